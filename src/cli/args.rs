@@ -1,0 +1,168 @@
+//! The command line's grammar.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
+
+use crate::diagnostic::nearest;
+use crate::pipeline::BuildOptions;
+
+/// Builds a text adventure into a static site, with one page for each state of the game.
+#[derive(Debug, Parser)]
+#[command(
+    name = "advgen",
+    version,
+    override_usage = "advgen [-C DIR] [--json] <COMMAND>\n       advgen [CLASSIC OPTIONS] [FILE]"
+)]
+pub(super) struct Args {
+    /// Work as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true, value_hint = ValueHint::DirPath)]
+    pub(super) folder: Option<PathBuf>,
+
+    /// Print results as JSON, one object a line
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+
+    #[command(flatten, next_help_heading = "Classic options, for one file and no project")]
+    pub(super) classic: Classic,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Start a small working game
+    Init {
+        /// The folder to make it in
+        #[arg(value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Bring the site up to date
+    Build(Build),
+    /// Remove the cache, and the files that advgen wrote in the site
+    Clean {
+        /// The site's folder, in place of the one in advgen.toml
+        #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+        out: Option<PathBuf>,
+    },
+    /// Print a script that teaches a shell to complete advgen's commands
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Build {
+    /// The site's folder, in place of the one in advgen.toml
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
+    /// Keep every property in every state, even those that nothing reads any more
+    #[arg(long)]
+    no_prune: bool,
+    /// Count what would be done, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Read every page of the site, and mend those that were altered
+    #[arg(long)]
+    verify: bool,
+    /// Say for each level why it was explored or rendered again
+    #[arg(long)]
+    explain: bool,
+}
+
+impl From<Build> for BuildOptions {
+    fn from(Build { out, no_prune, dry_run, verify, explain }: Build) -> Self {
+        Self { out, no_prune, dry_run, verify, explain }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Classic {
+    /// Write bare HTML: only what goes inside the body
+    #[arg(short = 'b')]
+    pub(super) bare: bool,
+    /// Put each page's state in an HTML comment
+    #[arg(short = 'c')]
+    pub(super) comments: bool,
+    /// Show each page's state on the page
+    #[arg(short = 'd')]
+    pub(super) debug: bool,
+    /// HTML to end each page with
+    #[arg(short = 'e', value_name = "FILE")]
+    pub(super) epilogue: Option<PathBuf>,
+    /// Hex digits in a page's name
+    #[arg(short = 'H', value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub(super) name_length: u8,
+    /// HTML to show on index.html
+    #[arg(short = 'i', value_name = "FILE")]
+    pub(super) intro: Option<PathBuf>,
+    /// Write nothing
+    #[arg(short = 'n')]
+    pub(super) dry_run: bool,
+    /// The folder to write to
+    #[arg(short = 'o', value_name = "DIR", default_value = "advdump", value_hint = ValueHint::DirPath)]
+    pub(super) output: PathBuf,
+    /// HTML to start each page with
+    #[arg(short = 'p', value_name = "FILE")]
+    pub(super) prologue: Option<PathBuf>,
+    /// Print the length of the shortest play that reaches VERTEX
+    #[arg(short = 'P', value_name = "VERTEX")]
+    pub(super) path_to: Option<String>,
+    /// Remove left-over pages after a good build
+    #[arg(short = 'r')]
+    pub(super) remove: bool,
+    /// Write each page as one line
+    #[arg(short = 's')]
+    pub(super) squeeze: bool,
+    /// The game's title
+    #[arg(short = 't', value_name = "TEXT", allow_hyphen_values = true)]
+    pub(super) title: Option<String>,
+    /// Print the number of vertexes and states; twice, print each state too
+    #[arg(short = 'v', action = ArgAction::Count)]
+    pub(super) verbosity: u8,
+    /// A stylesheet to use in place of the theme
+    #[arg(short = 'y', value_name = "URL")]
+    pub(super) stylesheet: Option<String>,
+    /// The game [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub(super) file: Option<PathBuf>,
+}
+
+impl Args {
+    /// Exits with status 2 on wrong usage.
+    pub(super) fn read() -> Self {
+        let mut grammar = Self::command();
+        let matches = grammar.get_matches_mut();
+        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let classic = grammar.get_arguments().filter(|arg| !arg.is_global_set() && arg.get_long().is_none());
+        let has_classic = classic
+            .into_iter()
+            .any(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine));
+        if let (Some(command), true) = (matches.subcommand_name(), has_classic) {
+            let message = format!(
+                "classic options do not go with `{command}`; a project keeps its settings in advgen.toml"
+            );
+            grammar.error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        if args.command.is_none() && !has_classic && std::io::stdin().is_terminal() {
+            anstream::eprint!("{}", grammar.render_help().ansi());
+            std::process::exit(2);
+        }
+        let is_absent = |file: &&PathBuf| !args.folder.clone().unwrap_or_default().join(file).exists();
+        if let Some(word) = args.classic.file.as_ref().filter(is_absent).and_then(|file| file.to_str())
+            && word.chars().all(char::is_alphabetic)
+        {
+            let near = nearest(word, grammar.get_subcommands().map(clap::Command::get_name));
+            let tip = near.map(|command| format!("; did you mean `{command}`?")).unwrap_or_default();
+            grammar
+                .error(
+                    ErrorKind::InvalidSubcommand,
+                    format!("there is no command or file named `{word}`{tip}"),
+                )
+                .exit();
+        }
+        args
+    }
+}

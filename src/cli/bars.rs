@@ -1,0 +1,69 @@
+//! Progress bars. indicatif draws none when stderr is not a terminal.
+
+use std::io::Write;
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+
+use crate::progress::{Progress, Stage};
+
+pub(super) struct Bars(RwLock<ProgressBar>);
+
+impl Bars {
+    /// Shows bars while `work` runs, and leaves the terminal clean.
+    pub(super) fn during<T>(work: impl FnOnce(Arc<dyn Progress>) -> T) -> T {
+        let bars = Arc::new(Self(RwLock::new(ProgressBar::hidden())));
+        let result = work(bars.clone());
+        bars.clear();
+        result
+    }
+
+    fn clear(&self) {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).finish_and_clear();
+    }
+}
+
+impl Progress for Bars {
+    fn begin(&self, stage: Stage, total: Option<u64>) {
+        self.clear();
+        let template = match (stage, total) {
+            (Stage::Waiting, _) => {
+                writeln!(
+                    std::io::stderr(),
+                    "Waiting for another advgen command to finish with this project…"
+                )
+                .ok();
+                return;
+            }
+            (Stage::Parsing, _) => "{spinner} Reading levels",
+            (Stage::Exploring, None) => "{spinner} Exploring  {human_pos} states, {rate}/s, {elapsed}",
+            // The total is that of the last build, so it is only a guess.
+            (Stage::Exploring, Some(_)) => {
+                "Exploring [{bar:20}] {human_pos} of about {human_len} states, {rate}/s, {eta} left"
+            }
+            (Stage::Comparing, _) => "{spinner} Comparing  {human_pos} pages read from the site",
+            (Stage::Writing, _) => {
+                "Writing [{bar:20}] {human_pos} of {human_len} pages, {rate}/s, {eta} left"
+            }
+            (Stage::Finishing, _) => "{spinner} Finishing",
+        };
+        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            write!(out, "{}", HumanCount(state.per_sec() as u64)).ok();
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar = total
+            .map_or_else(ProgressBar::no_length, ProgressBar::new)
+            .with_style(style.with_key("rate", rate).progress_chars("=> "));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = bar;
+    }
+
+    fn advance(&self, amount: u64) {
+        if amount > 0 {
+            self.0.read().unwrap_or_else(PoisonError::into_inner).inc(amount);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The original compiler's command line: one file, no project, no cache.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::Outcome;
+use super::args::Classic;
+use super::bars::Bars;
+use super::printer::{Printer, build_json};
+use crate::analysis::{Explored, route_to};
+use crate::diagnostic::Result;
+use crate::explore::{Alphabet, Pruning};
+use crate::language::VertexName;
+use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
+use crate::progress::Progress;
+use crate::project::{read_html, read_limited};
+use crate::queries::{Compiler, LevelText, Setup};
+use crate::render::{Layout, Look, Markup, Naming, Shape, Stylesheet};
+use crate::site::Leftovers;
+
+pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
+    let began = Instant::now();
+    let options = BuildOptions { dry_run: args.dry_run, ..BuildOptions::default() };
+    let inputs = match read_inputs(args) {
+        Ok(inputs) => inputs,
+        Err(error) => return printer.build(&Report::failure(vec![error]), &options, began.elapsed()),
+    };
+    let leftovers = if args.remove { Leftovers::Remove } else { Leftovers::Keep };
+    let output = Output { root: args.output.clone(), assets: Vec::new(), leftovers, cache: None };
+    let mut compiler = Compiler::default();
+    let report =
+        Bars::during(|progress| pipeline::build(&mut compiler, &inputs, &output, &options, &progress));
+
+    let silent: Arc<dyn Progress> = Arc::new(());
+    let wants_more = report.is_ok() && (args.verbosity > 0 || args.path_to.is_some());
+    let memoized = wants_more
+        .then(|| pipeline::compile(&mut compiler, &inputs, &silent, &mut Report::default(), |_, _| {}));
+    let Some((explored, _)) = memoized.flatten() else {
+        return printer.build(&report, &options, began.elapsed());
+    };
+    let route = args
+        .path_to
+        .as_deref()
+        .map(|name| (name, explored.game.id(&VertexName::new(name)).and_then(|id| route_to(&explored, id))));
+    if printer.is_json() {
+        let mut json = build_json(&report, &options, began.elapsed());
+        if let Some((_, steps)) = route {
+            json["steps"] = json!(steps);
+        }
+        printer.line(&json.to_string());
+        return Outcome::Done;
+    }
+    // These lines are the original's, word for word, for the scripts that read them.
+    if args.verbosity > 1 {
+        print_states(&explored, printer);
+    }
+    if args.verbosity > 0 {
+        printer.line(&format!(
+            "{} vertexes read, {} states generated.",
+            explored.game.ids().len(),
+            report.states
+        ));
+    }
+    match route {
+        Some((name, Some(steps))) => {
+            printer.line(&format!("shortest path to \"{name}\": {} nodes", steps.len()))
+        }
+        Some((name, None)) => printer.line(&format!("there is no path to a vertex named \"{name}\"")),
+        None => {}
+    }
+    printer.build(&report, &options, began.elapsed())
+}
+
+fn read_inputs(args: &Classic) -> Result<Inputs> {
+    let (name, bytes) = match args.file.as_deref().filter(|file| *file != Path::new("-")) {
+        Some(file) => (file.display().to_string(), read_limited(file, File::open(file))?),
+        None => {
+            ("standard input".to_owned(), read_limited(Path::new("standard input"), Ok(std::io::stdin()))?)
+        }
+    };
+    let include =
+        |file: &Option<PathBuf>| file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file));
+    Ok(Inputs {
+        levels: vec![LevelText { name, bytes: bytes.into() }],
+        setup: Setup { start: None, pruning: Pruning::Off, max_pages: Setup::DEFAULT_MAX_PAGES },
+        mentions: Vec::new(),
+        look: Look {
+            title: args.title.clone().filter(|title| !title.trim().is_empty()),
+            stylesheet: args.stylesheet.clone().map_or(Stylesheet::Theme, Stylesheet::Url),
+            intro: include(&args.intro)?,
+            prologue: include(&args.prologue)?,
+            epilogue: include(&args.epilogue)?,
+            markup: Markup {
+                is_bare: args.bare,
+                is_squeezed: args.squeeze,
+                has_state_comment: args.comments,
+                has_state_line: args.debug,
+            },
+            ..Look::default()
+        },
+        naming: Naming::new(Shape { layout: Layout::Flat, name_length: args.name_length.into() }, ""),
+    })
+}
+
+fn print_states(explored: &Explored, printer: &Printer) {
+    for (vertex, states) in explored.reach.levels().flat_map(|(_, level)| &level.states) {
+        let alphabet = Alphabet::new(states.properties());
+        for row in states.unpack(&alphabet).rows() {
+            printer.line(&format!("state: {}", alphabet.spell(vertex, &row)));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The person at the terminal: arguments, progress bars and results.
+
+mod args;
+mod bars;
+mod classic;
+mod commands;
+mod printer;
+
+use std::process::ExitCode;
+
+use crate::diagnostic::Diagnostic;
+use args::{Args, Command};
+use printer::Printer;
+
+/// How a command ended. Wrong usage ends earlier, in clap, with status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    Failed,
+}
+
+/// Runs the `advgen` command with this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let args = Args::read();
+    let printer = Printer::new(args.json);
+    if let Some(folder) = &args.folder
+        && let Err(error) = std::env::set_current_dir(folder)
+    {
+        printer.failure(&[Diagnostic::io("open", folder, &error)]);
+        return ExitCode::FAILURE;
+    }
+    let outcome = match args.command {
+        Some(Command::Init { folder }) => commands::init(&folder, &printer),
+        Some(Command::Build(build)) => commands::build(&build.into(), &printer),
+        Some(Command::Clean { out }) => commands::clean(out.as_deref(), &printer),
+        Some(Command::Completions { shell }) => commands::completions(shell, &printer),
+        None => classic::run(&args.classic, &printer),
+    };
+    if outcome == Outcome::Done { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

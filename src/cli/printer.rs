@@ -1,0 +1,165 @@
+//! Prints results on stdout and diagnostics on stderr, for a person or as JSON.
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde_json::{Value, json};
+
+use super::Outcome;
+use crate::diagnostic::{Diagnostic, counted, with_commas};
+use crate::pipeline::{BuildOptions, Report};
+
+/// The steps of a long route that a person is shown. JSON has them all.
+const ROUTE_STEPS_SHOWN: usize = 30;
+
+pub(super) struct Printer {
+    is_json: bool,
+}
+
+impl Printer {
+    pub(super) fn new(is_json: bool) -> Self {
+        Self { is_json }
+    }
+
+    pub(super) fn is_json(&self) -> bool {
+        self.is_json
+    }
+
+    /// A reader that has gone, such as `head`, is no reason to fail.
+    pub(super) fn line(&self, text: &str) {
+        writeln!(std::io::stdout(), "{text}").ok();
+    }
+
+    pub(super) fn result(&self, text: &str, json: &Value) {
+        self.line(&if self.is_json { json.to_string() } else { text.to_owned() });
+    }
+
+    pub(super) fn diagnostics(&self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics.iter().filter(|_| !self.is_json) {
+            writeln!(anstream::stderr(), "{}\n", render(diagnostic)).ok();
+        }
+    }
+
+    pub(super) fn failure(&self, diagnostics: &[Diagnostic]) -> Outcome {
+        self.diagnostics(diagnostics);
+        if self.is_json {
+            self.line(&json!({ "ok": false, "diagnostics": diagnostics_json(diagnostics) }).to_string());
+        }
+        Outcome::Failed
+    }
+
+    pub(super) fn build(&self, report: &Report, options: &BuildOptions, took: Duration) -> Outcome {
+        self.diagnostics(&report.diagnostics);
+        if self.is_json {
+            self.line(&build_json(report, options, took).to_string());
+        } else if report.is_ok() {
+            report.explanation.iter().for_each(|line| self.line(line));
+            self.line(&build_line(report, options, took));
+        } else {
+            let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+            writeln!(std::io::stderr(), "The build stopped with {}.", counted(errors as u64, "error")).ok();
+        }
+        if report.is_ok() { Outcome::Done } else { Outcome::Failed }
+    }
+}
+
+/// From the current folder, where that is shorter.
+pub(super) fn shown(path: &Path) -> String {
+    let here = dunce::canonicalize(".").unwrap_or_default();
+    path.strip_prefix(here).ok().filter(|rest| *rest != Path::new("")).unwrap_or(path).display().to_string()
+}
+
+fn build_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
+    let mut changes = Vec::new();
+    for (pages, files, verb) in
+        [(report.written, report.files_written, "written"), (report.removed, report.files_removed, "removed")]
+    {
+        let counts = [(pages, "page"), (files, "other file")].into_iter().filter(|&(count, _)| count > 0);
+        let counts: Vec<String> = counts.map(|(count, noun)| counted(count, noun)).collect();
+        if !counts.is_empty() {
+            changes.push(format!(
+                "{} {}{verb}",
+                counts.join(" and "),
+                if options.dry_run { "to be " } else { "" }
+            ));
+        }
+    }
+    format!(
+        "{} {} in {:.2} s: {}. The game has {}; {} of {} explored.",
+        if options.dry_run { "Dry run for" } else { "Built" },
+        shown(&report.out.clone().unwrap_or_default().join("index.html")),
+        took.as_secs_f64(),
+        if changes.is_empty() { "nothing to change".to_owned() } else { changes.join(", ") },
+        counted(report.pages, "page"),
+        with_commas(report.levels_explored),
+        counted(report.levels, "level"),
+    )
+}
+
+pub(super) fn build_json(report: &Report, options: &BuildOptions, took: Duration) -> Value {
+    let mut json = json!({
+        "ok": report.is_ok(),
+        "out": report.out.as_deref().map(Path::to_string_lossy),
+        "dry_run": options.dry_run,
+        "levels": report.levels,
+        "levels_explored": report.levels_explored,
+        "states": report.states,
+        "pages": report.pages,
+        "rendered": report.rendered,
+        "written": report.written,
+        "removed": report.removed,
+        "files_written": report.files_written,
+        "files_removed": report.files_removed,
+        "seconds": took.as_secs_f64(),
+        "diagnostics": diagnostics_json(&report.diagnostics),
+    });
+    if options.explain {
+        json["explanation"] = json!(report.explanation);
+    }
+    json
+}
+
+fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
+    let one = |diagnostic: &Diagnostic| {
+        json!({
+            "code": diagnostic.code,
+            "severity": diagnostic.severity,
+            "message": diagnostic.message,
+            "file": diagnostic.file(),
+            "line": diagnostic.excerpt().map(|at| at.line),
+            "column": diagnostic.excerpt().map(|at| at.column),
+            "hints": diagnostic.hints,
+            "route": diagnostic.route,
+        })
+    };
+    diagnostics.iter().map(one).collect()
+}
+
+fn render(diagnostic: &Diagnostic) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    match (diagnostic.file(), diagnostic.excerpt()) {
+        (Some(file), Some(at)) => {
+            // The renderer counts the column itself, so a clipped line gets its width back.
+            let clipped = at.column - 1 - at.text[..at.marked.start].chars().count();
+            let line = " ".repeat(clipped) + &at.text;
+            let mark = AnnotationKind::Primary.span(clipped + at.marked.start..clipped + at.marked.end);
+            group = group.element(Snippet::source(line).line_start(at.line).path(file).annotation(mark));
+        }
+        (Some(file), None) => group = group.element(Origin::path(file)),
+        (None, _) => {}
+    }
+    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(hint));
+    let route = diagnostic.route.as_deref().filter(|route| !route.is_empty()).map(|route| {
+        let (skipped, last) = route.split_at(route.len().saturating_sub(ROUTE_STEPS_SHOWN));
+        let before = if skipped.is_empty() {
+            String::new()
+        } else {
+            format!("({} earlier) → ", counted(skipped.len() as u64, "step"))
+        };
+        Level::NOTE.with_name("route").message(before + &last.join(" → "))
+    });
+    Renderer::styled().render(&[group.elements(hints.chain(route))])
+}

@@ -1,0 +1,198 @@
+//! Errors and warnings, worded for writers.
+
+mod source;
+mod wording;
+
+use std::fmt;
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use source::{Source, Span};
+pub(crate) use wording::{counted, listed, nearest, with_commas};
+
+pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// Whether a diagnostic stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The work cannot be done.
+    Error,
+    /// The work is done, but the author should look.
+    Warning,
+}
+
+/// The kind of a diagnostic. Scripts read these, so a spelling never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Code {
+    Encoding,
+    Syntax,
+    Limit,
+    BadForm,
+    UnknownAction,
+    DuplicateVertex,
+    MissingVertex,
+    CopyCycle,
+    NoVertex,
+    TooManyPages,
+    TooFewNames,
+    Config,
+    NoProject,
+    UnsafeOutput,
+    Io,
+}
+
+/// The file that a diagnostic is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub(crate) file: String,
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// The line that a diagnostic points at. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Excerpt {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    /// The line, or the part of a very long line that surrounds the mark.
+    pub(crate) text: String,
+    pub(crate) marked: Range<usize>,
+}
+
+/// An error or a warning.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub(crate) code: Code,
+    pub(crate) severity: Severity,
+    pub(crate) message: String,
+    pub(crate) place: Option<Box<Place>>,
+    pub(crate) hints: Vec<String>,
+    /// The link texts of a shortest play that shows the problem.
+    pub(crate) route: Option<Vec<String>>,
+}
+
+impl Diagnostic {
+    /// Whether this stops the build.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: Severity::Error,
+            message: message.into(),
+            place: None,
+            hints: Vec::new(),
+            route: None,
+        }
+    }
+
+    /// `doing` completes "cannot …", as in "read" or "write".
+    pub(crate) fn io(doing: &str, path: &Path, error: &io::Error) -> Self {
+        let (cause, hint) = match error.kind() {
+            io::ErrorKind::NotFound => ("it does not exist".to_owned(), None),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (
+                "the disk is full".to_owned(),
+                Some("make room and build again; the build carries on where it stopped"),
+            ),
+            io::ErrorKind::ReadOnlyFilesystem => ("the disk is read-only".to_owned(), None),
+            io::ErrorKind::PermissionDenied => (
+                "permission denied".to_owned(),
+                Some("check who owns it and its folder, and whether they are read-only"),
+            ),
+            io::ErrorKind::IsADirectory => ("it is a folder".to_owned(), None),
+            io::ErrorKind::NotADirectory | io::ErrorKind::AlreadyExists => {
+                ("a file stands where a folder should be".to_owned(), None)
+            }
+            _ => (error.to_string(), None),
+        };
+        Self::error(Code::Io, format!("cannot {doing} {}: {cause}", path.display())).hints(hint)
+    }
+
+    pub(crate) fn into_warning(mut self) -> Self {
+        self.severity = Severity::Warning;
+        self
+    }
+
+    pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
+        self.place = Some(Box::new(source.place(span)));
+        self
+    }
+
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
+        self.place = Some(Box::new(Place { file: file.to_owned(), excerpt: None }));
+        self
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        self.hints(Some(hint))
+    }
+
+    pub(crate) fn hints(mut self, hints: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.hints.extend(hints.into_iter().map(Into::into));
+        self
+    }
+
+    /// Hints at the nearest of `known`, if one is near enough to be what was meant.
+    pub(crate) fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        self.hints(nearest(written, known).map(|name| format!("did you mean `{name}`?")))
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub(crate) fn file(&self) -> Option<&str> {
+        Some(&self.place.as_ref()?.file)
+    }
+
+    pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
+        self.place.as_ref()?.excerpt.as_ref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.excerpt()) {
+            (Some(file), Some(at)) => write!(f, "{file}:{}:{}: ", at.line, at.column)?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, _) => {}
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// Gathers diagnostics, and stops wording them once there are more than anyone reads.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    kept: Vec<Diagnostic>,
+    left_out: usize,
+}
+
+impl Findings {
+    pub(crate) const MOST: usize = 100;
+
+    /// `word` runs only for a finding that is kept, which bounds the cost of a hopeless file.
+    pub(crate) fn add(&mut self, word: impl FnOnce() -> Diagnostic) {
+        if self.kept.len() < Self::MOST {
+            self.kept.push(word());
+        } else {
+            self.left_out += 1;
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+        if let (Some(last), 1..) = (self.kept.last_mut(), self.left_out) {
+            last.hints.push(format!("not shown: {}", counted(self.left_out as u64, "more problem")));
+        }
+        self.kept
+    }
+}

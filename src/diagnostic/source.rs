@@ -1,0 +1,83 @@
+//! The text of an author's file, and places in it.
+
+use std::ops::Range;
+
+use super::{Code, Diagnostic, Excerpt, Place, Result};
+
+/// Bytes shown on each side of a mark, so that a file on one line is not printed whole.
+const EXCERPT_REACH: usize = 160;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Span {
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(Range { start, end }: Range<usize>) -> Self {
+        Self { start, end }
+    }
+}
+
+/// A decoded file whose lines all end in `\n`.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Source {
+    name: String,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// Reads UTF-8, or UTF-16 after a byte order mark.
+    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
+        let line_starts = std::iter::once(0).chain(breaks).collect();
+        let source = Self { name: name.to_owned(), text, line_starts };
+        // UTF-16 without its mark is well-formed UTF-8, but full of zeros.
+        let fault = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+        match source.text.find(fault) {
+            None => Ok(source),
+            Some(at) => Err(Diagnostic::error(Code::Encoding, "this file is not saved as UTF-8")
+                .at(&source, (at..at + fault.len_utf8()).into())
+                .hint("in your editor, choose Save As and pick the encoding UTF-8")),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn line_of(&self, span: Span) -> usize {
+        self.line_starts.partition_point(|&start| start <= span.start)
+    }
+
+    pub(super) fn place(&self, span: Span) -> Place {
+        let line = self.line_of(span);
+        let line_start = self.line_starts[line - 1];
+        let line_end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
+        let boundary = |at: usize| (0..=at).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        let start = boundary(span.start.min(line_end));
+        let from = boundary(start.saturating_sub(EXCERPT_REACH).max(line_start));
+        let to = boundary((start + EXCERPT_REACH).min(line_end));
+        let excerpt = Excerpt {
+            line,
+            column: self.text[line_start..start].chars().count() + 1,
+            text: self.text[from..to].to_owned(),
+            marked: start - from..boundary(span.end.clamp(start, to)) - from,
+        };
+        Place { file: self.name.clone(), excerpt: Some(excerpt) }
+    }
+}

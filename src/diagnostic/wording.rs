@@ -1,0 +1,47 @@
+//! Small pieces of English that messages share.
+
+/// Longer words get no suggestion: comparing two costs the product of their lengths.
+const LONGEST_COMPARED: usize = 100;
+
+/// The word of `known` that `written` most likely misspells.
+pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let length = written.chars().count();
+    let reach = length.div_ceil(3).max(length.min(4) / 2);
+    known
+        .into_iter()
+        .filter(|word| length <= LONGEST_COMPARED && word.chars().count().abs_diff(length) <= reach)
+        .map(|word| (strsim::osa_distance(&written, word), word))
+        .filter(|&(distance, _)| distance <= reach)
+        .min()
+        .map(|(_, word)| word)
+}
+
+/// `1024001` as "1,024,001".
+pub(crate) fn with_commas(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// "1 page" or "2 pages".
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('x') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", with_commas(number))
+}
+
+/// "`a`, `b` and `c`", with a count in place of all past the first few.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 6;
+    let mut names = names.into_iter();
+    let mut items: Vec<String> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    if let more @ 1.. = names.count() {
+        items.push(format!("{} more", with_commas(more as u64)));
+    }
+    match items.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

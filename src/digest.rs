@@ -1,0 +1,28 @@
+//! BLAKE3 digests that stand for a value in memos and in the cache.
+
+use serde::{Deserialize, Serialize};
+
+/// 128 bits: too many for two values ever to share by chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Digest([u8; 16]);
+
+impl Digest {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
+        blake3::hash(bytes).into()
+    }
+
+    /// Goes through postcard, because `std::hash` may differ between compilers.
+    pub(crate) fn of(value: &impl Serialize) -> Self {
+        Self::of_bytes(&postcard::to_stdvec(value).expect("plain data serializes"))
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8; 16] {
+        &self.0
+    }
+}
+
+impl From<blake3::Hash> for Digest {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"))
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds the properties that can still be read from each vertex onward.
+//!
+//! Page names depend on this result, so making it sharper or coarser breaks players' bookmarks.
+
+use petgraph::Incoming;
+use petgraph::graph::DiGraph;
+use petgraph::visit::{DfsPostOrder, EdgeRef};
+
+use super::alphabet::{Alphabet, Bit, Row};
+use crate::language::{Effect, VertexLogic, VertexName};
+
+#[derive(Debug)]
+pub(super) struct Liveness {
+    /// Every property that something reads.
+    alphabet: Alphabet,
+    live: Vec<Row>,
+}
+
+impl Liveness {
+    /// `position` finds a vertex in `vertexes`.
+    pub(super) fn new(vertexes: &[&VertexLogic], position: impl Fn(&VertexName) -> Option<usize>) -> Self {
+        let alphabet = Alphabet::new(vertexes.iter().flat_map(|vertex| vertex.reads()));
+        let mut live: Vec<Row> = vertexes.iter().map(|vertex| alphabet.row_of(vertex.reads())).collect();
+        let mut graph: DiGraph<(), &[Effect], usize> = DiGraph::default();
+        let nodes: Vec<_> = vertexes.iter().map(|_| graph.add_node(())).collect();
+        for (from, vertex) in vertexes.iter().enumerate() {
+            for (_, link) in vertex.links() {
+                if let Some(to) = position(&link.target).filter(|&to| to != from) {
+                    graph.add_edge(nodes[from], nodes[to], &link.effects);
+                }
+            }
+        }
+
+        let mut order = Vec::with_capacity(nodes.len());
+        let mut walk = DfsPostOrder::empty(&graph);
+        for &root in &nodes {
+            walk.move_to(root);
+            order.extend(std::iter::from_fn(|| walk.next(&graph)));
+        }
+        let mut has_news = vec![true; nodes.len()];
+        while has_news.contains(&true) {
+            for &to in &order {
+                if !std::mem::take(&mut has_news[to.index()]) {
+                    continue;
+                }
+                for edge in graph.edges_directed(to, Incoming) {
+                    let needed = before(&alphabet, edge.weight(), live[to.index()].clone());
+                    let from = edge.source().index();
+                    for (word, needed) in live[from].iter_mut().zip(needed) {
+                        has_news[from] |= needed & !*word != 0;
+                        *word |= needed;
+                    }
+                }
+            }
+            // Sweeping both ways carries news down a two-way corridor in one pass, not a step a pass.
+            order.reverse();
+        }
+        Self { alphabet, live }
+    }
+
+    /// Prepares to give live sets as rows of `alphabet`.
+    pub(super) fn rows_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(usize) -> Row + 'a {
+        let properties = alphabet.properties().iter().enumerate();
+        let pairs: Vec<(Bit, Bit)> =
+            properties.filter_map(|(at, property)| Some((Bit(at), self.alphabet.bit(property)?))).collect();
+        move |vertex| {
+            let mut row = alphabet.empty_row();
+            for &(theirs, ours) in &pairs {
+                if self.live[vertex][ours.word()] & ours.mask() != 0 {
+                    theirs.set_in(&mut row);
+                }
+            }
+            row
+        }
+    }
+}
+
+/// What matters before a link, given what matters after it: not what the link itself decides.
+fn before(alphabet: &Alphabet, effects: &[Effect], mut live: Row) -> Row {
+    for effect in effects {
+        match effect {
+            Effect::Add(property) | Effect::Remove(property) => {
+                if let Some(bit) = alphabet.bit(property) {
+                    live[bit.word()] &= !bit.mask();
+                }
+            }
+            Effect::KeepOnly(kept) => {
+                live.iter_mut().zip(alphabet.row_of(kept)).for_each(|(word, kept)| *word &= kept)
+            }
+        }
+    }
+    live
+}

@@ -1,0 +1,171 @@
+//! The breadth-first search of one level.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use hashbrown::hash_table::{Entry, HashTable};
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::crossings::{Gathering, Round};
+use super::{Alphabet, Crossings, PlaceId, Rules, StateSet};
+use crate::language::VertexName;
+use crate::progress::Progress;
+
+/// States found between two reports to the meter.
+const BATCH: u64 = 4096;
+
+/// Distinct rows, end to end in the order that they came.
+pub(crate) struct RowSet {
+    width: usize,
+    words: Vec<u64>,
+    indexes: HashTable<u32>,
+}
+
+impl RowSet {
+    pub(crate) fn new(alphabet: &Alphabet) -> Self {
+        Self { width: alphabet.width(), words: Vec::new(), indexes: HashTable::new() }
+    }
+
+    /// The row's index: `Ok` if it is new, `Err` if it was there.
+    pub(crate) fn insert(&mut self, row: &[u64]) -> Result<usize, usize> {
+        let new = self.len();
+        let at = |&index: &u32| &self.words[index as usize * self.width..][..self.width];
+        let hash = |row: &[u64]| FxBuildHasher.hash_one(row);
+        match self.indexes.entry(hash(row), |index| at(index).iter().eq(row), |index| hash(at(index))) {
+            Entry::Occupied(known) => return Err(*known.get() as usize),
+            Entry::Vacant(entry) => entry.insert(u32::try_from(new).expect("max-pages is below 2^32")),
+        };
+        self.words.extend_from_slice(row);
+        Ok(new)
+    }
+
+    pub(super) fn contains(&self, row: &[u64]) -> bool {
+        self.indexes.find(FxBuildHasher.hash_one(row), |&index| self.row(index as usize) == row).is_some()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.indexes.len()
+    }
+
+    pub(crate) fn row(&self, index: usize) -> &[u64] {
+        &self.words[index * self.width..][..self.width]
+    }
+
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+}
+
+/// Counts the states that searches find, on any thread, against a limit.
+pub(crate) struct Meter<'a> {
+    count: AtomicU64,
+    limit: u64,
+    progress: &'a dyn Progress,
+}
+
+pub(super) struct OverLimit;
+
+impl<'a> Meter<'a> {
+    pub(crate) fn new(limit: u64, progress: &'a dyn Progress) -> Self {
+        Self { count: AtomicU64::new(0), limit, progress }
+    }
+
+    fn add(&self, states: u64) -> Result<(), OverLimit> {
+        self.progress.advance(states);
+        if self.count.fetch_add(states, Ordering::Relaxed) + states > self.limit {
+            Err(OverLimit)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+pub(super) struct Search<'a> {
+    pub(super) rules: &'a Rules,
+    /// For each vertex of the level.
+    pub(super) visited: Vec<RowSet>,
+    /// For each vertex outside it.
+    pub(super) exits: Vec<Gathering>,
+    exit_count: u64,
+    queue: VecDeque<(u32, u32)>,
+    /// The exits found since this was last emptied, as a place and an index in its gathering.
+    pub(super) new_exits: Vec<(PlaceId, usize)>,
+    unreported: u64,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(rules: &'a Rules) -> Self {
+        let (own, outside) = rules.names().split_at(rules.own_count());
+        Self {
+            rules,
+            visited: own.iter().map(|_| RowSet::new(&rules.alphabet)).collect(),
+            exits: outside.iter().map(|_| Gathering::new(&rules.alphabet)).collect(),
+            exit_count: 0,
+            queue: VecDeque::new(),
+            new_exits: Vec::new(),
+            unreported: 0,
+        }
+    }
+
+    /// The level's vertexes were compiled in the order of their names.
+    pub(super) fn place(rules: &Rules, vertex: &VertexName) -> Option<PlaceId> {
+        rules.names()[..rules.own_count()].binary_search(vertex).ok().map(PlaceId)
+    }
+
+    pub(super) fn enter(&mut self, place: PlaceId, row: &[u64]) {
+        if let Ok(index) = self.visited[place.0].insert(row) {
+            self.queue.push_back((place.0 as u32, index as u32));
+            self.unreported += 1;
+        }
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Visits all that the states entered so far lead to. Exits found now belong to `round`.
+    pub(super) fn run(&mut self, round: Round, meter: &Meter<'_>) -> Result<(), OverLimit> {
+        let rules = self.rules;
+        let (mut row, mut next) = (rules.alphabet.empty_row(), rules.alphabet.empty_row());
+        let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
+        while let Some((place, index)) = self.queue.pop_front() {
+            row.copy_from_slice(self.visited[place as usize].row(index as usize));
+            for link in rules.shown(PlaceId(place as usize), row) {
+                rules.follow(link, row, next);
+                let Some(outside) = link.target.0.checked_sub(rules.own_count()) else {
+                    self.enter(link.target, next);
+                    continue;
+                };
+                if let Some(index) = self.exits[outside].add(next, round) {
+                    self.new_exits.push((link.target, index));
+                    self.exit_count += 1;
+                }
+            }
+            if self.unreported >= BATCH {
+                meter.add(std::mem::take(&mut self.unreported))?;
+            }
+            // Each exit will be a state of another level.
+            if self.exit_count > meter.limit {
+                return Err(OverLimit);
+            }
+        }
+        meter.add(std::mem::take(&mut self.unreported))
+    }
+
+    pub(super) fn state_count(&self) -> u64 {
+        self.visited.iter().map(|states| states.len() as u64).sum()
+    }
+
+    /// The states of each vertex that has any, and the exits.
+    pub(super) fn finish(&self) -> (Vec<(VertexName, StateSet)>, Crossings) {
+        let alphabet = &self.rules.alphabet;
+        let (own, outside) = self.rules.names().split_at(self.rules.own_count());
+        let reached = own.par_iter().zip(&self.visited).filter(|(_, states)| states.len() > 0);
+        let states = reached.map(|(name, states)| (name.clone(), StateSet::pack(alphabet, states.words())));
+        let exits = outside.par_iter().zip(&self.exits);
+        let exits = exits.filter_map(|(name, exits)| Some((name.clone(), exits.finish(alphabet)?)));
+        (states.collect(), Crossings(exits.collect()))
+    }
+}

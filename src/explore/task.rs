@@ -1,0 +1,127 @@
+//! The exploration of one level from a set of entries: the piece of work that is memoized.
+
+use std::hash::{Hash, Hasher};
+
+use serde::{Deserialize, Serialize};
+
+use super::search::Search;
+use super::{Alphabet, Atlas, Crossings, Explosion, LevelId, Meter, Rules, StateSet};
+use crate::digest::Digest;
+use crate::language::VertexName;
+
+/// Digests of all that an exploration depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct TaskKey {
+    entries: Digest,
+    /// The links as compiled, with what is live where they lead.
+    rules: Digest,
+}
+
+#[derive(Debug)]
+pub(crate) struct Task {
+    pub(crate) key: TaskKey,
+    links: Digest,
+    rules: Rules,
+    entries: Crossings,
+}
+
+impl PartialEq for Task {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Eq for Task {}
+
+impl Hash for Task {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Exploration {
+    pub(crate) key: TaskKey,
+    /// The links as written. Tells the author's edit of this level from one that reached it.
+    links: Digest,
+    pub(crate) entries: Crossings,
+    /// The vertexes that were reached, by name.
+    pub(crate) states: Vec<(VertexName, StateSet)>,
+    pub(super) exits: Crossings,
+}
+
+/// How an exploration's task differs from an earlier one's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    Links,
+    Entries,
+    Liveness,
+    Nothing,
+}
+
+impl Task {
+    /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
+    pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
+        let vertexes = atlas.vertexes(level);
+        let alphabet =
+            Alphabet::new(vertexes.iter().flat_map(|vertex| vertex.adds()).chain(entries.properties()));
+        let rules = Rules::compile(atlas, &vertexes, alphabet);
+        let modifiers = vertexes.iter().flat_map(|vertex| vertex.modifiers.iter().map(|m| (&vertex.name, m)));
+        let links =
+            Digest::of(&modifiers.filter(|(_, modifier)| modifier.link.is_some()).collect::<Vec<_>>());
+        Self {
+            key: TaskKey { entries: Digest::of(&entries), rules: Digest::of(&rules) },
+            links,
+            rules,
+            entries,
+        }
+    }
+
+    pub(crate) fn run(&self, meter: &Meter<'_>) -> Result<Exploration, Explosion> {
+        let mut entries = Vec::new();
+        for (vertex, arrivals) in &self.entries.0 {
+            let place = Search::place(&self.rules, vertex).expect("entries lead into their level");
+            entries.extend(arrivals.unpack(&self.rules.alphabet).map(|(row, round)| (round, place, row)));
+        }
+        entries.sort_by_key(|&(round, ..)| round);
+        let mut search = Search::new(&self.rules);
+        for batch in entries.chunk_by(|a, b| a.0 == b.0) {
+            batch.iter().for_each(|(_, place, row)| search.enter(*place, row));
+            if search.run(batch[0].0, meter).is_err() {
+                return Err(Explosion::new(&self.rules.alphabet, self.rules.names(), &search.visited));
+            }
+        }
+        Ok(self.answer(&search))
+    }
+
+    /// `search` has visited all that this task's entries lead to.
+    pub(super) fn answer(&self, search: &Search<'_>) -> Exploration {
+        let (states, exits) = search.finish();
+        Exploration { key: self.key, links: self.links, entries: self.entries.clone(), states, exits }
+    }
+}
+
+impl Exploration {
+    pub(crate) fn state_count(&self) -> u64 {
+        self.states.iter().map(|(_, states)| states.len() as u64).sum()
+    }
+
+    /// The level that now holds all of these entries, if one does.
+    pub(crate) fn level_in(&self, atlas: &Atlas) -> Option<LevelId> {
+        let mut levels = self.entries.0.keys().map(|vertex| atlas.level_of(vertex));
+        let first = levels.next()??;
+        levels.all(|level| level == Some(first)).then_some(first)
+    }
+
+    pub(crate) fn change_from(&self, earlier: &Self) -> Change {
+        if self.links != earlier.links {
+            Change::Links
+        } else if self.key.entries != earlier.key.entries {
+            Change::Entries
+        } else if self.key.rules != earlier.key.rules {
+            Change::Liveness
+        } else {
+            Change::Nothing
+        }
+    }
+}

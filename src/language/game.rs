@@ -1,0 +1,207 @@
+//! Joins levels into a game: one namespace of vertexes, a start, and `copy-from` followed.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use rustc_hash::FxBuildHasher;
+
+use super::prose::{Description, ModifierProse};
+use super::{Level, ModifierId, VertexLogic, VertexName, VertexProse};
+use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, listed};
+
+/// A vertex's number in its game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct VertexId(pub(crate) usize);
+
+#[derive(Clone, Copy)]
+struct Home {
+    level: usize,
+    position: usize,
+}
+
+/// A link or a `copy-from` that names no vertex. It is an error only if a player can meet it.
+pub(crate) struct LooseEnd {
+    pub(crate) vertex: VertexId,
+    /// `None` for the vertex's own description.
+    pub(crate) modifier: Option<ModifierId>,
+    pub(crate) is_link: bool,
+    pub(crate) missing: VertexName,
+    pub(crate) span: Span,
+}
+
+pub(crate) struct Game {
+    levels: Vec<Arc<Level>>,
+    homes: IndexMap<VertexName, Home, FxBuildHasher>,
+    prose: Vec<VertexProse>,
+    pub(crate) start: Option<VertexName>,
+    pub(crate) loose_ends: Vec<LooseEnd>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Game {
+    /// Without a `start`, the game starts at its first vertex.
+    pub(crate) fn join(levels: Vec<Arc<Level>>, start: Option<VertexName>) -> Self {
+        let mut game = Self {
+            diagnostics: levels.iter().flat_map(|level| level.diagnostics.clone()).collect(),
+            levels,
+            homes: IndexMap::default(),
+            prose: Vec::new(),
+            start: None,
+            loose_ends: Vec::new(),
+        };
+        let mut findings = Findings::default();
+        game.name_vertexes(&mut findings);
+        game.follow_copies(&mut findings);
+        game.diagnostics.extend(findings.finish());
+        game.start = start.or_else(|| game.homes.keys().next().cloned());
+        if game.is_whole() {
+            game.loose_ends = game.ids().flat_map(|id| game.loose_ends_of(id)).collect();
+        }
+        if game.homes.is_empty() && game.diagnostics.is_empty() {
+            let error = Diagnostic::error(Code::NoVertex, "the game has no vertex");
+            game.diagnostics
+                .push(error.hint(r#"write one in a level file, such as (cellar ("It is dark here."))"#));
+        }
+        game
+    }
+
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + use<> {
+        (0..self.homes.len()).map(VertexId)
+    }
+
+    pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
+        self.homes.get_index_of(name).map(VertexId)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.homes.keys().map(VertexName::as_str)
+    }
+
+    pub(crate) fn logic(&self, id: VertexId) -> &VertexLogic {
+        let home = self.homes[id.0];
+        &self.levels[home.level].logic.vertexes[home.position]
+    }
+
+    pub(crate) fn prose(&self, id: VertexId) -> &VertexProse {
+        &self.prose[id.0]
+    }
+
+    pub(crate) fn source(&self, id: VertexId) -> &Source {
+        &self.levels[self.homes[id.0].level].source
+    }
+
+    pub(crate) fn name_span(&self, id: VertexId) -> Span {
+        let home = self.homes[id.0];
+        self.levels[home.level].spans[home.position].name
+    }
+
+    /// False when an error hid part of a file, so that a vertex may exist though we know of none.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.levels.iter().all(|level| level.is_whole)
+    }
+
+    fn written(&self, id: VertexId) -> &VertexProse<Description> {
+        let home = self.homes[id.0];
+        &self.levels[home.level].prose[home.position]
+    }
+
+    fn name_vertexes(&mut self, findings: &mut Findings) {
+        for (index, level) in self.levels.iter().enumerate() {
+            for (position, vertex) in level.logic.vertexes.iter().enumerate() {
+                match self.homes.entry(vertex.name.clone()) {
+                    Entry::Vacant(entry) => drop(entry.insert(Home { level: index, position })),
+                    Entry::Occupied(entry) => findings.add(|| {
+                        let first = &self.levels[entry.get().level];
+                        let line = first.source.line_of(first.spans[entry.get().position].name);
+                        Diagnostic::error(
+                            Code::DuplicateVertex,
+                            format!("there is already a vertex named `{}`", vertex.name),
+                        )
+                        .at(&level.source, level.spans[position].name)
+                        .hint(format!("the first is in {}, on line {line}", first.source.name()))
+                        .hint(format!("`{}:2` would be another vertex with the same heading", vertex.name))
+                    }),
+                }
+            }
+        }
+    }
+
+    fn follow_copies(&mut self, findings: &mut Findings) {
+        let mut texts: Vec<Option<Arc<str>>> = vec![None; self.homes.len()];
+        let mut is_visited = vec![false; self.homes.len()];
+        for first in self.ids() {
+            let mut chain = Vec::new();
+            let mut next = Some(first);
+            let text = loop {
+                let Some(id) = next else { break Arc::from("") };
+                if let Some(text) = &texts[id.0] {
+                    break text.clone();
+                }
+                if std::mem::replace(&mut is_visited[id.0], true) {
+                    findings.add(|| self.cycle(chain.iter().copied().skip_while(|&link| link != id)));
+                    break Arc::from("");
+                }
+                chain.push(id);
+                match &self.written(id).description {
+                    Description::Text(text) => break text.clone(),
+                    Description::CopyFrom(name, _) => next = self.id(name),
+                }
+            };
+            for id in chain {
+                texts[id.0] = Some(text.clone());
+            }
+        }
+        let follow = |description: &Description| match description {
+            Description::Text(text) => text.clone(),
+            Description::CopyFrom(name, _) => {
+                self.id(name).and_then(|id| texts[id.0].clone()).unwrap_or_default()
+            }
+        };
+        let modifier = |written: &ModifierProse<Description>| ModifierProse {
+            description: follow(&written.description),
+            link: written.link.clone(),
+        };
+        let vertex = |written: &VertexProse<Description>| VertexProse {
+            description: follow(&written.description),
+            modifiers: written.modifiers.iter().map(modifier).collect(),
+        };
+        self.prose = self.ids().map(|id| vertex(self.written(id))).collect();
+    }
+
+    fn cycle(&self, ring: impl Iterator<Item = VertexId> + Clone) -> Diagnostic {
+        let first = ring.clone().min().expect("a ring has a member");
+        let Description::CopyFrom(_, span) = self.written(first).description else {
+            unreachable!("only copies form a ring");
+        };
+        let names = listed(ring.map(|id| self.logic(id).name.as_str()));
+        Diagnostic::error(Code::CopyCycle, format!("`copy-from` goes round in a circle through {names}"))
+            .at(self.source(first), span)
+            .hint("give one vertex in the circle a description of its own")
+    }
+
+    fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {
+        let home = self.homes[vertex.0];
+        let targets = &self.levels[home.level].spans[home.position].targets;
+        let written = self.written(vertex);
+        let in_modifiers =
+            written.modifiers.iter().enumerate().map(|(at, m)| (Some(ModifierId(at)), &m.description));
+        let descriptions = std::iter::once((None, &written.description)).chain(in_modifiers);
+        let copies = descriptions.filter_map(|(modifier, description)| match description {
+            Description::CopyFrom(name, span) => Some((modifier, false, name, *span)),
+            Description::Text(_) => None,
+        });
+        let links =
+            self.logic(vertex).links().map(|(at, link)| (Some(at), true, &link.target, targets[at.0]));
+        (copies.chain(links))
+            .filter(|(_, _, name, _)| self.id(name).is_none())
+            .map(|(modifier, is_link, name, span)| LooseEnd {
+                vertex,
+                modifier,
+                is_link,
+                missing: name.clone(),
+                span,
+            })
+            .collect()
+    }
+}

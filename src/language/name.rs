@@ -1,0 +1,58 @@
+//! The names of vertexes and properties.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+/// Lower case, with accents composed: editors differ in how they store an `é`.
+fn fold(spelling: &str) -> Arc<str> {
+    if spelling.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        return spelling.into();
+    }
+    spelling.to_lowercase().nfc().collect::<String>().into()
+}
+
+macro_rules! name_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub(crate) struct $name(Arc<str>);
+
+        impl $name {
+            pub(crate) fn new(spelling: &str) -> Self {
+                Self(fold(spelling))
+            }
+
+            pub(crate) fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    };
+}
+
+name_type! {
+    /// The id of a vertex, shared by all levels.
+    VertexName
+}
+
+name_type! {
+    /// Something that a player holds or does not hold.
+    Property
+}
+
+impl VertexName {
+    /// `floor-1:dark` is headed "Floor 1".
+    pub(crate) fn heading(&self) -> String {
+        let mut shown = self.0.chars().take_while(|&c| c != ':');
+        let initial = shown.next().into_iter().flat_map(char::to_uppercase);
+        initial.chain(shown).map(|c| if c == '-' { ' ' } else { c }).collect()
+    }
+}

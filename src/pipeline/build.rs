@@ -1,0 +1,171 @@
+//! Brings a site up to date.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::compile::{Outlook, compile};
+use super::explain::explain;
+use super::{BuildOptions, Inputs, Output, Report};
+use crate::analysis::too_many_pages;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::explore::Explosion;
+use crate::progress::{Progress, Stage};
+use crate::queries::Compiler;
+use crate::render::{Book, Folder, INDEX_FILE, THEME, THEME_FILE};
+use crate::site::{self, Access, Body, Cache, FolderTimes, Mode, OverLimit, Plan, Site, SiteFile};
+
+/// What a build needs to know of the last one to skip the game altogether.
+#[derive(Serialize, Deserialize)]
+struct Summary {
+    inputs: Digest,
+    states: u64,
+    pages: u64,
+    warnings: Vec<Diagnostic>,
+    index_page: String,
+}
+
+type Receipt = site::Receipt<Summary>;
+
+pub(crate) fn build(
+    compiler: &mut Compiler,
+    inputs: &Inputs,
+    output: &Output,
+    options: &BuildOptions,
+    progress: &Arc<dyn Progress>,
+) -> Report {
+    let site = Site { root: output.root.clone(), shape: inputs.naming.shape };
+    let site_digest = Digest::of(&(site.root.as_os_str().as_encoded_bytes(), site.shape));
+    let report =
+        Report { out: Some(output.root.clone()), levels: inputs.levels.len() as u64, ..Report::default() };
+    let mut build = Build { inputs, output, options, progress, site, site_digest, report };
+    if let Err(error) = build.run(compiler) {
+        build.report.diagnostics.push(error);
+    }
+    build.report
+}
+
+struct Build<'a> {
+    inputs: &'a Inputs,
+    output: &'a Output,
+    options: &'a BuildOptions,
+    progress: &'a Arc<dyn Progress>,
+    site: Site,
+    site_digest: Digest,
+    report: Report,
+}
+
+impl<'a> Build<'a> {
+    fn run(&mut self, compiler: &mut Compiler) -> Result<()> {
+        let receipt = self.output.cache.as_deref().and_then(Receipt::load);
+        let receipt = receipt.filter(|receipt| receipt.site == self.site_digest && !self.options.verify);
+        let changed = receipt.as_ref().map(|receipt| self.site.changed_since(&receipt.folders));
+        let inputs = self.inputs.digest();
+        match receipt {
+            Some(receipt) if receipt.summary.inputs == inputs && changed == Some(Vec::new()) => {
+                self.refresh_files(receipt)
+            }
+            receipt => self.refresh_pages(compiler, inputs, receipt.zip(changed)),
+        }
+    }
+
+    /// The game and its pages are as the receipt says; only other files can differ.
+    fn refresh_files(&mut self, mut receipt: Receipt) -> Result<()> {
+        let Summary { states, pages, warnings, index_page, .. } = &receipt.summary;
+        (self.report.states, self.report.pages) = (*states, *pages);
+        self.report.diagnostics.clone_from(warnings);
+        if self.options.explain {
+            self.report.explanation =
+                self.inputs.levels.iter().map(|level| format!("{}: up to date", level.name)).collect();
+        }
+        self.update(None, index_page.clone())?;
+        if let Some(home) =
+            self.cache_to_write().filter(|_| self.report.files_written + self.report.files_removed > 0)
+        {
+            receipt.folders = self.site.stamp(&receipt.folders);
+            receipt.save(home)?;
+        }
+        Ok(())
+    }
+
+    fn refresh_pages(
+        &mut self,
+        compiler: &mut Compiler,
+        inputs: Digest,
+        last: Option<(Receipt, Vec<Folder>)>,
+    ) -> Result<()> {
+        let mut cache = Cache::default();
+        let open_cache = |compiler: &mut Compiler, outlook: Outlook| {
+            let Some(home) = &self.output.cache else { return };
+            let may_write = outlook == Outlook::Clear && !self.options.dry_run;
+            cache = Cache::open(home, if may_write { Access::InPlace } else { Access::Untouched });
+            if cache.index_digest().is_some() {
+                compiler.set_latest(cache.explorations(&compiler.latest()));
+            }
+        };
+        let Some((explored, searched)) =
+            compile(compiler, self.inputs, self.progress, &mut self.report, open_cache)
+        else {
+            return Ok(());
+        };
+
+        self.progress.begin(Stage::Comparing, None);
+        let (times, suspects) = match last.filter(|(receipt, _)| Some(receipt.index) == cache.index_digest())
+        {
+            Some((receipt, changed)) => (receipt.folders, changed),
+            None => (FolderTimes::default(), self.site.shape.folders().collect()),
+        };
+        let book = Book::new(&explored, &self.inputs.look, &self.inputs.naming)?;
+        let setup = &self.inputs.setup;
+        let mut plan = Plan::new(&book, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
+            .map_err(|OverLimit| {
+                let (_, largest) = explored.reach.largest().expect("an explored game has a level");
+                too_many_pages(&explored.game, &Explosion::of(largest), setup.max_pages, setup.pruning)
+                    .hint("a link's message is a page too, one for each state that the link leads to")
+            })?;
+        self.report.pages = plan.page_count();
+        self.report.rendered = plan.work().map(|(_, _, pages)| pages).sum();
+        if self.options.explain {
+            self.report.explanation = explain(self.inputs, &explored, &searched, &compiler.latest(), &plan);
+        }
+
+        self.cache_to_write().map_or(Ok(()), Receipt::withdraw)?;
+        let index_page = book.index_page();
+        self.update(Some(&mut plan), index_page.clone())?;
+
+        let Some(home) = self.cache_to_write() else { return Ok(()) };
+        let folders = self.site.stamp(&times);
+        compiler.set_latest(explored.reach.levels().map(|(_, level)| level.clone()).collect());
+        let Report { states, pages, .. } = self.report;
+        let summary =
+            Summary { inputs, states, pages, warnings: self.report.diagnostics.clone(), index_page };
+        let saved = cache.save(home, &compiler.latest(), &plan);
+        if let Err(error) =
+            saved.and_then(|index| Receipt { site: self.site_digest, folders, index, summary }.save(home))
+        {
+            let warning =
+                error.into_warning().hint("the site is complete, but the next build will be slower");
+            self.report.diagnostics.push(warning);
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, plan: Option<&mut Plan<'_>>, index_page: String) -> Result<()> {
+        let text = |path: &str, text: String| SiteFile { path: path.to_owned(), body: Body::Text(text) };
+        let mut files = self.output.assets.clone();
+        files.push(text(INDEX_FILE, index_page));
+        files.extend(self.inputs.look.uses_theme().then(|| text(THEME_FILE, THEME.to_owned())));
+        let mode = if self.options.dry_run { Mode::DryRun } else { Mode::Write };
+        let tally = site::update(&self.site, plan, &files, (mode, self.output.leftovers), &**self.progress)?;
+        let report = &mut self.report;
+        (report.written, report.removed) = (tally.pages_written, tally.pages_removed);
+        (report.files_written, report.files_removed) = (tally.files_written, tally.files_removed);
+        Ok(())
+    }
+
+    fn cache_to_write(&self) -> Option<&'a Path> {
+        self.output.cache.as_deref().filter(|_| !self.options.dry_run)
+    }
+}

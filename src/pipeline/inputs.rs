@@ -1,0 +1,61 @@
+//! What a build is given.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::diagnostic::{Source, Span};
+use crate::digest::Digest;
+use crate::language::VertexName;
+use crate::queries::{LevelText, Setup};
+use crate::render::{Look, Naming};
+use crate::site::{Leftovers, SiteFile};
+
+/// How to build. Start from [`BuildOptions::default`] and set what you need.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// The site's folder, in place of the one in `advgen.toml`.
+    pub out: Option<PathBuf>,
+    /// Keep every property in every state, whatever `advgen.toml` says.
+    pub no_prune: bool,
+    /// Count what would be done, and write nothing.
+    pub dry_run: bool,
+    /// Read every page on disk, and mend those that were altered.
+    pub verify: bool,
+    /// Fill [`Report::explanation`](super::Report::explanation).
+    pub explain: bool,
+}
+
+/// A vertex that the settings name.
+pub(crate) struct Mention {
+    pub(crate) vertex: VertexName,
+    pub(crate) source: Arc<Source>,
+    pub(crate) span: Span,
+}
+
+/// All that decides a site's pages.
+pub(crate) struct Inputs {
+    pub(crate) levels: Vec<LevelText>,
+    pub(crate) setup: Setup,
+    pub(crate) mentions: Vec<Mention>,
+    pub(crate) look: Look,
+    pub(crate) naming: Naming,
+}
+
+impl Inputs {
+    pub(super) fn digest(&self) -> Digest {
+        let Self { levels, setup, mentions, look, naming } = self;
+        let levels: Vec<_> =
+            levels.iter().map(|level| (&level.name, Digest::of_bytes(&level.bytes))).collect();
+        let mentions: Vec<_> = mentions.iter().map(|mention| &mention.vertex).collect();
+        Digest::of(&(levels, setup, mentions, look, &look.intro, &look.begin_text, naming))
+    }
+}
+
+/// Where a build's results go.
+pub(crate) struct Output {
+    pub(crate) root: PathBuf,
+    pub(crate) assets: Vec<SiteFile>,
+    pub(crate) leftovers: Leftovers,
+    pub(crate) cache: Option<PathBuf>,
+}

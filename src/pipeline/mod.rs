@@ -1,0 +1,13 @@
+//! The one build that every command runs, from level texts to an up-to-date site.
+
+mod build;
+mod compile;
+mod explain;
+mod inputs;
+mod report;
+
+pub(crate) use build::build;
+pub(crate) use compile::compile;
+pub use inputs::BuildOptions;
+pub(crate) use inputs::{Inputs, Mention, Output};
+pub use report::Report;

@@ -1,0 +1,151 @@
+//! `advgen.toml`: its keys and their defaults.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::gather::read_file;
+use super::settings::{Setting, Settings};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::explore::Pruning;
+use crate::language::VertexName;
+use crate::pipeline::Mention;
+use crate::queries::Setup;
+use crate::render::{Layout, Look, Shape, Stylesheet};
+
+pub(super) const CONFIG_FILE: &str = "advgen.toml";
+/// States are numbered in 32 bits.
+const HIGHEST_MAX_PAGES: u64 = 2_000_000_000;
+
+pub(super) struct Config {
+    pub(super) source: Arc<Source>,
+    pub(super) setup: Setup,
+    pub(super) mentions: Vec<Mention>,
+    /// Without the intro, the prologue and the epilogue, which are files.
+    pub(super) look: Look,
+    pub(super) shape: Shape,
+    pub(super) salt: String,
+    pub(super) levels: ConfigPath,
+    pub(super) assets: ConfigPath,
+    pub(super) out: ConfigPath,
+    pub(super) intro: Option<ConfigPath>,
+    pub(super) prologue: Option<ConfigPath>,
+    pub(super) epilogue: Option<ConfigPath>,
+}
+
+/// A path from the project's folder.
+pub(super) struct ConfigPath {
+    pub(super) path: PathBuf,
+    /// `None` for a default.
+    pub(super) span: Option<crate::diagnostic::Span>,
+}
+
+impl From<Setting<String>> for ConfigPath {
+    /// A project made on Windows must build everywhere.
+    fn from(Setting { value, span }: Setting<String>) -> Self {
+        Self { path: value.replace('\\', "/").into(), span: Some(span) }
+    }
+}
+
+pub(super) fn find_file(folder: &Path) -> Option<PathBuf> {
+    let in_another_case = || {
+        let files = folder
+            .read_dir()
+            .ok()?
+            .flatten()
+            .filter(|file| file.file_name().eq_ignore_ascii_case(CONFIG_FILE));
+        files.map(|file| file.path()).min()
+    };
+    Some(folder.join(CONFIG_FILE)).filter(|file| file.is_file()).or_else(in_another_case)
+}
+
+impl Config {
+    pub(super) fn load(root: &Path) -> Result<Self, Vec<Diagnostic>> {
+        let path = find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
+        let source = read_file(&path)
+            .and_then(|bytes| Source::decode(CONFIG_FILE, &bytes))
+            .map_err(|error| vec![error])?;
+        let source = Arc::new(source);
+        let mut settings = Settings::parse(&source).map_err(|error| vec![error])?;
+        let config = Self::read(&source, &mut settings);
+        let errors = settings.finish(&["to", "ssh", "keep-retired"]);
+        if errors.is_empty() { Ok(config) } else { Err(errors) }
+    }
+
+    fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
+        let start = settings.text(("game", "start"));
+        let endings = [("endings", "win"), ("endings", "lose")].map(|name| settings.texts(name));
+        let mention = |name: &Setting<String>| Mention {
+            vertex: VertexName::new(&name.value),
+            source: source.clone(),
+            span: name.span,
+        };
+        let mut folder = |table: &'static str, key: &'static str, default: &str| {
+            settings
+                .text((table, key))
+                .map_or(ConfigPath { path: default.into(), span: None }, ConfigPath::from)
+        };
+        Self {
+            source: source.clone(),
+            levels: folder("game", "levels", "levels"),
+            assets: folder("build", "assets", "assets"),
+            out: folder("build", "out", "site"),
+            intro: settings.text(("game", "intro")).map(ConfigPath::from),
+            prologue: settings.text(("page", "prologue")).map(ConfigPath::from),
+            epilogue: settings.text(("page", "epilogue")).map(ConfigPath::from),
+            mentions: start.iter().chain(endings.iter().flatten()).map(mention).collect(),
+            setup: Setup {
+                start: start.map(|start| VertexName::new(&start.value)),
+                pruning: if settings.flag(("build", "prune")) == Some(false) {
+                    Pruning::Off
+                } else {
+                    Pruning::On
+                },
+                max_pages: settings
+                    .number(("build", "max-pages"), 1..=HIGHEST_MAX_PAGES)
+                    .unwrap_or(Setup::DEFAULT_MAX_PAGES),
+            },
+            look: read_look(settings),
+            shape: read_shape(settings),
+            salt: settings.text(("build", "salt")).map(|salt| salt.value).unwrap_or_default(),
+        }
+    }
+
+    /// Points `diagnostic` at the setting, unless the path is a default.
+    pub(super) fn blame(&self, setting: &ConfigPath, diagnostic: Diagnostic) -> Diagnostic {
+        match setting.span {
+            Some(span) if diagnostic.place.is_none() => diagnostic.at(&self.source, span),
+            _ => diagnostic,
+        }
+    }
+}
+
+fn read_look(settings: &mut Settings<'_>) -> Look {
+    let mut text = |table: &'static str, key: &'static str| {
+        settings.text((table, key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
+    };
+    let default = Look::default();
+    Look {
+        title: text("game", "title"),
+        language: text("page", "language").unwrap_or(default.language),
+        stylesheet: text("page", "stylesheet").map_or(default.stylesheet, Stylesheet::Url),
+        begin_text: text("page", "begin-text").unwrap_or(default.begin_text),
+        continue_text: text("page", "continue-text").unwrap_or(default.continue_text),
+        restart_text: text("page", "restart-text").unwrap_or(default.restart_text),
+        ..default
+    }
+}
+
+fn read_shape(settings: &mut Settings<'_>) -> Shape {
+    let layout = settings.get(("build", "layout"), r#""sharded" or "flat""#, |value| {
+        match value.as_str()?.to_ascii_lowercase().as_str() {
+            "sharded" => Some(Layout::Sharded),
+            "flat" => Some(Layout::Flat),
+            _ => None,
+        }
+    });
+    let layout = layout.map_or(Layout::Sharded, |layout| layout.value);
+    let (shortest, longest) = layout.name_lengths().into_inner();
+    let name_length =
+        settings.number(("build", "name-length"), shortest as u64..=longest as u64).unwrap_or(16);
+    Shape { layout, name_length: name_length as usize }
+}

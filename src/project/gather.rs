@@ -1,0 +1,147 @@
+//! Reads all that a build needs from a project's folder.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::config::{Config, ConfigPath};
+use super::walk::{self, Wanted};
+use super::{CACHE_FOLDER, guard};
+use crate::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::explore::Pruning;
+use crate::pipeline::{BuildOptions, Inputs, Output};
+use crate::queries::LevelText;
+use crate::render::{INDEX_FILE, Naming, THEME_FILE};
+use crate::site::{Body, Leftovers, MANIFEST_FILE, SiteFile, is_temporary};
+
+/// Ten novels, in one level file.
+const LARGEST_FILE_MB: u64 = 32;
+
+/// Reads to the end, or refuses as soon as there is too much. `path` is for messages.
+pub(crate) fn read_limited(path: &Path, reader: std::io::Result<impl Read>) -> Result<Vec<u8>> {
+    let (limit, mut bytes) = (LARGEST_FILE_MB << 20, Vec::new());
+    let size = reader.and_then(|reader| reader.take(limit + 1).read_to_end(&mut bytes));
+    if size.map_err(|error| Diagnostic::io("read", path, &error))? as u64 > limit {
+        let message = format!("{} is larger than the limit of {LARGEST_FILE_MB} MB", path.display());
+        return Err(Diagnostic::error(Code::Limit, message)
+            .hint("split a level into several files, and keep pictures among the assets"));
+    }
+    Ok(bytes)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_limited(path, File::open(path))
+}
+
+/// An intro, prologue or epilogue, ending in a newline. `name` is how messages show it.
+pub(crate) fn read_html(path: &Path, name: &Path) -> Result<String> {
+    let source = Source::decode(&name.to_string_lossy(), &read_file(path)?)?;
+    let html = source.text().trim_ascii();
+    Ok(if html.is_empty() { String::new() } else { format!("{html}\n") })
+}
+
+pub(super) fn gather(
+    root: &Path,
+    mut config: Config,
+    options: &BuildOptions,
+) -> std::result::Result<(Inputs, Output), Vec<Diagnostic>> {
+    let out = guard::safe_output(root, &config, options.out.as_deref()).map_err(|error| vec![error])?;
+    let mut errors: Vec<Diagnostic> = guard::check_front_page(&out).err().into_iter().collect();
+    let levels = read_levels(root, &config, &out, &mut errors);
+    let assets = find_assets(root, &config, &out, &mut errors);
+    let mut include = |setting: &Option<ConfigPath>| {
+        let setting = setting.as_ref()?;
+        read_html(&root.join(&setting.path), &setting.path)
+            .map_err(|error| errors.push(config.blame(setting, error)))
+            .ok()
+    };
+    [config.look.intro, config.look.prologue, config.look.epilogue] =
+        [&config.intro, &config.prologue, &config.epilogue]
+            .map(|setting| include(setting).unwrap_or_default());
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    if options.no_prune {
+        config.setup.pruning = Pruning::Off;
+    }
+    let Config { setup, mentions, look, shape, salt, .. } = config;
+    Ok((
+        Inputs { levels, setup, mentions, look, naming: Naming::new(shape, &salt) },
+        Output { root: out, assets, leftovers: Leftovers::Remove, cache: Some(root.join(CACHE_FOLDER)) },
+    ))
+}
+
+fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn read_levels(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<LevelText> {
+    let folder = root.join(&config.levels.path);
+    let errors_before = errors.len();
+    let files = if folder.is_dir() { walk::find(&folder, Wanted::Levels, out, errors) } else { Vec::new() };
+    if files.is_empty() && errors.len() == errors_before {
+        let shown = config.levels.path.display();
+        let message = match folder.is_dir() {
+            true => format!("the game has no vertex: there is no level file in the folder `{shown}`"),
+            false => format!("the game has no vertex: there is no folder `{shown}`"),
+        };
+        let error =
+            Diagnostic::error(Code::NoVertex, message).hint("levels are files whose names end in .adv");
+        errors.push(config.blame(&config.levels, error));
+    }
+    let read = |file: &std::path::PathBuf| {
+        Ok(LevelText {
+            name: with_slashes(&config.levels.path.join(file)),
+            bytes: read_file(&folder.join(file))?.into(),
+        })
+    };
+    let levels: Vec<Result<LevelText>> = files.par_iter().map(read).collect();
+    levels.into_iter().filter_map(|level| level.map_err(|error| errors.push(error)).ok()).collect()
+}
+
+fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<SiteFile> {
+    let folder = root.join(&config.assets.path);
+    // Git keeps no empty folder, so a fresh checkout may lack one that has the usual name.
+    if !folder.is_dir() {
+        if config.assets.path != Path::new("assets") {
+            let error = Diagnostic::error(
+                Code::Config,
+                format!("there is no folder `{}`", config.assets.path.display()),
+            );
+            errors.push(config.blame(&config.assets, error));
+        }
+        return Vec::new();
+    }
+    let mut assets = Vec::new();
+    for file in walk::find(&folder, Wanted::Assets, out, errors) {
+        let path = with_slashes(&file);
+        let top = path.split('/').next().unwrap_or_default().to_ascii_lowercase();
+        let objection = match top.as_str() {
+            _ if file.to_str().is_none() => Some("rename it: its name is not valid Unicode"),
+            INDEX_FILE => {
+                Some("advgen writes index.html itself; put your text in the file that `intro` names")
+            }
+            THEME_FILE if config.look.uses_theme() => {
+                Some("that is the theme's name; to use your own styles, set `stylesheet` under [page]")
+            }
+            _ if top == MANIFEST_FILE || is_temporary(&top) => {
+                Some("rename it: advgen keeps that name for itself")
+            }
+            _ if config.shape.parse(&path).is_some() => {
+                Some("rename it: its name looks like that of one of the game's pages")
+            }
+            _ => None,
+        };
+        match objection {
+            None => assets.push(SiteFile { path, body: Body::CopyOf(folder.join(file)) }),
+            Some(hint) => errors.push(
+                Diagnostic::error(Code::UnsafeOutput, "this asset cannot go into the site under its name")
+                    .in_file(&with_slashes(&config.assets.path.join(file)))
+                    .hint(hint),
+            ),
+        }
+    }
+    assets
+}

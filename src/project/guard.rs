@@ -1,0 +1,65 @@
+//! Keeps the site away from the author's own files.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::CACHE_FOLDER;
+use super::config::Config;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::render::{GENERATOR_TAG, INDEX_FILE};
+use crate::site::Manifest;
+
+/// An absolute path without links or `..`. Its last parts need not exist yet.
+pub(super) fn real_path(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            _ => real.push(part),
+        }
+        real = dunce::canonicalize(&real).unwrap_or(real);
+    }
+    real
+}
+
+/// The site's folder: `chosen`, or else the one in the settings.
+pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -> Result<PathBuf> {
+    let out = real_path(&chosen.map_or_else(|| root.join(&config.out.path), Path::to_owned));
+    let real = |path: &Path| real_path(&root.join(path));
+    let folders = [
+        (real(&config.levels.path), "the levels"),
+        (real(&config.assets.path), "the assets"),
+        (real(Path::new(CACHE_FOLDER)), "the cache"),
+    ];
+    let files = [
+        (&config.intro, "the intro"),
+        (&config.prologue, "the prologue"),
+        (&config.epilogue, "the epilogue"),
+    ];
+    let files = files.into_iter().filter_map(|(file, what)| Some((real(&file.as_ref()?.path), what)));
+    let mut own = [(root.to_owned(), "the project")].into_iter().chain(folders.clone()).chain(files);
+    let fault = match own.find(|(path, _)| path.starts_with(&out)) {
+        Some((_, what)) => Some(format!("holds {what}")),
+        None => folders
+            .iter()
+            .find(|(folder, _)| out.starts_with(folder))
+            .map(|(_, what)| format!("lies inside {what}")),
+    };
+    let Some(fault) = fault else { return Ok(out) };
+    let error = Diagnostic::error(Code::UnsafeOutput, format!("the output folder {} {fault}", out.display()))
+        .hint(r#"give the site a folder of its own, such as "site", beside the levels and the assets"#);
+    Err(if chosen.is_none() { config.blame(&config.out, error) } else { error })
+}
+
+/// Refuses to write over the front page of somebody's other site.
+pub(super) fn check_front_page(out: &Path) -> Result<()> {
+    let path = out.join(INDEX_FILE);
+    let is_foreign = |page: Vec<u8>| !String::from_utf8_lossy(&page).contains(GENERATOR_TAG);
+    if Manifest::load(out)?.lists(INDEX_FILE) || !std::fs::read(&path).is_ok_and(is_foreign) {
+        return Ok(());
+    }
+    Err(Diagnostic::error(
+        Code::UnsafeOutput,
+        format!("{} was not written by advgen, and would be lost", path.display()),
+    )
+    .hint("move it away, or give the game another output folder"))
+}

@@ -1,0 +1,45 @@
+//! Starts a project.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::config::{self, CONFIG_FILE};
+use super::guard::real_path;
+use super::walk::{self, Wanted};
+use crate::diagnostic::{Code, Diagnostic, Result};
+
+/// Gives the files that it made, from `folder`. Writes over nothing, and adopts levels that exist.
+pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
+    if let Some(file) = config::find_file(folder) {
+        return Err(Diagnostic::error(
+            Code::UnsafeOutput,
+            format!("{} exists, so this is a project already", real_path(&file).display()),
+        )
+        .hint("name a new folder, as in `advgen init my-game`"));
+    }
+    let has_levels = !walk::find(
+        &folder.join("levels"),
+        Wanted::Levels,
+        &real_path(&folder.join("site")),
+        &mut Vec::new(),
+    )
+    .is_empty();
+    let game: &[(&str, &str)] = match has_levels {
+        true => &[(CONFIG_FILE, "[game]\ntitle = \"My Adventure\"\n")],
+        false => &[
+            ("levels/house.adv", include_str!("starter/house.adv")),
+            (CONFIG_FILE, include_str!("starter/settings.toml")),
+        ],
+    };
+    let mut made = Vec::new();
+    for (file, text) in [(".gitignore", "/site\n/.advgen\n")].iter().chain(game) {
+        let path = folder.join(file);
+        if path.symlink_metadata().is_err() {
+            let written =
+                path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
+            written.map_err(|error| Diagnostic::io("write", &path, &error))?;
+            made.push(PathBuf::from(file));
+        }
+    }
+    Ok(made)
+}

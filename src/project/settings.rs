@@ -1,0 +1,150 @@
+//! Reads TOML key by key, so that one run reports every wrong value and every unknown key.
+
+use std::ops::RangeInclusive;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::diagnostic::{Code, Diagnostic, Source, Span, with_commas};
+
+#[derive(Clone)]
+pub(super) struct Setting<T> {
+    pub(super) value: T,
+    pub(super) span: Span,
+}
+
+pub(super) struct Settings<'a> {
+    source: &'a Source,
+    root: DeTable<'a>,
+    /// The table and key of each setting that was asked for, and so is known.
+    known: Vec<(&'static str, &'static str)>,
+    errors: Vec<Diagnostic>,
+}
+
+/// Letter case is the author's choice, as it is in levels.
+fn find<'t, 'a>(table: &'t DeTable<'a>, name: &str) -> Option<&'t Spanned<DeValue<'a>>> {
+    table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+impl<'a> Settings<'a> {
+    pub(super) fn parse(source: &'a Source) -> Result<Self, Diagnostic> {
+        let root = DeTable::parse(source.text()).map_err(|error| {
+            let diagnostic =
+                Diagnostic::error(Code::Config, format!("cannot read this setting: {}", error.message()))
+                    .at(source, error.span().unwrap_or_default().into());
+            let line = diagnostic.excerpt().map_or("", |at| &at.text);
+            let hint = match line {
+                _ if line.contains(['“', '”', '‘', '’']) => {
+                    r#"put straight quotes (") around text, not curly ones"#
+                }
+                _ if line.contains('\\') => r#"write / between folders, and \\ for a backslash in text"#,
+                _ => r#"a setting looks like title = "My Game", under a heading like [game]"#,
+            };
+            diagnostic.hint(hint)
+        })?;
+        Ok(Self { source, root: root.into_inner(), known: Vec::new(), errors: Vec::new() })
+    }
+
+    /// `read` gives `None` for a value that is not what `wanted` describes.
+    pub(super) fn get<T>(
+        &mut self,
+        (table, key): (&'static str, &'static str),
+        wanted: &str,
+        read: impl FnOnce(&DeValue<'a>) -> Option<T>,
+    ) -> Option<Setting<T>> {
+        self.known.push((table, key));
+        let written = find(find(&self.root, table)?.get_ref().as_table()?, key)?;
+        let span = written.span().into();
+        let setting = read(written.get_ref()).map(|value| Setting { value, span });
+        if setting.is_none() {
+            self.errors.push(
+                Diagnostic::error(Code::Config, format!("`{key}` must be {wanted}")).at(self.source, span),
+            );
+        }
+        setting
+    }
+
+    pub(super) fn text(&mut self, name: (&'static str, &'static str)) -> Option<Setting<String>> {
+        self.get(name, "text in double quotes", |value| value.as_str().map(str::to_owned))
+    }
+
+    pub(super) fn texts(&mut self, name: (&'static str, &'static str)) -> Vec<Setting<String>> {
+        let item = |item: &Spanned<DeValue<'_>>| {
+            Some(Setting { value: item.get_ref().as_str()?.to_owned(), span: item.span().into() })
+        };
+        let list = self
+            .get(name, r#"a list like ["one", "two"]"#, |value| value.as_array()?.iter().map(item).collect());
+        list.map(|list| list.value).unwrap_or_default()
+    }
+
+    pub(super) fn flag(&mut self, name: (&'static str, &'static str)) -> Option<bool> {
+        Some(self.get(name, "true or false, without quotes", DeValue::as_bool)?.value)
+    }
+
+    pub(super) fn number(
+        &mut self,
+        name: (&'static str, &'static str),
+        range: RangeInclusive<u64>,
+    ) -> Option<u64> {
+        let wanted =
+            format!("a whole number from {} to {}", with_commas(*range.start()), with_commas(*range.end()));
+        let read = |value: &DeValue<'_>| {
+            let integer = value.as_integer()?;
+            u64::from_str_radix(integer.as_str(), integer.radix())
+                .ok()
+                .filter(|number| range.contains(number))
+        };
+        Some(self.get(name, &wanted, read)?.value)
+    }
+
+    /// All errors, with one for each key that nobody asked for. `[deploy.*]` tables may hold `deploy_keys`.
+    pub(super) fn finish(mut self, deploy_keys: &[&'static str]) -> Vec<Diagnostic> {
+        let root = std::mem::take(&mut self.root);
+        self.known.extend(deploy_keys.iter().map(|&key| ("deploy", key)));
+        let tables: Vec<&str> = self.known.iter().map(|&(table, _)| table).collect();
+        self.check_keys(&root, &tables);
+        for table in tables.iter().collect::<std::collections::BTreeSet<_>>() {
+            let keys: Vec<&str> =
+                self.known.iter().filter(|(home, _)| home == table).map(|&(_, key)| key).collect();
+            let Some(written) = find(&root, table) else { continue };
+            let (heading, bodies) = match (*table, written.get_ref().as_table()) {
+                ("deploy", Some(targets)) => ("deploy.NAME", targets.values().collect()),
+                _ => (*table, vec![written]),
+            };
+            for body in bodies {
+                match body.get_ref().as_table() {
+                    Some(body) => self.check_keys(body, &keys),
+                    None => self.errors.push(
+                        Diagnostic::error(
+                            Code::Config,
+                            format!("settings of this kind go under a heading: [{heading}]"),
+                        )
+                        .at(self.source, body.span().into()),
+                    ),
+                }
+            }
+        }
+        self.errors.sort_by_key(|error| error.excerpt().map(|at| (at.line, at.column)));
+        self.errors
+    }
+
+    fn check_keys(&mut self, table: &DeTable<'_>, allowed: &[&str]) {
+        let mut seen = Vec::new();
+        for key in table.keys() {
+            let name = key.get_ref().to_ascii_lowercase();
+            let error =
+                |message: String| Diagnostic::error(Code::Config, message).at(self.source, key.span().into());
+            if seen.contains(&name) {
+                self.errors.push(error(format!("`{name}` is given twice")));
+            } else if allowed.contains(&name.as_str()) {
+                seen.push(name);
+            } else {
+                let unknown = error(format!("unknown setting `{}`", key.get_ref()));
+                self.errors.push(match self.known.iter().find(|(_, key)| *key == name) {
+                    Some((home, _)) => unknown.hint(format!("`{name}` belongs under [{home}]")),
+                    None => unknown.suggest(&name, allowed.iter().copied()),
+                });
+            }
+        }
+    }
+}

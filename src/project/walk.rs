@@ -1,0 +1,124 @@
+//! Finds a project's level files and assets.
+
+use std::cmp::Ordering;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::diagnostic::{Code, Diagnostic};
+
+/// What a walk is after.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Levels,
+    Assets,
+}
+
+impl Wanted {
+    /// Whether a file or folder is an editor's, the system's or version control's.
+    fn ignores(self, name: &str) -> bool {
+        match self {
+            Self::Levels => name.starts_with('.'),
+            // Web servers read hidden files such as `.htaccess`, so those are assets like any other.
+            Self::Assets => {
+                matches!(
+                    name,
+                    ".git"
+                        | ".hg"
+                        | ".svn"
+                        | ".gitignore"
+                        | ".gitkeep"
+                        | ".DS_Store"
+                        | "Thumbs.db"
+                        | "desktop.ini"
+                ) || name.starts_with(".#")
+                    || name.starts_with("._")
+                    || name.ends_with('~')
+                    || (name.starts_with('#') && name.ends_with('#'))
+                    || (name.starts_with('.')
+                        && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end)))
+            }
+        }
+    }
+
+    fn takes(self, file: &Path) -> bool {
+        self == Self::Assets
+            || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("adv"))
+    }
+}
+
+/// The wanted files below `folder`, from there, in natural order. Links are followed.
+pub(super) fn find(folder: &Path, wanted: Wanted, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+    let is_ignored = |path: &Path| {
+        path != folder && path.file_name().is_some_and(|name| wanted.ignores(&name.to_string_lossy()))
+    };
+    let mut files = Vec::new();
+    let mut walk = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_ignored(entry.path()));
+    while let Some(entry) = walk.next() {
+        match entry {
+            Ok(entry) if entry.path_is_symlink() && leads_to_site(entry.path(), out) => {
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+                let message = format!("the link {} leads to the output folder", entry.path().display());
+                errors.push(
+                    Diagnostic::error(Code::UnsafeOutput, message)
+                        .hint("remove the link, or move what it leads to"),
+                );
+            }
+            Ok(entry) if entry.file_type().is_file() && wanted.takes(entry.path()) => {
+                files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                errors.extend(describe(&error, wanted).filter(|_| !error.path().is_some_and(is_ignored)))
+            }
+        }
+    }
+    files.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b)));
+    files
+}
+
+fn leads_to_site(link: &Path, out: &Path) -> bool {
+    let target = super::guard::real_path(link);
+    // A link to one of its own parents is a loop, which has a clearer message.
+    target.starts_with(out) || (out.starts_with(&target) && !link.starts_with(&target))
+}
+
+fn describe(error: &walkdir::Error, wanted: Wanted) -> Option<Diagnostic> {
+    let path = error.path().unwrap_or(Path::new("a folder"));
+    let link_error = |fault: &str| {
+        Diagnostic::error(Code::Io, format!("the link {} {fault}", path.display()))
+            .hint("remove the link, or point it elsewhere")
+    };
+    match error.io_error() {
+        None => Some(link_error("makes a loop: it leads to a folder that holds it")),
+        Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+            // Without an extension, it may have been a link to a folder of levels.
+            let matters = path.is_symlink() && (wanted.takes(path) || path.extension().is_none());
+            matters.then(|| link_error("leads to nothing"))
+        }
+        Some(cause) if path.is_symlink() && cause.kind() != std::io::ErrorKind::PermissionDenied => {
+            Some(link_error("makes a loop, or cannot be followed"))
+        }
+        Some(cause) => Some(Diagnostic::io("read", path, cause)),
+    }
+}
+
+/// Compares runs of digits as numbers, so that `level-9` comes before `level-10`.
+fn natural_order(a: &str, b: &str) -> Ordering {
+    fn pieces(text: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
+        text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|piece| {
+            if !piece[0].is_ascii_digit() {
+                return (true, 0, piece);
+            }
+            let number = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+            (false, number.len(), number)
+        })
+    }
+    pieces(a).cmp(pieces(b))
+}

@@ -1,0 +1,186 @@
+//! The parts that all pages share: the head, the title, the prologue and the epilogue.
+
+use std::borrow::Cow;
+
+use html_escape::{encode_double_quoted_attribute, encode_text};
+use serde::Serialize;
+
+use super::rebase::{rebase_html, rebase_url};
+use super::{PageName, Shape};
+
+pub(crate) const INDEX_FILE: &str = "index.html";
+pub(crate) const THEME_FILE: &str = "advgen.css";
+pub(crate) const THEME: &str = include_str!("theme.css");
+/// Marks an `index.html` as ours, even in a copy of a site that lost its hidden files.
+pub(crate) const GENERATOR_TAG: &str = r#"<meta name="generator" content="advgen">"#;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Stylesheet {
+    Theme,
+    Url(String),
+}
+
+/// The original compiler's options for the shape of the HTML.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Markup {
+    /// Only what goes inside the body.
+    pub(crate) is_bare: bool,
+    pub(crate) is_squeezed: bool,
+    pub(crate) has_state_comment: bool,
+    pub(crate) has_state_line: bool,
+}
+
+/// All that pages depend on besides the game and their names.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Look {
+    pub(crate) title: Option<String>,
+    pub(crate) language: String,
+    pub(crate) stylesheet: Stylesheet,
+    pub(crate) prologue: String,
+    pub(crate) epilogue: String,
+    pub(crate) continue_text: String,
+    pub(crate) restart_text: String,
+    pub(crate) markup: Markup,
+    /// The rest is on `index.html` alone, and so is left out of the other pages' fingerprints.
+    #[serde(skip)]
+    pub(crate) intro: String,
+    #[serde(skip)]
+    pub(crate) begin_text: String,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            title: None,
+            language: "en".to_owned(),
+            stylesheet: Stylesheet::Theme,
+            prologue: String::new(),
+            epilogue: String::new(),
+            continue_text: "Continue".to_owned(),
+            restart_text: "Start again".to_owned(),
+            markup: Markup::default(),
+            intro: String::new(),
+            begin_text: "Let the journey begin!".to_owned(),
+        }
+    }
+}
+
+impl Look {
+    pub(crate) fn uses_theme(&self) -> bool {
+        self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
+    }
+
+    pub(super) fn is_english(&self) -> bool {
+        self.language.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case("en"))
+    }
+}
+
+pub(super) struct Frame<'a> {
+    pub(super) look: &'a Look,
+    shape: Shape,
+    way_up: &'static str,
+    before_title: String,
+    after_title: String,
+    end: String,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn for_pages(look: &'a Look, shape: Shape) -> Self {
+        let banner = look.title.as_deref().map(encode_text);
+        let banner = banner.map(|title| {
+            format!("<header><a href=\"{}{INDEX_FILE}\">{title}</a></header>\n", shape.way_up())
+        });
+        Self::new(look, shape, shape.way_up(), "", &banner.unwrap_or_default())
+    }
+
+    fn new(look: &'a Look, shape: Shape, way_up: &'static str, in_head: &str, banner: &str) -> Self {
+        let mut frame = Self {
+            look,
+            shape,
+            way_up,
+            before_title: String::new(),
+            after_title: format!("{}{banner}<main>\n", rebase_html(&look.prologue, way_up)),
+            end: format!("</main>\n{}", rebase_html(&look.epilogue, way_up)),
+        };
+        if !look.markup.is_bare {
+            let stylesheet = match &look.stylesheet {
+                Stylesheet::Theme => THEME_FILE,
+                Stylesheet::Url(url) => url,
+            };
+            frame.before_title = format!(
+                "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
+                 <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n{in_head}<title>",
+                encode_double_quoted_attribute(&look.language)
+            );
+            frame.after_title = format!(
+                "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n</head>\n<body>\n{}",
+                encode_double_quoted_attribute(&rebase_url(stylesheet, way_up)),
+                frame.after_title
+            );
+            frame.end.push_str("</body>\n</html>\n");
+        }
+        frame
+    }
+
+    pub(super) fn index(look: &Look, shape: Shape, start: PageName) -> String {
+        let frame = Frame::new(look, shape, "", &format!("{GENERATOR_TAG}\n"), "");
+        let title = encode_text(look.title.as_deref().unwrap_or("The Beginning"));
+        let mut page = String::new();
+        frame.begin(&title, &mut page);
+        page.extend(["<h1>", &title, "</h1>\n", &look.intro]);
+        frame.push_onward(start, &look.begin_text, &mut page);
+        frame.end(&mut page);
+        page
+    }
+
+    /// The text of a page's `<title>`, escaped.
+    pub(super) fn title(&self, heading: &str) -> String {
+        let parts = [heading, self.look.title.as_deref().unwrap_or_default()];
+        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.trim().is_empty()).collect();
+        if parts.is_empty() { "…".to_owned() } else { encode_text(&parts.join(" · ")).into_owned() }
+    }
+
+    pub(super) fn rebase<'h>(&self, html: &'h str) -> Cow<'h, str> {
+        rebase_html(html, self.way_up)
+    }
+
+    pub(super) fn begin(&self, title: &str, page: &mut String) {
+        page.clear();
+        if !self.look.markup.is_bare {
+            page.extend([&self.before_title, title]);
+        }
+        page.push_str(&self.after_title);
+    }
+
+    /// Appends a link's start tag as far as its address, and leaves the tag open.
+    pub(super) fn push_href(&self, target: PageName, page: &mut String) {
+        page.extend(["<a href=\"", self.way_up]);
+        self.shape.push_path(target, page);
+        page.push('"');
+    }
+
+    pub(super) fn push_onward(&self, target: PageName, text: &str, page: &mut String) {
+        page.push_str("<nav class=\"onward\">");
+        self.push_href(target, page);
+        page.extend([">", &encode_text(text), "</a></nav>\n"]);
+    }
+
+    pub(super) fn push_restart(&self, page: &mut String) {
+        let text = encode_text(&self.look.restart_text);
+        page.extend([
+            "<nav class=\"onward\"><a href=\"",
+            self.way_up,
+            INDEX_FILE,
+            "\">",
+            &text,
+            "</a></nav>\n",
+        ]);
+    }
+
+    pub(super) fn end(&self, page: &mut String) {
+        page.push_str(&self.end);
+        if self.look.markup.is_squeezed {
+            *page = page.replace('\n', " ");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Prose and a state to a name and bytes. Knows nothing of files or the cache.
+
+mod book;
+mod collisions;
+mod frame;
+mod naming;
+mod rebase;
+mod scene;
+mod shape;
+
+pub(crate) use book::{Book, Fingerprint, Pages, Sheet};
+pub(crate) use frame::{GENERATOR_TAG, INDEX_FILE, Look, Markup, Stylesheet, THEME, THEME_FILE};
+pub(crate) use naming::Naming;
+pub(crate) use shape::{Folder, Layout, PageName, Shape};

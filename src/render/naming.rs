@@ -1,0 +1,58 @@
+//! Names pages. Players' bookmarks rest on every byte hashed here, so none of it may change.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::{PageName, Shape};
+use crate::language::{Property, VertexName};
+
+/// A page's digest, before it is cut to the length of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(super) struct PageId(pub(super) u128);
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Naming {
+    pub(crate) shape: Shape,
+    key: [u8; 32],
+    /// The pages that had to give way to another with the same short name, and their names.
+    pub(super) displaced: BTreeMap<PageId, u128>,
+}
+
+impl Naming {
+    pub(crate) fn new(shape: Shape, salt: &str) -> Self {
+        Self {
+            shape,
+            key: blake3::derive_key("advgen page names", salt.as_bytes()),
+            displaced: BTreeMap::new(),
+        }
+    }
+
+    /// `held` comes in the order of its names. No name has a zero byte.
+    pub(super) fn state<'a>(&self, vertex: &VertexName, held: impl Iterator<Item = &'a Property>) -> PageId {
+        let mut spelling = SmallVec::<[u8; 256]>::from_slice(vertex.as_str().as_bytes());
+        for property in held {
+            spelling.push(0);
+            spelling.extend_from_slice(property.as_str().as_bytes());
+        }
+        self.id(&spelling)
+    }
+
+    /// Starts with a zero byte, as no state's spelling does.
+    pub(super) fn message(&self, text: &blake3::Hash, onward: PageId) -> PageId {
+        let mut spelling = [0; 49];
+        spelling[1..33].copy_from_slice(text.as_bytes());
+        spelling[33..].copy_from_slice(&onward.0.to_be_bytes());
+        self.id(&spelling)
+    }
+
+    fn id(&self, spelling: &[u8]) -> PageId {
+        let hash = blake3::keyed_hash(&self.key, spelling);
+        PageId(u128::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes")))
+    }
+
+    pub(super) fn name(&self, id: PageId) -> PageName {
+        PageName(self.displaced.get(&id).copied().unwrap_or(id.0 >> (128 - 4 * self.shape.name_length)))
+    }
+}

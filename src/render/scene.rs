@@ -1,0 +1,231 @@
+//! The pages of one vertex.
+
+use std::borrow::Cow;
+
+use html_escape::encode_text;
+
+use super::Naming;
+use super::frame::Frame;
+use super::naming::PageId;
+use crate::digest::Digest;
+use crate::explore::{Atlas, Guard, Link, PlaceId, Rules, StateSet, Unpacked};
+use crate::language::{Direction, VertexLogic, VertexName, VertexProse};
+
+/// The compass as a table, which stays a grid in a text browser and under any stylesheet.
+const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
+    use Direction::{Down, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, Up, West};
+    [
+        [
+            Some((NorthWest, "Northwest")),
+            Some((North, "North")),
+            Some((NorthEast, "Northeast")),
+            Some((Up, "Up")),
+        ],
+        [Some((West, "West")), None, Some((East, "East")), None],
+        [
+            Some((SouthWest, "Southwest")),
+            Some((South, "South")),
+            Some((SouthEast, "Southeast")),
+            Some((Down, "Down")),
+        ],
+    ]
+};
+
+/// A vertex that players reach, with all that decides its pages.
+pub(super) struct Scene<'a> {
+    pub(super) name: &'a VertexName,
+    pub(super) prose: &'a VertexProse,
+    pub(super) states: &'a StateSet,
+    pub(super) rules: Rules,
+    guards: Vec<Option<Guard>>,
+    /// A digest of its states, and of what shows and happens in each.
+    pub(super) play: Digest,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(
+        atlas: &Atlas,
+        logic: &'a VertexLogic,
+        prose: &'a VertexProse,
+        states: &'a StateSet,
+    ) -> Self {
+        let rules = Rules::of_vertex(atlas, logic, states);
+        let guards: Vec<_> =
+            logic.modifiers.iter().map(|m| Guard::compile(&m.guard, &rules.alphabet)).collect();
+        let play = Digest::of(&(states, &rules, &guards));
+        Self { name: &logic.name, prose, states, rules, guards, play }
+    }
+
+    pub(super) fn links(&self) -> &[Link] {
+        self.rules.links(PlaceId::FIRST)
+    }
+
+    pub(super) fn message(&self, link: &Link) -> Option<&'a str> {
+        self.prose.modifiers[link.modifier.0].link.as_ref()?.message.as_deref()
+    }
+
+    fn destination(&self, naming: &Naming, link: &Link, row: &[u64]) -> PageId {
+        let mut next = self.rules.alphabet.empty_row();
+        self.rules.follow(link, row, &mut next);
+        naming.state(&self.rules.names()[link.target.0], self.rules.alphabet.held(&next))
+    }
+
+    /// Where `link` leads from each state that shows it, with repeats.
+    pub(super) fn destinations(&self, naming: &Naming, link: &Link) -> Vec<PageId> {
+        let states = self.states.unpack(&self.rules.alphabet);
+        let showing = states.rows().filter(|row| self.rules.is_shown(PlaceId::FIRST, link, row));
+        showing.map(|row| self.destination(naming, link, &row)).collect()
+    }
+}
+
+/// A modifier's words, ready for the page.
+#[derive(Default)]
+struct Passage<'a> {
+    description: Cow<'a, str>,
+    prefix: Cow<'a, str>,
+    label: Cow<'a, str>,
+    suffix: Cow<'a, str>,
+    message: Option<blake3::Hash>,
+}
+
+/// Writes a scene's pages. What they share is worked out once.
+pub(crate) struct StatePages<'a> {
+    scene: &'a Scene<'a>,
+    frame: &'a Frame<'a>,
+    naming: &'a Naming,
+    states: Unpacked<'a>,
+    title: String,
+    heading: String,
+    description: Cow<'a, str>,
+    passages: Vec<Passage<'a>>,
+}
+
+impl<'a> StatePages<'a> {
+    pub(super) fn new(scene: &'a Scene<'a>, frame: &'a Frame<'a>, naming: &'a Naming) -> Self {
+        let heading = scene.name.heading();
+        let passages = scene.prose.modifiers.iter().map(|modifier| {
+            let mut passage =
+                Passage { description: frame.rebase(&modifier.description), ..Passage::default() };
+            if let Some(link) = &modifier.link {
+                [passage.prefix, passage.label, passage.suffix] =
+                    [&link.prefix, &link.label, &link.suffix].map(|html| frame.rebase(html));
+                passage.message = link.message.as_ref().map(|text| blake3::hash(text.as_bytes()));
+            }
+            passage
+        });
+        Self {
+            scene,
+            frame,
+            naming,
+            states: scene.states.unpack(&scene.rules.alphabet),
+            title: frame.title(&heading),
+            heading: if heading.trim().is_empty() {
+                String::new()
+            } else {
+                format!("<h1>{}</h1>\n", encode_text(&heading))
+            },
+            description: frame.rebase(&scene.prose.description),
+            passages: passages.collect(),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.scene.states.len()
+    }
+
+    pub(super) fn id(&self, index: usize) -> PageId {
+        self.naming.state(self.scene.name, self.scene.rules.alphabet.held(&self.states.row(index)))
+    }
+
+    pub(super) fn write(&self, index: usize, page: &mut String) {
+        let row = self.states.row(index);
+        let mut shown: smallvec::SmallVec<[&Link; 16]> =
+            self.scene.rules.shown(PlaceId::FIRST, &row).collect();
+        shown.reverse();
+        self.frame.begin(&self.title, page);
+        page.push_str(&self.heading);
+        self.push_description(&row, page);
+        self.push_choices(&shown, &row, page);
+        self.push_compass(&shown, &row, page);
+        if shown.is_empty() {
+            self.frame.push_restart(page);
+        }
+        self.push_state(&row, page);
+        self.frame.end(page);
+    }
+
+    /// HTML lets a paragraph's end tag go, and without it prose may hold a `<pre>` or a list.
+    fn push_description(&self, row: &[u64], page: &mut String) {
+        let guarded = self.scene.guards.iter().zip(&self.passages);
+        let active = guarded.filter(|(guard, _)| guard.as_ref().is_some_and(|guard| guard.holds(row)));
+        let texts = std::iter::once(&self.description).chain(active.map(|(_, passage)| &passage.description));
+        for (at, text) in texts.filter(|text| !text.is_empty()).enumerate() {
+            page.extend([if at == 0 { "<p>" } else { "" }, text, "\n"]);
+        }
+    }
+
+    fn push_choices(&self, shown: &[&Link], row: &[u64], page: &mut String) {
+        let mut choices = shown.iter().filter(|link| link.direction.is_none()).peekable();
+        if choices.peek().is_none() {
+            return;
+        }
+        page.push_str("<ul class=\"choices\">\n");
+        for link in choices {
+            let passage = &self.passages[link.modifier.0];
+            page.extend(["<li>", &passage.prefix]);
+            self.push_href(link, row, page);
+            page.extend([">", &passage.label, "</a>", &passage.suffix, "</li>\n"]);
+        }
+        page.push_str("</ul>\n");
+    }
+
+    fn push_compass(&self, shown: &[&Link], row: &[u64], page: &mut String) {
+        if shown.iter().all(|link| link.direction.is_none()) {
+            return;
+        }
+        let is_english = self.frame.look.is_english();
+        page.push_str("<nav class=\"compass\"><table role=\"presentation\">\n");
+        for cells in COMPASS {
+            page.push_str("<tr>");
+            for cell in cells {
+                page.push_str("<td>");
+                if let Some((direction, word)) = cell
+                    && let Some(link) = shown.iter().find(|link| link.direction == Some(direction))
+                {
+                    self.push_href(link, row, page);
+                    if is_english {
+                        page.extend([" aria-label=\"", word, "\""]);
+                    }
+                    page.extend([">", &self.passages[link.modifier.0].label, "</a>"]);
+                }
+            }
+            page.push('\n');
+        }
+        page.push_str("</table></nav>\n");
+    }
+
+    fn push_href(&self, link: &Link, row: &[u64], page: &mut String) {
+        let state = self.scene.destination(self.naming, link, row);
+        let target = self.passages[link.modifier.0]
+            .message
+            .as_ref()
+            .map_or(state, |text| self.naming.message(text, state));
+        self.frame.push_href(self.naming.name(target), page);
+    }
+
+    fn push_state(&self, row: &[u64], page: &mut String) {
+        let markup = self.frame.look.markup;
+        if !(markup.has_state_comment || markup.has_state_line) {
+            return;
+        }
+        // With `>` escaped, no name can end the comment.
+        let state = self.scene.rules.alphabet.spell(self.scene.name, row);
+        let state = encode_text(&state);
+        if markup.has_state_comment {
+            page.extend(["<!-- state: ", &state, " -->\n"]);
+        }
+        if markup.has_state_line {
+            page.extend(["<p class=\"state\">State: ", &state, "</p>\n"]);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What one build leaves for the next: explorations, page records, and a receipt for the site.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::ledger::{Entry, Record};
+use super::sealed::{seal, unseal};
+use super::store::Store;
+use super::{FolderTimes, Plan, disk};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::explore::Exploration;
+
+const RECEIPT: &str = "receipt";
+const INDEX_KEY: &[u8] = b"index";
+
+/// Says that a site was brought up to date, and is absent while one is being touched. It is a
+/// file of its own, so that a build with nothing to do need not open the database.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Receipt<T> {
+    /// Which site, and of which shape.
+    pub(crate) site: Digest,
+    pub(crate) folders: FolderTimes,
+    /// Which index describes it.
+    pub(crate) index: Digest,
+    pub(crate) summary: T,
+}
+
+impl<T: Serialize + DeserializeOwned> Receipt<T> {
+    pub(crate) fn load(home: &Path) -> Option<Self> {
+        unseal(&fs::read(home.join(RECEIPT)).ok()?)
+    }
+
+    pub(crate) fn withdraw(home: &Path) -> Result<()> {
+        disk::remove(&home.join(RECEIPT)).map(drop)
+    }
+
+    pub(crate) fn save(&self, home: &Path) -> Result<()> {
+        disk::create(&home.join(RECEIPT), &seal(self))
+    }
+}
+
+/// Lists all else that the database holds.
+#[derive(Default, Serialize, Deserialize)]
+struct Index {
+    explorations: Vec<Digest>,
+    sheets: Vec<Entry>,
+}
+
+impl Index {
+    fn keys(&self) -> BTreeSet<Digest> {
+        self.explorations.iter().copied().chain(self.sheets.iter().map(|entry| entry.key)).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    InPlace,
+    /// Changes no file unless the cache is saved.
+    Untouched,
+}
+
+/// An empty cache stands in for one that is missing, damaged or another program's.
+#[derive(Default)]
+pub(crate) struct Cache {
+    store: Option<Store>,
+    index: Index,
+    digest: Option<Digest>,
+}
+
+impl Cache {
+    pub(crate) fn open(home: &Path, access: Access) -> Self {
+        let store = match access {
+            Access::InPlace => Store::open(home),
+            Access::Untouched => Store::open_copy(home),
+        };
+        let mut cache = Self { store, index: Index::default(), digest: None };
+        if let Some(bytes) = cache.store.as_ref().and_then(|store| store.get(INDEX_KEY))
+            && let Some(index) = unseal(&bytes)
+        {
+            (cache.index, cache.digest) = (index, Some(Digest::of_bytes(&bytes)));
+        }
+        cache
+    }
+
+    pub(crate) fn index_digest(&self) -> Option<Digest> {
+        self.digest
+    }
+
+    fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        unseal(&self.store.as_ref()?.get(key.as_bytes())?)
+    }
+
+    /// The explorations of the last build. Those in `at_hand` are not read again.
+    pub(crate) fn explorations(&self, at_hand: &[Arc<Exploration>]) -> Vec<Arc<Exploration>> {
+        let at_hand: rustc_hash::FxHashMap<Digest, _> =
+            at_hand.iter().map(|level| (Digest::of(&level.key), level)).collect();
+        let find = |key: &Digest| at_hand.get(key).map(|&level| level.clone()).or_else(|| self.get(*key));
+        self.index.explorations.par_iter().filter_map(find).collect()
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.index.sheets
+    }
+
+    pub(super) fn record(&self, entry: &Entry) -> Option<Record> {
+        self.get(entry.key)
+    }
+
+    /// Replaces the contents with those of a finished build, and gives the new index's digest.
+    pub(crate) fn save(
+        mut self,
+        home: &Path,
+        explorations: &[Arc<Exploration>],
+        plan: &Plan<'_>,
+    ) -> Result<Digest> {
+        self.write(home, explorations, plan)
+            .map_err(|error| Diagnostic::io("write the cache in", home, &error))
+    }
+
+    fn write(
+        &mut self,
+        home: &Path,
+        explorations: &[Arc<Exploration>],
+        plan: &Plan<'_>,
+    ) -> io::Result<Digest> {
+        let store = match self.store.take() {
+            Some(store) if self.digest.is_none() => {
+                store.close()?;
+                Store::create(home)?
+            }
+            Some(copy) if copy.is_copy() => {
+                Store::open(home).ok_or_else(|| io::Error::other("it changed during the build"))?
+            }
+            Some(store) => store,
+            None => Store::create(home)?,
+        };
+        let index = Index {
+            explorations: explorations.iter().map(|level| Digest::of(&level.key)).collect(),
+            sheets: plan.entries(),
+        };
+        let old_keys = self.index.keys();
+        for (key, level) in
+            index.explorations.iter().zip(explorations).filter(|(key, _)| !old_keys.contains(key))
+        {
+            store.insert(key.as_bytes(), seal(level))?;
+        }
+        for (key, record) in plan.new_records() {
+            store.insert(key.as_bytes(), seal(&record))?;
+        }
+        old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
+        let bytes = seal(&index);
+        let digest = Digest::of_bytes(&bytes);
+        if self.digest != Some(digest) {
+            store.insert(INDEX_KEY, bytes)?;
+        }
+        store.close().map(|()| digest)
+    }
+}
+
+impl Drop for Cache {
+    /// A build that fails after opening the database leaves it as good as it was.
+    fn drop(&mut self) {
+        self.store.take().map(Store::close);
+    }
+}

@@ -1,0 +1,80 @@
+//! The few ways in which a site's files are touched.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+const TEMPORARY_PREFIX: &str = ".advgen-tmp";
+
+/// Whether a file is one that a killed build left half-made.
+pub(crate) fn is_temporary(file_name: &str) -> bool {
+    file_name.starts_with(TEMPORARY_PREFIX)
+}
+
+pub(super) fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+/// Writes a page that nothing links to yet, which needs no slow detour through a rename.
+pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
+    fill(path, |file| file.write_all(bytes)).map_err(|error| Diagnostic::io("write", path, &error))
+}
+
+/// A reader sees the old file or the new one, never a part.
+pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+    let thread = rayon::current_thread_index().map(|index| format!("-{index}")).unwrap_or_default();
+    let temporary = path.with_file_name(format!("{TEMPORARY_PREFIX}{thread}"));
+    fill(&temporary, write).and_then(|()| fs::rename(&temporary, path)).map_err(|error| {
+        fs::remove_file(&temporary).ok();
+        Diagnostic::io("write", path, &error)
+    })
+}
+
+fn fill(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let mut file = match File::create(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::create(path)?
+        }
+        other => other?,
+    };
+    write(&mut file).inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+/// Whether there was a file to remove.
+pub(super) fn remove(path: &Path) -> Result<bool> {
+    match fs::remove_file(path) {
+        Ok(()) => Ok(true),
+        Err(error) if is_absent(&error) || path.is_dir() => Ok(false),
+        Err(error) => Err(Diagnostic::io("remove", path, &error)),
+    }
+}
+
+pub(super) fn remove_temporary(folder: &Path) -> Result<bool> {
+    remove(&folder.join(TEMPORARY_PREFIX))
+}
+
+/// Removes `folder`, and then its parents below `root`, for as long as they are empty.
+pub(super) fn remove_empty_folders(root: &Path, folder: &Path) {
+    let mut inside = folder.ancestors().take_while(|folder| *folder != root);
+    inside.find(|folder| fs::remove_dir(folder).is_err_and(|error| error.kind() != ErrorKind::NotFound));
+}
+
+/// The names of the files in a folder, which may be absent. None of ours has a name outside Unicode.
+pub(super) fn file_names(folder: &Path) -> Result<Vec<String>> {
+    let list = || -> io::Result<Vec<String>> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if !entry.file_type()?.is_dir() {
+                names.extend(entry.file_name().into_string());
+            }
+        }
+        Ok(names)
+    };
+    list().or_else(|error| {
+        if is_absent(&error) { Ok(Vec::new()) } else { Err(Diagnostic::io("read", folder, &error)) }
+    })
+}

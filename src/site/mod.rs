@@ -1,0 +1,20 @@
+//! The site on disk and the cache that remembers it. Knows nothing of the language.
+
+mod cache;
+mod disk;
+mod files;
+mod ledger;
+mod manifest;
+mod plan;
+mod sealed;
+mod store;
+mod survey;
+mod update;
+
+pub(crate) use cache::{Access, Cache, Receipt};
+pub(crate) use disk::is_temporary;
+pub(crate) use files::{Body, SiteFile};
+pub(crate) use manifest::{MANIFEST_FILE, Manifest};
+pub(crate) use plan::{OverLimit, Plan, Staleness};
+pub(crate) use survey::{FolderTimes, Site};
+pub(crate) use update::{Leftovers, Mode, Tally, clean, update};

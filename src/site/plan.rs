@@ -1,0 +1,202 @@
+//! Works out which pages to render and which to remove, before anything is touched.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::ledger::{Content, Entry, Record};
+use super::{Cache, Site};
+use crate::diagnostic::Result;
+use crate::digest::Digest;
+use crate::progress::Progress;
+use crate::render::{Book, Fingerprint, Folder, PageName, Pages, Sheet};
+
+/// Why a sheet's pages are rendered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Staleness {
+    New,
+    Settings,
+    Play,
+    Words,
+    /// Some are missing or altered on disk.
+    Damage,
+}
+
+impl Staleness {
+    fn between(old: Option<Fingerprint>, new: Fingerprint) -> Self {
+        match old {
+            None => Self::New,
+            Some(old) if old.settings != new.settings => Self::Settings,
+            Some(old) if old.play != new.play => Self::Play,
+            Some(old) if old.words != new.words => Self::Words,
+            Some(_) => Self::Damage,
+        }
+    }
+}
+
+pub(super) struct Page {
+    pub(super) name: PageName,
+    pub(super) on_disk: Option<Content>,
+    /// `None` until it is rendered, unless the cache shows that the page on disk is right.
+    pub(super) content: Option<Content>,
+}
+
+/// A sheet with pages to render.
+pub(super) struct Chore<'a> {
+    sheet: &'a Sheet<'a>,
+    why: Staleness,
+    to_render: u64,
+    pub(super) source: Pages<'a>,
+    pub(super) pages: Vec<Page>,
+}
+
+/// The game has more pages than it may.
+pub(crate) struct OverLimit;
+
+pub(crate) struct Plan<'a> {
+    book: &'a Book<'a>,
+    fresh: Vec<Entry>,
+    pub(super) chores: Vec<Chore<'a>>,
+    pub(super) retired: Vec<PageName>,
+    pub(super) temporaries: Vec<PathBuf>,
+    /// The folders that were read from disk.
+    pub(super) surveyed: Vec<Folder>,
+}
+
+/// The pages on disk that are in question, each ticked off once a sheet has claimed it.
+struct Inventory {
+    pages: Vec<(PageName, Option<Content>)>,
+    is_claimed: Vec<AtomicBool>,
+}
+
+impl Inventory {
+    fn new(mut pages: Vec<(PageName, Option<Content>)>) -> Self {
+        pages.par_sort_unstable();
+        Self { is_claimed: pages.iter().map(|_| AtomicBool::new(false)).collect(), pages }
+    }
+
+    fn claim(&self, name: PageName) -> Option<Content> {
+        let at = self.pages.binary_search_by_key(&name, |&(name, _)| name).ok()?;
+        self.is_claimed[at].store(true, Relaxed);
+        self.pages[at].1
+    }
+
+    fn unclaimed(&self) -> Vec<PageName> {
+        let pages = self.pages.iter().zip(&self.is_claimed);
+        pages.filter(|(_, is_claimed)| !is_claimed.load(Relaxed)).map(|(&(name, _), _)| name).collect()
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// The cache is believed about all folders but `suspects`, whose pages are read from disk.
+    pub(crate) fn new(
+        book: &'a Book<'a>,
+        site: &Site,
+        cache: &Cache,
+        suspects: &[Folder],
+        limit: u64,
+        progress: &dyn Progress,
+    ) -> Result<std::result::Result<Self, OverLimit>> {
+        let old: FxHashMap<Digest, &Entry> = cache.entries().iter().map(|entry| (entry.key, entry)).collect();
+        let new: FxHashMap<Digest, Fingerprint> =
+            book.sheets.iter().map(|sheet| (sheet.key, book.fingerprint(sheet))).collect();
+        let is_outdated = |entry: &&Entry| new.get(&entry.key) != Some(&entry.fingerprint);
+
+        let all: Vec<Folder> = site.shape.folders().collect();
+        let outdated: Option<Vec<Record>> = match suspects.len() == all.len() {
+            true => None,
+            false => {
+                cache.entries().par_iter().filter(is_outdated).map(|entry| cache.record(entry)).collect()
+            }
+        };
+        let suspects = if outdated.is_some() { suspects } else { &all };
+        let is_suspect = |name: PageName| suspects.binary_search(&site.shape.folder_of(name)).is_ok();
+        let mut survey = site.survey(suspects, progress)?;
+        for record in outdated.into_iter().flatten() {
+            survey.pages.extend(
+                record
+                    .pages()
+                    .filter(|&(name, _)| !is_suspect(name))
+                    .map(|(name, content)| (name, Some(content))),
+            );
+        }
+        let inventory = Inventory::new(survey.pages);
+
+        let count = AtomicU64::new(0);
+        let within_limit = |pages: u64| (count.fetch_add(pages, Relaxed) + pages <= limit).then_some(());
+        let sort = |sheet: &'a Sheet<'a>| -> Option<rayon::iter::Either<Entry, Chore<'a>>> {
+            let entry = old.get(&sheet.key).copied();
+            let mut recorded: Option<Vec<Page>> = None;
+            if let Some(entry) = entry.filter(|entry| !is_outdated(entry)) {
+                let check = |(name, content): (PageName, Content)| {
+                    let on_disk = if is_suspect(name) { inventory.claim(name) } else { Some(content) };
+                    Page { name, on_disk, content: on_disk.filter(|&found| found == content) }
+                };
+                recorded = match suspects {
+                    [] => Some(Vec::new()),
+                    _ => cache.record(entry).map(|record| record.pages().map(check).collect()),
+                };
+                if recorded.as_ref().is_some_and(|pages| pages.iter().all(|page| page.content.is_some())) {
+                    return within_limit(entry.pages).map(|()| rayon::iter::Either::Left(*entry));
+                }
+            }
+            let source = book.open(sheet);
+            within_limit(source.len() as u64)?;
+            let pages = recorded.unwrap_or_else(|| {
+                let names =
+                    (0..source.len()).into_par_iter().with_min_len(1024).map(|index| source.name(index));
+                names.map(|name| Page { name, on_disk: inventory.claim(name), content: None }).collect()
+            });
+            let why = Staleness::between(entry.map(|entry| entry.fingerprint), book.fingerprint(sheet));
+            let to_render = pages.iter().filter(|page| page.content.is_none()).count() as u64;
+            Some(rayon::iter::Either::Right(Chore { sheet, why, to_render, source, pages }))
+        };
+        let Some((fresh, chores)) = book.sheets.par_iter().map(sort).collect() else {
+            return Ok(Err(OverLimit));
+        };
+        Ok(Ok(Self {
+            book,
+            fresh,
+            chores,
+            retired: inventory.unclaimed(),
+            temporaries: survey.temporaries,
+            surveyed: suspects.to_vec(),
+        }))
+    }
+
+    pub(crate) fn page_count(&self) -> u64 {
+        let in_chores: usize = self.chores.iter().map(|chore| chore.pages.len()).sum();
+        self.fresh.iter().map(|entry| entry.pages).sum::<u64>() + in_chores as u64
+    }
+
+    /// Each sheet with pages to render, why, and how many.
+    pub(crate) fn work(&self) -> impl Iterator<Item = (&'a Sheet<'a>, Staleness, u64)> {
+        self.chores
+            .iter()
+            .filter(|chore| chore.to_render > 0)
+            .map(|chore| (chore.sheet, chore.why, chore.to_render))
+    }
+
+    pub(super) fn entries(&self) -> Vec<Entry> {
+        let entry = |chore: &Chore<'_>| Entry {
+            key: chore.sheet.key,
+            fingerprint: self.book.fingerprint(chore.sheet),
+            pages: chore.pages.len() as u64,
+        };
+        let mut entries: Vec<Entry> =
+            self.fresh.iter().copied().chain(self.chores.iter().map(entry)).collect();
+        entries.sort_unstable_by_key(|entry| entry.key);
+        entries
+    }
+
+    /// For a plan that has been carried out.
+    pub(super) fn new_records(&self) -> impl Iterator<Item = (Digest, Record)> {
+        self.chores.iter().map(|chore| {
+            let pages =
+                chore.pages.iter().map(|page| (page.name, page.content.expect("every page was rendered")));
+            (chore.sheet.key, Record::new(self.book.shape(), pages))
+        })
+    }
+}

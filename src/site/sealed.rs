@@ -1,0 +1,28 @@
+//! Values stored with a checksum, so that a damaged or foreign one reads as absent.
+
+use std::sync::LazyLock;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Differs between any two builds of the program, even two with one version number.
+static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
+    let file = std::env::current_exe().and_then(std::fs::metadata).ok();
+    let stamp = file.map(|file| (file.len(), file.modified().ok()));
+    *blake3::hash(format!("{} {stamp:?}", env!("CARGO_PKG_VERSION")).as_bytes()).as_bytes()
+});
+
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    *blake3::keyed_hash(&PROGRAM, bytes).as_bytes().first_chunk().expect("a hash has 32 bytes")
+}
+
+pub(super) fn seal(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = postcard::to_stdvec(value).expect("plain data serializes");
+    bytes.extend(checksum(&bytes));
+    bytes
+}
+
+pub(super) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (body, sum) = bytes.split_last_chunk()?;
+    (checksum(body) == *sum).then(|| postcard::from_bytes(body).ok())?
+}

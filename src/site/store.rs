@@ -1,0 +1,149 @@
+//! A sled database that is never trusted after a crash, and never grows without bound.
+//!
+//! sled can fail, panic or spin on files that were cut short or scrambled. So a seal beside them
+//! holds their digest as last closed, and a database that does not match it is never opened.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::disk::is_absent;
+use super::sealed::{seal, unseal};
+use crate::digest::Digest;
+
+const DATABASE: &str = "cache";
+const SEAL: &str = "seal";
+/// sled's log is cut into segments of this size, and it always keeps a few.
+const SEGMENT_SIZE: usize = 64 * 1024;
+/// What a database may gain, on top of half its packed size, before it is packed again.
+const SLACK: u64 = 2 * SEGMENT_SIZE as u64;
+
+#[derive(Serialize, Deserialize)]
+struct Seal {
+    files: Digest,
+    /// The size when the database was last written afresh.
+    packed_size: u64,
+}
+
+pub(super) struct Store {
+    db: sled::Db,
+    home: PathBuf,
+    packed_size: Option<u64>,
+    /// Set for a copy, which goes when it is closed.
+    scratch: Option<TempDir>,
+}
+
+impl Store {
+    /// Opens the database in `home`, if it is exactly as it was closed.
+    pub(super) fn open(home: &Path) -> Option<Self> {
+        let seal: Seal = unseal(&fs::read(home.join(SEAL)).ok()?)?;
+        (digest(home).ok()?.0 == seal.files).then_some(())?;
+        Self::start(home, Some(seal.packed_size)).ok()
+    }
+
+    /// Even opening changes sled's files, so a reader that must change nothing works on a copy.
+    pub(super) fn open_copy(home: &Path) -> Option<Self> {
+        let paths = files(home).ok()?;
+        let scratch = TempDir::new().ok()?;
+        for path in paths.iter().chain([&PathBuf::from(SEAL)]) {
+            let copy = scratch.path().join(path);
+            fs::create_dir_all(copy.parent()?).and_then(|()| fs::copy(home.join(path), copy)).ok()?;
+        }
+        let store = Self::open(scratch.path())?;
+        Some(Self { scratch: Some(scratch), ..store })
+    }
+
+    /// An empty database, in place of whatever was there.
+    pub(super) fn create(home: &Path) -> io::Result<Self> {
+        let path = home.join(DATABASE);
+        match fs::remove_dir_all(&path).or_else(|error| fs::remove_file(&path).map_err(|_| error)) {
+            Err(error) if !is_absent(&error) => Err(error),
+            _ => Self::start(home, None),
+        }
+    }
+
+    fn start(home: &Path, packed_size: Option<u64>) -> io::Result<Self> {
+        let config = sled::Config::new().path(home.join(DATABASE)).segment_size(SEGMENT_SIZE);
+        let db = config.cache_capacity(32 << 20).flush_every_ms(None).open()?;
+        Ok(Self { db, home: home.to_owned(), packed_size, scratch: None })
+    }
+
+    pub(super) fn is_copy(&self) -> bool {
+        self.scratch.is_some()
+    }
+
+    pub(super) fn get(&self, key: &[u8]) -> Option<sled::IVec> {
+        self.db.get(key).ok()?
+    }
+
+    pub(super) fn insert(&self, key: &[u8], value: Vec<u8>) -> io::Result<()> {
+        Ok(self.db.insert(key, value).map(drop)?)
+    }
+
+    pub(super) fn remove(&self, key: &[u8]) -> io::Result<()> {
+        Ok(self.db.remove(key).map(drop)?)
+    }
+
+    pub(super) fn close(self) -> io::Result<()> {
+        if self.is_copy() {
+            return Ok(());
+        }
+        let Self { db, home, packed_size, .. } = self;
+        db.flush()?;
+        // sled reclaims space only in a process that lives on, which ours does not.
+        let is_bloated = packed_size
+            .is_some_and(|packed| db.size_on_disk().is_ok_and(|size| size > packed + packed / 2 + SLACK));
+        let contents = is_bloated.then(|| db.iter().collect::<Result<Vec<_>, _>>()).transpose()?;
+        drop(db);
+        wait_until_released(&home)?;
+        if let Some(contents) = contents {
+            let fresh = Self::create(&home)?;
+            contents.into_iter().try_for_each(|(key, value)| fresh.db.insert(key, value).map(drop))?;
+            return fresh.close();
+        }
+        let (files, size) = digest(&home)?;
+        fs::write(home.join(SEAL), seal(&Seal { files, packed_size: packed_size.unwrap_or(size) }))
+    }
+}
+
+/// sled's own threads hold its lock, and may write, for a moment after the last handle is dropped.
+fn wait_until_released(home: &Path) -> io::Result<()> {
+    let (file, began) = (File::open(home.join(DATABASE).join("db"))?, Instant::now());
+    while let Err(error) = file.try_lock() {
+        if began.elapsed() > Duration::from_secs(5) {
+            return Err(error.into());
+        }
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    Ok(())
+}
+
+/// The database's files, from `home`.
+fn files(home: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(home.join(DATABASE)).sort_by_file_name() {
+        let entry = entry.map_err(io::Error::other)?;
+        if entry.file_type().is_file() {
+            paths.extend(entry.path().strip_prefix(home).map(Path::to_owned));
+        }
+    }
+    Ok(paths)
+}
+
+/// The digest of the database's files, and their size.
+fn digest(home: &Path) -> io::Result<(Digest, u64)> {
+    let digest_one = |path: PathBuf| {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(File::open(home.join(&path))?)?;
+        Ok((path.to_string_lossy().into_owned(), Digest::from(hasher.finalize()), hasher.count()))
+    };
+    let parts: Vec<(String, Digest, u64)> =
+        files(home)?.into_par_iter().map(digest_one).collect::<io::Result<_>>()?;
+    Ok((Digest::of(&parts), parts.iter().map(|(_, _, size)| size).sum()))
+}

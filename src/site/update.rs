@@ -1,0 +1,238 @@
+//! Changes a site in an order that keeps it playable at every moment.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::files::OnDisk;
+use super::ledger::Content;
+use super::plan::{Chore, Page};
+use super::{MANIFEST_FILE, Manifest, Plan, Site, SiteFile, disk};
+use crate::diagnostic::Result;
+use crate::progress::{Progress, Stage};
+use crate::render::{Folder, INDEX_FILE, PageName};
+
+/// Pages that a thread takes at a time.
+const BATCH: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Write,
+    /// Counts what would be done.
+    DryRun,
+}
+
+/// What becomes of our own pages and files that the game no longer has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Leftovers {
+    Remove,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) pages_written: u64,
+    pub(crate) pages_removed: u64,
+    pub(crate) files_written: u64,
+    pub(crate) files_removed: u64,
+}
+
+/// Writes new files, then changed ones, then `index.html`, and removes last. Without a `plan`,
+/// the pages are known to be right.
+pub(crate) fn update(
+    site: &Site,
+    mut plan: Option<&mut Plan<'_>>,
+    files: &[SiteFile],
+    (mode, leftovers): (Mode, Leftovers),
+    progress: &dyn Progress,
+) -> Result<Tally> {
+    let mut worker = Worker { site, mode, tally: Tally::default() };
+    let states: Vec<OnDisk> = files.par_iter().map(|file| file.compare(&site.root)).collect::<Result<_>>()?;
+    let old = Manifest::load(&site.root)?;
+    let new =
+        Manifest { pages: [site.shape].into(), files: files.iter().map(|file| file.path.clone()).collect() };
+    // Claimed before they are written, so that a build that is killed leaves no file unowned.
+    let both = old.union(&new);
+    if mode == Mode::Write && both != old {
+        both.save(&site.root)?;
+    }
+    let mut retired_files: BTreeSet<&String> = old.files.difference(&new.files).collect();
+    // An asset that turns from a file into a folder, or back, stands in its own way.
+    let is_inside =
+        |file: &str, folder: &str| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
+    let holds_new =
+        |old: &str| new.files.range(format!("{old}/")..).next().is_some_and(|file| is_inside(file, old));
+    let lies_in_new = |old: &str| old.match_indices('/').any(|(at, _)| new.files.contains(&old[..at]));
+    let in_the_way: Vec<&String> =
+        retired_files.iter().copied().filter(|old| holds_new(old) || lies_in_new(old)).collect();
+    retired_files.retain(|file| in_the_way.binary_search(file).is_err());
+    worker.remove_files(in_the_way)?;
+
+    let files_where = |wanted: fn(&SiteFile, OnDisk) -> bool| {
+        files.iter().zip(&states).filter(move |(file, state)| wanted(file, **state)).map(|(file, _)| file)
+    };
+    if let Some(plan) = &plan {
+        progress.begin(Stage::Writing, Some(plan.work().map(|(_, _, pages)| pages).sum()));
+    }
+    let chores = plan.as_mut().map_or(&mut [][..], |plan| &mut plan.chores);
+    worker.write_files(files_where(|file, state| state == OnDisk::Missing && file.path != INDEX_FILE))?;
+    worker.write_pages(chores, |page| page.on_disk.is_none(), progress)?;
+    worker.write_files(files_where(|file, state| state == OnDisk::Different && file.path != INDEX_FILE))?;
+    worker.write_pages(chores, |page| page.on_disk.is_some(), progress)?;
+    worker.write_files(files_where(|file, state| state != OnDisk::Same && file.path == INDEX_FILE))?;
+
+    progress.begin(Stage::Finishing, None);
+    if let Some(plan) = plan {
+        worker.remove_temporaries(&plan.temporaries, &both)?;
+        if leftovers == Leftovers::Remove {
+            worker.remove_pages(site, &plan.retired)?;
+            worker.remove_empty_page_folders(site, plan.surveyed.iter().copied());
+        }
+    }
+    if leftovers == Leftovers::Remove {
+        for &shape in old.pages.difference(&new.pages) {
+            worker.remove_shape(&Site { root: site.root.clone(), shape }, &new)?;
+        }
+        worker.remove_files(retired_files)?;
+        if mode == Mode::Write && both != new {
+            new.save(&site.root)?;
+        }
+    }
+    Ok(worker.tally)
+}
+
+/// Removes all that the site's manifest claims, and the folder too if nothing else is in it.
+pub(crate) fn clean(site: &Site) -> Result<Tally> {
+    let mut worker = Worker { site, mode: Mode::Write, tally: Tally::default() };
+    let manifest = Manifest::load(&site.root)?;
+    if manifest == Manifest::default() {
+        return Ok(worker.tally);
+    }
+    worker.remove_temporaries(&[], &manifest)?;
+    worker.remove_files(&manifest.files)?;
+    for &shape in &manifest.pages {
+        worker.remove_shape(&Site { root: site.root.clone(), shape }, &Manifest::default())?;
+    }
+    disk::remove(&site.root.join(MANIFEST_FILE))?;
+    std::fs::remove_dir(&site.root).ok();
+    Ok(worker.tally)
+}
+
+struct Worker<'a> {
+    site: &'a Site,
+    mode: Mode,
+    tally: Tally,
+}
+
+impl Worker<'_> {
+    fn write_files<'f>(&mut self, files: impl Iterator<Item = &'f SiteFile>) -> Result<()> {
+        for file in files {
+            if self.mode == Mode::Write {
+                file.write(&self.site.root)?;
+            }
+            self.tally.files_written += 1;
+        }
+        Ok(())
+    }
+
+    /// Renders the unrendered pages that `is_due` picks, and writes those that differ from the disk.
+    fn write_pages(
+        &mut self,
+        chores: &mut [Chore<'_>],
+        is_due: fn(&Page) -> bool,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let batches = chores.par_iter_mut().flat_map(|Chore { source, pages, .. }| {
+            let source = &*source;
+            pages.par_chunks_mut(BATCH).enumerate().map(move |(batch, pages)| (source, batch * BATCH, pages))
+        });
+        let written = batches.map_init(String::new, |html, (source, first, pages)| {
+            let (mut rendered, mut written) = (0, 0);
+            for (index, page) in
+                (first..).zip(pages).filter(|(_, page)| page.content.is_none() && is_due(page))
+            {
+                source.write(index, html);
+                page.content = Some(Content::of(html.as_bytes()));
+                rendered += 1;
+                if page.content != page.on_disk {
+                    self.write_page(page, html.as_bytes())?;
+                    written += 1;
+                }
+            }
+            progress.advance(rendered);
+            Ok(written)
+        });
+        self.tally.pages_written += written.sum::<Result<u64>>()?;
+        Ok(())
+    }
+
+    fn write_page(&self, page: &Page, bytes: &[u8]) -> Result<()> {
+        match (self.mode, page.on_disk) {
+            (Mode::DryRun, _) => Ok(()),
+            (Mode::Write, None) => disk::create(&self.site.page_path(page.name), bytes),
+            (Mode::Write, Some(_)) => {
+                disk::replace(&self.site.page_path(page.name), |file| file.write_all(bytes))
+            }
+        }
+    }
+
+    fn remove(&self, path: &Path) -> Result<u64> {
+        match self.mode {
+            Mode::Write => disk::remove(path),
+            Mode::DryRun => Ok(path.is_file()),
+        }
+        .map(u64::from)
+    }
+
+    fn remove_files<'f>(&mut self, files: impl IntoIterator<Item = &'f String>) -> Result<()> {
+        for path in files.into_iter().map(|file| self.site.root.join(file)) {
+            self.tally.files_removed += self.remove(&path)?;
+            if let (Mode::Write, Some(folder)) = (self.mode, path.parent()) {
+                disk::remove_empty_folders(&self.site.root, folder);
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_pages(&mut self, site: &Site, names: &[PageName]) -> Result<()> {
+        self.tally.pages_removed +=
+            names.par_iter().map(|&name| self.remove(&site.page_path(name))).sum::<Result<u64>>()?;
+        let folders: BTreeSet<Folder> = names.iter().map(|&name| site.shape.folder_of(name)).collect();
+        self.remove_empty_page_folders(site, folders);
+        Ok(())
+    }
+
+    fn remove_empty_page_folders(&self, site: &Site, folders: impl IntoIterator<Item = Folder>) {
+        for folder in folders.into_iter().filter(|_| self.mode == Mode::Write) {
+            disk::remove_empty_folders(&site.root, &site.folder_path(folder));
+        }
+    }
+
+    /// Removes every page of `site`'s shape, except for assets that happen to look like one.
+    fn remove_shape(&mut self, site: &Site, kept: &Manifest) -> Result<()> {
+        let found = site.list(&site.shape.folders().collect::<Vec<_>>())?;
+        self.remove_temporaries(&found.temporaries, &Manifest::default())?;
+        let names = found.pages.into_iter().map(|(name, _)| name);
+        self.remove_pages(
+            site,
+            &names.filter(|&name| !kept.lists(&site.shape.path(name))).collect::<Vec<_>>(),
+        )?;
+        self.remove_empty_page_folders(site, site.shape.folders());
+        Ok(())
+    }
+
+    /// Removes `found`, and any that stand beside the manifest's files.
+    fn remove_temporaries(&self, found: &[std::path::PathBuf], manifest: &Manifest) -> Result<()> {
+        if self.mode == Mode::DryRun {
+            return Ok(());
+        }
+        let folders: BTreeSet<&Path> =
+            manifest.files.iter().filter_map(|file| Path::new(file).parent()).collect();
+        folders
+            .into_iter()
+            .try_for_each(|folder| disk::remove_temporary(&self.site.root.join(folder)).map(drop))?;
+        found.iter().try_for_each(|path| disk::remove(path).map(drop))
+    }
+}
