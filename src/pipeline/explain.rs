@@ -52,7 +52,7 @@ pub(super) fn explain(
 
 fn why_explored(change: Option<Change>) -> &'static str {
     match change {
-        None => "no earlier build is remembered for it",
+        None => "the cache has no record of it",
         Some(Change::Links) => "its links or their conditions changed",
         Some(Change::Entries) => "players now enter it in different states",
         Some(Change::Liveness) => "different properties now matter in it or after it",
@@ -62,7 +62,7 @@ fn why_explored(change: Option<Change>) -> &'static str {
 
 fn why_rendered(why: Staleness, vertexes: &str) -> String {
     match why {
-        Staleness::New => format!("no earlier build is remembered for the pages or messages of {vertexes}"),
+        Staleness::New => format!("the cache has no record of them ({vertexes})"),
         Staleness::Settings => "the settings, the prologue or the epilogue changed".to_owned(),
         Staleness::Play => format!("the states or links of {vertexes} changed"),
         Staleness::Words => format!("the wording of {vertexes} changed"),

@@ -31,6 +31,14 @@ struct Seal {
     packed_size: u64,
 }
 
+impl Seal {
+    /// The seal in `home`, if the database still matches it.
+    fn check(home: &Path) -> Option<Self> {
+        let seal: Self = unseal(&fs::read(home.join(SEAL)).ok()?)?;
+        (digest(home).ok()?.0 == seal.files).then_some(seal)
+    }
+}
+
 pub(super) struct Store {
     db: sled::Db,
     home: PathBuf,
@@ -42,20 +50,18 @@ pub(super) struct Store {
 impl Store {
     /// Opens the database in `home`, if it is exactly as it was closed.
     pub(super) fn open(home: &Path) -> Option<Self> {
-        let seal: Seal = unseal(&fs::read(home.join(SEAL)).ok()?)?;
-        (digest(home).ok()?.0 == seal.files).then_some(())?;
-        Self::start(home, Some(seal.packed_size)).ok()
+        Self::start(home, Some(Seal::check(home)?.packed_size)).ok()
     }
 
     /// Even opening changes sled's files, so a reader that must change nothing works on a copy.
     pub(super) fn open_copy(home: &Path) -> Option<Self> {
-        let paths = files(home).ok()?;
+        let seal = Seal::check(home)?;
         let scratch = TempDir::new().ok()?;
-        for path in paths.iter().chain([&PathBuf::from(SEAL)]) {
-            let copy = scratch.path().join(path);
+        for path in files(home).ok()? {
+            let copy = scratch.path().join(&path);
             fs::create_dir_all(copy.parent()?).and_then(|()| fs::copy(home.join(path), copy)).ok()?;
         }
-        let store = Self::open(scratch.path())?;
+        let store = Self::start(scratch.path(), Some(seal.packed_size)).ok()?;
         Some(Self { scratch: Some(scratch), ..store })
     }
 
@@ -139,9 +145,15 @@ fn files(home: &Path) -> io::Result<Vec<PathBuf>> {
 /// The digest of the database's files, and their size.
 fn digest(home: &Path) -> io::Result<(Digest, u64)> {
     let digest_one = |path: PathBuf| {
-        let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(File::open(home.join(&path))?)?;
-        Ok((path.to_string_lossy().into_owned(), Digest::from(hasher.finalize()), hasher.count()))
+        let (mut hasher, file) = (blake3::Hasher::new(), fs::metadata(home.join(&path))?);
+        // Blobs are most of the bytes. sled writes each once and checks it on reading, so their
+        // size and time will do.
+        if path.parent().is_some_and(|folder| folder.ends_with("blobs")) {
+            hasher.update(&postcard::to_stdvec(&file.modified()?).map_err(io::Error::other)?);
+        } else {
+            hasher.update_reader(File::open(home.join(&path))?)?;
+        }
+        Ok((path.to_string_lossy().into_owned(), Digest::from(hasher.finalize()), file.len()))
     };
     let parts: Vec<(String, Digest, u64)> =
         files(home)?.into_par_iter().map(digest_one).collect::<io::Result<_>>()?;
