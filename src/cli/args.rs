@@ -20,7 +20,7 @@ use crate::pipeline::BuildOptions;
 pub(super) struct Args {
     /// Work as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, value_hint = ValueHint::DirPath)]
-    pub(super) folder: Option<PathBuf>,
+    pub(super) working_folder: Option<PathBuf>,
 
     /// Print results as JSON, one object a line
     #[arg(long, global = true)]
@@ -150,7 +150,8 @@ impl Args {
             anstream::eprint!("{}", grammar.render_help().ansi());
             std::process::exit(2);
         }
-        let is_absent = |file: &&PathBuf| !args.folder.clone().unwrap_or_default().join(file).exists();
+        let is_absent =
+            |file: &&PathBuf| !args.working_folder.clone().unwrap_or_default().join(file).exists();
         if let Some(word) = args.classic.file.as_ref().filter(is_absent).and_then(|file| file.to_str())
             && word.chars().all(char::is_alphabetic)
         {

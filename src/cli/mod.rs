@@ -23,7 +23,7 @@ enum Outcome {
 pub fn run_command_line() -> ExitCode {
     let args = Args::read();
     let printer = Printer::new(args.json);
-    if let Some(folder) = &args.folder
+    if let Some(folder) = &args.working_folder
         && let Err(error) = std::env::set_current_dir(folder)
     {
         printer.failure(&[Diagnostic::io("open", folder, &error)]);

@@ -130,7 +130,9 @@ impl<'a> Settings<'a> {
 
     fn check_keys(&mut self, table: &DeTable<'_>, allowed: &[&str]) {
         let mut seen = Vec::new();
-        for key in table.keys() {
+        let mut keys: Vec<_> = table.keys().collect();
+        keys.sort_by_key(|key| key.span().start);
+        for key in keys {
             let name = key.get_ref().to_ascii_lowercase();
             let error =
                 |message: String| Diagnostic::error(Code::Config, message).at(self.source, key.span().into());

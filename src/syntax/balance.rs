@@ -24,10 +24,14 @@ pub(super) fn sort_out(source: &Source, scan: &Scan, findings: &mut Findings) ->
     if first_slip(text, &scan.tokens).is_none() {
         return Sorted { sound: scan.tokens.clone(), broken_heads: Vec::new() };
     }
-    // Authors start top-level forms at the margin, which tells where a slip's effect ends.
-    let continues = |_: &Token, next: &Token| next.kind != Kind::Open || text[next.span.start - 1] != b'\n';
+    // Authors start a vertex at the margin, which tells where a slip's effect ends.
+    let starts_vertex = |Token { kind, span }: &Token| {
+        *kind == Kind::Open
+            && text[span.start - 1] == b'\n'
+            && !matches!(text.get(span.end), Some(b'(' | b'[' | b'"' | b')'))
+    };
     let mut sorted = Sorted { sound: Vec::new(), broken_heads: Vec::new() };
-    let mut pieces = scan.tokens.chunk_by(continues).peekable();
+    let mut pieces = scan.tokens.chunk_by(|_, next| !starts_vertex(next)).peekable();
     while let Some(piece) = pieces.next() {
         let Some(slip) = first_slip(text, piece) else {
             sorted.sound.extend(piece);

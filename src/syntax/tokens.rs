@@ -128,12 +128,14 @@ fn curly_length(rest: &str) -> usize {
 fn runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> Option<usize> {
     let spans_lines = |token: &Token| token.kind == Kind::Text && text[token.span.range()].contains('\n');
     let touches_word = |token: &Token| text[token.span.end..].starts_with(|c: char| !ends_symbol(c));
-    let suspect = tokens.iter().position(|token| spans_lines(token) && touches_word(token));
-    match unclosed {
-        Some(Unclosed::Text(_)) => suspect.or_else(|| tokens.iter().position(spans_lines)),
-        // No form of the language has a word right behind a string, so two slips have paired up.
-        _ => suspect,
-    }
+    // A weaker sign, heeded only when a string is known to be open: it ends where one would start.
+    let ends_as_code = |token: &Token| {
+        matches!(unclosed, Some(Unclosed::Text(_)))
+            && text[..token.span.end - 1].ends_with([' ', '\t', '(', '['])
+    };
+    let first =
+        |sign: &dyn Fn(&Token) -> bool| tokens.iter().position(|token| spans_lines(token) && sign(token));
+    first(&touches_word).or_else(|| first(&ends_as_code))
 }
 
 fn check_text(source: &Source, token: &mut Token, findings: &mut Findings) {

@@ -1,0 +1,102 @@
+//! Generated games of known size, for the benchmarks and the tests.
+
+/// File names and their text.
+pub(crate) type Levels = Vec<(String, String)>;
+
+const PROSE: &str = "A draught comes along the floor, smelling of tar and cold stone. The walls have been \
+                     painted many times, and never with any hope.";
+
+fn vertex(name: &str, modifiers: &str) -> String {
+    format!("({name}\n  (\"This is {name}.\"\n   \"{PROSE}\"){modifiers})\n\n")
+}
+
+fn link(label: &str, action: &str) -> String {
+    format!("\n  (() () \"{label}\" ({action}))")
+}
+
+fn switch(name: &str) -> String {
+    format!(
+        "\n  (((not {name})) (\"The {name} switch is off.\") \"Turn {name} on\" (add {name}))\
+         \n  (({name}) (\"The {name} switch is on.\") \"Turn {name} off\" (rem {name}))"
+    )
+}
+
+/// A square of rooms named `area:0` onward, with what `extra` gives for each.
+fn grid(area: &str, side: usize, extra: impl Fn(usize) -> String) -> String {
+    let room = |room: usize| {
+        let (row, column) = (room / side, room % side);
+        let ways = [
+            ("N", (row > 0).then(|| room - side)),
+            ("S", (row + 1 < side).then(|| room + side)),
+            ("W", (column > 0).then(|| room - 1)),
+            ("E", (column + 1 < side).then(|| room + 1)),
+        ];
+        let exits = ways.into_iter().filter_map(|(way, to)| Some(link(way, &format!("go {area}:{}", to?))));
+        vertex(&format!("{area}:{room}"), &(extra(room) + &exits.collect::<String>()))
+    };
+    (0..side * side).map(room).collect()
+}
+
+/// One-way levels of 100 rooms, with 6 switches of their own and 3 carried: 51,200 states each.
+pub(crate) fn campaign(levels: usize) -> Levels {
+    let level = |n: usize| {
+        let own = (0..6).map(|i| format!("valve-{n}-{i}"));
+        let switches: Vec<String> = own.chain(["amber", "jade", "onyx"].map(String::from)).collect();
+        let (onward, last) = match n < levels {
+            true => (format!("deck-{}:0 amber jade onyx", n + 1), String::new()),
+            false => ("finish".to_owned(), vertex("finish", "")),
+        };
+        let rooms = grid(&format!("deck-{n}"), 10, |room| match room {
+            99 => format!("\n  (({}) () \"Descend\" (go/sel {onward}))", switches[0]),
+            _ if room % 10 == 5 && room < 90 => switch(&switches[room / 10]),
+            _ => String::new(),
+        });
+        (format!("deck-{n}.adv"), rooms + &last)
+    };
+    (1..=levels).map(level).collect()
+}
+
+/// Wings of 9 rooms joined both ways to a hub, each with a switch that is carried everywhere.
+pub(crate) fn hub(wings: usize) -> Levels {
+    let doors: String = (1..=wings).map(|n| link(&format!("Wing {n}"), &format!("go wing-{n}:0"))).collect();
+    let wing = |n: usize| {
+        let rooms = grid(&format!("wing-{n}"), 3, |room| match room {
+            0 => link("Return", "go hub"),
+            8 => switch(&format!("seal-{n}")),
+            _ => String::new(),
+        });
+        (format!("wing-{n}.adv"), rooms)
+    };
+    std::iter::once(("hub.adv".to_owned(), vertex("hub", &doors))).chain((1..=wings).map(wing)).collect()
+}
+
+/// Two levels, and one route that goes over and back `trips` times.
+pub(crate) fn shuttle(trips: usize) -> Levels {
+    let bank = |here: &str, there: &str, step: usize| -> String {
+        (0..trips)
+            .map(|i| vertex(&format!("{here}:{i}"), &link("Cross", &format!("go {there}:{}", i + step))))
+            .collect()
+    };
+    let east = bank("east", "west", 0) + &vertex(&format!("east:{trips}"), "");
+    vec![("east.adv".to_owned(), east), ("west.adv".to_owned(), bank("west", "east", 1))]
+}
+
+/// One-way levels of 9 rooms, with 4 switches each that the author never drops.
+pub(crate) fn souvenirs(levels: usize) -> Levels {
+    let level = |n: usize| {
+        let rooms = grid(&format!("isle-{n}"), 3, |room| match room {
+            8 => link("Sail on", &format!("go isle-{}:0", n + 1)),
+            _ if room % 2 == 0 => switch(&format!("token-{n}-{room}")),
+            _ => String::new(),
+        });
+        let last = if n == levels { vertex(&format!("isle-{}:0", n + 1), "") } else { String::new() };
+        (format!("isle-{n}.adv"), rooms + &last)
+    };
+    (1..=levels).map(level).collect()
+}
+
+/// One room with free switches.
+pub(crate) fn explosion(switches: usize) -> Levels {
+    let switches: String = (0..switches).map(|i| switch(&format!("fuse-{i}"))).collect();
+    vec![("panel.adv".to_owned(), vertex("panel", &switches))]
+}

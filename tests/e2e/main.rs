@@ -1,0 +1,18 @@
+//! Tests through the command line and the library's public surface, on real files.
+
+mod browsers;
+mod classic;
+mod commands;
+mod crashes;
+mod errors;
+mod incremental;
+mod language;
+mod manual;
+mod own_files;
+mod pages;
+mod random_edits;
+mod settings;
+mod size;
+mod support;
+#[path = "../../benches/targets/workloads.rs"]
+mod workloads;

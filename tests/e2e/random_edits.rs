@@ -1,0 +1,142 @@
+//! After any edits, the site equals a clean build, and only files that changed were touched.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::sync::Arc;
+
+use advgen::{BuildOptions, Project};
+use fastrand::Rng;
+
+use crate::support::model::{Model, Modifier};
+use crate::support::{Game, Tree, age, touched};
+
+struct Author {
+    rng: Rng,
+    game: Game,
+    model: Model,
+    settings: BTreeMap<&'static str, &'static str>,
+    assets: BTreeMap<&'static str, u8>,
+    prologue: u8,
+    saved: BTreeMap<String, String>,
+}
+
+impl Author {
+    fn edit(&mut self) -> &'static str {
+        let Self { rng, model: Model(rooms), .. } = self;
+        let (at, count) = (rng.usize(..rooms.len()), rooms.len());
+        let (file, modifier) = (format!("part-{}.adv", rng.u8(..6)), rng.usize(..rooms[at].modifiers.len()));
+        let kinds = [
+            "reword",
+            "reword a modifier",
+            "relink",
+            "relink",
+            "add a link",
+            "move a vertex",
+            "rename a file",
+            "set",
+            "prologue",
+            "asset",
+        ];
+        let kind = rng.choice(kinds).unwrap();
+        match kind {
+            "reword" => rooms[at].description = format!("Room {at}, take {:04}.", rng.u16(..10_000)),
+            "reword a modifier" => rooms[at].modifiers[modifier].description += " More.",
+            "relink" => rooms[at].modifiers[modifier] = Modifier::random(rng, count),
+            "add a link" => rooms[at].modifiers.insert(modifier, Modifier::random(rng, count)),
+            // This adds a file when the name is new, and deletes one when it leaves it empty.
+            "move a vertex" => rooms[at].file = file,
+            "rename a file" => {
+                let old = rooms[at].file.clone();
+                rooms.iter_mut().filter(|room| room.file == old).for_each(|room| room.file = file.clone());
+            }
+            "set" => {
+                let choices = [
+                    ("game.title", ["'One'", "'Two'"]),
+                    ("build.layout", ["'flat'", "'sharded'"]),
+                    ("build.name-length", ["3", "16"]),
+                    ("build.salt", ["''", "'pepper'"]),
+                    ("build.prune", ["true", "false"]),
+                    ("page.stylesheet", ["''", "'own.css'"]),
+                ];
+                let (key, values) = rng.choice(choices).unwrap();
+                self.settings.insert(key, rng.choice(values).unwrap());
+            }
+            "prologue" => self.prologue = rng.u8(..10),
+            _ => {
+                let name = rng.choice(["map.txt", "art", "art/deep/one.txt"]).unwrap();
+                self.assets.retain(|other, _| other[..3] != name[..3]);
+                self.assets.extend(rng.bool().then(|| (name, rng.u8(..10))));
+            }
+        }
+        kind
+    }
+
+    /// Every file keeps one old date, and many edits keep its size too.
+    fn save(&mut self) {
+        let mut files: BTreeMap<String, String> =
+            self.model.files().into_iter().map(|(name, text)| (format!("levels/{name}"), text)).collect();
+        let settings: String =
+            self.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+        files.insert(
+            "advgen.toml".into(),
+            format!("game.start = 'room-0'\npage.prologue = 'top.html'\n{settings}"),
+        );
+        files.insert("top.html".into(), format!("<img src=\"banner-{}.png\" alt=\"\">", self.prologue));
+        files.extend(
+            self.assets.iter().map(|(name, version)| (format!("assets/{name}"), version.to_string())),
+        );
+        fs::remove_dir_all(self.game.path("assets")).ok();
+        for gone in self.saved.keys().filter(|name| name.starts_with("levels/") && !files.contains_key(*name))
+        {
+            fs::remove_file(self.game.path(gone)).unwrap();
+        }
+        for (name, text) in &files {
+            self.game.write(name, text);
+            let file = fs::File::options().write(true).open(self.game.path(name)).unwrap();
+            file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        }
+        self.saved = files;
+    }
+}
+
+#[test]
+fn any_edits_give_the_bytes_of_a_clean_build() {
+    for seed in 0..6 {
+        let mut rng = Rng::with_seed(seed);
+        let model = Model::random(&mut rng);
+        let mut author = Author {
+            rng,
+            game: Game::blank(),
+            model,
+            settings: BTreeMap::new(),
+            assets: BTreeMap::new(),
+            prologue: 0,
+            saved: BTreeMap::new(),
+        };
+        author.save();
+        let mut live = Project::find(author.game.root()).unwrap();
+        let mut before = Tree::new();
+        for step in 0..30 {
+            let context = format!("seed {seed}, step {step}: {}", author.edit());
+            author.save();
+            let site = author.game.path("site");
+            age(&site);
+            // Half of the games keep one database alive, and half start a process for each build.
+            if seed % 2 == 0 {
+                let report = live.build(&BuildOptions::default(), Arc::new(()));
+                assert!(report.is_ok() && report.diagnostics.is_empty(), "{context}: {report:?}");
+            } else {
+                author.game.build();
+            }
+            author.game.assert_equals_clean_build(&context);
+            let after = author.game.site();
+            let changed: Vec<&String> = after
+                .keys()
+                .filter(|path| !path.ends_with('/') && before.get(*path) != after.get(*path))
+                .collect();
+            assert_eq!(touched(&site).iter().collect::<Vec<_>>(), changed, "{context}");
+            before = after;
+        }
+        author.model.assert_plays_like(&author.game.path("site"));
+    }
+}

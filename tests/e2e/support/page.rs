@@ -1,0 +1,70 @@
+//! Reads built pages as a player would.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub(crate) struct Page {
+    pub(crate) path: PathBuf,
+    pub(crate) html: String,
+}
+
+impl Page {
+    #[track_caller]
+    pub(crate) fn open(path: &Path) -> Self {
+        let path = path.canonicalize().unwrap_or_else(|_| panic!("broken link to {}", path.display()));
+        Self { html: std::fs::read_to_string(&path).unwrap(), path }
+    }
+
+    pub(crate) fn heading(&self) -> &str {
+        self.html
+            .split_once("<h1>")
+            .and_then(|(_, rest)| rest.split_once("</h1>"))
+            .map_or("", |(heading, _)| heading)
+    }
+
+    /// The label and the path of each link to another page of the game.
+    pub(crate) fn links(&self) -> Vec<(&str, PathBuf)> {
+        let link = |anchor| {
+            let (href, rest) = str::split_once(anchor, '"')?;
+            let label = rest.split_once('>')?.1.split_once("</a>")?.0;
+            let name = href.strip_suffix(".html")?.rsplit('/').next()?;
+            name.chars()
+                .all(|c| c.is_ascii_hexdigit())
+                .then(|| (label, self.path.parent().unwrap().join(href)))
+        };
+        self.html.split("<a href=\"").skip(1).filter_map(link).collect()
+    }
+
+    pub(crate) fn labels(&self) -> Vec<&str> {
+        self.links().into_iter().map(|(label, _)| label).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn click(&self, label: &str) -> Self {
+        let link = self.links().into_iter().find(|(found, _)| *found == label);
+        Self::open(&link.unwrap_or_else(|| panic!("no link {label:?} in {}", self.html)).1)
+    }
+
+    /// Follows the only link.
+    #[track_caller]
+    pub(crate) fn onward(&self) -> Self {
+        let links = self.links();
+        assert_eq!(links.len(), 1, "{}", self.html);
+        Self::open(&links[0].1)
+    }
+
+    pub(crate) fn says(&self, words: &str) -> bool {
+        self.html.contains(words)
+    }
+}
+
+/// The pages that `index.html` leads to. Fails on a broken link or a page cut short.
+pub(crate) fn crawl(site: &Path) -> BTreeSet<PathBuf> {
+    let (mut seen, mut waiting) = (BTreeSet::new(), vec![Page::open(&site.join("index.html"))]);
+    while let Some(page) = waiting.pop() {
+        assert!(page.html.trim_end().ends_with("</html>"), "{} is not whole", page.path.display());
+        let onward = page.links().into_iter().map(|(_, path)| Page::open(&path));
+        waiting.extend(onward.filter(|next| seen.insert(next.path.clone())));
+    }
+    seen
+}
