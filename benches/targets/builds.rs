@@ -1,0 +1,123 @@
+//! Cold builds, edits, and growth.
+
+use crate::bench::Target::AtMost;
+use crate::bench::{RUNS, Workload, duration, over, row};
+use crate::measure::{Run, median, write_floor};
+use crate::workloads::{self, Levels};
+
+/// The medians of some cold builds.
+struct Cold {
+    seconds: f64,
+    megabytes: f64,
+    pages: f64,
+}
+
+impl Cold {
+    fn of(runs: &[Run]) -> Self {
+        Self {
+            seconds: median(runs.iter().map(|run| run.seconds)),
+            megabytes: median(runs.iter().map(|run| run.megabytes)),
+            pages: runs[0].count("pages") as f64,
+        }
+    }
+
+    fn measure(workload: &Workload) -> Self {
+        Self::of(&[(); RUNS].map(|()| workload.build_cold()))
+    }
+}
+
+fn edit_row(name: &str, workload: &Workload, cold: &Cold, target: f64, edit: impl Fn(usize)) {
+    let runs: [Run; RUNS] = std::array::from_fn(|at| {
+        edit(at);
+        workload.build()
+    });
+    let seconds = median(runs.iter().map(|run| run.seconds));
+    let most = |key: &str| runs.iter().map(|run| run.count(key)).max().unwrap_or(0);
+    let from = format!(
+        "{}; {} explored, {} rendered",
+        over(seconds, cold.seconds),
+        most("levels_explored"),
+        most("rendered")
+    );
+    row(name, "time over the cold build", (100.0 * seconds / cold.seconds, "%"), AtMost(target), &from);
+}
+
+/// Adds a link beside the first one that leads to `area:1`.
+fn add_shortcut(workload: &Workload, area: &str, to: usize) {
+    let link = format!("(go {area}:1))");
+    workload.edit(&format!("levels/{area}.adv"), &link, &format!("{link} (() () \"Jump\" (go {area}:{to}))"));
+}
+
+fn growth_rows(name: &str, small: Levels, large: &Cold) {
+    let small = Cold::measure(&Workload::new(small));
+    let per_page =
+        |large_value: f64, small_value: f64| (large_value / large.pages / (small_value / small.pages), "×");
+    row(
+        name,
+        "growth of time per page",
+        per_page(large.seconds, small.seconds),
+        AtMost(1.3),
+        &format!("{} to {}", duration(small.seconds), duration(large.seconds)),
+    );
+    let from = format!("{:.0} MB to {:.0} MB", small.megabytes, large.megabytes);
+    row(name, "growth of memory per page", per_page(large.megabytes, small.megabytes), AtMost(1.3), &from);
+}
+
+pub(crate) fn campaign() {
+    let workload = Workload::new(workloads::campaign(20));
+    let (runs, floors): (Vec<Run>, Vec<f64>) =
+        (0..RUNS).map(|_| (workload.build_cold(), write_floor(workload.root()))).unzip();
+    let (cold, floor) = (Cold::of(&runs), median(floors));
+    row(
+        "campaign 20, cold",
+        "time over the write floor",
+        (cold.seconds / floor, "×"),
+        AtMost(1.25),
+        &over(cold.seconds, floor),
+    );
+    row("the same", "peak memory", (cold.megabytes, " MB"), AtMost(300.0), &format!("{} pages", cold.pages));
+    edit_row("nothing changed", &workload, &cold, 0.3, |_| {});
+    edit_row("one sentence reworded", &workload, &cold, 1.0, |at| {
+        workload.edit("levels/deck-7.adv", &format!("This is deck-7:{at}."), "A new sentence.");
+    });
+    edit_row("one level's logic, same exits", &workload, &cold, 10.0, |at| {
+        add_shortcut(&workload, "deck-9", 50 + at)
+    });
+    drop(workload);
+    growth_rows("campaign 2 to 20", workloads::campaign(2), &cold);
+}
+
+pub(crate) fn hub() {
+    let workload = Workload::new(workloads::hub(13));
+    let cold = Cold::measure(&workload);
+    edit_row("hub 13, a shortcut in one wing", &workload, &cold, 10.0, |at| {
+        add_shortcut(&workload, "wing-5", 6 + at)
+    });
+    drop(workload);
+    growth_rows("hub 10 to 13", workloads::hub(10), &cold);
+}
+
+pub(crate) fn shuttle() {
+    let large = Cold::measure(&Workload::new(workloads::shuttle(50_000)));
+    growth_rows("shuttle 5,000 to 50,000", workloads::shuttle(5_000), &large);
+}
+
+pub(crate) fn limits() {
+    let pruned = Workload::new(workloads::souvenirs(20)).build();
+    row(
+        "souvenirs 20",
+        "states after pruning",
+        (pruned.count("states") as f64, ""),
+        AtMost(2881.0),
+        &duration(pruned.seconds),
+    );
+    let refusal = Workload::new(workloads::explosion(40)).advgen(&["build"]);
+    assert!(refusal.stdout.contains("too-many-pages"), "{}", refusal.stdout);
+    row(
+        "explosion 40",
+        "peak memory until refused",
+        (refusal.megabytes, " MB"),
+        AtMost(1000.0),
+        &duration(refusal.seconds),
+    );
+}

@@ -1,0 +1,39 @@
+//! Prints advgen's speed and memory as ratios within one run, beside their targets.
+//!
+//! `cargo bench -- hub stages` runs only the groups named.
+
+mod bench;
+mod builds;
+mod measure;
+mod peers;
+mod stages;
+mod workloads;
+
+const GROUPS: [(&str, fn()); 7] = [
+    ("campaign", builds::campaign),
+    ("hub", builds::hub),
+    ("shuttle", builds::shuttle),
+    ("limits", builds::limits),
+    ("original", peers::original),
+    ("hugo", peers::hugo),
+    ("stages", stages::table),
+];
+
+fn main() {
+    // `cargo test --all-targets` runs this program too, without the flag.
+    if measure::act_as_helper() || !std::env::args().any(|arg| arg == "--bench") {
+        return;
+    }
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    println!(
+        "Working in {}, on {} threads.\n",
+        bench::scratch_folder().display(),
+        rayon::current_num_threads()
+    );
+    println!("| Workload | Measure | Result | Target | From |\n|---|---|---|---|---|");
+    for (name, group) in GROUPS {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            group();
+        }
+    }
+}
