@@ -36,7 +36,11 @@ pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
 pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
     let began = Instant::now();
     let report = match Project::find(Path::new(".")) {
-        Ok(mut project) => Bars::during(|progress| project.build(options, progress)),
+        Ok(project) => {
+            // The process is about to end, which frees its memos faster than we could.
+            let mut project = std::mem::ManuallyDrop::new(project);
+            Bars::during(|progress| project.build(options, progress))
+        }
         Err(error) => Report::failure(vec![error]),
     };
     printer.build(&report, options, began.elapsed())

@@ -1,6 +1,5 @@
-//! The breadth-first search of one level.
+//! The search of one level.
 
-use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -89,7 +88,8 @@ pub(super) struct Search<'a> {
     /// For each vertex outside it.
     pub(super) exits: Vec<Gathering>,
     exit_count: u64,
-    queue: VecDeque<(u32, u32)>,
+    /// Newest first: a level that explodes reaches its limit far sooner that way.
+    pending: Vec<(u32, u32)>,
     /// The exits found since this was last emptied, as a place and an index in its gathering.
     pub(super) new_exits: Vec<(PlaceId, usize)>,
     unreported: u64,
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
             visited: own.iter().map(|_| RowSet::new(&rules.alphabet)).collect(),
             exits: outside.iter().map(|_| Gathering::new(&rules.alphabet)).collect(),
             exit_count: 0,
-            queue: VecDeque::new(),
+            pending: Vec::new(),
             new_exits: Vec::new(),
             unreported: 0,
         }
@@ -116,13 +116,13 @@ impl<'a> Search<'a> {
 
     pub(super) fn enter(&mut self, place: PlaceId, row: &[u64]) {
         if let Ok(index) = self.visited[place.0].insert(row) {
-            self.queue.push_back((place.0 as u32, index as u32));
+            self.pending.push((place.0 as u32, index as u32));
             self.unreported += 1;
         }
     }
 
     pub(super) fn backlog(&self) -> usize {
-        self.queue.len()
+        self.pending.len()
     }
 
     /// Visits all that the states entered so far lead to. Exits found now belong to `round`.
@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
         let rules = self.rules;
         let (mut row, mut next) = (rules.alphabet.empty_row(), rules.alphabet.empty_row());
         let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
-        while let Some((place, index)) = self.queue.pop_front() {
+        while let Some((place, index)) = self.pending.pop() {
             row.copy_from_slice(self.visited[place as usize].row(index as usize));
             for link in rules.shown(PlaceId(place as usize), row) {
                 rules.follow(link, row, next);

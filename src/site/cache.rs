@@ -19,7 +19,6 @@ use crate::digest::Digest;
 use crate::explore::Exploration;
 
 const RECEIPT: &str = "receipt";
-const INDEX_KEY: &[u8] = b"index";
 
 /// Says that a site was brought up to date, and is absent while one is being touched. It is a
 /// file of its own, so that a build with nothing to do need not open the database.
@@ -47,7 +46,7 @@ impl<T: Serialize + DeserializeOwned> Receipt<T> {
     }
 }
 
-/// Lists all else that the database holds.
+/// Lists all that the database holds.
 #[derive(Default, Serialize, Deserialize)]
 struct Index {
     explorations: Vec<Digest>,
@@ -82,10 +81,10 @@ impl Cache {
             Access::Untouched => Store::open_copy(home),
         };
         let mut cache = Self { store, index: Index::default(), digest: None };
-        if let Some(bytes) = cache.store.as_ref().and_then(|store| store.get(INDEX_KEY))
-            && let Some(index) = unseal(&bytes)
+        if let Some(store) = &cache.store
+            && let Ok(index) = postcard::from_bytes(&store.index)
         {
-            (cache.index, cache.digest) = (index, Some(Digest::of_bytes(&bytes)));
+            (cache.index, cache.digest) = (index, Some(Digest::of_bytes(&store.index)));
         }
         cache
     }
@@ -131,11 +130,7 @@ impl Cache {
         explorations: &[Arc<Exploration>],
         plan: &Plan<'_>,
     ) -> io::Result<Digest> {
-        let store = match self.store.take() {
-            Some(store) if self.digest.is_none() => {
-                store.close()?;
-                Store::create(home)?
-            }
+        let mut store = match self.store.take() {
             Some(copy) if copy.is_copy() => {
                 Store::open(home).ok_or_else(|| io::Error::other("it changed during the build"))?
             }
@@ -156,11 +151,8 @@ impl Cache {
             store.insert(key.as_bytes(), seal(&record))?;
         }
         old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
-        let bytes = seal(&index);
-        let digest = Digest::of_bytes(&bytes);
-        if self.digest != Some(digest) {
-            store.insert(INDEX_KEY, bytes)?;
-        }
+        store.index = postcard::to_stdvec(&index).map_err(io::Error::other)?;
+        let digest = Digest::of_bytes(&store.index);
         store.close().map(|()| digest)
     }
 }

@@ -29,6 +29,9 @@ struct Seal {
     files: Digest,
     /// The size when the database was last written afresh.
     packed_size: u64,
+    /// Changes with every build, and as a value would make sled read its old versions each time.
+    #[serde(with = "serde_bytes")]
+    index: Vec<u8>,
 }
 
 impl Seal {
@@ -43,6 +46,8 @@ pub(super) struct Store {
     db: sled::Db,
     home: PathBuf,
     packed_size: Option<u64>,
+    /// The caller's list of what the database holds.
+    pub(super) index: Vec<u8>,
     /// Set for a copy, which goes when it is closed.
     scratch: Option<TempDir>,
 }
@@ -50,7 +55,7 @@ pub(super) struct Store {
 impl Store {
     /// Opens the database in `home`, if it is exactly as it was closed.
     pub(super) fn open(home: &Path) -> Option<Self> {
-        Self::start(home, Some(Seal::check(home)?.packed_size)).ok()
+        Self::start(home, Some(Seal::check(home)?)).ok()
     }
 
     /// Even opening changes sled's files, so a reader that must change nothing works on a copy.
@@ -61,7 +66,7 @@ impl Store {
             let copy = scratch.path().join(&path);
             fs::create_dir_all(copy.parent()?).and_then(|()| fs::copy(home.join(path), copy)).ok()?;
         }
-        let store = Self::start(scratch.path(), Some(seal.packed_size)).ok()?;
+        let store = Self::start(scratch.path(), Some(seal)).ok()?;
         Some(Self { scratch: Some(scratch), ..store })
     }
 
@@ -74,10 +79,11 @@ impl Store {
         }
     }
 
-    fn start(home: &Path, packed_size: Option<u64>) -> io::Result<Self> {
+    fn start(home: &Path, seal: Option<Seal>) -> io::Result<Self> {
         let config = sled::Config::new().path(home.join(DATABASE)).segment_size(SEGMENT_SIZE);
         let db = config.cache_capacity(32 << 20).flush_every_ms(None).open()?;
-        Ok(Self { db, home: home.to_owned(), packed_size, scratch: None })
+        let (packed_size, index) = seal.map(|seal| (seal.packed_size, seal.index)).unzip();
+        Ok(Self { db, home: home.to_owned(), packed_size, index: index.unwrap_or_default(), scratch: None })
     }
 
     pub(super) fn is_copy(&self) -> bool {
@@ -100,7 +106,7 @@ impl Store {
         if self.is_copy() {
             return Ok(());
         }
-        let Self { db, home, packed_size, .. } = self;
+        let Self { db, home, packed_size, index, .. } = self;
         db.flush()?;
         // sled reclaims space only in a process that lives on, which ours does not.
         let is_bloated = packed_size
@@ -109,12 +115,17 @@ impl Store {
         drop(db);
         wait_until_released(&home)?;
         if let Some(contents) = contents {
-            let fresh = Self::create(&home)?;
+            let fresh = Self { index, ..Self::create(&home)? };
             contents.into_iter().try_for_each(|(key, value)| fresh.db.insert(key, value).map(drop))?;
             return fresh.close();
         }
+        if packed_size.is_none() {
+            // sled replays its whole log at the next opening. Better now than after the next edit.
+            drop(Self::start(&home, None)?);
+            wait_until_released(&home)?;
+        }
         let (files, size) = digest(&home)?;
-        fs::write(home.join(SEAL), seal(&Seal { files, packed_size: packed_size.unwrap_or(size) }))
+        fs::write(home.join(SEAL), seal(&Seal { files, packed_size: packed_size.unwrap_or(size), index }))
     }
 }
 
