@@ -22,8 +22,10 @@ mod progress;
 mod project;
 mod queries;
 mod render;
+mod serve;
 mod site;
 mod syntax;
+mod watch;
 
 pub use cli::run_command_line;
 pub use diagnostic::{Diagnostic, Severity};

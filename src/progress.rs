@@ -25,6 +25,11 @@ pub trait Progress: Send + Sync {
 
     /// The current stage did `amount` more work.
     fn advance(&self, _amount: u64) {}
+
+    /// Asked while exploring. On `true` the build stops, before it has touched the site.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 impl Progress for () {}

@@ -43,6 +43,10 @@ pub(super) enum Command {
     },
     /// Bring the site up to date
     Build(Build),
+    /// Build on every change
+    Watch(Watch),
+    /// Build on every change, and show the game in a preview that reloads itself
+    Serve(Serve),
     /// Remove the cache, and the files that advgen wrote in the site
     Clean {
         /// The site's folder, in place of the one in advgen.toml
@@ -70,6 +74,25 @@ pub(super) struct Build {
     /// Say for each level why it was explored or rendered again
     #[arg(long)]
     explain: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Watch {
+    /// Look for changes on a timer: for WSL, containers and network drives
+    #[arg(long)]
+    pub(super) poll: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Serve {
+    #[command(flatten)]
+    pub(super) watch: Watch,
+    /// The port on 127.0.0.1; 0 takes any [default: the first free one from 8000]
+    #[arg(long, value_name = "N")]
+    pub(super) port: Option<u16>,
+    /// Open the preview in your browser
+    #[arg(long)]
+    pub(super) open: bool,
 }
 
 impl From<Build> for BuildOptions {

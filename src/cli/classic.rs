@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde_json::json;
@@ -16,7 +15,6 @@ use crate::diagnostic::Result;
 use crate::explore::{Alphabet, Pruning};
 use crate::language::VertexName;
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
-use crate::progress::Progress;
 use crate::project::{read_html, read_limited};
 use crate::queries::{Compiler, LevelText, Setup};
 use crate::render::{Layout, Look, Markup, Naming, Shape, Stylesheet};
@@ -35,11 +33,8 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     let report =
         Bars::during(|progress| pipeline::build(&mut compiler, &inputs, &output, &options, &progress));
 
-    let silent: Arc<dyn Progress> = Arc::new(());
     let wants_more = report.is_ok() && (args.verbosity > 0 || args.path_to.is_some());
-    let memoized = wants_more
-        .then(|| pipeline::compile(&mut compiler, &inputs, &silent, &mut Report::default(), |_, _| {}));
-    let Some((explored, _)) = memoized.flatten() else {
+    let Some(explored) = wants_more.then(|| pipeline::recall(&mut compiler, &inputs)).flatten() else {
         return printer.build(&report, &options, began.elapsed());
     };
     let route = args

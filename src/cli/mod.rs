@@ -4,6 +4,7 @@ mod args;
 mod bars;
 mod classic;
 mod commands;
+mod live;
 mod printer;
 
 use std::process::ExitCode;
@@ -32,6 +33,8 @@ pub fn run_command_line() -> ExitCode {
     let outcome = match args.command {
         Some(Command::Init { folder }) => commands::init(&folder, &printer),
         Some(Command::Build(build)) => commands::build(&build.into(), &printer),
+        Some(Command::Watch(watch)) => live::watch(&watch, &printer),
+        Some(Command::Serve(serve)) => live::serve(&serve, &printer),
         Some(Command::Clean { out }) => commands::clean(out.as_deref(), &printer),
         Some(Command::Completions { shell }) => commands::completions(shell, &printer),
         None => classic::run(&args.classic, &printer),

@@ -4,16 +4,14 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::Renderer;
 use serde_json::{Value, json};
 
 use super::Outcome;
-use crate::diagnostic::{Diagnostic, counted, with_commas};
+use crate::diagnostic::{Diagnostic, counted, listed, render, with_commas};
 use crate::pipeline::{BuildOptions, Report};
 
-/// The steps of a long route that a person is shown. JSON has them all.
-const ROUTE_STEPS_SHOWN: usize = 30;
-
+#[derive(Clone, Copy)]
 pub(super) struct Printer {
     is_json: bool,
 }
@@ -38,7 +36,7 @@ impl Printer {
 
     pub(super) fn diagnostics(&self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics.iter().filter(|_| !self.is_json) {
-            writeln!(anstream::stderr(), "{}\n", render(diagnostic)).ok();
+            writeln!(anstream::stderr(), "{}\n", render(diagnostic, &Renderer::styled())).ok();
         }
     }
 
@@ -50,6 +48,28 @@ impl Printer {
         Outcome::Failed
     }
 
+    /// A remark that is neither a result nor a fault.
+    pub(super) fn note(&self, text: &str) {
+        writeln!(std::io::stderr(), "{text}").ok();
+    }
+
+    /// A build that a watcher ran, with the files whose change caused it.
+    pub(super) fn rebuild(&self, report: &Report, changed: &[String], took: Duration) {
+        let options = BuildOptions::default();
+        self.diagnostics(&report.diagnostics);
+        let cause = match changed {
+            [] => String::new(),
+            _ => format!("{} changed. ", listed(changed.iter().map(String::as_str))),
+        };
+        let outcome = match report.is_ok() {
+            true => build_line(report, &options, took),
+            false => format!("{} Still watching.", stop_line(report)),
+        };
+        let mut json = build_json(report, &options, took);
+        json["changed"] = json!(changed);
+        self.result(&(cause + &outcome), &json);
+    }
+
     pub(super) fn build(&self, report: &Report, options: &BuildOptions, took: Duration) -> Outcome {
         self.diagnostics(&report.diagnostics);
         if self.is_json {
@@ -58,8 +78,7 @@ impl Printer {
             report.explanation.iter().for_each(|line| self.line(line));
             self.line(&build_line(report, options, took));
         } else {
-            let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-            writeln!(std::io::stderr(), "The build stopped with {}.", counted(errors as u64, "error")).ok();
+            self.note(&stop_line(report));
         }
         if report.is_ok() { Outcome::Done } else { Outcome::Failed }
     }
@@ -69,6 +88,11 @@ impl Printer {
 pub(super) fn shown(path: &Path) -> String {
     let here = dunce::canonicalize(".").unwrap_or_default();
     path.strip_prefix(here).ok().filter(|rest| *rest != Path::new("")).unwrap_or(path).display().to_string()
+}
+
+fn stop_line(report: &Report) -> String {
+    let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    format!("The build stopped with {}.", counted(errors as u64, "error"))
 }
 
 fn build_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
@@ -135,31 +159,4 @@ fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
         })
     };
     diagnostics.iter().map(one).collect()
-}
-
-fn render(diagnostic: &Diagnostic) -> String {
-    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
-    match (diagnostic.file(), diagnostic.excerpt()) {
-        (Some(file), Some(at)) => {
-            // The renderer counts the column itself, so a clipped line gets its width back.
-            let clipped = at.column - 1 - at.text[..at.marked.start].chars().count();
-            let line = " ".repeat(clipped) + &at.text;
-            let mark = AnnotationKind::Primary.span(clipped + at.marked.start..clipped + at.marked.end);
-            group = group.element(Snippet::source(line).line_start(at.line).path(file).annotation(mark));
-        }
-        (Some(file), None) => group = group.element(Origin::path(file)),
-        (None, _) => {}
-    }
-    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(hint));
-    let route = diagnostic.route.as_deref().filter(|route| !route.is_empty()).map(|route| {
-        let (skipped, last) = route.split_at(route.len().saturating_sub(ROUTE_STEPS_SHOWN));
-        let before = if skipped.is_empty() {
-            String::new()
-        } else {
-            format!("({} earlier) → ", counted(skipped.len() as u64, "step"))
-        };
-        Level::NOTE.with_name("route").message(before + &last.join(" → "))
-    });
-    Renderer::styled().render(&[group.elements(hints.chain(route))])
 }

@@ -1,5 +1,6 @@
 //! Errors and warnings, worded for writers.
 
+mod snippet;
 mod source;
 mod wording;
 
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use snippet::render;
 pub(crate) use source::{Source, Span};
 pub(crate) use wording::{counted, listed, nearest, with_commas};
 
@@ -45,6 +47,7 @@ pub(crate) enum Code {
     NoProject,
     UnsafeOutput,
     Io,
+    Cancelled,
 }
 
 /// The file that a diagnostic is about.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::{Code, Diagnostic, Excerpt, Place, Result};
 
 /// Bytes shown on each side of a mark, so that a file on one line is not printed whole.
@@ -26,7 +28,7 @@ impl From<Range<usize>> for Span {
     }
 }
 
-/// A decoded file whose lines all end in `\n`.
+/// A decoded file. Its lines all end in `\n` and its accents are composed, however it was saved.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Source {
     name: String,
@@ -39,6 +41,7 @@ impl Source {
     pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         let source = Self { name: name.to_owned(), text, line_starts };

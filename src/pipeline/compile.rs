@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::explore::TaskKey;
 use crate::language::Game;
 use crate::progress::{Progress, Stage};
-use crate::queries::Compiler;
+use crate::queries::{Compiler, Halt};
 
 /// Gives the game unless it has an error, and the tasks that had to be searched.
 ///
@@ -39,7 +39,10 @@ pub(crate) fn compile(
                 explored.reach.levels().filter(|(_, level)| searched.contains(&level.key)).count() as u64;
             report.diagnostics.extend(judge_loose_ends(explored));
         }
-        Some(Err(explosion)) => report.diagnostics.push(too_many_pages(
+        Some(Err(Halt::Cancelled)) => {
+            report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
+        }
+        Some(Err(Halt::Explosion(explosion))) => report.diagnostics.push(too_many_pages(
             &game,
             explosion,
             inputs.setup.max_pages,
@@ -53,6 +56,12 @@ pub(crate) fn compile(
     };
     report.diagnostics.sort_by_cached_key(position);
     explored?.ok().filter(|_| report.is_ok())
+}
+
+/// The game of a good build, again. Its memos answer, unless the build had no need to explore.
+pub(crate) fn recall(compiler: &mut Compiler, inputs: &Inputs) -> Option<Explored> {
+    let silent: Arc<dyn Progress> = Arc::new(());
+    Some(compile(compiler, inputs, &silent, &mut Report::default(), |_, _| {})?.0)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

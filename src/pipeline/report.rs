@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// What a build did. After a dry run, what it would have done.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,10 @@ impl Report {
     /// Whether the build had no error.
     pub fn is_ok(&self) -> bool {
         !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub(crate) fn was_cancelled(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::Cancelled)
     }
 
     pub(crate) fn failure(diagnostics: Vec<Diagnostic>) -> Self {

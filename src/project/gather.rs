@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
 use super::config::{Config, ConfigPath};
 use super::walk::{self, Wanted};
@@ -114,12 +115,14 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
         }
         return Vec::new();
     }
-    let mut assets = Vec::new();
+    let (mut assets, mut taken) = (Vec::new(), std::collections::BTreeSet::new());
     for file in walk::find(&folder, Wanted::Assets, out, errors) {
-        let path = with_slashes(&file);
+        // Composed, like the addresses in the author's text.
+        let path: String = with_slashes(&file).nfc().collect();
         let top = path.split('/').next().unwrap_or_default().to_ascii_lowercase();
         let objection = match top.as_str() {
             _ if file.to_str().is_none() => Some("rename it: its name is not valid Unicode"),
+            _ if !taken.insert(path.clone()) => Some("rename it: another asset's name looks the same"),
             INDEX_FILE => {
                 Some("advgen writes index.html itself; put your text in the file that `intro` names")
             }

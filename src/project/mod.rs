@@ -6,20 +6,23 @@ mod guard;
 mod init;
 mod lock;
 mod settings;
+mod sources;
 mod walk;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::pipeline::{self, BuildOptions, Report};
+use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::progress::Progress;
 use crate::queries::Compiler;
+use crate::render::Edition;
 use crate::site::{self, Site, Tally};
 use config::{CONFIG_FILE, Config};
 pub(crate) use gather::{read_html, read_limited};
 pub(crate) use init::init;
 use lock::Lock;
+pub(crate) use sources::{Role, Sources};
 
 const CACHE_FOLDER: &str = ".advgen";
 
@@ -52,11 +55,42 @@ impl Project {
 
     /// Brings the site up to date. Waits while another command is at work on the project.
     pub fn build(&mut self, options: &BuildOptions, progress: Arc<dyn Progress>) -> Report {
-        let _turn = Lock::take(&self.root, &*progress);
+        self.build_then(options, &progress, |_, _, _| ()).0
+    }
+
+    /// As [`Self::build`], and after a good build also gives the game that the site now holds.
+    pub(crate) fn build_for_preview(
+        &mut self,
+        options: &BuildOptions,
+        progress: &Arc<dyn Progress>,
+    ) -> (Report, Option<Edition>) {
+        let (report, edition) = self.build_then(options, progress, |compiler, inputs, _| {
+            let explored = pipeline::recall(compiler, &inputs)?;
+            Some(Edition { explored, look: inputs.look, naming: inputs.naming })
+        });
+        (report, edition.flatten())
+    }
+
+    /// Runs `then` after a good build, before another command gets its turn.
+    fn build_then<T>(
+        &mut self,
+        options: &BuildOptions,
+        progress: &Arc<dyn Progress>,
+        then: impl FnOnce(&mut Compiler, Inputs, Output) -> T,
+    ) -> (Report, Option<T>) {
+        let _turn = Lock::take(&self.root, &**progress);
         match Config::load(&self.root).and_then(|config| gather::gather(&self.root, config, options)) {
-            Ok((inputs, output)) => pipeline::build(&mut self.compiler, &inputs, &output, options, &progress),
-            Err(errors) => Report::failure(errors),
+            Ok((inputs, output)) => {
+                let report = pipeline::build(&mut self.compiler, &inputs, &output, options, progress);
+                let result = report.is_ok().then(|| then(&mut self.compiler, inputs, output));
+                (report, result)
+            }
+            Err(errors) => (Report::failure(errors), None),
         }
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Removes our own files from the site, and the cache. Also gives the site's folder.

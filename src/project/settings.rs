@@ -37,6 +37,9 @@ impl<'a> Settings<'a> {
                 _ if line.contains(['“', '”', '‘', '’']) => {
                     r#"put straight quotes (") around text, not curly ones"#
                 }
+                _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+                    "this line has a no-break or other special space; type it again with plain spaces"
+                }
                 _ if line.contains('\\') => r#"write / between folders, and \\ for a backslash in text"#,
                 _ => r#"a setting looks like title = "My Game", under a heading like [game]"#,
             };

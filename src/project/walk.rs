@@ -34,6 +34,10 @@ impl Wanted {
                 ) || name.starts_with(".#")
                     || name.starts_with("._")
                     || name.ends_with('~')
+                    || name.ends_with("___jb_tmp___")
+                    || name.starts_with(".~lock.")
+                    // Vim makes this file to see whether it may write in a folder.
+                    || name == "4913"
                     || (name.starts_with('#') && name.ends_with('#'))
                     || (name.starts_with('.')
                         && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end)))
@@ -41,7 +45,11 @@ impl Wanted {
         }
     }
 
-    fn takes(self, file: &Path) -> bool {
+    pub(super) fn ignores_below(self, folder: &Path, path: &Path) -> bool {
+        path != folder && path.file_name().is_some_and(|name| self.ignores(&name.to_string_lossy()))
+    }
+
+    pub(super) fn takes(self, file: &Path) -> bool {
         self == Self::Assets
             || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("adv"))
     }
@@ -49,9 +57,7 @@ impl Wanted {
 
 /// The wanted files below `folder`, from there, in natural order. Links are followed.
 pub(super) fn find(folder: &Path, wanted: Wanted, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
-    let is_ignored = |path: &Path| {
-        path != folder && path.file_name().is_some_and(|name| wanted.ignores(&name.to_string_lossy()))
-    };
+    let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
     let mut files = Vec::new();
     let mut walk = WalkDir::new(folder)
         .follow_links(true)

@@ -1,9 +1,11 @@
 //! The salsa database that ties the stages together. Knows nothing of files, sled or the terminal.
 
+mod compiler;
 mod database;
 mod exploring;
 mod reading;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use database::{Compiler, LevelText, Setup};
+pub(crate) use compiler::{Compiler, Halt};
+pub(crate) use database::{LevelText, Setup};

@@ -26,12 +26,13 @@ pub(crate) struct Fingerprint {
 /// A link, as a position among the scenes and one among that scene's links.
 type LinkAt = (usize, usize);
 
-enum Content<'a> {
+pub(super) enum Content<'a> {
     States {
         scene: usize,
     },
     /// Links from several vertexes may share a message's page, so it belongs to none of them.
     Message {
+        target: VertexName,
         text: &'a str,
         links: Vec<LinkAt>,
     },
@@ -45,14 +46,14 @@ pub(crate) struct Sheet<'a> {
     words: Digest,
     /// Where the author wrote it.
     pub(crate) origin: (LevelId, &'a VertexName),
-    content: Content<'a>,
+    pub(super) content: Content<'a>,
 }
 
 pub(crate) struct Book<'a> {
     pub(crate) sheets: Vec<Sheet<'a>>,
-    scenes: Vec<Scene<'a>>,
+    pub(super) scenes: Vec<Scene<'a>>,
     frame: Frame<'a>,
-    naming: Naming,
+    pub(super) naming: Naming,
     settings: Digest,
     start: &'a VertexName,
 }
@@ -111,7 +112,7 @@ impl<'a> Book<'a> {
             Content::States { scene } => {
                 Kind::States(StatePages::new(&self.scenes[*scene], &self.frame, &self.naming))
             }
-            Content::Message { text, links } => {
+            Content::Message { text, links, .. } => {
                 let destinations = |&(scene, link): &LinkAt| {
                     let scene = &self.scenes[scene];
                     scene.destinations(&self.naming, &scene.links()[link])
@@ -146,7 +147,7 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
             play: Digest::of(&sources),
             words: key,
             origin,
-            content: Content::Message { text, links },
+            content: Content::Message { target: target.clone(), text, links },
         }
     };
     groups.into_iter().map(sheet).collect()
@@ -181,6 +182,14 @@ impl Pages<'_> {
 
     pub(crate) fn name(&self, index: usize) -> PageName {
         self.naming.name(self.id(index))
+    }
+
+    /// The state that a page shows, or that its message leads to.
+    pub(super) fn state(&self, index: usize) -> PageId {
+        match &self.kind {
+            Kind::States(states) => states.id(index),
+            Kind::Message { onward, .. } => onward[index],
+        }
     }
 
     /// Replaces what `page` holds.

@@ -2,6 +2,7 @@
 
 mod book;
 mod collisions;
+mod edition;
 mod frame;
 mod naming;
 mod rebase;
@@ -9,6 +10,7 @@ mod scene;
 mod shape;
 
 pub(crate) use book::{Book, Fingerprint, Pages, Sheet};
+pub(crate) use edition::{Edition, Position};
 pub(crate) use frame::{GENERATOR_TAG, INDEX_FILE, Look, Markup, Stylesheet, THEME, THEME_FILE};
 pub(crate) use naming::Naming;
 pub(crate) use shape::{Folder, Layout, PageName, Shape};

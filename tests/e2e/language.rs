@@ -94,7 +94,7 @@ fn strings_have_escapes_and_any_length() {
 
 #[test]
 fn the_way_a_file_is_saved_makes_no_difference() {
-    let clean = "; a note\n(café (\"Two\nlines.\")\n (((not thé)) () \"Sip\" (add thé))\n ((thé) () \"Go\" (go rue)))\n(rue ())\n";
+    let clean = "; a note\n(café (\"Two\ncafés.\")\n (((not thé)) () \"Sip\" (add thé))\n ((thé) () \"Go\" (go rue)))\n(rue ())\n";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
@@ -105,7 +105,7 @@ fn the_way_a_file_is_saved_makes_no_difference() {
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
         clean.replace("café", "CAFÉ").replace("not thé", "NOT Thé").replace("(add", "(ADD").into_bytes(),
-        clean.replace("(add thé", "(add the\u{301}").into_bytes(),
+        clean.replace('é', "e\u{301}").into_bytes(),
         clean.replace('(', "[").replace(')', "]").into_bytes(),
         clean.replace("\n (", "\n\n\t\u{a0}(").replace("\n(rue", "\n\u{feff}(rue").into_bytes(),
         format!("#| a \" #| nested |# ( |#{}; no newline", clean.trim_end()).into_bytes(),

@@ -54,6 +54,7 @@ fn each_mistake_is_reported_on_its_line() {
         ("[build]\nname-length = 2", 2, "from 3 to 32"),
         ("[build]\nmax-pages = -1", 2, "whole number"),
         ("[build]\nassets = 'pictures'", 2, "no folder `pictures`"),
+        ("[game]\ntitle\u{a0}= 'x'", 2, "special space"),
         ("[game]\ntitle = “x”", 2, "straight quotes"),
         ("[game]\ntitle = 'x'\nTitle = 'y'", 3, "twice"),
         ("[game]\nstart = 'hal'", 2, "did you mean `hall`"),

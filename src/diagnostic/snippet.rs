@@ -1,0 +1,35 @@
+//! Draws a diagnostic as text, with its line and a mark.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Diagnostic, counted};
+
+/// The steps of a long route that a person is shown. JSON has them all.
+const ROUTE_STEPS_SHOWN: usize = 30;
+
+pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    match (diagnostic.file(), diagnostic.excerpt()) {
+        (Some(file), Some(at)) => {
+            // The renderer counts the column itself, so a clipped line gets its width back.
+            let clipped = at.column - 1 - at.text[..at.marked.start].chars().count();
+            let line = " ".repeat(clipped) + &at.text;
+            let mark = AnnotationKind::Primary.span(clipped + at.marked.start..clipped + at.marked.end);
+            group = group.element(Snippet::source(line).line_start(at.line).path(file).annotation(mark));
+        }
+        (Some(file), None) => group = group.element(Origin::path(file)),
+        (None, _) => {}
+    }
+    let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(hint));
+    let route = diagnostic.route.as_deref().filter(|route| !route.is_empty()).map(|route| {
+        let (skipped, last) = route.split_at(route.len().saturating_sub(ROUTE_STEPS_SHOWN));
+        let before = if skipped.is_empty() {
+            String::new()
+        } else {
+            format!("({} earlier) → ", counted(skipped.len() as u64, "step"))
+        };
+        Level::NOTE.with_name("route").message(before + &last.join(" → "))
+    });
+    renderer.render(&[group.elements(hints.chain(route))])
+}

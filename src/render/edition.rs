@@ -1,0 +1,98 @@
+//! Goes from a page's name back to its state, and from a state to the nearest page.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::book::Content;
+use super::naming::PageId;
+use super::scene::Scene;
+use super::{Book, Look, Naming, PageName};
+use crate::analysis::Explored;
+use crate::language::{Property, VertexName};
+
+/// Characters of two messages that are compared to tell whether one is the other, reworded.
+const COMPARED_TEXT: usize = 400;
+
+/// A game as one build wrote it.
+pub(crate) struct Edition {
+    pub(crate) explored: Explored,
+    pub(crate) look: Look,
+    pub(crate) naming: Naming,
+}
+
+/// Where a player is, in terms that outlast an edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) vertex: VertexName,
+    pub(crate) held: BTreeSet<Property>,
+    /// The message that the player is reading on the way there.
+    pub(crate) message: Option<String>,
+}
+
+impl Edition {
+    fn book(&self) -> Option<Book<'_>> {
+        Book::new(&self.explored, &self.look, &self.naming).ok()
+    }
+
+    /// Names give nothing away, so this tries every page. A million take a tenth of a second.
+    pub(crate) fn identify(&self, name: PageName) -> Option<Position> {
+        let book = self.book()?;
+        let (sheet, state) = book.sheets.par_iter().find_map_any(|sheet| {
+            let pages = book.open(sheet);
+            (0..pages.len()).find(|&index| pages.name(index) == name).map(|index| (sheet, pages.state(index)))
+        })?;
+        let (vertex, message) = match &sheet.content {
+            Content::States { .. } => (sheet.origin.1, None),
+            Content::Message { target, text, .. } => (target, Some((*text).to_owned())),
+        };
+        let held = states(&book, vertex)?.find(|(id, _)| *id == state)?.1;
+        Some(Position { vertex: vertex.clone(), held, message })
+    }
+
+    /// The page of `wanted`'s vertex that differs in the fewest properties, if a player can get there.
+    pub(crate) fn nearest(&self, wanted: &Position) -> Option<(PageName, Position)> {
+        let book = self.book()?;
+        let distance =
+            |(_, held): &(PageId, BTreeSet<Property>)| held.symmetric_difference(&wanted.held).count();
+        let (state, held) = states(&book, &wanted.vertex)?.min_by_key(distance)?;
+        let message =
+            wanted.message.as_deref().and_then(|old| likest_message(&book, &wanted.vertex, state, old));
+        let (name, message) =
+            message.map_or((book.naming.name(state), None), |(name, text)| (name, Some(text)));
+        Some((name, Position { vertex: wanted.vertex.clone(), held, message }))
+    }
+}
+
+fn states<'a>(
+    book: &'a Book<'_>,
+    vertex: &VertexName,
+) -> Option<impl Iterator<Item = (PageId, BTreeSet<Property>)> + use<'a>> {
+    let scene: &'a Scene<'a> = book.scenes.iter().find(|scene| scene.name == vertex)?;
+    let (alphabet, naming): (_, &'a Naming) = (&scene.rules.alphabet, &book.naming);
+    let rows = scene.states.unpack(alphabet);
+    Some((0..scene.states.len()).map(move |index| {
+        let row = rows.row(index);
+        (naming.state(scene.name, alphabet.held(&row)), alphabet.held(&row).cloned().collect())
+    }))
+}
+
+/// Of the messages on the way to `state`, the one that reads most like `old`.
+fn likest_message(
+    book: &Book<'_>,
+    vertex: &VertexName,
+    state: PageId,
+    old: &str,
+) -> Option<(PageName, String)> {
+    let start = |text: &str| text.chars().take(COMPARED_TEXT).collect::<String>();
+    let candidates = book.sheets.iter().filter_map(|sheet| match &sheet.content {
+        Content::Message { target, text, .. } if target == vertex => {
+            let pages = book.open(sheet);
+            (0..pages.len())
+                .find(|&index| pages.state(index) == state)
+                .map(|index| (pages.name(index), (*text).to_owned()))
+        }
+        _ => None,
+    });
+    candidates.min_by_key(|(_, text)| strsim::levenshtein(&start(text), &start(old)))
+}

@@ -1,0 +1,88 @@
+//! The routes that the preview's script uses. They are private to it, and may change.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::Redirect;
+use axum::routing::get;
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::preview::{BuildId, Preview, aside};
+use crate::language::VertexName;
+use crate::render::Position;
+
+type Shared = State<Arc<Preview>>;
+
+pub(super) fn routes() -> Router<Arc<Preview>> {
+    let script = ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], include_str!("preview.js"));
+    Router::new()
+        .route("/.advgen/preview.js", get(script))
+        .route("/.advgen/news", get(news))
+        .route("/.advgen/place", get(place))
+        .route("/.advgen/vertexes", get(vertexes))
+        .route("/.advgen/jump", get(jump))
+}
+
+#[derive(Deserialize)]
+struct NewsQuery {
+    after: Option<BuildId>,
+}
+
+/// Answers once there has been a build other than `after`.
+async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuery>) -> Json<Value> {
+    let status = preview.status_when(|status| Some(status.last_build) != after).await;
+    Json(json!({
+        "build": status.last_build,
+        "good": status.last_good_build,
+        "errors": status.errors,
+        "warnings": status.warnings,
+    }))
+}
+
+#[derive(Deserialize)]
+struct PlaceQuery {
+    page: String,
+}
+
+async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQuery>) -> Json<Option<Value>> {
+    let describe = move || {
+        let (Position { vertex, held, message }, edition) =
+            (preview.position(&page)?, preview.status().edition?);
+        let game = &edition.explored.game;
+        let id = game.id(&vertex)?;
+        let (file, line) = (game.source(id).name(), game.source(id).line_of(game.name_span(id)));
+        Some(
+            json!({ "vertex": vertex, "file": file, "line": line, "held": held, "isMessage": message.is_some() }),
+        )
+    };
+    Json(aside(describe).await)
+}
+
+/// Those that a player can reach, for only they have pages.
+async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
+    let edition = preview.status().edition;
+    let levels = edition.iter().flat_map(|edition| edition.explored.reach.levels());
+    Json(levels.flat_map(|(_, level)| &level.states).map(|(name, _)| name.clone()).collect())
+}
+
+#[derive(Deserialize)]
+struct JumpQuery {
+    vertex: String,
+    page: String,
+}
+
+/// Goes to the state of a vertex that is nearest to what the player holds on `page`.
+async fn jump(State(preview): Shared, Query(JumpQuery { vertex, page }): Query<JumpQuery>) -> Redirect {
+    let find = move || {
+        let edition = preview.status().edition?;
+        let held = preview.position(&page).map(|position| position.held).unwrap_or_default();
+        let (name, _) =
+            edition.nearest(&Position { vertex: VertexName::new(vertex.trim()), held, message: None })?;
+        Some(format!("/{}", edition.naming.shape.path(name)))
+    };
+    Redirect::temporary(&aside(find).await.unwrap_or_else(|| "/#advgen-lost".to_owned()))
+}

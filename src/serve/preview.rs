@@ -1,0 +1,107 @@
+//! What the preview knows of the builds so far.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use annotate_snippets::Renderer;
+use tokio::sync::watch;
+
+use crate::diagnostic::render;
+use crate::pipeline::Report;
+use crate::render::{Edition, Position};
+
+/// Pages whose position is kept, for tabs and histories that outlive their edition.
+const PAGES_REMEMBERED: usize = 2000;
+
+/// Tells builds apart, even those of two runs of the server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(super) struct BuildId(pub(super) u64);
+
+#[derive(Clone)]
+pub(super) struct Status {
+    pub(super) is_building: bool,
+    pub(super) last_build: BuildId,
+    pub(super) last_good_build: BuildId,
+    /// The last build's errors and warnings, drawn as text.
+    pub(super) errors: Vec<String>,
+    pub(super) warnings: Vec<String>,
+    pub(super) site: Option<PathBuf>,
+    pub(super) edition: Option<Arc<Edition>>,
+    earlier_edition: Option<Arc<Edition>>,
+}
+
+pub(crate) struct Preview {
+    status: watch::Sender<Status>,
+    visited: Mutex<VecDeque<(String, Position)>>,
+}
+
+impl Preview {
+    pub(crate) fn new() -> Self {
+        let now = BuildId(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
+        let status = Status {
+            is_building: true,
+            last_build: now,
+            last_good_build: now,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            site: None,
+            edition: None,
+            earlier_edition: None,
+        };
+        Self { status: watch::Sender::new(status), visited: Mutex::default() }
+    }
+
+    pub(crate) fn begin_build(&self) {
+        self.status.send_modify(|status| status.is_building = true);
+    }
+
+    pub(crate) fn end_build(&self, report: &Report, edition: Option<Edition>) {
+        let drawn = |errors: bool| {
+            let chosen = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() == errors);
+            chosen.map(|diagnostic| render(diagnostic, &Renderer::plain())).collect()
+        };
+        self.status.send_modify(|status| {
+            (status.is_building, status.errors, status.warnings) = (false, drawn(true), drawn(false));
+            status.last_build.0 += 1;
+            if edition.is_some() || status.site.is_none() {
+                status.site.clone_from(&report.out);
+            }
+            if let Some(edition) = edition {
+                status.last_good_build = status.last_build;
+                status.earlier_edition = status.edition.replace(Arc::new(edition));
+            }
+        });
+    }
+
+    pub(super) fn status(&self) -> Status {
+        self.status.borrow().clone()
+    }
+
+    pub(super) async fn status_when(&self, is_ready: impl FnMut(&Status) -> bool) -> Status {
+        self.status.subscribe().wait_for(is_ready).await.expect("the sender is this preview's").clone()
+    }
+
+    /// The position of a page, now or in an earlier edition. `path` starts from the site's root.
+    pub(super) fn position(&self, path: &str) -> Option<Position> {
+        let visited = || self.visited.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, position)) = visited().iter().find(|(known, _)| known == path) {
+            return Some(position.clone());
+        }
+        let Status { edition, earlier_edition, .. } = self.status();
+        let position = edition
+            .iter()
+            .chain(&earlier_edition)
+            .find_map(|game| game.identify(game.naming.shape.parse(path)?))?;
+        let mut visited = visited();
+        visited.truncate(PAGES_REMEMBERED - 1);
+        visited.push_front((path.to_owned(), position.clone()));
+        Some(position)
+    }
+}
+
+/// Runs slow work off the server's one thread.
+pub(super) async fn aside<T: Send + 'static>(work: impl FnOnce() -> Option<T> + Send + 'static) -> Option<T> {
+    tokio::task::spawn_blocking(work).await.ok()?
+}

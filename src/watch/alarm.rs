@@ -1,0 +1,85 @@
+//! Wakes a thread when something may have changed in some folders.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+use notify::{ErrorKind, Event, RecommendedWatcher, RecursiveMode, Watcher};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// One save is several events, close together.
+const QUIET: Duration = Duration::from_millis(3);
+const LONGEST_BURST: Duration = Duration::from_millis(200);
+
+/// How changes are noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Events,
+    Polling,
+}
+
+pub(super) struct Alarm {
+    method: Method,
+    bell: SyncSender<()>,
+    rings: Receiver<()>,
+    watcher: Option<RecommendedWatcher>,
+    folders: Arc<BTreeSet<PathBuf>>,
+    /// Set when a watch may be dead: its folder was replaced, or events were lost.
+    is_doubtful: Arc<AtomicBool>,
+}
+
+impl Alarm {
+    pub(super) fn new(method: Method) -> Self {
+        let (bell, rings) = sync_channel(1);
+        Self { method, bell, rings, watcher: None, folders: Arc::default(), is_doubtful: Arc::default() }
+    }
+
+    /// Watches exactly `folders` from now on. Gives `true` if that took new watches, in which case
+    /// something may have changed unheard just before.
+    pub(super) fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+        if self.method == Method::Polling
+            || (!self.is_doubtful.swap(false, Ordering::SeqCst) && *self.folders == *folders)
+        {
+            return Ok(false);
+        }
+        self.folders = Arc::new(folders.clone());
+        let (bell, watched, is_doubtful) =
+            (self.bell.clone(), self.folders.clone(), self.is_doubtful.clone());
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            match event {
+                Ok(event) if event.kind.is_access() => return,
+                Ok(event)
+                    if !event.need_rescan() && !event.paths.iter().any(|path| watched.contains(path)) => {}
+                _ => is_doubtful.store(true, Ordering::SeqCst),
+            }
+            bell.try_send(()).ok();
+        })?;
+        for folder in folders {
+            // A folder that has gone or is closed to us is the build's to report.
+            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(error),
+                Err(_) if !folder.exists() => self.is_doubtful.store(true, Ordering::SeqCst),
+                _ => {}
+            }
+        }
+        self.watcher = Some(watcher);
+        Ok(true)
+    }
+
+    pub(super) fn fall_back_on_polling(&mut self) {
+        (self.method, self.watcher) = (Method::Polling, None);
+    }
+
+    /// Sleeps until it is worth looking again.
+    pub(super) fn wait(&self) {
+        if self.method == Method::Polling {
+            return std::thread::sleep(POLL_INTERVAL);
+        }
+        self.rings.recv().ok();
+        let began = Instant::now();
+        while began.elapsed() < LONGEST_BURST && self.rings.recv_timeout(QUIET).is_ok() {}
+    }
+}
