@@ -7,10 +7,12 @@ mod builds;
 mod measure;
 mod peers;
 mod stages;
+mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 7] = [
+const GROUPS: [(&str, fn()); 8] = [
     ("campaign", builds::campaign),
+    ("watch", watching::campaign),
     ("hub", builds::hub),
     ("shuttle", builds::shuttle),
     ("limits", builds::limits),

@@ -8,13 +8,17 @@ pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
     let written = written.to_lowercase();
     let length = written.chars().count();
     let reach = length.div_ceil(3).max(length.min(4) / 2);
-    known
+    // A word that was written out in full, as `remove` for `rem`, counts as just within reach.
+    let distance = |word: &str| match word.chars().count() {
+        size if size.abs_diff(length) <= reach => Some(strsim::osa_distance(&written, word)),
+        size if size >= 3 && written.starts_with(word) => Some(reach),
+        _ => None,
+    };
+    let candidates = known
         .into_iter()
-        .filter(|word| length <= LONGEST_COMPARED && word.chars().count().abs_diff(length) <= reach)
-        .map(|word| (strsim::osa_distance(&written, word), word))
-        .filter(|&(distance, _)| distance <= reach)
-        .min()
-        .map(|(_, word)| word)
+        .filter(|_| length <= LONGEST_COMPARED)
+        .filter_map(|word| Some((distance(word)?, word)));
+    candidates.filter(|&(distance, _)| distance <= reach).min().map(|(_, word)| word)
 }
 
 /// `1024001` as "1,024,001".

@@ -34,7 +34,9 @@ impl Level {
             Err(error) => return Self { diagnostics: vec![error], ..Self::default() },
         };
         let mut findings = Findings::default();
-        let forms = syntax::parse(&source, &mut findings);
+        let mut forms = syntax::parse(&source, &mut findings);
+        // Loose words in a row are one mistake, such as a comment without its semicolon.
+        forms.sound.dedup_by(|a, b| [a, b].iter().all(|form| !matches!(form.kind, syntax::Kind::List(_))));
         let mut lowering = Lowering { source: &source, findings: &mut findings };
         let mut vertexes: Vec<_> = forms.sound.iter().filter_map(|form| lowering.vertex(form)).collect();
         // A broken vertex still exists, so links to it are no error of their own.

@@ -15,6 +15,7 @@ const DESCRIPTION_SHAPE: &str =
     r#"write ("Some text." "More text."), (copy-from other-vertex), or () for none"#;
 const CONDITION_SHAPE: &str = "write (lamp (not wet)) to need `lamp` and forbid `wet`, or () for always";
 const LINK_SHAPE: &str = r#"write "Link text", ("before " "link text" " after"), or "" for no link"#;
+const INNER_QUOTES: &str = r#"a " ends the text; inside it write \", or use ' or curly quotes"#;
 
 type Vertex = (VertexLogic, VertexProse<Description>, VertexSpans);
 type Modifier = (ModifierLogic, ModifierProse<Description>, Span);
@@ -36,7 +37,11 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn vertex(&mut self, form: &Form) -> Option<Vertex> {
         let Some([head, rest @ ..]) = items(form) else {
-            return self.refuse(form, "this stands outside any vertex", "a comment starts with a semicolon");
+            let hint = match self.source.text().starts_with("{\\rtf") {
+                true => "this file is saved as rich text; save it as plain text",
+                false => "a comment starts with a semicolon",
+            };
+            return self.refuse(form, "this stands outside any vertex", hint);
         };
         let Some(name) = self.symbol(head).map(VertexName::new) else {
             let hint = match head.kind {
@@ -46,6 +51,15 @@ impl<'a> Lowering<'a> {
             return self.refuse(head, "a vertex starts with its name, without quotes", hint);
         };
         let (mut logic, mut prose, mut spans) = Self::empty_vertex(name, head.span);
+        let words = rest.iter().take_while(|form| self.symbol(form).is_some()).count();
+        if words > 0 && rest.get(words).and_then(items).is_some() {
+            self.refuse::<()>(
+                &rest[0],
+                "a vertex's name is one word",
+                "join the words with hyphens, as in dark-room",
+            );
+            return Some((logic, prose, spans));
+        }
         let description = match rest.first() {
             Some(form) => self.description(form),
             None => self.refuse(head, "this vertex has no description", VERTEX_SHAPE),
@@ -89,7 +103,9 @@ impl<'a> Lowering<'a> {
                     lines.iter().filter_map(text).collect::<Vec<_>>().join("\n").into(),
                 )),
                 Some(line) => {
-                    self.refuse(line, "a description holds only text in double quotes", DESCRIPTION_SHAPE)
+                    let follows_text = self.source.text()[..line.span.start].ends_with('"');
+                    let hint = if follows_text { INNER_QUOTES } else { DESCRIPTION_SHAPE };
+                    self.refuse(line, "a description holds only text in double quotes", hint)
                 }
             },
             None => self.refuse(form, "a description stands in parentheses", DESCRIPTION_SHAPE),

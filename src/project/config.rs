@@ -42,7 +42,9 @@ pub(super) struct ConfigPath {
 impl From<Setting<String>> for ConfigPath {
     /// A project made on Windows must build everywhere.
     fn from(Setting { value, span }: Setting<String>) -> Self {
-        Self { path: value.replace('\\', "/").into(), span: Some(span) }
+        let path = PathBuf::from(value.replace('\\', "/"));
+        let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        Self { path: in_home.unwrap_or(path), span: Some(span) }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::explore::Pruning;
 use crate::pipeline::{BuildOptions, Inputs, Output};
 use crate::queries::LevelText;
-use crate::render::{INDEX_FILE, Naming, THEME_FILE};
+use crate::render::{INDEX_FILE, Naming, Stylesheet, THEME_FILE};
 use crate::site::{Body, Leftovers, MANIFEST_FILE, SiteFile, is_temporary};
 
 /// Ten novels, in one level file.
@@ -49,18 +49,31 @@ pub(super) fn gather(
     options: &BuildOptions,
 ) -> std::result::Result<(Inputs, Output), Vec<Diagnostic>> {
     let out = guard::safe_output(root, &config, options.out.as_deref()).map_err(|error| vec![error])?;
-    let mut errors: Vec<Diagnostic> = guard::check_front_page(&out).err().into_iter().collect();
+    let mut errors: Vec<Diagnostic> = Vec::new();
     let levels = read_levels(root, &config, &out, &mut errors);
     let assets = find_assets(root, &config, &out, &mut errors);
     let mut include = |setting: &Option<ConfigPath>| {
         let setting = setting.as_ref()?;
-        read_html(&root.join(&setting.path), &setting.path)
-            .map_err(|error| errors.push(config.blame(setting, error)))
+        let path = root.join(&setting.path);
+        let hint = (!path.exists()).then_some(r#"this setting names a file of HTML, such as "intro.html""#);
+        read_html(&path, &setting.path)
+            .map_err(|error| errors.push(config.blame(setting, error).hints(hint)))
             .ok()
     };
     [config.look.intro, config.look.prologue, config.look.epilogue] =
         [&config.intro, &config.prologue, &config.epilogue]
             .map(|setting| include(setting).unwrap_or_default());
+    if let Stylesheet::Url(url) = &config.look.stylesheet
+        && let Ok(inside) = Path::new(url).strip_prefix(&config.assets.path)
+        && !assets.iter().any(|asset| asset.path == *url)
+    {
+        let error = Diagnostic::error(Code::Config, format!("the site will have no stylesheet at `{url}`"));
+        errors.push(
+            error
+                .in_file(config.source.name())
+                .hint(format!("assets go into the site's root, so write `{}`", inside.display())),
+        );
+    }
     if !errors.is_empty() {
         return Err(errors);
     }

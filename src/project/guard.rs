@@ -5,8 +5,6 @@ use std::path::{Component, Path, PathBuf};
 use super::CACHE_FOLDER;
 use super::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::render::{GENERATOR_TAG, INDEX_FILE};
-use crate::site::Manifest;
 
 /// An absolute path without links or `..`. Its last parts need not exist yet.
 pub(super) fn real_path(path: &Path) -> PathBuf {
@@ -47,19 +45,10 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
     let Some(fault) = fault else { return Ok(out) };
     let error = Diagnostic::error(Code::UnsafeOutput, format!("the output folder {} {fault}", out.display()))
         .hint(r#"give the site a folder of its own, such as "site", beside the levels and the assets"#);
-    Err(if chosen.is_none() { config.blame(&config.out, error) } else { error })
-}
-
-/// Refuses to write over the front page of somebody's other site.
-pub(super) fn check_front_page(out: &Path) -> Result<()> {
-    let path = out.join(INDEX_FILE);
-    let is_foreign = |page: Vec<u8>| !String::from_utf8_lossy(&page).contains(GENERATOR_TAG);
-    if Manifest::load(out)?.lists(INDEX_FILE) || !std::fs::read(&path).is_ok_and(is_foreign) {
-        return Ok(());
-    }
-    Err(Diagnostic::error(
-        Code::UnsafeOutput,
-        format!("{} was not written by advgen, and would be lost", path.display()),
-    )
-    .hint("move it away, or give the game another output folder"))
+    let written =
+        [&config.out, &config.levels, &config.assets].into_iter().find(|setting| setting.span.is_some());
+    Err(match written.filter(|_| chosen.is_none()) {
+        Some(setting) => config.blame(setting, error),
+        None => error,
+    })
 }

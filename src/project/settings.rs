@@ -40,6 +40,12 @@ impl<'a> Settings<'a> {
                 _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
                     "this line has a no-break or other special space; type it again with plain spaces"
                 }
+                _ if error.message().contains("duplicate") => {
+                    "it is given twice; keep one, with all its settings together"
+                }
+                _ if line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b',') => {
+                    "write a large number as 5_000 or 5000"
+                }
                 _ if line.contains('\\') => r#"write / between folders, and \\ for a backslash in text"#,
                 _ => r#"a setting looks like title = "My Game", under a heading like [game]"#,
             };

@@ -85,7 +85,7 @@ impl<'a> Book<'a> {
             settings: Digest::of(&(look, naming)),
             start: game.start.as_ref().expect("an explored game has a start"),
         };
-        if naming.can_collide() {
+        if naming.shape.can_collide() {
             let ids = |pages: Pages<'_>| (0..pages.len()).map(|index| pages.id(index)).collect::<Vec<_>>();
             let all = book.sheets.par_iter().flat_map_iter(|sheet| ids(book.open(sheet))).collect();
             book.naming.resolve_collisions(all)?;

@@ -7,14 +7,7 @@ use super::naming::PageId;
 use super::{Naming, PageName};
 use crate::diagnostic::{Code, Diagnostic, Result, counted};
 
-/// From this many digits on, five million pages collide less than once in a million games.
-const SAFE_LENGTH: usize = 16;
-
 impl Naming {
-    pub(super) fn can_collide(&self) -> bool {
-        self.shape.name_length < SAFE_LENGTH
-    }
-
     /// Of the pages that share a name, the lowest digest keeps it, and each other one takes the
     /// next free name. That depends on the set of pages alone, so every build agrees.
     pub(super) fn resolve_collisions(&mut self, mut pages: Vec<PageId>) -> Result<()> {

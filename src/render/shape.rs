@@ -47,6 +47,11 @@ impl Shape {
         self.layout.name_lengths().contains(&self.name_length)
     }
 
+    /// From 16 digits on, five million pages collide in less than one game in a million.
+    pub(crate) fn can_collide(self) -> bool {
+        self.name_length < 16
+    }
+
     /// Web hosts give `404.html` a meaning, so it is never one of our pages.
     pub(super) fn reserved(self) -> Option<PageName> {
         (self == Self { layout: Layout::Flat, name_length: 3 }).then_some(PageName(0x404))

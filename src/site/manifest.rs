@@ -16,33 +16,53 @@ pub(crate) const MANIFEST_FILE: &str = ".advgen-site";
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Manifest {
-    pub(super) pages: BTreeSet<Shape>,
+    pub(crate) pages: BTreeSet<Shape>,
     /// Paths from the site's root, with `/` between their parts.
-    pub(super) files: BTreeSet<String>,
+    pub(crate) files: BTreeSet<String>,
+    /// Files that have the shape of a page, but were here before the game was.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) foreign: BTreeSet<String>,
 }
 
 impl Manifest {
     /// A missing or damaged manifest claims nothing.
     pub(crate) fn load(root: &Path) -> Result<Self> {
         let path = root.join(MANIFEST_FILE);
-        let mut manifest: Self = match std::fs::read(&path) {
-            Ok(bytes) => serde_json::from_slice(&bytes).unwrap_or_default(),
-            Err(error) if disk::is_absent(&error) => Self::default(),
-            Err(error) => return Err(Diagnostic::io("read", &path, &error)),
-        };
-        manifest.pages.retain(|shape| shape.is_valid());
-        manifest.files.retain(|file| {
+        match std::fs::read(&path) {
+            Ok(bytes) => Ok(serde_json::from_slice::<Self>(&bytes).unwrap_or_default().checked()),
+            Err(error) if disk::is_absent(&error) => Ok(Self::default()),
+            Err(error) => Err(Diagnostic::io("read", &path, &error)),
+        }
+    }
+
+    /// Drops what no build would have written, above all paths that lead out of the site.
+    pub(crate) fn checked(mut self) -> Self {
+        self.pages.retain(|shape| shape.is_valid());
+        self.files.retain(|file| {
             !file.is_empty() && Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
         });
-        Ok(manifest)
+        self
+    }
+
+    /// Whether `file`, one of ours, must go before these files can be written: an asset that turns
+    /// from a file into a folder, or back, stands in its own way.
+    pub(crate) fn is_obstructed_by(&self, file: &str) -> bool {
+        let as_folder = format!("{file}/");
+        let holds_one =
+            self.files.range(as_folder.clone()..).next().is_some_and(|next| next.starts_with(&as_folder));
+        holds_one || file.match_indices('/').any(|(at, _)| self.lists(&file[..at]))
     }
 
     pub(crate) fn lists(&self, file: &str) -> bool {
         self.files.contains(file)
     }
 
-    pub(super) fn union(&self, other: &Self) -> Self {
-        Self { pages: &self.pages | &other.pages, files: &self.files | &other.files }
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self {
+            pages: &self.pages | &other.pages,
+            files: &self.files | &other.files,
+            foreign: &self.foreign | &other.foreign,
+        }
     }
 
     pub(super) fn save(&self, root: &Path) -> Result<()> {

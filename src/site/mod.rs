@@ -1,6 +1,7 @@
 //! The site on disk and the cache that remembers it. Knows nothing of the language.
 
 mod cache;
+mod claim;
 mod disk;
 mod files;
 mod ledger;

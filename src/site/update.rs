@@ -6,6 +6,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::claim::{claim, linked_folder};
 use super::files::OnDisk;
 use super::ledger::Content;
 use super::plan::{Chore, Page};
@@ -49,29 +50,21 @@ pub(crate) fn update(
     progress: &dyn Progress,
 ) -> Result<Tally> {
     let mut worker = Worker { site, mode, tally: Tally::default() };
-    let states: Vec<OnDisk> = files.par_iter().map(|file| file.compare(&site.root)).collect::<Result<_>>()?;
+    let files: Vec<(&SiteFile, OnDisk)> =
+        files.par_iter().map(|file| Ok((file, file.compare(&site.root)?))).collect::<Result<_>>()?;
     let old = Manifest::load(&site.root)?;
-    let new =
-        Manifest { pages: [site.shape].into(), files: files.iter().map(|file| file.path.clone()).collect() };
+    let new = claim(site, &old, &files, plan.as_deref())?;
     // Claimed before they are written, so that a build that is killed leaves no file unowned.
     let both = old.union(&new);
     if mode == Mode::Write && both != old {
         both.save(&site.root)?;
     }
-    let mut retired_files: BTreeSet<&String> = old.files.difference(&new.files).collect();
-    // An asset that turns from a file into a folder, or back, stands in its own way.
-    let is_inside =
-        |file: &str, folder: &str| file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'));
-    let holds_new =
-        |old: &str| new.files.range(format!("{old}/")..).next().is_some_and(|file| is_inside(file, old));
-    let lies_in_new = |old: &str| old.match_indices('/').any(|(at, _)| new.files.contains(&old[..at]));
-    let in_the_way: Vec<&String> =
-        retired_files.iter().copied().filter(|old| holds_new(old) || lies_in_new(old)).collect();
-    retired_files.retain(|file| in_the_way.binary_search(file).is_err());
+    let (in_the_way, retired_files): (Vec<&String>, Vec<&String>) =
+        old.files.difference(&new.files).partition(|file| new.is_obstructed_by(file));
     worker.remove_files(in_the_way)?;
 
     let files_where = |wanted: fn(&SiteFile, OnDisk) -> bool| {
-        files.iter().zip(&states).filter(move |(file, state)| wanted(file, **state)).map(|(file, _)| file)
+        files.iter().filter(move |(file, state)| wanted(file, *state)).map(|(file, _)| *file)
     };
     if let Some(plan) = &plan {
         progress.begin(Stage::Writing, Some(plan.work().map(|(_, _, pages)| pages).sum()));
@@ -87,7 +80,7 @@ pub(crate) fn update(
     if let Some(plan) = plan {
         worker.remove_temporaries(&plan.temporaries, &both)?;
         if leftovers == Leftovers::Remove {
-            worker.remove_pages(site, &plan.retired)?;
+            worker.remove_pages(site, &plan.retired, &new)?;
             worker.remove_empty_page_folders(site, plan.surveyed.iter().copied());
         }
     }
@@ -113,7 +106,10 @@ pub(crate) fn clean(site: &Site) -> Result<Tally> {
     worker.remove_temporaries(&[], &manifest)?;
     worker.remove_files(&manifest.files)?;
     for &shape in &manifest.pages {
-        worker.remove_shape(&Site { root: site.root.clone(), shape }, &Manifest::default())?;
+        worker.remove_shape(
+            &Site { root: site.root.clone(), shape },
+            &Manifest { files: BTreeSet::new(), ..manifest.clone() },
+        )?;
     }
     disk::remove(&site.root.join(MANIFEST_FILE))?;
     std::fs::remove_dir(&site.root).ok();
@@ -187,7 +183,8 @@ impl Worker<'_> {
     }
 
     fn remove_files<'f>(&mut self, files: impl IntoIterator<Item = &'f String>) -> Result<()> {
-        for path in files.into_iter().map(|file| self.site.root.join(file)) {
+        let inside = files.into_iter().filter(|file| linked_folder(&self.site.root, file).is_none());
+        for path in inside.map(|file| self.site.root.join(file)) {
             self.tally.files_removed += self.remove(&path)?;
             if let (Mode::Write, Some(folder)) = (self.mode, path.parent()) {
                 disk::remove_empty_folders(&self.site.root, folder);
@@ -196,9 +193,12 @@ impl Worker<'_> {
         Ok(())
     }
 
-    fn remove_pages(&mut self, site: &Site, names: &[PageName]) -> Result<()> {
+    /// Spares the assets and the foreign files of `kept` that happen to look like pages.
+    fn remove_pages(&mut self, site: &Site, names: &[PageName], kept: &Manifest) -> Result<()> {
+        let paths = names.par_iter().map(|&name| site.shape.path(name));
+        let ours = paths.filter(|path| !kept.lists(path) && !kept.foreign.contains(path));
         self.tally.pages_removed +=
-            names.par_iter().map(|&name| self.remove(&site.page_path(name))).sum::<Result<u64>>()?;
+            ours.map(|path| self.remove(&site.root.join(path))).sum::<Result<u64>>()?;
         let folders: BTreeSet<Folder> = names.iter().map(|&name| site.shape.folder_of(name)).collect();
         self.remove_empty_page_folders(site, folders);
         Ok(())
@@ -210,15 +210,10 @@ impl Worker<'_> {
         }
     }
 
-    /// Removes every page of `site`'s shape, except for assets that happen to look like one.
     fn remove_shape(&mut self, site: &Site, kept: &Manifest) -> Result<()> {
         let found = site.list(&site.shape.folders().collect::<Vec<_>>())?;
         self.remove_temporaries(&found.temporaries, &Manifest::default())?;
-        let names = found.pages.into_iter().map(|(name, _)| name);
-        self.remove_pages(
-            site,
-            &names.filter(|&name| !kept.lists(&site.shape.path(name))).collect::<Vec<_>>(),
-        )?;
+        self.remove_pages(site, &found.pages.iter().map(|&(name, _)| name).collect::<Vec<_>>(), kept)?;
         self.remove_empty_page_folders(site, site.shape.folders());
         Ok(())
     }

@@ -38,6 +38,15 @@ pub(super) fn scan(source: &Source, findings: &mut Findings) -> Scan {
     }
     if let Some(unclosed) = unclosed {
         let (span, message, hint) = match unclosed {
+            Unclosed::Text(at)
+                if text[at..].lines().next().is_some_and(|line| line.contains(CURLY_QUOTES)) =>
+            {
+                (
+                    at..at + 1,
+                    "this string is never closed",
+                    r#"a curly quote does not end it; use a straight one (")"#,
+                )
+            }
             Unclosed::Text(at) => (
                 at..at + 1,
                 "this string is never closed",

@@ -3,21 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Game, assert_mentions, crawl, text};
+use serde_json::json;
 
-/// The page's markup once its scripts have run.
-pub(crate) fn chromium(url: &str, flags: &[&str]) -> String {
-    let profile = Game::blank();
-    let output = Command::new("chromium")
-        .args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-quic", "--no-first-run"])
-        .args(["--disable-background-networking", "--disable-component-update", "--disable-sync"])
-        .arg(format!("--user-data-dir={}", profile.root().display()))
-        .args(flags)
-        .args(["--dump-dom", url])
-        .output()
-        .unwrap();
-    text(&output.stdout)
-}
+use crate::support::browser::Browser;
+use crate::support::{Game, assert_mentions, crawl, text};
 
 fn file_url(path: &Path) -> String {
     format!("file://{}", path.display())
@@ -30,21 +19,19 @@ fn a_page_finds_its_pictures_and_theme_and_lays_out_its_compass() {
         r#"(a ("<img src='dot.svg' alt=''>") (() () "N" (nop)) (() () "S" (nop)) (() () "W" (nop)))"#,
     );
     game.write("assets/dot.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>"#);
-    game.write("advgen.toml", "page.epilogue = 'probe.html'");
-    game.write(
-        "probe.html",
-        "<script>onload = () => {
-           const [n, w, s] = [...document.querySelectorAll('.compass a')].map(a => a.getBoundingClientRect());
-           const isGrid = n.x == s.x && w.x < n.x && n.y < w.y && w.y < s.y && n.height >= 44;
-           document.title = [document.images[0].naturalWidth, isGrid, getComputedStyle(document.body).backgroundColor];
-         }</script>",
-    );
-    let url = file_url(&game.play().path);
-    assert_mentions(chromium(&url, &[]), "<title>7,true,rgb(248, 244, 234)<");
-    assert_mentions(
-        chromium(&url, &["--blink-settings=preferredColorScheme=0"]),
-        "<title>7,true,rgb(23, 27, 33)<",
-    );
+    for (scheme, paper) in [(1, "rgb(248, 244, 234)"), (0, "rgb(23, 27, 33)")] {
+        let browser =
+            Browser::start(&[&format!("--blink-settings=preferredColorScheme={scheme}")], json!({}));
+        browser.open(&file_url(&game.play().path));
+        assert_eq!(
+            browser
+                .eval("[document.images[0].naturalWidth, getComputedStyle(document.body).backgroundColor]"),
+            json!([7, paper])
+        );
+        let boxes = "[...document.querySelectorAll('.compass a')].map(link => link.getBoundingClientRect())";
+        let is_grid = "([n, w, s]) => n.x == s.x && w.x < n.x && n.y < w.y && w.y < s.y && n.height >= 44";
+        assert_eq!(browser.eval(&format!("({is_grid})({boxes})")), true);
+    }
 }
 
 #[test]

@@ -19,13 +19,17 @@ fn each_mistake_gets_one_error_at_its_place() {
         (b"(a (\"One\nand two.\" \"Three))", "syntax", [2, 11], "string"),
         (b"(a ())\n#| #| |#", "syntax", [2, 1], "comment"),
         ("(é (“One.”))".as_bytes(), "syntax", [1, 5], "straight quotes"),
-        ("(a (\"One.”))".as_bytes(), "syntax", [1, 5], "string"),
+        ("(a (\"One.”))".as_bytes(), "syntax", [1, 5], "curly"),
         (b"(a (\"C:\\games\"))", "syntax", [1, 8], r"\\\\"),
         (b"(a (\"\\x41;\"))", "syntax", [1, 6], "escape"),
         (b"(a ())\r\n(b (\"na\xefve\"))", "encoding", [2, 8], "UTF-8"),
         (b"(\0a\0 \0(\0)\0)\0", "encoding", [1, 2], "UTF-8"),
         (deep.as_bytes(), "limit", [2, 100], "nested"),
-        (b"(a ()) stray", "bad-form", [1, 8], "outside any vertex"),
+        (b"(a ()) // a stray note", "bad-form", [1, 8], "semicolon"),
+        (b"{\\rtf1\\ansi (a ())", "bad-form", [1, 1], "plain text"),
+        (b"(dark room ())", "bad-form", [1, 7], "one word"),
+        (b"(a (\"He said \"no\" to me.\"))", "bad-form", [1, 15], "ends the text"),
+        (b"(a () (() () \"Go\" (remove x)))", "unknown-action", [1, 20], "did you mean `rem`"),
         (b"(\"a\" ())", "bad-form", [1, 2], "name"),
         (b"(a)", "bad-form", [1, 2], "no description"),
         (b"(a \"Text.\")", "bad-form", [1, 4], "parentheses"),
@@ -127,11 +131,11 @@ fn an_error_shows_its_line_and_changes_nothing_on_disk() {
 
 #[test]
 fn a_hopeless_file_gets_a_bounded_answer() {
-    let game = Game::new("é ".repeat(100_000));
+    let game = Game::new("(é) ".repeat(100_000));
     let errors = game.errors();
-    assert_eq!(errors.len(), 100);
-    assert_mentions(&errors[99], "99,900 more");
-    assert!(game.run(&["build"]).stderr.len() < 100_000);
+    assert_eq!(errors.len(), 200);
+    assert_mentions(json!(errors), "99,900 more");
+    assert!(game.run(&["build"]).stderr.len() < 200_000);
     game.write("levels/game.adv", vec![b' '; (32 << 20) + 1]);
     assert_mentions(game.error(), "limit of 32 MB");
 }

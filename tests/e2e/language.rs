@@ -94,7 +94,7 @@ fn strings_have_escapes_and_any_length() {
 
 #[test]
 fn the_way_a_file_is_saved_makes_no_difference() {
-    let clean = "; a note\n(café (\"Two\ncafés.\")\n (((not thé)) () \"Sip\" (add thé))\n ((thé) () \"Go\" (go rue)))\n(rue ())\n";
+    let clean = "; a note\n(café (\"Two\nétés.\")\n (((not thé)) () \"Sip\" (add thé))\n ((thé) () \"Go\" (go rue)))\n(rue ())\n";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };

@@ -10,9 +10,11 @@ mod language;
 mod manual;
 mod own_files;
 mod pages;
+mod preview;
 mod random_edits;
 mod settings;
 mod size;
 mod support;
+mod watching;
 #[path = "../../benches/targets/workloads.rs"]
 mod workloads;

@@ -4,8 +4,16 @@ use std::fs;
 
 use crate::support::{Game, TWO_ROOMS, assert_mentions, assert_same, counts, tree};
 
-const FOREIGN: [&str; 6] =
-    [".git/HEAD", "CNAME", "404.html", "3f/notes.html", "abc123.html", "art/theirs.png"];
+const FOREIGN: [&str; 8] = [
+    ".git/HEAD",
+    "CNAME",
+    "404.html",
+    "3f/notes.html",
+    "abc123.html",
+    "bad.html",
+    "01/20241225093000.html",
+    "art/theirs.png",
+];
 
 #[test]
 fn foreign_files_outlive_builds_and_clean_even_without_the_cache() {
@@ -20,6 +28,8 @@ fn foreign_files_outlive_builds_and_clean_even_without_the_cache() {
         fs::remove_dir_all(game.path(".advgen")).unwrap();
         let mut wanted = game.clean_site();
         wanted.extend(foreign.clone());
+        // The manifest also lists the files that only look like pages.
+        wanted.insert(".advgen-site".into(), game.read("site/.advgen-site").into());
         assert_same(&game.site(), &wanted, settings);
     }
     assert_eq!(counts(&game.json(&["clean"]), ["removed", "files_removed"]), [2, 3]);
@@ -52,12 +62,16 @@ fn an_output_folder_that_overlaps_the_authors_files_is_refused() {
 }
 
 #[test]
-fn somebody_elses_front_page_is_not_written_over() {
-    let game = Game::new(TWO_ROOMS);
-    game.write("site/index.html", "My blog.");
-    assert_mentions(game.error(), "was not written by advgen");
-    game.json(&["clean"]);
-    assert_eq!(game.read("site/index.html"), "My blog.");
+fn somebody_elses_file_is_not_written_over() {
+    for file in ["site/index.html", "site/advgen.css", "site/404.html"] {
+        let game = Game::new(TWO_ROOMS);
+        game.write("assets/404.html", "Ours.");
+        game.write(file, "Theirs.");
+        assert_mentions(game.error(), &format!("{file} was not written by advgen"));
+        game.json(&["clean"]);
+        assert_eq!(game.site().into_values().collect::<Vec<_>>(), [b"Theirs."]);
+        assert_eq!(game.json(&["-o", "site", "levels/game.adv"])["ok"], file == "site/404.html");
+    }
 }
 
 #[test]
@@ -127,6 +141,18 @@ mod unix {
             assert_mentions(&error, words);
             fs::remove_file(game.path(&format!("levels/{link}"))).unwrap();
         }
+    }
+
+    #[test]
+    fn nothing_is_written_or_removed_through_a_link_in_the_site() {
+        let game = Game::new(TWO_ROOMS);
+        game.write("assets/art/cat.png", "Cat.");
+        game.build();
+        fs::remove_dir_all(game.path("site/art")).unwrap();
+        symlink("../assets/art", game.path("site/art")).unwrap();
+        assert_mentions(game.error(), "site/art is a link");
+        game.json(&["clean"]);
+        assert_eq!(game.read("assets/art/cat.png"), "Cat.");
     }
 
     #[test]

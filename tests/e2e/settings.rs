@@ -55,6 +55,9 @@ fn each_mistake_is_reported_on_its_line() {
         ("[build]\nmax-pages = -1", 2, "whole number"),
         ("[build]\nassets = 'pictures'", 2, "no folder `pictures`"),
         ("[game]\ntitle\u{a0}= 'x'", 2, "special space"),
+        ("[build]\nmax-pages = 5,000", 2, "5_000"),
+        ("[game]\n[game]", 2, "twice"),
+        ("[game]\nlevels = '.'", 2, "inside the levels"),
         ("[game]\ntitle = “x”", 2, "straight quotes"),
         ("[game]\ntitle = 'x'\nTitle = 'y'", 3, "twice"),
         ("[game]\nstart = 'hal'", 2, "did you mean `hall`"),
@@ -97,4 +100,20 @@ fn the_way_the_settings_are_saved_makes_no_difference() {
     let settings =
         "\u{feff}[Game]\r\n\r\nTITLE = 'Été'\r\nintro = 'text\\intro.html'\r\n[build]\r\nlayout = 'Flat'";
     assert_same(&site("Advgen.TOML", settings, "\u{feff}A\r\nB"), &wanted, "as saved on Windows");
+}
+
+#[test]
+fn a_stylesheet_named_by_its_place_among_the_assets_gets_its_address() {
+    let game = Game::new(TWO_ROOMS);
+    game.write("assets/my.css", "");
+    game.write("advgen.toml", "page.stylesheet = 'assets/my.css'");
+    assert_mentions(game.error(), "write `my.css`");
+}
+
+#[test]
+fn a_tilde_is_the_home_folder() {
+    let (game, home) = (Game::new(TWO_ROOMS), Game::blank());
+    game.write("advgen.toml", "build.out = '~/www'");
+    game.command(&["build"]).env("HOME", home.root()).env("USERPROFILE", home.root()).output().unwrap();
+    assert!(home.path("www/index.html").exists());
 }

@@ -1,7 +1,9 @@
 //! A project in a temporary folder, and ways to look at what it builds.
 
+pub(crate) mod browser;
 pub(crate) mod model;
 mod page;
+mod running;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,6 +12,7 @@ use std::process::{Command, Output, Stdio};
 use std::time::SystemTime;
 
 pub(crate) use page::{Page, crawl};
+pub(crate) use running::{Running, eventually};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;

@@ -1,0 +1,73 @@
+//! Decides, before anything is written, which files in the site's folder are ours to change.
+
+use std::path::Path;
+
+use super::files::OnDisk;
+use super::{Manifest, Plan, Site, SiteFile};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::render::{GENERATOR_TAG, INDEX_FILE};
+
+/// The link on the original compiler's `index.html`.
+const ORIGINAL_LINK: &str = "Let the journey begin!";
+
+/// The manifest that the site will have. Refuses to write over a file that `old` does not claim.
+pub(super) fn claim(
+    site: &Site,
+    old: &Manifest,
+    files: &[(&SiteFile, OnDisk)],
+    plan: Option<&Plan<'_>>,
+) -> Result<Manifest> {
+    let mut new = Manifest {
+        pages: [site.shape].into(),
+        files: files.iter().map(|(file, _)| file.path.clone()).collect(),
+        foreign: old.foreign.clone(),
+    };
+    if let Some(link) = files.iter().find_map(|(file, _)| linked_folder(&site.root, &file.path)) {
+        return Err(Diagnostic::error(
+            Code::UnsafeOutput,
+            format!("{} is a link, and assets would be written through it", link.display()),
+        )
+        .hint("remove the link; advgen copies the assets into the site"));
+    }
+    // A copy of a site may have lost its hidden file, and the original compiler wrote none.
+    if *old == Manifest::default() && has_our_front_page(&site.root) {
+        return Ok(new);
+    }
+    let mut at_risk: Vec<String> = files
+        .iter()
+        .filter(|(file, state)| *state == OnDisk::Different && !old.lists(&file.path))
+        .map(|(file, _)| file.path.clone())
+        .collect();
+    if let Some(plan) = plan.filter(|_| !old.pages.contains(&site.shape) || !old.foreign.is_empty()) {
+        let is_foreign = |path: &String| {
+            !old.lists(path) && (!old.pages.contains(&site.shape) || old.foreign.contains(path))
+        };
+        let pages = plan.chores.iter().flat_map(|chore| &chore.pages).filter(|page| page.on_disk.is_some());
+        // A long name is a digest that only this game gives, so a file that has it is no stranger.
+        at_risk.extend(
+            pages
+                .filter(|_| site.shape.can_collide())
+                .map(|page| site.shape.path(page.name))
+                .filter(is_foreign),
+        );
+        new.foreign.extend(plan.retired.iter().map(|&name| site.shape.path(name)).filter(is_foreign));
+    }
+    match at_risk.iter().map(|file| site.root.join(file)).find(|path| !path.is_dir()) {
+        None => Ok(new),
+        Some(path) => Err(Diagnostic::error(
+            Code::UnsafeOutput,
+            format!("{} was not written by advgen, and would be lost", path.display()),
+        )
+        .hint("move it away, or give the game another output folder")),
+    }
+}
+
+/// A folder on the way from `root` to `file` that is a link, and so may lead anywhere.
+pub(super) fn linked_folder(root: &Path, file: &str) -> Option<std::path::PathBuf> {
+    file.match_indices('/').map(|(at, _)| root.join(&file[..at])).find(|folder| folder.is_symlink())
+}
+
+fn has_our_front_page(root: &Path) -> bool {
+    let page = std::fs::read(root.join(INDEX_FILE)).unwrap_or_default();
+    [GENERATOR_TAG, ORIGINAL_LINK].iter().any(|mark| String::from_utf8_lossy(&page).contains(mark))
+}
