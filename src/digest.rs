@@ -26,3 +26,9 @@ impl From<blake3::Hash> for Digest {
         Self(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes"))
     }
 }
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}

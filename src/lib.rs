@@ -13,9 +13,11 @@
 
 mod analysis;
 mod cli;
+mod deploy;
 mod diagnostic;
 mod digest;
 mod explore;
+mod export;
 mod language;
 mod pipeline;
 mod progress;

@@ -16,6 +16,8 @@ pub enum Stage {
     Writing,
     /// Removing old pages and saving the cache.
     Finishing,
+    /// Sending files to a deploy's target. Counts files.
+    Uploading,
 }
 
 /// Hears of a build's progress, from any thread. `()` ignores it.

@@ -6,13 +6,15 @@ mod bench;
 mod builds;
 mod measure;
 mod peers;
+mod publishing;
 mod stages;
 mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 8] = [
+const GROUPS: [(&str, fn()); 9] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
+    ("publish", publishing::campaign),
     ("hub", builds::hub),
     ("shuttle", builds::shuttle),
     ("limits", builds::limits),

@@ -47,6 +47,10 @@ pub(super) enum Command {
     Watch(Watch),
     /// Build on every change, and show the game in a preview that reloads itself
     Serve(Serve),
+    /// Build, then send the target what it lacks
+    Deploy(Deploy),
+    /// Pack the game into a zip file, for hosts that take only so many files
+    Export(Export),
     /// Remove the cache, and the files that advgen wrote in the site
     Clean {
         /// The site's folder, in place of the one in advgen.toml
@@ -93,6 +97,28 @@ pub(super) struct Serve {
     /// Open the preview in your browser
     #[arg(long)]
     pub(super) open: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Deploy {
+    /// A name from a [deploy.NAME] heading in advgen.toml [default: the only one]
+    pub(super) target: Option<String>,
+    /// List what would be done, and leave the target alone
+    #[arg(long)]
+    pub(super) dry_run: bool,
+    /// Compare every file on the target by checksum
+    #[arg(long)]
+    pub(super) full: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Export {
+    /// The archive to write
+    #[arg(value_name = "FILE.zip")]
+    pub(super) file: PathBuf,
+    /// The most files that the archive may hold
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    pub(super) max_files: u64,
 }
 
 impl From<Build> for BuildOptions {

@@ -46,6 +46,11 @@ impl Progress for Bars {
             (Stage::Writing, _) => {
                 "Writing [{bar:20}] {human_pos} of {human_len} pages, {rate}/s, {eta} left"
             }
+            // ssh may ask for a password, and a spinner would write over its question.
+            (Stage::Uploading, None) => return,
+            (Stage::Uploading, Some(_)) => {
+                "Uploading [{bar:20}] {human_pos} of {human_len} files, {rate}/s, {eta} left"
+            }
             (Stage::Finishing, _) => "{spinner} Finishing",
         };
         let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
@@ -55,7 +60,7 @@ impl Progress for Bars {
         let bar = total
             .map_or_else(ProgressBar::no_length, ProgressBar::new)
             .with_style(style.with_key("rate", rate).progress_chars("=> "));
-        if !bar.is_hidden() {
+        if !bar.is_hidden() && stage != Stage::Uploading {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         *self.0.write().unwrap_or_else(PoisonError::into_inner) = bar;

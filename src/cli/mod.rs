@@ -6,6 +6,7 @@ mod classic;
 mod commands;
 mod live;
 mod printer;
+mod publishing;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,8 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Build(build)) => commands::build(&build.into(), &printer),
         Some(Command::Watch(watch)) => live::watch(&watch, &printer),
         Some(Command::Serve(serve)) => live::serve(&serve, &printer),
+        Some(Command::Deploy(deploy)) => publishing::deploy(&deploy, &printer),
+        Some(Command::Export(export)) => publishing::export(&export, &printer),
         Some(Command::Clean { out }) => commands::clean(out.as_deref(), &printer),
         Some(Command::Completions { shell }) => commands::completions(shell, &printer),
         None => classic::run(&args.classic, &printer),

@@ -145,7 +145,7 @@ pub(super) fn build_json(report: &Report, options: &BuildOptions, took: Duration
     json
 }
 
-fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
+pub(super) fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
     let one = |diagnostic: &Diagnostic| {
         json!({
             "code": diagnostic.code,

@@ -48,6 +48,8 @@ pub(crate) enum Code {
     UnsafeOutput,
     Io,
     Cancelled,
+    Deploy,
+    TooManyFiles,
 }
 
 /// The file that a diagnostic is about.

@@ -7,7 +7,7 @@ mod inputs;
 mod report;
 
 pub(crate) use build::build;
-pub(crate) use compile::recall;
+pub(crate) use compile::{compile, recall};
 pub use inputs::BuildOptions;
 pub(crate) use inputs::{Inputs, Mention, Output};
 pub use report::Report;

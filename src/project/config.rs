@@ -30,6 +30,15 @@ pub(super) struct Config {
     pub(super) intro: Option<ConfigPath>,
     pub(super) prologue: Option<ConfigPath>,
     pub(super) epilogue: Option<ConfigPath>,
+    pub(super) targets: Vec<TargetSettings>,
+}
+
+/// A `[deploy.NAME]` table.
+pub(super) struct TargetSettings {
+    pub(super) name: Setting<String>,
+    pub(super) to: Option<Setting<String>>,
+    pub(super) ssh: Option<String>,
+    pub(super) keeps_retired: bool,
 }
 
 /// A path from the project's folder.
@@ -69,13 +78,13 @@ impl Config {
         let source = Arc::new(source);
         let mut settings = Settings::parse(&source).map_err(|error| vec![error])?;
         let config = Self::read(&source, &mut settings);
-        let errors = settings.finish(&["to", "ssh", "keep-retired"]);
+        let errors = settings.finish();
         if errors.is_empty() { Ok(config) } else { Err(errors) }
     }
 
     fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
-        let start = settings.text(("game", "start"));
-        let endings = [("endings", "win"), ("endings", "lose")].map(|name| settings.texts(name));
+        let start = settings.text((&["game"], "start"));
+        let endings = ["win", "lose"].map(|key| settings.texts((&["endings"], key)));
         let mention = |name: &Setting<String>| Mention {
             vertex: VertexName::new(&name.value),
             source: source.clone(),
@@ -83,7 +92,7 @@ impl Config {
         };
         let mut folder = |table: &'static str, key: &'static str, default: &str| {
             settings
-                .text((table, key))
+                .text((&[table], key))
                 .map_or(ConfigPath { path: default.into(), span: None }, ConfigPath::from)
         };
         Self {
@@ -91,24 +100,25 @@ impl Config {
             levels: folder("game", "levels", "levels"),
             assets: folder("build", "assets", "assets"),
             out: folder("build", "out", "site"),
-            intro: settings.text(("game", "intro")).map(ConfigPath::from),
-            prologue: settings.text(("page", "prologue")).map(ConfigPath::from),
-            epilogue: settings.text(("page", "epilogue")).map(ConfigPath::from),
+            intro: settings.text((&["game"], "intro")).map(ConfigPath::from),
+            prologue: settings.text((&["page"], "prologue")).map(ConfigPath::from),
+            epilogue: settings.text((&["page"], "epilogue")).map(ConfigPath::from),
             mentions: start.iter().chain(endings.iter().flatten()).map(mention).collect(),
             setup: Setup {
                 start: start.map(|start| VertexName::new(&start.value)),
-                pruning: if settings.flag(("build", "prune")) == Some(false) {
+                pruning: if settings.flag((&["build"], "prune")) == Some(false) {
                     Pruning::Off
                 } else {
                     Pruning::On
                 },
                 max_pages: settings
-                    .number(("build", "max-pages"), 1..=HIGHEST_MAX_PAGES)
+                    .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
                     .unwrap_or(Setup::DEFAULT_MAX_PAGES),
             },
+            targets: read_targets(settings),
             look: read_look(settings),
             shape: read_shape(settings),
-            salt: settings.text(("build", "salt")).map(|salt| salt.value).unwrap_or_default(),
+            salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
         }
     }
 
@@ -123,7 +133,7 @@ impl Config {
 
 fn read_look(settings: &mut Settings<'_>) -> Look {
     let mut text = |table: &'static str, key: &'static str| {
-        settings.text((table, key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
+        settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
     };
     let default = Look::default();
     Look {
@@ -138,7 +148,7 @@ fn read_look(settings: &mut Settings<'_>) -> Look {
 }
 
 fn read_shape(settings: &mut Settings<'_>) -> Shape {
-    let layout = settings.get(("build", "layout"), r#""sharded" or "flat""#, |value| {
+    let layout = settings.get((&["build"], "layout"), r#""sharded" or "flat""#, |value| {
         match value.as_str()?.to_ascii_lowercase().as_str() {
             "sharded" => Some(Layout::Sharded),
             "flat" => Some(Layout::Flat),
@@ -148,6 +158,20 @@ fn read_shape(settings: &mut Settings<'_>) -> Shape {
     let layout = layout.map_or(Layout::Sharded, |layout| layout.value);
     let (shortest, longest) = layout.name_lengths().into_inner();
     let name_length =
-        settings.number(("build", "name-length"), shortest as u64..=longest as u64).unwrap_or(16);
+        settings.number((&["build"], "name-length"), shortest as u64..=longest as u64).unwrap_or(16);
     Shape { layout, name_length: name_length as usize }
+}
+
+fn read_targets(settings: &mut Settings<'_>) -> Vec<TargetSettings> {
+    let names = settings.subtables("deploy", &["to", "ssh", "keep-retired"]);
+    let read = |name: Setting<String>| {
+        let table = &["deploy", name.value.as_str()];
+        TargetSettings {
+            to: settings.text((table, "to")),
+            ssh: settings.text((table, "ssh")).map(|ssh| ssh.value),
+            keeps_retired: settings.flag((table, "keep-retired")).unwrap_or(false),
+            name,
+        }
+    };
+    names.into_iter().map(read).collect()
 }

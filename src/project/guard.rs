@@ -7,7 +7,7 @@ use super::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// An absolute path without links or `..`. Its last parts need not exist yet.
-pub(super) fn real_path(path: &Path) -> PathBuf {
+pub(crate) fn real_path(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         match part {
@@ -43,8 +43,11 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
             .map(|(_, what)| format!("lies inside {what}")),
     };
     let Some(fault) = fault else { return Ok(out) };
-    let error = Diagnostic::error(Code::UnsafeOutput, format!("the output folder {} {fault}", out.display()))
-        .hint(r#"give the site a folder of its own, such as "site", beside the levels and the assets"#);
+    let error = Diagnostic::error(
+        Code::UnsafeOutput,
+        format!("the folder {} {fault}, so the site cannot go there", out.display()),
+    )
+    .hint(r#"give the site a folder of its own, such as "site", beside the levels and the assets"#);
     let written =
         [&config.out, &config.levels, &config.assets].into_iter().find(|setting| setting.span.is_some());
     Err(match written.filter(|_| chosen.is_none()) {

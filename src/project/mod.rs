@@ -7,6 +7,7 @@ mod init;
 mod lock;
 mod settings;
 mod sources;
+mod targets;
 mod walk;
 
 use std::path::{Path, PathBuf};
@@ -17,12 +18,14 @@ use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::progress::Progress;
 use crate::queries::Compiler;
 use crate::render::Edition;
-use crate::site::{self, Site, Tally};
+use crate::site::{self, Site, SiteFile, Tally};
 use config::{CONFIG_FILE, Config};
 pub(crate) use gather::{read_html, read_limited};
+pub(crate) use guard::real_path;
 pub(crate) use init::init;
 use lock::Lock;
 pub(crate) use sources::{Role, Sources};
+pub(crate) use targets::{Address, Target};
 
 const CACHE_FOLDER: &str = ".advgen";
 
@@ -72,7 +75,7 @@ impl Project {
     }
 
     /// Runs `then` after a good build, before another command gets its turn.
-    fn build_then<T>(
+    pub(crate) fn build_then<T>(
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
@@ -87,6 +90,32 @@ impl Project {
             }
             Err(errors) => (Report::failure(errors), None),
         }
+    }
+
+    /// The game and its assets, compiled but not written anywhere.
+    pub(crate) fn compile(
+        &mut self,
+        progress: &Arc<dyn Progress>,
+    ) -> (Report, Option<(Edition, Vec<SiteFile>)>) {
+        let gathered = Config::load(&self.root)
+            .and_then(|config| gather::gather(&self.root, config, &BuildOptions::default()));
+        let (inputs, output) = match gathered {
+            Ok(gathered) => gathered,
+            Err(errors) => return (Report::failure(errors), None),
+        };
+        let mut report = Report::default();
+        let compiled = pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {});
+        (
+            report,
+            compiled.map(|(explored, _)| {
+                (Edition { explored, look: inputs.look, naming: inputs.naming }, output.assets)
+            }),
+        )
+    }
+
+    /// The deploy target of this name, or the only one.
+    pub(crate) fn target(&self, name: Option<&str>) -> std::result::Result<Target, Vec<Diagnostic>> {
+        targets::choose(&self.root, &Config::load(&self.root)?, name).map_err(|error| vec![error])
     }
 
     pub(crate) fn root(&self) -> &Path {

@@ -13,11 +13,14 @@ pub(super) struct Setting<T> {
     pub(super) span: Span,
 }
 
+/// A table's name, in its dotted parts.
+type Table<'t> = &'t [&'t str];
+
 pub(super) struct Settings<'a> {
     source: &'a Source,
     root: DeTable<'a>,
     /// The table and key of each setting that was asked for, and so is known.
-    known: Vec<(&'static str, &'static str)>,
+    known: Vec<(String, &'static str)>,
     errors: Vec<Diagnostic>,
 }
 
@@ -57,12 +60,15 @@ impl<'a> Settings<'a> {
     /// `read` gives `None` for a value that is not what `wanted` describes.
     pub(super) fn get<T>(
         &mut self,
-        (table, key): (&'static str, &'static str),
+        (table, key): (Table<'_>, &'static str),
         wanted: &str,
         read: impl FnOnce(&DeValue<'a>) -> Option<T>,
     ) -> Option<Setting<T>> {
-        self.known.push((table, key));
-        let written = find(find(&self.root, table)?.get_ref().as_table()?, key)?;
+        self.known.push((table[0].to_owned(), key));
+        let written = find(
+            table.iter().try_fold(&self.root, |parent, name| find(parent, name)?.get_ref().as_table())?,
+            key,
+        )?;
         let span = written.span().into();
         let setting = read(written.get_ref()).map(|value| Setting { value, span });
         if setting.is_none() {
@@ -73,11 +79,22 @@ impl<'a> Settings<'a> {
         setting
     }
 
-    pub(super) fn text(&mut self, name: (&'static str, &'static str)) -> Option<Setting<String>> {
+    /// The names of the tables inside `parent`, each of which may hold `keys`.
+    pub(super) fn subtables(&mut self, parent: &str, keys: &[&'static str]) -> Vec<Setting<String>> {
+        self.known.extend(keys.iter().map(|&key| (parent.to_owned(), key)));
+        let entries =
+            find(&self.root, parent).and_then(|parent| parent.get_ref().as_table()).into_iter().flatten();
+        let tables = entries.filter(|(_, value)| value.get_ref().is_table());
+        tables
+            .map(|(name, _)| Setting { value: name.get_ref().to_string(), span: name.span().into() })
+            .collect()
+    }
+
+    pub(super) fn text(&mut self, name: (Table<'_>, &'static str)) -> Option<Setting<String>> {
         self.get(name, "text in double quotes", |value| value.as_str().map(str::to_owned))
     }
 
-    pub(super) fn texts(&mut self, name: (&'static str, &'static str)) -> Vec<Setting<String>> {
+    pub(super) fn texts(&mut self, name: (Table<'_>, &'static str)) -> Vec<Setting<String>> {
         let item = |item: &Spanned<DeValue<'_>>| {
             Some(Setting { value: item.get_ref().as_str()?.to_owned(), span: item.span().into() })
         };
@@ -86,13 +103,13 @@ impl<'a> Settings<'a> {
         list.map(|list| list.value).unwrap_or_default()
     }
 
-    pub(super) fn flag(&mut self, name: (&'static str, &'static str)) -> Option<bool> {
+    pub(super) fn flag(&mut self, name: (Table<'_>, &'static str)) -> Option<bool> {
         Some(self.get(name, "true or false, without quotes", DeValue::as_bool)?.value)
     }
 
     pub(super) fn number(
         &mut self,
-        name: (&'static str, &'static str),
+        name: (Table<'_>, &'static str),
         range: RangeInclusive<u64>,
     ) -> Option<u64> {
         let wanted =
@@ -106,18 +123,22 @@ impl<'a> Settings<'a> {
         Some(self.get(name, &wanted, read)?.value)
     }
 
-    /// All errors, with one for each key that nobody asked for. `[deploy.*]` tables may hold `deploy_keys`.
-    pub(super) fn finish(mut self, deploy_keys: &[&'static str]) -> Vec<Diagnostic> {
-        let root = std::mem::take(&mut self.root);
-        self.known.extend(deploy_keys.iter().map(|&key| ("deploy", key)));
-        let tables: Vec<&str> = self.known.iter().map(|&(table, _)| table).collect();
+    /// All errors, with one for each key that nobody asked for.
+    pub(super) fn finish(mut self) -> Vec<Diagnostic> {
+        let (root, known) = (std::mem::take(&mut self.root), self.known.clone());
+        let tables: Vec<&str> = known.iter().map(|(table, _)| table.as_str()).collect();
         self.check_keys(&root, &tables);
         for table in tables.iter().collect::<std::collections::BTreeSet<_>>() {
             let keys: Vec<&str> =
-                self.known.iter().filter(|(home, _)| home == table).map(|&(_, key)| key).collect();
+                known.iter().filter(|(home, _)| home == table).map(|&(_, key)| key).collect();
             let Some(written) = find(&root, table) else { continue };
             let (heading, bodies) = match (*table, written.get_ref().as_table()) {
-                ("deploy", Some(targets)) => ("deploy.NAME", targets.values().collect()),
+                ("deploy", Some(targets)) => {
+                    let names: Vec<String> =
+                        targets.keys().map(|name| name.get_ref().to_ascii_lowercase()).collect();
+                    self.check_keys(targets, &names.iter().map(String::as_str).collect::<Vec<_>>());
+                    ("deploy.NAME", targets.values().collect())
+                }
                 _ => (*table, vec![written]),
             };
             for body in bodies {

@@ -52,7 +52,7 @@ pub(crate) struct Sheet<'a> {
 pub(crate) struct Book<'a> {
     pub(crate) sheets: Vec<Sheet<'a>>,
     pub(super) scenes: Vec<Scene<'a>>,
-    frame: Frame<'a>,
+    pub(super) frame: Frame<'a>,
     pub(super) naming: Naming,
     settings: Digest,
     start: &'a VertexName,
@@ -104,7 +104,7 @@ impl<'a> Book<'a> {
 
     pub(crate) fn index_page(&self) -> String {
         let start = self.naming.name(self.naming.state(self.start, std::iter::empty()));
-        Frame::index(self.frame.look, self.naming.shape, start)
+        self.frame.index(start)
     }
 
     pub(crate) fn open(&self, sheet: &Sheet<'a>) -> Pages<'_> {

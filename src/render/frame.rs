@@ -6,7 +6,7 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 use serde::Serialize;
 
 use super::rebase::{rebase_html, rebase_url};
-use super::{PageName, Shape};
+use super::{Packing, PageName, Shape};
 
 pub(crate) const INDEX_FILE: &str = "index.html";
 pub(crate) const THEME_FILE: &str = "advgen.css";
@@ -75,6 +75,7 @@ impl Look {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Frame<'a> {
     pub(super) look: &'a Look,
     shape: Shape,
@@ -82,6 +83,8 @@ pub(super) struct Frame<'a> {
     before_title: String,
     after_title: String,
     end: String,
+    /// Set when pages are sections of a few files, and so have no head or end of their own.
+    packing: Option<Packing>,
 }
 
 impl<'a> Frame<'a> {
@@ -98,6 +101,7 @@ impl<'a> Frame<'a> {
             look,
             shape,
             way_up,
+            packing: None,
             before_title: String::new(),
             after_title: format!("{}{banner}<main>\n", rebase_html(&look.prologue, way_up)),
             end: format!("</main>\n{}", rebase_html(&look.epilogue, way_up)),
@@ -122,13 +126,27 @@ impl<'a> Frame<'a> {
         frame
     }
 
-    pub(super) fn index(look: &Look, shape: Shape, start: PageName) -> String {
-        let frame = Frame::new(look, shape, "", &format!("{GENERATOR_TAG}\n"), "");
+    pub(super) fn packed(self, packing: Packing) -> Self {
+        Self { packing: Some(packing), ..self }
+    }
+
+    /// What comes before and after the sections of a packed file. `style` goes into its head.
+    pub(super) fn around_sections(&self, style: &str) -> [String; 2] {
+        let head = self.after_title.replacen("</head>", &format!("<style>{style}</style>\n</head>"), 1);
+        let mut end = String::new();
+        self.push_restart(&mut end);
+        [format!("{}{}{head}", self.before_title, self.title("")), end + &self.end]
+    }
+
+    pub(super) fn index(&self, start: PageName) -> String {
+        let look = self.look;
+        let frame = Frame::new(look, self.shape, "", &format!("{GENERATOR_TAG}\n"), "");
         let title = encode_text(look.title.as_deref().unwrap_or("The Beginning"));
         let mut page = String::new();
         frame.begin(&title, &mut page);
         page.extend(["<h1>", &title, "</h1>\n", &look.intro]);
-        frame.push_onward(start, &look.begin_text, &mut page);
+        let links = Frame { packing: self.packing, ..frame.clone() };
+        links.push_onward(start, &look.begin_text, &mut page);
         frame.end(&mut page);
         page
     }
@@ -146,6 +164,9 @@ impl<'a> Frame<'a> {
 
     pub(super) fn begin(&self, title: &str, page: &mut String) {
         page.clear();
+        if self.packing.is_some() {
+            return;
+        }
         if !self.look.markup.is_bare {
             page.extend([&self.before_title, title]);
         }
@@ -155,7 +176,10 @@ impl<'a> Frame<'a> {
     /// Appends a link's start tag as far as its address, and leaves the tag open.
     pub(super) fn push_href(&self, target: PageName, page: &mut String) {
         page.extend(["<a href=\"", self.way_up]);
-        self.shape.push_path(target, page);
+        match self.packing {
+            Some(packing) => packing.push_address(target, page),
+            None => self.shape.push_path(target, page),
+        }
         page.push('"');
     }
 
@@ -178,7 +202,9 @@ impl<'a> Frame<'a> {
     }
 
     pub(super) fn end(&self, page: &mut String) {
-        page.push_str(&self.end);
+        if self.packing.is_none() {
+            page.push_str(&self.end);
+        }
         if self.look.markup.is_squeezed {
             *page = page.replace('\n', " ");
         }

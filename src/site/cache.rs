@@ -29,6 +29,7 @@ pub(crate) struct Receipt<T> {
     pub(crate) folders: FolderTimes,
     /// Which index describes it.
     pub(crate) index: Digest,
+    /// Comes last, so that a reader with no use for it can take it as `()`.
     pub(crate) summary: T,
 }
 
@@ -110,7 +111,7 @@ impl Cache {
     }
 
     pub(super) fn record(&self, entry: &Entry) -> Option<Record> {
-        self.get(entry.key)
+        self.get(entry.key).filter(|record| Digest::of(record) == entry.record)
     }
 
     /// Replaces the contents with those of a finished build, and gives the new index's digest.
@@ -137,9 +138,9 @@ impl Cache {
             Some(store) => store,
             None => Store::create(home)?,
         };
-        let index = Index {
+        let mut index = Index {
             explorations: explorations.iter().map(|level| Digest::of(&level.key)).collect(),
-            sheets: plan.entries(),
+            sheets: plan.fresh_entries().to_vec(),
         };
         let old_keys = self.index.keys();
         for (key, level) in
@@ -147,9 +148,11 @@ impl Cache {
         {
             store.insert(key.as_bytes(), seal(level))?;
         }
-        for (key, record) in plan.new_records() {
-            store.insert(key.as_bytes(), seal(&record))?;
+        for (entry, record) in plan.new_records() {
+            store.insert(entry.key.as_bytes(), seal(&record))?;
+            index.sheets.push(entry);
         }
+        index.sheets.sort_unstable_by_key(|entry| entry.key);
         old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
         store.index = postcard::to_stdvec(&index).map_err(io::Error::other)?;
         let digest = Digest::of_bytes(&store.index);

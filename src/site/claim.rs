@@ -67,7 +67,7 @@ pub(super) fn linked_folder(root: &Path, file: &str) -> Option<std::path::PathBu
     file.match_indices('/').map(|(at, _)| root.join(&file[..at])).find(|folder| folder.is_symlink())
 }
 
-fn has_our_front_page(root: &Path) -> bool {
+pub(crate) fn has_our_front_page(root: &Path) -> bool {
     let page = std::fs::read(root.join(INDEX_FILE)).unwrap_or_default();
     [GENERATOR_TAG, ORIGINAL_LINK].iter().any(|mark| String::from_utf8_lossy(&page).contains(mark))
 }

@@ -28,7 +28,7 @@ pub(super) enum OnDisk {
 }
 
 impl SiteFile {
-    fn open(&self) -> Result<Box<dyn Read + '_>> {
+    pub(crate) fn open(&self) -> Result<Box<dyn Read + '_>> {
         Ok(match &self.body {
             Body::Text(text) => Box::new(text.as_bytes()),
             Body::CopyOf(path) => {

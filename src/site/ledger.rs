@@ -8,10 +8,18 @@ use crate::digest::Digest;
 use crate::render::{Fingerprint, PageName, Shape};
 
 /// A digest of a page's bytes. It is only compared with others under one name, so 64 bits do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Content(NonZeroU64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Content(NonZeroU64);
 
 impl Content {
+    /// Stands for bytes that are known only to be wrong.
+    pub(crate) const OTHER: Self = Self(NonZeroU64::MAX);
+
+    pub(super) fn of_file(path: &std::path::Path) -> std::io::Result<Self> {
+        let mut hasher = blake3::Hasher::new();
+        Ok(Self::from_bytes(hasher.update_reader(std::fs::File::open(path)?)?.finalize().as_bytes()))
+    }
+
     pub(super) fn of(bytes: &[u8]) -> Self {
         Self::from_bytes(Digest::of_bytes(bytes).as_bytes())
     }
@@ -28,12 +36,15 @@ pub(super) struct Entry {
     pub(super) key: Digest,
     pub(super) fingerprint: Fingerprint,
     pub(super) pages: u64,
+    /// The digest of its record.
+    pub(super) record: Digest,
 }
 
 /// The names and contents of one sheet's pages. A key for each page would be forty times slower.
+/// Deploy records hold these too, so a change of format needs a new version of theirs.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Record {
-    name_size: usize,
+pub(crate) struct Record {
+    shape: Shape,
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
 }
@@ -46,14 +57,20 @@ impl Record {
             packed.extend_from_slice(&name.0.to_le_bytes()[..name_size]);
             packed.extend_from_slice(&content.0.get().to_le_bytes());
         }
-        Self { name_size, packed }
+        Self { shape, packed }
     }
 
     pub(super) fn pages(&self) -> impl Iterator<Item = (PageName, Content)> {
-        self.packed.chunks_exact(self.name_size + 8).map(|page| {
+        let name_size = self.shape.name_length.div_ceil(2);
+        self.packed.chunks_exact(name_size + 8).map(move |page| {
             let mut name = [0; 16];
-            name[..self.name_size].copy_from_slice(&page[..self.name_size]);
-            (PageName(u128::from_le_bytes(name)), Content::from_bytes(&page[self.name_size..]))
+            name[..name_size].copy_from_slice(&page[..name_size]);
+            (PageName(u128::from_le_bytes(name)), Content::from_bytes(&page[name_size..]))
         })
+    }
+
+    /// Each page's path from the site's root, and its content.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (String, Content)> {
+        self.pages().map(|(name, content)| (self.shape.path(name), content))
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::disk;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::render::Shape;
+use crate::render::{PageName, Shape};
 
 pub(crate) const MANIFEST_FILE: &str = ".advgen-site";
 
@@ -36,7 +36,7 @@ impl Manifest {
     }
 
     /// Drops what no build would have written, above all paths that lead out of the site.
-    pub(crate) fn checked(mut self) -> Self {
+    fn checked(mut self) -> Self {
         self.pages.retain(|shape| shape.is_valid());
         self.files.retain(|file| {
             !file.is_empty() && Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
@@ -53,6 +53,10 @@ impl Manifest {
         holds_one || file.match_indices('/').any(|(at, _)| self.lists(&file[..at]))
     }
 
+    pub(crate) fn page(&self, file: &str) -> Option<(Shape, PageName)> {
+        self.pages.iter().find_map(|&shape| Some((shape, shape.parse(file)?)))
+    }
+
     pub(crate) fn lists(&self, file: &str) -> bool {
         self.files.contains(file)
     }
@@ -65,7 +69,7 @@ impl Manifest {
         }
     }
 
-    pub(super) fn save(&self, root: &Path) -> Result<()> {
+    pub(crate) fn save(&self, root: &Path) -> Result<()> {
         let json = serde_json::to_string_pretty(self).expect("plain data serializes") + "\n";
         disk::replace(&root.join(MANIFEST_FILE), |file| file.write_all(json.as_bytes()))
     }

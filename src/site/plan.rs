@@ -179,24 +179,21 @@ impl<'a> Plan<'a> {
             .map(|chore| (chore.sheet, chore.why, chore.to_render))
     }
 
-    pub(super) fn entries(&self) -> Vec<Entry> {
-        let entry = |chore: &Chore<'_>| Entry {
-            key: chore.sheet.key,
-            fingerprint: self.book.fingerprint(chore.sheet),
-            pages: chore.pages.len() as u64,
-        };
-        let mut entries: Vec<Entry> =
-            self.fresh.iter().copied().chain(self.chores.iter().map(entry)).collect();
-        entries.sort_unstable_by_key(|entry| entry.key);
-        entries
+    pub(super) fn fresh_entries(&self) -> &[Entry] {
+        &self.fresh
     }
 
     /// For a plan that has been carried out.
-    pub(super) fn new_records(&self) -> impl Iterator<Item = (Digest, Record)> {
-        self.chores.iter().map(|chore| {
-            let pages =
-                chore.pages.iter().map(|page| (page.name, page.content.expect("every page was rendered")));
-            (chore.sheet.key, Record::new(self.book.shape(), pages))
+    pub(super) fn new_records(&self) -> impl Iterator<Item = (Entry, Record)> {
+        self.chores.iter().map(|Chore { sheet, pages, .. }| {
+            let contents =
+                pages.iter().map(|page| (page.name, page.content.expect("every page was rendered")));
+            let record = Record::new(self.book.shape(), contents);
+            let fingerprint = self.book.fingerprint(sheet);
+            (
+                Entry { key: sheet.key, fingerprint, pages: pages.len() as u64, record: Digest::of(&record) },
+                record,
+            )
         })
     }
 }

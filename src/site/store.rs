@@ -18,6 +18,8 @@ use super::sealed::{seal, unseal};
 use crate::digest::Digest;
 
 const DATABASE: &str = "cache";
+/// The home of a database that is being packed afresh.
+const PACKING: &str = "packing";
 const SEAL: &str = "seal";
 /// sled's log is cut into segments of this size, and it always keeps a few.
 const SEGMENT_SIZE: usize = 64 * 1024;
@@ -81,7 +83,7 @@ impl Store {
 
     fn start(home: &Path, seal: Option<Seal>) -> io::Result<Self> {
         let config = sled::Config::new().path(home.join(DATABASE)).segment_size(SEGMENT_SIZE);
-        let db = config.cache_capacity(32 << 20).flush_every_ms(None).open()?;
+        let db = config.cache_capacity(1 << 20).flush_every_ms(None).open()?;
         let (packed_size, index) = seal.map(|seal| (seal.packed_size, seal.index)).unzip();
         Ok(Self { db, home: home.to_owned(), packed_size, index: index.unwrap_or_default(), scratch: None })
     }
@@ -111,13 +113,20 @@ impl Store {
         // sled reclaims space only in a process that lives on, which ours does not.
         let is_bloated = packed_size
             .is_some_and(|packed| db.size_on_disk().is_ok_and(|size| size > packed + packed / 2 + SLACK));
-        let contents = is_bloated.then(|| db.iter().collect::<Result<Vec<_>, _>>()).transpose()?;
+        let packed_size = packed_size.filter(|_| !is_bloated);
+        if is_bloated {
+            let fresh = Self::create(&home.join(PACKING))?.db;
+            db.iter()
+                .try_for_each(|pair| pair.and_then(|(key, value)| fresh.insert(key, value)).map(drop))?;
+            fresh.flush()?;
+        }
         drop(db);
         wait_until_released(&home)?;
-        if let Some(contents) = contents {
-            let fresh = Self { index, ..Self::create(&home)? };
-            contents.into_iter().try_for_each(|(key, value)| fresh.db.insert(key, value).map(drop))?;
-            return fresh.close();
+        if is_bloated {
+            wait_until_released(&home.join(PACKING))?;
+            fs::remove_dir_all(home.join(DATABASE))?;
+            fs::rename(home.join(PACKING).join(DATABASE), home.join(DATABASE))?;
+            fs::remove_dir(home.join(PACKING))?;
         }
         if packed_size.is_none() {
             // sled replays its whole log at the next opening. Better now than after the next edit.

@@ -4,7 +4,10 @@ mod browsers;
 mod classic;
 mod commands;
 mod crashes;
+#[cfg(unix)]
+mod deploying;
 mod errors;
+mod exporting;
 mod incremental;
 mod language;
 mod manual;

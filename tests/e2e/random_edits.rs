@@ -10,9 +10,9 @@ use fastrand::Rng;
 use crate::support::model::{Model, Modifier};
 use crate::support::{Game, Tree, age, touched};
 
-struct Author {
+pub(crate) struct Author {
     rng: Rng,
-    game: Game,
+    pub(crate) game: Game,
     model: Model,
     settings: BTreeMap<&'static str, &'static str>,
     assets: BTreeMap<&'static str, u8>,
@@ -21,7 +21,23 @@ struct Author {
 }
 
 impl Author {
-    fn edit(&mut self) -> &'static str {
+    pub(crate) fn new(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let (game, model) = (Game::blank(), Model::random(&mut rng));
+        let mut author = Self {
+            rng,
+            game,
+            model,
+            settings: BTreeMap::new(),
+            assets: BTreeMap::new(),
+            prologue: 0,
+            saved: BTreeMap::new(),
+        };
+        author.save();
+        author
+    }
+
+    pub(crate) fn edit(&mut self) -> &'static str {
         let Self { rng, model: Model(rooms), .. } = self;
         let (at, count) = (rng.usize(..rooms.len()), rooms.len());
         let (file, modifier) = (format!("part-{}.adv", rng.u8(..6)), rng.usize(..rooms[at].modifiers.len()));
@@ -72,7 +88,7 @@ impl Author {
     }
 
     /// Every file keeps one old date, and many edits keep its size too.
-    fn save(&mut self) {
+    pub(crate) fn save(&mut self) {
         let mut files: BTreeMap<String, String> =
             self.model.files().into_iter().map(|(name, text)| (format!("levels/{name}"), text)).collect();
         let settings: String =
@@ -102,18 +118,7 @@ impl Author {
 #[test]
 fn any_edits_give_the_bytes_of_a_clean_build() {
     for seed in 0..6 {
-        let mut rng = Rng::with_seed(seed);
-        let model = Model::random(&mut rng);
-        let mut author = Author {
-            rng,
-            game: Game::blank(),
-            model,
-            settings: BTreeMap::new(),
-            assets: BTreeMap::new(),
-            prologue: 0,
-            saved: BTreeMap::new(),
-        };
-        author.save();
+        let mut author = Author::new(seed);
         let mut live = Project::find(author.game.root()).unwrap();
         let mut before = Tree::new();
         for step in 0..30 {

@@ -4,6 +4,8 @@ pub(crate) mod browser;
 pub(crate) mod model;
 mod page;
 mod running;
+#[cfg(unix)]
+pub(crate) mod sshd;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -172,7 +174,7 @@ pub(crate) fn assert_same(found: &Tree, wanted: &Tree, context: &str) {
 pub(crate) fn tree(root: &Path) -> Tree {
     let entries = WalkDir::new(root).min_depth(1).into_iter().flatten();
     let read = |path: &Path| {
-        let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+        let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
         if path.is_dir() { (name + "/", Vec::new()) } else { (name, fs::read(path).unwrap_or_default()) }
     };
     entries.map(|entry| read(entry.path())).collect()

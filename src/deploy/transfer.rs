@@ -1,0 +1,81 @@
+//! Carries changes out on a target, in an order that keeps the game playable.
+
+use std::path::Path;
+
+use super::Changes;
+use super::filter::Filter;
+use super::remote::{Remote, STAMP_FILE, UNFINISHED, scratch_folder};
+use super::rsync::Rsync;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::progress::{Progress, Stage};
+use crate::site::{MANIFEST_FILE, Manifest};
+
+pub(super) struct Transfer<'a> {
+    pub(super) rsync: &'a Rsync<'a>,
+    pub(super) site: &'a Path,
+    pub(super) remote: &'a Remote,
+    /// The target's manifest once all is done.
+    pub(super) manifest: &'a Manifest,
+}
+
+impl Transfer<'_> {
+    pub(super) fn run(&self, changes: &Changes, stamp: &str, progress: &dyn Progress) -> Result<()> {
+        // Claimed and marked first, so that any machine can finish a deploy that is cut off.
+        let owned = self.remote.manifest.union(self.manifest);
+        self.mark(&owned, UNFINISHED, self.remote.exists)?;
+
+        let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
+            changes.removals.iter().partition(|file| self.manifest.is_obstructed_by(file));
+        self.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
+        progress.begin(Stage::Uploading, Some(changes.upload_count()));
+        for phase in &changes.uploads {
+            self.rsync.upload(self.site, phase, || progress.advance(1))?;
+        }
+        progress.begin(Stage::Uploading, None);
+        self.remove(self.site, &filter_for(&owned, &removals))?;
+        if self.remote.stamp.as_deref() == Some(UNFINISHED) {
+            self.remove(self.site, &filter_for_torn(&owned))?;
+        }
+        self.mark(self.manifest, stamp, true)
+    }
+
+    fn remove(&self, unless_in: &Path, filter: &Filter) -> Result<()> {
+        if filter.is_empty() { Ok(()) } else { self.rsync.remove(unless_in, filter) }
+    }
+
+    fn mark(&self, manifest: &Manifest, stamp: &str, target_exists: bool) -> Result<()> {
+        let staging = scratch_folder()?;
+        manifest.save(staging.path())?;
+        let path = staging.path().join(STAMP_FILE);
+        std::fs::write(&path, stamp).map_err(|error| Diagnostic::io("write", &path, &error))?;
+        match target_exists {
+            true => self.rsync.upload(staging.path(), &[STAMP_FILE, MANIFEST_FILE].map(String::from), || {}),
+            false => self.rsync.create(staging.path()),
+        }
+    }
+}
+
+fn filter_for(owned: &Manifest, files: &[&String]) -> Filter {
+    let mut filter = Filter::sparing(&owned.foreign);
+    for file in files {
+        match owned.page(file) {
+            Some((shape, name)) => filter.add_pages(shape, shape.folder_of(name)),
+            None => filter.add_file(file),
+        }
+    }
+    filter
+}
+
+fn filter_for_torn(owned: &Manifest) -> Filter {
+    let mut filter = Filter::default();
+    for &shape in &owned.pages {
+        shape.folders().for_each(|folder| filter.add_torn_pages(shape, folder));
+    }
+    owned
+        .files
+        .iter()
+        .map(String::as_str)
+        .chain([STAMP_FILE, MANIFEST_FILE])
+        .for_each(|file| filter.add_torn_file(file));
+    filter
+}

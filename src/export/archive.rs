@@ -1,0 +1,49 @@
+//! A zip file whose bytes depend only on what is put in it.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Replaces the file at its path only when it is finished.
+pub(super) struct Archive<'a> {
+    path: &'a Path,
+    zip: ZipWriter<BufWriter<NamedTempFile>>,
+    pub(super) files: u64,
+}
+
+impl<'a> Archive<'a> {
+    /// `path` is absolute.
+    pub(super) fn create(path: &'a Path) -> Result<Self> {
+        // Through `File`, so that it gets the modes of an ordinary file and not those of a secret.
+        let file =
+            tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path));
+        let file = file.map_err(|error| Diagnostic::io("write", path, &error))?;
+        Ok(Self { path, zip: ZipWriter::new(BufWriter::new(file)), files: 0 })
+    }
+
+    pub(super) fn add(&mut self, name: &str, mut contents: impl Read) -> Result<()> {
+        let options =
+            SimpleFileOptions::default().last_modified_time(DateTime::default()).unix_permissions(0o644);
+        self.files += 1;
+        let started = self.zip.start_file(name, options).map_err(io::Error::from);
+        started
+            .and_then(|()| io::copy(&mut contents, &mut self.zip))
+            .map(drop)
+            .map_err(|error| Diagnostic::io("write", self.path, &error))
+    }
+
+    /// Gives the archive's size.
+    pub(super) fn finish(self) -> Result<u64> {
+        let finish = || -> io::Result<u64> {
+            let file = self.zip.finish()?.into_inner().map_err(io::IntoInnerError::into_error)?;
+            Ok(file.persist(self.path)?.metadata()?.len())
+        };
+        finish().map_err(|error| Diagnostic::io("write", self.path, &error))
+    }
+}

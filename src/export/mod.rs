@@ -1,0 +1,126 @@
+//! Writes a game as a zip file, packing its pages if a host would not take so many files.
+
+mod archive;
+
+use std::num::NonZeroU64;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
+use crate::progress::{Progress, Stage};
+use crate::project::real_path;
+use crate::render::{Book, Edition, INDEX_FILE, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
+use crate::site::{Body, SiteFile};
+use archive::Archive;
+
+/// A phone fetches and reads a packed file at nearly every click.
+const LARGEST_PACKED_FILE: usize = 1_000_000;
+
+pub(crate) struct Export {
+    pub(crate) files: u64,
+    pub(crate) bytes: u64,
+    pub(crate) pages: u64,
+    pub(crate) is_packed: bool,
+}
+
+/// A page, as a position among a book's sheets and one in that sheet.
+type PageAt = (PageName, usize, usize);
+
+pub(crate) fn export(
+    edition: &Edition,
+    assets: &[SiteFile],
+    path: &Path,
+    max_files: u64,
+    progress: &dyn Progress,
+) -> Result<Export> {
+    let path = real_path(path);
+    check_destination(&path, assets)?;
+    let Edition { explored, look, naming } = edition;
+    let mut book = Book::new(explored, look, naming)?;
+    let page_count: u64 = book.sheets.par_iter().map(|sheet| book.open(sheet).len() as u64).sum();
+    let others = assets.len() as u64 + 1 + u64::from(look.uses_theme());
+    let packing = match NonZeroU64::new(max_files.saturating_sub(others)) {
+        None => {
+            return Err(cannot_fit(
+                max_files,
+                &format!("index.html, the theme and the assets alone are {}", counted(others, "file")),
+            ));
+        }
+        Some(room) => (page_count > room.get()).then(|| Packing::new(naming.shape.name_length, room)),
+    };
+    if let Some(packing) = packing {
+        let mut flat = naming.clone();
+        flat.shape.layout = Layout::Flat;
+        book = Book::new(explored, look, &flat)?.packed(packing);
+    }
+
+    let mut archive = Archive::create(&path)?;
+    archive.add(INDEX_FILE, book.index_page().as_bytes())?;
+    look.uses_theme().then(|| archive.add(THEME_FILE, THEME.as_bytes())).transpose()?;
+    assets.iter().try_for_each(|asset| archive.add(&asset.path, asset.open()?))?;
+    let sheets: Vec<Pages<'_>> = book.sheets.par_iter().map(|sheet| book.open(sheet)).collect();
+    let names = |(at, pages): (usize, &Pages<'_>)| {
+        (0..pages.len()).map(|index| (pages.name(index), at, index)).collect::<Vec<_>>()
+    };
+    let mut pages: Vec<PageAt> = sheets.par_iter().enumerate().flat_map_iter(names).collect();
+    pages.par_sort_unstable();
+
+    progress.begin(Stage::Writing, Some(page_count));
+    let file_of =
+        |name: PageName| packing.map_or_else(|| naming.shape.path(name), |packing| packing.file_of(name));
+    let ([head, tail], mut html) = (book.around_sections(), String::new());
+    for group in pages.chunk_by(|a, b| file_of(a.0) == file_of(b.0)) {
+        let mut file = if packing.is_some() { head.clone() } else { String::new() };
+        for &(name, sheet, index) in group {
+            sheets[sheet].write(index, &mut html);
+            match packing {
+                Some(packing) => packing.push_section(name, &html, &mut file),
+                None => file.push_str(&html),
+            }
+        }
+        if let Some(packing) = packing {
+            file.push_str(&tail);
+            // One page that is huge by itself is the author's choice, and no fault of packing.
+            if file.len() > LARGEST_PACKED_FILE && group.len() > 1 {
+                let factor = (file.len() * 5 / 4).div_ceil(LARGEST_PACKED_FILE).next_power_of_two() as u64;
+                let why = format!(
+                    "its {} would make files of over 1 MB, which are slow on a phone",
+                    counted(page_count, "page")
+                );
+                let enough = (packing.files() * factor).min(page_count) + others;
+                return Err(cannot_fit(max_files, &why).hint(format!(
+                    "it needs a host that takes about {} files, or fewer pages",
+                    with_commas(enough)
+                )));
+            }
+        }
+        archive.add(&file_of(group[0].0), file.as_bytes())?;
+        progress.advance(group.len() as u64);
+    }
+    Ok(Export {
+        files: archive.files,
+        bytes: archive.finish()?,
+        pages: page_count,
+        is_packed: packing.is_some(),
+    })
+}
+
+fn cannot_fit(max_files: u64, why: &str) -> Diagnostic {
+    Diagnostic::error(
+        Code::TooManyFiles,
+        format!("the game does not fit in {}: {why}", counted(max_files, "file")),
+    )
+}
+
+fn check_destination(path: &Path, assets: &[SiteFile]) -> Result<()> {
+    let is_asset =
+        |asset: &SiteFile| matches!(&asset.body, Body::CopyOf(source) if real_path(source) == path);
+    let fault = match path.extension() {
+        _ if assets.iter().any(is_asset) => "is one of the game's assets",
+        Some(extension) if extension.eq_ignore_ascii_case("zip") => return Ok(()),
+        _ => "does not end in .zip",
+    };
+    Err(Diagnostic::error(Code::UnsafeOutput, format!("{} {fault}", path.display()))
+        .hint("name the archive, as in `advgen export game.zip`"))
+}

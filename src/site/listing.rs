@@ -1,0 +1,64 @@
+//! Lists a built site with a digest of each file, reading as little as it can.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{Access, Cache, Content, Manifest, Receipt, Record, Site};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::progress::Progress;
+
+pub(crate) struct Listing {
+    /// All files but pages.
+    pub(crate) files: BTreeMap<String, Content>,
+    /// Groups of pages, by the digest of their record. `None` for those that the caller has.
+    pub(crate) records: BTreeMap<Digest, Option<Record>>,
+}
+
+impl Listing {
+    /// For a site that was just built, with its cache in `home`.
+    pub(crate) fn new(
+        site: &Site,
+        home: &Path,
+        is_known: impl Fn(&Digest) -> bool + Sync,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let manifest = Manifest::load(&site.root)?;
+        let digest = |file: &String| {
+            let path = site.root.join(file);
+            Ok((
+                file.clone(),
+                Content::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?,
+            ))
+        };
+        let files = manifest.files.par_iter().map(digest).collect::<Result<_>>()?;
+        let records = match from_cache(home, is_known) {
+            Some(records) => records,
+            None => {
+                let found =
+                    site.survey(&site.shape.folders().collect::<Vec<_>>(), progress)?.pages.into_iter();
+                let ours = found.filter(|(name, _)| !manifest.foreign.contains(&site.shape.path(*name)));
+                let pages: Vec<_> = ours.filter_map(|(name, content)| Some((name, content?))).collect();
+                let record = Record::new(site.shape, pages.into_iter());
+                [(Digest::of(&record), Some(record))].into()
+            }
+        };
+        Ok(Self { files, records })
+    }
+}
+
+fn from_cache(
+    home: &Path,
+    is_known: impl Fn(&Digest) -> bool + Sync,
+) -> Option<BTreeMap<Digest, Option<Record>>> {
+    let (receipt, cache) = (Receipt::<()>::load(home)?, Cache::open(home, Access::InPlace));
+    let entries = (cache.index_digest() == Some(receipt.index)).then(|| cache.entries())?;
+    entries
+        .par_iter()
+        .map(|entry| {
+            Some((entry.record, if is_known(&entry.record) { None } else { Some(cache.record(entry)?) }))
+        })
+        .collect()
+}
