@@ -66,6 +66,8 @@ fn keep_building(
         if !report.was_cancelled() {
             printer.rebuild(&report, &Vec::from_iter(std::mem::take(&mut changed)), began.elapsed());
         }
+        // Packing the cache needs twice the memory of a build, and an idle watcher should not keep it.
+        mimalloc::collect(true);
         changed.extend(watch.next_change());
     }
 }
