@@ -3,6 +3,7 @@
 mod changes;
 mod failure;
 mod filter;
+mod marks;
 mod record;
 mod remote;
 mod rsync;
@@ -16,8 +17,9 @@ use crate::progress::{Progress, Stage};
 use crate::project::Target;
 use crate::site::{Listing, Manifest, Mode, Site};
 pub(crate) use changes::Changes;
+use marks::UNFINISHED;
 use record::{Files, Holdings};
-use remote::{Remote, UNFINISHED};
+use remote::Remote;
 use rsync::Rsync;
 use transfer::Transfer;
 
@@ -98,8 +100,9 @@ pub(crate) fn deploy(
             };
         }
         let transfer = Transfer { rsync: &rsync, site: &site.root, remote: &remote, manifest: &manifest };
-        transfer.run(&changes, &stamp, progress)?;
-        holdings.save(&record_path)?;
+        let (sent, draft) =
+            rayon::join(|| transfer.run(&changes, &stamp, progress), || holdings.draft(&record_path));
+        sent.and(draft)?.commit()?;
     }
     Ok(Deployment { changes, pages_retired, why_full })
 }

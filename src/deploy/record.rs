@@ -1,8 +1,9 @@
 //! What a target last received.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -28,18 +29,35 @@ impl Holdings {
     /// `None` for a record that is missing or damaged.
     pub(super) fn load(path: &Path) -> Option<Self> {
         let holdings: Self = postcard::from_bytes(std::fs::read(path).ok()?.strip_prefix(VERSION)?).ok()?;
-        holdings.records.iter().all(|(digest, record)| Digest::of(record) == *digest).then_some(holdings)
+        holdings.records.par_iter().all(|(digest, record)| Digest::of(record) == *digest).then_some(holdings)
     }
 
-    pub(super) fn save(&self, path: &Path) -> Result<()> {
+    /// Writes the record beside `path`, so that it can be made while the transfer runs.
+    pub(super) fn draft(&self, path: &Path) -> Result<Draft> {
+        let draft = path.with_extension("draft");
         let bytes = postcard::to_extend(self, VERSION.to_vec()).expect("plain data serializes");
-        let written =
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
-        written.map_err(|error| Diagnostic::io("write", path, &error))
+        let written = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(&draft, bytes));
+        written.map_err(|error| Diagnostic::io("write", &draft, &error))?;
+        Ok(Draft { draft, path: path.to_owned() })
     }
 
     /// What the target's stamp says when it holds exactly this. It gives no name away.
     pub(super) fn stamp(&self) -> String {
         format!("{}\n", Digest::of(&(self.records.keys().collect::<Vec<_>>(), &self.files, &self.kept)))
+    }
+}
+
+/// A record that does not count yet.
+pub(super) struct Draft {
+    draft: PathBuf,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub(super) fn commit(self) -> Result<()> {
+        std::fs::rename(&self.draft, &self.path).map_err(|error| Diagnostic::io("write", &self.path, &error))
     }
 }

@@ -3,18 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use tempfile::TempDir;
-
 use super::filter::Filter;
+use super::marks::{self, STAMP_FILE};
 use super::record::Files;
 use super::rsync::{Mismatch, Rsync};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::render::INDEX_FILE;
-use crate::site::{Content, MANIFEST_FILE, Manifest, has_our_front_page};
-
-pub(super) const STAMP_FILE: &str = ".advgen-deploy";
-/// The stamp while a deploy is under way, which matches no record.
-pub(super) const UNFINISHED: &str = "unfinished\n";
+use crate::diagnostic::Result;
+use crate::site::{Content, Manifest, has_our_front_page};
 
 pub(super) struct Remote {
     pub(super) exists: bool,
@@ -23,22 +17,17 @@ pub(super) struct Remote {
     pub(super) manifest: Manifest,
 }
 
-pub(super) fn scratch_folder() -> Result<TempDir> {
-    TempDir::new().map_err(|error| Diagnostic::io("write in", &std::env::temp_dir(), &error))
-}
-
 impl Remote {
     /// `ours` is the site's manifest.
     pub(super) fn fetch(rsync: &Rsync<'_>, ours: &Manifest) -> Result<Self> {
-        let (copy, mut filter) = (scratch_folder()?, Filter::default());
-        [STAMP_FILE, MANIFEST_FILE, INDEX_FILE].into_iter().for_each(|file| filter.add_file(file));
-        let exists = rsync.fetch(&filter, copy.path())?;
-        let mut manifest = Manifest::load(copy.path())?;
-        // A site that was copied there by hand may have come without its hidden file.
-        if manifest == Manifest::default() && has_our_front_page(copy.path()) {
-            manifest.pages.clone_from(&ours.pages);
-        }
-        Ok(Self { exists, stamp: std::fs::read_to_string(copy.path().join(STAMP_FILE)).ok(), manifest })
+        marks::inspect(rsync, |folder, exists| {
+            let mut manifest = Manifest::load(folder)?;
+            // A site that was copied there by hand may have come without its hidden file.
+            if manifest == Manifest::default() && has_our_front_page(folder) {
+                manifest.pages.clone_from(&ours.pages);
+            }
+            Ok(Self { exists, stamp: std::fs::read_to_string(folder.join(STAMP_FILE)).ok(), manifest })
+        })
     }
 
     /// Finds, by checksum, which of our files the target has and whether they match `wanted`.

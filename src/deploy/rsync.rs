@@ -37,6 +37,14 @@ impl<'a> Rsync<'a> {
         Self { target, destination }
     }
 
+    /// The target's folder, if it exists on this computer.
+    pub(super) fn local_folder(&self) -> Option<&Path> {
+        match &self.target.address {
+            Address::Local(folder) if folder.is_dir() => Some(folder),
+            _ => None,
+        }
+    }
+
     /// Copies the files that `filter` lets through. Gives `false` if the target's folder is not there.
     pub(super) fn fetch(&self, filter: &Filter, into: &Path) -> Result<bool> {
         let places = [self.destination.clone(), contents_of(into)];

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::Changes;
 use super::filter::Filter;
-use super::remote::{Remote, STAMP_FILE, UNFINISHED, scratch_folder};
+use super::marks::{self, STAMP_FILE, UNFINISHED, scratch_folder};
+use super::remote::Remote;
 use super::rsync::Rsync;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
 use crate::site::{MANIFEST_FILE, Manifest};
 
@@ -22,7 +23,7 @@ impl Transfer<'_> {
     pub(super) fn run(&self, changes: &Changes, stamp: &str, progress: &dyn Progress) -> Result<()> {
         // Claimed and marked first, so that any machine can finish a deploy that is cut off.
         let owned = self.remote.manifest.union(self.manifest);
-        self.mark(&owned, UNFINISHED, self.remote.exists)?;
+        marks::set(self.rsync, &owned, UNFINISHED, self.remote.exists)?;
 
         let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
             changes.removals.iter().partition(|file| self.manifest.is_obstructed_by(file));
@@ -36,22 +37,11 @@ impl Transfer<'_> {
         if self.remote.stamp.as_deref() == Some(UNFINISHED) {
             self.remove(self.site, &filter_for_torn(&owned))?;
         }
-        self.mark(self.manifest, stamp, true)
+        marks::set(self.rsync, self.manifest, stamp, true)
     }
 
     fn remove(&self, unless_in: &Path, filter: &Filter) -> Result<()> {
         if filter.is_empty() { Ok(()) } else { self.rsync.remove(unless_in, filter) }
-    }
-
-    fn mark(&self, manifest: &Manifest, stamp: &str, target_exists: bool) -> Result<()> {
-        let staging = scratch_folder()?;
-        manifest.save(staging.path())?;
-        let path = staging.path().join(STAMP_FILE);
-        std::fs::write(&path, stamp).map_err(|error| Diagnostic::io("write", &path, &error))?;
-        match target_exists {
-            true => self.rsync.upload(staging.path(), &[STAMP_FILE, MANIFEST_FILE].map(String::from), || {}),
-            false => self.rsync.create(staging.path()),
-        }
     }
 }
 

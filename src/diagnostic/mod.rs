@@ -104,7 +104,7 @@ impl Diagnostic {
             io::ErrorKind::NotFound => ("it does not exist".to_owned(), None),
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (
                 "the disk is full".to_owned(),
-                Some("make room and build again; the build carries on where it stopped"),
+                Some("make room and try again; advgen carries on where it stopped"),
             ),
             io::ErrorKind::ReadOnlyFilesystem => ("the disk is read-only".to_owned(), None),
             io::ErrorKind::PermissionDenied => (

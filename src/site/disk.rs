@@ -23,7 +23,7 @@ pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// A reader sees the old file or the new one, never a part.
-pub(super) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let thread = rayon::current_thread_index().map(|index| format!("-{index}")).unwrap_or_default();
     let temporary = path.with_file_name(format!("{TEMPORARY_PREFIX}{thread}"));
     fill(&temporary, write).and_then(|()| fs::rename(&temporary, path)).map_err(|error| {

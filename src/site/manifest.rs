@@ -69,8 +69,11 @@ impl Manifest {
         }
     }
 
-    pub(crate) fn save(&self, root: &Path) -> Result<()> {
-        let json = serde_json::to_string_pretty(self).expect("plain data serializes") + "\n";
-        disk::replace(&root.join(MANIFEST_FILE), |file| file.write_all(json.as_bytes()))
+    pub(crate) fn to_text(&self) -> String {
+        serde_json::to_string_pretty(self).expect("plain data serializes") + "\n"
+    }
+
+    pub(super) fn save(&self, root: &Path) -> Result<()> {
+        disk::replace(&root.join(MANIFEST_FILE), |file| file.write_all(self.to_text().as_bytes()))
     }
 }

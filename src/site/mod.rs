@@ -15,7 +15,7 @@ mod update;
 
 pub(crate) use cache::{Access, Cache, Receipt};
 pub(crate) use claim::has_our_front_page;
-pub(crate) use disk::is_temporary;
+pub(crate) use disk::{is_temporary, replace as replace_file};
 pub(crate) use files::{Body, SiteFile};
 pub(crate) use ledger::{Content, Record};
 pub(crate) use listing::Listing;
