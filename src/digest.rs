@@ -13,7 +13,8 @@ impl Digest {
 
     /// Goes through postcard, because `std::hash` may differ between compilers.
     pub(crate) fn of(value: &impl Serialize) -> Self {
-        Self::of_bytes(&postcard::to_stdvec(value).expect("plain data serializes"))
+        // Most values are small, and growing a buffer would cost more than hashing them.
+        Self::of_bytes(&postcard::to_extend(value, Vec::with_capacity(1024)).expect("plain data serializes"))
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8; 16] {

@@ -2,12 +2,31 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use notify::event::{ModifyKind, RenameMode};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::bench::Target::AtMost;
-use crate::bench::{ADVGEN, Workload, missing_row, over, row};
+use crate::bench::{ADVGEN, RUNS, Workload, duration, missing_row, over, row};
 use crate::measure::median;
 use crate::workloads;
+
+const PAGES_OF_A_ROOM: usize = 512;
+
+/// The moments at which files of the site are replaced, as a bystander hears of them.
+fn watch_renames(workload: &Workload) -> (RecommendedWatcher, Receiver<Instant>) {
+    let (sender, renames) = channel();
+    let hear = move |event: notify::Result<Event>| {
+        if event.is_ok_and(|event| event.kind == EventKind::Modify(ModifyKind::Name(RenameMode::To))) {
+            sender.send(Instant::now()).ok();
+        }
+    };
+    let mut watcher = notify::recommended_watcher(hear).expect("the system reports changes");
+    watcher.watch(&workload.root().join("site"), RecursiveMode::Recursive).expect("the site exists");
+    (watcher, renames)
+}
 
 fn resident_megabytes(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
@@ -32,7 +51,7 @@ fn mixed_edit(workload: &Workload, number: usize) {
 
 pub(crate) fn campaign() {
     let workload = Workload::new(workloads::campaign(20));
-    let cold = workload.build_cold().seconds;
+    let cold = median((0..RUNS).map(|_| workload.build_cold().seconds));
     let mut command = Command::new(ADVGEN);
     command
         .args(["watch", "--json"])
@@ -47,18 +66,26 @@ pub(crate) fn campaign() {
     };
     await_build();
 
-    let reworded = median((80..89).map(|room| {
-        let began = Instant::now();
-        workload.edit("levels/deck-7.adv", &format!("This is deck-7:{room}."), "A new sentence.");
-        await_build();
-        began.elapsed().as_secs_f64()
-    }));
+    let (site, renames) = watch_renames(&workload);
+    let (on_disk, finished): (Vec<f64>, Vec<f64>) = (80..89)
+        .map(|room| {
+            let began = Instant::now();
+            workload.edit("levels/deck-7.adv", &format!("This is deck-7:{room}."), "A new sentence.");
+            await_build();
+            let finished = began.elapsed();
+            let mut heard = std::iter::from_fn(|| renames.recv_timeout(Duration::from_secs(10)).ok());
+            let last_page = heard.nth(PAGES_OF_A_ROOM - 1).expect("every page is heard of");
+            ((last_page - began).as_secs_f64(), finished.as_secs_f64())
+        })
+        .unzip();
+    drop(site);
+    let on_disk = median(on_disk);
     row(
         "watch, one sentence reworded",
-        "save to end of build, over cold",
-        (100.0 * reworded / cold, "%"),
+        "save to last page on disk, over cold",
+        (100.0 * on_disk / cold, "%"),
         AtMost(0.5),
-        &over(reworded, cold),
+        &format!("{}; the build ends at {}", over(on_disk, cold), duration(median(finished))),
     );
 
     let [early, late] = [0..10, 10..1000].map(|numbers| {

@@ -44,7 +44,7 @@ fn is_met(game: &Game, end: &LooseEnd, rules: &Rules, place: PlaceId, row: &[u64
     }
 }
 
-fn is_ever_met(Explored { game, atlas, reach }: &Explored, end: &LooseEnd) -> bool {
+fn is_ever_met(Explored { game, atlas, reach, .. }: &Explored, end: &LooseEnd) -> bool {
     let vertex = game.logic(end.vertex);
     reach.states_of(atlas, &vertex.name).is_some_and(|states| {
         let rules = Rules::of_vertex(atlas, vertex, states);

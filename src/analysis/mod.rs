@@ -6,7 +6,7 @@ mod size;
 
 use std::sync::Arc;
 
-use crate::explore::{Atlas, Reach};
+use crate::explore::{Atlas, Reach, VertexPlay};
 use crate::language::Game;
 
 pub(crate) use loose_ends::judge_loose_ends;
@@ -19,4 +19,5 @@ pub(crate) struct Explored {
     pub(crate) game: Arc<Game>,
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) reach: Arc<Reach>,
+    pub(crate) plays: Arc<[VertexPlay]>,
 }

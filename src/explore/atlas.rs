@@ -60,6 +60,10 @@ impl Atlas {
         self.homes.get(vertex).map(|&(level, _)| level)
     }
 
+    pub(super) fn logic(&self, vertex: &VertexName) -> Option<&VertexLogic> {
+        self.homes.get(vertex).map(|&(level, at)| &self.levels[level.0].vertexes[at])
+    }
+
     /// By name, so that their order in the file makes no difference.
     pub(super) fn vertexes(&self, level: LevelId) -> Vec<&VertexLogic> {
         let all = self.levels[level.0].vertexes.iter().enumerate();

@@ -96,7 +96,8 @@ impl Compiler {
             Err(cause) => resume_unwind(cause),
         };
         let (game, atlas) = (reading::game(db, sources).clone(), reading::atlas(db, sources).clone());
-        Ok((Explored { game, atlas, reach }, std::mem::take(&mut db.shelf().searched)))
+        let plays = exploring::plays(db, sources).clone();
+        Ok((Explored { game, atlas, reach, plays }, std::mem::take(&mut db.shelf().searched)))
     }
 }
 

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::database::{Db, Sources, run_ahead};
 use super::reading;
 use crate::explore::{
-    Atlas, Crossings, Exploration, Explosion, Frontier, LevelId, Meter, Reach, Task, Unit, explore_together,
-    is_settled,
+    Atlas, Crossings, Exploration, Explosion, Frontier, LevelId, Meter, Reach, Task, Unit, VertexPlay,
+    explore_together, is_settled,
 };
 
 /// A level's logic and its set of entry states.
@@ -54,6 +54,12 @@ pub(super) fn reach(db: &dyn Db, sources: Sources) -> Result<Arc<Reach>, Explosi
         }
     }
     Ok(Arc::new(tour.reach))
+}
+
+#[salsa::tracked(no_eq)]
+pub(super) fn plays(db: &dyn Db, sources: Sources) -> Arc<[VertexPlay]> {
+    let compile = |reach: &Arc<Reach>| VertexPlay::all(reading::atlas(db, sources), reach);
+    reach(db, sources).as_ref().map(compile).unwrap_or_default().into()
 }
 
 /// One pass over the game's units, in the order that a player can reach them.

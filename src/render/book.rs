@@ -60,20 +60,19 @@ pub(crate) struct Book<'a> {
 
 impl<'a> Book<'a> {
     pub(crate) fn new(explored: &'a Explored, look: &'a Look, naming: &Naming) -> Result<Self> {
-        let Explored { game, atlas, reach } = explored;
-        let reached: Vec<_> = reach
-            .levels()
-            .flat_map(|(id, level)| level.states.iter().map(move |states| (id, states)))
-            .collect();
-        let (scenes, mut sheets): (Vec<Scene<'a>>, Vec<Sheet<'a>>) = (reached.into_par_iter().enumerate())
-            .map(|(at, (level, (name, states)))| {
-                let id = game.id(name).expect("an explored vertex exists");
-                let scene = Scene::new(atlas, game.logic(id), game.prose(id), states);
-                let (key, play, words) = (Digest::of(name), scene.play, Digest::of(scene.prose));
-                (
-                    scene,
-                    Sheet { key, play, words, origin: (level, name), content: Content::States { scene: at } },
-                )
+        let Explored { game, plays, .. } = explored;
+        let (scenes, mut sheets): (Vec<Scene<'a>>, Vec<Sheet<'a>>) = (plays.par_iter().enumerate())
+            .map(|(at, play)| {
+                let name = play.name();
+                let prose = game.prose(game.id(name).expect("an explored vertex exists"));
+                let sheet = Sheet {
+                    key: Digest::of(name),
+                    play: play.digest,
+                    words: Digest::of(prose),
+                    origin: (play.level, name),
+                    content: Content::States { scene: at },
+                };
+                (Scene::new(play, prose), sheet)
             })
             .unzip();
         sheets.extend(message_sheets(&scenes, &sheets));
@@ -115,7 +114,7 @@ impl<'a> Book<'a> {
             Content::Message { text, links, .. } => {
                 let destinations = |&(scene, link): &LinkAt| {
                     let scene = &self.scenes[scene];
-                    scene.destinations(&self.naming, &scene.links()[link])
+                    scene.destinations(&self.naming, &scene.play.links()[link])
                 };
                 let mut onward: Vec<PageId> = links.iter().flat_map(destinations).collect();
                 onward.sort_unstable();
@@ -131,7 +130,7 @@ impl<'a> Book<'a> {
 fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<Sheet<'a>> {
     let mut groups: BTreeMap<(&VertexName, &'a str), Vec<LinkAt>> = BTreeMap::new();
     for (at, scene) in scenes.iter().enumerate() {
-        for (position, link) in scene.links().iter().enumerate() {
+        for (position, link) in scene.play.links().iter().enumerate() {
             if let Some(text) = scene.message(link) {
                 groups.entry((&scene.rules.names()[link.target.0], text)).or_default().push((at, position));
             }
@@ -139,7 +138,8 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
     }
     let sheet = |((target, text), links): ((&VertexName, &'a str), Vec<LinkAt>)| {
         let key = Digest::of(&(target, text));
-        let mut sources: Vec<_> = links.iter().map(|&(scene, link)| (scenes[scene].play, link)).collect();
+        let mut sources: Vec<_> =
+            links.iter().map(|&(scene, link)| (scenes[scene].play.digest, link)).collect();
         sources.sort_unstable();
         let origin = state_sheets[links[0].0].origin;
         Sheet {

@@ -7,9 +7,8 @@ use html_escape::encode_text;
 use super::Naming;
 use super::frame::Frame;
 use super::naming::PageId;
-use crate::digest::Digest;
-use crate::explore::{Atlas, Guard, Link, PlaceId, Rules, StateSet, Unpacked};
-use crate::language::{Direction, VertexLogic, VertexName, VertexProse};
+use crate::explore::{Link, PlaceId, Rules, StateSet, Unpacked, VertexPlay};
+use crate::language::{Direction, VertexName, VertexProse};
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
 const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
@@ -36,28 +35,13 @@ pub(super) struct Scene<'a> {
     pub(super) name: &'a VertexName,
     pub(super) prose: &'a VertexProse,
     pub(super) states: &'a StateSet,
-    pub(super) rules: Rules,
-    guards: Vec<Option<Guard>>,
-    /// A digest of its states, and of what shows and happens in each.
-    pub(super) play: Digest,
+    pub(super) rules: &'a Rules,
+    pub(super) play: &'a VertexPlay,
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(
-        atlas: &Atlas,
-        logic: &'a VertexLogic,
-        prose: &'a VertexProse,
-        states: &'a StateSet,
-    ) -> Self {
-        let rules = Rules::of_vertex(atlas, logic, states);
-        let guards: Vec<_> =
-            logic.modifiers.iter().map(|m| Guard::compile(&m.guard, &rules.alphabet)).collect();
-        let play = Digest::of(&(states, &rules, &guards));
-        Self { name: &logic.name, prose, states, rules, guards, play }
-    }
-
-    pub(super) fn links(&self) -> &[Link] {
-        self.rules.links(PlaceId::FIRST)
+    pub(super) fn new(play: &'a VertexPlay, prose: &'a VertexProse) -> Self {
+        Self { name: play.name(), prose, states: play.states(), rules: &play.rules, play }
     }
 
     pub(super) fn message(&self, link: &Link) -> Option<&'a str> {
@@ -156,7 +140,7 @@ impl<'a> StatePages<'a> {
 
     /// HTML lets a paragraph's end tag go, and without it prose may hold a `<pre>` or a list.
     fn push_description(&self, row: &[u64], page: &mut String) {
-        let guarded = self.scene.guards.iter().zip(&self.passages);
+        let guarded = self.scene.play.guards.iter().zip(&self.passages);
         let active = guarded.filter(|(guard, _)| guard.as_ref().is_some_and(|guard| guard.holds(row)));
         let texts = std::iter::once(&self.description).chain(active.map(|(_, passage)| &passage.description));
         for (at, text) in texts.filter(|text| !text.is_empty()).enumerate() {

@@ -1,0 +1,55 @@
+//! Each vertex that players reach, with its states and the rules that they play by.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Alphabet, Atlas, Exploration, Guard, LevelId, Link, PlaceId, Reach, Rules, StateSet};
+use crate::digest::Digest;
+use crate::language::VertexName;
+
+/// What shows and happens in each state of one vertex.
+pub(crate) struct VertexPlay {
+    pub(crate) level: LevelId,
+    exploration: Arc<Exploration>,
+    position: usize,
+    /// The vertex is at [`PlaceId::FIRST`], and the alphabet is its own.
+    pub(crate) rules: Rules,
+    /// For each modifier. `None` if it needs a property that no state here holds.
+    pub(crate) guards: Vec<Option<Guard>>,
+    /// Of the states, the rules and the guards.
+    pub(crate) digest: Digest,
+}
+
+impl VertexPlay {
+    /// By level, and then by name.
+    pub(crate) fn all(atlas: &Atlas, reach: &Reach) -> Vec<Self> {
+        let reached: Vec<_> = reach
+            .levels()
+            .flat_map(|(id, level)| (0..level.states.len()).map(move |position| (id, level, position)))
+            .collect();
+        let compile = |(level, exploration, position): (LevelId, &Arc<Exploration>, usize)| {
+            let (name, states) = &exploration.states[position];
+            let logic = atlas.logic(name).expect("an explored vertex exists");
+            let rules =
+                Rules::compile(atlas, &[logic], Alphabet::new(logic.adds().chain(states.properties())));
+            let guards: Vec<_> =
+                logic.modifiers.iter().map(|m| Guard::compile(&m.guard, &rules.alphabet)).collect();
+            let digest = Digest::of(&(states, &rules, &guards));
+            Self { level, exploration: exploration.clone(), position, rules, guards, digest }
+        };
+        reached.into_par_iter().map(compile).collect()
+    }
+
+    pub(crate) fn name(&self) -> &VertexName {
+        &self.exploration.states[self.position].0
+    }
+
+    pub(crate) fn states(&self) -> &StateSet {
+        &self.exploration.states[self.position].1
+    }
+
+    pub(crate) fn links(&self) -> &[Link] {
+        self.rules.links(PlaceId::FIRST)
+    }
+}
