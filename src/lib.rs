@@ -19,6 +19,7 @@ mod digest;
 mod explore;
 mod export;
 mod language;
+mod map;
 mod pipeline;
 mod progress;
 mod project;
@@ -26,6 +27,7 @@ mod queries;
 mod render;
 mod serve;
 mod site;
+mod stats;
 mod syntax;
 mod watch;
 

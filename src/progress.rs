@@ -10,6 +10,8 @@ pub enum Stage {
     Parsing,
     /// Finding the reachable states. Counts states.
     Exploring,
+    /// Studying the states, for a command that writes no site.
+    Analysing,
     /// Comparing the site on disk with the game.
     Comparing,
     /// Rendering pages, and writing those that differ. Counts pages.

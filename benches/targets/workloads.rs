@@ -21,17 +21,22 @@ fn switch(name: &str) -> String {
     )
 }
 
+/// The rooms beside one of a square, each with the way there.
+pub(crate) fn neighbours(side: usize, room: usize) -> impl Iterator<Item = (&'static str, usize)> {
+    let (row, column) = (room / side, room % side);
+    let ways = [
+        (row > 0).then(|| ("N", room - side)),
+        (row + 1 < side).then(|| ("S", room + side)),
+        (column > 0).then(|| ("W", room - 1)),
+        (column + 1 < side).then(|| ("E", room + 1)),
+    ];
+    ways.into_iter().flatten()
+}
+
 /// A square of rooms named `area:0` onward, with what `extra` gives for each.
 fn grid(area: &str, side: usize, extra: impl Fn(usize) -> String) -> String {
     let room = |room: usize| {
-        let (row, column) = (room / side, room % side);
-        let ways = [
-            ("N", (row > 0).then(|| room - side)),
-            ("S", (row + 1 < side).then(|| room + side)),
-            ("W", (column > 0).then(|| room - 1)),
-            ("E", (column + 1 < side).then(|| room + 1)),
-        ];
-        let exits = ways.into_iter().filter_map(|(way, to)| Some(link(way, &format!("go {area}:{}", to?))));
+        let exits = neighbours(side, room).map(|(way, to)| link(way, &format!("go {area}:{to}")));
         vertex(&format!("{area}:{room}"), &(extra(room) + &exits.collect::<String>()))
     };
     (0..side * side).map(room).collect()

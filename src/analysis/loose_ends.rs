@@ -1,24 +1,39 @@
 //! Decides whether a player can meet a link or a `copy-from` that names no vertex.
 
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
-use super::Explored;
-use super::route::{Route, label, walk};
+use super::coverage::Event;
+use super::route::label;
+use super::{Criteria, Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::explore::{Guard, PlaceId, Rules};
-use crate::language::{Game, LooseEnd, VertexId};
+use crate::language::{Game, LooseEnd};
 
 /// An error, with its route, for each loose end that a play meets, and a warning for the others.
-pub(crate) fn judge_loose_ends(explored: &Explored) -> Vec<Diagnostic> {
+pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<Diagnostic> {
     let game = &*explored.game;
-    let (met, unmet): (Vec<&LooseEnd>, Vec<&LooseEnd>) =
-        game.loose_ends.iter().partition(|end| is_ever_met(explored, end));
-    let mut routes = routes_to(explored, &met[..met.len().min(Findings::MOST)]).into_iter();
+    let (mut met, mut unmet) = (Vec::new(), Vec::new());
+    for ends in game.loose_ends.chunk_by(|a, b| a.vertex == b.vertex) {
+        let seen: BTreeSet<Event> = (explored.play(ends[0].vertex))
+            .map(|play| Event::witnessed(play, ends.iter().map(meeting).collect()))
+            .unwrap_or_default();
+        ends.iter()
+            .for_each(|end| if seen.contains(&meeting(end)) { &mut met } else { &mut unmet }.push(end));
+    }
+    let graph = LazyCell::new(|| Graph::new(explored));
+    let routes = LazyCell::new(|| Routes::new(&graph));
     let mut findings = Findings::default();
     for end in met {
-        findings.add(|| Diagnostic { route: routes.next().flatten(), ..describe(game, end) });
+        findings.add(|| {
+            let state =
+                routes.nearest([end.vertex], |node, state| meeting(end).happens(node.play, node.row(state)));
+            let last_step = end.modifier.filter(|_| end.is_link).map(|link| label(game, end.vertex, link));
+            let route = state.map(|state| routes.route(state).into_iter().chain(last_step).collect());
+            Diagnostic { route, ..describe(game, end) }
+        });
     }
+    let allows = criteria.allows(Code::MissingVertex);
+    unmet.retain(|end| !allows(end.missing.as_str()) && !allows(game.logic(end.vertex).name.as_str()));
     for end in unmet {
         findings.add(|| {
             describe(game, end).into_warning().hint("no player can get here yet, so the game still builds")
@@ -27,53 +42,12 @@ pub(crate) fn judge_loose_ends(explored: &Explored) -> Vec<Diagnostic> {
     findings.finish()
 }
 
+fn meeting(end: &LooseEnd) -> Event {
+    end.modifier.map_or(Event::Arrival, if end.is_link { Event::Offered } else { Event::Applies })
+}
+
 fn describe(game: &Game, end: &LooseEnd) -> Diagnostic {
     Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{}`", end.missing))
         .at(game.source(end.vertex), end.span)
         .suggest(end.missing.as_str(), game.names())
-}
-
-fn is_met(game: &Game, end: &LooseEnd, rules: &Rules, place: PlaceId, row: &[u64]) -> bool {
-    match end.modifier {
-        None => true,
-        Some(modifier) if end.is_link => rules.shown(place, row).any(|link| link.modifier == modifier),
-        Some(modifier) => {
-            Guard::compile(&game.logic(end.vertex).modifiers[modifier.0].guard, &rules.alphabet)
-                .is_some_and(|guard| guard.holds(row))
-        }
-    }
-}
-
-fn is_ever_met(Explored { game, atlas, reach, .. }: &Explored, end: &LooseEnd) -> bool {
-    let vertex = game.logic(end.vertex);
-    reach.states_of(atlas, &vertex.name).is_some_and(|states| {
-        let rules = Rules::of_vertex(atlas, vertex, states);
-        states.unpack(&rules.alphabet).rows().any(|row| is_met(game, end, &rules, PlaceId::FIRST, &row))
-    })
-}
-
-fn routes_to(explored: &Explored, ends: &[&LooseEnd]) -> Vec<Option<Route>> {
-    let mut routes = vec![None; ends.len()];
-    let mut waiting: BTreeMap<VertexId, Vec<usize>> = BTreeMap::new();
-    ends.iter().enumerate().for_each(|(at, end)| waiting.entry(end.vertex).or_default().push(at));
-    if waiting.is_empty() {
-        return routes;
-    }
-    walk(explored, |stop| {
-        if let Some(here) = waiting.get_mut(&stop.vertex) {
-            let meets = |at: &mut usize| {
-                is_met(&explored.game, ends[*at], stop.rules, PlaceId(stop.vertex.0), stop.row)
-            };
-            for at in here.extract_if(.., meets) {
-                let link = ends[at].modifier.filter(|_| ends[at].is_link);
-                let last_step = link.map(|link| label(&explored.game, stop.vertex, link));
-                routes[at] = Some(stop.route().into_iter().chain(last_step).collect());
-            }
-            if here.is_empty() {
-                waiting.remove(&stop.vertex);
-            }
-        }
-        if waiting.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    routes
 }

@@ -1,16 +1,30 @@
-//! The explored game to findings and routes. Knows nothing of HTML or files.
+//! The explored game to findings and routes. Knows nothing of pages or files.
 
+mod advice;
+mod causes;
+mod check;
+mod costs;
+mod coverage;
+mod criteria;
+mod graph;
 mod loose_ends;
+mod prospects;
 mod route;
 mod size;
+mod usage;
 
 use std::sync::Arc;
 
 use crate::explore::{Atlas, Reach, VertexPlay};
-use crate::language::Game;
+use crate::language::{Game, VertexId};
 
+pub(crate) use check::check;
+pub(crate) use costs::{Cost, property_costs};
+pub(crate) use coverage::Coverage;
+pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
+pub(crate) use graph::Graph;
 pub(crate) use loose_ends::judge_loose_ends;
-pub(crate) use route::route_to;
+pub(crate) use route::{Routes, route_to};
 pub(crate) use size::too_many_pages;
 
 /// A game with all that is known of its states.
@@ -20,4 +34,13 @@ pub(crate) struct Explored {
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) reach: Arc<Reach>,
     pub(crate) plays: Arc<[VertexPlay]>,
+}
+
+impl Explored {
+    /// `None` for a vertex that no play reaches.
+    pub(crate) fn play(&self, vertex: VertexId) -> Option<&VertexPlay> {
+        let name = &self.game.logic(vertex).name;
+        let wanted = (self.atlas.level_of(name)?, name);
+        Some(&self.plays[self.plays.binary_search_by_key(&wanted, |play| (play.level, play.name())).ok()?])
+    }
 }

@@ -1,49 +1,74 @@
 //! Shortest plays, by a breadth-first walk of the whole game.
 
-use std::ops::ControlFlow;
-
 use super::Explored;
-use crate::explore::{Alphabet, PlaceId, RowSet, Rules};
+use super::graph::{Graph, Node, StateId};
 use crate::language::{Game, ModifierId, VertexId};
 
 /// The link texts of a play, without the clicks that dismiss messages.
 pub(super) type Route = Vec<String>;
 
-/// A state, with the step that first reached it. Narrow numbers, since there are millions.
-#[derive(Clone, Copy)]
-struct Visit {
-    vertex: u32,
-    row: u32,
-    previous: u32,
-    modifier: u32,
+/// A state of a play, with the link by which the player leaves it.
+pub(crate) type Move = (StateId, ModifierId);
+
+/// Of equally short plays, each state gets the one that takes the earliest links. So a route does
+/// not depend on how states are numbered, nor on pruning.
+pub(crate) struct Routes<'a> {
+    pub(super) graph: &'a Graph<'a>,
+    previous: Vec<StateId>,
+    /// For each state: how many the walk met before it.
+    ranks: Vec<u32>,
 }
 
-/// The state that a walk has come to.
-pub(super) struct Stop<'a> {
-    pub(super) vertex: VertexId,
-    pub(super) row: &'a [u64],
-    /// Each vertex's place has the number of its id.
-    pub(super) rules: &'a Rules,
-    game: &'a Game,
-    visits: &'a [Visit],
-    at: usize,
-}
-
-impl Stop<'_> {
-    pub(super) fn route(&self) -> Route {
-        let mut route = Vec::new();
-        let mut at = self.at;
-        while at > 0 {
-            let Visit { previous, modifier, .. } = self.visits[at];
-            at = previous as usize;
-            route.push(label(
-                self.game,
-                VertexId(self.visits[at].vertex as usize),
-                ModifierId(modifier as usize),
-            ));
+impl<'a> Routes<'a> {
+    pub(crate) fn new(graph: &'a Graph<'a>) -> Self {
+        const UNMET: u32 = u32::MAX;
+        let count = graph.state_count();
+        let (mut previous, mut ranks) = (vec![StateId::default(); count], vec![UNMET; count]);
+        let mut queue = Vec::from_iter(graph.start());
+        queue.iter().for_each(|start| ranks[start.index()] = 0);
+        let mut done = 0;
+        while let Some(&state) = queue.get(done) {
+            graph.steps(graph.node_of(state), state, |step| {
+                if ranks[step.to.index()] == UNMET {
+                    (ranks[step.to.index()], previous[step.to.index()]) = (queue.len() as u32, state);
+                    queue.push(step.to);
+                }
+            });
+            done += 1;
         }
-        route.reverse();
-        route
+        Self { graph, previous, ranks }
+    }
+
+    /// The wanted state of these vertexes that the shortest play reaches.
+    pub(crate) fn nearest(
+        &self,
+        vertexes: impl IntoIterator<Item = VertexId>,
+        is_wanted: impl Fn(&Node<'_>, StateId) -> bool,
+    ) -> Option<StateId> {
+        let is_wanted = &is_wanted;
+        let nodes = vertexes.into_iter().filter_map(|vertex| self.graph.node(vertex));
+        let wanted = nodes.flat_map(|node| node.states().filter(move |&state| is_wanted(node, state)));
+        wanted.min_by_key(|state| self.ranks[state.index()])
+    }
+
+    pub(crate) fn moves(&self, mut goal: StateId) -> Vec<Move> {
+        let mut moves = Vec::new();
+        while self.ranks[goal.index()] > 0 {
+            let (from, mut link) = (self.previous[goal.index()], None);
+            self.graph.steps(self.graph.node_of(from), from, |step| {
+                link = link.or((step.to == goal).then_some(step.modifier));
+            });
+            moves.push((from, link.expect("the walk took this step")));
+            goal = from;
+        }
+        moves.reverse();
+        moves
+    }
+
+    pub(super) fn route(&self, goal: StateId) -> Route {
+        let game = &self.graph.explored.game;
+        let text = |(from, link): Move| label(game, self.graph.node_of(from).vertex, link);
+        self.moves(goal).into_iter().map(text).collect()
     }
 }
 
@@ -51,43 +76,10 @@ pub(super) fn label(game: &Game, vertex: VertexId, modifier: ModifierId) -> Stri
     game.prose(vertex).modifiers[modifier.0].link.as_ref().map(|text| text.label.clone()).unwrap_or_default()
 }
 
-/// Shows `look` each state, the nearest first, until it breaks.
-pub(super) fn walk<T>(explored: &Explored, mut look: impl FnMut(&Stop<'_>) -> ControlFlow<T>) -> Option<T> {
-    let game = &*explored.game;
-    let start = game.id(game.start.as_ref()?)?;
-    let vertexes: Vec<_> = game.ids().map(|id| game.logic(id)).collect();
-    let rules =
-        Rules::compile(&explored.atlas, &vertexes, Alphabet::new(vertexes.iter().flat_map(|v| v.adds())));
-    let mut seen: Vec<RowSet> = vertexes.iter().map(|_| RowSet::new(&rules.alphabet)).collect();
-    let (mut row, mut next) = (rules.alphabet.empty_row(), rules.alphabet.empty_row());
-    seen[start.0].insert(&row).ok();
-    let mut visits = vec![Visit { vertex: start.0 as u32, row: 0, previous: 0, modifier: 0 }];
-    let mut shown = Vec::new();
-    for at in 0.. {
-        let visit = *visits.get(at)?;
-        let vertex = VertexId(visit.vertex as usize);
-        row.copy_from_slice(seen[vertex.0].row(visit.row as usize));
-        if let ControlFlow::Break(found) =
-            look(&Stop { vertex, row: &row, rules: &rules, game, visits: &visits, at })
-        {
-            return Some(found);
-        }
-        shown.extend(rules.shown(PlaceId(vertex.0), &row));
-        while let Some(link) = shown.pop() {
-            rules.follow(link, &row, &mut next);
-            if let Some(Ok(index)) = seen.get_mut(link.target.0).map(|states| states.insert(&next)) {
-                let (vertex, modifier) = (link.target.0 as u32, link.modifier.0 as u32);
-                visits.push(Visit { vertex, row: index as u32, previous: at as u32, modifier });
-            }
-        }
-    }
-    None
-}
-
 /// A shortest play from the start to `goal`.
 pub(crate) fn route_to(explored: &Explored, goal: VertexId) -> Option<Route> {
-    explored.reach.states_of(&explored.atlas, &explored.game.logic(goal).name)?;
-    walk(explored, |stop| {
-        if stop.vertex == goal { ControlFlow::Break(stop.route()) } else { ControlFlow::Continue(()) }
-    })
+    explored.play(goal)?;
+    let graph = Graph::new(explored);
+    let routes = Routes::new(&graph);
+    Some(routes.route(routes.nearest([goal], |_, _| true)?))
 }

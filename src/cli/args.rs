@@ -1,13 +1,14 @@
 //! The command line's grammar.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
 use crate::diagnostic::nearest;
+use crate::map::Format;
 use crate::pipeline::BuildOptions;
 
 /// Builds a text adventure into a static site, with one page for each state of the game.
@@ -47,6 +48,17 @@ pub(super) enum Command {
     Watch(Watch),
     /// Build on every change, and show the game in a preview that reloads itself
     Serve(Serve),
+    /// Prove that the game can be finished, and find what no player can see
+    Check(Check),
+    /// Print a shortest walkthrough
+    Path {
+        /// The vertex to reach
+        vertex: String,
+    },
+    /// Count the game's vertexes, pages and words, and what each property costs
+    Stats,
+    /// Draw the game's levels and vertexes
+    Map(Map),
     /// Build, then send the target what it lacks
     Deploy(Deploy),
     /// Pack the game into a zip file, for hosts that take only so many files
@@ -97,6 +109,45 @@ pub(super) struct Serve {
     /// Open the preview in your browser
     #[arg(long)]
     pub(super) open: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Check {
+    /// Keep every property in every state. The findings are the same
+    #[arg(long)]
+    pub(super) no_prune: bool,
+    /// Fail if there is any warning
+    #[arg(long)]
+    pub(super) deny_warnings: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Map {
+    /// The file to write, or - to print [default: map.html in the project; dot is printed]
+    #[arg(value_name = "FILE", value_parser = map_file)]
+    pub(super) file: Option<PathBuf>,
+    /// [default: dot for a FILE that ends in .dot or .gv, otherwise html]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+}
+
+impl Map {
+    pub(super) fn format(&self) -> Format {
+        let is_dot = self.file.as_deref().is_some_and(|file| has_extension(file, &["dot", "gv"]));
+        self.format.unwrap_or(if is_dot { Format::Dot } else { Format::Html })
+    }
+}
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+/// A page under the name of a picture would not open.
+fn map_file(name: &str) -> Result<PathBuf, &'static str> {
+    match name == "-" || has_extension(Path::new(name), &["html", "htm", "dot", "gv"]) {
+        true => Ok(name.into()),
+        false => Err("a map's name ends in .html, or in .dot for Graphviz"),
+    }
 }
 
 #[derive(Debug, clap::Args)]

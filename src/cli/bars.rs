@@ -42,6 +42,10 @@ impl Progress for Bars {
             (Stage::Exploring, Some(_)) => {
                 "Exploring [{bar:20}] {human_pos} of about {human_len} states, {rate}/s, {eta} left"
             }
+            (Stage::Analysing, None) => "{spinner} Analysing  {elapsed}",
+            (Stage::Analysing, Some(_)) => {
+                "Measuring [{bar:20}] {human_pos} of {human_len} pages, {eta} left"
+            }
             (Stage::Comparing, _) => "{spinner} Comparing  {human_pos} pages read from the site",
             (Stage::Writing, _) => {
                 "Writing [{bar:20}] {human_pos} of {human_len} pages, {rate}/s, {eta} left"

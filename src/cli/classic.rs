@@ -10,7 +10,7 @@ use super::Outcome;
 use super::args::Classic;
 use super::bars::Bars;
 use super::printer::{Printer, build_json};
-use crate::analysis::{Explored, route_to};
+use crate::analysis::{Criteria, Explored, route_to};
 use crate::diagnostic::Result;
 use crate::explore::{Alphabet, Pruning};
 use crate::language::VertexName;
@@ -82,7 +82,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
     Ok(Inputs {
         levels: vec![LevelText { name, bytes: bytes.into() }],
         setup: Setup { start: None, pruning: Pruning::Off, max_pages: Setup::DEFAULT_MAX_PAGES },
-        mentions: Vec::new(),
+        criteria: Criteria::default(),
         look: Look {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),
             stylesheet: args.stylesheet.clone().map_or(Stylesheet::Theme, Stylesheet::Url),

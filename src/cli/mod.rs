@@ -7,6 +7,7 @@ mod commands;
 mod live;
 mod printer;
 mod publishing;
+mod studying;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,10 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Build(build)) => commands::build(&build.into(), &printer),
         Some(Command::Watch(watch)) => live::watch(&watch, &printer),
         Some(Command::Serve(serve)) => live::serve(&serve, &printer),
+        Some(Command::Check(check)) => studying::check(&check, &printer),
+        Some(Command::Path { vertex }) => studying::path(&vertex, &printer),
+        Some(Command::Stats) => studying::stats(&printer),
+        Some(Command::Map(map)) => studying::map(&map, &printer),
         Some(Command::Deploy(deploy)) => publishing::deploy(&deploy, &printer),
         Some(Command::Export(export)) => publishing::export(&export, &printer),
         Some(Command::Clean { out }) => commands::clean(out.as_deref(), &printer),

@@ -108,10 +108,8 @@ pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
     let run = || {
         let mut project = Project::find(Path::new(".")).map_err(|error| vec![error])?;
         Bars::during(|progress| {
-            let (report, game) = project.compile(&progress);
-            let result = game.map(|(edition, assets)| {
-                export::export(&edition, &assets, &args.file, args.max_files, &*progress)
-            });
+            let (report, game) = project.compile(&BuildOptions::default(), &progress);
+            let result = game.map(|game| export::export(&game, &args.file, args.max_files, &*progress));
             settle(report.diagnostics, result)
         })
     };

@@ -1,5 +1,6 @@
 //! Errors and warnings, worded for writers.
 
+mod plain;
 mod snippet;
 mod source;
 mod wording;
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use plain::plain_text;
 pub(crate) use snippet::render;
 pub(crate) use source::{Source, Span};
 pub(crate) use wording::{counted, listed, nearest, with_commas};
@@ -50,6 +52,27 @@ pub(crate) enum Code {
     Cancelled,
     Deploy,
     TooManyFiles,
+    Unwinnable,
+    DeadEnd,
+    NeverTrue,
+    UnreachableVertex,
+    NeverAdded,
+    NeverTested,
+    DuplicateDirection,
+}
+
+impl Code {
+    /// The warnings that an author can allow, with their spellings.
+    pub(crate) const FINDINGS: [(Self, &str); 8] = [
+        (Self::Unwinnable, "unwinnable"),
+        (Self::DeadEnd, "dead-end"),
+        (Self::NeverTrue, "never-true"),
+        (Self::UnreachableVertex, "unreachable-vertex"),
+        (Self::MissingVertex, "missing-vertex"),
+        (Self::NeverAdded, "never-added"),
+        (Self::NeverTested, "never-tested"),
+        (Self::DuplicateDirection, "duplicate-direction"),
+    ];
 }
 
 /// The file that a diagnostic is about.
@@ -64,6 +87,8 @@ pub(crate) struct Place {
 pub(crate) struct Excerpt {
     pub(crate) line: usize,
     pub(crate) column: usize,
+    /// In bytes, from the start of the file's text.
+    pub(crate) offset: usize,
     /// The line, or the part of a very long line that surrounds the mark.
     pub(crate) text: String,
     pub(crate) marked: Range<usize>,
@@ -151,6 +176,12 @@ impl Diagnostic {
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// The word by which the settings can allow this, if they can.
+    pub(crate) fn allowable_as(&self) -> Option<&'static str> {
+        let found = Code::FINDINGS.into_iter().find(|(code, _)| *code == self.code && !self.is_error());
+        found.map(|(_, spelling)| spelling)
     }
 
     pub(crate) fn file(&self) -> Option<&str> {

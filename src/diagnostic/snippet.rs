@@ -1,15 +1,16 @@
 //! Draws a diagnostic as text, with its line and a mark.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 
-use super::{Diagnostic, counted};
+use super::{Diagnostic, counted, plain_text};
 
 /// The steps of a long route that a person is shown. JSON has them all.
 const ROUTE_STEPS_SHOWN: usize = 30;
 
 pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    let title = level.primary_title(&diagnostic.message);
+    let mut group = Group::with_title(diagnostic.allowable_as().into_iter().fold(title, Title::id));
     match (diagnostic.file(), diagnostic.excerpt()) {
         (Some(file), Some(at)) => {
             // The renderer counts the column itself, so a clipped line gets its width back.
@@ -29,7 +30,8 @@ pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         } else {
             format!("({} earlier) → ", counted(skipped.len() as u64, "step"))
         };
-        Level::NOTE.with_name("route").message(before + &last.join(" → "))
+        let steps: Vec<String> = last.iter().map(|label| plain_text(label)).collect();
+        Level::NOTE.with_name("route").message(before + &steps.join(" → "))
     });
     renderer.render(&[group.elements(hints.chain(route))])
 }

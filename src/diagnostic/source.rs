@@ -77,6 +77,7 @@ impl Source {
         let to = boundary((start + EXCERPT_REACH).min(line_end));
         let excerpt = Excerpt {
             line,
+            offset: start,
             column: self.text[line_start..start].chars().count() + 1,
             text: self.text[from..to].to_owned(),
             marked: start - from..boundary(span.end.clamp(start, to)) - from,

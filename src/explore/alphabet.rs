@@ -35,6 +35,32 @@ pub(super) fn ones(row: &[u64]) -> impl Iterator<Item = Bit> {
     })
 }
 
+/// Visits `row` less each one of its properties, with that property's position in the alphabet.
+pub(crate) fn without_each(row: &[u64], mut visit: impl FnMut(usize, &[u64])) {
+    let mut twin = Row::from_slice(row);
+    for bit in ones(row) {
+        twin[bit.word()] ^= bit.mask();
+        visit(bit.0, &twin);
+        twin[bit.word()] ^= bit.mask();
+    }
+}
+
+/// Turns rows of one alphabet into rows of another.
+pub(crate) enum Translation {
+    Same,
+    Renumbered { bits: Box<[Option<Bit>]>, width: usize },
+}
+
+impl Translation {
+    /// Properties that the other alphabet lacks are dropped.
+    pub(crate) fn apply<T>(&self, row: &[u64], then: impl FnOnce(&[u64]) -> T) -> T {
+        let Self::Renumbered { bits, width } = self else { return then(row) };
+        let mut theirs: Row = smallvec![0; *width];
+        ones(row).filter_map(|bit| bits[bit.0]).for_each(|bit| bit.set_in(&mut theirs));
+        then(&theirs)
+    }
+}
+
 /// Properties in the order of their names.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Alphabet(Vec<Property>);
@@ -45,13 +71,21 @@ impl Alphabet {
         Self(distinct.into_iter().cloned().collect())
     }
 
-    pub(super) fn properties(&self) -> &[Property] {
+    pub(crate) fn properties(&self) -> &[Property] {
         &self.0
     }
 
     /// `None` for a property that no state of this alphabet holds.
     pub(super) fn bit(&self, property: &Property) -> Option<Bit> {
         self.0.binary_search(property).ok().map(Bit)
+    }
+
+    pub(crate) fn translation_to(&self, other: &Self) -> Translation {
+        if self.0 == other.0 {
+            return Translation::Same;
+        }
+        let bits = self.0.iter().map(|property| other.bit(property)).collect();
+        Translation::Renumbered { bits, width: other.width() }
     }
 
     /// Words in a row.

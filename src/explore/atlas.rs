@@ -2,7 +2,7 @@
 //! there, and in which order levels can be explored.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
@@ -34,7 +34,9 @@ pub(crate) struct Atlas {
     levels: Vec<Arc<LevelLogic>>,
     /// The level and the position in it. Of two vertexes with one name, the first counts.
     homes: IndexMap<VertexName, (LevelId, usize), FxBuildHasher>,
-    liveness: Option<Liveness>,
+    pruning: Pruning,
+    /// Without pruning, only a check needs this.
+    liveness: OnceLock<Liveness>,
 }
 
 impl Atlas {
@@ -45,11 +47,20 @@ impl Atlas {
                 homes.entry(vertex.name.clone()).or_insert((LevelId(level), position));
             }
         }
-        let liveness = (pruning == Pruning::On).then(|| {
-            let vertexes: Vec<_> = homes.values().map(|&(level, at)| &levels[level.0].vertexes[at]).collect();
-            Liveness::new(&vertexes, |name| homes.get_index_of(name))
-        });
-        Self { levels, homes, liveness }
+        let atlas = Self { levels, homes, pruning, liveness: OnceLock::new() };
+        if pruning == Pruning::On {
+            atlas.liveness();
+        }
+        atlas
+    }
+
+    fn liveness(&self) -> &Liveness {
+        self.liveness.get_or_init(|| {
+            let logic = |&(level, at): &(LevelId, usize)| &self.levels[level.0].vertexes[at];
+            Liveness::new(&Vec::from_iter(self.homes.values().map(logic)), |name| {
+                self.homes.get_index_of(name)
+            })
+        })
     }
 
     pub(crate) fn level_count(&self) -> usize {
@@ -75,12 +86,18 @@ impl Atlas {
 
     /// Prepares to tell which properties of `alphabet` a state keeps on arriving at a vertex.
     pub(super) fn kept_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(&VertexName) -> Row + 'a {
-        let live = self.liveness.as_ref().map(|liveness| liveness.rows_in(alphabet));
-        move |vertex| match (&live, self.homes.get_index_of(vertex)) {
-            (_, None) => alphabet.empty_row(),
-            (Some(live), Some(index)) => live(index),
-            (None, Some(_)) => smallvec![u64::MAX; alphabet.width()],
+        let live = (self.pruning == Pruning::On).then(|| self.live_in(alphabet));
+        move |vertex| match &live {
+            Some(live) => live(vertex),
+            None if self.homes.contains_key(vertex) => smallvec![u64::MAX; alphabet.width()],
+            None => alphabet.empty_row(),
         }
+    }
+
+    /// Prepares to tell which properties of `alphabet` can still be read from a vertex onward.
+    pub(crate) fn live_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(&VertexName) -> Row + 'a {
+        let live = self.liveness().rows_in(alphabet);
+        move |vertex| self.homes.get_index_of(vertex).map_or_else(|| alphabet.empty_row(), &live)
     }
 
     /// All units, grouped so that each is entered only from earlier waves.

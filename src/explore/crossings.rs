@@ -77,6 +77,10 @@ impl Crossings {
         self.0.is_empty()
     }
 
+    pub(crate) fn state_count(&self) -> u64 {
+        self.0.values().map(|arrivals| arrivals.states.len() as u64).sum()
+    }
+
     pub(super) fn properties(&self) -> impl Iterator<Item = &Property> {
         self.0.values().flat_map(|arrivals| arrivals.states.properties())
     }

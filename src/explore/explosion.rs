@@ -1,6 +1,6 @@
 //! Works out which properties multiply a level's states.
 
-use super::alphabet::{Alphabet, Bit, Row, ones};
+use super::alphabet::{Alphabet, Bit, without_each};
 use super::{Exploration, RowSet};
 use crate::language::{Property, VertexName};
 
@@ -25,12 +25,7 @@ impl Explosion {
         let all = visited.iter().flat_map(|set| (0..set.len()).map(move |index| (set, index)));
         // An odd step, so that the sample does not keep pace with a property that alternates.
         for (set, index) in all.step_by((states / SAMPLE) | 1) {
-            let mut twin = Row::from_slice(set.row(index));
-            for bit in ones(set.row(index)) {
-                twin[bit.word()] ^= bit.mask();
-                twins[bit.0] += usize::from(set.contains(&twin));
-                twin[bit.word()] ^= bit.mask();
-            }
+            without_each(set.row(index), |at, twin| twins[at] += usize::from(set.position(twin).is_some()));
         }
         let mut bits: Vec<Bit> = (0..twins.len()).filter(|&at| twins[at] > 0).map(Bit).collect();
         bits.sort_by_key(|bit| std::cmp::Reverse(twins[bit.0]));
@@ -48,13 +43,8 @@ impl Explosion {
     /// For a level that was explored to its end, in a game that is too large as a whole.
     pub(crate) fn of(level: &Exploration) -> Self {
         let alphabet = Alphabet::new(level.states.iter().flat_map(|(_, states)| states.properties()));
-        let (names, visited): (Vec<VertexName>, Vec<RowSet>) = (level.states.iter())
-            .map(|(name, states)| {
-                let mut set = RowSet::new(&alphabet);
-                states.unpack(&alphabet).rows().for_each(|row| _ = set.insert(&row));
-                (name.clone(), set)
-            })
-            .unzip();
+        let (names, visited): (Vec<VertexName>, Vec<RowSet>) =
+            (level.states.iter()).map(|(name, states)| (name.clone(), RowSet::of(states, &alphabet))).unzip();
         Self::new(&alphabet, &names, &visited)
     }
 }

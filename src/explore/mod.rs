@@ -16,7 +16,7 @@ mod state_set;
 mod task;
 mod unit;
 
-pub(crate) use alphabet::{Alphabet, Row};
+pub(crate) use alphabet::{Alphabet, Row, Translation, without_each};
 pub(crate) use atlas::{Atlas, LevelId, Pruning, Unit};
 pub(crate) use crossings::Crossings;
 pub(crate) use explosion::Explosion;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Alphabet, Atlas, Exploration, Guard, LevelId, Link, PlaceId, Reach, Rules, StateSet};
 use crate::digest::Digest;
-use crate::language::VertexName;
+use crate::language::{ModifierId, VertexName};
 
 /// What shows and happens in each state of one vertex.
 pub(crate) struct VertexPlay {
@@ -16,7 +16,7 @@ pub(crate) struct VertexPlay {
     /// The vertex is at [`PlaceId::FIRST`], and the alphabet is its own.
     pub(crate) rules: Rules,
     /// For each modifier. `None` if it needs a property that no state here holds.
-    pub(crate) guards: Vec<Option<Guard>>,
+    guards: Vec<Option<Guard>>,
     /// Of the states, the rules and the guards.
     pub(crate) digest: Digest,
 }
@@ -47,6 +47,10 @@ impl VertexPlay {
 
     pub(crate) fn states(&self) -> &StateSet {
         &self.exploration.states[self.position].1
+    }
+
+    pub(crate) fn applies(&self, modifier: ModifierId, row: &[u64]) -> bool {
+        self.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(row))
     }
 
     pub(crate) fn links(&self) -> &[Link] {

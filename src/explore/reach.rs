@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Atlas, Exploration, LevelId, StateSet};
-use crate::language::VertexName;
+use super::{Exploration, LevelId};
 
 /// For each level of the game: its exploration, if any play enters it.
 #[derive(Debug, PartialEq, Eq)]
@@ -16,11 +15,6 @@ impl Reach {
 
     pub(crate) fn state_count(&self) -> u64 {
         self.levels().map(|(_, level)| level.state_count()).sum()
-    }
-
-    pub(crate) fn states_of(&self, atlas: &Atlas, vertex: &VertexName) -> Option<&StateSet> {
-        let states = &self.0[atlas.level_of(vertex)?.0].as_ref()?.states;
-        Some(&states[states.binary_search_by_key(&vertex, |(name, _)| name).ok()?].1)
     }
 
     /// The level with the most states.

@@ -5,8 +5,8 @@ use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use smallvec::SmallVec;
 
+use super::Atlas;
 use super::alphabet::{Alphabet, Bit, Row};
-use super::{Atlas, StateSet};
 use crate::language::{Condition, Direction, Effect, ModifierId, VertexLogic, VertexName};
 
 /// Some bits of one word of a row, with a value for them.
@@ -110,11 +110,6 @@ impl Rules {
         }
         let kept = names.iter().copied().map(atlas.kept_in(&alphabet)).collect();
         Self { alphabet, names: names.into_iter().cloned().collect(), kept, links }
-    }
-
-    /// The rules of one vertex, which is then at [`PlaceId::FIRST`].
-    pub(crate) fn of_vertex(atlas: &Atlas, vertex: &VertexLogic, states: &StateSet) -> Self {
-        Self::compile(atlas, &[vertex], Alphabet::new(vertex.adds().chain(states.properties())))
     }
 
     pub(crate) fn names(&self) -> &[VertexName] {

@@ -27,6 +27,18 @@ impl RowSet {
         Self { width: alphabet.width(), words: Vec::new(), indexes: HashTable::new() }
     }
 
+    /// The states of a set, in its order.
+    pub(crate) fn of(states: &StateSet, alphabet: &Alphabet) -> Self {
+        let (width, count) = (alphabet.width(), states.len());
+        let mut set = Self {
+            width,
+            words: Vec::with_capacity(width * count),
+            indexes: HashTable::with_capacity(count),
+        };
+        states.unpack(alphabet).rows().for_each(|row| _ = set.insert(&row));
+        set
+    }
+
     /// The row's index: `Ok` if it is new, `Err` if it was there.
     pub(crate) fn insert(&mut self, row: &[u64]) -> Result<usize, usize> {
         let new = self.len();
@@ -40,8 +52,9 @@ impl RowSet {
         Ok(new)
     }
 
-    pub(super) fn contains(&self, row: &[u64]) -> bool {
-        self.indexes.find(FxBuildHasher.hash_one(row), |&index| self.row(index as usize) == row).is_some()
+    pub(crate) fn position(&self, row: &[u64]) -> Option<usize> {
+        let is_it = |&index: &u32| self.row(index as usize).iter().eq(row);
+        self.indexes.find(FxBuildHasher.hash_one(row), is_it).map(|&index| index as usize)
     }
 
     pub(crate) fn len(&self) -> usize {

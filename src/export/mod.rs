@@ -8,9 +8,10 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
+use crate::pipeline::Inputs;
 use crate::progress::{Progress, Stage};
-use crate::project::real_path;
-use crate::render::{Book, Edition, INDEX_FILE, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
+use crate::project::{Compiled, real_path};
+use crate::render::{Book, INDEX_FILE, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
 
@@ -28,17 +29,16 @@ pub(crate) struct Export {
 type PageAt = (PageName, usize, usize);
 
 pub(crate) fn export(
-    edition: &Edition,
-    assets: &[SiteFile],
+    game: &Compiled,
     path: &Path,
     max_files: u64,
     progress: &dyn Progress,
 ) -> Result<Export> {
+    let Compiled { explored, inputs: Inputs { look, naming, .. }, assets, .. } = game;
     let path = real_path(path);
     check_destination(&path, assets)?;
-    let Edition { explored, look, naming } = edition;
     let mut book = Book::new(explored, look, naming)?;
-    let page_count: u64 = book.sheets.par_iter().map(|sheet| book.open(sheet).len() as u64).sum();
+    let page_count: u64 = book.sheets.par_iter().map(|sheet| book.count(sheet)).sum();
     let others = assets.len() as u64 + 1 + u64::from(look.uses_theme());
     let packing = match NonZeroU64::new(max_files.saturating_sub(others)) {
         None => {

@@ -38,6 +38,7 @@ pub(super) struct Action {
     pub(super) message: Option<Arc<str>>,
     /// The target, or the whole action where it names none.
     pub(super) span: Span,
+    pub(super) property_spans: Vec<Span>,
 }
 
 impl Lowering<'_> {
@@ -70,11 +71,16 @@ impl Lowering<'_> {
             let hint = format!(r#"write ({word} {shape}), with names unquoted; a "message" may come last"#);
             return self.refuse(form, &format!("`{word}` is not given the names that it needs"), &hint);
         };
+        let target_span = target.map(|name| name.span);
         Some(Action {
             target: target.and_then(|name| self.symbol(name)).map(VertexName::new),
             effects,
             message: message.map(Arc::from),
             span: target.unwrap_or(form).span,
+            property_spans: match verb {
+                Verb::Nop => Vec::new(),
+                _ => names.iter().map(|name| name.span).filter(|&span| Some(span) != target_span).collect(),
+            },
         })
     }
 

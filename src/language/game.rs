@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
+use super::level::ModifierSpans;
 use super::prose::{Description, ModifierProse};
 use super::{Level, ModifierId, VertexLogic, VertexName, VertexProse};
 use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, listed};
@@ -96,6 +97,36 @@ impl Game {
         self.levels[home.level].spans[home.position].name
     }
 
+    pub(crate) fn modifier_spans(&self, id: VertexId, modifier: ModifierId) -> &ModifierSpans {
+        let home = self.homes[id.0];
+        &self.levels[home.level].spans[home.position].modifiers[modifier.0]
+    }
+
+    /// Each level's file, with its vertexes in the order written.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (&Source, Vec<VertexId>)> {
+        let mut ids = self.ids().peekable();
+        self.levels.iter().enumerate().map(move |(at, level)| {
+            let own = std::iter::from_fn(|| ids.next_if(|id| self.homes[id.0].level == at));
+            (&level.source, own.collect())
+        })
+    }
+
+    /// The vertexes that a `copy-from` names, with repeats.
+    pub(crate) fn copied(&self) -> impl Iterator<Item = VertexId> {
+        self.ids().flat_map(|id| self.copies(id)).filter_map(|(_, name, _)| self.id(name))
+    }
+
+    /// The descriptions that a vertex has of its own, and not by `copy-from`.
+    pub(crate) fn own_descriptions(&self, id: VertexId) -> impl Iterator<Item = &str> {
+        let written = self.written(id);
+        let all =
+            std::iter::once(&written.description).chain(written.modifiers.iter().map(|m| &m.description));
+        all.filter_map(|description| match description {
+            Description::Text(text) => Some(&**text),
+            Description::CopyFrom(..) => None,
+        })
+    }
+
     /// False when an error hid part of a file, so that a vertex may exist though we know of none.
     pub(crate) fn is_whole(&self) -> bool {
         self.levels.iter().all(|level| level.is_whole)
@@ -180,19 +211,22 @@ impl Game {
             .hint("give one vertex in the circle a description of its own")
     }
 
-    fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {
-        let home = self.homes[vertex.0];
-        let targets = &self.levels[home.level].spans[home.position].targets;
+    /// Each `copy-from` of a vertex: its modifier, if it is in one, and the name that it gives.
+    fn copies(&self, vertex: VertexId) -> impl Iterator<Item = (Option<ModifierId>, &VertexName, Span)> {
         let written = self.written(vertex);
         let in_modifiers =
             written.modifiers.iter().enumerate().map(|(at, m)| (Some(ModifierId(at)), &m.description));
         let descriptions = std::iter::once((None, &written.description)).chain(in_modifiers);
-        let copies = descriptions.filter_map(|(modifier, description)| match description {
-            Description::CopyFrom(name, span) => Some((modifier, false, name, *span)),
+        descriptions.filter_map(|(modifier, description)| match description {
+            Description::CopyFrom(name, span) => Some((modifier, name, *span)),
             Description::Text(_) => None,
-        });
-        let links =
-            self.logic(vertex).links().map(|(at, link)| (Some(at), true, &link.target, targets[at.0]));
+        })
+    }
+
+    fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {
+        let copies = self.copies(vertex).map(|(modifier, name, span)| (modifier, false, name, span));
+        let links = (self.logic(vertex).links())
+            .map(|(at, link)| (Some(at), true, &link.target, self.modifier_spans(vertex, at).target));
         (copies.chain(links))
             .filter(|(_, _, name, _)| self.id(name).is_none())
             .map(|(modifier, is_link, name, span)| LooseEnd {

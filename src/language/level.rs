@@ -22,8 +22,18 @@ pub(crate) struct Level {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct VertexSpans {
     pub(super) name: Span,
-    /// For each modifier: the vertex that its action names, or else the action.
-    pub(super) targets: Vec<Span>,
+    pub(super) modifiers: Vec<ModifierSpans>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct ModifierSpans {
+    pub(crate) condition: Span,
+    /// The link's text.
+    pub(crate) link: Span,
+    /// The vertex that its action names, or else the action.
+    pub(super) target: Span,
+    /// One for each of its logic's mentions.
+    pub(crate) properties: Vec<Span>,
 }
 
 impl Level {

@@ -82,6 +82,30 @@ impl Direction {
     }
 }
 
+/// What a modifier does with a property that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Use {
+    Test,
+    Add,
+    Remove,
+    Keep,
+}
+
+impl ModifierLogic {
+    /// The properties that it names, in the order written.
+    pub(crate) fn mentions(&self) -> impl Iterator<Item = (&Property, Use)> {
+        let in_effects = self.link.iter().flat_map(|link| &link.effects).flat_map(|effect| {
+            let (properties, how) = match effect {
+                Effect::Add(property) => (std::slice::from_ref(property), Use::Add),
+                Effect::Remove(property) => (std::slice::from_ref(property), Use::Remove),
+                Effect::KeepOnly(properties) => (properties.as_slice(), Use::Keep),
+            };
+            properties.iter().map(move |property| (property, how))
+        });
+        self.guard.iter().map(|condition| (condition.property(), Use::Test)).chain(in_effects)
+    }
+}
+
 impl Condition {
     pub(crate) fn property(&self) -> &Property {
         let (Self::Held(property) | Self::NotHeld(property)) = self;

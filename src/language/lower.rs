@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::level::VertexSpans;
+use super::level::{ModifierSpans, VertexSpans};
 use super::logic::{LinkLogic, ModifierLogic};
 use super::prose::{Description, ModifierProse};
 use super::{Condition, Direction, LinkText, Property, VertexLogic, VertexName, VertexProse};
@@ -18,7 +18,7 @@ const LINK_SHAPE: &str = r#"write "Link text", ("before " "link text" " after"),
 const INNER_QUOTES: &str = r#"a " ends the text; inside it write \", or use ' or curly quotes"#;
 
 type Vertex = (VertexLogic, VertexProse<Description>, VertexSpans);
-type Modifier = (ModifierLogic, ModifierProse<Description>, Span);
+type Modifier = (ModifierLogic, ModifierProse<Description>, ModifierSpans);
 
 /// Each method gives `None` only after it has reported why.
 pub(super) struct Lowering<'a> {
@@ -31,7 +31,7 @@ impl<'a> Lowering<'a> {
         (
             VertexLogic { name, modifiers: Vec::new() },
             VertexProse { description: Description::Text("".into()), modifiers: Vec::new() },
-            VertexSpans { name: span, targets: Vec::new() },
+            VertexSpans { name: span, modifiers: Vec::new() },
         )
     }
 
@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
             prose.description = description;
         }
         let modifiers = rest.iter().skip(1).filter_map(|form| self.modifier(&logic.name, form));
-        (logic.modifiers, prose.modifiers, spans.targets) = modifiers.collect();
+        (logic.modifiers, prose.modifiers, spans.modifiers) = modifiers.collect();
         Some((logic, prose, spans))
     }
 
@@ -87,7 +87,12 @@ impl<'a> Lowering<'a> {
             direction: text(link).and_then(Direction::from_label),
         });
         let words = has_link.then(|| Arc::new(LinkText { prefix, label, suffix, message: action.message }));
-        Some((ModifierLogic { guard, link: logic }, ModifierProse { description, link: words }, action.span))
+        let tested =
+            items(condition)?.iter().map(|clause| items(clause).and_then(<[Form]>::last).unwrap_or(clause));
+        let properties = tested.map(|name| name.span).chain(action.property_spans).collect();
+        let spans =
+            ModifierSpans { condition: condition.span, link: link.span, target: action.span, properties };
+        Some((ModifierLogic { guard, link: logic }, ModifierProse { description, link: words }, spans))
     }
 
     fn description(&mut self, form: &Form) -> Option<Description> {

@@ -13,6 +13,6 @@ mod prose;
 
 pub(crate) use game::{Game, LooseEnd, VertexId};
 pub(crate) use level::Level;
-pub(crate) use logic::{Condition, Direction, Effect, LevelLogic, ModifierId, VertexLogic};
+pub(crate) use logic::{Condition, Direction, Effect, LevelLogic, ModifierId, Use, VertexLogic};
 pub(crate) use name::{Property, VertexName};
 pub(crate) use prose::{LinkText, VertexProse};

@@ -5,13 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::{Outlook, compile};
+use super::compile::{Outlook, compile, too_many_messages};
 use super::explain::explain;
 use super::{BuildOptions, Inputs, Output, Report};
-use crate::analysis::too_many_pages;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
-use crate::explore::Explosion;
 use crate::progress::{Progress, Stage};
 use crate::queries::Compiler;
 use crate::render::{Book, Folder, INDEX_FILE, THEME, THEME_FILE};
@@ -120,11 +118,7 @@ impl<'a> Build<'a> {
         let book = Book::new(&explored, &self.inputs.look, &self.inputs.naming)?;
         let setup = &self.inputs.setup;
         let mut plan = Plan::new(&book, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
-            .map_err(|OverLimit| {
-                let (_, largest) = explored.reach.largest().expect("an explored game has a level");
-                too_many_pages(&explored.game, &Explosion::of(largest), setup.max_pages, setup.pruning)
-                    .hint("a link's message is a page too, one for each state that the link leads to")
-            })?;
+            .map_err(|OverLimit| too_many_messages(&explored, setup))?;
         self.report.pages = plan.page_count();
         self.report.rendered = plan.work().map(|(_, _, pages)| pages).sum();
         if self.options.explain {

@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::{Inputs, Report};
 use crate::analysis::{Explored, judge_loose_ends, too_many_pages};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::explore::TaskKey;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::explore::{Explosion, TaskKey};
 use crate::language::Game;
 use crate::progress::{Progress, Stage};
-use crate::queries::{Compiler, Halt};
+use crate::queries::{Compiler, Halt, Setup};
+use crate::render::Book;
 
 /// Gives the game unless it has an error, and the tasks that had to be searched.
 ///
@@ -37,7 +40,7 @@ pub(crate) fn compile(
             report.states = explored.reach.state_count();
             report.levels_explored =
                 explored.reach.levels().filter(|(_, level)| searched.contains(&level.key)).count() as u64;
-            report.diagnostics.extend(judge_loose_ends(explored));
+            report.diagnostics.extend(judge_loose_ends(explored, &inputs.criteria));
         }
         Some(Err(Halt::Cancelled)) => {
             report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
@@ -50,11 +53,7 @@ pub(crate) fn compile(
         )),
         None => {}
     }
-    let position = |diagnostic: &Diagnostic| {
-        let file = inputs.levels.iter().position(|level| Some(level.name.as_str()) == diagnostic.file());
-        (file, diagnostic.excerpt().map(|at| (at.line, at.column)))
-    };
-    report.diagnostics.sort_by_cached_key(position);
+    inputs.sort(&mut report.diagnostics);
     explored?.ok().filter(|_| report.is_ok())
 }
 
@@ -71,11 +70,25 @@ pub(crate) enum Outlook {
 }
 
 fn unknown_mentions<'a>(game: &'a Game, inputs: &'a Inputs) -> impl Iterator<Item = Diagnostic> + 'a {
-    let unknown =
-        inputs.mentions.iter().filter(|mention| game.is_whole() && game.id(&mention.vertex).is_none());
-    unknown.map(|mention| {
-        Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{}`", mention.vertex))
-            .at(&mention.source, mention.span)
-            .suggest(mention.vertex.as_str(), game.names())
+    let criteria = &inputs.criteria;
+    let unknown = criteria.vertexes().filter(|named| game.is_whole() && game.id(&named.name).is_none());
+    unknown.map(|named| {
+        Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{}`", named.name))
+            .at(&criteria.source, named.span)
+            .suggest(named.name.as_str(), game.names())
     })
+}
+
+/// For a command that writes no site, and must still refuse what a build would.
+pub(crate) fn count_pages(explored: &Explored, inputs: &Inputs) -> Result<u64> {
+    let book = Book::new(explored, &inputs.look, &inputs.naming)?;
+    let pages = book.sheets.par_iter().map(|sheet| book.count(sheet)).sum();
+    if pages > inputs.setup.max_pages { Err(too_many_messages(explored, &inputs.setup)) } else { Ok(pages) }
+}
+
+/// For a game whose states alone are within the limit.
+pub(super) fn too_many_messages(explored: &Explored, setup: &Setup) -> Diagnostic {
+    let (_, largest) = explored.reach.largest().expect("an explored game has a level");
+    too_many_pages(&explored.game, &Explosion::of(largest), setup.max_pages, setup.pruning)
+        .hint("a link's message is a page too, one for each state that the link leads to")
 }

@@ -1,11 +1,10 @@
 //! What a build is given.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use crate::diagnostic::{Source, Span};
+use crate::analysis::Criteria;
+use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::language::VertexName;
 use crate::queries::{LevelText, Setup};
 use crate::render::{Look, Naming};
 use crate::site::{Leftovers, SiteFile};
@@ -26,29 +25,29 @@ pub struct BuildOptions {
     pub explain: bool,
 }
 
-/// A vertex that the settings name.
-pub(crate) struct Mention {
-    pub(crate) vertex: VertexName,
-    pub(crate) source: Arc<Source>,
-    pub(crate) span: Span,
-}
-
 /// All that decides a site's pages.
 pub(crate) struct Inputs {
     pub(crate) levels: Vec<LevelText>,
     pub(crate) setup: Setup,
-    pub(crate) mentions: Vec<Mention>,
+    pub(crate) criteria: Criteria,
     pub(crate) look: Look,
     pub(crate) naming: Naming,
 }
 
 impl Inputs {
+    /// Into the order of the game's files, with the settings first.
+    pub(crate) fn sort(&self, diagnostics: &mut [Diagnostic]) {
+        diagnostics.sort_by_cached_key(|diagnostic| {
+            let file = self.levels.iter().position(|level| Some(level.name.as_str()) == diagnostic.file());
+            (file, diagnostic.excerpt().map(|at| at.offset))
+        });
+    }
+
     pub(super) fn digest(&self) -> Digest {
-        let Self { levels, setup, mentions, look, naming } = self;
+        let Self { levels, setup, criteria, look, naming } = self;
         let levels: Vec<_> =
             levels.iter().map(|level| (&level.name, Digest::of_bytes(&level.bytes))).collect();
-        let mentions: Vec<_> = mentions.iter().map(|mention| &mention.vertex).collect();
-        Digest::of(&(levels, setup, mentions, look, &look.intro, &look.begin_text, naming))
+        Digest::of(&(levels, setup, criteria.digest(), look, &look.intro, &look.begin_text, naming))
     }
 }
 

@@ -1,14 +1,15 @@
 //! `advgen.toml`: its keys and their defaults.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::gather::read_file;
-use super::settings::{Setting, Settings};
-use crate::diagnostic::{Diagnostic, Source};
+use super::settings::{Setting, Settings, texts_in};
+use crate::analysis::{Allowance, Criteria, Named};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
 use crate::language::VertexName;
-use crate::pipeline::Mention;
 use crate::queries::Setup;
 use crate::render::{Layout, Look, Shape, Stylesheet};
 
@@ -19,7 +20,7 @@ const HIGHEST_MAX_PAGES: u64 = 2_000_000_000;
 pub(super) struct Config {
     pub(super) source: Arc<Source>,
     pub(super) setup: Setup,
-    pub(super) mentions: Vec<Mention>,
+    pub(super) criteria: Criteria,
     /// Without the intro, the prologue and the epilogue, which are files.
     pub(super) look: Look,
     pub(super) shape: Shape,
@@ -83,13 +84,7 @@ impl Config {
     }
 
     fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
-        let start = settings.text((&["game"], "start"));
-        let endings = ["win", "lose"].map(|key| settings.texts((&["endings"], key)));
-        let mention = |name: &Setting<String>| Mention {
-            vertex: VertexName::new(&name.value),
-            source: source.clone(),
-            span: name.span,
-        };
+        let criteria = read_criteria(source, settings);
         let mut folder = |table: &'static str, key: &'static str, default: &str| {
             settings
                 .text((&[table], key))
@@ -103,9 +98,8 @@ impl Config {
             intro: settings.text((&["game"], "intro")).map(ConfigPath::from),
             prologue: settings.text((&["page"], "prologue")).map(ConfigPath::from),
             epilogue: settings.text((&["page"], "epilogue")).map(ConfigPath::from),
-            mentions: start.iter().chain(endings.iter().flatten()).map(mention).collect(),
             setup: Setup {
-                start: start.map(|start| VertexName::new(&start.value)),
+                start: criteria.start.as_ref().map(|start| start.name.clone()),
                 pruning: if settings.flag((&["build"], "prune")) == Some(false) {
                     Pruning::Off
                 } else {
@@ -115,6 +109,7 @@ impl Config {
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
                     .unwrap_or(Setup::DEFAULT_MAX_PAGES),
             },
+            criteria,
             targets: read_targets(settings),
             look: read_look(settings),
             shape: read_shape(settings),
@@ -128,6 +123,32 @@ impl Config {
             Some(span) if diagnostic.place.is_none() => diagnostic.at(&self.source, span),
             _ => diagnostic,
         }
+    }
+}
+
+fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria {
+    let named = |text: Setting<String>| Named { name: VertexName::new(&text.value), span: text.span };
+    let [win, lose]: [Vec<Named>; 2] =
+        ["win", "lose"].map(|key| settings.texts((&["endings"], key)).into_iter().map(named).collect());
+    let wins: BTreeSet<&VertexName> = win.iter().map(|win| &win.name).collect();
+    for both in lose.iter().filter(|loss| wins.contains(&loss.name)) {
+        settings.refuse(both.span, format!("`{}` cannot be both a `win` and a `lose`", both.name));
+    }
+    let allowance = |(code, key): (Code, &'static str)| {
+        let wanted = r#"true, false, or a list of names like ["one", "two"]"#;
+        let setting = settings.get((&["allow"], key), wanted, |value| match value.as_bool() {
+            Some(true) => Some(Allowance::Everywhere),
+            Some(false) => Some(Allowance::For(Vec::new())),
+            None => Some(Allowance::For(texts_in(value)?.into_iter().map(named).collect())),
+        });
+        Some((code, setting?.value))
+    };
+    Criteria {
+        allowances: Code::FINDINGS.into_iter().filter_map(allowance).collect(),
+        source: source.clone(),
+        start: settings.text((&["game"], "start")).map(named),
+        win,
+        lose,
     }
 }
 

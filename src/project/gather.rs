@@ -80,9 +80,9 @@ pub(super) fn gather(
     if options.no_prune {
         config.setup.pruning = Pruning::Off;
     }
-    let Config { setup, mentions, look, shape, salt, .. } = config;
+    let Config { setup, criteria, look, shape, salt, .. } = config;
     Ok((
-        Inputs { levels, setup, mentions, look, naming: Naming::new(shape, &salt) },
+        Inputs { levels, setup, criteria, look, naming: Naming::new(shape, &salt) },
         Output { root: out, assets, leftovers: Leftovers::Remove, cache: Some(root.join(CACHE_FOLDER)) },
     ))
 }

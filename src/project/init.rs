@@ -32,7 +32,7 @@ pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
         ],
     };
     let mut made = Vec::new();
-    for (file, text) in [(".gitignore", "/site\n/.advgen\n")].iter().chain(game) {
+    for (file, text) in [(".gitignore", "/site\n/.advgen\n/map.html\n")].iter().chain(game) {
         let path = folder.join(file);
         if path.symlink_metadata().is_err() {
             let written =

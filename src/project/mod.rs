@@ -13,6 +13,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::analysis::{Criteria, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::progress::Progress;
@@ -28,6 +29,14 @@ pub(crate) use sources::{Role, Sources};
 pub(crate) use targets::{Address, Target};
 
 const CACHE_FOLDER: &str = ".advgen";
+
+/// A game that would build.
+pub(crate) struct Compiled {
+    pub(crate) root: PathBuf,
+    pub(crate) explored: Explored,
+    pub(crate) inputs: Inputs,
+    pub(crate) assets: Vec<SiteFile>,
+}
 
 /// A folder with an `advgen.toml`. Keep it for further builds: it remembers their work.
 pub struct Project {
@@ -66,10 +75,10 @@ impl Project {
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
-    ) -> (Report, Option<Edition>) {
+    ) -> (Report, Option<(Edition, Criteria)>) {
         let (report, edition) = self.build_then(options, progress, |compiler, inputs, _| {
             let explored = pipeline::recall(compiler, &inputs)?;
-            Some(Edition { explored, look: inputs.look, naming: inputs.naming })
+            Some((Edition { explored, look: inputs.look, naming: inputs.naming }, inputs.criteria))
         });
         (report, edition.flatten())
     }
@@ -92,25 +101,35 @@ impl Project {
         }
     }
 
-    /// The game and its assets, compiled but not written anywhere.
+    /// The game, compiled but not written anywhere.
     pub(crate) fn compile(
         &mut self,
+        options: &BuildOptions,
         progress: &Arc<dyn Progress>,
-    ) -> (Report, Option<(Edition, Vec<SiteFile>)>) {
-        let gathered = Config::load(&self.root)
-            .and_then(|config| gather::gather(&self.root, config, &BuildOptions::default()));
+    ) -> (Report, Option<Compiled>) {
+        let gathered =
+            Config::load(&self.root).and_then(|config| gather::gather(&self.root, config, options));
         let (inputs, output) = match gathered {
             Ok(gathered) => gathered,
             Err(errors) => return (Report::failure(errors), None),
         };
         let mut report = Report::default();
-        let compiled = pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {});
-        (
-            report,
-            compiled.map(|(explored, _)| {
-                (Edition { explored, look: inputs.look, naming: inputs.naming }, output.assets)
-            }),
-        )
+        let Some((explored, _)) =
+            pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {})
+        else {
+            return (report, None);
+        };
+        match pipeline::count_pages(&explored, &inputs) {
+            Ok(pages) => report.pages = pages,
+            Err(error) => report.diagnostics.push(error),
+        }
+        let game = report.is_ok().then_some(Compiled {
+            root: self.root.clone(),
+            explored,
+            inputs,
+            assets: output.assets,
+        });
+        (report, game)
     }
 
     /// The deploy target of this name, or the only one.

@@ -29,6 +29,14 @@ fn find<'t, 'a>(table: &'t DeTable<'a>, name: &str) -> Option<&'t Spanned<DeValu
     table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
 
+/// `None` unless `value` is a list of texts.
+pub(super) fn texts_in(value: &DeValue<'_>) -> Option<Vec<Setting<String>>> {
+    let item = |item: &Spanned<DeValue<'_>>| {
+        Some(Setting { value: item.get_ref().as_str()?.to_owned(), span: item.span().into() })
+    };
+    value.as_array()?.iter().map(item).collect()
+}
+
 impl<'a> Settings<'a> {
     pub(super) fn parse(source: &'a Source) -> Result<Self, Diagnostic> {
         let root = DeTable::parse(source.text()).map_err(|error| {
@@ -72,11 +80,13 @@ impl<'a> Settings<'a> {
         let span = written.span().into();
         let setting = read(written.get_ref()).map(|value| Setting { value, span });
         if setting.is_none() {
-            self.errors.push(
-                Diagnostic::error(Code::Config, format!("`{key}` must be {wanted}")).at(self.source, span),
-            );
+            self.refuse(span, format!("`{key}` must be {wanted}"));
         }
         setting
+    }
+
+    pub(super) fn refuse(&mut self, span: Span, message: String) {
+        self.errors.push(Diagnostic::error(Code::Config, message).at(self.source, span));
     }
 
     /// The names of the tables inside `parent`, each of which may hold `keys`.
@@ -95,11 +105,7 @@ impl<'a> Settings<'a> {
     }
 
     pub(super) fn texts(&mut self, name: (Table<'_>, &'static str)) -> Vec<Setting<String>> {
-        let item = |item: &Spanned<DeValue<'_>>| {
-            Some(Setting { value: item.get_ref().as_str()?.to_owned(), span: item.span().into() })
-        };
-        let list = self
-            .get(name, r#"a list like ["one", "two"]"#, |value| value.as_array()?.iter().map(item).collect());
+        let list = self.get(name, r#"a list like ["one", "two"]"#, texts_in);
         list.map(|list| list.value).unwrap_or_default()
     }
 

@@ -106,6 +106,14 @@ impl<'a> Book<'a> {
         self.frame.index(start)
     }
 
+    /// How many pages a sheet has.
+    pub(crate) fn count(&self, sheet: &Sheet<'a>) -> u64 {
+        match sheet.content {
+            Content::States { scene } => self.scenes[scene].states.len() as u64,
+            Content::Message { .. } => self.open(sheet).len() as u64,
+        }
+    }
+
     pub(crate) fn open(&self, sheet: &Sheet<'a>) -> Pages<'_> {
         let kind = match &sheet.content {
             Content::States { scene } => {

@@ -8,7 +8,7 @@ use super::Naming;
 use super::frame::Frame;
 use super::naming::PageId;
 use crate::explore::{Link, PlaceId, Rules, StateSet, Unpacked, VertexPlay};
-use crate::language::{Direction, VertexName, VertexProse};
+use crate::language::{Direction, ModifierId, VertexName, VertexProse};
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
 const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
@@ -140,8 +140,8 @@ impl<'a> StatePages<'a> {
 
     /// HTML lets a paragraph's end tag go, and without it prose may hold a `<pre>` or a list.
     fn push_description(&self, row: &[u64], page: &mut String) {
-        let guarded = self.scene.play.guards.iter().zip(&self.passages);
-        let active = guarded.filter(|(guard, _)| guard.as_ref().is_some_and(|guard| guard.holds(row)));
+        let passages = self.passages.iter().enumerate();
+        let active = passages.filter(|&(at, _)| self.scene.play.applies(ModifierId(at), row));
         let texts = std::iter::once(&self.description).chain(active.map(|(_, passage)| &passage.description));
         for (at, text) in texts.filter(|text| !text.is_empty()).enumerate() {
             page.extend([if at == 0 { "<p>" } else { "" }, text, "\n"]);

@@ -11,7 +11,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::preview::{BuildId, Preview, aside};
+use super::preview::{NewsId, Preview, aside};
 use crate::language::VertexName;
 use crate::render::Position;
 
@@ -29,17 +29,18 @@ pub(super) fn routes() -> Router<Arc<Preview>> {
 
 #[derive(Deserialize)]
 struct NewsQuery {
-    after: Option<BuildId>,
+    after: Option<NewsId>,
 }
 
-/// Answers once there has been a build other than `after`.
+/// Answers once there has been a build or a check since `after`.
 async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuery>) -> Json<Value> {
-    let status = preview.status_when(|status| Some(status.last_build) != after).await;
+    let status = preview.status_when(|status| Some(status.last_news) != after).await;
     Json(json!({
-        "build": status.last_build,
+        "id": status.last_news,
         "good": status.last_good_build,
         "errors": status.errors,
         "warnings": status.warnings,
+        "findings": status.findings,
     }))
 }
 

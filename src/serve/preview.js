@@ -91,9 +91,10 @@
         if (news.good !== builtBy && !news.errors.length) return location.reload();
         part("#errors").hidden = !news.errors.length;
         part("#errors pre").textContent = news.errors.join("\n\n");
-        part("#warnings").textContent = news.warnings.join("\n\n");
-        part("#count").textContent = news.warnings.length ? `⚠ ${news.warnings.length}` : "";
-        query = { after: news.build };
+        const warnings = [...news.warnings, ...(news.findings ?? [])];
+        part("#warnings").textContent = warnings.join("\n\n") || (news.findings ? "No findings." : "Checking…");
+        part("#count").textContent = warnings.length ? `⚠ ${warnings.length}` : "";
+        query = { after: news.id };
       } catch {
         await new Promise((wake) => setTimeout(wake, 1000));
       }

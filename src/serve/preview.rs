@@ -2,31 +2,36 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use annotate_snippets::Renderer;
 use tokio::sync::watch;
 
-use crate::diagnostic::render;
+use super::checker::{self, Job};
+use crate::analysis::Criteria;
+use crate::diagnostic::{Diagnostic, render};
 use crate::pipeline::Report;
 use crate::render::{Edition, Position};
 
 /// Pages whose position is kept, for tabs and histories that outlive their edition.
 const PAGES_REMEMBERED: usize = 2000;
 
-/// Tells builds apart, even those of two runs of the server.
+/// Tells builds and checks apart, even those of two runs of the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(super) struct BuildId(pub(super) u64);
+pub(super) struct NewsId(pub(super) u64);
 
 #[derive(Clone)]
 pub(super) struct Status {
     pub(super) is_building: bool,
-    pub(super) last_build: BuildId,
-    pub(super) last_good_build: BuildId,
+    pub(super) last_news: NewsId,
+    pub(super) last_good_build: NewsId,
     /// The last build's errors and warnings, drawn as text.
     pub(super) errors: Vec<String>,
     pub(super) warnings: Vec<String>,
+    /// Those of the last good build. `None` while it is being checked.
+    pub(super) findings: Option<Vec<String>>,
     pub(super) site: Option<PathBuf>,
     pub(super) edition: Option<Arc<Edition>>,
     earlier_edition: Option<Arc<Edition>>,
@@ -34,45 +39,60 @@ pub(super) struct Status {
 
 pub(crate) struct Preview {
     status: watch::Sender<Status>,
+    checker: Sender<Job>,
     visited: Mutex<VecDeque<(String, Position)>>,
 }
 
 impl Preview {
     pub(crate) fn new() -> Self {
-        let now = BuildId(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
+        let now = NewsId(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
         let status = Status {
             is_building: true,
-            last_build: now,
+            last_news: now,
             last_good_build: now,
             errors: Vec::new(),
             warnings: Vec::new(),
+            findings: None,
             site: None,
             edition: None,
             earlier_edition: None,
         };
-        Self { status: watch::Sender::new(status), visited: Mutex::default() }
+        let status = watch::Sender::new(status);
+        let shared = status.clone();
+        let checker = checker::start(move |edition, findings| {
+            shared.send_if_modified(|status| {
+                let is_current = status.edition.as_ref().is_some_and(|current| Arc::ptr_eq(current, edition));
+                if is_current {
+                    status.findings = Some(drawn(&findings));
+                    status.last_news.0 += 1;
+                }
+                is_current
+            });
+        });
+        Self { status, checker, visited: Mutex::default() }
     }
 
     pub(crate) fn begin_build(&self) {
         self.status.send_modify(|status| status.is_building = true);
     }
 
-    pub(crate) fn end_build(&self, report: &Report, edition: Option<Edition>) {
-        let drawn = |errors: bool| {
-            let chosen = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error() == errors);
-            chosen.map(|diagnostic| render(diagnostic, &Renderer::plain())).collect()
-        };
+    pub(crate) fn end_build(&self, report: &Report, edition: Option<(Edition, Criteria)>) {
+        let edition = edition.map(|(edition, criteria)| (Arc::new(edition), criteria));
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            report.diagnostics.iter().partition(|found| found.is_error());
         self.status.send_modify(|status| {
-            (status.is_building, status.errors, status.warnings) = (false, drawn(true), drawn(false));
-            status.last_build.0 += 1;
+            (status.is_building, status.errors, status.warnings) = (false, drawn(errors), drawn(warnings));
+            status.last_news.0 += 1;
             if edition.is_some() || status.site.is_none() {
                 status.site.clone_from(&report.out);
             }
-            if let Some(edition) = edition {
-                status.last_good_build = status.last_build;
-                status.earlier_edition = status.edition.replace(Arc::new(edition));
+            if let Some((edition, _)) = &edition {
+                status.findings = None;
+                status.last_good_build = status.last_news;
+                status.earlier_edition = status.edition.replace(edition.clone());
             }
         });
+        edition.map(|job| self.checker.send(job));
     }
 
     pub(super) fn status(&self) -> Status {
@@ -99,6 +119,10 @@ impl Preview {
         visited.push_front((path.to_owned(), position.clone()));
         Some(position)
     }
+}
+
+fn drawn<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<String> {
+    diagnostics.into_iter().map(|diagnostic| render(diagnostic, &Renderer::plain())).collect()
 }
 
 /// Runs slow work off the server's one thread.

@@ -1,6 +1,7 @@
 //! Tests through the command line and the library's public surface, on real files.
 
 mod browsers;
+mod checking;
 mod classic;
 mod commands;
 mod crashes;
@@ -14,8 +15,10 @@ mod manual;
 mod own_files;
 mod pages;
 mod preview;
+mod random_checks;
 mod random_edits;
 mod settings;
+mod shape;
 mod size;
 mod support;
 mod watching;

@@ -144,6 +144,17 @@ fn a_page_that_is_gone_leads_to_the_nearest_one() {
 }
 
 #[test]
+fn findings_follow_each_good_build() {
+    let served = Served::new(Game::new(CAVE));
+    let await_news = |words: &str| eventually(words, || served.get("/.advgen/news").contains(words));
+    await_news(r#""findings":[]"#);
+    served.edit("(lamp wet)", "(lamp wte)");
+    await_news("warning[never-added]");
+    served.edit("wte", "wet");
+    await_news(r#""findings":[]"#);
+}
+
+#[test]
 fn a_request_during_a_rebuild_gets_a_whole_page() {
     let served = Served::new(Game::with_levels(hub(5)));
     let page = served.path_of(&served.start_page());
@@ -190,9 +201,12 @@ fn an_author_edits_breaks_and_mends_the_page_that_is_open() {
     served.game.replace(LEVEL, "<b>", "");
     browser.wait_for(&shown("#errors"), "hidden");
 
-    served.game.write(LEVEL, CAVE.replace("wet", "damp"));
+    browser.wait_for(&shown("#panel"), "No findings.");
+
+    served.game.write(LEVEL, CAVE.replace("wet", "damp") + "(<i>attic ())");
     browser.wait_for(&shown("#notice"), "nearest");
     browser.wait_for(&shown("#panel"), "Holding: damp, lamp");
+    browser.wait_for(&shown("#panel"), "no play reaches `<i>attic`");
     browser.eval(&format!("({}.value = 'Lake', {}.requestSubmit())", part("input"), part("form")));
     browser.wait_for(PAGE, "Black water.");
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod browser;
 pub(crate) mod model;
+pub(crate) mod naive;
 mod page;
 mod running;
 #[cfg(unix)]

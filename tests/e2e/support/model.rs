@@ -7,16 +7,16 @@ use fastrand::Rng;
 
 use super::{Game, Page};
 
-const PROPERTIES: [&str; 4] = ["oar", "3rd-map", "salt", "wick"];
+pub(crate) const PROPERTIES: [&str; 4] = ["oar", "3rd-map", "salt", "wick"];
 const DIRECTIONS: [&str; 3] = ["N", "SW", "U"];
 
-type Held = BTreeSet<&'static str>;
+pub(super) type Held = BTreeSet<&'static str>;
 
 #[derive(Clone)]
 pub(crate) struct Modifier {
-    condition: Vec<(&'static str, bool)>,
+    pub(super) condition: Vec<(&'static str, bool)>,
     pub(crate) description: String,
-    label: String,
+    pub(crate) label: String,
     verb: &'static str,
     target: usize,
     properties: Vec<&'static str>,
@@ -73,11 +73,20 @@ impl Modifier {
         )
     }
 
-    fn holds(&self, held: &Held) -> bool {
+    pub(super) fn tests(&self, property: &str) -> bool {
+        self.condition.iter().any(|(name, _)| *name == property)
+    }
+
+    /// Whether its action names the property.
+    pub(super) fn names(&self, property: &str) -> bool {
+        !["go", "nop"].contains(&self.verb) && self.properties.contains(&property)
+    }
+
+    pub(super) fn holds(&self, held: &Held) -> bool {
         self.condition.iter().all(|(name, wanted)| held.contains(name) == *wanted)
     }
 
-    fn follow(&self, room: usize, held: &Held) -> (usize, Held) {
+    pub(super) fn follow(&self, room: usize, held: &Held) -> (usize, Held) {
         let named: Held = self.properties.iter().copied().collect();
         let held = match self.verb {
             "add" | "add/go" => held | &named,
@@ -98,6 +107,22 @@ impl Model {
             modifiers: (0..rng.usize(3..7)).map(|_| Modifier::random(rng, rooms)).collect(),
         };
         Self((0..rooms).map(room).collect())
+    }
+
+    /// A game with every kind of flaw: it has fewer links, and a few lead to a room that is missing.
+    pub(crate) fn rough(rng: &mut Rng) -> Self {
+        let mut model = Self::random(rng);
+        let (missing, fewest) = (model.0.len(), rng.usize(..3));
+        for room in &mut model.0[1..] {
+            room.modifiers.truncate(rng.usize(fewest..fewest + 5));
+            room.modifiers.iter_mut().filter(|_| rng.u8(..50) == 0).for_each(|link| link.target = missing);
+        }
+        for (_, modifier) in model.0.iter_mut().flat_map(|room| (0..2).zip(&mut room.modifiers)) {
+            if rng.bool() {
+                (modifier.verb, modifier.condition) = ("go", Vec::new());
+            }
+        }
+        model
     }
 
     pub(crate) fn files(&self) -> BTreeMap<String, String> {

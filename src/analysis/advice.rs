@@ -1,0 +1,289 @@
+//! Words each finding for the author, with its place and its route.
+
+use std::collections::BTreeSet;
+
+use super::causes::{Cause, Fact, contradiction};
+use super::coverage::{Coverage, Event};
+use super::graph::StateId;
+use super::prospects::{Prospect, Prospects};
+use super::route::label;
+use super::usage::{Mention, Usage, Uses};
+use super::{Criteria, Explored, Routes};
+use crate::diagnostic::{Code, Diagnostic, Span, counted, listed, plain_text};
+use crate::explore::{Guard, PlaceId};
+use crate::language::{Condition, ModifierId, Property, VertexId};
+
+pub(super) struct Adviser<'a> {
+    pub(super) explored: &'a Explored,
+    pub(super) coverage: &'a Coverage,
+    pub(super) usage: &'a Usage<'a>,
+    pub(super) prospects: Option<&'a Prospects<'a>>,
+    /// Walks the whole game when first called, which most clean games never need.
+    pub(super) routes: &'a dyn Fn() -> &'a Routes<'a>,
+}
+
+/// A finding in words.
+struct Advice {
+    message: String,
+    place: (VertexId, Span),
+    hints: Vec<String>,
+    route: Option<Vec<String>>,
+}
+
+impl Adviser<'_> {
+    pub(super) fn describe(&self, code: Code, cause: &Cause<'_>) -> Diagnostic {
+        let Advice { message, place: (vertex, span), hints, route } = match cause.fact {
+            Fact::NeverAdded(at, property) => self.never_added(at, property),
+            Fact::NeverTested(at, property) => self.never_tested(at, property),
+            Fact::NeverTrue(vertex, modifier) => self.never_true(vertex, modifier),
+            Fact::Hidden(vertex, link) => self.hidden(vertex, link),
+            Fact::Unreached(vertex) => self.unreached(vertex),
+            Fact::Trap(vertex, link) => self.trap(vertex, link),
+            Fact::DeadEnd(vertex) => self.dead_end(vertex),
+            Fact::Template(_) | Fact::Unobtained(_) => unreachable!("these are never causes"),
+        };
+        let finding =
+            Diagnostic::error(code, message).into_warning().at(self.explored.game.source(vertex), span);
+        Diagnostic { route, ..finding.hints(hints).hints(self.consequences(cause)) }
+    }
+
+    /// `orphans` are the wins that nothing leads to, and `others` all other causes.
+    pub(super) fn no_win(
+        &self,
+        criteria: &Criteria,
+        orphans: &[Cause<'_>],
+        others: &[Cause<'_>],
+    ) -> Diagnostic {
+        let names = listed(criteria.win.iter().map(|win| win.name.as_str()));
+        let is_win = |fact: &Fact<'_>| {
+            matches!(*fact, Fact::Unreached(vertex) | Fact::Template(vertex)
+                if criteria.win.iter().any(|win| win.name.as_str() == self.name(vertex)))
+        };
+        let orphans = orphans.iter().filter_map(|cause| match cause.fact {
+            Fact::Unreached(vertex) => Some(self.why_unreached(vertex)),
+            _ => None,
+        });
+        let blockers = others.iter().filter(|cause| cause.consequences.iter().any(is_win));
+        let blockers = blockers.filter_map(|cause| match cause.fact {
+            Fact::NeverAdded(_, property) => {
+                Some(format!("the way there needs `{property}`, which nothing adds"))
+            }
+            Fact::NeverTrue(vertex, link) | Fact::Hidden(vertex, link) => {
+                Some(format!("the way there needs {}, which never shows", self.link(vertex, link)))
+            }
+            Fact::Unreached(vertex) => {
+                Some(format!("the way there is through `{}`, which no play reaches", self.name(vertex)))
+            }
+            _ => None,
+        });
+        Diagnostic::error(Code::Unwinnable, format!("the game cannot be won: no play reaches {names}"))
+            .at(&criteria.source, criteria.win[0].span)
+            .hints(orphans.chain(blockers).take(5))
+    }
+
+    fn never_added(&self, at: Mention, property: &Property) -> Advice {
+        let verb = if self.usage[property].first_test.is_some() { "tested" } else { "named" };
+        let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
+        Advice {
+            message: format!("`{property}` is {verb} here, but no link adds it"),
+            place: self.mention(at),
+            hints: vec![hint.unwrap_or_else(|| format!("give some link the action (add {property})"))],
+            route: None,
+        }
+    }
+
+    fn never_tested(&self, at: Mention, property: &Property) -> Advice {
+        let hint = self.near_spelling(property, |uses| uses.first_test.is_some());
+        let otherwise =
+            || format!("if it is a decoy, put never-tested = [{:?}] under [allow]", property.as_str());
+        Advice {
+            message: format!("`{property}` is added here, but no condition tests it"),
+            place: self.mention(at),
+            hints: vec![hint.unwrap_or_else(otherwise)],
+            route: None,
+        }
+    }
+
+    fn near_spelling(&self, property: &Property, is_candidate: fn(&Uses) -> bool) -> Option<String> {
+        let others = self.usage.iter().filter(|(_, uses)| is_candidate(uses)).map(|(name, _)| name.as_str());
+        crate::diagnostic::nearest(property.as_str(), others).map(|name| format!("did you mean `{name}`?"))
+    }
+
+    fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
+        let (game, play) = (&self.explored.game, self.explored.play(vertex).expect("the vertex is reached"));
+        let (guard, alphabet) = (&game.logic(vertex).modifiers[modifier.0].guard, &play.rules.alphabet);
+        let never_holds = |condition: &&Condition| {
+            Guard::compile(std::slice::from_ref(*condition), alphabet)
+                .is_none_or(|guard| !play.states().unpack(alphabet).rows().any(|row| guard.holds(&row)))
+        };
+        let why = match (contradiction(guard), guard.iter().find(never_holds)) {
+            (Some(property), _) => format!("it both needs and forbids `{property}`"),
+            (_, Some(Condition::NotHeld(property))) => {
+                format!("every player who gets here holds `{property}`")
+            }
+            (_, Some(Condition::Held(property))) => {
+                let adds = &self.usage[property].adds;
+                let places: BTreeSet<&str> = adds.iter().map(|add| self.name(add.vertex)).collect();
+                let how = match adds.iter().any(|add| self.coverage.is_followed(add.vertex, add.modifier)) {
+                    true => format!("; it is added in {}", listed(places)),
+                    false if adds.is_empty() => String::new(),
+                    false => format!("; it is added in {}, but no player gets that far", listed(places)),
+                };
+                format!("no player who gets here holds `{property}`{how}")
+            }
+            (None, None) => "each part of it is true for some player, but never all at once".to_owned(),
+        };
+        Advice {
+            message: format!(
+                "this condition is never true, so no player sees this part of `{}`",
+                self.name(vertex)
+            ),
+            place: (vertex, game.modifier_spans(vertex, modifier).condition),
+            hints: vec![why],
+            route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
+        }
+    }
+
+    fn hidden(&self, vertex: VertexId, link: ModifierId) -> Advice {
+        let (game, routes, state) =
+            (&self.explored.game, (self.routes)(), self.first(vertex, Event::Hidden(link)));
+        let node = routes.graph.node_of(state);
+        let direction = game.logic(vertex).modifiers[link.0].link.as_ref().and_then(|link| link.direction);
+        let winner =
+            node.play.rules.shown(PlaceId::FIRST, node.row(state)).find(|link| link.direction == direction);
+        let winner = game.modifier_spans(vertex, winner.expect("a hidden link has a rival").modifier).link;
+        let (label, line) = (label(game, vertex, link), game.source(vertex).line_of(winner));
+        Advice {
+            message: format!(
+                "two `{label}` links of `{}` are true at once, and this one is hidden",
+                self.name(vertex)
+            ),
+            place: (vertex, game.modifier_spans(vertex, link).link),
+            hints: vec![format!(
+                "the one on line {line} is shown; give them conditions that exclude each other"
+            )],
+            route: Some(routes.route(state)),
+        }
+    }
+
+    fn unreached(&self, vertex: VertexId) -> Advice {
+        Advice {
+            message: format!("no play reaches `{}`", self.name(vertex)),
+            place: (vertex, self.explored.game.name_span(vertex)),
+            hints: vec![self.why_unreached(vertex)],
+            route: None,
+        }
+    }
+
+    fn why_unreached(&self, vertex: VertexId) -> String {
+        let (game, name) = (&self.explored.game, &self.explored.game.logic(vertex).name);
+        let leads_here = |&from: &VertexId| game.logic(from).links().any(|(_, link)| link.target == *name);
+        let sources: Vec<&str> = game
+            .ids()
+            .filter(|&from| from != vertex)
+            .filter(leads_here)
+            .map(|from| self.name(from))
+            .collect();
+        match sources.is_empty() {
+            true => format!("no link leads to `{name}`"),
+            false => format!("the only links to `{name}` are in {}, out of reach too", listed(sources)),
+        }
+    }
+
+    fn trap(&self, vertex: VertexId, link: ModifierId) -> Advice {
+        let (game, routes) = (&self.explored.game, (self.routes)());
+        let prospects = self.prospects.expect("traps come from prospects");
+        let state = routes.nearest([vertex], |node, state| {
+            let mut is_trap = false;
+            prospects.traps_in(node, state, |trap| is_trap |= trap == link);
+            is_trap
+        });
+        let label = label(game, vertex, link);
+        Advice {
+            message: format!(
+                "after “{}” in `{}`, a player may be unable to win",
+                plain_text(&label),
+                self.name(vertex)
+            ),
+            place: (vertex, game.modifier_spans(vertex, link).link),
+            hints: vec![
+                "at the end of this route the game goes on, but no win can be reached".to_owned(),
+                "give the link a condition, add a way back, or lead on to a `lose` ending".to_owned(),
+            ],
+            route: state.map(|state| [routes.route(state), vec![label]].concat()),
+        }
+    }
+
+    fn dead_end(&self, vertex: VertexId) -> Advice {
+        let (game, routes, state) = (&self.explored.game, (self.routes)(), self.first(vertex, Event::NoLink));
+        let (logic, node) = (game.logic(vertex), routes.graph.node_of(state));
+        let held: BTreeSet<&Property> = node.play.rules.alphabet.held(node.row(state)).collect();
+        let guards = logic.links().flat_map(|(link, _)| &logic.modifiers[link.0].guard);
+        let tested: BTreeSet<&Property> = guards.map(Condition::property).collect();
+        let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
+        let parts: Vec<String> = (parts.iter().filter(|(_, names)| !names.is_empty()))
+            .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
+            .collect();
+        let mut hints = vec![match parts.is_empty() {
+            true => "if the game ends here, list it as a `win` or a `lose` under [endings] in advgen.toml"
+                .to_owned(),
+            false => format!("none of its links shows to a player who {}", parts.join(" and ")),
+        }];
+        let can_win = |state: StateId| self.prospects.is_some_and(|all| all.of(state) == Prospect::Winnable);
+        let moves = routes.moves(state);
+        if let Some(at) =
+            moves.iter().rposition(|&(state, _)| can_win(state)).filter(|at| at + 1 < moves.len())
+        {
+            let (state, link) = moves[at];
+            let link = self.link(routes.graph.node_of(state).vertex, link);
+            hints.push(format!("on this route, the last chance to win goes with {link}"));
+        }
+        Advice {
+            message: format!("a player can be left in `{}` with no link to follow", logic.name),
+            place: (vertex, game.name_span(vertex)),
+            hints,
+            route: Some(routes.route(state)),
+        }
+    }
+
+    fn consequences(&self, cause: &Cause<'_>) -> Vec<String> {
+        let (mut unreached, mut unseen) = (Vec::new(), Vec::new());
+        for fact in &cause.consequences {
+            match *fact {
+                Fact::Unreached(vertex) => unreached.push(self.name(vertex)),
+                Fact::NeverTrue(vertex, _) => unseen.push(self.name(vertex)),
+                _ => {}
+            }
+        }
+        let modifiers = counted(unseen.len() as u64, "modifier");
+        unseen.dedup();
+        let hints = [
+            (!unreached.is_empty()).then(|| format!("as a result, no play reaches {}", listed(unreached))),
+            (!unseen.is_empty())
+                .then(|| format!("as a result, {modifiers} in {} can never show", listed(unseen))),
+        ];
+        hints.into_iter().flatten().collect()
+    }
+
+    /// The nearest state in which something happens that is known to.
+    fn first(&self, vertex: VertexId, event: Event) -> StateId {
+        let state =
+            (self.routes)().nearest([vertex], |node, state| event.happens(node.play, node.row(state)));
+        state.expect("the event was witnessed")
+    }
+
+    fn name(&self, vertex: VertexId) -> &str {
+        self.explored.game.logic(vertex).name.as_str()
+    }
+
+    /// A link that is not the one pointed at.
+    fn link(&self, vertex: VertexId, link: ModifierId) -> String {
+        let game = &self.explored.game;
+        let (source, label) = (game.source(vertex), plain_text(&label(game, vertex, link)));
+        format!("“{label}” ({}:{})", source.name(), source.line_of(game.modifier_spans(vertex, link).link))
+    }
+
+    fn mention(&self, at: Mention) -> (VertexId, Span) {
+        (at.vertex, self.explored.game.modifier_spans(at.vertex, at.modifier).properties[at.position])
+    }
+}

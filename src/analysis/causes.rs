@@ -1,0 +1,140 @@
+//! Finds what no play shows, and tells each cause from its consequences.
+//!
+//! A misspelt key shuts a door, which cuts off a wing, whose properties other modifiers wait for.
+//! Such facts form a graph, and only those that nothing else explains are reported.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxBuildHasher;
+
+use super::coverage::{Coverage, Event};
+use super::usage::{Mention, Usage};
+use crate::language::{Condition, Game, ModifierId, Property, VertexId};
+
+/// Of facts that explain each other in a circle, the least is the one to report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Fact<'a> {
+    NeverAdded(Mention, &'a Property),
+    NeverTested(Mention, &'a Property),
+    NeverTrue(VertexId, ModifierId),
+    Hidden(VertexId, ModifierId),
+    Unreached(VertexId),
+    /// A link that leaves the player unable to win.
+    Trap(VertexId, ModifierId),
+    DeadEnd(VertexId),
+    /// Unreached, but `copy-from` has a use for it. Never reported.
+    Template(VertexId),
+    /// Added only by links that no player follows. Never reported.
+    Unobtained(&'a Property),
+}
+
+pub(super) struct Cause<'a> {
+    pub(super) fact: Fact<'a>,
+    pub(super) consequences: Vec<Fact<'a>>,
+}
+
+#[derive(Default)]
+struct Facts<'a> {
+    all: IndexSet<Fact<'a>, FxBuildHasher>,
+    explains: Vec<(usize, usize)>,
+}
+
+impl<'a> Facts<'a> {
+    fn add(&mut self, fact: Fact<'a>, causes: impl IntoIterator<Item = Fact<'a>>) {
+        let at = self.all.insert_full(fact).0;
+        for cause in causes {
+            self.explains.push((self.all.insert_full(cause).0, at));
+        }
+    }
+
+    fn into_causes(self) -> Vec<Cause<'a>> {
+        let mut graph: DiGraph<Fact<'a>, (), usize> = DiGraph::default();
+        self.all.iter().for_each(|&fact| _ = graph.add_node(fact));
+        for (cause, effect) in self.explains {
+            graph.add_edge(NodeIndex::new(cause), NodeIndex::new(effect), ());
+        }
+        // For each fact that has been explained: the position of its cause.
+        let mut blame: Vec<Option<usize>> = vec![None; graph.node_count()];
+        let mut causes: Vec<Cause<'a>> = Vec::new();
+        for circle in kosaraju_scc(&graph).into_iter().rev() {
+            let mut facts: Vec<Fact<'a>> = circle.iter().map(|&node| graph[node]).collect();
+            facts.sort_unstable();
+            let cause = match circle.iter().find_map(|node| blame[node.index()]) {
+                Some(cause) => cause,
+                None if matches!(facts[0], Fact::Template(_) | Fact::Unobtained(_)) => continue,
+                None => {
+                    causes.push(Cause { fact: facts.remove(0), consequences: Vec::new() });
+                    causes.len() - 1
+                }
+            };
+            causes[cause].consequences.extend(facts);
+            let explained = circle.iter().flat_map(|&node| graph.neighbors(node));
+            explained.for_each(|next: NodeIndex<usize>| _ = blame[next.index()].get_or_insert(cause));
+        }
+        causes.iter_mut().for_each(|cause| cause.consequences.sort_unstable());
+        causes
+    }
+}
+
+pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>) -> Vec<Cause<'a>> {
+    let templates: BTreeSet<VertexId> = game.copied().collect();
+    let unreached = |vertex: VertexId| {
+        let fact = if templates.contains(&vertex) { Fact::Template } else { Fact::Unreached };
+        (!coverage.has(vertex, Event::Arrival)).then(|| fact(vertex))
+    };
+    let why_unused = |vertex: VertexId, link: ModifierId| {
+        let applies = coverage.has(vertex, Event::Applies(link));
+        unreached(vertex).unwrap_or(if applies { Fact::Hidden } else { Fact::NeverTrue }(vertex, link))
+    };
+
+    let mut facts = Facts::default();
+    let mut never_held = BTreeMap::new();
+    for (&property, uses) in usage {
+        if let (Some(&add), None) = (uses.adds.first(), uses.first_test) {
+            facts.add(Fact::NeverTested(add, property), None);
+        }
+        if !uses.adds.iter().any(|add| coverage.is_followed(add.vertex, add.modifier)) {
+            let first = uses.first_test.or(uses.first_other).filter(|_| uses.adds.is_empty());
+            let fact = first.map_or(Fact::Unobtained(property), |first| Fact::NeverAdded(first, property));
+            facts.add(fact, uses.adds.iter().map(|add| why_unused(add.vertex, add.modifier)));
+            never_held.insert(property, fact);
+        }
+    }
+
+    for vertex in game.ids() {
+        let logic = game.logic(vertex);
+        for (modifier, link) in logic.links() {
+            if let Some(target) = game.id(&link.target).and_then(unreached) {
+                facts.add(target, Some(why_unused(vertex, modifier)));
+            }
+            if coverage.has(vertex, Event::Hidden(modifier)) {
+                facts.add(Fact::Hidden(vertex, modifier), None);
+            }
+        }
+        if let Some(fact) = unreached(vertex) {
+            facts.add(fact, None);
+            continue;
+        }
+        for (at, modifier) in logic.modifiers.iter().enumerate() {
+            if !coverage.has(vertex, Event::Applies(ModifierId(at))) {
+                let lacking = modifier.guard.iter().filter_map(|condition| match condition {
+                    Condition::Held(property) => never_held.get(property).copied(),
+                    Condition::NotHeld(_) => None,
+                });
+                let is_own_fault = contradiction(&modifier.guard).is_some();
+                facts.add(Fact::NeverTrue(vertex, ModifierId(at)), lacking.filter(|_| !is_own_fault));
+            }
+        }
+    }
+    facts.into_causes()
+}
+
+/// A property that a condition both needs and forbids.
+pub(super) fn contradiction(guard: &[Condition]) -> Option<&Property> {
+    let (needed, forbidden): (Vec<_>, Vec<_>) = guard.iter().partition(|c| matches!(c, Condition::Held(_)));
+    let needed: BTreeSet<&Property> = needed.into_iter().map(Condition::property).collect();
+    forbidden.into_iter().map(Condition::property).find(|property| needed.contains(property))
+}

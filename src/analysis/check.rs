@@ -1,0 +1,116 @@
+//! Gathers every finding about a game that builds.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+use super::advice::Adviser;
+use super::causes::{Cause, Fact, causes};
+use super::coverage::{Coverage, Event};
+use super::prospects::Prospects;
+use super::usage::{Usage, usage};
+use super::{Allowance, Criteria, Explored, Graph, Routes};
+use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::language::{Game, Property, VertexId};
+
+pub(crate) struct Verdict {
+    pub(crate) findings: Vec<Diagnostic>,
+    /// Findings that the settings allow.
+    pub(crate) allowed: u64,
+    /// `None` if no win is declared.
+    pub(crate) is_winnable: Option<bool>,
+}
+
+pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
+    let game = &*explored.game;
+    let (coverage, usage, endings) = (Coverage::new(explored), usage(game), criteria.endings());
+    let wins: BTreeSet<VertexId> = criteria.win.iter().filter_map(|win| game.id(&win.name)).collect();
+    let is_winnable = (!wins.is_empty()).then(|| wins.iter().any(|&win| coverage.has(win, Event::Arrival)));
+    let is_ending = |vertex: VertexId| match endings.is_empty() {
+        true => game.logic(vertex).links().next().is_none(),
+        false => endings.contains_key(&game.logic(vertex).name),
+    };
+
+    let graph = LazyCell::new(|| Graph::new(explored));
+    let routes = LazyCell::new(|| Routes::new(&graph));
+    let prospects = (is_winnable == Some(true)).then(|| Prospects::new(&graph, &endings));
+    let traps = prospects.iter().flat_map(Prospects::traps).filter(|&(vertex, _)| !is_ending(vertex));
+    let dead_ends = game.ids().filter(|&vertex| coverage.has(vertex, Event::NoLink) && !is_ending(vertex));
+    let in_play = traps.map(|(vertex, link)| Fact::Trap(vertex, link)).chain(dead_ends.map(Fact::DeadEnd));
+    let mut causes = causes(game, &coverage, &usage);
+    causes.extend(in_play.map(|fact| Cause { fact, consequences: Vec::new() }));
+    causes.sort_by_key(|cause| cause.fact);
+
+    let adviser = Adviser {
+        explored,
+        coverage: &coverage,
+        usage: &usage,
+        prospects: prospects.as_ref(),
+        routes: &|| &routes,
+    };
+    let mut verdict =
+        Verdict { findings: unknown_allowances(game, &usage, criteria), allowed: 0, is_winnable };
+    if is_winnable == Some(false) {
+        let is_about_a_win =
+            |cause: &mut Cause<'_>| matches!(cause.fact, Fact::Unreached(vertex) if wins.contains(&vertex));
+        let orphans: Vec<Cause<'_>> = causes.extract_if(.., is_about_a_win).collect();
+        verdict.findings.push(adviser.no_win(criteria, &orphans, &causes));
+    }
+    for (code, _) in Code::FINDINGS {
+        let (allows, mut findings) = (criteria.allows(code), Findings::default());
+        for cause in &causes {
+            match subject(cause.fact).filter(|(kind, ..)| *kind == code) {
+                Some((_, vertex, property))
+                    if allows(game.logic(vertex).name.as_str())
+                        || property.is_some_and(|property| allows(property.as_str())) =>
+                {
+                    verdict.allowed += 1;
+                }
+                Some(_) => findings.add(|| adviser.describe(code, cause)),
+                None => {}
+            }
+        }
+        verdict.findings.extend(findings.finish());
+    }
+    verdict
+}
+
+/// A finding's code, and the names under which it can be allowed.
+fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Property>)> {
+    Some(match fact {
+        Fact::NeverAdded(at, property) => (Code::NeverAdded, at.vertex, Some(property)),
+        Fact::NeverTested(at, property) => (Code::NeverTested, at.vertex, Some(property)),
+        Fact::NeverTrue(vertex, _) => (Code::NeverTrue, vertex, None),
+        Fact::Hidden(vertex, _) => (Code::DuplicateDirection, vertex, None),
+        Fact::Unreached(vertex) => (Code::UnreachableVertex, vertex, None),
+        Fact::Trap(vertex, _) => (Code::Unwinnable, vertex, None),
+        Fact::DeadEnd(vertex) => (Code::DeadEnd, vertex, None),
+        Fact::Template(_) | Fact::Unobtained(_) => return None,
+    })
+}
+
+/// A misspelt name would allow nothing, and leave the author wondering why.
+fn unknown_allowances(game: &Game, usage: &Usage<'_>, criteria: &Criteria) -> Vec<Diagnostic> {
+    let mut findings = Findings::default();
+    for (code, allowance) in &criteria.allowances {
+        let Allowance::For(names) = allowance else { continue };
+        let (kind, others): (&str, Vec<&str>) = match code {
+            Code::NeverAdded | Code::NeverTested => {
+                ("vertex or property", usage.keys().map(|property| property.as_str()).collect())
+            }
+            Code::MissingVertex => {
+                ("vertex", game.loose_ends.iter().map(|end| end.missing.as_str()).collect())
+            }
+            _ => ("vertex", Vec::new()),
+        };
+        let known: BTreeSet<&str> = game.names().chain(others).collect();
+        for named in names.iter().filter(|named| !known.contains(named.name.as_str())) {
+            findings.add(|| {
+                Diagnostic::error(Code::Config, format!("the game has no {kind} named `{}`", named.name))
+                    .into_warning()
+                    .at(&criteria.source, named.span)
+                    .suggest(named.name.as_str(), known.iter().copied())
+            });
+        }
+    }
+    findings.finish()
+}

@@ -1,0 +1,77 @@
+//! Counts the pages that each property costs.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::graph::{Graph, Node, StateId};
+use crate::explore::without_each;
+use crate::language::{Property, VertexId};
+
+pub(crate) struct Cost<'a> {
+    pub(crate) property: &'a Property,
+    /// The pages that differ from another only by holding it.
+    pub(crate) pages: u64,
+    /// All pages of the vertexes and messages where some player holds it.
+    pub(crate) pages_where_held: u64,
+}
+
+/// The properties that cost any page, the dearest first.
+pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<Cost<'a>> {
+    let of_states = graph.nodes.par_iter().map(|node| costs_among(node, &Vec::from_iter(node.states())));
+    let of_messages =
+        messages(graph).into_par_iter().map(|states| costs_among(graph.node_of(states[0]), &states));
+    let mut totals: BTreeMap<&Property, Cost<'a>> = BTreeMap::new();
+    for cost in of_states.chain(of_messages).flatten_iter().collect::<Vec<_>>() {
+        let total = totals.entry(cost.property).or_insert(Cost { pages: 0, pages_where_held: 0, ..cost });
+        total.pages += cost.pages;
+        total.pages_where_held += cost.pages_where_held;
+    }
+    let mut costs: Vec<Cost<'a>> = totals.into_values().filter(|cost| cost.pages > 0).collect();
+    costs.sort_by_key(|cost| std::cmp::Reverse(cost.pages));
+    costs
+}
+
+/// `states` are some of `node`'s, in order, and each stands for a page.
+fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<Cost<'a>> {
+    let properties = node.play.rules.alphabet.properties();
+    let is_all = states.len() == node.range().len();
+    let mut twins: Vec<Option<u64>> = vec![None; properties.len()];
+    for &state in states {
+        without_each(node.row(state), |property, row| {
+            let has_twin = node.find(row).is_some_and(|twin| is_all || states.binary_search(&twin).is_ok());
+            *twins[property].get_or_insert(0) += u64::from(has_twin);
+        });
+    }
+    let pages_where_held = states.len() as u64;
+    let cost = |(property, pages): (&'a Property, Option<u64>)| {
+        Some(Cost { property, pages: pages?, pages_where_held })
+    };
+    properties.iter().zip(twins).filter_map(cost).collect()
+}
+
+/// For each message on the way to each vertex: the states that it leads to.
+fn messages(graph: &Graph<'_>) -> Vec<Vec<StateId>> {
+    let mut sheets: BTreeMap<(VertexId, &str), Vec<StateId>> = BTreeMap::new();
+    for node in &graph.nodes {
+        let modifiers = &graph.explored.game.prose(node.vertex).modifiers;
+        let texts: Vec<Option<&str>> =
+            modifiers.iter().map(|m| m.link.as_ref()?.message.as_deref()).collect();
+        if texts.iter().all(Option::is_none) {
+            continue;
+        }
+        for state in node.states() {
+            graph.steps(node, state, |step| {
+                if let Some(text) = texts[step.modifier.0] {
+                    sheets.entry((graph.node_of(step.to).vertex, text)).or_default().push(step.to);
+                }
+            });
+        }
+    }
+    let distinct = |mut states: Vec<StateId>| {
+        states.sort_unstable();
+        states.dedup();
+        states
+    };
+    sheets.into_values().map(distinct).collect()
+}

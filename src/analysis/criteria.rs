@@ -1,0 +1,67 @@
+//! What the author expects of a game: where it ends, and which findings are meant.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Source, Span};
+use crate::digest::Digest;
+use crate::language::VertexName;
+
+/// A name in the settings. Vertexes and properties are spelt by the same rules.
+#[derive(Clone)]
+pub(crate) struct Named {
+    pub(crate) name: VertexName,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Win,
+    Lose,
+}
+
+pub(crate) enum Allowance {
+    Everywhere,
+    For(Vec<Named>),
+}
+
+#[derive(Default)]
+pub(crate) struct Criteria {
+    /// The file that the spans are in.
+    pub(crate) source: Arc<Source>,
+    pub(crate) start: Option<Named>,
+    pub(crate) win: Vec<Named>,
+    pub(crate) lose: Vec<Named>,
+    pub(crate) allowances: Vec<(Code, Allowance)>,
+}
+
+impl Criteria {
+    /// The names that must be those of vertexes.
+    pub(crate) fn vertexes(&self) -> impl Iterator<Item = &Named> {
+        self.start.iter().chain(&self.win).chain(&self.lose)
+    }
+
+    /// Of all that a build's errors and warnings depend on.
+    pub(crate) fn digest(&self) -> Digest {
+        let allowances = self.allowances.iter().map(|(code, allowance)| match allowance {
+            Allowance::Everywhere => (code, None),
+            Allowance::For(names) => (code, Some(Vec::from_iter(names.iter().map(|named| &named.name)))),
+        });
+        Digest::of(&(Vec::from_iter(self.vertexes().map(|named| &named.name)), Vec::from_iter(allowances)))
+    }
+
+    pub(crate) fn endings(&self) -> BTreeMap<&VertexName, Ending> {
+        let wins = self.win.iter().map(|win| (&win.name, Ending::Win));
+        wins.chain(self.lose.iter().map(|loss| (&loss.name, Ending::Lose))).collect()
+    }
+
+    /// Prepares to tell whether a finding of this code is allowed for a name.
+    pub(super) fn allows(&self, code: Code) -> impl Fn(&str) -> bool + use<'_> {
+        let allowance = self.allowances.iter().find(|(allowed, _)| *allowed == code).map(|(_, how)| how);
+        let names: BTreeSet<&str> = match allowance {
+            Some(Allowance::For(names)) => names.iter().map(|named| named.name.as_str()).collect(),
+            _ => BTreeSet::new(),
+        };
+        move |name| matches!(allowance, Some(Allowance::Everywhere)) || names.contains(name)
+    }
+}

@@ -1,0 +1,122 @@
+//! Every reachable state under one numbering, and the links between them.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::Explored;
+use crate::explore::{Link, PlaceId, RowSet, Translation, VertexPlay};
+use crate::language::{ModifierId, VertexId, VertexName};
+
+/// Narrow, since there are millions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct StateId(u32);
+
+impl StateId {
+    pub(super) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A link that a state shows.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) modifier: ModifierId,
+    pub(super) to: StateId,
+}
+
+/// The states of one vertex, which are numbered in a row.
+pub(crate) struct Node<'a> {
+    pub(crate) vertex: VertexId,
+    pub(crate) play: &'a VertexPlay,
+    first: usize,
+    rows: RowSet,
+    /// For each place of its rules: the node there, and how that one numbers its properties.
+    doors: Vec<Option<(usize, Translation)>>,
+}
+
+impl Node<'_> {
+    pub(super) fn range(&self) -> Range<usize> {
+        self.first..self.first + self.rows.len()
+    }
+
+    pub(super) fn states(&self) -> impl Iterator<Item = StateId> + use<> {
+        self.range().map(StateId::new)
+    }
+
+    pub(crate) fn row(&self, state: StateId) -> &[u64] {
+        self.rows.row(state.index() - self.first)
+    }
+
+    pub(super) fn find(&self, row: &[u64]) -> Option<StateId> {
+        self.rows.position(row).map(|index| StateId::new(self.first + index))
+    }
+}
+
+/// Links are worked out when asked for, so this takes memory for states alone.
+pub(crate) struct Graph<'a> {
+    pub(super) explored: &'a Explored,
+    pub(super) nodes: Vec<Node<'a>>,
+    /// For each vertex of the game.
+    positions: Vec<Option<usize>>,
+}
+
+impl<'a> Graph<'a> {
+    pub(crate) fn new(explored: &'a Explored) -> Self {
+        let Explored { game, plays, .. } = explored;
+        let (mut positions, mut places, mut count) = (vec![None; game.ids().len()], Vec::new(), 0);
+        for (position, play) in plays.iter().enumerate() {
+            let vertex = game.id(play.name()).expect("an explored vertex exists");
+            positions[vertex.0] = Some(position);
+            places.push((vertex, count));
+            count += play.states().len();
+        }
+        let node = |(play, (vertex, first)): (&'a VertexPlay, (VertexId, usize))| {
+            let alphabet = &play.rules.alphabet;
+            let door = |name: &VertexName| {
+                let position = positions[game.id(name)?.0]?;
+                Some((position, alphabet.translation_to(&plays[position].rules.alphabet)))
+            };
+            let doors = play.rules.names().iter().map(door).collect();
+            Node { vertex, play, first, rows: RowSet::of(play.states(), alphabet), doors }
+        };
+        Self { explored, nodes: plays.par_iter().zip(places).map(node).collect(), positions }
+    }
+
+    pub(super) fn state_count(&self) -> usize {
+        self.nodes.last().map_or(0, |node| node.range().end)
+    }
+
+    pub(super) fn start(&self) -> Option<StateId> {
+        let game = &self.explored.game;
+        let node = self.node(game.id(game.start.as_ref()?)?)?;
+        node.find(&node.play.rules.alphabet.empty_row())
+    }
+
+    pub(super) fn node(&self, vertex: VertexId) -> Option<&Node<'a>> {
+        Some(&self.nodes[self.positions[vertex.0]?])
+    }
+
+    pub(crate) fn node_of(&self, state: StateId) -> &Node<'a> {
+        &self.nodes[self.nodes.partition_point(|node| node.first <= state.index()) - 1]
+    }
+
+    /// Visits the links that `state` shows, in the author's order, except those to a missing vertex.
+    pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
+        let (rules, row) = (&node.play.rules, node.row(state));
+        let mut shown: SmallVec<[&Link; 16]> = SmallVec::new();
+        rules.shown(PlaceId::FIRST, row).for_each(|link| shown.push(link));
+        let mut next = rules.alphabet.empty_row();
+        for link in shown.iter().rev() {
+            let Some((position, translation)) = &node.doors[link.target.0] else { continue };
+            rules.follow(link, row, &mut next);
+            let to = translation.apply(&next, |row| self.nodes[*position].find(row));
+            visit(Step { modifier: link.modifier, to: to.expect("exploring followed this link") });
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Where a game's text adds, tests and drops each property.
+
+use std::collections::BTreeMap;
+
+use crate::language::{Game, ModifierId, Property, Use, VertexId};
+
+/// One appearance of a property's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Mention {
+    pub(super) vertex: VertexId,
+    pub(super) modifier: ModifierId,
+    /// Among the modifier's mentions.
+    pub(super) position: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Uses {
+    pub(super) adds: Vec<Mention>,
+    pub(super) first_test: Option<Mention>,
+    /// Removing it, or keeping it while others are removed.
+    pub(super) first_other: Option<Mention>,
+}
+
+pub(super) type Usage<'a> = BTreeMap<&'a Property, Uses>;
+
+pub(super) fn usage(game: &Game) -> Usage<'_> {
+    let mut usage = Usage::new();
+    for vertex in game.ids() {
+        for (at, modifier) in game.logic(vertex).modifiers.iter().enumerate() {
+            for (position, (property, how)) in modifier.mentions().enumerate() {
+                let mention = Mention { vertex, modifier: ModifierId(at), position };
+                let uses = usage.entry(property).or_default();
+                match how {
+                    Use::Add => uses.adds.push(mention),
+                    Use::Test => _ = uses.first_test.get_or_insert(mention),
+                    Use::Remove | Use::Keep => _ = uses.first_other.get_or_insert(mention),
+                }
+            }
+        }
+    }
+    usage
+}

@@ -1,0 +1,102 @@
+//! Puts spots that compass links join onto patches of grid.
+
+use std::collections::BTreeMap;
+
+use super::chart::{Chart, SpotId};
+use crate::language::Direction;
+
+/// A column and a row. Rows count southward.
+pub(super) type Cell = (i32, i32);
+
+/// Spots whose places are fixed relative to each other. Most are a single spot.
+pub(super) type Patch = BTreeMap<Cell, SpotId>;
+
+/// How far a link may stretch to find a free cell.
+const LONGEST_STRETCH: i32 = 4;
+/// Below first, as a story reads.
+const AROUND: [Cell; 8] = [(0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (0, -1), (1, -1), (-1, -1)];
+
+struct Patches {
+    /// One that was merged into another is empty.
+    all: Vec<Patch>,
+    /// For each spot: its patch and its cell.
+    places: Vec<(usize, Cell)>,
+}
+
+impl Patches {
+    /// Joins two patches, with `to` at the first of `offsets` from `from` at which nothing collides.
+    fn join(&mut self, from: SpotId, to: SpotId, offsets: impl IntoIterator<Item = Cell>) {
+        let ((here, start), (there, end)) = (self.places[from.0], self.places[to.0]);
+        if here == there {
+            return;
+        }
+        // The smaller patch is the one that moves.
+        let (kept, moved, sign) =
+            if self.all[here].len() >= self.all[there].len() { (here, there, 1) } else { (there, here, -1) };
+        let shifted = |(x, y): Cell, (dx, dy): Cell| {
+            (x + sign * (start.0 + dx - end.0), y + sign * (start.1 + dy - end.1))
+        };
+        let fits = |offset: &Cell| {
+            self.all[moved].keys().all(|&cell| !self.all[kept].contains_key(&shifted(cell, *offset)))
+        };
+        let Some(offset) = offsets.into_iter().find(fits) else { return };
+        for (cell, spot) in std::mem::take(&mut self.all[moved]) {
+            self.all[kept].insert(shifted(cell, offset), spot);
+            self.places[spot.0] = (kept, shifted(cell, offset));
+        }
+    }
+
+    fn size_at(&self, spot: SpotId) -> usize {
+        self.all[self.places[spot.0].0].len()
+    }
+}
+
+/// `None` for up and down.
+fn bearing(direction: Direction) -> Option<Cell> {
+    Some(match direction {
+        Direction::North => (0, -1),
+        Direction::NorthEast => (1, -1),
+        Direction::East => (1, 0),
+        Direction::SouthEast => (1, 1),
+        Direction::South => (0, 1),
+        Direction::SouthWest => (-1, 1),
+        Direction::West => (-1, 0),
+        Direction::NorthWest => (-1, -1),
+        Direction::Up | Direction::Down => return None,
+    })
+}
+
+/// The eight bearings choose first, then stairs, and then side rooms take what is left.
+pub(super) fn patches(chart: &Chart) -> Vec<Patch> {
+    let mut patches = Patches {
+        all: (0..chart.spots.len()).map(|at| Patch::from([((0, 0), SpotId(at))])).collect(),
+        places: (0..chart.spots.len()).map(|at| (at, (0, 0))).collect(),
+    };
+    let compass = || chart.ways.iter().filter_map(|(&ends, way)| Some((ends, way.direction?)));
+    for ((from, to), direction) in compass() {
+        if let Some((x, y)) = bearing(direction) {
+            patches.join(from, to, (1..=LONGEST_STRETCH).map(|length| (x * length, y * length)));
+        }
+    }
+    for ((from, to), direction) in compass().filter(|&(_, direction)| bearing(direction).is_none()) {
+        let y = if direction == Direction::Up { -1 } else { 1 };
+        patches.join(from, to, [(0, y), (1, y), (-1, y)]);
+    }
+
+    let mut neighbours: Vec<Vec<SpotId>> = vec![Vec::new(); chart.spots.len()];
+    for &(from, to) in chart.ways.keys() {
+        neighbours[from.0].push(to);
+        neighbours[to.0].push(from);
+    }
+    for (at, neighbours) in neighbours.iter().enumerate() {
+        let Some(&host) = neighbours.first() else { continue };
+        let is_side_room =
+            neighbours.iter().all(|other| patches.places[other.0].0 == patches.places[host.0].0);
+        if is_side_room && patches.size_at(SpotId(at)) == 1 && patches.size_at(host) > 1 {
+            let is_entrance = chart.entrance == Some(SpotId(at));
+            patches.join(host, SpotId(at), AROUND.map(|(x, y)| if is_entrance { (-x, -y) } else { (x, y) }));
+        }
+    }
+    patches.all.retain(|patch| !patch.is_empty());
+    patches.all
+}

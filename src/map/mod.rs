@@ -1,0 +1,53 @@
+//! A picture of a game: how its levels join, and each level's vertexes.
+//!
+//! `chart` says what to draw, `compass` and `layers` place it, and `svg`, `html` and `dot` write it.
+
+mod chart;
+mod compass;
+mod dot;
+mod html;
+mod layers;
+mod svg;
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::site::replace_file;
+
+pub(crate) use chart::Map;
+
+pub(crate) const DEFAULT_FILE: &str = "map.html";
+/// Near the top of each map, so that the next one knows that it may take its place.
+const MARK: &str = "advgen map";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// One page to open in a browser
+    Html,
+    /// Text for Graphviz
+    Dot,
+}
+
+impl Map {
+    pub(crate) fn to_text(&self, format: Format) -> String {
+        match format {
+            Format::Html => html::page(self),
+            Format::Dot => dot::graph(self),
+        }
+    }
+}
+
+/// Refuses to write over anything but a map or an empty file.
+pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
+    let mut start = Vec::new();
+    if let Ok(file) = std::fs::File::open(path) {
+        file.take(300).read_to_end(&mut start).map_err(|error| Diagnostic::io("write", path, &error))?;
+    }
+    if !start.is_empty() && !String::from_utf8_lossy(&start).contains(&format!("\"{MARK}\"")) {
+        let message = format!("{} is not a map that advgen drew, and would be lost", path.display());
+        return Err(Diagnostic::error(Code::UnsafeOutput, message)
+            .hint("name another file, as in `advgen map overview.html`"));
+    }
+    replace_file(path, |file| file.write_all(text.as_bytes()))
+}

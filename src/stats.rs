@@ -1,0 +1,174 @@
+//! Measures a game: its levels, its words, and what its properties cost.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::analysis::{Cost, Explored, Graph, Routes, property_costs};
+use crate::diagnostic::{Result, plain_text};
+use crate::explore::PlaceId;
+use crate::language::{Game, LinkText, ModifierId, VertexId};
+use crate::pipeline::Inputs;
+use crate::progress::{Progress, Stage};
+use crate::render::{Book, Sheet};
+
+/// Pages that a thread renders at a time.
+const BATCH: usize = 1024;
+
+/// The names of these fields are those of the JSON.
+#[derive(Serialize)]
+pub(crate) struct Stats {
+    #[serde(flatten)]
+    pub(crate) total: Size,
+    pub(crate) levels: Vec<LevelStats>,
+    pub(crate) shortest_win: Option<Win>,
+    pub(crate) properties: Vec<PropertyStats>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct LevelStats {
+    pub(crate) file: String,
+    #[serde(flatten)]
+    pub(crate) size: Size,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Size {
+    pub(crate) vertexes: u64,
+    pub(crate) states: u64,
+    pub(crate) entry_sets: u64,
+    pub(crate) pages: u64,
+    pub(crate) bytes: u64,
+    pub(crate) words: u64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Win {
+    pub(crate) vertex: String,
+    pub(crate) steps: u64,
+    pub(crate) words: u64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct PropertyStats {
+    pub(crate) name: String,
+    pub(crate) pages: u64,
+    pub(crate) factor: f64,
+    pub(crate) factor_where_held: f64,
+}
+
+impl Stats {
+    pub(crate) fn new(explored: &Explored, inputs: &Inputs, progress: &dyn Progress) -> Result<Self> {
+        let book = Book::new(explored, &inputs.look, &inputs.naming)?;
+        let levels = levels(explored, &book, progress);
+        let sum = |part: fn(&Size) -> u64| levels.iter().map(|level| part(&level.size)).sum();
+        let total = Size {
+            vertexes: sum(|size| size.vertexes),
+            states: sum(|size| size.states),
+            entry_sets: sum(|size| size.entry_sets),
+            pages: sum(|size| size.pages),
+            bytes: sum(|size| size.bytes),
+            words: sum(|size| size.words),
+        };
+        progress.begin(Stage::Analysing, None);
+        let graph = Graph::new(explored);
+        let wins: Vec<VertexId> =
+            inputs.criteria.win.iter().filter_map(|win| explored.game.id(&win.name)).collect();
+        let factor = |pages: u64, of: u64| of as f64 / (of - pages) as f64;
+        let property = |Cost { property, pages, pages_where_held }: Cost<'_>| PropertyStats {
+            name: property.to_string(),
+            pages,
+            factor: factor(pages, total.pages),
+            factor_where_held: factor(pages, pages_where_held),
+        };
+        let properties = property_costs(&graph).into_iter().map(property).collect();
+        Ok(Self { total, levels, shortest_win: shortest_win(&explored.game, &graph, wins), properties })
+    }
+}
+
+fn levels(explored: &Explored, book: &Book<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
+    let game = &*explored.game;
+    let mut levels: Vec<LevelStats> = (game.levels().zip(&explored.reach.0))
+        .map(|((source, vertexes), reached)| LevelStats {
+            file: source.name().to_owned(),
+            size: Size {
+                vertexes: vertexes.len() as u64,
+                states: reached.as_ref().map_or(0, |level| level.state_count()),
+                entry_sets: reached.as_ref().map_or(0, |level| level.entries.state_count()),
+                words: vertexes.par_iter().map(|&vertex| words_written(game, vertex)).sum(),
+                ..Size::default()
+            },
+        })
+        .collect();
+    let counts: Vec<u64> = book.sheets.par_iter().map(|sheet| book.count(sheet)).collect();
+    progress.begin(Stage::Analysing, Some(counts.iter().sum()));
+    let sizes: Vec<u64> = book.sheets.par_iter().map(|sheet| bytes(book, sheet, progress)).collect();
+    for ((sheet, pages), bytes) in book.sheets.iter().zip(counts).zip(sizes) {
+        let size = &mut levels[sheet.origin.0.0].size;
+        (size.pages, size.bytes) = (size.pages + pages, size.bytes + bytes);
+    }
+    levels
+}
+
+fn bytes<'a>(book: &Book<'a>, sheet: &Sheet<'a>, progress: &dyn Progress) -> u64 {
+    let pages = book.open(sheet);
+    let measure = |html: &mut String, first: usize| {
+        let batch = first..pages.len().min(first + BATCH);
+        progress.advance(batch.len() as u64);
+        let size = |index: usize| {
+            pages.write(index, html);
+            html.len() as u64
+        };
+        batch.map(size).sum::<u64>()
+    };
+    (0..pages.len()).into_par_iter().step_by(BATCH).map_init(String::new, measure).sum()
+}
+
+/// As a word processor counts them, except that a lone dash is no word.
+fn words(html: &str) -> u64 {
+    plain_text(html).split(' ').filter(|word| word.chars().any(char::is_alphanumeric)).count() as u64
+}
+
+/// The letters of the compass are signs, not words.
+fn words_of_link(game: &Game, vertex: VertexId, link: ModifierId) -> u64 {
+    let is_compass =
+        game.logic(vertex).modifiers[link.0].link.as_ref().is_some_and(|link| link.direction.is_some());
+    let text = game.prose(vertex).modifiers[link.0].link.as_deref().filter(|_| !is_compass);
+    text.map_or(0, |LinkText { prefix, label, suffix, .. }| words(&format!("{prefix}{label}{suffix}")))
+}
+
+fn words_of_message(game: &Game, vertex: VertexId, link: ModifierId) -> u64 {
+    game.prose(vertex).modifiers[link.0]
+        .link
+        .as_ref()
+        .and_then(|link| link.message.as_deref())
+        .map_or(0, words)
+}
+
+fn words_written(game: &Game, vertex: VertexId) -> u64 {
+    let in_link = |(link, _)| words_of_link(game, vertex, link) + words_of_message(game, vertex, link);
+    game.own_descriptions(vertex).map(words).chain(game.logic(vertex).links().map(in_link)).sum()
+}
+
+/// Counts all that is on each page of the play, as often as the player comes to it.
+fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<Win> {
+    let routes = (!wins.is_empty()).then(|| Routes::new(graph))?;
+    let goal = routes.nearest(wins, |_, _| true)?;
+    let moves = routes.moves(goal);
+    let mut descriptions: BTreeMap<VertexId, u64> = BTreeMap::new();
+    let mut count = 0;
+    for (state, taken) in moves.iter().map(|&(state, link)| (state, Some(link))).chain([(goal, None)]) {
+        let node = graph.node_of(state);
+        let (vertex, row, prose) = (node.vertex, node.row(state), game.prose(node.vertex));
+        let modifiers =
+            prose.modifiers.iter().enumerate().filter(|&(at, _)| node.play.applies(ModifierId(at), row));
+        let links = node.play.rules.shown(PlaceId::FIRST, row);
+        count += *descriptions.entry(vertex).or_insert_with(|| words(&prose.description))
+            + modifiers.map(|(_, modifier)| words(&modifier.description)).sum::<u64>()
+            + links.map(|link| words_of_link(game, vertex, link.modifier)).sum::<u64>()
+            + taken.map_or(0, |link| words_of_message(game, vertex, link));
+    }
+    let vertex = game.logic(graph.node_of(goal).vertex).name.to_string();
+    Some(Win { vertex, steps: moves.len() as u64, words: count })
+}

@@ -1,0 +1,193 @@
+//! `advgen stats` and `advgen map`.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use fastrand::Rng;
+use serde_json::json;
+
+use crate::support::browser::Browser;
+use crate::support::model::Model;
+use crate::support::{Game, TWO_ROOMS, assert_mentions, counts, crawl, text};
+use crate::workloads::{campaign, shuttle};
+
+#[test]
+fn stats_count_each_level_its_words_and_its_properties() {
+    let game = Game::new(
+        r#"(shed ("One <b>two</b>three<p>four — <style>p { no: words }</style>")
+             (((not lamp)) ("Dark.") "Light it" (add lamp "It flares."))
+             ((lamp) () "Snuff it" (rem lamp))
+             (() () "N" (go yard)))"#,
+    );
+    game.write("levels/yard.adv", r#"(yard (copy-from shed) ((lamp) () ("Go " "home" " now") (go/sel home "Home at last."))) (home ("End."))"#);
+    game.write("advgen.toml", "endings.win = ['home']");
+    let stats = game.json(&["stats"]);
+    const KEYS: [&str; 5] = ["vertexes", "states", "entry_sets", "pages", "words"];
+    assert_eq!(counts(&stats["levels"][0], KEYS), [1, 2, 1, 3, 10]);
+    assert_eq!(counts(&stats["levels"][1], KEYS), [2, 3, 2, 4, 7]);
+    assert_eq!(stats["shortest_win"], json!({ "vertex": "home", "steps": 3, "words": 8 + 5 + 9 + 1 }));
+    assert_eq!(
+        stats["properties"],
+        json!([{ "name": "lamp", "pages": 2, "factor": 1.4, "factor_where_held": 5.0 / 3.0 }])
+    );
+    assert_mentions(text(&game.run(&["stats"]).stdout), "lamp                   2   ×1.40");
+    assert!(!game.path("site").exists());
+}
+
+#[test]
+fn stats_agree_with_the_site() {
+    let game = Game::sample();
+    let (stats, built) = (game.json(&["stats"]), game.build());
+    let bytes = crawl(&game.path("site")).iter().map(|page| page.metadata().unwrap().len()).sum::<u64>();
+    assert_eq!(
+        (counts(&stats, ["states", "pages"]), &stats["bytes"]),
+        (counts(&built, ["states", "pages"]), &json!(bytes))
+    );
+}
+
+#[test]
+fn a_switch_doubles_the_pages_of_messages_too() {
+    let game = Game::new(
+        r#"(hall () (((not fan)) () "On" (add fan)) ((fan) () "Off" (rem fan)) (() () "Hum" (nop "La.")))"#,
+    );
+    assert_eq!(
+        game.json(&["stats"])["properties"],
+        json!([{ "name": "fan", "pages": 2, "factor": 2.0, "factor_where_held": 2.0 }])
+    );
+}
+
+/// For each chart of the map: the middle of each box, by its name.
+fn charts(game: &Game) -> Vec<BTreeMap<String, [i64; 2]>> {
+    let page = game.json(&["map", "-"])["map"].as_str().unwrap().to_owned();
+    let spot = |rest: &str| {
+        let (place, rest) = rest.split_once("translate(").unwrap().1.split_once(")\"><title>").unwrap();
+        let (x, y) = place.split_once(' ').unwrap();
+        (rest.lines().next().unwrap().to_owned(), [x, y].map(|number| number.parse().unwrap()))
+    };
+    let chart = |text: &str| {
+        let spots: BTreeMap<String, [i64; 2]> = text.split("class=\"spot").skip(1).map(spot).collect();
+        let width: i64 =
+            text.split("width=\"").nth(1).map_or(0, |rest| rest.split('"').next().unwrap().parse().unwrap());
+        for (at, a) in spots.values().enumerate() {
+            let is_clear = |b: &[i64; 2]| (a[0] - b[0]).abs() > width || (a[1] - b[1]).abs() > 38;
+            assert!(a[0] > 0 && a[1] > 0 && spots.values().skip(at + 1).all(is_clear), "{spots:?}");
+        }
+        spots
+    };
+    page.split("class=\"chart\"").skip(1).map(chart).collect()
+}
+
+#[test]
+fn compass_links_place_their_vertexes() {
+    let village = &charts(&Game::sample())[2];
+    let from =
+        |start: &str, end: &str| [0, 1].map(|axis| (village[end][axis] - village[start][axis]).signum());
+    assert_eq!(
+        ["churchyard", "library-steps", "the-well", "schoolroom", "high-street"]
+            .map(|end| from("the-green", end)),
+        [[0, -1], [1, -1], [1, 0], [-1, 0], [0, 1]]
+    );
+    assert_eq!(from("well-cottage", "box-room"), [0, -1]);
+
+    let charts = charts(&Game::with_levels(campaign(2)));
+    let [first, east, south] = [0, 1, 10].map(|room| charts[2][&format!("deck-2:{room}")]);
+    for room in 0..100 {
+        let wanted =
+            [first[0] + room % 10 * (east[0] - first[0]), first[1] + room / 10 * (south[1] - first[1])];
+        assert_eq!(charts[2][&format!("deck-2:{room}")], wanted);
+    }
+}
+
+#[test]
+fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
+    for seed in 0..25 {
+        let mut rng = Rng::with_seed(seed);
+        let mut model = Model::random(&mut rng);
+        model.0.iter_mut().filter(|_| seed % 2 == 0).for_each(|room| room.file = "all.adv".to_owned());
+        let (game, files) = (model.project(), Vec::from_iter(model.files().into_keys()));
+        let drawn = charts(&game);
+        for (at, room) in model.0.iter().enumerate() {
+            assert!(drawn[1 + files.binary_search(&room.file).unwrap()].contains_key(&format!("room-{at}")));
+        }
+        assert_eq!(drawn, charts(&game), "seed {seed}");
+    }
+    let (east, west) = (shuttle(300).remove(0).1, shuttle(300).remove(1).1);
+    let corridor = &charts(&Game::new(east + &west))[1];
+    assert!(corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1300 && *y < 6000), "{corridor:?}");
+}
+
+fn odd_game() -> Game {
+    let game = Game::new(
+        r#"(<b>hall\ () (() () "Say \"<i>a</i> &lt; b\" \\" (go yard)) (() () "Jump" (go pit&amp))) (yard ())
+           (pit&amp ()) (moon ())"#,
+    );
+    game.write("levels/<i>.adv", "; nothing yet");
+    game.write("advgen.toml", "game.title = '</title> \"q\"'\nendings.win = ['yard']");
+    game
+}
+
+#[test]
+#[cfg(unix)]
+fn a_map_marks_endings_and_findings_and_keeps_names_as_text() {
+    let game = odd_game();
+    assert!(game.command(&["map"]).current_dir(game.path("levels")).output().unwrap().status.success());
+    let page = game.read("map.html");
+    for part in [
+        "1 page · win",
+        "spot unreached flawed",
+        "<code>dead-end</code>",
+        "&lt;b&gt;hall",
+        "pit&amp;amp",
+        "\"a &lt; b\"",
+    ] {
+        assert_mentions(&page, part);
+    }
+    assert!(["<b>", "<i>", "</title> ", "<script", "src=", "http"].iter().all(|part| !page.contains(part)));
+}
+
+#[test]
+fn a_map_replaces_only_a_map() {
+    let game = Game::new(TWO_ROOMS);
+    for file in ["map.html", "map.html", "art/map.DOT", "art/map.DOT"] {
+        assert_eq!(game.json(&["map", file])["ok"], true);
+    }
+    assert_eq!(game.read("art/map.DOT"), text(&game.run(&["map", "--format", "dot"]).stdout));
+    assert_mentions(game.read("art/map.DOT"), r#""hall" -> "yard" [label="Out"]"#);
+    game.write("map.html", "My own map.");
+    assert_mentions(game.json(&["map"]), "would be lost");
+    assert_eq!(
+        (game.read("map.html").as_str(), game.run(&["map", "map.png"]).status.code()),
+        ("My own map.", Some(2))
+    );
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs graphviz"]
+fn graphviz_reads_every_name_as_it_is() {
+    let game = odd_game();
+    game.json(&["map", "map.dot"]);
+    let output = Command::new("dot").args(["-Tsvg", "map.dot"]).current_dir(game.root()).output().unwrap();
+    assert_eq!(text(&output.stderr), "");
+    for part in [r">&lt;b&gt;hall\<", ">pit&amp;amp<", r">Say &quot;a &lt; b&quot; \<"] {
+        assert_mentions(text(&output.stdout), part);
+    }
+    assert_eq!(text(&output.stdout).matches("class=\"node\"").count(), 4);
+}
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
+    let (game, browser) = (Game::sample(), Browser::start(&[], json!({})));
+    game.write("levels/6-more.adv", "(a-name-that-goes-on-for-much-longer-than-any-box:2 ())");
+    game.json(&["map"]);
+    browser.open(&format!("file://{}", game.path("map.html").display()));
+    let spills = "[...document.querySelectorAll('.spot > text')]
+        .map(text => text.getBBox().width > text.parentNode.querySelector('rect').getBBox().width)";
+    let dangles =
+        "[...document.querySelectorAll('a')].map(link => !document.querySelector(link.getAttribute('href')))";
+    for faults in [spills, dangles].map(|expression| browser.eval(expression)) {
+        let faults = faults.as_array().unwrap();
+        assert!(faults.len() > 10 && !faults.contains(&json!(true)), "{faults:?}");
+    }
+}
