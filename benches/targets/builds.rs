@@ -76,6 +76,7 @@ pub(crate) fn campaign() {
         &over(cold.seconds, floor),
     );
     row("the same", "peak memory", (cold.megabytes, " MB"), AtMost(300.0), &format!("{} pages", cold.pages));
+    workload.build();
     edit_row("nothing changed", &workload, &cold, 0.3, |_| {});
     edit_row("one sentence reworded", &workload, &cold, 1.0, |at| {
         workload.edit("levels/deck-7.adv", &format!("This is deck-7:{at}."), "A new sentence.");

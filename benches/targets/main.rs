@@ -4,6 +4,7 @@
 
 mod bench;
 mod builds;
+mod checking;
 mod measure;
 mod peers;
 mod publishing;
@@ -11,7 +12,7 @@ mod stages;
 mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 9] = [
+const GROUPS: [(&str, fn()); 11] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
     ("publish", publishing::campaign),
@@ -20,7 +21,9 @@ const GROUPS: [(&str, fn()); 9] = [
     ("limits", builds::limits),
     ("original", peers::original),
     ("hugo", peers::hugo),
+    ("check", checking::hub),
     ("stages", stages::table),
+    ("shape", checking::shape),
 ];
 
 fn main() {

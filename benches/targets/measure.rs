@@ -41,9 +41,7 @@ pub(crate) fn run(folder: &Path, command: &[&str]) -> Option<Run> {
 
 /// Seconds for all cores to write the files of `folder`'s site, from memory, into ready folders.
 pub(crate) fn write_floor(folder: &Path) -> f64 {
-    let seconds = serde_json::from_slice(&in_helper(folder, &["--floor"])).expect("the floor is a number");
-    fs::remove_dir_all(folder.join("floor")).expect("the floor was written");
-    seconds
+    serde_json::from_slice(&in_helper(folder, &["--floor"])).expect("the floor is a number")
 }
 
 /// Does a helper's work, if this process is one.
@@ -56,7 +54,7 @@ pub(crate) fn act_as_helper() -> bool {
                 time(Command::new(program).args(args)).map(|run| serde_json::json!(run)).unwrap_or_default()
             );
         }
-        [flag] if flag == "--floor" => println!("{}", copy_site().expect("the site can be copied")),
+        [flag] if flag == "--floor" => println!("{}", write_site_again().expect("the site can be written")),
         _ => return false,
     }
     true
@@ -71,17 +69,18 @@ fn time(command: &mut Command) -> std::io::Result<Run> {
     Ok(Run { seconds, megabytes, succeeded: usage.status.success(), stdout })
 }
 
-fn copy_site() -> std::io::Result<f64> {
-    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+fn write_site_again() -> std::io::Result<f64> {
+    let (mut folders, mut files): (Vec<PathBuf>, Vec<(PathBuf, Vec<u8>)>) = (Vec::new(), Vec::new());
     for entry in WalkDir::new("site").sort_by_file_name() {
         let entry = entry.map_err(std::io::Error::other)?;
-        let copy = Path::new("floor").join(entry.path().components().skip(1).collect::<PathBuf>());
-        if entry.file_type().is_dir() {
-            fs::create_dir(copy)?;
-        } else {
-            files.push((copy, fs::read(entry.path())?));
+        match entry.file_type().is_dir() {
+            true => folders.push(entry.path().to_owned()),
+            false => files.push((entry.path().to_owned(), fs::read(entry.path())?)),
         }
     }
+    // Like a cold build, it writes where a site was just removed. Room never used before is slower.
+    fs::remove_dir_all("site")?;
+    folders.iter().try_for_each(fs::create_dir)?;
     let share = files.len().div_ceil(std::thread::available_parallelism()?.get());
     let began = Instant::now();
     std::thread::scope(|scope| {
