@@ -13,8 +13,6 @@ pub(super) type Patch = BTreeMap<Cell, SpotId>;
 
 /// How far a link may stretch to find a free cell.
 const LONGEST_STRETCH: i32 = 4;
-/// Below first, as a story reads.
-const AROUND: [Cell; 8] = [(0, 1), (1, 0), (-1, 0), (1, 1), (-1, 1), (0, -1), (1, -1), (-1, -1)];
 
 struct Patches {
     /// One that was merged into another is empty.
@@ -45,10 +43,6 @@ impl Patches {
             self.places[spot.0] = (kept, shifted(cell, offset));
         }
     }
-
-    fn size_at(&self, spot: SpotId) -> usize {
-        self.all[self.places[spot.0].0].len()
-    }
 }
 
 /// `None` for up and down.
@@ -66,7 +60,7 @@ fn bearing(direction: Direction) -> Option<Cell> {
     })
 }
 
-/// The eight bearings choose first, then stairs, and then side rooms take what is left.
+/// The eight bearings choose first, and stairs take what is left.
 pub(super) fn patches(chart: &Chart) -> Vec<Patch> {
     let mut patches = Patches {
         all: (0..chart.spots.len()).map(|at| Patch::from([((0, 0), SpotId(at))])).collect(),
@@ -81,21 +75,6 @@ pub(super) fn patches(chart: &Chart) -> Vec<Patch> {
     for ((from, to), direction) in compass().filter(|&(_, direction)| bearing(direction).is_none()) {
         let y = if direction == Direction::Up { -1 } else { 1 };
         patches.join(from, to, [(0, y), (1, y), (-1, y)]);
-    }
-
-    let mut neighbours: Vec<Vec<SpotId>> = vec![Vec::new(); chart.spots.len()];
-    for &(from, to) in chart.ways.keys() {
-        neighbours[from.0].push(to);
-        neighbours[to.0].push(from);
-    }
-    for (at, neighbours) in neighbours.iter().enumerate() {
-        let Some(&host) = neighbours.first() else { continue };
-        let is_side_room =
-            neighbours.iter().all(|other| patches.places[other.0].0 == patches.places[host.0].0);
-        if is_side_room && patches.size_at(SpotId(at)) == 1 && patches.size_at(host) > 1 {
-            let is_entrance = chart.entrance == Some(SpotId(at));
-            patches.join(host, SpotId(at), AROUND.map(|(x, y)| if is_entrance { (-x, -y) } else { (x, y) }));
-        }
     }
     patches.all.retain(|patch| !patch.is_empty());
     patches.all

@@ -1,12 +1,15 @@
 //! A picture of a game: how its levels join, and each level's vertexes.
 //!
-//! `chart` says what to draw, `compass` and `layers` place it, and `svg`, `html` and `dot` write it.
+//! `chart` says what to draw, `layout` places it with the help of `compass`, `layers` and `nest`,
+//! and `svg`, `html` and `dot` write it.
 
 mod chart;
 mod compass;
 mod dot;
 mod html;
 mod layers;
+mod layout;
+mod nest;
 mod svg;
 
 use std::io::{Read, Write};

@@ -1,17 +1,20 @@
 //! Draws a chart. All lengths are in pixels.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use html_escape::encode_text;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::chart::{Access, Chart, Spot, SpotId, Subject, Way};
-use super::layers::{Point, lay_out};
+use super::layout::{Point, bounds, lay_out};
 use crate::analysis::Ending;
 use crate::language::Direction;
 
 /// The width of a laptop's window.
 const ROOM: f64 = 1240.0;
+/// A picture may shrink this far to fit. Beyond that it scrolls.
+const SMALLEST_SCALE: f64 = 0.75;
 const BOX_HEIGHT: f64 = 38.0;
 const GAP: f64 = 34.0;
 /// Of the fixed-width type that the stylesheet sets for a name, and for a caption.
@@ -22,6 +25,10 @@ const LABELS_SHOWN: usize = 8;
 
 struct Canvas {
     middles: Vec<Point>,
+    /// The same, by row and then from the left.
+    boxes: BTreeSet<(i64, i64)>,
+    /// Points that the picture must hold.
+    outline: Vec<Point>,
     /// From a box's middle to its corner.
     reach: Point,
     text: String,
@@ -40,17 +47,17 @@ pub(super) fn draw(chart: &Chart) -> String {
         .iter()
         .flat_map(|lines| lines.iter().zip(LETTER).map(|(line, letter)| line.width() as f64 * letter));
     let cell = Point { x: (widths.fold(0.0, f64::max) + 14.0).ceil() + GAP, y: BOX_HEIGHT + GAP };
-    let layout = lay_out(chart, ROOM / cell.x);
-    let middle = |corner: &Point| Point { x: (corner.x + 0.5) * cell.x, y: (corner.y + 0.5) * cell.y };
-    let (width, height) = (layout.size.x * cell.x, layout.size.y * cell.y);
+    let middle = |corner: Point| Point { x: (corner.x + 0.5) * cell.x, y: (corner.y + 0.5) * cell.y };
+    let middles: Vec<Point> =
+        lay_out(chart, ROOM / SMALLEST_SCALE / cell.x).into_iter().map(middle).collect();
+    let corners =
+        |at: &Point| [-0.5, 0.5].map(|half| Point { x: at.x + half * cell.x, y: at.y + half * cell.y });
     let mut canvas = Canvas {
-        middles: layout.corners.iter().map(middle).collect(),
+        boxes: middles.iter().map(|at| (at.y as i64, at.x as i64)).collect(),
+        outline: middles.iter().flat_map(corners).collect(),
+        middles,
         reach: Point { x: (cell.x - GAP) / 2.0, y: BOX_HEIGHT / 2.0 },
-        // A picture may shrink a little to fit. Beyond that it scrolls.
-        text: format!(
-            "<svg viewBox=\"0 0 {width:.0} {height:.0}\" style=\"width:clamp({:.0}px,100%,{width:.0}px)\">\n",
-            width * 0.7
-        ),
+        text: String::new(),
     };
     for (&(from, to), way) in &chart.ways {
         let back = chart.ways.get(&(to, from));
@@ -61,7 +68,23 @@ pub(super) fn draw(chart: &Chart) -> String {
     for (at, (spot, lines)) in chart.spots.iter().zip(&lines).enumerate() {
         canvas.spot(SpotId(at), spot, lines);
     }
-    canvas.text + "</svg>"
+    let (low, high) = bounds(canvas.outline);
+    let (width, height) = (high.x - low.x, high.y - low.y);
+    format!(
+        "<svg viewBox=\"{:.0} {:.0} {width:.0} {height:.0}\" style=\"width:clamp({:.0}px,100%,{width:.0}px)\">\n{}</svg>",
+        low.x,
+        low.y,
+        width * SMALLEST_SCALE,
+        canvas.text
+    )
+}
+
+/// A point of a curve, from its start at 0 to its end at 1.
+fn along([start, bend, end]: [Point; 3], share: f64) -> Point {
+    let mix = |a: f64, b: f64, c: f64| {
+        (1.0 - share).powi(2) * a + 2.0 * share * (1.0 - share) * b + share * share * c
+    };
+    Point { x: mix(start.x, bend.x, end.x), y: mix(start.y, bend.y, end.y) }
 }
 
 fn lines(spot: &Spot) -> [String; 2] {
@@ -139,21 +162,10 @@ impl Canvas {
     /// A way and the way back share one line, with no arrow.
     fn way(&mut self, chart: &Chart, (from, to): (SpotId, SpotId), way: &Way, back: Option<&Way>) {
         let (start, end) = (self.middles[from.0], self.middles[to.0]);
-        let (dx, dy) = (end.x - start.x, end.y - start.y);
-        let (cell_x, cell_y) = (2.0 * self.reach.x + GAP, BOX_HEIGHT + GAP);
-        // A line that passes other cells bows aside, or it would seem to end at the first box.
-        let passes_cells = dy.abs() > 1.5 * cell_y || (dy.abs() < cell_y / 2.0 && dx.abs() > 1.5 * cell_x);
-        let bow = if passes_cells { 1.0 / dx.hypot(dy) } else { 0.0 };
-        let bend =
-            Point { x: start.x + dx / 2.0 + dy * bow * cell_x, y: start.y + dy / 2.0 - dx * bow * cell_y };
-        let is_next_row = !passes_cells && dy.abs() > cell_y / 2.0 && dx.abs() > 1.1 * cell_x;
-        let (start, end) = match is_next_row {
-            true => (
-                self.edge(start, Point { x: start.x + dx.signum() * self.reach.x, y: end.y }),
-                self.edge(end, Point { x: end.x - dx.signum() * self.reach.x, y: start.y }),
-            ),
-            false => (self.edge(start, bend), self.edge(end, bend)),
-        };
+        let bend = self.bend(start, end);
+        let (start, end) = (self.edge(start, bend), self.edge(end, bend));
+        let Point { x, y } = along([start, bend, end], 0.5);
+        self.outline.extend([-8.0, 8.0].map(|margin| Point { x: x + margin, y: y + margin }));
 
         let usable = |way: &&Way| way.access != Access::Never;
         let accesses = || [Some(way), back].into_iter().flatten().filter(usable).map(|way| way.access);
@@ -186,7 +198,6 @@ impl Canvas {
         )
         .ok();
         if matches!(direction, Some(Direction::Up | Direction::Down)) {
-            let (x, y) = ((start.x + end.x) / 4.0 + bend.x / 2.0, (start.y + end.y) / 4.0 + bend.y / 2.0);
             let letters = match (back, way.direction) {
                 (None, Some(Direction::Up)) => "U",
                 (None, _) => "D",
@@ -194,6 +205,35 @@ impl Canvas {
             };
             writeln!(self.text, "<text class=\"stairs\" x=\"{x:.0}\" y=\"{:.0}\">{letters}</text>", y + 3.0)
                 .ok();
+        }
+    }
+
+    /// A line bows aside from other boxes, or it would seem to end at the first.
+    fn bend(&self, start: Point, end: Point) -> Point {
+        const SAMPLES: i32 = 24;
+        let (dx, dy) = (end.x - start.x, end.y - start.y);
+        let (cell_x, cell_y) = (2.0 * self.reach.x + GAP, BOX_HEIGHT + GAP);
+        let bends = [0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5].map(|bow: f64| {
+            let bow = bow / dx.hypot(dy);
+            Point { x: start.x + dx / 2.0 + dy * bow * cell_x, y: start.y + dy / 2.0 - dx * bow * cell_y }
+        });
+        let is_covered = |Point { x, y }: Point| {
+            let row = ((y / cell_y).floor() + 0.5) * cell_y;
+            let [left, right] =
+                [x - self.reach.x - 3.0, x + self.reach.x + 3.0].map(|x| (row as i64, x as i64));
+            let is_other =
+                |&(y, x): &(i64, i64)| [start, end].iter().all(|own| (own.y as i64, own.x as i64) != (y, x));
+            (y - row).abs() <= self.reach.y + 3.0 && self.boxes.range(left..=right).any(is_other)
+        };
+        let hidden = |bend: &Point| {
+            let points =
+                (1..SAMPLES).map(|at| along([start, *bend, end], f64::from(at) / f64::from(SAMPLES)));
+            points.filter(|&point| is_covered(point)).count()
+        };
+        if hidden(&bends[0]) == 0 {
+            bends[0]
+        } else {
+            bends.into_iter().min_by_key(hidden).unwrap_or(bends[0])
         }
     }
 

@@ -113,7 +113,7 @@ fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
     }
     let (east, west) = (shuttle(300).remove(0).1, shuttle(300).remove(1).1);
     let corridor = &charts(&Game::new(east + &west))[1];
-    assert!(corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1300 && *y < 6000), "{corridor:?}");
+    assert!(corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1700 && *y < 6000), "{corridor:?}");
 }
 
 fn odd_game() -> Game {
