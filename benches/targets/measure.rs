@@ -71,7 +71,7 @@ fn time(command: &mut Command) -> std::io::Result<Run> {
 
 fn write_site_again() -> std::io::Result<f64> {
     let (mut folders, mut files): (Vec<PathBuf>, Vec<(PathBuf, Vec<u8>)>) = (Vec::new(), Vec::new());
-    for entry in WalkDir::new("site").sort_by_file_name() {
+    for entry in WalkDir::new(std::path::absolute("site")?).sort_by_file_name() {
         let entry = entry.map_err(std::io::Error::other)?;
         match entry.file_type().is_dir() {
             true => folders.push(entry.path().to_owned()),

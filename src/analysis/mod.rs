@@ -16,7 +16,7 @@ mod usage;
 use std::sync::Arc;
 
 use crate::explore::{Atlas, Reach, VertexPlay};
-use crate::language::{Game, VertexId};
+use crate::language::{Game, VertexId, VertexName};
 
 pub(crate) use check::check;
 pub(crate) use costs::{Cost, property_costs};
@@ -39,8 +39,12 @@ pub(crate) struct Explored {
 impl Explored {
     /// `None` for a vertex that no play reaches.
     pub(crate) fn play(&self, vertex: VertexId) -> Option<&VertexPlay> {
-        let name = &self.game.logic(vertex).name;
+        Some(&self.plays[self.position(&self.game.logic(vertex).name)?])
+    }
+
+    /// Among the plays.
+    pub(crate) fn position(&self, name: &VertexName) -> Option<usize> {
         let wanted = (self.atlas.level_of(name)?, name);
-        Some(&self.plays[self.plays.binary_search_by_key(&wanted, |play| (play.level, play.name())).ok()?])
+        self.plays.binary_search_by_key(&wanted, |play| (play.level, play.name())).ok()
     }
 }

@@ -55,7 +55,7 @@ pub(crate) struct Book<'a> {
     pub(super) frame: Frame<'a>,
     pub(super) naming: Naming,
     settings: Digest,
-    start: &'a VertexName,
+    explored: &'a Explored,
 }
 
 impl<'a> Book<'a> {
@@ -82,7 +82,7 @@ impl<'a> Book<'a> {
             frame: Frame::for_pages(look, naming.shape),
             naming: naming.clone(),
             settings: Digest::of(&(look, naming)),
-            start: game.start.as_ref().expect("an explored game has a start"),
+            explored,
         };
         if naming.shape.can_collide() {
             let ids = |pages: Pages<'_>| (0..pages.len()).map(|index| pages.id(index)).collect::<Vec<_>>();
@@ -102,8 +102,13 @@ impl<'a> Book<'a> {
     }
 
     pub(crate) fn index_page(&self) -> String {
-        let start = self.naming.name(self.naming.state(self.start, std::iter::empty()));
-        self.frame.index(start)
+        let start = self.explored.game.start.as_ref().expect("an explored game has a start");
+        self.frame.index(self.naming.name(self.naming.state(start, std::iter::empty())))
+    }
+
+    /// `None` for a vertex that no play reaches.
+    pub(super) fn scene(&self, vertex: &VertexName) -> Option<&Scene<'a>> {
+        Some(&self.scenes[self.explored.position(vertex)?])
     }
 
     /// How many pages a sheet has.
@@ -116,9 +121,7 @@ impl<'a> Book<'a> {
 
     pub(crate) fn open(&self, sheet: &Sheet<'a>) -> Pages<'_> {
         let kind = match &sheet.content {
-            Content::States { scene } => {
-                Kind::States(StatePages::new(&self.scenes[*scene], &self.frame, &self.naming))
-            }
+            Content::States { scene } => Kind::States(StatePages::new(&self.scenes[*scene], self)),
             Content::Message { text, links, .. } => {
                 let destinations = |&(scene, link): &LinkAt| {
                     let scene = &self.scenes[scene];

@@ -68,7 +68,7 @@ fn states<'a>(
     book: &'a Book<'_>,
     vertex: &VertexName,
 ) -> Option<impl Iterator<Item = (PageId, BTreeSet<Property>)> + use<'a>> {
-    let scene: &'a Scene<'a> = book.scenes.iter().find(|scene| scene.name == vertex)?;
+    let scene: &'a Scene<'a> = book.scene(vertex)?;
     let (alphabet, naming): (_, &'a Naming) = (&scene.rules.alphabet, &book.naming);
     let rows = scene.states.unpack(alphabet);
     Some((0..scene.states.len()).map(move |index| {

@@ -1,13 +1,14 @@
 //! The pages of one vertex.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use html_escape::encode_text;
 
-use super::Naming;
 use super::frame::Frame;
 use super::naming::PageId;
-use crate::explore::{Link, PlaceId, Rules, StateSet, Unpacked, VertexPlay};
+use super::{Book, Naming};
+use crate::explore::{Link, PlaceId, Row, Rules, StateSet, Unpacked, VertexPlay};
 use crate::language::{Direction, ModifierId, VertexName, VertexProse};
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
@@ -37,30 +38,57 @@ pub(super) struct Scene<'a> {
     pub(super) states: &'a StateSet,
     pub(super) rules: &'a Rules,
     pub(super) play: &'a VertexPlay,
+    ids: OnceLock<Vec<PageId>>,
 }
 
 impl<'a> Scene<'a> {
     pub(super) fn new(play: &'a VertexPlay, prose: &'a VertexProse) -> Self {
-        Self { name: play.name(), prose, states: play.states(), rules: &play.rules, play }
+        Self {
+            name: play.name(),
+            prose,
+            states: play.states(),
+            rules: &play.rules,
+            play,
+            ids: OnceLock::new(),
+        }
+    }
+
+    /// One for each state.
+    pub(super) fn ids(&self, naming: &Naming) -> &[PageId] {
+        self.ids.get_or_init(|| {
+            let alphabet = &self.rules.alphabet;
+            self.states
+                .unpack(alphabet)
+                .rows()
+                .map(|row| naming.state(self.name, alphabet.held(&row)))
+                .collect()
+        })
     }
 
     pub(super) fn message(&self, link: &Link) -> Option<&'a str> {
         self.prose.modifiers[link.modifier.0].link.as_ref()?.message.as_deref()
     }
 
-    fn destination(&self, naming: &Naming, link: &Link, row: &[u64]) -> PageId {
+    fn follow(&self, link: &Link, row: &[u64]) -> Row {
         let mut next = self.rules.alphabet.empty_row();
         self.rules.follow(link, row, &mut next);
-        naming.state(&self.rules.names()[link.target.0], self.rules.alphabet.held(&next))
+        next
+    }
+
+    fn arrival(&self, naming: &Naming, link: &Link, next: &[u64]) -> PageId {
+        naming.state(&self.rules.names()[link.target.0], self.rules.alphabet.held(next))
     }
 
     /// Where `link` leads from each state that shows it, with repeats.
     pub(super) fn destinations(&self, naming: &Naming, link: &Link) -> Vec<PageId> {
         let states = self.states.unpack(&self.rules.alphabet);
         let showing = states.rows().filter(|row| self.rules.is_shown(PlaceId::FIRST, link, row));
-        showing.map(|row| self.destination(naming, link, &row)).collect()
+        showing.map(|row| self.arrival(naming, link, &self.follow(link, &row))).collect()
     }
 }
+
+/// A state's position in its scene, and its row.
+type State<'a> = (usize, &'a [u64]);
 
 /// A modifier's words, ready for the page.
 #[derive(Default)]
@@ -78,6 +106,8 @@ pub(crate) struct StatePages<'a> {
     frame: &'a Frame<'a>,
     naming: &'a Naming,
     states: Unpacked<'a>,
+    /// For each place that a link leads to: its scene, if that has the same states as this one.
+    twins: Vec<Option<&'a Scene<'a>>>,
     title: String,
     heading: String,
     description: Cow<'a, str>,
@@ -85,7 +115,9 @@ pub(crate) struct StatePages<'a> {
 }
 
 impl<'a> StatePages<'a> {
-    pub(super) fn new(scene: &'a Scene<'a>, frame: &'a Frame<'a>, naming: &'a Naming) -> Self {
+    pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
+        let (frame, naming) = (&book.frame, &book.naming);
+        let twin = |name: &VertexName| book.scene(name).filter(|other| other.states == scene.states);
         let heading = scene.name.heading();
         let passages = scene.prose.modifiers.iter().map(|modifier| {
             let mut passage =
@@ -102,6 +134,7 @@ impl<'a> StatePages<'a> {
             frame,
             naming,
             states: scene.states.unpack(&scene.rules.alphabet),
+            twins: scene.rules.names().iter().map(twin).collect(),
             title: frame.title(&heading),
             heading: if heading.trim().is_empty() {
                 String::new()
@@ -118,7 +151,7 @@ impl<'a> StatePages<'a> {
     }
 
     pub(super) fn id(&self, index: usize) -> PageId {
-        self.naming.state(self.scene.name, self.scene.rules.alphabet.held(&self.states.row(index)))
+        self.scene.ids(self.naming)[index]
     }
 
     pub(super) fn write(&self, index: usize, page: &mut String) {
@@ -129,8 +162,8 @@ impl<'a> StatePages<'a> {
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
         self.push_description(&row, page);
-        self.push_choices(&shown, &row, page);
-        self.push_compass(&shown, &row, page);
+        self.push_choices(&shown, (index, &row), page);
+        self.push_compass(&shown, (index, &row), page);
         if shown.is_empty() {
             self.frame.push_restart(page);
         }
@@ -148,7 +181,7 @@ impl<'a> StatePages<'a> {
         }
     }
 
-    fn push_choices(&self, shown: &[&Link], row: &[u64], page: &mut String) {
+    fn push_choices(&self, shown: &[&Link], state: State<'_>, page: &mut String) {
         let mut choices = shown.iter().filter(|link| link.direction.is_none()).peekable();
         if choices.peek().is_none() {
             return;
@@ -157,13 +190,13 @@ impl<'a> StatePages<'a> {
         for link in choices {
             let passage = &self.passages[link.modifier.0];
             page.extend(["<li>", &passage.prefix]);
-            self.push_href(link, row, page);
+            self.push_href(link, state, page);
             page.extend([">", &passage.label, "</a>", &passage.suffix, "</li>\n"]);
         }
         page.push_str("</ul>\n");
     }
 
-    fn push_compass(&self, shown: &[&Link], row: &[u64], page: &mut String) {
+    fn push_compass(&self, shown: &[&Link], state: State<'_>, page: &mut String) {
         if shown.iter().all(|link| link.direction.is_none()) {
             return;
         }
@@ -176,7 +209,7 @@ impl<'a> StatePages<'a> {
                 if let Some((direction, word)) = cell
                     && let Some(link) = shown.iter().find(|link| link.direction == Some(direction))
                 {
-                    self.push_href(link, row, page);
+                    self.push_href(link, state, page);
                     if is_english {
                         page.extend([" aria-label=\"", word, "\""]);
                     }
@@ -188,8 +221,13 @@ impl<'a> StatePages<'a> {
         page.push_str("</table></nav>\n");
     }
 
-    fn push_href(&self, link: &Link, row: &[u64], page: &mut String) {
-        let state = self.scene.destination(self.naming, link, row);
+    fn push_href(&self, link: &Link, (index, row): State<'_>, page: &mut String) {
+        let next = self.scene.follow(link, row);
+        // Most links only walk from room to room, and looking a name up is cheaper than hashing.
+        let state = match self.twins[link.target.0] {
+            Some(twin) if *next == *row => twin.ids(self.naming)[index],
+            _ => self.scene.arrival(self.naming, link, &next),
+        };
         let target = self.passages[link.modifier.0]
             .message
             .as_ref()

@@ -24,6 +24,21 @@ impl Content {
         Self::from_bytes(Digest::of_bytes(bytes).as_bytes())
     }
 
+    /// Pages of one vertex start alike, so what they share is hashed once.
+    pub(super) fn of_each(pages: &[String]) -> impl Iterator<Item = Self> {
+        let mut shared = pages.first().map_or(&[][..], String::as_bytes);
+        for page in pages.iter().map(String::as_bytes) {
+            if !page.starts_with(shared) {
+                shared = &shared[..shared.iter().zip(page).take_while(|(a, b)| a == b).count()];
+            }
+        }
+        let (mut start, length) = (blake3::Hasher::new(), shared.len());
+        start.update(shared);
+        pages.iter().map(move |page| {
+            Self::from_bytes(start.clone().update(&page.as_bytes()[length..]).finalize().as_bytes())
+        })
+    }
+
     fn from_bytes(bytes: &[u8]) -> Self {
         let number = u64::from_le_bytes(*bytes.first_chunk().expect("a content digest has 8 bytes"));
         Self(NonZeroU64::new(number).unwrap_or(NonZeroU64::MIN))

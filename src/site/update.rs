@@ -15,8 +15,8 @@ use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
 use crate::render::{Folder, INDEX_FILE, PageName};
 
-/// Pages that a thread takes at a time.
-const BATCH: usize = 256;
+/// Pages that a thread renders before it writes them. Doing each job in a run is faster.
+const BATCH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -144,20 +144,23 @@ impl Worker<'_> {
             let source = &*source;
             pages.par_chunks_mut(BATCH).enumerate().map(move |(batch, pages)| (source, batch * BATCH, pages))
         });
-        let written = batches.map_init(String::new, |html, (source, first, pages)| {
-            let (mut rendered, mut written) = (0, 0);
-            for (index, page) in
-                (first..).zip(pages).filter(|(_, page)| page.content.is_none() && is_due(page))
+        let buffers = || vec![String::new(); BATCH];
+        let written = batches.map_init(buffers, |buffers, (source, first, pages)| {
+            let due = (first..).zip(pages).filter(|(_, page)| page.content.is_none() && is_due(page));
+            let mut due: Vec<(usize, &mut Page)> = due.collect();
+            let texts = &mut buffers[..due.len()];
+            due.iter().zip(&mut *texts).for_each(|((index, _), html)| source.write(*index, html));
+            due.iter_mut()
+                .zip(Content::of_each(texts))
+                .for_each(|((_, page), content)| page.content = Some(content));
+            let mut written = 0;
+            for ((_, page), html) in
+                due.iter().zip(&*texts).filter(|((_, page), _)| page.content != page.on_disk)
             {
-                source.write(index, html);
-                page.content = Some(Content::of(html.as_bytes()));
-                rendered += 1;
-                if page.content != page.on_disk {
-                    self.write_page(page, html.as_bytes())?;
-                    written += 1;
-                }
+                self.write_page(page, html.as_bytes())?;
+                written += 1;
             }
-            progress.advance(rendered);
+            progress.advance(due.len() as u64);
             Ok(written)
         });
         self.tally.pages_written += written.sum::<Result<u64>>()?;
