@@ -1,6 +1,8 @@
 //! BLAKE3 digests that stand for a value in memos and in the cache.
 
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
 
 /// 128 bits: too many for two values ever to share by chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -31,5 +33,44 @@ impl From<blake3::Hash> for Digest {
 impl std::fmt::Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+/// A shared value that is compared and serialized by its digest. Values that hold each other many
+/// times over then cost no more than their text.
+#[derive(Debug)]
+pub(crate) struct Digested<T>(Arc<(Digest, T)>);
+
+impl<T: Serialize> Digested<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(Arc::new((Digest::of(&value), value)))
+    }
+}
+
+impl<T> Clone for Digested<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> std::ops::Deref for Digested<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0.1
+    }
+}
+
+impl<T> PartialEq for Digested<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.0 == other.0.0
+    }
+}
+
+impl<T> Eq for Digested<T> {}
+
+impl<T> Serialize for Digested<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.0.serialize(serializer)
     }
 }

@@ -1,14 +1,12 @@
 //! Measures a game: its levels, its words, and what its properties cost.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::analysis::{Cost, Explored, Graph, Routes, property_costs};
 use crate::diagnostic::{Result, plain_text};
 use crate::explore::PlaceId;
-use crate::language::{Game, LinkText, ModifierId, VertexId};
+use crate::language::{Direction, Draft, Game, LinkText, Message, ModifierId, Piece, Placement, VertexId};
 use crate::pipeline::Inputs;
 use crate::progress::{Progress, Stage};
 use crate::render::{Book, Sheet};
@@ -90,13 +88,13 @@ impl Stats {
 fn levels(explored: &Explored, book: &Book<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
     let game = &*explored.game;
     let mut levels: Vec<LevelStats> = (game.levels().zip(&explored.reach.0))
-        .map(|((source, vertexes), reached)| LevelStats {
-            file: source.name().to_owned(),
+        .map(|((draft, vertexes), reached)| LevelStats {
+            file: draft.source.name().to_owned(),
             size: Size {
                 vertexes: vertexes.len() as u64,
                 states: reached.as_ref().map_or(0, |level| level.state_count()),
                 entry_sets: reached.as_ref().map_or(0, |level| level.entries.state_count()),
-                words: vertexes.par_iter().map(|&vertex| words_written(game, vertex)).sum(),
+                words: words_written(draft),
                 ..Size::default()
             },
         })
@@ -131,24 +129,13 @@ fn words(html: &str) -> u64 {
 }
 
 /// The letters of the compass are signs, not words.
-fn words_of_link(game: &Game, vertex: VertexId, link: ModifierId) -> u64 {
-    let is_compass =
-        game.logic(vertex).modifiers[link.0].link.as_ref().is_some_and(|link| link.direction.is_some());
-    let text = game.prose(vertex).modifiers[link.0].link.as_deref().filter(|_| !is_compass);
-    text.map_or(0, |LinkText { prefix, label, suffix, .. }| words(&format!("{prefix}{label}{suffix}")))
-}
-
-fn words_of_message(game: &Game, vertex: VertexId, link: ModifierId) -> u64 {
-    game.prose(vertex).modifiers[link.0]
-        .link
-        .as_ref()
-        .and_then(|link| link.message.as_deref())
-        .map_or(0, words)
-}
-
-fn words_written(game: &Game, vertex: VertexId) -> u64 {
-    let in_link = |(link, _)| words_of_link(game, vertex, link) + words_of_message(game, vertex, link);
-    game.own_descriptions(vertex).map(words).chain(game.logic(vertex).links().map(in_link)).sum()
+fn words_written(draft: &Draft) -> u64 {
+    draft
+        .strings()
+        .par_iter()
+        .filter(|text| Direction::from_label(text).is_none())
+        .map(|text| words(text))
+        .sum()
 }
 
 /// Counts all that is on each page of the play, as often as the player comes to it.
@@ -156,18 +143,26 @@ fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<W
     let routes = (!wins.is_empty()).then(|| Routes::new(graph))?;
     let goal = routes.nearest(wins, |_, _| true)?;
     let moves = routes.moves(goal);
-    let mut descriptions: BTreeMap<VertexId, u64> = BTreeMap::new();
-    let mut count = 0;
+    let (mut count, mut message): (u64, Option<&Message>) = (0, None);
     for (state, taken) in moves.iter().map(|&(state, link)| (state, Some(link))).chain([(goal, None)]) {
         let node = graph.node_of(state);
-        let (vertex, row, prose) = (node.vertex, node.row(state), game.prose(node.vertex));
+        let (row, prose) = (node.row(state), game.prose(node.vertex));
+        let (reading, text_of) =
+            (node.play.read(row), |link: ModifierId| prose.modifiers[link.0].link.as_deref());
         let modifiers =
             prose.modifiers.iter().enumerate().filter(|&(at, _)| node.play.applies(ModifierId(at), row));
-        let links = node.play.rules.shown(PlaceId::FIRST, row);
-        count += *descriptions.entry(vertex).or_insert_with(|| words(&prose.description))
-            + modifiers.map(|(_, modifier)| words(&modifier.description)).sum::<u64>()
-            + links.map(|link| words_of_link(game, vertex, link.modifier)).sum::<u64>()
-            + taken.map_or(0, |link| words_of_message(game, vertex, link));
+        let pieces =
+            [&prose.description].into_iter().chain(modifiers.map(|(_, modifier)| &modifier.description));
+        let links = node.play.rules.shown(PlaceId::FIRST, row).filter(|link| link.direction.is_none());
+        let links = links
+            .filter_map(|link| text_of(link.modifier))
+            .filter(|text| !matches!(text.placement, Placement::Generated(_)));
+        count += message.map_or(0, |message| words(&message.text(&reading)))
+            + words(&Piece::run_on(pieces, &reading))
+            + links
+                .map(|LinkText { prefix, label, suffix, .. }| words(&format!("{prefix}{label}{suffix}")))
+                .sum::<u64>();
+        message = taken.and_then(text_of).and_then(|text| text.message.as_ref());
     }
     let vertex = game.logic(graph.node_of(goal).vertex).name.to_string();
     Some(Win { vertex, steps: moves.len() as u64, words: count })

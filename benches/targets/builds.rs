@@ -63,18 +63,30 @@ fn growth_rows(name: &str, small: Levels, large: &Cold) {
     row(name, "growth of memory per page", per_page(large.megabytes, small.megabytes), AtMost(1.3), &from);
 }
 
-pub(crate) fn campaign() {
-    let workload = Workload::new(workloads::campaign(20));
+/// Builds and floors take turns, so that a machine's slow spells fall on both.
+fn floor_row(name: &str, workload: &Workload, turns: usize, target: f64) -> Cold {
+    // The first build has no site to remove, and so would meet other conditions than the rest.
+    workload.build();
     let (runs, floors): (Vec<Run>, Vec<f64>) =
-        (0..RUNS).map(|_| (workload.build_cold(), write_floor(workload.root()))).unzip();
+        (0..turns).map(|_| (workload.build_cold(), write_floor(workload.root()))).unzip();
     let (cold, floor) = (Cold::of(&runs), median(floors));
     row(
-        "campaign 20, cold",
+        name,
         "time over the write floor",
         (cold.seconds / floor, "×"),
-        AtMost(1.25),
+        AtMost(target),
         &over(cold.seconds, floor),
     );
+    cold
+}
+
+pub(crate) fn cave() {
+    floor_row("Endless Cave, cold", &Workload::new(workloads::endless_cave()), 15, 2.0);
+}
+
+pub(crate) fn campaign() {
+    let workload = Workload::new(workloads::campaign(20));
+    let cold = floor_row("campaign 20, cold", &workload, 5, 1.25);
     row("the same", "peak memory", (cold.megabytes, " MB"), AtMost(300.0), &format!("{} pages", cold.pages));
     workload.build();
     edit_row("nothing changed", &workload, &cold, 0.3, |_| {});

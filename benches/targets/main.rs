@@ -12,12 +12,13 @@ mod stages;
 mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 11] = [
+const GROUPS: [(&str, fn()); 12] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
     ("publish", publishing::campaign),
     ("hub", builds::hub),
     ("shuttle", builds::shuttle),
+    ("cave", builds::cave),
     ("limits", builds::limits),
     ("original", peers::original),
     ("hugo", peers::hugo),

@@ -105,3 +105,12 @@ pub(crate) fn explosion(switches: usize) -> Levels {
     let switches: String = (0..switches).map(|i| switch(&format!("fuse-{i}"))).collect();
     vec![("panel.adv".to_owned(), vertex("panel", &switches))]
 }
+
+/// The example of that name: 9,626 chambers of generated text.
+pub(crate) fn endless_cave() -> Levels {
+    let levels = [
+        ("cave.adv", include_str!("../../examples/endless-cave/levels/cave.adv")),
+        ("words.adv", include_str!("../../examples/endless-cave/levels/words.adv")),
+    ];
+    levels.map(|(name, text)| (name.to_owned(), text.to_owned())).into()
+}

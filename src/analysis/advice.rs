@@ -6,12 +6,11 @@ use super::causes::{Cause, Fact, contradiction};
 use super::coverage::{Coverage, Event};
 use super::graph::StateId;
 use super::prospects::{Prospect, Prospects};
-use super::route::label;
 use super::usage::{Mention, Usage, Uses};
 use super::{Criteria, Explored, Routes};
-use crate::diagnostic::{Code, Diagnostic, Span, counted, listed, plain_text};
+use crate::diagnostic::{Code, Diagnostic, Origin, counted, listed, plain_text};
 use crate::explore::{Guard, PlaceId};
-use crate::language::{Condition, ModifierId, Property, VertexId};
+use crate::language::{Condition, Formula, ModifierId, Number, Property, State, VertexId};
 
 pub(super) struct Adviser<'a> {
     pub(super) explored: &'a Explored,
@@ -25,14 +24,14 @@ pub(super) struct Adviser<'a> {
 /// A finding in words.
 struct Advice {
     message: String,
-    place: (VertexId, Span),
+    place: Origin,
     hints: Vec<String>,
     route: Option<Vec<String>>,
 }
 
 impl Adviser<'_> {
     pub(super) fn describe(&self, code: Code, cause: &Cause<'_>) -> Diagnostic {
-        let Advice { message, place: (vertex, span), hints, route } = match cause.fact {
+        let Advice { message, place, hints, route } = match cause.fact {
             Fact::NeverAdded(at, property) => self.never_added(at, property),
             Fact::NeverTested(at, property) => self.never_tested(at, property),
             Fact::NeverTrue(vertex, modifier) => self.never_true(vertex, modifier),
@@ -40,10 +39,11 @@ impl Adviser<'_> {
             Fact::Unreached(vertex) => self.unreached(vertex),
             Fact::Trap(vertex, link) => self.trap(vertex, link),
             Fact::DeadEnd(vertex) => self.dead_end(vertex),
-            Fact::Template(_) | Fact::Unobtained(_) => unreachable!("these are never causes"),
+            Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_) => {
+                unreachable!("these are never causes")
+            }
         };
-        let finding =
-            Diagnostic::error(code, message).into_warning().at(self.explored.game.source(vertex), span);
+        let finding = Diagnostic::error(code, message).into_warning().on(&place);
         Diagnostic { route, ..finding.hints(hints).hints(self.consequences(cause)) }
     }
 
@@ -66,7 +66,15 @@ impl Adviser<'_> {
         let blockers = others.iter().filter(|cause| cause.consequences.iter().any(is_win));
         let blockers = blockers.filter_map(|cause| match cause.fact {
             Fact::NeverAdded(_, property) => {
-                Some(format!("the way there needs `{property}`, which nothing adds"))
+                Some(format!("the way there needs `{property}`, which nothing {}s", self.verbs(property)[0]))
+            }
+            Fact::NeverTrue(vertex, at)
+                if self.explored.game.logic(vertex).modifiers[at.0].link.is_none() =>
+            {
+                Some(format!(
+                    "the way there needs the condition at {}, which is never true",
+                    self.explored.game.origins(vertex, at).condition
+                ))
             }
             Fact::NeverTrue(vertex, link) | Fact::Hidden(vertex, link) => {
                 Some(format!("the way there needs {}, which never shows", self.link(vertex, link)))
@@ -82,12 +90,16 @@ impl Adviser<'_> {
     }
 
     fn never_added(&self, at: Mention, property: &Property) -> Advice {
-        let verb = if self.usage[property].first_test.is_some() { "tested" } else { "named" };
+        let [add, tested] = self.verbs(property);
+        let verb = if self.usage[property].first_test.is_some() { tested } else { "named" };
+        let value = if self.explored.game.is_number(property) { " …" } else { "" };
         let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
         Advice {
-            message: format!("`{property}` is {verb} here, but no link adds it"),
+            message: format!("`{property}` is {verb} here, but no link {add}s it"),
             place: self.mention(at),
-            hints: vec![hint.unwrap_or_else(|| format!("give some link the action (add {property})"))],
+            hints: vec![
+                hint.unwrap_or_else(|| format!("give some link the action ({add} {property}{value})")),
+            ],
             route: None,
         }
     }
@@ -97,11 +109,19 @@ impl Adviser<'_> {
         let otherwise =
             || format!("if it is a decoy, put never-tested = [{:?}] under [allow]", property.as_str());
         Advice {
-            message: format!("`{property}` is added here, but no condition tests it"),
+            message: match self.explored.game.is_number(property) {
+                true => format!("`{property}` is set here, but nothing tests it or shows it"),
+                false => format!("`{property}` is added here, but no condition tests it"),
+            },
             place: self.mention(at),
             hints: vec![hint.unwrap_or_else(otherwise)],
             route: None,
         }
+    }
+
+    /// "add" and "tested", or their like for a number.
+    fn verbs(&self, name: &Property) -> [&'static str; 2] {
+        if self.explored.game.is_number(name) { ["set", "read"] } else { ["add", "tested"] }
     }
 
     fn near_spelling(&self, property: &Property, is_candidate: fn(&Uses) -> bool) -> Option<String> {
@@ -113,9 +133,13 @@ impl Adviser<'_> {
         let (game, play) = (&self.explored.game, self.explored.play(vertex).expect("the vertex is reached"));
         let (guard, alphabet) = (&game.logic(vertex).modifiers[modifier.0].guard, &play.rules.alphabet);
         let never_holds = |condition: &&Condition| {
-            Guard::compile(std::slice::from_ref(*condition), alphabet)
-                .is_none_or(|guard| !play.states().unpack(alphabet).rows().any(|row| guard.holds(&row)))
+            Guard::compile(std::slice::from_ref(*condition), alphabet).is_none_or(|guard| {
+                !play.states().unpack(alphabet).rows().any(|row| guard.holds(alphabet, &row))
+            })
         };
+        const AROUND: &str =
+            "that counts the conditions around it, and those of a `cond` that come before it";
+        let origins = game.origins(vertex, modifier);
         let why = match (contradiction(guard), guard.iter().find(never_holds)) {
             (Some(property), _) => format!("it both needs and forbids `{property}`"),
             (_, Some(Condition::NotHeld(property))) => {
@@ -131,6 +155,21 @@ impl Adviser<'_> {
                 };
                 format!("no player who gets here holds `{property}`{how}")
             }
+            (_, Some(Condition::Test(test))) => {
+                let seen = |number: &Number| {
+                    let states = play.states().unpack(alphabet);
+                    let values: BTreeSet<i64> =
+                        states.rows().map(|row| play.read(&row).value(number)).collect();
+                    match Vec::from_iter(values).as_slice() {
+                        [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
+                        only => format!("; here `{}` is always {}", number.name, only[0]),
+                    }
+                };
+                format!(
+                    "one of its tests fails for every player who gets here{}",
+                    numbers_in([&**test]).into_iter().map(seen).collect::<String>()
+                )
+            }
             (None, None) => "each part of it is true for some player, but never all at once".to_owned(),
         };
         Advice {
@@ -138,8 +177,8 @@ impl Adviser<'_> {
                 "this condition is never true, so no player sees this part of `{}`",
                 self.name(vertex)
             ),
-            place: (vertex, game.modifier_spans(vertex, modifier).condition),
-            hints: vec![why],
+            place: origins.condition.clone(),
+            hints: [why].into_iter().chain(origins.inherits.then(|| AROUND.to_owned())).collect(),
             route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
         }
     }
@@ -151,16 +190,16 @@ impl Adviser<'_> {
         let direction = game.logic(vertex).modifiers[link.0].link.as_ref().and_then(|link| link.direction);
         let winner =
             node.play.rules.shown(PlaceId::FIRST, node.row(state)).find(|link| link.direction == direction);
-        let winner = game.modifier_spans(vertex, winner.expect("a hidden link has a rival").modifier).link;
-        let (label, line) = (label(game, vertex, link), game.source(vertex).line_of(winner));
+        let winner = &game.origins(vertex, winner.expect("a hidden link has a rival").modifier).words;
+        let label = routes.graph.label((state, link));
         Advice {
             message: format!(
                 "two `{label}` links of `{}` are true at once, and this one is hidden",
                 self.name(vertex)
             ),
-            place: (vertex, game.modifier_spans(vertex, link).link),
+            place: game.origins(vertex, link).words.clone(),
             hints: vec![format!(
-                "the one on line {line} is shown; give them conditions that exclude each other"
+                "the one at {winner} is shown; give them conditions that exclude each other"
             )],
             route: Some(routes.route(state)),
         }
@@ -169,7 +208,7 @@ impl Adviser<'_> {
     fn unreached(&self, vertex: VertexId) -> Advice {
         Advice {
             message: format!("no play reaches `{}`", self.name(vertex)),
-            place: (vertex, self.explored.game.name_span(vertex)),
+            place: self.explored.game.name_origin(vertex),
             hints: vec![self.why_unreached(vertex)],
             route: None,
         }
@@ -186,7 +225,10 @@ impl Adviser<'_> {
             .collect();
         match sources.is_empty() {
             true => format!("no link leads to `{name}`"),
-            false => format!("the only links to `{name}` are in {}, out of reach too", listed(sources)),
+            false => format!(
+                "the only links to `{name}` are in {}, and no player gets to follow them",
+                listed(sources)
+            ),
         }
     }
 
@@ -198,31 +240,36 @@ impl Adviser<'_> {
             prospects.traps_in(node, state, |trap| is_trap |= trap == link);
             is_trap
         });
-        let label = label(game, vertex, link);
+        let state = state.expect("the trap was found in some state");
+        let label = routes.graph.label((state, link));
         Advice {
             message: format!(
                 "after “{}” in `{}`, a player may be unable to win",
                 plain_text(&label),
                 self.name(vertex)
             ),
-            place: (vertex, game.modifier_spans(vertex, link).link),
+            place: game.origins(vertex, link).words.clone(),
             hints: vec![
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
                 "give the link a condition, add a way back, or lead on to a `lose` ending".to_owned(),
             ],
-            route: state.map(|state| [routes.route(state), vec![label]].concat()),
+            route: Some([routes.route(state), vec![label]].concat()),
         }
     }
 
     fn dead_end(&self, vertex: VertexId) -> Advice {
         let (game, routes, state) = (&self.explored.game, (self.routes)(), self.first(vertex, Event::NoLink));
         let (logic, node) = (game.logic(vertex), routes.graph.node_of(state));
-        let held: BTreeSet<&Property> = node.play.rules.alphabet.held(node.row(state)).collect();
-        let guards = logic.links().flat_map(|(link, _)| &logic.modifiers[link.0].guard);
-        let tested: BTreeSet<&Property> = guards.map(Condition::property).collect();
+        let reading = node.play.read(node.row(state));
+        let held: BTreeSet<&Property> = reading.held().collect();
+        let guards = || logic.links().flat_map(|(link, _)| &logic.modifiers[link.0].guard);
+        let tested: BTreeSet<&Property> =
+            guards().flat_map(Condition::reads).filter(|name| !game.is_number(name)).collect();
+        let numbers = numbers_in(guards().filter_map(Condition::test)).into_iter();
         let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
         let parts: Vec<String> = (parts.iter().filter(|(_, names)| !names.is_empty()))
             .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
+            .chain(numbers.map(|number| format!("has `{}` at {}", number.name, reading.value(number))))
             .collect();
         let mut hints = vec![match parts.is_empty() {
             true => "if the game ends here, list it as a `win` or a `lose` under [endings] in advgen.toml"
@@ -240,7 +287,7 @@ impl Adviser<'_> {
         }
         Advice {
             message: format!("a player can be left in `{}` with no link to follow", logic.name),
-            place: (vertex, game.name_span(vertex)),
+            place: game.name_origin(vertex),
             hints,
             route: Some(routes.route(state)),
         }
@@ -248,19 +295,25 @@ impl Adviser<'_> {
 
     fn consequences(&self, cause: &Cause<'_>) -> Vec<String> {
         let (mut unreached, mut unseen) = (Vec::new(), Vec::new());
+        let is_outermost = |vertex: VertexId, modifier: ModifierId| {
+            let parent = self.explored.game.origins(vertex, modifier).parent;
+            parent.is_none_or(|parent| self.coverage.has(vertex, Event::Applies(parent)))
+        };
         for fact in &cause.consequences {
             match *fact {
                 Fact::Unreached(vertex) => unreached.push(self.name(vertex)),
-                Fact::NeverTrue(vertex, _) => unseen.push(self.name(vertex)),
+                Fact::NeverTrue(vertex, modifier) if is_outermost(vertex, modifier) => {
+                    unseen.push(self.name(vertex))
+                }
                 _ => {}
             }
         }
-        let modifiers = counted(unseen.len() as u64, "modifier");
+        let modifiers = counted(unseen.len() as u64, "condition");
         unseen.dedup();
         let hints = [
             (!unreached.is_empty()).then(|| format!("as a result, no play reaches {}", listed(unreached))),
             (!unseen.is_empty())
-                .then(|| format!("as a result, {modifiers} in {} can never show", listed(unseen))),
+                .then(|| format!("as a result, {modifiers} in {} can never be true", listed(unseen))),
         ];
         hints.into_iter().flatten().collect()
     }
@@ -279,11 +332,16 @@ impl Adviser<'_> {
     /// A link that is not the one pointed at.
     fn link(&self, vertex: VertexId, link: ModifierId) -> String {
         let game = &self.explored.game;
-        let (source, label) = (game.source(vertex), plain_text(&label(game, vertex, link)));
-        format!("“{label}” ({}:{})", source.name(), source.line_of(game.modifier_spans(vertex, link).link))
+        let label = game.prose(vertex).modifiers[link.0].link.as_ref().map_or("", |text| &text.label);
+        format!("“{}” ({})", plain_text(label), game.origins(vertex, link).words)
     }
 
-    fn mention(&self, at: Mention) -> (VertexId, Span) {
-        (at.vertex, self.explored.game.modifier_spans(at.vertex, at.modifier).properties[at.position])
+    fn mention(&self, at: Mention) -> Origin {
+        self.explored.game.origins(at.vertex, at.modifier).mentions[at.position].origin.clone()
     }
+}
+
+fn numbers_in<'a>(tests: impl IntoIterator<Item = &'a Formula>) -> BTreeSet<&'a Number> {
+    let parts = tests.into_iter().flat_map(Formula::all);
+    parts.filter_map(|part| if let Formula::Number(number) = part { Some(number) } else { None }).collect()
 }

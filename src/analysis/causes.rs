@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::coverage::{Coverage, Event};
 use super::usage::{Mention, Usage};
-use crate::language::{Condition, Game, ModifierId, Property, VertexId};
+use crate::language::{Condition, Game, ModifierId, Placement, Property, VertexId};
 
 /// Of facts that explain each other in a circle, the least is the one to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +27,8 @@ pub(super) enum Fact<'a> {
     DeadEnd(VertexId),
     /// Unreached, but `copy-from` has a use for it. Never reported.
     Template(VertexId),
+    /// A link that no seed of a generated text gives, here. Never reported.
+    Undrawn(VertexId, ModifierId),
     /// Added only by links that no player follows. Never reported.
     Unobtained(&'a Property),
 }
@@ -64,7 +66,9 @@ impl<'a> Facts<'a> {
             facts.sort_unstable();
             let cause = match circle.iter().find_map(|node| blame[node.index()]) {
                 Some(cause) => cause,
-                None if matches!(facts[0], Fact::Template(_) | Fact::Unobtained(_)) => continue,
+                None if matches!(facts[0], Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_)) => {
+                    continue;
+                }
                 None => {
                     causes.push(Cause { fact: facts.remove(0), consequences: Vec::new() });
                     causes.len() - 1
@@ -85,9 +89,18 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         let fact = if templates.contains(&vertex) { Fact::Template } else { Fact::Unreached };
         (!coverage.has(vertex, Event::Arrival)).then(|| fact(vertex))
     };
+    let never_true = |vertex: VertexId, modifier: ModifierId| {
+        let link = game.prose(vertex).modifiers[modifier.0].link.as_ref();
+        let is_generated = link.is_some_and(|link| matches!(link.placement, Placement::Generated(_)));
+        (if is_generated { Fact::Undrawn } else { Fact::NeverTrue })(vertex, modifier)
+    };
     let why_unused = |vertex: VertexId, link: ModifierId| {
         let applies = coverage.has(vertex, Event::Applies(link));
-        unreached(vertex).unwrap_or(if applies { Fact::Hidden } else { Fact::NeverTrue }(vertex, link))
+        unreached(vertex).unwrap_or(if applies {
+            Fact::Hidden(vertex, link)
+        } else {
+            never_true(vertex, link)
+        })
     };
 
     let mut facts = Facts::default();
@@ -120,12 +133,18 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
         for (at, modifier) in logic.modifiers.iter().enumerate() {
             if !coverage.has(vertex, Event::Applies(ModifierId(at))) {
-                let lacking = modifier.guard.iter().filter_map(|condition| match condition {
-                    Condition::Held(property) => never_held.get(property).copied(),
-                    Condition::NotHeld(_) => None,
-                });
+                let parent = game.origins(vertex, ModifierId(at)).parent;
+                let outer = parent.filter(|&parent| !coverage.has(vertex, Event::Applies(parent)));
+                let needs =
+                    modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
+                let lacking =
+                    needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
                 let is_own_fault = contradiction(&modifier.guard).is_some();
-                facts.add(Fact::NeverTrue(vertex, ModifierId(at)), lacking.filter(|_| !is_own_fault));
+                let causes = outer
+                    .map(|outer| Fact::NeverTrue(vertex, outer))
+                    .into_iter()
+                    .chain(lacking.filter(|_| !is_own_fault));
+                facts.add(never_true(vertex, ModifierId(at)), causes);
             }
         }
     }
@@ -134,7 +153,8 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
 
 /// A property that a condition both needs and forbids.
 pub(super) fn contradiction(guard: &[Condition]) -> Option<&Property> {
-    let (needed, forbidden): (Vec<_>, Vec<_>) = guard.iter().partition(|c| matches!(c, Condition::Held(_)));
-    let needed: BTreeSet<&Property> = needed.into_iter().map(Condition::property).collect();
-    forbidden.into_iter().map(Condition::property).find(|property| needed.contains(property))
+    let (needed, forbidden): (Vec<_>, Vec<_>) =
+        guard.iter().filter(|c| c.test().is_none()).partition(|c| matches!(c, Condition::Held(_)));
+    let needed: BTreeSet<&Property> = needed.into_iter().flat_map(Condition::reads).collect();
+    forbidden.into_iter().flat_map(Condition::reads).find(|property| needed.contains(property))
 }

@@ -84,7 +84,7 @@ fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Property>)> {
         Fact::Unreached(vertex) => (Code::UnreachableVertex, vertex, None),
         Fact::Trap(vertex, _) => (Code::Unwinnable, vertex, None),
         Fact::DeadEnd(vertex) => (Code::DeadEnd, vertex, None),
-        Fact::Template(_) | Fact::Unobtained(_) => return None,
+        Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_) => return None,
     })
 }
 

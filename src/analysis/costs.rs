@@ -1,16 +1,17 @@
-//! Counts the pages that each property costs.
+//! Counts the pages that each property and number costs.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use super::graph::{Graph, Node, StateId};
-use crate::explore::without_each;
+use crate::digest::Digest;
+use crate::explore::{Row, RowSet, without_each};
 use crate::language::{Property, VertexId};
 
 pub(crate) struct Cost<'a> {
     pub(crate) property: &'a Property,
-    /// The pages that differ from another only by holding it.
+    /// The pages that differ from another only in it.
     pub(crate) pages: u64,
     /// All pages of the vertexes and messages where some player holds it.
     pub(crate) pages_where_held: u64,
@@ -34,29 +35,43 @@ pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<Cost<'a>> {
 
 /// `states` are some of `node`'s, in order, and each stands for a page.
 fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<Cost<'a>> {
-    let properties = node.play.rules.alphabet.properties();
+    let alphabet = &node.play.rules.alphabet;
+    let properties = alphabet.properties();
     let is_all = states.len() == node.range().len();
     let mut twins: Vec<Option<u64>> = vec![None; properties.len()];
     for &state in states {
         without_each(node.row(state), |property, row| {
-            let has_twin = node.find(row).is_some_and(|twin| is_all || states.binary_search(&twin).is_ok());
-            *twins[property].get_or_insert(0) += u64::from(has_twin);
+            if let Some(twins) = twins.get_mut(property) {
+                let has_twin =
+                    node.find(row).is_some_and(|twin| is_all || states.binary_search(&twin).is_ok());
+                *twins.get_or_insert(0) += u64::from(has_twin);
+            }
         });
     }
     let pages_where_held = states.len() as u64;
     let cost = |(property, pages): (&'a Property, Option<u64>)| {
         Some(Cost { property, pages: pages?, pages_where_held })
     };
-    properties.iter().zip(twins).filter_map(cost).collect()
+    let of_numbers = alphabet.numbers().iter().map(|(number, digits)| {
+        let (mut others, mut is_changed) = (RowSet::new(alphabet), false);
+        for &state in states {
+            let mut row = Row::from_slice(node.row(state));
+            digits.write(0, &mut row);
+            is_changed |= *row != *node.row(state);
+            others.insert(&row).ok();
+        }
+        (&number.name, is_changed.then_some((states.len() - others.len()) as u64))
+    });
+    properties.iter().zip(twins).chain(of_numbers).filter_map(cost).collect()
 }
 
 /// For each message on the way to each vertex: the states that it leads to.
 fn messages(graph: &Graph<'_>) -> Vec<Vec<StateId>> {
-    let mut sheets: BTreeMap<(VertexId, &str), Vec<StateId>> = BTreeMap::new();
+    let mut sheets: BTreeMap<(VertexId, Digest), Vec<StateId>> = BTreeMap::new();
     for node in &graph.nodes {
         let modifiers = &graph.explored.game.prose(node.vertex).modifiers;
-        let texts: Vec<Option<&str>> =
-            modifiers.iter().map(|m| m.link.as_ref()?.message.as_deref()).collect();
+        let texts: Vec<Option<Digest>> =
+            modifiers.iter().map(|m| m.link.as_ref()?.message.as_ref().map(Digest::of)).collect();
         if texts.iter().all(Option::is_none) {
             continue;
         }

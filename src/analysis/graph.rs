@@ -106,7 +106,13 @@ impl<'a> Graph<'a> {
         &self.nodes[self.nodes.partition_point(|node| node.first <= state.index()) - 1]
     }
 
-    /// Visits the links that `state` shows, in the author's order, except those to a missing vertex.
+    /// A link's words, as they read in the state that shows it.
+    pub(super) fn label(&self, (state, link): (StateId, ModifierId)) -> String {
+        let node = self.node_of(state);
+        self.explored.game.prose(node.vertex).label(link, &node.play.read(node.row(state)))
+    }
+
+    /// Visits the links that `state` shows, in the author's order, except those that lead nowhere.
     pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
         let (rules, row) = (&node.play.rules, node.row(state));
         let mut shown: SmallVec<[&Link; 16]> = SmallVec::new();
@@ -114,7 +120,7 @@ impl<'a> Graph<'a> {
         let mut next = rules.alphabet.empty_row();
         for link in shown.iter().rev() {
             let Some((position, translation)) = &node.doors[link.target.0] else { continue };
-            rules.follow(link, row, &mut next);
+            let Ok(()) = rules.follow(link, row, &mut next) else { continue };
             let to = translation.apply(&next, |row| self.nodes[*position].find(row));
             visit(Step { modifier: link.modifier, to: to.expect("exploring followed this link") });
         }

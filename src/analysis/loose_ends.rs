@@ -4,10 +4,9 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::coverage::Event;
-use super::route::label;
 use super::{Criteria, Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::language::{Game, LooseEnd};
+use crate::language::LooseEnd;
 
 /// An error, with its route, for each loose end that a play meets, and a warning for the others.
 pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<Diagnostic> {
@@ -23,20 +22,31 @@ pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<
     let graph = LazyCell::new(|| Graph::new(explored));
     let routes = LazyCell::new(|| Routes::new(&graph));
     let mut findings = Findings::default();
+    // A link in a rule is in every vertex that uses the rule.
+    let mut places = BTreeSet::new();
+    met.retain(|end| places.insert(end.origin.key()));
+    unmet.retain(|end| places.insert(end.origin.key()));
     for end in met {
         findings.add(|| {
             let state =
                 routes.nearest([end.vertex], |node, state| meeting(end).happens(node.play, node.row(state)));
-            let last_step = end.modifier.filter(|_| end.is_link).map(|link| label(game, end.vertex, link));
+            let last_step = end
+                .modifier
+                .filter(|_| end.is_link)
+                .zip(state)
+                .map(|(link, state)| graph.label((state, link)));
             let route = state.map(|state| routes.route(state).into_iter().chain(last_step).collect());
-            Diagnostic { route, ..describe(game, end) }
+            Diagnostic { route, ..game.missing(&end.missing).on(&end.origin) }
         });
     }
     let allows = criteria.allows(Code::MissingVertex);
     unmet.retain(|end| !allows(end.missing.as_str()) && !allows(game.logic(end.vertex).name.as_str()));
     for end in unmet {
         findings.add(|| {
-            describe(game, end).into_warning().hint("no player can get here yet, so the game still builds")
+            game.missing(&end.missing)
+                .on(&end.origin)
+                .into_warning()
+                .hint("no player can get here yet, so the game still builds")
         });
     }
     findings.finish()
@@ -44,10 +54,4 @@ pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<
 
 fn meeting(end: &LooseEnd) -> Event {
     end.modifier.map_or(Event::Arrival, if end.is_link { Event::Offered } else { Event::Applies })
-}
-
-fn describe(game: &Game, end: &LooseEnd) -> Diagnostic {
-    Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{}`", end.missing))
-        .at(game.source(end.vertex), end.span)
-        .suggest(end.missing.as_str(), game.names())
 }

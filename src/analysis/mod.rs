@@ -8,6 +8,7 @@ mod coverage;
 mod criteria;
 mod graph;
 mod loose_ends;
+mod mishaps;
 mod prospects;
 mod route;
 mod size;
@@ -24,6 +25,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
 pub(crate) use graph::Graph;
 pub(crate) use loose_ends::judge_loose_ends;
+pub(crate) use mishaps::mishaps;
 pub(crate) use route::{Routes, route_to};
 pub(crate) use size::too_many_pages;
 

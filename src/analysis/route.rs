@@ -2,7 +2,7 @@
 
 use super::Explored;
 use super::graph::{Graph, Node, StateId};
-use crate::language::{Game, ModifierId, VertexId};
+use crate::language::{ModifierId, VertexId};
 
 /// The link texts of a play, without the clicks that dismiss messages.
 pub(super) type Route = Vec<String>;
@@ -48,7 +48,7 @@ impl<'a> Routes<'a> {
         let is_wanted = &is_wanted;
         let nodes = vertexes.into_iter().filter_map(|vertex| self.graph.node(vertex));
         let wanted = nodes.flat_map(|node| node.states().filter(move |&state| is_wanted(node, state)));
-        wanted.min_by_key(|state| self.ranks[state.index()])
+        wanted.min_by_key(|&state| self.rank(state))
     }
 
     pub(crate) fn moves(&self, mut goal: StateId) -> Vec<Move> {
@@ -66,14 +66,13 @@ impl<'a> Routes<'a> {
     }
 
     pub(super) fn route(&self, goal: StateId) -> Route {
-        let game = &self.graph.explored.game;
-        let text = |(from, link): Move| label(game, self.graph.node_of(from).vertex, link);
-        self.moves(goal).into_iter().map(text).collect()
+        self.moves(goal).into_iter().map(|step| self.graph.label(step)).collect()
     }
-}
 
-pub(super) fn label(game: &Game, vertex: VertexId, modifier: ModifierId) -> String {
-    game.prose(vertex).modifiers[modifier.0].link.as_ref().map(|text| text.label.clone()).unwrap_or_default()
+    /// Lower for a state that a shorter play reaches.
+    pub(super) fn rank(&self, state: StateId) -> u32 {
+        self.ranks[state.index()]
+    }
 }
 
 /// A shortest play from the start to `goal`.

@@ -12,8 +12,16 @@ pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pru
         source.name(),
         counted(explosion.states, "state")
     )];
-    if let [worst, ..] = explosion.multipliers.as_slice() {
-        let names = listed(explosion.multipliers.iter().map(Property::as_str));
+    let (numbers, properties): (Vec<&Property>, Vec<&Property>) =
+        explosion.multipliers.iter().partition(|name| game.is_number(name));
+    if !numbers.is_empty() {
+        let names = listed(numbers.iter().map(|name| name.as_str()));
+        hints.push(format!(
+            "each value of these numbers makes pages of its own, so keep them in narrow bounds: {names}"
+        ));
+    }
+    if let [worst, ..] = properties.as_slice() {
+        let names = listed(properties.iter().map(|name| name.as_str()));
         hints.push(format!("these properties multiply it most, and each can double it: {names}"));
         hints.push(format!(
             "drop a property where it stops mattering, as in (go/cut next-room {worst}), \

@@ -1,4 +1,4 @@
-//! Where a game's text adds, tests and drops each property.
+//! Where a game's text adds, tests and drops each property. Setting a number counts as adding it.
 
 use std::collections::BTreeMap;
 
@@ -26,14 +26,14 @@ pub(super) type Usage<'a> = BTreeMap<&'a Property, Uses>;
 pub(super) fn usage(game: &Game) -> Usage<'_> {
     let mut usage = Usage::new();
     for vertex in game.ids() {
-        for (at, modifier) in game.logic(vertex).modifiers.iter().enumerate() {
-            for (position, (property, how)) in modifier.mentions().enumerate() {
-                let mention = Mention { vertex, modifier: ModifierId(at), position };
-                let uses = usage.entry(property).or_default();
-                match how {
+        for modifier in (0..game.logic(vertex).modifiers.len()).map(ModifierId) {
+            for (position, written) in game.origins(vertex, modifier).mentions.iter().enumerate() {
+                let mention = Mention { vertex, modifier, position };
+                let uses = usage.entry(&written.name).or_default();
+                match written.usage {
                     Use::Add => uses.adds.push(mention),
                     Use::Test => _ = uses.first_test.get_or_insert(mention),
-                    Use::Remove | Use::Keep => _ = uses.first_other.get_or_insert(mention),
+                    Use::Other => _ = uses.first_other.get_or_insert(mention),
                 }
             }
         }

@@ -12,7 +12,7 @@ use super::bars::Bars;
 use super::printer::{Printer, build_json};
 use crate::analysis::{Criteria, Explored, route_to};
 use crate::diagnostic::Result;
-use crate::explore::{Alphabet, Pruning};
+use crate::explore::Pruning;
 use crate::language::VertexName;
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::project::{read_html, read_limited};
@@ -103,9 +103,9 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
 
 fn print_states(explored: &Explored, printer: &Printer) {
     for (vertex, states) in explored.reach.levels().flat_map(|(_, level)| &level.states) {
-        let alphabet = Alphabet::new(states.properties());
-        for row in states.unpack(&alphabet).rows() {
-            printer.line(&format!("state: {}", alphabet.spell(vertex, &row)));
+        let alphabet = states.alphabet();
+        for row in states.unpack(alphabet).rows() {
+            printer.line(&format!("state: {}", alphabet.read(&row).spell(vertex)));
         }
     }
 }

@@ -97,10 +97,7 @@ pub(super) fn path(vertex: &str, printer: &Printer) -> Outcome {
     let name = VertexName::new(vertex);
     let (report, steps) = study(&BuildOptions::default(), |Compiled { explored, .. }, _, _| {
         let game = &explored.game;
-        let goal = game.id(&name).ok_or_else(|| {
-            Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"))
-                .suggest(name.as_str(), game.names())
-        })?;
+        let goal = game.id(&name).ok_or_else(|| game.missing(&name))?;
         route_to(explored, goal).ok_or_else(|| {
             Diagnostic::error(
                 Code::UnreachableVertex,

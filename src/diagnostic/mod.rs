@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use plain::plain_text;
 pub(crate) use snippet::render;
-pub(crate) use source::{Source, Span};
+pub(crate) use source::{Origin, Source, Span};
 pub(crate) use wording::{counted, listed, nearest, with_commas};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
@@ -39,6 +39,12 @@ pub(crate) enum Code {
     Limit,
     BadForm,
     UnknownAction,
+    UnknownForm,
+    UnknownName,
+    DuplicateName,
+    Recursion,
+    OutOfRange,
+    DivisionByZero,
     DuplicateVertex,
     MissingVertex,
     CopyCycle,
@@ -153,6 +159,10 @@ impl Diagnostic {
     pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
         self.place = Some(Box::new(source.place(span)));
         self
+    }
+
+    pub(crate) fn on(self, origin: &Origin) -> Self {
+        self.at(&origin.source, origin.span)
     }
 
     pub(crate) fn in_file(mut self, file: &str) -> Self {

@@ -1,6 +1,8 @@
 //! The text of an author's file, and places in it.
 
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -25,6 +27,30 @@ impl Span {
 impl From<Range<usize>> for Span {
     fn from(Range { start, end }: Range<usize>) -> Self {
         Self { start, end }
+    }
+}
+
+/// A span with its file.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(crate) source: Arc<Source>,
+    pub(crate) span: Span,
+}
+
+impl Origin {
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text[self.span.range()]
+    }
+
+    /// The same for two that point at one place.
+    pub(crate) fn key(&self) -> (&str, usize) {
+        (self.source.name(), self.span.start)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.source.name(), self.source.line_of(self.span))
     }
 }
 

@@ -1,119 +1,185 @@
-//! Numbers a set of properties, so that a state packs into a row of words.
+//! Gives bits to a set of properties and numbers, so that a state packs into a row of words.
 
-use serde::Serialize;
-use smallvec::{SmallVec, smallvec};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use crate::language::{Property, VertexName};
+use serde::{Deserialize, Serialize};
+use smallvec::smallvec;
 
-/// The properties that a state holds, a bit each. As wide as its alphabet needs.
-pub(crate) type Row = SmallVec<[u64; 2]>;
+use super::row::{Bit, Digits, Row, Translation, ones};
+use crate::language::{Effect, Number, Property, State, VertexLogic, VertexName};
 
-/// A property's place in a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bit(pub(super) usize);
-
-impl Bit {
-    pub(super) fn word(self) -> usize {
-        self.0 / 64
-    }
-
-    pub(super) fn mask(self) -> u64 {
-        1 << (self.0 % 64)
-    }
-
-    pub(super) fn set_in(self, row: &mut [u64]) {
-        row[self.word()] |= self.mask();
-    }
+/// Properties in the order of their names, and then numbers in the order of theirs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Alphabet {
+    properties: Box<[Property]>,
+    numbers: Box<[(Number, Digits)]>,
 }
-
-/// The set bits of a row, in rising order.
-pub(super) fn ones(row: &[u64]) -> impl Iterator<Item = Bit> {
-    row.iter().enumerate().flat_map(|(word, &bits)| {
-        let without_lowest = |bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
-        std::iter::successors(Some(bits).filter(|&bits| bits != 0), without_lowest)
-            .map(move |bits| Bit(word * 64 + bits.trailing_zeros() as usize))
-    })
-}
-
-/// Visits `row` less each one of its properties, with that property's position in the alphabet.
-pub(crate) fn without_each(row: &[u64], mut visit: impl FnMut(usize, &[u64])) {
-    let mut twin = Row::from_slice(row);
-    for bit in ones(row) {
-        twin[bit.word()] ^= bit.mask();
-        visit(bit.0, &twin);
-        twin[bit.word()] ^= bit.mask();
-    }
-}
-
-/// Turns rows of one alphabet into rows of another.
-pub(crate) enum Translation {
-    Same,
-    Renumbered { bits: Box<[Option<Bit>]>, width: usize },
-}
-
-impl Translation {
-    /// Properties that the other alphabet lacks are dropped.
-    pub(crate) fn apply<T>(&self, row: &[u64], then: impl FnOnce(&[u64]) -> T) -> T {
-        let Self::Renumbered { bits, width } = self else { return then(row) };
-        let mut theirs: Row = smallvec![0; *width];
-        ones(row).filter_map(|bit| bits[bit.0]).for_each(|bit| bit.set_in(&mut theirs));
-        then(&theirs)
-    }
-}
-
-/// Properties in the order of their names.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Alphabet(Vec<Property>);
 
 impl Alphabet {
-    pub(crate) fn new<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Self {
-        let distinct: std::collections::BTreeSet<&Property> = properties.into_iter().collect();
-        Self(distinct.into_iter().cloned().collect())
+    pub(super) fn of_properties<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Self {
+        Self::in_order(BTreeSet::from_iter(properties), [])
+    }
+
+    /// Has all that `vertexes` add or set, and all of `others`.
+    pub(super) fn covering<'a>(
+        vertexes: impl IntoIterator<Item = &'a VertexLogic>,
+        others: impl IntoIterator<Item = &'a Self>,
+    ) -> Self {
+        let (mut properties, mut numbers) = (Vec::new(), Vec::new());
+        for effect in vertexes.into_iter().flat_map(VertexLogic::effects) {
+            match effect {
+                Effect::Add(property) => properties.push(property),
+                Effect::Set(number, _) => numbers.push(number),
+                Effect::Remove(_) | Effect::KeepOnly(_) | Effect::Tell(_) => {}
+            }
+        }
+        for other in others {
+            properties.extend(&other.properties);
+            numbers.extend(other.numbers.iter().map(|(number, _)| number));
+        }
+        Self::in_order(BTreeSet::from_iter(properties), BTreeSet::from_iter(numbers))
+    }
+
+    fn in_order<'a>(
+        properties: impl IntoIterator<Item = &'a Property>,
+        numbers: impl IntoIterator<Item = &'a Number>,
+    ) -> Self {
+        let properties: Box<[Property]> = properties.into_iter().cloned().collect();
+        let place = |next: &mut usize, number: &Number| {
+            let digits = Digits { first: *next, count: number.bits() };
+            *next += digits.count;
+            Some((number.clone(), digits))
+        };
+        Self { numbers: numbers.into_iter().scan(properties.len(), place).collect(), properties }
+    }
+
+    /// The part of it that `used` has a bit of. Fills `used` up to that part's bits.
+    pub(super) fn narrowed(&self, used: &mut [u64]) -> Self {
+        let numbers: Vec<&(Number, Digits)> =
+            self.numbers.iter().filter(|(_, digits)| digits.read(used) != 0).collect();
+        numbers.iter().flat_map(|(_, digits)| digits.range()).for_each(|at| Bit(at).set_in(used));
+        Self::in_order(self.held(used), numbers.into_iter().map(|(number, _)| number))
     }
 
     pub(crate) fn properties(&self) -> &[Property] {
-        &self.0
+        &self.properties
+    }
+
+    pub(crate) fn numbers(&self) -> &[(Number, Digits)] {
+        &self.numbers
+    }
+
+    /// Each property and number, with its bits.
+    pub(super) fn fields(&self) -> impl Iterator<Item = (&Property, Range<usize>)> {
+        let properties = self.properties.iter().enumerate().map(|(at, property)| (property, at..at + 1));
+        properties.chain(self.numbers.iter().map(|(number, digits)| (&number.name, digits.range())))
     }
 
     /// `None` for a property that no state of this alphabet holds.
     pub(super) fn bit(&self, property: &Property) -> Option<Bit> {
-        self.0.binary_search(property).ok().map(Bit)
+        self.properties.binary_search(property).ok().map(Bit)
+    }
+
+    /// `None` for a number that is at its start in every state of this alphabet.
+    pub(super) fn digits(&self, number: &Number) -> Option<Digits> {
+        self.numbers.binary_search_by(|(known, _)| known.cmp(number)).ok().map(|at| self.numbers[at].1)
+    }
+
+    /// Where each of its bits is in `other`.
+    pub(super) fn bits_in<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Option<Bit>> + 'a {
+        let of_number = |(number, own): &(Number, Digits)| {
+            let theirs = other.digits(number);
+            (0..own.count).map(move |at| Some(Bit(theirs?.first + at)))
+        };
+        self.properties
+            .iter()
+            .map(|property| other.bit(property))
+            .chain(self.numbers.iter().flat_map(of_number))
     }
 
     pub(crate) fn translation_to(&self, other: &Self) -> Translation {
-        if self.0 == other.0 {
+        if self == other {
             return Translation::Same;
         }
-        let bits = self.0.iter().map(|property| other.bit(property)).collect();
-        Translation::Renumbered { bits, width: other.width() }
+        Translation::Renumbered { bits: self.bits_in(other).collect(), width: other.width() }
+    }
+
+    pub(super) fn bit_count(&self) -> usize {
+        self.numbers.last().map_or(self.properties.len(), |(_, digits)| digits.range().end)
     }
 
     /// Words in a row.
     pub(crate) fn width(&self) -> usize {
-        self.0.len().div_ceil(64).max(1)
+        self.bit_count().div_ceil(64).max(1)
     }
 
     pub(crate) fn empty_row(&self) -> Row {
         smallvec![0; self.width()]
     }
 
-    pub(super) fn row_of<'a>(&self, properties: impl IntoIterator<Item = &'a Property>) -> Row {
+    /// All the bits of the properties and numbers with these names.
+    pub(super) fn row_of<'a>(&self, names: impl IntoIterator<Item = &'a Property>) -> Row {
         let mut row = self.empty_row();
-        for bit in properties.into_iter().filter_map(|property| self.bit(property)) {
-            bit.set_in(&mut row);
+        for name in names {
+            let numbers = &self.numbers[self.numbers.partition_point(|(number, _)| number.name < *name)..];
+            let digits = numbers
+                .iter()
+                .take_while(|(number, _)| number.name == *name)
+                .flat_map(|(_, digits)| digits.range());
+            digits.map(Bit).chain(self.bit(name)).for_each(|bit| bit.set_in(&mut row));
         }
         row
     }
 
     /// The properties that `row` holds, in the order of their names.
-    pub(crate) fn held<'a>(&'a self, row: &'a [u64]) -> impl Iterator<Item = &'a Property> {
-        ones(row).map(|bit| &self.0[bit.0])
+    fn held<'a>(&'a self, row: &'a [u64]) -> impl Iterator<Item = &'a Property> {
+        ones(row).map_while(|bit| self.properties.get(bit.0))
     }
 
-    /// A state as the original compiler prints it: `(cellar key lamp)`.
-    pub(crate) fn spell(&self, vertex: &VertexName, row: &[u64]) -> String {
-        let names: Vec<&str> =
-            std::iter::once(vertex.as_str()).chain(self.held(row).map(Property::as_str)).collect();
-        format!("({})", names.join(" "))
+    pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Reading<'a> {
+        Reading { alphabet: self, row }
+    }
+}
+
+/// A row, with the alphabet that gives it a meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    alphabet: &'a Alphabet,
+    row: &'a [u64],
+}
+
+impl<'a> Reading<'a> {
+    /// In the order of their names.
+    pub(crate) fn held(self) -> impl Iterator<Item = &'a Property> {
+        self.alphabet.held(self.row)
+    }
+
+    /// The numbers that are not at their start, with their values, in the order of their names.
+    pub(crate) fn counted(self) -> impl Iterator<Item = (&'a Property, i64)> {
+        let codes = self.alphabet.numbers.iter().map(move |(number, digits)| (number, digits.read(self.row)));
+        codes.filter(|&(_, code)| code != 0).map(|(number, code)| (&number.name, number.decode(code)))
+    }
+
+    /// `lamp` for a property, and `coins=3` for a number.
+    pub(crate) fn words(self) -> impl Iterator<Item = String> {
+        self.held()
+            .map(Property::to_string)
+            .chain(self.counted().map(|(name, value)| format!("{name}={value}")))
+    }
+
+    /// As the original compiler prints a state: `(cellar key lamp)`.
+    pub(crate) fn spell(self, vertex: &VertexName) -> String {
+        format!("({})", std::iter::once(vertex.to_string()).chain(self.words()).collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl State for Reading<'_> {
+    fn holds(&self, property: &Property) -> bool {
+        self.alphabet.bit(property).is_some_and(|bit| bit.is_in(self.row))
+    }
+
+    fn value(&self, number: &Number) -> i64 {
+        number.decode(self.alphabet.digits(number).map_or(0, |digits| digits.read(self.row)))
     }
 }

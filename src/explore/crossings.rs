@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Alphabet, Row, RowSet, StateSet};
-use crate::language::{Property, VertexName};
+use crate::language::VertexName;
 
 /// How many crossings inside a unit the first play to get somewhere has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -81,8 +81,8 @@ impl Crossings {
         self.0.values().map(|arrivals| arrivals.states.len() as u64).sum()
     }
 
-    pub(super) fn properties(&self) -> impl Iterator<Item = &Property> {
-        self.0.values().flat_map(|arrivals| arrivals.states.properties())
+    pub(super) fn alphabets(&self) -> impl Iterator<Item = &Alphabet> {
+        self.0.values().map(|arrivals| arrivals.states.alphabet())
     }
 }
 
@@ -97,7 +97,7 @@ impl Inbox {
 
     /// The arrival of a player who holds nothing.
     pub(super) fn add_start(&mut self, vertex: &VertexName) {
-        let states = StateSet::pack(&Alphabet::new([]), &[0]);
+        let states = StateSet::pack(&Alphabet::default(), &[0]);
         self.add(vertex, Arrivals { states, rounds: vec![Round::default()] });
     }
 
@@ -110,7 +110,7 @@ impl Inbox {
             if parts.len() == 1 {
                 return parts.pop();
             }
-            let alphabet = Alphabet::new(parts.iter().flat_map(|part| part.states.properties()));
+            let alphabet = Alphabet::covering([], parts.iter().map(|part| part.states.alphabet()));
             let mut all = Gathering::new(&alphabet);
             for (row, round) in parts.iter().flat_map(|part| part.unpack(&alphabet)) {
                 all.add(&row, round);

@@ -1,4 +1,4 @@
-//! Finds the properties that can still be read from each vertex onward.
+//! Finds the properties and numbers that can still be read from each vertex onward.
 //!
 //! Page names depend on this result, so making it sharper or coarser breaks players' bookmarks.
 
@@ -6,12 +6,13 @@ use petgraph::Incoming;
 use petgraph::graph::DiGraph;
 use petgraph::visit::{DfsPostOrder, EdgeRef};
 
-use super::alphabet::{Alphabet, Bit, Row};
-use crate::language::{Effect, VertexLogic, VertexName};
+use super::row::Bit;
+use super::{Alphabet, Row};
+use crate::language::{Effect, Number, VertexLogic, VertexName};
 
 #[derive(Debug)]
 pub(super) struct Liveness {
-    /// Every property that something reads.
+    /// Every name that something reads. One bit does for a number.
     alphabet: Alphabet,
     live: Vec<Row>,
 }
@@ -19,7 +20,7 @@ pub(super) struct Liveness {
 impl Liveness {
     /// `position` finds a vertex in `vertexes`.
     pub(super) fn new(vertexes: &[&VertexLogic], position: impl Fn(&VertexName) -> Option<usize>) -> Self {
-        let alphabet = Alphabet::new(vertexes.iter().flat_map(|vertex| vertex.reads()));
+        let alphabet = Alphabet::of_properties(vertexes.iter().flat_map(|vertex| vertex.reads()));
         let mut live: Vec<Row> = vertexes.iter().map(|vertex| alphabet.row_of(vertex.reads())).collect();
         let mut graph: DiGraph<(), &[Effect], usize> = DiGraph::default();
         let nodes: Vec<_> = vertexes.iter().map(|_| graph.add_node(())).collect();
@@ -60,13 +61,13 @@ impl Liveness {
 
     /// Prepares to give live sets as rows of `alphabet`.
     pub(super) fn rows_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(usize) -> Row + 'a {
-        let properties = alphabet.properties().iter().enumerate();
+        let fields = alphabet.fields().filter_map(|(name, bits)| Some((bits, self.alphabet.bit(name)?)));
         let pairs: Vec<(Bit, Bit)> =
-            properties.filter_map(|(at, property)| Some((Bit(at), self.alphabet.bit(property)?))).collect();
+            fields.flat_map(|(bits, ours)| bits.map(move |at| (Bit(at), ours))).collect();
         move |vertex| {
             let mut row = alphabet.empty_row();
             for &(theirs, ours) in &pairs {
-                if self.live[vertex][ours.word()] & ours.mask() != 0 {
+                if ours.is_in(&self.live[vertex]) {
                     theirs.set_in(&mut row);
                 }
             }
@@ -79,8 +80,9 @@ impl Liveness {
 fn before(alphabet: &Alphabet, effects: &[Effect], mut live: Row) -> Row {
     for effect in effects {
         match effect {
-            Effect::Add(property) | Effect::Remove(property) => {
-                if let Some(bit) = alphabet.bit(property) {
+            Effect::Tell(_) => {}
+            Effect::Add(name) | Effect::Remove(name) | Effect::Set(Number { name, .. }, _) => {
+                if let Some(bit) = alphabet.bit(name) {
                     live[bit.word()] &= !bit.mask();
                 }
             }

@@ -1,28 +1,34 @@
 //! Logic and entry states to reached states and exits. Knows nothing of prose, spans or files.
 //!
-//! Results name their properties, so that they mean the same wherever they are used. Only while
-//! searching is a state a row of words, with a bit for each property of an [`Alphabet`].
+//! Results name their properties and numbers, so that they mean the same wherever they are used. Only while
+//! searching is a state a row of words, laid out by an [`Alphabet`].
 
 mod alphabet;
 mod atlas;
 mod crossings;
 mod explosion;
+mod guard;
 mod liveness;
 mod play;
 mod reach;
+mod risk;
+mod row;
 mod rules;
 mod search;
 mod state_set;
 mod task;
 mod unit;
 
-pub(crate) use alphabet::{Alphabet, Row, Translation, without_each};
+pub(crate) use alphabet::{Alphabet, Reading};
 pub(crate) use atlas::{Atlas, LevelId, Pruning, Unit};
 pub(crate) use crossings::Crossings;
 pub(crate) use explosion::Explosion;
+pub(crate) use guard::Guard;
 pub(crate) use play::VertexPlay;
 pub(crate) use reach::Reach;
-pub(crate) use rules::{Guard, Link, PlaceId, Rules};
+pub(crate) use risk::{Mishap, Whence};
+pub(crate) use row::{Row, Translation, without_each};
+pub(crate) use rules::{Link, PlaceId, Rules};
 pub(crate) use search::{Meter, RowSet};
 pub(crate) use state_set::{StateSet, Unpacked};
 pub(crate) use task::{Change, Exploration, Task, TaskKey};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Alphabet, Atlas, Exploration, Guard, LevelId, Link, PlaceId, Reach, Rules, StateSet};
+use super::{Alphabet, Atlas, Exploration, Guard, LevelId, Link, PlaceId, Reach, Reading, Rules, StateSet};
 use crate::digest::Digest;
 use crate::language::{ModifierId, VertexName};
 
@@ -31,8 +31,7 @@ impl VertexPlay {
         let compile = |(level, exploration, position): (LevelId, &Arc<Exploration>, usize)| {
             let (name, states) = &exploration.states[position];
             let logic = atlas.logic(name).expect("an explored vertex exists");
-            let rules =
-                Rules::compile(atlas, &[logic], Alphabet::new(logic.adds().chain(states.properties())));
+            let rules = Rules::compile(atlas, &[logic], Alphabet::covering([logic], [states.alphabet()]));
             let guards: Vec<_> =
                 logic.modifiers.iter().map(|m| Guard::compile(&m.guard, &rules.alphabet)).collect();
             let digest = Digest::of(&(states, &rules, &guards));
@@ -50,7 +49,11 @@ impl VertexPlay {
     }
 
     pub(crate) fn applies(&self, modifier: ModifierId, row: &[u64]) -> bool {
-        self.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(row))
+        self.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(&self.rules.alphabet, row))
+    }
+
+    pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Reading<'a> {
+        self.rules.alphabet.read(row)
     }
 
     pub(crate) fn links(&self) -> &[Link] {

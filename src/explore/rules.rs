@@ -1,50 +1,17 @@
 //! Logic compiled to masks. Exploring, routing and rendering all play by these rules.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::Atlas;
-use super::alphabet::{Alphabet, Bit, Row};
-use crate::language::{Condition, Direction, Effect, ModifierId, VertexLogic, VertexName};
-
-/// Some bits of one word of a row, with a value for them.
-#[derive(Clone, Copy, Debug, Serialize)]
-struct Field {
-    word: usize,
-    mask: u64,
-    value: u64,
-}
-
-impl Field {
-    fn flag(bit: Bit, is_set: bool) -> Self {
-        Self { word: bit.word(), mask: bit.mask(), value: if is_set { bit.mask() } else { 0 } }
-    }
-}
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Guard(SmallVec<[Field; 1]>);
-
-impl Guard {
-    /// `None` if it needs a property that no state of `alphabet` holds.
-    pub(crate) fn compile(conditions: &[Condition], alphabet: &Alphabet) -> Option<Self> {
-        let mut fields = SmallVec::new();
-        for condition in conditions {
-            match condition {
-                Condition::Held(property) => fields.push(Field::flag(alphabet.bit(property)?, true)),
-                Condition::NotHeld(property) => {
-                    fields.extend(alphabet.bit(property).map(|bit| Field::flag(bit, false)))
-                }
-            }
-        }
-        Some(Self(fields))
-    }
-
-    pub(crate) fn holds(&self, row: &[u64]) -> bool {
-        self.0.iter().all(|field| row[field.word] & field.mask == field.value)
-    }
-}
+use super::guard::Field;
+use super::risk::{Mishap, Risk, Whence};
+use super::row::Digits;
+use super::{Alphabet, Atlas, Guard, Row};
+use crate::language::{Direction, Effect, Fault, Formula, ModifierId, Number, VertexLogic, VertexName};
 
 /// A vertex's number in one set of [`Rules`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,8 +29,62 @@ pub(crate) struct Link {
     pub(crate) target: PlaceId,
     pub(crate) direction: Option<Direction>,
     guard: Guard,
-    keeps_only: Option<Box<Row>>,
     writes: SmallVec<[Field; 1]>,
+    extras: Option<Box<Extras>>,
+}
+
+/// The effects that most links do without.
+#[derive(Debug, Default, Serialize)]
+struct Extras {
+    keeps_only: Option<Row>,
+    sets: Vec<(Number, Digits, Arc<Formula>)>,
+    /// What its message shows, each with the bits that it reads.
+    tells: Vec<(Arc<Formula>, Row)>,
+}
+
+impl Link {
+    fn take_on(&mut self, effect: &Effect, alphabet: &Alphabet) {
+        match effect {
+            Effect::Add(name) => self.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, true))),
+            Effect::Remove(name) => self.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, false))),
+            Effect::KeepOnly(names) => {
+                self.extras.get_or_insert_default().keeps_only = Some(alphabet.row_of(names))
+            }
+            Effect::Set(number, value) => {
+                let digits = alphabet.digits(number).expect("the alphabet has all that is set");
+                self.extras.get_or_insert_default().sets.push((number.clone(), digits, value.clone()));
+            }
+            Effect::Tell(sum) => {
+                self.extras.get_or_insert_default().tells.push((sum.clone(), alphabet.row_of(sum.reads())))
+            }
+        }
+    }
+}
+
+impl Extras {
+    fn apply(
+        &self,
+        writes: &[Field],
+        alphabet: &Alphabet,
+        row: &[u64],
+        next: &mut [u64],
+    ) -> Result<(), Fault> {
+        for (_, told) in &self.tells {
+            next.iter_mut().zip(row.iter().zip(told)).for_each(|(next, (old, told))| *next |= old & told);
+        }
+        if let Some(only) = &self.keeps_only {
+            next.iter_mut().zip(only).for_each(|(next, only)| *next &= only);
+        }
+        writes.iter().for_each(|field| field.write(next));
+        for (number, digits, sum) in &self.sets {
+            let value = sum.value(&alphabet.read(row))?;
+            digits.write(
+                number.encode(value).ok_or_else(|| Fault::OutOfRange(number.clone().into(), value))?,
+                next,
+            );
+        }
+        self.tells.iter().try_for_each(|(sum, _)| sum.value(&alphabet.read(next)).map(drop))
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -75,41 +96,29 @@ pub(crate) struct Rules {
     kept: Vec<Row>,
     /// For each compiled vertex.
     links: Vec<Vec<Link>>,
+    risks: Vec<Box<[Risk]>>,
 }
 
 impl Rules {
-    /// `alphabet` has all that the vertexes add, and all that a state arriving there may hold.
+    /// `alphabet` has all that the vertexes add or set, and all that a state arriving there may hold.
     pub(crate) fn compile(atlas: &Atlas, vertexes: &[&VertexLogic], alphabet: Alphabet) -> Self {
         let mut names: IndexSet<&VertexName, FxBuildHasher> =
             vertexes.iter().map(|vertex| &vertex.name).collect();
         let mut links = Vec::with_capacity(vertexes.len());
         for vertex in vertexes {
             let compiled = vertex.links().filter_map(|(modifier, logic)| {
-                let mut link = Link {
-                    guard: Guard::compile(&vertex.modifiers[modifier.0].guard, &alphabet)?,
-                    modifier,
-                    target: PlaceId(names.insert_full(&logic.target).0),
-                    direction: logic.direction,
-                    keeps_only: None,
-                    writes: SmallVec::new(),
-                };
-                for effect in &logic.effects {
-                    match effect {
-                        Effect::Add(name) => {
-                            link.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, true)))
-                        }
-                        Effect::Remove(name) => {
-                            link.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, false)))
-                        }
-                        Effect::KeepOnly(names) => link.keeps_only = Some(Box::new(alphabet.row_of(names))),
-                    }
-                }
+                let guard = Guard::compile(&vertex.modifiers[modifier.0].guard, &alphabet)?;
+                let target = PlaceId(names.insert_full(&logic.target).0);
+                let (writes, extras) = (SmallVec::new(), None);
+                let mut link = Link { modifier, target, direction: logic.direction, guard, writes, extras };
+                logic.effects.iter().for_each(|effect| link.take_on(effect, &alphabet));
                 Some(link)
             });
             links.push(compiled.collect());
         }
         let kept = names.iter().copied().map(atlas.kept_in(&alphabet)).collect();
-        Self { alphabet, names: names.into_iter().cloned().collect(), kept, links }
+        let risks = vertexes.iter().map(|vertex| Risk::all_in(vertex, &alphabet)).collect();
+        Self { alphabet, names: names.into_iter().cloned().collect(), kept, links, risks }
     }
 
     pub(crate) fn names(&self) -> &[VertexName] {
@@ -129,27 +138,42 @@ impl Rules {
     pub(crate) fn shown<'a>(&'a self, place: PlaceId, row: &[u64]) -> impl Iterator<Item = &'a Link> {
         let mut is_taken = [false; Direction::COUNT];
         self.links(place).iter().rev().filter(move |link| {
-            link.guard.holds(row)
+            link.guard.holds(&self.alphabet, row)
                 && link.direction.is_none_or(|way| !std::mem::replace(&mut is_taken[way as usize], true))
         })
     }
 
     pub(crate) fn is_shown(&self, place: PlaceId, link: &Link, row: &[u64]) -> bool {
         let is_last = || self.shown(place, row).any(|shown| shown.modifier == link.modifier);
-        link.guard.holds(row) && (link.direction.is_none() || is_last())
+        link.guard.holds(&self.alphabet, row) && (link.direction.is_none() || is_last())
     }
 
     /// Forgetting comes before writing, so what a link adds lasts for a page even if nothing reads
     /// it. Authors count on that to give a quiz's wrong answers addresses of their own.
-    pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) {
+    #[inline]
+    pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) -> Result<(), Fault> {
         for ((next, old), kept) in next.iter_mut().zip(row).zip(&self.kept[link.target.0]) {
             *next = old & kept;
         }
-        if let Some(only) = &link.keeps_only {
-            next.iter_mut().zip(only.iter()).for_each(|(next, only)| *next &= only);
+        match &link.extras {
+            None => link.writes.iter().for_each(|field| field.write(next)),
+            Some(extras) => extras.apply(&link.writes, &self.alphabet, row, next)?,
         }
-        for field in &link.writes {
-            next[field.word] = next[field.word] & !field.mask | field.value;
-        }
+        Ok(())
+    }
+
+    /// The first condition or piece of text that has no value in a state.
+    pub(super) fn mishap_on_page(&self, place: PlaceId, row: &[u64]) -> Option<Mishap> {
+        self.risks[place.0].iter().find_map(|risk| risk.mishap(&self.alphabet, row))
+    }
+
+    /// All that goes wrong in a state.
+    pub(crate) fn mishaps(&self, place: PlaceId, row: &[u64]) -> Vec<Mishap> {
+        let mut next = self.alphabet.empty_row();
+        let in_link = |link: &Link| {
+            let fault = self.follow(link, row, &mut next).err()?;
+            Some(Mishap { modifier: link.modifier, whence: Whence::Link, fault })
+        };
+        self.shown(place, row).filter_map(in_link).chain(self.mishap_on_page(place, row)).collect()
     }
 }

@@ -101,6 +101,8 @@ pub(super) struct Search<'a> {
     /// For each vertex outside it.
     pub(super) exits: Vec<Gathering>,
     exit_count: u64,
+    /// For each vertex of the level: whether a formula fails in one of its states.
+    is_faulty: Vec<bool>,
     /// Newest first: a level that explodes reaches its limit far sooner that way.
     pending: Vec<(u32, u32)>,
     /// The exits found since this was last emptied, as a place and an index in its gathering.
@@ -116,6 +118,7 @@ impl<'a> Search<'a> {
             visited: own.iter().map(|_| RowSet::new(&rules.alphabet)).collect(),
             exits: outside.iter().map(|_| Gathering::new(&rules.alphabet)).collect(),
             exit_count: 0,
+            is_faulty: vec![false; own.len()],
             pending: Vec::new(),
             new_exits: Vec::new(),
             unreported: 0,
@@ -145,8 +148,13 @@ impl<'a> Search<'a> {
         let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
         while let Some((place, index)) = self.pending.pop() {
             row.copy_from_slice(self.visited[place as usize].row(index as usize));
-            for link in rules.shown(PlaceId(place as usize), row) {
-                rules.follow(link, row, next);
+            let place = PlaceId(place as usize);
+            self.is_faulty[place.0] |= rules.mishap_on_page(place, row).is_some();
+            for link in rules.shown(place, row) {
+                if rules.follow(link, row, next).is_err() {
+                    self.is_faulty[place.0] = true;
+                    continue;
+                }
                 let Some(outside) = link.target.0.checked_sub(rules.own_count()) else {
                     self.enter(link.target, next);
                     continue;
@@ -169,6 +177,16 @@ impl<'a> Search<'a> {
 
     pub(super) fn state_count(&self) -> u64 {
         self.visited.iter().map(|states| states.len() as u64).sum()
+    }
+
+    pub(super) fn faulty(&self) -> Vec<VertexName> {
+        self.rules
+            .names()
+            .iter()
+            .zip(&self.is_faulty)
+            .filter(|(_, is_faulty)| **is_faulty)
+            .map(|(name, _)| name.clone())
+            .collect()
     }
 
     /// The states of each vertex that has any, and the exits.

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::alphabet::{Alphabet, Bit, Row, ones};
-use crate::language::Property;
+use super::Alphabet;
+use super::row::{Bit, Row, ones};
 
 /// Equal sets have equal bytes, whichever alphabet they were found in: rows are sorted, and have
-/// bits only for the properties that some state holds.
+/// bits only for the properties that some state holds, and the numbers that some state has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct StateSet {
-    properties: Vec<Property>,
+    alphabet: Alphabet,
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
 }
@@ -27,13 +27,13 @@ impl StateSet {
         for row in rows.clone() {
             union.iter_mut().zip(row).for_each(|(all, word)| *all |= word);
         }
-        let properties: Vec<Property> = alphabet.held(&union).cloned().collect();
+        let alphabet = alphabet.narrowed(&mut union);
         // A bit's new number is the count of used bits below it.
         let below_word: Vec<u32> = union
             .iter()
             .scan(0, |count, word| Some(std::mem::replace(count, *count + word.count_ones())))
             .collect();
-        let size = Self::row_size(&properties);
+        let size = Self::row_size(&alphabet);
         let mut unsorted = vec![0_u8; rows.len() * size];
         for (row, packed) in rows.clone().zip(unsorted.chunks_exact_mut(size)) {
             for bit in ones(row) {
@@ -45,26 +45,26 @@ impl StateSet {
         let mut order: Vec<usize> = (0..rows.len()).collect();
         order.sort_unstable_by(|&a, &b| packed_row(a).iter().cmp(packed_row(b)));
         let packed = order.iter().flat_map(|&index| packed_row(index)).copied().collect();
-        (Self { properties, packed }, order)
+        (Self { alphabet, packed }, order)
     }
 
-    fn row_size(properties: &[Property]) -> usize {
-        properties.len().div_ceil(8).max(1)
+    fn row_size(alphabet: &Alphabet) -> usize {
+        alphabet.bit_count().div_ceil(8).max(1)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.packed.len() / Self::row_size(&self.properties)
+        self.packed.len() / Self::row_size(&self.alphabet)
     }
 
-    /// Those that at least one state holds.
-    pub(crate) fn properties(&self) -> &[Property] {
-        &self.properties
+    /// The least that its states can be read in.
+    pub(crate) fn alphabet(&self) -> &Alphabet {
+        &self.alphabet
     }
 
-    /// Reads the states as rows of `alphabet`, which has all of [`Self::properties`].
+    /// Reads the states as rows of `alphabet`, which has all of [`Self::alphabet`].
     pub(crate) fn unpack(&self, alphabet: &Alphabet) -> Unpacked<'_> {
-        let bit = |property: &Property| alphabet.bit(property).expect("the alphabet covers the set");
-        Unpacked { set: self, bits: self.properties.iter().map(bit).collect(), empty: alphabet.empty_row() }
+        let bits = self.alphabet.bits_in(alphabet).map(|bit| bit.expect("the alphabet covers the set"));
+        Unpacked { set: self, bits: bits.collect(), empty: alphabet.empty_row() }
     }
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct Unpacked<'a> {
 
 impl Unpacked<'_> {
     pub(crate) fn row(&self, index: usize) -> Row {
-        let size = StateSet::row_size(&self.set.properties);
+        let size = StateSet::row_size(&self.set.alphabet);
         let mut row = self.empty.clone();
         for (at, &byte) in self.set.packed[index * size..][..size].iter().enumerate() {
             for bit in ones(&[u64::from(byte)]) {

@@ -48,6 +48,8 @@ pub(crate) struct Exploration {
     /// The vertexes that were reached, by name.
     pub(crate) states: Vec<(VertexName, StateSet)>,
     pub(super) exits: Crossings,
+    /// The vertexes in which a formula fails. A link whose effects fail leads nowhere.
+    pub(crate) faulty: Vec<VertexName>,
 }
 
 /// How an exploration's task differs from an earlier one's.
@@ -63,8 +65,7 @@ impl Task {
     /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
     pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
         let vertexes = atlas.vertexes(level);
-        let alphabet =
-            Alphabet::new(vertexes.iter().flat_map(|vertex| vertex.adds()).chain(entries.properties()));
+        let alphabet = Alphabet::covering(vertexes.iter().copied(), entries.alphabets());
         let rules = Rules::compile(atlas, &vertexes, alphabet);
         let modifiers = vertexes.iter().flat_map(|vertex| vertex.modifiers.iter().map(|m| (&vertex.name, m)));
         let links =
@@ -97,7 +98,14 @@ impl Task {
     /// `search` has visited all that this task's entries lead to.
     pub(super) fn answer(&self, search: &Search<'_>) -> Exploration {
         let (states, exits) = search.finish();
-        Exploration { key: self.key, links: self.links, entries: self.entries.clone(), states, exits }
+        Exploration {
+            key: self.key,
+            links: self.links,
+            entries: self.entries.clone(),
+            states,
+            exits,
+            faulty: search.faulty(),
+        }
     }
 }
 

@@ -26,8 +26,8 @@ pub(crate) fn explore_together(
     meter: &Meter<'_>,
 ) -> Result<Vec<(LevelId, Task, Exploration)>, Explosion> {
     let vertexes: Vec<_> = unit.iter().map(|&level| atlas.vertexes(level)).collect();
-    let added = vertexes.iter().flatten().flat_map(|vertex| vertex.adds());
-    let alphabet = Alphabet::new(added.chain(outside.iter().flat_map(Crossings::properties)));
+    let alphabet =
+        Alphabet::covering(vertexes.iter().flatten().copied(), outside.iter().flat_map(Crossings::alphabets));
     let rules: Vec<Rules> =
         vertexes.par_iter().map(|own| Rules::compile(atlas, own, alphabet.clone())).collect();
     let door = |vertex: &VertexName| {

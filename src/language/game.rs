@@ -6,10 +6,14 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::level::ModifierSpans;
+use super::keys;
+use super::level::ModifierOrigins;
 use super::prose::{Description, ModifierProse};
-use super::{Level, ModifierId, VertexLogic, VertexName, VertexProse};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, listed};
+use super::{
+    Condition, Draft, Effect, Formula, Glossary, Level, ModifierId, Piece, Property, VertexLogic, VertexName,
+    VertexProse,
+};
+use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, listed};
 
 /// A vertex's number in its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,11 +32,12 @@ pub(crate) struct LooseEnd {
     pub(crate) modifier: Option<ModifierId>,
     pub(crate) is_link: bool,
     pub(crate) missing: VertexName,
-    pub(crate) span: Span,
+    pub(crate) origin: Origin,
 }
 
 pub(crate) struct Game {
     levels: Vec<Arc<Level>>,
+    glossary: Arc<Glossary>,
     homes: IndexMap<VertexName, Home, FxBuildHasher>,
     prose: Vec<VertexProse>,
     pub(crate) start: Option<VertexName>,
@@ -42,10 +47,12 @@ pub(crate) struct Game {
 
 impl Game {
     /// Without a `start`, the game starts at its first vertex.
-    pub(crate) fn join(levels: Vec<Arc<Level>>, start: Option<VertexName>) -> Self {
+    pub(crate) fn join(levels: Vec<Arc<Level>>, glossary: Arc<Glossary>, start: Option<VertexName>) -> Self {
+        let diagnostics = levels.iter().flat_map(|level| &level.diagnostics).chain(&glossary.diagnostics);
         let mut game = Self {
-            diagnostics: levels.iter().flat_map(|level| level.diagnostics.clone()).collect(),
+            diagnostics: diagnostics.cloned().collect(),
             levels,
+            glossary,
             homes: IndexMap::default(),
             prose: Vec::new(),
             start: None,
@@ -54,11 +61,17 @@ impl Game {
         let mut findings = Findings::default();
         game.name_vertexes(&mut findings);
         game.follow_copies(&mut findings);
-        game.diagnostics.extend(findings.finish());
         game.start = start.or_else(|| game.homes.keys().next().cloned());
         if game.is_whole() {
             game.loose_ends = game.ids().flat_map(|id| game.loose_ends_of(id)).collect();
+            game.find_stray_passages(&mut findings);
         }
+        // An error may have hidden the part that sets a key.
+        if !game.diagnostics.iter().any(Diagnostic::is_error) {
+            let uses = game.levels.iter().map(|level| &level.keys).chain([&game.glossary.keys]);
+            keys::check(&Vec::from_iter(uses), &mut findings);
+        }
+        game.diagnostics.extend(findings.finish());
         if game.homes.is_empty() && game.diagnostics.is_empty() {
             let error = Diagnostic::error(Code::NoVertex, "the game has no vertex");
             game.diagnostics
@@ -89,7 +102,7 @@ impl Game {
     }
 
     pub(crate) fn source(&self, id: VertexId) -> &Source {
-        &self.levels[self.homes[id.0].level].source
+        &self.levels[self.homes[id.0].level].draft.source
     }
 
     pub(crate) fn name_span(&self, id: VertexId) -> Span {
@@ -97,17 +110,27 @@ impl Game {
         self.levels[home.level].spans[home.position].name
     }
 
-    pub(crate) fn modifier_spans(&self, id: VertexId, modifier: ModifierId) -> &ModifierSpans {
+    pub(crate) fn name_origin(&self, id: VertexId) -> Origin {
+        Origin { source: self.levels[self.homes[id.0].level].draft.source.clone(), span: self.name_span(id) }
+    }
+
+    /// From its opening parenthesis to its closing one.
+    pub(crate) fn whole_span(&self, id: VertexId) -> Span {
+        let home = self.homes[id.0];
+        self.levels[home.level].spans[home.position].whole
+    }
+
+    pub(crate) fn origins(&self, id: VertexId, modifier: ModifierId) -> &ModifierOrigins {
         let home = self.homes[id.0];
         &self.levels[home.level].spans[home.position].modifiers[modifier.0]
     }
 
     /// Each level's file, with its vertexes in the order written.
-    pub(crate) fn levels(&self) -> impl Iterator<Item = (&Source, Vec<VertexId>)> {
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (&Draft, Vec<VertexId>)> {
         let mut ids = self.ids().peekable();
         self.levels.iter().enumerate().map(move |(at, level)| {
             let own = std::iter::from_fn(|| ids.next_if(|id| self.homes[id.0].level == at));
-            (&level.source, own.collect())
+            (&*level.draft, own.collect())
         })
     }
 
@@ -116,20 +139,23 @@ impl Game {
         self.ids().flat_map(|id| self.copies(id)).filter_map(|(_, name, _)| self.id(name))
     }
 
-    /// The descriptions that a vertex has of its own, and not by `copy-from`.
-    pub(crate) fn own_descriptions(&self, id: VertexId) -> impl Iterator<Item = &str> {
-        let written = self.written(id);
-        let all =
-            std::iter::once(&written.description).chain(written.modifiers.iter().map(|m| &m.description));
-        all.filter_map(|description| match description {
-            Description::Text(text) => Some(&**text),
-            Description::CopyFrom(..) => None,
-        })
+    /// Whether exploring might find a sum that fails.
+    pub(crate) fn has_sums(&self) -> bool {
+        let vertexes = || self.ids().map(|id| self.logic(id));
+        let mut effects = vertexes().flat_map(VertexLogic::effects);
+        let mut modifiers = vertexes().flat_map(|vertex| &vertex.modifiers);
+        effects.any(|effect| matches!(effect, Effect::Set(..) | Effect::Tell(_)))
+            || modifiers
+                .any(|m| m.guard.iter().filter_map(Condition::test).chain(&m.shows).any(Formula::may_fail))
+    }
+
+    pub(crate) fn is_number(&self, name: &Property) -> bool {
+        self.glossary.is_number(name)
     }
 
     /// False when an error hid part of a file, so that a vertex may exist though we know of none.
     pub(crate) fn is_whole(&self) -> bool {
-        self.levels.iter().all(|level| level.is_whole)
+        self.glossary.is_whole
     }
 
     fn written(&self, id: VertexId) -> &VertexProse<Description> {
@@ -144,13 +170,13 @@ impl Game {
                     Entry::Vacant(entry) => drop(entry.insert(Home { level: index, position })),
                     Entry::Occupied(entry) => findings.add(|| {
                         let first = &self.levels[entry.get().level];
-                        let line = first.source.line_of(first.spans[entry.get().position].name);
+                        let line = first.draft.source.line_of(first.spans[entry.get().position].name);
                         Diagnostic::error(
                             Code::DuplicateVertex,
                             format!("there is already a vertex named `{}`", vertex.name),
                         )
-                        .at(&level.source, level.spans[position].name)
-                        .hint(format!("the first is in {}, on line {line}", first.source.name()))
+                        .at(&level.draft.source, level.spans[position].name)
+                        .hint(format!("the first is in {}, on line {line}", first.draft.source.name()))
                         .hint(format!("`{}:2` would be another vertex with the same heading", vertex.name))
                     }),
                 }
@@ -159,23 +185,23 @@ impl Game {
     }
 
     fn follow_copies(&mut self, findings: &mut Findings) {
-        let mut texts: Vec<Option<Arc<str>>> = vec![None; self.homes.len()];
+        let mut texts: Vec<Option<Piece>> = vec![None; self.homes.len()];
         let mut is_visited = vec![false; self.homes.len()];
         for first in self.ids() {
             let mut chain = Vec::new();
             let mut next = Some(first);
             let text = loop {
-                let Some(id) = next else { break Arc::from("") };
+                let Some(id) = next else { break Piece::default() };
                 if let Some(text) = &texts[id.0] {
                     break text.clone();
                 }
                 if std::mem::replace(&mut is_visited[id.0], true) {
                     findings.add(|| self.cycle(chain.iter().copied().skip_while(|&link| link != id)));
-                    break Arc::from("");
+                    break Piece::default();
                 }
                 chain.push(id);
                 match &self.written(id).description {
-                    Description::Text(text) => break text.clone(),
+                    Description::Own(text) => break text.clone(),
                     Description::CopyFrom(name, _) => next = self.id(name),
                 }
             };
@@ -184,7 +210,7 @@ impl Game {
             }
         }
         let follow = |description: &Description| match description {
-            Description::Text(text) => text.clone(),
+            Description::Own(text) => text.clone(),
             Description::CopyFrom(name, _) => {
                 self.id(name).and_then(|id| texts[id.0].clone()).unwrap_or_default()
             }
@@ -194,6 +220,7 @@ impl Game {
             link: written.link.clone(),
         };
         let vertex = |written: &VertexProse<Description>| VertexProse {
+            title: written.title.clone(),
             description: follow(&written.description),
             modifiers: written.modifiers.iter().map(modifier).collect(),
         };
@@ -202,39 +229,55 @@ impl Game {
 
     fn cycle(&self, ring: impl Iterator<Item = VertexId> + Clone) -> Diagnostic {
         let first = ring.clone().min().expect("a ring has a member");
-        let Description::CopyFrom(_, span) = self.written(first).description else {
+        let Description::CopyFrom(_, origin) = &self.written(first).description else {
             unreachable!("only copies form a ring");
         };
         let names = listed(ring.map(|id| self.logic(id).name.as_str()));
         Diagnostic::error(Code::CopyCycle, format!("`copy-from` goes round in a circle through {names}"))
-            .at(self.source(first), span)
+            .on(origin)
             .hint("give one vertex in the circle a description of its own")
     }
 
     /// Each `copy-from` of a vertex: its modifier, if it is in one, and the name that it gives.
-    fn copies(&self, vertex: VertexId) -> impl Iterator<Item = (Option<ModifierId>, &VertexName, Span)> {
+    fn copies(&self, vertex: VertexId) -> impl Iterator<Item = (Option<ModifierId>, &VertexName, &Origin)> {
         let written = self.written(vertex);
         let in_modifiers =
             written.modifiers.iter().enumerate().map(|(at, m)| (Some(ModifierId(at)), &m.description));
         let descriptions = std::iter::once((None, &written.description)).chain(in_modifiers);
         descriptions.filter_map(|(modifier, description)| match description {
-            Description::CopyFrom(name, span) => Some((modifier, name, *span)),
-            Description::Text(_) => None,
+            Description::CopyFrom(name, origin) => Some((modifier, name, origin)),
+            Description::Own(_) => None,
         })
     }
 
+    /// With one end missing, a passage is a loose end of the other. These have neither.
+    fn find_stray_passages(&self, findings: &mut Findings) {
+        let homeless = self.glossary.passages.iter().filter(|(from, _)| self.id(from).is_none());
+        for link in homeless.flat_map(|(_, links)| links) {
+            if let Some(missing) = link.action.target.as_ref().filter(|to| self.id(to).is_none()) {
+                findings.add(|| self.missing(missing).into_warning().on(&link.action.origin));
+            }
+        }
+    }
+
+    /// The error for a name that is no vertex's.
+    pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
+        Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"))
+            .suggest(name.as_str(), self.names())
+    }
+
     fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {
-        let copies = self.copies(vertex).map(|(modifier, name, span)| (modifier, false, name, span));
+        let copies = self.copies(vertex).map(|(modifier, name, origin)| (modifier, false, name, origin));
         let links = (self.logic(vertex).links())
-            .map(|(at, link)| (Some(at), true, &link.target, self.modifier_spans(vertex, at).target));
+            .map(|(at, link)| (Some(at), true, &link.target, &self.origins(vertex, at).action));
         (copies.chain(links))
             .filter(|(_, _, name, _)| self.id(name).is_none())
-            .map(|(modifier, is_link, name, span)| LooseEnd {
+            .map(|(modifier, is_link, name, origin)| LooseEnd {
                 vertex,
                 modifier,
                 is_link,
                 missing: name.clone(),
-                span,
+                origin: origin.clone(),
             })
             .collect()
     }

@@ -1,68 +1,76 @@
-//! One level file, read.
+//! One level file, lowered.
 
 use std::sync::Arc;
 
-use super::lower::Lowering;
+use super::keys::KeyUses;
+use super::lower::{Lowering, Vertex};
 use super::prose::Description;
-use super::{LevelLogic, VertexName, VertexProse};
-use crate::diagnostic::{Diagnostic, Findings, Source, Span};
-use crate::syntax;
+use super::{Draft, Glossary, LevelLogic, ModifierId, Property, VertexName, VertexProse};
+use crate::diagnostic::{Diagnostic, Origin, Span};
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct Level {
-    pub(crate) source: Source,
+    pub(crate) draft: Arc<Draft>,
     pub(crate) logic: Arc<LevelLogic>,
     pub(super) prose: Vec<VertexProse<Description>>,
     pub(super) spans: Vec<VertexSpans>,
+    pub(super) keys: KeyUses,
     pub(super) diagnostics: Vec<Diagnostic>,
-    /// False when an error hid part of the file, and with it perhaps some vertexes.
-    pub(super) is_whole: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(super) struct VertexSpans {
+    pub(super) whole: Span,
     pub(super) name: Span,
-    pub(super) modifiers: Vec<ModifierSpans>,
+    pub(super) modifiers: Vec<ModifierOrigins>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct ModifierSpans {
-    pub(crate) condition: Span,
-    /// The link's text.
-    pub(crate) link: Span,
-    /// The vertex that its action names, or else the action.
-    pub(super) target: Span,
-    /// One for each of its logic's mentions.
-    pub(crate) properties: Vec<Span>,
+/// A passage or a rule may give a vertex a modifier from another file.
+#[derive(Debug)]
+pub(crate) struct ModifierOrigins {
+    pub(crate) condition: Origin,
+    /// The modifier that stands for the `when`, the clause or the generated text that this one is in.
+    pub(crate) parent: Option<ModifierId>,
+    /// Whether its guard has conditions that are written elsewhere.
+    pub(crate) inherits: bool,
+    /// The text of its link, or without one its piece of running text.
+    pub(crate) words: Origin,
+    /// The vertex that its actions name, or else the first action.
+    pub(crate) action: Origin,
+    pub(crate) mentions: Vec<Mention>,
+}
+
+/// One appearance of the name of a property or a number.
+#[derive(Clone, Debug)]
+pub(crate) struct Mention {
+    pub(crate) name: Property,
+    pub(crate) usage: Use,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Use {
+    /// Or, for a number, any reading.
+    Test,
+    /// Or setting.
+    Add,
+    /// Removing it, or keeping it while others are removed.
+    Other,
 }
 
 impl Level {
-    /// Never fails: what can be understood is kept, so that other errors are found in the same run.
-    pub(crate) fn read(file: &str, bytes: &[u8]) -> Self {
-        let source = match Source::decode(file, bytes) {
-            Ok(source) => source,
-            Err(error) => return Self { diagnostics: vec![error], ..Self::default() },
-        };
-        let mut findings = Findings::default();
-        let mut forms = syntax::parse(&source, &mut findings);
-        // Loose words in a row are one mistake, such as a comment without its semicolon.
-        forms.sound.dedup_by(|a, b| [a, b].iter().all(|form| !matches!(form.kind, syntax::Kind::List(_))));
-        let mut lowering = Lowering { source: &source, findings: &mut findings };
-        let mut vertexes: Vec<_> = forms.sound.iter().filter_map(|form| lowering.vertex(form)).collect();
+    pub(crate) fn lower(draft: Arc<Draft>, glossary: &Glossary) -> Self {
+        let mut lowering = Lowering::new(&draft.source, glossary);
+        let mut vertexes: Vec<Vertex> =
+            draft.vertexes.iter().filter_map(|form| lowering.vertex(form)).collect();
         // A broken vertex still exists, so links to it are no error of their own.
-        let broken = forms.broken_heads.iter();
-        vertexes.extend(
-            broken.map(|&span| Lowering::empty_vertex(VertexName::new(&source.text()[span.range()]), span)),
-        );
-        vertexes.sort_by_key(|(_, _, spans)| spans.name.start);
-        let (vertexes, prose, spans) = vertexes.into_iter().collect();
-        Self {
-            source,
-            logic: Arc::new(LevelLogic { vertexes }),
-            prose,
-            spans,
-            diagnostics: findings.finish(),
-            is_whole: forms.is_whole,
-        }
+        let broken =
+            |&name: &Span| Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name);
+        vertexes.extend(draft.broken_vertexes.iter().map(broken));
+        vertexes.sort_by_key(|vertex| vertex.spans.name.start);
+        let (vertexes, prose, spans) = vertexes.into_iter().map(|v| (v.logic, v.prose, v.spans)).collect();
+        let (keys, diagnostics) = lowering.finish();
+        let diagnostics = [draft.diagnostics.clone(), diagnostics].concat();
+        Self { draft, logic: Arc::new(LevelLogic { vertexes }), prose, spans, keys, diagnostics }
     }
 }

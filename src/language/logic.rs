@@ -1,8 +1,11 @@
 //! What a level does: conditions, effects and targets.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use super::{Property, VertexName};
+use super::formula::{Formula, Operator};
+use super::{Number, Property, VertexName};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct LevelLogic {
@@ -23,6 +26,8 @@ pub(crate) struct ModifierId(pub(crate) usize);
 pub(crate) struct ModifierLogic {
     /// All must hold.
     pub(crate) guard: Vec<Condition>,
+    /// The numbers in its text, and the seeds.
+    pub(crate) shows: Box<[Formula]>,
     pub(crate) link: Option<LinkLogic>,
 }
 
@@ -34,18 +39,23 @@ pub(crate) struct LinkLogic {
     pub(crate) direction: Option<Direction>,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Condition {
     Held(Property),
     NotHeld(Property),
+    Test(Arc<Formula>),
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize)]
+/// All the effects of a link work from the state before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Effect {
     Add(Property),
     Remove(Property),
-    /// Acts on what was held before the link, whatever its place among the effects.
+    /// Numbers that it does not name go back to their start.
     KeepOnly(Vec<Property>),
+    Set(Number, Arc<Formula>),
+    /// The link's message shows this of the state after it, so what it reads is kept for a page.
+    Tell(Arc<Formula>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -65,51 +75,81 @@ pub(crate) enum Direction {
 impl Direction {
     pub(crate) const COUNT: usize = 10;
 
-    pub(super) fn from_label(label: &str) -> Option<Self> {
-        Some(match label {
-            "N" => Self::North,
-            "NE" => Self::NorthEast,
-            "E" => Self::East,
-            "SE" => Self::SouthEast,
-            "S" => Self::South,
-            "SW" => Self::SouthWest,
-            "W" => Self::West,
-            "NW" => Self::NorthWest,
-            "U" => Self::Up,
-            "D" => Self::Down,
-            _ => return None,
-        })
+    /// Clockwise, and then up and down: each with its label and its name.
+    pub(super) const ALL: [(Self, &str, &str); Self::COUNT] = [
+        (Self::North, "N", "north"),
+        (Self::NorthEast, "NE", "northeast"),
+        (Self::East, "E", "east"),
+        (Self::SouthEast, "SE", "southeast"),
+        (Self::South, "S", "south"),
+        (Self::SouthWest, "SW", "southwest"),
+        (Self::West, "W", "west"),
+        (Self::NorthWest, "NW", "northwest"),
+        (Self::Up, "U", "up"),
+        (Self::Down, "D", "down"),
+    ];
+
+    pub(crate) fn from_label(label: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|&(_, known, _)| known == label).map(|(direction, ..)| direction)
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    pub(super) fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            bearing => Self::ALL[(bearing as usize + 4) % 8].0,
+        }
     }
 }
 
-/// What a modifier does with a property that it names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Use {
-    Test,
-    Add,
-    Remove,
-    Keep,
-}
-
-impl ModifierLogic {
-    /// The properties that it names, in the order written.
-    pub(crate) fn mentions(&self) -> impl Iterator<Item = (&Property, Use)> {
-        let in_effects = self.link.iter().flat_map(|link| &link.effects).flat_map(|effect| {
-            let (properties, how) = match effect {
-                Effect::Add(property) => (std::slice::from_ref(property), Use::Add),
-                Effect::Remove(property) => (std::slice::from_ref(property), Use::Remove),
-                Effect::KeepOnly(properties) => (properties.as_slice(), Use::Keep),
-            };
-            properties.iter().map(move |property| (property, how))
-        });
-        self.guard.iter().map(|condition| (condition.property(), Use::Test)).chain(in_effects)
+impl ModifierId {
+    /// For a modifier that generates text: the one for the link with this position in it.
+    pub(crate) fn generated_link(self, position: usize) -> Self {
+        Self(self.0 + 1 + position)
     }
 }
 
 impl Condition {
-    pub(crate) fn property(&self) -> &Property {
-        let (Self::Held(property) | Self::NotHeld(property)) = self;
-        property
+    /// In the plain form where there is one, which compiles to a mask.
+    pub(super) fn of(test: Formula) -> Self {
+        match test {
+            Formula::Held(property) => Self::Held(property),
+            Formula::Apply(Operator::Not, parts) => match parts.as_slice() {
+                [Formula::Held(property)] => Self::NotHeld(property.clone()),
+                _ => Self::Test(Arc::new(Formula::Apply(Operator::Not, parts))),
+            },
+            test => Self::Test(Arc::new(test)),
+        }
+    }
+
+    /// True where `guard` is not.
+    pub(super) fn against(guard: &[Self]) -> Self {
+        let not = |test: Formula| Formula::Apply(Operator::Not, vec![test]);
+        let test = |condition: &Self| match condition {
+            Self::Held(property) => Formula::Held(property.clone()),
+            Self::NotHeld(property) => not(Formula::Held(property.clone())),
+            Self::Test(test) => Formula::clone(test),
+        };
+        match guard {
+            [Self::NotHeld(property)] => Self::Held(property.clone()),
+            [only] => Self::of(not(test(only))),
+            _ => Self::of(not(Formula::Apply(Operator::And, guard.iter().map(test).collect()))),
+        }
+    }
+
+    pub(crate) fn test(&self) -> Option<&Formula> {
+        if let Self::Test(test) = self { Some(test) } else { None }
+    }
+
+    /// The properties and numbers that it depends on, with repeats.
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
+        let plain =
+            if let Self::Held(property) | Self::NotHeld(property) = self { Some(property) } else { None };
+        plain.into_iter().chain(self.test().into_iter().flat_map(Formula::reads))
     }
 }
 
@@ -119,16 +159,18 @@ impl VertexLogic {
         modifiers.filter_map(|(index, modifier)| Some((ModifierId(index), modifier.link.as_ref()?)))
     }
 
-    /// The properties that decide what this vertex shows, with repeats.
-    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
-        self.modifiers.iter().flat_map(|modifier| &modifier.guard).map(Condition::property)
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.links().flat_map(|(_, link)| &link.effects)
     }
 
-    /// The properties that its links add, with repeats.
-    pub(crate) fn adds(&self) -> impl Iterator<Item = &Property> {
-        self.links().flat_map(|(_, link)| &link.effects).filter_map(|effect| match effect {
-            Effect::Add(property) => Some(property),
-            Effect::Remove(_) | Effect::KeepOnly(_) => None,
-        })
+    /// The properties and numbers that decide what this vertex shows and does, with repeats.
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
+        let in_effects = self.effects().filter_map(|effect| match effect {
+            Effect::Set(_, formula) | Effect::Tell(formula) => Some(&**formula),
+            Effect::Add(_) | Effect::Remove(_) | Effect::KeepOnly(_) => None,
+        });
+        let formulas = self.modifiers.iter().flat_map(|modifier| &modifier.shows).chain(in_effects);
+        let guards = self.modifiers.iter().flat_map(|modifier| &modifier.guard);
+        guards.flat_map(Condition::reads).chain(formulas.flat_map(Formula::reads))
     }
 }

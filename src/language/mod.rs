@@ -1,18 +1,31 @@
-//! Forms to levels, and levels to a game. Knows nothing of states or HTML.
+//! Forms to levels, and levels to a game. Knows nothing of how states are stored, or of pages.
+//!
+//! Each file is read to a [`Draft`]. What the drafts declare makes the [`Glossary`], and with that
+//! `lower` turns each draft into a [`Level`], in which every form has become plain modifiers.
 //!
 //! A level has three parts that line up by position: its logic, its prose and its source map.
 //! Logic holds neither words nor spans, so a reworded sentence or a new comment leaves it equal.
 
-mod action;
+mod draft;
+mod formula;
 mod game;
+mod generator;
+mod glossary;
+mod keys;
 mod level;
 mod logic;
 mod lower;
 mod name;
+mod number;
 mod prose;
 
+pub(crate) use draft::Draft;
+pub(crate) use formula::{Fault, Formula, State};
 pub(crate) use game::{Game, LooseEnd, VertexId};
-pub(crate) use level::Level;
-pub(crate) use logic::{Condition, Direction, Effect, LevelLogic, ModifierId, Use, VertexLogic};
+pub(crate) use generator::Fragment;
+pub(crate) use glossary::Glossary;
+pub(crate) use level::{Level, Use};
+pub(crate) use logic::{Condition, Direction, Effect, LevelLogic, ModifierId, ModifierLogic, VertexLogic};
 pub(crate) use name::{Property, VertexName};
-pub(crate) use prose::{LinkText, VertexProse};
+pub(crate) use number::Number;
+pub(crate) use prose::{Content, LinkText, Message, Piece, Placement, Spacing, VertexProse};

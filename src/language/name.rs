@@ -1,4 +1,4 @@
-//! The names of vertexes and properties.
+//! The names of vertexes, properties and keys.
 
 use std::fmt;
 use std::sync::Arc;
@@ -46,6 +46,11 @@ name_type! {
 name_type! {
     /// Something that a player holds or does not hold.
     Property
+}
+
+name_type! {
+    /// A key of generated text, or one of its values.
+    Key
 }
 
 impl VertexName {

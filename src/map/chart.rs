@@ -17,7 +17,7 @@ pub(crate) struct Map {
     /// A spot for each level, in the game's order.
     pub(super) overview: Chart,
     pub(super) levels: Vec<Chart>,
-    /// Those that are about the settings.
+    /// Those that point outside any vertex.
     pub(super) findings: Vec<Diagnostic>,
 }
 
@@ -109,7 +109,7 @@ impl Map {
             findings: Vec::new(),
         };
         for finding in findings {
-            let level = levels.iter().find(|(source, _)| Some(source.name()) == finding.file());
+            let level = levels.iter().find(|(draft, _)| Some(draft.source.name()) == finding.file());
             match level.and_then(|(_, vertexes)| vertex_of(game, vertexes, &finding)) {
                 Some(vertex) => {
                     spots[vertex.0].findings += 1;
@@ -118,10 +118,10 @@ impl Map {
                 None => map.findings.push(finding),
             }
         }
-        for (at, ((source, vertexes), chart)) in levels.iter().zip(&mut map.levels).enumerate() {
+        for (at, ((draft, vertexes), chart)) in levels.iter().zip(&mut map.levels).enumerate() {
             chart.spots = vertexes.iter().map(|vertex| spots[vertex.0].clone()).collect();
             chart.entrance = chart.spots.iter().position(|spot| spot.is_start).map(SpotId);
-            map.overview.spots.push(level_spot(at, source.name(), &chart.spots));
+            map.overview.spots.push(level_spot(at, draft.source.name(), &chart.spots));
         }
         map.overview.entrance = map.overview.spots.iter().position(|spot| spot.is_start).map(SpotId);
         map.add_ways(explored, &spots, &homes);
@@ -167,7 +167,10 @@ impl Map {
 /// The one of a level's `vertexes` that a finding points into.
 fn vertex_of(game: &Game, vertexes: &[VertexId], finding: &Diagnostic) -> Option<VertexId> {
     let offset = finding.excerpt()?.offset;
-    vertexes[..vertexes.partition_point(|&vertex| game.name_span(vertex).start <= offset)].last().copied()
+    vertexes[..vertexes.partition_point(|&vertex| game.whole_span(vertex).start <= offset)]
+        .last()
+        .copied()
+        .filter(|&vertex| offset < game.whole_span(vertex).end)
 }
 
 fn vertex_spots(explored: &Explored, inputs: &Inputs) -> Result<Vec<Spot>> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Inputs, Report};
-use crate::analysis::{Explored, judge_loose_ends, too_many_pages};
+use crate::analysis::{Explored, judge_loose_ends, mishaps, too_many_pages};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
 use crate::language::Game;
@@ -30,7 +30,8 @@ pub(crate) fn compile(
     report.diagnostics.extend(game.diagnostics.iter().cloned().chain(unknown_mentions(&game, inputs)));
     // Only exploring tells a loose end's error from a warning; other errors need none.
     let explored = (report.is_ok() || !game.loose_ends.is_empty()).then(|| {
-        prepare(compiler, if game.loose_ends.is_empty() { Outlook::Clear } else { Outlook::Doubtful });
+        let is_clear = game.loose_ends.is_empty() && !game.has_sums();
+        prepare(compiler, if is_clear { Outlook::Clear } else { Outlook::Doubtful });
         let expected: u64 = compiler.latest().iter().map(|level| level.state_count()).sum();
         progress.begin(Stage::Exploring, Some(expected).filter(|&states| states > 0));
         compiler.explore(progress.clone())
@@ -41,6 +42,7 @@ pub(crate) fn compile(
             report.levels_explored =
                 explored.reach.levels().filter(|(_, level)| searched.contains(&level.key)).count() as u64;
             report.diagnostics.extend(judge_loose_ends(explored, &inputs.criteria));
+            report.diagnostics.extend(mishaps(explored));
         }
         Some(Err(Halt::Cancelled)) => {
             report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
@@ -72,11 +74,7 @@ pub(crate) enum Outlook {
 fn unknown_mentions<'a>(game: &'a Game, inputs: &'a Inputs) -> impl Iterator<Item = Diagnostic> + 'a {
     let criteria = &inputs.criteria;
     let unknown = criteria.vertexes().filter(|named| game.is_whole() && game.id(&named.name).is_none());
-    unknown.map(|named| {
-        Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{}`", named.name))
-            .at(&criteria.source, named.span)
-            .suggest(named.name.as_str(), game.names())
-    })
+    unknown.map(|named| game.missing(&named.name).at(&criteria.source, named.span))
 }
 
 /// For a command that writes no site, and must still refuse what a build would.

@@ -63,7 +63,12 @@ impl Compiler {
             sources.set_setup(db).to(setup.clone());
         }
         run_ahead(db, &files, |db, &file| {
-            reading::logic(db, file);
+            reading::parse(db, file);
+            true
+        });
+        reading::glossary(db, sources);
+        run_ahead(db, &files, |db, &file| {
+            reading::logic(db, sources, file);
             true
         });
         reading::game(db, sources).clone()

@@ -4,23 +4,40 @@ use std::sync::Arc;
 
 use super::database::{Db, LevelFile, Sources};
 use crate::explore::Atlas;
-use crate::language::{Game, Level, LevelLogic, VertexName};
+use crate::language::{Draft, Game, Glossary, Level, LevelLogic, VertexName};
 
 #[salsa::tracked(no_eq)]
-fn parse(db: &dyn Db, file: LevelFile) -> Arc<Level> {
-    Arc::new(Level::read(file.name(db), file.bytes(db)))
+pub(super) fn parse(db: &dyn Db, file: LevelFile) -> Arc<Draft> {
+    Arc::new(Draft::read(file.name(db), file.bytes(db)))
+}
+
+/// Stays `None` through edits of a file that declares nothing, and so shields the other files.
+#[salsa::tracked]
+fn declarations(db: &dyn Db, file: LevelFile) -> Option<Arc<Draft>> {
+    Some(parse(db, file)).filter(|draft| draft.is_shared()).cloned()
+}
+
+#[salsa::tracked(no_eq)]
+pub(super) fn glossary(db: &dyn Db, sources: Sources) -> Arc<Glossary> {
+    let drafts = sources.files(db).iter().filter_map(|&file| declarations(db, file).clone());
+    Arc::new(Glossary::new(&Vec::from_iter(drafts)))
+}
+
+#[salsa::tracked(no_eq)]
+fn lower(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
+    Arc::new(Level::lower(parse(db, file).clone(), glossary(db, sources)))
 }
 
 /// Comes out equal after an edit of prose, and so shields all that is built on it.
 #[salsa::tracked]
-pub(super) fn logic(db: &dyn Db, file: LevelFile) -> Arc<LevelLogic> {
-    parse(db, file).logic.clone()
+pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<LevelLogic> {
+    lower(db, sources, file).logic.clone()
 }
 
 #[salsa::tracked(no_eq)]
 pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
-    let levels = sources.files(db).iter().map(|&file| parse(db, file).clone());
-    Arc::new(Game::join(levels.collect(), sources.setup(db).start.clone()))
+    let levels = sources.files(db).iter().map(|&file| lower(db, sources, file).clone());
+    Arc::new(Game::join(levels.collect(), glossary(db, sources).clone(), sources.setup(db).start.clone()))
 }
 
 #[salsa::tracked]
@@ -30,6 +47,6 @@ pub(super) fn start(db: &dyn Db, sources: Sources) -> Option<VertexName> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn atlas(db: &dyn Db, sources: Sources) -> Arc<Atlas> {
-    let levels = sources.files(db).iter().map(|&file| logic(db, file).clone());
+    let levels = sources.files(db).iter().map(|&file| logic(db, sources, file).clone());
     Arc::new(Atlas::new(levels.collect(), sources.setup(db).pruning))
 }

@@ -6,14 +6,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
+use super::messages::{LinkAt, MessagePages};
 use super::naming::PageId;
 use super::scene::{Scene, StatePages};
 use super::{Look, Naming, PageName, Shape};
 use crate::analysis::Explored;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
-use crate::explore::LevelId;
-use crate::language::VertexName;
+use crate::explore::{Alphabet, LevelId};
+use crate::language::{Message, VertexName};
 
 /// Digests of all that a sheet's pages depend on. Equal fingerprints mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,22 +24,18 @@ pub(crate) struct Fingerprint {
     pub(crate) words: Digest,
 }
 
-/// A link, as a position among the scenes and one among that scene's links.
-type LinkAt = (usize, usize);
-
-pub(super) enum Content<'a> {
+pub(super) enum Content {
     States {
         scene: usize,
     },
     /// Links from several vertexes may share a message's page, so it belongs to none of them.
-    Message {
+    Messages {
         target: VertexName,
-        text: &'a str,
         links: Vec<LinkAt>,
     },
 }
 
-/// The states of one vertex, or the pages that show one message on the way to one vertex.
+/// The states of one vertex, or the pages of one message on the way to one vertex, or of all if one varies.
 pub(crate) struct Sheet<'a> {
     /// The same from build to build.
     pub(crate) key: Digest,
@@ -46,7 +43,7 @@ pub(crate) struct Sheet<'a> {
     words: Digest,
     /// Where the author wrote it.
     pub(crate) origin: (LevelId, &'a VertexName),
-    pub(super) content: Content<'a>,
+    pub(super) content: Content,
 }
 
 pub(crate) struct Book<'a> {
@@ -103,7 +100,7 @@ impl<'a> Book<'a> {
 
     pub(crate) fn index_page(&self) -> String {
         let start = self.explored.game.start.as_ref().expect("an explored game has a start");
-        self.frame.index(self.naming.name(self.naming.state(start, std::iter::empty())))
+        self.frame.index(self.naming.name(self.naming.state(start, Alphabet::default().read(&[0]))))
     }
 
     /// `None` for a vertex that no play reaches.
@@ -115,63 +112,64 @@ impl<'a> Book<'a> {
     pub(crate) fn count(&self, sheet: &Sheet<'a>) -> u64 {
         match sheet.content {
             Content::States { scene } => self.scenes[scene].states.len() as u64,
-            Content::Message { .. } => self.open(sheet).len() as u64,
+            Content::Messages { .. } => self.open(sheet).len() as u64,
         }
     }
 
     pub(crate) fn open(&self, sheet: &Sheet<'a>) -> Pages<'_> {
         let kind = match &sheet.content {
             Content::States { scene } => Kind::States(StatePages::new(&self.scenes[*scene], self)),
-            Content::Message { text, links, .. } => {
-                let destinations = |&(scene, link): &LinkAt| {
-                    let scene = &self.scenes[scene];
-                    scene.destinations(&self.naming, &scene.play.links()[link])
-                };
-                let mut onward: Vec<PageId> = links.iter().flat_map(destinations).collect();
-                onward.sort_unstable();
-                onward.dedup();
-                let (title, html) = (self.frame.title(""), self.frame.rebase(text).into_owned());
-                Kind::Message { text: blake3::hash(text.as_bytes()), title, html, onward }
-            }
+            Content::Messages { links, .. } => Kind::Messages(MessagePages::new(self, links)),
         };
-        Pages { frame: &self.frame, naming: &self.naming, kind }
+        Pages { naming: &self.naming, kind }
     }
 }
 
 fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<Sheet<'a>> {
-    let mut groups: BTreeMap<(&VertexName, &'a str), Vec<LinkAt>> = BTreeMap::new();
+    let mut targets: BTreeMap<&VertexName, Vec<(&'a Message, LinkAt)>> = BTreeMap::new();
     for (at, scene) in scenes.iter().enumerate() {
         for (position, link) in scene.play.links().iter().enumerate() {
-            if let Some(text) = scene.message(link) {
-                groups.entry((&scene.rules.names()[link.target.0], text)).or_default().push((at, position));
+            if let Some(message) = scene.message(link) {
+                targets
+                    .entry(&scene.rules.names()[link.target.0])
+                    .or_default()
+                    .push((message, (at, position)));
             }
         }
     }
-    let sheet = |((target, text), links): ((&VertexName, &'a str), Vec<LinkAt>)| {
-        let key = Digest::of(&(target, text));
-        let mut sources: Vec<_> =
-            links.iter().map(|&(scene, link)| (scenes[scene].play.digest, link)).collect();
-        sources.sort_unstable();
-        let origin = state_sheets[links[0].0].origin;
-        Sheet {
-            key,
-            play: Digest::of(&sources),
-            words: key,
-            origin,
-            content: Content::Message { target: target.clone(), text, links },
-        }
-    };
-    groups.into_iter().map(sheet).collect()
+    let mut sheets = Vec::new();
+    for (target, mut messages) in targets {
+        // A message that varies may come out the same as any other, and then they share a page.
+        let are_fixed = messages.iter().all(|(message, _)| message.fixed().is_some());
+        let text = |&(message, _): &(&'a Message, LinkAt)| message.fixed().filter(|_| are_fixed);
+        messages.sort_by_key(text);
+        sheets.extend(messages.chunk_by(|a, b| text(a) == text(b)).map(|group| {
+            let mut sources: Vec<_> = group
+                .iter()
+                .map(|&(message, (scene, link))| ((scenes[scene].play.digest, link), message))
+                .collect();
+            sources.sort_unstable_by_key(|&(link, _)| link);
+            let (play, words): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
+            let links: Vec<LinkAt> = group.iter().map(|&(_, link)| link).collect();
+            Sheet {
+                key: Digest::of(&(target, text(&group[0]))),
+                play: Digest::of(&play),
+                words: Digest::of(&words),
+                origin: state_sheets[links[0].0].origin,
+                content: Content::Messages { target: target.clone(), links },
+            }
+        }));
+    }
+    sheets
 }
 
 enum Kind<'a> {
     States(StatePages<'a>),
-    Message { text: blake3::Hash, title: String, html: String, onward: Vec<PageId> },
+    Messages(MessagePages<'a>),
 }
 
 /// The pages of one sheet, in an order that depends only on its fingerprint.
 pub(crate) struct Pages<'a> {
-    frame: &'a Frame<'a>,
     naming: &'a Naming,
     kind: Kind<'a>,
 }
@@ -180,14 +178,14 @@ impl Pages<'_> {
     pub(crate) fn len(&self) -> usize {
         match &self.kind {
             Kind::States(states) => states.len(),
-            Kind::Message { onward, .. } => onward.len(),
+            Kind::Messages(messages) => messages.len(),
         }
     }
 
     fn id(&self, index: usize) -> PageId {
         match &self.kind {
             Kind::States(states) => states.id(index),
-            Kind::Message { text, onward, .. } => self.naming.message(text, onward[index]),
+            Kind::Messages(messages) => messages.id(index),
         }
     }
 
@@ -195,11 +193,11 @@ impl Pages<'_> {
         self.naming.name(self.id(index))
     }
 
-    /// The state that a page shows, or that its message leads to.
-    pub(super) fn state(&self, index: usize) -> PageId {
+    /// The state that a page shows, or its message and the state that it leads to.
+    pub(super) fn position(&self, index: usize) -> (PageId, Option<String>) {
         match &self.kind {
-            Kind::States(states) => states.id(index),
-            Kind::Message { onward, .. } => onward[index],
+            Kind::States(states) => (states.id(index), None),
+            Kind::Messages(messages) => messages.position(index),
         }
     }
 
@@ -207,12 +205,7 @@ impl Pages<'_> {
     pub(crate) fn write(&self, index: usize, page: &mut String) {
         match &self.kind {
             Kind::States(states) => states.write(index, page),
-            Kind::Message { title, html, onward, .. } => {
-                self.frame.begin(title, page);
-                page.extend(["<p class=\"message\">", html, "\n"]);
-                self.frame.push_onward(self.naming.name(onward[index]), &self.frame.look.continue_text, page);
-                self.frame.end(page);
-            }
+            Kind::Messages(messages) => messages.write(index, page),
         }
     }
 }

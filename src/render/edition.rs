@@ -9,7 +9,7 @@ use super::naming::PageId;
 use super::scene::Scene;
 use super::{Book, Look, Naming, PageName};
 use crate::analysis::Explored;
-use crate::language::{Property, VertexName};
+use crate::language::VertexName;
 
 /// Characters of two messages that are compared to tell whether one is the other, reworded.
 const COMPARED_TEXT: usize = 400;
@@ -25,7 +25,8 @@ pub(crate) struct Edition {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub(crate) vertex: VertexName,
-    pub(crate) held: BTreeSet<Property>,
+    /// Properties, and numbers with their values.
+    pub(crate) held: BTreeSet<String>,
     /// The message that the player is reading on the way there.
     pub(crate) message: Option<String>,
 }
@@ -38,13 +39,15 @@ impl Edition {
     /// Names give nothing away, so this tries every page. A million take a tenth of a second.
     pub(crate) fn identify(&self, name: PageName) -> Option<Position> {
         let book = self.book()?;
-        let (sheet, state) = book.sheets.par_iter().find_map_any(|sheet| {
+        let (sheet, (state, message)) = book.sheets.par_iter().find_map_any(|sheet| {
             let pages = book.open(sheet);
-            (0..pages.len()).find(|&index| pages.name(index) == name).map(|index| (sheet, pages.state(index)))
+            (0..pages.len())
+                .find(|&index| pages.name(index) == name)
+                .map(|index| (sheet, pages.position(index)))
         })?;
-        let (vertex, message) = match &sheet.content {
-            Content::States { .. } => (sheet.origin.1, None),
-            Content::Message { target, text, .. } => (target, Some((*text).to_owned())),
+        let vertex = match &sheet.content {
+            Content::States { .. } => sheet.origin.1,
+            Content::Messages { target, .. } => target,
         };
         let held = states(&book, vertex)?.find(|(id, _)| *id == state)?.1;
         Some(Position { vertex: vertex.clone(), held, message })
@@ -54,7 +57,7 @@ impl Edition {
     pub(crate) fn nearest(&self, wanted: &Position) -> Option<(PageName, Position)> {
         let book = self.book()?;
         let distance =
-            |(_, held): &(PageId, BTreeSet<Property>)| held.symmetric_difference(&wanted.held).count();
+            |(_, held): &(PageId, BTreeSet<String>)| held.symmetric_difference(&wanted.held).count();
         let (state, held) = states(&book, &wanted.vertex)?.min_by_key(distance)?;
         let message =
             wanted.message.as_deref().and_then(|old| likest_message(&book, &wanted.vertex, state, old));
@@ -67,14 +70,17 @@ impl Edition {
 fn states<'a>(
     book: &'a Book<'_>,
     vertex: &VertexName,
-) -> Option<impl Iterator<Item = (PageId, BTreeSet<Property>)> + use<'a>> {
+) -> Option<impl Iterator<Item = (PageId, BTreeSet<String>)> + use<'a>> {
     let scene: &'a Scene<'a> = book.scene(vertex)?;
     let (alphabet, naming): (_, &'a Naming) = (&scene.rules.alphabet, &book.naming);
     let rows = scene.states.unpack(alphabet);
-    Some((0..scene.states.len()).map(move |index| {
-        let row = rows.row(index);
-        (naming.state(scene.name, alphabet.held(&row)), alphabet.held(&row).cloned().collect())
-    }))
+    Some(
+        scene
+            .ids(naming)
+            .iter()
+            .enumerate()
+            .map(move |(index, &id)| (id, alphabet.read(&rows.row(index)).words().collect())),
+    )
 }
 
 /// Of the messages on the way to `state`, the one that reads most like `old`.
@@ -85,14 +91,15 @@ fn likest_message(
     old: &str,
 ) -> Option<(PageName, String)> {
     let start = |text: &str| text.chars().take(COMPARED_TEXT).collect::<String>();
-    let candidates = book.sheets.iter().filter_map(|sheet| match &sheet.content {
-        Content::Message { target, text, .. } if target == vertex => {
-            let pages = book.open(sheet);
-            (0..pages.len())
-                .find(|&index| pages.state(index) == state)
-                .map(|index| (pages.name(index), (*text).to_owned()))
-        }
-        _ => None,
+    let sheets = book
+        .sheets
+        .iter()
+        .filter(|sheet| matches!(&sheet.content, Content::Messages { target, .. } if target == vertex));
+    let candidates = sheets.map(|sheet| book.open(sheet)).flat_map(|pages| {
+        (0..pages.len()).filter_map(move |index| match pages.position(index) {
+            (onward, Some(text)) if onward == state => Some((pages.name(index), text)),
+            _ => None,
+        })
     });
     candidates.min_by_key(|(_, text)| strsim::levenshtein(&start(text), &start(old)))
 }

@@ -4,6 +4,7 @@ mod book;
 mod collisions;
 mod edition;
 mod frame;
+mod messages;
 mod naming;
 mod packing;
 mod rebase;

@@ -6,7 +6,8 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{PageName, Shape};
-use crate::language::{Property, VertexName};
+use crate::explore::Reading;
+use crate::language::VertexName;
 
 /// A page's digest, before it is cut to the length of a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -29,12 +30,17 @@ impl Naming {
         }
     }
 
-    /// `held` comes in the order of its names. No name has a zero byte.
-    pub(super) fn state<'a>(&self, vertex: &VertexName, held: impl Iterator<Item = &'a Property>) -> PageId {
+    /// No name has a zero byte or a space.
+    pub(super) fn state(&self, vertex: &VertexName, state: Reading<'_>) -> PageId {
         let mut spelling = SmallVec::<[u8; 256]>::from_slice(vertex.as_str().as_bytes());
-        for property in held {
+        for property in state.held() {
             spelling.push(0);
             spelling.extend_from_slice(property.as_str().as_bytes());
+        }
+        for (name, value) in state.counted() {
+            [b"\0", name.as_str().as_bytes(), b" ", &value.to_be_bytes()]
+                .iter()
+                .for_each(|part| spelling.extend_from_slice(part));
         }
         self.id(&spelling)
     }

@@ -24,6 +24,12 @@ pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
     if way_up.is_empty() || !html.contains('<') || !html.contains(['=', '{', '@']) {
         return html.into();
     }
+    let Some((whole, tag, url)) = open_address(html) else { return rebase_tags(html, way_up) };
+    let way_to_root = if url.is_empty() || rebase_url(url, way_up) != url { way_up } else { "" };
+    format!("{}{tag}{way_to_root}{url}", rebase_tags(whole, way_up)).into()
+}
+
+fn rebase_tags<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
     let mut style = String::new();
     let settings = RewriteStrSettings::new()
         .append_element_content_handler(element!("*", |element| {
@@ -46,6 +52,16 @@ pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
         }));
     // The rewriter gives up on markup whose meaning is ambiguous; that stays as it was written.
     rewrite_str(html, settings).map_or(html.into(), Cow::Owned)
+}
+
+/// For text that ends inside an address, which a number or a generated word goes on to finish: what
+/// comes before its tag, the tag up to the address, and the address so far.
+fn open_address(html: &str) -> Option<(&str, &str, &str)> {
+    let (whole, tag) = html.split_at(html.rfind('<')?);
+    let (start, url) = tag.split_at(tag.rfind(['"', '\''])? + 1);
+    let name = start[..start.len() - 1].strip_suffix('=')?.rsplit(char::is_whitespace).next()?;
+    (!tag.contains('>') && URL_ATTRIBUTES.contains(&name.to_ascii_lowercase().as_str()))
+        .then_some((whole, start, url))
 }
 
 /// The attribute's new value, if it needs one.

@@ -9,7 +9,9 @@ use super::frame::Frame;
 use super::naming::PageId;
 use super::{Book, Naming};
 use crate::explore::{Link, PlaceId, Row, Rules, StateSet, Unpacked, VertexPlay};
-use crate::language::{Direction, ModifierId, VertexName, VertexProse};
+use crate::language::{
+    Content, Direction, Fragment, Message, ModifierId, Placement, Spacing, VertexName, VertexProse,
+};
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
 const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
@@ -60,30 +62,23 @@ impl<'a> Scene<'a> {
             self.states
                 .unpack(alphabet)
                 .rows()
-                .map(|row| naming.state(self.name, alphabet.held(&row)))
+                .map(|row| naming.state(self.name, alphabet.read(&row)))
                 .collect()
         })
     }
 
-    pub(super) fn message(&self, link: &Link) -> Option<&'a str> {
-        self.prose.modifiers[link.modifier.0].link.as_ref()?.message.as_deref()
+    pub(super) fn message(&self, link: &Link) -> Option<&'a Message> {
+        self.prose.modifiers[link.modifier.0].link.as_ref()?.message.as_ref()
     }
 
-    fn follow(&self, link: &Link, row: &[u64]) -> Row {
+    pub(super) fn follow(&self, link: &Link, row: &[u64]) -> Row {
         let mut next = self.rules.alphabet.empty_row();
-        self.rules.follow(link, row, &mut next);
+        self.rules.follow(link, row, &mut next).expect("a game whose sums fail is not rendered");
         next
     }
 
-    fn arrival(&self, naming: &Naming, link: &Link, next: &[u64]) -> PageId {
-        naming.state(&self.rules.names()[link.target.0], self.rules.alphabet.held(next))
-    }
-
-    /// Where `link` leads from each state that shows it, with repeats.
-    pub(super) fn destinations(&self, naming: &Naming, link: &Link) -> Vec<PageId> {
-        let states = self.states.unpack(&self.rules.alphabet);
-        let showing = states.rows().filter(|row| self.rules.is_shown(PlaceId::FIRST, link, row));
-        showing.map(|row| self.arrival(naming, link, &self.follow(link, &row))).collect()
+    pub(super) fn arrival(&self, naming: &Naming, link: &Link, next: &[u64]) -> PageId {
+        naming.state(&self.rules.names()[link.target.0], self.play.read(next))
     }
 }
 
@@ -97,6 +92,8 @@ struct Passage<'a> {
     prefix: Cow<'a, str>,
     label: Cow<'a, str>,
     suffix: Cow<'a, str>,
+    is_choice: bool,
+    /// Of a message that is the same in every state.
     message: Option<blake3::Hash>,
 }
 
@@ -118,14 +115,18 @@ impl<'a> StatePages<'a> {
     pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
         let (frame, naming) = (&book.frame, &book.naming);
         let twin = |name: &VertexName| book.scene(name).filter(|other| other.states == scene.states);
-        let heading = scene.name.heading();
+        let heading = scene.prose.title.as_deref().map_or_else(|| scene.name.heading(), str::to_owned);
         let passages = scene.prose.modifiers.iter().map(|modifier| {
-            let mut passage =
-                Passage { description: frame.rebase(&modifier.description), ..Passage::default() };
+            let mut passage = Passage {
+                description: frame.rebase(modifier.description.fixed().unwrap_or_default()),
+                ..Passage::default()
+            };
             if let Some(link) = &modifier.link {
                 [passage.prefix, passage.label, passage.suffix] =
                     [&link.prefix, &link.label, &link.suffix].map(|html| frame.rebase(html));
-                passage.message = link.message.as_ref().map(|text| blake3::hash(text.as_bytes()));
+                passage.message =
+                    link.message.as_ref().and_then(Message::fixed).map(|text| blake3::hash(text.as_bytes()));
+                passage.is_choice = link.placement == Placement::Apart;
             }
             passage
         });
@@ -141,7 +142,7 @@ impl<'a> StatePages<'a> {
             } else {
                 format!("<h1>{}</h1>\n", encode_text(&heading))
             },
-            description: frame.rebase(&scene.prose.description),
+            description: frame.rebase(scene.prose.description.fixed().unwrap_or_default()),
             passages: passages.collect(),
         }
     }
@@ -161,7 +162,7 @@ impl<'a> StatePages<'a> {
         shown.reverse();
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
-        self.push_description(&row, page);
+        self.push_description((index, &row), page);
         self.push_choices(&shown, (index, &row), page);
         self.push_compass(&shown, (index, &row), page);
         if shown.is_empty() {
@@ -172,17 +173,49 @@ impl<'a> StatePages<'a> {
     }
 
     /// HTML lets a paragraph's end tag go, and without it prose may hold a `<pre>` or a list.
-    fn push_description(&self, row: &[u64], page: &mut String) {
-        let passages = self.passages.iter().enumerate();
-        let active = passages.filter(|&(at, _)| self.scene.play.applies(ModifierId(at), row));
-        let texts = std::iter::once(&self.description).chain(active.map(|(_, passage)| &passage.description));
-        for (at, text) in texts.filter(|text| !text.is_empty()).enumerate() {
-            page.extend([if at == 0 { "<p>" } else { "" }, text, "\n"]);
+    fn push_description(&self, state: State<'_>, page: &mut String) {
+        let (prose, start, mut spacing) = (self.scene.prose, page.len(), Spacing::default());
+        if !self.description.is_empty() {
+            page.extend(["<p>", spacing.before(&prose.description), &self.description]);
+        }
+        for (at, (modifier, passage)) in prose.modifiers.iter().zip(&self.passages).enumerate() {
+            let piece = &modifier.description;
+            if piece.fixed() == Some("") || !self.scene.play.applies(ModifierId(at), state.1) {
+                continue;
+            }
+            page.extend([if page.len() == start { "<p>" } else { "" }, spacing.before(piece)]);
+            match piece.content {
+                Content::Html(_) => page.push_str(&passage.description),
+                Content::Link => {
+                    self.open_link(ModifierId(at), state, page);
+                    page.extend([&passage.label, "</a>"]);
+                }
+                _ => piece.tell(&self.scene.play.read(state.1), &mut |fragment| match fragment {
+                    Fragment::Html(html) => page.push_str(&self.frame.rebase(html)),
+                    Fragment::LinkStart(link) => {
+                        self.open_link(ModifierId(at).generated_link(link), state, page)
+                    }
+                    Fragment::LinkEnd => page.push_str("</a>"),
+                }),
+            }
+        }
+        if page.len() > start {
+            page.push('\n');
         }
     }
 
+    /// For a link in running text that the state shows.
+    fn open_link(&self, modifier: ModifierId, state: State<'_>, page: &mut String) {
+        let links = self.scene.play.links();
+        self.push_href(&links[links.partition_point(|link| link.modifier < modifier)], state, page);
+        page.push('>');
+    }
+
     fn push_choices(&self, shown: &[&Link], state: State<'_>, page: &mut String) {
-        let mut choices = shown.iter().filter(|link| link.direction.is_none()).peekable();
+        let mut choices = shown
+            .iter()
+            .filter(|link| link.direction.is_none() && self.passages[link.modifier.0].is_choice)
+            .peekable();
         if choices.peek().is_none() {
             return;
         }
@@ -228,10 +261,10 @@ impl<'a> StatePages<'a> {
             Some(twin) if *next == *row => twin.ids(self.naming)[index],
             _ => self.scene.arrival(self.naming, link, &next),
         };
-        let target = self.passages[link.modifier.0]
-            .message
-            .as_ref()
-            .map_or(state, |text| self.naming.message(text, state));
+        let varying =
+            || Some(blake3::hash(self.scene.message(link)?.text(&self.scene.play.read(&next)).as_bytes()));
+        let message = self.passages[link.modifier.0].message.or_else(varying);
+        let target = message.map_or(state, |text| self.naming.message(&text, state));
         self.frame.push_href(self.naming.name(target), page);
     }
 
@@ -241,7 +274,7 @@ impl<'a> StatePages<'a> {
             return;
         }
         // With `>` escaped, no name can end the comment.
-        let state = self.scene.rules.alphabet.spell(self.scene.name, row);
+        let state = self.scene.play.read(row).spell(self.scene.name);
         let state = encode_text(&state);
         if markup.has_state_comment {
             page.extend(["<!-- state: ", &state, " -->\n"]);

@@ -81,7 +81,7 @@ fn each_cause_is_one_finding_at_its_place() {
             "(() () \"N\" (go vault))\n(() () \"N\" (nop))",
             vault,
             json!(["duplicate-direction", 2, 8, []]),
-            "line 3 is shown",
+            "at levels/game.adv:3 is shown",
         ),
     ];
     for (modifiers, others, wanted, words) in cases {

@@ -35,7 +35,7 @@ fn each_mistake_gets_one_error_at_its_place() {
         (b"(a \"Text.\")", "bad-form", [1, 4], "parentheses"),
         (b"(a (Text))", "bad-form", [1, 5], "double quotes"),
         (b"(a () (() \"Go\" (nop)))", "bad-form", [1, 7], "four parts"),
-        (b"(a () (((no x)) () \"Go\" (nop)))", "bad-form", [1, 9], "(not"),
+        (b"(a () (((no x)) () \"Go\" (nop)))", "unknown-name", [1, 10], "did you mean `not`"),
         (b"(a () (() () (\"x\" \"y\") (nop)))", "bad-form", [1, 14], "three"),
         (b"(a () (() () \"Go\" (go \"a\")))", "bad-form", [1, 19], "(go VERTEX)"),
         (b"(a () (() () \"Go\" (add x y)))", "bad-form", [1, 19], "(add PROPERTY)"),
@@ -57,6 +57,100 @@ fn each_mistake_gets_one_error_at_its_place() {
         assert_eq!(found, json!([code, "levels/game.adv", line, column]), "{error}");
         assert_mentions(&error, words);
         assert!(!game.path("site").exists() && !game.path(".advgen").exists());
+    }
+}
+
+#[test]
+fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
+    const SHARED: &str =
+        r#"(number coins 0 9) (define (double n) (* n 2)) (define price 3) (text colour "red")"#;
+    // `^` marks the place.
+    let in_a_vertex = [
+        (r#"(^wen lamp "Lit.")"#, "unknown-form", "did you mean `when`"),
+        ("(^go cellar)", "unknown-form", "belongs in a link"),
+        (r#"(^cellar ("Dark."))"#, "unknown-form", "lacks a `)`"),
+        (r#"(when lamp ^("Lit."))"#, "bad-form", "leave out its parentheses"),
+        (r#"("Knock" ^"Nobody.")"#, "bad-form", "(say "),
+        (r#""He said "^no" to me.""#, "bad-form", "ends the text"),
+        (r#"("Go" (go a) ^(go a))"#, "bad-form", "two places"),
+        (r#"("Go" (inc coins) ^(dec coins))"#, "bad-form", "`coins` twice"),
+        (r#"("Go" (nop "One.") ^(say "Two."))"#, "bad-form", "two messages"),
+        (r#"(^"" (nop))"#, "bad-form", "words to click"),
+        (r#"^(once "Wave" (nop))"#, "bad-form", "needs an `add`"),
+        (r#"(cond (^else "A") (lamp "B"))"#, "bad-form", "comes last"),
+        (r#"(when lamp ^(title "T"))"#, "bad-form", "one title"),
+        ("(exits (^nroth a))", "unknown-name", "did you mean `north`"),
+        (r#"^(aside "Look" (link "it" (nop)))"#, "bad-form", "cannot hold a link"),
+        ("(show ^cions)", "unknown-name", "did you mean `coins`"),
+        ("(show (^duble 2))", "unknown-name", "did you mean `double`"),
+        (r#"(when (^duble coins) "A")"#, "unknown-name", "did you mean `double`"),
+        (r#"("Go" (set ^lives 1))"#, "unknown-name", "(number lives 0 9)"),
+        (r#"("Go" (set ^price 1))"#, "bad-form", "cannot be changed"),
+        (r#"("Go" (add ^coins 1))"#, "bad-form", "(inc coins)"),
+        (r#"(when ^coins "Rich.")"#, "bad-form", "(> coins 0)"),
+        ("(show ^(> coins 1))", "bad-form", "true or false"),
+        ("(show ^(coins + 1))", "bad-form", "sign comes first"),
+        ("(show ^(double 1 2))", "bad-form", "takes 1 number, and is given 2"),
+        ("(show ^1.5)", "bad-form", "whole number"),
+        ("^coins", "bad-form", "(show coins)"),
+        ("(generate ^color)", "unknown-name", "did you mean `colour`"),
+        (r#"(generate (^oneof "A"))"#, "unknown-form", "did you mean `one-of`"),
+        (r#"(generate ^("A" "B"))"#, "bad-form", "`seq`"),
+        (r#"(generate (maybe ^30 "A"))"#, "bad-form", "from 0 to 1"),
+        (r#"(generate ^(weighted (0 "A")))"#, "bad-form", "weights are 0"),
+        (r#"(generate (link ^(aside "A" "B") (nop)))"#, "bad-form", "another link"),
+        (r#"(generate (set-key mood sad) (if-key ^mod sad "A"))"#, "unknown-name", "did you mean `mood`"),
+    ];
+    let at_the_top = [
+        ("(^numbr lives 0 9) (b () (show lives))", "unknown-form", "did you mean `number`"),
+        ("^(number lives 0 9\n(b () (show lives))", "syntax", "unclosed"),
+        ("(number lives 3 ^1) (b () (show lives))", "bad-form", "from 3 to"),
+        ("(number lives 0 9 (start ^10))", "bad-form", "from 0 to 9"),
+        ("(number ^price 0 9)", "duplicate-name", "levels/a-shared.adv:1"),
+        ("(define (f n) (+ n ^coins))", "bad-form", "one of its parameters"),
+        (
+            "(define (f n) (g n)) (define (g n) (^f n)) (b () (show (g 1)))",
+            "recursion",
+            "`f` uses itself, through `g`",
+        ),
+        (r#"(text echo "ha" (maybe 0.1 ^echo))"#, "recursion", "without end"),
+        (r#"(text ^stop "Halt")"#, "bad-form", "another name"),
+        ("^(passage a N)", "bad-form", "(passage hall E kitchen)"),
+        ("(passage a N ^bb) (b ())", "missing-vertex", "did you mean `b`"),
+        (r#"(^b (when lamp "Lit."))"#, "bad-form", "no description"),
+    ];
+    let in_a_vertex = in_a_vertex.map(|(forms, code, words)| (format!("(b () {forms})"), code, words));
+    for (marked, code, words) in
+        at_the_top.map(|(forms, code, words)| (forms.to_owned(), code, words)).into_iter().chain(in_a_vertex)
+    {
+        let game = Game::new(marked.replace('^', ""));
+        game.write("levels/a-shared.adv", format!("{SHARED} (a ())"));
+        let error = game.error();
+        let found = json!([error["code"], error["file"], error["line"], error["column"]]);
+        assert_eq!(
+            found,
+            json!([code, "levels/game.adv", 1, marked.find('^').unwrap() + 1]),
+            "{marked}: {error}"
+        );
+        assert_mentions(&error, words);
+    }
+}
+
+#[test]
+fn forms_that_would_grow_past_all_bounds_are_refused() {
+    let chain = |count: usize, link: &dyn Fn(usize) -> String| (1..count).map(link).collect::<String>();
+    let clauses = chain(2100, &|at| format!("(p{at})"));
+    for source in [
+        chain(70, &|at| format!("(text t{at} t{0} t{0})", at - 1)) + r#"(text t0 "ha")"#,
+        chain(70, &|at| format!("(define (f{at} n) (+ (f{0} n) (f{0} n)))", at - 1)) + "(define (f0 n) n)",
+        chain(5000, &|at| format!("(text t{at} (maybe t{}))", at + 1)) + r#"(text t5000 "ha")"#,
+        chain(5000, &|at| format!("(define (f{at} n) (f{} n))", at + 1)) + "(define (f5000 n) n)",
+        chain(5000, &|at| format!(r#"(text t{at} (aside "a" (generate t{})))"#, at + 1))
+            + r#"(text t5000 "ha")"#,
+        format!("(b () (cond {clauses}))"),
+    ] {
+        let errors = Game::new(source + "(a ())").errors();
+        assert!(errors.iter().all(|error| error["code"] == "limit"), "{errors:?}");
     }
 }
 
@@ -163,4 +257,34 @@ fn no_slip_of_the_keyboard_causes_a_panic() {
         refused += usize::from(!report.is_ok());
     }
     assert!((300..1400).contains(&refused), "{refused}");
+}
+
+#[test]
+fn no_word_in_the_wrong_place_causes_a_panic() {
+    let whole = r#"(number n 0 3 (start 1)) (define k 2) (define (f x) (let ((y (div 6 x))) (if (< y k) y (mod y 3))))
+        (text t a (weighted (1 "ox" (set-key s v)) (2 u)) (if-key s v "x" "y") (switch-key s (v stop) (else comma)))
+        (text u (maybe 0.5 (shuffle (link "on" (set n k) (say (show n))) (aside (join "a" "b") "Oh." (phrase "p")))))
+        (passage hall N yard)
+        (hall ("Hall.") (title "T") (once "Take" (add lamp)) (generate t (seed n "s")) (exits (S yard (rem lamp)))
+          (cond ((lamp (> n 0)) (link "l" (set n (f n))) ".") (else (aside "N" "No."))))
+        (yard (copy-from hall) (when (or lamp (= n 2)) ("Back" (go/sel hall n))) ((lamp) () "W" (go/cut hall n)))"#;
+    let spaced = whole.replace('(', " ( ").replace(')', " ) ");
+    let words: Vec<&str> = spaced.split_whitespace().collect();
+    let places: Vec<usize> = (0..words.len()).filter(|&at| !"()".contains(words[at])).collect();
+    let (game, mut rng) = (Game::new(""), Rng::with_seed(3));
+    let mut options = BuildOptions::default();
+    options.dry_run = true;
+    let mut project = Project::find(game.root()).unwrap();
+    let mut built = 0;
+    for _ in 0..2000 {
+        let mut slipped = words.clone();
+        for _ in 0..rng.usize(1..3) {
+            let other = words[*rng.choice(&places).unwrap()];
+            slipped[*rng.choice(&places).unwrap()] =
+                rng.choice([other, other, other, "", "()", "0", "(inc n)"]).unwrap();
+        }
+        game.write("levels/game.adv", slipped.join(" "));
+        built += usize::from(project.build(&options, Arc::new(())).is_ok());
+    }
+    assert!((100..1500).contains(&built), "{built}");
 }

@@ -8,10 +8,13 @@ mod crashes;
 #[cfg(unix)]
 mod deploying;
 mod errors;
+mod everyday;
 mod exporting;
+mod generating;
 mod incremental;
 mod language;
 mod manual;
+mod numbers;
 mod own_files;
 mod pages;
 mod preview;

@@ -8,12 +8,15 @@ use advgen::{BuildOptions, Project};
 use fastrand::Rng;
 
 use crate::support::model::{Model, Modifier};
+use crate::support::story::Story;
 use crate::support::{Game, Tree, age, touched};
 
 pub(crate) struct Author {
     rng: Rng,
     pub(crate) game: Game,
     model: Model,
+    /// If there is one, the game starts in it and the model is out of reach.
+    story: Option<Story>,
     settings: BTreeMap<&'static str, &'static str>,
     assets: BTreeMap<&'static str, u8>,
     prologue: u8,
@@ -28,6 +31,7 @@ impl Author {
             rng,
             game,
             model,
+            story: None,
             settings: BTreeMap::new(),
             assets: BTreeMap::new(),
             prologue: 0,
@@ -38,7 +42,10 @@ impl Author {
     }
 
     pub(crate) fn edit(&mut self) -> &'static str {
-        let Self { rng, model: Model(rooms), .. } = self;
+        let Self { rng, model: Model(rooms), story, .. } = self;
+        if let Some(story) = story.as_mut().filter(|_| rng.u8(..4) > 0) {
+            return story.edit(rng);
+        }
         let (at, count) = (rng.usize(..rooms.len()), rooms.len());
         let (file, modifier) = (format!("part-{}.adv", rng.u8(..6)), rng.usize(..rooms[at].modifiers.len()));
         let kinds = [
@@ -89,13 +96,15 @@ impl Author {
 
     /// Every file keeps one old date, and many edits keep its size too.
     pub(crate) fn save(&mut self) {
+        let levels = self.model.files().into_iter().chain(self.story.iter().flat_map(Story::files));
+        let start = if self.story.is_some() { "place-0" } else { "room-0" };
         let mut files: BTreeMap<String, String> =
-            self.model.files().into_iter().map(|(name, text)| (format!("levels/{name}"), text)).collect();
+            levels.map(|(name, text)| (format!("levels/{name}"), text)).collect();
         let settings: String =
             self.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
         files.insert(
             "advgen.toml".into(),
-            format!("game.start = 'room-0'\npage.prologue = 'top.html'\n{settings}"),
+            format!("game.start = '{start}'\npage.prologue = 'top.html'\n{settings}"),
         );
         files.insert("top.html".into(), format!("<img src=\"banner-{}.png\" alt=\"\">", self.prologue));
         files.extend(
@@ -117,8 +126,9 @@ impl Author {
 
 #[test]
 fn any_edits_give_the_bytes_of_a_clean_build() {
-    for seed in 0..6 {
+    for seed in 0..10 {
         let mut author = Author::new(seed);
+        author.story = (seed >= 6).then(|| Story::random(&mut author.rng));
         let mut live = Project::find(author.game.root()).unwrap();
         let mut before = Tree::new();
         for step in 0..30 {
@@ -142,6 +152,9 @@ fn any_edits_give_the_bytes_of_a_clean_build() {
             assert_eq!(touched(&site).iter().collect::<Vec<_>>(), changed, "{context}");
             before = after;
         }
-        author.model.assert_plays_like(&author.game.path("site"));
+        match &author.story {
+            Some(story) => story.assert_plays_like(&author.game.path("site")),
+            None => author.model.assert_plays_like(&author.game.path("site")),
+        };
     }
 }

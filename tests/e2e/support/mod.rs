@@ -7,6 +7,7 @@ mod page;
 mod running;
 #[cfg(unix)]
 pub(crate) mod sshd;
+pub(crate) mod story;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -53,6 +53,17 @@ impl Page {
         Self::open(&links[0].1)
     }
 
+    /// The running text, with each link's words in square brackets and white space as one space.
+    pub(crate) fn prose(&self) -> String {
+        let main = self.html.split_once("<main>").unwrap().1;
+        let text = main.split_once("</h1>").map_or(main, |(_, rest)| rest);
+        let end = ["<ul class", "<nav", "</main>"].iter().filter_map(|tag| text.find(tag)).min().unwrap();
+        let mut parts = text[..end].split_once('>').map_or("", |(_, rest)| rest).split("<a href=\"");
+        let start = parts.next().unwrap().to_owned();
+        let text = parts.fold(start, |all, part| format!("{all}[{}", part.split_once('>').unwrap().1));
+        text.replace("</a>", "]").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     pub(crate) fn says(&self, words: &str) -> bool {
         self.html.contains(words)
     }

@@ -1,0 +1,67 @@
+//! Conditions compiled for one alphabet.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::Alphabet;
+use super::row::Bit;
+use crate::language::{Condition, Fault, Formula};
+
+/// Some bits of one word of a row, with a value for them.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Field {
+    word: usize,
+    mask: u64,
+    value: u64,
+}
+
+impl Field {
+    pub(super) fn flag(bit: Bit, is_set: bool) -> Self {
+        Self { word: bit.word(), mask: bit.mask(), value: if is_set { bit.mask() } else { 0 } }
+    }
+
+    pub(super) fn write(self, row: &mut [u64]) {
+        row[self.word] = row[self.word] & !self.mask | self.value;
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Guard {
+    fields: SmallVec<[Field; 1]>,
+    /// Those that no mask can stand for, in the order written.
+    tests: Box<[Arc<Formula>]>,
+}
+
+impl Guard {
+    /// `None` if it needs a property that no state of `alphabet` holds.
+    pub(crate) fn compile(conditions: &[Condition], alphabet: &Alphabet) -> Option<Self> {
+        let (mut fields, mut tests) = (SmallVec::new(), Vec::new());
+        for condition in conditions {
+            match condition {
+                Condition::Held(property) => fields.push(Field::flag(alphabet.bit(property)?, true)),
+                Condition::NotHeld(property) => {
+                    fields.extend(alphabet.bit(property).map(|bit| Field::flag(bit, false)))
+                }
+                Condition::Test(test) => tests.push(test.clone()),
+            }
+        }
+        Some(Self { fields, tests: tests.into() })
+    }
+
+    /// False where a test fails to give an answer.
+    #[inline]
+    pub(crate) fn holds(&self, alphabet: &Alphabet, row: &[u64]) -> bool {
+        self.fits(row) && (self.tests.is_empty() || self.verdict(alphabet, row) == Ok(true))
+    }
+
+    fn fits(&self, row: &[u64]) -> bool {
+        self.fields.iter().all(|field| row[field.word] & field.mask == field.value)
+    }
+
+    pub(super) fn verdict(&self, alphabet: &Alphabet, row: &[u64]) -> Result<bool, Fault> {
+        let passes = |so_far: bool, test: &Arc<Formula>| Ok(so_far && test.value(&alphabet.read(row))? != 0);
+        self.tests.iter().try_fold(self.fits(row), passes)
+    }
+}

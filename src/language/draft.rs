@@ -1,0 +1,120 @@
+//! One level file as forms, before any name in it is looked up.
+
+use std::sync::Arc;
+
+use super::lower::{is_description, items, text};
+use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, nearest};
+use crate::syntax::{self, Form, Kind};
+
+/// What a form at the top of a file declares, if it is no vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Keyword {
+    Passage,
+    Number,
+    Define,
+    Text,
+}
+
+impl Keyword {
+    const ALL: [(Self, &str); 4] = [
+        (Self::Passage, "passage"),
+        (Self::Number, "number"),
+        (Self::Define, "define"),
+        (Self::Text, "text"),
+    ];
+
+    pub(super) fn named(word: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|(_, spelling)| word.eq_ignore_ascii_case(spelling))
+            .map(|(keyword, _)| keyword)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Draft {
+    pub(crate) source: Arc<Source>,
+    pub(super) vertexes: Vec<Form>,
+    /// The names of vertexes that were left out for a slip.
+    pub(super) broken_vertexes: Vec<Span>,
+    pub(super) declarations: Vec<(Keyword, Form)>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// False when an error hid part of the file, and with it perhaps some names.
+    pub(super) is_whole: bool,
+}
+
+impl PartialEq for Draft {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source && self.diagnostics == other.diagnostics
+    }
+}
+
+impl Eq for Draft {}
+
+impl Draft {
+    /// Never fails: what can be understood is kept, so that other errors are found in the same run.
+    pub(crate) fn read(file: &str, bytes: &[u8]) -> Self {
+        let source = match Source::decode(file, bytes) {
+            Ok(source) => Arc::new(source),
+            Err(error) => return Self { diagnostics: vec![error], ..Self::default() },
+        };
+        let mut findings = Findings::default();
+        let mut forms = syntax::parse(&source, &mut findings);
+        // Loose words in a row are one mistake, such as a comment without its semicolon.
+        forms.sound.dedup_by(|a, b| items(a).is_none() && items(b).is_none());
+        let (broken_declarations, broken_vertexes): (Vec<Span>, Vec<Span>) = forms
+            .broken_heads
+            .iter()
+            .partition(|head| Keyword::named(&source.text()[head.range()]).is_some());
+        let is_whole = forms.is_whole && broken_declarations.is_empty();
+        let mut draft = Self { source, broken_vertexes, is_whole, ..Self::default() };
+        forms.sound.into_iter().for_each(|form| draft.sort_in(form, &mut findings));
+        Self { diagnostics: findings.finish(), ..draft }
+    }
+
+    /// A form with a description in second place is a vertex, whatever its name. So no word is reserved.
+    fn sort_in(&mut self, form: Form, findings: &mut Findings) {
+        let source = &*self.source;
+        let Some([head @ Form { kind: Kind::Symbol, .. }, rest @ ..]) = items(&form) else {
+            return self.vertexes.push(form);
+        };
+        let (word, is_described) = (&source.text()[head.span.range()], |form| is_description(source, form));
+        if rest.first().is_none_or(is_described) {
+            return self.vertexes.push(form);
+        }
+        if let Some(keyword) = Keyword::named(word) {
+            return self.declarations.push((keyword, form));
+        }
+        let is_misspelt = !rest.iter().any(is_described) && text(&rest[0]).is_none() && rest.len() > 1;
+        match nearest(word, Keyword::ALL.map(|(_, spelling)| spelling)).filter(|_| is_misspelt) {
+            Some(meant) => {
+                let error = Diagnostic::error(Code::UnknownForm, format!("unknown form `{word}`"));
+                findings.add(|| error.at(source, head.span).hint(format!("did you mean `{meant}`?")));
+                self.is_whole = false;
+            }
+            None => self.vertexes.push(form),
+        }
+    }
+
+    /// Whether the meaning of other files may depend on it.
+    pub(crate) fn is_shared(&self) -> bool {
+        !self.declarations.is_empty() || !self.is_whole
+    }
+
+    /// All the text in quotes. Strings that stand side by side come as one, since a tag may span them.
+    pub(crate) fn strings(&self) -> Vec<String> {
+        let mut waiting: Vec<&Form> =
+            self.declarations.iter().map(|(_, form)| form).chain(&self.vertexes).collect();
+        let mut strings = Vec::new();
+        while let Some(form) = waiting.pop() {
+            for run in items(form).unwrap_or_default().chunk_by(|a, b| text(a).is_some() && text(b).is_some())
+            {
+                match text(&run[0]) {
+                    Some(_) => strings.push(run.iter().filter_map(text).collect::<Vec<_>>().join("\n")),
+                    None => waiting.push(&run[0]),
+                }
+            }
+        }
+        strings
+    }
+}

@@ -1,0 +1,232 @@
+//! Sums and tests over a player's state.
+
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::generator::Draw;
+use super::{Number, Property};
+use crate::digest::Digested;
+
+pub(crate) trait State {
+    fn holds(&self, property: &Property) -> bool;
+    fn value(&self, number: &Number) -> i64;
+}
+
+/// The state in which a game starts.
+pub(super) struct Start;
+
+impl State for Start {
+    fn holds(&self, _: &Property) -> bool {
+        false
+    }
+
+    fn value(&self, number: &Number) -> i64 {
+        number.start
+    }
+}
+
+/// Why a formula has no value in some state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    OutOfRange(Box<Number>, i64),
+    /// With the function that it happens in.
+    DivisionByZero(Option<Property>),
+    Overflow(Option<Property>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Min,
+    Max,
+    Abs,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Not,
+    And,
+    Or,
+    If,
+}
+
+/// A test's value is 1 or 0. Lowering has made sure that the two kinds are not mixed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Formula {
+    Constant(i64),
+    Held(Property),
+    Number(Number),
+    /// A parameter, or past those a name from `let`.
+    Local(usize),
+    Let(Vec<Formula>, Box<Formula>),
+    Apply(Operator, Vec<Formula>),
+    Call(Digested<Function>, Vec<Formula>),
+    /// Whether a generated text has the link with this position among its possible ones.
+    Drawn(Digested<Draw>, usize),
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Function {
+    pub(super) name: Property,
+    pub(super) body: Formula,
+    pub(super) effort: Effort,
+}
+
+/// The most that working something out can take, with all that it calls.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Effort {
+    pub(super) steps: u64,
+    pub(super) depth: u64,
+}
+
+impl Effort {
+    /// Of one step that takes all of `parts`.
+    pub(super) fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
+        let add = |all: Self, part: Self| Self {
+            steps: all.steps + part.steps,
+            depth: all.depth.max(part.depth + 1),
+        };
+        parts.into_iter().fold(Self { steps: 1, depth: 1 }, add)
+    }
+
+    /// Of whichever of `parts` is worst.
+    pub(super) fn of_any(parts: impl IntoIterator<Item = Self>) -> Self {
+        let worse = |a: Self, b: Self| Self { steps: a.steps.max(b.steps), depth: a.depth.max(b.depth) };
+        parts.into_iter().fold(Self::default(), worse)
+    }
+}
+
+type Locals = SmallVec<[i64; 8]>;
+
+impl Formula {
+    pub(crate) fn value(&self, state: &dyn State) -> Result<i64, Fault> {
+        self.work_out(state, &mut Locals::new())
+    }
+
+    fn work_out(&self, state: &dyn State, locals: &mut Locals) -> Result<i64, Fault> {
+        Ok(match self {
+            Self::Constant(value) => *value,
+            Self::Held(property) => state.holds(property).into(),
+            Self::Number(number) => state.value(number),
+            Self::Local(at) => locals[*at],
+            Self::Drawn(draw, link) => draw.has(*link, state)?.into(),
+            Self::Apply(operator, parts) => operator.apply(parts, |part| part.work_out(state, locals))?,
+            Self::Let(values, body) => {
+                let outer = locals.len();
+                for value in values {
+                    let value = value.work_out(state, locals)?;
+                    locals.push(value);
+                }
+                let result = body.work_out(state, locals)?;
+                locals.truncate(outer);
+                result
+            }
+            Self::Call(function, arguments) => {
+                let mut own = Locals::new();
+                for argument in arguments {
+                    own.push(argument.work_out(state, locals)?);
+                }
+                function.body.work_out(state, &mut own).map_err(|fault| match fault {
+                    Fault::DivisionByZero(None) => Fault::DivisionByZero(Some(function.name.clone())),
+                    Fault::Overflow(None) => Fault::Overflow(Some(function.name.clone())),
+                    other => other,
+                })?
+            }
+        })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        let (many, last): (&[Self], Option<&Self>) = match self {
+            Self::Let(values, body) => (values, Some(body)),
+            Self::Apply(_, parts) | Self::Call(_, parts) => (parts, None),
+            Self::Drawn(draw, _) => (&draw.seed, None),
+            Self::Constant(_) | Self::Held(_) | Self::Number(_) | Self::Local(_) => (&[], None),
+        };
+        many.iter().chain(last)
+    }
+
+    /// It and all that is written inside it. A function reads nothing of a state, so its body is left out.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = SmallVec::<[&Self; 4]>::from_slice(&[self]);
+        std::iter::from_fn(move || waiting.pop().inspect(|next| waiting.extend(next.parts())))
+    }
+
+    /// The properties and numbers that it depends on, with repeats.
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
+        self.all().filter_map(|formula| match formula {
+            Self::Held(name) | Self::Number(Number { name, .. }) => Some(name),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn may_fail(&self) -> bool {
+        use Operator::{Abs, Add, Divide, Modulo, Multiply, Subtract};
+        let is_sum = |part: &Self| {
+            matches!(part, Self::Call(..) | Self::Apply(Add | Subtract | Multiply | Divide | Modulo | Abs, _))
+        };
+        self.all().any(is_sum)
+    }
+
+    pub(super) fn effort(&self) -> Effort {
+        let called = if let Self::Call(function, _) = self { Some(function.effort) } else { None };
+        Effort::of_all(self.parts().map(Self::effort).chain(called))
+    }
+}
+
+impl Operator {
+    /// Works out no more of `parts` than it needs.
+    fn apply(
+        self,
+        parts: &[Formula],
+        mut value: impl FnMut(&Formula) -> Result<i64, Fault>,
+    ) -> Result<i64, Fault> {
+        let checked = |result: Option<i64>| result.ok_or(Fault::Overflow(None));
+        let Some((first, rest)) = parts.split_first() else { return Ok((self == Self::And).into()) };
+        let mut left = value(first)?;
+        match (self, rest) {
+            (Self::If, [yes, no]) => return value(if left != 0 { yes } else { no }),
+            (Self::Not, _) => return Ok(1 - left),
+            (Self::Abs, _) => return checked(left.checked_abs()),
+            (Self::Subtract, []) => return checked(left.checked_neg()),
+            _ => {}
+        }
+        for part in rest {
+            if matches!((self, left), (Self::And, 0) | (Self::Or, 1)) {
+                break;
+            }
+            let right = value(part)?;
+            left = match self {
+                Self::Divide | Self::Modulo if right == 0 => return Err(Fault::DivisionByZero(None)),
+                Self::Add => checked(left.checked_add(right))?,
+                Self::Subtract => checked(left.checked_sub(right))?,
+                Self::Multiply => checked(left.checked_mul(right))?,
+                Self::Divide => checked(left.checked_div_euclid(right))?,
+                Self::Modulo => checked(left.checked_rem_euclid(right))?,
+                Self::Min => left.min(right),
+                Self::Max => left.max(right),
+                _ if self.compare(left, right) == Some(false) => return Ok(0),
+                _ => right,
+            };
+        }
+        Ok(if self.compare(0, 0).is_some() { 1 } else { left })
+    }
+
+    /// `None` unless it is a comparison.
+    fn compare(self, left: i64, right: i64) -> Option<bool> {
+        Some(match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Greater => left > right,
+            Self::AtLeast => left >= right,
+            _ => return None,
+        })
+    }
+}

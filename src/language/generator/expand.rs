@@ -1,0 +1,115 @@
+//! Makes every choice of a text.
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::part::{Die, Part, Pause};
+use crate::language::name::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Words(&'a str),
+    Article,
+    Pause(Pause),
+    /// No space before the next words.
+    Join,
+    LinkStart(Die),
+    LinkEnd,
+}
+
+/// One step of SplitMix64, from a state that `more` is stirred into.
+pub(super) fn mix(state: u64, more: u64) -> u64 {
+    let mut bits = (state ^ more).wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+struct Expansion<'a> {
+    seed: u64,
+    tokens: Vec<Token<'a>>,
+    rolls: FxHashMap<Die, u64>,
+    /// For each shuffle: the options dealt since it was last full, in order.
+    dealt: SmallVec<[(Die, SmallVec<[usize; 4]>); 4]>,
+    keys: SmallVec<[(&'a Key, &'a Key); 4]>,
+}
+
+pub(super) fn expand(root: &Part, seed: u64) -> Vec<Token<'_>> {
+    let mut expansion = Expansion {
+        seed,
+        tokens: Vec::with_capacity(64),
+        rolls: FxHashMap::with_capacity_and_hasher(48, FxBuildHasher),
+        dealt: SmallVec::new(),
+        keys: SmallVec::new(),
+    };
+    expansion.add(root);
+    expansion.tokens
+}
+
+impl<'a> Expansion<'a> {
+    fn add(&mut self, part: &'a Part) {
+        match part {
+            Part::Nothing => {}
+            Part::Words(words) => self.tokens.push(Token::Words(words)),
+            Part::Article => self.tokens.push(Token::Article),
+            Part::Pause(pause) => self.tokens.push(Token::Pause(*pause)),
+            Part::Rule(rule) => self.add(&rule.body),
+            Part::Seq(parts) => parts.iter().for_each(|part| self.add(part)),
+            Part::Join(parts) => self.join(parts),
+            Part::Choice(die, weights, options) => {
+                let roll = self.roll(*die, weights[weights.len() - 1]);
+                self.add(&options[weights.partition_point(|&sum| sum <= roll)]);
+            }
+            Part::Shuffle(die, options) => {
+                let option = self.deal(*die, options.len());
+                self.add(&options[option]);
+            }
+            Part::SetKey(key, value) => self.keys.push((key, value)),
+            Part::Switch(key, values, options) => {
+                let value = self.keys.iter().rfind(|(known, _)| *known == key).map(|&(_, value)| value);
+                self.add(
+                    &options[values.iter().position(|case| Some(case) == value).unwrap_or(values.len())],
+                );
+            }
+            Part::Link(die, label) => {
+                self.tokens.push(Token::LinkStart(*die));
+                self.add(label);
+                self.tokens.push(Token::LinkEnd);
+            }
+        }
+    }
+
+    /// A part that gives nothing must not join its neighbour to what stands outside.
+    fn join(&mut self, parts: &'a [Part]) {
+        let start = self.tokens.len();
+        for part in parts {
+            let end = self.tokens.len();
+            self.add(part);
+            if start < end && end < self.tokens.len() {
+                self.tokens.insert(end, Token::Join);
+            }
+        }
+    }
+
+    /// Below `sides`. It depends only on the seed, the die, and how often that has been rolled.
+    fn roll(&mut self, die: Die, sides: u64) -> u64 {
+        let rolls = self.rolls.entry(die).or_default();
+        *rolls += 1;
+        ((u128::from(mix(mix(self.seed, die.0), *rolls)) * u128::from(sides)) >> 64) as u64
+    }
+
+    fn deal(&mut self, die: Die, count: usize) -> usize {
+        let deck = self.dealt.iter().position(|(known, _)| *known == die).unwrap_or_else(|| {
+            self.dealt.push((die, SmallVec::new()));
+            self.dealt.len() - 1
+        });
+        if self.dealt[deck].1.len() == count {
+            self.dealt[deck].1.clear();
+        }
+        let among_left = self.roll(die, (count - self.dealt[deck].1.len()) as u64) as usize;
+        let dealt = &mut self.dealt[deck].1;
+        let option = dealt.iter().fold(among_left, |option, &gone| option + usize::from(gone <= option));
+        dealt.insert(option - among_left, option);
+        option
+    }
+}

@@ -1,0 +1,107 @@
+//! What the levels declare for each other: numbers, functions, rules and passages.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+
+use super::draft::{Draft, Keyword};
+use super::keys::KeyUses;
+use super::lower::{Lowering, Meaning, Offer};
+use super::{Property, VertexName};
+use crate::diagnostic::{Code, Diagnostic, Origin};
+use crate::syntax::Form;
+
+/// A number and the rule that describes it may have one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Namespace {
+    Values,
+    Rules,
+}
+
+pub(super) struct Definition {
+    pub(super) draft: Arc<Draft>,
+    /// Among the draft's declarations.
+    position: usize,
+    pub(super) name: Origin,
+    /// `None` if it has an error. Definitions are lowered as they are first used, by each other.
+    pub(super) meaning: OnceLock<Option<Meaning>>,
+}
+
+impl Definition {
+    pub(super) fn declaration(&self) -> &(Keyword, Form) {
+        &self.draft.declarations[self.position]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Glossary {
+    pub(super) definitions: IndexMap<(Namespace, Property), Definition>,
+    /// The links that passages give each vertex.
+    pub(super) passages: BTreeMap<VertexName, Vec<Offer>>,
+    pub(super) keys: KeyUses,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// False when an error hid part of a file, so that a name may be declared where we cannot see.
+    pub(super) is_whole: bool,
+}
+
+impl Glossary {
+    pub(crate) fn new(drafts: &[Arc<Draft>]) -> Self {
+        let mut glossary = Self { is_whole: drafts.iter().all(|draft| draft.is_whole), ..Self::default() };
+        drafts.iter().for_each(|draft| glossary.gather(draft));
+        let Some(first) = drafts.first() else { return glossary };
+        let mut lowering = Lowering::new(&first.source, &glossary);
+        glossary.definitions.values().for_each(|definition| _ = lowering.meaning(definition, None));
+        let (keys, diagnostics) = lowering.finish();
+        glossary.diagnostics.extend(diagnostics);
+        Self { keys, ..glossary }
+    }
+
+    /// Takes in a file's passages, and the names that it declares.
+    fn gather(&mut self, draft: &Arc<Draft>) {
+        let empty = Self::default();
+        let mut lowering = Lowering::new(&draft.source, &empty);
+        for (position, (keyword, form)) in draft.declarations.iter().enumerate() {
+            if *keyword == Keyword::Passage {
+                for (from, link) in lowering.passage(form).into_iter().flatten() {
+                    self.passages.entry(from).or_default().push(link);
+                }
+                continue;
+            }
+            let Some((name, origin)) = lowering.declared_name(*keyword, form) else {
+                self.is_whole = false;
+                continue;
+            };
+            let namespace = if *keyword == Keyword::Text { Namespace::Rules } else { Namespace::Values };
+            match self.definitions.entry((namespace, name.clone())) {
+                Entry::Vacant(entry) => {
+                    entry.insert(Definition {
+                        draft: draft.clone(),
+                        position,
+                        name: origin,
+                        meaning: OnceLock::new(),
+                    });
+                }
+                Entry::Occupied(first) => lowering.findings.add(|| {
+                    Diagnostic::error(Code::DuplicateName, format!("`{name}` is declared twice"))
+                        .on(&origin)
+                        .hint(format!("the first is at {}", first.get().name))
+                }),
+            }
+        }
+        self.diagnostics.extend(lowering.finish().1);
+    }
+
+    pub(super) fn get(&self, namespace: Namespace, name: &Property) -> Option<&Definition> {
+        self.definitions.get(&(namespace, name.clone()))
+    }
+
+    pub(super) fn names(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
+        self.definitions.keys().filter(move |(within, _)| *within == namespace).map(|(_, name)| name.as_str())
+    }
+
+    pub(super) fn is_number(&self, name: &Property) -> bool {
+        self.get(Namespace::Values, name).is_some_and(|found| found.declaration().0 == Keyword::Number)
+    }
+}

@@ -1,0 +1,207 @@
+//! What a link does: its target, its effects and its message.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Lowering, look_up, text, words_of};
+use crate::diagnostic::{Code, Diagnostic, Origin};
+use crate::language::formula::Operator;
+use crate::language::level::{Mention, Use};
+use crate::language::{Content, Effect, Formula, Message, Piece, Property, VertexName};
+use crate::syntax::Form;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verb {
+    Go,
+    Add,
+    Rem,
+    Say,
+    Set,
+    Step(Operator),
+    AddGo,
+    RemGo,
+    GoCut,
+    GoSel,
+    Nop,
+}
+
+/// Each verb with its arguments.
+const VERBS: [(&str, (Verb, &str)); 12] = [
+    ("go", (Verb::Go, "VERTEX")),
+    ("add", (Verb::Add, "PROPERTY")),
+    ("rem", (Verb::Rem, "PROPERTY")),
+    ("say", (Verb::Say, r#""Some text.""#)),
+    ("set", (Verb::Set, "NUMBER VALUE")),
+    ("inc", (Verb::Step(Operator::Add), "NUMBER AMOUNT")),
+    ("dec", (Verb::Step(Operator::Subtract), "NUMBER AMOUNT")),
+    ("add/go", (Verb::AddGo, "PROPERTY VERTEX")),
+    ("rem/go", (Verb::RemGo, "PROPERTY VERTEX")),
+    ("go/cut", (Verb::GoCut, "VERTEX PROPERTY…")),
+    ("go/sel", (Verb::GoSel, "VERTEX PROPERTY…")),
+    ("nop", (Verb::Nop, "")),
+];
+
+#[derive(Clone)]
+pub(in crate::language) struct Action {
+    /// `None` stays in the vertex.
+    pub(in crate::language) target: Option<VertexName>,
+    pub(super) effects: Vec<Effect>,
+    pub(super) message: Option<Message>,
+    /// The target, or the action where it names none.
+    pub(in crate::language) origin: Origin,
+    pub(super) mentions: Vec<Mention>,
+}
+
+pub(super) fn is_verb(word: &str) -> bool {
+    look_up(&VERBS, word).is_some()
+}
+
+impl Lowering<'_> {
+    /// One that leads to the vertex that `form` names, or stays if it names none.
+    pub(super) fn going(&self, form: &Form) -> Action {
+        let target = self.symbol(form).map(VertexName::new);
+        Action { target, effects: Vec::new(), message: None, origin: self.origin(form), mentions: Vec::new() }
+    }
+
+    /// `whole` is the form that the words are in.
+    pub(super) fn saying(&mut self, whole: &Form, words: &[Form]) -> Option<Action> {
+        let (message, mentions) = self.message(whole, words)?;
+        let formulas =
+            message.0.iter().flat_map(Piece::formulas).filter(|f| !matches!(f, Formula::Constant(_)));
+        let effects = formulas.map(|formula| Effect::Tell(Arc::new(formula.clone()))).collect();
+        Some(Action { effects, message: Some(message), mentions, ..self.going(whole) })
+    }
+
+    /// Adds the actions of `forms` to `all`. They happen at once, so no two may disagree.
+    pub(super) fn actions(&mut self, mut all: Action, forms: &[Form]) -> Option<Action> {
+        let mut changed: BTreeSet<Property> = BTreeSet::new();
+        for (action, form) in self.each(forms, Self::action)?.into_iter().zip(forms) {
+            let names = action.effects.iter().filter_map(|effect| match effect {
+                Effect::Add(name) | Effect::Remove(name) => Some(name),
+                Effect::Set(number, _) => Some(&number.name),
+                Effect::KeepOnly(_) | Effect::Tell(_) => None,
+            });
+            if let Some(name) =
+                BTreeSet::from_iter(names).into_iter().find(|&name| !changed.insert(name.clone()))
+            {
+                let hint = "a link's actions all happen at once, so keep one of them";
+                return self.refuse(form, &format!("this link changes `{name}` twice"), hint);
+            } else if all.target.is_some() && action.target.is_some() {
+                return self.refuse(form, "this link goes to two places", "keep one, or make two links");
+            } else if all.message.is_some() && action.message.is_some() {
+                return self.refuse(
+                    form,
+                    "this link has two messages",
+                    r#"put both in one: (say "First." "Second.")"#,
+                );
+            }
+            if action.target.is_some() {
+                (all.target, all.origin) = (action.target, action.origin);
+            }
+            all.message = all.message.or(action.message);
+            all.effects.extend(action.effects);
+            all.mentions.extend(action.mentions);
+        }
+        Some(all)
+    }
+
+    pub(super) fn action(&mut self, form: &Form) -> Option<Action> {
+        let Some((head, word, arguments)) = self.call(form) else {
+            let hint = match text(form) {
+                Some(_) => {
+                    r#"for a message, write (say "Some text."); text for the page needs no parentheses"#
+                }
+                None => "write (go cellar), (add lamp), or (nop) to do nothing",
+            };
+            return self.refuse(form, "this is not an action", hint);
+        };
+        let Some((verb, shape)) = look_up(&VERBS, word) else {
+            return self.report(head, || {
+                Diagnostic::error(Code::UnknownAction, format!("unknown action `{word}`"))
+                    .suggest(word, words_of(&VERBS))
+                    .hint(format!("the actions are {}", words_of(&VERBS).join(", ")))
+            });
+        };
+        if verb == Verb::Say {
+            return self.saying(form, arguments);
+        }
+        let message = arguments.last().and_then(text);
+        let names = &arguments[..arguments.len() - usize::from(message.is_some())];
+        let are_names = match verb {
+            Verb::Nop => true,
+            Verb::Set | Verb::Step(_) => names.first().is_some_and(|name| self.symbol(name).is_some()),
+            _ => names.iter().all(|name| self.symbol(name).is_some()),
+        };
+        let (target, effects) = match (verb, names) {
+            _ if !are_names => return self.misfit(form, word, shape),
+            (Verb::Nop, _) => (form, Vec::new()),
+            (Verb::Go, [to]) => (to, Vec::new()),
+            (Verb::Add, [name]) => (form, vec![Effect::Add(self.property(name, Use::Add)?)]),
+            (Verb::Rem, [name]) => (form, vec![Effect::Remove(self.property(name, Use::Other)?)]),
+            (Verb::AddGo, [name, to]) => (to, vec![Effect::Add(self.property(name, Use::Add)?)]),
+            (Verb::RemGo, [name, to]) => (to, vec![Effect::Remove(self.property(name, Use::Other)?)]),
+            (Verb::GoCut, [to, cut @ ..]) => (to, self.each(cut, Self::cutting)?),
+            (Verb::GoSel, [to, kept @ ..]) => {
+                (to, vec![Effect::KeepOnly(self.each(kept, |this, name| this.name(name, Use::Other))?)])
+            }
+            (Verb::Set, [name, value]) => (form, vec![self.setting(name, None, Some(value))?]),
+            (Verb::Step(way), [name] | [name, _]) => {
+                (form, vec![self.setting(name, Some(way), names.get(1))?])
+            }
+            (Verb::Add | Verb::Rem, [name, _]) if self.is_number(name) => {
+                return self.property(name, Use::Add).and(None);
+            }
+            _ => return self.misfit(form, word, shape),
+        };
+        let message = message.map(|html| Message(Arc::new([Piece::new(Content::Html(html.into()))])));
+        Some(Action {
+            effects,
+            message,
+            mentions: std::mem::take(&mut self.scope.mentions),
+            ..self.going(target)
+        })
+    }
+
+    fn misfit<T>(&mut self, form: &Form, word: &str, shape: &str) -> Option<T> {
+        let word = word.to_lowercase();
+        let hint = format!(r#"write ({word} {shape}), with names unquoted; a "message" may come last"#);
+        self.refuse(form, &format!("`{word}` is not given the names that it needs"), &hint)
+    }
+
+    /// Of a property or a number.
+    fn name(&mut self, form: &Form, usage: Use) -> Option<Property> {
+        let name = Property::new(self.symbol(form)?);
+        self.mention(&name, usage, form);
+        Some(name)
+    }
+
+    fn property(&mut self, form: &Form, usage: Use) -> Option<Property> {
+        let name = self.name(form, usage)?;
+        if self.glossary.is_number(&name) {
+            let hint = format!("write (inc {name}), (dec {name} 2) or (set {name} 0)");
+            return self.refuse(form, &format!("`{name}` is a number, and not a property"), &hint);
+        }
+        Some(name)
+    }
+
+    fn cutting(&mut self, form: &Form) -> Option<Effect> {
+        if !self.is_number(form) {
+            return self.name(form, Use::Other).map(Effect::Remove);
+        }
+        let number = self.number(form, Use::Other)?;
+        let start = Arc::new(Formula::Constant(number.start));
+        Some(Effect::Set(number, start))
+    }
+
+    /// With a `way`, the value is how far the number moves, which is 1 if there is none.
+    fn setting(&mut self, name: &Form, way: Option<Operator>, value: Option<&Form>) -> Option<Effect> {
+        let (number, value) =
+            (self.number(name, Use::Add), value.map_or(Some(Formula::Constant(1)), |form| self.sum(form)));
+        let (number, value) = (number?, value?);
+        let value = match way {
+            Some(way) => Formula::Apply(way, vec![Formula::Number(number.clone()), value]),
+            None => value,
+        };
+        Some(Effect::Set(number, Arc::new(value)))
+    }
+}

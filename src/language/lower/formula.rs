@@ -1,0 +1,303 @@
+//! Sums and tests.
+
+use std::ops::RangeInclusive;
+
+use super::condition::CONDITION_SHAPE;
+use super::{Lowering, Meaning, items, look_up, words_of};
+use crate::diagnostic::{Code, Diagnostic, counted};
+use crate::language::formula::Operator;
+use crate::language::glossary::Namespace;
+use crate::language::level::Use;
+use crate::language::{Formula, Number, Property};
+use crate::syntax::Form;
+
+/// What kind of value a formula has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::language) enum Sort {
+    Number,
+    Truth,
+}
+
+/// `None` stands for `let`.
+const OPERATORS: [(&str, Option<Operator>); 19] = [
+    ("+", Some(Operator::Add)),
+    ("-", Some(Operator::Subtract)),
+    ("*", Some(Operator::Multiply)),
+    ("div", Some(Operator::Divide)),
+    ("mod", Some(Operator::Modulo)),
+    ("min", Some(Operator::Min)),
+    ("max", Some(Operator::Max)),
+    ("abs", Some(Operator::Abs)),
+    ("=", Some(Operator::Equal)),
+    ("!=", Some(Operator::Unequal)),
+    ("<", Some(Operator::Less)),
+    ("<=", Some(Operator::AtMost)),
+    (">", Some(Operator::Greater)),
+    (">=", Some(Operator::AtLeast)),
+    ("not", Some(Operator::Not)),
+    ("and", Some(Operator::And)),
+    ("or", Some(Operator::Or)),
+    ("if", Some(Operator::If)),
+    ("let", None),
+];
+
+pub(super) fn operator_words<'a>() -> impl Iterator<Item = &'a str> {
+    OPERATORS.into_iter().map(|(word, _)| word)
+}
+
+/// How many parts an operator takes, their sort, and the sort of its value.
+fn signature(operator: Operator) -> (RangeInclusive<usize>, Sort, Sort) {
+    use Operator::{Abs, Add, And, Divide, Max, Min, Modulo, Multiply, Not, Or, Subtract, Unequal};
+    match operator {
+        Add | Multiply | Min | Max => (2..=usize::MAX, Sort::Number, Sort::Number),
+        Subtract => (1..=usize::MAX, Sort::Number, Sort::Number),
+        Divide | Modulo => (2..=2, Sort::Number, Sort::Number),
+        Abs => (1..=1, Sort::Number, Sort::Number),
+        Not => (1..=1, Sort::Truth, Sort::Truth),
+        And | Or => (1..=usize::MAX, Sort::Truth, Sort::Truth),
+        Unequal => (2..=2, Sort::Number, Sort::Truth),
+        _ => (2..=usize::MAX, Sort::Number, Sort::Truth),
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn sum(&mut self, form: &Form) -> Option<Formula> {
+        self.whole_formula(form, Sort::Number)
+    }
+
+    pub(super) fn whole_formula(&mut self, form: &Form, sort: Sort) -> Option<Formula> {
+        let (formula, _) = self.formula(form, Some(sort))?;
+        self.afford(form, formula.effort()).map(|()| formula)
+    }
+
+    pub(super) fn is_number(&self, form: &Form) -> bool {
+        !self.glossary.definitions.is_empty()
+            && self.symbol(form).is_some_and(|name| self.glossary.is_number(&Property::new(name)))
+    }
+
+    /// The declared number that a symbol names.
+    pub(super) fn number(&mut self, form: &Form, usage: Use) -> Option<Number> {
+        let name = Property::new(self.symbol(form)?);
+        let Some(definition) = self.glossary.get(Namespace::Values, &name) else {
+            return self.unknown_number(form);
+        };
+        match self.meaning(definition, Some(form))? {
+            Meaning::Number(_) if self.scope.is_function => {
+                let hint = "a function sees only what it is given: make the number one of its parameters";
+                self.refuse(form, &format!("a function cannot read `{name}`"), hint)
+            }
+            Meaning::Number(number) => {
+                self.mention(&name, usage, form);
+                Some(number.clone())
+            }
+            _ => self.refuse(
+                form,
+                &format!("`{name}` comes from `define`, and cannot be changed"),
+                "declare it with `number`",
+            ),
+        }
+    }
+
+    pub(super) fn formula(&mut self, form: &Form, wanted: Option<Sort>) -> Option<(Formula, Sort)> {
+        let (formula, sort) = match (self.symbol(form), self.call(form)) {
+            (Some(word), _) => self.operand(form, word, wanted)?,
+            (_, Some((head, word, parts))) => {
+                self.deeper(form, |this| this.application(form, (head, word), parts, wanted))?
+            }
+            _ if wanted == Some(Sort::Truth) => {
+                return self.refuse(
+                    form,
+                    "a condition lists properties and tests, without quotes",
+                    CONDITION_SHAPE,
+                );
+            }
+            _ => {
+                return self.refuse(
+                    form,
+                    "a number belongs here",
+                    "write 3, a number's name, or a sum such as (+ coins 1)",
+                );
+            }
+        };
+        match (wanted, sort) {
+            (Some(Sort::Truth), Sort::Number) => {
+                let hint = format!("compare it, as in (> {} 0)", self.symbol(form).unwrap_or("…"));
+                self.refuse(form, "this is a number, where a condition belongs", &hint)
+            }
+            (Some(Sort::Number), Sort::Truth) => {
+                self.refuse(form, "this is true or false, where a number belongs", "write (if CONDITION 1 0)")
+            }
+            _ => Some((formula, sort)),
+        }
+    }
+
+    fn operand(&mut self, form: &Form, word: &str, wanted: Option<Sort>) -> Option<(Formula, Sort)> {
+        let name = Property::new(word);
+        if let Some(at) = self.scope.locals.iter().rposition(|(local, _)| *local == name) {
+            return Some((Formula::Local(at), self.scope.locals[at].1));
+        }
+        let is_property = wanted == Some(Sort::Truth) && !self.scope.is_function;
+        match self.glossary.get(Namespace::Values, &name) {
+            Some(_) if self.glossary.is_number(&name) => {
+                Some((Formula::Number(self.number(form, Use::Test)?), Sort::Number))
+            }
+            Some(found) if !(is_property && found.has_parameters()) => {
+                self.application(form, (form, word), &[], wanted)
+            }
+            _ if is_property => {
+                self.mention(&name, Use::Test, form);
+                Some((Formula::Held(name), Sort::Truth))
+            }
+            _ => match word.parse() {
+                Ok(value) => Some((Formula::Constant(value), Sort::Number)),
+                Err(_) => self.unknown_number(form),
+            },
+        }
+    }
+
+    fn unknown_number<T>(&mut self, form: &Form) -> Option<T> {
+        let (word, glossary) = (self.symbol(form)?, self.glossary);
+        if word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+            && !word.contains(char::is_alphabetic)
+        {
+            return self.refuse(
+                form,
+                &format!("`{word}` cannot be used as a number here"),
+                "write a whole number of at most 18 digits, with no commas",
+            );
+        }
+        let locals: Vec<Property> = self.scope.locals.iter().map(|(name, _)| name.clone()).collect();
+        glossary.is_whole.then_some(())?;
+        self.report(form, || {
+            let known = glossary.names(Namespace::Values).chain(locals.iter().map(Property::as_str));
+            let error = Diagnostic::error(Code::UnknownName, format!("there is no number named `{word}`"))
+                .suggest(word, known);
+            let declare = error
+                .hints
+                .is_empty()
+                .then(|| format!("declare it outside any vertex, with its range: (number {word} 0 9)"));
+            error.hints(declare)
+        })
+    }
+
+    fn application(
+        &mut self,
+        form: &Form,
+        (head, word): (&Form, &str),
+        parts: &[Form],
+        wanted: Option<Sort>,
+    ) -> Option<(Formula, Sort)> {
+        let operator = match look_up(&OPERATORS, word).filter(|_| items(form).is_some()) {
+            None => return self.function_call(form, (head, word), parts),
+            Some(None) => return self.binding(form, parts, wanted),
+            Some(Some(Operator::If)) => return self.branching(form, parts, wanted),
+            Some(Some(operator)) => operator,
+        };
+        let (counts, takes, gives) = signature(operator);
+        let parts = self.arguments(form, word, parts, (counts, takes))?;
+        Some((Formula::Apply(operator, parts), gives))
+    }
+
+    fn arguments(
+        &mut self,
+        form: &Form,
+        word: &str,
+        parts: &[Form],
+        (counts, sort): (RangeInclusive<usize>, Sort),
+    ) -> Option<Vec<Formula>> {
+        if !counts.contains(&parts.len()) {
+            let wanted =
+                counted(*counts.start() as u64, if sort == Sort::Truth { "condition" } else { "number" });
+            let more = if counts.start() < counts.end() { " or more" } else { "" };
+            let message = format!("`{word}` takes {wanted}{more}, and is given {}", parts.len());
+            return self.refuse(
+                form,
+                &message,
+                &format!("they follow it inside the parentheses, as in ({word} …)"),
+            );
+        }
+        self.each(parts, |this, part| Some(this.formula(part, Some(sort))?.0))
+    }
+
+    fn function_call(
+        &mut self,
+        form: &Form,
+        (head, word): (&Form, &str),
+        parts: &[Form],
+    ) -> Option<(Formula, Sort)> {
+        let (name, glossary) = (Property::new(word), self.glossary);
+        if glossary.is_number(&name)
+            || word.parse::<i64>().is_ok()
+            || self.scope.locals.iter().any(|(local, _)| *local == name)
+        {
+            return self.refuse(
+                form,
+                &format!("`{word}` is a number, and cannot start a list"),
+                "the sign comes first, as in (+ coins 1) or (> coins 0)",
+            );
+        }
+        let Some(definition) = glossary.get(Namespace::Values, &name) else {
+            glossary.is_whole.then_some(())?;
+            return self.report(head, || {
+                Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"))
+                    .suggest(
+                        word,
+                        operator_words().chain(glossary.names(Namespace::Values)).filter(|_| word != "/"),
+                    )
+                    .hint(format!(
+                        "besides those that you define, there are {}",
+                        words_of(&OPERATORS).join(" ")
+                    ))
+            });
+        };
+        let &Meaning::Function(ref function, count, sort) = self.meaning(definition, Some(head))? else {
+            return None;
+        };
+        Some((
+            Formula::Call(
+                function.clone(),
+                self.arguments(form, word, parts, (count..=count, Sort::Number))?,
+            ),
+            sort,
+        ))
+    }
+
+    fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Sort>) -> Option<(Formula, Sort)> {
+        let [test, yes, no] = parts else {
+            return self.refuse(
+                form,
+                "`if` takes a condition and two values",
+                "write (if (> coins 9) 9 coins)",
+            );
+        };
+        let (test, yes) = (self.formula(test, Some(Sort::Truth)), self.formula(yes, wanted));
+        let (no, sort) = self.formula(no, yes.as_ref().map(|&(_, sort)| sort).or(wanted))?;
+        Some((Formula::Apply(Operator::If, vec![test?.0, yes?.0, no]), sort))
+    }
+
+    /// Each name of a `let` is known to those after it.
+    fn binding(&mut self, form: &Form, parts: &[Form], wanted: Option<Sort>) -> Option<(Formula, Sort)> {
+        const SHAPE: &str = "write (let ((half (div coins 2)) (rest (- coins half))) (* half rest))";
+        let (Some(pairs), [_, body]) = (parts.first().and_then(items), parts) else {
+            return self.refuse(
+                form,
+                "`let` takes a list of names with their values, and one formula",
+                SHAPE,
+            );
+        };
+        let outer = self.scope.locals.len();
+        let values = self.each(pairs, |this, pair| {
+            let Some((_, name, [value])) = this.call(pair) else {
+                return this.refuse(pair, "this should be a name and its value, in parentheses", SHAPE);
+            };
+            let value = this.formula(value, None);
+            this.scope
+                .locals
+                .push((Property::new(name), value.as_ref().map_or(Sort::Number, |&(_, sort)| sort)));
+            Some(value?.0)
+        });
+        let lowered = values.and_then(|values| Some((values, self.formula(body, wanted)?)));
+        self.scope.locals.truncate(outer);
+        lowered.map(|(values, (body, sort))| (Formula::Let(values, Box::new(body)), sort))
+    }
+}

@@ -1,0 +1,180 @@
+//! A vertex, and the modifiers that its forms add to it.
+
+use std::sync::Arc;
+
+use super::action::Action;
+use super::{Lowering, Scope, items};
+use crate::diagnostic::{Origin, Span};
+use crate::language::level::{Mention, ModifierOrigins, VertexSpans};
+use crate::language::logic::LinkLogic;
+use crate::language::prose::{Description, ModifierProse};
+use crate::language::{
+    Condition, Direction, LinkText, ModifierId, ModifierLogic, Piece, VertexLogic, VertexName, VertexProse,
+};
+use crate::syntax::{Form, Kind};
+
+const VERTEX_SHAPE: &str = r#"a vertex looks like (cellar ("It is dark here.") …)"#;
+
+pub(in crate::language) struct Vertex {
+    pub(in crate::language) logic: VertexLogic,
+    pub(in crate::language) prose: VertexProse<Description>,
+    pub(in crate::language) spans: VertexSpans,
+}
+
+/// A link that is not yet in a vertex.
+#[derive(Clone)]
+pub(in crate::language) struct Offer {
+    pub(super) text: LinkText,
+    pub(super) direction: Option<Direction>,
+    pub(super) label: Origin,
+    pub(in crate::language) action: Action,
+}
+
+impl Offer {
+    pub(super) fn new(label: &str, origin: Origin, action: Action) -> Self {
+        let text = LinkText { label: label.to_owned(), ..LinkText::default() };
+        Self { text, direction: Direction::from_label(label), label: origin, action }
+    }
+}
+
+/// The `when` or the clause that a form stands in.
+#[derive(Clone, Default)]
+pub(super) struct Within {
+    pub(super) guard: Vec<Condition>,
+    pub(super) parent: Option<ModifierId>,
+}
+
+/// A modifier that is not yet in a vertex.
+pub(super) struct Modifier {
+    pub(super) guard: Vec<Condition>,
+    pub(super) condition: Origin,
+    pub(super) description: Description,
+    pub(super) link: Option<Offer>,
+    /// Besides those of its link.
+    pub(super) mentions: Vec<Mention>,
+}
+
+impl Modifier {
+    /// One that adds nothing, always.
+    pub(super) fn at(origin: Origin) -> Self {
+        let description = Description::Own(Piece::default());
+        Self { guard: Vec::new(), condition: origin, description, link: None, mentions: Vec::new() }
+    }
+
+    pub(super) fn offering(link: Offer) -> Self {
+        let blank = Self::at(link.label.clone());
+        Self { link: Some(link), ..blank }
+    }
+}
+
+impl Vertex {
+    pub(in crate::language) fn new(name: VertexName, whole: Span, name_span: Span) -> Self {
+        Self {
+            logic: VertexLogic { name, modifiers: Vec::new() },
+            prose: VertexProse {
+                title: None,
+                description: Description::Own(Piece::default()),
+                modifiers: Vec::new(),
+            },
+            spans: VertexSpans { whole, name: name_span, modifiers: Vec::new() },
+        }
+    }
+
+    /// Gives what stands within the new modifier.
+    pub(super) fn nest(&mut self, within: &Within, modifier: Modifier) -> Within {
+        let parent = ModifierId(self.logic.modifiers.len());
+        self.push(within, modifier);
+        Within { guard: self.logic.modifiers[parent.0].guard.clone(), parent: Some(parent) }
+    }
+
+    pub(super) fn push(&mut self, within: &Within, modifier: Modifier) {
+        let Modifier { mut guard, condition, description, link, mut mentions } = modifier;
+        guard.splice(..0, within.guard.iter().cloned());
+        let shows = match &description {
+            Description::Own(piece) => piece.formulas().into(),
+            Description::CopyFrom(..) => Box::default(),
+        };
+        let (logic, text, words, action) = match link {
+            None => (None, None, condition.clone(), condition.clone()),
+            Some(Offer { text, direction, label, action }) => {
+                mentions.extend(action.mentions);
+                let target = action.target.unwrap_or_else(|| self.logic.name.clone());
+                let text = Arc::new(LinkText { message: action.message, ..text });
+                (
+                    Some(LinkLogic { target, effects: action.effects, direction }),
+                    Some(text),
+                    label,
+                    action.origin,
+                )
+            }
+        };
+        self.logic.modifiers.push(ModifierLogic { guard, shows, link: logic });
+        self.prose.modifiers.push(ModifierProse { description, link: text });
+        let (parent, inherits) = (within.parent, !within.guard.is_empty());
+        self.spans.modifiers.push(ModifierOrigins { condition, parent, inherits, words, action, mentions });
+    }
+}
+
+impl Lowering<'_> {
+    pub(in crate::language) fn vertex(&mut self, form: &Form) -> Option<Vertex> {
+        let Some([head, rest @ ..]) = items(form) else {
+            let hint = match self.source.text().starts_with("{\\rtf") {
+                true => "this file is saved as rich text; save it as plain text",
+                false => "a comment starts with a semicolon",
+            };
+            return self.refuse(form, "this stands outside any vertex", hint);
+        };
+        let Some(name) = self.symbol(head).map(VertexName::new) else {
+            let hint = match (&head.kind, rest.first().and_then(|next| self.call(next))) {
+                (Kind::List(_), _) | (_, Some(_)) => {
+                    "if this belongs to the vertex above, that has one `)` too many"
+                }
+                _ => VERTEX_SHAPE,
+            };
+            return self.refuse(head, "a vertex starts with its name, without quotes", hint);
+        };
+        self.scope = Scope { default_seed: Some(name.clone()), ..Scope::default() };
+        let mut vertex = Vertex::new(name, form.span, head.span);
+        let words = rest.iter().take_while(|form| self.symbol(form).is_some()).count();
+        if words > 0 && rest.get(words).and_then(items).is_some() {
+            self.refuse::<()>(
+                &rest[0],
+                "a vertex's name is one word",
+                "join the words with hyphens, as in dark-room",
+            );
+            return Some(vertex);
+        }
+        let (description, rest) = match rest {
+            [first, rest @ ..] if !self.is_item(first) => (self.description(first), rest),
+            _ => (
+                self.refuse(head, "this vertex has no description", "put one after its name, or () for none"),
+                rest,
+            ),
+        };
+        if let Some(description) = description {
+            vertex.prose.description = description;
+        }
+        let count = rest.len();
+        vertex.logic.modifiers.reserve_exact(count);
+        vertex.prose.modifiers.reserve_exact(count);
+        vertex.spans.modifiers.reserve_exact(count);
+        self.items(&mut vertex, &Within::default(), rest);
+        self.add_passages(&mut vertex, head);
+        Some(vertex)
+    }
+
+    /// A passage gives way while a link of the vertex's own, with a condition, has its direction.
+    fn add_passages(&mut self, vertex: &mut Vertex, name: &Form) -> Option<()> {
+        let own = vertex.logic.modifiers.len();
+        for passage in self.glossary.passages.get(&vertex.logic.name)? {
+            let rivals = vertex.logic.modifiers[..own].iter().filter(|modifier| {
+                modifier.link.as_ref().is_some_and(|link| link.direction == passage.direction)
+                    && !modifier.guard.is_empty()
+            });
+            let guard = rivals.map(|rival| Condition::against(&rival.guard)).collect();
+            self.spend(name, own)?;
+            vertex.push(&Within::default(), Modifier { guard, ..Modifier::offering(passage.clone()) });
+        }
+        Some(())
+    }
+}
