@@ -45,6 +45,10 @@ impl<T: Serialize> Digested<T> {
     pub(crate) fn new(value: T) -> Self {
         Self(Arc::new((Digest::of(&value), value)))
     }
+
+    pub(crate) fn digest(&self) -> Digest {
+        self.0.0
+    }
 }
 
 impl<T> Clone for Digested<T> {

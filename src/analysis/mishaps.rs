@@ -45,7 +45,7 @@ pub(crate) fn mishaps(explored: &Explored) -> Vec<Diagnostic> {
 
 fn origin<'a>(game: &'a Game, vertex: VertexId, mishap: &Mishap) -> &'a Origin {
     let origins = game.origins(vertex, mishap.modifier);
-    match (&mishap.fault, mishap.whence) {
+    match (&*mishap.fault, mishap.whence) {
         (Fault::OutOfRange(number, _), _) => {
             let setting = origins.mentions.iter().find(|at| at.name == number.name && at.usage == Use::Add);
             setting.map_or(&origins.words, |mention| &mention.origin)
@@ -58,7 +58,7 @@ fn origin<'a>(game: &'a Game, vertex: VertexId, mishap: &Mishap) -> &'a Origin {
 fn describe(fault: &Fault) -> Diagnostic {
     let (error, function) = match fault {
         Fault::OutOfRange(number, value) => {
-            let Number { name, low, high, .. } = &**number;
+            let Number { name, low, high, .. } = number;
             let (test, clamp, end) = if value > high { ("<", "min", high) } else { (">", "max", low) };
             return Diagnostic::error(Code::OutOfRange, format!("this makes `{name}` {value}, but its range is {low} to {high}")).hint(
                 format!("put the link in a condition such as (when ({test} {name} {end}) …), hold the value in with ({clamp} {end} …), or widen the range"),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Alphabet;
 use super::row::Bit;
-use crate::language::{Condition, Fault, Formula};
+use crate::language::{Condition, Formula, Outcome};
 
 /// Some bits of one word of a row, with a value for them.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -60,7 +60,7 @@ impl Guard {
         self.fields.iter().all(|field| row[field.word] & field.mask == field.value)
     }
 
-    pub(super) fn verdict(&self, alphabet: &Alphabet, row: &[u64]) -> Result<bool, Fault> {
+    pub(super) fn verdict(&self, alphabet: &Alphabet, row: &[u64]) -> Outcome<bool> {
         let passes = |so_far: bool, test: &Arc<Formula>| Ok(so_far && test.value(&alphabet.read(row))? != 0);
         self.tests.iter().try_fold(self.fits(row), passes)
     }

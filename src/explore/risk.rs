@@ -50,7 +50,7 @@ impl Risk {
 pub(crate) struct Mishap {
     pub(crate) modifier: ModifierId,
     pub(crate) whence: Whence,
-    pub(crate) fault: Fault,
+    pub(crate) fault: Box<Fault>,
 }
 
 /// The part of a modifier that a formula is in.

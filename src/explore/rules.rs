@@ -11,7 +11,9 @@ use super::guard::Field;
 use super::risk::{Mishap, Risk, Whence};
 use super::row::Digits;
 use super::{Alphabet, Atlas, Guard, Row};
-use crate::language::{Direction, Effect, Fault, Formula, ModifierId, Number, VertexLogic, VertexName};
+use crate::language::{
+    Direction, Effect, Fault, Formula, ModifierId, Number, Outcome, VertexLogic, VertexName,
+};
 
 /// A vertex's number in one set of [`Rules`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -62,13 +64,7 @@ impl Link {
 }
 
 impl Extras {
-    fn apply(
-        &self,
-        writes: &[Field],
-        alphabet: &Alphabet,
-        row: &[u64],
-        next: &mut [u64],
-    ) -> Result<(), Fault> {
+    fn apply(&self, writes: &[Field], alphabet: &Alphabet, row: &[u64], next: &mut [u64]) -> Outcome<()> {
         for (_, told) in &self.tells {
             next.iter_mut().zip(row.iter().zip(told)).for_each(|(next, (old, told))| *next |= old & told);
         }
@@ -78,10 +74,7 @@ impl Extras {
         writes.iter().for_each(|field| field.write(next));
         for (number, digits, sum) in &self.sets {
             let value = sum.value(&alphabet.read(row))?;
-            digits.write(
-                number.encode(value).ok_or_else(|| Fault::OutOfRange(number.clone().into(), value))?,
-                next,
-            );
+            digits.write(number.encode(value).ok_or_else(|| Fault::OutOfRange(number.clone(), value))?, next);
         }
         self.tells.iter().try_for_each(|(sum, _)| sum.value(&alphabet.read(next)).map(drop))
     }
@@ -151,7 +144,7 @@ impl Rules {
     /// Forgetting comes before writing, so what a link adds lasts for a page even if nothing reads
     /// it. Authors count on that to give a quiz's wrong answers addresses of their own.
     #[inline]
-    pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) -> Result<(), Fault> {
+    pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) -> Outcome<()> {
         for ((next, old), kept) in next.iter_mut().zip(row).zip(&self.kept[link.target.0]) {
             *next = old & kept;
         }

@@ -28,7 +28,7 @@ impl State for Start {
 /// Why a formula has no value in some state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    OutOfRange(Box<Number>, i64),
+    OutOfRange(Number, i64),
     /// With the function that it happens in.
     DivisionByZero(Option<Property>),
     Overflow(Option<Property>),
@@ -102,43 +102,39 @@ impl Effort {
     }
 }
 
+/// Boxed, so that a value comes back in registers.
+pub(crate) type Outcome<T> = Result<T, Box<Fault>>;
+
 type Locals = SmallVec<[i64; 8]>;
 
 impl Formula {
-    pub(crate) fn value(&self, state: &dyn State) -> Result<i64, Fault> {
+    pub(crate) fn value(&self, state: &dyn State) -> Outcome<i64> {
         self.work_out(state, &mut Locals::new())
     }
 
-    fn work_out(&self, state: &dyn State, locals: &mut Locals) -> Result<i64, Fault> {
-        Ok(match self {
-            Self::Constant(value) => *value,
-            Self::Held(property) => state.holds(property).into(),
-            Self::Number(number) => state.value(number),
-            Self::Local(at) => locals[*at],
-            Self::Drawn(draw, link) => draw.has(*link, state)?.into(),
-            Self::Apply(operator, parts) => operator.apply(parts, |part| part.work_out(state, locals))?,
-            Self::Let(values, body) => {
-                let outer = locals.len();
-                for value in values {
-                    let value = value.work_out(state, locals)?;
-                    locals.push(value);
-                }
-                let result = body.work_out(state, locals)?;
-                locals.truncate(outer);
-                result
-            }
-            Self::Call(function, arguments) => {
-                let mut own = Locals::new();
-                for argument in arguments {
-                    own.push(argument.work_out(state, locals)?);
-                }
-                function.body.work_out(state, &mut own).map_err(|fault| match fault {
-                    Fault::DivisionByZero(None) => Fault::DivisionByZero(Some(function.name.clone())),
-                    Fault::Overflow(None) => Fault::Overflow(Some(function.name.clone())),
-                    other => other,
-                })?
-            }
-        })
+    #[inline]
+    fn work_out(&self, state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
+        match self {
+            Self::Constant(value) => Ok(*value),
+            Self::Local(at) => Ok(locals[*at]),
+            Self::Held(property) => Ok(state.holds(property).into()),
+            Self::Number(number) => Ok(state.value(number)),
+            Self::Drawn(draw, link) => draw.has(*link, state).map(i64::from),
+            Self::Apply(operator, parts) => operator.apply(parts, state, locals),
+            Self::Let(values, body) => Self::bind(values, body, state, locals),
+            Self::Call(function, arguments) => function.call(arguments, state, locals),
+        }
+    }
+
+    fn bind(values: &[Self], body: &Self, state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
+        let outer = locals.len();
+        for value in values {
+            let value = value.work_out(state, locals)?;
+            locals.push(value);
+        }
+        let result = body.work_out(state, locals);
+        locals.truncate(outer);
+        result
     }
 
     fn parts(&self) -> impl Iterator<Item = &Self> {
@@ -179,14 +175,27 @@ impl Formula {
     }
 }
 
+impl Function {
+    fn call(&self, arguments: &[Formula], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
+        let mut own = Locals::new();
+        for argument in arguments {
+            own.push(argument.work_out(state, locals)?);
+        }
+        self.body.work_out(state, &mut own).map_err(|mut fault| {
+            if let Fault::DivisionByZero(function) | Fault::Overflow(function) = &mut *fault {
+                function.get_or_insert_with(|| self.name.clone());
+            }
+            fault
+        })
+    }
+}
+
 impl Operator {
     /// Works out no more of `parts` than it needs.
-    fn apply(
-        self,
-        parts: &[Formula],
-        mut value: impl FnMut(&Formula) -> Result<i64, Fault>,
-    ) -> Result<i64, Fault> {
-        let checked = |result: Option<i64>| result.ok_or(Fault::Overflow(None));
+    #[inline(never)]
+    fn apply(self, parts: &[Formula], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
+        let mut value = |part: &Formula| part.work_out(state, locals);
+        let checked = |result: Option<i64>| result.ok_or_else(|| Box::new(Fault::Overflow(None)));
         let Some((first, rest)) = parts.split_first() else { return Ok((self == Self::And).into()) };
         let mut left = value(first)?;
         match (self, rest) {
@@ -202,7 +211,7 @@ impl Operator {
             }
             let right = value(part)?;
             left = match self {
-                Self::Divide | Self::Modulo if right == 0 => return Err(Fault::DivisionByZero(None)),
+                Self::Divide | Self::Modulo if right == 0 => return Err(Fault::DivisionByZero(None).into()),
                 Self::Add => checked(left.checked_add(right))?,
                 Self::Subtract => checked(left.checked_sub(right))?,
                 Self::Multiply => checked(left.checked_mul(right))?,

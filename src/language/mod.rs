@@ -20,7 +20,7 @@ mod number;
 mod prose;
 
 pub(crate) use draft::Draft;
-pub(crate) use formula::{Fault, Formula, State};
+pub(crate) use formula::{Fault, Formula, Outcome, State};
 pub(crate) use game::{Game, LooseEnd, VertexId};
 pub(crate) use generator::Fragment;
 pub(crate) use glossary::Glossary;

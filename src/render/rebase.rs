@@ -21,7 +21,7 @@ pub(super) fn rebase_url<'a>(url: &'a str, way_up: &str) -> Cow<'a, str> {
 }
 
 pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    if way_up.is_empty() || !html.contains('<') || !html.contains(['=', '{', '@']) {
+    if way_up.is_empty() || !html.as_bytes().contains(&b'<') || !html.contains(['=', '{', '@']) {
         return html.into();
     }
     let Some((whole, tag, url)) = open_address(html) else { return rebase_tags(html, way_up) };

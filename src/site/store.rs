@@ -26,6 +26,9 @@ const SEGMENT_SIZE: usize = 64 * 1024;
 /// What a database may gain, on top of half its packed size, before it is packed again.
 const SLACK: u64 = 2 * SEGMENT_SIZE as u64;
 
+/// So few records take no time to read from the log.
+const QUICKLY_REPLAYED: usize = 100;
+
 #[derive(Serialize, Deserialize)]
 struct Seal {
     files: Digest,
@@ -120,6 +123,7 @@ impl Store {
                 .try_for_each(|pair| pair.and_then(|(key, value)| fresh.insert(key, value)).map(drop))?;
             fresh.flush()?;
         }
+        let has_long_log = packed_size.is_none() && db.iter().keys().nth(QUICKLY_REPLAYED).is_some();
         drop(db);
         wait_until_released(&home)?;
         if is_bloated {
@@ -128,7 +132,7 @@ impl Store {
             fs::rename(home.join(PACKING).join(DATABASE), home.join(DATABASE))?;
             fs::remove_dir(home.join(PACKING))?;
         }
-        if packed_size.is_none() {
+        if has_long_log {
             // sled replays its whole log at the next opening. Better now than after the next edit.
             drop(Self::start(&home, None)?);
             wait_until_released(&home)?;

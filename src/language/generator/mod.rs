@@ -7,12 +7,15 @@ mod expand;
 mod finish;
 mod part;
 
+use std::cell::RefCell;
 use std::sync::{PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use smallvec::SmallVec;
 
-use super::formula::{Fault, Formula, State};
+use super::formula::{Formula, Outcome, State};
+use crate::digest::{Digest, Digested};
 use expand::{Token, expand, mix};
 pub(super) use finish::{Style, ends_with_opening_mark, starts_with_closing_mark};
 pub(super) use part::{Die, Part, Pause, Rule};
@@ -34,7 +37,7 @@ pub(crate) struct Generation {
     pub(super) links: Vec<Die>,
 }
 
-fn seed_in(seed: &[Formula], state: &dyn State) -> Result<u64, Fault> {
+fn seed_in(seed: &[Formula], state: &dyn State) -> Outcome<u64> {
     seed.iter().try_fold(0, |all, part| Ok(mix(all, part.value(state)? as u64)))
 }
 
@@ -43,7 +46,7 @@ fn position(links: &[Die], link: Die) -> usize {
 }
 
 impl Generation {
-    pub(super) fn tell(&self, state: &dyn State, emit: &mut dyn FnMut(Fragment<'_>)) -> Result<(), Fault> {
+    pub(super) fn tell(&self, state: &dyn State, emit: &mut dyn FnMut(Fragment<'_>)) -> Outcome<()> {
         let tokens = expand(&self.root, seed_in(&self.seed, state)?);
         finish::finish(&tokens, self.style, |link| position(&self.links, link), emit);
         Ok(())
@@ -55,29 +58,46 @@ impl Generation {
     }
 }
 
+/// For each link that a text can have: whether one seed gives it.
+type Drawn = SmallVec<[bool; 16]>;
+
 /// The logic of a generated text: which links it has. It holds no words, so rewording leaves it equal.
 #[derive(Debug, Serialize)]
 pub(crate) struct Draw {
     course: Part,
     pub(super) seed: Vec<Formula>,
     links: Vec<Die>,
-    /// For each seed met: whether it gives each link. Every link asks, at every stage.
+    /// For each seed met. Every stage asks again.
     #[serde(skip)]
-    known: RwLock<FxHashMap<u64, Box<[bool]>>>,
+    known: RwLock<FxHashMap<u64, Drawn>>,
 }
 
-impl Draw {
-    pub(super) fn has(&self, link: usize, state: &dyn State) -> Result<bool, Fault> {
-        let seed = seed_in(&self.seed, state)?;
-        if let Some(drawn) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&seed) {
-            return Ok(drawn[link]);
+impl Digested<Draw> {
+    pub(super) fn has(&self, link: usize, state: &dyn State) -> Outcome<bool> {
+        thread_local! {
+            /// A page's links ask one after the other, and threads that share a lock slow each other.
+            static LAST: RefCell<(Option<(Digest, u64)>, Drawn)> = RefCell::default();
         }
-        let mut drawn: Box<[bool]> = vec![false; self.links.len()].into();
+        let seed = seed_in(&self.seed, state)?;
+        Ok(LAST.with_borrow_mut(|(asked, drawn)| {
+            if asked.replace((self.digest(), seed)) != Some((self.digest(), seed)) {
+                *drawn = self.links_for(seed);
+            }
+            drawn[link]
+        }))
+    }
+
+    fn links_for(&self, seed: u64) -> Drawn {
+        if let Some(drawn) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&seed) {
+            return Drawn::from_slice(drawn);
+        }
+        let mut drawn = Drawn::from_elem(false, self.links.len());
         for token in expand(&self.course, seed) {
             if let Token::LinkStart(link) = token {
                 drawn[position(&self.links, link)] = true;
             }
         }
-        Ok(self.known.write().unwrap_or_else(PoisonError::into_inner).entry(seed).or_insert(drawn)[link])
+        self.known.write().unwrap_or_else(PoisonError::into_inner).insert(seed, drawn.clone());
+        drawn
     }
 }
