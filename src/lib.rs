@@ -21,6 +21,7 @@ mod export;
 mod language;
 mod map;
 mod pipeline;
+mod play;
 mod progress;
 mod project;
 mod queries;

@@ -6,7 +6,9 @@ use serde::Serialize;
 use crate::analysis::{Cost, Explored, Graph, Routes, property_costs};
 use crate::diagnostic::{Result, plain_text};
 use crate::explore::PlaceId;
-use crate::language::{Direction, Draft, Game, LinkText, Message, ModifierId, Piece, Placement, VertexId};
+use crate::language::{
+    Direction, Draft, Game, LinkText, Message, ModifierId, Piece, Placement, Property, VertexId,
+};
 use crate::pipeline::Inputs;
 use crate::progress::{Progress, Stage};
 use crate::render::{Book, Sheet};
@@ -21,6 +23,7 @@ pub(crate) struct Stats {
     pub(crate) total: Size,
     pub(crate) levels: Vec<LevelStats>,
     pub(crate) shortest_win: Option<Win>,
+    pub(crate) items: Vec<PropertyStats>,
     pub(crate) properties: Vec<PropertyStats>,
 }
 
@@ -74,14 +77,21 @@ impl Stats {
         let wins: Vec<VertexId> =
             inputs.criteria.win.iter().filter_map(|win| explored.game.id(&win.name)).collect();
         let factor = |pages: u64, of: u64| of as f64 / (of - pages) as f64;
-        let property = |Cost { property, pages, pages_where_held }: Cost<'_>| PropertyStats {
-            name: property.to_string(),
+        let property = |Cost { name, pages, pages_where_held }: Cost<'_>| PropertyStats {
+            name: name.to_owned(),
             pages,
             factor: factor(pages, total.pages),
             factor_where_held: factor(pages, pages_where_held),
         };
-        let properties = property_costs(&graph).into_iter().map(property).collect();
-        Ok(Self { total, levels, shortest_win: shortest_win(&explored.game, &graph, wins), properties })
+        let is_item = |cost: &PropertyStats| explored.game.world().id(&Property::new(&cost.name)).is_some();
+        let (items, properties) = property_costs(&graph).into_iter().map(property).partition(is_item);
+        Ok(Self {
+            total,
+            levels,
+            shortest_win: shortest_win(&explored.game, &graph, wins),
+            items,
+            properties,
+        })
     }
 }
 
@@ -160,7 +170,9 @@ fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<W
         count += message.map_or(0, |message| words(&message.text(&reading)))
             + words(&Piece::run_on(pieces, &reading))
             + links
-                .map(|LinkText { prefix, label, suffix, .. }| words(&format!("{prefix}{label}{suffix}")))
+                .map(|LinkText { prefix, label, short, suffix, .. }| {
+                    words(&format!("{prefix}{}{suffix}", short.as_deref().unwrap_or(label)))
+                })
                 .sum::<u64>();
         message = taken.and_then(text_of).and_then(|text| text.message.as_ref());
     }

@@ -10,7 +10,7 @@ use super::usage::{Mention, Usage, Uses};
 use super::{Criteria, Explored, Routes};
 use crate::diagnostic::{Code, Diagnostic, Origin, counted, listed, plain_text};
 use crate::explore::{Guard, PlaceId};
-use crate::language::{Condition, Formula, ModifierId, Number, Property, State, VertexId};
+use crate::language::{Authorship, Condition, Formula, ModifierId, Number, Property, State, VertexId};
 
 pub(super) struct Adviser<'a> {
     pub(super) explored: &'a Explored,
@@ -34,6 +34,11 @@ impl Adviser<'_> {
         let Advice { message, place, hints, route } = match cause.fact {
             Fact::NeverAdded(at, property) => self.never_added(at, property),
             Fact::NeverTested(at, property) => self.never_tested(at, property),
+            Fact::NeverTrue(vertex, modifier)
+                if self.explored.game.origins(vertex, modifier).authorship == Authorship::Echo =>
+            {
+                self.unheard(vertex, modifier)
+            }
             Fact::NeverTrue(vertex, modifier) => self.never_true(vertex, modifier),
             Fact::Hidden(vertex, link) => self.hidden(vertex, link),
             Fact::Unreached(vertex) => self.unreached(vertex),
@@ -160,7 +165,11 @@ impl Adviser<'_> {
                     let states = play.states().unpack(alphabet);
                     let values: BTreeSet<i64> =
                         states.rows().map(|row| play.read(&row).value(number)).collect();
-                    match Vec::from_iter(values).as_slice() {
+                    let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
+                    match spelt.as_slice() {
+                        _ if number.name.item().is_some() => {
+                            format!("; here `{}` is only ever {}", number.name, spelt.join(" or "))
+                        }
                         [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
                         only => format!("; here `{}` is always {}", number.name, only[0]),
                     }
@@ -180,6 +189,27 @@ impl Adviser<'_> {
             place: origins.condition.clone(),
             hints: [why].into_iter().chain(origins.inherits.then(|| AROUND.to_owned())).collect(),
             route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
+        }
+    }
+
+    /// For a line of the world.
+    fn unheard(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
+        let game = &self.explored.game;
+        let (message, hint) = match game.prose(vertex).modifiers[modifier.0].description.entry() {
+            Some(entry) => (
+                format!("no player ever sees `{}`", game.world()[entry.item].id),
+                "it is always shut away, in the dark, not `known`, or nowhere",
+            ),
+            None => (
+                "this never happens, in any room".to_owned(),
+                "its condition is never true, its items are never at hand, or another reaction always comes first",
+            ),
+        };
+        Advice {
+            message,
+            place: game.origins(vertex, modifier).condition.clone(),
+            hints: vec![hint.to_owned()],
+            route: None,
         }
     }
 
@@ -267,10 +297,13 @@ impl Adviser<'_> {
             guards().flat_map(Condition::reads).filter(|name| !game.is_number(name)).collect();
         let numbers = numbers_in(guards().filter_map(Condition::test)).into_iter();
         let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
-        let parts: Vec<String> = (parts.iter().filter(|(_, names)| !names.is_empty()))
-            .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
-            .chain(numbers.map(|number| format!("has `{}` at {}", number.name, reading.value(number))))
-            .collect();
+        let parts: Vec<String> =
+            (parts.iter().filter(|(_, names)| !names.is_empty()))
+                .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
+                .chain(numbers.map(|number| {
+                    format!("has `{}` at {}", number.name, number.spell(reading.value(number)))
+                }))
+                .collect();
         let mut hints = vec![match parts.is_empty() {
             true => "if the game ends here, list it as a `win` or a `lose` under [endings] in advgen.toml"
                 .to_owned(),

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::coverage::{Coverage, Event};
 use super::usage::{Mention, Usage};
-use crate::language::{Condition, Game, ModifierId, Placement, Property, VertexId};
+use crate::language::{Authorship, Condition, Game, ModifierId, Placement, Property, VertexId};
 
 /// Of facts that explain each other in a circle, the least is the one to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,7 +27,7 @@ pub(super) enum Fact<'a> {
     DeadEnd(VertexId),
     /// Unreached, but `copy-from` has a use for it. Never reported.
     Template(VertexId),
-    /// A link that no seed of a generated text gives, here. Never reported.
+    /// A link that no seed of a generated text gives here, or that the world has no use for. Never reported.
     Undrawn(VertexId, ModifierId),
     /// Added only by links that no player follows. Never reported.
     Unobtained(&'a Property),
@@ -89,7 +89,14 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         let fact = if templates.contains(&vertex) { Fact::Template } else { Fact::Unreached };
         (!coverage.has(vertex, Event::Arrival)).then(|| fact(vertex))
     };
+    let unheard = unheard_lines(game, coverage);
     let never_true = |vertex: VertexId, modifier: ModifierId| {
+        let origins = game.origins(vertex, modifier);
+        if origins.authorship != Authorship::Written {
+            let first =
+                unheard.get(&origins.condition.key()).filter(|_| origins.authorship == Authorship::Echo);
+            return first.copied().unwrap_or(Fact::Undrawn(vertex, modifier));
+        }
         let link = game.prose(vertex).modifiers[modifier.0].link.as_ref();
         let is_generated = link.is_some_and(|link| matches!(link.placement, Placement::Generated(_)));
         (if is_generated { Fact::Undrawn } else { Fact::NeverTrue })(vertex, modifier)
@@ -129,6 +136,10 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
         if let Some(fact) = unreached(vertex) {
             facts.add(fact, None);
+            let echoes = (0..logic.modifiers.len())
+                .map(ModifierId)
+                .filter(|&at| game.origins(vertex, at).authorship == Authorship::Echo);
+            echoes.for_each(|echo| facts.add(never_true(vertex, echo), Some(fact)));
             continue;
         }
         for (at, modifier) in logic.modifiers.iter().enumerate() {
@@ -149,6 +160,22 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
     }
     facts.into_causes()
+}
+
+/// The written lines of the world that apply in no room, each with its first echo that players come by.
+fn unheard_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<(&'a str, usize), Fact<'a>> {
+    let mut lines = BTreeMap::new();
+    for vertex in game.ids().filter(|&vertex| game.world().exists() && coverage.has(vertex, Event::Arrival)) {
+        for modifier in (0..game.logic(vertex).modifiers.len()).map(ModifierId) {
+            let origins = game.origins(vertex, modifier);
+            if origins.authorship == Authorship::Echo {
+                let first =
+                    lines.entry(origins.condition.key()).or_insert(Some(Fact::NeverTrue(vertex, modifier)));
+                first.take_if(|_| coverage.has(vertex, Event::Applies(modifier)));
+            }
+        }
+    }
+    lines.into_iter().filter_map(|(line, first)| Some((line, first?))).collect()
 }
 
 /// A property that a condition both needs and forbids.

@@ -10,7 +10,7 @@ use super::prospects::Prospects;
 use super::usage::{Usage, usage};
 use super::{Allowance, Criteria, Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::language::{Game, Property, VertexId};
+use crate::language::{Authorship, Game, Property, VertexId};
 
 pub(crate) struct Verdict {
     pub(crate) findings: Vec<Diagnostic>,
@@ -57,16 +57,18 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
     }
     for (code, _) in Code::FINDINGS {
         let (allows, mut findings) = (criteria.allows(code), Findings::default());
+        let mut lines = BTreeSet::new();
         for cause in &causes {
-            match subject(cause.fact).filter(|(kind, ..)| *kind == code) {
-                Some((_, vertex, property))
-                    if allows(game.logic(vertex).name.as_str())
-                        || property.is_some_and(|property| allows(property.as_str())) =>
-                {
-                    verdict.allowed += 1;
-                }
-                Some(_) => findings.add(|| adviser.describe(code, cause)),
-                None => {}
+            let Some((_, vertex, property)) = subject(cause.fact).filter(|(kind, ..)| *kind == code) else {
+                continue;
+            };
+            let is_allowed = allows(game.logic(vertex).name.as_str())
+                || property.is_some_and(|property| allows(property.as_str()))
+                || item_of(game, cause.fact).is_some_and(&allows);
+            match world_line(game, cause.fact).is_none_or(|line| lines.insert((line, is_allowed))) {
+                true if is_allowed => verdict.allowed += 1,
+                true => findings.add(|| adviser.describe(code, cause)),
+                false => {}
             }
         }
         verdict.findings.extend(findings.finish());
@@ -88,6 +90,25 @@ fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Property>)> {
     })
 }
 
+/// The world makes many links of one line, and a trap in all of them is one finding.
+fn world_line<'a>(game: &'a Game, fact: Fact<'_>) -> Option<((&'a str, usize), &'a str)> {
+    let Fact::Trap(vertex, link) = fact else { return None };
+    let origins = game.origins(vertex, link);
+    match origins.authorship {
+        Authorship::Written => None,
+        Authorship::Echo => Some((origins.words.key(), "")),
+        Authorship::Implied => {
+            Some((origins.words.key(), &game.prose(vertex).modifiers[link.0].link.as_ref()?.label))
+        }
+    }
+}
+
+/// The item in whose declaration a finding points.
+fn item_of<'a>(game: &'a Game, fact: Fact<'_>) -> Option<&'a str> {
+    let (Fact::Trap(vertex, modifier) | Fact::NeverTrue(vertex, modifier)) = fact else { return None };
+    Some(game.world().declaring(&game.origins(vertex, modifier).condition)?.id.as_str())
+}
+
 /// A misspelt name would allow nothing, and leave the author wondering why.
 fn unknown_allowances(game: &Game, usage: &Usage<'_>, criteria: &Criteria) -> Vec<Diagnostic> {
     let mut findings = Findings::default();
@@ -99,6 +120,9 @@ fn unknown_allowances(game: &Game, usage: &Usage<'_>, criteria: &Criteria) -> Ve
             }
             Code::MissingVertex => {
                 ("vertex", game.loose_ends.iter().map(|end| end.missing.as_str()).collect())
+            }
+            Code::Unwinnable | Code::NeverTrue if game.world().exists() => {
+                ("vertex or item", game.world().ids().map(|item| game.world()[item].id.as_str()).collect())
             }
             _ => ("vertex", Vec::new()),
         };

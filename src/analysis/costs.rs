@@ -1,4 +1,4 @@
-//! Counts the pages that each property and number costs.
+//! Counts the pages that each property, number and item costs.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use super::graph::{Graph, Node, StateId};
 use crate::digest::Digest;
 use crate::explore::{Row, RowSet, without_each};
-use crate::language::{Property, VertexId};
+use crate::language::{Number, Property, VertexId};
 
 pub(crate) struct Cost<'a> {
-    pub(crate) property: &'a Property,
+    /// Of a property, a number, or an item with all of its numbers.
+    pub(crate) name: &'a str,
     /// The pages that differ from another only in it.
     pub(crate) pages: u64,
     /// All pages of the vertexes and messages where some player holds it.
@@ -22,9 +23,9 @@ pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<Cost<'a>> {
     let of_states = graph.nodes.par_iter().map(|node| costs_among(node, &Vec::from_iter(node.states())));
     let of_messages =
         messages(graph).into_par_iter().map(|states| costs_among(graph.node_of(states[0]), &states));
-    let mut totals: BTreeMap<&Property, Cost<'a>> = BTreeMap::new();
+    let mut totals: BTreeMap<&str, Cost<'a>> = BTreeMap::new();
     for cost in of_states.chain(of_messages).flatten_iter().collect::<Vec<_>>() {
-        let total = totals.entry(cost.property).or_insert(Cost { pages: 0, pages_where_held: 0, ..cost });
+        let total = totals.entry(cost.name).or_insert(Cost { pages: 0, pages_where_held: 0, ..cost });
         total.pages += cost.pages;
         total.pages_where_held += cost.pages_where_held;
     }
@@ -49,20 +50,24 @@ fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<Cost<'a>> {
         });
     }
     let pages_where_held = states.len() as u64;
-    let cost = |(property, pages): (&'a Property, Option<u64>)| {
-        Some(Cost { property, pages: pages?, pages_where_held })
-    };
-    let of_numbers = alphabet.numbers().iter().map(|(number, digits)| {
+    let cost = |(name, pages): (&'a str, Option<u64>)| Some(Cost { name, pages: pages?, pages_where_held });
+    let owner = |number: &'a Number| number.name.item().unwrap_or(number.name.as_str());
+    let mut owned: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+    alphabet
+        .numbers()
+        .iter()
+        .for_each(|(number, digits)| owned.entry(owner(number)).or_default().push(digits));
+    let of_numbers = owned.into_iter().map(|(name, fields)| {
         let (mut others, mut is_changed) = (RowSet::new(alphabet), false);
         for &state in states {
             let mut row = Row::from_slice(node.row(state));
-            digits.write(0, &mut row);
+            fields.iter().for_each(|digits| digits.write(0, &mut row));
             is_changed |= *row != *node.row(state);
             others.insert(&row).ok();
         }
-        (&number.name, is_changed.then_some((states.len() - others.len()) as u64))
+        (name, is_changed.then_some((states.len() - others.len()) as u64))
     });
-    properties.iter().zip(twins).chain(of_numbers).filter_map(cost).collect()
+    properties.iter().map(Property::as_str).zip(twins).chain(of_numbers).filter_map(cost).collect()
 }
 
 /// For each message on the way to each vertex: the states that it leads to.

@@ -30,6 +30,8 @@ pub(crate) struct Criteria {
     /// The file that the spans are in.
     pub(crate) source: Arc<Source>,
     pub(crate) start: Option<Named>,
+    /// The focal actor.
+    pub(crate) focus: Option<Named>,
     pub(crate) win: Vec<Named>,
     pub(crate) lose: Vec<Named>,
     pub(crate) allowances: Vec<(Code, Allowance)>,

@@ -34,13 +34,14 @@ pub(crate) fn mishaps(explored: &Explored) -> Vec<Diagnostic> {
         findings.add(|| {
             let last_step = (mishap.whence == Whence::Link).then(|| graph.label((state, mishap.modifier)));
             let route = Some(routes.route(state).into_iter().chain(last_step).collect());
-            Diagnostic {
-                route,
-                ..describe(&mishap.fault).on(origin(game, graph.node_of(state).vertex, &mishap))
-            }
+            Diagnostic { route, ..failed_sum(game, graph.node_of(state).vertex, &mishap) }
         });
     }
     findings.finish()
+}
+
+pub(crate) fn failed_sum(game: &Game, vertex: VertexId, mishap: &Mishap) -> Diagnostic {
+    describe_fault(&mishap.fault).on(origin(game, vertex, mishap))
 }
 
 fn origin<'a>(game: &'a Game, vertex: VertexId, mishap: &Mishap) -> &'a Origin {
@@ -55,7 +56,7 @@ fn origin<'a>(game: &'a Game, vertex: VertexId, mishap: &Mishap) -> &'a Origin {
     }
 }
 
-fn describe(fault: &Fault) -> Diagnostic {
+pub(crate) fn describe_fault(fault: &Fault) -> Diagnostic {
     let (error, function) = match fault {
         Fault::OutOfRange(number, value) => {
             let Number { name, low, high, .. } = number;

@@ -25,7 +25,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
 pub(crate) use graph::Graph;
 pub(crate) use loose_ends::judge_loose_ends;
-pub(crate) use mishaps::mishaps;
+pub(crate) use mishaps::{describe_fault, failed_sum, mishaps};
 pub(crate) use route::{Routes, route_to};
 pub(crate) use size::too_many_pages;
 

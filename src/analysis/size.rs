@@ -14,6 +14,14 @@ pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pru
     )];
     let (numbers, properties): (Vec<&Property>, Vec<&Property>) =
         explosion.multipliers.iter().partition(|name| game.is_number(name));
+    let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.item()).collect();
+    let numbers: Vec<&Property> = numbers.into_iter().filter(|name| name.item().is_none()).collect();
+    if !items.is_empty() {
+        hints.push(format!(
+            "each place that an item may rest in multiplies the pages, as does each step of an actor; these do it most: {}",
+            listed(items)
+        ));
+    }
     if !numbers.is_empty() {
         let names = listed(numbers.iter().map(|name| name.as_str()));
         hints.push(format!(

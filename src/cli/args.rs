@@ -48,6 +48,8 @@ pub(super) enum Command {
     Watch(Watch),
     /// Build on every change, and show the game in a preview that reloads itself
     Serve(Serve),
+    /// Play in the terminal, by typing; piped commands give a transcript
+    Play,
     /// Prove that the game can be finished, and find what no player can see
     Check(Check),
     /// Print a shortest walkthrough

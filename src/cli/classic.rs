@@ -81,7 +81,12 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
         |file: &Option<PathBuf>| file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file));
     Ok(Inputs {
         levels: vec![LevelText { name, bytes: bytes.into() }],
-        setup: Setup { start: None, pruning: Pruning::Off, max_pages: Setup::DEFAULT_MAX_PAGES },
+        setup: Setup {
+            start: None,
+            pruning: Pruning::Off,
+            max_pages: Setup::DEFAULT_MAX_PAGES,
+            spin: Default::default(),
+        },
         criteria: Criteria::default(),
         look: Look {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),

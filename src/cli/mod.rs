@@ -5,6 +5,7 @@ mod bars;
 mod classic;
 mod commands;
 mod live;
+mod playing;
 mod printer;
 mod publishing;
 mod studying;
@@ -37,6 +38,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Build(build)) => commands::build(&build.into(), &printer),
         Some(Command::Watch(watch)) => live::watch(&watch, &printer),
         Some(Command::Serve(serve)) => live::serve(&serve, &printer),
+        Some(Command::Play) => playing::play(&printer),
         Some(Command::Check(check)) => studying::check(&check, &printer),
         Some(Command::Path { vertex }) => studying::path(&vertex, &printer),
         Some(Command::Stats) => studying::stats(&printer),

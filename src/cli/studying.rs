@@ -17,7 +17,7 @@ use crate::map::{self, Format, Map};
 use crate::pipeline::{BuildOptions, Report};
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, Project};
-use crate::stats::{Size, Stats};
+use crate::stats::{PropertyStats, Size, Stats};
 
 /// Properties in the table for a person. JSON has them all.
 const PROPERTIES_SHOWN: usize = 10;
@@ -126,7 +126,7 @@ pub(super) fn stats(printer: &Printer) -> Outcome {
     }
 }
 
-fn stats_text(Stats { total, levels, shortest_win, properties }: &Stats) -> String {
+fn stats_text(Stats { total, levels, shortest_win, items, properties }: &Stats) -> String {
     let row = |name: &str, &Size { vertexes, states, entry_sets, pages, bytes, words }: &Size| {
         let [vertexes, states, entry_sets, pages, words] =
             [vertexes, states, entry_sets, pages, words].map(with_commas);
@@ -145,13 +145,19 @@ fn stats_text(Stats { total, levels, shortest_win, properties }: &Stats) -> Stri
         ),
         None => format!("The game has {written}, and no `win` ending that a play reaches."),
     });
-    let rows = properties.iter().take(PROPERTIES_SHOWN).map(|cost| {
+    let row = |cost: &PropertyStats| {
         let [game, held] = [cost.factor, cost.factor_where_held].map(|factor| format!("×{factor:.2}"));
         [cost.name.clone(), with_commas(cost.pages), game, held]
-    });
+    };
+    if !items.is_empty() {
+        parts.push(table(["Item", "Pages it costs", "Factor", "Where it varies"], items.iter().map(row)));
+    }
     parts.push(match properties.is_empty() {
         true => "No property costs a page.".to_owned(),
-        false => table(["Property", "Pages it costs", "Factor", "Where it is held"], rows),
+        false => table(
+            ["Property", "Pages it costs", "Factor", "Where it is held"],
+            properties.iter().take(PROPERTIES_SHOWN).map(row),
+        ),
     });
     parts.join("\n\n")
 }

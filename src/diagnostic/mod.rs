@@ -58,6 +58,7 @@ pub(crate) enum Code {
     Cancelled,
     Deploy,
     TooManyFiles,
+    SavedGame,
     Unwinnable,
     DeadEnd,
     NeverTrue,

@@ -29,7 +29,7 @@ impl Alphabet {
         let (mut properties, mut numbers) = (Vec::new(), Vec::new());
         for effect in vertexes.into_iter().flat_map(VertexLogic::effects) {
             match effect {
-                Effect::Add(property) => properties.push(property),
+                Effect::Add(property) | Effect::Decide(property, _) => properties.push(property),
                 Effect::Set(number, _) => numbers.push(number),
                 Effect::Remove(_) | Effect::KeepOnly(_) | Effect::Tell(_) => {}
             }
@@ -156,16 +156,16 @@ impl<'a> Reading<'a> {
     }
 
     /// The numbers that are not at their start, with their values, in the order of their names.
-    pub(crate) fn counted(self) -> impl Iterator<Item = (&'a Property, i64)> {
+    pub(crate) fn counted(self) -> impl Iterator<Item = (&'a Number, i64)> {
         let codes = self.alphabet.numbers.iter().map(move |(number, digits)| (number, digits.read(self.row)));
-        codes.filter(|&(_, code)| code != 0).map(|(number, code)| (&number.name, number.decode(code)))
+        codes.filter(|&(_, code)| code != 0).map(|(number, code)| (number, number.decode(code)))
     }
 
     /// `lamp` for a property, and `coins=3` for a number.
     pub(crate) fn words(self) -> impl Iterator<Item = String> {
         self.held()
             .map(Property::to_string)
-            .chain(self.counted().map(|(name, value)| format!("{name}={value}")))
+            .chain(self.counted().map(|(number, value)| format!("{}={}", number.name, number.spell(value))))
     }
 
     /// As the original compiler prints a state: `(cellar key lamp)`.

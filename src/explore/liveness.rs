@@ -81,7 +81,10 @@ fn before(alphabet: &Alphabet, effects: &[Effect], mut live: Row) -> Row {
     for effect in effects {
         match effect {
             Effect::Tell(_) => {}
-            Effect::Add(name) | Effect::Remove(name) | Effect::Set(Number { name, .. }, _) => {
+            Effect::Add(name)
+            | Effect::Remove(name)
+            | Effect::Decide(name, _)
+            | Effect::Set(Number { name, .. }, _) => {
                 if let Some(bit) = alphabet.bit(name) {
                     live[bit.word()] &= !bit.mask();
                 }

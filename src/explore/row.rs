@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 pub(crate) type Row = SmallVec<[u64; 2]>;
 
 /// A place in a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Bit(pub(super) usize);
 
 impl Bit {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::guard::Field;
 use super::risk::{Mishap, Risk, Whence};
-use super::row::Digits;
+use super::row::{Bit, Digits};
 use super::{Alphabet, Atlas, Guard, Row};
 use crate::language::{
     Direction, Effect, Fault, Formula, ModifierId, Number, Outcome, VertexLogic, VertexName,
@@ -40,6 +40,7 @@ pub(crate) struct Link {
 struct Extras {
     keeps_only: Option<Row>,
     sets: Vec<(Number, Digits, Arc<Formula>)>,
+    decides: Vec<(Bit, Arc<Formula>)>,
     /// What its message shows, each with the bits that it reads.
     tells: Vec<(Arc<Formula>, Row)>,
 }
@@ -56,6 +57,11 @@ impl Link {
                 let digits = alphabet.digits(number).expect("the alphabet has all that is set");
                 self.extras.get_or_insert_default().sets.push((number.clone(), digits, value.clone()));
             }
+            Effect::Decide(name, test) => self
+                .extras
+                .get_or_insert_default()
+                .decides
+                .extend(alphabet.bit(name).map(|bit| (bit, test.clone()))),
             Effect::Tell(sum) => {
                 self.extras.get_or_insert_default().tells.push((sum.clone(), alphabet.row_of(sum.reads())))
             }
@@ -75,6 +81,9 @@ impl Extras {
         for (number, digits, sum) in &self.sets {
             let value = sum.value(&alphabet.read(row))?;
             digits.write(number.encode(value).ok_or_else(|| Fault::OutOfRange(number.clone(), value))?, next);
+        }
+        for (bit, test) in &self.decides {
+            Field::flag(*bit, test.value(&alphabet.read(row))? != 0).write(next);
         }
         self.tells.iter().try_for_each(|(sum, _)| sum.value(&alphabet.read(next)).map(drop))
     }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::lower::{is_description, items, text};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, nearest};
+use super::world::Nature;
+use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, nearest};
 use crate::syntax::{self, Form, Kind};
 
 /// What a form at the top of a file declares, if it is no vertex.
@@ -13,15 +14,35 @@ pub(super) enum Keyword {
     Number,
     Define,
     Text,
+    Room,
+    Item(Nature),
+    Verb,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum VertexKind {
+    Plain,
+    /// Its form has lost the word `room`.
+    Room,
 }
 
 impl Keyword {
-    const ALL: [(Self, &str); 4] = [
+    const ALL: [(Self, &str); 10] = [
         (Self::Passage, "passage"),
         (Self::Number, "number"),
         (Self::Define, "define"),
         (Self::Text, "text"),
+        (Self::Room, "room"),
+        (Self::Item(Nature::Thing), "item"),
+        (Self::Item(Nature::Actor), "actor"),
+        (Self::Item(Nature::Door), "door"),
+        (Self::Item(Nature::Substance), "substance"),
+        (Self::Verb, "verb"),
     ];
+
+    pub(super) fn is_of_world(self) -> bool {
+        matches!(self, Self::Room | Self::Item(_) | Self::Verb)
+    }
 
     pub(super) fn named(word: &str) -> Option<Self> {
         Self::ALL
@@ -34,7 +55,7 @@ impl Keyword {
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
     pub(crate) source: Arc<Source>,
-    pub(super) vertexes: Vec<Form>,
+    pub(super) vertexes: Vec<(Form, VertexKind)>,
     /// The names of vertexes that were left out for a slip.
     pub(super) broken_vertexes: Vec<Span>,
     pub(super) declarations: Vec<(Keyword, Form)>,
@@ -73,38 +94,60 @@ impl Draft {
     }
 
     /// A form with a description in second place is a vertex, whatever its name. So no word is reserved.
-    fn sort_in(&mut self, form: Form, findings: &mut Findings) {
+    fn sort_in(&mut self, mut form: Form, findings: &mut Findings) {
         let source = &*self.source;
         let Some([head @ Form { kind: Kind::Symbol, .. }, rest @ ..]) = items(&form) else {
-            return self.vertexes.push(form);
+            return self.vertexes.push((form, VertexKind::Plain));
         };
         let (word, is_described) = (&source.text()[head.span.range()], |form| is_description(source, form));
         if rest.first().is_none_or(is_described) {
-            return self.vertexes.push(form);
+            return self.vertexes.push((form, VertexKind::Plain));
         }
-        if let Some(keyword) = Keyword::named(word) {
-            return self.declarations.push((keyword, form));
+        match Keyword::named(word) {
+            Some(Keyword::Room) => {
+                if let Kind::List(parts) = &mut form.kind {
+                    parts.remove(0);
+                }
+                return self.vertexes.push((form, VertexKind::Room));
+            }
+            Some(keyword) => return self.declarations.push((keyword, form)),
+            None => {}
         }
-        let is_misspelt = !rest.iter().any(is_described) && text(&rest[0]).is_none() && rest.len() > 1;
-        match nearest(word, Keyword::ALL.map(|(_, spelling)| spelling)).filter(|_| is_misspelt) {
+        let is_misspelt = |meant: &&str| match *meant {
+            "room" => matches!(rest[0].kind, Kind::Symbol) && rest.get(1).is_some_and(is_described),
+            _ => !rest.iter().any(is_described) && text(&rest[0]).is_none() && rest.len() > 1,
+        };
+        match nearest(word, Keyword::ALL.map(|(_, spelling)| spelling)).filter(is_misspelt) {
             Some(meant) => {
                 let error = Diagnostic::error(Code::UnknownForm, format!("unknown form `{word}`"));
                 findings.add(|| error.at(source, head.span).hint(format!("did you mean `{meant}`?")));
                 self.is_whole = false;
             }
-            None => self.vertexes.push(form),
+            None => self.vertexes.push((form, VertexKind::Plain)),
         }
     }
 
     /// Whether the meaning of other files may depend on it.
     pub(crate) fn is_shared(&self) -> bool {
-        !self.declarations.is_empty() || !self.is_whole
+        !self.declarations.is_empty() || !self.is_whole || self.room_names().next().is_some()
+    }
+
+    pub(super) fn room_names(&self) -> impl Iterator<Item = Origin> {
+        let rooms = self.vertexes.iter().filter(|(_, kind)| *kind == VertexKind::Room);
+        let names = rooms
+            .filter_map(|(form, _)| items(form)?.first())
+            .filter(|name| matches!(name.kind, Kind::Symbol));
+        names.map(|name| Origin { source: self.source.clone(), span: name.span })
     }
 
     /// All the text in quotes. Strings that stand side by side come as one, since a tag may span them.
     pub(crate) fn strings(&self) -> Vec<String> {
-        let mut waiting: Vec<&Form> =
-            self.declarations.iter().map(|(_, form)| form).chain(&self.vertexes).collect();
+        let mut waiting: Vec<&Form> = self
+            .declarations
+            .iter()
+            .map(|(_, form)| form)
+            .chain(self.vertexes.iter().map(|(form, _)| form))
+            .collect();
         let mut strings = Vec::new();
         while let Some(form) = waiting.pop() {
             for run in items(form).unwrap_or_default().chunk_by(|a, b| text(a).is_some() && text(b).is_some())

@@ -61,7 +61,7 @@ pub(crate) enum Operator {
 pub(crate) enum Formula {
     Constant(i64),
     Held(Property),
-    Number(Number),
+    Number(#[serde(serialize_with = "Number::without_labels")] Number),
     /// A parameter, or past those a name from `let`.
     Local(usize),
     Let(Vec<Formula>, Box<Formula>),

@@ -9,9 +9,10 @@ use rustc_hash::FxBuildHasher;
 use super::keys;
 use super::level::ModifierOrigins;
 use super::prose::{Description, ModifierProse};
+use super::world::{Stage, World};
 use super::{
-    Condition, Draft, Effect, Formula, Glossary, Level, ModifierId, Piece, Property, VertexLogic, VertexName,
-    VertexProse,
+    Condition, Draft, Effect, Formula, Glossary, Level, ModifierId, Number, Piece, Property, VertexLogic,
+    VertexName, VertexProse,
 };
 use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, listed};
 
@@ -144,13 +145,27 @@ impl Game {
         let vertexes = || self.ids().map(|id| self.logic(id));
         let mut effects = vertexes().flat_map(VertexLogic::effects);
         let mut modifiers = vertexes().flat_map(|vertex| &vertex.modifiers);
-        effects.any(|effect| matches!(effect, Effect::Set(..) | Effect::Tell(_)))
+        effects.any(|effect| matches!(effect, Effect::Set(..) | Effect::Decide(..) | Effect::Tell(_)))
             || modifiers
                 .any(|m| m.guard.iter().filter_map(Condition::test).chain(&m.shows).any(Formula::may_fail))
     }
 
     pub(crate) fn is_number(&self, name: &Property) -> bool {
-        self.glossary.is_number(name)
+        name.item().is_some() || self.glossary.is_number(name)
+    }
+
+    pub(crate) fn number(&self, name: &Property) -> Option<&Number> {
+        self.glossary.number(name)
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.glossary.world
+    }
+
+    /// `None` for a vertex that is no room.
+    pub(crate) fn stage(&self, id: VertexId) -> Option<Stage<'_>> {
+        let home = self.homes[id.0];
+        Some(Stage::new(self.world(), self.levels[home.level].spans[home.position].room.as_ref()?))
     }
 
     /// False when an error hid part of a file, so that a vertex may exist though we know of none.
@@ -161,6 +176,12 @@ impl Game {
     fn written(&self, id: VertexId) -> &VertexProse<Description> {
         let home = self.homes[id.0];
         &self.levels[home.level].prose[home.position]
+    }
+
+    fn description(&self, id: VertexId) -> &Description {
+        let (home, written) = (self.homes[id.0], self.written(id));
+        let in_light = self.levels[home.level].spans[home.position].description;
+        in_light.map_or(&written.description, |modifier| &written.modifiers[modifier.0].description)
     }
 
     fn name_vertexes(&mut self, findings: &mut Findings) {
@@ -200,7 +221,7 @@ impl Game {
                     break Piece::default();
                 }
                 chain.push(id);
-                match &self.written(id).description {
+                match self.description(id) {
                     Description::Own(text) => break text.clone(),
                     Description::CopyFrom(name, _) => next = self.id(name),
                 }
@@ -229,7 +250,7 @@ impl Game {
 
     fn cycle(&self, ring: impl Iterator<Item = VertexId> + Clone) -> Diagnostic {
         let first = ring.clone().min().expect("a ring has a member");
-        let Description::CopyFrom(_, origin) = &self.written(first).description else {
+        let Description::CopyFrom(_, origin) = self.description(first) else {
             unreachable!("only copies form a ring");
         };
         let names = listed(ring.map(|id| self.logic(id).name.as_str()));

@@ -1,4 +1,4 @@
-//! What the levels declare for each other: numbers, functions, rules and passages.
+//! What the levels declare for each other: numbers, functions, rules, passages and the world.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -8,8 +8,9 @@ use indexmap::map::Entry;
 
 use super::draft::{Draft, Keyword};
 use super::keys::KeyUses;
-use super::lower::{Lowering, Meaning, Offer};
-use super::{Property, VertexName};
+use super::lower::{Lowering, Meaning, Offer, declare_world};
+use super::world::{Spin, World};
+use super::{Number, Property, VertexName};
 use crate::diagnostic::{Code, Diagnostic, Origin};
 use crate::syntax::Form;
 
@@ -40,6 +41,7 @@ pub(crate) struct Glossary {
     pub(super) definitions: IndexMap<(Namespace, Property), Definition>,
     /// The links that passages give each vertex.
     pub(super) passages: BTreeMap<VertexName, Vec<Offer>>,
+    pub(super) world: World,
     pub(super) keys: KeyUses,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// False when an error hid part of a file, so that a name may be declared where we cannot see.
@@ -47,14 +49,18 @@ pub(crate) struct Glossary {
 }
 
 impl Glossary {
-    pub(crate) fn new(drafts: &[Arc<Draft>]) -> Self {
+    pub(crate) fn new(drafts: &[Arc<Draft>], spin: &Spin) -> Self {
         let mut glossary = Self { is_whole: drafts.iter().all(|draft| draft.is_whole), ..Self::default() };
         drafts.iter().for_each(|draft| glossary.gather(draft));
         let Some(first) = drafts.first() else { return glossary };
+        let declared = declare_world(drafts, spin, &mut glossary);
         let mut lowering = Lowering::new(&first.source, &glossary);
         glossary.definitions.values().for_each(|definition| _ = lowering.meaning(definition, None));
+        let conducts = lowering.conducts(&declared);
         let (keys, diagnostics) = lowering.finish();
         glossary.diagnostics.extend(diagnostics);
+        glossary.world.conducts = conducts;
+        glossary.diagnostics.extend(glossary.world.halt_if_too_busy());
         Self { keys, ..glossary }
     }
 
@@ -63,7 +69,9 @@ impl Glossary {
         let empty = Self::default();
         let mut lowering = Lowering::new(&draft.source, &empty);
         for (position, (keyword, form)) in draft.declarations.iter().enumerate() {
-            if *keyword == Keyword::Passage {
+            if keyword.is_of_world() {
+                continue;
+            } else if *keyword == Keyword::Passage {
                 for (from, link) in lowering.passage(form).into_iter().flatten() {
                     self.passages.entry(from).or_default().push(link);
                 }
@@ -99,6 +107,14 @@ impl Glossary {
 
     pub(super) fn names(&self, namespace: Namespace) -> impl Iterator<Item = &str> {
         self.definitions.keys().filter(move |(within, _)| *within == namespace).map(|(_, name)| name.as_str())
+    }
+
+    /// One of the author's, or of an item.
+    pub(super) fn number(&self, name: &Property) -> Option<&Number> {
+        match self.get(Namespace::Values, name).and_then(|found| found.meaning.get()) {
+            Some(Some(Meaning::Number(number))) => Some(number),
+            _ => self.world.numbers().find(|number| number.name == *name),
+        }
     }
 
     pub(super) fn is_number(&self, name: &Property) -> bool {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::keys::KeyUses;
 use super::lower::{Lowering, Vertex};
 use super::prose::Description;
+use super::world::Room;
 use super::{Draft, Glossary, LevelLogic, ModifierId, Property, VertexName, VertexProse};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 
@@ -23,12 +24,25 @@ pub(super) struct VertexSpans {
     pub(super) whole: Span,
     pub(super) name: Span,
     pub(super) modifiers: Vec<ModifierOrigins>,
+    /// The modifier that has the vertex's description, in a room that can be dark.
+    pub(super) description: Option<ModifierId>,
+    pub(super) room: Option<Arc<Room>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Authorship {
+    Written,
+    /// One of many that the world makes of a written line, of which some should apply.
+    Echo,
+    /// The world's own, which need never apply.
+    Implied,
 }
 
 /// A passage or a rule may give a vertex a modifier from another file.
 #[derive(Debug)]
 pub(crate) struct ModifierOrigins {
     pub(crate) condition: Origin,
+    pub(crate) authorship: Authorship,
     /// The modifier that stands for the `when`, the clause or the generated text that this one is in.
     pub(crate) parent: Option<ModifierId>,
     /// Whether its guard has conditions that are written elsewhere.
@@ -62,7 +76,7 @@ impl Level {
     pub(crate) fn lower(draft: Arc<Draft>, glossary: &Glossary) -> Self {
         let mut lowering = Lowering::new(&draft.source, glossary);
         let mut vertexes: Vec<Vertex> =
-            draft.vertexes.iter().filter_map(|form| lowering.vertex(form)).collect();
+            draft.vertexes.iter().filter_map(|(form, kind)| lowering.vertex(form, *kind)).collect();
         // A broken vertex still exists, so links to it are no error of their own.
         let broken =
             |&name: &Span| Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::formula::{Formula, Operator};
+use super::formula::{Formula, Operator, Outcome, State};
 use super::{Number, Property, VertexName};
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -54,6 +54,8 @@ pub(crate) enum Effect {
     /// Numbers that it does not name go back to their start.
     KeepOnly(Vec<Property>),
     Set(Number, Arc<Formula>),
+    /// Adds the property if the test holds, and otherwise removes it.
+    Decide(Property, Arc<Formula>),
     /// The link's message shows this of the state after it, so what it reads is kept for a page.
     Tell(Arc<Formula>),
 }
@@ -76,7 +78,7 @@ impl Direction {
     pub(crate) const COUNT: usize = 10;
 
     /// Clockwise, and then up and down: each with its label and its name.
-    pub(super) const ALL: [(Self, &str, &str); Self::COUNT] = [
+    pub(crate) const ALL: [(Self, &str, &str); Self::COUNT] = [
         (Self::North, "N", "north"),
         (Self::NorthEast, "NE", "northeast"),
         (Self::East, "E", "east"),
@@ -97,11 +99,42 @@ impl Direction {
         Self::ALL[self as usize].1
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self as usize].2
+    }
+
+    pub(super) fn is_vertical(self) -> bool {
+        matches!(self, Self::Up | Self::Down)
+    }
+
     pub(super) fn opposite(self) -> Self {
         match self {
             Self::Up => Self::Down,
             Self::Down => Self::Up,
             bearing => Self::ALL[(bearing as usize + 4) % 8].0,
+        }
+    }
+}
+
+impl Effect {
+    /// The one property or number that it decides.
+    pub(crate) fn subject(&self) -> Option<&Property> {
+        match self {
+            Self::Add(name)
+            | Self::Remove(name)
+            | Self::Decide(name, _)
+            | Self::Set(Number { name, .. }, _) => Some(name),
+            Self::KeepOnly(_) | Self::Tell(_) => None,
+        }
+    }
+
+    /// What it gives its subject.
+    pub(super) fn value(&self) -> Option<Formula> {
+        match self {
+            Self::Add(_) => Some(Formula::TRUE),
+            Self::Remove(_) => Some(Formula::FALSE),
+            Self::Decide(_, value) | Self::Set(_, value) => Some(Formula::clone(value)),
+            Self::KeepOnly(_) | Self::Tell(_) => None,
         }
     }
 }
@@ -128,16 +161,14 @@ impl Condition {
 
     /// True where `guard` is not.
     pub(super) fn against(guard: &[Self]) -> Self {
-        let not = |test: Formula| Formula::Apply(Operator::Not, vec![test]);
-        let test = |condition: &Self| match condition {
-            Self::Held(property) => Formula::Held(property.clone()),
-            Self::NotHeld(property) => not(Formula::Held(property.clone())),
-            Self::Test(test) => Formula::clone(test),
-        };
-        match guard {
-            [Self::NotHeld(property)] => Self::Held(property.clone()),
-            [only] => Self::of(not(test(only))),
-            _ => Self::of(not(Formula::Apply(Operator::And, guard.iter().map(test).collect()))),
+        Self::of(!Formula::of_guard(guard))
+    }
+
+    pub(crate) fn holds(&self, state: &dyn State) -> Outcome<bool> {
+        match self {
+            Self::Held(property) => Ok(state.holds(property)),
+            Self::NotHeld(property) => Ok(!state.holds(property)),
+            Self::Test(test) => Ok(test.value(state)? != 0),
         }
     }
 
@@ -166,7 +197,7 @@ impl VertexLogic {
     /// The properties and numbers that decide what this vertex shows and does, with repeats.
     pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
         let in_effects = self.effects().filter_map(|effect| match effect {
-            Effect::Set(_, formula) | Effect::Tell(formula) => Some(&**formula),
+            Effect::Set(_, formula) | Effect::Decide(_, formula) | Effect::Tell(formula) => Some(&**formula),
             Effect::Add(_) | Effect::Remove(_) | Effect::KeepOnly(_) => None,
         });
         let formulas = self.modifiers.iter().flat_map(|modifier| &modifier.shows).chain(in_effects);

@@ -6,6 +6,8 @@
 //! A level has three parts that line up by position: its logic, its prose and its source map.
 //! Logic holds neither words nor spans, so a reworded sentence or a new comment leaves it equal.
 
+mod action;
+mod algebra;
 mod draft;
 mod formula;
 mod game;
@@ -18,14 +20,16 @@ mod lower;
 mod name;
 mod number;
 mod prose;
+pub(crate) mod world;
 
+pub(crate) use action::Action;
 pub(crate) use draft::Draft;
 pub(crate) use formula::{Fault, Formula, Outcome, State};
 pub(crate) use game::{Game, LooseEnd, VertexId};
 pub(crate) use generator::Fragment;
 pub(crate) use glossary::Glossary;
-pub(crate) use level::{Level, Use};
+pub(crate) use level::{Authorship, Level, Use};
 pub(crate) use logic::{Condition, Direction, Effect, LevelLogic, ModifierId, ModifierLogic, VertexLogic};
 pub(crate) use name::{Property, VertexName};
 pub(crate) use number::Number;
-pub(crate) use prose::{Content, LinkText, Message, Piece, Placement, Spacing, VertexProse};
+pub(crate) use prose::{Content, Entry, LinkText, Message, Piece, Placement, Spacing, VertexProse};

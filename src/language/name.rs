@@ -53,6 +53,13 @@ name_type! {
     Key
 }
 
+impl Property {
+    /// For the name of an item's number: the item's.
+    pub(crate) fn item(&self) -> Option<&str> {
+        Some(self.0.split_once('(')?.0)
+    }
+}
+
 impl VertexName {
     /// `floor-1:dark` is headed "Floor 1".
     pub(crate) fn heading(&self) -> String {

@@ -1,5 +1,8 @@
 //! A whole number that a game remembers.
 
+use std::borrow::Borrow;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Property;
@@ -11,11 +14,41 @@ pub(crate) struct Number {
     pub(crate) low: i64,
     pub(crate) high: i64,
     pub(crate) start: i64,
+    /// For an item's number: a line for each value. Pages are named by these, and not by their order.
+    pub(super) labels: Option<Arc<str>>,
 }
 
 impl Number {
     /// How far from zero a range may reach.
     pub(super) const LIMIT: i64 = 1_000_000_000;
+
+    /// Its name has parentheses, which no author's can.
+    pub(super) fn of_item(item: &Property, aspect: &str, labels: &[impl Borrow<str>], start: usize) -> Self {
+        let (name, high) = (Property::new(&format!("{item}({aspect})")), labels.len() as i64 - 1);
+        Self { name, low: 0, high, start: start as i64, labels: Some(labels.join("\n").into()) }
+    }
+
+    pub(crate) fn label(&self, value: i64) -> Option<&str> {
+        self.labels.as_ref()?.split('\n').nth(value as usize)
+    }
+
+    /// A value as an author reads it.
+    pub(crate) fn spell(&self, value: i64) -> String {
+        self.label(value).map_or_else(|| value.to_string(), str::to_owned)
+    }
+
+    pub(crate) fn value_spelt(&self, spelling: &str) -> Option<i64> {
+        (self.labels.as_ref())
+            .map_or(spelling.parse().ok(), |labels| {
+                Some(labels.split('\n').position(|label| label == spelling)? as i64)
+            })
+            .filter(|value| (self.low..=self.high).contains(value))
+    }
+
+    /// For a digest of a formula, whose value no label can change.
+    pub(super) fn without_labels<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.name, self.low, self.high, self.start).serialize(serializer)
+    }
 
     fn count(&self) -> i64 {
         self.high - self.low + 1

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::formula::{Formula, State};
 use super::generator::{Fragment, Generation};
+use super::world::{ItemId, Shelf};
 use super::{ModifierId, VertexName};
 use crate::diagnostic::Origin;
 use crate::digest::Digested;
@@ -39,6 +40,8 @@ pub(crate) struct LinkText {
     pub(crate) label: String,
     pub(crate) suffix: String,
     pub(crate) placement: Placement,
+    /// What stands for the label beside an item.
+    pub(crate) short: Option<Arc<str>>,
     /// Shown on a page of its own, on the way to the link's target.
     pub(crate) message: Option<Message>,
 }
@@ -49,6 +52,8 @@ pub(crate) enum Placement {
     #[default]
     Apart,
     InText,
+    /// Beside the last entry before it that shows.
+    Beside,
     /// In the text that this modifier generates. Those of its links follow it, in order.
     Generated(ModifierId),
 }
@@ -68,6 +73,19 @@ pub(crate) enum Content {
     Generated(Digested<Generation>),
     /// The link of the modifier that this piece describes.
     Link,
+    /// Not part of the running text.
+    Entry(Arc<Entry>),
+}
+
+/// An item's line in one of a room's lists.
+#[derive(Debug, Serialize)]
+pub(crate) struct Entry {
+    #[serde(skip)]
+    pub(crate) item: ItemId,
+    pub(crate) shelf: Shelf,
+    /// Of its list.
+    pub(crate) heading: Arc<str>,
+    pub(crate) html: String,
 }
 
 impl Default for Piece {
@@ -86,11 +104,15 @@ impl Piece {
         if let Content::Html(html) = &self.content { Some(html) } else { None }
     }
 
-    pub(super) fn formulas(&self) -> &[Formula] {
+    pub(crate) fn entry(&self) -> Option<&Entry> {
+        if let Content::Entry(entry) = &self.content { Some(entry) } else { None }
+    }
+
+    pub(crate) fn formulas(&self) -> &[Formula] {
         match &self.content {
             Content::Number(formula) => std::slice::from_ref(formula),
             Content::Generated(generation) => &generation.seed,
-            Content::Html(_) | Content::Link => &[],
+            Content::Html(_) | Content::Link | Content::Entry(_) => &[],
         }
     }
 
@@ -102,6 +124,7 @@ impl Piece {
                 formula.value(state).into_iter().for_each(|n| emit(Fragment::Html(&n.to_string())))
             }
             Content::Generated(generation) => generation.tell(state, emit).unwrap_or_default(),
+            Content::Entry(entry) => emit(Fragment::Html(&entry.html)),
             Content::Link => {}
         }
     }
@@ -138,6 +161,17 @@ impl Spacing {
 pub(crate) struct Message(pub(super) Arc<[Piece]>);
 
 impl Message {
+    pub(super) fn of(html: impl Into<Arc<str>>) -> Self {
+        Self(Arc::new([Piece::new(Content::Html(html.into()))]))
+    }
+
+    pub(super) fn followed_by(&self, more: &Self) -> Self {
+        match (self.fixed(), more.fixed()) {
+            (Some(first), Some(second)) => Self::of(format!("{first}\n{second}")),
+            _ => Self(self.0.iter().chain(&*more.0).cloned().collect()),
+        }
+    }
+
     /// The words, if they are the same in every state.
     pub(crate) fn fixed(&self) -> Option<&str> {
         if let [piece] = &*self.0 { piece.fixed() } else { None }
@@ -150,6 +184,11 @@ impl Message {
 }
 
 impl VertexProse {
+    /// As plain text.
+    pub(crate) fn heading(&self, name: &VertexName) -> String {
+        self.title.as_deref().map_or_else(|| name.heading(), str::to_owned)
+    }
+
     /// A link's words as a player in `state` reads them.
     pub(crate) fn label(&self, link: ModifierId, state: &dyn State) -> String {
         let Some(text) = &self.modifiers[link.0].link else { return String::new() };

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Inputs, Report};
-use crate::analysis::{Explored, judge_loose_ends, mishaps, too_many_pages};
+use crate::analysis::{Explored, Named, judge_loose_ends, mishaps, too_many_pages};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
 use crate::language::Game;
+use crate::language::world::Nature;
 use crate::progress::{Progress, Stage};
 use crate::queries::{Compiler, Halt, Setup};
 use crate::render::Book;
@@ -25,9 +26,7 @@ pub(crate) fn compile(
     prepare: impl FnOnce(&mut Compiler, Outlook),
 ) -> Option<(Explored, BTreeSet<TaskKey>)> {
     progress.begin(Stage::Parsing, None);
-    let game = compiler.read(&inputs.levels, &inputs.setup);
-    report.levels = inputs.levels.len() as u64;
-    report.diagnostics.extend(game.diagnostics.iter().cloned().chain(unknown_mentions(&game, inputs)));
+    let game = read(compiler, inputs, report);
     // Only exploring tells a loose end's error from a warning; other errors need none.
     let explored = (report.is_ok() || !game.loose_ends.is_empty()).then(|| {
         let is_clear = game.loose_ends.is_empty() && !game.has_sums();
@@ -59,6 +58,14 @@ pub(crate) fn compile(
     explored?.ok().filter(|_| report.is_ok())
 }
 
+/// The game, with the errors that need no exploring in `report`.
+pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report) -> Arc<Game> {
+    let game = compiler.read(&inputs.levels, &inputs.setup);
+    report.levels = inputs.levels.len() as u64;
+    report.diagnostics.extend(game.diagnostics.iter().cloned().chain(unknown_mentions(&game, inputs)));
+    game
+}
+
 /// The game of a good build, again. Its memos answer, unless the build had no need to explore.
 pub(crate) fn recall(compiler: &mut Compiler, inputs: &Inputs) -> Option<Explored> {
     let silent: Arc<dyn Progress> = Arc::new(());
@@ -71,10 +78,23 @@ pub(crate) enum Outlook {
     Doubtful,
 }
 
-fn unknown_mentions<'a>(game: &'a Game, inputs: &'a Inputs) -> impl Iterator<Item = Diagnostic> + 'a {
+fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
     let criteria = &inputs.criteria;
     let unknown = criteria.vertexes().filter(|named| game.is_whole() && game.id(&named.name).is_none());
-    unknown.map(|named| game.missing(&named.name).at(&criteria.source, named.span))
+    let world = game.world();
+    let actors = || {
+        world.ids().filter(|&item| world[item].nature == Nature::Actor).map(|item| world[item].id.as_str())
+    };
+    let focus = criteria
+        .focus
+        .iter()
+        .filter(|focus| game.is_whole() && !actors().any(|actor| actor == focus.name.as_str()));
+    let no_actor = focus.map(|Named { name, span }| {
+        Diagnostic::error(Code::Config, format!("the game has no actor named `{name}`"))
+            .at(&criteria.source, *span)
+            .suggest(name.as_str(), actors())
+    });
+    unknown.map(|named| game.missing(&named.name).at(&criteria.source, named.span)).chain(no_actor).collect()
 }
 
 /// For a command that writes no site, and must still refuse what a build would.

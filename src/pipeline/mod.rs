@@ -7,7 +7,7 @@ mod inputs;
 mod report;
 
 pub(crate) use build::build;
-pub(crate) use compile::{compile, count_pages, recall};
+pub(crate) use compile::{compile, count_pages, read, recall};
 pub use inputs::BuildOptions;
 pub(crate) use inputs::{Inputs, Output};
 pub use report::Report;

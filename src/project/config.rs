@@ -9,7 +9,8 @@ use super::settings::{Setting, Settings, texts_in};
 use crate::analysis::{Allowance, Criteria, Named};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
-use crate::language::VertexName;
+use crate::language::world::{Person, Spin, Tense};
+use crate::language::{Property, VertexName};
 use crate::queries::Setup;
 use crate::render::{Layout, Look, Shape, Stylesheet};
 
@@ -108,6 +109,7 @@ impl Config {
                 max_pages: settings
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
                     .unwrap_or(Setup::DEFAULT_MAX_PAGES),
+                spin: read_spin(settings, &criteria),
             },
             criteria,
             targets: read_targets(settings),
@@ -147,8 +149,20 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
         allowances: Code::FINDINGS.into_iter().filter_map(allowance).collect(),
         source: source.clone(),
         start: settings.text((&["game"], "start")).map(named),
+        focus: settings.text((&["spin"], "focus")).map(named),
         win,
         lose,
+    }
+}
+
+fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria) -> Spin {
+    let persons = [("first", Person::First), ("second", Person::Second), ("third", Person::Third)];
+    Spin {
+        person: settings.choice((&["spin"], "person"), &persons).unwrap_or_default(),
+        tense: settings
+            .choice((&["spin"], "tense"), &[("present", Tense::Present), ("past", Tense::Past)])
+            .unwrap_or_default(),
+        focus: criteria.focus.as_ref().map(|focus| Property::new(focus.name.as_str())),
     }
 }
 
@@ -169,14 +183,8 @@ fn read_look(settings: &mut Settings<'_>) -> Look {
 }
 
 fn read_shape(settings: &mut Settings<'_>) -> Shape {
-    let layout = settings.get((&["build"], "layout"), r#""sharded" or "flat""#, |value| {
-        match value.as_str()?.to_ascii_lowercase().as_str() {
-            "sharded" => Some(Layout::Sharded),
-            "flat" => Some(Layout::Flat),
-            _ => None,
-        }
-    });
-    let layout = layout.map_or(Layout::Sharded, |layout| layout.value);
+    let layouts = [("sharded", Layout::Sharded), ("flat", Layout::Flat)];
+    let layout = settings.choice((&["build"], "layout"), &layouts).unwrap_or(Layout::Sharded);
     let (shortest, longest) = layout.name_lengths().into_inner();
     let name_length =
         settings.number((&["build"], "name-length"), shortest as u64..=longest as u64).unwrap_or(16);

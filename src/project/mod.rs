@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use crate::analysis::{Criteria, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::language::Game;
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::progress::Progress;
 use crate::queries::Compiler;
@@ -91,7 +92,7 @@ impl Project {
         then: impl FnOnce(&mut Compiler, Inputs, Output) -> T,
     ) -> (Report, Option<T>) {
         let _turn = Lock::take(&self.root, &**progress);
-        match Config::load(&self.root).and_then(|config| gather::gather(&self.root, config, options)) {
+        match self.gather(options) {
             Ok((inputs, output)) => {
                 let report = pipeline::build(&mut self.compiler, &inputs, &output, options, progress);
                 let result = report.is_ok().then(|| then(&mut self.compiler, inputs, output));
@@ -107,9 +108,7 @@ impl Project {
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
     ) -> (Report, Option<Compiled>) {
-        let gathered =
-            Config::load(&self.root).and_then(|config| gather::gather(&self.root, config, options));
-        let (inputs, output) = match gathered {
+        let (inputs, output) = match self.gather(options) {
             Ok(gathered) => gathered,
             Err(errors) => return (Report::failure(errors), None),
         };
@@ -130,6 +129,23 @@ impl Project {
             assets: output.assets,
         });
         (report, game)
+    }
+
+    /// The game, read but not explored.
+    pub(crate) fn read(&mut self) -> (Report, Option<(Arc<Game>, Inputs)>) {
+        let inputs = match self.gather(&BuildOptions::default()) {
+            Ok((inputs, _)) => inputs,
+            Err(errors) => return (Report::failure(errors), None),
+        };
+        let mut report = Report::default();
+        let game = pipeline::read(&mut self.compiler, &inputs, &mut report);
+        inputs.sort(&mut report.diagnostics);
+        let read = report.is_ok().then_some((game, inputs));
+        (report, read)
+    }
+
+    fn gather(&self, options: &BuildOptions) -> std::result::Result<(Inputs, Output), Vec<Diagnostic>> {
+        gather::gather(&self.root, Config::load(&self.root)?, options)
     }
 
     /// The deploy target of this name, or the only one.

@@ -109,6 +109,19 @@ impl<'a> Settings<'a> {
         list.map(|list| list.value).unwrap_or_default()
     }
 
+    pub(super) fn choice<T: Copy>(
+        &mut self,
+        name: (Table<'_>, &'static str),
+        options: &[(&str, T)],
+    ) -> Option<T> {
+        let wanted: Vec<String> = options.iter().map(|(word, _)| format!("{word:?}")).collect();
+        let read = |value: &DeValue<'_>| {
+            let written = value.as_str()?;
+            options.iter().find(|(word, _)| written.eq_ignore_ascii_case(word)).map(|&(_, option)| option)
+        };
+        Some(self.get(name, &wanted.join(" or "), read)?.value)
+    }
+
     pub(super) fn flag(&mut self, name: (Table<'_>, &'static str)) -> Option<bool> {
         Some(self.get(name, "true or false, without quotes", DeValue::as_bool)?.value)
     }

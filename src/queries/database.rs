@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::explore::{Exploration, Pruning, TaskKey};
 use crate::language::VertexName;
+use crate::language::world::Spin;
 use crate::progress::Progress;
 
 /// A level file as read from disk.
@@ -17,12 +18,13 @@ pub(crate) struct LevelText {
     pub(crate) bytes: Arc<[u8]>,
 }
 
-/// The settings that decide which states a game has.
+/// The settings that decide which states a game has, and how they are told.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Setup {
     pub(crate) start: Option<VertexName>,
     pub(crate) pruning: Pruning,
     pub(crate) max_pages: u64,
+    pub(crate) spin: Spin,
 }
 
 impl Setup {

@@ -20,7 +20,7 @@ fn declarations(db: &dyn Db, file: LevelFile) -> Option<Arc<Draft>> {
 #[salsa::tracked(no_eq)]
 pub(super) fn glossary(db: &dyn Db, sources: Sources) -> Arc<Glossary> {
     let drafts = sources.files(db).iter().filter_map(|&file| declarations(db, file).clone());
-    Arc::new(Glossary::new(&Vec::from_iter(drafts)))
+    Arc::new(Glossary::new(&Vec::from_iter(drafts), &sources.setup(db).spin))
 }
 
 #[salsa::tracked(no_eq)]

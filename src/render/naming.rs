@@ -37,10 +37,16 @@ impl Naming {
             spelling.push(0);
             spelling.extend_from_slice(property.as_str().as_bytes());
         }
-        for (name, value) in state.counted() {
-            [b"\0", name.as_str().as_bytes(), b" ", &value.to_be_bytes()]
-                .iter()
-                .for_each(|part| spelling.extend_from_slice(part));
+        for (number, value) in state.counted() {
+            let digits = value.to_be_bytes();
+            [
+                &b"\0"[..],
+                number.name.as_str().as_bytes(),
+                b" ",
+                number.label(value).map_or(&digits[..], str::as_bytes),
+            ]
+            .iter()
+            .for_each(|part| spelling.extend_from_slice(part));
         }
         self.id(&spelling)
     }

@@ -9,8 +9,9 @@ use super::frame::Frame;
 use super::naming::PageId;
 use super::{Book, Naming};
 use crate::explore::{Link, PlaceId, Row, Rules, StateSet, Unpacked, VertexPlay};
+use crate::language::world::Shelf;
 use crate::language::{
-    Content, Direction, Fragment, Message, ModifierId, Placement, Spacing, VertexName, VertexProse,
+    Content, Direction, Fragment, LinkText, Message, ModifierId, Placement, Spacing, VertexName, VertexProse,
 };
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
@@ -109,13 +110,14 @@ pub(crate) struct StatePages<'a> {
     heading: String,
     description: Cow<'a, str>,
     passages: Vec<Passage<'a>>,
+    has_entries: bool,
 }
 
 impl<'a> StatePages<'a> {
     pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
         let (frame, naming) = (&book.frame, &book.naming);
         let twin = |name: &VertexName| book.scene(name).filter(|other| other.states == scene.states);
-        let heading = scene.prose.title.as_deref().map_or_else(|| scene.name.heading(), str::to_owned);
+        let heading = scene.prose.heading(scene.name);
         let passages = scene.prose.modifiers.iter().map(|modifier| {
             let mut passage = Passage {
                 description: frame.rebase(modifier.description.fixed().unwrap_or_default()),
@@ -144,6 +146,7 @@ impl<'a> StatePages<'a> {
             },
             description: frame.rebase(scene.prose.description.fixed().unwrap_or_default()),
             passages: passages.collect(),
+            has_entries: scene.prose.modifiers.iter().any(|modifier| modifier.description.entry().is_some()),
         }
     }
 
@@ -163,6 +166,9 @@ impl<'a> StatePages<'a> {
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
         self.push_description((index, &row), page);
+        if self.has_entries {
+            self.push_entries(&shown, (index, &row), page);
+        }
         self.push_choices(&shown, (index, &row), page);
         self.push_compass(&shown, (index, &row), page);
         if shown.is_empty() {
@@ -180,7 +186,10 @@ impl<'a> StatePages<'a> {
         }
         for (at, (modifier, passage)) in prose.modifiers.iter().zip(&self.passages).enumerate() {
             let piece = &modifier.description;
-            if piece.fixed() == Some("") || !self.scene.play.applies(ModifierId(at), state.1) {
+            if piece.fixed() == Some("")
+                || piece.entry().is_some()
+                || !self.scene.play.applies(ModifierId(at), state.1)
+            {
                 continue;
             }
             page.extend([if page.len() == start { "<p>" } else { "" }, spacing.before(piece)]);
@@ -209,6 +218,41 @@ impl<'a> StatePages<'a> {
         let links = self.scene.play.links();
         self.push_href(&links[links.partition_point(|link| link.modifier < modifier)], state, page);
         page.push('>');
+    }
+
+    /// A room's lists of items, each with its links beside it.
+    fn push_entries(&self, shown: &[&Link], state: State<'_>, page: &mut String) {
+        let modifiers = &self.scene.prose.modifiers;
+        let entries =
+            modifiers.iter().enumerate().filter_map(|(at, m)| Some((ModifierId(at), m.description.entry()?)));
+        let entries: Vec<_> = entries.filter(|&(at, _)| self.scene.play.applies(at, state.1)).collect();
+        for shelf in [Shelf::Seen, Shelf::Carried] {
+            let start = page.len();
+            for (position, &(at, entry)) in
+                entries.iter().enumerate().filter(|(_, (_, entry))| entry.shelf == shelf)
+            {
+                if page.len() == start {
+                    page.extend(["<h2 class=\"shelf\">", &entry.heading, "</h2>\n<ul class=\"items\">\n"]);
+                }
+                page.extend(["<li><span>", &entry.html, "</span>"]);
+                let is_own = |link: &&&Link| {
+                    link.modifier > at && entries.get(position + 1).is_none_or(|next| link.modifier < next.0)
+                };
+                for link in shown.iter().filter(is_own) {
+                    if let Some(LinkText { label, short: Some(short), .. }) =
+                        modifiers[link.modifier.0].link.as_deref()
+                    {
+                        page.push(' ');
+                        self.push_href(link, state, page);
+                        page.extend([" aria-label=\"", label, "\">", short, "</a>"]);
+                    }
+                }
+                page.push_str("</li>\n");
+            }
+            if page.len() > start {
+                page.push_str("</ul>\n");
+            }
+        }
     }
 
     fn push_choices(&self, shown: &[&Link], state: State<'_>, page: &mut String) {

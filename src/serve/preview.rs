@@ -92,7 +92,7 @@ impl Preview {
                 status.earlier_edition = status.edition.replace(edition.clone());
             }
         });
-        edition.map(|job| self.checker.send(job));
+        edition.and_then(|job| self.checker.send(job).ok());
     }
 
     pub(super) fn status(&self) -> Status {

@@ -17,13 +17,18 @@ mod manual;
 mod numbers;
 mod own_files;
 mod pages;
+mod playing;
 mod preview;
 mod random_checks;
 mod random_edits;
+mod random_plays;
 mod settings;
 mod shape;
 mod size;
+mod spin;
 mod support;
 mod watching;
 #[path = "../../benches/targets/workloads.rs"]
 mod workloads;
+mod world;
+mod world_errors;

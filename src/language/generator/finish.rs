@@ -32,7 +32,7 @@ pub(in crate::language) fn ends_with_opening_mark(html: &str) -> bool {
 }
 
 /// Where the first letter or digit is, outside tags.
-fn first_letter(html: &str) -> Option<(usize, char)> {
+pub(in crate::language) fn first_letter(html: &str) -> Option<(usize, char)> {
     let mut closer = None;
     html.char_indices().find(|&(at, c)| {
         let is_entity = || {
@@ -49,7 +49,7 @@ fn first_letter(html: &str) -> Option<(usize, char)> {
     })
 }
 
-fn ends_sentence(mut html: &str) -> bool {
+pub(in crate::language) fn ends_sentence(mut html: &str) -> bool {
     loop {
         html = html.trim_end_matches(|c| c == '"' || c == '\'' || CLOSERS.contains(&c));
         match html.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')) {
@@ -60,7 +60,7 @@ fn ends_sentence(mut html: &str) -> bool {
 }
 
 /// By the spelling of English, with its common exceptions.
-fn takes_an(text: &str) -> bool {
+pub(in crate::language) fn takes_an(text: &str) -> bool {
     const SILENT_H: [&str; 4] = ["heir", "honest", "hono", "hour"];
     const SOUNDS_LIKE_Y: [&str; 17] = [
         "eu", "ewe", "ubi", "uku", "unanim", "unic", "unif", "unio", "uniq", "unis", "unit", "univ", "ura",

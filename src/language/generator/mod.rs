@@ -17,7 +17,9 @@ use smallvec::SmallVec;
 use super::formula::{Formula, Outcome, State};
 use crate::digest::{Digest, Digested};
 use expand::{Token, expand, mix};
-pub(super) use finish::{Style, ends_with_opening_mark, starts_with_closing_mark};
+pub(super) use finish::{
+    Style, ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
+};
 pub(super) use part::{Die, Part, Pause, Rule};
 
 /// A stretch of finished text.

@@ -1,13 +1,15 @@
-//! What a link does: its target, its effects and its message.
+//! The actions of a link.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::world::CHANGES;
 use super::{Lowering, look_up, text, words_of};
-use crate::diagnostic::{Code, Diagnostic, Origin};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::language::formula::Operator;
-use crate::language::level::{Mention, Use};
-use crate::language::{Content, Effect, Formula, Message, Piece, Property, VertexName};
+use crate::language::level::Use;
+use crate::language::world::Opening;
+use crate::language::{Action, Effect, Formula, Message, Piece, Property, VertexName};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,26 +43,15 @@ const VERBS: [(&str, (Verb, &str)); 12] = [
     ("nop", (Verb::Nop, "")),
 ];
 
-#[derive(Clone)]
-pub(in crate::language) struct Action {
-    /// `None` stays in the vertex.
-    pub(in crate::language) target: Option<VertexName>,
-    pub(super) effects: Vec<Effect>,
-    pub(super) message: Option<Message>,
-    /// The target, or the action where it names none.
-    pub(in crate::language) origin: Origin,
-    pub(super) mentions: Vec<Mention>,
-}
-
 pub(super) fn is_verb(word: &str) -> bool {
-    look_up(&VERBS, word).is_some()
+    look_up(&VERBS, word).is_some() || look_up(&CHANGES, word).is_some()
 }
 
 impl Lowering<'_> {
     /// One that leads to the vertex that `form` names, or stays if it names none.
     pub(super) fn going(&self, form: &Form) -> Action {
         let target = self.symbol(form).map(VertexName::new);
-        Action { target, effects: Vec::new(), message: None, origin: self.origin(form), mentions: Vec::new() }
+        Action { target, ..Action::nothing(self.origin(form)) }
     }
 
     /// `whole` is the form that the words are in.
@@ -76,14 +67,11 @@ impl Lowering<'_> {
     pub(super) fn actions(&mut self, mut all: Action, forms: &[Form]) -> Option<Action> {
         let mut changed: BTreeSet<Property> = BTreeSet::new();
         for (action, form) in self.each(forms, Self::action)?.into_iter().zip(forms) {
-            let names = action.effects.iter().filter_map(|effect| match effect {
-                Effect::Add(name) | Effect::Remove(name) => Some(name),
-                Effect::Set(number, _) => Some(&number.name),
-                Effect::KeepOnly(_) | Effect::Tell(_) => None,
-            });
+            let names = action.effects.iter().filter_map(Effect::subject);
             if let Some(name) =
                 BTreeSet::from_iter(names).into_iter().find(|&name| !changed.insert(name.clone()))
             {
+                let name = name.item().unwrap_or(name.as_str());
                 let hint = "a link's actions all happen at once, so keep one of them";
                 return self.refuse(form, &format!("this link changes `{name}` twice"), hint);
             } else if all.target.is_some() && action.target.is_some() {
@@ -102,7 +90,7 @@ impl Lowering<'_> {
             all.effects.extend(action.effects);
             all.mentions.extend(action.mentions);
         }
-        Some(all)
+        forms.last().map_or(Some(()), |last| self.check_moves(last, &all)).map(|()| all)
     }
 
     pub(super) fn action(&mut self, form: &Form) -> Option<Action> {
@@ -115,11 +103,16 @@ impl Lowering<'_> {
             };
             return self.refuse(form, "this is not an action", hint);
         };
+        let changes = if self.glossary.world.exists() { &CHANGES[..] } else { &[] };
+        if let Some(change) = look_up(changes, word) {
+            return self.change((form, word, arguments), change);
+        }
         let Some((verb, shape)) = look_up(&VERBS, word) else {
+            let known = [words_of(&VERBS), words_of(changes)].concat();
             return self.report(head, || {
                 Diagnostic::error(Code::UnknownAction, format!("unknown action `{word}`"))
-                    .suggest(word, words_of(&VERBS))
-                    .hint(format!("the actions are {}", words_of(&VERBS).join(", ")))
+                    .suggest(word, known.iter().copied())
+                    .hint(format!("the actions are {}", known.join(", ")))
             });
         };
         if verb == Verb::Say {
@@ -142,7 +135,9 @@ impl Lowering<'_> {
             (Verb::RemGo, [name, to]) => (to, vec![Effect::Remove(self.property(name, Use::Other)?)]),
             (Verb::GoCut, [to, cut @ ..]) => (to, self.each(cut, Self::cutting)?),
             (Verb::GoSel, [to, kept @ ..]) => {
-                (to, vec![Effect::KeepOnly(self.each(kept, |this, name| this.name(name, Use::Other))?)])
+                let mut kept = self.each(kept, |this, name| this.name(name, Use::Other))?;
+                kept.extend(self.glossary.world.numbers().map(|number| number.name.clone()));
+                (to, vec![Effect::KeepOnly(kept)])
             }
             (Verb::Set, [name, value]) => (form, vec![self.setting(name, None, Some(value))?]),
             (Verb::Step(way), [name] | [name, _]) => {
@@ -153,7 +148,7 @@ impl Lowering<'_> {
             }
             _ => return self.misfit(form, word, shape),
         };
-        let message = message.map(|html| Message(Arc::new([Piece::new(Content::Html(html.into()))])));
+        let message = message.map(|html| Message::of(self.spun(form, html, Opening::Sentence)));
         Some(Action {
             effects,
             message,
@@ -171,6 +166,10 @@ impl Lowering<'_> {
     /// Of a property or a number.
     fn name(&mut self, form: &Form, usage: Use) -> Option<Property> {
         let name = Property::new(self.symbol(form)?);
+        if self.glossary.world.id(&name).is_some() {
+            let hint = format!("write (move {name} player) or (move {name} nowhere)");
+            return self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint);
+        }
         self.mention(&name, usage, form);
         Some(name)
     }

@@ -4,6 +4,7 @@ use super::vertex::{Modifier, Offer};
 use super::{Lowering, items, symbol, text};
 use crate::diagnostic::Source;
 use crate::language::prose::Description;
+use crate::language::world::Opening;
 use crate::language::{Content, Direction, LinkText, Piece, VertexName};
 use crate::syntax::Form;
 
@@ -36,7 +37,7 @@ impl Lowering<'_> {
             label: self.origin(link),
             action,
         });
-        Some(Modifier { guard, condition: self.origin(condition), description, link, mentions })
+        Some(Modifier { guard, description, link, mentions, ..Modifier::at(self.origin(condition)) })
     }
 
     pub(super) fn description(&mut self, form: &Form) -> Option<Description> {
@@ -52,7 +53,9 @@ impl Lowering<'_> {
             Some(lines) => match lines.iter().find(|line| text(line).is_none()) {
                 None => {
                     let html = lines.iter().filter_map(text).collect::<Vec<_>>().join("\n");
-                    Some(Description::Own(Piece::new(Content::Html(html.into()))))
+                    Some(Description::Own(Piece::new(Content::Html(
+                        self.spun(form, &html, Opening::Sentence).into(),
+                    ))))
                 }
                 Some(line) => {
                     let hint = match items(line) {
@@ -78,7 +81,9 @@ impl Lowering<'_> {
             _ => [Some(""), text(form), Some("")],
         };
         match parts {
-            [Some(prefix), Some(label), Some(suffix)] => Some([prefix, label, suffix].map(str::to_owned)),
+            [Some(prefix), Some(label), Some(suffix)] => {
+                Some([prefix, label, suffix].map(|html| self.spun(form, html, Opening::Phrase).into_owned()))
+            }
             _ => self.refuse(form, "a link text is one string, or a list of three", LINK_SHAPE),
         }
     }

@@ -3,9 +3,8 @@
 use super::formula::{Sort, operator_words};
 use super::{Lowering, items};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::language::formula::Operator;
 use crate::language::glossary::Namespace;
-use crate::language::{Condition, Formula, Property};
+use crate::language::{Condition, Property};
 use crate::syntax::Form;
 
 pub(super) const CONDITION_SHAPE: &str =
@@ -18,7 +17,13 @@ impl Lowering<'_> {
             return self.refuse(form, "a condition stands in parentheses", CONDITION_SHAPE);
         };
         // No classic game has numbers, so `(> coins 0)` can only be a test.
-        if clauses.iter().any(|clause| self.is_number(clause)) {
+        let is_item = |clause: &Form| {
+            self.symbol(clause).and_then(|name| self.glossary.world.id(&Property::new(name))).is_some()
+        };
+        if clauses
+            .iter()
+            .any(|clause| self.is_number(clause) || (self.glossary.world.exists() && is_item(clause)))
+        {
             return self.guard(form);
         }
         if let [head, _, ..] = clauses
@@ -42,10 +47,7 @@ impl Lowering<'_> {
     fn conditions(&mut self, forms: &[Form]) -> Option<Vec<Condition>> {
         let mut conditions = Vec::with_capacity(forms.len());
         for test in self.each(forms, |this, form| this.whole_formula(form, Sort::Truth))? {
-            match test {
-                Formula::Apply(Operator::And, all) => conditions.extend(all.into_iter().map(Condition::of)),
-                test => conditions.push(Condition::of(test)),
-            }
+            conditions.extend(test.into_guard());
         }
         Some(conditions)
     }
@@ -59,6 +61,7 @@ impl Lowering<'_> {
             .is_some_and(|found| found.has_parameters());
         let known = || operator_words().chain(self.glossary.names(Namespace::Values));
         is_function
+            || self.world_test_named(word).is_some()
             || operator_words().any(|operator| word.eq_ignore_ascii_case(operator))
             || (!self.is_number(head)
                 && rest.iter().any(|form| self.is_number(form))

@@ -66,7 +66,7 @@ impl<'a> Lowering<'a> {
         let (place, shape) = match keyword {
             Keyword::Define => (items(second).and_then(<[Form]>::first).unwrap_or(second), DEFINE_SHAPE),
             Keyword::Text => (second, TEXT_SHAPE),
-            Keyword::Number | Keyword::Passage => (second, NUMBER_SHAPE),
+            _ => (second, NUMBER_SHAPE),
         };
         let Some(name) = self.symbol(place).map(Property::new) else {
             return self.refuse(place, "a name belongs here, without quotes", shape);
@@ -148,7 +148,7 @@ impl<'a> Lowering<'a> {
         let low = within(low, -Number::LIMIT, Number::LIMIT)?;
         let high = within(high, low, Number::LIMIT)?;
         let start = start.map_or(Some(0.clamp(low, high)), |start| within(start, low, high))?;
-        Some(Meaning::Number(Number { name, low, high, start }))
+        Some(Meaning::Number(Number { name, low, high, start, labels: None }))
     }
 
     fn function(&mut self, form: &Form, name: Property, parts: &[Form]) -> Option<Meaning> {

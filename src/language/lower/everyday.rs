@@ -3,12 +3,14 @@
 use super::action::is_verb;
 use super::text::{TEXT_FORMS, Told};
 use super::vertex::{Modifier, Offer, Vertex, Within};
+use super::world::ROOM_FORMS;
 use super::{Lowering, is_description, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::digest::Digested;
 use crate::language::draft::Keyword;
 use crate::language::level::{Mention, Use};
 use crate::language::prose::Description;
+use crate::language::world::Opening;
 use crate::language::{Condition, Content, Direction, Effect, Formula, Placement};
 use crate::syntax::{Form, Kind};
 
@@ -32,11 +34,15 @@ const ITEMS: [(&str, (Item, &str)); 6] = [
     ("exits", (Item::Exits, "(exits (N hall) (D cellar))")),
 ];
 
+fn is_room_form(word: &str) -> bool {
+    ROOM_FORMS.iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
 impl Lowering<'_> {
     /// Whether a form is one of a vertex's own, and so cannot be meant as a description.
     pub(super) fn is_item(&self, form: &Form) -> bool {
         self.call(form).is_some_and(|(_, word, _)| {
-            look_up(&ITEMS, word).is_some() || look_up(&TEXT_FORMS, word).is_some()
+            look_up(&ITEMS, word).is_some() || look_up(&TEXT_FORMS, word).is_some() || is_room_form(word)
         })
     }
 
@@ -58,6 +64,7 @@ impl Lowering<'_> {
             (_, Some((head, word, rest))) if look_up(&TEXT_FORMS, word).is_none() => {
                 match look_up(&ITEMS, word) {
                     Some(item) => return self.named_item(vertex, within, (form, word, rest), item),
+                    None if is_room_form(word) => return self.room_form(within, form),
                     None => return self.unknown_item(head, word, rest),
                 }
             }
@@ -89,7 +96,11 @@ impl Lowering<'_> {
                 vertex.push(within, self.once(form, label, actions)?)
             }
             (Item::Aside, [label, words @ ..], Some(shown)) if !words.is_empty() && !shown.is_empty() => {
-                let link = Offer::new(shown, self.origin(label), self.saying(form, words)?);
+                let link = Offer::new(
+                    &self.spun(label, shown, Opening::Phrase),
+                    self.origin(label),
+                    self.saying(form, words)?,
+                );
                 vertex.push(within, Modifier::offering(link));
             }
             (Item::Title, [_], Some(title)) if within.parent.is_none() && vertex.prose.title.is_none() => {
@@ -108,18 +119,19 @@ impl Lowering<'_> {
                 exits.into_iter().for_each(|exit| vertex.push(within, Modifier::offering(exit)));
             }
             _ => {
-                return self.refuse(
-                    form,
-                    &format!("`{word}` is not given the parts that it needs"),
-                    &format!("write {example}"),
-                );
+                return self.misshapen(form, word, example);
             }
         }
         Some(())
     }
 
     fn unknown_item(&mut self, head: &Form, word: &str, rest: &[Form]) -> Option<()> {
-        let known = [words_of(&ITEMS), words_of(&TEXT_FORMS)].concat();
+        let known = [
+            words_of(&ITEMS),
+            words_of(&TEXT_FORMS),
+            Vec::from_iter(ROOM_FORMS.into_iter().filter(|_| self.scope.room.is_some())),
+        ]
+        .concat();
         let hint = match rest.first() {
             _ if is_verb(word) => format!(r#"an action belongs in a link, as in ("Link text" ({word} …))"#),
             _ if Keyword::named(word).is_some() => "it belongs outside any vertex".to_owned(),
@@ -194,7 +206,9 @@ impl Lowering<'_> {
         };
         let action = self.actions(self.going(items(first).map_or(form, |_| first)), actions)?;
         match text(label).filter(|label| !label.is_empty()) {
-            Some(words) => Some(Offer::new(words, self.origin(label), action)),
+            Some(words) => {
+                Some(Offer::new(&self.spun(label, words, Opening::Phrase), self.origin(label), action))
+            }
             None => {
                 self.refuse(label, "a link needs words to click on", r#"write ("Link text" (go cellar))"#)
             }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::condition::CONDITION_SHAPE;
+use super::world::TESTS;
 use super::{Lowering, Meaning, items, look_up, words_of};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::language::formula::Operator;
@@ -144,7 +145,16 @@ impl Lowering<'_> {
             Some(found) if !(is_property && found.has_parameters()) => {
                 self.application(form, (form, word), &[], wanted)
             }
+            _ if is_property && self.glossary.world.id(&name).is_some() => {
+                let hint =
+                    format!("test it, as in (carried {name}); the tests are {}", words_of(&TESTS).join(", "));
+                self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint)
+            }
             _ if is_property => {
+                let darkness = self.scope.room.as_ref().and_then(|room| room.darkness.as_ref());
+                if let Some(darkness) = darkness.filter(|_| name.as_str() == "dark") {
+                    return Some((darkness.clone(), Sort::Truth));
+                }
                 self.mention(&name, Use::Test, form);
                 Some((Formula::Held(name), Sort::Truth))
             }
@@ -187,6 +197,9 @@ impl Lowering<'_> {
         parts: &[Form],
         wanted: Option<Sort>,
     ) -> Option<(Formula, Sort)> {
+        if let Some(test) = self.world_test_named(word) {
+            return Some((self.world_test(form, (word, test), parts)?, Sort::Truth));
+        }
         let operator = match look_up(&OPERATORS, word).filter(|_| items(form).is_some()) {
             None => return self.function_call(form, (head, word), parts),
             Some(None) => return self.binding(form, parts, wanted),
@@ -242,7 +255,10 @@ impl Lowering<'_> {
                 Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"))
                     .suggest(
                         word,
-                        operator_words().chain(glossary.names(Namespace::Values)).filter(|_| word != "/"),
+                        operator_words()
+                            .chain(glossary.names(Namespace::Values))
+                            .chain(words_of(&TESTS).into_iter().filter(|_| glossary.world.exists()))
+                            .filter(|_| word != "/"),
                     )
                     .hint(format!(
                         "besides those that you define, there are {}",

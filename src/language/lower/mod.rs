@@ -9,6 +9,7 @@ mod formula;
 mod rule;
 mod text;
 mod vertex;
+mod world;
 
 use std::sync::Arc;
 
@@ -25,9 +26,11 @@ pub(super) use classic::is_description;
 pub(super) use declaration::Meaning;
 use formula::Sort;
 pub(super) use vertex::{Offer, Vertex};
+use world::RoomDraft;
+pub(super) use world::declare_world;
 
 /// For one formula or one generated text, counting all that it calls.
-const MOST_EFFORT: Effort = Effort { steps: 10_000, depth: 100 };
+pub(super) const MOST_EFFORT: Effort = Effort { steps: 10_000, depth: 100 };
 /// Conditions and links that short forms may copy, in one file.
 const MOST_COPIES: usize = 2_000_000;
 
@@ -38,8 +41,10 @@ struct Scope {
     rule: String,
     /// The dice so far: those that only choose words, and those that steer.
     dice: [u64; 2],
-    /// For generated text that is given none.
-    default_seed: Option<VertexName>,
+    vertex: Option<VertexName>,
+    room: Option<RoomDraft>,
+    /// In an item's condition, which each room reads in its own way.
+    is_item_test: bool,
     locals: Vec<(Property, Sort)>,
     is_function: bool,
     /// These two gather until something takes them.
@@ -112,6 +117,19 @@ impl<'a> Lowering<'a> {
 
     fn refuse<T>(&mut self, form: &Form, message: &str, hint: &str) -> Option<T> {
         self.report(form, || Diagnostic::error(Code::BadForm, message).hint(hint))
+    }
+
+    fn complain(&mut self, origin: &Origin, message: &str, hint: &str) {
+        self.findings.add(|| Diagnostic::error(Code::BadForm, message).hint(hint).on(origin));
+    }
+
+    /// For a form that starts with `word`, and goes on wrongly.
+    fn misshapen<T>(&mut self, form: &Form, word: &str, example: &str) -> Option<T> {
+        self.refuse(
+            form,
+            &format!("`{word}` is not given the parts that it needs"),
+            &format!("write {example}"),
+        )
     }
 
     /// For a list that starts with none of the `known` words.

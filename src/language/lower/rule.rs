@@ -2,16 +2,17 @@
 
 use indexmap::IndexMap;
 
-use super::action::Action;
 use super::vertex::Offer;
 use super::{Lowering, Meaning, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digested;
+use crate::language::Action;
 use crate::language::formula::Start;
 use crate::language::generator::{Die, Generation, Part, Pause, Style};
 use crate::language::glossary::Namespace;
 use crate::language::keys::KeyAt;
 use crate::language::name::Key;
+use crate::language::world::Opening;
 use crate::language::{Content, Piece, Property};
 use crate::syntax::Form;
 
@@ -80,7 +81,7 @@ impl Lowering<'_> {
     fn part(&mut self, form: &Form) -> Option<Part> {
         match (text(form).map(str::trim_ascii), self.symbol(form), self.call(form)) {
             (Some(""), ..) => Some(Part::Nothing),
-            (Some(words), ..) => Some(Part::Words(words.into())),
+            (Some(words), ..) => Some(Part::Words(self.spun(form, words, Opening::Phrase).into())),
             (_, Some(word), _) => match look_up(&FINISHING, word) {
                 Some(pause) => Some(pause.map_or(Part::Article, Part::Pause)),
                 None => self.rule_call(form, word),
@@ -195,11 +196,7 @@ impl Lowering<'_> {
                 self.generated_link(label, action)?
             }
             _ => {
-                return self.refuse(
-                    form,
-                    &format!("`{word}` is not given the parts that it needs"),
-                    &format!("write {example}"),
-                );
+                return self.misshapen(form, word, example);
             }
         })
     }

@@ -9,6 +9,7 @@ use crate::digest::Digested;
 use crate::language::formula::Start;
 use crate::language::generator::{Die, Generation, Style, ends_with_opening_mark, starts_with_closing_mark};
 use crate::language::level::Mention;
+use crate::language::world::Opening;
 use crate::language::{Content, Formula, Message, Piece, Placement};
 use crate::syntax::Form;
 
@@ -43,7 +44,14 @@ impl Lowering<'_> {
             (Some(html), _) => {
                 let (joins_previous, joins_next) =
                     (starts_with_closing_mark(html), ends_with_opening_mark(html));
-                (Piece { content: Content::Html(html.into()), joins_previous, joins_next }, Vec::new())
+                (
+                    Piece {
+                        content: Content::Html(self.spun(form, html, Opening::Sentence).into()),
+                        joins_previous,
+                        joins_next,
+                    },
+                    Vec::new(),
+                )
             }
             (_, Some((head, word, rest))) => match (look_up(&TEXT_FORMS, word), rest) {
                 (None, _) => return self.unknown_form(head, &words_of(&TEXT_FORMS), "in running text"),
@@ -58,11 +66,7 @@ impl Lowering<'_> {
                     (Piece::new(Content::Link), vec![link])
                 }
                 (Some((_, example)), _) => {
-                    return self.refuse(
-                        form,
-                        &format!("`{word}` is not given the parts that it needs"),
-                        &format!("write {example}"),
-                    );
+                    return self.misshapen(form, word, example);
                 }
             },
             _ if self.is_number(form) => {
@@ -127,7 +131,7 @@ impl Lowering<'_> {
             Some((.., values)) => {
                 self.each(values, |this, value| text(value).map(of_words).or_else(|| this.sum(value)))?
             }
-            None => self.scope.default_seed.iter().map(|vertex| of_words(vertex.as_str())).collect(),
+            None => self.scope.vertex.iter().map(|vertex| of_words(vertex.as_str())).collect(),
         };
         let generation = Generation { root: root?, seed, style, links: links.keys().copied().collect() };
         self.afford(form, generation.root.effort())?;

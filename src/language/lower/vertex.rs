@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::action::Action;
 use super::{Lowering, Scope, items};
 use crate::diagnostic::{Origin, Span};
-use crate::language::level::{Mention, ModifierOrigins, VertexSpans};
+use crate::language::draft::VertexKind;
+use crate::language::level::{Authorship, Mention, ModifierOrigins, VertexSpans};
 use crate::language::logic::LinkLogic;
 use crate::language::prose::{Description, ModifierProse};
 use crate::language::{
-    Condition, Direction, LinkText, ModifierId, ModifierLogic, Piece, VertexLogic, VertexName, VertexProse,
+    Action, Condition, Direction, Formula, LinkText, ModifierId, ModifierLogic, Piece, VertexLogic,
+    VertexName, VertexProse,
 };
 use crate::syntax::{Form, Kind};
 
@@ -48,6 +49,7 @@ pub(super) struct Within {
 pub(super) struct Modifier {
     pub(super) guard: Vec<Condition>,
     pub(super) condition: Origin,
+    pub(super) authorship: Authorship,
     pub(super) description: Description,
     pub(super) link: Option<Offer>,
     /// Besides those of its link.
@@ -58,7 +60,18 @@ impl Modifier {
     /// One that adds nothing, always.
     pub(super) fn at(origin: Origin) -> Self {
         let description = Description::Own(Piece::default());
-        Self { guard: Vec::new(), condition: origin, description, link: None, mentions: Vec::new() }
+        Self {
+            guard: Vec::new(),
+            authorship: Authorship::Written,
+            condition: origin,
+            description,
+            link: None,
+            mentions: Vec::new(),
+        }
+    }
+
+    pub(super) fn when(test: Formula, origin: Origin, authorship: Authorship) -> Self {
+        Self { guard: test.into_guard(), authorship, ..Self::at(origin) }
     }
 
     pub(super) fn offering(link: Offer) -> Self {
@@ -76,7 +89,13 @@ impl Vertex {
                 description: Description::Own(Piece::default()),
                 modifiers: Vec::new(),
             },
-            spans: VertexSpans { whole, name: name_span, modifiers: Vec::new() },
+            spans: VertexSpans {
+                whole,
+                name: name_span,
+                modifiers: Vec::new(),
+                description: None,
+                room: None,
+            },
         }
     }
 
@@ -88,7 +107,7 @@ impl Vertex {
     }
 
     pub(super) fn push(&mut self, within: &Within, modifier: Modifier) {
-        let Modifier { mut guard, condition, description, link, mut mentions } = modifier;
+        let Modifier { mut guard, condition, authorship, description, link, mut mentions } = modifier;
         guard.splice(..0, within.guard.iter().cloned());
         let shows = match &description {
             Description::Own(piece) => piece.formulas().into(),
@@ -111,12 +130,20 @@ impl Vertex {
         self.logic.modifiers.push(ModifierLogic { guard, shows, link: logic });
         self.prose.modifiers.push(ModifierProse { description, link: text });
         let (parent, inherits) = (within.parent, !within.guard.is_empty());
-        self.spans.modifiers.push(ModifierOrigins { condition, parent, inherits, words, action, mentions });
+        self.spans.modifiers.push(ModifierOrigins {
+            condition,
+            authorship,
+            parent,
+            inherits,
+            words,
+            action,
+            mentions,
+        });
     }
 }
 
 impl Lowering<'_> {
-    pub(in crate::language) fn vertex(&mut self, form: &Form) -> Option<Vertex> {
+    pub(in crate::language) fn vertex(&mut self, form: &Form, kind: VertexKind) -> Option<Vertex> {
         let Some([head, rest @ ..]) = items(form) else {
             let hint = match self.source.text().starts_with("{\\rtf") {
                 true => "this file is saved as rich text; save it as plain text",
@@ -133,7 +160,7 @@ impl Lowering<'_> {
             };
             return self.refuse(head, "a vertex starts with its name, without quotes", hint);
         };
-        self.scope = Scope { default_seed: Some(name.clone()), ..Scope::default() };
+        self.scope = Scope { vertex: Some(name.clone()), ..Scope::default() };
         let mut vertex = Vertex::new(name, form.span, head.span);
         let words = rest.iter().take_while(|form| self.symbol(form).is_some()).count();
         if words > 0 && rest.get(words).and_then(items).is_some() {
@@ -158,8 +185,12 @@ impl Lowering<'_> {
         vertex.logic.modifiers.reserve_exact(count);
         vertex.prose.modifiers.reserve_exact(count);
         vertex.spans.modifiers.reserve_exact(count);
+        if kind == VertexKind::Room {
+            self.begin_room(&mut vertex, rest);
+        }
         self.items(&mut vertex, &Within::default(), rest);
         self.add_passages(&mut vertex, head);
+        self.finish_room(&mut vertex, head);
         Some(vertex)
     }
 

@@ -8,9 +8,11 @@ mod running;
 #[cfg(unix)]
 pub(crate) mod sshd;
 pub(crate) mod story;
+pub(crate) mod worlds;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Seek;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::SystemTime;
@@ -60,6 +62,61 @@ impl Game {
                 .for_each(|(name, bytes)| game.write(&format!("{folder}/{name}"), bytes));
         }
         game
+    }
+
+    /// A copy of one of the package's examples.
+    pub(crate) fn example(name: &str) -> Self {
+        let (game, folder) =
+            (Self::blank(), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
+        game.write("advgen.toml", fs::read(folder.join("advgen.toml")).unwrap());
+        game.write("intro.html", fs::read(folder.join("intro.html")).unwrap());
+        tree(&folder.join("levels"))
+            .iter()
+            .for_each(|(name, bytes)| game.write(&format!("levels/{name}"), bytes));
+        game
+    }
+
+    pub(crate) fn run_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Output {
+        let mut file = tempfile::tempfile().unwrap();
+        std::io::Write::write_all(&mut file, input.as_ref()).unwrap();
+        file.rewind().unwrap();
+        self.command(args).stdin(file).output().unwrap()
+    }
+
+    /// What `play` answers at the start, and to each line.
+    #[track_caller]
+    pub(crate) fn replies(&self, lines: &[&str]) -> Vec<Value> {
+        let output = self.run_with_input(&["play", "--json"], lines.join("\n"));
+        let replies: Vec<Value> =
+            text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert_eq!(replies.len(), lines.len() + 1, "{replies:#?} {output:?}");
+        replies
+    }
+
+    /// Each line of `script` is `COMMAND | REPLY`. A reply that starts with `~` need only be part of
+    /// the answer, one with `!` must not be, and a command alone may have any answer.
+    #[track_caller]
+    pub(crate) fn assert_transcript(&self, script: &str) {
+        let steps = script.lines().map(str::trim).filter(|line| !line.is_empty());
+        let steps: Vec<(&str, Option<&str>)> = steps
+            .map(|line| {
+                line.split_once('|').map_or((line, None), |(typed, reply)| (typed.trim(), Some(reply.trim())))
+            })
+            .collect();
+        let replies = self.replies(&Vec::from_iter(steps.iter().map(|step| step.0)));
+        for ((typed, wanted), reply) in steps.iter().zip(&replies[1..]) {
+            let found = on_one_line(reply["text"].as_str().unwrap());
+            match wanted.map(|wanted| (wanted, wanted.strip_prefix('~'), wanted.strip_prefix('!'))) {
+                Some((_, Some(part), _)) => {
+                    assert!(found.contains(part), "> {typed}: no {part:?} in {found:?}")
+                }
+                Some((_, _, Some(part))) => {
+                    assert!(!found.contains(part), "> {typed}: {part:?} in {found:?}")
+                }
+                Some((whole, ..)) => assert_eq!(found, whole, "> {typed}"),
+                None => assert_eq!(reply["understood"], true, "> {typed}: {found}"),
+            }
+        }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -203,6 +260,10 @@ pub(crate) fn touched(root: &Path) -> Vec<String> {
 /// The numbers under some keys of a report.
 pub(crate) fn counts<const N: usize>(report: &Value, keys: [&str; N]) -> [u64; N] {
     keys.map(|key| report[key].as_u64().unwrap_or_else(|| panic!("no {key} in {report}")))
+}
+
+pub(crate) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub(crate) fn text(bytes: &[u8]) -> String {

@@ -26,7 +26,10 @@ impl Page {
     pub(crate) fn links(&self) -> Vec<(&str, PathBuf)> {
         let link = |anchor| {
             let (href, rest) = str::split_once(anchor, '"')?;
-            let label = rest.split_once('>')?.1.split_once("</a>")?.0;
+            let (attributes, label) = rest.split_once("</a>")?.0.split_once('>')?;
+            // Beside an item a link is short, and its full words are for screen readers.
+            let full = attributes.split('"').nth(1).filter(|_| label.starts_with(char::is_lowercase));
+            let label = full.unwrap_or(label);
             let name = href.strip_suffix(".html")?.rsplit('/').next()?;
             name.chars()
                 .all(|c| c.is_ascii_hexdigit())
@@ -57,11 +60,34 @@ impl Page {
     pub(crate) fn prose(&self) -> String {
         let main = self.html.split_once("<main>").unwrap().1;
         let text = main.split_once("</h1>").map_or(main, |(_, rest)| rest);
-        let end = ["<ul class", "<nav", "</main>"].iter().filter_map(|tag| text.find(tag)).min().unwrap();
+        let end = ["<h2 class", "<ul class", "<nav", "</main>"]
+            .iter()
+            .filter_map(|tag| text.find(tag))
+            .min()
+            .unwrap();
         let mut parts = text[..end].split_once('>').map_or("", |(_, rest)| rest).split("<a href=\"");
         let start = parts.next().unwrap().to_owned();
         let text = parts.fold(start, |all, part| format!("{all}[{}", part.split_once('>').unwrap().1));
         text.replace("</a>", "]").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The lines of a room's lists, without their links.
+    pub(crate) fn items(&self) -> Vec<String> {
+        let line = |rest: &str| rest.split_once("</span>").unwrap().0.replace("<i>", "").replace("</i>", "");
+        self.html.split("<li><span>").skip(1).map(line).collect()
+    }
+
+    pub(crate) fn is_message(&self) -> bool {
+        self.says("<p class=\"message\">")
+    }
+
+    /// Follows links, and dismisses their messages.
+    #[track_caller]
+    pub(crate) fn after(self, labels: &[&str]) -> Self {
+        labels.iter().fold(self, |page, label| {
+            let next = page.click(label);
+            if next.is_message() { next.onward() } else { next }
+        })
     }
 
     pub(crate) fn says(&self, words: &str) -> bool {

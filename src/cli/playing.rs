@@ -1,0 +1,140 @@
+//! `advgen play`: lines from a terminal or a pipe, and replies as wrapped text.
+
+use std::io::{BufRead, IsTerminal, StdinLock};
+use std::path::Path;
+
+use encoding_rs::{Decoder, UTF_8};
+use html_escape::encode_text;
+use rustyline::DefaultEditor;
+use serde_json::json;
+
+use super::Outcome;
+use super::printer::{Printer, diagnostics_json};
+use crate::diagnostic::{Diagnostic, plain_text};
+use crate::play::{GAME_OVER, Reply, Session};
+use crate::project::Project;
+
+const PROMPT: &str = "> ";
+/// In columns. A transcript always has this width, so that it is the same everywhere.
+const WIDEST: usize = 78;
+/// In bytes. More of one line is not kept.
+const LONGEST_LINE: usize = 1 << 16;
+
+enum Input {
+    Terminal(Box<DefaultEditor>),
+    Piped { stdin: StdinLock<'static>, decoder: Decoder, text: String, has_ended: bool },
+}
+
+impl Input {
+    fn open(printer: &Printer) -> Self {
+        let is_person =
+            std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !printer.is_json();
+        match is_person.then(DefaultEditor::new) {
+            Some(Ok(editor)) => Self::Terminal(Box::new(editor)),
+            _ => Self::Piped {
+                stdin: std::io::stdin().lock(),
+                decoder: UTF_8.new_decoder(),
+                text: String::new(),
+                has_ended: false,
+            },
+        }
+    }
+
+    fn width(&mut self) -> usize {
+        let Self::Terminal(editor) = self else { return WIDEST };
+        editor.dimensions().map_or(WIDEST, |(columns, _)| usize::from(columns).clamp(20, WIDEST))
+    }
+
+    /// `None` at the end.
+    fn line(&mut self) -> Option<String> {
+        match self {
+            Self::Terminal(editor) => match editor.readline(PROMPT) {
+                Ok(line) => editor.add_history_entry(&line).ok().map(|_| line),
+                Err(_) => None,
+            },
+            Self::Piped { stdin, decoder, text, has_ended } => loop {
+                if let Some(end) = text.find(['\n', '\r']) {
+                    return Some(text.drain(..=end).collect());
+                } else if *has_ended {
+                    return Some(std::mem::take(text)).filter(|last| !last.is_empty());
+                }
+                text.truncate((0..=LONGEST_LINE).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+                let bytes = stdin.fill_buf().unwrap_or_default();
+                *has_ended = bytes.is_empty();
+                text.reserve(decoder.max_utf8_buffer_length(bytes.len())?);
+                let (_, read, _) = decoder.decode_to_string(bytes, text, *has_ended);
+                stdin.consume(read);
+            },
+        }
+    }
+}
+
+pub(super) fn play(printer: &Printer) -> Outcome {
+    let mut project = match Project::find(Path::new(".")) {
+        Ok(project) => project,
+        Err(error) => return printer.failure(&[error]),
+    };
+    let (report, read) = project.read();
+    let Some((game, inputs)) = read else { return printer.failure(&report.diagnostics) };
+    printer.diagnostics(&report.diagnostics);
+    let (mut session, mut reply) = match Session::begin(&game, project.root()) {
+        Ok(begun) => begun,
+        Err(error) => return printer.failure(&[error]),
+    };
+    let title = encode_text(inputs.look.title.as_deref().unwrap_or_default());
+    reply.html = format!("<p>{title}<div>{}</div>{}", inputs.look.intro, reply.html);
+    let (mut input, mut line, mut outcome) = (Input::open(printer), None, Outcome::Done);
+    loop {
+        if matches!(input, Input::Terminal(_))
+            && session.labels().next().is_none()
+            && !reply.is_puzzled
+            && !reply.wants_to_quit
+        {
+            reply.html += &format!("<p>[{GAME_OVER}]");
+        }
+        show(printer, &session, line.as_deref(), &reply, input.width());
+        if reply.error.is_some() && matches!(input, Input::Piped { .. }) {
+            outcome = Outcome::Failed;
+        }
+        let is_command =
+            |line: &String| !line.trim().is_empty() && !line.trim_start().starts_with([';', '#']);
+        let Some(typed) =
+            std::iter::from_fn(|| (!reply.wants_to_quit).then(|| input.line())?).find(is_command)
+        else {
+            return outcome;
+        };
+        let typed = typed.trim().replace(char::is_control, " ");
+        if matches!(input, Input::Piped { .. }) && !printer.is_json() {
+            printer.line(&format!("{PROMPT}{typed}"));
+        }
+        (reply, line) = (session.enter(&typed), Some(typed));
+    }
+}
+
+fn show(printer: &Printer, session: &Session<'_>, line: Option<&str>, reply: &Reply, width: usize) {
+    let errors: &[Diagnostic] = reply.error.as_slice();
+    let text = wrapped(&reply.html, width);
+    let json = json!({
+        "ok": errors.is_empty(),
+        "input": line,
+        "understood": !reply.is_puzzled,
+        "text": text,
+        "vertex": session.vertex(),
+        "links": Vec::from_iter(session.labels()),
+        "diagnostics": diagnostics_json(errors),
+    });
+    if printer.is_json() || !text.is_empty() {
+        printer.result(&format!("{text}\n"), &json);
+    }
+    printer.diagnostics(errors);
+}
+
+/// Without control characters, which could steer a terminal.
+fn wrapped(html: &str, width: usize) -> String {
+    let config = html2text::config::plain_no_decorate().allow_width_overflow().link_footnotes(false);
+    let text = config.string_from_read(html.as_bytes(), width).unwrap_or_else(|_| plain_text(html));
+    let lines = text.lines().map(|line| line.trim_end().replace('\u{a0}', " ").replace(char::is_control, ""));
+    let mut lines: Vec<String> = lines.collect();
+    lines.dedup_by(|a, b| a.is_empty() && b.is_empty());
+    lines.join("\n").trim_matches('\n').to_owned()
+}

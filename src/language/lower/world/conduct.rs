@@ -1,0 +1,193 @@
+//! How an item behaves: its reactions and replies, what the player believes of it, and its steps.
+
+use super::super::{Lowering, Scope, items, look_up, text};
+use super::Declared;
+use super::name::NAME_FORMS;
+use super::reaction::MANNERS;
+use crate::language::world::{Conduct, ItemId, Manner, Pattern, Step, Trigger, Verb};
+use crate::language::{Action, Effect, Formula};
+use crate::syntax::Form;
+
+const REPLIES: [(&str, Verb); 3] =
+    [("description", Verb::Examine), ("reads", Verb::Read), ("says", Verb::Talk)];
+pub(super) const CONDUCT_FORMS: [&str; 11] = [
+    "description",
+    "reads",
+    "says",
+    "refuse",
+    "prevent",
+    "instead",
+    "after",
+    "when",
+    "cond",
+    "known",
+    "seems",
+];
+
+/// What the forms being read stand in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Nesting {
+    Top,
+    When,
+    Belief,
+}
+
+impl<'a> Lowering<'a> {
+    /// One for each item. A verb's reactions apply everywhere, as the player's do.
+    pub(in crate::language) fn conducts(&mut self, declared: &[Declared<'a>]) -> Vec<Conduct> {
+        let mut conducts: Vec<Conduct> = self.glossary.world.ids().map(|_| Conduct::default()).collect();
+        for &Declared { draft, item, forms } in declared {
+            (self.source, self.scope) = (&draft.source, Scope::default());
+            let owner = item.unwrap_or(ItemId::PLAYER);
+            // What the player believes hides what is true.
+            let is_belief =
+                |form: &&Form| self.call(form).is_some_and(|(head, ..)| self.is_word(head, "seems"));
+            let (beliefs, others): (Vec<&Form>, Vec<&Form>) = forms.iter().partition(is_belief);
+            for form in beliefs.into_iter().filter(|_| item.is_some()).chain(others) {
+                self.behaviour(&mut conducts[owner.0], owner, (&Formula::TRUE, Nesting::Top), form);
+            }
+        }
+        conducts
+    }
+
+    /// A condition, whose names count as used wherever the item may be.
+    fn item_test(&mut self, conduct: &mut Conduct, form: &Form) -> Formula {
+        self.scope.is_item_test = true;
+        let guard = self.guard(form);
+        self.scope.is_item_test = false;
+        conduct.mentions.append(&mut self.scope.mentions);
+        guard.map_or(Formula::FALSE, |guard| Formula::of_guard(&guard))
+    }
+
+    fn behaviour(
+        &mut self,
+        conduct: &mut Conduct,
+        owner: ItemId,
+        (when, nesting): (&Formula, Nesting),
+        form: &Form,
+    ) -> Option<()> {
+        let Some((head, word, rest)) = self.call(form) else {
+            (nesting != Nesting::Top).then_some(())?;
+            return self.refuse(form, "this is not a reaction", r#"write (description "Some text.")"#);
+        };
+        let condition = rest.split_first().filter(|(condition, _)| text(condition).is_none());
+        let mut reaction =
+            match (word.to_ascii_lowercase().as_str(), look_up(&MANNERS, word), look_up(&REPLIES, word)) {
+                (_, Some(manner), _) => self.reaction(form, manner, Some(owner))?,
+                (_, _, Some(_)) if rest.is_empty() => {
+                    return self.misshapen(form, word, &format!(r#"({word} "Some text.")"#));
+                }
+                (_, _, Some(verb)) => {
+                    let pattern = Pattern { verb: Some(verb), involving: Some(owner), ..Pattern::default() };
+                    self.reacting(form, Manner::Reply, Some(Trigger::Only(pattern)), rest)?
+                }
+                ("when", ..) => {
+                    let Some((condition, body)) = condition else {
+                        return self.misshapen(form, word, r#"(when (lit lamp) (description "It hisses."))"#);
+                    };
+                    let when = when.clone() & self.item_test(conduct, condition);
+                    body.iter()
+                        .for_each(|form| _ = self.behaviour(conduct, owner, (&when, Nesting::When), form));
+                    return Some(());
+                }
+                ("cond", ..) => return self.first_of(conduct, owner, when.clone(), rest),
+                ("seems", ..) if nesting == Nesting::Top => {
+                    let test =
+                        condition.map_or(Formula::FALSE, |(condition, _)| self.item_test(conduct, condition));
+                    conduct.beliefs.push(test.clone());
+                    let Some((_, body @ [_, ..])) = condition else {
+                        return self.misshapen(form, word, r#"(seems (not bitten) (name "gold coin"))"#);
+                    };
+                    body.iter()
+                        .for_each(|form| _ = self.behaviour(conduct, owner, (&test, Nesting::Belief), form));
+                    return Some(());
+                }
+                ("known", ..) if nesting == Nesting::Top => {
+                    let Some((condition, [])) = condition else {
+                        return self.misshapen(form, word, "(known searched)");
+                    };
+                    conduct.known = conduct.known.clone() & self.item_test(conduct, condition);
+                    return Some(());
+                }
+                (kind @ ("route" | "script"), ..) if nesting == Nesting::Top => {
+                    let is_own = conduct.steps.is_empty() && self.glossary.world[owner].is_walker;
+                    let steps = rest.iter().take(self.glossary.world[owner].places.len()).filter(|_| is_own);
+                    let steps: Vec<Step> = steps.map(|step| self.step(conduct, step)).collect();
+                    conduct.steps.extend(steps);
+                    conduct.goes_round = kind == "route";
+                    return Some(());
+                }
+                _ if nesting == Nesting::Top => return Some(()),
+                (name, ..) if nesting == Nesting::Belief && NAME_FORMS.contains(&name) => return Some(()),
+                _ => return self.unknown_form(head, &CONDUCT_FORMS[..9], "under an item's condition"),
+            };
+        self.afford(form, when.effort())?;
+        reaction.when = when.clone();
+        conduct.reactions.push(reaction);
+        Some(())
+    }
+
+    fn first_of(
+        &mut self,
+        conduct: &mut Conduct,
+        owner: ItemId,
+        mut open: Formula,
+        clauses: &[Form],
+    ) -> Option<()> {
+        for clause in clauses {
+            let Some((condition, body)) = items(clause).and_then(<[Form]>::split_first) else {
+                return self.misshapen(
+                    clause,
+                    "cond",
+                    r#"(cond (fed (says "Thanks.")) (else (says "Go away.")))"#,
+                );
+            };
+            let test = if self.is_word(condition, "else") {
+                Formula::TRUE
+            } else {
+                self.item_test(conduct, condition)
+            };
+            let when = open.clone() & test.clone();
+            self.afford(clause, when.effort())?;
+            body.iter().for_each(|form| _ = self.behaviour(conduct, owner, (&when, Nesting::When), form));
+            open = open & !test;
+        }
+        Some(())
+    }
+
+    fn step(&mut self, conduct: &mut Conduct, form: &Form) -> Step {
+        let mut step = Step { words: None, until: Formula::TRUE, deeds: Vec::new() };
+        let (words, rest) =
+            self.split_words(items(form).and_then(|parts| parts.get(1..)).unwrap_or_default());
+        if !words.is_empty()
+            && let Some((message, mentions)) = self.message(form, words)
+        {
+            step.words = Some((message, self.origin(&words[0])));
+            conduct.mentions.extend(mentions);
+        }
+        for part in rest {
+            let (test, actions) = match self.call(part) {
+                Some((head, _, [condition])) if self.is_word(head, "until") => {
+                    step.until = step.until & self.item_test(conduct, condition);
+                    continue;
+                }
+                Some((head, _, [condition, actions @ ..])) if self.is_word(head, "when") => {
+                    (self.item_test(conduct, condition), actions)
+                }
+                _ => (Formula::TRUE, std::slice::from_ref(part)),
+            };
+            let Some(mut deed) = self.actions(Action::nothing(self.origin(part)), actions) else { continue };
+            if deed.target.is_some()
+                || deed.message.is_some()
+                || deed.effects.iter().any(|e| matches!(e, Effect::KeepOnly(_)))
+            {
+                let hint = r#"a step looks like (pantry "Some text." (move spoon butler) (until rung))"#;
+                self.refuse::<()>(part, "a step cannot move the player or show a message", hint);
+                continue;
+            }
+            conduct.mentions.append(&mut deed.mentions);
+            step.deeds.push((test, deed));
+        }
+        step
+    }
+}

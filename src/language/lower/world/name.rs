@@ -1,0 +1,93 @@
+//! What an item is called.
+
+use super::super::{Lowering, look_up, text};
+use crate::language::generator::takes_an;
+use crate::language::world::{ItemId, Name, Nature, Pronoun, World};
+use crate::syntax::Form;
+
+pub(super) const NAME_FORMS: [&str; 5] = ["name", "adjectives", "article", "plural", "pronoun"];
+const PRONOUNS: [(&str, Pronoun); 4] =
+    [("it", Pronoun::It), ("he", Pronoun::He), ("she", Pronoun::She), ("they", Pronoun::They)];
+
+impl Lowering<'_> {
+    /// Gives an item its false names and its real one, unless it has them.
+    pub(super) fn name_item(&mut self, world: &mut World, id: ItemId, forms: &[Form]) {
+        let item = &mut world.items[id.0];
+        let usual = item.id.as_str().split(':').next().filter(|start| !start.is_empty());
+        let usual = usual.unwrap_or(item.id.as_str()).replace('-', " ");
+        let beliefs =
+            forms.iter().filter_map(|form| self.call(form)).filter(|(head, ..)| self.is_word(head, "seems"));
+        let all: Vec<&[Form]> =
+            beliefs.map(|(.., rest)| rest.get(1..).unwrap_or_default()).chain([forms]).collect();
+        let real = self.name_from(forms, (usual, item.nature), None);
+        item.names = all[..all.len() - 1]
+            .iter()
+            .map(|forms| self.name_from(forms, (String::new(), item.nature), Some(&real)))
+            .collect();
+        item.names.push(real);
+    }
+
+    /// A false belief that gives no name has the `real` one.
+    fn name_from(&mut self, forms: &[Form], (usual, nature): (String, Nature), real: Option<&Name>) -> Name {
+        let (mut spellings, mut adjectives, mut article, mut pronoun, mut is_plural) =
+            (Vec::new(), Vec::new(), None, None, false);
+        for form in forms {
+            let Some((_, word, rest)) = self.call(form) else { continue };
+            match (word.to_ascii_lowercase().as_str(), rest) {
+                ("name", _) => spellings
+                    .extend(self.phrases(form, rest, r#"(name "brass hook" "peg")"#).into_iter().flatten()),
+                ("adjectives", _) => adjectives
+                    .extend(self.phrases(form, rest, r#"(adjectives "small" "bent")"#).into_iter().flatten()),
+                ("article", [only]) if text(only).is_some() => {
+                    article = text(only).map(|words| words.trim().to_owned())
+                }
+                ("article", _) => {
+                    _ = self.misshapen::<()>(form, word, r#"(article "some"), or (article "") for none"#)
+                }
+                ("plural", []) => is_plural = true,
+                ("plural", _) => _ = self.misshapen::<()>(form, word, "(plural)"),
+                ("pronoun", _) => {
+                    let given =
+                        rest.first().and_then(|only| look_up(&PRONOUNS, self.symbol(only).or(text(only))?));
+                    pronoun =
+                        given.or_else(|| self.misshapen(form, word, "(pronoun she), or he, it or they"));
+                }
+                _ => {}
+            }
+        }
+        if let (Some(real), true) = (real, spellings.is_empty()) {
+            return real.clone();
+        }
+        spellings.extend(spellings.is_empty().then_some(usual));
+        let (first, rest) = spellings[0].split_once(' ').unwrap_or_default();
+        if ["a", "an", "the", "some"].contains(&first.to_lowercase().as_str()) {
+            (article, spellings[0]) = (article.or(Some(first.to_lowercase())), rest.to_owned());
+        }
+        let usual_article = match nature {
+            Nature::Actor if spellings[0].starts_with(char::is_uppercase) => "",
+            _ if is_plural || nature == Nature::Substance => "some",
+            _ if takes_an(&spellings[0]) => "an",
+            _ => "a",
+        };
+        let pronoun =
+            pronoun.unwrap_or(if is_plural || nature == Nature::Actor { Pronoun::They } else { Pronoun::It });
+        Name {
+            spellings,
+            adjectives,
+            article: article.unwrap_or(usual_article.to_owned()),
+            pronoun,
+            is_plural,
+        }
+    }
+
+    /// Strings, each with some words in it.
+    pub(super) fn phrases(&mut self, form: &Form, parts: &[Form], example: &str) -> Option<Vec<String>> {
+        let phrase = |part: &Form| {
+            let words = text(part).filter(|words| words.contains(char::is_alphanumeric))?;
+            Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
+        };
+        let phrases = parts.iter().map(phrase).collect::<Option<Vec<String>>>().filter(|all| !all.is_empty());
+        phrases
+            .or_else(|| self.refuse(form, "this needs words, in double quotes", &format!("write {example}")))
+    }
+}

@@ -1,0 +1,108 @@
+//! An author's verbs.
+
+use super::super::{Lowering, look_up};
+use super::reaction::MANNERS;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::language::Property;
+use crate::language::world::{Kind, OwnVerb, Second, Verb, World};
+use crate::syntax::Form;
+
+const FORMS: [&str; 6] = ["words", "means", "alone", "joined-by", "kind", "when"];
+
+impl Lowering<'_> {
+    pub(super) fn verb_in(&mut self, world: &World, form: &Form) -> Option<Verb> {
+        let Some(word) = self.symbol(form) else {
+            return self.refuse(
+                form,
+                "a verb belongs here, without quotes",
+                "write take, or (put coin slot)",
+            );
+        };
+        let name = Property::new(word);
+        let built_in = world.verbs().find(|(known, _)| *known == name.as_str()).map(|(_, verb)| verb);
+        built_in.or(world.aliases.get(&name).copied()).or_else(|| {
+            self.glossary.is_whole.then_some(())?;
+            self.report(form, || {
+                let error = Diagnostic::error(Code::UnknownName, format!("there is no verb named `{word}`"));
+                match world.verbs().find(|&(_, verb)| world.words(verb).contains(&name.as_str())) {
+                    Some((meant, _)) => {
+                        error.hint(format!("players may type that, but its name is `{meant}`"))
+                    }
+                    None => error
+                        .suggest(word, world.verbs().map(|(known, _)| known))
+                        .hint(format!("for a new verb, write (verb {word}) outside any room")),
+                }
+            })
+        })
+    }
+
+    pub(super) fn own_verb(
+        &mut self,
+        world: &mut World,
+        (id, name): (Property, &Form),
+        forms: &[Form],
+    ) -> Option<()> {
+        let is_taken =
+            world.verbs().any(|(known, _)| known == id.as_str()) || world.aliases.contains_key(&id);
+        if is_taken
+            || look_up(&Kind::ALL, id.as_str()).is_some()
+            || id.as_str().starts_with("any-")
+            || id.as_str() == "any"
+        {
+            let hint = r#"for more words for a verb, write (verb hang (means put) (words "hang" "drape"))"#;
+            return self.refuse(name, &format!("`{id}` already has a meaning as a verb"), hint);
+        }
+        let mut verb =
+            OwnVerb { words: Vec::new(), kind: Kind::Behave, second: Second::None, joiners: Vec::new() };
+        let mut meaning = None;
+        for form in forms {
+            self.verb_form(world, (&mut verb, &mut meaning), form);
+        }
+        verb.words.extend(verb.words.is_empty().then(|| id.as_str().replace('-', " ")));
+        match meaning {
+            Some(meant) => {
+                world.synonyms.extend(verb.words.into_iter().map(|word| (word, meant)));
+                world.aliases.insert(id, meant);
+            }
+            None => _ = world.verbs.insert(id, verb),
+        }
+        Some(())
+    }
+
+    fn verb_form(
+        &mut self,
+        world: &World,
+        (verb, meaning): (&mut OwnVerb, &mut Option<Verb>),
+        form: &Form,
+    ) -> Option<()> {
+        let Some((head, word, rest)) = self.call(form) else {
+            return self.refuse(form, "this is not one of a verb's forms", r#"write (words "rub" "polish")"#);
+        };
+        match (word.to_ascii_lowercase().as_str(), rest) {
+            ("words", _) => verb.words.extend(self.phrases(form, rest, r#"(words "rub" "polish")"#)?),
+            ("means", [meant]) => *meaning = Some(self.verb_in(world, meant)?),
+            ("means", _) => return self.misshapen(form, word, "(means put)"),
+            ("alone", []) => verb.second = Second::NoNoun,
+            ("alone", _) => return self.misshapen(form, word, "(alone)"),
+            ("joined-by", _) => {
+                (verb.joiners, verb.second) =
+                    (self.phrases(form, rest, r#"(joined-by "to")"#)?, Second::Needed)
+            }
+            ("kind", _) => {
+                let kind = rest.first().and_then(|kind| look_up(&Kind::ALL, self.symbol(kind)?));
+                verb.kind = kind
+                    .or_else(|| self.misshapen(form, word, "(kind sense), or behave, configure or modify"))?;
+            }
+            ("when", _) => {}
+            _ if look_up(&MANNERS, word).is_some() => {}
+            _ => {
+                return self.unknown_form(
+                    head,
+                    &[&FORMS[..], &MANNERS.map(|(word, _)| word)].concat(),
+                    "in a verb",
+                );
+            }
+        }
+        Some(())
+    }
+}

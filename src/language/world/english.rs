@@ -1,0 +1,136 @@
+//! The forms of English verbs and pronouns.
+
+use super::{Pronoun, Tense};
+
+/// Each verb with its past.
+const IRREGULAR: &str = "arise arose,awake awoke,bear bore,beat beat,become became,begin began,behold beheld,\
+    bend bent,bid bade,bind bound,bite bit,bleed bled,blow blew,break broke,breed bred,bring brought,\
+    build built,burst burst,buy bought,cast cast,catch caught,choose chose,cling clung,come came,cost cost,\
+    creep crept,cut cut,deal dealt,dig dug,do did,draw drew,drink drank,drive drove,eat ate,fall fell,\
+    feed fed,feel felt,fight fought,find found,flee fled,fling flung,fly flew,forbid forbade,forget forgot,\
+    forgive forgave,freeze froze,get got,give gave,go went,grind ground,grow grew,hang hung,have had,\
+    hear heard,hide hid,hit hit,hold held,hurt hurt,keep kept,kneel knelt,know knew,lay laid,lead led,\
+    leave left,lend lent,let let,lie lay,light lit,lose lost,make made,mean meant,meet met,mistake mistook,\
+    overhear overheard,pay paid,put put,quit quit,read read,ride rode,ring rang,rise rose,run ran,say said,\
+    see saw,seek sought,sell sold,send sent,set set,shake shook,shed shed,shine shone,shoot shot,\
+    shrink shrank,shut shut,sing sang,sink sank,sit sat,slay slew,sleep slept,slide slid,sling slung,\
+    slink slunk,slit slit,speak spoke,speed sped,spend spent,spin spun,spit spat,split split,spread spread,\
+    spring sprang,stand stood,steal stole,stick stuck,sting stung,stink stank,stride strode,strike struck,\
+    string strung,swear swore,sweep swept,swim swam,swing swung,take took,teach taught,tear tore,tell told,\
+    think thought,throw threw,thrust thrust,tread trod,understand understood,undo undid,unwind unwound,\
+    upset upset,wake woke,wear wore,weave wove,weep wept,win won,wind wound,withdraw withdrew,wring wrung,\
+    write wrote,admit admitted,commit committed,compel compelled,control controlled,equip equipped,\
+    occur occurred,panic panicked,patrol patrolled,permit permitted,prefer preferred,refer referred,\
+    regret regretted,submit submitted,unplug unplugged,unwrap unwrapped,unzip unzipped";
+
+/// These take no -s.
+const MODAL: [(&str, &str); 6] = [
+    ("can", "could"),
+    ("cannot", "could not"),
+    ("may", "might"),
+    ("must", "had to"),
+    ("shall", "should"),
+    ("will", "would"),
+];
+
+/// What a verb agrees with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Subject {
+    I,
+    /// Or "you".
+    Many,
+    One,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Subject,
+    Object,
+    Owner,
+    Reflexive,
+}
+
+pub(super) const FIRST_PERSON: [&str; 4] = ["I", "me", "my", "myself"];
+pub(super) const SECOND_PERSON: [&str; 4] = ["you", "you", "your", "yourself"];
+
+impl Pronoun {
+    /// One for each [`Role`].
+    pub(super) fn forms(self) -> [&'static str; 4] {
+        match self {
+            Self::It => ["it", "it", "its", "itself"],
+            Self::He => ["he", "him", "his", "himself"],
+            Self::She => ["she", "her", "her", "herself"],
+            Self::They => ["they", "them", "their", "themselves"],
+        }
+    }
+}
+
+fn is_vowel(letter: char) -> bool {
+    "aeiou".contains(letter)
+}
+
+fn takes_es(stem: &str) -> bool {
+    ["ss", "sh", "ch", "x", "zz"].iter().any(|end| stem.ends_with(end))
+        || ["go", "do", "undo", "echo"].contains(&stem)
+}
+
+/// What stands before a final y that follows a consonant.
+fn before_y(verb: &str) -> Option<&str> {
+    verb.strip_suffix('y').filter(|stem| !stem.ends_with(is_vowel))
+}
+
+/// The plain form of a verb in the present, and the subject that it is written for.
+pub(super) fn analyse(written: &str) -> (String, Subject) {
+    let stem = written.strip_suffix('s').filter(|stem| !stem.ends_with(['s', 'u']));
+    let plain = match (written, stem) {
+        ("am" | "are" | "be", _) => return ("be".to_owned(), Subject::Many),
+        (_, None) => return (written.to_owned(), Subject::Many),
+        ("is", _) => "be".to_owned(),
+        ("has", _) => "have".to_owned(),
+        (_, Some(stem)) => match (stem.strip_suffix("ie"), stem.strip_suffix('e')) {
+            (Some(start), _) if start.len() > 1 && start != "unt" => format!("{start}y"),
+            (_, Some(start)) if takes_es(start) && start != "ach" => start.to_owned(),
+            _ => stem.to_owned(),
+        },
+    };
+    (plain, Subject::One)
+}
+
+pub(super) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
+    let modal = MODAL.iter().find(|(present, _)| *present == verb);
+    let fixed = match (verb, tense, subject, modal) {
+        (_, Tense::Past, _, Some((_, past))) => past,
+        ("be", Tense::Past, Subject::Many, _) => "were",
+        ("be", Tense::Past, ..) => "was",
+        ("be", _, Subject::I, _) => "am",
+        ("be", _, Subject::Many, _) => "are",
+        ("be", ..) => "is",
+        (_, Tense::Past, ..) => return past(verb),
+        ("have", _, Subject::One, _) => "has",
+        (_, _, Subject::One, None) => {
+            let ending = if takes_es(verb) || verb.ends_with('s') { "es" } else { "s" };
+            return before_y(verb).map_or(format!("{verb}{ending}"), |stem| format!("{stem}ies"));
+        }
+        _ => verb,
+    };
+    fixed.to_owned()
+}
+
+fn past(verb: &str) -> String {
+    if let Some(past) = IRREGULAR.split(',').find_map(|pair| pair.strip_prefix(verb)?.strip_prefix(' ')) {
+        return past.to_owned();
+    }
+    let from_vowel: Vec<char> =
+        verb.replace("qu", "q").chars().skip_while(|&letter| !is_vowel(letter)).collect();
+    match (before_y(verb), &from_vowel[..]) {
+        (Some(stem), _) => format!("{stem}ied"),
+        _ if verb.ends_with('e') => format!("{verb}d"),
+        (_, &[_, last]) if !is_vowel(last) && !"wxy".contains(last) => format!("{verb}{last}ed"),
+        _ => format!("{verb}ed"),
+    }
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

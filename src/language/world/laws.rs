@@ -1,0 +1,235 @@
+//! What each built-in action needs, and what it does.
+
+use std::sync::Arc;
+
+use super::{Command, Flame, Item, ItemId, Latch, Nature, Noun, Place, Relation, Stage, Verb, Verdict};
+use crate::language::{Effect, Formula};
+
+/// Something that stops an action while its test holds, with a template for the reason.
+pub(super) struct Bar {
+    pub(super) test: Formula,
+    pub(super) verdict: Verdict,
+    pub(super) reason: &'static str,
+}
+
+#[derive(Default)]
+pub(super) struct Law {
+    /// What makes an attempt pointless, whatever the author's reactions.
+    pub(super) basics: Vec<Bar>,
+    /// What a reaction can overrule.
+    pub(super) obstacles: Vec<Bar>,
+    pub(super) effects: Vec<Effect>,
+    /// A template for the words of success, if they are not just the command told as done.
+    pub(super) report: Option<&'static str>,
+}
+
+const NOT_HOLDING: &str = "{I} {are} not holding {the noun}";
+const SECOND_IS_CLOSED: &str = "{the second} {are} closed";
+
+impl Law {
+    fn pointless(mut self, test: impl Into<Formula>, reason: &'static str) -> Self {
+        self.basics.push(Bar { test: test.into(), verdict: Verdict::Failed, reason });
+        self
+    }
+
+    fn fails(mut self, test: impl Into<Formula>, reason: &'static str) -> Self {
+        self.obstacles.push(Bar { test: test.into(), verdict: Verdict::Failed, reason });
+        self
+    }
+
+    fn refused(mut self, test: impl Into<Formula>, reason: &'static str) -> Self {
+        self.obstacles.push(Bar { test: test.into(), verdict: Verdict::Refused, reason });
+        self
+    }
+
+    fn does(mut self, effects: impl IntoIterator<Item = Effect>) -> Self {
+        self.effects.extend(effects);
+        self
+    }
+
+    fn reports(self, report: &'static str) -> Self {
+        Self { report: Some(report), ..self }
+    }
+
+    /// Whether it can ever succeed here, and change something.
+    pub(super) fn is_sensible(&self) -> bool {
+        !self.effects.is_empty()
+            && self.basics.iter().chain(&self.obstacles).all(|bar| bar.test != Formula::TRUE)
+    }
+}
+
+impl Stage<'_> {
+    pub(super) fn law(&self, command: &Command) -> Law {
+        let law = Law::default();
+        let Some(Noun { item: id, .. }) = command.noun else {
+            return match command.verb {
+                Verb::Wait => law.reports("Time {passes}."),
+                _ => law,
+            };
+        };
+        let (item, second) = (&self.world[id], command.second.map(|noun| noun.item));
+        if matches!(command.verb, Verb::Examine | Verb::Read) {
+            let law = law.fails(self.room.darkness.clone(), "it {is} too dark");
+            return match command.verb {
+                Verb::Read => law.reports("There {is} nothing to read on {the noun}."),
+                _ => law.reports("{actor} {see} nothing special about {the noun}."),
+            };
+        }
+        let law = law.pointless(!self.reachable(id), "{the noun} {are} out of reach").pointless(
+            second.map_or(Formula::FALSE, |second| !self.reachable(second)),
+            "{the second} {are} out of reach",
+        );
+        let is_lockable = item.can_lock();
+        let is_switched = matches!(item.flame, Flame::Switched(_));
+        match (command.verb, second) {
+            (Verb::Take, _) => self.take(law, id, second),
+            (Verb::Drop, _) => {
+                let floor = item.moving(&Place::Room(Relation::In, self.room.name.clone()));
+                law.pointless(!item.is_held(), NOT_HOLDING)
+                    .refused(floor.is_none(), "this {is} no place for {the noun}")
+                    .does(floor)
+            }
+            (Verb::Put, Some(second)) => self.put(law, id, command.relation, second),
+            (Verb::Give, Some(second)) => {
+                let gift =
+                    item.moving(&Place::Item(Relation::Of, second)).filter(|_| item.takers.contains(&second));
+                law.pointless(!item.is_held(), NOT_HOLDING)
+                    .pointless(self.world[second].nature != Nature::Actor, "{the second} {are} not alive")
+                    .fails(gift.is_none(), "{the second} {do} not want {the noun}")
+                    .does(gift)
+            }
+            (Verb::Wear, _) => law
+                .pointless(item.is_in(|place| *place == Place::WORN), "{I} {are} wearing {the noun} already")
+                .pointless(!item.is_held(), NOT_HOLDING)
+                .fails(!item.places.contains(&Place::WORN), "{the noun} {are} not for wearing")
+                .does(item.moving(&Place::WORN)),
+            (Verb::Remove, _) => law
+                .pointless(!item.is_in(|place| *place == Place::WORN), "{I} {are} not wearing {the noun}")
+                .fails(!item.places.contains(&Place::HELD), "{the noun} {do} not come off")
+                .does(item.moving(&Place::HELD)),
+            (Verb::Open, _) => law
+                .pointless(item.is(Latch::Open), "{the noun} {are} open already")
+                .fails(item.latch.is_none(), "{the noun} {do} not open")
+                .fails(item.is(Latch::Locked), "{the noun} {are} locked")
+                .does(item.latching(Latch::Open)),
+            (Verb::Close, _) => law
+                .pointless(item.is_shut(), "{the noun} {are} closed already")
+                .fails(item.latch.is_none(), "{the noun} {do} not close")
+                .does(item.latching(Latch::Closed)),
+            (Verb::Lock | Verb::Unlock, _) if !is_lockable => law.fails(true, "{the noun} {have} no lock"),
+            (Verb::Lock, _) => {
+                let law = law
+                    .pointless(item.is(Latch::Locked), "{the noun} {are} locked already")
+                    .fails(item.is(Latch::Open), "{the noun} {are} open");
+                self.with_key(law, item, second).does(item.latching(Latch::Locked))
+            }
+            (Verb::Unlock, _) => {
+                let law = law.pointless(!item.is(Latch::Locked), "{the noun} {are} not locked");
+                self.with_key(law, item, second).does(item.latching(Latch::Closed))
+            }
+            (Verb::Light, _) => law
+                .pointless(item.is_lit(), "{the noun} {are} lit already")
+                .fails(!is_switched, "{the noun} {give} no light")
+                .does(item.lighting(true)),
+            (Verb::Extinguish, _) => law
+                .pointless(Formula::from(is_switched) & !item.is_lit(), "{the noun} {are} not lit")
+                .fails(matches!(item.flame, Flame::None), "{the noun} {give} no light")
+                .fails(!is_switched, "{the noun} {shine} on regardless")
+                .does(item.lighting(false)),
+            (Verb::Fill, Some(substance)) => self.fill(law, id, substance),
+            (Verb::Pour, _) => self.pour(law, id, second),
+            (Verb::Drink, _) => law
+                .fails(item.nature != Nature::Substance, "{the noun} {are} not a drink")
+                .refused(true, "{I} {are} not thirsty"),
+            (Verb::Talk, _) => law.reports("{the noun} {do} not answer."),
+            _ => law,
+        }
+    }
+
+    fn take(&self, law: Law, id: ItemId, from: Option<ItemId>) -> Law {
+        let (world, item) = (self.world, &self.world[id]);
+        let is_anothers = |place: &Place| match *place {
+            Place::Item(_, owner) => owner != ItemId::PLAYER && world[owner].nature == Nature::Actor,
+            _ => false,
+        };
+        law.pointless(item.is_held(), "{I} {have} {the noun} already")
+            .pointless(
+                from.map_or(Formula::FALSE, |from| !world.is_within(id, from)),
+                "{the noun} {are} not there",
+            )
+            .fails(item.nature == Nature::Substance, "{the noun} {need} something to be carried in")
+            .fails(item.nature == Nature::Actor, "{the noun} {are} not to be carried")
+            .fails(!item.places.contains(&Place::HELD), "{the noun} {are} fixed in place")
+            .fails(item.is_in(is_anothers), "someone else {has} {the noun}")
+            .does(item.moving(&Place::HELD))
+    }
+
+    fn put(&self, law: Law, id: ItemId, relation: Relation, target: ItemId) -> Law {
+        let (item, holder) = (&self.world[id], &self.world[target]);
+        let moving = item.moving(&Place::Item(relation, target));
+        let unfit = if relation == Relation::In {
+            "nothing {goes} in {the second}"
+        } else {
+            "nothing {stays} on {the second}"
+        };
+        law.pointless(!item.is_held(), NOT_HOLDING)
+            .fails(
+                Formula::from(id == target) | self.world.is_within(target, id),
+                "nothing {goes} inside itself",
+            )
+            .fails(!holder.holds.contains(&relation), unfit)
+            .fails(Formula::from(relation == Relation::In) & holder.is_shut(), SECOND_IS_CLOSED)
+            .refused(moving.is_none(), "that {is} no place for {the noun}")
+            .does(moving)
+    }
+
+    fn with_key(&self, law: Law, item: &Item, offered: Option<ItemId>) -> Law {
+        let has_key = item.key.map_or(Formula::FALSE, |key| self.is_carried(key));
+        let unheld = if offered.is_some() {
+            "{I} {are} not holding {the second}"
+        } else {
+            "{I} {carry} no key that {fits}"
+        };
+        law.fails(offered.is_some() && offered != item.key, "{the second} {do} not fit")
+            .fails(!has_key, unheld)
+    }
+
+    fn fill(&self, law: Law, id: ItemId, substance: ItemId) -> Law {
+        let vessel = &self.world[id];
+        let sources =
+            self.holders(substance).filter(|(source, _)| self.world[*source].source_of.contains(&substance));
+        let has_source = Formula::any_of(sources.map(|(source, flows)| flows & self.at_hand(source)));
+        law.pointless(Formula::from(vessel.contents.is_some()) & !vessel.is_empty(), "{the noun} {are} full")
+            .fails(!vessel.vessel_for.contains(&substance), "{the noun} {do} not hold {the second}")
+            .fails(vessel.is_shut(), "{the noun} {are} closed")
+            .fails(!has_source, "there {is} not enough of {the second} here")
+            .does(vessel.filling(Some(substance)))
+    }
+
+    /// From the first vessel that the player carries it in.
+    fn pour(&self, mut law: Law, substance: ItemId, target: Option<ItemId>) -> Law {
+        let mut has_some = Formula::FALSE;
+        for (id, holds) in self.holders(substance).filter(|&(id, _)| Some(id) != target) {
+            let (Some(Effect::Set(contents, empty)), is_carried) =
+                (self.world[id].filling(None), self.is_carried(id))
+            else {
+                continue;
+            };
+            let is_first = holds.clone() & is_carried.clone() & !has_some.clone();
+            let value = is_first.choose((*empty).clone(), Formula::Number(contents.clone()));
+            law.effects.push(Effect::Set(contents, Arc::new(value)));
+            has_some = has_some | (holds & is_carried);
+        }
+        let law = law
+            .pointless(self.world[substance].nature != Nature::Substance, "there {is} nothing to pour")
+            .pointless(!has_some, "{I} {are} not carrying any");
+        match target.map(|target| &self.world[target]).filter(|target| target.vessel_for.contains(&substance))
+        {
+            Some(vessel) => law
+                .fails(vessel.is_shut(), SECOND_IS_CLOSED)
+                .fails(!vessel.is_empty(), "{the second} {are} full")
+                .does(vessel.filling(Some(substance))),
+            None => law,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The world of rooms, things, doors and actors.
+//!
+//! All that can change about an item is a small [`Number`](super::Number), and all that an action
+//! needs is a [`Formula`] over those. A [`Stage`] turns a command into its possible outcomes. Lowering
+//! makes links of the sensible ones, and a player who types gets the same ones, and the rest too.
+
+mod command;
+mod conduct;
+mod english;
+mod item;
+mod laws;
+mod listing;
+mod outcomes;
+mod spin;
+mod stage;
+mod template;
+mod turn;
+mod whereabouts;
+
+use std::collections::BTreeMap;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Formula, Number, Property, VertexName};
+use crate::diagnostic::Origin;
+pub(crate) use command::{Command, Kind, Noun, OwnVerb, Second, Verb};
+pub(super) use conduct::{Conduct, Manner, Pattern, Reaction, Step, Trigger};
+pub(super) use item::{Flame, Latch, Pronoun};
+pub(crate) use item::{Item, ItemId, Name, Nature, Place, Relation};
+pub(crate) use listing::Shelf;
+pub(super) use outcomes::Way;
+pub(crate) use outcomes::{Case, Verdict};
+pub(crate) use spin::{Person, Spin, Tense};
+pub(crate) use stage::{Room, Stage};
+pub(super) use template::{Opening, Slip};
+pub(super) use whereabouts::{in_room, localise};
+
+#[derive(Debug, Default)]
+pub(crate) struct World {
+    pub(super) spin: Spin,
+    pub(super) rooms: IndexSet<VertexName>,
+    /// The player comes first. Empty in a game with no world.
+    pub(super) items: IndexMap<Property, Item>,
+    pub(super) verbs: IndexMap<Property, OwnVerb>,
+    /// Further words for verbs, and further names for them in level files.
+    pub(super) synonyms: Vec<(String, Verb)>,
+    pub(super) aliases: BTreeMap<Property, Verb>,
+    /// For each item. These are lowered last, since they can use all the rest of the glossary.
+    pub(super) conducts: Vec<Conduct>,
+}
+
+impl World {
+    pub(crate) fn exists(&self) -> bool {
+        !self.items.is_empty()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.items.len()).map(ItemId)
+    }
+
+    pub(crate) fn id(&self, name: &Property) -> Option<ItemId> {
+        self.items.get_index_of(name).map(ItemId)
+    }
+
+    /// The item whose declaration holds a place in a file.
+    pub(crate) fn declaring(&self, origin: &Origin) -> Option<&Item> {
+        let holds = |item: &&Item| {
+            item.origin.source.name() == origin.source.name() && item.extent.contains(&origin.span.start)
+        };
+        self.items.values().find(holds)
+    }
+
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = &VertexName> {
+        self.rooms.iter()
+    }
+
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &Number> {
+        self.items.values().flat_map(Item::numbers)
+    }
+
+    /// An item under each of its names, with the test for the player's taking it to be that.
+    pub(crate) fn guises(&self, item: ItemId) -> impl Iterator<Item = (Noun, Formula)> {
+        let beliefs = &self.conducts[item.0].beliefs;
+        (0..=beliefs.len()).map(move |guise| {
+            let no_earlier = !Formula::any_of(beliefs[..guise].iter().cloned());
+            (Noun { item, guise }, no_earlier & beliefs.get(guise).cloned().unwrap_or(Formula::TRUE))
+        })
+    }
+
+    pub(crate) fn name(&self, noun: Noun) -> &Name {
+        &self[noun.item].names[noun.guise]
+    }
+
+    /// As a level file has it, without the parentheses.
+    pub(super) fn spell_place(&self, place: &Place) -> String {
+        match place {
+            Place::Nowhere => "nowhere".to_owned(),
+            Place::Room(relation, room) => format!("{} {room}", relation.word()),
+            Place::Item(relation, item) => format!("{} {}", relation.word(), self[*item].id),
+        }
+    }
+
+    /// Under its real name.
+    pub(crate) fn noun(&self, item: ItemId) -> Noun {
+        Noun { item, guise: self[item].names.len() - 1 }
+    }
+}
+
+impl std::ops::Index<ItemId> for World {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.items[id.0]
+    }
+}

@@ -1,0 +1,220 @@
+//! How a command can turn out.
+//!
+//! The first of these that applies decides: a reaction to many verbs, what makes the attempt pointless,
+//! a reaction to its own verb, an obstacle, and then success.
+
+use super::laws::{Bar, Law};
+use super::{Command, Kind, Latch, Manner, Opening, Reaction, Stage, Verb};
+use crate::diagnostic::Origin;
+use crate::language::{Action, Formula, Message};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Done,
+    /// The player tried, and that took a turn.
+    Failed,
+    /// The player did not try.
+    Refused,
+}
+
+pub(crate) struct Case {
+    /// Given that the player can name the nouns. Exactly one case of a command holds.
+    pub(crate) when: Formula,
+    /// What else must hold for a page to offer it.
+    pub(in crate::language) offered: Formula,
+    pub(crate) verdict: Verdict,
+    /// With the actors' steps, if it takes a turn.
+    pub(crate) action: Action,
+    /// The author's line that it comes from.
+    pub(in crate::language) line: Option<Origin>,
+}
+
+/// One way for a command to succeed.
+#[derive(Clone)]
+pub(in crate::language) struct Way {
+    pub(in crate::language) when: Formula,
+    pub(in crate::language) action: Action,
+    pub(in crate::language) line: Option<Origin>,
+}
+
+struct Trial<'a> {
+    stage: &'a Stage<'a>,
+    command: &'a Command,
+    /// That no case so far holds.
+    open: Formula,
+    cases: Vec<Case>,
+}
+
+impl Stage<'_> {
+    /// For going, a room's own links are not among these: they are on its page.
+    pub(crate) fn cases(&self, command: &Command) -> Vec<Case> {
+        self.cases_with(command, Vec::new())
+    }
+
+    /// For a verb whose nouns the player cannot name: the reactions that sweep it up even so.
+    pub(crate) fn fumbles(&self, verb: Verb) -> Vec<Case> {
+        let command = &Command::new(verb, None, None);
+        let mut trial = Trial { stage: self, command, open: Formula::TRUE, cases: Vec::new() };
+        let sweeping = self
+            .reactions
+            .iter()
+            .filter(|reaction| reaction.pattern().is_none() && reaction.manner != Manner::After);
+        sweeping
+            .filter(|reaction| reaction.fits(self.world, command))
+            .for_each(|reaction| trial.react(reaction, Formula::FALSE));
+        trial.cases
+    }
+
+    /// `exits` are the room's own links in the command's direction, of which the first that holds counts.
+    pub(in crate::language) fn cases_with(&self, command: &Command, exits: Vec<Way>) -> Vec<Case> {
+        let (law, mut trial) =
+            (self.law(command), Trial { stage: self, command, open: Formula::TRUE, cases: Vec::new() });
+        let fitting: Vec<&Reaction> = self.reactions.iter().filter(|r| r.fits(self.world, command)).collect();
+        let of = |manner: Manner| fitting.iter().copied().filter(move |reaction| reaction.manner == manner);
+        let replies = of(Manner::Reply).map(|reply| Way {
+            when: reply.when.clone(),
+            action: reply.action.clone(),
+            line: Some(reply.origin.clone()),
+        });
+        let doors = self.doors(command);
+        let ways: Vec<Way> =
+            exits.into_iter().chain(doors.iter().map(|(way, _)| way.clone())).chain(replies).collect();
+        let is_sensible = law.is_sensible() || (command.verb == Verb::Wait && self.world.has_walkers());
+        let has_use = Formula::from(is_sensible || !doors.is_empty())
+            | Formula::any_of(ways.iter().map(|way| way.when.clone()));
+        let would_work =
+            !Formula::any_of(law.basics.iter().chain(&law.obstacles).map(|bar| bar.test.clone()));
+
+        let stoppers =
+            fitting.iter().filter(|reaction| !matches!(reaction.manner, Manner::Reply | Manner::After));
+        let (own, sweeping): (Vec<&Reaction>, Vec<&Reaction>) =
+            stoppers.partition(|reaction| reaction.pattern().is_some());
+        for reaction in sweeping {
+            trial.react(reaction, has_use.clone() & would_work.clone());
+        }
+        law.basics.iter().for_each(|bar| trial.bar(bar));
+        own.into_iter().for_each(|reaction| trial.react(reaction, has_use.clone()));
+        law.obstacles.iter().for_each(|bar| trial.bar(bar));
+        let afters: Vec<&Reaction> = of(Manner::After).collect();
+        for way in ways {
+            trial.succeed(way, Formula::TRUE, &afters, None);
+        }
+        for (_, shut) in doors {
+            shut.into_iter().for_each(|way| trial.add(way, Verdict::Failed, Formula::TRUE));
+        }
+        if command.verb == Verb::Go {
+            trial.bar(&Bar { test: Formula::TRUE, verdict: Verdict::Refused, reason: "there {is} no way" });
+        }
+        let action = Action { effects: law.effects.clone(), ..Action::nothing(self.origin(command)) };
+        trial.succeed(
+            Way { when: Formula::TRUE, action, line: None },
+            is_sensible.into(),
+            &afters,
+            Some(&law),
+        );
+        trial.cases
+    }
+
+    /// Where the author wrote what a command is about.
+    pub(in crate::language) fn origin(&self, command: &Command) -> Origin {
+        command.noun.map_or(&self.room.origin, |noun| &self.world[noun.item].origin).clone()
+    }
+
+    /// For each door in a command's direction: the way through, and the failures while it is shut.
+    fn doors(&self, command: &Command) -> Vec<(Way, Vec<Way>)> {
+        let leading = self.doors.iter().filter_map(|&id| {
+            let (way, beyond) = self.world[id].way_from(&self.room.name)?;
+            (command.direction == Some(way)).then_some((id, &self.world[id], beyond))
+        });
+        let ways = leading.map(|(id, door, beyond)| {
+            let (known, stay) =
+                (self.localise(&self.world.conducts[id.0].known), Action::nothing(door.origin.clone()));
+            let shut = self.world.guises(id).map(|(noun, is_believed)| {
+                let about = Command { noun: Some(noun), ..*command };
+                let words = self.world.tell("{actor} {find} {the noun} closed.", &about, Opening::Sentence);
+                let action = Action { message: Some(Message::of(words)), ..stay.clone() };
+                Way { when: known.clone() & self.localise(&is_believed), action, line: None }
+            });
+            let action = Action { target: Some(beyond.clone()), ..stay.clone() };
+            (Way { when: known.clone() & door.is(Latch::Open), action, line: None }, shut.collect())
+        });
+        ways.collect()
+    }
+
+    /// Whether anything but the room's own links has a say in going this way.
+    pub(in crate::language) fn concerns(&self, command: &Command) -> bool {
+        !self.doors(command).is_empty()
+            || self.reactions.iter().any(|reaction| reaction.fits(self.world, command))
+    }
+}
+
+impl Trial<'_> {
+    fn add(&mut self, Way { when, mut action, line }: Way, verdict: Verdict, offered: Formula) {
+        let applies = self.open.clone() & when.clone();
+        if applies.is_never() {
+            return;
+        }
+        self.open = self.open.clone() & !when;
+        let world = self.stage.world;
+        let is_free = world.kind(self.command.verb) == Kind::Sense && !action.changes_something();
+        if verdict != Verdict::Refused && !is_free {
+            action = world.with_turn(action, &self.stage.room.name);
+        }
+        self.cases.push(Case { when: applies, offered, verdict, action, line });
+    }
+
+    fn react(&mut self, reaction: &Reaction, is_sensible: Formula) {
+        let verdict = match reaction.manner {
+            Manner::Refuse => Verdict::Refused,
+            Manner::Prevent => Verdict::Failed,
+            _ => Verdict::Done,
+        };
+        let (action, line) = (reaction.action.clone(), Some(reaction.origin.clone()));
+        let offered = Formula::from(reaction.calls_for(self.command)) | is_sensible;
+        self.add(Way { when: reaction.when.clone(), action, line }, verdict, offered);
+    }
+
+    /// `template` has `DEED` where the command belongs.
+    fn message(&self, template: &str, deed: impl FnOnce(String) -> String) -> Message {
+        let world = self.stage.world;
+        let deed = deed(world.spell(self.command, "{the noun}", "{the second}"));
+        Message::of(world.tell(&template.replace("DEED", &deed), self.command, Opening::Sentence))
+    }
+
+    fn bar(&mut self, bar: &Bar) {
+        if bar.test.is_never() || self.open.is_never() {
+            return;
+        }
+        let start = if bar.verdict == Verdict::Refused { "{decide} not to" } else { "{cannot}" };
+        let message = self.message(&format!("{{actor}} {start} DEED: {}.", bar.reason), |deed| deed);
+        let action = Action { message: Some(message), ..Action::nothing(self.stage.origin(self.command)) };
+        self.add(Way { when: bar.test.clone(), action, line: None }, bar.verdict, Formula::FALSE);
+    }
+
+    /// With a `law`, its report stands in where the author has no words.
+    fn succeed(&mut self, way: Way, offered: Formula, afters: &[&Reaction], law: Option<&Law>) {
+        if self.open.is_never() {
+            return;
+        }
+        let report = law.filter(|_| !matches!(self.command.verb, Verb::Look | Verb::Inventory)).map(|law| {
+            let usual = if law.effects.is_empty() {
+                "{actor} DEED, but nothing {comes} of it."
+            } else {
+                "{actor} DEED."
+            };
+            self.message(law.report.unwrap_or(usual), |deed| {
+                let (verb, rest) = deed.split_at(deed.find(' ').unwrap_or(deed.len()));
+                format!("{{{verb}}}{rest}")
+            })
+        });
+        let reported =
+            |action: Action| Action { message: action.message.clone().or(report.clone()), ..action };
+        for after in afters {
+            let action = reported(way.action.clone().along_with(&after.action));
+            let both =
+                Way { when: way.when.clone() & after.when.clone(), action, line: Some(after.origin.clone()) };
+            self.add(both, Verdict::Done, Formula::from(after.calls_for(self.command)) | offered.clone());
+        }
+        self.add(Way { action: reported(way.action), ..way }, Verdict::Done, offered);
+    }
+}

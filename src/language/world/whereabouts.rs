@@ -1,0 +1,187 @@
+//! Tests of where items are and how they stand, and the effects that change that.
+
+use std::sync::Arc;
+
+use super::{Flame, Item, ItemId, Latch, Nature, Place, Relation, World};
+use crate::language::formula::Operator;
+use crate::language::{Effect, Formula, Number, Property, VertexName};
+
+/// What must get through the items round another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Through {
+    Anything,
+    Sight,
+    Touch,
+}
+
+/// Stands for "the player is in this room" until [`localise`] knows. No author can spell its name.
+pub(in crate::language) fn in_room(room: &VertexName) -> Formula {
+    Formula::Held(Property::new(&format!("({room}")))
+}
+
+pub(in crate::language) fn localise(formula: &Formula, vertex: &VertexName) -> Formula {
+    formula.replacing(&|read| {
+        let Formula::Held(name) = read else { return None };
+        Some((name.as_str().strip_prefix('(')? == vertex.as_str()).into())
+    })
+}
+
+fn is(number: Option<&Number>, value: usize) -> Formula {
+    let Some(number) = number.filter(|number| value as i64 <= number.high) else { return Formula::FALSE };
+    Formula::Apply(Operator::Equal, vec![Formula::Number(number.clone()), Formula::Constant(value as i64)])
+}
+
+fn set(number: Option<&Number>, value: usize) -> Option<Effect> {
+    Some(Effect::Set(number?.clone(), Arc::new(Formula::Constant(value as i64))))
+}
+
+impl Item {
+    /// Whether it is in the place with this position among its own.
+    pub(crate) fn is_at(&self, place: usize) -> Formula {
+        if self.nature == Nature::Door { Formula::TRUE } else { is(self.position.as_ref(), place) }
+    }
+
+    pub(in crate::language) fn is_in(&self, is_wanted: impl Fn(&Place) -> bool) -> Formula {
+        let wanted = self.places.iter().enumerate().filter(|(_, place)| is_wanted(place));
+        Formula::any_of(wanted.map(|(at, _)| self.is_at(at)))
+    }
+
+    /// In the player's own hands, or worn.
+    pub(super) fn is_held(&self) -> Formula {
+        self.is_in(|place| matches!(place, Place::Item(_, ItemId::PLAYER)))
+    }
+
+    pub(in crate::language) fn is(&self, latch: Latch) -> Formula {
+        is(self.latch.as_ref(), latch as usize)
+    }
+
+    pub(in crate::language) fn is_shut(&self) -> Formula {
+        Formula::from(self.latch.is_some()) & !self.is(Latch::Open)
+    }
+
+    pub(in crate::language) fn is_lit(&self) -> Formula {
+        match &self.flame {
+            Flame::None => Formula::FALSE,
+            Flame::Steady => Formula::TRUE,
+            Flame::Switched(number) => is(Some(number), 1),
+        }
+    }
+
+    pub(crate) fn is_full_of(&self, substance: ItemId) -> Formula {
+        let at = self.vessel_for.iter().position(|&known| known == substance);
+        at.map_or(Formula::FALSE, |at| is(self.contents.as_ref(), at + 1))
+    }
+
+    pub(super) fn is_empty(&self) -> Formula {
+        is(self.contents.as_ref(), 0)
+    }
+
+    /// Each of these gives `None` for what cannot be so.
+    pub(in crate::language) fn latching(&self, latch: Latch) -> Option<Effect> {
+        set(self.latch.as_ref().filter(|_| latch != Latch::Locked || self.can_lock()), latch as usize)
+    }
+
+    pub(in crate::language) fn lighting(&self, is_lit: bool) -> Option<Effect> {
+        let Flame::Switched(number) = &self.flame else { return None };
+        set(Some(number), is_lit.into())
+    }
+
+    /// With no substance, emptying.
+    pub(in crate::language) fn filling(&self, substance: Option<ItemId>) -> Option<Effect> {
+        let position = |substance: ItemId| self.vessel_for.iter().position(|&known| known == substance);
+        set(self.contents.as_ref(), substance.map_or(Some(0), |substance| Some(position(substance)? + 1))?)
+    }
+
+    pub(super) fn moving(&self, to: &Place) -> Option<Effect> {
+        set(self.position.as_ref(), self.places.iter().position(|place| place == to)?)
+    }
+}
+
+impl World {
+    /// Whether `item`, or something that it is in or on, has a place that `judge` passes.
+    /// `judge` gives `None` to look further out.
+    pub(super) fn is_under(
+        &self,
+        item: ItemId,
+        through: Through,
+        judge: &dyn Fn(&Place) -> Option<Formula>,
+    ) -> Formula {
+        self.climb(&mut vec![item], through, judge)
+    }
+
+    /// Two items may each have a place in the other, but no state has both, so `path` never repeats.
+    fn climb(
+        &self,
+        path: &mut Vec<ItemId>,
+        through: Through,
+        judge: &dyn Fn(&Place) -> Option<Formula>,
+    ) -> Formula {
+        let item = &self[path[path.len() - 1]];
+        let mut outward = |place: &Place| match (judge(place), place) {
+            (Some(verdict), _) => verdict,
+            (None, &Place::Item(relation, parent)) if !path.contains(&parent) => {
+                path.push(parent);
+                let beyond = self.climb(path, through, judge);
+                path.pop();
+                let is_barrier = relation == Relation::In
+                    && (through == Through::Touch
+                        || (through == Through::Sight && !self[parent].is_transparent));
+                !(Formula::from(is_barrier) & self[parent].is_shut()) & beyond
+            }
+            (None, _) => Formula::FALSE,
+        };
+        let ways = item.places.iter().enumerate().map(|(at, place)| (at, outward(place)));
+        Formula::any_of(ways.filter(|(_, way)| !way.is_never()).map(|(at, way)| item.is_at(at) & way))
+    }
+
+    pub(in crate::language) fn is_within(&self, item: ItemId, outer: ItemId) -> Formula {
+        let judge = |place: &Place| matches!(*place, Place::Item(_, parent) if parent == outer);
+        self.is_under(item, Through::Anything, &|place| judge(place).then_some(Formula::TRUE))
+    }
+
+    /// Whether it is in the player's room or on the player, seen or not.
+    pub(in crate::language) fn is_here(&self, item: ItemId) -> Formula {
+        self.is_under(item, Through::Anything, &|place| match place {
+            Place::Room(_, room) => Some(in_room(room)),
+            Place::Item(_, ItemId::PLAYER) => Some(Formula::TRUE),
+            _ => None,
+        })
+    }
+
+    pub(in crate::language) fn is_in_room(&self, item: ItemId, room: &VertexName) -> Formula {
+        self.is_under(item, Through::Anything, &|place| match place {
+            Place::Room(_, there) => Some((there == room).into()),
+            Place::Item(_, ItemId::PLAYER) => Some(in_room(room)),
+            _ => None,
+        })
+    }
+
+    /// A move that would put an item inside itself does nothing.
+    pub(in crate::language) fn moving(&self, item: ItemId, to: &Place) -> Option<Effect> {
+        let (Effect::Set(number, value), &Place::Item(_, parent)) = (self[item].moving(to)?, to) else {
+            return self[item].moving(to);
+        };
+        let value = self.is_within(parent, item).choose(Formula::Number(number.clone()), (*value).clone());
+        Some(Effect::Set(number, Arc::new(value)))
+    }
+
+    /// The chains of items that `item` can lie at the end of. `None` if they are more or longer than `most`.
+    pub(in crate::language) fn count_nestings(
+        &self,
+        path: &mut Vec<ItemId>,
+        most: (usize, usize),
+    ) -> Option<usize> {
+        let mut count = 1;
+        for place in &self[path[path.len() - 1]].places {
+            if let Place::Item(_, parent) = *place
+                && !path.contains(&parent)
+            {
+                path.push(parent);
+                count += (path.len() <= most.1).then(|| self.count_nestings(path, most))??;
+                path.pop();
+                (count <= most.0).then_some(())?;
+            }
+        }
+        Some(count)
+    }
+}

@@ -1,0 +1,52 @@
+//! Finds the links that a player means by a number or by some words.
+
+use super::view::{Link, View};
+use super::words::{Words, direction, without_articles, words};
+use crate::diagnostic::plain_text;
+
+impl Link<'_> {
+    /// Those of the link itself, and then of its whole line.
+    fn spellings(&self) -> [Words; 2] {
+        let line = format!("{}{}{}", self.text.prefix, self.label, self.text.suffix);
+        [&self.label, &line].map(|html| words(&plain_text(html)))
+    }
+}
+
+impl View<'_> {
+    fn positions(&self, fits: impl Fn(&Link<'_>) -> bool) -> Vec<usize> {
+        (0..self.links.len()).filter(|&at| fits(&self.links[at])).collect()
+    }
+
+    /// The links with just these words. Those beside items are left to the parser.
+    pub(super) fn named(&self, typed: &[String]) -> Vec<usize> {
+        let (bare, way) =
+            (without_articles(typed), direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(typed)));
+        let exact =
+            self.positions(|link| !link.is_command() && link.spellings().iter().any(|own| own == typed));
+        if !exact.is_empty() {
+            return exact;
+        }
+        self.positions(|link| match link.direction {
+            Some(own) => way == Some(own),
+            None => {
+                !link.is_command()
+                    && !bare.is_empty()
+                    && link.spellings().iter().any(|own| without_articles(own) == bare)
+            }
+        })
+    }
+
+    /// The links that have all these words, among others.
+    pub(super) fn resembling(&self, typed: &[String]) -> Vec<usize> {
+        let bare = without_articles(typed);
+        self.positions(|link| {
+            !link.is_command()
+                && !bare.is_empty()
+                && bare.iter().all(|word| link.spellings()[1].contains(word))
+        })
+    }
+
+    pub(super) fn has_word(&self, word: &str) -> bool {
+        self.links.iter().any(|link| link.spellings()[1].iter().any(|own| own == word))
+    }
+}

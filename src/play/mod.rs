@@ -1,0 +1,16 @@
+//! Plays a game one state at a time, from typed lines. Knows nothing of exploring, pages or terminals.
+//!
+//! All that it says is HTML.
+
+mod choosing;
+mod parser;
+mod saved;
+mod session;
+mod situation;
+mod telling;
+mod tree;
+mod turn;
+mod view;
+mod words;
+
+pub(crate) use session::{GAME_OVER, Reply, Session};

@@ -1,0 +1,134 @@
+//! Saved games. They name all that they hold, so they outlast most edits.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::situation::Situation;
+use crate::diagnostic::{Code, Diagnostic, Result, Source, listed};
+use crate::language::world::Noun;
+use crate::language::{Game, Property, VertexName};
+use crate::project::read_limited;
+use crate::site::replace_file;
+
+const FORMAT: u32 = 1;
+const FOLDER: &str = "saves";
+const LONGEST_NAME: usize = 60;
+
+/// The names of these fields are those of the file.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    advgen_save: u32,
+    vertex: String,
+    properties: BTreeSet<String>,
+    /// Those that are not at their start.
+    numbers: BTreeMap<String, String>,
+    /// The items that the player has seen, each with the names that it went by.
+    seen: BTreeMap<String, BTreeSet<String>>,
+}
+
+pub(super) struct Slot {
+    path: PathBuf,
+    /// As messages show it.
+    pub(super) name: String,
+}
+
+impl Slot {
+    pub(super) fn new(project: &Path, name: &str) -> Result<Self> {
+        let name = name.trim().trim_end_matches(".json");
+        let name = Property::new(if name.is_empty() { "game" } else { name });
+        if name.as_str().len() > LONGEST_NAME
+            || !name.as_str().chars().all(|c| c.is_alphanumeric() || " -_".contains(c))
+        {
+            return Err(Diagnostic::error(
+                Code::SavedGame,
+                format!("a saved game cannot be called `{name}`"),
+            )
+            .hint("use a short name of letters, digits, spaces and hyphens"));
+        }
+        let name = format!("{FOLDER}/{name}.json");
+        Ok(Self { path: project.join(&name), name })
+    }
+
+    pub(super) fn save(&self, game: &Game, situation: &Situation, seen: &[Noun]) -> Result<()> {
+        if self.path.exists() {
+            self.read().map_err(|error| error.hint("saving would lose that file; choose another name"))?;
+        }
+        let spell =
+            |(name, &value): (&Property, &i64)| Some((name.to_string(), game.number(name)?.spell(value)));
+        let mut saved = Saved {
+            advgen_save: FORMAT,
+            vertex: game.logic(situation.vertex).name.to_string(),
+            properties: situation.held.iter().map(Property::to_string).collect(),
+            numbers: situation.numbers.iter().filter_map(spell).collect(),
+            seen: BTreeMap::new(),
+        };
+        for &noun in seen {
+            let names = saved.seen.entry(game.world()[noun.item].id.to_string()).or_default();
+            names.insert(game.world().name(noun).spellings[0].clone());
+        }
+        let folder = self.path.parent().unwrap_or(&self.path);
+        std::fs::create_dir_all(folder).map_err(|error| Diagnostic::io("make", folder, &error))?;
+        replace_file(&self.path, |file| writeln!(file, "{}", serde_json::to_string_pretty(&saved)?))
+    }
+
+    fn read(&self) -> Result<Saved> {
+        let source = Source::decode(
+            &self.name,
+            &read_limited(Path::new(&self.name), std::fs::File::open(&self.path))?,
+        )?;
+        let json: serde_json::Value = serde_json::from_str(source.text()).unwrap_or_default();
+        if json["advgen_save"].as_u64().is_some_and(|format| format > FORMAT.into()) {
+            return Err(self.error("was saved by a newer advgen"));
+        }
+        serde_json::from_value(json).map_err(|_| self.error("is damaged, or is not a saved game"))
+    }
+
+    fn error(&self, what: &str) -> Diagnostic {
+        Diagnostic::error(Code::SavedGame, format!("{} {what}", self.name))
+    }
+
+    pub(super) fn restore(&self, game: &Game) -> Result<(Situation, Vec<Noun>)> {
+        if !self.path.exists() {
+            let files =
+                self.path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+            let names: BTreeSet<String> = files
+                .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned()))
+                .collect();
+            let hint = (!names.is_empty())
+                .then(|| format!("you can restore {}", listed(names.iter().map(String::as_str))));
+            return Err(self.error("does not exist").hints(hint));
+        }
+        let (saved, world) = (self.read()?, game.world());
+        let outdated = |why: String| self.error("no longer fits the game").hint(why);
+        let vertex = game.id(&VertexName::new(&saved.vertex));
+        let mut situation = Situation::at(
+            vertex.ok_or_else(|| outdated(format!("there is no vertex named `{}`", saved.vertex)))?,
+        );
+        situation.held = saved.properties.iter().map(|name| Property::new(name)).collect();
+        // A number that the game has lost can matter to nothing.
+        for (number, value) in
+            saved.numbers.iter().filter_map(|(name, value)| Some((game.number(&Property::new(name))?, value)))
+        {
+            let name = number.name.item().unwrap_or(number.name.as_str());
+            situation.set(
+                number,
+                number.value_spelt(value).ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?,
+            );
+        }
+        let mut seen = Vec::new();
+        for (item, names) in
+            saved.seen.iter().filter_map(|(id, names)| Some((world.id(&Property::new(id))?, names)))
+        {
+            seen.extend(
+                world
+                    .guises(item)
+                    .map(|(noun, _)| noun)
+                    .filter(|&noun| names.contains(&world.name(noun).spellings[0])),
+            );
+        }
+        Ok((situation, seen))
+    }
+}

@@ -1,0 +1,96 @@
+//! What the parser says when it is puzzled, and the answers to its questions.
+
+use std::collections::VecDeque;
+
+use html_escape::encode_text;
+
+use super::{Flow, Session};
+use crate::diagnostic::Result;
+use crate::language::world::{Noun, Verb};
+use crate::play::parser::{Puzzle, fits};
+use crate::play::words::{Words, direction, without_articles};
+
+/// A command that waits for the answer to a question.
+pub(super) struct Question {
+    command: Words,
+    /// Empty if the command only lacks its end.
+    options: Vec<Noun>,
+    chosen: Vec<Noun>,
+    /// The rest of its line.
+    pub(super) later: VecDeque<Words>,
+}
+
+impl Session<'_> {
+    /// The commands to go on with, unless `typed` is no answer.
+    pub(super) fn answer(
+        &self,
+        Question { mut command, options, mut chosen, mut later }: Question,
+        typed: &[String],
+    ) -> Option<(VecDeque<Words>, Vec<Noun>)> {
+        let (world, mut bare) = (self.view.game.world(), without_articles(typed));
+        if options.is_empty() {
+            let is_way = direction(typed).is_some() && command == ["go"];
+            (is_way || !(self.is_command(typed) || typed.concat().parse::<usize>().is_ok())).then_some(())?;
+            // "put the lamp in what?" may be answered "on the table".
+            command.pop_if(|_| {
+                bare.len() > 1
+                    && ["in", "into", "on", "onto", "to", "with", "from"].contains(&bare[0].as_str())
+            });
+            command.extend(bare);
+        } else {
+            bare.pop_if(|word| word == "one");
+            let numbered =
+                bare.concat().parse::<usize>().ok().and_then(|number| options.get(number.checked_sub(1)?));
+            let named: Vec<&Noun> =
+                options.iter().filter(|&&noun| !bare.is_empty() && fits(world.name(noun), &bare)).collect();
+            (numbered.is_some() || !named.is_empty()).then_some(())?;
+            chosen.extend(numbered.or(named.first().copied().filter(|_| named.len() == 1)));
+        }
+        later.push_front(command);
+        Some((later, chosen))
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        puzzle: Puzzle,
+        verb: Verb,
+        typed: Words,
+        chosen: Vec<Noun>,
+    ) -> Result<Flow> {
+        let world = self.view.game.world();
+        let name = |noun: Noun| encode_text(&world.name(noun).definite()).into_owned();
+        let is_fumble = matches!(puzzle, Puzzle::Absent(_) | Puzzle::Unknown(_) | Puzzle::NoFit(_));
+        let mut wait = |command: Words, options: Vec<Noun>| {
+            self.question =
+                Some(Question { command, options, chosen: chosen.clone(), later: VecDeque::new() })
+        };
+        let note = match puzzle {
+            Puzzle::Ambiguous(options) => {
+                let names: Vec<String> = (1..)
+                    .zip(&options)
+                    .map(|(at, &noun): (usize, _)| format!("{} ({at})", name(noun)))
+                    .collect();
+                wait(typed, options);
+                format!("Which do you mean: {}?", names.join(" or "))
+            }
+            Puzzle::Unfinished(so_far) => {
+                let note = if verb == Verb::Go {
+                    "Which way?".to_owned()
+                } else {
+                    format!("“{}” what?", so_far.join(" "))
+                };
+                wait(so_far, Vec::new());
+                note
+            }
+            Puzzle::Absent(noun) => world.remark("{the noun} {are} not in view.", Some(noun)),
+            Puzzle::Unknown(word) => format!("I do not know the word “{word}” here."),
+            Puzzle::NoFit(phrase) => format!("Nothing here is called “{}”.", phrase.join(" ")),
+            Puzzle::TooLong(start) => format!("I understood only as far as “{}”.", start.join(" ")),
+        };
+        self.puzzled(&note);
+        // Groping for what one cannot see is still an attempt.
+        let cases =
+            self.view.stage.iter().filter(|_| is_fumble).flat_map(|stage| stage.fumbles(verb)).collect();
+        self.view.attempt(cases)?.map_or(Ok(()), |turn| self.take(turn).map(drop)).map(|()| Flow::Stop)
+    }
+}

@@ -1,0 +1,134 @@
+//! Carries out one command: an order to the game, a link, or an action in the world.
+
+use html_escape::encode_text;
+
+use super::{Flow, GAME_OVER, Session};
+use crate::diagnostic::Result;
+use crate::language::Entry;
+use crate::language::world::{Command, Noun, Place, Verb, Verdict};
+use crate::play::parser::{Parser, Puzzle};
+use crate::play::telling::list;
+use crate::play::tree::tree;
+use crate::play::words::{Words, direction, without_articles};
+
+impl Session<'_> {
+    pub(super) fn with_parser<T>(
+        &self,
+        chosen: &[Noun],
+        work: impl FnOnce(&Parser<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let (stage, situation) = (self.view.stage.as_ref()?, &self.view.situation);
+        work(&Parser {
+            stage,
+            situation,
+            in_view: &self.view.nouns(),
+            remembered: &self.remembered,
+            chosen,
+            it: self.it,
+        })
+    }
+
+    pub(super) fn obey(&mut self, typed: Words, chosen: Vec<Noun>) -> Result<Flow> {
+        let (named, order) = (self.view.named(&typed), typed.join(" "));
+        if let Ok(number) = order.parse::<usize>()
+            && (named.is_empty() || (1..=self.view.links.len()).contains(&number))
+        {
+            self.last = typed;
+            return match number.checked_sub(1).and_then(|at| self.view.links.get(at)) {
+                Some(link) => self.take(self.view.follow(link)?),
+                None => Ok(self.puzzled(&format!("There is no link {number}."))),
+            };
+        }
+        match order.as_str() {
+            _ if !named.is_empty() => {}
+            "again" | "g" if self.last.is_empty() => return Ok(self.puzzled("There is nothing to repeat.")),
+            "again" | "g" => return self.obey(self.last.clone(), chosen),
+            "undo" => return self.undo(),
+            "restart" => return self.jump(self.start.clone(), Vec::new()).map(|()| Flow::Onward),
+            "quit" | "q" => {
+                self.reply.wants_to_quit = true;
+                return Ok(Flow::Stop);
+            }
+            "help" => return Ok(self.help()),
+            "links" => return Ok(self.tell(&self.view.menu(|_| true))),
+            "world tree" => {
+                return Ok(self.tell(&format!(
+                    "<pre>{}</pre>",
+                    encode_text(&tree(self.view.game, &self.view.situation))
+                )));
+            }
+            "look" | "l" if self.view.stage.is_none() => return Ok(self.tell(&self.view.page())),
+            "i" | "inventory" if self.view.stage.is_none() => {
+                return Ok(self.puzzled("This is not a room, and lists no items."));
+            }
+            _ => {}
+        }
+        self.last.clone_from(&typed);
+        let parsed = self.with_parser(&chosen, |parser| parser.parse(&typed)).filter(|_| named.is_empty());
+        let like = if named.is_empty() { self.view.resembling(&typed) } else { named };
+        match parsed {
+            Some(Ok(command)) => self.perform(command),
+            Some(Err((puzzle, verb))) if like.is_empty() || matches!(puzzle, Puzzle::Ambiguous(_)) => {
+                self.ask(puzzle, verb, typed, chosen)
+            }
+            None if direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(&typed)).is_some()
+                && like.is_empty()
+                && !self.view.links.is_empty() =>
+            {
+                self.note("No link leads that way.");
+                Ok(Flow::Stop)
+            }
+            _ => self.choose(&like, &typed),
+        }
+    }
+
+    /// `links` are the positions of those that fit `typed`.
+    pub(super) fn choose(&mut self, links: &[usize], typed: &[String]) -> Result<Flow> {
+        let option = |&at: &usize| format!("{} ({})", self.view.links[at].label, at + 1);
+        let is_known = |word: &String| self.view.has_word(word);
+        let note = match (links, without_articles(typed).iter().find(|word| !is_known(word))) {
+            ([only], _) => return self.take(self.view.follow(&self.view.links[*only])?),
+            ([_, ..], _) => format!(
+                "Which do you mean: {}? Type its number.",
+                links.iter().map(option).collect::<Vec<_>>().join(" or ")
+            ),
+            _ if self.view.links.is_empty() && self.view.stage.is_none() => GAME_OVER.to_owned(),
+            (_, Some(word)) => format!("I do not know the word “{word}” here."),
+            (_, None) if self.view.stage.is_some() => "Start with a verb, as in “examine”.".to_owned(),
+            (_, None) => "No link has all of those words.".to_owned(),
+        };
+        Ok(self.puzzled(&note))
+    }
+
+    fn perform(&mut self, command: Command) -> Result<Flow> {
+        self.it = command.noun.map(|noun| noun.item).or(self.it);
+        if let Some(link) = self
+            .view
+            .links
+            .iter()
+            .find(|link| link.direction.is_some() && link.direction == command.direction)
+        {
+            return self.take(self.view.follow(link)?);
+        }
+        let cases = self.view.stage.as_ref().map(|stage| stage.cases(&command)).unwrap_or_default();
+        let Some(turn) = self.view.attempt(cases)? else { return Ok(Flow::Stop) };
+        let (is_silent, is_done) =
+            (turn.message.is_none() && turn.next == self.view.situation, turn.verdict == Verdict::Done);
+        let flow = self.take(turn)?;
+        let world = self.view.game.world();
+        let is_inside = |entry: &&Entry| {
+            let item = &world[entry.item];
+            let is_under =
+                |place: &Place| matches!(*place, Place::Item(_, parent) if Some(parent) == self.it);
+            (0..item.places.len())
+                .any(|at| is_under(&item.places[at]) && self.view.situation.passes(&item.is_at(at)))
+        };
+        match command.verb {
+            Verb::Look if is_silent => _ = self.tell(&self.view.page()),
+            Verb::Inventory if is_silent => _ = self.tell(&self.view.inventory()),
+            Verb::Examine if is_done => _ = self.tell(&list(self.view.entries().filter(is_inside))),
+            _ => {}
+        }
+        Ok(flow)
+    }
+}

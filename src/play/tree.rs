@@ -1,0 +1,65 @@
+//! The item tree as it truly is, for the author.
+
+use super::situation::Situation;
+use crate::language::world::{ItemId, Nature, Place, World};
+use crate::language::{Game, State};
+
+/// As plain text, a line for each room and item.
+pub(super) fn tree(game: &Game, situation: &Situation) -> String {
+    let (world, here) = (game.world(), &game.logic(situation.vertex).name);
+    let mut tree = Tree { world, situation, text: String::new() };
+    for room in world.rooms().chain(Some(here).filter(|&here| world.rooms().all(|room| room != here))) {
+        tree.text += &format!("{room}\n");
+        tree.children(1, &|place| matches!(place, Place::Room(_, there) if there == room));
+        if room == here {
+            tree.item(1, ItemId::PLAYER, "in");
+        }
+    }
+    for door in world.ids().filter(|&item| world[item].nature == Nature::Door) {
+        let rooms = world[door]
+            .places
+            .iter()
+            .filter_map(|place| if let Place::Room(_, room) = place { Some(room.as_str()) } else { None });
+        tree.item(0, door, &format!("between {}", rooms.collect::<Vec<_>>().join(" and ")));
+    }
+    let length = tree.text.len();
+    tree.children(1, &|place| *place == Place::Nowhere);
+    if tree.text.len() > length {
+        tree.text.insert_str(length, "nowhere\n");
+    }
+    tree.text
+}
+
+struct Tree<'a> {
+    world: &'a World,
+    situation: &'a Situation,
+    text: String,
+}
+
+impl Tree<'_> {
+    fn children(&mut self, depth: usize, is_wanted: &dyn Fn(&Place) -> bool) {
+        let world = self.world;
+        for id in world.ids().filter(|&item| world[item].nature != Nature::Door) {
+            let item = &world[id];
+            match (0..item.places.len())
+                .find(|&at| self.situation.passes(&item.is_at(at)))
+                .map(|at| &item.places[at])
+            {
+                Some(place @ (Place::Room(relation, _) | Place::Item(relation, _))) if is_wanted(place) => {
+                    self.item(depth, id, relation.word())
+                }
+                Some(place) if is_wanted(place) => self.item(depth, id, "gone"),
+                _ => {}
+            }
+        }
+    }
+
+    fn item(&mut self, depth: usize, id: ItemId, relation: &str) {
+        let item = &self.world[id];
+        let numbers = item.numbers().skip(usize::from(!item.is_walker && item.nature != Nature::Door));
+        let states: String =
+            numbers.map(|number| format!(", {}", number.spell(self.situation.value(number)))).collect();
+        self.text += &format!("{}{} [{relation}{states}]\n", "  ".repeat(depth), item.id);
+        self.children(depth + 1, &|place| matches!(*place, Place::Item(_, parent) if parent == id));
+    }
+}

@@ -1,0 +1,110 @@
+//! Random walks agree in `play` and on the built site.
+
+use fastrand::Rng;
+
+use crate::support::story::Story;
+use crate::support::worlds::random_world;
+use crate::support::{Game, Page, counts, on_one_line};
+
+fn untagged(html: &str) -> String {
+    let words: String =
+        html.split('<').map(|part| part.split_once('>').map_or(part, |(_, words)| words)).collect();
+    html_escape::decode_html_entities(&words).into_owned()
+}
+
+/// So that wrapping and the numbers of links make no difference.
+fn letters(html: &str) -> String {
+    untagged(html).chars().filter(|c| c.is_alphabetic()).collect()
+}
+
+/// Types the words of each link that the walk clicks, so in a room it is the parser that plays.
+/// Gives the number of steps.
+fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> usize {
+    let (mut pages, mut messages, mut lines) = (vec![game.play()], Vec::new(), Vec::new());
+    for _ in 0..steps {
+        let page = pages.last().unwrap();
+        let labels = page.labels();
+        let is_unique = |label: &&&str| labels.iter().filter(|other| other == label).count() == 1;
+        let Some(label) = rng.choice(Vec::from_iter(labels.iter().filter(is_unique))) else { break };
+        let next = page.click(label);
+        lines.push(untagged(label));
+        messages.push(next.is_message().then(|| {
+            next.html.split_once("\"message\">").unwrap().1.split_once("<nav").unwrap().0.to_owned()
+        }));
+        pages.push(if next.is_message() { next.onward() } else { next });
+    }
+    let typed = game.replies(&Vec::from_iter(lines.iter().map(String::as_str)));
+    for (at, (page, reply)) in pages.iter().zip(&typed).enumerate() {
+        let context = format!("{context}, after {:?}: {reply}", &lines[..at]);
+        let mut offered: Vec<&str> =
+            reply["links"].as_array().unwrap().iter().map(|link| link.as_str().unwrap()).collect();
+        let mut linked = page.labels();
+        offered.sort_unstable();
+        linked.sort_unstable();
+        assert_eq!(offered, linked, "{context}");
+        let message = at.checked_sub(1).and_then(|step| messages[step].as_deref()).unwrap_or_default();
+        assert!(letters(reply["text"].as_str().unwrap()).starts_with(&letters(message)), "{context}");
+    }
+    // Each `restore` shows the whole page, without taking a turn.
+    let looking: Vec<&str> = lines.iter().flat_map(|line| [line, "save", "restore"]).collect();
+    for (page, reply) in pages[1..].iter().zip(game.replies(&looking)[3..].iter().step_by(3)) {
+        assert_shows(page, &on_one_line(reply["text"].as_str().unwrap()), context);
+    }
+    lines.len()
+}
+
+fn assert_shows(page: &Page, text: &str, context: &str) {
+    let prose = if page.labels().is_empty() { String::new() } else { page.prose() };
+    let start = letters(page.heading()) + &letters(&prose);
+    assert!(letters(text).starts_with(&start), "{context}: {text} is not {}", page.html);
+    let in_room = page.html.split("You have</h2>").next().unwrap().matches("<li><span>").count();
+    for item in page.items().iter().take(in_room).filter(|_| page.says("You see</h2>")) {
+        assert!(text.contains(item), "{context}: no {item} in {text}");
+    }
+}
+
+#[test]
+fn in_random_worlds() {
+    for seed in 0..24 {
+        let world = random_world(seed, 0);
+        let game = Game::new(&world);
+        game.write("advgen.toml", format!("[build]\nprune = {}", seed % 4 > 0));
+        assert!(walk(&game, &mut Rng::with_seed(seed), 60, &world) > 0, "{world}");
+    }
+}
+
+#[test]
+fn in_random_stories() {
+    let mut steps = 0;
+    for seed in 0..10 {
+        let (mut rng, game) = (Rng::with_seed(seed), Game::blank());
+        game.write("advgen.toml", "[game]\nstart = \"place-0\"");
+        Story::random(&mut rng)
+            .files()
+            .iter()
+            .for_each(|(name, text)| game.write(&format!("levels/{name}"), text));
+        steps += walk(&game, &mut rng, 30, &format!("seed {seed}"));
+    }
+    assert!(steps > 100, "{steps}");
+}
+
+#[test]
+fn in_the_examples() {
+    for (name, game) in [("sample", Game::sample()), ("cloak", Game::example("cloak-of-darkness"))] {
+        (0..4).for_each(|seed| assert!(walk(&game, &mut Rng::with_seed(seed), 80, name) > 4));
+    }
+}
+
+#[test]
+fn an_edited_world_equals_a_clean_build_and_a_rewording_explores_nothing() {
+    let game = Game::new("");
+    for seed in 100..106 {
+        game.write("levels/game.adv", random_world(seed, 0));
+        game.build();
+        game.assert_equals_clean_build(&format!("seed {seed}"));
+        game.write("levels/game.adv", random_world(seed, 7));
+        let [explored, written] = counts(&game.build(), ["levels_explored", "written"]);
+        assert!(explored == 0 && written > 0, "seed {seed}");
+        game.assert_equals_clean_build(&format!("seed {seed}, reworded"));
+    }
+}
