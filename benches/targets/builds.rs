@@ -84,6 +84,23 @@ pub(crate) fn cave() {
     floor_row("Endless Cave, cold", &Workload::new(workloads::endless_cave()), 15, 2.0);
 }
 
+pub(crate) fn blocks() {
+    let workload = Workload::new(workloads::hills(255, 8));
+    floor_row("255 by 255 blocks, 8 layers, cold", &workload, 9, 2.0);
+    let picture =
+        std::fs::read_to_string(workload.root().join("site/map-hills.svg")).expect("the picture is written");
+    let level = std::fs::read_to_string(workload.root().join("levels/hills.adv")).expect("the level exists");
+    let (drawn, blocks) = (
+        picture.matches('z').count(),
+        level.split_whitespace().filter(|word| ["2", "3", "5"].contains(word)).count(),
+    );
+    let from = format!("{drawn} of {}; {:.1} MB", 3 * blocks, picture.len() as f64 / 1e6);
+    println!(
+        "| the same | faces drawn, of those turned to the eye | {:.0}% | | {from} |",
+        100.0 * drawn as f64 / (3 * blocks) as f64
+    );
+}
+
 pub(crate) fn campaign() {
     let workload = Workload::new(workloads::campaign(20));
     let cold = floor_row("campaign 20, cold", &workload, 5, 1.25);

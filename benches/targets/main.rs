@@ -12,13 +12,14 @@ mod stages;
 mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 12] = [
+const GROUPS: [(&str, fn()); 13] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
     ("publish", publishing::campaign),
     ("hub", builds::hub),
     ("shuttle", builds::shuttle),
     ("cave", builds::cave),
+    ("blocks", builds::blocks),
     ("limits", builds::limits),
     ("original", peers::original),
     ("hugo", peers::hugo),

@@ -106,6 +106,28 @@ pub(crate) fn explosion(switches: usize) -> Levels {
     vec![("panel.adv".to_owned(), vertex("panel", &switches))]
 }
 
+/// A square map of rolling hills, all of which can be walked.
+pub(crate) fn hills(size: usize, layers: usize) -> Levels {
+    let wave = |at: usize, period: usize| (at % period).min(period - at % period);
+    let top = |column: usize, row: usize| (wave(column / 5, layers) + wave(row / 7, layers)).min(layers - 1);
+    let block = |layer: usize, column: usize, row: usize| match top(column, row) {
+        top if layer > top => "0 ",
+        top if layer < top => "2 ",
+        top if top + 2 >= layers => "5 ",
+        _ => "3 ",
+    };
+    let row = |layer: usize, row: usize| {
+        (0..size).map(|column| block(layer, column, row)).chain(["\n"]).collect::<String>()
+    };
+    let layers: String = (0..layers)
+        .map(|layer| format!("(layer\n{})\n", (0..size).map(|at| row(layer, at)).collect::<String>()))
+        .collect();
+    vec![(
+        "hills.adv".to_owned(),
+        format!("(define-map (name \"Hills\") (dimensions {size} {size})\n{layers})"),
+    )]
+}
+
 /// The example of that name: 9,626 chambers of generated text.
 pub(crate) fn endless_cave() -> Levels {
     let levels = [

@@ -74,6 +74,14 @@ impl Adviser<'_> {
                 Some(format!("the way there needs `{property}`, which nothing {}s", self.verbs(property)[0]))
             }
             Fact::NeverTrue(vertex, at)
+                if self.explored.game.origins(vertex, at).authorship == Authorship::Echo =>
+            {
+                Some(format!(
+                    "the way there needs what is written at {}, which no player meets",
+                    self.explored.game.origins(vertex, at).condition
+                ))
+            }
+            Fact::NeverTrue(vertex, at)
                 if self.explored.game.logic(vertex).modifiers[at.0].link.is_none() =>
             {
                 Some(format!(
@@ -168,7 +176,11 @@ impl Adviser<'_> {
                     let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
                     match spelt.as_slice() {
                         _ if number.name.item().is_some() => {
-                            format!("; here `{}` is only ever {}", number.name, spelt.join(" or "))
+                            format!(
+                                "; here `{}` is only ever {}",
+                                number.name.item().unwrap_or_default(),
+                                spelt.join(" or ")
+                            )
                         }
                         [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
                         only => format!("; here `{}` is always {}", number.name, only[0]),
@@ -202,7 +214,7 @@ impl Adviser<'_> {
             ),
             None => (
                 "this never happens, in any room".to_owned(),
-                "its condition is never true, its items are never at hand, or another reaction always comes first",
+                "its condition is never true, its items are never at hand, the action never succeeds, or another reaction always comes first",
             ),
         };
         Advice {
@@ -292,18 +304,21 @@ impl Adviser<'_> {
         let (logic, node) = (game.logic(vertex), routes.graph.node_of(state));
         let reading = node.play.read(node.row(state));
         let held: BTreeSet<&Property> = reading.held().collect();
-        let guards = || logic.links().flat_map(|(link, _)| &logic.modifiers[link.0].guard);
+        let written = || {
+            logic.links().filter(|&(link, _)| game.origins(vertex, link).authorship != Authorship::Implied)
+        };
+        let guards = || written().flat_map(|(link, _)| &logic.modifiers[link.0].guard);
         let tested: BTreeSet<&Property> =
             guards().flat_map(Condition::reads).filter(|name| !game.is_number(name)).collect();
         let numbers = numbers_in(guards().filter_map(Condition::test)).into_iter();
         let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
-        let parts: Vec<String> =
-            (parts.iter().filter(|(_, names)| !names.is_empty()))
-                .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
-                .chain(numbers.map(|number| {
-                    format!("has `{}` at {}", number.name, number.spell(reading.value(number)))
-                }))
-                .collect();
+        let parts: Vec<String> = (parts.iter().filter(|(_, names)| !names.is_empty()))
+            .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
+            .chain(numbers.map(|number| match (number.name.item(), number.spell(reading.value(number))) {
+                (Some(item), state) => format!("finds `{item}` ({state})"),
+                (None, value) => format!("has `{}` at {value}", number.name),
+            }))
+            .collect();
         let mut hints = vec![match parts.is_empty() {
             true => "if the game ends here, list it as a `win` or a `lose` under [endings] in advgen.toml"
                 .to_owned(),
@@ -330,7 +345,8 @@ impl Adviser<'_> {
         let (mut unreached, mut unseen) = (Vec::new(), Vec::new());
         let is_outermost = |vertex: VertexId, modifier: ModifierId| {
             let parent = self.explored.game.origins(vertex, modifier).parent;
-            parent.is_none_or(|parent| self.coverage.has(vertex, Event::Applies(parent)))
+            self.explored.game.origins(vertex, modifier).authorship == Authorship::Written
+                && parent.is_none_or(|parent| self.coverage.has(vertex, Event::Applies(parent)))
         };
         for fact in &cause.consequences {
             match *fact {

@@ -150,6 +150,11 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
                     modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
                 let lacking =
                     needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
+                // What needs an item, or a door's key, is explained by nobody's seeing that.
+                let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Property::item);
+                let unseen =
+                    items.filter(|_| !unheard.is_empty()).flat_map(|item| game.world().needed_for(item));
+                let lacking = lacking.chain(unseen.filter_map(|origin| unheard.get(&origin.key()).copied()));
                 let is_own_fault = contradiction(&modifier.guard).is_some();
                 let causes = outer
                     .map(|outer| Fact::NeverTrue(vertex, outer))

@@ -166,9 +166,12 @@ pub(super) struct Deploy {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Export {
-    /// The archive to write
-    #[arg(value_name = "FILE.zip")]
+    /// The archive to write, such as game.zip
+    #[arg(value_name = "FILE")]
     pub(super) file: PathBuf,
+    /// Write only the block map with this name or id, as a binary file for game engines
+    #[arg(long, value_name = "NAME", conflicts_with = "max_files")]
+    pub(super) block_map: Option<String>,
     /// The most files that the archive may hold
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     pub(super) max_files: u64,

@@ -104,7 +104,27 @@ fn summary(
     lines.into_iter().flatten()
 }
 
+fn export_block_map(name: &str, file: &Path, printer: &Printer) -> Outcome {
+    let run = || {
+        let (report, read) = Project::find(Path::new(".")).map_err(|error| vec![error])?.read();
+        settle(report.diagnostics, read.map(|(game, _)| export::export_block_map(&game, name, file)))
+    };
+    let ((name, bytes), warnings) = match run() {
+        Ok(done) => done,
+        Err(errors) => return printer.failure(&errors),
+    };
+    printer.diagnostics(&warnings);
+    printer.result(
+        &format!("Wrote {} ({}): the block map “{name}”.", file.display(), counted(bytes, "byte")),
+        &json!({ "ok": true, "files": 1, "bytes": bytes, "name": name, "diagnostics": diagnostics_json(&warnings) }),
+    );
+    Outcome::Done
+}
+
 pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
+    if let Some(name) = &args.block_map {
+        return export_block_map(name, &args.file, printer);
+    }
     let run = || {
         let mut project = Project::find(Path::new(".")).map_err(|error| vec![error])?;
         Bars::during(|progress| {

@@ -1,6 +1,7 @@
-//! Writes a game as a zip file, packing its pages if a host would not take so many files.
+//! Writes a game as a zip file, packing its pages if a host would not take so many files, or one of its block maps.
 
 mod archive;
+mod block_map;
 
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -8,12 +9,13 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
-use crate::pipeline::Inputs;
+use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, real_path};
 use crate::render::{Book, INDEX_FILE, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
+pub(crate) use block_map::export_block_map;
 
 /// A phone fetches and reads a packed file at nearly every click.
 const LARGEST_PACKED_FILE: usize = 1_000_000;
@@ -37,6 +39,7 @@ pub(crate) fn export(
     let Compiled { explored, inputs: Inputs { look, naming, .. }, assets, .. } = game;
     let path = real_path(path);
     check_destination(&path, assets)?;
+    let assets = [assets.clone(), pictures(&explored.game, assets)?.0].concat();
     let mut book = Book::new(explored, look, naming)?;
     let page_count: u64 = book.sheets.par_iter().map(|sheet| book.count(sheet)).sum();
     let others = assets.len() as u64 + 1 + u64::from(look.uses_theme());

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::lower::{is_description, items, text};
+use super::blocks::{self, BlockMap};
+use super::lower::{ROOM_FORMS, is_description, items, text};
 use super::world::Nature;
 use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, nearest};
 use crate::syntax::{self, Form, Kind};
@@ -17,6 +18,7 @@ pub(super) enum Keyword {
     Room,
     Item(Nature),
     Verb,
+    Map,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +26,12 @@ pub(super) enum VertexKind {
     Plain,
     /// Its form has lost the word `room`.
     Room,
+    /// Of a block map, in a game with no world.
+    Square,
 }
 
 impl Keyword {
-    const ALL: [(Self, &str); 10] = [
+    const ALL: [(Self, &str); 11] = [
         (Self::Passage, "passage"),
         (Self::Number, "number"),
         (Self::Define, "define"),
@@ -38,6 +42,7 @@ impl Keyword {
         (Self::Item(Nature::Door), "door"),
         (Self::Item(Nature::Substance), "substance"),
         (Self::Verb, "verb"),
+        (Self::Map, "define-map"),
     ];
 
     pub(super) fn is_of_world(self) -> bool {
@@ -59,6 +64,7 @@ pub(crate) struct Draft {
     /// The names of vertexes that were left out for a slip.
     pub(super) broken_vertexes: Vec<Span>,
     pub(super) declarations: Vec<(Keyword, Form)>,
+    pub(super) maps: Vec<BlockMap>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// False when an error hid part of the file, and with it perhaps some names.
     pub(super) is_whole: bool,
@@ -110,8 +116,24 @@ impl Draft {
                 }
                 return self.vertexes.push((form, VertexKind::Room));
             }
+            Some(Keyword::Map) => {
+                let map = blocks::read(source, form, findings);
+                self.is_whole &= map.is_some();
+                return self.maps.extend(map);
+            }
             Some(keyword) => return self.declarations.push((keyword, form)),
             None => {}
+        }
+        if ROOM_FORMS.iter().any(|known| word.eq_ignore_ascii_case(known))
+            && !rest.get(1).is_some_and(is_described)
+        {
+            let error =
+                Diagnostic::error(Code::UnknownForm, format!("`{word}` belongs inside a room or an item"));
+            return findings.add(|| {
+                error
+                    .at(source, head.span)
+                    .hint("if it is meant for the one above, that has one `)` too many")
+            });
         }
         let is_misspelt = |meant: &&str| match *meant {
             "room" => matches!(rest[0].kind, Kind::Symbol) && rest.get(1).is_some_and(is_described),
@@ -129,7 +151,10 @@ impl Draft {
 
     /// Whether the meaning of other files may depend on it.
     pub(crate) fn is_shared(&self) -> bool {
-        !self.declarations.is_empty() || !self.is_whole || self.room_names().next().is_some()
+        !self.declarations.is_empty()
+            || !self.maps.is_empty()
+            || !self.is_whole
+            || self.room_names().next().is_some()
     }
 
     pub(super) fn room_names(&self) -> impl Iterator<Item = Origin> {
@@ -149,6 +174,13 @@ impl Draft {
             .chain(self.vertexes.iter().map(|(form, _)| form))
             .collect();
         let mut strings = Vec::new();
+        for map in &self.maps {
+            waiting.extend(map.types.values().filter_map(|kind| kind.description.1.as_ref()));
+            for form in map.landmarks.values().flat_map(|landmark| &landmark.forms) {
+                strings.extend(text(form).map(str::to_owned));
+                waiting.push(form);
+            }
+        }
         while let Some(form) = waiting.pop() {
             for run in items(form).unwrap_or_default().chunk_by(|a, b| text(a).is_some() && text(b).is_some())
             {

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
+use super::blocks::BlockMap;
 use super::keys;
 use super::level::ModifierOrigins;
 use super::prose::{Description, ModifierProse};
@@ -162,6 +163,12 @@ impl Game {
         &self.glossary.world
     }
 
+    /// Each with where it is named.
+    pub(crate) fn block_maps(&self) -> impl Iterator<Item = (&BlockMap, Origin)> {
+        let maps = self.levels.iter().flat_map(|level| &level.draft.maps);
+        maps.map(|map| (map, self.glossary.maps[&map.id].clone()))
+    }
+
     /// `None` for a vertex that is no room.
     pub(crate) fn stage(&self, id: VertexId) -> Option<Stage<'_>> {
         let home = self.homes[id.0];
@@ -242,6 +249,7 @@ impl Game {
         };
         let vertex = |written: &VertexProse<Description>| VertexProse {
             title: written.title.clone(),
+            figure: written.figure.clone(),
             description: follow(&written.description),
             modifiers: written.modifiers.iter().map(modifier).collect(),
         };

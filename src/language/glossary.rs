@@ -41,6 +41,8 @@ pub(crate) struct Glossary {
     pub(super) definitions: IndexMap<(Namespace, Property), Definition>,
     /// The links that passages give each vertex.
     pub(super) passages: BTreeMap<VertexName, Vec<Offer>>,
+    /// Where each block map is named. Of two with one id, only the first counts.
+    pub(super) maps: BTreeMap<VertexName, Origin>,
     pub(super) world: World,
     pub(super) keys: KeyUses,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -96,6 +98,22 @@ impl Glossary {
                         .on(&origin)
                         .hint(format!("the first is at {}", first.get().name))
                 }),
+            }
+        }
+        for map in &draft.maps {
+            let origin = Origin { source: draft.source.clone(), span: map.span };
+            let first = self.maps.entry(map.id.clone()).or_insert(origin.clone());
+            if first.key() != origin.key() {
+                let error = Diagnostic::error(
+                    Code::DuplicateName,
+                    format!("there is already a map with the id `{}`", map.id),
+                );
+                lowering.findings.add(|| {
+                    error
+                        .on(&origin)
+                        .hint(format!("the first is at {first}; give one of them (id another-name)"))
+                });
+                self.is_whole = false;
             }
         }
         self.diagnostics.extend(lowering.finish().1);

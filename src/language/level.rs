@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::blocks::BlockMap;
 use super::keys::KeyUses;
 use super::lower::{Lowering, Vertex};
 use super::prose::Description;
@@ -82,6 +83,12 @@ impl Level {
             |&name: &Span| Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name);
         vertexes.extend(draft.broken_vertexes.iter().map(broken));
         vertexes.sort_by_key(|vertex| vertex.spans.name.start);
+        let is_first =
+            |map: &&BlockMap| glossary.maps[&map.id].key() == (draft.source.name(), map.span.start);
+        for map in draft.maps.iter().filter(is_first) {
+            let at = vertexes.partition_point(|vertex| vertex.spans.name.start < map.span.start);
+            vertexes.splice(at..at, lowering.squares(map));
+        }
         let (vertexes, prose, spans) = vertexes.into_iter().map(|v| (v.logic, v.prose, v.spans)).collect();
         let (keys, diagnostics) = lowering.finish();
         let diagnostics = [draft.diagnostics.clone(), diagnostics].concat();

@@ -8,6 +8,7 @@
 
 mod action;
 mod algebra;
+pub(crate) mod blocks;
 mod draft;
 mod formula;
 mod game;

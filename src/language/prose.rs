@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::blocks::Figure;
 use super::formula::{Formula, State};
 use super::generator::{Fragment, Generation};
 use super::world::{ItemId, Shelf};
@@ -22,6 +23,8 @@ pub(super) enum Description {
 #[derive(Debug, Serialize)]
 pub(crate) struct VertexProse<D = Piece> {
     pub(crate) title: Option<Arc<str>>,
+    /// For a square of a block map.
+    pub(crate) figure: Option<Figure>,
     pub(crate) description: D,
     pub(crate) modifiers: Vec<ModifierProse<D>>,
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compile::{Outlook, compile, too_many_messages};
 use super::explain::explain;
+use super::pictures::{Drawn, pictures};
 use super::{BuildOptions, Inputs, Output, Report};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
@@ -23,6 +24,7 @@ struct Summary {
     pages: u64,
     warnings: Vec<Diagnostic>,
     index_page: String,
+    pictures: Vec<Drawn>,
 }
 
 type Receipt = site::Receipt<Summary>;
@@ -61,16 +63,18 @@ impl<'a> Build<'a> {
         let receipt = receipt.filter(|receipt| receipt.site == self.site_digest && !self.options.verify);
         let changed = receipt.as_ref().map(|receipt| self.site.changed_since(&receipt.folders));
         let inputs = self.inputs.digest();
-        match receipt {
-            Some(receipt) if receipt.summary.inputs == inputs && changed == Some(Vec::new()) => {
-                self.refresh_files(receipt)
-            }
-            receipt => self.refresh_pages(compiler, inputs, receipt.zip(changed)),
+        let current = receipt
+            .as_ref()
+            .filter(|receipt| receipt.summary.inputs == inputs && changed == Some(Vec::new()));
+        let kept = |drawn: &Drawn| drawn.still_in(&self.site.root, &self.output.assets);
+        match (current.and_then(|receipt| receipt.summary.pictures.iter().map(kept).collect()), receipt) {
+            (Some(pictures), Some(receipt)) => self.refresh_files(receipt, pictures),
+            (_, receipt) => self.refresh_pages(compiler, inputs, receipt.zip(changed)),
         }
     }
 
     /// The game and its pages are as the receipt says; only other files can differ.
-    fn refresh_files(&mut self, mut receipt: Receipt) -> Result<()> {
+    fn refresh_files(&mut self, mut receipt: Receipt, pictures: Vec<SiteFile>) -> Result<()> {
         let Summary { states, pages, warnings, index_page, .. } = &receipt.summary;
         (self.report.states, self.report.pages) = (*states, *pages);
         self.report.diagnostics.clone_from(warnings);
@@ -78,7 +82,7 @@ impl<'a> Build<'a> {
             self.report.explanation =
                 self.inputs.levels.iter().map(|level| format!("{}: up to date", level.name)).collect();
         }
-        self.update(None, index_page.clone())?;
+        self.update(None, index_page.clone(), pictures)?;
         if let Some(home) =
             self.cache_to_write().filter(|_| self.report.files_written + self.report.files_removed > 0)
         {
@@ -115,7 +119,10 @@ impl<'a> Build<'a> {
             Some((receipt, changed)) => (receipt.folders, changed),
             None => (FolderTimes::default(), self.site.shape.folders().collect()),
         };
-        let book = Book::new(&explored, &self.inputs.look, &self.inputs.naming)?;
+        let (Inputs { look, naming, .. }, assets) = (self.inputs, &self.output.assets);
+        let (book, drawn) =
+            rayon::join(|| Book::new(&explored, look, naming), || pictures(&explored.game, assets));
+        let (book, (picture_files, pictures)) = (book?, drawn?);
         let setup = &self.inputs.setup;
         let mut plan = Plan::new(&book, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
             .map_err(|OverLimit| too_many_messages(&explored, setup))?;
@@ -127,14 +134,20 @@ impl<'a> Build<'a> {
 
         self.cache_to_write().map_or(Ok(()), Receipt::withdraw)?;
         let index_page = book.index_page();
-        self.update(Some(&mut plan), index_page.clone())?;
+        self.update(Some(&mut plan), index_page.clone(), picture_files)?;
 
         let Some(home) = self.cache_to_write() else { return Ok(()) };
         let folders = self.site.stamp(&times);
         compiler.set_latest(explored.reach.levels().map(|(_, level)| level.clone()).collect());
         let Report { states, pages, .. } = self.report;
-        let summary =
-            Summary { inputs, states, pages, warnings: self.report.diagnostics.clone(), index_page };
+        let summary = Summary {
+            inputs,
+            states,
+            pages,
+            warnings: self.report.diagnostics.clone(),
+            index_page,
+            pictures,
+        };
         let saved = cache.save(home, &compiler.latest(), &plan);
         if let Err(error) =
             saved.and_then(|index| Receipt { site: self.site_digest, folders, index, summary }.save(home))
@@ -146,9 +159,15 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    fn update(&mut self, plan: Option<&mut Plan<'_>>, index_page: String) -> Result<()> {
+    fn update(
+        &mut self,
+        plan: Option<&mut Plan<'_>>,
+        index_page: String,
+        pictures: Vec<SiteFile>,
+    ) -> Result<()> {
         let text = |path: &str, text: String| SiteFile { path: path.to_owned(), body: Body::Text(text) };
         let mut files = self.output.assets.clone();
+        files.extend(pictures);
         files.push(text(INDEX_FILE, index_page));
         files.extend(self.inputs.look.uses_theme().then(|| text(THEME_FILE, THEME.to_owned())));
         let mode = if self.options.dry_run { Mode::DryRun } else { Mode::Write };

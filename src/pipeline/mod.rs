@@ -4,10 +4,12 @@ mod build;
 mod compile;
 mod explain;
 mod inputs;
+mod pictures;
 mod report;
 
 pub(crate) use build::build;
 pub(crate) use compile::{compile, count_pages, read, recall};
 pub use inputs::BuildOptions;
 pub(crate) use inputs::{Inputs, Output};
+pub(crate) use pictures::pictures;
 pub use report::Report;

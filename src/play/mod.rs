@@ -3,6 +3,8 @@
 //! All that it says is HTML.
 
 mod choosing;
+mod liquids;
+mod nouns;
 mod parser;
 mod saved;
 mod session;

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::nouns::PREPOSITIONS;
 use super::situation::Situation;
 use super::words::{Words, direction, without_articles, words};
 use crate::language::Direction;
-use crate::language::world::{Command, ItemId, Name, Nature, Noun, Relation, Second, Stage, Verb};
+use crate::language::world::{Command, Noun, Relation, Second, Stage, Verb};
 
 /// Why some words are no command. Of several readings' puzzles, the least says most.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,15 +30,8 @@ pub(super) struct Parser<'a> {
     pub(super) remembered: &'a [Noun],
     /// Answers to "which do you mean?".
     pub(super) chosen: &'a [Noun],
-    pub(super) it: Option<ItemId>,
-}
-
-fn has_word(name: &Name, word: &str) -> bool {
-    name.spellings.iter().chain(&name.adjectives).any(|phrase| words(phrase).iter().any(|own| own == word))
-}
-
-pub(super) fn fits(name: &Name, typed: &[String]) -> bool {
-    typed.iter().all(|word| has_word(name, word))
+    /// The nouns of earlier commands, the latest last.
+    pub(super) spoken_of: &'a [Noun],
 }
 
 impl Parser<'_> {
@@ -73,8 +67,8 @@ impl Parser<'_> {
         }
         let mut puzzles = Vec::new();
         for (verb, rest) in self.verbs(&typed) {
-            match self.command(verb, &typed, rest) {
-                Ok(command) => return Some(Ok(self.plainly(command))),
+            match self.likeliest(verb, &typed, rest) {
+                Ok(command) => return Some(Ok(self.about_substances(command))),
                 Err(puzzle) => puzzles.push((puzzle, verb, rest.len())),
             }
         }
@@ -84,9 +78,31 @@ impl Parser<'_> {
         Some(Err((best.0, best.1)))
     }
 
+    /// A command to take, drop, wear or remove means the one item that it would work on, if there is just one.
+    fn likeliest(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, Puzzle> {
+        let options = match self.command(verb, typed, rest) {
+            Err(Puzzle::Ambiguous(options))
+                if matches!(verb, Verb::Take | Verb::Drop | Verb::Wear | Verb::Remove) =>
+            {
+                options
+            }
+            decided => return decided,
+        };
+        let reading = |&option: &Noun| {
+            Parser { chosen: &[self.chosen, &[option]].concat(), ..*self }.command(verb, typed, rest).ok()
+        };
+        let workable: Vec<Command> =
+            options.iter().filter_map(reading).filter(|command| self.has_a_point(command)).collect();
+        if let [only] = workable[..] { Ok(only) } else { Err(Puzzle::Ambiguous(options)) }
+    }
+
+    pub(super) fn has_a_point(&self, command: &Command) -> bool {
+        !self.situation.passes(&self.stage.is_pointless(command))
+    }
+
     fn command(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, Puzzle> {
         let world = self.stage.world;
-        let (takes, understood) = (world.second(verb), |left: usize| typed[..typed.len() - left].to_vec());
+        let takes = world.second(verb);
         match (verb, takes, rest) {
             (Verb::Go, _, [_, ..]) => return self.way(rest).map(Command::going),
             (Verb::Climb, _, []) if direction(&typed[1..]).is_some() => {
@@ -94,39 +110,79 @@ impl Parser<'_> {
             }
             (_, Second::NoNoun, []) if verb != Verb::Go => return Ok(Command::new(verb, None, None)),
             (_, _, []) => return Err(Puzzle::Unfinished(typed.to_vec())),
-            (_, Second::NoNoun, _) => return Err(Puzzle::TooLong(understood(rest.len()))),
+            (_, Second::NoNoun, _) => {
+                return Err(Puzzle::TooLong(typed[..typed.len() - rest.len()].to_vec()));
+            }
             _ => {}
         }
-        let whole = self.noun(rest);
-        let joiners: Vec<Words> = world.joiners(verb).into_iter().map(words).collect();
-        for at in (1..rest.len()).filter(|_| whole.is_err()) {
-            let Some(after) = joiners.iter().find_map(|joiner| rest[at..].strip_prefix(&joiner[..])) else {
-                continue;
-            };
-            let noun = self.noun(&rest[..at])?;
-            if after.is_empty() {
-                return Err(Puzzle::Unfinished(typed.to_vec()));
-            }
-            let relation =
-                if ["on", "onto", "upon"].contains(&rest[at].as_str()) { Relation::On } else { Relation::In };
-            return Ok(Command { relation, ..Command::new(verb, Some(noun), Some(self.noun(after)?)) });
-        }
-        let noun = match whole {
+        let noun = match self.noun(rest) {
             Ok(noun) => noun,
-            Err(puzzle) => return self.without_joiner(verb, typed, rest, puzzle),
+            Err(puzzle) => {
+                return self
+                    .with_two_nouns(verb, typed, rest)
+                    .unwrap_or_else(|| self.without_joiner(verb, typed, rest, puzzle));
+            }
         };
-        let mut liquids =
-            self.in_view.iter().filter(|liquid| world[noun.item].vessel_for.contains(&liquid.item));
-        match (takes, liquids.next().filter(|_| verb == Verb::Fill), liquids.next()) {
-            (Second::Needed, Some(&only), None) => Ok(Command::new(verb, Some(noun), Some(only))),
-            (Second::Needed, ..) => Err(Puzzle::Unfinished(
-                typed.iter().chain(joiners.first().into_iter().flatten()).cloned().collect(),
-            )),
-            _ => Ok(Command::new(verb, Some(noun), None)),
+        match (takes, self.only_filling(noun).filter(|_| verb == Verb::Fill)) {
+            (Second::Needed, None) => {
+                let joiner = if verb == Verb::Put { "at" } else { world.joiners(verb)[0] };
+                Err(Puzzle::Unfinished([typed, &words(joiner)].concat()))
+            }
+            (_, second) => Ok(Command::new(verb, Some(noun), second)),
         }
     }
 
-    /// As in "give the cat the fish", or "open the door with the key".
+    /// `None` if no word of the verb's joins two nouns in `rest`.
+    fn with_two_nouns(
+        &self,
+        verb: Verb,
+        typed: &[String],
+        rest: &[String],
+    ) -> Option<Result<Command, Puzzle>> {
+        let world = self.stage.world;
+        let joiners: Vec<Words> = world.joiners(verb).into_iter().map(words).collect();
+        let joint = |words: &[String]| {
+            (1..words.len()).find_map(|at| {
+                Some((at, at + joiners.iter().find(|joiner| words[at..].starts_with(joiner))?.len()))
+            })
+        };
+        // As in "pour the oil from the jug on the fire".
+        let from = rest.iter().position(|word| word == "from").filter(|&at| {
+            at > 0
+                && (matches!(verb, Verb::Pour | Verb::Drink)
+                    || (verb == Verb::Fill && joint(rest).is_some_and(|first| first.0 < at)))
+        });
+        if let Some(from) = from.filter(|&at| at + 1 < rest.len()) {
+            let end = joint(&rest[from..]).map_or(rest.len(), |next| from + next.0.max(2));
+            let (start, others) =
+                (&typed[..typed.len() - rest.len()], [&rest[..from], &rest[end..]].concat());
+            let command = self.command(verb, &[start, &others].concat(), &others);
+            return Some(command.and_then(|command| {
+                Ok(Command { vessel: Some(self.noun(&rest[from + 1..end])?), ..command })
+            }));
+        }
+        let (at, end) = joint(rest)?;
+        Some(self.noun(&rest[..at]).and_then(|noun| {
+            let second = match (&rest[end..], verb) {
+                ([], _) => return Err(Puzzle::Unfinished(typed.to_vec())),
+                (floor @ [word], Verb::Put)
+                    if ["floor", "ground"].contains(&word.as_str()) && self.noun(floor).is_err() =>
+                {
+                    return Ok(Command::new(Verb::Drop, Some(noun), None));
+                }
+                (after, _) => self.noun(after)?,
+            };
+            let relation = match rest[at].as_str() {
+                "on" | "onto" | "upon" => Relation::On,
+                "at" => world[second.item].holds.first().copied().unwrap_or(Relation::On),
+                _ => Relation::In,
+            };
+            let verb = if verb == Verb::Remove { Verb::Take } else { verb };
+            Ok(Command { relation, ..Command::new(verb, Some(noun), Some(second)) })
+        }))
+    }
+
+    /// As in "give the cat the fish", or "climb the wall with the rope".
     fn without_joiner(
         &self,
         verb: Verb,
@@ -139,9 +195,7 @@ impl Parser<'_> {
                 (Ok(second), Ok(noun)) if verb == Verb::Give => {
                     return Ok(Command::new(verb, Some(noun), Some(second)));
                 }
-                (Ok(_), _)
-                    if ["with", "in", "on", "to", "from", "at", "about"].contains(&rest[at].as_str()) =>
-                {
+                (Ok(_), _) if PREPOSITIONS.contains(&rest[at].as_str()) => {
                     return Err(Puzzle::TooLong(typed[..typed.len() - rest.len() + at].to_vec()));
                 }
                 _ => {}
@@ -156,57 +210,5 @@ impl Parser<'_> {
             door.way_from(self.stage.name()).map(|(way, _)| way).ok_or(Puzzle::Unfinished(words("go")))
         };
         direction(typed).map_or_else(through_door, Ok)
-    }
-
-    fn noun(&self, typed: &[String]) -> Result<Noun, Puzzle> {
-        let world = self.stage.world;
-        let meant = match typed {
-            [word] if ["me", "myself", "self", "yourself"].contains(&word.as_str()) => Some(ItemId::PLAYER),
-            [word] if ["it", "them", "him", "her"].contains(&word.as_str()) => self.it,
-            _ => None,
-        };
-        let is_fit =
-            |noun: &Noun| meant.map_or_else(|| fits(world.name(*noun), typed), |item| item == noun.item);
-        let mut found: Vec<Noun> = self.in_view.iter().copied().filter(is_fit).collect();
-        // "key" is the key rather than the key ring.
-        let is_head = |noun: &Noun| {
-            world.name(*noun).spellings.iter().any(|spelling| words(spelling).last() == typed.last())
-        };
-        for is_likelier in [&is_head as &dyn Fn(&Noun) -> bool, &|noun| self.chosen.contains(noun)] {
-            if found.iter().any(is_likelier) {
-                found.retain(is_likelier);
-            }
-        }
-        let is_known = |word: &&String| self.remembered.iter().any(|&noun| has_word(world.name(noun), word));
-        match (&found[..], self.remembered.iter().copied().rfind(is_fit)) {
-            ([only], _) => Ok(*only),
-            ([_, ..], _) => Err(Puzzle::Ambiguous(found)),
-            ([], Some(absent)) => Err(Puzzle::Absent(absent)),
-            ([], None) => Err(typed
-                .iter()
-                .find(|word| !is_known(word))
-                .cloned()
-                .map_or(Puzzle::NoFit(typed.to_vec()), Puzzle::Unknown)),
-        }
-    }
-
-    /// Players pour a flask and drink from a well, where the world knows of what is in them.
-    fn plainly(&self, mut command: Command) -> Command {
-        let world = self.stage.world;
-        let contents = |holder: Noun| {
-            let holder_item = &world[holder.item];
-            let is_inside = |liquid: &Noun| {
-                world[liquid.item].nature == Nature::Substance
-                    && (holder_item.source_of.contains(&liquid.item)
-                        || self.situation.passes(&holder_item.is_full_of(liquid.item)))
-            };
-            self.in_view.iter().copied().find(is_inside).unwrap_or(holder)
-        };
-        match command.verb {
-            Verb::Pour | Verb::Drink => command.noun = command.noun.map(contents),
-            Verb::Fill => command.second = command.second.map(contents),
-            _ => {}
-        }
-        command
     }
 }

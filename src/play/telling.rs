@@ -11,6 +11,10 @@ impl View<'_> {
         let vertex = self.situation.vertex;
         let heading = self.game.prose(vertex).heading(&self.game.logic(vertex).name);
         let mut html = format!("<h1>{}</h1><p>{}", encode_text(&heading), self.text(|_| true));
+        if let Some(figure) = &self.game.prose(vertex).figure {
+            html += "<p>";
+            figure.push_caption(&mut html);
+        }
         html += &list(self.entries().filter(|entry| entry.shelf == Shelf::Seen));
         let is_room = self.stage.is_some();
         let exits: Vec<&str> = self.links.iter().filter_map(|link| Some(link.direction?.name())).collect();

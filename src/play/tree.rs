@@ -7,12 +7,20 @@ use crate::language::{Game, State};
 /// As plain text, a line for each room and item.
 pub(super) fn tree(game: &Game, situation: &Situation) -> String {
     let (world, here) = (game.world(), &game.logic(situation.vertex).name);
+    if !world.exists() {
+        return "This game has no rooms or items.".to_owned();
+    }
     let mut tree = Tree { world, situation, text: String::new() };
-    for room in world.rooms().chain(Some(here).filter(|&here| world.rooms().all(|room| room != here))) {
-        tree.text += &format!("{room}\n");
+    for (at, room) in
+        world.rooms().chain(Some(here).filter(|&here| world.rooms().all(|room| room != here))).enumerate()
+    {
+        let start = tree.text.len();
         tree.children(1, &|place| matches!(place, Place::Room(_, there) if there == room));
         if room == here {
             tree.item(1, ItemId::PLAYER, "in");
+        }
+        if at < world.declared_rooms || tree.text.len() > start {
+            tree.text.insert_str(start, &format!("{room}\n"));
         }
     }
     for door in world.ids().filter(|&item| world[item].nature == Nature::Door) {

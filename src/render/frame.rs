@@ -79,7 +79,7 @@ impl Look {
 pub(super) struct Frame<'a> {
     pub(super) look: &'a Look,
     shape: Shape,
-    way_up: &'static str,
+    pub(super) way_up: &'static str,
     before_title: String,
     after_title: String,
     end: String,

@@ -1,5 +1,6 @@
 //! Prose and a state to a name and bytes. Knows nothing of files or the cache.
 
+mod blocks;
 mod book;
 mod collisions;
 mod edition;
@@ -11,6 +12,7 @@ mod rebase;
 mod scene;
 mod shape;
 
+pub(crate) use blocks::{BLOCK_MAP_MARK, block_map_file, picture};
 pub(crate) use book::{Book, Fingerprint, Pages, Sheet};
 pub(crate) use edition::{Edition, Position};
 pub(crate) use frame::{GENERATOR_TAG, INDEX_FILE, Look, Markup, Stylesheet, THEME, THEME_FILE};

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use html_escape::encode_text;
 
+use super::blocks::push_figure;
 use super::frame::Frame;
 use super::naming::PageId;
 use super::{Book, Naming};
@@ -166,6 +167,9 @@ impl<'a> StatePages<'a> {
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
         self.push_description((index, &row), page);
+        if let Some(figure) = &self.scene.prose.figure {
+            push_figure(figure, self.frame.way_up, page);
+        }
         if self.has_entries {
             self.push_entries(&shown, (index, &row), page);
         }

@@ -1,5 +1,6 @@
 //! Tests through the command line and the library's public surface, on real files.
 
+mod block_maps;
 mod browsers;
 mod checking;
 mod classic;

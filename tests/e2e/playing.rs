@@ -81,7 +81,7 @@ fn the_parser_asks_and_says_what_it_did_not_know() {
         "frobnicate the box | [I do not know the word “frobnicate” here.]
          take the green box | [I do not know the word “green” here.]
          take brass box | [Nothing here is called “brass box”.]
-         open box with latchkey | [I understood only as far as “open box”.]
+         close box with latchkey | [I understood only as far as “close box”.]
          take key and then i | [Which do you mean: the iron key (1) or the brass key (2)?]
          the rusty one | You take the iron key. You have an iron key.
          put key in box | ~Which do you mean
@@ -91,7 +91,7 @@ fn the_parser_asks_and_says_what_it_did_not_know() {
          take | [“take” what?]
          a latchkey | You take the brass key.
          get iron key from box | You take the iron key from the box.
-         put iron key | [“put iron key in” what?]
+         put iron key | [Where?]
          box | You put the iron key in the box.
          look in box | ~You see an iron key (in the box).
          Pick the salt and pepper up, then talk to Mr. Cafe. | You take the salt and pepper. Hm.
@@ -100,7 +100,7 @@ fn the_parser_asks_and_says_what_it_did_not_know() {
          u and then n | You decide not to go up: there is no way.
          go | [Which way?]
          north | ~# Attic
-         examine it | ~yourself
+         examine it | ~the key ring
          links | 1. Go south 2. Take the iron key",
     );
 }
@@ -202,4 +202,33 @@ fn a_terminal_has_line_editing_and_history() {
         keys.write_all(typed.as_bytes()).unwrap();
     }
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn pronouns_plurals_and_loose_phrasing_mean_what_a_player_would() {
+    Game::new(
+        r#"(room study () ("Take poison" (go dead))) (dead ())
+           (actor bob (name "Bob") (pronoun he) (in study)) (actor sue (name "Sue") (pronoun she) (in study))
+           (item desk (in study) (fixed) (holds on))
+           (item red-pen (in study) (rests (on desk) (of sue))) (item blue-pen (in study) (rests (on desk)))"#,
+    )
+    .assert_transcript(
+        "take | [“take” what?]
+         pen | ~Which do you mean
+         3 | ~Which do you mean
+         second | You take the blue pen.
+         take pen | You take the red pen.
+         talk to him | Bob does not answer.
+         put red pen and blue pen on desk | You put the red pen on the desk. You put the blue pen on the desk.
+         take them | You take the red pen. You take the blue pen.
+         drop all | You drop the red pen. You drop the blue pen.
+         drop all | [There is nothing here to do that with.]
+         take all | You take the red pen. You take the blue pen.
+         put blue pen down on desk | You put the blue pen on the desk.
+         remove pen from desk | You take the blue pen from the desk.
+         put it on the floor | You drop the blue pen.
+         x red pen, give it to her | ~You give the red pen to Sue.
+         -1 | [There is no link -1.]
+         take the poison | # Dead",
+    );
 }

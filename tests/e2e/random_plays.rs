@@ -90,7 +90,11 @@ fn in_random_stories() {
 
 #[test]
 fn in_the_examples() {
-    for (name, game) in [("sample", Game::sample()), ("cloak", Game::example("cloak-of-darkness"))] {
+    for (name, game) in [
+        ("sample", Game::sample()),
+        ("river", Game::example("blocky-river")),
+        ("cloak", Game::example("cloak-of-darkness")),
+    ] {
         (0..4).for_each(|seed| assert!(walk(&game, &mut Rng::with_seed(seed), 80, name) > 4));
     }
 }

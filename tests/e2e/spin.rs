@@ -69,6 +69,11 @@ fn verbs_and_capitals_come_out_as_english() {
             "She never kept it. Her turn? <b>She</b> had to Dove.",
         ),
         ("“Stop!” {I} {say}.", "“Stop!” she says.", "“Stop!” she said."),
+        (
+            "{actor} {don't}, {isn’t} and {can't}. Dogs {bark} and {howl}. “{I} {misread}.”",
+            "Ada doesn’t, isn’t and can’t. Dogs bark and howl. “She misreads.”",
+            "Ada didn’t, wasn’t and couldn’t. Dogs barked and howled. “She misread.”",
+        ),
         ("<i>{my} own</i> {a: b} {} {", "<i>Her own</i> {a: b} {} {", "<i>Her own</i> {a: b} {} {"),
     ];
     for (template, present, past) in cases {

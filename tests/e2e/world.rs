@@ -180,7 +180,7 @@ fn substances_come_from_sources_and_travel_in_vessels() {
          e | ~Something sloshes.
          fill cup | ~there is not enough
          pour water into cup | You pour the water into the cup.
-         i | You have some water (in the cup), a flask and a cup.
+         i | You have a flask, a cup and some water (in the cup).
          climb bean | You climb the bean, but nothing comes of it.
          empty cup over bean | It shoots up.
          i | You have a flask and a cup.
@@ -270,7 +270,7 @@ fn what_the_player_knows_is_kept_apart_from_what_is_true() {
         r#"(room market () (once "Search the straw" (add searched)))
            (item purse (in market) (holds in) (known searched))
            (item slug (name "lead slug") (in purse) (description "Grey.")
-             (seems (not bitten) (name "gold coin") (description "It gleams.") (instead use "It bends." (add bitten))))"#,
+             (seems (not bitten) (name "gold coin") (instead use "It bends." (add bitten))))"#,
     );
     game.assert_transcript(
         "x purse | [I do not know the word “purse” here.]
@@ -278,7 +278,7 @@ fn what_the_player_knows_is_kept_apart_from_what_is_true() {
          world tree | market purse [in] slug [in] player [in]
          search straw | ~You see a purse and a gold coin (in the purse).
          take slug | [I do not know the word “slug” here.]
-         take coin. x it | You take the gold coin. It gleams.
+         take coin. x it | You take the gold coin. You see nothing special about the gold coin.
          use coin | It bends. You have a lead slug.
          x slug | Grey.",
     );
@@ -385,4 +385,53 @@ fn the_worlds_words_stay_free_in_a_game_without_one() {
            (item () (when (dark) ("Back" (go room))))"#,
     );
     assert_eq!(game.play().after(&["Push", "Back"]).prose(), "{actor} {keep} Both.");
+}
+
+#[test]
+fn the_vessel_that_is_named_is_the_one_poured() {
+    let game = Game::new(
+        "(room shed ()) (substance oil)
+         (item jug (of player) (vessel oil) (full-of oil)) (item cup (of player) (full-of oil))",
+    );
+    game.assert_transcript(
+        "empty cup | You pour out the oil.
+         look in jug | ~You have some oil (in the jug).
+         drink from jug | You drink a little of the oil.
+         fill cup from jug | You pour the oil into the cup.
+         x jug | !oil
+         pour oil from jug | ~you are not carrying any.
+         pour the oil from the cup into the jug | You pour the oil into the jug.",
+    );
+    assert_eq!(
+        game.play().after(&["Pour out the oil from the cup"]).items(),
+        ["a jug", "a cup", "some oil (in the jug)"]
+    );
+}
+
+#[test]
+fn a_door_takes_the_place_of_a_passage() {
+    Game::new("(room a ()) (room b ()) (passage a N b) (door gate (between a N b) (locked))")
+        .assert_transcript("n | You find the gate closed.");
+}
+
+#[test]
+fn an_after_for_many_verbs_joins_the_items_own() {
+    Game::new(
+        r#"(room a () (after any "Tick.") (after take "Rustle."))
+           (item pen (in a) (after take "Ink." (add stained))) (item cap (in a))
+           (actor player (name "Ada") (when stained (description ("Inky."))))"#,
+    )
+    .assert_transcript("take pen | ~Ink. Tick.\ntake cap | Rustle. Tick.\ndrop cap | You drop the cap. Tick.\nlinks | ~Examine yourself");
+}
+
+#[test]
+fn a_misspelling_that_hides_a_key_is_blamed_for_the_locked_wing() {
+    let game = Game::new(
+        "(room a ()) (room b ()) (door gate (between a N b) (locked-by key))
+         (item key (in a) (known fonud))",
+    );
+    let check = game.json(&["check"]);
+    let all = check["diagnostics"].as_array().unwrap();
+    assert!(all.iter().all(|finding| finding["code"] != "unreachable-vertex"), "{check}");
+    assert_mentions(&check, "as a result, no play reaches `b`");
 }

@@ -48,6 +48,13 @@ fn each_slip_gets_one_error_that_says_what_to_do() {
         ("(room a () (\"Go\" |(light box)))", "(lightable)"),
         ("(room a |(\"{actr} {wait}.\"))", "{actor}"),
         ("(room a |(\"{the bxo} {creak}.\"))", "did you mean `box`?"),
+        ("(room a |(\"The {box} {creaks}.\"))", "{the box}"),
+        ("(room a |(\"{actor} {do not} care.\"))", "{do} not"),
+        ("(verb |snatch (words \"snatch\" \"take\"))", "already means `take`"),
+        ("(|after take \"Hm.\")", "inside a room or an item"),
+        ("(item hat (in hall) (when x (|fixed)))", "cannot depend on a condition"),
+        ("(door a (between hall N yard)) (door b (between yard |S hall))", "already leads this way"),
+        ("(room a () (exits (N |yard))) (door gate (between a N hall))", "already leads this way"),
         ("(define (full n) |(carried box))", "cannot see the world"),
         (
             "(item pot (in hall) (holds in) (rests (in pan))) (item pan (in hall) (holds in) (rests (in pot)))
@@ -72,7 +79,13 @@ fn worlds_past_the_limits_are_refused() {
         (0..5000).map(|at| format!("(item doll-{at} (holds in) (in doll-{}))", at + 1)).collect();
     let crowd: String =
         (0..60).map(|at| format!("(actor ant-{at} (route hall (yard (set n (max n n)))))")).collect();
-    for level in [bags, deep + "(item doll-5000 (holds in) (in hall))", crowd + "(number n 0 1)"] {
+    let fussy: String = (0..3000).map(|at| format!("(when p{at} (instead look \"No.\"))")).collect();
+    for level in [
+        format!("(room a () {fussy})"),
+        bags,
+        deep + "(item doll-5000 (holds in) (in hall))",
+        crowd + "(number n 0 1)",
+    ] {
         assert_eq!(Game::new(format!("{START}{level}")).errors()[0]["code"], "limit");
     }
 }

@@ -7,6 +7,7 @@ mod declaration;
 mod everyday;
 mod formula;
 mod rule;
+mod squares;
 mod text;
 mod vertex;
 mod world;
@@ -27,7 +28,7 @@ pub(super) use declaration::Meaning;
 use formula::Sort;
 pub(super) use vertex::{Offer, Vertex};
 use world::RoomDraft;
-pub(super) use world::declare_world;
+pub(super) use world::{ROOM_FORMS, declare_world};
 
 /// For one formula or one generated text, counting all that it calls.
 pub(super) const MOST_EFFORT: Effort = Effort { steps: 10_000, depth: 100 };
@@ -43,6 +44,9 @@ struct Scope {
     dice: [u64; 2],
     vertex: Option<VertexName>,
     room: Option<RoomDraft>,
+    is_square: bool,
+    /// Within a `seems`.
+    is_belief: bool,
     /// In an item's condition, which each room reads in its own way.
     is_item_test: bool,
     locals: Vec<(Property, Sort)>,

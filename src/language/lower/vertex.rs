@@ -86,6 +86,7 @@ impl Vertex {
             logic: VertexLogic { name, modifiers: Vec::new() },
             prose: VertexProse {
                 title: None,
+                figure: None,
                 description: Description::Own(Piece::default()),
                 modifiers: Vec::new(),
             },
@@ -97,6 +98,26 @@ impl Vertex {
                 room: None,
             },
         }
+    }
+
+    fn always_leads(&self, direction: Option<Direction>) -> bool {
+        self.logic
+            .links()
+            .any(|(at, link)| link.direction == direction && self.logic.modifiers[at.0].guard.is_empty())
+    }
+
+    /// Adds a link that gives way while one of the first `own` modifiers, with a condition, has its direction.
+    fn push_yielding(&mut self, own: usize, link: Offer) {
+        let is_rival = |modifier: &&ModifierLogic| {
+            !modifier.guard.is_empty()
+                && modifier.link.as_ref().is_some_and(|own| own.direction == link.direction)
+        };
+        let guard = self.logic.modifiers[..own]
+            .iter()
+            .filter(is_rival)
+            .map(|rival| Condition::against(&rival.guard))
+            .collect();
+        self.push(&Within::default(), Modifier { guard, ..Modifier::offering(link) });
     }
 
     /// Gives what stands within the new modifier.
@@ -160,8 +181,7 @@ impl Lowering<'_> {
             };
             return self.refuse(head, "a vertex starts with its name, without quotes", hint);
         };
-        self.scope = Scope { vertex: Some(name.clone()), ..Scope::default() };
-        let mut vertex = Vertex::new(name, form.span, head.span);
+        let mut vertex = self.begin_vertex(name, form.span, head.span);
         let words = rest.iter().take_while(|form| self.symbol(form).is_some()).count();
         if words > 0 && rest.get(words).and_then(items).is_some() {
             self.refuse::<()>(
@@ -181,31 +201,47 @@ impl Lowering<'_> {
         if let Some(description) = description {
             vertex.prose.description = description;
         }
-        let count = rest.len();
-        vertex.logic.modifiers.reserve_exact(count);
-        vertex.prose.modifiers.reserve_exact(count);
-        vertex.spans.modifiers.reserve_exact(count);
-        if kind == VertexKind::Room {
-            self.begin_room(&mut vertex, rest);
-        }
-        self.items(&mut vertex, &Within::default(), rest);
-        self.add_passages(&mut vertex, head);
-        self.finish_room(&mut vertex, head);
+        self.fill_vertex(&mut vertex, (head, kind), rest, []);
         Some(vertex)
     }
 
-    /// A passage gives way while a link of the vertex's own, with a condition, has its direction.
-    fn add_passages(&mut self, vertex: &mut Vertex, name: &Form) -> Option<()> {
-        let own = vertex.logic.modifiers.len();
-        for passage in self.glossary.passages.get(&vertex.logic.name)? {
-            let rivals = vertex.logic.modifiers[..own].iter().filter(|modifier| {
-                modifier.link.as_ref().is_some_and(|link| link.direction == passage.direction)
-                    && !modifier.guard.is_empty()
-            });
-            let guard = rivals.map(|rival| Condition::against(&rival.guard)).collect();
-            self.spend(name, own)?;
-            vertex.push(&Within::default(), Modifier { guard, ..Modifier::offering(passage.clone()) });
+    pub(super) fn begin_vertex(&mut self, name: VertexName, whole: Span, head: Span) -> Vertex {
+        self.scope = Scope { vertex: Some(name.clone()), ..Scope::default() };
+        Vertex::new(name, whole, head)
+    }
+
+    /// `forms` follow its description. A link of its own or a passage replaces one of a square's `steps`.
+    pub(super) fn fill_vertex(
+        &mut self,
+        vertex: &mut Vertex,
+        (head, kind): (&Form, VertexKind),
+        forms: &[Form],
+        steps: impl IntoIterator<Item = Offer>,
+    ) {
+        vertex.logic.modifiers.reserve_exact(forms.len());
+        vertex.prose.modifiers.reserve_exact(forms.len());
+        vertex.spans.modifiers.reserve_exact(forms.len());
+        self.scope.is_square = kind == VertexKind::Square;
+        if kind == VertexKind::Room {
+            self.begin_room(vertex, forms);
         }
-        Some(())
+        self.items(vertex, &Within::default(), forms);
+        let (own, name, world) =
+            (vertex.logic.modifiers.len(), vertex.logic.name.clone(), &self.glossary.world);
+        let door = |link: &Offer| world.door(&name, link.direction?);
+        for passage in self.glossary.passages.get(&vertex.logic.name).into_iter().flatten() {
+            // A door takes the place of a passage between the same rooms.
+            let is_door =
+                door(passage).is_some_and(|(_, beyond)| Some(beyond) == passage.action.target.as_ref());
+            if self.spend(head, own).is_some() && !is_door {
+                vertex.push_yielding(own, passage.clone());
+            }
+        }
+        for step in steps {
+            if !vertex.always_leads(step.direction) && door(&step).is_none() {
+                vertex.push_yielding(own, step);
+            }
+        }
+        self.finish_room(vertex, head);
     }
 }

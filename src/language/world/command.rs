@@ -101,19 +101,19 @@ const BUILT_IN: [Entry; 24] = {
         (Verb::Talk, "talk", Behave, Second::None, "", "talk to,talk,talk with,speak to,speak with,speak,greet"),
         (Verb::Take, "take", Configure, Second::Means, "from,out of,off", "take,get,pick up,grab"),
         (Verb::Wear, "wear", Configure, Second::None, "", "wear,put on,don"),
-        (Verb::Remove, "remove", Configure, Second::None, "", "take off,remove,doff"),
+        (Verb::Remove, "remove", Configure, Second::Means, "from", "take off,remove,doff"),
         (Verb::Unlock, "unlock", Modify, Second::Means, "with,using", "unlock"),
-        (Verb::Open, "open", Modify, Second::None, "", "open"),
+        (Verb::Open, "open", Modify, Second::Means, "with,using", "open"),
         (Verb::Close, "close", Modify, Second::None, "", "close,shut"),
         (Verb::Lock, "lock", Modify, Second::Means, "with,using", "lock"),
         (Verb::Light, "light", Modify, Second::Means, "with,using", "light,turn on,switch on"),
         (Verb::Extinguish, "extinguish", Modify, Second::None, "", "put out,extinguish,turn off,switch off,blow out,douse"),
         (Verb::Fill, "fill", Configure, Second::Needed, "with,from,at,in", "fill"),
-        (Verb::Drink, "drink", Configure, Second::None, "", "drink,drink from,sip"),
+        (Verb::Drink, "drink", Behave, Second::None, "", "drink,drink from,sip"),
         (Verb::Pour, "pour", Configure, Second::Optional, "on,onto,over,in,into", "pour,pour out,empty,spill"),
         (Verb::Use, "use", Behave, Second::Means, "on,with,in", "use"),
         (Verb::Climb, "climb", Behave, Second::None, "", "climb,climb up,climb down,climb on"),
-        (Verb::Put, "put", Configure, Second::Needed, "in,into,inside,on,onto,upon", "put,place,insert,drop"),
+        (Verb::Put, "put", Configure, Second::Needed, "in,into,inside,on,onto,upon,at", "put,place,insert,drop"),
         (Verb::Give, "give", Configure, Second::Needed, "to", "give,offer,hand"),
         (Verb::Drop, "drop", Configure, Second::None, "", "drop,put down"),
     ]
@@ -124,6 +124,8 @@ pub(crate) struct Command {
     pub(crate) verb: Verb,
     pub(crate) noun: Option<Noun>,
     pub(crate) second: Option<Noun>,
+    /// What a substance is poured from.
+    pub(crate) vessel: Option<Noun>,
     /// For putting.
     pub(crate) relation: Relation,
     /// For going.
@@ -132,7 +134,7 @@ pub(crate) struct Command {
 
 impl Command {
     pub(crate) fn new(verb: Verb, noun: Option<Noun>, second: Option<Noun>) -> Self {
-        Self { verb, noun, second, relation: Relation::In, direction: None }
+        Self { verb, noun, second, vessel: None, relation: Relation::In, direction: None }
     }
 
     pub(crate) fn going(direction: Direction) -> Self {

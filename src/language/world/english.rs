@@ -10,18 +10,20 @@ const IRREGULAR: &str = "arise arose,awake awoke,bear bore,beat beat,become beca
     feed fed,feel felt,fight fought,find found,flee fled,fling flung,fly flew,forbid forbade,forget forgot,\
     forgive forgave,freeze froze,get got,give gave,go went,grind ground,grow grew,hang hung,have had,\
     hear heard,hide hid,hit hit,hold held,hurt hurt,keep kept,kneel knelt,know knew,lay laid,lead led,\
-    leave left,lend lent,let let,lie lay,light lit,lose lost,make made,mean meant,meet met,mistake mistook,\
-    overhear overheard,pay paid,put put,quit quit,read read,ride rode,ring rang,rise rose,run ran,say said,\
+    leave left,lend lent,let let,lie lay,light lit,lose lost,make made,mean meant,meet met,\
+    pay paid,put put,quit quit,read read,ride rode,ring rang,rise rose,run ran,say said,\
     see saw,seek sought,sell sold,send sent,set set,shake shook,shed shed,shine shone,shoot shot,\
     shrink shrank,shut shut,sing sang,sink sank,sit sat,slay slew,sleep slept,slide slid,sling slung,\
     slink slunk,slit slit,speak spoke,speed sped,spend spent,spin spun,spit spat,split split,spread spread,\
     spring sprang,stand stood,steal stole,stick stuck,sting stung,stink stank,stride strode,strike struck,\
     string strung,swear swore,sweep swept,swim swam,swing swung,take took,teach taught,tear tore,tell told,\
-    think thought,throw threw,thrust thrust,tread trod,understand understood,undo undid,unwind unwound,\
-    upset upset,wake woke,wear wore,weave wove,weep wept,win won,wind wound,withdraw withdrew,wring wrung,\
+    think thought,throw threw,thrust thrust,tread trod,\
+    upset upset,wake woke,wear wore,weave wove,weep wept,win won,wind wound,wring wrung,\
     write wrote,admit admitted,commit committed,compel compelled,control controlled,equip equipped,\
     occur occurred,panic panicked,patrol patrolled,permit permitted,prefer preferred,refer referred,\
     regret regretted,submit submitted,unplug unplugged,unwrap unwrapped,unzip unzipped";
+
+const NOT: &str = "n’t";
 
 /// These take no -s.
 const MODAL: [(&str, &str); 6] = [
@@ -81,6 +83,14 @@ fn before_y(verb: &str) -> Option<&str> {
 
 /// The plain form of a verb in the present, and the subject that it is written for.
 pub(super) fn analyse(written: &str) -> (String, Subject) {
+    if let Some(start) = written.strip_suffix(NOT).or(written.strip_suffix("n't")) {
+        let (plain, subject) = analyse(match start {
+            "ca" => "can",
+            "wo" => "will",
+            other => other,
+        });
+        return (plain + NOT, subject);
+    }
     let stem = written.strip_suffix('s').filter(|stem| !stem.ends_with(['s', 'u']));
     let plain = match (written, stem) {
         ("am" | "are" | "be", _) => return ("be".to_owned(), Subject::Many),
@@ -97,6 +107,15 @@ pub(super) fn analyse(written: &str) -> (String, Subject) {
 }
 
 pub(super) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
+    if let Some(plain) = verb.strip_suffix(NOT) {
+        return match conjugate(plain, subject, tense).as_str() {
+            "am" => "am not".to_owned(),
+            "can" => format!("ca{NOT}"),
+            "will" => format!("wo{NOT}"),
+            "had to" => format!("could{NOT}"),
+            form => format!("{form}{NOT}"),
+        };
+    }
     let modal = MODAL.iter().find(|(present, _)| *present == verb);
     let fixed = match (verb, tense, subject, modal) {
         (_, Tense::Past, _, Some((_, past))) => past,
@@ -117,8 +136,12 @@ pub(super) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
 }
 
 fn past(verb: &str) -> String {
-    if let Some(past) = IRREGULAR.split(',').find_map(|pair| pair.strip_prefix(verb)?.strip_prefix(' ')) {
-        return past.to_owned();
+    for prefix in ["", "mis", "out", "over", "re", "un", "under", "with"] {
+        let irregular =
+            |stem: &str| IRREGULAR.split(',').find_map(|pair| pair.strip_prefix(stem)?.strip_prefix(' '));
+        if let Some(past) = verb.strip_prefix(prefix).and_then(irregular) {
+            return format!("{prefix}{past}");
+        }
     }
     let from_vowel: Vec<char> =
         verb.replace("qu", "q").chars().skip_while(|&letter| !is_vowel(letter)).collect();

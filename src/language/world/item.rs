@@ -53,7 +53,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::language) enum Pronoun {
+pub(crate) enum Pronoun {
     It,
     He,
     She,
@@ -68,7 +68,7 @@ pub(crate) struct Name {
     pub(crate) adjectives: Vec<String>,
     /// Empty for a proper name.
     pub(in crate::language) article: String,
-    pub(in crate::language) pronoun: Pronoun,
+    pub(crate) pronoun: Pronoun,
     pub(in crate::language) is_plural: bool,
 }
 
@@ -118,7 +118,7 @@ pub(crate) struct Item {
     pub(crate) is_walker: bool,
     /// The actors who accept it. One that merely starts with it does not.
     pub(in crate::language) takers: Vec<ItemId>,
-    pub(in crate::language) holds: Vec<Relation>,
+    pub(crate) holds: Vec<Relation>,
     pub(in crate::language) is_transparent: bool,
     pub(in crate::language) latch: Option<Number>,
     pub(in crate::language) key: Option<ItemId>,

@@ -1,7 +1,5 @@
 //! What each built-in action needs, and what it does.
 
-use std::sync::Arc;
-
 use super::{Command, Flame, Item, ItemId, Latch, Nature, Noun, Place, Relation, Stage, Verb, Verdict};
 use crate::language::{Effect, Formula};
 
@@ -59,6 +57,11 @@ impl Law {
 }
 
 impl Stage<'_> {
+    /// As taking what one has already is.
+    pub(crate) fn is_pointless(&self, command: &Command) -> Formula {
+        Formula::any_of(self.law(command).basics.into_iter().map(|bar| bar.test))
+    }
+
     pub(super) fn law(&self, command: &Command) -> Law {
         let law = Law::default();
         let Some(Noun { item: id, .. }) = command.noun else {
@@ -102,7 +105,8 @@ impl Stage<'_> {
                 .pointless(item.is_in(|place| *place == Place::WORN), "{I} {are} wearing {the noun} already")
                 .pointless(!item.is_held(), NOT_HOLDING)
                 .fails(!item.places.contains(&Place::WORN), "{the noun} {are} not for wearing")
-                .does(item.moving(&Place::WORN)),
+                .does(item.moving(&Place::WORN))
+                .reports("{actor} {put} on {the noun}."),
             (Verb::Remove, _) => law
                 .pointless(!item.is_in(|place| *place == Place::WORN), "{I} {are} not wearing {the noun}")
                 .fails(!item.places.contains(&Place::HELD), "{the noun} {do} not come off")
@@ -137,10 +141,10 @@ impl Stage<'_> {
                 .fails(!is_switched, "{the noun} {shine} on regardless")
                 .does(item.lighting(false)),
             (Verb::Fill, Some(substance)) => self.fill(law, id, substance),
-            (Verb::Pour, _) => self.pour(law, id, second),
+            (Verb::Pour, _) => self.pour(law, id, command.vessel.map(|vessel| vessel.item), second),
             (Verb::Drink, _) => law
                 .fails(item.nature != Nature::Substance, "{the noun} {are} not a drink")
-                .refused(true, "{I} {are} not thirsty"),
+                .reports("{actor} {drink} a little of {the noun}."),
             (Verb::Talk, _) => law.reports("{the noun} {do} not answer."),
             _ => law,
         }
@@ -206,23 +210,14 @@ impl Stage<'_> {
             .does(vessel.filling(Some(substance)))
     }
 
-    /// From the first vessel that the player carries it in.
-    fn pour(&self, mut law: Law, substance: ItemId, target: Option<ItemId>) -> Law {
-        let mut has_some = Formula::FALSE;
-        for (id, holds) in self.holders(substance).filter(|&(id, _)| Some(id) != target) {
-            let (Some(Effect::Set(contents, empty)), is_carried) =
-                (self.world[id].filling(None), self.is_carried(id))
-            else {
-                continue;
-            };
-            let is_first = holds.clone() & is_carried.clone() & !has_some.clone();
-            let value = is_first.choose((*empty).clone(), Formula::Number(contents.clone()));
-            law.effects.push(Effect::Set(contents, Arc::new(value)));
-            has_some = has_some | (holds & is_carried);
-        }
+    fn pour(&self, law: Law, substance: ItemId, from: Option<ItemId>, target: Option<ItemId>) -> Law {
+        let has_some = from
+            .map_or(Formula::FALSE, |from| self.world[from].is_full_of(substance) & self.is_carried(from));
         let law = law
             .pointless(self.world[substance].nature != Nature::Substance, "there {is} nothing to pour")
-            .pointless(!has_some, "{I} {are} not carrying any");
+            .pointless(!has_some, "{I} {are} not carrying any")
+            .pointless(from == target, "that {is} where it {is}")
+            .does(from.and_then(|from| self.world[from].filling(None)));
         match target.map(|target| &self.world[target]).filter(|target| target.vessel_for.contains(&substance))
         {
             Some(vessel) => law

@@ -38,12 +38,30 @@ impl World {
         self.tell(template, &Command::new(Verb::Look, noun, None), Opening::Sentence)
     }
 
-    /// As HTML that may stand in an attribute: the words of a command's link, and their short form for beside its first noun.
+    /// As HTML that may stand in an attribute: the words of a command's link, and their short form for
+    /// beside its first noun.
     pub(in crate::language) fn labels(&self, command: &Command) -> [String; 2] {
-        let [noun, second] = [command.noun, command.second]
-            .map(|noun| noun.map(|noun| self.name(noun).definite()).unwrap_or_default());
-        let short =
-            if command.verb == Verb::Talk { "talk".to_owned() } else { self.spell(command, "", &second) };
+        let name = |noun: Option<Noun>| match noun {
+            Some(Noun { item: ItemId::PLAYER, .. }) => self.tell("{myself}", command, Opening::Phrase),
+            _ => noun.map(|noun| self.name(noun).definite()).unwrap_or_default(),
+        };
+        let vessels = self
+            .items
+            .values()
+            .filter(|item| command.noun.is_some_and(|noun| item.vessel_for.contains(&noun.item)));
+        let from = command
+            .vessel
+            .filter(|_| vessels.count() > 1)
+            .map(|vessel| format!("from {}", name(Some(vessel))));
+        let (noun, second) = (
+            [Some(name(command.noun)), from.clone()].into_iter().flatten().collect::<Vec<_>>().join(" "),
+            name(command.second),
+        );
+        let short = if command.verb == Verb::Talk {
+            "talk".to_owned()
+        } else {
+            self.spell(command, &from.unwrap_or_default(), &second)
+        };
         [super::english::capitalised(&self.spell(command, &noun, &second)), short]
             .map(|words| encode_double_quoted_attribute(&words).into_owned())
     }
@@ -52,6 +70,20 @@ impl World {
 impl Stage<'_> {
     pub(in crate::language) fn listed(&self) -> impl Iterator<Item = ItemId> {
         self.present.keys().copied().filter(|&item| item != ItemId::PLAYER)
+    }
+
+    /// As they were declared, except that each follows what it starts in or on.
+    pub(in crate::language) fn in_order(&self) -> Vec<ItemId> {
+        let outer = |&item: &ItemId| match self.world[item].places.first() {
+            Some(&Place::Item(_, outer)) => Some(outer).filter(|&outer| outer != ItemId::PLAYER),
+            Some(_) => None,
+            None => self.holders(item).last().map(|(holder, _)| holder),
+        };
+        let mut items: Vec<ItemId> = self.listed().collect();
+        items.sort_by_cached_key(|&item| {
+            Vec::from_iter(Vec::from_iter(std::iter::successors(Some(item), outer)).into_iter().rev())
+        });
+        items
     }
 
     pub(in crate::language) fn lines(&self, id: ItemId) -> Vec<Line> {
@@ -146,6 +178,16 @@ impl Stage<'_> {
                 );
             }
         }
+        let vessels = first
+            .into_iter()
+            .flat_map(|first| self.holders(first))
+            .filter(|(holder, _)| world[*holder].contents.is_some());
+        let vessels: Vec<Option<Noun>> = vessels.flat_map(|(holder, _)| nouns(Some(holder))).collect();
+        let from_each = |command: Command| {
+            let sources = if command.verb == Verb::Pour { &vessels[..] } else { &[None] };
+            sources.iter().map(move |&vessel| Command { vessel, ..command })
+        };
+        let mut commands: Vec<Command> = commands.into_iter().flat_map(from_each).collect();
         commands.retain(|command| {
             self.reactions.iter().any(|reaction| reaction.fits(world, command))
                 || command.verb == Verb::Wait

@@ -21,15 +21,15 @@ use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Formula, Number, Property, VertexName};
+use super::{Direction, Formula, Number, Property, VertexName};
 use crate::diagnostic::Origin;
 pub(crate) use command::{Command, Kind, Noun, OwnVerb, Second, Verb};
 pub(super) use conduct::{Conduct, Manner, Pattern, Reaction, Step, Trigger};
-pub(super) use item::{Flame, Latch, Pronoun};
-pub(crate) use item::{Item, ItemId, Name, Nature, Place, Relation};
+pub(super) use item::{Flame, Latch};
+pub(crate) use item::{Item, ItemId, Name, Nature, Place, Pronoun, Relation};
 pub(crate) use listing::Shelf;
-pub(super) use outcomes::Way;
 pub(crate) use outcomes::{Case, Verdict};
+pub(super) use outcomes::{MOST_CASES, Way};
 pub(crate) use spin::{Person, Spin, Tense};
 pub(crate) use stage::{Room, Stage};
 pub(super) use template::{Opening, Slip};
@@ -39,6 +39,8 @@ pub(super) use whereabouts::{in_room, localise};
 pub(crate) struct World {
     pub(super) spin: Spin,
     pub(super) rooms: IndexSet<VertexName>,
+    /// How many of those come before the squares of block maps.
+    pub(crate) declared_rooms: usize,
     /// The player comes first. Empty in a game with no world.
     pub(super) items: IndexMap<Property, Item>,
     pub(super) verbs: IndexMap<Property, OwnVerb>,
@@ -62,12 +64,25 @@ impl World {
         self.items.get_index_of(name).map(ItemId)
     }
 
+    /// Where an item and its key are declared.
+    pub(crate) fn needed_for(&self, item: &str) -> impl Iterator<Item = &Origin> {
+        let item = self.items.get(&Property::new(item));
+        item.into_iter().chain(item.and_then(|item| Some(&self[item.key?]))).map(|item| &item.origin)
+    }
+
     /// The item whose declaration holds a place in a file.
     pub(crate) fn declaring(&self, origin: &Origin) -> Option<&Item> {
         let holds = |item: &&Item| {
             item.origin.source.name() == origin.source.name() && item.extent.contains(&origin.span.start)
         };
         self.items.values().find(holds)
+    }
+
+    /// The door that leads one way from a room, and the room beyond it.
+    pub(super) fn door(&self, room: &VertexName, way: Direction) -> Option<(&Item, &VertexName)> {
+        self.items.values().find_map(|item| {
+            item.way_from(room).filter(|&(own, _)| own == way).map(|(_, beyond)| (item, beyond))
+        })
     }
 
     pub(crate) fn rooms(&self) -> impl Iterator<Item = &VertexName> {

@@ -8,6 +8,9 @@ use super::{Command, Kind, Latch, Manner, Opening, Reaction, Stage, Verb};
 use crate::diagnostic::Origin;
 use crate::language::{Action, Formula, Message};
 
+/// A command has no more. Lowering refuses one that has this many.
+pub(in crate::language) const MOST_CASES: usize = 500;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Done,
@@ -95,7 +98,12 @@ impl Stage<'_> {
         law.basics.iter().for_each(|bar| trial.bar(bar));
         own.into_iter().for_each(|reaction| trial.react(reaction, has_use.clone()));
         law.obstacles.iter().for_each(|bar| trial.bar(bar));
-        let afters: Vec<&Reaction> = of(Manner::After).collect();
+        let mut afters: Vec<&Reaction> = of(Manner::After).collect();
+        afters.sort_by_key(|after| {
+            after
+                .pattern()
+                .is_none_or(|pattern| pattern.noun.or(pattern.second).or(pattern.involving).is_none())
+        });
         for way in ways {
             trial.succeed(way, Formula::TRUE, &afters, None);
         }
@@ -151,7 +159,7 @@ impl Stage<'_> {
 impl Trial<'_> {
     fn add(&mut self, Way { when, mut action, line }: Way, verdict: Verdict, offered: Formula) {
         let applies = self.open.clone() & when.clone();
-        if applies.is_never() {
+        if applies.is_never() || self.cases.len() == MOST_CASES {
             return;
         }
         self.open = self.open.clone() & !when;
@@ -192,8 +200,11 @@ impl Trial<'_> {
     }
 
     /// With a `law`, its report stands in where the author has no words.
+    ///
+    /// Of `afters`, the first for its own verb counts, and so does the first for many verbs.
     fn succeed(&mut self, way: Way, offered: Formula, afters: &[&Reaction], law: Option<&Law>) {
-        if self.open.is_never() {
+        let open = self.open.clone() & way.when.clone();
+        if open.is_never() {
             return;
         }
         let report = law.filter(|_| !matches!(self.command.verb, Verb::Look | Verb::Inventory)).map(|law| {
@@ -207,14 +218,39 @@ impl Trial<'_> {
                 format!("{{{verb}}}{rest}")
             })
         });
-        let reported =
-            |action: Action| Action { message: action.message.clone().or(report.clone()), ..action };
-        for after in afters {
-            let action = reported(way.action.clone().along_with(&after.action));
-            let both =
-                Way { when: way.when.clone() & after.when.clone(), action, line: Some(after.origin.clone()) };
-            self.add(both, Verdict::Done, Formula::from(after.calls_for(self.command)) | offered.clone());
+        let (own, sweeping): (Vec<&Reaction>, Vec<&Reaction>) =
+            afters.iter().partition(|after| after.pattern().is_some());
+        let rest = self.open.clone() & !way.when;
+        for (is_own, own) in first_of(own) {
+            for (is_sweeping, sweeping) in
+                first_of(sweeping.clone()).take(MOST_CASES.saturating_sub(self.cases.len()))
+            {
+                let with = |action: Action, after: Option<&Reaction>| {
+                    after.iter().fold(action, |action, after| action.along_with(&after.action))
+                };
+                let action = with(way.action.clone(), own);
+                let action =
+                    with(Action { message: action.message.clone().or(report.clone()), ..action }, sweeping);
+                let is_called_for = own.iter().chain(&sweeping).any(|after| after.calls_for(self.command));
+                let line = own.or(sweeping).map(|after| after.origin.clone()).or(way.line.clone());
+                self.open = open.clone();
+                self.add(
+                    Way { when: is_own.clone() & is_sweeping, action, line },
+                    Verdict::Done,
+                    Formula::from(is_called_for) | offered.clone(),
+                );
+            }
         }
-        self.add(Way { action: reported(way.action), ..way }, Verdict::Done, offered);
+        self.open = rest;
     }
+}
+
+/// Each reaction with the test for its being the first that applies, and then the test for none.
+fn first_of(reactions: Vec<&Reaction>) -> impl Iterator<Item = (Formula, Option<&Reaction>)> {
+    reactions.into_iter().take(MOST_CASES).map(Some).chain([None]).scan(Formula::TRUE, |open, reaction| {
+        let when = reaction.map_or(Formula::TRUE, |reaction| reaction.when.clone());
+        let is_first = open.clone() & when.clone();
+        *open = open.clone() & !when;
+        Some((is_first, reaction))
+    })
 }

@@ -137,7 +137,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Anywhere on the player, and not shut away.
-    pub(super) fn is_carried(&self, item: ItemId) -> Formula {
+    pub(crate) fn is_carried(&self, item: ItemId) -> Formula {
         self.world.is_around(item, &self.room.name, Through::Touch, &Formula::FALSE)
     }
 
@@ -161,7 +161,7 @@ impl<'a> Stage<'a> {
 
     /// Whether the player can name a command's nouns.
     pub(in crate::language) fn can_name(&self, command: &Command) -> Formula {
-        Formula::all_of(command.nouns().map(|noun| {
+        Formula::all_of(command.nouns().chain(command.vessel).map(|noun| {
             let is_believed =
                 self.world.guises(noun.item).nth(noun.guise).map_or(Formula::FALSE, |(_, test)| test);
             self.noticed(noun.item) & self.localise(&is_believed)

@@ -19,6 +19,9 @@ pub(in crate::language) enum Opening {
 pub(in crate::language) enum Slip {
     NoItem(String),
     NearActor(String),
+    /// An item's name, where a verb would have no subject.
+    BareItem(String),
+    SeveralWords(String),
 }
 
 enum Slot<'t> {
@@ -40,19 +43,30 @@ struct Sentence {
     end: usize,
 }
 
+impl Sentence {
+    /// Whether a verb that comes after `text` agrees with the subject: it is at most a word away, or follows an "and".
+    fn governs(&self, as_written: Subject, text: &str) -> bool {
+        let Some((_, end)) = self.subject else { return false };
+        let mut words = text[end..].split_whitespace().rev();
+        let is_joined = |word: &str| word.ends_with(',') || ["and", "but", "or", "then"].contains(&word);
+        (end == self.end && words.clone().nth(1).is_none())
+            || (as_written == Subject::Many && words.next().is_some_and(is_joined))
+    }
+}
+
 /// The slot that `text` starts with, and what follows it.
 fn braced(text: &str) -> Option<(&str, &str)> {
     let text = text.strip_prefix('{')?;
     let (inside, rest) = text.split_at(text.find(['{', '}'])?);
     let is_word = inside.starts_with(char::is_alphabetic)
-        && inside.chars().all(|c| c.is_alphabetic() || "-/'’".contains(c));
-    (is_word || inside.starts_with("the ") || inside.starts_with("The "))
+        && inside.chars().all(|c| c.is_alphabetic() || "-/'’ ".contains(c));
+    (is_word || inside.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("the ")))
         .then_some((inside, rest.strip_prefix('}')?))
 }
 
 /// In `“Stop!” you say`, the sentence goes on.
 fn ends_a_sentence(html: &str) -> bool {
-    let mut html = html.trim_end();
+    let mut html = html.trim_end_matches(['“', '‘']).trim_end();
     while let Some((before, tag)) = html.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')) {
         if tag.eq_ignore_ascii_case("p") {
             return true;
@@ -95,7 +109,23 @@ impl World {
                     .is_some_and(|(next, _)| matches!(self.slot(next, command), Ok(Slot::Verb(..))))
             };
             let (words, subject) = match self.slot(inside, command)? {
-                Slot::Verb(verb, past) => (self.verb(&verb.to_lowercase(), past, &sentence, &text), None),
+                Slot::Verb(verb, past) => {
+                    let (plain, as_written) = analyse(&verb.to_lowercase());
+                    sentence.subject = sentence.subject.filter(|_| sentence.governs(as_written, &text));
+                    if command.is_none()
+                        && sentence.subject.is_none()
+                        && past.is_none()
+                        && self.id(&Property::new(verb)).is_some()
+                    {
+                        return Err(Slip::BareItem(verb.to_owned()));
+                    }
+                    let subject = sentence.subject.map_or(as_written, |(subject, _)| subject);
+                    let own_past = past.filter(|_| self.spin.tense == Tense::Past);
+                    (
+                        own_past.map_or_else(|| conjugate(&plain, subject, self.spin.tense), str::to_owned),
+                        None,
+                    )
+                }
                 Slot::Pronoun(role) => self.pronoun(self.noun(ItemId::PLAYER), role),
                 Slot::Named(noun, role) => {
                     let role =
@@ -108,6 +138,10 @@ impl World {
                     } else {
                         role
                     };
+                    let is_itself = is_topic
+                        && role == Role::Object
+                        && command.is_some_and(|command| command.noun == command.second);
+                    let role = if is_itself { Role::Reflexive } else { role };
                     if is_topic || role == Role::Reflexive {
                         self.pronoun(noun, role)
                     } else {
@@ -140,6 +174,7 @@ impl World {
             _ if strsim::osa_distance(name, "actor") == 1 || ["you", "your", "player"].contains(&name) => {
                 return Err(Slip::NearActor(inside.to_owned()));
             }
+            _ if name.contains(' ') => return Err(Slip::SeveralWords(inside.to_owned())),
             _ => inside
                 .split_once('/')
                 .map_or(Slot::Verb(inside, None), |(verb, past)| Slot::Verb(verb, Some(past))),
@@ -174,22 +209,6 @@ impl World {
             Role::Owner => (words + "’s", None),
             Role::Subject => (words, Some(if name.is_plural { Subject::Many } else { Subject::One })),
             Role::Object | Role::Reflexive => (words, None),
-        }
-    }
-
-    /// It agrees with a subject at most a word away, or before an "and". Otherwise it keeps its number.
-    fn verb(&self, written: &str, past: Option<&str>, sentence: &Sentence, text: &str) -> String {
-        let (verb, as_written) = analyse(written);
-        let agrees = |&(_, end): &(Subject, usize)| {
-            let mut words = text[end..].split_whitespace().rev();
-            let is_joined = |word: &str| word.ends_with(',') || ["and", "but", "or", "then"].contains(&word);
-            (end == sentence.end && words.clone().nth(1).is_none())
-                || (as_written == Subject::Many && words.next().is_some_and(is_joined))
-        };
-        let subject = sentence.subject.filter(agrees).map_or(as_written, |(subject, _)| subject);
-        match past.filter(|_| self.spin.tense == Tense::Past) {
-            Some(past) => past.to_owned(),
-            None => conjugate(&verb, subject, self.spin.tense),
         }
     }
 }

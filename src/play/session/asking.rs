@@ -7,7 +7,8 @@ use html_escape::encode_text;
 use super::{Flow, Session};
 use crate::diagnostic::Result;
 use crate::language::world::{Noun, Verb};
-use crate::play::parser::{Puzzle, fits};
+use crate::play::nouns::{PREPOSITIONS, fits};
+use crate::play::parser::Puzzle;
 use crate::play::words::{Words, direction, without_articles};
 
 /// A command that waits for the answer to a question.
@@ -31,19 +32,18 @@ impl Session<'_> {
         if options.is_empty() {
             let is_way = direction(typed).is_some() && command == ["go"];
             (is_way || !(self.is_command(typed) || typed.concat().parse::<usize>().is_ok())).then_some(())?;
-            // "put the lamp in what?" may be answered "on the table".
-            command.pop_if(|_| {
-                bare.len() > 1
-                    && ["in", "into", "on", "onto", "to", "with", "from"].contains(&bare[0].as_str())
-            });
+            // "Where?" may be answered "on the table".
+            command.pop_if(|_| bare.len() > 1 && PREPOSITIONS.contains(&bare[0].as_str()));
             command.extend(bare);
         } else {
             bare.pop_if(|word| word == "one");
-            let numbered =
-                bare.concat().parse::<usize>().ok().and_then(|number| options.get(number.checked_sub(1)?));
+            let ordinal =
+                ["first", "second", "third"].iter().position(|&word| bare == [word]).map(|at| at + 1);
+            let number = ordinal.or(bare.concat().parse::<usize>().ok());
+            let numbered = number.and_then(|number| options.get(number.checked_sub(1)?));
             let named: Vec<&Noun> =
                 options.iter().filter(|&&noun| !bare.is_empty() && fits(world.name(noun), &bare)).collect();
-            (numbered.is_some() || !named.is_empty()).then_some(())?;
+            (number.is_some() || !named.is_empty()).then_some(())?;
             chosen.extend(numbered.or(named.first().copied().filter(|_| named.len() == 1)));
         }
         later.push_front(command);
@@ -74,10 +74,10 @@ impl Session<'_> {
                 format!("Which do you mean: {}?", names.join(" or "))
             }
             Puzzle::Unfinished(so_far) => {
-                let note = if verb == Verb::Go {
-                    "Which way?".to_owned()
-                } else {
-                    format!("“{}” what?", so_far.join(" "))
+                let note = match verb {
+                    Verb::Go => "Which way?".to_owned(),
+                    Verb::Put if so_far.last().is_some_and(|word| word == "at") => "Where?".to_owned(),
+                    _ => format!("“{}” what?", so_far.join(" ")),
                 };
                 wait(so_far, Vec::new());
                 note

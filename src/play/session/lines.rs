@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Flow, Session};
 use crate::diagnostic::{Result, counted};
-use crate::play::parser::fits;
+use crate::language::world::{ItemId, Noun, Verdict};
+use crate::play::nouns::{PREPOSITIONS, fits};
 use crate::play::words::{Words, chain, without_articles, words};
 
 /// In characters.
@@ -17,6 +18,10 @@ impl Session<'_> {
             return Ok(());
         }
         let typed = words(line);
+        if line.starts_with('-') && line.parse::<i64>().is_ok() {
+            self.puzzled(&format!("There is no link {line}."));
+            return Ok(());
+        }
         let (mut commands, mut chosen) =
             match self.question.take().and_then(|question| self.answer(question, &typed)) {
                 Some(resumed) => resumed,
@@ -41,10 +46,8 @@ impl Session<'_> {
         let mut verb: Words = Vec::new();
         while let Some(mut command) = commands.pop_front() {
             // As in "take the lamp and the key".
-            let world = self.view.game.world();
-            if self.view.nouns().iter().any(|&noun| fits(world.name(noun), &without_articles(&command)))
-                && !self.is_command(&command)
-            {
+            let continues = !verb.is_empty() && self.is_bare_noun(&command);
+            if continues {
                 command.splice(..0, verb.clone());
             }
             let bare = without_articles(&command);
@@ -53,12 +56,67 @@ impl Session<'_> {
                     Some(bare[..bare.len() - parser.verbs(&bare).first()?.1.len()].to_vec())
                 })
                 .unwrap_or_default();
-            if self.obey(command, std::mem::take(&mut chosen))? == Flow::Stop {
-                self.question.iter_mut().for_each(|question| question.later = commands.clone());
+            // As in "put the pen and the cup on the desk".
+            let tail = |words: &Words| {
+                words
+                    .iter()
+                    .skip(1)
+                    .position(|word| PREPOSITIONS.contains(&word.as_str()))
+                    .map(|at| words[at + 1..].to_vec())
+            };
+            if !verb.is_empty() && tail(&bare).is_none() {
+                command.extend(
+                    commands
+                        .iter()
+                        .take_while(|next| self.is_bare_noun(next))
+                        .find_map(tail)
+                        .unwrap_or_default(),
+                );
+            }
+            let all =
+                self.for_each_meant(&command).unwrap_or_else(|| vec![(command, std::mem::take(&mut chosen))]);
+            if all.is_empty() {
+                self.puzzled("There is nothing here to do that with.");
                 break;
             }
+            let mut group = if continues { self.group.clone() } else { Vec::new() };
+            for (command, chosen) in all {
+                if self.obey(command, chosen)? == Flow::Stop {
+                    self.question.iter_mut().for_each(|question| question.later = commands.clone());
+                    return Ok(());
+                }
+                group.extend(self.spoken_of.last());
+            }
+            self.group = group;
         }
         Ok(())
+    }
+
+    fn is_bare_noun(&self, typed: &[String]) -> bool {
+        let (world, bare) = (self.view.game.world(), without_articles(typed));
+        !bare.is_empty()
+            && self.view.nouns().iter().any(|&noun| fits(world.name(noun), &bare[..1]))
+            && !self.is_command(typed)
+    }
+
+    /// A command with "all", or with "them" for several, as one command for each item that it would work on.
+    fn for_each_meant(&self, typed: &[String]) -> Option<Vec<(Words, Vec<Noun>)>> {
+        let is_plural =
+            |word: &String| word == "all" || word == "everything" || (word == "them" && self.group.len() > 1);
+        let at = typed
+            .iter()
+            .position(is_plural)
+            .filter(|&at| at > 0 && self.view.stage.is_some() && self.view.named(typed).is_empty())?;
+        let nouns = if typed[at] == "them" { self.group.clone() } else { self.view.nouns() };
+        let for_one = |noun: Noun| {
+            let command =
+                [&typed[..at], &words(&self.view.game.world().name(noun).spellings[0]), &typed[at + 1..]]
+                    .concat();
+            let parsed = self.with_parser(&[noun], |parser| parser.parse(&command)?.ok())?;
+            let turn = self.view.attempt(self.view.stage.as_ref()?.cases(&parsed)).ok()??;
+            (turn.verdict == Verdict::Done && noun.item != ItemId::PLAYER).then(|| (command, vec![noun]))
+        };
+        Some(nouns.into_iter().filter_map(for_one).collect())
     }
 
     fn is_verb(&self, word: &str) -> bool {

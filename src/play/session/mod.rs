@@ -14,7 +14,7 @@ use super::turn::Turn;
 use super::view::View;
 use super::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::language::world::{ItemId, Noun, Verdict};
+use crate::language::world::{Noun, Verdict};
 use crate::language::{Game, VertexName};
 use asking::Question;
 
@@ -46,7 +46,9 @@ pub(crate) struct Session<'g> {
     /// One for each line that changed something.
     past: Vec<Situation>,
     remembered: Vec<Noun>,
-    it: Option<ItemId>,
+    spoken_of: Vec<Noun>,
+    /// What the latest commands were done to, if there were several with one verb.
+    group: Vec<Noun>,
     last: Words,
     question: Option<Question>,
     reply: Reply,
@@ -59,9 +61,19 @@ impl<'g> Session<'g> {
             game.start.as_ref().and_then(|start| game.id(start)).expect("a sound game has a start"),
         );
         let view = View::of(game, start.clone())?;
-        let (past, it, last, question, reply) = Default::default();
-        let mut session =
-            Self { project, start, remembered: view.nouns(), view, past, it, last, question, reply };
+        let (past, spoken_of, group, last, question, reply) = Default::default();
+        let mut session = Self {
+            project,
+            start,
+            remembered: view.nouns(),
+            view,
+            past,
+            spoken_of,
+            group,
+            last,
+            question,
+            reply,
+        };
         session.tell(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))

@@ -24,7 +24,7 @@ impl Session<'_> {
             in_view: &self.view.nouns(),
             remembered: &self.remembered,
             chosen,
-            it: self.it,
+            spoken_of: &self.spoken_of,
         })
     }
 
@@ -68,7 +68,9 @@ impl Session<'_> {
         let like = if named.is_empty() { self.view.resembling(&typed) } else { named };
         match parsed {
             Some(Ok(command)) => self.perform(command),
-            Some(Err((puzzle, verb))) if like.is_empty() || matches!(puzzle, Puzzle::Ambiguous(_)) => {
+            Some(Err((puzzle, verb)))
+                if like.is_empty() || matches!(puzzle, Puzzle::Ambiguous(_) | Puzzle::Unfinished(_)) =>
+            {
                 self.ask(puzzle, verb, typed, chosen)
             }
             None if direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(&typed)).is_some()
@@ -101,7 +103,8 @@ impl Session<'_> {
     }
 
     fn perform(&mut self, command: Command) -> Result<Flow> {
-        self.it = command.noun.map(|noun| noun.item).or(self.it);
+        self.spoken_of.retain(|noun| command.nouns().all(|named| named != *noun));
+        self.spoken_of.extend(command.second.into_iter().chain(command.noun));
         if let Some(link) = self
             .view
             .links
@@ -118,10 +121,11 @@ impl Session<'_> {
         let world = self.view.game.world();
         let is_inside = |entry: &&Entry| {
             let item = &world[entry.item];
-            let is_under =
-                |place: &Place| matches!(*place, Place::Item(_, parent) if Some(parent) == self.it);
-            (0..item.places.len())
-                .any(|at| is_under(&item.places[at]) && self.view.situation.passes(&item.is_at(at)))
+            let Some(outer) = command.noun.map(|noun| noun.item) else { return false };
+            let is_under = |place: &Place| matches!(*place, Place::Item(_, parent) if parent == outer);
+            self.view.situation.passes(&world[outer].is_full_of(entry.item))
+                || (0..item.places.len())
+                    .any(|at| is_under(&item.places[at]) && self.view.situation.passes(&item.is_at(at)))
         };
         match command.verb {
             Verb::Look if is_silent => _ = self.tell(&self.view.page()),

@@ -60,7 +60,7 @@ impl Page {
     pub(crate) fn prose(&self) -> String {
         let main = self.html.split_once("<main>").unwrap().1;
         let text = main.split_once("</h1>").map_or(main, |(_, rest)| rest);
-        let end = ["<h2 class", "<ul class", "<nav", "</main>"]
+        let end = ["<figure", "<h2 class", "<ul class", "<nav", "</main>"]
             .iter()
             .filter_map(|tag| text.find(tag))
             .min()

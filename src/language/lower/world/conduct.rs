@@ -2,6 +2,7 @@
 
 use super::super::{Lowering, Scope, items, look_up, text};
 use super::Declared;
+use super::item::is_trait;
 use super::name::NAME_FORMS;
 use super::reaction::MANNERS;
 use crate::language::world::{Conduct, ItemId, Manner, Pattern, Step, Trigger, Verb};
@@ -98,8 +99,10 @@ impl<'a> Lowering<'a> {
                     let Some((_, body @ [_, ..])) = condition else {
                         return self.misshapen(form, word, r#"(seems (not bitten) (name "gold coin"))"#);
                     };
+                    self.scope.is_belief = true;
                     body.iter()
                         .for_each(|form| _ = self.behaviour(conduct, owner, (&test, Nesting::Belief), form));
+                    self.scope.is_belief = false;
                     return Some(());
                 }
                 ("known", ..) if nesting == Nesting::Top => {
@@ -119,10 +122,19 @@ impl<'a> Lowering<'a> {
                 }
                 _ if nesting == Nesting::Top => return Some(()),
                 (name, ..) if nesting == Nesting::Belief && NAME_FORMS.contains(&name) => return Some(()),
+                (name, ..)
+                    if is_trait(name) || NAME_FORMS.contains(&name) || CONDUCT_FORMS.contains(&name) =>
+                {
+                    let hint =
+                        "only descriptions and reactions can; to stop an action at times, write `prevent`";
+                    return self.refuse(head, &format!("`{word}` cannot depend on a condition"), hint);
+                }
                 _ => return self.unknown_form(head, &CONDUCT_FORMS[..9], "under an item's condition"),
             };
         self.afford(form, when.effort())?;
-        reaction.when = when.clone();
+        let is_hidden = reaction.manner == Manner::Reply && !self.scope.is_belief;
+        reaction.when =
+            when.clone() & !Formula::any_of(conduct.beliefs.iter().filter(|_| is_hidden).cloned());
         conduct.reactions.push(reaction);
         Some(())
     }

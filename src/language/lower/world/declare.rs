@@ -40,6 +40,10 @@ pub(in crate::language) fn declare_world<'d>(
         declarations.first().map(|(draft, _, form)| Origin { source: draft.source.clone(), span: form.span });
     let Some(first) = rooms().next().or(first_form) else { return Vec::new() };
     world.rooms = rooms().map(|name| VertexName::new(name.text())).collect();
+    world.declared_rooms = world.rooms.len();
+    for map in drafts.iter().flat_map(|draft| &draft.maps) {
+        world.rooms.extend(map.squares().filter_map(|square| map.vertex_name(square)));
+    }
     let player = Property::new("player");
     world.items.insert(player.clone(), Item::new(player, Nature::Actor, first.clone()));
 

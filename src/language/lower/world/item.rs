@@ -3,9 +3,12 @@
 use super::super::{Lowering, items, look_up, text, words_of};
 use super::conduct::CONDUCT_FORMS;
 use super::name::NAME_FORMS;
-use crate::language::world::{Flame, ItemId, Latch, Nature, Place, Relation, World};
-use crate::language::{Number, VertexName};
+use crate::diagnostic::{Code, Diagnostic, with_commas};
+use crate::language::world::{Flame, Item, ItemId, Latch, Nature, Place, Relation, World};
+use crate::language::{Direction, Number, VertexName};
 use crate::syntax::Form;
+
+const MOST_PLACES: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Trait {
@@ -54,6 +57,10 @@ const TRAITS: [(&str, (Trait, &str)); 23] = [
     ("route", (Trait::Steps, "(route hall pantry yard)")),
     ("script", (Trait::Steps, r#"(script hall (pantry "He counts the spoons."))"#)),
 ];
+
+pub(super) fn is_trait(word: &str) -> bool {
+    look_up(&TRAITS, word).is_some()
+}
 
 impl Trait {
     fn suits(self, nature: Nature, id: ItemId) -> bool {
@@ -252,6 +259,14 @@ impl Lowering<'_> {
             let all = places.into_iter().chain(more).chain([Place::Nowhere]);
             places = all.collect::<indexmap::IndexSet<Place>>().into_iter().collect();
         }
+        if places.len() > MOST_PLACES {
+            let message =
+                format!("`{name}` has more than {} places or steps", with_commas(MOST_PLACES as u64));
+            let error = Diagnostic::error(Code::Limit, message)
+                .hint("each place multiplies the game's pages; name a few");
+            self.findings.add(|| error.on(&world[id].origin));
+            places.truncate(1);
+        }
         let labels: Vec<String> = match is_walker {
             true => (1..=places.len()).map(|step| format!("step {step}")).collect(),
             false => places.iter().map(|place| world.spell_place(place)).collect(),
@@ -276,6 +291,19 @@ impl Lowering<'_> {
                     );
                 }
                 world.items[id.0].direction = way;
+                let ends = [first.clone().zip(way), second.clone().zip(way.map(Direction::opposite))];
+                let is_rival = |door: &&Item| {
+                    ends.iter()
+                        .flatten()
+                        .any(|(room, way)| door.way_from(room).is_some_and(|(own, _)| own == *way))
+                };
+                if let Some(rival) = world.items.values().find(is_rival) {
+                    return self.refuse(
+                        &rest[1],
+                        &format!("the door `{}` already leads this way", rival.id),
+                        "give each door of a room a direction of its own",
+                    );
+                }
                 Some(vec![inside(first?), inside(second?)])
             }
             Trait::Steps => self.each(rest, |this, step| {

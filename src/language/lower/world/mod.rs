@@ -19,7 +19,7 @@ use crate::language::{Property, VertexName};
 use crate::syntax::Form;
 pub(super) use change::CHANGES;
 pub(in crate::language) use declare::{Declared, declare_world};
-pub(super) use room::{ROOM_FORMS, RoomDraft};
+pub(in crate::language) use room::{ROOM_FORMS, RoomDraft};
 pub(super) use test::TESTS;
 
 const PLACE_SHAPE: &str = "write a room's name, (in chest), (on table), (of player) or nowhere";
@@ -39,6 +39,17 @@ impl<'a> Lowering<'a> {
             Slip::NoItem(name) => {
                 Diagnostic::error(Code::UnknownName, format!("there is no item named `{name}`"))
                     .suggest(&name, world.items.keys().map(Property::as_str))
+            }
+            Slip::BareItem(name) => Diagnostic::error(
+                Code::UnknownName,
+                format!("`{{{name}}}` would be told as a verb"),
+            )
+            .hint(format!(
+                "for the item, write {{the {name}}}; for the verb, give its past too, as in {{ring/rang}}"
+            )),
+            Slip::SeveralWords(slot) => {
+                Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` stands for nothing"))
+                    .hint("a verb's slot holds one word, as in {do} not; for a plain brace, write &#123;")
             }
             Slip::NearActor(slot) => {
                 Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` stands for nothing"))
@@ -101,8 +112,7 @@ impl<'a> Lowering<'a> {
             let error = Diagnostic::error(Code::UnknownName, format!("there is no {kind} named `{word}`"))
                 .suggest(word, world.rooms.iter().map(VertexName::as_str).chain(items));
             let hint = format!(r#"a vertex is a room if it is written (room {word} ("Its description.") …)"#);
-            let hint = error.hints.is_empty().then_some(hint);
-            error.hints(hint)
+            error.hint(hint)
         })
     }
 

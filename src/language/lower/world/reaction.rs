@@ -43,7 +43,12 @@ impl Lowering<'_> {
         trigger: Option<Trigger>,
         body: &[Form],
     ) -> Option<Reaction> {
-        let (words, actions) = self.split_words(body);
+        // As a vertex's description is written.
+        let lines = body
+            .first()
+            .and_then(items)
+            .filter(|lines| !lines.is_empty() && lines.iter().all(|line| text(line).is_some()));
+        let (words, actions) = lines.map_or_else(|| self.split_words(body), |lines| (lines, &body[1..]));
         if let (Manner::Refuse, Some(action)) = (manner, actions.first()) {
             let hint = "if the player tries and something comes of it, write `prevent` or `instead`";
             return self.refuse(action, "a refusal changes nothing, and has only words", hint);

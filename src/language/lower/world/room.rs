@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::super::vertex::{Modifier, Offer, Vertex, Within};
 use super::super::{Lowering, items, look_up, text};
 use super::reaction::MANNERS;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::language::level::{Authorship, Use};
 use crate::language::prose::{Description, Entry};
 use crate::language::world::{
-    Command, ItemId, Manner, Pattern, Reaction, Room, Shelf, Stage, Trigger, Verb, Way,
+    Case, Command, ItemId, MOST_CASES, Manner, Pattern, Reaction, Room, Shelf, Stage, Trigger, Verb, Way,
 };
 use crate::language::{Action, Condition, Content, Direction, Formula, ModifierId, Piece, Placement};
 use crate::syntax::Form;
@@ -73,6 +74,10 @@ impl Lowering<'_> {
     pub(in crate::language::lower) fn room_form(&mut self, within: &Within, form: &Form) -> Option<()> {
         let (head, word, rest) = self.call(form)?;
         let mut reaction = match (look_up(&MANNERS, word), rest) {
+            _ if self.scope.is_square => {
+                let hint = "squares are rooms once the game has an item; (actor player) will do";
+                return self.refuse(head, &format!("`{word}` belongs in a room"), hint);
+            }
             _ if self.scope.room.is_none() => {
                 let hint = format!(
                     "start this vertex with the word `room`, as in (room {} …)",
@@ -119,6 +124,16 @@ impl Lowering<'_> {
             .filter(|going| stage.concerns(going));
         let goings: Vec<(Command, Vec<Way>)> =
             ways.map(|going| (going, take_exits(vertex, going.direction))).collect();
+        for (going, exits) in &goings {
+            let door = going.direction.and_then(|way| world.door(&room.name, way));
+            if let Some(((door, _), exit)) = door.zip(exits.iter().find(|exit| exit.when == Formula::TRUE)) {
+                self.complain(
+                    &exit.action.origin,
+                    &format!("the door `{}` already leads this way", door.id),
+                    "a door needs no exit or passage; leave this one out",
+                );
+            }
+        }
         for link in vertex.logic.modifiers.iter_mut().filter_map(|modifier| modifier.link.as_mut()) {
             let target = Some(link.target.clone()).filter(|target| *target != room.name);
             let action =
@@ -129,23 +144,36 @@ impl Lowering<'_> {
         }
         let mut added: Vec<Modifier> = stage.listed().flat_map(|item| step_words(&stage, item)).collect();
         for command in stage.commands(None) {
-            added.extend(links(&stage, &command, Vec::new()));
+            added.extend(self.links(&stage, &command, Vec::new())?);
         }
         for (going, exits) in goings {
-            added.extend(links(&stage, &going, exits));
+            added.extend(self.links(&stage, &going, exits)?);
         }
         self.add_all(vertex, name, added)?;
-        for item in stage.listed() {
+        for item in stage.in_order() {
             self.add_all(vertex, name, entries(&stage, item))?;
             for command in stage.commands(Some(item)) {
-                self.add_all(vertex, name, links(&stage, &command, Vec::new()))?;
+                let links = self.links(&stage, &command, Vec::new())?;
+                self.add_all(vertex, name, links)?;
             }
         }
         for command in stage.commands(Some(ItemId::PLAYER)) {
-            self.add_all(vertex, name, links(&stage, &command, Vec::new()))?;
+            let links = self.links(&stage, &command, Vec::new())?;
+            self.add_all(vertex, name, links)?;
         }
         add_markers(vertex, &stage);
         Some(())
+    }
+
+    fn links(&mut self, stage: &Stage<'_>, command: &Command, exits: Vec<Way>) -> Option<Vec<Modifier>> {
+        let cases = stage.cases_with(command, exits);
+        if cases.len() == MOST_CASES {
+            let message =
+                format!("with its reactions, one command could turn out in {MOST_CASES} ways or more");
+            self.findings.add(|| Diagnostic::error(Code::Limit, message).on(&stage.origin(command)));
+            return None;
+        }
+        Some(links(stage, command, cases))
     }
 
     fn add_all(&mut self, vertex: &mut Vertex, name: &Form, modifiers: Vec<Modifier>) -> Option<()> {
@@ -181,9 +209,9 @@ fn take_exits(vertex: &mut Vertex, direction: Option<Direction>) -> Vec<Way> {
     exits
 }
 
-fn links(stage: &Stage<'_>, command: &Command, exits: Vec<Way>) -> Vec<Modifier> {
+fn links(stage: &Stage<'_>, command: &Command, cases: Vec<Case>) -> Vec<Modifier> {
     let (can_name, [label, short]) = (stage.can_name(command), stage.world.labels(command));
-    let offered = stage.cases_with(command, exits).into_iter().filter(|case| !case.offered.is_never());
+    let offered = cases.into_iter().filter(|case| !case.offered.is_never());
     let link = offered.filter_map(|case| {
         let when = can_name.clone() & case.when & case.offered;
         let authorship = if case.line.is_some() { Authorship::Echo } else { Authorship::Implied };

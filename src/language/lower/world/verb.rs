@@ -59,6 +59,21 @@ impl Lowering<'_> {
             self.verb_form(world, (&mut verb, &mut meaning), form);
         }
         verb.words.extend(verb.words.is_empty().then(|| id.as_str().replace('-', " ")));
+        // A built-in verb keeps its name and its first word. Its other words are free to take.
+        let has = |(known, other): &(&str, Verb), word: &String| {
+            let words = world.words(*other);
+            let kept = if matches!(other, Verb::Own(_)) { &words[..] } else { &words[..1] };
+            meaning != Some(*other) && kept.iter().chain([known]).any(|kept| kept.eq_ignore_ascii_case(word))
+        };
+        if let Some((word, (owner, _))) =
+            verb.words.iter().find_map(|word| Some((word, world.verbs().find(|other| has(other, word))?)))
+        {
+            self.refuse::<()>(
+                name,
+                &format!("“{word}” already means `{owner}`"),
+                &format!("choose another word, or react to `{owner}`"),
+            );
+        }
         match meaning {
             Some(meant) => {
                 world.synonyms.extend(verb.words.into_iter().map(|word| (word, meant)));

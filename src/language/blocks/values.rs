@@ -1,0 +1,125 @@
+//! The numbers, colours and texts in a map's forms.
+
+use std::ops::RangeInclusive;
+
+use super::Colour;
+use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, counted};
+use crate::language::lower::{items, text};
+use crate::syntax::{Form, Kind};
+
+/// In bytes. The binary file keeps one more, for the zero that ends it.
+const LONGEST_TEXT: usize = 255;
+
+/// Each method gives `None` only once the reason has been reported.
+pub(super) struct Reader<'a> {
+    pub(super) source: &'a Source,
+    pub(super) findings: &'a mut Findings,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn report<T>(&mut self, span: Span, word: impl FnOnce() -> Diagnostic) -> Option<T> {
+        self.findings.add(|| word().at(self.source, span));
+        None
+    }
+
+    pub(super) fn refuse<T>(&mut self, span: Span, message: &str, hint: &str) -> Option<T> {
+        self.report(span, || Diagnostic::error(Code::BadForm, message).hint(hint))
+    }
+
+    pub(super) fn symbol(&self, form: &Form) -> Option<&'a str> {
+        matches!(form.kind, Kind::Symbol).then(|| &self.source.text()[form.span.range()])
+    }
+
+    /// The word that a form starts with, if it is `known`, and the rest. Colours may be spelt either way.
+    pub(super) fn key<'f>(
+        &mut self,
+        form: &'f Form,
+        known: &[&'static str],
+        place: &str,
+    ) -> Option<(&'static str, &'f [Form])> {
+        let keys = format!("the keys of {place} are {}", known.join(", "));
+        let Some((head, word, rest)) = items(form)
+            .and_then(<[Form]>::split_first)
+            .and_then(|(head, rest)| Some((head, self.symbol(head)?, rest)))
+        else {
+            return self.refuse(form.span, "this should be a key and its values, in parentheses", &keys);
+        };
+        let plain = word.to_ascii_lowercase().replace("colour", "color");
+        known.iter().find(|&&key| key == plain).map(|&key| (key, rest)).or_else(|| {
+            self.report(head.span, || {
+                Diagnostic::error(Code::UnknownForm, format!("unknown key `{word}`"))
+                    .suggest(word, known.iter().copied())
+                    .hint(keys)
+            })
+        })
+    }
+
+    /// `what` completes "… must be a whole number".
+    pub(super) fn byte(&mut self, form: &Form, range: RangeInclusive<u8>, what: &str) -> Option<u8> {
+        self.symbol(form).and_then(|word| word.parse().ok()).filter(|value| range.contains(value)).or_else(
+            || {
+                let message =
+                    format!("{what} must be a whole number from {} to {}", range.start(), range.end());
+                self.report(form.span, || Diagnostic::error(Code::BadForm, message))
+            },
+        )
+    }
+
+    pub(super) fn colour(&mut self, form: &Form, values: &[Form]) -> Option<Colour> {
+        let hex = |only: &Form| {
+            let digits = text(only).or(self.symbol(only))?.strip_prefix('#')?;
+            let value = u32::from_str_radix(digits, 16)
+                .ok()
+                .filter(|_| digits.len() == 6 && !digits.starts_with('+'))?;
+            value.to_be_bytes().last_chunk().copied()
+        };
+        match values {
+            [only] if hex(only).is_some() => hex(only),
+            [red, green, blue] => {
+                let [red, green, blue] =
+                    [red, green, blue].map(|part| self.byte(part, 0..=255, "each part of a colour"));
+                Some([red?, green?, blue?])
+            }
+            _ => self.refuse(
+                form.span,
+                "this is not a colour",
+                r##"write its red, green and blue, as 209 174 77 or as "#d1ae4d""##,
+            ),
+        }
+    }
+
+    pub(super) fn vector(&mut self, form: &Form, values: &[Form]) -> Option<[f32; 3]> {
+        let parts: Option<Vec<f32>> = values
+            .iter()
+            .map(|part| self.symbol(part)?.parse().ok().filter(|value: &f32| value.is_finite()))
+            .collect();
+        parts.and_then(|parts| parts.try_into().ok()).or_else(|| {
+            self.refuse(
+                form.span,
+                "a direction is three numbers",
+                "write (light-direction -0.1 -0.5 0.5), with a point in each",
+            )
+        })
+    }
+
+    /// One string that fits the binary file.
+    pub(super) fn words(&mut self, form: &Form, key: &str, values: &[Form]) -> Option<String> {
+        let ([only], Some(words)) = (values, values.first().and_then(text)) else {
+            return self.refuse(
+                form.span,
+                &format!("`{key}` takes one text, in double quotes"),
+                &format!(r#"write ({key} "…")"#),
+            );
+        };
+        if words.len() > LONGEST_TEXT {
+            let message = format!(
+                "this {key} has {}, and a map's file has room for {LONGEST_TEXT}",
+                counted(words.len() as u64, "byte")
+            );
+            return self.report(only.span, || {
+                Diagnostic::error(Code::Limit, message).hint("a letter with an accent takes two bytes")
+            });
+        }
+        Some(words.to_owned())
+    }
+}

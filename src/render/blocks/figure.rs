@@ -1,0 +1,31 @@
+//! The part of a map's picture round the player, with a mark and a caption.
+
+use std::fmt::Write;
+
+use super::{HALF, bounds, corner};
+use crate::language::blocks::Figure;
+
+/// The most of a picture that one page shows.
+const WINDOW: [i32; 2] = [448, 320];
+
+/// `way_up` leads from the page to the site's root.
+pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut String) {
+    let [left, top, width, height] = bounds(figure.legend.size);
+    let [across, down] =
+        corner(figure.square.column.into(), figure.square.row.into(), figure.top.layer.into());
+    let [x, y] = [across * HALF[0], (down - 1) * HALF[1]];
+    let [shown_width, shown_height] = [width.min(WINDOW[0]), height.min(WINDOW[1])];
+    let shown_left = (x - shown_width / 2).clamp(left, left + width - shown_width);
+    let shown_top = (y - shown_height / 2).clamp(top, top + height - shown_height);
+    write!(
+        page,
+        "<figure class=\"map\"><svg viewBox=\"{shown_left} {shown_top} {shown_width} {shown_height}\" role=\"img\" \
+         aria-label=\"The map, with a pin on this square. North is to the upper right.\">\
+         <image href=\"{way_up}{}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/>\
+         <path d=\"M{x} {y}l-6-14a7 7 0 1 1 12 0z\" fill=\"#d22\" stroke=\"#fff\" stroke-width=\"1.5\"/></svg>\n<figcaption>",
+        figure.legend.picture_path
+    )
+    .ok();
+    figure.push_caption(page);
+    page.push_str("</figcaption></figure>\n");
+}

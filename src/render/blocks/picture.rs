@@ -1,0 +1,134 @@
+//! A map as an isometric SVG.
+//!
+//! From this angle every face is two triangles of one grid. Each triangle goes to the nearest block that
+//! covers it, so nothing hidden is drawn, and the order of drawing does not matter.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use html_escape::encode_text;
+
+use super::{HALF, bounds, corner};
+use crate::language::blocks::{BlockId, BlockMap, Colour};
+
+/// Squares along each side of the patch that one path draws. A browser skips the paths out of view.
+const PATCH: i32 = 16;
+/// The share of a face's colour that the light can add.
+const DIRECT_LIGHT: f32 = 0.62;
+
+struct Face {
+    /// Eastward, upward and northward.
+    normal: [f32; 3],
+    /// The share of its colour that it has in the shade.
+    ambient: f32,
+    /// From a block's corner: each triangle's strip and middle, and its outline.
+    triangles: [([i32; 2], &'static str); 2],
+    outline: &'static str,
+}
+
+const FACES: [Face; 3] = [
+    Face {
+        normal: [0.0, 1.0, 0.0],
+        ambient: 0.62,
+        triangles: [([-1, -1], "l-16-8 16-8z"), ([0, -1], "l16-8-16-8z")],
+        outline: "l-16-8 16-8 16 8z",
+    },
+    Face {
+        normal: [0.0, 0.0, -1.0],
+        ambient: 0.42,
+        triangles: [([-1, 0], "l-16-8v16z"), ([-1, 1], "l-16 8 16 8z")],
+        outline: "l-16-8v16l16 8z",
+    },
+    Face {
+        normal: [1.0, 0.0, 0.0],
+        ambient: 0.46,
+        triangles: [([0, 0], "l16-8v16z"), ([0, 1], "l16 8-16 8z")],
+        outline: "l16-8v16l-16 8z",
+    },
+];
+
+impl Face {
+    fn shade(&self, colour: Colour, map: &BlockMap) -> String {
+        let toward: f32 =
+            self.normal.iter().zip(map.light_direction).map(|(normal, light)| -normal * light).sum();
+        let length = map.light_direction.iter().map(|part| part * part).sum::<f32>().sqrt();
+        // With no direction, this is NaN, and `max` gives 0.
+        let direct = DIRECT_LIGHT * (toward / length).max(0.0);
+        let channel = |at: usize| {
+            (f32::from(colour[at]) * (self.ambient + direct * f32::from(map.light_colour[at]) / 255.0)) as u8
+        };
+        format!("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2))
+    }
+}
+
+/// `background` is an image's media type and its bytes. A picture in a page may load no other file.
+pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> String {
+    let [left, top, width, height] = bounds([map.width, map.height, map.layer_count()]);
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"{left} {top} {width} {height}\" width=\"{width}\" height=\"{height}\">\n\
+         <title>{}</title>\n",
+        encode_text(&map.name.replace(char::is_control, " "))
+    );
+    if let Some((media_type, bytes)) = background {
+        let place = format!(
+            "x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"xMidYMid slice\""
+        );
+        writeln!(svg, "<image {place} href=\"data:{media_type};base64,{}\"/>", BASE64_STANDARD.encode(bytes))
+            .ok();
+    }
+    svg.push_str(
+        "<g stroke=\"#000\" stroke-opacity=\".16\" stroke-width=\".6\" stroke-linejoin=\"round\">\n",
+    );
+    for ((_, block, face), outlines) in visible_faces(map) {
+        svg.extend([
+            "<path fill=\"",
+            &FACES[face].shade(map.types[&block].colour, map),
+            "\" d=\"",
+            &outlines,
+            "\"/>\n",
+        ]);
+    }
+    let (x, y) = (left + width - 46, top + 36);
+    writeln!(
+        svg,
+        "</g>\n<path d=\"M{x} {y}m-12 6v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6\" fill=\"none\" stroke=\"#777\" stroke-width=\"1.6\" \
+         stroke-linecap=\"round\" stroke-linejoin=\"round\"/>\n</svg>"
+    )
+    .ok();
+    svg
+}
+
+/// Path data for each patch, type of block and position among the [`FACES`].
+fn visible_faces(map: &BlockMap) -> BTreeMap<([i32; 2], BlockId, usize), String> {
+    let [columns, rows, layers] = [map.width, map.height, map.layer_count()].map(i32::from);
+    let strips = columns + rows;
+    let mut is_covered = vec![false; (strips * (strips + 2 * layers)) as usize];
+    let mut paths: BTreeMap<_, String> = BTreeMap::new();
+    // From the last block to the first, each comes before all that it can hide.
+    let places = (0..layers).rev().flat_map(|layer| {
+        (0..rows).rev().flat_map(move |row| (0..columns).rev().map(move |column| (column, row, layer)))
+    });
+    for (&block, (column, row, layer)) in
+        map.blocks.iter().rev().zip(places).filter(|(block, _)| **block != BlockId::EMPTY)
+    {
+        let [across, down] = corner(column, row, layer);
+        for (at, face) in FACES.iter().enumerate() {
+            let is_seen = face.triangles.map(|([strip, middle], _)| {
+                !std::mem::replace(
+                    &mut is_covered[((down + middle + 2 * layers) * strips + across + strip + rows) as usize],
+                    true,
+                )
+            });
+            let outline = match is_seen {
+                [true, true] => face.outline,
+                [true, false] => face.triangles[0].1,
+                [false, true] => face.triangles[1].1,
+                [false, false] => continue,
+            };
+            let path = paths.entry(([row / PATCH, column / PATCH], block, at)).or_default();
+            write!(path, "M{} {}{outline}", across * HALF[0], down * HALF[1]).ok();
+        }
+    }
+    paths
+}
