@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Explored;
 use crate::explore::{Link, PlaceId, RowSet, Translation, VertexPlay};
-use crate::language::{ModifierId, VertexId, VertexName};
+use crate::language::{ModifierId, VertexId};
 
 /// Narrow, since there are millions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,30 +62,23 @@ impl Node<'_> {
 pub(crate) struct Graph<'a> {
     pub(super) explored: &'a Explored,
     pub(super) nodes: Vec<Node<'a>>,
-    /// For each vertex of the game.
-    positions: Vec<Option<usize>>,
 }
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(explored: &'a Explored) -> Self {
-        let Explored { game, plays, .. } = explored;
-        let (mut positions, mut places, mut count) = (vec![None; game.ids().len()], Vec::new(), 0);
-        for (position, play) in plays.iter().enumerate() {
-            let vertex = game.id(play.name()).expect("an explored vertex exists");
-            positions[vertex.0] = Some(position);
-            places.push((vertex, count));
-            count += play.states().len();
-        }
-        let node = |(play, (vertex, first)): (&'a VertexPlay, (VertexId, usize))| {
+        let plays = &explored.plays;
+        let firsts =
+            plays.iter().scan(0, |count, play| Some(std::mem::replace(count, *count + play.states().len())));
+        let node = |(play, first): (&'a VertexPlay, usize)| {
             let alphabet = &play.rules.alphabet;
-            let door = |name: &VertexName| {
-                let position = positions[game.id(name)?.0]?;
+            let door = |&target: &Option<VertexId>| {
+                let position = explored.position(target?)?;
                 Some((position, alphabet.translation_to(&plays[position].rules.alphabet)))
             };
-            let doors = play.rules.names().iter().map(door).collect();
-            Node { vertex, play, first, rows: RowSet::of(play.states(), alphabet), doors }
+            let doors = play.rules.ids().iter().map(door).collect();
+            Node { vertex: play.vertex, play, first, rows: RowSet::of(play.states(), alphabet), doors }
         };
-        Self { explored, nodes: plays.par_iter().zip(places).map(node).collect(), positions }
+        Self { explored, nodes: plays.par_iter().zip(Vec::from_iter(firsts)).map(node).collect() }
     }
 
     pub(super) fn state_count(&self) -> usize {
@@ -99,7 +92,7 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn node(&self, vertex: VertexId) -> Option<&Node<'a>> {
-        Some(&self.nodes[self.positions[vertex.0]?])
+        Some(&self.nodes[self.explored.position(vertex)?])
     }
 
     pub(crate) fn node_of(&self, state: StateId) -> &Node<'a> {

@@ -17,7 +17,7 @@ mod usage;
 use std::sync::Arc;
 
 use crate::explore::{Atlas, Reach, VertexPlay};
-use crate::language::{Game, VertexId, VertexName};
+use crate::language::{Game, VertexId};
 
 pub(crate) use check::check;
 pub(crate) use costs::{Cost, property_costs};
@@ -36,17 +36,28 @@ pub(crate) struct Explored {
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) reach: Arc<Reach>,
     pub(crate) plays: Arc<[VertexPlay]>,
+    /// For each vertex of the game: its position among the plays.
+    positions: Arc<[Option<usize>]>,
 }
 
 impl Explored {
-    /// `None` for a vertex that no play reaches.
-    pub(crate) fn play(&self, vertex: VertexId) -> Option<&VertexPlay> {
-        Some(&self.plays[self.position(&self.game.logic(vertex).name)?])
+    pub(crate) fn new(
+        game: Arc<Game>,
+        atlas: Arc<Atlas>,
+        reach: Arc<Reach>,
+        plays: Arc<[VertexPlay]>,
+    ) -> Self {
+        let mut positions = vec![None; game.ids().len()];
+        plays.iter().enumerate().for_each(|(at, play)| positions[play.vertex.0] = Some(at));
+        Self { game, atlas, reach, plays, positions: positions.into() }
     }
 
-    /// Among the plays.
-    pub(crate) fn position(&self, name: &VertexName) -> Option<usize> {
-        let wanted = (self.atlas.level_of(name)?, name);
-        self.plays.binary_search_by_key(&wanted, |play| (play.level, play.name())).ok()
+    /// `None` for a vertex that no play reaches.
+    pub(crate) fn play(&self, vertex: VertexId) -> Option<&VertexPlay> {
+        Some(&self.plays[self.position(vertex)?])
+    }
+
+    pub(crate) fn position(&self, vertex: VertexId) -> Option<usize> {
+        self.positions[vertex.0]
     }
 }

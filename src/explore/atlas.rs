@@ -7,13 +7,14 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::liveness::Liveness;
 use super::{Alphabet, Row};
-use crate::language::{LevelLogic, VertexLogic, VertexName};
+use crate::language::{LevelLogic, VertexId, VertexLogic, VertexName};
 
 /// Whether states forget the properties that nothing later can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -32,8 +33,11 @@ pub(crate) type Unit = Vec<LevelId>;
 #[derive(Debug)]
 pub(crate) struct Atlas {
     levels: Vec<Arc<LevelLogic>>,
-    /// The level and the position in it. Of two vertexes with one name, the first counts.
+    /// The level and the position in it. Of two vertexes with one name, the first counts, so a
+    /// position here is the game's own [`VertexId`].
     homes: IndexMap<VertexName, (LevelId, usize), FxBuildHasher>,
+    /// For each vertex: where its links lead, in order. `None` for a name that is no vertex's.
+    targets: Vec<SmallVec<[Option<VertexId>; 4]>>,
     pruning: Pruning,
     /// Without pruning, only a check needs this.
     liveness: OnceLock<Liveness>,
@@ -41,13 +45,17 @@ pub(crate) struct Atlas {
 
 impl Atlas {
     pub(crate) fn new(levels: Vec<Arc<LevelLogic>>, pruning: Pruning) -> Self {
-        let mut homes = IndexMap::default();
+        let count = levels.iter().map(|logic| logic.vertexes.len()).sum();
+        let mut homes = IndexMap::with_capacity_and_hasher(count, FxBuildHasher);
         for (level, logic) in levels.iter().enumerate() {
             for (position, vertex) in logic.vertexes.iter().enumerate() {
                 homes.entry(vertex.name.clone()).or_insert((LevelId(level), position));
             }
         }
-        let atlas = Self { levels, homes, pruning, liveness: OnceLock::new() };
+        let mut atlas = Self { levels, homes, targets: Vec::new(), pruning, liveness: OnceLock::new() };
+        let targets =
+            |at: usize| atlas.logic(VertexId(at)).links().map(|(_, link)| atlas.id(&link.target)).collect();
+        atlas.targets = (0..atlas.homes.len()).into_par_iter().map(targets).collect();
         if pruning == Pruning::On {
             atlas.liveness();
         }
@@ -55,12 +63,23 @@ impl Atlas {
     }
 
     fn liveness(&self) -> &Liveness {
-        self.liveness.get_or_init(|| {
-            let logic = |&(level, at): &(LevelId, usize)| &self.levels[level.0].vertexes[at];
-            Liveness::new(&Vec::from_iter(self.homes.values().map(logic)), |name| {
-                self.homes.get_index_of(name)
-            })
-        })
+        self.liveness.get_or_init(|| Liveness::new(self))
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = VertexId> + Clone + use<> {
+        (0..self.homes.len()).map(VertexId)
+    }
+
+    pub(super) fn id(&self, vertex: &VertexName) -> Option<VertexId> {
+        self.homes.get_index_of(vertex).map(VertexId)
+    }
+
+    pub(super) fn name(&self, vertex: VertexId) -> &VertexName {
+        self.homes.get_index(vertex.0).expect("an id is a position").0
+    }
+
+    pub(super) fn targets(&self, vertex: VertexId) -> &[Option<VertexId>] {
+        &self.targets[vertex.0]
     }
 
     pub(crate) fn level_count(&self) -> usize {
@@ -71,45 +90,45 @@ impl Atlas {
         self.homes.get(vertex).map(|&(level, _)| level)
     }
 
-    pub(super) fn logic(&self, vertex: &VertexName) -> Option<&VertexLogic> {
-        self.homes.get(vertex).map(|&(level, at)| &self.levels[level.0].vertexes[at])
+    pub(super) fn logic(&self, vertex: VertexId) -> &VertexLogic {
+        let (level, at) = self.homes[vertex.0];
+        &self.levels[level.0].vertexes[at]
     }
 
     /// By name, so that their order in the file makes no difference.
-    pub(super) fn vertexes(&self, level: LevelId) -> Vec<&VertexLogic> {
-        let all = self.levels[level.0].vertexes.iter().enumerate();
-        let mut own: Vec<_> =
-            all.filter(|(at, v)| self.homes[&v.name] == (level, *at)).map(|(_, v)| v).collect();
-        own.sort_unstable_by_key(|vertex| &vertex.name);
-        own
+    pub(super) fn vertexes(&self, level: LevelId) -> Vec<VertexId> {
+        let [start, end] =
+            [level.0, level.0 + 1].map(|at| self.homes.partition_point(|_, (home, _)| home.0 < at));
+        let mut own: Vec<(&VertexName, usize)> = self.homes[start..end].keys().zip(start..).collect();
+        own.par_sort_unstable();
+        own.into_iter().map(|(_, at)| VertexId(at)).collect()
     }
 
-    /// Prepares to tell which properties of `alphabet` a state keeps on arriving at a vertex.
-    pub(super) fn kept_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(&VertexName) -> Row + 'a {
+    /// Prepares to tell which properties of `alphabet` a state keeps on arriving at a vertex, if it exists.
+    pub(super) fn kept_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(Option<VertexId>) -> Row + 'a {
         let live = (self.pruning == Pruning::On).then(|| self.live_in(alphabet));
-        move |vertex| match &live {
-            Some(live) => live(vertex),
-            None if self.homes.contains_key(vertex) => smallvec![u64::MAX; alphabet.width()],
-            None => alphabet.empty_row(),
+        move |vertex| match (vertex, &live) {
+            (Some(vertex), Some(live)) => live(vertex),
+            (Some(_), None) => smallvec![u64::MAX; alphabet.width()],
+            (None, _) => alphabet.empty_row(),
         }
     }
 
     /// Prepares to tell which properties of `alphabet` can still be read from a vertex onward.
-    pub(crate) fn live_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(&VertexName) -> Row + 'a {
-        let live = self.liveness().rows_in(alphabet);
-        move |vertex| self.homes.get_index_of(vertex).map_or_else(|| alphabet.empty_row(), &live)
+    pub(crate) fn live_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(VertexId) -> Row + 'a {
+        self.liveness().rows_in(alphabet)
     }
 
     /// All units, grouped so that each is entered only from earlier waves.
     pub(crate) fn waves(&self) -> Vec<Vec<Unit>> {
         let mut graph: DiGraph<(), (), usize> = DiGraph::default();
         let nodes: Vec<_> = self.levels.iter().map(|_| graph.add_node(())).collect();
-        for (from, logic) in self.levels.iter().enumerate() {
-            let links = logic.vertexes.iter().flat_map(VertexLogic::links);
-            let targets: BTreeSet<LevelId> =
-                links.filter_map(|(_, link)| self.level_of(&link.target)).collect();
-            graph.extend_with_edges(targets.into_iter().map(|to| (nodes[from], nodes[to.0])));
-        }
+        let level = |vertex: VertexId| self.homes[vertex.0].0;
+        let links = self
+            .ids()
+            .flat_map(|from| self.targets(from).iter().flatten().map(move |&to| (level(from), level(to))));
+        let crossings: BTreeSet<(LevelId, LevelId)> = links.filter(|(from, to)| from != to).collect();
+        graph.extend_with_edges(crossings.into_iter().map(|(from, to)| (nodes[from.0], nodes[to.0])));
         let mut earliest = vec![0; nodes.len()];
         let mut waves: Vec<Vec<Unit>> = Vec::new();
         for mut members in kosaraju_scc(&graph).into_iter().rev() {

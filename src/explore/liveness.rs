@@ -5,10 +5,11 @@
 use petgraph::Incoming;
 use petgraph::graph::DiGraph;
 use petgraph::visit::{DfsPostOrder, EdgeRef};
+use rayon::prelude::*;
 
 use super::row::Bit;
-use super::{Alphabet, Row};
-use crate::language::{Effect, Number, VertexLogic, VertexName};
+use super::{Alphabet, Atlas, Row};
+use crate::language::{Effect, Number, VertexId, VertexLogic};
 
 #[derive(Debug)]
 pub(super) struct Liveness {
@@ -18,16 +19,18 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    /// `position` finds a vertex in `vertexes`.
-    pub(super) fn new(vertexes: &[&VertexLogic], position: impl Fn(&VertexName) -> Option<usize>) -> Self {
-        let alphabet = Alphabet::of_properties(vertexes.iter().flat_map(|vertex| vertex.reads()));
-        let mut live: Vec<Row> = vertexes.iter().map(|vertex| alphabet.row_of(vertex.reads())).collect();
-        let mut graph: DiGraph<(), &[Effect], usize> = DiGraph::default();
+    pub(super) fn new(atlas: &Atlas) -> Self {
+        let vertexes: Vec<&VertexLogic> = atlas.ids().map(|vertex| atlas.logic(vertex)).collect();
+        let alphabet = Alphabet::of_properties(
+            vertexes.par_iter().flat_map_iter(|vertex| vertex.reads()).collect::<Vec<_>>(),
+        );
+        let mut live: Vec<Row> = vertexes.par_iter().map(|vertex| alphabet.row_of(vertex.reads())).collect();
+        let mut graph: DiGraph<(), &[Effect]> = DiGraph::with_capacity(vertexes.len(), 0);
         let nodes: Vec<_> = vertexes.iter().map(|_| graph.add_node(())).collect();
-        for (from, vertex) in vertexes.iter().enumerate() {
-            for (_, link) in vertex.links() {
-                if let Some(to) = position(&link.target).filter(|&to| to != from) {
-                    graph.add_edge(nodes[from], nodes[to], &link.effects);
+        for from in atlas.ids() {
+            for ((_, link), to) in vertexes[from.0].links().zip(atlas.targets(from)) {
+                if let Some(to) = to.filter(|&to| to != from) {
+                    graph.add_edge(nodes[from.0], nodes[to.0], &link.effects);
                 }
             }
         }
@@ -38,7 +41,7 @@ impl Liveness {
             walk.move_to(root);
             order.extend(std::iter::from_fn(|| walk.next(&graph)));
         }
-        let mut has_news = vec![true; nodes.len()];
+        let mut has_news = Vec::from_iter(live.iter().map(|row| row.iter().any(|&word| word != 0)));
         while has_news.contains(&true) {
             for &to in &order {
                 if !std::mem::take(&mut has_news[to.index()]) {
@@ -60,14 +63,14 @@ impl Liveness {
     }
 
     /// Prepares to give live sets as rows of `alphabet`.
-    pub(super) fn rows_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(usize) -> Row + 'a {
+    pub(super) fn rows_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(VertexId) -> Row + 'a {
         let fields = alphabet.fields().filter_map(|(name, bits)| Some((bits, self.alphabet.bit(name)?)));
         let pairs: Vec<(Bit, Bit)> =
             fields.flat_map(|(bits, ours)| bits.map(move |at| (Bit(at), ours))).collect();
         move |vertex| {
             let mut row = alphabet.empty_row();
             for &(theirs, ours) in &pairs {
-                if ours.is_in(&self.live[vertex]) {
+                if ours.is_in(&self.live[vertex.0]) {
                     theirs.set_in(&mut row);
                 }
             }

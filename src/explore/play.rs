@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use super::{Alphabet, Atlas, Exploration, Guard, LevelId, Link, PlaceId, Reach, Reading, Rules, StateSet};
 use crate::digest::Digest;
-use crate::language::{ModifierId, VertexName};
+use crate::language::{ModifierId, VertexId, VertexName};
 
 /// What shows and happens in each state of one vertex.
 pub(crate) struct VertexPlay {
+    pub(crate) vertex: VertexId,
     pub(crate) level: LevelId,
     exploration: Arc<Exploration>,
     position: usize,
@@ -30,12 +31,13 @@ impl VertexPlay {
             .collect();
         let compile = |(level, exploration, position): (LevelId, &Arc<Exploration>, usize)| {
             let (name, states) = &exploration.states[position];
-            let logic = atlas.logic(name).expect("an explored vertex exists");
-            let rules = Rules::compile(atlas, &[logic], Alphabet::covering([logic], [states.alphabet()]));
+            let vertex = atlas.id(name).expect("an explored vertex exists");
+            let logic = atlas.logic(vertex);
+            let rules = Rules::compile(atlas, &[vertex], Alphabet::covering([logic], [states.alphabet()]));
             let guards: Vec<_> =
                 logic.modifiers.iter().map(|m| Guard::compile(&m.guard, &rules.alphabet)).collect();
             let digest = Digest::of(&(states, &rules, &guards));
-            Self { level, exploration: exploration.clone(), position, rules, guards, digest }
+            Self { vertex, level, exploration: exploration.clone(), position, rules, guards, digest }
         };
         reached.into_par_iter().map(compile).collect()
     }

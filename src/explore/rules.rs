@@ -11,9 +11,7 @@ use super::guard::Field;
 use super::risk::{Mishap, Risk, Whence};
 use super::row::{Bit, Digits};
 use super::{Alphabet, Atlas, Guard, Row};
-use crate::language::{
-    Direction, Effect, Fault, Formula, ModifierId, Number, Outcome, VertexLogic, VertexName,
-};
+use crate::language::{Direction, Effect, Fault, Formula, ModifierId, Number, Outcome, VertexId, VertexName};
 
 /// A vertex's number in one set of [`Rules`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -94,6 +92,8 @@ pub(crate) struct Rules {
     pub(crate) alphabet: Alphabet,
     /// The compiled vertexes in the order given, then the others that their links lead to.
     names: Vec<VertexName>,
+    #[serde(skip)]
+    ids: Vec<Option<VertexId>>,
     /// For each place: what a state keeps on arriving.
     kept: Vec<Row>,
     /// For each compiled vertex.
@@ -103,24 +103,37 @@ pub(crate) struct Rules {
 
 impl Rules {
     /// `alphabet` has all that the vertexes add or set, and all that a state arriving there may hold.
-    pub(crate) fn compile(atlas: &Atlas, vertexes: &[&VertexLogic], alphabet: Alphabet) -> Self {
-        let mut names: IndexSet<&VertexName, FxBuildHasher> =
-            vertexes.iter().map(|vertex| &vertex.name).collect();
-        let mut links = Vec::with_capacity(vertexes.len());
-        for vertex in vertexes {
-            let compiled = vertex.links().filter_map(|(modifier, logic)| {
-                let guard = Guard::compile(&vertex.modifiers[modifier.0].guard, &alphabet)?;
-                let target = PlaceId(names.insert_full(&logic.target).0);
+    pub(crate) fn compile(atlas: &Atlas, vertexes: &[VertexId], alphabet: Alphabet) -> Self {
+        let mut places: IndexSet<Result<VertexId, &VertexName>, FxBuildHasher> =
+            IndexSet::with_capacity_and_hasher(vertexes.len() + 6, FxBuildHasher);
+        places.extend(vertexes.iter().copied().map(Ok));
+        let (mut links, mut risks) = (Vec::with_capacity(vertexes.len()), Vec::with_capacity(vertexes.len()));
+        for &id in vertexes {
+            let (vertex, targets) = (atlas.logic(id), atlas.targets(id));
+            let mut compiled = Vec::with_capacity(targets.len());
+            for ((modifier, logic), target) in vertex.links().zip(targets) {
+                let Some(guard) = Guard::compile(&vertex.modifiers[modifier.0].guard, &alphabet) else {
+                    continue;
+                };
+                let target = PlaceId(places.insert_full(target.ok_or(&logic.target)).0);
                 let (writes, extras) = (SmallVec::new(), None);
                 let mut link = Link { modifier, target, direction: logic.direction, guard, writes, extras };
                 logic.effects.iter().for_each(|effect| link.take_on(effect, &alphabet));
-                Some(link)
-            });
-            links.push(compiled.collect());
+                compiled.push(link);
+            }
+            links.push(compiled);
+            risks.push(Risk::all_in(vertex, &alphabet));
         }
-        let kept = names.iter().copied().map(atlas.kept_in(&alphabet)).collect();
-        let risks = vertexes.iter().map(|vertex| Risk::all_in(vertex, &alphabet)).collect();
-        Self { alphabet, names: names.into_iter().cloned().collect(), kept, links, risks }
+        let names =
+            places.iter().map(|place| place.map_or_else(Clone::clone, |id| atlas.name(id).clone())).collect();
+        let ids: Vec<Option<VertexId>> = places.into_iter().map(Result::ok).collect();
+        let kept = ids.iter().copied().map(atlas.kept_in(&alphabet)).collect();
+        Self { alphabet, names, ids, kept, links, risks }
+    }
+
+    /// For each place: its vertex in the game that these rules were compiled for, if it exists.
+    pub(crate) fn ids(&self) -> &[Option<VertexId>] {
+        &self.ids
     }
 
     pub(crate) fn names(&self) -> &[VertexName] {

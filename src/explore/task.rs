@@ -64,18 +64,17 @@ pub(crate) enum Change {
 impl Task {
     /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
     pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
-        let vertexes = atlas.vertexes(level);
-        let alphabet = Alphabet::covering(vertexes.iter().copied(), entries.alphabets());
-        let rules = Rules::compile(atlas, &vertexes, alphabet);
-        let modifiers = vertexes.iter().flat_map(|vertex| vertex.modifiers.iter().map(|m| (&vertex.name, m)));
-        let links =
-            Digest::of(&modifiers.filter(|(_, modifier)| modifier.link.is_some()).collect::<Vec<_>>());
-        Self {
-            key: TaskKey { entries: Digest::of(&entries), rules: Digest::of(&rules) },
-            links,
-            rules,
-            entries,
-        }
+        let ids = atlas.vertexes(level);
+        let vertexes = || ids.iter().map(|&id| atlas.logic(id));
+        let compile = || {
+            let rules = Rules::compile(atlas, &ids, Alphabet::covering(vertexes(), entries.alphabets()));
+            (TaskKey { entries: Digest::of(&entries), rules: Digest::of(&rules) }, rules)
+        };
+        let modifiers = vertexes().flat_map(|vertex| vertex.modifiers.iter().map(|m| (&vertex.name, m)));
+        let digest_links =
+            || Digest::of(&modifiers.filter(|(_, modifier)| modifier.link.is_some()).collect::<Vec<_>>());
+        let ((key, rules), links) = rayon::join(compile, digest_links);
+        Self { key, links, rules, entries }
     }
 
     pub(crate) fn run(&self, meter: &Meter<'_>) -> Result<Exploration, Explosion> {

@@ -26,8 +26,10 @@ pub(crate) fn explore_together(
     meter: &Meter<'_>,
 ) -> Result<Vec<(LevelId, Task, Exploration)>, Explosion> {
     let vertexes: Vec<_> = unit.iter().map(|&level| atlas.vertexes(level)).collect();
-    let alphabet =
-        Alphabet::covering(vertexes.iter().flatten().copied(), outside.iter().flat_map(Crossings::alphabets));
+    let alphabet = Alphabet::covering(
+        vertexes.iter().flatten().map(|&id| atlas.logic(id)),
+        outside.iter().flat_map(Crossings::alphabets),
+    );
     let rules: Vec<Rules> =
         vertexes.par_iter().map(|own| Rules::compile(atlas, own, alphabet.clone())).collect();
     let door = |vertex: &VertexName| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::blocks::BlockMap;
@@ -51,11 +52,12 @@ impl Game {
     /// Without a `start`, the game starts at its first vertex.
     pub(crate) fn join(levels: Vec<Arc<Level>>, glossary: Arc<Glossary>, start: Option<VertexName>) -> Self {
         let diagnostics = levels.iter().flat_map(|level| &level.diagnostics).chain(&glossary.diagnostics);
+        let count = levels.iter().map(|level| level.logic.vertexes.len()).sum();
         let mut game = Self {
             diagnostics: diagnostics.cloned().collect(),
             levels,
             glossary,
-            homes: IndexMap::default(),
+            homes: IndexMap::with_capacity_and_hasher(count, FxBuildHasher),
             prose: Vec::new(),
             start: None,
             loose_ends: Vec::new(),
@@ -65,7 +67,7 @@ impl Game {
         game.follow_copies(&mut findings);
         game.start = start.or_else(|| game.homes.keys().next().cloned());
         if game.is_whole() {
-            game.loose_ends = game.ids().flat_map(|id| game.loose_ends_of(id)).collect();
+            game.loose_ends = game.ids_in_parallel().flat_map_iter(|id| game.loose_ends_of(id)).collect();
             game.find_stray_passages(&mut findings);
         }
         // An error may have hidden the part that sets a key.
@@ -84,6 +86,10 @@ impl Game {
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + use<> {
         (0..self.homes.len()).map(VertexId)
+    }
+
+    fn ids_in_parallel(&self) -> impl IndexedParallelIterator<Item = VertexId> + use<> {
+        (0..self.homes.len()).into_par_iter().map(VertexId)
     }
 
     pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
@@ -143,12 +149,16 @@ impl Game {
 
     /// Whether exploring might find a sum that fails.
     pub(crate) fn has_sums(&self) -> bool {
-        let vertexes = || self.ids().map(|id| self.logic(id));
-        let mut effects = vertexes().flat_map(VertexLogic::effects);
-        let mut modifiers = vertexes().flat_map(|vertex| &vertex.modifiers);
-        effects.any(|effect| matches!(effect, Effect::Set(..) | Effect::Decide(..) | Effect::Tell(_)))
-            || modifiers
-                .any(|m| m.guard.iter().filter_map(Condition::test).chain(&m.shows).any(Formula::may_fail))
+        self.ids_in_parallel().map(|id| self.logic(id)).any(|vertex| {
+            let mut tests = vertex
+                .modifiers
+                .iter()
+                .flat_map(|m| m.guard.iter().filter_map(Condition::test).chain(&m.shows));
+            vertex
+                .effects()
+                .any(|effect| matches!(effect, Effect::Set(..) | Effect::Decide(..) | Effect::Tell(_)))
+                || tests.any(Formula::may_fail)
+        })
     }
 
     pub(crate) fn is_number(&self, name: &Property) -> bool {
@@ -214,9 +224,8 @@ impl Game {
 
     fn follow_copies(&mut self, findings: &mut Findings) {
         let mut texts: Vec<Option<Piece>> = vec![None; self.homes.len()];
-        let mut is_visited = vec![false; self.homes.len()];
+        let (mut is_visited, mut chain) = (vec![false; self.homes.len()], Vec::new());
         for first in self.ids() {
-            let mut chain = Vec::new();
             let mut next = Some(first);
             let text = loop {
                 let Some(id) = next else { break Piece::default() };
@@ -233,7 +242,7 @@ impl Game {
                     Description::CopyFrom(name, _) => next = self.id(name),
                 }
             };
-            for id in chain {
+            for id in chain.drain(..) {
                 texts[id.0] = Some(text.clone());
             }
         }

@@ -87,7 +87,10 @@ impl Level {
             |map: &&BlockMap| glossary.maps[&map.id].key() == (draft.source.name(), map.span.start);
         for map in draft.maps.iter().filter(is_first) {
             let at = vertexes.partition_point(|vertex| vertex.spans.name.start < map.span.start);
-            vertexes.splice(at..at, lowering.squares(map));
+            let (mut squares, later) = (lowering.squares(map), vertexes.split_off(at));
+            squares.splice(..0, vertexes);
+            squares.extend(later);
+            vertexes = squares;
         }
         let (vertexes, prose, spans) = vertexes.into_iter().map(|v| (v.logic, v.prose, v.spans)).collect();
         let (keys, diagnostics) = lowering.finish();

@@ -1,13 +1,13 @@
 //! The names of vertexes, properties and keys.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
 /// Lower case, with accents composed: editors differ in how they store an `é`.
-fn fold(spelling: &str) -> Arc<str> {
+fn fold(spelling: &str) -> SmolStr {
     if spelling.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         return spelling.into();
     }
@@ -18,7 +18,7 @@ macro_rules! name_type {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub(crate) struct $name(Arc<str>);
+        pub(crate) struct $name(SmolStr);
 
         impl $name {
             pub(crate) fn new(spelling: &str) -> Self {

@@ -102,7 +102,7 @@ impl Compiler {
         };
         let (game, atlas) = (reading::game(db, sources).clone(), reading::atlas(db, sources).clone());
         let plays = exploring::plays(db, sources).clone();
-        Ok((Explored { game, atlas, reach, plays }, std::mem::take(&mut db.shelf().searched)))
+        Ok((Explored::new(game, atlas, reach, plays), std::mem::take(&mut db.shelf().searched)))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::analysis::Explored;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::explore::{Alphabet, LevelId};
-use crate::language::{Message, VertexName};
+use crate::language::{Message, VertexId, VertexName};
 
 /// Digests of all that a sheet's pages depend on. Equal fingerprints mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub(crate) struct Book<'a> {
     pub(super) frame: Frame<'a>,
     pub(super) naming: Naming,
     settings: Digest,
-    explored: &'a Explored,
+    pub(super) explored: &'a Explored,
 }
 
 impl<'a> Book<'a> {
@@ -61,7 +61,7 @@ impl<'a> Book<'a> {
         let (scenes, mut sheets): (Vec<Scene<'a>>, Vec<Sheet<'a>>) = (plays.par_iter().enumerate())
             .map(|(at, play)| {
                 let name = play.name();
-                let prose = game.prose(game.id(name).expect("an explored vertex exists"));
+                let prose = game.prose(play.vertex);
                 let sheet = Sheet {
                     key: Digest::of(name),
                     play: play.digest,
@@ -104,7 +104,7 @@ impl<'a> Book<'a> {
     }
 
     /// `None` for a vertex that no play reaches.
-    pub(super) fn scene(&self, vertex: &VertexName) -> Option<&Scene<'a>> {
+    pub(super) fn scene(&self, vertex: VertexId) -> Option<&Scene<'a>> {
         Some(&self.scenes[self.explored.position(vertex)?])
     }
 

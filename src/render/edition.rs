@@ -71,7 +71,7 @@ fn states<'a>(
     book: &'a Book<'_>,
     vertex: &VertexName,
 ) -> Option<impl Iterator<Item = (PageId, BTreeSet<String>)> + use<'a>> {
-    let scene: &'a Scene<'a> = book.scene(vertex)?;
+    let scene: &'a Scene<'a> = book.scene(book.explored.game.id(vertex)?)?;
     let (alphabet, naming): (_, &'a Naming) = (&scene.rules.alphabet, &book.naming);
     let rows = scene.states.unpack(alphabet);
     Some(

@@ -12,7 +12,8 @@ use super::{Book, Naming};
 use crate::explore::{Link, PlaceId, Row, Rules, StateSet, Unpacked, VertexPlay};
 use crate::language::world::Shelf;
 use crate::language::{
-    Content, Direction, Fragment, LinkText, Message, ModifierId, Placement, Spacing, VertexName, VertexProse,
+    Content, Direction, Fragment, LinkText, Message, ModifierId, Placement, Spacing, VertexId, VertexName,
+    VertexProse,
 };
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
@@ -117,7 +118,8 @@ pub(crate) struct StatePages<'a> {
 impl<'a> StatePages<'a> {
     pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
         let (frame, naming) = (&book.frame, &book.naming);
-        let twin = |name: &VertexName| book.scene(name).filter(|other| other.states == scene.states);
+        let twin =
+            |&target: &Option<VertexId>| book.scene(target?).filter(|other| other.states == scene.states);
         let heading = scene.prose.heading(scene.name);
         let passages = scene.prose.modifiers.iter().map(|modifier| {
             let mut passage = Passage {
@@ -138,7 +140,7 @@ impl<'a> StatePages<'a> {
             frame,
             naming,
             states: scene.states.unpack(&scene.rules.alphabet),
-            twins: scene.rules.names().iter().map(twin).collect(),
+            twins: scene.rules.ids().iter().map(twin).collect(),
             title: frame.title(&heading),
             heading: if heading.trim().is_empty() {
                 String::new()

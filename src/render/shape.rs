@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const HEX: &[u8; 16] = b"0123456789abcdef";
 
 /// The number that a page's hex digits spell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PageName(pub(crate) u128);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -56,7 +56,8 @@ struct Index {
 
 impl Index {
     fn keys(&self) -> BTreeSet<Digest> {
-        self.explorations.iter().copied().chain(self.sheets.iter().map(|entry| entry.key)).collect()
+        let stored = self.sheets.iter().filter(|entry| entry.only_page.is_none());
+        self.explorations.iter().copied().chain(stored.map(|entry| entry.key)).collect()
     }
 }
 
@@ -111,7 +112,10 @@ impl Cache {
     }
 
     pub(super) fn record(&self, entry: &Entry) -> Option<Record> {
-        self.get(entry.key).filter(|record| Digest::of(record) == entry.record)
+        match entry.only_page {
+            Some((shape, name, content)) => Some(Record::new(shape, [(name, content)].into_iter())),
+            None => self.get(entry.key).filter(|record| Digest::of(record) == entry.record),
+        }
     }
 
     /// Replaces the contents with those of a finished build, and gives the new index's digest.
@@ -148,11 +152,11 @@ impl Cache {
         {
             store.insert(key.as_bytes(), seal(level))?;
         }
-        for (entry, record) in plan.new_records() {
-            store.insert(entry.key.as_bytes(), seal(&record))?;
-            index.sheets.push(entry);
-        }
-        index.sheets.sort_unstable_by_key(|entry| entry.key);
+        let keep = |(entry, record): (Entry, Option<Record>)| {
+            record.map_or(Ok(()), |record| store.insert(entry.key.as_bytes(), seal(&record))).map(|()| entry)
+        };
+        index.sheets.extend(plan.new_records().map(keep).collect::<io::Result<Vec<Entry>>>()?);
+        index.sheets.par_sort_unstable_by_key(|entry| entry.key);
         old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
         store.index = postcard::to_stdvec(&index).map_err(io::Error::other)?;
         let digest = Digest::of_bytes(&store.index);

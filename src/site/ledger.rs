@@ -53,6 +53,8 @@ pub(super) struct Entry {
     pub(super) pages: u64,
     /// The digest of its record.
     pub(super) record: Digest,
+    /// For a sheet of one page: that page, which is not worth a key in the database.
+    pub(super) only_page: Option<(Shape, PageName, Content)>,
 }
 
 /// The names and contents of one sheet's pages. A key for each page would be forty times slower.

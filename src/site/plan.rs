@@ -100,8 +100,9 @@ impl<'a> Plan<'a> {
         progress: &dyn Progress,
     ) -> Result<std::result::Result<Self, OverLimit>> {
         let old: FxHashMap<Digest, &Entry> = cache.entries().iter().map(|entry| (entry.key, entry)).collect();
+        let known = book.sheets.iter().filter(|sheet| old.contains_key(&sheet.key));
         let new: FxHashMap<Digest, Fingerprint> =
-            book.sheets.iter().map(|sheet| (sheet.key, book.fingerprint(sheet))).collect();
+            known.map(|sheet| (sheet.key, book.fingerprint(sheet))).collect();
         let is_outdated = |entry: &&Entry| new.get(&entry.key) != Some(&entry.fingerprint);
 
         let all: Vec<Folder> = site.shape.folders().collect();
@@ -183,16 +184,18 @@ impl<'a> Plan<'a> {
         &self.fresh
     }
 
-    /// For a plan that has been carried out.
-    pub(super) fn new_records(&self) -> impl Iterator<Item = (Entry, Record)> {
-        self.chores.iter().map(|Chore { sheet, pages, .. }| {
+    /// For a plan that has been carried out. A record comes only where its entry does not hold it.
+    pub(super) fn new_records(&self) -> impl ParallelIterator<Item = (Entry, Option<Record>)> {
+        self.chores.par_iter().map(|Chore { sheet, pages, .. }| {
             let contents =
-                pages.iter().map(|page| (page.name, page.content.expect("every page was rendered")));
-            let record = Record::new(self.book.shape(), contents);
-            let fingerprint = self.book.fingerprint(sheet);
+                || pages.iter().map(|page| (page.name, page.content.expect("every page was rendered")));
+            let (shape, record) = (self.book.shape(), Record::new(self.book.shape(), contents()));
+            let only_page =
+                contents().next().filter(|_| pages.len() == 1).map(|(name, content)| (shape, name, content));
+            let (key, fingerprint, pages) = (sheet.key, self.book.fingerprint(sheet), pages.len() as u64);
             (
-                Entry { key: sheet.key, fingerprint, pages: pages.len() as u64, record: Digest::of(&record) },
-                record,
+                Entry { key, fingerprint, pages, record: Digest::of(&record), only_page },
+                only_page.is_none().then_some(record),
             )
         })
     }

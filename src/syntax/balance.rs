@@ -1,13 +1,15 @@
 //! Matches parentheses, and sets broken top-level forms aside so that the others can be read.
 
+use std::borrow::Cow;
+
 use super::tokens::{Kind, Scan, Token};
 use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
 
 /// Below lexpr's own limit of 128, and far above the four levels that a game needs.
 const DEEPEST_NESTING: usize = 100;
 
-pub(super) struct Sorted {
-    pub(super) sound: Vec<Token>,
+pub(super) struct Sorted<'a> {
+    pub(super) sound: Cow<'a, [Token]>,
     pub(super) broken_heads: Vec<Span>,
 }
 
@@ -19,10 +21,10 @@ enum Slip {
     TooDeep(Span),
 }
 
-pub(super) fn sort_out(source: &Source, scan: &Scan, findings: &mut Findings) -> Sorted {
+pub(super) fn sort_out<'a>(source: &Source, scan: &'a Scan, findings: &mut Findings) -> Sorted<'a> {
     let text = source.text().as_bytes();
     if first_slip(text, &scan.tokens).is_none() {
-        return Sorted { sound: scan.tokens.clone(), broken_heads: Vec::new() };
+        return Sorted { sound: Cow::Borrowed(&scan.tokens), broken_heads: Vec::new() };
     }
     // Authors start a vertex at the margin, which tells where a slip's effect ends.
     let starts_vertex = |Token { kind, span }: &Token| {
@@ -30,11 +32,11 @@ pub(super) fn sort_out(source: &Source, scan: &Scan, findings: &mut Findings) ->
             && text[span.start - 1] == b'\n'
             && !matches!(text.get(span.end), Some(b'(' | b'[' | b'"' | b')'))
     };
-    let mut sorted = Sorted { sound: Vec::new(), broken_heads: Vec::new() };
+    let mut sorted = Sorted { sound: Cow::default(), broken_heads: Vec::new() };
     let mut pieces = scan.tokens.chunk_by(|_, next| !starts_vertex(next)).peekable();
     while let Some(piece) = pieces.next() {
         let Some(slip) = first_slip(text, piece) else {
-            sorted.sound.extend(piece);
+            sorted.sound.to_mut().extend(piece);
             continue;
         };
         if let [_, head @ Token { kind: Kind::Symbol, .. }, ..] = piece {

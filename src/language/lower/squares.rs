@@ -52,11 +52,14 @@ impl Lowering<'_> {
             vertex.prose.title.get_or_insert_with(|| title.clone());
             Some(vertex)
         };
-        map.start
-            .into_iter()
-            .chain(map.squares().filter(|&square| Some(square) != map.start))
-            .filter_map(lower)
-            .collect()
+        let mut vertexes = Vec::with_capacity(names.len());
+        vertexes.extend(
+            map.start
+                .into_iter()
+                .chain(map.squares().filter(|&square| Some(square) != map.start))
+                .filter_map(lower),
+        );
+        vertexes
     }
 
     /// A square's description is optional, so `("Text" (go …))` is a link.

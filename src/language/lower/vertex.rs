@@ -1,6 +1,6 @@
 //! A vertex, and the modifiers that its forms add to it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{Lowering, Scope, items};
 use crate::diagnostic::{Origin, Span};
@@ -9,12 +9,17 @@ use crate::language::level::{Authorship, Mention, ModifierOrigins, VertexSpans};
 use crate::language::logic::LinkLogic;
 use crate::language::prose::{Description, ModifierProse};
 use crate::language::{
-    Action, Condition, Direction, Formula, LinkText, ModifierId, ModifierLogic, Piece, VertexLogic,
-    VertexName, VertexProse,
+    Action, Condition, Direction, Formula, LinkText, ModifierId, ModifierLogic, Piece, Placement,
+    VertexLogic, VertexName, VertexProse,
 };
 use crate::syntax::{Form, Kind};
 
 const VERTEX_SHAPE: &str = r#"a vertex looks like (cellar ("It is dark here.") …)"#;
+
+/// Most links of a large game are these, so they are shared.
+static COMPASS_TEXTS: LazyLock<[Arc<LinkText>; Direction::COUNT]> = LazyLock::new(|| {
+    Direction::ALL.map(|(_, label, _)| Arc::new(LinkText { label: label.to_owned(), ..LinkText::default() }))
+});
 
 pub(in crate::language) struct Vertex {
     pub(in crate::language) logic: VertexLogic,
@@ -129,7 +134,9 @@ impl Vertex {
 
     pub(super) fn push(&mut self, within: &Within, modifier: Modifier) {
         let Modifier { mut guard, condition, authorship, description, link, mut mentions } = modifier;
-        guard.splice(..0, within.guard.iter().cloned());
+        if !within.guard.is_empty() {
+            guard.splice(..0, within.guard.iter().cloned());
+        }
         let shows = match &description {
             Description::Own(piece) => piece.formulas().into(),
             Description::CopyFrom(..) => Box::default(),
@@ -139,7 +146,11 @@ impl Vertex {
             Some(Offer { text, direction, label, action }) => {
                 mentions.extend(action.mentions);
                 let target = action.target.unwrap_or_else(|| self.logic.name.clone());
-                let text = Arc::new(LinkText { message: action.message, ..text });
+                let is_bare = action.message.is_none() && text.placement == Placement::Apart;
+                let text = match direction.filter(|_| is_bare) {
+                    Some(way) => COMPASS_TEXTS[way as usize].clone(),
+                    None => Arc::new(LinkText { message: action.message, ..text }),
+                };
                 (
                     Some(LinkLogic { target, effects: action.effects, direction }),
                     Some(text),
