@@ -11,6 +11,7 @@ mod packing;
 mod rebase;
 mod scene;
 mod shape;
+mod states;
 
 pub(crate) use blocks::{BLOCK_MAP_MARK, block_map_file, picture};
 pub(crate) use book::{Book, Fingerprint, Pages, Sheet};

@@ -45,10 +45,29 @@ fn a_text_browser_resolves_links_between_folders() {
 
 #[test]
 #[ignore = "needs tidy"]
-fn every_page_of_the_sample_game_is_valid_html() {
-    let game = Game::sample();
-    game.build();
-    let pages = crawl(&game.path("site")).into_iter().chain([game.path("site/index.html")]);
-    let output = Command::new("tidy").args(["-quiet", "-errors"]).args(pages).output().unwrap();
-    assert!(output.status.success(), "{}", text(&output.stderr));
+fn every_page_of_the_sample_and_the_small_examples_is_valid_html() {
+    for game in [Game::sample(), Game::example("cloak-of-darkness"), Game::example("blocky-river")] {
+        game.build();
+        let pages = crawl(&game.path("site")).into_iter().chain([game.path("site/index.html")]);
+        let output = Command::new("tidy").args(["-quiet", "-errors"]).args(pages).output().unwrap();
+        assert!(output.status.success(), "{}", text(&output.stderr));
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_pin_stands_on_the_top_of_the_players_block() {
+    let game = Game::new(
+        r##"(define-map (name "M") (dimensions 3 2) (light-direction 0 0 0) (block 9 (name "gold") (color "#ffff00"))
+             (layer 5 5 5 5 5 5) (layer 0 0 9 0 0 0) (start 3 1))"##,
+    );
+    let (page, browser) = (game.play(), Browser::start(&[], json!({})));
+    browser.open(&file_url(&page.path));
+    let picture = browser.eval("new URL(document.querySelector('image').href.baseVal, location).href");
+    let pin = browser.eval("(({x, y}) => [x, y])(document.querySelector('figure path').getPointAtLength(0))");
+    browser.open(picture.as_str().unwrap());
+    let under = format!(
+        "[...document.querySelectorAll('g path')].filter(path => path.isPointInFill(new DOMPoint(...{pin})))"
+    );
+    assert_eq!(browser.eval(&format!("{under}.map(path => path.getAttribute('fill'))")), json!(["#9e9e00"]));
 }

@@ -1,5 +1,6 @@
 //! Levels that are drawn as layers of blocks.
 
+mod board;
 mod figure;
 mod read;
 mod values;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::values::Reader;
-use super::{BlockId, BlockMap, BlockType, Colour, Landmark, Square, Top};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, counted, with_commas};
+use super::{BlockId, BlockMap, BlockType, Colour};
+use crate::diagnostic::{Findings, Source};
 use crate::language::VertexName;
-use crate::language::lower::{items, text};
+use crate::language::lower::text;
 use crate::syntax::{Form, Kind};
 
 const KEYS: [&str; 10] = [
@@ -199,126 +199,5 @@ impl Reader<'_> {
         };
         map.types.insert(id, BlockType { name, colour, description, can_stand });
         Some(())
-    }
-
-    fn layers(&mut self, map: &mut BlockMap, layers: &[Form]) -> Option<()> {
-        if let Some(extra) = layers.get(usize::from(u8::MAX)) {
-            let message =
-                format!("this map has {}, and may have at most 255", counted(layers.len() as u64, "layer"));
-            return self.report(extra.span, || Diagnostic::error(Code::Limit, message));
-        }
-        let area = usize::from(map.width) * usize::from(map.height);
-        let is_known: [bool; 256] =
-            std::array::from_fn(|number| number == 0 || map.types.contains_key(&BlockId(number as u8)));
-        let (mut unknown, mut is_sound) = (BTreeSet::new(), true);
-        map.tops = vec![None; area];
-        for (layer, form) in (0..=u8::MAX).zip(layers) {
-            let (head, numbers) = items(form)?.split_first()?;
-            if numbers.len() != area {
-                let message = format!(
-                    "this layer has {}, and needs {}",
-                    counted(numbers.len() as u64, "block"),
-                    with_commas(area as u64)
-                );
-                let hint = format!(
-                    "the map is {} wide and {} high; write 0 where there is no block",
-                    map.width, map.height
-                );
-                is_sound &= self.refuse::<()>(head.span, &message, &hint).is_some();
-            }
-            for (at, number) in numbers.iter().enumerate() {
-                let word = &self.source.text()[number.span.range()];
-                match word.parse().ok().filter(|&value: &u8| is_known[usize::from(value)]).map(BlockId) {
-                    Some(block) => {
-                        map.blocks.push(block);
-                        if block != BlockId::EMPTY && at < area {
-                            map.tops[at] = Some((Top { block, layer }, number.span));
-                        }
-                    }
-                    None if unknown.insert(word) => self.unknown_block(map, word, number.span),
-                    None => {}
-                }
-            }
-        }
-        (is_sound && unknown.is_empty()).then_some(())
-    }
-
-    fn unknown_block(&mut self, map: &BlockMap, word: &str, span: Span) {
-        self.report::<()>(span, || {
-            let known: Vec<String> =
-                map.types.iter().map(|(id, kind)| format!("{} ({})", id.0, kind.name)).collect();
-            let declare = word
-                .parse::<u8>()
-                .ok()
-                .map(|number| format!(r##"add one with (block {number} (name "sand") (color "#e0c890"))"##));
-            Diagnostic::error(Code::UnknownName, format!("there is no block `{word}`"))
-                .hint(format!("this map's blocks are 0 (empty), {}", known.join(", ")))
-                .hints(declare)
-        });
-    }
-
-    /// One that can be stood on.
-    fn square(&mut self, map: &BlockMap, column: &Form, row: &Form) -> Option<Square> {
-        let (across, down) =
-            (self.byte(column, 1..=map.width, "the column"), self.byte(row, 1..=map.height, "the row"));
-        let square = Square { column: across? - 1, row: down? - 1 };
-        if !map.can_stand(square) {
-            let what = map.top(square).map_or("empty", |(top, _)| &map.types[&top.block].name);
-            let hint = "the column comes first, and both count from 1 at the top left";
-            return self.refuse(
-                (column.span.start..row.span.end).into(),
-                &format!("nobody can stand on this square: it is {what}"),
-                hint,
-            );
-        }
-        Some(square)
-    }
-
-    fn landmark(&mut self, map: &mut BlockMap, form: Form) -> Option<()> {
-        let Kind::List(mut parts) = form.kind else { return None };
-        let [_, column, row, rest @ ..] = &parts[..] else {
-            return self.refuse(
-                form.span,
-                "a square starts with its column and its row",
-                r#"write (square 4 7 ford ("Shallows."))"#,
-            );
-        };
-        let (square, position) =
-            (self.square(map, column, row)?, Span::from(column.span.start..row.span.end));
-        let named = rest.first().and_then(|name| Some((VertexName::new(self.symbol(name)?), name.span)));
-        let forms = parts.split_off(3 + usize::from(named.is_some()));
-        let (name, head) = named.map_or((None, position), |(name, span)| (Some(name), span));
-        match map.landmarks.insert(square, Landmark { name, whole: form.span, head, forms }) {
-            Some(first) => {
-                let hint =
-                    format!("the first is on line {}; put all of it in one", self.source.line_of(first.head));
-                self.refuse(position, "this square is given twice", &hint)
-            }
-            None => Some(()),
-        }
-    }
-
-    fn start(&mut self, map: &BlockMap, form: &Form) -> Option<Square> {
-        match &items(form)?[1..] {
-            [column, row] => self.square(map, column, row),
-            [name] if self.symbol(name).is_some() => {
-                let name = VertexName::new(self.symbol(name)?);
-                let found = map.landmarks.iter().find(|(_, landmark)| landmark.name.as_ref() == Some(&name));
-                found.map(|(&square, _)| square).or_else(|| {
-                    let names =
-                        map.landmarks.values().filter_map(|landmark| Some(landmark.name.as_ref()?.as_str()));
-                    let error = Diagnostic::error(
-                        Code::UnknownName,
-                        format!("this map has no square named `{name}`"),
-                    );
-                    self.report(form.span, || error.suggest(name.as_str(), names))
-                })
-            }
-            _ => self.refuse(
-                form.span,
-                "`start` takes a column and a row, or a square's name",
-                "write (start 1 10)",
-            ),
-        }
     }
 }

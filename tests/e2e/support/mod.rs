@@ -52,16 +52,7 @@ impl Game {
 
     /// A copy of the game that comes with the package.
     pub(crate) fn sample() -> Self {
-        let (game, package) = (Self::blank(), Path::new(env!("CARGO_MANIFEST_DIR")));
-        for file in ["advgen.toml", "intro.html"] {
-            game.write(file, fs::read(package.join(file)).unwrap());
-        }
-        for folder in ["levels", "assets"] {
-            tree(&package.join(folder))
-                .iter()
-                .for_each(|(name, bytes)| game.write(&format!("{folder}/{name}"), bytes));
-        }
-        game
+        Self::example("..")
     }
 
     /// A copy of one of the package's examples.
@@ -70,9 +61,11 @@ impl Game {
             (Self::blank(), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
         game.write("advgen.toml", fs::read(folder.join("advgen.toml")).unwrap());
         game.write("intro.html", fs::read(folder.join("intro.html")).unwrap());
-        tree(&folder.join("levels"))
-            .iter()
-            .for_each(|(name, bytes)| game.write(&format!("levels/{name}"), bytes));
+        for part in ["levels", "assets"] {
+            tree(&folder.join(part))
+                .iter()
+                .for_each(|(name, bytes)| game.write(&format!("{part}/{name}"), bytes));
+        }
         game
     }
 

@@ -5,6 +5,7 @@ mod conduct;
 mod declare;
 mod item;
 mod name;
+mod place;
 mod reaction;
 mod room;
 mod test;

@@ -1,0 +1,166 @@
+//! Words the findings about what no player sees.
+
+use super::{Advice, Adviser, numbers_in};
+use crate::analysis::causes::contradiction;
+use crate::analysis::coverage::Event;
+use crate::analysis::usage::{Mention, Uses};
+use crate::diagnostic::{Origin, listed};
+use crate::explore::Guard;
+use crate::language::{Condition, ModifierId, Number, Property, State, VertexId};
+use std::collections::BTreeSet;
+
+impl Adviser<'_> {
+    pub(super) fn never_added(&self, at: Mention, property: &Property) -> Advice {
+        let [add, tested] = self.verbs(property);
+        let verb = if self.usage[property].first_test.is_some() { tested } else { "named" };
+        let value = if self.explored.game.is_number(property) { " …" } else { "" };
+        let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
+        Advice {
+            message: format!("`{property}` is {verb} here, but no link {add}s it"),
+            place: self.mention(at),
+            hints: vec![
+                hint.unwrap_or_else(|| format!("give some link the action ({add} {property}{value})")),
+            ],
+            route: None,
+        }
+    }
+
+    pub(super) fn never_tested(&self, at: Mention, property: &Property) -> Advice {
+        let hint = self.near_spelling(property, |uses| uses.first_test.is_some());
+        let otherwise =
+            || format!("if it is a decoy, put never-tested = [{:?}] under [allow]", property.as_str());
+        Advice {
+            message: match self.explored.game.is_number(property) {
+                true => format!("`{property}` is set here, but nothing tests it or shows it"),
+                false => format!("`{property}` is added here, but no condition tests it"),
+            },
+            place: self.mention(at),
+            hints: vec![hint.unwrap_or_else(otherwise)],
+            route: None,
+        }
+    }
+
+    /// "add" and "tested", or their like for a number.
+    pub(super) fn verbs(&self, name: &Property) -> [&'static str; 2] {
+        if self.explored.game.is_number(name) { ["set", "read"] } else { ["add", "tested"] }
+    }
+
+    fn near_spelling(&self, property: &Property, is_candidate: fn(&Uses) -> bool) -> Option<String> {
+        let others = self.usage.iter().filter(|(_, uses)| is_candidate(uses)).map(|(name, _)| name.as_str());
+        crate::diagnostic::nearest(property.as_str(), others).map(|name| format!("did you mean `{name}`?"))
+    }
+
+    pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
+        let (game, play) = (&self.explored.game, self.explored.play(vertex).expect("the vertex is reached"));
+        let (guard, alphabet) = (&game.logic(vertex).modifiers[modifier.0].guard, &play.rules.alphabet);
+        let never_holds = |condition: &&Condition| {
+            Guard::compile(std::slice::from_ref(*condition), alphabet).is_none_or(|guard| {
+                !play.states().unpack(alphabet).rows().any(|row| guard.holds(alphabet, &row))
+            })
+        };
+        const AROUND: &str =
+            "that counts the conditions around it, and those of a `cond` that come before it";
+        let origins = game.origins(vertex, modifier);
+        let why = match (contradiction(guard), guard.iter().find(never_holds)) {
+            (Some(property), _) => format!("it both needs and forbids `{property}`"),
+            (_, Some(Condition::NotHeld(property))) => {
+                format!("every player who gets here holds `{property}`")
+            }
+            (_, Some(Condition::Held(property))) => {
+                let adds = &self.usage[property].adds;
+                let places: BTreeSet<&str> = adds.iter().map(|add| self.name(add.vertex)).collect();
+                let how = match adds.iter().any(|add| self.coverage.is_followed(add.vertex, add.modifier)) {
+                    true => format!("; it is added in {}", listed(places)),
+                    false if adds.is_empty() => String::new(),
+                    false => format!("; it is added in {}, but no player gets that far", listed(places)),
+                };
+                format!("no player who gets here holds `{property}`{how}")
+            }
+            (_, Some(Condition::Test(test))) => {
+                let seen = |number: &Number| {
+                    let states = play.states().unpack(alphabet);
+                    let values: BTreeSet<i64> =
+                        states.rows().map(|row| play.read(&row).value(number)).collect();
+                    let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
+                    match spelt.as_slice() {
+                        _ if number.name.item().is_some() => {
+                            format!(
+                                "; here `{}` is only ever {}",
+                                number.name.item().unwrap_or_default(),
+                                spelt.join(" or ")
+                            )
+                        }
+                        [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
+                        only => format!("; here `{}` is always {}", number.name, only[0]),
+                    }
+                };
+                format!(
+                    "one of its tests fails for every player who gets here{}",
+                    numbers_in([&**test]).into_iter().map(seen).collect::<String>()
+                )
+            }
+            (None, None) => "each part of it is true for some player, but never all at once".to_owned(),
+        };
+        Advice {
+            message: format!(
+                "this condition is never true, so no player sees this part of `{}`",
+                self.name(vertex)
+            ),
+            place: origins.condition.clone(),
+            hints: [why].into_iter().chain(origins.inherits.then(|| AROUND.to_owned())).collect(),
+            route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
+        }
+    }
+
+    /// For a line of the world.
+    pub(super) fn unheard(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
+        let game = &self.explored.game;
+        let (message, hint) = match game.prose(vertex).modifiers[modifier.0].description.entry() {
+            Some(entry) => (
+                format!("no player ever sees `{}`", game.world()[entry.item].id),
+                "it is always shut away, in the dark, not `known`, or nowhere",
+            ),
+            None => (
+                "this never happens, in any room".to_owned(),
+                "its condition is never true, its items are never at hand, the action never succeeds, or another reaction always comes first",
+            ),
+        };
+        Advice {
+            message,
+            place: game.origins(vertex, modifier).condition.clone(),
+            hints: vec![hint.to_owned()],
+            route: None,
+        }
+    }
+
+    pub(super) fn unreached(&self, vertex: VertexId) -> Advice {
+        Advice {
+            message: format!("no play reaches `{}`", self.name(vertex)),
+            place: self.explored.game.name_origin(vertex),
+            hints: vec![self.why_unreached(vertex)],
+            route: None,
+        }
+    }
+
+    pub(super) fn why_unreached(&self, vertex: VertexId) -> String {
+        let (game, name) = (&self.explored.game, &self.explored.game.logic(vertex).name);
+        let leads_here = |&from: &VertexId| game.logic(from).links().any(|(_, link)| link.target == *name);
+        let sources: Vec<&str> = game
+            .ids()
+            .filter(|&from| from != vertex)
+            .filter(leads_here)
+            .map(|from| self.name(from))
+            .collect();
+        match sources.is_empty() {
+            true => format!("no link leads to `{name}`"),
+            false => format!(
+                "the only links to `{name}` are in {}, and no player gets to follow them",
+                listed(sources)
+            ),
+        }
+    }
+
+    fn mention(&self, at: Mention) -> Origin {
+        self.explored.game.origins(at.vertex, at.modifier).mentions[at.position].origin.clone()
+    }
+}

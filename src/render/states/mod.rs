@@ -1,0 +1,185 @@
+//! The pages of one vertex.
+
+mod controls;
+
+use super::blocks::push_figure;
+use super::frame::Frame;
+use super::naming::PageId;
+use super::scene::Scene;
+use super::{Book, Naming};
+use crate::explore::{Link, PlaceId, Unpacked};
+use crate::language::{Content, Fragment, Message, ModifierId, Placement, Spacing, VertexId};
+use html_escape::encode_text;
+use std::borrow::Cow;
+
+/// A state's position in its scene, and its row.
+type State<'a> = (usize, &'a [u64]);
+
+/// A modifier's words, ready for the page.
+#[derive(Default)]
+struct Passage<'a> {
+    description: Cow<'a, str>,
+    prefix: Cow<'a, str>,
+    label: Cow<'a, str>,
+    suffix: Cow<'a, str>,
+    is_choice: bool,
+    /// Of a message that is the same in every state.
+    message: Option<blake3::Hash>,
+}
+
+/// Writes a scene's pages. What they share is worked out once.
+pub(crate) struct StatePages<'a> {
+    scene: &'a Scene<'a>,
+    frame: &'a Frame<'a>,
+    naming: &'a Naming,
+    states: Unpacked<'a>,
+    /// For each place that a link leads to: its scene, if that has the same states as this one.
+    twins: Vec<Option<&'a Scene<'a>>>,
+    title: String,
+    heading: String,
+    description: Cow<'a, str>,
+    passages: Vec<Passage<'a>>,
+    has_entries: bool,
+}
+
+impl<'a> StatePages<'a> {
+    pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
+        let (frame, naming) = (&book.frame, &book.naming);
+        let twin =
+            |&target: &Option<VertexId>| book.scene(target?).filter(|other| other.states == scene.states);
+        let heading = scene.prose.heading(scene.name);
+        let passages = scene.prose.modifiers.iter().map(|modifier| {
+            let mut passage = Passage {
+                description: frame.rebase(modifier.description.fixed().unwrap_or_default()),
+                ..Passage::default()
+            };
+            if let Some(link) = &modifier.link {
+                [passage.prefix, passage.label, passage.suffix] =
+                    [&link.prefix, &link.label, &link.suffix].map(|html| frame.rebase(html));
+                passage.message =
+                    link.message.as_ref().and_then(Message::fixed).map(|text| blake3::hash(text.as_bytes()));
+                passage.is_choice = link.placement == Placement::Apart;
+            }
+            passage
+        });
+        Self {
+            scene,
+            frame,
+            naming,
+            states: scene.states.unpack(&scene.rules.alphabet),
+            twins: scene.rules.ids().iter().map(twin).collect(),
+            title: frame.title(&heading),
+            heading: if heading.trim().is_empty() {
+                String::new()
+            } else {
+                format!("<h1>{}</h1>\n", encode_text(&heading))
+            },
+            description: frame.rebase(scene.prose.description.fixed().unwrap_or_default()),
+            passages: passages.collect(),
+            has_entries: scene.prose.modifiers.iter().any(|modifier| modifier.description.entry().is_some()),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.scene.states.len()
+    }
+
+    pub(super) fn id(&self, index: usize) -> PageId {
+        self.scene.ids(self.naming)[index]
+    }
+
+    pub(super) fn write(&self, index: usize, page: &mut String) {
+        let row = self.states.row(index);
+        let mut shown: smallvec::SmallVec<[&Link; 16]> =
+            self.scene.rules.shown(PlaceId::FIRST, &row).collect();
+        shown.reverse();
+        self.frame.begin(&self.title, page);
+        page.push_str(&self.heading);
+        self.push_description((index, &row), page);
+        if let Some(figure) = &self.scene.prose.figure {
+            push_figure(figure, self.frame.way_up, page);
+        }
+        if self.has_entries {
+            self.push_entries(&shown, (index, &row), page);
+        }
+        self.push_choices(&shown, (index, &row), page);
+        self.push_compass(&shown, (index, &row), page);
+        if shown.is_empty() {
+            self.frame.push_restart(page);
+        }
+        self.push_state(&row, page);
+        self.frame.end(page);
+    }
+
+    /// HTML lets a paragraph's end tag go, and without it prose may hold a `<pre>` or a list.
+    fn push_description(&self, state: State<'_>, page: &mut String) {
+        let (prose, start, mut spacing) = (self.scene.prose, page.len(), Spacing::default());
+        if !self.description.is_empty() {
+            page.extend(["<p>", spacing.before(&prose.description), &self.description]);
+        }
+        for (at, (modifier, passage)) in prose.modifiers.iter().zip(&self.passages).enumerate() {
+            let piece = &modifier.description;
+            if piece.fixed() == Some("")
+                || piece.entry().is_some()
+                || !self.scene.play.applies(ModifierId(at), state.1)
+            {
+                continue;
+            }
+            page.extend([if page.len() == start { "<p>" } else { "" }, spacing.before(piece)]);
+            match piece.content {
+                Content::Html(_) => page.push_str(&passage.description),
+                Content::Link => {
+                    self.open_link(ModifierId(at), state, page);
+                    page.extend([&passage.label, "</a>"]);
+                }
+                _ => piece.tell(&self.scene.play.read(state.1), &mut |fragment| match fragment {
+                    Fragment::Html(html) => page.push_str(&self.frame.rebase(html)),
+                    Fragment::LinkStart(link) => {
+                        self.open_link(ModifierId(at).generated_link(link), state, page)
+                    }
+                    Fragment::LinkEnd => page.push_str("</a>"),
+                }),
+            }
+        }
+        if page.len() > start {
+            page.push('\n');
+        }
+    }
+
+    /// For a link in running text that the state shows.
+    fn open_link(&self, modifier: ModifierId, state: State<'_>, page: &mut String) {
+        let links = self.scene.play.links();
+        self.push_href(&links[links.partition_point(|link| link.modifier < modifier)], state, page);
+        page.push('>');
+    }
+
+    fn push_href(&self, link: &Link, (index, row): State<'_>, page: &mut String) {
+        let next = self.scene.follow(link, row);
+        // Most links only walk from room to room, and looking a name up is cheaper than hashing.
+        let state = match self.twins[link.target.0] {
+            Some(twin) if *next == *row => twin.ids(self.naming)[index],
+            _ => self.scene.arrival(self.naming, link, &next),
+        };
+        let varying =
+            || Some(blake3::hash(self.scene.message(link)?.text(&self.scene.play.read(&next)).as_bytes()));
+        let message = self.passages[link.modifier.0].message.or_else(varying);
+        let target = message.map_or(state, |text| self.naming.message(&text, state));
+        self.frame.push_href(self.naming.name(target), page);
+    }
+
+    fn push_state(&self, row: &[u64], page: &mut String) {
+        let markup = self.frame.look.markup;
+        if !(markup.has_state_comment || markup.has_state_line) {
+            return;
+        }
+        // With `>` escaped, no name can end the comment.
+        let state = self.scene.play.read(row).spell(self.scene.name);
+        let state = encode_text(&state);
+        if markup.has_state_comment {
+            page.extend(["<!-- state: ", &state, " -->\n"]);
+        }
+        if markup.has_state_line {
+            page.extend(["<p class=\"state\">State: ", &state, "</p>\n"]);
+        }
+    }
+}
