@@ -1,13 +1,12 @@
 //! Conditions compiled for one alphabet.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::Alphabet;
+use super::predicate::Predicate;
 use super::row::Bit;
-use crate::language::{Condition, Formula, Outcome};
+use crate::language::{Condition, Outcome};
 
 /// Some bits of one word of a row, with a value for them.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -31,7 +30,7 @@ impl Field {
 pub(crate) struct Guard {
     fields: SmallVec<[Field; 1]>,
     /// Those that no mask can stand for, in the order written.
-    tests: Box<[Arc<Formula>]>,
+    tests: Box<[Predicate]>,
 }
 
 impl Guard {
@@ -44,7 +43,7 @@ impl Guard {
                 Condition::NotHeld(property) => {
                     fields.extend(alphabet.bit(property).map(|bit| Field::flag(bit, false)))
                 }
-                Condition::Test(test) => tests.push(test.clone()),
+                Condition::Test(test) => tests.push(Predicate::compile(test, alphabet)),
             }
         }
         Some(Self { fields, tests: tests.into() })
@@ -61,7 +60,6 @@ impl Guard {
     }
 
     pub(super) fn verdict(&self, alphabet: &Alphabet, row: &[u64]) -> Outcome<bool> {
-        let passes = |so_far: bool, test: &Arc<Formula>| Ok(so_far && test.value(&alphabet.read(row))? != 0);
-        self.tests.iter().try_fold(self.fits(row), passes)
+        Ok(self.fits(row) && !Predicate::any_gives(false, &self.tests, alphabet, row)?)
     }
 }

@@ -10,6 +10,7 @@ mod explosion;
 mod guard;
 mod liveness;
 mod play;
+mod predicate;
 mod reach;
 mod risk;
 mod row;

@@ -25,7 +25,7 @@ pub(crate) mod world;
 
 pub(crate) use action::Action;
 pub(crate) use draft::Draft;
-pub(crate) use formula::{Fault, Formula, Outcome, State};
+pub(crate) use formula::{Fault, Formula, Operator, Outcome, State};
 pub(crate) use game::{Game, LooseEnd, VertexId};
 pub(crate) use generator::Fragment;
 pub(crate) use glossary::Glossary;

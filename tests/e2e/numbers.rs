@@ -195,3 +195,16 @@ fn an_address_that_a_number_finishes_means_the_sites_root() {
     let game = Game::new(r#"(number die 1 6) (hall () (join "<img src='die-" (show die) ".png' alt=''>"))"#);
     assert_mentions(game.play().html, "<img src='../die-1.png' alt=''>");
 }
+
+#[test]
+fn a_condition_compares_a_number_alike_wherever_it_is_set() {
+    let tests = r#"(when (= tide -1) "low") (when (= tide 2) "start") (when (= tide 9) "beyond")
+                   (when (= moon 3) "full") (when (or (= moon 0) (not (= tide 2)) ghost) "odd")"#;
+    let game = Game::new(format!(
+        r#"(number tide -2 4 (start 2)) (number moon 0 3 (start 3))
+           (quay () {tests} ("Wait" (set tide -1) (go beach)))"#
+    ));
+    game.write("levels/zone.adv", format!("(beach () {tests})"));
+    let quay = game.play();
+    assert_eq!([quay.prose(), quay.onward().prose()], ["start full", "low full odd"]);
+}
