@@ -133,6 +133,7 @@ impl Diagnostic {
     /// `doing` completes "cannot …", as in "read" or "write".
     pub(crate) fn io(doing: &str, path: &Path, error: &io::Error) -> Self {
         let (cause, hint) = match error.kind() {
+            io::ErrorKind::NotFound if doing == "write" => ("its folder does not exist".to_owned(), None),
             io::ErrorKind::NotFound => ("it does not exist".to_owned(), None),
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (
                 "the disk is full".to_owned(),

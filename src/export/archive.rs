@@ -1,14 +1,17 @@
 //! A zip file whose bytes depend only on what is put in it.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read};
+use std::io::{self, BufReader, BufWriter, Read};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 use zip::write::SimpleFileOptions;
-use zip::{DateTime, ZipWriter};
+use zip::{DateTime, ZipArchive, ZipWriter};
 
 use crate::diagnostic::{Diagnostic, Result};
+
+/// The comment by which a later export knows that it may write over this one.
+const MARK: &str = "Exported by advgen";
 
 /// Replaces the file at its path only when it is finished.
 pub(super) struct Archive<'a> {
@@ -18,6 +21,13 @@ pub(super) struct Archive<'a> {
 }
 
 impl<'a> Archive<'a> {
+    pub(super) fn is_foreign(path: &Path) -> bool {
+        let is_ours = || {
+            Some(ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?.comment() == MARK.as_bytes())
+        };
+        path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_ours() != Some(true)
+    }
+
     /// `path` is absolute.
     pub(super) fn create(path: &'a Path) -> Result<Self> {
         // Through `File`, so that it gets the modes of an ordinary file and not those of a secret.
@@ -39,8 +49,9 @@ impl<'a> Archive<'a> {
     }
 
     /// Gives the archive's size.
-    pub(super) fn finish(self) -> Result<u64> {
+    pub(super) fn finish(mut self) -> Result<u64> {
         let finish = || -> io::Result<u64> {
+            self.zip.set_comment(MARK)?;
             let file = self.zip.finish()?.into_inner().map_err(io::IntoInnerError::into_error)?;
             Ok(file.persist(self.path)?.metadata()?.len())
         };

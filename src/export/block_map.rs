@@ -38,8 +38,15 @@ pub(crate) fn export_block_map(game: &Game, name: &str, path: &Path) -> Result<(
             .read_to_end(&mut start)
             .map_err(|error| Diagnostic::io("write", path, &error))?;
     }
-    if !start.is_empty() && start != BLOCK_MAP_MARK {
-        let message = format!("{} is not a block map's file, and would be lost", path.display());
+    let fault = match path.extension() {
+        _ if !start.is_empty() && start != BLOCK_MAP_MARK => {
+            Some("is not a block map's file, and would be lost")
+        }
+        Some(extension) if extension.eq_ignore_ascii_case("zip") => Some("would not be a zip file"),
+        _ => None,
+    };
+    if let Some(fault) = fault {
+        let message = format!("{} {fault}", path.display());
         return Err(
             Diagnostic::error(Code::UnsafeOutput, message).hint("name another file, such as river.map")
         );

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
 use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
-use crate::project::{Compiled, real_path};
+use crate::project::{Compiled, Intake, intake_around, real_path};
 use crate::render::{Book, INDEX_FILE, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
@@ -47,7 +47,10 @@ pub(crate) fn export(
         None => {
             return Err(cannot_fit(
                 max_files,
-                &format!("index.html, the theme and the assets alone are {}", counted(others, "file")),
+                &format!(
+                    "index.html, the theme, the assets and the pictures of maps alone are {}",
+                    counted(others, "file")
+                ),
             ));
         }
         Some(room) => (page_count > room.get()).then(|| Packing::new(naming.shape.name_length, room)),
@@ -120,10 +123,15 @@ fn check_destination(path: &Path, assets: &[SiteFile]) -> Result<()> {
     let is_asset =
         |asset: &SiteFile| matches!(&asset.body, Body::CopyOf(source) if real_path(source) == path);
     let fault = match path.extension() {
-        _ if assets.iter().any(is_asset) => "is one of the game's assets",
-        Some(extension) if extension.eq_ignore_ascii_case("zip") => return Ok(()),
-        _ => "does not end in .zip",
+        _ if assets.iter().any(is_asset) || intake_around(path) == Some(Intake::Assets) => {
+            "is among the game's assets"
+        }
+        extension if !extension.is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) => {
+            "does not end in .zip"
+        }
+        _ if Archive::is_foreign(path) => "is not an export of advgen's, and would be lost",
+        _ => return Ok(()),
     };
     Err(Diagnostic::error(Code::UnsafeOutput, format!("{} {fault}", path.display()))
-        .hint("name the archive, as in `advgen export game.zip`"))
+        .hint("name a new archive, as in `advgen export game.zip`"))
 }

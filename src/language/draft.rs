@@ -64,7 +64,7 @@ pub(crate) struct Draft {
     /// The names of vertexes that were left out for a slip.
     pub(super) broken_vertexes: Vec<Span>,
     pub(super) declarations: Vec<(Keyword, Form)>,
-    pub(super) maps: Vec<BlockMap>,
+    pub(super) maps: Vec<Arc<BlockMap>>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// False when an error hid part of the file, and with it perhaps some names.
     pub(super) is_whole: bool,
@@ -119,7 +119,7 @@ impl Draft {
             Some(Keyword::Map) => {
                 let map = blocks::read(source, form, findings);
                 self.is_whole &= map.is_some();
-                return self.maps.extend(map);
+                return self.maps.extend(map.map(Arc::new));
             }
             Some(keyword) => return self.declarations.push((keyword, form)),
             None => {}
@@ -135,11 +135,28 @@ impl Draft {
                     .hint("if it is meant for the one above, that has one `)` too many")
             });
         }
+        let is_number = |form: &Form| source.text()[form.span.range()].parse::<f32>().is_ok();
+        if blocks::KEYS.iter().any(|key| word.eq_ignore_ascii_case(key)) && is_number(&rest[0]) {
+            let error =
+                Diagnostic::error(Code::UnknownForm, format!("`{word}` belongs inside a `define-map`"));
+            self.is_whole = false;
+            return findings.add(|| {
+                error
+                    .at(source, head.span)
+                    .hint("if it is meant for the one above, that has one `)` too many")
+            });
+        }
         let is_misspelt = |meant: &&str| match *meant {
             "room" => matches!(rest[0].kind, Kind::Symbol) && rest.get(1).is_some_and(is_described),
             _ => !rest.iter().any(is_described) && text(&rest[0]).is_none() && rest.len() > 1,
         };
-        match nearest(word, Keyword::ALL.map(|(_, spelling)| spelling)).filter(is_misspelt) {
+        let is_layer = |form: &Form| {
+            items(form)
+                .and_then(<[Form]>::first)
+                .is_some_and(|key| source.text()[key.span.range()].eq_ignore_ascii_case("layer"))
+        };
+        let map = rest.iter().any(is_layer).then_some("define-map");
+        match map.or(nearest(word, Keyword::ALL.map(|(_, spelling)| spelling)).filter(is_misspelt)) {
             Some(meant) => {
                 let error = Diagnostic::error(Code::UnknownForm, format!("unknown form `{word}`"));
                 findings.add(|| error.at(source, head.span).hint(format!("did you mean `{meant}`?")));

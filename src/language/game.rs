@@ -78,8 +78,9 @@ impl Game {
         game.diagnostics.extend(findings.finish());
         if game.homes.is_empty() && game.diagnostics.is_empty() {
             let error = Diagnostic::error(Code::NoVertex, "the game has no vertex");
-            game.diagnostics
-                .push(error.hint(r#"write one in a level file, such as (cellar ("It is dark here."))"#));
+            let bare_map = game.block_maps().find_map(|(map, _)| map.why_no_vertex(&map.id));
+            let example = r#"write one in a level file, such as (cellar ("It is dark here."))"#;
+            game.diagnostics.push(error.hints(bare_map).hint(example));
         }
         game
     }
@@ -176,7 +177,7 @@ impl Game {
     /// Each with where it is named.
     pub(crate) fn block_maps(&self) -> impl Iterator<Item = (&BlockMap, Origin)> {
         let maps = self.levels.iter().flat_map(|level| &level.draft.maps);
-        maps.map(|map| (map, self.glossary.maps[&map.id].clone()))
+        maps.map(|map| (&**map, self.glossary.maps[&map.id].1.clone()))
     }
 
     /// `None` for a vertex that is no room.
@@ -215,7 +216,13 @@ impl Game {
                         )
                         .at(&level.draft.source, level.spans[position].name)
                         .hint(format!("the first is in {}, on line {line}", first.draft.source.name()))
-                        .hint(format!("`{}:2` would be another vertex with the same heading", vertex.name))
+                        .hint(match self.glossary.maps.contains_key(&vertex.name) {
+                            true => "a map's start takes the map's name; give the map (id another-name)"
+                                .to_owned(),
+                            false => {
+                                format!("`{}:2` would be another vertex with the same heading", vertex.name)
+                            }
+                        })
                     }),
                 }
             }
@@ -298,10 +305,17 @@ impl Game {
         }
     }
 
+    pub(crate) fn has_passage(&self, name: &VertexName) -> bool {
+        self.glossary.passages.contains_key(name)
+    }
+
     /// The error for a name that is no vertex's.
     pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
-        Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"))
-            .suggest(name.as_str(), self.names())
+        let error = Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"));
+        match self.glossary.why_no_square(name) {
+            Some(why) => error.hint(why),
+            None => error.suggest(name.as_str(), self.names()),
+        }
     }
 
     fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {

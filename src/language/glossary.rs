@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
+use super::blocks::BlockMap;
 use super::draft::{Draft, Keyword};
 use super::keys::KeyUses;
 use super::lower::{Lowering, Meaning, Offer, declare_world};
@@ -41,8 +42,8 @@ pub(crate) struct Glossary {
     pub(super) definitions: IndexMap<(Namespace, Property), Definition>,
     /// The links that passages give each vertex.
     pub(super) passages: BTreeMap<VertexName, Vec<Offer>>,
-    /// Where each block map is named. Of two with one id, only the first counts.
-    pub(super) maps: BTreeMap<VertexName, Origin>,
+    /// Each block map, with where it is named. Of two with one id, only the first counts.
+    pub(super) maps: BTreeMap<VertexName, (Arc<BlockMap>, Origin)>,
     pub(super) world: World,
     pub(super) keys: KeyUses,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -102,7 +103,7 @@ impl Glossary {
         }
         for map in &draft.maps {
             let origin = Origin { source: draft.source.clone(), span: map.span };
-            let first = self.maps.entry(map.id.clone()).or_insert(origin.clone());
+            let (_, first) = self.maps.entry(map.id.clone()).or_insert((map.clone(), origin.clone()));
             if first.key() != origin.key() {
                 let error = Diagnostic::error(
                     Code::DuplicateName,
@@ -117,6 +118,11 @@ impl Glossary {
             }
         }
         self.diagnostics.extend(lowering.finish().1);
+    }
+
+    /// For a name that no vertex has, if it seems to mean a map or a square.
+    pub(super) fn why_no_square(&self, name: &VertexName) -> Option<String> {
+        self.maps.values().find_map(|(map, _)| map.why_no_vertex(name))
     }
 
     pub(super) fn get(&self, namespace: Namespace, name: &Property) -> Option<&Definition> {

@@ -84,7 +84,7 @@ impl Level {
         vertexes.extend(draft.broken_vertexes.iter().map(broken));
         vertexes.sort_by_key(|vertex| vertex.spans.name.start);
         let is_first =
-            |map: &&BlockMap| glossary.maps[&map.id].key() == (draft.source.name(), map.span.start);
+            |map: &&Arc<BlockMap>| glossary.maps[&map.id].1.key() == (draft.source.name(), map.span.start);
         for map in draft.maps.iter().filter(is_first) {
             let at = vertexes.partition_point(|vertex| vertex.spans.name.start < map.span.start);
             let (mut squares, later) = (lowering.squares(map), vertexes.split_off(at));

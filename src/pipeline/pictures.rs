@@ -20,11 +20,15 @@ pub(crate) struct Drawn {
     background: (String, Option<Digest>),
 }
 
-/// The asset's path and its bytes. Letter case counts only where it tells two apart.
+/// The asset's path and its bytes. Letter case, and folders such as `./` or `assets/` before the path, count
+/// only where they tell two apart.
 fn background<'a>(name: &str, assets: &'a [SiteFile]) -> Result<Option<(&'a str, Vec<u8>)>> {
     let name = name.replace('\\', "/");
-    let likes = assets.iter().filter(|asset| asset.path.to_lowercase() == name.to_lowercase());
-    let Some(asset) = likes.min_by_key(|asset| asset.path != name) else { return Ok(None) };
+    let plain = name.to_lowercase();
+    let likes = assets.iter().filter(|asset| Path::new(&plain).ends_with(asset.path.to_lowercase()));
+    let Some(asset) = likes.max_by_key(|asset| (asset.path.len(), name.ends_with(&asset.path))) else {
+        return Ok(None);
+    };
     let mut bytes = Vec::new();
     asset
         .open()?

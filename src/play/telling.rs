@@ -11,7 +11,9 @@ impl View<'_> {
         let vertex = self.situation.vertex;
         let heading = self.game.prose(vertex).heading(&self.game.logic(vertex).name);
         let mut html = format!("<h1>{}</h1><p>{}", encode_text(&heading), self.text(|_| true));
-        if let Some(figure) = &self.game.prose(vertex).figure {
+        if let Some(figure) = &self.game.prose(vertex).figure
+            && figure.is_seen(|modifier| self.applying.contains(&modifier))
+        {
             html += "<p>";
             figure.push_caption(&mut html);
         }

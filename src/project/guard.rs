@@ -1,9 +1,9 @@
-//! Keeps the site away from the author's own files.
+//! Keeps what advgen writes away from the author's own files.
 
 use std::path::{Component, Path, PathBuf};
 
 use super::CACHE_FOLDER;
-use super::config::Config;
+use super::config::{Config, find_file};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// An absolute path without links or `..`. Its last parts need not exist yet.
@@ -54,4 +54,23 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
         Some(setting) => config.blame(setting, error),
         None => error,
     })
+}
+
+/// The folders from which a project takes all that it finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Intake {
+    Levels,
+    Assets,
+}
+
+/// The one that `path` lies in, of the nearest project above it.
+pub(crate) fn intake_around(path: &Path) -> Option<Intake> {
+    let path = real_path(path);
+    let root = path.ancestors().find(|folder| find_file(folder).is_some())?;
+    let config = Config::load(root).ok()?;
+    let folders = [(Intake::Assets, config.assets), (Intake::Levels, config.levels)];
+    folders
+        .into_iter()
+        .find(|(_, folder)| path.starts_with(real_path(&root.join(&folder.path))))
+        .map(|(intake, _)| intake)
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::config::{self, CONFIG_FILE};
-use super::guard::real_path;
+use super::guard::{intake_around, real_path};
 use super::walk::{self, Wanted};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
@@ -16,6 +16,14 @@ pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
             format!("{} exists, so this is a project already", real_path(&file).display()),
         )
         .hint("name a new folder, as in `advgen init my-game`"));
+    }
+    if intake_around(folder).is_some() {
+        let message = format!(
+            "{} is part of another game, which would take the new files for its own",
+            real_path(folder).display()
+        );
+        return Err(Diagnostic::error(Code::UnsafeOutput, message)
+            .hint("name a folder outside that game's levels and assets"));
     }
     let has_levels = !walk::find(
         &folder.join("levels"),

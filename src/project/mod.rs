@@ -23,7 +23,7 @@ use crate::render::Edition;
 use crate::site::{self, Site, SiteFile, Tally};
 use config::{CONFIG_FILE, Config};
 pub(crate) use gather::{read_html, read_limited};
-pub(crate) use guard::real_path;
+pub(crate) use guard::{Intake, intake_around, real_path};
 pub(crate) use init::init;
 use lock::Lock;
 pub(crate) use sources::{Role, Sources};

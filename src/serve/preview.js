@@ -16,7 +16,7 @@
       #notice { inset: 0 0 auto; margin: 0; padding: 8px 16px; background: #27507c; cursor: pointer; }
       summary { cursor: pointer; }
       p, form { margin: 6px 0; }
-      pre { margin: 0; overflow-x: auto; font-size: 13px; }
+      pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; font-size: 13px; }
     </style>
     <p id="notice" role="status" hidden></p>
     <details id="panel">

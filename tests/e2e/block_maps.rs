@@ -228,7 +228,18 @@ fn each_slip_in_a_map_gets_one_error_at_its_place() {
         ("NAME SIZE |(name \"N\") LAYER", "given twice"),
         ("NAME SIZE LAYER |(light-color \"gold\")", "#d1ae4d"),
         ("NAME SIZE LAYER (light-color 1 |300 3)", "from 0 to 255"),
-        ("NAME SIZE LAYER |(light-direction 0,5 1 NaN)", "three numbers"),
+        ("NAME SIZE LAYER |(light-direction 0.5 1 NaN)", "three numbers"),
+        ("NAME SIZE LAYER (light-direction 1 |0,5 1)", "no commas"),
+        ("NAME SIZE (layer |2, 6)", "no commas"),
+        ("NAME SIZE LAYER (start |1,1)", "no commas"),
+        ("NAME SIZE LAYER (square 1 1 |old boat)", "one word"),
+        ("NAME SIZE LAYER (square 1 1 |\"beach\" (\"Sand.\"))", "without quotes"),
+        ("NAME SIZE LAYER (|item oar (in m))", "outside the map"),
+        ("NAME SIZE LAYER) (|square 1 1 (\"Sand.\")", "inside a `define-map`"),
+        ("NAME SIZE LAYER) (|map NAME SIZE LAYER", "`define-map`?"),
+        ("NAME SIZE LAYER (block 2 |(name \" \"))", "is empty"),
+        ("NAME SIZE LAYER) (item oar (in |m:3,1)", "2 wide and 1 high"),
+        ("NAME SIZE LAYER) (|m ()", "(id another-name)"),
         ("NAME SIZE LAYER |(block 9 (name \"tar\"))", "a name and a colour"),
         ("NAME SIZE LAYER (block 2 |(stand maybe))", "yes or no"),
         ("NAME SIZE LAYER (square |2 1)", "it is water"),
@@ -250,10 +261,68 @@ fn each_slip_in_a_map_gets_one_error_at_its_place() {
     }
     assert_eq!(
         Vec::from_iter(codes),
-        ["bad-form", "duplicate-name", "limit", "unknown-form", "unknown-name"]
+        ["bad-form", "duplicate-name", "duplicate-vertex", "limit", "unknown-form", "unknown-name"]
     );
     assert_mentions(Game::new("(define-map (name \"M\") (layer 2))").error(), "no `dimensions`");
     let game = Game::new(COVE);
     game.write("assets/map-smugglers-cove.svg", "mine");
     assert_eq!(game.error()["code"], "unsafe-output");
+}
+
+#[test]
+fn a_name_that_no_square_has_is_explained_in_the_maps_terms() {
+    for (name, why) in [
+        ("cove", "the start of “Smugglers' Cove” is named `ledge`"),
+        ("cove:1,1", "that square is named `ledge`"),
+        ("cove:2,2", "it is water"),
+        ("cove:0,300", "3 wide and 2 high"),
+    ] {
+        let game = Game::new(cove(&format!("(id cove) (square 1 1 ledge (exits (N {name})))")));
+        assert_mentions(&game.error()["hints"], why);
+    }
+    assert_mentions(
+        Game::new(r#"(define-map (name "Sea") (dimensions 1 1) (layer 6))"#).error(),
+        "nobody can stand",
+    );
+    assert_mentions(Game::new(COVE).json(&["check"]), "(stand no)");
+}
+
+#[test]
+fn rows_that_do_not_fit_the_width_are_pointed_out() {
+    let build = |layer: &str| {
+        Game::new(format!("(define-map (name \"M\") (dimensions 3 2)\n(layer {layer}))")).json(&["build"])
+    };
+    for (layer, words) in [
+        ("3 3\n3 3\n3 3", "this row has 2 blocks, but the map is 3 wide"),
+        ("3 3 3 3\n3 3", "this row has 4 blocks"),
+        ("3 3 3\n3 3", "the row on line 3 has 2"),
+    ] {
+        assert_mentions(build(layer), words);
+    }
+    for layer in ["3 3 3 3 3 3", "\n3 3 3 ; north\n\n3 3 3\n", "3 3 3 3\n3\n3"] {
+        assert_eq!(build(layer)["diagnostics"], json!([]));
+    }
+}
+
+#[test]
+fn a_page_tells_only_what_is_so_and_what_can_be_seen() {
+    let game = Game::new(cove(
+        r#"(id cove) (block 2 (name "snow")) (square 1 1 (exits (N hut))) (square 2 1 (dark))"#,
+    ));
+    game.write("levels/hut.adv", "(hut ()) (item lamp (in cove:1,2) (glows))");
+    let start = game.play();
+    assert!(start.says("row 1: snow. East: grass, a step up.") && !start.says("earth"), "{}", start.html);
+    assert!(!start.click("E").says("<figure"));
+    assert!(start.after(&["S", "Take the lamp", "N", "E"]).says("<figure"));
+    game.assert_transcript("e | # Smugglers' Cove It is too dark to see. Exits: east, west.");
+}
+
+#[test]
+fn a_background_may_be_named_with_its_folder() {
+    for name in ["./sky.png", "assets/Sky.png", "/sky.png"] {
+        let game = Game::new(COVE.replace("sky.png", name));
+        game.write("assets/sky.png", "one");
+        game.build();
+        assert_mentions(game.read("site/map-smugglers-cove.svg"), "base64,b25l");
+    }
 }

@@ -24,6 +24,10 @@ fn init_writes_over_nothing() {
     assert_eq!(folder.json(&["init"])["files"], serde_json::json!(["advgen.toml"]));
     assert_eq!((folder.play().heading(), folder.read(".gitignore").as_str()), ("Hall", "mine"));
     assert_mentions(folder.json(&["init"]), "a project already");
+    for inside in ["levels", "assets/new"] {
+        assert_mentions(folder.json(&["init", inside]), "part of another game");
+    }
+    assert_eq!(folder.json(&["init", "sequel"])["ok"], true);
 }
 
 #[test]

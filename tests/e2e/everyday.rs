@@ -110,6 +110,9 @@ fn a_link_in_running_text_leads_where_its_longhand_does() {
     let (page, listed) = (short.play(), long.play());
     assert_eq!(page.prose(), "There is a [lamp], unlit. ([N]) ... and ’tis all");
     assert!(!page.says("choices") && !page.says("compass"));
+    let quoted =
+        game(r#"(link "cat" (nop)) "’s bowl, and \"" (link "Stay" (nop)) "\" on it." "\"No\"" "’see""#);
+    assert_eq!(quoted.play().prose(), r#"There is a [cat]’s bowl, and "[Stay]" on it. "No" ’see"#);
     assert_eq!(page.click("lamp").html, listed.click("lamp").html);
 }
 

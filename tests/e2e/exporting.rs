@@ -56,13 +56,25 @@ fn past_the_limit_pages_are_packed_and_every_link_has_its_section() {
 }
 
 #[test]
-fn a_game_that_cannot_fit_is_told_so_and_the_old_archive_stays() {
+fn an_export_that_cannot_fit_or_would_lose_a_file_changes_nothing() {
     let game = Game::with_levels(explosion(11));
-    game.write("game.zip", "Old.");
+    game.json(&["export", "game.zip"]);
+    game.write("notes.zip", "Mine.");
+    let mut backup = zip::ZipWriter::new(std::fs::File::create(game.path("backup.zip")).unwrap());
+    backup.add_directory("levels", zip::write::SimpleFileOptions::default()).unwrap();
+    backup.finish().unwrap();
     let before = tree(game.root());
     assert_mentions(game.json(&["export", "game.zip", "--max-files", "2"]), "alone are 2 files");
     let refusal = game.json(&["export", "game.zip", "--max-files", "3"]).to_string();
-    assert_mentions(game.json(&["export", "levels/panel.adv"]), "does not end in .zip");
+    for (file, why) in [
+        ("levels/panel.adv", "does not end in .zip"),
+        ("notes.zip", "would be lost"),
+        ("backup.zip", "would be lost"),
+        ("assets/game.zip", "among the game's assets"),
+        ("nowhere/game.zip", "its folder does not exist"),
+    ] {
+        assert_mentions(game.json(&["export", file]), why);
+    }
     assert_same(&tree(game.root()), &before, "after the refusals");
     let enough = refusal.split_once("takes about ").unwrap().1.split(' ').next().unwrap();
     assert_eq!(game.json(&["export", "game.zip", "--max-files", enough])["ok"], true);

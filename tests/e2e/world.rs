@@ -435,3 +435,11 @@ fn a_misspelling_that_hides_a_key_is_blamed_for_the_locked_wing() {
     assert!(all.iter().all(|finding| finding["code"] != "unreachable-vertex"), "{check}");
     assert_mentions(&check, "as a result, no play reaches `b`");
 }
+
+#[test]
+fn a_check_says_what_keeps_a_room_or_a_key_out_of_reach() {
+    let locked_in = "(room a ()) (room b ()) (door d (between a N b) (locked-by k)) (item k (in b))";
+    assert_mentions(Game::new(locked_in).json(&["check"]), "it starts in `b`, which no play reaches");
+    let blocked = r#"(passage a N b) (room a () (blocked N "Never.")) (b ())"#;
+    assert_mentions(Game::new(blocked).json(&["check"]), "each passage to `b` is always blocked");
+}

@@ -6,7 +6,9 @@ use crate::analysis::coverage::Event;
 use crate::analysis::usage::{Mention, Uses};
 use crate::diagnostic::{Origin, listed};
 use crate::explore::Guard;
-use crate::language::{Condition, ModifierId, Number, Property, State, VertexId};
+use crate::language::blocks::BlockMap;
+use crate::language::world::Place;
+use crate::language::{Condition, ModifierId, Number, Property, State, VertexId, VertexName};
 use std::collections::BTreeSet;
 
 impl Adviser<'_> {
@@ -118,26 +120,38 @@ impl Adviser<'_> {
         let (message, hint) = match game.prose(vertex).modifiers[modifier.0].description.entry() {
             Some(entry) => (
                 format!("no player ever sees `{}`", game.world()[entry.item].id),
-                "it is always shut away, in the dark, not `known`, or nowhere",
+                match game.world()[entry.item].places.first() {
+                    Some(Place::Room(_, room)) if !self.is_reached(room) => format!("it starts in `{room}`, which no play reaches"),
+                    _ => "it is always shut away, in the dark, not `known`, or nowhere".to_owned(),
+                },
             ),
             None => (
                 "this never happens, in any room".to_owned(),
-                "its condition is never true, its items are never at hand, the action never succeeds, or another reaction always comes first",
+                "its condition is never true, its items are never at hand, the action never succeeds, or an earlier reaction, `says` or `description` always applies instead".to_owned(),
             ),
         };
         Advice {
             message,
             place: game.origins(vertex, modifier).condition.clone(),
-            hints: vec![hint.to_owned()],
+            hints: vec![hint],
             route: None,
         }
     }
 
     pub(super) fn unreached(&self, vertex: VertexId) -> Advice {
+        let game = &self.explored.game;
+        let is_entered = |map: &BlockMap| map.entrance().is_some_and(|start| self.is_reached(&start));
+        let is_home = |map: &BlockMap| {
+            game.prose(vertex)
+                .figure
+                .as_ref()
+                .is_some_and(|figure| figure.legend.picture_path == map.picture_path())
+        };
+        let map = game.block_maps().map(|(map, _)| map).find(|map| is_home(map) && is_entered(map));
         Advice {
             message: format!("no play reaches `{}`", self.name(vertex)),
-            place: self.explored.game.name_origin(vertex),
-            hints: vec![self.why_unreached(vertex)],
+            place: game.name_origin(vertex),
+            hints: map.map_or_else(|| vec![self.why_unreached(vertex)], |map| map.why_cut_off().into()),
             route: None,
         }
     }
@@ -152,12 +166,19 @@ impl Adviser<'_> {
             .map(|from| self.name(from))
             .collect();
         match sources.is_empty() {
+            true if game.has_passage(name) => {
+                format!("each passage to `{name}` is always blocked, or has no other end")
+            }
             true => format!("no link leads to `{name}`"),
             false => format!(
                 "the only links to `{name}` are in {}, and no player gets to follow them",
                 listed(sources)
             ),
         }
+    }
+
+    fn is_reached(&self, name: &VertexName) -> bool {
+        self.explored.game.id(name).is_some_and(|vertex| self.explored.play(vertex).is_some())
     }
 
     fn mention(&self, at: Mention) -> Origin {

@@ -1,12 +1,13 @@
 //! A map's layers, and the squares that its author names.
 
+use std::collections::BTreeSet;
+
 use super::values::Reader;
 use super::{BlockId, BlockMap, Landmark, Square, Top};
 use crate::diagnostic::{Code, Diagnostic, Span, counted, with_commas};
 use crate::language::VertexName;
-use crate::language::lower::items;
+use crate::language::lower::{items, text};
 use crate::syntax::{Form, Kind};
-use std::collections::BTreeSet;
 
 impl Reader<'_> {
     pub(super) fn layers(&mut self, map: &mut BlockMap, layers: &[Form]) -> Option<()> {
@@ -18,7 +19,8 @@ impl Reader<'_> {
         let area = usize::from(map.width) * usize::from(map.height);
         let is_known: [bool; 256] =
             std::array::from_fn(|number| number == 0 || map.types.contains_key(&BlockId(number as u8)));
-        let (mut unknown, mut is_sound) = (BTreeSet::new(), true);
+        let (mut unknown, mut is_sound, mut has_warned) = (BTreeSet::new(), true, false);
+        let size = format!("the map is {} wide and {} high", map.width, map.height);
         map.tops = vec![None; area];
         for (layer, form) in (0..=u8::MAX).zip(layers) {
             let (head, numbers) = items(form)?.split_first()?;
@@ -28,11 +30,19 @@ impl Reader<'_> {
                     counted(numbers.len() as u64, "block"),
                     with_commas(area as u64)
                 );
-                let hint = format!(
-                    "the map is {} wide and {} high; write 0 where there is no block",
-                    map.width, map.height
-                );
-                is_sound &= self.refuse::<()>(head.span, &message, &hint).is_some();
+                let zeros = if numbers.len() < area { "; write 0 where there is no block" } else { "" };
+                let row = self.odd_row(map, numbers).map(|(first, count)| {
+                    format!("the row on line {} has {count}", self.source.line_of(first))
+                });
+                let error = Diagnostic::error(Code::BadForm, message).hint(format!("{size}{zeros}"));
+                is_sound &= self.report::<()>(head.span, || error.hints(row)).is_some();
+            } else if let Some((first, count)) = self.odd_row(map, numbers).filter(|_| !has_warned) {
+                let message = format!("this row has {}, but {size}", counted(count as u64, "block"));
+                let hint = "blocks are counted off row by row wherever the lines break, and the width comes first in `dimensions`";
+                self.report::<()>(first, || {
+                    Diagnostic::error(Code::BadForm, message).into_warning().hint(hint)
+                });
+                has_warned = true;
             }
             for (at, number) in numbers.iter().enumerate() {
                 let word = &self.source.text()[number.span.range()];
@@ -49,6 +59,17 @@ impl Reader<'_> {
             }
         }
         (is_sound && unknown.is_empty()).then_some(())
+    }
+
+    /// The start and the length of the first line that is no row, in a layer that is written as a picture.
+    fn odd_row(&self, map: &BlockMap, numbers: &[Form]) -> Option<(Span, usize)> {
+        let (text, [width, height]) =
+            (self.source.text().as_bytes(), [map.width, map.height].map(usize::from));
+        let share_line = |a: &Form, b: &Form| !text[a.span.end..b.span.start].contains(&b'\n');
+        let lines: Vec<&[Form]> = numbers.chunk_by(share_line).collect();
+        let is_turned = lines.len() == width && lines.iter().all(|line| line.len() == height);
+        let odd = lines.iter().find(|line| line.len() != width)?;
+        (lines.len() > 1 && (lines.len() == height || is_turned)).then(|| (odd[0].span, odd.len()))
     }
 
     fn unknown_block(&mut self, map: &BlockMap, word: &str, span: Span) {
@@ -71,11 +92,10 @@ impl Reader<'_> {
             (self.byte(column, 1..=map.width, "the column"), self.byte(row, 1..=map.height, "the row"));
         let square = Square { column: across? - 1, row: down? - 1 };
         if !map.can_stand(square) {
-            let what = map.top(square).map_or("empty", |(top, _)| &map.types[&top.block].name);
             let hint = "the column comes first, and both count from 1 at the top left";
             return self.refuse(
                 (column.span.start..row.span.end).into(),
-                &format!("nobody can stand on this square: it is {what}"),
+                &format!("nobody can stand on this square: it is {}", map.surface(square)),
                 hint,
             );
         }
@@ -94,6 +114,20 @@ impl Reader<'_> {
         let (square, position) =
             (self.square(map, column, row)?, Span::from(column.span.start..row.span.end));
         let named = rest.first().and_then(|name| Some((VertexName::new(self.symbol(name)?), name.span)));
+        let is_phrase = match rest {
+            [_, second, ..] if named.is_some() => self.symbol(second).is_some(),
+            [first, second, ..] => {
+                text(first).is_some() && items(second).and_then(<[Form]>::first).and_then(text).is_some()
+            }
+            _ => false,
+        };
+        if is_phrase {
+            return self.refuse(
+                rest[0].span,
+                "a square's name is one word, without quotes",
+                "join words with hyphens, as in old-boat",
+            );
+        }
         let forms = parts.split_off(3 + usize::from(named.is_some()));
         let (name, head) = named.map_or((None, position), |(name, span)| (Some(name), span));
         match map.landmarks.insert(square, Landmark { name, whole: form.span, head, forms }) {
@@ -112,15 +146,20 @@ impl Reader<'_> {
             [name] if self.symbol(name).is_some() => {
                 let name = VertexName::new(self.symbol(name)?);
                 let found = map.landmarks.iter().find(|(_, landmark)| landmark.name.as_ref() == Some(&name));
-                found.map(|(&square, _)| square).or_else(|| {
-                    let names =
-                        map.landmarks.values().filter_map(|landmark| Some(landmark.name.as_ref()?.as_str()));
-                    let error = Diagnostic::error(
-                        Code::UnknownName,
-                        format!("this map has no square named `{name}`"),
-                    );
-                    self.report(form.span, || error.suggest(name.as_str(), names))
-                })
+                let placed = map.position_in(&name).and_then(|position| map.square_at(position));
+                found.map(|(&square, _)| square).or(placed.filter(|&square| map.can_stand(square))).or_else(
+                    || {
+                        let names = map
+                            .landmarks
+                            .values()
+                            .filter_map(|landmark| Some(landmark.name.as_ref()?.as_str()));
+                        let error = Diagnostic::error(
+                            Code::UnknownName,
+                            format!("this map has no square named `{name}`"),
+                        );
+                        self.report(form.span, || error.suggest(name.as_str(), names))
+                    },
+                )
             }
             _ => self.refuse(
                 form.span,

@@ -2,6 +2,7 @@
 
 mod board;
 mod figure;
+mod hints;
 mod read;
 mod values;
 
@@ -13,7 +14,7 @@ use super::{Direction, VertexName};
 use crate::diagnostic::Span;
 use crate::syntax::Form;
 pub(crate) use figure::Figure;
-pub(super) use read::read;
+pub(super) use read::{KEYS, read};
 
 /// The ways from one square to the next.
 pub(super) const STEPS: [Direction; 4] =

@@ -9,7 +9,7 @@ use crate::language::VertexName;
 use crate::language::lower::text;
 use crate::syntax::{Form, Kind};
 
-const KEYS: [&str; 10] = [
+pub(in crate::language) const KEYS: [&str; 10] = [
     "name",
     "id",
     "background",
@@ -111,6 +111,7 @@ impl Reader<'_> {
         form: Form,
     ) -> Option<()> {
         let (key, values) = self.key(&form, &KEYS, "a map")?;
+        self.without_commas(values)?;
         let number = match (key, values.first()) {
             ("block", number) => Some(self.byte(number.unwrap_or(&form), 1..=255, "a block's number")?),
             _ => None,
@@ -119,7 +120,7 @@ impl Reader<'_> {
             return self.refuse(form.span, &format!("this `{key}` is given twice"), "keep one of them");
         }
         match (key, values) {
-            ("name", _) => (map.name, map.span) = (self.words(&form, key, values)?, values[0].span),
+            ("name", _) => (map.name, map.span) = (self.name(&form, values)?, values[0].span),
             ("background", _) => map.background = self.words(&form, key, values)?,
             ("light-color", _) => map.light_colour = self.colour(&form, values)?,
             ("light-direction", _) => map.light_direction = self.vector(&form, values)?,
@@ -163,7 +164,14 @@ impl Reader<'_> {
             old.map_or(((String::new(), None), true), |old| (old.description, old.can_stand));
         for part in parts.into_iter().skip(2) {
             match self.key(&part, &BLOCK_KEYS, "a block")? {
-                ("name", values) => name = Some(self.words(&part, "name", values)?),
+                ("name", values) => {
+                    let new = self.name(&part, values)?;
+                    // Snow is not described as grass.
+                    if description.1.is_none() && name.as_ref() != Some(&new) {
+                        description.0.clear();
+                    }
+                    name = Some(new);
+                }
                 ("color", values) => colour = Some(self.colour(&part, values)?),
                 ("description", lines) => {
                     let lines = lines.iter().map(text).collect::<Option<Vec<&str>>>();

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::Colour;
 use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, counted};
+use crate::language::draft::Keyword;
 use crate::language::lower::{items, text};
 use crate::syntax::{Form, Kind};
 
@@ -47,9 +48,11 @@ impl<'a> Reader<'a> {
         let plain = word.to_ascii_lowercase().replace("colour", "color");
         known.iter().find(|&&key| key == plain).map(|&key| (key, rest)).or_else(|| {
             self.report(head.span, || {
-                Diagnostic::error(Code::UnknownForm, format!("unknown key `{word}`"))
-                    .suggest(word, known.iter().copied())
-                    .hint(keys)
+                let error = Diagnostic::error(Code::UnknownForm, format!("unknown key `{word}`"));
+                match Keyword::named(word) {
+                    Some(_) => error.hint(format!("`{word}` stands outside the map, after its last `)`")),
+                    None => error.suggest(word, known.iter().copied()).hint(keys),
+                }
             })
         })
     }
@@ -100,6 +103,27 @@ impl<'a> Reader<'a> {
                 "write (light-direction -0.1 -0.5 0.5), with a point in each",
             )
         })
+    }
+
+    pub(super) fn name(&mut self, form: &Form, values: &[Form]) -> Option<String> {
+        let name = Some(self.words(form, "name", values)?).filter(|name| !name.trim().is_empty());
+        name.or_else(|| self.refuse(form.span, "this name is empty", "players read it on each page"))
+    }
+
+    /// Any number of commas in one form is one slip.
+    pub(super) fn without_commas(&mut self, values: &[Form]) -> Option<()> {
+        let is_number = |word: &str| word.bytes().all(|byte| b"0123456789,.-".contains(&byte));
+        let has_comma = |value: &&Form| {
+            self.symbol(value).is_some_and(|word| word.bytes().any(|byte| byte == b',') && is_number(word))
+        };
+        match values.iter().find(has_comma) {
+            Some(value) => self.refuse(
+                value.span,
+                "numbers have no commas in or between them",
+                "put spaces between numbers, and a point in a fraction",
+            ),
+            None => Some(()),
+        }
     }
 
     /// One string that fits the binary file.

@@ -18,16 +18,29 @@ pub(in crate::language) enum Style {
     Phrase,
 }
 
-/// As in ", and a key" or ".", but not "’tis" or "... and then".
+/// As in ", and a key", "." or "’s bowl", but not "’tis" or "... and then".
 pub(in crate::language) fn starts_with_closing_mark(html: &str) -> bool {
-    let rest =
-        html.trim_start_matches(|c| matches!(c, '.' | ',' | ';' | ':' | '!' | '?') || CLOSERS.contains(&c));
+    let is_mark = |c: char| matches!(c, '.' | ',' | ';' | ':' | '!' | '?') || CLOSERS.contains(&c);
+    let is_closing_quote = |rest: &&str| {
+        rest.chars().next().is_some_and(|next| next.is_whitespace() || is_mark(next))
+            && !rest.starts_with("..")
+    };
+    let possessive = html.strip_prefix("’s").or(html.strip_prefix("'s"));
+    let rest = possessive
+        .or(html.strip_prefix('"').filter(is_closing_quote))
+        .unwrap_or(html)
+        .trim_start_matches(is_mark);
     rest.len() < html.len() && !html.starts_with("..") && !rest.starts_with(char::is_alphanumeric)
 }
 
 /// German closes a quotation with “, so the mark must not follow a word.
 pub(in crate::language) fn ends_with_opening_mark(html: &str) -> bool {
-    let rest = html.trim_end_matches(['(', '[', '“', '‘']);
+    // A straight quote with nothing before it might close as well.
+    let rest = html
+        .strip_suffix('"')
+        .filter(|rest| rest.ends_with(' '))
+        .unwrap_or(html)
+        .trim_end_matches(['(', '[', '“', '‘']);
     rest.len() < html.len() && rest.chars().next_back().is_none_or(|c| c.is_whitespace() || c == '>')
 }
 

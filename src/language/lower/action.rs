@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::world::CHANGES;
-use super::{Lowering, look_up, text, words_of};
+use super::{Lowering, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::formula::Operator;
 use crate::language::level::Use;
@@ -159,6 +159,12 @@ impl Lowering<'_> {
 
     fn misfit<T>(&mut self, form: &Form, word: &str, shape: &str) -> Option<T> {
         let word = word.to_lowercase();
+        let given = items(form)?.iter().skip(1).filter(|part| self.symbol(part).is_some()).count();
+        if shape == "PROPERTY" && given > 1 {
+            let hint =
+                format!("write ({word} PROPERTY) for each, or join the words of one name with hyphens");
+            return self.refuse(form, &format!("`{word}` takes one property, and is given {given}"), &hint);
+        }
         let hint = format!(r#"write ({word} {shape}), with names unquoted; a "message" may come last"#);
         self.refuse(form, &format!("`{word}` is not given the names that it needs"), &hint)
     }

@@ -87,6 +87,13 @@ impl Lowering<'_> {
         (item, example): (Item, &str),
     ) -> Option<()> {
         match (item, rest, rest.first().and_then(text)) {
+            (Item::When, [first, second, ..], None)
+                if self.symbol(first).is_some() && self.symbol(second).is_some() =>
+            {
+                let (first, second) = (self.symbol(first)?, self.symbol(second)?);
+                let hint = format!("write (when ({first} {second} …) …); text stands in double quotes");
+                return self.refuse(form, "a condition of several words stands in parentheses", &hint);
+            }
             (Item::When, [condition, body @ ..], None) => {
                 let guard = self.guard(condition);
                 self.branch(vertex, within, (condition, guard), body);

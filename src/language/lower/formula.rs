@@ -223,11 +223,11 @@ impl Lowering<'_> {
                 counted(*counts.start() as u64, if sort == Sort::Truth { "condition" } else { "number" });
             let more = if counts.start() < counts.end() { " or more" } else { "" };
             let message = format!("`{word}` takes {wanted}{more}, and is given {}", parts.len());
-            return self.refuse(
-                form,
-                &message,
-                &format!("they follow it inside the parentheses, as in ({word} …)"),
-            );
+            let hint = match word.eq_ignore_ascii_case("not") && parts.len() > 1 {
+                true => "for neither of two, write (not (or lamp key))".to_owned(),
+                false => format!("they follow it inside the parentheses, as in ({word} …)"),
+            };
+            return self.refuse(form, &message, &hint);
         }
         self.each(parts, |this, part| Some(this.formula(part, Some(sort))?.0))
     }

@@ -10,7 +10,7 @@ use crate::language::blocks::{BlockId, BlockMap, STEPS, Square};
 use crate::language::draft::VertexKind;
 use crate::language::prose::Description;
 use crate::language::world::Opening;
-use crate::language::{Action, Content, Piece, VertexName};
+use crate::language::{Action, Content, Direction, Piece, VertexName};
 use crate::syntax::{Form, Kind};
 
 impl Lowering<'_> {
@@ -38,7 +38,6 @@ impl Lowering<'_> {
             };
             vertex.prose.description =
                 description.unwrap_or_else(|| Description::Own(descriptions[&top.block].clone()));
-            vertex.prose.figure = map.figure(&legend, square);
             let origin = Origin { source: self.source.clone(), span: head.span };
             let steps = STEPS.into_iter().filter_map(|way| {
                 let target = names[map.index(map.step(square, way)?)].clone();
@@ -49,6 +48,12 @@ impl Lowering<'_> {
                 ))
             });
             self.fill_vertex(&mut vertex, (&head, kind), forms, steps);
+            let leads_elsewhere = |way: Direction| {
+                let next = map.beside(square, way).and_then(|next| names[map.index(next)].as_ref());
+                let mut links = vertex.logic.links().filter(|(_, link)| link.direction == Some(way));
+                links.any(|(_, link)| Some(&link.target) != next && link.target != vertex.logic.name)
+            };
+            vertex.prose.figure = map.figure(&legend, square, leads_elsewhere, vertex.spans.description);
             vertex.prose.title.get_or_insert_with(|| title.clone());
             Some(vertex)
         };

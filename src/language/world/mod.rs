@@ -17,7 +17,7 @@ mod template;
 mod turn;
 mod whereabouts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -47,6 +47,8 @@ pub(crate) struct World {
     /// Further words for verbs, and further names for them in level files.
     pub(super) synonyms: Vec<(String, Verb)>,
     pub(super) aliases: BTreeMap<Property, Verb>,
+    /// The names of the author's numbers, which a slot should not take for verbs.
+    pub(super) tallies: BTreeSet<Property>,
     /// For each item. These are lowered last, since they can use all the rest of the glossary.
     pub(super) conducts: Vec<Conduct>,
 }

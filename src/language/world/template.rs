@@ -21,6 +21,8 @@ pub(in crate::language) enum Slip {
     NearActor(String),
     /// An item's name, where a verb would have no subject.
     BareItem(String),
+    /// Likewise a number's.
+    BareNumber(String),
     SeveralWords(String),
 }
 
@@ -112,12 +114,8 @@ impl World {
                 Slot::Verb(verb, past) => {
                     let (plain, as_written) = analyse(&verb.to_lowercase());
                     sentence.subject = sentence.subject.filter(|_| sentence.governs(as_written, &text));
-                    if command.is_none()
-                        && sentence.subject.is_none()
-                        && past.is_none()
-                        && self.id(&Property::new(verb)).is_some()
-                    {
-                        return Err(Slip::BareItem(verb.to_owned()));
+                    if command.is_none() && sentence.subject.is_none() && past.is_none() {
+                        self.could_be_verb(verb)?;
                     }
                     let subject = sentence.subject.map_or(as_written, |(subject, _)| subject);
                     let own_past = past.filter(|_| self.spin.tense == Tense::Past);
@@ -155,6 +153,15 @@ impl World {
                 (subject.map(|subject| (subject, text.len())).or(sentence.subject), text.len());
         }
         Ok(text + rest)
+    }
+
+    /// For a word in a slot that has no subject.
+    fn could_be_verb(&self, word: &str) -> Result<(), Slip> {
+        match Property::new(word) {
+            name if self.id(&name).is_some() => Err(Slip::BareItem(word.to_owned())),
+            name if self.tallies.contains(&name) => Err(Slip::BareNumber(word.to_owned())),
+            _ => Ok(()),
+        }
     }
 
     fn slot<'t>(&self, inside: &'t str, command: Option<&Command>) -> Result<Slot<'t>, Slip> {

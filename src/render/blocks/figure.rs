@@ -1,4 +1,4 @@
-//! The part of a map's picture round the player, with a mark and a caption.
+//! The part of a map's picture round the player, with a pin, an arrow to the north and a caption.
 
 use std::fmt::Write;
 
@@ -7,6 +7,8 @@ use crate::language::blocks::Figure;
 
 /// The most of a picture that one page shows.
 const WINDOW: [i32; 2] = [448, 320];
+/// An N and an arrow. It is on the page, since a large map's own corner is seldom in view.
+const NORTH_ARROW: &str = "v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6";
 
 /// `way_up` leads from the page to the site's root.
 pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut String) {
@@ -22,8 +24,11 @@ pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut S
         "<figure class=\"map\"><svg viewBox=\"{shown_left} {shown_top} {shown_width} {shown_height}\" role=\"img\" \
          aria-label=\"The map, with a pin on this square. North is to the upper right.\">\
          <image href=\"{way_up}{}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/>\
-         <path d=\"M{x} {y}l-6-14a7 7 0 1 1 12 0z\" fill=\"#d22\" stroke=\"#fff\" stroke-width=\"1.5\"/></svg>\n<figcaption>",
-        figure.legend.picture_path
+         <path d=\"M{x} {y}l-6-14a7 7 0 1 1 12 0z\" fill=\"#d22\" stroke=\"#fff\" stroke-width=\"1.5\"/>\
+         <path d=\"M{} {}{NORTH_ARROW}\" fill=\"none\" stroke=\"#333\" stroke-width=\"2\" stroke-linejoin=\"round\"/></svg>\n<figcaption>",
+        figure.legend.picture_path,
+        shown_left + shown_width - 58,
+        shown_top + 42
     )
     .ok();
     figure.push_caption(page);

@@ -89,13 +89,7 @@ pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> Stri
             "\"/>\n",
         ]);
     }
-    let (x, y) = (left + width - 46, top + 36);
-    writeln!(
-        svg,
-        "</g>\n<path d=\"M{x} {y}m-12 6v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6\" fill=\"none\" stroke=\"#777\" stroke-width=\"1.6\" \
-         stroke-linecap=\"round\" stroke-linejoin=\"round\"/>\n</svg>"
-    )
-    .ok();
+    svg.push_str("</g>\n</svg>\n");
     svg
 }
 

@@ -96,7 +96,9 @@ impl<'a> StatePages<'a> {
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
         self.push_description((index, &row), page);
-        if let Some(figure) = &self.scene.prose.figure {
+        if let Some(figure) = &self.scene.prose.figure
+            && figure.is_seen(|modifier| self.scene.play.applies(modifier, &row))
+        {
             push_figure(figure, self.frame.way_up, page);
         }
         if self.has_entries {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::super::{Lowering, items};
 use crate::diagnostic::{Code, Diagnostic, Origin, listed};
 use crate::language::draft::Keyword;
+use crate::language::glossary::Namespace;
 use crate::language::world::{Item, ItemId, Nature, Place, Spin, World};
 use crate::language::{Draft, Glossary, Property, VertexName};
 use crate::syntax::Form;
@@ -26,7 +27,9 @@ pub(in crate::language) fn declare_world<'d>(
     spin: &Spin,
     glossary: &mut Glossary,
 ) -> Vec<Declared<'d>> {
-    let mut world = World { spin: spin.clone(), ..World::default() };
+    let tallies =
+        glossary.names(Namespace::Values).map(Property::new).filter(|name| glossary.is_number(name));
+    let mut world = World { spin: spin.clone(), tallies: tallies.collect(), ..World::default() };
     let rooms = || drafts.iter().flat_map(|draft| draft.room_names());
     let of_world = |draft: &'d Arc<Draft>| {
         draft

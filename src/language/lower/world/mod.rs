@@ -48,6 +48,8 @@ impl<'a> Lowering<'a> {
             .hint(format!(
                 "for the item, write {{the {name}}}; for the verb, give its past too, as in {{ring/rang}}"
             )),
+            Slip::BareNumber(name) => Diagnostic::error(Code::UnknownName, format!("`{{{name}}}` would be told as a verb"))
+                .hint(format!("for the number, end the string and write (show {name}); for the verb, give its past too, as in {{score/scored}}")),
             Slip::SeveralWords(slot) => {
                 Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` stands for nothing"))
                     .hint("a verb's slot holds one word, as in {do} not; for a plain brace, write &#123;")
@@ -108,12 +110,15 @@ impl<'a> Lowering<'a> {
     fn no_such_place<T>(&mut self, world: &World, form: &Form, kind: &str) -> Option<T> {
         let word = self.symbol(form)?;
         self.glossary.is_whole.then_some(())?;
+        let on_map = self.glossary.why_no_square(&VertexName::new(word));
         self.report(form, || {
             let items = world.items.keys().map(Property::as_str).filter(|_| kind != "room");
-            let error = Diagnostic::error(Code::UnknownName, format!("there is no {kind} named `{word}`"))
-                .suggest(word, world.rooms.iter().map(VertexName::as_str).chain(items));
+            let error = Diagnostic::error(Code::UnknownName, format!("there is no {kind} named `{word}`"));
+            if let Some(why) = on_map {
+                return error.hint(why);
+            }
             let hint = format!(r#"a vertex is a room if it is written (room {word} ("Its description.") …)"#);
-            error.hint(hint)
+            error.suggest(word, world.rooms.iter().map(VertexName::as_str).chain(items)).hint(hint)
         })
     }
 
