@@ -121,11 +121,12 @@ fn levels(explored: &Explored, book: &Book<'_>, progress: &dyn Progress) -> Vec<
 
 fn bytes<'a>(book: &Book<'a>, sheet: &Sheet<'a>, progress: &dyn Progress) -> u64 {
     let pages = book.open(sheet);
+    let write = pages.writer();
     let measure = |html: &mut String, first: usize| {
         let batch = first..pages.len().min(first + BATCH);
         progress.advance(batch.len() as u64);
         let size = |index: usize| {
-            pages.write(index, html);
+            write(index, html);
             html.len() as u64
         };
         batch.map(size).sum::<u64>()

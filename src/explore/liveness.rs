@@ -25,6 +25,10 @@ impl Liveness {
             vertexes.par_iter().flat_map_iter(|vertex| vertex.reads()).collect::<Vec<_>>(),
         );
         let mut live: Vec<Row> = vertexes.par_iter().map(|vertex| alphabet.row_of(vertex.reads())).collect();
+        let mut has_news = Vec::from_iter(live.iter().map(|row| row.iter().any(|&word| word != 0)));
+        if !has_news.contains(&true) {
+            return Self { alphabet, live };
+        }
         let mut graph: DiGraph<(), &[Effect]> = DiGraph::with_capacity(vertexes.len(), 0);
         let nodes: Vec<_> = vertexes.iter().map(|_| graph.add_node(())).collect();
         for from in atlas.ids() {
@@ -41,7 +45,6 @@ impl Liveness {
             walk.move_to(root);
             order.extend(std::iter::from_fn(|| walk.next(&graph)));
         }
-        let mut has_news = Vec::from_iter(live.iter().map(|row| row.iter().any(|&word| word != 0)));
         while has_news.contains(&true) {
             for &to in &order {
                 if !std::mem::take(&mut has_news[to.index()]) {

@@ -75,11 +75,12 @@ pub(crate) fn export(
     progress.begin(Stage::Writing, Some(page_count));
     let file_of =
         |name: PageName| packing.map_or_else(|| naming.shape.path(name), |packing| packing.file_of(name));
+    let writers: Vec<_> = sheets.iter().map(Pages::writer).collect();
     let ([head, tail], mut html) = (book.around_sections(), String::new());
     for group in pages.chunk_by(|a, b| file_of(a.0) == file_of(b.0)) {
         let mut file = if packing.is_some() { head.clone() } else { String::new() };
         for &(name, sheet, index) in group {
-            sheets[sheet].write(index, &mut html);
+            writers[sheet](index, &mut html);
             match packing {
                 Some(packing) => packing.push_section(name, &html, &mut file),
                 None => file.push_str(&html),

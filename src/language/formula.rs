@@ -194,7 +194,12 @@ impl Operator {
     /// Works out no more of `parts` than it needs.
     #[inline(never)]
     fn apply(self, parts: &[Formula], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
-        let mut value = |part: &Formula| part.work_out(state, locals);
+        // Most parts are these two, which are not worth a call.
+        let mut value = |part: &Formula| match part {
+            Formula::Constant(value) => Ok(*value),
+            Formula::Local(at) => Ok(locals[*at]),
+            _ => part.work_out(state, locals),
+        };
         let checked = |result: Option<i64>| result.ok_or_else(|| Box::new(Fault::Overflow(None)));
         let Some((first, rest)) = parts.split_first() else { return Ok((self == Self::And).into()) };
         let mut left = value(first)?;

@@ -269,7 +269,7 @@ impl Game {
             description: follow(&written.description),
             modifiers: written.modifiers.iter().map(modifier).collect(),
         };
-        self.prose = self.ids().map(|id| vertex(self.written(id))).collect();
+        self.prose = self.ids_in_parallel().map(|id| vertex(self.written(id))).collect();
     }
 
     fn cycle(&self, ring: impl Iterator<Item = VertexId> + Clone) -> Diagnostic {

@@ -6,11 +6,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Frame;
-use super::messages::{LinkAt, MessagePages};
-use super::naming::PageId;
+use super::messages::LinkAt;
 use super::scene::Scene;
-use super::states::StatePages;
-use super::{Look, Naming, PageName, Shape};
+use super::{Look, Naming, Pages, Shape};
 use crate::analysis::Explored;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
@@ -111,18 +109,11 @@ impl<'a> Book<'a> {
 
     /// How many pages a sheet has.
     pub(crate) fn count(&self, sheet: &Sheet<'a>) -> u64 {
-        match sheet.content {
-            Content::States { scene } => self.scenes[scene].states.len() as u64,
-            Content::Messages { .. } => self.open(sheet).len() as u64,
-        }
+        self.open(sheet).len() as u64
     }
 
     pub(crate) fn open(&self, sheet: &Sheet<'a>) -> Pages<'_> {
-        let kind = match &sheet.content {
-            Content::States { scene } => Kind::States(StatePages::new(&self.scenes[*scene], self)),
-            Content::Messages { links, .. } => Kind::Messages(MessagePages::new(self, links)),
-        };
-        Pages { naming: &self.naming, kind }
+        Pages::new(self, &sheet.content)
     }
 }
 
@@ -162,51 +153,4 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
         }));
     }
     sheets
-}
-
-enum Kind<'a> {
-    States(StatePages<'a>),
-    Messages(MessagePages<'a>),
-}
-
-/// The pages of one sheet, in an order that depends only on its fingerprint.
-pub(crate) struct Pages<'a> {
-    naming: &'a Naming,
-    kind: Kind<'a>,
-}
-
-impl Pages<'_> {
-    pub(crate) fn len(&self) -> usize {
-        match &self.kind {
-            Kind::States(states) => states.len(),
-            Kind::Messages(messages) => messages.len(),
-        }
-    }
-
-    fn id(&self, index: usize) -> PageId {
-        match &self.kind {
-            Kind::States(states) => states.id(index),
-            Kind::Messages(messages) => messages.id(index),
-        }
-    }
-
-    pub(crate) fn name(&self, index: usize) -> PageName {
-        self.naming.name(self.id(index))
-    }
-
-    /// The state that a page shows, or its message and the state that it leads to.
-    pub(super) fn position(&self, index: usize) -> (PageId, Option<String>) {
-        match &self.kind {
-            Kind::States(states) => (states.id(index), None),
-            Kind::Messages(messages) => messages.position(index),
-        }
-    }
-
-    /// Replaces what `page` holds.
-    pub(crate) fn write(&self, index: usize, page: &mut String) {
-        match &self.kind {
-            Kind::States(states) => states.write(index, page),
-            Kind::Messages(messages) => messages.write(index, page),
-        }
-    }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use indexmap::IndexSet;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::Book;
@@ -30,20 +31,12 @@ pub(super) struct MessagePages<'a> {
 impl<'a> MessagePages<'a> {
     pub(super) fn new(book: &'a Book<'a>, links: &[LinkAt]) -> Self {
         let (mut texts, mut pages) = (IndexSet::<Cow<'a, str>, FxBuildHasher>::default(), Vec::new());
-        for &(scene, link) in links {
-            let scene = &book.scenes[scene];
-            let link = &scene.play.links()[link];
-            let Some(message) = scene.message(link) else { continue };
-            let fixed = message.fixed().map(|text| texts.insert_full(text.into()).0);
-            let states = scene.states.unpack(&scene.rules.alphabet);
-            for row in states.rows().filter(|row| scene.rules.is_shown(PlaceId::FIRST, link, row)) {
-                let next = scene.follow(link, &row);
-                let text =
-                    fixed.unwrap_or_else(|| texts.insert_full(message.text(&scene.play.read(&next))).0);
-                pages.push((scene.arrival(&book.naming, link, &next), text));
+        for of_one_scene in links.chunk_by(|a, b| a.0 == b.0) {
+            for (onward, text) in arrivals(book, of_one_scene) {
+                pages.push((onward, texts.insert_full(text).0));
             }
         }
-        pages.sort_unstable_by_key(|&(onward, text)| (onward, &texts[text]));
+        pages.par_sort_unstable_by_key(|&(onward, text)| (onward, &texts[text]));
         pages.dedup();
         let prepare = |written: Cow<'a, str>| Text {
             hash: blake3::hash(written.as_bytes()),
@@ -75,4 +68,23 @@ impl<'a> MessagePages<'a> {
         frame.push_onward(self.book.naming.name(onward), &frame.look.continue_text, page);
         frame.end(page);
     }
+}
+
+/// Where the links of one scene lead from each state that shows them, and what they say on the way.
+fn arrivals<'a>(book: &'a Book<'a>, links: &[LinkAt]) -> Vec<(PageId, Cow<'a, str>)> {
+    let scene = &book.scenes[links[0].0];
+    let states = scene.states.unpack(&scene.rules.alphabet);
+    let from = |index: usize| {
+        let row = states.row(index);
+        links.iter().filter_map(move |&(_, link)| {
+            let link = Some(&scene.play.links()[link])
+                .filter(|link| scene.rules.is_shown(PlaceId::FIRST, link, &row))?;
+            let next = scene.follow(link, &row);
+            Some((
+                scene.arrival(&book.naming, link, &next),
+                scene.message(link)?.text(&scene.play.read(&next)),
+            ))
+        })
+    };
+    (0..scene.states.len()).into_par_iter().with_min_len(512).flat_map_iter(from).collect()
 }

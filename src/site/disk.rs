@@ -22,6 +22,32 @@ pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
     fill(path, |file| file.write_all(bytes)).map_err(|error| Diagnostic::io("write", path, &error))
 }
 
+/// A folder held open, so that the system need not walk its path again for each of a million files.
+pub(super) struct OpenFolder<'a> {
+    path: &'a Path,
+    handle: Option<File>,
+}
+
+impl<'a> OpenFolder<'a> {
+    pub(super) fn new(path: &'a Path) -> Self {
+        Self { path, handle: File::open(path).ok() }
+    }
+
+    /// As [`create`], which it leaves all but the plain case to.
+    pub(super) fn create(&self, file: &str, bytes: &[u8]) -> Result<()> {
+        #[cfg(unix)]
+        if let Some(folder) = &self.handle {
+            use rustix::fs::{Mode, OFlags, openat};
+            let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::CLOEXEC;
+            let opened = openat(folder, file, flags, Mode::from_raw_mode(0o666));
+            if opened.is_ok_and(|file| File::from(file).write_all(bytes).is_ok()) {
+                return Ok(());
+            }
+        }
+        create(&self.path.join(file), bytes)
+    }
+}
+
 /// A reader sees the old file or the new one, never a part.
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let thread = rayon::current_thread_index().map(|index| format!("-{index}")).unwrap_or_default();

@@ -7,6 +7,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::claim::{claim, linked_folder};
+use super::disk::OpenFolder;
 use super::files::OnDisk;
 use super::ledger::Content;
 use super::plan::{Chore, Page};
@@ -140,16 +141,19 @@ impl Worker<'_> {
         is_due: fn(&Page) -> bool,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let batches = chores.par_iter_mut().flat_map(|Chore { source, pages, .. }| {
+        let is_wanted = |page: &Page| page.content.is_none() && is_due(page);
+        let batches = chores.iter_mut().flat_map(|Chore { source, pages, .. }| {
             let source = &*source;
-            pages.par_chunks_mut(BATCH).enumerate().map(move |(batch, pages)| (source, batch * BATCH, pages))
+            pages.chunks_mut(BATCH).enumerate().map(move |(batch, pages)| (source, batch * BATCH, pages))
         });
-        let buffers = || vec![String::new(); BATCH];
-        let written = batches.map_init(buffers, |buffers, (source, first, pages)| {
-            let due = (first..).zip(pages).filter(|(_, page)| page.content.is_none() && is_due(page));
+        // In one list, so that a thread keeps its buffers from sheet to sheet.
+        let batches: Vec<_> = batches.filter(|(_, _, pages)| pages.iter().any(is_wanted)).collect();
+        let tools = || (vec![String::new(); BATCH], OpenFolder::new(&self.site.root));
+        let written = batches.into_par_iter().map_init(tools, |(buffers, root), (source, first, pages)| {
+            let due = (first..).zip(pages).filter(|(_, page)| is_wanted(page));
             let mut due: Vec<(usize, &mut Page)> = due.collect();
-            let texts = &mut buffers[..due.len()];
-            due.iter().zip(&mut *texts).for_each(|((index, _), html)| source.write(*index, html));
+            let (texts, write) = (&mut buffers[..due.len()], source.writer());
+            due.iter().zip(&mut *texts).for_each(|((index, _), html)| write(*index, html));
             due.iter_mut()
                 .zip(Content::of_each(texts))
                 .for_each(|((_, page), content)| page.content = Some(content));
@@ -157,7 +161,7 @@ impl Worker<'_> {
             for ((_, page), html) in
                 due.iter().zip(&*texts).filter(|((_, page), _)| page.content != page.on_disk)
             {
-                self.write_page(page, html.as_bytes())?;
+                self.write_page(root, page, html.as_bytes())?;
                 written += 1;
             }
             progress.advance(due.len() as u64);
@@ -167,10 +171,10 @@ impl Worker<'_> {
         Ok(())
     }
 
-    fn write_page(&self, page: &Page, bytes: &[u8]) -> Result<()> {
+    fn write_page(&self, root: &OpenFolder<'_>, page: &Page, bytes: &[u8]) -> Result<()> {
         match (self.mode, page.on_disk) {
             (Mode::DryRun, _) => Ok(()),
-            (Mode::Write, None) => disk::create(&self.site.page_path(page.name), bytes),
+            (Mode::Write, None) => root.create(&self.site.shape.path(page.name), bytes),
             (Mode::Write, Some(_)) => {
                 disk::replace(&self.site.page_path(page.name), |file| file.write_all(bytes))
             }

@@ -60,8 +60,8 @@ impl Generation {
     }
 }
 
-/// For each link that a text can have: whether one seed gives it.
-type Drawn = SmallVec<[bool; 16]>;
+/// A bit for each link that a text can have: whether one seed gives it.
+type Drawn = SmallVec<[u64; 1]>;
 
 /// The logic of a generated text: which links it has. It holds no words, so rewording leaves it equal.
 #[derive(Debug, Serialize)]
@@ -85,7 +85,7 @@ impl Digested<Draw> {
             if asked.replace((self.digest(), seed)) != Some((self.digest(), seed)) {
                 *drawn = self.links_for(seed);
             }
-            drawn[link]
+            drawn[link / 64] >> (link % 64) & 1 == 1
         }))
     }
 
@@ -93,10 +93,11 @@ impl Digested<Draw> {
         if let Some(drawn) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&seed) {
             return Drawn::from_slice(drawn);
         }
-        let mut drawn = Drawn::from_elem(false, self.links.len());
+        let mut drawn = Drawn::from_elem(0, self.links.len().div_ceil(64));
         for token in expand(&self.course, seed) {
             if let Token::LinkStart(link) = token {
-                drawn[position(&self.links, link)] = true;
+                let at = position(&self.links, link);
+                drawn[at / 64] |= 1 << (at % 64);
             }
         }
         self.known.write().unwrap_or_else(PoisonError::into_inner).insert(seed, drawn.clone());

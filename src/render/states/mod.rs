@@ -2,15 +2,16 @@
 
 mod controls;
 
+use std::borrow::Cow;
+
+use html_escape::encode_text;
+
 use super::blocks::push_figure;
 use super::frame::Frame;
-use super::naming::PageId;
 use super::scene::Scene;
 use super::{Book, Naming};
 use crate::explore::{Link, PlaceId, Unpacked};
 use crate::language::{Content, Fragment, Message, ModifierId, Placement, Spacing, VertexId};
-use html_escape::encode_text;
-use std::borrow::Cow;
 
 /// A state's position in its scene, and its row.
 type State<'a> = (usize, &'a [u64]);
@@ -78,14 +79,6 @@ impl<'a> StatePages<'a> {
             passages: passages.collect(),
             has_entries: scene.prose.modifiers.iter().any(|modifier| modifier.description.entry().is_some()),
         }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.scene.states.len()
-    }
-
-    pub(super) fn id(&self, index: usize) -> PageId {
-        self.scene.ids(self.naming)[index]
     }
 
     pub(super) fn write(&self, index: usize, page: &mut String) {

@@ -1,0 +1,69 @@
+//! The pages of one sheet, of either kind.
+
+use rayon::iter::Either;
+
+use super::book::Content;
+use super::messages::MessagePages;
+use super::naming::PageId;
+use super::scene::Scene;
+use super::states::StatePages;
+use super::{Book, PageName};
+
+enum Kind<'a> {
+    States(&'a Scene<'a>),
+    Messages(Box<MessagePages<'a>>),
+}
+
+/// In an order that depends only on the sheet's fingerprint. It is small, since a build holds one for each sheet.
+pub(crate) struct Pages<'a> {
+    book: &'a Book<'a>,
+    kind: Kind<'a>,
+}
+
+impl<'a> Pages<'a> {
+    pub(super) fn new(book: &'a Book<'a>, content: &Content) -> Self {
+        let kind = match content {
+            Content::States { scene } => Kind::States(&book.scenes[*scene]),
+            Content::Messages { links, .. } => Kind::Messages(Box::new(MessagePages::new(book, links))),
+        };
+        Self { book, kind }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match &self.kind {
+            Kind::States(scene) => scene.states.len(),
+            Kind::Messages(messages) => messages.len(),
+        }
+    }
+
+    pub(super) fn id(&self, index: usize) -> PageId {
+        match &self.kind {
+            Kind::States(scene) => scene.ids(&self.book.naming)[index],
+            Kind::Messages(messages) => messages.id(index),
+        }
+    }
+
+    pub(crate) fn name(&self, index: usize) -> PageName {
+        self.book.naming.name(self.id(index))
+    }
+
+    /// The state that a page shows, or its message and the state that it leads to.
+    pub(super) fn position(&self, index: usize) -> (PageId, Option<String>) {
+        match &self.kind {
+            Kind::States(_) => (self.id(index), None),
+            Kind::Messages(messages) => messages.position(index),
+        }
+    }
+
+    /// Works out what the pages share, and gives a function that puts one in place of what a string holds.
+    pub(crate) fn writer(&self) -> impl Fn(usize, &mut String) + Sync {
+        let writer = match &self.kind {
+            Kind::States(scene) => Either::Left(StatePages::new(scene, self.book)),
+            Kind::Messages(messages) => Either::Right(messages),
+        };
+        move |index, page| match &writer {
+            Either::Left(states) => states.write(index, page),
+            Either::Right(messages) => messages.write(index, page),
+        }
+    }
+}
