@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::Naming;
 use super::naming::PageId;
+use super::{Book, Naming};
 use crate::explore::{Link, Row, Rules, StateSet, VertexPlay};
-use crate::language::{Message, VertexName, VertexProse};
+use crate::language::{Message, VertexId, VertexName, VertexProse};
 
 pub(super) struct Scene<'a> {
     pub(super) name: &'a VertexName,
@@ -14,6 +14,7 @@ pub(super) struct Scene<'a> {
     pub(super) rules: &'a Rules,
     pub(super) play: &'a VertexPlay,
     ids: OnceLock<Vec<PageId>>,
+    twins: OnceLock<Vec<Option<VertexId>>>,
 }
 
 impl<'a> Scene<'a> {
@@ -25,6 +26,7 @@ impl<'a> Scene<'a> {
             rules: &play.rules,
             play,
             ids: OnceLock::new(),
+            twins: OnceLock::new(),
         }
     }
 
@@ -38,6 +40,14 @@ impl<'a> Scene<'a> {
                 .map(|row| naming.state(self.name, alphabet.read(&row)))
                 .collect()
         })
+    }
+
+    /// For each place that a link leads to: its vertex, if that has the same states as this one.
+    /// Comparing reads every state, and each batch of pages asks.
+    pub(super) fn twins(&self, book: &Book<'_>) -> &[Option<VertexId>] {
+        let is_twin =
+            |&vertex: &VertexId| book.scene(vertex).is_some_and(|other| other.states == self.states);
+        self.twins.get_or_init(|| self.rules.ids().iter().map(|target| target.filter(is_twin)).collect())
     }
 
     pub(super) fn message(&self, link: &Link) -> Option<&'a Message> {

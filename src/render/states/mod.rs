@@ -11,7 +11,7 @@ use super::frame::Frame;
 use super::scene::Scene;
 use super::{Book, Naming};
 use crate::explore::{Link, PlaceId, Unpacked};
-use crate::language::{Content, Fragment, Message, ModifierId, Placement, Spacing, VertexId};
+use crate::language::{Content, Fragment, Message, ModifierId, Placement, Spacing};
 
 /// A state's position in its scene, and its row.
 type State<'a> = (usize, &'a [u64]);
@@ -34,7 +34,7 @@ pub(crate) struct StatePages<'a> {
     frame: &'a Frame<'a>,
     naming: &'a Naming,
     states: Unpacked<'a>,
-    /// For each place that a link leads to: its scene, if that has the same states as this one.
+    /// The scenes of [`Scene::twins`].
     twins: Vec<Option<&'a Scene<'a>>>,
     title: String,
     heading: String,
@@ -46,8 +46,6 @@ pub(crate) struct StatePages<'a> {
 impl<'a> StatePages<'a> {
     pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
         let (frame, naming) = (&book.frame, &book.naming);
-        let twin =
-            |&target: &Option<VertexId>| book.scene(target?).filter(|other| other.states == scene.states);
         let heading = scene.prose.heading(scene.name);
         let passages = scene.prose.modifiers.iter().map(|modifier| {
             let mut passage = Passage {
@@ -68,7 +66,7 @@ impl<'a> StatePages<'a> {
             frame,
             naming,
             states: scene.states.unpack(&scene.rules.alphabet),
-            twins: scene.rules.ids().iter().map(twin).collect(),
+            twins: scene.twins(book).iter().map(|&twin| book.scene(twin?)).collect(),
             title: frame.title(&heading),
             heading: if heading.trim().is_empty() {
                 String::new()
