@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::graph::{Graph, Node, StateId};
 use crate::digest::Digest;
 use crate::explore::{Row, RowSet, without_each};
-use crate::language::{Number, Property, VertexId};
+use crate::language::{Property, VertexId};
 
 pub(crate) struct Cost<'a> {
     /// Of a property, a number, or an item with all of its numbers.
@@ -51,12 +51,11 @@ fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<Cost<'a>> {
     }
     let pages_where_held = states.len() as u64;
     let cost = |(name, pages): (&'a str, Option<u64>)| Some(Cost { name, pages: pages?, pages_where_held });
-    let owner = |number: &'a Number| number.name.item().unwrap_or(number.name.as_str());
     let mut owned: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     alphabet
         .numbers()
         .iter()
-        .for_each(|(number, digits)| owned.entry(owner(number)).or_default().push(digits));
+        .for_each(|(number, digits)| owned.entry(number.name.owner()).or_default().push(digits));
     let of_numbers = owned.into_iter().map(|(name, fields)| {
         let (mut others, mut is_changed) = (RowSet::new(alphabet), false);
         for &state in states {

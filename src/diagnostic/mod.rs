@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use plain::plain_text;
 pub(crate) use snippet::render;
 pub(crate) use source::{Origin, Source, Span};
-pub(crate) use wording::{counted, listed, nearest, with_commas};
+pub(crate) use wording::{capitalised, counted, listed, nearest, with_commas};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 

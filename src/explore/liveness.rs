@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::row::Bit;
 use super::{Alphabet, Atlas, Row};
-use crate::language::{Effect, Number, VertexId, VertexLogic};
+use crate::language::{Effect, VertexId, VertexLogic};
 
 #[derive(Debug)]
 pub(super) struct Liveness {
@@ -85,19 +85,10 @@ impl Liveness {
 /// What matters before a link, given what matters after it: not what the link itself decides.
 fn before(alphabet: &Alphabet, effects: &[Effect], mut live: Row) -> Row {
     for effect in effects {
-        match effect {
-            Effect::Tell(_) => {}
-            Effect::Add(name)
-            | Effect::Remove(name)
-            | Effect::Decide(name, _)
-            | Effect::Set(Number { name, .. }, _) => {
-                if let Some(bit) = alphabet.bit(name) {
-                    live[bit.word()] &= !bit.mask();
-                }
-            }
-            Effect::KeepOnly(kept) => {
-                live.iter_mut().zip(alphabet.row_of(kept)).for_each(|(word, kept)| *word &= kept)
-            }
+        if let Effect::KeepOnly(kept) = effect {
+            live.iter_mut().zip(alphabet.row_of(kept)).for_each(|(word, kept)| *word &= kept)
+        } else if let Some(bit) = effect.subject().and_then(|name| alphabet.bit(name)) {
+            live[bit.word()] &= !bit.mask();
         }
     }
     live

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::blocks::{self, BlockMap};
-use super::lower::{ROOM_FORMS, is_description, items, text};
+use super::lower::{is_description, is_room_form, items, symbol, text};
 use super::world::Nature;
 use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, nearest};
 use crate::syntax::{self, Form, Kind};
@@ -124,27 +124,18 @@ impl Draft {
             Some(keyword) => return self.declarations.push((keyword, form)),
             None => {}
         }
-        if ROOM_FORMS.iter().any(|known| word.eq_ignore_ascii_case(known))
-            && !rest.get(1).is_some_and(is_described)
-        {
-            let error =
-                Diagnostic::error(Code::UnknownForm, format!("`{word}` belongs inside a room or an item"));
-            return findings.add(|| {
-                error
-                    .at(source, head.span)
-                    .hint("if it is meant for the one above, that has one `)` too many")
-            });
+        let stray = |home: &str| {
+            Diagnostic::error(Code::UnknownForm, format!("`{word}` belongs inside {home}"))
+                .at(source, head.span)
+                .hint("if it is meant for the one above, that has one `)` too many")
+        };
+        if is_room_form(word) && !rest.get(1).is_some_and(is_described) {
+            return findings.add(|| stray("a room or an item"));
         }
-        let is_number = |form: &Form| source.text()[form.span.range()].parse::<f32>().is_ok();
-        if blocks::KEYS.iter().any(|key| word.eq_ignore_ascii_case(key)) && is_number(&rest[0]) {
-            let error =
-                Diagnostic::error(Code::UnknownForm, format!("`{word}` belongs inside a `define-map`"));
+        let has_number = symbol(source, &rest[0]).is_some_and(|first| first.parse::<f32>().is_ok());
+        if has_number && blocks::KEYS.iter().any(|key| word.eq_ignore_ascii_case(key)) {
             self.is_whole = false;
-            return findings.add(|| {
-                error
-                    .at(source, head.span)
-                    .hint("if it is meant for the one above, that has one `)` too many")
-            });
+            return findings.add(|| stray("a `define-map`"));
         }
         let is_misspelt = |meant: &&str| match *meant {
             "room" => matches!(rest[0].kind, Kind::Symbol) && rest.get(1).is_some_and(is_described),
@@ -152,8 +143,8 @@ impl Draft {
         };
         let is_layer = |form: &Form| {
             items(form)
-                .and_then(<[Form]>::first)
-                .is_some_and(|key| source.text()[key.span.range()].eq_ignore_ascii_case("layer"))
+                .and_then(|parts| symbol(source, parts.first()?))
+                .is_some_and(|key| key.eq_ignore_ascii_case("layer"))
         };
         let map = rest.iter().any(is_layer).then_some("define-map");
         match map.or(nearest(word, Keyword::ALL.map(|(_, spelling)| spelling)).filter(is_misspelt)) {

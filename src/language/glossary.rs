@@ -37,6 +37,11 @@ impl Definition {
     }
 }
 
+pub(super) fn declared_twice(name: &Property, first: &Origin) -> Diagnostic {
+    Diagnostic::error(Code::DuplicateName, format!("`{name}` is declared twice"))
+        .hint(format!("the first is at {first}"))
+}
+
 #[derive(Default)]
 pub(crate) struct Glossary {
     pub(super) definitions: IndexMap<(Namespace, Property), Definition>,
@@ -94,11 +99,9 @@ impl Glossary {
                         meaning: OnceLock::new(),
                     });
                 }
-                Entry::Occupied(first) => lowering.findings.add(|| {
-                    Diagnostic::error(Code::DuplicateName, format!("`{name}` is declared twice"))
-                        .on(&origin)
-                        .hint(format!("the first is at {}", first.get().name))
-                }),
+                Entry::Occupied(first) => {
+                    lowering.findings.add(|| declared_twice(&name, &first.get().name).on(&origin))
+                }
             }
         }
         for map in &draft.maps {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::diagnostic::capitalised;
+
 /// Lower case, with accents composed: editors differ in how they store an `é`.
 fn fold(spelling: &str) -> SmolStr {
     if spelling.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
@@ -58,13 +60,16 @@ impl Property {
     pub(crate) fn item(&self) -> Option<&str> {
         Some(self.0.split_once('(')?.0)
     }
+
+    /// What an author knows it by: its own name, or its item's.
+    pub(crate) fn owner(&self) -> &str {
+        self.item().unwrap_or(self.as_str())
+    }
 }
 
 impl VertexName {
     /// `floor-1:dark` is headed "Floor 1".
     pub(crate) fn heading(&self) -> String {
-        let mut shown = self.0.chars().take_while(|&c| c != ':');
-        let initial = shown.next().into_iter().flat_map(char::to_uppercase);
-        initial.chain(shown).map(|c| if c == '-' { ' ' } else { c }).collect()
+        capitalised(&self.0.split(':').next().unwrap_or_default().replace('-', " "))
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the links that a player means by a number or by some words.
 
 use super::view::{Link, View};
-use super::words::{Words, direction, without_articles, words};
+use super::words::{Words, going, without_articles, words};
 use crate::diagnostic::plain_text;
 
 impl Link<'_> {
@@ -19,8 +19,7 @@ impl View<'_> {
 
     /// The links with just these words. Those beside items are left to the parser.
     pub(super) fn named(&self, typed: &[String]) -> Vec<usize> {
-        let (bare, way) =
-            (without_articles(typed), direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(typed)));
+        let (bare, way) = (without_articles(typed), going(typed));
         let exact =
             self.positions(|link| !link.is_command() && link.spellings().iter().any(|own| own == typed));
         if !exact.is_empty() {

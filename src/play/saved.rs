@@ -112,7 +112,7 @@ impl Slot {
         for (number, value) in
             saved.numbers.iter().filter_map(|(name, value)| Some((game.number(&Property::new(name))?, value)))
         {
-            let name = number.name.item().unwrap_or(number.name.as_str());
+            let name = number.name.owner();
             situation.set(
                 number,
                 number.value_spelt(value).ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?,

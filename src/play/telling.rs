@@ -19,11 +19,16 @@ impl View<'_> {
         }
         html += &list(self.entries().filter(|entry| entry.shelf == Shelf::Seen));
         let is_room = self.stage.is_some();
-        let exits: Vec<&str> = self.links.iter().filter_map(|link| Some(link.direction?.name())).collect();
-        if is_room && !exits.is_empty() {
-            html += &format!("<p>Exits: {}.", exits.join(", "));
+        if is_room {
+            html += &self.exits();
         }
         html + &self.menu(|link| !(link.is_in_text() || (is_room && link.is_command())))
+    }
+
+    /// Empty where there are none.
+    fn exits(&self) -> String {
+        let ways: Vec<&str> = self.links.iter().filter_map(|link| Some(link.direction?.name())).collect();
+        if ways.is_empty() { String::new() } else { format!("<p>Exits: {}.", ways.join(", ")) }
     }
 
     /// The wanted links with their numbers, which must be in a row.
@@ -121,14 +126,7 @@ impl View<'_> {
             let is_stranger = now.iter().any(|noun| noun.item == entry.item && !then.contains(noun));
             is_stranger && !world[entry.item].is_walker
         };
-        let exits = |view: &Self| {
-            view.links.iter().filter_map(|link| Some(link.direction?.name())).collect::<Vec<_>>().join(", ")
-        };
-        let new_exits = if exits(self) == exits(before) || exits(self).is_empty() {
-            String::new()
-        } else {
-            format!("<p>Exits: {}.", exits(self))
-        };
+        let new_exits = Some(self.exits()).filter(|exits| *exits != before.exits()).unwrap_or_default();
         format!("<p>{}{}{new_exits}", sentences.join(" "), list(self.entries().filter(is_revealed)))
     }
 }

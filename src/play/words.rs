@@ -43,3 +43,8 @@ pub(super) fn direction(words: &[String]) -> Option<Direction> {
         .find(|(_, label, name)| label.eq_ignore_ascii_case(&typed) || *name == typed);
     found.map(|(direction, ..)| direction)
 }
+
+/// As in "north", or "go north".
+pub(super) fn going(typed: &[String]) -> Option<Direction> {
+    direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(typed))
+}

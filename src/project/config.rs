@@ -71,6 +71,11 @@ pub(super) fn find_file(folder: &Path) -> Option<PathBuf> {
     Some(folder.join(CONFIG_FILE)).filter(|file| file.is_file()).or_else(in_another_case)
 }
 
+/// The nearest project at or above a real path.
+pub(super) fn find_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| find_file(folder).is_some())
+}
+
 impl Config {
     pub(super) fn load(root: &Path) -> Result<Self, Vec<Diagnostic>> {
         let path = find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::CACHE_FOLDER;
-use super::config::{Config, find_file};
+use super::config::{Config, find_root};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// An absolute path without links or `..`. Its last parts need not exist yet.
@@ -66,7 +66,7 @@ pub(crate) enum Intake {
 /// The one that `path` lies in, of the nearest project above it.
 pub(crate) fn intake_around(path: &Path) -> Option<Intake> {
     let path = real_path(path);
-    let root = path.ancestors().find(|folder| find_file(folder).is_some())?;
+    let root = find_root(&path)?;
     let config = Config::load(root).ok()?;
     let folders = [(Intake::Assets, config.assets), (Intake::Levels, config.levels)];
     folders

@@ -56,7 +56,7 @@ impl Project {
     pub fn find(folder: &Path) -> std::result::Result<Self, Diagnostic> {
         let folder = guard::real_path(folder);
         folder.metadata().map_err(|error| Diagnostic::io("open", &folder, &error))?;
-        match folder.ancestors().find(|folder| config::find_file(folder).is_some()) {
+        match config::find_root(&folder) {
             Some(root) => Ok(Self { root: root.to_owned(), compiler: Compiler::default() }),
             None => Err(Diagnostic::error(
                 Code::NoProject,

@@ -86,11 +86,7 @@ impl Adviser<'_> {
                     let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
                     match spelt.as_slice() {
                         _ if number.name.item().is_some() => {
-                            format!(
-                                "; here `{}` is only ever {}",
-                                number.name.item().unwrap_or_default(),
-                                spelt.join(" or ")
-                            )
+                            format!("; here `{}` is only ever {}", number.name.owner(), spelt.join(" or "))
                         }
                         [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
                         only => format!("; here `{}` is always {}", number.name, only[0]),

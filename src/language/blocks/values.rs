@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::Colour;
 use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, counted};
 use crate::language::draft::Keyword;
-use crate::language::lower::{items, text};
-use crate::syntax::{Form, Kind};
+use crate::language::lower::{items, symbol, text};
+use crate::syntax::Form;
 
 /// In bytes. The binary file keeps one more, for the zero that ends it.
 const LONGEST_TEXT: usize = 255;
@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn symbol(&self, form: &Form) -> Option<&'a str> {
-        matches!(form.kind, Kind::Symbol).then(|| &self.source.text()[form.span.range()])
+        symbol(self.source, form)
     }
 
     /// The word that a form starts with, if it is `known`, and the rest. Colours may be spelt either way.

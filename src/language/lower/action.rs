@@ -71,7 +71,7 @@ impl Lowering<'_> {
             if let Some(name) =
                 BTreeSet::from_iter(names).into_iter().find(|&name| !changed.insert(name.clone()))
             {
-                let name = name.item().unwrap_or(name.as_str());
+                let name = name.owner();
                 let hint = "a link's actions all happen at once, so keep one of them";
                 return self.refuse(form, &format!("this link changes `{name}` twice"), hint);
             } else if all.target.is_some() && action.target.is_some() {

@@ -3,7 +3,7 @@
 use super::action::is_verb;
 use super::text::{TEXT_FORMS, Told};
 use super::vertex::{Modifier, Offer, Vertex, Within};
-use super::world::ROOM_FORMS;
+use super::world::{ROOM_FORMS, is_room_form};
 use super::{Lowering, is_description, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::digest::Digested;
@@ -33,10 +33,6 @@ const ITEMS: [(&str, (Item, &str)); 6] = [
     ("title", (Item::Title, r#"(title "Café du Port")"#)),
     ("exits", (Item::Exits, "(exits (N hall) (D cellar))")),
 ];
-
-fn is_room_form(word: &str) -> bool {
-    ROOM_FORMS.iter().any(|known| word.eq_ignore_ascii_case(known))
-}
 
 impl Lowering<'_> {
     /// Whether a form is one of a vertex's own, and so cannot be meant as a description.

@@ -28,7 +28,7 @@ pub(super) use declaration::Meaning;
 use formula::Sort;
 pub(super) use vertex::{Offer, Vertex};
 use world::RoomDraft;
-pub(super) use world::{ROOM_FORMS, declare_world};
+pub(super) use world::{declare_world, is_room_form};
 
 /// For one formula or one generated text, counting all that it calls.
 pub(super) const MOST_EFFORT: Effort = Effort { steps: 10_000, depth: 100 };
@@ -188,7 +188,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
-fn symbol<'a>(source: &'a Source, form: &Form) -> Option<&'a str> {
+pub(super) fn symbol<'a>(source: &'a Source, form: &Form) -> Option<&'a str> {
     matches!(form.kind, Kind::Symbol).then(|| &source.text()[form.span.range()])
 }
 

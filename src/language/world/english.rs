@@ -152,8 +152,3 @@ fn past(verb: &str) -> String {
         _ => format!("{verb}ed"),
     }
 }
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

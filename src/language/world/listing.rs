@@ -7,6 +7,7 @@ use super::{
     Command, Flame, ItemId, Latch, Nature, Noun, Opening, Pattern, Place, Relation, Second, Stage, Verb,
     World,
 };
+use crate::diagnostic::capitalised;
 use crate::language::Formula;
 
 /// One of the two lists on a room's page.
@@ -62,7 +63,7 @@ impl World {
         } else {
             self.spell(command, &from.unwrap_or_default(), &second)
         };
-        [super::english::capitalised(&self.spell(command, &noun, &second)), short]
+        [capitalised(&self.spell(command, &noun, &second)), short]
             .map(|words| encode_double_quoted_attribute(&words).into_owned())
     }
 }

@@ -2,8 +2,9 @@
 
 use html_escape::encode_text;
 
-use super::english::{FIRST_PERSON, Role, SECOND_PERSON, Subject, analyse, capitalised, conjugate};
+use super::english::{FIRST_PERSON, Role, SECOND_PERSON, Subject, analyse, conjugate};
 use super::{Command, ItemId, Noun, Person, Pronoun, Tense, World};
+use crate::diagnostic::capitalised;
 use crate::language::Property;
 use crate::language::generator::{ends_sentence, first_letter, starts_with_closing_mark};
 

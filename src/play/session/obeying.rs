@@ -9,7 +9,7 @@ use crate::language::world::{Command, Noun, Place, Verb, Verdict};
 use crate::play::parser::{Parser, Puzzle};
 use crate::play::telling::list;
 use crate::play::tree::tree;
-use crate::play::words::{Words, direction, without_articles};
+use crate::play::words::{Words, going, without_articles};
 
 impl Session<'_> {
     pub(super) fn with_parser<T>(
@@ -73,10 +73,7 @@ impl Session<'_> {
             {
                 self.ask(puzzle, verb, typed, chosen)
             }
-            None if direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(&typed)).is_some()
-                && like.is_empty()
-                && !self.view.links.is_empty() =>
-            {
+            None if going(&typed).is_some() && like.is_empty() && !self.view.links.is_empty() => {
                 self.note("No link leads that way.");
                 Ok(Flow::Stop)
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::super::{Lowering, items};
 use crate::diagnostic::{Code, Diagnostic, Origin, listed};
 use crate::language::draft::Keyword;
-use crate::language::glossary::Namespace;
+use crate::language::glossary::{Namespace, declared_twice};
 use crate::language::world::{Item, ItemId, Nature, Place, Spin, World};
 use crate::language::{Draft, Glossary, Property, VertexName};
 use crate::syntax::Form;
@@ -89,10 +89,6 @@ impl Lowering<'_> {
         let Keyword::Item(nature) = keyword else {
             return self.own_verb(world, (id, name), forms).map(|()| (None, forms));
         };
-        let twice = |first: &Origin| {
-            Diagnostic::error(Code::DuplicateName, format!("`{id}` is declared twice"))
-                .hint(format!("the first is at {first}"))
-        };
         match world.id(&id) {
             Some(ItemId::PLAYER) if nature != Nature::Actor => {
                 self.refuse(head, "the player is an actor", "write (actor player …)")
@@ -101,7 +97,7 @@ impl Lowering<'_> {
                 (world.items[0].origin, world.items[0].extent) = (self.origin(name), form.span.range());
                 Some((Some(ItemId::PLAYER), forms))
             }
-            Some(first) => self.report(name, || twice(&world[first].origin)),
+            Some(first) => self.report(name, || declared_twice(&id, &world[first].origin)),
             None if world.rooms.contains(&VertexName::new(id.as_str())) => self.refuse(
                 name,
                 &format!("there is already a room named `{id}`"),

@@ -20,10 +20,15 @@ use crate::language::{Property, VertexName};
 use crate::syntax::Form;
 pub(super) use change::CHANGES;
 pub(in crate::language) use declare::{Declared, declare_world};
-pub(in crate::language) use room::{ROOM_FORMS, RoomDraft};
+pub(in crate::language) use room::{ROOM_FORMS, RoomDraft, is_room_form};
 pub(super) use test::TESTS;
 
 const PLACE_SHAPE: &str = "write a room's name, (in chest), (on table), (of player) or nowhere";
+
+fn no_such_item(world: &World, word: &str) -> Diagnostic {
+    Diagnostic::error(Code::UnknownName, format!("there is no item named `{word}`"))
+        .suggest(word, world.items.keys().map(Property::as_str))
+}
 
 impl<'a> Lowering<'a> {
     /// An author's text, with its slots filled.
@@ -37,10 +42,7 @@ impl<'a> Lowering<'a> {
             Err(slip) => slip,
         };
         self.report::<()>(form, || match slip {
-            Slip::NoItem(name) => {
-                Diagnostic::error(Code::UnknownName, format!("there is no item named `{name}`"))
-                    .suggest(&name, world.items.keys().map(Property::as_str))
-            }
+            Slip::NoItem(name) => no_such_item(world, &name),
             Slip::BareItem(name) => Diagnostic::error(
                 Code::UnknownName,
                 format!("`{{{name}}}` would be told as a verb"),
@@ -72,10 +74,7 @@ impl<'a> Lowering<'a> {
         };
         world.id(&Property::new(word)).or_else(|| {
             self.glossary.is_whole.then_some(())?;
-            self.report(form, || {
-                Diagnostic::error(Code::UnknownName, format!("there is no item named `{word}`"))
-                    .suggest(word, world.items.keys().map(Property::as_str))
-            })
+            self.report(form, || no_such_item(world, word))
         })
     }
 

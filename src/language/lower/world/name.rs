@@ -10,17 +10,16 @@ const PRONOUNS: [(&str, Pronoun); 4] =
     [("it", Pronoun::It), ("he", Pronoun::He), ("she", Pronoun::She), ("they", Pronoun::They)];
 
 impl Lowering<'_> {
-    /// Gives an item its false names and its real one, unless it has them.
+    /// Gives an item its false names and its real one.
     pub(super) fn name_item(&mut self, world: &mut World, id: ItemId, forms: &[Form]) {
         let item = &mut world.items[id.0];
         let usual = item.id.as_str().split(':').next().filter(|start| !start.is_empty());
         let usual = usual.unwrap_or(item.id.as_str()).replace('-', " ");
         let beliefs =
             forms.iter().filter_map(|form| self.call(form)).filter(|(head, ..)| self.is_word(head, "seems"));
-        let all: Vec<&[Form]> =
-            beliefs.map(|(.., rest)| rest.get(1..).unwrap_or_default()).chain([forms]).collect();
+        let beliefs: Vec<&[Form]> = beliefs.map(|(.., rest)| rest.get(1..).unwrap_or_default()).collect();
         let real = self.name_from(forms, (usual, item.nature), None);
-        item.names = all[..all.len() - 1]
+        item.names = beliefs
             .iter()
             .map(|forms| self.name_from(forms, (String::new(), item.nature), Some(&real)))
             .collect();

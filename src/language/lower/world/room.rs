@@ -18,6 +18,10 @@ pub(in crate::language) const ROOM_FORMS: [&str; 6] =
     ["dark", "blocked", "refuse", "prevent", "instead", "after"];
 const DARK_SHAPE: &str = r#"(dark), or (dark CONDITION "What the player senses.")"#;
 
+pub(in crate::language) fn is_room_form(word: &str) -> bool {
+    ROOM_FORMS.iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
 /// What a room's forms have said so far.
 #[derive(Default)]
 pub(in crate::language) struct RoomDraft {
