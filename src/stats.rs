@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use crate::analysis::{Cost, Explored, Graph, Routes, property_costs};
 use crate::diagnostic::{Result, plain_text};
-use crate::explore::PlaceId;
 use crate::language::{
     Direction, Draft, Game, LinkText, Message, ModifierId, Piece, Placement, Property, VertexId,
 };
@@ -164,7 +163,7 @@ fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<W
             prose.modifiers.iter().enumerate().filter(|&(at, _)| node.play.applies(ModifierId(at), row));
         let pieces =
             [&prose.description].into_iter().chain(modifiers.map(|(_, modifier)| &modifier.description));
-        let links = node.play.rules.shown(PlaceId::FIRST, row).filter(|link| link.direction.is_none());
+        let links = node.play.shown(row).filter(|link| link.direction.is_none());
         let links = links
             .filter_map(|link| text_of(link.modifier))
             .filter(|text| !matches!(text.placement, Placement::Generated(_)));

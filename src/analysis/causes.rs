@@ -127,7 +127,7 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
     for vertex in game.ids() {
         let logic = game.logic(vertex);
         for (modifier, link) in logic.links() {
-            if let Some(target) = game.id(&link.target).and_then(unreached) {
+            if let Some(target) = game.targets(vertex)[link.target.0].and_then(unreached) {
                 facts.add(target, Some(why_unused(vertex, modifier)));
             }
             if coverage.has(vertex, Event::Hidden(modifier)) {

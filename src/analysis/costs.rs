@@ -36,7 +36,7 @@ pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<Cost<'a>> {
 
 /// `states` are some of `node`'s, in order, and each stands for a page.
 fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<Cost<'a>> {
-    let alphabet = &node.play.rules.alphabet;
+    let alphabet = node.play.alphabet();
     let properties = alphabet.properties();
     let is_all = states.len() == node.range().len();
     let mut twins: Vec<Option<u64>> = vec![None; properties.len()];

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Explored;
-use crate::explore::{PlaceId, VertexPlay};
+use crate::explore::VertexPlay;
 use crate::language::{Direction, ModifierId, VertexId, VertexLogic};
 
 /// Something that is so, or not, in each state.
@@ -24,7 +24,7 @@ pub(super) enum Event {
 
 impl Event {
     pub(super) fn happens(self, play: &VertexPlay, row: &[u64]) -> bool {
-        let shown = || play.rules.shown(PlaceId::FIRST, row);
+        let shown = || play.shown(row);
         let is_shown = |modifier: ModifierId| shown().any(|link| link.modifier == modifier);
         match self {
             Self::Arrival => true,
@@ -38,7 +38,7 @@ impl Event {
     /// Those of `open` that happen in some state. Stops looking once all have.
     pub(super) fn witnessed(play: &VertexPlay, mut open: Vec<Self>) -> BTreeSet<Self> {
         let mut seen = BTreeSet::new();
-        for row in play.states().unpack(&play.rules.alphabet).rows() {
+        for row in play.states().unpack(play.alphabet()).rows() {
             seen.extend(open.extract_if(.., |event| event.happens(play, &row)));
             if open.is_empty() {
                 break;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Explored;
-use crate::explore::{Link, PlaceId, RowSet, Translation, VertexPlay};
+use crate::explore::{Link, RowSet, Translation, VertexPlay};
 use crate::language::{ModifierId, VertexId};
 
 /// Narrow, since there are millions.
@@ -36,7 +36,7 @@ pub(crate) struct Node<'a> {
     pub(crate) play: &'a VertexPlay,
     first: usize,
     rows: RowSet,
-    /// For each place of its rules: the node there, and how that one numbers its properties.
+    /// For each of its targets: the node there, and how that one numbers its properties.
     doors: Vec<Option<(usize, Translation)>>,
 }
 
@@ -70,12 +70,12 @@ impl<'a> Graph<'a> {
         let firsts =
             plays.iter().scan(0, |count, play| Some(std::mem::replace(count, *count + play.states().len())));
         let node = |(play, first): (&'a VertexPlay, usize)| {
-            let alphabet = &play.rules.alphabet;
+            let alphabet = play.alphabet();
             let door = |&target: &Option<VertexId>| {
                 let position = explored.position(target?)?;
-                Some((position, alphabet.translation_to(&plays[position].rules.alphabet)))
+                Some((position, alphabet.translation_to(plays[position].alphabet())))
             };
-            let doors = play.rules.ids().iter().map(door).collect();
+            let doors = explored.game.targets(play.vertex).iter().map(door).collect();
             Node { vertex: play.vertex, play, first, rows: RowSet::of(play.states(), alphabet), doors }
         };
         Self { explored, nodes: plays.par_iter().zip(Vec::from_iter(firsts)).map(node).collect() }
@@ -88,7 +88,7 @@ impl<'a> Graph<'a> {
     pub(super) fn start(&self) -> Option<StateId> {
         let game = &self.explored.game;
         let node = self.node(game.id(game.start.as_ref()?)?)?;
-        node.find(&node.play.rules.alphabet.empty_row())
+        node.find(&node.play.alphabet().empty_row())
     }
 
     pub(super) fn node(&self, vertex: VertexId) -> Option<&Node<'a>> {
@@ -107,13 +107,13 @@ impl<'a> Graph<'a> {
 
     /// Visits the links that `state` shows, in the author's order, except those that lead nowhere.
     pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
-        let (rules, row) = (&node.play.rules, node.row(state));
+        let (play, row) = (node.play, node.row(state));
         let mut shown: SmallVec<[&Link; 16]> = SmallVec::new();
-        rules.shown(PlaceId::FIRST, row).for_each(|link| shown.push(link));
-        let mut next = rules.alphabet.empty_row();
+        play.shown(row).for_each(|link| shown.push(link));
+        let mut next = play.alphabet().empty_row();
         for link in shown.iter().rev() {
             let Some((position, translation)) = &node.doors[link.target.0] else { continue };
-            let Ok(()) = rules.follow(link, row, &mut next) else { continue };
+            let Ok(()) = play.follow(link, row, &mut next) else { continue };
             let to = translation.apply(&next, |row| self.nodes[*position].find(row));
             visit(Step { modifier: link.modifier, to: to.expect("exploring followed this link") });
         }

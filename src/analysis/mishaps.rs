@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::graph::StateId;
 use super::{Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Findings, Origin};
-use crate::explore::{Mishap, PlaceId, Whence};
+use crate::explore::{Mishap, Whence};
 use crate::language::{Fault, Game, Number, Use, VertexId};
 
 /// An error for each place in the text, with the shortest play that fails there.
@@ -21,7 +21,7 @@ pub(crate) fn mishaps(explored: &Explored) -> Vec<Diagnostic> {
     let mut nearest: BTreeMap<(&str, usize), (StateId, Mishap)> = BTreeMap::new();
     for node in faulty.into_iter().filter_map(|vertex| graph.node(vertex)) {
         for state in node.states() {
-            for mishap in node.play.rules.mishaps(PlaceId::FIRST, node.row(state)) {
+            for mishap in node.play.mishaps(node.row(state)) {
                 let key = origin(game, node.vertex, &mishap).key();
                 if nearest.get(&key).is_none_or(|&(known, _)| routes.rank(state) < routes.rank(known)) {
                     nearest.insert(key, (state, mishap));

@@ -35,7 +35,7 @@ pub(crate) struct Explored {
     pub(crate) game: Arc<Game>,
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) reach: Arc<Reach>,
-    pub(crate) plays: Arc<[VertexPlay]>,
+    pub(crate) plays: Arc<Vec<VertexPlay>>,
     /// For each vertex of the game: its position among the plays.
     positions: Arc<[Option<usize>]>,
 }
@@ -45,7 +45,7 @@ impl Explored {
         game: Arc<Game>,
         atlas: Arc<Atlas>,
         reach: Arc<Reach>,
-        plays: Arc<[VertexPlay]>,
+        plays: Arc<Vec<VertexPlay>>,
     ) -> Self {
         let mut positions = vec![None; game.ids().len()];
         plays.iter().enumerate().for_each(|(at, play)| positions[play.vertex.0] = Some(at));

@@ -32,7 +32,7 @@ struct Outgoing {
 impl Outgoing {
     /// An idle link leads to a state that plays just like its own, so it decides nothing.
     fn of(graph: &Graph<'_>, node: &Node<'_>) -> Self {
-        let live = graph.explored.atlas.live_in(&node.play.rules.alphabet)(node.vertex);
+        let live = graph.explored.atlas.live_in(node.play.alphabet())(node.vertex);
         let mut links = Self { counts: Vec::new(), targets: Vec::new(), dead_ends: Vec::new() };
         for state in node.states() {
             let is_idle = |to: StateId| {

@@ -1,20 +1,18 @@
-//! What is known of a game before any state is visited: where each vertex lives, what is live
-//! there, and in which order levels can be explored.
+//! What is known of a game before any state is visited: what is live at each vertex, and in which
+//! order levels can be explored.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 use serde::Serialize;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::liveness::Liveness;
 use super::{Alphabet, Row};
-use crate::language::{LevelLogic, VertexId, VertexLogic, VertexName};
+use crate::language::{Directory, LevelId, VertexId, VertexName};
 
 /// Whether states forget the properties that nothing later can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -23,39 +21,20 @@ pub(crate) enum Pruning {
     Off,
 }
 
-/// A level's position among the game's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct LevelId(pub(crate) usize);
-
 /// Levels that all lead to each other, in rising order. Most often just one.
 pub(crate) type Unit = Vec<LevelId>;
 
 #[derive(Debug)]
 pub(crate) struct Atlas {
-    levels: Vec<Arc<LevelLogic>>,
-    /// The level and the position in it. Of two vertexes with one name, the first counts, so a
-    /// position here is the game's own [`VertexId`].
-    homes: IndexMap<VertexName, (LevelId, usize), FxBuildHasher>,
-    /// For each vertex: where its links lead, in order. `None` for a name that is no vertex's.
-    targets: Vec<SmallVec<[Option<VertexId>; 4]>>,
+    pub(crate) directory: Arc<Directory>,
     pruning: Pruning,
     /// Without pruning, only a check needs this.
     liveness: OnceLock<Liveness>,
 }
 
 impl Atlas {
-    pub(crate) fn new(levels: Vec<Arc<LevelLogic>>, pruning: Pruning) -> Self {
-        let count = levels.iter().map(|logic| logic.vertexes.len()).sum();
-        let mut homes = IndexMap::with_capacity_and_hasher(count, FxBuildHasher);
-        for (level, logic) in levels.iter().enumerate() {
-            for (position, vertex) in logic.vertexes.iter().enumerate() {
-                homes.entry(vertex.name.clone()).or_insert((LevelId(level), position));
-            }
-        }
-        let mut atlas = Self { levels, homes, targets: Vec::new(), pruning, liveness: OnceLock::new() };
-        let targets =
-            |at: usize| atlas.logic(VertexId(at)).links().map(|(_, link)| atlas.id(&link.target)).collect();
-        atlas.targets = (0..atlas.homes.len()).into_par_iter().map(targets).collect();
+    pub(crate) fn new(directory: Arc<Directory>, pruning: Pruning) -> Self {
+        let atlas = Self { directory, pruning, liveness: OnceLock::new() };
         if pruning == Pruning::On {
             atlas.liveness();
         }
@@ -63,45 +42,23 @@ impl Atlas {
     }
 
     fn liveness(&self) -> &Liveness {
-        self.liveness.get_or_init(|| Liveness::new(self))
-    }
-
-    pub(super) fn ids(&self) -> impl Iterator<Item = VertexId> + Clone + use<> {
-        (0..self.homes.len()).map(VertexId)
-    }
-
-    pub(super) fn id(&self, vertex: &VertexName) -> Option<VertexId> {
-        self.homes.get_index_of(vertex).map(VertexId)
-    }
-
-    pub(super) fn name(&self, vertex: VertexId) -> &VertexName {
-        self.homes.get_index(vertex.0).expect("an id is a position").0
-    }
-
-    pub(super) fn targets(&self, vertex: VertexId) -> &[Option<VertexId>] {
-        &self.targets[vertex.0]
+        self.liveness.get_or_init(|| Liveness::new(&self.directory))
     }
 
     pub(crate) fn level_count(&self) -> usize {
-        self.levels.len()
+        self.directory.level_count()
     }
 
     pub(crate) fn level_of(&self, vertex: &VertexName) -> Option<LevelId> {
-        self.homes.get(vertex).map(|&(level, _)| level)
-    }
-
-    pub(super) fn logic(&self, vertex: VertexId) -> &VertexLogic {
-        let (level, at) = self.homes[vertex.0];
-        &self.levels[level.0].vertexes[at]
+        Some(self.directory.level(self.directory.id(vertex)?))
     }
 
     /// By name, so that their order in the file makes no difference.
     pub(super) fn vertexes(&self, level: LevelId) -> Vec<VertexId> {
-        let [start, end] =
-            [level.0, level.0 + 1].map(|at| self.homes.partition_point(|_, (home, _)| home.0 < at));
-        let mut own: Vec<(&VertexName, usize)> = self.homes[start..end].keys().zip(start..).collect();
+        let ids = self.directory.numbers_in(level).map(VertexId);
+        let mut own: Vec<(&str, VertexId)> = ids.map(|id| (self.directory.name(id).as_str(), id)).collect();
         own.par_sort_unstable();
-        own.into_iter().map(|(_, at)| VertexId(at)).collect()
+        own.into_iter().map(|(_, id)| id).collect()
     }
 
     /// Prepares to tell which properties of `alphabet` a state keeps on arriving at a vertex, if it exists.
@@ -122,11 +79,15 @@ impl Atlas {
     /// All units, grouped so that each is entered only from earlier waves.
     pub(crate) fn waves(&self) -> Vec<Vec<Unit>> {
         let mut graph: DiGraph<(), (), usize> = DiGraph::default();
-        let nodes: Vec<_> = self.levels.iter().map(|_| graph.add_node(())).collect();
-        let level = |vertex: VertexId| self.homes[vertex.0].0;
-        let links = self
-            .ids()
-            .flat_map(|from| self.targets(from).iter().flatten().map(move |&to| (level(from), level(to))));
+        let directory = &self.directory;
+        let nodes: Vec<_> = (0..self.level_count()).map(|_| graph.add_node(())).collect();
+        let links = directory.ids().flat_map(|from| {
+            directory
+                .targets(from)
+                .iter()
+                .flatten()
+                .map(move |&to| (directory.level(from), directory.level(to)))
+        });
         let crossings: BTreeSet<(LevelId, LevelId)> = links.filter(|(from, to)| from != to).collect();
         graph.extend_with_edges(crossings.into_iter().map(|(from, to)| (nodes[from.0], nodes[to.0])));
         let mut earliest = vec![0; nodes.len()];

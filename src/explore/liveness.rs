@@ -8,8 +8,8 @@ use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rayon::prelude::*;
 
 use super::row::Bit;
-use super::{Alphabet, Atlas, Row};
-use crate::language::{Effect, VertexId, VertexLogic};
+use super::{Alphabet, Row};
+use crate::language::{Directory, Effect, VertexId, VertexLogic};
 
 #[derive(Debug)]
 pub(super) struct Liveness {
@@ -19,8 +19,8 @@ pub(super) struct Liveness {
 }
 
 impl Liveness {
-    pub(super) fn new(atlas: &Atlas) -> Self {
-        let vertexes: Vec<&VertexLogic> = atlas.ids().map(|vertex| atlas.logic(vertex)).collect();
+    pub(super) fn new(directory: &Directory) -> Self {
+        let vertexes: Vec<&VertexLogic> = directory.ids().map(|vertex| directory.logic(vertex)).collect();
         let alphabet = Alphabet::of_properties(
             vertexes.par_iter().flat_map_iter(|vertex| vertex.reads()).collect::<Vec<_>>(),
         );
@@ -31,9 +31,9 @@ impl Liveness {
         }
         let mut graph: DiGraph<(), &[Effect]> = DiGraph::with_capacity(vertexes.len(), 0);
         let nodes: Vec<_> = vertexes.iter().map(|_| graph.add_node(())).collect();
-        for from in atlas.ids() {
-            for ((_, link), to) in vertexes[from.0].links().zip(atlas.targets(from)) {
-                if let Some(to) = to.filter(|&to| to != from) {
+        for from in directory.ids() {
+            for (_, link) in vertexes[from.0].links() {
+                if let Some(to) = directory.targets(from)[link.target.0].filter(|&to| to != from) {
                     graph.add_edge(nodes[from.0], nodes[to.0], &link.effects);
                 }
             }

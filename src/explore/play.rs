@@ -3,10 +3,34 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use smallvec::SmallVec;
 
-use super::{Alphabet, Atlas, Exploration, Guard, LevelId, Link, PlaceId, Reach, Reading, Rules, StateSet};
-use crate::digest::Digest;
-use crate::language::{ModifierId, VertexId, VertexName};
+use super::moves::Moves;
+use super::{Alphabet, Atlas, Exploration, Guard, Link, Mishap, Reach, Reading, StateSet, Whence};
+use crate::digest::{Digest, Digested};
+use crate::language::{LevelId, ModifierId, Outcome, VertexId, VertexLogic, VertexName};
+
+/// A vertex's modifiers, compiled for the least alphabet that its states and links need.
+#[derive(Serialize)]
+struct Script {
+    alphabet: Alphabet,
+    moves: Moves,
+    /// For each modifier. `None` if it needs a property that no state here holds.
+    guards: Vec<Option<Guard>>,
+}
+
+impl Script {
+    fn compile(vertex: &VertexLogic, states: &Alphabet) -> Digested<Self> {
+        let alphabet = Alphabet::covering([vertex], [states]);
+        let guards = vertex.modifiers.iter().map(|m| Guard::compile(&m.guard, &alphabet)).collect();
+        Digested::new(Self { moves: Moves::compile(vertex, &alphabet), alphabet, guards })
+    }
+}
+
+/// By the digest of the modifiers: the latest script, and the alphabet of the states that it is for.
+type Scripts<'a> = FxHashMap<Digest, (&'a Alphabet, Digested<Script>)>;
 
 /// What shows and happens in each state of one vertex.
 pub(crate) struct VertexPlay {
@@ -14,32 +38,42 @@ pub(crate) struct VertexPlay {
     pub(crate) level: LevelId,
     exploration: Arc<Exploration>,
     position: usize,
-    /// The vertex is at [`PlaceId::FIRST`], and the alphabet is its own.
-    pub(crate) rules: Rules,
-    /// For each modifier. `None` if it needs a property that no state here holds.
-    guards: Vec<Option<Guard>>,
-    /// Of the states, the rules and the guards.
+    script: Digested<Script>,
+    /// For each of the vertex's targets, end to end: what a state keeps on arriving.
+    kept: SmallVec<[u64; 5]>,
+    /// Of the states, the script and the targets.
     pub(crate) digest: Digest,
 }
 
 impl VertexPlay {
     /// By level, and then by name.
-    pub(crate) fn all(atlas: &Atlas, reach: &Reach) -> Vec<Self> {
+    pub(crate) fn all<'a>(atlas: &Atlas, reach: &'a Reach) -> Vec<Self> {
         let reached: Vec<_> = reach
             .levels()
             .flat_map(|(id, level)| (0..level.states.len()).map(move |position| (id, level, position)))
             .collect();
-        let compile = |(level, exploration, position): (LevelId, &Arc<Exploration>, usize)| {
-            let (name, states) = &exploration.states[position];
-            let vertex = atlas.id(name).expect("an explored vertex exists");
-            let logic = atlas.logic(vertex);
-            let rules = Rules::compile(atlas, &[vertex], Alphabet::covering([logic], [states.alphabet()]));
-            let guards: Vec<_> =
-                logic.modifiers.iter().map(|m| Guard::compile(&m.guard, &rules.alphabet)).collect();
-            let digest = Digest::of(&(states, &rules, &guards));
-            Self { vertex, level, exploration: exploration.clone(), position, rules, guards, digest }
-        };
-        reached.into_par_iter().map(compile).collect()
+        let directory = &atlas.directory;
+        let compile =
+            |scripts: &mut Scripts<'a>,
+             (level, exploration, position): (LevelId, &'a Arc<Exploration>, usize)| {
+                let (name, states) = &exploration.states[position];
+                let vertex = directory.id(name).expect("an explored vertex exists");
+                let logic = directory.logic(vertex);
+                let script = match scripts.get(&logic.modifiers.digest()) {
+                    Some((alphabet, script)) if *alphabet == states.alphabet() => script.clone(),
+                    _ => {
+                        let script = Script::compile(logic, states.alphabet());
+                        scripts.insert(logic.modifiers.digest(), (states.alphabet(), script.clone()));
+                        script
+                    }
+                };
+                let mut kept = SmallVec::new();
+                let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
+                rows.for_each(|row| kept.extend_from_slice(&row));
+                let digest = Digest::of(&(states, &script, name, &logic.neighbours, &kept));
+                Self { vertex, level, exploration: exploration.clone(), position, script, kept, digest }
+            };
+        reached.into_par_iter().map_init(Scripts::default, compile).collect()
     }
 
     pub(crate) fn name(&self) -> &VertexName {
@@ -50,15 +84,46 @@ impl VertexPlay {
         &self.exploration.states[self.position].1
     }
 
+    /// That of all rows which it takes and gives.
+    pub(crate) fn alphabet(&self) -> &Alphabet {
+        &self.script.alphabet
+    }
+
     pub(crate) fn applies(&self, modifier: ModifierId, row: &[u64]) -> bool {
-        self.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(&self.rules.alphabet, row))
+        self.script.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(self.alphabet(), row))
     }
 
     pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Reading<'a> {
-        self.rules.alphabet.read(row)
+        self.alphabet().read(row)
     }
 
     pub(crate) fn links(&self) -> &[Link] {
-        self.rules.links(PlaceId::FIRST)
+        &self.script.moves.links
+    }
+
+    /// The links that a player sees, from the last to the first.
+    pub(crate) fn shown<'a>(&'a self, row: &[u64]) -> impl Iterator<Item = &'a Link> {
+        self.script.moves.shown(self.alphabet(), row)
+    }
+
+    pub(crate) fn is_shown(&self, link: &Link, row: &[u64]) -> bool {
+        let is_last = || self.shown(row).any(|shown| shown.modifier == link.modifier);
+        link.applies(self.alphabet(), row) && (link.direction.is_none() || is_last())
+    }
+
+    #[inline]
+    pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) -> Outcome<()> {
+        link.follow(self.alphabet(), &self.kept[link.target.0 * row.len()..], row, next)
+    }
+
+    /// All that goes wrong in a state.
+    pub(crate) fn mishaps(&self, row: &[u64]) -> Vec<Mishap> {
+        let mut next = self.alphabet().empty_row();
+        let in_link = |link: &Link| {
+            let fault = self.follow(link, row, &mut next).err()?;
+            Some(Mishap { modifier: link.modifier, whence: Whence::Link, fault })
+        };
+        let on_page = self.script.moves.mishap_on_page(self.alphabet(), row);
+        self.shown(row).filter_map(in_link).chain(on_page).collect()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Exploration, LevelId};
+use super::Exploration;
+use crate::language::LevelId;
 
 /// For each level of the game: its exploration, if any play enters it.
 #[derive(Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::crossings::{Gathering, Round};
+use super::rules::Place;
 use super::{Alphabet, Crossings, PlaceId, Rules, StateSet};
 use crate::language::VertexName;
 use crate::progress::Progress;
@@ -112,7 +113,7 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(super) fn new(rules: &'a Rules) -> Self {
-        let (own, outside) = rules.names().split_at(rules.own_count());
+        let (own, outside) = rules.names.split_at(rules.own_count());
         Self {
             rules,
             visited: own.iter().map(|_| RowSet::new(&rules.alphabet)).collect(),
@@ -127,7 +128,7 @@ impl<'a> Search<'a> {
 
     /// The level's vertexes were compiled in the order of their names.
     pub(super) fn place(rules: &Rules, vertex: &VertexName) -> Option<PlaceId> {
-        rules.names()[..rules.own_count()].binary_search(vertex).ok().map(PlaceId)
+        rules.names[..rules.own_count()].binary_search(vertex).ok().map(PlaceId)
     }
 
     pub(super) fn enter(&mut self, place: PlaceId, row: &[u64]) {
@@ -148,19 +149,20 @@ impl<'a> Search<'a> {
         let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
         while let Some((place, index)) = self.pending.pop() {
             row.copy_from_slice(self.visited[place as usize].row(index as usize));
-            let place = PlaceId(place as usize);
-            self.is_faulty[place.0] |= rules.mishap_on_page(place, row).is_some();
-            for link in rules.shown(place, row) {
-                if rules.follow(link, row, next).is_err() {
-                    self.is_faulty[place.0] = true;
+            let (Place { moves, targets }, place) = (&rules.places[place as usize], place as usize);
+            self.is_faulty[place] |= moves.mishap_on_page(&rules.alphabet, row).is_some();
+            for link in moves.shown(&rules.alphabet, row) {
+                let target = targets[link.target.0];
+                if link.follow(&rules.alphabet, &rules.kept[target.0], row, next).is_err() {
+                    self.is_faulty[place] = true;
                     continue;
                 }
-                let Some(outside) = link.target.0.checked_sub(rules.own_count()) else {
-                    self.enter(link.target, next);
+                let Some(outside) = target.0.checked_sub(rules.own_count()) else {
+                    self.enter(target, next);
                     continue;
                 };
                 if let Some(index) = self.exits[outside].add(next, round) {
-                    self.new_exits.push((link.target, index));
+                    self.new_exits.push((target, index));
                     self.exit_count += 1;
                 }
             }
@@ -181,7 +183,7 @@ impl<'a> Search<'a> {
 
     pub(super) fn faulty(&self) -> Vec<VertexName> {
         self.rules
-            .names()
+            .names
             .iter()
             .zip(&self.is_faulty)
             .filter(|(_, is_faulty)| **is_faulty)
@@ -192,7 +194,7 @@ impl<'a> Search<'a> {
     /// The states of each vertex that has any, and the exits.
     pub(super) fn finish(&self) -> (Vec<(VertexName, StateSet)>, Crossings) {
         let alphabet = &self.rules.alphabet;
-        let (own, outside) = self.rules.names().split_at(self.rules.own_count());
+        let (own, outside) = self.rules.names.split_at(self.rules.own_count());
         let reached = own.par_iter().zip(&self.visited).filter(|(_, states)| states.len() > 0);
         let states = reached.map(|(name, states)| (name.clone(), StateSet::pack(alphabet, states.words())));
         let exits = outside.par_iter().zip(&self.exits);

@@ -2,12 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::search::Search;
-use super::{Alphabet, Atlas, Crossings, Explosion, LevelId, Meter, Rules, StateSet};
+use super::{Alphabet, Atlas, Crossings, Explosion, Meter, Rules, StateSet};
 use crate::digest::Digest;
-use crate::language::VertexName;
+use crate::language::{LevelId, VertexLogic, VertexName};
 
 /// Digests of all that an exploration depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -65,15 +66,12 @@ impl Task {
     /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
     pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
         let ids = atlas.vertexes(level);
-        let vertexes = || ids.iter().map(|&id| atlas.logic(id));
+        let vertexes = || ids.iter().map(|&id| atlas.directory.logic(id));
         let compile = || {
             let rules = Rules::compile(atlas, &ids, Alphabet::covering(vertexes(), entries.alphabets()));
             (TaskKey { entries: Digest::of(&entries), rules: Digest::of(&rules) }, rules)
         };
-        let modifiers = vertexes().flat_map(|vertex| vertex.modifiers.iter().map(|m| (&vertex.name, m)));
-        let digest_links =
-            || Digest::of(&modifiers.filter(|(_, modifier)| modifier.link.is_some()).collect::<Vec<_>>());
-        let ((key, rules), links) = rayon::join(compile, digest_links);
+        let ((key, rules), links) = rayon::join(compile, || digest_links(vertexes()));
         Self { key, links, rules, entries }
     }
 
@@ -88,7 +86,7 @@ impl Task {
         for batch in entries.chunk_by(|a, b| a.0 == b.0) {
             batch.iter().for_each(|(_, place, row)| search.enter(*place, row));
             if search.run(batch[0].0, meter).is_err() {
-                return Err(Explosion::new(&self.rules.alphabet, self.rules.names(), &search.visited));
+                return Err(Explosion::new(&self.rules.alphabet, &self.rules.names, &search.visited));
             }
         }
         Ok(self.answer(&search))
@@ -106,6 +104,15 @@ impl Task {
             faulty: search.faulty(),
         }
     }
+}
+
+fn digest_links<'a>(vertexes: impl Iterator<Item = &'a VertexLogic>) -> Digest {
+    let mut known: FxHashMap<Digest, Digest> = FxHashMap::default();
+    let linked = vertexes.filter(|vertex| vertex.links().next().is_some()).map(|vertex| {
+        let digest = || Digest::of(&Vec::from_iter(vertex.modifiers.iter().filter(|m| m.link.is_some())));
+        (&vertex.name, &vertex.neighbours, *known.entry(vertex.modifiers.digest()).or_insert_with(digest))
+    });
+    Digest::of(&Vec::from_iter(linked))
 }
 
 impl Exploration {

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::crossings::{Gathering, Inbox, Round};
 use super::search::Search;
-use super::{Alphabet, Atlas, Crossings, Exploration, Explosion, LevelId, Meter, PlaceId, Rules, Task};
-use crate::language::VertexName;
+use super::{Alphabet, Atlas, Crossings, Exploration, Explosion, Meter, PlaceId, Rules, Task};
+use crate::language::{LevelId, VertexName};
 
 /// A round with fewer waiting states costs less than handing it to other threads.
 const WORTH_SHARING: usize = 64;
@@ -27,7 +27,7 @@ pub(crate) fn explore_together(
 ) -> Result<Vec<(LevelId, Task, Exploration)>, Explosion> {
     let vertexes: Vec<_> = unit.iter().map(|&level| atlas.vertexes(level)).collect();
     let alphabet = Alphabet::covering(
-        vertexes.iter().flatten().map(|&id| atlas.logic(id)),
+        vertexes.iter().flatten().map(|&id| atlas.directory.logic(id)),
         outside.iter().flat_map(Crossings::alphabets),
     );
     let rules: Vec<Rules> =
@@ -37,7 +37,7 @@ pub(crate) fn explore_together(
         Some((member, Search::place(&rules[member], vertex)?))
     };
     let doors: Vec<Vec<Option<(Member, PlaceId)>>> =
-        rules.par_iter().map(|rules| rules.names()[rules.own_count()..].iter().map(door).collect()).collect();
+        rules.par_iter().map(|rules| rules.names[rules.own_count()..].iter().map(door).collect()).collect();
 
     let mut searches: Vec<Search<'_>> = rules.iter().map(Search::new).collect();
     let gatherings = |rules: &Rules| (0..rules.own_count()).map(|_| Gathering::new(&alphabet)).collect();
@@ -63,7 +63,7 @@ pub(crate) fn explore_together(
         if outcome.is_err() {
             let largest =
                 searches.iter().max_by_key(|search| search.state_count()).expect("a unit has a level");
-            return Err(Explosion::new(&alphabet, largest.rules.names(), &largest.visited));
+            return Err(Explosion::new(&alphabet, &largest.rules.names, &largest.visited));
         }
         round = round.next();
         for from in std::mem::take(&mut busy) {
@@ -82,7 +82,7 @@ pub(crate) fn explore_together(
     }
 
     let answers = (unit, &searches, &entries).into_par_iter().filter_map(|(&level, search, entries)| {
-        let named = search.rules.names().iter().zip(entries);
+        let named = search.rules.names.iter().zip(entries);
         let entries =
             Crossings(named.filter_map(|(name, e)| Some((name.clone(), e.finish(&alphabet)?))).collect());
         (!entries.is_empty()).then(|| {

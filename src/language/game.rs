@@ -2,31 +2,17 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use indexmap::map::Entry;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use super::blocks::BlockMap;
-use super::keys;
-use super::level::ModifierOrigins;
-use super::prose::{Description, ModifierProse};
+use super::level::{ModifierOrigins, VertexSpans};
 use super::world::{Stage, World};
 use super::{
-    Condition, Draft, Effect, Formula, Glossary, Level, ModifierId, Number, Piece, Property, VertexLogic,
-    VertexName, VertexProse,
+    Condition, Directory, Draft, Effect, Formula, Glossary, Level, LevelId, ModifierId, Number, Property,
+    VertexId, VertexLogic, VertexName, VertexProse, copies, keys,
 };
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, listed};
-
-/// A vertex's number in its game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct VertexId(pub(crate) usize);
-
-#[derive(Clone, Copy)]
-struct Home {
-    level: usize,
-    position: usize,
-}
+use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span};
 
 /// A link or a `copy-from` that names no vertex. It is an error only if a player can meet it.
 pub(crate) struct LooseEnd {
@@ -41,8 +27,9 @@ pub(crate) struct LooseEnd {
 pub(crate) struct Game {
     levels: Vec<Arc<Level>>,
     glossary: Arc<Glossary>,
-    homes: IndexMap<VertexName, Home, FxBuildHasher>,
-    prose: Vec<VertexProse>,
+    directory: Arc<Directory>,
+    /// For the vertexes whose prose is not as written.
+    with_copies: FxHashMap<VertexId, VertexProse>,
     pub(crate) start: Option<VertexName>,
     pub(crate) loose_ends: Vec<LooseEnd>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -50,24 +37,29 @@ pub(crate) struct Game {
 
 impl Game {
     /// Without a `start`, the game starts at its first vertex.
-    pub(crate) fn join(levels: Vec<Arc<Level>>, glossary: Arc<Glossary>, start: Option<VertexName>) -> Self {
+    pub(crate) fn join(
+        levels: Vec<Arc<Level>>,
+        glossary: Arc<Glossary>,
+        directory: Arc<Directory>,
+        start: Option<VertexName>,
+    ) -> Self {
         let diagnostics = levels.iter().flat_map(|level| &level.diagnostics).chain(&glossary.diagnostics);
-        let count = levels.iter().map(|level| level.logic.vertexes.len()).sum();
         let mut game = Self {
             diagnostics: diagnostics.cloned().collect(),
             levels,
             glossary,
-            homes: IndexMap::with_capacity_and_hasher(count, FxBuildHasher),
-            prose: Vec::new(),
+            directory,
+            with_copies: FxHashMap::default(),
             start: None,
             loose_ends: Vec::new(),
         };
         let mut findings = Findings::default();
-        game.name_vertexes(&mut findings);
-        game.follow_copies(&mut findings);
-        game.start = start.or_else(|| game.homes.keys().next().cloned());
+        game.report_namesakes(&mut findings);
+        game.with_copies = copies::follow(&game, &mut findings);
+        game.start = start.or_else(|| game.ids().next().map(|first| game.logic(first).name.clone()));
         if game.is_whole() {
-            game.loose_ends = game.ids_in_parallel().flat_map_iter(|id| game.loose_ends_of(id)).collect();
+            game.loose_ends =
+                game.directory.ids_in_parallel().flat_map_iter(|id| game.loose_ends_of(id)).collect();
             game.find_stray_passages(&mut findings);
         }
         // An error may have hidden the part that sets a key.
@@ -76,7 +68,7 @@ impl Game {
             keys::check(&Vec::from_iter(uses), &mut findings);
         }
         game.diagnostics.extend(findings.finish());
-        if game.homes.is_empty() && game.diagnostics.is_empty() {
+        if game.ids().len() == 0 && game.diagnostics.is_empty() {
             let error = Diagnostic::error(Code::NoVertex, "the game has no vertex");
             let bare_map = game.block_maps().find_map(|(map, _)| map.why_no_vertex(&map.id));
             let example = r#"write one in a level file, such as (cellar ("It is dark here."))"#;
@@ -86,71 +78,79 @@ impl Game {
     }
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + use<> {
-        (0..self.homes.len()).map(VertexId)
-    }
-
-    fn ids_in_parallel(&self) -> impl IndexedParallelIterator<Item = VertexId> + use<> {
-        (0..self.homes.len()).into_par_iter().map(VertexId)
+        self.directory.ids()
     }
 
     pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
-        self.homes.get_index_of(name).map(VertexId)
+        self.directory.id(name)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.homes.keys().map(VertexName::as_str)
+        self.ids().map(|id| self.directory.name(id).as_str())
+    }
+
+    fn level(&self, id: VertexId) -> &Level {
+        &self.levels[self.directory.level(id).0]
     }
 
     pub(crate) fn logic(&self, id: VertexId) -> &VertexLogic {
-        let home = self.homes[id.0];
-        &self.levels[home.level].logic.vertexes[home.position]
+        self.directory.logic(id)
+    }
+
+    /// As [`Directory::targets`].
+    pub(crate) fn targets(&self, id: VertexId) -> &[Option<VertexId>] {
+        self.directory.targets(id)
     }
 
     pub(crate) fn prose(&self, id: VertexId) -> &VertexProse {
-        &self.prose[id.0]
+        self.with_copies.get(&id).unwrap_or_else(|| self.written(id))
+    }
+
+    pub(super) fn written(&self, id: VertexId) -> &VertexProse {
+        &self.level(id).prose[self.directory.home(id).position]
+    }
+
+    pub(super) fn spans(&self, id: VertexId) -> &VertexSpans {
+        &self.level(id).spans[self.directory.home(id).position]
     }
 
     pub(crate) fn source(&self, id: VertexId) -> &Source {
-        &self.levels[self.homes[id.0].level].draft.source
+        &self.level(id).draft.source
     }
 
     pub(crate) fn name_span(&self, id: VertexId) -> Span {
-        let home = self.homes[id.0];
-        self.levels[home.level].spans[home.position].name
+        self.spans(id).name
     }
 
     pub(crate) fn name_origin(&self, id: VertexId) -> Origin {
-        Origin { source: self.levels[self.homes[id.0].level].draft.source.clone(), span: self.name_span(id) }
+        Origin { source: self.level(id).draft.source.clone(), span: self.name_span(id) }
     }
 
     /// From its opening parenthesis to its closing one.
     pub(crate) fn whole_span(&self, id: VertexId) -> Span {
-        let home = self.homes[id.0];
-        self.levels[home.level].spans[home.position].whole
+        self.spans(id).whole
     }
 
     pub(crate) fn origins(&self, id: VertexId, modifier: ModifierId) -> &ModifierOrigins {
-        let home = self.homes[id.0];
-        &self.levels[home.level].spans[home.position].modifiers[modifier.0]
+        let at_name =
+            || self.logic(id).modifiers.iter().map(|_| ModifierOrigins::at(self.name_origin(id))).collect();
+        &self.spans(id).modifiers.get_or_init(at_name)[modifier.0]
     }
 
     /// Each level's file, with its vertexes in the order written.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (&Draft, Vec<VertexId>)> {
-        let mut ids = self.ids().peekable();
-        self.levels.iter().enumerate().map(move |(at, level)| {
-            let own = std::iter::from_fn(|| ids.next_if(|id| self.homes[id.0].level == at));
-            (&*level.draft, own.collect())
-        })
+        let own = |at: usize| self.directory.numbers_in(LevelId(at)).map(VertexId).collect();
+        self.levels.iter().enumerate().map(move |(at, level)| (&*level.draft, own(at)))
     }
 
     /// The vertexes that a `copy-from` names, with repeats.
     pub(crate) fn copied(&self) -> impl Iterator<Item = VertexId> {
-        self.ids().flat_map(|id| self.copies(id)).filter_map(|(_, name, _)| self.id(name))
+        self.ids().flat_map(|id| &self.spans(id).copies).filter_map(|copy| self.id(&copy.name))
     }
 
     /// Whether exploring might find a sum that fails.
     pub(crate) fn has_sums(&self) -> bool {
-        self.ids_in_parallel().map(|id| self.logic(id)).any(|vertex| {
+        self.directory.ids_in_parallel().map(|id| self.logic(id)).any(|vertex| {
             let mut tests = vertex
                 .modifiers
                 .iter()
@@ -182,8 +182,7 @@ impl Game {
 
     /// `None` for a vertex that is no room.
     pub(crate) fn stage(&self, id: VertexId) -> Option<Stage<'_>> {
-        let home = self.homes[id.0];
-        Some(Stage::new(self.world(), self.levels[home.level].spans[home.position].room.as_ref()?))
+        Some(Stage::new(self.world(), self.spans(id).room.as_ref()?))
     }
 
     /// False when an error hid part of a file, so that a vertex may exist though we know of none.
@@ -191,108 +190,23 @@ impl Game {
         self.glossary.is_whole
     }
 
-    fn written(&self, id: VertexId) -> &VertexProse<Description> {
-        let home = self.homes[id.0];
-        &self.levels[home.level].prose[home.position]
-    }
-
-    fn description(&self, id: VertexId) -> &Description {
-        let (home, written) = (self.homes[id.0], self.written(id));
-        let in_light = self.levels[home.level].spans[home.position].description;
-        in_light.map_or(&written.description, |modifier| &written.modifiers[modifier.0].description)
-    }
-
-    fn name_vertexes(&mut self, findings: &mut Findings) {
-        for (index, level) in self.levels.iter().enumerate() {
-            for (position, vertex) in level.logic.vertexes.iter().enumerate() {
-                match self.homes.entry(vertex.name.clone()) {
-                    Entry::Vacant(entry) => drop(entry.insert(Home { level: index, position })),
-                    Entry::Occupied(entry) => findings.add(|| {
-                        let first = &self.levels[entry.get().level];
-                        let line = first.draft.source.line_of(first.spans[entry.get().position].name);
-                        Diagnostic::error(
-                            Code::DuplicateVertex,
-                            format!("there is already a vertex named `{}`", vertex.name),
-                        )
-                        .at(&level.draft.source, level.spans[position].name)
-                        .hint(format!("the first is in {}, on line {line}", first.draft.source.name()))
-                        .hint(match self.glossary.maps.contains_key(&vertex.name) {
-                            true => "a map's start takes the map's name; give the map (id another-name)"
-                                .to_owned(),
-                            false => {
-                                format!("`{}:2` would be another vertex with the same heading", vertex.name)
-                            }
-                        })
-                    }),
-                }
-            }
+    fn report_namesakes(&self, findings: &mut Findings) {
+        for &(home, first) in &self.directory.namesakes {
+            findings.add(|| {
+                let (level, name, source) =
+                    (&self.levels[home.level.0], self.directory.name(first), self.source(first));
+                let line = source.line_of(self.name_span(first));
+                Diagnostic::error(Code::DuplicateVertex, format!("there is already a vertex named `{name}`"))
+                    .at(&level.draft.source, level.spans[home.position].name)
+                    .hint(format!("the first is in {}, on line {line}", source.name()))
+                    .hint(match self.glossary.maps.contains_key(name) {
+                        true => {
+                            "a map's start takes the map's name; give the map (id another-name)".to_owned()
+                        }
+                        false => format!("`{name}:2` would be another vertex with the same heading"),
+                    })
+            });
         }
-    }
-
-    fn follow_copies(&mut self, findings: &mut Findings) {
-        let mut texts: Vec<Option<Piece>> = vec![None; self.homes.len()];
-        let (mut is_visited, mut chain) = (vec![false; self.homes.len()], Vec::new());
-        for first in self.ids() {
-            let mut next = Some(first);
-            let text = loop {
-                let Some(id) = next else { break Piece::default() };
-                if let Some(text) = &texts[id.0] {
-                    break text.clone();
-                }
-                if std::mem::replace(&mut is_visited[id.0], true) {
-                    findings.add(|| self.cycle(chain.iter().copied().skip_while(|&link| link != id)));
-                    break Piece::default();
-                }
-                chain.push(id);
-                match self.description(id) {
-                    Description::Own(text) => break text.clone(),
-                    Description::CopyFrom(name, _) => next = self.id(name),
-                }
-            };
-            for id in chain.drain(..) {
-                texts[id.0] = Some(text.clone());
-            }
-        }
-        let follow = |description: &Description| match description {
-            Description::Own(text) => text.clone(),
-            Description::CopyFrom(name, _) => {
-                self.id(name).and_then(|id| texts[id.0].clone()).unwrap_or_default()
-            }
-        };
-        let modifier = |written: &ModifierProse<Description>| ModifierProse {
-            description: follow(&written.description),
-            link: written.link.clone(),
-        };
-        let vertex = |written: &VertexProse<Description>| VertexProse {
-            title: written.title.clone(),
-            figure: written.figure.clone(),
-            description: follow(&written.description),
-            modifiers: written.modifiers.iter().map(modifier).collect(),
-        };
-        self.prose = self.ids_in_parallel().map(|id| vertex(self.written(id))).collect();
-    }
-
-    fn cycle(&self, ring: impl Iterator<Item = VertexId> + Clone) -> Diagnostic {
-        let first = ring.clone().min().expect("a ring has a member");
-        let Description::CopyFrom(_, origin) = self.description(first) else {
-            unreachable!("only copies form a ring");
-        };
-        let names = listed(ring.map(|id| self.logic(id).name.as_str()));
-        Diagnostic::error(Code::CopyCycle, format!("`copy-from` goes round in a circle through {names}"))
-            .on(origin)
-            .hint("give one vertex in the circle a description of its own")
-    }
-
-    /// Each `copy-from` of a vertex: its modifier, if it is in one, and the name that it gives.
-    fn copies(&self, vertex: VertexId) -> impl Iterator<Item = (Option<ModifierId>, &VertexName, &Origin)> {
-        let written = self.written(vertex);
-        let in_modifiers =
-            written.modifiers.iter().enumerate().map(|(at, m)| (Some(ModifierId(at)), &m.description));
-        let descriptions = std::iter::once((None, &written.description)).chain(in_modifiers);
-        descriptions.filter_map(|(modifier, description)| match description {
-            Description::CopyFrom(name, origin) => Some((modifier, name, origin)),
-            Description::Own(_) => None,
-        })
     }
 
     /// With one end missing, a passage is a loose end of the other. These have neither.
@@ -319,11 +233,14 @@ impl Game {
     }
 
     fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {
-        let copies = self.copies(vertex).map(|(modifier, name, origin)| (modifier, false, name, origin));
-        let links = (self.logic(vertex).links())
-            .map(|(at, link)| (Some(at), true, &link.target, &self.origins(vertex, at).action));
+        let (logic, targets) = (self.logic(vertex), self.targets(vertex));
+        let copies = (self.spans(vertex).copies.iter())
+            .filter(|copy| self.id(&copy.name).is_none())
+            .map(|copy| (copy.modifier, false, &copy.name, &copy.origin));
+        let links = (logic.links())
+            .filter(|(_, link)| targets[link.target.0].is_none())
+            .map(|(at, link)| (Some(at), true, logic.name_of(link.target), &self.origins(vertex, at).action));
         (copies.chain(links))
-            .filter(|(_, _, name, _)| self.id(name).is_none())
             .map(|(modifier, is_link, name, origin)| LooseEnd {
                 vertex,
                 modifier,

@@ -1,33 +1,51 @@
 //! One level file, lowered.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::blocks::BlockMap;
+use super::copies::CopyFrom;
 use super::keys::KeyUses;
 use super::lower::{Lowering, Vertex};
-use super::prose::Description;
 use super::world::Room;
-use super::{Draft, Glossary, LevelLogic, ModifierId, Property, VertexName, VertexProse};
+use super::{Draft, Glossary, LevelLogic, ModifierId, Property, VertexLogic, VertexName, VertexProse};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 
 #[derive(Debug)]
 pub(crate) struct Level {
     pub(crate) draft: Arc<Draft>,
     pub(crate) logic: Arc<LevelLogic>,
-    pub(super) prose: Vec<VertexProse<Description>>,
+    pub(super) prose: Vec<VertexProse>,
     pub(super) spans: Vec<VertexSpans>,
     pub(super) keys: KeyUses,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
+pub(super) type Lowered = (VertexLogic, VertexProse, VertexSpans);
+
 #[derive(Debug)]
 pub(super) struct VertexSpans {
     pub(super) whole: Span,
     pub(super) name: Span,
-    pub(super) modifiers: Vec<ModifierOrigins>,
+    /// Those of a plain square all stand at its name, and are made when asked for.
+    pub(super) modifiers: OnceLock<Box<[ModifierOrigins]>>,
+    /// In order, after any of the vertex's own description.
+    pub(super) copies: Box<[CopyFrom]>,
     /// The modifier that has the vertex's description, in a room that can be dark.
     pub(super) description: Option<ModifierId>,
     pub(super) room: Option<Arc<Room>>,
+}
+
+impl VertexSpans {
+    pub(super) fn new(whole: Span, name: Span) -> Self {
+        Self {
+            whole,
+            name,
+            modifiers: OnceLock::new(),
+            copies: Box::default(),
+            description: None,
+            room: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +73,21 @@ pub(crate) struct ModifierOrigins {
     pub(crate) mentions: Vec<Mention>,
 }
 
+impl ModifierOrigins {
+    /// For a modifier that is written nowhere else.
+    pub(super) fn at(origin: Origin) -> Self {
+        Self {
+            condition: origin.clone(),
+            authorship: Authorship::Written,
+            parent: None,
+            inherits: false,
+            words: origin.clone(),
+            action: origin,
+            mentions: Vec::new(),
+        }
+    }
+}
+
 /// One appearance of the name of a property or a number.
 #[derive(Clone, Debug)]
 pub(crate) struct Mention {
@@ -76,23 +109,31 @@ pub(crate) enum Use {
 impl Level {
     pub(crate) fn lower(draft: Arc<Draft>, glossary: &Glossary) -> Self {
         let mut lowering = Lowering::new(&draft.source, glossary);
-        let mut vertexes: Vec<Vertex> =
-            draft.vertexes.iter().filter_map(|(form, kind)| lowering.vertex(form, *kind)).collect();
+        let mut listed: Vec<Lowered> = draft
+            .vertexes
+            .iter()
+            .filter_map(|(form, kind)| Some(lowering.vertex(form, *kind)?.finish()))
+            .collect();
         // A broken vertex still exists, so links to it are no error of their own.
-        let broken =
-            |&name: &Span| Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name);
-        vertexes.extend(draft.broken_vertexes.iter().map(broken));
-        vertexes.sort_by_key(|vertex| vertex.spans.name.start);
+        let broken = |&name: &Span| {
+            Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name).finish()
+        };
+        listed.extend(draft.broken_vertexes.iter().map(broken));
+        listed.sort_by_key(|(.., spans)| spans.name.start);
         let is_first =
             |map: &&Arc<BlockMap>| glossary.maps[&map.id].1.key() == (draft.source.name(), map.span.start);
-        for map in draft.maps.iter().filter(is_first) {
-            let at = vertexes.partition_point(|vertex| vertex.spans.name.start < map.span.start);
-            let (mut squares, later) = (lowering.squares(map), vertexes.split_off(at));
-            squares.splice(..0, vertexes);
-            squares.extend(later);
-            vertexes = squares;
+        let maps = draft.maps.iter().filter(is_first);
+        let most = listed.len() + maps.clone().map(|map| map.area()).sum::<usize>();
+        let mut parts = (Vec::with_capacity(most), Vec::with_capacity(most), Vec::with_capacity(most));
+        let mut listed = listed.into_iter().peekable();
+        for map in maps {
+            parts.extend(std::iter::from_fn(|| {
+                listed.next_if(|(.., spans)| spans.name.start < map.span.start)
+            }));
+            parts.extend(lowering.squares(map));
         }
-        let (vertexes, prose, spans) = vertexes.into_iter().map(|v| (v.logic, v.prose, v.spans)).collect();
+        parts.extend(listed);
+        let (vertexes, prose, spans) = parts;
         let (keys, diagnostics) = lowering.finish();
         let diagnostics = [draft.diagnostics.clone(), diagnostics].concat();
         Self { draft, logic: Arc::new(LevelLogic { vertexes }), prose, spans, keys, diagnostics }

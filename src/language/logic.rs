@@ -2,38 +2,58 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use super::formula::{Formula, Operator, Outcome, State};
 use super::{Number, Property, VertexName};
+use crate::digest::Digested;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct LevelLogic {
     pub(crate) vertexes: Vec<VertexLogic>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct VertexLogic {
     pub(crate) name: VertexName,
-    pub(crate) modifiers: Vec<ModifierLogic>,
+    /// The other vertexes that its links lead to, each once.
+    pub(crate) neighbours: Box<[VertexName]>,
+    /// They name no vertex, so many vertexes have equal ones, which are compiled once.
+    pub(crate) modifiers: Digested<Box<[ModifierLogic]>>,
 }
+
+impl PartialEq for VertexLogic {
+    /// Not by digest, which leaves out the labels of the numbers that a formula reads.
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.neighbours, &*self.modifiers)
+            == (&other.name, &other.neighbours, &*other.modifiers)
+    }
+}
+
+impl Eq for VertexLogic {}
+
+/// Where a link leads: 0 is its own vertex, and the neighbours count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Target(pub(crate) usize);
 
 /// A modifier's position in its vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(crate) struct ModifierId(pub(crate) usize);
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct ModifierLogic {
+pub(crate) struct ModifierLogic<T = Target> {
     /// All must hold.
     pub(crate) guard: Vec<Condition>,
     /// The numbers in its text, and the seeds.
     pub(crate) shows: Box<[Formula]>,
-    pub(crate) link: Option<LinkLogic>,
+    pub(crate) link: Option<LinkLogic<T>>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct LinkLogic {
-    pub(crate) target: VertexName,
+pub(crate) struct LinkLogic<T = Target> {
+    pub(crate) target: T,
     pub(crate) effects: Vec<Effect>,
     /// Of the true links with one direction, only the last is shown.
     pub(crate) direction: Option<Direction>,
@@ -185,6 +205,30 @@ impl Condition {
 }
 
 impl VertexLogic {
+    pub(super) fn new(name: VertexName, modifiers: Vec<ModifierLogic<VertexName>>) -> Self {
+        let mut neighbours: IndexSet<VertexName, FxBuildHasher> = IndexSet::default();
+        let mut numbered = |LinkLogic { target, effects, direction }: LinkLogic<VertexName>| {
+            let target = Target(if target == name { 0 } else { 1 + neighbours.insert_full(target).0 });
+            LinkLogic { target, effects, direction }
+        };
+        let modifiers = (modifiers.into_iter()).map(|ModifierLogic { guard, shows, link }| ModifierLogic {
+            guard,
+            shows,
+            link: link.map(&mut numbered),
+        });
+        let modifiers = Digested::new(modifiers.collect());
+        Self { name, neighbours: neighbours.into_iter().collect(), modifiers }
+    }
+
+    /// The name of each [`Target`].
+    pub(crate) fn targets(&self) -> impl Iterator<Item = &VertexName> {
+        std::iter::once(&self.name).chain(&self.neighbours)
+    }
+
+    pub(crate) fn name_of(&self, target: Target) -> &VertexName {
+        target.0.checked_sub(1).map_or(&self.name, |at| &self.neighbours[at])
+    }
+
     pub(crate) fn links(&self) -> impl Iterator<Item = (ModifierId, &LinkLogic)> {
         let modifiers = self.modifiers.iter().enumerate();
         modifiers.filter_map(|(index, modifier)| Some((ModifierId(index), modifier.link.as_ref()?)))

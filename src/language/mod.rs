@@ -9,6 +9,8 @@
 mod action;
 mod algebra;
 pub(crate) mod blocks;
+mod copies;
+mod directory;
 mod draft;
 mod formula;
 mod game;
@@ -24,13 +26,16 @@ mod prose;
 pub(crate) mod world;
 
 pub(crate) use action::Action;
+pub(crate) use directory::{Directory, LevelId, VertexId};
 pub(crate) use draft::Draft;
 pub(crate) use formula::{Fault, Formula, Operator, Outcome, State};
-pub(crate) use game::{Game, LooseEnd, VertexId};
+pub(crate) use game::{Game, LooseEnd};
 pub(crate) use generator::Fragment;
 pub(crate) use glossary::Glossary;
 pub(crate) use level::{Authorship, Level, Use};
-pub(crate) use logic::{Condition, Direction, Effect, LevelLogic, ModifierId, ModifierLogic, VertexLogic};
+pub(crate) use logic::{
+    Condition, Direction, Effect, LevelLogic, ModifierId, ModifierLogic, Target, VertexLogic,
+};
 pub(crate) use name::{Property, VertexName};
 pub(crate) use number::Number;
 pub(crate) use prose::{Content, Entry, LinkText, Message, Piece, Placement, Spacing, VertexProse};

@@ -20,18 +20,18 @@ pub(super) enum Description {
     CopyFrom(VertexName, Origin),
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct VertexProse<D = Piece> {
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct VertexProse {
     pub(crate) title: Option<Arc<str>>,
     /// For a square of a block map.
     pub(crate) figure: Option<Figure>,
-    pub(crate) description: D,
-    pub(crate) modifiers: Vec<ModifierProse<D>>,
+    pub(crate) description: Piece,
+    pub(crate) modifiers: Digested<Box<[ModifierProse]>>,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct ModifierProse<D = Piece> {
-    pub(crate) description: D,
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct ModifierProse {
+    pub(crate) description: Piece,
     /// Present exactly when the modifier's logic has a link.
     pub(crate) link: Option<Arc<LinkText>>,
 }

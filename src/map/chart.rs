@@ -139,7 +139,7 @@ impl Map {
         };
         for from in game.ids() {
             for (modifier, link) in game.logic(from).links() {
-                let Some(to) = game.id(&link.target).filter(|&to| to != from) else { continue };
+                let Some(to) = game.targets(from)[link.target.0].filter(|&to| to != from) else { continue };
                 let access = match game.logic(from).modifiers[modifier.0].guard.is_empty() {
                     _ if !coverage.is_followed(from, modifier) => Access::Never,
                     true => Access::Always,

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Inputs;
 use crate::analysis::Explored;
 use crate::diagnostic::{counted, listed};
-use crate::explore::{Change, Exploration, LevelId, TaskKey};
+use crate::explore::{Change, Exploration, TaskKey};
+use crate::language::LevelId;
 use crate::site::{Plan, Staleness};
 
 pub(super) fn explain(

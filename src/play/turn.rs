@@ -28,7 +28,8 @@ impl View<'_> {
     pub(super) fn follow(&self, link: &Link<'_>) -> Result<Turn> {
         let (game, here, modifier) = (self.game, self.situation.vertex, link.modifier);
         let logic = game.logic(here).modifiers[modifier.0].link.as_ref().expect("a link has logic");
-        let target = self.vertex(&logic.target, &game.origins(here, modifier).action)?;
+        let target =
+            self.vertex(game.logic(here).name_of(logic.target), &game.origins(here, modifier).action)?;
         let next = (self.situation.after(&logic.effects, target))
             .map_err(|fault| failed_sum(game, here, &Mishap { modifier, whence: Whence::Link, fault }))?;
         let is_stopped = link.direction.is_some() && target == here && link.text.message.is_some();

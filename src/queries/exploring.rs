@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use super::database::{Db, Sources, run_ahead};
 use super::reading;
 use crate::explore::{
-    Atlas, Crossings, Exploration, Explosion, Frontier, LevelId, Meter, Reach, Task, Unit, VertexPlay,
+    Atlas, Crossings, Exploration, Explosion, Frontier, Meter, Reach, Task, Unit, VertexPlay,
     explore_together, is_settled,
 };
+use crate::language::LevelId;
 
 /// A level's logic and its set of entry states.
 #[salsa::interned]
@@ -57,7 +58,7 @@ pub(super) fn reach(db: &dyn Db, sources: Sources) -> Result<Arc<Reach>, Explosi
 }
 
 #[salsa::tracked(no_eq)]
-pub(super) fn plays(db: &dyn Db, sources: Sources) -> Arc<[VertexPlay]> {
+pub(super) fn plays(db: &dyn Db, sources: Sources) -> Arc<Vec<VertexPlay>> {
     let compile = |reach: &Arc<Reach>| VertexPlay::all(reading::atlas(db, sources), reach);
     reach(db, sources).as_ref().map(compile).unwrap_or_default().into()
 }

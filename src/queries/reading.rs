@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::database::{Db, LevelFile, Sources};
 use crate::explore::Atlas;
-use crate::language::{Draft, Game, Glossary, Level, LevelLogic, VertexName};
+use crate::language::{Directory, Draft, Game, Glossary, Level, LevelLogic, VertexName};
 
 #[salsa::tracked(no_eq)]
 pub(super) fn parse(db: &dyn Db, file: LevelFile) -> Arc<Draft> {
@@ -35,9 +35,19 @@ pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level
 }
 
 #[salsa::tracked(no_eq)]
+fn directory(db: &dyn Db, sources: Sources) -> Arc<Directory> {
+    Arc::new(Directory::new(sources.files(db).iter().map(|&file| logic(db, sources, file).clone()).collect()))
+}
+
+#[salsa::tracked(no_eq)]
 pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
     let levels = sources.files(db).iter().map(|&file| lower(db, sources, file).clone());
-    Arc::new(Game::join(levels.collect(), glossary(db, sources).clone(), sources.setup(db).start.clone()))
+    Arc::new(Game::join(
+        levels.collect(),
+        glossary(db, sources).clone(),
+        directory(db, sources).clone(),
+        sources.setup(db).start.clone(),
+    ))
 }
 
 #[salsa::tracked]
@@ -47,6 +57,5 @@ pub(super) fn start(db: &dyn Db, sources: Sources) -> Option<VertexName> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn atlas(db: &dyn Db, sources: Sources) -> Arc<Atlas> {
-    let levels = sources.files(db).iter().map(|&file| logic(db, sources, file).clone());
-    Arc::new(Atlas::new(levels.collect(), sources.setup(db).pruning))
+    Arc::new(Atlas::new(directory(db, sources).clone(), sources.setup(db).pruning))
 }

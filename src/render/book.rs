@@ -12,8 +12,8 @@ use super::{Look, Naming, Pages, Shape};
 use crate::analysis::Explored;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
-use crate::explore::{Alphabet, LevelId};
-use crate::language::{Message, VertexId, VertexName};
+use crate::explore::Alphabet;
+use crate::language::{LevelId, Message, VertexId, VertexName};
 
 /// Digests of all that a sheet's pages depend on. Equal fingerprints mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,16 +59,15 @@ impl<'a> Book<'a> {
         let Explored { game, plays, .. } = explored;
         let (scenes, mut sheets): (Vec<Scene<'a>>, Vec<Sheet<'a>>) = (plays.par_iter().enumerate())
             .map(|(at, play)| {
-                let name = play.name();
-                let prose = game.prose(play.vertex);
+                let (name, scene) = (play.name(), Scene::new(game, play));
                 let sheet = Sheet {
                     key: Digest::of(name),
                     play: play.digest,
-                    words: Digest::of(prose),
+                    words: Digest::of(scene.prose),
                     origin: (play.level, name),
                     content: Content::States { scene: at },
                 };
-                (Scene::new(play, prose), sheet)
+                (scene, sheet)
             })
             .unzip();
         sheets.extend(message_sheets(&scenes, &sheets));
@@ -122,10 +121,7 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
     for (at, scene) in scenes.iter().enumerate() {
         for (position, link) in scene.play.links().iter().enumerate() {
             if let Some(message) = scene.message(link) {
-                targets
-                    .entry(&scene.rules.names()[link.target.0])
-                    .or_default()
-                    .push((message, (at, position)));
+                targets.entry(scene.target(link)).or_default().push((message, (at, position)));
             }
         }
     }

@@ -72,7 +72,7 @@ fn states<'a>(
     vertex: &VertexName,
 ) -> Option<impl Iterator<Item = (PageId, BTreeSet<String>)> + use<'a>> {
     let scene: &'a Scene<'a> = book.scene(book.explored.game.id(vertex)?)?;
-    let (alphabet, naming): (_, &'a Naming) = (&scene.rules.alphabet, &book.naming);
+    let (alphabet, naming): (_, &'a Naming) = (scene.play.alphabet(), &book.naming);
     let rows = scene.states.unpack(alphabet);
     Some(
         scene

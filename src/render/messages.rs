@@ -8,7 +8,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::Book;
 use super::naming::PageId;
-use crate::explore::PlaceId;
 
 /// A link, as a position among the scenes and one among that scene's links.
 pub(super) type LinkAt = (usize, usize);
@@ -73,12 +72,11 @@ impl<'a> MessagePages<'a> {
 /// Where the links of one scene lead from each state that shows them, and what they say on the way.
 fn arrivals<'a>(book: &'a Book<'a>, links: &[LinkAt]) -> Vec<(PageId, Cow<'a, str>)> {
     let scene = &book.scenes[links[0].0];
-    let states = scene.states.unpack(&scene.rules.alphabet);
+    let states = scene.states.unpack(scene.play.alphabet());
     let from = |index: usize| {
         let row = states.row(index);
         links.iter().filter_map(move |&(_, link)| {
-            let link = Some(&scene.play.links()[link])
-                .filter(|link| scene.rules.is_shown(PlaceId::FIRST, link, &row))?;
+            let link = Some(&scene.play.links()[link]).filter(|link| scene.play.is_shown(link, &row))?;
             let next = scene.follow(link, &row);
             Some((
                 scene.arrival(&book.naming, link, &next),

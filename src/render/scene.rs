@@ -2,65 +2,61 @@
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::naming::PageId;
 use super::{Book, Naming};
-use crate::explore::{Link, Row, Rules, StateSet, VertexPlay};
-use crate::language::{Message, VertexId, VertexName, VertexProse};
+use crate::explore::{Link, Row, StateSet, VertexPlay};
+use crate::language::{Game, Message, VertexId, VertexLogic, VertexName, VertexProse};
 
 pub(super) struct Scene<'a> {
-    pub(super) name: &'a VertexName,
+    pub(super) logic: &'a VertexLogic,
     pub(super) prose: &'a VertexProse,
     pub(super) states: &'a StateSet,
-    pub(super) rules: &'a Rules,
     pub(super) play: &'a VertexPlay,
-    ids: OnceLock<Vec<PageId>>,
-    twins: OnceLock<Vec<Option<VertexId>>>,
+    ids: OnceLock<SmallVec<[PageId; 1]>>,
+    is_twin: OnceLock<SmallVec<[bool; 16]>>,
 }
 
 impl<'a> Scene<'a> {
-    pub(super) fn new(play: &'a VertexPlay, prose: &'a VertexProse) -> Self {
-        Self {
-            name: play.name(),
-            prose,
-            states: play.states(),
-            rules: &play.rules,
-            play,
-            ids: OnceLock::new(),
-            twins: OnceLock::new(),
-        }
+    pub(super) fn new(game: &'a Game, play: &'a VertexPlay) -> Self {
+        let (logic, prose) = (game.logic(play.vertex), game.prose(play.vertex));
+        Self { logic, prose, states: play.states(), play, ids: OnceLock::new(), is_twin: OnceLock::new() }
     }
 
     /// One for each state.
     pub(super) fn ids(&self, naming: &Naming) -> &[PageId] {
         self.ids.get_or_init(|| {
-            let alphabet = &self.rules.alphabet;
-            self.states
-                .unpack(alphabet)
-                .rows()
-                .map(|row| naming.state(self.name, alphabet.read(&row)))
-                .collect()
+            let states = self.states.unpack(self.play.alphabet());
+            states.rows().map(|row| naming.state(&self.logic.name, self.play.read(&row))).collect()
         })
     }
 
-    /// For each place that a link leads to: its vertex, if that has the same states as this one.
-    /// Comparing reads every state, and each batch of pages asks.
-    pub(super) fn twins(&self, book: &Book<'_>) -> &[Option<VertexId>] {
-        let is_twin =
-            |&vertex: &VertexId| book.scene(vertex).is_some_and(|other| other.states == self.states);
-        self.twins.get_or_init(|| self.rules.ids().iter().map(|target| target.filter(is_twin)).collect())
+    /// For each of its targets: the scene there, if that has the same states as this one.
+    pub(super) fn twins<'b>(&self, book: &'b Book<'b>) -> impl Iterator<Item = Option<&'b Scene<'b>>> {
+        let scene_at = |target: &Option<VertexId>| book.scene((*target)?);
+        let scenes = book.explored.game.targets(self.play.vertex).iter().map(scene_at);
+        let is_twin = |other: Option<&Scene<'_>>| other.is_some_and(|other| other.states == self.states);
+        // Comparing reads every state, and each batch of pages asks.
+        let known = self.is_twin.get_or_init(|| scenes.clone().map(is_twin).collect());
+        scenes.zip(known).map(|(scene, &is_twin)| scene.filter(|_| is_twin))
     }
 
     pub(super) fn message(&self, link: &Link) -> Option<&'a Message> {
         self.prose.modifiers[link.modifier.0].link.as_ref()?.message.as_ref()
     }
 
+    pub(super) fn target(&self, link: &Link) -> &'a VertexName {
+        self.logic.name_of(link.target)
+    }
+
     pub(super) fn follow(&self, link: &Link, row: &[u64]) -> Row {
-        let mut next = self.rules.alphabet.empty_row();
-        self.rules.follow(link, row, &mut next).expect("a game whose sums fail is not rendered");
+        let mut next = Row::from_slice(row);
+        self.play.follow(link, row, &mut next).expect("a game whose sums fail is not rendered");
         next
     }
 
     pub(super) fn arrival(&self, naming: &Naming, link: &Link, next: &[u64]) -> PageId {
-        naming.state(&self.rules.names()[link.target.0], self.play.read(next))
+        naming.state(self.target(link), self.play.read(next))
     }
 }

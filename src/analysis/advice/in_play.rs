@@ -5,7 +5,6 @@ use crate::analysis::coverage::Event;
 use crate::analysis::graph::StateId;
 use crate::analysis::prospects::Prospect;
 use crate::diagnostic::{listed, plain_text};
-use crate::explore::PlaceId;
 use crate::language::{Authorship, Condition, ModifierId, Property, State, VertexId};
 use std::collections::BTreeSet;
 
@@ -15,8 +14,7 @@ impl Adviser<'_> {
             (&self.explored.game, (self.routes)(), self.first(vertex, Event::Hidden(link)));
         let node = routes.graph.node_of(state);
         let direction = game.logic(vertex).modifiers[link.0].link.as_ref().and_then(|link| link.direction);
-        let winner =
-            node.play.rules.shown(PlaceId::FIRST, node.row(state)).find(|link| link.direction == direction);
+        let winner = node.play.shown(node.row(state)).find(|link| link.direction == direction);
         let winner = &game.origins(vertex, winner.expect("a hidden link has a rival").modifier).words;
         let label = routes.graph.label((state, link));
         Advice {

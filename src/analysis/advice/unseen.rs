@@ -54,7 +54,7 @@ impl Adviser<'_> {
 
     pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
         let (game, play) = (&self.explored.game, self.explored.play(vertex).expect("the vertex is reached"));
-        let (guard, alphabet) = (&game.logic(vertex).modifiers[modifier.0].guard, &play.rules.alphabet);
+        let (guard, alphabet) = (&game.logic(vertex).modifiers[modifier.0].guard, play.alphabet());
         let never_holds = |condition: &&Condition| {
             Guard::compile(std::slice::from_ref(*condition), alphabet).is_none_or(|guard| {
                 !play.states().unpack(alphabet).rows().any(|row| guard.holds(alphabet, &row))
@@ -154,7 +154,7 @@ impl Adviser<'_> {
 
     pub(super) fn why_unreached(&self, vertex: VertexId) -> String {
         let (game, name) = (&self.explored.game, &self.explored.game.logic(vertex).name);
-        let leads_here = |&from: &VertexId| game.logic(from).links().any(|(_, link)| link.target == *name);
+        let leads_here = |&from: &VertexId| game.logic(from).neighbours.contains(name);
         let sources: Vec<&str> = game
             .ids()
             .filter(|&from| from != vertex)

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{Direction, VertexName};
 use crate::diagnostic::Span;
 use crate::syntax::Form;
-pub(crate) use figure::Figure;
+pub(crate) use figure::{Figure, Legend};
 pub(super) use read::{KEYS, read};
 
 /// The ways from one square to the next.
@@ -89,7 +89,11 @@ pub(crate) struct BlockMap {
 
 impl BlockMap {
     pub(crate) fn layer_count(&self) -> u8 {
-        (self.blocks.len() / self.tops.len()) as u8
+        (self.blocks.len() / self.area()) as u8
+    }
+
+    pub(super) fn area(&self) -> usize {
+        self.tops.len()
     }
 
     /// From the site's root.
@@ -124,9 +128,9 @@ impl BlockMap {
         (next.row < self.height && next.column < self.width).then_some(next)
     }
 
-    /// Where a player can step from a square, if anywhere that way.
-    pub(super) fn step(&self, square: Square, way: Direction) -> Option<Square> {
-        let next = self.beside(square, way).filter(|&next| self.can_stand(next))?;
+    /// The next square that way, if it is at most one block higher or lower.
+    pub(super) fn climb(&self, square: Square, way: Direction) -> Option<Square> {
+        let next = self.beside(square, way)?;
         (self.top(square)?.0.layer.abs_diff(self.top(next)?.0.layer) <= 1).then_some(next)
     }
 

@@ -106,8 +106,8 @@ impl Lowering<'_> {
                 );
                 vertex.push(within, Modifier::offering(link));
             }
-            (Item::Title, [_], Some(title)) if within.parent.is_none() && vertex.prose.title.is_none() => {
-                vertex.prose.title = Some(title.into());
+            (Item::Title, [_], Some(title)) if within.parent.is_none() && vertex.title.is_none() => {
+                vertex.title = Some(title.into());
             }
             (Item::Title, [_], Some(_)) => {
                 return self.refuse(

@@ -4,8 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use super::{Lowering, Scope, items};
 use crate::diagnostic::{Origin, Span};
+use crate::digest::Digested;
+use crate::language::copies::CopyFrom;
 use crate::language::draft::VertexKind;
-use crate::language::level::{Authorship, Mention, ModifierOrigins, VertexSpans};
+use crate::language::level::{Authorship, Lowered, Mention, ModifierOrigins, VertexSpans};
 use crate::language::logic::LinkLogic;
 use crate::language::prose::{Description, ModifierProse};
 use crate::language::{
@@ -21,10 +23,17 @@ static COMPASS_TEXTS: LazyLock<[Arc<LinkText>; Direction::COUNT]> = LazyLock::ne
     Direction::ALL.map(|(_, label, _)| Arc::new(LinkText { label: label.to_owned(), ..LinkText::default() }))
 });
 
+/// A vertex that is still gaining modifiers.
 pub(in crate::language) struct Vertex {
-    pub(in crate::language) logic: VertexLogic,
-    pub(in crate::language) prose: VertexProse<Description>,
-    pub(in crate::language) spans: VertexSpans,
+    pub(super) name: VertexName,
+    pub(super) title: Option<Arc<str>>,
+    pub(super) description: Description,
+    /// These three have an entry for each modifier.
+    pub(super) logic: Vec<ModifierLogic<VertexName>>,
+    pub(super) prose: Vec<ModifierProse>,
+    pub(super) origins: Vec<ModifierOrigins>,
+    copies: Vec<CopyFrom>,
+    pub(super) spans: VertexSpans,
 }
 
 /// A link that is not yet in a vertex.
@@ -87,49 +96,45 @@ impl Modifier {
 
 impl Vertex {
     pub(in crate::language) fn new(name: VertexName, whole: Span, name_span: Span) -> Self {
-        Self {
-            logic: VertexLogic { name, modifiers: Vec::new() },
-            prose: VertexProse {
-                title: None,
-                figure: None,
-                description: Description::Own(Piece::default()),
-                modifiers: Vec::new(),
-            },
-            spans: VertexSpans {
-                whole,
-                name: name_span,
-                modifiers: Vec::new(),
-                description: None,
-                room: None,
-            },
-        }
+        let (title, logic, prose, origins, copies) = Default::default();
+        let (description, spans) = (Description::Own(Piece::default()), VertexSpans::new(whole, name_span));
+        Self { name, title, description, logic, prose, origins, copies, spans }
+    }
+
+    pub(in crate::language) fn finish(self) -> Lowered {
+        let (description, copy) = split(self.description, None);
+        let modifiers = Digested::new(self.prose.into());
+        let copies = copy.into_iter().chain(self.copies).collect();
+        (
+            VertexLogic::new(self.name, self.logic),
+            VertexProse { title: self.title, figure: None, description, modifiers },
+            VertexSpans { modifiers: self.origins.into_boxed_slice().into(), copies, ..self.spans },
+        )
     }
 
     fn always_leads(&self, direction: Option<Direction>) -> bool {
+        let leads = |link: &LinkLogic<VertexName>| link.direction == direction;
         self.logic
-            .links()
-            .any(|(at, link)| link.direction == direction && self.logic.modifiers[at.0].guard.is_empty())
+            .iter()
+            .any(|modifier| modifier.guard.is_empty() && modifier.link.as_ref().is_some_and(leads))
     }
 
     /// Adds a link that gives way while one of the first `own` modifiers, with a condition, has its direction.
     fn push_yielding(&mut self, own: usize, link: Offer) {
-        let is_rival = |modifier: &&ModifierLogic| {
+        let is_rival = |modifier: &&ModifierLogic<VertexName>| {
             !modifier.guard.is_empty()
                 && modifier.link.as_ref().is_some_and(|own| own.direction == link.direction)
         };
-        let guard = self.logic.modifiers[..own]
-            .iter()
-            .filter(is_rival)
-            .map(|rival| Condition::against(&rival.guard))
-            .collect();
+        let guard =
+            self.logic[..own].iter().filter(is_rival).map(|rival| Condition::against(&rival.guard)).collect();
         self.push(&Within::default(), Modifier { guard, ..Modifier::offering(link) });
     }
 
     /// Gives what stands within the new modifier.
     pub(super) fn nest(&mut self, within: &Within, modifier: Modifier) -> Within {
-        let parent = ModifierId(self.logic.modifiers.len());
+        let parent = ModifierId(self.logic.len());
         self.push(within, modifier);
-        Within { guard: self.logic.modifiers[parent.0].guard.clone(), parent: Some(parent) }
+        Within { guard: self.logic[parent.0].guard.clone(), parent: Some(parent) }
     }
 
     pub(super) fn push(&mut self, within: &Within, modifier: Modifier) {
@@ -137,15 +142,14 @@ impl Vertex {
         if !within.guard.is_empty() {
             guard.splice(..0, within.guard.iter().cloned());
         }
-        let shows = match &description {
-            Description::Own(piece) => piece.formulas().into(),
-            Description::CopyFrom(..) => Box::default(),
-        };
+        let (description, copy) = split(description, Some(ModifierId(self.logic.len())));
+        self.copies.extend(copy);
+        let shows = description.formulas().into();
         let (logic, text, words, action) = match link {
             None => (None, None, condition.clone(), condition.clone()),
             Some(Offer { text, direction, label, action }) => {
                 mentions.extend(action.mentions);
-                let target = action.target.unwrap_or_else(|| self.logic.name.clone());
+                let target = action.target.unwrap_or_else(|| self.name.clone());
                 let is_bare = action.message.is_none() && text.placement == Placement::Apart;
                 let text = match direction.filter(|_| is_bare) {
                     Some(way) => COMPASS_TEXTS[way as usize].clone(),
@@ -159,10 +163,10 @@ impl Vertex {
                 )
             }
         };
-        self.logic.modifiers.push(ModifierLogic { guard, shows, link: logic });
-        self.prose.modifiers.push(ModifierProse { description, link: text });
+        self.logic.push(ModifierLogic { guard, shows, link: logic });
+        self.prose.push(ModifierProse { description, link: text });
         let (parent, inherits) = (within.parent, !within.guard.is_empty());
-        self.spans.modifiers.push(ModifierOrigins {
+        self.origins.push(ModifierOrigins {
             condition,
             authorship,
             parent,
@@ -171,6 +175,14 @@ impl Vertex {
             action,
             mentions,
         });
+    }
+}
+
+/// A copy leaves a blank, which is filled when the levels are joined.
+fn split(description: Description, modifier: Option<ModifierId>) -> (Piece, Option<CopyFrom>) {
+    match description {
+        Description::Own(piece) => (piece, None),
+        Description::CopyFrom(name, origin) => (Piece::default(), Some(CopyFrom { modifier, name, origin })),
     }
 }
 
@@ -210,7 +222,7 @@ impl Lowering<'_> {
             ),
         };
         if let Some(description) = description {
-            vertex.prose.description = description;
+            vertex.description = description;
         }
         self.fill_vertex(&mut vertex, (head, kind), rest, []);
         Some(vertex)
@@ -229,18 +241,17 @@ impl Lowering<'_> {
         forms: &[Form],
         steps: impl IntoIterator<Item = Offer>,
     ) {
-        vertex.logic.modifiers.reserve_exact(forms.len());
-        vertex.prose.modifiers.reserve_exact(forms.len());
-        vertex.spans.modifiers.reserve_exact(forms.len());
+        vertex.logic.reserve_exact(forms.len());
+        vertex.prose.reserve_exact(forms.len());
+        vertex.origins.reserve_exact(forms.len());
         self.scope.is_square = kind == VertexKind::Square;
         if kind == VertexKind::Room {
             self.begin_room(vertex, forms);
         }
         self.items(vertex, &Within::default(), forms);
-        let (own, name, world) =
-            (vertex.logic.modifiers.len(), vertex.logic.name.clone(), &self.glossary.world);
+        let (own, name, world) = (vertex.logic.len(), vertex.name.clone(), &self.glossary.world);
         let door = |link: &Offer| world.door(&name, link.direction?);
-        for passage in self.glossary.passages.get(&vertex.logic.name).into_iter().flatten() {
+        for passage in self.glossary.passages.get(&vertex.name).into_iter().flatten() {
             // A door takes the place of a passage between the same rooms.
             let is_door =
                 door(passage).is_some_and(|(_, beyond)| Some(beyond) == passage.action.target.as_ref());

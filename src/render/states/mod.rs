@@ -10,7 +10,7 @@ use super::blocks::push_figure;
 use super::frame::Frame;
 use super::scene::Scene;
 use super::{Book, Naming};
-use crate::explore::{Link, PlaceId, Unpacked};
+use crate::explore::{Link, Unpacked};
 use crate::language::{Content, Fragment, Message, ModifierId, Placement, Spacing};
 
 /// A state's position in its scene, and its row.
@@ -46,7 +46,7 @@ pub(crate) struct StatePages<'a> {
 impl<'a> StatePages<'a> {
     pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
         let (frame, naming) = (&book.frame, &book.naming);
-        let heading = scene.prose.heading(scene.name);
+        let heading = scene.prose.heading(&scene.logic.name);
         let passages = scene.prose.modifiers.iter().map(|modifier| {
             let mut passage = Passage {
                 description: frame.rebase(modifier.description.fixed().unwrap_or_default()),
@@ -65,8 +65,8 @@ impl<'a> StatePages<'a> {
             scene,
             frame,
             naming,
-            states: scene.states.unpack(&scene.rules.alphabet),
-            twins: scene.twins(book).iter().map(|&twin| book.scene(twin?)).collect(),
+            states: scene.states.unpack(scene.play.alphabet()),
+            twins: scene.twins(book).collect(),
             title: frame.title(&heading),
             heading: if heading.trim().is_empty() {
                 String::new()
@@ -81,8 +81,7 @@ impl<'a> StatePages<'a> {
 
     pub(super) fn write(&self, index: usize, page: &mut String) {
         let row = self.states.row(index);
-        let mut shown: smallvec::SmallVec<[&Link; 16]> =
-            self.scene.rules.shown(PlaceId::FIRST, &row).collect();
+        let mut shown: smallvec::SmallVec<[&Link; 16]> = self.scene.play.shown(&row).collect();
         shown.reverse();
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
@@ -166,7 +165,7 @@ impl<'a> StatePages<'a> {
             return;
         }
         // With `>` escaped, no name can end the comment.
-        let state = self.scene.play.read(row).spell(self.scene.name);
+        let state = self.scene.play.read(row).spell(&self.scene.logic.name);
         let state = encode_text(&state);
         if markup.has_state_comment {
             page.extend(["<!-- state: ", &state, " -->\n"]);

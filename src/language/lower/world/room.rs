@@ -51,15 +51,14 @@ impl Lowering<'_> {
         };
         let mentions = std::mem::take(&mut self.scope.mentions);
         let world = &self.glossary.world;
-        let darkness = Formula::of_guard(&guard) & !world.is_lighted(&vertex.logic.name);
-        let description =
-            std::mem::replace(&mut vertex.prose.description, Description::Own(Piece::default()));
+        let darkness = Formula::of_guard(&guard) & !world.is_lighted(&vertex.name);
+        let description = std::mem::replace(&mut vertex.description, Description::Own(Piece::default()));
         let lit = Modifier {
             description,
             mentions,
             ..Modifier::when(!darkness.clone(), self.origin(form), Authorship::Implied)
         };
-        vertex.spans.description = Some(ModifierId(vertex.logic.modifiers.len()));
+        vertex.spans.description = Some(ModifierId(vertex.logic.len()));
         vertex.push(&Within::default(), lit);
         self.scope.room = Some(RoomDraft { darkness: Some(darkness.clone()), reactions: Vec::new() });
 
@@ -113,12 +112,8 @@ impl Lowering<'_> {
     pub(in crate::language::lower) fn finish_room(&mut self, vertex: &mut Vertex, name: &Form) -> Option<()> {
         let (RoomDraft { darkness, reactions }, world) = (self.scope.room.take()?, &self.glossary.world);
         let darkness = darkness.unwrap_or(Formula::FALSE);
-        let room = Arc::new(Room {
-            name: vertex.logic.name.clone(),
-            origin: self.origin(name),
-            darkness,
-            reactions,
-        });
+        let room =
+            Arc::new(Room { name: vertex.name.clone(), origin: self.origin(name), darkness, reactions });
         vertex.spans.room = Some(room.clone());
         let stage = Stage::new(world, &room);
 
@@ -138,7 +133,7 @@ impl Lowering<'_> {
                 );
             }
         }
-        for link in vertex.logic.modifiers.iter_mut().filter_map(|modifier| modifier.link.as_mut()) {
+        for link in vertex.logic.iter_mut().filter_map(|modifier| modifier.link.as_mut()) {
             let target = Some(link.target.clone()).filter(|target| *target != room.name);
             let action =
                 Action { target, effects: link.effects.clone(), ..Action::nothing(room.origin.clone()) };
@@ -198,11 +193,11 @@ impl Lowering<'_> {
 /// Takes a vertex's links in one direction off their modifiers, the last first.
 fn take_exits(vertex: &mut Vertex, direction: Option<Direction>) -> Vec<Way> {
     let mut exits = Vec::new();
-    for (at, modifier) in vertex.logic.modifiers.iter_mut().enumerate().rev() {
+    for (at, modifier) in vertex.logic.iter_mut().enumerate().rev() {
         let Some(link) = modifier.link.take_if(|link| link.direction == direction) else { continue };
-        let (text, origins) = (vertex.prose.modifiers[at].link.take(), &mut vertex.spans.modifiers[at]);
+        let (text, origins) = (vertex.prose[at].link.take(), &mut vertex.origins[at]);
         let action = Action {
-            target: Some(link.target).filter(|target| *target != vertex.logic.name),
+            target: Some(link.target).filter(|target| *target != vertex.name),
             effects: link.effects,
             message: text.and_then(|text| text.message.clone()),
             origin: origins.action.clone(),
