@@ -11,22 +11,31 @@ use super::{Code, Diagnostic, Excerpt, Place, Result};
 /// Bytes shown on each side of a mark, so that a file on one line is not printed whole.
 const EXCERPT_REACH: usize = 160;
 
-/// A range of bytes in a [`Source`].
+/// A range of bytes in a [`Source`]. It is narrow, since a block map has half a million.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
-    pub(crate) start: usize,
-    pub(crate) end: usize,
+    start: u32,
+    end: u32,
 }
 
 impl Span {
+    pub(crate) fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub(crate) fn end(self) -> usize {
+        self.end as usize
+    }
+
     pub(crate) fn range(self) -> Range<usize> {
-        self.start..self.end
+        self.start()..self.end()
     }
 }
 
 impl From<Range<usize>> for Span {
-    fn from(Range { start, end }: Range<usize>) -> Self {
-        Self { start, end }
+    fn from(range: Range<usize>) -> Self {
+        let narrow = |at: usize| u32::try_from(at).expect("files are read up to a limit");
+        Self { start: narrow(range.start), end: narrow(range.end) }
     }
 }
 
@@ -44,7 +53,7 @@ impl Origin {
 
     /// The same for two that point at one place.
     pub(crate) fn key(&self) -> (&str, usize) {
-        (self.source.name(), self.span.start)
+        (self.source.name(), self.span.start())
     }
 }
 
@@ -90,7 +99,7 @@ impl Source {
     }
 
     pub(crate) fn line_of(&self, span: Span) -> usize {
-        self.line_starts.partition_point(|&start| start <= span.start)
+        self.line_starts.partition_point(|&start| start <= span.start())
     }
 
     pub(super) fn place(&self, span: Span) -> Place {
@@ -98,7 +107,7 @@ impl Source {
         let line_start = self.line_starts[line - 1];
         let line_end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
         let boundary = |at: usize| (0..=at).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        let start = boundary(span.start.min(line_end));
+        let start = boundary(span.start().min(line_end));
         let from = boundary(start.saturating_sub(EXCERPT_REACH).max(line_start));
         let to = boundary((start + EXCERPT_REACH).min(line_end));
         let excerpt = Excerpt {
@@ -106,7 +115,7 @@ impl Source {
             offset: start,
             column: self.text[line_start..start].chars().count() + 1,
             text: self.text[from..to].to_owned(),
-            marked: start - from..boundary(span.end.clamp(start, to)) - from,
+            marked: start - from..boundary(span.end().clamp(start, to)) - from,
         };
         Place { file: self.name.clone(), excerpt: Some(excerpt) }
     }

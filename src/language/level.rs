@@ -119,16 +119,16 @@ impl Level {
             Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name).finish()
         };
         listed.extend(draft.broken_vertexes.iter().map(broken));
-        listed.sort_by_key(|(.., spans)| spans.name.start);
+        listed.sort_by_key(|(.., spans)| spans.name.start());
         let is_first =
-            |map: &&Arc<BlockMap>| glossary.maps[&map.id].1.key() == (draft.source.name(), map.span.start);
+            |map: &&Arc<BlockMap>| glossary.maps[&map.id].1.key() == (draft.source.name(), map.span.start());
         let maps = draft.maps.iter().filter(is_first);
         let most = listed.len() + maps.clone().map(|map| map.area()).sum::<usize>();
         let mut parts = (Vec::with_capacity(most), Vec::with_capacity(most), Vec::with_capacity(most));
         let mut listed = listed.into_iter().peekable();
         for map in maps {
             parts.extend(std::iter::from_fn(|| {
-                listed.next_if(|(.., spans)| spans.name.start < map.span.start)
+                listed.next_if(|(.., spans)| spans.name.start() < map.span.start())
             }));
             parts.extend(lowering.squares(map));
         }

@@ -167,10 +167,10 @@ impl Map {
 /// The one of a level's `vertexes` that a finding points into.
 fn vertex_of(game: &Game, vertexes: &[VertexId], finding: &Diagnostic) -> Option<VertexId> {
     let offset = finding.excerpt()?.offset;
-    vertexes[..vertexes.partition_point(|&vertex| game.whole_span(vertex).start <= offset)]
+    vertexes[..vertexes.partition_point(|&vertex| game.whole_span(vertex).start() <= offset)]
         .last()
         .copied()
-        .filter(|&vertex| offset < game.whole_span(vertex).end)
+        .filter(|&vertex| offset < game.whole_span(vertex).end())
 }
 
 fn vertex_spots(explored: &Explored, inputs: &Inputs) -> Result<Vec<Spot>> {

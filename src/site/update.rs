@@ -14,7 +14,7 @@ use super::plan::{Chore, Page};
 use super::{MANIFEST_FILE, Manifest, Plan, Site, SiteFile, disk};
 use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
-use crate::render::{Folder, INDEX_FILE, PageName};
+use crate::render::{Folder, INDEX_FILE, PageName, Pages};
 
 /// Pages that a thread renders before it writes them. Doing each job in a run is faster.
 const BATCH: usize = 64;
@@ -117,6 +117,13 @@ pub(crate) fn clean(site: &Site) -> Result<Tally> {
     Ok(worker.tally)
 }
 
+/// At most a batch of one sheet's pages, from the one at `first`.
+struct Run<'a, 'b> {
+    source: &'a Pages<'b>,
+    first: usize,
+    pages: &'a mut [Page],
+}
+
 struct Worker<'a> {
     site: &'a Site,
     mode: Mode,
@@ -135,32 +142,43 @@ impl Worker<'_> {
     }
 
     /// Renders the unrendered pages that `is_due` picks, and writes those that differ from the disk.
-    fn write_pages(
+    fn write_pages<'a, 'b>(
         &mut self,
-        chores: &mut [Chore<'_>],
+        chores: &'a mut [Chore<'b>],
         is_due: fn(&Page) -> bool,
         progress: &dyn Progress,
     ) -> Result<()> {
         let is_wanted = |page: &Page| page.content.is_none() && is_due(page);
-        let batches = chores.iter_mut().flat_map(|Chore { source, pages, .. }| {
+        let runs = chores.iter_mut().flat_map(|Chore { source, pages, .. }| {
             let source = &*source;
-            pages.chunks_mut(BATCH).enumerate().map(move |(batch, pages)| (source, batch * BATCH, pages))
+            (0..).step_by(BATCH).zip(pages.chunks_mut(BATCH)).map(move |(first, pages)| Run {
+                source,
+                first,
+                pages,
+            })
         });
-        // In one list, so that a thread keeps its buffers from sheet to sheet.
-        let batches: Vec<_> = batches.filter(|(_, _, pages)| pages.iter().any(is_wanted)).collect();
-        let tools = || (vec![String::new(); BATCH], OpenFolder::new(&self.site.root));
-        let written = batches.into_par_iter().map_init(tools, |(buffers, root), (source, first, pages)| {
-            let due = (first..).zip(pages).filter(|(_, page)| is_wanted(page));
-            let mut due: Vec<(usize, &mut Page)> = due.collect();
-            let (texts, write) = (&mut buffers[..due.len()], source.writer());
-            due.iter().zip(&mut *texts).for_each(|((index, _), html)| write(*index, html));
+        // Small sheets share a batch.
+        let number = |before: &mut usize, run: Run<'a, 'b>| {
+            Some((std::mem::replace(before, *before + run.pages.len()) / BATCH, run))
+        };
+        let mut runs: Vec<(usize, Run<'a, 'b>)> =
+            runs.filter(|run| run.pages.iter().any(is_wanted)).scan(0, number).collect();
+        let tools = || (vec![String::new(); 2 * BATCH], OpenFolder::new(&self.site.root));
+        let written = runs.par_chunk_by_mut(|a, b| a.0 == b.0).map_init(tools, |(texts, root), batch| {
+            let mut due: Vec<&mut Page> = Vec::with_capacity(texts.len());
+            for (_, Run { source, first, pages }) in batch {
+                let write = source.writer();
+                for (index, page) in (*first..).zip(&mut **pages).filter(|(_, page)| is_wanted(page)) {
+                    write(index, &mut texts[due.len()]);
+                    due.push(page);
+                }
+            }
+            let texts = &texts[..due.len()];
             due.iter_mut()
                 .zip(Content::of_each(texts))
-                .for_each(|((_, page), content)| page.content = Some(content));
+                .for_each(|(page, content)| page.content = Some(content));
             let mut written = 0;
-            for ((_, page), html) in
-                due.iter().zip(&*texts).filter(|((_, page), _)| page.content != page.on_disk)
-            {
+            for (page, html) in due.iter().zip(texts).filter(|(page, _)| page.content != page.on_disk) {
                 self.write_page(root, page, html.as_bytes())?;
                 written += 1;
             }

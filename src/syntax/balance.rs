@@ -29,8 +29,8 @@ pub(super) fn sort_out<'a>(source: &Source, scan: &'a Scan, findings: &mut Findi
     // Authors start a vertex at the margin, which tells where a slip's effect ends.
     let starts_vertex = |Token { kind, span }: &Token| {
         *kind == Kind::Open
-            && text[span.start - 1] == b'\n'
-            && !matches!(text.get(span.end), Some(b'(' | b'[' | b'"' | b')'))
+            && text[span.start() - 1] == b'\n'
+            && !matches!(text.get(span.end()), Some(b'(' | b'[' | b'"' | b')'))
     };
     let mut sorted = Sorted { sound: Cow::default(), broken_heads: Vec::new() };
     let mut pieces = scan.tokens.chunk_by(|_, next| !starts_vertex(next)).peekable();
@@ -59,7 +59,7 @@ fn first_slip(text: &[u8], tokens: &[Token]) -> Option<Slip> {
             Kind::Open => open.push(span),
             Kind::Close => match open.pop() {
                 None => return Some(Slip::Stray(span)),
-                Some(open) if (text[open.start] == b'(') != (text[span.start] == b')') => {
+                Some(open) if (text[open.start()] == b'(') != (text[span.start()] == b')') => {
                     return Some(Slip::Mismatched { open, close: span });
                 }
                 Some(_) => {}

@@ -47,9 +47,9 @@ fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
 fn convert(value: &Value, tokens: &mut std::slice::Iter<'_, Token>, forms: &mut Vec<Form>) -> Option<()> {
     match (value.list_iter(), value.as_str()) {
         (Some(mut values), _) => {
-            let (start, mut items) = (tokens.next()?.span.start, Vec::new());
+            let (start, mut items) = (tokens.next()?.span.start(), Vec::new());
             values.try_for_each(|item| convert(item, tokens, &mut items))?;
-            forms.push(Form { span: (start..tokens.next()?.span.end).into(), kind: Kind::List(items) });
+            forms.push(Form { span: (start..tokens.next()?.span.end()).into(), kind: Kind::List(items) });
         }
         (None, Some(text)) => {
             forms.push(Form { span: tokens.next()?.span, kind: Kind::Text(text.to_owned()) })

@@ -30,7 +30,7 @@ pub(super) fn scan(source: &Source, findings: &mut Findings) -> Scan {
     let text = source.text();
     let (mut tokens, mut unclosed) = split(text);
     if let Some(runaway) = runaway_string(text, &tokens, unclosed) {
-        unclosed = Some(Unclosed::Text(tokens[runaway].span.start));
+        unclosed = Some(Unclosed::Text(tokens[runaway].span.start()));
         tokens.truncate(runaway);
     }
     for token in &mut tokens {
@@ -136,11 +136,11 @@ fn curly_length(rest: &str) -> usize {
 /// of the file inside out. The sign is a string of several lines with a word right behind it.
 fn runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> Option<usize> {
     let spans_lines = |token: &Token| token.kind == Kind::Text && text[token.span.range()].contains('\n');
-    let touches_word = |token: &Token| text[token.span.end..].starts_with(|c: char| !ends_symbol(c));
+    let touches_word = |token: &Token| text[token.span.end()..].starts_with(|c: char| !ends_symbol(c));
     // A weaker sign, heeded only when a string is known to be open: it ends where one would start.
     let ends_as_code = |token: &Token| {
         matches!(unclosed, Some(Unclosed::Text(_)))
-            && text[..token.span.end - 1].ends_with([' ', '\t', '(', '['])
+            && text[..token.span.end() - 1].ends_with([' ', '\t', '(', '['])
     };
     let first =
         |sign: &dyn Fn(&Token) -> bool| tokens.iter().position(|token| spans_lines(token) && sign(token));
@@ -161,7 +161,7 @@ fn check_text(source: &Source, token: &mut Token, findings: &mut Findings) {
                 let Some((_, escaped)) = characters.next() else { break };
                 if !matches!(escaped, 'n' | 't' | '"' | '\\') {
                     token.kind = Kind::BadText;
-                    let start = token.span.start + at;
+                    let start = token.span.start() + at;
                     findings.add(|| unknown_escape(source, start, escaped));
                 }
             }

@@ -65,7 +65,7 @@ impl Reader<'_> {
     fn odd_row(&self, map: &BlockMap, numbers: &[Form]) -> Option<(Span, usize)> {
         let (text, [width, height]) =
             (self.source.text().as_bytes(), [map.width, map.height].map(usize::from));
-        let share_line = |a: &Form, b: &Form| !text[a.span.end..b.span.start].contains(&b'\n');
+        let share_line = |a: &Form, b: &Form| !text[a.span.end()..b.span.start()].contains(&b'\n');
         let lines: Vec<&[Form]> = numbers.chunk_by(share_line).collect();
         let is_turned = lines.len() == width && lines.iter().all(|line| line.len() == height);
         let odd = lines.iter().find(|line| line.len() != width)?;
@@ -94,7 +94,7 @@ impl Reader<'_> {
         if !map.can_stand(square) {
             let hint = "the column comes first, and both count from 1 at the top left";
             return self.refuse(
-                (column.span.start..row.span.end).into(),
+                (column.span.start()..row.span.end()).into(),
                 &format!("nobody can stand on this square: it is {}", map.surface(square)),
                 hint,
             );
@@ -112,7 +112,7 @@ impl Reader<'_> {
             );
         };
         let (square, position) =
-            (self.square(map, column, row)?, Span::from(column.span.start..row.span.end));
+            (self.square(map, column, row)?, Span::from(column.span.start()..row.span.end()));
         let named = rest.first().and_then(|name| Some((VertexName::new(self.symbol(name)?), name.span)));
         let is_phrase = match rest {
             [_, second, ..] if named.is_some() => self.symbol(second).is_some(),

@@ -72,7 +72,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn hint_for_loose_word(&self, word: &Form, otherwise: &'static str) -> &'static str {
-        if self.source.text()[..word.span.start].ends_with('"') { INNER_QUOTES } else { otherwise }
+        if self.source.text()[..word.span.start()].ends_with('"') { INNER_QUOTES } else { otherwise }
     }
 
     fn link_text(&mut self, form: &Form) -> Option<[String; 3]> {

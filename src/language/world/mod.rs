@@ -75,7 +75,7 @@ impl World {
     /// The item whose declaration holds a place in a file.
     pub(crate) fn declaring(&self, origin: &Origin) -> Option<&Item> {
         let holds = |item: &&Item| {
-            item.origin.source.name() == origin.source.name() && item.extent.contains(&origin.span.start)
+            item.origin.source.name() == origin.source.name() && item.extent.contains(&origin.span.start())
         };
         self.items.values().find(holds)
     }
