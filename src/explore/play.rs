@@ -46,33 +46,35 @@ pub(crate) struct VertexPlay {
 }
 
 impl VertexPlay {
-    /// By level, and then by name.
+    /// In the order of their ids, which is that of their logic and prose in memory.
     pub(crate) fn all<'a>(atlas: &Atlas, reach: &'a Reach) -> Vec<Self> {
-        let reached: Vec<_> = reach
-            .levels()
-            .flat_map(|(id, level)| (0..level.states.len()).map(move |position| (id, level, position)))
-            .collect();
         let directory = &atlas.directory;
-        let compile =
-            |scripts: &mut Scripts<'a>,
-             (level, exploration, position): (LevelId, &'a Arc<Exploration>, usize)| {
-                let (name, states) = &exploration.states[position];
-                let vertex = directory.id(name).expect("an explored vertex exists");
-                let logic = directory.logic(vertex);
-                let script = match scripts.get(&logic.modifiers.digest()) {
-                    Some((alphabet, script)) if *alphabet == states.alphabet() => script.clone(),
-                    _ => {
-                        let script = Script::compile(logic, states.alphabet());
-                        scripts.insert(logic.modifiers.digest(), (states.alphabet(), script.clone()));
-                        script
-                    }
-                };
-                let mut kept = SmallVec::new();
-                let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
-                rows.for_each(|row| kept.extend_from_slice(&row));
-                let digest = Digest::of(&(states, &script, name, &logic.neighbours, &kept));
-                Self { vertex, level, exploration: exploration.clone(), position, script, kept, digest }
+        let mut reached: Vec<(VertexId, usize)> = Vec::new();
+        for (_, level) in reach.levels() {
+            let id =
+                |(name, _): &(VertexName, StateSet)| directory.id(name).expect("an explored vertex exists");
+            reached.par_extend(level.states.par_iter().map(id).zip(0..level.states.len()));
+        }
+        reached.par_sort_unstable();
+        let compile = |scripts: &mut Scripts<'a>, (vertex, position): (VertexId, usize)| {
+            let level = directory.level(vertex);
+            let exploration = reach.0[level.0].as_ref().expect("its level is explored");
+            let (name, states) = &exploration.states[position];
+            let logic = directory.logic(vertex);
+            let script = match scripts.get(&logic.modifiers.digest()) {
+                Some((alphabet, script)) if *alphabet == states.alphabet() => script.clone(),
+                _ => {
+                    let script = Script::compile(logic, states.alphabet());
+                    scripts.insert(logic.modifiers.digest(), (states.alphabet(), script.clone()));
+                    script
+                }
             };
+            let mut kept = SmallVec::new();
+            let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
+            rows.for_each(|row| kept.extend_from_slice(&row));
+            let digest = Digest::of(&(states, &script, name, &logic.neighbours, &kept));
+            Self { vertex, level, exploration: exploration.clone(), position, script, kept, digest }
+        };
         reached.into_par_iter().map_init(Scripts::default, compile).collect()
     }
 

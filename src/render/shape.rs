@@ -84,12 +84,14 @@ impl Shape {
 
     /// Appends the page's path from the site's root.
     pub(crate) fn push_path(self, name: PageName, out: &mut String) {
-        for at in 0..self.name_length {
-            if at > 0 && at == self.layout.folder_digits() {
-                out.push('/');
-            }
-            out.push(char::from(HEX[(name.0 >> (4 * (self.name_length - 1 - at))) as usize & 15]));
+        let spell = |byte: u8| [HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]];
+        let digits = name.0.to_be_bytes().map(spell);
+        let digits = str::from_utf8(digits.as_flattened()).expect("hex digits are text");
+        let (folder, file) = digits[digits.len() - self.name_length..].split_at(self.layout.folder_digits());
+        if !folder.is_empty() {
+            out.extend([folder, "/"]);
         }
+        out.push_str(file);
         out.push_str(".html");
     }
 

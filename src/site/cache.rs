@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Entry, Record};
+use super::ledger::{Entry, Kept, Record};
 use super::sealed::{seal, unseal};
 use super::store::Store;
 use super::{FolderTimes, Plan, disk};
@@ -56,7 +56,7 @@ struct Index {
 
 impl Index {
     fn keys(&self) -> BTreeSet<Digest> {
-        let stored = self.sheets.iter().filter(|entry| entry.only_page.is_none());
+        let stored = self.sheets.iter().filter(|entry| matches!(entry.pages, Kept::InDatabase { .. }));
         self.explorations.iter().copied().chain(stored.map(|entry| entry.key)).collect()
     }
 }
@@ -112,9 +112,11 @@ impl Cache {
     }
 
     pub(super) fn record(&self, entry: &Entry) -> Option<Record> {
-        match entry.only_page {
-            Some((shape, name, content)) => Some(Record::new(shape, [(name, content)].into_iter())),
-            None => self.get(entry.key).filter(|record| Digest::of(record) == entry.record),
+        match entry.pages {
+            Kept::Here(shape, name, content) => Some(Record::new(shape, [(name, content)].into_iter())),
+            Kept::InDatabase { record, .. } => {
+                self.get(entry.key).filter(|found| Digest::of(found) == record)
+            }
         }
     }
 
@@ -142,23 +144,31 @@ impl Cache {
             Some(store) => store,
             None => Store::create(home)?,
         };
-        let mut index = Index {
-            explorations: explorations.iter().map(|level| Digest::of(&level.key)).collect(),
-            sheets: plan.fresh_entries().to_vec(),
-        };
         let old_keys = self.index.keys();
-        for (key, level) in
-            index.explorations.iter().zip(explorations).filter(|(key, _)| !old_keys.contains(key))
-        {
-            store.insert(key.as_bytes(), seal(level))?;
-        }
-        let keep = |(entry, record): (Entry, Option<Record>)| {
-            record.map_or(Ok(()), |record| store.insert(entry.key.as_bytes(), seal(&record))).map(|()| entry)
+        let keys: Vec<Digest> = explorations.iter().map(|level| Digest::of(&level.key)).collect();
+        let keep_explorations = || {
+            let mut new = keys.iter().zip(explorations).filter(|(key, _)| !old_keys.contains(key));
+            new.try_for_each(|(key, level)| store.insert(key.as_bytes(), seal(level)))
         };
-        index.sheets.extend(plan.new_records().map(keep).collect::<io::Result<Vec<Entry>>>()?);
-        index.sheets.par_sort_unstable_by_key(|entry| entry.key);
-        old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
-        store.index = postcard::to_stdvec(&index).map_err(io::Error::other)?;
+        let keep_sheets = || -> io::Result<Vec<u8>> {
+            let failure = OnceLock::new();
+            let mut index = Index { explorations: keys.clone(), sheets: plan.fresh_entries().to_vec() };
+            // Collecting into a `Result` would copy every entry twice.
+            index.sheets.par_extend(plan.new_records().map(|(entry, record)| {
+                if let Some(Err(error)) =
+                    record.map(|record| store.insert(entry.key.as_bytes(), seal(&record)))
+                {
+                    failure.get_or_init(|| error);
+                }
+                entry
+            }));
+            failure.into_inner().map_or(Ok(()), Err)?;
+            old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
+            postcard::to_extend(&index, Vec::with_capacity(size_of_val(&index.sheets[..])))
+                .map_err(io::Error::other)
+        };
+        let (kept, index) = rayon::join(keep_explorations, keep_sheets);
+        store.index = kept.and(index)?;
         let digest = Digest::of_bytes(&store.index);
         store.close().map(|()| digest)
     }

@@ -50,11 +50,36 @@ impl Content {
 pub(super) struct Entry {
     pub(super) key: Digest,
     pub(super) fingerprint: Fingerprint,
-    pub(super) pages: u64,
-    /// The digest of its record.
-    pub(super) record: Digest,
-    /// For a sheet of one page: that page, which is not worth a key in the database.
-    pub(super) only_page: Option<(Shape, PageName, Content)>,
+    pub(super) pages: Kept,
+}
+
+/// Where the record of a sheet's pages is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Kept {
+    /// One page is not worth a key in the database.
+    Here(Shape, PageName, Content),
+    InDatabase {
+        count: u64,
+        record: Digest,
+    },
+}
+
+impl Entry {
+    pub(super) fn page_count(&self) -> u64 {
+        match self.pages {
+            Kept::Here(..) => 1,
+            Kept::InDatabase { count, .. } => count,
+        }
+    }
+
+    pub(super) fn record_digest(&self) -> Digest {
+        match self.pages {
+            Kept::Here(shape, name, content) => {
+                Digest::of(&Record::new(shape, [(name, content)].into_iter()))
+            }
+            Kept::InDatabase { record, .. } => record,
+        }
+    }
 }
 
 /// The names and contents of one sheet's pages. A key for each page would be forty times slower.

@@ -58,7 +58,8 @@ fn from_cache(
     entries
         .par_iter()
         .map(|entry| {
-            Some((entry.record, if is_known(&entry.record) { None } else { Some(cache.record(entry)?) }))
+            let digest = entry.record_digest();
+            Some((digest, if is_known(&digest) { None } else { Some(cache.record(entry)?) }))
         })
         .collect()
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{Content, Entry, Record};
+use super::ledger::{Content, Entry, Kept, Record};
 use super::{Cache, Site};
 use crate::diagnostic::Result;
 use crate::digest::Digest;
@@ -140,7 +140,7 @@ impl<'a> Plan<'a> {
                     _ => cache.record(entry).map(|record| record.pages().map(check).collect()),
                 };
                 if recorded.as_ref().is_some_and(|pages| pages.iter().all(|page| page.content.is_some())) {
-                    return within_limit(entry.pages).map(|()| rayon::iter::Either::Left(*entry));
+                    return within_limit(entry.page_count()).map(|()| rayon::iter::Either::Left(*entry));
                 }
             }
             let source = book.open(sheet);
@@ -169,7 +169,7 @@ impl<'a> Plan<'a> {
 
     pub(crate) fn page_count(&self) -> u64 {
         let in_chores: usize = self.chores.iter().map(|chore| chore.pages.len()).sum();
-        self.fresh.iter().map(|entry| entry.pages).sum::<u64>() + in_chores as u64
+        self.fresh.iter().map(Entry::page_count).sum::<u64>() + in_chores as u64
     }
 
     /// Each sheet with pages to render, why, and how many.
@@ -185,18 +185,21 @@ impl<'a> Plan<'a> {
     }
 
     /// For a plan that has been carried out. A record comes only where its entry does not hold it.
-    pub(super) fn new_records(&self) -> impl ParallelIterator<Item = (Entry, Option<Record>)> {
-        self.chores.par_iter().map(|Chore { sheet, pages, .. }| {
-            let contents =
-                || pages.iter().map(|page| (page.name, page.content.expect("every page was rendered")));
-            let (shape, record) = (self.book.shape(), Record::new(self.book.shape(), contents()));
-            let only_page =
-                contents().next().filter(|_| pages.len() == 1).map(|(name, content)| (shape, name, content));
-            let (key, fingerprint, pages) = (sheet.key, self.book.fingerprint(sheet), pages.len() as u64);
-            (
-                Entry { key, fingerprint, pages, record: Digest::of(&record), only_page },
-                only_page.is_none().then_some(record),
-            )
+    pub(super) fn new_records(&self) -> impl IndexedParallelIterator<Item = (Entry, Option<Record>)> {
+        let shape = self.book.shape();
+        self.chores.par_iter().map(move |Chore { sheet, pages, .. }| {
+            let content = |page: &Page| page.content.expect("every page was rendered");
+            let (pages, record) = match &pages[..] {
+                [page] => (Kept::Here(shape, page.name, content(page)), None),
+                pages => {
+                    let record = Record::new(shape, pages.iter().map(|page| (page.name, content(page))));
+                    (
+                        Kept::InDatabase { count: pages.len() as u64, record: Digest::of(&record) },
+                        Some(record),
+                    )
+                }
+            };
+            (Entry { key: sheet.key, fingerprint: self.book.fingerprint(sheet), pages }, record)
         })
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Form {
 pub(crate) enum Kind {
     /// Its spelling is the source at the form's span.
     Symbol,
-    Text(String),
+    Text(Box<str>),
     List(Vec<Form>),
 }
 

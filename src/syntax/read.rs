@@ -13,7 +13,7 @@ pub(super) fn read(source: &Source, tokens: &[Token], findings: &mut Findings) -
     let (mut tokens, mut forms) = (tokens.iter(), Vec::new());
     loop {
         match parser.next_value() {
-            Ok(Some(value)) => _ = convert(&value, &mut tokens, &mut forms),
+            Ok(Some(value)) => _ = convert(source, &value, &mut tokens, &mut forms),
             Ok(None) => return forms,
             Err(error) => {
                 let message = format!("cannot read this file: {error}");
@@ -24,15 +24,19 @@ pub(super) fn read(source: &Source, tokens: &[Token], findings: &mut Findings) -
     }
 }
 
+fn is_symbol(kind: tokens::Kind) -> bool {
+    matches!(kind, tokens::Kind::Symbol | tokens::Kind::Numbers)
+}
+
 /// Blanks all but the tokens, and turns each symbol into zeros: unlike a Scheme symbol, a number
-/// ends at a quotation mark. One stands for a whole row of symbols, of which a block map has many.
+/// ends at a quotation mark. One stands for a whole row of symbols.
 fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
     let mut masked: Vec<u8> = text.iter().map(|&byte| if byte == b'\n' { byte } else { b' ' }).collect();
     let mut previous = None;
     for token in tokens {
-        let follows_symbol = previous.replace(token.kind) == Some(tokens::Kind::Symbol);
+        let follows_symbol = previous.replace(token.kind).is_some_and(is_symbol);
         match (token.kind, &mut masked[token.span.range()]) {
-            (tokens::Kind::Symbol, _) if follows_symbol => {}
+            (kind, _) if is_symbol(kind) && follows_symbol => {}
             (tokens::Kind::Symbol, place) => place.fill(b'0'),
             // The slip is reported; an empty string in its place lets the rest be checked.
             (tokens::Kind::BadText, [first, second, ..]) => (*first, *second) = (b'"', b'"'),
@@ -44,19 +48,30 @@ fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
 
 /// Spans come from the tokens. lexpr's own take quadratic time from a slice, and from a reader
 /// they are a byte late wherever it has looked ahead.
-fn convert(value: &Value, tokens: &mut std::slice::Iter<'_, Token>, forms: &mut Vec<Form>) -> Option<()> {
+fn convert(
+    source: &Source,
+    value: &Value,
+    tokens: &mut std::slice::Iter<'_, Token>,
+    forms: &mut Vec<Form>,
+) -> Option<()> {
     match (value.list_iter(), value.as_str()) {
         (Some(mut values), _) => {
             let (start, mut items) = (tokens.next()?.span.start(), Vec::new());
-            values.try_for_each(|item| convert(item, tokens, &mut items))?;
+            values.try_for_each(|item| convert(source, item, tokens, &mut items))?;
             forms.push(Form { span: (start..tokens.next()?.span.end()).into(), kind: Kind::List(items) });
         }
-        (None, Some(text)) => {
-            forms.push(Form { span: tokens.next()?.span, kind: Kind::Text(text.to_owned()) })
-        }
+        (None, Some(text)) => forms.push(Form { span: tokens.next()?.span, kind: Kind::Text(text.into()) }),
         (None, None) => {
-            let count = tokens.clone().take_while(|token| token.kind == tokens::Kind::Symbol).count();
-            forms.extend(tokens.take(count).map(|token| Form { span: token.span, kind: Kind::Symbol }));
+            let count = tokens.clone().take_while(|token| is_symbol(token.kind)).count();
+            for Token { span, .. } in tokens.take(count) {
+                let mut at = span.start();
+                for word in source.text().as_bytes()[span.range()].split(u8::is_ascii_whitespace) {
+                    if !word.is_empty() {
+                        forms.push(Form { span: (at..at + word.len()).into(), kind: Kind::Symbol });
+                    }
+                    at += word.len() + 1;
+                }
+            }
         }
     }
     Some(())

@@ -9,6 +9,8 @@ pub(super) enum Kind {
     Open,
     Close,
     Symbol,
+    /// Whole numbers after a symbol, with only blanks between them. A block map has very many.
+    Numbers,
     Text,
     /// A string with a reported slip in it.
     BadText,
@@ -93,12 +95,24 @@ fn split(text: &str) -> (Vec<Token>, Option<Unclosed>) {
             },
             _ if is_blank(first) => (None, first.len_utf8()),
             _ if CURLY_QUOTES.contains(&first) => (Some(Kind::BadText), curly_length(rest)),
+            '0'..='9'
+                if tokens.last().is_some_and(|last: &Token| last.kind == Kind::Symbol)
+                    && let Some(length) = numbers_length(rest) =>
+            {
+                (Some(Kind::Numbers), length)
+            }
             _ => (Some(Kind::Symbol), rest.find(ends_symbol).unwrap_or(rest.len())),
         };
         tokens.extend(kind.map(|kind| Token { kind, span: (at..at + length).into() }));
         at += length;
     }
     (tokens, None)
+}
+
+/// Up to the last blank among them, since what follows that may be the start of a word.
+fn numbers_length(rest: &str) -> Option<usize> {
+    let row = rest.bytes().take_while(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace()).count();
+    rest.as_bytes()[..row].iter().rposition(u8::is_ascii_whitespace)
 }
 
 fn string_length(rest: &str) -> Option<usize> {
