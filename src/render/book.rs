@@ -117,13 +117,15 @@ impl<'a> Book<'a> {
 }
 
 fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<Sheet<'a>> {
+    let told = scenes.par_iter().enumerate().flat_map_iter(|(at, scene)| {
+        let links = scene.play.links().iter().enumerate();
+        links.filter_map(move |(position, link)| {
+            Some((scene.message(link)?, (at, position), scene.target(link)))
+        })
+    });
     let mut targets: BTreeMap<&VertexName, Vec<(&'a Message, LinkAt)>> = BTreeMap::new();
-    for (at, scene) in scenes.iter().enumerate() {
-        for (position, link) in scene.play.links().iter().enumerate() {
-            if let Some(message) = scene.message(link) {
-                targets.entry(scene.target(link)).or_default().push((message, (at, position)));
-            }
-        }
+    for (message, link, target) in told.collect::<Vec<_>>() {
+        targets.entry(target).or_default().push((message, link));
     }
     let mut sheets = Vec::new();
     for (target, mut messages) in targets {

@@ -153,9 +153,11 @@ impl<'a> Frame<'a> {
 
     /// The text of a page's `<title>`, escaped.
     pub(super) fn title(&self, heading: &str) -> String {
-        let parts = [heading, self.look.title.as_deref().unwrap_or_default()];
-        let parts: Vec<&str> = parts.into_iter().filter(|part| !part.trim().is_empty()).collect();
-        if parts.is_empty() { "…".to_owned() } else { encode_text(&parts.join(" · ")).into_owned() }
+        let is_given = |part: &&str| !part.trim().is_empty();
+        match (Some(heading).filter(is_given), self.look.title.as_deref().filter(is_given)) {
+            (Some(heading), Some(game)) => [&encode_text(heading), " · ", &encode_text(game)].concat(),
+            (heading, game) => encode_text(heading.or(game).unwrap_or("…")).into_owned(),
+        }
     }
 
     pub(super) fn rebase<'h>(&self, html: &'h str) -> Cow<'h, str> {

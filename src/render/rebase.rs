@@ -20,10 +20,14 @@ pub(super) fn rebase_url<'a>(url: &'a str, way_up: &str) -> Cow<'a, str> {
     format!("{way_up}{trimmed}").into()
 }
 
+/// Most prose has no tag, and is passed without a call.
+#[inline]
 pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    if way_up.is_empty() || !html.as_bytes().contains(&b'<') || !html.contains(['=', '{', '@']) {
-        return html.into();
-    }
+    let may_have_url = html.as_bytes().contains(&b'<') && html.contains(['=', '{', '@']);
+    if may_have_url && !way_up.is_empty() { rebase_markup(html, way_up) } else { html.into() }
+}
+
+fn rebase_markup<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
     let Some((whole, tag, url)) = open_address(html) else { return rebase_tags(html, way_up) };
     let way_to_root = if url.is_empty() || rebase_url(url, way_up) != url { way_up } else { "" };
     format!("{}{tag}{way_to_root}{url}", rebase_tags(whole, way_up)).into()

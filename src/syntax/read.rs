@@ -63,8 +63,11 @@ fn convert(
         (None, Some(text)) => forms.push(Form { span: tokens.next()?.span, kind: Kind::Text(text.into()) }),
         (None, None) => {
             let count = tokens.clone().take_while(|token| is_symbol(token.kind)).count();
-            for Token { span, .. } in tokens.take(count) {
+            for Token { kind, span } in tokens.take(count) {
                 let mut at = span.start();
+                if *kind == tokens::Kind::Numbers {
+                    forms.reserve(span.range().len() / 2 + 2);
+                }
                 for word in source.text().as_bytes()[span.range()].split(u8::is_ascii_whitespace) {
                     if !word.is_empty() {
                         forms.push(Form { span: (at..at + word.len()).into(), kind: Kind::Symbol });

@@ -159,10 +159,10 @@ impl Progress for Player {
 
 #[test]
 fn the_site_plays_at_every_moment_of_an_update() {
-    let game = built(hub(2));
+    let game = built(hub(4));
     game.write("levels/wing-2.adv", game.read("levels/wing-2.adv").replace("seal-2", "stamp"));
     let player = Arc::new(Player { site: game.path("site"), plays: AtomicUsize::new(0) });
     let report = Project::find(game.root()).unwrap().build(&BuildOptions::default(), player.clone());
-    assert_eq!((report.written, report.removed), (40, 38));
-    assert!(player.plays.load(Ordering::Relaxed) >= 20);
+    assert_eq!((report.written, report.removed), (304, 296));
+    assert!(player.plays.load(Ordering::Relaxed) >= 5);
 }

@@ -1,7 +1,6 @@
 //! What a square's page shows of its map.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use html_escape::encode_text;
 use serde::Serialize;
@@ -71,8 +70,9 @@ impl Figure {
 
     /// As HTML: in words, what the picture shows of the square and its neighbours.
     pub(crate) fn push_caption(&self, html: &mut String) {
-        let Square { row, column } = self.square;
-        write!(html, "Column {}, row {}: {}.", column + 1, row + 1, self.legend.names[&self.top.block]).ok();
+        let (Square { row, column }, mut digits) = (self.square, itoa::Buffer::new());
+        html.extend(["Column ", digits.format(column + 1)]);
+        html.extend([", row ", digits.format(row + 1), ": ", &self.legend.names[&self.top.block], "."]);
         for (way, next) in [" North: ", " East: ", " South: ", " West: "].into_iter().zip(self.around) {
             let (name, layer) = match next {
                 Beside::Nothing => ("nothing", self.top.layer),

@@ -1,14 +1,14 @@
 //! The part of a map's picture round the player, with a pin, an arrow to the north and a caption.
 
-use std::fmt::Write;
-
-use super::{HALF, bounds, corner};
+use super::{HALF, bounds, corner, push_numbers};
 use crate::language::blocks::Figure;
 
 /// The most of a picture that one page shows.
 const WINDOW: [i32; 2] = [448, 320];
+/// This and the next end a path that has been given its start.
+const PIN: &str = r##"l-6-14a7 7 0 1 1 12 0z" fill="#d22" stroke="#fff" stroke-width="1.5"/>"##;
 /// An N and an arrow. It is on the page, since a large map's own corner is seldom in view.
-const NORTH_ARROW: &str = "v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6";
+const NORTH_ARROW: &str = r##"v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6" fill="none" stroke="#333" stroke-width="2" stroke-linejoin="round"/>"##;
 
 /// `way_up` leads from the page to the site's root.
 pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut String) {
@@ -19,18 +19,24 @@ pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut S
     let [shown_width, shown_height] = [width.min(WINDOW[0]), height.min(WINDOW[1])];
     let shown_left = (x - shown_width / 2).clamp(left, left + width - shown_width);
     let shown_top = (y - shown_height / 2).clamp(top, top + height - shown_height);
-    write!(
+    push_numbers(
         page,
-        "<figure class=\"map\"><svg viewBox=\"{shown_left} {shown_top} {shown_width} {shown_height}\" role=\"img\" \
-         aria-label=\"The map, with a pin on this square. North is to the upper right.\">\
-         <image href=\"{way_up}{}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/>\
-         <path d=\"M{x} {y}l-6-14a7 7 0 1 1 12 0z\" fill=\"#d22\" stroke=\"#fff\" stroke-width=\"1.5\"/>\
-         <path d=\"M{} {}{NORTH_ARROW}\" fill=\"none\" stroke=\"#333\" stroke-width=\"2\" stroke-linejoin=\"round\"/></svg>\n<figcaption>",
-        figure.legend.picture_path,
-        shown_left + shown_width - 58,
-        shown_top + 42
-    )
-    .ok();
+        "<figure class=\"map\"><svg viewBox=\"",
+        [shown_left, shown_top, shown_width, shown_height],
+    );
+    page.push_str(
+        "\" role=\"img\" aria-label=\"The map, with a pin on this square. North is to the upper right.\">",
+    );
+    page.extend(["<image href=\"", way_up, &figure.legend.picture_path]);
+    push_numbers(page, "\" x=\"", [left]);
+    push_numbers(page, "\" y=\"", [top]);
+    push_numbers(page, "\" width=\"", [width]);
+    push_numbers(page, "\" height=\"", [height]);
+    push_numbers(page, "\"/><path d=\"M", [x, y]);
+    page.push_str(PIN);
+    push_numbers(page, "<path d=\"M", [shown_left + shown_width - 58, shown_top + 42]);
+    page.push_str(NORTH_ARROW);
+    page.push_str("</svg>\n<figcaption>");
     figure.push_caption(page);
     page.push_str("</figcaption></figure>\n");
 }

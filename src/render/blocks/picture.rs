@@ -9,7 +9,7 @@ use std::fmt::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_text;
 
-use super::{HALF, bounds, corner};
+use super::{HALF, bounds, corner, push_numbers};
 use crate::language::blocks::{BlockId, BlockMap, Colour};
 
 /// Squares along each side of the patch that one path draws. A browser skips the paths out of view.
@@ -121,7 +121,8 @@ fn visible_faces(map: &BlockMap) -> BTreeMap<([i32; 2], BlockId, usize), String>
                 [false, false] => continue,
             };
             let path = paths.entry(([row / PATCH, column / PATCH], block, at)).or_default();
-            write!(path, "M{} {}{outline}", across * HALF[0], down * HALF[1]).ok();
+            push_numbers(path, "M", [across * HALF[0], down * HALF[1]]);
+            path.push_str(outline);
         }
     }
     paths

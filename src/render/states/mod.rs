@@ -5,6 +5,7 @@ mod controls;
 use std::borrow::Cow;
 
 use html_escape::encode_text;
+use smallvec::SmallVec;
 
 use super::blocks::push_figure;
 use super::frame::Frame;
@@ -35,7 +36,7 @@ pub(crate) struct StatePages<'a> {
     naming: &'a Naming,
     states: Unpacked<'a>,
     /// The scenes of [`Scene::twins`].
-    twins: Vec<Option<&'a Scene<'a>>>,
+    twins: SmallVec<[Option<&'a Scene<'a>>; 8]>,
     title: String,
     heading: String,
     description: Cow<'a, str>,
@@ -48,18 +49,20 @@ impl<'a> StatePages<'a> {
         let (frame, naming) = (&book.frame, &book.naming);
         let heading = scene.prose.heading(&scene.logic.name);
         let passages = scene.prose.modifiers.iter().map(|modifier| {
-            let mut passage = Passage {
-                description: frame.rebase(modifier.description.fixed().unwrap_or_default()),
-                ..Passage::default()
-            };
-            if let Some(link) = &modifier.link {
-                [passage.prefix, passage.label, passage.suffix] =
-                    [&link.prefix, &link.label, &link.suffix].map(|html| frame.rebase(html));
-                passage.message =
-                    link.message.as_ref().and_then(Message::fixed).map(|text| blake3::hash(text.as_bytes()));
-                passage.is_choice = link.placement == Placement::Apart;
+            let description = frame.rebase(modifier.description.fixed().unwrap_or_default());
+            let Some(link) = &modifier.link else { return Passage { description, ..Passage::default() } };
+            Passage {
+                description,
+                prefix: frame.rebase(&link.prefix),
+                label: frame.rebase(&link.label),
+                suffix: frame.rebase(&link.suffix),
+                is_choice: link.placement == Placement::Apart,
+                message: link
+                    .message
+                    .as_ref()
+                    .and_then(Message::fixed)
+                    .map(|text| blake3::hash(text.as_bytes())),
             }
-            passage
         });
         Self {
             scene,
@@ -71,7 +74,7 @@ impl<'a> StatePages<'a> {
             heading: if heading.trim().is_empty() {
                 String::new()
             } else {
-                format!("<h1>{}</h1>\n", encode_text(&heading))
+                ["<h1>", &encode_text(&heading), "</h1>\n"].concat()
             },
             description: frame.rebase(scene.prose.description.fixed().unwrap_or_default()),
             passages: passages.collect(),
@@ -81,7 +84,7 @@ impl<'a> StatePages<'a> {
 
     pub(super) fn write(&self, index: usize, page: &mut String) {
         let row = self.states.row(index);
-        let mut shown: smallvec::SmallVec<[&Link; 16]> = self.scene.play.shown(&row).collect();
+        let mut shown: SmallVec<[&Link; 16]> = self.scene.play.shown(&row).collect();
         shown.reverse();
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
@@ -111,7 +114,7 @@ impl<'a> StatePages<'a> {
         }
         for (at, (modifier, passage)) in prose.modifiers.iter().zip(&self.passages).enumerate() {
             let piece = &modifier.description;
-            if piece.fixed() == Some("")
+            if piece.fixed().is_some_and(str::is_empty)
                 || piece.entry().is_some()
                 || !self.scene.play.applies(ModifierId(at), state.1)
             {
@@ -149,7 +152,7 @@ impl<'a> StatePages<'a> {
         let next = self.scene.follow(link, row);
         // Most links only walk from room to room, and looking a name up is cheaper than hashing.
         let state = match self.twins[link.target.0] {
-            Some(twin) if *next == *row => twin.ids(self.naming)[index],
+            Some(twin) if next.iter().eq(row) => twin.ids(self.naming)[index],
             _ => self.scene.arrival(self.naming, link, &next),
         };
         let varying =
