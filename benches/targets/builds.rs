@@ -141,6 +141,17 @@ pub(crate) fn limits() {
         AtMost(2881.0),
         &duration(pruned.seconds),
     );
+    let [few, many] = [250_000, 4_000_000].map(|states| {
+        let workload = Workload::new(workloads::tally(states));
+        Cold::of(&[(); RUNS].map(|()| workload.advgen(&["build", "--dry-run"])))
+    });
+    row(
+        "tally 250,000 to 4,000,000, dry run",
+        "growth of time per page",
+        (many.seconds / many.pages / (few.seconds / few.pages), "×"),
+        AtMost(1.3),
+        &format!("{} to {}", duration(few.seconds), duration(many.seconds)),
+    );
     let refusal = Workload::new(workloads::explosion(40)).advgen(&["build"]);
     assert!(refusal.stdout.contains("too-many-pages"), "{}", refusal.stdout);
     row(

@@ -106,6 +106,12 @@ pub(crate) fn explosion(switches: usize) -> Levels {
     vec![("panel.adv".to_owned(), vertex("panel", &switches))]
 }
 
+/// One room with a number that counts up.
+pub(crate) fn tally(states: usize) -> Levels {
+    let count = format!("(when (< tally {states}) (\"Count\" (inc tally)))");
+    vec![("cell.adv".to_owned(), format!("(number tally 1 {states})\n{}", vertex("cell", &count)))]
+}
+
 /// A square map of rolling hills, all of which can be walked.
 pub(crate) fn hills(size: usize, layers: usize) -> Levels {
     let wave = |at: usize, period: usize| (at % period).min(period - at % period);

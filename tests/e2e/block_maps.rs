@@ -107,9 +107,45 @@ fn changing_one_block_renders_only_the_pages_beside_it() {
     let level = game.read("levels/hills.adv");
     let last = level.rfind("5 5 5").unwrap();
     game.write("levels/hills.adv", format!("{}3{}", &level[..last], &level[last + 1..]));
-    let [explored, written] = counts(&game.build(), ["levels_explored", "written"]);
-    assert!(explored == 0 && (3..=5).contains(&written), "{explored} {written}");
+    let [explored, rendered] = counts(&game.build(), ["levels_explored", "rendered"]);
+    assert!(explored == 0 && (3..=5).contains(&rendered), "{explored} {rendered}");
     game.assert_equals_clean_build("one block");
+}
+
+/// Plain squares share their links, while each that has a `square` form is lowered by itself.
+#[test]
+fn a_square_form_with_nothing_in_it_changes_no_page_and_no_finding() {
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let ground: Vec<u8> = (0..49).map(|at| if at > 0 && rng.u8(..6) == 0 { 6 } else { 2 }).collect();
+        let heights: Vec<u8> =
+            ground.iter().map(|&block| if block == 6 { 0 } else { rng.u8(..5) / 2 }).collect();
+        let layer = |level| {
+            let blocks =
+                ground.iter().zip(&heights).map(|(block, &top)| if top >= level { *block } else { 0 });
+            format!("(layer {})", blocks.map(|block| block.to_string()).collect::<Vec<_>>().join(" "))
+        };
+        let dry: Vec<_> = (1..49).filter(|&at| ground[at] == 2).map(|at| (at % 7 + 1, at / 7 + 1)).collect();
+        let (column, row) = dry[rng.usize(..dry.len())];
+        let results = [&[][..], &dry].map(|listed| {
+            let squares: String =
+                listed.iter().map(|(column, row)| format!("(square {column} {row})")).collect();
+            let game = Game::new(format!(
+                r#"(hut () (() () "Take" (add lamp)) ((lamp) ("Lit.") "" (nop)) (() () "Out" (go moor)))
+                (passage moor:{column},{row} D hut)
+                (define-map (name "Moor") (dimensions 7 7) {}{}{} {squares})"#,
+                layer(0),
+                layer(1),
+                layer(2)
+            ));
+            game.build();
+            let report = game.json(&["check"]);
+            let findings = report["diagnostics"].as_array().unwrap().iter();
+            (game.site(), findings.map(|finding| finding["message"].to_string()).collect::<BTreeSet<_>>())
+        });
+        assert_same(&results[0].0, &results[1].0, &format!("seed {seed}"));
+        assert_eq!(results[0].1, results[1].1, "seed {seed}");
+    }
 }
 
 /// Each path's colour, and the number of faces in it.
