@@ -81,6 +81,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
         |file: &Option<PathBuf>| file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file));
     Ok(Inputs {
         levels: vec![LevelText { name, bytes: bytes.into() }],
+        warnings: Vec::new(),
         setup: Setup {
             start: None,
             pruning: Pruning::Off,

@@ -49,6 +49,7 @@ pub(crate) enum Code {
     MissingVertex,
     CopyCycle,
     NoVertex,
+    SkippedFile,
     TooManyPages,
     TooFewNames,
     Config,

@@ -62,7 +62,9 @@ pub(crate) fn compile(
 pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report) -> Arc<Game> {
     let game = compiler.read(&inputs.levels, &inputs.setup);
     report.levels = inputs.levels.len() as u64;
-    report.diagnostics.extend(game.diagnostics.iter().cloned().chain(unknown_mentions(&game, inputs)));
+    report.diagnostics.extend(
+        inputs.warnings.iter().chain(&game.diagnostics).cloned().chain(unknown_mentions(&game, inputs)),
+    );
     game
 }
 

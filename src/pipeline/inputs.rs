@@ -28,6 +28,8 @@ pub struct BuildOptions {
 /// All that decides a site's pages.
 pub(crate) struct Inputs {
     pub(crate) levels: Vec<LevelText>,
+    /// From looking for the levels.
+    pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) setup: Setup,
     pub(crate) criteria: Criteria,
     pub(crate) look: Look,
@@ -44,10 +46,10 @@ impl Inputs {
     }
 
     pub(super) fn digest(&self) -> Digest {
-        let Self { levels, setup, criteria, look, naming } = self;
+        let Self { levels, warnings, setup, criteria, look, naming } = self;
         let levels: Vec<_> =
             levels.iter().map(|level| (&level.name, Digest::of_bytes(&level.bytes))).collect();
-        Digest::of(&(levels, setup, criteria.digest(), look, &look.intro, &look.begin_text, naming))
+        Digest::of(&(levels, warnings, setup, criteria.digest(), look, &look.intro, &look.begin_text, naming))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
@@ -50,7 +50,7 @@ pub(super) fn gather(
 ) -> std::result::Result<(Inputs, Output), Vec<Diagnostic>> {
     let out = guard::safe_output(root, &config, options.out.as_deref()).map_err(|error| vec![error])?;
     let mut errors: Vec<Diagnostic> = Vec::new();
-    let levels = read_levels(root, &config, &out, &mut errors);
+    let (levels, warnings) = read_levels(root, &config, &out, &mut errors);
     let assets = find_assets(root, &config, &out, &mut errors);
     let mut include = |setting: &Option<ConfigPath>| {
         let setting = setting.as_ref()?;
@@ -75,14 +75,14 @@ pub(super) fn gather(
         );
     }
     if !errors.is_empty() {
-        return Err(errors);
+        return Err([warnings, errors].concat());
     }
     if options.no_prune {
         config.setup.pruning = Pruning::Off;
     }
     let Config { setup, criteria, look, shape, salt, .. } = config;
     Ok((
-        Inputs { levels, setup, criteria, look, naming: Naming::new(shape, &salt) },
+        Inputs { levels, warnings, setup, criteria, look, naming: Naming::new(shape, &salt) },
         Output { root: out, assets, leftovers: Leftovers::Remove, cache: Some(root.join(CACHE_FOLDER)) },
     ))
 }
@@ -91,10 +91,29 @@ fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn read_levels(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<LevelText> {
+fn skipped(file: &Path) -> Diagnostic {
+    let name = file.file_stem().unwrap_or_default().display();
+    Diagnostic::error(Code::SkippedFile, "this file is not read, because its name does not end in .adv")
+        .into_warning()
+        .in_file(&with_slashes(file))
+        .hint(format!(
+            "if it is a level, save it as plain text named `{name}`; your computer may be hiding the ending"
+        ))
+        .hint("if it is not, move it out of this folder")
+}
+
+/// Also gives a warning for each file that looks meant as a level.
+fn read_levels(
+    root: &Path,
+    config: &Config,
+    out: &Path,
+    errors: &mut Vec<Diagnostic>,
+) -> (Vec<LevelText>, Vec<Diagnostic>) {
     let folder = root.join(&config.levels.path);
     let errors_before = errors.len();
     let files = if folder.is_dir() { walk::find(&folder, Wanted::Levels, out, errors) } else { Vec::new() };
+    let (misnamed, files): (Vec<PathBuf>, Vec<PathBuf>) =
+        files.into_iter().partition(|file| walk::is_misnamed_level(file));
     if files.is_empty() && errors.len() == errors_before {
         let shown = config.levels.path.display();
         let message = match folder.is_dir() {
@@ -105,14 +124,15 @@ fn read_levels(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
             Diagnostic::error(Code::NoVertex, message).hint("levels are files whose names end in .adv");
         errors.push(config.blame(&config.levels, error));
     }
-    let read = |file: &std::path::PathBuf| {
+    let read = |file: &PathBuf| {
         Ok(LevelText {
             name: with_slashes(&config.levels.path.join(file)),
             bytes: read_file(&folder.join(file))?.into(),
         })
     };
     let levels: Vec<Result<LevelText>> = files.par_iter().map(read).collect();
-    levels.into_iter().filter_map(|level| level.map_err(|error| errors.push(error)).ok()).collect()
+    let levels = levels.into_iter().filter_map(|level| level.map_err(|error| errors.push(error)).ok());
+    (levels.collect(), misnamed.iter().map(|file| skipped(&config.levels.path.join(file))).collect())
 }
 
 fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<SiteFile> {

@@ -50,9 +50,18 @@ impl Wanted {
     }
 
     pub(super) fn takes(self, file: &Path) -> bool {
-        self == Self::Assets
-            || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("adv"))
+        self == Self::Assets || has_extension(file, "adv") || is_misnamed_level(file)
     }
+}
+
+fn has_extension(file: &Path, wanted: &str) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Notepad, TextEdit and word processors add an ending of their own, which the system then hides.
+pub(super) fn is_misnamed_level(file: &Path) -> bool {
+    ["txt", "rtf", "doc", "docx", "odt"].into_iter().any(|added| has_extension(file, added))
+        && has_extension(&file.with_extension(""), "adv")
 }
 
 /// The wanted files below `folder`, from there, in natural order. Links are followed.

@@ -210,6 +210,25 @@ fn a_game_without_a_vertex_is_an_error() {
 }
 
 #[test]
+fn a_level_with_an_ending_that_an_editor_added_is_pointed_out() {
+    let game = Game::new(TWO_ROOMS);
+    let found = |report: serde_json::Value| -> Vec<serde_json::Value> {
+        let all = report["diagnostics"].as_array().unwrap().iter();
+        all.map(|each| json!([each["code"], each["severity"], each["file"]])).collect()
+    };
+    game.write("levels/notes.txt", "Ideas.");
+    assert!(found(game.build()).is_empty());
+    game.write("levels/deep/Cave.ADV.TXT", "(cave ())");
+    let warning = json!(["skipped-file", "warning", "levels/deep/Cave.ADV.TXT"]);
+    for report in [game.build(), game.build()] {
+        assert_mentions(&report, "named `Cave.ADV`");
+        assert_eq!(found(report), std::slice::from_ref(&warning));
+    }
+    std::fs::remove_file(game.path("levels/game.adv")).unwrap();
+    assert_eq!(found(game.json(&["build"]))[0], warning);
+}
+
+#[test]
 fn an_error_shows_its_line_and_changes_nothing_on_disk() {
     let game = Game::new(TWO_ROOMS);
     game.build();

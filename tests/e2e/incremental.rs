@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use advgen::{BuildOptions, Progress, Project, Stage};
 
 use crate::support::{Game, age, assert_mentions, assert_same, counts, crawl, touched, tree};
-use crate::workloads::{hub, shuttle, souvenirs};
+use crate::workloads::{hub, shuttle, souvenirs, tally};
 
 const WORK: [&str; 4] = ["levels_explored", "rendered", "written", "removed"];
 
@@ -136,6 +136,21 @@ fn explain_gives_each_level_its_reason() {
     assert_eq!(lines[3..], ["levels/isle-4.adv: up to date", "levels/notes.adv: no play enters it"]);
     game.write("advgen.toml", "[game]\ntitle = \"Isles\"");
     assert_mentions(&explain()[3], "because the settings");
+}
+
+#[test]
+fn pages_that_are_missing_here_and_there_in_a_long_sheet_are_put_back() {
+    let game = built(tally(300));
+    let mut page = game.play();
+    for count in 1..300 {
+        let next = page.click("Count");
+        if count % 7 == 0 {
+            std::fs::remove_file(&page.path).unwrap();
+        }
+        page = next;
+    }
+    assert_eq!(counts(&game.build(), ["pages", "rendered", "written"]), [300, 42, 42]);
+    game.assert_equals_clean_build("put back");
 }
 
 /// Plays the whole site each time that the build reports progress.
