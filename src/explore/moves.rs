@@ -13,10 +13,14 @@ use crate::language::{Direction, Effect, Fault, Formula, ModifierId, Number, Out
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Link {
-    /// Left out of digests: a new description above a link does not change where it leads.
+    /// These two are left out of digests. A description above a link shifts the first, and a link that
+    /// never shows the second, and neither changes where it leads.
     #[serde(skip)]
     pub(crate) modifier: ModifierId,
+    #[serde(skip)]
     pub(crate) target: Target,
+    /// Among the compiled links.
+    pub(super) position: usize,
     pub(crate) direction: Option<Direction>,
     guard: Guard,
     writes: SmallVec<[Field; 1]>,
@@ -113,12 +117,15 @@ pub(super) struct Moves {
 impl Moves {
     /// `alphabet` has all that the vertex adds or sets, and all that a state arriving there may hold.
     pub(super) fn compile(vertex: &VertexLogic, alphabet: &Alphabet) -> Self {
-        let links = vertex.links().filter_map(|(modifier, logic)| {
-            let guard = Guard::compile(&vertex.modifiers[modifier.0].guard, alphabet)?;
+        let possible = vertex.links().filter_map(|(modifier, logic)| {
+            Some((modifier, logic, Guard::compile(&vertex.modifiers[modifier.0].guard, alphabet)?))
+        });
+        let links = possible.enumerate().map(|(position, (modifier, logic, guard))| {
             let (target, direction) = (logic.target, logic.direction);
-            let mut link = Link { modifier, target, direction, guard, writes: SmallVec::new(), extras: None };
+            let mut link =
+                Link { modifier, target, position, direction, guard, writes: SmallVec::new(), extras: None };
             logic.effects.iter().for_each(|effect| link.take_on(effect, alphabet));
-            Some(link)
+            link
         });
         Self { links: links.collect(), risks: Risk::all_in(vertex, alphabet) }
     }

@@ -41,8 +41,12 @@ pub(crate) struct VertexPlay {
     script: Digested<Script>,
     /// For each of the vertex's targets, end to end: what a state keeps on arriving.
     kept: SmallVec<[u64; 5]>,
-    /// Of the states, the script and the targets.
+    /// Of the states, the script, and where its links lead.
     pub(crate) digest: Digest,
+}
+
+fn kept_at<'a>(kept: &'a [u64], link: &Link, width: usize) -> &'a [u64] {
+    &kept[link.target.0 * width..][..width]
 }
 
 impl VertexPlay {
@@ -72,7 +76,10 @@ impl VertexPlay {
             let mut kept = SmallVec::new();
             let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
             rows.for_each(|row| kept.extend_from_slice(&row));
-            let digest = Digest::of(&(states, &script, name, &logic.neighbours, &kept));
+            let arrival =
+                |link: &Link| (logic.name_of(link.target), kept_at(&kept, link, script.alphabet.width()));
+            let arrivals: SmallVec<[_; 8]> = script.moves.links.iter().map(arrival).collect();
+            let digest = Digest::of(&(states, &script, name, arrivals));
             Self { vertex, level, exploration: exploration.clone(), position, script, kept, digest }
         };
         reached.into_par_iter().map_init(Scripts::default, compile).collect()
@@ -115,7 +122,7 @@ impl VertexPlay {
 
     #[inline]
     pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) -> Outcome<()> {
-        link.follow(self.alphabet(), &self.kept[link.target.0 * row.len()..], row, next)
+        link.follow(self.alphabet(), kept_at(&self.kept, link, row.len()), row, next)
     }
 
     /// All that goes wrong in a state.

@@ -17,8 +17,8 @@ pub(super) struct PlaceId(pub(super) usize);
 #[derive(Debug, Serialize)]
 pub(super) struct Place {
     pub(super) moves: Digested<Moves>,
-    /// For each of the vertex's targets.
-    pub(super) targets: SmallVec<[PlaceId; 5]>,
+    /// Where each of its links leads.
+    pub(super) targets: SmallVec<[PlaceId; 4]>,
 }
 
 #[derive(Debug, Serialize)]
@@ -44,13 +44,16 @@ impl Rules {
         let mut compiled: FxHashMap<Digest, Digested<Moves>> = FxHashMap::default();
         let place = |&id: &VertexId| {
             let vertex = directory.logic(id);
-            let targets = vertex.targets().zip(directory.targets(id)).map(|(name, &target)| {
-                let inside = target.and_then(|target| own.get(target.0.checked_sub(first)?).copied());
-                inside.unwrap_or_else(|| PlaceId(own.len() + outside.insert_full((name, target)).0))
-            });
             let compile = || Digested::new(Moves::compile(vertex, &alphabet));
             let moves = compiled.entry(vertex.modifiers.digest()).or_insert_with(compile).clone();
-            Place { moves, targets: targets.collect() }
+            let targets = moves.links.iter().map(|link| {
+                let target = directory.targets(id)[link.target.0];
+                let inside = target.and_then(|target| own.get(target.0.checked_sub(first)?).copied());
+                inside.unwrap_or_else(|| {
+                    PlaceId(own.len() + outside.insert_full((vertex.name_of(link.target), target)).0)
+                })
+            });
+            Place { targets: targets.collect(), moves }
         };
         let places = vertexes.iter().map(place).collect();
         let all = vertexes.iter().map(|&id| (directory.name(id), Some(id))).chain(outside);

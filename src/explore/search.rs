@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
             let (Place { moves, targets }, place) = (&rules.places[place as usize], place as usize);
             self.is_faulty[place] |= moves.mishap_on_page(&rules.alphabet, row).is_some();
             for link in moves.shown(&rules.alphabet, row) {
-                let target = targets[link.target.0];
+                let target = targets[link.position];
                 if link.follow(&rules.alphabet, &rules.kept[target.0], row, next).is_err() {
                     self.is_faulty[place] = true;
                     continue;

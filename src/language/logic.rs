@@ -220,11 +220,6 @@ impl VertexLogic {
         Self { name, neighbours: neighbours.into_iter().collect(), modifiers }
     }
 
-    /// The name of each [`Target`].
-    pub(crate) fn targets(&self) -> impl Iterator<Item = &VertexName> {
-        std::iter::once(&self.name).chain(&self.neighbours)
-    }
-
     pub(crate) fn name_of(&self, target: Target) -> &VertexName {
         target.0.checked_sub(1).map_or(&self.name, |at| &self.neighbours[at])
     }

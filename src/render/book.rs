@@ -145,7 +145,11 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
                 key: Digest::of(&(target, text(&group[0]))),
                 play: Digest::of(&play),
                 words: Digest::of(&words),
-                origin: state_sheets[links[0].0].origin,
+                origin: links
+                    .iter()
+                    .map(|&(scene, _)| state_sheets[scene].origin)
+                    .min()
+                    .expect("a group has a link"),
                 content: Content::Messages { target: target.clone(), links },
             }
         }));

@@ -163,6 +163,7 @@ impl Worker<'_> {
         };
         let mut runs: Vec<(usize, Run<'a, 'b>)> =
             runs.filter(|run| run.pages.iter().any(is_wanted)).scan(0, number).collect();
+        // The last run of a batch may start at its last page.
         let tools = || (vec![String::new(); 2 * BATCH], OpenFolder::new(&self.site.root));
         let written = runs.par_chunk_by_mut(|a, b| a.0 == b.0).map_init(tools, |(texts, root), batch| {
             let mut due: Vec<&mut Page> = Vec::with_capacity(texts.len());

@@ -148,6 +148,11 @@ fn forms_that_would_grow_past_all_bounds_are_refused() {
         chain(5000, &|at| format!(r#"(text t{at} (aside "a" (generate t{})))"#, at + 1))
             + r#"(text t5000 "ha")"#,
         format!("(b () (cond {clauses}))"),
+        format!(
+            "(b () (when (or {}) {}))",
+            chain(4000, &|at| format!("p{at} ")),
+            r#"("Wait" (nop)) "#.repeat(4000)
+        ),
     ] {
         let errors = Game::new(source + "(a ())").errors();
         assert!(errors.iter().all(|error| error["code"] == "limit"), "{errors:?}");

@@ -153,6 +153,35 @@ fn pages_that_are_missing_here_and_there_in_a_long_sheet_are_put_back() {
     game.assert_equals_clean_build("put back");
 }
 
+#[test]
+fn a_link_that_can_never_show_causes_no_work_wherever_it_leads() {
+    let game = Game::new(
+        r#"(hall () (when never ("Secret" (go attic))) (once "Take" (add lamp)) ("On" (go yard)))"#,
+    );
+    game.write("levels/other.adv", r#"(yard () (when lamp "Lit.")) (attic ("Dust.")) (loft ("Straw."))"#);
+    game.build();
+    game.replace("levels/other.adv", r#"("Dust.")"#, r#"("Dust.") (when lamp "Cobwebs.")"#);
+    let report = game.build_with(&["--explain"]);
+    assert_eq!(
+        (&report["explanation"][0], counts(&report, ["rendered"])),
+        (&"levels/game.adv: up to date".into(), [0])
+    );
+    for (old, new) in [("go attic", "go loft"), ("go loft", "go yard")] {
+        game.replace("levels/game.adv", old, new);
+        assert_eq!(counts(&game.build(), ["levels_explored", "rendered"]), [0, 0], "{new}");
+    }
+    game.assert_equals_clean_build("retargeted");
+}
+
+#[test]
+fn vertexes_that_differ_only_in_their_targets_each_follow_an_edit_of_those() {
+    let game = Game::new(r#"(a ("A.") ("On" (go b))) (b ("B.") ("On" (go c))) (c ("C.") ("On" (go a)))"#);
+    assert_eq!(game.play().after(&["On", "On", "On"]).prose(), "A.");
+    game.replace("levels/game.adv", "(go a)", "(go b)");
+    assert_eq!(counts(&game.build(), ["levels_explored", "rendered"]), [1, 1]);
+    assert_eq!(game.play().after(&["On", "On", "On"]).prose(), "B.");
+}
+
 /// Plays the whole site each time that the build reports progress.
 struct Player {
     site: PathBuf,

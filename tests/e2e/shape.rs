@@ -35,6 +35,18 @@ fn stats_count_each_level_its_words_and_its_properties() {
 }
 
 #[test]
+fn a_message_that_two_vertexes_share_counts_for_the_same_one_in_any_order() {
+    let [zoo, barn] = [r#"(zoo () ("On" (go barn)) "#, "(barn () "]
+        .map(|start| format!(r#"{start}("Out" (go end) (say "Bye.")))"#));
+    for level in [format!("{zoo} {barn} (end ())"), format!("{barn} {zoo} (end ())")] {
+        let game = Game::new(level);
+        game.write("advgen.toml", "game.start = 'zoo'");
+        let dot = text(&game.run(&["map", "-", "--format", "dot"]).stdout);
+        assert_mentions(dot.lines().find(|line| line.contains("2 pages")).unwrap(), "barn");
+    }
+}
+
+#[test]
 fn stats_agree_with_the_site() {
     let game = Game::sample();
     let (stats, built) = (game.json(&["stats"]), game.build());

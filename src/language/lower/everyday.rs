@@ -51,7 +51,7 @@ impl Lowering<'_> {
     }
 
     fn item(&mut self, vertex: &mut Vertex, within: &Within, form: &Form) -> Option<()> {
-        self.spend(form, within.guard.len())?;
+        self.spend(form, within.copies)?;
         let modifier = match (items(form), self.call(form)) {
             (Some([label, actions @ ..]), _) if text(label).is_some() => {
                 Modifier::offering(self.link(form, label, actions)?)
@@ -117,7 +117,7 @@ impl Lowering<'_> {
                 );
             }
             (Item::Exits, [_, ..], None) => {
-                self.spend(form, within.guard.len() * rest.len())?;
+                self.spend(form, within.copies * rest.len())?;
                 let exits = self.each(rest, |this, exit| this.exit(exit, example))?;
                 exits.into_iter().for_each(|exit| vertex.push(within, Modifier::offering(exit)));
             }
@@ -193,10 +193,10 @@ impl Lowering<'_> {
                 true => Some(Vec::new()),
                 false => self.guard(condition),
             };
-            self.spend(clause, within.guard.len())?;
+            self.spend(clause, within.copies)?;
             let passed_over = Condition::against(guard.as_deref().unwrap_or_default());
             self.branch(vertex, &within, (condition, guard), body);
-            within.guard.push(passed_over);
+            within.require(passed_over);
         }
         Some(())
     }
@@ -281,7 +281,7 @@ impl Lowering<'_> {
     /// Each link that generated text can have becomes a modifier, which applies where the seed gives it.
     fn tell(&mut self, vertex: &mut Vertex, within: &Within, form: &Form, told: Told) -> Option<()> {
         let Told { piece, origin, mut links, mentions } = told;
-        self.spend(form, (1 + within.guard.len()) * (1 + links.len()))?;
+        self.spend(form, (1 + within.copies) * (1 + links.len()))?;
         let draw = match &piece.content {
             Content::Generated(generation) if !links.is_empty() => Some(Digested::new(generation.draw())),
             _ => None,

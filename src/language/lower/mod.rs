@@ -34,6 +34,8 @@ pub(super) use world::{declare_world, is_room_form};
 pub(super) const MOST_EFFORT: Effort = Effort { steps: 10_000, depth: 100 };
 /// Conditions and links that short forms may copy, in one file.
 const MOST_COPIES: usize = 2_000_000;
+/// The parts of a formula that count as one of those.
+const PARTS_IN_A_COPY: usize = 4;
 
 /// What holds inside one vertex, function or rule.
 #[derive(Default)]

@@ -53,6 +53,7 @@ impl Board<'_> {
     }
 
     /// A square with nothing but its steps, and the modifiers of another that has the same ways open.
+    /// Those count its neighbours in the order of the steps.
     fn plain(&self, spot: &Spot<'_>, (logic, prose): Modifiers) -> Lowered {
         let mut neighbours = Vec::with_capacity(logic.len());
         neighbours.extend(spot.steps.into_iter().flatten().cloned());
@@ -92,7 +93,7 @@ impl Lowering<'_> {
             let is_plain = board.kind == VertexKind::Square
                 && !map.landmarks.contains_key(&square)
                 && !self.glossary.passages.contains_key(spot.name)
-                // By mistake, a landmark may have the name of another neighbour.
+                // `plain` needs neighbours of different names, and by mistake a landmark may repeat one.
                 && STEPS.into_iter().all(|way| map.beside(square, way).is_none_or(|next| !map.landmarks.contains_key(&next)));
             if !is_plain {
                 return Some(self.square(&board, &spot));

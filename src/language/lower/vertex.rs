@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Lowering, Scope, items};
+use super::{Lowering, PARTS_IN_A_COPY, Scope, items};
 use crate::diagnostic::{Origin, Span};
 use crate::digest::Digested;
 use crate::language::copies::CopyFrom;
@@ -57,6 +57,15 @@ impl Offer {
 pub(super) struct Within {
     pub(super) guard: Vec<Condition>,
     pub(super) parent: Option<ModifierId>,
+    /// What each use of the guard counts toward the file's limit. A long test counts as several.
+    pub(super) copies: usize,
+}
+
+impl Within {
+    pub(super) fn require(&mut self, condition: Condition) {
+        self.copies += 1 + condition.test().map_or(0, |test| test.all().count() / PARTS_IN_A_COPY);
+        self.guard.push(condition);
+    }
 }
 
 /// A modifier that is not yet in a vertex.
@@ -134,7 +143,9 @@ impl Vertex {
     pub(super) fn nest(&mut self, within: &Within, modifier: Modifier) -> Within {
         let parent = ModifierId(self.logic.len());
         self.push(within, modifier);
-        Within { guard: self.logic[parent.0].guard.clone(), parent: Some(parent) }
+        let mut inside = Within { parent: Some(parent), ..Within::default() };
+        self.logic[parent.0].guard.iter().for_each(|condition| inside.require(condition.clone()));
+        inside
     }
 
     pub(super) fn push(&mut self, within: &Within, modifier: Modifier) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::super::vertex::{Modifier, Offer, Vertex, Within};
-use super::super::{Lowering, items, look_up, text};
+use super::super::{Lowering, PARTS_IN_A_COPY, items, look_up, text};
 use super::reaction::MANNERS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::level::{Authorship, Use};
@@ -183,7 +183,10 @@ impl Lowering<'_> {
                 .flat_map(|link| &link.action.effects)
                 .filter_map(|effect| effect.value());
             let tests = modifier.guard.iter().filter_map(Condition::test).map(|test| test.all().count());
-            self.spend(name, 1 + tests.chain(effects.map(|value| value.all().count())).sum::<usize>() / 4)?;
+            self.spend(
+                name,
+                1 + tests.chain(effects.map(|value| value.all().count())).sum::<usize>() / PARTS_IN_A_COPY,
+            )?;
             vertex.push(&Within::default(), modifier);
         }
         Some(())
@@ -271,7 +274,7 @@ fn add_markers(vertex: &mut Vertex, stage: &Stage<'_>) {
     {
         let marker = Modifier::when(Formula::FALSE, origin.clone(), Authorship::Echo);
         vertex.push(
-            &Within { guard: Vec::new(), parent: *parent },
+            &Within { parent: *parent, ..Within::default() },
             Modifier { mentions: action.mentions.clone(), ..marker },
         );
     }
