@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// 128 bits: too many for two values ever to share by chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -21,6 +21,19 @@ impl Digest {
 
     pub(crate) fn as_bytes(&self) -> &[u8; 16] {
         &self.0
+    }
+}
+
+/// Copies a digest at once. The derived form goes byte by byte, and is the one in deploy records.
+impl serde_bytes::Serialize for Digest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> serde_bytes::Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_bytes::deserialize(deserializer).map(Self)
     }
 }
 
@@ -75,6 +88,6 @@ impl<T> Eq for Digested<T> {}
 
 impl<T> Serialize for Digested<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.0.serialize(serializer)
+        serde_bytes::serialize(&self.0.0, serializer)
     }
 }

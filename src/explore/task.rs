@@ -1,6 +1,6 @@
 //! The exploration of one level from a set of entries: the piece of work that is memoized.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::search::Search;
 use super::{Alphabet, Atlas, Crossings, Explosion, Meter, Rules, StateSet};
 use crate::digest::Digest;
-use crate::language::{LevelId, VertexLogic, VertexName};
+use crate::language::{LevelId, VertexId, VertexLogic, VertexName};
 
 /// Digests of all that an exploration depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -18,10 +18,33 @@ pub(crate) struct TaskKey {
     rules: Digest,
 }
 
+/// A checksum of a level's links as written, in whatever order its vertexes come. It only explains a build,
+/// by telling the author's edit of this level from one that reached it, so it need not be a digest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Wiring(u64);
+
+impl Wiring {
+    fn of<'a>(vertexes: impl Iterator<Item = &'a VertexLogic>) -> Self {
+        let mut known: FxHashMap<Digest, Option<Digest>> = FxHashMap::default();
+        let checksum = |vertex: &VertexLogic| {
+            let links = known.entry(vertex.modifiers.digest()).or_insert_with(|| {
+                let linked = Vec::from_iter(vertex.modifiers.iter().filter(|m| m.link.is_some()));
+                (!linked.is_empty()).then(|| Digest::of(&linked))
+            });
+            Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((
+                &vertex.name,
+                &vertex.neighbours,
+                (*links)?,
+            )))
+        };
+        Self(vertexes.filter_map(checksum).fold(0, u64::wrapping_add))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Task {
     pub(crate) key: TaskKey,
-    links: Digest,
+    links: Wiring,
     rules: Rules,
     entries: Crossings,
 }
@@ -43,8 +66,7 @@ impl Hash for Task {
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Exploration {
     pub(crate) key: TaskKey,
-    /// The links as written. Tells the author's edit of this level from one that reached it.
-    links: Digest,
+    links: Wiring,
     pub(crate) entries: Crossings,
     /// The vertexes that were reached, by name.
     pub(crate) states: Vec<(VertexName, StateSet)>,
@@ -65,13 +87,14 @@ pub(crate) enum Change {
 impl Task {
     /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
     pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
-        let ids = atlas.vertexes(level);
-        let vertexes = || ids.iter().map(|&id| atlas.directory.logic(id));
+        let vertexes = || atlas.directory.numbers_in(level).map(|id| atlas.directory.logic(VertexId(id)));
+        let (ids, alphabet) =
+            rayon::join(|| atlas.vertexes(level), || Alphabet::covering(vertexes(), entries.alphabets()));
         let compile = || {
-            let rules = Rules::compile(atlas, &ids, Alphabet::covering(vertexes(), entries.alphabets()));
+            let rules = Rules::compile(atlas, &ids, alphabet);
             (TaskKey { entries: Digest::of(&entries), rules: Digest::of(&rules) }, rules)
         };
-        let ((key, rules), links) = rayon::join(compile, || digest_links(vertexes()));
+        let ((key, rules), links) = rayon::join(compile, || Wiring::of(vertexes()));
         Self { key, links, rules, entries }
     }
 
@@ -104,15 +127,6 @@ impl Task {
             faulty: search.faulty(),
         }
     }
-}
-
-fn digest_links<'a>(vertexes: impl Iterator<Item = &'a VertexLogic>) -> Digest {
-    let mut known: FxHashMap<Digest, Digest> = FxHashMap::default();
-    let linked = vertexes.filter(|vertex| vertex.links().next().is_some()).map(|vertex| {
-        let digest = || Digest::of(&Vec::from_iter(vertex.modifiers.iter().filter(|m| m.link.is_some())));
-        (&vertex.name, &vertex.neighbours, *known.entry(vertex.modifiers.digest()).or_insert_with(digest))
-    });
-    Digest::of(&Vec::from_iter(linked))
 }
 
 impl Exploration {

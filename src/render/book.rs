@@ -18,8 +18,11 @@ use crate::language::{LevelId, Message, VertexId, VertexName};
 /// Digests of all that a sheet's pages depend on. Equal fingerprints mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {
+    #[serde(with = "serde_bytes")]
     pub(crate) settings: Digest,
+    #[serde(with = "serde_bytes")]
     pub(crate) play: Digest,
+    #[serde(with = "serde_bytes")]
     pub(crate) words: Digest,
 }
 

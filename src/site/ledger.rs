@@ -48,6 +48,7 @@ impl Content {
 /// A sheet's line in the cache's index: enough to skip it without reading its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Entry {
+    #[serde(with = "serde_bytes")]
     pub(super) key: Digest,
     pub(super) fingerprint: Fingerprint,
     pub(super) pages: Kept,

@@ -12,17 +12,21 @@ static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
     *blake3::hash(format!("{} {stamp:?}", env!("CARGO_PKG_VERSION")).as_bytes()).as_bytes()
 });
 
-fn checksum(bytes: &[u8]) -> [u8; 8] {
+type Checksum = [u8; 8];
+
+fn checksum(bytes: &[u8]) -> Checksum {
     *blake3::keyed_hash(&PROGRAM, bytes).as_bytes().first_chunk().expect("a hash has 32 bytes")
 }
 
 pub(super) fn seal(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = postcard::to_stdvec(value).expect("plain data serializes");
-    bytes.extend(checksum(&bytes));
+    // The checksum comes first, since adding to a full buffer would copy it.
+    let mut bytes = postcard::to_stdvec(&(Checksum::default(), value)).expect("plain data serializes");
+    let (sum, body) = bytes.split_first_chunk_mut().expect("there is room for a checksum");
+    *sum = checksum(body);
     bytes
 }
 
 pub(super) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    let (body, sum) = bytes.split_last_chunk()?;
+    let (sum, body) = bytes.split_first_chunk()?;
     (checksum(body) == *sum).then(|| postcard::from_bytes(body).ok())?
 }

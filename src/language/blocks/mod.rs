@@ -140,7 +140,11 @@ impl BlockMap {
             match self.landmarks.get(&square).and_then(|landmark| landmark.name.clone()) {
                 Some(name) => name,
                 None if self.start == Some(square) => self.id.clone(),
-                None => VertexName::new(&format!("{}:{},{}", self.id, square.column + 1, square.row + 1)),
+                None => {
+                    let [mut column, mut row] = [itoa::Buffer::new(); 2];
+                    let (column, row) = (column.format(square.column + 1), row.format(square.row + 1));
+                    VertexName::new(&[self.id.as_str(), ":", column, ",", row].concat())
+                }
             }
         })
     }
