@@ -80,49 +80,48 @@ pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> Stri
     svg.push_str(
         "<g stroke=\"#000\" stroke-opacity=\".16\" stroke-width=\".6\" stroke-linejoin=\"round\">\n",
     );
-    for ((_, block, face), outlines) in visible_faces(map) {
-        svg.extend([
-            "<path fill=\"",
-            &FACES[face].shade(map.types[&block].colour, map),
-            "\" d=\"",
-            &outlines,
-            "\"/>\n",
-        ]);
+    for ((_, block), paths) in visible_faces(map) {
+        for (face, path) in FACES.iter().zip(paths).filter(|(_, path)| !path.is_empty()) {
+            svg.extend([
+                "<path fill=\"",
+                &face.shade(map.types[&block].colour, map),
+                "\" d=\"",
+                &path,
+                "\"/>\n",
+            ]);
+        }
     }
     svg.push_str("</g>\n</svg>\n");
     svg
 }
 
-/// Path data for each patch, type of block and position among the [`FACES`].
-fn visible_faces(map: &BlockMap) -> BTreeMap<([i32; 2], BlockId, usize), String> {
+/// For each patch and type of block: the path data of each of the [`FACES`].
+fn visible_faces(map: &BlockMap) -> BTreeMap<([i32; 2], BlockId), [String; 3]> {
     let [columns, rows, layers] = [map.width, map.height, map.layer_count()].map(i32::from);
     let strips = columns + rows;
     let mut is_covered = vec![false; (strips * (strips + 2 * layers)) as usize];
-    let mut paths: BTreeMap<_, String> = BTreeMap::new();
+    let mut paths: BTreeMap<_, [String; 3]> = BTreeMap::new();
     // From the last block to the first, each comes before all that it can hide.
-    let places = (0..layers).rev().flat_map(|layer| {
-        (0..rows).rev().flat_map(move |row| (0..columns).rev().map(move |column| (column, row, layer)))
-    });
-    for (&block, (column, row, layer)) in
-        map.blocks.iter().rev().zip(places).filter(|(block, _)| **block != BlockId::EMPTY)
-    {
-        let [across, down] = corner(column, row, layer);
-        for (at, face) in FACES.iter().enumerate() {
-            let is_seen = face.triangles.map(|([strip, middle], _)| {
-                !std::mem::replace(
-                    &mut is_covered[((down + middle + 2 * layers) * strips + across + strip + rows) as usize],
-                    true,
-                )
-            });
-            let outline = match is_seen {
-                [true, true] => face.outline,
-                [true, false] => face.triangles[0].1,
-                [false, true] => face.triangles[1].1,
-                [false, false] => continue,
+    for (line, blocks) in (0..layers * rows).zip(map.blocks.chunks_exact(columns as usize)).rev() {
+        let (layer, row) = (line / rows, line % rows);
+        for (column, &block) in (0..columns).zip(blocks).rev().filter(|(_, block)| **block != BlockId::EMPTY)
+        {
+            let [across, down] = corner(column, row, layer);
+            let own = (down + 2 * layers) * strips + across + rows;
+            let mut cover = |([strip, middle], _): ([i32; 2], &str)| {
+                !std::mem::replace(&mut is_covered[(own + middle * strips + strip) as usize], true)
             };
-            let path = paths.entry(([row / PATCH, column / PATCH], block, at)).or_default();
-            push_numbers(path, "M", [across * HALF[0], down * HALF[1]]);
-            path.push_str(outline);
+            for (at, Face { triangles: [first, second], outline, .. }) in FACES.iter().enumerate() {
+                let outline = match (cover(*first), cover(*second)) {
+                    (true, true) => outline,
+                    (true, false) => &first.1,
+                    (false, true) => &second.1,
+                    (false, false) => continue,
+                };
+                let path = &mut paths.entry(([row / PATCH, column / PATCH], block)).or_default()[at];
+                push_numbers(path, "M", [across * HALF[0], down * HALF[1]]);
+                path.push_str(outline);
+            }
         }
     }
     paths
