@@ -164,7 +164,7 @@ impl Cache {
             }));
             failure.into_inner().map_or(Ok(()), Err)?;
             old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
-            postcard::to_extend(&index, Vec::with_capacity(size_of_val(&index.sheets[..])))
+            postcard::to_io(&index, Vec::with_capacity(size_of_val(&index.sheets[..])))
                 .map_err(io::Error::other)
         };
         let (kept, index) = rayon::join(keep_explorations, keep_sheets);
