@@ -8,9 +8,9 @@ mod finish;
 mod part;
 
 use std::cell::RefCell;
-use std::sync::{PoisonError, RwLock};
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use smallvec::SmallVec;
 
@@ -56,7 +56,7 @@ impl Generation {
 
     pub(super) fn draw(&self) -> Draw {
         let course = self.root.course().unwrap_or_default();
-        Draw { course, seed: self.seed.clone(), links: self.links.clone(), known: RwLock::default() }
+        Draw { course, seed: self.seed.clone(), links: self.links.clone() }
     }
 }
 
@@ -69,20 +69,20 @@ pub(crate) struct Draw {
     course: Part,
     pub(super) seed: Vec<Formula>,
     links: Vec<Die>,
-    /// For each seed met. Every stage asks again.
-    #[serde(skip)]
-    known: RwLock<FxHashMap<u64, Drawn>>,
 }
 
 impl Digested<Draw> {
     pub(super) fn has(&self, link: usize, state: &dyn State) -> Outcome<bool> {
         thread_local! {
-            /// A page's links ask one after the other, and threads that share a lock slow each other.
-            static LAST: RefCell<(Option<(Digest, u64)>, Drawn)> = RefCell::default();
+            /// A page's links ask one after the other. Drawing again is cheaper than a table that threads share.
+            static RECENT: RefCell<[(Option<(Digest, u64)>, Drawn); 256]> =
+                RefCell::new(std::array::from_fn(|_| Default::default()));
         }
         let seed = seed_in(&self.seed, state)?;
-        Ok(LAST.with_borrow_mut(|(asked, drawn)| {
-            if asked.replace((self.digest(), seed)) != Some((self.digest(), seed)) {
+        let question = (self.digest(), seed);
+        Ok(RECENT.with_borrow_mut(|recent| {
+            let (asked, drawn) = &mut recent[FxBuildHasher.hash_one(question) as usize % recent.len()];
+            if asked.replace(question) != Some(question) {
                 *drawn = self.links_for(seed);
             }
             drawn[link / 64] >> (link % 64) & 1 == 1
@@ -90,9 +90,6 @@ impl Digested<Draw> {
     }
 
     fn links_for(&self, seed: u64) -> Drawn {
-        if let Some(drawn) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(&seed) {
-            return Drawn::from_slice(drawn);
-        }
         let mut drawn = Drawn::from_elem(0, self.links.len().div_ceil(64));
         for token in expand(&self.course, seed) {
             if let Token::LinkStart(link) = token {
@@ -100,7 +97,6 @@ impl Digested<Draw> {
                 drawn[at / 64] |= 1 << (at % 64);
             }
         }
-        self.known.write().unwrap_or_else(PoisonError::into_inner).insert(seed, drawn.clone());
         drawn
     }
 }
