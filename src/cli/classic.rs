@@ -108,7 +108,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
 }
 
 fn print_states(explored: &Explored, printer: &Printer) {
-    for (vertex, states) in explored.reach.levels().flat_map(|(_, level)| &level.states) {
+    for (vertex, states) in explored.reach.levels().flat_map(|(_, level)| level.states.iter()) {
         let alphabet = states.alphabet();
         for row in states.unpack(alphabet).rows() {
             printer.line(&format!("state: {}", alphabet.read(&row).spell(vertex)));

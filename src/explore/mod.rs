@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod atlas;
+mod census;
 mod crossings;
 mod explosion;
 mod guard;
@@ -15,6 +16,7 @@ mod predicate;
 mod reach;
 mod risk;
 mod row;
+mod row_set;
 mod rules;
 mod search;
 mod state_set;
@@ -23,6 +25,7 @@ mod unit;
 
 pub(crate) use alphabet::{Alphabet, Reading};
 pub(crate) use atlas::{Atlas, Pruning, Unit};
+use census::Census;
 pub(crate) use crossings::Crossings;
 pub(crate) use explosion::Explosion;
 pub(crate) use guard::Guard;
@@ -31,8 +34,9 @@ pub(crate) use play::VertexPlay;
 pub(crate) use reach::Reach;
 pub(crate) use risk::{Mishap, Whence};
 pub(crate) use row::{Row, Translation, without_each};
+pub(crate) use row_set::RowSet;
 use rules::{PlaceId, Rules};
-pub(crate) use search::{Meter, RowSet};
+pub(crate) use search::Meter;
 pub(crate) use state_set::{StateSet, Unpacked};
 pub(crate) use task::{Change, Exploration, Task, TaskKey};
 pub(crate) use unit::{Frontier, explore_together, is_settled};

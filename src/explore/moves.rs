@@ -64,6 +64,10 @@ impl Link {
         self.guard.holds(alphabet, row)
     }
 
+    pub(super) fn has_effects(&self) -> bool {
+        !self.writes.is_empty() || self.extras.is_some()
+    }
+
     fn take_on(&mut self, effect: &Effect, alphabet: &Alphabet) {
         match effect {
             Effect::Add(name) => self.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, true))),
@@ -130,11 +134,18 @@ impl Moves {
         Self { links: links.collect(), risks: Risk::all_in(vertex, alphabet) }
     }
 
-    /// The links that a player sees, from the last to the first.
-    pub(super) fn shown<'a>(&'a self, alphabet: &Alphabet, row: &[u64]) -> impl Iterator<Item = &'a Link> {
+    /// The links that a player sees, from the last to the first. A condition can be dear, so a link that
+    /// the caller does not need is left out untried, unless it could hide another in the compass.
+    pub(super) fn shown<'a>(
+        &'a self,
+        alphabet: &Alphabet,
+        row: &[u64],
+        is_needed: impl Fn(&Link) -> bool,
+    ) -> impl Iterator<Item = &'a Link> {
         let mut is_taken = [false; Direction::COUNT];
         self.links.iter().rev().filter(move |link| {
-            link.applies(alphabet, row)
+            (link.direction.is_some() || is_needed(link))
+                && link.applies(alphabet, row)
                 && link.direction.is_none_or(|way| !std::mem::replace(&mut is_taken[way as usize], true))
         })
     }

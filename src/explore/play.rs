@@ -7,14 +7,18 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use smallvec::SmallVec;
 
+use super::census::SetId;
 use super::moves::Moves;
-use super::{Alphabet, Atlas, Exploration, Guard, Link, Mishap, Reach, Reading, StateSet, Whence};
+use super::{Alphabet, Atlas, Guard, Link, Mishap, Reach, Reading, StateSet, Whence};
 use crate::digest::{Digest, Digested};
 use crate::language::{LevelId, ModifierId, Outcome, VertexId, VertexLogic, VertexName};
 
-/// A vertex's modifiers, compiled for the least alphabet that its states and links need.
+/// A vertex's states, and its modifiers compiled for the least alphabet that those and its links need.
 #[derive(Serialize)]
 struct Script {
+    #[serde(skip)]
+    states: Arc<StateSet>,
+    states_digest: Digest,
     alphabet: Alphabet,
     moves: Moves,
     /// For each modifier. `None` if it needs a property that no state here holds.
@@ -22,22 +26,27 @@ struct Script {
 }
 
 impl Script {
-    fn compile(vertex: &VertexLogic, states: &Alphabet) -> Digested<Self> {
-        let alphabet = Alphabet::covering([vertex], [states]);
+    fn compile(vertex: &VertexLogic, (states_digest, states): (Digest, Arc<StateSet>)) -> Digested<Self> {
+        let alphabet = Alphabet::covering([vertex], [states.alphabet()]);
         let guards = vertex.modifiers.iter().map(|m| Guard::compile(&m.guard, &alphabet)).collect();
-        Digested::new(Self { moves: Moves::compile(vertex, &alphabet), alphabet, guards })
+        Digested::new(Self {
+            states,
+            states_digest,
+            moves: Moves::compile(vertex, &alphabet),
+            alphabet,
+            guards,
+        })
     }
 }
 
-/// By the digest of the modifiers: the latest script, and the alphabet of the states that it is for.
-type Scripts<'a> = FxHashMap<Digest, (&'a Alphabet, Digested<Script>)>;
+/// By the digests of their modifiers and their states.
+type Scripts = FxHashMap<(Digest, Digest), Digested<Script>>;
 
 /// What shows and happens in each state of one vertex.
 pub(crate) struct VertexPlay {
     pub(crate) vertex: VertexId,
     pub(crate) level: LevelId,
-    exploration: Arc<Exploration>,
-    position: usize,
+    name: VertexName,
     script: Digested<Script>,
     /// For each of the vertex's targets, end to end: what a state keeps on arriving.
     kept: SmallVec<[u64; 5]>,
@@ -51,46 +60,43 @@ fn kept_at<'a>(kept: &'a [u64], link: &Link, width: usize) -> &'a [u64] {
 
 impl VertexPlay {
     /// In the order of their ids, which is that of their logic and prose in memory.
-    pub(crate) fn all<'a>(atlas: &Atlas, reach: &'a Reach) -> Vec<Self> {
+    pub(crate) fn all(atlas: &Atlas, reach: &Reach) -> Vec<Self> {
         let directory = &atlas.directory;
-        let mut reached: Vec<(VertexId, usize)> = Vec::new();
+        let mut reached: Vec<(VertexId, SetId)> = Vec::new();
         for (_, level) in reach.levels() {
-            let id =
-                |(name, _): &(VertexName, StateSet)| directory.id(name).expect("an explored vertex exists");
-            reached.par_extend(level.states.par_iter().map(id).zip(0..level.states.len()));
-        }
-        reached.par_sort_unstable();
-        let compile = |scripts: &mut Scripts<'a>, (vertex, position): (VertexId, usize)| {
-            let level = directory.level(vertex);
-            let exploration = reach.0[level.0].as_ref().expect("its level is explored");
-            let (name, states) = &exploration.states[position];
-            let logic = directory.logic(vertex);
-            let script = match scripts.get(&logic.modifiers.digest()) {
-                Some((alphabet, script)) if *alphabet == states.alphabet() => script.clone(),
-                _ => {
-                    let script = Script::compile(logic, states.alphabet());
-                    scripts.insert(logic.modifiers.digest(), (states.alphabet(), script.clone()));
-                    script
-                }
+            let find = |(name, set): &(VertexName, SetId)| {
+                (directory.id(name).expect("an explored vertex exists"), *set)
             };
+            reached.par_extend(level.states.vertexes.par_iter().map(find));
+        }
+        reached.par_sort_unstable_by_key(|&(vertex, _)| vertex);
+        let compile = |scripts: &mut Scripts, (vertex, set): (VertexId, SetId)| {
+            let (level, logic) = (directory.level(vertex), directory.logic(vertex));
+            let states = reach.0[level.0].as_ref().expect("its level is explored").states.set(set);
+            let script = scripts.entry((logic.modifiers.digest(), states.0));
+            let script = script.or_insert_with(|| Script::compile(logic, states.clone())).clone();
             let mut kept = SmallVec::new();
             let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
-            rows.for_each(|row| kept.extend_from_slice(&row));
+            rows.for_each(|row| kept.extend(row));
             let arrival =
                 |link: &Link| (logic.name_of(link.target), kept_at(&kept, link, script.alphabet.width()));
             let arrivals: SmallVec<[_; 8]> = script.moves.links.iter().map(arrival).collect();
-            let digest = Digest::of(&(states, &script, name, arrivals));
-            Self { vertex, level, exploration: exploration.clone(), position, script, kept, digest }
+            let digest = Digest::of(&(&script, &logic.name, arrivals));
+            Self { vertex, level, name: logic.name.clone(), script, kept, digest }
         };
         reached.into_par_iter().map_init(Scripts::default, compile).collect()
     }
 
     pub(crate) fn name(&self) -> &VertexName {
-        &self.exploration.states[self.position].0
+        &self.name
     }
 
     pub(crate) fn states(&self) -> &StateSet {
-        &self.exploration.states[self.position].1
+        &self.script.states
+    }
+
+    pub(crate) fn has_states_of(&self, other: &Self) -> bool {
+        self.script.states_digest == other.script.states_digest
     }
 
     /// That of all rows which it takes and gives.
@@ -112,7 +118,16 @@ impl VertexPlay {
 
     /// The links that a player sees, from the last to the first.
     pub(crate) fn shown<'a>(&'a self, row: &[u64]) -> impl Iterator<Item = &'a Link> {
-        self.script.moves.shown(self.alphabet(), row)
+        self.shown_among(row, |_| true)
+    }
+
+    /// As [`Moves::shown`].
+    pub(crate) fn shown_among<'a>(
+        &'a self,
+        row: &[u64],
+        is_needed: impl Fn(&Link) -> bool,
+    ) -> impl Iterator<Item = &'a Link> {
+        self.script.moves.shown(self.alphabet(), row, is_needed)
     }
 
     pub(crate) fn is_shown(&self, link: &Link, row: &[u64]) -> bool {

@@ -1,75 +1,17 @@
 //! The search of one level.
 
-use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use hashbrown::hash_table::{Entry, HashTable};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::crossings::{Gathering, Round};
 use super::rules::Place;
-use super::{Alphabet, Crossings, PlaceId, Rules, StateSet};
+use super::{Census, Crossings, Link, PlaceId, RowSet, Rules};
 use crate::language::VertexName;
 use crate::progress::Progress;
 
 /// States found between two reports to the meter.
 const BATCH: u64 = 4096;
-
-/// Distinct rows, end to end in the order that they came.
-pub(crate) struct RowSet {
-    width: usize,
-    words: Vec<u64>,
-    indexes: HashTable<u32>,
-}
-
-impl RowSet {
-    pub(crate) fn new(alphabet: &Alphabet) -> Self {
-        Self { width: alphabet.width(), words: Vec::new(), indexes: HashTable::new() }
-    }
-
-    /// The states of a set, in its order.
-    pub(crate) fn of(states: &StateSet, alphabet: &Alphabet) -> Self {
-        let (width, count) = (alphabet.width(), states.len());
-        let mut set = Self {
-            width,
-            words: Vec::with_capacity(width * count),
-            indexes: HashTable::with_capacity(count),
-        };
-        states.unpack(alphabet).rows().for_each(|row| _ = set.insert(&row));
-        set
-    }
-
-    /// The row's index: `Ok` if it is new, `Err` if it was there.
-    pub(crate) fn insert(&mut self, row: &[u64]) -> Result<usize, usize> {
-        let new = self.len();
-        let at = |&index: &u32| &self.words[index as usize * self.width..][..self.width];
-        let hash = |row: &[u64]| FxBuildHasher.hash_one(row);
-        match self.indexes.entry(hash(row), |index| at(index).iter().eq(row), |index| hash(at(index))) {
-            Entry::Occupied(known) => return Err(*known.get() as usize),
-            Entry::Vacant(entry) => entry.insert(u32::try_from(new).expect("max-pages is below 2^32")),
-        };
-        self.words.extend_from_slice(row);
-        Ok(new)
-    }
-
-    pub(crate) fn position(&self, row: &[u64]) -> Option<usize> {
-        let is_it = |&index: &u32| self.row(index as usize).iter().eq(row);
-        self.indexes.find(FxBuildHasher.hash_one(row), is_it).map(|&index| index as usize)
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.indexes.len()
-    }
-
-    pub(crate) fn row(&self, index: usize) -> &[u64] {
-        &self.words[index * self.width..][..self.width]
-    }
-
-    pub(crate) fn words(&self) -> &[u64] {
-        &self.words
-    }
-}
 
 /// Counts the states that searches find, on any thread, against a limit.
 pub(crate) struct Meter<'a> {
@@ -151,7 +93,9 @@ impl<'a> Search<'a> {
             row.copy_from_slice(self.visited[place as usize].row(index as usize));
             let (Place { moves, targets }, place) = (&rules.places[place as usize], place as usize);
             self.is_faulty[place] |= moves.mishap_on_page(&rules.alphabet, row).is_some();
-            for link in moves.shown(&rules.alphabet, row) {
+            let forgets = row.iter().zip(&rules.kept[place]).any(|(word, kept)| word & !kept != 0);
+            let leads_on = |link: &Link| forgets || targets[link.position].0 != place || link.has_effects();
+            for link in moves.shown(&rules.alphabet, row, leads_on) {
                 let target = targets[link.position];
                 if link.follow(&rules.alphabet, &rules.kept[target.0], row, next).is_err() {
                     self.is_faulty[place] = true;
@@ -192,13 +136,13 @@ impl<'a> Search<'a> {
     }
 
     /// The states of each vertex that has any, and the exits.
-    pub(super) fn finish(&self) -> (Vec<(VertexName, StateSet)>, Crossings) {
+    pub(super) fn finish(&self) -> (Census, Crossings) {
         let alphabet = &self.rules.alphabet;
         let (own, outside) = self.rules.names.split_at(self.rules.own_count());
-        let reached = own.par_iter().zip(&self.visited).filter(|(_, states)| states.len() > 0);
-        let states = reached.map(|(name, states)| (name.clone(), StateSet::pack(alphabet, states.words())));
+        let reached =
+            own.iter().zip(self.visited.iter().map(RowSet::words)).filter(|(_, rows)| !rows.is_empty());
         let exits = outside.par_iter().zip(&self.exits);
         let exits = exits.filter_map(|(name, exits)| Some((name.clone(), exits.finish(alphabet)?)));
-        (states.collect(), Crossings(exits.collect()))
+        (Census::new(alphabet, reached), Crossings(exits.collect()))
     }
 }

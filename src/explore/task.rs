@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::search::Search;
-use super::{Alphabet, Atlas, Crossings, Explosion, Meter, Rules, StateSet};
+use super::{Alphabet, Atlas, Census, Crossings, Explosion, Meter, Rules};
 use crate::digest::Digest;
 use crate::language::{LevelId, VertexId, VertexLogic, VertexName};
 
@@ -68,8 +68,7 @@ pub(crate) struct Exploration {
     pub(crate) key: TaskKey,
     links: Wiring,
     pub(crate) entries: Crossings,
-    /// The vertexes that were reached, by name.
-    pub(crate) states: Vec<(VertexName, StateSet)>,
+    pub(crate) states: Census,
     pub(super) exits: Crossings,
     /// The vertexes in which a formula fails. A link whose effects fail leads nowhere.
     pub(crate) faulty: Vec<VertexName>,

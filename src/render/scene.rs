@@ -15,13 +15,12 @@ pub(super) struct Scene<'a> {
     pub(super) states: &'a StateSet,
     pub(super) play: &'a VertexPlay,
     ids: OnceLock<SmallVec<[PageId; 1]>>,
-    is_twin: OnceLock<SmallVec<[bool; 16]>>,
 }
 
 impl<'a> Scene<'a> {
     pub(super) fn new(game: &'a Game, play: &'a VertexPlay) -> Self {
         let (logic, prose) = (game.logic(play.vertex), game.prose(play.vertex));
-        Self { logic, prose, states: play.states(), play, ids: OnceLock::new(), is_twin: OnceLock::new() }
+        Self { logic, prose, states: play.states(), play, ids: OnceLock::new() }
     }
 
     /// One for each state.
@@ -36,10 +35,7 @@ impl<'a> Scene<'a> {
     pub(super) fn twins<'b>(&self, book: &'b Book<'b>) -> impl Iterator<Item = Option<&'b Scene<'b>>> {
         let scene_at = |target: &Option<VertexId>| book.scene((*target)?);
         let scenes = book.explored.game.targets(self.play.vertex).iter().map(scene_at);
-        let is_twin = |other: Option<&Scene<'_>>| other.is_some_and(|other| other.states == self.states);
-        // Comparing reads every state, and each batch of pages asks.
-        let known = self.is_twin.get_or_init(|| scenes.clone().map(is_twin).collect());
-        scenes.zip(known).map(|(scene, &is_twin)| scene.filter(|_| is_twin))
+        scenes.map(|scene| scene.filter(|other| other.play.has_states_of(self.play)))
     }
 
     pub(super) fn message(&self, link: &Link) -> Option<&'a Message> {

@@ -67,7 +67,7 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
     let edition = preview.status().edition;
     let levels = edition.iter().flat_map(|edition| edition.explored.reach.levels());
-    Json(levels.flat_map(|(_, level)| &level.states).map(|(name, _)| name.clone()).collect())
+    Json(levels.flat_map(|(_, level)| level.states.iter()).map(|(name, _)| name.clone()).collect())
 }
 
 #[derive(Deserialize)]

@@ -3,7 +3,7 @@
 use super::{State, StatePages};
 use crate::explore::Link;
 use crate::language::world::Shelf;
-use crate::language::{Direction, LinkText, ModifierId};
+use crate::language::{Direction, LinkText, ModifierId, Placement};
 
 /// The compass as a table, which stays a grid in a text browser and under any stylesheet.
 const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
@@ -64,7 +64,9 @@ impl StatePages<'_> {
     pub(super) fn push_choices(&self, shown: &[&Link], state: State<'_>, page: &mut String) {
         let mut choices = shown
             .iter()
-            .filter(|link| link.direction.is_none() && self.passages[link.modifier.0].is_choice)
+            .filter(|link| {
+                link.direction.is_none() && self.passages[link.modifier.0].placement == Placement::Apart
+            })
             .peekable();
         if choices.peek().is_none() {
             return;

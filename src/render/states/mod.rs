@@ -24,7 +24,7 @@ struct Passage<'a> {
     prefix: Cow<'a, str>,
     label: Cow<'a, str>,
     suffix: Cow<'a, str>,
-    is_choice: bool,
+    placement: Placement,
     /// Of a message that is the same in every state.
     message: Option<blake3::Hash>,
 }
@@ -56,7 +56,7 @@ impl<'a> StatePages<'a> {
                 prefix: frame.rebase(&link.prefix),
                 label: frame.rebase(&link.label),
                 suffix: frame.rebase(&link.suffix),
-                is_choice: link.placement == Placement::Apart,
+                placement: link.placement,
                 message: link
                     .message
                     .as_ref()
@@ -84,11 +84,15 @@ impl<'a> StatePages<'a> {
 
     pub(super) fn write(&self, index: usize, page: &mut String) {
         let row = self.states.row(index);
-        let mut shown: SmallVec<[&Link; 16]> = self.scene.play.shown(&row).collect();
+        // Running text finds its own links.
+        let is_outside_text = |link: &Link| {
+            matches!(self.passages[link.modifier.0].placement, Placement::Apart | Placement::Beside)
+        };
+        let mut shown: SmallVec<[&Link; 16]> = self.scene.play.shown_among(&row, is_outside_text).collect();
         shown.reverse();
         self.frame.begin(&self.title, page);
         page.push_str(&self.heading);
-        self.push_description((index, &row), page);
+        let links_in_text = self.push_description((index, &row), page);
         if let Some(figure) = &self.scene.prose.figure
             && figure.is_seen(|modifier| self.scene.play.applies(modifier, &row))
         {
@@ -99,7 +103,7 @@ impl<'a> StatePages<'a> {
         }
         self.push_choices(&shown, (index, &row), page);
         self.push_compass(&shown, (index, &row), page);
-        if shown.is_empty() {
+        if shown.is_empty() && links_in_text == 0 {
             self.frame.push_restart(page);
         }
         self.push_state(&row, page);
@@ -107,7 +111,9 @@ impl<'a> StatePages<'a> {
     }
 
     /// HTML lets a paragraph's end tag go, and without it prose may hold a `<pre>` or a list.
-    fn push_description(&self, state: State<'_>, page: &mut String) {
+    /// Gives the number of links in it.
+    fn push_description(&self, state: State<'_>, page: &mut String) -> usize {
+        let mut links = 0;
         let (prose, start, mut spacing) = (self.scene.prose, page.len(), Spacing::default());
         if !self.description.is_empty() {
             page.extend(["<p>", spacing.before(&prose.description), &self.description]);
@@ -126,11 +132,13 @@ impl<'a> StatePages<'a> {
                 Content::Link => {
                     self.open_link(ModifierId(at), state, page);
                     page.extend([&passage.label, "</a>"]);
+                    links += 1;
                 }
                 _ => piece.tell(&self.scene.play.read(state.1), &mut |fragment| match fragment {
                     Fragment::Html(html) => page.push_str(&self.frame.rebase(html)),
                     Fragment::LinkStart(link) => {
-                        self.open_link(ModifierId(at).generated_link(link), state, page)
+                        self.open_link(ModifierId(at).generated_link(link), state, page);
+                        links += 1;
                     }
                     Fragment::LinkEnd => page.push_str("</a>"),
                 }),
@@ -139,6 +147,7 @@ impl<'a> StatePages<'a> {
         if page.len() > start {
             page.push('\n');
         }
+        links
     }
 
     /// For a link in running text that the state shows.
