@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Game, Page, TWO_ROOMS, assert_mentions, crawl};
+use crate::support::{Game, Page, TWO_ROOMS, assert_mentions, counts, crawl};
 use crate::workloads::hub;
 
 const CELLAR: &str =
@@ -91,4 +91,24 @@ fn the_sample_game_reaches_both_of_its_endings() {
     let endings: BTreeSet<&str> =
         pages.iter().filter(|page| page.links().is_empty()).map(Page::heading).collect();
     assert_eq!(endings, ["Closing time", "Morning"].into());
+}
+
+#[test]
+fn only_a_page_without_any_link_offers_to_start_again() {
+    for (forms, is_end) in [
+        (r#"(link "door" (go yard))"#, false),
+        (r#"(phrase (link "door" (go yard)))"#, false),
+        (r#"(when key (link "door" (go yard)))"#, true),
+        (r#"(when key (phrase (link "door" (go yard))))"#, true),
+    ] {
+        let game = Game::new(format!(r#"(hall ("A hall.") {forms}) (yard ("A yard.") ("Dig" (add key)))"#));
+        assert_eq!(game.play().says("Start again"), is_end, "{forms}");
+    }
+}
+
+#[test]
+fn a_link_that_changes_nothing_still_leads_past_what_was_forgotten() {
+    let game = Game::new(r#"(gate () ("Guess" (add/go wrong hall))) (hall ("A hall.") ("Wait" (go hall)))"#);
+    assert_eq!(counts(&game.build(), ["pages"]), [3]);
+    assert_eq!(game.play().after(&["Guess", "Wait"]).prose(), "A hall.");
 }
