@@ -62,6 +62,8 @@ impl Generation {
 
 /// A bit for each link that a text can have: whether one seed gives it.
 type Drawn = SmallVec<[u64; 1]>;
+/// The digest of a [`Draw`], and a seed.
+type Question = (Digest, u64);
 
 /// The logic of a generated text: which links it has. It holds no words, so rewording leaves it equal.
 #[derive(Debug, Serialize)]
@@ -75,7 +77,7 @@ impl Digested<Draw> {
     pub(super) fn has(&self, link: usize, state: &dyn State) -> Outcome<bool> {
         thread_local! {
             /// A page's links ask one after the other. Drawing again is cheaper than a table that threads share.
-            static RECENT: RefCell<[(Option<(Digest, u64)>, Drawn); 256]> =
+            static RECENT: RefCell<[(Option<Question>, Drawn); 256]> =
                 RefCell::new(std::array::from_fn(|_| Default::default()));
         }
         let seed = seed_in(&self.seed, state)?;
