@@ -21,7 +21,7 @@ pub(super) struct Place {
     pub(super) targets: SmallVec<[PlaceId; 4]>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub(super) struct Rules {
     pub(super) alphabet: Alphabet,
     /// The level's vertexes in the order given, then the others that their links lead to.
@@ -55,13 +55,22 @@ impl Rules {
             });
             Place { targets: targets.collect(), moves }
         };
-        let places = vertexes.iter().map(place).collect();
-        let all = vertexes.iter().map(|&id| (directory.name(id), Some(id))).chain(outside);
-        let (names, kept) = {
+        let (places, (names, kept)) = {
             let kept_at = atlas.kept_in(&alphabet);
-            all.map(|(name, id)| (name.clone(), kept_at(id))).unzip()
+            let describe = |(name, id): (&VertexName, Option<VertexId>)| (name.clone(), kept_at(id));
+            let (places, mut all): (Vec<Place>, (Vec<VertexName>, Vec<Row>)) = rayon::join(
+                || vertexes.iter().map(place).collect(),
+                || vertexes.iter().map(|&id| describe((directory.name(id), Some(id)))).unzip(),
+            );
+            all.extend(outside.into_iter().map(describe));
+            (places, all)
         };
         Self { alphabet, names, kept, places }
+    }
+
+    pub(super) fn digest(&self) -> Digest {
+        let Self { alphabet, names, kept, places } = self;
+        Digest::of(&rayon::join(|| Digest::of(&(alphabet, names, kept)), || Digest::of(places)))
     }
 
     /// How many names, from the first, are the level's own.

@@ -91,7 +91,7 @@ impl Task {
             rayon::join(|| atlas.vertexes(level), || Alphabet::covering(vertexes(), entries.alphabets()));
         let compile = || {
             let rules = Rules::compile(atlas, &ids, alphabet);
-            (TaskKey { entries: Digest::of(&entries), rules: Digest::of(&rules) }, rules)
+            (TaskKey { entries: Digest::of(&entries), rules: rules.digest() }, rules)
         };
         let ((key, rules), links) = rayon::join(compile, || Wiring::of(vertexes()));
         Self { key, links, rules, entries }
