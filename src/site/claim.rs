@@ -42,14 +42,12 @@ pub(super) fn claim(
         let is_foreign = |path: &String| {
             !old.lists(path) && (!old.pages.contains(&site.shape) || old.foreign.contains(path))
         };
-        let pages = plan.chores.iter().flat_map(|chore| &chore.pages).filter(|page| page.on_disk.is_some());
         // A long name is a digest that only this game gives, so a file that has it is no stranger.
-        at_risk.extend(
-            pages
-                .filter(|_| site.shape.can_collide())
-                .map(|page| site.shape.path(page.name))
-                .filter(is_foreign),
-        );
+        if site.shape.can_collide() {
+            let pages =
+                plan.chores.iter().flat_map(|chore| &chore.pages).filter(|page| page.on_disk.is_some());
+            at_risk.extend(pages.map(|page| site.shape.path(page.name)).filter(is_foreign));
+        }
         new.foreign.extend(plan.retired.iter().map(|&name| site.shape.path(name)).filter(is_foreign));
     }
     match at_risk.iter().map(|file| site.root.join(file)).find(|path| !path.is_dir()) {

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::ledger::{Content, Entry, Kept, Record};
 use super::{Cache, Site};
@@ -12,6 +14,9 @@ use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::progress::Progress;
 use crate::render::{Book, Fingerprint, Folder, PageName, Pages, Sheet};
+
+/// The fewest pages that are worth naming on another thread.
+const SHARE: usize = 1024;
 
 /// Why a sheet's pages are rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +54,7 @@ pub(super) struct Chore<'a> {
     why: Staleness,
     to_render: u64,
     pub(super) source: Pages<'a>,
-    pub(super) pages: Vec<Page>,
+    pub(super) pages: SmallVec<[Page; 1]>,
 }
 
 /// The game has more pages than it may.
@@ -127,36 +132,51 @@ impl<'a> Plan<'a> {
 
         let count = AtomicU64::new(0);
         let within_limit = |pages: u64| (count.fetch_add(pages, Relaxed) + pages <= limit).then_some(());
-        let sort = |sheet: &'a Sheet<'a>| -> Option<rayon::iter::Either<Entry, Chore<'a>>> {
+        let sort = |sheet: &'a Sheet<'a>| -> Option<Either<Entry, Chore<'a>>> {
+            within_limit(0)?;
             let entry = old.get(&sheet.key).copied();
-            let mut recorded: Option<Vec<Page>> = None;
+            let mut recorded: Option<SmallVec<[Page; 1]>> = None;
             if let Some(entry) = entry.filter(|entry| !is_outdated(entry)) {
                 let check = |(name, content): (PageName, Content)| {
                     let on_disk = if is_suspect(name) { inventory.claim(name) } else { Some(content) };
                     Page { name, on_disk, content: on_disk.filter(|&found| found == content) }
                 };
                 recorded = match suspects {
-                    [] => Some(Vec::new()),
+                    [] => Some(SmallVec::new()),
                     _ => cache.record(entry).map(|record| record.pages().map(check).collect()),
                 };
                 if recorded.as_ref().is_some_and(|pages| pages.iter().all(|page| page.content.is_some())) {
-                    return within_limit(entry.page_count()).map(|()| rayon::iter::Either::Left(*entry));
+                    return within_limit(entry.page_count()).map(|()| Either::Left(*entry));
                 }
             }
             let source = book.open(sheet);
             within_limit(source.len() as u64)?;
             let pages = recorded.unwrap_or_else(|| {
-                let names =
-                    (0..source.len()).into_par_iter().with_min_len(1024).map(|index| source.name(index));
-                names.map(|name| Page { name, on_disk: inventory.claim(name), content: None }).collect()
+                let page = |index: usize| {
+                    let name = source.name(index);
+                    Page { name, on_disk: inventory.claim(name), content: None }
+                };
+                match source.len() {
+                    count @ ..SHARE => (0..count).map(page).collect(),
+                    count => {
+                        Vec::from_par_iter((0..count).into_par_iter().with_min_len(SHARE).map(page)).into()
+                    }
+                }
             });
             let why = Staleness::between(entry.map(|entry| entry.fingerprint), book.fingerprint(sheet));
             let to_render = pages.iter().filter(|page| page.content.is_none()).count() as u64;
-            Some(rayon::iter::Either::Right(Chore { sheet, why, to_render, source, pages }))
+            Some(Either::Right(Chore { sheet, why, to_render, source, pages }))
         };
-        let Some((fresh, chores)) = book.sheets.par_iter().map(sort).collect() else {
+        // Parting them while collecting in parallel would copy every chore into new memory.
+        let sorted: Vec<Option<Either<Entry, Chore<'a>>>> = book.sheets.par_iter().map(sort).collect();
+        if within_limit(0).is_none() {
             return Ok(Err(OverLimit));
-        };
+        }
+        let mut fresh = Vec::new();
+        let chores = sorted
+            .into_iter()
+            .filter_map(|sheet| sheet?.map_left(|entry| fresh.push(entry)).right())
+            .collect();
         Ok(Ok(Self {
             book,
             fresh,
