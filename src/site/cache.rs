@@ -84,9 +84,9 @@ impl Cache {
         };
         let mut cache = Self { store, index: Index::default(), digest: None };
         if let Some(store) = &cache.store
-            && let Ok(index) = postcard::from_bytes(&store.index)
+            && let Ok(index) = postcard::from_bytes(&store.index.bytes)
         {
-            (cache.index, cache.digest) = (index, Some(Digest::of_bytes(&store.index)));
+            (cache.index, cache.digest) = (index, Some(store.index.digest));
         }
         cache
     }
@@ -168,8 +168,8 @@ impl Cache {
                 .map_err(io::Error::other)
         };
         let (kept, index) = rayon::join(keep_explorations, keep_sheets);
-        store.index = kept.and(index)?;
-        let digest = Digest::of_bytes(&store.index);
+        store.index = kept.and(index)?.into();
+        let digest = store.index.digest;
         store.close().map(|()| digest)
     }
 }

@@ -21,6 +21,8 @@ const DATABASE: &str = "cache";
 /// The home of a database that is being packed afresh.
 const PACKING: &str = "packing";
 const SEAL: &str = "seal";
+/// Changes with every build, and as a value would make sled read its old versions each time.
+const INDEX: &str = "index";
 /// sled's log is cut into segments of this size, and it always keeps a few.
 const SEGMENT_SIZE: usize = 64 * 1024;
 /// What a database may gain, on top of half its packed size, before it is packed again.
@@ -34,16 +36,27 @@ struct Seal {
     files: Digest,
     /// The size when the database was last written afresh.
     packed_size: u64,
-    /// Changes with every build, and as a value would make sled read its old versions each time.
-    #[serde(with = "serde_bytes")]
-    index: Vec<u8>,
+    index: Digest,
+}
+
+/// The caller's list of what the database holds.
+pub(super) struct Contents {
+    pub(super) bytes: Vec<u8>,
+    pub(super) digest: Digest,
+}
+
+impl From<Vec<u8>> for Contents {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { digest: Digest::of_bytes(&bytes), bytes }
+    }
 }
 
 impl Seal {
-    /// The seal in `home`, if the database still matches it.
-    fn check(home: &Path) -> Option<Self> {
+    /// The seal in `home` and the index, if that and the database still match it.
+    fn check(home: &Path) -> Option<(Self, Contents)> {
         let seal: Self = unseal(&fs::read(home.join(SEAL)).ok()?)?;
-        (digest(home).ok()?.0 == seal.files).then_some(seal)
+        let index = Contents::from(fs::read(home.join(INDEX)).ok()?);
+        (index.digest == seal.index && digest(home).ok()?.0 == seal.files).then_some((seal, index))
     }
 }
 
@@ -51,8 +64,7 @@ pub(super) struct Store {
     db: sled::Db,
     home: PathBuf,
     packed_size: Option<u64>,
-    /// The caller's list of what the database holds.
-    pub(super) index: Vec<u8>,
+    pub(super) index: Contents,
     /// Set for a copy, which goes when it is closed.
     scratch: Option<TempDir>,
 }
@@ -84,11 +96,12 @@ impl Store {
         }
     }
 
-    fn start(home: &Path, seal: Option<Seal>) -> io::Result<Self> {
+    fn start(home: &Path, seal: Option<(Seal, Contents)>) -> io::Result<Self> {
         let config = sled::Config::new().path(home.join(DATABASE)).segment_size(SEGMENT_SIZE);
         let db = config.cache_capacity(1 << 20).flush_every_ms(None).open()?;
-        let (packed_size, index) = seal.map(|seal| (seal.packed_size, seal.index)).unzip();
-        Ok(Self { db, home: home.to_owned(), packed_size, index: index.unwrap_or_default(), scratch: None })
+        let (packed_size, index) = seal.map(|(seal, index)| (seal.packed_size, index)).unzip();
+        let index = index.unwrap_or_else(|| Vec::new().into());
+        Ok(Self { db, home: home.to_owned(), packed_size, index, scratch: None })
     }
 
     pub(super) fn is_copy(&self) -> bool {
@@ -138,7 +151,11 @@ impl Store {
             wait_until_released(&home)?;
         }
         let (files, size) = digest(&home)?;
-        fs::write(home.join(SEAL), seal(&Seal { files, packed_size: packed_size.unwrap_or(size), index }))
+        fs::write(home.join(INDEX), index.bytes)?;
+        fs::write(
+            home.join(SEAL),
+            seal(&Seal { files, packed_size: packed_size.unwrap_or(size), index: index.digest }),
+        )
     }
 }
 

@@ -86,7 +86,7 @@ fn without_its_cache_a_build_rewrites_no_correct_page() {
 
 #[test]
 fn a_cache_from_before_the_last_build_is_not_believed() {
-    for restored in ["", "cache/"] {
+    for restored in ["", "cache/", "index"] {
         let game = Game::with_levels(hub(2));
         game.build();
         let old = tree(&game.path(".advgen"));
