@@ -86,7 +86,7 @@ impl Draft {
             Err(error) => return Self { diagnostics: vec![error], ..Self::default() },
         };
         let mut findings = Findings::default();
-        let mut forms = syntax::parse(&source, &mut findings);
+        let mut forms = syntax::parse(&source, ["define-map", "layer"], &mut findings);
         // Loose words in a row are one mistake, such as a comment without its semicolon.
         forms.sound.dedup_by(|a, b| items(a).is_none() && items(b).is_none());
         let (broken_declarations, broken_vertexes): (Vec<Span>, Vec<Span>) = forms

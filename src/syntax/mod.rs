@@ -22,7 +22,12 @@ pub(crate) enum Kind {
     Symbol,
     Text(Box<str>),
     List(Vec<Form>),
+    /// Whole numbers in a row. Only a [`Table`] has these in place of symbols.
+    Numbers,
 }
+
+/// A list that may hold very many numbers, known by the first words of its top-level form and of itself.
+pub(crate) type Table = [&'static str; 2];
 
 #[derive(Debug)]
 pub(crate) struct Forms {
@@ -33,11 +38,21 @@ pub(crate) struct Forms {
     pub(crate) broken_heads: Vec<Span>,
 }
 
-pub(crate) fn parse(source: &Source, findings: &mut Findings) -> Forms {
+impl Form {
+    /// Adds its own span, or that of each of its [`Kind::Numbers`].
+    pub(crate) fn spread(&self, source: &Source, spans: &mut Vec<Span>) {
+        match self.kind {
+            Kind::Numbers => read::each_word(source, self.span, |word| spans.push(word)),
+            _ => spans.push(self.span),
+        }
+    }
+}
+
+pub(crate) fn parse(source: &Source, table: Table, findings: &mut Findings) -> Forms {
     let scan = tokens::scan(source, findings);
     let sorted = balance::sort_out(source, &scan, findings);
     Forms {
-        sound: read::read(source, &sorted.sound, findings),
+        sound: read::read(source, &sorted.sound, table, findings),
         is_whole: scan.is_whole,
         broken_heads: sorted.broken_heads,
     }

@@ -4,16 +4,16 @@ use lexpr::Value;
 use lexpr::parse::{Brackets, Options, Parser};
 
 use super::tokens::{self, Token};
-use super::{Form, Kind};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source};
+use super::{Form, Kind, Table};
+use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
 
-pub(super) fn read(source: &Source, tokens: &[Token], findings: &mut Findings) -> Vec<Form> {
+pub(super) fn read(source: &Source, tokens: &[Token], table: Table, findings: &mut Findings) -> Vec<Form> {
     let masked = mask(source.text().as_bytes(), tokens);
     let mut parser = Parser::from_slice_custom(&masked, Options::new().with_brackets(Brackets::List));
     let (mut tokens, mut forms) = (tokens.iter(), Vec::new());
     loop {
         match parser.next_value() {
-            Ok(Some(value)) => _ = convert(source, &value, &mut tokens, &mut forms),
+            Ok(Some(value)) => _ = convert(source, &value, &mut tokens, Some(&table), &mut forms),
             Ok(None) => return forms,
             Err(error) => {
                 let message = format!("cannot read this file: {error}");
@@ -48,34 +48,44 @@ fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
 
 /// Spans come from the tokens. lexpr's own take quadratic time from a slice, and from a reader
 /// they are a byte late wherever it has looked ahead.
+///
+/// `to_table` has the first words of the lists that would lead from here into a table.
 fn convert(
     source: &Source,
     value: &Value,
     tokens: &mut std::slice::Iter<'_, Token>,
+    to_table: Option<&[&str]>,
     forms: &mut Vec<Form>,
 ) -> Option<()> {
     match (value.list_iter(), value.as_str()) {
         (Some(mut values), _) => {
             let (start, mut items) = (tokens.next()?.span.start(), Vec::new());
-            values.try_for_each(|item| convert(source, item, tokens, &mut items))?;
+            let head = &source.text()[tokens.as_slice().first()?.span.range()];
+            let to_table = to_table.and_then(<[&str]>::split_first);
+            let to_table = to_table.filter(|(word, _)| head.eq_ignore_ascii_case(word)).map(|(_, rest)| rest);
+            values.try_for_each(|item| convert(source, item, tokens, to_table, &mut items))?;
             forms.push(Form { span: (start..tokens.next()?.span.end()).into(), kind: Kind::List(items) });
         }
         (None, Some(text)) => forms.push(Form { span: tokens.next()?.span, kind: Kind::Text(text.into()) }),
         (None, None) => {
             let count = tokens.clone().take_while(|token| is_symbol(token.kind)).count();
-            for Token { kind, span } in tokens.take(count) {
-                let mut at = span.start();
-                if *kind == tokens::Kind::Numbers {
-                    forms.reserve(span.range().len() / 2 + 2);
-                }
-                for word in source.text().as_bytes()[span.range()].split(u8::is_ascii_whitespace) {
-                    if !word.is_empty() {
-                        forms.push(Form { span: (at..at + word.len()).into(), kind: Kind::Symbol });
-                    }
-                    at += word.len() + 1;
+            for &Token { kind, span } in tokens.take(count) {
+                match (kind, to_table) {
+                    (tokens::Kind::Numbers, Some([])) => forms.push(Form { span, kind: Kind::Numbers }),
+                    _ => each_word(source, span, |span| forms.push(Form { span, kind: Kind::Symbol })),
                 }
             }
         }
     }
     Some(())
+}
+
+pub(super) fn each_word(source: &Source, span: Span, mut take: impl FnMut(Span)) {
+    let mut at = span.start();
+    for word in source.text().as_bytes()[span.range()].split(u8::is_ascii_whitespace) {
+        if !word.is_empty() {
+            take((at..at + word.len()).into());
+        }
+        at += word.len() + 1;
+    }
 }

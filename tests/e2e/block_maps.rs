@@ -362,3 +362,17 @@ fn a_background_may_be_named_with_its_folder() {
         assert_mentions(game.read("site/map-smugglers-cove.svg"), "base64,b25l");
     }
 }
+
+#[test]
+fn a_layer_may_be_parted_by_comments_and_the_word_is_free_outside_a_map() {
+    let (plain, parted) = (
+        Game::new(COVE),
+        Game::new(COVE.replace("(layer 2 2 2 2 6 2)", "(LAYER 2 2 ; 9 9\n 2 2 #| 9 9 |# 6\t2 )")),
+    );
+    plain.build();
+    parted.build();
+    assert_same(&parted.site(), &plain.site(), "with comments");
+    let game =
+        Game::new(r#"(define (layer a b c) (+ a b c)) (hall ("Layer") (when (= 6 (layer 1 2 3)) "six."))"#);
+    assert_eq!(game.play().prose(), "Layer six.");
+}

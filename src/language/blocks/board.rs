@@ -22,8 +22,11 @@ impl Reader<'_> {
         let (mut unknown, mut is_sound, mut has_warned) = (BTreeSet::new(), true, false);
         let size = format!("the map is {} wide and {} high", map.width, map.height);
         map.tops = vec![None; area];
+        let mut numbers = Vec::new();
         for (layer, form) in (0..=u8::MAX).zip(layers) {
-            let (head, numbers) = items(form)?.split_first()?;
+            let (head, rest) = items(form)?.split_first()?;
+            numbers.clear();
+            rest.iter().for_each(|part| part.spread(self.source, &mut numbers));
             if numbers.len() != area {
                 let message = format!(
                     "this layer has {}, and needs {}",
@@ -31,12 +34,12 @@ impl Reader<'_> {
                     with_commas(area as u64)
                 );
                 let zeros = if numbers.len() < area { "; write 0 where there is no block" } else { "" };
-                let row = self.odd_row(map, numbers).map(|(first, count)| {
+                let row = self.odd_row(map, &numbers).map(|(first, count)| {
                     format!("the row on line {} has {count}", self.source.line_of(first))
                 });
                 let error = Diagnostic::error(Code::BadForm, message).hint(format!("{size}{zeros}"));
                 is_sound &= self.report::<()>(head.span, || error.hints(row)).is_some();
-            } else if let Some((first, count)) = self.odd_row(map, numbers).filter(|_| !has_warned) {
+            } else if let Some((first, count)) = self.odd_row(map, &numbers).filter(|_| !has_warned) {
                 let message = format!("this row has {}, but {size}", counted(count as u64, "block"));
                 let hint = "blocks are counted off row by row wherever the lines break, and the width comes first in `dimensions`";
                 self.report::<()>(first, || {
@@ -44,16 +47,16 @@ impl Reader<'_> {
                 });
                 has_warned = true;
             }
-            for (at, number) in numbers.iter().enumerate() {
-                let word = &self.source.text()[number.span.range()];
+            for (at, &number) in numbers.iter().enumerate() {
+                let word = &self.source.text()[number.range()];
                 match word.parse().ok().filter(|&value: &u8| is_known[usize::from(value)]).map(BlockId) {
                     Some(block) => {
                         map.blocks.push(block);
                         if block != BlockId::EMPTY && at < area {
-                            map.tops[at] = Some((Top { block, layer }, number.span));
+                            map.tops[at] = Some((Top { block, layer }, number));
                         }
                     }
-                    None if unknown.insert(word) => self.unknown_block(map, word, number.span),
+                    None if unknown.insert(word) => self.unknown_block(map, word, number),
                     None => {}
                 }
             }
@@ -62,14 +65,14 @@ impl Reader<'_> {
     }
 
     /// The start and the length of the first line that is no row, in a layer that is written as a picture.
-    fn odd_row(&self, map: &BlockMap, numbers: &[Form]) -> Option<(Span, usize)> {
+    fn odd_row(&self, map: &BlockMap, numbers: &[Span]) -> Option<(Span, usize)> {
         let (text, [width, height]) =
             (self.source.text().as_bytes(), [map.width, map.height].map(usize::from));
-        let share_line = |a: &Form, b: &Form| !text[a.span.end()..b.span.start()].contains(&b'\n');
-        let lines: Vec<&[Form]> = numbers.chunk_by(share_line).collect();
+        let share_line = |a: &Span, b: &Span| !text[a.end()..b.start()].contains(&b'\n');
+        let lines: Vec<&[Span]> = numbers.chunk_by(share_line).collect();
         let is_turned = lines.len() == width && lines.iter().all(|line| line.len() == height);
         let odd = lines.iter().find(|line| line.len() != width)?;
-        (lines.len() > 1 && (lines.len() == height || is_turned)).then(|| (odd[0].span, odd.len()))
+        (lines.len() > 1 && (lines.len() == height || is_turned)).then(|| (odd[0], odd.len()))
     }
 
     fn unknown_block(&mut self, map: &BlockMap, word: &str, span: Span) {
