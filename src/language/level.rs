@@ -21,6 +21,7 @@ pub(crate) struct Level {
 }
 
 pub(super) type Lowered = (VertexLogic, VertexProse, VertexSpans);
+pub(super) type Vertexes = (Vec<VertexLogic>, Vec<VertexProse>, Vec<VertexSpans>);
 
 #[derive(Debug)]
 pub(super) struct VertexSpans {
@@ -130,7 +131,7 @@ impl Level {
             parts.extend(std::iter::from_fn(|| {
                 listed.next_if(|(.., spans)| spans.name.start() < map.span.start())
             }));
-            parts.extend(lowering.squares(map));
+            lowering.squares(map, &mut parts);
         }
         parts.extend(listed);
         let (vertexes, prose, spans) = parts;
