@@ -77,7 +77,7 @@ impl VertexPlay {
             let script = script.or_insert_with(|| Script::compile(logic, states.clone())).clone();
             let mut kept = SmallVec::new();
             let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
-            rows.for_each(|row| kept.extend(row));
+            rows.for_each(|row| row.iter().for_each(|&word| kept.push(word)));
             let arrival =
                 |link: &Link| (logic.name_of(link.target), kept_at(&kept, link, script.alphabet.width()));
             let arrivals: SmallVec<[_; 8]> = script.moves.links.iter().map(arrival).collect();
