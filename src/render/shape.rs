@@ -4,8 +4,6 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-const HEX: &[u8; 16] = b"0123456789abcdef";
-
 /// The number that a page's hex digits spell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PageName(pub(crate) u128);
@@ -84,9 +82,8 @@ impl Shape {
 
     /// Appends the page's path from the site's root.
     pub(crate) fn push_path(self, name: PageName, out: &mut String) {
-        let spell = |byte: u8| [HEX[usize::from(byte >> 4)], HEX[usize::from(byte & 15)]];
-        let digits = name.0.to_be_bytes().map(spell);
-        let digits = str::from_utf8(digits.as_flattened()).expect("hex digits are text");
+        let mut buffer = const_hex::Buffer::<16>::new();
+        let digits = buffer.format(&name.0.to_be_bytes());
         let (folder, file) = digits[digits.len() - self.name_length..].split_at(self.layout.folder_digits());
         if !folder.is_empty() {
             out.extend([folder, "/"]);
