@@ -10,7 +10,7 @@ use crate::language::{
 };
 use crate::pipeline::Inputs;
 use crate::progress::{Progress, Stage};
-use crate::render::{Book, Sheet};
+use crate::render::{Book, LastWording, Sheet};
 
 /// Pages that a thread renders at a time.
 const BATCH: usize = 1024;
@@ -120,7 +120,7 @@ fn levels(explored: &Explored, book: &Book<'_>, progress: &dyn Progress) -> Vec<
 
 fn bytes<'a>(book: &Book<'a>, sheet: &Sheet<'a>, progress: &dyn Progress) -> u64 {
     let pages = book.open(sheet);
-    let write = pages.writer();
+    let write = pages.writer(&mut LastWording::default());
     let measure = |html: &mut String, first: usize| {
         let batch = first..pages.len().min(first + BATCH);
         progress.advance(batch.len() as u64);

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
 use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, Intake, intake_around, real_path};
-use crate::render::{Book, INDEX_FILE, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
+use crate::render::{Book, INDEX_FILE, LastWording, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
 pub(crate) use block_map::export_block_map;
@@ -75,7 +75,8 @@ pub(crate) fn export(
     progress.begin(Stage::Writing, Some(page_count));
     let file_of =
         |name: PageName| packing.map_or_else(|| naming.shape.path(name), |packing| packing.file_of(name));
-    let writers: Vec<_> = sheets.iter().map(Pages::writer).collect();
+    let mut last = LastWording::default();
+    let writers: Vec<_> = sheets.iter().map(|pages| pages.writer(&mut last)).collect();
     let ([head, tail], mut html) = (book.around_sections(), String::new());
     for group in pages.chunk_by(|a, b| file_of(a.0) == file_of(b.0)) {
         let mut file = if packing.is_some() { head.clone() } else { String::new() };

@@ -38,4 +38,6 @@ pub(crate) use logic::{
 };
 pub(crate) use name::{Property, VertexName};
 pub(crate) use number::Number;
-pub(crate) use prose::{Content, Entry, LinkText, Message, Piece, Placement, Spacing, VertexProse};
+pub(crate) use prose::{
+    Content, Entry, LinkText, Message, ModifierProse, Piece, Placement, Spacing, VertexProse,
+};

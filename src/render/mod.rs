@@ -22,3 +22,4 @@ pub(crate) use naming::Naming;
 pub(crate) use packing::Packing;
 pub(crate) use pages::Pages;
 pub(crate) use shape::{Folder, Layout, PageName, Shape};
+pub(crate) use states::LastWording;

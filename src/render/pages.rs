@@ -6,7 +6,7 @@ use super::book::Content;
 use super::messages::MessagePages;
 use super::naming::PageId;
 use super::scene::Scene;
-use super::states::StatePages;
+use super::states::{LastWording, StatePages};
 use super::{Book, PageName};
 
 enum Kind<'a> {
@@ -56,9 +56,12 @@ impl<'a> Pages<'a> {
     }
 
     /// Works out what the pages share, and gives a function that puts one in place of what a string holds.
-    pub(crate) fn writer(&self) -> impl Fn(usize, &mut String) + Sync {
+    pub(crate) fn writer<'s>(
+        &'s self,
+        last: &mut LastWording<'a>,
+    ) -> impl Fn(usize, &mut String) + Sync + use<'s, 'a> {
         let writer = match &self.kind {
-            Kind::States(scene) => Either::Left(StatePages::new(scene, self.book)),
+            Kind::States(scene) => Either::Left(StatePages::new(scene, self.book, last)),
             Kind::Messages(messages) => Either::Right(messages),
         };
         move |index, page| match &writer {

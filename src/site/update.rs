@@ -14,7 +14,7 @@ use super::plan::{Chore, Page};
 use super::{MANIFEST_FILE, Manifest, Plan, Site, SiteFile, disk};
 use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
-use crate::render::{Folder, INDEX_FILE, PageName, Pages};
+use crate::render::{Folder, INDEX_FILE, LastWording, PageName, Pages};
 
 /// Pages that a thread renders before it writes them. Doing each job in a run is faster.
 const BATCH: usize = 64;
@@ -142,9 +142,9 @@ impl Worker<'_> {
     }
 
     /// Renders the unrendered pages that `is_due` picks, and writes those that differ from the disk.
-    fn write_pages<'a, 'b>(
+    fn write_pages(
         &mut self,
-        chores: &'a mut [Chore<'b>],
+        chores: &mut [Chore<'_>],
         is_due: fn(&Page) -> bool,
         progress: &dyn Progress,
     ) -> Result<()> {
@@ -157,19 +157,27 @@ impl Worker<'_> {
                 pages,
             })
         });
+        let mut runs = runs.filter(|run| run.pages.iter().any(is_wanted));
         // Small sheets share a batch.
-        let number = |before: &mut usize, run: Run<'a, 'b>| {
-            Some((std::mem::replace(before, *before + run.pages.len()) / BATCH, run))
-        };
-        let mut runs: Vec<(usize, Run<'a, 'b>)> =
-            runs.filter(|run| run.pages.iter().any(is_wanted)).scan(0, number).collect();
+        let batches = std::iter::from_fn(move || {
+            let (mut batch, mut size) = (Vec::new(), 0);
+            while size < BATCH
+                && let Some(run) = runs.next()
+            {
+                size += run.pages.len();
+                batch.push(run);
+            }
+            (size > 0).then_some(batch)
+        });
         // The last run of a batch may start at its last page.
         let tools = || (vec![String::new(); 2 * BATCH], OpenFolder::new(&self.site.root));
-        let written = runs.par_chunk_by_mut(|a, b| a.0 == b.0).map_init(tools, |(texts, root), batch| {
+        // Taken one by one, batches leave no thread with a long stretch to finish alone.
+        let written = batches.par_bridge().map_init(tools, |(texts, root), batch| {
             let mut due: Vec<&mut Page> = Vec::with_capacity(texts.len());
-            for (_, Run { source, first, pages }) in batch {
-                let write = source.writer();
-                for (index, page) in (*first..).zip(&mut **pages).filter(|(_, page)| is_wanted(page)) {
+            let mut last = LastWording::default();
+            for Run { source, first, pages } in batch {
+                let write = source.writer(&mut last);
+                for (index, page) in (first..).zip(pages).filter(|(_, page)| is_wanted(page)) {
                     write(index, &mut texts[due.len()]);
                     due.push(page);
                 }

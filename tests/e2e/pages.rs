@@ -112,3 +112,15 @@ fn a_link_that_changes_nothing_still_leads_past_what_was_forgotten() {
     assert_eq!(counts(&game.build(), ["pages"]), [3]);
     assert_eq!(game.play().after(&["Guess", "Wait"]).prose(), "A hall.");
 }
+
+#[test]
+fn vertexes_with_the_same_links_keep_their_own_headings() {
+    let ring = [("a", ""), ("b", ""), ("c", r#"(title "Hall")"#), ("d", r#"(title "Yard")"#), ("e", "")];
+    let vertex = |at: usize| {
+        let ((name, title), (next, _)) = (ring[at], ring[(at + 1) % ring.len()]);
+        format!(r#"({name} ("Here.") {title} ("On" (go {next})))"#)
+    };
+    let game = Game::new((0..ring.len()).map(vertex).collect::<String>());
+    let headings = (0..ring.len()).map(|steps| game.play().after(&vec!["On"; steps]).heading().to_owned());
+    assert_eq!(Vec::from_iter(headings), ["A", "B", "Hall", "Yard", "E"]);
+}

@@ -64,16 +64,14 @@ impl StatePages<'_> {
     pub(super) fn push_choices(&self, shown: &[&Link], state: State<'_>, page: &mut String) {
         let mut choices = shown
             .iter()
-            .filter(|link| {
-                link.direction.is_none() && self.passages[link.modifier.0].placement == Placement::Apart
-            })
+            .filter(|link| link.direction.is_none() && self.passage(link).placement == Placement::Apart)
             .peekable();
         if choices.peek().is_none() {
             return;
         }
         page.push_str("<ul class=\"choices\">\n");
         for link in choices {
-            let passage = &self.passages[link.modifier.0];
+            let passage = self.passage(link);
             page.extend(["<li>", &passage.prefix]);
             self.push_href(link, state, page);
             page.extend([">", &passage.label, "</a>", &passage.suffix, "</li>\n"]);
@@ -98,7 +96,7 @@ impl StatePages<'_> {
                     if is_english {
                         page.extend([" aria-label=\"", word, "\""]);
                     }
-                    page.extend([">", &self.passages[link.modifier.0].label, "</a>"]);
+                    page.extend([">", &self.passage(link).label, "</a>"]);
                 }
             }
             page.push('\n');

@@ -1,8 +1,10 @@
 //! The pages of one vertex.
 
 mod controls;
+mod wording;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use html_escape::encode_text;
 use smallvec::SmallVec;
@@ -12,22 +14,12 @@ use super::frame::Frame;
 use super::scene::Scene;
 use super::{Book, Naming};
 use crate::explore::{Link, Unpacked};
-use crate::language::{Content, Fragment, Message, ModifierId, Placement, Spacing};
+use crate::language::{Content, Fragment, ModifierId, Placement, Spacing};
+pub(crate) use wording::LastWording;
+use wording::{Passage, Wording};
 
 /// A state's position in its scene, and its row.
 type State<'a> = (usize, &'a [u64]);
-
-/// A modifier's words, ready for the page.
-#[derive(Default)]
-struct Passage<'a> {
-    description: Cow<'a, str>,
-    prefix: Cow<'a, str>,
-    label: Cow<'a, str>,
-    suffix: Cow<'a, str>,
-    placement: Placement,
-    /// Of a message that is the same in every state.
-    message: Option<blake3::Hash>,
-}
 
 /// Writes a scene's pages. What they share is worked out once.
 pub(crate) struct StatePages<'a> {
@@ -37,68 +29,44 @@ pub(crate) struct StatePages<'a> {
     states: Unpacked<'a>,
     /// The scenes of [`Scene::twins`].
     twins: SmallVec<[Option<&'a Scene<'a>>; 8]>,
-    title: String,
-    heading: String,
     description: Cow<'a, str>,
-    passages: Vec<Passage<'a>>,
-    has_entries: bool,
+    wording: Arc<Wording<'a>>,
 }
 
 impl<'a> StatePages<'a> {
-    pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>) -> Self {
+    pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>, last: &mut LastWording<'a>) -> Self {
         let (frame, naming) = (&book.frame, &book.naming);
-        let heading = scene.prose.heading(&scene.logic.name);
-        let passages = scene.prose.modifiers.iter().map(|modifier| {
-            let description = frame.rebase(modifier.description.fixed().unwrap_or_default());
-            let Some(link) = &modifier.link else { return Passage { description, ..Passage::default() } };
-            Passage {
-                description,
-                prefix: frame.rebase(&link.prefix),
-                label: frame.rebase(&link.label),
-                suffix: frame.rebase(&link.suffix),
-                placement: link.placement,
-                message: link
-                    .message
-                    .as_ref()
-                    .and_then(Message::fixed)
-                    .map(|text| blake3::hash(text.as_bytes())),
-            }
-        });
         Self {
             scene,
             frame,
             naming,
             states: scene.states.unpack(scene.play.alphabet()),
             twins: scene.twins(book).collect(),
-            title: frame.title(&heading),
-            heading: if heading.trim().is_empty() {
-                String::new()
-            } else {
-                ["<h1>", &encode_text(&heading), "</h1>\n"].concat()
-            },
             description: frame.rebase(scene.prose.description.fixed().unwrap_or_default()),
-            passages: passages.collect(),
-            has_entries: scene.prose.modifiers.iter().any(|modifier| modifier.description.entry().is_some()),
+            wording: last.of(scene, frame),
         }
+    }
+
+    fn passage(&self, link: &Link) -> &Passage<'a> {
+        &self.wording.passages[link.modifier.0]
     }
 
     pub(super) fn write(&self, index: usize, page: &mut String) {
         let row = self.states.row(index);
         // Running text finds its own links.
-        let is_outside_text = |link: &Link| {
-            matches!(self.passages[link.modifier.0].placement, Placement::Apart | Placement::Beside)
-        };
+        let is_outside_text =
+            |link: &Link| matches!(self.passage(link).placement, Placement::Apart | Placement::Beside);
         let mut shown: SmallVec<[&Link; 16]> = self.scene.play.shown_among(&row, is_outside_text).collect();
         shown.reverse();
-        self.frame.begin(&self.title, page);
-        page.push_str(&self.heading);
+        self.frame.begin(&self.wording.title, page);
+        page.push_str(&self.wording.heading);
         let links_in_text = self.push_description((index, &row), page);
         if let Some(figure) = &self.scene.prose.figure
             && figure.is_seen(|modifier| self.scene.play.applies(modifier, &row))
         {
             push_figure(figure, self.frame.way_up, page);
         }
-        if self.has_entries {
+        if self.wording.has_entries {
             self.push_entries(&shown, (index, &row), page);
         }
         self.push_choices(&shown, (index, &row), page);
@@ -118,7 +86,7 @@ impl<'a> StatePages<'a> {
         if !self.description.is_empty() {
             page.extend(["<p>", spacing.before(&prose.description), &self.description]);
         }
-        for (at, (modifier, passage)) in prose.modifiers.iter().zip(&self.passages).enumerate() {
+        for (at, (modifier, passage)) in prose.modifiers.iter().zip(&self.wording.passages).enumerate() {
             let piece = &modifier.description;
             if piece.fixed().is_some_and(str::is_empty)
                 || piece.entry().is_some()
@@ -166,7 +134,7 @@ impl<'a> StatePages<'a> {
         };
         let varying =
             || Some(blake3::hash(self.scene.message(link)?.text(&self.scene.play.read(&next)).as_bytes()));
-        let message = self.passages[link.modifier.0].message.or_else(varying);
+        let message = self.passage(link).message.or_else(varying);
         let target = message.map_or(state, |text| self.naming.message(&text, state));
         self.frame.push_href(self.naming.name(target), page);
     }
