@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{LevelLogic, VertexLogic, VertexName};
 
@@ -25,11 +25,13 @@ pub(super) struct Home {
     pub(super) position: usize,
 }
 
+type Targets = SmallVec<[Option<VertexId>; 5]>;
+
 #[derive(Debug)]
 pub(crate) struct Directory {
     levels: Vec<Arc<LevelLogic>>,
     homes: IndexMap<VertexName, Home, FxBuildHasher>,
-    targets: Vec<SmallVec<[Option<VertexId>; 5]>>,
+    targets: Vec<Targets>,
     /// The vertexes that came too late for their name, each with the one that has it.
     pub(super) namesakes: Vec<(Home, VertexId)>,
 }
@@ -49,11 +51,19 @@ impl Directory {
             }
         }
         let unlinked = Self { levels, homes, targets: Vec::new(), namesakes };
-        let targets = |id: VertexId| {
-            let others = unlinked.logic(id).neighbours.iter().map(|name| unlinked.id(name));
-            std::iter::once(Some(id)).chain(others).collect()
+        // Vertexes in a row tend to lead to vertexes in a row, and a guess is cheaper than a search.
+        let targets = |before: &mut Targets, id: VertexId| {
+            let mut targets: Targets = smallvec![Some(id)];
+            for name in &unlinked.logic(id).neighbours {
+                let guess = before.get(targets.len()).copied().flatten().map(|last| VertexId(last.0 + 1));
+                let is_right =
+                    |guess: &VertexId| guess.0 < unlinked.homes.len() && unlinked.name(*guess) == name;
+                targets.push(guess.filter(is_right).or_else(|| unlinked.id(name)));
+            }
+            before.clone_from(&targets);
+            targets
         };
-        Self { targets: unlinked.ids_in_parallel().map(targets).collect(), ..unlinked }
+        Self { targets: unlinked.ids_in_parallel().map_init(Targets::new, targets).collect(), ..unlinked }
     }
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {
