@@ -27,7 +27,7 @@ impl Alphabet {
         others: impl IntoIterator<Item = &'a Self>,
     ) -> Self {
         let (mut properties, mut numbers) = (Vec::new(), Vec::new());
-        for effect in vertexes.into_iter().flat_map(VertexLogic::effects) {
+        for effect in VertexLogic::patterns(vertexes).flat_map(VertexLogic::effects) {
             match effect {
                 Effect::Add(property) | Effect::Decide(property, _) => properties.push(property),
                 Effect::Set(number, _) => numbers.push(number),

@@ -21,10 +21,11 @@ pub(super) struct Liveness {
 impl Liveness {
     pub(super) fn new(directory: &Directory) -> Self {
         let vertexes: Vec<&VertexLogic> = directory.ids().map(|vertex| directory.logic(vertex)).collect();
-        let alphabet = Alphabet::of_properties(
-            vertexes.par_iter().flat_map_iter(|vertex| vertex.reads()).collect::<Vec<_>>(),
-        );
-        let mut live: Vec<Row> = vertexes.par_iter().map(|vertex| alphabet.row_of(vertex.reads())).collect();
+        let runs = Vec::from_iter(vertexes.chunk_by(|a, b| a.modifiers == b.modifiers));
+        let alphabet =
+            Alphabet::of_properties(runs.par_iter().flat_map_iter(|run| run[0].reads()).collect::<Vec<_>>());
+        let rows = |run: &&[&VertexLogic]| std::iter::repeat_n(alphabet.row_of(run[0].reads()), run.len());
+        let mut live: Vec<Row> = runs.par_iter().flat_map_iter(rows).collect();
         let mut has_news = Vec::from_iter(live.iter().map(|row| row.iter().any(|&word| word != 0)));
         if !has_news.contains(&true) {
             return Self { alphabet, live };

@@ -58,8 +58,10 @@ impl Game {
         game.with_copies = copies::follow(&game, &mut findings);
         game.start = start.or_else(|| game.ids().next().map(|first| game.logic(first).name.clone()));
         if game.is_whole() {
-            game.loose_ends =
-                game.directory.ids_in_parallel().flat_map_iter(|id| game.loose_ends_of(id)).collect();
+            let may_be_loose =
+                |&id: &VertexId| game.targets(id).contains(&None) || !game.spans(id).copies.is_empty();
+            let suspects = game.directory.ids_in_parallel().filter(may_be_loose);
+            game.loose_ends = suspects.flat_map_iter(|id| game.loose_ends_of(id)).collect();
             game.find_stray_passages(&mut findings);
         }
         // An error may have hidden the part that sets a key.
@@ -150,7 +152,7 @@ impl Game {
 
     /// Whether exploring might find a sum that fails.
     pub(crate) fn has_sums(&self) -> bool {
-        self.directory.ids_in_parallel().map(|id| self.logic(id)).any(|vertex| {
+        VertexLogic::patterns(self.ids().map(|id| self.logic(id))).any(|vertex| {
             let mut tests = vertex
                 .modifiers
                 .iter()

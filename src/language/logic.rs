@@ -220,6 +220,14 @@ impl VertexLogic {
         Self { name, neighbours: neighbours.into_iter().collect(), modifiers }
     }
 
+    /// Leaves out each vertex that has the modifiers of the one before it, as most of a map's squares do.
+    pub(crate) fn patterns<'a>(
+        vertexes: impl IntoIterator<Item = &'a Self>,
+    ) -> impl Iterator<Item = &'a Self> {
+        let mut last = None;
+        vertexes.into_iter().filter(move |vertex| last.replace(&vertex.modifiers) != Some(&vertex.modifiers))
+    }
+
     pub(crate) fn name_of(&self, target: Target) -> &VertexName {
         target.0.checked_sub(1).map_or(&self.name, |at| &self.neighbours[at])
     }
