@@ -30,15 +30,21 @@ pub(crate) struct Atlas {
     pruning: Pruning,
     /// Without pruning, only a check needs this.
     liveness: OnceLock<Liveness>,
+    /// By level, and then by name.
+    sorted: Vec<VertexId>,
 }
 
 impl Atlas {
     pub(crate) fn new(directory: Arc<Directory>, pruning: Pruning) -> Self {
-        let atlas = Self { directory, pruning, liveness: OnceLock::new() };
-        if pruning == Pruning::On {
-            atlas.liveness();
-        }
-        atlas
+        let sort = || {
+            let key = |id: VertexId| (directory.level(id), directory.name(id).as_str(), id);
+            let mut keys = Vec::from_iter(directory.ids().map(key));
+            keys.par_sort_unstable();
+            keys.into_iter().map(|(.., id)| id).collect()
+        };
+        let (liveness, sorted) =
+            rayon::join(|| (pruning == Pruning::On).then(|| Liveness::new(&directory)), sort);
+        Self { directory, pruning, liveness: liveness.map_or_else(OnceLock::new, OnceLock::from), sorted }
     }
 
     fn liveness(&self) -> &Liveness {
@@ -54,11 +60,8 @@ impl Atlas {
     }
 
     /// By name, so that their order in the file makes no difference.
-    pub(super) fn vertexes(&self, level: LevelId) -> Vec<VertexId> {
-        let ids = self.directory.numbers_in(level).map(VertexId);
-        let mut own: Vec<(&str, VertexId)> = ids.map(|id| (self.directory.name(id).as_str(), id)).collect();
-        own.par_sort_unstable();
-        own.into_iter().map(|(_, id)| id).collect()
+    pub(super) fn vertexes(&self, level: LevelId) -> &[VertexId] {
+        &self.sorted[self.directory.numbers_in(level)]
     }
 
     /// Prepares to tell which properties of `alphabet` a state keeps on arriving at a vertex, if it exists.

@@ -62,14 +62,16 @@ impl VertexPlay {
     /// In the order of their ids, which is that of their logic and prose in memory.
     pub(crate) fn all(atlas: &Atlas, reach: &Reach) -> Vec<Self> {
         let directory = &atlas.directory;
-        let mut reached: Vec<(VertexId, SetId)> = Vec::new();
-        for (_, level) in reach.levels() {
-            let find = |(name, set): &(VertexName, SetId)| {
-                (directory.id(name).expect("an explored vertex exists"), *set)
-            };
-            reached.par_extend(level.states.vertexes.par_iter().map(find));
+        let mut sets: Vec<Option<SetId>> = vec![None; directory.ids().len()];
+        for (level, exploration) in reach.levels() {
+            // Both lists are in the order of names.
+            let mut ids = atlas.vertexes(level).iter();
+            for (name, set) in &exploration.states.vertexes {
+                let id = ids.find(|&&id| directory.name(id) == name).expect("an explored vertex exists");
+                sets[id.0] = Some(*set);
+            }
         }
-        reached.par_sort_unstable_by_key(|&(vertex, _)| vertex);
+        let reached = Vec::from_iter(directory.ids().filter_map(|id| Some((id, sets[id.0]?))));
         let compile = |scripts: &mut Scripts, (vertex, set): (VertexId, SetId)| {
             let (level, logic) = (directory.level(vertex), directory.logic(vertex));
             let states = reach.0[level.0].as_ref().expect("its level is explored").states.set(set);

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::search::Search;
@@ -31,11 +31,9 @@ impl Wiring {
                 let linked = Vec::from_iter(vertex.modifiers.iter().filter(|m| m.link.is_some()));
                 (!linked.is_empty()).then(|| Digest::of(&linked))
             });
-            Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((
-                &vertex.name,
-                &vertex.neighbours,
-                (*links)?,
-            )))
+            let quick = FxBuildHasher.hash_one((&vertex.name, &vertex.neighbours, (*links)?));
+            // Unstirred, the sum would stay the same when two vertexes trade their links.
+            Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(quick))
         };
         Self(vertexes.filter_map(checksum).fold(0, u64::wrapping_add))
     }
@@ -87,10 +85,9 @@ impl Task {
     /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
     pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
         let vertexes = || atlas.directory.numbers_in(level).map(|id| atlas.directory.logic(VertexId(id)));
-        let (ids, alphabet) =
-            rayon::join(|| atlas.vertexes(level), || Alphabet::covering(vertexes(), entries.alphabets()));
         let compile = || {
-            let rules = Rules::compile(atlas, &ids, alphabet);
+            let alphabet = Alphabet::covering(vertexes(), entries.alphabets());
+            let rules = Rules::compile(atlas, atlas.vertexes(level), alphabet);
             (TaskKey { entries: Digest::of(&entries), rules: rules.digest() }, rules)
         };
         let ((key, rules), links) = rayon::join(compile, || Wiring::of(vertexes()));

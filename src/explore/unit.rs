@@ -27,7 +27,7 @@ pub(crate) fn explore_together(
 ) -> Result<Vec<(LevelId, Task, Exploration)>, Explosion> {
     let vertexes: Vec<_> = unit.iter().map(|&level| atlas.vertexes(level)).collect();
     let alphabet = Alphabet::covering(
-        vertexes.iter().flatten().map(|&id| atlas.directory.logic(id)),
+        vertexes.iter().copied().flatten().map(|&id| atlas.directory.logic(id)),
         outside.iter().flat_map(Crossings::alphabets),
     );
     let rules: Vec<Rules> =
