@@ -15,8 +15,13 @@ impl Digest {
 
     /// Goes through postcard, because `std::hash` may differ between compilers.
     pub(crate) fn of(value: &impl Serialize) -> Self {
-        // Most values are small, and growing a buffer would cost more than hashing them.
-        Self::of_bytes(&postcard::to_io(value, Vec::with_capacity(1024)).expect("plain data serializes"))
+        // Most values are small, and a buffer on the heap would cost more than hashing them.
+        match postcard::to_slice(value, &mut [0; 256]) {
+            Ok(bytes) => Self::of_bytes(bytes),
+            Err(_) => Self::of_bytes(
+                &postcard::to_io(value, Vec::with_capacity(1024)).expect("plain data serializes"),
+            ),
+        }
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8; 16] {

@@ -40,8 +40,9 @@ struct Spot {
 }
 
 impl Spot {
-    fn open_ways(&self) -> [bool; 4] {
-        self.steps.map(|step| step.is_some())
+    /// A bit for each.
+    fn open_ways(&self) -> u8 {
+        self.steps.iter().fold(0, |ways, step| ways << 1 | u8::from(step.is_some()))
     }
 }
 
