@@ -7,6 +7,7 @@ mod files;
 mod ledger;
 mod listing;
 mod manifest;
+mod outbox;
 mod plan;
 mod sealed;
 mod store;

@@ -1,15 +1,14 @@
 //! Changes a site in an order that keeps it playable at every moment.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::claim::{claim, linked_folder};
-use super::disk::OpenFolder;
 use super::files::OnDisk;
 use super::ledger::Content;
+use super::outbox::Outbox;
 use super::plan::{Chore, Page};
 use super::{MANIFEST_FILE, Manifest, Plan, Site, SiteFile, disk};
 use crate::diagnostic::Result;
@@ -170,11 +169,10 @@ impl Worker<'_> {
             (size > 0).then_some(batch)
         });
         // The last run of a batch may start at its last page.
-        let tools = || (vec![String::new(); 2 * BATCH], OpenFolder::new(&self.site.root));
+        let tools = || (vec![String::new(); 2 * BATCH], Outbox::new(self.site), 0);
         // Taken one by one, batches leave no thread with a long stretch to finish alone.
-        let written = batches.par_bridge().map_init(tools, |(texts, root), batch| {
-            let mut due: Vec<&mut Page> = Vec::with_capacity(texts.len());
-            let mut last = LastWording::default();
+        let threads = batches.par_bridge().try_fold(tools, |(mut texts, mut outbox, mut written), batch| {
+            let (mut due, mut last) = (Vec::<&mut Page>::with_capacity(texts.len()), LastWording::default());
             for Run { source, first, pages } in batch {
                 let write = source.writer(&mut last);
                 for (index, page) in (first..).zip(pages).filter(|(_, page)| is_wanted(page)) {
@@ -182,30 +180,20 @@ impl Worker<'_> {
                     due.push(page);
                 }
             }
-            let texts = &texts[..due.len()];
-            due.iter_mut()
-                .zip(Content::of_each(texts))
-                .for_each(|(page, content)| page.content = Some(content));
-            let mut written = 0;
-            for (page, html) in due.iter().zip(texts).filter(|(page, _)| page.content != page.on_disk) {
-                self.write_page(root, page, html.as_bytes())?;
-                written += 1;
+            let rendered = &texts[..due.len()];
+            for ((page, html), content) in due.iter_mut().zip(rendered).zip(Content::of_each(rendered)) {
+                page.content = Some(content);
+                written += u64::from(page.content != page.on_disk);
+                if page.content != page.on_disk && self.mode == Mode::Write {
+                    outbox.post(page, html.as_bytes())?;
+                }
             }
             progress.advance(due.len() as u64);
-            Ok(written)
+            Ok((texts, outbox, written))
         });
-        self.tally.pages_written += written.sum::<Result<u64>>()?;
+        let finish = |(_, mut outbox, written): (_, Outbox<'_>, u64)| outbox.empty().map(|()| written);
+        self.tally.pages_written += threads.map(|tools: Result<_>| finish(tools?)).sum::<Result<u64>>()?;
         Ok(())
-    }
-
-    fn write_page(&self, root: &OpenFolder<'_>, page: &Page, bytes: &[u8]) -> Result<()> {
-        match (self.mode, page.on_disk) {
-            (Mode::DryRun, _) => Ok(()),
-            (Mode::Write, None) => root.create(&self.site.shape.path(page.name), bytes),
-            (Mode::Write, Some(_)) => {
-                disk::replace(&self.site.page_path(page.name), |file| file.write_all(bytes))
-            }
-        }
     }
 
     fn remove(&self, path: &Path) -> Result<u64> {
