@@ -125,7 +125,9 @@ impl Store {
             return Ok(());
         }
         let Self { db, home, packed_size, index, .. } = self;
-        db.flush()?;
+        let (flushed, written) = rayon::join(|| db.flush(), || fs::write(home.join(INDEX), index.bytes));
+        flushed?;
+        written?;
         // sled reclaims space only in a process that lives on, which ours does not.
         let is_bloated = packed_size
             .is_some_and(|packed| db.size_on_disk().is_ok_and(|size| size > packed + packed / 2 + SLACK));
@@ -151,7 +153,6 @@ impl Store {
             wait_until_released(&home)?;
         }
         let (files, size) = digest(&home)?;
-        fs::write(home.join(INDEX), index.bytes)?;
         fs::write(
             home.join(SEAL),
             seal(&Seal { files, packed_size: packed_size.unwrap_or(size), index: index.digest }),

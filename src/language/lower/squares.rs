@@ -126,9 +126,9 @@ impl Lowering<'_> {
         // Split by part, not by square, the threads count references to different things.
         let like = |spot: &Spot| &patterns[&spot.open_ways()];
         rayon::join(
-            || fill(logic, &spots, own.0, |spot| board.plain_logic(spot, &like(spot).0)),
+            || fill(prose, &spots, own.1, |spot| board.plain_prose(spot, &like(spot).1)),
             || {
-                fill(prose, &spots, own.1, |spot| board.plain_prose(spot, &like(spot).1));
+                fill(logic, &spots, own.0, |spot| board.plain_logic(spot, &like(spot).0));
                 fill(spans, &spots, own.2, |spot| {
                     let (_, number) = board.ground(spot);
                     VertexSpans::new(number, number)
