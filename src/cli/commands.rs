@@ -39,7 +39,8 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
         Ok(project) => {
             // The process is about to end, which frees its memos faster than we could.
             let mut project = std::mem::ManuallyDrop::new(project);
-            Bars::during(|progress| project.build(options, progress))
+            // From outside the pool, each parallel step wakes all workers, and two may land on one core.
+            Bars::during(|progress| rayon::scope(|_| project.build(options, progress)))
         }
         Err(error) => Report::failure(vec![error]),
     };

@@ -98,7 +98,8 @@ impl Db for Database {
 /// These are plain threads: salsa allows one handle on a thread at a time, and a rayon worker that
 /// waits inside one query would pick up another.
 pub(super) fn run_ahead<T: Sync>(db: &dyn Db, items: &[T], query: impl Fn(&dyn Db, &T) -> bool + Sync) {
-    if items.len() < 2 {
+    // The caller may be the pool's only worker, which the queries would wait for.
+    if items.len().min(rayon::current_num_threads()) < 2 {
         return;
     }
     let taken = AtomicUsize::new(0);

@@ -50,8 +50,21 @@ impl<'a> OpenFolder<'a> {
 
 /// A reader sees the old file or the new one, never a part.
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-    let thread = rayon::current_thread_index().map(|index| format!("-{index}")).unwrap_or_default();
-    let temporary = path.with_file_name(format!("{TEMPORARY_PREFIX}{thread}"));
+    replace_through(path, TEMPORARY_PREFIX, write)
+}
+
+/// As [`replace`], for one of many threads that write in the same folders.
+pub(super) fn replace_page(path: &Path, bytes: &[u8]) -> Result<()> {
+    let thread = rayon::current_thread_index().unwrap_or_default();
+    replace_through(path, &format!("{TEMPORARY_PREFIX}-{thread}"), |file| file.write_all(bytes))
+}
+
+fn replace_through(
+    path: &Path,
+    temporary: &str,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<()> {
+    let temporary = path.with_file_name(temporary);
     fill(&temporary, write).and_then(|()| fs::rename(&temporary, path)).map_err(|error| {
         fs::remove_file(&temporary).ok();
         Diagnostic::io("write", path, &error)

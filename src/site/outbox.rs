@@ -1,6 +1,5 @@
 //! One thread's rendered pages, on their way to the disk.
 
-use std::io::Write;
 use std::ops::Range;
 
 use super::Site;
@@ -28,7 +27,7 @@ impl<'a> Outbox<'a> {
     /// A changed page is written at once, since an author is waiting for it.
     pub(super) fn post(&mut self, page: &Page, html: &[u8]) -> Result<()> {
         if page.on_disk.is_some() {
-            return disk::replace(&self.site.page_path(page.name), |file| file.write_all(html));
+            return disk::replace_page(&self.site.page_path(page.name), html);
         }
         if self.bytes.len() + html.len() > ROOM {
             self.empty()?;
