@@ -1,7 +1,7 @@
 //! One level's logic, compiled for a search.
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 use smallvec::SmallVec;
 
@@ -41,18 +41,16 @@ impl Rules {
         let mut own = vec![PlaceId(0); vertexes.len()];
         vertexes.iter().enumerate().for_each(|(place, id)| own[id.0 - first] = PlaceId(place));
         let mut outside: IndexSet<(&VertexName, Option<VertexId>), FxBuildHasher> = IndexSet::default();
-        let mut compiled: IndexMap<Digest, Digested<Moves>, FxBuildHasher> = IndexMap::default();
-        let compile = |id: usize| {
+        let mut compiled: FxHashMap<Digest, Digested<Moves>> = FxHashMap::default();
+        let moves_of = |id: usize| {
             let vertex = directory.logic(VertexId(id));
-            let entry = compiled.entry(vertex.modifiers.digest());
-            let position = entry.index();
-            entry.or_insert_with(|| Digested::new(Moves::compile(vertex, &alphabet)));
-            position
+            let compile = || Digested::new(Moves::compile(vertex, &alphabet));
+            compiled.entry(vertex.modifiers.digest()).or_insert_with(compile).clone()
         };
         // In the order of their logic in memory, which that of their names is not.
-        let positions: Vec<usize> = (first..first + vertexes.len()).map(compile).collect();
+        let by_id: Vec<Digested<Moves>> = (first..first + vertexes.len()).map(moves_of).collect();
         let place = |&id: &VertexId| {
-            let moves = compiled[positions[id.0 - first]].clone();
+            let moves = by_id[id.0 - first].clone();
             let targets = moves.links.iter().map(|link| {
                 let target = directory.targets(id)[link.target.0];
                 let inside = target.and_then(|target| own.get(target.0.checked_sub(first)?).copied());
