@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Site;
 use super::disk::{self, OpenFolder};
 use super::plan::Page;
+use super::{Mode, Site};
 use crate::diagnostic::Result;
 use crate::render::PageName;
 
@@ -13,6 +13,8 @@ const ROOM: usize = 1 << 20;
 
 pub(super) struct Outbox<'a> {
     site: &'a Site,
+    mode: Mode,
+    posted: u64,
     root: OpenFolder<'a>,
     /// Each with where its bytes are.
     waiting: Vec<(PageName, Range<usize>)>,
@@ -20,12 +22,23 @@ pub(super) struct Outbox<'a> {
 }
 
 impl<'a> Outbox<'a> {
-    pub(super) fn new(site: &'a Site) -> Self {
-        Self { site, root: OpenFolder::new(&site.root), waiting: Vec::new(), bytes: Vec::with_capacity(ROOM) }
+    pub(super) fn new(site: &'a Site, mode: Mode) -> Self {
+        Self {
+            site,
+            mode,
+            posted: 0,
+            root: OpenFolder::new(&site.root),
+            waiting: Vec::new(),
+            bytes: Vec::with_capacity(ROOM),
+        }
     }
 
     /// A changed page is written at once, since an author is waiting for it.
     pub(super) fn post(&mut self, page: &Page, html: &[u8]) -> Result<()> {
+        self.posted += 1;
+        if self.mode == Mode::DryRun {
+            return Ok(());
+        }
         if page.on_disk.is_some() {
             return disk::replace_page(&self.site.page_path(page.name), html);
         }
@@ -37,7 +50,12 @@ impl<'a> Outbox<'a> {
         Ok(())
     }
 
-    pub(super) fn empty(&mut self) -> Result<()> {
+    /// Writes what still waits, and gives the number of pages posted.
+    pub(super) fn finish(mut self) -> Result<u64> {
+        self.empty().map(|()| self.posted)
+    }
+
+    fn empty(&mut self) -> Result<()> {
         self.waiting.sort_unstable_by_key(|&(name, _)| name);
         for (name, place) in self.waiting.drain(..) {
             self.root.create(&self.site.shape.path(name), &self.bytes[place])?;

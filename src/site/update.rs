@@ -15,7 +15,7 @@ use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
 use crate::render::{Folder, INDEX_FILE, LastWording, PageName, Pages};
 
-/// Pages that a thread renders before it writes them. Doing each job in a run is faster.
+/// Pages that a thread renders before it digests them. Doing each job in a run is faster.
 const BATCH: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,9 +169,9 @@ impl Worker<'_> {
             (size > 0).then_some(batch)
         });
         // The last run of a batch may start at its last page.
-        let tools = || (vec![String::new(); 2 * BATCH], Outbox::new(self.site), 0);
+        let tools = || (vec![String::new(); 2 * BATCH], Outbox::new(self.site, self.mode));
         // Taken one by one, batches leave no thread with a long stretch to finish alone.
-        let threads = batches.par_bridge().try_fold(tools, |(mut texts, mut outbox, mut written), batch| {
+        let threads = batches.par_bridge().try_fold(tools, |(mut texts, mut outbox), batch| {
             let (mut due, mut last) = (Vec::<&mut Page>::with_capacity(texts.len()), LastWording::default());
             for Run { source, first, pages } in batch {
                 let write = source.writer(&mut last);
@@ -183,16 +183,15 @@ impl Worker<'_> {
             let rendered = &texts[..due.len()];
             for ((page, html), content) in due.iter_mut().zip(rendered).zip(Content::of_each(rendered)) {
                 page.content = Some(content);
-                written += u64::from(page.content != page.on_disk);
-                if page.content != page.on_disk && self.mode == Mode::Write {
+                if page.content != page.on_disk {
                     outbox.post(page, html.as_bytes())?;
                 }
             }
             progress.advance(due.len() as u64);
-            Ok((texts, outbox, written))
+            Ok((texts, outbox))
         });
-        let finish = |(_, mut outbox, written): (_, Outbox<'_>, u64)| outbox.empty().map(|()| written);
-        self.tally.pages_written += threads.map(|tools: Result<_>| finish(tools?)).sum::<Result<u64>>()?;
+        let written = threads.map(|tools: Result<_>| tools.and_then(|(_, outbox)| outbox.finish()));
+        self.tally.pages_written += written.sum::<Result<u64>>()?;
         Ok(())
     }
 

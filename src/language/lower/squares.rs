@@ -29,7 +29,6 @@ struct Board<'a> {
 }
 
 /// One square that can be stood on.
-#[derive(Clone, Copy)]
 struct Spot {
     square: Square,
     /// Where each of the [`STEPS`] leads.
