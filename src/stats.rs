@@ -3,14 +3,14 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::analysis::{Cost, Explored, Graph, Routes, property_costs};
+use crate::analysis::{Explored, Graph, PageCost, Routes, property_costs};
 use crate::diagnostic::{Result, plain_text};
 use crate::language::{
-    Direction, Draft, Game, LinkText, Message, ModifierId, Piece, Placement, Property, VertexId,
+    Direction, Game, LinkText, Message, ModifierId, Name, ParsedFile, Piece, Placement, VertexId,
 };
 use crate::pipeline::Inputs;
 use crate::progress::{Progress, Stage};
-use crate::render::{Book, LastWording, Sheet};
+use crate::render::{LastWording, PageGroup, PageSet};
 
 /// Pages that a thread renders at a time.
 const BATCH: usize = 1024;
@@ -60,8 +60,8 @@ pub(crate) struct PropertyStats {
 
 impl Stats {
     pub(crate) fn new(explored: &Explored, inputs: &Inputs, progress: &dyn Progress) -> Result<Self> {
-        let book = Book::new(explored, &inputs.look, &inputs.naming)?;
-        let levels = levels(explored, &book, progress);
+        let page_set = PageSet::new(explored, &inputs.look, &inputs.naming)?;
+        let levels = levels(explored, &page_set, progress);
         let sum = |part: fn(&Size) -> u64| levels.iter().map(|level| part(&level.size)).sum();
         let total = Size {
             vertexes: sum(|size| size.vertexes),
@@ -76,13 +76,13 @@ impl Stats {
         let wins: Vec<VertexId> =
             inputs.criteria.win.iter().filter_map(|win| explored.game.id(&win.name)).collect();
         let factor = |pages: u64, of: u64| of as f64 / (of - pages) as f64;
-        let property = |Cost { name, pages, pages_where_held }: Cost<'_>| PropertyStats {
+        let property = |PageCost { name, pages, pages_where_held }: PageCost<'_>| PropertyStats {
             name: name.to_owned(),
             pages,
             factor: factor(pages, total.pages),
             factor_where_held: factor(pages, pages_where_held),
         };
-        let is_item = |cost: &PropertyStats| explored.game.world().id(&Property::new(&cost.name)).is_some();
+        let is_item = |cost: &PropertyStats| explored.game.world().id(&Name::new(&cost.name)).is_some();
         let (items, properties) = property_costs(&graph).into_iter().map(property).partition(is_item);
         Ok(Self {
             total,
@@ -94,32 +94,32 @@ impl Stats {
     }
 }
 
-fn levels(explored: &Explored, book: &Book<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
+fn levels(explored: &Explored, page_set: &PageSet<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
     let game = &*explored.game;
     let mut levels: Vec<LevelStats> = (game.levels().zip(&explored.reach.0))
-        .map(|((draft, vertexes), reached)| LevelStats {
-            file: draft.source.name().to_owned(),
+        .map(|((file, vertexes), reached)| LevelStats {
+            file: file.source.name().to_owned(),
             size: Size {
                 vertexes: vertexes.len() as u64,
                 states: reached.as_ref().map_or(0, |level| level.state_count()),
                 entry_sets: reached.as_ref().map_or(0, |level| level.entries.state_count()),
-                words: words_written(draft),
+                words: words_written(file),
                 ..Size::default()
             },
         })
         .collect();
-    let counts: Vec<u64> = book.sheets.par_iter().map(|sheet| book.count(sheet)).collect();
+    let counts: Vec<u64> = page_set.groups.par_iter().map(|group| page_set.count(group)).collect();
     progress.begin(Stage::Analysing, Some(counts.iter().sum()));
-    let sizes: Vec<u64> = book.sheets.par_iter().map(|sheet| bytes(book, sheet, progress)).collect();
-    for ((sheet, pages), bytes) in book.sheets.iter().zip(counts).zip(sizes) {
-        let size = &mut levels[sheet.origin.0.0].size;
+    let sizes: Vec<u64> = page_set.groups.par_iter().map(|group| bytes(page_set, group, progress)).collect();
+    for ((group, pages), bytes) in page_set.groups.iter().zip(counts).zip(sizes) {
+        let size = &mut levels[group.origin.0.0].size;
         (size.pages, size.bytes) = (size.pages + pages, size.bytes + bytes);
     }
     levels
 }
 
-fn bytes<'a>(book: &Book<'a>, sheet: &Sheet<'a>, progress: &dyn Progress) -> u64 {
-    let pages = book.open(sheet);
+fn bytes<'a>(page_set: &PageSet<'a>, group: &PageGroup<'a>, progress: &dyn Progress) -> u64 {
+    let pages = page_set.open(group);
     let write = pages.writer(&mut LastWording::default());
     let measure = |html: &mut String, first: usize| {
         let batch = first..pages.len().min(first + BATCH);
@@ -139,9 +139,8 @@ fn words(html: &str) -> u64 {
 }
 
 /// The letters of the compass are signs, not words.
-fn words_written(draft: &Draft) -> u64 {
-    draft
-        .strings()
+fn words_written(file: &ParsedFile) -> u64 {
+    file.strings()
         .par_iter()
         .filter(|text| Direction::from_label(text).is_none())
         .map(|text| words(text))

@@ -12,13 +12,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::coverage::{Coverage, Event};
 use super::usage::{Mention, Usage};
-use crate::language::{Authorship, Condition, Game, ModifierId, Placement, Property, VertexId};
+use crate::language::{Authorship, Condition, Game, ModifierId, Name, Placement, VertexId};
 
 /// Of facts that explain each other in a circle, the least is the one to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Fact<'a> {
-    NeverAdded(Mention, &'a Property),
-    NeverTested(Mention, &'a Property),
+    NeverAdded(Mention, &'a Name),
+    NeverTested(Mention, &'a Name),
     NeverTrue(VertexId, ModifierId),
     Hidden(VertexId, ModifierId),
     Unreached(VertexId),
@@ -30,7 +30,7 @@ pub(super) enum Fact<'a> {
     /// A link that no seed of a generated text gives here, or that the world has no use for. Never reported.
     Undrawn(VertexId, ModifierId),
     /// Added only by links that no player follows. Never reported.
-    Unobtained(&'a Property),
+    Unobtained(&'a Name),
 }
 
 pub(super) struct Cause<'a> {
@@ -151,7 +151,7 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
                 let lacking =
                     needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
                 // What needs an item, or a door's key, is explained by nobody's seeing that.
-                let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Property::item);
+                let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Name::item);
                 let unseen =
                     items.filter(|_| !unheard.is_empty()).flat_map(|item| game.world().needed_for(item));
                 let lacking = lacking.chain(unseen.filter_map(|origin| unheard.get(&origin.key()).copied()));
@@ -184,9 +184,9 @@ fn unheard_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<(&'a str, 
 }
 
 /// A property that a condition both needs and forbids.
-pub(super) fn contradiction(guard: &[Condition]) -> Option<&Property> {
+pub(super) fn contradiction(guard: &[Condition]) -> Option<&Name> {
     let (needed, forbidden): (Vec<_>, Vec<_>) =
         guard.iter().filter(|c| c.test().is_none()).partition(|c| matches!(c, Condition::Held(_)));
-    let needed: BTreeSet<&Property> = needed.into_iter().flat_map(Condition::reads).collect();
+    let needed: BTreeSet<&Name> = needed.into_iter().flat_map(Condition::reads).collect();
     forbidden.into_iter().flat_map(Condition::reads).find(|property| needed.contains(property))
 }

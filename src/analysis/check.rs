@@ -3,14 +3,14 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::advice::Adviser;
+use super::advice::Reporter;
 use super::causes::{Cause, Fact, causes};
 use super::coverage::{Coverage, Event};
-use super::prospects::Prospects;
 use super::usage::{Usage, usage};
+use super::winnability::Winnability;
 use super::{Allowance, Criteria, Explored, Graph, Routes};
-use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::language::{Authorship, Game, Property, VertexId};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::language::{Authorship, Game, Name, VertexId};
 
 pub(crate) struct Verdict {
     pub(crate) findings: Vec<Diagnostic>,
@@ -32,19 +32,19 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
 
     let graph = LazyCell::new(|| Graph::new(explored));
     let routes = LazyCell::new(|| Routes::new(&graph));
-    let prospects = (is_winnable == Some(true)).then(|| Prospects::new(&graph, &endings));
-    let traps = prospects.iter().flat_map(Prospects::traps).filter(|&(vertex, _)| !is_ending(vertex));
+    let winnability = (is_winnable == Some(true)).then(|| Winnability::new(&graph, &endings));
+    let traps = winnability.iter().flat_map(Winnability::traps).filter(|&(vertex, _)| !is_ending(vertex));
     let dead_ends = game.ids().filter(|&vertex| coverage.has(vertex, Event::NoLink) && !is_ending(vertex));
     let in_play = traps.map(|(vertex, link)| Fact::Trap(vertex, link)).chain(dead_ends.map(Fact::DeadEnd));
     let mut causes = causes(game, &coverage, &usage);
     causes.extend(in_play.map(|fact| Cause { fact, consequences: Vec::new() }));
     causes.sort_by_key(|cause| cause.fact);
 
-    let adviser = Adviser {
+    let reporter = Reporter {
         explored,
         coverage: &coverage,
         usage: &usage,
-        prospects: prospects.as_ref(),
+        winnability: winnability.as_ref(),
         routes: &|| &routes,
     };
     let mut verdict =
@@ -53,10 +53,10 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
         let is_about_a_win =
             |cause: &mut Cause<'_>| matches!(cause.fact, Fact::Unreached(vertex) if wins.contains(&vertex));
         let orphans: Vec<Cause<'_>> = causes.extract_if(.., is_about_a_win).collect();
-        verdict.findings.push(adviser.no_win(criteria, &orphans, &causes));
+        verdict.findings.push(reporter.no_win(criteria, &orphans, &causes));
     }
     for (code, _) in Code::FINDINGS {
-        let (allows, mut findings) = (criteria.allows(code), Findings::default());
+        let (allows, mut findings) = (criteria.allows(code), Diagnostics::default());
         let mut lines = BTreeSet::new();
         for cause in &causes {
             let Some((_, vertex, property)) = subject(cause.fact).filter(|(kind, ..)| *kind == code) else {
@@ -67,7 +67,7 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
                 || item_of(game, cause.fact).is_some_and(&allows);
             match world_line(game, cause.fact).is_none_or(|line| lines.insert((line, is_allowed))) {
                 true if is_allowed => verdict.allowed += 1,
-                true => findings.add(|| adviser.describe(code, cause)),
+                true => findings.add(|| reporter.describe(code, cause)),
                 false => {}
             }
         }
@@ -77,7 +77,7 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
 }
 
 /// A finding's code, and the names under which it can be allowed.
-fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Property>)> {
+fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Name>)> {
     Some(match fact {
         Fact::NeverAdded(at, property) => (Code::NeverAdded, at.vertex, Some(property)),
         Fact::NeverTested(at, property) => (Code::NeverTested, at.vertex, Some(property)),
@@ -111,7 +111,7 @@ fn item_of<'a>(game: &'a Game, fact: Fact<'_>) -> Option<&'a str> {
 
 /// A misspelt name would allow nothing, and leave the author wondering why.
 fn unknown_allowances(game: &Game, usage: &Usage<'_>, criteria: &Criteria) -> Vec<Diagnostic> {
-    let mut findings = Findings::default();
+    let mut findings = Diagnostics::default();
     for (code, allowance) in &criteria.allowances {
         let Allowance::For(names) = allowance else { continue };
         let (kind, others): (&str, Vec<&str>) = match code {

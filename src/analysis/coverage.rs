@@ -38,7 +38,7 @@ impl Event {
     /// Those of `open` that happen in some state. Stops looking once all have.
     pub(super) fn witnessed(play: &VertexPlay, mut open: Vec<Self>) -> BTreeSet<Self> {
         let mut seen = BTreeSet::new();
-        for row in play.states().unpack(play.alphabet()).rows() {
+        for row in play.states().unpack(play.layout()).rows() {
             seen.extend(open.extract_if(.., |event| event.happens(play, &row)));
             if open.is_empty() {
                 break;

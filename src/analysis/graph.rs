@@ -70,13 +70,13 @@ impl<'a> Graph<'a> {
         let firsts =
             plays.iter().scan(0, |count, play| Some(std::mem::replace(count, *count + play.states().len())));
         let node = |(play, first): (&'a VertexPlay, usize)| {
-            let alphabet = play.alphabet();
+            let layout = play.layout();
             let door = |&target: &Option<VertexId>| {
                 let position = explored.position(target?)?;
-                Some((position, alphabet.translation_to(plays[position].alphabet())))
+                Some((position, layout.translation_to(plays[position].layout())))
             };
             let doors = explored.game.targets(play.vertex).iter().map(door).collect();
-            Node { vertex: play.vertex, play, first, rows: RowSet::of(play.states(), alphabet), doors }
+            Node { vertex: play.vertex, play, first, rows: RowSet::of(play.states(), layout), doors }
         };
         Self { explored, nodes: plays.par_iter().zip(Vec::from_iter(firsts)).map(node).collect() }
     }
@@ -88,7 +88,7 @@ impl<'a> Graph<'a> {
     pub(super) fn start(&self) -> Option<StateId> {
         let game = &self.explored.game;
         let node = self.node(game.id(game.start.as_ref()?)?)?;
-        node.find(&node.play.alphabet().empty_row())
+        node.find(&node.play.layout().empty_row())
     }
 
     pub(super) fn node(&self, vertex: VertexId) -> Option<&Node<'a>> {
@@ -110,7 +110,7 @@ impl<'a> Graph<'a> {
         let (play, row) = (node.play, node.row(state));
         let mut shown: SmallVec<[&Link; 16]> = SmallVec::new();
         play.shown(row).for_each(|link| shown.push(link));
-        let mut next = play.alphabet().empty_row();
+        let mut next = play.layout().empty_row();
         for link in shown.iter().rev() {
             let Some((position, translation)) = &node.doors[link.target.0] else { continue };
             let Ok(()) = play.follow(link, row, &mut next) else { continue };

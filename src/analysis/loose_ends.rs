@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use super::coverage::Event;
 use super::{Criteria, Explored, Graph, Routes};
-use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::language::LooseEnd;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::language::UnresolvedName;
 
 /// An error, with its route, for each loose end that a play meets, and a warning for the others.
 pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<Diagnostic> {
@@ -21,7 +21,7 @@ pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<
     }
     let graph = LazyCell::new(|| Graph::new(explored));
     let routes = LazyCell::new(|| Routes::new(&graph));
-    let mut findings = Findings::default();
+    let mut findings = Diagnostics::default();
     // A link in a rule is in every vertex that uses the rule.
     let mut places = BTreeSet::new();
     met.retain(|end| places.insert(end.origin.key()));
@@ -52,6 +52,6 @@ pub(crate) fn judge_loose_ends(explored: &Explored, criteria: &Criteria) -> Vec<
     findings.finish()
 }
 
-fn meeting(end: &LooseEnd) -> Event {
+fn meeting(end: &UnresolvedName) -> Event {
     end.modifier.map_or(Event::Arrival, if end.is_link { Event::Offered } else { Event::Applies })
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::StateId;
 use super::{Explored, Graph, Routes};
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin};
-use crate::explore::{Mishap, Whence};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Origin};
+use crate::explore::{FaultSite, RuntimeFault};
 use crate::language::{Fault, Game, Number, Use, VertexId};
 
 /// An error for each place in the text, with the shortest play that fails there.
@@ -18,7 +18,7 @@ pub(crate) fn mishaps(explored: &Explored) -> Vec<Diagnostic> {
     }
     let graph = Graph::new(explored);
     let routes = Routes::new(&graph);
-    let mut nearest: BTreeMap<(&str, usize), (StateId, Mishap)> = BTreeMap::new();
+    let mut nearest: BTreeMap<(&str, usize), (StateId, RuntimeFault)> = BTreeMap::new();
     for node in faulty.into_iter().filter_map(|vertex| graph.node(vertex)) {
         for state in node.states() {
             for mishap in node.play.mishaps(node.row(state)) {
@@ -29,10 +29,10 @@ pub(crate) fn mishaps(explored: &Explored) -> Vec<Diagnostic> {
             }
         }
     }
-    let mut findings = Findings::default();
+    let mut findings = Diagnostics::default();
     for (state, mishap) in nearest.into_values() {
         findings.add(|| {
-            let last_step = (mishap.whence == Whence::Link).then(|| graph.label((state, mishap.modifier)));
+            let last_step = (mishap.whence == FaultSite::Link).then(|| graph.label((state, mishap.modifier)));
             let route = Some(routes.route(state).into_iter().chain(last_step).collect());
             Diagnostic { route, ..failed_sum(game, graph.node_of(state).vertex, &mishap) }
         });
@@ -40,19 +40,19 @@ pub(crate) fn mishaps(explored: &Explored) -> Vec<Diagnostic> {
     findings.finish()
 }
 
-pub(crate) fn failed_sum(game: &Game, vertex: VertexId, mishap: &Mishap) -> Diagnostic {
+pub(crate) fn failed_sum(game: &Game, vertex: VertexId, mishap: &RuntimeFault) -> Diagnostic {
     describe_fault(&mishap.fault).on(origin(game, vertex, mishap))
 }
 
-fn origin<'a>(game: &'a Game, vertex: VertexId, mishap: &Mishap) -> &'a Origin {
+fn origin<'a>(game: &'a Game, vertex: VertexId, mishap: &RuntimeFault) -> &'a Origin {
     let origins = game.origins(vertex, mishap.modifier);
     match (&*mishap.fault, mishap.whence) {
         (Fault::OutOfRange(number, _), _) => {
             let setting = origins.mentions.iter().find(|at| at.name == number.name && at.usage == Use::Add);
             setting.map_or(&origins.words, |mention| &mention.origin)
         }
-        (_, Whence::Condition) => &origins.condition,
-        (_, Whence::Text | Whence::Link) => &origins.words,
+        (_, FaultSite::Condition) => &origins.condition,
+        (_, FaultSite::Text | FaultSite::Link) => &origins.words,
     }
 }
 

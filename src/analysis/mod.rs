@@ -9,10 +9,10 @@ mod criteria;
 mod graph;
 mod loose_ends;
 mod mishaps;
-mod prospects;
 mod route;
 mod size;
 mod usage;
+mod winnability;
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::explore::{Atlas, Reach, VertexPlay};
 use crate::language::{Game, VertexId};
 
 pub(crate) use check::check;
-pub(crate) use costs::{Cost, property_costs};
+pub(crate) use costs::{PageCost, property_costs};
 pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
 pub(crate) use graph::Graph;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, counted, listed, with_commas};
 use crate::explore::{Explosion, Pruning};
-use crate::language::{Game, Property};
+use crate::language::{Game, Name};
 
 pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pruning: Pruning) -> Diagnostic {
     let vertex = game.id(&explosion.busiest).expect("an explored vertex exists");
@@ -12,10 +12,10 @@ pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pru
         source.name(),
         counted(explosion.states, "state")
     )];
-    let (numbers, properties): (Vec<&Property>, Vec<&Property>) =
+    let (numbers, properties): (Vec<&Name>, Vec<&Name>) =
         explosion.multipliers.iter().partition(|name| game.is_number(name));
     let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.item()).collect();
-    let numbers: Vec<&Property> = numbers.into_iter().filter(|name| name.item().is_none()).collect();
+    let numbers: Vec<&Name> = numbers.into_iter().filter(|name| name.item().is_none()).collect();
     if !items.is_empty() {
         hints.push(format!(
             "each place that an item may rest in multiplies the pages, as does each step of an actor; these do it most: {}",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::language::{Game, ModifierId, Property, Use, VertexId};
+use crate::language::{Game, ModifierId, Name, Use, VertexId};
 
 /// One appearance of a property's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,7 +21,7 @@ pub(super) struct Uses {
     pub(super) first_other: Option<Mention>,
 }
 
-pub(super) type Usage<'a> = BTreeMap<&'a Property, Uses>;
+pub(super) type Usage<'a> = BTreeMap<&'a Name, Uses>;
 
 pub(super) fn usage(game: &Game) -> Usage<'_> {
     let mut usage = Usage::new();

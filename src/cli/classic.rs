@@ -17,7 +17,7 @@ use crate::language::VertexName;
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::project::{read_html, read_limited};
 use crate::queries::{Compiler, LevelText, Setup};
-use crate::render::{Layout, Look, Markup, Naming, Shape, Stylesheet};
+use crate::render::{Layout, Markup, Naming, PageSettings, Shape, Stylesheet};
 use crate::site::Leftovers;
 
 pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
@@ -89,7 +89,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
             spin: Default::default(),
         },
         criteria: Criteria::default(),
-        look: Look {
+        look: PageSettings {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),
             stylesheet: args.stylesheet.clone().map_or(Stylesheet::Theme, Stylesheet::Url),
             intro: include(&args.intro)?,
@@ -101,7 +101,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
                 has_state_comment: args.comments,
                 has_state_line: args.debug,
             },
-            ..Look::default()
+            ..PageSettings::default()
         },
         naming: Naming::new(Shape { layout: Layout::Flat, name_length: args.name_length.into() }, ""),
     })
@@ -109,9 +109,9 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
 
 fn print_states(explored: &Explored, printer: &Printer) {
     for (vertex, states) in explored.reach.levels().flat_map(|(_, level)| level.states.iter()) {
-        let alphabet = states.alphabet();
-        for row in states.unpack(alphabet).rows() {
-            printer.line(&format!("state: {}", alphabet.read(&row).spell(vertex)));
+        let layout = states.layout();
+        for row in states.unpack(layout).rows() {
+            printer.line(&format!("state: {}", layout.read(&row).spell(vertex)));
         }
     }
 }

@@ -49,15 +49,15 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
 
 pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
     let project = Project::find(Path::new(".")).map_err(|error| vec![error]);
-    let (site, tally) =
+    let (site, counts) =
         match project.and_then(|project| Bars::during(|progress| project.clean(out, &*progress))) {
             Ok(cleaned) => cleaned,
             Err(errors) => return printer.failure(&errors),
         };
-    let (pages, files) = (counted(tally.pages_removed, "page"), counted(tally.files_removed, "other file"));
+    let (pages, files) = (counted(counts.pages_removed, "page"), counted(counts.files_removed, "other file"));
     printer.result(
         &format!("Removed the cache, and {pages} and {files} from {}.", shown(&site)),
-        &json!({ "ok": true, "removed": tally.pages_removed, "files_removed": tally.files_removed, "diagnostics": [] }),
+        &json!({ "ok": true, "removed": counts.pages_removed, "files_removed": counts.files_removed, "diagnostics": [] }),
     );
     Outcome::Done
 }

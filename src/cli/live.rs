@@ -41,9 +41,9 @@ pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
     }
     keep_building(project, &args.watch, printer, |project, progress| {
         preview.begin_build();
-        let (report, edition) = project.build_for_preview(&BuildOptions::default(), &progress);
+        let (report, built) = project.build_for_preview(&BuildOptions::default(), &progress);
         if !report.was_cancelled() {
-            preview.end_build(&report, edition);
+            preview.end_build(&report, built);
         }
         report
     })

@@ -100,9 +100,9 @@ pub(crate) fn deploy(
             };
         }
         let transfer = Transfer { rsync: &rsync, site: &site.root, remote: &remote, manifest: &manifest };
-        let (sent, draft) =
-            rayon::join(|| transfer.run(&changes, &stamp, progress), || holdings.draft(&record_path));
-        sent.and(draft)?.commit()?;
+        let (sent, file) =
+            rayon::join(|| transfer.run(&changes, &stamp, progress), || holdings.file(&record_path));
+        sent.and(file)?.commit()?;
     }
     Ok(Deployment { changes, pages_retired, why_full })
 }

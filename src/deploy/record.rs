@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
-use crate::site::{Content, Record};
+use crate::site::{Checksum, Record};
 
 /// Starts the file. Later releases must go on reading this version.
 const VERSION: &[u8] = b"advgen deploy record 1\n";
 
 /// Paths from the site's root, with their contents.
-pub(super) type Files = BTreeMap<String, Content>;
+pub(super) type Files = BTreeMap<String, Checksum>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Holdings {
@@ -33,15 +33,13 @@ impl Holdings {
     }
 
     /// Writes the record beside `path`, so that it can be made while the transfer runs.
-    pub(super) fn draft(&self, path: &Path) -> Result<Draft> {
-        let draft = path.with_extension("draft");
+    pub(super) fn file(&self, path: &Path) -> Result<ParsedFile> {
+        let file = path.with_extension("draft");
         let bytes = postcard::to_extend(self, VERSION.to_vec()).expect("plain data serializes");
-        let written = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(&draft, bytes));
-        written.map_err(|error| Diagnostic::io("write", &draft, &error))?;
-        Ok(Draft { draft, path: path.to_owned() })
+        let written =
+            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&file, bytes));
+        written.map_err(|error| Diagnostic::io("write", &file, &error))?;
+        Ok(ParsedFile { file, path: path.to_owned() })
     }
 
     /// What the target's stamp says when it holds exactly this. It gives no name away.
@@ -51,13 +49,13 @@ impl Holdings {
 }
 
 /// A record that does not count yet.
-pub(super) struct Draft {
-    draft: PathBuf,
+pub(super) struct ParsedFile {
+    file: PathBuf,
     path: PathBuf,
 }
 
-impl Draft {
+impl ParsedFile {
     pub(super) fn commit(self) -> Result<()> {
-        std::fs::rename(&self.draft, &self.path).map_err(|error| Diagnostic::io("write", &self.path, &error))
+        std::fs::rename(&self.file, &self.path).map_err(|error| Diagnostic::io("write", &self.path, &error))
     }
 }

@@ -8,7 +8,7 @@ use super::marks::{self, STAMP_FILE};
 use super::record::Files;
 use super::rsync::{Mismatch, Rsync};
 use crate::diagnostic::Result;
-use crate::site::{Content, Manifest, has_our_front_page};
+use crate::site::{Checksum, Manifest, has_our_front_page};
 
 pub(super) struct Remote {
     pub(super) exists: bool,
@@ -49,12 +49,12 @@ impl Remote {
         }
         rsync.list(&filter, |file| {
             if wanted.contains_key(file) || (self.manifest.page(file).is_some() && !foreign.contains(file)) {
-                found.insert(file.to_owned(), Content::OTHER);
+                found.insert(file.to_owned(), Checksum::OTHER);
             } else if !self.manifest.lists(file) {
                 foreign.insert(file.to_owned());
             }
         })?;
-        found.extend(all.files.into_iter().map(|file| (file, Content::OTHER)));
+        found.extend(all.files.into_iter().map(|file| (file, Checksum::OTHER)));
         let mismatches = rsync.compare(site, found.keys().filter(|file| wanted.contains_key(*file)))?;
         found.retain(|file, content| {
             if let (None, Some(right)) = (mismatches.get(file), wanted.get(file)) {

@@ -85,7 +85,7 @@ impl Code {
 
 /// The file that a diagnostic is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) file: String,
     pub(crate) excerpt: Option<Excerpt>,
 }
@@ -108,7 +108,7 @@ pub struct Diagnostic {
     pub(crate) code: Code,
     pub(crate) severity: Severity,
     pub(crate) message: String,
-    pub(crate) place: Option<Box<Place>>,
+    pub(crate) place: Option<Box<Location>>,
     pub(crate) hints: Vec<String>,
     /// The link texts of a shortest play that shows the problem.
     pub(crate) route: Option<Vec<String>>,
@@ -169,7 +169,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn in_file(mut self, file: &str) -> Self {
-        self.place = Some(Box::new(Place { file: file.to_owned(), excerpt: None }));
+        self.place = Some(Box::new(Location { file: file.to_owned(), excerpt: None }));
         self
     }
 
@@ -221,12 +221,12 @@ impl std::error::Error for Diagnostic {}
 
 /// Gathers diagnostics, and stops wording them once there are more than anyone reads.
 #[derive(Debug, Default)]
-pub(crate) struct Findings {
+pub(crate) struct Diagnostics {
     kept: Vec<Diagnostic>,
     left_out: usize,
 }
 
-impl Findings {
+impl Diagnostics {
     pub(crate) const MOST: usize = 100;
 
     /// `word` runs only for a finding that is kept, which bounds the cost of a hopeless file.

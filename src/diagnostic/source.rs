@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::{Code, Diagnostic, Excerpt, Place, Result};
+use super::{Code, Diagnostic, Excerpt, Location, Result};
 
 /// Bytes shown on each side of a mark, so that a file on one line is not printed whole.
 const EXCERPT_REACH: usize = 160;
@@ -102,7 +102,7 @@ impl Source {
         self.line_starts.partition_point(|&start| start <= span.start())
     }
 
-    pub(super) fn place(&self, span: Span) -> Place {
+    pub(super) fn place(&self, span: Span) -> Location {
         let line = self.line_of(span);
         let line_start = self.line_starts[line - 1];
         let line_end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
@@ -117,6 +117,6 @@ impl Source {
             text: self.text[from..to].to_owned(),
             marked: start - from..boundary(span.end().clamp(start, to)) - from,
         };
-        Place { file: self.name.clone(), excerpt: Some(excerpt) }
+        Location { file: self.name.clone(), excerpt: Some(excerpt) }
     }
 }

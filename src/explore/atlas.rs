@@ -11,7 +11,7 @@ use serde::Serialize;
 use smallvec::smallvec;
 
 use super::liveness::Liveness;
-use super::{Alphabet, Row};
+use super::{Row, StateLayout};
 use crate::language::{Directory, LevelId, VertexId, VertexName};
 
 /// Whether states forget the properties that nothing later can read.
@@ -22,7 +22,7 @@ pub(crate) enum Pruning {
 }
 
 /// Levels that all lead to each other, in rising order. Most often just one.
-pub(crate) type Unit = Vec<LevelId>;
+pub(crate) type Component = Vec<LevelId>;
 
 #[derive(Debug)]
 pub(crate) struct Atlas {
@@ -64,23 +64,23 @@ impl Atlas {
         &self.sorted[self.directory.numbers_in(level)]
     }
 
-    /// Prepares to tell which properties of `alphabet` a state keeps on arriving at a vertex, if it exists.
-    pub(super) fn kept_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(Option<VertexId>) -> Row + 'a {
-        let live = (self.pruning == Pruning::On).then(|| self.live_in(alphabet));
+    /// Prepares to tell which properties of `layout` a state keeps on arriving at a vertex, if it exists.
+    pub(super) fn kept_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(Option<VertexId>) -> Row + 'a {
+        let live = (self.pruning == Pruning::On).then(|| self.live_in(layout));
         move |vertex| match (vertex, &live) {
             (Some(vertex), Some(live)) => live(vertex),
-            (Some(_), None) => smallvec![u64::MAX; alphabet.width()],
-            (None, _) => alphabet.empty_row(),
+            (Some(_), None) => smallvec![u64::MAX; layout.width()],
+            (None, _) => layout.empty_row(),
         }
     }
 
-    /// Prepares to tell which properties of `alphabet` can still be read from a vertex onward.
-    pub(crate) fn live_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(VertexId) -> Row + 'a {
-        self.liveness().rows_in(alphabet)
+    /// Prepares to tell which properties of `layout` can still be read from a vertex onward.
+    pub(crate) fn live_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
+        self.liveness().rows_in(layout)
     }
 
     /// All units, grouped so that each is entered only from earlier waves.
-    pub(crate) fn waves(&self) -> Vec<Vec<Unit>> {
+    pub(crate) fn waves(&self) -> Vec<Vec<Component>> {
         let mut graph: DiGraph<(), (), usize> = DiGraph::default();
         let directory = &self.directory;
         let nodes: Vec<_> = (0..self.level_count()).map(|_| graph.add_node(())).collect();
@@ -94,7 +94,7 @@ impl Atlas {
         let crossings: BTreeSet<(LevelId, LevelId)> = links.filter(|(from, to)| from != to).collect();
         graph.extend_with_edges(crossings.into_iter().map(|(from, to)| (nodes[from.0], nodes[to.0])));
         let mut earliest = vec![0; nodes.len()];
-        let mut waves: Vec<Vec<Unit>> = Vec::new();
+        let mut waves: Vec<Vec<Component>> = Vec::new();
         for mut members in kosaraju_scc(&graph).into_iter().rev() {
             members.sort_unstable();
             let wave = members.iter().map(|node| earliest[node.index()]).max().unwrap_or(0);

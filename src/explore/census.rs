@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{Alphabet, StateSet};
+use super::{StateLayout, StateSet};
 use crate::digest::Digest;
 use crate::language::VertexName;
 
@@ -25,16 +25,16 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// Each vertex comes with its distinct rows of `alphabet`, end to end.
+    /// Each vertex comes with its distinct rows of `layout`, end to end.
     pub(super) fn new<'a>(
-        alphabet: &Alphabet,
+        layout: &StateLayout,
         reached: impl Iterator<Item = (&'a VertexName, &'a [u64])>,
     ) -> Self {
         let mut unpacked: IndexSet<&[u64], FxBuildHasher> = IndexSet::default();
         let mut vertexes: Vec<(VertexName, SetId)> =
             reached.map(|(name, rows)| (name.clone(), SetId(unpacked.insert_full(rows).0))).collect();
         let pack = |rows: &[u64]| {
-            let states = StateSet::pack(alphabet, rows);
+            let states = StateSet::pack(layout, rows);
             (Digest::of(&states), Arc::new(states))
         };
         let packed: Vec<_> = Vec::from_iter(unpacked).into_par_iter().map(pack).collect();

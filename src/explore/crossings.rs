@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Alphabet, Row, RowSet, StateSet};
+use super::{Row, RowSet, StateLayout, StateSet};
 use crate::language::VertexName;
 
 /// How many crossings inside a unit the first play to get somewhere has made.
@@ -24,15 +24,15 @@ pub(super) struct Arrivals {
     rounds: Vec<Round>,
 }
 
-/// Arrivals still being gathered, as rows of one alphabet.
-pub(super) struct Gathering {
+/// Arrivals still being gathered, as rows of one layout.
+pub(super) struct ArrivalSet {
     pub(super) rows: RowSet,
     rounds: Vec<Round>,
 }
 
-impl Gathering {
-    pub(super) fn new(alphabet: &Alphabet) -> Self {
-        Self { rows: RowSet::new(alphabet), rounds: Vec::new() }
+impl ArrivalSet {
+    pub(super) fn new(layout: &StateLayout) -> Self {
+        Self { rows: RowSet::new(layout), rounds: Vec::new() }
     }
 
     /// Keeps the earliest round of each state. Gives the index of a state that is new.
@@ -49,17 +49,17 @@ impl Gathering {
         }
     }
 
-    pub(super) fn finish(&self, alphabet: &Alphabet) -> Option<Arrivals> {
+    pub(super) fn finish(&self, layout: &StateLayout) -> Option<Arrivals> {
         (!self.rounds.is_empty()).then(|| {
-            let (states, order) = StateSet::pack_with_order(alphabet, self.rows.words());
+            let (states, order) = StateSet::pack_with_order(layout, self.rows.words());
             Arrivals { states, rounds: order.into_iter().map(|index| self.rounds[index]).collect() }
         })
     }
 }
 
 impl Arrivals {
-    pub(super) fn unpack(&self, alphabet: &Alphabet) -> impl Iterator<Item = (Row, Round)> + use<'_> {
-        let states = self.states.unpack(alphabet);
+    pub(super) fn unpack(&self, layout: &StateLayout) -> impl Iterator<Item = (Row, Round)> + use<'_> {
+        let states = self.states.unpack(layout);
         self.rounds.iter().enumerate().map(move |(index, &round)| (states.row(index), round))
     }
 
@@ -81,23 +81,23 @@ impl Crossings {
         self.0.values().map(|arrivals| arrivals.states.len() as u64).sum()
     }
 
-    pub(super) fn alphabets(&self) -> impl Iterator<Item = &Alphabet> {
-        self.0.values().map(|arrivals| arrivals.states.alphabet())
+    pub(super) fn layouts(&self) -> impl Iterator<Item = &StateLayout> {
+        self.0.values().map(|arrivals| arrivals.states.layout())
     }
 }
 
 /// Crossings from several sources, merged once all are in.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Inbox(BTreeMap<VertexName, Vec<Arrivals>>);
+pub(crate) struct PendingEntries(BTreeMap<VertexName, Vec<Arrivals>>);
 
-impl Inbox {
+impl PendingEntries {
     pub(super) fn add(&mut self, vertex: &VertexName, arrivals: Arrivals) {
         self.0.entry(vertex.clone()).or_default().push(arrivals);
     }
 
     /// The arrival of a player who holds nothing.
     pub(super) fn add_start(&mut self, vertex: &VertexName) {
-        let states = StateSet::pack(&Alphabet::default(), &[0]);
+        let states = StateSet::pack(&StateLayout::default(), &[0]);
         self.add(vertex, Arrivals { states, rounds: vec![Round::default()] });
     }
 
@@ -110,12 +110,12 @@ impl Inbox {
             if parts.len() == 1 {
                 return parts.pop();
             }
-            let alphabet = Alphabet::covering([], parts.iter().map(|part| part.states.alphabet()));
-            let mut all = Gathering::new(&alphabet);
-            for (row, round) in parts.iter().flat_map(|part| part.unpack(&alphabet)) {
+            let layout = StateLayout::covering([], parts.iter().map(|part| part.states.layout()));
+            let mut all = ArrivalSet::new(&layout);
+            for (row, round) in parts.iter().flat_map(|part| part.unpack(&layout)) {
                 all.add(&row, round);
             }
-            all.finish(&alphabet)
+            all.finish(&layout)
         };
         Crossings(self.0.into_iter().filter_map(|(vertex, parts)| Some((vertex, merge(parts)?))).collect())
     }

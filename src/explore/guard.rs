@@ -1,9 +1,9 @@
-//! Conditions compiled for one alphabet.
+//! Conditions compiled for one layout.
 
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::Alphabet;
+use super::StateLayout;
 use super::predicate::Predicate;
 use super::row::Bit;
 use crate::language::{Condition, Outcome};
@@ -34,16 +34,16 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    /// `None` if it needs a property that no state of `alphabet` holds.
-    pub(crate) fn compile(conditions: &[Condition], alphabet: &Alphabet) -> Option<Self> {
+    /// `None` if it needs a property that no state of `layout` holds.
+    pub(crate) fn compile(conditions: &[Condition], layout: &StateLayout) -> Option<Self> {
         let (mut fields, mut tests) = (SmallVec::new(), Vec::new());
         for condition in conditions {
             match condition {
-                Condition::Held(property) => fields.push(Field::flag(alphabet.bit(property)?, true)),
+                Condition::Held(property) => fields.push(Field::flag(layout.bit(property)?, true)),
                 Condition::NotHeld(property) => {
-                    fields.extend(alphabet.bit(property).map(|bit| Field::flag(bit, false)))
+                    fields.extend(layout.bit(property).map(|bit| Field::flag(bit, false)))
                 }
-                Condition::Test(test) => tests.push(Predicate::compile(test, alphabet)),
+                Condition::Test(test) => tests.push(Predicate::compile(test, layout)),
             }
         }
         Some(Self { fields, tests: tests.into() })
@@ -51,15 +51,15 @@ impl Guard {
 
     /// False where a test fails to give an answer.
     #[inline]
-    pub(crate) fn holds(&self, alphabet: &Alphabet, row: &[u64]) -> bool {
-        self.fits(row) && (self.tests.is_empty() || self.verdict(alphabet, row) == Ok(true))
+    pub(crate) fn holds(&self, layout: &StateLayout, row: &[u64]) -> bool {
+        self.fits(row) && (self.tests.is_empty() || self.verdict(layout, row) == Ok(true))
     }
 
     fn fits(&self, row: &[u64]) -> bool {
         self.fields.iter().all(|field| row[field.word] & field.mask == field.value)
     }
 
-    pub(super) fn verdict(&self, alphabet: &Alphabet, row: &[u64]) -> Outcome<bool> {
-        Ok(self.fits(row) && !Predicate::any_gives(false, &self.tests, alphabet, row)?)
+    pub(super) fn verdict(&self, layout: &StateLayout, row: &[u64]) -> Outcome<bool> {
+        Ok(self.fits(row) && !Predicate::any_gives(false, &self.tests, layout, row)?)
     }
 }

@@ -8,13 +8,13 @@ use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rayon::prelude::*;
 
 use super::row::Bit;
-use super::{Alphabet, Row};
+use super::{Row, StateLayout};
 use crate::language::{Directory, Effect, VertexId, VertexLogic};
 
 #[derive(Debug)]
 pub(super) struct Liveness {
     /// Every name that something reads. One bit does for a number.
-    alphabet: Alphabet,
+    layout: StateLayout,
     live: Vec<Row>,
 }
 
@@ -22,13 +22,14 @@ impl Liveness {
     pub(super) fn new(directory: &Directory) -> Self {
         let vertexes: Vec<&VertexLogic> = directory.ids().map(|vertex| directory.logic(vertex)).collect();
         let runs = Vec::from_iter(vertexes.chunk_by(|a, b| a.modifiers == b.modifiers));
-        let alphabet =
-            Alphabet::of_properties(runs.par_iter().flat_map_iter(|run| run[0].reads()).collect::<Vec<_>>());
-        let rows = |run: &&[&VertexLogic]| std::iter::repeat_n(alphabet.row_of(run[0].reads()), run.len());
+        let layout = StateLayout::of_properties(
+            runs.par_iter().flat_map_iter(|run| run[0].reads()).collect::<Vec<_>>(),
+        );
+        let rows = |run: &&[&VertexLogic]| std::iter::repeat_n(layout.row_of(run[0].reads()), run.len());
         let mut live: Vec<Row> = runs.par_iter().flat_map_iter(rows).collect();
         let mut has_news = Vec::from_iter(live.iter().map(|row| row.iter().any(|&word| word != 0)));
         if !has_news.contains(&true) {
-            return Self { alphabet, live };
+            return Self { layout, live };
         }
         let mut graph: DiGraph<(), &[Effect]> = DiGraph::with_capacity(vertexes.len(), 0);
         let nodes: Vec<_> = vertexes.iter().map(|_| graph.add_node(())).collect();
@@ -52,7 +53,7 @@ impl Liveness {
                     continue;
                 }
                 for edge in graph.edges_directed(to, Incoming) {
-                    let needed = before(&alphabet, edge.weight(), live[to.index()].clone());
+                    let needed = before(&layout, edge.weight(), live[to.index()].clone());
                     let from = edge.source().index();
                     for (word, needed) in live[from].iter_mut().zip(needed) {
                         has_news[from] |= needed & !*word != 0;
@@ -63,16 +64,16 @@ impl Liveness {
             // Sweeping both ways carries news down a two-way corridor in one pass, not a step a pass.
             order.reverse();
         }
-        Self { alphabet, live }
+        Self { layout, live }
     }
 
-    /// Prepares to give live sets as rows of `alphabet`.
-    pub(super) fn rows_in<'a>(&'a self, alphabet: &'a Alphabet) -> impl Fn(VertexId) -> Row + 'a {
-        let fields = alphabet.fields().filter_map(|(name, bits)| Some((bits, self.alphabet.bit(name)?)));
+    /// Prepares to give live sets as rows of `layout`.
+    pub(super) fn rows_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
+        let fields = layout.fields().filter_map(|(name, bits)| Some((bits, self.layout.bit(name)?)));
         let pairs: Vec<(Bit, Bit)> =
             fields.flat_map(|(bits, ours)| bits.map(move |at| (Bit(at), ours))).collect();
         move |vertex| {
-            let mut row = alphabet.empty_row();
+            let mut row = layout.empty_row();
             for &(theirs, ours) in &pairs {
                 if ours.is_in(&self.live[vertex.0]) {
                     theirs.set_in(&mut row);
@@ -84,11 +85,11 @@ impl Liveness {
 }
 
 /// What matters before a link, given what matters after it: not what the link itself decides.
-fn before(alphabet: &Alphabet, effects: &[Effect], mut live: Row) -> Row {
+fn before(layout: &StateLayout, effects: &[Effect], mut live: Row) -> Row {
     for effect in effects {
         if let Effect::KeepOnly(kept) = effect {
-            live.iter_mut().zip(alphabet.row_of(kept)).for_each(|(word, kept)| *word &= kept)
-        } else if let Some(bit) = effect.subject().and_then(|name| alphabet.bit(name)) {
+            live.iter_mut().zip(layout.row_of(kept)).for_each(|(word, kept)| *word &= kept)
+        } else if let Some(bit) = effect.subject().and_then(|name| layout.bit(name)) {
             live[bit.word()] &= !bit.mask();
         }
     }

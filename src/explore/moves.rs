@@ -6,10 +6,10 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::guard::Field;
-use super::risk::{Mishap, Risk};
+use super::risk::{Risk, RuntimeFault};
 use super::row::{Bit, Digits};
-use super::{Alphabet, Guard, Row};
-use crate::language::{Direction, Effect, Fault, Formula, ModifierId, Number, Outcome, Target, VertexLogic};
+use super::{Guard, Row, StateLayout};
+use crate::language::{Direction, Effect, Expr, Fault, ModifierId, Number, Outcome, Target, VertexLogic};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Link {
@@ -31,10 +31,10 @@ pub(crate) struct Link {
 #[derive(Debug, Default, Serialize)]
 struct Extras {
     keeps_only: Option<Row>,
-    sets: Vec<(Number, Digits, Arc<Formula>)>,
-    decides: Vec<(Bit, Arc<Formula>)>,
+    sets: Vec<(Number, Digits, Arc<Expr>)>,
+    decides: Vec<(Bit, Arc<Expr>)>,
     /// What its message shows, each with the bits that it reads.
-    tells: Vec<(Arc<Formula>, Row)>,
+    tells: Vec<(Arc<Expr>, Row)>,
 }
 
 impl Link {
@@ -45,7 +45,7 @@ impl Link {
     #[inline]
     pub(super) fn follow(
         &self,
-        alphabet: &Alphabet,
+        layout: &StateLayout,
         kept: &[u64],
         row: &[u64],
         next: &mut [u64],
@@ -55,44 +55,44 @@ impl Link {
         }
         match &self.extras {
             None => self.writes.iter().for_each(|field| field.write(next)),
-            Some(extras) => extras.apply(&self.writes, alphabet, row, next)?,
+            Some(extras) => extras.apply(&self.writes, layout, row, next)?,
         }
         Ok(())
     }
 
-    pub(super) fn applies(&self, alphabet: &Alphabet, row: &[u64]) -> bool {
-        self.guard.holds(alphabet, row)
+    pub(super) fn applies(&self, layout: &StateLayout, row: &[u64]) -> bool {
+        self.guard.holds(layout, row)
     }
 
     pub(super) fn has_effects(&self) -> bool {
         !self.writes.is_empty() || self.extras.is_some()
     }
 
-    fn take_on(&mut self, effect: &Effect, alphabet: &Alphabet) {
+    fn take_on(&mut self, effect: &Effect, layout: &StateLayout) {
         match effect {
-            Effect::Add(name) => self.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, true))),
-            Effect::Remove(name) => self.writes.extend(alphabet.bit(name).map(|bit| Field::flag(bit, false))),
+            Effect::Add(name) => self.writes.extend(layout.bit(name).map(|bit| Field::flag(bit, true))),
+            Effect::Remove(name) => self.writes.extend(layout.bit(name).map(|bit| Field::flag(bit, false))),
             Effect::KeepOnly(names) => {
-                self.extras.get_or_insert_default().keeps_only = Some(alphabet.row_of(names))
+                self.extras.get_or_insert_default().keeps_only = Some(layout.row_of(names))
             }
             Effect::Set(number, value) => {
-                let digits = alphabet.digits(number).expect("the alphabet has all that is set");
+                let digits = layout.digits(number).expect("the alphabet has all that is set");
                 self.extras.get_or_insert_default().sets.push((number.clone(), digits, value.clone()));
             }
             Effect::Decide(name, test) => self
                 .extras
                 .get_or_insert_default()
                 .decides
-                .extend(alphabet.bit(name).map(|bit| (bit, test.clone()))),
+                .extend(layout.bit(name).map(|bit| (bit, test.clone()))),
             Effect::Tell(sum) => {
-                self.extras.get_or_insert_default().tells.push((sum.clone(), alphabet.row_of(sum.reads())))
+                self.extras.get_or_insert_default().tells.push((sum.clone(), layout.row_of(sum.reads())))
             }
         }
     }
 }
 
 impl Extras {
-    fn apply(&self, writes: &[Field], alphabet: &Alphabet, row: &[u64], next: &mut [u64]) -> Outcome<()> {
+    fn apply(&self, writes: &[Field], layout: &StateLayout, row: &[u64], next: &mut [u64]) -> Outcome<()> {
         for (_, told) in &self.tells {
             next.iter_mut().zip(row.iter().zip(told)).for_each(|(next, (old, told))| *next |= old & told);
         }
@@ -101,13 +101,13 @@ impl Extras {
         }
         writes.iter().for_each(|field| field.write(next));
         for (number, digits, sum) in &self.sets {
-            let value = sum.value(&alphabet.read(row))?;
+            let value = sum.value(&layout.read(row))?;
             digits.write(number.encode(value).ok_or_else(|| Fault::OutOfRange(number.clone(), value))?, next);
         }
         for (bit, test) in &self.decides {
-            Field::flag(*bit, test.value(&alphabet.read(row))? != 0).write(next);
+            Field::flag(*bit, test.value(&layout.read(row))? != 0).write(next);
         }
-        self.tells.iter().try_for_each(|(sum, _)| sum.value(&alphabet.read(next)).map(drop))
+        self.tells.iter().try_for_each(|(sum, _)| sum.value(&layout.read(next)).map(drop))
     }
 }
 
@@ -119,39 +119,39 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    /// `alphabet` has all that the vertex adds or sets, and all that a state arriving there may hold.
-    pub(super) fn compile(vertex: &VertexLogic, alphabet: &Alphabet) -> Self {
+    /// `layout` has all that the vertex adds or sets, and all that a state arriving there may hold.
+    pub(super) fn compile(vertex: &VertexLogic, layout: &StateLayout) -> Self {
         let possible = vertex.links().filter_map(|(modifier, logic)| {
-            Some((modifier, logic, Guard::compile(&vertex.modifiers[modifier.0].guard, alphabet)?))
+            Some((modifier, logic, Guard::compile(&vertex.modifiers[modifier.0].guard, layout)?))
         });
         let links = possible.enumerate().map(|(position, (modifier, logic, guard))| {
             let (target, direction) = (logic.target, logic.direction);
             let mut link =
                 Link { modifier, target, position, direction, guard, writes: SmallVec::new(), extras: None };
-            logic.effects.iter().for_each(|effect| link.take_on(effect, alphabet));
+            logic.effects.iter().for_each(|effect| link.take_on(effect, layout));
             link
         });
-        Self { links: links.collect(), risks: Risk::all_in(vertex, alphabet) }
+        Self { links: links.collect(), risks: Risk::all_in(vertex, layout) }
     }
 
     /// The links that a player sees, from the last to the first. A condition can be dear, so a link that
     /// the caller does not need is left out untried, unless it could hide another in the compass.
     pub(super) fn shown<'a>(
         &'a self,
-        alphabet: &Alphabet,
+        layout: &StateLayout,
         row: &[u64],
         is_needed: impl Fn(&Link) -> bool,
     ) -> impl Iterator<Item = &'a Link> {
         let mut is_taken = [false; Direction::COUNT];
         self.links.iter().rev().filter(move |link| {
             (link.direction.is_some() || is_needed(link))
-                && link.applies(alphabet, row)
+                && link.applies(layout, row)
                 && link.direction.is_none_or(|way| !std::mem::replace(&mut is_taken[way as usize], true))
         })
     }
 
     /// The first condition or piece of text that has no value in a state.
-    pub(super) fn mishap_on_page(&self, alphabet: &Alphabet, row: &[u64]) -> Option<Mishap> {
-        self.risks.iter().find_map(|risk| risk.mishap(alphabet, row))
+    pub(super) fn mishap_on_page(&self, layout: &StateLayout, row: &[u64]) -> Option<RuntimeFault> {
+        self.risks.iter().find_map(|risk| risk.mishap(layout, row))
     }
 }

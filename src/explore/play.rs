@@ -9,17 +9,17 @@ use smallvec::SmallVec;
 
 use super::census::SetId;
 use super::moves::Moves;
-use super::{Alphabet, Atlas, Guard, Link, Mishap, Reach, Reading, StateSet, Whence};
+use super::{Atlas, FaultSite, Guard, Link, Reach, Reading, RuntimeFault, StateLayout, StateSet};
 use crate::digest::{Digest, Digested};
 use crate::language::{LevelId, ModifierId, Outcome, VertexId, VertexLogic, VertexName};
 
-/// A vertex's states, and its modifiers compiled for the least alphabet that those and its links need.
+/// A vertex's states, and its modifiers compiled for the least layout that those and its links need.
 #[derive(Serialize)]
 struct Script {
     #[serde(skip)]
     states: Arc<StateSet>,
     states_digest: Digest,
-    alphabet: Alphabet,
+    layout: StateLayout,
     moves: Moves,
     /// For each modifier. `None` if it needs a property that no state here holds.
     guards: Vec<Option<Guard>>,
@@ -27,15 +27,9 @@ struct Script {
 
 impl Script {
     fn compile(vertex: &VertexLogic, (states_digest, states): (Digest, Arc<StateSet>)) -> Digested<Self> {
-        let alphabet = Alphabet::covering([vertex], [states.alphabet()]);
-        let guards = vertex.modifiers.iter().map(|m| Guard::compile(&m.guard, &alphabet)).collect();
-        Digested::new(Self {
-            states,
-            states_digest,
-            moves: Moves::compile(vertex, &alphabet),
-            alphabet,
-            guards,
-        })
+        let layout = StateLayout::covering([vertex], [states.layout()]);
+        let guards = vertex.modifiers.iter().map(|m| Guard::compile(&m.guard, &layout)).collect();
+        Digested::new(Self { states, states_digest, moves: Moves::compile(vertex, &layout), layout, guards })
     }
 }
 
@@ -78,10 +72,10 @@ impl VertexPlay {
             let script = scripts.entry((logic.modifiers.digest(), states.0));
             let script = script.or_insert_with(|| Script::compile(logic, states.clone())).clone();
             let mut kept = SmallVec::new();
-            let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.alphabet));
+            let rows = directory.targets(vertex).iter().copied().map(atlas.kept_in(&script.layout));
             rows.for_each(|row| row.iter().for_each(|&word| kept.push(word)));
             let arrival =
-                |link: &Link| (logic.name_of(link.target), kept_at(&kept, link, script.alphabet.width()));
+                |link: &Link| (logic.name_of(link.target), kept_at(&kept, link, script.layout.width()));
             let arrivals: SmallVec<[_; 8]> = script.moves.links.iter().map(arrival).collect();
             let digest = Digest::of(&(&script, &logic.name, arrivals));
             Self { vertex, level, name: logic.name.clone(), script, kept, digest }
@@ -102,16 +96,16 @@ impl VertexPlay {
     }
 
     /// That of all rows which it takes and gives.
-    pub(crate) fn alphabet(&self) -> &Alphabet {
-        &self.script.alphabet
+    pub(crate) fn layout(&self) -> &StateLayout {
+        &self.script.layout
     }
 
     pub(crate) fn applies(&self, modifier: ModifierId, row: &[u64]) -> bool {
-        self.script.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(self.alphabet(), row))
+        self.script.guards[modifier.0].as_ref().is_some_and(|guard| guard.holds(self.layout(), row))
     }
 
     pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Reading<'a> {
-        self.alphabet().read(row)
+        self.layout().read(row)
     }
 
     pub(crate) fn links(&self) -> &[Link] {
@@ -129,27 +123,27 @@ impl VertexPlay {
         row: &[u64],
         is_needed: impl Fn(&Link) -> bool,
     ) -> impl Iterator<Item = &'a Link> {
-        self.script.moves.shown(self.alphabet(), row, is_needed)
+        self.script.moves.shown(self.layout(), row, is_needed)
     }
 
     pub(crate) fn is_shown(&self, link: &Link, row: &[u64]) -> bool {
         let is_last = || self.shown(row).any(|shown| shown.modifier == link.modifier);
-        link.applies(self.alphabet(), row) && (link.direction.is_none() || is_last())
+        link.applies(self.layout(), row) && (link.direction.is_none() || is_last())
     }
 
     #[inline]
     pub(crate) fn follow(&self, link: &Link, row: &[u64], next: &mut [u64]) -> Outcome<()> {
-        link.follow(self.alphabet(), kept_at(&self.kept, link, row.len()), row, next)
+        link.follow(self.layout(), kept_at(&self.kept, link, row.len()), row, next)
     }
 
     /// All that goes wrong in a state.
-    pub(crate) fn mishaps(&self, row: &[u64]) -> Vec<Mishap> {
-        let mut next = self.alphabet().empty_row();
+    pub(crate) fn mishaps(&self, row: &[u64]) -> Vec<RuntimeFault> {
+        let mut next = self.layout().empty_row();
         let in_link = |link: &Link| {
             let fault = self.follow(link, row, &mut next).err()?;
-            Some(Mishap { modifier: link.modifier, whence: Whence::Link, fault })
+            Some(RuntimeFault { modifier: link.modifier, whence: FaultSite::Link, fault })
         };
-        let on_page = self.script.moves.mishap_on_page(self.alphabet(), row);
+        let on_page = self.script.moves.mishap_on_page(self.layout(), row);
         self.shown(row).filter_map(in_link).chain(on_page).collect()
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Alphabet, Guard};
-use crate::language::{Condition, Fault, Formula, ModifierId, ModifierLogic, VertexLogic};
+use super::{Guard, StateLayout};
+use crate::language::{Condition, Expr, Fault, ModifierId, ModifierLogic, VertexLogic};
 
 /// A modifier with a sum in its condition or its text, which might have no value in some state.
 #[derive(Debug, Serialize)]
@@ -11,20 +11,20 @@ pub(super) struct Risk {
     #[serde(skip)]
     modifier: ModifierId,
     guard: Guard,
-    shows: Vec<Formula>,
+    shows: Vec<Expr>,
 }
 
 impl Risk {
-    pub(super) fn all_in(vertex: &VertexLogic, alphabet: &Alphabet) -> Box<[Self]> {
+    pub(super) fn all_in(vertex: &VertexLogic, layout: &StateLayout) -> Box<[Self]> {
         let mut tried: Option<&[Condition]> = None;
         let mut risks = Vec::new();
         for (at, ModifierLogic { guard, shows, .. }) in vertex.modifiers.iter().enumerate() {
-            let shows: Vec<Formula> = shows.iter().filter(|sum| sum.may_fail()).cloned().collect();
+            let shows: Vec<Expr> = shows.iter().filter(|sum| sum.may_fail()).cloned().collect();
             let is_risky =
-                tried != Some(guard) && guard.iter().filter_map(Condition::test).any(Formula::may_fail);
+                tried != Some(guard) && guard.iter().filter_map(Condition::test).any(Expr::may_fail);
             if is_risky || !shows.is_empty() {
                 tried = Some(guard);
-                risks.extend(Guard::compile(guard, alphabet).map(|guard| Self {
+                risks.extend(Guard::compile(guard, layout).map(|guard| Self {
                     modifier: ModifierId(at),
                     guard,
                     shows,
@@ -34,28 +34,28 @@ impl Risk {
         risks.into()
     }
 
-    pub(super) fn mishap(&self, alphabet: &Alphabet, row: &[u64]) -> Option<Mishap> {
-        let (whence, fault) = match self.guard.verdict(alphabet, row) {
+    pub(super) fn mishap(&self, layout: &StateLayout, row: &[u64]) -> Option<RuntimeFault> {
+        let (whence, fault) = match self.guard.verdict(layout, row) {
             Ok(false) => return None,
             Ok(true) => {
-                (Whence::Text, self.shows.iter().find_map(|sum| sum.value(&alphabet.read(row)).err())?)
+                (FaultSite::Text, self.shows.iter().find_map(|sum| sum.value(&layout.read(row)).err())?)
             }
-            Err(fault) => (Whence::Condition, fault),
+            Err(fault) => (FaultSite::Condition, fault),
         };
-        Some(Mishap { modifier: self.modifier, whence, fault })
+        Some(RuntimeFault { modifier: self.modifier, whence, fault })
     }
 }
 
-/// A formula that has no value in some state.
-pub(crate) struct Mishap {
+/// An expression that has no value in some state.
+pub(crate) struct RuntimeFault {
     pub(crate) modifier: ModifierId,
-    pub(crate) whence: Whence,
+    pub(crate) whence: FaultSite,
     pub(crate) fault: Box<Fault>,
 }
 
-/// The part of a modifier that a formula is in.
+/// The part of a modifier that an expression is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Whence {
+pub(crate) enum FaultSite {
     Condition,
     Text,
     Link,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-/// A bit for each property of a state, and a few for each number. As wide as its alphabet needs.
+/// A bit for each property of a state, and a few for each number. As wide as its layout needs.
 pub(crate) type Row = SmallVec<[u64; 2]>;
 
 /// A place in a row.
@@ -79,14 +79,14 @@ pub(crate) fn without_each(row: &[u64], mut visit: impl FnMut(usize, &[u64])) {
     }
 }
 
-/// Turns rows of one alphabet into rows of another.
+/// Turns rows of one layout into rows of another.
 pub(crate) enum Translation {
     Same,
     Renumbered { bits: Box<[Option<Bit>]>, width: usize },
 }
 
 impl Translation {
-    /// What the other alphabet lacks is dropped.
+    /// What the other layout lacks is dropped.
     pub(crate) fn apply<T>(&self, row: &[u64], then: impl FnOnce(&[u64]) -> T) -> T {
         let Self::Renumbered { bits, width } = self else { return then(row) };
         let mut theirs: Row = smallvec![0; *width];

@@ -6,7 +6,7 @@ use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::{Alphabet, StateSet};
+use super::{StateLayout, StateSet};
 
 /// Distinct rows, end to end in the order that they came.
 pub(crate) struct RowSet {
@@ -17,19 +17,19 @@ pub(crate) struct RowSet {
 }
 
 impl RowSet {
-    pub(crate) fn new(alphabet: &Alphabet) -> Self {
-        Self { width: alphabet.width(), words: SmallVec::new(), indexes: HashTable::new() }
+    pub(crate) fn new(layout: &StateLayout) -> Self {
+        Self { width: layout.width(), words: SmallVec::new(), indexes: HashTable::new() }
     }
 
     /// The states of a set, in its order.
-    pub(crate) fn of(states: &StateSet, alphabet: &Alphabet) -> Self {
-        let (width, count) = (alphabet.width(), states.len());
+    pub(crate) fn of(states: &StateSet, layout: &StateLayout) -> Self {
+        let (width, count) = (layout.width(), states.len());
         let mut set = Self {
             width,
             words: SmallVec::with_capacity(width * count),
             indexes: HashTable::with_capacity(count.saturating_sub(1)),
         };
-        states.unpack(alphabet).rows().for_each(|row| _ = set.insert(&row));
+        states.unpack(layout).rows().for_each(|row| _ = set.insert(&row));
         set
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::moves::Moves;
-use super::{Alphabet, Atlas, Row};
+use super::{Atlas, Row, StateLayout};
 use crate::digest::{Digest, Digested};
 use crate::language::{VertexId, VertexName};
 
@@ -23,7 +23,7 @@ pub(super) struct Place {
 
 #[derive(Debug)]
 pub(super) struct Rules {
-    pub(super) alphabet: Alphabet,
+    pub(super) layout: StateLayout,
     /// The level's vertexes in the order given, then the others that their links lead to.
     pub(super) names: Vec<VertexName>,
     /// For each name: what a state keeps on arriving.
@@ -33,9 +33,9 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// `vertexes` are all those of one level. `alphabet` has all that they add or set, and all that a
+    /// `vertexes` are all those of one level. `layout` has all that they add or set, and all that a
     /// state arriving there may hold.
-    pub(super) fn compile(atlas: &Atlas, vertexes: &[VertexId], alphabet: Alphabet) -> Self {
+    pub(super) fn compile(atlas: &Atlas, vertexes: &[VertexId], layout: StateLayout) -> Self {
         let directory = &atlas.directory;
         let first = vertexes.iter().min().map_or(0, |id| id.0);
         let mut own = vec![PlaceId(0); vertexes.len()];
@@ -44,7 +44,7 @@ impl Rules {
         let mut compiled: FxHashMap<Digest, Digested<Moves>> = FxHashMap::default();
         let moves_of = |id: usize| {
             let vertex = directory.logic(VertexId(id));
-            let compile = || Digested::new(Moves::compile(vertex, &alphabet));
+            let compile = || Digested::new(Moves::compile(vertex, &layout));
             compiled.entry(vertex.modifiers.digest()).or_insert_with(compile).clone()
         };
         // In the order of their logic in memory, which that of their names is not.
@@ -63,7 +63,7 @@ impl Rules {
             Place { targets: targets.collect(), moves }
         };
         let (places, (names, kept)) = {
-            let kept_at = atlas.kept_in(&alphabet);
+            let kept_at = atlas.kept_in(&layout);
             let describe = |(name, id): (&VertexName, Option<VertexId>)| (name.clone(), kept_at(id));
             let (places, mut all): (Vec<Place>, (Vec<VertexName>, Vec<Row>)) = rayon::join(
                 || vertexes.iter().map(place).collect(),
@@ -72,12 +72,12 @@ impl Rules {
             all.extend(outside.into_iter().map(describe));
             (places, all)
         };
-        Self { alphabet, names, kept, places }
+        Self { layout, names, kept, places }
     }
 
     pub(super) fn digest(&self) -> Digest {
-        let Self { alphabet, names, kept, places } = self;
-        Digest::of(&rayon::join(|| Digest::of(&(alphabet, names, kept)), || Digest::of(places)))
+        let Self { layout, names, kept, places } = self;
+        Digest::of(&rayon::join(|| Digest::of(&(layout, names, kept)), || Digest::of(places)))
     }
 
     /// How many names, from the first, are the level's own.

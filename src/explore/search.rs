@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::crossings::{Gathering, Round};
+use super::crossings::{ArrivalSet, Round};
 use super::rules::Place;
 use super::{Census, Crossings, Link, PlaceId, RowSet, Rules};
 use crate::language::VertexName;
@@ -14,7 +14,7 @@ use crate::progress::Progress;
 const BATCH: u64 = 4096;
 
 /// Counts the states that searches find, on any thread, against a limit.
-pub(crate) struct Meter<'a> {
+pub(crate) struct StateCounter<'a> {
     count: AtomicU64,
     limit: u64,
     progress: &'a dyn Progress,
@@ -22,7 +22,7 @@ pub(crate) struct Meter<'a> {
 
 pub(super) struct OverLimit;
 
-impl<'a> Meter<'a> {
+impl<'a> StateCounter<'a> {
     pub(crate) fn new(limit: u64, progress: &'a dyn Progress) -> Self {
         Self { count: AtomicU64::new(0), limit, progress }
     }
@@ -42,9 +42,9 @@ pub(super) struct Search<'a> {
     /// For each vertex of the level.
     pub(super) visited: Vec<RowSet>,
     /// For each vertex outside it.
-    pub(super) exits: Vec<Gathering>,
+    pub(super) exits: Vec<ArrivalSet>,
     exit_count: u64,
-    /// For each vertex of the level: whether a formula fails in one of its states.
+    /// For each vertex of the level: whether an expression fails in one of its states.
     is_faulty: Vec<bool>,
     /// Newest first: a level that explodes reaches its limit far sooner that way.
     pending: Vec<(u32, u32)>,
@@ -58,8 +58,8 @@ impl<'a> Search<'a> {
         let (own, outside) = rules.names.split_at(rules.own_count());
         Self {
             rules,
-            visited: own.iter().map(|_| RowSet::new(&rules.alphabet)).collect(),
-            exits: outside.iter().map(|_| Gathering::new(&rules.alphabet)).collect(),
+            visited: own.iter().map(|_| RowSet::new(&rules.layout)).collect(),
+            exits: outside.iter().map(|_| ArrivalSet::new(&rules.layout)).collect(),
             exit_count: 0,
             is_faulty: vec![false; own.len()],
             pending: Vec::new(),
@@ -85,19 +85,19 @@ impl<'a> Search<'a> {
     }
 
     /// Visits all that the states entered so far lead to. Exits found now belong to `round`.
-    pub(super) fn run(&mut self, round: Round, meter: &Meter<'_>) -> Result<(), OverLimit> {
+    pub(super) fn run(&mut self, round: Round, meter: &StateCounter<'_>) -> Result<(), OverLimit> {
         let rules = self.rules;
-        let (mut row, mut next) = (rules.alphabet.empty_row(), rules.alphabet.empty_row());
+        let (mut row, mut next) = (rules.layout.empty_row(), rules.layout.empty_row());
         let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
         while let Some((place, index)) = self.pending.pop() {
             row.copy_from_slice(self.visited[place as usize].row(index as usize));
             let (Place { moves, targets }, place) = (&rules.places[place as usize], place as usize);
-            self.is_faulty[place] |= moves.mishap_on_page(&rules.alphabet, row).is_some();
+            self.is_faulty[place] |= moves.mishap_on_page(&rules.layout, row).is_some();
             let forgets = row.iter().zip(&rules.kept[place]).any(|(word, kept)| word & !kept != 0);
             let leads_on = |link: &Link| forgets || targets[link.position].0 != place || link.has_effects();
-            for link in moves.shown(&rules.alphabet, row, leads_on) {
+            for link in moves.shown(&rules.layout, row, leads_on) {
                 let target = targets[link.position];
-                if link.follow(&rules.alphabet, &rules.kept[target.0], row, next).is_err() {
+                if link.follow(&rules.layout, &rules.kept[target.0], row, next).is_err() {
                     self.is_faulty[place] = true;
                     continue;
                 }
@@ -137,12 +137,12 @@ impl<'a> Search<'a> {
 
     /// The states of each vertex that has any, and the exits.
     pub(super) fn finish(&self) -> (Census, Crossings) {
-        let alphabet = &self.rules.alphabet;
+        let layout = &self.rules.layout;
         let (own, outside) = self.rules.names.split_at(self.rules.own_count());
         let reached =
             own.iter().zip(self.visited.iter().map(RowSet::words)).filter(|(_, rows)| !rows.is_empty());
         let exits = outside.par_iter().zip(&self.exits);
-        let exits = exits.filter_map(|(name, exits)| Some((name.clone(), exits.finish(alphabet)?)));
-        (Census::new(alphabet, reached), Crossings(exits.collect()))
+        let exits = exits.filter_map(|(name, exits)| Some((name.clone(), exits.finish(layout)?)));
+        (Census::new(layout, reached), Crossings(exits.collect()))
     }
 }

@@ -2,38 +2,38 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Alphabet;
+use super::StateLayout;
 use super::row::{Bit, Row, ones};
 
-/// Equal sets have equal bytes, whichever alphabet they were found in: rows are sorted, and have
+/// Equal sets have equal bytes, whichever layout they were found in: rows are sorted, and have
 /// bits only for the properties that some state holds, and the numbers that some state has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct StateSet {
-    alphabet: Alphabet,
+    layout: StateLayout,
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
 }
 
 impl StateSet {
-    /// `rows` holds distinct rows of `alphabet`, end to end.
-    pub(crate) fn pack(alphabet: &Alphabet, rows: &[u64]) -> Self {
-        Self::pack_with_order(alphabet, rows).0
+    /// `rows` holds distinct rows of `layout`, end to end.
+    pub(crate) fn pack(layout: &StateLayout, rows: &[u64]) -> Self {
+        Self::pack_with_order(layout, rows).0
     }
 
     /// Also gives, for each state of the set, the row that it came from.
-    pub(super) fn pack_with_order(alphabet: &Alphabet, rows: &[u64]) -> (Self, Vec<usize>) {
-        let rows = rows.chunks_exact(alphabet.width());
-        let mut union = alphabet.empty_row();
+    pub(super) fn pack_with_order(layout: &StateLayout, rows: &[u64]) -> (Self, Vec<usize>) {
+        let rows = rows.chunks_exact(layout.width());
+        let mut union = layout.empty_row();
         for row in rows.clone() {
             union.iter_mut().zip(row).for_each(|(all, word)| *all |= word);
         }
-        let alphabet = alphabet.narrowed(&mut union);
+        let layout = layout.narrowed(&mut union);
         // A bit's new number is the count of used bits below it.
         let below_word: Vec<u32> = union
             .iter()
             .scan(0, |count, word| Some(std::mem::replace(count, *count + word.count_ones())))
             .collect();
-        let size = Self::row_size(&alphabet);
+        let size = Self::row_size(&layout);
         let mut unsorted = vec![0_u8; rows.len() * size];
         for (row, packed) in rows.clone().zip(unsorted.chunks_exact_mut(size)) {
             for bit in ones(row) {
@@ -45,26 +45,26 @@ impl StateSet {
         let mut order: Vec<usize> = (0..rows.len()).collect();
         order.sort_unstable_by(|&a, &b| packed_row(a).iter().cmp(packed_row(b)));
         let packed = order.iter().flat_map(|&index| packed_row(index)).copied().collect();
-        (Self { alphabet, packed }, order)
+        (Self { layout, packed }, order)
     }
 
-    fn row_size(alphabet: &Alphabet) -> usize {
-        alphabet.bit_count().div_ceil(8).max(1)
+    fn row_size(layout: &StateLayout) -> usize {
+        layout.bit_count().div_ceil(8).max(1)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.packed.len() / Self::row_size(&self.alphabet)
+        self.packed.len() / Self::row_size(&self.layout)
     }
 
     /// The least that its states can be read in.
-    pub(crate) fn alphabet(&self) -> &Alphabet {
-        &self.alphabet
+    pub(crate) fn layout(&self) -> &StateLayout {
+        &self.layout
     }
 
-    /// Reads the states as rows of `alphabet`, which has all of [`Self::alphabet`].
-    pub(crate) fn unpack(&self, alphabet: &Alphabet) -> Unpacked<'_> {
-        let bits = self.alphabet.bits_in(alphabet).map(|bit| bit.expect("the alphabet covers the set"));
-        Unpacked { set: self, bits: bits.collect(), empty: alphabet.empty_row() }
+    /// Reads the states as rows of `layout`, which has all of [`Self::layout`].
+    pub(crate) fn unpack(&self, layout: &StateLayout) -> Unpacked<'_> {
+        let bits = self.layout.bits_in(layout).map(|bit| bit.expect("the alphabet covers the set"));
+        Unpacked { set: self, bits: bits.collect(), empty: layout.empty_row() }
     }
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct Unpacked<'a> {
 
 impl Unpacked<'_> {
     pub(crate) fn row(&self, index: usize) -> Row {
-        let size = StateSet::row_size(&self.set.alphabet);
+        let size = StateSet::row_size(&self.set.layout);
         let mut row = self.empty.clone();
         for (at, &byte) in self.set.packed[index * size..][..size].iter().enumerate() {
             for bit in ones(&[u64::from(byte)]) {

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::search::Search;
-use super::{Alphabet, Atlas, Census, Crossings, Explosion, Meter, Rules};
+use super::{Atlas, Census, Crossings, Explosion, Rules, StateCounter, StateLayout};
 use crate::digest::Digest;
 use crate::language::{LevelId, VertexId, VertexLogic, VertexName};
 
@@ -68,7 +68,7 @@ pub(crate) struct Exploration {
     pub(crate) entries: Crossings,
     pub(crate) states: Census,
     pub(super) exits: Crossings,
-    /// The vertexes in which a formula fails. A link whose effects fail leads nowhere.
+    /// The vertexes in which an expression fails. A link whose effects fail leads nowhere.
     pub(crate) faulty: Vec<VertexName>,
 }
 
@@ -82,30 +82,30 @@ pub(crate) enum Change {
 }
 
 impl Task {
-    /// The alphabet is the level's own, so a new property elsewhere leaves this task the same.
+    /// The layout is the level's own, so a new property elsewhere leaves this task the same.
     pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
         let vertexes = || atlas.directory.numbers_in(level).map(|id| atlas.directory.logic(VertexId(id)));
         let compile = || {
-            let alphabet = Alphabet::covering(vertexes(), entries.alphabets());
-            let rules = Rules::compile(atlas, atlas.vertexes(level), alphabet);
+            let layout = StateLayout::covering(vertexes(), entries.layouts());
+            let rules = Rules::compile(atlas, atlas.vertexes(level), layout);
             (TaskKey { entries: Digest::of(&entries), rules: rules.digest() }, rules)
         };
         let ((key, rules), links) = rayon::join(compile, || Wiring::of(vertexes()));
         Self { key, links, rules, entries }
     }
 
-    pub(crate) fn run(&self, meter: &Meter<'_>) -> Result<Exploration, Explosion> {
+    pub(crate) fn run(&self, meter: &StateCounter<'_>) -> Result<Exploration, Explosion> {
         let mut entries = Vec::new();
         for (vertex, arrivals) in &self.entries.0 {
             let place = Search::place(&self.rules, vertex).expect("entries lead into their level");
-            entries.extend(arrivals.unpack(&self.rules.alphabet).map(|(row, round)| (round, place, row)));
+            entries.extend(arrivals.unpack(&self.rules.layout).map(|(row, round)| (round, place, row)));
         }
         entries.sort_by_key(|&(round, ..)| round);
         let mut search = Search::new(&self.rules);
         for batch in entries.chunk_by(|a, b| a.0 == b.0) {
             batch.iter().for_each(|(_, place, row)| search.enter(*place, row));
             if search.run(batch[0].0, meter).is_err() {
-                return Err(Explosion::new(&self.rules.alphabet, &self.rules.names, &search.visited));
+                return Err(Explosion::new(&self.rules.layout, &self.rules.names, &search.visited));
             }
         }
         Ok(self.answer(&search))

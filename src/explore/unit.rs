@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::crossings::{Gathering, Inbox, Round};
+use super::crossings::{ArrivalSet, PendingEntries, Round};
 use super::search::Search;
-use super::{Alphabet, Atlas, Crossings, Exploration, Explosion, Meter, PlaceId, Rules, Task};
+use super::{Atlas, Crossings, Exploration, Explosion, PlaceId, Rules, StateCounter, StateLayout, Task};
 use crate::language::{LevelId, VertexName};
 
 /// A round with fewer waiting states costs less than handing it to other threads.
@@ -23,15 +23,15 @@ pub(crate) fn explore_together(
     atlas: &Atlas,
     unit: &[LevelId],
     outside: &[Crossings],
-    meter: &Meter<'_>,
+    meter: &StateCounter<'_>,
 ) -> Result<Vec<(LevelId, Task, Exploration)>, Explosion> {
     let vertexes: Vec<_> = unit.iter().map(|&level| atlas.vertexes(level)).collect();
-    let alphabet = Alphabet::covering(
+    let layout = StateLayout::covering(
         vertexes.iter().copied().flatten().map(|&id| atlas.directory.logic(id)),
-        outside.iter().flat_map(Crossings::alphabets),
+        outside.iter().flat_map(Crossings::layouts),
     );
     let rules: Vec<Rules> =
-        vertexes.par_iter().map(|own| Rules::compile(atlas, own, alphabet.clone())).collect();
+        vertexes.par_iter().map(|own| Rules::compile(atlas, own, layout.clone())).collect();
     let door = |vertex: &VertexName| {
         let member = member_with(atlas, unit, vertex)?;
         Some((member, Search::place(&rules[member], vertex)?))
@@ -40,11 +40,11 @@ pub(crate) fn explore_together(
         rules.par_iter().map(|rules| rules.names[rules.own_count()..].iter().map(door).collect()).collect();
 
     let mut searches: Vec<Search<'_>> = rules.iter().map(Search::new).collect();
-    let gatherings = |rules: &Rules| (0..rules.own_count()).map(|_| Gathering::new(&alphabet)).collect();
-    let mut entries: Vec<Vec<Gathering>> = rules.iter().map(gatherings).collect();
+    let gatherings = |rules: &Rules| (0..rules.own_count()).map(|_| ArrivalSet::new(&layout)).collect();
+    let mut entries: Vec<Vec<ArrivalSet>> = rules.iter().map(gatherings).collect();
     for (vertex, arrivals) in outside.iter().flat_map(|crossings| &crossings.0) {
         let (member, place) = door(vertex).expect("entries lead into their unit");
-        for (row, round) in arrivals.unpack(&alphabet) {
+        for (row, round) in arrivals.unpack(&layout) {
             entries[member][place.0].add(&row, round);
             searches[member].enter(place, &row);
         }
@@ -52,7 +52,7 @@ pub(crate) fn explore_together(
 
     let mut round = Round::default();
     let mut busy: Vec<Member> = (0..unit.len()).collect();
-    let mut row = alphabet.empty_row();
+    let mut row = layout.empty_row();
     while !busy.is_empty() {
         let is_large =
             busy.len() > 1 && busy.iter().map(|&at| searches[at].backlog()).sum::<usize>() >= WORTH_SHARING;
@@ -63,7 +63,7 @@ pub(crate) fn explore_together(
         if outcome.is_err() {
             let largest =
                 searches.iter().max_by_key(|search| search.state_count()).expect("a unit has a level");
-            return Err(Explosion::new(&alphabet, &largest.rules.names, &largest.visited));
+            return Err(Explosion::new(&layout, &largest.rules.names, &largest.visited));
         }
         round = round.next();
         for from in std::mem::take(&mut busy) {
@@ -84,7 +84,7 @@ pub(crate) fn explore_together(
     let answers = (unit, &searches, &entries).into_par_iter().filter_map(|(&level, search, entries)| {
         let named = search.rules.names.iter().zip(entries);
         let entries =
-            Crossings(named.filter_map(|(name, e)| Some((name.clone(), e.finish(&alphabet)?))).collect());
+            Crossings(named.filter_map(|(name, e)| Some((name.clone(), e.finish(&layout)?))).collect());
         (!entries.is_empty()).then(|| {
             let task = Task::new(atlas, level, entries);
             let exploration = task.answer(search);
@@ -103,7 +103,7 @@ pub(crate) fn is_settled(
     outside: &[Crossings],
     guessed: &[Option<&Exploration>],
 ) -> bool {
-    let mut inboxes = vec![Inbox::default(); unit.len()];
+    let mut inboxes = vec![PendingEntries::default(); unit.len()];
     inboxes.iter_mut().zip(outside).for_each(|(inbox, entries)| inbox.add_all(entries));
     for (vertex, arrivals) in guessed.iter().flatten().flat_map(|level| &level.exits.0) {
         if let Some(member) = member_with(atlas, unit, vertex) {
@@ -117,11 +117,11 @@ pub(crate) fn is_settled(
 }
 
 /// The entries that wait for each level from the units explored so far.
-pub(crate) struct Frontier(Vec<Inbox>);
+pub(crate) struct Frontier(Vec<PendingEntries>);
 
 impl Frontier {
     pub(crate) fn new(atlas: &Atlas, start: &VertexName) -> Self {
-        let mut inboxes = vec![Inbox::default(); atlas.level_count()];
+        let mut inboxes = vec![PendingEntries::default(); atlas.level_count()];
         if let Some(level) = atlas.level_of(start) {
             inboxes[level.0].add_start(start);
         }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
 use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, Intake, intake_around, real_path};
-use crate::render::{Book, INDEX_FILE, LastWording, Layout, Packing, PageName, Pages, THEME, THEME_FILE};
+use crate::render::{INDEX_FILE, LastWording, Layout, Packing, PageName, PageSet, Pages, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
 pub(crate) use block_map::export_block_map;
@@ -27,7 +27,7 @@ pub(crate) struct Export {
     pub(crate) is_packed: bool,
 }
 
-/// A page, as a position among a book's sheets and one in that sheet.
+/// A page, as a position among a page set's page groups and one in that page group.
 type PageAt = (PageName, usize, usize);
 
 pub(crate) fn export(
@@ -40,8 +40,8 @@ pub(crate) fn export(
     let path = real_path(path);
     check_destination(&path, assets)?;
     let assets = [assets.clone(), pictures(&explored.game, assets)?.0].concat();
-    let mut book = Book::new(explored, look, naming)?;
-    let page_count: u64 = book.sheets.par_iter().map(|sheet| book.count(sheet)).sum();
+    let mut page_set = PageSet::new(explored, look, naming)?;
+    let page_count: u64 = page_set.groups.par_iter().map(|group| page_set.count(group)).sum();
     let others = assets.len() as u64 + 1 + u64::from(look.uses_theme());
     let packing = match NonZeroU64::new(max_files.saturating_sub(others)) {
         None => {
@@ -58,30 +58,30 @@ pub(crate) fn export(
     if let Some(packing) = packing {
         let mut flat = naming.clone();
         flat.shape.layout = Layout::Flat;
-        book = Book::new(explored, look, &flat)?.packed(packing);
+        page_set = PageSet::new(explored, look, &flat)?.packed(packing);
     }
 
     let mut archive = Archive::create(&path)?;
-    archive.add(INDEX_FILE, book.index_page().as_bytes())?;
+    archive.add(INDEX_FILE, page_set.index_page().as_bytes())?;
     look.uses_theme().then(|| archive.add(THEME_FILE, THEME.as_bytes())).transpose()?;
     assets.iter().try_for_each(|asset| archive.add(&asset.path, asset.open()?))?;
-    let sheets: Vec<Pages<'_>> = book.sheets.par_iter().map(|sheet| book.open(sheet)).collect();
+    let groups: Vec<Pages<'_>> = page_set.groups.par_iter().map(|group| page_set.open(group)).collect();
     let names = |(at, pages): (usize, &Pages<'_>)| {
         (0..pages.len()).map(|index| (pages.name(index), at, index)).collect::<Vec<_>>()
     };
-    let mut pages: Vec<PageAt> = sheets.par_iter().enumerate().flat_map_iter(names).collect();
+    let mut pages: Vec<PageAt> = groups.par_iter().enumerate().flat_map_iter(names).collect();
     pages.par_sort_unstable();
 
     progress.begin(Stage::Writing, Some(page_count));
     let file_of =
         |name: PageName| packing.map_or_else(|| naming.shape.path(name), |packing| packing.file_of(name));
     let mut last = LastWording::default();
-    let writers: Vec<_> = sheets.iter().map(|pages| pages.writer(&mut last)).collect();
-    let ([head, tail], mut html) = (book.around_sections(), String::new());
+    let writers: Vec<_> = groups.iter().map(|pages| pages.writer(&mut last)).collect();
+    let ([head, tail], mut html) = (page_set.around_sections(), String::new());
     for group in pages.chunk_by(|a, b| file_of(a.0) == file_of(b.0)) {
         let mut file = if packing.is_some() { head.clone() } else { String::new() };
-        for &(name, sheet, index) in group {
-            writers[sheet](index, &mut html);
+        for &(name, group, index) in group {
+            writers[group](index, &mut html);
             match packing {
                 Some(packing) => packing.push_section(name, &html, &mut file),
                 None => file.push_str(&html),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::level::Mention;
-use super::{Effect, Formula, Message, Number, VertexName};
+use super::{Effect, Expr, Message, Number, VertexName};
 use crate::diagnostic::Origin;
 
 #[derive(Clone, Debug)]
@@ -46,28 +46,26 @@ impl Action {
         self
     }
 
-    /// A formula that gives, in the state before this action, what `formula` would give after it.
-    pub(super) fn afterward(&self, formula: &Formula) -> Formula {
-        formula.replacing(&|read| {
+    /// An expression that gives, in the state before this action, what `expr` would give after it.
+    pub(super) fn afterward(&self, expr: &Expr) -> Expr {
+        expr.replacing(&|read| {
             let name = read.reads().next()?;
             let written = self.effects.iter().find(|effect| effect.subject() == Some(name));
             let is_cut = |effect: &Effect| matches!(effect, Effect::KeepOnly(kept) if !kept.contains(name));
-            let start = if let Formula::Number(Number { start, .. }) = read { *start } else { 0 };
-            let cut = || self.effects.iter().any(is_cut).then_some(Formula::Constant(start));
+            let start = if let Expr::Number(Number { start, .. }) = read { *start } else { 0 };
+            let cut = || self.effects.iter().any(is_cut).then_some(Expr::Constant(start));
             written.and_then(Effect::value).or_else(cut)
         })
     }
 
     /// Adds an effect that takes place only if `test` holds. Its value is worked out as after `earlier`.
-    pub(super) fn add_if(&mut self, test: &Formula, effect: &Effect, earlier: &Self) {
+    pub(super) fn add_if(&mut self, test: &Expr, effect: &Effect, earlier: &Self) {
         let Some(value) = effect.value() else { return };
         let either =
-            |old: Formula| Arc::new(test.clone().choose(earlier.afterward(&value), self.afterward(&old)));
+            |old: Expr| Arc::new(test.clone().choose(earlier.afterward(&value), self.afterward(&old)));
         let effect = match (effect, effect.subject()) {
-            (Effect::Set(number, _), _) => {
-                Effect::Set(number.clone(), either(Formula::Number(number.clone())))
-            }
-            (_, Some(name)) => Effect::Decide(name.clone(), either(Formula::Held(name.clone()))),
+            (Effect::Set(number, _), _) => Effect::Set(number.clone(), either(Expr::Number(number.clone()))),
+            (_, Some(name)) => Effect::Decide(name.clone(), either(Expr::Held(name.clone()))),
             (_, None) => return,
         };
         self.overrule(effect);

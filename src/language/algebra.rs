@@ -1,11 +1,11 @@
-//! Builds formulas from others, and works out at once whatever no state can change.
+//! Builds expressions from others, and works out at once whatever no state can change.
 
 use std::ops::{BitAnd, BitOr, Not};
 
 use super::Condition;
-use super::formula::{Formula, Operator};
+use super::expr::{Expr, Operator};
 
-impl Formula {
+impl Expr {
     pub(super) const TRUE: Self = Self::Constant(1);
     pub(super) const FALSE: Self = Self::Constant(0);
 
@@ -74,13 +74,13 @@ impl Formula {
     }
 }
 
-impl From<bool> for Formula {
+impl From<bool> for Expr {
     fn from(truth: bool) -> Self {
         Self::Constant(truth.into())
     }
 }
 
-impl BitAnd for Formula {
+impl BitAnd for Expr {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -88,7 +88,7 @@ impl BitAnd for Formula {
     }
 }
 
-impl BitOr for Formula {
+impl BitOr for Expr {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -96,7 +96,7 @@ impl BitOr for Formula {
     }
 }
 
-impl Not for Formula {
+impl Not for Expr {
     type Output = Self;
 
     fn not(self) -> Self {

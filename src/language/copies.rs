@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prose::ModifierProse;
 use super::{Game, ModifierId, Piece, VertexId, VertexName, VertexProse};
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin, listed};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Origin, listed};
 use crate::digest::Digested;
 
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub(super) struct CopyFrom {
 }
 
 /// The prose of each vertex that has a `copy-from`, with the copies filled in.
-pub(super) fn follow(game: &Game, findings: &mut Findings) -> FxHashMap<VertexId, VertexProse> {
+pub(super) fn follow(game: &Game, findings: &mut Diagnostics) -> FxHashMap<VertexId, VertexProse> {
     let copiers: Vec<VertexId> = game.ids().filter(|&id| !game.spans(id).copies.is_empty()).collect();
     let mut descriptions: FxHashMap<VertexId, Piece> = FxHashMap::default();
     let (mut visited, mut chain) = (FxHashSet::default(), Vec::new());

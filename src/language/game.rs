@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::BlockMap;
 use super::level::{ModifierOrigins, VertexSpans};
-use super::world::{Stage, World};
+use super::world::{RoomScope, World};
 use super::{
-    Condition, Directory, Draft, Effect, Formula, Glossary, Level, LevelId, ModifierId, Number, Property,
+    Condition, Directory, Effect, Expr, Level, LevelId, ModifierId, Name, Number, ParsedFile, SymbolTable,
     VertexId, VertexLogic, VertexName, VertexProse, copies, keys,
 };
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Origin, Source, Span};
 
 /// A link or a `copy-from` that names no vertex. It is an error only if a player can meet it.
-pub(crate) struct LooseEnd {
+pub(crate) struct UnresolvedName {
     pub(crate) vertex: VertexId,
     /// `None` for the vertex's own description.
     pub(crate) modifier: Option<ModifierId>,
@@ -26,12 +26,12 @@ pub(crate) struct LooseEnd {
 
 pub(crate) struct Game {
     levels: Vec<Arc<Level>>,
-    glossary: Arc<Glossary>,
+    symbols: Arc<SymbolTable>,
     directory: Arc<Directory>,
     /// For the vertexes whose prose is not as written.
     with_copies: FxHashMap<VertexId, VertexProse>,
     pub(crate) start: Option<VertexName>,
-    pub(crate) loose_ends: Vec<LooseEnd>,
+    pub(crate) loose_ends: Vec<UnresolvedName>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -39,21 +39,21 @@ impl Game {
     /// Without a `start`, the game starts at its first vertex.
     pub(crate) fn join(
         levels: Vec<Arc<Level>>,
-        glossary: Arc<Glossary>,
+        symbols: Arc<SymbolTable>,
         directory: Arc<Directory>,
         start: Option<VertexName>,
     ) -> Self {
-        let diagnostics = levels.iter().flat_map(|level| &level.diagnostics).chain(&glossary.diagnostics);
+        let diagnostics = levels.iter().flat_map(|level| &level.diagnostics).chain(&symbols.diagnostics);
         let mut game = Self {
             diagnostics: diagnostics.cloned().collect(),
             levels,
-            glossary,
+            symbols,
             directory,
             with_copies: FxHashMap::default(),
             start: None,
             loose_ends: Vec::new(),
         };
-        let mut findings = Findings::default();
+        let mut findings = Diagnostics::default();
         game.report_namesakes(&mut findings);
         game.with_copies = copies::follow(&game, &mut findings);
         game.start = start.or_else(|| game.ids().next().map(|first| game.logic(first).name.clone()));
@@ -66,7 +66,7 @@ impl Game {
         }
         // An error may have hidden the part that sets a key.
         if !game.diagnostics.iter().any(Diagnostic::is_error) {
-            let uses = game.levels.iter().map(|level| &level.keys).chain([&game.glossary.keys]);
+            let uses = game.levels.iter().map(|level| &level.keys).chain([&game.symbols.keys]);
             keys::check(&Vec::from_iter(uses), &mut findings);
         }
         game.diagnostics.extend(findings.finish());
@@ -117,7 +117,7 @@ impl Game {
     }
 
     pub(crate) fn source(&self, id: VertexId) -> &Source {
-        &self.level(id).draft.source
+        &self.level(id).file.source
     }
 
     pub(crate) fn name_span(&self, id: VertexId) -> Span {
@@ -125,7 +125,7 @@ impl Game {
     }
 
     pub(crate) fn name_origin(&self, id: VertexId) -> Origin {
-        Origin { source: self.level(id).draft.source.clone(), span: self.name_span(id) }
+        Origin { source: self.level(id).file.source.clone(), span: self.name_span(id) }
     }
 
     /// From its opening parenthesis to its closing one.
@@ -140,9 +140,9 @@ impl Game {
     }
 
     /// Each level's file, with its vertexes in the order written.
-    pub(crate) fn levels(&self) -> impl Iterator<Item = (&Draft, Vec<VertexId>)> {
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (&ParsedFile, Vec<VertexId>)> {
         let own = |at: usize| self.directory.numbers_in(LevelId(at)).map(VertexId).collect();
-        self.levels.iter().enumerate().map(move |(at, level)| (&*level.draft, own(at)))
+        self.levels.iter().enumerate().map(move |(at, level)| (&*level.file, own(at)))
     }
 
     /// The vertexes that a `copy-from` names, with repeats.
@@ -160,48 +160,48 @@ impl Game {
             vertex
                 .effects()
                 .any(|effect| matches!(effect, Effect::Set(..) | Effect::Decide(..) | Effect::Tell(_)))
-                || tests.any(Formula::may_fail)
+                || tests.any(Expr::may_fail)
         })
     }
 
-    pub(crate) fn is_number(&self, name: &Property) -> bool {
-        name.item().is_some() || self.glossary.is_number(name)
+    pub(crate) fn is_number(&self, name: &Name) -> bool {
+        name.item().is_some() || self.symbols.is_number(name)
     }
 
-    pub(crate) fn number(&self, name: &Property) -> Option<&Number> {
-        self.glossary.number(name)
+    pub(crate) fn number(&self, name: &Name) -> Option<&Number> {
+        self.symbols.number(name)
     }
 
     pub(crate) fn world(&self) -> &World {
-        &self.glossary.world
+        &self.symbols.world
     }
 
     /// Each with where it is named.
     pub(crate) fn block_maps(&self) -> impl Iterator<Item = (&BlockMap, Origin)> {
-        let maps = self.levels.iter().flat_map(|level| &level.draft.maps);
-        maps.map(|map| (&**map, self.glossary.maps[&map.id].1.clone()))
+        let maps = self.levels.iter().flat_map(|level| &level.file.maps);
+        maps.map(|map| (&**map, self.symbols.maps[&map.id].1.clone()))
     }
 
     /// `None` for a vertex that is no room.
-    pub(crate) fn stage(&self, id: VertexId) -> Option<Stage<'_>> {
-        Some(Stage::new(self.world(), self.spans(id).room.as_ref()?))
+    pub(crate) fn scope(&self, id: VertexId) -> Option<RoomScope<'_>> {
+        Some(RoomScope::new(self.world(), self.spans(id).room.as_ref()?))
     }
 
     /// False when an error hid part of a file, so that a vertex may exist though we know of none.
     pub(crate) fn is_whole(&self) -> bool {
-        self.glossary.is_whole
+        self.symbols.is_whole
     }
 
-    fn report_namesakes(&self, findings: &mut Findings) {
+    fn report_namesakes(&self, findings: &mut Diagnostics) {
         for &(home, first) in &self.directory.namesakes {
             findings.add(|| {
                 let (level, name, source) =
                     (&self.levels[home.level.0], self.directory.name(first), self.source(first));
                 let line = source.line_of(self.name_span(first));
                 Diagnostic::error(Code::DuplicateVertex, format!("there is already a vertex named `{name}`"))
-                    .at(&level.draft.source, level.spans[home.position].name)
+                    .at(&level.file.source, level.spans[home.position].name)
                     .hint(format!("the first is in {}, on line {line}", source.name()))
-                    .hint(match self.glossary.maps.contains_key(name) {
+                    .hint(match self.symbols.maps.contains_key(name) {
                         true => {
                             "a map's start takes the map's name; give the map (id another-name)".to_owned()
                         }
@@ -212,8 +212,8 @@ impl Game {
     }
 
     /// With one end missing, a passage is a loose end of the other. These have neither.
-    fn find_stray_passages(&self, findings: &mut Findings) {
-        let homeless = self.glossary.passages.iter().filter(|(from, _)| self.id(from).is_none());
+    fn find_stray_passages(&self, findings: &mut Diagnostics) {
+        let homeless = self.symbols.passages.iter().filter(|(from, _)| self.id(from).is_none());
         for link in homeless.flat_map(|(_, links)| links) {
             if let Some(missing) = link.action.target.as_ref().filter(|to| self.id(to).is_none()) {
                 findings.add(|| self.missing(missing).into_warning().on(&link.action.origin));
@@ -222,19 +222,19 @@ impl Game {
     }
 
     pub(crate) fn has_passage(&self, name: &VertexName) -> bool {
-        self.glossary.passages.contains_key(name)
+        self.symbols.passages.contains_key(name)
     }
 
     /// The error for a name that is no vertex's.
     pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
         let error = Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"));
-        match self.glossary.why_no_square(name) {
+        match self.symbols.why_no_square(name) {
             Some(why) => error.hint(why),
             None => error.suggest(name.as_str(), self.names()),
         }
     }
 
-    fn loose_ends_of(&self, vertex: VertexId) -> Vec<LooseEnd> {
+    fn loose_ends_of(&self, vertex: VertexId) -> Vec<UnresolvedName> {
         let (logic, targets) = (self.logic(vertex), self.targets(vertex));
         let copies = (self.spans(vertex).copies.iter())
             .filter(|copy| self.id(&copy.name).is_none())
@@ -243,7 +243,7 @@ impl Game {
             .filter(|(_, link)| targets[link.target.0].is_none())
             .map(|(at, link)| (Some(at), true, logic.name_of(link.target), &self.origins(vertex, at).action));
         (copies.chain(links))
-            .map(|(modifier, is_link, name, origin)| LooseEnd {
+            .map(|(modifier, is_link, name, origin)| UnresolvedName {
                 vertex,
                 modifier,
                 is_link,

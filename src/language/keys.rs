@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::name::Key;
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Origin};
 
 #[derive(Debug, Default)]
 pub(super) struct KeyUses {
@@ -15,7 +15,7 @@ pub(super) struct KeyUses {
 
 pub(super) type KeyAt = (Key, Origin);
 
-pub(super) fn check(all: &[&KeyUses], findings: &mut Findings) {
+pub(super) fn check(all: &[&KeyUses], findings: &mut Diagnostics) {
     let mut set: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for (key, value) in all.iter().flat_map(|uses| &uses.set) {
         set.entry(key.as_str()).or_default().insert(value.as_str());

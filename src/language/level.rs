@@ -7,12 +7,12 @@ use super::copies::CopyFrom;
 use super::keys::KeyUses;
 use super::lower::{Lowering, Vertex};
 use super::world::Room;
-use super::{Draft, Glossary, LevelLogic, ModifierId, Property, VertexLogic, VertexName, VertexProse};
+use super::{LevelLogic, ModifierId, Name, ParsedFile, SymbolTable, VertexLogic, VertexName, VertexProse};
 use crate::diagnostic::{Diagnostic, Origin, Span};
 
 #[derive(Debug)]
 pub(crate) struct Level {
-    pub(crate) draft: Arc<Draft>,
+    pub(crate) file: Arc<ParsedFile>,
     pub(crate) logic: Arc<LevelLogic>,
     pub(super) prose: Vec<VertexProse>,
     pub(super) spans: Vec<VertexSpans>,
@@ -92,7 +92,7 @@ impl ModifierOrigins {
 /// One appearance of the name of a property or a number.
 #[derive(Clone, Debug)]
 pub(crate) struct Mention {
-    pub(crate) name: Property,
+    pub(crate) name: Name,
     pub(crate) usage: Use,
     pub(crate) origin: Origin,
 }
@@ -108,22 +108,22 @@ pub(crate) enum Use {
 }
 
 impl Level {
-    pub(crate) fn lower(draft: Arc<Draft>, glossary: &Glossary) -> Self {
-        let mut lowering = Lowering::new(&draft.source, glossary);
-        let mut listed: Vec<Lowered> = draft
+    pub(crate) fn lower(file: Arc<ParsedFile>, symbols: &SymbolTable) -> Self {
+        let mut lowering = Lowering::new(&file.source, symbols);
+        let mut listed: Vec<Lowered> = file
             .vertexes
             .iter()
             .filter_map(|(form, kind)| Some(lowering.vertex(form, *kind)?.finish()))
             .collect();
         // A broken vertex still exists, so links to it are no error of their own.
         let broken = |&name: &Span| {
-            Vertex::new(VertexName::new(&draft.source.text()[name.range()]), name, name).finish()
+            Vertex::new(VertexName::new(&file.source.text()[name.range()]), name, name).finish()
         };
-        listed.extend(draft.broken_vertexes.iter().map(broken));
+        listed.extend(file.broken_vertexes.iter().map(broken));
         listed.sort_by_key(|(.., spans)| spans.name.start());
         let is_first =
-            |map: &&Arc<BlockMap>| glossary.maps[&map.id].1.key() == (draft.source.name(), map.span.start());
-        let maps = draft.maps.iter().filter(is_first);
+            |map: &&Arc<BlockMap>| symbols.maps[&map.id].1.key() == (file.source.name(), map.span.start());
+        let maps = file.maps.iter().filter(is_first);
         let most = listed.len() + maps.clone().map(|map| map.area()).sum::<usize>();
         let mut parts = (Vec::with_capacity(most), Vec::with_capacity(most), Vec::with_capacity(most));
         let mut listed = listed.into_iter().peekable();
@@ -136,7 +136,7 @@ impl Level {
         parts.extend(listed);
         let (vertexes, prose, spans) = parts;
         let (keys, diagnostics) = lowering.finish();
-        let diagnostics = [draft.diagnostics.clone(), diagnostics].concat();
-        Self { draft, logic: Arc::new(LevelLogic { vertexes }), prose, spans, keys, diagnostics }
+        let diagnostics = [file.diagnostics.clone(), diagnostics].concat();
+        Self { file, logic: Arc::new(LevelLogic { vertexes }), prose, spans, keys, diagnostics }
     }
 }

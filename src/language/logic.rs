@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use super::formula::{Formula, Operator, Outcome, State};
-use super::{Number, Property, VertexName};
+use super::expr::{Expr, Operator, Outcome, State};
+use super::{Name, Number, VertexName};
 use crate::digest::Digested;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(crate) struct VertexLogic {
 }
 
 impl PartialEq for VertexLogic {
-    /// Not by digest, which leaves out the labels of the numbers that a formula reads.
+    /// Not by digest, which leaves out the labels of the numbers that an expression reads.
     fn eq(&self, other: &Self) -> bool {
         (&self.name, &self.neighbours, &*self.modifiers)
             == (&other.name, &other.neighbours, &*other.modifiers)
@@ -47,7 +47,7 @@ pub(crate) struct ModifierLogic<T = Target> {
     /// All must hold.
     pub(crate) guard: Vec<Condition>,
     /// The numbers in its text, and the seeds.
-    pub(crate) shows: Box<[Formula]>,
+    pub(crate) shows: Box<[Expr]>,
     pub(crate) link: Option<LinkLogic<T>>,
 }
 
@@ -61,23 +61,23 @@ pub(crate) struct LinkLogic<T = Target> {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Condition {
-    Held(Property),
-    NotHeld(Property),
-    Test(Arc<Formula>),
+    Held(Name),
+    NotHeld(Name),
+    Test(Arc<Expr>),
 }
 
 /// All the effects of a link work from the state before it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Effect {
-    Add(Property),
-    Remove(Property),
+    Add(Name),
+    Remove(Name),
     /// Numbers that it does not name go back to their start.
-    KeepOnly(Vec<Property>),
-    Set(Number, Arc<Formula>),
+    KeepOnly(Vec<Name>),
+    Set(Number, Arc<Expr>),
     /// Adds the property if the test holds, and otherwise removes it.
-    Decide(Property, Arc<Formula>),
+    Decide(Name, Arc<Expr>),
     /// The link's message shows this of the state after it, so what it reads is kept for a page.
-    Tell(Arc<Formula>),
+    Tell(Arc<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -138,7 +138,7 @@ impl Direction {
 
 impl Effect {
     /// The one property or number that it decides.
-    pub(crate) fn subject(&self) -> Option<&Property> {
+    pub(crate) fn subject(&self) -> Option<&Name> {
         match self {
             Self::Add(name)
             | Self::Remove(name)
@@ -149,11 +149,11 @@ impl Effect {
     }
 
     /// What it gives its subject.
-    pub(super) fn value(&self) -> Option<Formula> {
+    pub(super) fn value(&self) -> Option<Expr> {
         match self {
-            Self::Add(_) => Some(Formula::TRUE),
-            Self::Remove(_) => Some(Formula::FALSE),
-            Self::Decide(_, value) | Self::Set(_, value) => Some(Formula::clone(value)),
+            Self::Add(_) => Some(Expr::TRUE),
+            Self::Remove(_) => Some(Expr::FALSE),
+            Self::Decide(_, value) | Self::Set(_, value) => Some(Expr::clone(value)),
             Self::KeepOnly(_) | Self::Tell(_) => None,
         }
     }
@@ -168,12 +168,12 @@ impl ModifierId {
 
 impl Condition {
     /// In the plain form where there is one, which compiles to a mask.
-    pub(super) fn of(test: Formula) -> Self {
+    pub(super) fn of(test: Expr) -> Self {
         match test {
-            Formula::Held(property) => Self::Held(property),
-            Formula::Apply(Operator::Not, parts) => match parts.as_slice() {
-                [Formula::Held(property)] => Self::NotHeld(property.clone()),
-                _ => Self::Test(Arc::new(Formula::Apply(Operator::Not, parts))),
+            Expr::Held(property) => Self::Held(property),
+            Expr::Apply(Operator::Not, parts) => match parts.as_slice() {
+                [Expr::Held(property)] => Self::NotHeld(property.clone()),
+                _ => Self::Test(Arc::new(Expr::Apply(Operator::Not, parts))),
             },
             test => Self::Test(Arc::new(test)),
         }
@@ -181,7 +181,7 @@ impl Condition {
 
     /// True where `guard` is not.
     pub(super) fn against(guard: &[Self]) -> Self {
-        Self::of(!Formula::of_guard(guard))
+        Self::of(!Expr::of_guard(guard))
     }
 
     pub(crate) fn holds(&self, state: &dyn State) -> Outcome<bool> {
@@ -192,15 +192,15 @@ impl Condition {
         }
     }
 
-    pub(crate) fn test(&self) -> Option<&Formula> {
+    pub(crate) fn test(&self) -> Option<&Expr> {
         if let Self::Test(test) = self { Some(test) } else { None }
     }
 
     /// The properties and numbers that it depends on, with repeats.
-    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &Name> {
         let plain =
             if let Self::Held(property) | Self::NotHeld(property) = self { Some(property) } else { None };
-        plain.into_iter().chain(self.test().into_iter().flat_map(Formula::reads))
+        plain.into_iter().chain(self.test().into_iter().flat_map(Expr::reads))
     }
 }
 
@@ -242,13 +242,13 @@ impl VertexLogic {
     }
 
     /// The properties and numbers that decide what this vertex shows and does, with repeats.
-    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &Name> {
         let in_effects = self.effects().filter_map(|effect| match effect {
-            Effect::Set(_, formula) | Effect::Decide(_, formula) | Effect::Tell(formula) => Some(&**formula),
+            Effect::Set(_, expr) | Effect::Decide(_, expr) | Effect::Tell(expr) => Some(&**expr),
             Effect::Add(_) | Effect::Remove(_) | Effect::KeepOnly(_) => None,
         });
-        let formulas = self.modifiers.iter().flat_map(|modifier| &modifier.shows).chain(in_effects);
+        let exprs = self.modifiers.iter().flat_map(|modifier| &modifier.shows).chain(in_effects);
         let guards = self.modifiers.iter().flat_map(|modifier| &modifier.guard);
-        guards.flat_map(Condition::reads).chain(formulas.flat_map(Formula::reads))
+        guards.flat_map(Condition::reads).chain(exprs.flat_map(Expr::reads))
     }
 }

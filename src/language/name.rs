@@ -47,7 +47,7 @@ name_type! {
 
 name_type! {
     /// Something that a player holds or does not hold.
-    Property
+    Name
 }
 
 name_type! {
@@ -55,7 +55,7 @@ name_type! {
     Key
 }
 
-impl Property {
+impl Name {
     /// For the name of an item's number: the item's.
     pub(crate) fn item(&self) -> Option<&str> {
         Some(self.0.split_once('(')?.0)

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Property;
+use super::Name;
 
 /// It shares its namespace with properties, and so its name's type.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Number {
-    pub(crate) name: Property,
+    pub(crate) name: Name,
     pub(crate) low: i64,
     pub(crate) high: i64,
     pub(crate) start: i64,
@@ -23,8 +23,8 @@ impl Number {
     pub(super) const LIMIT: i64 = 1_000_000_000;
 
     /// Its name has parentheses, which no author's can.
-    pub(super) fn of_item(item: &Property, aspect: &str, labels: &[impl Borrow<str>], start: usize) -> Self {
-        let (name, high) = (Property::new(&format!("{item}({aspect})")), labels.len() as i64 - 1);
+    pub(super) fn of_item(item: &Name, aspect: &str, labels: &[impl Borrow<str>], start: usize) -> Self {
+        let (name, high) = (Name::new(&format!("{item}({aspect})")), labels.len() as i64 - 1);
         Self { name, low: 0, high, start: start as i64, labels: Some(labels.join("\n").into()) }
     }
 
@@ -45,7 +45,7 @@ impl Number {
             .filter(|value| (self.low..=self.high).contains(value))
     }
 
-    /// For a digest of a formula, whose value no label can change.
+    /// For a digest of an expression, whose value no label can change.
     pub(super) fn without_labels<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (&self.name, self.low, self.high, self.start).serialize(serializer)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::blocks::Figure;
-use super::formula::{Formula, State};
+use super::expr::{Expr, State};
 use super::generator::{Fragment, Generation};
 use super::world::{ItemId, Shelf};
 use super::{ModifierId, VertexName};
@@ -72,7 +72,7 @@ pub(crate) struct Piece {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) enum Content {
     Html(Arc<str>),
-    Number(Arc<Formula>),
+    Number(Arc<Expr>),
     Generated(Digested<Generation>),
     /// The link of the modifier that this piece describes.
     Link,
@@ -111,20 +111,20 @@ impl Piece {
         if let Content::Entry(entry) = &self.content { Some(entry) } else { None }
     }
 
-    pub(crate) fn formulas(&self) -> &[Formula] {
+    pub(crate) fn exprs(&self) -> &[Expr] {
         match &self.content {
-            Content::Number(formula) => std::slice::from_ref(formula),
+            Content::Number(expr) => std::slice::from_ref(expr),
             Content::Generated(generation) => &generation.seed,
             Content::Html(_) | Content::Link | Content::Entry(_) => &[],
         }
     }
 
-    /// Gives nothing in a state where a formula fails. Exploring finds those, and stops the build.
+    /// Gives nothing in a state where an expression fails. Exploring finds those, and stops the build.
     pub(crate) fn tell(&self, state: &dyn State, emit: &mut dyn FnMut(Fragment<'_>)) {
         match &self.content {
             Content::Html(html) => emit(Fragment::Html(html)),
-            Content::Number(formula) => {
-                formula.value(state).into_iter().for_each(|n| emit(Fragment::Html(&n.to_string())))
+            Content::Number(expr) => {
+                expr.value(state).into_iter().for_each(|n| emit(Fragment::Html(&n.to_string())))
             }
             Content::Generated(generation) => generation.tell(state, emit).unwrap_or_default(),
             Content::Entry(entry) => emit(Fragment::Html(&entry.html)),

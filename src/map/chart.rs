@@ -9,7 +9,7 @@ use crate::analysis::{Coverage, Ending, Explored};
 use crate::diagnostic::{Diagnostic, Result, counted, plain_text};
 use crate::language::{Direction, Game, VertexId};
 use crate::pipeline::Inputs;
-use crate::render::Book;
+use crate::render::PageSet;
 
 pub(crate) struct Map {
     pub(super) title: String,
@@ -109,7 +109,7 @@ impl Map {
             findings: Vec::new(),
         };
         for finding in findings {
-            let level = levels.iter().find(|(draft, _)| Some(draft.source.name()) == finding.file());
+            let level = levels.iter().find(|(file, _)| Some(file.source.name()) == finding.file());
             match level.and_then(|(_, vertexes)| vertex_of(game, vertexes, &finding)) {
                 Some(vertex) => {
                     spots[vertex.0].findings += 1;
@@ -118,10 +118,10 @@ impl Map {
                 None => map.findings.push(finding),
             }
         }
-        for (at, ((draft, vertexes), chart)) in levels.iter().zip(&mut map.levels).enumerate() {
+        for (at, ((file, vertexes), chart)) in levels.iter().zip(&mut map.levels).enumerate() {
             chart.spots = vertexes.iter().map(|vertex| spots[vertex.0].clone()).collect();
             chart.entrance = chart.spots.iter().position(|spot| spot.is_start).map(SpotId);
-            map.overview.spots.push(level_spot(at, draft.source.name(), &chart.spots));
+            map.overview.spots.push(level_spot(at, file.source.name(), &chart.spots));
         }
         map.overview.entrance = map.overview.spots.iter().position(|spot| spot.is_start).map(SpotId);
         map.add_ways(explored, &spots, &homes);
@@ -188,10 +188,10 @@ fn vertex_spots(explored: &Explored, inputs: &Inputs) -> Result<Vec<Spot>> {
         }
     };
     let mut spots: Vec<Spot> = game.ids().map(spot).collect();
-    let book = Book::new(explored, &inputs.look, &inputs.naming)?;
-    let counts: Vec<u64> = book.sheets.par_iter().map(|sheet| book.count(sheet)).collect();
-    for (sheet, pages) in book.sheets.iter().zip(counts) {
-        spots[game.id(sheet.origin.1).expect("an explored vertex exists").0].pages += pages;
+    let page_set = PageSet::new(explored, &inputs.look, &inputs.naming)?;
+    let counts: Vec<u64> = page_set.groups.par_iter().map(|group| page_set.count(group)).collect();
+    for (group, pages) in page_set.groups.iter().zip(counts) {
+        spots[game.id(group.origin.1).expect("an explored vertex exists").0].pages += pages;
     }
     Ok(spots)
 }

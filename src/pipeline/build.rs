@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::progress::{Progress, Stage};
 use crate::queries::Compiler;
-use crate::render::{Book, Folder, INDEX_FILE, THEME, THEME_FILE};
+use crate::render::{Folder, INDEX_FILE, PageSet, THEME, THEME_FILE};
 use crate::site::{self, Access, Body, Cache, FolderTimes, Mode, OverLimit, Plan, Site, SiteFile};
 
 /// What a build needs to know of the last one to skip the game altogether.
@@ -120,12 +120,13 @@ impl<'a> Build<'a> {
             None => (FolderTimes::default(), self.site.shape.folders().collect()),
         };
         let (Inputs { look, naming, .. }, assets) = (self.inputs, &self.output.assets);
-        let (book, drawn) =
-            rayon::join(|| Book::new(&explored, look, naming), || pictures(&explored.game, assets));
-        let (book, (picture_files, pictures)) = (book?, drawn?);
+        let (page_set, drawn) =
+            rayon::join(|| PageSet::new(&explored, look, naming), || pictures(&explored.game, assets));
+        let (page_set, (picture_files, pictures)) = (page_set?, drawn?);
         let setup = &self.inputs.setup;
-        let mut plan = Plan::new(&book, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
-            .map_err(|OverLimit| too_many_messages(&explored, setup))?;
+        let mut plan =
+            Plan::new(&page_set, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
+                .map_err(|OverLimit| too_many_messages(&explored, setup))?;
         self.report.pages = plan.page_count();
         self.report.rendered = plan.work().map(|(_, _, pages)| pages).sum();
         if self.options.explain {
@@ -133,7 +134,7 @@ impl<'a> Build<'a> {
         }
 
         self.cache_to_write().map_or(Ok(()), Receipt::withdraw)?;
-        let index_page = book.index_page();
+        let index_page = page_set.index_page();
         self.update(Some(&mut plan), index_page.clone(), picture_files)?;
 
         let Some(home) = self.cache_to_write() else { return Ok(()) };
@@ -171,10 +172,10 @@ impl<'a> Build<'a> {
         files.push(text(INDEX_FILE, index_page));
         files.extend(self.inputs.look.uses_theme().then(|| text(THEME_FILE, THEME.to_owned())));
         let mode = if self.options.dry_run { Mode::DryRun } else { Mode::Write };
-        let tally = site::update(&self.site, plan, &files, (mode, self.output.leftovers), &**self.progress)?;
+        let counts = site::update(&self.site, plan, &files, (mode, self.output.leftovers), &**self.progress)?;
         let report = &mut self.report;
-        (report.written, report.removed) = (tally.pages_written, tally.pages_removed);
-        (report.files_written, report.files_removed) = (tally.files_written, tally.files_removed);
+        (report.written, report.removed) = (counts.pages_written, counts.pages_removed);
+        (report.files_written, report.files_removed) = (counts.files_written, counts.files_removed);
         Ok(())
     }
 

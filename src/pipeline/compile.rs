@@ -10,10 +10,10 @@ use crate::analysis::{Explored, Named, judge_loose_ends, mishaps, too_many_pages
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
 use crate::language::Game;
-use crate::language::world::Nature;
+use crate::language::world::ItemKind;
 use crate::progress::{Progress, Stage};
 use crate::queries::{Compiler, Halt, Setup};
-use crate::render::Book;
+use crate::render::PageSet;
 
 /// Gives the game unless it has an error, and the tasks that had to be searched.
 ///
@@ -85,7 +85,7 @@ fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
     let unknown = criteria.vertexes().filter(|named| game.is_whole() && game.id(&named.name).is_none());
     let world = game.world();
     let actors = || {
-        world.ids().filter(|&item| world[item].nature == Nature::Actor).map(|item| world[item].id.as_str())
+        world.ids().filter(|&item| world[item].kind == ItemKind::Actor).map(|item| world[item].id.as_str())
     };
     let focus = criteria
         .focus
@@ -101,8 +101,8 @@ fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
 
 /// For a command that writes no site, and must still refuse what a build would.
 pub(crate) fn count_pages(explored: &Explored, inputs: &Inputs) -> Result<u64> {
-    let book = Book::new(explored, &inputs.look, &inputs.naming)?;
-    let pages = book.sheets.par_iter().map(|sheet| book.count(sheet)).sum();
+    let page_set = PageSet::new(explored, &inputs.look, &inputs.naming)?;
+    let pages = page_set.groups.par_iter().map(|group| page_set.count(group)).sum();
     if pages > inputs.setup.max_pages { Err(too_many_messages(explored, &inputs.setup)) } else { Ok(pages) }
 }
 

@@ -27,8 +27,8 @@ pub(super) fn explain(
         ));
     }
     let mut renderings: BTreeMap<(LevelId, Staleness), (u64, BTreeSet<&str>)> = BTreeMap::new();
-    for (sheet, why, pages) in plan.work() {
-        let (level, vertex) = sheet.origin;
+    for (group, why, pages) in plan.work() {
+        let (level, vertex) = group.origin;
         let (count, vertexes) = renderings.entry((level, why)).or_default();
         *count += pages;
         vertexes.insert(vertex.as_str());

@@ -6,7 +6,7 @@ use crate::analysis::Criteria;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::queries::{LevelText, Setup};
-use crate::render::{Look, Naming};
+use crate::render::{Naming, PageSettings};
 use crate::site::{Leftovers, SiteFile};
 
 /// How to build. Start from [`BuildOptions::default`] and set what you need.
@@ -32,7 +32,7 @@ pub(crate) struct Inputs {
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) setup: Setup,
     pub(crate) criteria: Criteria,
-    pub(crate) look: Look,
+    pub(crate) look: PageSettings,
     pub(crate) naming: Naming,
 }
 

@@ -5,7 +5,7 @@ use crate::language::world::{Command, Noun, Verb};
 
 impl Parser<'_> {
     fn contents(&self, holder: Noun) -> Option<Noun> {
-        let item = &self.stage.world[holder.item];
+        let item = &self.scope.world[holder.item];
         let is_inside = |liquid: &Noun| {
             item.source_of.contains(&liquid.item) || self.situation.passes(&item.is_full_of(liquid.item))
         };
@@ -17,12 +17,12 @@ impl Parser<'_> {
         let mut liquids = self
             .in_view
             .iter()
-            .filter(|liquid| self.stage.world[vessel.item].vessel_for.contains(&liquid.item));
+            .filter(|liquid| self.scope.world[vessel.item].vessel_for.contains(&liquid.item));
         liquids.next().copied().filter(|_| liquids.next().is_none())
     }
 
     pub(super) fn about_substances(&self, command: Command) -> Command {
-        let world = self.stage.world;
+        let world = self.scope.world;
         let is_vessel = |holder: &Noun| !world[holder.item].vessel_for.is_empty();
         let [inner, second_inner] = [command.noun, command.second].map(|holder| self.contents(holder?));
         let pouring = |substance: Option<Noun>, vessel: Option<Noun>, target: Option<Noun>| {
@@ -31,7 +31,7 @@ impl Parser<'_> {
                     && self.contents(*holder) == substance
                     && is_vessel(holder)
                     && Some(*holder) != target
-                    && self.situation.passes(&self.stage.is_carried(holder.item))
+                    && self.situation.passes(&self.scope.is_carried(holder.item))
             };
             let vessel = vessel.or_else(|| self.in_view.iter().copied().find(can_pour));
             Command { vessel, ..Command::new(Verb::Pour, substance, target) }

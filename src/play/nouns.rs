@@ -1,23 +1,23 @@
 //! Words to the item that they name.
 
-use super::parser::{Parser, Puzzle};
+use super::parser::{ParseError, Parser};
 use super::words::words;
-use crate::language::world::{ItemId, Name, Nature, Noun, Pronoun};
+use crate::language::world::{ItemId, ItemKind, ItemName, Noun, Pronoun};
 
 pub(super) const PREPOSITIONS: [&str; 12] =
     ["with", "in", "into", "on", "onto", "to", "from", "at", "about", "under", "of", "off"];
 
-fn has_word(name: &Name, word: &str) -> bool {
+fn has_word(name: &ItemName, word: &str) -> bool {
     name.spellings.iter().chain(&name.adjectives).any(|phrase| words(phrase).iter().any(|own| own == word))
 }
 
-pub(super) fn fits(name: &Name, typed: &[String]) -> bool {
+pub(super) fn fits(name: &ItemName, typed: &[String]) -> bool {
     typed.iter().all(|word| has_word(name, word))
 }
 
 impl Parser<'_> {
-    pub(super) fn noun(&self, typed: &[String]) -> Result<Noun, Puzzle> {
-        let world = self.stage.world;
+    pub(super) fn noun(&self, typed: &[String]) -> Result<Noun, ParseError> {
+        let world = self.scope.world;
         let meant = if let [word] = typed { self.pronoun(word) } else { None };
         let is_fit =
             |noun: &Noun| meant.map_or_else(|| fits(world.name(*noun), typed), |item| item == noun.item);
@@ -37,8 +37,8 @@ impl Parser<'_> {
         };
         match (&found[..], self.remembered.iter().copied().rfind(is_fit), typed) {
             ([only], ..) => Ok(*only),
-            ([_, ..], ..) => Err(Puzzle::Ambiguous(found)),
-            ([], Some(absent), _) => Err(Puzzle::Absent(absent)),
+            ([_, ..], ..) => Err(ParseError::Ambiguous(found)),
+            ([], Some(absent), _) => Err(ParseError::Absent(absent)),
             // As in "hang the cloak up on the peg".
             ([], None, [rest @ .., last])
                 if !rest.is_empty() && ["up", "down", "back"].contains(&last.as_str()) =>
@@ -49,13 +49,13 @@ impl Parser<'_> {
                 .iter()
                 .find(|word| !is_known(word))
                 .cloned()
-                .map_or(Puzzle::NoFit(typed.to_vec()), Puzzle::Unknown)),
+                .map_or(ParseError::NoFit(typed.to_vec()), ParseError::Unknown)),
         }
     }
 
     /// The item last spoken of that `word` suits, or else the only one in view.
     fn pronoun(&self, word: &str) -> Option<ItemId> {
-        let world = self.stage.world;
+        let world = self.scope.world;
         let wanted = match word {
             "me" | "myself" | "self" | "yourself" => return Some(ItemId::PLAYER),
             "it" => Pronoun::It,
@@ -68,7 +68,7 @@ impl Parser<'_> {
         let suits = |noun: &&Noun| {
             let own = world.name(**noun).pronoun;
             noun.item != ItemId::PLAYER
-                && (own == wanted || (own == Pronoun::They && world[noun.item].nature == Nature::Actor))
+                && (own == wanted || (own == Pronoun::They && world[noun.item].kind == ItemKind::Actor))
         };
         let mut in_view = self.in_view.iter().filter(suits);
         self.spoken_of

@@ -6,11 +6,11 @@ use super::nouns::PREPOSITIONS;
 use super::situation::Situation;
 use super::words::{Words, direction, without_articles, words};
 use crate::language::Direction;
-use crate::language::world::{Command, Noun, Relation, Second, Stage, Verb};
+use crate::language::world::{Command, Noun, Relation, RoomScope, Second, Verb};
 
-/// Why some words are no command. Of several readings' puzzles, the least says most.
+/// Why some words are no command. Of several readings' parse errors, the least says most.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Puzzle {
+pub(super) enum ParseError {
     Ambiguous(Vec<Noun>),
     /// Seen before, but not now.
     Absent(Noun),
@@ -24,7 +24,7 @@ pub(super) enum Puzzle {
 }
 
 pub(super) struct Parser<'a> {
-    pub(super) stage: &'a Stage<'a>,
+    pub(super) scope: &'a RoomScope<'a>,
     pub(super) situation: &'a Situation,
     pub(super) in_view: &'a [Noun],
     pub(super) remembered: &'a [Noun],
@@ -37,7 +37,7 @@ pub(super) struct Parser<'a> {
 impl Parser<'_> {
     /// Each verb that the words can start with, and the words after it. The longest wordings come first.
     pub(super) fn verbs<'w>(&self, typed: &'w [String]) -> Vec<(Verb, &'w [String])> {
-        let world = self.stage.world;
+        let world = self.scope.world;
         let mut readings = Vec::new();
         for (_, verb) in world.verbs() {
             for wording in world.words(verb).into_iter().map(|wording| without_articles(&words(wording))) {
@@ -59,29 +59,29 @@ impl Parser<'_> {
         readings
     }
 
-    /// `None` if the words start with no verb. A puzzle comes with the verb that it is about.
-    pub(super) fn parse(&self, typed: &[String]) -> Option<Result<Command, (Puzzle, Verb)>> {
+    /// `None` if the words start with no verb. A parse error comes with the verb that it is about.
+    pub(super) fn parse(&self, typed: &[String]) -> Option<Result<Command, (ParseError, Verb)>> {
         let typed = without_articles(typed);
         if let Some(way) = direction(&typed) {
             return Some(Ok(Command::going(way)));
         }
-        let mut puzzles = Vec::new();
+        let mut errors = Vec::new();
         for (verb, rest) in self.verbs(&typed) {
             match self.likeliest(verb, &typed, rest) {
                 Ok(command) => return Some(Ok(self.about_substances(command))),
-                Err(puzzle) => puzzles.push((puzzle, verb, rest.len())),
+                Err(error) => errors.push((error, verb, rest.len())),
             }
         }
-        let shortest = puzzles.iter().map(|&(.., length)| length).min()?;
+        let shortest = errors.iter().map(|&(.., length)| length).min()?;
         let best =
-            puzzles.into_iter().filter(|&(.., length)| length == shortest).min_by(|a, b| a.0.cmp(&b.0))?;
+            errors.into_iter().filter(|&(.., length)| length == shortest).min_by(|a, b| a.0.cmp(&b.0))?;
         Some(Err((best.0, best.1)))
     }
 
     /// A command to take, drop, wear or remove means the one item that it would work on, if there is just one.
-    fn likeliest(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, Puzzle> {
+    fn likeliest(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {
         let options = match self.command(verb, typed, rest) {
-            Err(Puzzle::Ambiguous(options))
+            Err(ParseError::Ambiguous(options))
                 if matches!(verb, Verb::Take | Verb::Drop | Verb::Wear | Verb::Remove) =>
             {
                 options
@@ -93,15 +93,15 @@ impl Parser<'_> {
         };
         let workable: Vec<Command> =
             options.iter().filter_map(reading).filter(|command| self.has_a_point(command)).collect();
-        if let [only] = workable[..] { Ok(only) } else { Err(Puzzle::Ambiguous(options)) }
+        if let [only] = workable[..] { Ok(only) } else { Err(ParseError::Ambiguous(options)) }
     }
 
     pub(super) fn has_a_point(&self, command: &Command) -> bool {
-        !self.situation.passes(&self.stage.is_pointless(command))
+        !self.situation.passes(&self.scope.is_pointless(command))
     }
 
-    fn command(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, Puzzle> {
-        let world = self.stage.world;
+    fn command(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {
+        let world = self.scope.world;
         let takes = world.second(verb);
         match (verb, takes, rest) {
             (Verb::Go, _, [_, ..]) => return self.way(rest).map(Command::going),
@@ -109,24 +109,24 @@ impl Parser<'_> {
                 return self.way(&typed[1..]).map(Command::going);
             }
             (_, Second::NoNoun, []) if verb != Verb::Go => return Ok(Command::new(verb, None, None)),
-            (_, _, []) => return Err(Puzzle::Unfinished(typed.to_vec())),
+            (_, _, []) => return Err(ParseError::Unfinished(typed.to_vec())),
             (_, Second::NoNoun, _) => {
-                return Err(Puzzle::TooLong(typed[..typed.len() - rest.len()].to_vec()));
+                return Err(ParseError::TooLong(typed[..typed.len() - rest.len()].to_vec()));
             }
             _ => {}
         }
         let noun = match self.noun(rest) {
             Ok(noun) => noun,
-            Err(puzzle) => {
+            Err(error) => {
                 return self
                     .with_two_nouns(verb, typed, rest)
-                    .unwrap_or_else(|| self.without_joiner(verb, typed, rest, puzzle));
+                    .unwrap_or_else(|| self.without_joiner(verb, typed, rest, error));
             }
         };
         match (takes, self.only_filling(noun).filter(|_| verb == Verb::Fill)) {
             (Second::Needed, None) => {
                 let joiner = if verb == Verb::Put { "at" } else { world.joiners(verb)[0] };
-                Err(Puzzle::Unfinished([typed, &words(joiner)].concat()))
+                Err(ParseError::Unfinished([typed, &words(joiner)].concat()))
             }
             (_, second) => Ok(Command::new(verb, Some(noun), second)),
         }
@@ -138,8 +138,8 @@ impl Parser<'_> {
         verb: Verb,
         typed: &[String],
         rest: &[String],
-    ) -> Option<Result<Command, Puzzle>> {
-        let world = self.stage.world;
+    ) -> Option<Result<Command, ParseError>> {
+        let world = self.scope.world;
         let joiners: Vec<Words> = world.joiners(verb).into_iter().map(words).collect();
         let joint = |words: &[String]| {
             (1..words.len()).find_map(|at| {
@@ -164,7 +164,7 @@ impl Parser<'_> {
         let (at, end) = joint(rest)?;
         Some(self.noun(&rest[..at]).and_then(|noun| {
             let second = match (&rest[end..], verb) {
-                ([], _) => return Err(Puzzle::Unfinished(typed.to_vec())),
+                ([], _) => return Err(ParseError::Unfinished(typed.to_vec())),
                 (floor @ [word], Verb::Put)
                     if ["floor", "ground"].contains(&word.as_str()) && self.noun(floor).is_err() =>
                 {
@@ -188,26 +188,26 @@ impl Parser<'_> {
         verb: Verb,
         typed: &[String],
         rest: &[String],
-        puzzle: Puzzle,
-    ) -> Result<Command, Puzzle> {
+        error: ParseError,
+    ) -> Result<Command, ParseError> {
         for at in 1..rest.len() {
             match (self.noun(&rest[..at]), self.noun(&rest[at..])) {
                 (Ok(second), Ok(noun)) if verb == Verb::Give => {
                     return Ok(Command::new(verb, Some(noun), Some(second)));
                 }
                 (Ok(_), _) if PREPOSITIONS.contains(&rest[at].as_str()) => {
-                    return Err(Puzzle::TooLong(typed[..typed.len() - rest.len() + at].to_vec()));
+                    return Err(ParseError::TooLong(typed[..typed.len() - rest.len() + at].to_vec()));
                 }
                 _ => {}
             }
         }
-        Err(puzzle)
+        Err(error)
     }
 
-    fn way(&self, typed: &[String]) -> Result<Direction, Puzzle> {
+    fn way(&self, typed: &[String]) -> Result<Direction, ParseError> {
         let through_door = || {
-            let door = &self.stage.world[self.noun(typed)?.item];
-            door.way_from(self.stage.name()).map(|(way, _)| way).ok_or(Puzzle::Unfinished(words("go")))
+            let door = &self.scope.world[self.noun(typed)?.item];
+            door.way_from(self.scope.name()).map(|(way, _)| way).ok_or(ParseError::Unfinished(words("go")))
         };
         direction(typed).map_or_else(through_door, Ok)
     }

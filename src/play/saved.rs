@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::situation::Situation;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, listed};
 use crate::language::world::Noun;
-use crate::language::{Game, Property, VertexName};
+use crate::language::{Game, Name, VertexName};
 use crate::project::read_limited;
 use crate::site::replace_file;
 
@@ -38,7 +38,7 @@ pub(super) struct Slot {
 impl Slot {
     pub(super) fn new(project: &Path, name: &str) -> Result<Self> {
         let name = name.trim().trim_end_matches(".json");
-        let name = Property::new(if name.is_empty() { "game" } else { name });
+        let name = Name::new(if name.is_empty() { "game" } else { name });
         if name.as_str().len() > LONGEST_NAME
             || !name.as_str().chars().all(|c| c.is_alphanumeric() || " -_".contains(c))
         {
@@ -56,12 +56,11 @@ impl Slot {
         if self.path.exists() {
             self.read().map_err(|error| error.hint("saving would lose that file; choose another name"))?;
         }
-        let spell =
-            |(name, &value): (&Property, &i64)| Some((name.to_string(), game.number(name)?.spell(value)));
+        let spell = |(name, &value): (&Name, &i64)| Some((name.to_string(), game.number(name)?.spell(value)));
         let mut saved = Saved {
             advgen_save: FORMAT,
             vertex: game.logic(situation.vertex).name.to_string(),
-            properties: situation.held.iter().map(Property::to_string).collect(),
+            properties: situation.held.iter().map(Name::to_string).collect(),
             numbers: situation.numbers.iter().filter_map(spell).collect(),
             seen: BTreeMap::new(),
         };
@@ -107,10 +106,10 @@ impl Slot {
         let mut situation = Situation::at(
             vertex.ok_or_else(|| outdated(format!("there is no vertex named `{}`", saved.vertex)))?,
         );
-        situation.held = saved.properties.iter().map(|name| Property::new(name)).collect();
+        situation.held = saved.properties.iter().map(|name| Name::new(name)).collect();
         // A number that the game has lost can matter to nothing.
         for (number, value) in
-            saved.numbers.iter().filter_map(|(name, value)| Some((game.number(&Property::new(name))?, value)))
+            saved.numbers.iter().filter_map(|(name, value)| Some((game.number(&Name::new(name))?, value)))
         {
             let name = number.name.owner();
             situation.set(
@@ -120,7 +119,7 @@ impl Slot {
         }
         let mut seen = Vec::new();
         for (item, names) in
-            saved.seen.iter().filter_map(|(id, names)| Some((world.id(&Property::new(id))?, names)))
+            saved.seen.iter().filter_map(|(id, names)| Some((world.id(&Name::new(id))?, names)))
         {
             seen.extend(
                 world

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::language::{Effect, Fault, Formula, Number, Outcome, Property, State, VertexId};
+use crate::language::{Effect, Expr, Fault, Name, Number, Outcome, State, VertexId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Situation {
     pub(super) vertex: VertexId,
-    pub(super) held: BTreeSet<Property>,
+    pub(super) held: BTreeSet<Name>,
     /// Those that are not at their start.
-    pub(super) numbers: BTreeMap<Property, i64>,
+    pub(super) numbers: BTreeMap<Name, i64>,
 }
 
 impl Situation {
@@ -18,7 +18,7 @@ impl Situation {
     }
 
     /// False where the test has no answer.
-    pub(super) fn passes(&self, test: &Formula) -> bool {
+    pub(super) fn passes(&self, test: &Expr) -> bool {
         test.value(self).is_ok_and(|value| value != 0)
     }
 
@@ -60,7 +60,7 @@ impl Situation {
 }
 
 impl State for Situation {
-    fn holds(&self, property: &Property) -> bool {
+    fn holds(&self, property: &Name) -> bool {
         self.held.contains(property)
     }
 

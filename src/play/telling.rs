@@ -18,7 +18,7 @@ impl View<'_> {
             figure.push_caption(&mut html);
         }
         html += &list(self.entries().filter(|entry| entry.shelf == Shelf::Seen));
-        let is_room = self.stage.is_some();
+        let is_room = self.scope.is_some();
         if is_room {
             html += &self.exits();
         }
@@ -92,10 +92,10 @@ impl View<'_> {
             links.map(|link| link.label.clone()).collect::<Vec<_>>()
         };
         let is_same_place = self.situation.vertex == before.situation.vertex;
-        if is_same_place && self.stage.is_none() && self.page() == before.page() {
+        if is_same_place && self.scope.is_none() && self.page() == before.page() {
             return String::new();
         } else if !is_same_place
-            || self.stage.is_none()
+            || self.scope.is_none()
             || self.is_dark() != before.is_dark()
             || numbered(self) != numbered(before)
         {

@@ -1,7 +1,7 @@
 //! The item tree as it truly is, for the author.
 
 use super::situation::Situation;
-use crate::language::world::{ItemId, Nature, Place, World};
+use crate::language::world::{ItemId, ItemKind, Place, World};
 use crate::language::{Game, State};
 
 /// As plain text, a line for each room and item.
@@ -23,7 +23,7 @@ pub(super) fn tree(game: &Game, situation: &Situation) -> String {
             tree.text.insert_str(start, &format!("{room}\n"));
         }
     }
-    for door in world.ids().filter(|&item| world[item].nature == Nature::Door) {
+    for door in world.ids().filter(|&item| world[item].kind == ItemKind::Door) {
         let rooms = world[door]
             .places
             .iter()
@@ -47,7 +47,7 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn children(&mut self, depth: usize, is_wanted: &dyn Fn(&Place) -> bool) {
         let world = self.world;
-        for id in world.ids().filter(|&item| world[item].nature != Nature::Door) {
+        for id in world.ids().filter(|&item| world[item].kind != ItemKind::Door) {
             let item = &world[id];
             match (0..item.places.len())
                 .find(|&at| self.situation.passes(&item.is_at(at)))
@@ -64,7 +64,7 @@ impl Tree<'_> {
 
     fn item(&mut self, depth: usize, id: ItemId, relation: &str) {
         let item = &self.world[id];
-        let numbers = item.numbers().skip(usize::from(!item.is_walker && item.nature != Nature::Door));
+        let numbers = item.numbers().skip(usize::from(!item.is_walker && item.kind != ItemKind::Door));
         let states: String =
             numbers.map(|number| format!(", {}", number.spell(self.situation.value(number)))).collect();
         self.text += &format!("{}{} [{relation}{states}]\n", "  ".repeat(depth), item.id);

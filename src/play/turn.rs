@@ -4,7 +4,7 @@ use super::situation::Situation;
 use super::view::{Link, View};
 use crate::analysis::{describe_fault, failed_sum};
 use crate::diagnostic::{Origin, Result};
-use crate::explore::{Mishap, Whence};
+use crate::explore::{FaultSite, RuntimeFault};
 use crate::language::world::{Case, Verdict};
 use crate::language::{Message, VertexId, VertexName};
 
@@ -30,8 +30,9 @@ impl View<'_> {
         let logic = game.logic(here).modifiers[modifier.0].link.as_ref().expect("a link has logic");
         let target =
             self.vertex(game.logic(here).name_of(logic.target), &game.origins(here, modifier).action)?;
-        let next = (self.situation.after(&logic.effects, target))
-            .map_err(|fault| failed_sum(game, here, &Mishap { modifier, whence: Whence::Link, fault }))?;
+        let next = (self.situation.after(&logic.effects, target)).map_err(|fault| {
+            failed_sum(game, here, &RuntimeFault { modifier, whence: FaultSite::Link, fault })
+        })?;
         let is_stopped = link.direction.is_some() && target == here && link.text.message.is_some();
         Ok(Turn::new(
             next,

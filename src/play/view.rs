@@ -3,15 +3,15 @@
 use super::situation::Situation;
 use crate::analysis::failed_sum;
 use crate::diagnostic::Result;
-use crate::explore::{Mishap, Whence};
-use crate::language::world::{Noun, Stage};
+use crate::explore::{FaultSite, RuntimeFault};
+use crate::language::world::{Noun, RoomScope};
 use crate::language::{Direction, Entry, Game, LinkText, ModifierId, Outcome, Placement};
 
 pub(super) struct View<'g> {
     pub(super) game: &'g Game,
     pub(super) situation: Situation,
     /// `None` outside a room.
-    pub(super) stage: Option<Stage<'g>>,
+    pub(super) scope: Option<RoomScope<'g>>,
     /// The modifiers whose conditions hold.
     pub(super) applying: Vec<ModifierId>,
     /// In the order of their numbers, which count from 1.
@@ -42,8 +42,10 @@ impl<'g> View<'g> {
         let (vertex, mut applying) = (situation.vertex, Vec::new());
         let (logic, prose) = (game.logic(vertex), game.prose(vertex));
         for (at, modifier) in logic.modifiers.iter().enumerate() {
-            let failure = |whence: Whence| {
-                move |fault| failed_sum(game, vertex, &Mishap { modifier: ModifierId(at), whence, fault })
+            let failure = |whence: FaultSite| {
+                move |fault| {
+                    failed_sum(game, vertex, &RuntimeFault { modifier: ModifierId(at), whence, fault })
+                }
             };
             // As in exploring, plain properties are asked first, and shield the sums.
             let (plain, tests): (Vec<_>, Vec<_>) =
@@ -52,12 +54,12 @@ impl<'g> View<'g> {
                 .into_iter()
                 .chain(tests)
                 .try_fold(true, |so_far, part| Ok(so_far && part.holds(&situation)?));
-            if holds.map_err(failure(Whence::Condition))? {
+            if holds.map_err(failure(FaultSite::Condition))? {
                 modifier
                     .shows
                     .iter()
                     .try_for_each(|sum| sum.value(&situation).map(drop))
-                    .map_err(failure(Whence::Text))?;
+                    .map_err(failure(FaultSite::Text))?;
                 applying.push(ModifierId(at));
             }
         }
@@ -89,7 +91,7 @@ impl<'g> View<'g> {
                 link.direction.map(|way| way as usize),
             )
         });
-        Ok(Self { game, stage: game.stage(vertex), situation, applying, links })
+        Ok(Self { game, scope: game.scope(vertex), situation, applying, links })
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = &'g Entry> {
@@ -99,11 +101,11 @@ impl<'g> View<'g> {
 
     /// What the player can name.
     pub(super) fn nouns(&self) -> Vec<Noun> {
-        let all = self.stage.iter().flat_map(Stage::nouns);
+        let all = self.scope.iter().flat_map(RoomScope::nouns);
         all.filter(|(_, test)| self.situation.passes(test)).map(|(noun, _)| noun).collect()
     }
 
     pub(super) fn is_dark(&self) -> bool {
-        self.stage.as_ref().is_some_and(|stage| self.situation.passes(stage.darkness()))
+        self.scope.as_ref().is_some_and(|scope| self.situation.passes(scope.darkness()))
     }
 }

@@ -10,9 +10,9 @@ use crate::analysis::{Allowance, Criteria, Named};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
 use crate::language::world::{Person, Spin, Tense};
-use crate::language::{Property, VertexName};
+use crate::language::{Name, VertexName};
 use crate::queries::Setup;
-use crate::render::{Layout, Look, Shape, Stylesheet};
+use crate::render::{Layout, PageSettings, Shape, Stylesheet};
 
 pub(super) const CONFIG_FILE: &str = "advgen.toml";
 /// States are numbered in 32 bits.
@@ -23,7 +23,7 @@ pub(super) struct Config {
     pub(super) setup: Setup,
     pub(super) criteria: Criteria,
     /// Without the intro, the prologue and the epilogue, which are files.
-    pub(super) look: Look,
+    pub(super) look: PageSettings,
     pub(super) shape: Shape,
     pub(super) salt: String,
     pub(super) levels: ConfigPath,
@@ -167,16 +167,16 @@ fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria) -> Spin {
         tense: settings
             .choice((&["spin"], "tense"), &[("present", Tense::Present), ("past", Tense::Past)])
             .unwrap_or_default(),
-        focus: criteria.focus.as_ref().map(|focus| Property::new(focus.name.as_str())),
+        focus: criteria.focus.as_ref().map(|focus| Name::new(focus.name.as_str())),
     }
 }
 
-fn read_look(settings: &mut Settings<'_>) -> Look {
+fn read_look(settings: &mut Settings<'_>) -> PageSettings {
     let mut text = |table: &'static str, key: &'static str| {
         settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
     };
-    let default = Look::default();
-    Look {
+    let default = PageSettings::default();
+    PageSettings {
         title: text("game", "title"),
         language: text("page", "language").unwrap_or(default.language),
         stylesheet: text("page", "stylesheet").map_or(default.stylesheet, Stylesheet::Url),

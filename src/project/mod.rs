@@ -19,8 +19,8 @@ use crate::language::Game;
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::progress::Progress;
 use crate::queries::Compiler;
-use crate::render::Edition;
-use crate::site::{self, Site, SiteFile, Tally};
+use crate::render::BuiltGame;
+use crate::site::{self, Counts, Site, SiteFile};
 use config::{CONFIG_FILE, Config};
 pub(crate) use gather::{read_html, read_limited};
 pub(crate) use guard::{Intake, intake_around, real_path};
@@ -76,12 +76,12 @@ impl Project {
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
-    ) -> (Report, Option<(Edition, Criteria)>) {
-        let (report, edition) = self.build_then(options, progress, |compiler, inputs, _| {
+    ) -> (Report, Option<(BuiltGame, Criteria)>) {
+        let (report, built) = self.build_then(options, progress, |compiler, inputs, _| {
             let explored = pipeline::recall(compiler, &inputs)?;
-            Some((Edition { explored, look: inputs.look, naming: inputs.naming }, inputs.criteria))
+            Some((BuiltGame { explored, look: inputs.look, naming: inputs.naming }, inputs.criteria))
         });
-        (report, edition.flatten())
+        (report, built.flatten())
     }
 
     /// Runs `then` after a good build, before another command gets its turn.
@@ -162,10 +162,10 @@ impl Project {
         &self,
         out: Option<&Path>,
         progress: &dyn Progress,
-    ) -> std::result::Result<(PathBuf, Tally), Vec<Diagnostic>> {
+    ) -> std::result::Result<(PathBuf, Counts), Vec<Diagnostic>> {
         let _turn = Lock::take(&self.root, progress);
         let config = Config::load(&self.root)?;
-        let remove = || -> Result<(PathBuf, Tally)> {
+        let remove = || -> Result<(PathBuf, Counts)> {
             let root = guard::safe_output(&self.root, &config, out)?;
             let cache = self.root.join(CACHE_FOLDER);
             if cache.exists() {

@@ -66,7 +66,7 @@ impl Compiler {
             reading::parse(db, file);
             true
         });
-        reading::glossary(db, sources);
+        reading::symbols(db, sources);
         run_ahead(db, &files, |db, &file| {
             reading::logic(db, sources, file);
             true

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::database::{Db, Sources, run_ahead};
 use super::reading;
 use crate::explore::{
-    Atlas, Crossings, Exploration, Explosion, Frontier, Meter, Reach, Task, Unit, VertexPlay,
+    Atlas, Component, Crossings, Exploration, Explosion, Frontier, Reach, StateCounter, Task, VertexPlay,
     explore_together, is_settled,
 };
 use crate::language::LevelId;
@@ -27,7 +27,7 @@ fn explore_level<'db>(db: &'db dyn Db, job: Job<'db>) -> Result<Arc<Exploration>
         return Ok(finished.clone());
     }
     let progress = db.shelf().progress.clone();
-    let exploration = Arc::new(task.run(&Meter::new(*job.limit(db), &*progress))?);
+    let exploration = Arc::new(task.run(&StateCounter::new(*job.limit(db), &*progress))?);
     db.shelf().searched.insert(task.key);
     Ok(exploration)
 }
@@ -35,7 +35,7 @@ fn explore_level<'db>(db: &'db dyn Db, job: Job<'db>) -> Result<Arc<Exploration>
 #[salsa::tracked]
 pub(super) fn reach(db: &dyn Db, sources: Sources) -> Result<Arc<Reach>, Explosion> {
     let atlas = &**reading::atlas(db, sources);
-    let mut tour = Tour {
+    let mut tour = Traversal {
         db,
         atlas,
         limit: sources.setup(db).max_pages,
@@ -64,7 +64,7 @@ pub(super) fn plays(db: &dyn Db, sources: Sources) -> Arc<Vec<VertexPlay>> {
 }
 
 /// One pass over the game's units, in the order that a player can reach them.
-struct Tour<'db> {
+struct Traversal<'db> {
     db: &'db dyn Db,
     atlas: &'db Atlas,
     limit: u64,
@@ -73,9 +73,9 @@ struct Tour<'db> {
     states: u64,
 }
 
-impl<'db> Tour<'db> {
-    fn explore_wave(&mut self, wave: &[Unit], frontier: &mut Frontier) -> Result<(), Explosion> {
-        let entered: Vec<(&Unit, Vec<Crossings>)> = (wave.iter())
+impl<'db> Traversal<'db> {
+    fn explore_wave(&mut self, wave: &[Component], frontier: &mut Frontier) -> Result<(), Explosion> {
+        let entered: Vec<(&Component, Vec<Crossings>)> = (wave.iter())
             .map(|unit| (unit, frontier.take(unit)))
             .filter(|(_, outside)| !outside.iter().all(Crossings::is_empty))
             .collect();
@@ -107,7 +107,7 @@ impl<'db> Tour<'db> {
     }
 
     /// A lone level's entries are known. Those of levels that lead into each other are guessed.
-    fn first_tries(&self, unit: &Unit, outside: &[Crossings]) -> Vec<Option<Job<'db>>> {
+    fn first_tries(&self, unit: &Component, outside: &[Crossings]) -> Vec<Option<Job<'db>>> {
         let (atlas, guesses) = (self.atlas, &self.guesses);
         let tasks: Vec<Option<Task>> = match outside {
             [entries] => vec![Some(Task::new(atlas, unit[0], entries.clone()))],
@@ -125,7 +125,7 @@ impl<'db> Tour<'db> {
     /// The unit's explorations, if the guessed entries prove right.
     fn confirm(
         &self,
-        unit: &Unit,
+        unit: &Component,
         outside: &[Crossings],
         jobs: &[Option<Job<'db>>],
     ) -> Option<Vec<(LevelId, Arc<Exploration>)>> {
@@ -139,11 +139,11 @@ impl<'db> Tour<'db> {
     /// Explores the unit's levels together, and leaves each result as that level's memo.
     fn explore_unit(
         &self,
-        unit: &Unit,
+        unit: &Component,
         outside: &[Crossings],
     ) -> Result<Vec<(LevelId, Arc<Exploration>)>, Explosion> {
         let progress = self.db.shelf().progress.clone();
-        let levels = explore_together(self.atlas, unit, outside, &Meter::new(self.limit, &*progress))?;
+        let levels = explore_together(self.atlas, unit, outside, &StateCounter::new(self.limit, &*progress))?;
         let memoize = |(level, task, exploration): (LevelId, Task, Exploration)| {
             self.db.shelf().finished.insert(task.key, Arc::new(exploration));
             self.db.shelf().searched.insert(task.key);

@@ -32,7 +32,7 @@ pub(crate) struct Markup {
 
 /// All that pages depend on besides the game and their names.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Look {
+pub(crate) struct PageSettings {
     pub(crate) title: Option<String>,
     pub(crate) language: String,
     pub(crate) stylesheet: Stylesheet,
@@ -48,7 +48,7 @@ pub(crate) struct Look {
     pub(crate) begin_text: String,
 }
 
-impl Default for Look {
+impl Default for PageSettings {
     fn default() -> Self {
         Self {
             title: None,
@@ -65,7 +65,7 @@ impl Default for Look {
     }
 }
 
-impl Look {
+impl PageSettings {
     pub(crate) fn uses_theme(&self) -> bool {
         self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
     }
@@ -76,8 +76,8 @@ impl Look {
 }
 
 #[derive(Clone)]
-pub(super) struct Frame<'a> {
-    pub(super) look: &'a Look,
+pub(super) struct Template<'a> {
+    pub(super) look: &'a PageSettings,
     shape: Shape,
     pub(super) way_up: &'static str,
     before_title: String,
@@ -87,8 +87,8 @@ pub(super) struct Frame<'a> {
     packing: Option<Packing>,
 }
 
-impl<'a> Frame<'a> {
-    pub(super) fn for_pages(look: &'a Look, shape: Shape) -> Self {
+impl<'a> Template<'a> {
+    pub(super) fn for_pages(look: &'a PageSettings, shape: Shape) -> Self {
         let banner = look.title.as_deref().map(encode_text);
         let banner = banner.map(|title| {
             format!("<header><a href=\"{}{INDEX_FILE}\">{title}</a></header>\n", shape.way_up())
@@ -96,7 +96,7 @@ impl<'a> Frame<'a> {
         Self::new(look, shape, shape.way_up(), "", &banner.unwrap_or_default())
     }
 
-    fn new(look: &'a Look, shape: Shape, way_up: &'static str, in_head: &str, banner: &str) -> Self {
+    fn new(look: &'a PageSettings, shape: Shape, way_up: &'static str, in_head: &str, banner: &str) -> Self {
         let mut frame = Self {
             look,
             shape,
@@ -140,12 +140,12 @@ impl<'a> Frame<'a> {
 
     pub(super) fn index(&self, start: PageName) -> String {
         let look = self.look;
-        let frame = Frame::new(look, self.shape, "", &format!("{GENERATOR_TAG}\n"), "");
+        let frame = Template::new(look, self.shape, "", &format!("{GENERATOR_TAG}\n"), "");
         let title = encode_text(look.title.as_deref().unwrap_or("The Beginning"));
         let mut page = String::new();
         frame.begin(&title, &mut page);
         page.extend(["<h1>", &title, "</h1>\n", &look.intro]);
-        let links = Frame { packing: self.packing, ..frame.clone() };
+        let links = Template { packing: self.packing, ..frame.clone() };
         links.push_onward(start, &look.begin_text, &mut page);
         frame.end(&mut page);
         page

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Book, PageName};
+use super::{PageName, PageSet};
 
 /// The margin keeps the top of the file in view. The last rule hides the way back to the start,
 /// which is for a reader who comes with no fragment or an outdated one.
@@ -35,7 +35,7 @@ impl Packing {
         write!(out, "{}#{:02$x}", self.file_of(name), name.0, self.name_length).ok();
     }
 
-    /// Appends a page of a packed book to its file.
+    /// Appends a page of a packed page set to its file.
     pub(crate) fn push_section(self, name: PageName, page: &str, file: &mut String) {
         writeln!(
             file,
@@ -46,14 +46,14 @@ impl Packing {
     }
 }
 
-impl Book<'_> {
-    /// For a book of flat layout. Its pages become bare, and link to each other by fragment.
+impl PageSet<'_> {
+    /// For a page set of flat layout. Its pages become bare, and link to each other by fragment.
     pub(crate) fn packed(mut self, packing: Packing) -> Self {
         self.frame = self.frame.packed(packing);
         self
     }
 
-    /// What comes before and after the sections in each file of a packed book.
+    /// What comes before and after the sections in each file of a packed page set.
     pub(crate) fn around_sections(&self) -> [String; 2] {
         self.frame.around_sections(STYLE)
     }

@@ -1,32 +1,32 @@
-//! The pages of one sheet, of either kind.
+//! The pages of one page group, of either kind.
 
 use rayon::iter::Either;
 
-use super::book::Content;
 use super::messages::MessagePages;
 use super::naming::PageId;
+use super::page_set::Content;
 use super::scene::Scene;
 use super::states::{LastWording, StatePages};
-use super::{Book, PageName};
+use super::{PageName, PageSet};
 
 enum Kind<'a> {
     States(&'a Scene<'a>),
     Messages(Box<MessagePages<'a>>),
 }
 
-/// In an order that depends only on the sheet's fingerprint. It is small, since a build holds one for each sheet.
+/// In an order that depends only on the page group's fingerprint. It is small, since a build holds one for each page group.
 pub(crate) struct Pages<'a> {
-    book: &'a Book<'a>,
+    page_set: &'a PageSet<'a>,
     kind: Kind<'a>,
 }
 
 impl<'a> Pages<'a> {
-    pub(super) fn new(book: &'a Book<'a>, content: &Content) -> Self {
+    pub(super) fn new(page_set: &'a PageSet<'a>, content: &Content) -> Self {
         let kind = match content {
-            Content::States { scene } => Kind::States(&book.scenes[*scene]),
-            Content::Messages { links, .. } => Kind::Messages(Box::new(MessagePages::new(book, links))),
+            Content::States { scene } => Kind::States(&page_set.scenes[*scene]),
+            Content::Messages { links, .. } => Kind::Messages(Box::new(MessagePages::new(page_set, links))),
         };
-        Self { book, kind }
+        Self { page_set, kind }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -38,13 +38,13 @@ impl<'a> Pages<'a> {
 
     pub(super) fn id(&self, index: usize) -> PageId {
         match &self.kind {
-            Kind::States(scene) => scene.ids(&self.book.naming)[index],
+            Kind::States(scene) => scene.ids(&self.page_set.naming)[index],
             Kind::Messages(messages) => messages.id(index),
         }
     }
 
     pub(crate) fn name(&self, index: usize) -> PageName {
-        self.book.naming.name(self.id(index))
+        self.page_set.naming.name(self.id(index))
     }
 
     /// The state that a page shows, or its message and the state that it leads to.
@@ -61,7 +61,7 @@ impl<'a> Pages<'a> {
         last: &mut LastWording<'a>,
     ) -> impl Fn(usize, &mut String) + Sync + use<'s, 'a> {
         let writer = match &self.kind {
-            Kind::States(scene) => Either::Left(StatePages::new(scene, self.book, last)),
+            Kind::States(scene) => Either::Left(StatePages::new(scene, self.page_set, last)),
             Kind::Messages(messages) => Either::Right(messages),
         };
         move |index, page| match &writer {

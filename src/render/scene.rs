@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use super::naming::PageId;
-use super::{Book, Naming};
+use super::{Naming, PageSet};
 use crate::explore::{Link, Row, StateSet, VertexPlay};
 use crate::language::{Game, Message, VertexId, VertexLogic, VertexName, VertexProse};
 
@@ -26,15 +26,15 @@ impl<'a> Scene<'a> {
     /// One for each state.
     pub(super) fn ids(&self, naming: &Naming) -> &[PageId] {
         self.ids.get_or_init(|| {
-            let states = self.states.unpack(self.play.alphabet());
+            let states = self.states.unpack(self.play.layout());
             states.rows().map(|row| naming.state(&self.logic.name, self.play.read(&row))).collect()
         })
     }
 
     /// For each of its targets: the scene there, if that has the same states as this one.
-    pub(super) fn twins<'b>(&self, book: &'b Book<'b>) -> impl Iterator<Item = Option<&'b Scene<'b>>> {
-        let scene_at = |target: &Option<VertexId>| book.scene((*target)?);
-        let scenes = book.explored.game.targets(self.play.vertex).iter().map(scene_at);
+    pub(super) fn twins<'b>(&self, page_set: &'b PageSet<'b>) -> impl Iterator<Item = Option<&'b Scene<'b>>> {
+        let scene_at = |target: &Option<VertexId>| page_set.scene((*target)?);
+        let scenes = page_set.explored.game.targets(self.play.vertex).iter().map(scene_at);
         scenes.map(|scene| scene.filter(|other| other.play.has_states_of(self.play)))
     }
 

@@ -1,4 +1,4 @@
-//! Checks each edition for the panel, without holding up the next build.
+//! Checks each built game for the panel, without holding up the next build.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
@@ -7,19 +7,19 @@ use rayon::ThreadPoolBuilder;
 
 use crate::analysis::{Criteria, check};
 use crate::diagnostic::Diagnostic;
-use crate::render::Edition;
+use crate::render::BuiltGame;
 
-pub(super) type Job = (Arc<Edition>, Criteria);
+pub(super) type Job = (Arc<BuiltGame>, Criteria);
 
-/// Of the editions that arrive during a check, only the last gets the next one.
-pub(super) fn start(report: impl Fn(&Arc<Edition>, Vec<Diagnostic>) + Send + 'static) -> Sender<Job> {
+/// Of the built games that arrive during a check, only the last gets the next one.
+pub(super) fn start(report: impl Fn(&Arc<BuiltGame>, Vec<Diagnostic>) + Send + 'static) -> Sender<Job> {
     let (sender, jobs) = channel::<Job>();
     // On the shared threads, a build would queue behind the check.
     let pool = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
     std::thread::spawn(move || {
         while let Ok(job) = jobs.recv() {
-            let (edition, criteria) = jobs.try_iter().last().unwrap_or(job);
-            report(&edition, pool.install(|| check(&edition.explored, &criteria)).findings);
+            let (built, criteria) = jobs.try_iter().last().unwrap_or(job);
+            report(&built, pool.install(|| check(&built.explored, &criteria)).findings);
         }
     });
     sender

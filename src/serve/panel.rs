@@ -51,9 +51,8 @@ struct PlaceQuery {
 
 async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQuery>) -> Json<Option<Value>> {
     let describe = move || {
-        let (Position { vertex, held, message }, edition) =
-            (preview.position(&page)?, preview.status().edition?);
-        let game = &edition.explored.game;
+        let (Position { vertex, held, message }, built) = (preview.position(&page)?, preview.status().built?);
+        let game = &built.explored.game;
         let id = game.id(&vertex)?;
         let (file, line) = (game.source(id).name(), game.source(id).line_of(game.name_span(id)));
         Some(
@@ -65,8 +64,8 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
 
 /// Those that a player can reach, for only they have pages.
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
-    let edition = preview.status().edition;
-    let levels = edition.iter().flat_map(|edition| edition.explored.reach.levels());
+    let built = preview.status().built;
+    let levels = built.iter().flat_map(|built| built.explored.reach.levels());
     Json(levels.flat_map(|(_, level)| level.states.iter()).map(|(name, _)| name.clone()).collect())
 }
 
@@ -79,11 +78,11 @@ struct JumpQuery {
 /// Goes to the state of a vertex that is nearest to what the player holds on `page`.
 async fn jump(State(preview): Shared, Query(JumpQuery { vertex, page }): Query<JumpQuery>) -> Redirect {
     let find = move || {
-        let edition = preview.status().edition?;
+        let built = preview.status().built?;
         let held = preview.position(&page).map(|position| position.held).unwrap_or_default();
         let (name, _) =
-            edition.nearest(&Position { vertex: VertexName::new(vertex.trim()), held, message: None })?;
-        Some(format!("/{}", edition.naming.shape.path(name)))
+            built.nearest(&Position { vertex: VertexName::new(vertex.trim()), held, message: None })?;
+        Some(format!("/{}", built.naming.shape.path(name)))
     };
     Redirect::temporary(&aside(find).await.unwrap_or_else(|| "/#advgen-lost".to_owned()))
 }

@@ -13,9 +13,9 @@ use super::checker::{self, Job};
 use crate::analysis::Criteria;
 use crate::diagnostic::{Diagnostic, render};
 use crate::pipeline::Report;
-use crate::render::{Edition, Position};
+use crate::render::{BuiltGame, Position};
 
-/// Pages whose position is kept, for tabs and histories that outlive their edition.
+/// Pages whose position is kept, for tabs and histories that outlive their built game.
 const PAGES_REMEMBERED: usize = 2000;
 
 /// Tells builds and checks apart, even those of two runs of the server.
@@ -33,8 +33,8 @@ pub(super) struct Status {
     /// Those of the last good build. `None` while it is being checked.
     pub(super) findings: Option<Vec<String>>,
     pub(super) site: Option<PathBuf>,
-    pub(super) edition: Option<Arc<Edition>>,
-    earlier_edition: Option<Arc<Edition>>,
+    pub(super) built: Option<Arc<BuiltGame>>,
+    earlier_built: Option<Arc<BuiltGame>>,
 }
 
 pub(crate) struct Preview {
@@ -54,14 +54,14 @@ impl Preview {
             warnings: Vec::new(),
             findings: None,
             site: None,
-            edition: None,
-            earlier_edition: None,
+            built: None,
+            earlier_built: None,
         };
         let status = watch::Sender::new(status);
         let shared = status.clone();
-        let checker = checker::start(move |edition, findings| {
+        let checker = checker::start(move |built, findings| {
             shared.send_if_modified(|status| {
-                let is_current = status.edition.as_ref().is_some_and(|current| Arc::ptr_eq(current, edition));
+                let is_current = status.built.as_ref().is_some_and(|current| Arc::ptr_eq(current, built));
                 if is_current {
                     status.findings = Some(drawn(&findings));
                     status.last_news.0 += 1;
@@ -76,23 +76,23 @@ impl Preview {
         self.status.send_modify(|status| status.is_building = true);
     }
 
-    pub(crate) fn end_build(&self, report: &Report, edition: Option<(Edition, Criteria)>) {
-        let edition = edition.map(|(edition, criteria)| (Arc::new(edition), criteria));
+    pub(crate) fn end_build(&self, report: &Report, built: Option<(BuiltGame, Criteria)>) {
+        let built = built.map(|(built, criteria)| (Arc::new(built), criteria));
         let (errors, warnings): (Vec<_>, Vec<_>) =
             report.diagnostics.iter().partition(|found| found.is_error());
         self.status.send_modify(|status| {
             (status.is_building, status.errors, status.warnings) = (false, drawn(errors), drawn(warnings));
             status.last_news.0 += 1;
-            if edition.is_some() || status.site.is_none() {
+            if built.is_some() || status.site.is_none() {
                 status.site.clone_from(&report.out);
             }
-            if let Some((edition, _)) = &edition {
+            if let Some((built, _)) = &built {
                 status.findings = None;
                 status.last_good_build = status.last_news;
-                status.earlier_edition = status.edition.replace(edition.clone());
+                status.earlier_built = status.built.replace(built.clone());
             }
         });
-        edition.and_then(|job| self.checker.send(job).ok());
+        built.and_then(|job| self.checker.send(job).ok());
     }
 
     pub(super) fn status(&self) -> Status {
@@ -103,16 +103,16 @@ impl Preview {
         self.status.subscribe().wait_for(is_ready).await.expect("the sender is this preview's").clone()
     }
 
-    /// The position of a page, now or in an earlier edition. `path` starts from the site's root.
+    /// The position of a page, now or in an earlier built game. `path` starts from the site's root.
     pub(super) fn position(&self, path: &str) -> Option<Position> {
         let visited = || self.visited.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, position)) = visited().iter().find(|(known, _)| known == path) {
             return Some(position.clone());
         }
-        let Status { edition, earlier_edition, .. } = self.status();
-        let position = edition
+        let Status { built, earlier_built, .. } = self.status();
+        let position = built
             .iter()
-            .chain(&earlier_edition)
+            .chain(&earlier_built)
             .find_map(|game| game.identify(game.naming.shape.parse(path)?))?;
         let mut visited = visited();
         visited.truncate(PAGES_REMEMBERED - 1);

@@ -78,11 +78,11 @@ async fn serve_file(file: &Path, request: Request) -> Response {
 
 /// Where to send a player whose page is gone. The fragment tells the script what to say.
 async fn successor(preview: Arc<Preview>, status: &Status, path: String) -> Option<String> {
-    let edition = status.edition.clone()?;
+    let built = status.built.clone()?;
     aside(move || {
         let was = preview.position(&path)?;
-        let Some((name, now)) = edition.nearest(&was) else { return Some("/#advgen-lost".to_owned()) };
-        let page = edition.naming.shape.path(name);
+        let Some((name, now)) = built.nearest(&was) else { return Some("/#advgen-lost".to_owned()) };
+        let page = built.naming.shape.path(name);
         (page != path).then(|| format!("/{page}{}", if now.held == was.held { "" } else { "#advgen-moved" }))
     })
     .await

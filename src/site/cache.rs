@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{Entry, Kept, Record};
+use super::ledger::{IndexEntry, Record, RecordPlace};
 use super::sealed::{seal, unseal};
 use super::store::Store;
 use super::{FolderTimes, Plan, disk};
@@ -51,12 +51,12 @@ impl<T: Serialize + DeserializeOwned> Receipt<T> {
 #[derive(Default, Serialize, Deserialize)]
 struct Index {
     explorations: Vec<Digest>,
-    sheets: Vec<Entry>,
+    groups: Vec<IndexEntry>,
 }
 
 impl Index {
     fn keys(&self) -> BTreeSet<Digest> {
-        let stored = self.sheets.iter().filter(|entry| matches!(entry.pages, Kept::InDatabase { .. }));
+        let stored = self.groups.iter().filter(|entry| matches!(entry.pages, RecordPlace::InDatabase { .. }));
         self.explorations.iter().copied().chain(stored.map(|entry| entry.key)).collect()
     }
 }
@@ -107,14 +107,16 @@ impl Cache {
         self.index.explorations.par_iter().filter_map(find).collect()
     }
 
-    pub(super) fn entries(&self) -> &[Entry] {
-        &self.index.sheets
+    pub(super) fn entries(&self) -> &[IndexEntry] {
+        &self.index.groups
     }
 
-    pub(super) fn record(&self, entry: &Entry) -> Option<Record> {
+    pub(super) fn record(&self, entry: &IndexEntry) -> Option<Record> {
         match entry.pages {
-            Kept::Here(shape, name, content) => Some(Record::new(shape, [(name, content)].into_iter())),
-            Kept::InDatabase { record, .. } => {
+            RecordPlace::Here(shape, name, content) => {
+                Some(Record::new(shape, [(name, content)].into_iter()))
+            }
+            RecordPlace::InDatabase { record, .. } => {
                 self.get(entry.key).filter(|found| Digest::of(found) == record)
             }
         }
@@ -150,11 +152,11 @@ impl Cache {
             let mut new = keys.iter().zip(explorations).filter(|(key, _)| !old_keys.contains(key));
             new.try_for_each(|(key, level)| store.insert(key.as_bytes(), seal(level)))
         };
-        let keep_sheets = || -> io::Result<Vec<u8>> {
+        let keep_groups = || -> io::Result<Vec<u8>> {
             let failure = OnceLock::new();
-            let mut index = Index { explorations: keys.clone(), sheets: plan.fresh_entries().to_vec() };
+            let mut index = Index { explorations: keys.clone(), groups: plan.fresh_entries().to_vec() };
             // Collecting into a `Result` would copy every entry twice.
-            index.sheets.par_extend(plan.new_records().map(|(entry, record)| {
+            index.groups.par_extend(plan.new_records().map(|(entry, record)| {
                 if let Some(Err(error)) =
                     record.map(|record| store.insert(entry.key.as_bytes(), seal(&record)))
                 {
@@ -164,10 +166,10 @@ impl Cache {
             }));
             failure.into_inner().map_or(Ok(()), Err)?;
             old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
-            postcard::to_io(&index, Vec::with_capacity(size_of_val(&index.sheets[..])))
+            postcard::to_io(&index, Vec::with_capacity(size_of_val(&index.groups[..])))
                 .map_err(io::Error::other)
         };
-        let (kept, index) = rayon::join(keep_explorations, keep_sheets);
+        let (kept, index) = rayon::join(keep_explorations, keep_groups);
         store.index = kept.and(index)?.into();
         let digest = store.index.digest;
         store.close().map(|()| digest)

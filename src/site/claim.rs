@@ -44,8 +44,7 @@ pub(super) fn claim(
         };
         // A long name is a digest that only this game gives, so a file that has it is no stranger.
         if site.shape.can_collide() {
-            let pages =
-                plan.chores.iter().flat_map(|chore| &chore.pages).filter(|page| page.on_disk.is_some());
+            let pages = plan.jobs.iter().flat_map(|job| &job.pages).filter(|page| page.on_disk.is_some());
             at_risk.extend(pages.map(|page| site.shape.path(page.name)).filter(is_foreign));
         }
         new.foreign.extend(plan.retired.iter().map(|&name| site.shape.path(name)).filter(is_foreign));

@@ -9,9 +9,9 @@ use crate::render::{Fingerprint, PageName, Shape};
 
 /// A digest of a page's bytes. It is only compared with others under one name, so 64 bits do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Content(NonZeroU64);
+pub(crate) struct Checksum(NonZeroU64);
 
-impl Content {
+impl Checksum {
     /// Stands for bytes that are known only to be wrong.
     pub(crate) const OTHER: Self = Self(NonZeroU64::MAX);
 
@@ -45,45 +45,45 @@ impl Content {
     }
 }
 
-/// A sheet's line in the cache's index: enough to skip it without reading its record.
+/// A page group's line in the cache's index: enough to skip it without reading its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct IndexEntry {
     #[serde(with = "serde_bytes")]
     pub(super) key: Digest,
     pub(super) fingerprint: Fingerprint,
-    pub(super) pages: Kept,
+    pub(super) pages: RecordPlace,
 }
 
-/// Where the record of a sheet's pages is.
+/// Where the record of a page group's pages is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Kept {
+pub(super) enum RecordPlace {
     /// One page is not worth a key in the database.
-    Here(Shape, PageName, Content),
+    Here(Shape, PageName, Checksum),
     InDatabase {
         count: u64,
         record: Digest,
     },
 }
 
-impl Entry {
+impl IndexEntry {
     pub(super) fn page_count(&self) -> u64 {
         match self.pages {
-            Kept::Here(..) => 1,
-            Kept::InDatabase { count, .. } => count,
+            RecordPlace::Here(..) => 1,
+            RecordPlace::InDatabase { count, .. } => count,
         }
     }
 
     pub(super) fn record_digest(&self) -> Digest {
         match self.pages {
-            Kept::Here(shape, name, content) => {
+            RecordPlace::Here(shape, name, content) => {
                 Digest::of(&Record::new(shape, [(name, content)].into_iter()))
             }
-            Kept::InDatabase { record, .. } => record,
+            RecordPlace::InDatabase { record, .. } => record,
         }
     }
 }
 
-/// The names and contents of one sheet's pages. A key for each page would be forty times slower.
+/// The names and contents of one page group's pages. A key for each page would be forty times slower.
 /// Deploy records hold these too, so a change of format needs a new version of theirs.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -93,7 +93,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(super) fn new(shape: Shape, pages: impl ExactSizeIterator<Item = (PageName, Content)>) -> Self {
+    pub(super) fn new(shape: Shape, pages: impl ExactSizeIterator<Item = (PageName, Checksum)>) -> Self {
         let name_size = shape.name_length.div_ceil(2);
         let mut packed = Vec::with_capacity(pages.len() * (name_size + 8));
         for (name, content) in pages {
@@ -103,17 +103,17 @@ impl Record {
         Self { shape, packed }
     }
 
-    pub(super) fn pages(&self) -> impl Iterator<Item = (PageName, Content)> {
+    pub(super) fn pages(&self) -> impl Iterator<Item = (PageName, Checksum)> {
         let name_size = self.shape.name_length.div_ceil(2);
         self.packed.chunks_exact(name_size + 8).map(move |page| {
             let mut name = [0; 16];
             name[..name_size].copy_from_slice(&page[..name_size]);
-            (PageName(u128::from_le_bytes(name)), Content::from_bytes(&page[name_size..]))
+            (PageName(u128::from_le_bytes(name)), Checksum::from_bytes(&page[name_size..]))
         })
     }
 
     /// Each page's path from the site's root, and its content.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (String, Content)> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = (String, Checksum)> {
         self.pages().map(|(name, content)| (self.shape.path(name), content))
     }
 }

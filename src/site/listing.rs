@@ -5,14 +5,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Access, Cache, Content, Manifest, Receipt, Record, Site};
+use super::{Access, Cache, Checksum, Manifest, Receipt, Record, Site};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::progress::Progress;
 
 pub(crate) struct Listing {
     /// All files but pages.
-    pub(crate) files: BTreeMap<String, Content>,
+    pub(crate) files: BTreeMap<String, Checksum>,
     /// Groups of pages, by the digest of their record. `None` for those that the caller has.
     pub(crate) records: BTreeMap<Digest, Option<Record>>,
 }
@@ -30,7 +30,7 @@ impl Listing {
             let path = site.root.join(file);
             Ok((
                 file.clone(),
-                Content::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?,
+                Checksum::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?,
             ))
         };
         let files = manifest.files.par_iter().map(digest).collect::<Result<_>>()?;

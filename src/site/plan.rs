@@ -8,17 +8,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::ledger::{Content, Entry, Kept, Record};
+use super::ledger::{Checksum, IndexEntry, Record, RecordPlace};
 use super::{Cache, Site};
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::progress::Progress;
-use crate::render::{Book, Fingerprint, Folder, PageName, Pages, Sheet};
+use crate::render::{Fingerprint, Folder, PageGroup, PageName, PageSet, Pages};
 
 /// The fewest pages that are worth naming on another thread.
 const SHARE: usize = 1024;
 
-/// Why a sheet's pages are rendered.
+/// Why a page group's pages are rendered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Staleness {
     New,
@@ -43,14 +43,14 @@ impl Staleness {
 
 pub(super) struct Page {
     pub(super) name: PageName,
-    pub(super) on_disk: Option<Content>,
+    pub(super) on_disk: Option<Checksum>,
     /// `None` until it is rendered, unless the cache shows that the page on disk is right.
-    pub(super) content: Option<Content>,
+    pub(super) content: Option<Checksum>,
 }
 
-/// A sheet with pages to render.
-pub(super) struct Chore<'a> {
-    sheet: &'a Sheet<'a>,
+/// A page group with pages to render.
+pub(super) struct RenderJob<'a> {
+    group: &'a PageGroup<'a>,
     why: Staleness,
     to_render: u64,
     pub(super) source: Pages<'a>,
@@ -61,28 +61,28 @@ pub(super) struct Chore<'a> {
 pub(crate) struct OverLimit;
 
 pub(crate) struct Plan<'a> {
-    book: &'a Book<'a>,
-    fresh: Vec<Entry>,
-    pub(super) chores: Vec<Chore<'a>>,
+    page_set: &'a PageSet<'a>,
+    fresh: Vec<IndexEntry>,
+    pub(super) jobs: Vec<RenderJob<'a>>,
     pub(super) retired: Vec<PageName>,
     pub(super) temporaries: Vec<PathBuf>,
     /// The folders that were read from disk.
     pub(super) surveyed: Vec<Folder>,
 }
 
-/// The pages on disk that are in question, each ticked off once a sheet has claimed it.
+/// The pages on disk that are in question, each ticked off once a page group has claimed it.
 struct Inventory {
-    pages: Vec<(PageName, Option<Content>)>,
+    pages: Vec<(PageName, Option<Checksum>)>,
     is_claimed: Vec<AtomicBool>,
 }
 
 impl Inventory {
-    fn new(mut pages: Vec<(PageName, Option<Content>)>) -> Self {
+    fn new(mut pages: Vec<(PageName, Option<Checksum>)>) -> Self {
         pages.par_sort_unstable();
         Self { is_claimed: pages.iter().map(|_| AtomicBool::new(false)).collect(), pages }
     }
 
-    fn claim(&self, name: PageName) -> Option<Content> {
+    fn claim(&self, name: PageName) -> Option<Checksum> {
         let at = self.pages.binary_search_by_key(&name, |&(name, _)| name).ok()?;
         self.is_claimed[at].store(true, Relaxed);
         self.pages[at].1
@@ -97,18 +97,19 @@ impl Inventory {
 impl<'a> Plan<'a> {
     /// The cache is believed about all folders but `suspects`, whose pages are read from disk.
     pub(crate) fn new(
-        book: &'a Book<'a>,
+        page_set: &'a PageSet<'a>,
         site: &Site,
         cache: &Cache,
         suspects: &[Folder],
         limit: u64,
         progress: &dyn Progress,
     ) -> Result<std::result::Result<Self, OverLimit>> {
-        let old: FxHashMap<Digest, &Entry> = cache.entries().iter().map(|entry| (entry.key, entry)).collect();
-        let known = book.sheets.iter().filter(|sheet| old.contains_key(&sheet.key));
+        let old: FxHashMap<Digest, &IndexEntry> =
+            cache.entries().iter().map(|entry| (entry.key, entry)).collect();
+        let known = page_set.groups.iter().filter(|group| old.contains_key(&group.key));
         let new: FxHashMap<Digest, Fingerprint> =
-            known.map(|sheet| (sheet.key, book.fingerprint(sheet))).collect();
-        let is_outdated = |entry: &&Entry| new.get(&entry.key) != Some(&entry.fingerprint);
+            known.map(|group| (group.key, page_set.fingerprint(group))).collect();
+        let is_outdated = |entry: &&IndexEntry| new.get(&entry.key) != Some(&entry.fingerprint);
 
         let all: Vec<Folder> = site.shape.folders().collect();
         let outdated: Option<Vec<Record>> = match suspects.len() == all.len() {
@@ -132,12 +133,12 @@ impl<'a> Plan<'a> {
 
         let count = AtomicU64::new(0);
         let within_limit = |pages: u64| (count.fetch_add(pages, Relaxed) + pages <= limit).then_some(());
-        let sort = |sheet: &'a Sheet<'a>| -> Option<Either<Entry, Chore<'a>>> {
+        let sort = |group: &'a PageGroup<'a>| -> Option<Either<IndexEntry, RenderJob<'a>>> {
             within_limit(0)?;
-            let entry = old.get(&sheet.key).copied();
+            let entry = old.get(&group.key).copied();
             let mut recorded: Option<SmallVec<[Page; 1]>> = None;
             if let Some(entry) = entry.filter(|entry| !is_outdated(entry)) {
-                let check = |(name, content): (PageName, Content)| {
+                let check = |(name, content): (PageName, Checksum)| {
                     let on_disk = if is_suspect(name) { inventory.claim(name) } else { Some(content) };
                     Page { name, on_disk, content: on_disk.filter(|&found| found == content) }
                 };
@@ -149,7 +150,7 @@ impl<'a> Plan<'a> {
                     return within_limit(entry.page_count()).map(|()| Either::Left(*entry));
                 }
             }
-            let source = book.open(sheet);
+            let source = page_set.open(group);
             within_limit(source.len() as u64)?;
             let pages = recorded.unwrap_or_else(|| {
                 let page = |index: usize| {
@@ -163,24 +164,25 @@ impl<'a> Plan<'a> {
                     }
                 }
             });
-            let why = Staleness::between(entry.map(|entry| entry.fingerprint), book.fingerprint(sheet));
+            let why = Staleness::between(entry.map(|entry| entry.fingerprint), page_set.fingerprint(group));
             let to_render = pages.iter().filter(|page| page.content.is_none()).count() as u64;
-            Some(Either::Right(Chore { sheet, why, to_render, source, pages }))
+            Some(Either::Right(RenderJob { group, why, to_render, source, pages }))
         };
-        // Parting them while collecting in parallel would copy every chore into new memory.
-        let sorted: Vec<Option<Either<Entry, Chore<'a>>>> = book.sheets.par_iter().map(sort).collect();
+        // Parting them while collecting in parallel would copy every render job into new memory.
+        let sorted: Vec<Option<Either<IndexEntry, RenderJob<'a>>>> =
+            page_set.groups.par_iter().map(sort).collect();
         if within_limit(0).is_none() {
             return Ok(Err(OverLimit));
         }
         let mut fresh = Vec::new();
-        let chores = sorted
+        let jobs = sorted
             .into_iter()
-            .filter_map(|sheet| sheet?.map_left(|entry| fresh.push(entry)).right())
+            .filter_map(|group| group?.map_left(|entry| fresh.push(entry)).right())
             .collect();
         Ok(Ok(Self {
-            book,
+            page_set,
             fresh,
-            chores,
+            jobs,
             retired: inventory.unclaimed(),
             temporaries: survey.temporaries,
             surveyed: suspects.to_vec(),
@@ -188,38 +190,35 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn page_count(&self) -> u64 {
-        let in_chores: usize = self.chores.iter().map(|chore| chore.pages.len()).sum();
-        self.fresh.iter().map(Entry::page_count).sum::<u64>() + in_chores as u64
+        let in_jobs: usize = self.jobs.iter().map(|job| job.pages.len()).sum();
+        self.fresh.iter().map(IndexEntry::page_count).sum::<u64>() + in_jobs as u64
     }
 
-    /// Each sheet with pages to render, why, and how many.
-    pub(crate) fn work(&self) -> impl Iterator<Item = (&'a Sheet<'a>, Staleness, u64)> {
-        self.chores
-            .iter()
-            .filter(|chore| chore.to_render > 0)
-            .map(|chore| (chore.sheet, chore.why, chore.to_render))
+    /// Each page group with pages to render, why, and how many.
+    pub(crate) fn work(&self) -> impl Iterator<Item = (&'a PageGroup<'a>, Staleness, u64)> {
+        self.jobs.iter().filter(|job| job.to_render > 0).map(|job| (job.group, job.why, job.to_render))
     }
 
-    pub(super) fn fresh_entries(&self) -> &[Entry] {
+    pub(super) fn fresh_entries(&self) -> &[IndexEntry] {
         &self.fresh
     }
 
     /// For a plan that has been carried out. A record comes only where its entry does not hold it.
-    pub(super) fn new_records(&self) -> impl IndexedParallelIterator<Item = (Entry, Option<Record>)> {
-        let shape = self.book.shape();
-        self.chores.par_iter().map(move |Chore { sheet, pages, .. }| {
+    pub(super) fn new_records(&self) -> impl IndexedParallelIterator<Item = (IndexEntry, Option<Record>)> {
+        let shape = self.page_set.shape();
+        self.jobs.par_iter().map(move |RenderJob { group, pages, .. }| {
             let content = |page: &Page| page.content.expect("every page was rendered");
             let (pages, record) = match &pages[..] {
-                [page] => (Kept::Here(shape, page.name, content(page)), None),
+                [page] => (RecordPlace::Here(shape, page.name, content(page)), None),
                 pages => {
                     let record = Record::new(shape, pages.iter().map(|page| (page.name, content(page))));
                     (
-                        Kept::InDatabase { count: pages.len() as u64, record: Digest::of(&record) },
+                        RecordPlace::InDatabase { count: pages.len() as u64, record: Digest::of(&record) },
                         Some(record),
                     )
                 }
             };
-            (Entry { key: sheet.key, fingerprint: self.book.fingerprint(sheet), pages }, record)
+            (IndexEntry { key: group.key, fingerprint: self.page_set.fingerprint(group), pages }, record)
         })
     }
 }

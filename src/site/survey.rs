@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::disk;
-use super::ledger::Content;
+use super::ledger::Checksum;
 use crate::diagnostic::Result;
 use crate::progress::Progress;
 use crate::render::{Folder, PageName, Shape};
@@ -30,7 +30,7 @@ pub(crate) struct FolderTimes(Vec<Option<SystemTime>>);
 #[derive(Default)]
 pub(super) struct Survey {
     /// An empty or unreadable page has no content.
-    pub(super) pages: Vec<(PageName, Option<Content>)>,
+    pub(super) pages: Vec<(PageName, Option<Checksum>)>,
     pub(super) temporaries: Vec<PathBuf>,
 }
 
@@ -98,9 +98,9 @@ impl Site {
     }
 }
 
-fn read(path: &Path, bytes: &mut Vec<u8>) -> Option<Content> {
+fn read(path: &Path, bytes: &mut Vec<u8>) -> Option<Checksum> {
     bytes.clear();
     // Through `take`, the reader skips two system calls that only guess at the size.
     let size = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(bytes)).ok()?;
-    (size > 0).then(|| Content::of(bytes))
+    (size > 0).then(|| Checksum::of(bytes))
 }

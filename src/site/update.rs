@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::claim::{claim, linked_folder};
 use super::files::OnDisk;
-use super::ledger::Content;
+use super::ledger::Checksum;
 use super::outbox::Outbox;
-use super::plan::{Chore, Page};
+use super::plan::{Page, RenderJob};
 use super::{MANIFEST_FILE, Manifest, Plan, Site, SiteFile, disk};
 use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
@@ -33,7 +33,7 @@ pub(crate) enum Leftovers {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct Counts {
     pub(crate) pages_written: u64,
     pub(crate) pages_removed: u64,
     pub(crate) files_written: u64,
@@ -48,8 +48,8 @@ pub(crate) fn update(
     files: &[SiteFile],
     (mode, leftovers): (Mode, Leftovers),
     progress: &dyn Progress,
-) -> Result<Tally> {
-    let mut worker = Worker { site, mode, tally: Tally::default() };
+) -> Result<Counts> {
+    let mut worker = Worker { site, mode, counts: Counts::default() };
     let files: Vec<(&SiteFile, OnDisk)> =
         files.par_iter().map(|file| Ok((file, file.compare(&site.root)?))).collect::<Result<_>>()?;
     let old = Manifest::load(&site.root)?;
@@ -69,11 +69,11 @@ pub(crate) fn update(
     if let Some(plan) = &plan {
         progress.begin(Stage::Writing, Some(plan.work().map(|(_, _, pages)| pages).sum()));
     }
-    let chores = plan.as_mut().map_or(&mut [][..], |plan| &mut plan.chores);
+    let jobs = plan.as_mut().map_or(&mut [][..], |plan| &mut plan.jobs);
     worker.write_files(files_where(|file, state| state == OnDisk::Missing && file.path != INDEX_FILE))?;
-    worker.write_pages(chores, |page| page.on_disk.is_none(), progress)?;
+    worker.write_pages(jobs, |page| page.on_disk.is_none(), progress)?;
     worker.write_files(files_where(|file, state| state == OnDisk::Different && file.path != INDEX_FILE))?;
-    worker.write_pages(chores, |page| page.on_disk.is_some(), progress)?;
+    worker.write_pages(jobs, |page| page.on_disk.is_some(), progress)?;
     worker.write_files(files_where(|file, state| state != OnDisk::Same && file.path == INDEX_FILE))?;
 
     progress.begin(Stage::Finishing, None);
@@ -93,15 +93,15 @@ pub(crate) fn update(
             new.save(&site.root)?;
         }
     }
-    Ok(worker.tally)
+    Ok(worker.counts)
 }
 
 /// Removes all that the site's manifest claims, and the folder too if nothing else is in it.
-pub(crate) fn clean(site: &Site) -> Result<Tally> {
-    let mut worker = Worker { site, mode: Mode::Write, tally: Tally::default() };
+pub(crate) fn clean(site: &Site) -> Result<Counts> {
+    let mut worker = Worker { site, mode: Mode::Write, counts: Counts::default() };
     let manifest = Manifest::load(&site.root)?;
     if manifest == Manifest::default() {
-        return Ok(worker.tally);
+        return Ok(worker.counts);
     }
     worker.remove_temporaries(&[], &manifest)?;
     worker.remove_files(&manifest.files)?;
@@ -113,10 +113,10 @@ pub(crate) fn clean(site: &Site) -> Result<Tally> {
     }
     disk::remove(&site.root.join(MANIFEST_FILE))?;
     std::fs::remove_dir(&site.root).ok();
-    Ok(worker.tally)
+    Ok(worker.counts)
 }
 
-/// At most a batch of one sheet's pages, from the one at `first`.
+/// At most a batch of one page group's pages, from the one at `first`.
 struct Run<'a, 'b> {
     source: &'a Pages<'b>,
     first: usize,
@@ -126,7 +126,7 @@ struct Run<'a, 'b> {
 struct Worker<'a> {
     site: &'a Site,
     mode: Mode,
-    tally: Tally,
+    counts: Counts,
 }
 
 impl Worker<'_> {
@@ -135,7 +135,7 @@ impl Worker<'_> {
             if self.mode == Mode::Write {
                 file.write(&self.site.root)?;
             }
-            self.tally.files_written += 1;
+            self.counts.files_written += 1;
         }
         Ok(())
     }
@@ -143,12 +143,12 @@ impl Worker<'_> {
     /// Renders the unrendered pages that `is_due` picks, and writes those that differ from the disk.
     fn write_pages(
         &mut self,
-        chores: &mut [Chore<'_>],
+        jobs: &mut [RenderJob<'_>],
         is_due: fn(&Page) -> bool,
         progress: &dyn Progress,
     ) -> Result<()> {
         let is_wanted = |page: &Page| page.content.is_none() && is_due(page);
-        let runs = chores.iter_mut().flat_map(|Chore { source, pages, .. }| {
+        let runs = jobs.iter_mut().flat_map(|RenderJob { source, pages, .. }| {
             let source = &*source;
             (0..).step_by(BATCH).zip(pages.chunks_mut(BATCH)).map(move |(first, pages)| Run {
                 source,
@@ -157,7 +157,7 @@ impl Worker<'_> {
             })
         });
         let mut runs = runs.filter(|run| run.pages.iter().any(is_wanted));
-        // Small sheets share a batch.
+        // Small page groups share a batch.
         let batches = std::iter::from_fn(move || {
             let (mut batch, mut size) = (Vec::new(), 0);
             while size < BATCH
@@ -181,7 +181,7 @@ impl Worker<'_> {
                 }
             }
             let rendered = &texts[..due.len()];
-            for ((page, html), content) in due.iter_mut().zip(rendered).zip(Content::of_each(rendered)) {
+            for ((page, html), content) in due.iter_mut().zip(rendered).zip(Checksum::of_each(rendered)) {
                 page.content = Some(content);
                 if page.content != page.on_disk {
                     outbox.post(page, html.as_bytes())?;
@@ -191,7 +191,7 @@ impl Worker<'_> {
             Ok((texts, outbox))
         });
         let written = threads.map(|tools: Result<_>| tools.and_then(|(_, outbox)| outbox.finish()));
-        self.tally.pages_written += written.sum::<Result<u64>>()?;
+        self.counts.pages_written += written.sum::<Result<u64>>()?;
         Ok(())
     }
 
@@ -206,7 +206,7 @@ impl Worker<'_> {
     fn remove_files<'f>(&mut self, files: impl IntoIterator<Item = &'f String>) -> Result<()> {
         let inside = files.into_iter().filter(|file| linked_folder(&self.site.root, file).is_none());
         for path in inside.map(|file| self.site.root.join(file)) {
-            self.tally.files_removed += self.remove(&path)?;
+            self.counts.files_removed += self.remove(&path)?;
             if let (Mode::Write, Some(folder)) = (self.mode, path.parent()) {
                 disk::remove_empty_folders(&self.site.root, folder);
             }
@@ -218,7 +218,7 @@ impl Worker<'_> {
     fn remove_pages(&mut self, site: &Site, names: &[PageName], kept: &Manifest) -> Result<()> {
         let paths = names.par_iter().map(|&name| site.shape.path(name));
         let ours = paths.filter(|path| !kept.lists(path) && !kept.foreign.contains(path));
-        self.tally.pages_removed +=
+        self.counts.pages_removed +=
             ours.map(|path| self.remove(&site.root.join(path))).sum::<Result<u64>>()?;
         let folders: BTreeSet<Folder> = names.iter().map(|&name| site.shape.folder_of(name)).collect();
         self.remove_empty_page_folders(site, folders);

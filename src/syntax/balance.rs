@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::tokens::{Kind, Scan, Token};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
 /// Below lexpr's own limit of 128, and far above the four levels that a game needs.
 const DEEPEST_NESTING: usize = 100;
@@ -21,7 +21,7 @@ enum Slip {
     TooDeep(Span),
 }
 
-pub(super) fn sort_out<'a>(source: &Source, scan: &'a Scan, findings: &mut Findings) -> Sorted<'a> {
+pub(super) fn sort_out<'a>(source: &Source, scan: &'a Scan, findings: &mut Diagnostics) -> Sorted<'a> {
     let text = source.text().as_bytes();
     if first_slip(text, &scan.tokens).is_none() {
         return Sorted { sound: Cow::Borrowed(&scan.tokens), broken_heads: Vec::new() };

@@ -8,7 +8,7 @@ mod balance;
 mod read;
 mod tokens;
 
-use crate::diagnostic::{Findings, Source, Span};
+use crate::diagnostic::{Diagnostics, Source, Span};
 
 #[derive(Debug)]
 pub(crate) struct Form {
@@ -48,7 +48,7 @@ impl Form {
     }
 }
 
-pub(crate) fn parse(source: &Source, table: Table, findings: &mut Findings) -> Forms {
+pub(crate) fn parse(source: &Source, table: Table, findings: &mut Diagnostics) -> Forms {
     let scan = tokens::scan(source, findings);
     let sorted = balance::sort_out(source, &scan, findings);
     Forms {

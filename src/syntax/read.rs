@@ -5,9 +5,9 @@ use lexpr::parse::{Brackets, Options, Parser};
 
 use super::tokens::{self, Token};
 use super::{Form, Kind, Table};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
-pub(super) fn read(source: &Source, tokens: &[Token], table: Table, findings: &mut Findings) -> Vec<Form> {
+pub(super) fn read(source: &Source, tokens: &[Token], table: Table, findings: &mut Diagnostics) -> Vec<Form> {
     let masked = mask(source.text().as_bytes(), tokens);
     let mut parser = Parser::from_slice_custom(&masked, Options::new().with_brackets(Brackets::List));
     let (mut tokens, mut forms) = (tokens.iter(), Vec::new());

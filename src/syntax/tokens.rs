@@ -1,6 +1,6 @@
 //! Splits text into tokens, and reports slips in strings and comments.
 
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
 
@@ -28,7 +28,7 @@ pub(super) struct Scan {
     pub(super) is_whole: bool,
 }
 
-pub(super) fn scan(source: &Source, findings: &mut Findings) -> Scan {
+pub(super) fn scan(source: &Source, findings: &mut Diagnostics) -> Scan {
     let text = source.text();
     let (mut tokens, mut unclosed) = split(text);
     if let Some(runaway) = runaway_string(text, &tokens, unclosed) {
@@ -161,7 +161,7 @@ fn runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> O
     first(&touches_word).or_else(|| first(&ends_as_code))
 }
 
-fn check_text(source: &Source, token: &mut Token, findings: &mut Findings) {
+fn check_text(source: &Source, token: &mut Token, findings: &mut Diagnostics) {
     let spelling = &source.text()[token.span.range()];
     match token.kind {
         Kind::BadText => findings.add(|| {

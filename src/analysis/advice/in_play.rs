@@ -1,15 +1,15 @@
 //! Words the findings that a player can run into.
 
-use super::{Advice, Adviser, numbers_in};
+use super::{Finding, Reporter, numbers_in};
 use crate::analysis::coverage::Event;
 use crate::analysis::graph::StateId;
-use crate::analysis::prospects::Prospect;
+use crate::analysis::winnability::Prospect;
 use crate::diagnostic::{listed, plain_text};
-use crate::language::{Authorship, Condition, ModifierId, Property, State, VertexId};
+use crate::language::{Authorship, Condition, ModifierId, Name, State, VertexId};
 use std::collections::BTreeSet;
 
-impl Adviser<'_> {
-    pub(super) fn hidden(&self, vertex: VertexId, link: ModifierId) -> Advice {
+impl Reporter<'_> {
+    pub(super) fn hidden(&self, vertex: VertexId, link: ModifierId) -> Finding {
         let (game, routes, state) =
             (&self.explored.game, (self.routes)(), self.first(vertex, Event::Hidden(link)));
         let node = routes.graph.node_of(state);
@@ -17,7 +17,7 @@ impl Adviser<'_> {
         let winner = node.play.shown(node.row(state)).find(|link| link.direction == direction);
         let winner = &game.origins(vertex, winner.expect("a hidden link has a rival").modifier).words;
         let label = routes.graph.label((state, link));
-        Advice {
+        Finding {
             message: format!(
                 "two `{label}` links of `{}` are true at once, and this one is hidden",
                 self.name(vertex)
@@ -30,17 +30,17 @@ impl Adviser<'_> {
         }
     }
 
-    pub(super) fn trap(&self, vertex: VertexId, link: ModifierId) -> Advice {
+    pub(super) fn trap(&self, vertex: VertexId, link: ModifierId) -> Finding {
         let (game, routes) = (&self.explored.game, (self.routes)());
-        let prospects = self.prospects.expect("traps come from prospects");
+        let winnability = self.winnability.expect("traps come from prospects");
         let state = routes.nearest([vertex], |node, state| {
             let mut is_trap = false;
-            prospects.traps_in(node, state, |trap| is_trap |= trap == link);
+            winnability.traps_in(node, state, |trap| is_trap |= trap == link);
             is_trap
         });
         let state = state.expect("the trap was found in some state");
         let label = routes.graph.label((state, link));
-        Advice {
+        Finding {
             message: format!(
                 "after “{}” in `{}`, a player may be unable to win",
                 plain_text(&label),
@@ -55,16 +55,16 @@ impl Adviser<'_> {
         }
     }
 
-    pub(super) fn dead_end(&self, vertex: VertexId) -> Advice {
+    pub(super) fn dead_end(&self, vertex: VertexId) -> Finding {
         let (game, routes, state) = (&self.explored.game, (self.routes)(), self.first(vertex, Event::NoLink));
         let (logic, node) = (game.logic(vertex), routes.graph.node_of(state));
         let reading = node.play.read(node.row(state));
-        let held: BTreeSet<&Property> = reading.held().collect();
+        let held: BTreeSet<&Name> = reading.held().collect();
         let written = || {
             logic.links().filter(|&(link, _)| game.origins(vertex, link).authorship != Authorship::Implied)
         };
         let guards = || written().flat_map(|(link, _)| &logic.modifiers[link.0].guard);
-        let tested: BTreeSet<&Property> =
+        let tested: BTreeSet<&Name> =
             guards().flat_map(Condition::reads).filter(|name| !game.is_number(name)).collect();
         let numbers = numbers_in(guards().filter_map(Condition::test)).into_iter();
         let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
@@ -80,7 +80,8 @@ impl Adviser<'_> {
                 .to_owned(),
             false => format!("none of its links shows to a player who {}", parts.join(" and ")),
         }];
-        let can_win = |state: StateId| self.prospects.is_some_and(|all| all.of(state) == Prospect::Winnable);
+        let can_win =
+            |state: StateId| self.winnability.is_some_and(|all| all.of(state) == Prospect::Winnable);
         let moves = routes.moves(state);
         if let Some(at) =
             moves.iter().rposition(|&(state, _)| can_win(state)).filter(|at| at + 1 < moves.len())
@@ -89,7 +90,7 @@ impl Adviser<'_> {
             let link = self.link(routes.graph.node_of(state).vertex, link);
             hints.push(format!("on this route, the last chance to win goes with {link}"));
         }
-        Advice {
+        Finding {
             message: format!("a player can be left in `{}` with no link to follow", logic.name),
             place: game.name_origin(vertex),
             hints,

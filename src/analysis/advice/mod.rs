@@ -8,32 +8,32 @@ use std::collections::BTreeSet;
 use super::causes::{Cause, Fact};
 use super::coverage::{Coverage, Event};
 use super::graph::StateId;
-use super::prospects::Prospects;
 use super::usage::Usage;
+use super::winnability::Winnability;
 use super::{Criteria, Explored, Routes};
 use crate::diagnostic::{Code, Diagnostic, Origin, counted, listed, plain_text};
-use crate::language::{Authorship, Formula, ModifierId, Number, VertexId};
+use crate::language::{Authorship, Expr, ModifierId, Number, VertexId};
 
-pub(super) struct Adviser<'a> {
+pub(super) struct Reporter<'a> {
     pub(super) explored: &'a Explored,
     pub(super) coverage: &'a Coverage,
     pub(super) usage: &'a Usage<'a>,
-    pub(super) prospects: Option<&'a Prospects<'a>>,
+    pub(super) winnability: Option<&'a Winnability<'a>>,
     /// Walks the whole game when first called, which most clean games never need.
     pub(super) routes: &'a dyn Fn() -> &'a Routes<'a>,
 }
 
 /// A finding in words.
-struct Advice {
+struct Finding {
     message: String,
     place: Origin,
     hints: Vec<String>,
     route: Option<Vec<String>>,
 }
 
-impl Adviser<'_> {
+impl Reporter<'_> {
     pub(super) fn describe(&self, code: Code, cause: &Cause<'_>) -> Diagnostic {
-        let Advice { message, place, hints, route } = match cause.fact {
+        let Finding { message, place, hints, route } = match cause.fact {
             Fact::NeverAdded(at, property) => self.never_added(at, property),
             Fact::NeverTested(at, property) => self.never_tested(at, property),
             Fact::NeverTrue(vertex, modifier)
@@ -149,7 +149,7 @@ impl Adviser<'_> {
     }
 }
 
-fn numbers_in<'a>(tests: impl IntoIterator<Item = &'a Formula>) -> BTreeSet<&'a Number> {
-    let parts = tests.into_iter().flat_map(Formula::all);
-    parts.filter_map(|part| if let Formula::Number(number) = part { Some(number) } else { None }).collect()
+fn numbers_in<'a>(tests: impl IntoIterator<Item = &'a Expr>) -> BTreeSet<&'a Number> {
+    let parts = tests.into_iter().flat_map(Expr::all);
+    parts.filter_map(|part| if let Expr::Number(number) = part { Some(number) } else { None }).collect()
 }

@@ -1,6 +1,6 @@
 //! Words the findings about what no player sees.
 
-use super::{Advice, Adviser, numbers_in};
+use super::{Finding, Reporter, numbers_in};
 use crate::analysis::causes::contradiction;
 use crate::analysis::coverage::Event;
 use crate::analysis::usage::{Mention, Uses};
@@ -8,16 +8,16 @@ use crate::diagnostic::{Origin, listed};
 use crate::explore::Guard;
 use crate::language::blocks::BlockMap;
 use crate::language::world::Place;
-use crate::language::{Condition, ModifierId, Number, Property, State, VertexId, VertexName};
+use crate::language::{Condition, ModifierId, Name, Number, State, VertexId, VertexName};
 use std::collections::BTreeSet;
 
-impl Adviser<'_> {
-    pub(super) fn never_added(&self, at: Mention, property: &Property) -> Advice {
+impl Reporter<'_> {
+    pub(super) fn never_added(&self, at: Mention, property: &Name) -> Finding {
         let [add, tested] = self.verbs(property);
         let verb = if self.usage[property].first_test.is_some() { tested } else { "named" };
         let value = if self.explored.game.is_number(property) { " …" } else { "" };
         let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
-        Advice {
+        Finding {
             message: format!("`{property}` is {verb} here, but no link {add}s it"),
             place: self.mention(at),
             hints: vec![
@@ -27,11 +27,11 @@ impl Adviser<'_> {
         }
     }
 
-    pub(super) fn never_tested(&self, at: Mention, property: &Property) -> Advice {
+    pub(super) fn never_tested(&self, at: Mention, property: &Name) -> Finding {
         let hint = self.near_spelling(property, |uses| uses.first_test.is_some());
         let otherwise =
             || format!("if it is a decoy, put never-tested = [{:?}] under [allow]", property.as_str());
-        Advice {
+        Finding {
             message: match self.explored.game.is_number(property) {
                 true => format!("`{property}` is set here, but nothing tests it or shows it"),
                 false => format!("`{property}` is added here, but no condition tests it"),
@@ -43,22 +43,21 @@ impl Adviser<'_> {
     }
 
     /// "add" and "tested", or their like for a number.
-    pub(super) fn verbs(&self, name: &Property) -> [&'static str; 2] {
+    pub(super) fn verbs(&self, name: &Name) -> [&'static str; 2] {
         if self.explored.game.is_number(name) { ["set", "read"] } else { ["add", "tested"] }
     }
 
-    fn near_spelling(&self, property: &Property, is_candidate: fn(&Uses) -> bool) -> Option<String> {
+    fn near_spelling(&self, property: &Name, is_candidate: fn(&Uses) -> bool) -> Option<String> {
         let others = self.usage.iter().filter(|(_, uses)| is_candidate(uses)).map(|(name, _)| name.as_str());
         crate::diagnostic::nearest(property.as_str(), others).map(|name| format!("did you mean `{name}`?"))
     }
 
-    pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
+    pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
         let (game, play) = (&self.explored.game, self.explored.play(vertex).expect("the vertex is reached"));
-        let (guard, alphabet) = (&game.logic(vertex).modifiers[modifier.0].guard, play.alphabet());
+        let (guard, layout) = (&game.logic(vertex).modifiers[modifier.0].guard, play.layout());
         let never_holds = |condition: &&Condition| {
-            Guard::compile(std::slice::from_ref(*condition), alphabet).is_none_or(|guard| {
-                !play.states().unpack(alphabet).rows().any(|row| guard.holds(alphabet, &row))
-            })
+            Guard::compile(std::slice::from_ref(*condition), layout)
+                .is_none_or(|guard| !play.states().unpack(layout).rows().any(|row| guard.holds(layout, &row)))
         };
         const AROUND: &str =
             "that counts the conditions around it, and those of a `cond` that come before it";
@@ -80,7 +79,7 @@ impl Adviser<'_> {
             }
             (_, Some(Condition::Test(test))) => {
                 let seen = |number: &Number| {
-                    let states = play.states().unpack(alphabet);
+                    let states = play.states().unpack(layout);
                     let values: BTreeSet<i64> =
                         states.rows().map(|row| play.read(&row).value(number)).collect();
                     let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
@@ -99,7 +98,7 @@ impl Adviser<'_> {
             }
             (None, None) => "each part of it is true for some player, but never all at once".to_owned(),
         };
-        Advice {
+        Finding {
             message: format!(
                 "this condition is never true, so no player sees this part of `{}`",
                 self.name(vertex)
@@ -111,7 +110,7 @@ impl Adviser<'_> {
     }
 
     /// For a line of the world.
-    pub(super) fn unheard(&self, vertex: VertexId, modifier: ModifierId) -> Advice {
+    pub(super) fn unheard(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
         let game = &self.explored.game;
         let (message, hint) = match game.prose(vertex).modifiers[modifier.0].description.entry() {
             Some(entry) => (
@@ -126,7 +125,7 @@ impl Adviser<'_> {
                 "its condition is never true, its items are never at hand, the action never succeeds, or an earlier reaction, `says` or `description` always applies instead".to_owned(),
             ),
         };
-        Advice {
+        Finding {
             message,
             place: game.origins(vertex, modifier).condition.clone(),
             hints: vec![hint],
@@ -134,7 +133,7 @@ impl Adviser<'_> {
         }
     }
 
-    pub(super) fn unreached(&self, vertex: VertexId) -> Advice {
+    pub(super) fn unreached(&self, vertex: VertexId) -> Finding {
         let game = &self.explored.game;
         let is_entered = |map: &BlockMap| map.entrance().is_some_and(|start| self.is_reached(&start));
         let is_home = |map: &BlockMap| {
@@ -144,7 +143,7 @@ impl Adviser<'_> {
                 .is_some_and(|figure| figure.legend.picture_path == map.picture_path())
         };
         let map = game.block_maps().map(|(map, _)| map).find(|map| is_home(map) && is_entered(map));
-        Advice {
+        Finding {
             message: format!("no play reaches `{}`", self.name(vertex)),
             place: game.name_origin(vertex),
             hints: map.map_or_else(|| vec![self.why_unreached(vertex)], |map| map.why_cut_off().into()),

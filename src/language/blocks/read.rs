@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::values::Reader;
 use super::{BlockId, BlockMap, BlockType, Colour};
-use crate::diagnostic::{Findings, Source};
+use crate::diagnostic::{Diagnostics, Source};
 use crate::language::VertexName;
 use crate::language::lower::text;
 use crate::syntax::{Form, Kind};
@@ -42,7 +42,7 @@ struct Later {
 }
 
 /// `None` if it has an error.
-pub(in crate::language) fn read(source: &Source, form: Form, findings: &mut Findings) -> Option<BlockMap> {
+pub(in crate::language) fn read(source: &Source, form: Form, findings: &mut Diagnostics) -> Option<BlockMap> {
     let (mut reader, Kind::List(parts)) = (Reader { source, findings }, form.kind) else { return None };
     let built_in = BUILT_IN.map(|(number, name, colour, words, can_stand)| {
         (

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::Colour;
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, Span, counted};
-use crate::language::draft::Keyword;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span, counted};
+use crate::language::file::Keyword;
 use crate::language::lower::{items, symbol, text};
 use crate::syntax::Form;
 
@@ -14,7 +14,7 @@ const LONGEST_TEXT: usize = 255;
 /// Each method gives `None` only once the reason has been reported.
 pub(super) struct Reader<'a> {
     pub(super) source: &'a Source,
-    pub(super) findings: &'a mut Findings,
+    pub(super) findings: &'a mut Diagnostics,
 }
 
 impl<'a> Reader<'a> {

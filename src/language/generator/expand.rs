@@ -3,7 +3,7 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::part::{Die, Part, Pause};
+use super::part::{ChoiceId, Part, Pause};
 use crate::language::name::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub(super) enum Token<'a> {
     Pause(Pause),
     /// No space before the next words.
     Join,
-    LinkStart(Die),
+    LinkStart(ChoiceId),
     LinkEnd,
 }
 
@@ -28,9 +28,9 @@ pub(super) fn mix(state: u64, more: u64) -> u64 {
 struct Expansion<'a> {
     seed: u64,
     tokens: Vec<Token<'a>>,
-    rolls: FxHashMap<Die, u64>,
+    rolls: FxHashMap<ChoiceId, u64>,
     /// For each shuffle: the options dealt since it was last full, in order.
-    dealt: SmallVec<[(Die, SmallVec<[usize; 4]>); 4]>,
+    dealt: SmallVec<[(ChoiceId, SmallVec<[usize; 4]>); 4]>,
     keys: SmallVec<[(&'a Key, &'a Key); 4]>,
 }
 
@@ -92,13 +92,13 @@ impl<'a> Expansion<'a> {
     }
 
     /// Below `sides`. It depends only on the seed, the die, and how often that has been rolled.
-    fn roll(&mut self, die: Die, sides: u64) -> u64 {
+    fn roll(&mut self, die: ChoiceId, sides: u64) -> u64 {
         let rolls = self.rolls.entry(die).or_default();
         *rolls += 1;
         ((u128::from(mix(mix(self.seed, die.0), *rolls)) * u128::from(sides)) >> 64) as u64
     }
 
-    fn deal(&mut self, die: Die, count: usize) -> usize {
+    fn deal(&mut self, die: ChoiceId, count: usize) -> usize {
         let deck = self.dealt.iter().position(|(known, _)| *known == die).unwrap_or_else(|| {
             self.dealt.push((die, SmallVec::new()));
             self.dealt.len() - 1

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Fragment;
 use super::expand::Token;
-use super::part::{Die, Pause};
+use super::part::{ChoiceId, Pause};
 
 /// Stands for a link whose words came to nothing, which a player must still be able to follow.
 const NO_LABEL: &str = "…";
@@ -111,7 +111,7 @@ struct Writer<'a, 'e> {
 pub(super) fn finish(
     tokens: &[Token<'_>],
     style: Style,
-    position: impl Fn(Die) -> usize,
+    position: impl Fn(ChoiceId) -> usize,
     emit: &mut dyn FnMut(Fragment<'_>),
 ) {
     let needs_capital = style == Style::Sentences;

@@ -14,13 +14,13 @@ use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::formula::{Formula, Outcome, State};
+use super::expr::{Expr, Outcome, State};
 use crate::digest::{Digest, Digested};
 use expand::{Token, expand, mix};
 pub(super) use finish::{
     Style, ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
 };
-pub(super) use part::{Die, Part, Pause, Rule};
+pub(super) use part::{ChoiceId, Part, Pause, Rule};
 
 /// A stretch of finished text.
 pub(crate) enum Fragment<'a> {
@@ -34,16 +34,16 @@ pub(crate) enum Fragment<'a> {
 #[derive(Debug, Serialize)]
 pub(crate) struct Generation {
     pub(super) root: Part,
-    pub(super) seed: Vec<Formula>,
+    pub(super) seed: Vec<Expr>,
     pub(super) style: Style,
-    pub(super) links: Vec<Die>,
+    pub(super) links: Vec<ChoiceId>,
 }
 
-fn seed_in(seed: &[Formula], state: &dyn State) -> Outcome<u64> {
+fn seed_in(seed: &[Expr], state: &dyn State) -> Outcome<u64> {
     seed.iter().try_fold(0, |all, part| Ok(mix(all, part.value(state)? as u64)))
 }
 
-fn position(links: &[Die], link: Die) -> usize {
+fn position(links: &[ChoiceId], link: ChoiceId) -> usize {
     links.iter().position(|&known| known == link).expect("lowering found every link")
 }
 
@@ -69,8 +69,8 @@ type Question = (Digest, u64);
 #[derive(Debug, Serialize)]
 pub(crate) struct Draw {
     course: Part,
-    pub(super) seed: Vec<Formula>,
-    links: Vec<Die>,
+    pub(super) seed: Vec<Expr>,
+    links: Vec<ChoiceId>,
 }
 
 impl Digested<Draw> {

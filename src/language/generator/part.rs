@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::digest::{Digest, Digested};
-use crate::language::formula::Effort;
+use crate::language::expr::Cost;
 use crate::language::name::Key;
 
 /// Bytes of text that count as one step.
@@ -13,9 +13,9 @@ const BYTES_A_STEP: usize = 100;
 
 /// Each choice and each link has one of its own, so that editing one rule leaves the others' luck alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub(in crate::language) struct Die(pub(super) u64);
+pub(in crate::language) struct ChoiceId(pub(super) u64);
 
-impl Die {
+impl ChoiceId {
     /// Those that steer are counted apart, so that a new choice of words moves no link.
     pub(in crate::language) fn new(rule: &str, steers: bool, ordinal: u64) -> Self {
         Self::of_text(&format!("{rule} {} {ordinal}", u8::from(steers)))
@@ -52,12 +52,12 @@ pub(in crate::language) enum Part {
     Seq(Vec<Part>),
     Join(Vec<Part>),
     /// With each option, the sum of the weights up to and including its own.
-    Choice(Die, Vec<u64>, Vec<Part>),
-    Shuffle(Die, Vec<Part>),
+    Choice(ChoiceId, Vec<u64>, Vec<Part>),
+    Shuffle(ChoiceId, Vec<Part>),
     SetKey(Key, Key),
     /// A part for each value, and a last one for any other.
     Switch(Key, Vec<Key>, Vec<Part>),
-    Link(Die, Box<Part>),
+    Link(ChoiceId, Box<Part>),
     Rule(Digested<Rule>),
 }
 
@@ -67,14 +67,14 @@ pub(in crate::language) struct Rule {
     #[serde(skip)]
     course: Option<Part>,
     #[serde(skip)]
-    effort: Effort,
+    cost: Cost,
 }
 
 impl Rule {
     pub(in crate::language) fn call(body: Part) -> Part {
-        let effort = body.effort();
-        let course = body.course().map(|body| Part::Rule(Digested::new(Self { body, course: None, effort })));
-        Part::Rule(Digested::new(Self { body, course, effort }))
+        let cost = body.cost();
+        let course = body.course().map(|body| Part::Rule(Digested::new(Self { body, course: None, cost })));
+        Part::Rule(Digested::new(Self { body, course, cost }))
     }
 }
 
@@ -120,15 +120,13 @@ impl Part {
         })
     }
 
-    pub(in crate::language) fn effort(&self) -> Effort {
-        let parts = self.parts().iter().map(Self::effort);
+    pub(in crate::language) fn cost(&self) -> Cost {
+        let parts = self.parts().iter().map(Self::cost);
         match self {
-            Self::Words(words) => Effort { steps: (1 + words.len() / BYTES_A_STEP) as u64, depth: 1 },
-            Self::Rule(rule) => Effort::of_all([rule.effort]),
-            Self::Choice(..) | Self::Shuffle(..) | Self::Switch(..) => {
-                Effort::of_all([Effort::of_any(parts)])
-            }
-            _ => Effort::of_all(parts),
+            Self::Words(words) => Cost { steps: (1 + words.len() / BYTES_A_STEP) as u64, depth: 1 },
+            Self::Rule(rule) => Cost::of_all([rule.cost]),
+            Self::Choice(..) | Self::Shuffle(..) | Self::Switch(..) => Cost::of_all([Cost::of_any(parts)]),
+            _ => Cost::of_all(parts),
         }
     }
 }

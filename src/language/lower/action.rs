@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::world::CHANGES;
 use super::{Lowering, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::formula::Operator;
+use crate::language::expr::Operator;
 use crate::language::level::Use;
 use crate::language::world::Opening;
-use crate::language::{Action, Effect, Formula, Message, Piece, Property, VertexName};
+use crate::language::{Action, Effect, Expr, Message, Name, Piece, VertexName};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,15 +57,14 @@ impl Lowering<'_> {
     /// `whole` is the form that the words are in.
     pub(super) fn saying(&mut self, whole: &Form, words: &[Form]) -> Option<Action> {
         let (message, mentions) = self.message(whole, words)?;
-        let formulas =
-            message.0.iter().flat_map(Piece::formulas).filter(|f| !matches!(f, Formula::Constant(_)));
-        let effects = formulas.map(|formula| Effect::Tell(Arc::new(formula.clone()))).collect();
+        let exprs = message.0.iter().flat_map(Piece::exprs).filter(|f| !matches!(f, Expr::Constant(_)));
+        let effects = exprs.map(|expr| Effect::Tell(Arc::new(expr.clone()))).collect();
         Some(Action { effects, message: Some(message), mentions, ..self.going(whole) })
     }
 
     /// Adds the actions of `forms` to `all`. They happen at once, so no two may disagree.
     pub(super) fn actions(&mut self, mut all: Action, forms: &[Form]) -> Option<Action> {
-        let mut changed: BTreeSet<Property> = BTreeSet::new();
+        let mut changed: BTreeSet<Name> = BTreeSet::new();
         for (action, form) in self.each(forms, Self::action)?.into_iter().zip(forms) {
             let names = action.effects.iter().filter_map(Effect::subject);
             if let Some(name) =
@@ -103,7 +102,7 @@ impl Lowering<'_> {
             };
             return self.refuse(form, "this is not an action", hint);
         };
-        let changes = if self.glossary.world.exists() { &CHANGES[..] } else { &[] };
+        let changes = if self.symbols.world.exists() { &CHANGES[..] } else { &[] };
         if let Some(change) = look_up(changes, word) {
             return self.change((form, word, arguments), change);
         }
@@ -136,7 +135,7 @@ impl Lowering<'_> {
             (Verb::GoCut, [to, cut @ ..]) => (to, self.each(cut, Self::cutting)?),
             (Verb::GoSel, [to, kept @ ..]) => {
                 let mut kept = self.each(kept, |this, name| this.name(name, Use::Other))?;
-                kept.extend(self.glossary.world.numbers().map(|number| number.name.clone()));
+                kept.extend(self.symbols.world.numbers().map(|number| number.name.clone()));
                 (to, vec![Effect::KeepOnly(kept)])
             }
             (Verb::Set, [name, value]) => (form, vec![self.setting(name, None, Some(value))?]),
@@ -170,9 +169,9 @@ impl Lowering<'_> {
     }
 
     /// Of a property or a number.
-    fn name(&mut self, form: &Form, usage: Use) -> Option<Property> {
-        let name = Property::new(self.symbol(form)?);
-        if self.glossary.world.id(&name).is_some() {
+    fn name(&mut self, form: &Form, usage: Use) -> Option<Name> {
+        let name = Name::new(self.symbol(form)?);
+        if self.symbols.world.id(&name).is_some() {
             let hint = format!("write (move {name} player) or (move {name} nowhere)");
             return self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint);
         }
@@ -180,9 +179,9 @@ impl Lowering<'_> {
         Some(name)
     }
 
-    fn property(&mut self, form: &Form, usage: Use) -> Option<Property> {
+    fn property(&mut self, form: &Form, usage: Use) -> Option<Name> {
         let name = self.name(form, usage)?;
-        if self.glossary.is_number(&name) {
+        if self.symbols.is_number(&name) {
             let hint = format!("write (inc {name}), (dec {name} 2) or (set {name} 0)");
             return self.refuse(form, &format!("`{name}` is a number, and not a property"), &hint);
         }
@@ -194,17 +193,17 @@ impl Lowering<'_> {
             return self.name(form, Use::Other).map(Effect::Remove);
         }
         let number = self.number(form, Use::Other)?;
-        let start = Arc::new(Formula::Constant(number.start));
+        let start = Arc::new(Expr::Constant(number.start));
         Some(Effect::Set(number, start))
     }
 
     /// With a `way`, the value is how far the number moves, which is 1 if there is none.
     fn setting(&mut self, name: &Form, way: Option<Operator>, value: Option<&Form>) -> Option<Effect> {
         let (number, value) =
-            (self.number(name, Use::Add), value.map_or(Some(Formula::Constant(1)), |form| self.sum(form)));
+            (self.number(name, Use::Add), value.map_or(Some(Expr::Constant(1)), |form| self.sum(form)));
         let (number, value) = (number?, value?);
         let value = match way {
-            Some(way) => Formula::Apply(way, vec![Formula::Number(number.clone()), value]),
+            Some(way) => Expr::Apply(way, vec![Expr::Number(number.clone()), value]),
             None => value,
         };
         Some(Effect::Set(number, Arc::new(value)))

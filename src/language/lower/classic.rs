@@ -1,6 +1,6 @@
 //! The original's descriptions and four-part modifiers.
 
-use super::vertex::{Modifier, Offer};
+use super::vertex::{LinkDraft, Modifier};
 use super::{Lowering, items, symbol, text};
 use crate::diagnostic::Source;
 use crate::language::prose::Description;
@@ -31,7 +31,7 @@ impl Lowering<'_> {
         let mentions = std::mem::take(&mut self.scope.mentions);
         let parts = (self.description(description), self.link_text(link), self.action(action));
         let (guard, description, [prefix, label, suffix], action) = (guard?, parts.0?, parts.1?, parts.2?);
-        let link = (!(prefix.is_empty() && label.is_empty() && suffix.is_empty())).then(|| Offer {
+        let link = (!(prefix.is_empty() && label.is_empty() && suffix.is_empty())).then(|| LinkDraft {
             text: LinkText { prefix, label, suffix, ..LinkText::default() },
             direction: text(link).and_then(Direction::from_label),
             label: self.origin(link),

@@ -1,10 +1,10 @@
 //! The guards of modifiers.
 
-use super::formula::{Sort, operator_words};
+use super::expr::{Type, operator_words};
 use super::{Lowering, items};
 use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::language::glossary::Namespace;
-use crate::language::{Condition, Property};
+use crate::language::symbols::Namespace;
+use crate::language::{Condition, Name};
 use crate::syntax::Form;
 
 pub(super) const CONDITION_SHAPE: &str =
@@ -18,11 +18,11 @@ impl Lowering<'_> {
         };
         // No classic game has numbers, so `(> coins 0)` can only be a test.
         let is_item = |clause: &Form| {
-            self.symbol(clause).and_then(|name| self.glossary.world.id(&Property::new(name))).is_some()
+            self.symbol(clause).and_then(|name| self.symbols.world.id(&Name::new(name))).is_some()
         };
         if clauses
             .iter()
-            .any(|clause| self.is_number(clause) || (self.glossary.world.exists() && is_item(clause)))
+            .any(|clause| self.is_number(clause) || (self.symbols.world.exists() && is_item(clause)))
         {
             return self.guard(form);
         }
@@ -46,7 +46,7 @@ impl Lowering<'_> {
 
     fn conditions(&mut self, forms: &[Form]) -> Option<Vec<Condition>> {
         let mut conditions = Vec::with_capacity(forms.len());
-        for test in self.each(forms, |this, form| this.whole_formula(form, Sort::Truth))? {
+        for test in self.each(forms, |this, form| this.whole_expr(form, Type::Truth))? {
             conditions.extend(test.into_guard());
         }
         Some(conditions)
@@ -55,11 +55,9 @@ impl Lowering<'_> {
     /// Whether a list is one test, perhaps misspelt, and not a list of properties.
     fn is_test(&self, form: &Form) -> bool {
         let Some((head, word, rest @ [_, ..])) = self.call(form) else { return false };
-        let is_function = self
-            .glossary
-            .get(Namespace::Values, &Property::new(word))
-            .is_some_and(|found| found.has_parameters());
-        let known = || operator_words().chain(self.glossary.names(Namespace::Values));
+        let is_function =
+            self.symbols.get(Namespace::Values, &Name::new(word)).is_some_and(|found| found.has_parameters());
+        let known = || operator_words().chain(self.symbols.names(Namespace::Values));
         is_function
             || self.world_test_named(word).is_some()
             || operator_words().any(|operator| word.eq_ignore_ascii_case(operator))

@@ -2,29 +2,29 @@
 
 use indexmap::IndexMap;
 
-use super::formula::{Sort, operator_words};
+use super::expr::{Type, operator_words};
 use super::rule::is_finishing_word;
-use super::vertex::Offer;
+use super::vertex::LinkDraft;
 use super::{Lowering, Scope, items};
 use crate::diagnostic::{Code, Diagnostic, Origin, listed, with_commas};
 use crate::digest::Digested;
-use crate::language::draft::Keyword;
-use crate::language::formula::{Effort, Function, Start};
-use crate::language::generator::{Die, Part, Rule};
-use crate::language::glossary::Definition;
-use crate::language::{Number, Property, VertexName};
+use crate::language::expr::{Cost, Function, Start};
+use crate::language::file::Keyword;
+use crate::language::generator::{ChoiceId, Part, Rule};
+use crate::language::symbols::Definition;
+use crate::language::{Name, Number, VertexName};
 use crate::syntax::Form;
 
 const NUMBER_SHAPE: &str = "write (number coins 0 9), or (number coins 0 9 (start 3))";
 const DEFINE_SHAPE: &str = "write (define (double n) (* n 2)), or (define price 3)";
 const TEXT_SHAPE: &str = r#"write (text colour (one-of "red" "green"))"#;
 
-pub(in crate::language) enum Meaning {
+pub(in crate::language) enum Symbol {
     Number(Number),
     /// With the count of its parameters.
-    Function(Digested<Function>, usize, Sort),
+    Function(Digested<Function>, usize, Type),
     /// With the links that it can give.
-    Rule(Part, IndexMap<Die, Offer>),
+    Rule(Part, IndexMap<ChoiceId, LinkDraft>),
 }
 
 impl Definition {
@@ -37,7 +37,7 @@ impl Definition {
 
 impl<'a> Lowering<'a> {
     /// The vertexes at the two ends, each with its link to the other.
-    pub(in crate::language) fn passage(&mut self, form: &Form) -> Option<[(VertexName, Offer); 2]> {
+    pub(in crate::language) fn passage(&mut self, form: &Form) -> Option<[(VertexName, LinkDraft); 2]> {
         let Some([_, from, way, to]) =
             items(form).filter(|parts| parts.iter().all(|part| items(part).is_none()))
         else {
@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
         let direction = self.direction(way)?;
         let mut end = |here: &Form, there: &Form, label: &str| match self.symbol(here) {
             Some(name) => {
-                Some((VertexName::new(name), Offer::new(label, self.origin(way), self.going(there))))
+                Some((VertexName::new(name), LinkDraft::new(label, self.origin(way), self.going(there))))
             }
             None => self.refuse(here, "a vertex's name has no quotes", "write (passage hall E kitchen)"),
         };
@@ -61,14 +61,14 @@ impl<'a> Lowering<'a> {
         &mut self,
         keyword: Keyword,
         form: &Form,
-    ) -> Option<(Property, Origin)> {
+    ) -> Option<(Name, Origin)> {
         let second = items(form)?.get(1)?;
         let (place, shape) = match keyword {
             Keyword::Define => (items(second).and_then(<[Form]>::first).unwrap_or(second), DEFINE_SHAPE),
             Keyword::Text => (second, TEXT_SHAPE),
             _ => (second, NUMBER_SHAPE),
         };
-        let Some(name) = self.symbol(place).map(Property::new) else {
+        let Some(name) = self.symbol(place).map(Name::new) else {
             return self.refuse(place, "a name belongs here, without quotes", shape);
         };
         let is_taken = match keyword {
@@ -92,7 +92,7 @@ impl<'a> Lowering<'a> {
         &mut self,
         definition: &'a Definition,
         mention: Option<&Form>,
-    ) -> Option<&'a Meaning> {
+    ) -> Option<&'a Symbol> {
         if let Some(meaning) = definition.meaning.get() {
             return meaning.as_ref();
         }
@@ -100,10 +100,10 @@ impl<'a> Lowering<'a> {
             return self.recursion(definition, at, mention?);
         }
         let outer =
-            (std::mem::replace(&mut self.source, &definition.draft.source), std::mem::take(&mut self.scope));
+            (std::mem::replace(&mut self.source, &definition.file.source), std::mem::take(&mut self.scope));
         self.open.push(&definition.name);
         let (keyword, form) = definition.declaration();
-        let name = Property::new(definition.name.text());
+        let name = Name::new(definition.name.text());
         let meaning = self.deeper(form, |this| match (keyword, &items(form)?[1..]) {
             (Keyword::Number, [_, range @ ..]) => this.range(form, name, range),
             (Keyword::Text, [_, parts @ ..]) => this.rule(form, &name, parts),
@@ -126,7 +126,7 @@ impl<'a> Lowering<'a> {
         self.report(mention, || Diagnostic::error(Code::Recursion, message).hint(hint))
     }
 
-    fn range(&mut self, form: &Form, name: Property, parts: &[Form]) -> Option<Meaning> {
+    fn range(&mut self, form: &Form, name: Name, parts: &[Form]) -> Option<Symbol> {
         let (low, high, start) = match parts {
             [low, high] => (low, high, None),
             [low, high, last] => match self.call(last) {
@@ -148,34 +148,34 @@ impl<'a> Lowering<'a> {
         let low = within(low, -Number::LIMIT, Number::LIMIT)?;
         let high = within(high, low, Number::LIMIT)?;
         let start = start.map_or(Some(0.clamp(low, high)), |start| within(start, low, high))?;
-        Some(Meaning::Number(Number { name, low, high, start, labels: None }))
+        Some(Symbol::Number(Number { name, low, high, start, labels: None }))
     }
 
-    fn function(&mut self, form: &Form, name: Property, parts: &[Form]) -> Option<Meaning> {
+    fn function(&mut self, form: &Form, name: Name, parts: &[Form]) -> Option<Symbol> {
         let [head, body] = parts else {
             return self.refuse(form, "`define` takes a name and one formula", DEFINE_SHAPE);
         };
         self.scope.is_function = true;
         let parameters = items(head).map_or(&[][..], |head| &head[1..]);
-        self.afford(head, Effort { steps: parameters.len() as u64, depth: 0 })?;
+        self.afford(head, Cost { steps: parameters.len() as u64, depth: 0 })?;
         for parameter in parameters {
-            match self.symbol(parameter).map(Property::new) {
+            match self.symbol(parameter).map(Name::new) {
                 Some(name) if self.scope.locals.iter().all(|(known, _)| *known != name) => {
-                    self.scope.locals.push((name, Sort::Number))
+                    self.scope.locals.push((name, Type::Number))
                 }
                 _ => return self.refuse(parameter, "each parameter needs a name of its own", DEFINE_SHAPE),
             }
         }
-        let (body, sort) = self.formula(body, None)?;
-        let effort = body.effort();
-        self.afford(form, effort)?;
-        Some(Meaning::Function(Digested::new(Function { name, body, effort }), parameters.len(), sort))
+        let (body, sort) = self.expr(body, None)?;
+        let cost = body.cost();
+        self.afford(form, cost)?;
+        Some(Symbol::Function(Digested::new(Function { name, body, cost }), parameters.len(), sort))
     }
 
-    fn rule(&mut self, form: &Form, name: &Property, parts: &[Form]) -> Option<Meaning> {
+    fn rule(&mut self, form: &Form, name: &Name, parts: &[Form]) -> Option<Symbol> {
         self.scope = Scope { rule: name.to_string(), ..Scope::default() };
         let body = self.sequence(parts)?;
-        self.afford(form, body.effort())?;
-        Some(Meaning::Rule(Rule::call(body), std::mem::take(&mut self.scope.links)))
+        self.afford(form, body.cost())?;
+        Some(Symbol::Rule(Rule::call(body), std::mem::take(&mut self.scope.links)))
     }
 }

@@ -1,17 +1,17 @@
 //! The short forms that a vertex can hold.
 
 use super::action::is_verb;
-use super::text::{TEXT_FORMS, Told};
-use super::vertex::{Modifier, Offer, Vertex, Within};
+use super::text::{TEXT_FORMS, TextRun};
+use super::vertex::{Enclosing, LinkDraft, Modifier, Vertex};
 use super::world::{ROOM_FORMS, is_room_form};
 use super::{Lowering, is_description, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::digest::Digested;
-use crate::language::draft::Keyword;
+use crate::language::file::Keyword;
 use crate::language::level::{Mention, Use};
 use crate::language::prose::Description;
 use crate::language::world::Opening;
-use crate::language::{Condition, Content, Direction, Effect, Formula, Placement};
+use crate::language::{Condition, Content, Direction, Effect, Expr, Placement};
 use crate::syntax::{Form, Kind};
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn items(&mut self, vertex: &mut Vertex, within: &Within, forms: &[Form]) {
+    pub(super) fn items(&mut self, vertex: &mut Vertex, within: &Enclosing, forms: &[Form]) {
         // Loose words in a row are one mistake.
         for run in forms.chunk_by(|a, b| matches!((&a.kind, &b.kind), (Kind::Symbol, Kind::Symbol))) {
             self.scope.mentions.clear();
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn item(&mut self, vertex: &mut Vertex, within: &Within, form: &Form) -> Option<()> {
+    fn item(&mut self, vertex: &mut Vertex, within: &Enclosing, form: &Form) -> Option<()> {
         self.spend(form, within.copies)?;
         let modifier = match (items(form), self.call(form)) {
             (Some([label, actions @ ..]), _) if text(label).is_some() => {
@@ -78,7 +78,7 @@ impl Lowering<'_> {
     fn named_item(
         &mut self,
         vertex: &mut Vertex,
-        within: &Within,
+        within: &Enclosing,
         (form, word, rest): (&Form, &str, &[Form]),
         (item, example): (Item, &str),
     ) -> Option<()> {
@@ -99,7 +99,7 @@ impl Lowering<'_> {
                 vertex.push(within, self.once(form, label, actions)?)
             }
             (Item::Aside, [label, words @ ..], Some(shown)) if !words.is_empty() && !shown.is_empty() => {
-                let link = Offer::new(
+                let link = LinkDraft::new(
                     &self.spun(label, shown, Opening::Phrase),
                     self.origin(label),
                     self.saying(form, words)?,
@@ -157,7 +157,7 @@ impl Lowering<'_> {
     fn branch(
         &mut self,
         vertex: &mut Vertex,
-        within: &Within,
+        within: &Enclosing,
         (condition, guard): (&Form, Option<Vec<Condition>>),
         body: &[Form],
     ) {
@@ -172,7 +172,7 @@ impl Lowering<'_> {
     fn cond(
         &mut self,
         vertex: &mut Vertex,
-        mut within: Within,
+        mut within: Enclosing,
         clauses: &[Form],
         example: &str,
     ) -> Option<()> {
@@ -201,7 +201,7 @@ impl Lowering<'_> {
         Some(())
     }
 
-    pub(super) fn link(&mut self, form: &Form, label: &Form, actions: &[Form]) -> Option<Offer> {
+    pub(super) fn link(&mut self, form: &Form, label: &Form, actions: &[Form]) -> Option<LinkDraft> {
         let Some(first) = actions.first() else {
             let hint =
                 r#"write ("Link text" (go cellar)); if this is text for the page, leave out its parentheses"#;
@@ -210,7 +210,7 @@ impl Lowering<'_> {
         let action = self.actions(self.going(items(first).map_or(form, |_| first)), actions)?;
         match text(label).filter(|label| !label.is_empty()) {
             Some(words) => {
-                Some(Offer::new(&self.spun(label, words, Opening::Phrase), self.origin(label), action))
+                Some(LinkDraft::new(&self.spun(label, words, Opening::Phrase), self.origin(label), action))
             }
             None => {
                 self.refuse(label, "a link needs words to click on", r#"write ("Link text" (go cellar))"#)
@@ -244,7 +244,7 @@ impl Lowering<'_> {
         Some(Modifier { guard, mentions, ..Modifier::offering(link) })
     }
 
-    fn exit(&mut self, form: &Form, example: &str) -> Option<Offer> {
+    fn exit(&mut self, form: &Form, example: &str) -> Option<LinkDraft> {
         let Some([way, rest @ ..]) = items(form).filter(|parts| parts.len() > 1) else {
             return self.refuse(
                 form,
@@ -255,7 +255,7 @@ impl Lowering<'_> {
         let direction = self.direction(way)?;
         let (target, actions) =
             if self.symbol(&rest[0]).is_some() { (&rest[0], &rest[1..]) } else { (form, rest) };
-        Some(Offer::new(direction.label(), self.origin(way), self.actions(self.going(target), actions)?))
+        Some(LinkDraft::new(direction.label(), self.origin(way), self.actions(self.going(target), actions)?))
     }
 
     pub(super) fn direction(&mut self, form: &Form) -> Option<Direction> {
@@ -279,8 +279,8 @@ impl Lowering<'_> {
     }
 
     /// Each link that generated text can have becomes a modifier, which applies where the seed gives it.
-    fn tell(&mut self, vertex: &mut Vertex, within: &Within, form: &Form, told: Told) -> Option<()> {
-        let Told { piece, origin, mut links, mentions } = told;
+    fn tell(&mut self, vertex: &mut Vertex, within: &Enclosing, form: &Form, told: TextRun) -> Option<()> {
+        let TextRun { piece, origin, mut links, mentions } = told;
         self.spend(form, (1 + within.copies) * (1 + links.len()))?;
         let draw = match &piece.content {
             Content::Generated(generation) if !links.is_empty() => Some(Digested::new(generation.draw())),
@@ -293,7 +293,7 @@ impl Lowering<'_> {
         );
         for (position, mut link) in links.into_iter().enumerate() {
             link.text.placement = Placement::Generated(inside.parent?);
-            let guard = vec![Condition::of(Formula::Drawn(draw.clone()?, position))];
+            let guard = vec![Condition::of(Expr::Drawn(draw.clone()?, position))];
             vertex.push(&inside, Modifier { guard, ..Modifier::offering(link) });
         }
         Some(())

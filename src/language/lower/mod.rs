@@ -5,7 +5,7 @@ mod classic;
 mod condition;
 mod declaration;
 mod everyday;
-mod formula;
+mod expr;
 mod rule;
 mod squares;
 mod text;
@@ -16,25 +16,25 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::formula::Effort;
-use super::generator::Die;
+use super::expr::Cost;
+use super::generator::ChoiceId;
 use super::keys::KeyUses;
 use super::level::{Mention, Use};
-use super::{Glossary, Property, VertexName};
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, with_commas};
+use super::{Name, SymbolTable, VertexName};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Origin, Source, with_commas};
 use crate::syntax::{Form, Kind};
 pub(super) use classic::is_description;
-pub(super) use declaration::Meaning;
-use formula::Sort;
-pub(super) use vertex::{Offer, Vertex};
+pub(super) use declaration::Symbol;
+use expr::Type;
+pub(super) use vertex::{LinkDraft, Vertex};
 use world::RoomDraft;
 pub(super) use world::{declare_world, is_room_form};
 
-/// For one formula or one generated text, counting all that it calls.
-pub(super) const MOST_EFFORT: Effort = Effort { steps: 10_000, depth: 100 };
+/// For one expression or one generated text, counting all that it calls.
+pub(super) const MAX_COST: Cost = Cost { steps: 10_000, depth: 100 };
 /// Conditions and links that short forms may copy, in one file.
 const MOST_COPIES: usize = 2_000_000;
-/// The parts of a formula that count as one of those.
+/// The parts of an expression that count as one of those.
 const PARTS_IN_A_COPY: usize = 4;
 
 /// What holds inside one vertex, function or rule.
@@ -51,18 +51,18 @@ struct Scope {
     is_belief: bool,
     /// In an item's condition, which each room reads in its own way.
     is_item_test: bool,
-    locals: Vec<(Property, Sort)>,
+    locals: Vec<(Name, Type)>,
     is_function: bool,
     /// These two gather until something takes them.
     mentions: Vec<Mention>,
-    links: IndexMap<Die, Offer>,
+    links: IndexMap<ChoiceId, LinkDraft>,
 }
 
 /// Each method gives `None` only once the reason has been reported, here or at its cause.
 pub(super) struct Lowering<'a> {
     source: &'a Arc<Source>,
-    glossary: &'a Glossary,
-    pub(super) findings: Findings,
+    symbols: &'a SymbolTable,
+    pub(super) findings: Diagnostics,
     keys: KeyUses,
     scope: Scope,
     /// The names of the definitions being lowered, each for the one before it.
@@ -72,9 +72,9 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(source: &'a Arc<Source>, glossary: &'a Glossary) -> Self {
+    pub(super) fn new(source: &'a Arc<Source>, symbols: &'a SymbolTable) -> Self {
         let (findings, keys, scope) = Default::default();
-        Self { source, glossary, findings, keys, scope, open: Vec::new(), depth: 0, copies: 0 }
+        Self { source, symbols, findings, keys, scope, open: Vec::new(), depth: 0, copies: 0 }
     }
 
     pub(super) fn finish(self) -> (KeyUses, Vec<Diagnostic>) {
@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
         Origin { source: self.source.clone(), span: form.span }
     }
 
-    fn mention(&mut self, name: &Property, usage: Use, form: &Form) {
+    fn mention(&mut self, name: &Name, usage: Use, form: &Form) {
         self.scope.mentions.push(Mention { name: name.clone(), usage, origin: self.origin(form) });
     }
 
@@ -150,20 +150,20 @@ impl<'a> Lowering<'a> {
 
     /// Lowers what is one step deeper, in a form or in what it calls.
     fn deeper<T>(&mut self, form: &Form, lower: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.afford(form, Effort { steps: 0, depth: self.depth + 1 })?;
+        self.afford(form, Cost { steps: 0, depth: self.depth + 1 })?;
         self.depth += 1;
         let lowered = lower(self);
         self.depth -= 1;
         lowered
     }
 
-    fn afford(&mut self, form: &Form, effort: Effort) -> Option<()> {
-        let limit = match effort {
-            Effort { depth, .. } if depth > MOST_EFFORT.depth => {
-                format!("be nested more than {} deep", MOST_EFFORT.depth)
+    fn afford(&mut self, form: &Form, cost: Cost) -> Option<()> {
+        let limit = match cost {
+            Cost { depth, .. } if depth > MAX_COST.depth => {
+                format!("be nested more than {} deep", MAX_COST.depth)
             }
-            Effort { steps, .. } if steps > MOST_EFFORT.steps => {
-                format!("take more than {} steps", with_commas(MOST_EFFORT.steps))
+            Cost { steps, .. } if steps > MAX_COST.steps => {
+                format!("take more than {} steps", with_commas(MAX_COST.steps))
             }
             _ => return Some(()),
         };

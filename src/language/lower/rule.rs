@@ -2,18 +2,18 @@
 
 use indexmap::IndexMap;
 
-use super::vertex::Offer;
-use super::{Lowering, Meaning, items, look_up, text, words_of};
+use super::vertex::LinkDraft;
+use super::{Lowering, Symbol, items, look_up, text, words_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digested;
 use crate::language::Action;
-use crate::language::formula::Start;
-use crate::language::generator::{Die, Generation, Part, Pause, Style};
-use crate::language::glossary::Namespace;
+use crate::language::expr::Start;
+use crate::language::generator::{ChoiceId, Generation, Part, Pause, Style};
 use crate::language::keys::KeyAt;
 use crate::language::name::Key;
+use crate::language::symbols::Namespace;
 use crate::language::world::Opening;
-use crate::language::{Content, Piece, Property};
+use crate::language::{Content, Name, Piece};
 use crate::syntax::Form;
 
 /// Weights and chances count in millionths, so that no choice rests on rounding.
@@ -72,7 +72,7 @@ impl Lowering<'_> {
     pub(super) fn with_own_links<T>(
         &mut self,
         lower: impl FnOnce(&mut Self) -> T,
-    ) -> (T, IndexMap<Die, Offer>) {
+    ) -> (T, IndexMap<ChoiceId, LinkDraft>) {
         let outer = std::mem::take(&mut self.scope.links);
         let lowered = lower(self);
         (lowered, std::mem::replace(&mut self.scope.links, outer))
@@ -94,7 +94,7 @@ impl Lowering<'_> {
                     "it comes last in a `generate` or a `phrase`",
                 ),
                 None if is_finishing_word(word)
-                    || self.glossary.get(Namespace::Rules, &Property::new(word)).is_some() =>
+                    || self.symbols.get(Namespace::Rules, &Name::new(word)).is_some() =>
                 {
                     self.unheaded(form)
                 }
@@ -115,20 +115,20 @@ impl Lowering<'_> {
     }
 
     fn rule_call(&mut self, form: &Form, word: &str) -> Option<Part> {
-        let glossary = self.glossary;
-        let Some(definition) = glossary.get(Namespace::Rules, &Property::new(word)) else {
-            glossary.is_whole.then_some(())?;
+        let symbols = self.symbols;
+        let Some(definition) = symbols.get(Namespace::Rules, &Name::new(word)) else {
+            symbols.is_whole.then_some(())?;
             let hint = self.hint_for_loose_word(
                 form,
                 "a rule is declared with `text`; words to show stand in double quotes",
             );
             return self.report(form, || {
                 Diagnostic::error(Code::UnknownName, format!("there is no rule named `{word}`"))
-                    .suggest(word, glossary.names(Namespace::Rules).chain(words_of(&FINISHING)))
+                    .suggest(word, symbols.names(Namespace::Rules).chain(words_of(&FINISHING)))
                     .hint(hint)
             });
         };
-        let Meaning::Rule(part, links) = self.meaning(definition, Some(form))? else { return None };
+        let Symbol::Rule(part, links) = self.meaning(definition, Some(form))? else { return None };
         self.spend(form, links.len())?;
         self.scope.links.extend(links.iter().map(|(&die, link)| (die, link.clone())));
         Some(part.clone())
@@ -201,9 +201,9 @@ impl Lowering<'_> {
         })
     }
 
-    fn die(&mut self, steers: bool) -> Die {
+    fn die(&mut self, steers: bool) -> ChoiceId {
         self.scope.dice[usize::from(steers)] += 1;
-        Die::new(&self.scope.rule, steers, self.scope.dice[usize::from(steers)])
+        ChoiceId::new(&self.scope.rule, steers, self.scope.dice[usize::from(steers)])
     }
 
     fn choice(&mut self, options: Vec<(u64, Part)>) -> Part {
@@ -257,13 +257,14 @@ impl Lowering<'_> {
             );
         }
         let (words, action, die) = (words?, action?, self.die(true));
-        self.afford(label, words.effort())?;
+        self.afford(label, words.cost())?;
         let sample =
             Generation { root: words.clone(), seed: Vec::new(), style: Style::Phrase, links: Vec::new() };
         let sample = Piece::run_on([&Piece::new(Content::Generated(Digested::new(sample)))], &Start);
-        self.scope
-            .links
-            .insert(die, Offer { direction: None, ..Offer::new(&sample, self.origin(label), action) });
+        self.scope.links.insert(
+            die,
+            LinkDraft { direction: None, ..LinkDraft::new(&sample, self.origin(label), action) },
+        );
         Some(Part::Link(die, Box::new(words)))
     }
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Lowering;
-use super::vertex::Offer;
+use super::vertex::LinkDraft;
 use crate::diagnostic::{Origin, Span};
 use crate::digest::Digested;
 use crate::language::blocks::{BlockId, BlockMap, Legend, STEPS, Square};
-use crate::language::draft::VertexKind;
+use crate::language::file::VertexKind;
 use crate::language::level::{Lowered, VertexSpans, Vertexes};
 use crate::language::logic::LinkLogic;
 use crate::language::prose::Description;
 use crate::language::world::Opening;
-use crate::language::{Action, Content, Direction, Glossary, Piece, VertexLogic, VertexName, VertexProse};
+use crate::language::{Action, Content, Direction, Piece, SymbolTable, VertexLogic, VertexName, VertexProse};
 use crate::syntax::{Form, Kind};
 
 /// What the squares of one map have in common.
@@ -50,13 +50,13 @@ impl Board<'_> {
         self.names[self.map.index(square)].as_ref()
     }
 
-    fn spot(&self, square: Square, glossary: &Glossary) -> Option<Spot> {
+    fn spot(&self, square: Square, symbols: &SymbolTable) -> Option<Spot> {
         let (map, name) = (self.map, self.name(square)?);
         let steps = STEPS.map(|way| map.climb(square, way).filter(|&next| self.name(next).is_some()));
         // Neighbours are counted by name, and by mistake a landmark may repeat one.
         let mut near = steps.into_iter().flatten().chain([square]);
         let is_plain = self.kind == VertexKind::Square
-            && !glossary.passages.contains_key(name)
+            && !symbols.passages.contains_key(name)
             && !near.any(|square| map.landmarks.contains_key(&square));
         Some(Spot { square, steps, is_plain })
     }
@@ -109,12 +109,12 @@ impl Lowering<'_> {
             descriptions: descriptions.collect(),
             legend: map.legend(),
             title: map.name.as_str().into(),
-            kind: if self.glossary.world.exists() { VertexKind::Room } else { VertexKind::Square },
+            kind: if self.symbols.world.exists() { VertexKind::Room } else { VertexKind::Square },
         };
         squares[..=map.start.map_or(0, |start| map.index(start))].rotate_right(1);
-        let glossary = self.glossary;
+        let symbols = self.symbols;
         let spots: Vec<Spot> =
-            squares.into_par_iter().filter_map(|square| board.spot(square, glossary)).collect();
+            squares.into_par_iter().filter_map(|square| board.spot(square, symbols)).collect();
         let (mut own, mut patterns) = (Vertexes::default(), BTreeMap::new());
         for spot in &spots {
             match spot.is_plain {
@@ -149,7 +149,7 @@ impl Lowering<'_> {
         let origin = Origin { source: self.source.clone(), span: head };
         let steps = STEPS.into_iter().zip(spot.steps).filter_map(|(way, target)| {
             let action = Action { target: board.name(target?).cloned(), ..Action::nothing(origin.clone()) };
-            Some(Offer::new(way.label(), origin.clone(), action))
+            Some(LinkDraft::new(way.label(), origin.clone(), action))
         });
         self.fill_vertex(&mut vertex, (&Form { span: head, kind: Kind::Symbol }, board.kind), forms, steps);
         vertex.title.get_or_insert_with(|| board.title.clone());

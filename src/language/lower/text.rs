@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use super::vertex::Offer;
+use super::vertex::LinkDraft;
 use super::{Lowering, look_up, text, words_of};
 use crate::diagnostic::Origin;
 use crate::digest::Digested;
-use crate::language::formula::Start;
-use crate::language::generator::{Die, Generation, Style, ends_with_opening_mark, starts_with_closing_mark};
+use crate::language::expr::Start;
+use crate::language::generator::{
+    ChoiceId, Generation, Style, ends_with_opening_mark, starts_with_closing_mark,
+};
 use crate::language::level::Mention;
 use crate::language::world::Opening;
-use crate::language::{Content, Formula, Message, Piece, Placement};
+use crate::language::{Content, Expr, Message, Piece, Placement};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy)]
@@ -31,15 +33,15 @@ pub(super) const TEXT_FORMS: [(&str, (TextForm, &str)); 5] = [
 ];
 
 /// A piece of running text, with the links that are in it.
-pub(super) struct Told {
+pub(super) struct TextRun {
     pub(super) piece: Piece,
     pub(super) origin: Origin,
-    pub(super) links: Vec<Offer>,
+    pub(super) links: Vec<LinkDraft>,
     pub(super) mentions: Vec<Mention>,
 }
 
 impl Lowering<'_> {
-    pub(super) fn running_text(&mut self, form: &Form) -> Option<Vec<Told>> {
+    pub(super) fn running_text(&mut self, form: &Form) -> Option<Vec<TextRun>> {
         let (piece, links) = match (text(form), self.call(form)) {
             (Some(html), _) => {
                 let (joins_previous, joins_next) =
@@ -82,7 +84,7 @@ impl Lowering<'_> {
                 return self.refuse(form, "this is not text", hint);
             }
         };
-        Some(vec![Told {
+        Some(vec![TextRun {
             piece,
             origin: self.origin(form),
             links,
@@ -90,11 +92,11 @@ impl Lowering<'_> {
         }])
     }
 
-    fn all_text(&mut self, forms: &[Form]) -> Option<Vec<Told>> {
+    fn all_text(&mut self, forms: &[Form]) -> Option<Vec<TextRun>> {
         Some(self.each(forms, Self::running_text)?.into_iter().flatten().collect())
     }
 
-    fn joined(&mut self, forms: &[Form]) -> Option<Vec<Told>> {
+    fn joined(&mut self, forms: &[Form]) -> Option<Vec<TextRun>> {
         let mut all = self.all_text(forms)?;
         all.retain(|told| told.piece.fixed() != Some(""));
         all.iter_mut().skip(1).for_each(|told| told.piece.joins_previous = true);
@@ -115,18 +117,18 @@ impl Lowering<'_> {
         }
         let (mut pieces, mentions): (Vec<Piece>, Vec<Vec<Mention>>) =
             all.into_iter().map(|told| (told.piece, told.mentions)).unzip();
-        if pieces.iter().flat_map(Piece::formulas).all(|formula| matches!(formula, Formula::Constant(_))) {
+        if pieces.iter().flat_map(Piece::exprs).all(|expr| matches!(expr, Expr::Constant(_))) {
             pieces = vec![Piece::new(Content::Html(Piece::run_on(&pieces, &Start).into()))];
         }
         Some((Message(pieces.into()), mentions.concat()))
     }
 
-    fn generation(&mut self, form: &Form, parts: &[Form], style: Style) -> Option<(Piece, Vec<Offer>)> {
+    fn generation(&mut self, form: &Form, parts: &[Form], style: Style) -> Option<(Piece, Vec<LinkDraft>)> {
         let seed =
             parts.last().and_then(|last| self.call(last)).filter(|(head, ..)| self.is_word(head, "seed"));
         let (root, links) =
             self.with_own_links(|this| this.sequence(&parts[..parts.len() - usize::from(seed.is_some())]));
-        let of_words = |words: &str| Formula::Constant(Die::of_text(words).as_seed());
+        let of_words = |words: &str| Expr::Constant(ChoiceId::of_text(words).as_seed());
         let seed = match seed {
             Some((.., values)) => {
                 self.each(values, |this, value| text(value).map(of_words).or_else(|| this.sum(value)))?
@@ -134,7 +136,7 @@ impl Lowering<'_> {
             None => self.scope.vertex.iter().map(|vertex| of_words(vertex.as_str())).collect(),
         };
         let generation = Generation { root: root?, seed, style, links: links.keys().copied().collect() };
-        self.afford(form, generation.root.effort())?;
+        self.afford(form, generation.root.cost())?;
         Some((Piece::new(Content::Generated(Digested::new(generation))), links.into_values().collect()))
     }
 }

@@ -6,13 +6,13 @@ use super::{Lowering, PARTS_IN_A_COPY, Scope, items};
 use crate::diagnostic::{Origin, Span};
 use crate::digest::Digested;
 use crate::language::copies::CopyFrom;
-use crate::language::draft::VertexKind;
+use crate::language::file::VertexKind;
 use crate::language::level::{Authorship, Lowered, Mention, ModifierOrigins, VertexSpans};
 use crate::language::logic::LinkLogic;
 use crate::language::prose::{Description, ModifierProse};
 use crate::language::{
-    Action, Condition, Direction, Formula, LinkText, ModifierId, ModifierLogic, Piece, Placement,
-    VertexLogic, VertexName, VertexProse,
+    Action, Condition, Direction, Expr, LinkText, ModifierId, ModifierLogic, Piece, Placement, VertexLogic,
+    VertexName, VertexProse,
 };
 use crate::syntax::{Form, Kind};
 
@@ -38,14 +38,14 @@ pub(in crate::language) struct Vertex {
 
 /// A link that is not yet in a vertex.
 #[derive(Clone)]
-pub(in crate::language) struct Offer {
+pub(in crate::language) struct LinkDraft {
     pub(super) text: LinkText,
     pub(super) direction: Option<Direction>,
     pub(super) label: Origin,
     pub(in crate::language) action: Action,
 }
 
-impl Offer {
+impl LinkDraft {
     pub(super) fn new(label: &str, origin: Origin, action: Action) -> Self {
         let text = LinkText { label: label.to_owned(), ..LinkText::default() };
         Self { text, direction: Direction::from_label(label), label: origin, action }
@@ -54,14 +54,14 @@ impl Offer {
 
 /// The `when` or the clause that a form stands in.
 #[derive(Clone, Default)]
-pub(super) struct Within {
+pub(super) struct Enclosing {
     pub(super) guard: Vec<Condition>,
     pub(super) parent: Option<ModifierId>,
     /// What each use of the guard counts toward the file's limit. A long test counts as several.
     pub(super) copies: usize,
 }
 
-impl Within {
+impl Enclosing {
     pub(super) fn require(&mut self, condition: Condition) {
         self.copies += 1 + condition.test().map_or(0, |test| test.all().count() / PARTS_IN_A_COPY);
         self.guard.push(condition);
@@ -74,7 +74,7 @@ pub(super) struct Modifier {
     pub(super) condition: Origin,
     pub(super) authorship: Authorship,
     pub(super) description: Description,
-    pub(super) link: Option<Offer>,
+    pub(super) link: Option<LinkDraft>,
     /// Besides those of its link.
     pub(super) mentions: Vec<Mention>,
 }
@@ -93,11 +93,11 @@ impl Modifier {
         }
     }
 
-    pub(super) fn when(test: Formula, origin: Origin, authorship: Authorship) -> Self {
+    pub(super) fn when(test: Expr, origin: Origin, authorship: Authorship) -> Self {
         Self { guard: test.into_guard(), authorship, ..Self::at(origin) }
     }
 
-    pub(super) fn offering(link: Offer) -> Self {
+    pub(super) fn offering(link: LinkDraft) -> Self {
         let blank = Self::at(link.label.clone());
         Self { link: Some(link), ..blank }
     }
@@ -129,36 +129,36 @@ impl Vertex {
     }
 
     /// Adds a link that gives way while one of the first `own` modifiers, with a condition, has its direction.
-    fn push_yielding(&mut self, own: usize, link: Offer) {
+    fn push_yielding(&mut self, own: usize, link: LinkDraft) {
         let is_rival = |modifier: &&ModifierLogic<VertexName>| {
             !modifier.guard.is_empty()
                 && modifier.link.as_ref().is_some_and(|own| own.direction == link.direction)
         };
         let guard =
             self.logic[..own].iter().filter(is_rival).map(|rival| Condition::against(&rival.guard)).collect();
-        self.push(&Within::default(), Modifier { guard, ..Modifier::offering(link) });
+        self.push(&Enclosing::default(), Modifier { guard, ..Modifier::offering(link) });
     }
 
     /// Gives what stands within the new modifier.
-    pub(super) fn nest(&mut self, within: &Within, modifier: Modifier) -> Within {
+    pub(super) fn nest(&mut self, within: &Enclosing, modifier: Modifier) -> Enclosing {
         let parent = ModifierId(self.logic.len());
         self.push(within, modifier);
-        let mut inside = Within { parent: Some(parent), ..Within::default() };
+        let mut inside = Enclosing { parent: Some(parent), ..Enclosing::default() };
         self.logic[parent.0].guard.iter().for_each(|condition| inside.require(condition.clone()));
         inside
     }
 
-    pub(super) fn push(&mut self, within: &Within, modifier: Modifier) {
+    pub(super) fn push(&mut self, within: &Enclosing, modifier: Modifier) {
         let Modifier { mut guard, condition, authorship, description, link, mut mentions } = modifier;
         if !within.guard.is_empty() {
             guard.splice(..0, within.guard.iter().cloned());
         }
         let (description, copy) = split(description, Some(ModifierId(self.logic.len())));
         self.copies.extend(copy);
-        let shows = description.formulas().into();
+        let shows = description.exprs().into();
         let (logic, text, words, action) = match link {
             None => (None, None, condition.clone(), condition.clone()),
-            Some(Offer { text, direction, label, action }) => {
+            Some(LinkDraft { text, direction, label, action }) => {
                 mentions.extend(action.mentions);
                 let target = action.target.unwrap_or_else(|| self.name.clone());
                 let is_bare = action.message.is_none() && text.placement == Placement::Apart;
@@ -250,7 +250,7 @@ impl Lowering<'_> {
         vertex: &mut Vertex,
         (head, kind): (&Form, VertexKind),
         forms: &[Form],
-        steps: impl IntoIterator<Item = Offer>,
+        steps: impl IntoIterator<Item = LinkDraft>,
     ) {
         vertex.logic.reserve_exact(forms.len());
         vertex.prose.reserve_exact(forms.len());
@@ -259,10 +259,10 @@ impl Lowering<'_> {
         if kind == VertexKind::Room {
             self.begin_room(vertex, forms);
         }
-        self.items(vertex, &Within::default(), forms);
-        let (own, name, world) = (vertex.logic.len(), vertex.name.clone(), &self.glossary.world);
-        let door = |link: &Offer| world.door(&name, link.direction?);
-        for passage in self.glossary.passages.get(&vertex.name).into_iter().flatten() {
+        self.items(vertex, &Enclosing::default(), forms);
+        let (own, name, world) = (vertex.logic.len(), vertex.name.clone(), &self.symbols.world);
+        let door = |link: &LinkDraft| world.door(&name, link.direction?);
+        for passage in self.symbols.passages.get(&vertex.name).into_iter().flatten() {
             // A door takes the place of a passage between the same rooms.
             let is_door =
                 door(passage).is_some_and(|(_, beyond)| Some(beyond) == passage.action.target.as_ref());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::Origin;
-use crate::language::{Direction, Number, Property, VertexName};
+use crate::language::{Direction, Name, Number, VertexName};
 
 /// An item's position in its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,7 +14,7 @@ impl ItemId {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Nature {
+pub(crate) enum ItemKind {
     Thing,
     Actor,
     Door,
@@ -62,7 +62,7 @@ pub(crate) enum Pronoun {
 
 /// What an item is called. All of it is plain text.
 #[derive(Clone, Debug)]
-pub(crate) struct Name {
+pub(crate) struct ItemName {
     /// The first is the one that the game uses.
     pub(crate) spellings: Vec<String>,
     pub(crate) adjectives: Vec<String>,
@@ -72,7 +72,7 @@ pub(crate) struct Name {
     pub(in crate::language) is_plural: bool,
 }
 
-impl Name {
+impl ItemName {
     /// "a brass hook".
     pub(crate) fn indefinite(&self) -> String {
         format!("{} {}", self.article, self.spellings[0]).trim_start().to_owned()
@@ -103,14 +103,14 @@ pub(in crate::language) enum Flame {
 
 #[derive(Debug)]
 pub(crate) struct Item {
-    pub(crate) id: Property,
-    pub(crate) nature: Nature,
+    pub(crate) id: Name,
+    pub(crate) kind: ItemKind,
     /// Of its name.
     pub(in crate::language) origin: Origin,
     /// The bytes of its whole declaration, in that file.
     pub(in crate::language) extent: Range<usize>,
     /// One for each false belief, and then the real one.
-    pub(crate) names: Vec<Name>,
+    pub(crate) names: Vec<ItemName>,
     /// Where it may be, with its start first. A walker has one for each step, and a door is in both of its.
     pub(crate) places: Vec<Place>,
     /// Which of those it is in. `None` for a door, a substance and the player.
@@ -132,10 +132,10 @@ pub(crate) struct Item {
 }
 
 impl Item {
-    pub(in crate::language) fn new(id: Property, nature: Nature, origin: Origin) -> Self {
+    pub(in crate::language) fn new(id: Name, kind: ItemKind, origin: Origin) -> Self {
         Self {
             id,
-            nature,
+            kind,
             origin,
             extent: 0..0,
             names: Vec::new(),

@@ -1,21 +1,21 @@
 //! What each built-in action needs, and what it does.
 
-use super::{Command, Flame, Item, ItemId, Latch, Nature, Noun, Place, Relation, Stage, Verb, Verdict};
-use crate::language::{Effect, Formula};
+use super::{Command, Flame, Item, ItemId, ItemKind, Latch, Noun, Place, Relation, RoomScope, Verb, Verdict};
+use crate::language::{Effect, Expr};
 
 /// Something that stops an action while its test holds, with a template for the reason.
-pub(super) struct Bar {
-    pub(super) test: Formula,
+pub(super) struct Obstacle {
+    pub(super) test: Expr,
     pub(super) verdict: Verdict,
     pub(super) reason: &'static str,
 }
 
 #[derive(Default)]
-pub(super) struct Law {
+pub(super) struct ActionRule {
     /// What makes an attempt pointless, whatever the author's reactions.
-    pub(super) basics: Vec<Bar>,
+    pub(super) basics: Vec<Obstacle>,
     /// What a reaction can overrule.
-    pub(super) obstacles: Vec<Bar>,
+    pub(super) obstacles: Vec<Obstacle>,
     pub(super) effects: Vec<Effect>,
     /// A template for the words of success, if they are not just the command told as done.
     pub(super) report: Option<&'static str>,
@@ -24,19 +24,19 @@ pub(super) struct Law {
 const NOT_HOLDING: &str = "{I} {are} not holding {the noun}";
 const SECOND_IS_CLOSED: &str = "{the second} {are} closed";
 
-impl Law {
-    fn pointless(mut self, test: impl Into<Formula>, reason: &'static str) -> Self {
-        self.basics.push(Bar { test: test.into(), verdict: Verdict::Failed, reason });
+impl ActionRule {
+    fn pointless(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
+        self.basics.push(Obstacle { test: test.into(), verdict: Verdict::Failed, reason });
         self
     }
 
-    fn fails(mut self, test: impl Into<Formula>, reason: &'static str) -> Self {
-        self.obstacles.push(Bar { test: test.into(), verdict: Verdict::Failed, reason });
+    fn fails(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
+        self.obstacles.push(Obstacle { test: test.into(), verdict: Verdict::Failed, reason });
         self
     }
 
-    fn refused(mut self, test: impl Into<Formula>, reason: &'static str) -> Self {
-        self.obstacles.push(Bar { test: test.into(), verdict: Verdict::Refused, reason });
+    fn refused(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
+        self.obstacles.push(Obstacle { test: test.into(), verdict: Verdict::Refused, reason });
         self
     }
 
@@ -52,18 +52,18 @@ impl Law {
     /// Whether it can ever succeed here, and change something.
     pub(super) fn is_sensible(&self) -> bool {
         !self.effects.is_empty()
-            && self.basics.iter().chain(&self.obstacles).all(|bar| bar.test != Formula::TRUE)
+            && self.basics.iter().chain(&self.obstacles).all(|bar| bar.test != Expr::TRUE)
     }
 }
 
-impl Stage<'_> {
+impl RoomScope<'_> {
     /// As taking what one has already is.
-    pub(crate) fn is_pointless(&self, command: &Command) -> Formula {
-        Formula::any_of(self.law(command).basics.into_iter().map(|bar| bar.test))
+    pub(crate) fn is_pointless(&self, command: &Command) -> Expr {
+        Expr::any_of(self.law(command).basics.into_iter().map(|bar| bar.test))
     }
 
-    pub(super) fn law(&self, command: &Command) -> Law {
-        let law = Law::default();
+    pub(super) fn law(&self, command: &Command) -> ActionRule {
+        let law = ActionRule::default();
         let Some(Noun { item: id, .. }) = command.noun else {
             return match command.verb {
                 Verb::Wait => law.reports("Time {passes}."),
@@ -79,7 +79,7 @@ impl Stage<'_> {
             };
         }
         let law = law.pointless(!self.reachable(id), "{the noun} {are} out of reach").pointless(
-            second.map_or(Formula::FALSE, |second| !self.reachable(second)),
+            second.map_or(Expr::FALSE, |second| !self.reachable(second)),
             "{the second} {are} out of reach",
         );
         let is_lockable = item.can_lock();
@@ -97,7 +97,7 @@ impl Stage<'_> {
                 let gift =
                     item.moving(&Place::Item(Relation::Of, second)).filter(|_| item.takers.contains(&second));
                 law.pointless(!item.is_held(), NOT_HOLDING)
-                    .pointless(self.world[second].nature != Nature::Actor, "{the second} {are} not alive")
+                    .pointless(self.world[second].kind != ItemKind::Actor, "{the second} {are} not alive")
                     .fails(gift.is_none(), "{the second} {do} not want {the noun}")
                     .does(gift)
             }
@@ -136,39 +136,39 @@ impl Stage<'_> {
                 .fails(!is_switched, "{the noun} {give} no light")
                 .does(item.lighting(true)),
             (Verb::Extinguish, _) => law
-                .pointless(Formula::from(is_switched) & !item.is_lit(), "{the noun} {are} not lit")
+                .pointless(Expr::from(is_switched) & !item.is_lit(), "{the noun} {are} not lit")
                 .fails(matches!(item.flame, Flame::None), "{the noun} {give} no light")
                 .fails(!is_switched, "{the noun} {shine} on regardless")
                 .does(item.lighting(false)),
             (Verb::Fill, Some(substance)) => self.fill(law, id, substance),
             (Verb::Pour, _) => self.pour(law, id, command.vessel.map(|vessel| vessel.item), second),
             (Verb::Drink, _) => law
-                .fails(item.nature != Nature::Substance, "{the noun} {are} not a drink")
+                .fails(item.kind != ItemKind::Substance, "{the noun} {are} not a drink")
                 .reports("{actor} {drink} a little of {the noun}."),
             (Verb::Talk, _) => law.reports("{the noun} {do} not answer."),
             _ => law,
         }
     }
 
-    fn take(&self, law: Law, id: ItemId, from: Option<ItemId>) -> Law {
+    fn take(&self, law: ActionRule, id: ItemId, from: Option<ItemId>) -> ActionRule {
         let (world, item) = (self.world, &self.world[id]);
         let is_anothers = |place: &Place| match *place {
-            Place::Item(_, owner) => owner != ItemId::PLAYER && world[owner].nature == Nature::Actor,
+            Place::Item(_, owner) => owner != ItemId::PLAYER && world[owner].kind == ItemKind::Actor,
             _ => false,
         };
         law.pointless(item.is_held(), "{I} {have} {the noun} already")
             .pointless(
-                from.map_or(Formula::FALSE, |from| !world.is_within(id, from)),
+                from.map_or(Expr::FALSE, |from| !world.is_within(id, from)),
                 "{the noun} {are} not there",
             )
-            .fails(item.nature == Nature::Substance, "{the noun} {need} something to be carried in")
-            .fails(item.nature == Nature::Actor, "{the noun} {are} not to be carried")
+            .fails(item.kind == ItemKind::Substance, "{the noun} {need} something to be carried in")
+            .fails(item.kind == ItemKind::Actor, "{the noun} {are} not to be carried")
             .fails(!item.places.contains(&Place::HELD), "{the noun} {are} fixed in place")
             .fails(item.is_in(is_anothers), "someone else {has} {the noun}")
             .does(item.moving(&Place::HELD))
     }
 
-    fn put(&self, law: Law, id: ItemId, relation: Relation, target: ItemId) -> Law {
+    fn put(&self, law: ActionRule, id: ItemId, relation: Relation, target: ItemId) -> ActionRule {
         let (item, holder) = (&self.world[id], &self.world[target]);
         let moving = item.moving(&Place::Item(relation, target));
         let unfit = if relation == Relation::In {
@@ -178,17 +178,17 @@ impl Stage<'_> {
         };
         law.pointless(!item.is_held(), NOT_HOLDING)
             .fails(
-                Formula::from(id == target) | self.world.is_within(target, id),
+                Expr::from(id == target) | self.world.is_within(target, id),
                 "nothing {goes} inside itself",
             )
             .fails(!holder.holds.contains(&relation), unfit)
-            .fails(Formula::from(relation == Relation::In) & holder.is_shut(), SECOND_IS_CLOSED)
+            .fails(Expr::from(relation == Relation::In) & holder.is_shut(), SECOND_IS_CLOSED)
             .refused(moving.is_none(), "that {is} no place for {the noun}")
             .does(moving)
     }
 
-    fn with_key(&self, law: Law, item: &Item, offered: Option<ItemId>) -> Law {
-        let has_key = item.key.map_or(Formula::FALSE, |key| self.is_carried(key));
+    fn with_key(&self, law: ActionRule, item: &Item, offered: Option<ItemId>) -> ActionRule {
+        let has_key = item.key.map_or(Expr::FALSE, |key| self.is_carried(key));
         let unheld = if offered.is_some() {
             "{I} {are} not holding {the second}"
         } else {
@@ -198,23 +198,29 @@ impl Stage<'_> {
             .fails(!has_key, unheld)
     }
 
-    fn fill(&self, law: Law, id: ItemId, substance: ItemId) -> Law {
+    fn fill(&self, law: ActionRule, id: ItemId, substance: ItemId) -> ActionRule {
         let vessel = &self.world[id];
         let sources =
             self.holders(substance).filter(|(source, _)| self.world[*source].source_of.contains(&substance));
-        let has_source = Formula::any_of(sources.map(|(source, flows)| flows & self.at_hand(source)));
-        law.pointless(Formula::from(vessel.contents.is_some()) & !vessel.is_empty(), "{the noun} {are} full")
+        let has_source = Expr::any_of(sources.map(|(source, flows)| flows & self.at_hand(source)));
+        law.pointless(Expr::from(vessel.contents.is_some()) & !vessel.is_empty(), "{the noun} {are} full")
             .fails(!vessel.vessel_for.contains(&substance), "{the noun} {do} not hold {the second}")
             .fails(vessel.is_shut(), "{the noun} {are} closed")
             .fails(!has_source, "there {is} not enough of {the second} here")
             .does(vessel.filling(Some(substance)))
     }
 
-    fn pour(&self, law: Law, substance: ItemId, from: Option<ItemId>, target: Option<ItemId>) -> Law {
-        let has_some = from
-            .map_or(Formula::FALSE, |from| self.world[from].is_full_of(substance) & self.is_carried(from));
+    fn pour(
+        &self,
+        law: ActionRule,
+        substance: ItemId,
+        from: Option<ItemId>,
+        target: Option<ItemId>,
+    ) -> ActionRule {
+        let has_some =
+            from.map_or(Expr::FALSE, |from| self.world[from].is_full_of(substance) & self.is_carried(from));
         let law = law
-            .pointless(self.world[substance].nature != Nature::Substance, "there {is} nothing to pour")
+            .pointless(self.world[substance].kind != ItemKind::Substance, "there {is} nothing to pour")
             .pointless(!has_some, "{I} {are} not carrying any")
             .pointless(from == target, "that {is} where it {is}")
             .does(from.and_then(|from| self.world[from].filling(None)));

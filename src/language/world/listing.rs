@@ -4,11 +4,11 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 use serde::Serialize;
 
 use super::{
-    Command, Flame, ItemId, Latch, Nature, Noun, Opening, Pattern, Place, Relation, Second, Stage, Verb,
-    World,
+    Command, Flame, ItemId, ItemKind, Latch, Noun, Opening, Pattern, Place, Relation, RoomScope, Second,
+    Verb, World,
 };
 use crate::diagnostic::capitalised;
-use crate::language::Formula;
+use crate::language::Expr;
 
 /// One of the two lists on a room's page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -19,7 +19,7 @@ pub(crate) enum Shelf {
 
 /// An item's line in a list, for one of its places.
 pub(in crate::language) struct Line {
-    pub(in crate::language) when: Formula,
+    pub(in crate::language) when: Expr,
     pub(in crate::language) shelf: Shelf,
     pub(in crate::language) html: String,
 }
@@ -68,7 +68,7 @@ impl World {
     }
 }
 
-impl Stage<'_> {
+impl RoomScope<'_> {
     pub(in crate::language) fn listed(&self) -> impl Iterator<Item = ItemId> {
         self.present.keys().copied().filter(|&item| item != ItemId::PLAYER)
     }
@@ -89,7 +89,7 @@ impl Stage<'_> {
 
     pub(in crate::language) fn lines(&self, id: ItemId) -> Vec<Line> {
         let (world, item) = (self.world, &self.world[id]);
-        let switched = if let Flame::Switched(_) = item.flame { item.is_lit() } else { Formula::FALSE };
+        let switched = if let Flame::Switched(_) = item.flame { item.is_lit() } else { Expr::FALSE };
         let latches =
             [(item.is(Latch::Open), "open"), (item.is_shut(), "closed"), (item.latch.is_none().into(), "")];
         let flames = [(switched.clone(), "lit"), (!switched, "")];
@@ -117,12 +117,12 @@ impl Stage<'_> {
     }
 
     /// Each place in which an item can be noticed here: the test for it, its list, and its words.
-    fn spots(&self, id: ItemId) -> Vec<(Formula, Shelf, String)> {
+    fn spots(&self, id: ItemId) -> Vec<(Expr, Shelf, String)> {
         let (world, item) = (self.world, &self.world[id]);
         let mut spots = Vec::new();
-        let mut under = |is_there: Formula, relation: Relation, parent: ItemId| {
-            let word = match (relation, world[parent].nature) {
-                (Relation::On, Nature::Actor) => "worn by",
+        let mut under = |is_there: Expr, relation: Relation, parent: ItemId| {
+            let word = match (relation, world[parent].kind) {
+                (Relation::On, ItemKind::Actor) => "worn by",
                 (Relation::Of, _) => "carried by",
                 (Relation::PartOf, _) => "part of",
                 _ => relation.word(),

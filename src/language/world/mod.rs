@@ -1,18 +1,18 @@
 //! The world of rooms, things, doors and actors.
 //!
 //! All that can change about an item is a small [`Number`](super::Number), and all that an action
-//! needs is a [`Formula`] over those. A [`Stage`] turns a command into its possible outcomes. Lowering
+//! needs is a [`Expr`] over those. A [`RoomScope`] turns a command into its possible outcomes. Lowering
 //! makes links of the sensible ones, and a player who types gets the same ones, and the rest too.
 
+mod behaviour;
 mod command;
-mod conduct;
 mod english;
 mod item;
 mod laws;
 mod listing;
 mod outcomes;
+mod scope;
 mod spin;
-mod stage;
 mod template;
 mod turn;
 mod whereabouts;
@@ -21,18 +21,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Direction, Formula, Number, Property, VertexName};
+use super::{Direction, Expr, Name, Number, VertexName};
 use crate::diagnostic::Origin;
+pub(super) use behaviour::{Behaviour, Pattern, Reaction, ReactionKind, Step, Trigger};
 pub(crate) use command::{Command, Kind, Noun, OwnVerb, Second, Verb};
-pub(super) use conduct::{Conduct, Manner, Pattern, Reaction, Step, Trigger};
 pub(super) use item::{Flame, Latch};
-pub(crate) use item::{Item, ItemId, Name, Nature, Place, Pronoun, Relation};
+pub(crate) use item::{Item, ItemId, ItemKind, ItemName, Place, Pronoun, Relation};
 pub(crate) use listing::Shelf;
+pub(super) use outcomes::{Branch, MOST_CASES};
 pub(crate) use outcomes::{Case, Verdict};
-pub(super) use outcomes::{MOST_CASES, Way};
+pub(crate) use scope::{Room, RoomScope};
 pub(crate) use spin::{Person, Spin, Tense};
-pub(crate) use stage::{Room, Stage};
-pub(super) use template::{Opening, Slip};
+pub(super) use template::{Opening, SlotError};
 pub(super) use whereabouts::{in_room, localise};
 
 #[derive(Debug, Default)]
@@ -42,15 +42,15 @@ pub(crate) struct World {
     /// How many of those come before the squares of block maps.
     pub(crate) declared_rooms: usize,
     /// The player comes first. Empty in a game with no world.
-    pub(super) items: IndexMap<Property, Item>,
-    pub(super) verbs: IndexMap<Property, OwnVerb>,
+    pub(super) items: IndexMap<Name, Item>,
+    pub(super) verbs: IndexMap<Name, OwnVerb>,
     /// Further words for verbs, and further names for them in level files.
     pub(super) synonyms: Vec<(String, Verb)>,
-    pub(super) aliases: BTreeMap<Property, Verb>,
+    pub(super) aliases: BTreeMap<Name, Verb>,
     /// The names of the author's numbers, which a slot should not take for verbs.
-    pub(super) tallies: BTreeSet<Property>,
-    /// For each item. These are lowered last, since they can use all the rest of the glossary.
-    pub(super) conducts: Vec<Conduct>,
+    pub(super) tallies: BTreeSet<Name>,
+    /// For each item. These are lowered last, since they can use all the rest of the symbol table.
+    pub(super) behaviours: Vec<Behaviour>,
 }
 
 impl World {
@@ -62,13 +62,13 @@ impl World {
         (0..self.items.len()).map(ItemId)
     }
 
-    pub(crate) fn id(&self, name: &Property) -> Option<ItemId> {
+    pub(crate) fn id(&self, name: &Name) -> Option<ItemId> {
         self.items.get_index_of(name).map(ItemId)
     }
 
     /// Where an item and its key are declared.
     pub(crate) fn needed_for(&self, item: &str) -> impl Iterator<Item = &Origin> {
-        let item = self.items.get(&Property::new(item));
+        let item = self.items.get(&Name::new(item));
         item.into_iter().chain(item.and_then(|item| Some(&self[item.key?]))).map(|item| &item.origin)
     }
 
@@ -96,15 +96,15 @@ impl World {
     }
 
     /// An item under each of its names, with the test for the player's taking it to be that.
-    pub(crate) fn guises(&self, item: ItemId) -> impl Iterator<Item = (Noun, Formula)> {
-        let beliefs = &self.conducts[item.0].beliefs;
+    pub(crate) fn guises(&self, item: ItemId) -> impl Iterator<Item = (Noun, Expr)> {
+        let beliefs = &self.behaviours[item.0].beliefs;
         (0..=beliefs.len()).map(move |guise| {
-            let no_earlier = !Formula::any_of(beliefs[..guise].iter().cloned());
-            (Noun { item, guise }, no_earlier & beliefs.get(guise).cloned().unwrap_or(Formula::TRUE))
+            let no_earlier = !Expr::any_of(beliefs[..guise].iter().cloned());
+            (Noun { item, guise }, no_earlier & beliefs.get(guise).cloned().unwrap_or(Expr::TRUE))
         })
     }
 
-    pub(crate) fn name(&self, noun: Noun) -> &Name {
+    pub(crate) fn name(&self, noun: Noun) -> &ItemName {
         &self[noun.item].names[noun.guise]
     }
 

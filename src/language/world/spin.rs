@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::language::Property;
+use crate::language::Name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) enum Person {
@@ -25,5 +25,5 @@ pub(crate) struct Spin {
     pub(crate) person: Person,
     pub(crate) tense: Tense,
     /// `None` for the player.
-    pub(crate) focus: Option<Property>,
+    pub(crate) focus: Option<Name>,
 }

@@ -5,7 +5,7 @@ use html_escape::encode_text;
 use super::english::{FIRST_PERSON, Role, SECOND_PERSON, Subject, analyse, conjugate};
 use super::{Command, ItemId, Noun, Person, Pronoun, Tense, World};
 use crate::diagnostic::capitalised;
-use crate::language::Property;
+use crate::language::Name;
 use crate::language::generator::{ends_sentence, first_letter, starts_with_closing_mark};
 
 /// What a text starts with.
@@ -17,7 +17,7 @@ pub(in crate::language) enum Opening {
 
 /// A slot that stands for nothing.
 #[derive(Debug)]
-pub(in crate::language) enum Slip {
+pub(in crate::language) enum SlotError {
     NoItem(String),
     NearActor(String),
     /// An item's name, where a verb would have no subject.
@@ -90,7 +90,7 @@ impl World {
         template: &str,
         command: Option<&Command>,
         opening: Opening,
-    ) -> Result<String, Slip> {
+    ) -> Result<String, SlotError> {
         let (mut text, mut rest, mut sentence) = (String::new(), template, Sentence::default());
         while let Some(at) = rest.find('{') {
             text.push_str(&rest[..at]);
@@ -157,21 +157,21 @@ impl World {
     }
 
     /// For a word in a slot that has no subject.
-    fn could_be_verb(&self, word: &str) -> Result<(), Slip> {
-        match Property::new(word) {
-            name if self.id(&name).is_some() => Err(Slip::BareItem(word.to_owned())),
-            name if self.tallies.contains(&name) => Err(Slip::BareNumber(word.to_owned())),
+    fn could_be_verb(&self, word: &str) -> Result<(), SlotError> {
+        match Name::new(word) {
+            name if self.id(&name).is_some() => Err(SlotError::BareItem(word.to_owned())),
+            name if self.tallies.contains(&name) => Err(SlotError::BareNumber(word.to_owned())),
             _ => Ok(()),
         }
     }
 
-    fn slot<'t>(&self, inside: &'t str, command: Option<&Command>) -> Result<Slot<'t>, Slip> {
+    fn slot<'t>(&self, inside: &'t str, command: Option<&Command>) -> Result<Slot<'t>, SlotError> {
         let lower = inside.to_lowercase().replace('’', "'");
         let (name, role) = lower.strip_suffix("'s").map_or((&*lower, None), |name| (name, Some(Role::Owner)));
         if let Some(id) = name.strip_prefix("the ").map(str::trim) {
             let bound = command.and_then(|command| if id == "noun" { command.noun } else { command.second });
-            let noun = bound.or_else(|| Some(self.noun(self.id(&Property::new(id))?)));
-            return noun.map(|noun| Slot::Named(noun, role)).ok_or_else(|| Slip::NoItem(id.to_owned()));
+            let noun = bound.or_else(|| Some(self.noun(self.id(&Name::new(id))?)));
+            return noun.map(|noun| Slot::Named(noun, role)).ok_or_else(|| SlotError::NoItem(id.to_owned()));
         }
         Ok(match name {
             "actor" => Slot::Named(self.noun(ItemId::PLAYER), role.or(Some(Role::Subject))),
@@ -180,9 +180,9 @@ impl World {
             "my" => Slot::Pronoun(Role::Owner),
             "myself" => Slot::Pronoun(Role::Reflexive),
             _ if strsim::osa_distance(name, "actor") == 1 || ["you", "your", "player"].contains(&name) => {
-                return Err(Slip::NearActor(inside.to_owned()));
+                return Err(SlotError::NearActor(inside.to_owned()));
             }
-            _ if name.contains(' ') => return Err(Slip::SeveralWords(inside.to_owned())),
+            _ if name.contains(' ') => return Err(SlotError::SeveralWords(inside.to_owned())),
             _ => inside
                 .split_once('/')
                 .map_or(Slot::Verb(inside, None), |(verb, past)| Slot::Verb(verb, Some(past))),

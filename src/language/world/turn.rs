@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{ItemId, World, localise};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::formula::Operator;
-use crate::language::lower::MOST_EFFORT;
-use crate::language::{Action, Effect, Formula, VertexName};
+use crate::language::expr::Operator;
+use crate::language::lower::MAX_COST;
+use crate::language::{Action, Effect, Expr, VertexName};
 
 /// Actions in all the steps of one actor.
 const MOST_DEEDS: usize = 500;
@@ -29,15 +29,15 @@ impl World {
         let room = self.rooms.first()?;
         let mut turn = Action::nothing(self[ItemId::PLAYER].origin.clone());
         let culprit = self.ids().filter(|&actor| self[actor].is_walker).find(|&actor| {
-            let deeds = self.conducts[actor.0].steps.iter().flat_map(|step| &step.deeds).count();
+            let deeds = self.behaviours[actor.0].steps.iter().flat_map(|step| &step.deeds).count();
             if deeds > MOST_DEEDS {
                 return true;
             }
             turn = self.with_step(turn.clone(), actor, room);
-            let mut efforts = turn.effects.iter().filter_map(Effect::value).map(|value| value.effort());
-            efforts.any(|effort| effort.steps > MOST_EFFORT.steps || effort.depth > MOST_EFFORT.depth)
+            let mut costs = turn.effects.iter().filter_map(Effect::value).map(|value| value.cost());
+            costs.any(|cost| cost.steps > MAX_COST.steps || cost.depth > MAX_COST.depth)
         })?;
-        self.conducts.iter_mut().for_each(|conduct| conduct.steps.clear());
+        self.behaviours.iter_mut().for_each(|behaviour| behaviour.steps.clear());
         let message =
             format!("with the steps of `{}`, one turn would take too much working out", self[culprit].id);
         Some(
@@ -48,17 +48,17 @@ impl World {
     }
 
     fn with_step(&self, earlier: Action, actor: ItemId, room: &VertexName) -> Action {
-        let (item, conduct) = (&self[actor], &self.conducts[actor.0]);
-        let (Some(position), Some(last)) = (&item.position, conduct.steps.len().checked_sub(1)) else {
+        let (item, behaviour) = (&self[actor], &self.behaviours[actor.0]);
+        let (Some(position), Some(last)) = (&item.position, behaviour.steps.len().checked_sub(1)) else {
             return earlier;
         };
         let arrival = earlier.target.as_ref().unwrap_or(room);
-        let now = |test: &Formula| earlier.afterward(&localise(test, arrival));
+        let now = |test: &Expr| earlier.afterward(&localise(test, arrival));
         let is_ready =
-            |at: usize| Formula::from(at < last || conduct.goes_round) & now(&conduct.steps[at].until);
+            |at: usize| Expr::from(at < last || behaviour.goes_round) & now(&behaviour.steps[at].until);
 
         let mut action = earlier.clone();
-        for (at, step) in conduct.steps.iter().enumerate() {
+        for (at, step) in behaviour.steps.iter().enumerate() {
             let previous = at.checked_sub(1).unwrap_or(last);
             let comes = item.is_at(previous) & is_ready(previous);
             for (test, deed) in step.deeds.iter().filter(|_| !comes.is_never()) {
@@ -68,10 +68,10 @@ impl World {
                     .for_each(|effect| action.add_if(&test, &effect.localised(arrival), &earlier));
             }
         }
-        let waits = Formula::any_of((0..=last).map(|at| item.is_at(at) & !is_ready(at)));
-        let step = Formula::Number(position.clone());
-        let next = Formula::Apply(Operator::Add, vec![step.clone(), Formula::Constant(1)]);
-        let next = item.is_at(last).choose(Formula::Constant(0), next);
+        let waits = Expr::any_of((0..=last).map(|at| item.is_at(at) & !is_ready(at)));
+        let step = Expr::Number(position.clone());
+        let next = Expr::Apply(Operator::Add, vec![step.clone(), Expr::Constant(1)]);
+        let next = item.is_at(last).choose(Expr::Constant(0), next);
         action.overrule(Effect::Set(position.clone(), Arc::new(waits.choose(step, next))));
         action
     }

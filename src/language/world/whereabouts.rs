@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Flame, Item, ItemId, Latch, Nature, Place, Relation, World};
-use crate::language::formula::Operator;
-use crate::language::{Effect, Formula, Number, Property, VertexName};
+use super::{Flame, Item, ItemId, ItemKind, Latch, Place, Relation, World};
+use crate::language::expr::Operator;
+use crate::language::{Effect, Expr, Name, Number, VertexName};
 
 /// What must get through the items round another.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,64 +15,64 @@ pub(super) enum Through {
 }
 
 /// Stands for "the player is in this room" until [`localise`] knows. No author can spell its name.
-pub(in crate::language) fn in_room(room: &VertexName) -> Formula {
-    Formula::Held(Property::new(&format!("({room}")))
+pub(in crate::language) fn in_room(room: &VertexName) -> Expr {
+    Expr::Held(Name::new(&format!("({room}")))
 }
 
-pub(in crate::language) fn localise(formula: &Formula, vertex: &VertexName) -> Formula {
-    formula.replacing(&|read| {
-        let Formula::Held(name) = read else { return None };
+pub(in crate::language) fn localise(expr: &Expr, vertex: &VertexName) -> Expr {
+    expr.replacing(&|read| {
+        let Expr::Held(name) = read else { return None };
         Some((name.as_str().strip_prefix('(')? == vertex.as_str()).into())
     })
 }
 
-fn is(number: Option<&Number>, value: usize) -> Formula {
-    let Some(number) = number.filter(|number| value as i64 <= number.high) else { return Formula::FALSE };
-    Formula::Apply(Operator::Equal, vec![Formula::Number(number.clone()), Formula::Constant(value as i64)])
+fn is(number: Option<&Number>, value: usize) -> Expr {
+    let Some(number) = number.filter(|number| value as i64 <= number.high) else { return Expr::FALSE };
+    Expr::Apply(Operator::Equal, vec![Expr::Number(number.clone()), Expr::Constant(value as i64)])
 }
 
 fn set(number: Option<&Number>, value: usize) -> Option<Effect> {
-    Some(Effect::Set(number?.clone(), Arc::new(Formula::Constant(value as i64))))
+    Some(Effect::Set(number?.clone(), Arc::new(Expr::Constant(value as i64))))
 }
 
 impl Item {
     /// Whether it is in the place with this position among its own.
-    pub(crate) fn is_at(&self, place: usize) -> Formula {
-        if self.nature == Nature::Door { Formula::TRUE } else { is(self.position.as_ref(), place) }
+    pub(crate) fn is_at(&self, place: usize) -> Expr {
+        if self.kind == ItemKind::Door { Expr::TRUE } else { is(self.position.as_ref(), place) }
     }
 
-    pub(in crate::language) fn is_in(&self, is_wanted: impl Fn(&Place) -> bool) -> Formula {
+    pub(in crate::language) fn is_in(&self, is_wanted: impl Fn(&Place) -> bool) -> Expr {
         let wanted = self.places.iter().enumerate().filter(|(_, place)| is_wanted(place));
-        Formula::any_of(wanted.map(|(at, _)| self.is_at(at)))
+        Expr::any_of(wanted.map(|(at, _)| self.is_at(at)))
     }
 
     /// In the player's own hands, or worn.
-    pub(super) fn is_held(&self) -> Formula {
+    pub(super) fn is_held(&self) -> Expr {
         self.is_in(|place| matches!(place, Place::Item(_, ItemId::PLAYER)))
     }
 
-    pub(in crate::language) fn is(&self, latch: Latch) -> Formula {
+    pub(in crate::language) fn is(&self, latch: Latch) -> Expr {
         is(self.latch.as_ref(), latch as usize)
     }
 
-    pub(in crate::language) fn is_shut(&self) -> Formula {
-        Formula::from(self.latch.is_some()) & !self.is(Latch::Open)
+    pub(in crate::language) fn is_shut(&self) -> Expr {
+        Expr::from(self.latch.is_some()) & !self.is(Latch::Open)
     }
 
-    pub(in crate::language) fn is_lit(&self) -> Formula {
+    pub(in crate::language) fn is_lit(&self) -> Expr {
         match &self.flame {
-            Flame::None => Formula::FALSE,
-            Flame::Steady => Formula::TRUE,
+            Flame::None => Expr::FALSE,
+            Flame::Steady => Expr::TRUE,
             Flame::Switched(number) => is(Some(number), 1),
         }
     }
 
-    pub(crate) fn is_full_of(&self, substance: ItemId) -> Formula {
+    pub(crate) fn is_full_of(&self, substance: ItemId) -> Expr {
         let at = self.vessel_for.iter().position(|&known| known == substance);
-        at.map_or(Formula::FALSE, |at| is(self.contents.as_ref(), at + 1))
+        at.map_or(Expr::FALSE, |at| is(self.contents.as_ref(), at + 1))
     }
 
-    pub(super) fn is_empty(&self) -> Formula {
+    pub(super) fn is_empty(&self) -> Expr {
         is(self.contents.as_ref(), 0)
     }
 
@@ -104,8 +104,8 @@ impl World {
         &self,
         item: ItemId,
         through: Through,
-        judge: &dyn Fn(&Place) -> Option<Formula>,
-    ) -> Formula {
+        judge: &dyn Fn(&Place) -> Option<Expr>,
+    ) -> Expr {
         self.climb(&mut vec![item], through, judge)
     }
 
@@ -114,8 +114,8 @@ impl World {
         &self,
         path: &mut Vec<ItemId>,
         through: Through,
-        judge: &dyn Fn(&Place) -> Option<Formula>,
-    ) -> Formula {
+        judge: &dyn Fn(&Place) -> Option<Expr>,
+    ) -> Expr {
         let item = &self[path[path.len() - 1]];
         let mut outward = |place: &Place| match (judge(place), place) {
             (Some(verdict), _) => verdict,
@@ -126,29 +126,29 @@ impl World {
                 let is_barrier = relation == Relation::In
                     && (through == Through::Touch
                         || (through == Through::Sight && !self[parent].is_transparent));
-                !(Formula::from(is_barrier) & self[parent].is_shut()) & beyond
+                !(Expr::from(is_barrier) & self[parent].is_shut()) & beyond
             }
-            (None, _) => Formula::FALSE,
+            (None, _) => Expr::FALSE,
         };
         let ways = item.places.iter().enumerate().map(|(at, place)| (at, outward(place)));
-        Formula::any_of(ways.filter(|(_, way)| !way.is_never()).map(|(at, way)| item.is_at(at) & way))
+        Expr::any_of(ways.filter(|(_, way)| !way.is_never()).map(|(at, way)| item.is_at(at) & way))
     }
 
-    pub(in crate::language) fn is_within(&self, item: ItemId, outer: ItemId) -> Formula {
+    pub(in crate::language) fn is_within(&self, item: ItemId, outer: ItemId) -> Expr {
         let judge = |place: &Place| matches!(*place, Place::Item(_, parent) if parent == outer);
-        self.is_under(item, Through::Anything, &|place| judge(place).then_some(Formula::TRUE))
+        self.is_under(item, Through::Anything, &|place| judge(place).then_some(Expr::TRUE))
     }
 
     /// Whether it is in the player's room or on the player, seen or not.
-    pub(in crate::language) fn is_here(&self, item: ItemId) -> Formula {
+    pub(in crate::language) fn is_here(&self, item: ItemId) -> Expr {
         self.is_under(item, Through::Anything, &|place| match place {
             Place::Room(_, room) => Some(in_room(room)),
-            Place::Item(_, ItemId::PLAYER) => Some(Formula::TRUE),
+            Place::Item(_, ItemId::PLAYER) => Some(Expr::TRUE),
             _ => None,
         })
     }
 
-    pub(in crate::language) fn is_in_room(&self, item: ItemId, room: &VertexName) -> Formula {
+    pub(in crate::language) fn is_in_room(&self, item: ItemId, room: &VertexName) -> Expr {
         self.is_under(item, Through::Anything, &|place| match place {
             Place::Room(_, there) => Some((there == room).into()),
             Place::Item(_, ItemId::PLAYER) => Some(in_room(room)),
@@ -161,7 +161,7 @@ impl World {
         let (Effect::Set(number, value), &Place::Item(_, parent)) = (self[item].moving(to)?, to) else {
             return self[item].moving(to);
         };
-        let value = self.is_within(parent, item).choose(Formula::Number(number.clone()), (*value).clone());
+        let value = self.is_within(parent, item).choose(Expr::Number(number.clone()), (*value).clone());
         Some(Effect::Set(number, Arc::new(value)))
     }
 

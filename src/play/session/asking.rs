@@ -8,7 +8,7 @@ use super::{Flow, Session};
 use crate::diagnostic::Result;
 use crate::language::world::{Noun, Verb};
 use crate::play::nouns::{PREPOSITIONS, fits};
-use crate::play::parser::Puzzle;
+use crate::play::parser::ParseError;
 use crate::play::words::{Words, direction, without_articles};
 
 /// A command that waits for the answer to a question.
@@ -52,20 +52,21 @@ impl Session<'_> {
 
     pub(super) fn ask(
         &mut self,
-        puzzle: Puzzle,
+        error: ParseError,
         verb: Verb,
         typed: Words,
         chosen: Vec<Noun>,
     ) -> Result<Flow> {
         let world = self.view.game.world();
         let name = |noun: Noun| encode_text(&world.name(noun).definite()).into_owned();
-        let is_fumble = matches!(puzzle, Puzzle::Absent(_) | Puzzle::Unknown(_) | Puzzle::NoFit(_));
+        let is_fumble =
+            matches!(error, ParseError::Absent(_) | ParseError::Unknown(_) | ParseError::NoFit(_));
         let mut wait = |command: Words, options: Vec<Noun>| {
             self.question =
                 Some(Question { command, options, chosen: chosen.clone(), later: VecDeque::new() })
         };
-        let note = match puzzle {
-            Puzzle::Ambiguous(options) => {
+        let note = match error {
+            ParseError::Ambiguous(options) => {
                 let names: Vec<String> = (1..)
                     .zip(&options)
                     .map(|(at, &noun): (usize, _)| format!("{} ({at})", name(noun)))
@@ -73,7 +74,7 @@ impl Session<'_> {
                 wait(typed, options);
                 format!("Which do you mean: {}?", names.join(" or "))
             }
-            Puzzle::Unfinished(so_far) => {
+            ParseError::Unfinished(so_far) => {
                 let note = match verb {
                     Verb::Go => "Which way?".to_owned(),
                     Verb::Put if so_far.last().is_some_and(|word| word == "at") => "Where?".to_owned(),
@@ -82,15 +83,15 @@ impl Session<'_> {
                 wait(so_far, Vec::new());
                 note
             }
-            Puzzle::Absent(noun) => world.remark("{the noun} {are} not in view.", Some(noun)),
-            Puzzle::Unknown(word) => format!("I do not know the word “{word}” here."),
-            Puzzle::NoFit(phrase) => format!("Nothing here is called “{}”.", phrase.join(" ")),
-            Puzzle::TooLong(start) => format!("I understood only as far as “{}”.", start.join(" ")),
+            ParseError::Absent(noun) => world.remark("{the noun} {are} not in view.", Some(noun)),
+            ParseError::Unknown(word) => format!("I do not know the word “{word}” here."),
+            ParseError::NoFit(phrase) => format!("Nothing here is called “{}”.", phrase.join(" ")),
+            ParseError::TooLong(start) => format!("I understood only as far as “{}”.", start.join(" ")),
         };
         self.puzzled(&note);
         // Groping for what one cannot see is still an attempt.
         let cases =
-            self.view.stage.iter().filter(|_| is_fumble).flat_map(|stage| stage.fumbles(verb)).collect();
+            self.view.scope.iter().filter(|_| is_fumble).flat_map(|scope| scope.fumbles(verb)).collect();
         self.view.attempt(cases)?.map_or(Ok(()), |turn| self.take(turn).map(drop)).map(|()| Flow::Stop)
     }
 }

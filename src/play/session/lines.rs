@@ -106,14 +106,14 @@ impl Session<'_> {
         let at = typed
             .iter()
             .position(is_plural)
-            .filter(|&at| at > 0 && self.view.stage.is_some() && self.view.named(typed).is_empty())?;
+            .filter(|&at| at > 0 && self.view.scope.is_some() && self.view.named(typed).is_empty())?;
         let nouns = if typed[at] == "them" { self.group.clone() } else { self.view.nouns() };
         let for_one = |noun: Noun| {
             let command =
                 [&typed[..at], &words(&self.view.game.world().name(noun).spellings[0]), &typed[at + 1..]]
                     .concat();
             let parsed = self.with_parser(&[noun], |parser| parser.parse(&command)?.ok())?;
-            let turn = self.view.attempt(self.view.stage.as_ref()?.cases(&parsed)).ok()??;
+            let turn = self.view.attempt(self.view.scope.as_ref()?.cases(&parsed)).ok()??;
             (turn.verdict == Verdict::Done && noun.item != ItemId::PLAYER).then(|| (command, vec![noun]))
         };
         Some(nouns.into_iter().filter_map(for_one).collect())

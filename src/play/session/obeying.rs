@@ -6,7 +6,7 @@ use super::{Flow, GAME_OVER, Session};
 use crate::diagnostic::Result;
 use crate::language::Entry;
 use crate::language::world::{Command, Noun, Place, Verb, Verdict};
-use crate::play::parser::{Parser, Puzzle};
+use crate::play::parser::{ParseError, Parser};
 use crate::play::telling::list;
 use crate::play::tree::tree;
 use crate::play::words::{Words, going, without_articles};
@@ -17,9 +17,9 @@ impl Session<'_> {
         chosen: &[Noun],
         work: impl FnOnce(&Parser<'_>) -> Option<T>,
     ) -> Option<T> {
-        let (stage, situation) = (self.view.stage.as_ref()?, &self.view.situation);
+        let (scope, situation) = (self.view.scope.as_ref()?, &self.view.situation);
         work(&Parser {
-            stage,
+            scope,
             situation,
             in_view: &self.view.nouns(),
             remembered: &self.remembered,
@@ -57,8 +57,8 @@ impl Session<'_> {
                     encode_text(&tree(self.view.game, &self.view.situation))
                 )));
             }
-            "look" | "l" if self.view.stage.is_none() => return Ok(self.tell(&self.view.page())),
-            "i" | "inventory" if self.view.stage.is_none() => {
+            "look" | "l" if self.view.scope.is_none() => return Ok(self.tell(&self.view.page())),
+            "i" | "inventory" if self.view.scope.is_none() => {
                 return Ok(self.puzzled("This is not a room, and lists no items."));
             }
             _ => {}
@@ -68,10 +68,11 @@ impl Session<'_> {
         let like = if named.is_empty() { self.view.resembling(&typed) } else { named };
         match parsed {
             Some(Ok(command)) => self.perform(command),
-            Some(Err((puzzle, verb)))
-                if like.is_empty() || matches!(puzzle, Puzzle::Ambiguous(_) | Puzzle::Unfinished(_)) =>
+            Some(Err((error, verb)))
+                if like.is_empty()
+                    || matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_)) =>
             {
-                self.ask(puzzle, verb, typed, chosen)
+                self.ask(error, verb, typed, chosen)
             }
             None if going(&typed).is_some() && like.is_empty() && !self.view.links.is_empty() => {
                 self.note("No link leads that way.");
@@ -91,9 +92,9 @@ impl Session<'_> {
                 "Which do you mean: {}? Type its number.",
                 links.iter().map(option).collect::<Vec<_>>().join(" or ")
             ),
-            _ if self.view.links.is_empty() && self.view.stage.is_none() => GAME_OVER.to_owned(),
+            _ if self.view.links.is_empty() && self.view.scope.is_none() => GAME_OVER.to_owned(),
             (_, Some(word)) => format!("I do not know the word “{word}” here."),
-            (_, None) if self.view.stage.is_some() => "Start with a verb, as in “examine”.".to_owned(),
+            (_, None) if self.view.scope.is_some() => "Start with a verb, as in “examine”.".to_owned(),
             (_, None) => "No link has all of those words.".to_owned(),
         };
         Ok(self.puzzled(&note))
@@ -110,7 +111,7 @@ impl Session<'_> {
         {
             return self.take(self.view.follow(link)?);
         }
-        let cases = self.view.stage.as_ref().map(|stage| stage.cases(&command)).unwrap_or_default();
+        let cases = self.view.scope.as_ref().map(|scope| scope.cases(&command)).unwrap_or_default();
         let Some(turn) = self.view.attempt(cases)? else { return Ok(Flow::Stop) };
         let (is_silent, is_done) =
             (turn.message.is_none() && turn.next == self.view.situation, turn.verdict == Verdict::Done);

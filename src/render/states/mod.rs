@@ -10,9 +10,9 @@ use html_escape::encode_text;
 use smallvec::SmallVec;
 
 use super::blocks::push_figure;
-use super::frame::Frame;
+use super::frame::Template;
 use super::scene::Scene;
-use super::{Book, Naming};
+use super::{Naming, PageSet};
 use crate::explore::{Link, Unpacked};
 use crate::language::{Content, Fragment, ModifierId, Placement, Spacing};
 pub(crate) use wording::LastWording;
@@ -24,7 +24,7 @@ type State<'a> = (usize, &'a [u64]);
 /// Writes a scene's pages. What they share is worked out once.
 pub(crate) struct StatePages<'a> {
     scene: &'a Scene<'a>,
-    frame: &'a Frame<'a>,
+    frame: &'a Template<'a>,
     naming: &'a Naming,
     states: Unpacked<'a>,
     /// The scenes of [`Scene::twins`].
@@ -34,14 +34,14 @@ pub(crate) struct StatePages<'a> {
 }
 
 impl<'a> StatePages<'a> {
-    pub(super) fn new(scene: &'a Scene<'a>, book: &'a Book<'a>, last: &mut LastWording<'a>) -> Self {
-        let (frame, naming) = (&book.frame, &book.naming);
+    pub(super) fn new(scene: &'a Scene<'a>, page_set: &'a PageSet<'a>, last: &mut LastWording<'a>) -> Self {
+        let (frame, naming) = (&page_set.frame, &page_set.naming);
         Self {
             scene,
             frame,
             naming,
-            states: scene.states.unpack(scene.play.alphabet()),
-            twins: scene.twins(book).collect(),
+            states: scene.states.unpack(scene.play.layout()),
+            twins: scene.twins(page_set).collect(),
             description: frame.rebase(scene.prose.description.fixed().unwrap_or_default()),
             wording: last.of(scene, frame),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use html_escape::encode_text;
 
 use crate::language::{Message, ModifierProse, Placement, VertexProse};
-use crate::render::frame::Frame;
+use crate::render::frame::Template;
 use crate::render::scene::Scene;
 
 /// Of one modifier.
@@ -22,7 +22,7 @@ pub(super) struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
-    fn new(modifier: &'a ModifierProse, frame: &Frame<'_>) -> Self {
+    fn new(modifier: &'a ModifierProse, frame: &Template<'_>) -> Self {
         let description = frame.rebase(modifier.description.fixed().unwrap_or_default());
         let Some(link) = &modifier.link else { return Self { description, ..Self::default() } };
         Self {
@@ -46,7 +46,7 @@ pub(super) struct Wording<'a> {
 }
 
 impl<'a> Wording<'a> {
-    fn new(Scene { prose, logic, .. }: &Scene<'a>, frame: &Frame<'_>) -> Self {
+    fn new(Scene { prose, logic, .. }: &Scene<'a>, frame: &Template<'_>) -> Self {
         let heading = prose.heading(&logic.name);
         Self {
             prose,
@@ -66,12 +66,12 @@ impl<'a> Wording<'a> {
     }
 }
 
-/// What was last prepared for a sheet of one book. The next often has the same, as on a map.
+/// What was last prepared for a page group of one page set. The next often has the same, as on a map.
 #[derive(Default)]
 pub(crate) struct LastWording<'a>(Option<Arc<Wording<'a>>>);
 
 impl<'a> LastWording<'a> {
-    pub(super) fn of(&mut self, scene: &Scene<'a>, frame: &Frame<'_>) -> Arc<Wording<'a>> {
+    pub(super) fn of(&mut self, scene: &Scene<'a>, frame: &Template<'_>) -> Arc<Wording<'a>> {
         self.0.take_if(|last| !last.suits(scene.prose));
         self.0.get_or_insert_with(|| Arc::new(Wording::new(scene, frame))).clone()
     }

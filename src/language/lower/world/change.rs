@@ -1,7 +1,7 @@
 //! Actions that change items.
 
 use super::super::Lowering;
-use crate::language::world::{ItemId, Latch, Nature, Place};
+use crate::language::world::{ItemId, ItemKind, Latch, Place};
 use crate::language::{Action, Effect};
 use crate::syntax::Form;
 
@@ -34,7 +34,7 @@ impl Lowering<'_> {
         (form, word, parts): (&Form, &str, &[Form]),
         (change, shape): (Change, &str),
     ) -> Option<Action> {
-        let world = &self.glossary.world;
+        let world = &self.symbols.world;
         let (parts, words) = parts.split_at(shape.split(' ').count().min(parts.len()));
         if parts.len() != shape.split(' ').count() || !self.split_words(words).1.is_empty() {
             return self.misshapen(form, word, &format!("({word} {shape})"));
@@ -74,14 +74,14 @@ impl Lowering<'_> {
     }
 
     fn moving(&mut self, id: ItemId, parts: &[Form]) -> Option<Effect> {
-        let world = &self.glossary.world;
+        let world = &self.symbols.world;
         let (item, name) = (&world[id], &world[id].id);
-        let obstacle = match item.nature {
+        let obstacle = match item.kind {
             _ if id == ItemId::PLAYER => Some("write (go ROOM)"),
             _ if item.is_walker => Some("it follows its steps; hold it at one with (until CONDITION)"),
-            Nature::Door => Some("to hide a door, give it (known CONDITION)"),
-            Nature::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
-            Nature::Thing | Nature::Actor => None,
+            ItemKind::Door => Some("to hide a door, give it (known CONDITION)"),
+            ItemKind::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
+            ItemKind::Thing | ItemKind::Actor => None,
         };
         if let Some(hint) = obstacle {
             return self.refuse(&parts[0], &format!("`{name}` cannot be moved"), hint);
@@ -95,7 +95,7 @@ impl Lowering<'_> {
 
     /// Each move is checked against the state before the link, so two at once could close a ring.
     pub(in crate::language) fn check_moves(&mut self, form: &Form, action: &Action) -> Option<()> {
-        let world = &self.glossary.world;
+        let world = &self.symbols.world;
         let is_moved = |id: &ItemId| {
             let position = world[*id].position.as_ref().map(|number| &number.name);
             position.is_some() && action.effects.iter().any(|effect| effect.subject() == position)

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::super::{Lowering, items};
 use crate::diagnostic::{Code, Diagnostic, Origin, listed};
-use crate::language::draft::Keyword;
-use crate::language::glossary::{Namespace, declared_twice};
-use crate::language::world::{Item, ItemId, Nature, Place, Spin, World};
-use crate::language::{Draft, Glossary, Property, VertexName};
+use crate::language::file::Keyword;
+use crate::language::symbols::{Namespace, declared_twice};
+use crate::language::world::{Item, ItemId, ItemKind, Place, Spin, World};
+use crate::language::{Name, ParsedFile, SymbolTable, VertexName};
 use crate::syntax::Form;
 
 /// The chains of containers that one item may lie at the end of, and their length.
@@ -15,61 +15,59 @@ const MOST_NESTINGS: (usize, usize) = (200, 12);
 
 /// An item's declaration, or with no item a verb's.
 pub(in crate::language) struct Declared<'d> {
-    pub(super) draft: &'d Draft,
+    pub(super) file: &'d ParsedFile,
     pub(super) item: Option<ItemId>,
     /// What follows its name.
     pub(super) forms: &'d [Form],
 }
 
-/// Gives the world without its conducts, and the declarations that those come from.
+/// Gives the world without its behaviours, and the declarations that those come from.
 pub(in crate::language) fn declare_world<'d>(
-    drafts: &'d [Arc<Draft>],
+    files: &'d [Arc<ParsedFile>],
     spin: &Spin,
-    glossary: &mut Glossary,
+    symbols: &mut SymbolTable,
 ) -> Vec<Declared<'d>> {
-    let tallies =
-        glossary.names(Namespace::Values).map(Property::new).filter(|name| glossary.is_number(name));
+    let tallies = symbols.names(Namespace::Values).map(Name::new).filter(|name| symbols.is_number(name));
     let mut world = World { spin: spin.clone(), tallies: tallies.collect(), ..World::default() };
-    let rooms = || drafts.iter().flat_map(|draft| draft.room_names());
-    let of_world = |draft: &'d Arc<Draft>| {
-        draft
-            .declarations
+    let rooms = || files.iter().flat_map(|file| file.room_names());
+    let of_world = |file: &'d Arc<ParsedFile>| {
+        file.declarations
             .iter()
             .filter(|(keyword, _)| keyword.is_of_world())
-            .map(move |(keyword, form)| (&**draft, *keyword, form))
+            .map(move |(keyword, form)| (&**file, *keyword, form))
     };
-    let declarations: Vec<(&Draft, Keyword, &Form)> = drafts.iter().flat_map(of_world).collect();
+    let declarations: Vec<(&ParsedFile, Keyword, &Form)> = files.iter().flat_map(of_world).collect();
     let first_form =
-        declarations.first().map(|(draft, _, form)| Origin { source: draft.source.clone(), span: form.span });
+        declarations.first().map(|(file, _, form)| Origin { source: file.source.clone(), span: form.span });
     let Some(first) = rooms().next().or(first_form) else { return Vec::new() };
     world.rooms = rooms().map(|name| VertexName::new(name.text())).collect();
     world.declared_rooms = world.rooms.len();
-    for map in drafts.iter().flat_map(|draft| &draft.maps) {
+    for map in files.iter().flat_map(|file| &file.maps) {
         world.rooms.extend(map.squares().filter_map(|square| map.vertex_name(square)));
     }
-    let player = Property::new("player");
-    world.items.insert(player.clone(), Item::new(player, Nature::Actor, first.clone()));
+    let player = Name::new("player");
+    world.items.insert(player.clone(), Item::new(player, ItemKind::Actor, first.clone()));
 
-    let mut lowering = Lowering::new(&first.source, glossary);
+    let mut lowering = Lowering::new(&first.source, symbols);
     let mut declared: Vec<Declared<'d>> = Vec::new();
-    for (draft, keyword, form) in declarations {
-        lowering.source = &draft.source;
+    for (file, keyword, form) in declarations {
+        lowering.source = &file.source;
         let has_player = || declared.iter().any(|known| known.item == Some(ItemId::PLAYER));
         let entry = lowering.enter(&mut world, keyword, form, has_player);
-        declared.extend(entry.map(|(item, forms)| Declared { draft, item, forms }));
+        declared.extend(entry.map(|(item, forms)| Declared { file, item, forms }));
     }
     lowering.name_item(&mut world, ItemId::PLAYER, &[]);
     // An item's places are checked against what the others can hold.
     for pass in [Lowering::describe_item, Lowering::place_item] {
-        for &Declared { draft, item, forms } in &declared {
-            lowering.source = &draft.source;
+        for &Declared { file, item, forms } in &declared {
+            lowering.source = &file.source;
             item.into_iter().for_each(|item| pass(&mut lowering, &mut world, item, forms));
         }
     }
     lowering.check_tree(&mut world);
     let diagnostics = lowering.finish().1;
-    glossary.diagnostics.extend(diagnostics);
-    glossary.world = world;
+    symbols.diagnostics.extend(diagnostics);
+    symbols.world = world;
     declared
 }
 
@@ -82,15 +80,15 @@ impl Lowering<'_> {
         has_player: impl Fn() -> bool,
     ) -> Option<(Option<ItemId>, &'d [Form])> {
         let [head, name, forms @ ..] = items(form)? else { return None };
-        let Some(id) = self.symbol(name).map(Property::new) else {
+        let Some(id) = self.symbol(name).map(Name::new) else {
             let hint = format!(r#"write ({} lamp (name "brass lamp") …)"#, self.symbol(head)?);
             return self.refuse(name, "a name belongs here, without quotes", &hint);
         };
-        let Keyword::Item(nature) = keyword else {
+        let Keyword::Item(kind) = keyword else {
             return self.own_verb(world, (id, name), forms).map(|()| (None, forms));
         };
         match world.id(&id) {
-            Some(ItemId::PLAYER) if nature != Nature::Actor => {
+            Some(ItemId::PLAYER) if kind != ItemKind::Actor => {
                 self.refuse(head, "the player is an actor", "write (actor player …)")
             }
             Some(ItemId::PLAYER) if !has_player() => {
@@ -111,7 +109,7 @@ impl Lowering<'_> {
                     .items
                     .insert_full(
                         id.clone(),
-                        Item { extent: form.span.range(), ..Item::new(id, nature, self.origin(name)) },
+                        Item { extent: form.span.range(), ..Item::new(id, kind, self.origin(name)) },
                     )
                     .0;
                 Some((Some(ItemId(at)), forms))

@@ -1,10 +1,10 @@
 //! What an item is.
 
 use super::super::{Lowering, look_up, words_of};
-use super::conduct::CONDUCT_FORMS;
+use super::behaviour::BEHAVIOUR_FORMS;
 use super::name::NAME_FORMS;
 use crate::language::Number;
-use crate::language::world::{Flame, ItemId, Latch, Nature, Relation, World};
+use crate::language::world::{Flame, ItemId, ItemKind, Latch, Relation, World};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,15 +60,15 @@ pub(super) fn is_trait(word: &str) -> bool {
 }
 
 impl Trait {
-    fn suits(self, nature: Nature, id: ItemId) -> bool {
-        match (self, nature) {
+    fn suits(self, kind: ItemKind, id: ItemId) -> bool {
+        match (self, kind) {
             _ if id == ItemId::PLAYER => false,
-            (_, Nature::Substance) => false,
-            (Self::Between, _) => nature == Nature::Door,
-            (Self::Steps, _) => nature == Nature::Actor,
-            (Self::Latch(_) | Self::LockedBy, _) => nature != Nature::Actor,
-            (Self::Start(_) | Self::Nowhere | Self::Rests | Self::Glows, _) => nature != Nature::Door,
-            _ => nature == Nature::Thing,
+            (_, ItemKind::Substance) => false,
+            (Self::Between, _) => kind == ItemKind::Door,
+            (Self::Steps, _) => kind == ItemKind::Actor,
+            (Self::Latch(_) | Self::LockedBy, _) => kind != ItemKind::Actor,
+            (Self::Start(_) | Self::Nowhere | Self::Rests | Self::Glows, _) => kind != ItemKind::Door,
+            _ => kind == ItemKind::Thing,
         }
     }
 
@@ -94,7 +94,7 @@ impl Lowering<'_> {
             let (_, word, rest) = self.call(form)?;
             Some((look_up(&TRAITS, word)?.0, form, rest))
         });
-        found.filter(|(kind, _, rest)| kind.suits(world[id].nature, id) && kind.takes(rest.len())).collect()
+        found.filter(|(kind, _, rest)| kind.suits(world[id].kind, id) && kind.takes(rest.len())).collect()
     }
 
     fn check_item_form(&mut self, world: &World, id: ItemId, form: &Form) -> Option<()> {
@@ -102,7 +102,7 @@ impl Lowering<'_> {
             let hint = r#"write (description "Some text."), or a form such as (in cellar)"#;
             return self.refuse(form, "this is not one of an item's forms", hint);
         };
-        let suits = |kind: Trait| kind.suits(world[id].nature, id);
+        let suits = |kind: Trait| kind.suits(world[id].kind, id);
         match look_up(&TRAITS, word) {
             Some((kind, _)) if !suits(kind) => {
                 let hint = match id {
@@ -118,13 +118,13 @@ impl Lowering<'_> {
             Some((kind, example)) if !kind.takes(rest.len()) => self.misshapen(form, word, example),
             None if !NAME_FORMS
                 .iter()
-                .chain(&CONDUCT_FORMS)
+                .chain(&BEHAVIOUR_FORMS)
                 .any(|known| word.eq_ignore_ascii_case(known)) =>
             {
                 let traits: Vec<_> = TRAITS.into_iter().filter(|(_, (kind, _))| suits(*kind)).collect();
                 self.unknown_form(
                     head,
-                    &[&NAME_FORMS[..], &words_of(&traits), &CONDUCT_FORMS].concat(),
+                    &[&NAME_FORMS[..], &words_of(&traits), &BEHAVIOUR_FORMS].concat(),
                     "here",
                 )
             }
@@ -186,7 +186,7 @@ impl Lowering<'_> {
         let usual = if can_lock {
             Some(Latch::Locked)
         } else {
-            (item.nature == Nature::Door).then_some(Latch::Closed)
+            (item.kind == ItemKind::Door).then_some(Latch::Closed)
         };
         let states = &["open", "closed", "locked"][..2 + usize::from(can_lock)];
         item.latch = latch.or(usual).map(|start| Number::of_item(&item.id, "state", states, start as usize));

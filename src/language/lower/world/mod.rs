@@ -1,7 +1,7 @@
 //! Lowers the world: first what its items are, then how they behave, and last each room.
 
+mod behaviour;
 mod change;
-mod conduct;
 mod declare;
 mod item;
 mod name;
@@ -15,8 +15,8 @@ use std::borrow::Cow;
 
 use super::{Lowering, look_up};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::world::{ItemId, Nature, Opening, Place, Relation, Slip, World};
-use crate::language::{Property, VertexName};
+use crate::language::world::{ItemId, ItemKind, Opening, Place, Relation, SlotError, World};
+use crate::language::{Name, VertexName};
 use crate::syntax::Form;
 pub(super) use change::CHANGES;
 pub(in crate::language) use declare::{Declared, declare_world};
@@ -27,13 +27,13 @@ const PLACE_SHAPE: &str = "write a room's name, (in chest), (on table), (of play
 
 fn no_such_item(world: &World, word: &str) -> Diagnostic {
     Diagnostic::error(Code::UnknownName, format!("there is no item named `{word}`"))
-        .suggest(word, world.items.keys().map(Property::as_str))
+        .suggest(word, world.items.keys().map(Name::as_str))
 }
 
 impl<'a> Lowering<'a> {
     /// An author's text, with its slots filled.
     pub(super) fn spun<'t>(&mut self, form: &Form, html: &'t str, opening: Opening) -> Cow<'t, str> {
-        let world = &self.glossary.world;
+        let world = &self.symbols.world;
         if !world.exists() || !html.contains('{') {
             return html.into();
         }
@@ -42,21 +42,21 @@ impl<'a> Lowering<'a> {
             Err(slip) => slip,
         };
         self.report::<()>(form, || match slip {
-            Slip::NoItem(name) => no_such_item(world, &name),
-            Slip::BareItem(name) => Diagnostic::error(
+            SlotError::NoItem(name) => no_such_item(world, &name),
+            SlotError::BareItem(name) => Diagnostic::error(
                 Code::UnknownName,
                 format!("`{{{name}}}` would be told as a verb"),
             )
             .hint(format!(
                 "for the item, write {{the {name}}}; for the verb, give its past too, as in {{ring/rang}}"
             )),
-            Slip::BareNumber(name) => Diagnostic::error(Code::UnknownName, format!("`{{{name}}}` would be told as a verb"))
+            SlotError::BareNumber(name) => Diagnostic::error(Code::UnknownName, format!("`{{{name}}}` would be told as a verb"))
                 .hint(format!("for the number, end the string and write (show {name}); for the verb, give its past too, as in {{score/scored}}")),
-            Slip::SeveralWords(slot) => {
+            SlotError::SeveralWords(slot) => {
                 Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` stands for nothing"))
                     .hint("a verb's slot holds one word, as in {do} not; for a plain brace, write &#123;")
             }
-            Slip::NearActor(slot) => {
+            SlotError::NearActor(slot) => {
                 Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` stands for nothing"))
                     .hint("for the player, write {actor}, {actor's}, {I}, {me}, {my} or {myself}")
             }
@@ -72,19 +72,19 @@ impl<'a> Lowering<'a> {
                 "use the name that follows `item`",
             );
         };
-        world.id(&Property::new(word)).or_else(|| {
-            self.glossary.is_whole.then_some(())?;
+        world.id(&Name::new(word)).or_else(|| {
+            self.symbols.is_whole.then_some(())?;
             self.report(form, || no_such_item(world, word))
         })
     }
 
     fn item_named(&mut self, form: &Form) -> Option<ItemId> {
-        self.item_in(&self.glossary.world, form)
+        self.item_in(&self.symbols.world, form)
     }
 
     fn substance_in(&mut self, world: &World, form: &Form) -> Option<ItemId> {
         let id = self.item_in(world, form)?;
-        if world[id].nature != Nature::Substance {
+        if world[id].kind != ItemKind::Substance {
             let name = &world[id].id;
             return self.refuse(
                 form,
@@ -108,10 +108,10 @@ impl<'a> Lowering<'a> {
 
     fn no_such_place<T>(&mut self, world: &World, form: &Form, kind: &str) -> Option<T> {
         let word = self.symbol(form)?;
-        self.glossary.is_whole.then_some(())?;
-        let on_map = self.glossary.why_no_square(&VertexName::new(word));
+        self.symbols.is_whole.then_some(())?;
+        let on_map = self.symbols.why_no_square(&VertexName::new(word));
         self.report(form, || {
-            let items = world.items.keys().map(Property::as_str).filter(|_| kind != "room");
+            let items = world.items.keys().map(Name::as_str).filter(|_| kind != "room");
             let error = Diagnostic::error(Code::UnknownName, format!("there is no {kind} named `{word}`"));
             if let Some(why) = on_map {
                 return error.hint(why);
@@ -127,8 +127,8 @@ impl<'a> Lowering<'a> {
                 self.related(world, Relation::In, form)
             }
             _ if self.is_word(form, "nowhere") => Some(Place::Nowhere),
-            (Some(word), _) => match world.id(&Property::new(word)) {
-                Some(id) if world[id].nature == Nature::Actor => Some(Place::Item(Relation::Of, id)),
+            (Some(word), _) => match world.id(&Name::new(word)) {
+                Some(id) if world[id].kind == ItemKind::Actor => Some(Place::Item(Relation::Of, id)),
                 Some(_) => self.refuse(
                     form,
                     &format!("`{word}` is not a room"),
@@ -147,7 +147,7 @@ impl<'a> Lowering<'a> {
         let Some(word) = self.symbol(parent) else {
             return self.refuse(parent, "this is not a place", PLACE_SHAPE);
         };
-        let Some(id) = world.id(&Property::new(word)) else {
+        let Some(id) = world.id(&Name::new(word)) else {
             return match (world.rooms.get(&VertexName::new(word)), relation) {
                 (None, _) => self.no_such_place(world, parent, "room or item"),
                 (Some(room), Relation::In | Relation::PartOf) => Some(Place::Room(relation, room.clone())),
@@ -155,13 +155,13 @@ impl<'a> Lowering<'a> {
             };
         };
         let way = relation.word();
-        let hint = match (relation, world[id].nature) {
-            (_, Nature::Substance) => "choose a room, a thing or an actor".to_owned(),
-            (Relation::PartOf, _) | (Relation::Of | Relation::On, Nature::Actor) => {
+        let hint = match (relation, world[id].kind) {
+            (_, ItemKind::Substance) => "choose a room, a thing or an actor".to_owned(),
+            (Relation::PartOf, _) | (Relation::Of | Relation::On, ItemKind::Actor) => {
                 return Some(Place::Item(relation, id));
             }
             _ if world[id].holds.contains(&relation) => return Some(Place::Item(relation, id)),
-            (Relation::In, Nature::Actor) => format!("for what an actor carries, write (of {word})"),
+            (Relation::In, ItemKind::Actor) => format!("for what an actor carries, write (of {word})"),
             (Relation::Of, _) => {
                 format!("only an actor carries things; write (in {word}), (on {word}) or (part-of {word})")
             }

@@ -2,7 +2,7 @@
 
 use super::super::{Lowering, look_up, text};
 use crate::language::generator::takes_an;
-use crate::language::world::{ItemId, Name, Nature, Pronoun, World};
+use crate::language::world::{ItemId, ItemKind, ItemName, Pronoun, World};
 use crate::syntax::Form;
 
 pub(super) const NAME_FORMS: [&str; 5] = ["name", "adjectives", "article", "plural", "pronoun"];
@@ -18,16 +18,21 @@ impl Lowering<'_> {
         let beliefs =
             forms.iter().filter_map(|form| self.call(form)).filter(|(head, ..)| self.is_word(head, "seems"));
         let beliefs: Vec<&[Form]> = beliefs.map(|(.., rest)| rest.get(1..).unwrap_or_default()).collect();
-        let real = self.name_from(forms, (usual, item.nature), None);
+        let real = self.name_from(forms, (usual, item.kind), None);
         item.names = beliefs
             .iter()
-            .map(|forms| self.name_from(forms, (String::new(), item.nature), Some(&real)))
+            .map(|forms| self.name_from(forms, (String::new(), item.kind), Some(&real)))
             .collect();
         item.names.push(real);
     }
 
     /// A false belief that gives no name has the `real` one.
-    fn name_from(&mut self, forms: &[Form], (usual, nature): (String, Nature), real: Option<&Name>) -> Name {
+    fn name_from(
+        &mut self,
+        forms: &[Form],
+        (usual, kind): (String, ItemKind),
+        real: Option<&ItemName>,
+    ) -> ItemName {
         let (mut spellings, mut adjectives, mut article, mut pronoun, mut is_plural) =
             (Vec::new(), Vec::new(), None, None, false);
         for form in forms {
@@ -62,15 +67,15 @@ impl Lowering<'_> {
         if ["a", "an", "the", "some"].contains(&first.to_lowercase().as_str()) {
             (article, spellings[0]) = (article.or(Some(first.to_lowercase())), rest.to_owned());
         }
-        let usual_article = match nature {
-            Nature::Actor if spellings[0].starts_with(char::is_uppercase) => "",
-            _ if is_plural || nature == Nature::Substance => "some",
+        let usual_article = match kind {
+            ItemKind::Actor if spellings[0].starts_with(char::is_uppercase) => "",
+            _ if is_plural || kind == ItemKind::Substance => "some",
             _ if takes_an(&spellings[0]) => "an",
             _ => "a",
         };
         let pronoun =
-            pronoun.unwrap_or(if is_plural || nature == Nature::Actor { Pronoun::They } else { Pronoun::It });
-        Name {
+            pronoun.unwrap_or(if is_plural || kind == ItemKind::Actor { Pronoun::They } else { Pronoun::It });
+        ItemName {
             spellings,
             adjectives,
             article: article.unwrap_or(usual_article.to_owned()),

@@ -3,7 +3,7 @@
 use super::super::{Lowering, items, text};
 use super::item::Trait;
 use crate::diagnostic::{Code, Diagnostic, with_commas};
-use crate::language::world::{Item, ItemId, Nature, Place, Relation, World};
+use crate::language::world::{Item, ItemId, ItemKind, Place, Relation, World};
 use crate::language::{Direction, Number, VertexName};
 use crate::syntax::Form;
 
@@ -16,12 +16,12 @@ impl Lowering<'_> {
         let is_start =
             |kind: Trait| matches!(kind, Trait::Start(_) | Trait::Nowhere | Trait::Between | Trait::Steps);
         let mut starts = traits.iter().filter(|(kind, ..)| is_start(*kind));
-        let (name, nature) = (world[id].id.clone(), world[id].nature);
+        let (name, kind) = (world[id].id.clone(), world[id].kind);
         let mut places = match starts.next() {
-            _ if id == ItemId::PLAYER || nature == Nature::Substance => return,
+            _ if id == ItemId::PLAYER || kind == ItemKind::Substance => return,
             Some(&(kind, _, rest)) => self.start(world, id, kind, rest).unwrap_or(vec![Place::Nowhere]),
             None => {
-                let example = if nature == Nature::Door {
+                let example = if kind == ItemKind::Door {
                     "(between gully D crypt)"
                 } else {
                     "(in cellar), (on table), (of player) or (nowhere)"
@@ -42,7 +42,7 @@ impl Lowering<'_> {
             );
         }
         let is_walker = has(Trait::Steps);
-        let is_portable = nature == Nature::Thing
+        let is_portable = kind == ItemKind::Thing
             && !has(Trait::Fixed)
             && !matches!(places[0], Place::Room(Relation::PartOf, _) | Place::Item(Relation::PartOf, _));
         let mut more = Vec::from_iter(
@@ -66,7 +66,7 @@ impl Lowering<'_> {
             _ => None,
         };
         world.items[id.0].takers = more.iter().filter_map(taker).collect();
-        if nature != Nature::Door && !is_walker {
+        if kind != ItemKind::Door && !is_walker {
             let all = places.into_iter().chain(more).chain([Place::Nowhere]);
             places = all.collect::<indexmap::IndexSet<Place>>().into_iter().collect();
         }
@@ -83,7 +83,7 @@ impl Lowering<'_> {
             false => places.iter().map(|place| world.spell_place(place)).collect(),
         };
         let item = &mut world.items[id.0];
-        item.position = (nature != Nature::Door).then(|| Number::of_item(&name, "place", &labels, 0));
+        item.position = (kind != ItemKind::Door).then(|| Number::of_item(&name, "place", &labels, 0));
         (item.places, item.is_walker) = (places, is_walker);
     }
 

@@ -2,15 +2,15 @@
 
 use super::super::text::TEXT_FORMS;
 use super::super::{Lowering, items, look_up, text};
-use crate::language::world::{ItemId, Kind, Manner, Pattern, Reaction, Second, Trigger, Verb};
-use crate::language::{Action, Formula};
+use crate::language::world::{ItemId, Kind, Pattern, Reaction, ReactionKind, Second, Trigger, Verb};
+use crate::language::{Action, Expr};
 use crate::syntax::Form;
 
-pub(super) const MANNERS: [(&str, Manner); 4] = [
-    ("refuse", Manner::Refuse),
-    ("prevent", Manner::Prevent),
-    ("instead", Manner::Instead),
-    ("after", Manner::After),
+pub(super) const REACTION_KINDS: [(&str, ReactionKind); 4] = [
+    ("refuse", ReactionKind::Refuse),
+    ("prevent", ReactionKind::Prevent),
+    ("instead", ReactionKind::Instead),
+    ("after", ReactionKind::After),
 ];
 
 impl Lowering<'_> {
@@ -18,7 +18,7 @@ impl Lowering<'_> {
     pub(super) fn reaction(
         &mut self,
         form: &Form,
-        manner: Manner,
+        kind: ReactionKind,
         owner: Option<ItemId>,
     ) -> Option<Reaction> {
         let (_, word, rest) = self.call(form)?;
@@ -33,13 +33,13 @@ impl Lowering<'_> {
             }
             _ => self.pattern(trigger, owner.filter(|&owner| owner != ItemId::PLAYER)).map(Trigger::Only),
         };
-        self.reacting(form, manner, trigger, body)
+        self.reacting(form, kind, trigger, body)
     }
 
     pub(super) fn reacting(
         &mut self,
         form: &Form,
-        manner: Manner,
+        kind: ReactionKind,
         trigger: Option<Trigger>,
         body: &[Form],
     ) -> Option<Reaction> {
@@ -49,7 +49,7 @@ impl Lowering<'_> {
             .and_then(items)
             .filter(|lines| !lines.is_empty() && lines.iter().all(|line| text(line).is_some()));
         let (words, actions) = lines.map_or_else(|| self.split_words(body), |lines| (lines, &body[1..]));
-        if let (Manner::Refuse, Some(action)) = (manner, actions.first()) {
+        if let (ReactionKind::Refuse, Some(action)) = (kind, actions.first()) {
             let hint = "if the player tries and something comes of it, write `prevent` or `instead`";
             return self.refuse(action, "a refusal changes nothing, and has only words", hint);
         }
@@ -57,9 +57,9 @@ impl Lowering<'_> {
             if words.is_empty() { Action::nothing(self.origin(form)) } else { self.saying(form, words)? };
         let action = self.actions(said, actions)?;
         Some(Reaction {
-            manner,
+            kind,
             trigger: trigger?,
-            when: Formula::TRUE,
+            when: Expr::TRUE,
             action,
             origin: self.origin(form),
             parent: None,
@@ -76,7 +76,7 @@ impl Lowering<'_> {
     }
 
     fn pattern(&mut self, form: &Form, owner: Option<ItemId>) -> Option<Pattern> {
-        let world = &self.glossary.world;
+        let world = &self.symbols.world;
         let Some((head, nouns)) = items(form).map_or(Some((form, &[][..])), <[Form]>::split_first) else {
             return self.refuse(form, "this names no verb", "write take, (put coin slot) or any");
         };

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::super::vertex::{Modifier, Offer, Vertex, Within};
+use super::super::vertex::{Enclosing, LinkDraft, Modifier, Vertex};
 use super::super::{Lowering, PARTS_IN_A_COPY, items, look_up, text};
-use super::reaction::MANNERS;
+use super::reaction::REACTION_KINDS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::language::level::{Authorship, Use};
 use crate::language::prose::{Description, Entry};
 use crate::language::world::{
-    Case, Command, ItemId, MOST_CASES, Manner, Pattern, Reaction, Room, Shelf, Stage, Trigger, Verb, Way,
+    Branch, Case, Command, ItemId, MOST_CASES, Pattern, Reaction, ReactionKind, Room, RoomScope, Shelf,
+    Trigger, Verb,
 };
-use crate::language::{Action, Condition, Content, Direction, Formula, ModifierId, Piece, Placement};
+use crate::language::{Action, Condition, Content, Direction, Expr, ModifierId, Piece, Placement};
 use crate::syntax::Form;
 
 pub(in crate::language) const ROOM_FORMS: [&str; 6] =
@@ -26,7 +27,7 @@ pub(in crate::language) fn is_room_form(word: &str) -> bool {
 #[derive(Default)]
 pub(in crate::language) struct RoomDraft {
     /// `None` in a room that is always lit.
-    pub(in crate::language) darkness: Option<Formula>,
+    pub(in crate::language) darkness: Option<Expr>,
     reactions: Vec<Reaction>,
 }
 
@@ -50,8 +51,8 @@ impl Lowering<'_> {
             words => (Vec::new(), words),
         };
         let mentions = std::mem::take(&mut self.scope.mentions);
-        let world = &self.glossary.world;
-        let darkness = Formula::of_guard(&guard) & !world.is_lighted(&vertex.name);
+        let world = &self.symbols.world;
+        let darkness = Expr::of_guard(&guard) & !world.is_lighted(&vertex.name);
         let description = std::mem::replace(&mut vertex.description, Description::Own(Piece::default()));
         let lit = Modifier {
             description,
@@ -59,7 +60,7 @@ impl Lowering<'_> {
             ..Modifier::when(!darkness.clone(), self.origin(form), Authorship::Implied)
         };
         vertex.spans.description = Some(ModifierId(vertex.logic.len()));
-        vertex.push(&Within::default(), lit);
+        vertex.push(&Enclosing::default(), lit);
         self.scope.room = Some(RoomDraft { darkness: Some(darkness.clone()), reactions: Vec::new() });
 
         let mut dark = Modifier::when(darkness, self.origin(form), Authorship::Written);
@@ -68,15 +69,15 @@ impl Lowering<'_> {
         } else if !self.split_words(words).1.is_empty() {
             return self.misshapen(form, "dark", DARK_SHAPE);
         }
-        let inside = vertex.nest(&Within::default(), dark);
+        let inside = vertex.nest(&Enclosing::default(), dark);
         self.items(vertex, &inside, words);
         Some(())
     }
 
     /// One of the [`ROOM_FORMS`].
-    pub(in crate::language::lower) fn room_form(&mut self, within: &Within, form: &Form) -> Option<()> {
+    pub(in crate::language::lower) fn room_form(&mut self, within: &Enclosing, form: &Form) -> Option<()> {
         let (head, word, rest) = self.call(form)?;
-        let mut reaction = match (look_up(&MANNERS, word), rest) {
+        let mut reaction = match (look_up(&REACTION_KINDS, word), rest) {
             _ if self.scope.is_square => {
                 let hint = "squares are rooms once the game has an item; (actor player) will do";
                 return self.refuse(head, &format!("`{word}` belongs in a room"), hint);
@@ -88,7 +89,7 @@ impl Lowering<'_> {
                 );
                 return self.refuse(head, &format!("`{word}` belongs in a room"), &hint);
             }
-            (Some(manner), _) => self.reaction(form, manner, None)?,
+            (Some(kind), _) => self.reaction(form, kind, None)?,
             _ if self.is_word(head, "dark") && within.parent.is_none() => return Some(()),
             _ if self.is_word(head, "dark") => {
                 return self.refuse(form, "`dark` takes its own condition", &format!("write {DARK_SHAPE}"));
@@ -100,32 +101,32 @@ impl Lowering<'_> {
                     ..Pattern::default()
                 };
                 let trigger = self.direction(way).map(going).map(Trigger::Only);
-                self.reacting(form, Manner::Refuse, trigger, words)?
+                self.reacting(form, ReactionKind::Refuse, trigger, words)?
             }
             _ => return self.misshapen(form, word, r#"(blocked N "The crack is too narrow.")"#),
         };
-        (reaction.when, reaction.parent) = (Formula::of_guard(&within.guard), within.parent);
+        (reaction.when, reaction.parent) = (Expr::of_guard(&within.guard), within.parent);
         self.scope.room.as_mut()?.reactions.push(reaction);
         Some(())
     }
 
     pub(in crate::language::lower) fn finish_room(&mut self, vertex: &mut Vertex, name: &Form) -> Option<()> {
-        let (RoomDraft { darkness, reactions }, world) = (self.scope.room.take()?, &self.glossary.world);
-        let darkness = darkness.unwrap_or(Formula::FALSE);
+        let (RoomDraft { darkness, reactions }, world) = (self.scope.room.take()?, &self.symbols.world);
+        let darkness = darkness.unwrap_or(Expr::FALSE);
         let room =
             Arc::new(Room { name: vertex.name.clone(), origin: self.origin(name), darkness, reactions });
         vertex.spans.room = Some(room.clone());
-        let stage = Stage::new(world, &room);
+        let scope = RoomScope::new(world, &room);
 
         let ways = Direction::ALL
             .map(|(way, ..)| Command::going(way))
             .into_iter()
-            .filter(|going| stage.concerns(going));
-        let goings: Vec<(Command, Vec<Way>)> =
+            .filter(|going| scope.concerns(going));
+        let goings: Vec<(Command, Vec<Branch>)> =
             ways.map(|going| (going, take_exits(vertex, going.direction))).collect();
         for (going, exits) in &goings {
             let door = going.direction.and_then(|way| world.door(&room.name, way));
-            if let Some(((door, _), exit)) = door.zip(exits.iter().find(|exit| exit.when == Formula::TRUE)) {
+            if let Some(((door, _), exit)) = door.zip(exits.iter().find(|exit| exit.when == Expr::TRUE)) {
                 self.complain(
                     &exit.action.origin,
                     &format!("the door `{}` already leads this way", door.id),
@@ -141,38 +142,43 @@ impl Lowering<'_> {
                 link.effects = world.with_turn(action, &room.name).effects;
             }
         }
-        let mut added: Vec<Modifier> = stage.listed().flat_map(|item| step_words(&stage, item)).collect();
-        for command in stage.commands(None) {
-            added.extend(self.links(&stage, &command, Vec::new())?);
+        let mut added: Vec<Modifier> = scope.listed().flat_map(|item| step_words(&scope, item)).collect();
+        for command in scope.commands(None) {
+            added.extend(self.links(&scope, &command, Vec::new())?);
         }
         for (going, exits) in goings {
-            added.extend(self.links(&stage, &going, exits)?);
+            added.extend(self.links(&scope, &going, exits)?);
         }
         self.add_all(vertex, name, added)?;
-        for item in stage.in_order() {
-            self.add_all(vertex, name, entries(&stage, item))?;
-            for command in stage.commands(Some(item)) {
-                let links = self.links(&stage, &command, Vec::new())?;
+        for item in scope.in_order() {
+            self.add_all(vertex, name, entries(&scope, item))?;
+            for command in scope.commands(Some(item)) {
+                let links = self.links(&scope, &command, Vec::new())?;
                 self.add_all(vertex, name, links)?;
             }
         }
-        for command in stage.commands(Some(ItemId::PLAYER)) {
-            let links = self.links(&stage, &command, Vec::new())?;
+        for command in scope.commands(Some(ItemId::PLAYER)) {
+            let links = self.links(&scope, &command, Vec::new())?;
             self.add_all(vertex, name, links)?;
         }
-        add_markers(vertex, &stage);
+        add_markers(vertex, &scope);
         Some(())
     }
 
-    fn links(&mut self, stage: &Stage<'_>, command: &Command, exits: Vec<Way>) -> Option<Vec<Modifier>> {
-        let cases = stage.cases_with(command, exits);
+    fn links(
+        &mut self,
+        scope: &RoomScope<'_>,
+        command: &Command,
+        exits: Vec<Branch>,
+    ) -> Option<Vec<Modifier>> {
+        let cases = scope.cases_with(command, exits);
         if cases.len() == MOST_CASES {
             let message =
                 format!("with its reactions, one command could turn out in {MOST_CASES} ways or more");
-            self.findings.add(|| Diagnostic::error(Code::Limit, message).on(&stage.origin(command)));
+            self.findings.add(|| Diagnostic::error(Code::Limit, message).on(&scope.origin(command)));
             return None;
         }
-        Some(links(stage, command, cases))
+        Some(links(scope, command, cases))
     }
 
     fn add_all(&mut self, vertex: &mut Vertex, name: &Form, modifiers: Vec<Modifier>) -> Option<()> {
@@ -187,14 +193,14 @@ impl Lowering<'_> {
                 name,
                 1 + tests.chain(effects.map(|value| value.all().count())).sum::<usize>() / PARTS_IN_A_COPY,
             )?;
-            vertex.push(&Within::default(), modifier);
+            vertex.push(&Enclosing::default(), modifier);
         }
         Some(())
     }
 }
 
 /// Takes a vertex's links in one direction off their modifiers, the last first.
-fn take_exits(vertex: &mut Vertex, direction: Option<Direction>) -> Vec<Way> {
+fn take_exits(vertex: &mut Vertex, direction: Option<Direction>) -> Vec<Branch> {
     let mut exits = Vec::new();
     for (at, modifier) in vertex.logic.iter_mut().enumerate().rev() {
         let Some(link) = modifier.link.take_if(|link| link.direction == direction) else { continue };
@@ -206,21 +212,21 @@ fn take_exits(vertex: &mut Vertex, direction: Option<Direction>) -> Vec<Way> {
             origin: origins.action.clone(),
             mentions: origins.mentions.extract_if(.., |mention| mention.usage != Use::Test).collect(),
         };
-        exits.push(Way { when: Formula::of_guard(&modifier.guard), action, line: None });
+        exits.push(Branch { when: Expr::of_guard(&modifier.guard), action, line: None });
     }
     exits
 }
 
-fn links(stage: &Stage<'_>, command: &Command, cases: Vec<Case>) -> Vec<Modifier> {
-    let (can_name, [label, short]) = (stage.can_name(command), stage.world.labels(command));
+fn links(scope: &RoomScope<'_>, command: &Command, cases: Vec<Case>) -> Vec<Modifier> {
+    let (can_name, [label, short]) = (scope.can_name(command), scope.world.labels(command));
     let offered = cases.into_iter().filter(|case| !case.offered.is_never());
     let link = offered.filter_map(|case| {
         let when = can_name.clone() & case.when & case.offered;
         let authorship = if case.line.is_some() { Authorship::Echo } else { Authorship::Implied };
         let origin = case.line.unwrap_or_else(|| {
-            if command.noun.is_some() { stage.origin(command) } else { case.action.origin.clone() }
+            if command.noun.is_some() { scope.origin(command) } else { case.action.origin.clone() }
         });
-        let mut link = Offer::new(
+        let mut link = LinkDraft::new(
             command.direction.map_or(label.as_str(), |way| way.label()),
             origin.clone(),
             case.action,
@@ -233,31 +239,31 @@ fn links(stage: &Stage<'_>, command: &Command, cases: Vec<Case>) -> Vec<Modifier
     link.collect()
 }
 
-fn entries(stage: &Stage<'_>, item: ItemId) -> Vec<Modifier> {
+fn entries(scope: &RoomScope<'_>, item: ItemId) -> Vec<Modifier> {
     let [seen, carried] =
-        [Shelf::Seen, Shelf::Carried].map(|shelf| Arc::<str>::from(stage.world.heading(shelf)));
-    let entry = stage.lines(item).into_iter().map(|line| {
+        [Shelf::Seen, Shelf::Carried].map(|shelf| Arc::<str>::from(scope.world.heading(shelf)));
+    let entry = scope.lines(item).into_iter().map(|line| {
         let heading = if line.shelf == Shelf::Seen { seen.clone() } else { carried.clone() };
         let entry = Entry { item, shelf: line.shelf, heading, html: line.html };
         let description = Description::Own(Piece::new(Content::Entry(Arc::new(entry))));
         Modifier {
             description,
-            ..Modifier::when(line.when, stage.world[item].origin.clone(), Authorship::Echo)
+            ..Modifier::when(line.when, scope.world[item].origin.clone(), Authorship::Echo)
         }
     });
     entry.collect()
 }
 
 /// What an actor is seen doing here.
-fn step_words(stage: &Stage<'_>, actor: ItemId) -> Vec<Modifier> {
+fn step_words(scope: &RoomScope<'_>, actor: ItemId) -> Vec<Modifier> {
     let mut told = Vec::new();
-    for (at, step) in stage.world.conducts[actor.0].steps.iter().enumerate() {
+    for (at, step) in scope.world.behaviours[actor.0].steps.iter().enumerate() {
         let Some((message, origin)) =
-            step.words.as_ref().filter(|_| stage.has(&stage.world[actor].places[at]))
+            step.words.as_ref().filter(|_| scope.has(&scope.world[actor].places[at]))
         else {
             continue;
         };
-        let when = stage.world[actor].is_at(at) & stage.noticed(actor);
+        let when = scope.world[actor].is_at(at) & scope.noticed(actor);
         told.extend(message.0.iter().map(|piece| Modifier {
             description: Description::Own(piece.clone()),
             ..Modifier::when(when.clone(), origin.clone(), Authorship::Echo)
@@ -267,24 +273,24 @@ fn step_words(stage: &Stage<'_>, actor: ItemId) -> Vec<Modifier> {
 }
 
 /// Modifiers that show nothing, by which a check knows of lines that gave no link here.
-fn add_markers(vertex: &mut Vertex, stage: &Stage<'_>) {
-    let world = stage.world;
+fn add_markers(vertex: &mut Vertex, scope: &RoomScope<'_>) {
+    let world = scope.world;
     for Reaction { origin, action, parent, .. } in
-        stage.reactions.iter().filter(|reaction| reaction.is_for_pages(world))
+        scope.reactions.iter().filter(|reaction| reaction.is_for_pages(world))
     {
-        let marker = Modifier::when(Formula::FALSE, origin.clone(), Authorship::Echo);
+        let marker = Modifier::when(Expr::FALSE, origin.clone(), Authorship::Echo);
         vertex.push(
-            &Within { parent: *parent, ..Within::default() },
+            &Enclosing { parent: *parent, ..Enclosing::default() },
             Modifier { mentions: action.mentions.clone(), ..marker },
         );
     }
     for item in
-        stage.listed().chain([ItemId::PLAYER]).filter(|item| !world.conducts[item.0].mentions.is_empty())
+        scope.listed().chain([ItemId::PLAYER]).filter(|item| !world.behaviours[item.0].mentions.is_empty())
     {
-        let marker = Modifier::when(Formula::TRUE, world[item].origin.clone(), Authorship::Implied);
+        let marker = Modifier::when(Expr::TRUE, world[item].origin.clone(), Authorship::Implied);
         vertex.push(
-            &Within::default(),
-            Modifier { mentions: world.conducts[item.0].mentions.clone(), ..marker },
+            &Enclosing::default(),
+            Modifier { mentions: world.behaviours[item.0].mentions.clone(), ..marker },
         );
     }
 }

@@ -1,9 +1,9 @@
 //! Conditions about items.
 
 use super::super::{Lowering, look_up};
-use crate::language::glossary::Namespace;
-use crate::language::world::{ItemId, Latch, Nature, Place, Relation, in_room, localise};
-use crate::language::{Formula, Property};
+use crate::language::symbols::Namespace;
+use crate::language::world::{ItemId, ItemKind, Latch, Place, Relation, in_room, localise};
+use crate::language::{Expr, Name};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy)]
@@ -36,8 +36,8 @@ pub(in crate::language) const TESTS: [(&str, Test); 11] = [
 impl Lowering<'_> {
     /// In a game with no world, these words are as free as any.
     pub(in crate::language) fn world_test_named(&self, word: &str) -> Option<Test> {
-        let is_free = || self.glossary.get(Namespace::Values, &Property::new(word)).is_none();
-        look_up(&TESTS, word).filter(|_| self.glossary.world.exists() && is_free())
+        let is_free = || self.symbols.get(Namespace::Values, &Name::new(word)).is_none();
+        look_up(&TESTS, word).filter(|_| self.symbols.world.exists() && is_free())
     }
 
     pub(in crate::language) fn world_test(
@@ -45,8 +45,8 @@ impl Lowering<'_> {
         form: &Form,
         (word, test): (&str, Test),
         parts: &[Form],
-    ) -> Option<Formula> {
-        let world = &self.glossary.world;
+    ) -> Option<Expr> {
+        let world = &self.symbols.world;
         if self.scope.is_function {
             return self.refuse(
                 form,
@@ -62,9 +62,9 @@ impl Lowering<'_> {
         };
         let item = &world[id];
         let holders = || world.ids().map(|vessel| (vessel, world[vessel].is_full_of(id)));
-        let (formula, hint) = match (test, place) {
-            (Test::Carried, _) if item.nature == Nature::Substance => (
-                Formula::any_of(
+        let (expr, hint) = match (test, place) {
+            (Test::Carried, _) if item.kind == ItemKind::Substance => (
+                Expr::any_of(
                     holders().map(|(vessel, is_full)| is_full & world.is_within(vessel, ItemId::PLAYER)),
                 ),
                 "it needs a vessel that the player can carry",
@@ -80,7 +80,7 @@ impl Lowering<'_> {
                 (item.is_in(|place| *place == Place::Nowhere), "only things and actors can be gone")
             }
             (Test::At(_), Some(room)) if id == ItemId::PLAYER => (in_room(&self.room_in(world, room)?), ""),
-            (Test::At(_), Some(vessel)) if item.nature == Nature::Substance => (
+            (Test::At(_), Some(vessel)) if item.kind == ItemKind::Substance => (
                 world[self.item_named(vessel)?].is_full_of(id),
                 "name the substance in the item's (vessel …)",
             ),
@@ -94,14 +94,12 @@ impl Lowering<'_> {
             _ => (item.is_lit(), "give the item the form (lightable)"),
         };
         match &self.scope.vertex {
-            _ if formula.is_never() => {
+            _ if expr.is_never() => {
                 self.refuse(form, &format!("this can never be true of `{}`", item.id), hint)
             }
-            Some(vertex) => Some(localise(&formula, vertex)),
-            None if self.scope.is_item_test
-                || !formula.reads().any(|name| name.as_str().starts_with('(')) =>
-            {
-                Some(formula)
+            Some(vertex) => Some(localise(&expr, vertex)),
+            None if self.scope.is_item_test || !expr.reads().any(|name| name.as_str().starts_with('(')) => {
+                Some(expr)
             }
             None => self.refuse(
                 form,

@@ -1,9 +1,9 @@
 //! An author's verbs.
 
 use super::super::{Lowering, look_up};
-use super::reaction::MANNERS;
+use super::reaction::REACTION_KINDS;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::language::Property;
+use crate::language::Name;
 use crate::language::world::{Kind, OwnVerb, Second, Verb, World};
 use crate::syntax::Form;
 
@@ -18,10 +18,10 @@ impl Lowering<'_> {
                 "write take, or (put coin slot)",
             );
         };
-        let name = Property::new(word);
+        let name = Name::new(word);
         let built_in = world.verbs().find(|(known, _)| *known == name.as_str()).map(|(_, verb)| verb);
         built_in.or(world.aliases.get(&name).copied()).or_else(|| {
-            self.glossary.is_whole.then_some(())?;
+            self.symbols.is_whole.then_some(())?;
             self.report(form, || {
                 let error = Diagnostic::error(Code::UnknownName, format!("there is no verb named `{word}`"));
                 match world.verbs().find(|&(_, verb)| world.words(verb).contains(&name.as_str())) {
@@ -39,7 +39,7 @@ impl Lowering<'_> {
     pub(super) fn own_verb(
         &mut self,
         world: &mut World,
-        (id, name): (Property, &Form),
+        (id, name): (Name, &Form),
         forms: &[Form],
     ) -> Option<()> {
         let is_taken =
@@ -109,11 +109,11 @@ impl Lowering<'_> {
                     .or_else(|| self.misshapen(form, word, "(kind sense), or behave, configure or modify"))?;
             }
             ("when", _) => {}
-            _ if look_up(&MANNERS, word).is_some() => {}
+            _ if look_up(&REACTION_KINDS, word).is_some() => {}
             _ => {
                 return self.unknown_form(
                     head,
-                    &[&FORMS[..], &MANNERS.map(|(word, _)| word)].concat(),
+                    &[&FORMS[..], &REACTION_KINDS.map(|(word, _)| word)].concat(),
                     "in a verb",
                 );
             }

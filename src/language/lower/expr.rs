@@ -4,17 +4,17 @@ use std::ops::RangeInclusive;
 
 use super::condition::CONDITION_SHAPE;
 use super::world::TESTS;
-use super::{Lowering, Meaning, items, look_up, words_of};
+use super::{Lowering, Symbol, items, look_up, words_of};
 use crate::diagnostic::{Code, Diagnostic, counted};
-use crate::language::formula::Operator;
-use crate::language::glossary::Namespace;
+use crate::language::expr::Operator;
 use crate::language::level::Use;
-use crate::language::{Formula, Number, Property};
+use crate::language::symbols::Namespace;
+use crate::language::{Expr, Name, Number};
 use crate::syntax::Form;
 
-/// What kind of value a formula has.
+/// What kind of value an expression has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::language) enum Sort {
+pub(in crate::language) enum Type {
     Number,
     Truth,
 }
@@ -47,47 +47,47 @@ pub(super) fn operator_words<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// How many parts an operator takes, their sort, and the sort of its value.
-fn signature(operator: Operator) -> (RangeInclusive<usize>, Sort, Sort) {
+fn signature(operator: Operator) -> (RangeInclusive<usize>, Type, Type) {
     use Operator::{Abs, Add, And, Divide, Max, Min, Modulo, Multiply, Not, Or, Subtract, Unequal};
     match operator {
-        Add | Multiply | Min | Max => (2..=usize::MAX, Sort::Number, Sort::Number),
-        Subtract => (1..=usize::MAX, Sort::Number, Sort::Number),
-        Divide | Modulo => (2..=2, Sort::Number, Sort::Number),
-        Abs => (1..=1, Sort::Number, Sort::Number),
-        Not => (1..=1, Sort::Truth, Sort::Truth),
-        And | Or => (1..=usize::MAX, Sort::Truth, Sort::Truth),
-        Unequal => (2..=2, Sort::Number, Sort::Truth),
-        _ => (2..=usize::MAX, Sort::Number, Sort::Truth),
+        Add | Multiply | Min | Max => (2..=usize::MAX, Type::Number, Type::Number),
+        Subtract => (1..=usize::MAX, Type::Number, Type::Number),
+        Divide | Modulo => (2..=2, Type::Number, Type::Number),
+        Abs => (1..=1, Type::Number, Type::Number),
+        Not => (1..=1, Type::Truth, Type::Truth),
+        And | Or => (1..=usize::MAX, Type::Truth, Type::Truth),
+        Unequal => (2..=2, Type::Number, Type::Truth),
+        _ => (2..=usize::MAX, Type::Number, Type::Truth),
     }
 }
 
 impl Lowering<'_> {
-    pub(super) fn sum(&mut self, form: &Form) -> Option<Formula> {
-        self.whole_formula(form, Sort::Number)
+    pub(super) fn sum(&mut self, form: &Form) -> Option<Expr> {
+        self.whole_expr(form, Type::Number)
     }
 
-    pub(super) fn whole_formula(&mut self, form: &Form, sort: Sort) -> Option<Formula> {
-        let (formula, _) = self.formula(form, Some(sort))?;
-        self.afford(form, formula.effort()).map(|()| formula)
+    pub(super) fn whole_expr(&mut self, form: &Form, sort: Type) -> Option<Expr> {
+        let (expr, _) = self.expr(form, Some(sort))?;
+        self.afford(form, expr.cost()).map(|()| expr)
     }
 
     pub(super) fn is_number(&self, form: &Form) -> bool {
-        !self.glossary.definitions.is_empty()
-            && self.symbol(form).is_some_and(|name| self.glossary.is_number(&Property::new(name)))
+        !self.symbols.definitions.is_empty()
+            && self.symbol(form).is_some_and(|name| self.symbols.is_number(&Name::new(name)))
     }
 
     /// The declared number that a symbol names.
     pub(super) fn number(&mut self, form: &Form, usage: Use) -> Option<Number> {
-        let name = Property::new(self.symbol(form)?);
-        let Some(definition) = self.glossary.get(Namespace::Values, &name) else {
+        let name = Name::new(self.symbol(form)?);
+        let Some(definition) = self.symbols.get(Namespace::Values, &name) else {
             return self.unknown_number(form);
         };
         match self.meaning(definition, Some(form))? {
-            Meaning::Number(_) if self.scope.is_function => {
+            Symbol::Number(_) if self.scope.is_function => {
                 let hint = "a function sees only what it is given: make the number one of its parameters";
                 self.refuse(form, &format!("a function cannot read `{name}`"), hint)
             }
-            Meaning::Number(number) => {
+            Symbol::Number(number) => {
                 self.mention(&name, usage, form);
                 Some(number.clone())
             }
@@ -99,13 +99,13 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn formula(&mut self, form: &Form, wanted: Option<Sort>) -> Option<(Formula, Sort)> {
-        let (formula, sort) = match (self.symbol(form), self.call(form)) {
+    pub(super) fn expr(&mut self, form: &Form, wanted: Option<Type>) -> Option<(Expr, Type)> {
+        let (expr, sort) = match (self.symbol(form), self.call(form)) {
             (Some(word), _) => self.operand(form, word, wanted)?,
             (_, Some((head, word, parts))) => {
                 self.deeper(form, |this| this.application(form, (head, word), parts, wanted))?
             }
-            _ if wanted == Some(Sort::Truth) => {
+            _ if wanted == Some(Type::Truth) => {
                 return self.refuse(
                     form,
                     "a condition lists properties and tests, without quotes",
@@ -121,31 +121,31 @@ impl Lowering<'_> {
             }
         };
         match (wanted, sort) {
-            (Some(Sort::Truth), Sort::Number) => {
+            (Some(Type::Truth), Type::Number) => {
                 let hint = format!("compare it, as in (> {} 0)", self.symbol(form).unwrap_or("…"));
                 self.refuse(form, "this is a number, where a condition belongs", &hint)
             }
-            (Some(Sort::Number), Sort::Truth) => {
+            (Some(Type::Number), Type::Truth) => {
                 self.refuse(form, "this is true or false, where a number belongs", "write (if CONDITION 1 0)")
             }
-            _ => Some((formula, sort)),
+            _ => Some((expr, sort)),
         }
     }
 
-    fn operand(&mut self, form: &Form, word: &str, wanted: Option<Sort>) -> Option<(Formula, Sort)> {
-        let name = Property::new(word);
+    fn operand(&mut self, form: &Form, word: &str, wanted: Option<Type>) -> Option<(Expr, Type)> {
+        let name = Name::new(word);
         if let Some(at) = self.scope.locals.iter().rposition(|(local, _)| *local == name) {
-            return Some((Formula::Local(at), self.scope.locals[at].1));
+            return Some((Expr::Local(at), self.scope.locals[at].1));
         }
-        let is_property = wanted == Some(Sort::Truth) && !self.scope.is_function;
-        match self.glossary.get(Namespace::Values, &name) {
-            Some(_) if self.glossary.is_number(&name) => {
-                Some((Formula::Number(self.number(form, Use::Test)?), Sort::Number))
+        let is_property = wanted == Some(Type::Truth) && !self.scope.is_function;
+        match self.symbols.get(Namespace::Values, &name) {
+            Some(_) if self.symbols.is_number(&name) => {
+                Some((Expr::Number(self.number(form, Use::Test)?), Type::Number))
             }
             Some(found) if !(is_property && found.has_parameters()) => {
                 self.application(form, (form, word), &[], wanted)
             }
-            _ if is_property && self.glossary.world.id(&name).is_some() => {
+            _ if is_property && self.symbols.world.id(&name).is_some() => {
                 let hint =
                     format!("test it, as in (carried {name}); the tests are {}", words_of(&TESTS).join(", "));
                 self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint)
@@ -153,20 +153,20 @@ impl Lowering<'_> {
             _ if is_property => {
                 let darkness = self.scope.room.as_ref().and_then(|room| room.darkness.as_ref());
                 if let Some(darkness) = darkness.filter(|_| name.as_str() == "dark") {
-                    return Some((darkness.clone(), Sort::Truth));
+                    return Some((darkness.clone(), Type::Truth));
                 }
                 self.mention(&name, Use::Test, form);
-                Some((Formula::Held(name), Sort::Truth))
+                Some((Expr::Held(name), Type::Truth))
             }
             _ => match word.parse() {
-                Ok(value) => Some((Formula::Constant(value), Sort::Number)),
+                Ok(value) => Some((Expr::Constant(value), Type::Number)),
                 Err(_) => self.unknown_number(form),
             },
         }
     }
 
     fn unknown_number<T>(&mut self, form: &Form) -> Option<T> {
-        let (word, glossary) = (self.symbol(form)?, self.glossary);
+        let (word, symbols) = (self.symbol(form)?, self.symbols);
         if word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
             && !word.contains(char::is_alphabetic)
         {
@@ -176,10 +176,10 @@ impl Lowering<'_> {
                 "write a whole number of at most 18 digits, with no commas",
             );
         }
-        let locals: Vec<Property> = self.scope.locals.iter().map(|(name, _)| name.clone()).collect();
-        glossary.is_whole.then_some(())?;
+        let locals: Vec<Name> = self.scope.locals.iter().map(|(name, _)| name.clone()).collect();
+        symbols.is_whole.then_some(())?;
         self.report(form, || {
-            let known = glossary.names(Namespace::Values).chain(locals.iter().map(Property::as_str));
+            let known = symbols.names(Namespace::Values).chain(locals.iter().map(Name::as_str));
             let error = Diagnostic::error(Code::UnknownName, format!("there is no number named `{word}`"))
                 .suggest(word, known);
             let declare = error
@@ -195,10 +195,10 @@ impl Lowering<'_> {
         form: &Form,
         (head, word): (&Form, &str),
         parts: &[Form],
-        wanted: Option<Sort>,
-    ) -> Option<(Formula, Sort)> {
+        wanted: Option<Type>,
+    ) -> Option<(Expr, Type)> {
         if let Some(test) = self.world_test_named(word) {
-            return Some((self.world_test(form, (word, test), parts)?, Sort::Truth));
+            return Some((self.world_test(form, (word, test), parts)?, Type::Truth));
         }
         let operator = match look_up(&OPERATORS, word).filter(|_| items(form).is_some()) {
             None => return self.function_call(form, (head, word), parts),
@@ -208,7 +208,7 @@ impl Lowering<'_> {
         };
         let (counts, takes, gives) = signature(operator);
         let parts = self.arguments(form, word, parts, (counts, takes))?;
-        Some((Formula::Apply(operator, parts), gives))
+        Some((Expr::Apply(operator, parts), gives))
     }
 
     fn arguments(
@@ -216,11 +216,11 @@ impl Lowering<'_> {
         form: &Form,
         word: &str,
         parts: &[Form],
-        (counts, sort): (RangeInclusive<usize>, Sort),
-    ) -> Option<Vec<Formula>> {
+        (counts, sort): (RangeInclusive<usize>, Type),
+    ) -> Option<Vec<Expr>> {
         if !counts.contains(&parts.len()) {
             let wanted =
-                counted(*counts.start() as u64, if sort == Sort::Truth { "condition" } else { "number" });
+                counted(*counts.start() as u64, if sort == Type::Truth { "condition" } else { "number" });
             let more = if counts.start() < counts.end() { " or more" } else { "" };
             let message = format!("`{word}` takes {wanted}{more}, and is given {}", parts.len());
             let hint = match word.eq_ignore_ascii_case("not") && parts.len() > 1 {
@@ -229,7 +229,7 @@ impl Lowering<'_> {
             };
             return self.refuse(form, &message, &hint);
         }
-        self.each(parts, |this, part| Some(this.formula(part, Some(sort))?.0))
+        self.each(parts, |this, part| Some(this.expr(part, Some(sort))?.0))
     }
 
     fn function_call(
@@ -237,9 +237,9 @@ impl Lowering<'_> {
         form: &Form,
         (head, word): (&Form, &str),
         parts: &[Form],
-    ) -> Option<(Formula, Sort)> {
-        let (name, glossary) = (Property::new(word), self.glossary);
-        if glossary.is_number(&name)
+    ) -> Option<(Expr, Type)> {
+        let (name, symbols) = (Name::new(word), self.symbols);
+        if symbols.is_number(&name)
             || word.parse::<i64>().is_ok()
             || self.scope.locals.iter().any(|(local, _)| *local == name)
         {
@@ -249,15 +249,15 @@ impl Lowering<'_> {
                 "the sign comes first, as in (+ coins 1) or (> coins 0)",
             );
         }
-        let Some(definition) = glossary.get(Namespace::Values, &name) else {
-            glossary.is_whole.then_some(())?;
+        let Some(definition) = symbols.get(Namespace::Values, &name) else {
+            symbols.is_whole.then_some(())?;
             return self.report(head, || {
                 Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"))
                     .suggest(
                         word,
                         operator_words()
-                            .chain(glossary.names(Namespace::Values))
-                            .chain(words_of(&TESTS).into_iter().filter(|_| glossary.world.exists()))
+                            .chain(symbols.names(Namespace::Values))
+                            .chain(words_of(&TESTS).into_iter().filter(|_| symbols.world.exists()))
                             .filter(|_| word != "/"),
                     )
                     .hint(format!(
@@ -266,19 +266,16 @@ impl Lowering<'_> {
                     ))
             });
         };
-        let &Meaning::Function(ref function, count, sort) = self.meaning(definition, Some(head))? else {
+        let &Symbol::Function(ref function, count, sort) = self.meaning(definition, Some(head))? else {
             return None;
         };
         Some((
-            Formula::Call(
-                function.clone(),
-                self.arguments(form, word, parts, (count..=count, Sort::Number))?,
-            ),
+            Expr::Call(function.clone(), self.arguments(form, word, parts, (count..=count, Type::Number))?),
             sort,
         ))
     }
 
-    fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Sort>) -> Option<(Formula, Sort)> {
+    fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
         let [test, yes, no] = parts else {
             return self.refuse(
                 form,
@@ -286,13 +283,13 @@ impl Lowering<'_> {
                 "write (if (> coins 9) 9 coins)",
             );
         };
-        let (test, yes) = (self.formula(test, Some(Sort::Truth)), self.formula(yes, wanted));
-        let (no, sort) = self.formula(no, yes.as_ref().map(|&(_, sort)| sort).or(wanted))?;
-        Some((Formula::Apply(Operator::If, vec![test?.0, yes?.0, no]), sort))
+        let (test, yes) = (self.expr(test, Some(Type::Truth)), self.expr(yes, wanted));
+        let (no, sort) = self.expr(no, yes.as_ref().map(|&(_, sort)| sort).or(wanted))?;
+        Some((Expr::Apply(Operator::If, vec![test?.0, yes?.0, no]), sort))
     }
 
     /// Each name of a `let` is known to those after it.
-    fn binding(&mut self, form: &Form, parts: &[Form], wanted: Option<Sort>) -> Option<(Formula, Sort)> {
+    fn binding(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
         const SHAPE: &str = "write (let ((half (div coins 2)) (rest (- coins half))) (* half rest))";
         let (Some(pairs), [_, body]) = (parts.first().and_then(items), parts) else {
             return self.refuse(
@@ -306,14 +303,12 @@ impl Lowering<'_> {
             let Some((_, name, [value])) = this.call(pair) else {
                 return this.refuse(pair, "this should be a name and its value, in parentheses", SHAPE);
             };
-            let value = this.formula(value, None);
-            this.scope
-                .locals
-                .push((Property::new(name), value.as_ref().map_or(Sort::Number, |&(_, sort)| sort)));
+            let value = this.expr(value, None);
+            this.scope.locals.push((Name::new(name), value.as_ref().map_or(Type::Number, |&(_, sort)| sort)));
             Some(value?.0)
         });
-        let lowered = values.and_then(|values| Some((values, self.formula(body, wanted)?)));
+        let lowered = values.and_then(|values| Some((values, self.expr(body, wanted)?)));
         self.scope.locals.truncate(outer);
-        lowered.map(|(values, (body, sort))| (Formula::Let(values, Box::new(body)), sort))
+        lowered.map(|(values, (body, sort))| (Expr::Let(values, Box::new(body)), sort))
     }
 }

@@ -7,17 +7,17 @@ use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
 use super::row::{Bit, Digits, Row, Translation, ones};
-use crate::language::{Effect, Number, Property, State, VertexLogic, VertexName};
+use crate::language::{Effect, Name, Number, State, VertexLogic, VertexName};
 
 /// Properties in the order of their names, and then numbers in the order of theirs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Alphabet {
-    properties: Box<[Property]>,
+pub(crate) struct StateLayout {
+    properties: Box<[Name]>,
     numbers: Box<[(Number, Digits)]>,
 }
 
-impl Alphabet {
-    pub(super) fn of_properties<'a>(properties: impl IntoIterator<Item = &'a Property>) -> Self {
+impl StateLayout {
+    pub(super) fn of_properties<'a>(properties: impl IntoIterator<Item = &'a Name>) -> Self {
         Self::in_order(BTreeSet::from_iter(properties), [])
     }
 
@@ -42,10 +42,10 @@ impl Alphabet {
     }
 
     fn in_order<'a>(
-        properties: impl IntoIterator<Item = &'a Property>,
+        properties: impl IntoIterator<Item = &'a Name>,
         numbers: impl IntoIterator<Item = &'a Number>,
     ) -> Self {
-        let properties: Box<[Property]> = properties.into_iter().cloned().collect();
+        let properties: Box<[Name]> = properties.into_iter().cloned().collect();
         let place = |next: &mut usize, number: &Number| {
             let digits = Digits { first: *next, count: number.bits() };
             *next += digits.count;
@@ -62,7 +62,7 @@ impl Alphabet {
         Self::in_order(self.held(used), numbers.into_iter().map(|(number, _)| number))
     }
 
-    pub(crate) fn properties(&self) -> &[Property] {
+    pub(crate) fn properties(&self) -> &[Name] {
         &self.properties
     }
 
@@ -71,17 +71,17 @@ impl Alphabet {
     }
 
     /// Each property and number, with its bits.
-    pub(super) fn fields(&self) -> impl Iterator<Item = (&Property, Range<usize>)> {
+    pub(super) fn fields(&self) -> impl Iterator<Item = (&Name, Range<usize>)> {
         let properties = self.properties.iter().enumerate().map(|(at, property)| (property, at..at + 1));
         properties.chain(self.numbers.iter().map(|(number, digits)| (&number.name, digits.range())))
     }
 
-    /// `None` for a property that no state of this alphabet holds.
-    pub(super) fn bit(&self, property: &Property) -> Option<Bit> {
+    /// `None` for a property that no state of this layout holds.
+    pub(super) fn bit(&self, property: &Name) -> Option<Bit> {
         self.properties.binary_search(property).ok().map(Bit)
     }
 
-    /// `None` for a number that is at its start in every state of this alphabet.
+    /// `None` for a number that is at its start in every state of this layout.
     pub(super) fn digits(&self, number: &Number) -> Option<Digits> {
         self.numbers.binary_search_by(|(known, _)| known.cmp(number)).ok().map(|at| self.numbers[at].1)
     }
@@ -119,7 +119,7 @@ impl Alphabet {
     }
 
     /// All the bits of the properties and numbers with these names.
-    pub(super) fn row_of<'a>(&self, names: impl IntoIterator<Item = &'a Property>) -> Row {
+    pub(super) fn row_of<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Row {
         let mut row = self.empty_row();
         for name in names {
             let numbers = &self.numbers[self.numbers.partition_point(|(number, _)| number.name < *name)..];
@@ -133,38 +133,38 @@ impl Alphabet {
     }
 
     /// The properties that `row` holds, in the order of their names.
-    fn held<'a>(&'a self, row: &'a [u64]) -> impl Iterator<Item = &'a Property> {
+    fn held<'a>(&'a self, row: &'a [u64]) -> impl Iterator<Item = &'a Name> {
         ones(row).map_while(|bit| self.properties.get(bit.0))
     }
 
     pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Reading<'a> {
-        Reading { alphabet: self, row }
+        Reading { layout: self, row }
     }
 }
 
-/// A row, with the alphabet that gives it a meaning.
+/// A row, with the layout that gives it a meaning.
 #[derive(Clone, Copy)]
 pub(crate) struct Reading<'a> {
-    alphabet: &'a Alphabet,
+    layout: &'a StateLayout,
     row: &'a [u64],
 }
 
 impl<'a> Reading<'a> {
     /// In the order of their names.
-    pub(crate) fn held(self) -> impl Iterator<Item = &'a Property> {
-        self.alphabet.held(self.row)
+    pub(crate) fn held(self) -> impl Iterator<Item = &'a Name> {
+        self.layout.held(self.row)
     }
 
     /// The numbers that are not at their start, with their values, in the order of their names.
     pub(crate) fn counted(self) -> impl Iterator<Item = (&'a Number, i64)> {
-        let codes = self.alphabet.numbers.iter().map(move |(number, digits)| (number, digits.read(self.row)));
+        let codes = self.layout.numbers.iter().map(move |(number, digits)| (number, digits.read(self.row)));
         codes.filter(|&(_, code)| code != 0).map(|(number, code)| (number, number.decode(code)))
     }
 
     /// `lamp` for a property, and `coins=3` for a number.
     pub(crate) fn words(self) -> impl Iterator<Item = String> {
         self.held()
-            .map(Property::to_string)
+            .map(Name::to_string)
             .chain(self.counted().map(|(number, value)| format!("{}={}", number.name, number.spell(value))))
     }
 
@@ -175,11 +175,11 @@ impl<'a> Reading<'a> {
 }
 
 impl State for Reading<'_> {
-    fn holds(&self, property: &Property) -> bool {
-        self.alphabet.bit(property).is_some_and(|bit| bit.is_in(self.row))
+    fn holds(&self, property: &Name) -> bool {
+        self.layout.bit(property).is_some_and(|bit| bit.is_in(self.row))
     }
 
     fn value(&self, number: &Number) -> i64 {
-        number.decode(self.alphabet.digits(number).map_or(0, |digits| digits.read(self.row)))
+        number.decode(self.layout.digits(number).map_or(0, |digits| digits.read(self.row)))
     }
 }

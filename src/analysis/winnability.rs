@@ -17,7 +17,7 @@ pub(super) enum Prospect {
     Stranded,
 }
 
-pub(super) struct Prospects<'a> {
+pub(super) struct Winnability<'a> {
     graph: &'a Graph<'a>,
     states: Vec<Prospect>,
 }
@@ -32,7 +32,7 @@ struct Outgoing {
 impl Outgoing {
     /// An idle link leads to a state that plays just like its own, so it decides nothing.
     fn of(graph: &Graph<'_>, node: &Node<'_>) -> Self {
-        let live = graph.explored.atlas.live_in(node.play.alphabet())(node.vertex);
+        let live = graph.explored.atlas.live_in(node.play.layout())(node.vertex);
         let mut links = Self { counts: Vec::new(), targets: Vec::new(), dead_ends: Vec::new() };
         for state in node.states() {
             let is_idle = |to: StateId| {
@@ -103,7 +103,7 @@ impl Incoming {
     }
 }
 
-impl<'a> Prospects<'a> {
+impl<'a> Winnability<'a> {
     pub(super) fn new(graph: &'a Graph<'a>, endings: &BTreeMap<&VertexName, Ending>) -> Self {
         let states_of = |ending: Ending| {
             let nodes = graph.nodes.iter().filter(move |node| endings.get(node.play.name()) == Some(&ending));

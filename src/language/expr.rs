@@ -4,11 +4,11 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::generator::Draw;
-use super::{Number, Property};
+use super::{Name, Number};
 use crate::digest::Digested;
 
 pub(crate) trait State {
-    fn holds(&self, property: &Property) -> bool;
+    fn holds(&self, property: &Name) -> bool;
     fn value(&self, number: &Number) -> i64;
 }
 
@@ -16,7 +16,7 @@ pub(crate) trait State {
 pub(super) struct Start;
 
 impl State for Start {
-    fn holds(&self, _: &Property) -> bool {
+    fn holds(&self, _: &Name) -> bool {
         false
     }
 
@@ -25,13 +25,13 @@ impl State for Start {
     }
 }
 
-/// Why a formula has no value in some state.
+/// Why an expression has no value in some state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     OutOfRange(Number, i64),
     /// With the function that it happens in.
-    DivisionByZero(Option<Property>),
-    Overflow(Option<Property>),
+    DivisionByZero(Option<Name>),
+    Overflow(Option<Name>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,34 +58,34 @@ pub(crate) enum Operator {
 
 /// A test's value is 1 or 0. Lowering has made sure that the two kinds are not mixed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) enum Formula {
+pub(crate) enum Expr {
     Constant(i64),
-    Held(Property),
+    Held(Name),
     Number(#[serde(serialize_with = "Number::without_labels")] Number),
     /// A parameter, or past those a name from `let`.
     Local(usize),
-    Let(Vec<Formula>, Box<Formula>),
-    Apply(Operator, Vec<Formula>),
-    Call(Digested<Function>, Vec<Formula>),
+    Let(Vec<Expr>, Box<Expr>),
+    Apply(Operator, Vec<Expr>),
+    Call(Digested<Function>, Vec<Expr>),
     /// Whether a generated text has the link with this position among its possible ones.
     Drawn(Digested<Draw>, usize),
 }
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Function {
-    pub(super) name: Property,
-    pub(super) body: Formula,
-    pub(super) effort: Effort,
+    pub(super) name: Name,
+    pub(super) body: Expr,
+    pub(super) cost: Cost,
 }
 
 /// The most that working something out can take, with all that it calls.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(super) struct Effort {
+pub(super) struct Cost {
     pub(super) steps: u64,
     pub(super) depth: u64,
 }
 
-impl Effort {
+impl Cost {
     /// Of one step that takes all of `parts`.
     pub(super) fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
         let add = |all: Self, part: Self| Self {
@@ -107,7 +107,7 @@ pub(crate) type Outcome<T> = Result<T, Box<Fault>>;
 
 type Locals = SmallVec<[i64; 8]>;
 
-impl Formula {
+impl Expr {
     pub(crate) fn value(&self, state: &dyn State) -> Outcome<i64> {
         self.work_out(state, &mut Locals::new())
     }
@@ -154,8 +154,8 @@ impl Formula {
     }
 
     /// The properties and numbers that it depends on, with repeats.
-    pub(crate) fn reads(&self) -> impl Iterator<Item = &Property> {
-        self.all().filter_map(|formula| match formula {
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &Name> {
+        self.all().filter_map(|expr| match expr {
             Self::Held(name) | Self::Number(Number { name, .. }) => Some(name),
             _ => None,
         })
@@ -169,14 +169,14 @@ impl Formula {
         self.all().any(is_sum)
     }
 
-    pub(super) fn effort(&self) -> Effort {
-        let called = if let Self::Call(function, _) = self { Some(function.effort) } else { None };
-        Effort::of_all(self.parts().map(Self::effort).chain(called))
+    pub(super) fn cost(&self) -> Cost {
+        let called = if let Self::Call(function, _) = self { Some(function.cost) } else { None };
+        Cost::of_all(self.parts().map(Self::cost).chain(called))
     }
 }
 
 impl Function {
-    fn call(&self, arguments: &[Formula], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
+    fn call(&self, arguments: &[Expr], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
         let mut own = Locals::new();
         for argument in arguments {
             own.push(argument.work_out(state, locals)?);
@@ -193,11 +193,11 @@ impl Function {
 impl Operator {
     /// Works out no more of `parts` than it needs.
     #[inline(never)]
-    fn apply(self, parts: &[Formula], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
+    fn apply(self, parts: &[Expr], state: &dyn State, locals: &mut Locals) -> Outcome<i64> {
         // Most parts are these two, which are not worth a call.
-        let mut value = |part: &Formula| match part {
-            Formula::Constant(value) => Ok(*value),
-            Formula::Local(at) => Ok(locals[*at]),
+        let mut value = |part: &Expr| match part {
+            Expr::Constant(value) => Ok(*value),
+            Expr::Local(at) => Ok(locals[*at]),
             _ => part.work_out(state, locals),
         };
         let checked = |result: Option<i64>| result.ok_or_else(|| Box::new(Fault::Overflow(None)));

@@ -1,21 +1,21 @@
-//! All the pages of a game, in sheets that are rendered or skipped as one.
+//! All the pages of a game, in page groups that are rendered or skipped as one.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::frame::Frame;
+use super::frame::Template;
 use super::messages::LinkAt;
 use super::scene::Scene;
-use super::{Look, Naming, Pages, Shape};
+use super::{Naming, PageSettings, Pages, Shape};
 use crate::analysis::Explored;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
-use crate::explore::Alphabet;
+use crate::explore::StateLayout;
 use crate::language::{LevelId, Message, VertexId, VertexName};
 
-/// Digests of all that a sheet's pages depend on. Equal fingerprints mean equal pages.
+/// Digests of all that a page group's pages depend on. Equal fingerprints mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {
     #[serde(with = "serde_bytes")]
@@ -38,7 +38,7 @@ pub(super) enum Content {
 }
 
 /// The states of one vertex, or the pages of one message on the way to one vertex, or of all if one varies.
-pub(crate) struct Sheet<'a> {
+pub(crate) struct PageGroup<'a> {
     /// The same from build to build.
     pub(crate) key: Digest,
     play: Digest,
@@ -48,60 +48,60 @@ pub(crate) struct Sheet<'a> {
     pub(super) content: Content,
 }
 
-pub(crate) struct Book<'a> {
-    pub(crate) sheets: Vec<Sheet<'a>>,
+pub(crate) struct PageSet<'a> {
+    pub(crate) groups: Vec<PageGroup<'a>>,
     pub(super) scenes: Vec<Scene<'a>>,
-    pub(super) frame: Frame<'a>,
+    pub(super) frame: Template<'a>,
     pub(super) naming: Naming,
     settings: Digest,
     pub(super) explored: &'a Explored,
 }
 
-impl<'a> Book<'a> {
-    pub(crate) fn new(explored: &'a Explored, look: &'a Look, naming: &Naming) -> Result<Self> {
+impl<'a> PageSet<'a> {
+    pub(crate) fn new(explored: &'a Explored, look: &'a PageSettings, naming: &Naming) -> Result<Self> {
         let Explored { game, plays, .. } = explored;
-        let (scenes, mut sheets): (Vec<Scene<'a>>, Vec<Sheet<'a>>) = (plays.par_iter().enumerate())
+        let (scenes, mut groups): (Vec<Scene<'a>>, Vec<PageGroup<'a>>) = (plays.par_iter().enumerate())
             .map(|(at, play)| {
                 let (name, scene) = (play.name(), Scene::new(game, play));
-                let sheet = Sheet {
+                let group = PageGroup {
                     key: Digest::of(name),
                     play: play.digest,
                     words: Digest::of(scene.prose),
                     origin: (play.level, name),
                     content: Content::States { scene: at },
                 };
-                (scene, sheet)
+                (scene, group)
             })
             .unzip();
-        sheets.extend(message_sheets(&scenes, &sheets));
-        let mut book = Self {
-            sheets,
+        groups.extend(message_groups(&scenes, &groups));
+        let mut page_set = Self {
+            groups,
             scenes,
-            frame: Frame::for_pages(look, naming.shape),
+            frame: Template::for_pages(look, naming.shape),
             naming: naming.clone(),
             settings: Digest::of(&(look, naming)),
             explored,
         };
         if naming.shape.can_collide() {
             let ids = |pages: Pages<'_>| (0..pages.len()).map(|index| pages.id(index)).collect::<Vec<_>>();
-            let all = book.sheets.par_iter().flat_map_iter(|sheet| ids(book.open(sheet))).collect();
-            book.naming.resolve_collisions(all)?;
-            book.settings = Digest::of(&(look, &book.naming));
+            let all = page_set.groups.par_iter().flat_map_iter(|group| ids(page_set.open(group))).collect();
+            page_set.naming.resolve_collisions(all)?;
+            page_set.settings = Digest::of(&(look, &page_set.naming));
         }
-        Ok(book)
+        Ok(page_set)
     }
 
     pub(crate) fn shape(&self) -> Shape {
         self.naming.shape
     }
 
-    pub(crate) fn fingerprint(&self, sheet: &Sheet<'_>) -> Fingerprint {
-        Fingerprint { settings: self.settings, play: sheet.play, words: sheet.words }
+    pub(crate) fn fingerprint(&self, group: &PageGroup<'_>) -> Fingerprint {
+        Fingerprint { settings: self.settings, play: group.play, words: group.words }
     }
 
     pub(crate) fn index_page(&self) -> String {
         let start = self.explored.game.start.as_ref().expect("an explored game has a start");
-        self.frame.index(self.naming.name(self.naming.state(start, Alphabet::default().read(&[0]))))
+        self.frame.index(self.naming.name(self.naming.state(start, StateLayout::default().read(&[0]))))
     }
 
     /// `None` for a vertex that no play reaches.
@@ -109,17 +109,17 @@ impl<'a> Book<'a> {
         Some(&self.scenes[self.explored.position(vertex)?])
     }
 
-    /// How many pages a sheet has.
-    pub(crate) fn count(&self, sheet: &Sheet<'a>) -> u64 {
-        self.open(sheet).len() as u64
+    /// How many pages a page group has.
+    pub(crate) fn count(&self, group: &PageGroup<'a>) -> u64 {
+        self.open(group).len() as u64
     }
 
-    pub(crate) fn open(&self, sheet: &Sheet<'a>) -> Pages<'_> {
-        Pages::new(self, &sheet.content)
+    pub(crate) fn open(&self, group: &PageGroup<'a>) -> Pages<'_> {
+        Pages::new(self, &group.content)
     }
 }
 
-fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<Sheet<'a>> {
+fn message_groups<'a>(scenes: &[Scene<'a>], state_groups: &[PageGroup<'a>]) -> Vec<PageGroup<'a>> {
     let told = scenes.par_iter().enumerate().flat_map_iter(|(at, scene)| {
         let links = scene.play.links().iter().enumerate();
         links.filter_map(move |(position, link)| {
@@ -130,13 +130,13 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
     for (message, link, target) in told.collect::<Vec<_>>() {
         targets.entry(target).or_default().push((message, link));
     }
-    let mut sheets = Vec::new();
+    let mut groups = Vec::new();
     for (target, mut messages) in targets {
         // A message that varies may come out the same as any other, and then they share a page.
         let are_fixed = messages.iter().all(|(message, _)| message.fixed().is_some());
         let text = |&(message, _): &(&'a Message, LinkAt)| message.fixed().filter(|_| are_fixed);
         messages.sort_by_key(text);
-        sheets.extend(messages.chunk_by(|a, b| text(a) == text(b)).map(|group| {
+        groups.extend(messages.chunk_by(|a, b| text(a) == text(b)).map(|group| {
             let mut sources: Vec<_> = group
                 .iter()
                 .map(|&(message, (scene, link))| ((scenes[scene].play.digest, link), message))
@@ -144,18 +144,18 @@ fn message_sheets<'a>(scenes: &[Scene<'a>], state_sheets: &[Sheet<'a>]) -> Vec<S
             sources.sort_unstable_by_key(|&(link, _)| link);
             let (play, words): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
             let links: Vec<LinkAt> = group.iter().map(|&(_, link)| link).collect();
-            Sheet {
+            PageGroup {
                 key: Digest::of(&(target, text(&group[0]))),
                 play: Digest::of(&play),
                 words: Digest::of(&words),
                 origin: links
                     .iter()
-                    .map(|&(scene, _)| state_sheets[scene].origin)
+                    .map(|&(scene, _)| state_groups[scene].origin)
                     .min()
                     .expect("a group has a link"),
                 content: Content::Messages { target: target.clone(), links },
             }
         }));
     }
-    sheets
+    groups
 }

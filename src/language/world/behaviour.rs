@@ -3,14 +3,14 @@
 use super::{Command, ItemId, Kind, Second, Verb, World};
 use crate::diagnostic::Origin;
 use crate::language::level::Mention;
-use crate::language::{Action, Direction, Formula, Message, ModifierId};
+use crate::language::{Action, Direction, Expr, Message, ModifierId};
 
 #[derive(Debug)]
-pub(in crate::language) struct Conduct {
+pub(in crate::language) struct Behaviour {
     /// Whether the player notices the item, where it could be seen.
-    pub(in crate::language) known: Formula,
+    pub(in crate::language) known: Expr,
     /// For each of its false names.
-    pub(in crate::language) beliefs: Vec<Formula>,
+    pub(in crate::language) beliefs: Vec<Expr>,
     pub(in crate::language) reactions: Vec<Reaction>,
     pub(in crate::language) steps: Vec<Step>,
     /// Whether the first step follows the last.
@@ -19,10 +19,10 @@ pub(in crate::language) struct Conduct {
     pub(in crate::language) mentions: Vec<Mention>,
 }
 
-impl Default for Conduct {
+impl Default for Behaviour {
     fn default() -> Self {
         let (beliefs, reactions, steps, mentions) = Default::default();
-        Self { known: Formula::TRUE, beliefs, reactions, steps, goes_round: false, mentions }
+        Self { known: Expr::TRUE, beliefs, reactions, steps, goes_round: false, mentions }
     }
 }
 
@@ -31,13 +31,13 @@ pub(in crate::language) struct Step {
     /// Told to a player who sees the actor at this step.
     pub(in crate::language) words: Option<(Message, Origin)>,
     /// The actor stays at this step until this holds.
-    pub(in crate::language) until: Formula,
+    pub(in crate::language) until: Expr,
     /// What happens as the actor comes to this step, each if its test holds.
-    pub(in crate::language) deeds: Vec<(Formula, Action)>,
+    pub(in crate::language) deeds: Vec<(Expr, Action)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::language) enum Manner {
+pub(in crate::language) enum ReactionKind {
     /// The player will not try.
     Refuse,
     /// The player tries, and fails.
@@ -50,9 +50,9 @@ pub(in crate::language) enum Manner {
 
 #[derive(Clone, Debug)]
 pub(in crate::language) struct Reaction {
-    pub(in crate::language) manner: Manner,
+    pub(in crate::language) kind: ReactionKind,
     pub(in crate::language) trigger: Trigger,
-    pub(in crate::language) when: Formula,
+    pub(in crate::language) when: Expr,
     pub(in crate::language) action: Action,
     pub(in crate::language) origin: Origin,
     /// In a room: the modifier for the `when` that it stands in.

@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::blocks::BlockMap;
-use super::draft::{Draft, Keyword};
+use super::file::{Keyword, ParsedFile};
 use super::keys::KeyUses;
-use super::lower::{Lowering, Meaning, Offer, declare_world};
+use super::lower::{LinkDraft, Lowering, Symbol, declare_world};
 use super::world::{Spin, World};
-use super::{Number, Property, VertexName};
+use super::{Name, Number, VertexName};
 use crate::diagnostic::{Code, Diagnostic, Origin};
 use crate::syntax::Form;
 
@@ -23,30 +23,30 @@ pub(super) enum Namespace {
 }
 
 pub(super) struct Definition {
-    pub(super) draft: Arc<Draft>,
-    /// Among the draft's declarations.
+    pub(super) file: Arc<ParsedFile>,
+    /// Among the parsed file's declarations.
     position: usize,
     pub(super) name: Origin,
     /// `None` if it has an error. Definitions are lowered as they are first used, by each other.
-    pub(super) meaning: OnceLock<Option<Meaning>>,
+    pub(super) meaning: OnceLock<Option<Symbol>>,
 }
 
 impl Definition {
     pub(super) fn declaration(&self) -> &(Keyword, Form) {
-        &self.draft.declarations[self.position]
+        &self.file.declarations[self.position]
     }
 }
 
-pub(super) fn declared_twice(name: &Property, first: &Origin) -> Diagnostic {
+pub(super) fn declared_twice(name: &Name, first: &Origin) -> Diagnostic {
     Diagnostic::error(Code::DuplicateName, format!("`{name}` is declared twice"))
         .hint(format!("the first is at {first}"))
 }
 
 #[derive(Default)]
-pub(crate) struct Glossary {
-    pub(super) definitions: IndexMap<(Namespace, Property), Definition>,
+pub(crate) struct SymbolTable {
+    pub(super) definitions: IndexMap<(Namespace, Name), Definition>,
     /// The links that passages give each vertex.
-    pub(super) passages: BTreeMap<VertexName, Vec<Offer>>,
+    pub(super) passages: BTreeMap<VertexName, Vec<LinkDraft>>,
     /// Each block map, with where it is named. Of two with one id, only the first counts.
     pub(super) maps: BTreeMap<VertexName, (Arc<BlockMap>, Origin)>,
     pub(super) world: World,
@@ -56,27 +56,27 @@ pub(crate) struct Glossary {
     pub(super) is_whole: bool,
 }
 
-impl Glossary {
-    pub(crate) fn new(drafts: &[Arc<Draft>], spin: &Spin) -> Self {
-        let mut glossary = Self { is_whole: drafts.iter().all(|draft| draft.is_whole), ..Self::default() };
-        drafts.iter().for_each(|draft| glossary.gather(draft));
-        let Some(first) = drafts.first() else { return glossary };
-        let declared = declare_world(drafts, spin, &mut glossary);
-        let mut lowering = Lowering::new(&first.source, &glossary);
-        glossary.definitions.values().for_each(|definition| _ = lowering.meaning(definition, None));
-        let conducts = lowering.conducts(&declared);
+impl SymbolTable {
+    pub(crate) fn new(files: &[Arc<ParsedFile>], spin: &Spin) -> Self {
+        let mut symbols = Self { is_whole: files.iter().all(|file| file.is_whole), ..Self::default() };
+        files.iter().for_each(|file| symbols.gather(file));
+        let Some(first) = files.first() else { return symbols };
+        let declared = declare_world(files, spin, &mut symbols);
+        let mut lowering = Lowering::new(&first.source, &symbols);
+        symbols.definitions.values().for_each(|definition| _ = lowering.meaning(definition, None));
+        let behaviours = lowering.behaviours(&declared);
         let (keys, diagnostics) = lowering.finish();
-        glossary.diagnostics.extend(diagnostics);
-        glossary.world.conducts = conducts;
-        glossary.diagnostics.extend(glossary.world.halt_if_too_busy());
-        Self { keys, ..glossary }
+        symbols.diagnostics.extend(diagnostics);
+        symbols.world.behaviours = behaviours;
+        symbols.diagnostics.extend(symbols.world.halt_if_too_busy());
+        Self { keys, ..symbols }
     }
 
     /// Takes in a file's passages, and the names that it declares.
-    fn gather(&mut self, draft: &Arc<Draft>) {
+    fn gather(&mut self, file: &Arc<ParsedFile>) {
         let empty = Self::default();
-        let mut lowering = Lowering::new(&draft.source, &empty);
-        for (position, (keyword, form)) in draft.declarations.iter().enumerate() {
+        let mut lowering = Lowering::new(&file.source, &empty);
+        for (position, (keyword, form)) in file.declarations.iter().enumerate() {
             if keyword.is_of_world() {
                 continue;
             } else if *keyword == Keyword::Passage {
@@ -93,7 +93,7 @@ impl Glossary {
             match self.definitions.entry((namespace, name.clone())) {
                 Entry::Vacant(entry) => {
                     entry.insert(Definition {
-                        draft: draft.clone(),
+                        file: file.clone(),
                         position,
                         name: origin,
                         meaning: OnceLock::new(),
@@ -104,8 +104,8 @@ impl Glossary {
                 }
             }
         }
-        for map in &draft.maps {
-            let origin = Origin { source: draft.source.clone(), span: map.span };
+        for map in &file.maps {
+            let origin = Origin { source: file.source.clone(), span: map.span };
             let (_, first) = self.maps.entry(map.id.clone()).or_insert((map.clone(), origin.clone()));
             if first.key() != origin.key() {
                 let error = Diagnostic::error(
@@ -128,7 +128,7 @@ impl Glossary {
         self.maps.values().find_map(|(map, _)| map.why_no_vertex(name))
     }
 
-    pub(super) fn get(&self, namespace: Namespace, name: &Property) -> Option<&Definition> {
+    pub(super) fn get(&self, namespace: Namespace, name: &Name) -> Option<&Definition> {
         self.definitions.get(&(namespace, name.clone()))
     }
 
@@ -137,14 +137,14 @@ impl Glossary {
     }
 
     /// One of the author's, or of an item.
-    pub(super) fn number(&self, name: &Property) -> Option<&Number> {
+    pub(super) fn number(&self, name: &Name) -> Option<&Number> {
         match self.get(Namespace::Values, name).and_then(|found| found.meaning.get()) {
-            Some(Some(Meaning::Number(number))) => Some(number),
+            Some(Some(Symbol::Number(number))) => Some(number),
             _ => self.world.numbers().find(|number| number.name == *name),
         }
     }
 
-    pub(super) fn is_number(&self, name: &Property) -> bool {
+    pub(super) fn is_number(&self, name: &Name) -> bool {
         self.get(Namespace::Values, name).is_some_and(|found| found.declaration().0 == Keyword::Number)
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::blocks::{self, BlockMap};
 use super::lower::{is_description, is_room_form, items, symbol, text};
-use super::world::Nature;
-use crate::diagnostic::{Code, Diagnostic, Findings, Origin, Source, Span, nearest};
+use super::world::ItemKind;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Origin, Source, Span, nearest};
 use crate::syntax::{self, Form, Kind};
 
 /// What a form at the top of a file declares, if it is no vertex.
@@ -16,7 +16,7 @@ pub(super) enum Keyword {
     Define,
     Text,
     Room,
-    Item(Nature),
+    Item(ItemKind),
     Verb,
     Map,
 }
@@ -37,10 +37,10 @@ impl Keyword {
         (Self::Define, "define"),
         (Self::Text, "text"),
         (Self::Room, "room"),
-        (Self::Item(Nature::Thing), "item"),
-        (Self::Item(Nature::Actor), "actor"),
-        (Self::Item(Nature::Door), "door"),
-        (Self::Item(Nature::Substance), "substance"),
+        (Self::Item(ItemKind::Thing), "item"),
+        (Self::Item(ItemKind::Actor), "actor"),
+        (Self::Item(ItemKind::Door), "door"),
+        (Self::Item(ItemKind::Substance), "substance"),
         (Self::Verb, "verb"),
         (Self::Map, "define-map"),
     ];
@@ -58,7 +58,7 @@ impl Keyword {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Draft {
+pub(crate) struct ParsedFile {
     pub(crate) source: Arc<Source>,
     pub(super) vertexes: Vec<(Form, VertexKind)>,
     /// The names of vertexes that were left out for a slip.
@@ -70,22 +70,22 @@ pub(crate) struct Draft {
     pub(super) is_whole: bool,
 }
 
-impl PartialEq for Draft {
+impl PartialEq for ParsedFile {
     fn eq(&self, other: &Self) -> bool {
         self.source == other.source && self.diagnostics == other.diagnostics
     }
 }
 
-impl Eq for Draft {}
+impl Eq for ParsedFile {}
 
-impl Draft {
+impl ParsedFile {
     /// Never fails: what can be understood is kept, so that other errors are found in the same run.
     pub(crate) fn read(file: &str, bytes: &[u8]) -> Self {
         let source = match Source::decode(file, bytes) {
             Ok(source) => Arc::new(source),
             Err(error) => return Self { diagnostics: vec![error], ..Self::default() },
         };
-        let mut findings = Findings::default();
+        let mut findings = Diagnostics::default();
         let mut forms = syntax::parse(&source, ["define-map", "layer"], &mut findings);
         // Loose words in a row are one mistake, such as a comment without its semicolon.
         forms.sound.dedup_by(|a, b| items(a).is_none() && items(b).is_none());
@@ -94,13 +94,13 @@ impl Draft {
             .iter()
             .partition(|head| Keyword::named(&source.text()[head.range()]).is_some());
         let is_whole = forms.is_whole && broken_declarations.is_empty();
-        let mut draft = Self { source, broken_vertexes, is_whole, ..Self::default() };
-        forms.sound.into_iter().for_each(|form| draft.sort_in(form, &mut findings));
-        Self { diagnostics: findings.finish(), ..draft }
+        let mut file = Self { source, broken_vertexes, is_whole, ..Self::default() };
+        forms.sound.into_iter().for_each(|form| file.sort_in(form, &mut findings));
+        Self { diagnostics: findings.finish(), ..file }
     }
 
     /// A form with a description in second place is a vertex, whatever its name. So no word is reserved.
-    fn sort_in(&mut self, mut form: Form, findings: &mut Findings) {
+    fn sort_in(&mut self, mut form: Form, findings: &mut Diagnostics) {
         let source = &*self.source;
         let Some([head @ Form { kind: Kind::Symbol, .. }, rest @ ..]) = items(&form) else {
             return self.vertexes.push((form, VertexKind::Plain));
