@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Game, age, assert_mentions, assert_same, counts, crawl, touched};
+use crate::support::{Diagnostics, Game, age, assert_mentions, assert_same, counts, crawl, touched};
 
 /// A cliff of two blocks in the north-east, and water in the south.
 const COVE: &str = r#"(define-map (name "Smugglers' Cove") (dimensions 3 2) (background "sky.png")
@@ -37,6 +38,7 @@ fn a_step_climbs_one_block_at_most() {
     game.assert_transcript(
         "e | ~East: stone, a step up. South: water, a step down.\ns | [No link leads that way.]",
     );
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
 #[test]
@@ -211,6 +213,7 @@ fn the_blocky_river_must_be_walked_round_and_its_file_reads_back() {
 
 #[test]
 fn export_keeps_width_and_height_apart_and_writes_over_nothing_else() {
+    let mut printed = Diagnostics::default();
     let game = Game::new(COVE);
     for _ in 0..2 {
         assert_eq!(game.json(&["export", "out.bin", "--block-map", "smugglers-cove"])["ok"], true);
@@ -222,9 +225,12 @@ fn export_keeps_width_and_height_apart_and_writes_over_nothing_else() {
     );
     assert_eq!(game.read("levels/game.adv"), COVE);
     assert_mentions(game.json(&["export", "x", "--block-map", "bay"]), "it has `Smugglers' Cove`");
+    printed.record(&game, &["export", "levels/game.adv", "--block-map", "smugglers-cove"]);
+    printed.record(&game, &["export", "x", "--block-map", "bay"]);
     game.json(&["export", "game.zip", "--max-files", "5"]);
     let mut zip = zip::ZipArchive::new(std::fs::File::open(game.path("game.zip")).unwrap()).unwrap();
     assert!(zip.len() <= 5 && zip.by_name("map-smugglers-cove.svg").is_ok());
+    assert_snapshot!(printed);
 }
 
 #[test]
@@ -248,6 +254,7 @@ fn a_map_reads_the_same_however_it_is_saved_and_its_names_stay_text() {
 
 #[test]
 fn each_slip_in_a_map_gets_one_error_at_its_place() {
+    let mut printed = Diagnostics::default();
     let (long, layers) = ("é".repeat(128), "(layer 2 6)".repeat(255));
     let mut codes = BTreeSet::new();
     // The error points at the text after the `|`.
@@ -290,23 +297,30 @@ fn each_slip_in_a_map_gets_one_error_at_its_place() {
             .replace("NAME", "(name \"M\")")
             .replace("SIZE", "(dimensions 2 1)")
             .replace("LAYER", "(layer 2 6)");
-        let error = Game::new(level.replace('|', "")).error();
+        let game = Game::new(level.replace('|', ""));
+        let error = game.error();
         assert_mentions(format!("{} {}", error["message"], error["hints"]), advice);
         assert_eq!(error["column"], level.split_once('|').unwrap().0.chars().count() + 1, "{error}");
         codes.insert(error["code"].as_str().unwrap().to_owned());
+        printed.record(&game, &["build"]);
     }
     assert_eq!(
         Vec::from_iter(codes),
         ["bad-form", "duplicate-name", "duplicate-vertex", "limit", "unknown-form", "unknown-name"]
     );
-    assert_mentions(Game::new("(define-map (name \"M\") (layer 2))").error(), "no `dimensions`");
+    let game = Game::new("(define-map (name \"M\") (layer 2))");
+    assert_mentions(game.error(), "no `dimensions`");
+    printed.record(&game, &["build"]);
     let game = Game::new(COVE);
     game.write("assets/map-smugglers-cove.svg", "mine");
     assert_eq!(game.error()["code"], "unsafe-output");
+    printed.record(&game, &["build"]);
+    assert_snapshot!(printed);
 }
 
 #[test]
 fn a_name_that_no_square_has_is_explained_in_the_maps_terms() {
+    let mut printed = Diagnostics::default();
     for (name, why) in [
         ("cove", "the start of “Smugglers' Cove” is named `ledge`"),
         ("cove:1,1", "that square is named `ledge`"),
@@ -315,29 +329,33 @@ fn a_name_that_no_square_has_is_explained_in_the_maps_terms() {
     ] {
         let game = Game::new(cove(&format!("(id cove) (square 1 1 ledge (exits (N {name})))")));
         assert_mentions(&game.error()["hints"], why);
+        printed.record(&game, &["build"]);
     }
-    assert_mentions(
-        Game::new(r#"(define-map (name "Sea") (dimensions 1 1) (layer 6))"#).error(),
-        "nobody can stand",
-    );
+    let game = Game::new(r#"(define-map (name "Sea") (dimensions 1 1) (layer 6))"#);
+    assert_mentions(game.error(), "nobody can stand");
+    printed.record(&game, &["build"]);
     assert_mentions(Game::new(COVE).json(&["check"]), "(stand no)");
+    assert_snapshot!(printed);
 }
 
 #[test]
 fn rows_that_do_not_fit_the_width_are_pointed_out() {
-    let build = |layer: &str| {
-        Game::new(format!("(define-map (name \"M\") (dimensions 3 2)\n(layer {layer}))")).json(&["build"])
-    };
+    let mut printed = Diagnostics::default();
+    let game_with =
+        |layer: &str| Game::new(format!("(define-map (name \"M\") (dimensions 3 2)\n(layer {layer}))"));
     for (layer, words) in [
         ("3 3\n3 3\n3 3", "this row has 2 blocks, but the map is 3 wide"),
         ("3 3 3 3\n3 3", "this row has 4 blocks"),
         ("3 3 3\n3 3", "the row on line 3 has 2"),
     ] {
-        assert_mentions(build(layer), words);
+        let game = game_with(layer);
+        assert_mentions(game.json(&["build"]), words);
+        printed.record(&game, &["build"]);
     }
     for layer in ["3 3 3 3 3 3", "\n3 3 3 ; north\n\n3 3 3\n", "3 3 3 3\n3\n3"] {
-        assert_eq!(build(layer)["diagnostics"], json!([]));
+        assert_eq!(game_with(layer).json(&["build"])["diagnostics"], json!([]));
     }
+    assert_snapshot!(printed);
 }
 
 #[test]

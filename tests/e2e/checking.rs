@@ -1,8 +1,9 @@
 //! `advgen check` and `advgen path`.
 
+use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{Game, TWO_ROOMS, assert_mentions, assert_same, text, tree};
+use crate::support::{Diagnostics, Game, TWO_ROOMS, assert_mentions, assert_same, text, tree};
 
 const ENDINGS: &str = "[endings]\nwin = ['home']\nlose = ['grave']\n";
 
@@ -31,6 +32,7 @@ fn finding(game: &Game) -> Value {
 
 #[test]
 fn each_cause_is_one_finding_at_its_place() {
+    let mut printed = Diagnostics::default();
     let vault = r#"(vault () (() () "Loot" (add gold)) ((gold) ("Rich.") "On" (go annex))) (annex () (() () "Out" (go start)))"#;
     let cases: [(&str, &str, Value, &str); 10] = [
         (
@@ -90,7 +92,9 @@ fn each_cause_is_one_finding_at_its_place() {
         assert_eq!(json!([found["code"], found["line"], found["column"], found["route"]]), wanted, "{found}");
         assert_eq!(found["severity"], "warning");
         assert_mentions(&found, words);
+        printed.record(&game, &["check"]);
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
@@ -124,6 +128,7 @@ fn a_win_that_no_play_reaches_is_an_error_that_names_the_obstacle() {
     );
     assert_mentions(error, "needs `key`, which nothing adds");
     game.build();
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
 #[test]
@@ -133,6 +138,7 @@ fn a_vertex_that_is_only_copied_is_no_finding_and_hides_none() {
 (attic ())"#,
     );
     assert_mentions(&finding(&game)["message"], "no play reaches `attic`");
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
 #[test]
@@ -168,6 +174,7 @@ fn a_code_can_be_allowed_for_the_game_a_vertex_or_a_property() {
     assert_eq!(game.build()["diagnostics"], json!([]));
     assert_eq!(left("never-tested = true\nunreachable-vertex = ['drfat']"), "drfat draft sequel");
     assert_mentions(&findings(&game)[0], "did you mean `draft`?");
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
     assert_mentions(game.build(), "sequel");
     assert_eq!(left("never-tested = true\nunreachable-vertex = true\nmissing-vertex = ['sequel']"), "");
     assert_eq!(game.json(&["check", "--deny-warnings"])["allowed"], 4);
@@ -175,6 +182,7 @@ fn a_code_can_be_allowed_for_the_game_a_vertex_or_a_property() {
 
 #[test]
 fn what_stops_a_build_stops_a_check() {
+    let mut printed = Diagnostics::default();
     let game = Game::new(r#"(hall () (() () "Out" (go yard "Oof."))) (yard ())"#);
     for (settings, words) in [
         ("endings.win = ['yrad']", "did you mean `yard`?"),
@@ -187,7 +195,9 @@ fn what_stops_a_build_stops_a_check() {
         let report = game.json(&["check"]);
         assert_eq!((&report["ok"], &report["diagnostics"]), (&json!(false), &json!(game.errors())));
         assert_mentions(report, words);
+        printed.record(&game, &["check"]);
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
@@ -207,6 +217,7 @@ fn states_wider_than_a_word_are_followed_from_vertex_to_vertex() {
     let game = Game::new((0..70).map(step).collect::<String>() + &door);
     game.write("advgen.toml", "endings.win = ['home']");
     assert_eq!(finding(&game)["route"], json!([vec!["Take"; 70], vec!["Drop"]].concat()));
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
 #[test]
@@ -224,6 +235,7 @@ fn the_sample_game_and_the_starter_have_no_findings() {
 
 #[test]
 fn a_path_lists_link_texts_without_the_clicks_past_messages() {
+    let mut printed = Diagnostics::default();
     let game = Game::new(
         TWO_ROOMS.replace(r#""Out" (go yard)"#, r#"("Go " "<b>out</b> &amp; away" ".") (go yard "Oof.")"#)
             + "(moon ())",
@@ -235,5 +247,7 @@ fn a_path_lists_link_texts_without_the_clicks_past_messages() {
         let output = game.run(&["path", vertex]);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
         assert_mentions(text(&output.stderr), words);
+        printed.record(&game, &["path", vertex]);
     }
+    assert_snapshot!(printed);
 }

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use advgen::{BuildOptions, Project};
 use fastrand::Rng;
+use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Game, TWO_ROOMS, assert_mentions, assert_same, text, tree};
+use crate::support::{Diagnostics, Game, TWO_ROOMS, assert_mentions, assert_same, text, tree};
 
 #[test]
 fn each_mistake_gets_one_error_at_its_place() {
+    let mut printed = Diagnostics::default();
     let deep = format!("(a\n{}", "(".repeat(100_000));
     let cases: &[(&[u8], &str, [u64; 2], &str)] = &[
         (b"(a ())\n(b (\"x\")\n (() () \"Go\" (go a))\n(c ())", "syntax", [2, 1], "unclosed"),
@@ -56,12 +58,15 @@ fn each_mistake_gets_one_error_at_its_place() {
         let found = json!([error["code"], error["file"], error["line"], error["column"]]);
         assert_eq!(found, json!([code, "levels/game.adv", line, column]), "{error}");
         assert_mentions(&error, words);
+        printed.record(&game, &["build"]);
         assert!(!game.path("site").exists() && !game.path(".advgen").exists());
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
 fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
+    let mut printed = Diagnostics::default();
     const SHARED: &str =
         r#"(number coins 0 9) (define (double n) (* n 2)) (define price 3) (text colour "red")"#;
     // `^` marks the place.
@@ -133,11 +138,14 @@ fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
             "{marked}: {error}"
         );
         assert_mentions(&error, words);
+        printed.record(&game, &["build"]);
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
 fn forms_that_would_grow_past_all_bounds_are_refused() {
+    let mut printed = Diagnostics::default();
     let chain = |count: usize, link: &dyn Fn(usize) -> String| (1..count).map(link).collect::<String>();
     let clauses = chain(2100, &|at| format!("(p{at})"));
     for source in [
@@ -154,9 +162,12 @@ fn forms_that_would_grow_past_all_bounds_are_refused() {
             r#"("Wait" (nop)) "#.repeat(4000)
         ),
     ] {
-        let errors = Game::new(source + "(a ())").errors();
+        let game = Game::new(source + "(a ())");
+        let errors = game.errors();
         assert!(errors.iter().all(|error| error["code"] == "limit"), "{errors:?}");
+        printed.record_first(&game, &["build"]);
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
@@ -175,6 +186,7 @@ fn independent_errors_come_in_one_run_and_their_consequences_do_not() {
         ["duplicate-vertex", 1]
     ]);
     assert_eq!(json!(found), wanted);
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]
@@ -182,10 +194,12 @@ fn a_file_that_cannot_be_read_makes_no_vertex_look_missing() {
     let game = Game::new(r#"(a () (() () "Go" (go b)))"#);
     game.write("levels/other.adv", b"(b (\"\xe9\"))");
     assert_eq!(game.error()["code"], "encoding");
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]
 fn a_missing_vertex_is_an_error_with_a_shortest_route_only_if_a_player_can_meet_it() {
+    let mut printed = Diagnostics::default();
     let game = Game::new(
         r#"(quay () (() () "Wait" (go inn)) ((fare) () "Board" (go ship)) (() () "N" (go cliff)) (() () "N" (go inn)))
            (inn () (() () "Leave" (go quay)))"#,
@@ -194,6 +208,7 @@ fn a_missing_vertex_is_an_error_with_a_shortest_route_only_if_a_player_can_meet_
         let warnings = game.build()["diagnostics"].clone();
         assert_eq!(json!([warnings[0]["severity"], warnings[1]["severity"]]), json!(["warning", "warning"]));
     }
+    printed.record(&game, &["build"]);
     game.replace("levels/game.adv", "(go quay)", "(add/go fare quay)");
     let errors = game.errors();
     assert_eq!(
@@ -201,17 +216,26 @@ fn a_missing_vertex_is_an_error_with_a_shortest_route_only_if_a_player_can_meet_
         json!(["error", ["Wait", "Leave", "Board"]])
     );
     assert_eq!(errors[1]["severity"], "warning");
+    printed.record(&game, &["build"]);
+    assert_snapshot!(printed);
 }
 
 #[test]
 fn a_not_without_its_own_parentheses_is_pointed_out() {
-    assert_mentions(Game::new(r#"(a () ((not lamp) () "Go" (nop)))"#).build(), "((not lamp))");
+    let game = Game::new(r#"(a () ((not lamp) () "Go" (nop)))"#);
+    assert_mentions(game.build(), "((not lamp))");
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]
 fn a_game_without_a_vertex_is_an_error() {
-    assert_eq!(Game::new("; soon").error()["code"], "no-vertex");
-    assert_mentions(Game::with_levels(Vec::new()).error(), "no folder `levels`");
+    let mut printed = Diagnostics::default();
+    let (empty, without_levels) = (Game::new("; soon"), Game::with_levels(Vec::new()));
+    assert_eq!(empty.error()["code"], "no-vertex");
+    assert_mentions(without_levels.error(), "no folder `levels`");
+    printed.record(&empty, &["build"]);
+    printed.record(&without_levels, &["build"]);
+    assert_snapshot!(printed);
 }
 
 #[test]
@@ -231,6 +255,7 @@ fn a_level_with_an_ending_that_an_editor_added_is_pointed_out() {
     }
     std::fs::remove_file(game.path("levels/game.adv")).unwrap();
     assert_eq!(found(game.json(&["build"]))[0], warning);
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]
@@ -245,6 +270,7 @@ fn an_error_shows_its_line_and_changes_nothing_on_disk() {
         assert_mentions(text(&output.stderr), part);
     }
     assert_same(&tree(game.root()), &before, "after the error");
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]
@@ -256,6 +282,7 @@ fn a_hopeless_file_gets_a_bounded_answer() {
     assert!(game.run(&["build"]).stderr.len() < 200_000);
     game.write("levels/game.adv", vec![b' '; (32 << 20) + 1]);
     assert_mentions(game.error(), "limit of 32 MB");
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]

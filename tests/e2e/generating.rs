@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Game, Page, assert_mentions, counts};
+use crate::support::{Diagnostics, Game, Page, assert_mentions, counts};
 use crate::workloads::endless_cave;
 
 /// A corridor with `forms` on a page for each value of `n`.
@@ -134,6 +135,7 @@ fn a_link_exists_only_where_the_seed_gives_it() {
     game.write("advgen.toml", "allow.dead-end = true");
     let found = game.json(&["check"])["diagnostics"].clone();
     assert_eq!(json!([found[0]["code"], found[1]]), json!(["unreachable-vertex", null]));
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
 #[test]
@@ -169,6 +171,7 @@ fn a_finding_about_a_link_in_a_rule_points_into_the_rules_file() {
         json!([error["file"], error["line"], error["route"]]),
         json!(["levels/words.adv", 2, ["A door"]])
     );
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]

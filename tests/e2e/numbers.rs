@@ -1,8 +1,9 @@
 //! Numbers, sums and functions.
 
+use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Game, assert_mentions, assert_same, counts, text, tree};
+use crate::support::{Diagnostics, Game, assert_mentions, assert_same, counts, text, tree};
 
 #[test]
 fn sums_and_tests_have_their_values() {
@@ -108,6 +109,7 @@ fn the_name_of_a_page_with_a_number_never_changes() {
 
 #[test]
 fn a_sum_that_fails_is_an_error_with_a_shortest_route() {
+    let mut printed = Diagnostics::default();
     let cases = [
         (
             r#"("Spend" (dec n 2))"#,
@@ -152,8 +154,10 @@ fn a_sum_that_fails_is_an_error_with_a_shortest_route() {
         let error = game.error();
         assert_eq!(json!([error["code"], error["line"], error["column"], error["route"]]), wanted, "{error}");
         assert_mentions(&error, words);
+        printed.record(&game, &["build"]);
         assert_same(&tree(game.root()), &before, forms);
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
@@ -172,6 +176,7 @@ fn a_check_speaks_of_numbers_as_numbers() {
         assert_mentions(&report, words);
     }
     assert_eq!(report.matches("warning[").count(), 4);
+    assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
 #[test]
@@ -180,6 +185,7 @@ fn a_number_that_makes_too_many_pages_is_named() {
         Game::new(r#"(number steps 0 999999) (mill () (when (< steps 999999) ("Tread" (inc steps))))"#);
     game.write("advgen.toml", "build.max-pages = 1000");
     assert_mentions(game.error(), "narrow bounds: `steps`");
+    assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
 #[test]

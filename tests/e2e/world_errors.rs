@@ -1,11 +1,14 @@
 //! Slips in a world each get one error, at their place.
 
-use crate::support::{Game, assert_mentions};
+use insta::assert_snapshot;
+
+use crate::support::{Diagnostics, Game, assert_mentions};
 
 const START: &str = "(room hall ()) (room yard ()) (item box (in hall) (holds in)) (actor cat (route hall yard)) (substance ale)\n";
 
 #[test]
 fn each_slip_gets_one_error_that_says_what_to_do() {
+    let mut printed = Diagnostics::default();
     // The error points at the text after the `|`.
     for (slip, advice) in [
         ("(item hat (in |hal))", "did you mean `hall`?"),
@@ -65,16 +68,20 @@ fn each_slip_gets_one_error_that_says_what_to_do() {
             "inside the other",
         ),
     ] {
-        let error = Game::new(format!("{START}{}", slip.replace('|', ""))).error();
+        let game = Game::new(format!("{START}{}", slip.replace('|', "")));
+        let error = game.error();
         assert_mentions(format!("{} {}", error["message"], error["hints"]), advice);
         let before = slip.split_once('|').unwrap().0;
         let place = (before.lines().count().max(1) + 1, before.lines().last().unwrap_or("").chars().count() + 1);
         assert_eq!((error["line"].as_u64().unwrap() as usize, error["column"].as_u64().unwrap() as usize), place, "{slip}: {error}");
+        printed.record(&game, &["build"]);
     }
+    assert_snapshot!(printed);
 }
 
 #[test]
 fn worlds_past_the_limits_are_refused() {
+    let mut printed = Diagnostics::default();
     let all: String = (0..30).map(|at| format!("(in bag-{at}) ")).collect();
     let bags: String =
         (0..30).map(|at| format!("(item bag-{at} (in hall) (holds in) (rests {all}))")).collect();
@@ -89,6 +96,9 @@ fn worlds_past_the_limits_are_refused() {
         deep + "(item doll-5000 (holds in) (in hall))",
         crowd + "(number n 0 1)",
     ] {
-        assert_eq!(Game::new(format!("{START}{level}")).errors()[0]["code"], "limit");
+        let game = Game::new(format!("{START}{level}"));
+        assert_eq!(game.errors()[0]["code"], "limit");
+        printed.record_first(&game, &["build"]);
     }
+    assert_snapshot!(printed);
 }

@@ -1,6 +1,7 @@
 //! A project in a temporary folder, and ways to look at what it builds.
 
 pub(crate) mod browser;
+mod diagnostics;
 pub(crate) mod model;
 pub(crate) mod naive;
 mod page;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::SystemTime;
 
+pub(crate) use diagnostics::Diagnostics;
 pub(crate) use page::{Page, crawl};
 pub(crate) use running::{Running, eventually};
 use serde_json::Value;
