@@ -28,6 +28,7 @@ mod shape;
 mod size;
 mod spin;
 mod support;
+mod typical_pages;
 mod watching;
 #[path = "../../benches/targets/workloads.rs"]
 mod workloads;
