@@ -5,6 +5,7 @@ mod browsers;
 mod checking;
 mod classic;
 mod commands;
+mod compatibility;
 mod crashes;
 #[cfg(unix)]
 mod deploying;
