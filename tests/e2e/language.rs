@@ -7,7 +7,7 @@ use crate::support::{Game, assert_same, counts, crawl};
 
 #[test]
 fn random_games_play_like_the_model_pruned_or_not() {
-    let mut pruned_away = 0;
+    let (mut pruned_away, mut with_numbers) = (0, 0);
     for seed in 0..30 {
         let model = Model::random(&mut Rng::with_seed(seed));
         let game = model.project();
@@ -17,8 +17,10 @@ fn random_games_play_like_the_model_pruned_or_not() {
         model.assert_plays_like(&game.path("site"));
         assert_eq!(crawl(&game.path("site")).len() as u64, pages, "seed {seed}");
         pruned_away += whole.saturating_sub(states);
+        with_numbers += usize::from(!model.numbers.is_empty() && states > 20);
     }
     assert!(pruned_away > 0, "no game had anything to prune");
+    assert!(with_numbers >= 5, "only {with_numbers} games with numbers got far");
 }
 
 #[test]

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use advgen::{BuildOptions, Project};
 use fastrand::Rng;
 
-use crate::support::model::{Model, Modifier};
+use crate::support::expression::{NUMBERS, Number};
+use crate::support::model::Model;
+use crate::support::modifier::Modifier;
 use crate::support::story::Story;
-use crate::support::{Game, Tree, age, touched};
+use crate::support::{Game, Tree, age, assert_same, touched};
 
 pub(crate) struct Author {
     rng: Rng,
@@ -41,8 +43,15 @@ impl Author {
         author
     }
 
+    /// Makes an edit after which the game still builds.
     pub(crate) fn edit(&mut self) -> &'static str {
-        let Self { rng, model: Model(rooms), story, .. } = self;
+        let kind = self.edit_with_any_faults();
+        self.model.remove_faults(&mut self.rng);
+        kind
+    }
+
+    fn edit_with_any_faults(&mut self) -> &'static str {
+        let Self { rng, model: Model { rooms, numbers }, story, .. } = self;
         if let Some(story) = story.as_mut().filter(|_| rng.u8(..4) > 0) {
             return story.edit(rng);
         }
@@ -54,6 +63,7 @@ impl Author {
             "relink",
             "relink",
             "add a link",
+            "redeclare a number",
             "move a vertex",
             "rename a file",
             "set",
@@ -64,8 +74,12 @@ impl Author {
         match kind {
             "reword" => rooms[at].description = format!("Room {at}, take {:04}.", rng.u16(..10_000)),
             "reword a modifier" => rooms[at].modifiers[modifier].description += " More.",
-            "relink" => rooms[at].modifiers[modifier] = Modifier::random(rng, count),
-            "add a link" => rooms[at].modifiers.insert(modifier, Modifier::random(rng, count)),
+            "relink" => rooms[at].modifiers[modifier] = Modifier::random(rng, count, numbers),
+            "add a link" => rooms[at].modifiers.insert(modifier, Modifier::random(rng, count, numbers)),
+            "redeclare a number" => match rng.choice(numbers.iter_mut()) {
+                Some(number) => *number = Number::random(rng, number.name),
+                None => numbers.push(Number::random(rng, NUMBERS[0])),
+            },
             // This adds a file when the name is new, and deletes one when it leaves it empty.
             "move a vertex" => rooms[at].file = file,
             "rename a file" => {
@@ -126,23 +140,37 @@ impl Author {
 
 #[test]
 fn any_edits_give_the_bytes_of_a_clean_build() {
+    let mut refused = 0;
     for seed in 0..10 {
         let mut author = Author::new(seed);
         author.story = (seed >= 6).then(|| Story::random(&mut author.rng));
         let mut live = Project::find(author.game.root()).unwrap();
+        // Half of the games keep one database alive, and half start a process for each build.
+        let mut build = |game: &Game| match seed % 2 {
+            0 => {
+                let report = live.build(&BuildOptions::default(), Arc::new(()));
+                (report.is_ok(), report.diagnostics.len())
+            }
+            _ => {
+                let report = game.json(&["build"]);
+                (report["ok"] == true, report["diagnostics"].as_array().unwrap().len())
+            }
+        };
         let mut before = Tree::new();
         for step in 0..30 {
-            let context = format!("seed {seed}, step {step}: {}", author.edit());
-            author.save();
+            let context = format!("seed {seed}, step {step}: {}", author.edit_with_any_faults());
             let site = author.game.path("site");
             age(&site);
-            // Half of the games keep one database alive, and half start a process for each build.
-            if seed % 2 == 0 {
-                let report = live.build(&BuildOptions::default(), Arc::new(()));
-                assert!(report.is_ok() && report.diagnostics.is_empty(), "{context}: {report:?}");
-            } else {
-                author.game.build();
+            let faults = author.model.faults().len();
+            if faults > 0 && author.story.is_none() {
+                author.save();
+                assert_eq!(build(&author.game), (false, faults), "{context}");
+                assert_same(&author.game.site(), &before, &context);
+                author.model.remove_faults(&mut author.rng);
+                refused += 1;
             }
+            author.save();
+            assert_eq!(build(&author.game), (true, 0), "{context}: {}", author.game.json(&["check"]));
             author.game.assert_equals_clean_build(&context);
             let after = author.game.site();
             let changed: Vec<&String> = after
@@ -157,4 +185,5 @@ fn any_edits_give_the_bytes_of_a_clean_build() {
             None => author.model.assert_plays_like(&author.game.path("site")),
         };
     }
+    assert!(refused >= 3, "only {refused} edits led to a number fault");
 }

@@ -115,10 +115,10 @@ fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
     for seed in 0..25 {
         let mut rng = Rng::with_seed(seed);
         let mut model = Model::random(&mut rng);
-        model.0.iter_mut().filter(|_| seed % 2 == 0).for_each(|room| room.file = "all.adv".to_owned());
+        model.rooms.iter_mut().filter(|_| seed % 2 == 0).for_each(|room| room.file = "all.adv".to_owned());
         let (game, files) = (model.project(), Vec::from_iter(model.files().into_keys()));
         let drawn = charts(&game);
-        for (at, room) in model.0.iter().enumerate() {
+        for (at, room) in model.rooms.iter().enumerate() {
             assert!(drawn[1 + files.binary_search(&room.file).unwrap()].contains_key(&format!("room-{at}")));
         }
         assert_eq!(drawn, charts(&game), "seed {seed}");

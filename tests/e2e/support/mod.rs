@@ -2,7 +2,9 @@
 
 pub(crate) mod browser;
 mod diagnostics;
+pub(crate) mod expression;
 pub(crate) mod model;
+pub(crate) mod modifier;
 pub(crate) mod naive;
 mod page;
 mod running;

@@ -3,9 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::model::{Held, Model, Modifier, PROPERTIES};
-
-pub(crate) type State = (usize, Held);
+use super::model::Model;
+use super::modifier::{Modifier, PROPERTIES, State};
 
 /// In the order that decides which fact of a circle is reported. Numbers are rooms and modifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,28 +45,26 @@ impl<'a> Naive<'a> {
         let mut naive = Self {
             model,
             endings: [win, lose].concat(),
-            distances: BTreeMap::new(),
+            distances: model.distances(),
             winnable: BTreeSet::new(),
             doomed: BTreeSet::new(),
         };
-        let (mut ring, mut distance) = (BTreeSet::from([(0, Held::new())]), 0);
-        while !ring.is_empty() {
-            naive.distances.extend(ring.iter().map(|state| (state.clone(), distance)));
-            ring = ring.iter().flat_map(|state| naive.links(state)).map(|(_, next)| next).collect();
-            ring.retain(|state| state.0 < model.0.len() && !naive.distances.contains_key(state));
-            distance += 1;
-        }
         let (states, live) = (Vec::from_iter(naive.distances.keys().cloned()), naive.live());
         naive.winnable = least_set(&states, |state, set| {
-            win.contains(&state.0) || naive.links(state).iter().any(|(_, next)| set.contains(next))
+            win.contains(&state.room) || model.links(state).iter().any(|(_, next)| set.contains(next))
         });
         naive.doomed = least_set(&states, |state, set| {
-            let mut links = naive.links(state);
+            let mut links = model.links(state);
             let is_dead_end = links.is_empty();
             links.retain(|(_, next)| {
-                next.0 != state.0 || (&next.1 ^ &state.1).iter().any(|name| live.contains(&(state.0, *name)))
+                let changes = |name| {
+                    next.held.contains(name) != state.held.contains(name)
+                        || next.values.get(name) != state.values.get(name)
+                };
+                next.room != state.room
+                    || naive.names().any(|name| changes(name) && live.contains(&(state.room, name)))
             });
-            lose.contains(&state.0)
+            lose.contains(&state.room)
                 || is_dead_end
                 || (!links.is_empty() && links.iter().all(|(_, next)| set.contains(next)))
         });
@@ -75,7 +72,7 @@ impl<'a> Naive<'a> {
     }
 
     fn modifiers(&self) -> impl Iterator<Item = (usize, usize, &'a Modifier)> + use<'a> {
-        let rooms = self.model.0.iter().enumerate();
+        let rooms = self.model.rooms.iter().enumerate();
         rooms.flat_map(|(room, own)| own.modifiers.iter().enumerate().map(move |(at, m)| (room, at, m)))
     }
 
@@ -83,61 +80,50 @@ impl<'a> Naive<'a> {
         self.modifiers().filter(|(.., modifier)| !modifier.label.is_empty())
     }
 
+    /// The properties and the numbers.
+    fn names(&self) -> impl Iterator<Item = &'static str> + use<'a> {
+        PROPERTIES.into_iter().chain(self.model.numbers.iter().map(|number| number.name))
+    }
+
     fn live(&self) -> BTreeSet<(usize, &'static str)> {
         let all: Vec<_> =
-            (0..self.model.0.len()).flat_map(|room| PROPERTIES.map(|name| (room, name))).collect();
+            (0..self.model.rooms.len()).flat_map(|room| self.names().map(move |name| (room, name))).collect();
         least_set(&all, |&(room, name), live| {
-            self.model.0[room].modifiers.iter().any(|modifier| {
-                let [with, without] =
-                    [Held::from([name]), Held::new()].map(|held| modifier.follow(room, &held));
-                let passes_on =
-                    with.1.contains(name) && !without.1.contains(name) && live.contains(&(with.0, name));
-                modifier.tests(name) || (!modifier.label.is_empty() && passes_on)
+            self.model.rooms[room].modifiers.iter().any(|modifier| {
+                let passes_on = modifier.keeps(name) && live.contains(&(modifier.destination(room), name));
+                modifier.reads(name) || (!modifier.label.is_empty() && passes_on)
             })
-        })
-    }
-
-    /// Only compass links share a label, and of those the last wins.
-    fn links(&self, (room, held): &State) -> Vec<(usize, State)> {
-        let all = self.model.0[*room].modifiers.iter().enumerate();
-        let shown: BTreeMap<&str, (usize, State)> = (all
-            .filter(|(_, m)| !m.label.is_empty() && m.holds(held)))
-        .map(|(at, modifier)| (modifier.label.as_str(), (at, modifier.follow(*room, held))))
-        .collect();
-        shown.into_values().collect()
-    }
-
-    #[track_caller]
-    pub(crate) fn replay(&self, route: &[&str]) -> State {
-        route.iter().fold((0, Held::new()), |state, label| {
-            let is_it = |(at, _): &(usize, State)| self.model.0[state.0].modifiers[*at].label == *label;
-            self.links(&state).into_iter().find(is_it).unwrap_or_else(|| panic!("no {label} in {state:?}")).1
         })
     }
 
     /// Whether a route to `state` shows `fact`. For a link, the route has that link still to take.
     pub(crate) fn shows(&self, fact: Fact, state: &State) -> bool {
-        let taking =
-            |link: usize| self.links(state).into_iter().find(|(at, _)| *at == link).map(|(_, next)| next);
+        let taking = |link: usize| {
+            self.model.links(state).into_iter().find(|(at, _)| *at == link).map(|(_, next)| next)
+        };
         let is_ending = |room: usize| match self.endings.is_empty() {
             true => self.all_links().all(|link| link.0 != room),
             false => self.endings.contains(&room),
         };
         match fact {
-            Fact::NeverTrue(room, _) => state.0 == room,
+            Fact::NeverTrue(room, _) => state.room == room,
             Fact::Hidden(room, at) => {
-                state.0 == room && self.model.0[room].modifiers[at].holds(&state.1) && taking(at).is_none()
+                state.room == room
+                    && self.model.rooms[room].modifiers[at].holds(state)
+                    && taking(at).is_none()
             }
             Fact::Trap(room, at) => {
                 let is_stranded =
                     |next: State| !self.winnable.contains(&next) && !self.doomed.contains(&next);
-                state.0 == room
+                state.room == room
                     && !is_ending(room)
                     && self.winnable.contains(state)
                     && taking(at).is_some_and(is_stranded)
             }
-            Fact::DeadEnd(room) => state.0 == room && !is_ending(room) && self.links(state).is_empty(),
-            Fact::Missing(room, at) => state.0 == room && taking(at).is_some(),
+            Fact::DeadEnd(room) => {
+                state.room == room && !is_ending(room) && self.model.links(state).is_empty()
+            }
+            Fact::Missing(room, at) => state.room == room && taking(at).is_some(),
             _ => false,
         }
     }
@@ -152,19 +138,19 @@ impl<'a> Naive<'a> {
 
     pub(crate) fn missing(&self) -> BTreeSet<Fact> {
         let leads_nowhere =
-            |link: &(usize, usize, &Modifier)| link.2.follow(link.0, &Held::new()).0 == self.model.0.len();
+            |link: &(usize, usize, &Modifier)| link.2.destination(link.0) == self.model.rooms.len();
         self.all_links().filter(leads_nowhere).map(|(room, at, _)| Fact::Missing(room, at)).collect()
     }
 
     /// Why no player follows a link, if none does.
     fn obstacle(&self, room: usize, at: usize) -> Option<Fact> {
-        let here = || self.distances.keys().filter(move |state| state.0 == room);
+        let here = || self.distances.keys().filter(move |state| state.room == room);
         if here().next().is_none() {
             Some(Fact::Unreached(room))
-        } else if !here().any(|state| self.model.0[room].modifiers[at].holds(&state.1)) {
+        } else if !here().any(|state| self.model.rooms[room].modifiers[at].holds(state)) {
             Some(Fact::NeverTrue(room, at))
         } else {
-            (!here().any(|state| self.links(state).iter().any(|link| link.0 == at)))
+            (!here().any(|state| self.model.links(state).iter().any(|link| link.0 == at)))
                 .then_some(Fact::Hidden(room, at))
         }
     }
@@ -172,9 +158,8 @@ impl<'a> Naive<'a> {
     /// Every fact, with those that explain it directly.
     pub(crate) fn facts(&self) -> BTreeMap<Fact, Vec<Fact>> {
         let mut facts: BTreeMap<Fact, Vec<Fact>> = BTreeMap::new();
-        for name in PROPERTIES {
-            let adds: Vec<_> =
-                self.all_links().filter(|(.., m)| m.follow(0, &Held::new()).1.contains(name)).collect();
+        for name in self.names() {
+            let adds: Vec<_> = self.all_links().filter(|(.., m)| m.adds(name)).collect();
             let is_tested = self.modifiers().any(|(.., modifier)| modifier.tests(name));
             let obstacles: Option<Vec<Fact>> =
                 adds.iter().map(|&(room, at, _)| self.obstacle(room, at)).collect();
@@ -191,16 +176,22 @@ impl<'a> Naive<'a> {
                     .condition
                     .iter()
                     .any(|&(name, held)| modifier.condition.contains(&(name, !held)));
-                let needed = modifier.condition.iter().filter(|(_, held)| *held && !is_absurd);
-                let lacks = needed.flat_map(|&(name, _)| [Fact::NeverAdded(name), Fact::Unobtained(name)]);
+                let needs = |name: &&str| {
+                    modifier.condition.contains(&(name, true))
+                        || modifier.comparisons.iter().any(|comparison| comparison.reads(name))
+                };
+                let needed = self.names().filter(|name| needs(name) && !is_absurd);
+                let lacks = needed.flat_map(|name| [Fact::NeverAdded(name), Fact::Unobtained(name)]);
                 facts.insert(
                     Fact::NeverTrue(room, at),
                     lacks.filter(|lack| facts.contains_key(lack)).collect(),
                 );
             }
         }
-        for room in (0..self.model.0.len()).filter(|&room| self.shortest(|state| state.0 == room).is_none()) {
-            let ways_in = self.all_links().filter(|&(from, _, m)| m.follow(from, &Held::new()).0 == room);
+        for room in
+            (0..self.model.rooms.len()).filter(|&room| self.shortest(|state| state.room == room).is_none())
+        {
+            let ways_in = self.all_links().filter(|&(from, _, m)| m.destination(from) == room);
             facts.insert(
                 Fact::Unreached(room),
                 ways_in.filter_map(|(from, at, _)| self.obstacle(from, at)).collect(),
@@ -209,7 +200,7 @@ impl<'a> Naive<'a> {
         let of_links =
             self.all_links().flat_map(|(room, at, _)| [Fact::Hidden(room, at), Fact::Trap(room, at)]);
         let in_play =
-            of_links.chain((0..self.model.0.len()).map(Fact::DeadEnd)).filter(|&fact| self.is_ever(fact));
+            of_links.chain((0..self.model.rooms.len()).map(Fact::DeadEnd)).filter(|&fact| self.is_ever(fact));
         facts.extend(in_play.chain(self.missing()).map(|fact| (fact, Vec::new())));
         facts
     }
