@@ -1,5 +1,6 @@
 //! Mistakes in levels, and what the author is told.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use advgen::{BuildOptions, Project};
@@ -285,57 +286,106 @@ fn a_hopeless_file_gets_a_bounded_answer() {
     assert_snapshot!(Diagnostics::of(&game, &["build"]));
 }
 
-#[test]
-fn no_slip_of_the_keyboard_causes_a_panic() {
-    let whole: Vec<char> = include_str!("../../src/project/starter/house.adv").chars().collect();
-    let keys: Vec<char> = "()[]\"\\;#|'.“é \n\u{feff}0".chars().collect();
-    let (game, mut rng) = (Game::new(""), Rng::with_seed(7));
+/// Most forms of a world. No string has a space, so that swapping words leaves the strings whole. The
+/// exit leads one way and the vault forbids most actions, so that the game has few states.
+const WORLD: &str = r#"(substance ale) (verb hang (words "hook") (means put))
+    (room hall ("{actor}") (blocked S "No.") (when (not (worn key)) (prevent (go D) "{cannot}"))
+      (exits (D vault (add tipped) (move key nowhere) (close box) (empty mug) (extinguish lamp))))
+    (room vault ("Damp.") (dark tipped "Black.") (when dark (instead (any-but go look) "Ouch.")))
+    (door grate (between vault N yard) (locked-by key) (open)) (room yard () (refuse modify "No."))
+    (item box (name "tin") (in hall) (fixed) (holds in on) (open) (after (put key box) "{dive/dove}"))
+    (item key (in box) (wearable) (seems (not tipped) (name "pin")))
+    (item mug (part-of vault) (vessel ale) (full-of ale) (known (here cat)) (refuse drink "{my}"))
+    (item lamp (part-of yard) (lit) (reads "Hot.") (source ale))
+    (actor cat (pronoun she) (says "Mew.") (script (hall "{dozes}" (until (gone key))) vault))
+    (verb rub (kind sense) (instead (rub lamp) "Squeak."))"#;
+
+/// Every key of a block map, in a game with a world so that its squares are rooms.
+const BLOCK_MAP: &str = r##"(define-map (name "Cove") (id bay) (dimensions 3 2) (background "sky.png")
+      (light-color "#d1ae4d") (light-direction 0 -1 0.5)
+      (block 7 (name "sand") (color 255 200 1) (description "Warm.") (stand yes))
+      (layer 2 7 2
+             2 6 5)
+      (layer 0 3 2
+             0 0 0)
+      (start ledge) (square 1 1 ledge ("Ledge.") (exits (N hut)) (blocked S "Steep."))
+      (square 3 1 (dark) ("Dive" (go bay:3,2))))
+    (room hut ()) (passage hut E bay:2,1) (item oar (in ledge) (rests bay:2,1) (glows))"##;
+
+/// Builds mutations of a good level in this process, where a panic fails the test. Gives how many built.
+fn build_mutations(whole: &str, count: usize, mut mutate: impl FnMut() -> String) -> usize {
+    let game = Game::new("");
     let mut options = BuildOptions::default();
     options.dry_run = true;
     let mut project = Project::find(game.root()).unwrap();
-    let mut refused = 0;
-    for _ in 0..1500 {
-        let mut slipped = whole.clone();
-        for _ in 0..rng.usize(1..5) {
-            let at = rng.usize(..slipped.len());
-            let length = rng.usize(..3).min(slipped.len() - at);
-            slipped.splice(at..at + length, rng.choice(&keys).copied().filter(|_| rng.bool()));
-        }
-        game.write("levels/game.adv", slipped.iter().collect::<String>());
-        let report = project.build(&options, Arc::new(()));
+    let mut build = |level: &str| {
+        game.write("levels/game.adv", level);
+        catch_unwind(AssertUnwindSafe(|| project.build(&options, Arc::new(()))))
+            .unwrap_or_else(|_| panic!("this level caused a panic:\n{level}"))
+    };
+    let report = build(whole);
+    assert!(report.is_ok(), "{report:?}");
+    let mut built = 0;
+    for _ in 0..count {
+        let report = build(&mutate());
         // Those words are lexpr's, which means that it met a slip that we should have explained.
         assert!(!format!("{report:?}").contains("cannot read this file"), "{report:?}");
-        refused += usize::from(!report.is_ok());
+        built += usize::from(report.is_ok());
     }
-    assert!((300..1400).contains(&refused), "{refused}");
+    built
+}
+
+#[test]
+fn no_slip_of_the_keyboard_causes_a_panic() {
+    const KEYS: &str = "()[]\"\\;#|'.“é \n\u{feff}0";
+    let mut rng = Rng::with_seed(7);
+    for (level, more_keys, count, expected) in [
+        (include_str!("../../src/project/starter/house.adv"), "", 1500, 101..1201),
+        (WORLD, "{}/", 300, 10..200),
+        (BLOCK_MAP, "9-:,", 600, 20..400),
+    ] {
+        let (whole, keys) =
+            (Vec::from_iter(level.chars()), Vec::from_iter(KEYS.chars().chain(more_keys.chars())));
+        let built = build_mutations(level, count, || {
+            let mut slipped = whole.clone();
+            for _ in 0..rng.usize(1..5) {
+                let at = rng.usize(..slipped.len());
+                let length = rng.usize(..3).min(slipped.len() - at);
+                slipped.splice(at..at + length, rng.choice(&keys).copied().filter(|_| rng.bool()));
+            }
+            slipped.into_iter().collect()
+        });
+        assert!(expected.contains(&built), "{built} of {count} built: {level}");
+    }
 }
 
 #[test]
 fn no_word_in_the_wrong_place_causes_a_panic() {
-    let whole = r#"(number n 0 3 (start 1)) (define k 2) (define (f x) (let ((y (div 6 x))) (if (< y k) y (mod y 3))))
+    let vertexes = r#"(number n 0 3 (start 1)) (define k 2) (define (f x) (let ((y (div 6 x))) (if (< y k) y (mod y 3))))
         (text t a (weighted (1 "ox" (set-key s v)) (2 u)) (if-key s v "x" "y") (switch-key s (v stop) (else comma)))
         (text u (maybe 0.5 (shuffle (link "on" (set n k) (say (show n))) (aside (join "a" "b") "Oh." (phrase "p")))))
         (passage hall N yard)
         (hall ("Hall.") (title "T") (once "Take" (add lamp)) (generate t (seed n "s")) (exits (S yard (rem lamp)))
           (cond ((lamp (> n 0)) (link "l" (set n (f n))) ".") (else (aside "N" "No."))))
         (yard (copy-from hall) (when (or lamp (= n 2)) ("Back" (go/sel hall n))) ((lamp) () "W" (go/cut hall n)))"#;
-    let spaced = whole.replace('(', " ( ").replace(')', " ) ");
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-    let places: Vec<usize> = (0..words.len()).filter(|&at| !"()".contains(words[at])).collect();
-    let (game, mut rng) = (Game::new(""), Rng::with_seed(3));
-    let mut options = BuildOptions::default();
-    options.dry_run = true;
-    let mut project = Project::find(game.root()).unwrap();
-    let mut built = 0;
-    for _ in 0..2000 {
-        let mut slipped = words.clone();
-        for _ in 0..rng.usize(1..3) {
-            let other = words[*rng.choice(&places).unwrap()];
-            slipped[*rng.choice(&places).unwrap()] =
-                rng.choice([other, other, other, "", "()", "0", "(inc n)"]).unwrap();
-        }
-        game.write("levels/game.adv", slipped.join(" "));
-        built += usize::from(project.build(&options, Arc::new(())).is_ok());
+    let mut rng = Rng::with_seed(3);
+    for (level, stray_form, count, expected) in [
+        (vertexes, "(inc n)", 2000, 100..1500),
+        (WORLD, "(in box)", 500, 5..400),
+        (BLOCK_MAP, "(layer 6)", 800, 15..600),
+    ] {
+        let spaced = level.replace('(', " ( ").replace(')', " ) ");
+        let words: Vec<&str> = spaced.split_whitespace().collect();
+        let places: Vec<usize> = (0..words.len()).filter(|&at| !"()".contains(words[at])).collect();
+        let built = build_mutations(level, count, || {
+            let mut slipped = words.clone();
+            for _ in 0..rng.usize(1..3) {
+                let other = words[*rng.choice(&places).unwrap()];
+                slipped[*rng.choice(&places).unwrap()] =
+                    rng.choice([other, other, other, "", "()", "0", stray_form]).unwrap();
+            }
+            slipped.join(" ")
+        });
+        assert!(expected.contains(&built), "{built} of {count} built: {level}");
     }
-    assert!((100..1500).contains(&built), "{built}");
 }
