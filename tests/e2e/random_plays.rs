@@ -1,10 +1,26 @@
 //! Random walks agree in `play` and on the built site.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 
 use crate::support::story::Story;
 use crate::support::worlds::random_world;
 use crate::support::{Game, Page, counts, on_one_line};
+
+/// `play` leaves out what the player carries. The heading of that list is read from a page, so that
+/// a rewording cannot turn the check of the other list off.
+static CARRIED_HEADING: LazyLock<String> = LazyLock::new(|| {
+    let page = Game::new("(room hall ()) (item hat (of player))").play();
+    let [(heading, _)] = page.item_lists()[..] else { panic!("{}", page.html) };
+    heading.to_owned()
+});
+
+/// How much of a game a walk has compared.
+struct Compared {
+    steps: usize,
+    items: usize,
+}
 
 fn untagged(html: &str) -> String {
     let words: String =
@@ -18,8 +34,7 @@ fn letters(html: &str) -> String {
 }
 
 /// Types the words of each link that the walk clicks, so in a room it is the parser that plays.
-/// Gives the number of steps.
-fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> usize {
+fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> Compared {
     let (mut pages, mut messages, mut lines) = (vec![game.play()], Vec::new(), Vec::new());
     for _ in 0..steps {
         let page = pages.last().unwrap();
@@ -47,30 +62,38 @@ fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> usize {
     }
     // Each `restore` shows the whole page, without taking a turn.
     let looking: Vec<&str> = lines.iter().flat_map(|line| [line, "save", "restore"]).collect();
+    let mut items = 0;
     for (page, reply) in pages[1..].iter().zip(game.replies(&looking)[3..].iter().step_by(3)) {
-        assert_shows(page, &on_one_line(reply["text"].as_str().unwrap()), context);
+        items += assert_shows(page, &on_one_line(reply["text"].as_str().unwrap()), context);
     }
-    lines.len()
+    Compared { steps: lines.len(), items }
 }
 
-fn assert_shows(page: &Page, text: &str, context: &str) {
+/// Gives the number of items that it looked for.
+fn assert_shows(page: &Page, text: &str, context: &str) -> usize {
     let prose = if page.labels().is_empty() { String::new() } else { page.prose() };
     let start = letters(page.heading()) + &letters(&prose);
     assert!(letters(text).starts_with(&start), "{context}: {text} is not {}", page.html);
-    let in_room = page.html.split("You have</h2>").next().unwrap().matches("<li><span>").count();
-    for item in page.items().iter().take(in_room).filter(|_| page.says("You see</h2>")) {
+    let lists = page.item_lists().into_iter().filter(|(heading, _)| *heading != *CARRIED_HEADING);
+    let in_room: Vec<String> = lists.flat_map(|(_, items)| items).collect();
+    for item in &in_room {
         assert!(text.contains(item), "{context}: no {item} in {text}");
     }
+    in_room.len()
 }
 
 #[test]
 fn in_random_worlds() {
+    let mut items = 0;
     for seed in 0..24 {
         let world = random_world(seed, 0);
         let game = Game::new(&world);
         game.write("advgen.toml", format!("[build]\nprune = {}", seed % 4 > 0));
-        assert!(walk(&game, &mut Rng::with_seed(seed), 60, &world) > 0, "{world}");
+        let compared = walk(&game, &mut Rng::with_seed(seed), 60, &world);
+        assert!(compared.steps > 0, "{world}");
+        items += compared.items;
     }
+    assert!(items > 1000, "only {items} items were compared");
 }
 
 #[test]
@@ -83,7 +106,7 @@ fn in_random_stories() {
             .files()
             .iter()
             .for_each(|(name, text)| game.write(&format!("levels/{name}"), text));
-        steps += walk(&game, &mut rng, 30, &format!("seed {seed}"));
+        steps += walk(&game, &mut rng, 30, &format!("seed {seed}")).steps;
     }
     assert!(steps > 100, "{steps}");
 }
@@ -95,7 +118,7 @@ fn in_the_examples() {
         ("river", Game::example("blocky-river")),
         ("cloak", Game::example("cloak-of-darkness")),
     ] {
-        (0..4).for_each(|seed| assert!(walk(&game, &mut Rng::with_seed(seed), 80, name) > 4));
+        (0..4).for_each(|seed| assert!(walk(&game, &mut Rng::with_seed(seed), 80, name).steps > 4));
     }
 }
 

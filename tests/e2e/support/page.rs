@@ -73,8 +73,14 @@ impl Page {
 
     /// The lines of a room's lists, without their links.
     pub(crate) fn items(&self) -> Vec<String> {
-        let line = |rest: &str| rest.split_once("</span>").unwrap().0.replace("<i>", "").replace("</i>", "");
-        self.html.split("<li><span>").skip(1).map(line).collect()
+        item_lines(&self.html)
+    }
+
+    /// The heading and the lines of each of a room's lists.
+    pub(crate) fn item_lists(&self) -> Vec<(&str, Vec<String>)> {
+        let lists =
+            self.html.split("<h2 class=\"shelf\">").skip(1).map(|list| list.split_once("</h2>").unwrap());
+        lists.map(|(heading, rest)| (heading, item_lines(rest))).collect()
     }
 
     pub(crate) fn is_message(&self) -> bool {
@@ -93,6 +99,11 @@ impl Page {
     pub(crate) fn says(&self, words: &str) -> bool {
         self.html.contains(words)
     }
+}
+
+fn item_lines(html: &str) -> Vec<String> {
+    let line = |rest: &str| rest.split_once("</span>").unwrap().0.replace("<i>", "").replace("</i>", "");
+    html.split("<li><span>").skip(1).map(line).collect()
 }
 
 /// The pages that `index.html` leads to. Fails on a broken link or a page cut short.
