@@ -47,20 +47,44 @@ fn every_game_in_the_manual_builds_without_a_warning() {
     assert!(built >= 10, "only {built} examples were found");
 }
 
+/// The whole words of the inline code in some Markdown.
+fn code_words(markdown: &str) -> Vec<&str> {
+    let spans = markdown.split("```").step_by(2).flat_map(|prose| prose.split('`').skip(1).step_by(2));
+    spans.flat_map(|span| span.split([' ', '\n', '[', ']'])).filter(|word| !word.is_empty()).collect()
+}
+
+/// Both spellings of each flag in a help text, but for those that every program has.
+fn flags(help: &str) -> Vec<&str> {
+    let leading =
+        help.lines().flat_map(|line| line.split_whitespace().take_while(|word| word.starts_with('-')));
+    let flags = leading.map(|word| word.trim_end_matches([',', '.']));
+    flags.filter(|flag| !["-", "-h", "--help", "-V", "--version"].contains(flag)).collect()
+}
+
+/// A command needs a heading of its own, and its flags must be named under that heading.
 #[test]
 fn the_manual_names_every_command_and_flag() {
-    let manual: String = pages().into_iter().map(|(_, page)| page).collect();
+    let (_, page) = pages().into_iter().find(|(name, _)| name == "commands.md").unwrap();
     let help = |args: &[&str]| text(&Game::blank().run(&[args, &["--help"]].concat()).stdout);
     let top = help(&[]);
+    let top_flags = flags(&top);
+    for flag in &top_flags {
+        assert!(code_words(&page).contains(flag), "the manual lacks {flag}");
+    }
     let listed =
         top.split_once("Commands:\n").unwrap().1.lines().map_while(|line| line.split_whitespace().next());
-    let commands: Vec<&str> = listed.filter(|command| *command != "help").collect();
-    let all_help: String = commands.iter().map(|command| help(&[command])).chain([top.clone()]).collect();
-    let flags = all_help
-        .lines()
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|word| word.starts_with('-') && !word.ends_with(','));
-    for word in commands.iter().copied().chain(flags) {
-        assert!(manual.contains(&format!("`{}", word.trim_end_matches('.'))), "the manual lacks {word}");
+    let mut command_flags = 0;
+    for command in listed.filter(|command| *command != "help") {
+        let is_own = |section: &&str| code_words(section.lines().next().unwrap()).first() == Some(&command);
+        let words: Vec<&str> = page.split("\n## ").filter(is_own).flat_map(code_words).collect();
+        assert!(!words.is_empty(), "the manual has no heading for {command}");
+        for flag in flags(&help(&[command])).into_iter().filter(|flag| !top_flags.contains(flag)) {
+            assert!(words.contains(&flag), "the manual lacks {flag} under {command}");
+            command_flags += 1;
+        }
     }
+    assert!(
+        top_flags.len() >= 17 && command_flags >= 17,
+        "{top_flags:?} and {command_flags} more were found"
+    );
 }
