@@ -5,6 +5,7 @@ mod browsers;
 mod checking;
 mod classic;
 mod commands;
+mod compatibility;
 mod crashes;
 #[cfg(unix)]
 mod deploying;
@@ -28,6 +29,7 @@ mod shape;
 mod size;
 mod spin;
 mod support;
+mod typical_pages;
 mod watching;
 #[path = "../../benches/targets/workloads.rs"]
 mod workloads;
