@@ -1,11 +1,9 @@
-//! BLAKE3 digests that stand for a value in memos and in the cache.
+//! BLAKE3 digests, which stand for a value in memos, in the cache and in deploy records.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 /// 128 bits: too many for two values ever to share by chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Digest([u8; 16]);
 
 impl Digest {
@@ -13,15 +11,9 @@ impl Digest {
         blake3::hash(bytes).into()
     }
 
-    /// Goes through postcard, because `std::hash` may differ between compilers.
-    pub(crate) fn of(value: &impl Serialize) -> Self {
-        // Most values are small, and a buffer on the heap would cost more than hashing them.
-        match postcard::to_slice(value, &mut [0; 256]) {
-            Ok(bytes) => Self::of_bytes(bytes),
-            Err(_) => Self::of_bytes(
-                &postcard::to_io(value, Vec::with_capacity(1024)).expect("plain data serializes"),
-            ),
-        }
+    /// The digest of a value in the form in which it is stored on disk.
+    pub(crate) fn of_stored(value: &impl Serialize) -> Self {
+        Self::of_bytes(&postcard::to_stdvec(value).expect("plain data serializes"))
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8; 16] {
@@ -29,16 +21,10 @@ impl Digest {
     }
 }
 
-/// Copies a digest at once. The derived form goes byte by byte, and is the one in deploy records.
-impl serde_bytes::Serialize for Digest {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(&self.0)
-    }
-}
-
-impl<'de> serde_bytes::Deserialize<'de> for Digest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        serde_bytes::deserialize(deserializer).map(Self)
+/// The sum of some digests stands for all of their values, in any order.
+impl std::iter::Sum for Digest {
+    fn sum<I: Iterator<Item = Self>>(digests: I) -> Self {
+        Self(digests.map(|digest| u128::from_le_bytes(digest.0)).fold(0, u128::wrapping_add).to_le_bytes())
     }
 }
 
@@ -51,48 +37,5 @@ impl From<blake3::Hash> for Digest {
 impl std::fmt::Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
-    }
-}
-
-/// A shared value that is compared and serialized by its digest. Values that hold each other many
-/// times over then cost no more than their text.
-#[derive(Debug)]
-pub(crate) struct Digested<T>(Arc<(Digest, T)>);
-
-impl<T: Serialize> Digested<T> {
-    pub(crate) fn new(value: T) -> Self {
-        Self(Arc::new((Digest::of(&value), value)))
-    }
-
-    pub(crate) fn digest(&self) -> Digest {
-        self.0.0
-    }
-}
-
-impl<T> Clone for Digested<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> std::ops::Deref for Digested<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0.1
-    }
-}
-
-impl<T> PartialEq for Digested<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.0 == other.0.0
-    }
-}
-
-impl<T> Eq for Digested<T> {}
-
-impl<T> Serialize for Digested<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_bytes::serialize(&self.0.0, serializer)
     }
 }

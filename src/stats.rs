@@ -5,12 +5,12 @@ use serde::Serialize;
 
 use crate::analysis::{Explored, Graph, PageCost, Routes, property_costs};
 use crate::diagnostic::{Result, plain_text};
-use crate::language::{
-    Direction, Game, LinkText, Message, ModifierId, Name, ParsedFile, Piece, Placement, VertexId,
-};
+use crate::front::{Game, ParsedFile};
+use crate::machine::message_text;
 use crate::pipeline::Inputs;
+use crate::program::{Direction, LinkText, Message, Name, Placement, VertexId};
 use crate::progress::{Progress, Stage};
-use crate::render::{LastWording, PageGroup, PageSet};
+use crate::render::{PageGroup, PageSet, Renderer};
 
 /// Pages that a thread renders at a time.
 const BATCH: usize = 1024;
@@ -60,7 +60,7 @@ pub(crate) struct PropertyStats {
 
 impl Stats {
     pub(crate) fn new(explored: &Explored, inputs: &Inputs, progress: &dyn Progress) -> Result<Self> {
-        let page_set = PageSet::new(explored, &inputs.look, &inputs.naming)?;
+        let page_set = inputs.page_set(explored)?;
         let levels = levels(explored, &page_set, progress);
         let sum = |part: fn(&Size) -> u64| levels.iter().map(|level| part(&level.size)).sum();
         let total = Size {
@@ -96,19 +96,19 @@ impl Stats {
 
 fn levels(explored: &Explored, page_set: &PageSet<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
     let game = &*explored.game;
-    let mut levels: Vec<LevelStats> = (game.levels().zip(&explored.reach.0))
+    let mut levels: Vec<LevelStats> = (game.levels().zip(&explored.space.levels))
         .map(|((file, vertexes), reached)| LevelStats {
             file: file.source.name().to_owned(),
             size: Size {
                 vertexes: vertexes.len() as u64,
-                states: reached.as_ref().map_or(0, |level| level.state_count()),
-                entry_sets: reached.as_ref().map_or(0, |level| level.entries.state_count()),
+                states: reached.as_ref().map_or(0, |level| level.exploration.state_count()),
+                entry_sets: reached.as_ref().map_or(0, |level| level.exploration.entries.state_count()),
                 words: words_written(file),
                 ..Size::default()
             },
         })
         .collect();
-    let counts: Vec<u64> = page_set.groups.par_iter().map(|group| page_set.count(group)).collect();
+    let counts = page_set.counts();
     progress.begin(Stage::Analysing, Some(counts.iter().sum()));
     let sizes: Vec<u64> = page_set.groups.par_iter().map(|group| bytes(page_set, group, progress)).collect();
     for ((group, pages), bytes) in page_set.groups.iter().zip(counts).zip(sizes) {
@@ -118,19 +118,22 @@ fn levels(explored: &Explored, page_set: &PageSet<'_>, progress: &dyn Progress) 
     levels
 }
 
-fn bytes<'a>(page_set: &PageSet<'a>, group: &PageGroup<'a>, progress: &dyn Progress) -> u64 {
+fn bytes<'a>(page_set: &'a PageSet<'a>, group: &PageGroup<'a>, progress: &dyn Progress) -> u64 {
     let pages = page_set.open(group);
-    let write = pages.writer(&mut LastWording::default());
-    let measure = |html: &mut String, first: usize| {
+    let measure = |(renderer, html): &mut (Renderer<'a>, String), first: usize| {
         let batch = first..pages.len().min(first + BATCH);
         progress.advance(batch.len() as u64);
         let size = |index: usize| {
-            write(index, html);
+            renderer.render(&pages, index, html);
             html.len() as u64
         };
         batch.map(size).sum::<u64>()
     };
-    (0..pages.len()).into_par_iter().step_by(BATCH).map_init(String::new, measure).sum()
+    (0..pages.len())
+        .into_par_iter()
+        .step_by(BATCH)
+        .map_init(|| (Renderer::new(page_set), String::new()), measure)
+        .sum()
 }
 
 /// As a word processor counts them, except that a lone dash is no word.
@@ -154,27 +157,22 @@ fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<W
     let moves = routes.moves(goal);
     let (mut count, mut message): (u64, Option<&Message>) = (0, None);
     for (state, taken) in moves.iter().map(|&(state, link)| (state, Some(link))).chain([(goal, None)]) {
-        let node = graph.node_of(state);
-        let (row, prose) = (node.row(state), game.prose(node.vertex));
-        let (reading, text_of) =
-            (node.play.read(row), |link: ModifierId| prose.modifiers[link.0].link.as_deref());
-        let modifiers =
-            prose.modifiers.iter().enumerate().filter(|&(at, _)| node.play.applies(ModifierId(at), row));
-        let pieces =
-            [&prose.description].into_iter().chain(modifiers.map(|(_, modifier)| &modifier.description));
-        let links = node.play.shown(row).filter(|link| link.direction.is_none());
-        let links = links
-            .filter_map(|link| text_of(link.modifier))
-            .filter(|text| !matches!(text.placement, Placement::Generated(_)));
-        count += message.map_or(0, |message| words(&message.text(&reading)))
-            + words(&Piece::run_on(pieces, &reading))
-            + links
-                .map(|LinkText { prefix, label, short, suffix, .. }| {
-                    words(&format!("{prefix}{}{suffix}", short.as_deref().unwrap_or(label)))
-                })
-                .sum::<u64>();
-        message = taken.and_then(text_of).and_then(|text| text.message.as_ref());
+        let (vertex, row) = graph.state(state);
+        let (page, mut text) = (vertex.code.view(game.prose(vertex.id), row), String::new());
+        page.visit_text(|_| true, |inline| text.extend(inline.html()));
+        let links = page.links.iter().filter(|shown| shown.link.direction().is_none());
+        let link_words = links.map(|shown| match shown.text {
+            LinkText { placement: Placement::Apart, prefix, label, suffix, .. } => {
+                words(&format!("{prefix}{label}{suffix}"))
+            }
+            LinkText { placement: Placement::Beside(short), .. } => words(short),
+            _ => 0,
+        });
+        count += message.map_or(0, |message| words(&message_text(message, &vertex.code.layout().read(row))))
+            + words(&text)
+            + page.items.iter().map(|(_, item)| words(&item.html)).chain(link_words).sum::<u64>();
+        message = taken.and_then(|link| game.prose(vertex.id).link(link).message.as_ref());
     }
-    let vertex = game.logic(graph.node_of(goal).vertex).name.to_string();
+    let vertex = game.logic(graph.state(goal).0.id).name.to_string();
     Some(Win { vertex, steps: moves.len() as u64, words: count })
 }

@@ -12,7 +12,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::coverage::{Coverage, Event};
 use super::usage::{Mention, Usage};
-use crate::language::{Authorship, Condition, Game, ModifierId, Name, Placement, VertexId};
+use crate::front::{Authorship, Game};
+use crate::program::{Condition, ModifierId, Name, Placement, VertexId};
+use crate::syntax::Origin;
 
 /// Of facts that explain each other in a circle, the least is the one to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -93,12 +95,11 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
     let never_true = |vertex: VertexId, modifier: ModifierId| {
         let origins = game.origins(vertex, modifier);
         if origins.authorship != Authorship::Written {
-            let first =
-                unheard.get(&origins.condition.key()).filter(|_| origins.authorship == Authorship::Echo);
+            let first = unheard.get(&origins.condition).filter(|_| origins.authorship == Authorship::Echo);
             return first.copied().unwrap_or(Fact::Undrawn(vertex, modifier));
         }
-        let link = game.prose(vertex).modifiers[modifier.0].link.as_ref();
-        let is_generated = link.is_some_and(|link| matches!(link.placement, Placement::Generated(_)));
+        let link = game.prose(vertex)[modifier].link.as_ref();
+        let is_generated = link.is_some_and(|link| link.placement == Placement::Generated);
         (if is_generated { Fact::Undrawn } else { Fact::NeverTrue })(vertex, modifier)
     };
     let why_unused = |vertex: VertexId, link: ModifierId| {
@@ -126,8 +127,8 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
 
     for vertex in game.ids() {
         let logic = game.logic(vertex);
-        for (modifier, link) in logic.links() {
-            if let Some(target) = game.targets(vertex)[link.target.0].and_then(unreached) {
+        for (modifier, _, target) in logic.links() {
+            if let Some(target) = game.target(vertex, target).and_then(unreached) {
                 facts.add(target, Some(why_unused(vertex, modifier)));
             }
             if coverage.has(vertex, Event::Hidden(modifier)) {
@@ -136,31 +137,32 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
         if let Some(fact) = unreached(vertex) {
             facts.add(fact, None);
-            let echoes = (0..logic.modifiers.len())
-                .map(ModifierId)
+            let echoes = logic
+                .modifiers()
+                .map(|(at, _)| at)
                 .filter(|&at| game.origins(vertex, at).authorship == Authorship::Echo);
             echoes.for_each(|echo| facts.add(never_true(vertex, echo), Some(fact)));
             continue;
         }
-        for (at, modifier) in logic.modifiers.iter().enumerate() {
-            if !coverage.has(vertex, Event::Applies(ModifierId(at))) {
-                let parent = game.origins(vertex, ModifierId(at)).parent;
+        for (at, modifier) in logic.modifiers() {
+            if !coverage.has(vertex, Event::Applies(at)) {
+                let parent = game.parent(vertex, at);
                 let outer = parent.filter(|&parent| !coverage.has(vertex, Event::Applies(parent)));
                 let needs =
                     modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
                 let lacking =
                     needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
                 // What needs an item, or a door's key, is explained by nobody's seeing that.
-                let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Name::item);
+                let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Name::owner);
                 let unseen =
                     items.filter(|_| !unheard.is_empty()).flat_map(|item| game.world().needed_for(item));
-                let lacking = lacking.chain(unseen.filter_map(|origin| unheard.get(&origin.key()).copied()));
+                let lacking = lacking.chain(unseen.filter_map(|origin| unheard.get(origin).copied()));
                 let is_own_fault = contradiction(&modifier.guard).is_some();
                 let causes = outer
                     .map(|outer| Fact::NeverTrue(vertex, outer))
                     .into_iter()
                     .chain(lacking.filter(|_| !is_own_fault));
-                facts.add(never_true(vertex, ModifierId(at)), causes);
+                facts.add(never_true(vertex, at), causes);
             }
         }
     }
@@ -168,14 +170,13 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
 }
 
 /// The written lines of the world that apply in no room, each with its first echo that players come by.
-fn unheard_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<(&'a str, usize), Fact<'a>> {
+fn unheard_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<Origin, Fact<'a>> {
     let mut lines = BTreeMap::new();
     for vertex in game.ids().filter(|&vertex| game.world().exists() && coverage.has(vertex, Event::Arrival)) {
-        for modifier in (0..game.logic(vertex).modifiers.len()).map(ModifierId) {
+        for (modifier, _) in game.logic(vertex).modifiers() {
             let origins = game.origins(vertex, modifier);
             if origins.authorship == Authorship::Echo {
-                let first =
-                    lines.entry(origins.condition.key()).or_insert(Some(Fact::NeverTrue(vertex, modifier)));
+                let first = lines.entry(origins.condition).or_insert(Some(Fact::NeverTrue(vertex, modifier)));
                 first.take_if(|_| coverage.has(vertex, Event::Applies(modifier)));
             }
         }

@@ -3,14 +3,16 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::advice::Reporter;
 use super::causes::{Cause, Fact, causes};
 use super::coverage::{Coverage, Event};
+use super::report::Reporter;
 use super::usage::{Usage, usage};
 use super::winnability::Winnability;
 use super::{Allowance, Criteria, Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::language::{Authorship, Game, Name, VertexId};
+use crate::front::{Authorship, Game};
+use crate::program::{Name, VertexId};
+use crate::syntax::Origin;
 
 pub(crate) struct Verdict {
     pub(crate) findings: Vec<Diagnostic>,
@@ -91,22 +93,20 @@ fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Name>)> {
 }
 
 /// The world makes many links of one line, and a trap in all of them is one finding.
-fn world_line<'a>(game: &'a Game, fact: Fact<'_>) -> Option<((&'a str, usize), &'a str)> {
+fn world_line<'a>(game: &'a Game, fact: Fact<'_>) -> Option<(Origin, &'a str)> {
     let Fact::Trap(vertex, link) = fact else { return None };
     let origins = game.origins(vertex, link);
     match origins.authorship {
         Authorship::Written => None,
-        Authorship::Echo => Some((origins.words.key(), "")),
-        Authorship::Implied => {
-            Some((origins.words.key(), &game.prose(vertex).modifiers[link.0].link.as_ref()?.label))
-        }
+        Authorship::Echo => Some((origins.words, "")),
+        Authorship::Implied => Some((origins.words, &game.prose(vertex).link(link).label)),
     }
 }
 
 /// The item in whose declaration a finding points.
 fn item_of<'a>(game: &'a Game, fact: Fact<'_>) -> Option<&'a str> {
     let (Fact::Trap(vertex, modifier) | Fact::NeverTrue(vertex, modifier)) = fact else { return None };
-    Some(game.world().declaring(&game.origins(vertex, modifier).condition)?.id.as_str())
+    Some(game.world().declaring(game.origins(vertex, modifier).condition)?.id.as_str())
 }
 
 /// A misspelt name would allow nothing, and leave the author wondering why.
@@ -119,7 +119,7 @@ fn unknown_allowances(game: &Game, usage: &Usage<'_>, criteria: &Criteria) -> Ve
                 ("vertex or property", usage.keys().map(|property| property.as_str()).collect())
             }
             Code::MissingVertex => {
-                ("vertex", game.loose_ends.iter().map(|end| end.missing.as_str()).collect())
+                ("vertex", game.unresolved.iter().map(|end| end.missing.as_str()).collect())
             }
             Code::Unwinnable | Code::NeverTrue if game.world().exists() => {
                 ("vertex or item", game.world().ids().map(|item| game.world()[item].id.as_str()).collect())

@@ -6,11 +6,13 @@ use rayon::prelude::*;
 
 use super::graph::{Graph, Node, StateId};
 use crate::digest::Digest;
-use crate::explore::{Row, RowSet, without_each};
-use crate::language::{Name, VertexId};
+use crate::explore::RowSet;
+use crate::fingerprint::Fingerprint;
+use crate::machine::{BitField, Row};
+use crate::program::VertexId;
 
 pub(crate) struct PageCost<'a> {
-    /// Of a property, a number, or an item with all of its numbers.
+    /// The name of a property, of a number, or of an item with all of its numbers.
     pub(crate) name: &'a str,
     /// The pages that differ from another only in it.
     pub(crate) pages: u64,
@@ -36,54 +38,41 @@ pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<PageCost<'a>> {
 
 /// `states` are some of `node`'s, in order, and each stands for a page.
 fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<PageCost<'a>> {
-    let layout = node.play.layout();
-    let properties = layout.properties();
-    let is_all = states.len() == node.range().len();
-    let mut twins: Vec<Option<u64>> = vec![None; properties.len()];
-    for &state in states {
-        without_each(node.row(state), |property, row| {
-            if let Some(twins) = twins.get_mut(property) {
-                let has_twin =
-                    node.find(row).is_some_and(|twin| is_all || states.binary_search(&twin).is_ok());
-                *twins.get_or_insert(0) += u64::from(has_twin);
-            }
-        });
+    let (layout, rows) = (node.vertex.code.layout(), || states.iter().map(|&state| node.row(state)));
+    let mut changed = layout.empty_row();
+    rows().for_each(|row| changed.iter_mut().zip(row).for_each(|(all, word)| *all |= word));
+    let mut owners: BTreeMap<&str, Vec<BitField>> = BTreeMap::new();
+    for (variable, field) in layout.fields().filter(|(_, field)| field.read(&changed) != 0) {
+        owners.entry(variable.name().as_written()).or_default().push(field);
     }
-    let pages_where_held = states.len() as u64;
-    let cost =
-        |(name, pages): (&'a str, Option<u64>)| Some(PageCost { name, pages: pages?, pages_where_held });
-    let mut owned: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    layout
-        .numbers()
-        .iter()
-        .for_each(|(number, digits)| owned.entry(number.name.owner()).or_default().push(digits));
-    let of_numbers = owned.into_iter().map(|(name, fields)| {
-        let (mut others, mut is_changed) = (RowSet::new(layout), false);
-        for &state in states {
-            let mut row = Row::from_slice(node.row(state));
-            fields.iter().for_each(|digits| digits.write(0, &mut row));
-            is_changed |= *row != *node.row(state);
-            others.insert(&row).ok();
+    let cost = |(name, fields): (&'a str, Vec<BitField>)| {
+        let mut without = RowSet::new(layout);
+        for mut row in rows().map(Row::from_slice) {
+            fields.iter().for_each(|field| field.write(0, &mut row));
+            without.insert(&row).ok();
         }
-        (name, is_changed.then_some((states.len() - others.len()) as u64))
-    });
-    properties.iter().map(Name::as_str).zip(twins).chain(of_numbers).filter_map(cost).collect()
+        PageCost { name, pages: (states.len() - without.len()) as u64, pages_where_held: states.len() as u64 }
+    };
+    owners.into_iter().map(cost).collect()
 }
 
 /// For each message on the way to each vertex: the states that it leads to.
 fn messages(graph: &Graph<'_>) -> Vec<Vec<StateId>> {
     let mut groups: BTreeMap<(VertexId, Digest), Vec<StateId>> = BTreeMap::new();
     for node in &graph.nodes {
-        let modifiers = &graph.explored.game.prose(node.vertex).modifiers;
-        let texts: Vec<Option<Digest>> =
-            modifiers.iter().map(|m| m.link.as_ref()?.message.as_ref().map(Digest::of)).collect();
-        if texts.iter().all(Option::is_none) {
+        let prose = graph.explored.game.prose(node.vertex.id);
+        let messages = node
+            .vertex
+            .offered_links()
+            .filter_map(|link| Some((link.modifier, prose.link(link.modifier).message.as_ref()?)));
+        let texts = BTreeMap::from_iter(messages.map(|(link, message)| (link, message.fingerprint())));
+        if texts.is_empty() {
             continue;
         }
         for state in node.states() {
             graph.steps(node, state, |step| {
-                if let Some(text) = texts[step.modifier.0] {
-                    groups.entry((graph.node_of(step.to).vertex, text)).or_default().push(step.to);
+                if let Some(&text) = texts.get(&step.modifier) {
+                    groups.entry((graph.node_of(step.to).vertex.id, text)).or_default().push(step.to);
                 }
             });
         }

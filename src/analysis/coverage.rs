@@ -5,41 +5,41 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Explored;
-use crate::explore::VertexPlay;
-use crate::language::{Direction, ModifierId, VertexId, VertexLogic};
+use crate::explore::Reached;
+use crate::program::{Direction, ModifierId, VertexId, VertexLogic};
 
 /// Something that is so, or not, in each state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Event {
-    /// So in every state.
+    /// The player is at the vertex, as in every one of its states.
     Arrival,
     /// The modifier's condition holds.
     Applies(ModifierId),
-    /// Its link is on the page.
+    /// The modifier's link is on the page.
     Offered(ModifierId),
-    /// Its condition holds, but a later link has its place in the compass.
+    /// The modifier's condition holds, but a later link has its place in the compass.
     Hidden(ModifierId),
     NoLink,
 }
 
 impl Event {
-    pub(super) fn happens(self, play: &VertexPlay, row: &[u64]) -> bool {
-        let shown = || play.shown(row);
-        let is_shown = |modifier: ModifierId| shown().any(|link| link.modifier == modifier);
+    pub(super) fn happens(self, vertex: Reached<'_>, row: &[u64]) -> bool {
+        let code = vertex.code;
+        let is_shown = |modifier: ModifierId| code.links(row).iter().any(|link| link.modifier == modifier);
         match self {
             Self::Arrival => true,
-            Self::Applies(modifier) => play.applies(modifier, row),
-            Self::Offered(modifier) => play.applies(modifier, row) && is_shown(modifier),
-            Self::Hidden(modifier) => play.applies(modifier, row) && !is_shown(modifier),
-            Self::NoLink => shown().next().is_none(),
+            Self::Applies(modifier) => code.applies(modifier, row),
+            Self::Offered(modifier) => code.applies(modifier, row) && is_shown(modifier),
+            Self::Hidden(modifier) => code.applies(modifier, row) && !is_shown(modifier),
+            Self::NoLink => code.links(row).is_empty(),
         }
     }
 
-    /// Those of `open` that happen in some state. Stops looking once all have.
-    pub(super) fn witnessed(play: &VertexPlay, mut open: Vec<Self>) -> BTreeSet<Self> {
+    /// Those of `open` that happen in some state. It stops looking once all have.
+    pub(super) fn witnessed(vertex: Reached<'_>, mut open: Vec<Self>) -> BTreeSet<Self> {
         let mut seen = BTreeSet::new();
-        for row in play.states().unpack(play.layout()).rows() {
-            seen.extend(open.extract_if(.., |event| event.happens(play, &row)));
+        for row in vertex.states().rows() {
+            seen.extend(open.extract_if(.., |event| event.happens(vertex, row)));
             if open.is_empty() {
                 break;
             }
@@ -54,7 +54,10 @@ pub(crate) struct Coverage(Vec<BTreeSet<Event>>);
 impl Coverage {
     pub(crate) fn new(explored: &Explored) -> Self {
         let cover = |vertex: VertexId| {
-            Some(Event::witnessed(explored.play(vertex)?, possible_events(explored.game.logic(vertex))))
+            Some(Event::witnessed(
+                explored.space.vertex(vertex)?,
+                possible_events(explored.game.logic(vertex)),
+            ))
         };
         let vertexes: Vec<VertexId> = explored.game.ids().collect();
         Self(vertexes.into_par_iter().map(|vertex| cover(vertex).unwrap_or_default()).collect())
@@ -74,14 +77,14 @@ impl Coverage {
 /// Leaves out what the text alone rules out, so that most vertexes need only a few states read.
 fn possible_events(logic: &VertexLogic) -> Vec<Event> {
     let mut events = vec![Event::Arrival];
-    events.extend((0..logic.modifiers.len()).map(|at| Event::Applies(ModifierId(at))));
+    events.extend(logic.modifiers().map(|(modifier, _)| Event::Applies(modifier)));
     let mut earlier = [None; Direction::COUNT];
-    for (modifier, link) in logic.links() {
+    for (modifier, link, _) in logic.links() {
         if let Some(rival) = link.direction.and_then(|way| earlier[way as usize].replace(modifier)) {
             events.extend([Event::Hidden(rival), Event::Offered(rival)]);
         }
     }
-    if logic.links().all(|(modifier, _)| !logic.modifiers[modifier.0].guard.is_empty()) {
+    if logic.links().all(|(modifier, ..)| !logic[modifier].guard.is_empty()) {
         events.push(Event::NoLink);
     }
     events

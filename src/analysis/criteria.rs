@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Source, Span};
 use crate::digest::Digest;
-use crate::language::VertexName;
+use crate::program::VertexName;
 
 /// A name in the settings. Vertexes and properties are spelt by the same rules.
 #[derive(Clone)]
@@ -43,13 +43,16 @@ impl Criteria {
         self.start.iter().chain(&self.win).chain(&self.lose)
     }
 
-    /// Of all that a build's errors and warnings depend on.
+    /// A digest of all that a build's errors and warnings depend on.
     pub(crate) fn digest(&self) -> Digest {
         let allowances = self.allowances.iter().map(|(code, allowance)| match allowance {
             Allowance::Everywhere => (code, None),
             Allowance::For(names) => (code, Some(Vec::from_iter(names.iter().map(|named| &named.name)))),
         });
-        Digest::of(&(Vec::from_iter(self.vertexes().map(|named| &named.name)), Vec::from_iter(allowances)))
+        Digest::of_stored(&(
+            Vec::from_iter(self.vertexes().map(|named| &named.name)),
+            Vec::from_iter(allowances),
+        ))
     }
 
     pub(crate) fn endings(&self) -> BTreeMap<&VertexName, Ending> {

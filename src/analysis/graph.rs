@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 
 use super::Explored;
-use crate::explore::{Link, RowSet, Translation, VertexPlay};
-use crate::language::{ModifierId, VertexId};
+use crate::explore::{Reached, RowSet};
+use crate::machine::Translation;
+use crate::program::{LevelId, ModifierId, VertexId};
 
-/// Narrow, since there are millions.
+/// A state's number has 32 bits, since there are millions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct StateId(u32);
 
@@ -30,17 +30,15 @@ pub(super) struct Step {
     pub(super) to: StateId,
 }
 
-/// The states of one vertex, which are numbered in a row.
+/// The states of one vertex, which have consecutive numbers.
 pub(crate) struct Node<'a> {
-    pub(crate) vertex: VertexId,
-    pub(crate) play: &'a VertexPlay,
+    pub(crate) vertex: Reached<'a>,
     first: usize,
-    rows: RowSet,
-    /// For each of its targets: the node there, and how that one numbers its properties.
-    doors: Vec<Option<(usize, Translation)>>,
+    level: LevelId,
+    rows: &'a RowSet,
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
     pub(super) fn range(&self) -> Range<usize> {
         self.first..self.first + self.rows.len()
     }
@@ -49,36 +47,45 @@ impl Node<'_> {
         self.range().map(StateId::new)
     }
 
-    pub(crate) fn row(&self, state: StateId) -> &[u64] {
+    pub(crate) fn row(&self, state: StateId) -> &'a [u64] {
         self.rows.row(state.index() - self.first)
     }
 
-    pub(super) fn find(&self, row: &[u64]) -> Option<StateId> {
+    fn find(&self, row: &[u64]) -> Option<StateId> {
         self.rows.position(row).map(|index| StateId::new(self.first + index))
     }
 }
 
-/// Links are worked out when asked for, so this takes memory for states alone.
+/// Links are worked out when they are asked for, so the graph takes memory for states alone.
 pub(crate) struct Graph<'a> {
     pub(super) explored: &'a Explored,
     pub(super) nodes: Vec<Node<'a>>,
+    /// For each vertex of the game, the position of its node.
+    positions: Vec<Option<usize>>,
+    /// For each pair of levels that a link joins, the way from the first one's rows to the second's.
+    translations: FxHashMap<(LevelId, LevelId), Translation>,
 }
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(explored: &'a Explored) -> Self {
-        let plays = &explored.plays;
-        let firsts =
-            plays.iter().scan(0, |count, play| Some(std::mem::replace(count, *count + play.states().len())));
-        let node = |(play, first): (&'a VertexPlay, usize)| {
-            let layout = play.layout();
-            let door = |&target: &Option<VertexId>| {
-                let position = explored.position(target?)?;
-                Some((position, layout.translation_to(plays[position].layout())))
-            };
-            let doors = explored.game.targets(play.vertex).iter().map(door).collect();
-            Node { vertex: play.vertex, play, first, rows: RowSet::of(play.states(), layout), doors }
+        let (logic, space) = (&*explored.game.program.logic, &*explored.space);
+        let mut graph = Self {
+            explored,
+            nodes: Vec::new(),
+            positions: vec![None; logic.ids().len()],
+            translations: FxHashMap::default(),
         };
-        Self { explored, nodes: plays.par_iter().zip(Vec::from_iter(firsts)).map(node).collect() }
+        for vertex in space.vertexes() {
+            let level = logic.level(vertex.id);
+            let outside = logic.targets(vertex.id).iter().flatten().filter(|&&to| logic.level(to) != level);
+            for to in outside.filter_map(|&to| space.vertex(to)) {
+                let translation = || vertex.code.layout().translation_to(to.code.layout());
+                graph.translations.entry((level, logic.level(to.id))).or_insert_with(translation);
+            }
+            graph.positions[vertex.id.0] = Some(graph.nodes.len());
+            graph.nodes.push(Node { vertex, first: graph.state_count(), level, rows: vertex.states() });
+        }
+        graph
     }
 
     pub(super) fn state_count(&self) -> usize {
@@ -86,35 +93,44 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn start(&self) -> Option<StateId> {
-        let game = &self.explored.game;
-        let node = self.node(game.id(game.start.as_ref()?)?)?;
-        node.find(&node.play.layout().empty_row())
+        let node = self.node(self.explored.game.program.start?)?;
+        node.find(&node.vertex.code.layout().empty_row())
     }
 
     pub(super) fn node(&self, vertex: VertexId) -> Option<&Node<'a>> {
-        Some(&self.nodes[self.explored.position(vertex)?])
+        Some(&self.nodes[self.positions[vertex.0]?])
     }
 
-    pub(crate) fn node_of(&self, state: StateId) -> &Node<'a> {
+    pub(super) fn node_of(&self, state: StateId) -> &Node<'a> {
         &self.nodes[self.nodes.partition_point(|node| node.first <= state.index()) - 1]
     }
 
-    /// A link's words, as they read in the state that shows it.
-    pub(super) fn label(&self, (state, link): (StateId, ModifierId)) -> String {
+    pub(crate) fn state(&self, state: StateId) -> (Reached<'a>, &'a [u64]) {
         let node = self.node_of(state);
-        self.explored.game.prose(node.vertex).label(link, &node.play.read(node.row(state)))
+        (node.vertex, node.row(state))
     }
 
-    /// Visits the links that `state` shows, in the author's order, except those that lead nowhere.
+    /// A link's words, as they read in a state where its guard holds.
+    pub(super) fn label(&self, (state, link): (StateId, ModifierId)) -> String {
+        let (vertex, row) = self.state(state);
+        let prose = self.explored.game.prose(vertex.id);
+        let page = vertex.code.view(prose, row);
+        let position = page.links.iter().position(|shown| shown.link.modifier == link);
+        position.map_or_else(|| prose.link(link).label.clone(), |position| page.label(position).into_owned())
+    }
+
+    /// Visits the links that `state` shows, in the order written, except those that lead nowhere.
     pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
-        let (play, row) = (node.play, node.row(state));
-        let mut shown: SmallVec<[&Link; 16]> = SmallVec::new();
-        play.shown(row).for_each(|link| shown.push(link));
-        let mut next = play.layout().empty_row();
-        for link in shown.iter().rev() {
-            let Some((position, translation)) = &node.doors[link.target.0] else { continue };
-            let Ok(()) = play.follow(link, row, &mut next) else { continue };
-            let to = translation.apply(&next, |row| self.nodes[*position].find(row));
+        let (code, row) = (node.vertex.code, node.row(state));
+        let (targets, mut next) =
+            (self.explored.game.program.logic.targets(node.vertex.id), code.layout().empty_row());
+        for link in code.links(row) {
+            let Some(target) = targets[link.target.0].and_then(|target| self.node(target)) else { continue };
+            let Ok(()) = code.step(link, row, &mut next) else { continue };
+            let to = match target.level == node.level {
+                true => target.find(&next),
+                false => target.find(&self.translations[&(node.level, target.level)].apply(&next)),
+            };
             visit(Step { modifier: link.modifier, to: to.expect("exploring followed this link") });
         }
     }

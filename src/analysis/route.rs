@@ -2,7 +2,7 @@
 
 use super::Explored;
 use super::graph::{Graph, Node, StateId};
-use crate::language::{ModifierId, VertexId};
+use crate::program::{ModifierId, VertexId};
 
 /// The link texts of a play, without the clicks that dismiss messages.
 pub(super) type Route = Vec<String>;
@@ -77,7 +77,7 @@ impl<'a> Routes<'a> {
 
 /// A shortest play from the start to `goal`.
 pub(crate) fn route_to(explored: &Explored, goal: VertexId) -> Option<Route> {
-    explored.play(goal)?;
+    explored.space.vertex(goal)?;
     let graph = Graph::new(explored);
     let routes = Routes::new(&graph);
     Some(routes.route(routes.nearest([goal], |_, _| true)?))

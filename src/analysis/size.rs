@@ -2,20 +2,21 @@
 
 use crate::diagnostic::{Code, Diagnostic, counted, listed, with_commas};
 use crate::explore::{Explosion, Pruning};
-use crate::language::{Game, Name};
+use crate::front::Game;
+use crate::program::Name;
 
 pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pruning: Pruning) -> Diagnostic {
     let vertex = game.id(&explosion.busiest).expect("an explored vertex exists");
-    let source = game.source(vertex);
+    let place = game.locate(game.name_origin(vertex));
     let mut hints = vec![format!(
         "the largest level is {}: it had {} when the count stopped",
-        source.name(),
+        place.source.name(),
         counted(explosion.states, "state")
     )];
     let (numbers, properties): (Vec<&Name>, Vec<&Name>) =
         explosion.multipliers.iter().partition(|name| game.is_number(name));
-    let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.item()).collect();
-    let numbers: Vec<&Name> = numbers.into_iter().filter(|name| name.item().is_none()).collect();
+    let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.owner()).collect();
+    let numbers: Vec<&Name> = numbers.into_iter().filter(|name| name.owner().is_none()).collect();
     if !items.is_empty() {
         hints.push(format!(
             "each place that an item may rest in multiplies the pages, as does each step of an actor; these do it most: {}",
@@ -48,6 +49,6 @@ pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pru
         Code::TooManyPages,
         format!("the game has more pages than the limit of {}", with_commas(limit)),
     )
-    .at(source, game.name_span(vertex))
+    .on(place)
     .hints(hints)
 }

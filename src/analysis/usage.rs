@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::language::{Game, ModifierId, Name, Use, VertexId};
+use crate::front::{Game, Use};
+use crate::program::{ModifierId, Name, VertexId};
 
 /// One appearance of a property's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,7 +27,7 @@ pub(super) type Usage<'a> = BTreeMap<&'a Name, Uses>;
 pub(super) fn usage(game: &Game) -> Usage<'_> {
     let mut usage = Usage::new();
     for vertex in game.ids() {
-        for modifier in (0..game.logic(vertex).modifiers.len()).map(ModifierId) {
+        for (modifier, _) in game.logic(vertex).modifiers() {
             for (position, written) in game.origins(vertex, modifier).mentions.iter().enumerate() {
                 let mention = Mention { vertex, modifier, position };
                 let uses = usage.entry(&written.name).or_default();

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::Ending;
 use super::graph::{Graph, Node, StateId};
-use crate::language::{ModifierId, VertexId, VertexName};
+use crate::program::{ModifierId, VertexId, VertexName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Prospect {
+pub(super) enum Outlook {
     Winnable,
     /// Every play from here ends: in a declared loss, or in a dead end, which is a finding itself.
     Doomed,
@@ -19,7 +19,7 @@ pub(super) enum Prospect {
 
 pub(super) struct Winnability<'a> {
     graph: &'a Graph<'a>,
-    states: Vec<Prospect>,
+    states: Vec<Outlook>,
 }
 
 /// A vertex's links that change something, in the order of the states that show them.
@@ -32,7 +32,7 @@ struct Outgoing {
 impl Outgoing {
     /// An idle link leads to a state that plays just like its own, so it decides nothing.
     fn of(graph: &Graph<'_>, node: &Node<'_>) -> Self {
-        let live = graph.explored.atlas.live_in(node.play.layout())(node.vertex);
+        let live = graph.explored.space.liveness.live_in(node.vertex.code.layout())(node.vertex.id);
         let mut links = Self { counts: Vec::new(), targets: Vec::new(), dead_ends: Vec::new() };
         for state in node.states() {
             let is_idle = |to: StateId| {
@@ -80,22 +80,22 @@ impl Incoming {
         Self { starts, sources }
     }
 
-    /// Gives `prospect` to the stranded `seeds`, and back along each link that `passes` it on.
+    /// Gives `outlook` to the stranded `seeds`, and back along each link that `passes` it on.
     fn spread(
         &self,
-        states: &mut [Prospect],
-        prospect: Prospect,
+        states: &mut [Outlook],
+        outlook: Outlook,
         mut seeds: Vec<StateId>,
         mut passes: impl FnMut(StateId) -> bool,
     ) {
-        seeds.retain(|seed| states[seed.index()] == Prospect::Stranded);
+        seeds.retain(|seed| states[seed.index()] == Outlook::Stranded);
         seeds.sort_unstable();
         seeds.dedup();
-        seeds.iter().for_each(|seed| states[seed.index()] = prospect);
+        seeds.iter().for_each(|seed| states[seed.index()] = outlook);
         while let Some(state) = seeds.pop() {
             for &from in &self.sources[self.starts[state.index()]..self.starts[state.index() + 1]] {
-                if states[from.index()] == Prospect::Stranded && passes(from) {
-                    states[from.index()] = prospect;
+                if states[from.index()] == Outlook::Stranded && passes(from) {
+                    states[from.index()] = outlook;
                     seeds.push(from);
                 }
             }
@@ -106,7 +106,9 @@ impl Incoming {
 impl<'a> Winnability<'a> {
     pub(super) fn new(graph: &'a Graph<'a>, endings: &BTreeMap<&VertexName, Ending>) -> Self {
         let states_of = |ending: Ending| {
-            let nodes = graph.nodes.iter().filter(move |node| endings.get(node.play.name()) == Some(&ending));
+            let nodes = graph.nodes.iter().filter(move |node| {
+                endings.get(&graph.explored.game.logic(node.vertex.id).name) == Some(&ending)
+            });
             nodes.flat_map(Node::states)
         };
         let outgoing: Vec<Outgoing> = graph.nodes.par_iter().map(|node| Outgoing::of(graph, node)).collect();
@@ -115,24 +117,24 @@ impl<'a> Winnability<'a> {
         let ends = states_of(Ending::Lose).chain(dead_ends).collect();
         let incoming = Incoming::new(graph, outgoing);
 
-        let mut states = vec![Prospect::Stranded; graph.state_count()];
-        incoming.spread(&mut states, Prospect::Winnable, states_of(Ending::Win).collect(), |_| true);
-        incoming.spread(&mut states, Prospect::Doomed, ends, |from| {
+        let mut states = vec![Outlook::Stranded; graph.state_count()];
+        incoming.spread(&mut states, Outlook::Winnable, states_of(Ending::Win).collect(), |_| true);
+        incoming.spread(&mut states, Outlook::Doomed, ends, |from| {
             open_links[from.index()] -= 1;
             open_links[from.index()] == 0
         });
         Self { graph, states }
     }
 
-    pub(super) fn of(&self, state: StateId) -> Prospect {
+    pub(super) fn of(&self, state: StateId) -> Outlook {
         self.states[state.index()]
     }
 
     /// Visits the links of a winnable state that leave the player stranded.
     pub(super) fn traps_in(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(ModifierId)) {
-        if self.of(state) == Prospect::Winnable {
+        if self.of(state) == Outlook::Winnable {
             self.graph.steps(node, state, |step| {
-                if self.of(step.to) == Prospect::Stranded {
+                if self.of(step.to) == Outlook::Stranded {
                     visit(step.modifier);
                 }
             });
@@ -141,13 +143,13 @@ impl<'a> Winnability<'a> {
 
     /// Every link that is a trap in some state.
     pub(super) fn traps(&self) -> BTreeSet<(VertexId, ModifierId)> {
-        if !self.states.contains(&Prospect::Stranded) {
+        if !self.states.contains(&Outlook::Stranded) {
             return BTreeSet::new();
         }
         let in_node = |node: &Node<'_>| {
             let mut traps = BTreeSet::new();
             for state in node.states() {
-                self.traps_in(node, state, |link| _ = traps.insert((node.vertex, link)));
+                self.traps_in(node, state, |link| _ = traps.insert((node.vertex.id, link)));
             }
             traps
         };

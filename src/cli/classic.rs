@@ -12,9 +12,9 @@ use super::bars::Bars;
 use super::printer::{Printer, build_json};
 use crate::analysis::{Criteria, Explored, route_to};
 use crate::diagnostic::Result;
-use crate::explore::Pruning;
-use crate::language::VertexName;
+use crate::explore::{Pruning, Reached};
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
+use crate::program::VertexName;
 use crate::project::{read_html, read_limited};
 use crate::queries::{Compiler, LevelText, Setup};
 use crate::render::{Layout, Markup, Naming, PageSettings, Shape, Stylesheet};
@@ -89,7 +89,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
             spin: Default::default(),
         },
         criteria: Criteria::default(),
-        look: PageSettings {
+        page_settings: PageSettings {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),
             stylesheet: args.stylesheet.clone().map_or(Stylesheet::Theme, Stylesheet::Url),
             intro: include(&args.intro)?,
@@ -108,10 +108,12 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
 }
 
 fn print_states(explored: &Explored, printer: &Printer) {
-    for (vertex, states) in explored.reach.levels().flat_map(|(_, level)| level.states.iter()) {
-        let layout = states.layout();
-        for row in states.unpack(layout).rows() {
-            printer.line(&format!("state: {}", layout.read(&row).spell(vertex)));
+    let name = |vertex: &Reached<'_>| &explored.game.logic(vertex.id).name;
+    let mut vertexes = Vec::from_iter(explored.space.vertexes());
+    vertexes.sort_by_key(name);
+    for vertex in vertexes {
+        for row in vertex.states().rows() {
+            printer.line(&format!("state: {}", vertex.code.layout().read(row).spell(name(&vertex))));
         }
     }
 }

@@ -77,12 +77,13 @@ pub(super) fn play(printer: &Printer) -> Outcome {
     let (report, read) = project.read();
     let Some((game, inputs)) = read else { return printer.failure(&report.diagnostics) };
     printer.diagnostics(&report.diagnostics);
-    let (mut session, mut reply) = match Session::begin(&game, project.root()) {
+    let machine = game.interpreter();
+    let (mut session, mut reply) = match Session::begin(&game, &machine, project.root()) {
         Ok(begun) => begun,
         Err(error) => return printer.failure(&[error]),
     };
-    let title = encode_text(inputs.look.title.as_deref().unwrap_or_default());
-    reply.html = format!("<p>{title}<div>{}</div>{}", inputs.look.intro, reply.html);
+    let title = encode_text(inputs.page_settings.title.as_deref().unwrap_or_default());
+    reply.html = format!("<p>{title}<div>{}</div>{}", inputs.page_settings.intro, reply.html);
     let (mut input, mut line, mut outcome) = (Input::open(printer), None, Outcome::Done);
     loop {
         if matches!(input, Input::Terminal(_))

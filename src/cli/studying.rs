@@ -12,9 +12,9 @@ use super::printer::{Printer, diagnostics_json, shown};
 use super::{Outcome, args};
 use crate::analysis::{self, route_to};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, plain_text, with_commas};
-use crate::language::VertexName;
 use crate::map::{self, Format, Map};
 use crate::pipeline::{BuildOptions, Report};
+use crate::program::VertexName;
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, Project};
 use crate::stats::{PropertyStats, Size, Stats};
@@ -103,7 +103,7 @@ pub(super) fn path(vertex: &str, printer: &Printer) -> Outcome {
                 Code::UnreachableVertex,
                 format!("`{name}` is unreachable: no play leads there"),
             )
-            .at(game.source(goal), game.name_span(goal))
+            .on(game.locate(game.name_origin(goal)))
             .hint("`advgen check` finds what stands in the way")
         })
     });

@@ -46,7 +46,8 @@ pub(crate) fn deploy(
     progress: &dyn Progress,
 ) -> Result<Deployment> {
     progress.begin(Stage::Uploading, None);
-    let record_path = home.join("deploy").join(Digest::of(&target.name.to_ascii_lowercase()).to_string());
+    let record_path =
+        home.join("deploy").join(Digest::of_stored(&target.name.to_ascii_lowercase()).to_string());
     let (rsync, ours) = (Rsync::new(target), Manifest::load(&site.root)?);
     let (remote, record) = rayon::join(|| Remote::fetch(&rsync, &ours), || Holdings::load(&record_path));
     let remote = remote?;

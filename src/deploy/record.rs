@@ -29,7 +29,11 @@ impl Holdings {
     /// `None` for a record that is missing or damaged.
     pub(super) fn load(path: &Path) -> Option<Self> {
         let holdings: Self = postcard::from_bytes(std::fs::read(path).ok()?.strip_prefix(VERSION)?).ok()?;
-        holdings.records.par_iter().all(|(digest, record)| Digest::of(record) == *digest).then_some(holdings)
+        holdings
+            .records
+            .par_iter()
+            .all(|(digest, record)| Digest::of_stored(record) == *digest)
+            .then_some(holdings)
     }
 
     /// Writes the record beside `path`, so that it can be made while the transfer runs.
@@ -44,7 +48,10 @@ impl Holdings {
 
     /// What the target's stamp says when it holds exactly this. It gives no name away.
     pub(super) fn stamp(&self) -> String {
-        format!("{}\n", Digest::of(&(self.records.keys().collect::<Vec<_>>(), &self.files, &self.kept)))
+        format!(
+            "{}\n",
+            Digest::of_stored(&(self.records.keys().collect::<Vec<_>>(), &self.files, &self.kept))
+        )
     }
 }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use plain::plain_text;
 pub(crate) use snippet::render;
-pub(crate) use source::{Origin, Source, Span};
+pub(crate) use source::{Source, SourceSpan, Span};
 pub(crate) use wording::{capitalised, counted, listed, nearest, with_commas};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
@@ -67,6 +67,7 @@ pub(crate) enum Code {
     NeverAdded,
     NeverTested,
     DuplicateDirection,
+    Disagreement,
 }
 
 impl Code {
@@ -164,8 +165,8 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn on(self, origin: &Origin) -> Self {
-        self.at(&origin.source, origin.span)
+    pub(crate) fn on(self, place: SourceSpan<'_>) -> Self {
+        self.at(place.source, place.span)
     }
 
     pub(crate) fn in_file(mut self, file: &str) -> Self {
@@ -219,28 +220,42 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+impl AsMut<Self> for Diagnostic {
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
 /// Gathers diagnostics, and stops wording them once there are more than anyone reads.
-#[derive(Debug, Default)]
-pub(crate) struct Diagnostics {
-    kept: Vec<Diagnostic>,
+#[derive(Debug)]
+pub(crate) struct Diagnostics<T = Diagnostic> {
+    kept: Vec<T>,
     left_out: usize,
+}
+
+impl<T> Default for Diagnostics<T> {
+    fn default() -> Self {
+        Self { kept: Vec::new(), left_out: 0 }
+    }
 }
 
 impl Diagnostics {
     pub(crate) const MOST: usize = 100;
+}
 
-    /// `word` runs only for a finding that is kept, which bounds the cost of a hopeless file.
-    pub(crate) fn add(&mut self, word: impl FnOnce() -> Diagnostic) {
-        if self.kept.len() < Self::MOST {
+impl<T: AsMut<Diagnostic>> Diagnostics<T> {
+    /// `word` runs only for a diagnostic that is kept, which bounds the cost of a hopeless file.
+    pub(crate) fn add(&mut self, word: impl FnOnce() -> T) {
+        if self.kept.len() < Diagnostics::MOST {
             self.kept.push(word());
         } else {
             self.left_out += 1;
         }
     }
 
-    pub(crate) fn finish(mut self) -> Vec<Diagnostic> {
+    pub(crate) fn finish(mut self) -> Vec<T> {
         if let (Some(last), 1..) = (self.kept.last_mut(), self.left_out) {
-            last.hints.push(format!("not shown: {}", counted(self.left_out as u64, "more problem")));
+            last.as_mut().hints.push(format!("not shown: {}", counted(self.left_out as u64, "more problem")));
         }
         self.kept
     }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -12,7 +11,7 @@ use super::{Code, Diagnostic, Excerpt, Location, Result};
 const EXCERPT_REACH: usize = 160;
 
 /// A range of bytes in a [`Source`]. It is narrow, since a block map has half a million.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     start: u32,
     end: u32,
@@ -40,26 +39,21 @@ impl From<Range<usize>> for Span {
 }
 
 /// A span with its file.
-#[derive(Clone, Debug)]
-pub(crate) struct Origin {
-    pub(crate) source: Arc<Source>,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SourceSpan<'a> {
+    pub(crate) source: &'a Source,
     pub(crate) span: Span,
 }
 
-impl Origin {
-    pub(crate) fn text(&self) -> &str {
-        &self.source.text[self.span.range()]
-    }
-
-    /// The same for two that point at one place.
-    pub(crate) fn key(&self) -> (&str, usize) {
-        (self.source.name(), self.span.start())
+impl SourceSpan<'_> {
+    pub(crate) fn line(self) -> usize {
+        self.source.line_of(self.span)
     }
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for SourceSpan<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.source.name(), self.source.line_of(self.span))
+        write!(f, "{}:{}", self.source.name(), self.line())
     }
 }
 

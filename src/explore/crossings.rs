@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Row, RowSet, StateLayout, StateSet};
-use crate::language::VertexName;
+use super::{RowSet, StateSet};
+use crate::fingerprint::fingerprint;
+use crate::machine::{Row, StateLayout};
+use crate::program::VertexName;
 
-/// How many crossings inside a unit the first play to get somewhere has made.
+/// How many crossings inside a component the first play to get somewhere has made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Round(u32);
 
@@ -49,18 +51,15 @@ impl ArrivalSet {
         }
     }
 
-    pub(super) fn finish(&self, layout: &StateLayout) -> Option<Arrivals> {
-        (!self.rounds.is_empty()).then(|| {
-            let (states, order) = StateSet::pack_with_order(layout, self.rows.words());
-            Arrivals { states, rounds: order.into_iter().map(|index| self.rounds[index]).collect() }
-        })
+    pub(super) fn finish(&self, layout: &StateLayout) -> Arrivals {
+        let (states, order) = StateSet::pack(layout, self.rows.words());
+        Arrivals { states, rounds: order.map(|index| self.rounds[index]).collect() }
     }
 }
 
 impl Arrivals {
     pub(super) fn unpack(&self, layout: &StateLayout) -> impl Iterator<Item = (Row, Round)> + use<'_> {
-        let states = self.states.unpack(layout);
-        self.rounds.iter().enumerate().map(move |(index, &round)| (states.row(index), round))
+        self.states.rows(layout).zip(self.rounds.iter().copied())
     }
 
     pub(super) fn with_rounds(&self, change: impl Fn(Round) -> Round) -> Self {
@@ -71,6 +70,10 @@ impl Arrivals {
 /// A level's entries or exits, by the vertex that they arrive at.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Crossings(pub(super) BTreeMap<VertexName, Arrivals>);
+
+fingerprint!(Round => |round| round.0);
+fingerprint!(Arrivals { states, rounds });
+fingerprint!(Crossings => |crossings| Vec::from_iter(&crossings.0));
 
 impl Crossings {
     pub(crate) fn is_empty(&self) -> bool {
@@ -95,9 +98,9 @@ impl PendingEntries {
         self.0.entry(vertex.clone()).or_default().push(arrivals);
     }
 
-    /// The arrival of a player who holds nothing.
+    /// Adds the arrival of a player whose variables are all at their start.
     pub(super) fn add_start(&mut self, vertex: &VertexName) {
-        let states = StateSet::pack(&StateLayout::default(), &[0]);
+        let (states, _) = StateSet::pack(&StateLayout::default(), &[0]);
         self.add(vertex, Arrivals { states, rounds: vec![Round::default()] });
     }
 
@@ -115,7 +118,7 @@ impl PendingEntries {
             for (row, round) in parts.iter().flat_map(|part| part.unpack(&layout)) {
                 all.add(&row, round);
             }
-            all.finish(&layout)
+            Some(all.finish(&layout))
         };
         Crossings(self.0.into_iter().filter_map(|(vertex, parts)| Some((vertex, merge(parts)?))).collect())
     }

@@ -1,42 +1,27 @@
-//! Logic and entry states to reached states and exits. Knows nothing of prose, spans or files.
+//! Finds every state that a player can reach, by stepping the machine. It knows nothing of prose or spans.
 //!
-//! Results name their properties and numbers, so that they mean the same wherever they are used. Only while
-//! searching is a state a row of words, laid out by an [`StateLayout`].
+//! Results name their variables and vertexes, so they mean the same in any build. Only during a search
+//! is a state a row of bits.
 
-mod atlas;
-mod census;
+mod component;
 mod crossings;
 mod explosion;
-mod guard;
-mod layout;
+mod level;
 mod liveness;
-mod moves;
-mod play;
-mod predicate;
-mod reach;
-mod risk;
-mod row;
 mod row_set;
-mod rules;
+mod schedule;
 mod search;
+mod space;
 mod state_set;
 mod task;
-mod unit;
 
-pub(crate) use atlas::{Atlas, Component, Pruning};
-use census::Census;
+pub(crate) use component::{explore_together, is_settled};
 pub(crate) use crossings::Crossings;
 pub(crate) use explosion::Explosion;
-pub(crate) use guard::Guard;
-pub(crate) use layout::{Reading, StateLayout};
-pub(crate) use moves::Link;
-pub(crate) use play::VertexPlay;
-pub(crate) use reach::Reach;
-pub(crate) use risk::{FaultSite, RuntimeFault};
-pub(crate) use row::{Row, Translation, without_each};
+pub(crate) use liveness::{Liveness, Pruning};
 pub(crate) use row_set::RowSet;
-use rules::{PlaceId, Rules};
+pub(crate) use schedule::{Component, Frontier, waves};
 pub(crate) use search::StateCounter;
-pub(crate) use state_set::{StateSet, Unpacked};
+pub(crate) use space::{ExploredLevel, Reached, StateSpace};
+use state_set::StateSet;
 pub(crate) use task::{Change, Exploration, Task, TaskKey};
-pub(crate) use unit::{Frontier, explore_together, is_settled};

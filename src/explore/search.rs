@@ -2,15 +2,19 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+use smallvec::smallvec;
 
 use super::crossings::{ArrivalSet, Round};
-use super::rules::Place;
-use super::{Census, Crossings, Link, PlaceId, RowSet, Rules};
-use crate::language::VertexName;
+use super::level::CompiledLevel;
+use super::{Crossings, Explosion, RowSet};
+use crate::machine::{BitField, CompiledVertex, Link, Row};
+use crate::program::{Target, VertexId};
 use crate::progress::Progress;
 
-/// States found between two reports to the meter.
+/// How many states a search finds between two reports to the counter.
 const BATCH: u64 = 4096;
 
 /// Counts the states that searches find, on any thread, against a limit.
@@ -29,53 +33,51 @@ impl<'a> StateCounter<'a> {
 
     fn add(&self, states: u64) -> Result<(), OverLimit> {
         self.progress.advance(states);
-        if self.count.fetch_add(states, Ordering::Relaxed) + states > self.limit {
-            Err(OverLimit)
-        } else {
-            Ok(())
-        }
+        (self.count.fetch_add(states, Ordering::Relaxed) + states <= self.limit)
+            .then_some(())
+            .ok_or(OverLimit)
     }
 }
 
+/// What a search has found at one vertex.
+pub(super) struct Visited {
+    pub(super) states: RowSet,
+    /// A bit for each link, which is set once some state has shown it.
+    pub(super) offered: Row,
+    pub(super) has_fault: bool,
+}
+
 pub(super) struct Search<'a> {
-    pub(super) rules: &'a Rules,
-    /// For each vertex of the level.
-    pub(super) visited: Vec<RowSet>,
-    /// For each vertex outside it.
-    pub(super) exits: Vec<ArrivalSet>,
+    pub(super) level: &'a CompiledLevel,
+    pub(super) visited: Vec<Visited>,
+    /// The states that leave the level, by the vertex that they arrive at.
+    pub(super) exits: IndexMap<VertexId, ArrivalSet, FxBuildHasher>,
     exit_count: u64,
-    /// For each vertex of the level: whether an expression fails in one of its states.
-    is_faulty: Vec<bool>,
-    /// Newest first: a level that explodes reaches its limit far sooner that way.
+    /// The states still to be visited, each as a vertex's position and an index in its set. The newest
+    /// is taken first, since a level that explodes reaches its limit far sooner that way.
     pending: Vec<(u32, u32)>,
-    /// The exits found since this was last emptied, as a place and an index in its gathering.
-    pub(super) new_exits: Vec<(PlaceId, usize)>,
+    /// The exits found since this was last emptied, each with its index in its set.
+    pub(super) new_exits: Vec<(VertexId, usize)>,
     unreported: u64,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(rules: &'a Rules) -> Self {
-        let (own, outside) = rules.names.split_at(rules.own_count());
-        Self {
-            rules,
-            visited: own.iter().map(|_| RowSet::new(&rules.layout)).collect(),
-            exits: outside.iter().map(|_| ArrivalSet::new(&rules.layout)).collect(),
-            exit_count: 0,
-            is_faulty: vec![false; own.len()],
-            pending: Vec::new(),
-            new_exits: Vec::new(),
-            unreported: 0,
-        }
+    pub(super) fn new(level: &'a CompiledLevel) -> Self {
+        let unvisited = |vertex: &CompiledVertex| Visited {
+            states: RowSet::new(&level.layout),
+            offered: smallvec![0; vertex.link_count().div_ceil(64)],
+            has_fault: false,
+        };
+        let (exits, exit_count, pending, new_exits, unreported) = Default::default();
+        let visited = level.vertexes.iter().map(unvisited).collect();
+        Self { level, visited, exits, exit_count, pending, new_exits, unreported }
     }
 
-    /// The level's vertexes were compiled in the order of their names.
-    pub(super) fn place(rules: &Rules, vertex: &VertexName) -> Option<PlaceId> {
-        rules.names[..rules.own_count()].binary_search(vertex).ok().map(PlaceId)
-    }
-
-    pub(super) fn enter(&mut self, place: PlaceId, row: &[u64]) {
-        if let Ok(index) = self.visited[place.0].insert(row) {
-            self.pending.push((place.0 as u32, index as u32));
+    /// Adds a state of the vertex at this position in the level.
+    #[inline]
+    pub(super) fn enter(&mut self, position: usize, row: &[u64]) {
+        if let Ok(index) = self.visited[position].states.insert(row) {
+            self.pending.push((position as u32, index as u32));
             self.unreported += 1;
         }
     }
@@ -85,64 +87,81 @@ impl<'a> Search<'a> {
     }
 
     /// Visits all that the states entered so far lead to. Exits found now belong to `round`.
-    pub(super) fn run(&mut self, round: Round, meter: &StateCounter<'_>) -> Result<(), OverLimit> {
-        let rules = self.rules;
-        let (mut row, mut next) = (rules.layout.empty_row(), rules.layout.empty_row());
+    pub(super) fn run(&mut self, round: Round, counter: &StateCounter<'_>) -> Result<(), OverLimit> {
+        let layout = &self.level.layout;
+        let (mut row, mut next, mut links) = (layout.empty_row(), layout.empty_row(), Vec::new());
         let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
-        while let Some((place, index)) = self.pending.pop() {
-            row.copy_from_slice(self.visited[place as usize].row(index as usize));
-            let (Place { moves, targets }, place) = (&rules.places[place as usize], place as usize);
-            self.is_faulty[place] |= moves.mishap_on_page(&rules.layout, row).is_some();
-            let forgets = row.iter().zip(&rules.kept[place]).any(|(word, kept)| word & !kept != 0);
-            let leads_on = |link: &Link| forgets || targets[link.position].0 != place || link.has_effects();
-            for link in moves.shown(&rules.layout, row, leads_on) {
-                let target = targets[link.position];
-                if link.follow(&rules.layout, &rules.kept[target.0], row, next).is_err() {
-                    self.is_faulty[place] = true;
-                    continue;
-                }
-                let Some(outside) = target.0.checked_sub(rules.own_count()) else {
-                    self.enter(target, next);
-                    continue;
-                };
-                if let Some(index) = self.exits[outside].add(next, round) {
-                    self.new_exits.push((target, index));
-                    self.exit_count += 1;
-                }
-            }
+        while let Some((position, index)) = self.pending.pop() {
+            row.copy_from_slice(self.visited[position as usize].states.row(index as usize));
+            self.visit(position as usize, (row, next), &mut links, round);
             if self.unreported >= BATCH {
-                meter.add(std::mem::take(&mut self.unreported))?;
+                counter.add(std::mem::take(&mut self.unreported))?;
             }
             // Each exit will be a state of another level.
-            if self.exit_count > meter.limit {
+            if self.exit_count > counter.limit {
                 return Err(OverLimit);
             }
         }
-        meter.add(std::mem::take(&mut self.unreported))
+        counter.add(std::mem::take(&mut self.unreported))
+    }
+
+    /// Follows each link of one state. `next` and `links` are only room to work in.
+    #[inline]
+    fn visit(
+        &mut self,
+        position: usize,
+        (row, next): (&[u64], &mut [u64]),
+        links: &mut Vec<Link<'a>>,
+        round: Round,
+    ) {
+        let level = self.level;
+        let (vertex, targets) = (&level.vertexes[position], level.logic.targets(level.id(position)));
+        let Visited { offered, has_fault, .. } = &mut self.visited[position];
+        *has_fault |= vertex.fault_on_page(row).is_some();
+        let (offered, bit) = (offered.as_mut_slice(), |link: Link<'_>| BitField::new(link.position, 1));
+        let forgets = row.iter().zip(vertex.kept(Target(0), row.len())).any(|(word, kept)| word & !kept != 0);
+        let leads_on = |link: Link<'_>| forgets || link.target != Target(0) || link.has_effects();
+        vertex.find_links(row, |link| leads_on(link) || bit(link).read(offered) == 0, links);
+        links.iter().for_each(|&link| bit(link).write(1, offered));
+        for &link in links.iter().rev() {
+            match (vertex.step(link, row, next), targets[link.target.0]) {
+                (Err(_), _) => self.visited[position].has_fault = true,
+                (Ok(()), None) => {}
+                (Ok(()), Some(target)) => match level.position(target) {
+                    Some(inside) => self.enter(inside, next),
+                    None => self.leave(target, next, round),
+                },
+            }
+        }
+    }
+
+    fn leave(&mut self, target: VertexId, row: &[u64], round: Round) {
+        let arrivals = self.exits.entry(target).or_insert_with(|| ArrivalSet::new(&self.level.layout));
+        if let Some(index) = arrivals.add(row, round) {
+            self.new_exits.push((target, index));
+            self.exit_count += 1;
+        }
     }
 
     pub(super) fn state_count(&self) -> u64 {
-        self.visited.iter().map(|states| states.len() as u64).sum()
+        self.visited.iter().map(|vertex| vertex.states.len() as u64).sum()
     }
 
-    pub(super) fn faulty(&self) -> Vec<VertexName> {
-        self.rules
-            .names
-            .iter()
-            .zip(&self.is_faulty)
-            .filter(|(_, is_faulty)| **is_faulty)
-            .map(|(name, _)| name.clone())
-            .collect()
+    pub(super) fn explosion(&self) -> Explosion {
+        let names = (0..self.visited.len()).map(|at| &self.level.logic[self.level.id(at)].name);
+        Explosion::new(
+            &self.level.layout,
+            &Vec::from_iter(names.zip(self.visited.iter().map(|vertex| &vertex.states))),
+        )
     }
+}
 
-    /// The states of each vertex that has any, and the exits.
-    pub(super) fn finish(&self) -> (Census, Crossings) {
-        let layout = &self.rules.layout;
-        let (own, outside) = self.rules.names.split_at(self.rules.own_count());
-        let reached =
-            own.iter().zip(self.visited.iter().map(RowSet::words)).filter(|(_, rows)| !rows.is_empty());
-        let exits = outside.par_iter().zip(&self.exits);
-        let exits = exits.filter_map(|(name, exits)| Some((name.clone(), exits.finish(layout)?)));
-        (Census::new(layout, reached), Crossings(exits.collect()))
-    }
+/// Names the vertexes of some arrivals, and packs their states.
+pub(super) fn crossings(
+    level: &CompiledLevel,
+    arrivals: &IndexMap<VertexId, ArrivalSet, FxBuildHasher>,
+) -> Crossings {
+    let pack =
+        |(&id, set): (&VertexId, &ArrivalSet)| (level.logic[id].name.clone(), set.finish(&level.layout));
+    Crossings(Vec::from_iter(arrivals).into_par_iter().map(pack).collect())
 }

@@ -2,91 +2,65 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::StateLayout;
-use super::row::{Bit, Row, ones};
+use crate::digest::Digest;
+use crate::fingerprint::fingerprint;
+use crate::machine::{Row, StateLayout};
 
-/// Equal sets have equal bytes, whichever layout they were found in: rows are sorted, and have
-/// bits only for the properties that some state holds, and the numbers that some state has changed.
+/// Equal sets have equal bytes, whichever layout they were found in: the rows are sorted, and have bits
+/// only for the variables that some state has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct StateSet {
+pub(super) struct StateSet {
     layout: StateLayout,
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
 }
 
+fingerprint!(StateSet => |set| (&set.layout, Digest::of_bytes(&set.packed)));
+
+/// The number of bytes in a packed row.
+fn row_size(layout: &StateLayout) -> usize {
+    layout.bit_count().div_ceil(8).max(1)
+}
+
 impl StateSet {
-    /// `rows` holds distinct rows of `layout`, end to end.
-    pub(crate) fn pack(layout: &StateLayout, rows: &[u64]) -> Self {
-        Self::pack_with_order(layout, rows).0
-    }
-
-    /// Also gives, for each state of the set, the row that it came from.
-    pub(super) fn pack_with_order(layout: &StateLayout, rows: &[u64]) -> (Self, Vec<usize>) {
-        let rows = rows.chunks_exact(layout.width());
-        let mut union = layout.empty_row();
-        for row in rows.clone() {
-            union.iter_mut().zip(row).for_each(|(all, word)| *all |= word);
+    /// `rows` holds distinct rows of `layout`, end to end. Also gives the index that each state had there.
+    pub(super) fn pack(layout: &StateLayout, rows: &[u64]) -> (Self, impl Iterator<Item = usize> + use<>) {
+        let (rows, mut changed) = (rows.chunks_exact(layout.width()), layout.empty_row());
+        rows.clone().for_each(|row| changed.iter_mut().zip(row).for_each(|(all, word)| *all |= word));
+        let used = layout.fields().filter(|(_, field)| field.read(&changed) != 0);
+        let own: StateLayout = used.map(|(variable, _)| variable.clone()).collect();
+        let (to_own, width, size) = (layout.translation_to(&own), own.width(), row_size(&own));
+        // With their bytes swapped, words sort as the packed rows do.
+        let mut words = Vec::with_capacity(rows.len() * width);
+        rows.for_each(|row| words.extend(to_own.apply(row).iter().map(|word| word.swap_bytes())));
+        let row = |index: usize| &words[index * width..][..width];
+        let mut order = Vec::from_iter(words.iter().step_by(width).copied().zip(0..));
+        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| row(a.1).cmp(row(b.1))));
+        let mut packed = Vec::with_capacity(order.len() * size);
+        for &(first, index) in &order {
+            let rest = (1..width).map(|at| words[index * width + at]);
+            packed.extend([first].into_iter().chain(rest).flat_map(u64::to_be_bytes).take(size));
         }
-        let layout = layout.narrowed(&mut union);
-        // A bit's new number is the count of used bits below it.
-        let below_word: Vec<u32> = union
-            .iter()
-            .scan(0, |count, word| Some(std::mem::replace(count, *count + word.count_ones())))
-            .collect();
-        let size = Self::row_size(&layout);
-        let mut unsorted = vec![0_u8; rows.len() * size];
-        for (row, packed) in rows.clone().zip(unsorted.chunks_exact_mut(size)) {
-            for bit in ones(row) {
-                let new = below_word[bit.word()] + (union[bit.word()] & (bit.mask() - 1)).count_ones();
-                packed[new as usize / 8] |= 1 << (new % 8);
-            }
-        }
-        let packed_row = |index: usize| &unsorted[index * size..][..size];
-        let mut order: Vec<usize> = (0..rows.len()).collect();
-        order.sort_unstable_by(|&a, &b| packed_row(a).iter().cmp(packed_row(b)));
-        let packed = order.iter().flat_map(|&index| packed_row(index)).copied().collect();
-        (Self { layout, packed }, order)
+        (Self { layout: own, packed }, order.into_iter().map(|(_, index)| index))
     }
 
-    fn row_size(layout: &StateLayout) -> usize {
-        layout.bit_count().div_ceil(8).max(1)
+    pub(super) fn len(&self) -> usize {
+        self.packed.len() / row_size(&self.layout)
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.packed.len() / Self::row_size(&self.layout)
-    }
-
-    /// The least that its states can be read in.
-    pub(crate) fn layout(&self) -> &StateLayout {
+    /// The least layout that the states can be read in.
+    pub(super) fn layout(&self) -> &StateLayout {
         &self.layout
     }
 
-    /// Reads the states as rows of `layout`, which has all of [`Self::layout`].
-    pub(crate) fn unpack(&self, layout: &StateLayout) -> Unpacked<'_> {
-        let bits = self.layout.bits_in(layout).map(|bit| bit.expect("the alphabet covers the set"));
-        Unpacked { set: self, bits: bits.collect(), empty: layout.empty_row() }
-    }
-}
-
-pub(crate) struct Unpacked<'a> {
-    set: &'a StateSet,
-    bits: Vec<Bit>,
-    empty: Row,
-}
-
-impl Unpacked<'_> {
-    pub(crate) fn row(&self, index: usize) -> Row {
-        let size = StateSet::row_size(&self.set.layout);
-        let mut row = self.empty.clone();
-        for (at, &byte) in self.set.packed[index * size..][..size].iter().enumerate() {
-            for bit in ones(&[u64::from(byte)]) {
-                self.bits[at * 8 + bit.0].set_in(&mut row);
+    /// Reads the states as rows of `layout`, which has all the variables of [`Self::layout`].
+    pub(super) fn rows(&self, layout: &StateLayout) -> impl ExactSizeIterator<Item = Row> + use<'_> {
+        let (translation, mut own) = (self.layout.translation_to(layout), self.layout.empty_row());
+        self.packed.chunks_exact(row_size(&self.layout)).map(move |bytes| {
+            for (word, bytes) in own.iter_mut().zip(bytes.chunks(8)) {
+                *word = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
             }
-        }
-        row
-    }
-
-    pub(crate) fn rows(&self) -> impl Iterator<Item = Row> {
-        (0..self.set.len()).map(|index| self.row(index))
+            translation.apply(&own)
+        })
     }
 }

@@ -1,49 +1,36 @@
 //! The exploration of one level from a set of entries: the piece of work that is memoized.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::search::Search;
-use super::{Atlas, Census, Crossings, Explosion, Rules, StateCounter, StateLayout};
+use super::level::CompiledLevel;
+use super::search::{Search, Visited, crossings};
+use super::{Crossings, Explosion, Liveness, StateCounter, StateSet};
 use crate::digest::Digest;
-use crate::language::{LevelId, VertexId, VertexLogic, VertexName};
+use crate::fingerprint::{Fingerprint, Shared, fingerprint};
+use crate::machine::{Row, StateLayout};
+use crate::program::{GameLogic, LevelId, VertexName};
 
-/// Digests of all that an exploration depends on.
+/// Fingerprints of all that an exploration depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct TaskKey {
     entries: Digest,
     /// The links as compiled, with what is live where they lead.
-    rules: Digest,
+    code: Digest,
 }
 
-/// A checksum of a level's links as written, in whatever order its vertexes come. It only explains a build,
-/// by telling the author's edit of this level from one that reached it, so it need not be a digest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Wiring(u64);
-
-impl Wiring {
-    fn of<'a>(vertexes: impl Iterator<Item = &'a VertexLogic>) -> Self {
-        let mut known: FxHashMap<Digest, Option<Digest>> = FxHashMap::default();
-        let checksum = |vertex: &VertexLogic| {
-            let links = known.entry(vertex.modifiers.digest()).or_insert_with(|| {
-                let linked = Vec::from_iter(vertex.modifiers.iter().filter(|m| m.link.is_some()));
-                (!linked.is_empty()).then(|| Digest::of(&linked))
-            });
-            let quick = FxBuildHasher.hash_one((&vertex.name, &vertex.neighbours, (*links)?));
-            // Unstirred, the sum would stay the same when two vertexes trade their links.
-            Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(quick))
-        };
-        Self(vertexes.filter_map(checksum).fold(0, u64::wrapping_add))
-    }
-}
+fingerprint!(TaskKey { entries, code });
 
 #[derive(Debug)]
 pub(crate) struct Task {
     pub(crate) key: TaskKey,
-    links: Wiring,
-    rules: Rules,
+    written_links: Digest,
+    pub(super) level: Arc<CompiledLevel>,
     entries: Crossings,
 }
 
@@ -64,12 +51,24 @@ impl Hash for Task {
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Exploration {
     pub(crate) key: TaskKey,
-    links: Wiring,
+    /// This only explains a build, by telling an edit of this level from one that reached it.
+    written_links: Digest,
     pub(crate) entries: Crossings,
-    pub(crate) states: Census,
     pub(super) exits: Crossings,
-    /// The vertexes in which an expression fails. A link whose effects fail leads nowhere.
-    pub(crate) faulty: Vec<VertexName>,
+    /// The vertexes that some play reaches.
+    pub(super) vertexes: Vec<VertexResult>,
+    /// Rooms that a player walks between freely have the same states, so each set is kept once.
+    pub(super) sets: Vec<Shared<StateSet>>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct VertexResult {
+    pub(super) name: VertexName,
+    /// A position among the exploration's sets.
+    pub(super) set: usize,
+    pub(super) offered: Row,
+    /// Whether an expression has no value in one of its states. A link whose effects fail leads nowhere.
+    pub(super) has_fault: bool,
 }
 
 /// How an exploration's task differs from an earlier one's.
@@ -83,66 +82,78 @@ pub(crate) enum Change {
 
 impl Task {
     /// The layout is the level's own, so a new property elsewhere leaves this task the same.
-    pub(crate) fn new(atlas: &Atlas, level: LevelId, entries: Crossings) -> Self {
-        let vertexes = || atlas.directory.numbers_in(level).map(|id| atlas.directory.logic(VertexId(id)));
-        let compile = || {
-            let layout = StateLayout::covering(vertexes(), entries.layouts());
-            let rules = Rules::compile(atlas, atlas.vertexes(level), layout);
-            (TaskKey { entries: Digest::of(&entries), rules: rules.digest() }, rules)
-        };
-        let ((key, rules), links) = rayon::join(compile, || Wiring::of(vertexes()));
-        Self { key, links, rules, entries }
+    pub(crate) fn new(liveness: &Liveness, level: LevelId, entries: Crossings) -> Self {
+        let layout = StateLayout::covering(liveness.logic.vertexes_in(level), entries.layouts());
+        let level = Arc::new(CompiledLevel::new(liveness, level, Arc::new(layout)));
+        let [written_links, code] = level.fingerprints();
+        Self { key: TaskKey { entries: entries.fingerprint(), code }, written_links, level, entries }
     }
 
-    pub(crate) fn run(&self, meter: &StateCounter<'_>) -> Result<Exploration, Explosion> {
-        let mut entries = Vec::new();
+    pub(crate) fn run(&self, counter: &StateCounter<'_>) -> Result<Exploration, Explosion> {
+        let (level, mut entries) = (&*self.level, Vec::new());
         for (vertex, arrivals) in &self.entries.0 {
-            let place = Search::place(&self.rules, vertex).expect("entries lead into their level");
-            entries.extend(arrivals.unpack(&self.rules.layout).map(|(row, round)| (round, place, row)));
+            let position = level
+                .logic
+                .id(vertex)
+                .and_then(|id| level.position(id))
+                .expect("entries lead into their level");
+            entries.extend(arrivals.unpack(&level.layout).map(|(row, round)| (round, position, row)));
         }
         entries.sort_by_key(|&(round, ..)| round);
-        let mut search = Search::new(&self.rules);
+        let mut search = Search::new(level);
         for batch in entries.chunk_by(|a, b| a.0 == b.0) {
-            batch.iter().for_each(|(_, place, row)| search.enter(*place, row));
-            if search.run(batch[0].0, meter).is_err() {
-                return Err(Explosion::new(&self.rules.layout, &self.rules.names, &search.visited));
-            }
+            batch.iter().for_each(|(_, position, row)| search.enter(*position, row));
+            search.run(batch[0].0, counter).map_err(|_| search.explosion())?;
         }
         Ok(self.answer(&search))
     }
 
     /// `search` has visited all that this task's entries lead to.
     pub(super) fn answer(&self, search: &Search<'_>) -> Exploration {
-        let (states, exits) = search.finish();
+        let (level, mut unpacked) = (search.level, IndexSet::<&[u64], FxBuildHasher>::default());
+        let reached = search.visited.iter().enumerate().filter(|(_, vertex)| vertex.states.len() > 0);
+        let mut vertexes =
+            Vec::from_iter(reached.map(|(at, Visited { states, offered, has_fault })| VertexResult {
+                name: level.logic[level.id(at)].name.clone(),
+                set: unpacked.insert_full(states.words()).0,
+                offered: offered.clone(),
+                has_fault: *has_fault,
+            }));
+        let pack = |rows: &[u64]| Shared::new(StateSet::pack(&level.layout, rows).0);
+        let packed: Vec<Shared<StateSet>> = Vec::from_iter(unpacked).into_par_iter().map(pack).collect();
+        // Sets whose rows were found in different orders prove equal only now.
+        let mut sets = IndexMap::<Digest, Shared<StateSet>, FxBuildHasher>::default();
+        let merged = Vec::from_iter(packed.into_iter().map(|set| sets.insert_full(set.digest(), set).0));
+        vertexes.iter_mut().for_each(|vertex| vertex.set = merged[vertex.set]);
         Exploration {
             key: self.key,
-            links: self.links,
+            written_links: self.written_links,
             entries: self.entries.clone(),
-            states,
-            exits,
-            faulty: search.faulty(),
+            exits: crossings(level, &search.exits),
+            vertexes,
+            sets: sets.into_values().collect(),
         }
     }
 }
 
 impl Exploration {
     pub(crate) fn state_count(&self) -> u64 {
-        self.states.iter().map(|(_, states)| states.len() as u64).sum()
+        self.vertexes.iter().map(|vertex| self.sets[vertex.set].len() as u64).sum()
     }
 
-    /// The level that now holds all of these entries, if one does.
-    pub(crate) fn level_in(&self, atlas: &Atlas) -> Option<LevelId> {
-        let mut levels = self.entries.0.keys().map(|vertex| atlas.level_of(vertex));
+    /// The level that now holds all of this exploration's entries, if one does.
+    pub(crate) fn level_in(&self, logic: &GameLogic) -> Option<LevelId> {
+        let mut levels = self.entries.0.keys().map(|vertex| Some(logic.level(logic.id(vertex)?)));
         let first = levels.next()??;
         levels.all(|level| level == Some(first)).then_some(first)
     }
 
     pub(crate) fn change_from(&self, earlier: &Self) -> Change {
-        if self.links != earlier.links {
+        if self.written_links != earlier.written_links {
             Change::Links
         } else if self.key.entries != earlier.key.entries {
             Change::Entries
-        } else if self.key.rules != earlier.key.rules {
+        } else if self.key.code != earlier.key.code {
             Change::Liveness
         } else {
             Change::Nothing

@@ -4,7 +4,8 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Result, listed};
-use crate::language::{Game, VertexName};
+use crate::front::Game;
+use crate::program::VertexName;
 use crate::render::{BLOCK_MAP_MARK, block_map_file};
 use crate::site::replace_file;
 

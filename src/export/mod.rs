@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
 use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, Intake, intake_around, real_path};
-use crate::render::{INDEX_FILE, LastWording, Layout, Packing, PageName, PageSet, Pages, THEME, THEME_FILE};
+use crate::render::{INDEX_FILE, Layout, Packing, PageName, PageSet, Pages, Renderer, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
 pub(crate) use block_map::export_block_map;
@@ -36,13 +36,13 @@ pub(crate) fn export(
     max_files: u64,
     progress: &dyn Progress,
 ) -> Result<Export> {
-    let Compiled { explored, inputs: Inputs { look, naming, .. }, assets, .. } = game;
+    let Compiled { explored, inputs: inputs @ Inputs { page_settings, naming, .. }, assets, .. } = game;
     let path = real_path(path);
     check_destination(&path, assets)?;
     let assets = [assets.clone(), pictures(&explored.game, assets)?.0].concat();
-    let mut page_set = PageSet::new(explored, look, naming)?;
-    let page_count: u64 = page_set.groups.par_iter().map(|group| page_set.count(group)).sum();
-    let others = assets.len() as u64 + 1 + u64::from(look.uses_theme());
+    let mut page_set = inputs.page_set(explored)?;
+    let page_count: u64 = page_set.counts().into_iter().sum();
+    let others = assets.len() as u64 + 1 + u64::from(page_settings.uses_theme());
     let packing = match NonZeroU64::new(max_files.saturating_sub(others)) {
         None => {
             return Err(cannot_fit(
@@ -58,16 +58,17 @@ pub(crate) fn export(
     if let Some(packing) = packing {
         let mut flat = naming.clone();
         flat.shape.layout = Layout::Flat;
-        page_set = PageSet::new(explored, look, &flat)?.packed(packing);
+        page_set =
+            PageSet::new(&explored.game.program, &explored.space, page_settings, &flat)?.packed(packing);
     }
 
     let mut archive = Archive::create(&path)?;
     archive.add(INDEX_FILE, page_set.index_page().as_bytes())?;
-    look.uses_theme().then(|| archive.add(THEME_FILE, THEME.as_bytes())).transpose()?;
+    page_settings.uses_theme().then(|| archive.add(THEME_FILE, THEME.as_bytes())).transpose()?;
     assets.iter().try_for_each(|asset| archive.add(&asset.path, asset.open()?))?;
     let groups: Vec<Pages<'_>> = page_set.groups.par_iter().map(|group| page_set.open(group)).collect();
     let names = |(at, pages): (usize, &Pages<'_>)| {
-        (0..pages.len()).map(|index| (pages.name(index), at, index)).collect::<Vec<_>>()
+        (0..pages.len()).map(|index| (page_set.name(pages, index), at, index)).collect::<Vec<_>>()
     };
     let mut pages: Vec<PageAt> = groups.par_iter().enumerate().flat_map_iter(names).collect();
     pages.par_sort_unstable();
@@ -75,13 +76,12 @@ pub(crate) fn export(
     progress.begin(Stage::Writing, Some(page_count));
     let file_of =
         |name: PageName| packing.map_or_else(|| naming.shape.path(name), |packing| packing.file_of(name));
-    let mut last = LastWording::default();
-    let writers: Vec<_> = groups.iter().map(|pages| pages.writer(&mut last)).collect();
+    let mut renderer = Renderer::new(&page_set);
     let ([head, tail], mut html) = (page_set.around_sections(), String::new());
-    for group in pages.chunk_by(|a, b| file_of(a.0) == file_of(b.0)) {
+    for in_file in pages.chunk_by(|a, b| file_of(a.0) == file_of(b.0)) {
         let mut file = if packing.is_some() { head.clone() } else { String::new() };
-        for &(name, group, index) in group {
-            writers[group](index, &mut html);
+        for &(name, group, index) in in_file {
+            renderer.render(&groups[group], index, &mut html);
             match packing {
                 Some(packing) => packing.push_section(name, &html, &mut file),
                 None => file.push_str(&html),
@@ -90,7 +90,7 @@ pub(crate) fn export(
         if let Some(packing) = packing {
             file.push_str(&tail);
             // One page that is huge by itself is the author's choice, and no fault of packing.
-            if file.len() > LARGEST_PACKED_FILE && group.len() > 1 {
+            if file.len() > LARGEST_PACKED_FILE && in_file.len() > 1 {
                 let factor = (file.len() * 5 / 4).div_ceil(LARGEST_PACKED_FILE).next_power_of_two() as u64;
                 let why = format!(
                     "its {} would make files of over 1 MB, which are slow on a phone",
@@ -103,8 +103,8 @@ pub(crate) fn export(
                 )));
             }
         }
-        archive.add(&file_of(group[0].0), file.as_bytes())?;
-        progress.advance(group.len() as u64);
+        archive.add(&file_of(in_file[0].0), file.as_bytes())?;
+        progress.advance(in_file.len() as u64);
     }
     Ok(Export {
         files: archive.files,

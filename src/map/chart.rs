@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use crate::analysis::{Coverage, Ending, Explored};
 use crate::diagnostic::{Diagnostic, Result, counted, plain_text};
-use crate::language::{Direction, Game, VertexId};
+use crate::front::Game;
 use crate::pipeline::Inputs;
-use crate::render::PageSet;
+use crate::program::{Direction, VertexId};
 
 pub(crate) struct Map {
     pub(super) title: String,
@@ -102,7 +101,7 @@ impl Map {
         let pages = spots.iter().map(|spot| spot.pages).sum();
         let counts = summary.into_iter().chain([(pages, "page"), (findings.len() as u64, "finding")]);
         let mut map = Self {
-            title: inputs.look.title.clone().unwrap_or_else(|| "The game".to_owned()),
+            title: inputs.page_settings.title.clone().unwrap_or_else(|| "The game".to_owned()),
             summary: counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" · "),
             overview: Chart::default(),
             levels: levels.iter().map(|_| Chart::default()).collect(),
@@ -138,16 +137,15 @@ impl Map {
             })
         };
         for from in game.ids() {
-            for (modifier, link) in game.logic(from).links() {
-                let Some(to) = game.targets(from)[link.target.0].filter(|&to| to != from) else { continue };
-                let access = match game.logic(from).modifiers[modifier.0].guard.is_empty() {
+            for (modifier, link, target) in game.logic(from).links() {
+                let Some(to) = game.target(from, target).filter(|&to| to != from) else { continue };
+                let access = match game.logic(from)[modifier].guard.is_empty() {
                     _ if !coverage.is_followed(from, modifier) => Access::Never,
                     true => Access::Always,
                     false => Access::Sometimes,
                 };
-                let labels =
-                    game.prose(from).modifiers[modifier.0].link.iter().map(|text| plain_text(&text.label));
-                let way = Way { labels: labels.collect(), direction: link.direction, access };
+                let labels = vec![plain_text(&game.prose(from).link(modifier).label)];
+                let way = Way { labels, direction: link.direction, access };
                 let ((here, start), (there, end)) = (homes[from.0], homes[to.0]);
                 if here == there {
                     self.levels[here].join((start, end), &way);
@@ -176,21 +174,20 @@ fn vertex_of(game: &Game, vertexes: &[VertexId], finding: &Diagnostic) -> Option
 fn vertex_spots(explored: &Explored, inputs: &Inputs) -> Result<Vec<Spot>> {
     let (game, endings) = (&*explored.game, inputs.criteria.endings());
     let spot = |vertex: VertexId| {
-        let (name, source) = (&game.logic(vertex).name, game.source(vertex));
+        let name = &game.logic(vertex).name;
         Spot {
             subject: Subject::Vertex(vertex),
             name: name.to_string(),
-            detail: format!("{}:{}", source.name(), source.line_of(game.name_span(vertex))),
+            detail: game.locate(game.name_origin(vertex)).to_string(),
             pages: 0,
-            is_start: game.start.as_ref() == Some(name),
+            is_start: game.program.start == Some(vertex),
             endings: endings.get(name).copied().into_iter().collect(),
             findings: 0,
         }
     };
     let mut spots: Vec<Spot> = game.ids().map(spot).collect();
-    let page_set = PageSet::new(explored, &inputs.look, &inputs.naming)?;
-    let counts: Vec<u64> = page_set.groups.par_iter().map(|group| page_set.count(group)).collect();
-    for (group, pages) in page_set.groups.iter().zip(counts) {
+    let page_set = inputs.page_set(explored)?;
+    for (group, pages) in page_set.groups.iter().zip(page_set.counts()) {
         spots[game.id(group.origin.1).expect("an explored vertex exists").0].pages += pages;
     }
     Ok(spots)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chart::{Chart, SpotId};
-use crate::language::Direction;
+use crate::program::Direction;
 
 /// A column and a row. Rows count southward.
 pub(super) type Cell = (i32, i32);

@@ -9,7 +9,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::chart::{Access, Chart, Spot, SpotId, Subject, Way};
 use super::layout::{Point, bounds, lay_out};
 use crate::analysis::Ending;
-use crate::language::Direction;
+use crate::program::Direction;
 
 /// The width of a laptop's window.
 const ROOM: f64 = 1240.0;

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::compile::{Outlook, compile, too_many_messages};
 use super::explain::explain;
 use super::pictures::{Drawn, pictures};
+use super::rendering::render;
 use super::{BuildOptions, Inputs, Output, Report};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::progress::{Progress, Stage};
 use crate::queries::Compiler;
-use crate::render::{Folder, INDEX_FILE, PageSet, THEME, THEME_FILE};
+use crate::render::{Folder, INDEX_FILE, THEME, THEME_FILE};
 use crate::site::{self, Access, Body, Cache, FolderTimes, Mode, OverLimit, Plan, Site, SiteFile};
 
 /// What a build needs to know of the last one to skip the game altogether.
@@ -37,7 +38,7 @@ pub(crate) fn build(
     progress: &Arc<dyn Progress>,
 ) -> Report {
     let site = Site { root: output.root.clone(), shape: inputs.naming.shape };
-    let site_digest = Digest::of(&(site.root.as_os_str().as_encoded_bytes(), site.shape));
+    let site_digest = Digest::of_stored(&(site.root.as_os_str().as_encoded_bytes(), site.shape));
     let report =
         Report { out: Some(output.root.clone()), levels: inputs.levels.len() as u64, ..Report::default() };
     let mut build = Build { inputs, output, options, progress, site, site_digest, report };
@@ -119,9 +120,9 @@ impl<'a> Build<'a> {
             Some((receipt, changed)) => (receipt.folders, changed),
             None => (FolderTimes::default(), self.site.shape.folders().collect()),
         };
-        let (Inputs { look, naming, .. }, assets) = (self.inputs, &self.output.assets);
+        let assets = &self.output.assets;
         let (page_set, drawn) =
-            rayon::join(|| PageSet::new(&explored, look, naming), || pictures(&explored.game, assets));
+            rayon::join(|| self.inputs.page_set(&explored), || pictures(&explored.game, assets));
         let (page_set, (picture_files, pictures)) = (page_set?, drawn?);
         let setup = &self.inputs.setup;
         let mut plan =
@@ -139,7 +140,7 @@ impl<'a> Build<'a> {
 
         let Some(home) = self.cache_to_write() else { return Ok(()) };
         let folders = self.site.stamp(&times);
-        compiler.set_latest(explored.reach.levels().map(|(_, level)| level.clone()).collect());
+        compiler.set_latest(explored.space.explorations().cloned().collect());
         let Report { states, pages, .. } = self.report;
         let summary = Summary {
             inputs,
@@ -170,9 +171,13 @@ impl<'a> Build<'a> {
         let mut files = self.output.assets.clone();
         files.extend(pictures);
         files.push(text(INDEX_FILE, index_page));
-        files.extend(self.inputs.look.uses_theme().then(|| text(THEME_FILE, THEME.to_owned())));
+        files.extend(self.inputs.page_settings.uses_theme().then(|| text(THEME_FILE, THEME.to_owned())));
         let mode = if self.options.dry_run { Mode::DryRun } else { Mode::Write };
-        let counts = site::update(&self.site, plan, &files, (mode, self.output.leftovers), &**self.progress)?;
+        let progress = &**self.progress;
+        let counts =
+            site::update(&self.site, plan, &files, (mode, self.output.leftovers), progress, |pass, jobs| {
+                render(pass, jobs, progress)
+            })?;
         let report = &mut self.report;
         (report.written, report.removed) = (counts.pages_written, counts.pages_removed);
         (report.files_written, report.files_removed) = (counts.files_written, counts.files_removed);

@@ -3,17 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{Inputs, Report};
-use crate::analysis::{Explored, Named, judge_loose_ends, mishaps, too_many_pages};
+use crate::analysis::{Explored, Named, faults, judge_unresolved, too_many_pages};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
-use crate::language::Game;
-use crate::language::world::ItemKind;
+use crate::front::Game;
+use crate::front::world::ItemKind;
 use crate::progress::{Progress, Stage};
 use crate::queries::{Compiler, Halt, Setup};
-use crate::render::PageSet;
 
 /// Gives the game unless it has an error, and the tasks that had to be searched.
 ///
@@ -28,8 +25,8 @@ pub(crate) fn compile(
     progress.begin(Stage::Parsing, None);
     let game = read(compiler, inputs, report);
     // Only exploring tells a loose end's error from a warning; other errors need none.
-    let explored = (report.is_ok() || !game.loose_ends.is_empty()).then(|| {
-        let is_clear = game.loose_ends.is_empty() && !game.has_sums();
+    let explored = (report.is_ok() || !game.unresolved.is_empty()).then(|| {
+        let is_clear = game.unresolved.is_empty() && !game.may_fault();
         prepare(compiler, if is_clear { Outlook::Clear } else { Outlook::Doubtful });
         let expected: u64 = compiler.latest().iter().map(|level| level.state_count()).sum();
         progress.begin(Stage::Exploring, Some(expected).filter(|&states| states > 0));
@@ -37,11 +34,11 @@ pub(crate) fn compile(
     });
     match &explored {
         Some(Ok((explored, searched))) => {
-            report.states = explored.reach.state_count();
+            report.states = explored.space.state_count();
             report.levels_explored =
-                explored.reach.levels().filter(|(_, level)| searched.contains(&level.key)).count() as u64;
-            report.diagnostics.extend(judge_loose_ends(explored, &inputs.criteria));
-            report.diagnostics.extend(mishaps(explored));
+                explored.space.explorations().filter(|level| searched.contains(&level.key)).count() as u64;
+            report.diagnostics.extend(judge_unresolved(explored, &inputs.criteria));
+            report.diagnostics.extend(faults(explored));
         }
         Some(Err(Halt::Cancelled)) => {
             report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
@@ -101,14 +98,18 @@ fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
 
 /// For a command that writes no site, and must still refuse what a build would.
 pub(crate) fn count_pages(explored: &Explored, inputs: &Inputs) -> Result<u64> {
-    let page_set = PageSet::new(explored, &inputs.look, &inputs.naming)?;
-    let pages = page_set.groups.par_iter().map(|group| page_set.count(group)).sum();
+    let pages = inputs.page_set(explored)?.counts().into_iter().sum();
     if pages > inputs.setup.max_pages { Err(too_many_messages(explored, &inputs.setup)) } else { Ok(pages) }
 }
 
 /// For a game whose states alone are within the limit.
 pub(super) fn too_many_messages(explored: &Explored, setup: &Setup) -> Diagnostic {
-    let (_, largest) = explored.reach.largest().expect("an explored game has a level");
-    too_many_pages(&explored.game, &Explosion::of(largest), setup.max_pages, setup.pruning)
-        .hint("a link's message is a page too, one for each state that the link leads to")
+    let largest = explored.space.largest().expect("an explored game has a level");
+    too_many_pages(
+        &explored.game,
+        &Explosion::of(&explored.game.program.logic, largest),
+        setup.max_pages,
+        setup.pruning,
+    )
+    .hint("a link's message is a page too, one for each state that the link leads to")
 }

@@ -7,7 +7,7 @@ use super::Inputs;
 use crate::analysis::Explored;
 use crate::diagnostic::{counted, listed};
 use crate::explore::{Change, Exploration, TaskKey};
-use crate::language::LevelId;
+use crate::program::LevelId;
 use crate::site::{Plan, Staleness};
 
 pub(super) fn explain(
@@ -17,10 +17,13 @@ pub(super) fn explain(
     earlier: &[Arc<Exploration>],
     plan: &Plan<'_>,
 ) -> Vec<String> {
-    let earlier: BTreeMap<LevelId, &Exploration> =
-        earlier.iter().filter_map(|level| Some((level.level_in(&explored.atlas)?, &**level))).collect();
+    let earlier: BTreeMap<LevelId, &Exploration> = earlier
+        .iter()
+        .filter_map(|level| Some((level.level_in(&explored.game.program.logic)?, &**level)))
+        .collect();
     let mut clauses: Vec<Vec<String>> = vec![Vec::new(); inputs.levels.len()];
-    for (id, level) in explored.reach.levels().filter(|(_, level)| searched.contains(&level.key)) {
+    let explorations = explored.space.entered().map(|(id, level)| (id, &level.exploration));
+    for (id, level) in explorations.filter(|(_, level)| searched.contains(&level.key)) {
         clauses[id.0].push(format!(
             "explored, because {}",
             why_explored(earlier.get(&id).map(|old| level.change_from(old)))
@@ -40,7 +43,7 @@ pub(super) fn explain(
             why_rendered(why, &listed(vertexes))
         ));
     }
-    let levels = inputs.levels.iter().zip(clauses).zip(&explored.reach.0);
+    let levels = inputs.levels.iter().zip(clauses).zip(&explored.space.levels);
     let line = |((level, clauses), reached): ((&crate::queries::LevelText, Vec<String>), &Option<_>)| {
         match reached {
             None => format!("{}: no play enters it", level.name),
@@ -65,7 +68,7 @@ fn why_rendered(why: Staleness, vertexes: &str) -> String {
     match why {
         Staleness::New => format!("the cache has no record of them ({vertexes})"),
         Staleness::Settings => "the settings, the prologue or the epilogue changed".to_owned(),
-        Staleness::Play => format!("the states or links of {vertexes} changed"),
+        Staleness::Logic => format!("the states or links of {vertexes} changed"),
         Staleness::Words => format!("the wording of {vertexes} changed"),
         Staleness::Damage => "the site's copies were missing or altered".to_owned(),
     }

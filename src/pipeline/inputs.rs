@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::Criteria;
-use crate::diagnostic::Diagnostic;
+use crate::analysis::{Criteria, Explored};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
+use crate::fingerprint::Fingerprint;
 use crate::queries::{LevelText, Setup};
-use crate::render::{Naming, PageSettings};
+use crate::render::{Naming, PageSet, PageSettings};
 use crate::site::{Leftovers, SiteFile};
 
 /// How to build. Start from [`BuildOptions::default`] and set what you need.
@@ -32,12 +33,12 @@ pub(crate) struct Inputs {
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) setup: Setup,
     pub(crate) criteria: Criteria,
-    pub(crate) look: PageSettings,
+    pub(crate) page_settings: PageSettings,
     pub(crate) naming: Naming,
 }
 
 impl Inputs {
-    /// Into the order of the game's files, with the settings first.
+    /// Sorts diagnostics into the order of the game's files, with the settings first.
     pub(crate) fn sort(&self, diagnostics: &mut [Diagnostic]) {
         diagnostics.sort_by_cached_key(|diagnostic| {
             let file = self.levels.iter().position(|level| Some(level.name.as_str()) == diagnostic.file());
@@ -45,11 +46,16 @@ impl Inputs {
         });
     }
 
+    pub(crate) fn page_set<'a>(&'a self, explored: &'a Explored) -> Result<PageSet<'a>> {
+        PageSet::new(&explored.game.program, &explored.space, &self.page_settings, &self.naming)
+    }
+
     pub(super) fn digest(&self) -> Digest {
-        let Self { levels, warnings, setup, criteria, look, naming } = self;
+        let Self { levels, warnings, setup, criteria, page_settings, naming } = self;
         let levels: Vec<_> =
             levels.iter().map(|level| (&level.name, Digest::of_bytes(&level.bytes))).collect();
-        Digest::of(&(levels, warnings, setup, criteria.digest(), look, &look.intro, &look.begin_text, naming))
+        let pages = (page_settings, &page_settings.intro, &page_settings.begin_text, naming);
+        (levels, Digest::of_stored(warnings), (setup, criteria.digest()), pages).fingerprint()
     }
 }
 

@@ -1,13 +1,16 @@
 //! The one build that every command runs, from level texts to an up-to-date site.
 
 mod build;
+mod built;
 mod compile;
 mod explain;
 mod inputs;
 mod pictures;
+mod rendering;
 mod report;
 
 pub(crate) use build::build;
+pub(crate) use built::BuiltGame;
 pub(crate) use compile::{compile, count_pages, read, recall};
 pub use inputs::BuildOptions;
 pub(crate) use inputs::{Inputs, Output};

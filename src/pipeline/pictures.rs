@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Code, Diagnostic, Origin, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, SourceSpan};
 use crate::digest::Digest;
-use crate::language::Game;
-use crate::language::blocks::BlockMap;
+use crate::front::Game;
+use crate::front::blocks::BlockMap;
 use crate::render::picture;
 use crate::site::{Body, SiteFile};
 
@@ -38,14 +38,14 @@ fn background<'a>(name: &str, assets: &'a [SiteFile]) -> Result<Option<(&'a str,
 }
 
 pub(crate) fn pictures(game: &Game, assets: &[SiteFile]) -> Result<(Vec<SiteFile>, Vec<Drawn>)> {
-    let draw = |(map, origin): (&BlockMap, Origin)| {
+    let draw = |(map, origin): (&BlockMap, SourceSpan<'_>)| {
         let path = map.picture_path();
         if assets.iter().any(|asset| asset.path.to_lowercase() == path) {
             let error = Diagnostic::error(
                 Code::UnsafeOutput,
                 format!("this map's picture is `{path}`, and so is one of the assets"),
             );
-            return Err(error.on(&origin).hint("rename the asset, or give the map another `id`"));
+            return Err(error.on(origin).hint("rename the asset, or give the map another `id`"));
         }
         let behind = background(&map.background, assets)?;
         let image = behind.as_ref().map(|(path, bytes)| {

@@ -1,10 +1,10 @@
 //! Finds the links that a player means by a number or by some words.
 
-use super::view::{Link, View};
+use super::view::{Choice, View};
 use super::words::{Words, going, without_articles, words};
 use crate::diagnostic::plain_text;
 
-impl Link<'_> {
+impl Choice<'_> {
     /// Those of the link itself, and then of its whole line.
     fn spellings(&self) -> [Words; 2] {
         let line = format!("{}{}{}", self.text.prefix, self.label, self.text.suffix);
@@ -13,7 +13,7 @@ impl Link<'_> {
 }
 
 impl View<'_> {
-    fn positions(&self, fits: impl Fn(&Link<'_>) -> bool) -> Vec<usize> {
+    fn positions(&self, fits: impl Fn(&Choice<'_>) -> bool) -> Vec<usize> {
         (0..self.links.len()).filter(|&at| fits(&self.links[at])).collect()
     }
 

@@ -1,13 +1,13 @@
 //! Players pour a flask and drink from a well, where the world knows of what is in them.
 
 use super::parser::Parser;
-use crate::language::world::{Command, Noun, Verb};
+use crate::front::world::{Command, Noun, Verb};
 
 impl Parser<'_> {
     fn contents(&self, holder: Noun) -> Option<Noun> {
         let item = &self.scope.world[holder.item];
         let is_inside = |liquid: &Noun| {
-            item.source_of.contains(&liquid.item) || self.situation.passes(&item.is_full_of(liquid.item))
+            item.source_of.contains(&liquid.item) || self.view.holds(&item.is_full_of(liquid.item))
         };
         self.in_view.iter().copied().find(is_inside)
     }
@@ -31,7 +31,7 @@ impl Parser<'_> {
                     && self.contents(*holder) == substance
                     && is_vessel(holder)
                     && Some(*holder) != target
-                    && self.situation.passes(&self.scope.is_carried(holder.item))
+                    && self.view.holds(&self.scope.is_carried(holder.item))
             };
             let vessel = vessel.or_else(|| self.in_view.iter().copied().find(can_pour));
             Command { vessel, ..Command::new(Verb::Pour, substance, target) }

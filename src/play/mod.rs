@@ -8,7 +8,6 @@ mod nouns;
 mod parser;
 mod saved;
 mod session;
-mod situation;
 mod telling;
 mod tree;
 mod turn;

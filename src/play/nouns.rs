@@ -2,7 +2,7 @@
 
 use super::parser::{ParseError, Parser};
 use super::words::words;
-use crate::language::world::{ItemId, ItemKind, ItemName, Noun, Pronoun};
+use crate::front::world::{ItemId, ItemKind, ItemName, Noun, Pronoun};
 
 pub(super) const PREPOSITIONS: [&str; 12] =
     ["with", "in", "into", "on", "onto", "to", "from", "at", "about", "under", "of", "off"];

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::nouns::PREPOSITIONS;
-use super::situation::Situation;
+use super::view::View;
 use super::words::{Words, direction, without_articles, words};
-use crate::language::Direction;
-use crate::language::world::{Command, Noun, Relation, RoomScope, Second, Verb};
+use crate::front::world::{Command, Noun, Relation, RoomScope, Second, Verb};
+use crate::program::Direction;
 
 /// Why some words are no command. Of several readings' parse errors, the least says most.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,7 @@ pub(super) enum ParseError {
 
 pub(super) struct Parser<'a> {
     pub(super) scope: &'a RoomScope<'a>,
-    pub(super) situation: &'a Situation,
+    pub(super) view: &'a View<'a>,
     pub(super) in_view: &'a [Noun],
     pub(super) remembered: &'a [Noun],
     /// Answers to "which do you mean?".
@@ -97,7 +97,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn has_a_point(&self, command: &Command) -> bool {
-        !self.situation.passes(&self.scope.is_pointless(command))
+        !self.view.holds(&self.scope.is_pointless(command))
     }
 
     fn command(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::situation::Situation;
+use super::view::View;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, listed};
-use crate::language::world::Noun;
-use crate::language::{Game, Name, VertexName};
+use crate::front::world::Noun;
+use crate::machine::State;
+use crate::program::{Name, VertexName};
+use crate::program::{Number, Variable};
 use crate::project::read_limited;
 use crate::site::replace_file;
 
@@ -52,16 +54,17 @@ impl Slot {
         Ok(Self { path: project.join(&name), name })
     }
 
-    pub(super) fn save(&self, game: &Game, situation: &Situation, seen: &[Noun]) -> Result<()> {
+    pub(super) fn save(&self, view: &View<'_>, seen: &[Noun]) -> Result<()> {
         if self.path.exists() {
             self.read().map_err(|error| error.hint("saving would lose that file; choose another name"))?;
         }
-        let spell = |(name, &value): (&Name, &i64)| Some((name.to_string(), game.number(name)?.spell(value)));
+        let (game, values) = (view.game, view.machine.values(&view.state));
+        let spell = |(number, value): (&Number, i64)| (number.name.to_string(), number.spell(value));
         let mut saved = Saved {
             advgen_save: FORMAT,
-            vertex: game.logic(situation.vertex).name.to_string(),
-            properties: situation.held.iter().map(Name::to_string).collect(),
-            numbers: situation.numbers.iter().filter_map(spell).collect(),
+            vertex: game.logic(view.state.vertex).name.to_string(),
+            properties: values.held().map(Name::to_string).collect(),
+            numbers: values.changed_numbers().map(spell).collect(),
             seen: BTreeMap::new(),
         };
         for &noun in seen {
@@ -89,7 +92,7 @@ impl Slot {
         Diagnostic::error(Code::SavedGame, format!("{} {what}", self.name))
     }
 
-    pub(super) fn restore(&self, game: &Game) -> Result<(Situation, Vec<Noun>)> {
+    pub(super) fn restore(&self, &View { game, machine, .. }: &View<'_>) -> Result<(State, Vec<Noun>)> {
         if !self.path.exists() {
             let files =
                 self.path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
@@ -103,19 +106,18 @@ impl Slot {
         let (saved, world) = (self.read()?, game.world());
         let outdated = |why: String| self.error("no longer fits the game").hint(why);
         let vertex = game.id(&VertexName::new(&saved.vertex));
-        let mut situation = Situation::at(
-            vertex.ok_or_else(|| outdated(format!("there is no vertex named `{}`", saved.vertex)))?,
-        );
-        situation.held = saved.properties.iter().map(|name| Name::new(name)).collect();
+        let vertex =
+            vertex.ok_or_else(|| outdated(format!("there is no vertex named `{}`", saved.vertex)))?;
+        let mut values =
+            Vec::from_iter(saved.properties.iter().map(|name| (Variable::Property(Name::new(name)), 1)));
         // A number that the game has lost can matter to nothing.
         for (number, value) in
             saved.numbers.iter().filter_map(|(name, value)| Some((game.number(&Name::new(name))?, value)))
         {
-            let name = number.name.owner();
-            situation.set(
-                number,
-                number.value_spelt(value).ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?,
-            );
+            let name = number.name.as_written();
+            let value =
+                number.value_spelt(value).ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?;
+            values.push((Variable::Number(number.clone()), value));
         }
         let mut seen = Vec::new();
         for (item, names) in
@@ -123,11 +125,11 @@ impl Slot {
         {
             seen.extend(
                 world
-                    .guises(item)
+                    .names_of(item)
                     .map(|(noun, _)| noun)
                     .filter(|&noun| names.contains(&world.name(noun).spellings[0])),
             );
         }
-        Ok((situation, seen))
+        Ok((machine.state_at(vertex, values), seen))
     }
 }

@@ -2,22 +2,16 @@
 
 use html_escape::encode_text;
 
-use super::view::{Link, View};
-use crate::language::world::Shelf;
-use crate::language::{Content, Entry, Fragment, ModifierId, Piece, Spacing};
+use super::view::{Choice, View};
+use crate::front::world::{CARRIED, ItemId, SEEN};
+use crate::machine::Inline;
+use crate::program::{ListItem, ModifierId};
 
 impl View<'_> {
     pub(super) fn page(&self) -> String {
-        let vertex = self.situation.vertex;
-        let heading = self.game.prose(vertex).heading(&self.game.logic(vertex).name);
-        let mut html = format!("<h1>{}</h1><p>{}", encode_text(&heading), self.text(|_| true));
-        if let Some(figure) = &self.game.prose(vertex).figure
-            && figure.is_seen(|modifier| self.applying.contains(&modifier))
-        {
-            html += "<p>";
-            figure.push_caption(&mut html);
-        }
-        html += &list(self.entries().filter(|entry| entry.shelf == Shelf::Seen));
+        let mut html = format!("<h1>{}</h1><p>{}", encode_text(self.page.heading), self.text(|_| true));
+        html.extend(self.page.figure.map(|figure| format!("<p>{}", figure.caption)));
+        html += &list(self.items().filter(|(_, line)| line.list == SEEN));
         let is_room = self.scope.is_some();
         if is_room {
             html += &self.exits();
@@ -32,9 +26,9 @@ impl View<'_> {
     }
 
     /// The wanted links with their numbers, which must be in a row.
-    pub(super) fn menu(&self, is_wanted: impl Fn(&Link<'_>) -> bool) -> String {
+    pub(super) fn menu(&self, is_wanted: impl Fn(&Choice<'_>) -> bool) -> String {
         let Some(first) = self.links.iter().position(&is_wanted) else { return String::new() };
-        let item = |link: &Link<'_>| match link.direction {
+        let item = |link: &Choice<'_>| match link.direction {
             Some(way) => format!("<li>Go {}", way.name()),
             None => format!("<li>{}{}{}", link.text.prefix, link.label, link.text.suffix),
         };
@@ -46,7 +40,7 @@ impl View<'_> {
     }
 
     pub(super) fn inventory(&self) -> String {
-        match list(self.entries().filter(|entry| entry.shelf == Shelf::Carried)) {
+        match list(self.items().filter(|(_, line)| line.list == CARRIED)) {
             none if none.is_empty() => {
                 format!("<p>{}", self.game.world().remark("{actor} {have} nothing.", None))
             }
@@ -56,32 +50,14 @@ impl View<'_> {
 
     /// The running text of the wanted modifiers, where `None` is the description. Links show their numbers.
     fn text(&self, is_wanted: impl Fn(Option<ModifierId>) -> bool) -> String {
-        let prose = self.game.prose(self.situation.vertex);
-        let mark = |modifier: ModifierId| {
-            let at = self.links.iter().position(|link| link.modifier == modifier);
-            at.map(|at| format!("&nbsp;[{}]", at + 1)).unwrap_or_default()
-        };
-        let (mut html, mut spacing) = (String::new(), Spacing::default());
-        for owner in [None]
-            .into_iter()
-            .chain(self.applying.iter().copied().map(Some))
-            .filter(|&owner| is_wanted(owner))
-        {
-            let piece: &Piece = owner.map_or(&prose.description, |at| &prose.modifiers[at.0].description);
-            if piece.fixed() == Some("") || piece.entry().is_some() {
-                continue;
+        let (mut html, mut open) = (String::new(), None);
+        self.page.visit_text(is_wanted, |inline| match inline {
+            Inline::Html(words) => html += words,
+            Inline::LinkStart(position) => {
+                open = self.links.iter().position(|link| link.position == *position)
             }
-            html += spacing.before(piece);
-            let mut link = owner;
-            match (&piece.content, owner) {
-                (Content::Link, Some(at)) => html += &(prose.label(at, &self.situation) + &mark(at)),
-                _ => piece.tell(&self.situation, &mut |fragment| match fragment {
-                    Fragment::Html(words) => html += words,
-                    Fragment::LinkStart(at) => link = owner.map(|owner| owner.generated_link(at)),
-                    Fragment::LinkEnd => html.extend(link.map(mark)),
-                }),
-            }
-        }
+            Inline::LinkEnd => html.extend(open.map(|at| format!("&nbsp;[{}]", at + 1))),
+        });
         html
     }
 
@@ -91,7 +67,7 @@ impl View<'_> {
             let links = view.links.iter().filter(|link| !link.is_command());
             links.map(|link| link.label.clone()).collect::<Vec<_>>()
         };
-        let is_same_place = self.situation.vertex == before.situation.vertex;
+        let is_same_place = self.state.vertex == before.state.vertex;
         if is_same_place && self.scope.is_none() && self.page() == before.page() {
             return String::new();
         } else if !is_same_place
@@ -122,24 +98,23 @@ impl View<'_> {
                     && text.contains(['.', '!', '?']))
         };
         sentences.push(if is_whole(&fresh) { fresh } else { self.text(|_| true) });
-        let is_revealed = |entry: &&Entry| {
-            let is_stranger = now.iter().any(|noun| noun.item == entry.item && !then.contains(noun));
-            is_stranger && !world[entry.item].is_walker
+        let is_revealed = |&(item, _): &(ItemId, &ListItem)| {
+            let is_stranger = now.iter().any(|noun| noun.item == item && !then.contains(noun));
+            is_stranger && !world[item].is_walker
         };
         let new_exits = Some(self.exits()).filter(|exits| *exits != before.exits()).unwrap_or_default();
-        format!("<p>{}{}{new_exits}", sentences.join(" "), list(self.entries().filter(is_revealed)))
+        format!("<p>{}{}{new_exits}", sentences.join(" "), list(self.items().filter(is_revealed)))
     }
 }
 
 /// "You see a lamp, a key and a coin.", for each list that has any.
-pub(super) fn list<'g>(entries: impl Iterator<Item = &'g Entry>) -> String {
-    let mut entries: Vec<&Entry> = entries.collect();
-    entries.sort_by_key(|entry| entry.shelf == Shelf::Carried);
-    let sentence = |shelf: &[&Entry]| {
-        let names: Vec<&str> = shelf.iter().map(|entry| entry.html.as_str()).collect();
+pub(super) fn list<'g>(items: impl Iterator<Item = (ItemId, &'g ListItem)>) -> String {
+    let lines = Vec::from_iter(items.map(|(_, line)| line));
+    let sentence = |list: &[&ListItem]| {
+        let names: Vec<&str> = list.iter().map(|line| line.html.as_str()).collect();
         let (rest, last) = names.split_at(names.len() - 1);
         let and = if rest.is_empty() { "" } else { " and " };
-        format!("<p>{} {}{and}{}.", shelf[0].heading, rest.join(", "), last[0])
+        format!("<p>{} {}{and}{}.", list[0].list_heading, rest.join(", "), last[0])
     };
-    entries.chunk_by(|a, b| a.shelf == b.shelf).map(sentence).collect()
+    lines.chunk_by(|a, b| a.list == b.list).map(sentence).collect()
 }

@@ -1,16 +1,17 @@
 //! The item tree as it truly is, for the author.
 
-use super::situation::Situation;
-use crate::language::world::{ItemId, ItemKind, Place, World};
-use crate::language::{Game, State};
+use super::view::View;
+use crate::front::world::{ItemId, ItemKind, Place, World};
+use crate::machine::Env;
+use crate::program::Variable;
 
-/// As plain text, a line for each room and item.
-pub(super) fn tree(game: &Game, situation: &Situation) -> String {
-    let (world, here) = (game.world(), &game.logic(situation.vertex).name);
+/// Gives plain text, with a line for each room and item.
+pub(super) fn tree(view: &View<'_>) -> String {
+    let (world, here) = (view.game.world(), &view.game.logic(view.state.vertex).name);
     if !world.exists() {
         return "This game has no rooms or items.".to_owned();
     }
-    let mut tree = Tree { world, situation, text: String::new() };
+    let mut tree = Tree { world, view, text: String::new() };
     for (at, room) in
         world.rooms().chain(Some(here).filter(|&here| world.rooms().all(|room| room != here))).enumerate()
     {
@@ -40,7 +41,7 @@ pub(super) fn tree(game: &Game, situation: &Situation) -> String {
 
 struct Tree<'a> {
     world: &'a World,
-    situation: &'a Situation,
+    view: &'a View<'a>,
     text: String,
 }
 
@@ -50,7 +51,7 @@ impl Tree<'_> {
         for id in world.ids().filter(|&item| world[item].kind != ItemKind::Door) {
             let item = &world[id];
             match (0..item.places.len())
-                .find(|&at| self.situation.passes(&item.is_at(at)))
+                .find(|&at| self.view.holds(&item.is_at(at)))
                 .map(|at| &item.places[at])
             {
                 Some(place @ (Place::Room(relation, _) | Place::Item(relation, _))) if is_wanted(place) => {
@@ -65,8 +66,10 @@ impl Tree<'_> {
     fn item(&mut self, depth: usize, id: ItemId, relation: &str) {
         let item = &self.world[id];
         let numbers = item.numbers().skip(usize::from(!item.is_walker && item.kind != ItemKind::Door));
-        let states: String =
-            numbers.map(|number| format!(", {}", number.spell(self.situation.value(number)))).collect();
+        let values = self.view.machine.values(&self.view.state);
+        let states: String = numbers
+            .map(|number| format!(", {}", number.spell(values.read(&Variable::Number(number.clone())))))
+            .collect();
         self.text += &format!("{}{} [{relation}{states}]\n", "  ".repeat(depth), item.id);
         self.children(depth + 1, &|place| matches!(*place, Place::Item(_, parent) if parent == id));
     }

@@ -1,66 +1,68 @@
-//! What a link or a command leads to.
+//! What a link or a typed command leads to.
 
-use super::situation::Situation;
-use super::view::{Link, View};
-use crate::analysis::{describe_fault, failed_sum};
-use crate::diagnostic::{Origin, Result};
-use crate::explore::{FaultSite, RuntimeFault};
-use crate::language::world::{Case, Verdict};
-use crate::language::{Message, VertexId, VertexName};
+use super::view::{Choice, View};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::front::describe_fault;
+use crate::front::world::{Case, Verdict};
+use crate::machine::{State, message_text};
+use crate::program::Message;
 
 pub(super) struct Turn {
-    pub(super) next: Situation,
+    pub(super) next: State,
     pub(super) message: Option<String>,
     pub(super) verdict: Verdict,
-}
-
-impl Turn {
-    fn new(next: Situation, message: Option<&Message>, verdict: Verdict) -> Self {
-        Self { message: message.map(|message| message.text(&next).into_owned()), next, verdict }
-    }
+    /// Whether the command would have changed something that no link of the page can.
+    pub(super) was_held_back: bool,
 }
 
 impl View<'_> {
-    fn vertex(&self, name: &VertexName, origin: &Origin) -> Result<VertexId> {
-        self.game.id(name).ok_or_else(|| self.game.missing(name).on(origin))
+    fn turn(&self, next: State, message: Option<&Message>, verdict: Verdict) -> Turn {
+        let message = message.map(|message| message_text(message, &self.machine.values(&next)).into_owned());
+        Turn { next, message, verdict, was_held_back: false }
     }
 
-    pub(super) fn follow(&self, link: &Link<'_>) -> Result<Turn> {
-        let (game, here, modifier) = (self.game, self.situation.vertex, link.modifier);
-        let logic = game.logic(here).modifiers[modifier.0].link.as_ref().expect("a link has logic");
-        let target =
-            self.vertex(game.logic(here).name_of(logic.target), &game.origins(here, modifier).action)?;
-        let next = (self.situation.after(&logic.effects, target)).map_err(|fault| {
-            failed_sum(game, here, &RuntimeFault { modifier, whence: FaultSite::Link, fault })
-        })?;
-        let is_stopped = link.direction.is_some() && target == here && link.text.message.is_some();
-        Ok(Turn::new(
-            next,
-            link.text.message.as_ref(),
-            if is_stopped { Verdict::Failed } else { Verdict::Done },
-        ))
+    pub(super) fn follow(&self, choice: &Choice<'_>) -> Result<Turn> {
+        let (next, message) =
+            (self.game.step(self.machine, &self.state, choice.link)?, choice.text.message.as_ref());
+        let is_stopped = choice.direction.is_some() && next.vertex == self.state.vertex && message.is_some();
+        Ok(self.turn(next, message, if is_stopped { Verdict::Failed } else { Verdict::Done }))
     }
 
-    /// `None` if no case holds.
+    /// The outcome of the case that holds, if any does.
     ///
-    /// Typing leads to no state that the page's links do not, so what a check proves is true of it too.
+    /// Typing leads to no state that the page's links do not, so what a check proves is true of it too. If
+    /// the page should have had such a link, the two disagree, and that is reported rather than hidden.
     pub(super) fn attempt(&self, cases: Vec<Case>) -> Result<Option<Turn>> {
-        let Some(Case { action, verdict, .. }) =
-            cases.into_iter().find(|case| self.situation.passes(&case.when))
+        let Some(Case { action, verdict, offered, .. }) =
+            cases.into_iter().find(|case| self.holds(&case.when))
         else {
             return Ok(None);
         };
-        let target = action
-            .target
-            .as_ref()
-            .map_or(Ok(self.situation.vertex), |name| self.vertex(name, &action.origin))?;
-        let next = self
-            .situation
-            .after(&action.effects, target)
-            .map_err(|fault| describe_fault(&fault).on(&action.origin))?;
-        let turn = Turn::new(next, action.message.as_ref(), verdict);
-        let is_linked =
-            self.links.iter().any(|link| self.follow(link).is_ok_and(|linked| linked.next == turn.next));
-        Ok(Some(if is_linked { turn } else { Turn { next: self.situation.clone(), ..turn } }))
+        let (game, place) = (self.game, self.game.locate(action.origin));
+        let target = match &action.target {
+            Some(name) => game.id(name).ok_or_else(|| game.missing(name).on(place))?,
+            None => self.state.vertex,
+        };
+        let next = self.machine.step_with(&self.state, &action.effects, target);
+        let turn = self.turn(
+            next.map_err(|fault| describe_fault(&fault).on(place))?,
+            action.message.as_ref(),
+            verdict,
+        );
+        let leads_there = |choice: &Choice<'_>| {
+            self.machine.step(&self.state, choice.link).is_ok_and(|next| next == turn.next)
+        };
+        if turn.next == self.state || self.links.iter().any(leads_there) {
+            Ok(Some(turn))
+        } else if self.holds(&offered) {
+            Err(Diagnostic::error(
+                Code::Disagreement,
+                "typing this would change the game, but its page has no link that does",
+            )
+            .on(place)
+            .hint("name both nouns in the reaction, as in (put coin slot), so that the page offers it too"))
+        } else {
+            Ok(Some(Turn { next: self.state.clone(), was_held_back: true, ..turn }))
+        }
     }
 }

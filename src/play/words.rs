@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::language::Direction;
+use crate::program::Direction;
 
 pub(super) type Words = Vec<String>;
 

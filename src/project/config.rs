@@ -9,8 +9,8 @@ use super::settings::{Setting, Settings, texts_in};
 use crate::analysis::{Allowance, Criteria, Named};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
-use crate::language::world::{Person, Spin, Tense};
-use crate::language::{Name, VertexName};
+use crate::front::world::{Person, Spin, Tense};
+use crate::program::{Name, VertexName};
 use crate::queries::Setup;
 use crate::render::{Layout, PageSettings, Shape, Stylesheet};
 
@@ -23,7 +23,7 @@ pub(super) struct Config {
     pub(super) setup: Setup,
     pub(super) criteria: Criteria,
     /// Without the intro, the prologue and the epilogue, which are files.
-    pub(super) look: PageSettings,
+    pub(super) page_settings: PageSettings,
     pub(super) shape: Shape,
     pub(super) salt: String,
     pub(super) levels: ConfigPath,
@@ -118,7 +118,7 @@ impl Config {
             },
             criteria,
             targets: read_targets(settings),
-            look: read_look(settings),
+            page_settings: read_look(settings),
             shape: read_shape(settings),
             salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
         }

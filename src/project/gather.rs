@@ -60,10 +60,10 @@ pub(super) fn gather(
             .map_err(|error| errors.push(config.blame(setting, error).hints(hint)))
             .ok()
     };
-    [config.look.intro, config.look.prologue, config.look.epilogue] =
+    [config.page_settings.intro, config.page_settings.prologue, config.page_settings.epilogue] =
         [&config.intro, &config.prologue, &config.epilogue]
             .map(|setting| include(setting).unwrap_or_default());
-    if let Stylesheet::Url(url) = &config.look.stylesheet
+    if let Stylesheet::Url(url) = &config.page_settings.stylesheet
         && let Ok(inside) = Path::new(url).strip_prefix(&config.assets.path)
         && !assets.iter().any(|asset| asset.path == *url)
     {
@@ -80,9 +80,9 @@ pub(super) fn gather(
     if options.no_prune {
         config.setup.pruning = Pruning::Off;
     }
-    let Config { setup, criteria, look, shape, salt, .. } = config;
+    let Config { setup, criteria, page_settings, shape, salt, .. } = config;
     Ok((
-        Inputs { levels, warnings, setup, criteria, look, naming: Naming::new(shape, &salt) },
+        Inputs { levels, warnings, setup, criteria, page_settings, naming: Naming::new(shape, &salt) },
         Output { root: out, assets, leftovers: Leftovers::Remove, cache: Some(root.join(CACHE_FOLDER)) },
     ))
 }
@@ -159,7 +159,7 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
             INDEX_FILE => {
                 Some("advgen writes index.html itself; put your text in the file that `intro` names")
             }
-            THEME_FILE if config.look.uses_theme() => {
+            THEME_FILE if config.page_settings.uses_theme() => {
                 Some("that is the theme's name; to use your own styles, set `stylesheet` under [page]")
             }
             _ if top == MANIFEST_FILE || is_temporary(&top) => {

@@ -15,11 +15,11 @@ use std::sync::Arc;
 
 use crate::analysis::{Criteria, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::language::Game;
+use crate::front::Game;
+use crate::pipeline::BuiltGame;
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
 use crate::progress::Progress;
 use crate::queries::Compiler;
-use crate::render::BuiltGame;
 use crate::site::{self, Counts, Site, SiteFile};
 use config::{CONFIG_FILE, Config};
 pub(crate) use gather::{read_html, read_limited};
@@ -79,7 +79,10 @@ impl Project {
     ) -> (Report, Option<(BuiltGame, Criteria)>) {
         let (report, built) = self.build_then(options, progress, |compiler, inputs, _| {
             let explored = pipeline::recall(compiler, &inputs)?;
-            Some((BuiltGame { explored, look: inputs.look, naming: inputs.naming }, inputs.criteria))
+            Some((
+                BuiltGame { explored, page_settings: inputs.page_settings, naming: inputs.naming },
+                inputs.criteria,
+            ))
         });
         (report, built.flatten())
     }

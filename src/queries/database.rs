@@ -1,25 +1,25 @@
 //! The database and its inputs.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::panic::resume_unwind;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::explore::{Exploration, Pruning, TaskKey};
-use crate::language::VertexName;
-use crate::language::world::Spin;
-use crate::progress::Progress;
+use super::untracked::Untracked;
+use crate::explore::Pruning;
+use crate::fingerprint::fingerprint;
+use crate::front::world::Spin;
+use crate::program::{LevelId, VertexName};
 
 /// A level file as read from disk.
 #[derive(Clone)]
 pub(crate) struct LevelText {
-    /// As diagnostics show it.
+    /// The file's path, as diagnostics show it.
     pub(crate) name: String,
     pub(crate) bytes: Arc<[u8]>,
 }
 
 /// The settings that decide which states a game has, and how they are told.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setup {
     pub(crate) start: Option<VertexName>,
     pub(crate) pruning: Pruning,
@@ -27,12 +27,15 @@ pub(crate) struct Setup {
     pub(crate) spin: Spin,
 }
 
+fingerprint!(Setup { start, pruning, max_pages, spin });
+
 impl Setup {
     pub(crate) const DEFAULT_MAX_PAGES: u64 = 5_000_000;
 }
 
 #[salsa::input]
 pub(super) struct LevelFile {
+    pub(super) level: LevelId,
     pub(super) name: String,
     pub(super) bytes: Arc<[u8]>,
 }
@@ -43,20 +46,9 @@ pub(super) struct Sources {
     pub(super) setup: Setup,
 }
 
-/// What queries use besides their inputs. None of it can change an answer, only its cost.
-pub(super) struct Shelf {
-    /// Explorations that are already done, by this process or an earlier one.
-    pub(super) finished: BTreeMap<TaskKey, Arc<Exploration>>,
-    /// Those of the last good build. Their entries are the guess at the next one's.
-    pub(super) latest: Vec<Arc<Exploration>>,
-    /// The tasks that this build had to search for.
-    pub(super) searched: BTreeSet<TaskKey>,
-    pub(super) progress: Arc<dyn Progress>,
-}
-
 #[salsa::db]
 pub(super) trait Db: salsa::Database {
-    fn shelf(&self) -> MutexGuard<'_, Shelf>;
+    fn untracked(&self) -> &Untracked;
     fn fork(&self) -> Database;
 }
 
@@ -64,18 +56,12 @@ pub(super) trait Db: salsa::Database {
 #[derive(Clone)]
 pub(super) struct Database {
     storage: salsa::Storage<Self>,
-    shelf: Arc<Mutex<Shelf>>,
+    untracked: Arc<Untracked>,
 }
 
 impl Database {
     pub(super) fn new(storage: salsa::Storage<Self>) -> Self {
-        let shelf = Shelf {
-            finished: BTreeMap::new(),
-            latest: Vec::new(),
-            searched: BTreeSet::new(),
-            progress: Arc::new(()),
-        };
-        Self { storage, shelf: Arc::new(Mutex::new(shelf)) }
+        Self { storage, untracked: Arc::default() }
     }
 }
 
@@ -84,8 +70,8 @@ impl salsa::Database for Database {}
 
 #[salsa::db]
 impl Db for Database {
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    fn untracked(&self) -> &Untracked {
+        &self.untracked
     }
 
     fn fork(&self) -> Database {

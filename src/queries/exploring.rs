@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::database::{Db, Sources, run_ahead};
 use super::reading;
 use crate::explore::{
-    Atlas, Component, Crossings, Exploration, Explosion, Frontier, Reach, StateCounter, Task, VertexPlay,
-    explore_together, is_settled,
+    Component, Crossings, Exploration, ExploredLevel, Explosion, Frontier, StateCounter, StateSpace, Task,
+    explore_together, is_settled, waves,
 };
-use crate::language::LevelId;
+use crate::program::LevelId;
 
 /// A level's logic and its set of entry states.
 #[salsa::interned]
@@ -23,131 +23,133 @@ struct Job<'db> {
 #[salsa::tracked]
 fn explore_level<'db>(db: &'db dyn Db, job: Job<'db>) -> Result<Arc<Exploration>, Explosion> {
     let task = job.task(db);
-    if let Some(finished) = db.shelf().finished.get(&task.key) {
-        return Ok(finished.clone());
+    if let Some(finished) = db.untracked().finished(task.key) {
+        return Ok(finished);
     }
-    let progress = db.shelf().progress.clone();
-    let exploration = Arc::new(task.run(&StateCounter::new(*job.limit(db), &*progress))?);
-    db.shelf().searched.insert(task.key);
-    Ok(exploration)
-}
-
-#[salsa::tracked]
-pub(super) fn reach(db: &dyn Db, sources: Sources) -> Result<Arc<Reach>, Explosion> {
-    let atlas = &**reading::atlas(db, sources);
-    let mut tour = Traversal {
-        db,
-        atlas,
-        limit: sources.setup(db).max_pages,
-        guesses: vec![None; atlas.level_count()],
-        reach: Reach(vec![None; atlas.level_count()]),
-        states: 0,
-    };
-    for earlier in &db.shelf().latest {
-        if let Some(level) = earlier.level_in(atlas) {
-            tour.guesses[level.0] = Some(earlier.clone());
-        }
-    }
-    if let Some(start) = reading::start(db, sources) {
-        let mut frontier = Frontier::new(atlas, start);
-        for wave in atlas.waves() {
-            tour.explore_wave(&wave, &mut frontier)?;
-        }
-    }
-    Ok(Arc::new(tour.reach))
+    let exploration = task.run(&StateCounter::new(*job.limit(db), &*db.untracked().progress()))?;
+    db.untracked().note_search(task.key);
+    Ok(Arc::new(exploration))
 }
 
 #[salsa::tracked(no_eq)]
-pub(super) fn plays(db: &dyn Db, sources: Sources) -> Arc<Vec<VertexPlay>> {
-    let compile = |reach: &Arc<Reach>| VertexPlay::all(reading::atlas(db, sources), reach);
-    reach(db, sources).as_ref().map(compile).unwrap_or_default().into()
+pub(super) fn state_space(db: &dyn Db, sources: Sources) -> Result<Arc<StateSpace>, Explosion> {
+    let liveness = reading::liveness(db, sources);
+    let logic = &*liveness.logic;
+    let mut traversal = Traversal {
+        db,
+        limit: sources.setup(db).max_pages,
+        guesses: vec![None; logic.levels().len()],
+        space: StateSpace { liveness: liveness.clone(), levels: logic.levels().map(|_| None).collect() },
+        states: 0,
+    };
+    for earlier in db.untracked().latest() {
+        if let Some(level) = earlier.level_in(logic) {
+            traversal.guesses[level.0] = Some(earlier);
+        }
+    }
+    if let &Some(start) = reading::start(db, sources) {
+        let mut frontier = Frontier::new(logic, start);
+        waves(logic).iter().try_for_each(|wave| traversal.explore_wave(wave, &mut frontier))?;
+    }
+    Ok(Arc::new(traversal.space))
 }
 
-/// One pass over the game's units, in the order that a player can reach them.
+/// One pass over the game's components, in the order in which a player can reach them.
 struct Traversal<'db> {
     db: &'db dyn Db,
-    atlas: &'db Atlas,
     limit: u64,
     guesses: Vec<Option<Arc<Exploration>>>,
-    reach: Reach,
+    space: StateSpace,
     states: u64,
 }
 
+/// A job with its task as this build compiled it. The job itself may hold an equal task of an earlier
+/// build, whose text and vertex numbers are outdated.
+type Attempt<'db> = (Job<'db>, Arc<Task>);
+
+type Answers = Vec<(LevelId, ExploredLevel)>;
+
 impl<'db> Traversal<'db> {
     fn explore_wave(&mut self, wave: &[Component], frontier: &mut Frontier) -> Result<(), Explosion> {
-        let entered: Vec<(&Component, Vec<Crossings>)> = (wave.iter())
-            .map(|unit| (unit, frontier.take(unit)))
-            .filter(|(_, outside)| !outside.iter().all(Crossings::is_empty))
-            .collect();
-        let jobs: Vec<Vec<Option<Job<'db>>>> =
-            entered.iter().map(|(unit, outside)| self.first_tries(unit, outside)).collect();
+        let entered = wave.iter().map(|component| (component, frontier.take(component)));
+        let entered = Vec::from_iter(entered.filter(|(_, outside)| !outside.iter().all(Crossings::is_empty)));
+        let attempts = Vec::from_iter(
+            entered.iter().map(|(component, outside)| self.first_attempts(component, outside)),
+        );
         let (found, limit) = (AtomicU64::new(self.states), self.limit);
-        run_ahead(self.db, &jobs.iter().flatten().flatten().copied().collect::<Vec<_>>(), |db, &job| {
-            let states = explore_level(db, job).as_ref().map_or(limit + 1, |level| level.state_count());
+        run_ahead(self.db, &Vec::from_iter(attempts.iter().flatten().flatten()), |db, (job, _)| {
+            let states = explore_level(db, *job).as_ref().map_or(limit + 1, |level| level.state_count());
             found.fetch_add(states, Ordering::Relaxed) + states <= limit
         });
 
-        for ((unit, outside), jobs) in entered.iter().zip(jobs) {
-            let levels = match jobs.as_slice() {
-                &[Some(job)] => vec![(unit[0], explore_level(self.db, job).clone()?)],
-                _ => {
-                    self.confirm(unit, outside, &jobs).map_or_else(|| self.explore_unit(unit, outside), Ok)?
-                }
+        let logic = self.space.liveness.logic.clone();
+        for ((component, outside), attempts) in entered.iter().zip(attempts) {
+            let levels = match attempts.as_slice() {
+                [Some(attempt)] => vec![(component[0], self.answer(attempt)?)],
+                _ => self
+                    .confirm(component, outside, &attempts)
+                    .map_or_else(|| self.explore_component(component, outside), Ok)?,
             };
-            for (level, exploration) in levels {
-                frontier.pass_on(self.atlas, unit, &exploration);
-                self.states += exploration.state_count();
-                self.reach.0[level.0] = Some(exploration);
+            for (level, explored) in levels {
+                frontier.pass_on(&logic, component, &explored.exploration);
+                self.states += explored.exploration.state_count();
+                self.space.levels[level.0] = Some(explored);
             }
-            if let Some((_, largest)) = (self.states > self.limit).then(|| self.reach.largest()).flatten() {
-                return Err(Explosion::of(largest));
+            if let Some(largest) = (self.states > self.limit).then(|| self.space.largest()).flatten() {
+                return Err(Explosion::of(&logic, largest));
             }
         }
         Ok(())
     }
 
     /// A lone level's entries are known. Those of levels that lead into each other are guessed.
-    fn first_tries(&self, unit: &Component, outside: &[Crossings]) -> Vec<Option<Job<'db>>> {
-        let (atlas, guesses) = (self.atlas, &self.guesses);
+    fn first_attempts(&self, component: &Component, outside: &[Crossings]) -> Vec<Option<Attempt<'db>>> {
+        let (liveness, guesses) = (&*self.space.liveness, &self.guesses);
+        let guess =
+            |&level: &LevelId| Some(Task::new(liveness, level, guesses[level.0].as_ref()?.entries.clone()));
         let tasks: Vec<Option<Task>> = match outside {
-            [entries] => vec![Some(Task::new(atlas, unit[0], entries.clone()))],
-            _ => (unit.par_iter())
-                .map(|&level| Some(Task::new(atlas, level, guesses[level.0].as_ref()?.entries.clone())))
-                .collect(),
+            [entries] => vec![Some(Task::new(liveness, component[0], entries.clone()))],
+            _ => component.par_iter().map(guess).collect(),
         };
-        tasks.into_iter().map(|task| Some(self.job(task?))).collect()
+        tasks.into_iter().map(|task| Some(self.attempt(task?))).collect()
     }
 
-    fn job(&self, task: Task) -> Job<'db> {
-        Job::new(self.db, Arc::new(task), self.limit)
+    fn attempt(&self, task: Task) -> Attempt<'db> {
+        let task = Arc::new(task);
+        (Job::new(self.db, task.clone(), self.limit), task)
     }
 
-    /// The unit's explorations, if the guessed entries prove right.
+    fn answer(&self, (job, task): &Attempt<'db>) -> Result<ExploredLevel, Explosion> {
+        Ok(ExploredLevel::new(task, explore_level(self.db, *job).clone()?))
+    }
+
+    /// The component's levels, if the guessed entries prove right.
     fn confirm(
         &self,
-        unit: &Component,
+        component: &Component,
         outside: &[Crossings],
-        jobs: &[Option<Job<'db>>],
-    ) -> Option<Vec<(LevelId, Arc<Exploration>)>> {
-        let answers = jobs.iter().map(|job| job.map(|job| explore_level(self.db, job).clone()).transpose());
-        let answers: Vec<Option<Arc<Exploration>>> = answers.collect::<Result<_, _>>().ok()?;
-        let guessed: Vec<Option<&Exploration>> = answers.iter().map(Option::as_deref).collect();
-        let levels = unit.iter().zip(&answers).filter_map(|(&level, answer)| Some((level, answer.clone()?)));
-        is_settled(self.atlas, unit, outside, &guessed).then(|| levels.collect())
+        attempts: &[Option<Attempt<'db>>],
+    ) -> Option<Answers> {
+        let answers =
+            attempts.iter().map(|attempt| attempt.as_ref().map(|attempt| self.answer(attempt)).transpose());
+        let answers: Vec<Option<ExploredLevel>> = answers.collect::<Result<_, _>>().ok()?;
+        let guessed = Vec::from_iter(answers.iter().map(|answer| Some(&*answer.as_ref()?.exploration)));
+        is_settled(&self.space.liveness.logic, component, outside, &guessed).then_some(())?;
+        Some(component.iter().zip(answers).filter_map(|(&level, answer)| Some((level, answer?))).collect())
     }
 
-    /// Explores the unit's levels together, and leaves each result as that level's memo.
-    fn explore_unit(
-        &self,
-        unit: &Component,
-        outside: &[Crossings],
-    ) -> Result<Vec<(LevelId, Arc<Exploration>)>, Explosion> {
-        let progress = self.db.shelf().progress.clone();
-        let levels = explore_together(self.atlas, unit, outside, &StateCounter::new(self.limit, &*progress))?;
+    /// Explores the component's levels together, and leaves each result as that level's memo.
+    fn explore_component(&self, component: &Component, outside: &[Crossings]) -> Result<Answers, Explosion> {
+        let progress = self.db.untracked().progress();
+        let levels = explore_together(
+            &self.space.liveness,
+            component,
+            outside,
+            &StateCounter::new(self.limit, &*progress),
+        )?;
         let memoize = |(level, task, exploration): (LevelId, Task, Exploration)| {
-            self.db.shelf().finished.insert(task.key, Arc::new(exploration));
-            self.db.shelf().searched.insert(task.key);
-            Ok((level, explore_level(self.db, self.job(task)).clone()?))
+            self.db.untracked().add_finished(exploration);
+            Ok((level, self.answer(&self.attempt(task))?))
         };
         levels.into_iter().map(memoize).collect()
     }

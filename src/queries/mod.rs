@@ -6,6 +6,7 @@ mod exploring;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod untracked;
 
 pub(crate) use compiler::{Compiler, Halt};
 pub(crate) use database::{LevelText, Setup};

@@ -1,26 +1,27 @@
-//! The queries that need no state: parsing levels and joining them.
+//! The queries that need no state: parsing levels, lowering them and linking them.
 
 use std::sync::Arc;
 
 use super::database::{Db, LevelFile, Sources};
-use crate::explore::Atlas;
-use crate::language::{Directory, Game, Level, LevelLogic, ParsedFile, SymbolTable, VertexName};
+use crate::explore::Liveness;
+use crate::front::{Game, Interface, Level, ParsedFile, SymbolTable};
+use crate::program::{GameLogic, LevelLogic, VertexId};
 
 #[salsa::tracked(no_eq)]
 pub(super) fn parse(db: &dyn Db, file: LevelFile) -> Arc<ParsedFile> {
-    Arc::new(ParsedFile::read(file.name(db), file.bytes(db)))
+    Arc::new(ParsedFile::read(*file.level(db), file.name(db), file.bytes(db)))
 }
 
-/// Stays `None` through edits of a file that declares nothing, and so shields the other files.
+/// This comes out equal after an edit within a vertex, and so shields the other files.
 #[salsa::tracked]
-fn declarations(db: &dyn Db, file: LevelFile) -> Option<Arc<ParsedFile>> {
-    Some(parse(db, file)).filter(|file| file.is_shared()).cloned()
+fn interface(db: &dyn Db, file: LevelFile) -> Arc<Interface> {
+    parse(db, file).interface.clone()
 }
 
 #[salsa::tracked(no_eq)]
 pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
-    let files = sources.files(db).iter().filter_map(|&file| declarations(db, file).clone());
-    Arc::new(SymbolTable::new(&Vec::from_iter(files), &sources.setup(db).spin))
+    let interfaces = Vec::from_iter(sources.files(db).iter().map(|&file| &**interface(db, file)));
+    Arc::new(SymbolTable::new(&interfaces, &sources.setup(db).spin))
 }
 
 #[salsa::tracked(no_eq)]
@@ -28,34 +29,30 @@ fn lower(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
     Arc::new(Level::lower(parse(db, file).clone(), symbols(db, sources)))
 }
 
-/// Comes out equal after an edit of prose, and so shields all that is built on it.
+/// This comes out equal after an edit of prose, and so shields all that is built on it.
 #[salsa::tracked]
 pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<LevelLogic> {
     lower(db, sources, file).logic.clone()
 }
 
 #[salsa::tracked(no_eq)]
-fn directory(db: &dyn Db, sources: Sources) -> Arc<Directory> {
-    Arc::new(Directory::new(sources.files(db).iter().map(|&file| logic(db, sources, file).clone()).collect()))
+fn game_logic(db: &dyn Db, sources: Sources) -> Arc<GameLogic> {
+    Arc::new(GameLogic::new(sources.files(db).iter().map(|&file| logic(db, sources, file).clone()).collect()))
 }
 
 #[salsa::tracked(no_eq)]
 pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
-    let levels = sources.files(db).iter().map(|&file| lower(db, sources, file).clone());
-    Arc::new(Game::join(
-        levels.collect(),
-        symbols(db, sources).clone(),
-        directory(db, sources).clone(),
-        sources.setup(db).start.clone(),
-    ))
+    let levels = sources.files(db).iter().map(|&file| lower(db, sources, file).clone()).collect();
+    let (symbols, logic) = (symbols(db, sources).clone(), game_logic(db, sources).clone());
+    Arc::new(Game::link(levels, symbols, logic, sources.setup(db).start.as_ref()))
 }
 
 #[salsa::tracked]
-pub(super) fn start(db: &dyn Db, sources: Sources) -> Option<VertexName> {
-    game(db, sources).start.clone()
+pub(super) fn start(db: &dyn Db, sources: Sources) -> Option<VertexId> {
+    game(db, sources).program.start
 }
 
 #[salsa::tracked(no_eq)]
-pub(super) fn atlas(db: &dyn Db, sources: Sources) -> Arc<Atlas> {
-    Arc::new(Atlas::new(directory(db, sources).clone(), sources.setup(db).pruning))
+pub(super) fn liveness(db: &dyn Db, sources: Sources) -> Arc<Liveness> {
+    Arc::new(Liveness::new(game_logic(db, sources).clone(), sources.setup(db).pruning))
 }

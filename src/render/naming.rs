@@ -2,24 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-use smallvec::SmallVec;
-
 use super::{PageName, Shape};
-use crate::explore::Reading;
-use crate::language::VertexName;
+use crate::fingerprint::fingerprint;
+use crate::machine::Values;
+use crate::program::VertexName;
 
 /// A page's digest, before it is cut to the length of a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PageId(pub(super) u128);
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub(crate) struct Naming {
     pub(crate) shape: Shape,
     key: [u8; 32],
     /// The pages that had to give way to another with the same short name, and their names.
     pub(super) displaced: BTreeMap<PageId, u128>,
 }
+
+fingerprint!(PageId => |id| id.0);
+fingerprint!(Shape => |shape| (shape.layout as u8, shape.name_length));
+fingerprint!(Naming => |naming| (naming.shape, naming.key, Vec::from_iter(&naming.displaced)));
 
 impl Naming {
     pub(crate) fn new(shape: Shape, salt: &str) -> Self {
@@ -30,28 +32,24 @@ impl Naming {
         }
     }
 
-    /// No name has a zero byte or a space.
-    pub(super) fn state(&self, vertex: &VertexName, state: Reading<'_>) -> PageId {
-        let mut spelling = SmallVec::<[u8; 256]>::from_slice(vertex.as_str().as_bytes());
+    /// No name has a zero byte or a space, so no two states are spelt alike.
+    pub(super) fn state(&self, vertex: &VertexName, state: Values<'_>) -> PageId {
+        let mut spelling = Vec::with_capacity(256);
+        spelling.extend_from_slice(vertex.as_str().as_bytes());
         for property in state.held() {
             spelling.push(0);
             spelling.extend_from_slice(property.as_str().as_bytes());
         }
-        for (number, value) in state.counted() {
-            let digits = value.to_be_bytes();
-            [
-                &b"\0"[..],
-                number.name.as_str().as_bytes(),
-                b" ",
-                number.label(value).map_or(&digits[..], str::as_bytes),
-            ]
-            .iter()
-            .for_each(|part| spelling.extend_from_slice(part));
+        for (number, value) in state.changed_numbers() {
+            spelling.push(0);
+            spelling.extend_from_slice(number.name.as_str().as_bytes());
+            spelling.push(b' ');
+            spelling.extend_from_slice(number.label(value).map_or(&value.to_be_bytes()[..], str::as_bytes));
         }
         self.id(&spelling)
     }
 
-    /// Starts with a zero byte, as no state's spelling does.
+    /// A message's spelling starts with a zero byte, as no state's does.
     pub(super) fn message(&self, text: &blake3::Hash, onward: PageId) -> PageId {
         let mut spelling = [0; 49];
         spelling[1..33].copy_from_slice(text.as_bytes());

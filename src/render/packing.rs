@@ -49,12 +49,12 @@ impl Packing {
 impl PageSet<'_> {
     /// For a page set of flat layout. Its pages become bare, and link to each other by fragment.
     pub(crate) fn packed(mut self, packing: Packing) -> Self {
-        self.frame = self.frame.packed(packing);
+        self.template = self.template.packed(packing);
         self
     }
 
     /// What comes before and after the sections in each file of a packed page set.
     pub(crate) fn around_sections(&self) -> [String; 2] {
-        self.frame.around_sections(STYLE)
+        self.template.around_sections(STYLE)
     }
 }

@@ -1,161 +1,206 @@
-//! All the pages of a game, in page groups that are rendered or skipped as one.
+//! All the pages of a game, in groups that are rendered or skipped as one.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use super::frame::Template;
-use super::messages::LinkAt;
-use super::scene::Scene;
-use super::{Naming, PageSettings, Pages, Shape};
-use crate::analysis::Explored;
+use super::messages::MessagePages;
+use super::naming::PageId;
+use super::template::Template;
+use super::{Naming, PageName, PageSettings, Shape};
 use crate::diagnostic::Result;
 use crate::digest::Digest;
-use crate::explore::StateLayout;
-use crate::language::{LevelId, Message, VertexId, VertexName};
+use crate::explore::{Reached, StateSpace};
+use crate::fingerprint::Fingerprint;
+use crate::machine::{Link, Row, StateLayout};
+use crate::program::{LevelId, Message, Program, VertexId, VertexName};
 
-/// Digests of all that a page group's pages depend on. Equal fingerprints mean equal pages.
+/// Fingerprints of all that a group's pages depend on. Equal versions mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fingerprint {
-    #[serde(with = "serde_bytes")]
+pub(crate) struct GroupVersion {
     pub(crate) settings: Digest,
-    #[serde(with = "serde_bytes")]
-    pub(crate) play: Digest,
-    #[serde(with = "serde_bytes")]
+    pub(crate) logic: Digest,
     pub(crate) words: Digest,
 }
 
-pub(super) enum Content {
-    States {
-        scene: usize,
-    },
-    /// Links from several vertexes may share a message's page, so it belongs to none of them.
-    Messages {
-        target: VertexName,
-        links: Vec<LinkAt>,
-    },
+pub(crate) struct PageGroup<'a> {
+    /// This names the group from build to build.
+    pub(crate) key: Digest,
+    logic: Digest,
+    words: Digest,
+    /// The level and the vertex in which the author wrote it.
+    pub(crate) origin: (LevelId, &'a VertexName),
+    pub(super) kind: GroupKind<'a>,
 }
 
-/// The states of one vertex, or the pages of one message on the way to one vertex, or of all if one varies.
-pub(crate) struct PageGroup<'a> {
-    /// The same from build to build.
-    pub(crate) key: Digest,
-    play: Digest,
-    words: Digest,
-    /// Where the author wrote it.
-    pub(crate) origin: (LevelId, &'a VertexName),
-    pub(super) content: Content,
+pub(super) enum GroupKind<'a> {
+    States(Reached<'a>),
+    /// The pages of one message on the way to a vertex, or of all such messages if one of them varies.
+    /// Links from several vertexes may share a message's page, so it belongs to none of them.
+    Messages(VertexId, Vec<MessageLink<'a>>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MessageLink<'a> {
+    pub(super) from: Reached<'a>,
+    pub(super) link: Link<'a>,
+    pub(super) message: &'a Message,
+    /// The position of the group of `from`'s states.
+    source: usize,
 }
 
 pub(crate) struct PageSet<'a> {
     pub(crate) groups: Vec<PageGroup<'a>>,
-    pub(super) scenes: Vec<Scene<'a>>,
-    pub(super) frame: Template<'a>,
+    pub(super) program: &'a Program,
+    pub(super) space: &'a StateSpace,
+    pub(super) template: Template<'a>,
     pub(super) naming: Naming,
     settings: Digest,
-    pub(super) explored: &'a Explored,
+    /// For each vertex, the id of each of its states.
+    ids: Vec<OnceLock<SmallVec<[PageId; 1]>>>,
+}
+
+/// The pages of one group, in an order that depends only on the group's version.
+pub(crate) enum Pages<'a> {
+    States(Reached<'a>),
+    Messages(Box<MessagePages<'a>>),
+}
+
+impl Pages<'_> {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::States(vertex) => vertex.state_count(),
+            Self::Messages(messages) => messages.len(),
+        }
+    }
 }
 
 impl<'a> PageSet<'a> {
-    pub(crate) fn new(explored: &'a Explored, look: &'a PageSettings, naming: &Naming) -> Result<Self> {
-        let Explored { game, plays, .. } = explored;
-        let (scenes, mut groups): (Vec<Scene<'a>>, Vec<PageGroup<'a>>) = (plays.par_iter().enumerate())
-            .map(|(at, play)| {
-                let (name, scene) = (play.name(), Scene::new(game, play));
-                let group = PageGroup {
-                    key: Digest::of(name),
-                    play: play.digest,
-                    words: Digest::of(scene.prose),
-                    origin: (play.level, name),
-                    content: Content::States { scene: at },
-                };
-                (scene, group)
-            })
-            .unzip();
-        groups.extend(message_groups(&scenes, &groups));
-        let mut page_set = Self {
+    /// The game must have no error.
+    pub(crate) fn new(
+        program: &'a Program,
+        space: &'a StateSpace,
+        settings: &'a PageSettings,
+        naming: &Naming,
+    ) -> Result<Self> {
+        let of_states = |vertex: Reached<'a>| PageGroup {
+            key: program.logic[vertex.id].name.fingerprint(),
+            logic: vertex.fingerprint(),
+            words: program.prose(vertex.id).fingerprint(),
+            origin: (program.logic.level(vertex.id), &program.logic[vertex.id].name),
+            kind: GroupKind::States(vertex),
+        };
+        let vertexes = Vec::from_iter(space.vertexes());
+        let mut groups: Vec<PageGroup<'a>> = vertexes.par_iter().copied().map(of_states).collect();
+        groups.extend(message_groups(program, &vertexes, &groups));
+        let mut set = Self {
             groups,
-            scenes,
-            frame: Template::for_pages(look, naming.shape),
+            program,
+            space,
+            template: Template::for_pages(settings, naming.shape),
             naming: naming.clone(),
-            settings: Digest::of(&(look, naming)),
-            explored,
+            settings: Digest::default(),
+            ids: program.logic.ids().map(|_| OnceLock::new()).collect(),
         };
         if naming.shape.can_collide() {
-            let ids = |pages: Pages<'_>| (0..pages.len()).map(|index| pages.id(index)).collect::<Vec<_>>();
-            let all = page_set.groups.par_iter().flat_map_iter(|group| ids(page_set.open(group))).collect();
-            page_set.naming.resolve_collisions(all)?;
-            page_set.settings = Digest::of(&(look, &page_set.naming));
+            let ids = |pages: Pages<'_>| Vec::from_iter((0..pages.len()).map(|index| set.id(&pages, index)));
+            let all = set.groups.par_iter().flat_map_iter(|group| ids(set.open(group))).collect();
+            set.naming.resolve_collisions(all)?;
         }
-        Ok(page_set)
+        Ok(Self { settings: (settings, &set.naming).fingerprint(), ..set })
     }
 
     pub(crate) fn shape(&self) -> Shape {
         self.naming.shape
     }
 
-    pub(crate) fn fingerprint(&self, group: &PageGroup<'_>) -> Fingerprint {
-        Fingerprint { settings: self.settings, play: group.play, words: group.words }
+    pub(crate) fn version(&self, group: &PageGroup<'_>) -> GroupVersion {
+        GroupVersion { settings: self.settings, logic: group.logic, words: group.words }
     }
 
     pub(crate) fn index_page(&self) -> String {
-        let start = self.explored.game.start.as_ref().expect("an explored game has a start");
-        self.frame.index(self.naming.name(self.naming.state(start, StateLayout::default().read(&[0]))))
+        let start = &self.program.logic[self.program.start.expect("an explored game has a start")].name;
+        self.template.index(self.naming.name(self.naming.state(start, StateLayout::default().read(&[0]))))
     }
 
-    /// `None` for a vertex that no play reaches.
-    pub(super) fn scene(&self, vertex: VertexId) -> Option<&Scene<'a>> {
-        Some(&self.scenes[self.explored.position(vertex)?])
+    pub(crate) fn open(&self, group: &PageGroup<'a>) -> Pages<'a> {
+        match &group.kind {
+            GroupKind::States(vertex) => Pages::States(*vertex),
+            GroupKind::Messages(_, links) => Pages::Messages(Box::new(MessagePages::new(self, links))),
+        }
     }
 
-    /// How many pages a page group has.
-    pub(crate) fn count(&self, group: &PageGroup<'a>) -> u64 {
-        self.open(group).len() as u64
+    /// The number of pages in each group.
+    pub(crate) fn counts(&self) -> Vec<u64> {
+        self.groups.par_iter().map(|group| self.open(group).len() as u64).collect()
     }
 
-    pub(crate) fn open(&self, group: &PageGroup<'a>) -> Pages<'_> {
-        Pages::new(self, &group.content)
+    pub(crate) fn name(&self, pages: &Pages<'_>, index: usize) -> PageName {
+        self.naming.name(self.id(pages, index))
+    }
+
+    fn id(&self, pages: &Pages<'_>, index: usize) -> PageId {
+        match pages {
+            Pages::States(vertex) => self.state_ids(*vertex)[index],
+            Pages::Messages(messages) => messages.id(&self.naming, index),
+        }
+    }
+
+    pub(super) fn state_ids(&self, vertex: Reached<'_>) -> &[PageId] {
+        let id = |row: &[u64]| {
+            self.naming.state(&self.program.logic[vertex.id].name, vertex.code.layout().read(row))
+        };
+        self.ids[vertex.id.0].get_or_init(|| vertex.states().rows().map(id).collect())
+    }
+
+    /// The variables and the id of the state that a link leads to from one of a vertex's states.
+    pub(super) fn follow(&self, from: Reached<'_>, link: Link<'_>, row: &[u64]) -> (Row, PageId) {
+        let (mut next, logic) = (Row::from_slice(row), &self.program.logic);
+        from.code.step(link, row, &mut next).expect("a game with a fault is not rendered");
+        // Most links lead among vertexes with the same states, and finding one costs less than hashing it.
+        let target = logic.target(from.id, link.target).and_then(|target| self.space.vertex(target));
+        let known = target.filter(|target| target.shares_states_with(from));
+        let id = known.and_then(|target| Some(self.state_ids(target)[target.states().position(&next)?]));
+        let id = id.unwrap_or_else(|| {
+            self.naming.state(logic[from.id].name_of(link.target), from.code.layout().read(&next))
+        });
+        (next, id)
     }
 }
 
-fn message_groups<'a>(scenes: &[Scene<'a>], state_groups: &[PageGroup<'a>]) -> Vec<PageGroup<'a>> {
-    let told = scenes.par_iter().enumerate().flat_map_iter(|(at, scene)| {
-        let links = scene.play.links().iter().enumerate();
-        links.filter_map(move |(position, link)| {
-            Some((scene.message(link)?, (at, position), scene.target(link)))
+/// `states` has the group of each of `vertexes`.
+fn message_groups<'a>(
+    program: &'a Program,
+    vertexes: &[Reached<'a>],
+    states: &[PageGroup<'a>],
+) -> Vec<PageGroup<'a>> {
+    let told = vertexes.par_iter().enumerate().flat_map_iter(|(source, &from)| {
+        from.offered_links().filter_map(move |link| {
+            let message = program.prose(from.id).link(link.modifier).message.as_ref()?;
+            Some((program.logic.target(from.id, link.target)?, MessageLink { from, link, message, source }))
         })
     });
-    let mut targets: BTreeMap<&VertexName, Vec<(&'a Message, LinkAt)>> = BTreeMap::new();
-    for (message, link, target) in told.collect::<Vec<_>>() {
-        targets.entry(target).or_default().push((message, link));
-    }
-    let mut groups = Vec::new();
-    for (target, mut messages) in targets {
-        // A message that varies may come out the same as any other, and then they share a page.
-        let are_fixed = messages.iter().all(|(message, _)| message.fixed().is_some());
-        let text = |&(message, _): &(&'a Message, LinkAt)| message.fixed().filter(|_| are_fixed);
-        messages.sort_by_key(text);
-        groups.extend(messages.chunk_by(|a, b| text(a) == text(b)).map(|group| {
-            let mut sources: Vec<_> = group
-                .iter()
-                .map(|&(message, (scene, link))| ((scenes[scene].play.digest, link), message))
-                .collect();
-            sources.sort_unstable_by_key(|&(link, _)| link);
-            let (play, words): (Vec<_>, Vec<_>) = sources.into_iter().unzip();
-            let links: Vec<LinkAt> = group.iter().map(|&(_, link)| link).collect();
-            PageGroup {
-                key: Digest::of(&(target, text(&group[0]))),
-                play: Digest::of(&play),
-                words: Digest::of(&words),
-                origin: links
-                    .iter()
-                    .map(|&(scene, _)| state_groups[scene].origin)
-                    .min()
-                    .expect("a group has a link"),
-                content: Content::Messages { target: target.clone(), links },
-            }
-        }));
-    }
-    groups
+    let mut by_target: BTreeMap<VertexId, Vec<MessageLink<'a>>> = BTreeMap::new();
+    told.collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|(target, link)| by_target.entry(target).or_default().push(link));
+    let groups_to = |(target, mut links): (VertexId, Vec<MessageLink<'a>>)| {
+        // A message that varies may come out the same as any other, and then the two share a page.
+        let are_fixed = links.iter().all(|link| link.message.fixed().is_some());
+        let text = |link: &MessageLink<'a>| link.message.fixed().filter(|_| are_fixed);
+        links.sort_by_key(|link| (text(link), states[link.source].logic, link.link.position));
+        let group = |links: &[MessageLink<'a>]| PageGroup {
+            key: (&program.logic[target].name, text(&links[0])).fingerprint(),
+            logic: Vec::from_iter(links.iter().map(|link| (states[link.source].logic, link.link.position)))
+                .fingerprint(),
+            words: Vec::from_iter(links.iter().map(|link| link.message)).fingerprint(),
+            origin: links.iter().map(|link| states[link.source].origin).min().expect("a group has a link"),
+            kind: GroupKind::Messages(target, links.to_vec()),
+        };
+        Vec::from_iter(links.chunk_by(|a, b| text(a) == text(b)).map(group))
+    };
+    by_target.into_par_iter().flat_map_iter(groups_to).collect()
 }

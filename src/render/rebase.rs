@@ -20,11 +20,14 @@ pub(super) fn rebase_url<'a>(url: &'a str, way_up: &str) -> Cow<'a, str> {
     format!("{way_up}{trimmed}").into()
 }
 
-/// Most prose has no tag, and is passed without a call.
+/// Most prose has no tag, and needs no parsing.
 #[inline]
+pub(super) fn may_have_url(html: &str) -> bool {
+    html.as_bytes().contains(&b'<') && html.contains(['=', '{', '@'])
+}
+
 pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    let may_have_url = html.as_bytes().contains(&b'<') && html.contains(['=', '{', '@']);
-    if may_have_url && !way_up.is_empty() { rebase_markup(html, way_up) } else { html.into() }
+    if may_have_url(html) && !way_up.is_empty() { rebase_markup(html, way_up) } else { html.into() }
 }
 
 fn rebase_markup<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {

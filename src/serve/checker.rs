@@ -7,7 +7,7 @@ use rayon::ThreadPoolBuilder;
 
 use crate::analysis::{Criteria, check};
 use crate::diagnostic::Diagnostic;
-use crate::render::BuiltGame;
+use crate::pipeline::BuiltGame;
 
 pub(super) type Job = (Arc<BuiltGame>, Criteria);
 

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::preview::{NewsId, Preview, aside};
-use crate::language::VertexName;
+use crate::program::VertexName;
 use crate::render::Position;
 
 type Shared = State<Arc<Preview>>;
@@ -54,7 +54,8 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
         let (Position { vertex, held, message }, built) = (preview.position(&page)?, preview.status().built?);
         let game = &built.explored.game;
         let id = game.id(&vertex)?;
-        let (file, line) = (game.source(id).name(), game.source(id).line_of(game.name_span(id)));
+        let place = game.locate(game.name_origin(id));
+        let (file, line) = (place.source.name(), place.line());
         Some(
             json!({ "vertex": vertex, "file": file, "line": line, "held": held, "isMessage": message.is_some() }),
         )
@@ -65,8 +66,12 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
 /// Those that a player can reach, for only they have pages.
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
     let built = preview.status().built;
-    let levels = built.iter().flat_map(|built| built.explored.reach.levels());
-    Json(levels.flat_map(|(_, level)| level.states.iter()).map(|(name, _)| name.clone()).collect())
+    let games = built.iter().map(|built| &built.explored);
+    Json(
+        games
+            .flat_map(|all| all.space.vertexes().map(|vertex| all.game.logic(vertex.id).name.clone()))
+            .collect(),
+    )
 }
 
 #[derive(Deserialize)]

@@ -12,8 +12,9 @@ use tokio::sync::watch;
 use super::checker::{self, Job};
 use crate::analysis::Criteria;
 use crate::diagnostic::{Diagnostic, render};
+use crate::pipeline::BuiltGame;
 use crate::pipeline::Report;
-use crate::render::{BuiltGame, Position};
+use crate::render::Position;
 
 /// Pages whose position is kept, for tabs and histories that outlive their built game.
 const PAGES_REMEMBERED: usize = 2000;

@@ -10,13 +10,14 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{IndexEntry, Record, RecordPlace};
+use super::record::{IndexEntry, Record, RecordPlace};
 use super::sealed::{seal, unseal};
 use super::store::Store;
 use super::{FolderTimes, Plan, disk};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::explore::Exploration;
+use crate::fingerprint::Fingerprint;
 
 const RECEIPT: &str = "receipt";
 
@@ -102,7 +103,7 @@ impl Cache {
     /// The explorations of the last build. Those in `at_hand` are not read again.
     pub(crate) fn explorations(&self, at_hand: &[Arc<Exploration>]) -> Vec<Arc<Exploration>> {
         let at_hand: rustc_hash::FxHashMap<Digest, _> =
-            at_hand.iter().map(|level| (Digest::of(&level.key), level)).collect();
+            at_hand.iter().map(|level| (level.key.fingerprint(), level)).collect();
         let find = |key: &Digest| at_hand.get(key).map(|&level| level.clone()).or_else(|| self.get(*key));
         self.index.explorations.par_iter().filter_map(find).collect()
     }
@@ -117,7 +118,7 @@ impl Cache {
                 Some(Record::new(shape, [(name, content)].into_iter()))
             }
             RecordPlace::InDatabase { record, .. } => {
-                self.get(entry.key).filter(|found| Digest::of(found) == record)
+                self.get(entry.key).filter(|found| Digest::of_stored(found) == record)
             }
         }
     }
@@ -147,7 +148,7 @@ impl Cache {
             None => Store::create(home)?,
         };
         let old_keys = self.index.keys();
-        let keys: Vec<Digest> = explorations.iter().map(|level| Digest::of(&level.key)).collect();
+        let keys: Vec<Digest> = explorations.iter().map(|level| level.key.fingerprint()).collect();
         let keep_explorations = || {
             let mut new = keys.iter().zip(explorations).filter(|(key, _)| !old_keys.contains(key));
             new.try_for_each(|(key, level)| store.insert(key.as_bytes(), seal(level)))

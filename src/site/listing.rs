@@ -42,7 +42,7 @@ impl Listing {
                 let ours = found.filter(|(name, _)| !manifest.foreign.contains(&site.shape.path(*name)));
                 let pages: Vec<_> = ours.filter_map(|(name, content)| Some((name, content?))).collect();
                 let record = Record::new(site.shape, pages.into_iter());
-                [(Digest::of(&record), Some(record))].into()
+                [(Digest::of_stored(&record), Some(record))].into()
             }
         };
         Ok(Self { files, records })

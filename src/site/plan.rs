@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::ledger::{Checksum, IndexEntry, Record, RecordPlace};
+use super::record::{Checksum, IndexEntry, Record, RecordPlace};
 use super::{Cache, Site};
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::progress::Progress;
-use crate::render::{Fingerprint, Folder, PageGroup, PageName, PageSet, Pages};
+use crate::render::{Folder, GroupVersion, PageGroup, PageName, PageSet, Pages};
 
 /// The fewest pages that are worth naming on another thread.
 const SHARE: usize = 1024;
@@ -23,25 +23,25 @@ const SHARE: usize = 1024;
 pub(crate) enum Staleness {
     New,
     Settings,
-    Play,
+    Logic,
     Words,
     /// Some are missing or altered on disk.
     Damage,
 }
 
 impl Staleness {
-    fn between(old: Option<Fingerprint>, new: Fingerprint) -> Self {
+    fn between(old: Option<GroupVersion>, new: GroupVersion) -> Self {
         match old {
             None => Self::New,
             Some(old) if old.settings != new.settings => Self::Settings,
-            Some(old) if old.play != new.play => Self::Play,
+            Some(old) if old.logic != new.logic => Self::Logic,
             Some(old) if old.words != new.words => Self::Words,
             Some(_) => Self::Damage,
         }
     }
 }
 
-pub(super) struct Page {
+pub(crate) struct PlannedPage {
     pub(super) name: PageName,
     pub(super) on_disk: Option<Checksum>,
     /// `None` until it is rendered, unless the cache shows that the page on disk is right.
@@ -49,19 +49,19 @@ pub(super) struct Page {
 }
 
 /// A page group with pages to render.
-pub(super) struct RenderJob<'a> {
+pub(crate) struct RenderJob<'a> {
     group: &'a PageGroup<'a>,
     why: Staleness,
     to_render: u64,
-    pub(super) source: Pages<'a>,
-    pub(super) pages: SmallVec<[Page; 1]>,
+    pub(crate) source: Pages<'a>,
+    pub(crate) pages: SmallVec<[PlannedPage; 1]>,
 }
 
 /// The game has more pages than it may.
 pub(crate) struct OverLimit;
 
 pub(crate) struct Plan<'a> {
-    page_set: &'a PageSet<'a>,
+    pub(super) page_set: &'a PageSet<'a>,
     fresh: Vec<IndexEntry>,
     pub(super) jobs: Vec<RenderJob<'a>>,
     pub(super) retired: Vec<PageName>,
@@ -107,9 +107,9 @@ impl<'a> Plan<'a> {
         let old: FxHashMap<Digest, &IndexEntry> =
             cache.entries().iter().map(|entry| (entry.key, entry)).collect();
         let known = page_set.groups.iter().filter(|group| old.contains_key(&group.key));
-        let new: FxHashMap<Digest, Fingerprint> =
-            known.map(|group| (group.key, page_set.fingerprint(group))).collect();
-        let is_outdated = |entry: &&IndexEntry| new.get(&entry.key) != Some(&entry.fingerprint);
+        let new: FxHashMap<Digest, GroupVersion> =
+            known.map(|group| (group.key, page_set.version(group))).collect();
+        let is_outdated = |entry: &&IndexEntry| new.get(&entry.key) != Some(&entry.version);
 
         let all: Vec<Folder> = site.shape.folders().collect();
         let outdated: Option<Vec<Record>> = match suspects.len() == all.len() {
@@ -136,11 +136,11 @@ impl<'a> Plan<'a> {
         let sort = |group: &'a PageGroup<'a>| -> Option<Either<IndexEntry, RenderJob<'a>>> {
             within_limit(0)?;
             let entry = old.get(&group.key).copied();
-            let mut recorded: Option<SmallVec<[Page; 1]>> = None;
+            let mut recorded: Option<SmallVec<[PlannedPage; 1]>> = None;
             if let Some(entry) = entry.filter(|entry| !is_outdated(entry)) {
                 let check = |(name, content): (PageName, Checksum)| {
                     let on_disk = if is_suspect(name) { inventory.claim(name) } else { Some(content) };
-                    Page { name, on_disk, content: on_disk.filter(|&found| found == content) }
+                    PlannedPage { name, on_disk, content: on_disk.filter(|&found| found == content) }
                 };
                 recorded = match suspects {
                     [] => Some(SmallVec::new()),
@@ -154,8 +154,8 @@ impl<'a> Plan<'a> {
             within_limit(source.len() as u64)?;
             let pages = recorded.unwrap_or_else(|| {
                 let page = |index: usize| {
-                    let name = source.name(index);
-                    Page { name, on_disk: inventory.claim(name), content: None }
+                    let name = page_set.name(&source, index);
+                    PlannedPage { name, on_disk: inventory.claim(name), content: None }
                 };
                 match source.len() {
                     count @ ..SHARE => (0..count).map(page).collect(),
@@ -164,7 +164,7 @@ impl<'a> Plan<'a> {
                     }
                 }
             });
-            let why = Staleness::between(entry.map(|entry| entry.fingerprint), page_set.fingerprint(group));
+            let why = Staleness::between(entry.map(|entry| entry.version), page_set.version(group));
             let to_render = pages.iter().filter(|page| page.content.is_none()).count() as u64;
             Some(Either::Right(RenderJob { group, why, to_render, source, pages }))
         };
@@ -207,18 +207,21 @@ impl<'a> Plan<'a> {
     pub(super) fn new_records(&self) -> impl IndexedParallelIterator<Item = (IndexEntry, Option<Record>)> {
         let shape = self.page_set.shape();
         self.jobs.par_iter().map(move |RenderJob { group, pages, .. }| {
-            let content = |page: &Page| page.content.expect("every page was rendered");
+            let content = |page: &PlannedPage| page.content.expect("every page was rendered");
             let (pages, record) = match &pages[..] {
                 [page] => (RecordPlace::Here(shape, page.name, content(page)), None),
                 pages => {
                     let record = Record::new(shape, pages.iter().map(|page| (page.name, content(page))));
                     (
-                        RecordPlace::InDatabase { count: pages.len() as u64, record: Digest::of(&record) },
+                        RecordPlace::InDatabase {
+                            count: pages.len() as u64,
+                            record: Digest::of_stored(&record),
+                        },
                         Some(record),
                     )
                 }
             };
-            (IndexEntry { key: group.key, fingerprint: self.page_set.fingerprint(group), pages }, record)
+            (IndexEntry { key: group.key, version: self.page_set.version(group), pages }, record)
         })
     }
 }

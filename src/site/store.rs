@@ -199,5 +199,5 @@ fn digest(home: &Path) -> io::Result<(Digest, u64)> {
     };
     let parts: Vec<(String, Digest, u64)> =
         files(home)?.into_par_iter().map(digest_one).collect::<io::Result<_>>()?;
-    Ok((Digest::of(&parts), parts.iter().map(|(_, _, size)| size).sum()))
+    Ok((Digest::of_stored(&parts), parts.iter().map(|(_, _, size)| size).sum()))
 }

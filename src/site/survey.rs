@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::disk;
-use super::ledger::Checksum;
+use super::record::Checksum;
 use crate::diagnostic::Result;
 use crate::progress::Progress;
 use crate::render::{Folder, PageName, Shape};

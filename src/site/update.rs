@@ -7,16 +7,10 @@ use rayon::prelude::*;
 
 use super::claim::{claim, linked_folder};
 use super::files::OnDisk;
-use super::ledger::Checksum;
-use super::outbox::Outbox;
-use super::plan::{Page, RenderJob};
-use super::{MANIFEST_FILE, Manifest, Plan, Site, SiteFile, disk};
+use super::{MANIFEST_FILE, Manifest, PageWriter, Plan, PlannedPage, RenderJob, Site, SiteFile, disk};
 use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
-use crate::render::{Folder, INDEX_FILE, LastWording, PageName, Pages};
-
-/// Pages that a thread renders before it digests them. Doing each job in a run is faster.
-const BATCH: usize = 64;
+use crate::render::{Folder, INDEX_FILE, PageName, PageSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -40,16 +34,36 @@ pub(crate) struct Counts {
     pub(crate) files_removed: u64,
 }
 
-/// Writes new files, then changed ones, then `index.html`, and removes last. Without a `plan`,
-/// the pages are known to be right.
+/// One of the two rounds in which pages are written: first the new ones, and then those that exist.
+pub(crate) struct Pass<'a> {
+    pub(crate) page_set: &'a PageSet<'a>,
+    site: &'a Site,
+    mode: Mode,
+    is_for_new_pages: bool,
+}
+
+impl<'a> Pass<'a> {
+    /// Whether a page is to be rendered in this pass.
+    pub(crate) fn takes(&self, page: &PlannedPage) -> bool {
+        page.content.is_none() && page.on_disk.is_none() == self.is_for_new_pages
+    }
+
+    pub(crate) fn writer(&self) -> PageWriter<'a> {
+        PageWriter::new(self.site, self.mode)
+    }
+}
+
+/// Writes new files, then changed ones, then `index.html`, and removes last. Without a `plan`, the pages
+/// are known to be right. `render` hands each page of a pass to a writer, and counts those written.
 pub(crate) fn update(
     site: &Site,
     mut plan: Option<&mut Plan<'_>>,
     files: &[SiteFile],
     (mode, leftovers): (Mode, Leftovers),
     progress: &dyn Progress,
+    render: impl Fn(&Pass<'_>, &mut [RenderJob<'_>]) -> Result<u64>,
 ) -> Result<Counts> {
-    let mut worker = Worker { site, mode, counts: Counts::default() };
+    let mut updater = Updater { site, mode, counts: Counts::default() };
     let files: Vec<(&SiteFile, OnDisk)> =
         files.par_iter().map(|file| Ok((file, file.compare(&site.root)?))).collect::<Result<_>>()?;
     let old = Manifest::load(&site.root)?;
@@ -61,7 +75,7 @@ pub(crate) fn update(
     }
     let (in_the_way, retired_files): (Vec<&String>, Vec<&String>) =
         old.files.difference(&new.files).partition(|file| new.is_obstructed_by(file));
-    worker.remove_files(in_the_way)?;
+    updater.remove_files(in_the_way)?;
 
     let files_where = |wanted: fn(&SiteFile, OnDisk) -> bool| {
         files.iter().filter(move |(file, state)| wanted(file, *state)).map(|(file, _)| *file)
@@ -69,67 +83,63 @@ pub(crate) fn update(
     if let Some(plan) = &plan {
         progress.begin(Stage::Writing, Some(plan.work().map(|(_, _, pages)| pages).sum()));
     }
-    let jobs = plan.as_mut().map_or(&mut [][..], |plan| &mut plan.jobs);
-    worker.write_files(files_where(|file, state| state == OnDisk::Missing && file.path != INDEX_FILE))?;
-    worker.write_pages(jobs, |page| page.on_disk.is_none(), progress)?;
-    worker.write_files(files_where(|file, state| state == OnDisk::Different && file.path != INDEX_FILE))?;
-    worker.write_pages(jobs, |page| page.on_disk.is_some(), progress)?;
-    worker.write_files(files_where(|file, state| state != OnDisk::Same && file.path == INDEX_FILE))?;
+    let mut write_pages = |is_for_new_pages: bool| match &mut plan {
+        Some(plan) => render(&Pass { page_set: plan.page_set, site, mode, is_for_new_pages }, &mut plan.jobs),
+        None => Ok(0),
+    };
+    updater.write_files(files_where(|file, state| state == OnDisk::Missing && file.path != INDEX_FILE))?;
+    updater.counts.pages_written += write_pages(true)?;
+    updater.write_files(files_where(|file, state| state == OnDisk::Different && file.path != INDEX_FILE))?;
+    updater.counts.pages_written += write_pages(false)?;
+    updater.write_files(files_where(|file, state| state != OnDisk::Same && file.path == INDEX_FILE))?;
 
     progress.begin(Stage::Finishing, None);
     if let Some(plan) = plan {
-        worker.remove_temporaries(&plan.temporaries, &both)?;
+        updater.remove_temporaries(&plan.temporaries, &both)?;
         if leftovers == Leftovers::Remove {
-            worker.remove_pages(site, &plan.retired, &new)?;
-            worker.remove_empty_page_folders(site, plan.surveyed.iter().copied());
+            updater.remove_pages(site, &plan.retired, &new)?;
+            updater.remove_empty_page_folders(site, plan.surveyed.iter().copied());
         }
     }
     if leftovers == Leftovers::Remove {
         for &shape in old.pages.difference(&new.pages) {
-            worker.remove_shape(&Site { root: site.root.clone(), shape }, &new)?;
+            updater.remove_shape(&Site { root: site.root.clone(), shape }, &new)?;
         }
-        worker.remove_files(retired_files)?;
+        updater.remove_files(retired_files)?;
         if mode == Mode::Write && both != new {
             new.save(&site.root)?;
         }
     }
-    Ok(worker.counts)
+    Ok(updater.counts)
 }
 
 /// Removes all that the site's manifest claims, and the folder too if nothing else is in it.
 pub(crate) fn clean(site: &Site) -> Result<Counts> {
-    let mut worker = Worker { site, mode: Mode::Write, counts: Counts::default() };
+    let mut updater = Updater { site, mode: Mode::Write, counts: Counts::default() };
     let manifest = Manifest::load(&site.root)?;
     if manifest == Manifest::default() {
-        return Ok(worker.counts);
+        return Ok(updater.counts);
     }
-    worker.remove_temporaries(&[], &manifest)?;
-    worker.remove_files(&manifest.files)?;
+    updater.remove_temporaries(&[], &manifest)?;
+    updater.remove_files(&manifest.files)?;
     for &shape in &manifest.pages {
-        worker.remove_shape(
+        updater.remove_shape(
             &Site { root: site.root.clone(), shape },
             &Manifest { files: BTreeSet::new(), ..manifest.clone() },
         )?;
     }
     disk::remove(&site.root.join(MANIFEST_FILE))?;
     std::fs::remove_dir(&site.root).ok();
-    Ok(worker.counts)
+    Ok(updater.counts)
 }
 
-/// At most a batch of one page group's pages, from the one at `first`.
-struct Run<'a, 'b> {
-    source: &'a Pages<'b>,
-    first: usize,
-    pages: &'a mut [Page],
-}
-
-struct Worker<'a> {
+struct Updater<'a> {
     site: &'a Site,
     mode: Mode,
     counts: Counts,
 }
 
-impl Worker<'_> {
+impl Updater<'_> {
     fn write_files<'f>(&mut self, files: impl Iterator<Item = &'f SiteFile>) -> Result<()> {
         for file in files {
             if self.mode == Mode::Write {
@@ -137,61 +147,6 @@ impl Worker<'_> {
             }
             self.counts.files_written += 1;
         }
-        Ok(())
-    }
-
-    /// Renders the unrendered pages that `is_due` picks, and writes those that differ from the disk.
-    fn write_pages(
-        &mut self,
-        jobs: &mut [RenderJob<'_>],
-        is_due: fn(&Page) -> bool,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let is_wanted = |page: &Page| page.content.is_none() && is_due(page);
-        let runs = jobs.iter_mut().flat_map(|RenderJob { source, pages, .. }| {
-            let source = &*source;
-            (0..).step_by(BATCH).zip(pages.chunks_mut(BATCH)).map(move |(first, pages)| Run {
-                source,
-                first,
-                pages,
-            })
-        });
-        let mut runs = runs.filter(|run| run.pages.iter().any(is_wanted));
-        // Small page groups share a batch.
-        let batches = std::iter::from_fn(move || {
-            let (mut batch, mut size) = (Vec::new(), 0);
-            while size < BATCH
-                && let Some(run) = runs.next()
-            {
-                size += run.pages.len();
-                batch.push(run);
-            }
-            (size > 0).then_some(batch)
-        });
-        // The last run of a batch may start at its last page.
-        let tools = || (vec![String::new(); 2 * BATCH], Outbox::new(self.site, self.mode));
-        // Taken one by one, batches leave no thread with a long stretch to finish alone.
-        let threads = batches.par_bridge().try_fold(tools, |(mut texts, mut outbox), batch| {
-            let (mut due, mut last) = (Vec::<&mut Page>::with_capacity(texts.len()), LastWording::default());
-            for Run { source, first, pages } in batch {
-                let write = source.writer(&mut last);
-                for (index, page) in (first..).zip(pages).filter(|(_, page)| is_wanted(page)) {
-                    write(index, &mut texts[due.len()]);
-                    due.push(page);
-                }
-            }
-            let rendered = &texts[..due.len()];
-            for ((page, html), content) in due.iter_mut().zip(rendered).zip(Checksum::of_each(rendered)) {
-                page.content = Some(content);
-                if page.content != page.on_disk {
-                    outbox.post(page, html.as_bytes())?;
-                }
-            }
-            progress.advance(due.len() as u64);
-            Ok((texts, outbox))
-        });
-        let written = threads.map(|tools: Result<_>| tools.and_then(|(_, outbox)| outbox.finish()));
-        self.counts.pages_written += written.sum::<Result<u64>>()?;
         Ok(())
     }
 

@@ -4,16 +4,21 @@ use lexpr::Value;
 use lexpr::parse::{Brackets, Options, Parser};
 
 use super::tokens::{self, Token};
-use super::{Form, Kind, Table};
+use super::{Form, Kind, Origin, Table};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
-pub(super) fn read(source: &Source, tokens: &[Token], table: Table, findings: &mut Diagnostics) -> Vec<Form> {
+pub(super) fn read(
+    file @ (source, _): (&Source, usize),
+    tokens: &[Token],
+    table: Table,
+    findings: &mut Diagnostics,
+) -> Vec<Form> {
     let masked = mask(source.text().as_bytes(), tokens);
     let mut parser = Parser::from_slice_custom(&masked, Options::new().with_brackets(Brackets::List));
     let (mut tokens, mut forms) = (tokens.iter(), Vec::new());
     loop {
         match parser.next_value() {
-            Ok(Some(value)) => _ = convert(source, &value, &mut tokens, Some(&table), &mut forms),
+            Ok(Some(value)) => _ = convert(file, &value, &mut tokens, Some(&table), &mut forms),
             Ok(None) => return forms,
             Err(error) => {
                 let message = format!("cannot read this file: {error}");
@@ -51,28 +56,33 @@ fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
 ///
 /// `to_table` has the first words of the lists that would lead from here into a table.
 fn convert(
-    source: &Source,
+    file @ (source, number): (&Source, usize),
     value: &Value,
     tokens: &mut std::slice::Iter<'_, Token>,
     to_table: Option<&[&str]>,
     forms: &mut Vec<Form>,
 ) -> Option<()> {
+    let form = |span: Span, kind: Kind| Form { origin: Origin::new(number, span), kind };
+    let symbol = |span: Span| {
+        let touches_string = source.text()[..span.start()].ends_with('"');
+        form(span, Kind::Symbol { spelling: source.text()[span.range()].into(), touches_string })
+    };
     match (value.list_iter(), value.as_str()) {
         (Some(mut values), _) => {
             let (start, mut items) = (tokens.next()?.span.start(), Vec::new());
             let head = &source.text()[tokens.as_slice().first()?.span.range()];
             let to_table = to_table.and_then(<[&str]>::split_first);
             let to_table = to_table.filter(|(word, _)| head.eq_ignore_ascii_case(word)).map(|(_, rest)| rest);
-            values.try_for_each(|item| convert(source, item, tokens, to_table, &mut items))?;
-            forms.push(Form { span: (start..tokens.next()?.span.end()).into(), kind: Kind::List(items) });
+            values.try_for_each(|item| convert(file, item, tokens, to_table, &mut items))?;
+            forms.push(form((start..tokens.next()?.span.end()).into(), Kind::List(items)));
         }
-        (None, Some(text)) => forms.push(Form { span: tokens.next()?.span, kind: Kind::Text(text.into()) }),
+        (None, Some(text)) => forms.push(form(tokens.next()?.span, Kind::Text(text.into()))),
         (None, None) => {
             let count = tokens.clone().take_while(|token| is_symbol(token.kind)).count();
             for &Token { kind, span } in tokens.take(count) {
                 match (kind, to_table) {
-                    (tokens::Kind::Numbers, Some([])) => forms.push(Form { span, kind: Kind::Numbers }),
-                    _ => each_word(source, span, |span| forms.push(Form { span, kind: Kind::Symbol })),
+                    (tokens::Kind::Numbers, Some([])) => forms.push(form(span, Kind::Numbers)),
+                    _ => each_word(source, span, |span| forms.push(symbol(span))),
                 }
             }
         }

@@ -40,7 +40,7 @@ fn mark(path: &Path, role: Role) -> Mark {
     let file = path.metadata().ok().filter(Metadata::is_file);
     let version = file.as_ref().and_then(|file| match role {
         // Assets can be large, and a needless build for one is cheap.
-        Role::Asset => Some(Digest::of(&(file.len(), file.modified().ok(), change_time(file)))),
+        Role::Asset => Some(Digest::of_stored(&(file.len(), file.modified().ok(), change_time(file)))),
         Role::Game | Role::Html => {
             read_limited(path, std::fs::File::open(path)).ok().map(|bytes| Digest::of_bytes(&bytes))
         }

@@ -6,7 +6,7 @@ use html_escape::encode_text;
 
 use super::{Flow, Session};
 use crate::diagnostic::Result;
-use crate::language::world::{Noun, Verb};
+use crate::front::world::{Noun, Verb};
 use crate::play::nouns::{PREPOSITIONS, fits};
 use crate::play::parser::ParseError;
 use crate::play::words::{Words, direction, without_articles};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Flow, Session};
 use crate::diagnostic::{Result, counted};
-use crate::language::world::{ItemId, Noun, Verdict};
+use crate::front::world::{ItemId, Noun, Verdict};
 use crate::play::nouns::{PREPOSITIONS, fits};
 use crate::play::words::{Words, chain, without_articles, words};
 

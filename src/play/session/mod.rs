@@ -9,13 +9,14 @@ use std::path::Path;
 use html_escape::encode_text;
 
 use super::saved::Slot;
-use super::situation::Situation;
 use super::turn::Turn;
 use super::view::View;
 use super::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::language::world::{Noun, Verdict};
-use crate::language::{Game, VertexName};
+use crate::front::Game;
+use crate::front::world::{Noun, Verdict};
+use crate::machine::{Interpreter, State};
+use crate::program::VertexName;
 use asking::Question;
 
 pub(crate) const GAME_OVER: &str = "The game is over. You can undo, restart, restore or quit.";
@@ -41,10 +42,9 @@ enum Flow {
 
 pub(crate) struct Session<'g> {
     project: &'g Path,
-    start: Situation,
     view: View<'g>,
     /// One for each line that changed something.
-    past: Vec<Situation>,
+    past: Vec<State>,
     remembered: Vec<Noun>,
     spoken_of: Vec<Noun>,
     /// What the latest commands were done to, if there were several with one verb.
@@ -56,31 +56,22 @@ pub(crate) struct Session<'g> {
 
 impl<'g> Session<'g> {
     /// Saved games go below `project`.
-    pub(crate) fn begin(game: &'g Game, project: &'g Path) -> Result<(Self, Reply)> {
-        let start = Situation::at(
-            game.start.as_ref().and_then(|start| game.id(start)).expect("a sound game has a start"),
-        );
-        let view = View::of(game, start.clone())?;
+    pub(crate) fn begin(
+        game: &'g Game,
+        machine: &'g Interpreter,
+        project: &'g Path,
+    ) -> Result<(Self, Reply)> {
+        let view = View::of(game, machine, machine.start())?;
         let (past, spoken_of, group, last, question, reply) = Default::default();
-        let mut session = Self {
-            project,
-            start,
-            remembered: view.nouns(),
-            view,
-            past,
-            spoken_of,
-            group,
-            last,
-            question,
-            reply,
-        };
+        let mut session =
+            Self { project, remembered: view.nouns(), view, past, spoken_of, group, last, question, reply };
         session.tell(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))
     }
 
     pub(crate) fn vertex(&self) -> &VertexName {
-        &self.view.game.logic(self.view.situation.vertex).name
+        &self.view.game.logic(self.view.state.vertex).name
     }
 
     /// In the order of their numbers.
@@ -89,20 +80,23 @@ impl<'g> Session<'g> {
     }
 
     pub(crate) fn enter(&mut self, line: &str) -> Reply {
-        let (before, depth) = (self.view.situation.clone(), self.past.len());
+        let (before, depth) = (self.view.state.clone(), self.past.len());
         self.reply.error = self.run(line.trim()).err();
-        if self.view.situation != before && self.past.len() == depth {
+        if self.view.state != before && self.past.len() == depth {
             self.past.push(before);
         }
         std::mem::take(&mut self.reply)
     }
 
-    fn take(&mut self, Turn { next, message, verdict }: Turn) -> Result<Flow> {
-        let view = View::of(self.view.game, next)?;
+    fn take(&mut self, Turn { next, message, verdict, was_held_back }: Turn) -> Result<Flow> {
+        let view = View::of(self.view.game, self.view.machine, next)?;
         let before = std::mem::replace(&mut self.view, view);
         self.remember();
         self.reply.html.extend(message.map(|message| format!("<div><p>{message}</div>")));
         self.tell(&self.view.news(&before));
+        if was_held_back {
+            self.note("No link does that here, so the game stays as it was.");
+        }
         Ok(if verdict == Verdict::Done { Flow::Onward } else { Flow::Stop })
     }
 
@@ -112,8 +106,8 @@ impl<'g> Session<'g> {
         self.remembered.extend(now);
     }
 
-    fn jump(&mut self, situation: Situation, remembered: Vec<Noun>) -> Result<()> {
-        (self.view, self.remembered) = (View::of(self.view.game, situation)?, remembered);
+    fn jump(&mut self, state: State, remembered: Vec<Noun>) -> Result<()> {
+        (self.view, self.remembered) = (View::of(self.view.game, self.view.machine, state)?, remembered);
         self.remember();
         self.tell(&self.view.page());
         Ok(())
@@ -130,14 +124,14 @@ impl<'g> Session<'g> {
 
     fn save(&mut self, name: &str) -> Result<()> {
         let slot = Slot::new(self.project, name)?;
-        slot.save(self.view.game, &self.view.situation, &self.remembered)?;
+        slot.save(&self.view, &self.remembered)?;
         self.note(&format!("Saved in {}.", encode_text(&slot.name)));
         Ok(())
     }
 
     fn restore(&mut self, name: &str) -> Result<()> {
-        let (situation, remembered) = Slot::new(self.project, name)?.restore(self.view.game)?;
-        self.jump(situation, remembered)
+        let (state, remembered) = Slot::new(self.project, name)?.restore(&self.view)?;
+        self.jump(state, remembered)
     }
 
     fn help(&mut self) -> Flow {

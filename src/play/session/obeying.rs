@@ -4,12 +4,12 @@ use html_escape::encode_text;
 
 use super::{Flow, GAME_OVER, Session};
 use crate::diagnostic::Result;
-use crate::language::Entry;
-use crate::language::world::{Command, Noun, Place, Verb, Verdict};
+use crate::front::world::{Command, ItemId, Noun, Place, Verb, Verdict};
 use crate::play::parser::{ParseError, Parser};
 use crate::play::telling::list;
 use crate::play::tree::tree;
 use crate::play::words::{Words, going, without_articles};
+use crate::program::ListItem;
 
 impl Session<'_> {
     pub(super) fn with_parser<T>(
@@ -17,10 +17,9 @@ impl Session<'_> {
         chosen: &[Noun],
         work: impl FnOnce(&Parser<'_>) -> Option<T>,
     ) -> Option<T> {
-        let (scope, situation) = (self.view.scope.as_ref()?, &self.view.situation);
         work(&Parser {
-            scope,
-            situation,
+            scope: self.view.scope.as_ref()?,
+            view: &self.view,
             in_view: &self.view.nouns(),
             remembered: &self.remembered,
             chosen,
@@ -44,7 +43,7 @@ impl Session<'_> {
             "again" | "g" if self.last.is_empty() => return Ok(self.puzzled("There is nothing to repeat.")),
             "again" | "g" => return self.obey(self.last.clone(), chosen),
             "undo" => return self.undo(),
-            "restart" => return self.jump(self.start.clone(), Vec::new()).map(|()| Flow::Onward),
+            "restart" => return self.jump(self.view.machine.start(), Vec::new()).map(|()| Flow::Onward),
             "quit" | "q" => {
                 self.reply.wants_to_quit = true;
                 return Ok(Flow::Stop);
@@ -52,10 +51,7 @@ impl Session<'_> {
             "help" => return Ok(self.help()),
             "links" => return Ok(self.tell(&self.view.menu(|_| true))),
             "world tree" => {
-                return Ok(self.tell(&format!(
-                    "<pre>{}</pre>",
-                    encode_text(&tree(self.view.game, &self.view.situation))
-                )));
+                return Ok(self.tell(&format!("<pre>{}</pre>", encode_text(&tree(&self.view)))));
             }
             "look" | "l" if self.view.scope.is_none() => return Ok(self.tell(&self.view.page())),
             "i" | "inventory" if self.view.scope.is_none() => {
@@ -114,21 +110,21 @@ impl Session<'_> {
         let cases = self.view.scope.as_ref().map(|scope| scope.cases(&command)).unwrap_or_default();
         let Some(turn) = self.view.attempt(cases)? else { return Ok(Flow::Stop) };
         let (is_silent, is_done) =
-            (turn.message.is_none() && turn.next == self.view.situation, turn.verdict == Verdict::Done);
+            (turn.message.is_none() && turn.next == self.view.state, turn.verdict == Verdict::Done);
         let flow = self.take(turn)?;
         let world = self.view.game.world();
-        let is_inside = |entry: &&Entry| {
-            let item = &world[entry.item];
+        let is_inside = |&(id, _): &(ItemId, &ListItem)| {
+            let item = &world[id];
             let Some(outer) = command.noun.map(|noun| noun.item) else { return false };
             let is_under = |place: &Place| matches!(*place, Place::Item(_, parent) if parent == outer);
-            self.view.situation.passes(&world[outer].is_full_of(entry.item))
+            self.view.holds(&world[outer].is_full_of(id))
                 || (0..item.places.len())
-                    .any(|at| is_under(&item.places[at]) && self.view.situation.passes(&item.is_at(at)))
+                    .any(|at| is_under(&item.places[at]) && self.view.holds(&item.is_at(at)))
         };
         match command.verb {
             Verb::Look if is_silent => _ = self.tell(&self.view.page()),
             Verb::Inventory if is_silent => _ = self.tell(&self.view.inventory()),
-            Verb::Examine if is_done => _ = self.tell(&list(self.view.entries().filter(is_inside))),
+            Verb::Examine if is_done => _ = self.tell(&list(self.view.items().filter(is_inside))),
             _ => {}
         }
         Ok(flow)

@@ -1,6 +1,6 @@
 //! The binary file: packed, and little-endian.
 
-use crate::language::blocks::BlockMap;
+use crate::front::blocks::BlockMap;
 
 /// The magic number, and the format's version.
 pub(crate) const BLOCK_MAP_MARK: [u8; 2] = [123, 1];

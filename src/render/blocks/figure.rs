@@ -1,7 +1,7 @@
 //! The part of a map's picture round the player, with a pin, an arrow to the north and a caption.
 
 use super::{HALF, bounds, corner, push_numbers};
-use crate::language::blocks::Figure;
+use crate::program::Figure;
 
 /// The most of a picture that one page shows.
 const WINDOW: [i32; 2] = [448, 320];
@@ -12,9 +12,9 @@ const NORTH_ARROW: &str = r##"v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6" fill="none" 
 
 /// `way_up` leads from the page to the site's root.
 pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut String) {
-    let [left, top, width, height] = bounds(figure.legend.size);
-    let [across, down] =
-        corner(figure.square.column.into(), figure.square.row.into(), figure.top.layer.into());
+    let [left, top, width, height] = bounds(figure.picture.size);
+    let [column, row, layer] = figure.pin.map(i32::from);
+    let [across, down] = corner(column, row, layer);
     let [x, y] = [across * HALF[0], (down - 1) * HALF[1]];
     let [shown_width, shown_height] = [width.min(WINDOW[0]), height.min(WINDOW[1])];
     let shown_left = (x - shown_width / 2).clamp(left, left + width - shown_width);
@@ -27,7 +27,7 @@ pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut S
     page.push_str(
         "\" role=\"img\" aria-label=\"The map, with a pin on this square. North is to the upper right.\">",
     );
-    page.extend(["<image href=\"", way_up, &figure.legend.picture_path]);
+    page.extend(["<image href=\"", way_up, &figure.picture.path]);
     push_numbers(page, "\" x=\"", [left]);
     push_numbers(page, "\" y=\"", [top]);
     push_numbers(page, "\" width=\"", [width]);
@@ -36,7 +36,5 @@ pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut S
     page.push_str(PIN);
     push_numbers(page, "<path d=\"M", [shown_left + shown_width - 58, shown_top + 42]);
     page.push_str(NORTH_ARROW);
-    page.push_str("</svg>\n<figcaption>");
-    figure.push_caption(page);
-    page.push_str("</figcaption></figure>\n");
+    page.extend(["</svg>\n<figcaption>", &figure.caption, "</figcaption></figure>\n"]);
 }

@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_text;
 
 use super::{HALF, bounds, corner, push_numbers};
-use crate::language::blocks::{BlockId, BlockMap, Colour};
+use crate::front::blocks::{BlockId, BlockMap, Colour};
 
 /// Squares along each side of the patch that one path draws. A browser skips the paths out of view.
 const PATCH: i32 = 16;

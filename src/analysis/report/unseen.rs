@@ -1,0 +1,180 @@
+//! Words the findings about what no player sees.
+
+use super::{Finding, Reporter, numbers_in};
+use crate::analysis::causes::contradiction;
+use crate::analysis::coverage::Event;
+use crate::analysis::usage::{Mention, Uses};
+use crate::diagnostic::listed;
+use crate::front::blocks::BlockMap;
+use crate::front::world::Place;
+use crate::machine::{Env, evaluate};
+use crate::program::{Condition, Expr, ModifierId, Name, Variable, VertexId, VertexName};
+use crate::syntax::Origin;
+use std::collections::BTreeSet;
+
+impl Reporter<'_> {
+    pub(super) fn never_added(&self, at: Mention, property: &Name) -> Finding {
+        let [add, tested] = self.verbs(property);
+        let verb = if self.usage[property].first_test.is_some() { tested } else { "named" };
+        let value = if self.explored.game.is_number(property) { " …" } else { "" };
+        let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
+        Finding {
+            message: format!("`{property}` is {verb} here, but no link {add}s it"),
+            place: self.mention(at),
+            hints: vec![
+                hint.unwrap_or_else(|| format!("give some link the action ({add} {property}{value})")),
+            ],
+            route: None,
+        }
+    }
+
+    pub(super) fn never_tested(&self, at: Mention, property: &Name) -> Finding {
+        let hint = self.near_spelling(property, |uses| uses.first_test.is_some());
+        let otherwise =
+            || format!("if it is a decoy, put never-tested = [{:?}] under [allow]", property.as_str());
+        Finding {
+            message: match self.explored.game.is_number(property) {
+                true => format!("`{property}` is set here, but nothing tests it or shows it"),
+                false => format!("`{property}` is added here, but no condition tests it"),
+            },
+            place: self.mention(at),
+            hints: vec![hint.unwrap_or_else(otherwise)],
+            route: None,
+        }
+    }
+
+    /// "add" and "tested", or their like for a number.
+    pub(super) fn verbs(&self, name: &Name) -> [&'static str; 2] {
+        if self.explored.game.is_number(name) { ["set", "read"] } else { ["add", "tested"] }
+    }
+
+    fn near_spelling(&self, property: &Name, is_candidate: fn(&Uses) -> bool) -> Option<String> {
+        let others = self.usage.iter().filter(|(_, uses)| is_candidate(uses)).map(|(name, _)| name.as_str());
+        crate::diagnostic::nearest(property.as_str(), others).map(|name| format!("did you mean `{name}`?"))
+    }
+
+    pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
+        let (game, reached) =
+            (&self.explored.game, self.explored.space.vertex(vertex).expect("the vertex is reached"));
+        let guard = &game.logic(vertex)[modifier].guard;
+        let states = || reached.states().rows().map(|row| reached.code.layout().read(row));
+        let never_holds = |condition: &&Condition| {
+            let test = Expr::of_guard(std::slice::from_ref(*condition));
+            states().all(|state| evaluate(&test, &state) != Ok(1))
+        };
+        const AROUND: &str =
+            "that counts the conditions around it, and those of a `cond` that come before it";
+        let origins = game.origins(vertex, modifier);
+        let why = match (contradiction(guard), guard.iter().find(never_holds)) {
+            (Some(property), _) => format!("it both needs and forbids `{property}`"),
+            (_, Some(Condition::NotHeld(property))) => {
+                format!("every player who gets here holds `{property}`")
+            }
+            (_, Some(Condition::Held(property))) => {
+                let adds = &self.usage[property].adds;
+                let places: BTreeSet<&str> = adds.iter().map(|add| self.name(add.vertex)).collect();
+                let how = match adds.iter().any(|add| self.coverage.is_followed(add.vertex, add.modifier)) {
+                    true => format!("; it is added in {}", listed(places)),
+                    false if adds.is_empty() => String::new(),
+                    false => format!("; it is added in {}, but no player gets that far", listed(places)),
+                };
+                format!("no player who gets here holds `{property}`{how}")
+            }
+            (_, Some(Condition::Test(test))) => {
+                let seen = |variable: &Variable| {
+                    let number = variable.number().expect("only numbers are asked for");
+                    let values: BTreeSet<i64> = states().map(|state| state.read(variable)).collect();
+                    let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
+                    match spelt.as_slice() {
+                        _ if number.name.owner().is_some() => {
+                            format!(
+                                "; here `{}` is only ever {}",
+                                number.name.as_written(),
+                                spelt.join(" or ")
+                            )
+                        }
+                        [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
+                        only => format!("; here `{}` is always {}", number.name, only[0]),
+                    }
+                };
+                format!(
+                    "one of its tests fails for every player who gets here{}",
+                    numbers_in([&**test]).into_iter().map(seen).collect::<String>()
+                )
+            }
+            (None, None) => "each part of it is true for some player, but never all at once".to_owned(),
+        };
+        Finding {
+            message: format!(
+                "this condition is never true, so no player sees this part of `{}`",
+                self.name(vertex)
+            ),
+            place: origins.condition,
+            hints: [why].into_iter().chain(origins.inherits.then(|| AROUND.to_owned())).collect(),
+            route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
+        }
+    }
+
+    /// For a line of the world.
+    pub(super) fn unheard(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
+        let game = &self.explored.game;
+        let (message, hint) = match game.prose(vertex)[modifier].text.list_item().and_then(|line| game.world().id(&line.subject)) {
+            Some(item) => (
+                format!("no player ever sees `{}`", game.world()[item].id),
+                match game.world()[item].places.first() {
+                    Some(Place::Room(_, room)) if !self.is_reached(room) => format!("it starts in `{room}`, which no play reaches"),
+                    _ => "it is always shut away, in the dark, not `known`, or nowhere".to_owned(),
+                },
+            ),
+            None => (
+                "this never happens, in any room".to_owned(),
+                "its condition is never true, its items are never at hand, the action never succeeds, or an earlier reaction, `says` or `description` always applies instead".to_owned(),
+            ),
+        };
+        Finding { message, place: game.origins(vertex, modifier).condition, hints: vec![hint], route: None }
+    }
+
+    pub(super) fn unreached(&self, vertex: VertexId) -> Finding {
+        let game = &self.explored.game;
+        let is_entered = |map: &BlockMap| map.entrance().is_some_and(|start| self.is_reached(&start));
+        let is_home = |map: &BlockMap| {
+            game.prose(vertex).figure.as_ref().is_some_and(|figure| figure.picture.path == map.picture_path())
+        };
+        let map = game.block_maps().map(|(map, _)| map).find(|map| is_home(map) && is_entered(map));
+        Finding {
+            message: format!("no play reaches `{}`", self.name(vertex)),
+            place: game.name_origin(vertex),
+            hints: map.map_or_else(|| vec![self.why_unreached(vertex)], |map| map.why_cut_off().into()),
+            route: None,
+        }
+    }
+
+    pub(super) fn why_unreached(&self, vertex: VertexId) -> String {
+        let (game, name) = (&self.explored.game, &self.explored.game.logic(vertex).name);
+        let leads_here = |&from: &VertexId| game.logic(from).targets.contains(name);
+        let sources: Vec<&str> = game
+            .ids()
+            .filter(|&from| from != vertex)
+            .filter(leads_here)
+            .map(|from| self.name(from))
+            .collect();
+        match sources.is_empty() {
+            true if game.has_passage(name) => {
+                format!("each passage to `{name}` is always blocked, or has no other end")
+            }
+            true => format!("no link leads to `{name}`"),
+            false => format!(
+                "the only links to `{name}` are in {}, and no player gets to follow them",
+                listed(sources)
+            ),
+        }
+    }
+
+    fn is_reached(&self, name: &VertexName) -> bool {
+        self.explored.game.id(name).is_some_and(|vertex| self.explored.space.vertex(vertex).is_some())
+    }
+
+    fn mention(&self, at: Mention) -> Origin {
+        self.explored.game.origins(at.vertex, at.modifier).mentions[at.position].origin
+    }
+}

@@ -1,0 +1,134 @@
+//! Lowers each square of a block map to a vertex.
+
+use std::collections::BTreeMap;
+
+use super::{BlockId, BlockMap, Outline, STEPS, Square};
+use crate::fingerprint::Shared;
+use crate::front::core::{
+    Action, Description, LinkDraft, Lowered, Lowerer, Opening, VertexKind, VertexOrigins, is_description,
+};
+use crate::program::{Direction, Figure, Picture, Piece, VertexLogic, VertexName, VertexProse};
+use crate::syntax::{Form, Origin};
+
+/// The three parts of [`Lowered`], for many vertexes.
+pub(crate) type Vertexes = (Vec<VertexLogic>, (Vec<VertexProse>, Vec<VertexOrigins>));
+
+/// What the squares of one map have in common.
+struct Board<'a> {
+    map: &'a BlockMap,
+    outline: &'a Outline,
+    descriptions: BTreeMap<BlockId, Piece>,
+    picture: Shared<Picture>,
+    kind: VertexKind,
+}
+
+/// Adds a vertex for each square that can be stood on, with the start first.
+pub(crate) fn lower_squares(
+    cx: &mut Lowerer<'_>,
+    map: &BlockMap,
+    outline: &Outline,
+    kind: VertexKind,
+    vertexes: &mut Vertexes,
+) {
+    let descriptions = map.types.iter().map(|(&id, block)| {
+        let (html, form) = &block.description;
+        (id, Piece::html(form.as_ref().map_or(html.into(), |form| cx.spun(form, html, Opening::Sentence))))
+    });
+    let picture =
+        Shared::new(Picture { path: map.picture_path(), size: [map.width, map.height, map.layer_count()] });
+    let board = Board { map, outline, descriptions: descriptions.collect(), picture, kind };
+    let mut squares = Vec::from_iter(map.squares());
+    squares[..=map.start.map_or(0, |start| map.index(start))].rotate_right(1);
+    // A square with nothing but its steps shares the modifiers of the first that has the same ways open.
+    let mut patterns: BTreeMap<[bool; 4], Lowered> = BTreeMap::new();
+    for (square, name) in squares.into_iter().filter_map(|square| Some((square, outline.name(square).ok()?)))
+    {
+        let steps = STEPS.map(|way| outline.name(map.climb(square, way)?).ok());
+        let is_plain = kind == VertexKind::Square
+            && !map.landmarks.contains_key(&square)
+            && !cx.symbols.passages.contains_key(name);
+        let (logic, prose, origins) = match is_plain {
+            true => {
+                let pattern = patterns.entry(steps.map(|step| step.is_some()));
+                board.like(
+                    pattern.or_insert_with(|| board.lower(cx, square, name, steps)),
+                    square,
+                    name,
+                    steps,
+                )
+            }
+            false => board.lower(cx, square, name, steps),
+        };
+        vertexes.extend([(logic, (prose, origins))]);
+    }
+}
+
+impl Board<'_> {
+    /// The description of a square's top block, and where that block's number is written.
+    fn ground(&self, square: Square) -> (Piece, Origin) {
+        let (top, span) = self.map.top(square).expect("a square with a name has a block");
+        (self.descriptions[&top.block].clone(), Origin { span, ..self.map.origin })
+    }
+
+    fn like(
+        &self,
+        (logic, prose, _): &Lowered,
+        square: Square,
+        name: &VertexName,
+        steps: [Option<&VertexName>; 4],
+    ) -> Lowered {
+        let (description, number) = self.ground(square);
+        let figure = self.map.figure(&self.picture, square, |_| false).map(Box::new);
+        (
+            VertexLogic {
+                name: name.clone(),
+                groups: logic.groups.clone(),
+                targets: steps.into_iter().flatten().cloned().collect(),
+            },
+            VertexProse { heading: prose.heading.clone(), description, figure, groups: prose.groups.clone() },
+            VertexOrigins::new(number.span, number),
+        )
+    }
+
+    fn lower(
+        &self,
+        cx: &mut Lowerer<'_>,
+        square: Square,
+        name: &VertexName,
+        steps: [Option<&VertexName>; 4],
+    ) -> Lowered {
+        let (map, landmark, (ground, number)) =
+            (self.map, self.map.landmarks.get(&square), self.ground(square));
+        let (whole, head) =
+            landmark.map_or((number.span, number), |own| (own.whole, Origin { span: own.head, ..number }));
+        let mut vertex = cx.begin_vertex(name.clone(), self.kind, VertexOrigins::new(whole, head));
+        // A square's description is optional, so `("Text" (go …))` is a link.
+        let has_no_list = |parts: &[Form]| parts.iter().all(|part| part.items().is_none());
+        let (description, forms) = match landmark.map_or(&[][..], |landmark| &landmark.forms) {
+            [first, rest @ ..] if is_description(first) && first.items().is_some_and(has_no_list) => {
+                (cx.description(first), rest)
+            }
+            forms => (None, forms),
+        };
+        vertex.description = description.unwrap_or(Description::Own(ground));
+        let exits = STEPS.into_iter().zip(steps).filter_map(|(way, target)| {
+            Some(LinkDraft::new(
+                way.label(),
+                head,
+                Action { target: Some(target?.clone()), ..Action::nothing(head) },
+            ))
+        });
+        cx.fill_vertex(&mut vertex, forms, exits);
+        vertex.title.get_or_insert_with(|| map.name.as_str().into());
+        let (logic, prose, origins) = vertex.finish();
+        let leads_elsewhere = |way: Direction| {
+            let near = [map.beside(square, way).and_then(|next| self.outline.name(next).ok()), Some(name)];
+            logic.links().any(|(_, link, target)| {
+                link.direction == Some(way) && !near.contains(&Some(logic.name_of(target)))
+            })
+        };
+        let figure = map.figure(&self.picture, square, leads_elsewhere);
+        let figure = figure.map(|figure| Box::new(Figure { shown_with: origins.description, ..figure }));
+        (logic, VertexProse { figure, ..prose }, origins)
+    }
+}

@@ -1,0 +1,240 @@
+//! Gathers modifiers into groups, and groups into a vertex.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::{Action, Authorship, CopyFrom, Mention, ModifierOrigins, VertexOrigins, copy_weight};
+use crate::diagnostic::capitalised;
+use crate::fingerprint::Shared;
+use crate::program::{
+    Condition, Direction, Expr, GroupLogic, GroupProse, Include, LinkLogic, LinkText, ModifierId,
+    ModifierLogic, ModifierProse, Piece, VertexLogic, VertexName, VertexProse,
+};
+use crate::syntax::Origin;
+
+/// A vertex's logic, its prose and its source map, which line up by position.
+pub(crate) type Lowered = (VertexLogic, VertexProse, VertexOrigins);
+
+pub(crate) struct VertexBuilder {
+    pub(crate) name: VertexName,
+    pub(crate) title: Option<SmolStr>,
+    pub(crate) description: Description,
+    /// The first group, which has the modifiers that are written in the vertex.
+    pub(crate) own: GroupBuilder,
+    /// The groups that follow it, which other vertexes may have too.
+    pub(crate) shared: Vec<Arc<Group>>,
+    pub(crate) origins: VertexOrigins,
+}
+
+#[derive(Default)]
+pub(crate) struct GroupBuilder {
+    /// These three have an element for each modifier.
+    pub(crate) logic: Vec<ModifierLogic<VertexName>>,
+    pub(crate) prose: Vec<ModifierProse>,
+    pub(crate) origins: Vec<ModifierOrigins>,
+    copies: Vec<CopyFrom>,
+}
+
+/// A finished group of modifiers.
+pub(crate) struct Group {
+    logic: GroupLogic,
+    prose: GroupProse,
+    origins: Arc<[ModifierOrigins]>,
+    targets: Vec<VertexName>,
+}
+
+/// A description as written, before `copy-from` is followed.
+#[derive(Debug)]
+pub(crate) enum Description {
+    Own(Piece),
+    CopyFrom(VertexName, Origin),
+}
+
+/// A link that is not yet in a group.
+#[derive(Clone)]
+pub(crate) struct LinkDraft {
+    pub(crate) text: LinkText,
+    pub(crate) direction: Option<Direction>,
+    pub(crate) label: Origin,
+    pub(crate) action: Action,
+}
+
+impl LinkDraft {
+    pub(crate) fn new(label: &str, origin: Origin, action: Action) -> Self {
+        let text = LinkText { label: label.to_owned(), ..LinkText::default() };
+        Self { text, direction: Direction::from_label(label), label: origin, action }
+    }
+}
+
+/// The `when` or the clause that a form stands in.
+#[derive(Clone, Default)]
+pub(crate) struct Enclosing {
+    pub(crate) guard: Vec<Condition>,
+    pub(crate) parent: Option<usize>,
+    /// What each use of the guard counts toward the file's limit. A long test counts as several.
+    pub(crate) copies: usize,
+}
+
+impl Enclosing {
+    pub(crate) fn require(&mut self, condition: Condition) {
+        self.copies += 1 + condition.test().map_or(0, copy_weight);
+        self.guard.push(condition);
+    }
+}
+
+/// A modifier that is not yet in a group.
+pub(crate) struct Modifier {
+    pub(crate) guard: Vec<Condition>,
+    pub(crate) condition: Origin,
+    pub(crate) authorship: Authorship,
+    pub(crate) description: Description,
+    pub(crate) link: Option<LinkDraft>,
+    /// Besides those of its link.
+    pub(crate) mentions: Vec<Mention>,
+}
+
+impl Modifier {
+    /// A modifier that always applies, and adds nothing.
+    pub(crate) fn at(origin: Origin) -> Self {
+        let description = Description::Own(Piece::default());
+        Self {
+            guard: Vec::new(),
+            authorship: Authorship::Written,
+            condition: origin,
+            description,
+            link: None,
+            mentions: Vec::new(),
+        }
+    }
+
+    pub(crate) fn when(test: Expr, origin: Origin, authorship: Authorship) -> Self {
+        Self { guard: test.into_guard(), authorship, ..Self::at(origin) }
+    }
+
+    pub(crate) fn offering(link: LinkDraft) -> Self {
+        let blank = Self::at(link.label);
+        Self { link: Some(link), ..blank }
+    }
+}
+
+impl VertexBuilder {
+    pub(crate) fn new(name: VertexName, origins: VertexOrigins) -> Self {
+        let (title, own, shared) = Default::default();
+        Self { name, title, description: Description::Own(Piece::default()), own, shared, origins }
+    }
+
+    pub(crate) fn finish(mut self) -> Lowered {
+        let (description, copy) = self.description.split(None);
+        let copies = copy.into_iter().chain(std::mem::take(&mut self.own.copies)).collect();
+        let own = self.own.finish();
+        let (groups, mut targets) =
+            (|| [&own].into_iter().chain(self.shared.iter().map(|group| &**group)), Vec::new());
+        let include = |group: &Group| {
+            targets.extend_from_slice(&group.targets);
+            Include { modifiers: group.logic.clone(), first_target: targets.len() - group.targets.len() }
+        };
+        // `floor-1:dark` is headed "Floor 1".
+        let from_name = || {
+            capitalised(&self.name.as_str().split(':').next().unwrap_or_default().replace('-', " ")).into()
+        };
+        let (heading, prose) =
+            (self.title.unwrap_or_else(from_name), groups().map(|group| group.prose.clone()).collect());
+        (
+            VertexLogic { groups: groups().map(include).collect(), targets: targets.into(), name: self.name },
+            VertexProse { heading, description, figure: None, groups: prose },
+            VertexOrigins {
+                groups: Vec::from_iter(groups().map(|group| group.origins.clone())).into(),
+                copies,
+                ..self.origins
+            },
+        )
+    }
+}
+
+impl GroupBuilder {
+    pub(crate) fn finish(self) -> Group {
+        let mut targets = Vec::new();
+        let mut numbered = |LinkLogic { target, effects, direction }: LinkLogic<VertexName>| {
+            let position = target.is_some().then_some(targets.len());
+            targets.extend(target);
+            LinkLogic { target: position, effects, direction }
+        };
+        let logic = self.logic.into_iter().map(|ModifierLogic { guard, shows, link }| ModifierLogic {
+            guard,
+            shows,
+            link: link.map(&mut numbered),
+        });
+        Group {
+            logic: Shared::new(logic.collect()),
+            prose: Shared::new(self.prose.into()),
+            origins: self.origins.into(),
+            targets,
+        }
+    }
+
+    pub(super) fn always_leads(&self, direction: Option<Direction>) -> bool {
+        let leads = |link: &LinkLogic<VertexName>| link.direction == direction;
+        self.logic
+            .iter()
+            .any(|modifier| modifier.guard.is_empty() && modifier.link.as_ref().is_some_and(leads))
+    }
+
+    /// Adds a link that gives way while one of the first `own` modifiers, with a condition, has its direction.
+    pub(super) fn push_yielding(&mut self, own: usize, link: LinkDraft) {
+        let is_rival = |modifier: &&ModifierLogic<VertexName>| {
+            !modifier.guard.is_empty()
+                && modifier.link.as_ref().is_some_and(|own| own.direction == link.direction)
+        };
+        let guard =
+            self.logic[..own].iter().filter(is_rival).map(|rival| Condition::against(&rival.guard)).collect();
+        self.push(&Enclosing::default(), Modifier { guard, ..Modifier::offering(link) });
+    }
+
+    /// Adds a modifier, and gives what the forms within it stand in.
+    pub(crate) fn nest(&mut self, within: &Enclosing, modifier: Modifier) -> Enclosing {
+        let parent = self.logic.len();
+        self.push(within, modifier);
+        let mut inside = Enclosing { parent: Some(parent), ..Enclosing::default() };
+        self.logic[parent].guard.iter().for_each(|condition| inside.require(condition.clone()));
+        inside
+    }
+
+    pub(crate) fn push(&mut self, within: &Enclosing, modifier: Modifier) {
+        let Modifier { mut guard, condition, authorship, description, link, mut mentions } = modifier;
+        guard.splice(..0, within.guard.iter().cloned());
+        // Only a vertex's own group can have a `copy-from`.
+        let (text, copy) = description.split(Some(ModifierId { group: 0, index: self.logic.len() }));
+        self.copies.extend(copy);
+        let (mut logic, mut prose, mut words, mut action) = (None, None, condition, condition);
+        if let Some(link) = link {
+            let Action { target, effects, message, origin, mentions: more } = link.action;
+            logic = Some(LinkLogic { target, effects, direction: link.direction });
+            prose = Some(Arc::new(LinkText { message, ..link.text }));
+            (words, action) = (link.label, origin);
+            mentions.extend(more);
+        }
+        self.logic.push(ModifierLogic { guard, shows: text.exprs().into(), link: logic });
+        self.prose.push(ModifierProse { text, link: prose });
+        let (parent, inherits) = (within.parent, !within.guard.is_empty());
+        self.origins.push(ModifierOrigins {
+            condition,
+            authorship,
+            parent,
+            inherits,
+            words,
+            action,
+            mentions,
+        });
+    }
+}
+
+impl Description {
+    /// A copy leaves a blank, which is filled when the levels are linked.
+    fn split(self, modifier: Option<ModifierId>) -> (Piece, Option<CopyFrom>) {
+        match self {
+            Self::Own(piece) => (piece, None),
+            Self::CopyFrom(name, origin) => (Piece::default(), Some(CopyFrom { modifier, name, origin })),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The core forms that stand outside vertexes: passages, numbers and functions.
+
+use std::sync::{Arc, OnceLock};
+
+use super::expr::{Type, operator_words};
+use super::{
+    Action, Declaration, Definition, Definitions, Keyword, LinkDraft, Lowerer, Scope, Symbol, declared_twice,
+};
+use crate::diagnostic::{Code, Diagnostic, listed, with_commas};
+use crate::fingerprint::Shared;
+use crate::machine::{Start, evaluate};
+use crate::program::{Cost, Function, Name, Number, VertexName};
+use crate::syntax::Form;
+
+const NUMBER_SHAPE: &str = "write (number coins 0 9), or (number coins 0 9 (start 3))";
+const DEFINE_SHAPE: &str = "write (define (double n) (* n 2)), or (define price 3)";
+
+impl<'a> Lowerer<'a> {
+    /// The vertexes at the two ends, each with its link to the other.
+    pub(crate) fn passage(&mut self, form: &Form) -> Option<[(VertexName, LinkDraft); 2]> {
+        let Some([_, from, way, to]) =
+            form.items().filter(|parts| parts.iter().all(|part| part.items().is_none()))
+        else {
+            return self.refuse(
+                form,
+                "a passage has a vertex, a direction and a vertex",
+                "write (passage hall E kitchen)",
+            );
+        };
+        let direction = self.direction(way)?;
+        let mut end = |here: &Form, there: &Form, label: &str| match here.symbol() {
+            Some(name) => {
+                Some((VertexName::new(name), LinkDraft::new(label, way.origin, Action::going(there))))
+            }
+            None => self.refuse(here, "a vertex's name has no quotes", "write (passage hall E kitchen)"),
+        };
+        Some([end(from, to, direction.label())?, end(to, from, direction.opposite().label())?])
+    }
+
+    /// Enters a `number` or a `define` in `values`.
+    pub(crate) fn declare_value(
+        &mut self,
+        values: &mut Definitions<Symbol>,
+        declaration: &Arc<Declaration>,
+    ) -> Option<()> {
+        let (second, is_define) = (declaration.form.items()?.get(1)?, declaration.keyword == Keyword::Define);
+        let place = second.items().and_then(<[Form]>::first).filter(|_| is_define).unwrap_or(second);
+        let is_reserved = |name: &str| {
+            name.parse::<i64>().is_ok() || (is_define && operator_words().any(|word| word == name))
+        };
+        self.declare(
+            values,
+            declaration,
+            (place, if is_define { DEFINE_SHAPE } else { NUMBER_SHAPE }),
+            is_reserved,
+        )
+    }
+
+    /// Enters the name at `place` in a table. Gives `None` if there is no name that could be entered.
+    pub(crate) fn declare<T>(
+        &mut self,
+        table: &mut Definitions<T>,
+        declaration: &Arc<Declaration>,
+        (place, example): (&Form, &str),
+        is_reserved: impl Fn(&str) -> bool,
+    ) -> Option<()> {
+        let Some(name) = place.symbol().map(Name::new) else {
+            return self.refuse(place, "a name belongs here, without quotes", example);
+        };
+        if is_reserved(name.as_str()) {
+            return self.refuse(
+                place,
+                &format!("`{name}` has a meaning of its own here"),
+                "choose another name",
+            );
+        }
+        match table.get(&name) {
+            Some(first) => self.problems.add(|| declared_twice(&name, place.origin, first.origin)),
+            None => {
+                let (declaration, value) = (declaration.clone(), OnceLock::new());
+                table.insert(name.clone(), Definition { declaration, name, origin: place.origin, value });
+            }
+        }
+        Some(())
+    }
+
+    /// The value of a number or a function. `mention` is the name by which it is needed.
+    pub(crate) fn symbol(
+        &mut self,
+        definition: &'a Definition<Symbol>,
+        mention: Option<&Form>,
+    ) -> Option<&'a Symbol> {
+        let (Declaration { keyword, form }, name) = (&*definition.declaration, definition.name.clone());
+        let hint = "so that every build ends, nothing may be defined by means of itself";
+        self.resolve(definition, (mention, hint), |this| match (keyword, &form.items()?[1..]) {
+            (Keyword::Number, [_, range @ ..]) => this.range(form, name, range),
+            (_, parts) => this.function(form, name, parts),
+        })
+    }
+
+    /// A definition's value, which `lower` makes on the first use. `hint` is for one that uses itself.
+    pub(crate) fn resolve<'d, T>(
+        &mut self,
+        definition: &'d Definition<T>,
+        (mention, hint): (Option<&Form>, &str),
+        lower: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<&'d T> {
+        let Definition { declaration, name, origin, value } = definition;
+        if let Some(value) = value.get() {
+            return value.as_ref();
+        } else if let Some(first) = self.open.iter().position(|(_, open)| open == origin) {
+            let others = listed(self.open[first + 1..].iter().map(|(name, _)| name.as_str()));
+            let through = if others.is_empty() { others } else { format!(", through {others}") };
+            let message = format!("`{name}` uses itself{through}, and so could go on without end");
+            return self.report(mention?, || Diagnostic::error(Code::Recursion, message).hint(hint));
+        }
+        let outer =
+            std::mem::replace(&mut self.scope, Scope { definition: Some(name.clone()), ..Scope::default() });
+        self.open.push((name.clone(), *origin));
+        let lowered = self.deeper(&declaration.form, lower);
+        self.open.pop();
+        self.scope = outer;
+        value.get_or_init(|| lowered).as_ref()
+    }
+
+    fn range(&mut self, form: &Form, name: Name, parts: &[Form]) -> Option<Symbol> {
+        let (low, high, start) = match parts {
+            [low, high] => (low, high, None),
+            [low, high, last] => match last.call() {
+                Some((head, _, [start])) if head.is("start") => (low, high, Some(start)),
+                _ => return self.refuse(last, "only a `start` may follow a number's range", NUMBER_SHAPE),
+            },
+            _ => return self.refuse(form, "a number needs its lowest and its highest value", NUMBER_SHAPE),
+        };
+        self.scope.is_function = true;
+        let mut within = |form: &Form, low: i64, high: i64| match evaluate(&self.number_expr(form)?, &Start) {
+            Ok(value) if (low..=high).contains(&value) => Some(value),
+            _ => {
+                let [low, high] = [low, high].map(|end| {
+                    format!("{}{}", if end < 0 { "-" } else { "" }, with_commas(end.unsigned_abs()))
+                });
+                self.refuse(form, &format!("this must be from {low} to {high}"), NUMBER_SHAPE)
+            }
+        };
+        let low = within(low, -Number::LIMIT, Number::LIMIT)?;
+        let high = within(high, low, Number::LIMIT)?;
+        let start = start.map_or(Some(0.clamp(low, high)), |start| within(start, low, high))?;
+        Some(Symbol::Number(Shared::new(Number { name, low, high, start, labels: Box::default() })))
+    }
+
+    fn function(&mut self, form: &Form, name: Name, parts: &[Form]) -> Option<Symbol> {
+        let [head, body] = parts else {
+            return self.refuse(form, "`define` takes a name and one expression", DEFINE_SHAPE);
+        };
+        self.scope.is_function = true;
+        let parameters = head.items().map_or(&[][..], |head| &head[1..]);
+        self.afford(head, Cost { steps: parameters.len() as u64, depth: 0 })?;
+        for parameter in parameters {
+            match parameter.symbol().map(Name::new) {
+                Some(name) if self.scope.locals.iter().all(|(known, _)| *known != name) => {
+                    self.scope.locals.push((name, Type::Number))
+                }
+                _ => return self.refuse(parameter, "each parameter needs a name of its own", DEFINE_SHAPE),
+            }
+        }
+        let (body, ty) = self.expr(body, None)?;
+        let cost = body.cost();
+        self.afford(form, cost)?;
+        Some(Symbol::Function(Shared::new(Function { name, body, cost }), parameters.len(), ty))
+    }
+}

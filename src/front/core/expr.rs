@@ -1,0 +1,318 @@
+//! Expressions: arithmetic, comparisons, and calls of functions.
+
+use std::ops::RangeInclusive;
+
+use super::condition::CONDITION_SHAPE;
+use super::{Extension, Lowerer, Position, Symbol, Use, look_up, words_of};
+use crate::diagnostic::{Code, Diagnostic, counted};
+use crate::fingerprint::Shared;
+use crate::program::{Expr, Name, Number, Operator};
+use crate::syntax::Form;
+
+/// What kind of value an expression has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Number,
+    Bool,
+}
+
+/// The entry without an operator is `let`.
+const OPERATORS: [(&str, Option<Operator>); 19] = [
+    ("+", Some(Operator::Add)),
+    ("-", Some(Operator::Subtract)),
+    ("*", Some(Operator::Multiply)),
+    ("div", Some(Operator::Divide)),
+    ("mod", Some(Operator::Modulo)),
+    ("min", Some(Operator::Min)),
+    ("max", Some(Operator::Max)),
+    ("abs", Some(Operator::Abs)),
+    ("=", Some(Operator::Equal)),
+    ("!=", Some(Operator::Unequal)),
+    ("<", Some(Operator::Less)),
+    ("<=", Some(Operator::AtMost)),
+    (">", Some(Operator::Greater)),
+    (">=", Some(Operator::AtLeast)),
+    ("not", Some(Operator::Not)),
+    ("and", Some(Operator::And)),
+    ("or", Some(Operator::Or)),
+    ("if", Some(Operator::If)),
+    ("let", None),
+];
+
+pub(crate) fn operator_words<'a>() -> impl Iterator<Item = &'a str> {
+    OPERATORS.into_iter().map(|(word, _)| word)
+}
+
+/// How many parts an operator takes, their type, and the type of its value.
+fn signature(operator: Operator) -> (RangeInclusive<usize>, Type, Type) {
+    use Operator::{Abs, Add, And, Divide, Max, Min, Modulo, Multiply, Not, Or, Subtract, Unequal};
+    match operator {
+        Add | Multiply | Min | Max => (2..=usize::MAX, Type::Number, Type::Number),
+        Subtract => (1..=usize::MAX, Type::Number, Type::Number),
+        Divide | Modulo => (2..=2, Type::Number, Type::Number),
+        Abs => (1..=1, Type::Number, Type::Number),
+        Not => (1..=1, Type::Bool, Type::Bool),
+        And | Or => (1..=usize::MAX, Type::Bool, Type::Bool),
+        Unequal => (2..=2, Type::Number, Type::Bool),
+        _ => (2..=usize::MAX, Type::Number, Type::Bool),
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// The extension that has a condition of this name. An author's own definition comes first.
+    pub(super) fn condition_extension(&self, word: &str) -> Option<&'a dyn Extension> {
+        self.extension(Position::Condition, word)
+            .filter(|_| !self.symbols.values.contains_key(&Name::new(word)))
+    }
+
+    pub(crate) fn number_expr(&mut self, form: &Form) -> Option<Expr> {
+        self.whole_expr(form, Type::Number)
+    }
+
+    pub(crate) fn whole_expr(&mut self, form: &Form, ty: Type) -> Option<Expr> {
+        let (expr, _) = self.expr(form, Some(ty))?;
+        self.afford(form, expr.cost()).map(|()| expr)
+    }
+
+    pub(crate) fn is_number(&self, form: &Form) -> bool {
+        !self.symbols.values.is_empty()
+            && form.symbol().is_some_and(|name| self.symbols.is_number(&Name::new(name)))
+    }
+
+    /// The declared number that a symbol names.
+    pub(crate) fn number(&mut self, form: &Form, usage: Use) -> Option<Shared<Number>> {
+        let name = Name::new(form.symbol()?);
+        let Some(definition) = self.symbols.values.get(&name) else {
+            return self.unknown_number(form);
+        };
+        match self.symbol(definition, Some(form))? {
+            Symbol::Number(_) if self.scope.is_function => {
+                let hint = "a function sees only what it is given: make the number one of its parameters";
+                self.refuse(form, &format!("a function cannot read `{name}`"), hint)
+            }
+            Symbol::Number(number) => {
+                self.mention(&name, usage, form);
+                Some(number.clone())
+            }
+            _ => self.refuse(
+                form,
+                &format!("`{name}` comes from `define`, and cannot be changed"),
+                "declare it with `number`",
+            ),
+        }
+    }
+
+    pub(crate) fn expr(&mut self, form: &Form, wanted: Option<Type>) -> Option<(Expr, Type)> {
+        let (expr, ty) = match (form.symbol(), form.call()) {
+            (Some(word), _) => self.operand(form, word, wanted)?,
+            (_, Some((head, word, parts))) => {
+                self.deeper(form, |this| this.application(form, (head, word), parts, wanted))?
+            }
+            _ if wanted == Some(Type::Bool) => {
+                return self.refuse(
+                    form,
+                    "a condition lists properties and tests, without quotes",
+                    CONDITION_SHAPE,
+                );
+            }
+            _ => {
+                return self.refuse(
+                    form,
+                    "a number belongs here",
+                    "write 3, a number's name, or an expression such as (+ coins 1)",
+                );
+            }
+        };
+        match (wanted, ty) {
+            (Some(Type::Bool), Type::Number) => {
+                let hint = format!("compare it, as in (> {} 0)", form.symbol().unwrap_or("…"));
+                self.refuse(form, "this is a number, where a condition belongs", &hint)
+            }
+            (Some(Type::Number), Type::Bool) => {
+                self.refuse(form, "this is true or false, where a number belongs", "write (if CONDITION 1 0)")
+            }
+            _ => Some((expr, ty)),
+        }
+    }
+
+    fn operand(&mut self, form: &Form, word: &str, wanted: Option<Type>) -> Option<(Expr, Type)> {
+        let name = Name::new(word);
+        if let Some(at) = self.scope.locals.iter().rposition(|(local, _)| *local == name) {
+            return Some((Expr::Local(at), self.scope.locals[at].1));
+        }
+        let is_property = wanted == Some(Type::Bool) && !self.scope.is_function;
+        match self.symbols.values.get(&name) {
+            Some(_) if self.symbols.is_number(&name) => {
+                Some((Expr::number(&self.number(form, Use::Test)?), Type::Number))
+            }
+            Some(_) if !(is_property && self.symbols.has_parameters(&name)) => {
+                self.application(form, (form, word), &[], wanted)
+            }
+            _ if is_property && self.is_item(&name) => {
+                let hint = format!(
+                    "test it, as in (carried {name}); the tests are {}",
+                    self.keywords(Position::Condition).join(", ")
+                );
+                self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint)
+            }
+            _ if is_property => {
+                if let Some(condition) =
+                    self.extensions.iter().find_map(|extension| extension.named_condition(&name))
+                {
+                    return Some((condition, Type::Bool));
+                }
+                self.mention(&name, Use::Test, form);
+                Some((Expr::property(&name), Type::Bool))
+            }
+            _ => match word.parse() {
+                Ok(value) => Some((Expr::Constant(value), Type::Number)),
+                Err(_) => self.unknown_number(form),
+            },
+        }
+    }
+
+    fn unknown_number<T>(&mut self, form: &Form) -> Option<T> {
+        let (word, symbols) = (form.symbol()?, self.symbols);
+        if word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+            && !word.contains(char::is_alphabetic)
+        {
+            return self.refuse(
+                form,
+                &format!("`{word}` cannot be used as a number here"),
+                "write a whole number of at most 18 digits, with no commas",
+            );
+        }
+        let locals: Vec<Name> = self.scope.locals.iter().map(|(name, _)| name.clone()).collect();
+        symbols.is_whole.then_some(())?;
+        self.report(form, || {
+            let known = symbols.names().chain(locals.iter().map(Name::as_str));
+            let error = Diagnostic::error(Code::UnknownName, format!("there is no number named `{word}`"))
+                .suggest(word, known);
+            let declare = error
+                .hints
+                .is_empty()
+                .then(|| format!("declare it outside any vertex, with its range: (number {word} 0 9)"));
+            error.hints(declare)
+        })
+    }
+
+    fn application(
+        &mut self,
+        form: &Form,
+        (head, word): (&Form, &str),
+        parts: &[Form],
+        wanted: Option<Type>,
+    ) -> Option<(Expr, Type)> {
+        if let Some(extension) = self.condition_extension(word) {
+            return Some((extension.condition(self, (form, word, parts))?, Type::Bool));
+        }
+        let operator = match look_up(&OPERATORS, word).filter(|_| form.items().is_some()) {
+            None => return self.function_call(form, (head, word), parts),
+            Some(None) => return self.binding(form, parts, wanted),
+            Some(Some(Operator::If)) => return self.branching(form, parts, wanted),
+            Some(Some(operator)) => operator,
+        };
+        let (counts, takes, gives) = signature(operator);
+        let parts = self.arguments(form, word, parts, (counts, takes))?;
+        Some((Expr::Apply(operator, parts), gives))
+    }
+
+    fn arguments(
+        &mut self,
+        form: &Form,
+        word: &str,
+        parts: &[Form],
+        (counts, ty): (RangeInclusive<usize>, Type),
+    ) -> Option<Vec<Expr>> {
+        if !counts.contains(&parts.len()) {
+            let wanted =
+                counted(*counts.start() as u64, if ty == Type::Bool { "condition" } else { "number" });
+            let more = if counts.start() < counts.end() { " or more" } else { "" };
+            let message = format!("`{word}` takes {wanted}{more}, and is given {}", parts.len());
+            let hint = match word.eq_ignore_ascii_case("not") && parts.len() > 1 {
+                true => "for neither of two, write (not (or lamp key))".to_owned(),
+                false => format!("they follow it inside the parentheses, as in ({word} …)"),
+            };
+            return self.refuse(form, &message, &hint);
+        }
+        self.each(parts, |this, part| Some(this.expr(part, Some(ty))?.0))
+    }
+
+    fn function_call(
+        &mut self,
+        form: &Form,
+        (head, word): (&Form, &str),
+        parts: &[Form],
+    ) -> Option<(Expr, Type)> {
+        let (name, symbols) = (Name::new(word), self.symbols);
+        if symbols.is_number(&name)
+            || word.parse::<i64>().is_ok()
+            || self.scope.locals.iter().any(|(local, _)| *local == name)
+        {
+            return self.refuse(
+                form,
+                &format!("`{word}` is a number, and cannot start a list"),
+                "the sign comes first, as in (+ coins 1) or (> coins 0)",
+            );
+        }
+        let Some(definition) = symbols.values.get(&name) else {
+            symbols.is_whole.then_some(())?;
+            let conditions = self.keywords(Position::Condition);
+            return self.report(head, || {
+                Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"))
+                    .suggest(
+                        word,
+                        operator_words().chain(symbols.names()).chain(conditions).filter(|_| word != "/"),
+                    )
+                    .hint(format!(
+                        "besides those that you define, there are {}",
+                        words_of(&OPERATORS).join(" ")
+                    ))
+            });
+        };
+        let &Symbol::Function(ref function, count, ty) = self.symbol(definition, Some(head))? else {
+            return None;
+        };
+        Some((
+            Expr::Call(function.clone(), self.arguments(form, word, parts, (count..=count, Type::Number))?),
+            ty,
+        ))
+    }
+
+    fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
+        let [test, yes, no] = parts else {
+            return self.refuse(
+                form,
+                "`if` takes a condition and two values",
+                "write (if (> coins 9) 9 coins)",
+            );
+        };
+        let (test, yes) = (self.expr(test, Some(Type::Bool)), self.expr(yes, wanted));
+        let (no, ty) = self.expr(no, yes.as_ref().map(|&(_, ty)| ty).or(wanted))?;
+        Some((Expr::Apply(Operator::If, vec![test?.0, yes?.0, no]), ty))
+    }
+
+    /// Each name of a `let` is known to those after it.
+    fn binding(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
+        const SHAPE: &str = "write (let ((half (div coins 2)) (rest (- coins half))) (* half rest))";
+        let (Some(pairs), [_, body]) = (parts.first().and_then(Form::items), parts) else {
+            return self.refuse(
+                form,
+                "`let` takes a list of names with their values, and one expression",
+                SHAPE,
+            );
+        };
+        let outer = self.scope.locals.len();
+        let values = self.each(pairs, |this, pair| {
+            let Some((_, name, [value])) = pair.call() else {
+                return this.refuse(pair, "this should be a name and its value, in parentheses", SHAPE);
+            };
+            let value = this.expr(value, None);
+            this.scope.locals.push((Name::new(name), value.as_ref().map_or(Type::Number, |&(_, ty)| ty)));
+            Some(value?.0)
+        });
+        let lowered = values.and_then(|values| Some((values, self.expr(body, wanted)?)));
+        self.scope.locals.truncate(outer);
+        lowered.map(|(values, (body, ty))| (Expr::Let(values, Box::new(body)), ty))
+    }
+}

@@ -1,0 +1,35 @@
+//! The core forms: vertexes, links, actions, conditions, running text, numbers and functions.
+//!
+//! A [`Lowerer`] turns each of them into modifiers. It knows no other front end: those add their forms
+//! through an [`Extension`], and call back into the lowerer for the core forms within theirs.
+
+mod action;
+mod actions;
+mod body;
+mod builder;
+mod classic;
+mod condition;
+mod declaration;
+mod expr;
+mod extension;
+mod lowerer;
+mod source_map;
+mod symbols;
+mod text;
+mod typography;
+mod vertex;
+
+pub(crate) use action::Action;
+pub(crate) use builder::{
+    Description, Enclosing, Group, GroupBuilder, LinkDraft, Lowered, Modifier, VertexBuilder,
+};
+pub(crate) use classic::is_description;
+pub(crate) use extension::{Call, Extension, Opening, Position};
+pub(crate) use lowerer::{Lowerer, MAX_COST, Problem, Scope, copy_weight, look_up, words_of};
+pub(crate) use source_map::{Authorship, CopyFrom, Mention, ModifierOrigins, Use, VertexOrigins};
+pub(crate) use symbols::{Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice};
+pub(crate) use text::TextRun;
+pub(crate) use typography::{
+    ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
+};
+pub(crate) use vertex::VertexKind;

@@ -1,0 +1,107 @@
+//! What the core forms declare for all levels: numbers, functions and passages.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+
+use super::expr::Type;
+use super::{LinkDraft, Problem, look_up};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::fingerprint::Shared;
+use crate::program::{Function, Name, Number, VertexName};
+use crate::syntax::{Form, Origin};
+
+/// The first word of a form that stands outside any vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keyword {
+    Passage,
+    Number,
+    Define,
+    Text,
+    Room,
+    Item,
+    Actor,
+    Door,
+    Substance,
+    Verb,
+    Map,
+}
+
+impl Keyword {
+    pub(crate) const ALL: [(&str, Self); 11] = [
+        ("passage", Self::Passage),
+        ("number", Self::Number),
+        ("define", Self::Define),
+        ("text", Self::Text),
+        ("room", Self::Room),
+        ("item", Self::Item),
+        ("actor", Self::Actor),
+        ("door", Self::Door),
+        ("substance", Self::Substance),
+        ("verb", Self::Verb),
+        ("define-map", Self::Map),
+    ];
+
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        look_up(&Self::ALL, word)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Declaration {
+    pub(crate) keyword: Keyword,
+    pub(crate) form: Form,
+}
+
+/// A declared name. Its value is lowered when it is first used, so the order of declarations is free.
+pub(crate) struct Definition<T> {
+    pub(crate) declaration: Arc<Declaration>,
+    pub(crate) name: Name,
+    pub(crate) origin: Origin,
+    /// A definition that has an error gets `None`.
+    pub(crate) value: OnceLock<Option<T>>,
+}
+
+pub(crate) type Definitions<T> = IndexMap<Name, Definition<T>>;
+
+pub(crate) enum Symbol {
+    Number(Shared<Number>),
+    /// A function, with the number of its parameters and the type of its value.
+    Function(Shared<Function>, usize, Type),
+}
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    pub(crate) values: Definitions<Symbol>,
+    /// The links that passages give each vertex.
+    pub(crate) passages: BTreeMap<VertexName, Vec<LinkDraft>>,
+    /// False when an error hid part of a file, so that a name may be declared where we cannot see.
+    pub(crate) is_whole: bool,
+}
+
+impl Symbols {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().map(Name::as_str)
+    }
+
+    pub(crate) fn is_number(&self, name: &Name) -> bool {
+        self.values.get(name).is_some_and(|found| found.declaration.keyword == Keyword::Number)
+    }
+
+    /// Whether a name is that of a function with parameters.
+    pub(crate) fn has_parameters(&self, name: &Name) -> bool {
+        let head = || {
+            self.values.get(name).filter(|_| !self.is_number(name))?.declaration.form.items()?.get(1)?.items()
+        };
+        head().is_some_and(|head| head.len() > 1)
+    }
+}
+
+pub(crate) fn declared_twice(name: &Name, origin: Origin, first: Origin) -> Problem {
+    Problem {
+        diagnostic: Diagnostic::error(Code::DuplicateName, format!("`{name}` is declared twice")),
+        origin,
+        first: Some(first),
+    }
+}

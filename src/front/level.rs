@@ -1,0 +1,68 @@
+//! One level file, lowered.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::{Vertexes, lower_squares};
+use super::core::{Lowerer, Problem, VertexBuilder, VertexKind, VertexOrigins};
+use super::generated::KeyUses;
+use super::world::{Room, WorldForms};
+use super::{ParsedFile, SymbolTable};
+use crate::program::{LevelLogic, VertexName, VertexProse};
+
+pub(crate) struct Level {
+    pub(super) file: Arc<ParsedFile>,
+    pub(crate) logic: Arc<LevelLogic>,
+    pub(super) prose: Arc<Vec<VertexProse>>,
+    pub(super) origins: Vec<VertexOrigins>,
+    /// What a player who types needs of each room, beyond its links.
+    pub(super) rooms: FxHashMap<VertexName, Room>,
+    pub(super) keys: KeyUses,
+    pub(super) problems: Vec<Problem>,
+}
+
+impl Level {
+    pub(crate) fn lower(file: Arc<ParsedFile>, symbols: &SymbolTable) -> Self {
+        let lower = |cx: &mut Lowerer<'_>, _: &_, world: &WorldForms<'_>| {
+            (vertexes(cx, &file, symbols), world.rooms.take())
+        };
+        let (((vertexes, (prose, origins)), rooms), keys, problems) = symbols.lower(lower);
+        Self {
+            file,
+            logic: Arc::new(LevelLogic { vertexes }),
+            prose: Arc::new(prose),
+            origins,
+            rooms,
+            keys,
+            problems,
+        }
+    }
+}
+
+/// The file's vertexes in the order written, with a map's squares where the map stands.
+fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> Vertexes {
+    let mut written = Vec::from_iter(
+        file.vertexes.iter().filter_map(|(form, kind)| Some(cx.vertex(form, *kind)?.finish())),
+    );
+    // A broken vertex still exists, so links to it are no error of their own.
+    written.extend(file.broken_vertexes.iter().map(|&name| {
+        VertexBuilder::new(
+            VertexName::new(&file.source.text()[name.span.range()]),
+            VertexOrigins::new(name.span, name),
+        )
+        .finish()
+    }));
+    written.sort_by_key(|(.., origins)| origins.name);
+    let mut written = written.into_iter().map(|(logic, prose, origins)| (logic, (prose, origins))).peekable();
+    let (mut all, kind) =
+        (Vertexes::default(), if symbols.world.exists() { VertexKind::Room } else { VertexKind::Square });
+    for (map, (outline, origin)) in file.maps.iter().zip(&file.interface.maps) {
+        if symbols.maps.0[&map.id].1 == *origin {
+            all.extend(std::iter::from_fn(|| written.next_if(|(_, (_, origins))| origins.name < map.origin)));
+            lower_squares(cx, map, outline, kind, &mut all);
+        }
+    }
+    all.extend(written);
+    all
+}

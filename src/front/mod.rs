@@ -1,0 +1,25 @@
+//! The front ends, which turn level files into a program and a map back to their source.
+//!
+//! `core` has the forms that every game uses. `generated`, `world` and `blocks` each add theirs to it, and
+//! know nothing of each other. The files beside this one drive them. Each file is parsed, and what the
+//! files declare makes the [`SymbolTable`]. With that, each file is lowered to a [`Level`] by itself, and
+//! the levels are linked into a [`Game`].
+
+pub(crate) mod blocks;
+mod copies;
+mod core;
+mod faults;
+mod file;
+mod game;
+mod generated;
+mod level;
+mod link;
+mod symbols;
+pub(crate) mod world;
+
+pub(crate) use self::core::{Authorship, Use};
+pub(crate) use faults::describe_fault;
+pub(crate) use file::{Interface, ParsedFile};
+pub(crate) use game::{Game, UnresolvedName};
+pub(crate) use level::Level;
+pub(crate) use symbols::SymbolTable;

@@ -1,0 +1,128 @@
+//! Actions that change items.
+
+use std::collections::BTreeSet;
+
+use super::WorldForms;
+use super::lookup::{item_in, place_in, substance_in};
+use crate::front::core::{Action, Call, Lowerer};
+use crate::front::world::item::Latch;
+use crate::front::world::{ItemId, ItemKind, Place};
+use crate::program::{Effect, Name};
+use crate::syntax::Form;
+
+#[derive(Clone, Copy)]
+pub(super) enum Change {
+    Move,
+    Latch(Latch),
+    Unlock,
+    Light(bool),
+    Fill,
+    Empty,
+}
+
+/// Each action, with the arguments that it takes.
+pub(super) const CHANGES: [(&str, (Change, &str)); 9] = [
+    ("move", (Change::Move, "ITEM PLACE")),
+    ("open", (Change::Latch(Latch::Open), "ITEM")),
+    ("close", (Change::Latch(Latch::Closed), "ITEM")),
+    ("lock", (Change::Latch(Latch::Locked), "ITEM")),
+    ("unlock", (Change::Unlock, "ITEM")),
+    ("light", (Change::Light(true), "ITEM")),
+    ("extinguish", (Change::Light(false), "ITEM")),
+    ("fill", (Change::Fill, "VESSEL SUBSTANCE")),
+    ("empty", (Change::Empty, "VESSEL")),
+];
+
+impl WorldForms<'_> {
+    pub(super) fn change(
+        &self,
+        cx: &mut Lowerer<'_>,
+        (form, word, parts): Call<'_>,
+        (change, shape): (Change, &str),
+    ) -> Option<Action> {
+        let world = self.world;
+        let (parts, words) = parts.split_at(shape.split(' ').count().min(parts.len()));
+        if parts.len() != shape.split(' ').count() || !cx.split_words(words).1.is_empty() {
+            return cx.misshapen(form, word, &format!("({word} {shape})"));
+        }
+        let id = item_in(cx, self.world, &parts[0])?;
+        let (item, name) = (&world[id], &world[id].id);
+        let (effect, lacking) = match change {
+            Change::Move => (Some(self.moving(cx, id, parts)?), ""),
+            Change::Latch(Latch::Locked) => (item.latching(Latch::Locked), "(locked-by KEY)"),
+            Change::Latch(latch) => (item.latching(latch), "(open) or (closed)"),
+            Change::Unlock => {
+                (item.latching(Latch::Closed).filter(|_| item.can_lock()), "(locked) or (locked-by KEY)")
+            }
+            Change::Light(is_lit) => (item.lighting(is_lit), "(lightable) or (lit)"),
+            Change::Fill => {
+                (item.filling(Some(substance_in(cx, world, &parts[1])?)), "(vessel …), with that substance")
+            }
+            Change::Empty => (item.filling(None), "(vessel SUBSTANCE)"),
+        };
+        let Some(effect) = effect else {
+            return cx.refuse(
+                form,
+                &format!("`{word}` cannot be done to `{name}`"),
+                &format!("give `{name}` the form {lacking}"),
+            );
+        };
+        // Closing what is locked leaves it locked, and unlocking what is open leaves it open.
+        let spared = match change {
+            Change::Latch(Latch::Closed) => item.is(Latch::Locked),
+            Change::Unlock => item.is(Latch::Open),
+            _ => false.into(),
+        };
+        let mut action =
+            if words.is_empty() { Action::nothing(form.origin) } else { cx.saying(form, words)? };
+        action.add_if(&!spared, &effect, &Action::nothing(form.origin));
+        Some(action)
+    }
+
+    fn moving(&self, cx: &mut Lowerer<'_>, id: ItemId, parts: &[Form]) -> Option<Effect> {
+        let world = self.world;
+        let (item, name) = (&world[id], &world[id].id);
+        let obstacle = match item.kind {
+            _ if id == ItemId::PLAYER => Some("write (go ROOM)"),
+            _ if item.is_walker => Some("it follows its steps; hold it at one with (until CONDITION)"),
+            ItemKind::Door => Some("to hide a door, give it (known CONDITION)"),
+            ItemKind::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
+            ItemKind::Thing | ItemKind::Actor => None,
+        };
+        if let Some(hint) = obstacle {
+            return cx.refuse(&parts[0], &format!("`{name}` cannot be moved"), hint);
+        }
+        let place = place_in(cx, world, &parts[1])?;
+        world.moving(id, &place).or_else(|| {
+            let hint = format!("give `{name}` the form (rests ({}))", world.spell_place(&place));
+            cx.refuse(&parts[1], &format!("`{name}` is not allowed to rest there"), &hint)
+        })
+    }
+
+    /// Each move is checked against the state before the link, so two at once could close a ring.
+    pub(super) fn check_moves(&self, cx: &mut Lowerer<'_>, form: &Form, action: &Action) -> Option<()> {
+        let world = self.world;
+        let written = action.effects.iter().filter_map(Effect::subject);
+        let is_position = |item: &ItemId, name: &Name| {
+            world[*item].position.as_ref().is_some_and(|number| number.name == *name)
+        };
+        let moved = written
+            .filter_map(|name| world.id(&Name::new(name.owner()?)).filter(|item| is_position(item, name)));
+        let can_nest = |id: &ItemId| world[*id].places.iter().any(|place| matches!(place, Place::Item(..)));
+        let moved: BTreeSet<ItemId> = moved.filter(can_nest).collect();
+        let holds = |outer: ItemId, inner: ItemId| !world.is_within(inner, outer).is_never();
+        match moved
+            .iter()
+            .find_map(|&a| Some((a, *moved.iter().find(|&&b| a < b && holds(a, b) && holds(b, a))?)))
+        {
+            Some((a, b)) => {
+                let message = format!(
+                    "this moves both `{}` and `{}`, and each can be inside the other",
+                    world[a].id, world[b].id
+                );
+                cx.refuse(form, &message, "move one at a time, or let only one rest in the other")
+            }
+            None => Some(()),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Plays a whole game one state at a time, with no exploring and no pruning.
+
+use std::sync::Arc;
+
+use smallvec::smallvec;
+
+use super::effects::Effects;
+use super::{
+    CompiledVertex, Fallible, Link, Page, Row, RuntimeFault, StateLayout, Values, VertexCompiler, evaluate,
+};
+use crate::program::{
+    Condition, Effect, Expr, ModifierId, ModifierLogic, Program, Variable, VertexId, VertexLogic,
+};
+
+/// A vertex, with a value for every variable of the game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct State {
+    pub(crate) vertex: VertexId,
+    row: Row,
+}
+
+pub(crate) enum StepError {
+    Fault(RuntimeFault),
+    /// The link names a vertex that the game lacks.
+    NoTarget,
+}
+
+pub(crate) struct Interpreter {
+    program: Arc<Program>,
+    layout: Arc<StateLayout>,
+    vertexes: Vec<CompiledVertex>,
+}
+
+impl Interpreter {
+    /// `declared` are variables that a state should hold even if no modifier mentions them.
+    pub(crate) fn new(program: Arc<Program>, declared: impl Iterator<Item = Variable>) -> Self {
+        let logic = &program.logic;
+        let modifiers = VertexLogic::distinct_groups(logic.vertexes()).flat_map(|group| group.iter());
+        let layout: Arc<StateLayout> = Arc::new(modifiers.flat_map(variables).chain(declared).collect());
+        let (mut compiler, all): (_, Row) =
+            (VertexCompiler::new(layout.clone()), smallvec![u64::MAX; layout.width()]);
+        let compile = |vertex: &VertexLogic| {
+            compiler.compile(vertex, std::iter::repeat_n(all.clone(), 1 + vertex.targets.len()))
+        };
+        Self { vertexes: logic.vertexes().map(compile).collect(), layout, program }
+    }
+
+    pub(crate) fn start(&self) -> State {
+        self.state_at(self.program.start.expect("a game with no error has a start"), [])
+    }
+
+    /// A state with these values, each within its range. All other variables are at their start.
+    pub(crate) fn state_at(
+        &self,
+        vertex: VertexId,
+        values: impl IntoIterator<Item = (Variable, i64)>,
+    ) -> State {
+        let mut row = self.layout.empty_row();
+        values.into_iter().for_each(|(variable, value)| self.layout.write(&variable, value, &mut row));
+        State { vertex, row }
+    }
+
+    pub(crate) fn values<'a>(&'a self, state: &'a State) -> Values<'a> {
+        self.layout.read(&state.row)
+    }
+
+    /// A condition that meets a fault does not hold.
+    pub(crate) fn holds(&self, condition: &Expr, state: &State) -> bool {
+        evaluate(condition, &self.values(state)).is_ok_and(|value| value != 0)
+    }
+
+    pub(crate) fn view(&self, state: &State) -> Result<Page<'_>, RuntimeFault> {
+        let vertex = &self.vertexes[state.vertex.0];
+        vertex
+            .fault_on_page(&state.row)
+            .map_or_else(|| Ok(vertex.view(self.program.prose(state.vertex), &state.row)), Err)
+    }
+
+    /// Whether the guard of a modifier of the state's vertex holds.
+    pub(crate) fn applies(&self, modifier: ModifierId, state: &State) -> bool {
+        self.vertexes[state.vertex.0].applies(modifier, &state.row)
+    }
+
+    /// Follows a link of the state's page.
+    pub(crate) fn step(&self, state: &State, link: Link<'_>) -> Result<State, StepError> {
+        let vertex = self.program.logic.target(state.vertex, link.target).ok_or(StepError::NoTarget)?;
+        let mut row = self.layout.empty_row();
+        self.vertexes[state.vertex.0].step(link, &state.row, &mut row).map_err(StepError::Fault)?;
+        Ok(State { vertex, row })
+    }
+
+    /// The state that a link with these effects and this target would lead to.
+    pub(crate) fn step_with(&self, state: &State, effects: &[Effect], vertex: VertexId) -> Fallible<State> {
+        let mut row = self.layout.empty_row();
+        Effects::compile(effects, &self.layout).apply(&state.row, &state.row, &mut row)?;
+        Ok(State { vertex, row })
+    }
+}
+
+/// A saved game may hold a property that is no longer added anywhere, so those that are only read count too.
+fn variables(modifier: &ModifierLogic) -> impl Iterator<Item = Variable> {
+    let plain =
+        modifier.guard.iter().filter(|condition| condition.test().is_none()).flat_map(Condition::reads);
+    let exprs = modifier.guard.iter().filter_map(Condition::test).chain(&modifier.shows);
+    let read = exprs.chain(modifier.effects().filter_map(Effect::expr)).flat_map(Expr::reads).cloned();
+    plain.cloned().map(Variable::Property).chain(read).chain(modifier.effects().filter_map(Effect::written))
+}

@@ -1,0 +1,114 @@
+//! The logic of all levels, with the vertexes numbered and the targets of their links resolved.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::{LevelLogic, Target, VertexLogic, VertexName};
+
+/// A vertex's number in its game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct VertexId(pub(crate) usize);
+
+/// A level's position among the game's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct LevelId(pub(crate) usize);
+
+#[derive(Debug)]
+pub(crate) struct GameLogic {
+    levels: Vec<Arc<LevelLogic>>,
+    /// Each vertex's level and its position there. Of two vertexes with one name, the first counts.
+    positions: IndexMap<VertexName, (LevelId, usize), FxBuildHasher>,
+    targets: Vec<SmallVec<[Option<VertexId>; 5]>>,
+}
+
+impl GameLogic {
+    pub(crate) fn new(levels: Vec<Arc<LevelLogic>>) -> Self {
+        let count = levels.iter().map(|level| level.vertexes.len()).sum();
+        let mut positions = IndexMap::with_capacity_and_hasher(count, FxBuildHasher);
+        for (level, logic) in levels.iter().enumerate() {
+            for (position, vertex) in logic.vertexes.iter().enumerate() {
+                positions.entry(vertex.name.clone()).or_insert((LevelId(level), position));
+            }
+        }
+        let unlinked = Self { levels, positions, targets: Vec::new() };
+        let resolve = |id: VertexId| {
+            [Some(id)].into_iter().chain(unlinked[id].targets.iter().map(|name| unlinked.id(name))).collect()
+        };
+        Self { targets: unlinked.par_ids().map(resolve).collect(), ..unlinked }
+    }
+
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {
+        (0..self.positions.len()).map(VertexId)
+    }
+
+    pub(crate) fn par_ids(&self) -> impl IndexedParallelIterator<Item = VertexId> + use<> {
+        (0..self.positions.len()).into_par_iter().map(VertexId)
+    }
+
+    pub(crate) fn vertexes(&self) -> impl Iterator<Item = &VertexLogic> {
+        self.ids().map(|id| &self[id])
+    }
+
+    pub(crate) fn levels(&self) -> impl ExactSizeIterator<Item = LevelId> + use<> {
+        (0..self.levels.len()).map(LevelId)
+    }
+
+    /// The numbers of a level's vertexes, which are consecutive.
+    pub(crate) fn numbers_in(&self, level: LevelId) -> Range<usize> {
+        self.positions.partition_point(|_, &(own, _)| own < level)
+            ..self.positions.partition_point(|_, &(own, _)| own <= level)
+    }
+
+    pub(crate) fn vertexes_in(&self, level: LevelId) -> impl Iterator<Item = &VertexLogic> {
+        self.numbers_in(level).map(|number| &self[VertexId(number)])
+    }
+
+    pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
+        self.positions.get_index_of(name).map(VertexId)
+    }
+
+    pub(crate) fn position(&self, id: VertexId) -> (LevelId, usize) {
+        self.positions[id.0]
+    }
+
+    pub(crate) fn level(&self, id: VertexId) -> LevelId {
+        self.position(id).0
+    }
+
+    /// The vertex that each [`Target`] of a vertex names, if there is one of that name.
+    pub(crate) fn targets(&self, id: VertexId) -> &[Option<VertexId>] {
+        &self.targets[id.0]
+    }
+
+    pub(crate) fn target(&self, id: VertexId, target: Target) -> Option<VertexId> {
+        self.targets[id.0][target.0]
+    }
+}
+
+impl std::ops::Index<VertexId> for GameLogic {
+    type Output = VertexLogic;
+
+    fn index(&self, id: VertexId) -> &VertexLogic {
+        let (level, position) = self.position(id);
+        &self.levels[level.0].vertexes[position]
+    }
+}
+
+/// Only the levels are written, since all else follows from them.
+impl Serialize for GameLogic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.levels.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for GameLogic {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self::new)
+    }
+}

@@ -1,0 +1,176 @@
+//! What a level says. All of it but a heading is HTML.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::{Expr, Grammar, ModifierId, Name};
+use crate::fingerprint::{Shared, fingerprint};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct VertexProse {
+    pub(crate) heading: SmolStr,
+    pub(crate) description: Piece,
+    pub(crate) figure: Option<Box<Figure>>,
+    pub(crate) groups: SmallVec<[GroupProse; 1]>,
+}
+
+pub(crate) type GroupProse = Shared<Box<[ModifierProse]>>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ModifierProse {
+    pub(crate) text: Piece,
+    /// Present exactly when the modifier's logic has a link.
+    pub(crate) link: Option<Arc<LinkText>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LinkText {
+    pub(crate) prefix: String,
+    /// For a link in generated text, this is just one of the labels that it can have.
+    pub(crate) label: String,
+    pub(crate) suffix: String,
+    pub(crate) placement: Placement,
+    pub(crate) message: Option<Message>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Placement {
+    /// Among the choices, or in the compass if the link has a direction.
+    #[default]
+    Apart,
+    /// Where its modifier's piece of text stands.
+    InText,
+    /// In the text that an earlier modifier generates.
+    Generated,
+    /// Beside the last list item before it that shows, with these shorter words.
+    Beside(String),
+}
+
+/// A stretch of running text. A space stands between two pieces unless one of them joins the other.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Piece {
+    pub(crate) content: Content,
+    pub(crate) joins_previous: bool,
+    pub(crate) joins_next: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Html(Arc<str>),
+    Number(Arc<Expr>),
+    /// The text that a grammar gives for a seed.
+    Generated(Shared<Grammar>, Arc<[Expr]>),
+    /// The link of the modifier that has this piece.
+    Link,
+    /// A line of a list, which stands below the running text.
+    Item(Arc<ListItem>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct ListItem {
+    pub(crate) list: ListId,
+    pub(crate) list_heading: Arc<str>,
+    /// The name of what the line is about.
+    pub(crate) subject: Name,
+    pub(crate) html: String,
+}
+
+/// A page shows its lists in the order of their ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct ListId(pub(crate) u8);
+
+/// Text that the player reads on the way to a link's target.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Message(pub(crate) Arc<[Piece]>);
+
+/// A picture of blocks, with a pin on one of them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Figure {
+    pub(crate) picture: Shared<Picture>,
+    /// The column, row and layer of the pin.
+    pub(crate) pin: [u8; 3],
+    pub(crate) caption: String,
+    /// If this is given, the figure shows only while that modifier's guard holds.
+    pub(crate) shown_with: Option<ModifierId>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Picture {
+    /// The path from the site's root.
+    pub(crate) path: String,
+    /// The numbers of columns, rows and layers.
+    pub(crate) size: [u8; 3],
+}
+
+fingerprint!(VertexProse { heading, description, figure, groups });
+fingerprint!(ModifierProse { text, link });
+fingerprint!(LinkText { prefix, label, suffix, placement, message });
+fingerprint!(Placement: Apart | InText | Generated | Beside(words));
+fingerprint!(Piece { content, joins_previous, joins_next });
+fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item));
+fingerprint!(ListItem { list, list_heading, subject, html });
+fingerprint!(ListId, Message => |wrapper| wrapper.0);
+fingerprint!(Figure { picture, pin, caption, shown_with });
+fingerprint!(Picture { path, size });
+
+impl std::ops::Index<ModifierId> for VertexProse {
+    type Output = ModifierProse;
+
+    fn index(&self, id: ModifierId) -> &ModifierProse {
+        &self.groups[id.group][id.index]
+    }
+}
+
+impl VertexProse {
+    /// The words of a modifier that has a link.
+    pub(crate) fn link(&self, id: ModifierId) -> &LinkText {
+        self[id].link.as_ref().expect("logic and prose line up")
+    }
+}
+
+impl Default for Piece {
+    fn default() -> Self {
+        Self::new(Content::Html(Arc::default()))
+    }
+}
+
+impl Piece {
+    pub(crate) fn new(content: Content) -> Self {
+        Self { content, joins_previous: false, joins_next: false }
+    }
+
+    pub(crate) fn html(html: impl Into<Arc<str>>) -> Self {
+        Self::new(Content::Html(html.into()))
+    }
+
+    /// The words, if they are the same in every state.
+    pub(crate) fn fixed(&self) -> Option<&str> {
+        if let Content::Html(html) = &self.content { Some(html) } else { None }
+    }
+
+    pub(crate) fn list_item(&self) -> Option<&ListItem> {
+        if let Content::Item(item) = &self.content { Some(item) } else { None }
+    }
+
+    pub(crate) fn exprs(&self) -> &[Expr] {
+        match &self.content {
+            Content::Number(expr) => std::slice::from_ref(expr),
+            Content::Generated(_, seed) => seed,
+            Content::Html(_) | Content::Link | Content::Item(_) => &[],
+        }
+    }
+}
+
+impl Message {
+    pub(crate) fn of(html: impl Into<Arc<str>>) -> Self {
+        Self(Arc::new([Piece::html(html)]))
+    }
+
+    /// The words, if they are the same in every state.
+    pub(crate) fn fixed(&self) -> Option<&str> {
+        if let [piece] = &*self.0 { piece.fixed() } else { None }
+    }
+}

@@ -1,0 +1,174 @@
+//! The machine's page model as the HTML inside `<main>`.
+
+use html_escape::encode_text;
+use rustc_hash::FxHashMap;
+
+use super::blocks::push_figure;
+use super::rebase::{may_have_url, rebase_html};
+use super::template::Template;
+use crate::machine::{Inline, Page, PageLink};
+use crate::program::{Direction, Placement};
+
+/// How many rebased texts a renderer remembers. Messages that show numbers can be countless.
+const TEXTS_REMEMBERED: usize = 1024;
+
+/// The compass as a table, which stays a grid in a text browser and under any stylesheet.
+const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
+    use Direction::{Down, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, Up, West};
+    [
+        [
+            Some((NorthWest, "Northwest")),
+            Some((North, "North")),
+            Some((NorthEast, "Northeast")),
+            Some((Up, "Up")),
+        ],
+        [Some((West, "West")), None, Some((East, "East")), None],
+        [
+            Some((SouthWest, "Southwest")),
+            Some((South, "South")),
+            Some((SouthEast, "Southeast")),
+            Some((Down, "Down")),
+        ],
+    ]
+};
+
+/// Copies an author's HTML into pages. Rebasing its addresses is slow, so it remembers the results.
+pub(super) struct Prose {
+    way_up: &'static str,
+    rebased: FxHashMap<String, String>,
+}
+
+impl Prose {
+    pub(super) fn new(way_up: &'static str) -> Self {
+        Self { way_up, rebased: FxHashMap::default() }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, text: &str, html: &mut String) {
+        if !may_have_url(text) {
+            return html.push_str(text);
+        } else if self.rebased.len() == TEXTS_REMEMBERED {
+            self.rebased.clear();
+        }
+        html.push_str(
+            self.rebased.entry(text.to_owned()).or_insert_with(|| rebase_html(text, self.way_up).into()),
+        );
+    }
+}
+
+pub(super) struct PageMarkup<'a, F> {
+    pub(super) page: &'a Page<'a>,
+    pub(super) template: &'a Template<'a>,
+    pub(super) prose: &'a mut Prose,
+    /// Appends a link's start tag as far as its address, and leaves the tag open.
+    pub(super) open_link: F,
+    pub(super) html: &'a mut String,
+}
+
+impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
+    pub(super) fn write(mut self) {
+        if !self.page.heading.trim().is_empty() {
+            self.html.extend(["<h1>", &encode_text(self.page.heading), "</h1>\n"]);
+        }
+        self.running_text();
+        self.page.figure.into_iter().for_each(|figure| push_figure(figure, self.template.way_up, self.html));
+        self.lists();
+        self.choices();
+        self.compass();
+        if self.page.links.is_empty() {
+            self.template.push_restart(self.html);
+        }
+    }
+
+    /// HTML lets a paragraph's end tag go, and without it the prose may hold a `<pre>` or a list.
+    fn running_text(&mut self) {
+        if self.page.text_sources().next().is_none() {
+            return;
+        }
+        self.html.push_str("<p>");
+        self.page.visit_text(
+            |_| true,
+            |inline| match inline {
+                Inline::Html(text) => self.prose.push(text, self.html),
+                Inline::LinkStart(position) => {
+                    (self.open_link)(&self.page.links[*position], self.html);
+                    self.html.push('>');
+                }
+                Inline::LinkEnd => self.html.push_str("</a>"),
+            },
+        );
+        self.html.push('\n');
+    }
+
+    fn lists(&mut self) {
+        for list in self.page.items.chunk_by(|a, b| a.1.list == b.1.list) {
+            self.html.extend([
+                "<h2 class=\"shelf\">",
+                &list[0].1.list_heading,
+                "</h2>\n<ul class=\"items\">\n",
+            ]);
+            for &(modifier, item) in list {
+                self.html.extend(["<li><span>", &item.html, "</span>"]);
+                for link in self.page.links.iter().filter(|link| link.beside == Some(modifier)) {
+                    if let Placement::Beside(words) = &link.text.placement {
+                        self.html.push(' ');
+                        (self.open_link)(link, self.html);
+                        self.html.extend([" aria-label=\"", &link.text.label, "\">", words, "</a>"]);
+                    }
+                }
+                self.html.push_str("</li>\n");
+            }
+            self.html.push_str("</ul>\n");
+        }
+    }
+
+    fn choices(&mut self) {
+        let is_choice =
+            |link: &&PageLink<'_>| link.link.direction().is_none() && link.text.placement == Placement::Apart;
+        let mut choices = self.page.links.iter().filter(is_choice).peekable();
+        if choices.peek().is_none() {
+            return;
+        }
+        self.html.push_str("<ul class=\"choices\">\n");
+        for link in choices {
+            self.html.push_str("<li>");
+            self.prose.push(&link.text.prefix, self.html);
+            (self.open_link)(link, self.html);
+            self.html.push('>');
+            self.prose.push(&link.text.label, self.html);
+            self.html.push_str("</a>");
+            self.prose.push(&link.text.suffix, self.html);
+            self.html.push_str("</li>\n");
+        }
+        self.html.push_str("</ul>\n");
+    }
+
+    fn compass(&mut self) {
+        let mut links = [None; Direction::COUNT];
+        for link in &self.page.links {
+            link.link.direction().into_iter().for_each(|direction| links[direction as usize] = Some(link));
+        }
+        if links.iter().all(Option::is_none) {
+            return;
+        }
+        let is_english = self.template.settings.is_english();
+        self.html.push_str("<nav class=\"compass\"><table role=\"presentation\">\n");
+        for cells in COMPASS {
+            self.html.push_str("<tr>");
+            for cell in cells {
+                self.html.push_str("<td>");
+                if let Some((direction, word)) = cell
+                    && let Some(link) = links[direction as usize]
+                {
+                    (self.open_link)(link, self.html);
+                    if is_english {
+                        self.html.extend([" aria-label=\"", word, "\""]);
+                    }
+                    self.html.extend([">", &link.text.label, "</a>"]);
+                }
+            }
+            self.html.push('\n');
+        }
+        self.html.push_str("</table></nav>\n");
+    }
+}

@@ -1,0 +1,221 @@
+//! The parts that all pages share: the head, the title, the prologue and the epilogue.
+
+use html_escape::{encode_double_quoted_attribute, encode_text};
+
+use super::rebase::{rebase_html, rebase_url};
+use super::{Packing, PageName, Shape};
+use crate::fingerprint::fingerprint;
+
+pub(crate) const INDEX_FILE: &str = "index.html";
+pub(crate) const THEME_FILE: &str = "advgen.css";
+pub(crate) const THEME: &str = include_str!("theme.css");
+/// Marks an `index.html` as ours, even in a copy of a site that lost its hidden files.
+pub(crate) const GENERATOR_TAG: &str = r#"<meta name="generator" content="advgen">"#;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Stylesheet {
+    Theme,
+    Url(String),
+}
+
+/// The original compiler's options for the shape of the HTML.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Markup {
+    /// Whether pages hold only what goes inside the body.
+    pub(crate) is_bare: bool,
+    pub(crate) is_squeezed: bool,
+    pub(crate) has_state_comment: bool,
+    pub(crate) has_state_line: bool,
+}
+
+/// All that pages depend on besides the game and their names.
+#[derive(Clone, Debug)]
+pub(crate) struct PageSettings {
+    pub(crate) title: Option<String>,
+    pub(crate) language: String,
+    pub(crate) stylesheet: Stylesheet,
+    pub(crate) prologue: String,
+    pub(crate) epilogue: String,
+    pub(crate) continue_text: String,
+    pub(crate) restart_text: String,
+    pub(crate) markup: Markup,
+    /// The rest is on `index.html` alone, and so is left out of the other pages' fingerprints.
+    pub(crate) intro: String,
+    pub(crate) begin_text: String,
+}
+
+fingerprint!(Stylesheet: Theme | Url(url));
+fingerprint!(Markup { is_bare, is_squeezed, has_state_comment, has_state_line });
+fingerprint!(PageSettings { title, language, stylesheet, prologue, epilogue, continue_text, restart_text, markup }
+    ignoring intro, begin_text);
+
+impl Default for PageSettings {
+    fn default() -> Self {
+        Self {
+            title: None,
+            language: "en".to_owned(),
+            stylesheet: Stylesheet::Theme,
+            prologue: String::new(),
+            epilogue: String::new(),
+            continue_text: "Continue".to_owned(),
+            restart_text: "Start again".to_owned(),
+            markup: Markup::default(),
+            intro: String::new(),
+            begin_text: "Let the journey begin!".to_owned(),
+        }
+    }
+}
+
+impl PageSettings {
+    pub(crate) fn uses_theme(&self) -> bool {
+        self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
+    }
+
+    pub(super) fn is_english(&self) -> bool {
+        self.language.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case("en"))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Template<'a> {
+    pub(super) settings: &'a PageSettings,
+    shape: Shape,
+    pub(super) way_up: &'static str,
+    before_title: String,
+    after_title: String,
+    end: String,
+    /// Set when pages are sections of a few files, and so have no head or end of their own.
+    packing: Option<Packing>,
+}
+
+impl<'a> Template<'a> {
+    pub(super) fn for_pages(settings: &'a PageSettings, shape: Shape) -> Self {
+        let banner = settings.title.as_deref().map(encode_text);
+        let banner = banner.map(|title| {
+            format!("<header><a href=\"{}{INDEX_FILE}\">{title}</a></header>\n", shape.way_up())
+        });
+        Self::new(settings, shape, shape.way_up(), "", &banner.unwrap_or_default())
+    }
+
+    fn new(
+        settings: &'a PageSettings,
+        shape: Shape,
+        way_up: &'static str,
+        in_head: &str,
+        banner: &str,
+    ) -> Self {
+        let mut template = Self {
+            settings,
+            shape,
+            way_up,
+            packing: None,
+            before_title: String::new(),
+            after_title: format!("{}{banner}<main>\n", rebase_html(&settings.prologue, way_up)),
+            end: format!("</main>\n{}", rebase_html(&settings.epilogue, way_up)),
+        };
+        if !settings.markup.is_bare {
+            let stylesheet = match &settings.stylesheet {
+                Stylesheet::Theme => THEME_FILE,
+                Stylesheet::Url(url) => url,
+            };
+            template.before_title = format!(
+                "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
+                 <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n{in_head}<title>",
+                encode_double_quoted_attribute(&settings.language)
+            );
+            template.after_title = format!(
+                "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n</head>\n<body>\n{}",
+                encode_double_quoted_attribute(&rebase_url(stylesheet, way_up)),
+                template.after_title
+            );
+            template.end.push_str("</body>\n</html>\n");
+        }
+        template
+    }
+
+    pub(super) fn packed(self, packing: Packing) -> Self {
+        Self { packing: Some(packing), ..self }
+    }
+
+    /// What comes before and after the sections of a packed file. `style` goes into its head.
+    pub(super) fn around_sections(&self, style: &str) -> [String; 2] {
+        let head = self.after_title.replacen("</head>", &format!("<style>{style}</style>\n</head>"), 1);
+        let (mut start, mut end) = (self.before_title.clone(), String::new());
+        self.push_title("", &mut start);
+        self.push_restart(&mut end);
+        [start + &head, end + &self.end]
+    }
+
+    pub(super) fn index(&self, start: PageName) -> String {
+        let settings = self.settings;
+        let template = Template::new(settings, self.shape, "", &format!("{GENERATOR_TAG}\n"), "");
+        let title = encode_text(settings.title.as_deref().unwrap_or("The Beginning"));
+        let mut page =
+            if settings.markup.is_bare { String::new() } else { format!("{}{title}", template.before_title) };
+        page.push_str(&template.after_title);
+        page.extend(["<h1>", &title, "</h1>\n", &settings.intro]);
+        let links = Template { packing: self.packing, ..template.clone() };
+        links.push_onward(start, &settings.begin_text, &mut page);
+        template.end(&mut page);
+        page
+    }
+
+    /// Appends the text of a page's `<title>`.
+    fn push_title(&self, heading: &str, page: &mut String) {
+        let is_given = |part: &&str| !part.trim().is_empty();
+        match (Some(heading).filter(is_given), self.settings.title.as_deref().filter(is_given)) {
+            (Some(heading), Some(game)) => page.extend([&encode_text(heading), " · ", &encode_text(game)]),
+            (heading, game) => page.push_str(&encode_text(heading.or(game).unwrap_or("…"))),
+        }
+    }
+
+    /// Replaces the contents of `page` with all that comes before a page's own markup.
+    pub(super) fn begin(&self, heading: &str, page: &mut String) {
+        page.clear();
+        if self.packing.is_some() {
+            return;
+        }
+        if !self.settings.markup.is_bare {
+            page.push_str(&self.before_title);
+            self.push_title(heading, page);
+        }
+        page.push_str(&self.after_title);
+    }
+
+    /// Appends a link's start tag as far as its address, and leaves the tag open.
+    pub(super) fn push_href(&self, target: PageName, page: &mut String) {
+        page.extend(["<a href=\"", self.way_up]);
+        match self.packing {
+            Some(packing) => packing.push_address(target, page),
+            None => self.shape.push_path(target, page),
+        }
+        page.push('"');
+    }
+
+    pub(super) fn push_onward(&self, target: PageName, text: &str, page: &mut String) {
+        page.push_str("<nav class=\"onward\">");
+        self.push_href(target, page);
+        page.extend([">", &encode_text(text), "</a></nav>\n"]);
+    }
+
+    pub(super) fn push_restart(&self, page: &mut String) {
+        let text = encode_text(&self.settings.restart_text);
+        page.extend([
+            "<nav class=\"onward\"><a href=\"",
+            self.way_up,
+            INDEX_FILE,
+            "\">",
+            &text,
+            "</a></nav>\n",
+        ]);
+    }
+
+    pub(super) fn end(&self, page: &mut String) {
+        if self.packing.is_none() {
+            page.push_str(&self.end);
+        }
+        if self.settings.markup.is_squeezed {
+            *page = page.replace('\n', " ");
+        }
+    }
+}
