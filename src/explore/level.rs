@@ -8,7 +8,9 @@ use super::Liveness;
 use crate::digest::Digest;
 use crate::fingerprint::Fingerprint;
 use crate::machine::{CompiledVertex, StateLayout, VertexCompiler};
-use crate::program::{GameLogic, GroupLogic, LevelId, ModifierLogic, Target, VertexId, VertexLogic};
+use crate::program::{
+    GameLogic, GroupLogic, LevelId, ModifierLogic, Target, VertexId, VertexLogic, VertexName,
+};
 
 #[derive(Debug)]
 pub(super) struct CompiledLevel {
@@ -34,6 +36,11 @@ impl CompiledLevel {
     #[inline]
     pub(super) fn position(&self, vertex: VertexId) -> Option<usize> {
         vertex.0.checked_sub(self.first.0).filter(|&at| at < self.vertexes.len())
+    }
+
+    /// The position of a vertex that is known to be in this level.
+    pub(super) fn position_of(&self, name: &VertexName) -> usize {
+        self.logic.id(name).and_then(|id| self.position(id)).expect("the level has this vertex")
     }
 
     pub(super) fn id(&self, position: usize) -> VertexId {

@@ -41,11 +41,7 @@ impl ExploredLevel {
     pub(crate) fn new(task: &Task, exploration: Arc<Exploration>) -> Self {
         let (code, mut results) = (task.level.clone(), vec![None; task.level.vertexes.len()]);
         for (at, VertexResult { name, .. }) in exploration.vertexes.iter().enumerate() {
-            results[code
-                .logic
-                .id(name)
-                .and_then(|id| code.position(id))
-                .expect("equal tasks have equal vertexes")] = Some(at);
+            results[code.position_of(name)] = Some(at);
         }
         Self {
             sets: exploration.sets.iter().map(|_| Default::default()).collect(),

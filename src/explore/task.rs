@@ -92,11 +92,7 @@ impl Task {
     pub(crate) fn run(&self, counter: &StateCounter<'_>) -> Result<Exploration, Explosion> {
         let (level, mut entries) = (&*self.level, Vec::new());
         for (vertex, arrivals) in &self.entries.0 {
-            let position = level
-                .logic
-                .id(vertex)
-                .and_then(|id| level.position(id))
-                .expect("entries lead into their level");
+            let position = level.position_of(vertex);
             entries.extend(arrivals.unpack(&level.layout).map(|(row, round)| (round, position, row)));
         }
         entries.sort_by_key(|&(round, ..)| round);

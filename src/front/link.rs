@@ -106,16 +106,15 @@ impl Game {
         let copies = self.vertex_origins(vertex).copies.iter().filter(|copy| self.id(&copy.name).is_none());
         let links = targets.contains(&None).then(|| logic.links()).into_iter().flatten();
         let links = links.filter(|(.., target)| targets[target.0].is_none());
-        (copies.map(|copy| (copy.modifier, false, &copy.name, copy.origin)))
-            .chain(links.map(move |(at, _, target)| {
-                (Some(at), true, logic.name_of(target), self.origins(vertex, at).action)
-            }))
-            .map(move |(modifier, is_link, name, origin)| UnresolvedName {
-                vertex,
-                modifier,
-                is_link,
-                missing: name.clone(),
-                origin,
-            })
+        let name = move |modifier, is_link, missing: &VertexName, origin| UnresolvedName {
+            vertex,
+            modifier,
+            is_link,
+            missing: missing.clone(),
+            origin,
+        };
+        let of_link =
+            move |(at, _, to)| name(Some(at), true, logic.name_of(to), self.origins(vertex, at).action);
+        copies.map(move |copy| name(copy.modifier, false, &copy.name, copy.origin)).chain(links.map(of_link))
     }
 }

@@ -37,11 +37,8 @@ pub(super) fn explain(
         vertexes.insert(vertex.as_str());
     }
     for ((level, why), (pages, vertexes)) in renderings {
-        clauses[level.0].push(format!(
-            "{} rendered, because {}",
-            counted(pages, "page"),
-            why_rendered(why, &listed(vertexes))
-        ));
+        let why = why_rendered(why, &listed(vertexes));
+        clauses[level.0].push(format!("{} rendered, because {why}", counted(pages, "page")));
     }
     let levels = inputs.levels.iter().zip(clauses).zip(&explored.space.levels);
     let line = |((level, clauses), reached): ((&crate::queries::LevelText, Vec<String>), &Option<_>)| {

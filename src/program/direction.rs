@@ -41,6 +41,14 @@ impl Direction {
         Self::ALL.into_iter().find(|&(_, known, _)| known == label).map(|(direction, ..)| direction)
     }
 
+    /// The direction with this label or name, in any letter case.
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        let is_it = |(_, label, name): &(Self, &str, &str)| {
+            word.eq_ignore_ascii_case(label) || word.eq_ignore_ascii_case(name)
+        };
+        Self::ALL.into_iter().find(is_it).map(|(direction, ..)| direction)
+    }
+
     pub(crate) fn label(self) -> &'static str {
         Self::ALL[self as usize].1
     }

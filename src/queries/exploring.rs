@@ -141,12 +141,8 @@ impl<'db> Traversal<'db> {
     /// Explores the component's levels together, and leaves each result as that level's memo.
     fn explore_component(&self, component: &Component, outside: &[Crossings]) -> Result<Answers, Explosion> {
         let progress = self.db.untracked().progress();
-        let levels = explore_together(
-            &self.space.liveness,
-            component,
-            outside,
-            &StateCounter::new(self.limit, &*progress),
-        )?;
+        let counter = StateCounter::new(self.limit, &*progress);
+        let levels = explore_together(&self.space.liveness, component, outside, &counter)?;
         let memoize = |(level, task, exploration): (LevelId, Task, Exploration)| {
             self.db.untracked().add_finished(exploration);
             Ok((level, self.answer(&self.attempt(task))?))

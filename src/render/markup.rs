@@ -12,25 +12,19 @@ use crate::program::{Direction, Placement};
 /// How many rebased texts a renderer remembers. Messages that show numbers can be countless.
 const TEXTS_REMEMBERED: usize = 1024;
 
-/// The compass as a table, which stays a grid in a text browser and under any stylesheet.
-const COMPASS: [[Option<(Direction, &str)>; 4]; 3] = {
+/// The compass is a table, which stays a grid in a text browser and under any stylesheet.
+const COMPASS: [[Option<Direction>; 4]; 3] = {
     use Direction::{Down, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, Up, West};
     [
-        [
-            Some((NorthWest, "Northwest")),
-            Some((North, "North")),
-            Some((NorthEast, "Northeast")),
-            Some((Up, "Up")),
-        ],
-        [Some((West, "West")), None, Some((East, "East")), None],
-        [
-            Some((SouthWest, "Southwest")),
-            Some((South, "South")),
-            Some((SouthEast, "Southeast")),
-            Some((Down, "Down")),
-        ],
+        [Some(NorthWest), Some(North), Some(NorthEast), Some(Up)],
+        [Some(West), None, Some(East), None],
+        [Some(SouthWest), Some(South), Some(SouthEast), Some(Down)],
     ]
 };
+
+/// What a screen reader says for each [`Direction`].
+const SPOKEN: [&str; Direction::COUNT] =
+    ["North", "Northeast", "East", "Southeast", "South", "Southwest", "West", "Northwest", "Up", "Down"];
 
 /// Copies an author's HTML into pages. Rebasing its addresses is slow, so it remembers the results.
 pub(super) struct Prose {
@@ -157,12 +151,12 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
             self.html.push_str("<tr>");
             for cell in cells {
                 self.html.push_str("<td>");
-                if let Some((direction, word)) = cell
+                if let Some(direction) = cell
                     && let Some(link) = links[direction as usize]
                 {
                     (self.open_link)(link, self.html);
                     if is_english {
-                        self.html.extend([" aria-label=\"", word, "\""]);
+                        self.html.extend([" aria-label=\"", SPOKEN[direction as usize], "\""]);
                     }
                     self.html.extend([">", &link.text.label, "</a>"]);
                 }

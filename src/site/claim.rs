@@ -33,11 +33,9 @@ pub(super) fn claim(
     if *old == Manifest::default() && has_our_front_page(&site.root) {
         return Ok(new);
     }
-    let mut at_risk: Vec<String> = files
-        .iter()
-        .filter(|(file, state)| *state == OnDisk::Different && !old.lists(&file.path))
-        .map(|(file, _)| file.path.clone())
-        .collect();
+    let unclaimed =
+        files.iter().filter(|(file, state)| *state == OnDisk::Different && !old.lists(&file.path));
+    let mut at_risk = Vec::from_iter(unclaimed.map(|(file, _)| file.path.clone()));
     if let Some(plan) = plan.filter(|_| !old.pages.contains(&site.shape) || !old.foreign.is_empty()) {
         let is_foreign = |path: &String| {
             !old.lists(path) && (!old.pages.contains(&site.shape) || old.foreign.contains(path))

@@ -122,12 +122,8 @@ impl<'a> Plan<'a> {
         let is_suspect = |name: PageName| suspects.binary_search(&site.shape.folder_of(name)).is_ok();
         let mut survey = site.survey(suspects, progress)?;
         for record in outdated.into_iter().flatten() {
-            survey.pages.extend(
-                record
-                    .pages()
-                    .filter(|&(name, _)| !is_suspect(name))
-                    .map(|(name, content)| (name, Some(content))),
-            );
+            let trusted = record.pages().filter(|&(name, _)| !is_suspect(name));
+            survey.pages.extend(trusted.map(|(name, content)| (name, Some(content))));
         }
         let inventory = Inventory::new(survey.pages);
 

@@ -28,11 +28,8 @@ impl Reader<'_> {
             numbers.clear();
             rest.iter().for_each(|part| part.spread(self.source, &mut numbers));
             if numbers.len() != area {
-                let message = format!(
-                    "this layer has {}, and needs {}",
-                    counted(numbers.len() as u64, "block"),
-                    with_commas(area as u64)
-                );
+                let (has, needs) = (counted(numbers.len() as u64, "block"), with_commas(area as u64));
+                let message = format!("this layer has {has}, and needs {needs}");
                 let zeros = if numbers.len() < area { "; write 0 where there is no block" } else { "" };
                 let row = self.odd_row(map, &numbers).map(|(first, count)| {
                     format!("the row on line {} has {count}", self.source.line_of(first))
@@ -96,11 +93,8 @@ impl Reader<'_> {
         let square = Square { column: across? - 1, row: down? - 1 };
         if !map.can_stand(square) {
             let hint = "the column comes first, and both count from 1 at the top left";
-            return self.refuse(
-                (column.span().start()..row.span().end()).into(),
-                &format!("nobody can stand on this square: it is {}", map.surface(square)),
-                hint,
-            );
+            let message = format!("nobody can stand on this square: it is {}", map.surface(square));
+            return self.refuse((column.span().start()..row.span().end()).into(), &message, hint);
         }
         Some(square)
     }
@@ -108,11 +102,8 @@ impl Reader<'_> {
     pub(super) fn landmark(&mut self, map: &mut BlockMap, form: Form) -> Option<()> {
         let (whole, Kind::List(mut parts)) = (form.span(), form.kind) else { return None };
         let [_, column, row, rest @ ..] = &parts[..] else {
-            return self.refuse(
-                whole,
-                "a square starts with its column and its row",
-                r#"write (square 4 7 ford ("Shallows."))"#,
-            );
+            let hint = r#"write (square 4 7 ford ("Shallows."))"#;
+            return self.refuse(whole, "a square starts with its column and its row", hint);
         };
         let (square, position) =
             (self.square(map, column, row)?, Span::from(column.span().start()..row.span().end()));
@@ -126,11 +117,8 @@ impl Reader<'_> {
             _ => false,
         };
         if is_phrase {
-            return self.refuse(
-                rest[0].span(),
-                "a square's name is one word, without quotes",
-                "join words with hyphens, as in old-boat",
-            );
+            let hint = "join words with hyphens, as in old-boat";
+            return self.refuse(rest[0].span(), "a square's name is one word, without quotes", hint);
         }
         let forms = parts.split_off(3 + usize::from(named.is_some()));
         let (name, head) = named.map_or((None, position), |(name, span)| (Some(name), span));
@@ -145,31 +133,21 @@ impl Reader<'_> {
     }
 
     pub(super) fn start(&mut self, map: &BlockMap, form: &Form) -> Option<Square> {
-        match &form.items()?[1..] {
-            [column, row] => self.square(map, column, row),
-            [name] if name.symbol().is_some() => {
-                let name = VertexName::new(name.symbol()?);
-                let found = map.landmarks.iter().find(|(_, landmark)| landmark.name.as_ref() == Some(&name));
-                let placed = square_named(&map.id, [map.width, map.height], &name).flatten();
-                found.map(|(&square, _)| square).or(placed.filter(|&square| map.can_stand(square))).or_else(
-                    || {
-                        let names = map
-                            .landmarks
-                            .values()
-                            .filter_map(|landmark| Some(landmark.name.as_ref()?.as_str()));
-                        let error = Diagnostic::error(
-                            Code::UnknownName,
-                            format!("this map has no square named `{name}`"),
-                        );
-                        self.report(form.span(), || error.suggest(name.as_str(), names))
-                    },
-                )
+        let name = match &form.items()?[1..] {
+            [column, row] => return self.square(map, column, row),
+            [name] if let Some(name) = name.symbol() => VertexName::new(name),
+            _ => {
+                let message = "`start` takes a column and a row, or a square's name";
+                return self.refuse(form.span(), message, "write (start 1 10)");
             }
-            _ => self.refuse(
-                form.span(),
-                "`start` takes a column and a row, or a square's name",
-                "write (start 1 10)",
-            ),
-        }
+        };
+        let named = || map.landmarks.iter().filter_map(|(&square, own)| Some((square, own.name.as_ref()?)));
+        let found = named().find(|(_, own)| **own == name).map(|(square, _)| square);
+        let placed = square_named(&map.id, [map.width, map.height], &name).flatten();
+        found.or(placed.filter(|&square| map.can_stand(square))).or_else(|| {
+            let error =
+                Diagnostic::error(Code::UnknownName, format!("this map has no square named `{name}`"));
+            self.report(form.span(), || error.suggest(name.as_str(), named().map(|(_, own)| own.as_str())))
+        })
     }
 }

@@ -125,11 +125,8 @@ impl Reader<'_> {
             ("light-color", _) => map.light_colour = self.colour(&form, values)?,
             ("light-direction", _) => map.light_direction = self.vector(&form, values)?,
             ("id", _) => {
-                let id = values
-                    .first()
-                    .and_then(|id| id.symbol())
-                    .map(VertexName::new)
-                    .filter(|id| values.len() == 1 && id_from(id.as_str()) == *id);
+                let id = values.first().and_then(Form::symbol).map(VertexName::new);
+                let id = id.filter(|id| values.len() == 1 && id_from(id.as_str()) == *id);
                 let hint = format!("write (id river), with at most {LONGEST_ID} characters");
                 map.id = id.or_else(|| {
                     self.refuse(form.span(), "a map's id is one word of letters, digits and hyphens", &hint)
@@ -141,11 +138,8 @@ impl Reader<'_> {
                 later.dimensions = Some([width?, height?]);
             }
             ("dimensions", _) => {
-                return self.refuse(
-                    form.span(),
-                    "`dimensions` takes a width and a height",
-                    "write (dimensions 10 10)",
-                );
+                let hint = "write (dimensions 10 10)";
+                return self.refuse(form.span(), "`dimensions` takes a width and a height", hint);
             }
             ("block", _) => self.block_type(map, BlockId(number?), form)?,
             ("layer", _) => later.layers.push(form),
@@ -188,22 +182,16 @@ impl Reader<'_> {
                         Some("yes") => true,
                         Some("no") => false,
                         _ => {
-                            return self.refuse(
-                                part.span(),
-                                "`stand` takes yes or no",
-                                "write (stand no) for a block that nobody can stand on",
-                            );
+                            let hint = "write (stand no) for a block that nobody can stand on";
+                            return self.refuse(part.span(), "`stand` takes yes or no", hint);
                         }
                     };
                 }
             }
         }
         let Some((name, colour)) = name.zip(colour) else {
-            return self.refuse(
-                whole,
-                "a new block needs a name and a colour",
-                r##"write (block 7 (name "sand") (color "#e0c890"))"##,
-            );
+            let hint = r##"write (block 7 (name "sand") (color "#e0c890"))"##;
+            return self.refuse(whole, "a new block needs a name and a colour", hint);
         };
         map.types.insert(id, BlockType { name, colour, description, can_stand });
         Some(())

@@ -44,24 +44,23 @@ pub(crate) fn lower_squares(
     for (square, name) in squares.into_iter().filter_map(|square| Some((square, outline.name(square).ok()?)))
     {
         let steps = STEPS.map(|way| outline.name(map.climb(square, way)?).ok());
+        let standing = (square, name, steps);
         let is_plain = kind == VertexKind::Square
             && !map.landmarks.contains_key(&square)
             && !cx.symbols.passages.contains_key(name);
         let (logic, prose, origins) = match is_plain {
             true => {
                 let pattern = patterns.entry(steps.map(|step| step.is_some()));
-                board.like(
-                    pattern.or_insert_with(|| board.lower(cx, square, name, steps)),
-                    square,
-                    name,
-                    steps,
-                )
+                board.like(pattern.or_insert_with(|| board.lower(cx, standing)), standing)
             }
-            false => board.lower(cx, square, name, steps),
+            false => board.lower(cx, standing),
         };
         vertexes.extend([(logic, (prose, origins))]);
     }
 }
+
+/// A square that can be stood on, with where each of the [`STEPS`] leads.
+type Standing<'a> = (Square, &'a VertexName, [Option<&'a VertexName>; 4]);
 
 impl Board<'_> {
     /// The description of a square's top block, and where that block's number is written.
@@ -70,33 +69,18 @@ impl Board<'_> {
         (self.descriptions[&top.block].clone(), Origin { span, ..self.map.origin })
     }
 
-    fn like(
-        &self,
-        (logic, prose, _): &Lowered,
-        square: Square,
-        name: &VertexName,
-        steps: [Option<&VertexName>; 4],
-    ) -> Lowered {
+    fn like(&self, (logic, prose, _): &Lowered, (square, name, steps): Standing<'_>) -> Lowered {
         let (description, number) = self.ground(square);
+        let targets = steps.into_iter().flatten().cloned().collect();
         let figure = self.map.figure(&self.picture, square, |_| false).map(Box::new);
         (
-            VertexLogic {
-                name: name.clone(),
-                groups: logic.groups.clone(),
-                targets: steps.into_iter().flatten().cloned().collect(),
-            },
+            VertexLogic { name: name.clone(), groups: logic.groups.clone(), targets },
             VertexProse { heading: prose.heading.clone(), description, figure, groups: prose.groups.clone() },
             VertexOrigins::new(number.span, number),
         )
     }
 
-    fn lower(
-        &self,
-        cx: &mut Lowerer<'_>,
-        square: Square,
-        name: &VertexName,
-        steps: [Option<&VertexName>; 4],
-    ) -> Lowered {
+    fn lower(&self, cx: &mut Lowerer<'_>, (square, name, steps): Standing<'_>) -> Lowered {
         let (map, landmark, (ground, number)) =
             (self.map, self.map.landmarks.get(&square), self.ground(square));
         let (whole, head) =
@@ -112,11 +96,8 @@ impl Board<'_> {
         };
         vertex.description = description.unwrap_or(Description::Own(ground));
         let exits = STEPS.into_iter().zip(steps).filter_map(|(way, target)| {
-            Some(LinkDraft::new(
-                way.label(),
-                head,
-                Action { target: Some(target?.clone()), ..Action::nothing(head) },
-            ))
+            let action = Action { target: Some(target?.clone()), ..Action::nothing(head) };
+            Some(LinkDraft::new(way.label(), head, action))
         });
         cx.fill_vertex(&mut vertex, forms, exits);
         vertex.title.get_or_insert_with(|| map.name.as_str().into());

@@ -90,11 +90,8 @@ impl<'a> Reader<'a> {
             .map(|part| part.symbol()?.parse().ok().filter(|value: &f32| value.is_finite()))
             .collect();
         parts.and_then(|parts| parts.try_into().ok()).or_else(|| {
-            self.refuse(
-                form.span(),
-                "a direction is three numbers",
-                "write (light-direction -0.1 -0.5 0.5), with a point in each",
-            )
+            let hint = "write (light-direction -0.1 -0.5 0.5), with a point in each";
+            self.refuse(form.span(), "a direction is three numbers", hint)
         })
     }
 
@@ -122,11 +119,8 @@ impl<'a> Reader<'a> {
     /// Reads one string that fits the binary file.
     pub(super) fn words(&mut self, form: &Form, key: &str, values: &[Form]) -> Option<String> {
         let ([only], Some(words)) = (values, values.first().and_then(Form::text)) else {
-            return self.refuse(
-                form.span(),
-                &format!("`{key}` takes one text, in double quotes"),
-                &format!(r#"write ({key} "…")"#),
-            );
+            let hint = format!(r#"write ({key} "…")"#);
+            return self.refuse(form.span(), &format!("`{key}` takes one text, in double quotes"), &hint);
         };
         if words.len() > LONGEST_TEXT {
             let message = format!(

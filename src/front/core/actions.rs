@@ -66,11 +66,8 @@ impl Lowerer<'_> {
             } else if all.target.is_some() && action.target.is_some() {
                 return self.refuse(form, "this link goes to two places", "keep one, or make two links");
             } else if all.message.is_some() && action.message.is_some() {
-                return self.refuse(
-                    form,
-                    "this link has two messages",
-                    r#"put both in one: (say "First." "Second.")"#,
-                );
+                let hint = r#"put both in one: (say "First." "Second.")"#;
+                return self.refuse(form, "this link has two messages", hint);
             }
             if action.target.is_some() {
                 (all.target, all.origin) = (action.target, action.origin);

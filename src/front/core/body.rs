@@ -97,22 +97,16 @@ impl Lowerer<'_> {
                 vertex.own.push(within, self.once(form, label, actions)?)
             }
             (BodyForm::Aside, [label, words @ ..], Some(shown)) if !words.is_empty() && !shown.is_empty() => {
-                let link = LinkDraft::new(
-                    &self.spun(label, shown, Opening::Phrase),
-                    label.origin,
-                    self.saying(form, words)?,
-                );
+                let shown = self.spun(label, shown, Opening::Phrase);
+                let link = LinkDraft::new(&shown, label.origin, self.saying(form, words)?);
                 vertex.own.push(within, Modifier::offering(link));
             }
             (BodyForm::Title, [_], Some(title)) if within.parent.is_none() && vertex.title.is_none() => {
                 vertex.title = Some(title.into());
             }
             (BodyForm::Title, [_], Some(_)) => {
-                return self.refuse(
-                    form,
-                    "a vertex has one title, whatever the player holds",
-                    "for another heading, make another vertex",
-                );
+                let hint = "for another heading, make another vertex";
+                return self.refuse(form, "a vertex has one title, whatever the player holds", hint);
             }
             (BodyForm::Exits, [_, ..], None) => {
                 self.spend(form.origin, within.copies * rest.len())?;
@@ -174,11 +168,8 @@ impl Lowerer<'_> {
             let Some([condition, body @ ..]) =
                 clause.items().filter(|parts| parts.first().and_then(Form::text).is_none())
             else {
-                return self.refuse(
-                    clause,
-                    "a clause of `cond` starts with its condition",
-                    &format!("write {example}"),
-                );
+                let hint = format!("write {example}");
+                return self.refuse(clause, "a clause of `cond` starts with its condition", &hint);
             };
             let guard = match condition.is("else") {
                 true if at + 1 < clauses.len() => {
@@ -214,22 +205,11 @@ impl Lowerer<'_> {
 
     fn once(&mut self, form: &Form, label: &Form, actions: &[Form]) -> Option<Modifier> {
         let link = self.link(form, label, actions)?;
-        let added = link
-            .action
-            .effects
-            .iter()
-            .find_map(|effect| if let Effect::Add(name) = effect { Some(name) } else { None });
-        let Some(mention) = link
-            .action
-            .mentions
-            .iter()
-            .find(|mention| Some(&mention.name) == added && mention.usage == Use::Add)
-        else {
-            return self.refuse(
-                form,
-                "`once` needs an `add`, to remember that it has been done",
-                r#"write (once "Ring" (add rung))"#,
-            );
+        let Action { effects, mentions, .. } = &link.action;
+        let added = effects.iter().find(|effect| matches!(effect, Effect::Add(_))).and_then(Effect::subject);
+        let Some(mention) = mentions.iter().find(|at| Some(&at.name) == added && at.usage == Use::Add) else {
+            let hint = r#"write (once "Ring" (add rung))"#;
+            return self.refuse(form, "`once` needs an `add`, to remember that it has been done", hint);
         };
         let (guard, mentions) = (
             vec![Condition::NotHeld(mention.name.clone())],
@@ -240,11 +220,8 @@ impl Lowerer<'_> {
 
     fn exit(&mut self, form: &Form, example: &str) -> Option<LinkDraft> {
         let Some([way, rest @ ..]) = form.items().filter(|parts| parts.len() > 1) else {
-            return self.refuse(
-                form,
-                "an exit is a direction and a vertex, in parentheses",
-                &format!("write {example}"),
-            );
+            let hint = format!("write {example}");
+            return self.refuse(form, "an exit is a direction and a vertex, in parentheses", &hint);
         };
         let direction = self.direction(way)?;
         let (target, actions) =
@@ -254,21 +231,11 @@ impl Lowerer<'_> {
 
     pub(crate) fn direction(&mut self, form: &Form) -> Option<Direction> {
         let word = form.symbol().or(form.text()).unwrap_or_default().replace('-', "");
-        let found = Direction::ALL
-            .into_iter()
-            .find(|(_, label, name)| [label, name].iter().any(|known| word.eq_ignore_ascii_case(known)));
-        found.map(|(direction, ..)| direction).or_else(|| {
-            self.report(form, || {
-                Diagnostic::error(Code::UnknownName, "this is not a direction")
-                    .suggest(
-                        &word,
-                        Direction::ALL.map(|(.., name)| name).into_iter().filter(|_| word.len() > 2),
-                    )
-                    .hint(format!(
-                        "the directions are {}",
-                        Direction::ALL.map(|(_, label, _)| label).join(", ")
-                    ))
-            })
+        Direction::named(&word).or_else(|| {
+            let names = Direction::ALL.map(|(.., name)| name).into_iter().filter(|_| word.len() > 2);
+            let labels = Direction::ALL.map(|(_, label, _)| label).join(", ");
+            let error = Diagnostic::error(Code::UnknownName, "this is not a direction").suggest(&word, names);
+            self.report(form, || error.hint(format!("the directions are {labels}")))
         })
     }
 

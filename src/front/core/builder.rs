@@ -138,16 +138,13 @@ impl VertexBuilder {
         let from_name = || {
             capitalised(&self.name.as_str().split(':').next().unwrap_or_default().replace('-', " ")).into()
         };
+        let origins = Vec::from_iter(groups().map(|group| group.origins.clone()));
         let (heading, prose) =
             (self.title.unwrap_or_else(from_name), groups().map(|group| group.prose.clone()).collect());
         (
             VertexLogic { groups: groups().map(include).collect(), targets: targets.into(), name: self.name },
             VertexProse { heading, description, figure: None, groups: prose },
-            VertexOrigins {
-                groups: Vec::from_iter(groups().map(|group| group.origins.clone())).into(),
-                copies,
-                ..self.origins
-            },
+            VertexOrigins { groups: origins.into(), copies, ..self.origins },
         )
     }
 }

@@ -21,11 +21,8 @@ impl<'a> Lowerer<'a> {
         let Some([_, from, way, to]) =
             form.items().filter(|parts| parts.iter().all(|part| part.items().is_none()))
         else {
-            return self.refuse(
-                form,
-                "a passage has a vertex, a direction and a vertex",
-                "write (passage hall E kitchen)",
-            );
+            let hint = "write (passage hall E kitchen)";
+            return self.refuse(form, "a passage has a vertex, a direction and a vertex", hint);
         };
         let direction = self.direction(way)?;
         let mut end = |here: &Form, there: &Form, label: &str| match here.symbol() {
@@ -48,12 +45,8 @@ impl<'a> Lowerer<'a> {
         let is_reserved = |name: &str| {
             name.parse::<i64>().is_ok() || (is_define && operator_words().any(|word| word == name))
         };
-        self.declare(
-            values,
-            declaration,
-            (place, if is_define { DEFINE_SHAPE } else { NUMBER_SHAPE }),
-            is_reserved,
-        )
+        let example = if is_define { DEFINE_SHAPE } else { NUMBER_SHAPE };
+        self.declare(values, declaration, (place, example), is_reserved)
     }
 
     /// Enters the name at `place` in a table. Gives `None` if there is no name that could be entered.
@@ -68,11 +61,8 @@ impl<'a> Lowerer<'a> {
             return self.refuse(place, "a name belongs here, without quotes", example);
         };
         if is_reserved(name.as_str()) {
-            return self.refuse(
-                place,
-                &format!("`{name}` has a meaning of its own here"),
-                "choose another name",
-            );
+            let hint = "choose another name";
+            return self.refuse(place, &format!("`{name}` has a meaning of its own here"), hint);
         }
         match table.get(&name) {
             Some(first) => self.problems.add(|| declared_twice(&name, place.origin, first.origin)),

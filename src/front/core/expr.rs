@@ -109,18 +109,12 @@ impl<'a> Lowerer<'a> {
                 self.deeper(form, |this| this.application(form, (head, word), parts, wanted))?
             }
             _ if wanted == Some(Type::Bool) => {
-                return self.refuse(
-                    form,
-                    "a condition lists properties and tests, without quotes",
-                    CONDITION_SHAPE,
-                );
+                let message = "a condition lists properties and tests, without quotes";
+                return self.refuse(form, message, CONDITION_SHAPE);
             }
             _ => {
-                return self.refuse(
-                    form,
-                    "a number belongs here",
-                    "write 3, a number's name, or an expression such as (+ coins 1)",
-                );
+                let hint = "write 3, a number's name, or an expression such as (+ coins 1)";
+                return self.refuse(form, "a number belongs here", hint);
             }
         };
         match (wanted, ty) {
@@ -176,11 +170,8 @@ impl<'a> Lowerer<'a> {
         if word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
             && !word.contains(char::is_alphabetic)
         {
-            return self.refuse(
-                form,
-                &format!("`{word}` cannot be used as a number here"),
-                "write a whole number of at most 18 digits, with no commas",
-            );
+            let hint = "write a whole number of at most 18 digits, with no commas";
+            return self.refuse(form, &format!("`{word}` cannot be used as a number here"), hint);
         }
         let locals: Vec<Name> = self.scope.locals.iter().map(|(name, _)| name.clone()).collect();
         symbols.is_whole.then_some(())?;
@@ -249,26 +240,15 @@ impl<'a> Lowerer<'a> {
             || word.parse::<i64>().is_ok()
             || self.scope.locals.iter().any(|(local, _)| *local == name)
         {
-            return self.refuse(
-                form,
-                &format!("`{word}` is a number, and cannot start a list"),
-                "the sign comes first, as in (+ coins 1) or (> coins 0)",
-            );
+            let hint = "the sign comes first, as in (+ coins 1) or (> coins 0)";
+            return self.refuse(form, &format!("`{word}` is a number, and cannot start a list"), hint);
         }
         let Some(definition) = symbols.values.get(&name) else {
             symbols.is_whole.then_some(())?;
-            let conditions = self.keywords(Position::Condition);
-            return self.report(head, || {
-                Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"))
-                    .suggest(
-                        word,
-                        operator_words().chain(symbols.names()).chain(conditions).filter(|_| word != "/"),
-                    )
-                    .hint(format!(
-                        "besides those that you define, there are {}",
-                        words_of(&OPERATORS).join(" ")
-                    ))
-            });
+            let known = operator_words().chain(symbols.names()).chain(self.keywords(Position::Condition));
+            let hint = format!("besides those that you define, there are {}", words_of(&OPERATORS).join(" "));
+            let error = Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"));
+            return self.report(head, || error.suggest(word, known.filter(|_| word != "/")).hint(hint));
         };
         let &Symbol::Function(ref function, count, ty) = self.symbol(definition, Some(head))? else {
             return None;
@@ -281,11 +261,8 @@ impl<'a> Lowerer<'a> {
 
     fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
         let [test, yes, no] = parts else {
-            return self.refuse(
-                form,
-                "`if` takes a condition and two values",
-                "write (if (> coins 9) 9 coins)",
-            );
+            let hint = "write (if (> coins 9) 9 coins)";
+            return self.refuse(form, "`if` takes a condition and two values", hint);
         };
         let (test, yes) = (self.expr(test, Some(Type::Bool)), self.expr(yes, wanted));
         let (no, ty) = self.expr(no, yes.as_ref().map(|&(_, ty)| ty).or(wanted))?;
@@ -296,11 +273,8 @@ impl<'a> Lowerer<'a> {
     fn binding(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
         const SHAPE: &str = "write (let ((half (div coins 2)) (rest (- coins half))) (* half rest))";
         let (Some(pairs), [_, body]) = (parts.first().and_then(Form::items), parts) else {
-            return self.refuse(
-                form,
-                "`let` takes a list of names with their values, and one expression",
-                SHAPE,
-            );
+            let message = "`let` takes a list of names with their values, and one expression";
+            return self.refuse(form, message, SHAPE);
         };
         let outer = self.scope.locals.len();
         let values = self.each(pairs, |this, pair| {

@@ -126,11 +126,8 @@ impl<'a> Lowerer<'a> {
 
     /// Refuses a form that starts with `word`, and goes on wrongly.
     pub(crate) fn misshapen<T>(&mut self, form: &Form, word: &str, example: &str) -> Option<T> {
-        self.refuse(
-            form,
-            &format!("`{word}` is not given the parts that it needs"),
-            &format!("write {example}"),
-        )
+        let hint = format!("write {example}");
+        self.refuse(form, &format!("`{word}` is not given the parts that it needs"), &hint)
     }
 
     /// Refuses a list that starts with none of the `known` words.

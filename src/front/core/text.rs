@@ -88,11 +88,8 @@ impl Lowerer<'_> {
                 (Some((_, example)), _) => return self.misshapen(form, word, example),
             },
             _ if self.is_number(form) => {
-                return self.refuse(
-                    form,
-                    "a number's name cannot stand alone in text",
-                    &format!("write (show {form})"),
-                );
+                let hint = format!("write (show {form})");
+                return self.refuse(form, "a number's name cannot stand alone in text", &hint);
             }
             _ => {
                 let hint = self
@@ -118,11 +115,8 @@ impl Lowerer<'_> {
     pub(crate) fn message(&mut self, whole: &Form, words: &[Form]) -> Option<(Message, Vec<Mention>)> {
         let all = self.all_text(words)?;
         if all.iter().any(|run| run.link.is_some() || !run.generated_links.is_empty()) {
-            return self.refuse(
-                whole,
-                "a message cannot hold a link",
-                "go to a vertex, and put the text and the link there",
-            );
+            let hint = "go to a vertex, and put the text and the link there";
+            return self.refuse(whole, "a message cannot hold a link", hint);
         } else if all.is_empty() {
             return self.refuse(whole, "this message has no words", r#"write (say "Some text.")"#);
         }

@@ -32,11 +32,8 @@ impl Lowerer<'_> {
         let mut vertex = self.begin_vertex(name, kind, VertexOrigins::new(form.span(), head.origin));
         let words = rest.iter().take_while(|form| form.symbol().is_some()).count();
         if words > 0 && rest.get(words).and_then(Form::items).is_some() {
-            self.refuse::<()>(
-                &rest[0],
-                "a vertex's name is one word",
-                "join the words with hyphens, as in dark-room",
-            );
+            let hint = "join the words with hyphens, as in dark-room";
+            self.refuse::<()>(&rest[0], "a vertex's name is one word", hint);
             return Some(vertex);
         }
         let (description, rest) = match rest {

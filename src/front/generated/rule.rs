@@ -103,11 +103,8 @@ impl<'g, 'r> RuleLowerer<'g, 'r> {
     }
 
     fn unheaded(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
-        cx.refuse(
-            form,
-            "this list does not say what to do with its parts",
-            "start it with `seq` to use all of them, or `one-of` to use one",
-        )
+        let hint = "start it with `seq` to use all of them, or `one-of` to use one";
+        cx.refuse(form, "this list does not say what to do with its parts", hint)
     }
 
     fn rule_call(&mut self, cx: &mut Lowerer<'_>, form: &Form, word: &str) -> Option<Phrase> {
@@ -240,11 +237,8 @@ impl<'g, 'r> RuleLowerer<'g, 'r> {
         let mut inner = Self::new(self.text);
         let words = inner.part(cx, label);
         if !inner.links.is_empty() {
-            return cx.refuse(
-                label,
-                "the words of a link cannot hold another link",
-                "put the two side by side",
-            );
+            let hint = "put the two side by side";
+            return cx.refuse(label, "the words of a link cannot hold another link", hint);
         }
         let (words, action, id) = (words?, action?, choice_id(cx, true));
         cx.afford(label, words.cost)?;
@@ -264,11 +258,8 @@ fn choice_id(cx: &mut Lowerer<'_>, decides_links: bool) -> ChoiceId {
     let Scope { definition, counters, .. } = &mut cx.scope;
     let series = usize::from(decides_links);
     counters[series] += 1;
-    ChoiceId(hash_of(&format!(
-        "{} {series} {}",
-        definition.as_ref().map_or("", Name::as_str),
-        counters[series]
-    )))
+    let rule = definition.as_ref().map_or("", Name::as_str);
+    ChoiceId(hash_of(&format!("{rule} {series} {}", counters[series])))
 }
 
 /// Each option comes with its weight.

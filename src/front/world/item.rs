@@ -151,6 +151,11 @@ impl Item {
         }
     }
 
+    /// A number for something that can change about this item, with a label for each of its values.
+    pub(super) fn aspect(&self, aspect: &str, labels: &[impl ToString], start: usize) -> Shared<Number> {
+        Number::labelled(Name::of_aspect(&self.id, aspect), labels, start)
+    }
+
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
         let flame = if let Flame::Switched(number) = &self.flame { Some(number) } else { None };
         self.position.iter().chain(&self.latch).chain(flame).chain(&self.contents)

@@ -135,14 +135,12 @@ impl RoomScope<'_> {
                 under(item.is_at(at), relation, parent);
             }
         }
+        let is_in_hand =
+            |place: &Place| matches!(place, Place::Item(_, ItemId::PLAYER)) && *place != Place::WORN;
         spots.extend([
             (item.is_in(|place| self.has(place)), SEEN, String::new()),
             (item.is_in(|place| *place == Place::WORN), CARRIED, "worn".to_owned()),
-            (
-                item.is_in(|place| matches!(*place, Place::Item(way, ItemId::PLAYER) if way != Relation::On)),
-                CARRIED,
-                String::new(),
-            ),
+            (item.is_in(is_in_hand), CARRIED, String::new()),
         ]);
         spots.retain(|(when, ..)| !when.is_never());
         spots
@@ -213,11 +211,8 @@ impl RoomScope<'_> {
             let is_natural = match verb {
                 Verb::Put => {
                     let ways = [Relation::In, Relation::On].into_iter().filter(|&way| rests(way));
-                    let usual = world[second]
-                        .holds
-                        .first()
-                        .copied()
-                        .filter(|_| is_named && !rests(Relation::In) && !rests(Relation::On));
+                    let needs_usual = is_named && !rests(Relation::In) && !rests(Relation::On);
+                    let usual = world[second].holds.first().copied().filter(|_| needs_usual);
                     seconds.extend(ways.chain(usual).map(|way| (way, Some(second))));
                     if !world[second].holds.is_empty() {
                         continue;

@@ -24,6 +24,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Shared;
 use crate::front::core::Problem;
 use crate::program::{Direction, Expr, Name, Number, VertexName};
@@ -71,6 +72,11 @@ impl World {
 
     pub(crate) fn id(&self, name: &Name) -> Option<ItemId> {
         self.items.get_index_of(name).map(ItemId)
+    }
+
+    fn no_such_item(&self, word: &str) -> Diagnostic {
+        let error = Diagnostic::error(Code::UnknownName, format!("there is no item named `{word}`"));
+        error.suggest(word, self.items.keys().map(Name::as_str))
     }
 
     /// Where an item and its key are declared.

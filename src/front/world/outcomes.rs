@@ -122,12 +122,8 @@ impl RoomScope<'_> {
             });
         }
         let action = Action { effects: rule.effects.clone(), ..Action::nothing(self.origin(command)) };
-        builder.succeed(
-            Branch { when: Expr::TRUE, action, line: None },
-            is_sensible.into(),
-            &afters,
-            Some(&rule),
-        );
+        let usual = Branch { when: Expr::TRUE, action, line: None };
+        builder.succeed(usual, is_sensible.into(), &afters, Some(&rule));
         builder.cases
     }
 
@@ -215,12 +211,8 @@ impl CaseBuilder<'_> {
         }
         let report =
             rule.filter(|_| !matches!(self.command.verb, Verb::Look | Verb::Inventory)).map(|rule| {
-                let usual = if rule.effects.is_empty() {
-                    "{actor} DEED, but nothing {comes} of it."
-                } else {
-                    "{actor} DEED."
-                };
-                self.message(rule.report.unwrap_or(usual), |deed| {
+                let ending = if rule.effects.is_empty() { ", but nothing {comes} of it" } else { "" };
+                self.message(rule.report.unwrap_or(&format!("{{actor}} DEED{ending}.")), |deed| {
                     let (verb, rest) = deed.split_at(deed.find(' ').unwrap_or(deed.len()));
                     format!("{{{verb}}}{rest}")
                 })
@@ -241,11 +233,8 @@ impl CaseBuilder<'_> {
                 let is_called_for = own.iter().chain(&sweeping).any(|after| after.calls_for(self.command));
                 let line = own.or(sweeping).map(|after| after.origin).or(way.line.clone());
                 self.open = open.clone();
-                self.add(
-                    Branch { when: is_own.clone() & is_sweeping, action, line },
-                    Verdict::Done,
-                    Expr::from(is_called_for) | offered.clone(),
-                );
+                let branch = Branch { when: is_own.clone() & is_sweeping, action, line };
+                self.add(branch, Verdict::Done, Expr::from(is_called_for) | offered.clone());
             }
         }
         self.open = rest;

@@ -104,22 +104,21 @@ impl<'a> RoomScope<'a> {
         &self,
         is_wanted: impl Fn(&Reaction) -> bool,
     ) -> impl Iterator<Item = Reaction> {
-        self.reactions.iter().filter(move |(_, reaction)| is_wanted(reaction)).filter_map(
-            |&(owner, reaction)| {
-                let Some(owner) = owner else { return Some(reaction.clone()) };
-                let is_here = Some(self.is_here(owner)).filter(|is_here| !is_here.is_never())?;
-                // A command that names the item already needs it to be here.
-                let is_named = reaction.pattern().is_some_and(|pattern| pattern.involving.is_some());
-                let mut reaction = reaction.clone();
-                reaction.when = (Expr::from(is_named) | is_here) & self.localise(&reaction.when);
-                reaction
-                    .action
-                    .effects
-                    .iter_mut()
-                    .for_each(|effect| *effect = localise_effect(effect, &self.room.name));
-                Some(reaction)
-            },
-        )
+        let wanted = self.reactions.iter().filter(move |(_, reaction)| is_wanted(reaction));
+        wanted.filter_map(|&(owner, reaction)| {
+            let Some(owner) = owner else { return Some(reaction.clone()) };
+            let is_here = Some(self.is_here(owner)).filter(|is_here| !is_here.is_never())?;
+            // A command that names the item already needs it to be here.
+            let is_named = reaction.pattern().is_some_and(|pattern| pattern.involving.is_some());
+            let mut reaction = reaction.clone();
+            reaction.when = (Expr::from(is_named) | is_here) & self.localise(&reaction.when);
+            reaction
+                .action
+                .effects
+                .iter_mut()
+                .for_each(|effect| *effect = localise_effect(effect, &self.room.name));
+            Some(reaction)
+        })
     }
 
     /// An item's presence, whether the player knows of it or not.

@@ -4,34 +4,26 @@ use html_escape::encode_text;
 
 use super::english::{FIRST_PERSON, Role, SECOND_PERSON, Subject, analyse, conjugate};
 use super::{Command, ItemId, Noun, Person, Pronoun, Tense, World};
-use crate::diagnostic::capitalised;
+use crate::diagnostic::{Code, Diagnostic, capitalised};
 use crate::front::core::{Opening, ends_sentence, first_letter, starts_with_closing_mark};
 use crate::program::Name;
 
-/// A slot that stands for nothing.
-#[derive(Debug)]
-pub(super) enum SlotError {
-    NoItem(String),
-    NearActor(String),
-    /// An item's name, where a verb would have no subject.
-    BareItem(String),
-    /// Likewise a number's.
-    BareNumber(String),
-    SeveralWords(String),
+fn slot_error(slot: &str, problem: &str, hint: &str) -> Diagnostic {
+    Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` {problem}")).hint(hint)
 }
 
 enum Slot<'t> {
-    /// By name. `None` leaves the role to its place in the sentence.
+    /// An item by its name. `None` leaves the role to its place in the sentence.
     Named(Noun, Option<Role>),
-    /// The player.
+    /// A pronoun for the player.
     Pronoun(Role),
-    /// With the past, if the author gives one.
+    /// A verb, with its past if the author gives one.
     Verb(&'t str, Option<&'t str>),
 }
 
 #[derive(Default)]
 struct Sentence {
-    /// The latest, with where it ends in the text.
+    /// The latest subject, with where it ends in the text.
     subject: Option<(Subject, usize)>,
     /// The latest of a command's nouns to be named.
     topic: Option<ItemId>,
@@ -73,7 +65,7 @@ fn ends_a_sentence(html: &str) -> bool {
 }
 
 impl World {
-    /// For the world's own words, in which `{the noun}` and `{the second}` are a command's.
+    /// Fills one of the world's own templates, in which `{the noun}` and `{the second}` are a command's.
     pub(super) fn tell(&self, template: &str, command: &Command, opening: Opening) -> String {
         self.fill(template, Some(command), opening).unwrap_or_else(|_| template.to_owned())
     }
@@ -83,7 +75,7 @@ impl World {
         template: &str,
         command: Option<&Command>,
         opening: Opening,
-    ) -> Result<String, SlotError> {
+    ) -> Result<String, Diagnostic> {
         let (mut text, mut rest, mut sentence) = (String::new(), template, Sentence::default());
         while let Some(at) = rest.find('{') {
             text.push_str(&rest[..at]);
@@ -149,22 +141,26 @@ impl World {
         Ok(text + rest)
     }
 
-    /// For a word in a slot that has no subject.
-    fn could_be_verb(&self, word: &str) -> Result<(), SlotError> {
-        match Name::new(word) {
-            name if self.id(&name).is_some() => Err(SlotError::BareItem(word.to_owned())),
-            name if self.author_numbers.contains(&name) => Err(SlotError::BareNumber(word.to_owned())),
-            _ => Ok(()),
-        }
+    /// Refuses the name of an item or a number in a slot that has no subject, where it is no verb.
+    fn could_be_verb(&self, word: &str) -> Result<(), Diagnostic> {
+        let (meant, example) = match Name::new(word) {
+            name if self.id(&name).is_some() => (format!("item, write {{the {word}}}"), "{ring/rang}"),
+            name if self.author_numbers.contains(&name) => {
+                (format!("number, end the string and write (show {word})"), "{score/scored}")
+            }
+            _ => return Ok(()),
+        };
+        let hint = format!("for the {meant}; for the verb, give its past too, as in {example}");
+        Err(slot_error(word, "would be told as a verb", &hint))
     }
 
-    fn slot<'t>(&self, inside: &'t str, command: Option<&Command>) -> Result<Slot<'t>, SlotError> {
+    fn slot<'t>(&self, inside: &'t str, command: Option<&Command>) -> Result<Slot<'t>, Diagnostic> {
         let lower = inside.to_lowercase().replace('’', "'");
         let (name, role) = lower.strip_suffix("'s").map_or((&*lower, None), |name| (name, Some(Role::Owner)));
         if let Some(id) = name.strip_prefix("the ").map(str::trim) {
             let bound = command.and_then(|command| if id == "noun" { command.noun } else { command.second });
             let noun = bound.or_else(|| Some(self.noun(self.id(&Name::new(id))?)));
-            return noun.map(|noun| Slot::Named(noun, role)).ok_or_else(|| SlotError::NoItem(id.to_owned()));
+            return noun.map(|noun| Slot::Named(noun, role)).ok_or_else(|| self.no_such_item(id));
         }
         Ok(match name {
             "actor" => Slot::Named(self.noun(ItemId::PLAYER), role.or(Some(Role::Subject))),
@@ -173,9 +169,13 @@ impl World {
             "my" => Slot::Pronoun(Role::Owner),
             "myself" => Slot::Pronoun(Role::Reflexive),
             _ if strsim::osa_distance(name, "actor") == 1 || ["you", "your", "player"].contains(&name) => {
-                return Err(SlotError::NearActor(inside.to_owned()));
+                let hint = "for the player, write {actor}, {actor's}, {I}, {me}, {my} or {myself}";
+                return Err(slot_error(inside, "stands for nothing", hint));
             }
-            _ if name.contains(' ') => return Err(SlotError::SeveralWords(inside.to_owned())),
+            _ if name.contains(' ') => {
+                let hint = "a verb's slot holds one word, as in {do} not; for a plain brace, write &#123;";
+                return Err(slot_error(inside, "stands for nothing", hint));
+            }
             _ => inside
                 .split_once('/')
                 .map_or(Slot::Verb(inside, None), |(verb, past)| Slot::Verb(verb, Some(past))),

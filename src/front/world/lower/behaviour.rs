@@ -74,11 +74,8 @@ impl WorldForms<'_> {
             return cx.refuse(form, "this is not a reaction", r#"write (description "Some text.")"#);
         };
         let condition = rest.split_first().filter(|(condition, _)| condition.text().is_none());
-        let mut reaction = match (
-            word.to_ascii_lowercase().as_str(),
-            look_up(&REACTION_KINDS, word),
-            look_up(&REPLIES, word),
-        ) {
+        let lower = word.to_ascii_lowercase();
+        let mut reaction = match (lower.as_str(), look_up(&REACTION_KINDS, word), look_up(&REPLIES, word)) {
             (_, Some(kind), _) => self.reaction(cx, form, kind, Some(owner))?,
             (_, _, Some(_)) if rest.is_empty() => {
                 return cx.misshapen(form, word, &format!(r#"({word} "Some text.")"#));
@@ -151,11 +148,8 @@ impl WorldForms<'_> {
     ) -> Option<()> {
         for clause in clauses {
             let Some((condition, body)) = clause.items().and_then(<[Form]>::split_first) else {
-                return cx.misshapen(
-                    clause,
-                    "cond",
-                    r#"(cond (fed (says "Thanks.")) (else (says "Go away.")))"#,
-                );
+                let example = r#"(cond (fed (says "Thanks.")) (else (says "Go away.")))"#;
+                return cx.misshapen(clause, "cond", example);
             };
             let test =
                 if condition.is("else") { Expr::TRUE } else { self.item_test(cx, behaviour, condition) };

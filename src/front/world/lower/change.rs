@@ -61,11 +61,8 @@ impl WorldForms<'_> {
             Change::Empty => (item.filling(None), "(vessel SUBSTANCE)"),
         };
         let Some(effect) = effect else {
-            return cx.refuse(
-                form,
-                &format!("`{word}` cannot be done to `{name}`"),
-                &format!("give `{name}` the form {lacking}"),
-            );
+            let hint = format!("give `{name}` the form {lacking}");
+            return cx.refuse(form, &format!("`{word}` cannot be done to `{name}`"), &hint);
         };
         // Closing what is locked leaves it locked, and unlocking what is open leaves it open.
         let spared = match change {

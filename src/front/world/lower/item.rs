@@ -6,7 +6,6 @@ use super::name::{NAME_FORMS, name_item};
 use crate::front::core::{Lowerer, look_up};
 use crate::front::world::item::{Flame, Latch};
 use crate::front::world::{ItemId, ItemKind, Relation, World};
-use crate::program::{Name, Number};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -138,14 +137,9 @@ pub(super) fn describe_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId,
         let (item, substances) = (&mut world.items[id.0], substances.unwrap_or_default());
         match kind {
             Trait::Holds => {
-                let ways = rest
-                    .iter()
-                    .map(|way| look_up(&Relation::ALL[..2], way.symbol()?))
-                    .collect::<Option<Vec<_>>>();
-                item.holds.extend(
-                    ways.or_else(|| cx.misshapen(form, "holds", "(holds in) or (holds on)"))
-                        .unwrap_or_default(),
-                );
+                let ways = rest.iter().map(|way| look_up(&Relation::ALL[..2], way.symbol()?));
+                let misshapen = || cx.misshapen(form, "holds", "(holds in) or (holds on)");
+                item.holds.extend(ways.collect::<Option<Vec<_>>>().or_else(misshapen).unwrap_or_default());
             }
             Trait::Transparent => item.is_transparent = true,
             Trait::Latch(_) if latch.is_some() => {
@@ -154,13 +148,9 @@ pub(super) fn describe_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId,
             Trait::Latch(start) => (latch, can_lock) = (Some(start), can_lock || start == Latch::Locked),
             Trait::LockedBy => (item.key, can_lock) = (key, true),
             Trait::Glows => item.flame = Flame::Steady,
-            Trait::Lit => {
-                item.flame =
-                    Flame::Switched(Number::labelled(Name::of_aspect(&item.id, "flame"), &["out", "lit"], 1))
-            }
+            Trait::Lit => item.flame = Flame::Switched(item.aspect("flame", &["out", "lit"], 1)),
             Trait::Lightable if matches!(item.flame, Flame::None) => {
-                item.flame =
-                    Flame::Switched(Number::labelled(Name::of_aspect(&item.id, "flame"), &["out", "lit"], 0));
+                item.flame = Flame::Switched(item.aspect("flame", &["out", "lit"], 0));
             }
             Trait::Source => item.source_of.extend(substances),
             Trait::Vessel | Trait::FullOf => {
@@ -174,15 +164,12 @@ pub(super) fn describe_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId,
     let usual =
         if can_lock { Some(Latch::Locked) } else { (item.kind == ItemKind::Door).then_some(Latch::Closed) };
     let states = &["open", "closed", "locked"][..2 + usize::from(can_lock)];
-    item.latch = latch
-        .or(usual)
-        .map(|start| Number::labelled(Name::of_aspect(&item.id, "state"), states, start as usize));
+    item.latch = latch.or(usual).map(|start| item.aspect("state", states, start as usize));
     item.vessel_for.sort_unstable();
     item.vessel_for.dedup();
     let vessel = &world[id];
     let held = vessel.vessel_for.iter().map(|&substance| format!("with {}", world[substance].id));
     let states: Vec<String> = ["empty".to_owned()].into_iter().chain(held).collect();
     let start = vessel.vessel_for.iter().position(|&known| Some(known) == contents).map_or(0, |at| at + 1);
-    world.items[id.0].contents =
-        (states.len() > 1).then(|| Number::labelled(Name::of_aspect(&vessel.id, "contents"), &states, start));
+    world.items[id.0].contents = (states.len() > 1).then(|| vessel.aspect("contents", &states, start));
 }

@@ -8,22 +8,14 @@ use crate::syntax::Form;
 
 const PLACE_SHAPE: &str = "write a room's name, (in chest), (on table), (of player) or nowhere";
 
-pub(super) fn no_such_item(world: &World, word: &str) -> Diagnostic {
-    Diagnostic::error(Code::UnknownName, format!("there is no item named `{word}`"))
-        .suggest(word, world.items.keys().map(Name::as_str))
-}
-
 pub(super) fn item_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<ItemId> {
     let Some(word) = form.symbol() else {
-        return cx.refuse(
-            form,
-            "an item's name belongs here, without quotes",
-            "use the name that follows `item`",
-        );
+        let hint = "use the name that follows `item`";
+        return cx.refuse(form, "an item's name belongs here, without quotes", hint);
     };
     world.id(&Name::new(word)).or_else(|| {
         cx.symbols.is_whole.then_some(())?;
-        cx.report(form, || no_such_item(world, word))
+        cx.report(form, || world.no_such_item(word))
     })
 }
 
@@ -31,22 +23,16 @@ pub(super) fn substance_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> 
     let id = item_in(cx, world, form)?;
     if world[id].kind != ItemKind::Substance {
         let name = &world[id].id;
-        return cx.refuse(
-            form,
-            &format!("`{name}` is not a substance"),
-            "declare one with (substance water)",
-        );
+        let hint = "declare one with (substance water)";
+        return cx.refuse(form, &format!("`{name}` is not a substance"), hint);
     }
     Some(id)
 }
 
 pub(super) fn room_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<VertexName> {
     let Some(word) = form.symbol() else {
-        return cx.refuse(
-            form,
-            "a room's name belongs here, without quotes",
-            "use the name that follows `room`",
-        );
+        let hint = "use the name that follows `room`";
+        return cx.refuse(form, "a room's name belongs here, without quotes", hint);
     };
     world.rooms.get(&VertexName::new(word)).cloned().or_else(|| no_such_place(cx, world, form, "room"))
 }

@@ -18,9 +18,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::template::SlotError;
 use super::{ItemId, Room, RoomScope, World};
-use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digest;
 use crate::front::core::{
     Action, Call, Enclosing, Extension, Group, Lowerer, Opening, Position, VertexBuilder, VertexKind,
@@ -29,7 +27,6 @@ use crate::front::core::{
 use crate::program::{Direction, Expr, Name, VertexName};
 use crate::syntax::Form;
 use change::CHANGES;
-use lookup::no_such_item;
 use test::TESTS;
 
 pub(crate) use declare::declare_world;
@@ -98,11 +95,8 @@ impl Extension for WorldForms<'_> {
     }
 
     fn named_condition(&self, name: &Name) -> Option<Expr> {
-        self.room
-            .borrow()
-            .as_ref()
-            .filter(|room| room.can_be_dark && name.as_str() == "dark")
-            .map(|room| room.darkness.clone())
+        let room = self.room.borrow();
+        Some(room.as_ref().filter(|room| room.can_be_dark && name.as_str() == "dark")?.darkness.clone())
     }
 
     fn is_item(&self, name: &Name) -> bool {
@@ -119,35 +113,6 @@ impl Extension for WorldForms<'_> {
 
     fn fill_slots(&self, cx: &mut Lowerer<'_>, form: &Form, html: &str, opening: Opening) -> Option<String> {
         (self.world.exists() && html.contains('{')).then_some(())?;
-        self.world
-            .fill(html, None, opening)
-            .map_or_else(|error| cx.report(form, || describe(self.world, error)), Some)
+        self.world.fill(html, None, opening).map_or_else(|error| cx.report(form, || error), Some)
     }
-}
-
-fn describe(world: &World, error: SlotError) -> Diagnostic {
-    let (message, hint) = match error {
-        SlotError::NoItem(name) => return no_such_item(world, &name),
-        SlotError::BareItem(name) => (
-            format!("`{{{name}}}` would be told as a verb"),
-            format!(
-                "for the item, write {{the {name}}}; for the verb, give its past too, as in {{ring/rang}}"
-            ),
-        ),
-        SlotError::BareNumber(name) => (
-            format!("`{{{name}}}` would be told as a verb"),
-            format!(
-                "for the number, end the string and write (show {name}); for the verb, give its past too, as in {{score/scored}}"
-            ),
-        ),
-        SlotError::SeveralWords(slot) => (
-            format!("`{{{slot}}}` stands for nothing"),
-            "a verb's slot holds one word, as in {do} not; for a plain brace, write &#123;".to_owned(),
-        ),
-        SlotError::NearActor(slot) => (
-            format!("`{{{slot}}}` stands for nothing"),
-            "for the player, write {actor}, {actor's}, {I}, {me}, {my} or {myself}".to_owned(),
-        ),
-    };
-    Diagnostic::error(Code::UnknownName, message).hint(hint)
 }

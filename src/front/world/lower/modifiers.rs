@@ -33,11 +33,8 @@ impl WorldForms<'_> {
             let door = going.direction.and_then(|way| world.door(&room.name, way));
             if let Some(((door, _), exit)) = door.zip(exits.iter().find(|exit| exit.when == Expr::TRUE)) {
                 let message = format!("the door `{}` already leads this way", world[door].id);
-                cx.refuse_at(
-                    exit.action.origin,
-                    &message,
-                    "a door needs no exit or passage; leave this one out",
-                );
+                let hint = "a door needs no exit or passage; leave this one out";
+                cx.refuse_at(exit.action.origin, &message, hint);
             }
         }
         for link in own.logic.iter_mut().filter_map(|modifier| modifier.link.as_mut()) {
@@ -90,12 +87,8 @@ fn item_group(cx: &mut Lowerer<'_>, scope: &RoomScope<'_>, item: ItemId) -> Opti
             mentions: mentions.clone(),
             ..Modifier::when(Expr::TRUE, world[item].origin, Authorship::Implied)
         };
-        add_all(
-            cx,
-            scope,
-            &mut group,
-            modifiers.into_iter().chain((!mentions.is_empty()).then_some(marker)),
-        )?;
+        modifiers.extend((!mentions.is_empty()).then_some(marker));
+        add_all(cx, scope, &mut group, modifiers)?;
     }
     if !scope.is_here(item).is_never() {
         reactions.iter().for_each(|reaction| add_marker(world, &mut group, reaction));
@@ -116,7 +109,7 @@ fn add_all(
     cx: &mut Lowerer<'_>,
     scope: &RoomScope<'_>,
     group: &mut GroupBuilder,
-    modifiers: impl IntoIterator<Item = Modifier>,
+    modifiers: Vec<Modifier>,
 ) -> Option<()> {
     for modifier in modifiers {
         let effects = modifier.link.iter().flat_map(|link| &link.action.effects).filter_map(Effect::expr);

@@ -5,7 +5,7 @@ use super::lookup::{place_in, related, room_in};
 use crate::diagnostic::{Code, Diagnostic, with_commas};
 use crate::front::core::Lowerer;
 use crate::front::world::{ItemId, ItemKind, Place, Relation, World};
-use crate::program::{Direction, Name, Number, VertexName};
+use crate::program::{Direction, VertexName};
 use crate::syntax::Form;
 
 const MOST_PLACES: usize = 1000;
@@ -26,20 +26,14 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
             } else {
                 "(in cellar), (on table), (of player) or (nowhere)"
             };
-            cx.refuse_at(
-                world[id].origin,
-                &format!("`{name}` has no place to start in"),
-                &format!("give it {example}"),
-            );
+            let message = format!("`{name}` has no place to start in");
+            cx.refuse_at(world[id].origin, &message, &format!("give it {example}"));
             vec![Place::Nowhere]
         }
     };
     if let Some((_, form, _)) = starts.next() {
-        cx.refuse::<()>(
-            form,
-            &format!("`{name}` already has a place to start in"),
-            "list its other places as (rests …)",
-        );
+        let hint = "list its other places as (rests …)";
+        cx.refuse::<()>(form, &format!("`{name}` already has a place to start in"), hint);
     }
     let is_walker = has(Trait::Steps);
     let is_portable = kind == ItemKind::Thing
@@ -80,8 +74,7 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
         false => places.iter().map(|place| world.spell_place(place)).collect(),
     };
     let item = &mut world.items[id.0];
-    item.position =
-        (kind != ItemKind::Door).then(|| Number::labelled(Name::of_aspect(&name, "place"), &labels, 0));
+    item.position = (kind != ItemKind::Door).then(|| item.aspect("place", &labels, 0));
     (item.places, item.is_walker) = (places, is_walker);
 }
 
@@ -105,11 +98,8 @@ fn start(
             let ends = [first.clone().zip(way), second.clone().zip(way.map(Direction::opposite))];
             let rivals = ends.iter().flatten().filter_map(|end| world.doors.get(end));
             if let Some(rival) = rivals.min().map(|&rival| &world[rival]) {
-                return cx.refuse(
-                    &rest[1],
-                    &format!("the door `{}` already leads this way", rival.id),
-                    "give each door of a room a direction of its own",
-                );
+                let hint = "give each door of a room a direction of its own";
+                return cx.refuse(&rest[1], &format!("the door `{}` already leads this way", rival.id), hint);
             }
             let places = vec![inside(first?), inside(second?)];
             world.doors.extend(ends.into_iter().flatten().map(|end| (end, id)));

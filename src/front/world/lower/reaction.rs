@@ -95,11 +95,8 @@ impl WorldForms<'_> {
             }
             _ => {
                 let message = format!("`{}` does not take so many nouns", head.symbol()?);
-                return cx.refuse(
-                    form,
-                    &message,
-                    "name only items, as in (put coin slot), with no `in` or `to`",
-                );
+                let hint = "name only items, as in (put coin slot), with no `in` or `to`";
+                return cx.refuse(form, &message, hint);
             }
         }
         Some(pattern)

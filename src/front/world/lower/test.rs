@@ -46,11 +46,8 @@ impl WorldForms<'_> {
     ) -> Option<Expr> {
         let world = self.world;
         if cx.scope.is_function {
-            return cx.refuse(
-                form,
-                "a function cannot see the world",
-                "a function sees only the numbers that it is given",
-            );
+            let hint = "a function sees only the numbers that it is given";
+            return cx.refuse(form, "a function cannot see the world", hint);
         }
         let (id, place) = match (test, parts) {
             (Test::At(_), [item, place]) => (item_in(cx, self.world, item)?, Some(place)),

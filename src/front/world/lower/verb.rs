@@ -3,7 +3,7 @@
 use super::name::phrases;
 use super::reaction::REACTION_KINDS;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::front::core::{Lowerer, look_up};
+use crate::front::core::{Lowerer, look_up, words_of};
 use crate::front::world::command::{OwnVerb, VerbKind};
 use crate::front::world::{Second, Verb, World};
 use crate::program::Name;
@@ -62,11 +62,8 @@ pub(super) fn own_verb(
     if let Some((word, (owner, _))) =
         verb.words.iter().find_map(|word| Some((word, world.verbs().find(|other| has(other, word))?)))
     {
-        cx.refuse::<()>(
-            name,
-            &format!("“{word}” already means `{owner}`"),
-            &format!("choose another word, or react to `{owner}`"),
-        );
+        let hint = format!("choose another word, or react to `{owner}`");
+        cx.refuse::<()>(name, &format!("“{word}” already means `{owner}`"), &hint);
     }
     match meaning {
         Some(meant) => {
@@ -103,13 +100,7 @@ fn verb_form(
         }
         ("when", _) => {}
         _ if look_up(&REACTION_KINDS, word).is_some() => {}
-        _ => {
-            return cx.unknown_form(
-                head,
-                &[&FORMS[..], &REACTION_KINDS.map(|(word, _)| word)].concat(),
-                "in a verb",
-            );
-        }
+        _ => cx.unknown_form(head, &[&FORMS[..], &words_of(&REACTION_KINDS)].concat(), "in a verb")?,
     }
     Some(())
 }
