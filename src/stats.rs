@@ -12,7 +12,7 @@ use crate::program::{Direction, LinkText, Message, Name, Placement, VertexId};
 use crate::progress::{Progress, Stage};
 use crate::render::{PageGroup, PageSet, Renderer};
 
-/// Pages that a thread renders at a time.
+/// A thread renders this many pages at a time.
 const BATCH: usize = 1024;
 
 /// The names of these fields are those of the JSON.
@@ -84,13 +84,8 @@ impl Stats {
         };
         let is_item = |cost: &PropertyStats| explored.game.world().id(&Name::new(&cost.name)).is_some();
         let (items, properties) = property_costs(&graph).into_iter().map(property).partition(is_item);
-        Ok(Self {
-            total,
-            levels,
-            shortest_win: shortest_win(&explored.game, &graph, wins),
-            items,
-            properties,
-        })
+        let shortest_win = shortest_win(&explored.game, &graph, wins);
+        Ok(Self { total, levels, shortest_win, items, properties })
     }
 }
 
@@ -129,25 +124,19 @@ fn bytes<'a>(page_set: &'a PageSet<'a>, group: &PageGroup<'a>, progress: &dyn Pr
         };
         batch.map(size).sum::<u64>()
     };
-    (0..pages.len())
-        .into_par_iter()
-        .step_by(BATCH)
-        .map_init(|| (Renderer::new(page_set), String::new()), measure)
-        .sum()
+    let batches = (0..pages.len()).into_par_iter().step_by(BATCH);
+    batches.map_init(|| (Renderer::new(page_set), String::new()), measure).sum()
 }
 
-/// As a word processor counts them, except that a lone dash is no word.
+/// Counts words as a word processor does, except that a lone dash is no word.
 fn words(html: &str) -> u64 {
     plain_text(html).split(' ').filter(|word| word.chars().any(char::is_alphanumeric)).count() as u64
 }
 
 /// The letters of the compass are signs, not words.
 fn words_written(file: &ParsedFile) -> u64 {
-    file.strings()
-        .par_iter()
-        .filter(|text| Direction::from_label(text).is_none())
-        .map(|text| words(text))
-        .sum()
+    let count = |text: &str| if Direction::from_label(text).is_some() { 0 } else { words(text) };
+    file.strings().par_iter().map(|text| count(text)).sum()
 }
 
 /// Counts all that is on each page of the play, as often as the player comes to it.

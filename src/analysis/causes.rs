@@ -16,7 +16,7 @@ use crate::front::{Authorship, Game};
 use crate::program::{Condition, ModifierId, Name, Placement, VertexId};
 use crate::syntax::Origin;
 
-/// Of facts that explain each other in a circle, the least is the one to report.
+/// Of facts that explain each other in a cycle, the least is the one to report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Fact<'a> {
     NeverAdded(Mention, &'a Name),
@@ -27,11 +27,11 @@ pub(super) enum Fact<'a> {
     /// A link that leaves the player unable to win.
     Trap(VertexId, ModifierId),
     DeadEnd(VertexId),
-    /// Unreached, but `copy-from` has a use for it. Never reported.
+    /// A vertex is unreached, but `copy-from` has a use for it. This is never reported.
     Template(VertexId),
-    /// A link that no seed of a generated text gives here, or that the world has no use for. Never reported.
+    /// No seed of a generated text gives a link here, or the world has no use for it. This is never reported.
     Undrawn(VertexId, ModifierId),
-    /// Added only by links that no player follows. Never reported.
+    /// A property is added only by links that no player follows. This is never reported.
     Unobtained(&'a Name),
 }
 
@@ -60,13 +60,13 @@ impl<'a> Facts<'a> {
         for (cause, effect) in self.explains {
             graph.add_edge(NodeIndex::new(cause), NodeIndex::new(effect), ());
         }
-        // For each fact that has been explained: the position of its cause.
+        // Each fact that has been explained gets the index of its cause.
         let mut blame: Vec<Option<usize>> = vec![None; graph.node_count()];
         let mut causes: Vec<Cause<'a>> = Vec::new();
-        for circle in kosaraju_scc(&graph).into_iter().rev() {
-            let mut facts: Vec<Fact<'a>> = circle.iter().map(|&node| graph[node]).collect();
+        for component in kosaraju_scc(&graph).into_iter().rev() {
+            let mut facts: Vec<Fact<'a>> = component.iter().map(|&node| graph[node]).collect();
             facts.sort_unstable();
-            let cause = match circle.iter().find_map(|node| blame[node.index()]) {
+            let cause = match component.iter().find_map(|node| blame[node.index()]) {
                 Some(cause) => cause,
                 None if matches!(facts[0], Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_)) => {
                     continue;
@@ -77,7 +77,7 @@ impl<'a> Facts<'a> {
                 }
             };
             causes[cause].consequences.extend(facts);
-            let explained = circle.iter().flat_map(|&node| graph.neighbors(node));
+            let explained = component.iter().flat_map(|&node| graph.neighbors(node));
             explained.for_each(|next: NodeIndex<usize>| _ = blame[next.index()].get_or_insert(cause));
         }
         causes.iter_mut().for_each(|cause| cause.consequences.sort_unstable());
@@ -91,11 +91,11 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         let fact = if templates.contains(&vertex) { Fact::Template } else { Fact::Unreached };
         (!coverage.has(vertex, Event::Arrival)).then(|| fact(vertex))
     };
-    let unheard = unheard_lines(game, coverage);
+    let unused = unused_lines(game, coverage);
     let never_true = |vertex: VertexId, modifier: ModifierId| {
         let origins = game.origins(vertex, modifier);
         if origins.authorship != Authorship::Written {
-            let first = unheard.get(&origins.condition).filter(|_| origins.authorship == Authorship::Echo);
+            let first = unused.get(&origins.condition).filter(|_| origins.authorship == Authorship::Echo);
             return first.copied().unwrap_or(Fact::Undrawn(vertex, modifier));
         }
         let link = game.prose(vertex)[modifier].link.as_ref();
@@ -104,11 +104,8 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
     };
     let why_unused = |vertex: VertexId, link: ModifierId| {
         let applies = coverage.has(vertex, Event::Applies(link));
-        unreached(vertex).unwrap_or(if applies {
-            Fact::Hidden(vertex, link)
-        } else {
-            never_true(vertex, link)
-        })
+        let reason = if applies { Fact::Hidden(vertex, link) } else { never_true(vertex, link) };
+        unreached(vertex).unwrap_or(reason)
     };
 
     let mut facts = Facts::default();
@@ -137,40 +134,30 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
         if let Some(fact) = unreached(vertex) {
             facts.add(fact, None);
-            let echoes = logic
-                .modifiers()
-                .map(|(at, _)| at)
-                .filter(|&at| game.origins(vertex, at).authorship == Authorship::Echo);
+            let is_echo = |&at: &ModifierId| game.origins(vertex, at).authorship == Authorship::Echo;
+            let echoes = logic.modifiers().map(|(at, _)| at).filter(is_echo);
             echoes.for_each(|echo| facts.add(never_true(vertex, echo), Some(fact)));
             continue;
         }
-        for (at, modifier) in logic.modifiers() {
-            if !coverage.has(vertex, Event::Applies(at)) {
-                let parent = game.parent(vertex, at);
-                let outer = parent.filter(|&parent| !coverage.has(vertex, Event::Applies(parent)));
-                let needs =
-                    modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
-                let lacking =
-                    needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
-                // What needs an item, or a door's key, is explained by nobody's seeing that.
-                let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Name::owner);
-                let unseen =
-                    items.filter(|_| !unheard.is_empty()).flat_map(|item| game.world().needed_for(item));
-                let lacking = lacking.chain(unseen.filter_map(|origin| unheard.get(origin).copied()));
-                let is_own_fault = contradiction(&modifier.guard).is_some();
-                let causes = outer
-                    .map(|outer| Fact::NeverTrue(vertex, outer))
-                    .into_iter()
-                    .chain(lacking.filter(|_| !is_own_fault));
-                facts.add(never_true(vertex, at), causes);
-            }
+        let never_applies = |at: ModifierId| !coverage.has(vertex, Event::Applies(at));
+        for (at, modifier) in logic.modifiers().filter(|&(at, _)| never_applies(at)) {
+            let outer = game.parent(vertex, at).filter(|&parent| never_applies(parent));
+            let outer = outer.map(|outer| Fact::NeverTrue(vertex, outer));
+            let needs = modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
+            let lacking = needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
+            // What needs an item, or a door's key, is explained by nobody's seeing that.
+            let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Name::owner);
+            let unseen = items.filter(|_| !unused.is_empty()).flat_map(|item| game.world().needed_for(item));
+            let lacking = lacking.chain(unseen.filter_map(|origin| unused.get(origin).copied()));
+            let is_own_fault = contradiction(&modifier.guard).is_some();
+            facts.add(never_true(vertex, at), outer.into_iter().chain(lacking.filter(|_| !is_own_fault)));
         }
     }
     facts.into_causes()
 }
 
-/// The written lines of the world that apply in no room, each with its first echo that players come by.
-fn unheard_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<Origin, Fact<'a>> {
+/// Finds the written lines of the world that apply in no room, each with its first echo that players come by.
+fn unused_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<Origin, Fact<'a>> {
     let mut lines = BTreeMap::new();
     for vertex in game.ids().filter(|&vertex| game.world().exists() && coverage.has(vertex, Event::Arrival)) {
         for (modifier, _) in game.logic(vertex).modifiers() {
@@ -184,7 +171,7 @@ fn unheard_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<Origin, Fa
     lines.into_iter().filter_map(|(line, first)| Some((line, first?))).collect()
 }
 
-/// A property that a condition both needs and forbids.
+/// Finds a property that a condition both needs and forbids.
 pub(super) fn contradiction(guard: &[Condition]) -> Option<&Name> {
     let (needed, forbidden): (Vec<_>, Vec<_>) =
         guard.iter().filter(|c| c.test().is_none()).partition(|c| matches!(c, Condition::Held(_)));

@@ -16,9 +16,9 @@ use crate::syntax::Origin;
 
 pub(crate) struct Verdict {
     pub(crate) findings: Vec<Diagnostic>,
-    /// Findings that the settings allow.
+    /// The settings allow this many findings, which are left out.
     pub(crate) allowed: u64,
-    /// `None` if no win is declared.
+    /// Winnability is unknown if no win is declared.
     pub(crate) is_winnable: Option<bool>,
 }
 
@@ -43,7 +43,8 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
     causes.sort_by_key(|cause| cause.fact);
 
     let reporter = Reporter {
-        explored,
+        game,
+        space: &explored.space,
         coverage: &coverage,
         usage: &usage,
         winnability: winnability.as_ref(),
@@ -78,7 +79,7 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
     verdict
 }
 
-/// A finding's code, and the names under which it can be allowed.
+/// Gives a finding's code, and the names under which it can be allowed.
 fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Name>)> {
     Some(match fact {
         Fact::NeverAdded(at, property) => (Code::NeverAdded, at.vertex, Some(property)),
@@ -103,7 +104,7 @@ fn world_line<'a>(game: &'a Game, fact: Fact<'_>) -> Option<(Origin, &'a str)> {
     }
 }
 
-/// The item in whose declaration a finding points.
+/// Finds the item in whose declaration a finding points.
 fn item_of<'a>(game: &'a Game, fact: Fact<'_>) -> Option<&'a str> {
     let (Fact::Trap(vertex, modifier) | Fact::NeverTrue(vertex, modifier)) = fact else { return None };
     Some(game.world().declaring(game.origins(vertex, modifier).condition)?.id.as_str())
@@ -119,7 +120,7 @@ fn unknown_allowances(game: &Game, usage: &Usage<'_>, criteria: &Criteria) -> Ve
                 ("vertex or property", usage.keys().map(|property| property.as_str()).collect())
             }
             Code::MissingVertex => {
-                ("vertex", game.unresolved.iter().map(|end| end.missing.as_str()).collect())
+                ("vertex", game.unresolved.iter().map(|name| name.missing.as_str()).collect())
             }
             Code::Unwinnable | Code::NeverTrue if game.world().exists() => {
                 ("vertex or item", game.world().ids().map(|item| game.world()[item].id.as_str()).collect())

@@ -9,18 +9,18 @@ use crate::digest::Digest;
 use crate::explore::RowSet;
 use crate::fingerprint::Fingerprint;
 use crate::machine::{BitField, Row};
-use crate::program::VertexId;
+use crate::program::{ModifierId, VertexId};
 
 pub(crate) struct PageCost<'a> {
     /// The name of a property, of a number, or of an item with all of its numbers.
     pub(crate) name: &'a str,
-    /// The pages that differ from another only in it.
+    /// This many pages differ from another only in this variable.
     pub(crate) pages: u64,
-    /// All pages of the vertexes and messages where some player holds it.
+    /// This counts all pages of the vertexes and messages where some player holds the variable.
     pub(crate) pages_where_held: u64,
 }
 
-/// The properties that cost any page, the dearest first.
+/// Gives the properties that cost any page, the dearest first.
 pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<PageCost<'a>> {
     let of_states = graph.nodes.par_iter().map(|node| costs_among(node, &Vec::from_iter(node.states())));
     let of_messages =
@@ -56,16 +56,13 @@ fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<PageCost<'a>> {
     owners.into_iter().map(cost).collect()
 }
 
-/// For each message on the way to each vertex: the states that it leads to.
+/// Gives, for each message on the way to each vertex, the states that it leads to.
 fn messages(graph: &Graph<'_>) -> Vec<Vec<StateId>> {
     let mut groups: BTreeMap<(VertexId, Digest), Vec<StateId>> = BTreeMap::new();
     for node in &graph.nodes {
         let prose = graph.explored.game.prose(node.vertex.id);
-        let messages = node
-            .vertex
-            .offered_links()
-            .filter_map(|link| Some((link.modifier, prose.link(link.modifier).message.as_ref()?)));
-        let texts = BTreeMap::from_iter(messages.map(|(link, message)| (link, message.fingerprint())));
+        let text = |link: ModifierId| Some((link, prose.link(link).message.as_ref()?.fingerprint()));
+        let texts = BTreeMap::from_iter(node.vertex.offered_links().filter_map(|link| text(link.modifier)));
         if texts.is_empty() {
             continue;
         }

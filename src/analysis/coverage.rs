@@ -35,7 +35,7 @@ impl Event {
         }
     }
 
-    /// Those of `open` that happen in some state. It stops looking once all have.
+    /// Finds the events of `open` that happen in some state. It stops looking once all have.
     pub(super) fn witnessed(vertex: Reached<'_>, mut open: Vec<Self>) -> BTreeSet<Self> {
         let mut seen = BTreeSet::new();
         for row in vertex.states().rows() {
@@ -54,10 +54,8 @@ pub(crate) struct Coverage(Vec<BTreeSet<Event>>);
 impl Coverage {
     pub(crate) fn new(explored: &Explored) -> Self {
         let cover = |vertex: VertexId| {
-            Some(Event::witnessed(
-                explored.space.vertex(vertex)?,
-                possible_events(explored.game.logic(vertex)),
-            ))
+            let reached = explored.space.vertex(vertex)?;
+            Some(Event::witnessed(reached, possible_events(explored.game.logic(vertex))))
         };
         let vertexes: Vec<VertexId> = explored.game.ids().collect();
         Self(vertexes.into_par_iter().map(|vertex| cover(vertex).unwrap_or_default()).collect())

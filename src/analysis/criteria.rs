@@ -49,10 +49,8 @@ impl Criteria {
             Allowance::Everywhere => (code, None),
             Allowance::For(names) => (code, Some(Vec::from_iter(names.iter().map(|named| &named.name)))),
         });
-        Digest::of_stored(&(
-            Vec::from_iter(self.vertexes().map(|named| &named.name)),
-            Vec::from_iter(allowances),
-        ))
+        let names = Vec::from_iter(self.vertexes().map(|named| &named.name));
+        Digest::of_stored(&(names, Vec::from_iter(allowances)))
     }
 
     pub(crate) fn endings(&self) -> BTreeMap<&VertexName, Ending> {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::machine::{FaultSite, RuntimeFault};
 use crate::syntax::Origin;
 
-/// An error for each place in the text, with the shortest play that fails there.
+/// Gives an error for each place in the text, with the shortest play that fails there.
 pub(crate) fn faults(explored: &Explored) -> Vec<Diagnostic> {
     if !explored.space.vertexes().any(|vertex| vertex.has_fault()) {
         return Vec::new();

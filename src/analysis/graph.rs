@@ -60,9 +60,9 @@ impl<'a> Node<'a> {
 pub(crate) struct Graph<'a> {
     pub(super) explored: &'a Explored,
     pub(super) nodes: Vec<Node<'a>>,
-    /// For each vertex of the game, the position of its node.
+    /// Each reached vertex of the game has the index of its node here.
     positions: Vec<Option<usize>>,
-    /// For each pair of levels that a link joins, the way from the first one's rows to the second's.
+    /// Each pair of levels that a link joins has a translation from the first one's rows to the second's.
     translations: FxHashMap<(LevelId, LevelId), Translation>,
 }
 

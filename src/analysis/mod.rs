@@ -1,4 +1,4 @@
-//! The explored game to findings and routes. Knows nothing of pages or files.
+//! Turns the explored game into findings and routes. It knows nothing of pages or files.
 
 mod causes;
 mod check;

@@ -15,7 +15,7 @@ pub(crate) type Move = (StateId, ModifierId);
 pub(crate) struct Routes<'a> {
     pub(super) graph: &'a Graph<'a>,
     previous: Vec<StateId>,
-    /// For each state: how many the walk met before it.
+    /// A state's rank is the number of states that the walk met before it.
     ranks: Vec<u32>,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Routes<'a> {
         Self { graph, previous, ranks }
     }
 
-    /// The wanted state of these vertexes that the shortest play reaches.
+    /// Finds the wanted state of these vertexes that the shortest play reaches.
     pub(crate) fn nearest(
         &self,
         vertexes: impl IntoIterator<Item = VertexId>,
@@ -69,7 +69,7 @@ impl<'a> Routes<'a> {
         self.moves(goal).into_iter().map(|step| self.graph.label(step)).collect()
     }
 
-    /// Lower for a state that a shorter play reaches.
+    /// A state that a shorter play reaches has a lower rank.
     pub(super) fn rank(&self, state: StateId) -> u32 {
         self.ranks[state.index()]
     }

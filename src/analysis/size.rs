@@ -8,11 +8,8 @@ use crate::program::Name;
 pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pruning: Pruning) -> Diagnostic {
     let vertex = game.id(&explosion.busiest).expect("an explored vertex exists");
     let place = game.locate(game.name_origin(vertex));
-    let mut hints = vec![format!(
-        "the largest level is {}: it had {} when the count stopped",
-        place.source.name(),
-        counted(explosion.states, "state")
-    )];
+    let (level, states) = (place.source.name(), counted(explosion.states, "state"));
+    let mut hints = vec![format!("the largest level is {level}: it had {states} when the count stopped")];
     let (numbers, properties): (Vec<&Name>, Vec<&Name>) =
         explosion.multipliers.iter().partition(|name| game.is_number(name));
     let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.owner()).collect();
@@ -37,18 +34,11 @@ pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pru
              or let one step need the one before, so that fewer mixtures can be held"
         ));
     }
-    if pruning == Pruning::Off {
-        hints.push(
-            "pruning is off; with it on, properties that nothing reads any more are forgotten".to_owned(),
-        );
-    }
-    hints.push(
-        "if the game is meant to be this large, raise `max-pages` under [build] in advgen.toml".to_owned(),
-    );
-    Diagnostic::error(
-        Code::TooManyPages,
-        format!("the game has more pages than the limit of {}", with_commas(limit)),
-    )
-    .on(place)
-    .hints(hints)
+    let unpruned = "pruning is off; with it on, properties that nothing reads any more are forgotten";
+    let message = format!("the game has more pages than the limit of {}", with_commas(limit));
+    Diagnostic::error(Code::TooManyPages, message)
+        .on(place)
+        .hints(hints)
+        .hints((pruning == Pruning::Off).then_some(unpruned))
+        .hint("if the game is meant to be this large, raise `max-pages` under [build] in advgen.toml")
 }

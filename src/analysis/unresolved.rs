@@ -8,50 +8,44 @@ use super::{Criteria, Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::front::UnresolvedName;
 
-/// An error, with its route, for each such name that a play meets, and a warning for the others.
+/// Gives an error, with its route, for each such name that a play meets, and a warning for the others.
 pub(crate) fn judge_unresolved(explored: &Explored, criteria: &Criteria) -> Vec<Diagnostic> {
     let game = &*explored.game;
     let (mut met, mut unmet) = (Vec::new(), Vec::new());
-    for ends in game.unresolved.chunk_by(|a, b| a.vertex == b.vertex) {
-        let seen: BTreeSet<Event> = (explored.space.vertex(ends[0].vertex))
-            .map(|vertex| Event::witnessed(vertex, ends.iter().map(meeting).collect()))
+    for names in game.unresolved.chunk_by(|a, b| a.vertex == b.vertex) {
+        let seen: BTreeSet<Event> = (explored.space.vertex(names[0].vertex))
+            .map(|vertex| Event::witnessed(vertex, names.iter().map(trigger).collect()))
             .unwrap_or_default();
-        ends.iter()
-            .for_each(|end| if seen.contains(&meeting(end)) { &mut met } else { &mut unmet }.push(end));
+        for name in names {
+            if seen.contains(&trigger(name)) { met.push(name) } else { unmet.push(name) }
+        }
     }
     let graph = LazyCell::new(|| Graph::new(explored));
     let routes = LazyCell::new(|| Routes::new(&graph));
     let mut findings = Diagnostics::default();
     // A link in a rule is in every vertex that uses the rule.
     let mut places = BTreeSet::new();
-    met.retain(|end| places.insert(end.origin));
-    unmet.retain(|end| places.insert(end.origin));
-    for end in met {
-        findings.add(|| {
-            let state = routes
-                .nearest([end.vertex], |node, state| meeting(end).happens(node.vertex, node.row(state)));
-            let last_step = end
-                .modifier
-                .filter(|_| end.is_link)
-                .zip(state)
-                .map(|(link, state)| graph.label((state, link)));
-            let route = state.map(|state| routes.route(state).into_iter().chain(last_step).collect());
-            Diagnostic { route, ..game.missing(&end.missing).on(game.locate(end.origin)) }
-        });
+    met.retain(|name| places.insert(name.origin));
+    unmet.retain(|name| places.insert(name.origin));
+    let error = |name: &UnresolvedName| game.missing(&name.missing).on(game.locate(name.origin));
+    let route = |name: &UnresolvedName| {
+        let state =
+            routes.nearest([name.vertex], |node, at| trigger(name).happens(node.vertex, node.row(at)))?;
+        let last_step = name.modifier.filter(|_| name.is_link).map(|link| graph.label((state, link)));
+        Some(routes.route(state).into_iter().chain(last_step).collect())
+    };
+    for name in met {
+        findings.add(|| Diagnostic { route: route(name), ..error(name) });
     }
     let allows = criteria.allows(Code::MissingVertex);
-    unmet.retain(|end| !allows(end.missing.as_str()) && !allows(game.logic(end.vertex).name.as_str()));
-    for end in unmet {
-        findings.add(|| {
-            game.missing(&end.missing)
-                .on(game.locate(end.origin))
-                .into_warning()
-                .hint("no player can get here yet, so the game still builds")
-        });
+    unmet.retain(|name| !allows(name.missing.as_str()) && !allows(game.logic(name.vertex).name.as_str()));
+    for name in unmet {
+        findings
+            .add(|| error(name).into_warning().hint("no player can get here yet, so the game still builds"));
     }
     findings.finish()
 }
 
-fn meeting(end: &UnresolvedName) -> Event {
-    end.modifier.map_or(Event::Arrival, if end.is_link { Event::Offered } else { Event::Applies })
+fn trigger(name: &UnresolvedName) -> Event {
+    name.modifier.map_or(Event::Arrival, if name.is_link { Event::Offered } else { Event::Applies })
 }

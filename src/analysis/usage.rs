@@ -10,7 +10,7 @@ use crate::program::{ModifierId, Name, VertexId};
 pub(super) struct Mention {
     pub(super) vertex: VertexId,
     pub(super) modifier: ModifierId,
-    /// Among the modifier's mentions.
+    /// This is the index among the modifier's mentions.
     pub(super) position: usize,
 }
 
@@ -18,7 +18,7 @@ pub(super) struct Mention {
 pub(super) struct Uses {
     pub(super) adds: Vec<Mention>,
     pub(super) first_test: Option<Mention>,
-    /// Removing it, or keeping it while others are removed.
+    /// The other uses are removing the property, and keeping it while others are removed.
     pub(super) first_other: Option<Mention>,
 }
 

@@ -55,7 +55,7 @@ impl Outgoing {
     }
 }
 
-/// For each state, those that lead to it: one entry for each link.
+/// The reversed graph lists, for each state, those that lead to it, with one entry for each link.
 struct Incoming {
     starts: Vec<usize>,
     sources: Vec<StateId>,
@@ -105,11 +105,10 @@ impl Incoming {
 
 impl<'a> Winnability<'a> {
     pub(super) fn new(graph: &'a Graph<'a>, endings: &BTreeMap<&VertexName, Ending>) -> Self {
-        let states_of = |ending: Ending| {
-            let nodes = graph.nodes.iter().filter(move |node| {
-                endings.get(&graph.explored.game.logic(node.vertex.id).name) == Some(&ending)
-            });
-            nodes.flat_map(Node::states)
+        let ending_at =
+            |node: &Node<'_>| endings.get(&graph.explored.game.logic(node.vertex.id).name).copied();
+        let states_of = |ending| {
+            graph.nodes.iter().filter(move |node| ending_at(node) == Some(ending)).flat_map(Node::states)
         };
         let outgoing: Vec<Outgoing> = graph.nodes.par_iter().map(|node| Outgoing::of(graph, node)).collect();
         let mut open_links: Vec<u32> = outgoing.iter().flat_map(|links| &links.counts).copied().collect();
@@ -141,7 +140,7 @@ impl<'a> Winnability<'a> {
         }
     }
 
-    /// Every link that is a trap in some state.
+    /// Finds every link that is a trap in some state.
     pub(super) fn traps(&self) -> BTreeSet<(VertexId, ModifierId)> {
         if !self.states.contains(&Outlook::Stranded) {
             return BTreeSet::new();

@@ -144,7 +144,7 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-/// A page under the name of a picture would not open.
+/// Other extensions are refused, because a page under the name of a picture would not open.
 fn map_file(name: &str) -> Result<PathBuf, &'static str> {
     match name == "-" || has_extension(Path::new(name), &["html", "htm", "dot", "gv"]) {
         true => Ok(name.into()),
@@ -241,9 +241,9 @@ impl Args {
         let mut grammar = Self::command();
         let matches = grammar.get_matches_mut();
         let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let classic = grammar.get_arguments().filter(|arg| !arg.is_global_set() && arg.get_long().is_none());
-        let has_classic = classic
-            .into_iter()
+        let has_classic = grammar
+            .get_arguments()
+            .filter(|arg| !arg.is_global_set() && arg.get_long().is_none())
             .any(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine));
         if let (Some(command), true) = (matches.subcommand_name(), has_classic) {
             let message = format!(
@@ -262,12 +262,8 @@ impl Args {
         {
             let near = nearest(word, grammar.get_subcommands().map(clap::Command::get_name));
             let tip = near.map(|command| format!("; did you mean `{command}`?")).unwrap_or_default();
-            grammar
-                .error(
-                    ErrorKind::InvalidSubcommand,
-                    format!("there is no command or file named `{word}`{tip}"),
-                )
-                .exit();
+            let message = format!("there is no command or file named `{word}`{tip}");
+            grammar.error(ErrorKind::InvalidSubcommand, message).exit();
         }
         args
     }

@@ -29,11 +29,8 @@ impl Progress for Bars {
         self.clear();
         let template = match (stage, total) {
             (Stage::Waiting, _) => {
-                writeln!(
-                    std::io::stderr(),
-                    "Waiting for another advgen command to finish with this project…"
-                )
-                .ok();
+                let note = "Waiting for another advgen command to finish with this project…";
+                writeln!(std::io::stderr(), "{note}").ok();
                 return;
             }
             (Stage::Parsing, _) => "{spinner} Reading levels",
@@ -61,9 +58,8 @@ impl Progress for Bars {
             write!(out, "{}", HumanCount(state.per_sec() as u64)).ok();
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar = total
-            .map_or_else(ProgressBar::no_length, ProgressBar::new)
-            .with_style(style.with_key("rate", rate).progress_chars("=> "));
+        let style = style.with_key("rate", rate).progress_chars("=> ");
+        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
         if !bar.is_hidden() && stage != Stage::Uploading {
             bar.enable_steady_tick(Duration::from_millis(100));
         }

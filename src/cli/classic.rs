@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::Outcome;
 use super::args::Classic;
 use super::bars::Bars;
 use super::printer::{Printer, build_json};
+use super::{Outcome, exit_status};
 use crate::analysis::{Criteria, Explored, route_to};
 use crate::diagnostic::Result;
 use crate::explore::{Pruning, Reached};
@@ -37,28 +37,23 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     let Some(explored) = wants_more.then(|| pipeline::recall(&mut compiler, &inputs)).flatten() else {
         return printer.build(&report, &options, began.elapsed());
     };
-    let route = args
-        .path_to
-        .as_deref()
-        .map(|name| (name, explored.game.id(&VertexName::new(name)).and_then(|id| route_to(&explored, id))));
+    let find_route = |name| route_to(&explored, explored.game.id(&VertexName::new(name))?);
+    let route = args.path_to.as_deref().map(|name| (name, find_route(name)));
     if printer.is_json() {
         let mut json = build_json(&report, &options, began.elapsed());
         if let Some((_, steps)) = route {
             json["steps"] = json!(steps);
         }
         printer.line(&json.to_string());
-        return Outcome::Done;
+        return exit_status(true);
     }
     // These lines are the original's, word for word, for the scripts that read them.
     if args.verbosity > 1 {
         print_states(&explored, printer);
     }
     if args.verbosity > 0 {
-        printer.line(&format!(
-            "{} vertexes read, {} states generated.",
-            explored.game.ids().len(),
-            report.states
-        ));
+        let vertexes = explored.game.ids().len();
+        printer.line(&format!("{vertexes} vertexes read, {} states generated.", report.states));
     }
     match route {
         Some((name, Some(steps))) => {

@@ -6,36 +6,26 @@ use std::time::Instant;
 use clap::CommandFactory;
 use serde_json::json;
 
-use super::Outcome;
 use super::args::Args;
 use super::bars::Bars;
 use super::printer::{Printer, shown};
+use super::{Outcome, current_project};
 use crate::diagnostic::counted;
 use crate::pipeline::{BuildOptions, Report};
-use crate::project::{self, Project};
+use crate::project;
 
 pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
-    let files = match project::init(folder) {
-        Ok(files) => files,
-        Err(error) => return printer.failure(&[error]),
-    };
-    let names: Vec<_> = files
-        .iter()
-        .map(|file| folder.join(file))
-        .map(|file| file.strip_prefix(".").unwrap_or(&file).display().to_string())
-        .collect();
+    let files = project::init(folder)?.into_iter().map(|file| folder.join(file));
+    let names: Vec<_> =
+        files.map(|file| file.strip_prefix(".").unwrap_or(&file).display().to_string()).collect();
     let place = if folder == Path::new(".") { String::new() } else { format!(" in {}", folder.display()) };
-    let text = format!(
-        "Made {}.\nRun `advgen build`{place}, then open site/index.html in a browser.",
-        names.join(", ")
-    );
-    printer.result(&text, &json!({ "ok": true, "files": names, "diagnostics": [] }));
-    Outcome::Done
+    let next = format!("Run `advgen build`{place}, then open site/index.html in a browser.");
+    printer.success(&[], &format!("Made {}.\n{next}", names.join(", ")), json!({ "files": names }))
 }
 
 pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
     let began = Instant::now();
-    let report = match Project::find(Path::new(".")) {
+    let report = match current_project() {
         Ok(project) => {
             // The process is about to end, which frees its memos faster than we could.
             let mut project = std::mem::ManuallyDrop::new(project);
@@ -48,24 +38,17 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
 }
 
 pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
-    let project = Project::find(Path::new(".")).map_err(|error| vec![error]);
-    let (site, counts) =
-        match project.and_then(|project| Bars::during(|progress| project.clean(out, &*progress))) {
-            Ok(cleaned) => cleaned,
-            Err(errors) => return printer.failure(&errors),
-        };
+    let project = current_project()?;
+    let (site, counts) = Bars::during(|progress| project.clean(out, &*progress))?;
     let (pages, files) = (counted(counts.pages_removed, "page"), counted(counts.files_removed, "other file"));
-    printer.result(
-        &format!("Removed the cache, and {pages} and {files} from {}.", shown(&site)),
-        &json!({ "ok": true, "removed": counts.pages_removed, "files_removed": counts.files_removed, "diagnostics": [] }),
-    );
-    Outcome::Done
+    let text = format!("Removed the cache, and {pages} and {files} from {}.", shown(&site));
+    let json = json!({ "removed": counts.pages_removed, "files_removed": counts.files_removed });
+    printer.success(&[], &text, json)
 }
 
 pub(super) fn completions(shell: clap_complete::Shell, printer: &Printer) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Args::command(), "advgen", &mut script);
     let script = String::from_utf8_lossy(&script);
-    printer.result(script.trim_end(), &json!({ "ok": true, "script": script, "diagnostics": [] }));
-    Outcome::Done
+    printer.success(&[], script.trim_end(), json!({ "script": script }))
 }

@@ -1,7 +1,6 @@
 //! The commands that keep running: `watch` and `serve`.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -9,8 +8,7 @@ use serde_json::json;
 
 use super::bars::Bars;
 use super::printer::Printer;
-use super::{Outcome, args};
-use crate::diagnostic::Result;
+use super::{Outcome, args, current_project};
 use crate::pipeline::{BuildOptions, Report};
 use crate::progress::Progress;
 use crate::project::Project;
@@ -18,32 +16,22 @@ use crate::serve::{self, Preview};
 use crate::watch::{Method, Watch};
 
 pub(super) fn watch(args: &args::Watch, printer: &Printer) -> Outcome {
-    match Project::find(Path::new(".")) {
-        Ok(project) => keep_building(project, args, printer, |project, progress| {
-            project.build(&BuildOptions::default(), progress)
-        }),
-        Err(error) => printer.failure(&[error]),
-    }
+    let options = BuildOptions::default();
+    keep_building(current_project()?, args, printer, |project, progress| project.build(&options, progress))
 }
 
 pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
-    let preview = Arc::new(Preview::new());
-    let start = || -> Result<(Project, String)> {
-        Ok((Project::find(Path::new("."))?, serve::start(args.port, preview.clone())?))
-    };
-    let (project, url) = match start() {
-        Ok(started) => started,
-        Err(error) => return printer.failure(&[error]),
-    };
-    printer.result(&format!("The game is at {url}"), &json!({ "ok": true, "url": url, "diagnostics": [] }));
+    let (project, preview) = (current_project()?, Arc::new(Preview::new()));
+    let url = serve::start(args.port, preview.clone())?;
+    printer.success(&[], &format!("The game is at {url}"), json!({ "url": url }))?;
     if args.open && open::that_detached(&url).is_err() {
         printer.note("No browser could be started. Open that address yourself.");
     }
     keep_building(project, &args.watch, printer, |project, progress| {
         preview.begin_build();
-        let (report, built) = project.build_for_preview(&BuildOptions::default(), &progress);
+        let (report, game) = project.build_for_preview(&BuildOptions::default(), &progress);
         if !report.was_cancelled() {
-            preview.end_build(&report, built);
+            preview.end_build(&report, game);
         }
         report
     })
@@ -56,8 +44,8 @@ fn keep_building(
     printer: &Printer,
     build: impl Fn(&mut Project, Arc<dyn Progress>) -> Report,
 ) -> ! {
-    let (method, voice) = (if args.poll { Method::Polling } else { Method::Events }, *printer);
-    let watch = Watch::start(project.root(), method, move |warning| voice.note(warning));
+    let (method, printer) = (if args.poll { Method::Polling } else { Method::Events }, *printer);
+    let watch = Watch::start(project.root(), method, move |warning| printer.note(warning));
     printer.note("Watching for changes. Press Ctrl-C to stop.");
     let mut changed = BTreeSet::new();
     loop {

@@ -2,12 +2,13 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use annotate_snippets::Renderer;
 use serde_json::{Value, json};
 
-use super::Outcome;
+use super::{Outcome, exit_status};
 use crate::diagnostic::{Diagnostic, counted, listed, render, with_commas};
 use crate::pipeline::{BuildOptions, Report};
 
@@ -40,20 +41,28 @@ impl Printer {
         }
     }
 
-    pub(super) fn failure(&self, diagnostics: &[Diagnostic]) -> Outcome {
+    /// Prints a result with its warnings. `json` gains the keys that every result has.
+    pub(super) fn success(&self, warnings: &[Diagnostic], text: &str, mut json: Value) -> Outcome {
+        self.diagnostics(warnings);
+        (json["ok"], json["diagnostics"]) = (json!(true), diagnostics_json(warnings));
+        self.result(text, &json);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    pub(super) fn failure(&self, diagnostics: &[Diagnostic]) -> ExitCode {
         self.diagnostics(diagnostics);
         if self.is_json {
             self.line(&json!({ "ok": false, "diagnostics": diagnostics_json(diagnostics) }).to_string());
         }
-        Outcome::Failed
+        ExitCode::FAILURE
     }
 
-    /// A remark that is neither a result nor a fault.
+    /// Prints a remark that is neither a result nor a diagnostic.
     pub(super) fn note(&self, text: &str) {
         writeln!(std::io::stderr(), "{text}").ok();
     }
 
-    /// A build that a watcher ran, with the files whose change caused it.
+    /// Prints a build that a watcher ran, with the files whose change caused it.
     pub(super) fn rebuild(&self, report: &Report, changed: &[String], took: Duration) {
         let options = BuildOptions::default();
         self.diagnostics(&report.diagnostics);
@@ -80,14 +89,19 @@ impl Printer {
         } else {
             self.note(&stop_line(report));
         }
-        if report.is_ok() { Outcome::Done } else { Outcome::Failed }
+        exit_status(report.is_ok())
     }
 }
 
-/// From the current folder, where that is shorter.
+/// Shows a path from the current folder, where that is shorter.
 pub(super) fn shown(path: &Path) -> String {
     let here = dunce::canonicalize(".").unwrap_or_default();
     path.strip_prefix(here).ok().filter(|rest| *rest != Path::new("")).unwrap_or(path).display().to_string()
+}
+
+/// Words each count with its noun, and leaves out those that are zero.
+pub(super) fn nonzero_counts(counts: &[(u64, &str)]) -> Vec<String> {
+    counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect()
 }
 
 fn stop_line(report: &Report) -> String {
@@ -96,18 +110,13 @@ fn stop_line(report: &Report) -> String {
 }
 
 fn build_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
-    let mut changes = Vec::new();
+    let (mut changes, to_be) = (Vec::new(), if options.dry_run { "to be " } else { "" });
     for (pages, files, verb) in
         [(report.written, report.files_written, "written"), (report.removed, report.files_removed, "removed")]
     {
-        let counts = [(pages, "page"), (files, "other file")].into_iter().filter(|&(count, _)| count > 0);
-        let counts: Vec<String> = counts.map(|(count, noun)| counted(count, noun)).collect();
+        let counts = nonzero_counts(&[(pages, "page"), (files, "other file")]);
         if !counts.is_empty() {
-            changes.push(format!(
-                "{} {}{verb}",
-                counts.join(" and "),
-                if options.dry_run { "to be " } else { "" }
-            ));
+            changes.push(format!("{} {to_be}{verb}", counts.join(" and ")));
         }
     }
     format!(

@@ -7,12 +7,12 @@ use crate::render::INDEX_FILE;
 
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
-    /// New files, then changed ones, then `index.html`: each links only to what is there before it.
+    /// New files go first, then changed ones, then `index.html`, so each links only to what is there before it.
     pub(crate) uploads: [Vec<String>; 3],
     pub(crate) removals: BTreeSet<String>,
-    /// Files that the game had at the last deploy and has no more.
+    /// A file is retired if the game had it at the last deploy and has it no more.
     pub(super) retired: BTreeSet<String>,
-    /// Retired files, from this deploy or earlier ones, that stay on the target.
+    /// These retired files, from this deploy or earlier ones, stay on the target.
     pub(super) kept: BTreeSet<String>,
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::Target;
 
-/// Words of rsync or ssh, what they mean, and what to do. The first that is found counts.
+/// Each row has words of rsync or ssh, what they mean, and what to do. The first that matches counts.
 const CAUSES: [(&[&str], &str, &str); 9] = [
     (&["No space left", "quota exceeded"], "its disk is full", "make room there and deploy again"),
     (
@@ -58,8 +58,8 @@ pub(super) enum Failure {
     NotStarted(io::Error),
     /// Something went wrong on our side of a running rsync.
     Io(io::Error),
-    /// It failed, with this on its standard error.
-    Said(String),
+    /// rsync failed, with this on its standard error.
+    Exited(String),
 }
 
 impl From<io::Error> for Failure {
@@ -72,7 +72,7 @@ impl Failure {
     pub(super) fn is_missing_folder(&self) -> bool {
         let is_about_a_folder =
             |line: &str| ["change_dir", "link_stat", "stat"].iter().any(|step| line.contains(step));
-        matches!(self, Self::Said(text) if text.lines().any(|line| line.contains("No such file or directory") && is_about_a_folder(line)))
+        matches!(self, Self::Exited(text) if text.lines().any(|line| line.contains("No such file or directory") && is_about_a_folder(line)))
     }
 }
 
@@ -84,17 +84,12 @@ pub(super) fn describe(target: &Target, failure: &Failure) -> Diagnostic {
             error("rsync is not installed").hint("install it with your system's package manager")
         }
         Failure::NotStarted(cause) | Failure::Io(cause) => error(&format!("rsync cannot be run: {cause}")),
-        Failure::Said(text) => {
+        Failure::Exited(text) => {
             let cause = CAUSES.iter().find(|(signs, ..)| signs.iter().any(|sign| text.contains(sign)));
-            let words = text
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .take(3)
-                .map(|line| format!("rsync said: {line}"));
-            cause
-                .map_or_else(|| error("rsync failed"), |(_, cause, hint)| error(cause).hint(*hint))
-                .hints(words)
+            let error =
+                cause.map_or_else(|| error("rsync failed"), |(_, cause, hint)| error(cause).hint(*hint));
+            let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+            error.hints(lines.take(3).map(|line| format!("rsync said: {line}")))
         }
     }
 }

@@ -26,28 +26,25 @@ impl Filter {
         self.included.insert(literal(file));
     }
 
-    /// By shape, because rsync tries every rule on every file, and pages come by the thousand.
+    /// Pages are matched by shape, because rsync tries every rule on every file, and pages come by the thousand.
     pub(super) fn add_pages(&mut self, shape: Shape, folder: Folder) {
         self.add_in_page_folder(shape, folder, "", "");
     }
 
-    /// What an rsync that was killed while writing a page leaves behind.
-    pub(super) fn add_torn_pages(&mut self, shape: Shape, folder: Folder) {
+    /// Matches what an rsync that was killed while writing a page leaves behind.
+    pub(super) fn add_partial_pages(&mut self, shape: Shape, folder: Folder) {
         self.add_in_page_folder(shape, folder, ".", ".??????");
     }
 
-    /// The same for another file.
-    pub(super) fn add_torn_file(&mut self, file: &str) {
+    /// Matches what an rsync that was killed while writing `file` leaves behind.
+    pub(super) fn add_partial_file(&mut self, file: &str) {
         let (folder, name) = file.split_at(file.rfind('/').map_or(0, |slash| slash + 1));
         self.add_folders_of(file);
+        let (folder, name) = (escape(folder), escape(name.trim_start_matches('.')));
         // `.map.png.backup` could be somebody's; a random ending is all but sure to have a capital.
         for before in 0..6 {
             let ending = format!("{}[A-Z]{}", "?".repeat(before), "?".repeat(5 - before));
-            self.included.insert(format!(
-                "/{}.{}.{ending}",
-                escape(folder),
-                escape(name.trim_start_matches('.'))
-            ));
+            self.included.insert(format!("/{folder}.{name}.{ending}"));
         }
     }
 

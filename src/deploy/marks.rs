@@ -15,7 +15,7 @@ use crate::render::INDEX_FILE;
 use crate::site::{MANIFEST_FILE, Manifest, replace_file};
 
 pub(super) const STAMP_FILE: &str = ".advgen-deploy";
-/// The stamp while a deploy is under way, which matches no record.
+/// The stamp says this while a deploy is under way, and so matches no record.
 pub(super) const UNFINISHED: &str = "unfinished\n";
 
 pub(super) fn scratch_folder() -> Result<TempDir> {
@@ -46,14 +46,13 @@ pub(super) fn set(rsync: &Rsync<'_>, manifest: &Manifest, stamp: &str, target_ex
 
 fn write(folder: &Path, manifest: &Manifest, stamp: &str) -> Result<()> {
     // The manifest goes first, so that no stamp vouches for an older one.
-    [(MANIFEST_FILE, manifest.to_text().as_str()), (STAMP_FILE, stamp)].into_iter().try_for_each(
-        |(name, text)| {
-            replace_file(&folder.join(name), |file| {
-                // Some file systems have no modes to set.
-                #[cfg(unix)]
-                file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644)).ok();
-                file.write_all(text.as_bytes())
-            })
-        },
-    )
+    for (name, text) in [(MANIFEST_FILE, manifest.to_text().as_str()), (STAMP_FILE, stamp)] {
+        replace_file(&folder.join(name), |file| {
+            // Some file systems have no modes to set.
+            #[cfg(unix)]
+            file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644)).ok();
+            file.write_all(text.as_bytes())
+        })?;
+    }
+    Ok(())
 }

@@ -13,7 +13,7 @@ use crate::site::{Checksum, Manifest, has_our_front_page};
 pub(super) struct Remote {
     pub(super) exists: bool,
     pub(super) stamp: Option<String>,
-    /// What is ours there.
+    /// The manifest says which of the target's files are ours.
     pub(super) manifest: Manifest,
 }
 

@@ -11,7 +11,7 @@ use super::filter::Filter;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::{Address, Target};
 
-/// Sets the modes that a web server needs, and leaves a linked folder on the target a link.
+/// These flags set the modes that a web server needs, and leave a linked folder on the target a link.
 const UPLOAD: [&str; 3] = ["--perms", "--chmod=Du=rwx,Dgo=rx,Fu=rw,Fgo=r", "--keep-dirlinks"];
 const LIST_ON_INPUT: [&str; 2] = ["--from0", "--files-from=-"];
 const FILTER_ON_INPUT: [&str; 3] = ["--recursive", "--from0", "--exclude-from=-"];
@@ -54,7 +54,7 @@ impl<'a> Rsync<'a> {
         }
     }
 
-    /// The plain files that `filter` lets through, if their names have no spaces.
+    /// Lists the plain files that `filter` lets through, if their names have no spaces.
     pub(super) fn list(&self, filter: &Filter, mut found: impl FnMut(&str)) -> Result<()> {
         let flags = [&FILTER_ON_INPUT[..], &["--list-only"]].concat();
         self.explain(self.run(&flags, std::slice::from_ref(&self.destination), filter.rules(), |line| {
@@ -66,27 +66,21 @@ impl<'a> Rsync<'a> {
         }))
     }
 
-    /// Those of `files` whose bytes or modes are not right on the target.
+    /// Finds those of `files` whose bytes or modes are not right on the target.
     pub(super) fn compare<'f>(
         &self,
         from: &Path,
         files: impl Iterator<Item = &'f String>,
     ) -> Result<BTreeMap<String, Mismatch>> {
-        let flags = [
-            &UPLOAD[..],
-            &LIST_ON_INPUT,
-            &["--dry-run", "--checksum", "--8-bit-output", "--out-format=%i %n"],
-        ]
-        .concat();
+        let checksums = ["--dry-run", "--checksum", "--8-bit-output", "--out-format=%i %n"];
+        let flags = [&UPLOAD[..], &LIST_ON_INPUT, &checksums].concat();
         let mut mismatches = BTreeMap::new();
         self.explain(self.run(&flags, &self.route(from), entries(files), |line| {
-            if let Some((changes, name)) =
-                line.split_once(' ').filter(|(changes, _)| changes.get(1..2) == Some("f"))
+            if let Some((changes, name)) = line.split_once(' ')
+                && changes.get(1..2) == Some("f")
             {
-                mismatches.insert(
-                    unescape(name),
-                    if changes.contains('+') { Mismatch::Missing } else { Mismatch::Different },
-                );
+                let mismatch = if changes.contains('+') { Mismatch::Missing } else { Mismatch::Different };
+                mismatches.insert(unescape(name), mismatch);
             }
         }))?;
         Ok(mismatches)
@@ -95,17 +89,11 @@ impl<'a> Rsync<'a> {
     /// Makes the target's folder, with the contents of `from`.
     pub(super) fn create(&self, from: &Path) -> Result<()> {
         if let Address::Local(folder) = &self.target.address {
-            folder
-                .parent()
-                .map_or(Ok(()), std::fs::create_dir_all)
-                .map_err(|error| Diagnostic::io("make", folder, &error))?;
+            let made = folder.parent().map_or(Ok(()), std::fs::create_dir_all);
+            made.map_err(|error| Diagnostic::io("make", folder, &error))?;
         }
-        self.explain(self.run(
-            &[&UPLOAD[..], &["--recursive"]].concat(),
-            &self.route(from),
-            std::iter::empty(),
-            |_| {},
-        ))
+        let flags = [&UPLOAD[..], &["--recursive"]].concat();
+        self.explain(self.run(&flags, &self.route(from), std::iter::empty(), |_| {}))
     }
 
     /// Sends `files` whatever their size and time: rsync's quick check would skip some edits.
@@ -124,9 +112,8 @@ impl<'a> Rsync<'a> {
 
     /// Removes what `filter` lets through and `from` lacks. Sends nothing.
     pub(super) fn remove(&self, from: &Path, filter: &Filter) -> Result<()> {
-        let flags =
-            [&FILTER_ON_INPUT[..], &["--delete", "--existing", "--ignore-existing", "--keep-dirlinks"]]
-                .concat();
+        let delete_only = ["--delete", "--existing", "--ignore-existing", "--keep-dirlinks"];
+        let flags = [&FILTER_ON_INPUT[..], &delete_only].concat();
         self.explain(self.run(&flags, &self.route(from), filter.rules(), |_| {}))
     }
 
@@ -152,18 +139,11 @@ impl<'a> Rsync<'a> {
         list.rewind()?;
 
         let mut command = Command::new("rsync");
-        command
-            .args(flags)
-            .args(self.target.ssh.iter().map(|ssh| format!("--rsh={ssh}")))
-            .arg("--")
-            .args(places);
+        let shell = self.target.ssh.iter().map(|ssh| format!("--rsh={ssh}"));
+        command.current_dir(&self.target.project).args(flags).args(shell).arg("--").args(places);
         // Old rsyncs pass a remote path to the shell as it is. This asks new ones to do the same.
         command.env("RSYNC_OLD_ARGS", "1").env_remove("RSYNC_PROTECT_ARGS").env("LC_ALL", "C");
-        command
-            .current_dir(&self.target.project)
-            .stdin(list)
-            .stdout(Stdio::piped())
-            .stderr(errors.try_clone()?);
+        command.stdin(list).stdout(Stdio::piped()).stderr(errors.try_clone()?);
         let mut child = command.spawn().map_err(Failure::NotStarted)?;
         let lines = child.stdout.take().into_iter().flat_map(|output| BufReader::new(output).split(b'\n'));
         lines.map_while(io::Result::ok).for_each(|line| on_line(&String::from_utf8_lossy(&line)));
@@ -172,7 +152,7 @@ impl<'a> Rsync<'a> {
         }
         let mut said = Vec::new();
         errors.rewind().and_then(|()| errors.take(1 << 20).read_to_end(&mut said))?;
-        Err(Failure::Said(String::from_utf8_lossy(&said).into_owned()))
+        Err(Failure::Exited(String::from_utf8_lossy(&said).into_owned()))
     }
 }
 
@@ -188,7 +168,7 @@ fn entries<'f>(files: impl Iterator<Item = &'f String>) -> impl Iterator<Item = 
     files.map(|file| format!("./{file}"))
 }
 
-/// One word to the server's shell, and no option to its rsync. A login starts in the home folder.
+/// Makes a folder one word to the server's shell, and no option to its rsync. A login starts in the home folder.
 fn for_remote_shell(folder: &str) -> String {
     let folder = if folder == "~" { "" } else { folder.strip_prefix("~/").unwrap_or(folder) };
     let path = format!("{}{}", if folder.starts_with('/') { "" } else { "./" }, folder.trim_end_matches('/'));

@@ -21,7 +21,7 @@ pub(super) struct Transfer<'a> {
 
 impl Transfer<'_> {
     pub(super) fn run(&self, changes: &Changes, stamp: &str, progress: &dyn Progress) -> Result<()> {
-        // Claimed and marked first, so that any machine can finish a deploy that is cut off.
+        // The target is claimed and marked first, so that any machine can finish a deploy that is cut off.
         let owned = self.remote.manifest.union(self.manifest);
         marks::set(self.rsync, &owned, UNFINISHED, self.remote.exists)?;
 
@@ -35,7 +35,7 @@ impl Transfer<'_> {
         progress.begin(Stage::Uploading, None);
         self.remove(self.site, &filter_for(&owned, &removals))?;
         if self.remote.stamp.as_deref() == Some(UNFINISHED) {
-            self.remove(self.site, &filter_for_torn(&owned))?;
+            self.remove(self.site, &filter_for_partial(&owned))?;
         }
         marks::set(self.rsync, self.manifest, stamp, true)
     }
@@ -56,16 +56,13 @@ fn filter_for(owned: &Manifest, files: &[&String]) -> Filter {
     filter
 }
 
-fn filter_for_torn(owned: &Manifest) -> Filter {
+fn filter_for_partial(owned: &Manifest) -> Filter {
     let mut filter = Filter::default();
     for &shape in &owned.pages {
-        shape.folders().for_each(|folder| filter.add_torn_pages(shape, folder));
+        shape.folders().for_each(|folder| filter.add_partial_pages(shape, folder));
     }
-    owned
-        .files
-        .iter()
-        .map(String::as_str)
-        .chain([STAMP_FILE, MANIFEST_FILE])
-        .for_each(|file| filter.add_torn_file(file));
+    owned.files.iter().for_each(|file| filter.add_partial_file(file));
+    filter.add_partial_file(STAMP_FILE);
+    filter.add_partial_file(MANIFEST_FILE);
     filter
 }

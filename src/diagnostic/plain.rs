@@ -9,7 +9,7 @@ use lol_html::{RewriteStrSettings, doc_text, element, rewrite_str};
 const BREAKS: &str =
     "p, br, hr, div, li, dt, dd, td, th, pre, blockquote, figcaption, h1, h2, h3, h4, h5, h6";
 
-/// On one line, without tags, scripts or styles.
+/// Gives the words on one line, without tags, scripts or styles.
 pub(crate) fn plain_text(html: &str) -> String {
     let text = RefCell::new(String::new());
     let settings = || {

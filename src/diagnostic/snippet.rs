@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet,
 
 use super::{Diagnostic, counted, plain_text};
 
-/// The steps of a long route that a person is shown. JSON has them all.
+/// A person is shown this many steps of a long route. JSON has them all.
 const ROUTE_STEPS_SHOWN: usize = 30;
 
 pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
@@ -25,10 +25,9 @@ pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(hint));
     let route = diagnostic.route.as_deref().filter(|route| !route.is_empty()).map(|route| {
         let (skipped, last) = route.split_at(route.len().saturating_sub(ROUTE_STEPS_SHOWN));
-        let before = if skipped.is_empty() {
-            String::new()
-        } else {
-            format!("({} earlier) → ", counted(skipped.len() as u64, "step"))
+        let before = match skipped.len() {
+            0 => String::new(),
+            count => format!("({} earlier) → ", counted(count as u64, "step")),
         };
         let steps: Vec<String> = last.iter().map(|label| plain_text(label)).collect();
         Level::NOTE.with_name("route").message(before + &steps.join(" → "))

@@ -7,7 +7,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Code, Diagnostic, Excerpt, Location, Result};
 
-/// Bytes shown on each side of a mark, so that a file on one line is not printed whole.
+/// This many bytes are shown on each side of a mark, so that a file on one line is not printed whole.
 const EXCERPT_REACH: usize = 160;
 
 /// A range of bytes in a [`Source`]. It is narrow, since a block map has half a million.
@@ -100,7 +100,7 @@ impl Source {
         let line = self.line_of(span);
         let line_start = self.line_starts[line - 1];
         let line_end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
-        let boundary = |at: usize| (0..=at).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        let boundary = |at: usize| self.text.floor_char_boundary(at);
         let start = boundary(span.start().min(line_end));
         let from = boundary(start.saturating_sub(EXCERPT_REACH).max(line_start));
         let to = boundary((start + EXCERPT_REACH).min(line_end));

@@ -3,7 +3,7 @@
 /// Longer words get no suggestion: comparing two costs the product of their lengths.
 const LONGEST_COMPARED: usize = 100;
 
-/// The word of `known` that `written` most likely misspells.
+/// Finds the word of `known` that `written` most likely misspells.
 pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_lowercase();
     let length = written.chars().count();
@@ -14,19 +14,17 @@ pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str
         size if size >= 3 && written.starts_with(word) => Some(reach),
         _ => None,
     };
-    let candidates = known
-        .into_iter()
-        .filter(|_| length <= LONGEST_COMPARED)
-        .filter_map(|word| Some((distance(word)?, word)));
+    let known = known.into_iter().filter(|_| length <= LONGEST_COMPARED);
+    let candidates = known.filter_map(|word| Some((distance(word)?, word)));
     candidates.filter(|&(distance, _)| distance <= reach).min().map(|(_, word)| word)
 }
 
-/// `1024001` as "1,024,001".
+/// Writes `1024001` as "1,024,001".
 pub(crate) fn with_commas(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// "1 page" or "2 pages".
+/// Writes a number with its noun, as in "1 page" or "2 pages".
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     let ending = match number {
         1 => "",
@@ -36,7 +34,7 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{ending}", with_commas(number))
 }
 
-/// "`a`, `b` and `c`", with a count in place of all past the first few.
+/// Writes "`a`, `b` and `c`", with a count in place of all names past the first few.
 pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 6;
     let mut names = names.into_iter();

@@ -10,10 +10,10 @@ use zip::{DateTime, ZipArchive, ZipWriter};
 
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The comment by which a later export knows that it may write over this one.
+/// By this zip comment a later export knows that it may write over this one.
 const MARK: &str = "Exported by advgen";
 
-/// Replaces the file at its path only when it is finished.
+/// An archive replaces the file at its path only when it is finished.
 pub(super) struct Archive<'a> {
     path: &'a Path,
     zip: ZipWriter<BufWriter<NamedTempFile>>,
@@ -30,7 +30,7 @@ impl<'a> Archive<'a> {
 
     /// `path` is absolute.
     pub(super) fn create(path: &'a Path) -> Result<Self> {
-        // Through `File`, so that it gets the modes of an ordinary file and not those of a secret.
+        // The file is made through `File`, so that it gets ordinary modes and not those of a secret.
         let file =
             tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path));
         let file = file.map_err(|error| Diagnostic::io("write", path, &error))?;
@@ -42,10 +42,8 @@ impl<'a> Archive<'a> {
             SimpleFileOptions::default().last_modified_time(DateTime::default()).unix_permissions(0o644);
         self.files += 1;
         let started = self.zip.start_file(name, options).map_err(io::Error::from);
-        started
-            .and_then(|()| io::copy(&mut contents, &mut self.zip))
-            .map(drop)
-            .map_err(|error| Diagnostic::io("write", self.path, &error))
+        let copied = started.and_then(|()| io::copy(&mut contents, &mut self.zip));
+        copied.map(drop).map_err(|error| Diagnostic::io("write", self.path, &error))
     }
 
     /// Gives the archive's size.

@@ -1,11 +1,12 @@
 //! Writes one block map for a game engine.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Result, listed};
 use crate::front::Game;
 use crate::program::VertexName;
+use crate::project::read_prefix;
 use crate::render::{BLOCK_MAP_MARK, block_map_file};
 use crate::site::replace_file;
 
@@ -20,11 +21,8 @@ pub(crate) fn export_block_map(game: &Game, name: &str, path: &Path) -> Result<(
                 none if none.is_empty() => "a level file holds a map as (define-map …)".to_owned(),
                 names => format!("it has {names}"),
             };
-            return Err(Diagnostic::error(
-                Code::UnknownName,
-                format!("the game has no block map named `{name}`"),
-            )
-            .hint(hint));
+            let message = format!("the game has no block map named `{name}`");
+            return Err(Diagnostic::error(Code::UnknownName, message).hint(hint));
         }
         (None, _) => {
             let ids = listed(named.iter().map(|map| map.id.as_str()));
@@ -33,25 +31,18 @@ pub(crate) fn export_block_map(game: &Game, name: &str, path: &Path) -> Result<(
             return Err(error.hint(format!("give the id of one; they are {ids}")));
         }
     };
-    let mut start = Vec::new();
-    if let Ok(file) = std::fs::File::open(path) {
-        file.take(BLOCK_MAP_MARK.len() as u64)
-            .read_to_end(&mut start)
-            .map_err(|error| Diagnostic::io("write", path, &error))?;
-    }
-    let fault = match path.extension() {
-        _ if !start.is_empty() && start != BLOCK_MAP_MARK => {
-            Some("is not a block map's file, and would be lost")
-        }
-        Some(extension) if extension.eq_ignore_ascii_case("zip") => Some("would not be a zip file"),
-        _ => None,
-    };
-    if let Some(fault) = fault {
-        let message = format!("{} {fault}", path.display());
-        return Err(
-            Diagnostic::error(Code::UnsafeOutput, message).hint("name another file, such as river.map")
-        );
-    }
+    check_destination(path)?;
     let bytes = block_map_file(map);
     replace_file(path, |file| file.write_all(&bytes)).map(|()| (map.name.clone(), bytes.len() as u64))
+}
+
+fn check_destination(path: &Path) -> Result<()> {
+    let start = read_prefix(path, BLOCK_MAP_MARK.len())?;
+    let fault = match path.extension() {
+        _ if !start.is_empty() && start != BLOCK_MAP_MARK => "is not a block map's file, and would be lost",
+        Some(extension) if extension.eq_ignore_ascii_case("zip") => "would not be a zip file",
+        _ => return Ok(()),
+    };
+    let message = format!("{} {fault}", path.display());
+    Err(Diagnostic::error(Code::UnsafeOutput, message).hint("name another file, such as river.map"))
 }

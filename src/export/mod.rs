@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
 use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
-use crate::project::{Compiled, Intake, intake_around, real_path};
+use crate::project::{Compiled, SourceFolder, real_path, source_folder_of};
 use crate::render::{INDEX_FILE, Layout, Packing, PageName, PageSet, Pages, Renderer, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
@@ -27,7 +27,7 @@ pub(crate) struct Export {
     pub(crate) is_packed: bool,
 }
 
-/// A page, as a position among a page set's page groups and one in that page group.
+/// A page is found by its name, the index of its page group, and its index in that group.
 type PageAt = (PageName, usize, usize);
 
 pub(crate) fn export(
@@ -43,18 +43,12 @@ pub(crate) fn export(
     let mut page_set = inputs.page_set(explored)?;
     let page_count: u64 = page_set.counts().into_iter().sum();
     let others = assets.len() as u64 + 1 + u64::from(page_settings.uses_theme());
-    let packing = match NonZeroU64::new(max_files.saturating_sub(others)) {
-        None => {
-            return Err(cannot_fit(
-                max_files,
-                &format!(
-                    "index.html, the theme, the assets and the pictures of maps alone are {}",
-                    counted(others, "file")
-                ),
-            ));
-        }
-        Some(room) => (page_count > room.get()).then(|| Packing::new(naming.shape.name_length, room)),
+    let Some(room) = NonZeroU64::new(max_files.saturating_sub(others)) else {
+        let others = counted(others, "file");
+        let why = format!("index.html, the theme, the assets and the pictures of maps alone are {others}");
+        return Err(cannot_fit(max_files, &why));
     };
+    let packing = (page_count > room.get()).then(|| Packing::new(naming.shape.name_length, room));
     if let Some(packing) = packing {
         let mut flat = naming.clone();
         flat.shape.layout = Layout::Flat;
@@ -92,40 +86,30 @@ pub(crate) fn export(
             // One page that is huge by itself is the author's choice, and no fault of packing.
             if file.len() > LARGEST_PACKED_FILE && in_file.len() > 1 {
                 let factor = (file.len() * 5 / 4).div_ceil(LARGEST_PACKED_FILE).next_power_of_two() as u64;
-                let why = format!(
-                    "its {} would make files of over 1 MB, which are slow on a phone",
-                    counted(page_count, "page")
-                );
-                let enough = (packing.files() * factor).min(page_count) + others;
-                return Err(cannot_fit(max_files, &why).hint(format!(
-                    "it needs a host that takes about {} files, or fewer pages",
-                    with_commas(enough)
-                )));
+                let pages = counted(page_count, "page");
+                let why = format!("its {pages} would make files of over 1 MB, which are slow on a phone");
+                let enough = with_commas((packing.files() * factor).min(page_count) + others);
+                let hint = format!("it needs a host that takes about {enough} files, or fewer pages");
+                return Err(cannot_fit(max_files, &why).hint(hint));
             }
         }
         archive.add(&file_of(in_file[0].0), file.as_bytes())?;
         progress.advance(in_file.len() as u64);
     }
-    Ok(Export {
-        files: archive.files,
-        bytes: archive.finish()?,
-        pages: page_count,
-        is_packed: packing.is_some(),
-    })
+    let (files, bytes) = (archive.files, archive.finish()?);
+    Ok(Export { files, bytes, pages: page_count, is_packed: packing.is_some() })
 }
 
 fn cannot_fit(max_files: u64, why: &str) -> Diagnostic {
-    Diagnostic::error(
-        Code::TooManyFiles,
-        format!("the game does not fit in {}: {why}", counted(max_files, "file")),
-    )
+    let message = format!("the game does not fit in {}: {why}", counted(max_files, "file"));
+    Diagnostic::error(Code::TooManyFiles, message)
 }
 
 fn check_destination(path: &Path, assets: &[SiteFile]) -> Result<()> {
     let is_asset =
         |asset: &SiteFile| matches!(&asset.body, Body::CopyOf(source) if real_path(source) == path);
     let fault = match path.extension() {
-        _ if assets.iter().any(is_asset) || intake_around(path) == Some(Intake::Assets) => {
+        _ if assets.iter().any(is_asset) || source_folder_of(path) == Some(SourceFolder::Assets) => {
             "is among the game's assets"
         }
         extension if !extension.is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) => {

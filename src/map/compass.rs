@@ -1,29 +1,29 @@
-//! Puts spots that compass links join onto patches of grid.
+//! Puts nodes that compass links join onto patches of grid.
 
 use std::collections::BTreeMap;
 
-use super::chart::{Chart, SpotId};
+use super::graph::{Graph, NodeId};
 use crate::program::Direction;
 
 /// A column and a row. Rows count southward.
 pub(super) type Cell = (i32, i32);
 
-/// Spots whose places are fixed relative to each other. Most are a single spot.
-pub(super) type Patch = BTreeMap<Cell, SpotId>;
+/// A patch holds nodes whose places are fixed relative to each other. Most have a single node.
+pub(super) type Patch = BTreeMap<Cell, NodeId>;
 
 /// How far a link may stretch to find a free cell.
 const LONGEST_STRETCH: i32 = 4;
 
 struct Patches {
-    /// One that was merged into another is empty.
+    /// A patch that was merged into another is empty.
     all: Vec<Patch>,
-    /// For each spot: its patch and its cell.
+    /// Each node has the index of its patch, and its cell there.
     places: Vec<(usize, Cell)>,
 }
 
 impl Patches {
     /// Joins two patches, with `to` at the first of `offsets` from `from` at which nothing collides.
-    fn join(&mut self, from: SpotId, to: SpotId, offsets: impl IntoIterator<Item = Cell>) {
+    fn join(&mut self, from: NodeId, to: NodeId, offsets: impl IntoIterator<Item = Cell>) {
         let ((here, start), (there, end)) = (self.places[from.0], self.places[to.0]);
         if here == there {
             return;
@@ -38,14 +38,14 @@ impl Patches {
             self.all[moved].keys().all(|&cell| !self.all[kept].contains_key(&shifted(cell, *offset)))
         };
         let Some(offset) = offsets.into_iter().find(fits) else { return };
-        for (cell, spot) in std::mem::take(&mut self.all[moved]) {
-            self.all[kept].insert(shifted(cell, offset), spot);
-            self.places[spot.0] = (kept, shifted(cell, offset));
+        for (cell, node) in std::mem::take(&mut self.all[moved]) {
+            self.all[kept].insert(shifted(cell, offset), node);
+            self.places[node.0] = (kept, shifted(cell, offset));
         }
     }
 }
 
-/// `None` for up and down.
+/// Gives one step in a direction, or `None` for up and down.
 fn bearing(direction: Direction) -> Option<Cell> {
     Some(match direction {
         Direction::North => (0, -1),
@@ -61,12 +61,12 @@ fn bearing(direction: Direction) -> Option<Cell> {
 }
 
 /// The eight bearings choose first, and stairs take what is left.
-pub(super) fn patches(chart: &Chart) -> Vec<Patch> {
+pub(super) fn patches(graph: &Graph) -> Vec<Patch> {
     let mut patches = Patches {
-        all: (0..chart.spots.len()).map(|at| Patch::from([((0, 0), SpotId(at))])).collect(),
-        places: (0..chart.spots.len()).map(|at| (at, (0, 0))).collect(),
+        all: (0..graph.nodes.len()).map(|at| Patch::from([((0, 0), NodeId(at))])).collect(),
+        places: (0..graph.nodes.len()).map(|at| (at, (0, 0))).collect(),
     };
-    let compass = || chart.ways.iter().filter_map(|(&ends, way)| Some((ends, way.direction?)));
+    let compass = || graph.edges.iter().filter_map(|(&ends, edge)| Some((ends, edge.direction?)));
     for ((from, to), direction) in compass() {
         if let Some((x, y)) = bearing(direction) {
             patches.join(from, to, (1..=LONGEST_STRETCH).map(|length| (x * length, y * length)));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 use rayon::prelude::*;
 
-use super::chart::{Chart, Spot};
+use super::graph::{Graph, Node};
 use super::svg::{anchor, draw};
 use super::{MARK, Map};
 use crate::diagnostic::Diagnostic;
@@ -23,7 +23,7 @@ markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto-start
 
 pub(super) fn page(map: &Map) -> String {
     let title = encode_text(&map.title);
-    let levels: String = map.overview.spots.par_iter().zip(&map.levels).map(section).collect();
+    let levels: String = map.overview.nodes.par_iter().zip(&map.levels).map(section).collect();
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"generator\" content=\"{MARK}\">\n\
@@ -38,7 +38,7 @@ pub(super) fn page(map: &Map) -> String {
     )
 }
 
-fn section((level, chart): (&Spot, &Chart)) -> String {
+fn section((level, graph): (&Node, &Graph)) -> String {
     format!(
         "<section id=\"{}\"><h2>{} <small>{} · {} · <a href=\"#levels\">all levels</a></small></h2>\n\
          <div class=\"chart\">{}</div>\n{}</section>\n",
@@ -46,23 +46,22 @@ fn section((level, chart): (&Spot, &Chart)) -> String {
         encode_text(&level.name),
         level.detail,
         level.caption(),
-        draw(chart),
-        list(chart.findings.iter().map(|(spot, finding)| (Some(&chart.spots[spot.0]), finding))),
+        draw(graph),
+        list(graph.findings.iter().map(|(node, finding)| (Some(&graph.nodes[node.0]), finding))),
     )
 }
 
-fn list<'a>(findings: impl Iterator<Item = (Option<&'a Spot>, &'a Diagnostic)>) -> String {
+fn list<'a>(findings: impl Iterator<Item = (Option<&'a Node>, &'a Diagnostic)>) -> String {
     let mut items = String::new();
-    for (spot, finding) in findings {
+    for (node, finding) in findings {
         let line = finding.excerpt().map_or(0, |at| at.line);
-        let place = match spot {
-            Some(spot) => format!("<a href=\"#{}\">Line {line}</a>", anchor(spot.subject)),
+        let place = match node {
+            Some(node) => format!("<a href=\"#{}\">Line {line}</a>", anchor(node.subject)),
             None => format!("{}, line {line}", encode_text(finding.file().unwrap_or_default())),
         };
         let code = finding.allowable_as().map(|code| format!(" <code>{code}</code>")).unwrap_or_default();
-        let hints = encode_text(&finding.hints.join("; ")).into_owned();
-        writeln!(items, "<li>{place}{code}: {}<br><small>{hints}</small>", encode_text(&finding.message))
-            .ok();
+        let (message, hints) = (encode_text(&finding.message), finding.hints.join("; "));
+        writeln!(items, "<li>{place}{code}: {message}<br><small>{}</small>", encode_text(&hints)).ok();
     }
     if items.is_empty() { items } else { format!("<ul class=\"findings\">\n{items}</ul>\n") }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rust_sugiyama::configure::{Config, RankingType};
 
-use super::chart::SpotId;
+use super::graph::NodeId;
 use super::layout::{Neighbours, Piece, Places, Point, bounds};
 
 /// Untangling takes more than linear time.
@@ -12,15 +12,15 @@ const LARGEST_UNTANGLED: usize = 400;
 /// A group with no more rows than twice this is never folded into columns.
 const SHORTEST_FOLD: usize = 4;
 
-/// `None` if the group has compass links, or would not fit into `room` this way.
+/// Gives `None` if the group has compass links, or would not fit into `room` this way.
 pub(super) fn place(pieces: &[Piece<'_>], neighbours: &Neighbours, room: f64) -> Option<Places> {
-    let lone_spot =
+    let lone_node =
         |piece: &Piece<'_>| piece.patch.values().next().copied().filter(|_| piece.patch.len() == 1);
-    let spots: Vec<SpotId> = pieces.iter().map(lone_spot).collect::<Option<_>>()?;
+    let nodes: Vec<NodeId> = pieces.iter().map(lone_node).collect::<Option<_>>()?;
     let rows = pieces.iter().map(|piece| piece.depth + 1).max()?;
     let xs = match pieces.len() {
         count if count == rows => vec![0.0; count],
-        ..=LARGEST_UNTANGLED => untangle(pieces, &spots, neighbours),
+        ..=LARGEST_UNTANGLED => reduce_crossings(pieces, &nodes, neighbours),
         _ => return None,
     };
     let (left, right) = bounds(xs.iter().map(|&x| Point { x, y: 0.0 }));
@@ -33,16 +33,16 @@ pub(super) fn place(pieces: &[Piece<'_>], neighbours: &Neighbours, room: f64) ->
         let y = if column.is_multiple_of(2) { step } else { length - 1 - step };
         Point { x: x + column as f64 * width, y: y as f64 }
     };
-    (width <= room).then(|| spots.into_iter().zip(pieces.iter().zip(xs).map(place)).collect())
+    (width <= room).then(|| nodes.into_iter().zip(pieces.iter().zip(xs).map(place)).collect())
 }
 
-/// Each piece's place in its row, such that few links between neighbouring rows cross.
-fn untangle(pieces: &[Piece<'_>], spots: &[SpotId], neighbours: &Neighbours) -> Vec<f64> {
+/// Gives each piece's place in its row, such that few links between neighbouring rows cross.
+fn reduce_crossings(pieces: &[Piece<'_>], nodes: &[NodeId], neighbours: &Neighbours) -> Vec<f64> {
     /// The layout works in larger units than ours.
     const SCALE: f64 = 100.0;
-    let positions: BTreeMap<SpotId, usize> = spots.iter().copied().zip(0..).collect();
-    let links = spots.iter().enumerate().flat_map(|(at, spot)| {
-        neighbours.onward[spot.0].iter().map(|next| positions[next]).map(move |next| (at, next))
+    let positions: BTreeMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
+    let links = nodes.iter().enumerate().flat_map(|(at, node)| {
+        neighbours.onward[node.0].iter().map(|next| positions[next]).map(move |next| (at, next))
     });
     let downward: BTreeSet<(u32, u32)> = (links.flat_map(|(a, b)| [(a, b), (b, a)]))
         .filter(|&(a, b)| pieces[a].depth + 1 == pieces[b].depth)
@@ -53,7 +53,7 @@ fn untangle(pieces: &[Piece<'_>], spots: &[SpotId], neighbours: &Neighbours) -> 
         Config { vertex_spacing: 0.0, ranking_type: RankingType::Up, transpose: false, ..Config::default() };
     let mut xs = vec![0.0; pieces.len()];
     for (placed, ..) in rust_sugiyama::from_vertices_and_edges(&sizes, &Vec::from_iter(downward), &config) {
-        // Mirrored, because it puts the first of a vertex's choices on the right.
+        // The layout is mirrored, because it puts the first of a vertex's choices on the right.
         placed.into_iter().for_each(|(at, (x, _))| xs[at] = -x / SCALE);
     }
     let mut order: Vec<usize> = (0..pieces.len()).collect();

@@ -1,27 +1,28 @@
 //! A picture of a game: how its levels join, and each level's vertexes.
 //!
-//! `chart` says what to draw, `layout` places it with the help of `compass`, `layers` and `nest`,
+//! `graph` says what to draw, `layout` places it with the help of `compass`, `layers` and `packing`,
 //! and `svg`, `html` and `dot` write it.
 
-mod chart;
 mod compass;
 mod dot;
+mod graph;
 mod html;
 mod layers;
 mod layout;
-mod nest;
+mod packing;
 mod svg;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::project::read_prefix;
 use crate::site::replace_file;
 
-pub(crate) use chart::Map;
+pub(crate) use graph::Map;
 
 pub(crate) const DEFAULT_FILE: &str = "map.html";
-/// Near the top of each map, so that the next one knows that it may take its place.
+/// This mark is near the top of each map, so that the next one knows that it may take its place.
 const MARK: &str = "advgen map";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -43,10 +44,7 @@ impl Map {
 
 /// Refuses to write over anything but a map or an empty file.
 pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
-    let mut start = Vec::new();
-    if let Ok(file) = std::fs::File::open(path) {
-        file.take(300).read_to_end(&mut start).map_err(|error| Diagnostic::io("write", path, &error))?;
-    }
+    let start = read_prefix(path, 300)?;
     if !start.is_empty() && !String::from_utf8_lossy(&start).contains(&format!("\"{MARK}\"")) {
         let message = format!("{} is not a map that advgen drew, and would be lost", path.display());
         return Err(Diagnostic::error(Code::UnsafeOutput, message)

@@ -1,4 +1,4 @@
-//! Draws a chart. All lengths are in pixels.
+//! Draws a graph. All lengths are in pixels.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -6,7 +6,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::chart::{Access, Chart, Spot, SpotId, Subject, Way};
+use super::graph::{Access, Edge, Graph, Node, NodeId, Subject};
 use super::layout::{Point, bounds, lay_out};
 use crate::analysis::Ending;
 use crate::program::Direction;
@@ -17,19 +17,19 @@ const ROOM: f64 = 1240.0;
 const SMALLEST_SCALE: f64 = 0.75;
 const BOX_HEIGHT: f64 = 38.0;
 const GAP: f64 = 34.0;
-/// Of the fixed-width type that the stylesheet sets for a name, and for a caption.
+/// These are the letter widths of the fixed-width type that the stylesheet sets for a name and a caption.
 const LETTER: [f64; 2] = [7.25, 6.05];
 const LONGEST_NAME: usize = 24;
-/// Link texts in the tip of one line.
+/// The tooltip of one line shows at most this many link texts.
 const LABELS_SHOWN: usize = 8;
 
 struct Canvas {
     middles: Vec<Point>,
-    /// The same, by row and then from the left.
+    /// The middles are kept again, by row and then from the left, for range queries.
     boxes: BTreeSet<(i64, i64)>,
     /// Points that the picture must hold.
     outline: Vec<Point>,
-    /// From a box's middle to its corner.
+    /// The reach is the offset from a box's middle to its corner.
     reach: Point,
     text: String,
 }
@@ -41,15 +41,14 @@ pub(super) fn anchor(subject: Subject) -> String {
     }
 }
 
-pub(super) fn draw(chart: &Chart) -> String {
-    let lines: Vec<[String; 2]> = chart.spots.iter().map(lines).collect();
-    let widths = lines
-        .iter()
-        .flat_map(|lines| lines.iter().zip(LETTER).map(|(line, letter)| line.width() as f64 * letter));
+pub(super) fn draw(graph: &Graph) -> String {
+    let lines: Vec<[String; 2]> = graph.nodes.iter().map(lines).collect();
+    let widths = lines.iter().flatten().zip(LETTER.iter().cycle());
+    let widths = widths.map(|(line, letter)| line.width() as f64 * letter);
     let cell = Point { x: (widths.fold(0.0, f64::max) + 14.0).ceil() + GAP, y: BOX_HEIGHT + GAP };
     let middle = |corner: Point| Point { x: (corner.x + 0.5) * cell.x, y: (corner.y + 0.5) * cell.y };
     let middles: Vec<Point> =
-        lay_out(chart, ROOM / SMALLEST_SCALE / cell.x).into_iter().map(middle).collect();
+        lay_out(graph, ROOM / SMALLEST_SCALE / cell.x).into_iter().map(middle).collect();
     let corners =
         |at: &Point| [-0.5, 0.5].map(|half| Point { x: at.x + half * cell.x, y: at.y + half * cell.y });
     let mut canvas = Canvas {
@@ -59,14 +58,14 @@ pub(super) fn draw(chart: &Chart) -> String {
         reach: Point { x: (cell.x - GAP) / 2.0, y: BOX_HEIGHT / 2.0 },
         text: String::new(),
     };
-    for (&(from, to), way) in &chart.ways {
-        let back = chart.ways.get(&(to, from));
+    for (&(from, to), edge) in &graph.edges {
+        let back = graph.edges.get(&(to, from));
         if back.is_none() || from < to {
-            canvas.way(chart, (from, to), way, back);
+            canvas.edge(graph, (from, to), edge, back);
         }
     }
-    for (at, (spot, lines)) in chart.spots.iter().zip(&lines).enumerate() {
-        canvas.spot(SpotId(at), spot, lines);
+    for (at, (node, lines)) in graph.nodes.iter().zip(&lines).enumerate() {
+        canvas.node(NodeId(at), node, lines);
     }
     let (low, high) = bounds(canvas.outline);
     let (width, height) = (high.x - low.x, high.y - low.y);
@@ -87,15 +86,15 @@ fn along([start, bend, end]: [Point; 3], share: f64) -> Point {
     Point { x: mix(start.x, bend.x, end.x), y: mix(start.y, bend.y, end.y) }
 }
 
-fn lines(spot: &Spot) -> [String; 2] {
+fn lines(node: &Node) -> [String; 2] {
     let stem = |file: &str| {
         let name = file.rsplit('/').next().unwrap_or(file);
         shortened(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
     };
-    match spot.subject {
-        Subject::Level(_) => [stem(&spot.name), spot.caption()],
-        Subject::Vertex(_) => [shortened(&spot.name), spot.caption()],
-        Subject::Neighbour(_) => [shortened(&spot.name), format!("in {}", stem(&spot.detail))],
+    match node.subject {
+        Subject::Level(_) => [stem(&node.name), node.caption()],
+        Subject::Vertex(_) => [shortened(&node.name), node.caption()],
+        Subject::Neighbour(_) => [shortened(&node.name), format!("in {}", stem(&node.detail))],
     }
 }
 
@@ -116,19 +115,19 @@ fn shortened(name: &str) -> String {
 }
 
 impl Canvas {
-    fn spot(&mut self, id: SpotId, spot: &Spot, [name, caption]: &[String; 2]) {
-        let is_own = !matches!(spot.subject, Subject::Neighbour(_));
+    fn node(&mut self, id: NodeId, node: &Node, [name, caption]: &[String; 2]) {
+        let is_own = !matches!(node.subject, Subject::Neighbour(_));
         let marks = [
-            (spot.pages == 0, "unreached"),
-            (spot.is_start, "start"),
-            (spot.endings.contains(&Ending::Lose), "lose"),
-            (spot.endings.contains(&Ending::Win), "win"),
-            (spot.findings > 0, "flawed"),
+            (node.pages == 0, "unreached"),
+            (node.is_start, "start"),
+            (node.endings.contains(&Ending::Lose), "lose"),
+            (node.endings.contains(&Ending::Win), "win"),
+            (node.findings > 0, "flawed"),
         ];
         let marks: Vec<&str> = marks.iter().filter(|(is_so, _)| *is_so).map(|&(_, class)| class).collect();
         let (class, anchor) =
-            (if is_own { marks.join(" ") } else { "neighbour".to_owned() }, anchor(spot.subject));
-        let (tag, attribute) = match spot.subject {
+            (if is_own { marks.join(" ") } else { "neighbour".to_owned() }, anchor(node.subject));
+        let (tag, attribute) = match node.subject {
             Subject::Vertex(_) => ("g", format!("id=\"{anchor}\"")),
             _ => ("a", format!("href=\"#{anchor}\"")),
         };
@@ -138,8 +137,8 @@ impl Canvas {
             "<{tag} {attribute} class=\"spot {class}\" transform=\"translate({x:.0} {y:.0})\"><title>{}\n{}</title>\
              <rect x=\"-{}\" y=\"-{}\" width=\"{}\" height=\"{BOX_HEIGHT}\" rx=\"6\"/>\
              <text y=\"-2\">{}</text><text y=\"12\" class=\"caption\">{}</text>",
-            encode_text(&spot.name),
-            encode_text(&spot.detail),
+            encode_text(&node.name),
+            encode_text(&node.detail),
             reach.x,
             reach.y,
             2.0 * reach.x,
@@ -147,48 +146,42 @@ impl Canvas {
             encode_text(caption),
         )
         .ok();
-        if is_own && spot.findings > 0 {
-            let count = if spot.findings > 9 { "9+".to_owned() } else { spot.findings.to_string() };
-            write!(
-                self.text,
-                "<g class=\"badge\" transform=\"translate({} -{})\"><circle r=\"9\"/><text y=\"4\">{count}</text></g>",
-                reach.x, reach.y
-            )
-            .ok();
+        if is_own && node.findings > 0 {
+            let count = if node.findings > 9 { "9+".to_owned() } else { node.findings.to_string() };
+            self.text += &format!("<g class=\"badge\" transform=\"translate({} -{})\">", reach.x, reach.y);
+            self.text += &format!("<circle r=\"9\"/><text y=\"4\">{count}</text></g>");
         }
         writeln!(self.text, "</{tag}>").ok();
     }
 
-    /// A way and the way back share one line, with no arrow.
-    fn way(&mut self, chart: &Chart, (from, to): (SpotId, SpotId), way: &Way, back: Option<&Way>) {
+    /// An edge and its reverse share one line, with no arrow.
+    fn edge(&mut self, graph: &Graph, (from, to): (NodeId, NodeId), edge: &Edge, back: Option<&Edge>) {
         let (start, end) = (self.middles[from.0], self.middles[to.0]);
         let bend = self.bend(start, end);
-        let (start, end) = (self.edge(start, bend), self.edge(end, bend));
+        let (start, end) = (self.border(start, bend), self.border(end, bend));
         let Point { x, y } = along([start, bend, end], 0.5);
         self.outline.extend([-8.0, 8.0].map(|margin| Point { x: x + margin, y: y + margin }));
 
-        let usable = |way: &&Way| way.access != Access::Never;
-        let accesses = || [Some(way), back].into_iter().flatten().filter(usable).map(|way| way.access);
+        let usable = |edge: &&Edge| edge.access != Access::Never;
+        let accesses = || [Some(edge), back].into_iter().flatten().filter(usable).map(|edge| edge.access);
         let class = match accesses().min() {
             None => "never",
             Some(Access::Always) => "always",
             Some(_) => "sometimes",
         };
         let arrow = match back {
-            Some(back) if usable(&back) == usable(&way) => "",
+            Some(back) if usable(&back) == usable(&edge) => "",
             Some(back) if usable(&back) => " backward",
             _ => " forward",
         };
-        let tip = |(from, to): (SpotId, SpotId), way: &Way| {
-            let more = if way.labels.len() > LABELS_SHOWN { " / …" } else { "" };
-            let labels = way.labels[..way.labels.len().min(LABELS_SHOWN)].join(" / ");
-            format!("{} → {}: {labels}{more}", chart.spots[from.0].name, chart.spots[to.0].name)
+        let tip = |(from, to): (NodeId, NodeId), edge: &Edge| {
+            let more = if edge.labels.len() > LABELS_SHOWN { " / …" } else { "" };
+            let labels = edge.labels[..edge.labels.len().min(LABELS_SHOWN)].join(" / ");
+            format!("{} → {}: {labels}{more}", graph.nodes[from.0].name, graph.nodes[to.0].name)
         };
-        let tips: Vec<String> = [Some(tip((from, to), way)), back.map(|back| tip((to, from), back))]
-            .into_iter()
-            .flatten()
-            .collect();
-        let direction = way.direction.or(back.and_then(|back| back.direction));
+        let mut tips = vec![tip((from, to), edge)];
+        tips.extend(back.map(|back| tip((to, from), back)));
+        let direction = edge.direction.or(back.and_then(|back| back.direction));
         writeln!(
             self.text,
             "<path class=\"way {class}{arrow}{}\" d=\"M{:.0} {:.0}Q{:.0} {:.0} {:.0} {:.0}\"><title>{}</title></path>",
@@ -198,7 +191,7 @@ impl Canvas {
         )
         .ok();
         if matches!(direction, Some(Direction::Up | Direction::Down)) {
-            let letters = match (back, way.direction) {
+            let letters = match (back, edge.direction) {
                 (None, Some(Direction::Up)) => "U",
                 (None, _) => "D",
                 _ => "U/D",
@@ -230,15 +223,14 @@ impl Canvas {
                 (1..SAMPLES).map(|at| along([start, *bend, end], f64::from(at) / f64::from(SAMPLES)));
             points.filter(|&point| is_covered(point)).count()
         };
-        if hidden(&bends[0]) == 0 {
-            bends[0]
-        } else {
-            bends.into_iter().min_by_key(hidden).unwrap_or(bends[0])
+        match hidden(&bends[0]) {
+            0 => bends[0],
+            _ => bends.into_iter().min_by_key(hidden).unwrap_or(bends[0]),
         }
     }
 
-    /// Where the line from a box's middle to `toward` leaves the box.
-    fn edge(&self, middle: Point, toward: Point) -> Point {
+    /// Finds where the line from a box's middle to `toward` leaves the box.
+    fn border(&self, middle: Point, toward: Point) -> Point {
         let (dx, dy) = (toward.x - middle.x, toward.y - middle.y);
         let share = (self.reach.x / dx.abs()).min(self.reach.y / dy.abs()).min(1.0);
         Point { x: middle.x + dx * share, y: middle.y + dy * share }

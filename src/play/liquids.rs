@@ -12,12 +12,10 @@ impl Parser<'_> {
         self.in_view.iter().copied().find(is_inside)
     }
 
-    /// The only substance in view that a vessel could be filled with.
+    /// Finds the only substance in view that a vessel could be filled with.
     pub(super) fn only_filling(&self, vessel: Noun) -> Option<Noun> {
-        let mut liquids = self
-            .in_view
-            .iter()
-            .filter(|liquid| self.scope.world[vessel.item].vessel_for.contains(&liquid.item));
+        let fillings = &self.scope.world[vessel.item].vessel_for;
+        let mut liquids = self.in_view.iter().filter(|liquid| fillings.contains(&liquid.item));
         liquids.next().copied().filter(|_| liquids.next().is_none())
     }
 

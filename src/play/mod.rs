@@ -2,13 +2,13 @@
 //!
 //! All that it says is HTML.
 
-mod choosing;
+mod display;
+mod links;
 mod liquids;
 mod nouns;
 mod parser;
 mod saved;
 mod session;
-mod telling;
 mod tree;
 mod turn;
 mod view;

@@ -1,4 +1,4 @@
-//! Words to the item that they name.
+//! Finds the item that some words name.
 
 use super::parser::{ParseError, Parser};
 use super::words::words;
@@ -35,25 +35,21 @@ impl Parser<'_> {
             PREPOSITIONS.contains(&word.as_str())
                 || self.remembered.iter().any(|&noun| has_word(world.name(noun), word))
         };
+        let is_particle = |word: &str| ["up", "down", "back"].contains(&word);
         match (&found[..], self.remembered.iter().copied().rfind(is_fit), typed) {
             ([only], ..) => Ok(*only),
             ([_, ..], ..) => Err(ParseError::Ambiguous(found)),
             ([], Some(absent), _) => Err(ParseError::Absent(absent)),
-            // As in "hang the cloak up on the peg".
-            ([], None, [rest @ .., last])
-                if !rest.is_empty() && ["up", "down", "back"].contains(&last.as_str()) =>
-            {
-                self.noun(rest)
-            }
-            ([], None, _) => Err(typed
-                .iter()
-                .find(|word| !is_known(word))
-                .cloned()
-                .map_or(ParseError::NoFit(typed.to_vec()), ParseError::Unknown)),
+            // A particle may trail the noun, as in "hang the cloak up on the peg".
+            ([], None, [rest @ .., last]) if !rest.is_empty() && is_particle(last) => self.noun(rest),
+            ([], None, _) => match typed.iter().find(|word| !is_known(word)) {
+                Some(word) => Err(ParseError::Unknown(word.clone())),
+                None => Err(ParseError::NoFit(typed.to_vec())),
+            },
         }
     }
 
-    /// The item last spoken of that `word` suits, or else the only one in view.
+    /// Finds the item last spoken of that `word` suits, or else the only one in view.
     fn pronoun(&self, word: &str) -> Option<ItemId> {
         let world = self.scope.world;
         let wanted = match word {
@@ -71,10 +67,7 @@ impl Parser<'_> {
                 && (own == wanted || (own == Pronoun::They && world[noun.item].kind == ItemKind::Actor))
         };
         let mut in_view = self.in_view.iter().filter(suits);
-        self.spoken_of
-            .iter()
-            .rfind(suits)
-            .or(in_view.next().filter(|_| in_view.next().is_none()))
-            .map(|noun| noun.item)
+        let only = in_view.next().filter(|_| in_view.next().is_none());
+        self.spoken_of.iter().rfind(suits).or(only).map(|noun| noun.item)
     }
 }

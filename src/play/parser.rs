@@ -1,4 +1,4 @@
-//! Words to a command of the world.
+//! Parses words into a command of the world.
 
 use std::cmp::Reverse;
 
@@ -8,58 +8,53 @@ use super::words::{Words, direction, without_articles, words};
 use crate::front::world::{Command, Noun, Relation, RoomScope, Second, Verb};
 use crate::program::Direction;
 
-/// Why some words are no command. Of several readings' parse errors, the least says most.
+/// Why some words are no command. Of the errors of several readings, the least says most.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ParseError {
     Ambiguous(Vec<Noun>),
-    /// Seen before, but not now.
+    /// The player has seen the item before, but it is not in view now.
     Absent(Noun),
-    /// The same for a thing that the player has never seen as for one that does not exist.
+    /// A thing that the player has never seen gets the same error as one that does not exist.
     Unknown(String),
     NoFit(Words),
-    /// With the words so far, to which the answer is added.
+    /// The command lacks its end. The player's answer is added to these words.
     Unfinished(Words),
-    /// With the words that made sense.
+    /// Only these first words made sense.
     TooLong(Words),
 }
 
 pub(super) struct Parser<'a> {
     pub(super) scope: &'a RoomScope<'a>,
     pub(super) view: &'a View<'a>,
-    pub(super) in_view: &'a [Noun],
+    pub(super) in_view: Vec<Noun>,
     pub(super) remembered: &'a [Noun],
-    /// Answers to "which do you mean?".
+    /// The player gave these answers to "which do you mean?".
     pub(super) chosen: &'a [Noun],
     /// The nouns of earlier commands, the latest last.
     pub(super) spoken_of: &'a [Noun],
 }
 
 impl Parser<'_> {
-    /// Each verb that the words can start with, and the words after it. The longest wordings come first.
+    /// Gives each verb that the words can start with, and the words after it. The longest wordings come first.
     pub(super) fn verbs<'w>(&self, typed: &'w [String]) -> Vec<(Verb, &'w [String])> {
         let world = self.scope.world;
         let mut readings = Vec::new();
         for (_, verb) in world.verbs() {
             for wording in world.words(verb).into_iter().map(|wording| without_articles(&words(wording))) {
-                // As in "pick the lamp up".
+                // A verb of two words may be parted, as in "pick the lamp up".
                 let parted = match (&wording[..], typed) {
                     ([first, last], [head, rest @ .., tail]) if first == head && last == tail => Some(rest),
                     _ => None,
                 };
-                readings.extend(
-                    typed
-                        .strip_prefix(&wording[..])
-                        .or(parted)
-                        .filter(|_| !wording.is_empty())
-                        .map(|rest| (verb, rest)),
-                );
+                let rest = typed.strip_prefix(&wording[..]).or(parted).filter(|_| !wording.is_empty());
+                readings.extend(rest.map(|rest| (verb, rest)));
             }
         }
         readings.sort_by_key(|&(verb, rest)| (rest.len(), Reverse(matches!(verb, Verb::Own(_)))));
         readings
     }
 
-    /// `None` if the words start with no verb. A parse error comes with the verb that it is about.
+    /// Gives `None` if the words start with no verb. An error comes with the verb that it is about.
     pub(super) fn parse(&self, typed: &[String]) -> Option<Result<Command, (ParseError, Verb)>> {
         let typed = without_articles(typed);
         if let Some(way) = direction(&typed) {
@@ -72,31 +67,27 @@ impl Parser<'_> {
                 Err(error) => errors.push((error, verb, rest.len())),
             }
         }
-        let shortest = errors.iter().map(|&(.., length)| length).min()?;
-        let best =
-            errors.into_iter().filter(|&(.., length)| length == shortest).min_by(|a, b| a.0.cmp(&b.0))?;
-        Some(Err((best.0, best.1)))
+        let (error, verb, _) = errors.into_iter().min_by(|a, b| (a.2, &a.0).cmp(&(b.2, &b.0)))?;
+        Some(Err((error, verb)))
     }
 
     /// A command to take, drop, wear or remove means the one item that it would work on, if there is just one.
     fn likeliest(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {
+        let prefers_workable = matches!(verb, Verb::Take | Verb::Drop | Verb::Wear | Verb::Remove);
         let options = match self.command(verb, typed, rest) {
-            Err(ParseError::Ambiguous(options))
-                if matches!(verb, Verb::Take | Verb::Drop | Verb::Wear | Verb::Remove) =>
-            {
-                options
-            }
+            Err(ParseError::Ambiguous(options)) if prefers_workable => options,
             decided => return decided,
         };
         let reading = |&option: &Noun| {
-            Parser { chosen: &[self.chosen, &[option]].concat(), ..*self }.command(verb, typed, rest).ok()
+            let chosen = [self.chosen, &[option]].concat();
+            Parser { chosen: &chosen, in_view: self.in_view.clone(), ..*self }.command(verb, typed, rest).ok()
         };
         let workable: Vec<Command> =
-            options.iter().filter_map(reading).filter(|command| self.has_a_point(command)).collect();
+            options.iter().filter_map(reading).filter(|command| self.is_useful(command)).collect();
         if let [only] = workable[..] { Ok(only) } else { Err(ParseError::Ambiguous(options)) }
     }
 
-    pub(super) fn has_a_point(&self, command: &Command) -> bool {
+    pub(super) fn is_useful(&self, command: &Command) -> bool {
         !self.view.holds(&self.scope.is_pointless(command))
     }
 
@@ -118,9 +109,8 @@ impl Parser<'_> {
         let noun = match self.noun(rest) {
             Ok(noun) => noun,
             Err(error) => {
-                return self
-                    .with_two_nouns(verb, typed, rest)
-                    .unwrap_or_else(|| self.without_joiner(verb, typed, rest, error));
+                let joined = self.with_two_nouns(verb, typed, rest);
+                return joined.unwrap_or_else(|| self.without_joiner(verb, typed, rest, error));
             }
         };
         match (takes, self.only_filling(noun).filter(|_| verb == Verb::Fill)) {
@@ -132,7 +122,7 @@ impl Parser<'_> {
         }
     }
 
-    /// `None` if no word of the verb's joins two nouns in `rest`.
+    /// Gives `None` if no word of the verb's joins two nouns in `rest`.
     fn with_two_nouns(
         &self,
         verb: Verb,
@@ -146,7 +136,7 @@ impl Parser<'_> {
                 Some((at, at + joiners.iter().find(|joiner| words[at..].starts_with(joiner))?.len()))
             })
         };
-        // As in "pour the oil from the jug on the fire".
+        // A third noun may name the vessel, as in "pour the oil from the jug on the fire".
         let from = rest.iter().position(|word| word == "from").filter(|&at| {
             at > 0
                 && (matches!(verb, Verb::Pour | Verb::Drink)
@@ -182,7 +172,7 @@ impl Parser<'_> {
         }))
     }
 
-    /// As in "give the cat the fish", or "climb the wall with the rope".
+    /// Reads two nouns that no word of the verb's joins, as in "give the cat the fish" or "climb the wall with the rope".
     fn without_joiner(
         &self,
         verb: Verb,

@@ -10,8 +10,7 @@ use super::view::View;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, listed};
 use crate::front::world::Noun;
 use crate::machine::State;
-use crate::program::{Name, VertexName};
-use crate::program::{Number, Variable};
+use crate::program::{Name, Number, Variable, VertexName};
 use crate::project::read_limited;
 use crate::site::replace_file;
 
@@ -25,7 +24,7 @@ struct Saved {
     advgen_save: u32,
     vertex: String,
     properties: BTreeSet<String>,
-    /// Those that are not at their start.
+    /// Only the numbers that are not at their start are saved.
     numbers: BTreeMap<String, String>,
     /// The items that the player has seen, each with the names that it went by.
     seen: BTreeMap<String, BTreeSet<String>>,
@@ -33,7 +32,7 @@ struct Saved {
 
 pub(super) struct Slot {
     path: PathBuf,
-    /// As messages show it.
+    /// Messages show the slot by this name.
     pub(super) name: String,
 }
 
@@ -41,14 +40,11 @@ impl Slot {
     pub(super) fn new(project: &Path, name: &str) -> Result<Self> {
         let name = name.trim().trim_end_matches(".json");
         let name = Name::new(if name.is_empty() { "game" } else { name });
-        if name.as_str().len() > LONGEST_NAME
-            || !name.as_str().chars().all(|c| c.is_alphanumeric() || " -_".contains(c))
-        {
-            return Err(Diagnostic::error(
-                Code::SavedGame,
-                format!("a saved game cannot be called `{name}`"),
-            )
-            .hint("use a short name of letters, digits, spaces and hyphens"));
+        let is_plain = name.as_str().chars().all(|c| c.is_alphanumeric() || " -_".contains(c));
+        if name.as_str().len() > LONGEST_NAME || !is_plain {
+            let message = format!("a saved game cannot be called `{name}`");
+            return Err(Diagnostic::error(Code::SavedGame, message)
+                .hint("use a short name of letters, digits, spaces and hyphens"));
         }
         let name = format!("{FOLDER}/{name}.json");
         Ok(Self { path: project.join(&name), name })
@@ -77,10 +73,8 @@ impl Slot {
     }
 
     fn read(&self) -> Result<Saved> {
-        let source = Source::decode(
-            &self.name,
-            &read_limited(Path::new(&self.name), std::fs::File::open(&self.path))?,
-        )?;
+        let bytes = read_limited(Path::new(&self.name), std::fs::File::open(&self.path))?;
+        let source = Source::decode(&self.name, &bytes)?;
         let json: serde_json::Value = serde_json::from_str(source.text()).unwrap_or_default();
         if json["advgen_save"].as_u64().is_some_and(|format| format > FORMAT.into()) {
             return Err(self.error("was saved by a newer advgen"));
@@ -111,24 +105,18 @@ impl Slot {
         let mut values =
             Vec::from_iter(saved.properties.iter().map(|name| (Variable::Property(Name::new(name)), 1)));
         // A number that the game has lost can matter to nothing.
-        for (number, value) in
-            saved.numbers.iter().filter_map(|(name, value)| Some((game.number(&Name::new(name))?, value)))
-        {
+        for (name, value) in &saved.numbers {
+            let Some(number) = game.number(&Name::new(name)) else { continue };
             let name = number.name.as_written();
             let value =
                 number.value_spelt(value).ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?;
             values.push((Variable::Number(number.clone()), value));
         }
         let mut seen = Vec::new();
-        for (item, names) in
-            saved.seen.iter().filter_map(|(id, names)| Some((world.id(&Name::new(id))?, names)))
-        {
-            seen.extend(
-                world
-                    .names_of(item)
-                    .map(|(noun, _)| noun)
-                    .filter(|&noun| names.contains(&world.name(noun).spellings[0])),
-            );
+        for (id, names) in &saved.seen {
+            let Some(item) = world.id(&Name::new(id)) else { continue };
+            let nouns = world.names_of(item).map(|(noun, _)| noun);
+            seen.extend(nouns.filter(|&noun| names.contains(&world.name(noun).spellings[0])));
         }
         Ok((machine.state_at(vertex, values), seen))
     }

@@ -12,9 +12,8 @@ pub(super) fn tree(view: &View<'_>) -> String {
         return "This game has no rooms or items.".to_owned();
     }
     let mut tree = Tree { world, view, text: String::new() };
-    for (at, room) in
-        world.rooms().chain(Some(here).filter(|&here| world.rooms().all(|room| room != here))).enumerate()
-    {
+    let unlisted = Some(here).filter(|&here| world.rooms().all(|room| room != here));
+    for (at, room) in world.rooms().chain(unlisted).enumerate() {
         let start = tree.text.len();
         tree.children(1, &|place| matches!(place, Place::Room(_, there) if there == room));
         if room == here {
@@ -25,9 +24,8 @@ pub(super) fn tree(view: &View<'_>) -> String {
         }
     }
     for door in world.ids().filter(|&item| world[item].kind == ItemKind::Door) {
-        let rooms = world[door]
-            .places
-            .iter()
+        let places = world[door].places.iter();
+        let rooms = places
             .filter_map(|place| if let Place::Room(_, room) = place { Some(room.as_str()) } else { None });
         tree.item(0, door, &format!("between {}", rooms.collect::<Vec<_>>().join(" and ")));
     }
@@ -50,10 +48,8 @@ impl Tree<'_> {
         let world = self.world;
         for id in world.ids().filter(|&item| world[item].kind != ItemKind::Door) {
             let item = &world[id];
-            match (0..item.places.len())
-                .find(|&at| self.view.holds(&item.is_at(at)))
-                .map(|at| &item.places[at])
-            {
+            let at = (0..item.places.len()).find(|&at| self.view.holds(&item.is_at(at)));
+            match at.map(|at| &item.places[at]) {
                 Some(place @ (Place::Room(relation, _) | Place::Item(relation, _))) if is_wanted(place) => {
                     self.item(depth, id, relation.word())
                 }

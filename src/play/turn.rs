@@ -28,39 +28,31 @@ impl View<'_> {
         Ok(self.turn(next, message, if is_stopped { Verdict::Failed } else { Verdict::Done }))
     }
 
-    /// The outcome of the case that holds, if any does.
+    /// Gives the outcome of the case that holds, if any does.
     ///
     /// Typing leads to no state that the page's links do not, so what a check proves is true of it too. If
     /// the page should have had such a link, the two disagree, and that is reported rather than hidden.
     pub(super) fn attempt(&self, cases: Vec<Case>) -> Result<Option<Turn>> {
-        let Some(Case { action, verdict, offered, .. }) =
-            cases.into_iter().find(|case| self.holds(&case.when))
-        else {
-            return Ok(None);
-        };
+        let case = cases.into_iter().find(|case| self.holds(&case.when));
+        let Some(Case { action, verdict, offered, .. }) = case else { return Ok(None) };
         let (game, place) = (self.game, self.game.locate(action.origin));
         let target = match &action.target {
             Some(name) => game.id(name).ok_or_else(|| game.missing(name).on(place))?,
             None => self.state.vertex,
         };
         let next = self.machine.step_with(&self.state, &action.effects, target);
-        let turn = self.turn(
-            next.map_err(|fault| describe_fault(&fault).on(place))?,
-            action.message.as_ref(),
-            verdict,
-        );
+        let next = next.map_err(|fault| describe_fault(&fault).on(place))?;
+        let turn = self.turn(next, action.message.as_ref(), verdict);
         let leads_there = |choice: &Choice<'_>| {
             self.machine.step(&self.state, choice.link).is_ok_and(|next| next == turn.next)
         };
         if turn.next == self.state || self.links.iter().any(leads_there) {
             Ok(Some(turn))
         } else if self.holds(&offered) {
-            Err(Diagnostic::error(
-                Code::Disagreement,
-                "typing this would change the game, but its page has no link that does",
-            )
-            .on(place)
-            .hint("name both nouns in the reaction, as in (put coin slot), so that the page offers it too"))
+            let message = "typing this would change the game, but its page has no link that does";
+            let hint =
+                "name both nouns in the reaction, as in (put coin slot), so that the page offers it too";
+            Err(Diagnostic::error(Code::Disagreement, message).on(place).hint(hint))
         } else {
             Ok(Some(Turn { next: self.state.clone(), was_held_back: true, ..turn }))
         }

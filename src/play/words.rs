@@ -9,7 +9,7 @@ pub(super) type Words = Vec<String>;
 
 const ARTICLES: [&str; 6] = ["the", "a", "an", "some", "my", "your"];
 
-/// In lower case, without accents or punctuation.
+/// Splits text into words in lower case, without accents or punctuation.
 pub(super) fn words(text: &str) -> Words {
     let folded: String =
         text.to_lowercase().nfd().filter(|&c| !is_combining_mark(c) && c != '\'' && c != '’').collect();
@@ -20,7 +20,7 @@ pub(super) fn without_articles(words: &[String]) -> Words {
     words.iter().filter(|word| !ARTICLES.contains(&word.as_str())).cloned().collect()
 }
 
-/// The commands of a line. `is_one_name` tells whether the words round an "and" or a stop belong together.
+/// Splits a line into commands. `is_one_name` tells whether the words round an "and" or a stop belong together.
 pub(super) fn chain(line: &str, is_one_name: impl Fn(&str, &str) -> bool) -> Vec<Words> {
     let mut commands: Vec<Words> = Vec::new();
     for sentence in line.split([',', ';', '.']) {
@@ -38,13 +38,11 @@ pub(super) fn chain(line: &str, is_one_name: impl Fn(&str, &str) -> bool) -> Vec
 
 pub(super) fn direction(words: &[String]) -> Option<Direction> {
     let typed = words.concat();
-    let found = Direction::ALL
-        .into_iter()
-        .find(|(_, label, name)| label.eq_ignore_ascii_case(&typed) || *name == typed);
-    found.map(|(direction, ..)| direction)
+    let is_typed = |label: &str, name: &str| label.eq_ignore_ascii_case(&typed) || name == typed;
+    Direction::ALL.into_iter().find_map(|(direction, label, name)| is_typed(label, name).then_some(direction))
 }
 
-/// As in "north", or "go north".
+/// Reads a direction with or without its verb, as in "north" or "go north".
 pub(super) fn going(typed: &[String]) -> Option<Direction> {
     direction(typed.strip_prefix(&["go".to_owned()]).unwrap_or(typed))
 }

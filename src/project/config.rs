@@ -22,7 +22,7 @@ pub(super) struct Config {
     pub(super) source: Arc<Source>,
     pub(super) setup: Setup,
     pub(super) criteria: Criteria,
-    /// Without the intro, the prologue and the epilogue, which are files.
+    /// These settings lack the intro, the prologue and the epilogue, which are files.
     pub(super) page_settings: PageSettings,
     pub(super) shape: Shape,
     pub(super) salt: String,
@@ -46,7 +46,7 @@ pub(super) struct TargetSettings {
 /// A path from the project's folder.
 pub(super) struct ConfigPath {
     pub(super) path: PathBuf,
-    /// `None` for a default.
+    /// A default path has no span.
     pub(super) span: Option<crate::diagnostic::Span>,
 }
 
@@ -61,12 +61,8 @@ impl From<Setting<String>> for ConfigPath {
 
 pub(super) fn find_file(folder: &Path) -> Option<PathBuf> {
     let in_another_case = || {
-        let files = folder
-            .read_dir()
-            .ok()?
-            .flatten()
-            .filter(|file| file.file_name().eq_ignore_ascii_case(CONFIG_FILE));
-        files.map(|file| file.path()).min()
+        let files = folder.read_dir().ok()?.flatten();
+        files.filter(|file| file.file_name().eq_ignore_ascii_case(CONFIG_FILE)).map(|file| file.path()).min()
     };
     Some(folder.join(CONFIG_FILE)).filter(|file| file.is_file()).or_else(in_another_case)
 }
@@ -79,11 +75,8 @@ pub(super) fn find_root(path: &Path) -> Option<&Path> {
 impl Config {
     pub(super) fn load(root: &Path) -> Result<Self, Vec<Diagnostic>> {
         let path = find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
-        let source = read_file(&path)
-            .and_then(|bytes| Source::decode(CONFIG_FILE, &bytes))
-            .map_err(|error| vec![error])?;
-        let source = Arc::new(source);
-        let mut settings = Settings::parse(&source).map_err(|error| vec![error])?;
+        let source = Arc::new(Source::decode(CONFIG_FILE, &read_file(&path)?)?);
+        let mut settings = Settings::parse(&source)?;
         let config = Self::read(&source, &mut settings);
         let errors = settings.finish();
         if errors.is_empty() { Ok(config) } else { Err(errors) }
@@ -92,9 +85,8 @@ impl Config {
     fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
         let criteria = read_criteria(source, settings);
         let mut folder = |table: &'static str, key: &'static str, default: &str| {
-            settings
-                .text((&[table], key))
-                .map_or(ConfigPath { path: default.into(), span: None }, ConfigPath::from)
+            let default = ConfigPath { path: default.into(), span: None };
+            settings.text((&[table], key)).map_or(default, ConfigPath::from)
         };
         Self {
             source: source.clone(),
@@ -106,10 +98,9 @@ impl Config {
             epilogue: settings.text((&["page"], "epilogue")).map(ConfigPath::from),
             setup: Setup {
                 start: criteria.start.as_ref().map(|start| start.name.clone()),
-                pruning: if settings.flag((&["build"], "prune")) == Some(false) {
-                    Pruning::Off
-                } else {
-                    Pruning::On
+                pruning: match settings.flag((&["build"], "prune")) {
+                    Some(false) => Pruning::Off,
+                    _ => Pruning::On,
                 },
                 max_pages: settings
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
@@ -118,7 +109,7 @@ impl Config {
             },
             criteria,
             targets: read_targets(settings),
-            page_settings: read_look(settings),
+            page_settings: read_page_settings(settings),
             shape: read_shape(settings),
             salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
         }
@@ -162,16 +153,15 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
 
 fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria) -> Spin {
     let persons = [("first", Person::First), ("second", Person::Second), ("third", Person::Third)];
+    let tenses = [("present", Tense::Present), ("past", Tense::Past)];
     Spin {
         person: settings.choice((&["spin"], "person"), &persons).unwrap_or_default(),
-        tense: settings
-            .choice((&["spin"], "tense"), &[("present", Tense::Present), ("past", Tense::Past)])
-            .unwrap_or_default(),
+        tense: settings.choice((&["spin"], "tense"), &tenses).unwrap_or_default(),
         focus: criteria.focus.as_ref().map(|focus| Name::new(focus.name.as_str())),
     }
 }
 
-fn read_look(settings: &mut Settings<'_>) -> PageSettings {
+fn read_page_settings(settings: &mut Settings<'_>) -> PageSettings {
     let mut text = |table: &'static str, key: &'static str| {
         settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
     };

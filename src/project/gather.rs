@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::config::{Config, ConfigPath};
-use super::walk::{self, Wanted};
-use super::{CACHE_FOLDER, guard};
+use super::walk::{self, SourceFolder};
+use super::{CACHE_FOLDER, Checked, guard};
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::explore::Pruning;
 use crate::pipeline::{BuildOptions, Inputs, Output};
@@ -17,7 +17,7 @@ use crate::queries::LevelText;
 use crate::render::{INDEX_FILE, Naming, Stylesheet, THEME_FILE};
 use crate::site::{Body, Leftovers, MANIFEST_FILE, SiteFile, is_temporary};
 
-/// Ten novels, in one level file.
+/// This many megabytes would hold ten novels in one level file.
 const LARGEST_FILE_MB: u64 = 32;
 
 /// Reads to the end, or refuses as soon as there is too much. `path` is for messages.
@@ -32,23 +32,29 @@ pub(crate) fn read_limited(path: &Path, reader: std::io::Result<impl Read>) -> R
     Ok(bytes)
 }
 
+/// Reads the first bytes of a file that is about to be replaced. A file that cannot be opened has none.
+pub(crate) fn read_prefix(path: &Path, length: usize) -> Result<Vec<u8>> {
+    let mut prefix = Vec::new();
+    if let Ok(file) = File::open(path) {
+        let read = file.take(length as u64).read_to_end(&mut prefix);
+        read.map_err(|error| Diagnostic::io("write", path, &error))?;
+    }
+    Ok(prefix)
+}
+
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_limited(path, File::open(path))
 }
 
-/// An intro, prologue or epilogue, ending in a newline. `name` is how messages show it.
+/// Reads an intro, prologue or epilogue, and ends it in a newline. `name` is how messages show it.
 pub(crate) fn read_html(path: &Path, name: &Path) -> Result<String> {
     let source = Source::decode(&name.to_string_lossy(), &read_file(path)?)?;
     let html = source.text().trim_ascii();
     Ok(if html.is_empty() { String::new() } else { format!("{html}\n") })
 }
 
-pub(super) fn gather(
-    root: &Path,
-    mut config: Config,
-    options: &BuildOptions,
-) -> std::result::Result<(Inputs, Output), Vec<Diagnostic>> {
-    let out = guard::safe_output(root, &config, options.out.as_deref()).map_err(|error| vec![error])?;
+pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) -> Checked<(Inputs, Output)> {
+    let out = guard::safe_output(root, &config, options.out.as_deref())?;
     let mut errors: Vec<Diagnostic> = Vec::new();
     let (levels, warnings) = read_levels(root, &config, &out, &mut errors);
     let assets = find_assets(root, &config, &out, &mut errors);
@@ -56,9 +62,8 @@ pub(super) fn gather(
         let setting = setting.as_ref()?;
         let path = root.join(&setting.path);
         let hint = (!path.exists()).then_some(r#"this setting names a file of HTML, such as "intro.html""#);
-        read_html(&path, &setting.path)
-            .map_err(|error| errors.push(config.blame(setting, error).hints(hint)))
-            .ok()
+        let html = read_html(&path, &setting.path);
+        html.map_err(|error| errors.push(config.blame(setting, error).hints(hint))).ok()
     };
     [config.page_settings.intro, config.page_settings.prologue, config.page_settings.epilogue] =
         [&config.intro, &config.prologue, &config.epilogue]
@@ -68,11 +73,8 @@ pub(super) fn gather(
         && !assets.iter().any(|asset| asset.path == *url)
     {
         let error = Diagnostic::error(Code::Config, format!("the site will have no stylesheet at `{url}`"));
-        errors.push(
-            error
-                .in_file(config.source.name())
-                .hint(format!("assets go into the site's root, so write `{}`", inside.display())),
-        );
+        let hint = format!("assets go into the site's root, so write `{}`", inside.display());
+        errors.push(error.in_file(config.source.name()).hint(hint));
     }
     if !errors.is_empty() {
         return Err([warnings, errors].concat());
@@ -111,7 +113,8 @@ fn read_levels(
 ) -> (Vec<LevelText>, Vec<Diagnostic>) {
     let folder = root.join(&config.levels.path);
     let errors_before = errors.len();
-    let files = if folder.is_dir() { walk::find(&folder, Wanted::Levels, out, errors) } else { Vec::new() };
+    let files =
+        if folder.is_dir() { walk::find(&folder, SourceFolder::Levels, out, errors) } else { Vec::new() };
     let (misnamed, files): (Vec<PathBuf>, Vec<PathBuf>) =
         files.into_iter().partition(|file| walk::is_misnamed_level(file));
     if files.is_empty() && errors.len() == errors_before {
@@ -125,10 +128,8 @@ fn read_levels(
         errors.push(config.blame(&config.levels, error));
     }
     let read = |file: &PathBuf| {
-        Ok(LevelText {
-            name: with_slashes(&config.levels.path.join(file)),
-            bytes: read_file(&folder.join(file))?.into(),
-        })
+        let name = with_slashes(&config.levels.path.join(file));
+        Ok(LevelText { name, bytes: read_file(&folder.join(file))?.into() })
     };
     let levels: Vec<Result<LevelText>> = files.par_iter().map(read).collect();
     let levels = levels.into_iter().filter_map(|level| level.map_err(|error| errors.push(error)).ok());
@@ -140,17 +141,14 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
     // Git keeps no empty folder, so a fresh checkout may lack one that has the usual name.
     if !folder.is_dir() {
         if config.assets.path != Path::new("assets") {
-            let error = Diagnostic::error(
-                Code::Config,
-                format!("there is no folder `{}`", config.assets.path.display()),
-            );
-            errors.push(config.blame(&config.assets, error));
+            let message = format!("there is no folder `{}`", config.assets.path.display());
+            errors.push(config.blame(&config.assets, Diagnostic::error(Code::Config, message)));
         }
         return Vec::new();
     }
     let (mut assets, mut taken) = (Vec::new(), std::collections::BTreeSet::new());
-    for file in walk::find(&folder, Wanted::Assets, out, errors) {
-        // Composed, like the addresses in the author's text.
+    for file in walk::find(&folder, SourceFolder::Assets, out, errors) {
+        // The path's accents are composed, like those of the addresses in the author's text.
         let path: String = with_slashes(&file).nfc().collect();
         let top = path.split('/').next().unwrap_or_default().to_ascii_lowercase();
         let objection = match top.as_str() {

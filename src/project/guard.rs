@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::CACHE_FOLDER;
 use super::config::{Config, find_root};
+use super::walk::SourceFolder;
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// An absolute path without links or `..`. Its last parts need not exist yet.
@@ -19,7 +20,7 @@ pub(crate) fn real_path(path: &Path) -> PathBuf {
     real
 }
 
-/// The site's folder: `chosen`, or else the one in the settings.
+/// Gives the site's folder: `chosen`, or else the one in the settings.
 pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -> Result<PathBuf> {
     let out = real_path(&chosen.map_or_else(|| root.join(&config.out.path), Path::to_owned));
     let real = |path: &Path| real_path(&root.join(path));
@@ -28,26 +29,19 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
         (real(&config.assets.path), "the assets"),
         (real(Path::new(CACHE_FOLDER)), "the cache"),
     ];
-    let files = [
-        (&config.intro, "the intro"),
-        (&config.prologue, "the prologue"),
-        (&config.epilogue, "the epilogue"),
-    ];
-    let files = files.into_iter().filter_map(|(file, what)| Some((real(&file.as_ref()?.path), what)));
+    let files = [&config.intro, &config.prologue, &config.epilogue];
+    let files = files.into_iter().zip(["the intro", "the prologue", "the epilogue"]);
+    let files = files.filter_map(|(file, what)| Some((real(&file.as_ref()?.path), what)));
     let mut own = [(root.to_owned(), "the project")].into_iter().chain(folders.clone()).chain(files);
-    let fault = match own.find(|(path, _)| path.starts_with(&out)) {
-        Some((_, what)) => Some(format!("holds {what}")),
-        None => folders
-            .iter()
-            .find(|(folder, _)| out.starts_with(folder))
-            .map(|(_, what)| format!("lies inside {what}")),
+    let around = folders.iter().find(|(folder, _)| out.starts_with(folder));
+    let fault = match (own.find(|(path, _)| path.starts_with(&out)), around) {
+        (Some((_, what)), _) => format!("holds {what}"),
+        (None, Some((_, what))) => format!("lies inside {what}"),
+        (None, None) => return Ok(out),
     };
-    let Some(fault) = fault else { return Ok(out) };
-    let error = Diagnostic::error(
-        Code::UnsafeOutput,
-        format!("the folder {} {fault}, so the site cannot go there", out.display()),
-    )
-    .hint(r#"give the site a folder of its own, such as "site", beside the levels and the assets"#);
+    let message = format!("the folder {} {fault}, so the site cannot go there", out.display());
+    let error = Diagnostic::error(Code::UnsafeOutput, message)
+        .hint(r#"give the site a folder of its own, such as "site", beside the levels and the assets"#);
     let written =
         [&config.out, &config.levels, &config.assets].into_iter().find(|setting| setting.span.is_some());
     Err(match written.filter(|_| chosen.is_none()) {
@@ -56,21 +50,12 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
     })
 }
 
-/// The folders from which a project takes all that it finds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Intake {
-    Levels,
-    Assets,
-}
-
-/// The one that `path` lies in, of the nearest project above it.
-pub(crate) fn intake_around(path: &Path) -> Option<Intake> {
+/// Tells which source folder of the nearest project above `path` holds it, if one does.
+pub(crate) fn source_folder_of(path: &Path) -> Option<SourceFolder> {
     let path = real_path(path);
     let root = find_root(&path)?;
     let config = Config::load(root).ok()?;
-    let folders = [(Intake::Assets, config.assets), (Intake::Levels, config.levels)];
-    folders
-        .into_iter()
-        .find(|(_, folder)| path.starts_with(real_path(&root.join(&folder.path))))
-        .map(|(intake, _)| intake)
+    let folders = [(SourceFolder::Assets, config.assets), (SourceFolder::Levels, config.levels)];
+    let holds_path = |folder: &Path| path.starts_with(real_path(&root.join(folder)));
+    folders.into_iter().find_map(|(kind, folder)| holds_path(&folder.path).then_some(kind))
 }

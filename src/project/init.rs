@@ -4,34 +4,26 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::config::{self, CONFIG_FILE};
-use super::guard::{intake_around, real_path};
-use super::walk::{self, Wanted};
+use super::guard::{real_path, source_folder_of};
+use super::walk::{self, SourceFolder};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
 /// Gives the files that it made, from `folder`. Writes over nothing, and adopts levels that exist.
 pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
     if let Some(file) = config::find_file(folder) {
-        return Err(Diagnostic::error(
-            Code::UnsafeOutput,
-            format!("{} exists, so this is a project already", real_path(&file).display()),
-        )
-        .hint("name a new folder, as in `advgen init my-game`"));
+        let message = format!("{} exists, so this is a project already", real_path(&file).display());
+        return Err(Diagnostic::error(Code::UnsafeOutput, message)
+            .hint("name a new folder, as in `advgen init my-game`"));
     }
-    if intake_around(folder).is_some() {
-        let message = format!(
-            "{} is part of another game, which would take the new files for its own",
-            real_path(folder).display()
-        );
+    if source_folder_of(folder).is_some() {
+        let shown = real_path(folder).display().to_string();
+        let message = format!("{shown} is part of another game, which would take the new files for its own");
         return Err(Diagnostic::error(Code::UnsafeOutput, message)
             .hint("name a folder outside that game's levels and assets"));
     }
-    let has_levels = !walk::find(
-        &folder.join("levels"),
-        Wanted::Levels,
-        &real_path(&folder.join("site")),
-        &mut Vec::new(),
-    )
-    .is_empty();
+    let site = real_path(&folder.join("site"));
+    let has_levels =
+        !walk::find(&folder.join("levels"), SourceFolder::Levels, &site, &mut Vec::new()).is_empty();
     let game: &[(&str, &str)] = match has_levels {
         true => &[(CONFIG_FILE, "[game]\ntitle = \"My Adventure\"\n")],
         false => &[

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::progress::{Progress, Stage};
 
-/// Held until dropped. The system lets go of it when a process dies, so it is never stale.
+/// A lock is held until dropped. The system lets go of it when a process dies, so it is never stale.
 pub(super) struct Lock {
     _file: Option<File>,
 }

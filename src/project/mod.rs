@@ -16,20 +16,29 @@ use std::sync::Arc;
 use crate::analysis::{Criteria, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::front::Game;
-use crate::pipeline::BuiltGame;
-use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
+use crate::pipeline::{self, BuildOptions, BuiltGame, Inputs, Output, Report};
 use crate::progress::Progress;
 use crate::queries::Compiler;
 use crate::site::{self, Counts, Site, SiteFile};
 use config::{CONFIG_FILE, Config};
-pub(crate) use gather::{read_html, read_limited};
-pub(crate) use guard::{Intake, intake_around, real_path};
+pub(crate) use gather::{read_html, read_limited, read_prefix};
+pub(crate) use guard::{real_path, source_folder_of};
 pub(crate) use init::init;
 use lock::Lock;
 pub(crate) use sources::{Role, Sources};
 pub(crate) use targets::{Address, Target};
+pub(crate) use walk::SourceFolder;
 
 const CACHE_FOLDER: &str = ".advgen";
+
+/// Work that can go wrong in several places at once fails with all of its diagnostics.
+type Checked<T> = std::result::Result<T, Vec<Diagnostic>>;
+
+impl From<Diagnostic> for Vec<Diagnostic> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic]
+    }
+}
 
 /// A game that would build.
 pub(crate) struct Compiled {
@@ -53,17 +62,15 @@ impl std::fmt::Debug for Project {
 
 impl Project {
     /// The project that `folder` belongs to: the nearest `advgen.toml` in it or above it.
-    pub fn find(folder: &Path) -> std::result::Result<Self, Diagnostic> {
+    pub fn find(folder: &Path) -> Result<Self> {
         let folder = guard::real_path(folder);
         folder.metadata().map_err(|error| Diagnostic::io("open", &folder, &error))?;
-        match config::find_root(&folder) {
-            Some(root) => Ok(Self { root: root.to_owned(), compiler: Compiler::default() }),
-            None => Err(Diagnostic::error(
-                Code::NoProject,
-                format!("there is no {CONFIG_FILE} in {} or above it", folder.display()),
-            )
-            .hint("start a game with `advgen init`, or name a game's folder with -C")),
-        }
+        let Some(root) = config::find_root(&folder) else {
+            let message = format!("there is no {CONFIG_FILE} in {} or above it", folder.display());
+            return Err(Diagnostic::error(Code::NoProject, message)
+                .hint("start a game with `advgen init`, or name a game's folder with -C"));
+        };
+        Ok(Self { root: root.to_owned(), compiler: Compiler::default() })
     }
 
     /// Brings the site up to date. Waits while another command is at work on the project.
@@ -71,20 +78,18 @@ impl Project {
         self.build_then(options, &progress, |_, _, _| ()).0
     }
 
-    /// As [`Self::build`], and after a good build also gives the game that the site now holds.
+    /// Works as [`Self::build`] does, and after a good build also gives the game that the site now holds.
     pub(crate) fn build_for_preview(
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
     ) -> (Report, Option<(BuiltGame, Criteria)>) {
-        let (report, built) = self.build_then(options, progress, |compiler, inputs, _| {
+        let (report, game) = self.build_then(options, progress, |compiler, inputs, _| {
             let explored = pipeline::recall(compiler, &inputs)?;
-            Some((
-                BuiltGame { explored, page_settings: inputs.page_settings, naming: inputs.naming },
-                inputs.criteria,
-            ))
+            let game = BuiltGame { explored, page_settings: inputs.page_settings, naming: inputs.naming };
+            Some((game, inputs.criteria))
         });
-        (report, built.flatten())
+        (report, game.flatten())
     }
 
     /// Runs `then` after a good build, before another command gets its turn.
@@ -94,7 +99,7 @@ impl Project {
         progress: &Arc<dyn Progress>,
         then: impl FnOnce(&mut Compiler, Inputs, Output) -> T,
     ) -> (Report, Option<T>) {
-        let _turn = Lock::take(&self.root, &**progress);
+        let _lock = Lock::take(&self.root, &**progress);
         match self.gather(options) {
             Ok((inputs, output)) => {
                 let report = pipeline::build(&mut self.compiler, &inputs, &output, options, progress);
@@ -105,7 +110,7 @@ impl Project {
         }
     }
 
-    /// The game, compiled but not written anywhere.
+    /// Compiles the game without writing it anywhere.
     pub(crate) fn compile(
         &mut self,
         options: &BuildOptions,
@@ -125,35 +130,27 @@ impl Project {
             Ok(pages) => report.pages = pages,
             Err(error) => report.diagnostics.push(error),
         }
-        let game = report.is_ok().then_some(Compiled {
-            root: self.root.clone(),
-            explored,
-            inputs,
-            assets: output.assets,
-        });
+        let game = Compiled { root: self.root.clone(), explored, inputs, assets: output.assets };
+        let game = report.is_ok().then_some(game);
         (report, game)
     }
 
-    /// The game, read but not explored.
-    pub(crate) fn read(&mut self) -> (Report, Option<(Arc<Game>, Inputs)>) {
-        let inputs = match self.gather(&BuildOptions::default()) {
-            Ok((inputs, _)) => inputs,
-            Err(errors) => return (Report::failure(errors), None),
-        };
+    /// Reads the game without exploring it, and also gives its warnings.
+    pub(crate) fn read(&mut self) -> Checked<(Arc<Game>, Inputs, Vec<Diagnostic>)> {
+        let (inputs, _) = self.gather(&BuildOptions::default())?;
         let mut report = Report::default();
         let game = pipeline::read(&mut self.compiler, &inputs, &mut report);
         inputs.sort(&mut report.diagnostics);
-        let read = report.is_ok().then_some((game, inputs));
-        (report, read)
+        if report.is_ok() { Ok((game, inputs, report.diagnostics)) } else { Err(report.diagnostics) }
     }
 
-    fn gather(&self, options: &BuildOptions) -> std::result::Result<(Inputs, Output), Vec<Diagnostic>> {
+    fn gather(&self, options: &BuildOptions) -> Checked<(Inputs, Output)> {
         gather::gather(&self.root, Config::load(&self.root)?, options)
     }
 
-    /// The deploy target of this name, or the only one.
-    pub(crate) fn target(&self, name: Option<&str>) -> std::result::Result<Target, Vec<Diagnostic>> {
-        targets::choose(&self.root, &Config::load(&self.root)?, name).map_err(|error| vec![error])
+    /// Finds the deploy target of this name, or the only one.
+    pub(crate) fn target(&self, name: Option<&str>) -> Checked<Target> {
+        Ok(targets::choose(&self.root, &Config::load(&self.root)?, name)?)
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -161,21 +158,15 @@ impl Project {
     }
 
     /// Removes our own files from the site, and the cache. Also gives the site's folder.
-    pub(crate) fn clean(
-        &self,
-        out: Option<&Path>,
-        progress: &dyn Progress,
-    ) -> std::result::Result<(PathBuf, Counts), Vec<Diagnostic>> {
-        let _turn = Lock::take(&self.root, progress);
+    pub(crate) fn clean(&self, out: Option<&Path>, progress: &dyn Progress) -> Checked<(PathBuf, Counts)> {
+        let _lock = Lock::take(&self.root, progress);
         let config = Config::load(&self.root)?;
-        let remove = || -> Result<(PathBuf, Counts)> {
-            let root = guard::safe_output(&self.root, &config, out)?;
-            let cache = self.root.join(CACHE_FOLDER);
-            if cache.exists() {
-                std::fs::remove_dir_all(&cache).map_err(|error| Diagnostic::io("remove", &cache, &error))?;
-            }
-            Ok((root.clone(), site::clean(&Site { root, shape: config.shape })?))
-        };
-        remove().map_err(|error| vec![error])
+
+        let root = guard::safe_output(&self.root, &config, out)?;
+        let cache = self.root.join(CACHE_FOLDER);
+        if cache.exists() {
+            std::fs::remove_dir_all(&cache).map_err(|error| Diagnostic::io("remove", &cache, &error))?;
+        }
+        Ok((root.clone(), site::clean(&Site { root, shape: config.shape })?))
     }
 }

@@ -13,8 +13,8 @@ pub(super) struct Setting<T> {
     pub(super) span: Span,
 }
 
-/// A table's name, in its dotted parts.
-type Table<'t> = &'t [&'t str];
+/// A key is named by its table's dotted parts, and then by itself.
+type Key<'t> = (&'t [&'t str], &'static str);
 
 pub(super) struct Settings<'a> {
     source: &'a Source,
@@ -29,7 +29,7 @@ fn find<'t, 'a>(table: &'t DeTable<'a>, name: &str) -> Option<&'t Spanned<DeValu
     table.iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
 
-/// `None` unless `value` is a list of texts.
+/// Gives `None` unless `value` is a list of texts.
 pub(super) fn texts_in(value: &DeValue<'_>) -> Option<Vec<Setting<String>>> {
     let item = |item: &Spanned<DeValue<'_>>| {
         Some(Setting { value: item.get_ref().as_str()?.to_owned(), span: item.span().into() })
@@ -68,15 +68,14 @@ impl<'a> Settings<'a> {
     /// `read` gives `None` for a value that is not what `wanted` describes.
     pub(super) fn get<T>(
         &mut self,
-        (table, key): (Table<'_>, &'static str),
+        (table, key): Key<'_>,
         wanted: &str,
         read: impl FnOnce(&DeValue<'a>) -> Option<T>,
     ) -> Option<Setting<T>> {
         self.known.push((table[0].to_owned(), key));
-        let written = find(
-            table.iter().try_fold(&self.root, |parent, name| find(parent, name)?.get_ref().as_table())?,
-            key,
-        )?;
+        let table =
+            table.iter().try_fold(&self.root, |parent, name| find(parent, name)?.get_ref().as_table())?;
+        let written = find(table, key)?;
         let span = written.span().into();
         let setting = read(written.get_ref()).map(|value| Setting { value, span });
         if setting.is_none() {
@@ -100,20 +99,16 @@ impl<'a> Settings<'a> {
             .collect()
     }
 
-    pub(super) fn text(&mut self, name: (Table<'_>, &'static str)) -> Option<Setting<String>> {
+    pub(super) fn text(&mut self, name: Key<'_>) -> Option<Setting<String>> {
         self.get(name, "text in double quotes", |value| value.as_str().map(str::to_owned))
     }
 
-    pub(super) fn texts(&mut self, name: (Table<'_>, &'static str)) -> Vec<Setting<String>> {
+    pub(super) fn texts(&mut self, name: Key<'_>) -> Vec<Setting<String>> {
         let list = self.get(name, r#"a list like ["one", "two"]"#, texts_in);
         list.map(|list| list.value).unwrap_or_default()
     }
 
-    pub(super) fn choice<T: Copy>(
-        &mut self,
-        name: (Table<'_>, &'static str),
-        options: &[(&str, T)],
-    ) -> Option<T> {
+    pub(super) fn choice<T: Copy>(&mut self, name: Key<'_>, options: &[(&str, T)]) -> Option<T> {
         let wanted: Vec<String> = options.iter().map(|(word, _)| format!("{word:?}")).collect();
         let read = |value: &DeValue<'_>| {
             let written = value.as_str()?;
@@ -122,27 +117,22 @@ impl<'a> Settings<'a> {
         Some(self.get(name, &wanted.join(" or "), read)?.value)
     }
 
-    pub(super) fn flag(&mut self, name: (Table<'_>, &'static str)) -> Option<bool> {
+    pub(super) fn flag(&mut self, name: Key<'_>) -> Option<bool> {
         Some(self.get(name, "true or false, without quotes", DeValue::as_bool)?.value)
     }
 
-    pub(super) fn number(
-        &mut self,
-        name: (Table<'_>, &'static str),
-        range: RangeInclusive<u64>,
-    ) -> Option<u64> {
+    pub(super) fn number(&mut self, name: Key<'_>, range: RangeInclusive<u64>) -> Option<u64> {
         let wanted =
             format!("a whole number from {} to {}", with_commas(*range.start()), with_commas(*range.end()));
         let read = |value: &DeValue<'_>| {
             let integer = value.as_integer()?;
-            u64::from_str_radix(integer.as_str(), integer.radix())
-                .ok()
-                .filter(|number| range.contains(number))
+            let number = u64::from_str_radix(integer.as_str(), integer.radix()).ok()?;
+            range.contains(&number).then_some(number)
         };
         Some(self.get(name, &wanted, read)?.value)
     }
 
-    /// All errors, with one for each key that nobody asked for.
+    /// Gives all errors, with one for each key that nobody asked for.
     pub(super) fn finish(mut self) -> Vec<Diagnostic> {
         let (root, known) = (std::mem::take(&mut self.root), self.known.clone());
         let tables: Vec<&str> = known.iter().map(|(table, _)| table.as_str()).collect();
@@ -163,13 +153,10 @@ impl<'a> Settings<'a> {
             for body in bodies {
                 match body.get_ref().as_table() {
                     Some(body) => self.check_keys(body, &keys),
-                    None => self.errors.push(
-                        Diagnostic::error(
-                            Code::Config,
-                            format!("settings of this kind go under a heading: [{heading}]"),
-                        )
-                        .at(self.source, body.span().into()),
-                    ),
+                    None => {
+                        let message = format!("settings of this kind go under a heading: [{heading}]");
+                        self.refuse(body.span().into(), message);
+                    }
                 }
             }
         }

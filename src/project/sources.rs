@@ -7,9 +7,9 @@ use walkdir::WalkDir;
 
 use super::config::{self, CONFIG_FILE, Config};
 use super::guard::real_path;
-use super::walk::Wanted;
+use super::walk::SourceFolder;
 
-/// More links in a row than any system follows.
+/// No system follows more links in a row than this.
 const LONGEST_CHAIN: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,11 +21,11 @@ pub(crate) enum Role {
     Asset,
 }
 
-/// Never fails: what is missing or broken now is listed so that its mending is noticed.
+/// Listing never fails: what is missing or broken now is listed so that its mending is noticed.
 #[derive(Default)]
 pub(crate) struct Sources {
     pub(crate) files: Vec<(PathBuf, Role)>,
-    /// Real paths of folders that exist.
+    /// Each folder exists, and is named by its real path.
     pub(crate) folders: BTreeSet<PathBuf>,
 }
 
@@ -38,26 +38,21 @@ impl Sources {
             sources.add_file(root, root.join(&file.path), Role::Html);
         }
         let out = real_path(&root.join(&config.out.path));
-        for (folder, wanted, role) in
-            [(&config.levels, Wanted::Levels, Role::Game), (&config.assets, Wanted::Assets, Role::Asset)]
-        {
-            sources.add_tree(root, &root.join(&folder.path), &out, wanted, role);
-        }
+        sources.add_tree(root, &root.join(&config.levels.path), &out, SourceFolder::Levels, Role::Game);
+        sources.add_tree(root, &root.join(&config.assets.path), &out, SourceFolder::Assets, Role::Asset);
         sources
     }
 
     fn add_file(&mut self, root: &Path, path: PathBuf, role: Role) {
-        self.add_way_to(root, &path);
+        self.add_parents(root, &path);
         self.files.push((path, role));
     }
 
-    fn add_tree(&mut self, root: &Path, folder: &Path, out: &Path, wanted: Wanted, role: Role) {
-        self.add_way_to(root, folder);
+    fn add_tree(&mut self, root: &Path, folder: &Path, out: &Path, wanted: SourceFolder, role: Role) {
+        self.add_parents(root, folder);
         let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
-        let mut walk = WalkDir::new(folder)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| !is_ignored(entry.path()));
+        let walk = WalkDir::new(folder).follow_links(true);
+        let mut walk = walk.into_iter().filter_entry(|entry| !is_ignored(entry.path()));
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -71,7 +66,7 @@ impl Sources {
                 }
             };
             if entry.path_is_symlink() {
-                self.add_way_to(root, entry.path());
+                self.add_parents(root, entry.path());
             }
             if !entry.file_type().is_dir() {
                 self.files.extend(wanted.takes(entry.path()).then(|| (entry.path().to_owned(), role)));
@@ -83,9 +78,9 @@ impl Sources {
         }
     }
 
-    /// The folders that hold `path` and each link on the way to it. Inside the project their
+    /// Adds the folders that hold `path` and each link on the way to it. Inside the project their
     /// parents count too, since any of them can be swapped for another.
-    fn add_way_to(&mut self, root: &Path, path: &Path) {
+    fn add_parents(&mut self, root: &Path, path: &Path) {
         let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
         for hop in std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN) {
             let existing = hop.ancestors().skip(1).filter(|folder| folder.is_dir()).enumerate();

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Result, listed};
 #[derive(Debug)]
 pub(crate) enum Address {
     Local(PathBuf),
-    /// Reached through ssh. `login` is `host` or `user@host`.
+    /// A remote target is reached through ssh. `login` is `host` or `user@host`.
     Remote {
         login: String,
         folder: String,
@@ -23,7 +23,7 @@ pub(crate) struct Target {
     pub(crate) address: Address,
     pub(crate) ssh: Option<String>,
     pub(crate) keeps_retired: bool,
-    /// Where relative paths in `ssh` start.
+    /// Relative paths in `ssh` start from this folder.
     pub(crate) project: PathBuf,
 }
 

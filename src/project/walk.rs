@@ -7,42 +7,30 @@ use walkdir::WalkDir;
 
 use crate::diagnostic::{Code, Diagnostic};
 
-/// What a walk is after.
+/// Web servers read hidden files such as `.htaccess`, so only these names are kept from the assets.
+const IGNORED_NAMES: [&str; 8] =
+    [".git", ".hg", ".svn", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "desktop.ini"];
+
+/// The folders from which a project takes all that it finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
+pub(crate) enum SourceFolder {
     Levels,
     Assets,
 }
 
-impl Wanted {
+impl SourceFolder {
     /// Whether a file or folder is an editor's, the system's or version control's.
     fn ignores(self, name: &str) -> bool {
-        match self {
-            Self::Levels => name.starts_with('.'),
-            // Web servers read hidden files such as `.htaccess`, so those are assets like any other.
-            Self::Assets => {
-                matches!(
-                    name,
-                    ".git"
-                        | ".hg"
-                        | ".svn"
-                        | ".gitignore"
-                        | ".gitkeep"
-                        | ".DS_Store"
-                        | "Thumbs.db"
-                        | "desktop.ini"
-                ) || name.starts_with(".#")
-                    || name.starts_with("._")
-                    || name.ends_with('~')
-                    || name.ends_with("___jb_tmp___")
-                    || name.starts_with(".~lock.")
-                    // Vim makes this file to see whether it may write in a folder.
-                    || name == "4913"
-                    || (name.starts_with('#') && name.ends_with('#'))
-                    || (name.starts_with('.')
-                        && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end)))
-            }
+        if self == Self::Levels {
+            return name.starts_with('.');
         }
+        IGNORED_NAMES.contains(&name)
+|| [".#", "._", ".~lock."].iter().any(|start| name.starts_with(start))
+|| ["~", "___jb_tmp___"].iter().any(|end| name.ends_with(end))
+// Vim makes this file to see whether it may write in a folder.
+|| name == "4913"
+|| (name.starts_with('#') && name.ends_with('#'))
+|| (name.starts_with('.') && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end)))
     }
 
     pub(super) fn ignores_below(self, folder: &Path, path: &Path) -> bool {
@@ -64,15 +52,17 @@ pub(super) fn is_misnamed_level(file: &Path) -> bool {
         && has_extension(&file.with_extension(""), "adv")
 }
 
-/// The wanted files below `folder`, from there, in natural order. Links are followed.
-pub(super) fn find(folder: &Path, wanted: Wanted, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+/// Lists the wanted files below `folder`, from there, in natural order. Links are followed.
+pub(super) fn find(
+    folder: &Path,
+    wanted: SourceFolder,
+    out: &Path,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<PathBuf> {
     let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
     let mut files = Vec::new();
-    let mut walk = WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| !is_ignored(entry.path()));
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let mut walk = walk.into_iter().filter_entry(|entry| !is_ignored(entry.path()));
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if entry.path_is_symlink() && leads_to_site(entry.path(), out) => {
@@ -80,18 +70,15 @@ pub(super) fn find(folder: &Path, wanted: Wanted, out: &Path, errors: &mut Vec<D
                     walk.skip_current_dir();
                 }
                 let message = format!("the link {} leads to the output folder", entry.path().display());
-                errors.push(
-                    Diagnostic::error(Code::UnsafeOutput, message)
-                        .hint("remove the link, or move what it leads to"),
-                );
+                let hint = "remove the link, or move what it leads to";
+                errors.push(Diagnostic::error(Code::UnsafeOutput, message).hint(hint));
             }
             Ok(entry) if entry.file_type().is_file() && wanted.takes(entry.path()) => {
                 files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
             }
             Ok(_) => {}
-            Err(error) => {
-                errors.extend(describe(&error, wanted).filter(|_| !error.path().is_some_and(is_ignored)))
-            }
+            Err(error) if error.path().is_some_and(is_ignored) => {}
+            Err(error) => errors.extend(describe(&error, wanted)),
         }
     }
     files.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b)));
@@ -104,7 +91,7 @@ fn leads_to_site(link: &Path, out: &Path) -> bool {
     target.starts_with(out) || (out.starts_with(&target) && !link.starts_with(&target))
 }
 
-fn describe(error: &walkdir::Error, wanted: Wanted) -> Option<Diagnostic> {
+fn describe(error: &walkdir::Error, wanted: SourceFolder) -> Option<Diagnostic> {
     let path = error.path().unwrap_or(Path::new("a folder"));
     let link_error = |fault: &str| {
         Diagnostic::error(Code::Io, format!("the link {} {fault}", path.display()))

@@ -26,10 +26,9 @@ pub(crate) fn start(port: Option<u16>, preview: Arc<Preview>) -> Result<String> 
     let ports = port.map_or(FIRST_PORT..=FIRST_PORT + PORTS_TRIED, |port| port..=port);
     let addresses: Vec<_> = ports.clone().map(|port| (Ipv4Addr::LOCALHOST, port).into()).collect();
     TcpListener::bind(addresses.as_slice()).and_then(|listener| run(listener, preview)).map_err(|error| {
-        let cause = if error.kind() == io::ErrorKind::AddrInUse {
-            "another program is using it".to_owned()
-        } else {
-            error.to_string()
+        let cause = match error.kind() {
+            io::ErrorKind::AddrInUse => "another program is using it".to_owned(),
+            _ => error.to_string(),
         };
         Diagnostic::error(Code::Io, format!("cannot serve on port {}: {cause}", ports.start()))
             .hint("choose another with --port, or let the system choose with --port 0")

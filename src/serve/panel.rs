@@ -11,7 +11,8 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::preview::{NewsId, Preview, aside};
+use super::preview::{Preview, Revision, run_blocking};
+use crate::analysis::Explored;
 use crate::program::VertexName;
 use crate::render::Position;
 
@@ -29,14 +30,14 @@ pub(super) fn routes() -> Router<Arc<Preview>> {
 
 #[derive(Deserialize)]
 struct NewsQuery {
-    after: Option<NewsId>,
+    after: Option<Revision>,
 }
 
 /// Answers once there has been a build or a check since `after`.
 async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuery>) -> Json<Value> {
-    let status = preview.status_when(|status| Some(status.last_news) != after).await;
+    let status = preview.status_when(|status| Some(status.revision) != after).await;
     Json(json!({
-        "id": status.last_news,
+        "id": status.revision,
         "good": status.last_good_build,
         "errors": status.errors,
         "warnings": status.warnings,
@@ -51,27 +52,22 @@ struct PlaceQuery {
 
 async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQuery>) -> Json<Option<Value>> {
     let describe = move || {
-        let (Position { vertex, held, message }, built) = (preview.position(&page)?, preview.status().built?);
-        let game = &built.explored.game;
+        let Position { vertex, held, message } = preview.position(&page)?;
+        let game = &preview.status().game?.explored.game;
+
         let id = game.id(&vertex)?;
         let place = game.locate(game.name_origin(id));
-        let (file, line) = (place.source.name(), place.line());
-        Some(
-            json!({ "vertex": vertex, "file": file, "line": line, "held": held, "isMessage": message.is_some() }),
-        )
+        let (file, line, is_message) = (place.source.name(), place.line(), message.is_some());
+        Some(json!({ "vertex": vertex, "file": file, "line": line, "held": held, "isMessage": is_message }))
     };
-    Json(aside(describe).await)
+    Json(run_blocking(describe).await)
 }
 
-/// Those that a player can reach, for only they have pages.
+/// Lists the vertexes that a player can reach, for only they have pages.
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
-    let built = preview.status().built;
-    let games = built.iter().map(|built| &built.explored);
-    Json(
-        games
-            .flat_map(|all| all.space.vertexes().map(|vertex| all.game.logic(vertex.id).name.clone()))
-            .collect(),
-    )
+    let Some(game) = preview.status().game else { return Json(BTreeSet::new()) };
+    let Explored { game, space } = &game.explored;
+    Json(space.vertexes().map(|vertex| game.logic(vertex.id).name.clone()).collect())
 }
 
 #[derive(Deserialize)]
@@ -83,11 +79,11 @@ struct JumpQuery {
 /// Goes to the state of a vertex that is nearest to what the player holds on `page`.
 async fn jump(State(preview): Shared, Query(JumpQuery { vertex, page }): Query<JumpQuery>) -> Redirect {
     let find = move || {
-        let built = preview.status().built?;
+        let game = preview.status().game?;
         let held = preview.position(&page).map(|position| position.held).unwrap_or_default();
         let (name, _) =
-            built.nearest(&Position { vertex: VertexName::new(vertex.trim()), held, message: None })?;
-        Some(format!("/{}", built.naming.shape.path(name)))
+            game.nearest(&Position { vertex: VertexName::new(vertex.trim()), held, message: None })?;
+        Some(format!("/{}", game.naming.shape.path(name)))
     };
-    Redirect::temporary(&aside(find).await.unwrap_or_else(|| "/#advgen-lost".to_owned()))
+    Redirect::temporary(&run_blocking(find).await.unwrap_or_else(|| "/#advgen-lost".to_owned()))
 }

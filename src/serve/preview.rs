@@ -12,30 +12,29 @@ use tokio::sync::watch;
 use super::checker::{self, Job};
 use crate::analysis::Criteria;
 use crate::diagnostic::{Diagnostic, render};
-use crate::pipeline::BuiltGame;
-use crate::pipeline::Report;
+use crate::pipeline::{BuiltGame, Report};
 use crate::render::Position;
 
-/// Pages whose position is kept, for tabs and histories that outlive their built game.
+/// The positions of this many pages are kept, for tabs and histories that outlive their build.
 const PAGES_REMEMBERED: usize = 2000;
 
-/// Tells builds and checks apart, even those of two runs of the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(super) struct NewsId(pub(super) u64);
+/// A revision tells builds and checks apart, even those of two runs of the server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(super) struct Revision(pub(super) u64);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Status {
     pub(super) is_building: bool,
-    pub(super) last_news: NewsId,
-    pub(super) last_good_build: NewsId,
+    pub(super) revision: Revision,
+    pub(super) last_good_build: Revision,
     /// The last build's errors and warnings, drawn as text.
     pub(super) errors: Vec<String>,
     pub(super) warnings: Vec<String>,
-    /// Those of the last good build. `None` while it is being checked.
+    /// The findings are those of the last good build, and are `None` while it is being checked.
     pub(super) findings: Option<Vec<String>>,
     pub(super) site: Option<PathBuf>,
-    pub(super) built: Option<Arc<BuiltGame>>,
-    earlier_built: Option<Arc<BuiltGame>>,
+    pub(super) game: Option<Arc<BuiltGame>>,
+    previous_game: Option<Arc<BuiltGame>>,
 }
 
 pub(crate) struct Preview {
@@ -46,26 +45,16 @@ pub(crate) struct Preview {
 
 impl Preview {
     pub(crate) fn new() -> Self {
-        let now = NewsId(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
-        let status = Status {
-            is_building: true,
-            last_news: now,
-            last_good_build: now,
-            errors: Vec::new(),
-            warnings: Vec::new(),
-            findings: None,
-            site: None,
-            built: None,
-            earlier_built: None,
-        };
+        let now = Revision(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
+        let status = Status { is_building: true, revision: now, last_good_build: now, ..Status::default() };
         let status = watch::Sender::new(status);
         let shared = status.clone();
-        let checker = checker::start(move |built, findings| {
+        let checker = checker::start(move |game, findings| {
             shared.send_if_modified(|status| {
-                let is_current = status.built.as_ref().is_some_and(|current| Arc::ptr_eq(current, built));
+                let is_current = status.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, game));
                 if is_current {
-                    status.findings = Some(drawn(&findings));
-                    status.last_news.0 += 1;
+                    status.findings = Some(rendered(&findings));
+                    status.revision.0 += 1;
                 }
                 is_current
             });
@@ -77,23 +66,24 @@ impl Preview {
         self.status.send_modify(|status| status.is_building = true);
     }
 
-    pub(crate) fn end_build(&self, report: &Report, built: Option<(BuiltGame, Criteria)>) {
-        let built = built.map(|(built, criteria)| (Arc::new(built), criteria));
+    pub(crate) fn end_build(&self, report: &Report, game: Option<(BuiltGame, Criteria)>) {
+        let game = game.map(|(game, criteria)| (Arc::new(game), criteria));
         let (errors, warnings): (Vec<_>, Vec<_>) =
             report.diagnostics.iter().partition(|found| found.is_error());
         self.status.send_modify(|status| {
-            (status.is_building, status.errors, status.warnings) = (false, drawn(errors), drawn(warnings));
-            status.last_news.0 += 1;
-            if built.is_some() || status.site.is_none() {
+            (status.is_building, status.errors, status.warnings) =
+                (false, rendered(errors), rendered(warnings));
+            status.revision.0 += 1;
+            if game.is_some() || status.site.is_none() {
                 status.site.clone_from(&report.out);
             }
-            if let Some((built, _)) = &built {
+            if let Some((game, _)) = &game {
                 status.findings = None;
-                status.last_good_build = status.last_news;
-                status.earlier_built = status.built.replace(built.clone());
+                status.last_good_build = status.revision;
+                status.previous_game = status.game.replace(game.clone());
             }
         });
-        built.and_then(|job| self.checker.send(job).ok());
+        game.and_then(|job| self.checker.send(job).ok());
     }
 
     pub(super) fn status(&self) -> Status {
@@ -104,17 +94,15 @@ impl Preview {
         self.status.subscribe().wait_for(is_ready).await.expect("the sender is this preview's").clone()
     }
 
-    /// The position of a page, now or in an earlier built game. `path` starts from the site's root.
+    /// Finds the position of a page, in the current build or the one before. `path` starts from the site's root.
     pub(super) fn position(&self, path: &str) -> Option<Position> {
         let visited = || self.visited.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, position)) = visited().iter().find(|(known, _)| known == path) {
             return Some(position.clone());
         }
-        let Status { built, earlier_built, .. } = self.status();
-        let position = built
-            .iter()
-            .chain(&earlier_built)
-            .find_map(|game| game.identify(game.naming.shape.parse(path)?))?;
+        let Status { game, previous_game, .. } = self.status();
+        let mut games = game.iter().chain(&previous_game);
+        let position = games.find_map(|game| game.identify(game.naming.shape.parse(path)?))?;
         let mut visited = visited();
         visited.truncate(PAGES_REMEMBERED - 1);
         visited.push_front((path.to_owned(), position.clone()));
@@ -122,11 +110,13 @@ impl Preview {
     }
 }
 
-fn drawn<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<String> {
+fn rendered<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<String> {
     diagnostics.into_iter().map(|diagnostic| render(diagnostic, &Renderer::plain())).collect()
 }
 
 /// Runs slow work off the server's one thread.
-pub(super) async fn aside<T: Send + 'static>(work: impl FnOnce() -> Option<T> + Send + 'static) -> Option<T> {
+pub(super) async fn run_blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Option<T> + Send + 'static,
+) -> Option<T> {
     tokio::task::spawn_blocking(work).await.ok()?
 }

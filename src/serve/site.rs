@@ -9,7 +9,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use percent_encoding::percent_decode_str;
 use tower_http::services::ServeFile;
 
-use super::preview::{Preview, Status, aside};
+use super::preview::{Preview, Status, run_blocking};
 use crate::render::INDEX_FILE;
 
 const NO_PAGE: &str = "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>No such page</title>\n\
@@ -54,10 +54,8 @@ fn find(status: &Status, path: &str) -> Option<Found> {
 }
 
 fn with_script(mut html: Vec<u8>, status: &Status) -> Response {
-    let script = format!(
-        "<script src=\"/.advgen/preview.js\" data-build=\"{}\"></script>\n",
-        status.last_good_build.0
-    );
+    let build = status.last_good_build.0;
+    let script = format!("<script src=\"/.advgen/preview.js\" data-build=\"{build}\"></script>\n");
     let end = html.windows(7).rposition(|tag| tag.eq_ignore_ascii_case(b"</body>")).unwrap_or(html.len());
     html.splice(end..end, script.into_bytes());
     Html(html).into_response()
@@ -76,13 +74,13 @@ async fn serve_file(file: &Path, request: Request) -> Response {
     response.into_response()
 }
 
-/// Where to send a player whose page is gone. The fragment tells the script what to say.
+/// Finds where to send a player whose page is gone. The fragment tells the script what to say.
 async fn successor(preview: Arc<Preview>, status: &Status, path: String) -> Option<String> {
-    let built = status.built.clone()?;
-    aside(move || {
+    let game = status.game.clone()?;
+    run_blocking(move || {
         let was = preview.position(&path)?;
-        let Some((name, now)) = built.nearest(&was) else { return Some("/#advgen-lost".to_owned()) };
-        let page = built.naming.shape.path(name);
+        let Some((name, now)) = game.nearest(&was) else { return Some("/#advgen-lost".to_owned()) };
+        let page = game.naming.shape.path(name);
         (page != path).then(|| format!("/{page}{}", if now.held == was.held { "" } else { "#advgen-moved" }))
     })
     .await

@@ -40,13 +40,10 @@ impl Origin {
         Self { file: file as u32, anchor: 0, span }
     }
 
-    /// The same place, counted from an anchor at `offset`.
+    /// Gives the same place, counted from an anchor at `offset`.
     pub(crate) fn anchored(self, anchor: usize, offset: usize) -> Self {
-        Self {
-            anchor: anchor as u32,
-            span: (self.span.start() - offset..self.span.end() - offset).into(),
-            ..self
-        }
+        let span = (self.span.start() - offset..self.span.end() - offset).into();
+        Self { anchor: anchor as u32, span, ..self }
     }
 }
 
@@ -67,7 +64,7 @@ impl Form {
         if let Kind::List(items) = &self.kind { Some(items) } else { None }
     }
 
-    /// For a list that starts with a symbol: that symbol, its spelling, and the rest of the list.
+    /// Splits a list that starts with a symbol into that symbol, its spelling, and the rest.
     pub(crate) fn call(&self) -> Option<(&Self, &str, &[Self])> {
         let (head, rest) = self.items()?.split_first()?;
         Some((head, head.symbol()?, rest))

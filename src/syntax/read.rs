@@ -43,7 +43,7 @@ fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
         match (token.kind, &mut masked[token.span.range()]) {
             (kind, _) if is_symbol(kind) && follows_symbol => {}
             (tokens::Kind::Symbol, place) => place.fill(b'0'),
-            // The slip is reported; an empty string in its place lets the rest be checked.
+            // The error is reported; an empty string in its place lets the rest be checked.
             (tokens::Kind::BadText, [first, second, ..]) => (*first, *second) = (b'"', b'"'),
             (_, place) => place.copy_from_slice(&text[token.span.range()]),
         }

@@ -1,4 +1,4 @@
-//! Splits text into tokens, and reports slips in strings and comments.
+//! Splits text into tokens, and reports errors in strings and comments.
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
@@ -12,7 +12,7 @@ pub(super) enum Kind {
     /// Whole numbers after a symbol, with only blanks between them. A block map has very many.
     Numbers,
     Text,
-    /// A string with a reported slip in it.
+    /// A string with a reported error in it.
     BadText,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Token {
 
 pub(super) struct Scan {
     pub(super) tokens: Vec<Token>,
-    /// False when the tokens stop short, at a string or comment that never ends.
+    /// This is false when the tokens stop short, at a string or comment that never ends.
     pub(super) is_whole: bool,
 }
 
@@ -40,20 +40,13 @@ pub(super) fn scan(source: &Source, findings: &mut Diagnostics) -> Scan {
     }
     if let Some(unclosed) = unclosed {
         let (span, message, hint) = match unclosed {
-            Unclosed::Text(at)
-                if text[at..].lines().next().is_some_and(|line| line.contains(CURLY_QUOTES)) =>
-            {
-                (
-                    at..at + 1,
-                    "this string is never closed",
-                    r#"a curly quote does not end it; use a straight one (")"#,
-                )
+            Unclosed::Text(at) => {
+                let hint = match text[at..].lines().next().is_some_and(|line| line.contains(CURLY_QUOTES)) {
+                    true => r#"a curly quote does not end it; use a straight one (")"#,
+                    false => r#"end it with ", and write \" for a quotation mark inside it"#,
+                };
+                (at..at + 1, "this string is never closed", hint)
             }
-            Unclosed::Text(at) => (
-                at..at + 1,
-                "this string is never closed",
-                r#"end it with ", and write \" for a quotation mark inside it"#,
-            ),
             Unclosed::Comment(at) => (at..at + 2, "this comment is never closed", "end it with |#"),
         };
         findings.add(|| Diagnostic::error(Code::Syntax, message).at(source, span.into()).hint(hint));
@@ -109,7 +102,7 @@ fn split(text: &str) -> (Vec<Token>, Option<Unclosed>) {
     (tokens, None)
 }
 
-/// Up to the last blank among them, since what follows that may be the start of a word.
+/// A row of numbers ends at its last blank, since what follows that may be the start of a word.
 fn numbers_length(rest: &str) -> Option<usize> {
     let row = rest.bytes().take_while(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace()).count();
     rest.as_bytes()[..row].iter().rposition(u8::is_ascii_whitespace)
@@ -139,7 +132,7 @@ fn comment_length(rest: &str) -> Option<usize> {
     Some(at)
 }
 
-/// Up to the next quotation mark of any kind, or the end of the line.
+/// A string in curly quotes ends at the next quotation mark of any kind, or at the end of the line.
 fn curly_length(rest: &str) -> usize {
     let is_end = |c: char| c == '\n' || c == '"' || CURLY_QUOTES.contains(&c);
     let end = rest.char_indices().skip(1).find(|&(_, c)| is_end(c));
@@ -151,7 +144,7 @@ fn curly_length(rest: &str) -> usize {
 fn runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> Option<usize> {
     let spans_lines = |token: &Token| token.kind == Kind::Text && text[token.span.range()].contains('\n');
     let touches_word = |token: &Token| text[token.span.end()..].starts_with(|c: char| !ends_symbol(c));
-    // A weaker sign, heeded only when a string is known to be open: it ends where one would start.
+    // Ending where a string would start is a weaker sign, heeded only when one is known to be open.
     let ends_as_code = |token: &Token| {
         matches!(unclosed, Some(Unclosed::Text(_)))
             && text[..token.span.end() - 1].ends_with([' ', '\t', '(', '['])

@@ -3,7 +3,7 @@
 //! Editors save in many ways, and events get lost, merged and reordered. So an event is only a
 //! reason to look: what changed is always found by comparing two snapshots of all the sources.
 
-mod alarm;
+mod notifier;
 mod snapshot;
 
 use std::collections::BTreeSet;
@@ -14,11 +14,11 @@ use std::time::Duration;
 
 use crate::progress::{Progress, Stage};
 use crate::project::{Role, Sources};
-use alarm::Alarm;
-pub(crate) use alarm::Method;
+pub(crate) use notifier::Method;
+use notifier::Notifier;
 use snapshot::Snapshot;
 
-/// Time for an editor to put back a file that it has just emptied or removed.
+/// An editor gets this long to put back a file that it has just emptied or removed.
 const GRACE: Duration = Duration::from_millis(100);
 
 /// The changes that no build has taken up yet.
@@ -36,18 +36,19 @@ impl Watch {
     /// Notices every change from its return on. `warn` hears if it has to fall back on polling.
     pub(crate) fn start(root: &Path, method: Method, warn: impl Fn(&str) + Send + 'static) -> Self {
         let pending = Arc::new(Pending::default());
-        let mut lookout = Lookout { root: root.to_owned(), alarm: Alarm::new(method), warn: Box::new(warn) };
-        let mut last = lookout.look();
+        let mut scanner =
+            Scanner { root: root.to_owned(), notifier: Notifier::new(method), warn: Box::new(warn) };
+        let mut last = scanner.scan();
         let watch = Self(pending.clone());
         std::thread::spawn(move || {
             loop {
-                lookout.alarm.wait();
-                let mut now = lookout.look();
+                scanner.notifier.wait();
+                let mut now = scanner.scan();
                 if now.has_lost_from(&last) {
                     std::thread::sleep(GRACE);
-                    now = lookout.look();
+                    now = scanner.scan();
                 }
-                pending.add(&lookout.root, now.changes_since(&last));
+                pending.add(&scanner.root, now.changes_since(&last));
                 last = now;
             }
         });
@@ -57,16 +58,13 @@ impl Watch {
     /// Waits for a change, and gives the files changed since the last call.
     pub(crate) fn next_change(&self) -> BTreeSet<String> {
         let files = self.0.files.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut files = self
-            .0
-            .arrival
-            .wait_while(files, |files| files.is_empty())
-            .unwrap_or_else(PoisonError::into_inner);
+        let files = self.0.arrival.wait_while(files, |files| files.is_empty());
+        let mut files = files.unwrap_or_else(PoisonError::into_inner);
         self.0.affects_states.store(false, Ordering::SeqCst);
         std::mem::take(&mut files)
     }
 
-    /// `progress`, for a build that is to be cancelled when a level or the settings change.
+    /// Wraps `progress` so that its build is cancelled when a level or the settings change.
     pub(crate) fn cancelling(&self, progress: Arc<dyn Progress>) -> Arc<dyn Progress> {
         Arc::new(Cancelling { progress, pending: self.0.clone() })
     }
@@ -83,25 +81,25 @@ impl Pending {
     }
 }
 
-struct Lookout {
+struct Scanner {
     root: PathBuf,
-    alarm: Alarm,
+    notifier: Notifier,
     warn: Box<dyn Fn(&str) + Send>,
 }
 
-impl Lookout {
-    /// A snapshot taken while every folder that matters was being watched.
-    fn look(&mut self) -> Snapshot {
+impl Scanner {
+    /// Takes a snapshot while every folder that matters is being watched.
+    fn scan(&mut self) -> Snapshot {
         loop {
             let sources = Sources::list(&self.root);
-            match self.alarm.cover(&sources.folders) {
+            match self.notifier.watch_folders(&sources.folders) {
                 Ok(false) => return Snapshot::take(&sources),
                 Ok(true) => {}
                 Err(error) => {
                     (self.warn)(&format!(
                         "The system will not report changes ({error}), so advgen looks for them on a timer."
                     ));
-                    self.alarm.fall_back_on_polling();
+                    self.notifier.fall_back_on_polling();
                 }
             }
         }

@@ -8,26 +8,26 @@ use crate::digest::Digest;
 use crate::project::{Role, Sources, read_limited};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Mark {
+struct FileState {
     role: Role,
-    /// `None` for a file that is missing or unreadable.
+    /// A file that is missing or unreadable has no version.
     version: Option<Digest>,
     is_empty: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Snapshot(BTreeMap<PathBuf, Mark>);
+pub(super) struct Snapshot(BTreeMap<PathBuf, FileState>);
 
 impl Snapshot {
     pub(super) fn take(sources: &Sources) -> Self {
-        Self(sources.files.iter().map(|(path, role)| (path.clone(), mark(path, *role))).collect())
+        Self(sources.files.iter().map(|(path, role)| (path.clone(), file_state(path, *role))).collect())
     }
 
     /// The files that were added, changed or removed since `earlier`.
     pub(super) fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = (&'a Path, Role)> {
-        let changed = self.0.iter().filter(|(path, mark)| earlier.0.get(*path) != Some(mark));
+        let changed = self.0.iter().filter(|(path, file_state)| earlier.0.get(*path) != Some(file_state));
         let removed = earlier.0.iter().filter(|(path, _)| !self.0.contains_key(*path));
-        changed.chain(removed).map(|(path, mark)| (path.as_path(), mark.role))
+        changed.chain(removed).map(|(path, file_state)| (path.as_path(), file_state.role))
     }
 
     /// Whether a file has gone or been emptied, as happens halfway through some editors' saves.
@@ -36,7 +36,7 @@ impl Snapshot {
     }
 }
 
-fn mark(path: &Path, role: Role) -> Mark {
+fn file_state(path: &Path, role: Role) -> FileState {
     let file = path.metadata().ok().filter(Metadata::is_file);
     let version = file.as_ref().and_then(|file| match role {
         // Assets can be large, and a needless build for one is cheap.
@@ -45,7 +45,7 @@ fn mark(path: &Path, role: Role) -> Mark {
             read_limited(path, std::fs::File::open(path)).ok().map(|bytes| Digest::of_bytes(&bytes))
         }
     });
-    Mark { role, version, is_empty: file.is_none_or(|file| file.len() == 0) }
+    FileState { role, version, is_empty: file.is_none_or(|file| file.len() == 0) }
 }
 
 /// Unlike the modification time, no program can set this back.

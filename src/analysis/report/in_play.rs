@@ -1,5 +1,7 @@
 //! Words the findings that a player can run into.
 
+use std::collections::BTreeSet;
+
 use super::{Finding, Reporter, numbers_in};
 use crate::analysis::coverage::Event;
 use crate::analysis::graph::StateId;
@@ -8,34 +10,28 @@ use crate::diagnostic::{listed, plain_text};
 use crate::front::Authorship;
 use crate::machine::Env;
 use crate::program::{Condition, ModifierId, Name, VertexId};
-use std::collections::BTreeSet;
 
 impl Reporter<'_> {
     pub(super) fn hidden(&self, vertex: VertexId, link: ModifierId) -> Finding {
-        let (game, routes, state) =
-            (&self.explored.game, (self.routes)(), self.first(vertex, Event::Hidden(link)));
+        let (game, routes, state) = (self.game, (self.routes)(), self.first(vertex, Event::Hidden(link)));
         let (reached, row) = routes.graph.state(state);
         let direction = game.logic(vertex)[link].link.as_ref().and_then(|link| link.direction);
         let winner = reached.code.links(row).into_iter().find(|link| link.direction() == direction);
         let winner =
             game.locate(game.origins(vertex, winner.expect("a hidden link has a rival").modifier).words);
-        let label = routes.graph.label((state, link));
+        let (label, name) = (routes.graph.label((state, link)), self.name(vertex));
+        let hint = format!("the one at {winner} is shown; give them conditions that exclude each other");
         Finding {
-            message: format!(
-                "two `{label}` links of `{}` are true at once, and this one is hidden",
-                self.name(vertex)
-            ),
+            message: format!("two `{label}` links of `{name}` are true at once, and this one is hidden"),
             place: game.origins(vertex, link).words,
-            hints: vec![format!(
-                "the one at {winner} is shown; give them conditions that exclude each other"
-            )],
+            hints: vec![hint],
             route: Some(routes.route(state)),
         }
     }
 
     pub(super) fn trap(&self, vertex: VertexId, link: ModifierId) -> Finding {
-        let (game, routes) = (&self.explored.game, (self.routes)());
-        let winnability = self.winnability.expect("traps come from prospects");
+        let (game, routes) = (self.game, (self.routes)());
+        let winnability = self.winnability.expect("traps come from the winnability analysis");
         let state = routes.nearest([vertex], |node, state| {
             let mut is_trap = false;
             winnability.traps_in(node, state, |trap| is_trap |= trap == link);
@@ -43,12 +39,9 @@ impl Reporter<'_> {
         });
         let state = state.expect("the trap was found in some state");
         let label = routes.graph.label((state, link));
+        let (words, name) = (plain_text(&label), self.name(vertex));
         Finding {
-            message: format!(
-                "after “{}” in `{}`, a player may be unable to win",
-                plain_text(&label),
-                self.name(vertex)
-            ),
+            message: format!("after “{words}” in `{name}`, a player may be unable to win"),
             place: game.origins(vertex, link).words,
             hints: vec![
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
@@ -59,7 +52,7 @@ impl Reporter<'_> {
     }
 
     pub(super) fn dead_end(&self, vertex: VertexId) -> Finding {
-        let (game, routes, state) = (&self.explored.game, (self.routes)(), self.first(vertex, Event::NoLink));
+        let (game, routes, state) = (self.game, (self.routes)(), self.first(vertex, Event::NoLink));
         let (logic, node) = (game.logic(vertex), routes.graph.node_of(state));
         let reading = node.vertex.code.layout().read(node.row(state));
         let held: BTreeSet<&Name> = reading.held().collect();
@@ -86,9 +79,8 @@ impl Reporter<'_> {
         }];
         let can_win = |state: StateId| self.winnability.is_some_and(|all| all.of(state) == Outlook::Winnable);
         let moves = routes.moves(state);
-        if let Some(at) =
-            moves.iter().rposition(|&(state, _)| can_win(state)).filter(|at| at + 1 < moves.len())
-        {
+        let last_chance = moves.iter().rposition(|&(state, _)| can_win(state));
+        if let Some(at) = last_chance.filter(|at| at + 1 < moves.len()) {
             let (state, link) = moves[at];
             let link = self.link(routes.graph.state(state).0.id, link);
             hints.push(format!("on this route, the last chance to win goes with {link}"));

@@ -10,18 +10,20 @@ use super::coverage::{Coverage, Event};
 use super::graph::StateId;
 use super::usage::Usage;
 use super::winnability::Winnability;
-use super::{Criteria, Explored, Routes};
+use super::{Criteria, Routes};
 use crate::diagnostic::{Code, Diagnostic, counted, listed, plain_text};
-use crate::front::Authorship;
+use crate::explore::StateSpace;
+use crate::front::{Authorship, Game};
 use crate::program::{Expr, ModifierId, Variable, VertexId};
 use crate::syntax::Origin;
 
 pub(super) struct Reporter<'a> {
-    pub(super) explored: &'a Explored,
+    pub(super) game: &'a Game,
+    pub(super) space: &'a StateSpace,
     pub(super) coverage: &'a Coverage,
     pub(super) usage: &'a Usage<'a>,
     pub(super) winnability: Option<&'a Winnability<'a>>,
-    /// Walks the whole game when first called, which most clean games never need.
+    /// The first call walks the whole game, which most clean games never need.
     pub(super) routes: &'a dyn Fn() -> &'a Routes<'a>,
 }
 
@@ -38,11 +40,7 @@ impl Reporter<'_> {
         let Finding { message, place, hints, route } = match cause.fact {
             Fact::NeverAdded(at, property) => self.never_added(at, property),
             Fact::NeverTested(at, property) => self.never_tested(at, property),
-            Fact::NeverTrue(vertex, modifier)
-                if self.explored.game.origins(vertex, modifier).authorship == Authorship::Echo =>
-            {
-                self.unheard(vertex, modifier)
-            }
+            Fact::NeverTrue(vertex, at) if self.is_echo(vertex, at) => self.unused_line(vertex, at),
             Fact::NeverTrue(vertex, modifier) => self.never_true(vertex, modifier),
             Fact::Hidden(vertex, link) => self.hidden(vertex, link),
             Fact::Unreached(vertex) => self.unreached(vertex),
@@ -52,7 +50,7 @@ impl Reporter<'_> {
                 unreachable!("these are never causes")
             }
         };
-        let finding = Diagnostic::error(code, message).into_warning().on(self.explored.game.locate(place));
+        let finding = Diagnostic::error(code, message).into_warning().on(self.game.locate(place));
         Diagnostic { route, ..finding.hints(hints).hints(self.consequences(cause)) }
     }
 
@@ -73,50 +71,47 @@ impl Reporter<'_> {
             _ => None,
         });
         let blockers = others.iter().filter(|cause| cause.consequences.iter().any(is_win));
-        let blockers = blockers.filter_map(|cause| match cause.fact {
-            Fact::NeverAdded(_, property) => {
-                Some(format!("the way there needs `{property}`, which nothing {}s", self.verbs(property)[0]))
-            }
-            Fact::NeverTrue(vertex, at)
-                if self.explored.game.origins(vertex, at).authorship == Authorship::Echo =>
-            {
-                Some(format!(
-                    "the way there needs what is written at {}, which no player meets",
-                    self.explored.game.locate(self.explored.game.origins(vertex, at).condition)
-                ))
-            }
-            Fact::NeverTrue(vertex, at) if self.explored.game.logic(vertex)[at].link.is_none() => {
-                Some(format!(
-                    "the way there needs the condition at {}, which is never true",
-                    self.explored.game.locate(self.explored.game.origins(vertex, at).condition)
-                ))
-            }
-            Fact::NeverTrue(vertex, link) | Fact::Hidden(vertex, link) => {
-                Some(format!("the way there needs {}, which never shows", self.link(vertex, link)))
-            }
-            Fact::Unreached(vertex) => {
-                Some(format!("the way there is through `{}`, which no play reaches", self.name(vertex)))
-            }
-            _ => None,
-        });
+        let blockers =
+            blockers.filter_map(|cause| Some(format!("the way there {}", self.obstacle(cause.fact)?)));
         Diagnostic::error(Code::Unwinnable, format!("the game cannot be won: no play reaches {names}"))
             .at(&criteria.source, criteria.win[0].span)
             .hints(orphans.chain(blockers).take(5))
     }
 
+    /// Completes "the way there …" for a fact that keeps players from a win.
+    fn obstacle(&self, fact: Fact<'_>) -> Option<String> {
+        let condition = |vertex, at| self.game.locate(self.game.origins(vertex, at).condition);
+        Some(match fact {
+            Fact::NeverAdded(_, name) => format!("needs `{name}`, which nothing {}s", self.verbs(name)[0]),
+            Fact::NeverTrue(vertex, at) if self.is_echo(vertex, at) => {
+                format!("needs what is written at {}, which no player meets", condition(vertex, at))
+            }
+            Fact::NeverTrue(vertex, at) if self.game.logic(vertex)[at].link.is_none() => {
+                format!("needs the condition at {}, which is never true", condition(vertex, at))
+            }
+            Fact::NeverTrue(vertex, link) | Fact::Hidden(vertex, link) => {
+                format!("needs {}, which never shows", self.link(vertex, link))
+            }
+            Fact::Unreached(vertex) => format!("is through `{}`, which no play reaches", self.name(vertex)),
+            _ => return None,
+        })
+    }
+
+    fn is_echo(&self, vertex: VertexId, modifier: ModifierId) -> bool {
+        self.game.origins(vertex, modifier).authorship == Authorship::Echo
+    }
+
     fn consequences(&self, cause: &Cause<'_>) -> Vec<String> {
         let (mut unreached, mut unseen) = (Vec::new(), Vec::new());
         let is_outermost = |vertex: VertexId, modifier: ModifierId| {
-            let parent = self.explored.game.parent(vertex, modifier);
-            self.explored.game.origins(vertex, modifier).authorship == Authorship::Written
+            let parent = self.game.parent(vertex, modifier);
+            self.game.origins(vertex, modifier).authorship == Authorship::Written
                 && parent.is_none_or(|parent| self.coverage.has(vertex, Event::Applies(parent)))
         };
         for fact in &cause.consequences {
             match *fact {
                 Fact::Unreached(vertex) => unreached.push(self.name(vertex)),
-                Fact::NeverTrue(vertex, modifier) if is_outermost(vertex, modifier) => {
-                    unseen.push(self.name(vertex))
-                }
+                Fact::NeverTrue(vertex, at) if is_outermost(vertex, at) => unseen.push(self.name(vertex)),
                 _ => {}
             }
         }
@@ -130,7 +125,7 @@ impl Reporter<'_> {
         hints.into_iter().flatten().collect()
     }
 
-    /// The nearest state in which something happens that is known to.
+    /// Finds the nearest state in which an event happens. The event must be known to happen.
     fn first(&self, vertex: VertexId, event: Event) -> StateId {
         let state =
             (self.routes)().nearest([vertex], |node, state| event.happens(node.vertex, node.row(state)));
@@ -138,14 +133,13 @@ impl Reporter<'_> {
     }
 
     fn name(&self, vertex: VertexId) -> &str {
-        self.explored.game.logic(vertex).name.as_str()
+        self.game.logic(vertex).name.as_str()
     }
 
-    /// A link that is not the one pointed at.
+    /// Words a link other than the one that the finding points at.
     fn link(&self, vertex: VertexId, link: ModifierId) -> String {
-        let game = &self.explored.game;
-        let label = &game.prose(vertex).link(link).label;
-        format!("“{}” ({})", plain_text(label), game.locate(game.origins(vertex, link).words))
+        let label = plain_text(&self.game.prose(vertex).link(link).label);
+        format!("“{label}” ({})", self.game.locate(self.game.origins(vertex, link).words))
     }
 }
 

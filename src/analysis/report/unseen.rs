@@ -1,5 +1,7 @@
 //! Words the findings about what no player sees.
 
+use std::collections::BTreeSet;
+
 use super::{Finding, Reporter, numbers_in};
 use crate::analysis::causes::contradiction;
 use crate::analysis::coverage::Event;
@@ -10,42 +12,32 @@ use crate::front::world::Place;
 use crate::machine::{Env, evaluate};
 use crate::program::{Condition, Expr, ModifierId, Name, Variable, VertexId, VertexName};
 use crate::syntax::Origin;
-use std::collections::BTreeSet;
 
 impl Reporter<'_> {
     pub(super) fn never_added(&self, at: Mention, property: &Name) -> Finding {
         let [add, tested] = self.verbs(property);
         let verb = if self.usage[property].first_test.is_some() { tested } else { "named" };
-        let value = if self.explored.game.is_number(property) { " …" } else { "" };
+        let value = if self.game.is_number(property) { " …" } else { "" };
         let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
-        Finding {
-            message: format!("`{property}` is {verb} here, but no link {add}s it"),
-            place: self.mention(at),
-            hints: vec![
-                hint.unwrap_or_else(|| format!("give some link the action ({add} {property}{value})")),
-            ],
-            route: None,
-        }
+        let hint = hint.unwrap_or_else(|| format!("give some link the action ({add} {property}{value})"));
+        let message = format!("`{property}` is {verb} here, but no link {add}s it");
+        Finding { message, place: self.mention(at), hints: vec![hint], route: None }
     }
 
     pub(super) fn never_tested(&self, at: Mention, property: &Name) -> Finding {
         let hint = self.near_spelling(property, |uses| uses.first_test.is_some());
         let otherwise =
             || format!("if it is a decoy, put never-tested = [{:?}] under [allow]", property.as_str());
-        Finding {
-            message: match self.explored.game.is_number(property) {
-                true => format!("`{property}` is set here, but nothing tests it or shows it"),
-                false => format!("`{property}` is added here, but no condition tests it"),
-            },
-            place: self.mention(at),
-            hints: vec![hint.unwrap_or_else(otherwise)],
-            route: None,
-        }
+        let message = match self.game.is_number(property) {
+            true => format!("`{property}` is set here, but nothing tests it or shows it"),
+            false => format!("`{property}` is added here, but no condition tests it"),
+        };
+        Finding { message, place: self.mention(at), hints: vec![hint.unwrap_or_else(otherwise)], route: None }
     }
 
-    /// "add" and "tested", or their like for a number.
+    /// Gives "add" and "tested", or their like for a number.
     pub(super) fn verbs(&self, name: &Name) -> [&'static str; 2] {
-        if self.explored.game.is_number(name) { ["set", "read"] } else { ["add", "tested"] }
+        if self.game.is_number(name) { ["set", "read"] } else { ["add", "tested"] }
     }
 
     fn near_spelling(&self, property: &Name, is_candidate: fn(&Uses) -> bool) -> Option<String> {
@@ -54,8 +46,7 @@ impl Reporter<'_> {
     }
 
     pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
-        let (game, reached) =
-            (&self.explored.game, self.explored.space.vertex(vertex).expect("the vertex is reached"));
+        let (game, reached) = (self.game, self.space.vertex(vertex).expect("the vertex is reached"));
         let guard = &game.logic(vertex)[modifier].guard;
         let states = || reached.states().rows().map(|row| reached.code.layout().read(row));
         let never_holds = |condition: &&Condition| {
@@ -85,39 +76,32 @@ impl Reporter<'_> {
                     let number = variable.number().expect("only numbers are asked for");
                     let values: BTreeSet<i64> = states().map(|state| state.read(variable)).collect();
                     let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
+                    let (name, written) = (&number.name, number.name.as_written());
                     match spelt.as_slice() {
-                        _ if number.name.owner().is_some() => {
-                            format!(
-                                "; here `{}` is only ever {}",
-                                number.name.as_written(),
-                                spelt.join(" or ")
-                            )
+                        all if name.owner().is_some() => {
+                            format!("; here `{written}` is only ever {}", all.join(" or "))
                         }
-                        [low, .., high] => format!("; here `{}` is from {low} to {high}", number.name),
-                        only => format!("; here `{}` is always {}", number.name, only[0]),
+                        [low, .., high] => format!("; here `{name}` is from {low} to {high}"),
+                        only => format!("; here `{name}` is always {}", only[0]),
                     }
                 };
-                format!(
-                    "one of its tests fails for every player who gets here{}",
-                    numbers_in([&**test]).into_iter().map(seen).collect::<String>()
-                )
+                let values: String = numbers_in([&**test]).into_iter().map(seen).collect();
+                format!("one of its tests fails for every player who gets here{values}")
             }
             (None, None) => "each part of it is true for some player, but never all at once".to_owned(),
         };
+        let name = self.name(vertex);
         Finding {
-            message: format!(
-                "this condition is never true, so no player sees this part of `{}`",
-                self.name(vertex)
-            ),
+            message: format!("this condition is never true, so no player sees this part of `{name}`"),
             place: origins.condition,
             hints: [why].into_iter().chain(origins.inherits.then(|| AROUND.to_owned())).collect(),
             route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
         }
     }
 
-    /// For a line of the world.
-    pub(super) fn unheard(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
-        let game = &self.explored.game;
+    /// Words a line of the world that applies in no room.
+    pub(super) fn unused_line(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
+        let game = self.game;
         let (message, hint) = match game.prose(vertex)[modifier].text.list_item().and_then(|line| game.world().id(&line.subject)) {
             Some(item) => (
                 format!("no player ever sees `{}`", game.world()[item].id),
@@ -135,7 +119,7 @@ impl Reporter<'_> {
     }
 
     pub(super) fn unreached(&self, vertex: VertexId) -> Finding {
-        let game = &self.explored.game;
+        let game = self.game;
         let is_entered = |map: &BlockMap| map.entrance().is_some_and(|start| self.is_reached(&start));
         let is_home = |map: &BlockMap| {
             game.prose(vertex).figure.as_ref().is_some_and(|figure| figure.picture.path == map.picture_path())
@@ -150,14 +134,10 @@ impl Reporter<'_> {
     }
 
     pub(super) fn why_unreached(&self, vertex: VertexId) -> String {
-        let (game, name) = (&self.explored.game, &self.explored.game.logic(vertex).name);
+        let (game, name) = (self.game, &self.game.logic(vertex).name);
         let leads_here = |&from: &VertexId| game.logic(from).targets.contains(name);
-        let sources: Vec<&str> = game
-            .ids()
-            .filter(|&from| from != vertex)
-            .filter(leads_here)
-            .map(|from| self.name(from))
-            .collect();
+        let sources = game.ids().filter(|&from| from != vertex).filter(leads_here);
+        let sources: Vec<&str> = sources.map(|from| self.name(from)).collect();
         match sources.is_empty() {
             true if game.has_passage(name) => {
                 format!("each passage to `{name}` is always blocked, or has no other end")
@@ -171,10 +151,10 @@ impl Reporter<'_> {
     }
 
     fn is_reached(&self, name: &VertexName) -> bool {
-        self.explored.game.id(name).is_some_and(|vertex| self.explored.space.vertex(vertex).is_some())
+        self.game.id(name).is_some_and(|vertex| self.space.vertex(vertex).is_some())
     }
 
     fn mention(&self, at: Mention) -> Origin {
-        self.explored.game.origins(at.vertex, at.modifier).mentions[at.position].origin
+        self.game.origins(at.vertex, at.modifier).mentions[at.position].origin
     }
 }

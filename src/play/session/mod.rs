@@ -1,8 +1,8 @@
 //! One player's game: each line in, and the reply.
 
-mod asking;
+mod execute;
 mod lines;
-mod obeying;
+mod questions;
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ use crate::front::Game;
 use crate::front::world::{Noun, Verdict};
 use crate::machine::{Interpreter, State};
 use crate::program::VertexName;
-use asking::Question;
+use questions::Question;
 
 pub(crate) const GAME_OVER: &str = "The game is over. You can undo, restart, restore or quit.";
 const HELP: &str = "<p>To follow a link, type its number or some of its words. Directions may be short, as in n, sw or u. \
@@ -26,8 +26,8 @@ const HELP: &str = "<p>To follow a link, type its number or some of its words. D
 #[derive(Default)]
 pub(crate) struct Reply {
     pub(crate) html: String,
-    /// Whether some part of the line was not understood.
-    pub(crate) is_puzzled: bool,
+    /// This is set if some part of the line was not understood.
+    pub(crate) is_rejected: bool,
     pub(crate) wants_to_quit: bool,
     /// A fault in the game, or in a saved one. It leaves the player where they were.
     pub(crate) error: Option<Diagnostic>,
@@ -36,18 +36,18 @@ pub(crate) struct Reply {
 /// Whether the rest of a line still makes sense.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Flow {
-    Onward,
+    Continue,
     Stop,
 }
 
 pub(crate) struct Session<'g> {
     project: &'g Path,
     view: View<'g>,
-    /// One for each line that changed something.
-    past: Vec<State>,
+    /// The undo history has a state for each line that changed something.
+    history: Vec<State>,
     remembered: Vec<Noun>,
     spoken_of: Vec<Noun>,
-    /// What the latest commands were done to, if there were several with one verb.
+    /// The latest commands were done to these nouns, if there were several with one verb.
     group: Vec<Noun>,
     last: Words,
     question: Option<Question>,
@@ -62,10 +62,19 @@ impl<'g> Session<'g> {
         project: &'g Path,
     ) -> Result<(Self, Reply)> {
         let view = View::of(game, machine, machine.start())?;
-        let (past, spoken_of, group, last, question, reply) = Default::default();
-        let mut session =
-            Self { project, remembered: view.nouns(), view, past, spoken_of, group, last, question, reply };
-        session.tell(&session.view.page());
+        let (history, spoken_of, group, last, question, reply) = Default::default();
+        let mut session = Self {
+            project,
+            remembered: view.nouns(),
+            view,
+            history,
+            spoken_of,
+            group,
+            last,
+            question,
+            reply,
+        };
+        session.print(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))
     }
@@ -74,16 +83,16 @@ impl<'g> Session<'g> {
         &self.view.game.logic(self.view.state.vertex).name
     }
 
-    /// In the order of their numbers.
+    /// Gives the labels of the links, in the order of their numbers.
     pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
         self.view.links.iter().map(|link| link.label.as_str())
     }
 
     pub(crate) fn enter(&mut self, line: &str) -> Reply {
-        let (before, depth) = (self.view.state.clone(), self.past.len());
+        let (before, depth) = (self.view.state.clone(), self.history.len());
         self.reply.error = self.run(line.trim()).err();
-        if self.view.state != before && self.past.len() == depth {
-            self.past.push(before);
+        if self.view.state != before && self.history.len() == depth {
+            self.history.push(before);
         }
         std::mem::take(&mut self.reply)
     }
@@ -93,11 +102,11 @@ impl<'g> Session<'g> {
         let before = std::mem::replace(&mut self.view, view);
         self.remember();
         self.reply.html.extend(message.map(|message| format!("<div><p>{message}</div>")));
-        self.tell(&self.view.news(&before));
+        self.print(&self.view.changes_since(&before));
         if was_held_back {
             self.note("No link does that here, so the game stays as it was.");
         }
-        Ok(if verdict == Verdict::Done { Flow::Onward } else { Flow::Stop })
+        Ok(if verdict == Verdict::Done { Flow::Continue } else { Flow::Stop })
     }
 
     fn remember(&mut self) {
@@ -109,17 +118,17 @@ impl<'g> Session<'g> {
     fn jump(&mut self, state: State, remembered: Vec<Noun>) -> Result<()> {
         (self.view, self.remembered) = (View::of(self.view.game, self.view.machine, state)?, remembered);
         self.remember();
-        self.tell(&self.view.page());
+        self.print(&self.view.page());
         Ok(())
     }
 
     fn undo(&mut self) -> Result<Flow> {
-        let Some(earlier) = self.past.pop() else {
+        let Some(earlier) = self.history.pop() else {
             self.note("There is nothing to undo.");
             return Ok(Flow::Stop);
         };
         self.note("Undone.");
-        self.jump(earlier, self.remembered.clone()).map(|()| Flow::Onward)
+        self.jump(earlier, self.remembered.clone()).map(|()| Flow::Continue)
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
@@ -136,27 +145,27 @@ impl<'g> Session<'g> {
 
     fn help(&mut self) -> Flow {
         let world = self.view.game.world();
-        self.tell(HELP);
+        self.print(HELP);
         if world.exists() {
             let verbs: Vec<&str> = world.verbs().map(|(_, verb)| world.words(verb)[0]).collect();
             let verbs = encode_text(&verbs.join(", ")).into_owned();
-            self.tell(&format!("<p>In a room, say what to do, as in “put the key in the box”. The verbs are: {verbs}. x is short for examine, and i lists what you have."));
+            self.print(&format!("<p>In a room, say what to do, as in “put the key in the box”. The verbs are: {verbs}. x is short for examine, and i lists what you have."));
         }
-        Flow::Onward
+        Flow::Continue
     }
 
-    fn tell(&mut self, html: &str) -> Flow {
+    fn print(&mut self, html: &str) -> Flow {
         self.reply.html += &format!("<div>{html}</div>");
-        Flow::Onward
+        Flow::Continue
     }
 
-    /// In brackets, since it is not the story that speaks.
+    /// A note is in brackets, since it is not the story that speaks.
     fn note(&mut self, html: &str) {
-        self.tell(&format!("<p>[{html}]"));
+        self.print(&format!("<p>[{html}]"));
     }
 
-    fn puzzled(&mut self, html: &str) -> Flow {
-        self.reply.is_puzzled = true;
+    fn reject(&mut self, html: &str) -> Flow {
+        self.reply.is_rejected = true;
         self.note(html);
         Flow::Stop
     }

@@ -1,73 +1,67 @@
-//! Carries out one command: an order to the game, a link, or an action in the world.
+//! Carries out one command: a meta command such as undo, a link, or an action in the world.
 
 use html_escape::encode_text;
 
 use super::{Flow, GAME_OVER, Session};
 use crate::diagnostic::Result;
 use crate::front::world::{Command, ItemId, Noun, Place, Verb, Verdict};
+use crate::play::display::list;
 use crate::play::parser::{ParseError, Parser};
-use crate::play::telling::list;
 use crate::play::tree::tree;
 use crate::play::words::{Words, going, without_articles};
 use crate::program::ListItem;
 
 impl Session<'_> {
-    pub(super) fn with_parser<T>(
-        &self,
-        chosen: &[Noun],
-        work: impl FnOnce(&Parser<'_>) -> Option<T>,
-    ) -> Option<T> {
-        work(&Parser {
+    /// Only a room has a parser.
+    pub(super) fn parser<'a>(&'a self, chosen: &'a [Noun]) -> Option<Parser<'a>> {
+        Some(Parser {
             scope: self.view.scope.as_ref()?,
             view: &self.view,
-            in_view: &self.view.nouns(),
+            in_view: self.view.nouns(),
             remembered: &self.remembered,
             chosen,
             spoken_of: &self.spoken_of,
         })
     }
 
-    pub(super) fn obey(&mut self, typed: Words, chosen: Vec<Noun>) -> Result<Flow> {
-        let (named, order) = (self.view.named(&typed), typed.join(" "));
-        if let Ok(number) = order.parse::<usize>()
+    pub(super) fn execute(&mut self, typed: Words, chosen: Vec<Noun>) -> Result<Flow> {
+        let (named, line) = (self.view.named(&typed), typed.join(" "));
+        if let Ok(number) = line.parse::<usize>()
             && (named.is_empty() || (1..=self.view.links.len()).contains(&number))
         {
             self.last = typed;
             return match number.checked_sub(1).and_then(|at| self.view.links.get(at)) {
                 Some(link) => self.take(self.view.follow(link)?),
-                None => Ok(self.puzzled(&format!("There is no link {number}."))),
+                None => Ok(self.reject(&format!("There is no link {number}."))),
             };
         }
-        match order.as_str() {
+        match line.as_str() {
             _ if !named.is_empty() => {}
-            "again" | "g" if self.last.is_empty() => return Ok(self.puzzled("There is nothing to repeat.")),
-            "again" | "g" => return self.obey(self.last.clone(), chosen),
+            "again" | "g" if self.last.is_empty() => return Ok(self.reject("There is nothing to repeat.")),
+            "again" | "g" => return self.execute(self.last.clone(), chosen),
             "undo" => return self.undo(),
-            "restart" => return self.jump(self.view.machine.start(), Vec::new()).map(|()| Flow::Onward),
+            "restart" => return self.jump(self.view.machine.start(), Vec::new()).map(|()| Flow::Continue),
             "quit" | "q" => {
                 self.reply.wants_to_quit = true;
                 return Ok(Flow::Stop);
             }
             "help" => return Ok(self.help()),
-            "links" => return Ok(self.tell(&self.view.menu(|_| true))),
-            "world tree" => {
-                return Ok(self.tell(&format!("<pre>{}</pre>", encode_text(&tree(&self.view)))));
-            }
-            "look" | "l" if self.view.scope.is_none() => return Ok(self.tell(&self.view.page())),
+            "links" => return Ok(self.print(&self.view.menu(|_| true))),
+            "world tree" => return Ok(self.print(&format!("<pre>{}</pre>", encode_text(&tree(&self.view))))),
+            "look" | "l" if self.view.scope.is_none() => return Ok(self.print(&self.view.page())),
             "i" | "inventory" if self.view.scope.is_none() => {
-                return Ok(self.puzzled("This is not a room, and lists no items."));
+                return Ok(self.reject("This is not a room, and lists no items."));
             }
             _ => {}
         }
         self.last.clone_from(&typed);
-        let parsed = self.with_parser(&chosen, |parser| parser.parse(&typed)).filter(|_| named.is_empty());
+        let parsed =
+            self.parser(&chosen).and_then(|parser| parser.parse(&typed)).filter(|_| named.is_empty());
         let like = if named.is_empty() { self.view.resembling(&typed) } else { named };
+        let is_question = |error: &_| matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_));
         match parsed {
             Some(Ok(command)) => self.perform(command),
-            Some(Err((error, verb)))
-                if like.is_empty()
-                    || matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_)) =>
-            {
+            Some(Err((error, verb))) if like.is_empty() || is_question(&error) => {
                 self.ask(error, verb, typed, chosen)
             }
             None if going(&typed).is_some() && like.is_empty() && !self.view.links.is_empty() => {
@@ -93,18 +87,14 @@ impl Session<'_> {
             (_, None) if self.view.scope.is_some() => "Start with a verb, as in “examine”.".to_owned(),
             (_, None) => "No link has all of those words.".to_owned(),
         };
-        Ok(self.puzzled(&note))
+        Ok(self.reject(&note))
     }
 
     fn perform(&mut self, command: Command) -> Result<Flow> {
         self.spoken_of.retain(|noun| command.nouns().all(|named| named != *noun));
         self.spoken_of.extend(command.second.into_iter().chain(command.noun));
-        if let Some(link) = self
-            .view
-            .links
-            .iter()
-            .find(|link| link.direction.is_some() && link.direction == command.direction)
-        {
+        let mut exits = self.view.links.iter().filter(|link| link.direction.is_some());
+        if let Some(link) = exits.find(|link| link.direction == command.direction) {
             return self.take(self.view.follow(link)?);
         }
         let cases = self.view.scope.as_ref().map(|scope| scope.cases(&command)).unwrap_or_default();
@@ -122,9 +112,9 @@ impl Session<'_> {
                     .any(|at| is_under(&item.places[at]) && self.view.holds(&item.is_at(at)))
         };
         match command.verb {
-            Verb::Look if is_silent => _ = self.tell(&self.view.page()),
-            Verb::Inventory if is_silent => _ = self.tell(&self.view.inventory()),
-            Verb::Examine if is_done => _ = self.tell(&list(self.view.items().filter(is_inside))),
+            Verb::Look if is_silent => _ = self.print(&self.view.page()),
+            Verb::Inventory if is_silent => _ = self.print(&self.view.inventory()),
+            Verb::Examine if is_done => _ = self.print(&list(self.view.items().filter(is_inside))),
             _ => {}
         }
         Ok(flow)

@@ -1,4 +1,4 @@
-//! What the parser says when it is puzzled, and the answers to its questions.
+//! Words the parser's errors and questions, and reads the player's answers.
 
 use std::collections::VecDeque;
 
@@ -14,15 +14,15 @@ use crate::play::words::{Words, direction, without_articles};
 /// A command that waits for the answer to a question.
 pub(super) struct Question {
     command: Words,
-    /// Empty if the command only lacks its end.
+    /// There are no options if the command only lacks its end.
     options: Vec<Noun>,
     chosen: Vec<Noun>,
-    /// The rest of its line.
+    /// The commands from the rest of the line wait too.
     pub(super) later: VecDeque<Words>,
 }
 
 impl Session<'_> {
-    /// The commands to go on with, unless `typed` is no answer.
+    /// Gives the commands to go on with, unless `typed` is no answer.
     pub(super) fn answer(
         &self,
         Question { mut command, options, mut chosen, mut later }: Question,
@@ -59,7 +59,7 @@ impl Session<'_> {
     ) -> Result<Flow> {
         let world = self.view.game.world();
         let name = |noun: Noun| encode_text(&world.name(noun).definite()).into_owned();
-        let is_fumble =
+        let is_unseen =
             matches!(error, ParseError::Absent(_) | ParseError::Unknown(_) | ParseError::NoFit(_));
         let mut wait = |command: Words, options: Vec<Noun>| {
             self.question =
@@ -67,10 +67,8 @@ impl Session<'_> {
         };
         let note = match error {
             ParseError::Ambiguous(options) => {
-                let names: Vec<String> = (1..)
-                    .zip(&options)
-                    .map(|(at, &noun): (usize, _)| format!("{} ({at})", name(noun)))
-                    .collect();
+                let numbered = |(at, &noun): (usize, &Noun)| format!("{} ({at})", name(noun));
+                let names: Vec<String> = (1..).zip(&options).map(numbered).collect();
                 wait(typed, options);
                 format!("Which do you mean: {}?", names.join(" or "))
             }
@@ -88,10 +86,10 @@ impl Session<'_> {
             ParseError::NoFit(phrase) => format!("Nothing here is called “{}”.", phrase.join(" ")),
             ParseError::TooLong(start) => format!("I understood only as far as “{}”.", start.join(" ")),
         };
-        self.puzzled(&note);
+        self.reject(&note);
         // Groping for what one cannot see is still an attempt.
         let cases =
-            self.view.scope.iter().filter(|_| is_fumble).flat_map(|scope| scope.fumbles(verb)).collect();
+            self.view.scope.iter().filter(|_| is_unseen).flat_map(|scope| scope.fumbles(verb)).collect();
         self.view.attempt(cases)?.map_or(Ok(()), |turn| self.take(turn).map(drop)).map(|()| Flow::Stop)
     }
 }

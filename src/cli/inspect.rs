@@ -1,33 +1,33 @@
-//! The commands that study a game and write no page: `check`, `path`, `stats` and `map`.
+//! The commands that inspect a game and write no page: `check`, `path`, `stats` and `map`.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use indicatif::DecimalBytes;
-use serde_json::{Value, json};
+use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 use super::bars::Bars;
-use super::printer::{Printer, diagnostics_json, shown};
-use super::{Outcome, args};
+use super::printer::{Printer, diagnostics_json, nonzero_counts, shown};
+use super::{Outcome, args, current_project, exit_status};
 use crate::analysis::{self, route_to};
 use crate::diagnostic::{Code, Diagnostic, Result, counted, plain_text, with_commas};
 use crate::map::{self, Format, Map};
 use crate::pipeline::{BuildOptions, Report};
 use crate::program::VertexName;
 use crate::progress::{Progress, Stage};
-use crate::project::{Compiled, Project};
-use crate::stats::{PropertyStats, Size, Stats};
+use crate::project::Compiled;
+use crate::stats::{PropertyStats, Size, Stats, Win};
 
-/// Properties in the table for a person. JSON has them all.
+/// The table for a person shows this many properties. JSON has them all.
 const PROPERTIES_SHOWN: usize = 10;
 
 /// Runs `work` on the game, unless it has an error. Errors of `work` go into the report too.
-fn study<T>(
+fn analyse<T>(
     options: &BuildOptions,
     work: impl FnOnce(&Compiled, &mut Report, &dyn Progress) -> Result<T>,
 ) -> (Report, Option<T>) {
-    let mut project = match Project::find(Path::new(".")) {
+    let mut project = match current_project() {
         Ok(project) => std::mem::ManuallyDrop::new(project),
         Err(error) => return (Report::failure(vec![error]), None),
     };
@@ -40,17 +40,10 @@ fn study<T>(
     })
 }
 
-fn succeed(printer: &Printer, report: &Report, text: &str, mut json: Value) -> Outcome {
-    printer.diagnostics(&report.diagnostics);
-    (json["ok"], json["diagnostics"]) = (json!(true), diagnostics_json(&report.diagnostics));
-    printer.result(text, &json);
-    Outcome::Done
-}
-
 pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let began = Instant::now();
     let options = BuildOptions { no_prune: args.no_prune, ..BuildOptions::default() };
-    let (report, verdict) = study(&options, |game, report, _| {
+    let (report, verdict) = analyse(&options, |game, report, _| {
         let mut verdict = analysis::check(&game.explored, &game.inputs.criteria);
         report.diagnostics.append(&mut verdict.findings);
         game.inputs.sort(&mut report.diagnostics);
@@ -61,14 +54,9 @@ pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let is_ok = errors == 0 && !(args.deny_warnings && warnings > 0);
     let (is_winnable, allowed) =
         verdict.as_ref().map_or((None, 0), |verdict| (verdict.is_winnable, verdict.allowed));
-    let counts = [(errors, "error"), (warnings, "warning"), (allowed, "allowed finding")];
-    let counts: Vec<String> = counts
-        .into_iter()
-        .filter(|&(count, _)| count > 0)
-        .map(|(count, noun)| counted(count, noun))
-        .collect();
+    let counts = nonzero_counts(&[(errors, "error"), (warnings, "warning"), (allowed, "allowed finding")]);
     let counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
-    let prospect = match is_winnable {
+    let winnability = match is_winnable {
         Some(true) => "The game can be won.",
         Some(false) => "The game cannot be won.",
         None => "To prove that the game can be won, name a `win` under [endings] in advgen.toml.",
@@ -76,7 +64,7 @@ pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let denial = if errors == 0 && !is_ok { " The check fails because of --deny-warnings." } else { "" };
     let (states, seconds) = (counted(report.states, "state"), began.elapsed().as_secs_f64());
     let text = match verdict {
-        Some(_) => format!("Checked {states} in {seconds:.2} s: {counts}. {prospect}{denial}"),
+        Some(_) => format!("Checked {states} in {seconds:.2} s: {counts}. {winnability}{denial}"),
         None => format!("The check stopped with {counts}."),
     };
     let json = json!({
@@ -90,40 +78,35 @@ pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     });
     printer.diagnostics(&report.diagnostics);
     printer.result(&text, &json);
-    if is_ok { Outcome::Done } else { Outcome::Failed }
+    exit_status(is_ok)
 }
 
 pub(super) fn path(vertex: &str, printer: &Printer) -> Outcome {
     let name = VertexName::new(vertex);
-    let (report, steps) = study(&BuildOptions::default(), |Compiled { explored, .. }, _, _| {
+    let (report, steps) = analyse(&BuildOptions::default(), |Compiled { explored, .. }, _, _| {
         let game = &explored.game;
         let goal = game.id(&name).ok_or_else(|| game.missing(&name))?;
         route_to(explored, goal).ok_or_else(|| {
-            Diagnostic::error(
-                Code::UnreachableVertex,
-                format!("`{name}` is unreachable: no play leads there"),
-            )
-            .on(game.locate(game.name_origin(goal)))
-            .hint("`advgen check` finds what stands in the way")
+            let message = format!("`{name}` is unreachable: no play leads there");
+            Diagnostic::error(Code::UnreachableVertex, message)
+                .on(game.locate(game.name_origin(goal)))
+                .hint("`advgen check` finds what stands in the way")
         })
     });
-    let Some(steps) = steps else { return printer.failure(&report.diagnostics) };
+    let Some(steps) = steps else { return Err(report.diagnostics) };
     let digits = steps.len().to_string().len();
-    let lines: Vec<String> = (1..)
-        .zip(&steps)
-        .map(|(at, step): (usize, _)| format!("{at:>digits$}. {}", plain_text(step)))
-        .collect();
+    let line = |(at, step): (usize, &String)| format!("{at:>digits$}. {}", plain_text(step));
+    let lines: Vec<String> = (1..).zip(&steps).map(line).collect();
     let text = if steps.is_empty() { format!("The game starts in `{name}`.") } else { lines.join("\n") };
-    succeed(printer, &report, &text, json!({ "vertex": name, "steps": steps }))
+    printer.success(&report.diagnostics, &text, json!({ "vertex": name, "steps": steps }))
 }
 
 pub(super) fn stats(printer: &Printer) -> Outcome {
-    match study(&BuildOptions::default(), |game, _, progress| {
-        Stats::new(&game.explored, &game.inputs, progress)
-    }) {
-        (report, Some(stats)) => succeed(printer, &report, &stats_text(&stats), json!(stats)),
-        (report, None) => printer.failure(&report.diagnostics),
-    }
+    let options = BuildOptions::default();
+    let (report, stats) =
+        analyse(&options, |game, _, progress| Stats::new(&game.explored, &game.inputs, progress));
+    let Some(stats) = stats else { return Err(report.diagnostics) };
+    printer.success(&report.diagnostics, &stats_text(&stats), json!(stats))
 }
 
 fn stats_text(Stats { total, levels, shortest_win, items, properties }: &Stats) -> String {
@@ -137,12 +120,10 @@ fn stats_text(Stats { total, levels, shortest_win, items, properties }: &Stats) 
         vec![table(["Level", "Vertexes", "States", "Entry sets", "Pages", "Bytes", "Words"], rows)];
     let written = counted(total.words, "word");
     parts.push(match shortest_win {
-        Some(win) => format!(
-            "The game has {written}. The shortest win, `{}`, takes {} and shows {}.",
-            win.vertex,
-            counted(win.steps, "step"),
-            counted(win.words, "word")
-        ),
+        Some(Win { vertex, steps, words }) => {
+            let (steps, words) = (counted(*steps, "step"), counted(*words, "word"));
+            format!("The game has {written}. The shortest win, `{vertex}`, takes {steps} and shows {words}.")
+        }
         None => format!("The game has {written}, and no `win` ending that a play reaches."),
     });
     let row = |cost: &PropertyStats| {
@@ -179,7 +160,7 @@ fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String
 
 pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
     let (report, drawn) =
-        study(&BuildOptions::default(), |Compiled { root, explored, inputs, .. }, report, _| {
+        analyse(&BuildOptions::default(), |Compiled { root, explored, inputs, .. }, report, _| {
             let mut findings = analysis::check(explored, &inputs.criteria).findings;
             findings.extend_from_slice(&report.diagnostics);
             inputs.sort(&mut findings);
@@ -190,14 +171,11 @@ pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
             };
             file.as_deref().map_or(Ok(()), |file| map::save(file, &text)).map(|()| (file, text))
         });
-    match drawn {
-        Some((Some(file), text)) => {
-            let line = format!("Drew the map in {} ({}).", shown(&file), DecimalBytes(text.len() as u64));
-            succeed(printer, &report, &line, json!({ "file": file.to_string_lossy(), "bytes": text.len() }))
-        }
-        Some((None, text)) => {
-            succeed(printer, &report, text.trim_end(), json!({ "map": text, "bytes": text.len() }))
-        }
-        None => printer.failure(&report.diagnostics),
-    }
+    let Some((file, text)) = drawn else { return Err(report.diagnostics) };
+    let (warnings, bytes) = (&report.diagnostics, text.len() as u64);
+    let Some(file) = file else {
+        return printer.success(warnings, text.trim_end(), json!({ "map": text, "bytes": bytes }));
+    };
+    let line = format!("Drew the map in {} ({}).", shown(&file), DecimalBytes(bytes));
+    printer.success(warnings, &line, json!({ "file": file.to_string_lossy(), "bytes": bytes }))
 }

@@ -21,47 +21,46 @@ pub(crate) enum Method {
     Polling,
 }
 
-pub(super) struct Alarm {
+pub(super) struct Notifier {
     method: Method,
-    bell: SyncSender<()>,
-    rings: Receiver<()>,
+    sender: SyncSender<()>,
+    receiver: Receiver<()>,
     watcher: Option<RecommendedWatcher>,
     folders: Arc<BTreeSet<PathBuf>>,
-    /// Set when a watch may be dead: its folder was replaced, or events were lost.
-    is_doubtful: Arc<AtomicBool>,
+    /// This is set when a watch may be dead: its folder was replaced, or events were lost.
+    is_stale: Arc<AtomicBool>,
 }
 
-impl Alarm {
+impl Notifier {
     pub(super) fn new(method: Method) -> Self {
-        let (bell, rings) = sync_channel(1);
-        Self { method, bell, rings, watcher: None, folders: Arc::default(), is_doubtful: Arc::default() }
+        let (sender, receiver) = sync_channel(1);
+        Self { method, sender, receiver, watcher: None, folders: Arc::default(), is_stale: Arc::default() }
     }
 
     /// Watches exactly `folders` from now on. Gives `true` if that took new watches, in which case
-    /// something may have changed unheard just before.
-    pub(super) fn cover(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
+    /// something may have changed unnoticed just before.
+    pub(super) fn watch_folders(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
         if self.method == Method::Polling
-            || (!self.is_doubtful.swap(false, Ordering::SeqCst) && *self.folders == *folders)
+            || (!self.is_stale.swap(false, Ordering::SeqCst) && *self.folders == *folders)
         {
             return Ok(false);
         }
         self.folders = Arc::new(folders.clone());
-        let (bell, watched, is_doubtful) =
-            (self.bell.clone(), self.folders.clone(), self.is_doubtful.clone());
+        let (sender, watched, is_stale) = (self.sender.clone(), self.folders.clone(), self.is_stale.clone());
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             match event {
                 Ok(event) if event.kind.is_access() => return,
                 Ok(event)
                     if !event.need_rescan() && !event.paths.iter().any(|path| watched.contains(path)) => {}
-                _ => is_doubtful.store(true, Ordering::SeqCst),
+                _ => is_stale.store(true, Ordering::SeqCst),
             }
-            bell.try_send(()).ok();
+            sender.try_send(()).ok();
         })?;
         for folder in folders {
             // A folder that has gone or is closed to us is the build's to report.
             match watcher.watch(folder, RecursiveMode::NonRecursive) {
                 Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(error),
-                Err(_) if !folder.exists() => self.is_doubtful.store(true, Ordering::SeqCst),
+                Err(_) if !folder.exists() => self.is_stale.store(true, Ordering::SeqCst),
                 _ => {}
             }
         }
@@ -78,8 +77,8 @@ impl Alarm {
         if self.method == Method::Polling {
             return std::thread::sleep(POLL_INTERVAL);
         }
-        self.rings.recv().ok();
+        self.receiver.recv().ok();
         let began = Instant::now();
-        while began.elapsed() < LONGEST_BURST && self.rings.recv_timeout(QUIET).is_ok() {}
+        while began.elapsed() < LONGEST_BURST && self.receiver.recv_timeout(QUIET).is_ok() {}
     }
 }

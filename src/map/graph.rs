@@ -1,4 +1,4 @@
-//! What a map shows, before anything has a place.
+//! The graphs that a map shows, before they are laid out.
 
 use std::collections::BTreeMap;
 
@@ -13,25 +13,25 @@ use crate::program::{Direction, VertexId};
 pub(crate) struct Map {
     pub(super) title: String,
     pub(super) summary: String,
-    /// A spot for each level, in the game's order.
-    pub(super) overview: Chart,
-    pub(super) levels: Vec<Chart>,
-    /// Those that point outside any vertex.
+    /// The overview has a node for each level, in the game's order.
+    pub(super) overview: Graph,
+    pub(super) levels: Vec<Graph>,
+    /// These findings point outside any vertex.
     pub(super) findings: Vec<Diagnostic>,
 }
 
-/// A spot's position in its chart.
+/// A node's position in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct SpotId(pub(super) usize);
+pub(super) struct NodeId(pub(super) usize);
 
 #[derive(Default)]
-pub(super) struct Chart {
-    pub(super) spots: Vec<Spot>,
-    /// By where they start and end, in the order written.
-    pub(super) ways: IndexMap<(SpotId, SpotId), Way>,
-    /// Where players come in.
-    pub(super) entrance: Option<SpotId>,
-    pub(super) findings: Vec<(SpotId, Diagnostic)>,
+pub(super) struct Graph {
+    pub(super) nodes: Vec<Node>,
+    /// Edges are keyed by where they start and end, in the order written.
+    pub(super) edges: IndexMap<(NodeId, NodeId), Edge>,
+    /// Players come in at this node, so the layout starts from it.
+    pub(super) entrance: Option<NodeId>,
+    pub(super) findings: Vec<(NodeId, Diagnostic)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,10 +43,10 @@ pub(super) enum Subject {
 }
 
 #[derive(Clone)]
-pub(super) struct Spot {
+pub(super) struct Node {
     pub(super) subject: Subject,
     pub(super) name: String,
-    /// Where it is written, or for a level how large it is.
+    /// The detail says where a vertex is written, or how large a level is.
     pub(super) detail: String,
     pub(super) pages: u64,
     pub(super) is_start: bool,
@@ -54,7 +54,7 @@ pub(super) struct Spot {
     pub(super) findings: usize,
 }
 
-/// How freely a way can be taken. Of several links, the freest counts.
+/// How freely an edge can be taken. Of several links, the freest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Access {
     Never,
@@ -62,16 +62,16 @@ pub(super) enum Access {
     Always,
 }
 
-/// All the links from one spot to another.
+/// All the links from one node to another.
 #[derive(Clone)]
-pub(super) struct Way {
+pub(super) struct Edge {
     pub(super) labels: Vec<String>,
     pub(super) direction: Option<Direction>,
     pub(super) access: Access,
 }
 
-impl Spot {
-    /// "12 pages · start · win".
+impl Node {
+    /// Gives a caption such as "12 pages · start · win".
     pub(super) fn caption(&self) -> String {
         let size = if self.pages == 0 { "unreached".to_owned() } else { counted(self.pages, "page") };
         let endings = self.endings.iter().map(|ending| if *ending == Ending::Win { "win" } else { "lose" });
@@ -80,60 +80,60 @@ impl Spot {
     }
 }
 
-impl Chart {
-    fn join(&mut self, ends: (SpotId, SpotId), way: &Way) {
-        let empty = Way { labels: Vec::new(), direction: None, access: Access::Never };
-        let all = self.ways.entry(ends).or_insert(empty);
-        all.labels.extend_from_slice(&way.labels);
-        (all.direction, all.access) = (all.direction.or(way.direction), all.access.max(way.access));
+impl Graph {
+    fn join(&mut self, ends: (NodeId, NodeId), edge: &Edge) {
+        let empty = Edge { labels: Vec::new(), direction: None, access: Access::Never };
+        let all = self.edges.entry(ends).or_insert(empty);
+        all.labels.extend_from_slice(&edge.labels);
+        (all.direction, all.access) = (all.direction.or(edge.direction), all.access.max(edge.access));
     }
 }
 
 impl Map {
     pub(crate) fn new(explored: &Explored, inputs: &Inputs, findings: Vec<Diagnostic>) -> Result<Self> {
         let game = &*explored.game;
-        let mut spots = vertex_spots(explored, inputs)?;
+        let mut nodes = vertex_nodes(explored, inputs)?;
         let levels: Vec<_> = game.levels().collect();
-        let homes: Vec<(usize, SpotId)> = (levels.iter().enumerate())
-            .flat_map(|(level, (_, vertexes))| (0..vertexes.len()).map(move |at| (level, SpotId(at))))
+        let homes: Vec<(usize, NodeId)> = (levels.iter().enumerate())
+            .flat_map(|(level, (_, vertexes))| (0..vertexes.len()).map(move |at| (level, NodeId(at))))
             .collect();
-        let summary = [(levels.len() as u64, "level"), (spots.len() as u64, "vertex")];
-        let pages = spots.iter().map(|spot| spot.pages).sum();
+        let summary = [(levels.len() as u64, "level"), (nodes.len() as u64, "vertex")];
+        let pages = nodes.iter().map(|node| node.pages).sum();
         let counts = summary.into_iter().chain([(pages, "page"), (findings.len() as u64, "finding")]);
         let mut map = Self {
             title: inputs.page_settings.title.clone().unwrap_or_else(|| "The game".to_owned()),
             summary: counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" · "),
-            overview: Chart::default(),
-            levels: levels.iter().map(|_| Chart::default()).collect(),
+            overview: Graph::default(),
+            levels: levels.iter().map(|_| Graph::default()).collect(),
             findings: Vec::new(),
         };
         for finding in findings {
             let level = levels.iter().find(|(file, _)| Some(file.source.name()) == finding.file());
             match level.and_then(|(_, vertexes)| vertex_of(game, vertexes, &finding)) {
                 Some(vertex) => {
-                    spots[vertex.0].findings += 1;
+                    nodes[vertex.0].findings += 1;
                     map.levels[homes[vertex.0].0].findings.push((homes[vertex.0].1, finding));
                 }
                 None => map.findings.push(finding),
             }
         }
-        for (at, ((file, vertexes), chart)) in levels.iter().zip(&mut map.levels).enumerate() {
-            chart.spots = vertexes.iter().map(|vertex| spots[vertex.0].clone()).collect();
-            chart.entrance = chart.spots.iter().position(|spot| spot.is_start).map(SpotId);
-            map.overview.spots.push(level_spot(at, file.source.name(), &chart.spots));
+        for (at, ((file, vertexes), graph)) in levels.iter().zip(&mut map.levels).enumerate() {
+            graph.nodes = vertexes.iter().map(|vertex| nodes[vertex.0].clone()).collect();
+            graph.entrance = graph.nodes.iter().position(|node| node.is_start).map(NodeId);
+            map.overview.nodes.push(level_node(at, file.source.name(), &graph.nodes));
         }
-        map.overview.entrance = map.overview.spots.iter().position(|spot| spot.is_start).map(SpotId);
-        map.add_ways(explored, &spots, &homes);
+        map.overview.entrance = map.overview.nodes.iter().position(|node| node.is_start).map(NodeId);
+        map.add_edges(explored, &nodes, &homes);
         Ok(map)
     }
 
-    fn add_ways(&mut self, explored: &Explored, spots: &[Spot], homes: &[(usize, SpotId)]) {
+    fn add_edges(&mut self, explored: &Explored, nodes: &[Node], homes: &[(usize, NodeId)]) {
         let (game, coverage) = (&*explored.game, Coverage::new(explored));
-        let mut neighbours: BTreeMap<(usize, VertexId), SpotId> = BTreeMap::new();
-        let mut neighbour = |chart: &mut Chart, level: usize, vertex: VertexId| {
+        let mut neighbours: BTreeMap<(usize, VertexId), NodeId> = BTreeMap::new();
+        let mut neighbour = |graph: &mut Graph, level: usize, vertex: VertexId| {
             *neighbours.entry((level, vertex)).or_insert_with(|| {
-                chart.spots.push(Spot { subject: Subject::Neighbour(vertex), ..spots[vertex.0].clone() });
-                SpotId(chart.spots.len() - 1)
+                graph.nodes.push(Node { subject: Subject::Neighbour(vertex), ..nodes[vertex.0].clone() });
+                NodeId(graph.nodes.len() - 1)
             })
         };
         for from in game.ids() {
@@ -145,37 +145,35 @@ impl Map {
                     false => Access::Sometimes,
                 };
                 let labels = vec![plain_text(&game.prose(from).link(modifier).label)];
-                let way = Way { labels, direction: link.direction, access };
+                let edge = Edge { labels, direction: link.direction, access };
                 let ((here, start), (there, end)) = (homes[from.0], homes[to.0]);
                 if here == there {
-                    self.levels[here].join((start, end), &way);
+                    self.levels[here].join((start, end), &edge);
                     continue;
                 }
                 let exit = neighbour(&mut self.levels[here], here, to);
                 let entrance = neighbour(&mut self.levels[there], there, from);
-                self.levels[here].join((start, exit), &way);
-                self.levels[there].join((entrance, end), &way);
+                self.levels[here].join((start, exit), &edge);
+                self.levels[there].join((entrance, end), &edge);
                 self.levels[there].entrance.get_or_insert(entrance);
-                self.overview.join((SpotId(here), SpotId(there)), &Way { direction: None, ..way });
+                self.overview.join((NodeId(here), NodeId(there)), &Edge { direction: None, ..edge });
             }
         }
     }
 }
 
-/// The one of a level's `vertexes` that a finding points into.
+/// Finds the one of a level's `vertexes` that a finding points into.
 fn vertex_of(game: &Game, vertexes: &[VertexId], finding: &Diagnostic) -> Option<VertexId> {
     let offset = finding.excerpt()?.offset;
-    vertexes[..vertexes.partition_point(|&vertex| game.whole_span(vertex).start() <= offset)]
-        .last()
-        .copied()
-        .filter(|&vertex| offset < game.whole_span(vertex).end())
+    let begun = vertexes.partition_point(|&vertex| game.whole_span(vertex).start() <= offset);
+    vertexes[..begun].last().copied().filter(|&vertex| offset < game.whole_span(vertex).end())
 }
 
-fn vertex_spots(explored: &Explored, inputs: &Inputs) -> Result<Vec<Spot>> {
+fn vertex_nodes(explored: &Explored, inputs: &Inputs) -> Result<Vec<Node>> {
     let (game, endings) = (&*explored.game, inputs.criteria.endings());
-    let spot = |vertex: VertexId| {
+    let node = |vertex: VertexId| {
         let name = &game.logic(vertex).name;
-        Spot {
+        Node {
             subject: Subject::Vertex(vertex),
             name: name.to_string(),
             detail: game.locate(game.name_origin(vertex)).to_string(),
@@ -185,17 +183,17 @@ fn vertex_spots(explored: &Explored, inputs: &Inputs) -> Result<Vec<Spot>> {
             findings: 0,
         }
     };
-    let mut spots: Vec<Spot> = game.ids().map(spot).collect();
+    let mut nodes: Vec<Node> = game.ids().map(node).collect();
     let page_set = inputs.page_set(explored)?;
     for (group, pages) in page_set.groups.iter().zip(page_set.counts()) {
-        spots[game.id(group.origin.1).expect("an explored vertex exists").0].pages += pages;
+        nodes[game.id(group.origin.1).expect("an explored vertex exists").0].pages += pages;
     }
-    Ok(spots)
+    Ok(nodes)
 }
 
-fn level_spot(level: usize, file: &str, vertexes: &[Spot]) -> Spot {
+fn level_node(level: usize, file: &str, vertexes: &[Node]) -> Node {
     let has = |ending: &Ending| vertexes.iter().any(|vertex| vertex.endings.contains(ending));
-    Spot {
+    Node {
         subject: Subject::Level(level),
         name: file.to_owned(),
         detail: counted(vertexes.len() as u64, "vertex"),

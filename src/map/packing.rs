@@ -2,18 +2,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chart::SpotId;
 use super::compass::{Cell, Patch};
+use super::graph::NodeId;
 use super::layout::{Neighbours, Piece, Places, Point};
 
-/// How many rows above and below its neighbour a patch is tried.
+/// A patch is tried this many rows above and below its neighbour.
 const REACH: i32 = 8;
-/// The links of a patch that have a say in its place, and the cells of each that are looked at.
-const MOST_HEEDED: usize = 8;
+/// Only this many links of a patch have a say in its place, and only this many cells of each.
+const MOST_SAMPLED: usize = 8;
 
 #[derive(Default)]
 struct Grid {
-    places: FxHashMap<SpotId, Cell>,
+    places: FxHashMap<NodeId, Cell>,
     boxes: FxHashSet<Cell>,
     /// The cells that links pass over.
     lanes: FxHashSet<Cell>,
@@ -37,7 +37,7 @@ pub(super) fn place(pieces: &[Piece<'_>], neighbours: &Neighbours, room: f64) ->
         waiting.extend(children[at].iter().rev());
     }
     let point = |(x, y): Cell| Point { x: x.into(), y: y.into() };
-    order.into_iter().map(|spot| (spot, point(grid.places[&spot]))).collect()
+    order.into_iter().map(|node| (node, point(grid.places[&node]))).collect()
 }
 
 /// Some of the cells between two others.
@@ -46,28 +46,22 @@ fn between(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
     let part =
         move |length: i32, step: i32| (f64::from(length) * f64::from(step) / f64::from(steps)).round() as i32;
     (1..steps)
-        .take(MOST_HEEDED)
+        .take(MOST_SAMPLED)
         .map(move |at| (from.0 + part(to.0 - from.0, at), from.1 + part(to.1 - from.1, at)))
 }
 
 impl Grid {
-    /// `branch` counts the spots that hang on the patch, its own too.
+    /// `branch` counts the nodes that hang on the patch, its own too.
     fn add(&mut self, patch: &Patch, branch: usize, neighbours: &Neighbours, room: i32) {
-        // Each as a cell of the patch and a cell of the grid.
-        let links: Vec<(Cell, Cell)> = (patch.iter())
-            .flat_map(|(&cell, spot)| {
-                neighbours.back[spot.0]
-                    .iter()
-                    .chain(&neighbours.onward[spot.0])
-                    .map(move |other| (cell, other))
-            })
-            .filter_map(|(cell, other)| Some((cell, *self.places.get(other)?)))
-            .take(MOST_HEEDED)
-            .collect();
+        // Each link joins a cell of the patch to a cell of the grid.
+        let linked = |node: &NodeId| neighbours.back[node.0].iter().chain(&neighbours.onward[node.0]);
+        let links = patch.iter().flat_map(|(&cell, node)| linked(node).map(move |other| (cell, other)));
+        let links = links.filter_map(|(cell, other)| Some((cell, *self.places.get(other)?)));
+        let links: Vec<(Cell, Cell)> = links.take(MOST_SAMPLED).collect();
         let (dx, dy) = self.best_shift(patch, branch, &links, room);
-        for (&(x, y), &spot) in patch {
+        for (&(x, y), &node) in patch {
             let cell = (x + dx, y + dy);
-            self.places.insert(spot, cell);
+            self.places.insert(node, cell);
             self.boxes.insert(cell);
             (self.left, self.right, self.bottom) =
                 (self.left.min(cell.0), self.right.max(cell.0), self.bottom.max(cell.1));
@@ -86,10 +80,8 @@ impl Grid {
         let shifts =
             rows.flat_map(|dy| (near.clamp(first, last)..=far.clamp(first, last)).map(move |dx| (dx, dy)));
         let fits = |&(dx, dy): &Cell| patch.keys().all(|&(x, y)| !self.boxes.contains(&(x + dx, y + dy)));
-        shifts
-            .filter(fits)
-            .min_by_key(|&shift| self.cost(patch, links, shift) + self.crowding(patch, branch, shift))
-            .expect("the row below all is free")
+        let cost = |&shift: &Cell| self.cost(patch, links, shift) + self.crowding(patch, branch, shift);
+        shifts.filter(fits).min_by_key(cost).expect("the row below all is free")
     }
 
     /// A large branch needs free cells around its head, to grow into.
@@ -97,8 +89,8 @@ impl Grid {
         let Some(need @ 1..) = branch.min(16).checked_sub(4) else { return 0 };
         let around =
             |&(x, y): &Cell| (-1..=1).flat_map(move |i| (-2..=2).map(move |j| (x + dx + i, y + dy + j)));
-        let taken = patch.keys().take(MOST_HEEDED).flat_map(around).filter(|cell| self.boxes.contains(cell));
-        (2 * need * taken.count() / patch.len().min(MOST_HEEDED)) as i64
+        let taken = patch.keys().take(MOST_SAMPLED).flat_map(around).filter(|cell| self.boxes.contains(cell));
+        (2 * need * taken.count() / patch.len().min(MOST_SAMPLED)) as i64
     }
 
     /// A cell is about twice as wide as high. Links are best short, downward and clear of boxes.

@@ -1,23 +1,21 @@
 //! `advgen play`: lines from a terminal or a pipe, and replies as wrapped text.
 
 use std::io::{BufRead, IsTerminal, StdinLock};
-use std::path::Path;
 
 use encoding_rs::{Decoder, UTF_8};
 use html_escape::encode_text;
 use rustyline::DefaultEditor;
 use serde_json::json;
 
-use super::Outcome;
 use super::printer::{Printer, diagnostics_json};
+use super::{Outcome, current_project, exit_status};
 use crate::diagnostic::{Diagnostic, plain_text};
 use crate::play::{GAME_OVER, Reply, Session};
-use crate::project::Project;
 
 const PROMPT: &str = "> ";
-/// In columns. A transcript always has this width, so that it is the same everywhere.
+/// Text wraps at this many columns. A transcript always has this width, so that it is the same everywhere.
 const WIDEST: usize = 78;
-/// In bytes. More of one line is not kept.
+/// No more bytes of one line than this are kept.
 const LONGEST_LINE: usize = 1 << 16;
 
 enum Input {
@@ -45,20 +43,19 @@ impl Input {
         editor.dimensions().map_or(WIDEST, |(columns, _)| usize::from(columns).clamp(20, WIDEST))
     }
 
-    /// `None` at the end.
+    /// Reads the next line, or gives `None` when the input has ended.
     fn line(&mut self) -> Option<String> {
         match self {
-            Self::Terminal(editor) => match editor.readline(PROMPT) {
-                Ok(line) => editor.add_history_entry(&line).ok().map(|_| line),
-                Err(_) => None,
-            },
+            Self::Terminal(editor) => {
+                editor.readline(PROMPT).ok().filter(|line| editor.add_history_entry(line).is_ok())
+            }
             Self::Piped { stdin, decoder, text, has_ended } => loop {
                 if let Some(end) = text.find(['\n', '\r']) {
                     return Some(text.drain(..=end).collect());
                 } else if *has_ended {
                     return Some(std::mem::take(text)).filter(|last| !last.is_empty());
                 }
-                text.truncate((0..=LONGEST_LINE).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+                text.truncate(text.floor_char_boundary(LONGEST_LINE));
                 let bytes = stdin.fill_buf().unwrap_or_default();
                 *has_ended = bytes.is_empty();
                 text.reserve(decoder.max_utf8_buffer_length(bytes.len())?);
@@ -70,42 +67,27 @@ impl Input {
 }
 
 pub(super) fn play(printer: &Printer) -> Outcome {
-    let mut project = match Project::find(Path::new(".")) {
-        Ok(project) => project,
-        Err(error) => return printer.failure(&[error]),
-    };
-    let (report, read) = project.read();
-    let Some((game, inputs)) = read else { return printer.failure(&report.diagnostics) };
-    printer.diagnostics(&report.diagnostics);
+    let mut project = current_project()?;
+    let (game, inputs, warnings) = project.read()?;
+    printer.diagnostics(&warnings);
     let machine = game.interpreter();
-    let (mut session, mut reply) = match Session::begin(&game, &machine, project.root()) {
-        Ok(begun) => begun,
-        Err(error) => return printer.failure(&[error]),
-    };
+    let (mut session, mut reply) = Session::begin(&game, &machine, project.root())?;
     let title = encode_text(inputs.page_settings.title.as_deref().unwrap_or_default());
     reply.html = format!("<p>{title}<div>{}</div>{}", inputs.page_settings.intro, reply.html);
-    let (mut input, mut line, mut outcome) = (Input::open(printer), None, Outcome::Done);
+    let (mut input, mut line, mut is_ok) = (Input::open(printer), None, true);
+    let is_piped = matches!(input, Input::Piped { .. });
     loop {
-        if matches!(input, Input::Terminal(_))
-            && session.labels().next().is_none()
-            && !reply.is_puzzled
-            && !reply.wants_to_quit
-        {
+        if !is_piped && session.labels().next().is_none() && !reply.is_rejected && !reply.wants_to_quit {
             reply.html += &format!("<p>[{GAME_OVER}]");
         }
         show(printer, &session, line.as_deref(), &reply, input.width());
-        if reply.error.is_some() && matches!(input, Input::Piped { .. }) {
-            outcome = Outcome::Failed;
-        }
+        is_ok &= !(is_piped && reply.error.is_some());
         let is_command =
             |line: &String| !line.trim().is_empty() && !line.trim_start().starts_with([';', '#']);
-        let Some(typed) =
-            std::iter::from_fn(|| (!reply.wants_to_quit).then(|| input.line())?).find(is_command)
-        else {
-            return outcome;
-        };
+        let mut lines = std::iter::from_fn(|| if reply.wants_to_quit { None } else { input.line() });
+        let Some(typed) = lines.find(is_command) else { return exit_status(is_ok) };
         let typed = typed.trim().replace(char::is_control, " ");
-        if matches!(input, Input::Piped { .. }) && !printer.is_json() {
+        if is_piped && !printer.is_json() {
             printer.line(&format!("{PROMPT}{typed}"));
         }
         (reply, line) = (session.enter(&typed), Some(typed));
@@ -118,7 +100,7 @@ fn show(printer: &Printer, session: &Session<'_>, line: Option<&str>, reply: &Re
     let json = json!({
         "ok": errors.is_empty(),
         "input": line,
-        "understood": !reply.is_puzzled,
+        "understood": !reply.is_rejected,
         "text": text,
         "vertex": session.vertex(),
         "links": Vec::from_iter(session.labels()),
@@ -130,7 +112,7 @@ fn show(printer: &Printer, session: &Session<'_>, line: Option<&str>, reply: &Re
     printer.diagnostics(errors);
 }
 
-/// Without control characters, which could steer a terminal.
+/// Wraps HTML as text, and drops control characters, which could steer a terminal.
 fn wrapped(html: &str, width: usize) -> String {
     let config = html2text::config::plain_no_decorate().allow_width_overflow().link_footnotes(false);
     let text = config.string_from_read(html.as_bytes(), width).unwrap_or_else(|_| plain_text(html));

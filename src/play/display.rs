@@ -19,36 +19,29 @@ impl View<'_> {
         html + &self.menu(|link| !(link.is_in_text() || (is_room && link.is_command())))
     }
 
-    /// Empty where there are none.
     fn exits(&self) -> String {
         let ways: Vec<&str> = self.links.iter().filter_map(|link| Some(link.direction?.name())).collect();
         if ways.is_empty() { String::new() } else { format!("<p>Exits: {}.", ways.join(", ")) }
     }
 
-    /// The wanted links with their numbers, which must be in a row.
+    /// Lists the wanted links with their numbers, which must be in a row.
     pub(super) fn menu(&self, is_wanted: impl Fn(&Choice<'_>) -> bool) -> String {
         let Some(first) = self.links.iter().position(&is_wanted) else { return String::new() };
         let item = |link: &Choice<'_>| match link.direction {
             Some(way) => format!("<li>Go {}", way.name()),
             None => format!("<li>{}{}{}", link.text.prefix, link.label, link.text.suffix),
         };
-        format!(
-            "<p><br></p><ol start={}>{}</ol>",
-            first + 1,
-            self.links.iter().filter(|link| is_wanted(link)).map(item).collect::<String>()
-        )
+        let items: String = self.links.iter().filter(|link| is_wanted(link)).map(item).collect();
+        format!("<p><br></p><ol start={}>{items}</ol>", first + 1)
     }
 
     pub(super) fn inventory(&self) -> String {
-        match list(self.items().filter(|(_, line)| line.list == CARRIED)) {
-            none if none.is_empty() => {
-                format!("<p>{}", self.game.world().remark("{actor} {have} nothing.", None))
-            }
-            some => some,
-        }
+        let html = list(self.items().filter(|(_, line)| line.list == CARRIED));
+        let nothing = || format!("<p>{}", self.game.world().remark("{actor} {have} nothing.", None));
+        if html.is_empty() { nothing() } else { html }
     }
 
-    /// The running text of the wanted modifiers, where `None` is the description. Links show their numbers.
+    /// Gives the running text of the wanted modifiers, where `None` is the description. Links show their numbers.
     fn text(&self, is_wanted: impl Fn(Option<ModifierId>) -> bool) -> String {
         let (mut html, mut open) = (String::new(), None);
         self.page.visit_text(is_wanted, |inline| match inline {
@@ -61,8 +54,8 @@ impl View<'_> {
         html
     }
 
-    /// What a player who has just seen `before` needs to be told.
-    pub(super) fn news(&self, before: &Self) -> String {
+    /// Gives what a player who has just seen `before` needs to be told.
+    pub(super) fn changes_since(&self, before: &Self) -> String {
         let numbered = |view: &Self| {
             let links = view.links.iter().filter(|link| !link.is_command());
             links.map(|link| link.label.clone()).collect::<Vec<_>>()
@@ -107,7 +100,7 @@ impl View<'_> {
     }
 }
 
-/// "You see a lamp, a key and a coin.", for each list that has any.
+/// Writes a sentence such as "You see a lamp, a key and a coin." for each list that has items.
 pub(super) fn list<'g>(items: impl Iterator<Item = (ItemId, &'g ListItem)>) -> String {
     let lines = Vec::from_iter(items.map(|(_, line)| line));
     let sentence = |list: &[&ListItem]| {

@@ -5,7 +5,7 @@ use super::words::{Words, going, without_articles, words};
 use crate::diagnostic::plain_text;
 
 impl Choice<'_> {
-    /// Those of the link itself, and then of its whole line.
+    /// Gives the words of the link itself, and then those of its whole line.
     fn spellings(&self) -> [Words; 2] {
         let line = format!("{}{}{}", self.text.prefix, self.label, self.text.suffix);
         [&self.label, &line].map(|html| words(&plain_text(html)))
@@ -17,7 +17,7 @@ impl View<'_> {
         (0..self.links.len()).filter(|&at| fits(&self.links[at])).collect()
     }
 
-    /// The links with just these words. Those beside items are left to the parser.
+    /// Finds the links with just these words. Those beside items are left to the parser.
     pub(super) fn named(&self, typed: &[String]) -> Vec<usize> {
         let (bare, way) = (without_articles(typed), going(typed));
         let exact =
@@ -25,24 +25,19 @@ impl View<'_> {
         if !exact.is_empty() {
             return exact;
         }
+        let has_bare_words =
+            |link: &Choice<'_>| link.spellings().iter().any(|own| without_articles(own) == bare);
         self.positions(|link| match link.direction {
             Some(own) => way == Some(own),
-            None => {
-                !link.is_command()
-                    && !bare.is_empty()
-                    && link.spellings().iter().any(|own| without_articles(own) == bare)
-            }
+            None => !link.is_command() && !bare.is_empty() && has_bare_words(link),
         })
     }
 
-    /// The links that have all these words, among others.
+    /// Finds the links that have all these words, among others.
     pub(super) fn resembling(&self, typed: &[String]) -> Vec<usize> {
         let bare = without_articles(typed);
-        self.positions(|link| {
-            !link.is_command()
-                && !bare.is_empty()
-                && bare.iter().all(|word| link.spellings()[1].contains(word))
-        })
+        let has_all = |link: &Choice<'_>| bare.iter().all(|word| link.spellings()[1].contains(word));
+        self.positions(|link| !link.is_command() && !bare.is_empty() && has_all(link))
     }
 
     pub(super) fn has_word(&self, word: &str) -> bool {

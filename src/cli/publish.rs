@@ -1,0 +1,109 @@
+//! The commands that send a game out: `deploy` and `export`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use indicatif::DecimalBytes;
+use serde_json::json;
+
+use super::bars::Bars;
+use super::printer::Printer;
+use super::{Outcome, args, current_project};
+use crate::deploy::{self, Deployment, Trust};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::export::{self, Export};
+use crate::pipeline::BuildOptions;
+use crate::project::Target;
+use crate::site::{Mode, Site};
+
+/// Pairs a result with the game's warnings, or gives all diagnostics. `None` means that the game had errors.
+fn with_warnings<T>(
+    result: Option<Result<T, Diagnostic>>,
+    diagnostics: Vec<Diagnostic>,
+) -> Result<(T, Vec<Diagnostic>), Vec<Diagnostic>> {
+    match result {
+        Some(Ok(result)) => Ok((result, diagnostics)),
+        Some(Err(error)) => Err([diagnostics, vec![error]].concat()),
+        None => Err(diagnostics),
+    }
+}
+
+pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
+    let began = Instant::now();
+    let mode = if args.dry_run { Mode::DryRun } else { Mode::Write };
+    let trust = if args.full { Trust::Nothing } else { Trust::Record };
+    let mut project = std::mem::ManuallyDrop::new(current_project()?);
+    let target = project.target(args.target.as_deref())?;
+    let (report, result) = Bars::during(|progress| {
+        project.build_then(&BuildOptions::default(), &progress, |_, inputs, output| {
+            let site = Site { root: output.root, shape: inputs.naming.shape };
+            let cache = output.cache.expect("a project has a cache");
+            deploy::deploy(&site, &cache, &target, mode, trust, &*progress)
+        })
+    });
+    let (deployment, warnings) = with_warnings(result, report.diagnostics)?;
+    let Deployment { changes, pages_retired, why_full } = &deployment;
+    let mut json = json!({
+    "target": target.name,
+    "dry_run": args.dry_run,
+    "uploaded": changes.upload_count(),
+    "removed": changes.removals.len(),
+    "retired": pages_retired,
+    "full": why_full.is_some(),
+    "why_full": why_full,
+    });
+    let mut lines = Vec::new();
+    if args.dry_run {
+        (json["uploads"], json["removals"]) = (json!(changes.uploads.concat()), json!(changes.removals));
+        lines.extend(changes.uploads.iter().flatten().map(|file| format!("upload {file}")));
+        lines.extend(changes.removals.iter().map(|file| format!("remove {file}")));
+    }
+    lines.extend(summary(&target, &deployment, args.dry_run, began.elapsed().as_secs_f64()));
+    printer.success(&warnings, &lines.join("\n"), json)
+}
+
+fn summary(target: &Target, deployment: &Deployment, is_dry_run: bool, seconds: f64) -> Vec<String> {
+    let Deployment { changes, pages_retired, why_full } = deployment;
+    let fate = match target.keeps_retired {
+        true => "Bookmarks to retired pages play on, because `keep-retired` is set.",
+        false => {
+            "Bookmarks and open tabs that lead to a retired page break; `keep-retired` would keep them playable."
+        }
+    };
+    let (start, to_be) = if is_dry_run { ("Dry run for", "to be ") } else { ("Deployed to", "") };
+    let (uploaded, removed) =
+        (counted(changes.upload_count(), "file"), counted(changes.removals.len() as u64, "file"));
+    let mut lines =
+        Vec::from_iter(why_full.map(|why| format!("Compared every file by checksum, because {why}.")));
+    if *pages_retired > 0 {
+        lines.push(format!("This deploy retires {}. {fate}", counted(*pages_retired, "page")));
+    }
+    let counts = format!("{uploaded} {to_be}uploaded, {removed} {to_be}removed");
+    lines.push(format!("{start} `{}` in {seconds:.2} s: {counts}.", target.name));
+    lines
+}
+
+fn export_block_map(name: &str, file: &Path, printer: &Printer) -> Outcome {
+    let (game, _, warnings) = current_project()?.read()?;
+    let result = export::export_block_map(&game, name, file);
+    let ((name, bytes), warnings) = with_warnings(Some(result), warnings)?;
+    let text = format!("Wrote {} ({}): the block map “{name}”.", file.display(), counted(bytes, "byte"));
+    printer.success(&warnings, &text, json!({ "files": 1, "bytes": bytes, "name": name }))
+}
+
+pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
+    if let Some(name) = &args.block_map {
+        return export_block_map(name, &args.file, printer);
+    }
+    let mut project = current_project()?;
+    let (Export { files, bytes, pages, is_packed }, warnings) = Bars::during(|progress| {
+        let (report, game) = project.compile(&BuildOptions::default(), &progress);
+        let result = game.map(|game| export::export(&game, &args.file, args.max_files, &*progress));
+        with_warnings(result, report.diagnostics)
+    })?;
+    let how = if is_packed { "packed into" } else { "in" };
+    let contents = format!("{} {how} {}", counted(pages, "page"), counted(files, "file"));
+    let text = format!("Wrote {} ({}): {contents}.", args.file.display(), DecimalBytes(bytes));
+    let json = json!({ "files": files, "bytes": bytes, "pages": pages, "packed": is_packed });
+    printer.success(&warnings, &text, json)
+}
