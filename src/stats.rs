@@ -91,18 +91,16 @@ impl Stats {
 
 fn levels(explored: &Explored, page_set: &PageSet<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
     let game = &*explored.game;
-    let mut levels: Vec<LevelStats> = (game.levels().zip(&explored.space.levels))
-        .map(|((file, vertexes), reached)| LevelStats {
-            file: file.source.name().to_owned(),
-            size: Size {
-                vertexes: vertexes.len() as u64,
-                states: reached.as_ref().map_or(0, |level| level.exploration.state_count()),
-                entry_sets: reached.as_ref().map_or(0, |level| level.exploration.entries.state_count()),
-                words: words_written(file),
-                ..Size::default()
-            },
-        })
-        .collect();
+    let mut levels = Vec::new();
+    for ((file, vertexes), reached) in game.levels().zip(&explored.space.levels) {
+        let mut size =
+            Size { vertexes: vertexes.len() as u64, words: words_written(file), ..Size::default() };
+        if let Some(level) = reached {
+            size.states = level.exploration.state_count();
+            size.entry_sets = level.exploration.entries.state_count();
+        }
+        levels.push(LevelStats { file: file.source.name().to_owned(), size });
+    }
     let counts = page_set.counts();
     progress.begin(Stage::Analysing, Some(counts.iter().sum()));
     let sizes: Vec<u64> = page_set.groups.par_iter().map(|group| bytes(page_set, group, progress)).collect();

@@ -53,9 +53,9 @@ pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
     let mut verdict =
         Verdict { findings: unknown_allowances(game, &usage, criteria), allowed: 0, is_winnable };
     if is_winnable == Some(false) {
-        let is_about_a_win =
-            |cause: &mut Cause<'_>| matches!(cause.fact, Fact::Unreached(vertex) if wins.contains(&vertex));
-        let orphans: Vec<Cause<'_>> = causes.extract_if(.., is_about_a_win).collect();
+        let is_orphan = |&win: &VertexId| causes.iter().any(|cause| cause.fact == Fact::Unreached(win));
+        let orphans: Vec<VertexId> = wins.iter().copied().filter(is_orphan).collect();
+        causes.retain(|cause| !matches!(cause.fact, Fact::Unreached(vertex) if wins.contains(&vertex)));
         verdict.findings.push(reporter.no_win(criteria, &orphans, &causes));
     }
     for (code, _) in Code::FINDINGS {

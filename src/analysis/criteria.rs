@@ -30,7 +30,7 @@ pub(crate) struct Criteria {
     /// The file that the spans are in.
     pub(crate) source: Arc<Source>,
     pub(crate) start: Option<Named>,
-    /// The focal actor.
+    /// The story is told from this actor's point of view.
     pub(crate) focus: Option<Named>,
     pub(crate) win: Vec<Named>,
     pub(crate) lose: Vec<Named>,

@@ -75,7 +75,7 @@ impl<'a> Routes<'a> {
     }
 }
 
-/// A shortest play from the start to `goal`.
+/// Finds a shortest play from the start to `goal`.
 pub(crate) fn route_to(explored: &Explored, goal: VertexId) -> Option<Route> {
     explored.space.vertex(goal)?;
     let graph = Graph::new(explored);

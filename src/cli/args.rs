@@ -10,6 +10,7 @@ use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueH
 use crate::diagnostic::nearest;
 use crate::map::Format;
 use crate::pipeline::BuildOptions;
+use crate::project::has_extension;
 
 /// Builds a text adventure into a static site, with one page for each state of the game.
 #[derive(Debug, Parser)]
@@ -138,10 +139,6 @@ impl Map {
         let is_dot = self.file.as_deref().is_some_and(|file| has_extension(file, &["dot", "gv"]));
         self.format.unwrap_or(if is_dot { Format::Dot } else { Format::Html })
     }
-}
-
-fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
 /// Other extensions are refused, because a page under the name of a picture would not open.

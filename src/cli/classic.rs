@@ -39,7 +39,7 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     };
     let find_route = |name| route_to(&explored, explored.game.id(&VertexName::new(name))?);
     let route = args.path_to.as_deref().map(|name| (name, find_route(name)));
-    if printer.is_json() {
+    if printer.is_json {
         let mut json = build_json(&report, &options, began.elapsed());
         if let Some((_, steps)) = route {
             json["steps"] = json!(steps);
@@ -66,16 +66,16 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
 }
 
 fn read_inputs(args: &Classic) -> Result<Inputs> {
-    let (name, bytes) = match args.file.as_deref().filter(|file| *file != Path::new("-")) {
-        Some(file) => (file.display().to_string(), read_limited(file, File::open(file))?),
-        None => {
-            ("standard input".to_owned(), read_limited(Path::new("standard input"), Ok(std::io::stdin()))?)
-        }
+    let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
+    let name = file.unwrap_or(Path::new("standard input"));
+    let bytes = match file {
+        Some(file) => read_limited(name, File::open(file))?,
+        None => read_limited(name, Ok(std::io::stdin()))?,
     };
     let include =
         |file: &Option<PathBuf>| file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file));
     Ok(Inputs {
-        levels: vec![LevelText { name, bytes: bytes.into() }],
+        levels: vec![LevelText { name: name.display().to_string(), bytes: bytes.into() }],
         warnings: Vec::new(),
         setup: Setup {
             start: None,

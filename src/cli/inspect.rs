@@ -1,6 +1,6 @@
 //! The commands that inspect a game and write no page: `check`, `path`, `stats` and `map`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
 use indicatif::DecimalBytes;
@@ -133,12 +133,10 @@ fn stats_text(Stats { total, levels, shortest_win, items, properties }: &Stats) 
     if !items.is_empty() {
         parts.push(table(["Item", "Pages it costs", "Factor", "Where it varies"], items.iter().map(row)));
     }
+    let headings = ["Property", "Pages it costs", "Factor", "Where it is held"];
     parts.push(match properties.is_empty() {
         true => "No property costs a page.".to_owned(),
-        false => table(
-            ["Property", "Pages it costs", "Factor", "Where it is held"],
-            properties.iter().take(PROPERTIES_SHOWN).map(row),
-        ),
+        false => table(headings, properties.iter().take(PROPERTIES_SHOWN).map(row)),
     });
     parts.join("\n\n")
 }
@@ -159,18 +157,15 @@ fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String
 }
 
 pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
-    let (report, drawn) =
-        analyse(&BuildOptions::default(), |Compiled { root, explored, inputs, .. }, report, _| {
-            let mut findings = analysis::check(explored, &inputs.criteria).findings;
-            findings.extend_from_slice(&report.diagnostics);
-            inputs.sort(&mut findings);
-            let text = Map::new(explored, inputs, findings)?.to_text(args.format());
-            let file: Option<PathBuf> = match &args.file {
-                Some(file) => Some(file.clone()).filter(|file| file != Path::new("-")),
-                None => (args.format() == Format::Html).then(|| root.join(map::DEFAULT_FILE)),
-            };
-            file.as_deref().map_or(Ok(()), |file| map::save(file, &text)).map(|()| (file, text))
-        });
+    let (report, drawn) = analyse(&BuildOptions::default(), |game, report, _| {
+        let mut findings = analysis::check(&game.explored, &game.inputs.criteria).findings;
+        findings.extend_from_slice(&report.diagnostics);
+        game.inputs.sort(&mut findings);
+        let text = Map::new(&game.explored, &game.inputs, findings)?.to_text(args.format());
+        let default = || (args.format() == Format::Html).then(|| game.root.join(map::DEFAULT_FILE));
+        let file = args.file.clone().or_else(default).filter(|file| file != Path::new("-"));
+        file.as_deref().map_or(Ok(()), |file| map::save(file, &text)).map(|()| (file, text))
+    });
     let Some((file, text)) = drawn else { return Err(report.diagnostics) };
     let (warnings, bytes) = (&report.diagnostics, text.len() as u64);
     let Some(file) = file else {

@@ -25,7 +25,7 @@ type Outcome = std::result::Result<ExitCode, Vec<Diagnostic>>;
 /// Runs the `advgen` command with this process's arguments.
 pub fn run_command_line() -> ExitCode {
     let args = Args::read();
-    let printer = Printer::new(args.json);
+    let printer = Printer { is_json: args.json };
     run(args, &printer).unwrap_or_else(|diagnostics| printer.failure(&diagnostics))
 }
 

@@ -25,17 +25,12 @@ enum Input {
 
 impl Input {
     fn open(printer: &Printer) -> Self {
-        let is_person =
-            std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !printer.is_json();
-        match is_person.then(DefaultEditor::new) {
-            Some(Ok(editor)) => Self::Terminal(Box::new(editor)),
-            _ => Self::Piped {
-                stdin: std::io::stdin().lock(),
-                decoder: UTF_8.new_decoder(),
-                text: String::new(),
-                has_ended: false,
-            },
+        let is_person = std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !printer.is_json;
+        if let Some(Ok(editor)) = is_person.then(DefaultEditor::new) {
+            return Self::Terminal(Box::new(editor));
         }
+        let (stdin, decoder) = (std::io::stdin().lock(), UTF_8.new_decoder());
+        Self::Piped { stdin, decoder, text: String::new(), has_ended: false }
     }
 
     fn width(&mut self) -> usize {
@@ -87,7 +82,7 @@ pub(super) fn play(printer: &Printer) -> Outcome {
         let mut lines = std::iter::from_fn(|| if reply.wants_to_quit { None } else { input.line() });
         let Some(typed) = lines.find(is_command) else { return exit_status(is_ok) };
         let typed = typed.trim().replace(char::is_control, " ");
-        if is_piped && !printer.is_json() {
+        if is_piped && !printer.is_json {
             printer.line(&format!("{PROMPT}{typed}"));
         }
         (reply, line) = (session.enter(&typed), Some(typed));
@@ -106,7 +101,7 @@ fn show(printer: &Printer, session: &Session<'_>, line: Option<&str>, reply: &Re
         "links": Vec::from_iter(session.labels()),
         "diagnostics": diagnostics_json(errors),
     });
-    if printer.is_json() || !text.is_empty() {
+    if printer.is_json || !text.is_empty() {
         printer.result(&format!("{text}\n"), &json);
     }
     printer.diagnostics(errors);

@@ -14,18 +14,10 @@ use crate::pipeline::{BuildOptions, Report};
 
 #[derive(Clone, Copy)]
 pub(super) struct Printer {
-    is_json: bool,
+    pub(super) is_json: bool,
 }
 
 impl Printer {
-    pub(super) fn new(is_json: bool) -> Self {
-        Self { is_json }
-    }
-
-    pub(super) fn is_json(&self) -> bool {
-        self.is_json
-    }
-
     /// A reader that has gone, such as `head`, is no reason to fail.
     pub(super) fn line(&self, text: &str) {
         writeln!(std::io::stdout(), "{text}").ok();

@@ -13,46 +13,26 @@ const CAUSES: [(&[&str], &str, &str); 9] = [
         "the server's key is unknown or has changed",
         "log in once with ssh, and check the key",
     ),
-    (
-        &[
-            "Permission denied (public",
-            "Permission denied (password",
-            "Permission denied (keyboard",
-            "Permission denied (gssapi",
-            "authentication failures",
-        ],
-        "the server refused the login",
-        "check the user name in `to`, and that plain ssh lets you in",
-    ),
-    (
-        &[
-            "Could not resolve",
-            "Connection refused",
-            "timed out",
-            "No route to host",
-            "Network is unreachable",
-        ],
-        "the server cannot be reached",
-        "check the host in `to`, and any port in `ssh`",
-    ),
+    (REFUSED, "the server refused the login", "check the user name in `to`, and that plain ssh lets you in"),
+    (UNREACHABLE, "the server cannot be reached", "check the host in `to`, and any port in `ssh`"),
     (&["Failed to exec"], "ssh cannot be started", "install it, or check the `ssh` setting"),
-    (
-        &["rsync: command not found", "rsync: not found"],
-        "the server has no rsync",
-        "it must be installed there too",
-    ),
-    (
-        &["Permission denied", "Read-only file system"],
-        "permission denied",
-        "you must be allowed to write in the target's folder",
-    ),
+    (NO_RSYNC, "the server has no rsync", "it must be installed there too"),
+    (READ_ONLY, "permission denied", "you must be allowed to write in the target's folder"),
     (&["mkdir"], "its folder cannot be made", "make the folders above it first"),
-    (
-        &["connection unexpectedly closed", "Broken pipe"],
-        "the connection broke",
-        "deploy again to finish the job",
-    ),
+    (DISCONNECTED, "the connection broke", "deploy again to finish the job"),
 ];
+const REFUSED: &[&str] = &[
+    "Permission denied (public",
+    "Permission denied (password",
+    "Permission denied (keyboard",
+    "Permission denied (gssapi",
+    "authentication failures",
+];
+const UNREACHABLE: &[&str] =
+    &["Could not resolve", "Connection refused", "timed out", "No route to host", "Network is unreachable"];
+const NO_RSYNC: &[&str] = &["rsync: command not found", "rsync: not found"];
+const READ_ONLY: &[&str] = &["Permission denied", "Read-only file system"];
+const DISCONNECTED: &[&str] = &["connection unexpectedly closed", "Broken pipe"];
 
 pub(super) enum Failure {
     NotStarted(io::Error),

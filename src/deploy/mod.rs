@@ -62,7 +62,11 @@ pub(crate) fn deploy(
     let pages = listing.records.values().flatten().flat_map(|record| record.files());
     let wanted: Files = pages.chain(listing.files.clone()).collect();
     let (held, foreign) = match why_full {
-        Some(_) => remote.survey(&rsync, &site.root, &ours, &wanted)?,
+        Some(_) => {
+            let (held, foreign) = remote.survey(&rsync, &site.root, &ours, &wanted)?;
+            deployed.kept.retain(|file| held.contains_key(file));
+            (held, foreign)
+        }
         None => {
             let outdated =
                 deployed.records.iter().filter(|(digest, _)| !listing.records.contains_key(digest));
@@ -70,9 +74,7 @@ pub(crate) fn deploy(
             (pages.chain(deployed.files.clone()).collect(), remote.manifest.foreign.clone())
         }
     };
-    if why_full.is_some() {
-        deployed.kept.retain(|file| held.contains_key(file));
-    }
+
     let keeps = |file: &str| target.keeps_retired && !ours.is_obstructed_by(file);
     let changes = Changes::between(&held, &deployed.kept, &wanted, keeps);
     let pages_retired =

@@ -112,6 +112,9 @@ impl<'a> Rsync<'a> {
 
     /// Removes what `filter` lets through and `from` lacks. Sends nothing.
     pub(super) fn remove(&self, from: &Path, filter: &Filter) -> Result<()> {
+        if filter.is_empty() {
+            return Ok(());
+        }
         let delete_only = ["--delete", "--existing", "--ignore-existing", "--keep-dirlinks"];
         let flags = [&FILTER_ON_INPUT[..], &delete_only].concat();
         self.explain(self.run(&flags, &self.route(from), filter.rules(), |_| {}))
@@ -130,11 +133,11 @@ impl<'a> Rsync<'a> {
         &self,
         flags: &[&str],
         places: &[OsString],
-        input: impl Iterator<Item = String>,
+        mut input: impl Iterator<Item = String>,
         mut on_line: impl FnMut(&str),
     ) -> std::result::Result<(), Failure> {
         let (mut list, mut errors) = (io::BufWriter::new(tempfile::tempfile()?), tempfile::tempfile()?);
-        input.into_iter().try_for_each(|entry| write!(list, "{entry}\0"))?;
+        input.try_for_each(|entry| write!(list, "{entry}\0"))?;
         let mut list = list.into_inner().map_err(io::IntoInnerError::into_error)?;
         list.rewind()?;
 

@@ -27,21 +27,17 @@ impl Transfer<'_> {
 
         let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
             changes.removals.iter().partition(|file| self.manifest.is_obstructed_by(file));
-        self.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
+        self.rsync.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
         progress.begin(Stage::Uploading, Some(changes.upload_count()));
         for phase in &changes.uploads {
             self.rsync.upload(self.site, phase, || progress.advance(1))?;
         }
         progress.begin(Stage::Uploading, None);
-        self.remove(self.site, &filter_for(&owned, &removals))?;
+        self.rsync.remove(self.site, &filter_for(&owned, &removals))?;
         if self.remote.stamp.as_deref() == Some(UNFINISHED) {
-            self.remove(self.site, &filter_for_partial(&owned))?;
+            self.rsync.remove(self.site, &filter_for_partial(&owned))?;
         }
         marks::set(self.rsync, self.manifest, stamp, true)
-    }
-
-    fn remove(&self, unless_in: &Path, filter: &Filter) -> Result<()> {
-        if filter.is_empty() { Ok(()) } else { self.rsync.remove(unless_in, filter) }
     }
 }
 

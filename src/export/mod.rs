@@ -1,4 +1,4 @@
-//! Writes a game as a zip file, packing its pages if a host would not take so many files, or one of its block maps.
+//! Exports a game as a zip file, packed if a host would not take so many files, or exports one block map.
 
 mod archive;
 mod block_map;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
 use crate::pipeline::{Inputs, pictures};
 use crate::progress::{Progress, Stage};
-use crate::project::{Compiled, SourceFolder, real_path, source_folder_of};
+use crate::project::{Compiled, SourceFolder, has_extension, real_path, source_folder_of};
 use crate::render::{INDEX_FILE, Layout, Packing, PageName, PageSet, Pages, Renderer, THEME, THEME_FILE};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
@@ -108,15 +108,14 @@ fn cannot_fit(max_files: u64, why: &str) -> Diagnostic {
 fn check_destination(path: &Path, assets: &[SiteFile]) -> Result<()> {
     let is_asset =
         |asset: &SiteFile| matches!(&asset.body, Body::CopyOf(source) if real_path(source) == path);
-    let fault = match path.extension() {
-        _ if assets.iter().any(is_asset) || source_folder_of(path) == Some(SourceFolder::Assets) => {
-            "is among the game's assets"
-        }
-        extension if !extension.is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) => {
-            "does not end in .zip"
-        }
-        _ if Archive::is_foreign(path) => "is not an export of advgen's, and would be lost",
-        _ => return Ok(()),
+    let fault = if assets.iter().any(is_asset) || source_folder_of(path) == Some(SourceFolder::Assets) {
+        "is among the game's assets"
+    } else if !has_extension(path, &["zip"]) {
+        "does not end in .zip"
+    } else if Archive::is_foreign(path) {
+        "is not an export of advgen's, and would be lost"
+    } else {
+        return Ok(());
     };
     Err(Diagnostic::error(Code::UnsafeOutput, format!("{} {fault}", path.display()))
         .hint("name a new archive, as in `advgen export game.zip`"))

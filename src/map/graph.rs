@@ -171,17 +171,14 @@ fn vertex_of(game: &Game, vertexes: &[VertexId], finding: &Diagnostic) -> Option
 
 fn vertex_nodes(explored: &Explored, inputs: &Inputs) -> Result<Vec<Node>> {
     let (game, endings) = (&*explored.game, inputs.criteria.endings());
-    let node = |vertex: VertexId| {
-        let name = &game.logic(vertex).name;
-        Node {
-            subject: Subject::Vertex(vertex),
-            name: name.to_string(),
-            detail: game.locate(game.name_origin(vertex)).to_string(),
-            pages: 0,
-            is_start: game.program.start == Some(vertex),
-            endings: endings.get(name).copied().into_iter().collect(),
-            findings: 0,
-        }
+    let node = |vertex: VertexId| Node {
+        subject: Subject::Vertex(vertex),
+        name: game.logic(vertex).name.to_string(),
+        detail: game.locate(game.name_origin(vertex)).to_string(),
+        pages: 0,
+        is_start: game.program.start == Some(vertex),
+        endings: endings.get(&game.logic(vertex).name).copied().into_iter().collect(),
+        findings: 0,
     };
     let mut nodes: Vec<Node> = game.ids().map(node).collect();
     let page_set = inputs.page_set(explored)?;

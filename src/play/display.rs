@@ -57,8 +57,7 @@ impl View<'_> {
     /// Gives what a player who has just seen `before` needs to be told.
     pub(super) fn changes_since(&self, before: &Self) -> String {
         let numbered = |view: &Self| {
-            let links = view.links.iter().filter(|link| !link.is_command());
-            links.map(|link| link.label.clone()).collect::<Vec<_>>()
+            Vec::from_iter(view.links.iter().filter(|link| !link.is_command()).map(|link| link.label.clone()))
         };
         let is_same_place = self.state.vertex == before.state.vertex;
         if is_same_place && self.scope.is_none() && self.page() == before.page() {
@@ -85,12 +84,9 @@ impl View<'_> {
         };
         // A piece may be only part of a sentence, and then it needs the rest.
         let fresh = self.text(is_new);
-        let is_whole = |text: &str| {
-            text.is_empty()
-                || (text.starts_with(|c: char| !c.is_lowercase() && !c.is_ascii_digit())
-                    && text.contains(['.', '!', '?']))
-        };
-        sentences.push(if is_whole(&fresh) { fresh } else { self.text(|_| true) });
+        let starts_sentence = fresh.starts_with(|c: char| !c.is_lowercase() && !c.is_ascii_digit());
+        let is_whole = fresh.is_empty() || (starts_sentence && fresh.contains(['.', '!', '?']));
+        sentences.push(if is_whole { fresh } else { self.text(|_| true) });
         let is_revealed = |&(item, _): &(ItemId, &ListItem)| {
             let is_stranger = now.iter().any(|noun| noun.item == item && !then.contains(noun));
             is_stranger && !world[item].is_walker

@@ -172,7 +172,7 @@ impl Parser<'_> {
         }))
     }
 
-    /// Reads two nouns that no word of the verb's joins, as in "give the cat the fish" or "climb the wall with the rope".
+    /// Reads two nouns with no joiner, as in "give the cat the fish" or "climb the wall with the rope".
     fn without_joiner(
         &self,
         verb: Verb,

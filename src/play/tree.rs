@@ -47,9 +47,7 @@ impl Tree<'_> {
     fn children(&mut self, depth: usize, is_wanted: &dyn Fn(&Place) -> bool) {
         let world = self.world;
         for id in world.ids().filter(|&item| world[item].kind != ItemKind::Door) {
-            let item = &world[id];
-            let at = (0..item.places.len()).find(|&at| self.view.holds(&item.is_at(at)));
-            match at.map(|at| &item.places[at]) {
+            match self.view.place_of(id) {
                 Some(place @ (Place::Room(relation, _) | Place::Item(relation, _))) if is_wanted(place) => {
                     self.item(depth, id, relation.word())
                 }

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::front::Game;
-use crate::front::world::{ItemId, Noun, RoomScope};
+use crate::front::world::{ItemId, Noun, Place, RoomScope};
 use crate::machine::{Interpreter, Link, Page, State};
 use crate::program::{Direction, Expr, LinkText, ListItem, Placement};
 
@@ -71,6 +71,11 @@ impl<'g> View<'g> {
     pub(super) fn nouns(&self) -> Vec<Noun> {
         let all = self.scope.iter().flat_map(RoomScope::nouns);
         all.filter(|(_, test)| self.holds(test)).map(|(noun, _)| noun).collect()
+    }
+
+    pub(super) fn place_of(&self, id: ItemId) -> Option<&'g Place> {
+        let item = &self.game.world()[id];
+        (0..item.places.len()).find(|&at| self.holds(&item.is_at(at))).map(|at| &item.places[at])
     }
 
     pub(super) fn is_dark(&self) -> bool {

@@ -23,10 +23,8 @@ pub(super) fn without_articles(words: &[String]) -> Words {
 /// Splits a line into commands. `is_one_name` tells whether the words round an "and" or a stop belong together.
 pub(super) fn chain(line: &str, is_one_name: impl Fn(&str, &str) -> bool) -> Vec<Words> {
     let mut commands: Vec<Words> = Vec::new();
-    for sentence in line.split([',', ';', '.']) {
-        for part in
-            words(sentence).split(|word| word == "and" || word == "then").filter(|part| !part.is_empty())
-        {
+    for sentence in line.split([',', ';', '.']).map(words) {
+        for part in sentence.split(|word| word == "and" || word == "then").filter(|part| !part.is_empty()) {
             match commands.last_mut().filter(|last| is_one_name(&last[last.len() - 1], &part[0])) {
                 Some(last) => last.extend_from_slice(part),
                 None => commands.push(part.to_vec()),

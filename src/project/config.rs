@@ -67,7 +67,7 @@ pub(super) fn find_file(folder: &Path) -> Option<PathBuf> {
     Some(folder.join(CONFIG_FILE)).filter(|file| file.is_file()).or_else(in_another_case)
 }
 
-/// The nearest project at or above a real path.
+/// Finds the nearest project at or above a real path.
 pub(super) fn find_root(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| find_file(folder).is_some())
 }

@@ -83,10 +83,10 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
         config.setup.pruning = Pruning::Off;
     }
     let Config { setup, criteria, page_settings, shape, salt, .. } = config;
-    Ok((
-        Inputs { levels, warnings, setup, criteria, page_settings, naming: Naming::new(shape, &salt) },
-        Output { root: out, assets, leftovers: Leftovers::Remove, cache: Some(root.join(CACHE_FOLDER)) },
-    ))
+    let inputs =
+        Inputs { levels, warnings, setup, criteria, page_settings, naming: Naming::new(shape, &salt) };
+    let cache = Some(root.join(CACHE_FOLDER));
+    Ok((inputs, Output { root: out, assets, leftovers: Leftovers::Remove, cache }))
 }
 
 fn with_slashes(path: &Path) -> String {
@@ -151,31 +151,25 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
         // The path's accents are composed, like those of the addresses in the author's text.
         let path: String = with_slashes(&file).nfc().collect();
         let top = path.split('/').next().unwrap_or_default().to_ascii_lowercase();
-        let objection = match top.as_str() {
-            _ if file.to_str().is_none() => Some("rename it: its name is not valid Unicode"),
-            _ if !taken.insert(path.clone()) => Some("rename it: another asset's name looks the same"),
-            INDEX_FILE => {
-                Some("advgen writes index.html itself; put your text in the file that `intro` names")
-            }
-            THEME_FILE if config.page_settings.uses_theme() => {
-                Some("that is the theme's name; to use your own styles, set `stylesheet` under [page]")
-            }
-            _ if top == MANIFEST_FILE || is_temporary(&top) => {
-                Some("rename it: advgen keeps that name for itself")
-            }
-            _ if config.shape.parse(&path).is_some() => {
-                Some("rename it: its name looks like that of one of the game's pages")
-            }
-            _ => None,
+        let hint = if file.to_str().is_none() {
+            "rename it: its name is not valid Unicode"
+        } else if !taken.insert(path.clone()) {
+            "rename it: another asset's name looks the same"
+        } else if top == INDEX_FILE {
+            "advgen writes index.html itself; put your text in the file that `intro` names"
+        } else if top == THEME_FILE && config.page_settings.uses_theme() {
+            "that is the theme's name; to use your own styles, set `stylesheet` under [page]"
+        } else if top == MANIFEST_FILE || is_temporary(&top) {
+            "rename it: advgen keeps that name for itself"
+        } else if config.shape.parse(&path).is_some() {
+            "rename it: its name looks like that of one of the game's pages"
+        } else {
+            assets.push(SiteFile { path, body: Body::CopyOf(folder.join(file)) });
+            continue;
         };
-        match objection {
-            None => assets.push(SiteFile { path, body: Body::CopyOf(folder.join(file)) }),
-            Some(hint) => errors.push(
-                Diagnostic::error(Code::UnsafeOutput, "this asset cannot go into the site under its name")
-                    .in_file(&with_slashes(&config.assets.path.join(file)))
-                    .hint(hint),
-            ),
-        }
+        let error =
+            Diagnostic::error(Code::UnsafeOutput, "this asset cannot go into the site under its name");
+        errors.push(error.in_file(&with_slashes(&config.assets.path.join(file))).hint(hint));
     }
     assets
 }

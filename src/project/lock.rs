@@ -5,23 +5,15 @@ use std::path::Path;
 
 use crate::progress::{Progress, Stage};
 
-/// A lock is held until dropped. The system lets go of it when a process dies, so it is never stale.
-pub(super) struct Lock {
-    _file: Option<File>,
-}
-
-impl Lock {
-    /// Goes on without a lock on a file system that has none.
-    pub(super) fn take(root: &Path, progress: &dyn Progress) -> Self {
-        let file = open(root).ok();
-        if let Some(file) = &file
-            && let Err(TryLockError::WouldBlock) = file.try_lock()
-        {
-            progress.begin(Stage::Waiting, None);
-            file.lock().ok();
-        }
-        Self { _file: file }
+/// The lock lasts until the file is dropped. The system lets go of it when a process dies, so it is
+/// never stale. On a file system that has no locks, the command goes on without one.
+pub(super) fn lock(root: &Path, progress: &dyn Progress) -> Option<File> {
+    let file = open(root).ok()?;
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        progress.begin(Stage::Waiting, None);
+        file.lock().ok();
     }
+    Some(file)
 }
 
 /// The folder itself is locked: that writes nothing, and `clean` cannot remove it.

@@ -24,10 +24,10 @@ use config::{CONFIG_FILE, Config};
 pub(crate) use gather::{read_html, read_limited, read_prefix};
 pub(crate) use guard::{real_path, source_folder_of};
 pub(crate) use init::init;
-use lock::Lock;
+use lock::lock;
 pub(crate) use sources::{Role, Sources};
 pub(crate) use targets::{Address, Target};
-pub(crate) use walk::SourceFolder;
+pub(crate) use walk::{SourceFolder, has_extension};
 
 const CACHE_FOLDER: &str = ".advgen";
 
@@ -99,15 +99,14 @@ impl Project {
         progress: &Arc<dyn Progress>,
         then: impl FnOnce(&mut Compiler, Inputs, Output) -> T,
     ) -> (Report, Option<T>) {
-        let _lock = Lock::take(&self.root, &**progress);
-        match self.gather(options) {
-            Ok((inputs, output)) => {
-                let report = pipeline::build(&mut self.compiler, &inputs, &output, options, progress);
-                let result = report.is_ok().then(|| then(&mut self.compiler, inputs, output));
-                (report, result)
-            }
-            Err(errors) => (Report::failure(errors), None),
-        }
+        let _lock = lock(&self.root, &**progress);
+        let (inputs, output) = match self.gather(options) {
+            Ok(gathered) => gathered,
+            Err(errors) => return (Report::failure(errors), None),
+        };
+        let report = pipeline::build(&mut self.compiler, &inputs, &output, options, progress);
+        let result = report.is_ok().then(|| then(&mut self.compiler, inputs, output));
+        (report, result)
     }
 
     /// Compiles the game without writing it anywhere.
@@ -121,11 +120,8 @@ impl Project {
             Err(errors) => return (Report::failure(errors), None),
         };
         let mut report = Report::default();
-        let Some((explored, _)) =
-            pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {})
-        else {
-            return (report, None);
-        };
+        let compiled = pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {});
+        let Some((explored, _)) = compiled else { return (report, None) };
         match pipeline::count_pages(&explored, &inputs) {
             Ok(pages) => report.pages = pages,
             Err(error) => report.diagnostics.push(error),
@@ -159,7 +155,7 @@ impl Project {
 
     /// Removes our own files from the site, and the cache. Also gives the site's folder.
     pub(crate) fn clean(&self, out: Option<&Path>, progress: &dyn Progress) -> Checked<(PathBuf, Counts)> {
-        let _lock = Lock::take(&self.root, progress);
+        let _lock = lock(&self.root, progress);
         let config = Config::load(&self.root)?;
 
         let root = guard::safe_output(&self.root, &config, out)?;

@@ -37,31 +37,30 @@ pub(super) fn texts_in(value: &DeValue<'_>) -> Option<Vec<Setting<String>>> {
     value.as_array()?.iter().map(item).collect()
 }
 
+fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
+    let message = format!("cannot read this setting: {}", error.message());
+    let diagnostic =
+        Diagnostic::error(Code::Config, message).at(source, error.span().unwrap_or_default().into());
+    let line = diagnostic.excerpt().map_or("", |at| &at.text);
+    let hint = if line.contains(['“', '”', '‘', '’']) {
+        r#"put straight quotes (") around text, not curly ones"#
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "this line has a no-break or other special space; type it again with plain spaces"
+    } else if error.message().contains("duplicate") {
+        "it is given twice; keep one, with all its settings together"
+    } else if line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b',') {
+        "write a large number as 5_000 or 5000"
+    } else if line.contains('\\') {
+        r#"write / between folders, and \\ for a backslash in text"#
+    } else {
+        r#"a setting looks like title = "My Game", under a heading like [game]"#
+    };
+    diagnostic.hint(hint)
+}
+
 impl<'a> Settings<'a> {
     pub(super) fn parse(source: &'a Source) -> Result<Self, Diagnostic> {
-        let root = DeTable::parse(source.text()).map_err(|error| {
-            let diagnostic =
-                Diagnostic::error(Code::Config, format!("cannot read this setting: {}", error.message()))
-                    .at(source, error.span().unwrap_or_default().into());
-            let line = diagnostic.excerpt().map_or("", |at| &at.text);
-            let hint = match line {
-                _ if line.contains(['“', '”', '‘', '’']) => {
-                    r#"put straight quotes (") around text, not curly ones"#
-                }
-                _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
-                    "this line has a no-break or other special space; type it again with plain spaces"
-                }
-                _ if error.message().contains("duplicate") => {
-                    "it is given twice; keep one, with all its settings together"
-                }
-                _ if line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b',') => {
-                    "write a large number as 5_000 or 5000"
-                }
-                _ if line.contains('\\') => r#"write / between folders, and \\ for a backslash in text"#,
-                _ => r#"a setting looks like title = "My Game", under a heading like [game]"#,
-            };
-            diagnostic.hint(hint)
-        })?;
+        let root = DeTable::parse(source.text()).map_err(|error| syntax_error(source, &error))?;
         Ok(Self { source, root: root.into_inner(), known: Vec::new(), errors: Vec::new() })
     }
 
@@ -91,10 +90,9 @@ impl<'a> Settings<'a> {
     /// The names of the tables inside `parent`, each of which may hold `keys`.
     pub(super) fn subtables(&mut self, parent: &str, keys: &[&'static str]) -> Vec<Setting<String>> {
         self.known.extend(keys.iter().map(|&key| (parent.to_owned(), key)));
-        let entries =
-            find(&self.root, parent).and_then(|parent| parent.get_ref().as_table()).into_iter().flatten();
-        let tables = entries.filter(|(_, value)| value.get_ref().is_table());
-        tables
+        let table = find(&self.root, parent).and_then(|parent| parent.get_ref().as_table());
+        let names = table.into_iter().flatten().filter(|(_, value)| value.get_ref().is_table());
+        names
             .map(|(name, _)| Setting { value: name.get_ref().to_string(), span: name.span().into() })
             .collect()
     }

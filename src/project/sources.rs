@@ -57,11 +57,9 @@ impl Sources {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    if let Some(broken) =
-                        error.path().filter(|path| path.symlink_metadata().is_ok() && !is_ignored(path))
-                    {
-                        self.add_file(root, broken.to_owned(), role);
-                    }
+                    let broken =
+                        error.path().filter(|path| path.symlink_metadata().is_ok() && !is_ignored(path));
+                    broken.into_iter().for_each(|path| self.add_file(root, path.to_owned(), role));
                     continue;
                 }
             };

@@ -49,13 +49,8 @@ pub(super) fn choose(root: &Path, config: &Config, name: Option<&str>) -> Result
         return Err(error.hint(r#"add to = "me@example.org:/srv/www/game", or a folder on this computer"#));
     };
     let address = address(root, config, to).map_err(|error| error.at(&config.source, to.span))?;
-    Ok(Target {
-        name: name.value.clone(),
-        address,
-        ssh: ssh.clone(),
-        keeps_retired: *keeps_retired,
-        project: root.to_owned(),
-    })
+    let (name, ssh) = (name.value.clone(), ssh.clone());
+    Ok(Target { name, address, ssh, keeps_retired: *keeps_retired, project: root.to_owned() })
 }
 
 /// As for rsync, a colon before the first slash ends a host's name.
@@ -73,11 +68,8 @@ fn address(root: &Path, config: &Config, to: &Setting<String>) -> Result<Address
         }
         return Ok(Address::Local(folder));
     };
-    let is_plain = |part: &str| {
-        !part.is_empty()
-            && !part.starts_with('-')
-            && part.chars().all(|c| c.is_alphanumeric() || "._-+[]:%".contains(c))
-    };
+    let is_allowed = |c: char| c.is_alphanumeric() || "._-+[]:%".contains(c);
+    let is_plain = |part: &str| !part.is_empty() && !part.starts_with('-') && part.chars().all(is_allowed);
     if !login.split('@').all(is_plain) || folder.starts_with(':') || folder.starts_with("//") {
         return Err(Diagnostic::error(Code::Config, "this is not an address that advgen can deploy to")
             .hint("write user@host:folder for a server with ssh; start a folder on this computer with ./"));

@@ -38,18 +38,18 @@ impl SourceFolder {
     }
 
     pub(super) fn takes(self, file: &Path) -> bool {
-        self == Self::Assets || has_extension(file, "adv") || is_misnamed_level(file)
+        self == Self::Assets || has_extension(file, &["adv"]) || is_misnamed_level(file)
     }
 }
 
-fn has_extension(file: &Path, wanted: &str) -> bool {
-    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
 /// Notepad, TextEdit and word processors add an ending of their own, which the system then hides.
 pub(super) fn is_misnamed_level(file: &Path) -> bool {
-    ["txt", "rtf", "doc", "docx", "odt"].into_iter().any(|added| has_extension(file, added))
-        && has_extension(&file.with_extension(""), "adv")
+    has_extension(file, &["txt", "rtf", "doc", "docx", "odt"])
+        && has_extension(&file.with_extension(""), &["adv"])
 }
 
 /// Lists the wanted files below `folder`, from there, in natural order. Links are followed.

@@ -1,6 +1,5 @@
 //! The author's preview: the site on 127.0.0.1, with live reload and a panel added on the way out.
 
-mod checker;
 mod panel;
 mod preview;
 mod site;

@@ -65,8 +65,8 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
 
 /// Lists the vertexes that a player can reach, for only they have pages.
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
-    let Some(game) = preview.status().game else { return Json(BTreeSet::new()) };
-    let Explored { game, space } = &game.explored;
+    let Some(current) = preview.status().game else { return Json(BTreeSet::new()) };
+    let Explored { game, space } = &current.explored;
     Json(space.vertexes().map(|vertex| game.logic(vertex.id).name.clone()).collect())
 }
 

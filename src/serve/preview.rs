@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use annotate_snippets::Renderer;
+use rayon::ThreadPoolBuilder;
 use tokio::sync::watch;
 
-use super::checker::{self, Job};
-use crate::analysis::Criteria;
+use crate::analysis::{Criteria, check};
 use crate::diagnostic::{Diagnostic, render};
 use crate::pipeline::{BuiltGame, Report};
 use crate::render::Position;
@@ -39,7 +39,7 @@ pub(super) struct Status {
 
 pub(crate) struct Preview {
     status: watch::Sender<Status>,
-    checker: Sender<Job>,
+    checker: Sender<(Arc<BuiltGame>, Criteria)>,
     visited: Mutex<VecDeque<(String, Position)>>,
 }
 
@@ -48,18 +48,7 @@ impl Preview {
         let now = Revision(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
         let status = Status { is_building: true, revision: now, last_good_build: now, ..Status::default() };
         let status = watch::Sender::new(status);
-        let shared = status.clone();
-        let checker = checker::start(move |game, findings| {
-            shared.send_if_modified(|status| {
-                let is_current = status.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, game));
-                if is_current {
-                    status.findings = Some(rendered(&findings));
-                    status.revision.0 += 1;
-                }
-                is_current
-            });
-        });
-        Self { status, checker, visited: Mutex::default() }
+        Self { checker: start_checker(status.clone()), status, visited: Mutex::default() }
     }
 
     pub(crate) fn begin_build(&self) {
@@ -108,6 +97,29 @@ impl Preview {
         visited.push_front((path.to_owned(), position.clone()));
         Some(position)
     }
+}
+
+/// Checks each good build for the panel, without holding up the next. Of the games that arrive during a
+/// check, only the last gets one.
+fn start_checker(status: watch::Sender<Status>) -> Sender<(Arc<BuiltGame>, Criteria)> {
+    let (sender, jobs) = channel::<(Arc<BuiltGame>, Criteria)>();
+    // On the shared threads, a build would queue behind the check.
+    let pool = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
+    std::thread::spawn(move || {
+        while let Ok(job) = jobs.recv() {
+            let (game, criteria) = jobs.try_iter().last().unwrap_or(job);
+            let findings = pool.install(|| check(&game.explored, &criteria)).findings;
+            status.send_if_modified(|status| {
+                let is_current = status.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, &game));
+                if is_current {
+                    status.findings = Some(rendered(&findings));
+                    status.revision.0 += 1;
+                }
+                is_current
+            });
+        }
+    });
+    sender
 }
 
 fn rendered<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<String> {

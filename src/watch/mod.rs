@@ -96,9 +96,8 @@ impl Scanner {
                 Ok(false) => return Snapshot::take(&sources),
                 Ok(true) => {}
                 Err(error) => {
-                    (self.warn)(&format!(
-                        "The system will not report changes ({error}), so advgen looks for them on a timer."
-                    ));
+                    let cause = format!("The system will not report changes ({error})");
+                    (self.warn)(&format!("{cause}, so advgen looks for them on a timer."));
                     self.notifier.fall_back_on_polling();
                 }
             }

@@ -48,10 +48,12 @@ impl Notifier {
         self.folders = Arc::new(folders.clone());
         let (sender, watched, is_stale) = (self.sender.clone(), self.folders.clone(), self.is_stale.clone());
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let is_harmless = |event: &Event| {
+                !event.need_rescan() && !event.paths.iter().any(|path| watched.contains(path))
+            };
             match event {
                 Ok(event) if event.kind.is_access() => return,
-                Ok(event)
-                    if !event.need_rescan() && !event.paths.iter().any(|path| watched.contains(path)) => {}
+                Ok(event) if is_harmless(&event) => {}
                 _ => is_stale.store(true, Ordering::SeqCst),
             }
             sender.try_send(()).ok();

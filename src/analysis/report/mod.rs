@@ -46,31 +46,26 @@ impl Reporter<'_> {
             Fact::Unreached(vertex) => self.unreached(vertex),
             Fact::Trap(vertex, link) => self.trap(vertex, link),
             Fact::DeadEnd(vertex) => self.dead_end(vertex),
-            Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_) => {
-                unreachable!("these are never causes")
-            }
+            Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_) => unreachable!("never a cause"),
         };
         let finding = Diagnostic::error(code, message).into_warning().on(self.game.locate(place));
         Diagnostic { route, ..finding.hints(hints).hints(self.consequences(cause)) }
     }
 
-    /// `orphans` are the wins that nothing leads to, and `others` all other causes.
+    /// `orphans` are the wins that nothing leads to, and `causes` are all the others.
     pub(super) fn no_win(
         &self,
         criteria: &Criteria,
-        orphans: &[Cause<'_>],
-        others: &[Cause<'_>],
+        orphans: &[VertexId],
+        causes: &[Cause<'_>],
     ) -> Diagnostic {
         let names = listed(criteria.win.iter().map(|win| win.name.as_str()));
         let is_win = |fact: &Fact<'_>| {
             matches!(*fact, Fact::Unreached(vertex) | Fact::Template(vertex)
                 if criteria.win.iter().any(|win| win.name.as_str() == self.name(vertex)))
         };
-        let orphans = orphans.iter().filter_map(|cause| match cause.fact {
-            Fact::Unreached(vertex) => Some(self.why_unreached(vertex)),
-            _ => None,
-        });
-        let blockers = others.iter().filter(|cause| cause.consequences.iter().any(is_win));
+        let orphans = orphans.iter().map(|&vertex| self.why_unreached(vertex));
+        let blockers = causes.iter().filter(|cause| cause.consequences.iter().any(is_win));
         let blockers =
             blockers.filter_map(|cause| Some(format!("the way there {}", self.obstacle(cause.fact)?)));
         Diagnostic::error(Code::Unwinnable, format!("the game cannot be won: no play reaches {names}"))

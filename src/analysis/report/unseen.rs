@@ -143,10 +143,10 @@ impl Reporter<'_> {
                 format!("each passage to `{name}` is always blocked, or has no other end")
             }
             true => format!("no link leads to `{name}`"),
-            false => format!(
-                "the only links to `{name}` are in {}, and no player gets to follow them",
-                listed(sources)
-            ),
+            false => {
+                let sources = listed(sources);
+                format!("the only links to `{name}` are in {sources}, and no player gets to follow them")
+            }
         }
     }
 

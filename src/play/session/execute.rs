@@ -104,12 +104,9 @@ impl Session<'_> {
         let flow = self.take(turn)?;
         let world = self.view.game.world();
         let is_inside = |&(id, _): &(ItemId, &ListItem)| {
-            let item = &world[id];
             let Some(outer) = command.noun.map(|noun| noun.item) else { return false };
-            let is_under = |place: &Place| matches!(*place, Place::Item(_, parent) if parent == outer);
-            self.view.holds(&world[outer].is_full_of(id))
-                || (0..item.places.len())
-                    .any(|at| is_under(&item.places[at]) && self.view.holds(&item.is_at(at)))
+            let is_under = matches!(self.view.place_of(id), Some(&Place::Item(_, parent)) if parent == outer);
+            is_under || self.view.holds(&world[outer].is_full_of(id))
         };
         match command.verb {
             Verb::Look if is_silent => _ = self.print(&self.view.page()),
