@@ -21,27 +21,23 @@ pub(super) struct Transfer<'a> {
 
 impl Transfer<'_> {
     pub(super) fn run(&self, changes: &Changes, stamp: &str, progress: &dyn Progress) -> Result<()> {
-        // Claimed and marked first, so that any machine can finish a deploy that is cut off.
+        // The target is claimed and marked first, so that any machine can finish a deploy that is cut off.
         let owned = self.remote.manifest.union(self.manifest);
         marks::set(self.rsync, &owned, UNFINISHED, self.remote.exists)?;
 
         let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
             changes.removals.iter().partition(|file| self.manifest.is_obstructed_by(file));
-        self.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
+        self.rsync.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
         progress.begin(Stage::Uploading, Some(changes.upload_count()));
         for phase in &changes.uploads {
             self.rsync.upload(self.site, phase, || progress.advance(1))?;
         }
         progress.begin(Stage::Uploading, None);
-        self.remove(self.site, &filter_for(&owned, &removals))?;
+        self.rsync.remove(self.site, &filter_for(&owned, &removals))?;
         if self.remote.stamp.as_deref() == Some(UNFINISHED) {
-            self.remove(self.site, &filter_for_torn(&owned))?;
+            self.rsync.remove(self.site, &filter_for_partial(&owned))?;
         }
         marks::set(self.rsync, self.manifest, stamp, true)
-    }
-
-    fn remove(&self, unless_in: &Path, filter: &Filter) -> Result<()> {
-        if filter.is_empty() { Ok(()) } else { self.rsync.remove(unless_in, filter) }
     }
 }
 
@@ -56,16 +52,13 @@ fn filter_for(owned: &Manifest, files: &[&String]) -> Filter {
     filter
 }
 
-fn filter_for_torn(owned: &Manifest) -> Filter {
+fn filter_for_partial(owned: &Manifest) -> Filter {
     let mut filter = Filter::default();
     for &shape in &owned.pages {
-        shape.folders().for_each(|folder| filter.add_torn_pages(shape, folder));
+        shape.folders().for_each(|folder| filter.add_partial_pages(shape, folder));
     }
-    owned
-        .files
-        .iter()
-        .map(String::as_str)
-        .chain([STAMP_FILE, MANIFEST_FILE])
-        .for_each(|file| filter.add_torn_file(file));
+    owned.files.iter().for_each(|file| filter.add_partial_file(file));
+    filter.add_partial_file(STAMP_FILE);
+    filter.add_partial_file(MANIFEST_FILE);
     filter
 }
