@@ -1,13 +1,34 @@
 //! Builds very large text adventures into static sites, with one page for each state of the game.
 //!
-//! ```no_run
-//! use std::{path::Path, sync::Arc};
+//! A [`Game`] is compiled from strings in memory. It can be played one step at a time, and checked:
 //!
-//! let mut project = advgen::Project::find(Path::new("my-game"))?;
-//! let report = project.build(&advgen::BuildOptions::default(), Arc::new(()));
-//! println!("{} of {} pages written", report.written, report.pages);
-//! # Ok::<(), advgen::Diagnostic>(())
 //! ```
+//! use advgen::{Diagnostic, Game};
+//!
+//! fn main() -> Result<(), Diagnostic> {
+//!     let level = r#"(cellar ("It smells of apples.") ("Climb out" (go garden)))
+//!                    (garden ("Long grass, and evening sun."))"#;
+//!     let game = match Game::compile([("house.adv", level)]) {
+//!         Ok(game) => game,
+//!         Err(errors) => {
+//!             errors.iter().for_each(|error| eprintln!("{}: {error}", error.code()));
+//!             std::process::exit(1);
+//!         }
+//!     };
+//!
+//!     let start = game.start();
+//!     assert_eq!(game.view(&start)?.links, ["Climb out"]);
+//!     let (outside, _message) = game.step(&start, 0)?;
+//!     assert_eq!(game.view(&outside)?.text, "Long grass, and evening sun.");
+//!
+//!     assert!(game.check(&["garden"]).is_empty());
+//!     assert_eq!(game.check(&["gardn"])[0].code(), "missing-vertex");
+//!     Ok(())
+//! }
+//! ```
+//!
+//! A [`Project`] is a folder with an `advgen.toml`, and builds a site. Its build has failed unless
+//! [`Report::is_ok`] says otherwise.
 
 #![warn(missing_docs, clippy::print_stdout, clippy::print_stderr)]
 
@@ -20,6 +41,7 @@ mod explore;
 mod export;
 mod fingerprint;
 mod front;
+mod game;
 mod machine;
 mod map;
 mod pipeline;
@@ -37,6 +59,7 @@ mod watch;
 
 pub use cli::run_command_line;
 pub use diagnostic::{Diagnostic, Severity};
+pub use game::{Game, Page, State};
 pub use pipeline::{BuildOptions, Report};
 pub use progress::{Progress, Stage};
 pub use project::Project;

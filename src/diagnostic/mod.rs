@@ -68,6 +68,7 @@ pub(crate) enum Code {
     NeverTested,
     DuplicateDirection,
     Disagreement,
+    BadArgument,
 }
 
 impl Code {
@@ -119,6 +120,41 @@ impl Diagnostic {
     /// Whether this stops the build.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// The kind of problem, spelt as in the JSON, such as `missing-vertex`. A spelling never changes.
+    pub fn code(&self) -> String {
+        serde_json::json!(self.code).as_str().expect("a code is written as a string").to_owned()
+    }
+
+    /// What is wrong, without the place. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the file that this is about, if it is about one.
+    pub fn file(&self) -> Option<&str> {
+        Some(&self.place.as_ref()?.file)
+    }
+
+    /// The line that this points at, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        Some(self.excerpt()?.line)
+    }
+
+    /// The column that this points at, counted in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        Some(self.excerpt()?.column)
+    }
+
+    /// Advice on the cause and the cure.
+    pub fn hint_texts(&self) -> &[String] {
+        &self.hints
+    }
+
+    /// The link texts, as HTML, of a shortest play that shows the problem.
+    pub fn route(&self) -> Option<&[String]> {
+        self.route.as_deref()
     }
 
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
@@ -196,10 +232,6 @@ impl Diagnostic {
     pub(crate) fn allowable_as(&self) -> Option<&'static str> {
         let found = Code::FINDINGS.into_iter().find(|(code, _)| *code == self.code && !self.is_error());
         found.map(|(_, spelling)| spelling)
-    }
-
-    pub(crate) fn file(&self) -> Option<&str> {
-        Some(&self.place.as_ref()?.file)
     }
 
     pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
