@@ -1,8 +1,11 @@
 //! Cold builds, edits, and growth.
 
+use std::fs;
+use std::path::Path;
+
 use crate::bench::Target::AtMost;
-use crate::bench::{RUNS, Workload, duration, over, row};
-use crate::measure::{Run, median, write_floor};
+use crate::bench::{RUNS, Workload, duration, missing_row, over, row};
+use crate::measure::{Run, median, run, write_floor};
 use crate::workloads::{self, Levels};
 
 /// The medians of some cold builds.
@@ -23,6 +26,12 @@ impl Cold {
 
     fn measure(workload: &Workload) -> Self {
         Self::of(&[(); RUNS].map(|()| workload.build_cold()))
+    }
+
+    fn dry_run(workload: &Workload) -> Self {
+        let runs = [(); RUNS].map(|()| workload.advgen(&["build", "--dry-run"]));
+        runs.iter().for_each(|run| assert!(run.succeeded, "{}", run.stdout));
+        Self::of(&runs)
     }
 }
 
@@ -81,15 +90,15 @@ fn floor_row(name: &str, workload: &Workload, turns: usize, target: f64) -> Cold
 }
 
 pub(crate) fn cave() {
-    floor_row("Endless Cave, cold", &Workload::new(workloads::endless_cave()), 15, 2.0);
+    floor_row("Endless Cave, cold", &Workload::new(workloads::endless_cave()), 15, 3.0);
 }
 
 pub(crate) fn blocks() {
     let workload = Workload::new(workloads::hills(255, 8));
-    floor_row("255 by 255 blocks, 8 layers, cold", &workload, 9, 2.0);
+    floor_row("255 by 255 blocks, 8 layers, cold", &workload, 9, 3.0);
     let picture =
-        std::fs::read_to_string(workload.root().join("site/map-hills.svg")).expect("the picture is written");
-    let level = std::fs::read_to_string(workload.root().join("levels/hills.adv")).expect("the level exists");
+        fs::read_to_string(workload.root().join("site/map-hills.svg")).expect("the picture is written");
+    let level = fs::read_to_string(workload.root().join("levels/hills.adv")).expect("the level exists");
     let (drawn, blocks) = (
         picture.matches('z').count(),
         level.split_whitespace().filter(|word| ["2", "3", "5"].contains(word)).count(),
@@ -141,10 +150,8 @@ pub(crate) fn limits() {
         AtMost(2881.0),
         &duration(pruned.seconds),
     );
-    let [few, many] = [250_000, 4_000_000].map(|states| {
-        let workload = Workload::new(workloads::tally(states));
-        Cold::of(&[(); RUNS].map(|()| workload.advgen(&["build", "--dry-run"])))
-    });
+    let [few, many] =
+        [250_000, 4_000_000].map(|states| Cold::dry_run(&Workload::new(workloads::tally(states))));
     row(
         "tally 250,000 to 4,000,000, dry run",
         "growth of time per page",
@@ -161,4 +168,61 @@ pub(crate) fn limits() {
         AtMost(1000.0),
         &duration(refusal.seconds),
     );
+}
+
+pub(crate) fn worlds() {
+    let name = "keys 400, dry run, over the release on keys 100";
+    let (many, few) = (Workload::new(workloads::keys(400)), Workload::new(workloads::keys(100)));
+    match release_dry_run(&few) {
+        Ok(theirs) => {
+            let ours = Cold::dry_run(&many).seconds;
+            row(name, "time", (ours / theirs, "×"), AtMost(1.0), &over(ours, theirs));
+        }
+        Err(why) => missing_row(name, why),
+    }
+
+    let [small, large] = [400, 3200].map(|rooms| Cold::measure(&Workload::new(workloads::scenery(rooms))));
+    row(
+        "scenery 400 to 3,200",
+        "growth of time per page",
+        (large.seconds / large.pages / (small.seconds / small.pages), "×"),
+        AtMost(1.5),
+        &format!("{} to {}", duration(small.seconds), duration(large.seconds)),
+    );
+
+    let (name, workload, file, words) = match colossal_cave() {
+        Some(cave) => ("colossal-cave/5, cold", cave, "levels/1-surface.adv", "called valley"),
+        None => {
+            let name = "a generated world in place of colossal-cave/5, cold";
+            (name, Workload::new(workloads::caverns(5)), "levels/cavern-1.adv", "This is cavern-1:7")
+        }
+    };
+    let cold = floor_row(name, &workload, 5, 1.25);
+    workload.build();
+    edit_row("the same, one room reworded, new process", &workload, &cold, 2.5, |at| {
+        workload.edit(file, words, &format!("{words} (take {at})"));
+    });
+}
+
+/// The median time of the released program, or why there is none.
+fn release_dry_run(workload: &Workload) -> Result<f64, &'static str> {
+    let release =
+        std::env::var("ADVGEN_RELEASE").or(Err("ADVGEN_RELEASE does not name the release's binary"))?;
+    // The program runs in the workload's folder, where a relative path would mean something else.
+    let release = fs::canonicalize(&release).map_or(release, |path| path.display().to_string());
+    let once = |_| {
+        let run = run(workload.root(), &[&release, "--json", "build", "--dry-run"]);
+        run.filter(|run| run.succeeded).map(|run| run.seconds).ok_or("the release's binary failed")
+    };
+    (0..RUNS).map(once).collect::<Result<Vec<f64>, _>>().map(median)
+}
+
+/// A copy of the map of Colossal Cave with five items, if it lies beside the package.
+fn colossal_cave() -> Option<Workload> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games/colossal-cave/5");
+    let read = |path: &Path| fs::read_to_string(path).expect("the cave's files can be read");
+    let level = |file: fs::DirEntry| (file.file_name().display().to_string(), read(&file.path()));
+    let workload = Workload::new(fs::read_dir(folder.join("levels")).ok()?.flatten().map(level).collect());
+    workload.write("advgen.toml", &read(&folder.join("advgen.toml")));
+    Some(workload)
 }

@@ -12,7 +12,7 @@ mod stages;
 mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 13] = [
+const GROUPS: [(&str, fn()); 14] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
     ("publish", publishing::campaign),
@@ -20,6 +20,7 @@ const GROUPS: [(&str, fn()); 13] = [
     ("shuttle", builds::shuttle),
     ("cave", builds::cave),
     ("blocks", builds::blocks),
+    ("worlds", builds::worlds),
     ("limits", builds::limits),
     ("original", peers::original),
     ("hugo", peers::hugo),

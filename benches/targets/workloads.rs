@@ -134,6 +134,55 @@ pub(crate) fn hills(size: usize, layers: usize) -> Levels {
     )]
 }
 
+/// A row of cells, each with the key that opens it and is then used up. Any room could hold any key.
+pub(crate) fn keys(cells: usize) -> Levels {
+    let cell = |n: usize| {
+        let exit = format!("(exits (N cell-{} (move key-{n} nowhere)))", n + 1);
+        format!(
+            "(room cell-{n} (\"Bare walls.\") (when (carried key-{n}) {exit}))\n\
+             (item key-{n} (in cell-{n}) (description \"It is stamped {n}.\"))\n"
+        )
+    };
+    let cells = (0..cells).map(cell).collect::<String>() + &vertex(&format!("cell-{cells}"), "");
+    vec![("cells.adv".to_owned(), cells)]
+}
+
+/// A row of rooms, each with one item that never leaves it.
+pub(crate) fn scenery(rooms: usize) -> Levels {
+    let room = |n: usize| {
+        format!(
+            "(room bay-{n} (\"An alcove.\")) (passage bay-{n} E bay-{})\n\
+             (item urn-{n} (part-of bay-{n}) (description \"It is lot {n}.\"))\n",
+            n + 1
+        )
+    };
+    let rooms = (0..rooms).map(room).collect::<String>() + &vertex(&format!("bay-{rooms}"), "");
+    vec![("gallery.adv".to_owned(), rooms)]
+}
+
+/// Ten levels of 16 rooms that are joined both ways, with items that can be carried through all of them.
+pub(crate) fn caverns(items: usize) -> Levels {
+    let level = |n: usize| {
+        let room = |room: usize| {
+            let exits: String =
+                neighbours(4, room).map(|(way, to)| format!(" ({way} cavern-{n}:{to})")).collect();
+            format!(
+                "(room cavern-{n}:{room}\n  (\"This is cavern-{n}:{room}.\" \"{PROSE}\")\n  (exits{exits}))\n\n"
+            )
+        };
+        let mut text: String = (0..16).map(room).collect();
+        if n < 10 {
+            text += &format!("(passage cavern-{n}:15 D cavern-{}:0)\n", n + 1);
+        }
+        if n <= items {
+            let forms = ["(lightable)", "(wearable)"].get(n - 1).unwrap_or(&"(description \"Very old.\")");
+            text += &format!("(item relic-{n} (in cavern-{n}:5) (rests cavern-1:0) {forms})\n");
+        }
+        (format!("cavern-{n}.adv"), text)
+    };
+    (1..=10).map(level).collect()
+}
+
 /// The example of that name: 9,626 chambers of generated text.
 pub(crate) fn endless_cave() -> Levels {
     let levels = [

@@ -232,3 +232,33 @@ fn pronouns_plurals_and_loose_phrasing_mean_what_a_player_would() {
          take the poison | # Dead",
     );
 }
+
+#[test]
+fn a_typed_move_that_no_link_offers_changes_nothing_and_says_so() {
+    let level = r#"(room hall ("A hall.") (refuse wait "No time.")) (room yard ("A yard."))
+        (item statue (in hall) (fixed)) (actor cat (route yard hall))"#;
+    Game::new(level).assert_transcript(
+        "take statue | ~[No link does that here, so the game stays as it was.]
+         look | !cat",
+    );
+    // Where waiting is a link, the failed attempt leads where that link does, so it takes its turn.
+    Game::new(level.replace(r#"(refuse wait "No time.")"#, "")).assert_transcript(
+        "take statue | !No link does that
+         look | ~cat",
+    );
+}
+
+#[test]
+fn a_reaction_that_only_typing_can_set_off_is_an_error() {
+    let game = Game::new(
+        r#"(room hall ("A hall.") (when rung "It rang."))
+           (item coin (of player) (instead give "Clang." (add rung)))"#,
+    );
+    let output = game.run_with_input(&["play", "--json"], "give coin to me\nlook");
+    let replies: Vec<serde_json::Value> =
+        text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let error = &replies[1]["diagnostics"][0];
+    assert_eq!((&error["code"], &error["line"]), (&json!("disagreement"), &json!(2)), "{replies:#?}");
+    assert_eq!(replies[2]["text"], replies[0]["text"]);
+    assert_eq!(output.status.code(), Some(1));
+}

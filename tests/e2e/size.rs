@@ -1,7 +1,7 @@
 //! Pruning, and games that are too large.
 
 use crate::support::{Game, assert_mentions, counts};
-use crate::workloads::{campaign, explosion, hub, souvenirs};
+use crate::workloads::{campaign, caverns, explosion, hub, keys, scenery, souvenirs};
 
 #[test]
 fn properties_are_forgotten_once_nothing_can_read_them() {
@@ -56,4 +56,13 @@ fn the_limit_counts_all_levels_and_messages_and_holds_for_a_cached_game() {
         assert_mentions(game.error(), "message");
         assert!(game.site() == before);
     }
+}
+
+#[test]
+fn the_worlds_of_the_benchmarks_have_the_sizes_that_their_rows_assume() {
+    let count = |levels, key: &str| Game::with_levels(levels).build_with(&["--dry-run"])[key].as_u64();
+    assert_eq!(count(keys(20), "pages"), Some(6 * 20 + 1));
+    assert_eq!(count(scenery(20), "pages"), Some(2 * 20 + 1));
+    // Each item has three places. The first may be lit in any of them, and the second may also be worn.
+    assert_eq!(count(caverns(2), "states"), Some(160 * (3 * 2) * (3 + 1)));
 }
