@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::analysis::{self, Criteria, Named};
 use crate::diagnostic::{Code, Diagnostic, Source, counted};
-use crate::explore::Pruning;
 use crate::front;
 use crate::machine::{self, Interpreter, message_text};
 use crate::pipeline::{self, Inputs, Report};
@@ -145,11 +144,10 @@ impl fmt::Debug for Game {
 }
 
 fn inputs(levels: Vec<LevelText>, criteria: Criteria) -> Inputs {
-    let max_pages = Setup::DEFAULT_MAX_PAGES;
-    let setup = Setup { start: None, pruning: Pruning::On, max_pages, spin: Default::default() };
+    let (setup, page_settings, warnings) = <(Setup, _, _)>::default();
     // Pages are only counted here, and names of the greatest length never run short.
     let naming = Naming::new(Shape { layout: Layout::Sharded, name_length: 32 }, "");
-    Inputs { levels, warnings: Vec::new(), setup, criteria, page_settings: Default::default(), naming }
+    Inputs { levels, warnings, setup, criteria, page_settings, naming }
 }
 
 #[cfg(test)]

@@ -69,12 +69,8 @@ pub(crate) struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub(crate) fn new(explored: &'a Explored) -> Self {
         let (logic, space) = (&*explored.game.program.logic, &*explored.space);
-        let mut graph = Self {
-            explored,
-            nodes: Vec::new(),
-            positions: vec![None; logic.ids().len()],
-            translations: FxHashMap::default(),
-        };
+        let positions = vec![None; logic.ids().len()];
+        let mut graph = Self { explored, nodes: Vec::new(), positions, translations: FxHashMap::default() };
         for vertex in space.vertexes() {
             let level = logic.level(vertex.id);
             let outside = logic.targets(vertex.id).iter().flatten().filter(|&&to| logic.level(to) != level);

@@ -77,12 +77,7 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
     Ok(Inputs {
         levels: vec![LevelText { name: name.display().to_string(), bytes: bytes.into() }],
         warnings: Vec::new(),
-        setup: Setup {
-            start: None,
-            pruning: Pruning::Off,
-            max_pages: Setup::DEFAULT_MAX_PAGES,
-            spin: Default::default(),
-        },
+        setup: Setup { pruning: Pruning::Off, ..Setup::default() },
         criteria: Criteria::default(),
         page_settings: PageSettings {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),

@@ -36,10 +36,9 @@ impl DeployRecord {
 
     pub(super) fn save(&self, path: &Path) -> Result<()> {
         let bytes = postcard::to_extend(self, VERSION.to_vec()).expect("plain data serializes");
-        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder
-            .and_then(|()| std::fs::write(path, bytes))
-            .map_err(|error| Diagnostic::io("write", path, &error))
+        let written =
+            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
+        written.map_err(|error| Diagnostic::io("write", path, &error))
     }
 
     /// The target's stamp says this when it holds exactly these files. It gives no name away.

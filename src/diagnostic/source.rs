@@ -11,7 +11,7 @@ use super::{Code, Diagnostic, Excerpt, Location, Result};
 const EXCERPT_REACH: usize = 160;
 
 /// A range of bytes in a [`Source`]. It is narrow, since a block map has half a million.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     start: u32,
     end: u32,

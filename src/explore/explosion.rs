@@ -38,18 +38,13 @@ impl Explosion {
         multipliers.retain(|name| count(name) > 0);
         multipliers.sort_by_cached_key(|name| Reverse(count(name)));
         let busiest = vertexes.iter().min_by_key(|(name, set)| (Reverse(set.len()), name));
-        Self {
-            states: states as u64,
-            busiest: busiest.expect("a searched level has a vertex").0.clone(),
-            multipliers,
-        }
+        let busiest = busiest.expect("a searched level has a vertex").0.clone();
+        Self { states: states as u64, busiest, multipliers }
     }
 
     /// Explains a level that was explored to its end, in a game that is too large as a whole.
     pub(crate) fn of(logic: &GameLogic, level: &ExploredLevel) -> Self {
-        Self::new(
-            level.layout(),
-            &Vec::from_iter(level.vertexes().map(|vertex| (&logic[vertex.id].name, vertex.states()))),
-        )
+        let vertexes = level.vertexes().map(|vertex| (&logic[vertex.id].name, vertex.states()));
+        Self::new(level.layout(), &Vec::from_iter(vertexes))
     }
 }

@@ -33,9 +33,8 @@ impl<'a> StateCounter<'a> {
 
     fn add(&self, states: u64) -> Result<(), OverLimit> {
         self.progress.advance(states);
-        (self.count.fetch_add(states, Ordering::Relaxed) + states <= self.limit)
-            .then_some(())
-            .ok_or(OverLimit)
+        let count = self.count.fetch_add(states, Ordering::Relaxed) + states;
+        if count <= self.limit { Ok(()) } else { Err(OverLimit) }
     }
 }
 
@@ -149,10 +148,8 @@ impl<'a> Search<'a> {
 
     pub(super) fn explosion(&self) -> Explosion {
         let names = (0..self.visited.len()).map(|at| &self.level.logic[self.level.id(at)].name);
-        Explosion::new(
-            &self.level.layout,
-            &Vec::from_iter(names.zip(self.visited.iter().map(|vertex| &vertex.states))),
-        )
+        let sets = self.visited.iter().map(|vertex| &vertex.states);
+        Explosion::new(&self.level.layout, &Vec::from_iter(names.zip(sets)))
     }
 }
 

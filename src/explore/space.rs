@@ -43,12 +43,8 @@ impl ExploredLevel {
         for (at, VertexResult { name, .. }) in exploration.vertexes.iter().enumerate() {
             results[code.position_of(name)] = Some(at);
         }
-        Self {
-            sets: exploration.sets.iter().map(|_| Default::default()).collect(),
-            exploration,
-            code,
-            results,
-        }
+        let sets = exploration.sets.iter().map(|_| Default::default()).collect();
+        Self { exploration, code, results, sets }
     }
 
     pub(crate) fn layout(&self) -> &StateLayout {

@@ -28,15 +28,8 @@ impl Level {
             (vertexes(cx, &file, symbols), world.rooms.take())
         };
         let (((vertexes, (prose, origins)), rooms), keys, problems) = symbols.lower(lower);
-        Self {
-            file,
-            logic: Arc::new(LevelLogic { vertexes }),
-            prose: Arc::new(prose),
-            origins,
-            rooms,
-            keys,
-            problems,
-        }
+        let (logic, prose) = (Arc::new(LevelLogic { vertexes }), Arc::new(prose));
+        Self { file, logic, prose, origins, rooms, keys, problems }
     }
 }
 

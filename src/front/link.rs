@@ -20,11 +20,8 @@ impl Game {
         start: Option<&VertexName>,
     ) -> Self {
         let start = start.map_or(logic.ids().next(), |name| logic.id(name));
-        let program = Arc::new(Program {
-            logic,
-            prose: levels.iter().map(|level| level.prose.clone()).collect(),
-            start,
-        });
+        let prose = levels.iter().map(|level| level.prose.clone()).collect();
+        let program = Arc::new(Program { logic: logic.clone(), prose, start });
         let mut game = Self { program, unresolved: Vec::new(), diagnostics: Vec::new(), levels, symbols };
         let problems = game.levels.iter().flat_map(|level| &level.problems).chain(&game.symbols.problems);
         let in_syntax = game.levels.iter().flat_map(|level| level.file.diagnostics.iter().cloned());
@@ -32,11 +29,7 @@ impl Game {
 
         let mut errors = Diagnostics::default();
         game.find_duplicates(&mut errors);
-        game.program = Arc::new(Program {
-            prose: follow_copies(&game, &mut errors),
-            logic: game.program.logic.clone(),
-            start,
-        });
+        game.program = Arc::new(Program { prose: follow_copies(&game, &mut errors), logic, start });
         if game.is_whole() {
             game.unresolved =
                 game.program.logic.par_ids().flat_map_iter(|id| game.unresolved_in(id)).collect();
@@ -106,12 +99,9 @@ impl Game {
         let copies = self.vertex_origins(vertex).copies.iter().filter(|copy| self.id(&copy.name).is_none());
         let links = targets.contains(&None).then(|| logic.links()).into_iter().flatten();
         let links = links.filter(|(.., target)| targets[target.0].is_none());
-        let name = move |modifier, is_link, missing: &VertexName, origin| UnresolvedName {
-            vertex,
-            modifier,
-            is_link,
-            missing: missing.clone(),
-            origin,
+        let name = move |modifier, is_link, missing: &VertexName, origin| {
+            let missing = missing.clone();
+            UnresolvedName { vertex, modifier, is_link, missing, origin }
         };
         let of_link =
             move |(at, _, to)| name(Some(at), true, logic.name_of(to), self.origins(vertex, at).action);

@@ -41,11 +41,10 @@ impl Effects {
                         (Some(field), &Expr::Constant(value)) if number.allows(value) => {
                             constants.push(field.holding(encode(number, value)));
                         }
-                        (field, _) => others.get_or_insert_default().sets.push((
-                            number.clone(),
-                            field,
-                            compile(value, layout),
-                        )),
+                        (field, _) => {
+                            let set = (number.clone(), field, compile(value, layout));
+                            others.get_or_insert_default().sets.push(set);
+                        }
                     }
                 }
                 Effect::AddIf(name, test) => {

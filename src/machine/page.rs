@@ -61,11 +61,8 @@ impl CompiledVertex {
                     _ if !has_words(piece) || !self.applies(id, row) => {}
                     Content::Item(item) => page.items.push((id, item)),
                     Content::Link => page.add_run(Some(id), piece, |text| {
-                        text.extend([
-                            Inline::LinkStart(0),
-                            Inline::Html(Cow::from(&prose.link(id).label)),
-                            Inline::LinkEnd,
-                        ]);
+                        let label = Inline::Html(Cow::from(&prose.link(id).label));
+                        text.extend([Inline::LinkStart(0), label, Inline::LinkEnd]);
                     }),
                     _ => page.add_run(Some(id), piece, |text| assemble(piece, &state, text)),
                 }

@@ -27,11 +27,8 @@ impl BitField {
     /// The first field of `width` bits that starts at `first` or later.
     pub(crate) fn new(first: usize, width: usize) -> Self {
         let first = if first % 64 + width > 64 { first.next_multiple_of(64) } else { first };
-        Self {
-            word: (first / 64) as u32,
-            shift: (first % 64) as u32,
-            mask: u64::MAX >> (64 - width) << (first % 64),
-        }
+        let (word, shift) = ((first / 64) as u32, (first % 64) as u32);
+        Self { word, shift, mask: u64::MAX >> (64 - width) << shift }
     }
 
     /// The position in the row of the bit that follows the field.

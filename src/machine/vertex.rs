@@ -33,7 +33,7 @@ struct CompiledGroup {
     links: Box<[CompiledLink]>,
     link_count: usize,
     /// The modifiers whose guard or text may meet a fault, with the values that the text shows.
-    fallible: Box<[(usize, Box<[Expr<Slot>]>)]>,
+    fallible: Box<[(usize, Vec<Expr<Slot>>)]>,
 }
 
 #[derive(Debug)]
@@ -96,11 +96,8 @@ impl VertexCompiler {
             let first_link = std::mem::replace(link_count, *link_count + group.link_count);
             Some(CompiledInclude { group, first_target: include.first_target, first_link })
         });
-        CompiledVertex {
-            groups: groups.collect(),
-            layout: self.layout.clone(),
-            kept: kept.flatten().collect(),
-        }
+        let (groups, kept) = (groups.collect(), kept.flatten().collect());
+        CompiledVertex { layout: self.layout.clone(), groups, kept }
     }
 }
 
@@ -111,14 +108,8 @@ impl CompiledGroup {
             Vec::from_iter((0..modifiers.len()).filter_map(|at| Some((at, modifiers[at].link.as_ref()?))));
         let links = written.iter().enumerate().filter_map(|(position, &(modifier, link))| {
             let (guard, effects) = (guard(modifier)?, Effects::compile(&link.effects, layout));
-            Some(CompiledLink {
-                modifier,
-                position,
-                target: link.target,
-                direction: link.direction,
-                guard,
-                effects,
-            })
+            let (target, direction) = (link.target, link.direction);
+            Some(CompiledLink { modifier, position, target, direction, guard, effects })
         });
         let fallible = ModifierLogic::fallible(modifiers);
         let shown = |shows: &[Expr]| shows.iter().map(|value| compile(value, layout)).collect();

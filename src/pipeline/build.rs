@@ -142,15 +142,10 @@ impl<'a> Build<'a> {
         let folders = self.site.stamp(&times);
         compiler.set_latest(explored.space.explorations().cloned().collect());
         let Report { states, pages, .. } = self.report;
-        let summary = Summary {
-            inputs,
-            states,
-            pages,
-            warnings: self.report.diagnostics.clone(),
-            index_page,
-            pictures,
-        };
+        let warnings = self.report.diagnostics.clone();
+        let summary = Summary { inputs, states, pages, warnings, index_page, pictures };
         let saved = cache.save(home, &compiler.latest(), &plan);
+        let saved = saved.map_err(|error| Diagnostic::io("write the cache in", home, &error));
         if let Err(error) =
             saved.and_then(|index| Receipt { site: self.site_digest, folders, index, summary }.save(home))
         {

@@ -43,12 +43,9 @@ pub(crate) fn compile(
         Some(Err(Halt::Cancelled)) => {
             report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
         }
-        Some(Err(Halt::Explosion(explosion))) => report.diagnostics.push(too_many_pages(
-            &game,
-            explosion,
-            inputs.setup.max_pages,
-            inputs.setup.pruning,
-        )),
+        Some(Err(Halt::Explosion(explosion))) => {
+            report.diagnostics.push(too_large(&game, explosion, &inputs.setup))
+        }
         None => {}
     }
     inputs.sort(&mut report.diagnostics);
@@ -105,11 +102,10 @@ pub(crate) fn count_pages(explored: &Explored, inputs: &Inputs) -> Result<u64> {
 /// For a game whose states alone are within the limit.
 pub(super) fn too_many_messages(explored: &Explored, setup: &Setup) -> Diagnostic {
     let largest = explored.space.largest().expect("an explored game has a level");
-    too_many_pages(
-        &explored.game,
-        &Explosion::of(&explored.game.program.logic, largest),
-        setup.max_pages,
-        setup.pruning,
-    )
-    .hint("a link's message is a page too, one for each state that the link leads to")
+    too_large(&explored.game, &Explosion::of(&explored.game.program.logic, largest), setup)
+        .hint("a link's message is a page too, one for each state that the link leads to")
+}
+
+fn too_large(game: &Game, explosion: &Explosion, setup: &Setup) -> Diagnostic {
+    too_many_pages(game, explosion, setup.max_pages, setup.pruning)
 }

@@ -41,10 +41,8 @@ pub(crate) fn pictures(game: &Game, assets: &[SiteFile]) -> Result<(Vec<SiteFile
     let draw = |(map, origin): (&BlockMap, SourceSpan<'_>)| {
         let path = map.picture_path();
         if assets.iter().any(|asset| asset.path.to_lowercase() == path) {
-            let error = Diagnostic::error(
-                Code::UnsafeOutput,
-                format!("this map's picture is `{path}`, and so is one of the assets"),
-            );
+            let message = format!("this map's picture is `{path}`, and so is one of the assets");
+            let error = Diagnostic::error(Code::UnsafeOutput, message);
             return Err(error.on(origin).hint("rename the asset, or give the map another `id`"));
         }
         let behind = background(&map.background, assets)?;

@@ -104,7 +104,7 @@ impl Config {
                 },
                 max_pages: settings
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
-                    .unwrap_or(Setup::DEFAULT_MAX_PAGES),
+                    .unwrap_or(Setup::default().max_pages),
                 spin: read_spin(settings, &criteria),
             },
             criteria,

@@ -29,8 +29,10 @@ pub(crate) struct Setup {
 
 fingerprint!(Setup { start, pruning, max_pages, spin });
 
-impl Setup {
-    pub(crate) const DEFAULT_MAX_PAGES: u64 = 5_000_000;
+impl Default for Setup {
+    fn default() -> Self {
+        Self { start: None, pruning: Pruning::On, max_pages: 5_000_000, spin: Spin::default() }
+    }
 }
 
 #[salsa::input]

@@ -96,11 +96,8 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
 
     fn lists(&mut self) {
         for list in self.page.items.chunk_by(|a, b| a.1.list == b.1.list) {
-            self.html.extend([
-                "<h2 class=\"shelf\">",
-                &list[0].1.list_heading,
-                "</h2>\n<ul class=\"items\">\n",
-            ]);
+            let heading = &list[0].1.list_heading;
+            self.html.extend(["<h2 class=\"shelf\">", heading, "</h2>\n<ul class=\"items\">\n"]);
             for &(modifier, item) in list {
                 self.html.extend(["<li><span>", &item.html, "</span>"]);
                 for link in self.page.links.iter().filter(|link| link.beside == Some(modifier)) {

@@ -25,11 +25,8 @@ fingerprint!(Naming => |naming| (naming.shape, naming.key, Vec::from_iter(&namin
 
 impl Naming {
     pub(crate) fn new(shape: Shape, salt: &str) -> Self {
-        Self {
-            shape,
-            key: blake3::derive_key("advgen page names", salt.as_bytes()),
-            displaced: BTreeMap::new(),
-        }
+        let key = blake3::derive_key("advgen page names", salt.as_bytes());
+        Self { shape, key, displaced: BTreeMap::new() }
     }
 
     /// No name has a zero byte or a space, so no two states are spelt alike.

@@ -96,15 +96,10 @@ impl<'a> PageSet<'a> {
         let vertexes = Vec::from_iter(space.vertexes());
         let mut groups: Vec<PageGroup<'a>> = vertexes.par_iter().copied().map(of_states).collect();
         groups.extend(message_groups(program, &vertexes, &groups));
-        let mut set = Self {
-            groups,
-            program,
-            space,
-            template: Template::for_pages(settings, naming.shape),
-            naming: naming.clone(),
-            settings: Digest::default(),
-            ids: program.logic.ids().map(|_| OnceLock::new()).collect(),
-        };
+        let template = Template::for_pages(settings, naming.shape);
+        let (ids, unknown) = (program.logic.ids().map(|_| OnceLock::new()).collect(), Digest::default());
+        let mut set =
+            Self { groups, program, space, template, naming: naming.clone(), settings: unknown, ids };
         if naming.shape.can_collide() {
             let ids = |pages: Pages<'_>| Vec::from_iter((0..pages.len()).map(|index| set.id(&pages, index)));
             let all = set.groups.par_iter().flat_map_iter(|group| ids(set.open(group))).collect();

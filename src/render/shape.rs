@@ -1,5 +1,6 @@
 //! How a page's name is spelt as a path.
 
+use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -82,14 +83,11 @@ impl Shape {
 
     /// Appends the page's path from the site's root.
     pub(crate) fn push_path(self, name: PageName, out: &mut String) {
-        let mut buffer = const_hex::Buffer::<16>::new();
-        let digits = buffer.format(&name.0.to_be_bytes());
-        let (folder, file) = digits[digits.len() - self.name_length..].split_at(self.layout.folder_digits());
-        if !folder.is_empty() {
-            out.extend([folder, "/"]);
+        let file_start = out.len() + self.layout.folder_digits();
+        write!(out, "{:01$x}.html", name.0, self.name_length).ok();
+        if self.layout == Layout::Sharded {
+            out.insert(file_start, '/');
         }
-        out.push_str(file);
-        out.push_str(".html");
     }
 
     pub(crate) fn path(self, name: PageName) -> String {
@@ -101,7 +99,8 @@ impl Shape {
     /// The page that has this path from the site's root, if the path has this shape.
     pub(crate) fn parse(self, path: &str) -> Option<PageName> {
         let digits = path.strip_suffix(".html")?.replacen('/', "", 1);
-        let name = PageName(u128::from_str_radix(&digits, 16).ok()?);
+        let name =
+            PageName(u128::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == self.name_length)?);
         (self.path(name) == path && Some(name) != self.reserved()).then_some(name)
     }
 }

@@ -200,14 +200,10 @@ impl<'a> Template<'a> {
 
     pub(super) fn push_restart(&self, page: &mut String) {
         let text = encode_text(&self.settings.restart_text);
-        page.extend([
-            "<nav class=\"onward\"><a href=\"",
-            self.way_up,
-            INDEX_FILE,
-            "\">",
-            &text,
-            "</a></nav>\n",
-        ]);
+        page.push_str(&format!(
+            "<nav class=\"onward\"><a href=\"{}{INDEX_FILE}\">{text}</a></nav>\n",
+            self.way_up
+        ));
     }
 
     pub(super) fn end(&self, page: &mut String) {

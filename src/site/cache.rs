@@ -14,7 +14,7 @@ use super::record::{IndexEntry, Record, RecordPlace};
 use super::sealed::{seal, unseal};
 use super::store::Store;
 use super::{FolderTimes, Plan, disk};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::explore::Exploration;
 use crate::fingerprint::Fingerprint;
@@ -126,16 +126,6 @@ impl Cache {
     /// Replaces the contents with those of a finished build, and gives the new index's digest.
     pub(crate) fn save(
         mut self,
-        home: &Path,
-        explorations: &[Arc<Exploration>],
-        plan: &Plan<'_>,
-    ) -> Result<Digest> {
-        self.write(home, explorations, plan)
-            .map_err(|error| Diagnostic::io("write the cache in", home, &error))
-    }
-
-    fn write(
-        &mut self,
         home: &Path,
         explorations: &[Arc<Exploration>],
         plan: &Plan<'_>,

@@ -28,10 +28,8 @@ impl Listing {
         let manifest = Manifest::load(&site.root)?;
         let digest = |file: &String| {
             let path = site.root.join(file);
-            Ok((
-                file.clone(),
-                Checksum::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?,
-            ))
+            let content = Checksum::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?;
+            Ok((file.clone(), content))
         };
         let files = manifest.files.par_iter().map(digest).collect::<Result<_>>()?;
         let records = match from_cache(home, is_known) {

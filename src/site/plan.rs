@@ -175,14 +175,8 @@ impl<'a> Plan<'a> {
             .into_iter()
             .filter_map(|group| group?.map_left(|entry| fresh.push(entry)).right())
             .collect();
-        Ok(Ok(Self {
-            page_set,
-            fresh,
-            jobs,
-            retired: inventory.unclaimed(),
-            temporaries: survey.temporaries,
-            surveyed: suspects.to_vec(),
-        }))
+        let (retired, temporaries) = (inventory.unclaimed(), survey.temporaries);
+        Ok(Ok(Self { page_set, fresh, jobs, retired, temporaries, surveyed: suspects.to_vec() }))
     }
 
     pub(crate) fn page_count(&self) -> u64 {
@@ -208,13 +202,8 @@ impl<'a> Plan<'a> {
                 [page] => (RecordPlace::Here(shape, page.name, content(page)), None),
                 pages => {
                     let record = Record::new(shape, pages.iter().map(|page| (page.name, content(page))));
-                    (
-                        RecordPlace::InDatabase {
-                            count: pages.len() as u64,
-                            record: Digest::of_stored(&record),
-                        },
-                        Some(record),
-                    )
+                    let count = pages.len() as u64;
+                    (RecordPlace::InDatabase { count, record: Digest::of_stored(&record) }, Some(record))
                 }
             };
             (IndexEntry { key: group.key, version: self.page_set.version(group), pages }, record)

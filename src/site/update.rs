@@ -122,11 +122,9 @@ pub(crate) fn clean(site: &Site) -> Result<Counts> {
     }
     updater.remove_temporaries(&[], &manifest)?;
     updater.remove_files(&manifest.files)?;
-    for &shape in &manifest.pages {
-        updater.remove_shape(
-            &Site { root: site.root.clone(), shape },
-            &Manifest { files: BTreeSet::new(), ..manifest.clone() },
-        )?;
+    let kept = Manifest { files: BTreeSet::new(), ..manifest };
+    for &shape in &kept.pages {
+        updater.remove_shape(&Site { root: site.root.clone(), shape }, &kept)?;
     }
     disk::remove(&site.root.join(MANIFEST_FILE))?;
     std::fs::remove_dir(&site.root).ok();

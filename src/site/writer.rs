@@ -23,14 +23,8 @@ pub(crate) struct PageWriter<'a> {
 
 impl<'a> PageWriter<'a> {
     pub(super) fn new(site: &'a Site, mode: Mode) -> Self {
-        Self {
-            site,
-            mode,
-            written: 0,
-            root: OpenFolder::new(&site.root),
-            waiting: Vec::new(),
-            bytes: Vec::new(),
-        }
+        let root = OpenFolder::new(&site.root);
+        Self { site, mode, written: 0, root, waiting: Vec::new(), bytes: Vec::new() }
     }
 
     /// Takes a rendered page, and writes it unless the disk has the same. A changed page is written at once,

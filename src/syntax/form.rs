@@ -8,7 +8,7 @@ use super::read;
 use crate::diagnostic::{Source, Span};
 
 /// A place in a file. Its span counts from an anchor, so that an edit before the anchor leaves it equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Origin {
     pub(crate) file: u32,
     /// Anchor 0 is the start of the file. Whoever adds others keeps the list of their offsets.

@@ -32,11 +32,7 @@ impl BlockMap {
                 caption.extend([heading, &next.map_or("nothing".into(), name), rise]);
             }
         }
-        Some(Figure {
-            picture: picture.clone(),
-            pin: [square.column, square.row, here.layer],
-            caption,
-            shown_with: None,
-        })
+        let pin = [square.column, square.row, here.layer];
+        Some(Figure { picture: picture.clone(), pin, caption, shown_with: None })
     }
 }

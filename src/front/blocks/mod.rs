@@ -64,7 +64,7 @@ struct Landmark {
     forms: Vec<Form>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct BlockMap {
     /// The id has only letters, digits and hyphens.
     pub(crate) id: VertexName,

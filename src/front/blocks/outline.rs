@@ -40,13 +40,8 @@ impl Outline {
     pub(crate) fn of(map: &BlockMap) -> Self {
         let square = |square: Square| map.vertex_name(square).ok_or_else(|| map.surface(square).into());
         let squares = Vec::from_iter(map.squares()).into_par_iter().map(square).collect();
-        Self {
-            id: map.id.clone(),
-            title: map.name.clone(),
-            size: [map.width, map.height],
-            entrance: map.entrance(),
-            squares,
-        }
+        let (id, title) = (map.id.clone(), map.name.clone());
+        Self { id, title, size: [map.width, map.height], entrance: map.entrance(), squares }
     }
 
     pub(super) fn name(&self, square: Square) -> Result<&VertexName, &SmolStr> {

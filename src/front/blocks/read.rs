@@ -1,6 +1,6 @@
 //! A `define-map` form to a map.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::values::Reader;
 use super::{BlockId, BlockMap, BlockType, Colour};
@@ -44,26 +44,12 @@ struct Later {
 pub(crate) fn read(source: &Source, form: Form, findings: &mut Diagnostics) -> Option<BlockMap> {
     let (mut reader, Kind::List(parts)) = (Reader { source, findings }, form.kind) else { return None };
     let built_in = BUILT_IN.map(|(number, name, colour, words, can_stand)| {
-        (
-            BlockId(number),
-            BlockType { name: name.to_owned(), colour, description: (words.to_owned(), None), can_stand },
-        )
+        let description = (words.to_owned(), None);
+        (BlockId(number), BlockType { name: name.to_owned(), colour, description, can_stand })
     });
-    let mut map = BlockMap {
-        id: VertexName::new(""),
-        name: String::new(),
-        background: String::new(),
-        light_colour: [255; 3],
-        light_direction: [-0.2, -0.8, 0.4],
-        width: 0,
-        height: 0,
-        types: built_in.into(),
-        blocks: Vec::new(),
-        tops: Vec::new(),
-        start: None,
-        landmarks: BTreeMap::new(),
-        origin: parts[0].origin,
-    };
+    let (types, origin) = (built_in.into(), parts[0].origin);
+    let (light_colour, light_direction) = ([255; 3], [-0.2, -0.8, 0.4]);
+    let mut map = BlockMap { light_colour, light_direction, types, origin, ..BlockMap::default() };
     let (head, mut later, mut given, mut is_sound) =
         (map.origin.span, Later::default(), BTreeSet::new(), true);
     for part in parts.into_iter().skip(1) {

@@ -138,12 +138,8 @@ impl Lowerer<'_> {
             _ => return self.misfit(form, word, shape),
         };
         let message = message.map(|html| Message::of(self.spun(form, html, Opening::Sentence)));
-        Some(Action {
-            effects,
-            message,
-            mentions: std::mem::take(&mut self.scope.mentions),
-            ..Action::going(target)
-        })
+        let mentions = std::mem::take(&mut self.scope.mentions);
+        Some(Action { effects, message, mentions, ..Action::going(target) })
     }
 
     fn misfit<T>(&mut self, form: &Form, word: &str, shape: &str) -> Option<T> {
@@ -189,10 +185,8 @@ impl Lowerer<'_> {
 
     /// With a `way`, the value is how far the number moves, which is 1 if there is none.
     fn setting(&mut self, name: &Form, way: Option<Operator>, value: Option<&Form>) -> Option<Effect> {
-        let (number, value) = (
-            self.number(name, Use::Add),
-            value.map_or(Some(Expr::Constant(1)), |form| self.number_expr(form)),
-        );
+        let number = self.number(name, Use::Add);
+        let value = value.map_or(Some(Expr::Constant(1)), |form| self.number_expr(form));
         let (number, value) = (number?, value?);
         let value = match way {
             Some(way) => Expr::Apply(way, vec![Expr::number(&number), value]),

@@ -63,10 +63,8 @@ impl Lowerer<'_> {
                 }
             }
             _ => {
-                return self
-                    .running_text(form)?
-                    .into_iter()
-                    .try_for_each(|run| self.add_text(vertex, within, form, run));
+                let runs = self.running_text(form)?;
+                return runs.into_iter().try_for_each(|run| self.add_text(vertex, within, form, run));
             }
         };
         vertex.own.push(within, modifier);
@@ -113,9 +111,7 @@ impl Lowerer<'_> {
                 let exits = self.each(rest, |this, exit| this.exit(exit, example))?;
                 exits.into_iter().for_each(|exit| vertex.own.push(within, Modifier::offering(exit)));
             }
-            _ => {
-                return self.misshapen(form, word, example);
-            }
+            _ => return self.misshapen(form, word, example),
         }
         Some(())
     }
@@ -211,10 +207,8 @@ impl Lowerer<'_> {
             let hint = r#"write (once "Ring" (add rung))"#;
             return self.refuse(form, "`once` needs an `add`, to remember that it has been done", hint);
         };
-        let (guard, mentions) = (
-            vec![Condition::NotHeld(mention.name.clone())],
-            vec![Mention { usage: Use::Test, ..mention.clone() }],
-        );
+        let guard = vec![Condition::NotHeld(mention.name.clone())];
+        let mentions = vec![Mention { usage: Use::Test, ..mention.clone() }];
         Some(Modifier { guard, mentions, ..Modifier::offering(link) })
     }
 
@@ -248,17 +242,13 @@ impl Lowerer<'_> {
         run: TextRun,
     ) -> Option<()> {
         let TextRun { piece, origin, link, generated_links, mentions } = run;
-        self.spend(
-            form.origin,
-            (1 + within.copies) * (1 + generated_links.len() + usize::from(link.is_some())),
-        )?;
+        let modifiers = 1 + generated_links.len() + usize::from(link.is_some());
+        self.spend(form.origin, (1 + within.copies) * modifiers)?;
         let text = Modifier { description: Description::Own(piece), link, mentions, ..Modifier::at(origin) };
         let inside = vertex.own.nest(within, text);
         for (condition, link) in generated_links {
-            vertex.own.push(
-                &inside,
-                Modifier { guard: vec![Condition::of(condition)], ..Modifier::offering(link) },
-            );
+            let guard = vec![Condition::of(condition)];
+            vertex.own.push(&inside, Modifier { guard, ..Modifier::offering(link) });
         }
         Some(())
     }

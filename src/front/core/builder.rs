@@ -96,16 +96,9 @@ pub(crate) struct Modifier {
 
 impl Modifier {
     /// A modifier that always applies, and adds nothing.
-    pub(crate) fn at(origin: Origin) -> Self {
-        let description = Description::Own(Piece::default());
-        Self {
-            guard: Vec::new(),
-            authorship: Authorship::Written,
-            condition: origin,
-            description,
-            link: None,
-            mentions: Vec::new(),
-        }
+    pub(crate) fn at(condition: Origin) -> Self {
+        let (guard, authorship, link, mentions) = Default::default();
+        Self { guard, condition, authorship, description: Description::Own(Piece::default()), link, mentions }
     }
 
     pub(crate) fn when(test: Expr, origin: Origin, authorship: Authorship) -> Self {
@@ -157,17 +150,13 @@ impl GroupBuilder {
             targets.extend(target);
             LinkLogic { target: position, effects, direction }
         };
-        let logic = self.logic.into_iter().map(|ModifierLogic { guard, shows, link }| ModifierLogic {
+        let number = |ModifierLogic { guard, shows, link }| ModifierLogic {
             guard,
             shows,
-            link: link.map(&mut numbered),
-        });
-        Group {
-            logic: Shared::new(logic.collect()),
-            prose: Shared::new(self.prose.into()),
-            origins: self.origins.into(),
-            targets,
-        }
+            link: Option::map(link, &mut numbered),
+        };
+        let logic = Shared::new(self.logic.into_iter().map(number).collect());
+        Group { logic, prose: Shared::new(self.prose.into()), origins: self.origins.into(), targets }
     }
 
     pub(super) fn always_leads(&self, direction: Option<Direction>) -> bool {
@@ -214,15 +203,8 @@ impl GroupBuilder {
         self.logic.push(ModifierLogic { guard, shows: text.exprs().into(), link: logic });
         self.prose.push(ModifierProse { text, link: prose });
         let (parent, inherits) = (within.parent, !within.guard.is_empty());
-        self.origins.push(ModifierOrigins {
-            condition,
-            authorship,
-            parent,
-            inherits,
-            words,
-            action,
-            mentions,
-        });
+        let origins = ModifierOrigins { condition, authorship, parent, inherits, words, action, mentions };
+        self.origins.push(origins);
     }
 }
 

@@ -94,11 +94,10 @@ impl<'a> Lowerer<'a> {
                 self.mention(&name, usage, form);
                 Some(number.clone())
             }
-            _ => self.refuse(
-                form,
-                &format!("`{name}` comes from `define`, and cannot be changed"),
-                "declare it with `number`",
-            ),
+            _ => {
+                let message = format!("`{name}` comes from `define`, and cannot be changed");
+                self.refuse(form, &message, "declare it with `number`")
+            }
         }
     }
 
@@ -179,11 +178,8 @@ impl<'a> Lowerer<'a> {
             let known = symbols.names().chain(locals.iter().map(Name::as_str));
             let error = Diagnostic::error(Code::UnknownName, format!("there is no number named `{word}`"))
                 .suggest(word, known);
-            let declare = error
-                .hints
-                .is_empty()
-                .then(|| format!("declare it outside any vertex, with its range: (number {word} 0 9)"));
-            error.hints(declare)
+            let declare = format!("declare it outside any vertex, with its range: (number {word} 0 9)");
+            if error.hints.is_empty() { error.hint(declare) } else { error }
         })
     }
 
@@ -253,10 +249,8 @@ impl<'a> Lowerer<'a> {
         let &Symbol::Function(ref function, count, ty) = self.symbol(definition, Some(head))? else {
             return None;
         };
-        Some((
-            Expr::Call(function.clone(), self.arguments(form, word, parts, (count..=count, Type::Number))?),
-            ty,
-        ))
+        let arguments = self.arguments(form, word, parts, (count..=count, Type::Number))?;
+        Some((Expr::Call(function.clone(), arguments), ty))
     }
 
     fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {

@@ -160,12 +160,8 @@ impl<'a> Lowerer<'a> {
             }
             _ => return Some(()),
         };
-        self.report(form, || {
-            Diagnostic::error(
-                Code::Limit,
-                format!("with the rules and functions in use here, this would {limit}"),
-            )
-        })
+        let message = format!("with the rules and functions in use here, this would {limit}");
+        self.report(form, || Diagnostic::error(Code::Limit, message))
     }
 
     /// Counts conditions and links toward the limit for a file.

@@ -34,8 +34,9 @@ pub(crate) struct CopyFrom {
     pub(crate) origin: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Authorship {
+    #[default]
     Written,
     /// The modifier is one of many that a front end makes of one written line. Some of them should apply.
     Echo,
@@ -44,7 +45,7 @@ pub(crate) enum Authorship {
 }
 
 /// A passage or a rule may give a vertex a modifier from another file.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct ModifierOrigins {
     pub(crate) condition: Origin,
     pub(crate) authorship: Authorship,
@@ -62,15 +63,7 @@ pub(crate) struct ModifierOrigins {
 impl ModifierOrigins {
     /// The origins of a modifier that is written in one place.
     pub(crate) fn at(origin: Origin) -> Self {
-        Self {
-            condition: origin,
-            authorship: Authorship::Written,
-            parent: None,
-            inherits: false,
-            words: origin,
-            action: origin,
-            mentions: Vec::new(),
-        }
+        Self { condition: origin, words: origin, action: origin, ..Self::default() }
     }
 }
 

@@ -64,12 +64,8 @@ impl Lowerer<'_> {
             (Some(html), _) => {
                 let (joins_previous, joins_next) =
                     (starts_with_closing_mark(html), ends_with_opening_mark(html));
-                let piece = Piece {
-                    joins_previous,
-                    joins_next,
-                    ..Piece::html(self.spun(form, html, Opening::Sentence))
-                };
-                TextRun::new(piece, form.origin)
+                let piece = Piece::html(self.spun(form, html, Opening::Sentence));
+                TextRun::new(Piece { joins_previous, joins_next, ..piece }, form.origin)
             }
             (_, Some((_, word, rest))) if let Some(extension) = self.extension(Position::Text, word) => {
                 extension.text(self, (form, word, rest))?

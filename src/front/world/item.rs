@@ -12,8 +12,9 @@ impl ItemId {
     pub(crate) const PLAYER: Self = Self(0);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum ItemKind {
+    #[default]
     Thing,
     Actor,
     Door,
@@ -100,7 +101,7 @@ pub(super) enum Flame {
     Switched(Shared<Number>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Item {
     pub(crate) id: Name,
     pub(crate) kind: ItemKind,
@@ -130,25 +131,7 @@ pub(crate) struct Item {
 
 impl Item {
     pub(super) fn new(id: Name, kind: ItemKind, origin: Origin) -> Self {
-        Self {
-            id,
-            kind,
-            origin,
-            names: Vec::new(),
-            places: Vec::new(),
-            position: None,
-            is_walker: false,
-            takers: Vec::new(),
-            holds: Vec::new(),
-            is_transparent: false,
-            latch: None,
-            key: None,
-            direction: None,
-            flame: Flame::None,
-            source_of: Vec::new(),
-            vessel_for: Vec::new(),
-            contents: None,
-        }
+        Self { id, kind, origin, ..Self::default() }
     }
 
     /// A number for something that can change about this item, with a label for each of its values.

@@ -93,12 +93,8 @@ impl RoomScope<'_> {
                         format!(" <i>({})</i>", encode_text(&notes.join(", ")))
                     };
                     let html = format!("{}{notes}", encode_text(&world.name(noun).indefinite()));
-                    let line = ListItem {
-                        list,
-                        list_heading: headings[usize::from(list.0)].clone(),
-                        subject: item.id.clone(),
-                        html,
-                    };
+                    let list_heading = headings[usize::from(list.0)].clone();
+                    let line = ListItem { list, list_heading, subject: item.id.clone(), html };
                     lines.extend((!when.is_never()).then_some((when, line)));
                 }
             }

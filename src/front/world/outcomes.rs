@@ -231,7 +231,7 @@ impl CaseBuilder<'_> {
                 let action =
                     with(Action { message: action.message.clone().or(report.clone()), ..action }, sweeping);
                 let is_called_for = own.iter().chain(&sweeping).any(|after| after.calls_for(self.command));
-                let line = own.or(sweeping).map(|after| after.origin).or(way.line.clone());
+                let line = own.or(sweeping).map(|after| after.origin).or(way.line);
                 self.open = open.clone();
                 let branch = Branch { when: is_own.clone() & is_sweeping, action, line };
                 self.add(branch, Verdict::Done, Expr::from(is_called_for) | offered.clone());

@@ -63,17 +63,9 @@ impl<'g> Session<'g> {
     ) -> Result<(Self, Reply)> {
         let view = View::of(game, machine, machine.start())?;
         let (history, spoken_of, group, last, question, reply) = Default::default();
-        let mut session = Self {
-            project,
-            remembered: view.nouns(),
-            view,
-            history,
-            spoken_of,
-            group,
-            last,
-            question,
-            reply,
-        };
+        let remembered = view.nouns();
+        let mut session =
+            Self { project, view, history, remembered, spoken_of, group, last, question, reply };
         session.print(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))

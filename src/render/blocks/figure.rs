@@ -1,6 +1,8 @@
 //! The part of a map's picture round the player, with a pin, an arrow to the north and a caption.
 
-use super::{HALF, bounds, corner, push_numbers};
+use std::fmt::Write;
+
+use super::{HALF, bounds, corner};
 use crate::program::Figure;
 
 /// The most of a picture that one page shows.
@@ -19,22 +21,13 @@ pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut S
     let [shown_width, shown_height] = [width.min(WINDOW[0]), height.min(WINDOW[1])];
     let shown_left = (x - shown_width / 2).clamp(left, left + width - shown_width);
     let shown_top = (y - shown_height / 2).clamp(top, top + height - shown_height);
-    push_numbers(
+    let ([north_x, north_y], path) = ([shown_left + shown_width - 58, shown_top + 42], &figure.picture.path);
+    write!(
         page,
-        "<figure class=\"map\"><svg viewBox=\"",
-        [shown_left, shown_top, shown_width, shown_height],
-    );
-    page.push_str(
-        "\" role=\"img\" aria-label=\"The map, with a pin on this square. North is to the upper right.\">",
-    );
-    page.extend(["<image href=\"", way_up, &figure.picture.path]);
-    push_numbers(page, "\" x=\"", [left]);
-    push_numbers(page, "\" y=\"", [top]);
-    push_numbers(page, "\" width=\"", [width]);
-    push_numbers(page, "\" height=\"", [height]);
-    push_numbers(page, "\"/><path d=\"M", [x, y]);
-    page.push_str(PIN);
-    push_numbers(page, "<path d=\"M", [shown_left + shown_width - 58, shown_top + 42]);
-    page.push_str(NORTH_ARROW);
-    page.extend(["</svg>\n<figcaption>", &figure.caption, "</figcaption></figure>\n"]);
+        "<figure class=\"map\"><svg viewBox=\"{shown_left} {shown_top} {shown_width} {shown_height}\" role=\"img\" \
+         aria-label=\"The map, with a pin on this square. North is to the upper right.\">\
+         <image href=\"{way_up}{path}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/>\
+         <path d=\"M{x} {y}{PIN}<path d=\"M{north_x} {north_y}{NORTH_ARROW}</svg>\n<figcaption>"
+    ).ok();
+    page.extend([&figure.caption, "</figcaption></figure>\n"]);
 }

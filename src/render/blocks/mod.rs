@@ -24,12 +24,3 @@ fn bounds(size: [u8; 3]) -> [i32; 4] {
     let [width, height] = [(columns + rows) * HALF[0], (columns + rows + 2 * layers) * HALF[1]];
     [-rows * HALF[0] - MARGIN, -2 * layers * HALF[1] - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN]
 }
-
-/// Appends `before`, and then the numbers with spaces between. It is quicker than `write!`.
-#[inline]
-fn push_numbers<const N: usize>(svg: &mut String, before: &str, numbers: [i32; N]) {
-    for (at, number) in numbers.into_iter().enumerate() {
-        svg.push_str(if at == 0 { before } else { " " });
-        svg.push_str(itoa::Buffer::new().format(number));
-    }
-}

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use html_escape::encode_text;
 
-use super::{HALF, bounds, corner, push_numbers};
+use super::{HALF, bounds, corner};
 use crate::front::blocks::{BlockId, BlockMap, Colour};
 
 /// Squares along each side of the patch that one path draws. A browser skips the paths out of view.
@@ -82,13 +82,7 @@ pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> Stri
     );
     for ((_, block), paths) in visible_faces(map) {
         for (face, path) in FACES.iter().zip(paths).filter(|(_, path)| !path.is_empty()) {
-            svg.extend([
-                "<path fill=\"",
-                &face.shade(map.types[&block].colour, map),
-                "\" d=\"",
-                &path,
-                "\"/>\n",
-            ]);
+            writeln!(svg, "<path fill=\"{}\" d=\"{path}\"/>", face.shade(map.types[&block].colour, map)).ok();
         }
     }
     svg.push_str("</g>\n</svg>\n");
@@ -119,8 +113,7 @@ fn visible_faces(map: &BlockMap) -> BTreeMap<([i32; 2], BlockId), [String; 3]> {
                     (false, false) => continue,
                 };
                 let path = &mut paths.entry(([row / PATCH, column / PATCH], block)).or_default()[at];
-                push_numbers(path, "M", [across * HALF[0], down * HALF[1]]);
-                path.push_str(outline);
+                write!(path, "M{} {}{outline}", across * HALF[0], down * HALF[1]).ok();
             }
         }
     }

@@ -68,13 +68,8 @@ fn name_from(
     };
     let pronoun =
         pronoun.unwrap_or(if is_plural || kind == ItemKind::Actor { Pronoun::They } else { Pronoun::It });
-    ItemName {
-        spellings,
-        adjectives,
-        article: article.unwrap_or(usual_article.to_owned()),
-        pronoun,
-        is_plural,
-    }
+    let article = article.unwrap_or(usual_article.to_owned());
+    ItemName { spellings, adjectives, article, pronoun, is_plural }
 }
 
 /// Strings, each with some words in it.

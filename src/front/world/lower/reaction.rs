@@ -61,14 +61,8 @@ impl WorldForms<'_> {
         }
         let said = if words.is_empty() { Action::nothing(form.origin) } else { cx.saying(form, words)? };
         let action = cx.actions(said, actions)?;
-        Some(Reaction {
-            kind,
-            trigger: trigger?,
-            when: Expr::TRUE,
-            action,
-            origin: form.origin,
-            parent: None,
-        })
+        let (trigger, origin) = (trigger?, form.origin);
+        Some(Reaction { kind, trigger, when: Expr::TRUE, action, origin, parent: None })
     }
 
     fn pattern(&self, cx: &mut Lowerer<'_>, form: &Form, owner: Option<ItemId>) -> Option<Pattern> {

@@ -22,13 +22,8 @@ impl WorldForms<'_> {
         forms: &[Form],
     ) -> Option<()> {
         let (name, origin) = (vertex.name.clone(), vertex.origins.name);
-        self.room.replace(Some(Room {
-            name,
-            origin,
-            can_be_dark: false,
-            darkness: Expr::FALSE,
-            reactions: Vec::new(),
-        }));
+        let room = Room { name, origin, can_be_dark: false, darkness: Expr::FALSE, reactions: Vec::new() };
+        self.room.replace(Some(room));
         let darks = forms.iter().filter(|form| form.calls("dark"));
         let darks: Vec<&Form> = darks.collect();
         if let Some(second) = darks.get(1) {
