@@ -1,6 +1,5 @@
 //! The exploration of one level from a set of entries: the piece of work that is memoized.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -32,20 +31,6 @@ pub(crate) struct Task {
     written_links: Digest,
     pub(super) level: Arc<CompiledLevel>,
     entries: Crossings,
-}
-
-impl PartialEq for Task {
-    fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
-    }
-}
-
-impl Eq for Task {}
-
-impl Hash for Task {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key.hash(state);
-    }
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::{Outlook, compile, too_many_messages};
+use super::compile::{compile, too_many_messages};
 use super::explain::explain;
 use super::pictures::{Drawn, pictures};
 use super::rendering::render;
 use super::{BuildOptions, Inputs, Output, Report};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
+use crate::front::Game;
 use crate::progress::{Progress, Stage};
 use crate::queries::Compiler;
 use crate::render::{Folder, INDEX_FILE, THEME, THEME_FILE};
@@ -21,6 +22,7 @@ use crate::site::{self, Access, Body, Cache, FolderTimes, Mode, OverLimit, Plan,
 #[derive(Serialize, Deserialize)]
 struct Summary {
     inputs: Digest,
+    logic: Digest,
     states: u64,
     pages: u64,
     warnings: Vec<Diagnostic>,
@@ -99,10 +101,14 @@ impl<'a> Build<'a> {
         inputs: Digest,
         last: Option<(Receipt, Vec<Folder>)>,
     ) -> Result<()> {
-        let mut cache = Cache::default();
-        let open_cache = |compiler: &mut Compiler, outlook: Outlook| {
+        let (mut cache, mut logic) = (Cache::default(), Digest::default());
+        let open_cache = |compiler: &mut Compiler, game: &Game| {
             let Some(home) = &self.output.cache else { return };
-            let may_write = outlook == Outlook::Clear && !self.options.dry_run;
+            logic = game.program.logic_digest();
+            // A build with an error must change nothing, and only exploring tells whether this one has any.
+            let has_built = last.as_ref().is_some_and(|(receipt, _)| receipt.summary.logic == logic);
+            let may_write =
+                !self.options.dry_run && game.unresolved.is_empty() && (has_built || !game.may_fault());
             cache = Cache::open(home, if may_write { Access::InPlace } else { Access::Untouched });
             if cache.index_digest().is_some() {
                 compiler.set_latest(cache.explorations(&compiler.latest()));
@@ -143,7 +149,7 @@ impl<'a> Build<'a> {
         compiler.set_latest(explored.space.explorations().cloned().collect());
         let Report { states, pages, .. } = self.report;
         let warnings = self.report.diagnostics.clone();
-        let summary = Summary { inputs, states, pages, warnings, index_page, pictures };
+        let summary = Summary { inputs, logic, states, pages, warnings, index_page, pictures };
         let saved = cache.save(home, &compiler.latest(), &plan);
         let saved = saved.map_err(|error| Diagnostic::io("write the cache in", home, &error));
         if let Err(error) =

@@ -14,20 +14,19 @@ use crate::queries::{Compiler, Halt, Setup};
 
 /// Gives the game unless it has an error, and the tasks that had to be searched.
 ///
-/// `prepare` runs between reading and exploring, and learns whether an error may lie ahead.
+/// `prepare` runs between reading and exploring.
 pub(crate) fn compile(
     compiler: &mut Compiler,
     inputs: &Inputs,
     progress: &Arc<dyn Progress>,
     report: &mut Report,
-    prepare: impl FnOnce(&mut Compiler, Outlook),
+    prepare: impl FnOnce(&mut Compiler, &Game),
 ) -> Option<(Explored, BTreeSet<TaskKey>)> {
     progress.begin(Stage::Parsing, None);
     let game = read(compiler, inputs, report);
     // Only exploring tells a loose end's error from a warning; other errors need none.
     let explored = (report.is_ok() || !game.unresolved.is_empty()).then(|| {
-        let is_clear = game.unresolved.is_empty() && !game.may_fault();
-        prepare(compiler, if is_clear { Outlook::Clear } else { Outlook::Doubtful });
+        prepare(compiler, &game);
         let expected: u64 = compiler.latest().iter().map(|level| level.state_count()).sum();
         progress.begin(Stage::Exploring, Some(expected).filter(|&states| states > 0));
         compiler.explore(progress.clone())
@@ -66,12 +65,6 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report
 pub(crate) fn recall(compiler: &mut Compiler, inputs: &Inputs) -> Option<Explored> {
     let silent: Arc<dyn Progress> = Arc::new(());
     Some(compile(compiler, inputs, &silent, &mut Report::default(), |_, _| {})?.0)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outlook {
-    Clear,
-    Doubtful,
 }
 
 fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {

@@ -82,6 +82,7 @@ pub(crate) enum Effect {
     Show(Arc<Expr>),
 }
 
+fingerprint!(VertexLogic { name, groups, targets });
 fingerprint!(Include { modifiers, first_target });
 fingerprint!(ModifierId { group, index });
 fingerprint!(ModifierLogic { guard, shows, link });

@@ -16,7 +16,11 @@ mod variable;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::fingerprint::Fingerprint;
 
 pub(crate) use direction::Direction;
 pub(crate) use expr::{Cost, Expr, Function, Operator};
@@ -43,6 +47,12 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// Stands for all but the prose.
+    pub(crate) fn logic_digest(&self) -> Digest {
+        let vertexes = self.logic.par_ids().map(|id| (id.0, &self.logic[id]).fingerprint());
+        (vertexes.sum::<Digest>(), self.start.map(|start| start.0)).fingerprint()
+    }
+
     pub(crate) fn prose(&self, vertex: VertexId) -> &VertexProse {
         let (level, position) = self.logic.position(vertex);
         &self.prose[level.0][position]

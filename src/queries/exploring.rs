@@ -9,23 +9,24 @@ use super::database::{Db, Sources, run_ahead};
 use super::reading;
 use crate::explore::{
     Component, Crossings, Exploration, ExploredLevel, Explosion, Frontier, StateCounter, StateSpace, Task,
-    explore_together, is_settled, waves,
+    TaskKey, explore_together, is_settled, waves,
 };
 use crate::program::LevelId;
 
-/// A level's logic and its set of entry states.
+/// A level's logic and its set of entry states. It holds only their key, or each memo would keep the whole game
+/// as it was when that memo was made.
 #[salsa::interned]
 struct Job<'db> {
-    task: Arc<Task>,
+    key: TaskKey,
     limit: u64,
 }
 
 #[salsa::tracked]
 fn explore_level<'db>(db: &'db dyn Db, job: Job<'db>) -> Result<Arc<Exploration>, Explosion> {
-    let task = job.task(db);
-    if let Some(finished) = db.untracked().finished(task.key) {
+    if let Some(finished) = db.untracked().finished(*job.key(db)) {
         return Ok(finished);
     }
+    let task = db.untracked().task(*job.key(db));
     let exploration = task.run(&StateCounter::new(*job.limit(db), &*db.untracked().progress()))?;
     db.untracked().note_search(task.key);
     Ok(Arc::new(exploration))
@@ -63,8 +64,7 @@ struct Traversal<'db> {
     states: u64,
 }
 
-/// A job with its task as this build compiled it. The job itself may hold an equal task of an earlier
-/// build, whose text and vertex numbers are outdated.
+/// A job with its task as this build compiled it.
 type Attempt<'db> = (Job<'db>, Arc<Task>);
 
 type Answers = Vec<(LevelId, ExploredLevel)>;
@@ -116,7 +116,8 @@ impl<'db> Traversal<'db> {
 
     fn attempt(&self, task: Task) -> Attempt<'db> {
         let task = Arc::new(task);
-        (Job::new(self.db, task.clone(), self.limit), task)
+        self.db.untracked().add_task(task.clone());
+        (Job::new(self.db, task.key, self.limit), task)
     }
 
     fn answer(&self, (job, task): &Attempt<'db>) -> Result<ExploredLevel, Explosion> {

@@ -1,14 +1,14 @@
 //! All that queries use without salsa's knowledge. Nothing else goes round it.
 //!
-//! salsa's memos die with the process and hold only answers, so three things must come another way: the
-//! explorations that the cache kept, the guess at a component's entries, and the progress of a search.
-//! None of them can change an answer, only its cost. An exploration is found by a key that covers all that
-//! it depends on, a guess is always checked, and cancelling unwinds and so leaves no memo.
+//! salsa's memos die with the process and hold only answers, so four things must come another way: the task
+//! that a key stands for, the explorations that the cache kept, the guess at a component's entries, and the
+//! progress of a search. None of them can change an answer, only its cost. A key covers all that its task
+//! depends on, a guess is always checked, and cancelling unwinds and so leaves no memo.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::explore::{Exploration, TaskKey};
+use crate::explore::{Exploration, Task, TaskKey};
 use crate::progress::Progress;
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ struct Inner {
     latest: Vec<Arc<Exploration>>,
     /// Those, and the ones that were made together with others of their component since.
     finished: BTreeMap<TaskKey, Arc<Exploration>>,
+    /// All the tasks of the current build.
+    tasks: BTreeMap<TaskKey, Arc<Task>>,
     /// The tasks that the current build had to search for.
     searched: BTreeSet<TaskKey>,
     progress: Option<Arc<dyn Progress>>,
@@ -51,7 +53,15 @@ impl Untracked {
 
     pub(super) fn begin_build(&self, progress: Arc<dyn Progress>) {
         let mut inner = self.lock();
-        (inner.progress, inner.searched) = (Some(progress), BTreeSet::new());
+        (inner.progress, inner.tasks, inner.searched) = (Some(progress), BTreeMap::new(), BTreeSet::new());
+    }
+
+    pub(super) fn add_task(&self, task: Arc<Task>) {
+        self.lock().tasks.insert(task.key, task);
+    }
+
+    pub(super) fn task(&self, key: TaskKey) -> Arc<Task> {
+        self.lock().tasks[&key].clone()
     }
 
     pub(super) fn progress(&self) -> Arc<dyn Progress> {
