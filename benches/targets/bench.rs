@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::measure::{Run, run};
-use crate::workloads::Levels;
+use crate::workloads::{Levels, caverns};
 
 pub(crate) const ADVGEN: &str = env!("CARGO_BIN_EXE_advgen");
 /// Each figure is the median of this many runs.
@@ -25,6 +25,37 @@ impl Workload {
         workload.write("advgen.toml", "[game]\ntitle = \"Generated\"\n");
         levels.iter().for_each(|(name, text)| workload.write(&format!("levels/{name}"), text));
         workload
+    }
+
+    /// One size of the map of Colossal Cave, if that lies beside the package, or else a generated world with
+    /// so many items. Also gives its name.
+    pub(crate) fn cave(size: &str, items: usize) -> (String, Self) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games/colossal-cave").join(size);
+        let Ok(files) = fs::read_dir(folder.join("levels")) else {
+            return (format!("a generated world for colossal-cave/{size}"), Self::new(caverns(items)));
+        };
+        let read = |path: &Path| fs::read_to_string(path).expect("the cave's files can be read");
+        let level = |file: fs::DirEntry| (file.file_name().display().to_string(), read(&file.path()));
+        let workload = Self::new(files.flatten().map(level).collect());
+        workload.write("advgen.toml", &read(&folder.join("advgen.toml")));
+        (format!("colossal-cave/{size}"), workload)
+    }
+
+    /// The paths of the level files, in order.
+    pub(crate) fn levels(&self) -> Vec<String> {
+        let files = fs::read_dir(self.root().join("levels")).expect("a workload has levels").flatten();
+        let mut levels = Vec::from_iter(files.map(|file| format!("levels/{}", file.file_name().display())));
+        levels.sort();
+        levels
+    }
+
+    /// Adds a word to the first room of a level, if it has one.
+    pub(crate) fn reword_a_room(&self, level: &str) -> Option<()> {
+        let mut text = fs::read_to_string(self.root().join(level)).expect("the level exists");
+        let room = text.find("(room ")?;
+        text.insert_str(room + text[room..].find("(\"")? + 2, "Look! ");
+        self.write(level, &text);
+        Some(())
     }
 
     pub(crate) fn root(&self) -> &Path {

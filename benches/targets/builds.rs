@@ -1,7 +1,6 @@
 //! Cold builds, edits, and growth.
 
 use std::fs;
-use std::path::Path;
 
 use crate::bench::Target::AtMost;
 use crate::bench::{RUNS, Workload, duration, missing_row, over, row};
@@ -190,17 +189,14 @@ pub(crate) fn worlds() {
         &format!("{} to {}", duration(small.seconds), duration(large.seconds)),
     );
 
-    let (name, workload, file, words) = match colossal_cave() {
-        Some(cave) => ("colossal-cave/5, cold", cave, "levels/1-surface.adv", "called valley"),
-        None => {
-            let name = "a generated world in place of colossal-cave/5, cold";
-            (name, Workload::new(workloads::caverns(5)), "levels/cavern-1.adv", "This is cavern-1:7")
-        }
-    };
-    let cold = floor_row(name, &workload, 5, 1.25);
+    let (name, workload) = Workload::cave("5", 5);
+    let cold = floor_row(&format!("{name}, cold"), &workload, 5, 1.25);
     workload.build();
-    edit_row("the same, one room reworded, new process", &workload, &cold, 2.5, |at| {
-        workload.edit(file, words, &format!("{words} (take {at})"));
+    let level = workload.levels().into_iter().find(|level| workload.reword_a_room(level).is_some());
+    let level = level.expect("the cave has a room");
+    workload.build();
+    edit_row("the same, one room reworded, new process", &workload, &cold, 2.5, |_| {
+        _ = workload.reword_a_room(&level)
     });
 }
 
@@ -215,14 +211,4 @@ fn release_dry_run(workload: &Workload) -> Result<f64, &'static str> {
         run.filter(|run| run.succeeded).map(|run| run.seconds).ok_or("the release's binary failed")
     };
     (0..RUNS).map(once).collect::<Result<Vec<f64>, _>>().map(median)
-}
-
-/// A copy of the map of Colossal Cave with five items, if it lies beside the package.
-fn colossal_cave() -> Option<Workload> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games/colossal-cave/5");
-    let read = |path: &Path| fs::read_to_string(path).expect("the cave's files can be read");
-    let level = |file: fs::DirEntry| (file.file_name().display().to_string(), read(&file.path()));
-    let workload = Workload::new(fs::read_dir(folder.join("levels")).ok()?.flatten().map(level).collect());
-    workload.write("advgen.toml", &read(&folder.join("advgen.toml")));
-    Some(workload)
 }

@@ -3,16 +3,25 @@
 //! `cargo bench -- hub stages` runs only the groups named.
 
 mod bench;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/e2e/support/browser.rs"]
+mod browser;
 mod builds;
 mod checking;
 mod measure;
 mod peers;
+mod player;
 mod publishing;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/e2e/support/running.rs"]
+mod running;
 mod stages;
 mod watching;
 mod workloads;
 
-const GROUPS: [(&str, fn()); 14] = [
+use running::{Running, eventually};
+
+const GROUPS: [(&str, fn()); 15] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
     ("publish", publishing::campaign),
@@ -21,6 +30,7 @@ const GROUPS: [(&str, fn()); 14] = [
     ("cave", builds::cave),
     ("blocks", builds::blocks),
     ("worlds", builds::worlds),
+    ("player", player::all),
     ("limits", builds::limits),
     ("original", peers::original),
     ("hugo", peers::hugo),

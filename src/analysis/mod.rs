@@ -27,7 +27,7 @@ pub(crate) use faults::faults;
 pub(crate) use graph::Graph;
 pub(crate) use route::{Routes, route_to};
 pub(crate) use size::too_many_pages;
-pub(crate) use unresolved::judge_unresolved;
+pub(crate) use unresolved::{judge_unresolved, warn_of_unresolved};
 
 /// A game with all that is known of its states.
 #[derive(Clone)]

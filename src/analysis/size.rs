@@ -26,19 +26,18 @@ pub(crate) fn too_many_pages(game: &Game, explosion: &Explosion, limit: u64, pru
             "each value of these numbers makes pages of its own, so keep them in narrow bounds: {names}"
         ));
     }
-    if let [worst, ..] = properties.as_slice() {
+    if !properties.is_empty() {
         let names = listed(properties.iter().map(|name| name.as_str()));
-        hints.push(format!("these properties multiply it most, and each can double it: {names}"));
         hints.push(format!(
-            "drop a property where it stops mattering, as in (go/cut next-room {worst}), \
-             or let one step need the one before, so that fewer mixtures can be held"
+            "these properties multiply it most, and each can double it until its last test: {names}"
         ));
     }
     let unpruned = "pruning is off; with it on, properties that nothing reads any more are forgotten";
     let message = format!("the game has more pages than the limit of {}", with_commas(limit));
     Diagnostic::error(Code::TooManyPages, message)
         .on(place)
+        .hint(r#"to publish it as it is, put format = "player" under [build] in advgen.toml; that suits a game of any size, and needs JavaScript"#)
         .hints(hints)
         .hints((pruning == Pruning::Off).then_some(unpruned))
-        .hint("if the game is meant to be this large, raise `max-pages` under [build] in advgen.toml")
+        .hint("if you want pages however many there are, raise `max-pages` under [build]")
 }

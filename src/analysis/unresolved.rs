@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::coverage::Event;
 use super::{Criteria, Explored, Graph, Routes};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::front::UnresolvedName;
+use crate::front::{Game, UnresolvedName};
 
 /// Gives an error, with its route, for each such name that a play meets, and a warning for the others.
 pub(crate) fn judge_unresolved(explored: &Explored, criteria: &Criteria) -> Vec<Diagnostic> {
@@ -37,11 +37,30 @@ pub(crate) fn judge_unresolved(explored: &Explored, criteria: &Criteria) -> Vec<
     for name in met {
         findings.add(|| Diagnostic { route: route(name), ..error(name) });
     }
+    let hint = "no player can get here yet, so the game still builds";
+    warn(game, unmet, criteria, hint, findings)
+}
+
+/// Gives a warning for each such name, when it is not known whether a play meets it.
+pub(crate) fn warn_of_unresolved(game: &Game, criteria: &Criteria) -> Vec<Diagnostic> {
+    let mut places = BTreeSet::new();
+    let names = game.unresolved.iter().filter(|name| places.insert(name.origin)).collect();
+    let hint =
+        "a player who gets here is told that the game has a mistake; `advgen check` finds out if any can";
+    warn(game, names, criteria, hint, Diagnostics::default())
+}
+
+fn warn(
+    game: &Game,
+    mut names: Vec<&UnresolvedName>,
+    criteria: &Criteria,
+    hint: &str,
+    mut findings: Diagnostics,
+) -> Vec<Diagnostic> {
     let allows = criteria.allows(Code::MissingVertex);
-    unmet.retain(|name| !allows(name.missing.as_str()) && !allows(game.logic(name.vertex).name.as_str()));
-    for name in unmet {
-        findings
-            .add(|| error(name).into_warning().hint("no player can get here yet, so the game still builds"));
+    names.retain(|name| !allows(name.missing.as_str()) && !allows(game.logic(name.vertex).name.as_str()));
+    for name in names {
+        findings.add(|| game.missing(&name.missing).on(game.locate(name.origin)).into_warning().hint(hint));
     }
     findings.finish()
 }

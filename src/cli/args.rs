@@ -3,13 +3,14 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
 use crate::diagnostic::nearest;
 use crate::map::Format;
-use crate::pipeline::BuildOptions;
+use crate::pipeline::{BuildOptions, SiteFormat};
 use crate::project::has_extension;
 
 /// Builds a text adventure into a static site, with one page for each state of the game.
@@ -76,8 +77,29 @@ pub(super) enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(super) struct FormatFlag {
+    /// A page for each state, or a script that plays a game of any size [default: as in advgen.toml]
+    #[arg(long, ignore_case = true, value_parser = site_format())]
+    format: Option<SiteFormat>,
+}
+
+fn site_format() -> impl TypedValueParser<Value = SiteFormat> {
+    let named = |word: String| SiteFormat::ALL.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
+    PossibleValuesParser::new(SiteFormat::ALL.map(|(name, _)| name))
+        .map(move |word| named(word).expect("clap lets only these words through").1)
+}
+
+impl From<FormatFlag> for BuildOptions {
+    fn from(FormatFlag { format }: FormatFlag) -> Self {
+        Self { format, ..Self::default() }
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub(super) struct Build {
+    #[command(flatten)]
+    format: FormatFlag,
     /// The site's folder, in place of the one in advgen.toml
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: Option<PathBuf>,
@@ -97,6 +119,8 @@ pub(super) struct Build {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Watch {
+    #[command(flatten)]
+    pub(super) format: FormatFlag,
     /// Look for changes on a timer: for WSL, containers and network drives
     #[arg(long)]
     pub(super) poll: bool,
@@ -153,6 +177,8 @@ fn map_file(name: &str) -> Result<PathBuf, &'static str> {
 pub(super) struct Deploy {
     /// A name from a [deploy.NAME] heading in advgen.toml [default: the only one]
     pub(super) target: Option<String>,
+    #[command(flatten)]
+    pub(super) format: FormatFlag,
     /// List what would be done, and leave the target alone
     #[arg(long)]
     pub(super) dry_run: bool,
@@ -166,8 +192,10 @@ pub(super) struct Export {
     /// The archive to write, such as game.zip
     #[arg(value_name = "FILE")]
     pub(super) file: PathBuf,
+    #[command(flatten)]
+    pub(super) format: FormatFlag,
     /// Write only the block map with this name or id, as a binary file for game engines
-    #[arg(long, value_name = "NAME", conflicts_with = "max_files")]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["max_files", "format"])]
     pub(super) block_map: Option<String>,
     /// The most files that the archive may hold
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
@@ -175,8 +203,8 @@ pub(super) struct Export {
 }
 
 impl From<Build> for BuildOptions {
-    fn from(Build { out, no_prune, dry_run, verify, explain }: Build) -> Self {
-        Self { out, no_prune, dry_run, verify, explain }
+    fn from(Build { format, out, no_prune, dry_run, verify, explain }: Build) -> Self {
+        Self { out, no_prune, dry_run, verify, explain, ..format.into() }
     }
 }
 

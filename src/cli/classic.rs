@@ -13,7 +13,7 @@ use super::{Outcome, exit_status};
 use crate::analysis::{Criteria, Explored, route_to};
 use crate::diagnostic::Result;
 use crate::explore::{Pruning, Reached};
-use crate::pipeline::{self, BuildOptions, Inputs, Output, Report};
+use crate::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
 use crate::program::VertexName;
 use crate::project::{read_html, read_limited};
 use crate::queries::{Compiler, LevelText, Setup};
@@ -28,7 +28,13 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
         Err(error) => return printer.build(&Report::failure(vec![error]), &options, began.elapsed()),
     };
     let leftovers = if args.remove { Leftovers::Remove } else { Leftovers::Keep };
-    let output = Output { root: args.output.clone(), assets: Vec::new(), leftovers, cache: None };
+    let output = Output {
+        root: args.output.clone(),
+        format: SiteFormat::Pages,
+        assets: Vec::new(),
+        leftovers,
+        cache: None,
+    };
     let mut compiler = Compiler::default();
     let report =
         Bars::during(|progress| pipeline::build(&mut compiler, &inputs, &output, &options, &progress));

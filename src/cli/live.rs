@@ -9,14 +9,14 @@ use serde_json::json;
 use super::bars::Bars;
 use super::printer::Printer;
 use super::{Outcome, args, current_project};
-use crate::pipeline::{BuildOptions, Report};
+use crate::pipeline::Report;
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::serve::{self, Preview};
 use crate::watch::{Method, Watch};
 
 pub(super) fn watch(args: &args::Watch, printer: &Printer) -> Outcome {
-    let options = BuildOptions::default();
+    let options = args.format.into();
     keep_building(current_project()?, args, printer, |project, progress| project.build(&options, progress))
 }
 
@@ -29,7 +29,7 @@ pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
     }
     keep_building(project, &args.watch, printer, |project, progress| {
         preview.begin_build();
-        let (report, game) = project.build_for_preview(&BuildOptions::default(), &progress);
+        let (report, game) = project.build_for_preview(&args.watch.format.into(), &progress);
         if !report.was_cancelled() {
             preview.end_build(&report, game);
         }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Outcome, exit_status};
 use crate::diagnostic::{Diagnostic, counted, listed, render, with_commas};
-use crate::pipeline::{BuildOptions, Report};
+use crate::pipeline::{BuildOptions, Report, SiteFormat};
 
 #[derive(Clone, Copy)]
 pub(super) struct Printer {
@@ -103,23 +103,31 @@ fn stop_line(report: &Report) -> String {
 
 fn build_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
     let (mut changes, to_be) = (Vec::new(), if options.dry_run { "to be " } else { "" });
+    let is_player = report.format == SiteFormat::Player;
     for (pages, files, verb) in
         [(report.written, report.files_written, "written"), (report.removed, report.files_removed, "removed")]
     {
-        let counts = nonzero_counts(&[(pages, "page"), (files, "other file")]);
+        let counts = nonzero_counts(&[
+            (pages, "page"),
+            (files, if pages == 0 && is_player { "file" } else { "other file" }),
+        ]);
         if !counts.is_empty() {
             changes.push(format!("{} {to_be}{verb}", counts.join(" and ")));
         }
     }
+    let (pages, levels) = (counted(report.pages, "page"), counted(report.levels, "level"));
+    let size = match is_player {
+        true => format!("The player has {levels}; nothing was explored."),
+        false => {
+            format!("The game has {pages}; {} of {levels} explored.", with_commas(report.levels_explored))
+        }
+    };
     format!(
-        "{} {} in {:.2} s: {}. The game has {}; {} of {} explored.",
+        "{} {} in {:.2} s: {}. {size}",
         if options.dry_run { "Dry run for" } else { "Built" },
         shown(&report.out.clone().unwrap_or_default().join("index.html")),
         took.as_secs_f64(),
         if changes.is_empty() { "nothing to change".to_owned() } else { changes.join(", ") },
-        counted(report.pages, "page"),
-        with_commas(report.levels_explored),
-        counted(report.levels, "level"),
     )
 }
 
@@ -127,6 +135,7 @@ pub(super) fn build_json(report: &Report, options: &BuildOptions, took: Duration
     let mut json = json!({
         "ok": report.is_ok(),
         "out": report.out.as_deref().map(Path::to_string_lossy),
+        "format": report.format.name(),
         "dry_run": options.dry_run,
         "levels": report.levels,
         "levels_explored": report.levels_explored,

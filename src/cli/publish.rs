@@ -12,7 +12,7 @@ use super::{Outcome, args, current_project};
 use crate::deploy::{self, Deployment, Trust};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::export::{self, Export};
-use crate::pipeline::BuildOptions;
+use crate::pipeline::SiteFormat;
 use crate::project::Target;
 use crate::site::{Mode, Site};
 
@@ -35,7 +35,7 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let mut project = std::mem::ManuallyDrop::new(current_project()?);
     let target = project.target(args.target.as_deref())?;
     let (report, result) = Bars::during(|progress| {
-        project.build_then(&BuildOptions::default(), &progress, |_, inputs, output| {
+        project.build_then(&args.format.into(), &progress, |_, inputs, output| {
             let site = Site { root: output.root, shape: inputs.naming.shape };
             let cache = output.cache.expect("a project has a cache");
             deploy::deploy(&site, &cache, &target, mode, trust, &*progress)
@@ -45,6 +45,7 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let Deployment { changes, pages_retired, why_full } = &deployment;
     let mut json = json!({
     "target": target.name,
+    "format": report.format.name(),
     "dry_run": args.dry_run,
     "uploaded": changes.upload_count(),
     "removed": changes.removals.len(),
@@ -96,14 +97,14 @@ pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
         return export_block_map(name, &args.file, printer);
     }
     let mut project = current_project()?;
-    let (Export { files, bytes, pages, is_packed }, warnings) = Bars::during(|progress| {
-        let (report, game) = project.compile(&BuildOptions::default(), &progress);
-        let result = game.map(|game| export::export(&game, &args.file, args.max_files, &*progress));
-        with_warnings(result, report.diagnostics)
+    let (Export { format, files, bytes, pages, is_packed }, warnings) = Bars::during(|progress| {
+        let (game, warnings) = project.prepare(&args.format.into(), &progress)?;
+        with_warnings(Some(export::export(&game, &args.file, args.max_files, &*progress)), warnings)
     })?;
-    let how = if is_packed { "packed into" } else { "in" };
-    let contents = format!("{} {how} {}", counted(pages, "page"), counted(files, "file"));
+    let what = if format == SiteFormat::Pages { counted(pages, "page") } else { "the player".to_owned() };
+    let contents =
+        format!("{what} {} {}", if is_packed { "packed into" } else { "in" }, counted(files, "file"));
     let text = format!("Wrote {} ({}): {contents}.", args.file.display(), DecimalBytes(bytes));
-    let json = json!({ "files": files, "bytes": bytes, "pages": pages, "packed": is_packed });
+    let json = json!({ "format": format.name(), "files": files, "bytes": bytes, "pages": pages, "packed": is_packed });
     printer.success(&warnings, &text, json)
 }

@@ -9,10 +9,11 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
-use crate::pipeline::{Inputs, pictures};
+use crate::pipeline::{Inputs, SiteFormat, pictures};
+use crate::player::Player;
 use crate::progress::{Progress, Stage};
-use crate::project::{Compiled, SourceFolder, has_extension, real_path, source_folder_of};
-use crate::render::{INDEX_FILE, Layout, Packing, PageName, PageSet, Pages, Renderer, THEME, THEME_FILE};
+use crate::project::{Compiled, Prepared, SourceFolder, has_extension, real_path, source_folder_of};
+use crate::render::{INDEX_FILE, Layout, Packing, PageName, PageSet, Pages, Renderer};
 use crate::site::{Body, SiteFile};
 use archive::Archive;
 pub(crate) use block_map::export_block_map;
@@ -21,6 +22,7 @@ pub(crate) use block_map::export_block_map;
 const LARGEST_PACKED_FILE: usize = 1_000_000;
 
 pub(crate) struct Export {
+    pub(crate) format: SiteFormat,
     pub(crate) files: u64,
     pub(crate) bytes: u64,
     pub(crate) pages: u64,
@@ -31,14 +33,44 @@ pub(crate) struct Export {
 type PageAt = (PageName, usize, usize);
 
 pub(crate) fn export(
-    game: &Compiled,
+    game: &Prepared,
     path: &Path,
     max_files: u64,
     progress: &dyn Progress,
 ) -> Result<Export> {
-    let Compiled { explored, inputs: inputs @ Inputs { page_settings, naming, .. }, assets, .. } = game;
+    let (Prepared::Pages(Compiled { assets, .. }) | Prepared::Player(.., assets)) = game;
     let path = real_path(path);
     check_destination(&path, assets)?;
+    match game {
+        Prepared::Pages(game) => export_pages(game, &path, max_files, progress),
+        Prepared::Player(game, inputs, assets) => {
+            let mut files = Player::new(game, &inputs.page_settings).into_files();
+            files.extend(inputs.theme().into_iter().chain(assets.clone()).chain(pictures(game, assets)?.0));
+            export_files(&files, &path, max_files)
+        }
+    }
+}
+
+fn export_files(files: &[SiteFile], path: &Path, max_files: u64) -> Result<Export> {
+    if files.len() as u64 > max_files {
+        let why = format!("with its assets, the player has {}", counted(files.len() as u64, "file"));
+        return Err(
+            cannot_fit(max_files, &why).hint("each level is one file, so fewer levels make fewer files")
+        );
+    }
+    let mut archive = Archive::create(path)?;
+    files.iter().try_for_each(|file| archive.add(&file.path, file.open()?))?;
+    Ok(Export {
+        format: SiteFormat::Player,
+        files: archive.files,
+        bytes: archive.finish()?,
+        pages: 0,
+        is_packed: false,
+    })
+}
+
+fn export_pages(game: &Compiled, path: &Path, max_files: u64, progress: &dyn Progress) -> Result<Export> {
+    let Compiled { explored, inputs: inputs @ Inputs { page_settings, naming, .. }, assets, .. } = game;
     let assets = [assets.clone(), pictures(&explored.game, assets)?.0].concat();
     let mut page_set = inputs.page_set(explored)?;
     let page_count: u64 = page_set.counts().into_iter().sum();
@@ -56,10 +88,9 @@ pub(crate) fn export(
             PageSet::new(&explored.game.program, &explored.space, page_settings, &flat)?.packed(packing);
     }
 
-    let mut archive = Archive::create(&path)?;
+    let mut archive = Archive::create(path)?;
     archive.add(INDEX_FILE, page_set.index_page().as_bytes())?;
-    page_settings.uses_theme().then(|| archive.add(THEME_FILE, THEME.as_bytes())).transpose()?;
-    assets.iter().try_for_each(|asset| archive.add(&asset.path, asset.open()?))?;
+    inputs.theme().iter().chain(&assets).try_for_each(|file| archive.add(&file.path, file.open()?))?;
     let groups: Vec<Pages<'_>> = page_set.groups.par_iter().map(|group| page_set.open(group)).collect();
     let names = |(at, pages): (usize, &Pages<'_>)| {
         (0..pages.len()).map(|index| (page_set.name(pages, index), at, index)).collect::<Vec<_>>()
@@ -89,15 +120,17 @@ pub(crate) fn export(
                 let pages = counted(page_count, "page");
                 let why = format!("its {pages} would make files of over 1 MB, which are slow on a phone");
                 let enough = with_commas((packing.files() * factor).min(page_count) + others);
-                let hint = format!("it needs a host that takes about {enough} files, or fewer pages");
-                return Err(cannot_fit(max_files, &why).hint(hint));
+                let hint =
+                    format!("as pages, it needs a host that takes about {enough} files, or fewer pages");
+                let player = "with `--format player`, a game of any size takes only a few files";
+                return Err(cannot_fit(max_files, &why).hint(player).hint(hint));
             }
         }
         archive.add(&file_of(in_file[0].0), file.as_bytes())?;
         progress.advance(in_file.len() as u64);
     }
     let (files, bytes) = (archive.files, archive.finish()?);
-    Ok(Export { files, bytes, pages: page_count, is_packed: packing.is_some() })
+    Ok(Export { format: SiteFormat::Pages, files, bytes, pages: page_count, is_packed: packing.is_some() })
 }
 
 fn cannot_fit(max_files: u64, why: &str) -> Diagnostic {

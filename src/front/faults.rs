@@ -11,7 +11,7 @@ impl Game {
     /// A state's page, or the error that building it would give.
     pub(crate) fn view<'m>(&self, machine: &'m Interpreter, state: &State) -> Result<Page<'m>, Diagnostic> {
         let page = machine.view(state).map_err(|fault| self.describe_fault(state.vertex, &fault))?;
-        let mut copies = self.unresolved.iter().filter(|name| name.vertex == state.vertex && !name.is_link);
+        let mut copies = self.unresolved_at(state.vertex).iter().filter(|name| !name.is_link);
         match copies.find(|name| name.modifier.is_none_or(|modifier| machine.applies(modifier, state))) {
             Some(name) => Err(self.missing(&name.missing).on(self.locate(name.origin))),
             None => Ok(page),

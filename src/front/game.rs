@@ -96,6 +96,11 @@ impl Game {
         self.levels.iter().zip(self.program.logic.levels()).map(move |(level, id)| (&*level.file, own(id)))
     }
 
+    pub(crate) fn unresolved_at(&self, id: VertexId) -> &[UnresolvedName] {
+        let rest = &self.unresolved[self.unresolved.partition_point(|name| name.vertex < id)..];
+        &rest[..rest.partition_point(|name| name.vertex == id)]
+    }
+
     /// The vertexes that a `copy-from` names, with repeats.
     pub(crate) fn copied(&self) -> impl Iterator<Item = VertexId> {
         self.ids().flat_map(|id| &self.vertex_origins(id).copies).filter_map(|copy| self.id(&copy.name))
@@ -117,7 +122,7 @@ impl Game {
     }
 
     /// The author's numbers, and those of the world's items.
-    fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
         let declared =
             self.symbols.core.values.values().filter_map(|definition| match definition.value.get()? {
                 Some(Symbol::Number(number)) => Some(number),

@@ -5,18 +5,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::{compile, too_many_messages};
+use super::compile::{compile, read_unexplored, too_many_messages};
 use super::explain::explain;
 use super::pictures::{Drawn, pictures};
 use super::rendering::render;
-use super::{BuildOptions, Inputs, Output, Report};
+use super::{BuildOptions, Inputs, Output, Report, SiteFormat};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::front::Game;
+use crate::player::Player;
 use crate::progress::{Progress, Stage};
-use crate::queries::Compiler;
-use crate::render::{Folder, INDEX_FILE, THEME, THEME_FILE};
-use crate::site::{self, Access, Body, Cache, FolderTimes, Mode, OverLimit, Plan, Site, SiteFile};
+use crate::queries::{Compiler, LevelText};
+use crate::render::{Folder, INDEX_FILE};
+use crate::site::{self, Access, Cache, FolderTimes, Mode, OverLimit, PageWork, Plan, Site, SiteFile};
 
 /// What a build needs to know of the last one to skip the game altogether.
 #[derive(Serialize, Deserialize)]
@@ -41,10 +42,18 @@ pub(crate) fn build(
 ) -> Report {
     let site = Site { root: output.root.clone(), shape: inputs.naming.shape };
     let site_digest = Digest::of_stored(&(site.root.as_os_str().as_encoded_bytes(), site.shape));
-    let report =
-        Report { out: Some(output.root.clone()), levels: inputs.levels.len() as u64, ..Report::default() };
+    let report = Report {
+        out: Some(output.root.clone()),
+        format: output.format,
+        levels: inputs.levels.len() as u64,
+        ..Report::default()
+    };
     let mut build = Build { inputs, output, options, progress, site, site_digest, report };
-    if let Err(error) = build.run(compiler) {
+    let outcome = match output.format {
+        SiteFormat::Pages => build.pages(compiler),
+        SiteFormat::Player => build.player(compiler),
+    };
+    if let Err(error) = outcome {
         build.report.diagnostics.push(error);
     }
     build.report
@@ -61,7 +70,33 @@ struct Build<'a> {
 }
 
 impl<'a> Build<'a> {
-    fn run(&mut self, compiler: &mut Compiler) -> Result<()> {
+    /// The player's few files are made afresh each time, and only those that differ are written.
+    fn player(&mut self, compiler: &mut Compiler) -> Result<()> {
+        self.progress.begin(Stage::Parsing, None);
+        let Some(game) = read_unexplored(compiler, self.inputs, &mut self.report) else { return Ok(()) };
+        let (player, drawn) = rayon::join(
+            || Player::new(&game, &self.inputs.page_settings),
+            || pictures(&game, &self.output.assets),
+        );
+        let (picture_files, _) = drawn?;
+        if self.options.explain {
+            let line = |(level, file): (&LevelText, &SiteFile)| match self.site.root.join(&file.path).exists()
+            {
+                true => format!("{}: up to date", level.name),
+                false => {
+                    format!("{}: written as {}, because the site lacked this version", level.name, file.path)
+                }
+            };
+            self.report.explanation = self.inputs.levels.iter().zip(&player.levels).map(line).collect();
+        }
+        // A receipt vouches for pages, and this site's are about to go.
+        let is_for_this_site =
+            |home: &&Path| Receipt::load(home).is_some_and(|it| it.site == self.site_digest);
+        self.cache_to_write().filter(is_for_this_site).map_or(Ok(()), Receipt::withdraw)?;
+        self.update(PageWork::NoPages, [player.into_files(), picture_files].concat())
+    }
+
+    fn pages(&mut self, compiler: &mut Compiler) -> Result<()> {
         let receipt = self.output.cache.as_deref().and_then(Receipt::load);
         let receipt = receipt.filter(|receipt| receipt.site == self.site_digest && !self.options.verify);
         let changed = receipt.as_ref().map(|receipt| self.site.changed_since(&receipt.folders));
@@ -77,7 +112,7 @@ impl<'a> Build<'a> {
     }
 
     /// The game and its pages are as the receipt says; only other files can differ.
-    fn refresh_files(&mut self, mut receipt: Receipt, pictures: Vec<SiteFile>) -> Result<()> {
+    fn refresh_files(&mut self, mut receipt: Receipt, mut files: Vec<SiteFile>) -> Result<()> {
         let Summary { states, pages, warnings, index_page, .. } = &receipt.summary;
         (self.report.states, self.report.pages) = (*states, *pages);
         self.report.diagnostics.clone_from(warnings);
@@ -85,7 +120,8 @@ impl<'a> Build<'a> {
             self.report.explanation =
                 self.inputs.levels.iter().map(|level| format!("{}: up to date", level.name)).collect();
         }
-        self.update(None, index_page.clone(), pictures)?;
+        files.push(SiteFile::text(INDEX_FILE, index_page.clone()));
+        self.update(PageWork::Unchanged, files)?;
         if let Some(home) =
             self.cache_to_write().filter(|_| self.report.files_written + self.report.files_removed > 0)
         {
@@ -129,7 +165,7 @@ impl<'a> Build<'a> {
         let assets = &self.output.assets;
         let (page_set, drawn) =
             rayon::join(|| self.inputs.page_set(&explored), || pictures(&explored.game, assets));
-        let (page_set, (picture_files, pictures)) = (page_set?, drawn?);
+        let (page_set, (mut files, pictures)) = (page_set?, drawn?);
         let setup = &self.inputs.setup;
         let mut plan =
             Plan::new(&page_set, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
@@ -142,7 +178,8 @@ impl<'a> Build<'a> {
 
         self.cache_to_write().map_or(Ok(()), Receipt::withdraw)?;
         let index_page = page_set.index_page();
-        self.update(Some(&mut plan), index_page.clone(), picture_files)?;
+        files.push(SiteFile::text(INDEX_FILE, index_page.clone()));
+        self.update(PageWork::Planned(&mut plan), files)?;
 
         let Some(home) = self.cache_to_write() else { return Ok(()) };
         let folders = self.site.stamp(&times);
@@ -162,23 +199,19 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    fn update(
-        &mut self,
-        plan: Option<&mut Plan<'_>>,
-        index_page: String,
-        pictures: Vec<SiteFile>,
-    ) -> Result<()> {
-        let text = |path: &str, text: String| SiteFile { path: path.to_owned(), body: Body::Text(text) };
-        let mut files = self.output.assets.clone();
-        files.extend(pictures);
-        files.push(text(INDEX_FILE, index_page));
-        files.extend(self.inputs.page_settings.uses_theme().then(|| text(THEME_FILE, THEME.to_owned())));
+    /// `files` are all but the assets and the theme.
+    fn update(&mut self, pages: PageWork<'_, '_>, mut files: Vec<SiteFile>) -> Result<()> {
+        files.extend(self.output.assets.iter().cloned().chain(self.inputs.theme()));
         let mode = if self.options.dry_run { Mode::DryRun } else { Mode::Write };
         let progress = &**self.progress;
-        let counts =
-            site::update(&self.site, plan, &files, (mode, self.output.leftovers), progress, |pass, jobs| {
-                render(pass, jobs, progress)
-            })?;
+        let counts = site::update(
+            &self.site,
+            pages,
+            &files,
+            (mode, self.output.leftovers),
+            progress,
+            |pass, jobs| render(pass, jobs, progress),
+        )?;
         let report = &mut self.report;
         (report.written, report.removed) = (counts.pages_written, counts.pages_removed);
         (report.files_written, report.files_removed) = (counts.files_written, counts.files_removed);

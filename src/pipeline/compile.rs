@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Inputs, Report};
-use crate::analysis::{Explored, Named, faults, judge_unresolved, too_many_pages};
+use crate::analysis::{Explored, Named, faults, judge_unresolved, too_many_pages, warn_of_unresolved};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
 use crate::front::Game;
@@ -59,6 +59,18 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report
         inputs.warnings.iter().chain(&game.diagnostics).cloned().chain(unknown_mentions(&game, inputs)),
     );
     game
+}
+
+/// Gives the game unless it has an error that shows without exploring.
+pub(crate) fn read_unexplored(
+    compiler: &mut Compiler,
+    inputs: &Inputs,
+    report: &mut Report,
+) -> Option<Arc<Game>> {
+    let game = read(compiler, inputs, report);
+    report.diagnostics.extend(warn_of_unresolved(&game, &inputs.criteria));
+    inputs.sort(&mut report.diagnostics);
+    report.is_ok().then_some(game)
 }
 
 /// The game of a good build, again. Its memos answer, unless the build had no need to explore.

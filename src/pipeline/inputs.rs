@@ -7,8 +7,28 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::fingerprint::Fingerprint;
 use crate::queries::{LevelText, Setup};
-use crate::render::{Naming, PageSet, PageSettings};
+use crate::render::{Naming, PageSet, PageSettings, THEME, THEME_FILE};
 use crate::site::{Leftovers, SiteFile};
+
+/// What a site is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SiteFormat {
+    /// A page for each state of the game. It needs no JavaScript.
+    #[default]
+    Pages,
+    /// One page, with a script that plays the game from data. It suits a game of any size.
+    Player,
+}
+
+impl SiteFormat {
+    /// Each format, as settings, flags and JSON spell it.
+    pub(crate) const ALL: [(&str, Self); 2] = [("pages", Self::Pages), ("player", Self::Player)];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
+}
 
 /// How to build. Start from [`BuildOptions::default`] and set what you need.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +36,8 @@ use crate::site::{Leftovers, SiteFile};
 pub struct BuildOptions {
     /// The site's folder, in place of the one in `advgen.toml`.
     pub out: Option<PathBuf>,
+    /// The site's format, in place of the one in `advgen.toml`.
+    pub format: Option<SiteFormat>,
     /// Keep every property in every state, whatever `advgen.toml` says.
     pub no_prune: bool,
     /// Count what would be done, and write nothing.
@@ -50,6 +72,11 @@ impl Inputs {
         PageSet::new(&explored.game.program, &explored.space, &self.page_settings, &self.naming)
     }
 
+    /// The theme's file, unless the author has a stylesheet of their own.
+    pub(crate) fn theme(&self) -> Option<SiteFile> {
+        self.page_settings.uses_theme().then(|| SiteFile::text(THEME_FILE, THEME.to_owned()))
+    }
+
     pub(super) fn digest(&self) -> Digest {
         let Self { levels, warnings, setup, criteria, page_settings, naming } = self;
         let levels: Vec<_> =
@@ -62,6 +89,7 @@ impl Inputs {
 /// Where a build's results go.
 pub(crate) struct Output {
     pub(crate) root: PathBuf,
+    pub(crate) format: SiteFormat,
     pub(crate) assets: Vec<SiteFile>,
     pub(crate) leftovers: Leftovers,
     pub(crate) cache: Option<PathBuf>,

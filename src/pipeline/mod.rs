@@ -11,8 +11,8 @@ mod report;
 
 pub(crate) use build::build;
 pub(crate) use built::BuiltGame;
-pub(crate) use compile::{compile, count_pages, read, recall};
-pub use inputs::BuildOptions;
+pub(crate) use compile::{compile, count_pages, read, read_unexplored, recall};
+pub use inputs::{BuildOptions, SiteFormat};
 pub(crate) use inputs::{Inputs, Output};
 pub(crate) use pictures::pictures;
 pub use report::Report;

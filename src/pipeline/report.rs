@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::SiteFormat;
 use crate::diagnostic::{Code, Diagnostic};
 
 /// What a build did. After a dry run, what it would have done.
@@ -10,6 +11,8 @@ use crate::diagnostic::{Code, Diagnostic};
 pub struct Report {
     /// The site's folder, once it is known.
     pub out: Option<PathBuf>,
+    /// The site's format. The player has no pages, and nothing is explored for it.
+    pub format: SiteFormat,
     /// Level files in the game.
     pub levels: u64,
     /// Levels that were searched, because no memo or cache had their states.
@@ -24,7 +27,7 @@ pub struct Report {
     pub written: u64,
     /// Pages that were removed.
     pub removed: u64,
-    /// Other files that were written: `index.html`, the theme and assets.
+    /// Other files that were written: `index.html`, the theme, assets, and the player's script and data.
     pub files_written: u64,
     /// Other files that were removed.
     pub files_removed: u64,

@@ -10,6 +10,7 @@ use crate::analysis::{Allowance, Criteria, Named};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
 use crate::front::world::{Person, Spin, Tense};
+use crate::pipeline::SiteFormat;
 use crate::program::{Name, VertexName};
 use crate::queries::Setup;
 use crate::render::{Layout, PageSettings, Shape, Stylesheet};
@@ -24,6 +25,7 @@ pub(super) struct Config {
     pub(super) criteria: Criteria,
     /// These settings lack the intro, the prologue and the epilogue, which are files.
     pub(super) page_settings: PageSettings,
+    pub(super) format: SiteFormat,
     pub(super) shape: Shape,
     pub(super) salt: String,
     pub(super) levels: ConfigPath,
@@ -110,6 +112,7 @@ impl Config {
             criteria,
             targets: read_targets(settings),
             page_settings: read_page_settings(settings),
+            format: settings.choice((&["build"], "format"), &SiteFormat::ALL).unwrap_or_default(),
             shape: read_shape(settings),
             salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
         }

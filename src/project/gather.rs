@@ -12,7 +12,8 @@ use super::walk::{self, SourceFolder};
 use super::{CACHE_FOLDER, Checked, guard};
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::explore::Pruning;
-use crate::pipeline::{BuildOptions, Inputs, Output};
+use crate::pipeline::{BuildOptions, Inputs, Output, SiteFormat};
+use crate::player::{DATA_FOLDER, SCRIPT_FILE};
 use crate::queries::LevelText;
 use crate::render::{INDEX_FILE, Naming, Stylesheet, THEME_FILE};
 use crate::site::{Body, Leftovers, MANIFEST_FILE, SiteFile, is_temporary};
@@ -55,6 +56,7 @@ pub(crate) fn read_html(path: &Path, name: &Path) -> Result<String> {
 
 pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) -> Checked<(Inputs, Output)> {
     let out = guard::safe_output(root, &config, options.out.as_deref())?;
+    config.format = options.format.unwrap_or(config.format);
     let mut errors: Vec<Diagnostic> = Vec::new();
     let (levels, warnings) = read_levels(root, &config, &out, &mut errors);
     let assets = find_assets(root, &config, &out, &mut errors);
@@ -82,11 +84,11 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
     if options.no_prune {
         config.setup.pruning = Pruning::Off;
     }
-    let Config { setup, criteria, page_settings, shape, salt, .. } = config;
+    let Config { setup, criteria, page_settings, format, shape, salt, .. } = config;
     let inputs =
         Inputs { levels, warnings, setup, criteria, page_settings, naming: Naming::new(shape, &salt) };
     let cache = Some(root.join(CACHE_FOLDER));
-    Ok((inputs, Output { root: out, assets, leftovers: Leftovers::Remove, cache }))
+    Ok((inputs, Output { root: out, format, assets, leftovers: Leftovers::Remove, cache }))
 }
 
 fn with_slashes(path: &Path) -> String {
@@ -161,6 +163,8 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
             "that is the theme's name; to use your own styles, set `stylesheet` under [page]"
         } else if top == MANIFEST_FILE || is_temporary(&top) {
             "rename it: advgen keeps that name for itself"
+        } else if config.format == SiteFormat::Player && [SCRIPT_FILE, DATA_FOLDER].contains(&top.as_str()) {
+            "rename it: the player format needs that name"
         } else if config.shape.parse(&path).is_some() {
             "rename it: its name looks like that of one of the game's pages"
         } else {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use crate::analysis::{Criteria, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::front::Game;
-use crate::pipeline::{self, BuildOptions, BuiltGame, Inputs, Output, Report};
+use crate::pipeline::{self, BuildOptions, BuiltGame, Inputs, Output, Report, SiteFormat};
 use crate::progress::Progress;
 use crate::queries::Compiler;
 use crate::site::{self, Counts, Site, SiteFile};
@@ -46,6 +46,13 @@ pub(crate) struct Compiled {
     pub(crate) explored: Explored,
     pub(crate) inputs: Inputs,
     pub(crate) assets: Vec<SiteFile>,
+}
+
+/// A game that is ready to be written in one format.
+pub(crate) enum Prepared {
+    Pages(Compiled),
+    /// The files are the assets.
+    Player(Arc<Game>, Inputs, Vec<SiteFile>),
 }
 
 /// A folder with an `advgen.toml`. Keep it for further builds: it remembers their work.
@@ -78,13 +85,14 @@ impl Project {
         self.build_then(options, &progress, |_, _, _| ()).0
     }
 
-    /// Works as [`Self::build`] does, and after a good build also gives the game that the site now holds.
+    /// Works as [`Self::build`] does, and after a good build of pages also gives the game that they show.
     pub(crate) fn build_for_preview(
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
     ) -> (Report, Option<(BuiltGame, Criteria)>) {
-        let (report, game) = self.build_then(options, progress, |compiler, inputs, _| {
+        let (report, game) = self.build_then(options, progress, |compiler, inputs, output| {
+            (output.format == SiteFormat::Pages).then_some(())?;
             let explored = pipeline::recall(compiler, &inputs)?;
             let game = BuiltGame { explored, page_settings: inputs.page_settings, naming: inputs.naming };
             Some((game, inputs.criteria))
@@ -115,10 +123,18 @@ impl Project {
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
     ) -> (Report, Option<Compiled>) {
-        let (inputs, output) = match self.gather(options) {
-            Ok(gathered) => gathered,
-            Err(errors) => return (Report::failure(errors), None),
-        };
+        match self.gather(options) {
+            Ok((inputs, output)) => self.explore(inputs, output, progress),
+            Err(errors) => (Report::failure(errors), None),
+        }
+    }
+
+    fn explore(
+        &mut self,
+        inputs: Inputs,
+        output: Output,
+        progress: &Arc<dyn Progress>,
+    ) -> (Report, Option<Compiled>) {
         let mut report = Report::default();
         let compiled = pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {});
         let Some((explored, _)) = compiled else { return (report, None) };
@@ -129,6 +145,30 @@ impl Project {
         let game = Compiled { root: self.root.clone(), explored, inputs, assets: output.assets };
         let game = report.is_ok().then_some(game);
         (report, game)
+    }
+
+    /// Compiles the game as far as its format needs, without writing it anywhere.
+    pub(crate) fn prepare(
+        &mut self,
+        options: &BuildOptions,
+        progress: &Arc<dyn Progress>,
+    ) -> Checked<(Prepared, Vec<Diagnostic>)> {
+        let (inputs, output) = self.gather(options)?;
+        let (report, game) = match output.format {
+            SiteFormat::Pages => {
+                let (report, game) = self.explore(inputs, output, progress);
+                (report, game.map(Prepared::Pages))
+            }
+            SiteFormat::Player => {
+                let mut report = Report::default();
+                let game = pipeline::read_unexplored(&mut self.compiler, &inputs, &mut report);
+                (report, game.map(|game| Prepared::Player(game, inputs, output.assets)))
+            }
+        };
+        match game {
+            Some(game) => Ok((game, report.diagnostics)),
+            None => Err(report.diagnostics),
+        }
     }
 
     /// Reads the game without exploring it, and also gives its warnings.

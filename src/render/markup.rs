@@ -1,9 +1,11 @@
 //! The machine's page model as the HTML inside `<main>`.
 
+use std::fmt::Write;
+
 use html_escape::encode_text;
 use rustc_hash::FxHashMap;
 
-use super::blocks::push_figure;
+use super::figure_parts;
 use super::rebase::{may_have_url, rebase_html};
 use super::template::Template;
 use crate::machine::{Inline, Page, PageLink};
@@ -13,7 +15,7 @@ use crate::program::{Direction, Placement};
 const TEXTS_REMEMBERED: usize = 1024;
 
 /// The compass is a table, which stays a grid in a text browser and under any stylesheet.
-const COMPASS: [[Option<Direction>; 4]; 3] = {
+pub(crate) const COMPASS: [[Option<Direction>; 4]; 3] = {
     use Direction::{Down, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, Up, West};
     [
         [Some(NorthWest), Some(North), Some(NorthEast), Some(Up)],
@@ -21,10 +23,6 @@ const COMPASS: [[Option<Direction>; 4]; 3] = {
         [Some(SouthWest), Some(South), Some(SouthEast), Some(Down)],
     ]
 };
-
-/// What a screen reader says for each [`Direction`].
-const SPOKEN: [&str; Direction::COUNT] =
-    ["North", "Northeast", "East", "Southeast", "South", "Southwest", "West", "Northwest", "Up", "Down"];
 
 /// Copies an author's HTML into pages. Rebasing its addresses is slow, so it remembers the results.
 pub(super) struct Prose {
@@ -65,7 +63,9 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
             self.html.extend(["<h1>", &encode_text(self.page.heading), "</h1>\n"]);
         }
         self.running_text();
-        self.page.figure.into_iter().for_each(|figure| push_figure(figure, self.template.way_up, self.html));
+        if let Some(figure) = self.page.figure {
+            figure_parts(figure, self.template.way_up, |part| _ = self.html.write_fmt(part));
+        }
         self.lists();
         self.choices();
         self.compass();
@@ -142,7 +142,6 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
         if links.iter().all(Option::is_none) {
             return;
         }
-        let is_english = self.template.settings.is_english();
         self.html.push_str("<nav class=\"compass\"><table role=\"presentation\">\n");
         for cells in COMPASS {
             self.html.push_str("<tr>");
@@ -152,8 +151,8 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
                     && let Some(link) = links[direction as usize]
                 {
                     (self.open_link)(link, self.html);
-                    if is_english {
-                        self.html.extend([" aria-label=\"", SPOKEN[direction as usize], "\""]);
+                    if let Some(spoken) = self.template.settings.spoken(direction) {
+                        self.html.extend([" aria-label=\"", spoken, "\""]);
                     }
                     self.html.extend([">", &link.text.label, "</a>"]);
                 }

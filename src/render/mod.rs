@@ -13,11 +13,14 @@ mod renderer;
 mod shape;
 mod template;
 
-pub(crate) use blocks::{BLOCK_MAP_MARK, block_map_file, picture};
+pub(crate) use blocks::{BLOCK_MAP_MARK, block_map_file, figure_parts, picture};
 pub(crate) use lookup::Position;
+pub(crate) use markup::COMPASS;
 pub(crate) use naming::Naming;
 pub(crate) use packing::Packing;
 pub(crate) use page_set::{GroupVersion, PageGroup, PageSet, Pages};
 pub(crate) use renderer::Renderer;
 pub(crate) use shape::{Folder, Layout, PageName, Shape};
-pub(crate) use template::{GENERATOR_TAG, INDEX_FILE, Markup, PageSettings, Stylesheet, THEME, THEME_FILE};
+pub(crate) use template::{
+    GENERATOR_TAG, INDEX_FILE, Markup, PageSettings, Stylesheet, THEME, THEME_FILE, title_page,
+};

@@ -5,12 +5,17 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 use super::rebase::{rebase_html, rebase_url};
 use super::{Packing, PageName, Shape};
 use crate::fingerprint::fingerprint;
+use crate::program::Direction;
 
 pub(crate) const INDEX_FILE: &str = "index.html";
 pub(crate) const THEME_FILE: &str = "advgen.css";
 pub(crate) const THEME: &str = include_str!("theme.css");
 /// Marks an `index.html` as ours, even in a copy of a site that lost its hidden files.
 pub(crate) const GENERATOR_TAG: &str = r#"<meta name="generator" content="advgen">"#;
+
+/// What a screen reader says for each [`Direction`].
+const SPOKEN: [&str; Direction::COUNT] =
+    ["North", "Northeast", "East", "Southeast", "South", "Southwest", "West", "Northwest", "Up", "Down"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stylesheet {
@@ -71,8 +76,67 @@ impl PageSettings {
         self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
     }
 
-    pub(super) fn is_english(&self) -> bool {
-        self.language.split('-').next().is_some_and(|language| language.eq_ignore_ascii_case("en"))
+    /// What a screen reader says for a link of the compass, where that is known.
+    pub(crate) fn spoken(&self, direction: Direction) -> Option<&'static str> {
+        let is_english = self.language.split('-').next().is_some_and(|it| it.eq_ignore_ascii_case("en"));
+        is_english.then_some(SPOKEN[direction as usize])
+    }
+
+    /// The link to the title page at the top of each page. `way_up` leads to the site's root.
+    pub(crate) fn banner(&self, way_up: &str) -> String {
+        let link = |title| format!("<header><a href=\"{way_up}{INDEX_FILE}\">{title}</a></header>\n");
+        self.title.as_deref().map(encode_text).map(link).unwrap_or_default()
+    }
+
+    /// The link on a page that has no other.
+    pub(crate) fn restart_link(&self, way_up: &str) -> String {
+        let text = encode_text(&self.restart_text);
+        format!("<nav class=\"onward\"><a href=\"{way_up}{INDEX_FILE}\">{text}</a></nav>\n")
+    }
+}
+
+/// The whole of `index.html`. `in_head` goes into its head, and `way_in` follows the intro.
+pub(crate) fn title_page(settings: &PageSettings, in_head: &str, way_in: &str) -> String {
+    let frame = Frame::new(settings, "", &format!("{GENERATOR_TAG}\n{in_head}"), "");
+    let title = encode_text(settings.title.as_deref().unwrap_or("The Beginning"));
+    let in_title = if settings.markup.is_bare { "" } else { &title };
+    let Frame { before_title, after_title, end } = frame;
+    let page =
+        format!("{before_title}{in_title}{after_title}<h1>{title}</h1>\n{}{way_in}{end}", settings.intro);
+    if settings.markup.is_squeezed { page.replace('\n', " ") } else { page }
+}
+
+/// What stands round a page's title and its own markup.
+#[derive(Clone)]
+struct Frame {
+    before_title: String,
+    after_title: String,
+    end: String,
+}
+
+impl Frame {
+    fn new(settings: &PageSettings, way_up: &str, in_head: &str, banner: &str) -> Self {
+        let start = format!("{}{banner}<main>\n", rebase_html(&settings.prologue, way_up));
+        let end = format!("</main>\n{}", rebase_html(&settings.epilogue, way_up));
+        if settings.markup.is_bare {
+            return Self { before_title: String::new(), after_title: start, end };
+        }
+        let stylesheet = match &settings.stylesheet {
+            Stylesheet::Theme => THEME_FILE,
+            Stylesheet::Url(url) => url,
+        };
+        Self {
+            before_title: format!(
+                "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
+                 <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n{in_head}<title>",
+                encode_double_quoted_attribute(&settings.language)
+            ),
+            after_title: format!(
+                "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n</head>\n<body>\n{start}",
+                encode_double_quoted_attribute(&rebase_url(stylesheet, way_up))
+            ),
+            end: end + "</body>\n</html>\n",
+        }
     }
 }
 
@@ -81,56 +145,21 @@ pub(super) struct Template<'a> {
     pub(super) settings: &'a PageSettings,
     shape: Shape,
     pub(super) way_up: &'static str,
-    before_title: String,
-    after_title: String,
-    end: String,
+    frame: Frame,
     /// Set when pages are sections of a few files, and so have no head or end of their own.
     packing: Option<Packing>,
 }
 
 impl<'a> Template<'a> {
     pub(super) fn for_pages(settings: &'a PageSettings, shape: Shape) -> Self {
-        let banner = settings.title.as_deref().map(encode_text);
-        let banner = banner.map(|title| {
-            format!("<header><a href=\"{}{INDEX_FILE}\">{title}</a></header>\n", shape.way_up())
-        });
-        Self::new(settings, shape, shape.way_up(), "", &banner.unwrap_or_default())
-    }
-
-    fn new(
-        settings: &'a PageSettings,
-        shape: Shape,
-        way_up: &'static str,
-        in_head: &str,
-        banner: &str,
-    ) -> Self {
-        let mut template = Self {
+        let (way_up, packing) = (shape.way_up(), None);
+        Self {
             settings,
             shape,
             way_up,
-            packing: None,
-            before_title: String::new(),
-            after_title: format!("{}{banner}<main>\n", rebase_html(&settings.prologue, way_up)),
-            end: format!("</main>\n{}", rebase_html(&settings.epilogue, way_up)),
-        };
-        if !settings.markup.is_bare {
-            let stylesheet = match &settings.stylesheet {
-                Stylesheet::Theme => THEME_FILE,
-                Stylesheet::Url(url) => url,
-            };
-            template.before_title = format!(
-                "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
-                 <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n{in_head}<title>",
-                encode_double_quoted_attribute(&settings.language)
-            );
-            template.after_title = format!(
-                "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n</head>\n<body>\n{}",
-                encode_double_quoted_attribute(&rebase_url(stylesheet, way_up)),
-                template.after_title
-            );
-            template.end.push_str("</body>\n</html>\n");
+            frame: Frame::new(settings, way_up, "", &settings.banner(way_up)),
+            packing,
         }
-        template
     }
 
     pub(super) fn packed(self, packing: Packing) -> Self {
@@ -139,25 +168,17 @@ impl<'a> Template<'a> {
 
     /// What comes before and after the sections of a packed file. `style` goes into its head.
     pub(super) fn around_sections(&self, style: &str) -> [String; 2] {
-        let head = self.after_title.replacen("</head>", &format!("<style>{style}</style>\n</head>"), 1);
-        let (mut start, mut end) = (self.before_title.clone(), String::new());
+        let head = self.frame.after_title.replacen("</head>", &format!("<style>{style}</style>\n</head>"), 1);
+        let (mut start, mut end) = (self.frame.before_title.clone(), String::new());
         self.push_title("", &mut start);
         self.push_restart(&mut end);
-        [start + &head, end + &self.end]
+        [start + &head, end + &self.frame.end]
     }
 
     pub(super) fn index(&self, start: PageName) -> String {
-        let settings = self.settings;
-        let template = Template::new(settings, self.shape, "", &format!("{GENERATOR_TAG}\n"), "");
-        let title = encode_text(settings.title.as_deref().unwrap_or("The Beginning"));
-        let mut page =
-            if settings.markup.is_bare { String::new() } else { format!("{}{title}", template.before_title) };
-        page.push_str(&template.after_title);
-        page.extend(["<h1>", &title, "</h1>\n", &settings.intro]);
-        let links = Template { packing: self.packing, ..template.clone() };
-        links.push_onward(start, &settings.begin_text, &mut page);
-        template.end(&mut page);
-        page
+        let mut begin = String::new();
+        Self { way_up: "", ..self.clone() }.push_onward(start, &self.settings.begin_text, &mut begin);
+        title_page(self.settings, "", &begin)
     }
 
     /// Appends the text of a page's `<title>`.
@@ -176,10 +197,10 @@ impl<'a> Template<'a> {
             return;
         }
         if !self.settings.markup.is_bare {
-            page.push_str(&self.before_title);
+            page.push_str(&self.frame.before_title);
             self.push_title(heading, page);
         }
-        page.push_str(&self.after_title);
+        page.push_str(&self.frame.after_title);
     }
 
     /// Appends a link's start tag as far as its address, and leaves the tag open.
@@ -199,16 +220,12 @@ impl<'a> Template<'a> {
     }
 
     pub(super) fn push_restart(&self, page: &mut String) {
-        let text = encode_text(&self.settings.restart_text);
-        page.push_str(&format!(
-            "<nav class=\"onward\"><a href=\"{}{INDEX_FILE}\">{text}</a></nav>\n",
-            self.way_up
-        ));
+        page.push_str(&self.settings.restart_link(self.way_up));
     }
 
     pub(super) fn end(&self, page: &mut String) {
         if self.packing.is_none() {
-            page.push_str(&self.end);
+            page.push_str(&self.frame.end);
         }
         if self.settings.markup.is_squeezed {
             *page = page.replace('\n', " ");

@@ -39,6 +39,7 @@ async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuer
     Json(json!({
         "id": status.revision,
         "good": status.last_good_build,
+        "format": status.format.name(),
         "errors": status.errors,
         "warnings": status.warnings,
         "findings": status.findings,

@@ -92,7 +92,10 @@
         part("#errors").hidden = !news.errors.length;
         part("#errors pre").textContent = news.errors.join("\n\n");
         const warnings = [...news.warnings, ...(news.findings ?? [])];
-        part("#warnings").textContent = warnings.join("\n\n") || (news.findings ? "No findings." : "Checking…");
+        const isPlayer = news.format === "player";
+        const idle = isPlayer ? "To check this game, run advgen check." : news.findings ? "No findings." : "Checking…";
+        part("#warnings").textContent = warnings.join("\n\n") || idle;
+        part("form").hidden = isPlayer;
         part("#count").textContent = warnings.length ? `⚠ ${warnings.length}` : "";
         query = { after: news.id };
       } catch {

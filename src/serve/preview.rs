@@ -12,7 +12,7 @@ use tokio::sync::watch;
 
 use crate::analysis::{Criteria, check};
 use crate::diagnostic::{Diagnostic, render};
-use crate::pipeline::{BuiltGame, Report};
+use crate::pipeline::{BuiltGame, Report, SiteFormat};
 use crate::render::Position;
 
 /// The positions of this many pages are kept, for tabs and histories that outlive their build.
@@ -33,6 +33,8 @@ pub(super) struct Status {
     /// The findings are those of the last good build, and are `None` while it is being checked.
     pub(super) findings: Option<Vec<String>>,
     pub(super) site: Option<PathBuf>,
+    pub(super) format: SiteFormat,
+    /// Only a site of pages has an explored game.
     pub(super) game: Option<Arc<BuiltGame>>,
     previous_game: Option<Arc<BuiltGame>>,
 }
@@ -63,13 +65,13 @@ impl Preview {
             (status.is_building, status.errors, status.warnings) =
                 (false, rendered(errors), rendered(warnings));
             status.revision.0 += 1;
-            if game.is_some() || status.site.is_none() {
-                status.site.clone_from(&report.out);
+            if report.is_ok() || status.site.is_none() {
+                (status.site, status.format) = (report.out.clone(), report.format);
             }
-            if let Some((game, _)) = &game {
-                status.findings = None;
-                status.last_good_build = status.revision;
-                status.previous_game = status.game.replace(game.clone());
+            if report.is_ok() {
+                (status.findings, status.last_good_build) = (None, status.revision);
+                status.previous_game =
+                    std::mem::replace(&mut status.game, game.as_ref().map(|(game, _)| game.clone()));
             }
         });
         game.and_then(|job| self.checker.send(job).ok());

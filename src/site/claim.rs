@@ -1,5 +1,6 @@
 //! Decides, before anything is written, which files in the site's folder are ours to change.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::files::OnDisk;
@@ -10,7 +11,8 @@ use crate::render::{GENERATOR_TAG, INDEX_FILE};
 /// The link on the original compiler's `index.html`.
 const ORIGINAL_LINK: &str = "Let the journey begin!";
 
-/// The manifest that the site will have. Refuses to write over a file that `old` does not claim.
+/// The manifest that the site will have, but for the shape of its pages. Refuses
+/// to write over a file that `old` does not claim.
 pub(super) fn claim(
     site: &Site,
     old: &Manifest,
@@ -18,7 +20,7 @@ pub(super) fn claim(
     plan: Option<&Plan<'_>>,
 ) -> Result<Manifest> {
     let mut new = Manifest {
-        pages: [site.shape].into(),
+        pages: BTreeSet::new(),
         files: files.iter().map(|(file, _)| file.path.clone()).collect(),
         foreign: old.foreign.clone(),
     };

@@ -28,6 +28,10 @@ pub(super) enum OnDisk {
 }
 
 impl SiteFile {
+    pub(crate) fn text(path: &str, text: String) -> Self {
+        Self { path: path.to_owned(), body: Body::Text(text) }
+    }
+
     pub(crate) fn open(&self) -> Result<Box<dyn Read + '_>> {
         Ok(match &self.body {
             Body::Text(text) => Box::new(text.as_bytes()),

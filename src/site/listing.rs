@@ -32,6 +32,9 @@ impl Listing {
             Ok((file.clone(), content))
         };
         let files = manifest.files.par_iter().map(digest).collect::<Result<_>>()?;
+        if manifest.pages.is_empty() {
+            return Ok(Self { files, records: BTreeMap::new() });
+        }
         let records = match from_cache(home, is_known) {
             Some(records) => records,
             None => {

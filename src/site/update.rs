@@ -26,6 +26,15 @@ pub(crate) enum Leftovers {
     Keep,
 }
 
+/// What an update does about the site's pages.
+pub(crate) enum PageWork<'p, 'a> {
+    Planned(&'p mut Plan<'a>),
+    /// The pages on disk are known to be right.
+    Unchanged,
+    /// The site's format has no pages, so any that it holds are left over.
+    NoPages,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {
     pub(crate) pages_written: u64,
@@ -53,11 +62,11 @@ impl<'a> Pass<'a> {
     }
 }
 
-/// Writes new files, then changed ones, then `index.html`, and removes last. Without a `plan`, the pages
-/// are known to be right. `render` hands each page of a pass to a writer, and counts those written.
+/// Writes new files, then changed ones, then `index.html`, and removes last. `render` hands each page of a
+/// pass to a writer, and counts those written.
 pub(crate) fn update(
     site: &Site,
-    mut plan: Option<&mut Plan<'_>>,
+    pages: PageWork<'_, '_>,
     files: &[SiteFile],
     (mode, leftovers): (Mode, Leftovers),
     progress: &dyn Progress,
@@ -67,7 +76,10 @@ pub(crate) fn update(
     let files: Vec<(&SiteFile, OnDisk)> =
         files.par_iter().map(|file| Ok((file, file.compare(&site.root)?))).collect::<Result<_>>()?;
     let old = Manifest::load(&site.root)?;
-    let new = claim(site, &old, &files, plan.as_deref())?;
+    let has_pages = !matches!(pages, PageWork::NoPages);
+    let mut plan = if let PageWork::Planned(plan) = pages { Some(plan) } else { None };
+    let mut new = claim(site, &old, &files, plan.as_deref())?;
+    new.pages.extend(has_pages.then_some(site.shape));
     // Claimed before they are written, so that a build that is killed leaves no file unowned.
     let both = old.union(&new);
     if mode == Mode::Write && both != old {
@@ -94,6 +106,9 @@ pub(crate) fn update(
     updater.write_files(files_where(|file, state| state != OnDisk::Same && file.path == INDEX_FILE))?;
 
     progress.begin(Stage::Finishing, None);
+    if !has_pages {
+        updater.remove_temporaries(&[], &both)?;
+    }
     if let Some(plan) = plan {
         updater.remove_temporaries(&plan.temporaries, &both)?;
         if leftovers == Leftovers::Remove {

@@ -20,6 +20,7 @@ mod manual;
 mod numbers;
 mod own_files;
 mod pages;
+mod player;
 mod playing;
 mod preview;
 mod random_checks;

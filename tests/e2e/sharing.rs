@@ -103,7 +103,7 @@ impl Author {
 }
 
 /// The rooms, on one line each, and the declarations.
-fn random_world(seed: u64) -> (Vec<String>, String) {
+pub(crate) fn random_world(seed: u64) -> (Vec<String>, String) {
     let mut rng = Rng::with_seed(seed);
     let first = seed as usize % KITS.len();
     let kits = [KITS[first], KITS[(first + rng.usize(1..KITS.len())) % KITS.len()]];

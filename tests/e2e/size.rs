@@ -35,7 +35,7 @@ fn a_refusal_names_the_level_and_the_properties_that_multiply_it() {
     game.write("advgen.toml", "build.max-pages = 20_000");
     let error = game.error();
     assert_eq!((&error["code"], &error["file"]), (&"too-many-pages".into(), &"levels/panel.adv".into()));
-    ["20,000", "`fuse-", "34 more", "go/cut", "max-pages"]
+    ["20,000", "`fuse-", "34 more", r#"format = \"player\""#, "max-pages"]
         .into_iter()
         .for_each(|words| assert_mentions(&error, words));
     assert!(!error.to_string().contains("`pass`") && !game.path("site").exists());

@@ -1,6 +1,6 @@
 //! The part of a map's picture round the player, with a pin, an arrow to the north and a caption.
 
-use std::fmt::Write;
+use std::fmt::Arguments;
 
 use super::{HALF, bounds, corner};
 use crate::program::Figure;
@@ -12,8 +12,8 @@ const PIN: &str = r##"l-6-14a7 7 0 1 1 12 0z" fill="#d22" stroke="#fff" stroke-w
 /// An N and an arrow. It is on the page, since a large map's own corner is seldom in view.
 const NORTH_ARROW: &str = r##"v-11l8 11v-11m6 3l20-10-8-1m8 1l-4 6" fill="none" stroke="#333" stroke-width="2" stroke-linejoin="round"/>"##;
 
-/// `way_up` leads from the page to the site's root.
-pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut String) {
+/// Gives the HTML in parts, most of which are the same for all squares. `way_up` leads to the site's root.
+pub(crate) fn figure_parts(figure: &Figure, way_up: &str, mut part: impl FnMut(Arguments<'_>)) {
     let [left, top, width, height] = bounds(figure.picture.size);
     let [column, row, layer] = figure.pin.map(i32::from);
     let [across, down] = corner(column, row, layer);
@@ -22,12 +22,16 @@ pub(in crate::render) fn push_figure(figure: &Figure, way_up: &str, page: &mut S
     let shown_left = (x - shown_width / 2).clamp(left, left + width - shown_width);
     let shown_top = (y - shown_height / 2).clamp(top, top + height - shown_height);
     let ([north_x, north_y], path) = ([shown_left + shown_width - 58, shown_top + 42], &figure.picture.path);
-    write!(
-        page,
-        "<figure class=\"map\"><svg viewBox=\"{shown_left} {shown_top} {shown_width} {shown_height}\" role=\"img\" \
+    part(format_args!("<figure class=\"map\"><svg viewBox=\""));
+    part(format_args!("{shown_left} {shown_top}"));
+    part(format_args!(
+        " {shown_width} {shown_height}\" role=\"img\" \
          aria-label=\"The map, with a pin on this square. North is to the upper right.\">\
-         <image href=\"{way_up}{path}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/>\
-         <path d=\"M{x} {y}{PIN}<path d=\"M{north_x} {north_y}{NORTH_ARROW}</svg>\n<figcaption>"
-    ).ok();
-    page.extend([&figure.caption, "</figcaption></figure>\n"]);
+         <image href=\"{way_up}{path}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/><path d=\"M"
+    ));
+    part(format_args!("{x} {y}"));
+    part(format_args!("{PIN}<path d=\"M"));
+    part(format_args!("{north_x} {north_y}"));
+    part(format_args!("{NORTH_ARROW}</svg>\n<figcaption>"));
+    part(format_args!("{}</figcaption></figure>\n", figure.caption));
 }

@@ -5,7 +5,7 @@ mod figure;
 mod picture;
 
 pub(crate) use binary::{BLOCK_MAP_MARK, block_map_file};
-pub(super) use figure::push_figure;
+pub(crate) use figure::figure_parts;
 pub(crate) use picture::picture;
 
 /// Half the width and half the height of a block's top, in the picture's units.

@@ -3,28 +3,34 @@
 use std::process::Command;
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use super::{Game, Running, eventually};
+use super::{Running, eventually};
 
 pub(crate) fn http() -> ureq::Agent {
     ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None).build().into()
 }
 
+/// With these flags a script can look into frames from disk, and click faster than any player.
+pub(crate) const SCRIPTED: [&str; 2] =
+    ["--allow-file-access-from-files", "--disable-ipc-flooding-protection"];
+
 pub(crate) struct Browser {
     session: String,
     _driver: Running,
-    _profile: Game,
+    _profile: TempDir,
 }
 
 impl Browser {
     /// `settings` are Chromium's own preferences.
     pub(crate) fn start(flags: &[&str], settings: Value) -> Self {
-        let (driver, profile) = (Running::start(Command::new("chromedriver").arg("--port=0")), Game::blank());
+        let (driver, profile) =
+            (Running::start(Command::new("chromedriver").arg("--port=0")), TempDir::new().unwrap());
         let line =
             std::iter::repeat_with(|| driver.line()).find(|line| line.contains("successfully")).unwrap();
         let address =
             format!("http://127.0.0.1:{}/session", line.trim_end_matches('.').rsplit(' ').next().unwrap());
-        let own = format!("--user-data-dir={}", profile.root().display());
+        let own = format!("--user-data-dir={}", profile.path().display());
         let quiet = [
             "--disable-background-networking",
             "--disable-component-update",
@@ -58,6 +64,13 @@ impl Browser {
     /// Works even where a page's own scripts are off.
     pub(crate) fn eval(&self, expression: &str) -> Value {
         self.send("execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+    }
+
+    /// Runs a script that is one function, and waits for the promise that it gives.
+    pub(crate) fn call(&self, function: &str, args: Value) -> Value {
+        self.send("timeouts", json!({ "script": 300_000 }));
+        let script = format!("return ({})(...arguments)", function.trim_end().trim_end_matches(';'));
+        self.send("execute/sync", json!({ "script": script, "args": args }))
     }
 
     /// Clicks the link that a player sees with this text.

@@ -1,0 +1,149 @@
+// The files that hold a game's program, and the shapes of what is in them. `encode.rs` writes them.
+
+/**
+ * @typedef {"Add" | "Subtract" | "Multiply" | "Divide" | "Modulo" | "Min" | "Max" | "Abs" | "Equal" | "Unequal"
+ *   | "Less" | "AtMost" | "Greater" | "AtLeast" | "Not" | "And" | "Or" | "If"} Operator
+ *
+ * @typedef {object} Words
+ * @property {string} html
+ * @property {string} [capitalised] Only words with a letter or a digit have this.
+ * @property {boolean} [joinsPrevious]
+ * @property {boolean} [joinsNext]
+ * @property {boolean} [endsSentence]
+ * @property {boolean} [takesSecondArticle]
+ *
+ * @typedef {["Words", Words] | ["Article", Words, Words] | ["Pause", number]} Leaf
+ * @typedef {{ root: Part, links: bigint[], isSentence?: boolean }} Grammar
+ *
+ * @typedef {{ list: number, heading: string, html: string }} Item
+ * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]] | ["Link"] | ["Item", Item]} Content
+ * @typedef {{ content: Content, joinsPrevious?: boolean, joinsNext?: boolean }} Piece
+ *
+ * @typedef {object} Link
+ * @property {number} [target] This is a position among its group's targets. Without it, the link stays.
+ * @property {string[]} [keepOnly] All other variables go back to their start.
+ * @property {["Property" | "Number", string, Expr][]} [sets]
+ * @property {string} [direction]
+ * @property {string} label
+ * @property {string} [prefix]
+ * @property {string} [suffix]
+ * @property {boolean} [isInText]
+ * @property {string} [beside] The link stands beside a list item, with these shorter words.
+ * @property {Piece[]} [message]
+ *
+ * @typedef {{ guard?: Expr, text?: Piece, link?: Link }} Modifier
+ *
+ * @typedef {object} Vertex
+ * @property {string} name
+ * @property {string} heading
+ * @property {Piece} [description]
+ * @property {string[]} [figure] These are the parts of its HTML.
+ * @property {Expr} [figureGuard]
+ * @property {Expr} [isBroken] This holds where the page would copy a description that does not exist.
+ * @property {[Modifier[], string[]][][]} groups These come in runs, and each has its modifiers and its targets.
+ *
+ * @typedef {{ name: string, low: bigint, high: bigint, start: bigint, labels?: string[] }} Counter
+ * @typedef {{ direction?: string, spoken?: string }} CompassCell
+ *
+ * @typedef {object} GameFile
+ * @property {string} start
+ * @property {Counter[]} numbers
+ * @property {string[][]} vertexes Each level has the names of its vertexes here, except for the largest.
+ * @property {number} largestLevel
+ * @property {CompassCell[][]} compass
+ * @property {string} [title]
+ * @property {string} continueText
+ * @property {string} restart This is the HTML for a page that has no link.
+ *
+ * @typedef {{ format: number, game: string, levels: string[] }} Latest
+ */
+
+/** The version of these shapes. `DATA_FORMAT` in `encode.rs` is the same. */
+const DATA_FORMAT = 1;
+const DATA_FOLDER = "advgen-data/";
+
+/** Something that keeps a page from showing. The message names the template that tells the player. */
+class Trouble extends Error {
+  /** @param {"fault" | "damaged" | "outdated" | "offline"} kind */
+  constructor(kind) {
+    super(kind);
+    this.kind = kind;
+  }
+}
+
+/**
+ * Each entry of a table is a plain value, or else holds the positions of earlier entries, as its keys too. A negative
+ * position counts back from the entry itself. The last entry is the root.
+ * @param {any[]} table
+ * @returns {unknown}
+ */
+function unpack(table) {
+  table.forEach((entry, at) => {
+    /** @type {(position: number) => unknown} */
+    const find = (position) => table[position < 0 ? at + position : position];
+    if (Array.isArray(entry)) table[at] = entry.map(find);
+    else if (typeof entry === "object") {
+      table[at] = Object.fromEntries(Object.entries(entry).map(([key, value]) => [find(Number(key)), find(value)]));
+    }
+  });
+  return table[table.length - 1];
+}
+
+/**
+ * Data comes as a script, because `fetch` does not work on a page that was opened from disk.
+ * @param {string} file
+ * @returns {Promise<unknown>}
+ */
+function loadFile(file) {
+  /** @type {HTMLScriptElement & { table?: unknown[] }} */
+  const script = document.createElement("script");
+  return new Promise((resolve, reject) => {
+    script.onload = script.onerror = () => {
+      script.remove();
+      if (script.table) resolve(unpack(script.table));
+      else reject(new Trouble("offline"));
+    };
+    script.src = DATA_FOLDER + file;
+    document.head.append(script);
+  });
+}
+
+/** One build of a game. It loads each level when a vertex of it is first needed. */
+class Program {
+  /**
+   * @param {Latest} files
+   * @param {GameFile} game
+   */
+  constructor(files, game) {
+    this.files = files;
+    this.game = game;
+    this.numbers = new Map(game.numbers.map((number) => [number.name, number]));
+    this.homes = new Map(game.vertexes.flatMap((names, level) => names.map((name) => [name, level])));
+    /** @type {Map<number, Map<string, Vertex>>} */
+    this.levels = new Map();
+  }
+
+  /**
+   * Loads the build that the site holds now.
+   * @returns {Promise<Program>}
+   */
+  static async latest() {
+    // All other files are named by their contents, so only this one must not come from a cache.
+    const files = /** @type {Latest} */ (await loadFile(`latest.js?${Date.now()}`));
+    if (files.format !== DATA_FORMAT) throw new Trouble("offline");
+    return new Program(files, /** @type {GameFile} */ (await loadFile(files.game)));
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Promise<Vertex | undefined>}
+   */
+  async vertex(name) {
+    const home = this.homes.get(name) ?? this.game.largestLevel;
+    if (!this.levels.has(home)) {
+      const vertexes = /** @type {Vertex[]} */ (await loadFile(this.files.levels[home]));
+      this.levels.set(home, new Map(vertexes.map((vertex) => [vertex.name, vertex])));
+    }
+    return this.levels.get(home)?.get(name);
+  }
+}

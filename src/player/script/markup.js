@@ -1,0 +1,69 @@
+// A page as the HTML inside <main>. This follows `render/markup.rs`, so that one stylesheet serves both formats.
+
+/** @typedef {(choice: Choice) => string} OpenLink This gives a start tag as far as its address, and leaves it open. */
+
+/** @type {(text: string) => string} */
+function escapeText(text) {
+  return text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
+}
+
+/** @type {(game: GameFile, page: Page, open: OpenLink) => string} */
+function pageMarkup(game, page, open) {
+  return [
+    page.heading.trim() && `<h1>${escapeText(page.heading)}</h1>\n`,
+    textMarkup(page, open),
+    page.figure,
+    listMarkup(page, open),
+    choiceMarkup(page, open),
+    compassMarkup(game, page, open),
+    page.links.length ? "" : game.restart,
+  ].join("");
+}
+
+/** @type {(game: GameFile, html: string, onward: string) => string} */
+function messageMarkup(game, html, onward) {
+  const link = `<a href="${onward}">${escapeText(game.continueText)}</a>`;
+  return `<p class="message">${html}\n<nav class="onward">${link}</nav>\n`;
+}
+
+/** @type {(page: Page, open: OpenLink) => string} */
+function textMarkup({ text, links }, open) {
+  const parts = text.map((inline) => {
+    if (typeof inline === "string") return inline;
+    const choice = "start" in inline && links.find(({ modifier }) => modifier === inline.start);
+    return choice ? `${open(choice)}>` : "</a>";
+  });
+  return parts.length ? `<p>${parts.join("")}\n` : "";
+}
+
+/** @type {(page: Page, open: OpenLink) => string} */
+function listMarkup({ items }, open) {
+  const lines = items.map(({ item, links }, at) => {
+    const isFirst = items[at - 1]?.item.list !== item.list;
+    const isLast = items[at + 1]?.item.list !== item.list;
+    const start = isFirst ? `<h2 class="shelf">${item.heading}</h2>\n<ul class="items">\n` : "";
+    const buttons = links.map((it) => ` ${open(it)} aria-label="${it.link.label}">${it.link.beside}</a>`);
+    return `${start}<li><span>${item.html}</span>${buttons.join("")}</li>\n${isLast ? "</ul>\n" : ""}`;
+  });
+  return lines.join("");
+}
+
+/** @type {(page: Page, open: OpenLink) => string} */
+function choiceMarkup({ links }, open) {
+  const lines = links
+    .filter(({ link }) => !link.direction && !link.isInText && link.beside === undefined)
+    .map((it) => `<li>${it.link.prefix ?? ""}${open(it)}>${it.link.label}</a>${it.link.suffix ?? ""}</li>\n`);
+  return lines.length ? `<ul class="choices">\n${lines.join("")}</ul>\n` : "";
+}
+
+/** @type {(game: GameFile, page: Page, open: OpenLink) => string} */
+function compassMarkup({ compass }, { links }, open) {
+  if (!links.some(({ link }) => link.direction)) return "";
+  /** @type {(cell: CompassCell) => string} */
+  const cellMarkup = ({ direction, spoken }) => {
+    const choice = direction && links.find(({ link }) => link.direction === direction);
+    return choice ? `<td>${open(choice)}${spoken ? ` aria-label="${spoken}"` : ""}>${choice.link.label}</a>` : "<td>";
+  };
+  const rows = compass.map((cells) => `<tr>${cells.map(cellMarkup).join("")}\n`);
+  return `<nav class="compass"><table role="presentation">\n${rows.join("")}</table></nav>\n`;
+}
