@@ -5,11 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::analysis::{self, Criteria, Named};
+use crate::analysis::{Criteria, Depth, EngineKind, Named};
 use crate::diagnostic::{Code, Diagnostic, Source, counted};
 use crate::front;
 use crate::machine::{self, Interpreter, message_text};
-use crate::pipeline::{self, Inputs, Report};
+use crate::pipeline::{self, Checker, Inputs, Report};
 use crate::program::VertexName;
 use crate::progress::Progress;
 use crate::queries::{Compiler, LevelText, Setup};
@@ -104,7 +104,7 @@ impl Game {
         Ok((State { game: self.id, inner }, message))
     }
 
-    /// Explores the whole game, and gives the errors and findings of `advgen check`.
+    /// Searches the whole game, and gives the errors and findings of `advgen check`.
     ///
     /// `wins` names the vertexes at which the game is won, as `win` under `[endings]` does. It may be empty.
     pub fn check(&self, wins: &[&str]) -> Vec<Diagnostic> {
@@ -114,16 +114,11 @@ impl Game {
         let win =
             wins.iter().map(|name| Named { name: VertexName::new(name), span: (0..0).into() }).collect();
         let inputs = inputs(self.levels.clone(), Criteria { source, win, ..Criteria::default() });
-        let (silent, mut report): (Arc<dyn Progress>, _) = (Arc::new(()), Report::default());
-        let explored = pipeline::compile(&mut Compiler::default(), &inputs, &silent, &mut report, |_, _| {});
-        let mut diagnostics = report.diagnostics;
-        if let Some((explored, _)) = explored {
-            match pipeline::count_pages(&explored, &inputs) {
-                Ok(_) => diagnostics.extend(analysis::check(&explored, &inputs.criteria).findings),
-                Err(error) => diagnostics.push(error),
-            }
-        }
-        inputs.sort(&mut diagnostics);
+        let silent: Arc<dyn Progress> = Arc::new(());
+        let check =
+            |checker: Checker| checker.check(EngineKind::Auto, Depth::Findings, None, &silent).diagnostics;
+        let mut diagnostics =
+            Checker::new(&mut Compiler::default(), inputs).map_or_else(|errors| errors, check);
         diagnostics.iter_mut().for_each(|diagnostic| _ = diagnostic.place.take_if(|at| at.file == NO_FILE));
         diagnostics
     }

@@ -55,6 +55,7 @@ mod render;
 mod serve;
 mod site;
 mod stats;
+mod symbolic;
 mod syntax;
 mod watch;
 

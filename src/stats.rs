@@ -1,12 +1,14 @@
 //! Measures a game: its levels, its words, and what its properties cost.
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::analysis::{Explored, Graph, PageCost, Routes, property_costs};
+use crate::analysis::{
+    Count, Engine, Event, Explored, Extent, PageCost, Replay, Replayer, Search, property_costs,
+};
 use crate::diagnostic::{Result, plain_text};
 use crate::front::{Game, ParsedFile};
-use crate::machine::message_text;
+use crate::machine::{Interpreter, message_text};
 use crate::pipeline::Inputs;
 use crate::program::{Direction, LinkText, Message, Name, Placement, VertexId};
 use crate::progress::{Progress, Stage};
@@ -33,14 +35,20 @@ pub(crate) struct LevelStats {
     pub(crate) size: Size,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
+/// What is not known of a very large game is `None`.
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Size {
     pub(crate) vertexes: u64,
-    pub(crate) states: u64,
-    pub(crate) entry_sets: u64,
-    pub(crate) pages: u64,
-    pub(crate) bytes: u64,
+    #[serde(serialize_with = "as_number")]
+    pub(crate) states: Option<Count>,
+    pub(crate) entry_sets: Option<u64>,
+    pub(crate) pages: Option<u64>,
+    pub(crate) bytes: Option<u64>,
     pub(crate) words: u64,
+}
+
+fn as_number<S: Serializer>(count: &Option<Count>, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    count.as_ref().map(Count::to_json).serialize(serializer)
 }
 
 #[derive(Serialize)]
@@ -48,67 +56,104 @@ pub(crate) struct Win {
     pub(crate) vertex: String,
     pub(crate) steps: u64,
     pub(crate) words: u64,
+    /// If this is false, a shorter win may exist.
+    pub(crate) shortest: bool,
 }
 
 #[derive(Serialize)]
 pub(crate) struct PropertyStats {
     pub(crate) name: String,
-    pub(crate) pages: u64,
+    pub(crate) pages: Option<u64>,
     pub(crate) factor: f64,
     pub(crate) factor_where_held: f64,
 }
 
 impl Stats {
-    pub(crate) fn new(explored: &Explored, inputs: &Inputs, progress: &dyn Progress) -> Result<Self> {
-        let page_set = inputs.page_set(explored)?;
-        let levels = levels(explored, &page_set, progress);
-        let sum = |part: fn(&Size) -> u64| levels.iter().map(|level| part(&level.size)).sum();
+    pub(crate) fn new(
+        game: &Game,
+        search: &Search,
+        engine: &dyn Engine,
+        inputs: &Inputs,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let level = |(file, vertexes): (&ParsedFile, Vec<VertexId>)| LevelStats {
+            file: file.source.name().to_owned(),
+            size: Size { vertexes: vertexes.len() as u64, words: words_written(file), ..Size::default() },
+        };
+        let mut levels = Vec::from_iter(game.levels().map(level));
+        let costs = match search.explored() {
+            Some(explored) => measure_pages(explored, &inputs.page_set(explored)?, &mut levels, progress),
+            None => measure_states(game, search, &mut levels),
+        };
+        let Extent { states, pages, .. } = search.extent();
+        let sum = |part: fn(&Size) -> Option<u64>| {
+            levels.iter().map(|level| part(&level.size)).sum::<Option<u64>>()
+        };
         let total = Size {
-            vertexes: sum(|size| size.vertexes),
-            states: sum(|size| size.states),
+            vertexes: game.ids().len() as u64,
+            states: Some(states),
             entry_sets: sum(|size| size.entry_sets),
-            pages: sum(|size| size.pages),
+            pages: sum(|size| size.pages).or(pages),
             bytes: sum(|size| size.bytes),
-            words: sum(|size| size.words),
+            words: levels.iter().map(|level| level.size.words).sum(),
         };
-        progress.begin(Stage::Analysing, None);
-        let graph = Graph::new(explored);
-        let wins: Vec<VertexId> =
-            inputs.criteria.win.iter().filter_map(|win| explored.game.id(&win.name)).collect();
-        let factor = |pages: u64, of: u64| of as f64 / (of - pages) as f64;
-        let property = |PageCost { name, pages, pages_where_held }: PageCost<'_>| PropertyStats {
-            name: name.to_owned(),
-            pages,
-            factor: factor(pages, total.pages),
-            factor_where_held: factor(pages, pages_where_held),
-        };
-        let is_item = |cost: &PropertyStats| explored.game.world().id(&Name::new(&cost.name)).is_some();
-        let (items, properties) = property_costs(&graph).into_iter().map(property).partition(is_item);
-        let shortest_win = shortest_win(&explored.game, &graph, wins);
+        let (items, properties) =
+            costs.into_iter().partition(|cost| game.world().id(&Name::new(&cost.name)).is_some());
+        let wins = Vec::from_iter(
+            inputs.criteria.endings_in(game).wins.into_iter().map(|win| (win, Event::Arrival)),
+        );
+        let replayer = Replayer::new(game, engine);
+        let shortest_win =
+            replayer.play_to(&wins).map(|replay| measure_win(game, replayer.machine(), &replay));
         Ok(Self { total, levels, shortest_win, items, properties })
     }
 }
 
-fn levels(explored: &Explored, page_set: &PageSet<'_>, progress: &dyn Progress) -> Vec<LevelStats> {
-    let game = &*explored.game;
-    let mut levels = Vec::new();
-    for ((file, vertexes), reached) in game.levels().zip(&explored.space.levels) {
-        let mut size =
-            Size { vertexes: vertexes.len() as u64, words: words_written(file), ..Size::default() };
-        if let Some(level) = reached {
-            size.states = level.exploration.state_count();
-            size.entry_sets = level.exploration.entries.state_count();
-        }
-        levels.push(LevelStats { file: file.source.name().to_owned(), size });
+/// Without a list of the states there are no pages to measure, so the factors are those of states.
+fn measure_states(game: &Game, search: &Search, levels: &mut [LevelStats]) -> Vec<PropertyStats> {
+    let vertexes = Vec::from_iter(game.levels().map(|(_, vertexes)| vertexes));
+    let Some(counts) = search.state_counts(&vertexes, true) else { return Vec::new() };
+    levels.iter_mut().zip(counts.groups).for_each(|(level, states)| level.size.states = Some(states));
+    let factors = counts.factors.into_iter();
+    factors
+        .map(|it| PropertyStats {
+            name: it.name,
+            pages: None,
+            factor: it.overall,
+            factor_where_held: it.where_held,
+        })
+        .collect()
+}
+
+fn measure_pages(
+    explored: &Explored,
+    page_set: &PageSet<'_>,
+    levels: &mut [LevelStats],
+    progress: &dyn Progress,
+) -> Vec<PropertyStats> {
+    for (LevelStats { size, .. }, reached) in levels.iter_mut().zip(&explored.space.levels) {
+        let exploration = reached.as_ref().map(|level| &level.exploration);
+        size.states = Some(exploration.map_or(0, |level| level.state_count()).into());
+        size.entry_sets = Some(exploration.map_or(0, |level| level.entries.state_count()));
+        (size.pages, size.bytes) = (Some(0), Some(0));
     }
     let counts = page_set.counts();
-    progress.begin(Stage::Analysing, Some(counts.iter().sum()));
+    let total: u64 = counts.iter().sum();
+    progress.begin(Stage::Analysing, Some(total));
     let sizes: Vec<u64> = page_set.groups.par_iter().map(|group| bytes(page_set, group, progress)).collect();
     for ((group, pages), bytes) in page_set.groups.iter().zip(counts).zip(sizes) {
         let size = &mut levels[group.origin.0.0].size;
-        (size.pages, size.bytes) = (size.pages + pages, size.bytes + bytes);
+        (size.pages, size.bytes) = (size.pages.map(|sum| sum + pages), size.bytes.map(|sum| sum + bytes));
     }
-    levels
+    progress.begin(Stage::Analysing, None);
+    let factor = |pages: u64, of: u64| of as f64 / (of - pages) as f64;
+    let property = |PageCost { name, pages, pages_where_held }: PageCost<'_>| PropertyStats {
+        name: name.to_owned(),
+        pages: Some(pages),
+        factor: factor(pages, total),
+        factor_where_held: factor(pages, pages_where_held),
+    };
+    property_costs(explored).into_iter().map(property).collect()
 }
 
 fn bytes<'a>(page_set: &'a PageSet<'a>, group: &PageGroup<'a>, progress: &dyn Progress) -> u64 {
@@ -138,14 +183,11 @@ fn words_written(file: &ParsedFile) -> u64 {
 }
 
 /// Counts all that is on each page of the play, as often as the player comes to it.
-fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<Win> {
-    let routes = (!wins.is_empty()).then(|| Routes::new(graph))?;
-    let goal = routes.nearest(wins, |_, _| true)?;
-    let moves = routes.moves(goal);
+fn measure_win(game: &Game, machine: &Interpreter, replay: &Replay) -> Win {
     let (mut count, mut message): (u64, Option<&Message>) = (0, None);
-    for (state, taken) in moves.iter().map(|&(state, link)| (state, Some(link))).chain([(goal, None)]) {
-        let (vertex, row) = graph.state(state);
-        let (page, mut text) = (vertex.code.view(game.prose(vertex.id), row), String::new());
+    for (at, state) in replay.states.iter().enumerate() {
+        let (page, mut text) =
+            (machine.code(state.vertex).view(game.prose(state.vertex), state.row()), String::new());
         page.visit_text(|_| true, |inline| text.extend(inline.html()));
         let links = page.links.iter().filter(|shown| shown.link.direction().is_none());
         let link_words = links.map(|shown| match shown.text {
@@ -155,11 +197,12 @@ fn shortest_win(game: &Game, graph: &Graph<'_>, wins: Vec<VertexId>) -> Option<W
             LinkText { placement: Placement::Beside(short), .. } => words(short),
             _ => 0,
         });
-        count += message.map_or(0, |message| words(&message_text(message, &vertex.code.layout().read(row))))
+        count += message.map_or(0, |message| words(&message_text(message, &machine.values(state))))
             + words(&text)
             + page.items.iter().map(|(_, item)| words(&item.html)).chain(link_words).sum::<u64>();
-        message = taken.and_then(|link| game.prose(vertex.id).link(link).message.as_ref());
+        message =
+            replay.moves.get(at).and_then(|&(vertex, link)| game.prose(vertex).link(link).message.as_ref());
     }
-    let vertex = game.logic(graph.state(goal).0.id).name.to_string();
-    Some(Win { vertex, steps: moves.len() as u64, words: count })
+    let vertex = game.logic(replay.end().vertex).name.to_string();
+    Win { vertex, steps: replay.moves.len() as u64, words: count, shortest: replay.route.is_shortest }
 }

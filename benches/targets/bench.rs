@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-use crate::measure::{Run, run};
+use crate::measure::{Run, median, run};
 use crate::workloads::{Levels, caverns};
 
 pub(crate) const ADVGEN: &str = env!("CARGO_BIN_EXE_advgen");
@@ -27,18 +28,38 @@ impl Workload {
         workload
     }
 
-    /// One size of the map of Colossal Cave, if that lies beside the package, or else a generated world with
-    /// so many items. Also gives its name.
-    pub(crate) fn cave(size: &str, items: usize) -> (String, Self) {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games/colossal-cave").join(size);
-        let Ok(files) = fs::read_dir(folder.join("levels")) else {
-            return (format!("a generated world for colossal-cave/{size}"), Self::new(caverns(items)));
+    /// One size of the map of Colossal Cave, such as `30` or `10-anywhere`, or else a generated world with as many
+    /// items. Also gives its name.
+    pub(crate) fn cave(size: &str) -> (String, Self) {
+        let (name, (items, kind)) =
+            (format!("colossal-cave/{size}"), size.split_once('-').unwrap_or((size, "")));
+        shared_game(&name).map(|cave| (name.clone(), cave)).unwrap_or_else(|| {
+            let mut levels = caverns(items.parse().expect("a size starts with a number"));
+            let (old, new) = match kind {
+                "anywhere" => ("(rests cavern-1:0)", "(rests anywhere)"),
+                "troll" => ("(rests cavern-1:0) (wearable)", "(rests cavern-1:0 (of troll))) (actor troll (in cavern-3:0)"),
+                _ => ("", ""),
+            };
+            levels.iter_mut().for_each(|(_, text)| *text = text.replace(old, new));
+            let home: String = (1..=items.parse().unwrap_or(0)).map(|n: usize| format!(" (in relic-{n} cavern-1:0)")).collect();
+            levels[0].1 += &format!("(passage cavern-1:0 U porch) (room porch () (when (and{home}) (\"Leave\" (go victory)))) (victory ())");
+            let world = Self::new(levels);
+            world.write("advgen.toml", "endings.win = ['victory']");
+            (format!("a generated world for {name}"), world)
+        })
+    }
+
+    /// The median time that the released program takes for a command, or why there is none.
+    pub(crate) fn release(&self, args: &[&str]) -> Result<f64, &'static str> {
+        let release =
+            std::env::var("ADVGEN_RELEASE").or(Err("ADVGEN_RELEASE does not name the release's binary"))?;
+        // The program runs in the workload's folder, where a relative path would mean something else.
+        let release = fs::canonicalize(&release).map_or(release, |path| path.display().to_string());
+        let once = |_| {
+            let run = run(self.root(), &[&[&release, "--json"], args].concat());
+            run.filter(|run| run.succeeded).map(|run| run.seconds).ok_or("the release's binary failed")
         };
-        let read = |path: &Path| fs::read_to_string(path).expect("the cave's files can be read");
-        let level = |file: fs::DirEntry| (file.file_name().display().to_string(), read(&file.path()));
-        let workload = Self::new(files.flatten().map(level).collect());
-        workload.write("advgen.toml", &read(&folder.join("advgen.toml")));
-        (format!("colossal-cave/{size}"), workload)
+        (0..RUNS).map(once).collect::<Result<Vec<f64>, _>>().map(median)
     }
 
     /// The paths of the level files, in order.
@@ -95,6 +116,19 @@ impl Workload {
         self.remove(".advgen");
         self.build()
     }
+}
+
+/// A copy of a game that is not in the package, if it lies beside it.
+pub(crate) fn shared_game(name: &str) -> Option<Workload> {
+    let (folder, copy) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games").join(name), Workload::new(Vec::new()));
+    for entry in WalkDir::new(&folder) {
+        let entry = entry.ok()?;
+        if let Ok(text) = fs::read_to_string(entry.path()) {
+            copy.write(entry.path().strip_prefix(&folder).ok()?.to_str()?, &text);
+        }
+    }
+    Some(copy)
 }
 
 pub(crate) enum Target {

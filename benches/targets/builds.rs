@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::bench::Target::AtMost;
 use crate::bench::{RUNS, Workload, duration, missing_row, over, row};
-use crate::measure::{Run, median, run, write_floor};
+use crate::measure::{Run, median, write_floor};
 use crate::workloads::{self, Levels};
 
 /// The medians of some cold builds.
@@ -172,7 +172,7 @@ pub(crate) fn limits() {
 pub(crate) fn worlds() {
     let name = "keys 400, dry run, over the release on keys 100";
     let (many, few) = (Workload::new(workloads::keys(400)), Workload::new(workloads::keys(100)));
-    match release_dry_run(&few) {
+    match few.release(&["build", "--dry-run"]) {
         Ok(theirs) => {
             let ours = Cold::dry_run(&many).seconds;
             row(name, "time", (ours / theirs, "×"), AtMost(1.0), &over(ours, theirs));
@@ -189,7 +189,7 @@ pub(crate) fn worlds() {
         &format!("{} to {}", duration(small.seconds), duration(large.seconds)),
     );
 
-    let (name, workload) = Workload::cave("5", 5);
+    let (name, workload) = Workload::cave("5");
     let cold = floor_row(&format!("{name}, cold"), &workload, 5, 1.25);
     workload.build();
     let level = workload.levels().into_iter().find(|level| workload.reword_a_room(level).is_some());
@@ -198,17 +198,4 @@ pub(crate) fn worlds() {
     edit_row("the same, one room reworded, new process", &workload, &cold, 2.5, |_| {
         _ = workload.reword_a_room(&level)
     });
-}
-
-/// The median time of the released program, or why there is none.
-fn release_dry_run(workload: &Workload) -> Result<f64, &'static str> {
-    let release =
-        std::env::var("ADVGEN_RELEASE").or(Err("ADVGEN_RELEASE does not name the release's binary"))?;
-    // The program runs in the workload's folder, where a relative path would mean something else.
-    let release = fs::canonicalize(&release).map_or(release, |path| path.display().to_string());
-    let once = |_| {
-        let run = run(workload.root(), &[&release, "--json", "build", "--dry-run"]);
-        run.filter(|run| run.succeeded).map(|run| run.seconds).ok_or("the release's binary failed")
-    };
-    (0..RUNS).map(once).collect::<Result<Vec<f64>, _>>().map(median)
 }

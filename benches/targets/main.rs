@@ -11,6 +11,7 @@ mod checking;
 mod measure;
 mod peers;
 mod player;
+mod proofs;
 mod publishing;
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/e2e/support/running.rs"]
@@ -21,7 +22,7 @@ mod workloads;
 
 use running::{Running, eventually};
 
-const GROUPS: [(&str, fn()); 15] = [
+const GROUPS: [(&str, fn()); 16] = [
     ("campaign", builds::campaign),
     ("watch", watching::campaign),
     ("publish", publishing::campaign),
@@ -35,6 +36,7 @@ const GROUPS: [(&str, fn()); 15] = [
     ("original", peers::original),
     ("hugo", peers::hugo),
     ("check", checking::hub),
+    ("proofs", proofs::all),
     ("stages", stages::table),
     ("shape", checking::shape),
 ];

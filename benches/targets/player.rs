@@ -26,7 +26,7 @@ fn files(workload: &Workload) -> BTreeMap<PathBuf, Vec<u8>> {
 }
 
 pub(crate) fn all() {
-    let (name, cave) = Workload::cave("30", 30);
+    let (name, cave) = Workload::cave("30");
     build(&cave);
     let before = files(&cave);
     let whole = before.values().map(Vec::len).sum::<usize>() as f64;
@@ -67,7 +67,7 @@ pub(crate) fn all() {
 }
 
 fn moves() {
-    let (name, cave) = Workload::cave("5", 5);
+    let (name, cave) = Workload::cave("5");
     let name = format!("{name}, a move in Chromium");
     if run(cave.root(), &["chromedriver", "--version"]).is_none() {
         return missing_row(&name, "chromedriver is not installed");

@@ -174,9 +174,9 @@ pub(crate) fn caverns(items: usize) -> Levels {
         if n < 10 {
             text += &format!("(passage cavern-{n}:15 D cavern-{}:0)\n", n + 1);
         }
-        if n <= items {
-            let forms = ["(lightable)", "(wearable)"].get(n - 1).unwrap_or(&"(description \"Very old.\")");
-            text += &format!("(item relic-{n} (in cavern-{n}:5) (rests cavern-1:0) {forms})\n");
+        for item in (n..=items).step_by(10) {
+            let forms = ["(lightable)", "(wearable)"].get(item - 1).unwrap_or(&"(description \"Very old.\")");
+            text += &format!("(item relic-{item} (in cavern-{n}:5) (rests cavern-1:0) {forms})\n");
         }
         (format!("cavern-{n}.adv"), text)
     };

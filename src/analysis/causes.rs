@@ -10,8 +10,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxBuildHasher;
 
-use super::coverage::{Coverage, Event};
 use super::usage::{Mention, Usage};
+use super::{Coverage, Event};
 use crate::front::{Authorship, Game};
 use crate::program::{Condition, ModifierId, Name, Placement, VertexId};
 use crate::syntax::Origin;

@@ -1,14 +1,13 @@
 //! Gathers every finding about a game that builds.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::causes::{Cause, Fact, causes};
-use super::coverage::{Coverage, Event};
-use super::report::Reporter;
+use super::faults::faults;
+use super::report::{Reporter, not_proved};
+use super::unresolved::judge_unresolved;
 use super::usage::{Usage, usage};
-use super::winnability::Winnability;
-use super::{Allowance, Criteria, Explored, Graph, Routes};
+use super::{Allowance, Coverage, Criteria, Engine, Event, Replayer};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::front::{Authorship, Game};
 use crate::program::{Name, VertexId};
@@ -18,45 +17,73 @@ pub(crate) struct Verdict {
     pub(crate) findings: Vec<Diagnostic>,
     /// The settings allow this many findings, which are left out.
     pub(crate) allowed: u64,
-    /// Winnability is unknown if no win is declared.
+    /// Winnability is unknown if no win is declared, or if an incomplete search found none.
     pub(crate) is_winnable: Option<bool>,
+    pub(crate) is_proved: bool,
 }
 
-pub(crate) fn check(explored: &Explored, criteria: &Criteria) -> Verdict {
-    let game = &*explored.game;
-    let (coverage, usage, endings) = (Coverage::new(explored), usage(game), criteria.endings());
-    let wins: BTreeSet<VertexId> = criteria.win.iter().filter_map(|win| game.id(&win.name)).collect();
-    let is_winnable = (!wins.is_empty()).then(|| wins.iter().any(|&win| coverage.has(win, Event::Arrival)));
+/// How much a check looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// It finds out only whether the game can be won.
+    Errors,
+    Findings,
+}
+
+/// Finds the mistakes that stop a build of pages: missing vertexes, and expressions that fail.
+pub(crate) fn errors(game: &Game, engine: &dyn Engine, criteria: &Criteria) -> Vec<Diagnostic> {
+    let replayer = Replayer::new(game, engine);
+    [judge_unresolved(&replayer, criteria), faults(&replayer)].concat()
+}
+
+/// The game must have no [`errors`].
+pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth: Depth) -> Verdict {
+    let (coverage, usage, endings) = (Coverage::new(game, engine), usage(game), criteria.endings());
+    let (wins, cutoff) = (criteria.endings_in(game).wins, engine.cutoff());
+    let has_won = wins.iter().any(|&win| coverage.has(win, Event::Arrival));
+    let is_winnable = (has_won || (!wins.is_empty() && cutoff.is_none())).then_some(has_won);
     let is_ending = |vertex: VertexId| match endings.is_empty() {
         true => game.logic(vertex).links().next().is_none(),
         false => endings.contains_key(&game.logic(vertex).name),
     };
 
-    let graph = LazyCell::new(|| Graph::new(explored));
-    let routes = LazyCell::new(|| Routes::new(&graph));
-    let winnability = (is_winnable == Some(true)).then(|| Winnability::new(&graph, &endings));
-    let traps = winnability.iter().flat_map(Winnability::traps).filter(|&(vertex, _)| !is_ending(vertex));
+    let traps = (has_won && depth == Depth::Findings).then(|| engine.traps());
+    let (traps, unknown_traps) = traps.map_or((None, None), |traps| (traps.clone().ok(), traps.err()));
+    let knows_traps = traps.is_some();
+    let traps = traps.into_iter().flatten().filter(|&(vertex, _)| !is_ending(vertex));
     let dead_ends = game.ids().filter(|&vertex| coverage.has(vertex, Event::NoLink) && !is_ending(vertex));
     let in_play = traps.map(|(vertex, link)| Fact::Trap(vertex, link)).chain(dead_ends.map(Fact::DeadEnd));
     let mut causes = causes(game, &coverage, &usage);
+    if cutoff.is_some() {
+        // These three rest on the text, or on a state that was seen. All else says that something never happens.
+        causes.retain(|cause| {
+            matches!(cause.fact, Fact::NeverAdded(..) | Fact::NeverTested(..) | Fact::Hidden(..))
+        });
+        causes.iter_mut().for_each(|cause| cause.consequences.clear());
+    }
     causes.extend(in_play.map(|fact| Cause { fact, consequences: Vec::new() }));
     causes.sort_by_key(|cause| cause.fact);
 
-    let reporter = Reporter {
-        game,
-        space: &explored.space,
-        coverage: &coverage,
-        usage: &usage,
-        winnability: winnability.as_ref(),
-        routes: &|| &routes,
+    let replayer = &Replayer::new(game, engine);
+    let reporter = Reporter { game, replayer, coverage: &coverage, usage: &usage, knows_traps };
+    let unknown = match (&cutoff, &unknown_traps) {
+        (Some(cutoff), _) => Some(reporter.incomplete(cutoff, criteria, is_winnable)),
+        (None, Some(cutoff)) => {
+            Some(not_proved("whether a player can be left unable to win", cutoff, criteria))
+        }
+        (None, None) => None,
     };
-    let mut verdict =
-        Verdict { findings: unknown_allowances(game, &usage, criteria), allowed: 0, is_winnable };
+    let is_proved = unknown.is_none();
+    let findings = unknown_allowances(game, &usage, criteria).into_iter().chain(unknown).collect();
+    let mut verdict = Verdict { findings, allowed: 0, is_winnable, is_proved };
     if is_winnable == Some(false) {
         let is_orphan = |&win: &VertexId| causes.iter().any(|cause| cause.fact == Fact::Unreached(win));
         let orphans: Vec<VertexId> = wins.iter().copied().filter(is_orphan).collect();
         causes.retain(|cause| !matches!(cause.fact, Fact::Unreached(vertex) if wins.contains(&vertex)));
         verdict.findings.push(reporter.no_win(criteria, &orphans, &causes));
+    }
+    if depth == Depth::Errors {
+        return verdict;
     }
     for (code, _) in Code::FINDINGS {
         let (allows, mut findings) = (criteria.allows(code), Diagnostics::default());

@@ -1,68 +1,34 @@
-//! What happens in at least one state of a vertex, and what never does.
+//! What happens in at least one state of each vertex.
 
-use std::collections::BTreeSet;
+use serde::{Deserialize, Serialize};
 
-use rayon::prelude::*;
-
-use super::Explored;
-use crate::explore::Reached;
+use super::{Engine, Event};
+use crate::front::Game;
 use crate::program::{Direction, ModifierId, VertexId, VertexLogic};
 
-/// Something that is so, or not, in each state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Event {
-    /// The player is at the vertex, as in every one of its states.
-    Arrival,
-    /// The modifier's condition holds.
-    Applies(ModifierId),
-    /// The modifier's link is on the page.
-    Offered(ModifierId),
-    /// The modifier's condition holds, but a later link has its place in the compass.
-    Hidden(ModifierId),
-    NoLink,
-}
+/// Each vertex has the events that were asked about and happen there, in order.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Coverage(pub(super) Vec<Vec<Event>>);
 
-impl Event {
-    pub(super) fn happens(self, vertex: Reached<'_>, row: &[u64]) -> bool {
-        let code = vertex.code;
-        let is_shown = |modifier: ModifierId| code.links(row).iter().any(|link| link.modifier == modifier);
-        match self {
-            Self::Arrival => true,
-            Self::Applies(modifier) => code.applies(modifier, row),
-            Self::Offered(modifier) => code.applies(modifier, row) && is_shown(modifier),
-            Self::Hidden(modifier) => code.applies(modifier, row) && !is_shown(modifier),
-            Self::NoLink => code.links(row).is_empty(),
-        }
-    }
-
-    /// Finds the events of `open` that happen in some state. It stops looking once all have.
-    pub(super) fn witnessed(vertex: Reached<'_>, mut open: Vec<Self>) -> BTreeSet<Self> {
-        let mut seen = BTreeSet::new();
-        for row in vertex.states().rows() {
-            seen.extend(open.extract_if(.., |event| event.happens(vertex, row)));
-            if open.is_empty() {
-                break;
-            }
-        }
-        seen
+impl FromIterator<Vec<Event>> for Coverage {
+    fn from_iter<I: IntoIterator<Item = Vec<Event>>>(vertexes: I) -> Self {
+        let sorted = |mut events: Vec<Event>| {
+            events.sort_unstable();
+            events.dedup();
+            events
+        };
+        Self(vertexes.into_iter().map(sorted).collect())
     }
 }
-
-/// The events that happen at each vertex.
-pub(crate) struct Coverage(Vec<BTreeSet<Event>>);
 
 impl Coverage {
-    pub(crate) fn new(explored: &Explored) -> Self {
-        let cover = |vertex: VertexId| {
-            let reached = explored.space.vertex(vertex)?;
-            Some(Event::witnessed(reached, possible_events(explored.game.logic(vertex))))
-        };
-        let vertexes: Vec<VertexId> = explored.game.ids().collect();
-        Self(vertexes.into_par_iter().map(|vertex| cover(vertex).unwrap_or_default()).collect())
+    /// Asks about every vertex, condition and link.
+    pub(crate) fn new(game: &Game, engine: &dyn Engine) -> Self {
+        engine.happening(&|vertex| possible_events(game.logic(vertex)))
     }
 
-    pub(super) fn has(&self, vertex: VertexId, event: Event) -> bool {
-        self.0[vertex.0].contains(&event)
+    pub(crate) fn has(&self, vertex: VertexId, event: Event) -> bool {
+        self.0.get(vertex.0).is_some_and(|events| events.binary_search(&event).is_ok())
     }
 
     /// Whether some player is offered this link.

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::Limits;
 use crate::diagnostic::{Code, Source, Span};
 use crate::digest::Digest;
-use crate::program::VertexName;
+use crate::front::Game;
+use crate::program::{VertexId, VertexName};
 
 /// A name in the settings. Vertexes and properties are spelt by the same rules.
 #[derive(Clone)]
@@ -18,6 +20,13 @@ pub(crate) struct Named {
 pub(crate) enum Ending {
     Win,
     Lose,
+}
+
+/// The vertexes at which a game is won, and lost.
+#[derive(Clone, Default)]
+pub(crate) struct Endings {
+    pub(crate) wins: Vec<VertexId>,
+    pub(crate) losses: Vec<VertexId>,
 }
 
 pub(crate) enum Allowance {
@@ -35,6 +44,7 @@ pub(crate) struct Criteria {
     pub(crate) win: Vec<Named>,
     pub(crate) lose: Vec<Named>,
     pub(crate) allowances: Vec<(Code, Allowance)>,
+    pub(crate) limits: Limits,
 }
 
 impl Criteria {
@@ -56,6 +66,13 @@ impl Criteria {
     pub(crate) fn endings(&self) -> BTreeMap<&VertexName, Ending> {
         let wins = self.win.iter().map(|win| (&win.name, Ending::Win));
         wins.chain(self.lose.iter().map(|loss| (&loss.name, Ending::Lose))).collect()
+    }
+
+    pub(crate) fn endings_in(&self, game: &Game) -> Endings {
+        let ids = |names: &[Named]| {
+            Vec::from_iter(BTreeSet::from_iter(names.iter().filter_map(|it| game.id(&it.name))))
+        };
+        Endings { wins: ids(&self.win), losses: ids(&self.lose) }
     }
 
     /// Prepares to tell whether a finding of this code is allowed for a name.

@@ -2,40 +2,71 @@
 
 use std::collections::BTreeMap;
 
-use super::graph::StateId;
-use super::{Explored, Graph, Routes};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::machine::{FaultSite, RuntimeFault};
+use super::event::fault_of_kind;
+use super::{Event, Replayer};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::machine::{FaultKind, FaultSite};
+use crate::program::{Condition, Effect, Expr, ModifierId, ModifierLogic, VertexId, VertexLogic};
 use crate::syntax::Origin;
 
-/// Gives an error for each place in the text, with the shortest play that fails there.
-pub(crate) fn faults(explored: &Explored) -> Vec<Diagnostic> {
-    if !explored.space.vertexes().any(|vertex| vertex.has_fault()) {
+/// Gives an error for each place in the text, with a play that fails there.
+pub(super) fn faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
+    let game = replayer.game;
+    if !game.may_fault() {
         return Vec::new();
     }
-    let (game, graph) = (&*explored.game, Graph::new(explored));
-    let routes = Routes::new(&graph);
-    let mut nearest: BTreeMap<Origin, (StateId, RuntimeFault)> = BTreeMap::new();
-    for node in graph.nodes.iter().filter(|node| node.vertex.has_fault()) {
-        let (code, mut next) = (node.vertex.code, node.vertex.code.layout().empty_row());
-        for (state, row) in node.states().map(|state| (state, node.row(state))) {
-            let in_links =
-                code.links(row).into_iter().rev().filter_map(|link| code.step(link, row, &mut next).err());
-            for fault in in_links.chain(code.fault_on_page(row)) {
-                let origin = game.fault_origin(node.vertex.id, &fault);
-                if nearest.get(&origin).is_none_or(|&(known, _)| routes.rank(state) < routes.rank(known)) {
-                    nearest.insert(origin, (state, fault));
-                }
-            }
+    let possible = |vertex: VertexId| possible_faults(game.logic(vertex));
+    let met = replayer.engine.happening(&|vertex| possible(vertex).map(Event::Fault).collect());
+    let mut places: BTreeMap<Origin, Vec<(VertexId, FaultKind)>> = BTreeMap::new();
+    for (vertex, events) in game.ids().zip(&met.0) {
+        for event in events {
+            let Event::Fault(kind) = *event else { continue };
+            places.entry(game.fault_origin(vertex, kind)).or_default().push((vertex, kind));
         }
     }
+    let describe = |kinds: &[(VertexId, FaultKind)]| {
+        let mut replay =
+            replayer.play_to(&Vec::from_iter(kinds.iter().map(|&(at, kind)| (at, Event::Fault(kind)))))?;
+        let (end, (code, row)) = (replay.end().vertex, replayer.code(replay.end()));
+        let fault = kinds
+            .iter()
+            .filter(|(at, _)| *at == end)
+            .find_map(|&(_, kind)| fault_of_kind(code, row, kind))?;
+        if fault.site == FaultSite::Link {
+            replayer.name_link(&mut replay, fault.modifier);
+        }
+        Some(game.describe_fault(end, &fault).with_route(Some(replay.route)))
+    };
     let mut findings = Diagnostics::default();
-    for (state, fault) in nearest.into_values() {
-        findings.add(|| {
-            let last_step = (fault.site == FaultSite::Link).then(|| graph.label((state, fault.modifier)));
-            let route = Some(routes.route(state).into_iter().chain(last_step).collect());
-            Diagnostic { route, ..game.describe_fault(graph.state(state).0.id, &fault) }
-        });
+    for (&origin, kinds) in &places {
+        let unexplained = || Diagnostic::error(Code::OutOfRange, "an expression here fails in some play");
+        findings.add(|| describe(kinds).unwrap_or_else(|| unexplained().on(game.locate(origin))));
     }
     findings.finish()
+}
+
+/// The faults that the ranges of the numbers do not rule out.
+fn possible_faults(logic: &VertexLogic) -> impl Iterator<Item = FaultKind> {
+    let on_page = logic.groups.iter().enumerate().flat_map(|(group, include)| {
+        ModifierLogic::fallible(&include.modifiers).flat_map(
+            move |(index, ModifierLogic { guard, shows, .. })| {
+                let in_guard =
+                    guard.iter().filter_map(Condition::test).any(Expr::may_fail).then_some(FaultSite::Guard);
+                let sites =
+                    in_guard.into_iter().chain(shows.iter().any(Expr::may_fail).then_some(FaultSite::Text));
+                sites.map(move |site| FaultKind { modifier: ModifierId { group, index }, site, range: None })
+            },
+        )
+    });
+    let in_links = logic.links().flat_map(|(modifier, link, _)| {
+        let in_value = link.effects.iter().filter_map(Effect::expr).any(Expr::may_fail).then_some(None);
+        let ranges =
+            link.effects.iter().filter_map(Effect::number_at_risk).map(|number| Some(number.digest()));
+        in_value.into_iter().chain(ranges).map(move |range| FaultKind {
+            modifier,
+            site: FaultSite::Link,
+            range,
+        })
+    });
+    on_page.chain(in_links)
 }

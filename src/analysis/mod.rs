@@ -1,35 +1,39 @@
-//! Turns the explored game into findings and routes. It knows nothing of pages or files.
+//! Turns what an [`Engine`] knows of a game's states into findings and routes. It knows nothing of pages or files.
 
 mod causes;
 mod check;
-mod costs;
+mod count;
 mod coverage;
 mod criteria;
+mod engine;
+mod event;
 mod faults;
-mod graph;
+mod replay;
 mod report;
-mod route;
 mod size;
 mod unresolved;
 mod usage;
-mod winnability;
 
 use std::sync::Arc;
 
 use crate::explore::StateSpace;
 use crate::front::Game;
 
-pub(crate) use check::check;
-pub(crate) use costs::{PageCost, property_costs};
+pub(crate) use check::{Depth, Verdict, check, errors};
+pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
-pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
-pub(crate) use faults::faults;
-pub(crate) use graph::Graph;
-pub(crate) use route::{Routes, route_to};
+pub(crate) use criteria::{Allowance, Criteria, Ending, Endings, Named};
+pub(crate) use engine::{
+    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Limits, Move, Need, Obstacle, Outline, PageCost,
+    Recorded, Search, property_costs,
+};
+pub(crate) use event::Event;
+pub(crate) use replay::{Replay, Replayer};
+pub(crate) use report::not_proved;
 pub(crate) use size::too_many_pages;
-pub(crate) use unresolved::{judge_unresolved, warn_of_unresolved};
+pub(crate) use unresolved::warn_of_unresolved;
 
-/// A game with all that is known of its states.
+/// A game with the list of all its states.
 #[derive(Clone)]
 pub(crate) struct Explored {
     pub(crate) game: Arc<Game>,

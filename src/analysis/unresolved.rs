@@ -1,43 +1,32 @@
 //! Decides whether a player can meet a link or a `copy-from` that names no vertex.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::coverage::Event;
-use super::{Criteria, Explored, Graph, Routes};
+use super::{Criteria, Event, Replayer};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::front::{Game, UnresolvedName};
 
 /// Gives an error, with its route, for each such name that a play meets, and a warning for the others.
-pub(crate) fn judge_unresolved(explored: &Explored, criteria: &Criteria) -> Vec<Diagnostic> {
-    let game = &*explored.game;
-    let (mut met, mut unmet) = (Vec::new(), Vec::new());
-    for names in game.unresolved.chunk_by(|a, b| a.vertex == b.vertex) {
-        let seen: BTreeSet<Event> = (explored.space.vertex(names[0].vertex))
-            .map(|vertex| Event::witnessed(vertex, names.iter().map(trigger).collect()))
-            .unwrap_or_default();
-        for name in names {
-            if seen.contains(&trigger(name)) { met.push(name) } else { unmet.push(name) }
-        }
+pub(super) fn judge_unresolved(replayer: &Replayer<'_>, criteria: &Criteria) -> Vec<Diagnostic> {
+    let Replayer { game, engine, .. } = *replayer;
+    if game.unresolved.is_empty() {
+        return Vec::new();
     }
-    let graph = LazyCell::new(|| Graph::new(explored));
-    let routes = LazyCell::new(|| Routes::new(&graph));
-    let mut findings = Diagnostics::default();
+    let seen = engine.happening(&|vertex| game.unresolved_at(vertex).iter().map(trigger).collect());
+    let (mut met, mut unmet): (Vec<_>, Vec<_>) =
+        game.unresolved.iter().partition(|name| seen.has(name.vertex, trigger(name)));
     // A link in a rule is in every vertex that uses the rule.
-    let mut places = BTreeSet::new();
+    let (mut places, mut findings) = (BTreeSet::new(), Diagnostics::default());
     met.retain(|name| places.insert(name.origin));
     unmet.retain(|name| places.insert(name.origin));
-    let error = |name: &UnresolvedName| game.missing(&name.missing).on(game.locate(name.origin));
-    let route = |name: &UnresolvedName| {
-        let state =
-            routes.nearest([name.vertex], |node, at| trigger(name).happens(node.vertex, node.row(at)))?;
-        let last_step = name.modifier.filter(|_| name.is_link).map(|link| graph.label((state, link)));
-        Some(routes.route(state).into_iter().chain(last_step).collect())
-    };
     for name in met {
-        findings.add(|| Diagnostic { route: route(name), ..error(name) });
+        let route = || replayer.route(name.vertex, trigger(name), name.modifier.filter(|_| name.is_link));
+        findings.add(|| error(game, name).with_route(route()));
     }
-    let hint = "no player can get here yet, so the game still builds";
+    let hint = match engine.cutoff() {
+        None => "no player can get here yet, so the game still builds",
+        Some(_) => "no play that gets here was found, but there may be one",
+    };
     warn(game, unmet, criteria, hint, findings)
 }
 
@@ -59,10 +48,12 @@ fn warn(
 ) -> Vec<Diagnostic> {
     let allows = criteria.allows(Code::MissingVertex);
     names.retain(|name| !allows(name.missing.as_str()) && !allows(game.logic(name.vertex).name.as_str()));
-    for name in names {
-        findings.add(|| game.missing(&name.missing).on(game.locate(name.origin)).into_warning().hint(hint));
-    }
+    names.into_iter().for_each(|name| findings.add(|| error(game, name).into_warning().hint(hint)));
     findings.finish()
+}
+
+fn error(game: &Game, name: &UnresolvedName) -> Diagnostic {
+    game.missing(&name.missing).on(game.locate(name.origin))
 }
 
 fn trigger(name: &UnresolvedName) -> Event {

@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
+use crate::analysis::EngineKind;
 use crate::diagnostic::nearest;
 use crate::map::Format;
 use crate::pipeline::{BuildOptions, SiteFormat};
@@ -54,13 +55,15 @@ pub(super) enum Command {
     Play,
     /// Prove that the game can be finished, and find what no player can see
     Check(Check),
-    /// Print a shortest walkthrough
+    /// Print a walkthrough, which `play` can follow
     Path {
         /// The vertex to reach
         vertex: String,
+        #[command(flatten)]
+        search: SearchFlags,
     },
     /// Count the game's vertexes, pages and words, and what each property costs
-    Stats,
+    Stats(SearchFlags),
     /// Draw the game's levels and vertexes
     Map(Map),
     /// Build, then send the target what it lacks
@@ -139,10 +142,19 @@ pub(super) struct Serve {
 }
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Check {
-    /// Keep every property in every state. The findings are the same
+pub(super) struct SearchFlags {
+    /// How to search the game
+    #[arg(long, ignore_case = true, default_value = "auto")]
+    pub(super) engine: EngineKind,
+    /// Keep every property in every state. There are more states, but the same findings and routes
     #[arg(long)]
     pub(super) no_prune: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Check {
+    #[command(flatten)]
+    pub(super) search: SearchFlags,
     /// Fail if there is any warning
     #[arg(long)]
     pub(super) deny_warnings: bool,

@@ -39,6 +39,7 @@ impl Progress for Bars {
             (Stage::Exploring, Some(_)) => {
                 "Exploring [{bar:20}] {human_pos} of about {human_len} states, {rate}/s, {eta} left"
             }
+            (Stage::Proving, _) => "{spinner} Proving [{bar:20}] {pos} s of at most {len} s",
             (Stage::Analysing, None) => "{spinner} Analysing  {elapsed}",
             (Stage::Analysing, Some(_)) => {
                 "Measuring [{bar:20}] {human_pos} of {human_len} pages, {eta} left"

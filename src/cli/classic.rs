@@ -10,7 +10,7 @@ use super::args::Classic;
 use super::bars::Bars;
 use super::printer::{Printer, build_json};
 use super::{Outcome, exit_status};
-use crate::analysis::{Criteria, Explored, route_to};
+use crate::analysis::{Criteria, Endings, Event, Explicit, Explored, Replayer};
 use crate::diagnostic::Result;
 use crate::explore::{Pruning, Reached};
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
@@ -43,7 +43,11 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     let Some(explored) = wants_more.then(|| pipeline::recall(&mut compiler, &inputs)).flatten() else {
         return printer.build(&report, &options, began.elapsed());
     };
-    let find_route = |name| route_to(&explored, explored.game.id(&VertexName::new(name))?);
+    let engine = Explicit::new(&explored, Endings::default());
+    let find_route = |name| {
+        let goal = (explored.game.id(&VertexName::new(name))?, Event::Arrival);
+        Some(Replayer::new(&explored.game, &engine).play_to(&[goal])?.route.labels)
+    };
     let route = args.path_to.as_deref().map(|name| (name, find_route(name)));
     if printer.is_json {
         let mut json = build_json(&report, &options, began.elapsed());

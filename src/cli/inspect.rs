@@ -1,176 +1,195 @@
 //! The commands that inspect a game and write no page: `check`, `path`, `stats` and `map`.
 
-use std::path::Path;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use indicatif::DecimalBytes;
-use serde_json::json;
-use unicode_width::UnicodeWidthStr;
+use serde_json::{Value, json};
 
+use super::args::{self, SearchFlags};
 use super::bars::Bars;
 use super::printer::{Printer, diagnostics_json, nonzero_counts, shown};
-use super::{Outcome, args, current_project, exit_status};
-use crate::analysis::{self, route_to};
-use crate::diagnostic::{Code, Diagnostic, Result, counted, plain_text, with_commas};
+use super::stats::stats_text;
+use super::{Outcome, current_project, exit_status};
+use crate::analysis::{
+    self, Count, Depth, Engine, EngineKind, Event, Extent, Need, Replayer, Search, not_proved,
+};
+use crate::diagnostic::{Code, Diagnostic, Result, listed};
 use crate::map::{self, Format, Map};
-use crate::pipeline::{BuildOptions, Report};
-use crate::program::VertexName;
-use crate::progress::{Progress, Stage};
-use crate::project::Compiled;
-use crate::stats::{PropertyStats, Size, Stats, Win};
+use crate::pipeline::{BuildOptions, Checked, Checker};
+use crate::program::{Name, VertexName};
+use crate::progress::Progress;
+use crate::stats::Stats;
 
-/// The table for a person shows this many properties. JSON has them all.
-const PROPERTIES_SHOWN: usize = 10;
+/// Also gives the folder of the cache. The process is about to end, which frees memory faster than we could.
+fn open(flags: &SearchFlags) -> std::result::Result<(ManuallyDrop<Checker>, PathBuf), Vec<Diagnostic>> {
+    let options = BuildOptions { no_prune: flags.no_prune, ..BuildOptions::default() };
+    let (checker, cache) = ManuallyDrop::new(current_project()?).checker(&options)?;
+    Ok((ManuallyDrop::new(checker), cache))
+}
 
-/// Runs `work` on the game, unless it has an error. Errors of `work` go into the report too.
-fn analyse<T>(
-    options: &BuildOptions,
-    work: impl FnOnce(&Compiled, &mut Report, &dyn Progress) -> Result<T>,
-) -> (Report, Option<T>) {
-    let mut project = match current_project() {
-        Ok(project) => std::mem::ManuallyDrop::new(project),
-        Err(error) => return (Report::failure(vec![error]), None),
-    };
+/// Searches the game, and runs `work` unless it has an error. Gives the warnings too.
+fn inspect<T>(
+    checker: &Checker,
+    (engine, need): (EngineKind, Need),
+    work: impl Fn(&Search, &dyn Engine, &mut Vec<Diagnostic>, &dyn Progress) -> Result<T>,
+) -> std::result::Result<(T, Extent, Vec<Diagnostic>), Vec<Diagnostic>> {
     Bars::during(|progress| {
-        let (mut report, game) = project.compile(options, &progress);
-        progress.begin(Stage::Analysing, None);
-        let result = game.map(|game| work(&game, &mut report, &*progress));
-        let result = result.and_then(|result| result.map_err(|error| report.diagnostics.push(error)).ok());
-        (report, result)
+        let search = ManuallyDrop::new(checker.search(engine, need, &progress));
+        match search.ask(|engine| {
+            checker.unless_broken(engine, |warnings| work(&search, engine, warnings, &*progress))
+        }) {
+            (Some(result), warnings) => Ok((result, search.extent(), warnings)),
+            (None, diagnostics) => Err(diagnostics),
+        }
     })
+}
+
+/// Adds the keys that say how a search went.
+fn with_extent(mut json: Value, extent: Option<&Extent>, is_proved: bool) -> Value {
+    (json["engine"], json["proved"]) = (json!(extent.map(|extent| extent.engine)), json!(is_proved));
+    json["states_exact"] = json!(extent.filter(|_| is_proved).map(|extent| &extent.states.digits));
+    json["set_aside"] = json!(extent.map_or(&[][..], |extent| &extent.set_aside));
+    json
 }
 
 pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let began = Instant::now();
-    let options = BuildOptions { no_prune: args.no_prune, ..BuildOptions::default() };
-    let (report, verdict) = analyse(&options, |game, report, _| {
-        let mut verdict = analysis::check(&game.explored, &game.inputs.criteria);
-        report.diagnostics.append(&mut verdict.findings);
-        game.inputs.sort(&mut report.diagnostics);
-        Ok(verdict)
+    let checked = open(&args.search).map(|(checker, cache)| {
+        Bars::during(|progress| checker.check(args.search.engine, Depth::Findings, Some(&cache), &progress))
     });
-    let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
-    let warnings = report.diagnostics.len() as u64 - errors;
+    let (verdict, diagnostics, extent, has_searched) = match checked {
+        Ok(Checked { verdict, diagnostics, extent, has_searched }) => {
+            (verdict, diagnostics, Some(extent), has_searched)
+        }
+        Err(errors) => (None, errors, None, false),
+    };
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() as u64;
+    let warnings = diagnostics.len() as u64 - errors;
     let is_ok = errors == 0 && !(args.deny_warnings && warnings > 0);
-    let (is_winnable, allowed) =
-        verdict.as_ref().map_or((None, 0), |verdict| (verdict.is_winnable, verdict.allowed));
+    let (is_winnable, allowed, is_proved) =
+        verdict.as_ref().map_or((None, 0, false), |it| (it.is_winnable, it.allowed, it.is_proved));
     let counts = nonzero_counts(&[(errors, "error"), (warnings, "warning"), (allowed, "allowed finding")]);
     let counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
-    let winnability = match is_winnable {
-        Some(true) => "The game can be won.",
-        Some(false) => "The game cannot be won.",
-        None => "To prove that the game can be won, name a `win` under [endings] in advgen.toml.",
+    let winnability = match (is_winnable, is_proved) {
+        (Some(true), true) => "The game can be won.",
+        (Some(true), false) => "The game can be won, but not all of it is proved.",
+        (Some(false), _) => "The game cannot be won.",
+        (None, true) => "To prove that the game can be won, name a `win` under [endings] in advgen.toml.",
+        (None, false) => "The game is not proved.",
     };
     let denial = if errors == 0 && !is_ok { " The check fails because of --deny-warnings." } else { "" };
-    let (states, seconds) = (counted(report.states, "state"), began.elapsed().as_secs_f64());
-    let text = match verdict {
-        Some(_) => format!("Checked {states} in {seconds:.2} s: {counts}. {winnability}{denial}"),
+    let seconds = began.elapsed().as_secs_f64();
+    let text = match verdict.as_ref().and(extent.as_ref()) {
+        Some(extent) => format!(
+            "Checked {} in {seconds:.2} s: {counts}. {winnability}{}{denial}",
+            covered(extent),
+            set_aside(extent)
+        ),
         None => format!("The check stopped with {counts}."),
     };
     let json = json!({
         "ok": is_ok,
-        "states": report.states,
-        "pages": report.pages,
+        "states": extent.as_ref().map_or(Count::from(0), |extent| extent.states.clone()).to_json(),
+        "pages": verdict.as_ref().and(extent.as_ref()).map_or(Some(0), |extent| extent.pages),
         "winnable": is_winnable,
         "allowed": allowed,
+        "searched": has_searched,
         "seconds": seconds,
-        "diagnostics": diagnostics_json(&report.diagnostics),
+        "diagnostics": diagnostics_json(&diagnostics),
     });
-    printer.diagnostics(&report.diagnostics);
-    printer.result(&text, &json);
+    // An error is found in all of the states, if the search got through them.
+    let is_proved = verdict.map_or(extent.as_ref().is_some_and(|extent| extent.is_complete), |_| is_proved);
+    printer.diagnostics(&diagnostics);
+    printer.result(&text, &with_extent(json, extent.as_ref(), is_proved));
     exit_status(is_ok)
 }
 
-pub(super) fn path(vertex: &str, printer: &Printer) -> Outcome {
-    let name = VertexName::new(vertex);
-    let (report, steps) = analyse(&BuildOptions::default(), |Compiled { explored, .. }, _, _| {
-        let game = &explored.game;
-        let goal = game.id(&name).ok_or_else(|| game.missing(&name))?;
-        route_to(explored, goal).ok_or_else(|| {
-            let message = format!("`{name}` is unreachable: no play leads there");
-            Diagnostic::error(Code::UnreachableVertex, message)
-                .on(game.locate(game.name_origin(goal)))
-                .hint("`advgen check` finds what stands in the way")
-        })
-    });
-    let Some(steps) = steps else { return Err(report.diagnostics) };
-    let digits = steps.len().to_string().len();
-    let line = |(at, step): (usize, &String)| format!("{at:>digits$}. {}", plain_text(step));
-    let lines: Vec<String> = (1..).zip(&steps).map(line).collect();
-    let text = if steps.is_empty() { format!("The game starts in `{name}`.") } else { lines.join("\n") };
-    printer.success(&report.diagnostics, &text, json!({ "vertex": name, "steps": steps }))
+fn covered(extent: &Extent) -> String {
+    if extent.is_complete { extent.states.of("state") } else { "some of the states".to_owned() }
 }
 
-pub(super) fn stats(printer: &Printer) -> Outcome {
-    let options = BuildOptions::default();
-    let (report, stats) =
-        analyse(&options, |game, _, progress| Stats::new(&game.explored, &game.inputs, progress));
-    let Some(stats) = stats else { return Err(report.diagnostics) };
-    printer.success(&report.diagnostics, &stats_text(&stats), json!(stats))
-}
-
-fn stats_text(Stats { total, levels, shortest_win, items, properties }: &Stats) -> String {
-    let row = |name: &str, &Size { vertexes, states, entry_sets, pages, bytes, words }: &Size| {
-        let [vertexes, states, entry_sets, pages, words] =
-            [vertexes, states, entry_sets, pages, words].map(with_commas);
-        [name.to_owned(), vertexes, states, entry_sets, pages, DecimalBytes(bytes).to_string(), words]
-    };
-    let rows = levels.iter().map(|level| row(&level.file, &level.size)).chain([row("Total", total)]);
-    let mut parts =
-        vec![table(["Level", "Vertexes", "States", "Entry sets", "Pages", "Bytes", "Words"], rows)];
-    let written = counted(total.words, "word");
-    parts.push(match shortest_win {
-        Some(Win { vertex, steps, words }) => {
-            let (steps, words) = (counted(*steps, "step"), counted(*words, "word"));
-            format!("The game has {written}. The shortest win, `{vertex}`, takes {steps} and shows {words}.")
-        }
-        None => format!("The game has {written}, and no `win` ending that a play reaches."),
-    });
-    let row = |cost: &PropertyStats| {
-        let [game, held] = [cost.factor, cost.factor_where_held].map(|factor| format!("×{factor:.2}"));
-        [cost.name.clone(), with_commas(cost.pages), game, held]
-    };
-    if !items.is_empty() {
-        parts.push(table(["Item", "Pages it costs", "Factor", "Where it varies"], items.iter().map(row)));
+fn set_aside(Extent { set_aside, .. }: &Extent) -> String {
+    match set_aside.is_empty() {
+        true => String::new(),
+        false => format!(
+            " No condition depends on {}, so the search and its count leave that out.",
+            listed(set_aside.iter().map(Name::as_written))
+        ),
     }
-    let headings = ["Property", "Pages it costs", "Factor", "Where it is held"];
-    parts.push(match properties.is_empty() {
-        true => "No property costs a page.".to_owned(),
-        false => table(headings, properties.iter().take(PROPERTIES_SHOWN).map(row)),
-    });
-    parts.join("\n\n")
 }
 
-/// Names go to the left, and numbers to the right.
-fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = [headings.map(str::to_owned)].into_iter().chain(rows).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).enumerate().map(|(at, (cell, width))| {
-            let padding = " ".repeat(width - cell.width());
-            if at == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
-        });
-        cells.collect::<String>()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+pub(super) fn path(vertex: &str, flags: &SearchFlags, printer: &Printer) -> Outcome {
+    let (name, (checker, _)) = (VertexName::new(vertex), open(flags)?);
+    let (game, goal) = (&*checker.game, checker.game.id(&name));
+    let need = goal.or(game.program.start).map_or(Need::Findings, Need::Route);
+    let (route, extent, warnings) = inspect(&checker, (flags.engine, need), |_, engine, _, _| {
+        let goal = goal.ok_or_else(|| game.missing(&name))?;
+        let replay =
+            Replayer::new(game, engine).play_to(&[(goal, Event::Arrival)]).ok_or_else(|| {
+                match engine.cutoff() {
+                    Some(cutoff) => not_proved(
+                        &format!("whether any play reaches `{name}`"),
+                        &cutoff,
+                        &checker.inputs.criteria,
+                    )
+                    .into_error(),
+                    None => Diagnostic::error(
+                        Code::UnreachableVertex,
+                        format!("`{name}` is unreachable: no play leads there"),
+                    )
+                    .on(game.locate(game.name_origin(goal)))
+                    .hint("`advgen check` finds what stands in the way"),
+                }
+            });
+        Ok(replay?.route)
+    })?;
+    let (commands, digits) = (route.commands(), route.names.len().to_string().len());
+    let lines = Vec::from_iter((1..).zip(&route.names).map(|(at, name)| format!("{at:>digits$}. {name}")));
+    let text = if lines.is_empty() { format!("The game starts in `{name}`.") } else { lines.join("\n") };
+    let json =
+        json!({ "vertex": name, "steps": route.labels, "commands": commands, "shortest": route.is_shortest });
+    let outcome = printer.success(&warnings, &text, with_extent(json, Some(&extent), extent.is_complete));
+    if !route.is_shortest && !printer.is_json {
+        printer.note("This route has no needless detour, but there may be a shorter one.");
+    }
+    outcome
+}
+
+pub(super) fn stats(flags: &SearchFlags, printer: &Printer) -> Outcome {
+    let (checker, _) = open(flags)?;
+    let (inputs, need) = (&checker.inputs, Need::Counts(checker.inputs.setup.max_pages));
+    let (stats, extent, warnings) =
+        inspect(&checker, (flags.engine, need), |search, engine, warnings, progress| {
+            warnings.extend(
+                engine
+                    .cutoff()
+                    .map(|cutoff| not_proved("how many states there are", &cutoff, &inputs.criteria)),
+            );
+            Stats::new(&checker.game, search, engine, inputs, progress)
+        })?;
+    let json = with_extent(json!(stats), Some(&extent), extent.is_complete);
+    printer.success(&warnings, &stats_text(&stats, extent.is_complete), json)
 }
 
 pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
-    let (report, drawn) = analyse(&BuildOptions::default(), |game, report, _| {
-        let mut findings = analysis::check(&game.explored, &game.inputs.criteria).findings;
-        findings.extend_from_slice(&report.diagnostics);
-        game.inputs.sort(&mut findings);
-        let text = Map::new(&game.explored, &game.inputs, findings)?.to_text(args.format());
-        let default = || (args.format() == Format::Html).then(|| game.root.join(map::DEFAULT_FILE));
-        let file = args.file.clone().or_else(default).filter(|file| file != Path::new("-"));
-        file.as_deref().map_or(Ok(()), |file| map::save(file, &text)).map(|()| (file, text))
-    });
-    let Some((file, text)) = drawn else { return Err(report.diagnostics) };
-    let (warnings, bytes) = (&report.diagnostics, text.len() as u64);
-    let Some(file) = file else {
-        return printer.success(warnings, text.trim_end(), json!({ "map": text, "bytes": bytes }));
+    let (checker, _) = open(&SearchFlags { engine: EngineKind::Auto, no_prune: false })?;
+    let (game, inputs) = (&*checker.game, &checker.inputs);
+    let need = (EngineKind::Auto, Need::Counts(inputs.setup.max_pages));
+    let (text, _, warnings) = inspect(&checker, need, |search, engine, warnings, _| {
+        let mut findings = analysis::check(game, engine, &inputs.criteria, Depth::Findings).findings;
+        findings.extend_from_slice(warnings);
+        inputs.sort(&mut findings);
+        Ok(Map::new(game, search, engine, inputs, findings)?.to_text(args.format()))
+    })?;
+    let root = current_project()?.root().to_owned();
+    let default = || (args.format() == Format::Html).then(|| root.join(map::DEFAULT_FILE));
+    let bytes = text.len() as u64;
+    let Some(file) = args.file.clone().or_else(default).filter(|file| file != Path::new("-")) else {
+        return printer.success(&warnings, text.trim_end(), json!({ "map": text, "bytes": bytes }));
     };
+    map::save(&file, &text).map_err(|error| [&warnings[..], &[error]].concat())?;
     let line = format!("Drew the map in {} ({}).", shown(&file), DecimalBytes(bytes));
-    printer.success(warnings, &line, json!({ "file": file.to_string_lossy(), "bytes": bytes }))
+    printer.success(&warnings, &line, json!({ "file": file.to_string_lossy(), "bytes": bytes }))
 }

@@ -9,6 +9,7 @@ mod live;
 mod play;
 mod printer;
 mod publish;
+mod stats;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -40,8 +41,8 @@ fn run(args: Args, printer: &Printer) -> Outcome {
         Some(Command::Serve(serve)) => live::serve(&serve, printer),
         Some(Command::Play) => play::play(printer),
         Some(Command::Check(check)) => inspect::check(&check, printer),
-        Some(Command::Path { vertex }) => inspect::path(&vertex, printer),
-        Some(Command::Stats) => inspect::stats(printer),
+        Some(Command::Path { vertex, search }) => inspect::path(&vertex, &search, printer),
+        Some(Command::Stats(search)) => inspect::stats(&search, printer),
         Some(Command::Map(map)) => inspect::map(&map, printer),
         Some(Command::Deploy(deploy)) => publish::deploy(&deploy, printer),
         Some(Command::Export(export)) => publish::export(&export, printer),

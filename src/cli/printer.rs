@@ -165,7 +165,9 @@ pub(super) fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
             "line": diagnostic.excerpt().map(|at| at.line),
             "column": diagnostic.excerpt().map(|at| at.column),
             "hints": diagnostic.hints,
-            "route": diagnostic.route,
+            "route": diagnostic.route(),
+            "commands": diagnostic.route.as_ref().map(|route| route.commands()),
+            "shortest": diagnostic.route.as_ref().map(|route| route.is_shortest),
         })
     };
     diagnostics.iter().map(one).collect()

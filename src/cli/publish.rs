@@ -34,6 +34,7 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let trust = if args.full { Trust::Nothing } else { Trust::Record };
     let mut project = std::mem::ManuallyDrop::new(current_project()?);
     let target = project.target(args.target.as_deref())?;
+    let checked = Bars::during(|progress| project.check_player(&args.format.into(), &progress))?;
     let (report, result) = Bars::during(|progress| {
         project.build_then(&args.format.into(), &progress, |_, inputs, output| {
             let site = Site { root: output.root, shape: inputs.naming.shape };
@@ -41,7 +42,8 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
             deploy::deploy(&site, &cache, &target, mode, trust, &*progress)
         })
     });
-    let (deployment, warnings) = with_warnings(result, report.diagnostics)?;
+    let (deployment, warnings) =
+        with_warnings(result, checked.filter(|_| report.is_ok()).unwrap_or(report.diagnostics))?;
     let Deployment { changes, pages_retired, why_full } = &deployment;
     let mut json = json!({
     "target": target.name,
@@ -98,7 +100,9 @@ pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
     }
     let mut project = current_project()?;
     let (Export { format, files, bytes, pages, is_packed }, warnings) = Bars::during(|progress| {
+        let checked = project.check_player(&args.format.into(), &progress)?;
         let (game, warnings) = project.prepare(&args.format.into(), &progress)?;
+        let warnings = checked.unwrap_or(warnings);
         with_warnings(Some(export::export(&game, &args.file, args.max_files, &*progress)), warnings)
     })?;
     let what = if format == SiteFormat::Pages { counted(pages, "page") } else { "the player".to_owned() };

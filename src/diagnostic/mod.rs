@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use plain::plain_text;
 pub(crate) use snippet::render;
 pub(crate) use source::{Source, SourceSpan, Span};
-pub(crate) use wording::{capitalised, counted, listed, nearest, with_commas};
+pub(crate) use wording::{capitalised, counted, listed, nearest, roughly, with_commas};
 
 pub(crate) type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -69,6 +69,7 @@ pub(crate) enum Code {
     DuplicateDirection,
     Disagreement,
     BadArgument,
+    NotProved,
 }
 
 impl Code {
@@ -112,8 +113,25 @@ pub struct Diagnostic {
     pub(crate) message: String,
     pub(crate) place: Option<Box<Location>>,
     pub(crate) hints: Vec<String>,
-    /// The link texts of a shortest play that shows the problem.
-    pub(crate) route: Option<Vec<String>>,
+    pub(crate) route: Option<Box<Route>>,
+}
+
+/// A play that shows a problem, without the clicks that dismiss messages.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Route {
+    /// The words of each link, as HTML.
+    pub(crate) labels: Vec<String>,
+    /// The same as plain text, with a number on any that its page has twice.
+    pub(crate) names: Vec<String>,
+    /// If this is false, a shorter play may exist.
+    pub(crate) is_shortest: bool,
+}
+
+impl Route {
+    /// The lines that make `play` follow this route.
+    pub(crate) fn commands(&self) -> Vec<String> {
+        (1..).zip(&self.names).map(|(step, name)| format!("{step}. {name}")).collect()
+    }
 }
 
 impl Diagnostic {
@@ -152,9 +170,9 @@ impl Diagnostic {
         &self.hints
     }
 
-    /// The link texts, as HTML, of a shortest play that shows the problem.
+    /// The link texts, as HTML, of a play that shows the problem.
     pub fn route(&self) -> Option<&[String]> {
-        self.route.as_deref()
+        Some(&self.route.as_ref()?.labels)
     }
 
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
@@ -196,6 +214,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn into_error(self) -> Self {
+        Self { severity: Severity::Error, ..self }
+    }
+
     pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
         self.place = Some(Box::new(source.place(span)));
         self
@@ -208,6 +230,10 @@ impl Diagnostic {
     pub(crate) fn in_file(mut self, file: &str) -> Self {
         self.place = Some(Box::new(Location { file: file.to_owned(), excerpt: None }));
         self
+    }
+
+    pub(crate) fn with_route(self, route: Option<Route>) -> Self {
+        Self { route: route.map(Box::new), ..self }
     }
 
     pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
@@ -226,6 +252,11 @@ impl Diagnostic {
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// The code to show with a warning of a check. It is the word by which the settings can allow a finding.
+    pub(crate) fn shown_code(&self) -> Option<&'static str> {
+        self.allowable_as().or((self.code == Code::NotProved).then_some("not-proved"))
     }
 
     /// The word by which the settings can allow this, if they can.

@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 
-use super::{Diagnostic, counted, plain_text};
+use super::{Diagnostic, counted};
 
 /// A person is shown this many steps of a long route. JSON has them all.
 const ROUTE_STEPS_SHOWN: usize = 30;
@@ -10,7 +10,7 @@ const ROUTE_STEPS_SHOWN: usize = 30;
 pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(&diagnostic.message);
-    let mut group = Group::with_title(diagnostic.allowable_as().into_iter().fold(title, Title::id));
+    let mut group = Group::with_title(diagnostic.shown_code().into_iter().fold(title, Title::id));
     match (diagnostic.file(), diagnostic.excerpt()) {
         (Some(file), Some(at)) => {
             // The renderer counts the column itself, so a clipped line gets its width back.
@@ -23,14 +23,14 @@ pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         (None, _) => {}
     }
     let hints = diagnostic.hints.iter().map(|hint| Level::HELP.with_name("hint").message(hint));
-    let route = diagnostic.route.as_deref().filter(|route| !route.is_empty()).map(|route| {
-        let (skipped, last) = route.split_at(route.len().saturating_sub(ROUTE_STEPS_SHOWN));
+    let route = diagnostic.route.as_deref().filter(|route| !route.names.is_empty()).map(|route| {
+        let (skipped, last) = route.names.split_at(route.names.len().saturating_sub(ROUTE_STEPS_SHOWN));
         let before = match skipped.len() {
             0 => String::new(),
             count => format!("({} earlier) → ", counted(count as u64, "step")),
         };
-        let steps: Vec<String> = last.iter().map(|label| plain_text(label)).collect();
-        Level::NOTE.with_name("route").message(before + &steps.join(" → "))
+        let name = if route.is_shortest { "route" } else { "route (perhaps not the shortest)" };
+        Level::NOTE.with_name(name).message(before + &last.join(" → "))
     });
     renderer.render(&[group.elements(hints.chain(route))])
 }

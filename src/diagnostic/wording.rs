@@ -52,3 +52,14 @@ pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// Writes a number as "159,168", or from a thousand million on as "7.2 × 10²⁵".
+pub(crate) fn roughly(number: f64) -> String {
+    if number < 1e9 {
+        return with_commas(number.round() as u64);
+    }
+    let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
+    let scientific = format!("{number:.1e}");
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, ""));
+    format!("{mantissa} × 10{}", String::from_iter(exponent.chars().filter_map(raised)))
+}

@@ -60,7 +60,7 @@ impl Liveness {
     }
 
     /// Gives a function from a vertex to the bits of `layout` that a state keeps on arriving there.
-    pub(super) fn kept_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
+    pub(crate) fn kept_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
         let live = (self.pruning == Pruning::On).then(|| self.live_in(layout));
         move |vertex| live.as_ref().map_or_else(|| smallvec![u64::MAX; layout.width()], |live| live(vertex))
     }

@@ -17,7 +17,7 @@ use crate::progress::Progress;
 /// How many states a search finds between two reports to the counter.
 const BATCH: u64 = 4096;
 
-/// Counts the states that searches find, on any thread, against a limit.
+/// Counts the states that searches find, on any thread, against a limit. A cancelled search is over its limit too.
 pub(crate) struct StateCounter<'a> {
     count: AtomicU64,
     limit: u64,
@@ -34,7 +34,7 @@ impl<'a> StateCounter<'a> {
     fn add(&self, states: u64) -> Result<(), OverLimit> {
         self.progress.advance(states);
         let count = self.count.fetch_add(states, Ordering::Relaxed) + states;
-        if count <= self.limit { Ok(()) } else { Err(OverLimit) }
+        if count <= self.limit && !self.progress.is_cancelled() { Ok(()) } else { Err(OverLimit) }
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Game;
 use super::core::Use;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::{Fault, FaultSite, Interpreter, Link, Page, RuntimeFault, State, StepError};
-use crate::program::{Number, VertexId};
+use crate::machine::{Fault, FaultKind, FaultSite, Interpreter, Link, Page, RuntimeFault, State, StepError};
+use crate::program::{Effect, Number, VertexId};
 use crate::syntax::Origin;
 
 impl Game {
@@ -35,13 +35,18 @@ impl Game {
     }
 
     pub(crate) fn describe_fault(&self, vertex: VertexId, fault: &RuntimeFault) -> Diagnostic {
-        describe_fault(&fault.fault).on(self.locate(self.fault_origin(vertex, fault)))
+        describe_fault(&fault.fault).on(self.locate(self.fault_origin(vertex, fault.kind())))
     }
 
-    pub(crate) fn fault_origin(&self, vertex: VertexId, fault: &RuntimeFault) -> Origin {
-        let origins = self.origins(vertex, fault.modifier);
-        match (&*fault.fault, fault.site) {
-            (Fault::OutOfRange(number, _), _) => {
+    pub(crate) fn fault_origin(
+        &self,
+        vertex: VertexId,
+        FaultKind { modifier, site, range }: FaultKind,
+    ) -> Origin {
+        let origins = self.origins(vertex, modifier);
+        let mut numbers = self.logic(vertex)[modifier].effects().filter_map(Effect::number_at_risk);
+        match (numbers.find(|number| Some(number.digest()) == range), site) {
+            (Some(number), _) => {
                 let setting =
                     origins.mentions.iter().find(|at| at.name == number.name && at.usage == Use::Add);
                 setting.map_or(origins.words, |mention| mention.origin)

@@ -10,8 +10,8 @@ use crate::diagnostic::{Code, Diagnostic, SourceSpan, Span};
 use crate::fingerprint::Shared;
 use crate::machine::Interpreter;
 use crate::program::{
-    Effect, Expr, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId,
-    VertexLogic, VertexName, VertexProse,
+    Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId, VertexLogic,
+    VertexName, VertexProse,
 };
 use crate::syntax::Origin;
 
@@ -108,13 +108,9 @@ impl Game {
 
     /// Whether exploring might find an expression that fails.
     pub(crate) fn may_fault(&self) -> bool {
-        let is_safe = |effect: &Effect| match effect {
-            Effect::Set(number, value) => matches!(**value, Expr::Constant(value) if number.allows(value)),
-            _ => !effect.expr().is_some_and(Expr::may_fail),
-        };
         let mut modifiers =
             VertexLogic::distinct_groups(self.program.logic.vertexes()).flat_map(|group| group.iter());
-        modifiers.any(|modifier| modifier.may_fail() || !modifier.effects().all(is_safe))
+        modifiers.any(|modifier| modifier.may_fail() || modifier.effects().any(Effect::may_fail))
     }
 
     pub(crate) fn is_number(&self, name: &Name) -> bool {

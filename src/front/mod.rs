@@ -14,6 +14,7 @@ mod game;
 mod generated;
 mod level;
 mod link;
+mod link_names;
 mod symbols;
 pub(crate) mod world;
 
@@ -22,4 +23,5 @@ pub(crate) use faults::describe_fault;
 pub(crate) use file::{Interface, ParsedFile};
 pub(crate) use game::{Game, UnresolvedName};
 pub(crate) use level::Level;
+pub(crate) use link_names::link_names;
 pub(crate) use symbols::SymbolTable;

@@ -9,7 +9,8 @@ use super::{
     CompiledVertex, Fallible, Link, Page, Row, RuntimeFault, StateLayout, Values, VertexCompiler, evaluate,
 };
 use crate::program::{
-    Condition, Effect, Expr, ModifierId, ModifierLogic, Program, Variable, VertexId, VertexLogic,
+    Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable, VertexId,
+    VertexLogic,
 };
 
 /// A vertex, with a value for every variable of the game.
@@ -17,6 +18,26 @@ use crate::program::{
 pub(crate) struct State {
     pub(crate) vertex: VertexId,
     row: Row,
+}
+
+impl State {
+    pub(crate) fn row(&self) -> &[u64] {
+        &self.row
+    }
+
+    /// The same vertex, with all but the bits of `mask` at their start.
+    pub(crate) fn masked(&self, mask: &[u64]) -> Self {
+        Self { vertex: self.vertex, row: self.row.iter().zip(mask).map(|(word, mask)| word & mask).collect() }
+    }
+
+    /// The same vertex and the same bits of `mask`, with all other bits from `base`.
+    pub(crate) fn overlaid(&self, mask: &[u64], base: &Self) -> Self {
+        let words = self.row.iter().zip(&base.row).zip(mask);
+        Self {
+            vertex: self.vertex,
+            row: words.map(|((own, base), mask)| own & mask | base & !mask).collect(),
+        }
+    }
 }
 
 pub(crate) enum StepError {
@@ -43,6 +64,18 @@ impl Interpreter {
             compiler.compile(vertex, std::iter::repeat_n(all.clone(), 1 + vertex.targets.len()))
         };
         Self { vertexes: logic.vertexes().map(compile).collect(), layout, program }
+    }
+
+    pub(crate) fn logic(&self) -> &GameLogic {
+        &self.program.logic
+    }
+
+    pub(crate) fn layout(&self) -> &StateLayout {
+        &self.layout
+    }
+
+    pub(crate) fn code(&self, vertex: VertexId) -> &CompiledVertex {
+        &self.vertexes[vertex.0]
     }
 
     pub(crate) fn start(&self) -> State {
@@ -87,6 +120,37 @@ impl Interpreter {
         let mut row = self.layout.empty_row();
         self.vertexes[state.vertex.0].step(link, &state.row, &mut row).map_err(StepError::Fault)?;
         Ok(State { vertex, row })
+    }
+
+    /// Follows a modifier's link, if the state shows it and it leads somewhere.
+    pub(crate) fn follow(&self, state: &State, modifier: ModifierId) -> Option<State> {
+        let code = self.code(state.vertex);
+        let link = code.link(modifier).filter(|&link| code.shows(link, &state.row))?;
+        self.step(state, link).ok()
+    }
+
+    /// Each link that leads to another state, with that state.
+    pub(crate) fn successors<'a>(
+        &'a self,
+        state: &State,
+    ) -> impl Iterator<Item = (Link<'a>, State)> + use<'a> {
+        self.successors_where(state, |_| true).into_iter()
+    }
+
+    pub(crate) fn successors_where<'a>(
+        &'a self,
+        state: &State,
+        is_wanted: impl Fn(Link<'a>) -> bool,
+    ) -> Vec<(Link<'a>, State)> {
+        let (mut links, is_wanted) = (Vec::new(), |link: Link<'a>| {
+            (link.has_effects() || link.target != Target(0)) && is_wanted(link)
+        });
+        self.code(state.vertex).find_links(&state.row, is_wanted, &mut links);
+        let stepped = links
+            .into_iter()
+            .filter(|&link| is_wanted(link))
+            .filter_map(|link| Some((link, self.step(state, link).ok()?)));
+        stepped.filter(|(_, next)| next != state).collect()
     }
 
     /// The state that a link with these effects and this target would lead to.

@@ -112,7 +112,7 @@ impl StateLayout {
 }
 
 /// Counts a value that is within range from the number's start, going round at the top.
-pub(super) fn encode(number: &Number, value: i64) -> u64 {
+pub(crate) fn encode(number: &Number, value: i64) -> u64 {
     (value - number.start + if value < number.start { number.high - number.low + 1 } else { 0 }) as u64
 }
 

@@ -19,8 +19,8 @@ mod vertex;
 
 pub(crate) use eval::{Env, Fallible, Fault, Start, evaluate};
 pub(crate) use interpreter::{Interpreter, State, StepError};
-pub(crate) use layout::{StateLayout, Translation, Values};
+pub(crate) use layout::{StateLayout, Translation, Values, encode};
 pub(crate) use page::{Page, PageLink};
 pub(crate) use row::{BitField, Row, set_bits};
 pub(crate) use text::{Inline, message_text, plain_run};
-pub(crate) use vertex::{CompiledVertex, FaultSite, Link, RuntimeFault, VertexCompiler};
+pub(crate) use vertex::{CompiledVertex, FaultKind, FaultSite, Link, RuntimeFault, VertexCompiler};

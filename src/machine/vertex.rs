@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::effects::Effects;
@@ -64,8 +65,25 @@ pub(crate) struct RuntimeFault {
     pub(crate) fault: Box<Fault>,
 }
 
+/// All that the faults of one place have in common, whatever their states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct FaultKind {
+    pub(crate) modifier: ModifierId,
+    pub(crate) site: FaultSite,
+    /// The digest of the number that leaves its range, if one does.
+    pub(crate) range: Option<Digest>,
+}
+
+impl RuntimeFault {
+    pub(crate) fn kind(&self) -> FaultKind {
+        let range =
+            if let Fault::OutOfRange(number, _) = &*self.fault { Some(number.digest()) } else { None };
+        FaultKind { modifier: self.modifier, site: self.site, range }
+    }
+}
+
 /// The part of a modifier that an expression is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum FaultSite {
     Guard,
     Text,
@@ -122,6 +140,15 @@ impl CompiledGroup {
     }
 }
 
+impl CompiledInclude {
+    #[inline]
+    fn link<'a>(&self, group: usize, code: &'a CompiledLink) -> Link<'a> {
+        let (position, target) =
+            (self.first_link + code.position, Target::new(self.first_target, code.target));
+        Link { modifier: ModifierId { group, index: code.modifier }, position, target, code }
+    }
+}
+
 impl Link<'_> {
     pub(crate) fn direction(self) -> Option<Direction> {
         self.code.direction
@@ -155,13 +182,17 @@ impl CompiledVertex {
     #[inline]
     pub(crate) fn possible_links(&self) -> impl DoubleEndedIterator<Item = Link<'_>> {
         self.groups.iter().enumerate().flat_map(|(group, include)| {
-            include.group.links.iter().map(move |code| Link {
-                modifier: ModifierId { group, index: code.modifier },
-                position: include.first_link + code.position,
-                target: Target::new(include.first_target, code.target),
-                code,
-            })
+            include.group.links.iter().map(move |code| include.link(group, code))
         })
+    }
+
+    /// A modifier's link, if it is among the possible ones.
+    pub(crate) fn link(&self, ModifierId { group, index }: ModifierId) -> Option<Link<'_>> {
+        let (include, links) = (&self.groups[group], &self.groups[group].group.links);
+        links
+            .binary_search_by_key(&index, |link| link.modifier)
+            .ok()
+            .map(|at| include.link(group, &links[at]))
     }
 
     /// Fills `shown` with the links that a state shows, in the order written. Of the links with one

@@ -34,7 +34,7 @@ fn node_statement(node: &Node) -> String {
         Some(Ending::Win) => ", fillcolor=palegreen",
         Some(Ending::Lose) => ", fillcolor=mistyrose",
         None if node.is_start => ", fillcolor=lightblue",
-        None if node.pages == 0 => ", fillcolor=gray90",
+        None if node.size.is_unreached() => ", fillcolor=gray90",
         None => "",
     };
     let (findings, border) = match node.findings {

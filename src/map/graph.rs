@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use crate::analysis::{Coverage, Ending, Explored};
-use crate::diagnostic::{Diagnostic, Result, counted, plain_text};
+use crate::analysis::{Coverage, Ending, Engine, Search};
+use crate::diagnostic::{Diagnostic, Result, counted, plain_text, roughly};
 use crate::front::Game;
 use crate::pipeline::Inputs;
 use crate::program::{Direction, VertexId};
@@ -48,10 +48,45 @@ pub(super) struct Node {
     pub(super) name: String,
     /// The detail says where a vertex is written, or how large a level is.
     pub(super) detail: String,
-    pub(super) pages: u64,
+    pub(super) size: Size,
     pub(super) is_start: bool,
     pub(super) endings: Vec<Ending>,
     pub(super) findings: usize,
+}
+
+/// How much of the game a node stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Size {
+    Pages(u64),
+    /// A game that is too large for pages has its states counted.
+    States(f64),
+    /// The search did not get to the end.
+    Unknown,
+}
+
+impl Size {
+    pub(super) fn is_unreached(self) -> bool {
+        self == Self::Pages(0) || self == Self::States(0.0)
+    }
+
+    /// The sizes of one map are all of one kind.
+    fn of_all(nodes: &[Node]) -> Self {
+        let add = |sum: Self, size: Self| match (sum, size) {
+            (Self::Pages(a), Self::Pages(b)) => Self::Pages(a + b),
+            (Self::States(a), Self::States(b)) => Self::States(a + b),
+            _ => Self::Unknown,
+        };
+        nodes.iter().map(|node| node.size).reduce(add).unwrap_or(Self::Pages(0))
+    }
+
+    fn words(self) -> Option<String> {
+        match self {
+            Self::Pages(pages) => Some(counted(pages, "page")),
+            Self::States(1.0) => Some("1 state".to_owned()),
+            Self::States(states) => Some(format!("{} states", roughly(states))),
+            Self::Unknown => None,
+        }
+    }
 }
 
 /// How freely an edge can be taken. Of several links, the freest counts.
@@ -73,9 +108,9 @@ pub(super) struct Edge {
 impl Node {
     /// Gives a caption such as "12 pages · start · win".
     pub(super) fn caption(&self) -> String {
-        let size = if self.pages == 0 { "unreached".to_owned() } else { counted(self.pages, "page") };
+        let size = if self.size.is_unreached() { Some("unreached".to_owned()) } else { self.size.words() };
         let endings = self.endings.iter().map(|ending| if *ending == Ending::Win { "win" } else { "lose" });
-        let parts = [size.as_str()].into_iter().chain(self.is_start.then_some("start")).chain(endings);
+        let parts = size.as_deref().into_iter().chain(self.is_start.then_some("start")).chain(endings);
         parts.collect::<Vec<_>>().join(" · ")
     }
 }
@@ -90,19 +125,24 @@ impl Graph {
 }
 
 impl Map {
-    pub(crate) fn new(explored: &Explored, inputs: &Inputs, findings: Vec<Diagnostic>) -> Result<Self> {
-        let game = &*explored.game;
-        let mut nodes = vertex_nodes(explored, inputs)?;
+    pub(crate) fn new(
+        game: &Game,
+        search: &Search,
+        engine: &dyn Engine,
+        inputs: &Inputs,
+        findings: Vec<Diagnostic>,
+    ) -> Result<Self> {
+        let mut nodes = vertex_nodes(game, inputs, vertex_sizes(game, search, engine, inputs)?);
         let levels: Vec<_> = game.levels().collect();
         let homes: Vec<(usize, NodeId)> = (levels.iter().enumerate())
             .flat_map(|(level, (_, vertexes))| (0..vertexes.len()).map(move |at| (level, NodeId(at))))
             .collect();
-        let summary = [(levels.len() as u64, "level"), (nodes.len() as u64, "vertex")];
-        let pages = nodes.iter().map(|node| node.pages).sum();
-        let counts = summary.into_iter().chain([(pages, "page"), (findings.len() as u64, "finding")]);
+        let counts = [(levels.len(), "level"), (nodes.len(), "vertex"), (findings.len(), "finding")];
+        let mut summary = Vec::from(counts.map(|(count, noun)| counted(count as u64, noun)));
+        summary.splice(2..2, Size::of_all(&nodes).words());
         let mut map = Self {
             title: inputs.page_settings.title.clone().unwrap_or_else(|| "The game".to_owned()),
-            summary: counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" · "),
+            summary: summary.join(" · "),
             overview: Graph::default(),
             levels: levels.iter().map(|_| Graph::default()).collect(),
             findings: Vec::new(),
@@ -123,12 +163,12 @@ impl Map {
             map.overview.nodes.push(level_node(at, file.source.name(), &graph.nodes));
         }
         map.overview.entrance = map.overview.nodes.iter().position(|node| node.is_start).map(NodeId);
-        map.add_edges(explored, &nodes, &homes);
+        map.add_edges(game, engine, &nodes, &homes);
         Ok(map)
     }
 
-    fn add_edges(&mut self, explored: &Explored, nodes: &[Node], homes: &[(usize, NodeId)]) {
-        let (game, coverage) = (&*explored.game, Coverage::new(explored));
+    fn add_edges(&mut self, game: &Game, engine: &dyn Engine, nodes: &[Node], homes: &[(usize, NodeId)]) {
+        let coverage = engine.cutoff().is_none().then(|| Coverage::new(game, engine));
         let mut neighbours: BTreeMap<(usize, VertexId), NodeId> = BTreeMap::new();
         let mut neighbour = |graph: &mut Graph, level: usize, vertex: VertexId| {
             *neighbours.entry((level, vertex)).or_insert_with(|| {
@@ -140,7 +180,9 @@ impl Map {
             for (modifier, link, target) in game.logic(from).links() {
                 let Some(to) = game.target(from, target).filter(|&to| to != from) else { continue };
                 let access = match game.logic(from)[modifier].guard.is_empty() {
-                    _ if !coverage.is_followed(from, modifier) => Access::Never,
+                    _ if coverage.as_ref().is_some_and(|all| !all.is_followed(from, modifier)) => {
+                        Access::Never
+                    }
                     true => Access::Always,
                     false => Access::Sometimes,
                 };
@@ -169,23 +211,33 @@ fn vertex_of(game: &Game, vertexes: &[VertexId], finding: &Diagnostic) -> Option
     vertexes[..begun].last().copied().filter(|&vertex| offset < game.whole_span(vertex).end())
 }
 
-fn vertex_nodes(explored: &Explored, inputs: &Inputs) -> Result<Vec<Node>> {
-    let (game, endings) = (&*explored.game, inputs.criteria.endings());
-    let node = |vertex: VertexId| Node {
+fn vertex_sizes(game: &Game, search: &Search, engine: &dyn Engine, inputs: &Inputs) -> Result<Vec<Size>> {
+    if let Some(explored) = search.explored() {
+        let (page_set, mut pages) = (inputs.page_set(explored)?, vec![0; game.ids().len()]);
+        for (group, count) in page_set.groups.iter().zip(page_set.counts()) {
+            pages[game.id(group.origin.1).expect("an explored vertex exists").0] += count;
+        }
+        return Ok(pages.into_iter().map(Size::Pages).collect());
+    }
+    let each = Vec::from_iter(game.ids().map(|vertex| vec![vertex]));
+    Ok(match engine.cutoff().is_none().then(|| search.state_counts(&each, false)).flatten() {
+        Some(counts) => counts.groups.iter().map(|count| Size::States(count.approximately())).collect(),
+        None => vec![Size::Unknown; each.len()],
+    })
+}
+
+fn vertex_nodes(game: &Game, inputs: &Inputs, sizes: Vec<Size>) -> Vec<Node> {
+    let endings = inputs.criteria.endings();
+    let node = |(vertex, size): (VertexId, Size)| Node {
         subject: Subject::Vertex(vertex),
         name: game.logic(vertex).name.to_string(),
         detail: game.locate(game.name_origin(vertex)).to_string(),
-        pages: 0,
+        size,
         is_start: game.program.start == Some(vertex),
         endings: endings.get(&game.logic(vertex).name).copied().into_iter().collect(),
         findings: 0,
     };
-    let mut nodes: Vec<Node> = game.ids().map(node).collect();
-    let page_set = inputs.page_set(explored)?;
-    for (group, pages) in page_set.groups.iter().zip(page_set.counts()) {
-        nodes[game.id(group.origin.1).expect("an explored vertex exists").0].pages += pages;
-    }
-    Ok(nodes)
+    game.ids().zip(sizes).map(node).collect()
 }
 
 fn level_node(level: usize, file: &str, vertexes: &[Node]) -> Node {
@@ -194,7 +246,7 @@ fn level_node(level: usize, file: &str, vertexes: &[Node]) -> Node {
         subject: Subject::Level(level),
         name: file.to_owned(),
         detail: counted(vertexes.len() as u64, "vertex"),
-        pages: vertexes.iter().map(|vertex| vertex.pages).sum(),
+        size: Size::of_all(vertexes),
         is_start: vertexes.iter().any(|vertex| vertex.is_start),
         endings: [Ending::Win, Ending::Lose].into_iter().filter(has).collect(),
         findings: vertexes.iter().map(|vertex| vertex.findings).sum(),

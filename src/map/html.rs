@@ -57,9 +57,11 @@ fn list<'a>(findings: impl Iterator<Item = (Option<&'a Node>, &'a Diagnostic)>) 
         let line = finding.excerpt().map_or(0, |at| at.line);
         let place = match node {
             Some(node) => format!("<a href=\"#{}\">Line {line}</a>", anchor(node.subject)),
-            None => format!("{}, line {line}", encode_text(finding.file().unwrap_or_default())),
+            None => finding
+                .file()
+                .map_or("The game".to_owned(), |file| format!("{}, line {line}", encode_text(file))),
         };
-        let code = finding.allowable_as().map(|code| format!(" <code>{code}</code>")).unwrap_or_default();
+        let code = finding.shown_code().map(|code| format!(" <code>{code}</code>")).unwrap_or_default();
         let (message, hints) = (encode_text(&finding.message), finding.hints.join("; "));
         writeln!(items, "<li>{place}{code}: {message}<br><small>{}</small>", encode_text(&hints)).ok();
     }

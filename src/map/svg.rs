@@ -118,7 +118,7 @@ impl Canvas {
     fn node(&mut self, id: NodeId, node: &Node, [name, caption]: &[String; 2]) {
         let is_own = !matches!(node.subject, Subject::Neighbour(_));
         let marks = [
-            (node.pages == 0, "unreached"),
+            (node.size.is_unreached(), "unreached"),
             (node.is_start, "start"),
             (node.endings.contains(&Ending::Lose), "lose"),
             (node.endings.contains(&Ending::Win), "win"),

@@ -168,8 +168,9 @@ impl<'a> Build<'a> {
         let (page_set, (mut files, pictures)) = (page_set?, drawn?);
         let setup = &self.inputs.setup;
         let mut plan =
-            Plan::new(&page_set, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?
-                .map_err(|OverLimit| too_many_messages(&explored, setup))?;
+            Plan::new(&page_set, &self.site, &cache, &suspects, setup.max_pages, &**self.progress)?.map_err(
+                |OverLimit| too_many_messages(&explored, page_set.counts().into_iter().sum(), setup),
+            )?;
         self.report.pages = plan.page_count();
         self.report.rendered = plan.work().map(|(_, _, pages)| pages).sum();
         if self.options.explain {

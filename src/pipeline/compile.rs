@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Inputs, Report};
-use crate::analysis::{Explored, Named, faults, judge_unresolved, too_many_pages, warn_of_unresolved};
+use crate::analysis::{
+    Endings, EngineKind, Explicit, Explored, Extent, Named, Need, Search, errors, too_many_pages,
+    warn_of_unresolved,
+};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
 use crate::front::Game;
@@ -36,14 +39,28 @@ pub(crate) fn compile(
             report.states = explored.space.state_count();
             report.levels_explored =
                 explored.space.explorations().filter(|level| searched.contains(&level.key)).count() as u64;
-            report.diagnostics.extend(judge_unresolved(explored, &inputs.criteria));
-            report.diagnostics.extend(faults(explored));
+            report.diagnostics.extend(errors(
+                &game,
+                &Explicit::new(explored, Endings::default()),
+                &inputs.criteria,
+            ));
         }
         Some(Err(Halt::Cancelled)) => {
             report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
         }
         Some(Err(Halt::Explosion(explosion))) => {
-            report.diagnostics.push(too_large(&game, explosion, &inputs.setup))
+            let Setup { max_pages, pruning, .. } = inputs.setup;
+            let measure = || {
+                Search::run(
+                    &game,
+                    &inputs.criteria,
+                    (EngineKind::Auto, pruning),
+                    Need::Size(max_pages),
+                    progress,
+                )
+            };
+            let extent = report.is_ok().then(measure).and_then(|search| inputs.extent(&search).ok());
+            report.diagnostics.push(too_many_pages(&game, explosion, extent.as_ref(), (max_pages, pruning)));
         }
         None => {}
     }
@@ -101,16 +118,25 @@ fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
 /// For a command that writes no site, and must still refuse what a build would.
 pub(crate) fn count_pages(explored: &Explored, inputs: &Inputs) -> Result<u64> {
     let pages = inputs.page_set(explored)?.counts().into_iter().sum();
-    if pages > inputs.setup.max_pages { Err(too_many_messages(explored, &inputs.setup)) } else { Ok(pages) }
+    if pages > inputs.setup.max_pages {
+        Err(too_many_messages(explored, pages, &inputs.setup))
+    } else {
+        Ok(pages)
+    }
 }
 
 /// For a game whose states alone are within the limit.
-pub(super) fn too_many_messages(explored: &Explored, setup: &Setup) -> Diagnostic {
+pub(super) fn too_many_messages(explored: &Explored, pages: u64, setup: &Setup) -> Diagnostic {
     let largest = explored.space.largest().expect("an explored game has a level");
-    too_large(&explored.game, &Explosion::of(&explored.game.program.logic, largest), setup)
+    let (explosion, states) =
+        (Explosion::of(&explored.game.program.logic, largest), explored.space.state_count().into());
+    let extent = Extent {
+        engine: EngineKind::Explicit,
+        is_complete: true,
+        states,
+        pages: Some(pages),
+        set_aside: Vec::new(),
+    };
+    too_many_pages(&explored.game, &explosion, Some(&extent), (setup.max_pages, setup.pruning))
         .hint("a link's message is a page too, one for each state that the link leads to")
-}
-
-fn too_large(game: &Game, explosion: &Explosion, setup: &Setup) -> Diagnostic {
-    too_many_pages(game, explosion, setup.max_pages, setup.pruning)
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::{Criteria, Explored};
+use crate::analysis::{Criteria, Explored, Extent, Search};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
+use crate::explore::Reached;
 use crate::fingerprint::Fingerprint;
 use crate::queries::{LevelText, Setup};
 use crate::render::{Naming, PageSet, PageSettings, THEME, THEME_FILE};
@@ -70,6 +71,16 @@ impl Inputs {
 
     pub(crate) fn page_set<'a>(&'a self, explored: &'a Explored) -> Result<PageSet<'a>> {
         PageSet::new(&explored.game.program, &explored.space, &self.page_settings, &self.naming)
+    }
+
+    /// What a search covered, with the pages of its states if it has listed those.
+    pub(crate) fn extent(&self, search: &Search) -> Result<Extent> {
+        let sound = search.explored().filter(|explored| !explored.space.vertexes().any(Reached::has_fault));
+        let pages = sound
+            .map(|explored| self.page_set(explored).map(|set| set.counts().into_iter().sum()))
+            .transpose()?;
+        let extent = search.extent();
+        Ok(Extent { pages: pages.or(extent.pages), ..extent })
     }
 
     /// The theme's file, unless the author has a stylesheet of their own.

@@ -2,6 +2,7 @@
 
 mod build;
 mod built;
+mod checker;
 mod compile;
 mod explain;
 mod inputs;
@@ -11,6 +12,7 @@ mod report;
 
 pub(crate) use build::build;
 pub(crate) use built::BuiltGame;
+pub(crate) use checker::{Checked, Checker};
 pub(crate) use compile::{compile, count_pages, read, read_unexplored, recall};
 pub use inputs::{BuildOptions, SiteFormat};
 pub(crate) use inputs::{Inputs, Output};

@@ -148,12 +148,8 @@ impl Encoder {
         })
     }
 
-    /// The machine tries plain properties first, and the order decides which faults can happen.
     fn guard(&mut self, guard: &[Condition]) -> Option<Node> {
-        let mut ordered = Vec::from_iter(guard);
-        ordered.sort_by_key(|condition| condition.test().is_some());
-        let tests = ordered.into_iter().map(|condition| Expr::of_guard(std::slice::from_ref(condition)));
-        (!guard.is_empty()).then(|| self.expr(&Expr::Apply(Operator::And, tests.collect())))
+        (!guard.is_empty()).then(|| self.expr(&Expr::in_order_tried(guard)))
     }
 
     fn link(&mut self, LinkLogic { target, effects, direction }: &LinkLogic, text: &LinkText) -> Node {

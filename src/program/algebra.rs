@@ -28,6 +28,14 @@ impl Expr {
         }))
     }
 
+    /// A guard as the machine tries it, with its plain properties first. The order decides which faults happen.
+    pub(crate) fn in_order_tried(guard: &[Condition]) -> Self {
+        let mut ordered = Vec::from_iter(guard);
+        ordered.sort_by_key(|condition| condition.test().is_some());
+        let tests = ordered.into_iter().map(|condition| Self::of_guard(std::slice::from_ref(condition)));
+        Self::Apply(Operator::And, tests.collect())
+    }
+
     pub(crate) fn into_guard(self) -> Vec<Condition> {
         match self {
             Self::Constant(1) => Vec::new(),

@@ -93,14 +93,6 @@ impl Expr {
             .filter_map(|expr| if let Self::Read(variable) = expr { Some(variable) } else { None })
     }
 
-    /// Whether evaluating it might divide by zero or overflow.
-    pub(crate) fn may_fail(&self) -> bool {
-        use Operator::{Abs, Add, Divide, Modulo, Multiply, Subtract};
-        self.subexpressions().any(|part| {
-            matches!(part, Self::Call(..) | Self::Apply(Add | Subtract | Multiply | Divide | Modulo | Abs, _))
-        })
-    }
-
     pub(crate) fn cost(&self) -> Cost {
         let called = if let Self::Call(function, _) = self { Some(function.cost) } else { None };
         Cost::of_all(self.operands().map(Self::cost).chain(called))

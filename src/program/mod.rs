@@ -5,6 +5,7 @@
 //! sentence leaves the logic equal.
 
 mod algebra;
+mod bounds;
 mod direction;
 mod expr;
 mod game_logic;

@@ -40,6 +40,10 @@ impl Variable {
         self.number().map_or(0, |number| number.start)
     }
 
+    pub(crate) fn value_count(&self) -> i64 {
+        self.number().map_or(2, |number| number.high - number.low + 1)
+    }
+
     pub(crate) fn number(&self) -> Option<&Shared<Number>> {
         if let Self::Number(number) = self { Some(number) } else { None }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::gather::read_file;
 use super::settings::{Setting, Settings, texts_in};
-use crate::analysis::{Allowance, Criteria, Named};
+use crate::analysis::{Allowance, Criteria, Limits, Named};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
 use crate::front::world::{Person, Spin, Tense};
@@ -144,6 +144,7 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
         });
         Some((code, setting?.value))
     };
+    let limits = Limits::default();
     Criteria {
         allowances: Code::FINDINGS.into_iter().filter_map(allowance).collect(),
         source: source.clone(),
@@ -151,6 +152,12 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
         focus: settings.text((&["spin"], "focus")).map(named),
         win,
         lose,
+        limits: Limits {
+            seconds: settings.number((&["check"], "max-seconds"), 1..=1_000_000).unwrap_or(limits.seconds),
+            megabytes: settings
+                .number((&["check"], "max-megabytes"), 1..=1_000_000)
+                .unwrap_or(limits.megabytes),
+        },
     }
 }
 

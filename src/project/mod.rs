@@ -13,10 +13,10 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::analysis::{Criteria, Explored};
+use crate::analysis::{Criteria, Depth, EngineKind, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::front::Game;
-use crate::pipeline::{self, BuildOptions, BuiltGame, Inputs, Output, Report, SiteFormat};
+use crate::pipeline::{self, BuildOptions, BuiltGame, Checker, Inputs, Output, Report, SiteFormat};
 use crate::progress::Progress;
 use crate::queries::Compiler;
 use crate::site::{self, Counts, Site, SiteFile};
@@ -42,7 +42,6 @@ impl From<Diagnostic> for Vec<Diagnostic> {
 
 /// A game that would build.
 pub(crate) struct Compiled {
-    pub(crate) root: PathBuf,
     pub(crate) explored: Explored,
     pub(crate) inputs: Inputs,
     pub(crate) assets: Vec<SiteFile>,
@@ -117,16 +116,27 @@ impl Project {
         (report, result)
     }
 
-    /// Compiles the game without writing it anywhere.
-    pub(crate) fn compile(
+    /// Reads the game for a search. Also gives the folder of the cache.
+    pub(crate) fn checker(&mut self, options: &BuildOptions) -> Checked<(Checker, PathBuf)> {
+        let (inputs, _) = self.gather(options)?;
+        Ok((Checker::new(&mut self.compiler, inputs)?, self.root.join(CACHE_FOLDER)))
+    }
+
+    /// A build of the player explores nothing, so this must come before it is published. It fails if the game has an
+    /// error, and otherwise gives the warnings that replace the build's. A site of pages needs no such check.
+    pub(crate) fn check_player(
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
-    ) -> (Report, Option<Compiled>) {
-        match self.gather(options) {
-            Ok((inputs, output)) => self.explore(inputs, output, progress),
-            Err(errors) => (Report::failure(errors), None),
+    ) -> Checked<Option<Vec<Diagnostic>>> {
+        let (inputs, output) = self.gather(options)?;
+        if output.format == SiteFormat::Pages {
+            return Ok(None);
         }
+        let checker = Checker::new(&mut self.compiler, inputs)?;
+        let diagnostics =
+            checker.check(EngineKind::Auto, Depth::Errors, output.cache.as_deref(), progress).diagnostics;
+        if diagnostics.iter().any(Diagnostic::is_error) { Err(diagnostics) } else { Ok(Some(diagnostics)) }
     }
 
     fn explore(
@@ -142,7 +152,7 @@ impl Project {
             Ok(pages) => report.pages = pages,
             Err(error) => report.diagnostics.push(error),
         }
-        let game = Compiled { root: self.root.clone(), explored, inputs, assets: output.assets };
+        let game = Compiled { explored, inputs, assets: output.assets };
         let game = report.is_ok().then_some(game);
         (report, game)
     }

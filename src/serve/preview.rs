@@ -10,7 +10,7 @@ use annotate_snippets::Renderer;
 use rayon::ThreadPoolBuilder;
 use tokio::sync::watch;
 
-use crate::analysis::{Criteria, check};
+use crate::analysis::{Criteria, Depth, Explicit, check};
 use crate::diagnostic::{Diagnostic, render};
 use crate::pipeline::{BuiltGame, Report, SiteFormat};
 use crate::render::Position;
@@ -110,7 +110,10 @@ fn start_checker(status: watch::Sender<Status>) -> Sender<(Arc<BuiltGame>, Crite
     std::thread::spawn(move || {
         while let Ok(job) = jobs.recv() {
             let (game, criteria) = jobs.try_iter().last().unwrap_or(job);
-            let findings = pool.install(|| check(&game.explored, &criteria)).findings;
+            let explored = &game.explored;
+            let engine = Explicit::new(explored, criteria.endings_in(&explored.game));
+            let findings =
+                pool.install(|| check(&explored.game, &engine, &criteria, Depth::Findings)).findings;
             status.send_if_modified(|status| {
                 let is_current = status.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, &game));
                 if is_current {

@@ -1,7 +1,6 @@
 //! What one build leaves for the next: explorations, page records, and a receipt for the site.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -11,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::record::{IndexEntry, Record, RecordPlace};
-use super::sealed::{seal, unseal};
+use super::sealed::{load_sealed, save_sealed, seal, unseal};
 use super::store::Store;
 use super::{FolderTimes, Plan, disk};
 use crate::diagnostic::Result;
@@ -36,7 +35,7 @@ pub(crate) struct Receipt<T> {
 
 impl<T: Serialize + DeserializeOwned> Receipt<T> {
     pub(crate) fn load(home: &Path) -> Option<Self> {
-        unseal(&fs::read(home.join(RECEIPT)).ok()?)
+        load_sealed(&home.join(RECEIPT))
     }
 
     pub(crate) fn withdraw(home: &Path) -> Result<()> {
@@ -44,7 +43,7 @@ impl<T: Serialize + DeserializeOwned> Receipt<T> {
     }
 
     pub(crate) fn save(&self, home: &Path) -> Result<()> {
-        disk::create(&home.join(RECEIPT), &seal(self))
+        save_sealed(&home.join(RECEIPT), self)
     }
 }
 

@@ -22,6 +22,7 @@ pub(crate) use listing::Listing;
 pub(crate) use manifest::{MANIFEST_FILE, Manifest};
 pub(crate) use plan::{OverLimit, Plan, PlannedPage, RenderJob, Staleness};
 pub(crate) use record::{Checksum, Record};
+pub(crate) use sealed::{load_sealed, save_sealed};
 pub(crate) use survey::{FolderTimes, Site};
 pub(crate) use update::{Counts, Leftovers, Mode, PageWork, Pass, clean, update};
 pub(crate) use writer::PageWriter;

@@ -1,9 +1,13 @@
 //! Values stored with a checksum, so that a damaged or foreign one reads as absent.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use super::disk;
+use crate::diagnostic::Result;
 
 /// Differs between any two builds of the program, even two with one version number.
 static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
@@ -29,4 +33,14 @@ pub(super) fn seal(value: &impl Serialize) -> Vec<u8> {
 pub(super) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (sum, body) = bytes.split_first_chunk()?;
     (checksum(body) == *sum).then(|| postcard::from_bytes(body).ok())?
+}
+
+/// Gives `None` for a file that is missing, damaged or another program's.
+pub(crate) fn load_sealed<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    unseal(&std::fs::read(path).ok()?)
+}
+
+/// Two writers at once may leave a damaged file, which reads as absent.
+pub(crate) fn save_sealed(path: &Path, value: &impl Serialize) -> Result<()> {
+    disk::create(path, &seal(value))
 }

@@ -142,7 +142,7 @@ fn a_vertex_that_is_only_copied_is_no_finding_and_hides_none() {
 }
 
 #[test]
-fn warnings_fail_only_on_request_and_a_check_writes_nothing() {
+fn warnings_fail_only_on_request_and_a_check_writes_only_its_cache() {
     let game = game_with(r#"(() () "Drop the <i>map</i>" (add lost))"#, "");
     let before = tree(game.root());
     let output = game.run(&["check"]);
@@ -152,6 +152,7 @@ fn warnings_fail_only_on_request_and_a_check_writes_nothing() {
         assert_mentions(text(&output.stderr), part);
     }
     assert_eq!(game.json(&["check", "--deny-warnings"])["ok"], false);
+    std::fs::remove_dir_all(game.path(".advgen")).unwrap();
     assert_same(&tree(game.root()), &before, "after the checks");
     assert_eq!(game.build()["diagnostics"], json!([]));
 }
@@ -189,7 +190,6 @@ fn what_stops_a_build_stops_a_check() {
         ("endings = { win = ['yard'], lose = ['Yard'] }", "both a `win` and a `lose`"),
         ("allow.dead_end = true", "did you mean `dead-end`?"),
         ("allow.dead-end = 'yard'", "a list of names"),
-        ("build.max-pages = 2", "too-many-pages"),
     ] {
         game.write("advgen.toml", settings);
         let report = game.json(&["check"]);

@@ -38,7 +38,8 @@ fn as_json(diagnostics: &[Diagnostic]) -> Value {
     diagnostics.iter().map(one).collect()
 }
 
-/// The diagnostics of `advgen check` on the same levels. The library has no settings file to point into.
+/// The diagnostics of `advgen check` on the same levels. The library has no settings file to point into,
+/// and gives a route by its words alone.
 fn checked_on_disk(levels: &[(&str, &str)], wins: &[&str]) -> Value {
     let project = support::Game::blank();
     project.write("advgen.toml", format!("[endings]\nwin = {wins:?}"));
@@ -46,6 +47,9 @@ fn checked_on_disk(levels: &[(&str, &str)], wins: &[&str]) -> Value {
     let mut diagnostics = project.json(&["check"])["diagnostics"].take();
     for it in diagnostics.as_array_mut().unwrap().iter_mut().filter(|it| it["file"] == "advgen.toml") {
         (it["file"], it["line"], it["column"]) = Default::default();
+    }
+    for it in diagnostics.as_array_mut().unwrap() {
+        it.as_object_mut().unwrap().retain(|key, _| key != "commands" && key != "shortest");
     }
     diagnostics
 }

@@ -9,12 +9,14 @@ mod compatibility;
 mod crashes;
 #[cfg(unix)]
 mod deploying;
+mod engines;
 mod errors;
 mod everyday;
 mod exporting;
 mod generating;
 mod incremental;
 mod language;
+mod large_games;
 mod library;
 mod manual;
 mod numbers;

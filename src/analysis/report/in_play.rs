@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Finding, Reporter, numbers_in};
-use crate::analysis::coverage::Event;
-use crate::analysis::graph::StateId;
-use crate::analysis::winnability::Outlook;
+use crate::analysis::{Event, Replay};
 use crate::diagnostic::{listed, plain_text};
 use crate::front::Authorship;
 use crate::machine::Env;
@@ -13,33 +11,31 @@ use crate::program::{Condition, ModifierId, Name, VertexId};
 
 impl Reporter<'_> {
     pub(super) fn hidden(&self, vertex: VertexId, link: ModifierId) -> Finding {
-        let (game, routes, state) = (self.game, (self.routes)(), self.first(vertex, Event::Hidden(link)));
-        let (reached, row) = routes.graph.state(state);
+        let (game, replay) = (self.game, self.replayer.play_to(&[(vertex, Event::Hidden(link))]));
         let direction = game.logic(vertex)[link].link.as_ref().and_then(|link| link.direction);
-        let winner = reached.code.links(row).into_iter().find(|link| link.direction() == direction);
-        let winner =
-            game.locate(game.origins(vertex, winner.expect("a hidden link has a rival").modifier).words);
-        let (label, name) = (routes.graph.label((state, link)), self.name(vertex));
-        let hint = format!("the one at {winner} is shown; give them conditions that exclude each other");
+        let winner = replay.as_ref().and_then(|replay| {
+            let (code, row) = self.replayer.code(replay.end());
+            code.links(row).into_iter().find(|link| link.direction() == direction)
+        });
+        let winner = winner.map(|winner| game.locate(game.origins(vertex, winner.modifier).words));
+        let (label, name) = (&game.prose(vertex).link(link).label, self.name(vertex));
+        let hint = winner
+            .map(|at| format!("the one at {at} is shown; give them conditions that exclude each other"));
         Finding {
             message: format!("two `{label}` links of `{name}` are true at once, and this one is hidden"),
             place: game.origins(vertex, link).words,
-            hints: vec![hint],
-            route: Some(routes.route(state)),
+            hints: hint.into_iter().collect(),
+            route: replay.map(|replay| replay.route),
         }
     }
 
     pub(super) fn trap(&self, vertex: VertexId, link: ModifierId) -> Finding {
-        let (game, routes) = (self.game, (self.routes)());
-        let winnability = self.winnability.expect("traps come from the winnability analysis");
-        let state = routes.nearest([vertex], |node, state| {
-            let mut is_trap = false;
-            winnability.traps_in(node, state, |trap| is_trap |= trap == link);
-            is_trap
-        });
-        let state = state.expect("the trap was found in some state");
-        let label = routes.graph.label((state, link));
-        let (words, name) = (plain_text(&label), self.name(vertex));
+        let (game, route) = (self.game, self.replayer.route(vertex, Event::Trap(link), Some(link)));
+        let label = route
+            .as_ref()
+            .and_then(|route| route.labels.last())
+            .unwrap_or(&game.prose(vertex).link(link).label);
+        let (words, name) = (plain_text(label), self.name(vertex));
         Finding {
             message: format!("after “{words}” in `{name}`, a player may be unable to win"),
             place: game.origins(vertex, link).words,
@@ -47,14 +43,23 @@ impl Reporter<'_> {
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
                 "give the link a condition, add a way back, or lead on to a `lose` ending".to_owned(),
             ],
-            route: Some([routes.route(state), vec![label]].concat()),
+            route,
         }
     }
 
     pub(super) fn dead_end(&self, vertex: VertexId) -> Finding {
-        let (game, routes, state) = (self.game, (self.routes)(), self.first(vertex, Event::NoLink));
-        let (logic, node) = (game.logic(vertex), routes.graph.node_of(state));
-        let reading = node.vertex.code.layout().read(node.row(state));
+        let replay = self.replayer.play_to(&[(vertex, Event::NoLink)]);
+        Finding {
+            message: format!("a player can be left in `{}` with no link to follow", self.name(vertex)),
+            place: self.game.name_origin(vertex),
+            hints: replay.as_ref().map(|replay| self.why_no_link(vertex, replay)).unwrap_or_default(),
+            route: replay.map(|replay| replay.route),
+        }
+    }
+
+    fn why_no_link(&self, vertex: VertexId, replay: &Replay) -> Vec<String> {
+        let (game, logic, reading) =
+            (self.game, self.game.logic(vertex), self.replayer.machine().values(replay.end()));
         let held: BTreeSet<&Name> = reading.held().collect();
         let written = || {
             logic.links().filter(|&(link, ..)| game.origins(vertex, link).authorship != Authorship::Implied)
@@ -77,19 +82,12 @@ impl Reporter<'_> {
                 .to_owned(),
             false => format!("none of its links shows to a player who {}", parts.join(" and ")),
         }];
-        let can_win = |state: StateId| self.winnability.is_some_and(|all| all.of(state) == Outlook::Winnable);
-        let moves = routes.moves(state);
-        let last_chance = moves.iter().rposition(|&(state, _)| can_win(state));
-        if let Some(at) = last_chance.filter(|at| at + 1 < moves.len()) {
-            let (state, link) = moves[at];
-            let link = self.link(routes.graph.state(state).0.id, link);
-            hints.push(format!("on this route, the last chance to win goes with {link}"));
+        let hopeful = if self.knows_traps { self.replayer.engine.hopeful_moves(&replay.moves) } else { 0 };
+        if (1..replay.moves.len()).contains(&hopeful) {
+            let (vertex, link) = replay.moves[hopeful - 1];
+            hints
+                .push(format!("on this route, the last chance to win goes with {}", self.link(vertex, link)));
         }
-        Finding {
-            message: format!("a player can be left in `{}` with no link to follow", logic.name),
-            place: game.name_origin(vertex),
-            hints,
-            route: Some(routes.route(state)),
-        }
+        hints
     }
 }

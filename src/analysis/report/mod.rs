@@ -1,30 +1,27 @@
 //! Words each finding for the author, with its place and its route.
 
 mod in_play;
+mod unproved;
 mod unseen;
 
 use std::collections::BTreeSet;
 
 use super::causes::{Cause, Fact};
-use super::coverage::{Coverage, Event};
-use super::graph::StateId;
 use super::usage::Usage;
-use super::winnability::Winnability;
-use super::{Criteria, Routes};
-use crate::diagnostic::{Code, Diagnostic, counted, listed, plain_text};
-use crate::explore::StateSpace;
+use super::{Coverage, Criteria, Event, Replayer};
+use crate::diagnostic::{Code, Diagnostic, Route, counted, listed, plain_text};
 use crate::front::{Authorship, Game};
 use crate::program::{Expr, ModifierId, Variable, VertexId};
 use crate::syntax::Origin;
+pub(crate) use unproved::not_proved;
 
 pub(super) struct Reporter<'a> {
     pub(super) game: &'a Game,
-    pub(super) space: &'a StateSpace,
+    pub(super) replayer: &'a Replayer<'a>,
     pub(super) coverage: &'a Coverage,
     pub(super) usage: &'a Usage<'a>,
-    pub(super) winnability: Option<&'a Winnability<'a>>,
-    /// The first call walks the whole game, which most clean games never need.
-    pub(super) routes: &'a dyn Fn() -> &'a Routes<'a>,
+    /// Whether the engine has worked out from which states the game can be won.
+    pub(super) knows_traps: bool,
 }
 
 /// A finding in words.
@@ -32,7 +29,7 @@ struct Finding {
     message: String,
     place: Origin,
     hints: Vec<String>,
-    route: Option<Vec<String>>,
+    route: Option<Route>,
 }
 
 impl Reporter<'_> {
@@ -49,7 +46,7 @@ impl Reporter<'_> {
             Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_) => unreachable!("never a cause"),
         };
         let finding = Diagnostic::error(code, message).into_warning().on(self.game.locate(place));
-        Diagnostic { route, ..finding.hints(hints).hints(self.consequences(cause)) }
+        finding.hints(hints).hints(self.consequences(cause)).with_route(route)
     }
 
     /// `orphans` are the wins that nothing leads to, and `causes` are all the others.
@@ -118,13 +115,6 @@ impl Reporter<'_> {
                 .then(|| format!("as a result, {modifiers} in {} can never be true", listed(unseen))),
         ];
         hints.into_iter().flatten().collect()
-    }
-
-    /// Finds the nearest state in which an event happens. The event must be known to happen.
-    fn first(&self, vertex: VertexId, event: Event) -> StateId {
-        let state =
-            (self.routes)().nearest([vertex], |node, state| event.happens(node.vertex, node.row(state)));
-        state.expect("the event was witnessed")
     }
 
     fn name(&self, vertex: VertexId) -> &str {

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{Finding, Reporter, numbers_in};
+use crate::analysis::Event;
 use crate::analysis::causes::contradiction;
-use crate::analysis::coverage::Event;
 use crate::analysis::usage::{Mention, Uses};
 use crate::diagnostic::listed;
 use crate::front::blocks::BlockMap;
 use crate::front::world::Place;
-use crate::machine::{Env, evaluate};
 use crate::program::{Condition, Expr, ModifierId, Name, Variable, VertexId, VertexName};
 use crate::syntax::Origin;
 
@@ -46,13 +45,10 @@ impl Reporter<'_> {
     }
 
     pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
-        let (game, reached) = (self.game, self.space.vertex(vertex).expect("the vertex is reached"));
+        let (game, values) = (self.game, |expr: &Expr| self.replayer.engine.values(vertex, expr));
         let guard = &game.logic(vertex)[modifier].guard;
-        let states = || reached.states().rows().map(|row| reached.code.layout().read(row));
-        let never_holds = |condition: &&Condition| {
-            let test = Expr::of_guard(std::slice::from_ref(*condition));
-            states().all(|state| evaluate(&test, &state) != Ok(1))
-        };
+        let never_holds =
+            |condition: &&Condition| !values(&Expr::of_guard(std::slice::from_ref(*condition))).contains(&1);
         const AROUND: &str =
             "that counts the conditions around it, and those of a `cond` that come before it";
         let origins = game.origins(vertex, modifier);
@@ -74,15 +70,16 @@ impl Reporter<'_> {
             (_, Some(Condition::Test(test))) => {
                 let seen = |variable: &Variable| {
                     let number = variable.number().expect("only numbers are asked for");
-                    let values: BTreeSet<i64> = states().map(|state| state.read(variable)).collect();
-                    let spelt: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
+                    let spelt = Vec::from_iter(
+                        values(&Expr::number(number)).into_iter().map(|value| number.spell(value)),
+                    );
                     let (name, written) = (&number.name, number.name.as_written());
                     match spelt.as_slice() {
                         all if name.owner().is_some() => {
                             format!("; here `{written}` is only ever {}", all.join(" or "))
                         }
                         [low, .., high] => format!("; here `{name}` is from {low} to {high}"),
-                        only => format!("; here `{name}` is always {}", only[0]),
+                        only => format!("; here `{name}` is always {}", only.concat()),
                     }
                 };
                 let values: String = numbers_in([&**test]).into_iter().map(seen).collect();
@@ -95,7 +92,7 @@ impl Reporter<'_> {
             message: format!("this condition is never true, so no player sees this part of `{name}`"),
             place: origins.condition,
             hints: [why].into_iter().chain(origins.inherits.then(|| AROUND.to_owned())).collect(),
-            route: Some((self.routes)().route(self.first(vertex, Event::Arrival))),
+            route: self.replayer.route(vertex, Event::Arrival, None),
         }
     }
 
@@ -151,7 +148,7 @@ impl Reporter<'_> {
     }
 
     fn is_reached(&self, name: &VertexName) -> bool {
-        self.game.id(name).is_some_and(|vertex| self.space.vertex(vertex).is_some())
+        self.game.id(name).is_some_and(|vertex| self.coverage.has(vertex, Event::Arrival))
     }
 
     fn mention(&self, at: Mention) -> Origin {

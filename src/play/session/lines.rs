@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Flow, Session};
 use crate::diagnostic::{Result, counted};
+use crate::front::link_names;
 use crate::front::world::{ItemId, Noun, Verdict};
 use crate::play::nouns::{PREPOSITIONS, fits};
 use crate::play::words::{Words, chain, without_articles, words};
@@ -17,6 +18,10 @@ const META_COMMANDS: [&str; 11] =
 
 impl Session<'_> {
     pub(super) fn run(&mut self, line: &str) -> Result<()> {
+        if let Some(link) = self.step_of_route(line) {
+            self.question = None;
+            return self.take(self.view.follow(&self.view.links[link])?).map(drop);
+        }
         if line.chars().count() > LONGEST_LINE {
             self.reject(&format!("A line can have at most {}.", counted(LONGEST_LINE as u64, "character")));
             return Ok(());
@@ -78,6 +83,16 @@ impl Session<'_> {
             self.group = group;
         }
         Ok(())
+    }
+
+    /// Finds the link for a line of a printed route, such as `12. Take the lamp`. Out of its turn, such a line means
+    /// what it always has: the link with that number, and then a command.
+    fn step_of_route(&mut self, line: &str) -> Option<usize> {
+        let (number, name) = line.split_once(". ")?;
+        let number = number.parse().ok().filter(|&number| number == 1 || number == self.route_steps + 1)?;
+        let position = link_names(&self.view.page).iter().position(|known| known == name)?;
+        self.route_steps = number;
+        self.view.links.iter().position(|link| link.position == position)
     }
 
     fn is_bare_noun(&self, typed: &[String]) -> bool {

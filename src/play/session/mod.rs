@@ -51,6 +51,8 @@ pub(crate) struct Session<'g> {
     group: Vec<Noun>,
     last: Words,
     question: Option<Question>,
+    /// This many lines of a printed route have been followed.
+    route_steps: usize,
     reply: Reply,
 }
 
@@ -62,10 +64,10 @@ impl<'g> Session<'g> {
         project: &'g Path,
     ) -> Result<(Self, Reply)> {
         let view = View::of(game, machine, machine.start())?;
-        let (history, spoken_of, group, last, question, reply) = Default::default();
+        let (history, spoken_of, group, last, question, route_steps, reply) = Default::default();
         let remembered = view.nouns();
         let mut session =
-            Self { project, view, history, remembered, spoken_of, group, last, question, reply };
+            Self { project, view, history, remembered, spoken_of, group, last, question, route_steps, reply };
         session.print(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))

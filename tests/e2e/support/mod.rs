@@ -7,6 +7,7 @@ pub(crate) mod model;
 pub(crate) mod modifier;
 pub(crate) mod naive;
 mod page;
+pub(crate) mod random_games;
 mod running;
 #[cfg(unix)]
 pub(crate) mod sshd;

@@ -1,12 +1,12 @@
 //! Works out, for every state, whether the game can still be won.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::Ending;
 use super::graph::{Graph, Node, StateId};
-use crate::program::{ModifierId, VertexId, VertexName};
+use crate::analysis::Endings;
+use crate::program::{ModifierId, VertexId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outlook {
@@ -17,8 +17,7 @@ pub(super) enum Outlook {
     Stranded,
 }
 
-pub(super) struct Winnability<'a> {
-    graph: &'a Graph<'a>,
+pub(super) struct Winnability {
     states: Vec<Outlook>,
 }
 
@@ -103,26 +102,24 @@ impl Incoming {
     }
 }
 
-impl<'a> Winnability<'a> {
-    pub(super) fn new(graph: &'a Graph<'a>, endings: &BTreeMap<&VertexName, Ending>) -> Self {
-        let ending_at =
-            |node: &Node<'_>| endings.get(&graph.explored.game.logic(node.vertex.id).name).copied();
-        let states_of = |ending| {
-            graph.nodes.iter().filter(move |node| ending_at(node) == Some(ending)).flat_map(Node::states)
+impl Winnability {
+    pub(super) fn new(graph: &Graph<'_>, endings: &Endings) -> Self {
+        let states_of = |vertexes: &[VertexId]| {
+            Vec::from_iter(vertexes.iter().filter_map(|&at| graph.node(at)).flat_map(Node::states))
         };
         let outgoing: Vec<Outgoing> = graph.nodes.par_iter().map(|node| Outgoing::of(graph, node)).collect();
         let mut open_links: Vec<u32> = outgoing.iter().flat_map(|links| &links.counts).copied().collect();
         let dead_ends = outgoing.iter().flat_map(|links| &links.dead_ends).copied();
-        let ends = states_of(Ending::Lose).chain(dead_ends).collect();
+        let ends = states_of(&endings.losses).into_iter().chain(dead_ends).collect();
         let incoming = Incoming::new(graph, outgoing);
 
         let mut states = vec![Outlook::Stranded; graph.state_count()];
-        incoming.spread(&mut states, Outlook::Winnable, states_of(Ending::Win).collect(), |_| true);
+        incoming.spread(&mut states, Outlook::Winnable, states_of(&endings.wins), |_| true);
         incoming.spread(&mut states, Outlook::Doomed, ends, |from| {
             open_links[from.index()] -= 1;
             open_links[from.index()] == 0
         });
-        Self { graph, states }
+        Self { states }
     }
 
     pub(super) fn of(&self, state: StateId) -> Outlook {
@@ -130,9 +127,15 @@ impl<'a> Winnability<'a> {
     }
 
     /// Visits the links of a winnable state that leave the player stranded.
-    pub(super) fn traps_in(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(ModifierId)) {
+    pub(super) fn traps_in(
+        &self,
+        graph: &Graph<'_>,
+        node: &Node<'_>,
+        state: StateId,
+        mut visit: impl FnMut(ModifierId),
+    ) {
         if self.of(state) == Outlook::Winnable {
-            self.graph.steps(node, state, |step| {
+            graph.steps(node, state, |step| {
                 if self.of(step.to) == Outlook::Stranded {
                     visit(step.modifier);
                 }
@@ -141,17 +144,17 @@ impl<'a> Winnability<'a> {
     }
 
     /// Finds every link that is a trap in some state.
-    pub(super) fn traps(&self) -> BTreeSet<(VertexId, ModifierId)> {
+    pub(super) fn traps(&self, graph: &Graph<'_>) -> BTreeSet<(VertexId, ModifierId)> {
         if !self.states.contains(&Outlook::Stranded) {
             return BTreeSet::new();
         }
         let in_node = |node: &Node<'_>| {
             let mut traps = BTreeSet::new();
             for state in node.states() {
-                self.traps_in(node, state, |link| _ = traps.insert((node.vertex.id, link)));
+                self.traps_in(graph, node, state, |link| _ = traps.insert((node.vertex.id, link)));
             }
             traps
         };
-        self.graph.nodes.par_iter().flat_map_iter(in_node).collect()
+        graph.nodes.par_iter().flat_map_iter(in_node).collect()
     }
 }

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Explored;
+use crate::analysis::Explored;
 use crate::explore::{Reached, RowSet};
 use crate::machine::Translation;
 use crate::program::{LevelId, ModifierId, VertexId};
 
 /// A state's number has 32 bits, since there are millions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct StateId(u32);
+pub(super) struct StateId(u32);
 
 impl StateId {
     pub(super) fn new(index: usize) -> Self {
@@ -31,8 +31,8 @@ pub(super) struct Step {
 }
 
 /// The states of one vertex, which have consecutive numbers.
-pub(crate) struct Node<'a> {
-    pub(crate) vertex: Reached<'a>,
+pub(super) struct Node<'a> {
+    pub(super) vertex: Reached<'a>,
     first: usize,
     level: LevelId,
     rows: &'a RowSet,
@@ -47,7 +47,7 @@ impl<'a> Node<'a> {
         self.range().map(StateId::new)
     }
 
-    pub(crate) fn row(&self, state: StateId) -> &'a [u64] {
+    pub(super) fn row(&self, state: StateId) -> &'a [u64] {
         self.rows.row(state.index() - self.first)
     }
 
@@ -57,7 +57,7 @@ impl<'a> Node<'a> {
 }
 
 /// Links are worked out when they are asked for, so the graph takes memory for states alone.
-pub(crate) struct Graph<'a> {
+pub(super) struct Graph<'a> {
     pub(super) explored: &'a Explored,
     pub(super) nodes: Vec<Node<'a>>,
     /// Each reached vertex of the game has the index of its node here.
@@ -67,7 +67,7 @@ pub(crate) struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn new(explored: &'a Explored) -> Self {
+    pub(super) fn new(explored: &'a Explored) -> Self {
         let (logic, space) = (&*explored.game.program.logic, &*explored.space);
         let positions = vec![None; logic.ids().len()];
         let mut graph = Self { explored, nodes: Vec::new(), positions, translations: FxHashMap::default() };
@@ -99,20 +99,6 @@ impl<'a> Graph<'a> {
 
     pub(super) fn node_of(&self, state: StateId) -> &Node<'a> {
         &self.nodes[self.nodes.partition_point(|node| node.first <= state.index()) - 1]
-    }
-
-    pub(crate) fn state(&self, state: StateId) -> (Reached<'a>, &'a [u64]) {
-        let node = self.node_of(state);
-        (node.vertex, node.row(state))
-    }
-
-    /// A link's words, as they read in a state where its guard holds.
-    pub(super) fn label(&self, (state, link): (StateId, ModifierId)) -> String {
-        let (vertex, row) = self.state(state);
-        let prose = self.explored.game.prose(vertex.id);
-        let page = vertex.code.view(prose, row);
-        let position = page.links.iter().position(|shown| shown.link.modifier == link);
-        position.map_or_else(|| prose.link(link).label.clone(), |position| page.label(position).into_owned())
     }
 
     /// Visits the links that `state` shows, in the order written, except those that lead nowhere.

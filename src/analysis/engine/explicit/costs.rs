@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::graph::{Graph, Node, StateId};
+use crate::analysis::Explored;
 use crate::digest::Digest;
 use crate::explore::RowSet;
 use crate::fingerprint::Fingerprint;
@@ -21,7 +22,8 @@ pub(crate) struct PageCost<'a> {
 }
 
 /// Gives the properties that cost any page, the dearest first.
-pub(crate) fn property_costs<'a>(graph: &'a Graph<'a>) -> Vec<PageCost<'a>> {
+pub(crate) fn property_costs<'a>(explored: &'a Explored) -> Vec<PageCost<'a>> {
+    let graph = &Graph::new(explored);
     let of_states = graph.nodes.par_iter().map(|node| costs_among(node, &Vec::from_iter(node.states())));
     let of_messages =
         messages(graph).into_par_iter().map(|states| costs_among(graph.node_of(states[0]), &states));

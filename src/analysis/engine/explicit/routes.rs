@@ -1,0 +1,51 @@
+//! Shortest plays, by a breadth-first walk of the whole game.
+
+use super::graph::{Graph, StateId};
+use crate::analysis::Move;
+
+/// Of equally short plays, each state gets the one that takes the earliest links. So a route does
+/// not depend on how states are numbered, nor on pruning.
+pub(super) struct Routes {
+    previous: Vec<StateId>,
+    /// A state's rank is the number of states that the walk met before it.
+    ranks: Vec<u32>,
+}
+
+impl Routes {
+    pub(super) fn new(graph: &Graph<'_>) -> Self {
+        const UNMET: u32 = u32::MAX;
+        let count = graph.state_count();
+        let (mut previous, mut ranks) = (vec![StateId::default(); count], vec![UNMET; count]);
+        let mut queue = Vec::from_iter(graph.start());
+        queue.iter().for_each(|start| ranks[start.index()] = 0);
+        let mut done = 0;
+        while let Some(&state) = queue.get(done) {
+            graph.steps(graph.node_of(state), state, |step| {
+                if ranks[step.to.index()] == UNMET {
+                    (ranks[step.to.index()], previous[step.to.index()]) = (queue.len() as u32, state);
+                    queue.push(step.to);
+                }
+            });
+            done += 1;
+        }
+        Self { previous, ranks }
+    }
+
+    pub(super) fn moves(&self, graph: &Graph<'_>, mut goal: StateId) -> Vec<Move> {
+        let mut moves = Vec::new();
+        while self.ranks[goal.index()] > 0 {
+            let (from, mut link) = (self.previous[goal.index()], None);
+            let node = graph.node_of(from);
+            graph.steps(node, from, |step| link = link.or((step.to == goal).then_some(step.modifier)));
+            moves.push((node.vertex.id, link.expect("the walk took this step")));
+            goal = from;
+        }
+        moves.reverse();
+        moves
+    }
+
+    /// A state that a shorter play reaches has a lower rank.
+    pub(super) fn rank(&self, state: StateId) -> u32 {
+        self.ranks[state.index()]
+    }
+}
