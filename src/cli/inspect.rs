@@ -114,7 +114,7 @@ fn set_aside(Extent { set_aside, .. }: &Extent) -> String {
     match set_aside.is_empty() {
         true => String::new(),
         false => format!(
-            " No condition depends on {}, so the search and its count leave that out.",
+            " The search and its count leave out {}, on which no condition depends.",
             listed(set_aside.iter().map(Name::as_written))
         ),
     }
