@@ -9,20 +9,23 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Node(usize);
 
-/// A list or a record refers to earlier entries, for its keys too.
+/// A list or a record refers to earlier entries. A record's key is a position in the table's keys.
 #[derive(PartialEq, Eq, Hash)]
 enum Entry {
     Literal(String),
     List(Vec<Node>),
-    Record(Vec<(Node, Node)>),
+    Record(Vec<(usize, Node)>),
 }
 
 #[derive(Default)]
-pub(super) struct Table(IndexSet<Entry, FxBuildHasher>);
+pub(super) struct Table {
+    keys: IndexSet<&'static str, FxBuildHasher>,
+    entries: IndexSet<Entry, FxBuildHasher>,
+}
 
 impl Table {
     fn add(&mut self, entry: Entry) -> Node {
-        Node(self.0.insert_full(entry).0)
+        Node(self.entries.insert_full(entry).0)
     }
 
     pub(super) fn text(&mut self, text: &str) -> Node {
@@ -58,9 +61,11 @@ impl Table {
         self.list([tag].into_iter().chain(parts))
     }
 
-    pub(super) fn record<const N: usize>(&mut self, fields: [(&str, Option<Node>); N]) -> Node {
-        let given =
-            fields.into_iter().filter_map(|(key, node)| node.map(|node| (self.text(key), node))).collect();
+    pub(super) fn record<const N: usize>(&mut self, fields: [(&'static str, Option<Node>); N]) -> Node {
+        let given = fields
+            .into_iter()
+            .filter_map(|(key, node)| node.map(|node| (self.keys.insert_full(key).0, node)))
+            .collect();
         self.add(Entry::Record(given))
     }
 
@@ -70,7 +75,7 @@ impl Table {
             // Most references are to an entry just before, so counting back takes fewer digits.
             let refer =
                 |Node(to): Node| if (at - to) * 10 < to { format!("-{}", at - to) } else { to.to_string() };
-            let field = |(key, value): (Node, Node)| format!("{}:{}", key.0, refer(value));
+            let field = |(key, value): (usize, Node)| format!("{key}:{}", refer(value));
             match entry {
                 Entry::Literal(literal) => literal,
                 Entry::List(elements) => {
@@ -81,7 +86,8 @@ impl Table {
                 }
             }
         };
-        let entries = Vec::from_iter(self.0.into_iter().enumerate().take(root.0 + 1).map(write));
-        format!("document.currentScript.table=[{}]\n", entries.join(","))
+        let entries = Vec::from_iter(self.entries.into_iter().enumerate().take(root.0 + 1).map(write));
+        let keys = serde_json::Value::from_iter(self.keys);
+        format!("document.currentScript.table={{keys:{keys},entries:[{}]}}\n", entries.join(","))
     }
 }

@@ -72,21 +72,25 @@ class Trouble extends Error {
 }
 
 /**
- * Each entry of a table is a plain value, or else holds the positions of earlier entries, as its keys too. A negative
- * position counts back from the entry itself. The last entry is the root.
- * @param {any[]} table
+ * Each entry of a table is a plain value, or else holds the positions of earlier entries. A negative position counts
+ * back from the entry itself. A record's key is a position in `keys`. The last entry is the root.
+ * @typedef {{ keys: string[], entries: any[] }} Table
+ */
+
+/**
+ * @param {Table} table
  * @returns {unknown}
  */
-function unpack(table) {
-  table.forEach((entry, at) => {
+function unpack({ keys, entries }) {
+  entries.forEach((entry, at) => {
     /** @type {(position: number) => unknown} */
-    const find = (position) => table[position < 0 ? at + position : position];
-    if (Array.isArray(entry)) table[at] = entry.map(find);
+    const find = (position) => entries[position < 0 ? at + position : position];
+    if (Array.isArray(entry)) entries[at] = entry.map(find);
     else if (typeof entry === "object") {
-      table[at] = Object.fromEntries(Object.entries(entry).map(([key, value]) => [find(Number(key)), find(value)]));
+      entries[at] = Object.fromEntries(Object.entries(entry).map(([key, value]) => [keys[Number(key)], find(value)]));
     }
   });
-  return table[table.length - 1];
+  return entries[entries.length - 1];
 }
 
 /**
@@ -95,7 +99,7 @@ function unpack(table) {
  * @returns {Promise<unknown>}
  */
 function loadFile(file) {
-  /** @type {HTMLScriptElement & { table?: unknown[] }} */
+  /** @type {HTMLScriptElement & { table?: Table }} */
   const script = document.createElement("script");
   return new Promise((resolve, reject) => {
     script.onload = script.onerror = () => {
