@@ -105,6 +105,12 @@ impl Workload {
         run(self.root(), &[&[ADVGEN, "--json"], args].concat()).expect("advgen runs")
     }
 
+    /// Runs a command with no cache to answer from.
+    pub(crate) fn advgen_cold(&self, args: &[&str]) -> Run {
+        self.remove(".advgen");
+        self.advgen(args)
+    }
+
     pub(crate) fn build(&self) -> Run {
         let run = self.advgen(&["build"]);
         assert!(run.succeeded, "{}", run.stdout);

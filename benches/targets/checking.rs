@@ -54,7 +54,7 @@ pub(crate) fn hub() {
     // Only with a win does a check work backward from it, through every link of every state.
     for (name, settings) in [("hub 13, check", ""), ("the same, with a win", "endings.win = ['wing-13:8']")] {
         workload.write("advgen.toml", settings);
-        let ours = [(); RUNS].map(|()| workload.advgen(&["check", "--deny-warnings"]));
+        let ours = [(); RUNS].map(|()| workload.advgen_cold(&["check", "--deny-warnings"]));
         assert!(ours[0].succeeded, "{}", ours[0].stdout);
         let ([seconds, memory], [spin_seconds, spin_memory]) = (medians(&ours), medians(&theirs));
         row(
@@ -74,7 +74,7 @@ pub(crate) fn shape() {
     let workload = Workload::new(workloads::campaign(20));
     workload.write("advgen.toml", "endings.win = ['finish']");
     let time = |args: &[&str]| {
-        let runs = [(); RUNS].map(|()| workload.advgen(args));
+        let runs = [(); RUNS].map(|()| workload.advgen_cold(args));
         assert!(runs[0].succeeded, "{}", runs[0].stdout);
         duration(median(runs.iter().map(|run| run.seconds)))
     };

@@ -6,7 +6,7 @@ use crate::measure::{Run, median};
 
 /// The check that takes the middle time of several, none of which has a cache.
 fn check(workload: &Workload, flags: &[&str], runs: usize) -> (Run, serde_json::Value) {
-    let cold = |_| (workload.remove(".advgen"), workload.advgen(&[&["check"], flags].concat())).1;
+    let cold = |_| workload.advgen_cold(&[&["check"], flags].concat());
     let mut runs = Vec::from_iter((0..runs).map(cold));
     let middle = median(runs.iter().map(|run| run.seconds));
     let run = runs.extract_if(.., |run| run.seconds == middle).next().expect("the median is one of them");

@@ -25,7 +25,10 @@ fn stats_count_each_level_its_words_and_its_properties() {
     const KEYS: [&str; 5] = ["vertexes", "states", "entry_sets", "pages", "words"];
     assert_eq!(counts(&stats["levels"][0], KEYS), [1, 2, 1, 3, 10]);
     assert_eq!(counts(&stats["levels"][1], KEYS), [2, 3, 2, 4, 7]);
-    assert_eq!(stats["shortest_win"], json!({ "vertex": "home", "steps": 3, "words": 8 + 5 + 9 + 1, "shortest": true }));
+    assert_eq!(
+        stats["shortest_win"],
+        json!({ "vertex": "home", "steps": 3, "words": 8 + 5 + 9 + 1, "shortest": true })
+    );
     assert_eq!(
         stats["properties"],
         json!([{ "name": "lamp", "pages": 2, "factor": 1.4, "factor_where_held": 5.0 / 3.0 }])
