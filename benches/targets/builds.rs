@@ -56,19 +56,18 @@ fn add_shortcut(workload: &Workload, area: &str, to: usize) {
     workload.edit(&format!("levels/{area}.adv"), &link, &format!("{link} (() () \"Jump\" (go {area}:{to}))"));
 }
 
+fn time_growth(name: &str, small: &Cold, large: &Cold, target: f64) {
+    let growth = large.seconds / large.pages / (small.seconds / small.pages);
+    let from = format!("{} to {}", duration(small.seconds), duration(large.seconds));
+    row(name, "growth of time per page", (growth, "×"), AtMost(target), &from);
+}
+
 fn growth_rows(name: &str, small: Levels, large: &Cold) {
     let small = Cold::measure(&Workload::new(small));
-    let per_page =
-        |large_value: f64, small_value: f64| (large_value / large.pages / (small_value / small.pages), "×");
-    row(
-        name,
-        "growth of time per page",
-        per_page(large.seconds, small.seconds),
-        AtMost(1.3),
-        &format!("{} to {}", duration(small.seconds), duration(large.seconds)),
-    );
+    time_growth(name, &small, large, 1.3);
+    let growth = large.megabytes / large.pages / (small.megabytes / small.pages);
     let from = format!("{:.0} MB to {:.0} MB", small.megabytes, large.megabytes);
-    row(name, "growth of memory per page", per_page(large.megabytes, small.megabytes), AtMost(1.3), &from);
+    row(name, "growth of memory per page", (growth, "×"), AtMost(1.3), &from);
 }
 
 /// Builds and floors take turns, so that a machine's slow spells fall on both.
@@ -151,13 +150,7 @@ pub(crate) fn limits() {
     );
     let [few, many] =
         [250_000, 4_000_000].map(|states| Cold::dry_run(&Workload::new(workloads::tally(states))));
-    row(
-        "tally 250,000 to 4,000,000, dry run",
-        "growth of time per page",
-        (many.seconds / many.pages / (few.seconds / few.pages), "×"),
-        AtMost(1.3),
-        &format!("{} to {}", duration(few.seconds), duration(many.seconds)),
-    );
+    time_growth("tally 250,000 to 4,000,000, dry run", &few, &many, 1.3);
     let refusal = Workload::new(workloads::explosion(40)).advgen(&["build"]);
     assert!(refusal.stdout.contains("too-many-pages"), "{}", refusal.stdout);
     row(
@@ -181,13 +174,7 @@ pub(crate) fn worlds() {
     }
 
     let [small, large] = [400, 3200].map(|rooms| Cold::measure(&Workload::new(workloads::scenery(rooms))));
-    row(
-        "scenery 400 to 3,200",
-        "growth of time per page",
-        (large.seconds / large.pages / (small.seconds / small.pages), "×"),
-        AtMost(1.5),
-        &format!("{} to {}", duration(small.seconds), duration(large.seconds)),
-    );
+    time_growth("scenery 400 to 3,200", &small, &large, 1.5);
 
     let (name, workload) = Workload::cave("5");
     let cold = floor_row(&format!("{name}, cold"), &workload, 5, 1.25);
