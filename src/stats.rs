@@ -3,9 +3,7 @@
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use crate::analysis::{
-    Count, Engine, Event, Explored, Extent, PageCost, Replay, Replayer, Search, property_costs,
-};
+use crate::analysis::{Count, Engine, Explored, Extent, PageCost, Replay, Replayer, Search, property_costs};
 use crate::diagnostic::{Result, plain_text};
 use crate::front::{Game, ParsedFile};
 use crate::machine::{Interpreter, message_text};
@@ -72,6 +70,7 @@ impl Stats {
     pub(crate) fn new(
         game: &Game,
         search: &Search,
+        extent: &Extent,
         engine: &dyn Engine,
         inputs: &Inputs,
         progress: &dyn Progress,
@@ -85,26 +84,23 @@ impl Stats {
             Some(explored) => measure_pages(explored, &inputs.page_set(explored)?, &mut levels, progress),
             None => measure_states(game, search, &mut levels),
         };
-        let Extent { states, pages, .. } = search.extent();
         let sum = |part: fn(&Size) -> Option<u64>| {
             levels.iter().map(|level| part(&level.size)).sum::<Option<u64>>()
         };
         let total = Size {
             vertexes: game.ids().len() as u64,
-            states: Some(states),
+            states: Some(extent.states.clone()),
             entry_sets: sum(|size| size.entry_sets),
-            pages: sum(|size| size.pages).or(pages),
+            pages: sum(|size| size.pages).or(extent.pages),
             bytes: sum(|size| size.bytes),
             words: levels.iter().map(|level| level.size.words).sum(),
         };
         let (items, properties) =
             costs.into_iter().partition(|cost| game.world().id(&Name::new(&cost.name)).is_some());
-        let wins = Vec::from_iter(
-            inputs.criteria.endings_in(game).wins.into_iter().map(|win| (win, Event::Arrival)),
-        );
+        let wins = inputs.criteria.endings_in(game).wins;
         let replayer = Replayer::new(game, engine);
         let shortest_win =
-            replayer.play_to(&wins).map(|replay| measure_win(game, replayer.machine(), &replay));
+            replayer.play_to_any(&wins).map(|replay| measure_win(game, replayer.machine(), &replay));
         Ok(Self { total, levels, shortest_win, items, properties })
     }
 }

@@ -57,6 +57,11 @@ impl<'a> Replayer<'a> {
         Some(replay)
     }
 
+    /// Finds a play that arrives at one of these vertexes.
+    pub(crate) fn play_to_any(&self, vertexes: &[VertexId]) -> Option<Replay> {
+        self.play_to(&Vec::from_iter(vertexes.iter().map(|&vertex| (vertex, Event::Arrival))))
+    }
+
     /// Adds a link of the last page to the route, without following it.
     pub(super) fn name_link(&self, replay: &mut Replay, link: ModifierId) {
         let (code, row) = self.code(replay.end());

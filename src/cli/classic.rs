@@ -10,7 +10,7 @@ use super::args::Classic;
 use super::bars::Bars;
 use super::printer::{Printer, build_json};
 use super::{Outcome, exit_status};
-use crate::analysis::{Criteria, Endings, Event, Explicit, Explored, Replayer};
+use crate::analysis::{Criteria, Endings, Explicit, Explored, Replayer};
 use crate::diagnostic::Result;
 use crate::explore::{Pruning, Reached};
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
@@ -45,8 +45,8 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     };
     let engine = Explicit::new(&explored, Endings::default());
     let find_route = |name| {
-        let goal = (explored.game.id(&VertexName::new(name))?, Event::Arrival);
-        Some(Replayer::new(&explored.game, &engine).play_to(&[goal])?.route.labels)
+        let goal = explored.game.id(&VertexName::new(name))?;
+        Some(Replayer::new(&explored.game, &engine).play_to_any(&[goal])?.route.labels)
     };
     let route = args.path_to.as_deref().map(|name| (name, find_route(name)));
     if printer.is_json {

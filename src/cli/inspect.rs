@@ -12,9 +12,7 @@ use super::bars::Bars;
 use super::printer::{Printer, diagnostics_json, nonzero_counts, shown};
 use super::stats::stats_text;
 use super::{Outcome, current_project, exit_status};
-use crate::analysis::{
-    self, Count, Depth, Engine, EngineKind, Event, Extent, Need, Replayer, Search, not_proved,
-};
+use crate::analysis::{self, Count, Depth, Engine, EngineKind, Extent, Need, Replayer, Search, not_proved};
 use crate::diagnostic::{Code, Diagnostic, Result, listed};
 use crate::map::{self, Format, Map};
 use crate::pipeline::{BuildOptions, Checked, Checker};
@@ -34,13 +32,13 @@ fn inspect<T>(
     checker: &Checker,
     (engine, need): (EngineKind, Need),
     work: impl Fn(&Search, &dyn Engine, &mut Vec<Diagnostic>, &dyn Progress) -> Result<T>,
-) -> std::result::Result<(T, Extent, Vec<Diagnostic>), Vec<Diagnostic>> {
+) -> std::result::Result<(T, Vec<Diagnostic>), Vec<Diagnostic>> {
     Bars::during(|progress| {
         let search = ManuallyDrop::new(checker.search(engine, need, &progress));
         match search.ask(|engine| {
             checker.unless_broken(engine, |warnings| work(&search, engine, warnings, &*progress))
         }) {
-            (Some(result), warnings) => Ok((result, search.extent(), warnings)),
+            (Some(result), warnings) => Ok((result, warnings)),
             (None, diagnostics) => Err(diagnostics),
         }
     })
@@ -124,26 +122,21 @@ pub(super) fn path(vertex: &str, flags: &SearchFlags, printer: &Printer) -> Outc
     let (name, (checker, _)) = (VertexName::new(vertex), open(flags)?);
     let (game, goal) = (&*checker.game, checker.game.id(&name));
     let need = goal.or(game.program.start).map_or(Need::Findings, Need::Route);
-    let (route, extent, warnings) = inspect(&checker, (flags.engine, need), |_, engine, _, _| {
+    let ((route, extent), warnings) = inspect(&checker, (flags.engine, need), |search, engine, _, _| {
         let goal = goal.ok_or_else(|| game.missing(&name))?;
-        let replay =
-            Replayer::new(game, engine).play_to(&[(goal, Event::Arrival)]).ok_or_else(|| {
-                match engine.cutoff() {
-                    Some(cutoff) => not_proved(
-                        &format!("whether any play reaches `{name}`"),
-                        &cutoff,
-                        &checker.inputs.criteria,
-                    )
-                    .into_error(),
-                    None => Diagnostic::error(
-                        Code::UnreachableVertex,
-                        format!("`{name}` is unreachable: no play leads there"),
-                    )
-                    .on(game.locate(game.name_origin(goal)))
-                    .hint("`advgen check` finds what stands in the way"),
-                }
-            });
-        Ok(replay?.route)
+        let replay = Replayer::new(game, engine).play_to_any(&[goal]).ok_or_else(|| match engine.cutoff() {
+            Some(cutoff) => {
+                not_proved(&format!("whether any play reaches `{name}`"), &cutoff, &checker.inputs.criteria)
+                    .into_error()
+            }
+            None => Diagnostic::error(
+                Code::UnreachableVertex,
+                format!("`{name}` is unreachable: no play leads there"),
+            )
+            .on(game.locate(game.name_origin(goal)))
+            .hint("`advgen check` finds what stands in the way"),
+        });
+        Ok((replay?.route, search.extent()))
     })?;
     let (commands, digits) = (route.commands(), route.names.len().to_string().len());
     let lines = Vec::from_iter((1..).zip(&route.names).map(|(at, name)| format!("{at:>digits$}. {name}")));
@@ -160,14 +153,15 @@ pub(super) fn path(vertex: &str, flags: &SearchFlags, printer: &Printer) -> Outc
 pub(super) fn stats(flags: &SearchFlags, printer: &Printer) -> Outcome {
     let (checker, _) = open(flags)?;
     let (inputs, need) = (&checker.inputs, Need::Counts(checker.inputs.setup.max_pages));
-    let (stats, extent, warnings) =
+    let ((stats, extent), warnings) =
         inspect(&checker, (flags.engine, need), |search, engine, warnings, progress| {
             warnings.extend(
                 engine
                     .cutoff()
                     .map(|cutoff| not_proved("how many states there are", &cutoff, &inputs.criteria)),
             );
-            Stats::new(&checker.game, search, engine, inputs, progress)
+            let extent = search.extent();
+            Ok((Stats::new(&checker.game, search, &extent, engine, inputs, progress)?, extent))
         })?;
     let json = with_extent(json!(stats), Some(&extent), extent.is_complete);
     printer.success(&warnings, &stats_text(&stats, extent.is_complete), json)
@@ -177,7 +171,7 @@ pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
     let (checker, _) = open(&SearchFlags { engine: EngineKind::Auto, no_prune: false })?;
     let (game, inputs) = (&*checker.game, &checker.inputs);
     let need = (EngineKind::Auto, Need::Counts(inputs.setup.max_pages));
-    let (text, _, warnings) = inspect(&checker, need, |search, engine, warnings, _| {
+    let (text, warnings) = inspect(&checker, need, |search, engine, warnings, _| {
         let mut findings = analysis::check(game, engine, &inputs.criteria, Depth::Findings).findings;
         findings.extend_from_slice(warnings);
         inputs.sort(&mut findings);

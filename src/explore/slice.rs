@@ -26,7 +26,9 @@ pub(crate) fn slice(logic: &GameLogic, pruning: Pruning) -> Option<(GameLogic, V
     let saved =
         written.filter(|name| !relevant.contains(name) && (pruning == Pruning::Off || read.contains(name)));
     let names = Vec::from_iter(BTreeSet::from_iter(saved).into_iter().cloned());
-    (!names.is_empty()).then_some(())?;
+    if names.is_empty() {
+        return None;
+    }
 
     let sliced =
         FxHashMap::from_iter(groups.iter().map(|group| (group.digest(), slice_group(group, &relevant))));

@@ -129,6 +129,12 @@ impl Interpreter {
         self.step(state, link).ok()
     }
 
+    /// `from`, and the state after each link for as long as they can be followed.
+    pub(crate) fn states_along(&self, from: State, links: &[ModifierId]) -> Vec<State> {
+        let mut links = links.iter();
+        std::iter::successors(Some(from), |state| self.follow(state, *links.next()?)).collect()
+    }
+
     /// Each link that leads to another state, with that state.
     pub(crate) fn successors<'a>(
         &'a self,

@@ -213,25 +213,23 @@ impl Attempt<'_> {
     /// Goes on with the symbolic search, and tells whether it is complete.
     fn search_sets(&mut self, effort: u64, goal: Option<VertexId>) -> bool {
         self.progress.begin(Stage::Proving, None);
-        let begin = || {
-            let endings: BTreeSet<VertexId> =
-                self.endings.wins.iter().chain(&self.endings.losses).copied().collect();
-            let model = Model::new(
-                self.machine(),
-                &self.liveness,
-                &endings,
-                Budget { bytes: self.bytes, effort, progress: self.progress.clone() },
-            )?;
-            Reachability::new(model).map(Box::new)
+        let outcome = self.resume_sets(effort, goal);
+        outcome.map_err(|halt| self.failure = (EngineKind::Symbolic, halt.into())).is_ok()
+    }
+
+    fn resume_sets(&mut self, effort: u64, goal: Option<VertexId>) -> Result<(), Halt> {
+        let search = match self.symbolic.take() {
+            Some(search) => search,
+            None => {
+                let endings = self.endings.wins.iter().chain(&self.endings.losses).copied().collect();
+                let budget = Budget { bytes: self.bytes, effort, progress: self.progress.clone() };
+                Box::new(Reachability::new(Model::new(self.machine(), &self.liveness, &endings, budget)?)?)
+            }
         };
-        let begun = if self.symbolic.is_some() { Ok(None) } else { begin().map(Some) };
-        let outcome = begun.and_then(|new| {
-            let search = self.symbolic.get_or_insert_with(|| new.expect("a search was begun"));
-            let outcome = search.run(effort, goal);
-            let states = count_states(search).map_or(0.0, |states| states.approximately());
-            self.exceeds = self.exceeds.max((states as u64).saturating_sub(1));
-            outcome
-        });
-        outcome.map_err(|halt: Halt| self.failure = (EngineKind::Symbolic, halt.into())).is_ok()
+        let search = self.symbolic.insert(search);
+        let outcome = search.run(effort, goal);
+        let states = count_states(search).map_or(0.0, |states| states.approximately());
+        self.exceeds = self.exceeds.max((states as u64).saturating_sub(1));
+        outcome
     }
 }

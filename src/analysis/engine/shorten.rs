@@ -95,7 +95,7 @@ impl<'a> Shortener<'a> {
         goals: &[(VertexId, Event)],
         is_goal: &dyn Fn(&State) -> bool,
     ) -> (Vec<Move>, bool) {
-        let states = self.states_along(self.machine.start(), links);
+        let states = self.machine.states_along(self.machine.start(), links);
         let actions =
             states.iter().zip(links).filter_map(|(state, &link)| self.actions.get(&(state.vertex, link)));
         let mut planner = Planner { shortener: self, is_goal, trees: FxHashMap::default(), work: 0 };
@@ -105,21 +105,16 @@ impl<'a> Shortener<'a> {
         (moves, is_shortest)
     }
 
-    /// `from`, and the state after each link for as long as they can be followed.
-    fn states_along(&self, from: State, links: &[ModifierId]) -> Vec<State> {
-        let mut links = links.iter();
-        std::iter::successors(Some(from), |state| self.machine.follow(state, *links.next()?)).collect()
-    }
-
     /// Cuts out each stretch that comes back to its vertex, if the rest still leads to a goal.
     fn cut_loops(&self, mut links: Vec<ModifierId>, is_goal: &dyn Fn(&State) -> bool) -> Vec<Move> {
-        let (mut states, mut work) = (self.states_along(self.machine.start(), &links), 0);
+        let (mut states, mut work) = (self.machine.states_along(self.machine.start(), &links), 0);
         links.truncate(states.iter().position(is_goal).expect("the play leads to a goal"));
         let (mut start, mut has_cut) = (0, false);
         while start < links.len() && work < MOST_WORK {
             let returns =
                 (start + 1..=links.len()).rev().filter(|&end| states[end].vertex == states[start].vertex);
-            let mut tries = returns.map(|end| (end, self.states_along(states[start].clone(), &links[end..])));
+            let mut tries =
+                returns.map(|end| (end, self.machine.states_along(states[start].clone(), &links[end..])));
             let cut = tries.find_map(|(end, rest)| {
                 work += rest.len() as u64 + 1;
                 let goal = rest.iter().position(is_goal).map(|goal| Some((end, goal, rest)));

@@ -109,11 +109,9 @@ impl Engine for Symbolic<'_> {
 
     fn hopeful_moves(&self, moves: &[Move]) -> usize {
         let (model, Ok(all)) = (&self.search.model, self.winnability()) else { return 0 };
-        let mut links = moves.iter().map(|&(_, link)| link);
-        let states = std::iter::successors(Some(model.machine.start()), |state| {
-            model.machine.follow(state, links.next()?)
-        });
-        states.take(moves.len()).take_while(|state| model.contains(&all.winnable, state)).count()
+        let links = Vec::from_iter(moves.iter().map(|&(_, link)| link));
+        let states = model.machine.states_along(model.machine.start(), &links);
+        states.iter().take(moves.len()).take_while(|state| model.contains(&all.winnable, state)).count()
     }
 
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {

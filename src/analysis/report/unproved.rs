@@ -43,8 +43,7 @@ impl Reporter<'_> {
         criteria: &Criteria,
         is_winnable: Option<bool>,
     ) -> Diagnostic {
-        let wins =
-            Vec::from_iter(criteria.endings_in(self.game).wins.into_iter().map(|win| (win, Event::Arrival)));
+        let wins = criteria.endings_in(self.game).wins;
         let unknown = match is_winnable {
             None if !wins.is_empty() => {
                 "whether the game can be won, or whether a player can get stuck or meet a mistake"
@@ -55,7 +54,7 @@ impl Reporter<'_> {
         let unseen = Vec::from_iter(unseen.map(|vertex| self.name(vertex)));
         let unseen = (!unseen.is_empty())
             .then(|| format!("no play was found that reaches {}, but there may be one", listed(unseen)));
-        let win = self.replayer.play_to(&wins).map(|replay| replay.route);
+        let win = self.replayer.play_to_any(&wins).map(|replay| replay.route);
         let warning = not_proved(unknown, cutoff, criteria).hints(unseen);
         warning.hints(win.is_some().then_some("the game can be won, by this route")).with_route(win)
     }
