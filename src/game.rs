@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::analysis::{Criteria, Depth, EngineKind, Named};
 use crate::diagnostic::{Code, Diagnostic, Source, counted};
-use crate::front;
-use crate::machine::{self, Interpreter, message_text};
+use crate::front::{self, Arrival};
+use crate::machine::{self, Interpreter, Narration};
 use crate::pipeline::{self, Checker, Inputs, Report};
 use crate::program::VertexName;
 use crate::progress::Progress;
@@ -39,6 +39,8 @@ pub struct Page {
     pub vertex: String,
     /// The heading, as plain text.
     pub heading: String,
+    /// The status line, as HTML. It is empty if the game has none.
+    pub status: String,
     /// The running text, as HTML. A link that stands in it leaves only its words.
     pub text: String,
     /// A line of HTML for each item that the player sees or carries.
@@ -73,34 +75,43 @@ impl Game {
         Ok(Self { id, levels: inputs.levels, machine: compiled.interpreter(), compiled })
     }
 
-    /// The state in which play begins.
+    /// The state in which play begins. If the way there has an error, [`Game::view`] gives it.
     pub fn start(&self) -> State {
-        State { game: self.id, inner: self.machine.start() }
+        let inner = self.beginning().map_or_else(|_| self.machine.start(), |arrival| arrival.state);
+        State { game: self.id, inner }
+    }
+
+    /// What the player is told on the way to [`Game::start`], as HTML.
+    pub fn opening(&self) -> Option<String> {
+        self.beginning().ok()?.message
+    }
+
+    fn beginning(&self) -> Result<Arrival, Diagnostic> {
+        self.compiled.settle(&self.machine, self.machine.start(), Narration::default())
     }
 
     /// The page of a state, or the error that building that page would give.
     pub fn view(&self, state: &State) -> Result<Page, Diagnostic> {
-        let (page, mut text) = (self.page(state)?, String::new());
-        page.visit_text(|_| true, |inline| text.extend(inline.html()));
+        let page = self.page(state)?;
         Ok(Page {
-            vertex: self.compiled.logic(state.inner.vertex).name.as_str().to_owned(),
-            heading: page.heading.to_owned(),
-            text,
+            vertex: self.compiled.name(state.inner.vertex).to_owned(),
+            heading: page.heading.to_string(),
+            status: page.status.clone().unwrap_or_default(),
+            text: page.text(),
             items: page.items.iter().map(|(_, item)| item.html.clone()).collect(),
             links: (0..page.links.len()).map(|link| page.label(link).into_owned()).collect(),
         })
     }
 
-    /// Follows one of [`Page::links`]. Gives the next state, and the link's message as HTML if it has one.
+    /// Follows one of [`Page::links`]. Gives the next state, and what is told on the way as HTML.
     pub fn step(&self, state: &State, link: usize) -> Result<(State, Option<String>), Diagnostic> {
         let links = self.page(state)?.links;
         let chosen = links.get(link).ok_or_else(|| {
             let count = counted(links.len() as u64, "link");
             Diagnostic::error(Code::BadArgument, format!("there is no link {link}: the page has {count}"))
         })?;
-        let inner = self.compiled.step(&self.machine, &state.inner, chosen.link)?;
-        let message = chosen.text.message.as_ref();
-        let message = message.map(|message| message_text(message, &self.machine.values(&inner)).into_owned());
+        let Arrival { state: inner, message } =
+            self.compiled.step(&self.machine, &state.inner, chosen.link)?;
         Ok((State { game: self.id, inner }, message))
     }
 
@@ -126,6 +137,9 @@ impl Game {
     fn page(&self, state: &State) -> Result<machine::Page<'_>, Diagnostic> {
         if state.game != self.id {
             return Err(Diagnostic::error(Code::BadArgument, "this state belongs to another game"));
+        }
+        if self.compiled.logic(state.inner.vertex).is_transient {
+            self.beginning()?;
         }
         self.compiled.view(&self.machine, &state.inner)
     }

@@ -88,7 +88,7 @@ impl Stats {
             levels.iter().map(|level| part(&level.size)).sum::<Option<u64>>()
         };
         let total = Size {
-            vertexes: game.ids().len() as u64,
+            vertexes: game.written().count() as u64,
             states: Some(extent.states.clone()),
             entry_sets: sum(|size| size.entry_sets),
             pages: sum(|size| size.pages).or(extent.pages),
@@ -107,7 +107,9 @@ impl Stats {
 
 /// Without a list of the states there are no pages to measure, so the factors are those of states.
 fn measure_states(game: &Game, search: &Search, levels: &mut [LevelStats]) -> Vec<PropertyStats> {
-    let vertexes = Vec::from_iter(game.levels().map(|(_, vertexes)| vertexes));
+    let logic = &game.program.logic;
+    let vertexes =
+        Vec::from_iter(logic.levels().map(|level| logic.numbers_in(level).map(VertexId).collect()));
     let Some(counts) = search.state_counts(&vertexes, true) else { return Vec::new() };
     levels.iter_mut().zip(counts.groups).for_each(|(level, states)| level.size.states = Some(states));
     let factors = counts.factors.into_iter();
@@ -129,7 +131,7 @@ fn measure_pages(
 ) -> Vec<PropertyStats> {
     for (LevelStats { size, .. }, reached) in levels.iter_mut().zip(&explored.space.levels) {
         let exploration = reached.as_ref().map(|level| &level.exploration);
-        size.states = Some(exploration.map_or(0, |level| level.state_count()).into());
+        size.states = Some(reached.as_ref().map_or(0, |level| level.state_count()).into());
         size.entry_sets = Some(exploration.map_or(0, |level| level.entries.state_count()));
         (size.pages, size.bytes) = (Some(0), Some(0));
     }
@@ -142,7 +144,7 @@ fn measure_pages(
         (size.pages, size.bytes) = (size.pages.map(|sum| sum + pages), size.bytes.map(|sum| sum + bytes));
     }
     progress.begin(Stage::Analysing, None);
-    let factor = |pages: u64, of: u64| of as f64 / (of - pages) as f64;
+    let factor = |pages: u64, of: u64| of as f64 / of.saturating_sub(pages).max(1) as f64;
     let property = |PageCost { name, pages, pages_where_held }: PageCost<'_>| PropertyStats {
         name: name.to_owned(),
         pages: Some(pages),
@@ -182,23 +184,23 @@ fn words_written(file: &ParsedFile) -> u64 {
 fn measure_win(game: &Game, machine: &Interpreter, replay: &Replay) -> Win {
     let (mut count, mut message): (u64, Option<&Message>) = (0, None);
     for (at, state) in replay.states.iter().enumerate() {
-        let (page, mut text) =
-            (machine.code(state.vertex).view(game.prose(state.vertex), state.row()), String::new());
-        page.visit_text(|_| true, |inline| text.extend(inline.html()));
+        let page = machine.code(state.vertex).view(game.prose(state.vertex), state.row());
         let links = page.links.iter().filter(|shown| shown.link.direction().is_none());
         let link_words = links.map(|shown| match shown.text {
-            LinkText { placement: Placement::Apart, prefix, label, suffix, .. } => {
-                words(&format!("{prefix}{label}{suffix}"))
+            LinkText { placement: Placement::Apart, prefix, suffix, .. } => {
+                words(&format!("{prefix}{}{suffix}", shown.label))
             }
             LinkText { placement: Placement::Beside(short), .. } => words(short),
             _ => 0,
         });
-        count += message.map_or(0, |message| words(&message_text(message, &machine.values(state))))
-            + words(&text)
+        count += message
+            .and_then(|message| message_text(message, &machine.values(state)))
+            .map_or(0, |text| words(&text))
+            + words(&page.text())
             + page.items.iter().map(|(_, item)| words(&item.html)).chain(link_words).sum::<u64>();
         message =
             replay.moves.get(at).and_then(|&(vertex, link)| game.prose(vertex).link(link).message.as_ref());
     }
-    let vertex = game.logic(replay.end().vertex).name.to_string();
-    Win { vertex, steps: replay.moves.len() as u64, words: count, shortest: replay.route.is_shortest }
+    let vertex = game.name(replay.end().vertex).to_owned();
+    Win { vertex, steps: replay.route.labels.len() as u64, words: count, shortest: replay.route.is_shortest }
 }

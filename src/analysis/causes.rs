@@ -10,6 +10,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxBuildHasher;
 
+use super::lines::{Line, never_true_lines};
 use super::usage::{Mention, Usage};
 use super::{Coverage, Event};
 use crate::front::{Authorship, Game};
@@ -27,9 +28,9 @@ pub(super) enum Fact<'a> {
     /// A link that leaves the player unable to win.
     Trap(VertexId, ModifierId),
     DeadEnd(VertexId),
-    /// A vertex is unreached, but `copy-from` has a use for it. This is never reported.
+    /// A vertex is unreached, but `copy-from` has a use for it, or it is only one of several instances. This is never reported.
     Template(VertexId),
-    /// No seed of a generated text gives a link here, or the world has no use for it. This is never reported.
+    /// A modifier never applies, but it was generated, or the same line applies elsewhere. This is never reported.
     Undrawn(VertexId, ModifierId),
     /// A property is added only by links that no player follows. This is never reported.
     Unobtained(&'a Name),
@@ -86,12 +87,18 @@ impl<'a> Facts<'a> {
 }
 
 pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>) -> Vec<Cause<'a>> {
-    let templates: BTreeSet<VertexId> = game.copied().collect();
+    let is_entered = |&vertex: &VertexId| !game.is_written(vertex) && coverage.has(vertex, Event::Arrival);
+    let templates: BTreeSet<VertexId> =
+        game.copied().chain(game.ids().filter(is_entered).map(|it| game.original(it))).collect();
     let unreached = |vertex: VertexId| {
-        let fact = if templates.contains(&vertex) { Fact::Template } else { Fact::Unreached };
+        let fact = if templates.contains(&vertex) || !game.is_written(vertex) {
+            Fact::Template
+        } else {
+            Fact::Unreached
+        };
         (!coverage.has(vertex, Event::Arrival)).then(|| fact(vertex))
     };
-    let unused = unused_lines(game, coverage);
+    let (unused, never_true_lines) = (unused_lines(game, coverage), never_true_lines(game, coverage));
     let never_true = |vertex: VertexId, modifier: ModifierId| {
         let origins = game.origins(vertex, modifier);
         if origins.authorship != Authorship::Written {
@@ -100,7 +107,10 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
         let link = game.prose(vertex)[modifier].link.as_ref();
         let is_generated = link.is_some_and(|link| link.placement == Placement::Generated);
-        (if is_generated { Fact::Undrawn } else { Fact::NeverTrue })(vertex, modifier)
+        let first = never_true_lines
+            .get(&Line::of(game, vertex, modifier, origins.condition))
+            .filter(|_| !is_generated);
+        first.map_or(Fact::Undrawn(vertex, modifier), |&(vertex, modifier)| Fact::NeverTrue(vertex, modifier))
     };
     let why_unused = |vertex: VertexId, link: ModifierId| {
         let applies = coverage.has(vertex, Event::Applies(link));
@@ -134,6 +144,13 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         }
         if let Some(fact) = unreached(vertex) {
             facts.add(fact, None);
+            // If no instance of a written vertex is reached, they are all one fact.
+            if let Some(whole @ Fact::Unreached(_)) =
+                unreached(game.original(vertex)).filter(|&whole| whole != fact)
+            {
+                facts.add(whole, Some(fact));
+                facts.add(fact, Some(whole));
+            }
             let is_echo = |&at: &ModifierId| game.origins(vertex, at).authorship == Authorship::Echo;
             let echoes = logic.modifiers().map(|(at, _)| at).filter(is_echo);
             echoes.for_each(|echo| facts.add(never_true(vertex, echo), Some(fact)));
@@ -142,7 +159,7 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         let never_applies = |at: ModifierId| !coverage.has(vertex, Event::Applies(at));
         for (at, modifier) in logic.modifiers().filter(|&(at, _)| never_applies(at)) {
             let outer = game.parent(vertex, at).filter(|&parent| never_applies(parent));
-            let outer = outer.map(|outer| Fact::NeverTrue(vertex, outer));
+            let outer = outer.map(|outer| never_true(vertex, outer));
             let needs = modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
             let lacking = needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
             // What needs an item, or a door's key, is explained by nobody's seeing that.

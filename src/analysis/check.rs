@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::causes::{Cause, Fact, causes};
-use super::faults::faults;
+use super::faults::{endless_loops, faults};
+use super::lines::Line;
 use super::report::{Reporter, not_proved};
 use super::unresolved::judge_unresolved;
 use super::usage::{Usage, usage};
@@ -11,7 +12,6 @@ use super::{Allowance, Coverage, Criteria, Engine, Event, Replayer};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::front::{Authorship, Game};
 use crate::program::{Name, VertexId};
-use crate::syntax::Origin;
 
 pub(crate) struct Verdict {
     pub(crate) findings: Vec<Diagnostic>,
@@ -30,10 +30,10 @@ pub(crate) enum Depth {
     Findings,
 }
 
-/// Finds the mistakes that stop a build of pages: missing vertexes, and expressions that fail.
+/// Finds the mistakes that stop a build of pages: missing vertexes, expressions that fail, and endless loops.
 pub(crate) fn errors(game: &Game, engine: &dyn Engine, criteria: &Criteria) -> Vec<Diagnostic> {
     let replayer = Replayer::new(game, engine);
-    [judge_unresolved(&replayer, criteria), faults(&replayer)].concat()
+    [judge_unresolved(&replayer, criteria), faults(&replayer), endless_loops(&replayer)].concat()
 }
 
 /// The game must have no [`errors`].
@@ -44,7 +44,7 @@ pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth
     let is_winnable = (has_won || (!wins.is_empty() && cutoff.is_none())).then_some(has_won);
     let is_ending = |vertex: VertexId| match endings.is_empty() {
         true => game.logic(vertex).links().next().is_none(),
-        false => endings.contains_key(&game.logic(vertex).name),
+        false => endings.contains_key(game.name(vertex)),
     };
 
     let traps = (has_won && depth == Depth::Findings).then(|| engine.traps());
@@ -78,6 +78,7 @@ pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth
     let mut verdict = Verdict { findings, allowed: 0, is_winnable, is_proved };
     if is_winnable == Some(false) {
         let is_orphan = |&win: &VertexId| causes.iter().any(|cause| cause.fact == Fact::Unreached(win));
+        let wins = BTreeSet::from_iter(wins.iter().map(|&win| game.original(win)));
         let orphans: Vec<VertexId> = wins.iter().copied().filter(is_orphan).collect();
         causes.retain(|cause| !matches!(cause.fact, Fact::Unreached(vertex) if wins.contains(&vertex)));
         verdict.findings.push(reporter.no_win(criteria, &orphans, &causes));
@@ -92,10 +93,10 @@ pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth
             let Some((_, vertex, property)) = subject(cause.fact).filter(|(kind, ..)| *kind == code) else {
                 continue;
             };
-            let is_allowed = allows(game.logic(vertex).name.as_str())
+            let is_allowed = allows(game.name(vertex))
                 || property.is_some_and(|property| allows(property.as_str()))
                 || item_of(game, cause.fact).is_some_and(&allows);
-            match world_line(game, cause.fact).is_none_or(|line| lines.insert((line, is_allowed))) {
+            match shared_line(game, cause.fact).is_none_or(|line| lines.insert((line, is_allowed))) {
                 true if is_allowed => verdict.allowed += 1,
                 true => findings.add(|| reporter.describe(code, cause)),
                 false => {}
@@ -120,14 +121,19 @@ fn subject(fact: Fact<'_>) -> Option<(Code, VertexId, Option<&Name>)> {
     })
 }
 
-/// The world makes many links of one line, and a trap in all of them is one finding.
-fn world_line<'a>(game: &'a Game, fact: Fact<'_>) -> Option<(Origin, &'a str)> {
-    let Fact::Trap(vertex, link) = fact else { return None };
+/// The world, a snippet or a scene makes many links of one line, and a finding about any of them is one finding.
+fn shared_line<'a>(game: &'a Game, fact: Fact<'_>) -> Option<(Line, &'a str)> {
+    let (vertex, link) = match fact {
+        Fact::DeadEnd(vertex) => return Some((Line::anywhere(game.name_origin(vertex)), game.name(vertex))),
+        Fact::Trap(vertex, link) | Fact::Hidden(vertex, link) => (vertex, link),
+        _ => return None,
+    };
     let origins = game.origins(vertex, link);
     match origins.authorship {
-        Authorship::Written => None,
-        Authorship::Echo => Some((origins.words, "")),
-        Authorship::Implied => Some((origins.words, &game.prose(vertex).link(link).label)),
+        Authorship::Written => Some((Line::of(game, vertex, link, origins.words), "")),
+        _ if matches!(fact, Fact::Hidden(..)) => None,
+        Authorship::Echo => Some((Line::anywhere(origins.words), "")),
+        Authorship::Implied => Some((Line::anywhere(origins.words), &game.prose(vertex).link(link).label)),
     }
 }
 

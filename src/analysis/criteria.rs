@@ -63,14 +63,14 @@ impl Criteria {
         Digest::of_stored(&(names, Vec::from_iter(allowances)))
     }
 
-    pub(crate) fn endings(&self) -> BTreeMap<&VertexName, Ending> {
-        let wins = self.win.iter().map(|win| (&win.name, Ending::Win));
-        wins.chain(self.lose.iter().map(|loss| (&loss.name, Ending::Lose))).collect()
+    pub(crate) fn endings(&self) -> BTreeMap<&str, Ending> {
+        let wins = self.win.iter().map(|win| (win.name.as_str(), Ending::Win));
+        wins.chain(self.lose.iter().map(|loss| (loss.name.as_str(), Ending::Lose))).collect()
     }
 
     pub(crate) fn endings_in(&self, game: &Game) -> Endings {
         let ids = |names: &[Named]| {
-            Vec::from_iter(BTreeSet::from_iter(names.iter().filter_map(|it| game.id(&it.name))))
+            Vec::from_iter(BTreeSet::from_iter(names.iter().flat_map(|it| game.places(&it.name))))
         };
         Endings { wins: ids(&self.win), losses: ids(&self.lose) }
     }

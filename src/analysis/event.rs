@@ -20,10 +20,12 @@ pub(crate) enum Event {
     Fault(FaultKind),
     /// The game can be won, but the modifier's link would strand the player.
     Trap(ModifierId),
+    /// The player is passed on for ever, and never comes to a page. It is asked about with no other event.
+    Endless,
 }
 
 impl Event {
-    /// One state cannot show a trap, so only an engine can tell of that.
+    /// One state cannot show a trap or an endless loop, so only an engine can tell of those.
     pub(super) fn happens(self, code: &CompiledVertex, row: &[u64]) -> bool {
         let is_shown = |modifier: ModifierId| code.links(row).iter().any(|link| link.modifier == modifier);
         match self {
@@ -33,7 +35,7 @@ impl Event {
             Self::Hidden(modifier) => code.applies(modifier, row) && !is_shown(modifier),
             Self::NoLink => code.links(row).is_empty(),
             Self::Fault(kind) => fault_of_kind(code, row, kind).is_some(),
-            Self::Trap(_) => false,
+            Self::Trap(_) | Self::Endless => false,
         }
     }
 

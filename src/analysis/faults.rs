@@ -1,6 +1,7 @@
 //! Reports the expressions that fail in some state: a value out of range, or a division by zero.
+//! Also reports the loops that a player is passed round for ever.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::fault_of_kind;
 use super::{Event, Replayer};
@@ -41,6 +42,29 @@ pub(super) fn faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
     for (&origin, kinds) in &places {
         let unexplained = || Diagnostic::error(Code::OutOfRange, "an expression here fails in some play");
         findings.add(|| describe(kinds).unwrap_or_else(|| unexplained().on(game.locate(origin))));
+    }
+    findings.finish()
+}
+
+/// Gives an error for each cycle of transient vertexes that some play never leaves.
+pub(super) fn endless_loops(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
+    let (game, cycles) = (replayer.game, replayer.game.program.logic.transient_cycles());
+    if cycles.is_empty() {
+        return Vec::new();
+    }
+    let members = BTreeSet::from_iter(cycles.iter().flatten());
+    let met = replayer
+        .engine
+        .happening(&|vertex| Vec::from_iter(members.contains(&vertex).then_some(Event::Endless)));
+    let (mut findings, mut places) = (Diagnostics::default(), Vec::new());
+    for cycle in cycles.iter().filter(|cycle| cycle.iter().any(|&vertex| met.has(vertex, Event::Endless))) {
+        let (error, goals) =
+            (game.describe_loop(cycle), Vec::from_iter(cycle.iter().map(|&at| (at, Event::Endless))));
+        // A loop in a scene is in each of its copies.
+        if places.len() < Diagnostics::MOST && !places.contains(&error.place) {
+            places.push(error.place.clone());
+            findings.add(|| error.with_route(replayer.play_to(&goals).map(|replay| replay.route)));
+        }
     }
     findings.finish()
 }

@@ -8,6 +8,7 @@ mod criteria;
 mod engine;
 mod event;
 mod faults;
+mod lines;
 mod replay;
 mod report;
 mod size;

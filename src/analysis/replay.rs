@@ -62,8 +62,11 @@ impl<'a> Replayer<'a> {
         self.play_to(&Vec::from_iter(vertexes.iter().map(|&vertex| (vertex, Event::Arrival))))
     }
 
-    /// Adds a link of the last page to the route, without following it.
+    /// Adds a link of the last page to the route, without following it. Passing through takes no click.
     pub(super) fn name_link(&self, replay: &mut Replay, link: ModifierId) {
+        if self.game.logic(replay.end().vertex).is_transient {
+            return;
+        }
         let (code, row) = self.code(replay.end());
         let page = code.view(self.game.prose(replay.end().vertex), row);
         let Some(position) = page.links.iter().position(|shown| shown.link.modifier == link) else { return };

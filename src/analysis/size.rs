@@ -27,6 +27,12 @@ pub(crate) fn too_many_pages(
             listed(items)
         ));
     }
+    let (counted_places, numbers): (Vec<&Name>, Vec<&Name>) =
+        numbers.into_iter().partition(|name| name.counted_vertex().is_some());
+    if !counted_places.is_empty() {
+        let names = listed(counted_places.iter().filter_map(|name| name.counted_vertex()));
+        hints.push(format!("each arrival at {names} makes new pages; compare `visits` with a number, or hold it in as in (min 9 (visits …))"));
+    }
     if !numbers.is_empty() {
         let names = listed(numbers.iter().map(|name| name.as_str()));
         hints.push(format!(
@@ -53,6 +59,10 @@ fn how_large(extent: Option<&Extent>, limit: u64) -> String {
     let (most, times) = (with_commas(limit), |size: f64| size / limit as f64);
     match extent {
         Some(&Extent { pages: Some(pages), .. }) => match times(pages as f64) {
+            ..=1.0 => format!(
+                "the game has {}, but with the steps between them it is over the limit of {most}",
+                counted(pages, "page")
+            ),
             ..1.01 => format!("the game has {}, just over the limit of {most}", counted(pages, "page")),
             times @ ..2.0 => format!(
                 "the game has {}, {:.0}% over the limit of {most}",

@@ -47,7 +47,7 @@ fn warn(
     mut findings: Diagnostics,
 ) -> Vec<Diagnostic> {
     let allows = criteria.allows(Code::MissingVertex);
-    names.retain(|name| !allows(name.missing.as_str()) && !allows(game.logic(name.vertex).name.as_str()));
+    names.retain(|name| !allows(name.missing.as_str()) && !allows(game.name(name.vertex)));
     names.into_iter().for_each(|name| findings.add(|| error(game, name).into_warning().hint(hint)));
     findings.finish()
 }

@@ -121,10 +121,13 @@ fn set_aside(Extent { set_aside, .. }: &Extent) -> String {
 pub(super) fn path(vertex: &str, flags: &SearchFlags, printer: &Printer) -> Outcome {
     let (name, (checker, _)) = (VertexName::new(vertex), open(flags)?);
     let (game, goal) = (&*checker.game, checker.game.id(&name));
-    let need = goal.or(game.program.start).map_or(Need::Findings, Need::Route);
+    let places = game.places(&name);
+    let need = places.last().copied().or(game.program.start).map_or(Need::Findings, Need::Route);
     let ((route, extent), warnings) = inspect(&checker, (flags.engine, need), |search, engine, _, _| {
-        let goal = goal.ok_or_else(|| game.missing(&name))?;
-        let replay = Replayer::new(game, engine).play_to_any(&[goal]).ok_or_else(|| match engine.cutoff() {
+        let (goal, replayer) = (goal.ok_or_else(|| game.missing(&name))?, Replayer::new(game, engine));
+        let passing =
+            || replayer.play_to_any(&Vec::from_iter(game.ids().filter(|&id| game.original(id) == goal)));
+        let replay = replayer.play_to_any(&places).or_else(passing).ok_or_else(|| match engine.cutoff() {
             Some(cutoff) => {
                 not_proved(&format!("whether any play reaches `{name}`"), &cutoff, &checker.inputs.criteria)
                     .into_error()

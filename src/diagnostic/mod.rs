@@ -70,6 +70,7 @@ pub(crate) enum Code {
     Disagreement,
     BadArgument,
     NotProved,
+    SharedOnce,
 }
 
 impl Code {

@@ -60,7 +60,7 @@ impl CompiledLevel {
         let groups = VertexLogic::distinct_groups((0..self.vertexes.len()).map(logic)).collect::<Vec<_>>();
         let groups: rustc_hash::FxHashMap<Digest, Digest> = groups.into_par_iter().map(of_group).collect();
         let of_vertex = |(at, vertex): (usize, &CompiledVertex)| {
-            let VertexLogic { name, groups: own, targets } = logic(at);
+            let VertexLogic { name, groups: own, targets, .. } = logic(at);
             let own = Vec::from_iter(own.iter().map(|group| groups[&group.modifiers.digest()]));
             // A link that can never show leads nowhere, whatever it names.
             let possible =

@@ -32,13 +32,9 @@ pub(crate) fn slice(logic: &GameLogic, pruning: Pruning) -> Option<(GameLogic, V
 
     let sliced =
         FxHashMap::from_iter(groups.iter().map(|group| (group.digest(), slice_group(group, &relevant))));
-    let vertex = |VertexLogic { name, groups, targets }: &VertexLogic| {
+    let vertex = |vertex: &VertexLogic| {
         let include = |old: &Include| Include { modifiers: sliced[&old.modifiers.digest()].clone(), ..*old };
-        VertexLogic {
-            name: name.clone(),
-            groups: groups.iter().map(include).collect(),
-            targets: targets.clone(),
-        }
+        VertexLogic { groups: vertex.groups.iter().map(include).collect(), ..vertex.clone() }
     };
     let levels = logic
         .levels()

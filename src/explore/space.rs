@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::level::CompiledLevel;
 use super::task::VertexResult;
 use super::{Exploration, Liveness, RowSet, Task};
 use crate::digest::Digest;
 use crate::fingerprint::Fingerprint;
-use crate::machine::{BitField, CompiledVertex, Link, StateLayout, Translation};
+use crate::machine::{BitField, CompiledVertex, Link, Row, StateLayout, Translation};
 use crate::program::{LevelId, VertexId};
 
 #[derive(Debug)]
@@ -15,6 +17,8 @@ pub(crate) struct StateSpace {
     pub(crate) liveness: Arc<Liveness>,
     /// A level that no play enters has no element.
     pub(crate) levels: Vec<Option<ExploredLevel>>,
+    /// Each pair of levels that a link joins has a translation from the first one's rows to the second's.
+    translations: OnceLock<FxHashMap<[LevelId; 2], Translation>>,
 }
 
 #[derive(Debug)]
@@ -51,6 +55,14 @@ impl ExploredLevel {
         &self.code.layout
     }
 
+    /// Counts the states that have pages.
+    pub(crate) fn state_count(&self) -> u64 {
+        self.vertexes()
+            .filter(|vertex| !vertex.is_transient())
+            .map(|vertex| vertex.state_count() as u64)
+            .sum()
+    }
+
     fn vertex(&self, position: usize) -> Option<Reached<'_>> {
         let result = &self.exploration.vertexes[self.results[position]?];
         Some(Reached { id: self.code.id(position), code: &self.code.vertexes[position], level: self, result })
@@ -62,6 +74,32 @@ impl ExploredLevel {
 }
 
 impl StateSpace {
+    /// A space in which no level has been entered yet.
+    pub(crate) fn new(liveness: &Arc<Liveness>) -> Self {
+        let levels = liveness.logic.levels().map(|_| None).collect();
+        Self { liveness: liveness.clone(), levels, translations: OnceLock::new() }
+    }
+
+    /// A state that a link of `from` leads to, as a row of its target's layout.
+    pub(crate) fn translate(&self, row: &[u64], from: Reached<'_>, to: Reached<'_>) -> Row {
+        if std::ptr::eq(from.level, to.level) {
+            return row.into();
+        }
+        let logic = &*self.liveness.logic;
+        let levels = |from: Reached<'_>, to: Reached<'_>| [from.id, to.id].map(|id| logic.level(id));
+        let translations = self.translations.get_or_init(|| {
+            let mut all = FxHashMap::default();
+            for from in self.vertexes() {
+                for to in logic.targets(from.id).iter().filter_map(|&to| self.vertex(to?)) {
+                    all.entry(levels(from, to))
+                        .or_insert_with(|| from.code.layout().translation_to(to.code.layout()));
+                }
+            }
+            all
+        });
+        translations[&levels(from, to)].apply(row)
+    }
+
     pub(crate) fn entered(&self) -> impl Iterator<Item = (LevelId, &ExploredLevel)> {
         self.levels.iter().enumerate().filter_map(|(at, level)| Some((LevelId(at), level.as_ref()?)))
     }
@@ -70,8 +108,9 @@ impl StateSpace {
         self.entered().map(|(_, level)| &level.exploration)
     }
 
+    /// Counts the states that have pages.
     pub(crate) fn state_count(&self) -> u64 {
-        self.explorations().map(|level| level.state_count()).sum()
+        self.entered().map(|(_, level)| level.state_count()).sum()
     }
 
     /// The level with the most states.
@@ -104,6 +143,10 @@ impl<'a> Reached<'a> {
     /// Whether both vertexes have the very same [`states`](Self::states).
     pub(crate) fn shares_states_with(self, other: Self) -> bool {
         std::ptr::eq(self.level, other.level) && self.result.set == other.result.set
+    }
+
+    pub(crate) fn is_transient(self) -> bool {
+        self.level.code.logic[self.id].is_transient
     }
 
     pub(crate) fn has_fault(self) -> bool {

@@ -16,7 +16,7 @@ pub(crate) fn explore_whole(
     progress: &dyn Progress,
 ) -> Option<StateSpace> {
     let (logic, counter) = (&*liveness.logic, StateCounter::new(limit, progress));
-    let mut space = StateSpace { liveness: liveness.clone(), levels: logic.levels().map(|_| None).collect() };
+    let mut space = StateSpace::new(liveness);
     let Some(mut frontier) = start.map(|start| Frontier::new(logic, start)) else { return Some(space) };
     for component in waves(logic).iter().flatten() {
         let explored = match &frontier.take(component)[..] {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::blocks::BlockMap;
-use super::core::{Extension, ModifierOrigins, Symbol, VertexOrigins};
+use super::core::{Destination, Extension, ModifierOrigins, VertexOrigins};
 use super::world::{RoomScope, World};
-use super::{Level, ParsedFile, SymbolTable};
+use super::{Level, LinkedLogic, ParsedFile, SymbolTable};
 use crate::diagnostic::{Code, Diagnostic, SourceSpan, Span};
 use crate::fingerprint::Shared;
 use crate::machine::Interpreter;
@@ -22,6 +22,7 @@ pub(crate) struct Game {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(super) levels: Vec<Arc<Level>>,
     pub(super) symbols: Arc<SymbolTable>,
+    pub(super) linked: Arc<LinkedLogic>,
 }
 
 /// A link or a `copy-from` that names no vertex. It is an error only if a player can meet it.
@@ -44,7 +45,7 @@ impl Game {
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.program.logic.vertexes().map(|vertex| vertex.name.as_str())
+        self.written().map(|id| self.logic(id).name.as_str())
     }
 
     pub(crate) fn logic(&self, id: VertexId) -> &VertexLogic {
@@ -65,7 +66,7 @@ impl Game {
     }
 
     pub(super) fn vertex_origins(&self, id: VertexId) -> &VertexOrigins {
-        let (level, position) = self.program.logic.position(id);
+        let (level, position) = self.source(id);
         &self.levels[level.0].origins[position]
     }
 
@@ -80,7 +81,10 @@ impl Game {
 
     pub(crate) fn origins(&self, id: VertexId, modifier: ModifierId) -> &ModifierOrigins {
         let VertexOrigins { name, groups, .. } = self.vertex_origins(id);
-        let at_name = |group: &Include| group.modifiers.iter().map(|_| ModifierOrigins::at(*name)).collect();
+        let at_name = |group: &Include| match self.symbols.core.status.get() {
+            Some(status) if status.logic == group.modifiers => status.origins.clone(),
+            _ => group.modifiers.iter().map(|_| ModifierOrigins::at(*name)).collect(),
+        };
         &groups.get_or_init(|| self.logic(id).groups.iter().map(at_name).collect())[modifier.group]
             [modifier.index]
     }
@@ -92,7 +96,9 @@ impl Game {
 
     /// Each level's file, with its vertexes in the order written.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (&ParsedFile, Vec<VertexId>)> {
-        let own = |level: LevelId| self.program.logic.numbers_in(level).map(VertexId).collect();
+        let own = |level: LevelId| {
+            self.program.logic.numbers_in(level).map(VertexId).filter(|&id| self.is_written(id)).collect()
+        };
         self.levels.iter().zip(self.program.logic.levels()).map(move |(level, id)| (&*level.file, own(id)))
     }
 
@@ -114,25 +120,24 @@ impl Game {
     }
 
     pub(crate) fn is_number(&self, name: &Name) -> bool {
-        name.owner().is_some() || self.symbols.core.is_number(name)
+        name.owner().is_some() || name.counted_vertex().is_some() || self.symbols.core.is_number(name)
     }
 
-    /// The author's numbers, and those of the world's items.
-    pub(crate) fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
+    /// The author's numbers, those of the world's items, and the counts of arrivals.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = Shared<Number>> {
+        let core = &self.symbols.core;
         let declared =
-            self.symbols.core.values.values().filter_map(|definition| match definition.value.get()? {
-                Some(Symbol::Number(number)) => Some(number),
-                _ => None,
-            });
-        declared.chain(self.world().numbers())
+            core.values.values().filter_map(|definition| definition.value.get()?.as_ref()?.number());
+        let counts = core.counters.iter().map(|(vertex, counter)| counter.number(vertex));
+        declared.chain(self.world().numbers()).cloned().chain(counts)
     }
 
-    pub(crate) fn number(&self, name: &Name) -> Option<&Shared<Number>> {
+    pub(crate) fn number(&self, name: &Name) -> Option<Shared<Number>> {
         self.numbers().find(|number| number.name == *name)
     }
 
     pub(crate) fn interpreter(&self) -> Interpreter {
-        Interpreter::new(self.program.clone(), self.numbers().cloned().map(Variable::Number))
+        Interpreter::new(self.program.clone(), self.numbers().map(Variable::Number))
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -141,6 +146,7 @@ impl Game {
 
     /// What can be seen and done at a vertex, if it is a room.
     pub(crate) fn scope(&self, id: VertexId) -> Option<RoomScope<'_>> {
+        let id = self.original(id);
         let room = self.levels[self.program.logic.level(id).0].rooms.get(&self.logic(id).name)?;
         Some(RoomScope::new(self.world(), room))
     }
@@ -161,6 +167,11 @@ impl Game {
 
     /// The error for a name that is no vertex's.
     pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
+        if name.as_str() == Destination::NO_CALLER {
+            return Diagnostic::error(Code::BadForm, "this `return` has no caller to go back to").hint(
+                "come to this scene with (call VERTEX) in place of (go VERTEX), or leave it with a `go`",
+            );
+        }
         let error = Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"));
         match self.symbols.maps.why_no_vertex(name) {
             Some(why) => error.hint(why),

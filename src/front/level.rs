@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Vertexes, lower_squares};
-use super::core::{Lowerer, Problem, VertexBuilder, VertexKind, VertexOrigins};
+use super::core::{Lowerer, Notes, Problem, VertexBuilder, VertexKind, VertexOrigins};
+use super::flow::UnlinkedLogic;
 use super::generated::KeyUses;
 use super::world::{Room, WorldForms};
 use super::{ParsedFile, SymbolTable};
@@ -13,12 +14,13 @@ use crate::program::{LevelLogic, VertexName, VertexProse};
 
 pub(crate) struct Level {
     pub(super) file: Arc<ParsedFile>,
-    pub(crate) logic: Arc<LevelLogic>,
+    pub(crate) logic: Arc<UnlinkedLogic>,
     pub(super) prose: Arc<Vec<VertexProse>>,
     pub(super) origins: Vec<VertexOrigins>,
     /// What a player who types needs of each room, beyond its links.
     pub(super) rooms: FxHashMap<VertexName, Room>,
     pub(super) keys: KeyUses,
+    pub(crate) notes: Notes,
     pub(super) problems: Vec<Problem>,
 }
 
@@ -27,13 +29,17 @@ impl Level {
         let lower = |cx: &mut Lowerer<'_>, _: &_, world: &WorldForms<'_>| {
             (vertexes(cx, &file, symbols), world.rooms.take())
         };
-        let (((vertexes, (prose, origins)), rooms), keys, problems) = symbols.lower(lower);
-        let (logic, prose) = (Arc::new(LevelLogic { vertexes }), Arc::new(prose));
-        Self { file, logic, prose, origins, rooms, keys, problems }
+        let (((vertexes, (prose, mut origins)), rooms), keys, notes, problems) = symbols.lower(lower);
+        let jumps = origins.iter_mut().enumerate().flat_map(|(vertex, origins)| {
+            std::mem::take(&mut origins.jumps).into_iter().map(move |(target, jump)| ([vertex, target], jump))
+        });
+        let logic =
+            Arc::new(UnlinkedLogic { logic: Arc::new(LevelLogic { vertexes }), jumps: jumps.collect() });
+        Self { file, logic, prose: Arc::new(prose), origins, rooms, keys, notes, problems }
     }
 }
 
-/// The file's vertexes in the order written, with a map's squares where the map stands.
+/// The file's vertexes in the order written, with a map's squares where the map stands, and then the transient ones.
 fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> Vertexes {
     let mut written = Vec::from_iter(
         file.vertexes.iter().filter_map(|(form, kind)| Some(cx.vertex(form, *kind)?.finish())),
@@ -57,5 +63,6 @@ fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> V
         }
     }
     all.extend(written);
+    all.extend(cx.transients.drain(..).map(|(logic, prose, origins)| (logic, (prose, origins))));
     all
 }

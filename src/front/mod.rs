@@ -3,24 +3,27 @@
 //! `core` has the forms that every game uses. `generated`, `world` and `blocks` each add theirs to it, and
 //! know nothing of each other. The files beside this one drive them. Each file is parsed, and what the
 //! files declare makes the [`SymbolTable`]. With that, each file is lowered to a [`Level`] by itself, and
-//! the levels are linked into a [`Game`].
+//! the levels are linked into a [`Game`], for which `flow` resolves their calls.
 
 pub(crate) mod blocks;
 mod copies;
 mod core;
 mod faults;
 mod file;
+mod flow;
 mod game;
 mod generated;
+mod instances;
 mod level;
 mod link;
 mod link_names;
 mod symbols;
 pub(crate) mod world;
 
-pub(crate) use self::core::{Authorship, Use};
-pub(crate) use faults::describe_fault;
+pub(crate) use self::core::{Authorship, Counters, Use};
+pub(crate) use faults::{Arrival, describe_fault};
 pub(crate) use file::{Interface, ParsedFile};
+pub(crate) use flow::{LinkedLogic, UnlinkedLogic};
 pub(crate) use game::{Game, UnresolvedName};
 pub(crate) use level::Level;
 pub(crate) use link_names::link_names;

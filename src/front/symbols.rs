@@ -2,9 +2,10 @@
 
 use super::Interface;
 use super::blocks::Outlines;
-use super::core::{Extension, Keyword, Lowerer, Problem, Symbols};
+use super::core::{Counters, Extension, Keyword, Lowerer, Notes, Problem, Symbols, declared_twice};
 use super::generated::{GeneratedText, KeyUses, Rules, declare_rule};
 use super::world::{self, Spin, World, WorldForms};
+use crate::program::Name;
 
 #[derive(Default)]
 pub(crate) struct SymbolTable {
@@ -13,12 +14,15 @@ pub(crate) struct SymbolTable {
     pub(super) maps: Outlines,
     pub(super) world: World,
     pub(super) keys: KeyUses,
+    pub(crate) notes: Notes,
     pub(super) problems: Vec<Problem>,
 }
 
 impl SymbolTable {
-    pub(crate) fn new(files: &[&Interface], spin: &Spin) -> Self {
+    /// `counters` are known only once the levels have been lowered without them.
+    pub(crate) fn new(files: &[&Interface], spin: &Spin, counters: Counters) -> Self {
         let mut table = Self::with_names(files);
+        table.core.counters = counters;
         let declarations =
             Vec::from_iter(files.iter().flat_map(|file| &file.declarations).map(|shared| &**shared));
         let rooms = Vec::from_iter(files.iter().flat_map(|file| &file.rooms));
@@ -29,13 +33,22 @@ impl SymbolTable {
         table.problems.extend(cx.problems.finish());
         table.world = world;
 
-        let (behaviours, keys, problems) = table.lower(|cx, text, world| {
+        let (behaviours, keys, notes, problems) = table.lower(|cx, text, world| {
             cx.symbols.values.values().for_each(|definition| _ = cx.symbol(definition, None));
+            cx.symbols.snippets.values().for_each(|definition| _ = cx.snippet(definition, None));
             table.rules.values().for_each(|definition| _ = text.rule(cx, definition, None));
+            let mut statuses =
+                declarations.iter().filter(|it| it.keyword == Keyword::Status).map(|it| &it.form);
+            if let Some(first) = statuses.next() {
+                cx.status(first);
+                statuses.for_each(|other| {
+                    cx.problems.add(|| declared_twice(&Name::new("status"), other.origin, first.origin))
+                });
+            }
             world.behaviours(cx, &items)
         });
         table.problems.extend(problems.into_iter().chain(table.world.set_behaviours(behaviours)));
-        Self { keys, ..table }
+        Self { keys, notes, ..table }
     }
 
     /// A table that has the passages, and the names of all else but the world.
@@ -43,8 +56,14 @@ impl SymbolTable {
         let (mut table, nothing) = (Self::default(), Symbols::default());
         let (mut cx, mut is_whole) = (Lowerer::new(&nothing, &[]), files.iter().all(|file| file.is_whole));
         for declaration in files.iter().flat_map(|file| &file.declarations) {
+            if matches!(declaration.keyword, Keyword::Define | Keyword::Snippet | Keyword::Status) {
+                table.core.reusable.insert((declaration.form.origin.file, declaration.form.origin.anchor));
+            }
             match declaration.keyword {
-                Keyword::Number | Keyword::Define => {
+                Keyword::Snippet => {
+                    is_whole &= cx.declare_snippet(&mut table.core.snippets, declaration).is_some()
+                }
+                Keyword::Number | Keyword::Enum | Keyword::Define => {
                     is_whole &= cx.declare_value(&mut table.core.values, declaration).is_some()
                 }
                 Keyword::Text => is_whole &= declare_rule(&mut cx, &mut table.rules, declaration).is_some(),
@@ -67,10 +86,10 @@ impl SymbolTable {
     pub(super) fn lower<'t, T>(
         &'t self,
         work: impl FnOnce(&mut Lowerer<'_>, &GeneratedText<'t>, &WorldForms<'t>) -> T,
-    ) -> (T, KeyUses, Vec<Problem>) {
+    ) -> (T, KeyUses, Notes, Vec<Problem>) {
         let (text, world) = (GeneratedText::new(&self.rules), WorldForms::new(&self.world));
         let extensions: [&dyn Extension; 3] = [&text, &world, &self.maps];
         let mut cx = Lowerer::new(&self.core, &extensions);
-        (work(&mut cx, &text, &world), text.keys.take(), cx.problems.finish())
+        (work(&mut cx, &text, &world), text.keys.take(), cx.notes, cx.problems.finish())
     }
 }

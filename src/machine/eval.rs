@@ -100,12 +100,17 @@ fn apply<V>(
     env: &(impl Env<V> + ?Sized),
     locals: &mut Locals,
 ) -> Fallible<i64> {
-    use Operator::{Abs, Add, And, Divide, If, Max, Min, Modulo, Multiply, Not, Or, Subtract};
+    use Operator::{Abs, Add, And, Divide, If, Max, Min, Modulo, Multiply, Not, Or, Roll, Subtract};
     let checked = |result: Option<i64>| result.ok_or_else(|| Box::new(Fault::Overflow(None)));
     let Some((first, rest)) = operands.split_first() else { return Ok((operator == And).into()) };
     let mut left = value(first, env, locals)?;
     match (operator, rest) {
         (If, [yes, no]) => return value(if left != 0 { yes } else { no }, env, locals),
+        (Roll, _) => {
+            let stir =
+                |seed: u64, part: &Expr<V>| Fallible::Ok(expand::mix(seed, value(part, env, locals)? as u64));
+            return Ok(expand::roll(rest.iter().try_fold(0, stir)?, left));
+        }
         (Not, _) => return Ok(1 - left),
         (Abs, _) => return checked(left.checked_abs()),
         (Subtract, []) => return checked(left.checked_neg()),

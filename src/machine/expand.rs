@@ -31,6 +31,11 @@ pub(super) fn mix(state: u64, more: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
+/// A number from 1 to `sides`. Dice with different numbers of sides fall independently for one seed.
+pub(super) fn roll(seed: u64, sides: i64) -> i64 {
+    1 + ((u128::from(mix(seed, sides as u64)) * sides as u128) >> 64) as i64
+}
+
 struct Expansion<'a> {
     seed: u64,
     tokens: Vec<Token<'a>>,

@@ -6,7 +6,8 @@ use smallvec::smallvec;
 
 use super::effects::Effects;
 use super::{
-    CompiledVertex, Fallible, Link, Page, Row, RuntimeFault, StateLayout, Values, VertexCompiler, evaluate,
+    CompiledVertex, Fallible, Link, Narration, Page, Row, RuntimeFault, StateLayout, Values, VertexCompiler,
+    evaluate, run_to_end,
 };
 use crate::program::{
     Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable, VertexId,
@@ -40,10 +41,13 @@ impl State {
     }
 }
 
+/// Why a player cannot go on from a vertex.
 pub(crate) enum StepError {
     Fault(RuntimeFault),
     /// The link names a vertex that the game lacks.
-    NoTarget,
+    NoTarget(ModifierId, Target),
+    /// The vertex is transient, and the player would come round to it for ever.
+    Endless,
 }
 
 pub(crate) struct Interpreter {
@@ -116,10 +120,48 @@ impl Interpreter {
 
     /// Follows a link of the state's page.
     pub(crate) fn step(&self, state: &State, link: Link<'_>) -> Result<State, StepError> {
-        let vertex = self.program.logic.target(state.vertex, link.target).ok_or(StepError::NoTarget)?;
+        let vertex = self
+            .program
+            .logic
+            .target(state.vertex, link.target)
+            .ok_or(StepError::NoTarget(link.modifier, link.target))?;
         let mut row = self.layout.empty_row();
         self.vertexes[state.vertex.0].step(link, &state.row, &mut row).map_err(StepError::Fault)?;
         Ok(State { vertex, row })
+    }
+
+    /// Follows a link and tells its message.
+    pub(crate) fn step_telling<'a>(
+        &'a self,
+        state: &State,
+        link: Link<'_>,
+        told: &mut Narration<'a>,
+    ) -> Result<State, StepError> {
+        let next = self.step(state, link)?;
+        self.code(state.vertex).tell(self.program.prose(state.vertex), link, &next.row, told);
+        Ok(next)
+    }
+
+    /// Goes on from a state to the first one that has a page. An error comes with the vertex at which it happens.
+    pub(crate) fn settle<'a>(
+        &'a self,
+        state: State,
+        told: &mut Narration<'a>,
+    ) -> Result<State, (VertexId, StepError)> {
+        let mut failure = None;
+        let end = run_to_end(state, |state| {
+            let code = self.logic()[state.vertex].is_transient.then(|| self.code(state.vertex))?;
+            let next = match code.fault_on_page(&state.row) {
+                Some(fault) => Err(StepError::Fault(fault)),
+                None => self.step_telling(
+                    state,
+                    code.pass(self.program.prose(state.vertex), &state.row, told),
+                    told,
+                ),
+            };
+            next.map_err(|error| failure = Some((state.vertex, error))).ok()
+        });
+        failure.map_or(end.map_err(|state| (state.vertex, StepError::Endless)), Err)
     }
 
     /// Follows a modifier's link, if the state shows it and it leads somewhere.

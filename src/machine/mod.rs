@@ -15,6 +15,7 @@ mod page;
 mod row;
 mod sentences;
 mod text;
+mod transit;
 mod vertex;
 
 pub(crate) use eval::{Env, Fallible, Fault, Start, evaluate};
@@ -22,5 +23,6 @@ pub(crate) use interpreter::{Interpreter, State, StepError};
 pub(crate) use layout::{StateLayout, Translation, Values, encode};
 pub(crate) use page::{Page, PageLink};
 pub(crate) use row::{BitField, Row, set_bits};
-pub(crate) use text::{Inline, message_text, plain_run};
+pub(crate) use text::{Inline, label_text, message_text, plain_run};
+pub(crate) use transit::{Narration, run_to_end};
 pub(crate) use vertex::{CompiledVertex, FaultKind, FaultSite, Link, RuntimeFault, VertexCompiler};

@@ -41,17 +41,23 @@ pub(super) fn separator(previous: Option<&Piece>, piece: &Piece) -> &'static str
     if previous.is_some_and(|previous| !previous.joins_next) && !piece.joins_previous { "\n" } else { "" }
 }
 
-/// The HTML of pieces that hold no links.
-pub(crate) fn plain_run(pieces: &[Piece], state: &impl Env) -> String {
-    let mut text = Vec::new();
-    for (at, piece) in pieces.iter().enumerate() {
-        text.push(Inline::Html(separator(pieces[..at].last(), piece).into()));
+/// The words of pieces that hold no links, if any of the pieces show.
+pub(crate) fn plain_run<'a>(pieces: impl IntoIterator<Item = &'a Piece>, state: &impl Env) -> Option<String> {
+    let holds = |piece: &&Piece| piece.condition.as_deref().is_none_or(|test| evaluate(test, state) == Ok(1));
+    let (mut text, mut previous) = (Vec::new(), None);
+    for piece in pieces.into_iter().filter(holds) {
+        text.push(Inline::Html(separator(previous.replace(piece), piece).into()));
         assemble(piece, state, &mut text);
     }
-    text.iter().filter_map(Inline::html).collect()
+    previous.map(|_| text.iter().filter_map(Inline::html).collect())
 }
 
-/// A message shows the values of the state that it leads to.
-pub(crate) fn message_text<'a>(message: &'a Message, arrival: &impl Env) -> Cow<'a, str> {
-    message.fixed().map_or_else(|| plain_run(&message.0, arrival).into(), Cow::Borrowed)
+/// A message shows the values of the state that it leads to. It may have nothing to say there.
+pub(crate) fn message_text<'a>(message: &'a Message, arrival: &impl Env) -> Option<Cow<'a, str>> {
+    message.fixed().map(Cow::Borrowed).or_else(|| plain_run(&*message.0, arrival).map(Cow::Owned))
+}
+
+/// The words of a link in a state. If they come to nothing, a player must still be able to follow it.
+pub(crate) fn label_text<'a>(label: &'a Message, state: &impl Env) -> Cow<'a, str> {
+    message_text(label, state).filter(|words| !words.trim().is_empty()).unwrap_or("…".into())
 }

@@ -1,10 +1,10 @@
 //! The graphs that a map shows, before they are laid out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
-use crate::analysis::{Coverage, Ending, Engine, Search};
+use crate::analysis::{Coverage, Ending, Engine, Event, Search};
 use crate::diagnostic::{Diagnostic, Result, counted, plain_text, roughly};
 use crate::front::Game;
 use crate::pipeline::Inputs;
@@ -60,6 +60,8 @@ pub(super) enum Size {
     Pages(u64),
     /// A game that is too large for pages has its states counted.
     States(f64),
+    /// Players come here, but are always passed on.
+    PassedThrough,
     /// The search did not get to the end.
     Unknown,
 }
@@ -74,6 +76,7 @@ impl Size {
         let add = |sum: Self, size: Self| match (sum, size) {
             (Self::Pages(a), Self::Pages(b)) => Self::Pages(a + b),
             (Self::States(a), Self::States(b)) => Self::States(a + b),
+            (Self::PassedThrough, other) | (other, Self::PassedThrough) => other,
             _ => Self::Unknown,
         };
         nodes.iter().map(|node| node.size).reduce(add).unwrap_or(Self::Pages(0))
@@ -84,6 +87,7 @@ impl Size {
             Self::Pages(pages) => Some(counted(pages, "page")),
             Self::States(1.0) => Some("1 state".to_owned()),
             Self::States(states) => Some(format!("{} states", roughly(states))),
+            Self::PassedThrough => Some("passed through".to_owned()),
             Self::Unknown => None,
         }
     }
@@ -134,10 +138,12 @@ impl Map {
     ) -> Result<Self> {
         let mut nodes = vertex_nodes(game, inputs, vertex_sizes(game, search, engine, inputs)?);
         let levels: Vec<_> = game.levels().collect();
-        let homes: Vec<(usize, NodeId)> = (levels.iter().enumerate())
-            .flat_map(|(level, (_, vertexes))| (0..vertexes.len()).map(move |at| (level, NodeId(at))))
-            .collect();
-        let counts = [(levels.len(), "level"), (nodes.len(), "vertex"), (findings.len(), "finding")];
+        let mut homes = vec![(0, NodeId(0)); nodes.len()];
+        for (level, (_, vertexes)) in levels.iter().enumerate() {
+            vertexes.iter().enumerate().for_each(|(at, vertex)| homes[vertex.0] = (level, NodeId(at)));
+        }
+        let counts =
+            [(levels.len(), "level"), (game.written().count(), "vertex"), (findings.len(), "finding")];
         let mut summary = Vec::from(counts.map(|(count, noun)| counted(count as u64, noun)));
         summary.splice(2..2, Size::of_all(&nodes).words());
         let mut map = Self {
@@ -176,17 +182,28 @@ impl Map {
                 NodeId(graph.nodes.len() - 1)
             })
         };
-        for from in game.ids() {
-            for (modifier, link, target) in game.logic(from).links() {
-                let Some(to) = game.target(from, target).filter(|&to| to != from) else { continue };
-                let access = match game.logic(from)[modifier].guard.is_empty() {
-                    _ if coverage.as_ref().is_some_and(|all| !all.is_followed(from, modifier)) => {
+        let mut drawn = BTreeSet::new();
+        for (instance, from) in game.ids().map(|instance| (instance, game.original(instance))) {
+            let logic = game.logic(instance);
+            for (modifier, link, target) in logic.links() {
+                let to = game.target(instance, target).map(|to| game.original(to));
+                let Some(to) = to.filter(|&to| to != from) else { continue };
+                let is_sure = !logic.is_transient || game.always_passes(from);
+                let access = match is_sure && logic[modifier].guard.is_empty() {
+                    _ if coverage.as_ref().is_some_and(|all| !all.is_followed(instance, modifier)) => {
                         Access::Never
                     }
                     true => Access::Always,
                     false => Access::Sometimes,
                 };
-                let labels = vec![plain_text(&game.prose(from).link(modifier).label)];
+                let label = if logic.is_transient {
+                    "(passes on)"
+                } else {
+                    &game.prose(instance).link(modifier).label
+                };
+                // The copies of a scene all have the same links.
+                let is_new = drawn.insert((from, to, label)) || instance == from;
+                let labels = Vec::from_iter(is_new.then(|| plain_text(label)));
                 let edge = Edge { labels, direction: link.direction, access };
                 let ((here, start), (there, end)) = (homes[from.0], homes[to.0]);
                 if here == there {
@@ -215,15 +232,38 @@ fn vertex_sizes(game: &Game, search: &Search, engine: &dyn Engine, inputs: &Inpu
     if let Some(explored) = search.explored() {
         let (page_set, mut pages) = (inputs.page_set(explored)?, vec![0; game.ids().len()]);
         for (group, count) in page_set.groups.iter().zip(page_set.counts()) {
-            pages[game.id(group.origin.1).expect("an explored vertex exists").0] += count;
+            pages[game.original(game.id(group.origin.1).expect("an explored vertex exists")).0] += count;
         }
-        return Ok(pages.into_iter().map(Size::Pages).collect());
+        let passed = explored.space.vertexes().filter(|vertex| vertex.is_transient());
+        return Ok(with_passed(
+            game,
+            pages.into_iter().map(Size::Pages).collect(),
+            passed.map(|vertex| vertex.id),
+        ));
     }
-    let each = Vec::from_iter(game.ids().map(|vertex| vec![vertex]));
+    let mut each = vec![Vec::new(); game.ids().len()];
+    game.ids().for_each(|vertex| each[game.original(vertex).0].push(vertex));
+    let entered =
+        engine.happening(&|vertex| Vec::from_iter(game.logic(vertex).is_transient.then_some(Event::Arrival)));
+    let passed = game.ids().filter(|&vertex| entered.has(vertex, Event::Arrival));
     Ok(match engine.cutoff().is_none().then(|| search.state_counts(&each, false)).flatten() {
-        Some(counts) => counts.groups.iter().map(|count| Size::States(count.approximately())).collect(),
+        Some(counts) => with_passed(
+            game,
+            counts.groups.iter().map(|count| Size::States(count.approximately())).collect(),
+            passed,
+        ),
         None => vec![Size::Unknown; each.len()],
     })
+}
+
+/// Marks the vertexes that have no size only because players are `passed` through them.
+fn with_passed(game: &Game, mut sizes: Vec<Size>, passed: impl Iterator<Item = VertexId>) -> Vec<Size> {
+    for vertex in passed.map(|vertex| game.original(vertex)) {
+        if sizes[vertex.0].is_unreached() {
+            sizes[vertex.0] = Size::PassedThrough;
+        }
+    }
+    sizes
 }
 
 fn vertex_nodes(game: &Game, inputs: &Inputs, sizes: Vec<Size>) -> Vec<Node> {
@@ -233,8 +273,8 @@ fn vertex_nodes(game: &Game, inputs: &Inputs, sizes: Vec<Size>) -> Vec<Node> {
         name: game.logic(vertex).name.to_string(),
         detail: game.locate(game.name_origin(vertex)).to_string(),
         size,
-        is_start: game.program.start == Some(vertex),
-        endings: endings.get(&game.logic(vertex).name).copied().into_iter().collect(),
+        is_start: game.program.start.is_some_and(|start| game.original(start) == vertex),
+        endings: endings.get(game.name(vertex)).copied().into_iter().collect(),
         findings: 0,
     };
     game.ids().zip(sizes).map(node).collect()

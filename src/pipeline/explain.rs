@@ -34,7 +34,7 @@ pub(super) fn explain(
         let (level, vertex) = group.origin;
         let (count, vertexes) = renderings.entry((level, why)).or_default();
         *count += pages;
-        vertexes.insert(vertex.as_str());
+        vertexes.insert(vertex.as_written());
     }
     for ((level, why), (pages, vertexes)) in renderings {
         let why = why_rendered(why, &listed(vertexes));
@@ -64,7 +64,7 @@ fn why_explored(change: Option<Change>) -> &'static str {
 fn why_rendered(why: Staleness, vertexes: &str) -> String {
     match why {
         Staleness::New => format!("the cache has no record of them ({vertexes})"),
-        Staleness::Settings => "the settings, the prologue or the epilogue changed".to_owned(),
+        Staleness::Settings => "the settings, or a file of HTML that they name, changed".to_owned(),
         Staleness::Logic => format!("the states or links of {vertexes} changed"),
         Staleness::Words => format!("the wording of {vertexes} changed"),
         Staleness::Damage => "the site's copies were missing or altered".to_owned(),

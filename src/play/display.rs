@@ -9,7 +9,12 @@ use crate::program::{ListItem, ModifierId};
 
 impl View<'_> {
     pub(super) fn page(&self) -> String {
-        let mut html = format!("<h1>{}</h1><p>{}", encode_text(self.page.heading), self.text(|_| true));
+        let mut html = format!(
+            "{}<h1>{}</h1><p>{}",
+            self.status(),
+            encode_text(&self.page.heading),
+            self.text(|_| true)
+        );
         html.extend(self.page.figure.map(|figure| format!("<p>{}", figure.caption)));
         html += &list(self.items().filter(|(_, line)| line.list == SEEN));
         let is_room = self.scope.is_some();
@@ -17,6 +22,10 @@ impl View<'_> {
             html += &self.exits();
         }
         html + &self.menu(|link| !(link.is_in_text() || (is_room && link.is_command())))
+    }
+
+    fn status(&self) -> String {
+        self.page.status.as_ref().map(|status| format!("<div><p>[{status}]</div>")).unwrap_or_default()
     }
 
     fn exits(&self) -> String {
@@ -92,7 +101,8 @@ impl View<'_> {
             is_stranger && !world[item].is_walker
         };
         let new_exits = Some(self.exits()).filter(|exits| *exits != before.exits()).unwrap_or_default();
-        format!("<p>{}{}{new_exits}", sentences.join(" "), list(self.items().filter(is_revealed)))
+        let new_status = Some(self.status()).filter(|status| *status != before.status()).unwrap_or_default();
+        format!("<p>{}{}{new_exits}{new_status}", sentences.join(" "), list(self.items().filter(is_revealed)))
     }
 }
 

@@ -99,17 +99,25 @@ impl Slot {
         }
         let (saved, world) = (self.read()?, game.world());
         let outdated = |why: String| self.error("no longer fits the game").hint(why);
-        let vertex = game.id(&VertexName::new(&saved.vertex));
-        let vertex =
-            vertex.ok_or_else(|| outdated(format!("there is no vertex named `{}`", saved.vertex)))?;
+        let name = VertexName::new(&saved.vertex);
+        let vertex = game.id(&name).filter(|&id| !game.logic(id).is_transient).ok_or_else(|| {
+            outdated(match (name.as_written(), game.id(&VertexName::new(name.as_written()))) {
+                (scene, Some(_)) => format!("`{scene}` is no longer called from the same place"),
+                (name, None) => format!("there is no vertex named `{name}`"),
+            })
+        })?;
         let mut values =
             Vec::from_iter(saved.properties.iter().map(|name| (Variable::Property(Name::new(name)), 1)));
         // A number that the game has lost can matter to nothing.
         for (name, value) in &saved.numbers {
             let Some(number) = game.number(&Name::new(name)) else { continue };
             let name = number.name.as_written();
-            let value =
-                number.value_spelt(value).ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?;
+            // An edit may have made the game count fewer arrivals.
+            let highest = number.name.counted_vertex().map(|_| number.high);
+            let value = number
+                .value_spelt(value)
+                .or(highest)
+                .ok_or_else(|| outdated(format!("`{name}` cannot be {value}")))?;
             values.push((Variable::Number(number.clone()), value));
         }
         let mut seen = Vec::new();

@@ -7,7 +7,7 @@ use crate::program::Variable;
 
 /// Gives plain text, with a line for each room and item.
 pub(super) fn tree(view: &View<'_>) -> String {
-    let (world, here) = (view.game.world(), &view.game.logic(view.state.vertex).name);
+    let (world, here) = (view.game.world(), &view.game.logic(view.game.original(view.state.vertex)).name);
     if !world.exists() {
         return "This game has no rooms or items.".to_owned();
     }

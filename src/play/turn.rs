@@ -2,10 +2,9 @@
 
 use super::view::{Choice, View};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::front::describe_fault;
 use crate::front::world::{Case, Verdict};
-use crate::machine::{State, message_text};
-use crate::program::Message;
+use crate::front::{Arrival, describe_fault};
+use crate::machine::{Narration, State, message_text};
 
 pub(super) struct Turn {
     pub(super) next: State,
@@ -16,16 +15,15 @@ pub(super) struct Turn {
 }
 
 impl View<'_> {
-    fn turn(&self, next: State, message: Option<&Message>, verdict: Verdict) -> Turn {
-        let message = message.map(|message| message_text(message, &self.machine.values(&next)).into_owned());
-        Turn { next, message, verdict, was_held_back: false }
-    }
-
     pub(super) fn follow(&self, choice: &Choice<'_>) -> Result<Turn> {
-        let (next, message) =
-            (self.game.step(self.machine, &self.state, choice.link)?, choice.text.message.as_ref());
+        let Arrival { state: next, message } = self.game.step(self.machine, &self.state, choice.link)?;
         let is_stopped = choice.direction.is_some() && next.vertex == self.state.vertex && message.is_some();
-        Ok(self.turn(next, message, if is_stopped { Verdict::Failed } else { Verdict::Done }))
+        Ok(Turn {
+            next,
+            message,
+            verdict: if is_stopped { Verdict::Failed } else { Verdict::Done },
+            was_held_back: false,
+        })
     }
 
     /// Gives the outcome of the case that holds, if any does.
@@ -36,25 +34,36 @@ impl View<'_> {
         let case = cases.into_iter().find(|case| self.holds(&case.when));
         let Some(Case { action, verdict, offered, .. }) = case else { return Ok(None) };
         let (game, place) = (self.game, self.game.locate(action.origin));
-        let target = match &action.target {
-            Some(name) => game.id(name).ok_or_else(|| game.missing(name).on(place))?,
-            None => self.state.vertex,
+        let written = action.target_name().filter(|name| name.is_written());
+        written.map(|name| game.id(name).ok_or_else(|| game.missing(name).on(place))).transpose()?;
+        let after = self.machine.step_with(&self.state, &action.effects, self.state.vertex);
+        let after = after.map_err(|fault| describe_fault(&fault).on(place))?;
+        let told =
+            action.message.as_ref().and_then(|message| message_text(message, &self.machine.values(&after)));
+        // Only a link knows which instance of a vertex it leads to, and where a `return` does.
+        let is_there = |next: &State| match (&action.target, written) {
+            (None, _) => next.vertex == self.state.vertex,
+            (_, Some(name)) => game.name(next.vertex) == name.as_str(),
+            (_, None) => next.vertex != self.state.vertex,
         };
-        let next = self.machine.step_with(&self.state, &action.effects, target);
-        let next = next.map_err(|fault| describe_fault(&fault).on(place))?;
-        let turn = self.turn(next, action.message.as_ref(), verdict);
-        let leads_there = |choice: &Choice<'_>| {
-            self.machine.step(&self.state, choice.link).is_ok_and(|next| next == turn.next)
-        };
-        if turn.next == self.state || self.links.iter().any(leads_there) {
-            Ok(Some(turn))
+        let by_links =
+            self.links.iter().filter_map(|choice| self.machine.step(&self.state, choice.link).ok());
+        let mut options = by_links.chain([self.state.clone()]);
+        if let Some(next) = options.find(|next| next.row() == after.row() && is_there(next)) {
+            let Arrival { state: next, message } = game.settle(self.machine, next, Narration(told))?;
+            Ok(Some(Turn { next, message, verdict, was_held_back: false }))
         } else if self.holds(&offered) {
             let message = "typing this would change the game, but its page has no link that does";
             let hint =
                 "name both nouns in the reaction, as in (put coin slot), so that the page offers it too";
             Err(Diagnostic::error(Code::Disagreement, message).on(place).hint(hint))
         } else {
-            Ok(Some(Turn { next: self.state.clone(), was_held_back: true, ..turn }))
+            Ok(Some(Turn {
+                next: self.state.clone(),
+                message: told.map(Into::into),
+                verdict,
+                was_held_back: true,
+            }))
         }
     }
 }

@@ -10,13 +10,13 @@ use crate::fingerprint::Shared;
 use crate::front::Game;
 use crate::program::{
     Condition, Content, Direction, Effect, Expr, Grammar, GroupLogic, GroupProse, LevelId, LinkLogic,
-    LinkText, ModifierId, Name, Number, Operator, Part, Piece, Placement, Style, Variable, VertexId,
+    LinkText, ModifierId, Name, Number, Operator, Part, Piece, Placement, Region, Style, Variable, VertexId,
     VertexName, Words,
 };
-use crate::render::{COMPASS, PageSettings, figure_parts};
+use crate::render::{COMPASS, Messages, PageSettings, figure_parts};
 
 /// A script that is still open in a browser refuses data of any other version.
-const DATA_FORMAT: usize = 1;
+const DATA_FORMAT: usize = 2;
 
 /// The rooms of a world differ in few of their groups, so most runs of this many are written only once.
 const GROUPS_PER_RUN: usize = 6;
@@ -34,7 +34,7 @@ pub(super) fn game(game: &Game, settings: &PageSettings) -> String {
     let (mut encoder, logic) = (Encoder::default(), &game.program.logic);
     let mut numbers = Vec::from_iter(game.numbers());
     numbers.sort();
-    let numbers = encoder.each(numbers, |encoder, number| encoder.number(number));
+    let numbers = encoder.each(numbers, |encoder, number| encoder.number(&number));
     // A block map has up to 65,025 vertexes, and every player would have to load their names first.
     let largest =
         logic.levels().max_by_key(|&level| logic.numbers_in(level).len()).expect("a game has a level");
@@ -48,6 +48,9 @@ pub(super) fn game(game: &Game, settings: &PageSettings) -> String {
             table.record([("direction", direction), ("spoken", spoken)])
         })
     });
+    let endings = encoder.each(settings.wins.iter().chain(&settings.losses), |encoder, name| {
+        encoder.table.texts([name.as_str()].into_iter().chain(settings.ending_classes(name)))
+    });
     let (mut table, start) = (encoder.table, game.program.start.expect("a game with no error has a start"));
     let fields = [
         ("start", Some(table.text(logic[start].name.as_str()))),
@@ -55,6 +58,8 @@ pub(super) fn game(game: &Game, settings: &PageSettings) -> String {
         ("vertexes", Some(vertexes)),
         ("largestLevel", Some(table.index(largest.0))),
         ("compass", Some(compass)),
+        ("endings", Some(endings)),
+        ("hasInlineMessages", table.flag(settings.messages == Messages::Inline)),
         ("title", settings.title.as_deref().map(|title| table.text(title))),
         ("continueText", Some(table.text(&settings.continue_text))),
         ("restart", Some(table.text(&settings.restart_link("")))),
@@ -126,6 +131,7 @@ impl Encoder {
         let is_broken = Expr::any_of(missing_copies.map(|name| Expr::of_guard(guard_of(name.modifier))));
         let fields = [
             ("name", Some(self.table.text(logic.name.as_str()))),
+            ("isTransient", self.table.flag(logic.is_transient)),
             ("heading", Some(self.table.text(&prose.heading))),
             ("description", self.text(&prose.description)),
             ("figure", figure),
@@ -141,8 +147,14 @@ impl Encoder {
             this.each(logic.iter().zip(prose.iter()), |this, (logic, prose)| {
                 let link =
                     logic.link.as_ref().zip(prose.link.as_deref()).map(|(link, text)| this.link(link, text));
-                let fields =
-                    [("guard", this.guard(&logic.guard)), ("text", this.text(&prose.text)), ("link", link)];
+                let region =
+                    (prose.region != Region::Body).then(|| this.table.text(&format!("{:?}", prose.region)));
+                let fields = [
+                    ("guard", this.guard(&logic.guard)),
+                    ("text", this.text(&prose.text)),
+                    ("region", region),
+                    ("link", link),
+                ];
                 this.table.record(fields)
             })
         })
@@ -165,7 +177,8 @@ impl Encoder {
                 );
             }
         }
-        let message = text.message.as_ref().map(|message| self.each(message.0.iter(), Self::piece));
+        let [message, computed_label] = [&text.message, &text.computed_label]
+            .map(|words| Some(self.each(words.as_ref()?.0.iter(), Self::piece)));
         let table = &mut self.table;
         let fields = [
             ("target", target.map(|target| table.index(target))),
@@ -173,6 +186,7 @@ impl Encoder {
             ("sets", (!sets.is_empty()).then(|| table.list(sets))),
             ("direction", direction.map(Direction::label).map(|label| table.text(label))),
             ("label", Some(table.text(&text.label))),
+            ("computedLabel", computed_label),
             ("prefix", (!text.prefix.is_empty()).then(|| table.text(&text.prefix))),
             ("suffix", (!text.suffix.is_empty()).then(|| table.text(&text.suffix))),
             ("isInText", table.flag(matches!(text.placement, Placement::InText | Placement::Generated))),
@@ -187,10 +201,10 @@ impl Encoder {
 
     /// A piece with no words is no part of a page.
     fn text(&mut self, piece: &Piece) -> Option<Node> {
-        (piece.fixed() != Some("")).then(|| self.piece(piece))
+        (!piece.is_blank()).then(|| self.piece(piece))
     }
 
-    fn piece(&mut self, Piece { content, joins_previous, joins_next }: &Piece) -> Node {
+    fn piece(&mut self, Piece { content, joins_previous, joins_next, condition }: &Piece) -> Node {
         let (tag, parts) = match content {
             Content::Html(html) => ("Html", vec![self.table.text(html)]),
             Content::Number(value) => ("Number", vec![self.expr(value)]),
@@ -209,6 +223,7 @@ impl Encoder {
             ("content", Some(self.table.tagged(tag, parts))),
             ("joinsPrevious", self.table.flag(*joins_previous)),
             ("joinsNext", self.table.flag(*joins_next)),
+            ("condition", condition.as_deref().map(|test| self.expr(test))),
         ];
         self.table.record(fields)
     }

@@ -68,11 +68,29 @@ impl Expr {
 
     /// Replaces each variable for which `replacement` gives an expression.
     pub(crate) fn replacing(&self, replacement: &dyn Fn(&Variable) -> Option<Self>) -> Self {
-        let each = |parts: &[Self]| Vec::from_iter(parts.iter().map(|part| part.replacing(replacement)));
+        self.rewritten(0, &|leaf, locals| match leaf {
+            // The replacement's own names must count from after those that are bound round it.
+            Self::Read(variable) => Some(replacement(variable)?.shifted(locals)),
+            _ => None,
+        })
+    }
+
+    fn shifted(self, by: usize) -> Self {
+        let shift =
+            |leaf: &Self, _| if let Self::Local(at) = leaf { Some(Self::Local(at + by)) } else { None };
+        if by == 0 { self } else { self.rewritten(0, &shift) }
+    }
+
+    /// `rewrite` is given each variable and local, with the number of locals that are bound there.
+    fn rewritten(&self, locals: usize, rewrite: &dyn Fn(&Self, usize) -> Option<Self>) -> Self {
+        let each = |parts: &[Self]| Vec::from_iter(parts.iter().map(|part| part.rewritten(locals, rewrite)));
         match self {
-            Self::Read(variable) => replacement(variable).unwrap_or_else(|| self.clone()),
-            Self::Constant(_) | Self::Local(_) | Self::HasLink(..) => self.clone(),
-            Self::Let(values, body) => Self::Let(each(values), Box::new(body.replacing(replacement))),
+            Self::Read(_) | Self::Local(_) => rewrite(self, locals).unwrap_or_else(|| self.clone()),
+            Self::Constant(_) | Self::HasLink(..) => self.clone(),
+            Self::Let(values, body) => Self::Let(
+                (locals..).zip(values).map(|(bound, value)| value.rewritten(bound, rewrite)).collect(),
+                Box::new(body.rewritten(locals + values.len(), rewrite)),
+            ),
             Self::Call(function, arguments) => Self::Call(function.clone(), each(arguments)),
             Self::Apply(way @ (Operator::And | Operator::Or), parts) => Self::chain(*way, each(parts)),
             Self::Apply(Operator::Not, parts) => !Self::all_of(each(parts)),

@@ -23,7 +23,7 @@ impl Expr {
     }
 
     /// A range that holds every value. There is none if a fault cannot be ruled out.
-    fn range(&self) -> Option<RangeInclusive<i64>> {
+    pub(crate) fn range(&self) -> Option<RangeInclusive<i64>> {
         self.bounds(&[]).map(|[low, high]| low as i64..=high as i64)
     }
 
@@ -45,6 +45,7 @@ impl Expr {
             Self::HasLink(_, seed, _) => each(seed).map(|_| [0, 1]),
             Self::Apply(operator, operands) => match (operator, &each(operands)?[..]) {
                 (Operator::If, &[_, yes, no]) => Some([yes[0].min(no[0]), yes[1].max(no[1])]),
+                (Operator::Roll, &[[_, sides], ..]) => Some([1, sides]),
                 (Operator::Abs, &[[low, high]]) => fitting([low.max(-high).max(0), high.max(-low)]),
                 (Operator::Subtract, &[[low, high]]) => fitting([-high, -low]),
                 (Operator::Not | Operator::And | Operator::Or, _) => Some([0, 1]),

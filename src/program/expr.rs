@@ -41,6 +41,8 @@ pub(crate) enum Operator {
     And,
     Or,
     If,
+    /// A number from 1 to the first operand, which is a positive constant. The others are its seed.
+    Roll,
 }
 
 /// A function reads no variable, and never calls itself.

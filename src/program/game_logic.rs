@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -84,6 +86,21 @@ impl GameLogic {
     /// The vertex that each [`Target`] of a vertex names, if there is one of that name.
     pub(crate) fn targets(&self, id: VertexId) -> &[Option<VertexId>] {
         &self.targets[id.0]
+    }
+
+    /// The transient vertexes that a player may come to straight from this one, with repeats.
+    pub(crate) fn transient_targets(&self, id: VertexId) -> impl Iterator<Item = VertexId> {
+        self.targets[id.0][1..].iter().flatten().copied().filter(|&to| self[to].is_transient)
+    }
+
+    /// Each set of transient vertexes that lead round to each other.
+    pub(crate) fn transient_cycles(&self) -> Vec<Vec<VertexId>> {
+        let transient = self.ids().filter(|&id| self[id].is_transient);
+        let edges = transient.flat_map(|from| self.transient_targets(from).map(move |to| (from, to)));
+        let graph = DiGraphMap::<VertexId, ()>::from_edges(edges);
+        let mut components = kosaraju_scc(&graph);
+        components.retain(|all| all.len() > 1 || graph.contains_edge(all[0], all[0]));
+        components
     }
 
     pub(crate) fn target(&self, id: VertexId, target: Target) -> Option<VertexId> {

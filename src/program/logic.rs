@@ -14,9 +14,12 @@ pub(crate) struct LevelLogic {
     pub(crate) vertexes: Vec<VertexLogic>,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct VertexLogic {
     pub(crate) name: VertexName,
+    /// A transient vertex has no page. Each of its states shows exactly one link, which is followed with no click,
+    /// and its text is told on the way.
+    pub(crate) is_transient: bool,
     pub(crate) groups: SmallVec<[Include; 1]>,
     /// Where the links of all its groups lead, in order. A link that stays has no element.
     pub(crate) targets: Box<[VertexName]>,
@@ -48,7 +51,7 @@ pub(crate) struct ModifierId {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct ModifierLogic<T = usize> {
     pub(crate) guard: Vec<Condition>,
-    /// The expressions that its text needs the values of.
+    /// The expressions that its text and its link's words need the values of.
     pub(crate) shows: Box<[Expr]>,
     pub(crate) link: Option<LinkLogic<T>>,
 }
@@ -82,7 +85,7 @@ pub(crate) enum Effect {
     Show(Arc<Expr>),
 }
 
-fingerprint!(VertexLogic { name, groups, targets });
+fingerprint!(VertexLogic { name, is_transient, groups, targets });
 fingerprint!(Include { modifiers, first_target });
 fingerprint!(ModifierId { group, index });
 fingerprint!(ModifierLogic { guard, shows, link });

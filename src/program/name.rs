@@ -57,6 +57,17 @@ name_type! {
 
 fingerprint!(VertexName, Name, Key => |name| name.0);
 
+impl VertexName {
+    /// A front end names the vertexes that it makes after a written one, with a suffix in brackets of either kind.
+    pub(crate) fn as_written(&self) -> &str {
+        self.0.split(['(', '[']).next().unwrap_or_default()
+    }
+
+    pub(crate) fn is_written(&self) -> bool {
+        !self.0.ends_with([')', ']'])
+    }
+}
+
 impl Name {
     /// A front end names the variables that it makes `owner(aspect)`, which no author can spell.
     pub(crate) fn of_aspect(owner: &Self, aspect: &str) -> Self {

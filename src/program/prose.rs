@@ -1,4 +1,4 @@
-//! What a level says. All of it but a heading is HTML.
+//! What a level says. All of it but headings and classes is HTML.
 
 use std::sync::Arc;
 
@@ -22,15 +22,28 @@ pub(crate) type GroupProse = Shared<Box<[ModifierProse]>>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ModifierProse {
     pub(crate) text: Piece,
+    pub(crate) region: Region,
     /// Present exactly when the modifier's logic has a link.
     pub(crate) link: Option<Arc<LinkText>>,
+}
+
+/// The part of a page that a piece of text goes into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Region {
+    #[default]
+    Body,
+    /// If any of these pieces show, they replace the vertex's own heading.
+    Heading,
+    Status,
+    Class,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct LinkText {
     pub(crate) prefix: String,
-    /// For a link in generated text, this is just one of the labels that it can have.
+    /// If the link's words vary, this is just one of the labels that it can have.
     pub(crate) label: String,
+    pub(crate) computed_label: Option<Message>,
     pub(crate) suffix: String,
     pub(crate) placement: Placement,
     pub(crate) message: Option<Message>,
@@ -55,6 +68,8 @@ pub(crate) struct Piece {
     pub(crate) content: Content,
     pub(crate) joins_previous: bool,
     pub(crate) joins_next: bool,
+    /// The piece is left out unless this holds. A modifier's own piece has none, since its guard does that.
+    pub(crate) condition: Option<Arc<Expr>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,7 +97,7 @@ pub(crate) struct ListItem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct ListId(pub(crate) u8);
 
-/// Text that the player reads on the way to a link's target.
+/// Running text with no links, such as the player reads on the way to a link's target.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Message(pub(crate) Arc<[Piece]>);
 
@@ -106,10 +121,11 @@ pub(crate) struct Picture {
 }
 
 fingerprint!(VertexProse { heading, description, figure, groups });
-fingerprint!(ModifierProse { text, link });
-fingerprint!(LinkText { prefix, label, suffix, placement, message });
+fingerprint!(ModifierProse { text, region, link });
+fingerprint!(Region => |region| *region as u8);
+fingerprint!(LinkText { prefix, label, computed_label, suffix, placement, message });
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
-fingerprint!(Piece { content, joins_previous, joins_next });
+fingerprint!(Piece { content, joins_previous, joins_next, condition });
 fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item));
 fingerprint!(ListItem { list, list_heading, subject, html });
 fingerprint!(ListId, Message => |wrapper| wrapper.0);
@@ -125,6 +141,14 @@ impl std::ops::Index<ModifierId> for VertexProse {
 }
 
 impl VertexProse {
+    /// Whether it has any running text, or a link with a message.
+    pub(crate) fn has_words(&self) -> bool {
+        let tells = |it: &ModifierProse| {
+            !it.text.is_blank() || it.link.as_ref().is_some_and(|link| link.message.is_some())
+        };
+        !self.description.is_blank() || self.groups.iter().any(|group| group.iter().any(tells))
+    }
+
     /// The words of a modifier that has a link.
     pub(crate) fn link(&self, id: ModifierId) -> &LinkText {
         self[id].link.as_ref().expect("logic and prose line up")
@@ -139,7 +163,17 @@ impl Default for Piece {
 
 impl Piece {
     pub(crate) fn new(content: Content) -> Self {
-        Self { content, joins_previous: false, joins_next: false }
+        Self { content, joins_previous: false, joins_next: false, condition: None }
+    }
+
+    /// A piece with no words, which takes away the space between its neighbours.
+    pub(crate) fn glue() -> Self {
+        Self { joins_previous: true, joins_next: true, ..Self::default() }
+    }
+
+    /// Whether a page is the same without it.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.fixed() == Some("") && !self.joins_next
     }
 
     pub(crate) fn html(html: impl Into<Arc<str>>) -> Self {
@@ -171,6 +205,24 @@ impl Message {
 
     /// The words, if they are the same in every state.
     pub(crate) fn fixed(&self) -> Option<&str> {
-        if let [piece] = &*self.0 { piece.fixed() } else { None }
+        if let [piece @ Piece { condition: None, .. }] = &*self.0 { piece.fixed() } else { None }
+    }
+
+    /// Expressions that between them read, and fail, just as telling it does.
+    pub(crate) fn exprs(&self) -> Vec<Expr> {
+        let mut all = Vec::new();
+        for piece in &*self.0 {
+            let values = piece.exprs().iter().filter(|value| !matches!(value, Expr::Constant(_))).cloned();
+            match piece.condition.as_deref() {
+                None => all.extend(values),
+                Some(test) => {
+                    all.push(test.clone());
+                    all.extend(values.map(|value| test.clone().choose(value, Expr::FALSE)));
+                    // One more string under the same condition must leave the logic equal.
+                    all.dedup();
+                }
+            }
+        }
+        all
     }
 }

@@ -13,7 +13,7 @@ use crate::front::world::{Person, Spin, Tense};
 use crate::pipeline::SiteFormat;
 use crate::program::{Name, VertexName};
 use crate::queries::Setup;
-use crate::render::{Layout, PageSettings, Shape, Stylesheet};
+use crate::render::{Layout, Messages, PageSettings, Shape, Stylesheet};
 
 pub(super) const CONFIG_FILE: &str = "advgen.toml";
 /// States are numbered in 32 bits.
@@ -23,7 +23,7 @@ pub(super) struct Config {
     pub(super) source: Arc<Source>,
     pub(super) setup: Setup,
     pub(super) criteria: Criteria,
-    /// These settings lack the intro, the prologue and the epilogue, which are files.
+    /// These settings lack the intro, the head, the prologue and the epilogue, which are files.
     pub(super) page_settings: PageSettings,
     pub(super) format: SiteFormat,
     pub(super) shape: Shape,
@@ -32,6 +32,7 @@ pub(super) struct Config {
     pub(super) assets: ConfigPath,
     pub(super) out: ConfigPath,
     pub(super) intro: Option<ConfigPath>,
+    pub(super) head: Option<ConfigPath>,
     pub(super) prologue: Option<ConfigPath>,
     pub(super) epilogue: Option<ConfigPath>,
     pub(super) targets: Vec<TargetSettings>,
@@ -96,6 +97,7 @@ impl Config {
             assets: folder("build", "assets", "assets"),
             out: folder("build", "out", "site"),
             intro: settings.text((&["game"], "intro")).map(ConfigPath::from),
+            head: settings.text((&["page"], "head")).map(ConfigPath::from),
             prologue: settings.text((&["page"], "prologue")).map(ConfigPath::from),
             epilogue: settings.text((&["page"], "epilogue")).map(ConfigPath::from),
             setup: Setup {
@@ -109,13 +111,17 @@ impl Config {
                     .unwrap_or(Setup::default().max_pages),
                 spin: read_spin(settings, &criteria),
             },
-            criteria,
             targets: read_targets(settings),
-            page_settings: read_page_settings(settings),
+            page_settings: read_page_settings(settings, &criteria),
+            criteria,
             format: settings.choice((&["build"], "format"), &SiteFormat::ALL).unwrap_or_default(),
             shape: read_shape(settings),
             salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
         }
+    }
+
+    pub(super) fn html_files(&self) -> [&Option<ConfigPath>; 4] {
+        [&self.intro, &self.head, &self.prologue, &self.epilogue]
     }
 
     /// Points `diagnostic` at the setting, unless the path is a default.
@@ -171,12 +177,18 @@ fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria) -> Spin {
     }
 }
 
-fn read_page_settings(settings: &mut Settings<'_>) -> PageSettings {
+fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria) -> PageSettings {
+    let ways = [("own-page", Messages::OwnPage), ("inline", Messages::Inline)];
+    let messages = settings.choice((&["page"], "messages"), &ways).unwrap_or_default();
+    let names = |all: &[Named]| all.iter().map(|named| named.name.clone()).collect();
     let mut text = |table: &'static str, key: &'static str| {
         settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
     };
     let default = PageSettings::default();
     PageSettings {
+        messages,
+        wins: names(&criteria.win),
+        losses: names(&criteria.lose),
         title: text("game", "title"),
         language: text("page", "language").unwrap_or(default.language),
         stylesheet: text("page", "stylesheet").map_or(default.stylesheet, Stylesheet::Url),

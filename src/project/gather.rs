@@ -47,7 +47,7 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_limited(path, File::open(path))
 }
 
-/// Reads an intro, prologue or epilogue, and ends it in a newline. `name` is how messages show it.
+/// Reads an intro, head, prologue or epilogue, and ends it in a newline. `name` is how messages show it.
 pub(crate) fn read_html(path: &Path, name: &Path) -> Result<String> {
     let source = Source::decode(&name.to_string_lossy(), &read_file(path)?)?;
     let html = source.text().trim_ascii();
@@ -67,9 +67,9 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
         let html = read_html(&path, &setting.path);
         html.map_err(|error| errors.push(config.blame(setting, error).hints(hint))).ok()
     };
-    [config.page_settings.intro, config.page_settings.prologue, config.page_settings.epilogue] =
-        [&config.intro, &config.prologue, &config.epilogue]
-            .map(|setting| include(setting).unwrap_or_default());
+    let texts = config.html_files().map(|setting| include(setting).unwrap_or_default());
+    let page = &mut config.page_settings;
+    [page.intro, page.head, page.prologue, page.epilogue] = texts;
     if let Stylesheet::Url(url) = &config.page_settings.stylesheet
         && let Ok(inside) = Path::new(url).strip_prefix(&config.assets.path)
         && !assets.iter().any(|asset| asset.path == *url)

@@ -29,7 +29,7 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
         (real(&config.assets.path), "the assets"),
         (real(Path::new(CACHE_FOLDER)), "the cache"),
     ];
-    let files = [&config.intro, &config.prologue, &config.epilogue];
+    let files = config.html_files();
     let files = files.into_iter().zip(["the intro", "the prologue", "the epilogue"]);
     let files = files.filter_map(|(file, what)| Some((real(&file.as_ref()?.path), what)));
     let mut own = [(root.to_owned(), "the project")].into_iter().chain(folders.clone()).chain(files);

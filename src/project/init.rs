@@ -25,7 +25,7 @@ pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
     let has_levels =
         !walk::find(&folder.join("levels"), SourceFolder::Levels, &site, &mut Vec::new()).is_empty();
     let game: &[(&str, &str)] = match has_levels {
-        true => &[(CONFIG_FILE, "[game]\ntitle = \"My Adventure\"\n")],
+        true => &[(CONFIG_FILE, "[game]\ntitle = \"My Adventure\"\n\n[page]\nmessages = \"inline\"\n")],
         false => &[
             ("levels/house.adv", include_str!("starter/house.adv")),
             (CONFIG_FILE, include_str!("starter/settings.toml")),

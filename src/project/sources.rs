@@ -16,7 +16,7 @@ const LONGEST_CHAIN: usize = 64;
 pub(crate) enum Role {
     /// A level or the settings, which decide the game's states.
     Game,
-    /// The intro, the prologue or the epilogue.
+    /// The intro, the head, the prologue or the epilogue.
     Html,
     Asset,
 }
@@ -34,7 +34,7 @@ impl Sources {
         let mut sources = Self::default();
         sources.add_file(root, config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE)), Role::Game);
         let Ok(config) = Config::load(root) else { return sources };
-        for file in [&config.intro, &config.prologue, &config.epilogue].into_iter().flatten() {
+        for file in config.html_files().into_iter().flatten() {
             sources.add_file(root, root.join(&file.path), Role::Html);
         }
         let out = real_path(&root.join(&config.out.path));

@@ -61,6 +61,11 @@ impl Compiler {
             reading::parse(db, file);
             true
         });
+        reading::draft_symbols(db, sources);
+        run_ahead(db, &files, |db, &file| {
+            reading::draft(db, sources, file);
+            true
+        });
         reading::symbols(db, sources);
         run_ahead(db, &files, |db, &file| {
             reading::logic(db, sources, file);

@@ -40,7 +40,7 @@ pub(super) fn state_space(db: &dyn Db, sources: Sources) -> Result<Arc<StateSpac
         db,
         limit: sources.setup(db).max_pages,
         guesses: vec![None; logic.levels().len()],
-        space: StateSpace { liveness: liveness.clone(), levels: logic.levels().map(|_| None).collect() },
+        space: StateSpace::new(liveness),
         states: 0,
     };
     for earlier in db.untracked().latest() {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::database::{Db, LevelFile, Sources};
 use crate::explore::Liveness;
-use crate::front::{Game, Interface, Level, ParsedFile, SymbolTable};
-use crate::program::{GameLogic, LevelLogic, VertexId};
+use crate::front::{Counters, Game, Interface, Level, LinkedLogic, ParsedFile, SymbolTable, UnlinkedLogic};
+use crate::program::VertexId;
 
 #[salsa::tracked(no_eq)]
 pub(super) fn parse(db: &dyn Db, file: LevelFile) -> Arc<ParsedFile> {
@@ -18,26 +18,61 @@ fn interface(db: &dyn Db, file: LevelFile) -> Arc<Interface> {
     parse(db, file).interface.clone()
 }
 
+fn symbol_table(db: &dyn Db, sources: Sources, counters: Counters) -> Arc<SymbolTable> {
+    let interfaces = Vec::from_iter(sources.files(db).iter().map(|&file| &**interface(db, file)));
+    Arc::new(SymbolTable::new(&interfaces, &sources.setup(db).spin, counters))
+}
+
+/// The symbols for a first lowering, which finds out how far arrivals must be counted. Most games count none, and
+/// need no second.
+#[salsa::tracked(no_eq)]
+pub(super) fn draft_symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
+    symbol_table(db, sources, Counters::new())
+}
+
+#[salsa::tracked(no_eq)]
+pub(super) fn draft(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
+    Arc::new(Level::lower(parse(db, file).clone(), draft_symbols(db, sources)))
+}
+
+/// This comes out equal after most edits, and so shields the other files.
+#[salsa::tracked]
+fn counters(db: &dyn Db, sources: Sources) -> Counters {
+    let mut all = draft_symbols(db, sources).notes.counters.clone();
+    for (vertex, &own) in sources.files(db).iter().flat_map(|&file| &draft(db, sources, file).notes.counters)
+    {
+        all.entry(vertex.clone()).and_modify(|known| *known = known.merged(own)).or_insert(own);
+    }
+    all
+}
+
 #[salsa::tracked(no_eq)]
 pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
-    let interfaces = Vec::from_iter(sources.files(db).iter().map(|&file| &**interface(db, file)));
-    Arc::new(SymbolTable::new(&interfaces, &sources.setup(db).spin))
+    match counters(db, sources) {
+        none if none.is_empty() => draft_symbols(db, sources).clone(),
+        counters => symbol_table(db, sources, counters.clone()),
+    }
 }
 
 #[salsa::tracked(no_eq)]
 fn lower(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
-    Arc::new(Level::lower(parse(db, file).clone(), symbols(db, sources)))
+    match counters(db, sources).is_empty() {
+        true => draft(db, sources, file).clone(),
+        false => Arc::new(Level::lower(parse(db, file).clone(), symbols(db, sources))),
+    }
 }
 
 /// This comes out equal after an edit of prose, and so shields all that is built on it.
 #[salsa::tracked]
-pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<LevelLogic> {
+pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<UnlinkedLogic> {
     lower(db, sources, file).logic.clone()
 }
 
 #[salsa::tracked(no_eq)]
-fn game_logic(db: &dyn Db, sources: Sources) -> Arc<GameLogic> {
-    Arc::new(GameLogic::new(sources.files(db).iter().map(|&file| logic(db, sources, file).clone()).collect()))
+fn game_logic(db: &dyn Db, sources: Sources) -> Arc<LinkedLogic> {
+    Arc::new(LinkedLogic::new(&Vec::from_iter(
+        sources.files(db).iter().map(|&file| &**logic(db, sources, file)),
+    )))
 }
 
 #[salsa::tracked(no_eq)]
@@ -54,5 +89,5 @@ pub(super) fn start(db: &dyn Db, sources: Sources) -> Option<VertexId> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn liveness(db: &dyn Db, sources: Sources) -> Arc<Liveness> {
-    Arc::new(Liveness::new(game_logic(db, sources).clone(), sources.setup(db).pruning))
+    Arc::new(Liveness::new(game_logic(db, sources).logic.clone(), sources.setup(db).pruning))
 }

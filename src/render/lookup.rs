@@ -42,13 +42,16 @@ impl PageSet<'_> {
 
     /// The page of `wanted`'s vertex that differs in the fewest variables, if a player can get there.
     pub(crate) fn nearest(&self, wanted: &Position) -> Option<(PageName, Position)> {
-        let vertex = self.program.logic.id(&wanted.vertex)?;
+        let logic = &self.program.logic;
+        let pages = self.space.vertexes().filter(|vertex| !vertex.is_transient()).map(|vertex| vertex.id);
+        let copies = pages.filter(|&id| logic[id].name.as_written() == wanted.vertex.as_written());
+        let vertex = copies.min_by_key(|&id| logic[id].name != wanted.vertex)?;
         let (state, held) =
             self.states(vertex)?.min_by_key(|(_, held)| held.symmetric_difference(&wanted.held).count())?;
         let message = wanted.message.as_deref().and_then(|old| self.likest_message(vertex, state, old));
         let (name, message) =
             message.map_or((self.naming.name(state), None), |(name, text)| (name, Some(text)));
-        Some((name, Position { vertex: wanted.vertex.clone(), held, message }))
+        Some((name, Position { vertex: logic[vertex].name.clone(), held, message }))
     }
 
     fn states(&self, vertex: VertexId) -> Option<impl Iterator<Item = (PageId, BTreeSet<String>)>> {

@@ -46,6 +46,26 @@ impl Prose {
             self.rebased.entry(text.to_owned()).or_insert_with(|| rebase_html(text, self.way_up).into()),
         );
     }
+
+    /// Appends what stands above a page's heading.
+    pub(super) fn push_lead(&mut self, status: Option<&str>, message: Option<&str>, html: &mut String) {
+        if let Some(status) = status {
+            html.push_str("<div class=\"status\">");
+            self.push(status, html);
+            html.push_str("</div>\n");
+        }
+        if let Some(message) = message {
+            // A tag may end the paragraph, and what follows it is still part of the message.
+            let (start, end) = if message.contains('<') {
+                ("<div class=\"message\"><p>", "</div>\n")
+            } else {
+                ("<p class=\"message\">", "\n")
+            };
+            html.push_str(start);
+            self.push(message, html);
+            html.push_str(end);
+        }
+    }
 }
 
 pub(super) struct PageMarkup<'a, F> {
@@ -60,7 +80,7 @@ pub(super) struct PageMarkup<'a, F> {
 impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
     pub(super) fn write(mut self) {
         if !self.page.heading.trim().is_empty() {
-            self.html.extend(["<h1>", &encode_text(self.page.heading), "</h1>\n"]);
+            self.html.extend(["<h1>", &encode_text(&self.page.heading), "</h1>\n"]);
         }
         self.running_text();
         if let Some(figure) = self.page.figure {
@@ -126,7 +146,7 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
             self.prose.push(&link.text.prefix, self.html);
             (self.open_link)(link, self.html);
             self.html.push('>');
-            self.prose.push(&link.text.label, self.html);
+            self.prose.push(&link.label, self.html);
             self.html.push_str("</a>");
             self.prose.push(&link.text.suffix, self.html);
             self.html.push_str("</li>\n");

@@ -2,8 +2,10 @@
 
 mod blocks;
 mod collisions;
+mod landing;
 mod lookup;
 mod markup;
+mod message_groups;
 mod messages;
 mod naming;
 mod packing;
@@ -22,5 +24,5 @@ pub(crate) use page_set::{GroupVersion, PageGroup, PageSet, Pages};
 pub(crate) use renderer::Renderer;
 pub(crate) use shape::{Folder, Layout, PageName, Shape};
 pub(crate) use template::{
-    GENERATOR_TAG, INDEX_FILE, Markup, PageSettings, Stylesheet, THEME, THEME_FILE, title_page,
+    GENERATOR_TAG, INDEX_FILE, Markup, Messages, PageSettings, Stylesheet, THEME, THEME_FILE, title_page,
 };

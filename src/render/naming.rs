@@ -8,7 +8,7 @@ use crate::machine::Values;
 use crate::program::VertexName;
 
 /// A page's digest, before it is cut to the length of a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct PageId(pub(super) u128);
 
 #[derive(Clone)]

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::landing::{Transit, transits};
+use super::message_groups::{MessageSource, message_groups};
 use super::messages::MessagePages;
 use super::naming::PageId;
 use super::template::Template;
@@ -15,8 +18,7 @@ use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::explore::{Reached, StateSpace};
 use crate::fingerprint::Fingerprint;
-use crate::machine::{Link, Row, StateLayout};
-use crate::program::{LevelId, Message, Program, VertexId, VertexName};
+use crate::program::{LevelId, Program, VertexId, VertexName};
 
 /// Fingerprints of all that a group's pages depend on. Equal versions mean equal pages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,8 +31,8 @@ pub(crate) struct GroupVersion {
 pub(crate) struct PageGroup<'a> {
     /// This names the group from build to build.
     pub(crate) key: Digest,
-    logic: Digest,
-    words: Digest,
+    pub(super) logic: Digest,
+    pub(super) words: Digest,
     /// The level and the vertex in which the author wrote it.
     pub(crate) origin: (LevelId, &'a VertexName),
     pub(super) kind: GroupKind<'a>,
@@ -40,16 +42,7 @@ pub(super) enum GroupKind<'a> {
     States(Reached<'a>),
     /// The pages of one message on the way to a vertex, or of all such messages if one of them varies.
     /// Links from several vertexes may share a message's page, so it belongs to none of them.
-    Messages(VertexId, Vec<MessageLink<'a>>),
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct MessageLink<'a> {
-    pub(super) from: Reached<'a>,
-    pub(super) link: Link<'a>,
-    pub(super) message: &'a Message,
-    /// The position of the group of `from`'s states.
-    source: usize,
+    Messages(VertexId, Vec<MessageSource<'a>>),
 }
 
 pub(crate) struct PageSet<'a> {
@@ -61,6 +54,8 @@ pub(crate) struct PageSet<'a> {
     settings: Digest,
     /// For each vertex, the id of each of its states.
     ids: Vec<OnceLock<SmallVec<[PageId; 1]>>>,
+    /// The way back from each of those ids, for the messages that show something of the state that they lead to.
+    indexes: Vec<OnceLock<Box<FxHashMap<PageId, usize>>>>,
 }
 
 /// The pages of one group, in an order that depends only on the group's version.
@@ -86,20 +81,23 @@ impl<'a> PageSet<'a> {
         settings: &'a PageSettings,
         naming: &Naming,
     ) -> Result<Self> {
-        let of_states = |vertex: Reached<'a>| PageGroup {
-            key: program.logic[vertex.id].name.fingerprint(),
-            logic: vertex.fingerprint(),
-            words: program.prose(vertex.id).fingerprint(),
-            origin: (program.logic.level(vertex.id), &program.logic[vertex.id].name),
-            kind: GroupKind::States(vertex),
-        };
-        let vertexes = Vec::from_iter(space.vertexes());
-        let mut groups: Vec<PageGroup<'a>> = vertexes.par_iter().copied().map(of_states).collect();
-        groups.extend(message_groups(program, &vertexes, &groups));
+        let (vertexes, transits) =
+            (Vec::from_iter(space.vertexes().filter(|it| !it.is_transient())), transits(program, space));
+        let mut groups: Vec<PageGroup<'a>> =
+            vertexes.par_iter().map(|&vertex| state_group(program, vertex, &transits)).collect();
+        groups.extend(message_groups(program, settings, (&vertexes, &groups), &transits));
         let template = Template::for_pages(settings, naming.shape);
-        let (ids, unknown) = (program.logic.ids().map(|_| OnceLock::new()).collect(), Digest::default());
-        let mut set =
-            Self { groups, program, space, template, naming: naming.clone(), settings: unknown, ids };
+        let (ids, indexes) = program.logic.ids().map(|_| Default::default()).unzip();
+        let mut set = Self {
+            groups,
+            program,
+            space,
+            template,
+            naming: naming.clone(),
+            settings: Digest::default(),
+            ids,
+            indexes,
+        };
         if naming.shape.can_collide() {
             let ids = |pages: Pages<'_>| Vec::from_iter((0..pages.len()).map(|index| set.id(&pages, index)));
             let all = set.groups.par_iter().flat_map_iter(|group| ids(set.open(group))).collect();
@@ -117,14 +115,15 @@ impl<'a> PageSet<'a> {
     }
 
     pub(crate) fn index_page(&self) -> String {
-        let start = &self.program.logic[self.program.start.expect("an explored game has a start")].name;
-        self.template.index(self.naming.name(self.naming.state(start, StateLayout::default().read(&[0]))))
+        self.template.index(self.first_page(self.opening()))
     }
 
     pub(crate) fn open(&self, group: &PageGroup<'a>) -> Pages<'a> {
         match &group.kind {
             GroupKind::States(vertex) => Pages::States(*vertex),
-            GroupKind::Messages(_, links) => Pages::Messages(Box::new(MessagePages::new(self, links))),
+            GroupKind::Messages(target, sources) => {
+                Pages::Messages(Box::new(MessagePages::new(self, *target, sources)))
+            }
         }
     }
 
@@ -151,51 +150,31 @@ impl<'a> PageSet<'a> {
         self.ids[vertex.id.0].get_or_init(|| vertex.states().rows().map(id).collect())
     }
 
-    /// The variables and the id of the state that a link leads to from one of a vertex's states.
-    pub(super) fn follow(&self, from: Reached<'_>, link: Link<'_>, row: &[u64]) -> (Row, PageId) {
-        let (mut next, logic) = (Row::from_slice(row), &self.program.logic);
-        from.code.step(link, row, &mut next).expect("a game with a fault is not rendered");
-        // Most links lead among vertexes with the same states, and finding one costs less than hashing it.
-        let target = logic.target(from.id, link.target).and_then(|target| self.space.vertex(target));
-        let known = target.filter(|target| target.shares_states_with(from));
-        let id = known.and_then(|target| Some(self.state_ids(target)[target.states().position(&next)?]));
-        let id = id.unwrap_or_else(|| {
-            self.naming.state(logic[from.id].name_of(link.target), from.code.layout().read(&next))
-        });
-        (next, id)
+    /// One of a vertex's states, by its id.
+    pub(super) fn state_with(&self, vertex: Reached<'a>, id: PageId) -> &'a [u64] {
+        let index = || Box::new(self.state_ids(vertex).iter().copied().zip(0..).collect());
+        vertex.states().row(self.indexes[vertex.id.0].get_or_init(index)[&id])
     }
 }
 
-/// `states` has the group of each of `vertexes`.
-fn message_groups<'a>(
+/// The addresses on a page depend on all that its links pass through.
+fn state_group<'a>(
     program: &'a Program,
-    vertexes: &[Reached<'a>],
-    states: &[PageGroup<'a>],
-) -> Vec<PageGroup<'a>> {
-    let told = vertexes.par_iter().enumerate().flat_map_iter(|(source, &from)| {
-        from.offered_links().filter_map(move |link| {
-            let message = program.prose(from.id).link(link.modifier).message.as_ref()?;
-            Some((program.logic.target(from.id, link.target)?, MessageLink { from, link, message, source }))
-        })
-    });
-    let mut by_target: BTreeMap<VertexId, Vec<MessageLink<'a>>> = BTreeMap::new();
-    told.collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|(target, link)| by_target.entry(target).or_default().push(link));
-    let groups_to = |(target, mut links): (VertexId, Vec<MessageLink<'a>>)| {
-        // A message that varies may come out the same as any other, and then the two share a page.
-        let are_fixed = links.iter().all(|link| link.message.fixed().is_some());
-        let text = |link: &MessageLink<'a>| link.message.fixed().filter(|_| are_fixed);
-        links.sort_by_key(|link| (text(link), states[link.source].logic, link.link.position));
-        let group = |links: &[MessageLink<'a>]| PageGroup {
-            key: (&program.logic[target].name, text(&links[0])).fingerprint(),
-            logic: Vec::from_iter(links.iter().map(|link| (states[link.source].logic, link.link.position)))
-                .fingerprint(),
-            words: Vec::from_iter(links.iter().map(|link| link.message)).fingerprint(),
-            origin: links.iter().map(|link| states[link.source].origin).min().expect("a group has a link"),
-            kind: GroupKind::Messages(target, links.to_vec()),
-        };
-        Vec::from_iter(links.chunk_by(|a, b| text(a) == text(b)).map(group))
-    };
-    by_target.into_par_iter().flat_map_iter(groups_to).collect()
+    vertex: Reached<'a>,
+    transits: &BTreeMap<VertexId, Transit>,
+) -> PageGroup<'a> {
+    let (name, mut logic, mut words) =
+        (&program.logic[vertex.id].name, vertex.fingerprint(), program.prose(vertex.id).fingerprint());
+    for link in vertex.offered_links().take_while(|_| !transits.is_empty()) {
+        if let Some(transit) = program.logic.target(vertex.id, link.target).and_then(|to| transits.get(&to)) {
+            (logic, words) = ((logic, transit.logic).fingerprint(), (words, transit.words).fingerprint());
+        }
+    }
+    PageGroup {
+        key: name.fingerprint(),
+        logic,
+        words,
+        origin: (program.logic.level(vertex.id), name),
+        kind: GroupKind::States(vertex),
+    }
 }

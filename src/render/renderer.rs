@@ -1,11 +1,13 @@
 //! Writes whole pages: the template, round the markup of a state or of a message.
 
+use std::borrow::Cow;
+
 use html_escape::encode_text;
 
 use super::markup::{PageMarkup, Prose};
-use super::{PageSet, Pages};
+use super::{Messages, PageSet, Pages};
 use crate::explore::Reached;
-use crate::machine::{PageLink, message_text};
+use crate::machine::PageLink;
 
 /// Each thread that renders has one of its own.
 pub(crate) struct Renderer<'a> {
@@ -19,32 +21,36 @@ impl<'a> Renderer<'a> {
     }
 
     /// Replaces the contents of `html` with one of a group's pages.
-    pub(crate) fn render(&mut self, pages: &Pages<'_>, index: usize, html: &mut String) {
-        let template = &self.set.template;
-        match pages {
-            Pages::States(vertex) => self.state(*vertex, vertex.states().row(index), html),
-            Pages::Messages(messages) => {
-                let (text, onward) = messages.get(index);
-                template.begin("", html);
-                html.push_str("<p class=\"message\">");
-                self.prose.push(text, html);
-                html.push('\n');
-                template.push_onward(self.set.naming.name(onward), &template.settings.continue_text, html);
-            }
+    pub(crate) fn render(&mut self, pages: &Pages<'a>, index: usize, html: &mut String) {
+        let (set, messages) = match pages {
+            Pages::States(vertex) => return self.state(*vertex, vertex.states().row(index), None, html),
+            Pages::Messages(messages) => (self.set, messages),
+        };
+        let (template, (text, onward)) = (&set.template, messages.get(index));
+        let target = set.space.vertex(messages.target).expect("a message leads to a state");
+        if template.settings.messages == Messages::Inline {
+            return self.state(target, set.state_with(target, onward), Some(text), html);
         }
-        template.end(html);
+        let view = || target.code.view(set.program.prose(target.id), set.state_with(target, onward));
+        let (classes, status) =
+            messages.has_surroundings.then(view).map(|page| (page.classes, page.status)).unwrap_or_default();
+        template.begin("", &classes, html);
+        self.prose.push_lead(status.as_deref(), Some(text), html);
+        template.push_onward(set.naming.name(onward), &template.settings.continue_text, html);
+        template.end(&classes, html);
     }
 
-    fn state(&mut self, vertex: Reached<'_>, row: &[u64], html: &mut String) {
-        let PageSet { program, template, naming, .. } = self.set;
+    fn state(&mut self, vertex: Reached<'a>, row: &[u64], message: Option<&str>, html: &mut String) {
+        let set @ PageSet { program, template, .. } = self.set;
         let (page, layout) = (vertex.code.view(program.prose(vertex.id), row), vertex.code.layout());
-        let open_link = |PageLink { link, text, .. }: &PageLink<'_>, html: &mut String| {
-            let (next, state) = self.set.follow(vertex, *link, row);
-            let message = text.message.as_ref().map(|message| message_text(message, &layout.read(&next)));
-            let id = message.map_or(state, |text| naming.message(&blake3::hash(text.as_bytes()), state));
-            template.push_href(naming.name(id), html);
+        let open_link = |shown: &PageLink<'_>, html: &mut String| {
+            template.push_href(set.first_page(set.follow(vertex, shown.link, row)), html)
         };
-        template.begin(page.heading, html);
+        let ending = template.settings.ending_classes(&program.logic[vertex.id].name);
+        let classes =
+            ending.map_or(Cow::from(&page.classes), |ending| format!("{ending} {}", page.classes).into());
+        template.begin(&page.heading, &classes, html);
+        self.prose.push_lead(page.status.as_deref(), message, html);
         PageMarkup { page: &page, template, prose: &mut self.prose, open_link, html }.write();
         let markup = template.settings.markup;
         if markup.has_state_comment || markup.has_state_line {
@@ -53,5 +59,6 @@ impl<'a> Renderer<'a> {
             html.extend(markup.has_state_comment.then(|| format!("<!-- state: {state} -->\n")));
             html.extend(markup.has_state_line.then(|| format!("<p class=\"state\">State: {state}</p>\n")));
         }
+        template.end(&classes, html);
     }
 }

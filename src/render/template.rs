@@ -5,7 +5,7 @@ use html_escape::{encode_double_quoted_attribute, encode_text};
 use super::rebase::{rebase_html, rebase_url};
 use super::{Packing, PageName, Shape};
 use crate::fingerprint::fingerprint;
-use crate::program::Direction;
+use crate::program::{Direction, VertexName};
 
 pub(crate) const INDEX_FILE: &str = "index.html";
 pub(crate) const THEME_FILE: &str = "advgen.css";
@@ -21,6 +21,15 @@ const SPOKEN: [&str; Direction::COUNT] =
 pub(crate) enum Stylesheet {
     Theme,
     Url(String),
+}
+
+/// Where a message is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Messages {
+    #[default]
+    OwnPage,
+    /// At the top of the page that it leads to.
+    Inline,
 }
 
 /// The original compiler's options for the shape of the HTML.
@@ -39,6 +48,10 @@ pub(crate) struct PageSettings {
     pub(crate) title: Option<String>,
     pub(crate) language: String,
     pub(crate) stylesheet: Stylesheet,
+    pub(crate) messages: Messages,
+    pub(crate) wins: Vec<VertexName>,
+    pub(crate) losses: Vec<VertexName>,
+    pub(crate) head: String,
     pub(crate) prologue: String,
     pub(crate) epilogue: String,
     pub(crate) continue_text: String,
@@ -50,8 +63,9 @@ pub(crate) struct PageSettings {
 }
 
 fingerprint!(Stylesheet: Theme | Url(url));
+fingerprint!(Messages: OwnPage | Inline);
 fingerprint!(Markup { is_bare, is_squeezed, has_state_comment, has_state_line });
-fingerprint!(PageSettings { title, language, stylesheet, prologue, epilogue, continue_text, restart_text, markup }
+fingerprint!(PageSettings { title, language, stylesheet, messages, wins, losses, head, prologue, epilogue, continue_text, restart_text, markup }
     ignoring intro, begin_text);
 
 impl Default for PageSettings {
@@ -60,6 +74,10 @@ impl Default for PageSettings {
             title: None,
             language: "en".to_owned(),
             stylesheet: Stylesheet::Theme,
+            messages: Messages::default(),
+            wins: Vec::new(),
+            losses: Vec::new(),
+            head: String::new(),
             prologue: String::new(),
             epilogue: String::new(),
             continue_text: "Continue".to_owned(),
@@ -74,6 +92,14 @@ impl Default for PageSettings {
 impl PageSettings {
     pub(crate) fn uses_theme(&self) -> bool {
         self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
+    }
+
+    /// The classes of a vertex's pages, if it is an ending.
+    pub(crate) fn ending_classes(&self, vertex: &VertexName) -> Option<&'static str> {
+        let is_among = |names: &[VertexName]| names.iter().any(|name| name.as_str() == vertex.as_written());
+        is_among(&self.wins)
+            .then_some("ending win")
+            .or_else(|| is_among(&self.losses).then_some("ending lose"))
     }
 
     /// What a screen reader says for a link of the compass, where that is known.
@@ -100,9 +126,11 @@ pub(crate) fn title_page(settings: &PageSettings, in_head: &str, way_in: &str) -
     let frame = Frame::new(settings, "", &format!("{GENERATOR_TAG}\n{in_head}"), "");
     let title = encode_text(settings.title.as_deref().unwrap_or("The Beginning"));
     let in_title = if settings.markup.is_bare { "" } else { &title };
-    let Frame { before_title, after_title, end } = frame;
-    let page =
-        format!("{before_title}{in_title}{after_title}<h1>{title}</h1>\n{}{way_in}{end}", settings.intro);
+    let Frame { before_title, after_title, start, end } = frame;
+    let page = format!(
+        "{before_title}{in_title}{after_title}{start}<h1>{title}</h1>\n{}{way_in}{end}",
+        settings.intro
+    );
     if settings.markup.is_squeezed { page.replace('\n', " ") } else { page }
 }
 
@@ -110,7 +138,9 @@ pub(crate) fn title_page(settings: &PageSettings, in_head: &str, way_in: &str) -
 #[derive(Clone)]
 struct Frame {
     before_title: String,
+    /// This ends inside the start tag of the body, where its classes go.
     after_title: String,
+    start: String,
     end: String,
 }
 
@@ -119,7 +149,7 @@ impl Frame {
         let start = format!("{}{banner}<main>\n", rebase_html(&settings.prologue, way_up));
         let end = format!("</main>\n{}", rebase_html(&settings.epilogue, way_up));
         if settings.markup.is_bare {
-            return Self { before_title: String::new(), after_title: start, end };
+            return Self { before_title: String::new(), after_title: String::new(), start, end };
         }
         let stylesheet = match &settings.stylesheet {
             Stylesheet::Theme => THEME_FILE,
@@ -132,9 +162,11 @@ impl Frame {
                 encode_double_quoted_attribute(&settings.language)
             ),
             after_title: format!(
-                "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n</head>\n<body>\n{start}",
-                encode_double_quoted_attribute(&rebase_url(stylesheet, way_up))
+                "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n{}</head>\n<body",
+                encode_double_quoted_attribute(&rebase_url(stylesheet, way_up)),
+                rebase_html(&settings.head, way_up)
             ),
+            start: format!(">\n{start}"),
             end: end + "</body>\n</html>\n",
         }
     }
@@ -172,7 +204,7 @@ impl<'a> Template<'a> {
         let (mut start, mut end) = (self.frame.before_title.clone(), String::new());
         self.push_title("", &mut start);
         self.push_restart(&mut end);
-        [start + &head, end + &self.frame.end]
+        [start + &head + &self.frame.start, end + &self.frame.end]
     }
 
     pub(super) fn index(&self, start: PageName) -> String {
@@ -191,16 +223,21 @@ impl<'a> Template<'a> {
     }
 
     /// Replaces the contents of `page` with all that comes before a page's own markup.
-    pub(super) fn begin(&self, heading: &str, page: &mut String) {
+    pub(super) fn begin(&self, heading: &str, classes: &str, page: &mut String) {
         page.clear();
+        let classes = match classes.trim() {
+            "" => String::new(),
+            classes => format!(" class=\"{}\"", encode_double_quoted_attribute(classes)),
+        };
         if self.packing.is_some() {
-            return;
+            return page.extend((!classes.is_empty()).then(|| format!("<div{classes}>\n")));
         }
         if !self.settings.markup.is_bare {
             page.push_str(&self.frame.before_title);
             self.push_title(heading, page);
+            page.extend([&self.frame.after_title, &classes].map(String::as_str));
         }
-        page.push_str(&self.frame.after_title);
+        page.push_str(&self.frame.start);
     }
 
     /// Appends a link's start tag as far as its address, and leaves the tag open.
@@ -223,9 +260,11 @@ impl<'a> Template<'a> {
         page.push_str(&self.settings.restart_link(self.way_up));
     }
 
-    pub(super) fn end(&self, page: &mut String) {
+    pub(super) fn end(&self, classes: &str, page: &mut String) {
         if self.packing.is_none() {
             page.push_str(&self.frame.end);
+        } else if !classes.trim().is_empty() {
+            page.push_str("</div>\n");
         }
         if self.settings.markup.is_squeezed {
             *page = page.replace('\n', " ");

@@ -59,7 +59,9 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
         let id = game.id(&vertex)?;
         let place = game.locate(game.name_origin(id));
         let (file, line, is_message) = (place.source.name(), place.line(), message.is_some());
-        Some(json!({ "vertex": vertex, "file": file, "line": line, "held": held, "isMessage": is_message }))
+        Some(
+            json!({ "vertex": vertex.as_written(), "file": file, "line": line, "held": held, "isMessage": is_message }),
+        )
     };
     Json(run_blocking(describe).await)
 }
@@ -68,7 +70,13 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<VertexName>> {
     let Some(current) = preview.status().game else { return Json(BTreeSet::new()) };
     let Explored { game, space } = &current.explored;
-    Json(space.vertexes().map(|vertex| game.logic(vertex.id).name.clone()).collect())
+    Json(
+        space
+            .vertexes()
+            .filter(|vertex| !vertex.is_transient())
+            .map(|vertex| VertexName::new(game.name(vertex.id)))
+            .collect(),
+    )
 }
 
 #[derive(Deserialize)]

@@ -1,16 +1,17 @@
 //! Evaluates an expression in all states at once. This gives what `machine/eval.rs` gives in each of them.
 
+use std::collections::BTreeMap;
+
 use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
 use super::diagrams::{Bounded, Diagrams, Halt, Set, without};
 use super::encoding::{Encoding, FieldId};
 use super::word::Word;
-use crate::fingerprint::Shared;
 use crate::machine::{Start, encode, evaluate};
-use crate::program::{Condition, Expr, Grammar, Operator, Variable};
+use crate::program::{Condition, Expr, Operator, Variable};
 
-/// The text for each seed of a generated link has to be made, so there is a limit on them.
+/// Each seed of a generated link or of a roll has to be tried, so there is a limit on them.
 const MOST_SEEDS: usize = 20_000;
 
 /// A result, and the states in which a fault keeps there from being one.
@@ -103,7 +104,11 @@ impl<'a> Evaluator<'a> {
             Expr::HasLink(grammar, seed, link) => {
                 // The machine evaluates a seed apart from any `let` round it.
                 let parts = self.words(seed, &mut Vec::new())?;
-                self.truth(self.has_link(grammar, &parts, *link)?)
+                self.for_each_seed(&parts, |seed| Expr::HasLink(grammar.clone(), seed, *link))?
+            }
+            Expr::Apply(Operator::Roll, operands) => {
+                let parts = self.words(operands, locals)?;
+                self.for_each_seed(&parts, |operands| Expr::Apply(Operator::Roll, operands))?
             }
             // Nearly all of a world's conditions ask where an item is.
             Expr::Apply(Operator::Equal, parts)
@@ -189,7 +194,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A seed is hashed, which no diagram can follow, so the machine is asked about each one.
-    fn has_link(&self, grammar: &Shared<Grammar>, parts: &[Word], link: usize) -> Bounded<Set> {
+    fn for_each_seed(&self, parts: &[Word], with_seed: impl Fn(Vec<Expr>) -> Expr) -> Bounded<Word> {
         let mut seeds = vec![(Vec::new(), self.encoding.in_range.clone())];
         for part in parts {
             for (seed, states) in std::mem::take(&mut seeds) {
@@ -200,13 +205,18 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let mut found = self.store.none.clone();
+        let mut results: BTreeMap<i64, Set> = BTreeMap::new();
         for (seed, states) in seeds {
             self.store.checkpoint()?;
-            if evaluate(&Expr::HasLink(grammar.clone(), seed, link), &Start) == Ok(1) {
-                found = found.or(&states)?;
-            }
+            let result = evaluate(&with_seed(seed), &Start).expect("a seed of constants has no fault");
+            let known = results.entry(result).or_insert_with(|| states.clone());
+            *known = known.or(&states)?;
         }
-        Ok(found)
+        let constant = |value: i64| Word::constant(self.store, value);
+        // Codes beyond a number's range are in none of the sets, and get one of the results that there are.
+        let lowest = constant(results.pop_first().map_or(0, |(result, _)| result));
+        results
+            .into_iter()
+            .try_fold(lowest, |rest, (result, states)| Word::select(&states, &constant(result), &rest))
     }
 }

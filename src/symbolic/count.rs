@@ -16,7 +16,7 @@ use crate::digest::Digest;
 use crate::machine::Row;
 use crate::program::{ModifierId, VertexId};
 
-/// The states of each vertex, with what a link sets or shows kept for one page, as pages keep it.
+/// The states of each vertex that has pages, with what a link sets or shows kept for one page, as pages keep it.
 pub(crate) struct StateSets<'a> {
     search: &'a Reachability,
     sets: Vec<Set>,
@@ -52,6 +52,9 @@ impl<'a> StateSets<'a> {
         }
         let start = model.machine.start();
         this.sets[start.vertex.0] = this.sets[start.vertex.0].or(&model.encoding.of_row(start.row())?)?;
+        for vertex in model.logic.ids().filter(|&vertex| model.logic[vertex].is_transient) {
+            this.sets[vertex.0] = model.encoding.store.none.clone();
+        }
         Ok(this)
     }
 

@@ -9,6 +9,7 @@ mod count;
 mod diagrams;
 mod effects;
 mod encoding;
+mod endless;
 mod model;
 mod order;
 mod reachability;

@@ -73,7 +73,6 @@ fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
     // `^` marks the place.
     let in_a_vertex = [
         (r#"(^wen lamp "Lit.")"#, "unknown-form", "did you mean `when`"),
-        ("(^go cellar)", "unknown-form", "belongs in a link"),
         (r#"(^cellar ("Dark."))"#, "unknown-form", "lacks a `)`"),
         (r#"(when lamp ^("Lit."))"#, "bad-form", "leave out its parentheses"),
         (r#"("Knock" ^"Nobody.")"#, "bad-form", "(say "),
@@ -82,9 +81,7 @@ fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
         (r#"("Go" (inc coins) ^(dec coins))"#, "bad-form", "`coins` twice"),
         (r#"("Go" (nop "One.") ^(say "Two."))"#, "bad-form", "two messages"),
         (r#"(^"" (nop))"#, "bad-form", "words to click"),
-        (r#"^(once "Wave" (nop))"#, "bad-form", "needs an `add`"),
         (r#"(cond (^else "A") (lamp "B"))"#, "bad-form", "comes last"),
-        (r#"(when lamp ^(title "T"))"#, "bad-form", "one title"),
         ("(exits (^nroth a))", "unknown-name", "did you mean `north`"),
         (r#"^(aside "Look" (link "it" (nop)))"#, "bad-form", "cannot hold a link"),
         ("(show ^cions)", "unknown-name", "did you mean `coins`"),

@@ -33,6 +33,8 @@ mod shape;
 mod sharing;
 mod size;
 mod spin;
+mod stories;
+mod story_errors;
 mod support;
 mod typical_pages;
 mod watching;

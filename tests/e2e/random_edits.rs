@@ -138,6 +138,9 @@ impl Author {
     }
 }
 
+/// A random story may well earn this warning.
+const SHARED_ONCE: &str = "shared-once";
+
 #[test]
 fn any_edits_give_the_bytes_of_a_clean_build() {
     let mut refused = 0;
@@ -149,11 +152,12 @@ fn any_edits_give_the_bytes_of_a_clean_build() {
         let mut build = |game: &Game| match seed % 2 {
             0 => {
                 let report = live.build(&BuildOptions::default(), Arc::new(()));
-                (report.is_ok(), report.diagnostics.len())
+                (report.is_ok(), report.diagnostics.iter().filter(|it| it.code() != SHARED_ONCE).count())
             }
             _ => {
                 let report = game.json(&["build"]);
-                (report["ok"] == true, report["diagnostics"].as_array().unwrap().len())
+                let diagnostics = report["diagnostics"].as_array().unwrap().iter();
+                (report["ok"] == true, diagnostics.filter(|it| it["code"] != SHARED_ONCE).count())
             }
         };
         let mut before = Tree::new();

@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 
+use crate::support::random_games::scenes_game;
+use crate::support::scenes::random_scenes;
 use crate::support::story::Story;
 use crate::support::worlds::random_world;
-use crate::support::{Game, Page, counts, on_one_line};
+use crate::support::{Game, Page, counts, crawl, on_one_line};
 
 /// `play` leaves out what the player carries. The heading of that list is read from a page, so that
 /// a rewording cannot turn the check of the other list off.
@@ -35,18 +37,17 @@ fn letters(html: &str) -> String {
 
 /// Types the words of each link that the walk clicks, so in a room it is the parser that plays.
 fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> Compared {
-    let (mut pages, mut messages, mut lines) = (vec![game.play()], Vec::new(), Vec::new());
+    let past_message = |page: Page| if page.is_message() { page.onward() } else { page };
+    let (mut pages, mut messages, mut lines) = (vec![past_message(game.play())], Vec::new(), Vec::new());
     for _ in 0..steps {
         let page = pages.last().unwrap();
         let labels = page.labels();
         let is_unique = |label: &&&str| labels.iter().filter(|other| other == label).count() == 1;
         let Some(label) = rng.choice(Vec::from_iter(labels.iter().filter(is_unique))) else { break };
         let next = page.click(label);
-        lines.push(untagged(label));
-        messages.push(next.is_message().then(|| {
-            next.html.split_once("\"message\">").unwrap().1.split_once("<nav").unwrap().0.to_owned()
-        }));
-        pages.push(if next.is_message() { next.onward() } else { next });
+        lines.push(on_one_line(&untagged(&label.replace("<p>", " "))));
+        messages.push(next.message().map(str::to_owned));
+        pages.push(past_message(next));
     }
     let typed = game.replies(&Vec::from_iter(lines.iter().map(String::as_str)));
     for (at, (page, reply)) in pages.iter().zip(&typed).enumerate() {
@@ -63,7 +64,7 @@ fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> Compared {
     // Each `restore` shows the whole page, without taking a turn.
     let looking: Vec<&str> = lines.iter().flat_map(|line| [line, "save", "restore"]).collect();
     let mut items = 0;
-    for (page, reply) in pages[1..].iter().zip(game.replies(&looking)[3..].iter().step_by(3)) {
+    for (page, reply) in pages[1..].iter().zip(game.replies(&looking).iter().skip(3).step_by(3)) {
         items += assert_shows(page, &on_one_line(reply["text"].as_str().unwrap()), context);
     }
     Compared { steps: lines.len(), items }
@@ -72,7 +73,8 @@ fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> Compared {
 /// Gives the number of items that it looked for.
 fn assert_shows(page: &Page, text: &str, context: &str) -> usize {
     let prose = if page.labels().is_empty() { String::new() } else { page.prose() };
-    let start = letters(page.heading()) + &letters(&prose);
+    let heading = html_escape::decode_html_entities(page.heading());
+    let start = letters(page.status().unwrap_or_default()) + &letters(&heading) + &letters(&prose);
     assert!(letters(text).starts_with(&start), "{context}: {text} is not {}", page.html);
     let lists = page.item_lists().into_iter().filter(|(heading, _)| *heading != *CARRIED_HEADING);
     let in_room: Vec<String> = lists.flat_map(|(_, items)| items).collect();
@@ -112,10 +114,42 @@ fn in_random_stories() {
 }
 
 #[test]
+fn in_random_stories_with_calls_and_arrivals_pruned_or_not() {
+    let mut steps = 0;
+    for seed in 0..50 {
+        let game = scenes_game(seed);
+        game.write("advgen.toml", format!("{}build.prune = {}", game.read("advgen.toml"), seed % 3 > 0));
+        steps += walk(&game, &mut Rng::with_seed(seed), 30, &format!("seed {seed}")).steps;
+    }
+    assert!(steps > 120, "{steps}");
+}
+
+#[test]
+fn an_edited_story_equals_a_clean_build_and_a_rewording_explores_nothing() {
+    for first in [0, 1] {
+        let (game, mut levels) = (scenes_game(first), random_scenes(first, 0));
+        game.build();
+        for seed in 2..14 {
+            let (at, file) = (seed as usize % 3, format!("levels/{}", levels[seed as usize % 3].0));
+            for wording in [0, 7] {
+                levels[at] = random_scenes(100 * first + seed, wording).swap_remove(at);
+                game.write(&file, &levels[at].1);
+                let [explored] = counts(&game.build(), ["levels_explored"]);
+                assert!(wording == 0 || explored == 0, "seed {seed}: {levels:#?}");
+                game.assert_equals_clean_build(&format!("seed {seed}, wording {wording}"));
+            }
+        }
+        let site = game.path("site");
+        assert!(crawl(&site).len() > 1);
+    }
+}
+
+#[test]
 fn in_the_examples() {
     for (name, game) in [
         ("sample", Game::sample()),
         ("river", Game::example("blocky-river")),
+        ("lost", Game::example("lost-property")),
         ("cloak", Game::example("cloak-of-darkness")),
     ] {
         (0..4).for_each(|seed| assert!(walk(&game, &mut Rng::with_seed(seed), 80, name).steps > 4));

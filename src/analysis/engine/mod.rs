@@ -69,6 +69,6 @@ pub(crate) enum Obstacle {
     #[default]
     Time,
     Memory,
-    /// The symbolic engine cannot list the seeds of a generated link.
+    /// The symbolic engine cannot list the seeds of a generated link or of a roll.
     Seeds,
 }

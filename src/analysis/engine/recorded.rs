@@ -69,6 +69,7 @@ impl<'a> Outline<'a> {
             }
             let groups =
                 Vec::from_iter(logic.groups.iter().map(|it| self.groups[&it.modifiers.digest()].digest));
+            told.extend(logic.is_transient.then(|| game.prose(vertex).has_words()));
             (&logic.name, &logic.targets, groups, told).fingerprint()
         }));
         // Messages share a page if their words are the same. Only one that varies can be so by chance.
@@ -98,7 +99,7 @@ impl<'a> Outline<'a> {
         let placed =
             |id, make: &dyn Fn(ModifierId) -> Event| self.place(vertex, id).map_or(Event::Arrival, make);
         match event {
-            Event::Arrival | Event::NoLink => event,
+            Event::Arrival | Event::NoLink | Event::Endless => event,
             Event::Applies(id) => placed(id, &Event::Applies),
             Event::Offered(id) => placed(id, &Event::Offered),
             Event::Hidden(id) => placed(id, &Event::Hidden),

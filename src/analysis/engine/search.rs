@@ -127,9 +127,11 @@ impl Search {
         Extent { pages: states.and_then(|states| Some((states + self.message_pages()?) as u64)), ..extent }
     }
 
-    /// Two messages that vary may come out alike and share a page, which this does not see.
+    /// Two messages that vary may come out alike and share a page, which this does not see. What is told in
+    /// passing depends on the way taken, so those pages cannot be counted from sets.
     fn message_pages(&self) -> Option<f64> {
         let (search, game) = (self.sets()?, &self.game);
+        game.program.logic.vertexes().all(|vertex| !vertex.is_transient).then_some(())?;
         let message = |vertex, link| {
             let message = game.prose(vertex).link(link).message.as_ref()?;
             Some(message.fixed().map_or_else(|| message.fingerprint(), |text| text.fingerprint()))

@@ -101,7 +101,8 @@ impl<'a> Shortener<'a> {
         let mut planner = Planner { shortener: self, is_goal, trees: FxHashMap::default(), work: 0 };
         let plan = planner.improve(Plan { actions: actions.copied().collect(), links: links.to_vec() });
         let moves = self.cut_loops(plan.links, is_goal);
-        let is_shortest = Some(moves.len()) == self.distance_without_conditions(goals);
+        let clicks = moves.iter().filter(|&&(vertex, _)| !self.machine.logic()[vertex].is_transient).count();
+        let is_shortest = Some(clicks) == self.distance_without_conditions(goals);
         (moves, is_shortest)
     }
 
@@ -144,12 +145,15 @@ impl<'a> Shortener<'a> {
             if goals.iter().any(|&(goal, _)| goal == vertex) {
                 return Some(distance);
             }
-            let new = logic
-                .targets(vertex)
-                .iter()
-                .flatten()
-                .filter(|to| !std::mem::replace(&mut is_met[to.0], true));
-            queue.extend(new.map(|&to| (to, distance + 1)));
+            if std::mem::replace(&mut is_met[vertex.0], true) {
+                continue;
+            }
+            for &to in logic.targets(vertex).iter().flatten() {
+                match logic[vertex].is_transient {
+                    true => queue.push_front((to, distance)),
+                    false => queue.push_back((to, distance + 1)),
+                }
+            }
         }
         None
     }

@@ -1,6 +1,6 @@
 //! Answers from sets of states.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -17,6 +17,7 @@ pub(super) struct Symbolic<'a> {
     search: &'a Reachability,
     endings: &'a Endings,
     winnability: OnceLock<Bounded<Winnability>>,
+    endless: OnceLock<Bounded<BTreeMap<VertexId, Set>>>,
     shortener: OnceLock<Shortener<'a>>,
     /// This is set once a question could not be answered within the limits. No answer counts after that.
     pub(super) failure: OnceLock<Halt>,
@@ -34,8 +35,8 @@ impl From<Halt> for Obstacle {
 
 impl<'a> Symbolic<'a> {
     pub(super) fn new(search: &'a Reachability, endings: &'a Endings) -> Self {
-        let (winnability, shortener, failure) = Default::default();
-        Self { search, endings, winnability, shortener, failure }
+        let (winnability, endless, shortener, failure) = Default::default();
+        Self { search, endings, winnability, endless, shortener, failure }
     }
 
     fn answer<T: Default + Send>(&self, work: impl FnOnce() -> Bounded<T> + Send) -> T {
@@ -60,6 +61,10 @@ impl<'a> Symbolic<'a> {
             Event::NoLink => model.has_no_link(vertex),
             Event::Fault(kind) => model.fails(vertex, kind),
             Event::Trap(link) => self.winnability()?.trapping(model, vertex, link),
+            Event::Endless => {
+                let all = self.endless.get_or_init(|| self.search.endless_states());
+                Ok(all.as_ref().map_err(|halt| *halt)?[&vertex].clone())
+            }
         }
     }
 }

@@ -65,8 +65,10 @@ impl Reporter<'_> {
             logic.links().filter(|&(link, ..)| game.origins(vertex, link).authorship != Authorship::Implied)
         };
         let guards = || written().flat_map(|(link, ..)| &logic[link].guard);
-        let tested: BTreeSet<&Name> =
-            guards().flat_map(Condition::reads).filter(|name| !game.is_number(name)).collect();
+        let (onces, tested): (BTreeSet<&Name>, BTreeSet<&Name>) = guards()
+            .flat_map(Condition::reads)
+            .filter(|name| !game.is_number(name))
+            .partition(|name| name.is_once());
         let numbers = numbers_in(guards().filter_map(Condition::test)).into_iter();
         let numbers = numbers.filter_map(|variable| Some((variable.number()?, reading.read(variable))));
         let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
@@ -74,14 +76,29 @@ impl Reporter<'_> {
             .map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| name.as_str()))))
             .chain(numbers.map(|(number, value)| match (number.name.owner(), number.spell(value)) {
                 (Some(item), state) => format!("finds `{item}` ({state})"),
+                (None, value) if let Some(place) = number.name.counted_vertex() => {
+                    format!("has arrived at `{place}` {value} times")
+                }
                 (None, value) => format!("has `{}` at {value}", number.name),
             }))
+            .chain((!onces.is_disjoint(&held)).then(|| "has used up each `once`".to_owned()))
             .collect();
         let mut hints = vec![match parts.is_empty() {
             true => "if the game ends here, list it as a `win` or a `lose` under [endings] in advgen.toml"
                 .to_owned(),
             false => format!("none of its links shows to a player who {}", parts.join(" and ")),
         }];
+        let goes_on = |step: VertexId| {
+            game.logic(step).is_transient
+                && game.name(step) == game.name(vertex)
+                && game.logic(step).targets.iter().any(|to| to.as_written() != game.name(vertex))
+        };
+        hints.extend(game.ids().any(goes_on).then(|| {
+            format!(
+                "a `go` outside a link happens only on arrival; give a link (go {}) to arrive again",
+                game.name(vertex)
+            )
+        }));
         let hopeful = if self.knows_traps { self.replayer.engine.hopeful_moves(&replay.moves) } else { 0 };
         if (1..replay.moves.len()).contains(&hopeful) {
             let (vertex, link) = replay.moves[hopeful - 1];

@@ -118,7 +118,7 @@ impl Reporter<'_> {
     }
 
     fn name(&self, vertex: VertexId) -> &str {
-        self.game.logic(vertex).name.as_str()
+        self.game.name(vertex)
     }
 
     /// Words a link other than the one that the finding points at.

@@ -1,5 +1,7 @@
 //! Says what a search that was cut short leaves unknown, and why.
 
+use std::collections::BTreeSet;
+
 use super::Reporter;
 use crate::analysis::{Criteria, Cutoff, Event, Obstacle};
 use crate::diagnostic::{Code, Diagnostic, counted, listed, with_commas};
@@ -21,7 +23,7 @@ pub(crate) fn not_proved(
             "raise `max-megabytes` under [check] in advgen.toml",
         ),
         Obstacle::Seeds => (
-            "met a generated link with too many seeds to list".to_owned(),
+            "met a generated link or a `roll` with too many seeds to list".to_owned(),
             "try `--engine explicit` with a higher `max-megabytes` under [check]",
         ),
     };
@@ -50,8 +52,9 @@ impl Reporter<'_> {
             }
             _ => "whether a player can get stuck or meet a mistake",
         };
-        let unseen = self.game.ids().filter(|&vertex| !self.coverage.has(vertex, Event::Arrival));
-        let unseen = Vec::from_iter(unseen.map(|vertex| self.name(vertex)));
+        let seen = self.game.ids().filter(|&vertex| self.coverage.has(vertex, Event::Arrival));
+        let seen = BTreeSet::from_iter(seen.map(|vertex| self.name(vertex)));
+        let unseen = Vec::from_iter(self.game.names().filter(|name| !seen.contains(name)));
         let unseen = (!unseen.is_empty())
             .then(|| format!("no play was found that reaches {}, but there may be one", listed(unseen)));
         let win = self.replayer.play_to_any(&wins).map(|replay| replay.route);

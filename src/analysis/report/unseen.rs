@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
+
 use super::{Finding, Reporter, numbers_in};
 use crate::analysis::Event;
 use crate::analysis::causes::contradiction;
@@ -54,6 +56,9 @@ impl Reporter<'_> {
         let origins = game.origins(vertex, modifier);
         let why = match (contradiction(guard), guard.iter().find(never_holds)) {
             (Some(property), _) => format!("it both needs and forbids `{property}`"),
+            (_, Some(Condition::NotHeld(property))) if property.is_once() => {
+                "every player who gets here has chosen it already".to_owned()
+            }
             (_, Some(Condition::NotHeld(property))) => {
                 format!("every player who gets here holds `{property}`")
             }
@@ -77,6 +82,15 @@ impl Reporter<'_> {
                     match spelt.as_slice() {
                         all if name.owner().is_some() => {
                             format!("; here `{written}` is only ever {}", all.join(" or "))
+                        }
+                        all if !number.labels.is_empty() => {
+                            format!("; here `{name}` is only ever {}", all.join(" or "))
+                        }
+                        all if let Some(place) = name.counted_vertex() => {
+                            format!(
+                                "; here the count of arrivals at `{place}` is only ever {}",
+                                all.join(" or ")
+                            )
                         }
                         [low, .., high] => format!("; here `{name}` is from {low} to {high}"),
                         only => format!("; here `{name}` is always {}", only.concat()),
@@ -132,9 +146,10 @@ impl Reporter<'_> {
 
     pub(super) fn why_unreached(&self, vertex: VertexId) -> String {
         let (game, name) = (self.game, &self.game.logic(vertex).name);
-        let leads_here = |&from: &VertexId| game.logic(from).targets.contains(name);
-        let sources = game.ids().filter(|&from| from != vertex).filter(leads_here);
-        let sources: Vec<&str> = sources.map(|from| self.name(from)).collect();
+        let leads_here =
+            |&from: &VertexId| game.logic(from).targets.iter().any(|to| to.as_written() == name.as_str());
+        let sources = game.ids().filter(leads_here).map(|from| self.name(from));
+        let sources: IndexSet<&str> = sources.filter(|&from| from != name.as_str()).collect();
         match sources.is_empty() {
             true if game.has_passage(name) => {
                 format!("each passage to `{name}` is always blocked, or has no other end")
@@ -148,7 +163,7 @@ impl Reporter<'_> {
     }
 
     fn is_reached(&self, name: &VertexName) -> bool {
-        self.game.id(name).is_some_and(|vertex| self.coverage.has(vertex, Event::Arrival))
+        self.game.places(name).into_iter().any(|vertex| self.coverage.has(vertex, Event::Arrival))
     }
 
     fn mention(&self, at: Mention) -> Origin {

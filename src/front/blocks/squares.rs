@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{BlockId, BlockMap, Outline, STEPS, Square};
 use crate::fingerprint::Shared;
 use crate::front::core::{
-    Action, Description, LinkDraft, Lowered, Lowerer, Opening, VertexKind, VertexOrigins, is_description,
+    Action, Description, Destination, LinkDraft, Lowered, Lowerer, Opening, VertexKind, VertexOrigins,
+    is_description,
 };
 use crate::program::{Direction, Figure, Picture, Piece, VertexLogic, VertexName, VertexProse};
 use crate::syntax::{Form, Origin};
@@ -47,7 +48,8 @@ pub(crate) fn lower_squares(
         let standing = (square, name, steps);
         let is_plain = kind == VertexKind::Square
             && !map.landmarks.contains_key(&square)
-            && !cx.symbols.passages.contains_key(name);
+            && !cx.symbols.passages.contains_key(name)
+            && !cx.symbols.counters.contains_key(name);
         let (logic, prose, origins) = match is_plain {
             true => {
                 let pattern = patterns.entry(steps.map(|step| step.is_some()));
@@ -74,7 +76,7 @@ impl Board<'_> {
         let targets = steps.into_iter().flatten().cloned().collect();
         let figure = self.map.figure(&self.picture, square, |_| false).map(Box::new);
         (
-            VertexLogic { name: name.clone(), groups: logic.groups.clone(), targets },
+            VertexLogic { name: name.clone(), is_transient: false, groups: logic.groups.clone(), targets },
             VertexProse { heading: prose.heading.clone(), description, figure, groups: prose.groups.clone() },
             VertexOrigins::new(number.span, number),
         )
@@ -96,7 +98,7 @@ impl Board<'_> {
         };
         vertex.description = description.unwrap_or(Description::Own(ground));
         let exits = STEPS.into_iter().zip(steps).filter_map(|(way, target)| {
-            let action = Action { target: Some(target?.clone()), ..Action::nothing(head) };
+            let action = Action { target: Some(Destination::go(target?.clone())), ..Action::nothing(head) };
             Some(LinkDraft::new(way.label(), head, action))
         });
         cx.fill_vertex(&mut vertex, forms, exits);

@@ -6,10 +6,37 @@ use super::Mention;
 use crate::program::{Effect, Expr, Message, VertexName};
 use crate::syntax::{Form, Origin};
 
+/// Where a link leads, as it is written. Linking the levels turns this into one plain vertex.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Destination {
+    pub(crate) vertex: VertexName,
+    pub(crate) jump: Jump,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Jump {
+    /// The player arrives at the vertex, so its own actions happen.
+    Go,
+    /// The player comes to just that vertex, with no arrival.
+    Resume,
+    /// As `Go`, and a `return` then leads here, or else back to the link's own vertex.
+    Call(Option<Box<Destination>>),
+    Return,
+}
+
+impl Destination {
+    /// The target of a `return` that has no caller. No vertex can have this name.
+    pub(crate) const NO_CALLER: &str = "(return)";
+
+    pub(crate) fn go(vertex: VertexName) -> Self {
+        Self { vertex, jump: Jump::Go }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
     /// An action with no target stays in its vertex.
-    pub(crate) target: Option<VertexName>,
+    pub(crate) target: Option<Destination>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) message: Option<Message>,
     /// Where its target is written or, if it has none, where the action is.
@@ -24,7 +51,11 @@ impl Action {
 
     /// An action that leads to the vertex that `form` names, or that stays if the form is no name.
     pub(crate) fn going(form: &Form) -> Self {
-        Self { target: form.symbol().map(VertexName::new), ..Self::nothing(form.origin) }
+        Self { target: form.symbol().map(VertexName::new).map(Destination::go), ..Self::nothing(form.origin) }
+    }
+
+    pub(crate) fn target_name(&self) -> Option<&VertexName> {
+        self.target.as_ref().map(|target| &target.vertex)
     }
 
     pub(crate) fn changes_something(&self) -> bool {

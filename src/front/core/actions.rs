@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Action, Lowerer, Opening, Position, Use, look_up, words_of};
+use super::expr::Type;
+use super::{
+    Action, Destination, Jump, Lowerer, Opening, Position, Symbol, Use, is_conditional, look_up, words_of,
+};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Effect, Expr, Message, Name, Operator, Piece};
-use crate::syntax::Form;
+use crate::program::{Effect, Expr, Message, Name, Operator, VertexName};
+use crate::syntax::{Form, Origin};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verb {
@@ -20,11 +23,13 @@ enum Verb {
     RemGo,
     GoCut,
     GoSel,
+    Call,
+    Return,
     Nop,
 }
 
 /// Each action, with the arguments that it takes.
-const VERBS: [(&str, (Verb, &str)); 12] = [
+const VERBS: [(&str, (Verb, &str)); 14] = [
     ("go", (Verb::Go, "VERTEX")),
     ("add", (Verb::Add, "PROPERTY")),
     ("rem", (Verb::Rem, "PROPERTY")),
@@ -36,6 +41,8 @@ const VERBS: [(&str, (Verb, &str)); 12] = [
     ("rem/go", (Verb::RemGo, "PROPERTY VERTEX")),
     ("go/cut", (Verb::GoCut, "VERTEX PROPERTY…")),
     ("go/sel", (Verb::GoSel, "VERTEX PROPERTY…")),
+    ("call", (Verb::Call, "VERTEX")),
+    ("return", (Verb::Return, "")),
     ("nop", (Verb::Nop, "")),
 ];
 
@@ -47,27 +54,42 @@ impl Lowerer<'_> {
     /// The action that shows a message. `whole` is the form that its words are in.
     pub(crate) fn saying(&mut self, whole: &Form, words: &[Form]) -> Option<Action> {
         let (message, mentions) = self.message(whole, words)?;
-        let exprs = message.0.iter().flat_map(Piece::exprs).filter(|f| !matches!(f, Expr::Constant(_)));
-        let effects = exprs.map(|expr| Effect::Show(Arc::new(expr.clone()))).collect();
+        let effects = message.exprs().into_iter().map(|expr| Effect::Show(Arc::new(expr))).collect();
         Some(Action { effects, message: Some(message), mentions, ..Action::going(whole) })
     }
 
-    /// Adds the actions of `forms` to `all`. They happen at once, so no two may disagree.
-    pub(crate) fn actions(&mut self, mut all: Action, forms: &[Form]) -> Option<Action> {
+    /// Adds the actions of `forms` to `all`, where no condition may stand among them.
+    pub(crate) fn actions(&mut self, all: Action, forms: &[Form]) -> Option<Action> {
+        let actions = self.each(forms, Self::action)?;
+        let all = self.at_once(all, actions.into_iter().zip(forms.iter().map(|form| form.origin)))?;
+        forms.last().map_or(Some(()), |last| self.check_together(last, &all)).map(|()| all)
+    }
+
+    /// Adds actions to `all`. They happen at once, so no two may disagree. Each comes with its form's origin.
+    pub(super) fn at_once(
+        &mut self,
+        mut all: Action,
+        actions: impl Iterator<Item = (Action, Origin)>,
+    ) -> Option<Action> {
         let mut changed: BTreeSet<Name> = BTreeSet::new();
-        for (action, form) in self.each(forms, Self::action)?.into_iter().zip(forms) {
-            let names = action.effects.iter().filter_map(Effect::subject);
-            if let Some(name) =
-                BTreeSet::from_iter(names).into_iter().find(|&name| !changed.insert(name.clone()))
-            {
-                let name = name.as_written();
+        for (action, origin) in actions {
+            let names = BTreeSet::from_iter(action.effects.iter().filter_map(Effect::subject));
+            let clash = if let Some(name) = names.into_iter().find(|&name| !changed.insert(name.clone())) {
                 let hint = "a link's actions all happen at once, so keep one of them";
-                return self.refuse(form, &format!("this link changes `{name}` twice"), hint);
+                Some((format!("this link changes `{}` twice", name.as_written()), hint))
             } else if all.target.is_some() && action.target.is_some() {
-                return self.refuse(form, "this link goes to two places", "keep one, or make two links");
+                Some(("this link goes to two places".to_owned(), "keep one, or make two links"))
             } else if all.message.is_some() && action.message.is_some() {
-                let hint = r#"put both in one: (say "First." "Second.")"#;
-                return self.refuse(form, "this link has two messages", hint);
+                Some((
+                    "this link has two messages".to_owned(),
+                    r#"put both in one: (say "First." "Second.")"#,
+                ))
+            } else {
+                None
+            };
+            if let Some((message, hint)) = clash {
+                self.refuse_at(origin, &message, hint);
+                return None;
             }
             if action.target.is_some() {
                 (all.target, all.origin) = (action.target, action.origin);
@@ -76,11 +98,12 @@ impl Lowerer<'_> {
             all.effects.extend(action.effects);
             all.mentions.extend(action.mentions);
         }
-        let Some(last) = forms.last() else { return Some(all) };
-        self.extensions
-            .iter()
-            .try_for_each(|extension| extension.check_actions(self, last, &all))
-            .map(|()| all)
+        Some(all)
+    }
+
+    /// Lets each extension refuse actions that cannot happen at once. `last` is the last of their forms.
+    pub(super) fn check_together(&mut self, last: &Form, all: &Action) -> Option<()> {
+        self.extensions.iter().try_for_each(|extension| extension.check_actions(self, last, all))
     }
 
     pub(crate) fn action(&mut self, form: &Form) -> Option<Action> {
@@ -95,6 +118,10 @@ impl Lowerer<'_> {
         };
         if let Some(extension) = self.extension(Position::Action, word) {
             return extension.action(self, (form, word, arguments));
+        }
+        if is_conditional(word) || word.eq_ignore_ascii_case("use") {
+            let hint = "it can stand in a link of the usual kind; or go to a vertex, and put it there";
+            return self.refuse(head, &format!("`{word}` cannot stand among these actions"), hint);
         }
         let Some((verb, shape)) = look_up(&VERBS, word) else {
             let known = [&words_of(&VERBS)[..], &self.keywords(Position::Action)].concat();
@@ -117,7 +144,8 @@ impl Lowerer<'_> {
         let (target, effects) = match (verb, names) {
             _ if !are_names => return self.misfit(form, word, shape),
             (Verb::Nop, _) => (form, Vec::new()),
-            (Verb::Go, [to]) => (to, Vec::new()),
+            (Verb::Go | Verb::Call, [to]) => (to, Vec::new()),
+            (Verb::Call, [_, _]) | (Verb::Return, []) => (form, Vec::new()),
             (Verb::Add, [name]) => (form, vec![Effect::Add(self.property(name, Use::Add)?)]),
             (Verb::Rem, [name]) => (form, vec![Effect::Remove(self.property(name, Use::Other)?)]),
             (Verb::AddGo, [name, to]) => (to, vec![Effect::Add(self.property(name, Use::Add)?)]),
@@ -139,7 +167,19 @@ impl Lowerer<'_> {
         };
         let message = message.map(|html| Message::of(self.spun(form, html, Opening::Sentence)));
         let mentions = std::mem::take(&mut self.scope.mentions);
-        Some(Action { effects, message, mentions, ..Action::going(target) })
+        let action = Action { effects, message, mentions, ..Action::going(target) };
+        let name = |form: &Form| form.symbol().map(VertexName::new);
+        let target = match verb {
+            Verb::Call => {
+                let next = names.get(1).and_then(name).map(Destination::go).map(Box::new);
+                Some(Destination { vertex: name(&names[0])?, jump: Jump::Call(next) })
+            }
+            Verb::Return => {
+                Some(Destination { vertex: VertexName::new(Destination::NO_CALLER), jump: Jump::Return })
+            }
+            _ => action.target,
+        };
+        Some(Action { target, ..action })
     }
 
     fn misfit<T>(&mut self, form: &Form, word: &str, shape: &str) -> Option<T> {
@@ -150,7 +190,9 @@ impl Lowerer<'_> {
                 format!("write ({word} PROPERTY) for each, or join the words of one name with hyphens");
             return self.refuse(form, &format!("`{word}` takes one property, and is given {given}"), &hint);
         }
-        let hint = format!(r#"write ({word} {shape}), with names unquoted; a "message" may come last"#);
+        let example = format!("{word} {shape}");
+        let hint =
+            format!(r#"write ({}), with names unquoted; a "message" may come last"#, example.trim_end());
         self.refuse(form, &format!("`{word}` is not given the names that it needs"), &hint)
     }
 
@@ -167,7 +209,13 @@ impl Lowerer<'_> {
 
     fn property(&mut self, form: &Form, usage: Use) -> Option<Name> {
         let name = self.name(form, usage)?;
-        if self.symbols.is_number(&name) {
+        if let Some(Symbol::Alias) = self.symbols.lowered(&name) {
+            let hint = "change the properties and numbers that it is made of";
+            return self.refuse(form, &format!("`{name}` comes from `define`, and cannot be changed"), hint);
+        } else if let Some(values) = self.enumeration(form) {
+            let hint = format!("write (set {name} {})", values.labels[0]);
+            return self.refuse(form, &format!("`{name}` is an enum, and not a property"), &hint);
+        } else if self.symbols.is_number(&name) {
             let hint = format!("write (inc {name}), (dec {name} 2) or (set {name} 0)");
             return self.refuse(form, &format!("`{name}` is a number, and not a property"), &hint);
         }
@@ -186,12 +234,21 @@ impl Lowerer<'_> {
     /// With a `way`, the value is how far the number moves, which is 1 if there is none.
     fn setting(&mut self, name: &Form, way: Option<Operator>, value: Option<&Form>) -> Option<Effect> {
         let number = self.number(name, Use::Add);
-        let value = value.map_or(Some(Expr::Constant(1)), |form| self.number_expr(form));
-        let (number, value) = (number?, value?);
-        let value = match way {
-            Some(way) => Expr::Apply(way, vec![Expr::number(&number), value]),
-            None => value,
+        let amount = match (value, self.enumeration(name).filter(|_| way.is_none())) {
+            (None, _) => Some(Expr::Constant(1)),
+            (Some(form), Some(values)) => self.enum_value(form, &values),
+            (Some(form), None) => self.expr(form, Some(Type::Number)).map(|(expr, _)| expr),
         };
-        Some(Effect::Set(number, Arc::new(value)))
+        let (number, mut expr) = (number?, amount?);
+        self.afford(value.unwrap_or(name), expr.cost())?;
+        if let Some(way) = way {
+            expr = Expr::Apply(way, vec![Expr::number(&number), expr]);
+        }
+        if let Some(Symbol::Clamped(_)) = self.symbols.lowered(&number.name) {
+            let below_top = Expr::Apply(Operator::Min, vec![expr, Expr::Constant(number.high)]);
+            expr = Expr::Apply(Operator::Max, vec![below_top, Expr::Constant(number.low)]);
+        }
+        self.notes.count_for(&expr);
+        Some(Effect::Set(number, Arc::new(expr)))
     }
 }

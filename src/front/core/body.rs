@@ -1,31 +1,37 @@
 //! The short forms that a vertex can hold.
 
+use super::links::offering;
 use super::{
-    Action, Description, Enclosing, Keyword, LinkDraft, Lowerer, Mention, Modifier, Opening, Position,
-    TextRun, Use, VertexBuilder, VertexKind, is_description, look_up, words_of,
+    Authorship, Call, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, VertexBuilder, VertexKind,
+    Words, is_description, look_up, words_of,
 };
-use crate::diagnostic::{Code, Diagnostic, nearest};
-use crate::program::{Condition, Direction, Effect};
+use crate::diagnostic::{Code, Diagnostic, nearest, plain_text};
+use crate::program::{Piece, Region};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy)]
 enum BodyForm {
-    When,
-    Cond,
+    Conditional,
+    Use,
     Once,
     Aside,
+    Choice,
     Title,
+    Class,
     Exits,
 }
 
-/// Each form, with an example.
-const BODY_FORMS: [(&str, (BodyForm, &str)); 6] = [
-    ("when", (BodyForm::When, r#"(when (lamp) "Some text." ("A link" (go cellar)))"#)),
-    ("cond", (BodyForm::Cond, r#"(cond ((lamp) "It is light.") (else "It is dark."))"#)),
+/// Each form, with an example if it does not bring its own.
+const BODY_FORMS: [(&str, (BodyForm, &str)); 9] = [
+    ("when", (BodyForm::Conditional, "")),
+    ("cond", (BodyForm::Conditional, "")),
     ("once", (BodyForm::Once, r#"(once "Take the lamp" (add lamp))"#)),
     ("aside", (BodyForm::Aside, r#"(aside "Read the sign" "Keep out.")"#)),
+    ("choice", (BodyForm::Choice, r#"(choice "Pay" (show fare) "pence" (go ferry))"#)),
     ("title", (BodyForm::Title, r#"(title "Café du Port")"#)),
+    ("class", (BodyForm::Class, r#"(class "night")"#)),
     ("exits", (BodyForm::Exits, "(exits (N hall) (D cellar))")),
+    ("use", (BodyForm::Use, "")),
 ];
 
 impl Lowerer<'_> {
@@ -34,6 +40,7 @@ impl Lowerer<'_> {
         form.call().is_some_and(|(_, word, _)| {
             look_up(&BODY_FORMS, word).is_some()
                 || self.is_text_keyword(word)
+                || self.is_verb(word)
                 || self.extension(Position::Body, word).is_some()
         })
     }
@@ -48,72 +55,145 @@ impl Lowerer<'_> {
 
     fn body_form(&mut self, vertex: &mut VertexBuilder, within: &Enclosing, form: &Form) -> Option<()> {
         self.spend(form.origin, within.copies)?;
-        let modifier = match (form.items(), form.call()) {
-            (Some([label, actions @ ..]), _) if label.text().is_some() => {
-                Modifier::offering(self.link(form, label, actions)?)
+        let words = match (form.items(), form.call()) {
+            (Some(parts @ [label, ..]), _) if label.text().is_some() => {
+                self.link(form, &parts[..1], &parts[1..])?
             }
-            (Some(_), None) => self.classic_modifier(form)?,
+            (Some(_), None) => {
+                let modifier = self.classic_modifier(form)?;
+                let text = || TextRun {
+                    guard: modifier.guard.clone(),
+                    ..TextRun::describing(&modifier.description, modifier.condition)
+                };
+                vertex.note(|| Statement::Text(vec![text().into()]));
+                vertex.own.push(within, modifier);
+                return Some(());
+            }
             (_, Some((head, word, rest))) if !self.is_text_keyword(word) => {
-                match look_up(&BODY_FORMS, word) {
-                    Some(item) => return self.named_form(vertex, within, (form, word, rest), item),
+                return match look_up(&BODY_FORMS, word) {
+                    Some(item) => self.named_form(vertex, within, (form, word, rest), item),
                     None if let Some(extension) = self.extension(Position::Body, word) => {
-                        return extension.body_form(self, within, form);
+                        extension.body_form(self, within, form)
                     }
-                    None => return self.unknown_body_form(head, word, rest),
-                }
+                    None if self.is_verb(word) => {
+                        self.action(form).map(|action| vertex.note(|| Statement::Action(action)))
+                    }
+                    None => self.unknown_body_form(head, word, rest),
+                };
             }
             _ => {
-                let runs = self.running_text(form)?;
-                return runs.into_iter().try_for_each(|run| self.add_text(vertex, within, form, run));
+                let words = self.running_text(form)?;
+                vertex
+                    .note(|| Statement::Text(words.iter().cloned().flat_map(Words::without_links).collect()));
+                words
             }
         };
-        vertex.own.push(within, modifier);
-        Some(())
+        self.add_words(&mut vertex.own, within, words, Region::Body)
     }
 
     fn named_form(
         &mut self,
         vertex: &mut VertexBuilder,
         within: &Enclosing,
-        (form, word, rest): (&Form, &str, &[Form]),
+        call @ (form, word, rest): Call<'_>,
         (item, example): (BodyForm, &str),
     ) -> Option<()> {
-        match (item, rest, rest.first().and_then(Form::text)) {
-            (BodyForm::When, [first, second, ..], None)
-                if first.symbol().is_some() && second.symbol().is_some() =>
+        let has_words = rest.first().is_some_and(|first| self.is_words(first) || first.calls("use"));
+        let (words, region) = match (item, rest) {
+            (BodyForm::Conditional, _) => return self.body_clauses(vertex, within, call),
+            (BodyForm::Use, _) => {
+                return self.expand(form, |this, forms| {
+                    this.body(vertex, within, forms);
+                    Some(())
+                });
+            }
+            (BodyForm::Exits, [first, ..]) if first.text().is_none() => {
+                self.spend(form.origin, within.copies * rest.len())?;
+                (
+                    self.each(rest, |this, exit| this.exit(exit, example))?.into_iter().flatten().collect(),
+                    Region::Body,
+                )
+            }
+            _ if !has_words => return self.misshapen(form, word, example),
+            (BodyForm::Once, [label, actions @ ..]) => {
+                (self.once(within, form, label, actions)?, Region::Body)
+            }
+            (BodyForm::Aside, [label, words @ ..]) if !words.is_empty() && label.text() != Some("") => {
+                let action = self.saying(form, words)?;
+                (vec![offering(self.labelled(form, &rest[..1], action)?)], Region::Body)
+            }
+            (BodyForm::Choice, _) => {
+                let (label, actions) = rest.split_at(1 + self.split_words(&rest[1..]).0.len());
+                (self.link(form, label, actions)?, Region::Body)
+            }
+            (BodyForm::Title, _)
+                if within.parent.is_some() || std::mem::replace(&mut vertex.has_title, true) =>
             {
-                let (first, second) = (first.symbol()?, second.symbol()?);
-                let hint = format!("write (when ({first} {second} …) …); text stands in double quotes");
-                return self.refuse(form, "a condition of several words stands in parentheses", &hint);
-            }
-            (BodyForm::When, [condition, body @ ..], None) => {
-                let guard = self.guard(condition);
-                self.branch(vertex, within, (condition, guard), body);
-            }
-            (BodyForm::Cond, [_, ..], None) => self.cond(vertex, within.clone(), rest, example)?,
-            (BodyForm::Once, [label, actions @ ..], Some(_)) => {
-                vertex.own.push(within, self.once(form, label, actions)?)
-            }
-            (BodyForm::Aside, [label, words @ ..], Some(shown)) if !words.is_empty() && !shown.is_empty() => {
-                let shown = self.spun(label, shown, Opening::Phrase);
-                let link = LinkDraft::new(&shown, label.origin, self.saying(form, words)?);
-                vertex.own.push(within, Modifier::offering(link));
-            }
-            (BodyForm::Title, [_], Some(title)) if within.parent.is_none() && vertex.title.is_none() => {
-                vertex.title = Some(title.into());
-            }
-            (BodyForm::Title, [_], Some(_)) => {
-                let hint = "for another heading, make another vertex";
+                let hint = r#"for a heading that varies, write (title "The inn" (when night "by night"))"#;
                 return self.refuse(form, "a vertex has one title, whatever the player holds", hint);
             }
-            (BodyForm::Exits, [_, ..], None) => {
-                self.spend(form.origin, within.copies * rest.len())?;
-                let exits = self.each(rest, |this, exit| this.exit(exit, example))?;
-                exits.into_iter().for_each(|exit| vertex.own.push(within, Modifier::offering(exit)));
+            (BodyForm::Title, [only]) if let Some(title) = only.text() => {
+                vertex.title = Some(title.into());
+                return Some(());
             }
+            (BodyForm::Title, _) => (self.plain_words(form, "a title")?, Region::Heading),
+            (BodyForm::Class, _) => (self.plain_words(form, "a class")?, Region::Class),
             _ => return self.misshapen(form, word, example),
+        };
+        self.add_words(&mut vertex.own, within, words, region)
+    }
+
+    /// The words of a form that takes plain text. Those that come from a snippet or an enum are HTML, and lose their tags.
+    fn plain_words(&mut self, form: &Form, place: &str) -> Option<Vec<Words>> {
+        let mut words = self.text_only(form, &form.items()?[1..], place)?;
+        Words::for_each_run(&mut words, &mut |run| {
+            let is_own = (run.origin.file, run.origin.anchor) == (form.origin.file, form.origin.anchor)
+                && form.span().range().contains(&run.origin.span.start());
+            if let Some(html) = run.piece.fixed().filter(|html| !is_own && html.contains(['<', '&'])) {
+                run.piece.content = Piece::html(plain_text(html)).content;
+            }
+        });
+        Some(words)
+    }
+
+    fn body_clauses(&mut self, vertex: &mut VertexBuilder, within: &Enclosing, call: Call<'_>) -> Option<()> {
+        let mut clauses = Vec::new();
+        for (test, forms) in self.clauses(call)? {
+            let outer = vertex.arrival.as_mut().map(std::mem::take);
+            let (noted, first) = (outer.is_some().then(|| test.clone()), vertex.own.logic.len());
+            if test.authorship == Authorship::Written {
+                let inside = test.nest(&mut vertex.own, within);
+                self.body(vertex, &inside, forms);
+            }
+            let Some((test, inner)) = noted.zip(std::mem::replace(&mut vertex.arrival, outer)) else {
+                continue;
+            };
+            // The page must not read what only an arrival needs, or pruning would keep it.
+            if Statement::always_leave(&inner) {
+                self.warn_of_unseen_links(vertex, first);
+                vertex.own.withdraw(first);
+            } else if Statement::any_action(&inner) && vertex.own.is_withdrawn(first + 1) {
+                vertex.own.withdraw(first);
+            }
+            clauses.push((test, inner));
         }
+        vertex.note(|| Statement::Conditional(clauses));
         Some(())
+    }
+
+    /// The modifiers from `first` on stand beside a `go` that passes the player on.
+    pub(super) fn warn_of_unseen_links(&mut self, vertex: &VertexBuilder, first: usize) {
+        let is_link = |&at: &usize| vertex.own.logic[at].link.is_some();
+        if let Some(at) = (first..vertex.own.logic.len()).find(is_link) {
+            self.report_at(vertex.own.origins[at].words, || {
+                Diagnostic::error(
+                    Code::BadForm,
+                    "no player is offered this link, since an action beside it passes them on",
+                )
+                .into_warning()
+                .hint("put that `go` in a `when`; if it is meant for a link, that link has one `)` too many")
+            });
+        }
     }
 
     fn unknown_body_form(&mut self, head: &Form, word: &str, rest: &[Form]) -> Option<()> {
@@ -121,9 +201,6 @@ impl Lowerer<'_> {
         let added = if is_room { self.keywords(Position::Body) } else { Vec::new() };
         let known = [&words_of(&BODY_FORMS)[..], &self.text_keywords(), &added].concat();
         let hint = match rest.first() {
-            _ if self.is_verb(word) => {
-                format!(r#"an action belongs in a link, as in ("Link text" ({word} …))"#)
-            }
             _ if Keyword::named(word).is_some() => "it belongs outside any vertex".to_owned(),
             _ if word.eq_ignore_ascii_case("else") => "it belongs in a `cond`, as its last clause".to_owned(),
             Some(next) if is_description(next) && nearest(word, known.iter().copied()).is_none() => {
@@ -136,120 +213,5 @@ impl Lowerer<'_> {
         self.report(head, || {
             Diagnostic::error(Code::UnknownForm, format!("`{word}` cannot stand here")).hint(hint)
         })
-    }
-
-    /// A modifier that shows nothing stands for the condition, so that a check reports it once.
-    fn branch(
-        &mut self,
-        vertex: &mut VertexBuilder,
-        within: &Enclosing,
-        (condition, guard): (&Form, Option<Vec<Condition>>),
-        body: &[Form],
-    ) {
-        // A body under a broken condition is still read for errors, but no play may enter it.
-        let guard = guard.unwrap_or_else(|| vec![Condition::against(&[])]);
-        let mentions = std::mem::take(&mut self.scope.mentions);
-        let inside = vertex.own.nest(within, Modifier { guard, mentions, ..Modifier::at(condition.origin) });
-        self.body(vertex, &inside, body);
-    }
-
-    fn cond(
-        &mut self,
-        vertex: &mut VertexBuilder,
-        mut within: Enclosing,
-        clauses: &[Form],
-        example: &str,
-    ) -> Option<()> {
-        for (at, clause) in clauses.iter().enumerate() {
-            let Some([condition, body @ ..]) =
-                clause.items().filter(|parts| parts.first().and_then(Form::text).is_none())
-            else {
-                let hint = format!("write {example}");
-                return self.refuse(clause, "a clause of `cond` starts with its condition", &hint);
-            };
-            let guard = match condition.is("else") {
-                true if at + 1 < clauses.len() => {
-                    self.refuse(condition, "`else` comes last", "no clause after it could ever show")
-                }
-                true => Some(Vec::new()),
-                false => self.guard(condition),
-            };
-            self.spend(clause.origin, within.copies)?;
-            let passed_over = Condition::against(guard.as_deref().unwrap_or_default());
-            self.branch(vertex, &within, (condition, guard), body);
-            within.require(passed_over);
-        }
-        Some(())
-    }
-
-    pub(crate) fn link(&mut self, form: &Form, label: &Form, actions: &[Form]) -> Option<LinkDraft> {
-        let Some(first) = actions.first() else {
-            let hint =
-                r#"write ("Link text" (go cellar)); if this is text for the page, leave out its parentheses"#;
-            return self.refuse(form, "this link does nothing", hint);
-        };
-        let action = self.actions(Action::going(first.items().map_or(form, |_| first)), actions)?;
-        match label.text().filter(|label| !label.is_empty()) {
-            Some(words) => {
-                Some(LinkDraft::new(&self.spun(label, words, Opening::Phrase), label.origin, action))
-            }
-            None => {
-                self.refuse(label, "a link needs words to click on", r#"write ("Link text" (go cellar))"#)
-            }
-        }
-    }
-
-    fn once(&mut self, form: &Form, label: &Form, actions: &[Form]) -> Option<Modifier> {
-        let link = self.link(form, label, actions)?;
-        let Action { effects, mentions, .. } = &link.action;
-        let added = effects.iter().find(|effect| matches!(effect, Effect::Add(_))).and_then(Effect::subject);
-        let Some(mention) = mentions.iter().find(|at| Some(&at.name) == added && at.usage == Use::Add) else {
-            let hint = r#"write (once "Ring" (add rung))"#;
-            return self.refuse(form, "`once` needs an `add`, to remember that it has been done", hint);
-        };
-        let guard = vec![Condition::NotHeld(mention.name.clone())];
-        let mentions = vec![Mention { usage: Use::Test, ..mention.clone() }];
-        Some(Modifier { guard, mentions, ..Modifier::offering(link) })
-    }
-
-    fn exit(&mut self, form: &Form, example: &str) -> Option<LinkDraft> {
-        let Some([way, rest @ ..]) = form.items().filter(|parts| parts.len() > 1) else {
-            let hint = format!("write {example}");
-            return self.refuse(form, "an exit is a direction and a vertex, in parentheses", &hint);
-        };
-        let direction = self.direction(way)?;
-        let (target, actions) =
-            if rest[0].symbol().is_some() { (&rest[0], &rest[1..]) } else { (form, rest) };
-        Some(LinkDraft::new(direction.label(), way.origin, self.actions(Action::going(target), actions)?))
-    }
-
-    pub(crate) fn direction(&mut self, form: &Form) -> Option<Direction> {
-        let word = form.symbol().or(form.text()).unwrap_or_default().replace('-', "");
-        Direction::named(&word).or_else(|| {
-            let names = Direction::ALL.map(|(.., name)| name).into_iter().filter(|_| word.len() > 2);
-            let labels = Direction::ALL.map(|(_, label, _)| label).join(", ");
-            let error = Diagnostic::error(Code::UnknownName, "this is not a direction").suggest(&word, names);
-            self.report(form, || error.hint(format!("the directions are {labels}")))
-        })
-    }
-
-    /// Each link that generated text can have becomes a modifier, which applies where the seed gives it.
-    fn add_text(
-        &mut self,
-        vertex: &mut VertexBuilder,
-        within: &Enclosing,
-        form: &Form,
-        run: TextRun,
-    ) -> Option<()> {
-        let TextRun { piece, origin, link, generated_links, mentions } = run;
-        let modifiers = 1 + generated_links.len() + usize::from(link.is_some());
-        self.spend(form.origin, (1 + within.copies) * modifiers)?;
-        let text = Modifier { description: Description::Own(piece), link, mentions, ..Modifier::at(origin) };
-        let inside = vertex.own.nest(within, text);
-        for (condition, link) in generated_links {
-            let guard = vec![Condition::of(condition)];
-            vertex.own.push(&inside, Modifier { guard, ..Modifier::offering(link) });
-        }
-        Some(())
     }
 }

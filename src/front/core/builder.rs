@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::{Action, Authorship, CopyFrom, Mention, ModifierOrigins, VertexOrigins, copy_weight};
+use super::{
+    Action, Authorship, CopyFrom, Destination, Jump, Mention, ModifierOrigins, Statement, VertexOrigins,
+    copy_weight,
+};
 use crate::diagnostic::capitalised;
 use crate::fingerprint::Shared;
 use crate::program::{
     Condition, Direction, Expr, GroupLogic, GroupProse, Include, LinkLogic, LinkText, ModifierId,
-    ModifierLogic, ModifierProse, Piece, VertexLogic, VertexName, VertexProse,
+    ModifierLogic, ModifierProse, Piece, Region, VertexLogic, VertexName, VertexProse,
 };
 use crate::syntax::Origin;
 
@@ -18,7 +21,14 @@ pub(crate) type Lowered = (VertexLogic, VertexProse, VertexOrigins);
 
 pub(crate) struct VertexBuilder {
     pub(crate) name: VertexName,
+    pub(super) is_transient: bool,
+    /// The heading, if it is the same in every state.
     pub(crate) title: Option<SmolStr>,
+    pub(super) has_title: bool,
+    /// Whether coming here again does more than staying.
+    pub(crate) has_arrival: bool,
+    /// The statements so far of the clause at hand. Only a vertex with actions of its own keeps them.
+    pub(super) arrival: Option<Vec<Statement>>,
     pub(crate) description: Description,
     /// The first group, which has the modifiers that are written in the vertex.
     pub(crate) own: GroupBuilder,
@@ -30,7 +40,7 @@ pub(crate) struct VertexBuilder {
 #[derive(Default)]
 pub(crate) struct GroupBuilder {
     /// These three have an element for each modifier.
-    pub(crate) logic: Vec<ModifierLogic<VertexName>>,
+    pub(crate) logic: Vec<ModifierLogic<Destination>>,
     pub(crate) prose: Vec<ModifierProse>,
     pub(crate) origins: Vec<ModifierOrigins>,
     copies: Vec<CopyFrom>,
@@ -38,10 +48,10 @@ pub(crate) struct GroupBuilder {
 
 /// A finished group of modifiers.
 pub(crate) struct Group {
-    logic: GroupLogic,
+    pub(crate) logic: GroupLogic,
     prose: GroupProse,
-    origins: Arc<[ModifierOrigins]>,
-    targets: Vec<VertexName>,
+    pub(crate) origins: Arc<[ModifierOrigins]>,
+    targets: Vec<Destination>,
 }
 
 /// A description as written, before `copy-from` is followed.
@@ -89,6 +99,7 @@ pub(crate) struct Modifier {
     pub(crate) condition: Origin,
     pub(crate) authorship: Authorship,
     pub(crate) description: Description,
+    pub(crate) region: Region,
     pub(crate) link: Option<LinkDraft>,
     /// Besides those of its link.
     pub(crate) mentions: Vec<Mention>,
@@ -97,8 +108,16 @@ pub(crate) struct Modifier {
 impl Modifier {
     /// A modifier that always applies, and adds nothing.
     pub(crate) fn at(condition: Origin) -> Self {
-        let (guard, authorship, link, mentions) = Default::default();
-        Self { guard, condition, authorship, description: Description::Own(Piece::default()), link, mentions }
+        let (guard, authorship, region, link, mentions) = Default::default();
+        Self {
+            guard,
+            condition,
+            authorship,
+            description: Description::Own(Piece::default()),
+            region,
+            link,
+            mentions,
+        }
     }
 
     pub(crate) fn when(test: Expr, origin: Origin, authorship: Authorship) -> Self {
@@ -113,8 +132,15 @@ impl Modifier {
 
 impl VertexBuilder {
     pub(crate) fn new(name: VertexName, origins: VertexOrigins) -> Self {
-        let (title, own, shared) = Default::default();
-        Self { name, title, description: Description::Own(Piece::default()), own, shared, origins }
+        let (is_transient, title, has_title, has_arrival, arrival, own, shared) = Default::default();
+        let description = Description::Own(Piece::default());
+        Self { name, is_transient, title, has_title, has_arrival, arrival, description, own, shared, origins }
+    }
+
+    pub(super) fn note(&mut self, statement: impl FnOnce() -> Statement) {
+        if let Some(statements) = &mut self.arrival {
+            statements.push(statement());
+        }
     }
 
     pub(crate) fn finish(mut self) -> Lowered {
@@ -124,7 +150,7 @@ impl VertexBuilder {
         let (groups, mut targets) =
             (|| [&own].into_iter().chain(self.shared.iter().map(|group| &**group)), Vec::new());
         let include = |group: &Group| {
-            targets.extend_from_slice(&group.targets);
+            targets.extend(group.targets.iter().map(|target| target.vertex.clone()));
             Include { modifiers: group.logic.clone(), first_target: targets.len() - group.targets.len() }
         };
         // `floor-1:dark` is headed "Floor 1".
@@ -134,10 +160,18 @@ impl VertexBuilder {
         let origins = Vec::from_iter(groups().map(|group| group.origins.clone()));
         let (heading, prose) =
             (self.title.unwrap_or_else(from_name), groups().map(|group| group.prose.clone()).collect());
+        let jumps = groups().flat_map(|group| &group.targets).map(|target| &target.jump).enumerate();
+        let jumps =
+            jumps.filter(|(_, jump)| **jump != Jump::Go).map(|(at, jump)| (at, jump.clone())).collect();
         (
-            VertexLogic { groups: groups().map(include).collect(), targets: targets.into(), name: self.name },
+            VertexLogic {
+                groups: groups().map(include).collect(),
+                targets: targets.into(),
+                name: self.name,
+                is_transient: self.is_transient,
+            },
             VertexProse { heading, description, figure: None, groups: prose },
-            VertexOrigins { groups: origins.into(), copies, ..self.origins },
+            VertexOrigins { groups: origins.into(), copies, jumps, ..self.origins },
         )
     }
 }
@@ -145,7 +179,7 @@ impl VertexBuilder {
 impl GroupBuilder {
     pub(crate) fn finish(self) -> Group {
         let mut targets = Vec::new();
-        let mut numbered = |LinkLogic { target, effects, direction }: LinkLogic<VertexName>| {
+        let mut numbered = |LinkLogic { target, effects, direction }: LinkLogic<Destination>| {
             let position = target.is_some().then_some(targets.len());
             targets.extend(target);
             LinkLogic { target: position, effects, direction }
@@ -160,7 +194,7 @@ impl GroupBuilder {
     }
 
     pub(super) fn always_leads(&self, direction: Option<Direction>) -> bool {
-        let leads = |link: &LinkLogic<VertexName>| link.direction == direction;
+        let leads = |link: &LinkLogic<Destination>| link.direction == direction;
         self.logic
             .iter()
             .any(|modifier| modifier.guard.is_empty() && modifier.link.as_ref().is_some_and(leads))
@@ -168,13 +202,28 @@ impl GroupBuilder {
 
     /// Adds a link that gives way while one of the first `own` modifiers, with a condition, has its direction.
     pub(super) fn push_yielding(&mut self, own: usize, link: LinkDraft) {
-        let is_rival = |modifier: &&ModifierLogic<VertexName>| {
+        let is_rival = |modifier: &&ModifierLogic<Destination>| {
             !modifier.guard.is_empty()
                 && modifier.link.as_ref().is_some_and(|own| own.direction == link.direction)
         };
         let guard =
             self.logic[..own].iter().filter(is_rival).map(|rival| Condition::against(&rival.guard)).collect();
         self.push(&Enclosing::default(), Modifier { guard, ..Modifier::offering(link) });
+    }
+
+    /// Takes the modifiers from `first` on off the page. They keep their places, which others may refer to.
+    pub(super) fn withdraw(&mut self, first: usize) {
+        self.copies.retain(|copy| copy.modifier.is_none_or(|at| at.index < first));
+        for at in first..self.logic.len() {
+            self.logic[at] =
+                ModifierLogic { guard: Expr::FALSE.into_guard(), shows: Box::default(), link: None };
+            self.prose[at] = ModifierProse { text: Piece::default(), region: Region::Body, link: None };
+            self.origins[at].authorship = Authorship::Implied;
+        }
+    }
+
+    pub(super) fn is_withdrawn(&self, first: usize) -> bool {
+        self.logic.iter().skip(first).all(|modifier| modifier.guard == Expr::FALSE.into_guard())
     }
 
     /// Adds a modifier, and gives what the forms within it stand in.
@@ -187,21 +236,24 @@ impl GroupBuilder {
     }
 
     pub(crate) fn push(&mut self, within: &Enclosing, modifier: Modifier) {
-        let Modifier { mut guard, condition, authorship, description, link, mut mentions } = modifier;
+        let Modifier { mut guard, condition, authorship, description, region, link, mut mentions } = modifier;
         guard.splice(..0, within.guard.iter().cloned());
         // Only a vertex's own group can have a `copy-from`.
-        let (text, copy) = description.split(Some(ModifierId { group: 0, index: self.logic.len() }));
+        let (mut text, copy) = description.split(Some(ModifierId { group: 0, index: self.logic.len() }));
         self.copies.extend(copy);
+        guard.extend(text.condition.take().map(Condition::Test));
+        let mut shows = text.exprs().to_vec();
         let (mut logic, mut prose, mut words, mut action) = (None, None, condition, condition);
         if let Some(link) = link {
             let Action { target, effects, message, origin, mentions: more } = link.action;
             logic = Some(LinkLogic { target, effects, direction: link.direction });
+            shows.extend(link.text.computed_label.iter().flat_map(|label| label.exprs()));
             prose = Some(Arc::new(LinkText { message, ..link.text }));
             (words, action) = (link.label, origin);
             mentions.extend(more);
         }
-        self.logic.push(ModifierLogic { guard, shows: text.exprs().into(), link: logic });
-        self.prose.push(ModifierProse { text, link: prose });
+        self.logic.push(ModifierLogic { guard, shows: shows.into(), link: logic });
+        self.prose.push(ModifierProse { text, region, link: prose });
         let (parent, inherits) = (within.parent, !within.guard.is_empty());
         let origins = ModifierOrigins { condition, authorship, parent, inherits, words, action, mentions };
         self.origins.push(origins);

@@ -2,17 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::enums::ENUM_SHAPE;
 use super::expr::{Type, operator_words};
 use super::{
-    Action, Declaration, Definition, Definitions, Keyword, LinkDraft, Lowerer, Scope, Symbol, declared_twice,
+    Action, Declaration, Definition, Definitions, Keyword, LinkDraft, Lowerer, Scope, Symbol, VertexKind,
+    declared_twice,
 };
 use crate::diagnostic::{Code, Diagnostic, listed, with_commas};
 use crate::fingerprint::Shared;
 use crate::machine::{Start, evaluate};
-use crate::program::{Cost, Function, Name, Number, VertexName};
+use crate::program::{Cost, Expr, Function, Name, Number, VertexName};
 use crate::syntax::Form;
 
-const NUMBER_SHAPE: &str = "write (number coins 0 9), or (number coins 0 9 (start 3))";
+const NUMBER_SHAPE: &str = "write (number coins 0 9), or (number coins 0 9 (start 3) (clamp))";
 const DEFINE_SHAPE: &str = "write (define (double n) (* n 2)), or (define price 3)";
 
 impl<'a> Lowerer<'a> {
@@ -34,7 +36,7 @@ impl<'a> Lowerer<'a> {
         Some([end(from, to, direction.label())?, end(to, from, direction.opposite().label())?])
     }
 
-    /// Enters a `number` or a `define` in `values`.
+    /// Enters a `number`, an `enum` or a `define` in `values`.
     pub(crate) fn declare_value(
         &mut self,
         values: &mut Definitions<Symbol>,
@@ -45,7 +47,11 @@ impl<'a> Lowerer<'a> {
         let is_reserved = |name: &str| {
             name.parse::<i64>().is_ok() || (is_define && operator_words().any(|word| word == name))
         };
-        let example = if is_define { DEFINE_SHAPE } else { NUMBER_SHAPE };
+        let example = match declaration.keyword {
+            Keyword::Define => DEFINE_SHAPE,
+            Keyword::Enum => ENUM_SHAPE,
+            _ => NUMBER_SHAPE,
+        };
         self.declare(values, declaration, (place, example), is_reserved)
     }
 
@@ -84,6 +90,7 @@ impl<'a> Lowerer<'a> {
         let hint = "so that every build ends, nothing may be defined by means of itself";
         self.resolve(definition, (mention, hint), |this| match (keyword, &form.items()?[1..]) {
             (Keyword::Number, [_, range @ ..]) => this.range(form, name, range),
+            (Keyword::Enum, [_, values @ ..]) => this.declare_enum(form, name, values),
             (_, parts) => this.function(form, name, parts),
         })
     }
@@ -114,14 +121,23 @@ impl<'a> Lowerer<'a> {
     }
 
     fn range(&mut self, form: &Form, name: Name, parts: &[Form]) -> Option<Symbol> {
-        let (low, high, start) = match parts {
-            [low, high] => (low, high, None),
-            [low, high, last] => match last.call() {
-                Some((head, _, [start])) if head.is("start") => (low, high, Some(start)),
-                _ => return self.refuse(last, "only a `start` may follow a number's range", NUMBER_SHAPE),
-            },
-            _ => return self.refuse(form, "a number needs its lowest and its highest value", NUMBER_SHAPE),
+        let [low, high, options @ ..] = parts else {
+            return self.refuse(form, "a number needs its lowest and its highest value", NUMBER_SHAPE);
         };
+        let (mut start, mut is_clamped) = (None, false);
+        for option in options {
+            match option.call() {
+                Some((head, _, [value])) if head.is("start") && start.is_none() => start = Some(value),
+                Some((head, _, [])) if head.is("clamp") && !is_clamped => is_clamped = true,
+                _ => {
+                    return self.refuse(
+                        option,
+                        "only a `start` and a `clamp` may follow a number's range",
+                        NUMBER_SHAPE,
+                    );
+                }
+            }
+        }
         self.scope.is_function = true;
         let mut within = |form: &Form, low: i64, high: i64| match evaluate(&self.number_expr(form)?, &Start) {
             Ok(value) if (low..=high).contains(&value) => Some(value),
@@ -135,15 +151,18 @@ impl<'a> Lowerer<'a> {
         let low = within(low, -Number::LIMIT, Number::LIMIT)?;
         let high = within(high, low, Number::LIMIT)?;
         let start = start.map_or(Some(0.clamp(low, high)), |start| within(start, low, high))?;
-        Some(Symbol::Number(Shared::new(Number { name, low, high, start, labels: Box::default() })))
+        let number = Shared::new(Number { name, low, high, start, labels: Box::default() });
+        Some(if is_clamped { Symbol::Clamped(number) } else { Symbol::Number(number) })
     }
 
     fn function(&mut self, form: &Form, name: Name, parts: &[Form]) -> Option<Symbol> {
         let [head, body] = parts else {
             return self.refuse(form, "`define` takes a name and one expression", DEFINE_SHAPE);
         };
-        self.scope.is_function = true;
         let parameters = head.items().map_or(&[][..], |head| &head[1..]);
+        self.scope.is_function = !parameters.is_empty();
+        // What depends on the player's place is worked out at each use, so for now any place will do.
+        self.scope.vertex = Some((VertexName::default(), VertexKind::Plain));
         self.afford(head, Cost { steps: parameters.len() as u64, depth: 0 })?;
         for parameter in parameters {
             match parameter.symbol().map(Name::new) {
@@ -153,9 +172,34 @@ impl<'a> Lowerer<'a> {
                 _ => return self.refuse(parameter, "each parameter needs a name of its own", DEFINE_SHAPE),
             }
         }
-        let (body, ty) = self.expr(body, None)?;
+        let (body, ty) = self.defined_expr(body)?;
         let cost = body.cost();
         self.afford(form, cost)?;
-        Some(Symbol::Function(Shared::new(Function { name, body, cost }), parameters.len(), ty))
+        Some(match self.scope.reads_state {
+            true => Symbol::Alias,
+            false => Symbol::Function(Shared::new(Function { name, body, cost }), parameters.len(), ty),
+        })
+    }
+
+    /// The expression of a `define`. A name by itself that is no number's is a property.
+    fn defined_expr(&mut self, body: &Form) -> Option<(Expr, Type)> {
+        let is_property = |word: &str| {
+            !self.symbols.values.contains_key(&Name::new(word)) && word.starts_with(char::is_alphabetic)
+        };
+        let is_property = !self.scope.is_function && body.symbol().is_some_and(is_property);
+        self.expr(body, is_property.then_some(Type::Bool))
+    }
+
+    /// The expression that a use of an [alias](Symbol::Alias) stands for.
+    pub(super) fn alias(&mut self, form: &Form, definition: &Definition<Symbol>) -> Option<(Expr, Type)> {
+        self.read_state(form, &format!("use `{}`, which reads the game", definition.name))?;
+        self.spend(form.origin, definition.declaration.weight())?;
+        // The names of a `let` round the use keep their places, but mean nothing within it.
+        let hidden = self.scope.locals.iter().map(|&(_, ty)| (Name::default(), ty)).collect();
+        let outer = std::mem::replace(&mut self.scope.locals, hidden);
+        let lowered =
+            self.deeper(form, |this| this.defined_expr(definition.declaration.form.items()?.get(2)?));
+        self.scope.locals = outer;
+        lowered
     }
 }

@@ -71,7 +71,9 @@ impl<'a> Lowerer<'a> {
 
     pub(crate) fn whole_expr(&mut self, form: &Form, ty: Type) -> Option<Expr> {
         let (expr, _) = self.expr(form, Some(ty))?;
-        self.afford(form, expr.cost()).map(|()| expr)
+        self.afford(form, expr.cost())?;
+        self.notes.count_for(&expr);
+        Some(expr)
     }
 
     pub(crate) fn is_number(&self, form: &Form) -> bool {
@@ -85,16 +87,16 @@ impl<'a> Lowerer<'a> {
         let Some(definition) = self.symbols.values.get(&name) else {
             return self.unknown_number(form);
         };
-        match self.symbol(definition, Some(form))? {
-            Symbol::Number(_) if self.scope.is_function => {
+        match self.symbol(definition, Some(form))?.number() {
+            Some(_) if self.scope.is_function => {
                 let hint = "a function sees only what it is given: make the number one of its parameters";
                 self.refuse(form, &format!("a function cannot read `{name}`"), hint)
             }
-            Symbol::Number(number) => {
+            Some(number) => {
                 self.mention(&name, usage, form);
                 Some(number.clone())
             }
-            _ => {
+            None => {
                 let message = format!("`{name}` comes from `define`, and cannot be changed");
                 self.refuse(form, &message, "declare it with `number`")
             }
@@ -118,7 +120,10 @@ impl<'a> Lowerer<'a> {
         };
         match (wanted, ty) {
             (Some(Type::Bool), Type::Number) => {
-                let hint = format!("compare it, as in (> {} 0)", form.symbol().unwrap_or("…"));
+                let hint = match self.enumeration(form) {
+                    Some(values) => format!("compare it, as in (= {} {})", values.name, values.labels[0]),
+                    None => format!("compare it, as in (> {} 0)", form.symbol().unwrap_or("…")),
+                };
                 self.refuse(form, "this is a number, where a condition belongs", &hint)
             }
             (Some(Type::Number), Type::Bool) => {
@@ -191,6 +196,7 @@ impl<'a> Lowerer<'a> {
         wanted: Option<Type>,
     ) -> Option<(Expr, Type)> {
         if let Some(extension) = self.condition_extension(word) {
+            self.scope.reads_state = true;
             return Some((extension.condition(self, (form, word, parts))?, Type::Bool));
         }
         let operator = match look_up(&OPERATORS, word).filter(|_| form.items().is_some()) {
@@ -200,7 +206,11 @@ impl<'a> Lowerer<'a> {
             Some(Some(operator)) => operator,
         };
         let (counts, takes, gives) = signature(operator);
-        let parts = self.arguments(form, word, parts, (counts, takes))?;
+        let is_comparison = (takes, gives) == (Type::Number, Type::Bool) && counts.contains(&parts.len());
+        let parts = match parts.iter().filter(|_| is_comparison).find_map(|part| self.enumeration(part)) {
+            Some(values) => self.each(parts, |this, part| this.enum_value(part, &values))?,
+            None => self.arguments(form, word, parts, (counts, takes))?,
+        };
         Some((Expr::Apply(operator, parts), gives))
     }
 
@@ -240,17 +250,30 @@ impl<'a> Lowerer<'a> {
             return self.refuse(form, &format!("`{word}` is a number, and cannot start a list"), hint);
         }
         let Some(definition) = symbols.values.get(&name) else {
-            symbols.is_whole.then_some(())?;
-            let known = operator_words().chain(symbols.names()).chain(self.keywords(Position::Condition));
-            let hint = format!("besides those that you define, there are {}", words_of(&OPERATORS).join(" "));
+            // An author's own functions of these names come first.
+            match name.as_str() {
+                "visits" => return Some((self.visits(form, parts)?, Type::Number)),
+                "roll" => return Some((self.roll(form, parts)?, Type::Number)),
+                _ => symbols.is_whole.then_some(())?,
+            }
+            let known = operator_words()
+                .chain(["visits", "roll"])
+                .chain(symbols.names())
+                .chain(self.keywords(Position::Condition));
+            let hint = format!(
+                "besides those that you define, there are {} visits roll",
+                words_of(&OPERATORS).join(" ")
+            );
             let error = Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"));
             return self.report(head, || error.suggest(word, known.filter(|_| word != "/")).hint(hint));
         };
-        let &Symbol::Function(ref function, count, ty) = self.symbol(definition, Some(head))? else {
-            return None;
-        };
+        let symbol = self.symbol(definition, Some(head))?;
+        let count = if let Symbol::Function(_, count, _) = symbol { *count } else { 0 };
         let arguments = self.arguments(form, word, parts, (count..=count, Type::Number))?;
-        Some((Expr::Call(function.clone(), arguments), ty))
+        match symbol {
+            Symbol::Function(function, _, ty) => Some((Expr::Call(function.clone(), arguments), *ty)),
+            _ => self.alias(form, definition),
+        }
     }
 
     fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {

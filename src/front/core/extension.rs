@@ -18,8 +18,9 @@ pub(crate) enum Position {
 }
 
 /// What a text starts with, which decides whether a slot at its start gets a capital.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Opening {
+    #[default]
     Sentence,
     Phrase,
 }

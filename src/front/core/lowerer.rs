@@ -1,9 +1,10 @@
 //! The state of lowering, and the ways in which it reports errors and keeps within its limits.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::expr::Type;
-use super::{Extension, Mention, Opening, Position, Symbols, Use, VertexKind};
+use super::{Extension, Lowered, Mention, Notes, Opening, Position, Symbols, Use, VertexKind};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, with_commas};
 use crate::program::{Cost, Expr, Name, VertexName};
 use crate::syntax::{Form, Origin};
@@ -42,6 +43,13 @@ pub(crate) struct Scope {
     pub(crate) counters: [u64; 2],
     pub(crate) locals: Vec<(Name, Type)>,
     pub(crate) is_function: bool,
+    /// This is set once an expression has been found to depend on more than its own parts.
+    pub(super) reads_state: bool,
+    pub(super) opening: Opening,
+    /// The snippet whose forms are being lowered.
+    pub(super) snippet: Option<Name>,
+    /// How many `once` links of each kind the vertex or the snippet has had.
+    pub(super) once_counts: BTreeMap<String, u64>,
     /// The mentions of variables gather here until a modifier or an action takes them.
     pub(crate) mentions: Vec<Mention>,
 }
@@ -52,6 +60,11 @@ pub(crate) struct Lowerer<'a> {
     pub(crate) extensions: &'a [&'a dyn Extension],
     pub(crate) problems: Diagnostics<Problem>,
     pub(crate) scope: Scope,
+    pub(crate) notes: Notes,
+    /// The transient vertexes of all the written ones so far.
+    pub(crate) transients: Vec<Lowered>,
+    /// A snippet or a `define` is lowered for each use, and must not repeat its problems.
+    reported: BTreeSet<Origin>,
     /// The definitions being lowered, each on behalf of the one before it.
     pub(super) open: Vec<(Name, Origin)>,
     depth: u64,
@@ -60,8 +73,8 @@ pub(crate) struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     pub(crate) fn new(symbols: &'a Symbols, extensions: &'a [&'a dyn Extension]) -> Self {
-        let (problems, scope, open, depth, copies) = Default::default();
-        Self { symbols, extensions, problems, scope, open, depth, copies }
+        let (problems, scope, notes, transients, reported, open, depth, copies) = Default::default();
+        Self { symbols, extensions, problems, scope, notes, transients, reported, open, depth, copies }
     }
 
     /// The extension that lowers a form with this first word.
@@ -90,7 +103,18 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn mention(&mut self, name: &Name, usage: Use, form: &Form) {
+        self.scope.reads_state = true;
         self.scope.mentions.push(Mention { name: name.clone(), usage, origin: form.origin });
+    }
+
+    /// Notes that an expression looks at the game. `deed` completes "a function cannot …".
+    pub(super) fn read_state(&mut self, form: &Form, deed: &str) -> Option<()> {
+        if self.scope.is_function {
+            let hint = "a function sees only what it is given: make that value one of its parameters";
+            return self.refuse(form, &format!("a function cannot {deed}"), hint);
+        }
+        self.scope.reads_state = true;
+        Some(())
     }
 
     /// Lowers each form, and goes on past an error, so that all are found in one run.
@@ -107,7 +131,9 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn report_at(&mut self, origin: Origin, word: impl FnOnce() -> Diagnostic) {
-        self.problems.add(|| Problem { diagnostic: word(), origin, first: None });
+        if !self.symbols.is_reusable(origin) || self.reported.insert(origin) {
+            self.problems.add(|| Problem { diagnostic: word(), origin, first: None });
+        }
     }
 
     pub(crate) fn report<T>(&mut self, form: &Form, word: impl FnOnce() -> Diagnostic) -> Option<T> {

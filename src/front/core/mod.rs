@@ -5,31 +5,51 @@
 
 mod action;
 mod actions;
+mod arrival;
 mod body;
 mod builder;
 mod classic;
 mod condition;
+mod conditional;
+mod counter;
 mod declaration;
+mod enums;
 mod expr;
 mod extension;
+mod links;
 mod lowerer;
+mod notes;
+mod once;
+mod seed;
+mod snippet;
 mod source_map;
 mod symbols;
 mod text;
+mod transient;
 mod typography;
 mod vertex;
+mod visits;
+mod words;
 
-pub(crate) use action::Action;
+pub(crate) use action::{Action, Destination, Jump};
+use arrival::Statement;
 pub(crate) use builder::{
     Description, Enclosing, Group, GroupBuilder, LinkDraft, Lowered, Modifier, VertexBuilder,
 };
 pub(crate) use classic::is_description;
+use conditional::{Clauses, Test, clause_forms, is_conditional};
+pub(crate) use counter::{Counter, Counters};
 pub(crate) use extension::{Call, Extension, Opening, Position};
 pub(crate) use lowerer::{Lowerer, MAX_COST, Problem, Scope, copy_weight, look_up, words_of};
+pub(crate) use notes::Notes;
+pub(crate) use once::{Once, shared_onces};
+pub(crate) use seed::hash_of;
+use snippet::Snippet;
 pub(crate) use source_map::{Authorship, CopyFrom, Mention, ModifierOrigins, Use, VertexOrigins};
 pub(crate) use symbols::{Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice};
-pub(crate) use text::TextRun;
 pub(crate) use typography::{
     ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
 };
 pub(crate) use vertex::VertexKind;
+pub(crate) use words::TextRun;
+use words::Words;

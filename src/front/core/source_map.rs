@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::Jump;
 use crate::diagnostic::Span;
 use crate::program::{ModifierId, Name, VertexName};
 use crate::syntax::Origin;
@@ -17,11 +18,16 @@ pub(crate) struct VertexOrigins {
     pub(crate) copies: Box<[CopyFrom]>,
     /// The modifier that holds the vertex's description, if that shows only under a condition.
     pub(crate) description: Option<ModifierId>,
+    /// The positions of the targets that are more than a `go`, until the levels are linked.
+    pub(crate) jumps: Box<[(usize, Jump)]>,
+    /// Whether its own actions pass every player on, so that none sees its page.
+    pub(crate) always_passes: bool,
 }
 
 impl VertexOrigins {
     pub(crate) fn new(whole: Span, name: Origin) -> Self {
-        Self { whole, name, groups: OnceLock::new(), copies: Box::default(), description: None }
+        let (groups, copies, description, jumps, always_passes) = Default::default();
+        Self { whole, name, groups, copies, description, jumps, always_passes }
     }
 }
 

@@ -1,12 +1,12 @@
-//! What the core forms declare for all levels: numbers, functions and passages.
+//! What the core forms declare for all levels: numbers, functions, snippets, the status line and passages.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
 use super::expr::Type;
-use super::{LinkDraft, Problem, look_up};
+use super::{Counters, Group, LinkDraft, Problem, Snippet, look_up};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Shared;
 use crate::program::{Function, Name, Number, VertexName};
@@ -17,7 +17,10 @@ use crate::syntax::{Form, Origin};
 pub(crate) enum Keyword {
     Passage,
     Number,
+    Enum,
     Define,
+    Snippet,
+    Status,
     Text,
     Room,
     Item,
@@ -29,10 +32,13 @@ pub(crate) enum Keyword {
 }
 
 impl Keyword {
-    pub(crate) const ALL: [(&str, Self); 11] = [
+    pub(crate) const ALL: [(&str, Self); 14] = [
         ("passage", Self::Passage),
         ("number", Self::Number),
+        ("enum", Self::Enum),
         ("define", Self::Define),
+        ("snippet", Self::Snippet),
+        ("status", Self::Status),
         ("text", Self::Text),
         ("room", Self::Room),
         ("item", Self::Item),
@@ -54,6 +60,16 @@ pub(crate) struct Declaration {
     pub(crate) form: Form,
 }
 
+impl Declaration {
+    /// What each use of it counts toward a file's limit.
+    pub(super) fn weight(&self) -> usize {
+        fn forms_in(form: &Form) -> usize {
+            1 + form.items().unwrap_or_default().iter().map(forms_in).sum::<usize>()
+        }
+        forms_in(&self.form).div_ceil(4)
+    }
+}
+
 /// A declared name. Its value is lowered when it is first used, so the order of declarations is free.
 pub(crate) struct Definition<T> {
     pub(crate) declaration: Arc<Declaration>,
@@ -66,14 +82,30 @@ pub(crate) struct Definition<T> {
 pub(crate) type Definitions<T> = IndexMap<Name, Definition<T>>;
 
 pub(crate) enum Symbol {
+    /// An enum is a number with labels.
     Number(Shared<Number>),
+    /// A number that stops at the ends of its range.
+    Clamped(Shared<Number>),
+    /// A `define` that reads the state, which is lowered afresh at each use.
+    Alias,
     /// A function, with the number of its parameters and the type of its value.
     Function(Shared<Function>, usize, Type),
+}
+
+impl Symbol {
+    pub(crate) fn number(&self) -> Option<&Shared<Number>> {
+        if let Self::Number(number) | Self::Clamped(number) = self { Some(number) } else { None }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Symbols {
     pub(crate) values: Definitions<Symbol>,
+    pub(crate) snippets: Definitions<Snippet>,
+    pub(crate) status: OnceLock<Arc<Group>>,
+    /// The file and the anchor of each snippet, `define` and status line.
+    pub(crate) reusable: BTreeSet<(u32, u32)>,
+    pub(crate) counters: Counters,
     /// The links that passages give each vertex.
     pub(crate) passages: BTreeMap<VertexName, Vec<LinkDraft>>,
     /// False when an error hid part of a file, so that a name may be declared where we cannot see.
@@ -86,7 +118,17 @@ impl Symbols {
     }
 
     pub(crate) fn is_number(&self, name: &Name) -> bool {
-        self.values.get(name).is_some_and(|found| found.declaration.keyword == Keyword::Number)
+        self.values.get(name).is_some_and(|found| found.declaration.keyword != Keyword::Define)
+    }
+
+    /// A name's value, if it has been lowered without an error.
+    pub(super) fn lowered(&self, name: &Name) -> Option<&Symbol> {
+        self.values.get(name)?.value.get()?.as_ref()
+    }
+
+    /// Whether a place is in a declaration that many vertexes may use.
+    pub(crate) fn is_reusable(&self, origin: Origin) -> bool {
+        self.reusable.contains(&(origin.file, origin.anchor))
     }
 
     /// Whether a name is that of a function with parameters.

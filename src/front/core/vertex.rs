@@ -1,6 +1,6 @@
 //! A whole vertex: its name, its description, its forms and its passages.
 
-use super::{Enclosing, LinkDraft, Lowerer, Scope, VertexBuilder, VertexOrigins};
+use super::{Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, VertexBuilder, VertexOrigins};
 use crate::program::VertexName;
 use crate::syntax::{Form, Kind};
 
@@ -59,15 +59,21 @@ impl Lowerer<'_> {
         defaults: impl IntoIterator<Item = LinkDraft>,
     ) {
         let (extensions, name) = (self.extensions, vertex.name.clone());
+        let description = || {
+            vec![Statement::Text(vec![TextRun::describing(&vertex.description, vertex.origins.name).into()])]
+        };
+        let arrival = forms.iter().any(|form| self.has_action(form)).then(description);
         extensions.iter().for_each(|extension| extension.begin_vertex(self, vertex, forms));
+        vertex.arrival = arrival;
         self.body(vertex, &Enclosing::default(), forms);
+        self.finish_arrival(vertex);
         let written = vertex.own.logic.len();
         let rival = |link: &LinkDraft| {
             extensions.iter().find_map(|extension| extension.own_exit(&name, link.direction?))
         };
         for passage in self.symbols.passages.get(&name).into_iter().flatten() {
             if self.spend(vertex.origins.name, written).is_some()
-                && rival(passage) != passage.action.target.as_ref()
+                && rival(passage) != passage.action.target_name()
             {
                 vertex.own.push_yielding(written, passage.clone());
             }
@@ -78,6 +84,20 @@ impl Lowerer<'_> {
             }
         }
         extensions.iter().for_each(|extension| extension.finish_vertex(self, vertex));
+        vertex.shared.extend(self.symbols.status.get().cloned());
+    }
+
+    fn finish_arrival(&mut self, vertex: &mut VertexBuilder) {
+        let counting = self.counting(&vertex.name, vertex.origins.name).map(Statement::Action);
+        let statements =
+            Vec::from_iter(counting.into_iter().chain(vertex.arrival.take().into_iter().flatten()));
+        vertex.origins.always_passes = Statement::always_leave(&statements);
+        if vertex.origins.always_passes {
+            self.warn_of_unseen_links(vertex, 0);
+        }
+        if Statement::any_action(&statements) {
+            vertex.has_arrival = self.add_transients(vertex, statements).is_some();
+        }
     }
 
     pub(crate) fn begin_vertex(

@@ -15,7 +15,7 @@ use crate::front::core::{
 };
 use crate::program::{ChoiceId, Content, Expr, Grammar, Part, Piece, Style};
 use crate::syntax::Form;
-use phrase::{Phrase, hash_of};
+use phrase::Phrase;
 use rule::{RuleLowerer, is_finishing_word};
 
 pub(crate) use keys::{KeyUses, check_keys};
@@ -79,13 +79,7 @@ impl Extension for GeneratedText<'_> {
         let Some(last) = parts.last() else { return cx.misshapen(form, word, example) };
         let (seed, mut lowerer) = (last.call().filter(|_| last.calls("seed")), RuleLowerer::new(self));
         let root = lowerer.sequence(cx, &parts[..parts.len() - usize::from(seed.is_some())]);
-        let of_words = |words: &str| Expr::Constant(hash_of(words) as i64);
-        let seed: Vec<Expr> = match seed {
-            Some((.., values)) => {
-                cx.each(values, |cx, value| value.text().map(of_words).or_else(|| cx.number_expr(value)))?
-            }
-            None => cx.scope.vertex.iter().map(|(vertex, _)| of_words(vertex.as_str())).collect(),
-        };
+        let seed = cx.seed(seed.map(|(.., values)| values))?;
         let Phrase { part, skeleton, cost } = root?;
         cx.afford(form, cost)?;
         let grammar = |root: Part, style: Style| {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::digest::Digest;
 use crate::fingerprint::Shared;
 use crate::front::core::{
     ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
@@ -19,13 +18,6 @@ pub(super) struct Phrase {
     /// rewording leaves the logic equal. A part that can give no link and set no key has none.
     pub(super) skeleton: Option<Part>,
     pub(super) cost: Cost,
-}
-
-/// A number that stands for a text in every release.
-pub(super) fn hash_of(text: &str) -> u64 {
-    u64::from_le_bytes(
-        *Digest::of_bytes(text.as_bytes()).as_bytes().first_chunk().expect("a digest has 16 bytes"),
-    )
 }
 
 fn analyse(html: &str) -> Words {

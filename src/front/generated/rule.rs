@@ -5,10 +5,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::keys::KeyAt;
-use super::phrase::{Phrase, hash_of};
+use super::phrase::Phrase;
 use super::{GeneratedText, Rule};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Shared;
+use crate::front::core::hash_of;
 use crate::front::core::{Action, LinkDraft, Lowerer, Opening, Scope, look_up, words_of};
 use crate::machine::{Start, plain_run};
 use crate::program::{ChoiceId, Content, Grammar, Key, Name, Part, Pause, Piece, Placement, Style};
@@ -244,7 +245,8 @@ impl<'g, 'r> RuleLowerer<'g, 'r> {
         cx.afford(label, words.cost)?;
         let sample =
             Shared::new(Grammar { root: words.part.clone(), style: Style::Phrase, links: Vec::new() });
-        let sample = plain_run(&[Piece::new(Content::Generated(sample, Arc::default()))], &Start);
+        let sample =
+            plain_run(&[Piece::new(Content::Generated(sample, Arc::default()))], &Start).unwrap_or_default();
         let mut link = LinkDraft::new(&sample, label.origin, action);
         (link.direction, link.text.placement) = (None, Placement::Generated);
         self.links.insert(id, link);

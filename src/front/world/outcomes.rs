@@ -8,7 +8,7 @@ use super::command::VerbKind;
 use super::item::Latch;
 use super::rules::{ActionRule, Obstacle};
 use super::{Command, RoomScope, Verb};
-use crate::front::core::{Action, Opening};
+use crate::front::core::{Action, Destination, Opening};
 use crate::program::{Expr, Message};
 use crate::syntax::Origin;
 
@@ -145,7 +145,7 @@ impl RoomScope<'_> {
                 let action = Action { message: Some(Message::of(words)), ..stay.clone() };
                 Branch { when: known.clone() & self.localise(&is_believed), action, line: None }
             });
-            let action = Action { target: Some(beyond.clone()), ..stay.clone() };
+            let action = Action { target: Some(Destination::go(beyond.clone())), ..stay.clone() };
             (Branch { when: known.clone() & door.is(Latch::Open), action, line: None }, shut.collect())
         });
         ways.collect()

@@ -47,7 +47,7 @@ impl World {
         let (Some(position), Some(last)) = (&item.position, behaviour.steps.len().checked_sub(1)) else {
             return earlier;
         };
-        let arrival = earlier.target.as_ref().unwrap_or(room);
+        let arrival = earlier.target_name().filter(|name| name.is_written()).unwrap_or(room);
         let now = |test: &Expr| earlier.afterward(&localise(test, arrival));
         let is_ready =
             |at: usize| Expr::from(at < last || behaviour.goes_round) & now(&behaviour.steps[at].until);

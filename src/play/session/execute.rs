@@ -40,7 +40,7 @@ impl Session<'_> {
             "again" | "g" if self.last.is_empty() => return Ok(self.reject("There is nothing to repeat.")),
             "again" | "g" => return self.execute(self.last.clone(), chosen),
             "undo" => return self.undo(),
-            "restart" => return self.jump(self.view.machine.start(), Vec::new()).map(|()| Flow::Continue),
+            "restart" => return self.restart(),
             "quit" | "q" => {
                 self.reply.wants_to_quit = true;
                 return Ok(Flow::Stop);

@@ -13,10 +13,9 @@ use super::turn::Turn;
 use super::view::View;
 use super::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::front::Game;
 use crate::front::world::{Noun, Verdict};
-use crate::machine::{Interpreter, State};
-use crate::program::VertexName;
+use crate::front::{Arrival, Game};
+use crate::machine::{Interpreter, Narration, State};
 use questions::Question;
 
 pub(crate) const GAME_OVER: &str = "The game is over. You can undo, restart, restore or quit.";
@@ -63,18 +62,20 @@ impl<'g> Session<'g> {
         machine: &'g Interpreter,
         project: &'g Path,
     ) -> Result<(Self, Reply)> {
-        let view = View::of(game, machine, machine.start())?;
+        let Arrival { state, message } = game.settle(machine, machine.start(), Narration::default())?;
+        let view = View::of(game, machine, state)?;
         let (history, spoken_of, group, last, question, route_steps, reply) = Default::default();
         let remembered = view.nouns();
         let mut session =
             Self { project, view, history, remembered, spoken_of, group, last, question, route_steps, reply };
+        session.tell(message);
         session.print(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))
     }
 
-    pub(crate) fn vertex(&self) -> &VertexName {
-        &self.view.game.logic(self.view.state.vertex).name
+    pub(crate) fn vertex(&self) -> &str {
+        self.view.game.name(self.view.state.vertex)
     }
 
     /// Gives the labels of the links, in the order of their numbers.
@@ -95,12 +96,23 @@ impl<'g> Session<'g> {
         let view = View::of(self.view.game, self.view.machine, next)?;
         let before = std::mem::replace(&mut self.view, view);
         self.remember();
-        self.reply.html.extend(message.map(|message| format!("<div><p>{message}</div>")));
+        self.tell(message);
         self.print(&self.view.changes_since(&before));
         if was_held_back {
             self.note("No link does that here, so the game stays as it was.");
         }
         Ok(if verdict == Verdict::Done { Flow::Continue } else { Flow::Stop })
+    }
+
+    fn tell(&mut self, message: Option<String>) {
+        self.reply.html.extend(message.map(|message| format!("<div><p>{message}</div>")));
+    }
+
+    fn restart(&mut self) -> Result<Flow> {
+        let View { game, machine, .. } = self.view;
+        let Arrival { state, message } = game.settle(machine, machine.start(), Narration::default())?;
+        self.tell(message);
+        self.jump(state, Vec::new()).map(|()| Flow::Continue)
     }
 
     fn remember(&mut self) {

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {"Add" | "Subtract" | "Multiply" | "Divide" | "Modulo" | "Min" | "Max" | "Abs" | "Equal" | "Unequal"
- *   | "Less" | "AtMost" | "Greater" | "AtLeast" | "Not" | "And" | "Or" | "If"} Operator
+ *   | "Less" | "AtMost" | "Greater" | "AtLeast" | "Not" | "And" | "Or" | "If" | "Roll"} Operator
  *
  * @typedef {object} Words
  * @property {string} html
@@ -17,7 +17,7 @@
  *
  * @typedef {{ list: number, heading: string, html: string }} Item
  * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]] | ["Link"] | ["Item", Item]} Content
- * @typedef {{ content: Content, joinsPrevious?: boolean, joinsNext?: boolean }} Piece
+ * @typedef {{ content: Content, joinsPrevious?: boolean, joinsNext?: boolean, condition?: Expr }} Piece
  *
  * @typedef {object} Link
  * @property {number} [target] This is a position among its group's targets. Without it, the link stays.
@@ -25,16 +25,19 @@
  * @property {["Property" | "Number", string, Expr][]} [sets]
  * @property {string} [direction]
  * @property {string} label
+ * @property {Piece[]} [computedLabel]
  * @property {string} [prefix]
  * @property {string} [suffix]
  * @property {boolean} [isInText]
  * @property {string} [beside] The link stands beside a list item, with these shorter words.
  * @property {Piece[]} [message]
  *
- * @typedef {{ guard?: Expr, text?: Piece, link?: Link }} Modifier
+ * @typedef {"Heading" | "Status" | "Class"} Region
+ * @typedef {{ guard?: Expr, text?: Piece, region?: Region, link?: Link }} Modifier
  *
  * @typedef {object} Vertex
  * @property {string} name
+ * @property {boolean} [isTransient] It has no page: its text is told, and its one link is followed at once.
  * @property {string} heading
  * @property {Piece} [description]
  * @property {string[]} [figure] These are the parts of its HTML.
@@ -51,6 +54,8 @@
  * @property {string[][]} vertexes Each level has the names of its vertexes here, except for the largest.
  * @property {number} largestLevel
  * @property {CompassCell[][]} compass
+ * @property {[string, string][]} endings Each has the name of its vertex, and its classes.
+ * @property {boolean} [hasInlineMessages]
  * @property {string} [title]
  * @property {string} continueText
  * @property {string} restart This is the HTML for a page that has no link.
@@ -59,7 +64,7 @@
  */
 
 /** The version of these shapes. `DATA_FORMAT` in `encode.rs` is the same. */
-const DATA_FORMAT = 1;
+const DATA_FORMAT = 2;
 const DATA_FOLDER = "advgen-data/";
 
 /** Something that keeps a page from showing. The message names the template that tells the player. */

@@ -80,6 +80,7 @@ function operate(operator, operands, valueOf) {
   const [first, ...rest] = operands;
   let left = valueOf(first);
   if (operator === "If") return valueOf(rest[left ? 0 : 1]);
+  if (operator === "Roll") return 1n + ((mix(rest.map(valueOf).reduce(mix, 0n), left) * left) >> 64n);
   if (operator === "Not") return 1n - left;
   if (operator === "Abs") return checked(left < 0n ? -left : left);
   if (operator === "Subtract" && rest.length === 0) return checked(-left);

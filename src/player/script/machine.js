@@ -1,13 +1,16 @@
-// What a state shows, and where a link leads. This follows `machine/page.rs` and `machine/effects.rs`.
+// What a state shows, and where a link leads. This follows `page.rs`, `effects.rs` and `transit.rs` in `machine`.
 
 /**
  * @typedef {object} Choice This is a link that a page shows.
  * @property {Link} link
+ * @property {string} label
  * @property {string} target
  * @property {number} modifier This is the position of its modifier among all those of the vertex.
  *
  * @typedef {object} Page
  * @property {string} heading
+ * @property {string} classes
+ * @property {string} [status]
  * @property {Inline[]} text A link starts with the position of its modifier.
  * @property {string} figure
  * @property {{ item: Item, links: Choice[] }[]} items
@@ -33,11 +36,19 @@ function assemble({ content }, state) {
 }
 
 /**
- * A message shows the values of the state that it leads to.
- * @type {(pieces: Piece[], arrival: State) => string}
+ * The words of pieces that hold no links, if any of the pieces show.
+ * @type {(pieces: Piece[] | undefined, state: State) => string | undefined}
  */
-function messageText(pieces, arrival) {
-  return pieces.flatMap((piece, at) => [separator(pieces[at - 1], piece), ...assemble(piece, arrival)]).join("");
+function plainRun(pieces, state) {
+  const shown = pieces?.filter((piece) => holds(piece.condition, state)) ?? [];
+  const parts = shown.flatMap((piece, at) => [separator(shown[at - 1], piece), ...assemble(piece, state)]);
+  return shown.length ? parts.join("") : undefined;
+}
+
+/** @type {(link: Link, state: State) => string} */
+function labelOf({ label, computedLabel }, state) {
+  const words = plainRun(computedLabel, state);
+  return !computedLabel ? label : words?.trim() ? words : "…";
 }
 
 /** @type {(vertex: Vertex, state: State) => Page} */
@@ -45,7 +56,9 @@ function view(vertex, state) {
   if (holds(vertex.isBroken ?? 0n, state)) throw new Trouble("fault");
   const figure = holds(vertex.figureGuard, state) ? (vertex.figure ?? []).join("") : "";
   /** @type {Page} */
-  const page = { heading: vertex.heading, text: [], figure, items: [], links: [] };
+  const page = { heading: vertex.heading, classes: "", text: [], figure, items: [], links: [] };
+  /** @type {Record<Region, Piece[]>} */
+  const regions = { Heading: [], Status: [], Class: [] };
   /** @type {Piece | undefined} */
   let previous;
   /** @type {(piece: Piece, words: Inline[]) => void} */
@@ -56,19 +69,22 @@ function view(vertex, state) {
   if (vertex.description) addText(vertex.description, assemble(vertex.description, state));
 
   const all = vertex.groups.flat().flatMap(([modifiers, targets]) => modifiers.map((it) => ({ ...it, targets })));
-  all.forEach(({ guard, text, link, targets }, modifier) => {
+  all.forEach(({ guard, text, region, link, targets }, modifier) => {
     if (!holds(guard, state)) return;
     if (link) {
-      const choice = { link, modifier, target: link.target === undefined ? vertex.name : targets[link.target] };
+      const target = link.target === undefined ? vertex.name : targets[link.target];
+      const choice = { link, label: labelOf(link, state), modifier, target };
       // Of the links with one direction, only the last shows.
       if (link.direction) page.links = page.links.filter((earlier) => earlier.link.direction !== link.direction);
       if (link.beside !== undefined) page.items[page.items.length - 1]?.links.push(choice);
       page.links.push(choice);
     }
-    if (text?.content[0] === "Item") {
+    if (text && region) {
+      regions[region].push(text);
+    } else if (text?.content[0] === "Item") {
       page.items.push({ item: text.content[1], links: [] });
     } else if (text?.content[0] === "Link") {
-      addText(text, [{ start: modifier }, link?.label ?? "", { isEnd: true }]);
+      addText(text, [{ start: modifier }, page.links[page.links.length - 1].label, { isEnd: true }]);
     } else if (text) {
       // The modifiers of a grammar's links follow that of its text.
       /** @type {(inline: Inline) => Inline} */
@@ -77,6 +93,9 @@ function view(vertex, state) {
     }
   });
   page.items.sort((a, b) => a.item.list - b.item.list);
+  page.heading = plainRun(regions.Heading, state)?.replace(/\n/g, " ") ?? page.heading;
+  page.classes = plainRun(regions.Class, state)?.replace(/\n/g, " ") ?? "";
+  page.status = plainRun(regions.Status, state);
   return page;
 }
 
@@ -98,4 +117,25 @@ function step(program, state, { link, target }) {
     else throw new Trouble("fault");
   }
   return next;
+}
+
+/**
+ * Goes on from a state to the first one that has a page, and adds each paragraph that is told on the way to `told`.
+ * @type {(program: Program, state: State, told: string[]) => Promise<{ state: State, page: Page }>}
+ */
+async function settle(program, state, told) {
+  // This is Brent's way to find a cycle: each state is compared with the one at the last power of two.
+  for (let steps = 1, mark = ""; ; steps += 1) {
+    const vertex = await program.vertex(state.vertex);
+    if (!vertex) throw new Trouble("outdated");
+    const page = view(vertex, state);
+    if (!vertex.isTransient) return { state, page };
+    const address = addressOf(program, state);
+    if (address === mark) throw new Trouble("fault");
+    if ((steps & (steps - 1)) === 0) mark = address;
+    if (page.text.length) told.push(page.text.filter((inline) => typeof inline === "string").join(""));
+    state = step(program, state, page.links[0]);
+    const message = plainRun(page.links[0].link.message, state);
+    if (message !== undefined) told.push(message);
+  }
 }

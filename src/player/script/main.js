@@ -11,6 +11,8 @@ if (banner) STORAGE_KEYS.push(`advgen of ${titlePage.title}`);
 
 /** The address whose page shows, which is empty for the title page. */
 let shownAddress = "";
+/** @type {string[]} */
+let shownClasses = [];
 /** Each move takes a number, so that a slow one cannot overwrite a later one. */
 let moveCount = 0;
 /** @type {Element | undefined} */
@@ -46,9 +48,13 @@ function scrollToStartOf(element) {
   scrollTo({ top: top < innerHeight / 2 ? 0 : top, left: 0, behavior: "instant" });
 }
 
-/** @type {(address: string, title: string, nodes: Node[]) => void} */
-function display(address, title, nodes) {
+/** @type {(address: string, title: string, nodes: Node[], classes?: string) => void} */
+function display(address, title, nodes, classes = "") {
   [shownAddress, document.title] = [address, title];
+  // An author's script may have given the body classes of its own.
+  document.body.classList.remove(...shownClasses);
+  shownClasses = classes.split(/\s+/).filter(Boolean);
+  document.body.classList.add(...shownClasses);
   if (banner && address) main.before(banner);
   else banner?.remove();
   main.replaceChildren(...nodes);
@@ -57,11 +63,11 @@ function display(address, title, nodes) {
 }
 
 /** @type {(address: string, page: Rendered) => void} */
-function displayPage(address, { title, html, isEnding }) {
+function displayPage(address, { title, classes, html, isEnding }) {
   // Unlike `innerHTML`, a fragment runs the scripts in an author's prose, as a page does.
   const range = document.createRange();
   range.selectNodeContents(main);
-  display(address, title, [range.createContextualFragment(html)]);
+  display(address, title, [range.createContextualFragment(html)], classes);
   withStorage((storage) => STORAGE_KEYS.forEach((key) => storage.setItem(key, isEnding ? "" : address)));
 }
 

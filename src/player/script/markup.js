@@ -20,10 +20,20 @@ function pageMarkup(game, page, open) {
   ].join("");
 }
 
-/** @type {(game: GameFile, html: string, onward: string) => string} */
-function messageMarkup(game, html, onward) {
-  const link = `<a href="${onward}">${escapeText(game.continueText)}</a>`;
-  return `<p class="message">${html}\n<nav class="onward">${link}</nav>\n`;
+/**
+ * What stands above a page's heading.
+ * @type {(status: string | undefined, message: string | undefined) => string}
+ */
+function leadMarkup(status, message) {
+  const line = status === undefined ? "" : `<div class="status">${status}</div>\n`;
+  if (message === undefined) return line;
+  // A tag may end the paragraph, and what follows it is still part of the message.
+  return line + (message.includes("<") ? `<div class="message"><p>${message}</div>\n` : `<p class="message">${message}\n`);
+}
+
+/** @type {(game: GameFile, address: string) => string} */
+function onwardMarkup(game, address) {
+  return `<nav class="onward"><a href="${address}">${escapeText(game.continueText)}</a></nav>\n`;
 }
 
 /** @type {(page: Page, open: OpenLink) => string} */
@@ -52,7 +62,7 @@ function listMarkup({ items }, open) {
 function choiceMarkup({ links }, open) {
   const lines = links
     .filter(({ link }) => !link.direction && !link.isInText && link.beside === undefined)
-    .map((it) => `<li>${it.link.prefix ?? ""}${open(it)}>${it.link.label}</a>${it.link.suffix ?? ""}</li>\n`);
+    .map((it) => `<li>${it.link.prefix ?? ""}${open(it)}>${it.label}</a>${it.link.suffix ?? ""}</li>\n`);
   return lines.length ? `<ul class="choices">\n${lines.join("")}</ul>\n` : "";
 }
 

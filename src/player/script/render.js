@@ -1,6 +1,6 @@
 // Turns an address into a finished page, with the address of each link worked out.
 
-/** @typedef {{ title: string, html: string, isEnding?: boolean }} Rendered */
+/** @typedef {{ title: string, classes: string, html: string, isEnding?: boolean }} Rendered */
 
 /** A link whose effects fail has this address. */
 const FAULT_ADDRESS = `${START_ADDRESS}fault`;
@@ -20,10 +20,14 @@ function unlessFault(work) {
   }
 }
 
-/** @type {(program: Program, state: State, choice: Choice) => string} */
+/**
+ * A link may lead to a transient state. The rest of the way is gone when it is followed, since that may need other levels.
+ * @type {(program: Program, state: State, choice: Choice) => string}
+ */
 function linkAddress(program, state, choice) {
-  const [next, pieces] = [step(program, state, choice), choice.link.message];
-  return addressOf(program, next, pieces && { teller: state.vertex, checksum: checksumOf(messageText(pieces, next)) });
+  const next = step(program, state, choice);
+  const text = plainRun(choice.link.message, next);
+  return addressOf(program, next, text === undefined ? undefined : { teller: state.vertex, checksum: checksumOf(text) });
 }
 
 /**
@@ -32,7 +36,7 @@ function linkAddress(program, state, choice) {
  */
 async function findMessage(program, { teller, checksum }, arrival) {
   for (const { link } of (await program.vertex(teller))?.groups.flat().flatMap(([modifiers]) => modifiers) ?? []) {
-    const text = unlessFault(() => link?.message && messageText(link.message, arrival));
+    const text = unlessFault(() => plainRun(link?.message, arrival));
     if (text !== undefined && checksumOf(text) === checksum) return text;
   }
   return undefined;
@@ -42,18 +46,24 @@ async function findMessage(program, { teller, checksum }, arrival) {
 async function render(program, address) {
   if (address === FAULT_ADDRESS) throw new Trouble("fault");
   const { game } = program;
-  const { state, message } = readAddress(program, address);
-  const vertex = await program.vertex(state.vertex);
-  if (!vertex) throw new Trouble("outdated");
+    const { state: first, message: mark } = readAddress(program, address);
+  // A vertex may have lost its actions since the address was made.
+  if (!(await program.vertex(first.vertex))) first.vertex = first.vertex.replace("(arrival)", "");
+  const text = mark && (await findMessage(program, mark, first));
+  const told = text === undefined ? [] : [text];
   // Even on the way to it, a page is made first, so that a fault in it leaves the player where they were.
-  const page = view(vertex, state);
-  const text = message && (await findMessage(program, message, state));
+  const { state, page } = await settle(program, first, told);
+  const lead = leadMarkup(page.status, told.length ? told.join("\n<p>") : undefined);
   /** @type {(heading: string) => string} */
   const titled = (heading) => [heading, game.title].filter((part) => part?.trim()).join(" · ") || "…";
-  if (text !== undefined) return { title: titled(""), html: messageMarkup(game, text, addressOf(program, state)) };
+  if (told.length && !game.hasInlineMessages) {
+    return { title: titled(""), classes: page.classes, html: lead + onwardMarkup(game, addressOf(program, state)) };
+  }
   /** @type {OpenLink} */
   const open = (choice) => `<a href="${unlessFault(() => linkAddress(program, state, choice)) ?? FAULT_ADDRESS}"`;
-  return { title: titled(page.heading), html: pageMarkup(game, page, open), isEnding: page.links.length === 0 };
+  const ending = game.endings.find(([name]) => name === state.vertex.split("[")[0])?.[1] ?? "";
+  const [title, classes] = [titled(page.heading), `${ending} ${page.classes}`];
+  return { title, classes, html: lead + pageMarkup(game, page, open), isEnding: page.links.length === 0 };
 }
 
 /** @type {Program | undefined} */

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::support::browser::{Browser, SCRIPTED};
-use crate::support::random_games::random_games;
+use crate::support::random_games::{random_games, scenes_game};
 use crate::support::{Game, assert_mentions};
 
 /// Gives all the pages that it compared.
@@ -33,6 +33,7 @@ fn random_games_show_the_same_in_both_formats() {
     for seed in 0..std::env::var("ADVGEN_RANDOM_GAMES").map_or(5, |count| count.parse().unwrap()) {
         seen.extend(random_games(seed).iter().flat_map(|game| walk(&browser, game, seed, 30)));
     }
+    seen.extend((5..20).flat_map(|seed| walk(&browser, &scenes_game(seed), seed, 30)));
     assert!(seen.len() > 600, "only {} pages were compared", seen.len());
     let all = seen.concat();
     for mark in [
@@ -40,6 +41,8 @@ fn random_games_show_the_same_in_both_formats() {
         "class=\"items",
         "class=\"compass",
         "class=\"choices",
+        "class=\"status",
+        "\ndim\n",
         "<figure",
         "an ace",
         "…</a>",
@@ -52,7 +55,7 @@ fn random_games_show_the_same_in_both_formats() {
 #[ignore = "needs chromium and chromedriver"]
 fn the_examples_show_the_same_in_both_formats() {
     let browser = Browser::start(&SCRIPTED, json!({}));
-    for name in ["..", "blocky-river", "cloak-of-darkness", "skerry-light", "endless-cave"] {
+    for name in ["..", "blocky-river", "cloak-of-darkness", "skerry-light", "endless-cave", "lost-property"] {
         let game = Game::example(name);
         assert_mentions(walk(&browser, &game, 1, 60).concat(), "<h1>");
     }

@@ -10,7 +10,7 @@ async (folder, choices) => {
   const links = (frame) => [...frame.contentDocument.querySelectorAll("main a")];
   const shown = ({ contentDocument: page }) => {
     const markup = [page.querySelector("header")?.outerHTML, page.querySelector("main").innerHTML.trim()];
-    return [page.title, ...markup].join("\n").replace(/ href="([0-9a-f]{16}\.html|#1\.[\w-]*)"/g, " href");
+    return [page.title, [...page.body.classList], ...markup].join("\n").replace(/ href="([0-9a-f]{16}\.html|#1\.[\w-]*)"/g, " href");
   };
   const click = (frame, link) => {
     const done = new Promise((resolve) => {

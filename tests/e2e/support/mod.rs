@@ -9,6 +9,7 @@ pub(crate) mod naive;
 mod page;
 pub(crate) mod random_games;
 mod running;
+pub(crate) mod scenes;
 #[cfg(unix)]
 pub(crate) mod sshd;
 pub(crate) mod story;
@@ -65,7 +66,9 @@ impl Game {
         let (game, folder) =
             (Self::blank(), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
         game.write("advgen.toml", fs::read(folder.join("advgen.toml")).unwrap());
-        game.write("intro.html", fs::read(folder.join("intro.html")).unwrap());
+        for file in ["intro.html", "head.html"] {
+            fs::read(folder.join(file)).into_iter().for_each(|html| game.write(file, html));
+        }
         for part in ["levels", "assets"] {
             tree(&folder.join(part))
                 .iter()

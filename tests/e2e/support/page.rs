@@ -84,7 +84,22 @@ impl Page {
     }
 
     pub(crate) fn is_message(&self) -> bool {
-        self.says("<p class=\"message\">")
+        self.message().is_some() && !self.says("<h1>")
+    }
+
+    /// The message, whether it has a page of its own or stands at the top of another.
+    pub(crate) fn message(&self) -> Option<&str> {
+        let rest = self.html.split_once(" class=\"message\">")?.1;
+        let end = ["</div>", "<h1>", "<nav"].iter().filter_map(|tag| rest.find(tag)).min()?;
+        Some(rest[..end].trim_start_matches("<p>").trim_end())
+    }
+
+    pub(crate) fn status(&self) -> Option<&str> {
+        Some(self.html.split_once("<div class=\"status\">")?.1.split_once("</div>")?.0)
+    }
+
+    pub(crate) fn classes(&self) -> &str {
+        self.html.split_once("<body class=\"").map_or("", |(_, rest)| rest.split_once('"').unwrap().0)
     }
 
     /// Follows links, and dismisses their messages.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::Game;
 use super::model::Model;
+use super::scenes::random_scenes;
 use super::story::Story;
 use super::worlds::random_world;
 
@@ -69,7 +70,7 @@ fn random_map(rng: &mut Rng) -> String {
 }
 
 /// One game of each kind. All of them build, if they are small enough.
-pub(crate) fn random_games(seed: u64) -> [Game; 6] {
+pub(crate) fn random_games(seed: u64) -> [Game; 7] {
     let rng = &mut Rng::with_seed(seed);
     let story = Game::with_levels(Story::random(rng).files().into_iter().collect());
     story.write("advgen.toml", "game.start = 'place-0'\ngame.title = 'A <story>'\npage.language = 'cy'");
@@ -77,5 +78,12 @@ pub(crate) fn random_games(seed: u64) -> [Game; 6] {
     let [road, map, small, large] =
         [random_road(rng), random_map(rng), random_world(seed, 0), rooms.join("\n") + &declarations]
             .map(Game::new);
-    [story, Model::random(rng).project(), road, map, small, large]
+    [story, Model::random(rng).project(), road, map, small, large, scenes_game(seed)]
+}
+
+/// Half of these have their messages inline.
+pub(crate) fn scenes_game(seed: u64) -> Game {
+    let game = Game::with_levels(random_scenes(seed, 0));
+    game.write("advgen.toml", format!("page.messages = '{}'\n", ["inline", "own-page"][seed as usize % 2]));
+    game
 }

@@ -9,8 +9,8 @@ use crate::analysis::Explored;
 use crate::digest::Digest;
 use crate::explore::RowSet;
 use crate::fingerprint::Fingerprint;
-use crate::machine::{BitField, Row};
-use crate::program::{ModifierId, VertexId};
+use crate::machine::{BitField, Link, Row};
+use crate::program::VertexId;
 
 pub(crate) struct PageCost<'a> {
     /// The name of a property, of a number, or of an item with all of its numbers.
@@ -24,7 +24,11 @@ pub(crate) struct PageCost<'a> {
 /// Gives the properties that cost any page, the dearest first.
 pub(crate) fn property_costs<'a>(explored: &'a Explored) -> Vec<PageCost<'a>> {
     let graph = &Graph::new(explored);
-    let of_states = graph.nodes.par_iter().map(|node| costs_among(node, &Vec::from_iter(node.states())));
+    let of_states = graph
+        .nodes
+        .par_iter()
+        .filter(|node| !node.vertex.is_transient())
+        .map(|node| costs_among(node, &Vec::from_iter(node.states())));
     let of_messages =
         messages(graph).into_par_iter().map(|states| costs_among(graph.node_of(states[0]), &states));
     let mut totals: BTreeMap<&str, PageCost<'a>> = BTreeMap::new();
@@ -63,15 +67,26 @@ fn messages(graph: &Graph<'_>) -> Vec<Vec<StateId>> {
     let mut groups: BTreeMap<(VertexId, Digest), Vec<StateId>> = BTreeMap::new();
     for node in &graph.nodes {
         let prose = graph.explored.game.prose(node.vertex.id);
-        let text = |link: ModifierId| Some((link, prose.link(link).message.as_ref()?.fingerprint()));
-        let texts = BTreeMap::from_iter(node.vertex.offered_links().filter_map(|link| text(link.modifier)));
-        if texts.is_empty() {
+        let logic = &graph.explored.game.program.logic;
+        let text = |link: Link<'_>| {
+            let message = prose.link(link.modifier).message.as_ref();
+            let passed = logic.target(node.vertex.id, link.target).filter(|&to| logic[to].is_transient);
+            (message.is_some() || passed.is_some())
+                .then(|| (link.modifier, (message, passed.map(|to| to.0)).fingerprint()))
+        };
+        let texts = BTreeMap::from_iter(node.vertex.offered_links().filter_map(text));
+        if texts.is_empty() || node.vertex.is_transient() {
             continue;
         }
         for state in node.states() {
             graph.steps(node, state, |step| {
-                if let Some(&text) = texts.get(&step.modifier) {
-                    groups.entry((graph.node_of(step.to).vertex.id, text)).or_default().push(step.to);
+                let Some(&text) = texts.get(&step.modifier) else { return };
+                let way = Vec::from_iter(std::iter::successors(Some(step.to), |&at| graph.passed_on(at)));
+                let (end, passed) = way.split_last().expect("a way has a start");
+                let tells =
+                    |&at: &StateId| graph.explored.game.prose(graph.node_of(at).vertex.id).has_words();
+                if prose.link(step.modifier).message.is_some() || passed.iter().any(tells) {
+                    groups.entry((graph.node_of(*end).vertex.id, text)).or_default().push(*end);
                 }
             });
         }

@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use crate::analysis::Explored;
 use crate::explore::{Reached, RowSet};
-use crate::machine::Translation;
 use crate::program::{LevelId, ModifierId, VertexId};
 
 /// A state's number has 32 bits, since there are millions.
@@ -62,22 +59,15 @@ pub(super) struct Graph<'a> {
     pub(super) nodes: Vec<Node<'a>>,
     /// Each reached vertex of the game has the index of its node here.
     positions: Vec<Option<usize>>,
-    /// Each pair of levels that a link joins has a translation from the first one's rows to the second's.
-    translations: FxHashMap<(LevelId, LevelId), Translation>,
 }
 
 impl<'a> Graph<'a> {
     pub(super) fn new(explored: &'a Explored) -> Self {
         let (logic, space) = (&*explored.game.program.logic, &*explored.space);
         let positions = vec![None; logic.ids().len()];
-        let mut graph = Self { explored, nodes: Vec::new(), positions, translations: FxHashMap::default() };
+        let mut graph = Self { explored, nodes: Vec::new(), positions };
         for vertex in space.vertexes() {
             let level = logic.level(vertex.id);
-            let outside = logic.targets(vertex.id).iter().flatten().filter(|&&to| logic.level(to) != level);
-            for to in outside.filter_map(|&to| space.vertex(to)) {
-                let translation = || vertex.code.layout().translation_to(to.code.layout());
-                graph.translations.entry((level, logic.level(to.id))).or_insert_with(translation);
-            }
             graph.positions[vertex.id.0] = Some(graph.nodes.len());
             graph.nodes.push(Node { vertex, first: graph.state_count(), level, rows: vertex.states() });
         }
@@ -101,6 +91,13 @@ impl<'a> Graph<'a> {
         &self.nodes[self.nodes.partition_point(|node| node.first <= state.index()) - 1]
     }
 
+    /// The state that a transient one passes the player on to, unless its link leads nowhere.
+    pub(super) fn passed_on(&self, state: StateId) -> Option<StateId> {
+        let (node, mut next) = (Some(self.node_of(state)).filter(|node| node.vertex.is_transient())?, None);
+        self.steps(node, state, |step| next = Some(step.to));
+        next
+    }
+
     /// Visits the links that `state` shows, in the order written, except those that lead nowhere.
     pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
         let (code, row) = (node.vertex.code, node.row(state));
@@ -111,7 +108,7 @@ impl<'a> Graph<'a> {
             let Ok(()) = code.step(link, row, &mut next) else { continue };
             let to = match target.level == node.level {
                 true => target.find(&next),
-                false => target.find(&self.translations[&(node.level, target.level)].apply(&next)),
+                false => target.find(&self.explored.space.translate(&next, node.vertex, target.vertex)),
             };
             visit(Step { modifier: link.modifier, to: to.expect("exploring followed this link") });
         }

@@ -1,6 +1,7 @@
 //! Answers from the list of all states.
 
 mod costs;
+mod endless;
 mod graph;
 mod routes;
 mod winnability;
@@ -26,12 +27,13 @@ pub(crate) struct Explicit<'a> {
     graph: OnceLock<Graph<'a>>,
     routes: OnceLock<Routes>,
     winnability: OnceLock<Winnability>,
+    endless: OnceLock<BTreeSet<StateId>>,
 }
 
 impl<'a> Explicit<'a> {
     pub(crate) fn new(explored: &'a Explored, endings: Endings) -> Self {
-        let (graph, routes, winnability) = Default::default();
-        Self { explored, endings, graph, routes, winnability }
+        let (graph, routes, winnability, endless) = Default::default();
+        Self { explored, endings, graph, routes, winnability, endless }
     }
 
     fn graph(&self) -> &Graph<'a> {
@@ -42,11 +44,20 @@ impl<'a> Explicit<'a> {
         self.winnability.get_or_init(|| Winnability::new(self.graph(), &self.endings))
     }
 
+    fn endless(&self) -> &BTreeSet<StateId> {
+        self.endless.get_or_init(|| endless::endless_states(self.graph()))
+    }
+
     fn happens(&self, event: Event, node: &Node<'_>, state: StateId) -> bool {
-        let Event::Trap(link) = event else { return event.happens(node.vertex.code, node.row(state)) };
-        let mut is_trap = false;
-        self.winnability().traps_in(self.graph(), node, state, |trap| is_trap |= trap == link);
-        is_trap
+        match event {
+            Event::Trap(link) => {
+                let mut is_trap = false;
+                self.winnability().traps_in(self.graph(), node, state, |trap| is_trap |= trap == link);
+                is_trap
+            }
+            Event::Endless => self.endless().contains(&state),
+            _ => event.happens(node.vertex.code, node.row(state)),
+        }
     }
 }
 
@@ -59,6 +70,14 @@ impl Engine for Explicit<'_> {
         let at = |vertex: VertexId| {
             let reached = self.explored.space.vertex(vertex)?;
             let mut open = questions(vertex);
+            if open == [Event::Endless] {
+                return self
+                    .graph()
+                    .node(vertex)?
+                    .states()
+                    .any(|state| self.endless().contains(&state))
+                    .then_some(open);
+            }
             open.retain(|event| reached.has_fault() || !matches!(event, Event::Fault(_)));
             (!open.is_empty()).then(|| Event::witnessed(reached.code, reached.states().rows(), open))
         };

@@ -16,16 +16,18 @@ impl Routes {
         const UNMET: u32 = u32::MAX;
         let count = graph.state_count();
         let (mut previous, mut ranks) = (vec![StateId::default(); count], vec![UNMET; count]);
-        let mut queue = Vec::from_iter(graph.start());
-        queue.iter().for_each(|start| ranks[start.index()] = 0);
-        let mut done = 0;
+        let (mut queue, mut done) = (Vec::new(), 0);
+        // Passing through takes no click, so all that it leads to is met at once.
+        let mut meet = |queue: &mut Vec<StateId>, mut from: StateId, mut next: Option<StateId>| {
+            while let Some(state) = next.filter(|state| ranks[state.index()] == UNMET) {
+                (ranks[state.index()], previous[state.index()]) = (queue.len() as u32, from);
+                queue.push(state);
+                (from, next) = (state, graph.passed_on(state));
+            }
+        };
+        meet(&mut queue, StateId::default(), graph.start());
         while let Some(&state) = queue.get(done) {
-            graph.steps(graph.node_of(state), state, |step| {
-                if ranks[step.to.index()] == UNMET {
-                    (ranks[step.to.index()], previous[step.to.index()]) = (queue.len() as u32, state);
-                    queue.push(step.to);
-                }
-            });
+            graph.steps(graph.node_of(state), state, |step| meet(&mut queue, state, Some(step.to)));
             done += 1;
         }
         Self { previous, ranks }

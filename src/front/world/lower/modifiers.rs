@@ -7,13 +7,13 @@ use super::WorldForms;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Fingerprint;
 use crate::front::core::{
-    Action, Authorship, Description, Enclosing, Group, GroupBuilder, LinkDraft, Lowerer, Modifier, Use,
-    VertexBuilder, copy_weight,
+    Action, Authorship, Description, Destination, Enclosing, Group, GroupBuilder, LinkDraft, Lowerer,
+    Modifier, Use, VertexBuilder, copy_weight,
 };
 use crate::front::world::behaviour::{Behaviour, Reaction};
 use crate::front::world::outcomes::{Branch, MOST_CASES};
 use crate::front::world::{Case, Command, ItemId, RoomScope, World};
-use crate::program::{Condition, Content, Direction, Effect, Expr, ListItem, Piece, Placement, VertexName};
+use crate::program::{Condition, Content, Direction, Effect, Expr, ListItem, Piece, Placement};
 
 impl WorldForms<'_> {
     pub(super) fn finish_room(
@@ -23,12 +23,14 @@ impl WorldForms<'_> {
         scope: &RoomScope<'_>,
     ) -> Option<()> {
         let (world, room, own) = (self.world, scope.room, &mut vertex.own);
+        // A way back into the same room is only a way of staying, unless arriving there does something.
+        let staying = (!vertex.has_arrival).then(|| Destination::go(room.name.clone()));
         let goings = Direction::ALL
             .into_iter()
             .map(|(way, ..)| Command::going(way))
             .filter(|going| scope.concerns(going));
         let goings =
-            Vec::from_iter(goings.map(|going| (going, take_exits(own, &room.name, going.direction))));
+            Vec::from_iter(goings.map(|going| (going, take_exits(own, staying.as_ref(), going.direction))));
         for (going, exits) in &goings {
             let door = going.direction.and_then(|way| world.door(&room.name, way));
             if let Some(((door, _), exit)) = door.zip(exits.iter().find(|exit| exit.when == Expr::TRUE)) {
@@ -38,7 +40,7 @@ impl WorldForms<'_> {
             }
         }
         for link in own.logic.iter_mut().filter_map(|modifier| modifier.link.as_mut()) {
-            let target = link.target.clone().filter(|target| *target != room.name);
+            let target = link.target.clone().filter(|target| Some(target) != staying.as_ref());
             let action = Action { target, effects: link.effects.clone(), ..Action::nothing(room.origin) };
             if action.changes_something() {
                 link.effects = world.with_turn(action, &room.name).effects;
@@ -121,13 +123,17 @@ fn add_all(
 }
 
 /// Takes a room's links in one direction off their modifiers, the last first.
-fn take_exits(own: &mut GroupBuilder, room: &VertexName, direction: Option<Direction>) -> Vec<Branch> {
+fn take_exits(
+    own: &mut GroupBuilder,
+    staying: Option<&Destination>,
+    direction: Option<Direction>,
+) -> Vec<Branch> {
     let mut exits = Vec::new();
     for (at, modifier) in own.logic.iter_mut().enumerate().rev() {
         let Some(link) = modifier.link.take_if(|link| link.direction == direction) else { continue };
         let (text, origins) = (own.prose[at].link.take(), &mut own.origins[at]);
         let action = Action {
-            target: link.target.filter(|target| target != room),
+            target: link.target.filter(|target| Some(target) != staying),
             effects: link.effects,
             message: text.and_then(|text| text.message.clone()),
             origin: origins.action,
