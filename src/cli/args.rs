@@ -70,6 +70,8 @@ pub(super) enum Command {
     Deploy(Deploy),
     /// Pack the game into a zip file, for hosts that take only so many files
     Export(Export),
+    /// Write a file of all that advgen says to players, for you to reword or translate
+    Catalogue,
     /// Remove the cache, and the files that advgen wrote in the site
     Clean {
         /// The site's folder, in place of the one in advgen.toml

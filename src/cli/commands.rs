@@ -37,6 +37,13 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
     printer.build(&report, options, began.elapsed())
 }
 
+pub(super) fn catalogue(printer: &Printer) -> Outcome {
+    let project = current_project()?;
+    let file = shown(&project.root().join(project.start_catalogue()?));
+    let text = format!("Made {file}. Change the words that you want to, and delete the rest if you like.");
+    printer.success(&[], &text, json!({ "files": [file] }))
+}
+
 pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
     let project = current_project()?;
     let (site, counts) = Bars::during(|progress| project.clean(out, &*progress))?;

@@ -46,6 +46,7 @@ fn run(args: Args, printer: &Printer) -> Outcome {
         Some(Command::Map(map)) => inspect::map(&map, printer),
         Some(Command::Deploy(deploy)) => publish::deploy(&deploy, printer),
         Some(Command::Export(export)) => publish::export(&export, printer),
+        Some(Command::Catalogue) => commands::catalogue(printer),
         Some(Command::Clean { out }) => commands::clean(out.as_deref(), printer),
         Some(Command::Completions { shell }) => commands::completions(shell, printer),
         None => classic::run(&args.classic, printer),

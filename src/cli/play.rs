@@ -1,16 +1,18 @@
 //! `advgen play`: lines from a terminal or a pipe, and replies as wrapped text.
 
-use std::io::{BufRead, IsTerminal, StdinLock};
+use std::collections::VecDeque;
+use std::io::{BufRead, ErrorKind, IsTerminal, StdinLock};
 
 use encoding_rs::{Decoder, UTF_8};
 use html_escape::encode_text;
 use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
 use serde_json::json;
 
 use super::printer::{Printer, diagnostics_json};
 use super::{Outcome, current_project, exit_status};
 use crate::diagnostic::{Diagnostic, plain_text};
-use crate::play::{GAME_OVER, Reply, Session};
+use crate::play::{Reply, Session};
 
 const PROMPT: &str = "> ";
 /// Text wraps at this many columns. A transcript always has this width, so that it is the same everywhere.
@@ -19,36 +21,57 @@ const WIDEST: usize = 78;
 const LONGEST_LINE: usize = 1 << 16;
 
 enum Input {
-    Terminal(Box<DefaultEditor>),
-    Piped { stdin: StdinLock<'static>, decoder: Decoder, text: String, has_ended: bool },
+    /// A paste comes all at once, so its further lines wait here.
+    Terminal {
+        editor: Box<DefaultEditor>,
+        pasted: VecDeque<String>,
+    },
+    Piped {
+        stdin: StdinLock<'static>,
+        decoder: Decoder,
+        text: String,
+        has_ended: bool,
+    },
 }
+
+/// A terminal has sent bytes that are not UTF-8.
+struct Unreadable;
 
 impl Input {
     fn open(printer: &Printer) -> Self {
         let is_person = std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !printer.is_json;
         if let Some(Ok(editor)) = is_person.then(DefaultEditor::new) {
-            return Self::Terminal(Box::new(editor));
+            return Self::Terminal { editor: Box::new(editor), pasted: VecDeque::new() };
         }
         let (stdin, decoder) = (std::io::stdin().lock(), UTF_8.new_decoder());
         Self::Piped { stdin, decoder, text: String::new(), has_ended: false }
     }
 
     fn width(&mut self) -> usize {
-        let Self::Terminal(editor) = self else { return WIDEST };
+        let Self::Terminal { editor, .. } = self else { return WIDEST };
         editor.dimensions().map_or(WIDEST, |(columns, _)| usize::from(columns).clamp(20, WIDEST))
     }
 
     /// Reads the next line, or gives `None` when the input has ended.
-    fn line(&mut self) -> Option<String> {
+    fn line(&mut self) -> Option<Result<String, Unreadable>> {
         match self {
-            Self::Terminal(editor) => {
-                editor.readline(PROMPT).ok().filter(|line| editor.add_history_entry(line).is_ok())
+            Self::Terminal { editor, pasted } => {
+                if pasted.is_empty() {
+                    match editor.readline(PROMPT) {
+                        Ok(lines) => pasted.extend(lines.split(['\n', '\r']).map(str::to_owned)),
+                        Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
+                            return Some(Err(Unreadable));
+                        }
+                        Err(_) => return None,
+                    }
+                }
+                pasted.pop_front().inspect(|line| _ = editor.add_history_entry(line)).map(Ok)
             }
             Self::Piped { stdin, decoder, text, has_ended } => loop {
                 if let Some(end) = text.find(['\n', '\r']) {
-                    return Some(text.drain(..=end).collect());
+                    return Some(Ok(text.drain(..=end).collect()));
                 } else if *has_ended {
-                    return Some(std::mem::take(text)).filter(|last| !last.is_empty());
+                    return Some(std::mem::take(text)).filter(|last| !last.is_empty()).map(Ok);
                 }
                 text.truncate(text.floor_char_boundary(LONGEST_LINE));
                 let bytes = stdin.fill_buf().unwrap_or_default();
@@ -73,14 +96,20 @@ pub(super) fn play(printer: &Printer) -> Outcome {
     let is_piped = matches!(input, Input::Piped { .. });
     loop {
         if !is_piped && session.labels().next().is_none() && !reply.is_rejected && !reply.wants_to_quit {
-            reply.html += &format!("<p>[{GAME_OVER}]");
+            reply.html += &session.game_over();
         }
         show(printer, &session, line.as_deref(), &reply, input.width());
         is_ok &= !(is_piped && reply.error.is_some());
         let is_command =
             |line: &String| !line.trim().is_empty() && !line.trim_start().starts_with([';', '#']);
         let mut lines = std::iter::from_fn(|| if reply.wants_to_quit { None } else { input.line() });
-        let Some(typed) = lines.find(is_command) else { return exit_status(is_ok) };
+        let Some(typed) = lines.find(|line| line.as_ref().map_or(true, is_command)) else {
+            return exit_status(is_ok);
+        };
+        let Ok(typed) = typed else {
+            reply = session.unreadable();
+            continue;
+        };
         let typed = typed.trim().replace(char::is_control, " ");
         if is_piped && !printer.is_json {
             printer.line(&format!("{PROMPT}{typed}"));

@@ -1,5 +1,6 @@
 //! Errors and warnings, worded for writers.
 
+mod invisible;
 mod plain;
 mod snippet;
 mod source;
@@ -177,14 +178,16 @@ impl Diagnostic {
     }
 
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
-        Self {
-            code,
-            severity: Severity::Error,
-            message: message.into(),
-            place: None,
-            hints: Vec::new(),
-            route: None,
-        }
+        let mut message = message.into();
+        let hidden = invisible::reveal(&mut message);
+        Self { code, severity: Severity::Error, message, place: None, hints: Vec::new(), route: None }
+            .explaining(hidden)
+    }
+
+    fn explaining(mut self, invisible: Option<char>) -> Self {
+        let hint = invisible.map(invisible::explain).filter(|hint| !self.hints.contains(hint));
+        self.hints.extend(hint);
+        self
     }
 
     /// `doing` completes "cannot …", as in "read" or "write".
@@ -221,7 +224,7 @@ impl Diagnostic {
 
     pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
         self.place = Some(Box::new(source.place(span)));
-        self
+        self.explaining(source.text().get(span.range()).and_then(invisible::in_word))
     }
 
     pub(crate) fn on(self, place: SourceSpan<'_>) -> Self {
@@ -242,7 +245,12 @@ impl Diagnostic {
     }
 
     pub(crate) fn hints(mut self, hints: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.hints.extend(hints.into_iter().map(Into::into));
+        for hint in hints {
+            let mut hint = hint.into();
+            let hidden = invisible::reveal(&mut hint);
+            self.hints.push(hint);
+            self = self.explaining(hidden);
+        }
         self
     }
 

@@ -1,15 +1,18 @@
 //! Small pieces of English that messages share.
 
+use super::invisible::is_invisible;
+
 /// Longer words get no suggestion: comparing two costs the product of their lengths.
 const LONGEST_COMPARED: usize = 100;
 
 /// Finds the word of `known` that `written` most likely misspells.
 pub(crate) fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = written.to_lowercase();
+    let written = written.to_lowercase().replace(is_invisible, "");
     let length = written.chars().count();
     let reach = length.div_ceil(3).max(length.min(4) / 2);
     // A word that was written out in full, as `remove` for `rem`, counts as just within reach.
     let distance = |word: &str| match word.chars().count() {
+        _ if word.chars().filter(|&c| !is_invisible(c)).eq(written.chars()) => Some(0),
         size if size.abs_diff(length) <= reach => Some(strsim::osa_distance(&written, word)),
         size if size >= 3 && written.starts_with(word) => Some(reach),
         _ => None,

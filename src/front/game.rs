@@ -8,6 +8,7 @@ use super::world::{RoomScope, World};
 use super::{Level, LinkedLogic, ParsedFile, SymbolTable};
 use crate::diagnostic::{Code, Diagnostic, SourceSpan, Span};
 use crate::fingerprint::Shared;
+use crate::language::Language;
 use crate::machine::Interpreter;
 use crate::program::{
     Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId, VertexLogic,
@@ -138,6 +139,10 @@ impl Game {
 
     pub(crate) fn interpreter(&self) -> Interpreter {
         Interpreter::new(self.program.clone(), self.numbers().map(Variable::Number))
+    }
+
+    pub(crate) fn language(&self) -> &Language {
+        &self.symbols.core.language
     }
 
     pub(crate) fn world(&self) -> &World {

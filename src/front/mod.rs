@@ -20,7 +20,7 @@ mod link_names;
 mod symbols;
 pub(crate) mod world;
 
-pub(crate) use self::core::{Authorship, Counters, Use};
+pub(crate) use self::core::{Action, Authorship, Counters, Use};
 pub(crate) use faults::{Arrival, describe_fault};
 pub(crate) use file::{Interface, ParsedFile};
 pub(crate) use flow::{LinkedLogic, UnlinkedLogic};

@@ -5,6 +5,7 @@ use super::blocks::Outlines;
 use super::core::{Counters, Extension, Keyword, Lowerer, Notes, Problem, Symbols, declared_twice};
 use super::generated::{GeneratedText, KeyUses, Rules, declare_rule};
 use super::world::{self, Spin, World, WorldForms};
+use crate::language::Language;
 use crate::program::Name;
 
 #[derive(Default)]
@@ -20,9 +21,13 @@ pub(crate) struct SymbolTable {
 
 impl SymbolTable {
     /// `counters` are known only once the levels have been lowered without them.
-    pub(crate) fn new(files: &[&Interface], spin: &Spin, counters: Counters) -> Self {
+    pub(crate) fn new(
+        files: &[&Interface],
+        (language, spin): (&Language, &Spin),
+        counters: Counters,
+    ) -> Self {
         let mut table = Self::with_names(files);
-        table.core.counters = counters;
+        (table.core.counters, table.core.language) = (counters, language.clone());
         let declarations =
             Vec::from_iter(files.iter().flat_map(|file| &file.declarations).map(|shared| &**shared));
         let rooms = Vec::from_iter(files.iter().flat_map(|file| &file.rooms));

@@ -4,10 +4,12 @@
 
 use super::Inline;
 use super::expand::Token;
+use super::text::is_spaced;
 use crate::program::{Grammar, Pause, Style, Words};
 
 struct Writer<'a, 't> {
     text: &'t mut Vec<Inline<'a>>,
+    pauses: &'a [String; 3],
     last: Option<&'a Words>,
     /// These three wait for the next words.
     pause: Option<Pause>,
@@ -16,10 +18,17 @@ struct Writer<'a, 't> {
     needs_capital: bool,
 }
 
-pub(super) fn write<'a>(grammar: &Grammar, tokens: &[Token<'a>], text: &mut Vec<Inline<'a>>) {
+pub(super) fn write<'a>(grammar: &'a Grammar, tokens: &[Token<'a>], text: &mut Vec<Inline<'a>>) {
     let is_sentence = grammar.style == Style::Sentences;
-    let mut writer =
-        Writer { text, last: None, pause: None, is_joined: false, link: None, needs_capital: is_sentence };
+    let mut writer = Writer {
+        text,
+        pauses: &grammar.pauses,
+        last: None,
+        pause: None,
+        is_joined: false,
+        link: None,
+        needs_capital: is_sentence,
+    };
     for (at, &token) in tokens.iter().enumerate() {
         match token {
             Token::Words(words) => writer.write(words),
@@ -53,12 +62,8 @@ impl<'a> Writer<'a, '_> {
     /// Writes the pause that was waiting, and gives it.
     fn punctuate(&mut self) -> Option<Pause> {
         let pause = self.pause.take()?;
-        if self.last.is_some_and(|last| pause < Pause::Stop || !last.ends_sentence) {
-            self.push(match pause {
-                Pause::Comma => ",",
-                Pause::Semicolon => ";",
-                Pause::Stop | Pause::Paragraph => ".",
-            });
+        if self.last.is_some_and(|last| pause < Pause::Stop || !last.edges.ends_sentence) {
+            self.push(&self.pauses[pause.min(Pause::Stop) as usize]);
         }
         if pause == Pause::Paragraph {
             self.push("\n<p>");
@@ -69,8 +74,8 @@ impl<'a> Writer<'a, '_> {
     fn write(&mut self, words: &'a Words) {
         let pause = self.punctuate();
         self.needs_capital |= pause >= Some(Pause::Stop);
-        let is_joined = std::mem::take(&mut self.is_joined) || words.joins_previous;
-        if pause != Some(Pause::Paragraph) && !is_joined && self.last.is_some_and(|last| !last.joins_next) {
+        let is_joined = std::mem::take(&mut self.is_joined) || pause == Some(Pause::Paragraph);
+        if !is_joined && self.last.is_some_and(|last| is_spaced(last.edges, words.edges)) {
             self.push(" ");
         }
         self.text.extend(self.link.take().map(Inline::LinkStart));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Env, eval, evaluate, expand, sentences};
-use crate::program::{Content, Message, Piece};
+use crate::program::{Content, Edges, Message, Piece};
 
 /// A stretch of finished running text.
 #[derive(Debug)]
@@ -36,9 +36,14 @@ pub(super) fn assemble<'a>(piece: &'a Piece, state: &impl Env, text: &mut Vec<In
     }
 }
 
+/// Whether a space stands between two texts.
+pub(super) fn is_spaced(previous: Edges, next: Edges) -> bool {
+    !previous.joins_next && !next.joins_previous && (previous.ends_sentence || !next.starts_with_ellipsis)
+}
+
 /// What stands between a piece and the one before it.
 pub(super) fn separator(previous: Option<&Piece>, piece: &Piece) -> &'static str {
-    if previous.is_some_and(|previous| !previous.joins_next) && !piece.joins_previous { "\n" } else { "" }
+    if previous.is_some_and(|previous| is_spaced(previous.edges, piece.edges)) { "\n" } else { "" }
 }
 
 /// The words of pieces that hold no links, if any of the pieces show.

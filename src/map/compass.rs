@@ -45,7 +45,7 @@ impl Patches {
     }
 }
 
-/// Gives one step in a direction, or `None` for up and down.
+/// Gives one step in a direction, or `None` for one that has no bearing.
 fn bearing(direction: Direction) -> Option<Cell> {
     Some(match direction {
         Direction::North => (0, -1),
@@ -56,7 +56,7 @@ fn bearing(direction: Direction) -> Option<Cell> {
         Direction::SouthWest => (-1, 1),
         Direction::West => (-1, 0),
         Direction::NorthWest => (-1, -1),
-        Direction::Up | Direction::Down => return None,
+        Direction::Up | Direction::Down | Direction::In | Direction::Out => return None,
     })
 }
 

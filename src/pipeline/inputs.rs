@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::explore::Reached;
 use crate::fingerprint::Fingerprint;
 use crate::queries::{LevelText, Setup};
-use crate::render::{Naming, PageSet, PageSettings, THEME, THEME_FILE};
+use crate::render::{Naming, PageSet, PageSettings, THEME_FILE};
 use crate::site::{Leftovers, SiteFile};
 
 /// What a site is made of.
@@ -85,7 +85,7 @@ impl Inputs {
 
     /// The theme's file, unless the author has a stylesheet of their own.
     pub(crate) fn theme(&self) -> Option<SiteFile> {
-        self.page_settings.uses_theme().then(|| SiteFile::text(THEME_FILE, THEME.to_owned()))
+        self.page_settings.uses_theme().then(|| SiteFile::text(THEME_FILE, self.page_settings.theme()))
     }
 
     pub(super) fn digest(&self) -> Digest {

@@ -1,8 +1,8 @@
 //! Finds the links that a player means by a number or by some words.
 
 use super::view::{Choice, View};
-use super::words::{Words, going, without_articles, words};
 use crate::diagnostic::plain_text;
+use crate::language::{Words, words};
 
 impl Choice<'_> {
     /// Gives the words of the link itself, and then those of its whole line.
@@ -19,14 +19,15 @@ impl View<'_> {
 
     /// Finds the links with just these words. Those beside items are left to the parser.
     pub(super) fn named(&self, typed: &[String]) -> Vec<usize> {
-        let (bare, way) = (without_articles(typed), going(typed));
+        let (bare, way) = (self.vocabulary.without_articles(typed), self.vocabulary.going(typed));
         let exact =
             self.positions(|link| !link.is_command() && link.spellings().iter().any(|own| own == typed));
         if !exact.is_empty() {
             return exact;
         }
-        let has_bare_words =
-            |link: &Choice<'_>| link.spellings().iter().any(|own| without_articles(own) == bare);
+        let has_bare_words = |link: &Choice<'_>| {
+            link.spellings().iter().any(|own| self.vocabulary.without_articles(own) == bare)
+        };
         self.positions(|link| match link.direction {
             Some(own) => way == Some(own),
             None => !link.is_command() && !bare.is_empty() && has_bare_words(link),
@@ -35,7 +36,7 @@ impl View<'_> {
 
     /// Finds the links that have all these words, among others.
     pub(super) fn resembling(&self, typed: &[String]) -> Vec<usize> {
-        let bare = without_articles(typed);
+        let bare = self.vocabulary.without_articles(typed);
         let has_all = |link: &Choice<'_>| bare.iter().all(|word| link.spellings()[1].contains(word));
         self.positions(|link| !link.is_command() && !bare.is_empty() && has_all(link))
     }

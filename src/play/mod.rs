@@ -7,11 +7,12 @@ mod links;
 mod liquids;
 mod nouns;
 mod parser;
+mod plurals;
 mod saved;
 mod session;
+mod spelling;
 mod tree;
 mod turn;
 mod view;
-mod words;
 
-pub(crate) use session::{GAME_OVER, Reply, Session};
+pub(crate) use session::{Reply, Session};

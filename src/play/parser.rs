@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::nouns::PREPOSITIONS;
+use super::nouns::fits;
 use super::view::View;
-use super::words::{Words, direction, without_articles, words};
 use crate::front::world::{Command, Noun, Relation, RoomScope, Second, Verb};
+use crate::language::{WordClass, Words, words};
 use crate::program::Direction;
 
 /// Why some words are no command. Of the errors of several readings, the least says most.
@@ -37,15 +37,18 @@ pub(super) struct Parser<'a> {
 impl Parser<'_> {
     /// Gives each verb that the words can start with, and the words after it. The longest wordings come first.
     pub(super) fn verbs<'w>(&self, typed: &'w [String]) -> Vec<(Verb, &'w [String])> {
-        let world = self.scope.world;
+        let (world, vocabulary) = (self.scope.world, &self.view.vocabulary);
         let mut readings = Vec::new();
-        for (_, verb) in world.verbs() {
-            for wording in world.words(verb).into_iter().map(|wording| without_articles(&words(wording))) {
-                // A verb of two words may be parted, as in "pick the lamp up".
-                let parted = match (&wording[..], typed) {
-                    ([first, last], [head, rest @ .., tail]) if first == head && last == tail => Some(rest),
-                    _ => None,
-                };
+        for verb in self.view.verbs() {
+            for wording in world
+                .words(verb, &vocabulary.language)
+                .iter()
+                .map(|wording| vocabulary.without_articles(&words(wording)))
+            {
+                // A verb of several words may be parted after its first, as in "pick the lamp up".
+                let parted = wording
+                    .split_at_checked(1)
+                    .and_then(|(first, others)| typed.strip_prefix(first)?.strip_suffix(others));
                 let rest = typed.strip_prefix(&wording[..]).or(parted).filter(|_| !wording.is_empty());
                 readings.extend(rest.map(|rest| (verb, rest)));
             }
@@ -56,8 +59,13 @@ impl Parser<'_> {
 
     /// Gives `None` if the words start with no verb. An error comes with the verb that it is about.
     pub(super) fn parse(&self, typed: &[String]) -> Option<Result<Command, (ParseError, Verb)>> {
-        let typed = without_articles(typed);
-        if let Some(way) = direction(&typed) {
+        let typed = self.view.vocabulary.without_articles(typed);
+        // A game may have a verb of its own for "in" or "leave".
+        let is_own =
+            || self.verbs(&typed).iter().any(|(verb, rest)| matches!(verb, Verb::Own(_)) && rest.is_empty());
+        if let Some(way) =
+            self.view.vocabulary.direction(&typed).filter(|way| !(way.is_in_or_out() && is_own()))
+        {
             return Some(Ok(Command::going(way)));
         }
         let mut errors = Vec::new();
@@ -92,11 +100,11 @@ impl Parser<'_> {
     }
 
     fn command(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {
-        let world = self.scope.world;
+        let (world, vocabulary) = (self.scope.world, &self.view.vocabulary);
         let takes = world.second(verb);
         match (verb, takes, rest) {
             (Verb::Go, _, [_, ..]) => return self.way(rest).map(Command::going),
-            (Verb::Climb, _, []) if direction(&typed[1..]).is_some() => {
+            (Verb::Climb, _, []) if vocabulary.direction(&typed[1..]).is_some() => {
                 return self.way(&typed[1..]).map(Command::going);
             }
             (_, Second::NoNoun, []) if verb != Verb::Go => return Ok(Command::new(verb, None, None)),
@@ -115,8 +123,11 @@ impl Parser<'_> {
         };
         match (takes, self.only_filling(noun).filter(|_| verb == Verb::Fill)) {
             (Second::Needed, None) => {
-                let joiner = if verb == Verb::Put { "at" } else { world.joiners(verb)[0] };
-                Err(ParseError::Unfinished([typed, &words(joiner)].concat()))
+                let joiner = match verb {
+                    Verb::Put => vocabulary.phrases(WordClass::At).first().cloned(),
+                    _ => world.joiners(verb, &vocabulary.language).first().map(|joiner| words(joiner)),
+                };
+                Err(ParseError::Unfinished([typed, &joiner.unwrap_or_default()].concat()))
             }
             (_, second) => Ok(Command::new(verb, Some(noun), second)),
         }
@@ -129,16 +140,22 @@ impl Parser<'_> {
         typed: &[String],
         rest: &[String],
     ) -> Option<Result<Command, ParseError>> {
-        let world = self.scope.world;
-        let joiners: Vec<Words> = world.joiners(verb).into_iter().map(words).collect();
+        let (world, vocabulary) = (self.scope.world, &self.view.vocabulary);
+        let mut joiners =
+            Vec::from_iter(world.joiners(verb, &vocabulary.language).iter().map(|joiner| words(joiner)));
+        joiners.sort_by_key(|joiner| Reverse(joiner.len()));
+        // A name may have a joiner in it, as "pièce d'or" has.
+        let is_name =
+            |words: &[String]| self.in_view.iter().any(|&noun| fits(vocabulary, world.name(noun), words));
         let joint = |words: &[String]| {
-            (1..words.len()).find_map(|at| {
+            (1..words.len()).filter(|&at| !is_name(&words[..words.len().min(at + 2)])).find_map(|at| {
                 Some((at, at + joiners.iter().find(|joiner| words[at..].starts_with(joiner))?.len()))
             })
         };
         // A third noun may name the vessel, as in "pour the oil from the jug on the fire".
-        let from = rest.iter().position(|word| word == "from").filter(|&at| {
+        let from = rest.iter().position(|word| vocabulary.has(WordClass::From, word)).filter(|&at| {
             at > 0
+                && !is_name(&rest[..rest.len().min(at + 2)])
                 && (matches!(verb, Verb::Pour | Verb::Drink)
                     || (verb == Verb::Fill && joint(rest).is_some_and(|first| first.0 < at)))
         });
@@ -155,16 +172,17 @@ impl Parser<'_> {
         Some(self.noun(&rest[..at]).and_then(|noun| {
             let second = match (&rest[end..], verb) {
                 ([], _) => return Err(ParseError::Unfinished(typed.to_vec())),
-                (floor @ [word], Verb::Put)
-                    if ["floor", "ground"].contains(&word.as_str()) && self.noun(floor).is_err() =>
-                {
+                (topic, Verb::Ask) => return Ok(Command::new(verb, Some(noun), self.topic(noun, topic))),
+                (floor, Verb::Put) if vocabulary.is(WordClass::Floor, floor) && self.noun(floor).is_err() => {
                     return Ok(Command::new(Verb::Drop, Some(noun), None));
                 }
                 (after, _) => self.noun(after)?,
             };
-            let relation = match rest[at].as_str() {
-                "on" | "onto" | "upon" => Relation::On,
-                "at" => world[second.item].holds.first().copied().unwrap_or(Relation::On),
+            let relation = match &rest[at] {
+                word if vocabulary.has(WordClass::On, word) => Relation::On,
+                word if vocabulary.has(WordClass::At, word) => {
+                    world[second.item].holds.first().copied().unwrap_or(Relation::On)
+                }
                 _ => Relation::In,
             };
             let verb = if verb == Verb::Remove { Verb::Take } else { verb };
@@ -185,7 +203,7 @@ impl Parser<'_> {
                 (Ok(second), Ok(noun)) if verb == Verb::Give => {
                     return Ok(Command::new(verb, Some(noun), Some(second)));
                 }
-                (Ok(_), _) if PREPOSITIONS.contains(&rest[at].as_str()) => {
+                (Ok(_), _) if self.view.vocabulary.has(WordClass::Preposition, &rest[at]) => {
                     return Err(ParseError::TooLong(typed[..typed.len() - rest.len() + at].to_vec()));
                 }
                 _ => {}
@@ -197,8 +215,12 @@ impl Parser<'_> {
     fn way(&self, typed: &[String]) -> Result<Direction, ParseError> {
         let through_door = || {
             let door = &self.scope.world[self.noun(typed)?.item];
-            door.way_from(self.scope.name()).map(|(way, _)| way).ok_or(ParseError::Unfinished(words("go")))
+            door.way_from(self.scope.name()).map(|(way, _)| way).ok_or_else(|| {
+                ParseError::Unfinished(
+                    self.view.vocabulary.phrases(WordClass::Go).first().cloned().unwrap_or_default(),
+                )
+            })
         };
-        direction(typed).map_or_else(through_door, Ok)
+        self.view.vocabulary.direction(typed).map_or_else(through_door, Ok)
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::view::View;
 use crate::diagnostic::{Code, Diagnostic, Result, Source, listed};
-use crate::front::world::Noun;
+use crate::front::world::{Item, Noun, Place};
 use crate::machine::State;
 use crate::program::{Name, Number, Variable, VertexName};
 use crate::project::read_limited;
@@ -28,6 +28,9 @@ struct Saved {
     numbers: BTreeMap<String, String>,
     /// The items that the player has seen, each with the names that it went by.
     seen: BTreeMap<String, BTreeSet<String>>,
+    /// The room of each step of each actor, since an edit may renumber the steps. Older files lack this.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    steps: BTreeMap<String, Vec<String>>,
 }
 
 pub(super) struct Slot {
@@ -62,6 +65,13 @@ impl Slot {
             properties: values.held().map(Name::to_string).collect(),
             numbers: values.changed_numbers().map(spell).collect(),
             seen: BTreeMap::new(),
+            steps: game
+                .world()
+                .ids()
+                .map(|id| &game.world()[id])
+                .filter(|item| item.is_walker)
+                .map(|actor| (actor.id.to_string(), rooms_of(actor)))
+                .collect(),
         };
         for &noun in seen {
             let names = saved.seen.entry(game.world()[noun.item].id.to_string()).or_default();
@@ -112,6 +122,20 @@ impl Slot {
         for (name, value) in &saved.numbers {
             let Some(number) = game.number(&Name::new(name)) else { continue };
             let name = number.name.as_written();
+            if let Some((actor, then)) =
+                world.id(&Name::new(name)).map(|id| &world[id]).zip(saved.steps.get(name))
+                && actor.is_walker
+                && actor.numbers().next() == Some(&number)
+            {
+                let step = find_step(value, then, &rooms_of(actor));
+                let why = || {
+                    outdated(format!(
+                        "the steps of `{name}` have changed, and it is not clear which one was reached"
+                    ))
+                };
+                values.push((Variable::Number(number.clone()), step.ok_or_else(why)? as i64));
+                continue;
+            }
             // An edit may have made the game count fewer arrivals.
             let highest = number.name.counted_vertex().map(|_| number.high);
             let value = number
@@ -124,8 +148,31 @@ impl Slot {
         for (id, names) in &saved.seen {
             let Some(item) = world.id(&Name::new(id)) else { continue };
             let nouns = world.names_of(item).map(|(noun, _)| noun);
-            seen.extend(nouns.filter(|&noun| names.contains(&world.name(noun).spellings[0])));
+            // A name may have been saved with an article that the game's language now parts from it.
+            let bare = names.iter().filter_map(|name| Some(game.language().split_article(name)?.1));
+            let names = BTreeSet::from_iter(bare.chain(names.iter().map(String::as_str)));
+            seen.extend(nouns.filter(|&noun| names.contains(world.name(noun).spellings[0].as_str())));
         }
         Ok((machine.state_at(vertex, values), seen))
+    }
+}
+
+fn rooms_of(actor: &Item) -> Vec<String> {
+    let name = |place: &Place| {
+        if let Place::Room(_, room) = place { room.to_string() } else { "nowhere".to_owned() }
+    };
+    actor.places.iter().map(name).collect()
+}
+
+/// Finds a saved step, such as "step 3", among the present ones, if only one of them can be meant.
+fn find_step(saved: &str, then: &[String], now: &[String]) -> Option<usize> {
+    let at = saved.strip_prefix("step ")?.parse::<usize>().ok()?.checked_sub(1)?;
+    let (so_far, room) = (then.get(..=at)?, then.get(at)?);
+    let count = |steps: &[String]| steps.iter().filter(|step| *step == room).count();
+    match (count(then), count(now)) {
+        (before, after) if before == after && now.starts_with(so_far) => Some(at),
+        _ if now.starts_with(then) => Some(at),
+        (1, 1) => now.iter().position(|step| step == room),
+        _ => None,
     }
 }

@@ -23,11 +23,12 @@ pub(super) fn tree(view: &View<'_>) -> String {
             tree.text.insert_str(start, &format!("{room}\n"));
         }
     }
-    for door in world.ids().filter(|&item| world[item].kind == ItemKind::Door) {
-        let places = world[door].places.iter();
+    for id in world.ids().filter(|&item| world[item].is_in_all_places()) {
+        let places = world[id].places.iter();
         let rooms = places
             .filter_map(|place| if let Place::Room(_, room) = place { Some(room.as_str()) } else { None });
-        tree.item(0, door, &format!("between {}", rooms.collect::<Vec<_>>().join(" and ")));
+        let relation = if world[id].kind == ItemKind::Door { "between" } else { "part-of" };
+        tree.item(0, id, &format!("{relation} {}", rooms.collect::<Vec<_>>().join(" and ")));
     }
     let length = tree.text.len();
     tree.children(1, &|place| *place == Place::Nowhere);
@@ -46,7 +47,7 @@ struct Tree<'a> {
 impl Tree<'_> {
     fn children(&mut self, depth: usize, is_wanted: &dyn Fn(&Place) -> bool) {
         let world = self.world;
-        for id in world.ids().filter(|&item| world[item].kind != ItemKind::Door) {
+        for id in world.ids().filter(|&item| !world[item].is_in_all_places()) {
             match self.view.place_of(id) {
                 Some(place @ (Place::Room(relation, _) | Place::Item(relation, _))) if is_wanted(place) => {
                     self.item(depth, id, relation.word())
@@ -59,7 +60,7 @@ impl Tree<'_> {
 
     fn item(&mut self, depth: usize, id: ItemId, relation: &str) {
         let item = &self.world[id];
-        let numbers = item.numbers().skip(usize::from(!item.is_walker && item.kind != ItemKind::Door));
+        let numbers = item.numbers().skip(usize::from(!item.is_walker && !item.is_in_all_places()));
         let values = self.view.machine.values(&self.view.state);
         let states: String = numbers
             .map(|number| format!(", {}", number.spell(values.read(&Variable::Number(number.clone())))))

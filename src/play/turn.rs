@@ -3,7 +3,7 @@
 use super::view::{Choice, View};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::front::world::{Case, Verdict};
-use crate::front::{Arrival, describe_fault};
+use crate::front::{Action, Arrival, describe_fault};
 use crate::machine::{Narration, State, message_text};
 
 pub(super) struct Turn {
@@ -38,8 +38,11 @@ impl View<'_> {
         written.map(|name| game.id(name).ok_or_else(|| game.missing(name).on(place))).transpose()?;
         let after = self.machine.step_with(&self.state, &action.effects, self.state.vertex);
         let after = after.map_err(|fault| describe_fault(&fault).on(place))?;
-        let told =
-            action.message.as_ref().and_then(|message| message_text(message, &self.machine.values(&after)));
+        let tell = |action: &Action| {
+            Some(message_text(action.message.as_ref()?, &self.machine.values(&after))?.into_owned())
+        };
+        let ways = self.scope.iter().flat_map(|scope| scope.with_departures(&action, &action));
+        let told = ways.filter(|(test, _)| self.holds(test)).find_map(|(_, way)| tell(&way));
         // Only a link knows which instance of a vertex it leads to, and where a `return` does.
         let is_there = |next: &State| match (&action.target, written) {
             (None, _) => next.vertex == self.state.vertex,
@@ -50,7 +53,8 @@ impl View<'_> {
             self.links.iter().filter_map(|choice| self.machine.step(&self.state, choice.link).ok());
         let mut options = by_links.chain([self.state.clone()]);
         if let Some(next) = options.find(|next| next.row() == after.row() && is_there(next)) {
-            let Arrival { state: next, message } = game.settle(self.machine, next, Narration(told))?;
+            let Arrival { state: next, message } =
+                game.settle(self.machine, next, Narration(told.map(Into::into)))?;
             Ok(Some(Turn { next, message, verdict, was_held_back: false }))
         } else if self.holds(&offered) {
             let message = "typing this would change the game, but its page has no link that does";
@@ -58,12 +62,7 @@ impl View<'_> {
                 "name both nouns in the reaction, as in (put coin slot), so that the page offers it too";
             Err(Diagnostic::error(Code::Disagreement, message).on(place).hint(hint))
         } else {
-            Ok(Some(Turn {
-                next: self.state.clone(),
-                message: told.map(Into::into),
-                verdict,
-                was_held_back: true,
-            }))
+            Ok(Some(Turn { next: self.state.clone(), message: tell(&action), verdict, was_held_back: true }))
         }
     }
 }

@@ -1,14 +1,19 @@
 //! A state with its page, and its links numbered for a player who types.
 
+use std::rc::Rc;
+
 use crate::diagnostic::Result;
 use crate::front::Game;
-use crate::front::world::{ItemId, Noun, Place, RoomScope};
+use crate::front::world::{Command, ItemId, Noun, Place, RoomScope, Verb};
+use crate::language::Vocabulary;
 use crate::machine::{Interpreter, Link, Page, State};
 use crate::program::{Direction, Expr, LinkText, ListItem, Placement};
 
 pub(super) struct View<'g> {
     pub(super) game: &'g Game,
     pub(super) machine: &'g Interpreter,
+    /// The words in which the line at hand is typed.
+    pub(super) vocabulary: Rc<Vocabulary>,
     pub(super) state: State,
     pub(super) page: Page<'g>,
     /// Only a room has a scope.
@@ -43,7 +48,12 @@ impl Choice<'_> {
 
 impl<'g> View<'g> {
     /// Fails if building the state's page would.
-    pub(super) fn of(game: &'g Game, machine: &'g Interpreter, state: State) -> Result<Self> {
+    pub(super) fn of(
+        game: &'g Game,
+        machine: &'g Interpreter,
+        vocabulary: Rc<Vocabulary>,
+        state: State,
+    ) -> Result<Self> {
         let page = game.view(machine, &state)?;
         let mut links = Vec::from_iter(page.links.iter().enumerate().map(|(position, shown)| Choice {
             link: shown.link,
@@ -55,7 +65,11 @@ impl<'g> View<'g> {
         links.sort_by_key(|link| {
             (!link.is_in_text(), link.is_beside_item(), link.direction.map(|way| way as usize))
         });
-        Ok(Self { game, machine, scope: game.scope(state.vertex), state, page, links })
+        Ok(Self { game, machine, vocabulary, scope: game.scope(state.vertex), state, page, links })
+    }
+
+    pub(super) fn moved_to(&self, state: State) -> Result<Self> {
+        Self::of(self.game, self.machine, self.vocabulary.clone(), state)
     }
 
     pub(super) fn holds(&self, condition: &Expr) -> bool {
@@ -76,6 +90,20 @@ impl<'g> View<'g> {
     pub(super) fn place_of(&self, id: ItemId) -> Option<&'g Place> {
         let item = &self.game.world()[id];
         (0..item.places.len()).find(|&at| self.holds(&item.is_at(at))).map(|at| &item.places[at])
+    }
+
+    /// The verbs that the player knows now.
+    pub(super) fn verbs(&self) -> impl Iterator<Item = Verb> {
+        let is_known = |&verb: &Verb| {
+            self.scope
+                .as_ref()
+                .is_some_and(|scope| self.holds(&scope.can_name(&Command::new(verb, None, None))))
+        };
+        let world = self.game.world();
+        world
+            .verbs()
+            .map(|(_, verb)| verb)
+            .filter(move |verb| world.knows(*verb) == Expr::TRUE || is_known(verb))
     }
 
     pub(super) fn is_dark(&self) -> bool {

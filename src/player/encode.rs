@@ -9,14 +9,14 @@ use crate::digest::Digest;
 use crate::fingerprint::Shared;
 use crate::front::Game;
 use crate::program::{
-    Condition, Content, Direction, Effect, Expr, Grammar, GroupLogic, GroupProse, LevelId, LinkLogic,
+    Condition, Content, Direction, Edges, Effect, Expr, Grammar, GroupLogic, GroupProse, LevelId, LinkLogic,
     LinkText, ModifierId, Name, Number, Operator, Part, Piece, Placement, Region, Style, Variable, VertexId,
     VertexName, Words,
 };
 use crate::render::{COMPASS, Messages, PageSettings, figure_parts};
 
 /// A script that is still open in a browser refuses data of any other version.
-const DATA_FORMAT: usize = 2;
+const DATA_FORMAT: usize = 3;
 
 /// The rooms of a world differ in few of their groups, so most runs of this many are written only once.
 const GROUPS_PER_RUN: usize = 6;
@@ -43,9 +43,13 @@ pub(super) fn game(game: &Game, settings: &PageSettings) -> String {
     });
     let compass = encoder.each(COMPASS, |encoder, row| {
         encoder.each(row, |Encoder { table, .. }, cell| {
-            let spoken = cell.and_then(|direction| settings.spoken(direction)).map(|words| table.text(words));
-            let direction = cell.map(|direction| table.text(direction.label()));
-            table.record([("direction", direction), ("spoken", spoken)])
+            let words = cell.map(|direction| settings.compass_words(direction));
+            let fields = [
+                ("direction", cell.map(|direction| table.text(direction.label()))),
+                ("label", words.as_ref().map(|words| table.text(&words.label))),
+                ("spoken", words.as_ref().map(|words| table.text(&words.spoken))),
+            ];
+            table.record(fields)
         })
     });
     let endings = encoder.each(settings.wins.iter().chain(&settings.losses), |encoder, name| {
@@ -58,6 +62,7 @@ pub(super) fn game(game: &Game, settings: &PageSettings) -> String {
         ("vertexes", Some(vertexes)),
         ("largestLevel", Some(table.index(largest.0))),
         ("compass", Some(compass)),
+        ("compassStart", Some(table.text(settings.compass_start()))),
         ("endings", Some(endings)),
         ("hasInlineMessages", table.flag(settings.messages == Messages::Inline)),
         ("title", settings.title.as_deref().map(|title| table.text(title))),
@@ -204,7 +209,7 @@ impl Encoder {
         (!piece.is_blank()).then(|| self.piece(piece))
     }
 
-    fn piece(&mut self, Piece { content, joins_previous, joins_next, condition }: &Piece) -> Node {
+    fn piece(&mut self, Piece { content, edges, condition }: &Piece) -> Node {
         let (tag, parts) = match content {
             Content::Html(html) => ("Html", vec![self.table.text(html)]),
             Content::Number(value) => ("Number", vec![self.expr(value)]),
@@ -221,11 +226,21 @@ impl Encoder {
         };
         let fields = [
             ("content", Some(self.table.tagged(tag, parts))),
-            ("joinsPrevious", self.table.flag(*joins_previous)),
-            ("joinsNext", self.table.flag(*joins_next)),
+            ("edges", Some(self.edges(*edges))),
             ("condition", condition.as_deref().map(|test| self.expr(test))),
         ];
         self.table.record(fields)
+    }
+
+    fn edges(&mut self, edges: Edges) -> Node {
+        let table = &mut self.table;
+        let fields = [
+            ("joinsPrevious", table.flag(edges.joins_previous)),
+            ("joinsNext", table.flag(edges.joins_next)),
+            ("startsWithEllipsis", table.flag(edges.starts_with_ellipsis)),
+            ("endsSentence", table.flag(edges.ends_sentence)),
+        ];
+        table.record(fields)
     }
 
     fn exprs(&mut self, exprs: &[Expr]) -> Node {
@@ -259,6 +274,7 @@ impl Encoder {
         self.once(grammar, Digest::default(), |this| {
             let fields = [
                 ("root", Some(this.part(&grammar.root))),
+                ("pauses", Some(this.table.texts(grammar.pauses.iter().map(String::as_str)))),
                 ("links", Some(this.each(&grammar.links, |this, link| this.table.integer(link.0)))),
                 ("isSentence", this.table.flag(grammar.style == Style::Sentences)),
             ];
@@ -298,13 +314,12 @@ impl Encoder {
     }
 
     fn words(&mut self, words: &Words) -> Node {
+        let edges = self.edges(words.edges);
         let table = &mut self.table;
         let fields = [
             ("html", Some(table.text(&words.html))),
             ("capitalised", words.capitalised.as_deref().map(|html| table.text(html))),
-            ("joinsPrevious", table.flag(words.joins_previous)),
-            ("joinsNext", table.flag(words.joins_next)),
-            ("endsSentence", table.flag(words.ends_sentence)),
+            ("edges", Some(edges)),
             ("takesSecondArticle", table.flag(words.takes_second_article)),
         ];
         table.record(fields)

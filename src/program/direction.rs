@@ -16,14 +16,16 @@ pub(crate) enum Direction {
     NorthWest,
     Up,
     Down,
+    In,
+    Out,
 }
 
 fingerprint!(Direction => |direction| *direction as u8);
 
 impl Direction {
-    pub(crate) const COUNT: usize = 10;
+    pub(crate) const COUNT: usize = 12;
 
-    /// Each direction with its label and its name in level files, clockwise and then up and down.
+    /// Each direction with its label and its name in level files, clockwise and then the rest.
     pub(crate) const ALL: [(Self, &str, &str); Self::COUNT] = [
         (Self::North, "N", "north"),
         (Self::NorthEast, "NE", "northeast"),
@@ -35,10 +37,14 @@ impl Direction {
         (Self::NorthWest, "NW", "northwest"),
         (Self::Up, "U", "up"),
         (Self::Down, "D", "down"),
+        (Self::In, "In", "in"),
+        (Self::Out, "Out", "out"),
     ];
 
+    /// The direction that a link's words stand for. A link may say "In" or "Out" and mean no direction.
     pub(crate) fn from_label(label: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|&(_, known, _)| known == label).map(|(direction, ..)| direction)
+        let found = Self::ALL.into_iter().find(|&(_, known, _)| known == label);
+        found.map(|(direction, ..)| direction).filter(|direction| !direction.is_in_or_out())
     }
 
     /// The direction with this label or name, in any letter case.
@@ -61,10 +67,16 @@ impl Direction {
         matches!(self, Self::Up | Self::Down)
     }
 
+    pub(crate) fn is_in_or_out(self) -> bool {
+        matches!(self, Self::In | Self::Out)
+    }
+
     pub(crate) fn opposite(self) -> Self {
         match self {
             Self::Up => Self::Down,
             Self::Down => Self::Up,
+            Self::In => Self::Out,
+            Self::Out => Self::In,
             bearing => Self::ALL[(bearing as usize + 4) % 8].0,
         }
     }

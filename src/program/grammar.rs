@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Key;
+use super::{Edges, Key};
 use crate::fingerprint::{Shared, fingerprint};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Grammar {
     pub(crate) root: Part,
     pub(crate) style: Style,
+    /// The marks for a comma, a semicolon and a full stop.
+    pub(crate) pauses: [String; 3],
     /// All the links that a text can have. Each has a modifier, in this order after the text's own.
     pub(crate) links: Vec<ChoiceId>,
 }
@@ -51,9 +53,7 @@ pub(crate) struct Words {
     pub(crate) html: String,
     /// The same with a capital, if it has a letter or a digit.
     pub(crate) capitalised: Option<String>,
-    pub(crate) joins_previous: bool,
-    pub(crate) joins_next: bool,
-    pub(crate) ends_sentence: bool,
+    pub(crate) edges: Edges,
     pub(crate) takes_second_article: bool,
 }
 
@@ -70,10 +70,10 @@ pub(crate) enum Pause {
     Paragraph,
 }
 
-fingerprint!(Grammar { root, style, links });
+fingerprint!(Grammar { root, style, pauses, links });
 fingerprint!(Part: Nothing | Words(words) | Article(forms) | Pause(pause) | Seq(parts) | Join(parts)
     | Choice(id, weights, options) | Shuffle(id, options) | SetKey(key, value) | Switch(key, values, options)
     | Link(id, words, fallback) | Rule(body));
-fingerprint!(Words { html, capitalised, joins_previous, joins_next, ends_sentence, takes_second_article });
+fingerprint!(Words { html, capitalised, edges, takes_second_article });
 fingerprint!(ChoiceId => |id| id.0);
 fingerprint!(Style, Pause => |variant| *variant as u8);

@@ -33,7 +33,7 @@ pub(crate) use logic::{
 };
 pub(crate) use name::{Key, Name, VertexName};
 pub(crate) use prose::{
-    Content, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse, Picture, Piece,
+    Content, Edges, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse, Picture, Piece,
     Placement, Region, VertexProse,
 };
 pub(crate) use variable::{Number, Variable};

@@ -62,12 +62,21 @@ pub(crate) enum Placement {
     Beside(String),
 }
 
+/// How the two ends of some text meet its neighbours.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Edges {
+    pub(crate) joins_previous: bool,
+    pub(crate) joins_next: bool,
+    /// Such text joins the previous, unless that has ended its sentence.
+    pub(crate) starts_with_ellipsis: bool,
+    pub(crate) ends_sentence: bool,
+}
+
 /// A stretch of running text. A space stands between two pieces unless one of them joins the other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Piece {
     pub(crate) content: Content,
-    pub(crate) joins_previous: bool,
-    pub(crate) joins_next: bool,
+    pub(crate) edges: Edges,
     /// The piece is left out unless this holds. A modifier's own piece has none, since its guard does that.
     pub(crate) condition: Option<Arc<Expr>>,
 }
@@ -84,7 +93,7 @@ pub(crate) enum Content {
     Item(Arc<ListItem>),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ListItem {
     pub(crate) list: ListId,
     pub(crate) list_heading: Arc<str>,
@@ -107,6 +116,8 @@ pub(crate) struct Figure {
     pub(crate) picture: Shared<Picture>,
     /// The column, row and layer of the pin.
     pub(crate) pin: [u8; 3],
+    /// Whether nearer blocks stand in front of the pin's block.
+    pub(crate) is_pin_hidden: bool,
     pub(crate) caption: String,
     /// If this is given, the figure shows only while that modifier's guard holds.
     pub(crate) shown_with: Option<ModifierId>,
@@ -118,6 +129,8 @@ pub(crate) struct Picture {
     pub(crate) path: String,
     /// The numbers of columns, rows and layers.
     pub(crate) size: [u8; 3],
+    /// What a screen reader says for it, as plain text.
+    pub(crate) label: String,
 }
 
 fingerprint!(VertexProse { heading, description, figure, groups });
@@ -125,12 +138,13 @@ fingerprint!(ModifierProse { text, region, link });
 fingerprint!(Region => |region| *region as u8);
 fingerprint!(LinkText { prefix, label, computed_label, suffix, placement, message });
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
-fingerprint!(Piece { content, joins_previous, joins_next, condition });
+fingerprint!(Edges { joins_previous, joins_next, starts_with_ellipsis, ends_sentence });
+fingerprint!(Piece { content, edges, condition });
 fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item));
 fingerprint!(ListItem { list, list_heading, subject, html });
 fingerprint!(ListId, Message => |wrapper| wrapper.0);
-fingerprint!(Figure { picture, pin, caption, shown_with });
-fingerprint!(Picture { path, size });
+fingerprint!(Figure { picture, pin, is_pin_hidden, caption, shown_with });
+fingerprint!(Picture { path, size, label });
 
 impl std::ops::Index<ModifierId> for VertexProse {
     type Output = ModifierProse;
@@ -163,17 +177,20 @@ impl Default for Piece {
 
 impl Piece {
     pub(crate) fn new(content: Content) -> Self {
-        Self { content, joins_previous: false, joins_next: false, condition: None }
+        Self { content, edges: Edges::default(), condition: None }
     }
 
     /// A piece with no words, which takes away the space between its neighbours.
     pub(crate) fn glue() -> Self {
-        Self { joins_previous: true, joins_next: true, ..Self::default() }
+        Self {
+            edges: Edges { joins_previous: true, joins_next: true, ..Edges::default() },
+            ..Self::default()
+        }
     }
 
     /// Whether a page is the same without it.
     pub(crate) fn is_blank(&self) -> bool {
-        self.fixed() == Some("") && !self.joins_next
+        self.fixed() == Some("") && !self.edges.joins_next
     }
 
     pub(crate) fn html(html: impl Into<Arc<str>>) -> Self {
@@ -199,8 +216,8 @@ impl Piece {
 }
 
 impl Message {
-    pub(crate) fn of(html: impl Into<Arc<str>>) -> Self {
-        Self(Arc::new([Piece::html(html)]))
+    pub(crate) fn of(piece: Piece) -> Self {
+        Self(Arc::new([piece]))
     }
 
     /// The words, if they are the same in every state.

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::catalogue;
 use super::gather::read_file;
 use super::settings::{Setting, Settings, texts_in};
 use crate::analysis::{Allowance, Criteria, Limits, Named};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::explore::Pruning;
-use crate::front::world::{Person, Spin, Tense};
+use crate::front::world::{Person, Spin};
+use crate::language::Language;
+use crate::language::english::Tense;
 use crate::pipeline::SiteFormat;
 use crate::program::{Name, VertexName};
 use crate::queries::Setup;
@@ -36,6 +39,9 @@ pub(super) struct Config {
     pub(super) prologue: Option<ConfigPath>,
     pub(super) epilogue: Option<ConfigPath>,
     pub(super) targets: Vec<TargetSettings>,
+    pub(super) warnings: Vec<Diagnostic>,
+    /// The mistakes in the project's catalogue, which only stop the commands that need its words.
+    pub(super) catalogue_errors: Vec<Diagnostic>,
 }
 
 /// A `[deploy.NAME]` table.
@@ -80,12 +86,23 @@ impl Config {
         let path = find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
         let source = Arc::new(Source::decode(CONFIG_FILE, &read_file(&path)?)?);
         let mut settings = Settings::parse(&source)?;
-        let config = Self::read(&source, &mut settings);
+        let config = Self::read(root, &source, &mut settings);
         let errors = settings.finish();
         if errors.is_empty() { Ok(config) } else { Err(errors) }
     }
 
-    fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
+    fn read(root: &Path, source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
+        let tag = settings.text((&["page"], "language")).filter(|tag| !tag.value.trim().is_empty());
+        let (language, catalogue_errors) =
+            match catalogue::load(root, tag.as_ref().map(|tag| tag.value.as_str())) {
+                Ok(language) => (language, Vec::new()),
+                Err(errors) => (Language::default(), errors),
+            };
+        let lacking = tag.filter(|_| !language.has_catalogue()).map(|tag| {
+let message = format!("advgen has no words in the language `{}`, so its own will be in English", tag.value);
+let hint = "it has en, fr, de and es; for any other, `advgen catalogue` writes a file for you to translate";
+Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hint(hint)
+});
         let criteria = read_criteria(source, settings);
         let mut folder = |table: &'static str, key: &'static str, default: &str| {
             let default = ConfigPath { path: default.into(), span: None };
@@ -109,10 +126,13 @@ impl Config {
                 max_pages: settings
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
                     .unwrap_or(Setup::default().max_pages),
-                spin: read_spin(settings, &criteria),
+                spin: read_spin(settings, &criteria, &language),
+                language: language.clone(),
             },
             targets: read_targets(settings),
-            page_settings: read_page_settings(settings, &criteria),
+            page_settings: read_page_settings(settings, &criteria, language),
+            warnings: Vec::from_iter(lacking),
+            catalogue_errors,
             criteria,
             format: settings.choice((&["build"], "format"), &SiteFormat::ALL).unwrap_or_default(),
             shape: read_shape(settings),
@@ -167,30 +187,42 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
     }
 }
 
-fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria) -> Spin {
+fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria, language: &Language) -> Spin {
     let persons = [("first", Person::First), ("second", Person::Second), ("third", Person::Third)];
     let tenses = [("present", Tense::Present), ("past", Tense::Past)];
-    Spin {
+    let spin = Spin {
         person: settings.choice((&["spin"], "person"), &persons).unwrap_or_default(),
         tense: settings.choice((&["spin"], "tense"), &tenses).unwrap_or_default(),
         focus: criteria.focus.as_ref().map(|focus| Name::new(focus.name.as_str())),
+    };
+    let changes = [
+        ("person", spin.person != Person::Second),
+        ("tense", spin.tense != Tense::Present),
+        ("focus", spin.focus.is_some()),
+    ];
+    if let Some((key, _)) =
+        changes.into_iter().find(|&(_, is_changed)| is_changed && !language.is_told_in_english())
+        && let Some(setting) = settings.text((&["spin"], key))
+    {
+        let message = "the spin works only in English; take out [spin], and reword the file that `advgen catalogue` writes";
+        settings.refuse(setting.span, message.to_owned());
     }
+    spin
 }
 
-fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria) -> PageSettings {
+fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria, language: Language) -> PageSettings {
     let ways = [("own-page", Messages::OwnPage), ("inline", Messages::Inline)];
     let messages = settings.choice((&["page"], "messages"), &ways).unwrap_or_default();
     let names = |all: &[Named]| all.iter().map(|named| named.name.clone()).collect();
     let mut text = |table: &'static str, key: &'static str| {
         settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
     };
-    let default = PageSettings::default();
+    let default = PageSettings::new(language);
     PageSettings {
         messages,
         wins: names(&criteria.win),
         losses: names(&criteria.lose),
         title: text("game", "title"),
-        language: text("page", "language").unwrap_or(default.language),
         stylesheet: text("page", "stylesheet").map_or(default.stylesheet, Stylesheet::Url),
         begin_text: text("page", "begin-text").unwrap_or(default.begin_text),
         continue_text: text("page", "continue-text").unwrap_or(default.continue_text),

@@ -57,8 +57,9 @@ pub(crate) fn read_html(path: &Path, name: &Path) -> Result<String> {
 pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) -> Checked<(Inputs, Output)> {
     let out = guard::safe_output(root, &config, options.out.as_deref())?;
     config.format = options.format.unwrap_or(config.format);
-    let mut errors: Vec<Diagnostic> = Vec::new();
-    let (levels, warnings) = read_levels(root, &config, &out, &mut errors);
+    let mut errors = std::mem::take(&mut config.catalogue_errors);
+    let (levels, mut warnings) = read_levels(root, &config, &out, &mut errors);
+    warnings.append(&mut config.warnings);
     let assets = find_assets(root, &config, &out, &mut errors);
     let mut include = |setting: &Option<ConfigPath>| {
         let setting = setting.as_ref()?;

@@ -1,5 +1,6 @@
 //! A project on disk: its settings, its files, and the commands that act on it.
 
+mod catalogue;
 mod config;
 mod gather;
 mod guard;
@@ -197,6 +198,11 @@ impl Project {
     /// Finds the deploy target of this name, or the only one.
     pub(crate) fn target(&self, name: Option<&str>) -> Checked<Target> {
         Ok(targets::choose(&self.root, &Config::load(&self.root)?, name)?)
+    }
+
+    /// Writes a catalogue for the game's language, and gives its path from the project's folder.
+    pub(crate) fn start_catalogue(&self) -> Checked<PathBuf> {
+        Ok(catalogue::write_starting_file(&self.root, &Config::load(&self.root)?)?)
     }
 
     pub(crate) fn root(&self) -> &Path {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::catalogue;
 use super::config::{self, CONFIG_FILE, Config};
 use super::guard::real_path;
-use super::walk::SourceFolder;
+use super::walk::{SourceFolder, has_extension};
 
 /// No system follows more links in a row than this.
 const LONGEST_CHAIN: usize = 64;
@@ -16,7 +17,7 @@ const LONGEST_CHAIN: usize = 64;
 pub(crate) enum Role {
     /// A level or the settings, which decide the game's states.
     Game,
-    /// The intro, the head, the prologue or the epilogue.
+    /// The intro, the head, the prologue, the epilogue or a catalogue.
     Html,
     Asset,
 }
@@ -33,6 +34,12 @@ impl Sources {
     pub(crate) fn list(root: &Path) -> Self {
         let mut sources = Self::default();
         sources.add_file(root, config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE)), Role::Game);
+        sources.add_parents(root, &root.join(catalogue::FOLDER).join("any"));
+        for file in root.join(catalogue::FOLDER).read_dir().into_iter().flatten().flatten() {
+            if has_extension(&file.path(), &["ftl"]) {
+                sources.add_file(root, file.path(), Role::Html);
+            }
+        }
         let Ok(config) = Config::load(root) else { return sources };
         for file in config.html_files().into_iter().flatten() {
             sources.add_file(root, root.join(&file.path), Role::Html);

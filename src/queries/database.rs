@@ -8,6 +8,7 @@ use super::untracked::Untracked;
 use crate::explore::Pruning;
 use crate::fingerprint::fingerprint;
 use crate::front::world::Spin;
+use crate::language::Language;
 use crate::program::{LevelId, VertexName};
 
 /// A level file as read from disk.
@@ -24,14 +25,21 @@ pub(crate) struct Setup {
     pub(crate) start: Option<VertexName>,
     pub(crate) pruning: Pruning,
     pub(crate) max_pages: u64,
+    pub(crate) language: Language,
     pub(crate) spin: Spin,
 }
 
-fingerprint!(Setup { start, pruning, max_pages, spin });
+fingerprint!(Setup { start, pruning, max_pages, language, spin });
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { start: None, pruning: Pruning::On, max_pages: 5_000_000, spin: Spin::default() }
+        Self {
+            start: None,
+            pruning: Pruning::On,
+            max_pages: 5_000_000,
+            language: Language::default(),
+            spin: Spin::default(),
+        }
     }
 }
 

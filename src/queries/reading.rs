@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::database::{Db, LevelFile, Sources};
+use super::database::{Db, LevelFile, Setup, Sources};
 use crate::explore::Liveness;
 use crate::front::{Counters, Game, Interface, Level, LinkedLogic, ParsedFile, SymbolTable, UnlinkedLogic};
 use crate::program::VertexId;
@@ -20,7 +20,8 @@ fn interface(db: &dyn Db, file: LevelFile) -> Arc<Interface> {
 
 fn symbol_table(db: &dyn Db, sources: Sources, counters: Counters) -> Arc<SymbolTable> {
     let interfaces = Vec::from_iter(sources.files(db).iter().map(|&file| &**interface(db, file)));
-    Arc::new(SymbolTable::new(&interfaces, &sources.setup(db).spin, counters))
+    let Setup { language, spin, .. } = sources.setup(db);
+    Arc::new(SymbolTable::new(&interfaces, (language, spin), counters))
 }
 
 /// The symbols for a first lowering, which finds out how far arrivals must be counted. Most games count none, and

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::figure_parts;
 use super::rebase::{may_have_url, rebase_html};
-use super::template::Template;
+use super::template::{CompassWords, Template};
 use crate::machine::{Inline, Page, PageLink};
 use crate::program::{Direction, Placement};
 
@@ -15,12 +15,15 @@ use crate::program::{Direction, Placement};
 const TEXTS_REMEMBERED: usize = 1024;
 
 /// The compass is a table, which stays a grid in a text browser and under any stylesheet.
-pub(crate) const COMPASS: [[Option<Direction>; 4]; 3] = {
-    use Direction::{Down, East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, Up, West};
+/// Its last column is left out unless it has a link.
+pub(crate) const COMPASS: [[Option<Direction>; 5]; 3] = {
+    use Direction::{
+        Down, East, In, North, NorthEast, NorthWest, Out, South, SouthEast, SouthWest, Up, West,
+    };
     [
-        [Some(NorthWest), Some(North), Some(NorthEast), Some(Up)],
-        [Some(West), None, Some(East), None],
-        [Some(SouthWest), Some(South), Some(SouthEast), Some(Down)],
+        [Some(NorthWest), Some(North), Some(NorthEast), Some(Up), Some(In)],
+        [Some(West), None, Some(East), None, None],
+        [Some(SouthWest), Some(South), Some(SouthEast), Some(Down), Some(Out)],
     ]
 };
 
@@ -162,19 +165,18 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
         if links.iter().all(Option::is_none) {
             return;
         }
-        self.html.push_str("<nav class=\"compass\"><table role=\"presentation\">\n");
+        let is_wide = [Direction::In, Direction::Out].iter().any(|&way| links[way as usize].is_some());
+        self.html.push_str(self.template.settings.compass_start());
         for cells in COMPASS {
             self.html.push_str("<tr>");
-            for cell in cells {
+            for cell in cells.into_iter().take(4 + usize::from(is_wide)) {
                 self.html.push_str("<td>");
                 if let Some(direction) = cell
                     && let Some(link) = links[direction as usize]
                 {
                     (self.open_link)(link, self.html);
-                    if let Some(spoken) = self.template.settings.spoken(direction) {
-                        self.html.extend([" aria-label=\"", spoken, "\""]);
-                    }
-                    self.html.extend([">", &link.text.label, "</a>"]);
+                    let CompassWords { label, spoken } = &self.template.compass[direction as usize];
+                    self.html.extend([" aria-label=\"", spoken, "\">", label, "</a>"]);
                 }
             }
             self.html.push('\n');

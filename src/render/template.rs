@@ -1,21 +1,20 @@
 //! The parts that all pages share: the head, the title, the prologue and the epilogue.
 
+use cssparser::{ToCss, Token};
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::rebase::{rebase_html, rebase_url};
 use super::{Packing, PageName, Shape};
+use crate::diagnostic::capitalised;
 use crate::fingerprint::fingerprint;
+use crate::language::Language;
 use crate::program::{Direction, VertexName};
 
 pub(crate) const INDEX_FILE: &str = "index.html";
 pub(crate) const THEME_FILE: &str = "advgen.css";
-pub(crate) const THEME: &str = include_str!("theme.css");
+const THEME: &str = include_str!("theme.css");
 /// Marks an `index.html` as ours, even in a copy of a site that lost its hidden files.
 pub(crate) const GENERATOR_TAG: &str = r#"<meta name="generator" content="advgen">"#;
-
-/// What a screen reader says for each [`Direction`].
-const SPOKEN: [&str; Direction::COUNT] =
-    ["North", "Northeast", "East", "Southeast", "South", "Southwest", "West", "Northwest", "Up", "Down"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stylesheet {
@@ -46,7 +45,7 @@ pub(crate) struct Markup {
 #[derive(Clone, Debug)]
 pub(crate) struct PageSettings {
     pub(crate) title: Option<String>,
-    pub(crate) language: String,
+    pub(crate) language: Language,
     pub(crate) stylesheet: Stylesheet,
     pub(crate) messages: Messages,
     pub(crate) wins: Vec<VertexName>,
@@ -70,9 +69,22 @@ fingerprint!(PageSettings { title, language, stylesheet, messages, wins, losses,
 
 impl Default for PageSettings {
     fn default() -> Self {
+        Self::new(Language::default())
+    }
+}
+
+/// The words of a link in the compass, as HTML that may stand in an attribute.
+#[derive(Clone)]
+pub(crate) struct CompassWords {
+    pub(crate) label: String,
+    /// What a screen reader says.
+    pub(crate) spoken: String,
+}
+
+impl PageSettings {
+    pub(crate) fn new(language: Language) -> Self {
         Self {
             title: None,
-            language: "en".to_owned(),
             stylesheet: Stylesheet::Theme,
             messages: Messages::default(),
             wins: Vec::new(),
@@ -80,18 +92,24 @@ impl Default for PageSettings {
             head: String::new(),
             prologue: String::new(),
             epilogue: String::new(),
-            continue_text: "Continue".to_owned(),
-            restart_text: "Start again".to_owned(),
+            continue_text: language.text("continue"),
+            restart_text: language.text("restart"),
             markup: Markup::default(),
             intro: String::new(),
-            begin_text: "Let the journey begin!".to_owned(),
+            begin_text: language.text("begin"),
+            language,
         }
     }
-}
 
-impl PageSettings {
     pub(crate) fn uses_theme(&self) -> bool {
         self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
+    }
+
+    /// The theme's stylesheet, which has the words that mark an ending.
+    pub(crate) fn theme(&self) -> String {
+        let [won, lost] =
+            ["won", "lost"].map(|key| Token::QuotedString(self.language.text(key).into()).to_css_string());
+        format!(":root {{ --won: {won}; --lost: {lost}; }}\n\n{THEME}")
     }
 
     /// The classes of a vertex's pages, if it is an ending.
@@ -102,10 +120,27 @@ impl PageSettings {
             .or_else(|| is_among(&self.losses).then_some("ending lose"))
     }
 
-    /// What a screen reader says for a link of the compass, where that is known.
-    pub(crate) fn spoken(&self, direction: Direction) -> Option<&'static str> {
-        let is_english = self.language.split('-').next().is_some_and(|it| it.eq_ignore_ascii_case("en"));
-        is_english.then_some(SPOKEN[direction as usize])
+    pub(crate) fn compass_words(&self, direction: Direction) -> CompassWords {
+        let [label, name] =
+            ["compass", "name"].map(|key| self.language.of_direction(key, direction).replace('"', "&quot;"));
+        CompassWords { label, spoken: capitalised(&name) }
+    }
+
+    /// The start of the compass, which keeps the west on the left however the text runs.
+    pub(crate) fn compass_start(&self) -> &'static str {
+        match self.language.typography().is_right_to_left {
+            true => "<nav class=\"compass\" dir=\"ltr\"><table role=\"presentation\">\n",
+            false => "<nav class=\"compass\"><table role=\"presentation\">\n",
+        }
+    }
+
+    /// One of the catalogue's notices, which tell a player why there is no page to show.
+    pub(crate) fn notice(&self, kind: &str) -> String {
+        let language = if self.language.has_catalogue() { "" } else { " lang=\"en\" dir=\"ltr\"" };
+        format!(
+            "<p class=\"message\" role=\"alert\"{language}>{}</p>",
+            self.language.html(&format!("notice-{kind}"))
+        )
     }
 
     /// The link to the title page at the top of each page. `way_up` leads to the site's root.
@@ -124,7 +159,8 @@ impl PageSettings {
 /// The whole of `index.html`. `in_head` goes into its head, and `way_in` follows the intro.
 pub(crate) fn title_page(settings: &PageSettings, in_head: &str, way_in: &str) -> String {
     let frame = Frame::new(settings, "", &format!("{GENERATOR_TAG}\n{in_head}"), "");
-    let title = encode_text(settings.title.as_deref().unwrap_or("The Beginning"));
+    let title =
+        settings.title.as_deref().map_or_else(|| settings.language.html("untitled").into(), encode_text);
     let in_title = if settings.markup.is_bare { "" } else { &title };
     let Frame { before_title, after_title, start, end } = frame;
     let page = format!(
@@ -157,9 +193,10 @@ impl Frame {
         };
         Self {
             before_title: format!(
-                "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
+                "<!DOCTYPE html>\n<html lang=\"{}\"{}>\n<head>\n<meta charset=\"utf-8\">\n\
                  <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n{in_head}<title>",
-                encode_double_quoted_attribute(&settings.language)
+                encode_double_quoted_attribute(settings.language.tag()),
+                if settings.language.typography().is_right_to_left { " dir=\"rtl\"" } else { "" }
             ),
             after_title: format!(
                 "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n{}</head>\n<body",
@@ -177,6 +214,7 @@ pub(super) struct Template<'a> {
     pub(super) settings: &'a PageSettings,
     shape: Shape,
     pub(super) way_up: &'static str,
+    pub(super) compass: [CompassWords; Direction::COUNT],
     frame: Frame,
     /// Set when pages are sections of a few files, and so have no head or end of their own.
     packing: Option<Packing>,
@@ -189,6 +227,7 @@ impl<'a> Template<'a> {
             settings,
             shape,
             way_up,
+            compass: Direction::ALL.map(|(direction, ..)| settings.compass_words(direction)),
             frame: Frame::new(settings, way_up, "", &settings.banner(way_up)),
             packing,
         }

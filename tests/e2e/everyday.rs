@@ -108,7 +108,7 @@ fn a_link_in_running_text_leads_where_its_longhand_does() {
     );
     let long = game(r#"(() () "lamp" (add lamp "Got."))"#);
     let (page, listed) = (short.play(), long.play());
-    assert_eq!(page.prose(), "There is a [lamp], unlit. ([N]) ... and ’tis all");
+    assert_eq!(page.prose(), "There is a [lamp], unlit. ([N])... and ’tis all");
     assert!(!page.says("choices") && !page.says("compass"));
     let quoted =
         game(r#"(link "cat" (nop)) "’s bowl, and \"" (link "Stay" (nop)) "\" on it." "\"No\"" "’see""#);

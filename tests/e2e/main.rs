@@ -16,6 +16,7 @@ mod exporting;
 mod generating;
 mod incremental;
 mod language;
+mod languages;
 mod large_games;
 mod library;
 mod manual;
@@ -37,8 +38,10 @@ mod stories;
 mod story_errors;
 mod support;
 mod typical_pages;
+mod typography;
 mod watching;
 #[path = "../../benches/targets/workloads.rs"]
 mod workloads;
 mod world;
 mod world_errors;
+mod world_staples;

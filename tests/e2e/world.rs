@@ -141,7 +141,7 @@ fn a_door_is_seen_and_locked_from_both_sides() {
     game.assert_transcript(
         "n | The crack is too narrow.
          e | You decide not to go east: there is no way.
-         d | You find the grate closed.
+         d | You find the grate locked.
          open grate | You cannot open the grate: it is locked.
          unlock grate | You cannot unlock the grate: you carry no key that fits.
          take iron key
@@ -152,7 +152,7 @@ fn a_door_is_seen_and_locked_from_both_sides() {
          lock grate | You cannot lock the grate: it is open.
          go through grate | # Crypt You see a grate (open). Exits: up.
          close grate and lock it | You close the grate. You lock the grate.
-         u | You find the grate closed.",
+         u | You find the grate locked.",
     );
     assert!(game.play().click("N").says("The crack is too narrow."));
     assert_eq!(
@@ -411,7 +411,7 @@ fn the_vessel_that_is_named_is_the_one_poured() {
 #[test]
 fn a_door_takes_the_place_of_a_passage() {
     Game::new("(room a ()) (room b ()) (passage a N b) (door gate (between a N b) (locked))")
-        .assert_transcript("n | You find the gate closed.");
+        .assert_transcript("n | You find the gate locked.");
 }
 
 #[test]

@@ -19,7 +19,11 @@ impl Reporter<'_> {
         let [add, tested] = self.verbs(property);
         let verb = if self.usage[property].first_test.is_some() { tested } else { "named" };
         let value = if self.game.is_number(property) { " …" } else { "" };
-        let hint = self.near_spelling(property, |uses| !uses.adds.is_empty());
+        let is_verb = ["has", "have", "holds", "holding", "carrying"].contains(&property.as_str());
+        let two = is_verb.then(|| {
+            format!("({property} key) needs two properties, `{property}` and `key`; to test for one, write (when key …)")
+        });
+        let hint = two.or_else(|| self.near_spelling(property, |uses| !uses.adds.is_empty()));
         let hint = hint.unwrap_or_else(|| format!("give some link the action ({add} {property}{value})"));
         let message = format!("`{property}` is {verb} here, but no link {add}s it");
         Finding { message, place: self.mention(at), hints: vec![hint], route: None }

@@ -35,8 +35,10 @@ pub(crate) type Colour = [u8; 3];
 pub(crate) struct BlockType {
     pub(crate) name: String,
     pub(crate) colour: Colour,
-    /// The HTML of its description, and the form that gives it.
-    description: (String, Option<Form>),
+    /// The HTML of the author's description, and the form that gives it.
+    description: Option<(String, Form)>,
+    /// Whether it is a built-in type under its own name, for which the catalogue has words.
+    is_built_in: bool,
     can_stand: bool,
 }
 
@@ -114,6 +116,34 @@ impl BlockMap {
         self.tops[self.index(square)]
     }
 
+    /// Whether blocks that are nearer to the viewer cover the middle of a square's top, in the picture.
+    fn is_hidden(&self, Square { row, column }: Square, layer: u8) -> bool {
+        let [width, height, layers] = [self.width, self.height, self.layer_count()].map(usize::from);
+        let is_solid = |distance: usize, [east, south, up]: [usize; 3]| {
+            let [column, row, layer] = [(column, east), (row, south), (layer, up)]
+                .map(|(own, more)| usize::from(own) + distance + more);
+            column < width
+                && row < height
+                && layer < layers
+                && self.blocks[(layer * height + row) * width + column] != BlockId::EMPTY
+        };
+        // A line of sight runs east, south and up at once, and passes these blocks at each step.
+        let is_covered = |side: [usize; 3]| {
+            (0..layers - usize::from(layer))
+                .any(|distance| [[0, 0, 1], [1, 1, 1], side].into_iter().any(|step| is_solid(distance, step)))
+        };
+        is_covered([0, 1, 1]) && is_covered([1, 0, 1])
+    }
+
+    /// Each square that the author has named: its column, row and layer, and whether it is hidden.
+    pub(crate) fn named_squares(&self) -> impl Iterator<Item = ([u8; 3], bool)> {
+        let named = self.landmarks.iter().filter(|(_, landmark)| landmark.name.is_some());
+        named.filter_map(|(&square, _)| {
+            let layer = self.top(square)?.0.layer;
+            Some(([square.column, square.row, layer], self.is_hidden(square, layer)))
+        })
+    }
+
     /// The name of a square's highest block.
     fn surface(&self, square: Square) -> &str {
         self.top(square).map_or("empty", |(top, _)| &self.types[&top.block].name)
@@ -137,7 +167,7 @@ impl BlockMap {
 
     /// The forms that hold the map's prose.
     pub(crate) fn prose_forms(&self) -> impl Iterator<Item = &Form> {
-        let descriptions = self.types.values().filter_map(|block| block.description.1.as_ref());
+        let descriptions = self.types.values().filter_map(|block| Some(&block.description.as_ref()?.1));
         descriptions.chain(self.landmarks.values().flat_map(|landmark| &landmark.forms))
     }
 

@@ -24,11 +24,11 @@ const BLOCK_KEYS: [&str; 4] = ["name", "color", "description", "stand"];
 /// A map's id is part of a file's name, so it has at most this many characters.
 const LONGEST_ID: usize = 50;
 
-const BUILT_IN: [(u8, &str, Colour, &str, bool); 4] = [
-    (2, "dirt", [150, 108, 70], "Bare earth.", true),
-    (3, "grass", [112, 182, 84], "Grass.", true),
-    (5, "stone", [170, 172, 178], "Bare stone.", true),
-    (6, "water", [70, 150, 240], "Water.", false),
+const BUILT_IN: [(u8, &str, Colour, bool); 4] = [
+    (2, "dirt", [150, 108, 70], true),
+    (3, "grass", [112, 182, 84], true),
+    (5, "stone", [170, 172, 178], true),
+    (6, "water", [70, 150, 240], false),
 ];
 
 /// The forms of a map that need all the others read first.
@@ -43,9 +43,11 @@ struct Later {
 /// Gives `None` for a map that has an error.
 pub(crate) fn read(source: &Source, form: Form, findings: &mut Diagnostics) -> Option<BlockMap> {
     let (mut reader, Kind::List(parts)) = (Reader { source, findings }, form.kind) else { return None };
-    let built_in = BUILT_IN.map(|(number, name, colour, words, can_stand)| {
-        let description = (words.to_owned(), None);
-        (BlockId(number), BlockType { name: name.to_owned(), colour, description, can_stand })
+    let built_in = BUILT_IN.map(|(number, name, colour, can_stand)| {
+        (
+            BlockId(number),
+            BlockType { name: name.to_owned(), colour, description: None, is_built_in: true, can_stand },
+        )
     });
     let (types, origin) = (built_in.into(), parts[0].origin);
     let (light_colour, light_direction) = ([255; 3], [-0.2, -0.8, 0.4]);
@@ -140,16 +142,14 @@ impl Reader<'_> {
         let (whole, Kind::List(parts)) = (form.span(), form.kind) else { return None };
         let old = map.types.remove(&id);
         let (mut name, mut colour) = old.as_ref().map(|old| (old.name.clone(), old.colour)).unzip();
-        let (mut description, mut can_stand) =
-            old.map_or(((String::new(), None), true), |old| (old.description, old.can_stand));
+        let (mut description, mut is_built_in, mut can_stand) =
+            old.map_or((None, false, true), |old| (old.description, old.is_built_in, old.can_stand));
         for part in parts.into_iter().skip(2) {
             match self.key(&part, &BLOCK_KEYS, "a block")? {
                 ("name", values) => {
                     let new = self.name(&part, values)?;
                     // Snow is not described as grass.
-                    if description.1.is_none() && name.as_ref() != Some(&new) {
-                        description.0.clear();
-                    }
+                    is_built_in &= name.as_ref() == Some(&new);
                     name = Some(new);
                 }
                 ("color", values) => colour = Some(self.colour(&part, values)?),
@@ -159,7 +159,7 @@ impl Reader<'_> {
                     let lines = lines.or_else(|| {
                         self.refuse(part.span(), "a description holds only text in double quotes", hint)
                     })?;
-                    description = (lines.join("\n"), Some(part));
+                    description = Some((lines.join("\n"), part));
                 }
                 (_, values) => {
                     let answer =
@@ -179,7 +179,7 @@ impl Reader<'_> {
             let hint = r##"write (block 7 (name "sand") (color "#e0c890"))"##;
             return self.refuse(whole, "a new block needs a name and a colour", hint);
         };
-        map.types.insert(id, BlockType { name, colour, description, can_stand });
+        map.types.insert(id, BlockType { name, colour, description, is_built_in, can_stand });
         Some(())
     }
 }

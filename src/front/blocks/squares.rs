@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::figure::Figures;
 use super::{BlockId, BlockMap, Outline, STEPS, Square};
-use crate::fingerprint::Shared;
 use crate::front::core::{
     Action, Description, Destination, LinkDraft, Lowered, Lowerer, Opening, VertexKind, VertexOrigins,
     is_description,
 };
-use crate::program::{Direction, Figure, Picture, Piece, VertexLogic, VertexName, VertexProse};
+use crate::program::{Direction, Figure, Piece, VertexLogic, VertexName, VertexProse};
 use crate::syntax::{Form, Origin};
 
 /// The three parts of [`Lowered`], for many vertexes.
@@ -19,7 +19,7 @@ struct Board<'a> {
     map: &'a BlockMap,
     outline: &'a Outline,
     descriptions: BTreeMap<BlockId, Piece>,
-    picture: Shared<Picture>,
+    figures: Figures<'a>,
     kind: VertexKind,
 }
 
@@ -31,13 +31,21 @@ pub(crate) fn lower_squares(
     kind: VertexKind,
     vertexes: &mut Vertexes,
 ) {
-    let descriptions = map.types.iter().map(|(&id, block)| {
-        let (html, form) = &block.description;
-        (id, Piece::html(form.as_ref().map_or(html.into(), |form| cx.spun(form, html, Opening::Sentence))))
+    let language = &cx.symbols.language;
+    let descriptions = map.types.iter().map(|(&id, block)| match &block.description {
+        Some((html, form)) => (id, cx.piece(form, html, Opening::Sentence)),
+        None if block.is_built_in => {
+            (id, language.typography().piece(&language.html(&format!("ground-{}", block.name))))
+        }
+        None => (id, Piece::default()),
     });
-    let picture =
-        Shared::new(Picture { path: map.picture_path(), size: [map.width, map.height, map.layer_count()] });
-    let board = Board { map, outline, descriptions: descriptions.collect(), picture, kind };
+    let board = Board {
+        map,
+        outline,
+        descriptions: descriptions.collect(),
+        figures: Figures::new(map, language),
+        kind,
+    };
     let mut squares = Vec::from_iter(map.squares());
     squares[..=map.start.map_or(0, |start| map.index(start))].rotate_right(1);
     // A square with nothing but its steps shares the modifiers of the first that has the same ways open.
@@ -74,7 +82,7 @@ impl Board<'_> {
     fn like(&self, (logic, prose, _): &Lowered, (square, name, steps): Standing<'_>) -> Lowered {
         let (description, number) = self.ground(square);
         let targets = steps.into_iter().flatten().cloned().collect();
-        let figure = self.map.figure(&self.picture, square, |_| false).map(Box::new);
+        let figure = self.figures.of(square, |_| false).map(Box::new);
         (
             VertexLogic { name: name.clone(), is_transient: false, groups: logic.groups.clone(), targets },
             VertexProse { heading: prose.heading.clone(), description, figure, groups: prose.groups.clone() },
@@ -99,7 +107,7 @@ impl Board<'_> {
         vertex.description = description.unwrap_or(Description::Own(ground));
         let exits = STEPS.into_iter().zip(steps).filter_map(|(way, target)| {
             let action = Action { target: Some(Destination::go(target?.clone())), ..Action::nothing(head) };
-            Some(LinkDraft::new(way.label(), head, action))
+            Some(LinkDraft::leading(way, head, action))
         });
         cx.fill_vertex(&mut vertex, forms, exits);
         vertex.title.get_or_insert_with(|| map.name.as_str().into());
@@ -110,7 +118,7 @@ impl Board<'_> {
                 link.direction == Some(way) && !near.contains(&Some(logic.name_of(target)))
             })
         };
-        let figure = map.figure(&self.picture, square, leads_elsewhere);
+        let figure = self.figures.of(square, leads_elsewhere);
         let figure = figure.map(|figure| Box::new(Figure { shown_with: origins.description, ..figure }));
         (logic, VertexProse { figure, ..prose }, origins)
     }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Mention;
-use crate::program::{Effect, Expr, Message, VertexName};
+use crate::machine::{Start, plain_run};
+use crate::program::{Edges, Effect, Expr, Message, Piece, VertexName};
 use crate::syntax::{Form, Origin};
 
 /// Where a link leads, as it is written. Linking the levels turns this into one plain vertex.
@@ -75,10 +76,10 @@ impl Action {
             (self.target, self.origin) = (other.target.clone(), other.origin);
         }
         self.message = match (self.message, &other.message) {
-            (Some(first), Some(second)) => Some(match (first.fixed(), second.fixed()) {
-                (Some(first), Some(second)) => Message::of(format!("{first}\n{second}")),
-                _ => Message(first.0.iter().chain(&*second.0).cloned().collect()),
-            }),
+            (Some(first), Some(second)) => {
+                let both = Message(first.0.iter().chain(&*second.0).cloned().collect());
+                Some(if first.fixed().and(second.fixed()).is_some() { simplified(&both) } else { both })
+            }
             (first, second) => first.or_else(|| second.clone()),
         };
         self.mentions.extend_from_slice(&other.mentions);
@@ -108,4 +109,12 @@ impl Action {
         };
         self.overrule(effect);
     }
+}
+
+/// A message whose words are the same in every state, as one piece.
+pub(super) fn simplified(Message(pieces): &Message) -> Message {
+    let [first, last] =
+        [pieces.first(), pieces.last()].map(|piece| piece.map(|it| it.edges).unwrap_or_default());
+    let edges = Edges { joins_next: last.joins_next, ends_sentence: last.ends_sentence, ..first };
+    Message::of(Piece { edges, ..Piece::html(plain_run(&**pieces, &Start).unwrap_or_default()) })
 }

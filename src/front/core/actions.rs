@@ -165,7 +165,7 @@ impl Lowerer<'_> {
             }
             _ => return self.misfit(form, word, shape),
         };
-        let message = message.map(|html| Message::of(self.spun(form, html, Opening::Sentence)));
+        let message = message.map(|html| Message::of(self.piece(form, html, Opening::Sentence)));
         let mentions = std::mem::take(&mut self.scope.mentions);
         let action = Action { effects, message, mentions, ..Action::going(target) };
         let name = |form: &Form| form.symbol().map(VertexName::new);

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
                     ..TextRun::describing(&modifier.description, modifier.condition)
                 };
                 vertex.note(|| Statement::Text(vec![text().into()]));
-                vertex.own.push(within, modifier);
+                self.add_modifier(&mut vertex.own, within, modifier);
                 return Some(());
             }
             (_, Some((head, word, rest))) if !self.is_text_keyword(word) => {

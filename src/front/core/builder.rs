@@ -75,6 +75,10 @@ impl LinkDraft {
         let text = LinkText { label: label.to_owned(), ..LinkText::default() };
         Self { text, direction: Direction::from_label(label), label: origin, action }
     }
+
+    pub(crate) fn leading(direction: Direction, origin: Origin, action: Action) -> Self {
+        Self { direction: Some(direction), ..Self::new(direction.label(), origin, action) }
+    }
 }
 
 /// The `when` or the clause that a form stands in.

@@ -1,7 +1,7 @@
 //! The original's descriptions and four-part modifiers.
 
 use super::{Description, LinkDraft, Lowerer, Modifier, Opening};
-use crate::program::{Direction, LinkText, Piece, VertexName};
+use crate::program::{Direction, LinkText, VertexName};
 use crate::syntax::{Form, Kind};
 
 const MODIFIER_SHAPE: &str = r#"a modifier looks like ((lamp) ("More text.") "Link text" (go cellar))"#;
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             Some(lines) => match lines.iter().find(|line| line.text().is_none()) {
                 None => {
                     let html = lines.iter().filter_map(Form::text).collect::<Vec<_>>().join("\n");
-                    Some(Description::Own(Piece::html(self.spun(form, &html, Opening::Sentence))))
+                    Some(Description::Own(self.piece(form, &html, Opening::Sentence)))
                 }
                 Some(line) => {
                     let hint = match line.items() {

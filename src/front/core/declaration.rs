@@ -11,7 +11,7 @@ use super::{
 use crate::diagnostic::{Code, Diagnostic, listed, with_commas};
 use crate::fingerprint::Shared;
 use crate::machine::{Start, evaluate};
-use crate::program::{Cost, Expr, Function, Name, Number, VertexName};
+use crate::program::{Cost, Direction, Expr, Function, Name, Number, VertexName};
 use crate::syntax::Form;
 
 const NUMBER_SHAPE: &str = "write (number coins 0 9), or (number coins 0 9 (start 3) (clamp))";
@@ -27,13 +27,13 @@ impl<'a> Lowerer<'a> {
             return self.refuse(form, "a passage has a vertex, a direction and a vertex", hint);
         };
         let direction = self.direction(way)?;
-        let mut end = |here: &Form, there: &Form, label: &str| match here.symbol() {
+        let mut end = |here: &Form, there: &Form, direction: Direction| match here.symbol() {
             Some(name) => {
-                Some((VertexName::new(name), LinkDraft::new(label, way.origin, Action::going(there))))
+                Some((VertexName::new(name), LinkDraft::leading(direction, way.origin, Action::going(there))))
             }
             None => self.refuse(here, "a vertex's name has no quotes", "write (passage hall E kitchen)"),
         };
-        Some([end(from, to, direction.label())?, end(to, from, direction.opposite().label())?])
+        Some([end(from, to, direction)?, end(to, from, direction.opposite())?])
     }
 
     /// Enters a `number`, an `enum` or a `define` in `values`.

@@ -254,12 +254,17 @@ impl<'a> Lowerer<'a> {
             match name.as_str() {
                 "visits" => return Some((self.visits(form, parts)?, Type::Number)),
                 "roll" => return Some((self.roll(form, parts)?, Type::Number)),
+                _ if let Some(extension) = self.extension(Position::Number, word) => {
+                    self.read_state(form, "see the world")?;
+                    return Some((extension.number(self, (form, word, parts))?, Type::Number));
+                }
                 _ => symbols.is_whole.then_some(())?,
             }
             let known = operator_words()
                 .chain(["visits", "roll"])
                 .chain(symbols.names())
-                .chain(self.keywords(Position::Condition));
+                .chain(self.keywords(Position::Condition))
+                .chain(self.keywords(Position::Number));
             let hint = format!(
                 "besides those that you define, there are {} visits roll",
                 words_of(&OPERATORS).join(" ")

@@ -1,6 +1,6 @@
 //! How another front end adds forms to the core language.
 
-use super::{Action, Enclosing, Lowerer, TextRun, VertexBuilder};
+use super::{Action, Enclosing, LinkDraft, Lowerer, TextRun, VertexBuilder};
 use crate::program::{Direction, Expr, Name, VertexName};
 use crate::syntax::Form;
 
@@ -11,6 +11,7 @@ pub(crate) type Call<'f> = (&'f Form, &'f str, &'f [Form]);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Position {
     Condition,
+    Number,
     Action,
     Text,
     /// Among the forms of a vertex.
@@ -28,12 +29,16 @@ pub(crate) enum Opening {
 /// Each method does nothing by default. One that lowers a form gives `None` only after reporting why.
 #[expect(unused_variables, reason = "the defaults ignore their arguments, whose names document them")]
 pub(crate) trait Extension {
-    /// The first words of the forms that it lowers at a position, with one of the next four methods.
+    /// The first words of the forms that it lowers at a position, with one of the next five methods.
     fn keywords(&self, position: Position) -> &'static [&'static str] {
         &[]
     }
 
     fn condition(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<Expr> {
+        None
+    }
+
+    fn number(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<Expr> {
         None
     }
 
@@ -54,6 +59,11 @@ pub(crate) trait Extension {
 
     /// Runs after the forms of a vertex, and its passages, have been lowered.
     fn finish_vertex(&self, cx: &mut Lowerer<'_>, vertex: &mut VertexBuilder) {}
+
+    /// The ways in which a link of the vertex at hand can turn out, if their messages differ. Exactly one holds.
+    fn outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
+        None
+    }
 
     /// The target of an exit that it will add to a vertex by itself.
     fn own_exit(&self, vertex: &VertexName, direction: Direction) -> Option<&VertexName> {

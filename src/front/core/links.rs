@@ -40,7 +40,7 @@ impl Lowerer<'_> {
         let (target, actions) =
             if rest[0].symbol().is_some() { (&rest[0], &rest[1..]) } else { (form, rest) };
         let actions = (self.link_actions(actions)?, rest.last()?);
-        self.outcomes(LinkDraft::new(direction.label(), way.origin, Action::going(target)), actions)
+        self.outcomes(LinkDraft::leading(direction, way.origin, Action::going(target)), actions)
     }
 
     pub(crate) fn direction(&mut self, form: &Form) -> Option<Direction> {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::expr::Type;
 use super::{Extension, Lowered, Mention, Notes, Opening, Position, Symbols, Use, VertexKind};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, with_commas};
-use crate::program::{Cost, Expr, Name, VertexName};
+use crate::program::{Cost, Expr, Name, Piece, VertexName};
 use crate::syntax::{Form, Origin};
 
 /// The limit for one expression or one generated text, counting all that it calls.
@@ -46,6 +46,7 @@ pub(crate) struct Scope {
     /// This is set once an expression has been found to depend on more than its own parts.
     pub(super) reads_state: bool,
     pub(super) opening: Opening,
+    pub(super) is_joined: bool,
     /// The snippet whose forms are being lowered.
     pub(super) snippet: Option<Name>,
     /// How many `once` links of each kind the vertex or the snippet has had.
@@ -94,12 +95,28 @@ impl<'a> Lowerer<'a> {
         self.extensions.iter().any(|extension| extension.is_item(name))
     }
 
-    /// An author's text, with its slots filled.
+    /// An author's text, with its slots filled and its spaces as the language has them.
     pub(crate) fn spun<'t>(&mut self, form: &Form, html: &'t str, opening: Opening) -> Cow<'t, str> {
         let mut extensions = self.extensions.iter();
-        extensions
-            .find_map(|extension| extension.fill_slots(self, form, html, opening))
-            .map_or(html.into(), Cow::Owned)
+        let filled = extensions.find_map(|extension| extension.fill_slots(self, form, html, opening));
+        self.symbols.language.typography().typeset(filled.map_or(html.into(), Cow::Owned))
+    }
+
+    /// An author's text as a piece, which knows how it meets its neighbours.
+    pub(crate) fn piece(&mut self, form: &Form, html: &str, opening: Opening) -> Piece {
+        let (html, typography) = (self.spun(form, html, opening), self.symbols.language.typography());
+        match self.scope.is_joined {
+            true => Piece { edges: typography.edges(&html), ..Piece::html(html) },
+            false => typography.piece(&html),
+        }
+    }
+
+    /// Lowers the parts of a `join`, which get no spaces from the marks at their ends.
+    pub(crate) fn joining<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope.is_joined, true);
+        let lowered = lower(self);
+        self.scope.is_joined = outer;
+        lowered
     }
 
     pub(super) fn mention(&mut self, name: &Name, usage: Use, form: &Form) {

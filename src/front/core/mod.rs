@@ -26,7 +26,6 @@ mod source_map;
 mod symbols;
 mod text;
 mod transient;
-mod typography;
 mod vertex;
 mod visits;
 mod words;
@@ -47,9 +46,6 @@ pub(crate) use seed::hash_of;
 use snippet::Snippet;
 pub(crate) use source_map::{Authorship, CopyFrom, Mention, ModifierOrigins, Use, VertexOrigins};
 pub(crate) use symbols::{Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice};
-pub(crate) use typography::{
-    ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
-};
 pub(crate) use vertex::VertexKind;
 pub(crate) use words::TextRun;
 use words::Words;

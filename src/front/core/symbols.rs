@@ -9,6 +9,7 @@ use super::expr::Type;
 use super::{Counters, Group, LinkDraft, Problem, Snippet, look_up};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Shared;
+use crate::language::Language;
 use crate::program::{Function, Name, Number, VertexName};
 use crate::syntax::{Form, Origin};
 
@@ -27,12 +28,13 @@ pub(crate) enum Keyword {
     Actor,
     Door,
     Substance,
+    Topic,
     Verb,
     Map,
 }
 
 impl Keyword {
-    pub(crate) const ALL: [(&str, Self); 14] = [
+    pub(crate) const ALL: [(&str, Self); 15] = [
         ("passage", Self::Passage),
         ("number", Self::Number),
         ("enum", Self::Enum),
@@ -45,6 +47,7 @@ impl Keyword {
         ("actor", Self::Actor),
         ("door", Self::Door),
         ("substance", Self::Substance),
+        ("topic", Self::Topic),
         ("verb", Self::Verb),
         ("define-map", Self::Map),
     ];
@@ -100,6 +103,7 @@ impl Symbol {
 
 #[derive(Default)]
 pub(crate) struct Symbols {
+    pub(crate) language: Language,
     pub(crate) values: Definitions<Symbol>,
     pub(crate) snippets: Definitions<Snippet>,
     pub(crate) status: OnceLock<Arc<Group>>,

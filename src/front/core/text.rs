@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::action::simplified;
 use super::{
-    Authorship, Lowerer, Mention, Opening, Position, Test, TextRun, Words, clause_forms,
-    ends_with_opening_mark, is_conditional, look_up, starts_with_closing_mark, words_of,
+    Authorship, Lowerer, Mention, Opening, Position, Test, TextRun, Words, clause_forms, is_conditional,
+    look_up, words_of,
 };
-use crate::machine::{Start, plain_run};
 use crate::program::{Content, Expr, Message, Piece, Placement};
 use crate::syntax::Form;
 
@@ -89,8 +89,12 @@ impl Lowerer<'_> {
                 }
                 (Some((TextForm::Link, _)), [label, actions @ ..]) if !actions.is_empty() => {
                     let mut links = self.link(form, std::slice::from_ref(label), actions)?;
+                    let typography = self.symbols.language.typography();
                     Words::for_each_run(&mut links, &mut |run| {
-                        (run.piece, run.origin) = (Piece::new(Content::Link), form.origin);
+                        // Only a script with no spaces lets the words of a link decide what stands beside it.
+                        let words = run.link.as_ref().filter(|_| typography.is_unspaced);
+                        let edges = words.map(|link| typography.edges(&link.text.label)).unwrap_or_default();
+                        (run.piece, run.origin) = (Piece { edges, ..Piece::new(Content::Link) }, form.origin);
                         run.link.iter_mut().for_each(|link| {
                             (link.direction, link.text.placement) = (None, Placement::InText)
                         });
@@ -123,9 +127,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn string(&mut self, form: &Form, html: &str) -> TextRun {
-        let (joins_previous, joins_next) = (starts_with_closing_mark(html), ends_with_opening_mark(html));
-        let piece = Piece::html(self.spun(form, html, self.scope.opening));
-        TextRun::new(Piece { joins_previous, joins_next, ..piece }, form.origin)
+        TextRun::new(self.piece(form, html, self.scope.opening), form.origin)
     }
 
     fn all_text(&mut self, forms: &[Form]) -> Option<Vec<Words>> {
@@ -135,12 +137,14 @@ impl Lowerer<'_> {
     /// A part that gives nothing must not join its neighbour to what stands outside.
     fn joined(&mut self, forms: &[Form]) -> Option<Vec<Words>> {
         let (mut all, mut has_earlier) = (Vec::new(), Expr::FALSE);
-        for (mut part, form) in self.each(forms, Self::running_text)?.into_iter().zip(forms) {
+        for (mut part, form) in
+            self.joining(|this| this.each(forms, Self::running_text))?.into_iter().zip(forms)
+        {
             part.retain(|words| !matches!(words, Words::Run(run) if run.piece.is_blank()));
             let is_present = Words::presence(&part);
             match (has_earlier.clone() & is_present.clone(), part.first_mut()) {
                 (both, _) if both.is_never() => {}
-                (Expr::Constant(_), Some(Words::Run(first))) => first.piece.joins_previous = true,
+                (Expr::Constant(_), Some(Words::Run(first))) => first.piece.edges.joins_previous = true,
                 (both, _) => {
                     self.spend(form.origin, super::copy_weight(&both))?;
                     let glue = TextRun::new(Piece::glue(), form.origin).into();
@@ -194,10 +198,6 @@ impl Lowerer<'_> {
         let (mut pieces, mut mentions) = (Vec::new(), Vec::new());
         self.flatten(all, &Expr::TRUE, (&mut pieces, &mut mentions))?;
         let message = Message(pieces.into());
-        let fixed = message
-            .exprs()
-            .is_empty()
-            .then(|| Message::of(plain_run(&*message.0, &Start).unwrap_or_default()));
-        Some((fixed.unwrap_or(message), mentions))
+        Some((if message.exprs().is_empty() { simplified(&message) } else { message }, mentions))
     }
 }

@@ -80,13 +80,14 @@ impl Words {
                     match link.filter(|_| matches!(piece.content, Content::Link)).map(|link| link.text) {
                         None => vec![piece],
                         Some(text) => {
-                            let mut pieces = text
-                                .computed_label
-                                .map_or_else(|| vec![Piece::html(text.label)], |it| it.0.to_vec());
+                            let mut pieces = text.computed_label.map_or_else(
+                                || vec![Piece { edges: piece.edges, ..Piece::html(text.label) }],
+                                |it| it.0.to_vec(),
+                            );
                             pieces
                                 .first_mut()
                                 .into_iter()
-                                .for_each(|first| first.joins_previous = piece.joins_previous);
+                                .for_each(|first| first.edges.joins_previous = piece.edges.joins_previous);
                             pieces
                         }
                     };
@@ -134,7 +135,7 @@ impl Lowerer<'_> {
             let text =
                 Modifier { guard, description, region, link, mentions, authorship, ..Modifier::at(origin) };
             if generated_links.is_empty() {
-                group.push(within, text);
+                self.add_modifier(group, within, text);
                 continue;
             }
             let inside = group.nest(within, text);
@@ -146,6 +147,32 @@ impl Lowerer<'_> {
             }
         }
         Some(())
+    }
+
+    /// Adds a modifier. If an extension has more to tell of its link, each outcome gets a link of its own.
+    pub(super) fn add_modifier(
+        &mut self,
+        group: &mut GroupBuilder,
+        within: &Enclosing,
+        mut modifier: Modifier,
+    ) {
+        let outcomes =
+            |link: &LinkDraft| self.extensions.iter().find_map(|extension| extension.outcomes(link));
+        let Some((all, link)) =
+            modifier.link.as_ref().and_then(outcomes).and_then(|all| Some((all, modifier.link.take()?)))
+        else {
+            return group.push(within, modifier);
+        };
+        let piece = match &mut modifier.description {
+            Description::Own(piece) if matches!(piece.content, Content::Link) => std::mem::take(piece),
+            _ => Piece::default(),
+        };
+        let inside = group.nest(within, modifier);
+        for (test, action) in all {
+            let (description, guard) = (Description::Own(piece.clone()), test.into_guard());
+            let outcome = Modifier::offering(LinkDraft { action, ..link.clone() });
+            group.push(&inside, Modifier { guard, description, authorship: Authorship::Implied, ..outcome });
+        }
     }
 
     /// Makes pieces of words that hold no link, each with its whole condition.

@@ -13,7 +13,7 @@ use crate::fingerprint::Shared;
 use crate::front::core::{
     Call, Declaration, Definition, Definitions, Extension, LinkDraft, Lowerer, Position, TextRun,
 };
-use crate::program::{ChoiceId, Content, Expr, Grammar, Part, Piece, Style};
+use crate::program::{ChoiceId, Content, Edges, Expr, Grammar, Part, Piece, Style};
 use crate::syntax::Form;
 use phrase::Phrase;
 use rule::{RuleLowerer, is_finishing_word};
@@ -82,17 +82,24 @@ impl Extension for GeneratedText<'_> {
         let seed = cx.seed(seed.map(|(.., values)| values))?;
         let Phrase { part, skeleton, cost } = root?;
         cx.afford(form, cost)?;
-        let grammar = |root: Part, style: Style| {
-            Shared::new(Grammar { root, style, links: lowerer.links.keys().copied().collect() })
+        let grammar = |root: Part, style: Style, pauses: [String; 3]| {
+            Shared::new(Grammar { root, style, pauses, links: lowerer.links.keys().copied().collect() })
         };
-        let (skeleton, content) = (
-            grammar(skeleton.unwrap_or_default(), Style::Phrase),
-            Content::Generated(grammar(part, style), seed[..].into()),
-        );
+        let skeleton = grammar(skeleton.unwrap_or_default(), Style::Phrase, Default::default());
+        let content = Content::Generated(grammar(part, style, pauses(cx)), seed[..].into());
+        // What is generated in a script with no spaces needs none beside it.
+        let is_joined = cx.symbols.language.typography().is_unspaced;
+        let ends_sentence = style == Style::Sentences;
+        let edges =
+            Edges { joins_previous: is_joined, joins_next: is_joined, ends_sentence, ..Edges::default() };
         let conditions = (0..).map(|position| Expr::HasLink(skeleton.clone(), seed.clone(), position));
         Some(TextRun {
             generated_links: conditions.zip(lowerer.links.into_values()).collect(),
-            ..TextRun::new(Piece::new(content), form.origin)
+            ..TextRun::new(Piece { edges, ..Piece::new(content) }, form.origin)
         })
     }
+}
+
+fn pauses(cx: &Lowerer<'_>) -> [String; 3] {
+    cx.symbols.language.typography().pauses.map(str::to_owned)
 }

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use crate::fingerprint::Shared;
-use crate::front::core::{
-    ends_sentence, ends_with_opening_mark, first_letter, starts_with_closing_mark, takes_an,
-};
-use crate::program::{ChoiceId, Cost, Part, Words};
+use crate::language::english::{ARTICLES, takes_an};
+use crate::language::first_letter;
+use crate::program::{ChoiceId, Cost, Edges, Part, Piece, Words};
 
 /// How many bytes of text count as one step.
 const BYTES_A_STEP: usize = 100;
@@ -20,7 +19,7 @@ pub(super) struct Phrase {
     pub(super) cost: Cost,
 }
 
-fn analyse(html: &str) -> Words {
+fn analyse(html: &str, edges: Edges) -> Words {
     let first = first_letter(html);
     let capitalise = |(at, letter): (usize, char)| {
         format!("{}{}{}", &html[..at], letter.to_uppercase(), &html[at + letter.len_utf8()..])
@@ -28,9 +27,7 @@ fn analyse(html: &str) -> Words {
     Words {
         html: html.to_owned(),
         capitalised: first.map(capitalise),
-        joins_previous: starts_with_closing_mark(html),
-        joins_next: ends_with_opening_mark(html),
-        ends_sentence: ends_sentence(html),
+        edges,
         takes_second_article: first.is_some_and(|(at, _)| takes_an(&html[at..])),
     }
 }
@@ -49,13 +46,14 @@ impl Phrase {
         }
     }
 
-    pub(super) fn words(html: &str) -> Self {
+    pub(super) fn words(piece: &Piece) -> Self {
+        let html = piece.fixed().unwrap_or_default();
         let cost = Cost { steps: (1 + html.len() / BYTES_A_STEP) as u64, depth: 1 };
-        Self { part: Part::Words(Arc::new(analyse(html))), skeleton: None, cost }
+        Self { part: Part::Words(Arc::new(analyse(html, piece.edges))), skeleton: None, cost }
     }
 
     pub(super) fn article() -> Self {
-        Self::leaf(Part::Article(Arc::new(["a", "an"].map(analyse))))
+        Self::leaf(Part::Article(Arc::new(ARTICLES.map(|article| analyse(article, Edges::default())))))
     }
 
     pub(super) fn sequence(mut phrases: Vec<Self>) -> Self {
@@ -88,7 +86,8 @@ impl Phrase {
 
     /// Makes these the words of a link. If they come to nothing, a player must still be able to follow it.
     pub(super) fn link(self, id: ChoiceId) -> Self {
-        let link = |words: Part| Part::Link(id, Box::new(words), Arc::new(analyse("…")));
+        let edges = Edges { ends_sentence: true, ..Edges::default() };
+        let link = |words: Part| Part::Link(id, Box::new(words), Arc::new(analyse("…", edges)));
         Self {
             part: link(self.part),
             skeleton: Some(link(self.skeleton.unwrap_or_default())),

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::keys::KeyAt;
 use super::phrase::Phrase;
-use super::{GeneratedText, Rule};
+use super::{GeneratedText, Rule, pauses};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Shared;
 use crate::front::core::hash_of;
@@ -80,7 +80,7 @@ impl<'g, 'r> RuleLowerer<'g, 'r> {
     fn part(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
         match (form.text().map(str::trim_ascii), form.symbol(), form.call()) {
             (Some(""), ..) => Some(Phrase::leaf(Part::Nothing)),
-            (Some(words), ..) => Some(Phrase::words(&cx.spun(form, words, Opening::Phrase))),
+            (Some(words), ..) => Some(Phrase::words(&cx.piece(form, words, Opening::Phrase))),
             (_, Some(word), _) => match look_up(&FINISHING, word) {
                 Some(pause) => {
                     Some(pause.map_or_else(Phrase::article, |pause| Phrase::leaf(Part::Pause(pause))))
@@ -140,7 +140,9 @@ impl<'g, 'r> RuleLowerer<'g, 'r> {
         let is_clause = |form: &Form| form.call().is_some();
         Some(match (shape, rest) {
             (Shape::Seq, _) => self.sequence(cx, rest)?,
-            (Shape::Join, _) => Phrase::all(cx.each(rest, |cx, form| self.part(cx, form))?, Part::Join),
+            (Shape::Join, _) => {
+                Phrase::all(cx.joining(|cx| cx.each(rest, |cx, form| self.part(cx, form)))?, Part::Join)
+            }
             (Shape::OneOf, [_, ..]) => {
                 let options = cx.each(rest, |cx, option| Some((1, self.part(cx, option)?)))?;
                 choice(cx, options)
@@ -243,8 +245,12 @@ impl<'g, 'r> RuleLowerer<'g, 'r> {
         }
         let (words, action, id) = (words?, action?, choice_id(cx, true));
         cx.afford(label, words.cost)?;
-        let sample =
-            Shared::new(Grammar { root: words.part.clone(), style: Style::Phrase, links: Vec::new() });
+        let sample = Shared::new(Grammar {
+            root: words.part.clone(),
+            style: Style::Phrase,
+            pauses: pauses(cx),
+            links: Vec::new(),
+        });
         let sample =
             plain_run(&[Piece::new(Content::Generated(sample, Arc::default()))], &Start).unwrap_or_default();
         let mut link = LinkDraft::new(&sample, label.origin, action);

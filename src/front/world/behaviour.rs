@@ -12,6 +12,8 @@ pub(crate) struct Behaviour {
     pub(super) known: Expr,
     /// For each of its false names, the condition under which the player believes it.
     pub(super) beliefs: Vec<Expr>,
+    /// For the player: the verbs that are known only under a condition.
+    pub(super) known_verbs: Vec<(Verb, Expr)>,
     pub(super) reactions: Vec<Reaction>,
     pub(super) steps: Vec<Step>,
     /// Whether the first step follows the last.
@@ -22,8 +24,8 @@ pub(crate) struct Behaviour {
 
 impl Default for Behaviour {
     fn default() -> Self {
-        let (beliefs, reactions, steps, mentions) = Default::default();
-        Self { known: Expr::TRUE, beliefs, reactions, steps, goes_round: false, mentions }
+        let (beliefs, known_verbs, reactions, steps, mentions) = Default::default();
+        Self { known: Expr::TRUE, beliefs, known_verbs, reactions, steps, goes_round: false, mentions }
     }
 }
 
@@ -120,6 +122,9 @@ impl Reaction {
             return changes
                 && (is_main_way || command.verb == if is_own { Verb::Examine } else { Verb::Look });
         };
+        if command.direction.is_some_and(Direction::is_in_or_out) && pattern.direction.is_none() {
+            return false;
+        }
         let named = [pattern.noun, pattern.second, pattern.involving];
         let is_exact = pattern.direction == command.direction
             && command.nouns().all(|noun| named.contains(&Some(noun.item)));

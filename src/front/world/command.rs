@@ -1,7 +1,8 @@
 //! What a player can try.
 
 use super::{ItemId, Relation, World};
-use crate::program::Direction;
+use crate::language::Language;
+use crate::program::{Direction, Name};
 
 /// An item as the player takes it to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +43,7 @@ pub(crate) enum Verb {
     Examine,
     Read,
     Talk,
+    Ask,
     Take,
     Wear,
     Remove,
@@ -84,38 +86,37 @@ pub(super) struct OwnVerb {
     pub(super) joiners: Vec<String>,
 }
 
-/// A built-in verb: its name in level files, its kind, its nouns, the words that lead to the second,
-/// and its own words. Lists are parted by commas, and the game uses the first of each.
-type BuiltInVerb = (Verb, &'static str, VerbKind, Second, &'static str, &'static str);
+/// A built-in verb: its name in level files and in the catalogue, its kind, and its nouns.
+type BuiltInVerb = (Verb, &'static str, VerbKind, Second);
 
-#[rustfmt::skip]
-const BUILT_IN: [BuiltInVerb; 24] = {
+const BUILT_IN: [BuiltInVerb; 25] = {
     use VerbKind::{Behave, Configure, Modify, Sense};
     [
-        (Verb::Go, "go", Configure, Second::NoNoun, "", "go,walk,run,head,enter,go through,go to"),
-        (Verb::Look, "look", Sense, Second::NoNoun, "", "look around,look,l,look round"),
-        (Verb::Inventory, "inventory", Sense, Second::NoNoun, "", "take stock,inventory,i,inv,take inventory"),
-        (Verb::Wait, "wait", Behave, Second::NoNoun, "", "wait,z"),
-        (Verb::Examine, "examine", Sense, Second::None, "", "examine,x,look at,look in,look inside,look,l,inspect,search"),
-        (Verb::Read, "read", Sense, Second::None, "", "read"),
-        (Verb::Talk, "talk", Behave, Second::None, "", "talk to,talk,talk with,speak to,speak with,speak,greet"),
-        (Verb::Take, "take", Configure, Second::Means, "from,out of,off", "take,get,pick up,grab"),
-        (Verb::Wear, "wear", Configure, Second::None, "", "wear,put on,don"),
-        (Verb::Remove, "remove", Configure, Second::Means, "from", "take off,remove,doff"),
-        (Verb::Unlock, "unlock", Modify, Second::Means, "with,using", "unlock"),
-        (Verb::Open, "open", Modify, Second::Means, "with,using", "open"),
-        (Verb::Close, "close", Modify, Second::None, "", "close,shut"),
-        (Verb::Lock, "lock", Modify, Second::Means, "with,using", "lock"),
-        (Verb::Light, "light", Modify, Second::Means, "with,using", "light,turn on,switch on"),
-        (Verb::Extinguish, "extinguish", Modify, Second::None, "", "put out,extinguish,turn off,switch off,blow out,douse"),
-        (Verb::Fill, "fill", Configure, Second::Needed, "with,from,at,in", "fill"),
-        (Verb::Drink, "drink", Behave, Second::None, "", "drink,drink from,sip"),
-        (Verb::Pour, "pour", Configure, Second::Optional, "on,onto,over,in,into", "pour,pour out,empty,spill"),
-        (Verb::Use, "use", Behave, Second::Means, "on,with,in", "use"),
-        (Verb::Climb, "climb", Behave, Second::None, "", "climb,climb up,climb down,climb on"),
-        (Verb::Put, "put", Configure, Second::Needed, "in,into,inside,on,onto,upon,at", "put,place,insert,drop"),
-        (Verb::Give, "give", Configure, Second::Needed, "to", "give,offer,hand"),
-        (Verb::Drop, "drop", Configure, Second::None, "", "drop,put down"),
+        (Verb::Go, "go", Configure, Second::NoNoun),
+        (Verb::Look, "look", Sense, Second::NoNoun),
+        (Verb::Inventory, "inventory", Sense, Second::NoNoun),
+        (Verb::Wait, "wait", Behave, Second::NoNoun),
+        (Verb::Examine, "examine", Sense, Second::None),
+        (Verb::Read, "read", Sense, Second::None),
+        (Verb::Talk, "talk", Behave, Second::None),
+        (Verb::Ask, "ask", Behave, Second::Needed),
+        (Verb::Take, "take", Configure, Second::Means),
+        (Verb::Wear, "wear", Configure, Second::None),
+        (Verb::Remove, "remove", Configure, Second::Means),
+        (Verb::Unlock, "unlock", Modify, Second::Means),
+        (Verb::Open, "open", Modify, Second::Means),
+        (Verb::Close, "close", Modify, Second::None),
+        (Verb::Lock, "lock", Modify, Second::Means),
+        (Verb::Light, "light", Modify, Second::Means),
+        (Verb::Extinguish, "extinguish", Modify, Second::None),
+        (Verb::Fill, "fill", Configure, Second::Needed),
+        (Verb::Drink, "drink", Behave, Second::None),
+        (Verb::Pour, "pour", Configure, Second::Optional),
+        (Verb::Use, "use", Behave, Second::Means),
+        (Verb::Climb, "climb", Behave, Second::None),
+        (Verb::Put, "put", Configure, Second::Needed),
+        (Verb::Give, "give", Configure, Second::Needed),
+        (Verb::Drop, "drop", Configure, Second::None),
     ]
 };
 
@@ -141,13 +142,18 @@ impl Command {
         Self { direction: Some(direction), ..Self::new(Verb::Go, None, None) }
     }
 
+    /// What is asked about, which need not be at hand.
+    pub(super) fn topic(&self) -> Option<Noun> {
+        self.second.filter(|_| self.verb == Verb::Ask)
+    }
+
     pub(crate) fn nouns(&self) -> impl Iterator<Item = Noun> + use<> {
         self.noun.into_iter().chain(self.second)
     }
 }
 
 impl Verb {
-    fn entry(self) -> Result<&'static BuiltInVerb, usize> {
+    pub(super) fn entry(self) -> Result<&'static BuiltInVerb, usize> {
         match self {
             Self::Own(at) => Err(at),
             _ => Ok(BUILT_IN.iter().find(|entry| entry.0 == self).expect("each verb has an entry")),
@@ -159,7 +165,14 @@ impl World {
     /// Each verb, with its name in level files.
     pub(crate) fn verbs(&self) -> impl Iterator<Item = (&str, Verb)> {
         let own = self.verbs.keys().enumerate().map(|(at, name)| (name.as_str(), Verb::Own(at)));
-        BUILT_IN.iter().map(|entry| (entry.1, entry.0)).chain(own)
+        // Games had verbs of their own named `ask` before there was one built in.
+        let ask = Name::new("ask");
+        let is_replaced = self.verbs.contains_key(&ask) || self.aliases.contains_key(&ask);
+        BUILT_IN
+            .iter()
+            .map(|entry| (entry.1, entry.0))
+            .filter(move |&(_, verb)| verb != Verb::Ask || !is_replaced)
+            .chain(own)
     }
 
     pub(super) fn kind(&self, verb: Verb) -> VerbKind {
@@ -171,42 +184,21 @@ impl World {
     }
 
     /// The words that may stand between a verb's nouns.
-    pub(crate) fn joiners(&self, verb: Verb) -> Vec<&str> {
+    pub(crate) fn joiners(&self, verb: Verb, language: &Language) -> Vec<String> {
         match verb.entry() {
-            Ok(entry) => entry.4.split_terminator(',').collect(),
-            Err(own) => self.verbs[own].joiners.iter().map(String::as_str).collect(),
+            Ok((.., Second::NoNoun | Second::None)) => Vec::new(),
+            Ok(entry) => language.list(&format!("joiners-{}", entry.1)),
+            Err(own) => self.verbs[own].joiners.clone(),
         }
     }
 
-    pub(crate) fn words(&self, verb: Verb) -> Vec<&str> {
-        let added = self.synonyms.iter().filter(|(_, meant)| *meant == verb).map(|(word, _)| word.as_str());
-        match verb.entry() {
-            Ok(entry) => entry.5.split(',').chain(added).collect(),
-            Err(own) => self.verbs[own].words.iter().map(String::as_str).chain(added).collect(),
-        }
-    }
-
-    /// A command in words, with `noun` for its first noun and `second` for its second.
-    pub(super) fn spell(&self, command: &Command, noun: &str, second: &str) -> String {
-        let verb = match (command.verb, command.second) {
-            (Verb::Pour, None) => "pour out",
-            (verb, _) => self.words(verb)[0],
-        };
-        let is_into = |target: Noun| {
-            command.noun.is_some_and(|poured| self[target.item].vessel_for.contains(&poured.item))
-        };
-        let joiner = command.second.map(|target| match command.verb {
-            Verb::Put => command.relation.word(),
-            Verb::Pour if is_into(target) => "into",
-            verb => self.joiners(verb)[0],
-        });
-        let parts = [
-            Some(verb),
-            command.direction.map(Direction::name),
-            command.noun.map(|_| noun),
-            joiner,
-            joiner.map(|_| second),
-        ];
-        parts.into_iter().flatten().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    /// The words that a player may type for a verb.
+    pub(crate) fn words(&self, verb: Verb, language: &Language) -> Vec<String> {
+        let own = verb.entry().map_or_else(
+            |own| self.verbs[own].words.clone(),
+            |entry| language.list(&format!("words-{}", entry.1)),
+        );
+        let added = self.synonyms.iter().filter(|(_, meant)| *meant == verb).map(|(word, _)| word.clone());
+        own.into_iter().chain(added).collect()
     }
 }

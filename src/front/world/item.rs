@@ -1,6 +1,8 @@
 //! What an item is, and what can change about it.
 
 use crate::fingerprint::Shared;
+use crate::language::NounForms;
+use crate::language::english::Pronoun;
 use crate::program::{Direction, Name, Number, VertexName};
 use crate::syntax::Origin;
 
@@ -19,6 +21,8 @@ pub(crate) enum ItemKind {
     Actor,
     Door,
     Substance,
+    /// Something to ask about, which is in no place.
+    Topic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,36 +56,14 @@ impl Place {
     pub(super) const WORN: Self = Self::Item(Relation::On, ItemId::PLAYER);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pronoun {
-    It,
-    He,
-    She,
-    They,
-}
-
-/// What an item is called. All of it is plain text.
+/// What an item is called.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemName {
-    /// The first is the one that the game uses.
+    /// These and the adjectives are plain text. The first is the one that the game uses.
     pub(crate) spellings: Vec<String>,
     pub(crate) adjectives: Vec<String>,
-    /// A proper name has an empty article.
-    pub(super) article: String,
     pub(crate) pronoun: Pronoun,
-    pub(super) is_plural: bool,
-}
-
-impl ItemName {
-    /// Gives "a brass hook".
-    pub(crate) fn indefinite(&self) -> String {
-        format!("{} {}", self.article, self.spellings[0]).trim_start().to_owned()
-    }
-
-    /// Gives "the brass hook".
-    pub(crate) fn definite(&self) -> String {
-        format!("{}{}", if self.article.is_empty() { "" } else { "the " }, self.spellings[0])
-    }
+    pub(crate) forms: NounForms,
 }
 
 /// The values of the number of something that opens.
@@ -109,9 +91,9 @@ pub(crate) struct Item {
     pub(super) origin: Origin,
     /// A name for each false belief, and then the real one.
     pub(crate) names: Vec<ItemName>,
-    /// Where it may be, with its start first. A walker has one for each step, and a door is in both of its.
+    /// Where it may be, with its start first. A walker has one for each step.
     pub(crate) places: Vec<Place>,
-    /// Which of those places it is in. A door, a substance and the player have no such number.
+    /// Which of those places it is in. Only what can move has such a number.
     pub(super) position: Option<Shared<Number>>,
     pub(crate) is_walker: bool,
     /// The actors who accept it. One that merely starts with it does not.
@@ -142,6 +124,11 @@ impl Item {
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
         let flame = if let Flame::Switched(number) = &self.flame { Some(number) } else { None };
         self.position.iter().chain(&self.latch).chain(flame).chain(&self.contents)
+    }
+
+    /// This is so for a door, and for scenery that is part of several rooms.
+    pub(crate) fn is_in_all_places(&self) -> bool {
+        self.position.is_none() && !self.places.is_empty()
     }
 
     /// For a door in `room`: the way through it, and the room beyond.

@@ -1,56 +1,32 @@
 //! What a room's page lists: the items in view, and the commands worth offering for each.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use html_escape::{encode_double_quoted_attribute, encode_text};
-
+use super::behaviour::{Pattern, Reaction};
 use super::item::{Flame, Latch};
-use super::{Command, ItemId, ItemKind, Noun, Place, Relation, RoomScope, Second, Verb, World};
-use crate::diagnostic::capitalised;
-use crate::front::core::Opening;
+use super::{Command, ItemId, ItemKind, Noun, Place, Relation, RoomScope, Second, Verb};
 use crate::program::{Expr, ListId, ListItem};
 
 /// The two lists on a room's page.
 pub(crate) const SEEN: ListId = ListId(0);
 pub(crate) const CARRIED: ListId = ListId(1);
 
-impl World {
-    pub(super) fn usual_darkness(&self) -> String {
-        self.remark("It {is} too dark to see.", None)
-    }
+/// A line that an item can have in a list.
+pub(super) struct Line {
+    pub(super) when: Expr,
+    pub(super) item: ListItem,
+    /// What the line says that the item is in or on.
+    pub(super) holder: Option<ItemId>,
+}
 
-    /// A sentence of the world's own, in which `{the noun}` is `noun`.
-    pub(crate) fn remark(&self, template: &str, noun: Option<Noun>) -> String {
-        self.tell(template, &Command::new(Verb::Look, noun, None), Opening::Sentence)
-    }
-
-    /// Gives HTML that may stand in an attribute: the words of a command's link, and their short form for
-    /// beside its first noun.
-    pub(super) fn labels(&self, command: &Command) -> [String; 2] {
-        let name = |noun: Option<Noun>| match noun {
-            Some(Noun { item: ItemId::PLAYER, .. }) => self.tell("{myself}", command, Opening::Phrase),
-            _ => noun.map(|noun| self.name(noun).definite()).unwrap_or_default(),
-        };
-        let vessels = self
-            .items
-            .values()
-            .filter(|item| command.noun.is_some_and(|noun| item.vessel_for.contains(&noun.item)));
-        let from = command
-            .vessel
-            .filter(|_| vessels.count() > 1)
-            .map(|vessel| format!("from {}", name(Some(vessel))));
-        let (noun, second) = (
-            [Some(name(command.noun)), from.clone()].into_iter().flatten().collect::<Vec<_>>().join(" "),
-            name(command.second),
-        );
-        let short = if command.verb == Verb::Talk {
-            "talk".to_owned()
-        } else {
-            self.spell(command, &from.unwrap_or_default(), &second)
-        };
-        [capitalised(&self.spell(command, &noun, &second)), short]
-            .map(|words| encode_double_quoted_attribute(&words).into_owned())
-    }
+/// A place in which an item can be noticed.
+struct Spot {
+    when: Expr,
+    list: ListId,
+    /// The catalogue's key for the note that says where it is.
+    note: Option<&'static str>,
+    holder: Option<Noun>,
 }
 
 impl RoomScope<'_> {
@@ -68,57 +44,60 @@ impl RoomScope<'_> {
         items
     }
 
-    /// Each line that an item can have in a list, with the condition under which it does.
-    pub(super) fn lines(&self, id: ItemId) -> Vec<(Expr, ListItem)> {
+    pub(super) fn lines(&self, id: ItemId) -> Vec<Line> {
         let (world, item) = (self.world, &self.world[id]);
         let switched = if let Flame::Switched(_) = item.flame { item.is_lit() } else { Expr::FALSE };
-        let latches =
-            [(item.is(Latch::Open), "open"), (item.is_shut(), "closed"), (item.latch.is_none().into(), "")];
-        let flames = [(switched.clone(), "lit"), (!switched, "")];
-        let headings = ["{actor} {see}", "{actor} {have}"]
-            .map(|template| Arc::<str>::from(world.remark(template, None)));
+        let latches = [
+            (item.is(Latch::Open), Some("note-open")),
+            (item.is(Latch::Closed), Some("note-closed")),
+            (item.is(Latch::Locked), Some("note-locked")),
+            (item.latch.is_none().into(), None),
+        ];
+        let flames = [(switched.clone(), Some("note-lit")), (!switched, None)];
+        let headings = ["list-seen", "list-carried"].map(|key| Arc::<str>::from(world.remark(key, None)));
         let mut lines = Vec::new();
-        for (noun, is_believed) in world.names_of(id) {
-            let is_named = self.noticed(id) & self.localise(&is_believed);
-            for (is_there, list, place) in self.spots(id) {
+        for Spot { when, list, note, holder } in self.spots(id) {
+            for (noun, is_believed) in world.names_of(id) {
+                let is_there = self.noticed(id) & self.localise(&is_believed) & when.clone();
                 for ((is_latched, latch), (is_lit, flame)) in
                     latches.iter().flat_map(|a| flames.iter().map(move |b| (a, b)))
                 {
-                    let when = is_named.clone() & is_there.clone() & is_latched.clone() & is_lit.clone();
-                    let notes: Vec<&str> =
-                        [*latch, flame, &place].into_iter().filter(|note| !note.is_empty()).collect();
-                    let notes = if notes.is_empty() {
-                        String::new()
-                    } else {
-                        format!(" <i>({})</i>", encode_text(&notes.join(", ")))
-                    };
-                    let html = format!("{}{notes}", encode_text(&world.name(noun).indefinite()));
+                    let when = is_there.clone() & is_latched.clone() & is_lit.clone();
+                    if when.is_never() {
+                        continue;
+                    }
+                    let notes =
+                        [*latch, *flame, note].into_iter().flatten().map(|key| world.note(key, noun, holder));
+                    let html =
+                        match (world.name(noun).forms.listed(), world.language.join("join-comma", notes)) {
+                            (name, notes) if notes.is_empty() => name.to_owned(),
+                            (name, notes) => format!("{name} <i>({notes})</i>"),
+                        };
                     let list_heading = headings[usize::from(list.0)].clone();
-                    let line = ListItem { list, list_heading, subject: item.id.clone(), html };
-                    lines.extend((!when.is_never()).then_some((when, line)));
+                    let item = ListItem { list, list_heading, subject: item.id.clone(), html };
+                    lines.push(Line { when, item, holder: holder.map(|holder| holder.item) });
                 }
             }
         }
         lines
     }
 
-    /// Each place in which an item can be noticed here: the test for it, its list, and its words.
-    fn spots(&self, id: ItemId) -> Vec<(Expr, ListId, String)> {
+    fn spots(&self, id: ItemId) -> Vec<Spot> {
         let (world, item) = (self.world, &self.world[id]);
         let mut spots = Vec::new();
         let mut under = |is_there: Expr, relation: Relation, parent: ItemId| {
-            let word = match (relation, world[parent].kind) {
-                (Relation::On, ItemKind::Actor) => "worn by",
-                (Relation::Of, _) => "carried by",
-                (Relation::PartOf, _) => "part of",
-                _ => relation.word(),
-            };
+            let note = Some(match (relation, world[parent].kind) {
+                (Relation::On, ItemKind::Actor) => "note-worn-by",
+                (Relation::On, _) => "note-on",
+                (Relation::In, _) => "note-in",
+                (Relation::Of, _) => "note-carried-by",
+                (Relation::PartOf, _) => "note-part-of",
+            });
             let is_carried = world.is_within(parent, ItemId::PLAYER);
             for (noun, is_believed) in world.names_of(parent).filter(|_| self.is_present(parent)) {
-                let when = is_there.clone() & self.localise(&is_believed);
-                let words = format!("{word} {}", world.name(noun).definite());
-                spots.push((when.clone() & !is_carried.clone(), SEEN, words.clone()));
-                spots.push((when & is_carried.clone(), CARRIED, words));
+                let (when, holder) = (is_there.clone() & self.localise(&is_believed), Some(noun));
+                spots.push(Spot { when: when.clone() & !is_carried.clone(), list: SEEN, note, holder });
+                spots.push(Spot { when: when & is_carried.clone(), list: CARRIED, note, holder });
             }
         };
         for (holder, holds) in self.holders(id) {
@@ -133,13 +112,33 @@ impl RoomScope<'_> {
         }
         let is_in_hand =
             |place: &Place| matches!(place, Place::Item(_, ItemId::PLAYER)) && *place != Place::WORN;
-        spots.extend([
-            (item.is_in(|place| self.has(place)), SEEN, String::new()),
-            (item.is_in(|place| *place == Place::WORN), CARRIED, "worn".to_owned()),
-            (item.is_in(is_in_hand), CARRIED, String::new()),
-        ]);
-        spots.retain(|(when, ..)| !when.is_never());
+        let own = [
+            (item.is_in(|place| self.has(place)), SEEN, None),
+            (item.is_in(|place| *place == Place::WORN), CARRIED, Some("note-worn")),
+            (item.is_in(is_in_hand), CARRIED, None),
+        ];
+        spots.extend(own.map(|(when, list, note)| Spot { when, list, note, holder: None }));
+        spots.retain(|spot| !spot.when.is_never());
         spots
+    }
+
+    /// The topics that a reaction names for asking an item. `None` stands for all others, if asking changes something.
+    pub(crate) fn topics(&self, asked: ItemId) -> BTreeSet<Option<ItemId>> {
+        let is_about = |pattern: &Pattern| {
+            pattern.verb == Some(Verb::Ask)
+                && pattern.noun.or(pattern.involving).is_none_or(|item| item == asked)
+        };
+        let reactions = self.reactions_where(|reaction| reaction.pattern().is_some_and(is_about));
+        let topic = |reaction: Reaction| {
+            let pattern = reaction.pattern()?;
+            let is_meant =
+                pattern.noun.or(pattern.involving).is_some() || self.world[asked].kind == ItemKind::Actor;
+            (is_meant
+                && asked != ItemId::PLAYER
+                && (pattern.second.is_some() || reaction.action.changes_something()))
+            .then_some(pattern.second)
+        };
+        reactions.filter_map(topic).collect()
     }
 
     /// The commands with this first noun that a page may offer. Going is not among them.
@@ -186,6 +185,9 @@ impl RoomScope<'_> {
         let (world, takes) = (self.world, self.world.second(verb));
         let mut seconds = Vec::from_iter((takes != Second::Needed).then_some((Relation::In, None)));
         let Some(first) = first.filter(|_| takes != Second::None) else { return seconds };
+        if verb == Verb::Ask {
+            return self.topics(first).into_iter().map(|topic| (Relation::In, topic)).collect();
+        }
         let reactions =
             self.reactions_where(|reaction| reaction.pattern().is_some_and(|own| own.verb == Some(verb)));
         let patterns = Vec::from_iter(reactions.filter_map(|reaction| reaction.pattern().cloned()));

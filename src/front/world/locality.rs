@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::behaviour::{Behaviour, Trigger};
 use super::whereabouts::rooms_named;
-use super::{ItemId, Place, RoomScope, Second, World};
-use crate::program::VertexName;
+use super::{ItemId, Place, RoomScope, Second, Verb, World};
+use crate::front::core::Action;
+use crate::program::{Effect, Expr, VertexName};
 
 #[derive(Debug, Default)]
 pub(super) struct Locality {
@@ -25,11 +26,15 @@ pub(super) struct Locality {
     named_by_steps: FxHashSet<VertexName>,
 }
 
+fn values(action: &Action) -> impl Iterator<Item = &Expr> {
+    action.effects.iter().filter_map(Effect::expr)
+}
+
 impl Locality {
     pub(super) fn new(world: &World) -> Self {
         let mut all = Self { dependents: vec![Vec::new(); world.items.len()], ..Self::default() };
         for id in world.ids() {
-            let (item, Behaviour { known, beliefs, reactions, steps, .. }) =
+            let (item, Behaviour { known_verbs, reactions, steps, .. }) =
                 (&world[id], &world.behaviours[id.0]);
             for place in &item.places {
                 match place {
@@ -40,12 +45,21 @@ impl Locality {
             }
             all.dependents[id.0].extend(item.source_of.iter().chain(&item.vessel_for));
             item.vessel_for.iter().for_each(|substance| all.dependents[substance.0].push(id));
-            let conditions =
-                beliefs.iter().chain([known]).chain(reactions.iter().map(|reaction| &reaction.when));
-            conditions.flat_map(rooms_named).for_each(|room| all.tied_to.entry(room).or_default().push(id));
-            let in_steps =
-                steps.iter().flat_map(|step| step.deeds.iter().map(|(test, _)| test).chain([&step.until]));
-            all.named_by_steps.extend(in_steps.flat_map(rooms_named));
+            let asked_about = reactions
+                .iter()
+                .filter_map(|reaction| reaction.pattern().filter(|it| it.verb == Some(Verb::Ask))?.second);
+            let knowledge = asked_about
+                .chain([id])
+                .map(|item| &world.behaviours[item.0])
+                .flat_map(|it| it.beliefs.iter().chain([&it.known]));
+            let in_reactions =
+                reactions.iter().flat_map(|reaction| values(&reaction.action).chain([&reaction.when]));
+            let exprs = knowledge.chain(in_reactions).chain(known_verbs.iter().map(|(_, known)| known));
+            exprs.flat_map(rooms_named).for_each(|room| all.tied_to.entry(room).or_default().push(id));
+            let deeds =
+                steps.iter().flat_map(|step| &step.deeds).flat_map(|(test, deed)| values(deed).chain([test]));
+            all.named_by_steps
+                .extend(deeds.chain(steps.iter().map(|step| &step.until)).flat_map(rooms_named));
             all.walkers.extend(item.is_walker.then_some(id));
         }
         Self { portable: all.with_dependents(world.ids().take(1).collect()), ..all }
@@ -71,7 +85,8 @@ impl RoomScope<'_> {
     /// The items whose modifiers may differ here from those in other rooms that are dark at the same times.
     /// `None` stands for all items.
     pub(super) fn affected_items(&self) -> Option<BTreeSet<ItemId>> {
-        (!self.world.locality.named_by_steps.contains(&self.room.name)).then_some(())?;
+        (!self.world.locality.named_by_steps.contains(&self.room.name) && self.leavers().next().is_none())
+            .then_some(())?;
         let (mut affected, is_local) = (self.local.clone(), |item: ItemId| self.local.contains(&item));
         for &(owner, reaction) in &self.reactions {
             let is_own = owner.is_none_or(is_local);

@@ -6,7 +6,6 @@
 
 mod behaviour;
 mod command;
-mod english;
 mod item;
 mod listing;
 mod locality;
@@ -18,6 +17,7 @@ mod spin;
 mod template;
 mod turn;
 mod whereabouts;
+mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,6 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fingerprint::Shared;
 use crate::front::core::Problem;
+use crate::language::Language;
 use crate::program::{Direction, Expr, Name, Number, VertexName};
 use crate::syntax::Origin;
 use behaviour::Behaviour;
@@ -34,15 +35,16 @@ use command::OwnVerb;
 use locality::Locality;
 
 pub(crate) use command::{Command, Noun, Second, Verb};
-pub(crate) use item::{Item, ItemId, ItemKind, ItemName, Place, Pronoun, Relation};
+pub(crate) use item::{Item, ItemId, ItemKind, ItemName, Place, Relation};
 pub(crate) use listing::{CARRIED, SEEN};
 pub(crate) use lower::{ROOM_FORMS, WorldForms, declare_world};
 pub(crate) use outcomes::{Case, Verdict};
 pub(crate) use scope::{Room, RoomScope};
-pub(crate) use spin::{Person, Spin, Tense};
+pub(crate) use spin::{Person, Spin};
 
 #[derive(Debug, Default)]
 pub(crate) struct World {
+    language: Language,
     spin: Spin,
     rooms: IndexSet<VertexName>,
     /// How many of those come before the squares of block maps.
@@ -124,6 +126,17 @@ impl World {
 
     pub(crate) fn name(&self, noun: Noun) -> &ItemName {
         &self[noun.item].names[noun.alias]
+    }
+
+    /// Whether the player knows a verb. Only an author's own can be unknown.
+    pub(crate) fn knows(&self, verb: Verb) -> Expr {
+        let conditions = self
+            .behaviours
+            .iter()
+            .take(1)
+            .flat_map(|player| &player.known_verbs)
+            .filter(|(own, _)| *own == verb);
+        Expr::all_of(conditions.map(|(_, condition)| condition.clone()))
     }
 
     /// Spells a place as a level file does, without the parentheses.

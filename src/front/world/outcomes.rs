@@ -8,8 +8,8 @@ use super::command::VerbKind;
 use super::item::Latch;
 use super::rules::{ActionRule, Obstacle};
 use super::{Command, RoomScope, Verb};
-use crate::front::core::{Action, Destination, Opening};
-use crate::program::{Expr, Message};
+use crate::front::core::{Action, Destination};
+use crate::program::Expr;
 use crate::syntax::Origin;
 
 /// A command has no more. Lowerer refuses one that has this many.
@@ -118,7 +118,7 @@ impl RoomScope<'_> {
             builder.obstacle(&Obstacle {
                 test: Expr::TRUE,
                 verdict: Verdict::Refused,
-                reason: "there {is} no way",
+                reason: "reason-no-way",
             });
         }
         let action = Action { effects: rule.effects.clone(), ..Action::nothing(self.origin(command)) };
@@ -139,12 +139,22 @@ impl RoomScope<'_> {
             let door = &self.world[id];
             let (known, stay) =
                 (self.localise(&self.world.behaviours[id.0].known), Action::nothing(door.origin));
-            let shut = self.world.names_of(id).map(|(noun, is_believed)| {
-                let about = Command { noun: Some(noun), ..*command };
-                let words = self.world.tell("{actor} {find} {the noun} closed.", &about, Opening::Sentence);
-                let action = Action { message: Some(Message::of(words)), ..stay.clone() };
-                Branch { when: known.clone() & self.localise(&is_believed), action, line: None }
-            });
+            let latches = [(door.is(Latch::Locked), "door-locked"), (Expr::TRUE, "door-closed")];
+            let names = self
+                .world
+                .names_of(id)
+                .flat_map(|name| latches.iter().map(move |latch| (name.clone(), latch)));
+            let shut = names.filter(|(_, (is_so, _))| !is_so.is_never()).map(
+                |((noun, is_believed), (is_so, key))| {
+                    let message = self.world.report(key, &Command { noun: Some(noun), ..*command }, None);
+                    let action = Action { message: Some(message), ..stay.clone() };
+                    Branch {
+                        when: known.clone() & self.localise(&is_believed) & is_so.clone(),
+                        action,
+                        line: None,
+                    }
+                },
+            );
             let action = Action { target: Some(Destination::go(beyond.clone())), ..stay.clone() };
             (Branch { when: known.clone() & door.is(Latch::Open), action, line: None }, shut.collect())
         });
@@ -184,19 +194,12 @@ impl CaseBuilder<'_> {
         self.add(Branch { when: reaction.when.clone(), action, line }, verdict, offered);
     }
 
-    /// `template` has `DEED` where the command belongs.
-    fn message(&self, template: &str, deed: impl FnOnce(String) -> String) -> Message {
-        let world = self.scope.world;
-        let deed = deed(world.spell(self.command, "{the noun}", "{the second}"));
-        Message::of(world.tell(&template.replace("DEED", &deed), self.command, Opening::Sentence))
-    }
-
     fn obstacle(&mut self, obstacle: &Obstacle) {
         if obstacle.test.is_never() || self.open.is_never() {
             return;
         }
-        let start = if obstacle.verdict == Verdict::Refused { "{decide} not to" } else { "{cannot}" };
-        let message = self.message(&format!("{{actor}} {start} DEED: {}.", obstacle.reason), |deed| deed);
+        let key = if obstacle.verdict == Verdict::Refused { "refused" } else { "failed" };
+        let message = self.scope.world.report(key, self.command, Some(obstacle.reason));
         let action = Action { message: Some(message), ..Action::nothing(self.scope.origin(self.command)) };
         self.add(Branch { when: obstacle.test.clone(), action, line: None }, obstacle.verdict, Expr::FALSE);
     }
@@ -211,11 +214,13 @@ impl CaseBuilder<'_> {
         }
         let report =
             rule.filter(|_| !matches!(self.command.verb, Verb::Look | Verb::Inventory)).map(|rule| {
-                let ending = if rule.effects.is_empty() { ", but nothing {comes} of it" } else { "" };
-                self.message(rule.report.unwrap_or(&format!("{{actor}} DEED{ending}.")), |deed| {
-                    let (verb, rest) = deed.split_at(deed.find(' ').unwrap_or(deed.len()));
-                    format!("{{{verb}}}{rest}")
-                })
+                let world = self.scope.world;
+                let usual = if rule.effects.is_empty() {
+                    "done-nothing".to_owned()
+                } else {
+                    world.done_key(self.command)
+                };
+                world.report(rule.report.unwrap_or(&usual), self.command, None)
             });
         let (own, sweeping): (Vec<&Reaction>, Vec<&Reaction>) =
             afters.iter().partition(|after| after.pattern().is_some());

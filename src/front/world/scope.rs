@@ -197,12 +197,21 @@ impl<'a> RoomScope<'a> {
         names_of.map(|(noun, is_believed)| (noun, self.noticed(noun.item) & self.localise(&is_believed)))
     }
 
-    /// Whether the player can name a command's nouns.
-    pub(super) fn can_name(&self, command: &Command) -> Expr {
-        Expr::all_of(command.nouns().chain(command.vessel).map(|noun| {
-            let is_believed =
-                self.world.names_of(noun.item).nth(noun.alias).map_or(Expr::FALSE, |(_, test)| test);
-            self.noticed(noun.item) & self.localise(&is_believed)
-        }))
+    /// Whether the player knows a command's verb, and can name its nouns.
+    pub(crate) fn can_name(&self, command: &Command) -> Expr {
+        let world = self.world;
+        let is_believed =
+            |noun: Noun| world.names_of(noun.item).nth(noun.alias).map_or(Expr::FALSE, |(_, test)| test);
+        let at_hand = command
+            .noun
+            .into_iter()
+            .chain(command.second.filter(|_| command.topic().is_none()))
+            .chain(command.vessel);
+        let topic =
+            command.topic().map(|topic| world.behaviours[topic.item.0].known.clone() & is_believed(topic));
+        let in_mind = topic.into_iter().chain([world.knows(command.verb)]).map(|test| self.localise(&test));
+        Expr::all_of(
+            at_hand.map(|noun| self.noticed(noun.item) & self.localise(&is_believed(noun))).chain(in_mind),
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! How a game is told. Nothing here reaches its logic.
 
 use crate::fingerprint::fingerprint;
+use crate::language::english::Tense;
 use crate::program::Name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,13 +10,6 @@ pub(crate) enum Person {
     #[default]
     Second,
     Third,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Tense {
-    #[default]
-    Present,
-    Past,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,11 +1,12 @@
 //! Fills the slots of a text, such as `{actor}` and `{keep}`, as the spin has it.
 
-use html_escape::encode_text;
-
-use super::english::{FIRST_PERSON, Role, SECOND_PERSON, Subject, analyse, conjugate};
-use super::{Command, ItemId, Noun, Person, Pronoun, Tense, World};
+use super::{Command, ItemId, Noun, Person, World};
 use crate::diagnostic::{Code, Diagnostic, capitalised};
-use crate::front::core::{Opening, ends_sentence, first_letter, starts_with_closing_mark};
+use crate::front::core::Opening;
+use crate::language::english::{
+    CONJUNCTIONS, FIRST_PERSON, Pronoun, Role, SECOND_PERSON, Subject, Tense, analyse, conjugate, possessive,
+};
+use crate::language::{ends_sentence, first_letter};
 use crate::program::Name;
 
 fn slot_error(slot: &str, problem: &str, hint: &str) -> Diagnostic {
@@ -36,7 +37,7 @@ impl Sentence {
     fn governs(&self, as_written: Subject, text: &str) -> bool {
         let Some((_, end)) = self.subject else { return false };
         let mut words = text[end..].split_whitespace().rev();
-        let is_joined = |word: &str| word.ends_with(',') || ["and", "but", "or", "then"].contains(&word);
+        let is_joined = |word: &str| word.ends_with(',') || CONJUNCTIONS.contains(&word);
         (end == self.end && words.clone().nth(1).is_none())
             || (as_written == Subject::Many && words.next().is_some_and(is_joined))
     }
@@ -65,11 +66,17 @@ fn ends_a_sentence(html: &str) -> bool {
 }
 
 impl World {
-    /// Fills one of the world's own templates, in which `{the noun}` and `{the second}` are a command's.
-    pub(super) fn tell(&self, template: &str, command: &Command, opening: Opening) -> String {
-        self.fill(template, Some(command), opening).unwrap_or_else(|_| template.to_owned())
+    /// A warning for an author's text with a slot that gives English, in a game of another language.
+    pub(super) fn foreign_slot(&self, html: &str) -> Option<Diagnostic> {
+        let slots = html.match_indices('{').filter_map(|(at, _)| Some(braced(&html[at..])?.0));
+        let slot = slots
+            .filter(|_| !self.language.is_told_in_english())
+            .find(|slot| !slot.to_lowercase().starts_with("the "))?;
+        let hint = "write the words out; {the ITEM} works in any language, and &#123; gives a plain brace";
+        Some(slot_error(slot, "follows the spin, which works only in English", hint).into_warning())
     }
 
+    /// With a `command`, `{the noun}` and `{the second}` are its nouns.
     pub(super) fn fill(
         &self,
         template: &str,
@@ -86,8 +93,9 @@ impl World {
             };
             rest = after;
             let between = &text[sentence.end..];
-            let is_start =
-                sentence.end == 0 && first_letter(between).is_none() && !starts_with_closing_mark(between);
+            let is_start = sentence.end == 0
+                && first_letter(between).is_none()
+                && !self.language.typography().starts_with_closing_mark(between);
             let is_first = if is_start { opening == Opening::Sentence } else { ends_a_sentence(between) };
             if is_first || between.contains(['.', '!', '?']) {
                 sentence = Sentence::default();
@@ -203,11 +211,10 @@ impl World {
         if self.person(noun.item) != Person::Third {
             return self.pronoun(noun, role);
         }
-        let name = self.name(noun);
-        let words = encode_text(&name.definite()).into_owned();
+        let name = &self.name(noun).forms;
+        let words = name.definite().to_owned();
         match role {
-            Role::Owner if name.is_plural && words.ends_with('s') => (words + "’", None),
-            Role::Owner => (words + "’s", None),
+            Role::Owner => (possessive(&words, name.is_plural), None),
             Role::Subject => (words, Some(if name.is_plural { Subject::Many } else { Subject::One })),
             Role::Object | Role::Reflexive => (words, None),
         }

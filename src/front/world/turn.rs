@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::whereabouts::localise;
-use super::{ItemId, World};
+use super::{ItemId, RoomScope, World};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::front::core::{Action, MAX_COST, Problem};
-use crate::program::{Effect, Expr, Operator, VertexName};
+use crate::program::{Effect, Expr, Message, Operator, VertexName};
 
 /// The most actions in all the steps of one actor.
 const MOST_DEEDS: usize = 500;
+
+/// Each actor whose leaving a room tells of doubles its links, so it tells of only so many.
+const MOST_LEAVERS: usize = 4;
 
 impl World {
     pub(super) fn has_walkers(&self) -> bool {
@@ -69,6 +72,55 @@ impl World {
         let next = item.is_at(last).choose(Expr::Constant(0), next);
         action.overrule(Effect::Set(position.clone(), Arc::new(waits.choose(step, next))));
         action
+    }
+}
+
+impl RoomScope<'_> {
+    /// The actors who can be seen to walk out of this room, each with the steps at which that happens.
+    pub(super) fn leavers(&self) -> impl Iterator<Item = (ItemId, Vec<usize>)> {
+        let walkers = self.world.locality.walkers.iter().filter(|&&actor| self.is_present(actor));
+        let last_steps = walkers.map(|&actor| {
+            let (places, behaviour) = (&self.world[actor].places, &self.world.behaviours[actor.0]);
+            let has_next = |&at: &usize| at + 1 < behaviour.steps.len() || behaviour.goes_round;
+            let leaves = |&at: &usize| self.has(&places[at]) && !self.has(&places[(at + 1) % places.len()]);
+            (actor, Vec::from_iter((0..behaviour.steps.len()).filter(has_next).filter(leaves)))
+        });
+        last_steps.filter(|(_, steps)| !steps.is_empty()).take(MOST_LEAVERS)
+    }
+
+    /// The ways in which an action can be told, of which exactly one holds: with a sentence for each actor who leaves.
+    /// `turn` is the same action with the actors' steps.
+    pub(crate) fn with_departures(&self, action: &Action, turn: &Action) -> Vec<(Expr, Action)> {
+        let (world, mut ways) = (self.world, vec![(Expr::TRUE, action.clone())]);
+        for (actor, steps) in
+            self.leavers().filter(|_| action.target_name().is_none_or(|to| to == self.name()))
+        {
+            let item = &world[actor];
+            let position = item.position.as_ref().map(|number| &number.name);
+            if !turn.effects.iter().any(|effect| effect.subject() == position) {
+                continue;
+            }
+            let moves_on = |&at: &usize| item.is_at(at) & !turn.afterward(&item.is_at(at));
+            let leaves = self.noticed(actor) & Expr::any_of(steps.iter().map(moves_on));
+            let fork = |(test, action): (Expr, Action)| {
+                let told = world.names_of(actor).map(|(noun, is_believed)| {
+                    let paragraph = if action.message.is_some() { "<p>" } else { "" };
+                    let piece = world
+                        .language
+                        .typography()
+                        .piece(&format!("{paragraph}{}", world.remark("actor-leaves", Some(noun))));
+                    let saying =
+                        Action { message: Some(Message::of(piece)), ..Action::nothing(action.origin) };
+                    (
+                        test.clone() & leaves.clone() & self.localise(&is_believed),
+                        action.clone().along_with(&saying),
+                    )
+                });
+                Vec::from_iter(told.chain([(test.clone() & !leaves.clone(), action.clone())]))
+            };
+            ways = ways.into_iter().flat_map(fork).filter(|(test, _)| !test.is_never()).collect();
+        }
+        ways
     }
 }
 

@@ -48,7 +48,7 @@ fn set(number: Option<&Shared<Number>>, value: usize) -> Option<Effect> {
 impl Item {
     /// Whether it is in the place with this position among its own.
     pub(crate) fn is_at(&self, place: usize) -> Expr {
-        if self.kind == ItemKind::Door { Expr::TRUE } else { is(self.position.as_ref(), place) }
+        if self.is_in_all_places() { Expr::TRUE } else { is(self.position.as_ref(), place) }
     }
 
     pub(super) fn is_in(&self, is_wanted: impl Fn(&Place) -> bool) -> Expr {
@@ -177,6 +177,50 @@ impl World {
             Place::Item(_, ItemId::PLAYER) => Some(in_room(room)),
             _ => None,
         })
+    }
+
+    /// Whether it is in a room, and no actor has it.
+    pub(super) fn lies_in(&self, item: ItemId, room: &VertexName) -> Expr {
+        self.is_under(item, Through::Anything, &|place| match place {
+            Place::Room(_, there) => Some((there == room).into()),
+            Place::Item(_, holder) if self[*holder].kind == ItemKind::Actor => Some(Expr::FALSE),
+            _ => None,
+        })
+    }
+
+    /// How many things the player has in hand.
+    pub(super) fn count_carried(&self) -> Expr {
+        let held = self
+            .items
+            .values()
+            .map(|item| item.is_in(|place| *place == Place::HELD))
+            .filter(|test| !test.is_never());
+        let ones = held.map(|test| test.choose(Expr::Constant(1), Expr::Constant(0)));
+        Expr::Apply(Operator::Add, [Expr::Constant(0), Expr::Constant(0)].into_iter().chain(ones).collect())
+    }
+
+    /// Moves an item to the player's room, unless it cannot rest there. Gives `None` if it can in no room.
+    pub(super) fn moving_here(&self, item: ItemId) -> Option<Effect> {
+        /// Halving keeps the expression shallow, however many rooms there are.
+        fn position_among(rooms: &[(usize, &VertexName)]) -> Expr {
+            match rooms.split_at(rooms.len() / 2) {
+                ([], _) => Expr::Constant(rooms[0].0 as i64),
+                (first, rest) => is_among(first).choose(position_among(first), position_among(rest)),
+            }
+        }
+        fn is_among(rooms: &[(usize, &VertexName)]) -> Expr {
+            Expr::any_of(rooms.iter().map(|(_, room)| in_room(room)))
+        }
+        let places = self[item].places.iter().enumerate();
+        let rooms = Vec::from_iter(places.filter_map(|(at, place)| match place {
+            Place::Room(_, room) => Some((at, room)),
+            _ => None,
+        }));
+        let number = self[item].position.as_ref().filter(|_| !rooms.is_empty())?;
+        Some(Effect::Set(
+            number.clone(),
+            Arc::new(is_among(&rooms).choose(position_among(&rooms), Expr::number(number))),
+        ))
     }
 
     /// A move that would put an item inside itself does nothing.

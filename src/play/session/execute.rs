@@ -2,13 +2,12 @@
 
 use html_escape::encode_text;
 
-use super::{Flow, GAME_OVER, Session};
+use super::{Flow, Note, Session};
 use crate::diagnostic::Result;
 use crate::front::world::{Command, ItemId, Noun, Place, Verb, Verdict};
-use crate::play::display::list;
+use crate::language::{WordClass, Words};
 use crate::play::parser::{ParseError, Parser};
 use crate::play::tree::tree;
-use crate::play::words::{Words, going, without_articles};
 use crate::program::ListItem;
 
 impl Session<'_> {
@@ -32,26 +31,34 @@ impl Session<'_> {
             self.last = typed;
             return match number.checked_sub(1).and_then(|at| self.view.links.get(at)) {
                 Some(link) => self.take(self.view.follow(link)?),
-                None => Ok(self.reject(&format!("There is no link {number}."))),
+                None => {
+                    Ok(self.reject(Note::Filled("play-no-such-link", vec![("number", number.to_string())])))
+                }
             };
         }
+        let vocabulary = self.view.vocabulary.clone();
+        let is = |class: WordClass| vocabulary.is(class, &typed);
+        let is_outside_room = self.view.scope.is_none() && typed.len() == 1;
         match line.as_str() {
             _ if !named.is_empty() => {}
-            "again" | "g" if self.last.is_empty() => return Ok(self.reject("There is nothing to repeat.")),
-            "again" | "g" => return self.execute(self.last.clone(), chosen),
-            "undo" => return self.undo(),
-            "restart" => return self.restart(),
-            "quit" | "q" => {
+            _ if is(WordClass::Again) && self.last.is_empty() => {
+                return Ok(self.reject("play-nothing-to-repeat"));
+            }
+            _ if is(WordClass::Again) => {
+                self.choose_vocabulary(&self.last.clone());
+                return self.execute(self.last.clone(), chosen);
+            }
+            _ if is(WordClass::Undo) => return self.undo(),
+            _ if is(WordClass::Restart) => return self.restart(),
+            _ if is(WordClass::Quit) => {
                 self.reply.wants_to_quit = true;
                 return Ok(Flow::Stop);
             }
-            "help" => return Ok(self.help()),
-            "links" => return Ok(self.print(&self.view.menu(|_| true))),
+            _ if is(WordClass::Help) => return Ok(self.help()),
+            _ if is(WordClass::Links) => return Ok(self.print(&self.view.menu(|_| true))),
             "world tree" => return Ok(self.print(&format!("<pre>{}</pre>", encode_text(&tree(&self.view))))),
-            "look" | "l" if self.view.scope.is_none() => return Ok(self.print(&self.view.page())),
-            "i" | "inventory" if self.view.scope.is_none() => {
-                return Ok(self.reject("This is not a room, and lists no items."));
-            }
+            _ if is_outside_room && is(WordClass::Look) => return Ok(self.print(&self.view.page())),
+            _ if is_outside_room && is(WordClass::Inventory) => return Ok(self.reject("play-no-room")),
             _ => {}
         }
         self.last.clone_from(&typed);
@@ -60,12 +67,16 @@ impl Session<'_> {
         let like = if named.is_empty() { self.view.resembling(&typed) } else { named };
         let is_question = |error: &_| matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_));
         match parsed {
+            // "leave" and the like may be the start of a link's words.
+            Some(Ok(Command { direction: Some(way), .. })) if way.is_in_or_out() && !like.is_empty() => {
+                self.choose(&like, &typed)
+            }
             Some(Ok(command)) => self.perform(command),
             Some(Err((error, verb))) if like.is_empty() || is_question(&error) => {
                 self.ask(error, verb, typed, chosen)
             }
-            None if going(&typed).is_some() && like.is_empty() && !self.view.links.is_empty() => {
-                self.note("No link leads that way.");
+            None if vocabulary.going(&typed).is_some() && like.is_empty() && !self.view.links.is_empty() => {
+                self.note("play-no-such-way");
                 Ok(Flow::Stop)
             }
             _ => self.choose(&like, &typed),
@@ -76,18 +87,19 @@ impl Session<'_> {
     pub(super) fn choose(&mut self, links: &[usize], typed: &[String]) -> Result<Flow> {
         let option = |&at: &usize| format!("{} ({})", self.view.links[at].label, at + 1);
         let is_known = |word: &String| self.view.has_word(word);
-        let note = match (links, without_articles(typed).iter().find(|word| !is_known(word))) {
-            ([only], _) => return self.take(self.view.follow(&self.view.links[*only])?),
-            ([_, ..], _) => format!(
-                "Which do you mean: {}? Type its number.",
-                links.iter().map(option).collect::<Vec<_>>().join(" or ")
-            ),
-            _ if self.view.links.is_empty() && self.view.scope.is_none() => GAME_OVER.to_owned(),
-            (_, Some(word)) => format!("I do not know the word “{word}” here."),
-            (_, None) if self.view.scope.is_some() => "Start with a verb, as in “examine”.".to_owned(),
-            (_, None) => "No link has all of those words.".to_owned(),
-        };
-        Ok(self.reject(&note))
+        let note =
+            match (links, self.view.vocabulary.without_articles(typed).iter().find(|word| !is_known(word))) {
+                ([only], _) => return self.take(self.view.follow(&self.view.links[*only])?),
+                ([_, ..], _) => Note::Filled(
+                    "play-which-link",
+                    vec![("options", self.view.game.language().join("join-or", links.iter().map(option)))],
+                ),
+                _ if self.view.links.is_empty() && self.view.scope.is_none() => "play-over".into(),
+                (_, Some(word)) => self.unknown(word),
+                (_, None) if self.view.scope.is_some() => "play-no-verb".into(),
+                (_, None) => "play-no-such-words".into(),
+            };
+        Ok(self.reject(note))
     }
 
     fn perform(&mut self, command: Command) -> Result<Flow> {
@@ -111,7 +123,7 @@ impl Session<'_> {
         match command.verb {
             Verb::Look if is_silent => _ = self.print(&self.view.page()),
             Verb::Inventory if is_silent => _ = self.print(&self.view.inventory()),
-            Verb::Examine if is_done => _ = self.print(&list(self.view.items().filter(is_inside))),
+            Verb::Examine if is_done => _ = self.print(&self.view.list(self.view.items().filter(is_inside))),
             _ => {}
         }
         Ok(flow)

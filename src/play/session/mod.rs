@@ -5,22 +5,19 @@ mod lines;
 mod questions;
 
 use std::path::Path;
+use std::rc::Rc;
 
 use html_escape::encode_text;
 
 use super::saved::Slot;
 use super::turn::Turn;
 use super::view::View;
-use super::words::Words;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::front::world::{Noun, Verdict};
 use crate::front::{Arrival, Game};
+use crate::language::{Language, Slots, Vocabulary, Words};
 use crate::machine::{Interpreter, Narration, State};
 use questions::Question;
-
-pub(crate) const GAME_OVER: &str = "The game is over. You can undo, restart, restore or quit.";
-const HELP: &str = "<p>To follow a link, type its number or some of its words. Directions may be short, as in n, sw or u. \
-    Join commands with “then”.<p>The game itself takes look, links, again, undo, restart, save NAME, restore NAME and quit.";
 
 #[derive(Default)]
 pub(crate) struct Reply {
@@ -39,9 +36,24 @@ enum Flow {
     Stop,
 }
 
+/// Something that the game itself has to say.
+enum Note {
+    /// A key of the catalogue, with the HTML for each of its slots.
+    Filled(&'static str, Vec<(&'static str, String)>),
+    Html(String),
+}
+
+impl From<&'static str> for Note {
+    fn from(key: &'static str) -> Self {
+        Self::Filled(key, Vec::new())
+    }
+}
+
 pub(crate) struct Session<'g> {
     project: &'g Path,
     view: View<'g>,
+    /// The game's own, and then English, in which transcripts from before its translation are typed.
+    vocabularies: [Rc<Vocabulary>; 2],
     /// The undo history has a state for each line that changed something.
     history: Vec<State>,
     remembered: Vec<Noun>,
@@ -63,11 +75,24 @@ impl<'g> Session<'g> {
         project: &'g Path,
     ) -> Result<(Self, Reply)> {
         let Arrival { state, message } = game.settle(machine, machine.start(), Narration::default())?;
-        let view = View::of(game, machine, state)?;
+        let vocabularies =
+            [game.language(), &Language::default()].map(|language| Rc::new(Vocabulary::new(language)));
+        let view = View::of(game, machine, vocabularies[0].clone(), state)?;
         let (history, spoken_of, group, last, question, route_steps, reply) = Default::default();
         let remembered = view.nouns();
-        let mut session =
-            Self { project, view, history, remembered, spoken_of, group, last, question, route_steps, reply };
+        let mut session = Self {
+            project,
+            view,
+            vocabularies,
+            history,
+            remembered,
+            spoken_of,
+            group,
+            last,
+            question,
+            route_steps,
+            reply,
+        };
         session.tell(message);
         session.print(&session.view.page());
         let reply = std::mem::take(&mut session.reply);
@@ -93,13 +118,13 @@ impl<'g> Session<'g> {
     }
 
     fn take(&mut self, Turn { next, message, verdict, was_held_back }: Turn) -> Result<Flow> {
-        let view = View::of(self.view.game, self.view.machine, next)?;
+        let view = self.view.moved_to(next)?;
         let before = std::mem::replace(&mut self.view, view);
         self.remember();
         self.tell(message);
         self.print(&self.view.changes_since(&before));
         if was_held_back {
-            self.note("No link does that here, so the game stays as it was.");
+            self.note("play-held-back");
         }
         Ok(if verdict == Verdict::Done { Flow::Continue } else { Flow::Stop })
     }
@@ -122,7 +147,7 @@ impl<'g> Session<'g> {
     }
 
     fn jump(&mut self, state: State, remembered: Vec<Noun>) -> Result<()> {
-        (self.view, self.remembered) = (View::of(self.view.game, self.view.machine, state)?, remembered);
+        (self.view, self.remembered) = (self.view.moved_to(state)?, remembered);
         self.remember();
         self.print(&self.view.page());
         Ok(())
@@ -130,17 +155,17 @@ impl<'g> Session<'g> {
 
     fn undo(&mut self) -> Result<Flow> {
         let Some(earlier) = self.history.pop() else {
-            self.note("There is nothing to undo.");
+            self.note("play-nothing-to-undo");
             return Ok(Flow::Stop);
         };
-        self.note("Undone.");
+        self.note("play-undone");
         self.jump(earlier, self.remembered.clone()).map(|()| Flow::Continue)
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
         let slot = Slot::new(self.project, name)?;
         slot.save(&self.view, &self.remembered)?;
-        self.note(&format!("Saved in {}.", encode_text(&slot.name)));
+        self.note(Note::Filled("play-saved", vec![("file", encode_text(&slot.name).into_owned())]));
         Ok(())
     }
 
@@ -150,14 +175,28 @@ impl<'g> Session<'g> {
     }
 
     fn help(&mut self) -> Flow {
-        let world = self.view.game.world();
-        self.print(HELP);
+        let (world, language) = (self.view.game.world(), self.view.game.language());
+        self.print(&format!("<p>{}<p>{}", language.html("play-help"), language.html("play-help-orders")));
         if world.exists() {
-            let verbs: Vec<&str> = world.verbs().map(|(_, verb)| world.words(verb)[0]).collect();
-            let verbs = encode_text(&verbs.join(", ")).into_owned();
-            self.print(&format!("<p>In a room, say what to do, as in “put the key in the box”. The verbs are: {verbs}. x is short for examine, and i lists what you have."));
+            let verbs = self
+                .view
+                .verbs()
+                .filter_map(|verb| Some(encode_text(world.words(verb, language).first()?).into_owned()));
+            let slots = Slots::default().with("options", language.join("join-comma", verbs));
+            self.print(&format!("<p>{}", language.format("play-help-verbs", &slots)));
         }
         Flow::Continue
+    }
+
+    /// What a person at a terminal is told when no link is left.
+    pub(crate) fn game_over(&self) -> String {
+        format!("<p>[{}]", self.view.game.language().html("play-over"))
+    }
+
+    /// The reply to a line that the terminal could not read.
+    pub(crate) fn unreadable(&mut self) -> Reply {
+        self.reject("play-unreadable");
+        std::mem::take(&mut self.reply)
     }
 
     fn print(&mut self, html: &str) -> Flow {
@@ -166,13 +205,21 @@ impl<'g> Session<'g> {
     }
 
     /// A note is in brackets, since it is not the story that speaks.
-    fn note(&mut self, html: &str) {
+    fn note(&mut self, note: impl Into<Note>) {
+        let html = match note.into() {
+            Note::Html(html) => html,
+            Note::Filled(key, values) => {
+                let slots =
+                    values.into_iter().fold(Slots::default(), |slots, (name, html)| slots.with(name, html));
+                self.view.game.language().format(key, &slots)
+            }
+        };
         self.print(&format!("<p>[{html}]"));
     }
 
-    fn reject(&mut self, html: &str) -> Flow {
+    fn reject(&mut self, note: impl Into<Note>) -> Flow {
         self.reply.is_rejected = true;
-        self.note(html);
+        self.note(note);
         Flow::Stop
     }
 }

@@ -4,20 +4,24 @@
  * @typedef {"Add" | "Subtract" | "Multiply" | "Divide" | "Modulo" | "Min" | "Max" | "Abs" | "Equal" | "Unequal"
  *   | "Less" | "AtMost" | "Greater" | "AtLeast" | "Not" | "And" | "Or" | "If" | "Roll"} Operator
  *
+ * @typedef {object} Edges These say how the two ends of some text meet its neighbours.
+ * @property {boolean} [joinsPrevious]
+ * @property {boolean} [joinsNext]
+ * @property {boolean} [startsWithEllipsis]
+ * @property {boolean} [endsSentence]
+ *
  * @typedef {object} Words
  * @property {string} html
  * @property {string} [capitalised] Only words with a letter or a digit have this.
- * @property {boolean} [joinsPrevious]
- * @property {boolean} [joinsNext]
- * @property {boolean} [endsSentence]
+ * @property {Edges} edges
  * @property {boolean} [takesSecondArticle]
  *
  * @typedef {["Words", Words] | ["Article", Words, Words] | ["Pause", number]} Leaf
- * @typedef {{ root: Part, links: bigint[], isSentence?: boolean }} Grammar
+ * @typedef {{ root: Part, pauses: string[], links: bigint[], isSentence?: boolean }} Grammar
  *
  * @typedef {{ list: number, heading: string, html: string }} Item
  * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]] | ["Link"] | ["Item", Item]} Content
- * @typedef {{ content: Content, joinsPrevious?: boolean, joinsNext?: boolean, condition?: Expr }} Piece
+ * @typedef {{ content: Content, edges: Edges, condition?: Expr }} Piece
  *
  * @typedef {object} Link
  * @property {number} [target] This is a position among its group's targets. Without it, the link stays.
@@ -46,14 +50,15 @@
  * @property {[Modifier[], string[]][][]} groups These come in runs, and each has its modifiers and its targets.
  *
  * @typedef {{ name: string, low: bigint, high: bigint, start: bigint, labels?: string[] }} Counter
- * @typedef {{ direction?: string, spoken?: string }} CompassCell
+ * @typedef {{ direction?: string, label?: string, spoken?: string }} CompassCell
  *
  * @typedef {object} GameFile
  * @property {string} start
  * @property {Counter[]} numbers
  * @property {string[][]} vertexes Each level has the names of its vertexes here, except for the largest.
  * @property {number} largestLevel
- * @property {CompassCell[][]} compass
+ * @property {CompassCell[][]} compass Its last column is left out unless it has a link.
+ * @property {string} compassStart
  * @property {[string, string][]} endings Each has the name of its vertex, and its classes.
  * @property {boolean} [hasInlineMessages]
  * @property {string} [title]
@@ -64,7 +69,7 @@
  */
 
 /** The version of these shapes. `DATA_FORMAT` in `encode.rs` is the same. */
-const DATA_FORMAT = 2;
+const DATA_FORMAT = 3;
 const DATA_FOLDER = "advgen-data/";
 
 /** Something that keeps a page from showing. The message names the template that tells the player. */

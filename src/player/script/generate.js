@@ -6,7 +6,12 @@
  */
 
 const [NO_PAUSE, STOP, PARAGRAPH] = [0, 3, 4];
-const PAUSE_MARKS = ["", ",", ";", ".", "."];
+
+/** @type {(previous: { edges: Edges } | undefined, next: { edges: Edges }) => boolean} */
+function isSpaced(previous, { edges }) {
+  if (!previous || previous.edges.joinsNext || edges.joinsPrevious) return false;
+  return previous.edges.endsSentence || !edges.startsWithEllipsis;
+}
 
 /**
  * One step of SplitMix64, from a state that `more` is stirred into.
@@ -103,7 +108,8 @@ function sentences(grammar, tokens) {
   let needsCapital = Boolean(grammar.isSentence);
 
   function punctuate() {
-    if (last && (pause < STOP || !last.endsSentence)) text.push(PAUSE_MARKS[pause]);
+    const mark = grammar.pauses[Math.min(pause, STOP) - 1];
+    if (mark && last && (pause < STOP || !last.edges.endsSentence)) text.push(mark);
     if (pause === PARAGRAPH) text.push("\n<p>");
   }
 
@@ -111,7 +117,7 @@ function sentences(grammar, tokens) {
   function write(words) {
     punctuate();
     needsCapital ||= pause >= STOP;
-    if (pause !== PARAGRAPH && !isJoined && !words.joinsPrevious && last && !last.joinsNext) text.push(" ");
+    if (pause !== PARAGRAPH && !isJoined && isSpaced(last, words)) text.push(" ");
     if (link >= 0) text.push({ start: link });
     text.push((needsCapital && words.capitalised) || words.html);
     needsCapital &&= !words.capitalised;

@@ -24,7 +24,7 @@ function freshState(program, vertex) {
 
 /** @type {(previous: Piece | undefined, piece: Piece) => string} */
 function separator(previous, piece) {
-  return previous && !previous.joinsNext && !piece.joinsPrevious ? "\n" : "";
+  return isSpaced(previous, piece) ? "\n" : "";
 }
 
 /** @type {(piece: Piece, state: State) => Inline[]} */

@@ -67,13 +67,16 @@ function choiceMarkup({ links }, open) {
 }
 
 /** @type {(game: GameFile, page: Page, open: OpenLink) => string} */
-function compassMarkup({ compass }, { links }, open) {
+function compassMarkup({ compass, compassStart }, { links }, open) {
   if (!links.some(({ link }) => link.direction)) return "";
+  /** @type {(cell: CompassCell) => Choice | undefined} */
+  const choiceAt = ({ direction }) => links.find(({ link }) => direction && link.direction === direction);
   /** @type {(cell: CompassCell) => string} */
-  const cellMarkup = ({ direction, spoken }) => {
-    const choice = direction && links.find(({ link }) => link.direction === direction);
-    return choice ? `<td>${open(choice)}${spoken ? ` aria-label="${spoken}"` : ""}>${choice.link.label}</a>` : "<td>";
+  const cellMarkup = (cell) => {
+    const choice = choiceAt(cell);
+    return choice ? `<td>${open(choice)} aria-label="${cell.spoken}">${cell.label}</a>` : "<td>";
   };
-  const rows = compass.map((cells) => `<tr>${cells.map(cellMarkup).join("")}\n`);
-  return `<nav class="compass"><table role="presentation">\n${rows.join("")}</table></nav>\n`;
+  const width = compass.some((cells) => choiceAt(cells[4])) ? 5 : 4;
+  const rows = compass.map((cells) => `<tr>${cells.slice(0, width).map(cellMarkup).join("")}\n`);
+  return `${compassStart}${rows.join("")}</table></nav>\n`;
 }

@@ -85,8 +85,15 @@ pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> Stri
             writeln!(svg, "<path fill=\"{}\" d=\"{path}\"/>", face.shade(map.types[&block].colour, map)).ok();
         }
     }
-    svg.push_str("</g>\n</svg>\n");
-    svg
+    svg.push_str("</g>\n");
+    for (place, is_hidden) in map.named_squares() {
+        let [column, row, layer] = place.map(i32::from);
+        let [across, down] = corner(column, row, layer);
+        let (x, y) = (across * HALF[0], (down - 1) * HALF[1]);
+        let fill = if is_hidden { r#"fill="none" stroke-dasharray="2 2""# } else { r##"fill="#fff3b0""## };
+        writeln!(svg, "<ellipse cx=\"{x}\" cy=\"{y}\" rx=\"7\" ry=\"3.5\" {fill} stroke=\"#333\"/>").ok();
+    }
+    svg + "</svg>\n"
 }
 
 /// For each patch and type of block: the path data of each of the [`FACES`].

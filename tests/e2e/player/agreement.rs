@@ -60,3 +60,16 @@ fn the_examples_show_the_same_in_both_formats() {
         assert_mentions(walk(&browser, &game, 1, 60).concat(), "<h1>");
     }
 }
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn each_language_and_the_staples_of_a_world_show_the_same_in_both_formats() {
+    let browser = Browser::start(&SCRIPTED, json!({}));
+    let joins = crate::typography::JOINS
+        .map(|(tag, forms, _)| (tag, format!("(here () {forms} (exits (W here)))"), 3));
+    let worlds =
+        [crate::world_staples::CAVE, crate::world_staples::BUTLER].map(|level| ("de", level.to_owned(), 40));
+    for (tag, level, steps) in joins.into_iter().chain(worlds) {
+        assert_mentions(walk(&browser, &Game::in_language(tag, &level), 1, steps).concat(), "<h1>");
+    }
+}

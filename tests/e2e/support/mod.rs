@@ -49,6 +49,12 @@ impl Game {
         game
     }
 
+    pub(crate) fn in_language(tag: &str, level: &str) -> Self {
+        let game = Self::new(level);
+        game.write("advgen.toml", format!("[page]\nlanguage = \"{tag}\"\n"));
+        game
+    }
+
     pub(crate) fn with_levels(levels: crate::workloads::Levels) -> Self {
         let game = Self::blank();
         game.write("advgen.toml", "");

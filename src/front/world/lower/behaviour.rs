@@ -7,7 +7,7 @@ use super::name::NAME_FORMS;
 use super::reaction::REACTION_KINDS;
 use crate::front::core::{Action, Lowerer, Scope, look_up};
 use crate::front::world::behaviour::{Behaviour, Pattern, ReactionKind, Step, Trigger};
-use crate::front::world::{ItemId, Verb};
+use crate::front::world::{ItemId, ItemKind, Verb};
 use crate::program::{Effect, Expr};
 use crate::syntax::Form;
 
@@ -39,16 +39,26 @@ impl WorldForms<'_> {
     /// Gives the behaviour of each item. A verb's reactions apply everywhere, as the player's do.
     pub(crate) fn behaviours(&self, cx: &mut Lowerer<'_>, declared: &[Declared<'_>]) -> Vec<Behaviour> {
         let mut behaviours: Vec<Behaviour> = self.world.ids().map(|_| Behaviour::default()).collect();
-        for &Declared { item, forms } in declared {
+        self.is_behaviour.set(true);
+        for &Declared { item, verb, forms } in declared {
             cx.scope = Scope::default();
             let owner = item.unwrap_or(ItemId::PLAYER);
             // What the player believes hides what is true.
             let is_belief = |form: &&Form| form.calls("seems");
             let (beliefs, others): (Vec<&Form>, Vec<&Form>) = forms.iter().partition(is_belief);
             for form in beliefs.into_iter().filter(|_| item.is_some()).chain(others) {
-                self.behaviour(cx, &mut behaviours[owner.0], owner, (&Expr::TRUE, Nesting::Top), form);
+                let behaviour = &mut behaviours[owner.0];
+                match (form.items(), verb) {
+                    (Some([_, condition]), Some(verb)) if form.calls("known") => {
+                        let known = self.item_test(cx, behaviour, condition);
+                        behaviour.known_verbs.push((verb, known));
+                    }
+                    _ if item.is_none() && form.calls("known") => {}
+                    _ => _ = self.behaviour(cx, behaviour, owner, (&Expr::TRUE, Nesting::Top), form),
+                }
             }
         }
+        self.is_behaviour.set(false);
         behaviours
     }
 
@@ -131,6 +141,10 @@ impl WorldForms<'_> {
             }
             _ => return cx.unknown_form(head, &BEHAVIOUR_FORMS[..9], "under an item's condition"),
         };
+        if self.world[owner].kind == ItemKind::Topic {
+            let hint = r#"give it to whoever is asked, as in (instead (ask keeper storm) "She shrugs.")"#;
+            return cx.refuse(head, &format!("a topic is in no room, so it cannot have `{word}`"), hint);
+        }
         cx.afford(form, when.cost())?;
         let is_hidden = reaction.kind == ReactionKind::Reply && !self.is_belief.get();
         reaction.when = when.clone() & !Expr::any_of(behaviour.beliefs.iter().filter(|_| is_hidden).cloned());

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::WorldForms;
 use super::lookup::{item_in, place_in, substance_in};
-use crate::front::core::{Action, Call, Lowerer};
+use crate::front::core::{Action, Call, Lowerer, VertexKind};
 use crate::front::world::item::Latch;
-use crate::front::world::{ItemId, ItemKind, Place};
-use crate::program::{Effect, Name};
+use crate::front::world::{ItemId, ItemKind, Place, Relation};
+use crate::program::{Effect, Name, VertexName};
 use crate::syntax::Form;
 
 #[derive(Clone, Copy)]
@@ -84,12 +84,36 @@ impl WorldForms<'_> {
             _ if item.is_walker => Some("it follows its steps; hold it at one with (until CONDITION)"),
             ItemKind::Door => Some("to hide a door, give it (known CONDITION)"),
             ItemKind::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
+            ItemKind::Topic => Some("to bring up a topic, give it (known CONDITION)"),
+            _ if item.is_in_all_places() => {
+                Some("to hide what is part of several rooms, give it (known CONDITION)")
+            }
             ItemKind::Thing | ItemKind::Actor => None,
         };
         if let Some(hint) = obstacle {
             return cx.refuse(&parts[0], &format!("`{name}` cannot be moved"), hint);
         }
-        let place = place_in(cx, world, &parts[1])?;
+        // A room or an actor may have the name `here`.
+        let is_here = parts[1].is("here")
+            && !world.rooms.contains(&VertexName::new("here"))
+            && world.id(&Name::new("here")).is_none();
+        let place = match cx.scope.vertex.clone() {
+            _ if !is_here => place_in(cx, world, &parts[1])?,
+            Some((room, VertexKind::Room)) => Place::Room(Relation::In, room),
+            None if self.is_behaviour.get() => {
+                let hint = format!("give `{name}` the form (rests anywhere), or name some rooms");
+                return world
+                    .moving_here(id)
+                    .or_else(|| cx.refuse(&parts[1], &format!("`{name}` can rest in no room"), &hint));
+            }
+            _ => {
+                return cx.refuse(
+                    &parts[1],
+                    "`here` is the player's room, and this is in no room",
+                    "name the room",
+                );
+            }
+        };
         world.moving(id, &place).or_else(|| {
             let hint = format!("give `{name}` the form (rests ({}))", world.spell_place(&place));
             cx.refuse(&parts[1], &format!("`{name}` is not allowed to rest there"), &hint)

@@ -6,7 +6,7 @@ use super::place::place_item;
 use super::verb::own_verb;
 use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::front::core::{Declaration, Keyword, Lowerer, declared_twice};
-use crate::front::world::{Item, ItemId, ItemKind, Place, Spin, World};
+use crate::front::world::{Item, ItemId, ItemKind, Place, Spin, Verb, World};
 use crate::program::{Name, VertexName};
 use crate::syntax::{Form, Origin};
 
@@ -16,6 +16,8 @@ const MOST_NESTINGS: (usize, usize) = (200, 12);
 /// The declaration of an item or, with no item, of a verb.
 pub(crate) struct Declared<'d> {
     pub(super) item: Option<ItemId>,
+    /// For a verb that is not just more words for another.
+    pub(super) verb: Option<Verb>,
     /// The forms that follow its name.
     pub(super) forms: &'d [Form],
 }
@@ -37,7 +39,12 @@ pub(crate) fn declare_world<'d, 's>(
     };
     let author_numbers =
         cx.symbols.values.keys().filter(|name| cx.symbols.is_number(name)).cloned().collect();
-    let mut world = World { spin: spin.clone(), author_numbers, ..World::default() };
+    let mut world = World {
+        language: cx.symbols.language.clone(),
+        spin: spin.clone(),
+        author_numbers,
+        ..World::default()
+    };
     world.rooms.extend(rooms.iter().map(|(name, _)| name.clone()));
     world.declared_rooms = world.rooms.len();
     world.rooms.extend(squares.cloned());
@@ -48,12 +55,12 @@ pub(crate) fn declare_world<'d, 's>(
     for Declaration { keyword, form } in own() {
         let has_player = || declared.iter().any(|known| known.item == Some(ItemId::PLAYER));
         let entry = enter(cx, &mut world, *keyword, form, has_player);
-        declared.extend(entry.map(|(item, forms)| Declared { item, forms }));
+        declared.extend(entry);
     }
     name_item(cx, &mut world, ItemId::PLAYER, &[]);
     // An item's places are checked against what the others can hold.
     for pass in [describe_item, place_item] {
-        for &Declared { item, forms } in &declared {
+        for &Declared { item, forms, .. } in &declared {
             item.into_iter().for_each(|item| pass(cx, &mut world, item, forms));
         }
     }
@@ -67,6 +74,7 @@ fn kind_of(keyword: Keyword) -> Option<ItemKind> {
         Keyword::Actor => ItemKind::Actor,
         Keyword::Door => ItemKind::Door,
         Keyword::Substance => ItemKind::Substance,
+        Keyword::Topic => ItemKind::Topic,
         _ => return None,
     })
 }
@@ -77,14 +85,14 @@ fn enter<'d>(
     keyword: Keyword,
     form: &'d Form,
     has_player: impl Fn() -> bool,
-) -> Option<(Option<ItemId>, &'d [Form])> {
+) -> Option<Declared<'d>> {
     let [head, name, forms @ ..] = form.items()? else { return None };
     let Some(id) = name.symbol().map(Name::new) else {
         let hint = format!(r#"write ({} lamp (name "brass lamp") …)"#, head.symbol()?);
         return cx.refuse(name, "a name belongs here, without quotes", &hint);
     };
     let Some(kind) = kind_of(keyword) else {
-        return own_verb(cx, world, (id, name), forms).map(|()| (None, forms));
+        return own_verb(cx, world, (id, name), forms).map(|verb| Declared { item: None, verb, forms });
     };
     match world.id(&id) {
         Some(ItemId::PLAYER) if kind != ItemKind::Actor => {
@@ -92,7 +100,7 @@ fn enter<'d>(
         }
         Some(ItemId::PLAYER) if !has_player() => {
             world.items[0].origin = name.origin;
-            Some((Some(ItemId::PLAYER), forms))
+            Some(Declared { item: Some(ItemId::PLAYER), verb: None, forms })
         }
         Some(first) => {
             cx.problems.add(|| declared_twice(&id, name.origin, world[first].origin));
@@ -108,7 +116,7 @@ fn enter<'d>(
         }
         None => {
             let at = world.items.insert_full(id.clone(), Item::new(id, kind, name.origin)).0;
-            Some((Some(ItemId(at)), forms))
+            Some(Declared { item: Some(ItemId(at)), verb: None, forms })
         }
     }
 }

@@ -64,7 +64,7 @@ impl Trait {
     fn suits(self, kind: ItemKind, id: ItemId) -> bool {
         match (self, kind) {
             _ if id == ItemId::PLAYER => false,
-            (_, ItemKind::Substance) => false,
+            (_, ItemKind::Substance | ItemKind::Topic) => false,
             (Self::Between, _) => kind == ItemKind::Door,
             (Self::Steps, _) => kind == ItemKind::Actor,
             (Self::Latch(_) | Self::LockedBy, _) => kind != ItemKind::Actor,
@@ -75,6 +75,7 @@ impl Trait {
 
     fn takes(self, count: usize) -> bool {
         match self {
+            Self::Start(Relation::PartOf) => count > 0,
             Self::Start(_) | Self::LockedBy | Self::FullOf => count == 1,
             Self::Rests | Self::Holds | Self::Source | Self::Vessel | Self::Steps => count > 0,
             Self::Between => count == 3,
@@ -105,7 +106,7 @@ fn check_item_form(cx: &mut Lowerer<'_>, world: &World, id: ItemId, form: &Form)
                     "the player starts in the game's first vertex, or the `start` of advgen.toml"
                 }
                 _ => {
-                    "the manual's page on the world says which forms go with `item`, `actor`, `door` and `substance`"
+                    "the manual's page on the world says which forms go with `item`, `actor`, `door`, `substance` and `topic`"
                 }
             };
             cx.refuse(head, &format!("`{word}` does not apply to `{}`", world[id].id), hint)

@@ -92,7 +92,7 @@ pub(super) fn related(
     };
     let way = relation.word();
     let hint = match (relation, world[id].kind) {
-        (_, ItemKind::Substance) => "choose a room, a thing or an actor".to_owned(),
+        (_, ItemKind::Substance | ItemKind::Topic) => "choose a room, a thing or an actor".to_owned(),
         (Relation::PartOf, _) | (Relation::Of | Relation::On, ItemKind::Actor) => {
             return Some(Place::Item(relation, id));
         }

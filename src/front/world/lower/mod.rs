@@ -21,8 +21,8 @@ use rustc_hash::FxHashMap;
 use super::{ItemId, Room, RoomScope, World};
 use crate::digest::Digest;
 use crate::front::core::{
-    Action, Call, Enclosing, Extension, Group, Lowerer, Opening, Position, VertexBuilder, VertexKind,
-    look_up, words_of,
+    Action, Call, Enclosing, Extension, Group, LinkDraft, Lowerer, Opening, Position, VertexBuilder,
+    VertexKind, look_up, words_of,
 };
 use crate::program::{Direction, Expr, Name, VertexName};
 use crate::syntax::Form;
@@ -43,14 +43,16 @@ pub(crate) struct WorldForms<'w> {
     shared: RefCell<FxHashMap<Digest, FxHashMap<ItemId, Arc<Group>>>>,
     /// Whether an item's condition is being lowered, which each room reads in its own way.
     is_item_test: Cell<bool>,
+    /// Whether an item's or a verb's forms are being lowered, which each room carries out in its own way.
+    is_behaviour: Cell<bool>,
     /// Whether the forms being lowered are within a `seems`.
     is_belief: Cell<bool>,
 }
 
 impl<'w> WorldForms<'w> {
     pub(crate) fn new(world: &'w World) -> Self {
-        let (room, rooms, shared, is_item_test, is_belief) = Default::default();
-        Self { world, room, rooms, shared, is_item_test, is_belief }
+        let (room, rooms, shared, is_item_test, is_behaviour, is_belief) = Default::default();
+        Self { world, room, rooms, shared, is_item_test, is_behaviour, is_belief }
     }
 }
 
@@ -60,6 +62,7 @@ impl Extension for WorldForms<'_> {
         match position {
             Position::Body => &ROOM_FORMS,
             Position::Condition if self.world.exists() => const { &words_of(&TESTS) },
+            Position::Number if self.world.exists() => &["count-carried"],
             Position::Action if self.world.exists() => const { &words_of(&CHANGES) },
             _ => &[],
         }
@@ -67,6 +70,14 @@ impl Extension for WorldForms<'_> {
 
     fn condition(&self, cx: &mut Lowerer<'_>, (form, word, parts): Call<'_>) -> Option<Expr> {
         self.world_test(cx, form, (word, look_up(&TESTS, word)?), parts)
+    }
+
+    fn number(&self, cx: &mut Lowerer<'_>, (form, word, parts): Call<'_>) -> Option<Expr> {
+        if parts.is_empty() {
+            Some(self.world.count_carried())
+        } else {
+            cx.misshapen(form, word, "(count-carried)")
+        }
     }
 
     fn action(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<Action> {
@@ -88,6 +99,17 @@ impl Extension for WorldForms<'_> {
             self.finish_room(cx, vertex, &RoomScope::new(self.world, &room));
             self.rooms.borrow_mut().insert(room.name.clone(), room);
         }
+    }
+
+    /// A link with a direction becomes a command, or leaves the room.
+    fn outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
+        let room = self.room.borrow();
+        let room = room.as_ref().filter(|_| self.world.has_walkers() && link.direction.is_none())?;
+        let staying =
+            Some(Action { target: None, ..link.action.clone() }).filter(Action::changes_something)?;
+        let turn = self.world.with_turn(staying, &room.name);
+        Some(RoomScope::new(self.world, room).with_departures(&link.action, &turn))
+            .filter(|ways| ways.len() > 1)
     }
 
     fn own_exit(&self, vertex: &VertexName, direction: Direction) -> Option<&VertexName> {
@@ -113,6 +135,7 @@ impl Extension for WorldForms<'_> {
 
     fn fill_slots(&self, cx: &mut Lowerer<'_>, form: &Form, html: &str, opening: Opening) -> Option<String> {
         (self.world.exists() && html.contains('{')).then_some(())?;
+        self.world.foreign_slot(html).into_iter().for_each(|warning| cx.report_at(form.origin, || warning));
         self.world.fill(html, None, opening).map_or_else(|error| cx.report(form, || error), Some)
     }
 }

@@ -1,5 +1,6 @@
 //! Adds the world's commands, items and turns to a room, as modifiers.
 
+use std::cell::LazyCell;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
@@ -11,9 +12,10 @@ use crate::front::core::{
     Modifier, Use, VertexBuilder, copy_weight,
 };
 use crate::front::world::behaviour::{Behaviour, Reaction};
+use crate::front::world::listing::Line;
 use crate::front::world::outcomes::{Branch, MOST_CASES};
 use crate::front::world::{Case, Command, ItemId, RoomScope, World};
-use crate::program::{Condition, Content, Direction, Effect, Expr, ListItem, Piece, Placement};
+use crate::program::{Condition, Content, Direction, Effect, Expr, Piece, Placement};
 
 impl WorldForms<'_> {
     pub(super) fn finish_room(
@@ -76,12 +78,23 @@ fn item_group(cx: &mut Lowerer<'_>, scope: &RoomScope<'_>, item: ItemId) -> Opti
     let (world, mut group) = (scope.world, GroupBuilder::default());
     let Behaviour { reactions, mentions, .. } = &world.behaviours[item.0];
     if scope.is_present(item) {
-        let line = |(when, line): (Expr, ListItem)| Modifier {
-            description: Description::Own(Piece::new(Content::Item(Arc::new(line)))),
-            ..Modifier::when(when, world[item].origin, Authorship::Echo)
+        let line = |Line { when, item: line, .. }: &Line| Modifier {
+            description: Description::Own(Piece::new(Content::Item(Arc::new(line.clone())))),
+            ..Modifier::when(when.clone(), world[item].origin, Authorship::Echo)
         };
-        let mut modifiers = Vec::from_iter(scope.lines(item).into_iter().map(line));
-        for command in scope.commands(Some(item)) {
+        // A link stands beside the last line before it. A substance has a line for each vessel, with that one's links.
+        let (lines, mut commands, mut modifiers) =
+            (scope.lines(item), scope.commands(Some(item)), Vec::new());
+        for lines in lines.chunk_by(|a, b| a.holder == b.holder) {
+            modifiers.extend(lines.iter().map(line));
+            let is_own = |command: &mut Command| {
+                command.vessel.is_some_and(|vessel| Some(vessel.item) == lines[0].holder)
+            };
+            for command in commands.extract_if(.., is_own) {
+                modifiers.extend(links(cx, scope, &command, Vec::new())?);
+            }
+        }
+        for command in commands {
             modifiers.extend(links(cx, scope, &command, Vec::new())?);
         }
         // A check learns from this modifier of the properties that the item's conditions test.
@@ -157,23 +170,34 @@ fn links(
         cx.report_at(scope.origin(command), || Diagnostic::error(Code::Limit, message));
         return None;
     }
-    let (can_name, [label, short]) = (scope.can_name(command), scope.world.labels(command));
-    let link = |case: Case| {
-        let when = Some(can_name.clone() & case.when & case.offered).filter(|when| !when.is_never())?;
-        let authorship = if case.line.is_some() { Authorship::Echo } else { Authorship::Implied };
-        let origin = case.line.unwrap_or(if command.noun.is_some() {
-            scope.origin(command)
-        } else {
-            case.action.origin
-        });
-        let mut link =
-            LinkDraft::new(command.direction.map_or(label.as_str(), |way| way.label()), origin, case.action);
-        if command.noun.is_some_and(|noun| noun.item != ItemId::PLAYER) {
-            link.text.placement = Placement::Beside(short.clone());
+    let (can_name, labels, mut links) =
+        (scope.can_name(command), LazyCell::new(|| scope.world.labels(command)), Vec::new());
+    // A topic is on no page, so a check learns only from these links of what its conditions test.
+    let mentions = command
+        .topic()
+        .map(|topic| scope.world.behaviours[topic.item.0].mentions.clone())
+        .unwrap_or_default();
+    for Case { when, offered, action, line, .. } in cases {
+        let when = can_name.clone() & when & offered;
+        if when.is_never() {
+            continue;
         }
-        Some(Modifier { link: Some(link), ..Modifier::when(when, origin, authorship) })
-    };
-    Some(cases.into_iter().filter_map(link).collect())
+        let authorship = if line.is_some() { Authorship::Echo } else { Authorship::Implied };
+        let origin =
+            line.unwrap_or(if command.noun.is_some() { scope.origin(command) } else { action.origin });
+        for (test, action) in scope.with_departures(&action, &action) {
+            let mut link = match command.direction {
+                Some(way) => LinkDraft::leading(way, origin, action),
+                None => LinkDraft::new(&labels[0], origin, action),
+            };
+            if command.noun.is_some_and(|noun| noun.item != ItemId::PLAYER) {
+                link.text.placement = Placement::Beside(labels[1].clone());
+            }
+            let modifier = Modifier::when(when.clone() & test, origin, authorship);
+            links.push(Modifier { link: Some(link), mentions: mentions.clone(), ..modifier });
+        }
+    }
+    Some(links)
 }
 
 /// The text of what an actor is seen doing here.

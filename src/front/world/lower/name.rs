@@ -1,10 +1,14 @@
 //! What an item is called.
 
-use crate::front::core::{Lowerer, look_up, takes_an};
-use crate::front::world::{ItemId, ItemKind, ItemName, Pronoun, World};
-use crate::syntax::Form;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::front::core::{Lowerer, look_up};
+use crate::front::world::{ItemId, ItemKind, ItemName, World};
+use crate::language::english::Pronoun;
+use crate::language::{Gender, NounKind, NounSpec};
+use crate::syntax::{Form, Origin};
 
-pub(super) const NAME_FORMS: [&str; 5] = ["name", "adjectives", "article", "plural", "pronoun"];
+pub(super) const NAME_FORMS: [&str; 7] =
+    ["name", "adjectives", "article", "plural", "pronoun", "gender", "case"];
 const PRONOUNS: [(&str, Pronoun); 4] =
     [("it", Pronoun::It), ("he", Pronoun::He), ("she", Pronoun::She), ("they", Pronoun::They)];
 
@@ -15,9 +19,18 @@ pub(super) fn name_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, for
     let usual = usual.unwrap_or(item.id.as_str()).replace('-', " ");
     let beliefs = forms.iter().filter_map(|form| form.call()).filter(|(head, ..)| head.is("seems"));
     let beliefs: Vec<&[Form]> = beliefs.map(|(.., rest)| rest.get(1..).unwrap_or_default()).collect();
-    let real = name_from(cx, forms, (usual, item.kind), None);
-    item.names =
-        beliefs.iter().map(|forms| name_from(cx, forms, (String::new(), item.kind), Some(&real))).collect();
+    let kind = match item.kind {
+        _ if id == ItemId::PLAYER => NounKind::Player,
+        ItemKind::Thing | ItemKind::Door => NounKind::Thing,
+        ItemKind::Actor => NounKind::Actor,
+        ItemKind::Substance => NounKind::Substance,
+        ItemKind::Topic => NounKind::Topic,
+    };
+    let real = name_from(cx, forms, (usual, kind, item.origin), None);
+    item.names = beliefs
+        .iter()
+        .map(|forms| name_from(cx, forms, (String::new(), kind, item.origin), Some(&real)))
+        .collect();
     item.names.push(real);
 }
 
@@ -25,11 +38,12 @@ pub(super) fn name_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, for
 fn name_from(
     cx: &mut Lowerer<'_>,
     forms: &[Form],
-    (usual, kind): (String, ItemKind),
+    (usual, kind, origin): (String, NounKind, Origin),
     real: Option<&ItemName>,
 ) -> ItemName {
     let (mut spellings, mut adjectives, mut article, mut pronoun, mut is_plural) =
         (Vec::new(), Vec::new(), None, None, false);
+    let (language, mut gender, mut cases) = (&cx.symbols.language, None, Vec::new());
     for form in forms {
         let Some((_, word, rest)) = form.call() else { continue };
         match (word.to_ascii_lowercase().as_str(), rest) {
@@ -49,6 +63,13 @@ fn name_from(
                 let given = rest.first().and_then(|only| look_up(&PRONOUNS, only.symbol().or(only.text())?));
                 pronoun = given.or_else(|| cx.misshapen(form, word, "(pronoun she), or he, it or they"));
             }
+            ("gender", _) => {
+                let given =
+                    rest.first().and_then(|only| look_up(&Gender::ALL, only.symbol().or(only.text())?));
+                gender =
+                    given.or_else(|| cx.misshapen(form, word, "(gender feminine), or masculine or neuter"));
+            }
+            ("case", _) => cases.extend(case(cx, form, rest)),
             _ => {}
         }
     }
@@ -56,20 +77,63 @@ fn name_from(
         return real.clone();
     }
     spellings.extend(spellings.is_empty().then_some(usual));
-    let (first, rest) = spellings[0].split_once(' ').unwrap_or_default();
-    if ["a", "an", "the", "some"].contains(&first.to_lowercase().as_str()) {
-        (article, spellings[0]) = (article.or(Some(first.to_lowercase())), rest.to_owned());
+    if let Some((own, rest)) = language.split_article(&spellings[0]) {
+        (article, spellings[0]) = (article.or(Some(own.to_owned())), rest.to_owned());
     }
-    let usual_article = match kind {
-        ItemKind::Actor if spellings[0].starts_with(char::is_uppercase) => "",
-        _ if is_plural || kind == ItemKind::Substance => "some",
-        _ if takes_an(&spellings[0]) => "an",
-        _ => "a",
+    let gender = gender.or(match pronoun {
+        Some(Pronoun::He) => Some(Gender::Masculine),
+        Some(Pronoun::She) => Some(Gender::Feminine),
+        _ => None,
+    });
+    let name = &spellings[0];
+    let forms = language.decline(&NounSpec {
+        name,
+        article: article.as_deref(),
+        gender,
+        is_plural,
+        kind,
+        cases: &cases,
+    });
+    if forms.lacks_gender {
+        let warning = Diagnostic::error(
+            Code::BadForm,
+            format!("“{name}” is taken to be masculine, since nothing gives its gender"),
+        );
+        cx.report_at(origin, || {
+            warning
+                .into_warning()
+                .hint("start its name with an article that shows it, or write (gender feminine) or the like")
+        });
+    }
+    let is_they = forms.is_plural || matches!(kind, NounKind::Actor | NounKind::Player);
+    ItemName {
+        spellings,
+        adjectives,
+        pronoun: pronoun.unwrap_or(if is_they { Pronoun::They } else { Pronoun::It }),
+        forms,
+    }
+}
+
+/// Reads how a name is spelt in one case.
+fn case(cx: &mut Lowerer<'_>, form: &Form, parts: &[Form]) -> Option<(String, String)> {
+    let Some((name, spelling)) = parts
+        .first()
+        .and_then(Form::symbol)
+        .zip(parts.get(1).and_then(Form::text))
+        .filter(|_| parts.len() == 2)
+    else {
+        return cx.misshapen(form, "case", r#"(case dative "Löwen")"#);
     };
-    let pronoun =
-        pronoun.unwrap_or(if is_plural || kind == ItemKind::Actor { Pronoun::They } else { Pronoun::It });
-    let article = article.unwrap_or(usual_article.to_owned());
-    ItemName { spellings, adjectives, article, pronoun, is_plural }
+    let known = Vec::from_iter(cx.symbols.language.cases());
+    let Some(case) = known.iter().find(|case| case.eq_ignore_ascii_case(name)) else {
+        let hint = if known.is_empty() {
+            "it has none in its catalogue".to_owned()
+        } else {
+            format!("it has {}", known.join(", "))
+        };
+        return cx.refuse(&parts[0], &format!("the game's language has no case `{name}`"), &hint);
+    };
+    Some(((*case).to_owned(), spelling.trim().to_owned()))
 }
 
 /// Strings, each with some words in it.

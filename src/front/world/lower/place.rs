@@ -18,7 +18,7 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
     let mut starts = traits.iter().filter(|(kind, ..)| is_start(*kind));
     let (name, kind) = (world[id].id.clone(), world[id].kind);
     let mut places = match starts.next() {
-        _ if id == ItemId::PLAYER || kind == ItemKind::Substance => return,
+        _ if id == ItemId::PLAYER || matches!(kind, ItemKind::Substance | ItemKind::Topic) => return,
         Some(&(kind, _, rest)) => start(cx, world, id, kind, rest).unwrap_or(vec![Place::Nowhere]),
         None => {
             let example = if kind == ItemKind::Door {
@@ -36,6 +36,7 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
         cx.refuse::<()>(form, &format!("`{name}` already has a place to start in"), hint);
     }
     let is_walker = has(Trait::Steps);
+    let is_in_all = kind == ItemKind::Door || (!is_walker && places.len() > 1);
     let is_portable = kind == ItemKind::Thing
         && !has(Trait::Fixed)
         && !matches!(places[0], Place::Room(Relation::PartOf, _) | Place::Item(Relation::PartOf, _));
@@ -45,6 +46,8 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
     for &(_, form, rest) in traits.iter().filter(|(kind, ..)| *kind == Trait::Rests) {
         if is_walker {
             cx.refuse::<()>(form, "an actor with steps is wherever those lead", "leave out `rests`");
+        } else if is_in_all {
+            cx.refuse::<()>(form, "what is part of several rooms cannot move", "leave out `rests`");
         }
         for place in rest {
             match place.is("anywhere") {
@@ -58,7 +61,7 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
         _ => None,
     };
     world.items[id.0].takers = more.iter().filter_map(taker).collect();
-    if kind != ItemKind::Door && !is_walker {
+    if !is_in_all && !is_walker {
         let all = places.into_iter().chain(more).chain([Place::Nowhere]);
         places = all.collect::<indexmap::IndexSet<Place>>().into_iter().collect();
     }
@@ -74,7 +77,7 @@ pub(super) fn place_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, fo
         false => places.iter().map(|place| world.spell_place(place)).collect(),
     };
     let item = &mut world.items[id.0];
-    item.position = (kind != ItemKind::Door).then(|| item.aspect("place", &labels, 0));
+    item.position = (!is_in_all).then(|| item.aspect("place", &labels, 0));
     (item.places, item.is_walker) = (places, is_walker);
 }
 
@@ -87,6 +90,9 @@ fn start(
 ) -> Option<Vec<Place>> {
     let inside = |room: VertexName| Place::Room(Relation::In, room);
     match kind {
+        Trait::Start(relation) if rest.len() > 1 => {
+            cx.each(rest, |cx, room| Some(Place::Room(relation, room_in(cx, world, room)?)))
+        }
         Trait::Start(relation) => Some(vec![related(cx, world, relation, &rest[0])?]),
         Trait::Between => {
             let (first, way, second) =

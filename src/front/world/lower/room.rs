@@ -52,7 +52,8 @@ impl WorldForms<'_> {
 
         let mut dark = Modifier::when(darkness, form.origin, Authorship::Written);
         if words.is_empty() {
-            dark.description = Description::Own(Piece::html(world.usual_darkness()));
+            dark.description =
+                Description::Own(world.language.typography().piece(&world.remark("darkness", None)));
         } else if !cx.split_words(words).1.is_empty() {
             return cx.misshapen(form, "dark", DARK_SHAPE);
         }

@@ -16,13 +16,14 @@ pub(super) enum Test {
     Here,
     Gone,
     At(Relation),
+    LiesIn,
     Open,
     Closed,
     Locked,
     Lit,
 }
 
-pub(super) const TESTS: [(&str, Test); 11] = [
+pub(super) const TESTS: [(&str, Test); 12] = [
     ("carried", Test::Carried),
     ("worn", Test::Worn),
     ("here", Test::Here),
@@ -30,6 +31,7 @@ pub(super) const TESTS: [(&str, Test); 11] = [
     ("in", Test::At(Relation::In)),
     ("on", Test::At(Relation::On)),
     ("of", Test::At(Relation::Of)),
+    ("lies-in", Test::LiesIn),
     ("open", Test::Open),
     ("closed", Test::Closed),
     ("locked", Test::Locked),
@@ -50,8 +52,10 @@ impl WorldForms<'_> {
             return cx.refuse(form, "a function cannot see the world", hint);
         }
         let (id, place) = match (test, parts) {
-            (Test::At(_), [item, place]) => (item_in(cx, self.world, item)?, Some(place)),
-            (Test::At(_), _) => return cx.misshapen(form, word, &format!("({word} ITEM PLACE)")),
+            (Test::At(_) | Test::LiesIn, [item, place]) => (item_in(cx, self.world, item)?, Some(place)),
+            (Test::At(_) | Test::LiesIn, _) => {
+                return cx.misshapen(form, word, &format!("({word} ITEM PLACE)"));
+            }
             (_, [item]) => (item_in(cx, self.world, item)?, None),
             _ => return cx.misshapen(form, word, &format!("({word} lamp)")),
         };
@@ -73,6 +77,9 @@ impl WorldForms<'_> {
             (Test::Here, _) => (world.is_here(id), "give the item a place in some room"),
             (Test::Gone, _) => {
                 (item.is_in(|place| *place == Place::Nowhere), "only things and actors can be gone")
+            }
+            (Test::LiesIn, Some(room)) => {
+                (world.lies_in(id, &room_in(cx, world, room)?), "add the room to the item's (rests …)")
             }
             (Test::At(_), Some(room)) if id == ItemId::PLAYER => (in_room(&room_in(cx, world, room)?), ""),
             (Test::At(_), Some(vessel)) if item.kind == ItemKind::Substance => (

@@ -6,10 +6,11 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::front::core::{Lowerer, look_up, words_of};
 use crate::front::world::command::{OwnVerb, VerbKind};
 use crate::front::world::{Second, Verb, World};
+use crate::language::Language;
 use crate::program::Name;
 use crate::syntax::Form;
 
-const FORMS: [&str; 6] = ["words", "means", "alone", "joined-by", "kind", "when"];
+const FORMS: [&str; 7] = ["words", "means", "alone", "joined-by", "kind", "known", "when"];
 
 pub(super) fn verb_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<Verb> {
     let Some(word) = form.symbol() else {
@@ -21,7 +22,11 @@ pub(super) fn verb_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Optio
         cx.symbols.is_whole.then_some(())?;
         cx.report(form, || {
             let error = Diagnostic::error(Code::UnknownName, format!("there is no verb named `{word}`"));
-            match world.verbs().find(|&(_, verb)| world.words(verb).contains(&name.as_str())) {
+            match world.verbs().find(|&(_, verb)| {
+                [&world.language, &Language::default()]
+                    .iter()
+                    .any(|language| world.words(verb, language).contains(&name.to_string()))
+            }) {
                 Some((meant, _)) => error.hint(format!("players may type that, but its name is `{meant}`")),
                 None => error
                     .suggest(word, world.verbs().map(|(known, _)| known))
@@ -31,13 +36,15 @@ pub(super) fn verb_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Optio
     })
 }
 
+/// Gives the new verb, unless the declaration only has more words for another.
 pub(super) fn own_verb(
     cx: &mut Lowerer<'_>,
     world: &mut World,
     (id, name): (Name, &Form),
     forms: &[Form],
-) -> Option<()> {
-    let is_taken = world.verbs().any(|(known, _)| known == id.as_str()) || world.aliases.contains_key(&id);
+) -> Option<Option<Verb>> {
+    let is_taken = world.verbs().any(|(known, verb)| known == id.as_str() && verb != Verb::Ask)
+        || world.aliases.contains_key(&id);
     if is_taken
         || look_up(&VerbKind::ALL, id.as_str()).is_some()
         || id.as_str().starts_with("any-")
@@ -53,11 +60,13 @@ pub(super) fn own_verb(
         verb_form(cx, world, (&mut verb, &mut meaning), form);
     }
     verb.words.extend(verb.words.is_empty().then(|| id.as_str().replace('-', " ")));
-    // A built-in verb keeps its name and its first word. Its other words are free to take.
+    // A built-in verb but `ask` keeps its name and its first word in English. Its other words are free to take.
     let has = |(known, other): &(&str, Verb), word: &String| {
-        let words = world.words(*other);
+        let words = world.words(*other, &Language::default());
         let kept = if matches!(other, Verb::Own(_)) { &words[..] } else { &words[..1] };
-        meaning != Some(*other) && kept.iter().chain([known]).any(|kept| kept.eq_ignore_ascii_case(word))
+        meaning != Some(*other)
+            && *other != Verb::Ask
+            && kept.iter().map(String::as_str).chain([*known]).any(|kept| kept.eq_ignore_ascii_case(word))
     };
     if let Some((word, (owner, _))) =
         verb.words.iter().find_map(|word| Some((word, world.verbs().find(|other| has(other, word))?)))
@@ -65,14 +74,13 @@ pub(super) fn own_verb(
         let hint = format!("choose another word, or react to `{owner}`");
         cx.refuse::<()>(name, &format!("“{word}” already means `{owner}`"), &hint);
     }
-    match meaning {
-        Some(meant) => {
-            world.synonyms.extend(verb.words.into_iter().map(|word| (word, meant)));
-            world.aliases.insert(id, meant);
-        }
-        None => _ = world.verbs.insert(id, verb),
+    let Some(meant) = meaning else { return Some(Some(Verb::Own(world.verbs.insert_full(id, verb).0))) };
+    if let Some(known) = forms.iter().find(|form| form.calls("known")) {
+        cx.refuse::<()>(known, "more words for a verb are always known", "leave out `means` or `known`");
     }
-    Some(())
+    world.synonyms.extend(verb.words.into_iter().map(|word| (word, meant)));
+    world.aliases.insert(id, meant);
+    Some(None)
 }
 
 fn verb_form(
@@ -98,7 +106,8 @@ fn verb_form(
             verb.kind =
                 kind.or_else(|| cx.misshapen(form, word, "(kind sense), or behave, configure or modify"))?;
         }
-        ("when", _) => {}
+        ("known", [_]) | ("when", _) => {}
+        ("known", _) => return cx.misshapen(form, word, "(known read-the-wall)"),
         _ if look_up(&REACTION_KINDS, word).is_some() => {}
         _ => cx.unknown_form(head, &[&FORMS[..], &words_of(&REACTION_KINDS)].concat(), "in a verb")?,
     }

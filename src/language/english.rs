@@ -1,6 +1,25 @@
-//! The forms of English verbs and pronouns.
+//! The grammar of English that a catalogue cannot hold: the forms of verbs and pronouns, and "a" or "an".
 
-use super::{Pronoun, Tense};
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tense {
+    #[default]
+    Present,
+    Past,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pronoun {
+    It,
+    He,
+    She,
+    They,
+}
+
+/// The second is for words that [take it](takes_an).
+pub(crate) const ARTICLES: [&str; 2] = ["a", "an"];
+
+/// A verb after one of these has the subject of the verb before.
+pub(crate) const CONJUNCTIONS: [&str; 4] = ["and", "but", "or", "then"];
 
 /// Each verb with its past.
 const IRREGULAR: &str = "arise arose,awake awoke,bear bore,beat beat,become became,begin began,behold beheld,\
@@ -37,7 +56,7 @@ const MODAL: [(&str, &str); 6] = [
 
 /// What a verb agrees with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Subject {
+pub(crate) enum Subject {
     I,
     /// Or "you".
     Many,
@@ -45,19 +64,19 @@ pub(super) enum Subject {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Subject,
     Object,
     Owner,
     Reflexive,
 }
 
-pub(super) const FIRST_PERSON: [&str; 4] = ["I", "me", "my", "myself"];
-pub(super) const SECOND_PERSON: [&str; 4] = ["you", "you", "your", "yourself"];
+pub(crate) const FIRST_PERSON: [&str; 4] = ["I", "me", "my", "myself"];
+pub(crate) const SECOND_PERSON: [&str; 4] = ["you", "you", "your", "yourself"];
 
 impl Pronoun {
     /// One for each [`Role`].
-    pub(super) fn forms(self) -> [&'static str; 4] {
+    pub(crate) fn forms(self) -> [&'static str; 4] {
         match self {
             Self::It => ["it", "it", "its", "itself"],
             Self::He => ["he", "him", "his", "himself"],
@@ -82,7 +101,7 @@ fn before_y(verb: &str) -> Option<&str> {
 }
 
 /// The plain form of a verb in the present, and the subject that it is written for.
-pub(super) fn analyse(written: &str) -> (String, Subject) {
+pub(crate) fn analyse(written: &str) -> (String, Subject) {
     if let Some(start) = written.strip_suffix(NOT).or(written.strip_suffix("n't")) {
         let (plain, subject) = analyse(match start {
             "ca" => "can",
@@ -106,7 +125,7 @@ pub(super) fn analyse(written: &str) -> (String, Subject) {
     (plain, Subject::One)
 }
 
-pub(super) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
+pub(crate) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
     if let Some(plain) = verb.strip_suffix(NOT) {
         return match conjugate(plain, subject, tense).as_str() {
             "am" => "am not".to_owned(),
@@ -150,5 +169,27 @@ fn past(verb: &str) -> String {
         _ if verb.ends_with('e') => format!("{verb}d"),
         (_, &[_, last]) if !is_vowel(last) && !"wxy".contains(last) => format!("{verb}{last}ed"),
         _ => format!("{verb}ed"),
+    }
+}
+
+pub(crate) fn possessive(name: &str, is_plural: bool) -> String {
+    format!("{name}’{}", if is_plural && name.ends_with('s') { "" } else { "s" })
+}
+
+/// By the spelling of English, with its common exceptions.
+pub(crate) fn takes_an(text: &str) -> bool {
+    const SILENT_H: [&str; 4] = ["heir", "honest", "hono", "hour"];
+    const SOUNDS_LIKE_Y: [&str; 17] = [
+        "eu", "ewe", "ubi", "uku", "unanim", "unic", "unif", "unio", "uniq", "unis", "unit", "univ", "ura",
+        "uri", "use", "usu", "ute",
+    ];
+    let word = text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase();
+    let starts = |beginnings: &[&str]| beginnings.iter().any(|beginning| word.starts_with(beginning));
+    match word.as_str() {
+        "one" | "once" | "utopia" | "utility" => false,
+        "11" | "18" | "11th" | "18th" => true,
+        letter if letter.chars().count() == 1 => "aefhilmnorsx8".contains(letter),
+        _ if starts(&SOUNDS_LIKE_Y) => false,
+        _ => starts(&SILENT_H) || word.starts_with(|c| "aeiou8àáâäæèéêëìíîïòóôöœ".contains(c)),
     }
 }
