@@ -10,7 +10,7 @@ export default [
       "no-new-func": "error",
       "no-var": "error",
       "prefer-const": ["error", { destructuring: "all" }],
-      // The player's files share one scope, which ESLint cannot see across. tsc checks their names.
+      // The files of one script share one scope, which ESLint cannot see across. tsc checks their names.
       "no-undef": "off",
       "no-unused-vars": ["error", { vars: "local" }],
     },

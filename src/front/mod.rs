@@ -17,6 +17,7 @@ mod instances;
 mod level;
 mod link;
 mod link_names;
+mod readable;
 mod symbols;
 pub(crate) mod world;
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
+use super::card::{Card, cards};
 use crate::analysis::{Coverage, Ending, Engine, Event, Search};
 use crate::diagnostic::{Diagnostic, Result, counted, plain_text, roughly};
 use crate::front::Game;
@@ -16,6 +17,8 @@ pub(crate) struct Map {
     /// The overview has a node for each level, in the game's order.
     pub(super) overview: Graph,
     pub(super) levels: Vec<Graph>,
+    /// Each vertex has a card here, by its id.
+    pub(super) cards: Vec<Card>,
     /// These findings point outside any vertex.
     pub(super) findings: Vec<Diagnostic>,
 }
@@ -50,6 +53,8 @@ pub(super) struct Node {
     pub(super) detail: String,
     pub(super) size: Size,
     pub(super) is_start: bool,
+    /// Whether it is a square of a block map that the author has not named.
+    pub(super) is_plain_square: bool,
     pub(super) endings: Vec<Ending>,
     pub(super) findings: usize,
 }
@@ -151,6 +156,7 @@ impl Map {
             summary: summary.join(" · "),
             overview: Graph::default(),
             levels: levels.iter().map(|_| Graph::default()).collect(),
+            cards: cards(game),
             findings: Vec::new(),
         };
         for finding in findings {
@@ -274,6 +280,7 @@ fn vertex_nodes(game: &Game, inputs: &Inputs, sizes: Vec<Size>) -> Vec<Node> {
         detail: game.locate(game.name_origin(vertex)).to_string(),
         size,
         is_start: game.program.start.is_some_and(|start| game.original(start) == vertex),
+        is_plain_square: game.prose(vertex).figure.is_some() && game.name(vertex).contains(','),
         endings: endings.get(game.name(vertex)).copied().into_iter().collect(),
         findings: 0,
     };
@@ -286,8 +293,10 @@ fn level_node(level: usize, file: &str, vertexes: &[Node]) -> Node {
         subject: Subject::Level(level),
         name: file.to_owned(),
         detail: counted(vertexes.len() as u64, "vertex"),
-        size: Size::of_all(vertexes),
+        // A file of declarations alone is not unreached.
+        size: if vertexes.is_empty() { Size::Unknown } else { Size::of_all(vertexes) },
         is_start: vertexes.iter().any(|vertex| vertex.is_start),
+        is_plain_square: false,
         endings: [Ending::Win, Ending::Lose].into_iter().filter(has).collect(),
         findings: vertexes.iter().map(|vertex| vertex.findings).sum(),
     }

@@ -1,14 +1,16 @@
 //! The map as one page that needs no other file and no script.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use html_escape::encode_text;
 use rayon::prelude::*;
 
-use super::graph::{Graph, Node};
+use super::graph::{Graph, Node, Subject};
 use super::svg::{anchor, draw};
 use super::{MARK, Map};
 use crate::diagnostic::Diagnostic;
+use crate::program::VertexId;
 
 const KEY: &str = r#"<svg class="arrows" aria-hidden="true"><marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5"
 markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto-start-reverse"><path d="M0 1 10 5 0 9z"/></marker></svg>
@@ -21,32 +23,55 @@ markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto-start
 <li class="line"><svg viewBox="0 0 30 10"><path class="way never" d="M0 5H30"/></svg> Never followed
 </ul>"#;
 
-pub(super) fn page(map: &Map) -> String {
+/// The stylesheet sizes every chart by the button that is checked.
+const ZOOM: &str = r##"<form class="zoom" aria-label="Zoom"><label><input type="radio" name="zoom" checked> Fit</label>
+<label><input type="radio" name="zoom" id="half"> 50%</label> <label><input type="radio" name="zoom" id="full"> 100%</label>
+<label><input type="radio" name="zoom" id="large"> 150%</label> <a href="#index">Index</a></form><span id="closed"></span>"##;
+
+pub(super) fn page(map: &Map, you: Option<VertexId>) -> String {
     let title = encode_text(&map.title);
-    let levels: String = map.overview.nodes.par_iter().zip(&map.levels).map(section).collect();
+    let levels: String =
+        map.overview.nodes.par_iter().zip(&map.levels).map(|level| section(map, level, you)).collect();
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"generator\" content=\"{MARK}\">\n\
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n\
          <title>Map · {title}</title>\n<style>\n{}</style>\n</head>\n<body>\n\
-         <h1>{title} <small>{}</small></h1>\n{KEY}\n{}\
-         <section id=\"levels\"><h2>Levels</h2>\n<div class=\"chart\">{}</div></section>\n{levels}</body>\n</html>\n",
+         {ZOOM}\n<h1>{title} <small>{}</small></h1>\n{KEY}\n{}\
+         <section id=\"levels\"><h2>Levels</h2>\n<div class=\"chart\">{}</div></section>\n{levels}{}</body>\n</html>\n",
         include_str!("map.css"),
         map.summary,
         list(map.findings.iter().map(|finding| (None, finding))),
-        draw(&map.overview),
+        draw(&map.overview, &[], None),
+        index(map),
     )
 }
 
-fn section((level, graph): (&Node, &Graph)) -> String {
+/// Lists the vertexes by name, each with its heading.
+fn index(map: &Map) -> String {
+    let nodes = map.levels.iter().flat_map(|graph| &graph.nodes).filter(|node| !node.is_plain_square);
+    let entry = |node: &Node| {
+        let Subject::Vertex(vertex) = node.subject else { return None };
+        let [name, heading] = [&node.name, &map.cards[vertex.0].heading].map(encode_text);
+        Some((
+            node.name.clone(),
+            format!("<li><a href=\"#{}\">{name}</a> <small>{heading}</small>\n", anchor(node.subject)),
+        ))
+    };
+    let entries: String = BTreeMap::from_iter(nodes.filter_map(entry)).into_values().collect();
+    format!("<section id=\"index\"><h2>Index</h2>\n<ul>\n{entries}</ul></section>\n")
+}
+
+fn section(map: &Map, (level, graph): (&Node, &Graph), you: Option<VertexId>) -> String {
+    let about = [&level.detail, &level.caption()]
+        .map(|part| if part.is_empty() { String::new() } else { format!("{part} · ") });
     format!(
-        "<section id=\"{}\"><h2>{} <small>{} · {} · <a href=\"#levels\">all levels</a></small></h2>\n\
+        "<section id=\"{}\"><h2>{} <small>{}<a href=\"#levels\">all levels</a></small></h2>\n\
          <div class=\"chart\">{}</div>\n{}</section>\n",
         anchor(level.subject),
         encode_text(&level.name),
-        level.detail,
-        level.caption(),
-        draw(graph),
+        about.concat(),
+        if graph.nodes.is_empty() { String::new() } else { draw(graph, &map.cards, you) },
         list(graph.findings.iter().map(|(node, finding)| (Some(&graph.nodes[node.0]), finding))),
     )
 }

@@ -1,8 +1,9 @@
 //! A picture of a game: how its levels join, and each level's vertexes.
 //!
 //! `graph` says what to draw, `layout` places it with the help of `compass`, `layers` and `packing`,
-//! and `svg`, `html` and `dot` write it.
+//! `routing` keeps its lines clear of its boxes, and `svg`, `card`, `html` and `dot` write it.
 
+mod card;
 mod compass;
 mod dot;
 mod graph;
@@ -10,12 +11,14 @@ mod html;
 mod layers;
 mod layout;
 mod packing;
+mod routing;
 mod svg;
 
 use std::io::Write;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::program::VertexId;
 use crate::project::read_prefix;
 use crate::site::replace_file;
 
@@ -34,9 +37,14 @@ pub(crate) enum Format {
 }
 
 impl Map {
+    /// The page, with a mark on the vertex at which the author is.
+    pub(crate) fn marking(&self, you: Option<VertexId>) -> String {
+        html::page(self, you)
+    }
+
     pub(crate) fn to_text(&self, format: Format) -> String {
         match format {
-            Format::Html => html::page(self),
+            Format::Html => html::page(self, None),
             Format::Dot => dot::graph(self),
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! The script is the only second copy of the machine. Each of its files names the Rust that it follows.
 
+mod address;
 mod encode;
 mod front_page;
 mod table;
@@ -13,6 +14,8 @@ use crate::front::Game;
 use crate::program::LevelId;
 use crate::render::{INDEX_FILE, PageSettings};
 use crate::site::SiteFile;
+
+pub(crate) use address::{START_ADDRESS, address_of, read_address};
 
 pub(crate) const SCRIPT_FILE: &str = "advgen-player.js";
 pub(crate) const DATA_FOLDER: &str = "advgen-data";

@@ -14,7 +14,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::analysis::{Criteria, Depth, EngineKind, Explored};
+use crate::analysis::{Depth, EngineKind, Explored};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::front::Game;
 use crate::pipeline::{self, BuildOptions, BuiltGame, Checker, Inputs, Output, Report, SiteFormat};
@@ -85,19 +85,33 @@ impl Project {
         self.build_then(options, &progress, |_, _, _| ()).0
     }
 
-    /// Works as [`Self::build`] does, and after a good build of pages also gives the game that they show.
+    /// Works as [`Self::build`] does, and after a good build also gives the game that the site shows.
     pub(crate) fn build_for_preview(
         &mut self,
         options: &BuildOptions,
         progress: &Arc<dyn Progress>,
-    ) -> (Report, Option<(BuiltGame, Criteria)>) {
+    ) -> (Report, Option<BuiltGame>) {
         let (report, game) = self.build_then(options, progress, |compiler, inputs, output| {
-            (output.format == SiteFormat::Pages).then_some(())?;
-            let explored = pipeline::recall(compiler, &inputs)?;
-            let game = BuiltGame { explored, page_settings: inputs.page_settings, naming: inputs.naming };
-            Some((game, inputs.criteria))
+            let explored =
+                (output.format == SiteFormat::Pages).then(|| pipeline::recall(compiler, &inputs)).flatten();
+            Some(BuiltGame::new(Checker::new(compiler, inputs).ok()?, explored, output.assets))
         });
         (report, game.flatten())
+    }
+
+    /// The game as the player would show it, with its warnings, if it is meant for pages and reads without an error.
+    pub(crate) fn read_for_preview(
+        &mut self,
+        options: &BuildOptions,
+    ) -> Option<(BuiltGame, Vec<Diagnostic>)> {
+        let (inputs, output) =
+            self.gather(options).ok().filter(|(_, output)| output.format == SiteFormat::Pages)?;
+        let mut report = Report::default();
+        pipeline::read_unexplored(&mut self.compiler, &inputs, &mut report)?;
+        Some((
+            BuiltGame::new(Checker::new(&mut self.compiler, inputs).ok()?, None, output.assets),
+            report.diagnostics,
+        ))
     }
 
     /// Runs `then` after a good build, before another command gets its turn.

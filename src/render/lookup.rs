@@ -1,6 +1,6 @@
 //! Goes from a page's name back to its state, and from a state to the nearest page.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -54,6 +54,20 @@ impl PageSet<'_> {
         Some((name, Position { vertex: logic[vertex].name.clone(), held, message }))
     }
 
+    /// The page for a state that nothing is pruned from. `live` has the part of it that every such page must hold.
+    pub(crate) fn page_for(&self, whole: &Position, live: &BTreeSet<String>) -> Option<PageName> {
+        let vertex = self.program.logic.id(&whole.vertex)?;
+        let fits =
+            |(_, held): &(PageId, BTreeSet<String>)| live.is_subset(held) && held.is_subset(&whole.held);
+        let states =
+            BTreeMap::from_iter(self.states(vertex)?.filter(fits).map(|(id, held)| (id, held.len())));
+        let told = whole.message.as_ref().and_then(|wanted| {
+            self.messages_to(vertex).find(|(_, state, text)| text == wanted && states.contains_key(state))
+        });
+        let fullest = states.iter().max_by_key(|&(_, size)| size).map(|(&state, _)| self.naming.name(state));
+        told.map(|(name, ..)| name).or(fullest)
+    }
+
     fn states(&self, vertex: VertexId) -> Option<impl Iterator<Item = (PageId, BTreeSet<String>)>> {
         let vertex = self.space.vertex(vertex)?;
         let held = vertex.states().rows().map(move |row| vertex.code.layout().read(row).words().collect());
@@ -63,18 +77,26 @@ impl PageSet<'_> {
     /// Of the messages on the way to `state`, the one that reads most like `old`.
     fn likest_message(&self, vertex: VertexId, state: PageId, old: &str) -> Option<(PageName, String)> {
         let start = |text: &str| text.chars().take(COMPARED_TEXT).collect::<String>();
+        let candidates = self
+            .messages_to(vertex)
+            .filter(|&(_, onward, _)| onward == state)
+            .map(|(name, _, text)| (name, text));
+        candidates.min_by_key(|(_, text)| strsim::levenshtein(&start(text), &start(old)))
+    }
+
+    /// Each page of a message on the way to a vertex, with the state that it leads to and its text.
+    fn messages_to(&self, vertex: VertexId) -> impl Iterator<Item = (PageName, PageId, String)> {
         let groups = self
             .groups
             .iter()
-            .filter(|group| matches!(group.kind, GroupKind::Messages(target, _) if target == vertex));
-        let candidates = groups.map(|group| self.open(group)).flat_map(|pages| {
+            .filter(move |group| matches!(group.kind, GroupKind::Messages(target, _) if target == vertex));
+        groups.map(|group| self.open(group)).flat_map(move |pages| {
             (0..pages.len()).filter_map(move |index| match &pages {
-                Pages::Messages(all) if all.get(index).1 == state => {
-                    Some((self.name(&pages, index), all.get(index).0.to_owned()))
+                Pages::Messages(all) => {
+                    Some((self.name(&pages, index), all.get(index).1, all.get(index).0.to_owned()))
                 }
-                _ => None,
+                Pages::States(_) => None,
             })
-        });
-        candidates.min_by_key(|(_, text)| strsim::levenshtein(&start(text), &start(old)))
+        })
     }
 }

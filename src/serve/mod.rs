@@ -1,8 +1,13 @@
 //! The author's preview: the site on 127.0.0.1, with live reload and a panel added on the way out.
 
+mod describe;
+mod findings;
 mod panel;
 mod preview;
+mod recover;
+mod search;
 mod site;
+mod trail;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};

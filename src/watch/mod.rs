@@ -30,6 +30,7 @@ struct Pending {
 }
 
 /// Watches on a thread of its own, so that a save during a build is never missed.
+#[derive(Clone)]
 pub(crate) struct Watch(Arc<Pending>);
 
 impl Watch {
@@ -62,6 +63,11 @@ impl Watch {
         let mut files = files.unwrap_or_else(PoisonError::into_inner);
         self.0.affects_states.store(false, Ordering::SeqCst);
         std::mem::take(&mut files)
+    }
+
+    /// Reports a change that is not one of the sources, such as the loss of the site.
+    pub(crate) fn report(&self, path: &Path) {
+        self.0.add(path.parent().unwrap_or(path), [(path, Role::Asset)].into_iter());
     }
 
     /// Wraps `progress` so that its build is cancelled when a level or the settings change.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use notify::{ErrorKind, Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// One save is several events, close together.
@@ -59,11 +59,10 @@ impl Notifier {
             sender.try_send(()).ok();
         })?;
         for folder in folders {
-            // A folder that has gone or is closed to us is the build's to report.
             match watcher.watch(folder, RecursiveMode::NonRecursive) {
-                Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) => return Err(error),
+                // A folder that has gone is the build's to report.
                 Err(_) if !folder.exists() => self.is_stale.store(true, Ordering::SeqCst),
-                _ => {}
+                outcome => outcome?,
             }
         }
         self.watcher = Some(watcher);

@@ -26,6 +26,7 @@ mod pages;
 mod player;
 mod playing;
 mod preview;
+mod preview_in_browser;
 mod random_checks;
 mod random_edits;
 mod random_plays;

@@ -1,70 +1,15 @@
 //! `advgen serve`.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
-
 use serde_json::json;
 
 use crate::support::browser::Browser;
-use crate::support::{Game, Page, Running, TWO_ROOMS, assert_mentions, eventually};
-use crate::workloads::hub;
+use crate::support::{Game, Served, TWO_ROOMS, assert_mentions, eventually};
+use crate::workloads::{explosion, hub};
 
 const LEVEL: &str = "levels/game.adv";
 const CAVE: &str = r#"(mouth ("Daylight.") (() () "Take the lamp" (add lamp)) ((lamp) () "Go in" (add/go wet cave "Splash.")))
 (cave ("Drips.") ((lamp wet) ("You shiver.") "On" (go lake)))
 (lake ("Black water."))"#;
-
-struct Served {
-    server: Running,
-    address: String,
-    game: Game,
-}
-
-impl Served {
-    fn start(game: Game, flags: &[&str]) -> Self {
-        let server = Running::start(game.command(&["serve", "--json"]).args(flags));
-        let address = server.report()["url"]
-            .as_str()
-            .unwrap()
-            .trim_start_matches("http://")
-            .trim_end_matches('/')
-            .to_owned();
-        server.report();
-        Self { server, address, game }
-    }
-
-    fn new(game: Game) -> Self {
-        Self::start(game, &["--port", "0"])
-    }
-
-    /// The whole answer. Written by hand, since a client would tidy the path.
-    fn ask(&self, path: &str, host: &str) -> String {
-        let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
-        stream.read_to_end(&mut answer).unwrap();
-        crate::support::text(&answer)
-    }
-
-    fn get(&self, path: &str) -> String {
-        self.ask(path, &self.address)
-    }
-
-    fn path_of(&self, page: &Page) -> String {
-        format!(
-            "/{}",
-            page.path.strip_prefix(self.game.path("site").canonicalize().unwrap()).unwrap().display()
-        )
-    }
-
-    fn start_page(&self) -> Page {
-        Page::open(&self.game.path("site/index.html")).onward()
-    }
-
-    fn edit(&self, old: &str, new: &str) {
-        self.game.replace(LEVEL, old, new);
-        self.server.report();
-    }
-}
 
 #[test]
 fn files_come_with_their_types_and_only_served_pages_have_the_script() {
@@ -177,6 +122,43 @@ fn a_request_during_a_rebuild_gets_a_whole_page() {
 }
 
 #[test]
+fn a_folder_is_given_its_slash_and_a_site_that_was_cleaned_away_comes_back() {
+    let game = Game::new(TWO_ROOMS);
+    game.write("assets/credits/index.html", "<img src=us.png>");
+    let served = Served::new(game);
+    assert_mentions(served.get("/credits?a=1"), "location: /credits/?a=1\r");
+    assert_mentions(served.get("/credits/"), "<img src=us.png>");
+    let page = served.path_of(&served.start_page());
+    served.game.json(&["clean"]);
+    assert_mentions(served.get(&page), "A hall.");
+}
+
+#[test]
+fn a_game_past_its_limit_is_served_as_the_player_and_nothing_is_written() {
+    let game = Game::with_levels(explosion(12));
+    game.write("advgen.toml", "build.max-pages = 100");
+    game.write("assets/logo.svg", "<svg/>");
+    let served = Served::new(game);
+    assert_mentions(served.get("/"), "advgen-player.js");
+    assert_mentions(served.get("/advgen-data/latest.js"), "content-type: text/javascript");
+    assert_mentions(served.get("/logo.svg"), "<svg/>");
+    let news = served.get("/.advgen/news");
+    assert!(news.contains(r#""errors":[]"#) && news.contains("more pages than max-pages"), "{news}");
+    assert!(!served.game.path("site").exists());
+}
+
+#[test]
+fn the_map_is_served_with_the_authors_place_marked() {
+    let served = Served::new(Game::new(CAVE));
+    let map = served.get("/.advgen/map?at=cave");
+    let place_of = |id: &str| {
+        map.split(&format!("<div id=\"{id}\" ")).nth(1).unwrap().split('>').next().unwrap().to_owned()
+    };
+    assert_eq!(place_of("you"), place_of("vertex-2"));
+    assert_mentions(map, "<li>On → <a href=\"#vertex-3\">lake</a> <small>if lamp and wet</small>");
+}
+
+#[test]
 #[ignore = "needs chromium and chromedriver"]
 fn an_author_edits_breaks_and_mends_the_page_that_is_open() {
     const PAGE: &str = "document.body.innerText";
@@ -204,7 +186,6 @@ fn an_author_edits_breaks_and_mends_the_page_that_is_open() {
     browser.wait_for(&shown("#panel"), "No findings.");
 
     served.game.write(LEVEL, CAVE.replace("wet", "damp") + "(<i>attic ())");
-    browser.wait_for(&shown("#notice"), "nearest");
     browser.wait_for(&shown("#panel"), "Holding: damp, lamp");
     browser.wait_for(&shown("#panel"), "no play reaches `<i>attic`");
     browser.eval(&format!("({}.value = 'Lake', {}.requestSubmit())", part("input"), part("form")));

@@ -206,3 +206,56 @@ fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
         assert!(faults.len() > 10 && !faults.contains(&json!(true)), "{faults:?}");
     }
 }
+
+#[test]
+fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
+    let [first, second] = ["north", "south"].map(|side| format!("the-long-gallery-{side}-of-the-great-hall"));
+    let game =
+        Game::new(format!("(passage {first} D {second}) ({first} (\"\") (title \"Gallery\")) ({second} ())"));
+    let page = game.json(&["map", "-"])["map"].as_str().unwrap().to_owned();
+    for part in [
+        format!(">{first}</text>"),
+        format!(">{second}</text>"),
+        "rotate(270)\"/><text x=\"20\" y=\"3\">up<".to_owned(),
+    ] {
+        assert_mentions(&page, &part);
+    }
+    assert_mentions(&page, &format!("<li><a href=\"#vertex-1\">{first}</a> <small>Gallery</small>"));
+    assert_mentions(
+        Game::example("blocky-river").json(&["map", "-"])["map"].as_str().unwrap(),
+        ">2,2</text>",
+    );
+}
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn in_a_browser_a_map_fits_no_line_runs_under_a_box_and_a_key_opens_a_card() {
+    let browser = Browser::start(&[], json!({}));
+    let hidden_lines = "[...document.querySelectorAll('.sheet svg')].flatMap(chart => {
+        const boxes = [...chart.querySelectorAll('.spot')].map(spot => [spot.transform.baseVal[0].matrix, spot.querySelector('rect').getBBox()]);
+        const isInside = ({ x, y }) => boxes.some(([at, box]) => Math.abs(x - at.e) < box.width / 2 - 2 && Math.abs(y - at.f) < box.height / 2 - 2);
+        const points = line => Array.from({ length: 60 }, (_, at) => line.getPointAtLength(line.getTotalLength() * at / 59));
+        return [...chart.querySelectorAll('.way')].filter(line => points(line).some(isInside)).map(line => line.textContent);
+    })";
+    let random = (0..6).map(|seed| Model::random(&mut Rng::with_seed(seed)).project());
+    for game in random.chain(["blocky-river", "lost-property", ".."].map(Game::example)) {
+        game.json(&["map"]);
+        browser.open(&format!("file://{}", game.path("map.html").display()));
+        assert_eq!(browser.eval(hidden_lines), json!([]));
+        assert_eq!(
+            browser.eval(
+                "[...document.querySelectorAll('.chart')].some(it => it.scrollWidth > it.clientWidth + 2)"
+            ),
+            false
+        );
+    }
+    browser.eval(
+        "[...document.querySelectorAll('.spot')].find(it => it.textContent.startsWith('slipway')).focus()",
+    );
+    let enter =
+        [json!({ "type": "keyDown", "value": "\u{e007}" }), json!({ "type": "keyUp", "value": "\u{e007}" })];
+    browser.send("actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": enter }] }));
+    for words in ["Slipway", "levels/1-shore.adv:", "N → lake-bed if walkway"] {
+        browser.wait_for("document.querySelector(':target aside').innerText", words);
+    }
+}

@@ -231,3 +231,41 @@ fn a_save_during_writing_is_not_lost_and_stopping_leaves_a_sound_cache() {
     game.replace("levels/hub.adv", "A lobby.", "A foyer.");
     assert_eq!(counts(&game.build(), ["levels_explored", "rendered"]), [0, 64]);
 }
+
+/// No folder is closed to root, so then the watcher runs as another user.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_linked_level_in_a_folder_that_cannot_be_watched_is_polled_with_a_warning() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::process::CommandExt;
+
+    let (game, elsewhere) = (Game::with_levels(Vec::new()), Game::blank());
+    elsewhere.write("shut/game.adv", take(1));
+    fs::create_dir(game.path("levels")).unwrap();
+    symlink(elsewhere.path("shut/game.adv"), game.path(LEVEL)).unwrap();
+    for (folder, mode) in
+        [(game.path(""), 0o777), (elsewhere.path(""), 0o755), (elsewhere.path("shut"), 0o311)]
+    {
+        fs::set_permissions(folder, fs::Permissions::from_mode(mode)).unwrap();
+    }
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", "exec ./advgen watch 2>notes"]).current_dir(game.root());
+    // A file that this process had open for writing could be held by a child of another test, and so not be run.
+    assert!(
+        std::process::Command::new("cp")
+            .arg(crate::support::ADVGEN)
+            .arg(game.path("advgen"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    if rustix::process::geteuid().is_root() {
+        command.uid(65534).gid(65534);
+    }
+    let watcher = Running::start(&mut command);
+    watcher.line();
+    assert_mentions(game.read("notes"), "looks for them on a timer");
+    elsewhere.write("shut/game.adv", take(2));
+    assert_mentions(watcher.line(), "1 page written");
+    fs::set_permissions(elsewhere.path("shut"), fs::Permissions::from_mode(0o755)).unwrap();
+}

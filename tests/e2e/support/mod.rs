@@ -10,6 +10,7 @@ mod page;
 pub(crate) mod random_games;
 mod running;
 pub(crate) mod scenes;
+mod served;
 #[cfg(unix)]
 pub(crate) mod sshd;
 pub(crate) mod story;
@@ -26,6 +27,7 @@ pub(crate) use diagnostics::Diagnostics;
 pub(crate) use page::{Page, crawl};
 pub(crate) use running::{Running, eventually};
 use serde_json::Value;
+pub(crate) use served::Served;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
