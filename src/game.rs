@@ -156,7 +156,7 @@ fn inputs(levels: Vec<LevelText>, criteria: Criteria) -> Inputs {
     let (setup, page_settings, warnings) = <(Setup, _, _)>::default();
     // Pages are only counted here, and names of the greatest length never run short.
     let naming = Naming::new(Shape { layout: Layout::Sharded, name_length: 32 }, "");
-    Inputs { levels, warnings, setup, criteria, page_settings, naming }
+    Inputs { levels, warnings, setup, criteria, page_settings, naming, surroundings: None }
 }
 
 #[cfg(test)]

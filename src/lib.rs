@@ -42,6 +42,7 @@ mod export;
 mod fingerprint;
 mod front;
 mod game;
+mod html;
 mod language;
 mod machine;
 mod map;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Another command is at work on the project.
+    /// Another command is at work on the project, or on a deploy's target.
     Waiting,
     /// Reading the level files.
     Parsing,

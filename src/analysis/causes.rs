@@ -121,7 +121,9 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
     let mut facts = Facts::default();
     let mut never_held = BTreeMap::new();
     for (&property, uses) in usage {
-        if let (Some(&add), None) = (uses.adds.first(), uses.first_test) {
+        if let (Some(&add), None) = (uses.adds.first(), uses.first_test)
+            && !game.program.logic.keeps(property)
+        {
             facts.add(Fact::NeverTested(add, property), None);
         }
         if !uses.adds.iter().any(|add| coverage.is_followed(add.vertex, add.modifier)) {

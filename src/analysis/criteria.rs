@@ -43,6 +43,8 @@ pub(crate) struct Criteria {
     pub(crate) focus: Option<Named>,
     pub(crate) win: Vec<Named>,
     pub(crate) lose: Vec<Named>,
+    /// Pruning never forgets these.
+    pub(crate) kept: Vec<Named>,
     pub(crate) allowances: Vec<(Code, Allowance)>,
     pub(crate) limits: Limits,
 }
@@ -76,7 +78,7 @@ impl Criteria {
     }
 
     /// Prepares to tell whether a finding of this code is allowed for a name.
-    pub(super) fn allows(&self, code: Code) -> impl Fn(&str) -> bool + use<'_> {
+    pub(crate) fn allows(&self, code: Code) -> impl Fn(&str) -> bool + use<'_> {
         let allowance = self.allowances.iter().find(|(allowed, _)| *allowed == code).map(|(_, how)| how);
         let names: BTreeSet<&str> = match allowance {
             Some(Allowance::For(names)) => names.iter().map(|named| named.name.as_str()).collect(),

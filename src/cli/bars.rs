@@ -29,7 +29,7 @@ impl Progress for Bars {
         self.clear();
         let template = match (stage, total) {
             (Stage::Waiting, _) => {
-                let note = "Waiting for another advgen command to finish with this project…";
+                let note = "Waiting for another advgen command to finish with this project or its target…";
                 writeln!(std::io::stderr(), "{note}").ok();
                 return;
             }

@@ -15,7 +15,7 @@ use crate::diagnostic::Result;
 use crate::explore::{Pruning, Reached};
 use crate::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
 use crate::program::VertexName;
-use crate::project::{read_html, read_limited};
+use crate::project::{html_of, read_html, read_limited};
 use crate::queries::{Compiler, LevelText, Setup};
 use crate::render::{Layout, Markup, Naming, PageSettings, Shape, Stylesheet};
 use crate::site::Leftovers;
@@ -82,13 +82,15 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
         Some(file) => read_limited(name, File::open(file))?,
         None => read_limited(name, Ok(std::io::stdin()))?,
     };
-    let include =
-        |file: &Option<PathBuf>| file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file));
+    let include = |file: &Option<PathBuf>| {
+        file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file).map(|source| html_of(&source)))
+    };
     Ok(Inputs {
         levels: vec![LevelText { name: name.display().to_string(), bytes: bytes.into() }],
         warnings: Vec::new(),
         setup: Setup { pruning: Pruning::Off, ..Setup::default() },
         criteria: Criteria::default(),
+        surroundings: None,
         page_settings: PageSettings {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),
             stylesheet: args.stylesheet.clone().map_or(Stylesheet::Theme, Stylesheet::Url),

@@ -1,6 +1,6 @@
 //! Prints results on stdout and diagnostics on stderr, for a person or as JSON.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -18,9 +18,14 @@ pub(super) struct Printer {
 }
 
 impl Printer {
-    /// A reader that has gone, such as `head`, is no reason to fail.
+    /// A reader that has gone, such as `head`, is no reason to fail. Any other loss of output ends the command.
     pub(super) fn line(&self, text: &str) {
-        writeln!(std::io::stdout(), "{text}").ok();
+        if let Err(error) = writeln!(std::io::stdout(), "{text}")
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            Self { is_json: false }.diagnostics(&[Diagnostic::io("write", Path::new("the output"), &error)]);
+            std::process::exit(1);
+        }
     }
 
     pub(super) fn result(&self, text: &str, json: &Value) {

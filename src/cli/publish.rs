@@ -9,10 +9,10 @@ use serde_json::json;
 use super::bars::Bars;
 use super::printer::Printer;
 use super::{Outcome, args, current_project};
-use crate::deploy::{self, Deployment, Trust};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::deploy::{Deploy, Deployment, Trust};
+use crate::diagnostic::{Code, Diagnostic, counted, listed};
 use crate::export::{self, Export};
-use crate::pipeline::SiteFormat;
+use crate::pipeline::{BuildOptions, SiteFormat, review_bookmarks};
 use crate::project::Target;
 use crate::site::{Mode, Site};
 
@@ -35,15 +35,41 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let mut project = std::mem::ManuallyDrop::new(current_project()?);
     let target = project.target(args.target.as_deref())?;
     let checked = Bars::during(|progress| project.check_player(&args.format.into(), &progress))?;
-    let (report, result) = Bars::during(|progress| {
-        project.build_then(&args.format.into(), &progress, |_, inputs, output| {
-            let site = Site { root: output.root, shape: inputs.naming.shape };
-            let cache = output.cache.expect("a project has a cache");
-            deploy::deploy(&site, &cache, &target, mode, trust, &*progress)
+    let mut about_bookmarks = Vec::new();
+    let mut attempt = |verify: bool| {
+        Bars::during(|progress| {
+            project.build_then(
+                &BuildOptions { verify, ..args.format.into() },
+                &progress,
+                |compiler, inputs, output| {
+                    let site = Site { root: output.root, shape: inputs.naming.shape };
+                    let home = output.cache.expect("a project has a cache");
+                    let deploy = Deploy {
+                        site: &site,
+                        home: &home,
+                        target: &target,
+                        mode,
+                        trust,
+                        progress: &*progress,
+                    };
+                    deploy.run(|old| {
+                        (output.format == SiteFormat::Pages)
+                            .then(|| review_bookmarks(compiler, &inputs, old, &mut about_bookmarks))?
+                    })
+                },
+            )
         })
-    });
-    let (deployment, warnings) =
-        with_warnings(result, checked.filter(|_| report.is_ok()).unwrap_or(report.diagnostics))?;
+    };
+    // A page that was altered in the site's folder is mended, not sent.
+    let (report, result) = Some(attempt(false))
+        .filter(|(_, result)| !matches!(result, Some(Ok(None))))
+        .unwrap_or_else(|| attempt(true));
+    let altered =
+        || Diagnostic::error(Code::Deploy, "another program keeps changing the pages in the site's folder");
+    let result = result.map(|result| result?.ok_or_else(altered));
+    let warnings =
+        [checked.filter(|_| report.is_ok()).unwrap_or(report.diagnostics), about_bookmarks].concat();
+    let (deployment, warnings) = with_warnings(result, warnings)?;
     let Deployment { changes, pages_retired, why_full } = &deployment;
     let mut json = json!({
     "target": target.name,
@@ -81,6 +107,10 @@ fn summary(target: &Target, deployment: &Deployment, is_dry_run: bool, seconds: 
     if *pages_retired > 0 {
         lines.push(format!("This deploy retires {}. {fate}", counted(*pages_retired, "page")));
     }
+    if changes.changed_stylesheets().next().is_some() {
+        let files = listed(changes.changed_stylesheets());
+        lines.push(format!("Browsers may keep their old {files}, unless the server sends the header `Cache-Control: no-cache`."));
+    }
     let counts = format!("{uploaded} {to_be}uploaded, {removed} {to_be}removed");
     lines.push(format!("{start} `{}` in {seconds:.2} s: {counts}.", target.name));
     lines
@@ -99,16 +129,17 @@ pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
         return export_block_map(name, &args.file, printer);
     }
     let mut project = current_project()?;
-    let (Export { format, files, bytes, pages, is_packed }, warnings) = Bars::during(|progress| {
-        let checked = project.check_player(&args.format.into(), &progress)?;
-        let (game, warnings) = project.prepare(&args.format.into(), &progress)?;
-        let warnings = checked.unwrap_or(warnings);
-        with_warnings(Some(export::export(&game, &args.file, args.max_files, &*progress)), warnings)
-    })?;
+    let (Export { format, files, bytes, pages, is_packed, warnings: for_hosts }, warnings) =
+        Bars::during(|progress| {
+            let checked = project.check_player(&args.format.into(), &progress)?;
+            let (game, warnings) = project.prepare(&args.format.into(), &progress)?;
+            let warnings = checked.unwrap_or(warnings);
+            with_warnings(Some(export::export(&game, &args.file, args.max_files, &*progress)), warnings)
+        })?;
     let what = if format == SiteFormat::Pages { counted(pages, "page") } else { "the player".to_owned() };
     let contents =
         format!("{what} {} {}", if is_packed { "packed into" } else { "in" }, counted(files, "file"));
     let text = format!("Wrote {} ({}): {contents}.", args.file.display(), DecimalBytes(bytes));
     let json = json!({ "format": format.name(), "files": files, "bytes": bytes, "pages": pages, "packed": is_packed });
-    printer.success(&warnings, &text, json)
+    printer.success(&[warnings, for_hosts].concat(), &text, json)
 }

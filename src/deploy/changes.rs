@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::record::Files;
 use crate::render::INDEX_FILE;
+use crate::site::folded;
 
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
@@ -25,20 +26,35 @@ impl Changes {
         keeps: impl Fn(&str) -> bool,
     ) -> Self {
         let mut changes = Self::default();
-        let [new, changed, index] = &mut changes.uploads;
-        for (file, _) in wanted.iter().filter(|(file, content)| held.get(*file) != Some(content)) {
-            let phase = match held.contains_key(file) || kept.contains(file) {
-                _ if file == INDEX_FILE => &mut *index,
-                true => &mut *changed,
-                false => &mut *new,
-            };
-            phase.push(file.clone());
-        }
         let is_gone = |file: &&String| !wanted.contains_key(*file);
         changes.retired = held.keys().filter(is_gone).filter(|file| !kept.contains(*file)).cloned().collect();
         (changes.kept, changes.removals) =
             held.keys().chain(kept).filter(is_gone).cloned().partition(|file| keeps(file));
+        // Where the target ignores letter case, a renamed file seems to be there already, but is about to be removed.
+        let removed = BTreeSet::from_iter(changes.removals.iter().map(|file| folded(file)));
+        let [new, changed, index] = &mut changes.uploads;
+        for (file, content) in wanted {
+            let phase = match held.get(file) {
+                _ if !removed.is_empty() && removed.contains(&folded(file)) => &mut *new,
+                Some(present) if present == content => continue,
+                _ if file == INDEX_FILE => &mut *index,
+                None if !kept.contains(file) => &mut *new,
+                _ => &mut *changed,
+            };
+            phase.push(file.clone());
+        }
         changes
+    }
+
+    /// Sends with the new files those changed ones that no player can reach yet.
+    pub(super) fn count_as_new(&mut self, is_unreachable: impl Fn(&str) -> bool) {
+        let [new, changed, _] = &mut self.uploads;
+        new.extend(changed.extract_if(.., |file| is_unreachable(file)));
+    }
+
+    /// The stylesheets that players' browsers may hold in an older version.
+    pub(crate) fn changed_stylesheets(&self) -> impl Iterator<Item = &str> {
+        self.uploads[1].iter().map(String::as_str).filter(|file| file.to_ascii_lowercase().ends_with(".css"))
     }
 
     pub(crate) fn upload_count(&self) -> u64 {

@@ -26,6 +26,11 @@ impl Filter {
         self.included.insert(literal(file));
     }
 
+    /// Matches the files in the target's root whose names start so.
+    pub(super) fn add_prefix(&mut self, prefix: &str) {
+        self.included.insert(format!("/{}*", escape(prefix)));
+    }
+
     /// Pages are matched by shape, because rsync tries every rule on every file, and pages come by the thousand.
     pub(super) fn add_pages(&mut self, shape: Shape, folder: Folder) {
         self.add_in_page_folder(shape, folder, "", "");

@@ -3,21 +3,28 @@
 mod changes;
 mod failure;
 mod filter;
+mod lock;
 mod marks;
 mod record;
 mod remote;
 mod rsync;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::progress::{Progress, Stage};
 use crate::project::Target;
-use crate::site::{Listing, Manifest, Mode, Site};
+use crate::render::NOT_FOUND_FILE;
+use crate::site::{Checksum, Listing, Manifest, Mode, Site};
 pub(crate) use changes::Changes;
-use marks::UNFINISHED;
+use lock::Lock;
+pub(crate) use record::Addresses;
 use record::{DeployRecord, Files};
 use remote::Remote;
 use rsync::Rsync;
@@ -37,80 +44,149 @@ pub(crate) struct Deployment {
     pub(crate) why_full: Option<&'static str>,
 }
 
-/// `site` was just built, with its cache in `home`.
-pub(crate) fn deploy(
-    site: &Site,
-    home: &Path,
-    target: &Target,
-    mode: Mode,
-    trust: Trust,
-    progress: &dyn Progress,
-) -> Result<Deployment> {
-    progress.begin(Stage::Uploading, None);
-    let record_path =
-        home.join("deploy").join(Digest::of_stored(&target.name.to_ascii_lowercase()).to_string());
-    let (rsync, ours) = (Rsync::new(target), Manifest::load(&site.root)?);
-    let (remote, record) = rayon::join(|| Remote::fetch(&rsync, &ours), || DeployRecord::load(&record_path));
-    let remote = remote?;
-    let why_full = why_full(trust, &remote, record.as_ref());
-    let mut deployed = record.unwrap_or_default();
-    if why_full.is_some() {
-        deployed.records.clear();
+pub(crate) struct Deploy<'a> {
+    /// The site was just built, with its cache in `home`.
+    pub(crate) site: &'a Site,
+    pub(crate) home: &'a Path,
+    pub(crate) target: &'a Target,
+    pub(crate) mode: Mode,
+    pub(crate) trust: Trust,
+    pub(crate) progress: &'a dyn Progress,
+}
+
+impl Deploy<'_> {
+    /// Gives `None`, and sends nothing, if a page in the site's folder is not as it was built.
+    ///
+    /// `review` is shown what the target's addresses mean, and gives what the site's do.
+    pub(crate) fn run(
+        &self,
+        review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
+    ) -> Result<Option<Deployment>> {
+        self.progress.begin(Stage::Uploading, None);
+        let (rsync, ours) = (Rsync::new(self.target), Manifest::load(&self.site.root)?);
+        let work = |lock: Option<&Lock<'_>>, remote: Remote| {
+            self.update((&rsync, lock), &remote, ours.clone(), review)
+        };
+        match self.mode {
+            Mode::DryRun => work(None, Remote::fetch(&rsync, &ours)?),
+            Mode::Write => Lock::hold(
+                &rsync,
+                (&ours, &self.record_path().with_extension("lock")),
+                self.progress,
+                |lock, remote| work(Some(lock), remote),
+            ),
+        }
     }
 
-    let listing = Listing::new(site, home, |digest| deployed.records.contains_key(digest), progress)?;
-    let pages = listing.records.values().flatten().flat_map(|record| record.files());
-    let wanted: Files = pages.chain(listing.files.clone()).collect();
-    let (held, foreign) = match why_full {
-        Some(_) => {
-            let (held, foreign) = remote.survey(&rsync, &site.root, &ours, &wanted)?;
-            deployed.kept.retain(|file| held.contains_key(file));
-            (held, foreign)
-        }
-        None => {
-            let outdated =
-                deployed.records.iter().filter(|(digest, _)| !listing.records.contains_key(digest));
-            let pages = outdated.flat_map(|(_, record)| record.files());
-            (pages.chain(deployed.files.clone()).collect(), remote.manifest.foreign.clone())
-        }
-    };
+    fn record_path(&self) -> PathBuf {
+        self.home.join("deploy").join(Digest::of_stored(&self.target.name.to_ascii_lowercase()).to_string())
+    }
 
-    let keeps = |file: &str| target.keeps_retired && !ours.is_obstructed_by(file);
-    let changes = Changes::between(&held, &deployed.kept, &wanted, keeps);
-    let pages_retired =
-        changes.retired.iter().filter(|file| remote.manifest.page(file).is_some()).count() as u64;
-
-    deployed.records.retain(|digest, _| listing.records.contains_key(digest));
-    let new_records = listing.records.into_iter().filter_map(|(digest, record)| Some((digest, record?)));
-    deployed.records.extend(new_records);
-    (deployed.files, deployed.kept) = (listing.files, changes.kept.clone());
-    let stamp = deployed.stamp();
-    let is_settled = why_full.is_none() && remote.stamp.as_ref() == Some(&stamp);
-    if mode == Mode::Write && !is_settled {
-        let mut manifest = Manifest { foreign, ..ours };
-        for file in &changes.kept {
-            match remote.manifest.page(file) {
-                Some((shape, _)) => manifest.pages.insert(shape),
-                None => manifest.files.insert(file.clone()),
-            };
+    /// Without a lock, this only works out the changes.
+    fn update(
+        &self,
+        (rsync, lock): (&Rsync<'_>, Option<&Lock<'_>>),
+        remote: &Remote,
+        mut ours: Manifest,
+        review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
+    ) -> Result<Option<Deployment>> {
+        let (site, record) = (self.site, DeployRecord::load(&self.record_path()));
+        let why_full = why_full(self.trust, remote, record.as_ref());
+        let mut deployed = record.unwrap_or_default();
+        if why_full.is_some() {
+            deployed.records.clear();
         }
-        let transfer = Transfer { rsync: &rsync, site: &site.root, remote: &remote, manifest: &manifest };
-        // The record is written during the transfer, but counts only once that has succeeded.
-        let draft = record_path.with_extension("draft");
+        let mut listing =
+            Listing::new(site, self.home, |digest| deployed.records.contains_key(digest), self.progress)?;
+        if remote.has_foreign_not_found_page {
+            deployed.files.remove(NOT_FOUND_FILE);
+            deployed.kept.remove(NOT_FOUND_FILE);
+            if !ours.not_found.is_empty() {
+                ours.disown_not_found_page();
+                listing.files.remove(NOT_FOUND_FILE);
+            }
+        }
+
+        let pages = listing.records.values().flatten().flat_map(|record| record.files());
+        let wanted: Files = pages.chain(listing.files.clone()).collect();
+        let (held, foreign) = match why_full {
+            Some(_) => {
+                let (held, foreign) = remote.survey(rsync, &site.root, &ours, &wanted)?;
+                deployed.kept.retain(|file| held.contains_key(file));
+                (held, foreign)
+            }
+            None => {
+                let outdated =
+                    deployed.records.iter().filter(|(digest, _)| !listing.records.contains_key(digest));
+                let pages = outdated.flat_map(|(_, record)| record.files());
+                (pages.chain(deployed.files.clone()).collect(), remote.manifest.foreign.clone())
+            }
+        };
+        // The record will vouch for each page that is sent or compared, so the cache's word for it is not enough.
+        let is_altered = |(file, content): (&String, &Checksum)| {
+            let is_new_to_record =
+                !listing.files.contains_key(file) && (why_full.is_some() || held.get(file) != Some(content));
+            is_new_to_record && Checksum::of_file(&site.root.join(file)).ok() != Some(*content)
+        };
+        if wanted.par_iter().any(is_altered) {
+            return Ok(None);
+        }
+
+        let is_obstacle = ours.obstacles();
+        let keeps = |file: &str| {
+            self.target.keeps_retired
+                && !is_obstacle(file)
+                && (file != NOT_FOUND_FILE || remote.manifest.not_found.is_empty())
+        };
+        let mut changes = Changes::between(&held, &deployed.kept, &wanted, keeps);
+        if remote.is_unfinished() && !changes.uploads[1].is_empty() {
+            let reachable = remote.reachable(rsync, &site.root, [&held, &wanted])?;
+            changes.count_as_new(|file| ours.page(file).is_some() && !reachable.contains(file));
+        }
+        let pages_retired =
+            changes.retired.iter().filter(|file| remote.manifest.page(file).is_some()).count() as u64;
+
+        let addresses = review(deployed.addresses.as_ref().filter(|_| remote.stamp.is_some()));
+        let has_new_addresses = addresses != deployed.addresses;
+        deployed.records.retain(|digest, _| listing.records.contains_key(digest));
+        deployed
+            .records
+            .extend(listing.records.into_iter().filter_map(|(digest, record)| Some((digest, record?))));
+        (deployed.files, deployed.kept, deployed.addresses) =
+            (listing.files, changes.kept.clone(), addresses);
+        let is_settled = why_full.is_none() && remote.stamp == Some(deployed.stamp());
+        if let Some(lock) = lock.filter(|_| !is_settled || has_new_addresses) {
+            let mut manifest = Manifest { foreign, ..ours };
+            for file in &changes.kept {
+                match remote.manifest.page(file) {
+                    Some((shape, _)) => manifest.pages.insert(shape),
+                    None => manifest.files.insert(file.clone()),
+                };
+            }
+            self.send(
+                &Transfer { rsync, lock, site: &site.root, remote, manifest: &manifest },
+                &changes,
+                &deployed,
+            )?;
+        }
+        Ok(Some(Deployment { changes, pages_retired, why_full }))
+    }
+
+    /// The record is written during the transfer, but counts only once that has succeeded.
+    fn send(&self, transfer: &Transfer<'_>, changes: &Changes, record: &DeployRecord) -> Result<()> {
+        let (path, draft) = (self.record_path(), self.record_path().with_extension("draft"));
         let (sent, saved) =
-            rayon::join(|| transfer.run(&changes, &stamp, progress), || deployed.save(&draft));
+            rayon::join(|| transfer.run(changes, &record.stamp(), self.progress), || record.save(&draft));
         sent.and(saved)?;
-        std::fs::rename(&draft, &record_path)
-            .map_err(|error| Diagnostic::io("write", &record_path, &error))?;
+        std::fs::rename(&draft, &path).map_err(|error| Diagnostic::io("write", &path, &error))
     }
-    Ok(Deployment { changes, pages_retired, why_full })
 }
 
 fn why_full(trust: Trust, remote: &Remote, record: Option<&DeployRecord>) -> Option<&'static str> {
     match (remote.stamp.as_deref(), record) {
         _ if trust == Trust::Nothing => Some("you asked for it"),
         (None, _) => Some("the target has no stamp, so it is new or was wiped"),
-        (Some(UNFINISHED), _) => Some("the last deploy did not finish"),
+        _ if remote.is_unfinished() => Some("the last deploy did not finish"),
         (Some(_), None) => Some("this copy of the project has no record of the last deploy"),
         (Some(stamp), Some(record)) => {
             (stamp != record.stamp()).then_some("the last deploy came from somewhere else")

@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
+use crate::explore::Forgotten;
 use crate::site::{Checksum, Record};
 
-/// This line starts the file. Later releases must go on reading this version.
-const VERSION: &[u8] = b"advgen deploy record 1\n";
+/// One of these lines starts the file. Later releases must go on reading both versions.
+const VERSION: &[u8] = b"advgen deploy record 2\n";
+/// This version lacks the addresses, which come last.
+const FIRST_VERSION: &[u8] = b"advgen deploy record 1\n";
 
 /// Paths from the site's root, with their contents.
 pub(super) type Files = BTreeMap<String, Checksum>;
@@ -23,12 +26,33 @@ pub(super) struct DeployRecord {
     pub(super) files: Files,
     /// `keep-retired` left these retired files on the target.
     pub(super) kept: BTreeSet<String>,
+    /// Only a site of pages has these.
+    pub(super) addresses: Option<Addresses>,
+}
+
+/// What the addresses of a site's pages mean.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Addresses {
+    /// A digest of the logic that `forgotten` was worked out from.
+    pub(crate) logic: Digest,
+    pub(crate) naming: Digest,
+    pub(crate) forgotten: Forgotten,
 }
 
 impl DeployRecord {
     /// Gives `None` for a record that is missing or damaged.
     pub(super) fn load(path: &Path) -> Option<Self> {
-        let deployed: Self = postcard::from_bytes(std::fs::read(path).ok()?.strip_prefix(VERSION)?).ok()?;
+        let bytes = std::fs::read(path).ok()?;
+        let deployed: Self = match bytes.strip_prefix(FIRST_VERSION) {
+            Some(first) => postcard::from_bytes(first).map(|(records, files, kept)| Self {
+                records,
+                files,
+                kept,
+                addresses: None,
+            }),
+            None => postcard::from_bytes(bytes.strip_prefix(VERSION)?),
+        }
+        .ok()?;
         let is_intact =
             deployed.records.par_iter().all(|(digest, record)| Digest::of_stored(record) == *digest);
         is_intact.then_some(deployed)

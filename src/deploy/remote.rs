@@ -1,20 +1,27 @@
 //! What can be learnt about a target by asking it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::filter::Filter;
-use super::marks::{self, STAMP_FILE};
+use super::marks::{self, UNFINISHED};
 use super::record::Files;
 use super::rsync::{Mismatch, Rsync};
 use crate::diagnostic::Result;
-use crate::site::{Checksum, Manifest, has_our_front_page};
+use crate::render::{INDEX_FILE, NOT_FOUND_FILE};
+use crate::site::{Checksum, Manifest, has_our_front_page, reachable};
 
 pub(super) struct Remote {
     pub(super) exists: bool,
     pub(super) stamp: Option<String>,
     /// The manifest says which of the target's files are ours.
     pub(super) manifest: Manifest,
+    /// The name and the text of each lock file.
+    pub(super) locks: BTreeMap<String, String>,
+    /// Whether the target has a `404.html` that is not ours to replace or remove.
+    pub(super) has_foreign_not_found_page: bool,
 }
 
 impl Remote {
@@ -26,8 +33,40 @@ impl Remote {
             if manifest == Manifest::default() && has_our_front_page(folder) {
                 manifest.pages.clone_from(&ours.pages);
             }
-            Ok(Self { exists, stamp: std::fs::read_to_string(folder.join(STAMP_FILE)).ok(), manifest })
+            let has_foreign_not_found_page = !manifest.lists(NOT_FOUND_FILE)
+                && folder.join(NOT_FOUND_FILE).exists()
+                && (ours.not_found.is_empty() || ours.is_overridden_in(folder));
+            Ok(Self {
+                exists,
+                stamp: marks::read_stamp(folder),
+                locks: marks::read_locks(folder),
+                manifest,
+                has_foreign_not_found_page,
+            })
         })
+    }
+
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.stamp.as_ref().is_some_and(|stamp| stamp.starts_with(UNFINISHED))
+    }
+
+    /// Finds the pages that a player can reach on the target. Only the files that differ from the site's are fetched.
+    pub(super) fn reachable(
+        &self,
+        rsync: &Rsync<'_>,
+        site: &Path,
+        [held, wanted]: [&Files; 2],
+    ) -> Result<FxHashSet<String>> {
+        let differs = |file: &str| held.get(file) != wanted.get(file);
+        let copy = marks::scratch_folder()?;
+        if rsync.local_folder().is_none() {
+            let has_links = |file: &&String| *file == INDEX_FILE || self.manifest.page(file).is_some();
+            rsync.download(held.keys().filter(has_links).filter(|file| differs(file)), copy.path())?;
+        }
+        let theirs = rsync.local_folder().unwrap_or(copy.path());
+        Ok(reachable(&self.manifest, |file| {
+            std::fs::read(if differs(file) { theirs } else { site }.join(file)).ok()
+        }))
     }
 
     /// Finds, by checksum, which of our files the target has and whether they match `wanted`.
@@ -47,7 +86,10 @@ impl Remote {
         for &shape in &all.pages {
             shape.folders().for_each(|folder| filter.add_pages(shape, folder));
         }
-        rsync.list(&filter, |file| {
+        rsync.list(&filter, |mode, file| {
+            if !mode.starts_with('-') {
+                return;
+            }
             if wanted.contains_key(file) || (self.manifest.page(file).is_some() && !foreign.contains(file)) {
                 found.insert(file.to_owned(), Checksum::OTHER);
             } else if !self.manifest.lists(file) {

@@ -4,15 +4,17 @@ use std::path::Path;
 
 use super::Changes;
 use super::filter::Filter;
+use super::lock::Lock;
 use super::marks::{self, STAMP_FILE, UNFINISHED, scratch_folder};
 use super::remote::Remote;
 use super::rsync::Rsync;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::progress::{Progress, Stage};
 use crate::site::{MANIFEST_FILE, Manifest};
 
 pub(super) struct Transfer<'a> {
     pub(super) rsync: &'a Rsync<'a>,
+    pub(super) lock: &'a Lock<'a>,
     pub(super) site: &'a Path,
     pub(super) remote: &'a Remote,
     /// The target's manifest once all is done.
@@ -22,22 +24,42 @@ pub(super) struct Transfer<'a> {
 impl Transfer<'_> {
     pub(super) fn run(&self, changes: &Changes, stamp: &str, progress: &dyn Progress) -> Result<()> {
         // The target is claimed and marked first, so that any machine can finish a deploy that is cut off.
-        let owned = self.remote.manifest.union(self.manifest);
-        marks::set(self.rsync, &owned, UNFINISHED, self.remote.exists)?;
+        let (owned, claim) =
+            (self.remote.manifest.union(self.manifest), format!("{UNFINISHED} {}\n", self.lock.name));
+        self.confirm(self.remote.stamp.as_deref(), &owned)?;
+        marks::set(self.rsync, Some(&owned), &claim)?;
 
+        let is_obstacle = self.manifest.obstacles();
         let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
-            changes.removals.iter().partition(|file| self.manifest.is_obstructed_by(file));
+            changes.removals.iter().partition(|file| is_obstacle(file));
         self.rsync.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
+        self.rsync.make_folders_of(&changes.uploads[0])?;
         progress.begin(Stage::Uploading, Some(changes.upload_count()));
         for phase in &changes.uploads {
             self.rsync.upload(self.site, phase, || progress.advance(1))?;
         }
         progress.begin(Stage::Uploading, None);
         self.rsync.remove(self.site, &filter_for(&owned, &removals))?;
-        if self.remote.stamp.as_deref() == Some(UNFINISHED) {
+        if self.remote.is_unfinished() {
             self.rsync.remove(self.site, &filter_for_partial(&owned))?;
         }
-        marks::set(self.rsync, self.manifest, stamp, true)
+        self.confirm(Some(&claim), &owned)?;
+        // The manifest goes first, so that no stamp vouches for an older one.
+        if owned != *self.manifest {
+            marks::set(self.rsync, Some(self.manifest), &claim)?;
+        }
+        marks::set(self.rsync, None, stamp)
+    }
+
+    /// A deploy that stalled may have lost its lock, and early releases take none. Either shows in the stamp.
+    fn confirm(&self, stamp: Option<&str>, owned: &Manifest) -> Result<()> {
+        let now = Remote::fetch(self.rsync, self.manifest)?;
+        if now.stamp.as_deref() == stamp {
+            return Ok(());
+        }
+        marks::set(self.rsync, Some(&now.manifest.union(owned)), &format!("{UNFINISHED}\n"))?;
+        Err(Diagnostic::error(Code::Deploy, "another deploy changed the target while this one was at work")
+            .hint("deploy again, which will compare every file"))
     }
 }
 

@@ -72,11 +72,14 @@ pub(crate) enum Code {
     BadArgument,
     NotProved,
     SharedOnce,
+    MissingAsset,
+    UnbalancedHtml,
+    ChangedBookmarks,
 }
 
 impl Code {
     /// The warnings that an author can allow, with their spellings.
-    pub(crate) const FINDINGS: [(Self, &str); 8] = [
+    pub(crate) const FINDINGS: [(Self, &str); 10] = [
         (Self::Unwinnable, "unwinnable"),
         (Self::DeadEnd, "dead-end"),
         (Self::NeverTrue, "never-true"),
@@ -85,6 +88,8 @@ impl Code {
         (Self::NeverAdded, "never-added"),
         (Self::NeverTested, "never-tested"),
         (Self::DuplicateDirection, "duplicate-direction"),
+        (Self::MissingAsset, "missing-asset"),
+        (Self::UnbalancedHtml, "unbalanced-html"),
     ];
 }
 
@@ -265,7 +270,11 @@ impl Diagnostic {
 
     /// The code to show with a warning of a check. It is the word by which the settings can allow a finding.
     pub(crate) fn shown_code(&self) -> Option<&'static str> {
-        self.allowable_as().or((self.code == Code::NotProved).then_some("not-proved"))
+        match self.code {
+            Code::NotProved => Some("not-proved"),
+            Code::ChangedBookmarks => Some("changed-bookmarks"),
+            _ => self.allowable_as(),
+        }
     }
 
     /// The word by which the settings can allow this, if they can.

@@ -76,12 +76,17 @@ impl LiveSets {
         let effects = groups.iter().flat_map(|group| group.iter()).flat_map(ModifierLogic::effects);
         let written: BTreeSet<&Name> = effects.filter_map(Effect::subject).collect();
         let both = groups.iter().flat_map(|group| reads(group)).filter(|name| written.contains(name));
-        let names: StateLayout =
-            BTreeSet::from_iter(both).into_iter().cloned().map(Variable::Property).collect();
+        let kept = Vec::from_iter(written.iter().copied().filter(|name| logic.keeps(name)));
+        let names: StateLayout = BTreeSet::from_iter(both.chain(kept.iter().copied()))
+            .into_iter()
+            .cloned()
+            .map(Variable::Property)
+            .collect();
+        let always = names.mask_of(kept);
         let read_by =
             FxHashMap::from_iter(groups.iter().map(|group| (group.digest(), names.mask_of(reads(group)))));
         let read_at = |vertex: &VertexLogic| {
-            let mut row = names.empty_row();
+            let mut row = always.clone();
             vertex.groups.iter().for_each(|group| _ = merge(&mut row, &read_by[&group.modifiers.digest()]));
             row
         };
@@ -138,7 +143,7 @@ impl LiveSets {
 }
 
 /// Adds the bits of `more` to `row`, and tells whether any was new.
-fn merge(row: &mut [u64], more: &[u64]) -> bool {
+pub(super) fn merge(row: &mut [u64], more: &[u64]) -> bool {
     row.iter_mut()
         .zip(more)
         .fold(false, |is_new, (word, more)| is_new | (std::mem::replace(word, *word | more) != *word))

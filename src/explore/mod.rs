@@ -6,6 +6,7 @@
 mod component;
 mod crossings;
 mod explosion;
+mod forgotten;
 mod level;
 mod liveness;
 mod row_set;
@@ -20,6 +21,7 @@ mod whole;
 pub(crate) use component::{explore_together, is_settled};
 pub(crate) use crossings::Crossings;
 pub(crate) use explosion::Explosion;
+pub(crate) use forgotten::Forgotten;
 pub(crate) use liveness::{Liveness, Pruning};
 pub(crate) use row_set::RowSet;
 pub(crate) use schedule::{Component, Frontier, waves};

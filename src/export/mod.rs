@@ -2,6 +2,7 @@
 
 mod archive;
 mod block_map;
+mod limits;
 
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Result, counted, with_commas};
-use crate::pipeline::{Inputs, SiteFormat, pictures};
+use crate::pipeline::{Inputs, SiteFormat, absolute_addresses, pictures};
 use crate::player::Player;
 use crate::progress::{Progress, Stage};
 use crate::project::{Compiled, Prepared, SourceFolder, has_extension, real_path, source_folder_of};
@@ -27,6 +28,15 @@ pub(crate) struct Export {
     pub(crate) bytes: u64,
     pub(crate) pages: u64,
     pub(crate) is_packed: bool,
+    /// These tell what itch.io would refuse or break.
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Export {
+    fn of(archive: Archive<'_>, format: SiteFormat) -> Result<Self> {
+        let (files, warnings) = (archive.files.len() as u64, limits::exceeded(&archive.files));
+        Ok(Self { format, files, bytes: archive.finish()?, pages: 0, is_packed: false, warnings })
+    }
 }
 
 /// A page is found by its name, the index of its page group, and its index in that group.
@@ -41,14 +51,20 @@ pub(crate) fn export(
     let (Prepared::Pages(Compiled { assets, .. }) | Prepared::Player(.., assets)) = game;
     let path = real_path(path);
     check_destination(&path, assets)?;
-    match game {
-        Prepared::Pages(game) => export_pages(game, &path, max_files, progress),
+    let (mut export, game, inputs) = match game {
+        Prepared::Pages(game) => {
+            (export_pages(game, &path, max_files, progress)?, &game.explored.game, &game.inputs)
+        }
         Prepared::Player(game, inputs, assets) => {
             let mut files = Player::new(game, &inputs.page_settings).into_files();
-            files.extend(inputs.theme().into_iter().chain(assets.clone()).chain(pictures(game, assets)?.0));
-            export_files(&files, &path, max_files)
+            files.extend(
+                inputs.standard_files().into_iter().chain(assets.clone()).chain(pictures(game, assets)?.0),
+            );
+            (export_files(&files, &path, max_files)?, game, inputs)
         }
-    }
+    };
+    export.warnings.extend(absolute_addresses(game, inputs));
+    Ok(export)
 }
 
 fn export_files(files: &[SiteFile], path: &Path, max_files: u64) -> Result<Export> {
@@ -59,22 +75,16 @@ fn export_files(files: &[SiteFile], path: &Path, max_files: u64) -> Result<Expor
         );
     }
     let mut archive = Archive::create(path)?;
-    files.iter().try_for_each(|file| archive.add(&file.path, file.open()?))?;
-    Ok(Export {
-        format: SiteFormat::Player,
-        files: archive.files,
-        bytes: archive.finish()?,
-        pages: 0,
-        is_packed: false,
-    })
+    files.iter().try_for_each(|file| archive.add(file))?;
+    Export::of(archive, SiteFormat::Player)
 }
 
 fn export_pages(game: &Compiled, path: &Path, max_files: u64, progress: &dyn Progress) -> Result<Export> {
     let Compiled { explored, inputs: inputs @ Inputs { page_settings, naming, .. }, assets, .. } = game;
-    let assets = [assets.clone(), pictures(&explored.game, assets)?.0].concat();
+    let assets = [inputs.standard_files(), assets.clone(), pictures(&explored.game, assets)?.0].concat();
     let mut page_set = inputs.page_set(explored)?;
     let page_count: u64 = page_set.counts().into_iter().sum();
-    let others = assets.len() as u64 + 1 + u64::from(page_settings.uses_theme());
+    let others = assets.len() as u64 + 1;
     let Some(room) = NonZeroU64::new(max_files.saturating_sub(others)) else {
         let others = counted(others, "file");
         let why = format!("index.html, the theme, the assets and the pictures of maps alone are {others}");
@@ -89,8 +99,8 @@ fn export_pages(game: &Compiled, path: &Path, max_files: u64, progress: &dyn Pro
     }
 
     let mut archive = Archive::create(path)?;
-    archive.add(INDEX_FILE, page_set.index_page().as_bytes())?;
-    inputs.theme().iter().chain(&assets).try_for_each(|file| archive.add(&file.path, file.open()?))?;
+    archive.add_text(INDEX_FILE, &page_set.index_page())?;
+    assets.iter().try_for_each(|file| archive.add(file))?;
     let groups: Vec<Pages<'_>> = page_set.groups.par_iter().map(|group| page_set.open(group)).collect();
     let names = |(at, pages): (usize, &Pages<'_>)| {
         (0..pages.len()).map(|index| (page_set.name(pages, index), at, index)).collect::<Vec<_>>()
@@ -126,11 +136,10 @@ fn export_pages(game: &Compiled, path: &Path, max_files: u64, progress: &dyn Pro
                 return Err(cannot_fit(max_files, &why).hint(player).hint(hint));
             }
         }
-        archive.add(&file_of(in_file[0].0), file.as_bytes())?;
+        archive.add_text(&file_of(in_file[0].0), &file)?;
         progress.advance(in_file.len() as u64);
     }
-    let (files, bytes) = (archive.files, archive.finish()?);
-    Ok(Export { format: SiteFormat::Pages, files, bytes, pages: page_count, is_packed: packing.is_some() })
+    Ok(Export { pages: page_count, is_packed: packing.is_some(), ..Export::of(archive, SiteFormat::Pages)? })
 }
 
 fn cannot_fit(max_files: u64, why: &str) -> Diagnostic {

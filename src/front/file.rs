@@ -1,10 +1,10 @@
 //! One level file as forms, before any name in it is looked up.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::blocks::{self, BlockMap, Outline};
 use super::core::{Declaration, Keyword, VertexKind, is_description, words_of};
-use super::world::{self};
+use super::{Markup, MarkupReader, world};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source, SourceSpan, Span, nearest};
 use crate::program::{LevelId, VertexName};
 use crate::syntax::{Form, Kind, Origin, parse};
@@ -22,6 +22,7 @@ pub(crate) struct ParsedFile {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The offset of each anchor but the first, which is the start of the file.
     anchors: Vec<usize>,
+    markup: OnceLock<Vec<Markup>>,
 }
 
 /// All of a file that the meaning of other files can depend on. Each part has an anchor of its own, so an
@@ -107,6 +108,37 @@ impl ParsedFile {
                 Some(error) => errors.add(|| error.at(&self.source, head.span())),
                 None => self.vertexes.push((form, VertexKind::Plain)),
             },
+        }
+    }
+
+    pub(super) fn markup(&self) -> &[Markup] {
+        let read = |(form, is_vertex): (&Form, bool)| {
+            let mut reader = MarkupReader::default();
+            self.read_markup(form, &mut reader);
+            reader.finish(
+                &self.source,
+                form.call().filter(|_| is_vertex).map(|(_, name, _)| VertexName::new(name)),
+            )
+        };
+        self.markup.get_or_init(|| {
+            let declarations = self.interface.declarations.iter().map(|declaration| &declaration.form);
+            let shared = declarations
+                .chain(self.maps.iter().flat_map(BlockMap::prose_forms))
+                .map(|form| (form, false));
+            let forms = self.vertexes.iter().map(|(form, _)| (form, true)).chain(shared);
+            if self.source.text().contains('<') { forms.filter_map(read).collect() } else { Vec::new() }
+        })
+    }
+
+    fn read_markup(&self, form: &Form, reader: &mut MarkupReader) {
+        if let Some(text) = form.text() {
+            return reader.push(text, self.locate(form.origin).span);
+        }
+        reader.push_gap();
+        // A heading is plain text.
+        if !matches!(form.items(), Some([head, words]) if head.is("title") && words.text().is_some()) {
+            form.items().unwrap_or_default().iter().for_each(|item| self.read_markup(item, reader));
+            reader.push_gap();
         }
     }
 

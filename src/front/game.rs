@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::blocks::BlockMap;
 use super::core::{Destination, Extension, ModifierOrigins, VertexOrigins};
 use super::world::{RoomScope, World};
-use super::{Level, LinkedLogic, ParsedFile, SymbolTable};
-use crate::diagnostic::{Code, Diagnostic, SourceSpan, Span};
+use super::{Level, LinkedLogic, Markup, ParsedFile, SymbolTable};
+use crate::diagnostic::{Code, Diagnostic, Source, SourceSpan, Span};
 use crate::fingerprint::Shared;
 use crate::language::Language;
 use crate::machine::Interpreter;
@@ -101,6 +101,12 @@ impl Game {
             self.program.logic.numbers_in(level).map(VertexId).filter(|&id| self.is_written(id)).collect()
         };
         self.levels.iter().zip(self.program.logic.levels()).map(move |(level, id)| (&*level.file, own(id)))
+    }
+
+    pub(crate) fn markup(&self) -> impl Iterator<Item = (&Source, &Markup)> {
+        self.levels
+            .iter()
+            .flat_map(|level| level.file.markup().iter().map(|markup| (&level.file.source, markup)))
     }
 
     pub(crate) fn unresolved_at(&self, id: VertexId) -> &[UnresolvedName] {

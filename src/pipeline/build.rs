@@ -200,9 +200,9 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    /// `files` are all but the assets and the theme.
+    /// `files` are all but the assets and the standard files.
     fn update(&mut self, pages: PageWork<'_, '_>, mut files: Vec<SiteFile>) -> Result<()> {
-        files.extend(self.output.assets.iter().cloned().chain(self.inputs.theme()));
+        files.extend(self.output.assets.iter().cloned().chain(self.inputs.standard_files()));
         let mode = if self.options.dry_run { Mode::DryRun } else { Mode::Write };
         let progress = &**self.progress;
         let counts = site::update(

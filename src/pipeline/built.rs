@@ -67,7 +67,7 @@ impl BuiltGame {
                 .into_files()
                 .into_iter()
                 .chain(drawn)
-                .chain(inputs.theme())
+                .chain(inputs.standard_files())
                 .collect()
         });
         own.iter().chain(&self.assets).find(|file| file.path == path)

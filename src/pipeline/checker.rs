@@ -85,7 +85,7 @@ impl Checker {
         let (Inputs { criteria, setup, naming, .. }, outline) = (&self.inputs, Outline::new(&self.game));
         let endings = criteria.endings_in(&self.game);
         let settings = Digest::of_stored(&(engine, criteria.limits, endings.wins, endings.losses));
-        let key = (outline.digest(), settings, setup.pruning, naming).fingerprint();
+        let key = (outline.digest(), settings, (setup.pruning, &setup.kept), naming).fingerprint();
         let examine = |engine: Option<&dyn Engine>, answers: Answers| {
             let recorded = Recorded::new(&outline, answers, engine);
             let (verdict, diagnostics) = self.unless_broken(&recorded, |diagnostics| {

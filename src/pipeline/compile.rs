@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::lint::lint;
 use super::{Inputs, Report};
 use crate::analysis::{
     Endings, EngineKind, Explicit, Explored, Extent, Named, Need, Search, errors, too_many_pages,
@@ -12,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::explore::{Explosion, TaskKey};
 use crate::front::Game;
 use crate::front::world::ItemKind;
+use crate::machine::StateLayout;
 use crate::progress::{Progress, Stage};
 use crate::queries::{Compiler, Halt, Setup};
 
@@ -75,6 +77,7 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report
     report.diagnostics.extend(
         inputs.warnings.iter().chain(&game.diagnostics).cloned().chain(unknown_mentions(&game, inputs)),
     );
+    report.diagnostics.extend(unknown_kept(&game, inputs).into_iter().chain(lint(&game, inputs)));
     game
 }
 
@@ -113,6 +116,24 @@ fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
             .suggest(name.as_str(), actors())
     });
     unknown.map(|named| game.missing(&named.name).at(&criteria.source, named.span)).chain(no_actor).collect()
+}
+
+fn unknown_kept(game: &Game, Inputs { criteria, .. }: &Inputs) -> Vec<Diagnostic> {
+    if criteria.kept.is_empty() || game.diagnostics.iter().any(Diagnostic::is_error) {
+        return Vec::new();
+    }
+    let written = StateLayout::covering(game.program.logic.vertexes(), []);
+    let known = BTreeSet::from_iter(written.fields().map(|(variable, _)| variable.name().as_written()));
+    let warn = |Named { name, span }: &Named| {
+        Diagnostic::error(
+            Code::Config,
+            format!("nothing in the game changes `{name}`, so there is nothing to keep"),
+        )
+        .into_warning()
+        .at(&criteria.source, *span)
+        .suggest(name.as_str(), known.iter().copied())
+    };
+    criteria.kept.iter().filter(|named| !known.contains(named.name.as_str())).map(warn).collect()
 }
 
 /// For a command that writes no site, and must still refuse what a build would.

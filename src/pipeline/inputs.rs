@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::Surroundings;
 use crate::analysis::{Criteria, Explored, Extent, Search};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::explore::Reached;
 use crate::fingerprint::Fingerprint;
 use crate::queries::{LevelText, Setup};
-use crate::render::{Naming, PageSet, PageSettings, THEME_FILE};
+use crate::render::{NOT_FOUND_FILE, Naming, PageSet, PageSettings, THEME_FILE};
 use crate::site::{Leftovers, SiteFile};
 
 /// What a site is made of.
@@ -58,6 +59,8 @@ pub(crate) struct Inputs {
     pub(crate) criteria: Criteria,
     pub(crate) page_settings: PageSettings,
     pub(crate) naming: Naming,
+    /// Only a project has these.
+    pub(crate) surroundings: Option<Surroundings>,
 }
 
 impl Inputs {
@@ -83,17 +86,29 @@ impl Inputs {
         Ok(Extent { pages: pages.or(extent.pages), ..extent })
     }
 
-    /// The theme's file, unless the author has a stylesheet of their own.
-    pub(crate) fn theme(&self) -> Option<SiteFile> {
-        self.page_settings.uses_theme().then(|| SiteFile::text(THEME_FILE, self.page_settings.theme()))
+    /// The theme and `404.html`, unless the author has their own.
+    pub(crate) fn standard_files(&self) -> Vec<SiteFile> {
+        let settings = &self.page_settings;
+        let theme = settings.uses_theme().then(|| SiteFile::text(THEME_FILE, settings.theme()));
+        let mut assets = self.surroundings.iter().flat_map(|project| &project.assets);
+        let not_found = settings
+            .not_found_page()
+            .filter(|_| !assets.any(|path| path.eq_ignore_ascii_case(NOT_FOUND_FILE)));
+        theme.into_iter().chain(not_found.map(|page| SiteFile::text(NOT_FOUND_FILE, page))).collect()
     }
 
     pub(super) fn digest(&self) -> Digest {
-        let Self { levels, warnings, setup, criteria, page_settings, naming } = self;
+        let Self { levels, warnings, setup, criteria, page_settings, naming, surroundings } = self;
         let levels: Vec<_> =
             levels.iter().map(|level| (&level.name, Digest::of_bytes(&level.bytes))).collect();
         let pages = (page_settings, &page_settings.intro, &page_settings.begin_text, naming);
-        (levels, Digest::of_stored(warnings), (setup, criteria.digest()), pages).fingerprint()
+        (
+            levels,
+            Digest::of_stored(warnings),
+            (setup, criteria.digest(), surroundings.as_ref().map(Surroundings::digest)),
+            pages,
+        )
+            .fingerprint()
     }
 }
 

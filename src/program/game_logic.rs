@@ -1,5 +1,6 @@
 //! The logic of all levels, with the vertexes numbered and the targets of their links resolved.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{LevelLogic, Target, VertexLogic, VertexName};
+use super::{LevelLogic, Name, Target, VertexLogic, VertexName};
 
 /// A vertex's number in its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ pub(crate) struct GameLogic {
     /// Each vertex's level and its position there. Of two vertexes with one name, the first counts.
     positions: IndexMap<VertexName, (LevelId, usize), FxBuildHasher>,
     targets: Vec<SmallVec<[Option<VertexId>; 5]>>,
+    /// Pruning never forgets the variables that an author knows by these names.
+    pub(crate) kept: BTreeSet<Name>,
 }
 
 impl GameLogic {
@@ -38,11 +41,15 @@ impl GameLogic {
                 positions.entry(vertex.name.clone()).or_insert((LevelId(level), position));
             }
         }
-        let unlinked = Self { levels, positions, targets: Vec::new() };
+        let unlinked = Self { levels, positions, targets: Vec::new(), kept: BTreeSet::new() };
         let resolve = |id: VertexId| {
             [Some(id)].into_iter().chain(unlinked[id].targets.iter().map(|name| unlinked.id(name))).collect()
         };
         Self { targets: unlinked.par_ids().map(resolve).collect(), ..unlinked }
+    }
+
+    pub(crate) fn keeps(&self, variable: &Name) -> bool {
+        !self.kept.is_empty() && self.kept.contains(&Name::new(variable.as_written()))
     }
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {
@@ -117,15 +124,15 @@ impl std::ops::Index<VertexId> for GameLogic {
     }
 }
 
-/// Only the levels are written, since all else follows from them.
+/// Only the levels and the kept names are written, since all else follows from them.
 impl Serialize for GameLogic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.levels.serialize(serializer)
+        (&self.levels, &self.kept).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for GameLogic {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::deserialize(deserializer).map(Self::new)
+        Deserialize::deserialize(deserializer).map(|(levels, kept)| Self { kept, ..Self::new(levels) })
     }
 }

@@ -51,7 +51,8 @@ impl Program {
     /// Stands for all but the prose.
     pub(crate) fn logic_digest(&self) -> Digest {
         let vertexes = self.logic.par_ids().map(|id| (id.0, &self.logic[id]).fingerprint());
-        (vertexes.sum::<Digest>(), self.start.map(|start| start.0)).fingerprint()
+        (vertexes.sum::<Digest>(), self.start.map(|start| start.0), Vec::from_iter(&self.logic.kept))
+            .fingerprint()
     }
 
     pub(crate) fn prose(&self, vertex: VertexId) -> &VertexProse {

@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::catalogue;
 use super::gather::read_file;
@@ -16,7 +19,7 @@ use crate::language::english::Tense;
 use crate::pipeline::SiteFormat;
 use crate::program::{Name, VertexName};
 use crate::queries::Setup;
-use crate::render::{Layout, Messages, PageSettings, Shape, Stylesheet};
+use crate::render::{INDEX_FILE, Layout, Messages, PageSettings, Shape, Stylesheet};
 
 pub(super) const CONFIG_FILE: &str = "advgen.toml";
 /// States are numbered in 32 bits.
@@ -31,6 +34,7 @@ pub(super) struct Config {
     pub(super) format: SiteFormat,
     pub(super) shape: Shape,
     pub(super) salt: String,
+    pub(super) stylesheet: Option<Setting<String>>,
     pub(super) levels: ConfigPath,
     pub(super) assets: ConfigPath,
     pub(super) out: ConfigPath,
@@ -50,6 +54,7 @@ pub(super) struct TargetSettings {
     pub(super) to: Option<Setting<String>>,
     pub(super) ssh: Option<String>,
     pub(super) keeps_retired: bool,
+    pub(super) timeout: Duration,
 }
 
 /// A path from the project's folder.
@@ -123,6 +128,7 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
                     Some(false) => Pruning::Off,
                     _ => Pruning::On,
                 },
+                kept: criteria.kept.iter().map(|kept| Name::new(kept.name.as_str())).collect(),
                 max_pages: settings
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
                     .unwrap_or(Setup::default().max_pages),
@@ -136,6 +142,7 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
             criteria,
             format: settings.choice((&["build"], "format"), &SiteFormat::ALL).unwrap_or_default(),
             shape: read_shape(settings),
+            stylesheet: settings.text((&["page"], "stylesheet")),
             salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
         }
     }
@@ -176,6 +183,7 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
         source: source.clone(),
         start: settings.text((&["game"], "start")).map(named),
         focus: settings.text((&["spin"], "focus")).map(named),
+        kept: settings.texts((&["build"], "keep")).into_iter().map(named).collect(),
         win,
         lose,
         limits: Limits {
@@ -213,6 +221,7 @@ fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria, language: &Langua
 fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria, language: Language) -> PageSettings {
     let ways = [("own-page", Messages::OwnPage), ("inline", Messages::Inline)];
     let messages = settings.choice((&["page"], "messages"), &ways).unwrap_or_default();
+    let url = read_url(settings);
     let names = |all: &[Named]| all.iter().map(|named| named.name.clone()).collect();
     let mut text = |table: &'static str, key: &'static str| {
         settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
@@ -220,6 +229,7 @@ fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria, language
     let default = PageSettings::new(language);
     PageSettings {
         messages,
+        url,
         wins: names(&criteria.win),
         losses: names(&criteria.lose),
         title: text("game", "title"),
@@ -229,6 +239,24 @@ fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria, language
         restart_text: text("page", "restart-text").unwrap_or(default.restart_text),
         ..default
     }
+}
+
+fn read_url(settings: &mut Settings<'_>) -> Option<String> {
+    /// These would end an attribute, or an address in CSS.
+    const UNSAFE: &AsciiSet =
+        &CONTROLS.add(b' ').add(b'"').add(b'\'').add(b'<').add(b'>').add(b'(').add(b')').add(b'\\').add(b'&');
+    let Setting { value, span } =
+        settings.text((&["build"], "url")).filter(|url| !url.value.trim().is_empty())?;
+    let url = value.trim().trim_end_matches(INDEX_FILE);
+    if !["http://", "https://", "/"].iter().any(|start| url.to_ascii_lowercase().starts_with(start))
+        || url.contains(['?', '#'])
+    {
+        settings.refuse(
+            span,
+            r#"`url` is the address of the site's folder, such as "https://example.org/game/""#.to_owned(),
+        );
+    }
+    Some(format!("{}/", utf8_percent_encode(url.trim_end_matches('/'), UNSAFE)))
 }
 
 fn read_shape(settings: &mut Settings<'_>) -> Shape {
@@ -241,13 +269,14 @@ fn read_shape(settings: &mut Settings<'_>) -> Shape {
 }
 
 fn read_targets(settings: &mut Settings<'_>) -> Vec<TargetSettings> {
-    let names = settings.subtables("deploy", &["to", "ssh", "keep-retired"]);
+    let names = settings.subtables("deploy", &["to", "ssh", "keep-retired", "timeout"]);
     let read = |name: Setting<String>| {
         let table = &["deploy", name.value.as_str()];
         TargetSettings {
             to: settings.text((table, "to")),
             ssh: settings.text((table, "ssh")).map(|ssh| ssh.value),
             keeps_retired: settings.flag((table, "keep-retired")).unwrap_or(false),
+            timeout: Duration::from_secs(settings.number((table, "timeout"), 1..=3600).unwrap_or(60)),
             name,
         }
     };

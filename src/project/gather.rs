@@ -12,11 +12,11 @@ use super::walk::{self, SourceFolder};
 use super::{CACHE_FOLDER, Checked, guard};
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::explore::Pruning;
-use crate::pipeline::{BuildOptions, Inputs, Output, SiteFormat};
+use crate::pipeline::{BuildOptions, Inputs, Output, SiteFormat, Surroundings};
 use crate::player::{DATA_FOLDER, SCRIPT_FILE};
 use crate::queries::LevelText;
 use crate::render::{INDEX_FILE, Naming, Stylesheet, THEME_FILE};
-use crate::site::{Body, Leftovers, MANIFEST_FILE, SiteFile, is_temporary};
+use crate::site::{Body, Leftovers, MANIFEST_FILE, SiteFile, UNFINISHED_FILE, is_temporary};
 
 /// This many megabytes would hold ten novels in one level file.
 const LARGEST_FILE_MB: u64 = 32;
@@ -47,11 +47,15 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_limited(path, File::open(path))
 }
 
-/// Reads an intro, head, prologue or epilogue, and ends it in a newline. `name` is how messages show it.
-pub(crate) fn read_html(path: &Path, name: &Path) -> Result<String> {
-    let source = Source::decode(&name.to_string_lossy(), &read_file(path)?)?;
+/// Reads an intro, head, prologue or epilogue. `name` is how messages show it.
+pub(crate) fn read_html(path: &Path, name: &Path) -> Result<Source> {
+    Source::decode(&name.to_string_lossy(), &read_file(path)?)
+}
+
+/// The text of such a file as it goes into pages, ending in a newline.
+pub(crate) fn html_of(source: &Source) -> String {
     let html = source.text().trim_ascii();
-    Ok(if html.is_empty() { String::new() } else { format!("{html}\n") })
+    if html.is_empty() { String::new() } else { format!("{html}\n") }
 }
 
 pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) -> Checked<(Inputs, Output)> {
@@ -68,9 +72,10 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
         let html = read_html(&path, &setting.path);
         html.map_err(|error| errors.push(config.blame(setting, error).hints(hint))).ok()
     };
-    let texts = config.html_files().map(|setting| include(setting).unwrap_or_default());
+    let html_files = config.html_files().map(&mut include);
     let page = &mut config.page_settings;
-    [page.intro, page.head, page.prologue, page.epilogue] = texts;
+    [page.intro, page.head, page.prologue, page.epilogue] =
+        html_files.each_ref().map(|file| file.as_ref().map(html_of).unwrap_or_default());
     if let Stylesheet::Url(url) = &config.page_settings.stylesheet
         && let Ok(inside) = Path::new(url).strip_prefix(&config.assets.path)
         && !assets.iter().any(|asset| asset.path == *url)
@@ -85,9 +90,21 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
     if options.no_prune {
         config.setup.pruning = Pruning::Off;
     }
-    let Config { setup, criteria, page_settings, format, shape, salt, .. } = config;
-    let inputs =
-        Inputs { levels, warnings, setup, criteria, page_settings, naming: Naming::new(shape, &salt) };
+    let Config { setup, criteria, page_settings, format, shape, salt, stylesheet, .. } = config;
+    let surroundings = Some(Surroundings {
+        assets: assets.iter().map(|asset| asset.path.clone()).collect(),
+        html_files: html_files.into_iter().flatten().collect(),
+        stylesheet: stylesheet.map(|it| (it.value, it.span)),
+    });
+    let inputs = Inputs {
+        levels,
+        warnings,
+        setup,
+        criteria,
+        page_settings,
+        naming: Naming::new(shape, &salt),
+        surroundings,
+    };
     let cache = Some(root.join(CACHE_FOLDER));
     Ok((inputs, Output { root: out, format, assets, leftovers: Leftovers::Remove, cache }))
 }
@@ -162,7 +179,7 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
             "advgen writes index.html itself; put your text in the file that `intro` names"
         } else if top == THEME_FILE && config.page_settings.uses_theme() {
             "that is the theme's name; to use your own styles, set `stylesheet` under [page]"
-        } else if top == MANIFEST_FILE || is_temporary(&top) {
+        } else if [MANIFEST_FILE, UNFINISHED_FILE].contains(&top.as_str()) || is_temporary(&top) {
             "rename it: advgen keeps that name for itself"
         } else if config.format == SiteFormat::Player && [SCRIPT_FILE, DATA_FOLDER].contains(&top.as_str()) {
             "rename it: the player format needs that name"

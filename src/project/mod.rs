@@ -22,7 +22,7 @@ use crate::progress::Progress;
 use crate::queries::Compiler;
 use crate::site::{self, Counts, Site, SiteFile};
 use config::{CONFIG_FILE, Config};
-pub(crate) use gather::{read_html, read_limited, read_prefix};
+pub(crate) use gather::{html_of, read_html, read_limited, read_prefix};
 pub(crate) use guard::{real_path, source_folder_of};
 pub(crate) use init::init;
 use lock::lock;

@@ -23,6 +23,8 @@ pub(crate) struct Target {
     pub(crate) address: Address,
     pub(crate) ssh: Option<String>,
     pub(crate) keeps_retired: bool,
+    /// How long a server, or another deploy, may give no sign of life.
+    pub(crate) timeout: std::time::Duration,
     /// Relative paths in `ssh` start from this folder.
     pub(crate) project: PathBuf,
 }
@@ -30,7 +32,7 @@ pub(crate) struct Target {
 pub(super) fn choose(root: &Path, config: &Config, name: Option<&str>) -> Result<Target> {
     let names = || config.targets.iter().map(|target| target.name.value.as_str());
     let error = |message: String| Diagnostic::error(Code::Config, message).in_file(CONFIG_FILE);
-    let TargetSettings { name, to, ssh, keeps_retired } = match (name, config.targets.as_slice()) {
+    let TargetSettings { name, to, ssh, keeps_retired, timeout } = match (name, config.targets.as_slice()) {
         (_, []) => {
             let hint = r#"add a heading like [deploy.web], and under it to = "me@example.org:/srv/www/game""#;
             return Err(error("there is nowhere to deploy to".to_owned()).hint(hint));
@@ -50,7 +52,14 @@ pub(super) fn choose(root: &Path, config: &Config, name: Option<&str>) -> Result
     };
     let address = address(root, config, to).map_err(|error| error.at(&config.source, to.span))?;
     let (name, ssh) = (name.value.clone(), ssh.clone());
-    Ok(Target { name, address, ssh, keeps_retired: *keeps_retired, project: root.to_owned() })
+    Ok(Target {
+        name,
+        address,
+        ssh,
+        keeps_retired: *keeps_retired,
+        timeout: *timeout,
+        project: root.to_owned(),
+    })
 }
 
 /// As for rsync, a colon before the first slash ends a host's name.
@@ -68,6 +77,15 @@ fn address(root: &Path, config: &Config, to: &Setting<String>) -> Result<Address
         }
         return Ok(Address::Local(folder));
     };
+    let is_drive = matches!(login.as_bytes(), [letter] if letter.is_ascii_alphabetic() && (folder.starts_with('\\') || (letter.is_ascii_uppercase() && folder.starts_with('/'))));
+    if is_drive {
+        return Err(Diagnostic::error(
+            Code::Config,
+            "this is a Windows path, and this computer has no such drive",
+        )
+        .hint("name the folder as this computer does, or from the project's folder, as in ../site-copy")
+        .hint(format!("for a server named {login}, write user@{login}:folder")));
+    }
     let is_allowed = |c: char| c.is_alphanumeric() || "._-+[]:%".contains(c);
     let is_plain = |part: &str| !part.is_empty() && !part.starts_with('-') && part.chars().all(is_allowed);
     if !login.split('@').all(is_plain) || folder.starts_with(':') || folder.starts_with("//") {

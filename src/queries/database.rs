@@ -9,7 +9,7 @@ use crate::explore::Pruning;
 use crate::fingerprint::fingerprint;
 use crate::front::world::Spin;
 use crate::language::Language;
-use crate::program::{LevelId, VertexName};
+use crate::program::{LevelId, Name, VertexName};
 
 /// A level file as read from disk.
 #[derive(Clone)]
@@ -24,18 +24,20 @@ pub(crate) struct LevelText {
 pub(crate) struct Setup {
     pub(crate) start: Option<VertexName>,
     pub(crate) pruning: Pruning,
+    pub(crate) kept: Vec<Name>,
     pub(crate) max_pages: u64,
     pub(crate) language: Language,
     pub(crate) spin: Spin,
 }
 
-fingerprint!(Setup { start, pruning, max_pages, language, spin });
+fingerprint!(Setup { start, pruning, kept, max_pages, language, spin });
 
 impl Default for Setup {
     fn default() -> Self {
         Self {
             start: None,
             pruning: Pruning::On,
+            kept: Vec::new(),
             max_pages: 5_000_000,
             language: Language::default(),
             spin: Spin::default(),

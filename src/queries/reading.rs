@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::database::{Db, LevelFile, Setup, Sources};
 use crate::explore::Liveness;
 use crate::front::{Counters, Game, Interface, Level, LinkedLogic, ParsedFile, SymbolTable, UnlinkedLogic};
-use crate::program::VertexId;
+use crate::program::{Name, VertexId};
 
 #[salsa::tracked(no_eq)]
 pub(super) fn parse(db: &dyn Db, file: LevelFile) -> Arc<ParsedFile> {
@@ -71,9 +71,14 @@ pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Unlin
 
 #[salsa::tracked(no_eq)]
 fn game_logic(db: &dyn Db, sources: Sources) -> Arc<LinkedLogic> {
-    Arc::new(LinkedLogic::new(&Vec::from_iter(
-        sources.files(db).iter().map(|&file| &**logic(db, sources, file)),
-    )))
+    let levels = Vec::from_iter(sources.files(db).iter().map(|&file| &**logic(db, sources, file)));
+    Arc::new(LinkedLogic::new(&levels, kept(db, sources)))
+}
+
+/// This comes out equal after a change of any other setting.
+#[salsa::tracked]
+fn kept(db: &dyn Db, sources: Sources) -> Vec<Name> {
+    sources.setup(db).kept.clone()
 }
 
 #[salsa::tracked(no_eq)]

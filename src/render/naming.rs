@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{PageName, Shape};
+use crate::digest::Digest;
 use crate::fingerprint::fingerprint;
 use crate::machine::Values;
 use crate::program::VertexName;
@@ -27,6 +28,11 @@ impl Naming {
     pub(crate) fn new(shape: Shape, salt: &str) -> Self {
         let key = blake3::derive_key("advgen page names", salt.as_bytes());
         Self { shape, key, displaced: BTreeMap::new() }
+    }
+
+    /// This is equal, in every release, for two namings that give a state the same address.
+    pub(crate) fn identity(&self) -> Digest {
+        Digest::of_stored(&(self.shape, self.key))
     }
 
     /// No name has a zero byte or a space, so no two states are spelt alike.

@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use super::{PageName, PageSet};
+use crate::html::{Imbalance, Token, balance, tokens};
 
-/// The margin keeps the top of the file in view. The last rule hides the way back to the start,
-/// which is for a reader who comes with no fragment or an outdated one.
-const STYLE: &str = "main>section{display:none;scroll-margin-top:100vh}main>section:target{display:block}\
-                     main>section:target~.onward{display:none}";
+/// A section has no box, so that a browser has nothing to scroll to: that would move a page that frames the game.
+/// The last rule hides the notice and the way back to the start, which are for a reader with an outdated address.
+const STYLE: &str = "main>section{display:none}main>section:target{display:contents}\
+                     main>section:target~:not(section){display:none}";
 
 /// Spreads pages over files by the first bits of their names. So a bookmark outlasts any edit, as
 /// long as the number of files stays the same.
@@ -37,13 +38,47 @@ impl Packing {
 
     /// Appends a page of a packed page set to its file.
     pub(crate) fn push_section(self, name: PageName, page: &str, file: &mut String) {
-        writeln!(
-            file,
-            "<section id=\"{:01$x}\" tabindex=\"-1\">\n{page}</section>",
-            name.0, self.name_length
-        )
-        .ok();
+        let (page, own_file) = (contained(page), format!("<a href=\"{}", self.file_of(name)));
+        let mut parts = page.split(&own_file);
+        writeln!(file, "<section id=\"{:01$x}\">", name.0, self.name_length).ok();
+        file.extend(parts.next());
+        for part in parts {
+            // With another query the browser opens this file afresh, and so shows the top of the next page.
+            let target =
+                part.strip_prefix('#').and_then(|rest| rest.get(..self.name_length)).unwrap_or_default();
+            file.extend([&own_file, "?", target, part]);
+        }
+        file.push_str("</section>\n");
     }
+}
+
+/// Changes a page so that none of its markup reaches the next, and its media are fetched only when it shows.
+fn contained(page: &str) -> String {
+    let tokens = tokens(page);
+    let mend = |fault: Imbalance<'_>| match fault {
+        Imbalance::Unclosed(tag, at) => (at..at, format!("</{}>", tag.name)),
+        Imbalance::Stray(_, place) => (place, String::new()),
+        Imbalance::Unfinished(at) => (at..page.len(), String::new()),
+    };
+    let defer = |token: &Token| {
+        let Token::Start(tag) = token else { return None };
+        let (attribute, value) = match tag.name.as_str() {
+            "img" | "iframe" => ("loading", "lazy"),
+            "audio" | "video" => ("preload", "none"),
+            _ => return None,
+        };
+        let at = tag.place.start + 1 + tag.name.len();
+        (!tag.has(attribute)).then(|| (at..at, format!(" {attribute}=\"{value}\"")))
+    };
+    let mut edits = Vec::from_iter(balance(&tokens, page.len(), |_, _| {}).into_iter().map(mend));
+    edits.extend(tokens.iter().filter_map(defer));
+    edits.sort_by_key(|(place, _)| place.start);
+    let (mut html, mut done) = (String::with_capacity(page.len()), 0);
+    for (place, text) in edits {
+        html.extend([&page[done..place.start], &text]);
+        done = place.end;
+    }
+    html + &page[done..]
 }
 
 impl PageSet<'_> {

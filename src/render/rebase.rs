@@ -5,19 +5,15 @@
 
 use std::borrow::Cow;
 
+use html_escape::decode_html_entities;
 use lol_html::html_content::ContentType;
 use lol_html::{RewriteStrSettings, element, rewrite_str, text};
 
-const URL_ATTRIBUTES: [&str; 9] =
-    ["href", "src", "poster", "data", "action", "formaction", "background", "cite", "xlink:href"];
+use crate::html::{Address, URL_ATTRIBUTES, in_attribute, in_css, is_relative};
 
 pub(super) fn rebase_url<'a>(url: &'a str, way_up: &str) -> Cow<'a, str> {
     let trimmed = url.trim_ascii_start();
-    let has_scheme = trimmed.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
-    if has_scheme || trimmed.is_empty() || trimmed.starts_with(['/', '#', '?']) {
-        return url.into();
-    }
-    format!("{way_up}{trimmed}").into()
+    if is_relative(trimmed) { format!("{way_up}{trimmed}").into() } else { url.into() }
 }
 
 /// Most prose has no tag, and needs no parsing.
@@ -52,7 +48,10 @@ fn rebase_tags<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
         .append_element_content_handler(text!("style", |chunk| {
             style.push_str(chunk.as_str());
             match chunk.last_in_text_node() {
-                true => chunk.replace(&rebase_css(&std::mem::take(&mut style), way_up), ContentType::Html),
+                true => {
+                    let css = std::mem::take(&mut style);
+                    chunk.replace(&prefixed(&css, in_css(&css), way_up), ContentType::Html)
+                }
                 false => chunk.remove(),
             }
             Ok(())
@@ -71,33 +70,18 @@ fn open_address(html: &str) -> Option<(&str, &str, &str)> {
         .then_some((whole, start, url))
 }
 
-/// The attribute's new value, if it needs one.
-fn rebase_attribute(name: &str, value: &str, way_up: &str) -> Option<String> {
-    let rebased = match name {
-        "style" => rebase_css(value, way_up),
-        "srcset" if !value.contains("data:") => {
-            value.split(',').map(|candidate| rebase_url(candidate, way_up)).collect::<Vec<_>>().join(",")
-        }
-        _ if URL_ATTRIBUTES.contains(&name) => rebase_url(value, way_up).into_owned(),
-        _ => return None,
-    };
-    (rebased != value).then_some(rebased)
+/// The attribute's new value, if it needs one. Both are as written, with their character references.
+fn rebase_attribute(name: &str, written: &str, way_up: &str) -> Option<String> {
+    let value = if name == "style" { decode_html_entities(written) } else { written.into() };
+    let rebased = prefixed(&value, in_attribute(name, &value), way_up);
+    (rebased != value).then(|| if value == written { rebased } else { rebased.replace('&', "&amp;") })
 }
 
-fn rebase_css(css: &str, way_up: &str) -> String {
-    let lower = css.to_ascii_lowercase();
-    let mut openings: Vec<_> =
-        ["url(", "@import \"", "@import '"].into_iter().flat_map(|word| lower.match_indices(word)).collect();
-    openings.sort_unstable();
+fn prefixed(text: &str, addresses: Vec<Address>, way_up: &str) -> String {
     let (mut rebased, mut done) = (String::new(), 0);
-    for (at, word) in openings {
-        let rest = css[at + word.len()..].trim_start_matches([' ', '"', '\'']);
-        let start = css.len() - rest.len();
-        if start >= done {
-            let url = &rest[..rest.find([')', '"', '\'']).unwrap_or(rest.len())];
-            rebased.extend([&css[done..start], &rebase_url(url, way_up)]);
-            done = start + url.len();
-        }
+    for address in addresses.into_iter().filter(|address| is_relative(&address.url)) {
+        rebased.extend([&text[done..address.at], way_up]);
+        done = address.at;
     }
-    rebased + &css[done..]
+    rebased + &text[done..]
 }

@@ -11,6 +11,7 @@ use crate::language::Language;
 use crate::program::{Direction, VertexName};
 
 pub(crate) const INDEX_FILE: &str = "index.html";
+pub(crate) const NOT_FOUND_FILE: &str = "404.html";
 pub(crate) const THEME_FILE: &str = "advgen.css";
 const THEME: &str = include_str!("theme.css");
 /// Marks an `index.html` as ours, even in a copy of a site that lost its hidden files.
@@ -56,16 +57,18 @@ pub(crate) struct PageSettings {
     pub(crate) continue_text: String,
     pub(crate) restart_text: String,
     pub(crate) markup: Markup,
-    /// The rest is on `index.html` alone, and so is left out of the other pages' fingerprints.
+    /// The rest is on `index.html` or `404.html` alone, and so is left out of the other pages' fingerprints.
     pub(crate) intro: String,
     pub(crate) begin_text: String,
+    /// The site's address. It ends in a slash, and is fit to stand in an attribute.
+    pub(crate) url: Option<String>,
 }
 
 fingerprint!(Stylesheet: Theme | Url(url));
 fingerprint!(Messages: OwnPage | Inline);
 fingerprint!(Markup { is_bare, is_squeezed, has_state_comment, has_state_line });
 fingerprint!(PageSettings { title, language, stylesheet, messages, wins, losses, head, prologue, epilogue, continue_text, restart_text, markup }
-    ignoring intro, begin_text);
+    ignoring intro, begin_text, url);
 
 impl Default for PageSettings {
     fn default() -> Self {
@@ -97,6 +100,7 @@ impl PageSettings {
             markup: Markup::default(),
             intro: String::new(),
             begin_text: language.text("begin"),
+            url: None,
             language,
         }
     }
@@ -141,6 +145,18 @@ impl PageSettings {
             "<p class=\"message\" role=\"alert\"{language}>{}</p>",
             self.language.html(&format!("notice-{kind}"))
         )
+    }
+
+    /// A host shows this at an address of any depth, so it takes the site's own address to lead back.
+    pub(crate) fn not_found_page(&self) -> Option<String> {
+        let url = self.url.as_deref()?;
+        let Frame { before_title, after_title, start, end } = Frame::new(self, url, "", &self.banner(url));
+        let title = self.title.as_deref().map_or_else(|| self.language.html("untitled").into(), encode_text);
+        Some(format!(
+            "{before_title}{title}{after_title}{start}{}\n{}{end}",
+            self.notice("outdated"),
+            self.restart_link(url)
+        ))
     }
 
     /// The link to the title page at the top of each page. `way_up` leads to the site's root.
@@ -240,7 +256,7 @@ impl<'a> Template<'a> {
     /// What comes before and after the sections of a packed file. `style` goes into its head.
     pub(super) fn around_sections(&self, style: &str) -> [String; 2] {
         let head = self.frame.after_title.replacen("</head>", &format!("<style>{style}</style>\n</head>"), 1);
-        let (mut start, mut end) = (self.frame.before_title.clone(), String::new());
+        let (mut start, mut end) = (self.frame.before_title.clone(), self.settings.notice("outdated"));
         self.push_title("", &mut start);
         self.push_restart(&mut end);
         [start + &head + &self.frame.start, end + &self.frame.end]

@@ -4,26 +4,38 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::files::OnDisk;
-use super::{Manifest, Plan, Site, SiteFile};
+use super::{Body, Checksum, Manifest, Plan, Site, SiteFile};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::render::{GENERATOR_TAG, INDEX_FILE};
+use crate::render::{GENERATOR_TAG, INDEX_FILE, NOT_FOUND_FILE};
 
 /// The link on the original compiler's `index.html`.
 const ORIGINAL_LINK: &str = "Let the journey begin!";
 
-/// The manifest that the site will have, but for the shape of its pages. Refuses
-/// to write over a file that `old` does not claim.
+/// The manifest of `files`. It leaves out a `404.html` of advgen's making where the site has the author's own.
+pub(super) fn manifest_of(root: &Path, old: &Manifest, files: &[SiteFile]) -> Manifest {
+    let generated = |file: &SiteFile| match &file.body {
+        Body::Text(text) if file.path == NOT_FOUND_FILE => Some(Checksum::of(text.as_bytes())),
+        _ => None,
+    };
+    let mut new = Manifest {
+        pages: BTreeSet::new(),
+        files: files.iter().map(|file| file.path.clone()).collect(),
+        foreign: old.foreign.clone(),
+        not_found: files.iter().filter_map(generated).collect(),
+    };
+    if !old.lists(NOT_FOUND_FILE) && new.is_overridden_in(root) {
+        new.disown_not_found_page();
+    }
+    new
+}
+
+/// Adds to `new` the foreign files that look like pages. Refuses to write over a file that `old` does not claim.
 pub(super) fn claim(
     site: &Site,
-    old: &Manifest,
+    (old, mut new): (&Manifest, Manifest),
     files: &[(&SiteFile, OnDisk)],
     plan: Option<&Plan<'_>>,
 ) -> Result<Manifest> {
-    let mut new = Manifest {
-        pages: BTreeSet::new(),
-        files: files.iter().map(|(file, _)| file.path.clone()).collect(),
-        foreign: old.foreign.clone(),
-    };
     if let Some(link) = files.iter().find_map(|(file, _)| linked_folder(&site.root, &file.path)) {
         return Err(Diagnostic::error(
             Code::UnsafeOutput,

@@ -189,6 +189,11 @@ impl<'a> Plan<'a> {
         self.jobs.iter().filter(|job| job.to_render > 0).map(|job| (job.group, job.why, job.to_render))
     }
 
+    pub(super) fn adds_or_removes(&self) -> bool {
+        !self.retired.is_empty()
+            || self.jobs.iter().flat_map(|job| &job.pages).any(|page| page.on_disk.is_none())
+    }
+
     pub(super) fn fresh_entries(&self) -> &[IndexEntry] {
         &self.fresh
     }

@@ -15,12 +15,12 @@ impl Checksum {
     /// Stands for bytes that are known only to be wrong.
     pub(crate) const OTHER: Self = Self(NonZeroU64::MAX);
 
-    pub(super) fn of_file(path: &std::path::Path) -> std::io::Result<Self> {
+    pub(crate) fn of_file(path: &std::path::Path) -> std::io::Result<Self> {
         let mut hasher = blake3::Hasher::new();
         Ok(Self::from_bytes(hasher.update_reader(std::fs::File::open(path)?)?.finalize().as_bytes()))
     }
 
-    pub(super) fn of(bytes: &[u8]) -> Self {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
         Self::from_bytes(Digest::of_bytes(bytes).as_bytes())
     }
 

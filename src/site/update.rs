@@ -4,13 +4,20 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::claim::{claim, linked_folder};
+use super::claim::{claim, linked_folder, manifest_of};
 use super::files::OnDisk;
-use super::{MANIFEST_FILE, Manifest, PageWriter, Plan, PlannedPage, RenderJob, Site, SiteFile, disk};
+use super::{
+    MANIFEST_FILE, Manifest, PageWriter, Plan, PlannedPage, RenderJob, Site, SiteFile, disk, folded,
+    reachable,
+};
 use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
 use crate::render::{Folder, INDEX_FILE, PageName, PageSet};
+
+/// This file exists while pages are added or removed, and so tells the next update if this one was cut off.
+pub(crate) const UNFINISHED_FILE: &str = ".advgen-unfinished";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -49,12 +56,16 @@ pub(crate) struct Pass<'a> {
     site: &'a Site,
     mode: Mode,
     is_for_new_pages: bool,
+    /// After an update that was cut off, any page that is not among these counts as new.
+    reachable: Option<&'a FxHashSet<PageName>>,
 }
 
 impl<'a> Pass<'a> {
     /// Whether a page is to be rendered in this pass.
     pub(crate) fn takes(&self, page: &PlannedPage) -> bool {
-        page.content.is_none() && page.on_disk.is_none() == self.is_for_new_pages
+        let is_new =
+            || page.on_disk.is_none() || self.reachable.is_some_and(|pages| !pages.contains(&page.name));
+        page.content.is_none() && is_new() == self.is_for_new_pages
     }
 
     pub(crate) fn writer(&self) -> PageWriter<'a> {
@@ -73,21 +84,41 @@ pub(crate) fn update(
     render: impl Fn(&Pass<'_>, &mut [RenderJob<'_>]) -> Result<u64>,
 ) -> Result<Counts> {
     let mut updater = Updater { site, mode, counts: Counts::default() };
-    let files: Vec<(&SiteFile, OnDisk)> =
-        files.par_iter().map(|file| Ok((file, file.compare(&site.root)?))).collect::<Result<_>>()?;
     let old = Manifest::load(&site.root)?;
+    let new = manifest_of(&site.root, &old, files);
+    let is_obstacle = new.obstacles();
+    let (in_the_way, retired_files): (Vec<String>, Vec<String>) =
+        old.files.difference(&new.files).cloned().partition(|file| is_obstacle(file));
+    // Where the disk ignores letter case, a renamed file seems to be there already, but is about to be removed.
+    let renamed = BTreeSet::from_iter(in_the_way.iter().map(|file| folded(file)));
+    let state = |file: &SiteFile| {
+        if renamed.contains(&folded(&file.path)) { Ok(OnDisk::Missing) } else { file.compare(&site.root) }
+    };
+    let files: Vec<(&SiteFile, OnDisk)> = files
+        .par_iter()
+        .filter(|file| new.lists(&file.path))
+        .map(|file| Ok((file, state(file)?)))
+        .collect::<Result<_>>()?;
     let has_pages = !matches!(pages, PageWork::NoPages);
     let mut plan = if let PageWork::Planned(plan) = pages { Some(plan) } else { None };
-    let mut new = claim(site, &old, &files, plan.as_deref())?;
+    let mut new = claim(site, (&old, new), &files, plan.as_deref())?;
     new.pages.extend(has_pages.then_some(site.shape));
     // Claimed before they are written, so that a build that is killed leaves no file unowned.
     let both = old.union(&new);
     if mode == Mode::Write && both != old {
         both.save(&site.root)?;
     }
-    let (in_the_way, retired_files): (Vec<&String>, Vec<&String>) =
-        old.files.difference(&new.files).partition(|file| new.is_obstructed_by(file));
-    updater.remove_files(in_the_way)?;
+    let unfinished = site.root.join(UNFINISHED_FILE);
+    let reachable = (plan.is_some() && unfinished.exists()).then(|| {
+        let paths = reachable(&both, |file| std::fs::read(site.root.join(file)).ok());
+        FxHashSet::from_iter(Vec::from_iter(paths).iter().filter_map(|path| site.shape.parse(path)))
+    });
+    if mode == Mode::Write
+        && (old.pages != new.pages || plan.as_ref().is_some_and(|plan| plan.adds_or_removes()))
+    {
+        disk::create(&unfinished, b"")?;
+    }
+    updater.remove_files(&in_the_way)?;
 
     let files_where = |wanted: fn(&SiteFile, OnDisk) -> bool| {
         files.iter().filter(move |(file, state)| wanted(file, *state)).map(|(file, _)| *file)
@@ -96,7 +127,10 @@ pub(crate) fn update(
         progress.begin(Stage::Writing, Some(plan.work().map(|(_, _, pages)| pages).sum()));
     }
     let mut write_pages = |is_for_new_pages: bool| match &mut plan {
-        Some(plan) => render(&Pass { page_set: plan.page_set, site, mode, is_for_new_pages }, &mut plan.jobs),
+        Some(plan) => render(
+            &Pass { page_set: plan.page_set, site, mode, is_for_new_pages, reachable: reachable.as_ref() },
+            &mut plan.jobs,
+        ),
         None => Ok(0),
     };
     updater.write_files(files_where(|file, state| state == OnDisk::Missing && file.path != INDEX_FILE))?;
@@ -120,11 +154,12 @@ pub(crate) fn update(
         for &shape in old.pages.difference(&new.pages) {
             updater.remove_shape(&Site { root: site.root.clone(), shape }, &new)?;
         }
-        updater.remove_files(retired_files)?;
+        updater.remove_files(&retired_files)?;
         if mode == Mode::Write && both != new {
             new.save(&site.root)?;
         }
     }
+    updater.remove(&unfinished)?;
     Ok(updater.counts)
 }
 
@@ -141,6 +176,7 @@ pub(crate) fn clean(site: &Site) -> Result<Counts> {
     for &shape in &kept.pages {
         updater.remove_shape(&Site { root: site.root.clone(), shape }, &kept)?;
     }
+    disk::remove(&site.root.join(UNFINISHED_FILE))?;
     disk::remove(&site.root.join(MANIFEST_FILE))?;
     std::fs::remove_dir(&site.root).ok();
     Ok(updater.counts)

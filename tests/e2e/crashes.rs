@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier};
 
 use advgen::{BuildOptions, Progress, Project, Stage};
@@ -37,6 +38,81 @@ fn a_build_killed_at_any_point_is_mended_by_the_next() {
         game.assert_equals_clean_build(&format!("round {round}"));
     }
     assert!(cut_short > 0, "every build outran its kill");
+}
+
+/// Stops a build once it has rendered so many batches of pages, and leaves it as a kill would.
+struct StopAfter(AtomicUsize, usize);
+
+impl Progress for StopAfter {
+    fn begin(&self, stage: Stage, _: Option<u64>) {
+        self.0.fetch_add(usize::from(stage == Stage::Writing), Ordering::SeqCst);
+    }
+
+    fn advance(&self, _: u64) {
+        if self.0.load(Ordering::SeqCst) > 0 && self.0.fetch_add(1, Ordering::SeqCst) == self.1 {
+            std::panic::resume_unwind(Box::new(()));
+        }
+    }
+}
+
+#[test]
+fn a_page_left_by_a_stopped_build_is_mended_before_anything_links_to_it() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for stop in 1..=3 {
+        let game = Game::new(r#"(hall ("A hall."))"#);
+        let build_until = |stop: usize| {
+            let progress = Arc::new(StopAfter(AtomicUsize::new(0), stop));
+            let build = || Project::find(game.root()).unwrap().build(&BuildOptions::default(), progress);
+            pool.install(|| std::panic::catch_unwind(std::panic::AssertUnwindSafe(build)).ok());
+        };
+        game.build();
+        let before = game.site();
+        game.write("levels/game.adv", r#"(hall () ("On" (go yard))) (yard () ("On" (go lane))) (lane ())"#);
+        let (hall, lane) = (game.play().path, game.play().onward().onward().path);
+        // The site is put back to where the first build had written `yard`, but not yet `lane`.
+        game.write(
+            "levels/game.adv",
+            r#"(hall () ("On" (go yard))) (yard () ("On" (go lane))) (lane () ("On" (go end))) (end ())"#,
+        );
+        build_until(1);
+        before
+            .iter()
+            .filter(|(path, _)| !path.ends_with('/'))
+            .for_each(|(path, bytes)| game.write(&format!("site/{path}"), bytes));
+        fs::remove_file(lane).unwrap();
+        game.write("levels/game.adv", r#"(hall () ("On" (go yard))) (yard ())"#);
+        build_until(stop);
+        assert!(!crawl(&game.path("site")).is_empty() && hall.exists());
+        game.build();
+        game.assert_equals_clean_build(&format!("stopped at {stop}"));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_asset_renamed_by_letter_case_survives_a_disk_that_ignores_it() {
+    let game = Game::new(crate::support::TWO_ROOMS);
+    game.write("assets/Fox.png", "A fox.");
+    game.build();
+    // Through this link the new name opens the old file, as it would on such a disk. There, the link is not needed.
+    std::os::unix::fs::symlink("Fox.png", game.path("site/fox.png")).ok();
+    fs::rename(game.path("assets/Fox.png"), game.path("assets/fox.png")).unwrap();
+    game.build();
+    game.assert_equals_clean_build("after the renaming");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_lost_to_a_full_disk_is_a_failure_but_a_closed_pipe_is_none() {
+    let game = Game::new(crate::support::TWO_ROOMS);
+    for args in [&["map", "-"][..], &["play"], &["build", "--json"]] {
+        let run = |output: Stdio| game.command(args).stdin(Stdio::null()).stdout(output).output().unwrap();
+        let full = run(fs::File::create("/dev/full").unwrap().into());
+        assert_eq!(full.status.code(), Some(1));
+        assert_mentions(crate::support::text(&full.stderr), "the disk is full");
+        let closed = run(std::io::pipe().unwrap().1.into());
+        assert!(closed.status.success() && closed.stderr.is_empty(), "{closed:?}");
+    }
 }
 
 #[test]

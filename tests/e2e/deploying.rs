@@ -1,63 +1,21 @@
 //! `advgen deploy`, with the real rsync.
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
 use std::process::Command;
 
 use fastrand::Rng;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::random_edits::Author;
+use crate::support::host::{Host, SENT, deploy, script};
 use crate::support::sshd::Sshd;
 use crate::support::{
-    ADVGEN, Game, Page, TWO_ROOMS, Tree, age, assert_mentions, assert_same, counts, crawl, text, touched,
-    tree,
+    ADVGEN, Game, Page, TWO_ROOMS, age, assert_mentions, counts, crawl, text, touched, tree,
 };
 use crate::workloads::hub;
 
 const FOREIGN: [&str; 5] = [".git/HEAD", "CNAME", "404.html", "3f/notes.html", ".index.html.backup"];
-const SENT: [&str; 2] = ["uploaded", "removed"];
-
-/// A folder to deploy to.
-struct Host {
-    machine: Game,
-    folder: &'static str,
-    foreign: Tree,
-}
-
-impl Host {
-    fn new(folder: &'static str, foreign: &[&str]) -> Self {
-        let machine = Game::blank();
-        foreign.iter().for_each(|file| machine.write(&format!("{folder}/{file}"), "Theirs."));
-        Self { foreign: tree(&machine.path(folder)), machine, folder }
-    }
-
-    fn root(&self) -> PathBuf {
-        self.machine.path(self.folder)
-    }
-
-    fn settings(&self, name: &str, ssh: Option<&str>) -> String {
-        let host = if ssh.is_some() { "127.0.0.1:" } else { "" };
-        let ssh = ssh.map(|ssh| format!("ssh = {ssh:?}\n")).unwrap_or_default();
-        format!("\n[deploy.{name}]\nto = {:?}\n{ssh}", format!("{host}{}", self.root().display()))
-    }
-
-    #[track_caller]
-    fn assert_holds(&self, game: &Game, context: &str) {
-        let (mut found, mut wanted) = (tree(&self.root()), game.site());
-        wanted.extend(self.foreign.clone());
-        assert!(found.remove(".advgen-deploy").is_some(), "{context}: no stamp");
-        assert_same(&found, &wanted, context);
-    }
-}
-
-#[track_caller]
-fn deploy(game: &Game, flags: &[&str]) -> Value {
-    let report = game.json(&[&["deploy"], flags].concat());
-    assert_eq!(report["ok"], true, "{report}");
-    report
-}
 
 fn deployed_hub() -> (Game, Host) {
     let (game, host) = (Game::with_levels(hub(2)), Host::new("www", &FOREIGN));
@@ -68,12 +26,6 @@ fn deployed_hub() -> (Game, Host) {
 
 fn rename_a_property(game: &Game) {
     game.write("levels/wing-2.adv", game.read("levels/wing-2.adv").replace("seal-2", "stamp"));
-}
-
-fn script(folder: &Game, name: &str, body: &str) -> String {
-    folder.write(name, format!("#!/usr/bin/env bash\n{body}\n"));
-    fs::set_permissions(folder.path(name), Permissions::from_mode(0o755)).unwrap();
-    folder.path(name).display().to_string()
 }
 
 #[test]
@@ -197,7 +149,10 @@ fn random_edits_and_cut_off_transfers_end_with_the_site_on_each_target() {
         author.save();
         author.game.write(
             "advgen.toml",
-            author.game.read("advgen.toml") + &near.settings("near", None) + &far.settings("far", Some(ssh)),
+            author.game.read("advgen.toml")
+                + &near.settings("near", None)
+                + &far.settings("far", Some(ssh))
+                + "timeout = 5\n",
         );
     };
     for round in 0..10 {
@@ -280,13 +235,15 @@ fn a_refused_login_and_a_full_disk_are_named() {
 fn what_cannot_be_deployed_is_explained_before_anything_is_sent() {
     let (game, host) = (Game::new(TWO_ROOMS), Host::new("www", &[]));
     let two = host.settings("web", None) + &host.settings("test", None);
-    let cases: [(&str, &[&str], &str); 8] = [
+    let cases: [(&str, &[&str], &str); 10] = [
         ("", &[], "nowhere to deploy to"),
         (&two, &[], "`test` and `web`"),
         (&two, &["wbe"], "did you mean `web`"),
         (&two, &["web"], "rsync is not installed"),
         ("[deploy.web]", &[], "does not say where"),
         ("deploy.web.to = '-oProxyCommand=x:y'", &[], "not an address"),
+        (r"deploy.web.to = 'C:\site'", &[], "a Windows path"),
+        ("deploy.web.to = 'D:/site'", &[], "a Windows path"),
         ("deploy.web.to = '.'", &[], "holds the project"),
         ("deploy.web.to = 'site/copy'", &[], "overlaps"),
     ];

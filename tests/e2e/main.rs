@@ -9,6 +9,8 @@ mod compatibility;
 mod crashes;
 #[cfg(unix)]
 mod deploying;
+#[cfg(unix)]
+mod deploying_safely;
 mod engines;
 mod errors;
 mod everyday;
@@ -20,6 +22,7 @@ mod languages;
 mod large_games;
 mod library;
 mod manual;
+mod markup;
 mod numbers;
 mod own_files;
 mod pages;

@@ -120,7 +120,7 @@ impl Author {
             "advgen.toml".into(),
             format!("game.start = '{start}'\npage.prologue = 'top.html'\n{settings}"),
         );
-        files.insert("top.html".into(), format!("<img src=\"banner-{}.png\" alt=\"\">", self.prologue));
+        files.insert("top.html".into(), format!("<img src=\"../banner-{}.png\" alt=\"\">", self.prologue));
         files.extend(
             self.assets.iter().map(|(name, version)| (format!("assets/{name}"), version.to_string())),
         );

@@ -117,3 +117,20 @@ fn a_tilde_is_the_home_folder() {
     game.command(&["build"]).env("HOME", home.root()).env("USERPROFILE", home.root()).output().unwrap();
     assert!(home.path("www/index.html").exists());
 }
+
+#[test]
+fn pruning_never_forgets_what_is_kept() {
+    let game = Game::new(
+        r#"(lane () ("Save" (add saved) (go road)) ("Walk" (go road))) (road () ("On" (go end))) (end ())"#,
+    );
+    assert_eq!(game.build()["pages"], 4);
+    game.write("advgen.toml", "build.keep = ['Saved']");
+    assert_eq!(game.build()["pages"], 5);
+    for engine in ["explicit", "symbolic"] {
+        let check = game.json(&["check", "--engine", engine]);
+        assert!(check["states"] == 5 && check["diagnostics"] == serde_json::json!([]), "{check}");
+    }
+    game.write("advgen.toml", "build.keep = ['savde']");
+    assert_eq!(game.build()["diagnostics"][0]["hints"][0], "did you mean `saved`?");
+    game.assert_equals_clean_build("once nothing is kept");
+}

@@ -57,8 +57,10 @@ pub(super) fn link(scenes: Scenes<'_>, levels: &[&UnlinkedLogic]) -> LinkedLogic
     }
     let (levels, overflow) =
         (linked.into_iter().map(|vertexes| Arc::new(LevelLogic { vertexes })), copier.overflow);
+    let mut with_copies = GameLogic::new(levels.collect());
+    with_copies.kept.clone_from(&logic.kept);
     LinkedLogic {
-        logic: Arc::new(GameLogic::new(levels.collect())),
+        logic: Arc::new(with_copies),
         copies,
         faults: scenes.faults.into_iter().chain(overflow).collect(),
     }

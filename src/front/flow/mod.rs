@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::core::Jump;
-use crate::program::{GameLogic, LevelId, LevelLogic, VertexName};
+use crate::program::{GameLogic, LevelId, LevelLogic, Name, VertexName};
 pub(crate) use copies::MOST_COPIES;
 use scenes::Scenes;
 
@@ -44,8 +44,9 @@ pub(super) enum CallFaultKind {
 }
 
 impl LinkedLogic {
-    pub(crate) fn new(levels: &[&UnlinkedLogic]) -> Self {
-        let written = GameLogic::new(levels.iter().map(|level| level.logic.clone()).collect());
+    pub(crate) fn new(levels: &[&UnlinkedLogic], kept: &[Name]) -> Self {
+        let mut written = GameLogic::new(levels.iter().map(|level| level.logic.clone()).collect());
+        written.kept = kept.iter().cloned().collect();
         if levels.iter().all(|level| level.jumps.is_empty())
             && written.vertexes().all(|vertex| !vertex.is_transient)
         {

@@ -3,6 +3,8 @@
 pub(crate) mod browser;
 mod diagnostics;
 pub(crate) mod expression;
+#[cfg(unix)]
+pub(crate) mod host;
 pub(crate) mod model;
 pub(crate) mod modifier;
 pub(crate) mod naive;

@@ -13,6 +13,11 @@ pub(crate) struct Sshd {
 
 impl Sshd {
     pub(crate) fn start() -> Self {
+        Self::forcing("none")
+    }
+
+    /// Runs `command` at each login, whatever was asked for.
+    pub(crate) fn forcing(command: &str) -> Self {
         let keys = Game::blank();
         for key in ["host", "author", "stranger"] {
             assert!(
@@ -28,8 +33,10 @@ impl Sshd {
         let home = keys.root().display();
         let settings = format!(
             "ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nAuthorizedKeysFile {home}/author.pub\n\
-             PidFile none\nStrictModes no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n"
+             PidFile none\nStrictModes no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n\
+             Banner {home}/banner\nForceCommand {command}\n"
         );
+        keys.write("banner", "****\nStaff only.\nIdle sessions are timed out.\n****\n");
         keys.write("sshd_config", settings);
         keys.write("known_hosts", format!("[127.0.0.1]:{port} {}", keys.read("host.pub")));
         let server = Running::start(
