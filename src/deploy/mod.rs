@@ -90,14 +90,20 @@ impl Deploy<'_> {
         mut ours: Manifest,
         review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
     ) -> Result<Option<Deployment>> {
-        let (site, record) = (self.site, DeployRecord::load(&self.record_path()));
+        let (site, open_cache) =
+            (self.site, || (!ours.pages.is_empty()).then(|| Listing::cache_in(self.home)).flatten());
+        let (record, cache) = rayon::join(|| DeployRecord::load(&self.record_path()), open_cache);
         let why_full = why_full(self.trust, remote, record.as_ref());
         let mut deployed = record.unwrap_or_default();
         if why_full.is_some() {
             deployed.records.clear();
         }
-        let mut listing =
-            Listing::new(site, self.home, |digest| deployed.records.contains_key(digest), self.progress)?;
+        let mut listing = Listing::new(
+            site,
+            cache.as_ref(),
+            |digest| deployed.records.contains_key(digest),
+            self.progress,
+        )?;
         if remote.has_foreign_not_found_page {
             deployed.files.remove(NOT_FOUND_FILE);
             deployed.kept.remove(NOT_FOUND_FILE);
@@ -163,11 +169,9 @@ impl Deploy<'_> {
                     None => manifest.files.insert(file.clone()),
                 };
             }
-            self.send(
-                &Transfer { rsync, lock, site: &site.root, remote, manifest: &manifest },
-                &changes,
-                &deployed,
-            )?;
+            let transfer = Transfer { rsync, lock, site: &site.root, remote, manifest: &manifest };
+            // Closing the cache takes a while, and so is done while rsync runs.
+            rayon::join(|| self.send(&transfer, &changes, &deployed), || drop(cache)).0?;
         }
         Ok(Some(Deployment { changes, pages_retired, why_full }))
     }

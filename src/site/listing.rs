@@ -18,10 +18,16 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// For a site that was just built, with its cache in `home`.
+    /// Opens the cache in `home`, if it describes the site that was last built.
+    pub(crate) fn cache_in(home: &Path) -> Option<Cache> {
+        let (receipt, cache) = (Receipt::<()>::load(home)?, Cache::open(home, Access::InPlace));
+        (cache.index_digest() == Some(receipt.index)).then_some(cache)
+    }
+
+    /// For a site that was just built.
     pub(crate) fn new(
         site: &Site,
-        home: &Path,
+        cache: Option<&Cache>,
         is_known: impl Fn(&Digest) -> bool + Sync,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -35,7 +41,7 @@ impl Listing {
         if manifest.pages.is_empty() {
             return Ok(Self { files, records: BTreeMap::new() });
         }
-        let records = match from_cache(home, is_known) {
+        let records = match cache.and_then(|cache| from_cache(cache, is_known)) {
             Some(records) => records,
             None => {
                 let found =
@@ -51,12 +57,11 @@ impl Listing {
 }
 
 fn from_cache(
-    home: &Path,
+    cache: &Cache,
     is_known: impl Fn(&Digest) -> bool + Sync,
 ) -> Option<BTreeMap<Digest, Option<Record>>> {
-    let (receipt, cache) = (Receipt::<()>::load(home)?, Cache::open(home, Access::InPlace));
-    let entries = (cache.index_digest() == Some(receipt.index)).then(|| cache.entries())?;
-    entries
+    cache
+        .entries()
         .par_iter()
         .map(|entry| {
             let digest = entry.record_digest();
