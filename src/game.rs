@@ -12,8 +12,7 @@ use crate::machine::{self, Interpreter, Narration};
 use crate::pipeline::{self, Checker, Inputs, Report};
 use crate::program::VertexName;
 use crate::progress::Progress;
-use crate::queries::{Compiler, LevelText, Setup};
-use crate::render::{Layout, Naming, Shape};
+use crate::queries::{Compiler, LevelText};
 
 /// A compiled game, with the default settings. It reads and writes no file.
 pub struct Game {
@@ -65,7 +64,7 @@ impl Game {
             name: name.as_ref().to_owned(),
             bytes: text.as_ref().as_bytes().into(),
         });
-        let (inputs, mut report) = (inputs(levels.collect(), Criteria::default()), Report::default());
+        let (inputs, mut report) = (Inputs::plain(levels.collect()), Report::default());
         let compiled = pipeline::read(&mut Compiler::default(), &inputs, &mut report);
         if !report.is_ok() {
             inputs.sort(&mut report.diagnostics);
@@ -124,7 +123,10 @@ impl Game {
         let source = Arc::new(Source::decode(NO_FILE, b"").expect("an empty text is well formed"));
         let win =
             wins.iter().map(|name| Named { name: VertexName::new(name), span: (0..0).into() }).collect();
-        let inputs = inputs(self.levels.clone(), Criteria { source, win, ..Criteria::default() });
+        let inputs = Inputs {
+            criteria: Criteria { source, win, ..Criteria::default() },
+            ..Inputs::plain(self.levels.clone())
+        };
         let silent: Arc<dyn Progress> = Arc::new(());
         let check =
             |checker: Checker| checker.check(EngineKind::Auto, Depth::Findings, None, &silent).diagnostics;
@@ -150,13 +152,6 @@ impl fmt::Debug for Game {
         let levels = Vec::from_iter(self.levels.iter().map(|level| &level.name));
         f.debug_struct("Game").field("levels", &levels).finish_non_exhaustive()
     }
-}
-
-fn inputs(levels: Vec<LevelText>, criteria: Criteria) -> Inputs {
-    let (setup, page_settings, warnings) = <(Setup, _, _)>::default();
-    // Pages are only counted here, and names of the greatest length never run short.
-    let naming = Naming::new(Shape { layout: Layout::Sharded, name_length: 32 }, "");
-    Inputs { levels, warnings, setup, criteria, page_settings, naming, surroundings: None }
 }
 
 #[cfg(test)]

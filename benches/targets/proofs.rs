@@ -40,6 +40,20 @@ pub(crate) fn all() {
         );
         row("the same", "peak memory", (run.megabytes, " MB"), AtMost(500.0), "");
     }
+    match shared_game("ink/intercept") {
+        None => missing_row("The Intercept, check", "the game is absent"),
+        Some(story) => {
+            let (run, report) = check(&story, &[], RUNS);
+            let from = format!("{}; {}", over(run.seconds, yardstick), summary(&report));
+            row(
+                "The Intercept, check",
+                "time over the release on size 5",
+                (run.seconds / yardstick, "×"),
+                AtMost(3.0),
+                &from,
+            );
+        }
+    }
     let (name, cave) = Workload::cave("30-anywhere");
     let (run, report) = check(&cave, &[], 1);
     let from = format!("{:.0} s; {}", run.seconds, summary(&report));

@@ -8,7 +8,7 @@ use super::lines::Line;
 use super::report::{Reporter, not_proved};
 use super::unresolved::judge_unresolved;
 use super::usage::{Usage, usage};
-use super::{Allowance, Coverage, Criteria, Engine, Event, Replayer};
+use super::{Allowance, Coverage, Criteria, Endings, Engine, Event, Replayer};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::front::{Authorship, Game};
 use crate::program::{Name, VertexId};
@@ -39,10 +39,14 @@ pub(crate) fn errors(game: &Game, engine: &dyn Engine, criteria: &Criteria) -> V
 /// The game must have no [`errors`].
 pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth: Depth) -> Verdict {
     let (coverage, usage, endings) = (Coverage::new(game, engine), usage(game), criteria.endings());
-    let (wins, cutoff) = (criteria.endings_in(game).wins, engine.cutoff());
+    let (Endings { wins, losses }, cutoff) = (criteria.endings_in(game), engine.cutoff());
     let has_won = wins.iter().any(|&win| coverage.has(win, Event::Arrival));
     let is_winnable = (has_won || (!wins.is_empty() && cutoff.is_none())).then_some(has_won);
     let is_ending = |vertex: VertexId| match endings.is_empty() {
+        _ if game.story().is_some() => {
+            game.logic(vertex).links().next().is_none()
+                || [&wins, &losses].iter().any(|all| all.binary_search(&vertex).is_ok())
+        }
         true => game.logic(vertex).links().next().is_none(),
         false => endings.contains_key(game.name(vertex)),
     };
@@ -53,7 +57,7 @@ pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth
     let traps = traps.into_iter().flatten().filter(|&(vertex, _)| !is_ending(vertex));
     let dead_ends = game.ids().filter(|&vertex| coverage.has(vertex, Event::NoLink) && !is_ending(vertex));
     let in_play = traps.map(|(vertex, link)| Fact::Trap(vertex, link)).chain(dead_ends.map(Fact::DeadEnd));
-    let mut causes = causes(game, &coverage, &usage);
+    let mut causes = if game.story().is_some() { Vec::new() } else { causes(game, &coverage, &usage) };
     if cutoff.is_some() {
         // These three rest on the text, or on a state that was seen. All else says that something never happens.
         causes.retain(|cause| {
@@ -104,6 +108,7 @@ pub(crate) fn check(game: &Game, engine: &dyn Engine, criteria: &Criteria, depth
         }
         verdict.findings.extend(findings.finish());
     }
+    game.story().into_iter().for_each(|story| reporter.story(story, criteria, &mut verdict));
     verdict
 }
 

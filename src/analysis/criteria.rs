@@ -71,6 +71,11 @@ impl Criteria {
     }
 
     pub(crate) fn endings_in(&self, game: &Game) -> Endings {
+        if let Some(story) = game.story() {
+            let [wins, losses] =
+                story.endings([&self.win, &self.lose].map(|all| all.iter().map(|it| &it.name).collect()));
+            return Endings { wins, losses };
+        }
         let ids = |names: &[Named]| {
             Vec::from_iter(BTreeSet::from_iter(names.iter().flat_map(|it| game.places(&it.name))))
         };

@@ -17,8 +17,19 @@ pub(crate) fn too_many_pages(
     let place = game.locate(game.name_origin(vertex));
     let (level, states) = (place.source.name(), counted(explosion.states, "state"));
     let mut hints = vec![format!("the largest level is {level}: it had {states} when the count stopped")];
+    let (of_story, others): (Vec<&Name>, Vec<&Name>) =
+        explosion.multipliers.iter().partition(|_| game.story().is_some());
+    if !of_story.is_empty() {
+        let names = indexmap::IndexSet::<String>::from_iter(
+            of_story.into_iter().map(|name| game.variable_in_words(name)),
+        );
+        hints.push(format!(
+            "these multiply it most, and a counter among them may grow without end: {}",
+            Vec::from_iter(names.into_iter().take(8)).join(", ")
+        ));
+    }
     let (numbers, properties): (Vec<&Name>, Vec<&Name>) =
-        explosion.multipliers.iter().partition(|name| game.is_number(name));
+        others.into_iter().partition(|name| game.is_number(name));
     let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.owner()).collect();
     let numbers: Vec<&Name> = numbers.into_iter().filter(|name| name.owner().is_none()).collect();
     if !items.is_empty() {

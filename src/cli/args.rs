@@ -52,7 +52,10 @@ pub(super) enum Command {
     /// Build on every change, and show the game in a preview that reloads itself
     Serve(Serve),
     /// Play in the terminal, by typing; piped commands give a transcript
-    Play,
+    Play {
+        /// An Ink story to play, in place of a project
+        story: Option<PathBuf>,
+    },
     /// Prove that the game can be finished, and find what no player can see
     Check(Check),
     /// Print a walkthrough, which `play` can follow
@@ -155,6 +158,8 @@ pub(super) struct SearchFlags {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Check {
+    /// An Ink story to check, in place of a project
+    pub(super) story: Option<PathBuf>,
     #[command(flatten)]
     pub(super) search: SearchFlags,
     /// Fail if there is any warning

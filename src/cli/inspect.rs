@@ -14,17 +14,28 @@ use super::stats::stats_text;
 use super::{Outcome, current_project, exit_status};
 use crate::analysis::{self, Count, Depth, Engine, EngineKind, Extent, Need, Replayer, Search, not_proved};
 use crate::diagnostic::{Code, Diagnostic, Result, listed};
+use crate::explore::Pruning;
 use crate::map::{self, Format, Map};
 use crate::pipeline::{BuildOptions, Checked, Checker};
 use crate::program::{Name, VertexName};
 use crate::progress::Progress;
+use crate::project::inputs_of_story;
+use crate::queries::Compiler;
 use crate::stats::Stats;
 
-/// Also gives the folder of the cache. The process is about to end, which frees memory faster than we could.
-fn open(flags: &SearchFlags) -> std::result::Result<(ManuallyDrop<Checker>, PathBuf), Vec<Diagnostic>> {
+/// Also gives the folder of a project's cache. The process is about to end, which frees memory faster than we could.
+fn open(
+    flags: &SearchFlags,
+    story: Option<&Path>,
+) -> std::result::Result<(ManuallyDrop<Checker>, Option<PathBuf>), Vec<Diagnostic>> {
+    if let Some(story) = story {
+        let mut inputs = inputs_of_story(story)?;
+        inputs.setup.pruning = if flags.no_prune { Pruning::Off } else { Pruning::On };
+        return Ok((ManuallyDrop::new(Checker::new(&mut Compiler::default(), inputs)?), None));
+    }
     let options = BuildOptions { no_prune: flags.no_prune, ..BuildOptions::default() };
     let (checker, cache) = ManuallyDrop::new(current_project()?).checker(&options)?;
-    Ok((ManuallyDrop::new(checker), cache))
+    Ok((ManuallyDrop::new(checker), Some(cache)))
 }
 
 /// Searches the game, and runs `work` unless it has an error. Gives the warnings too.
@@ -54,8 +65,10 @@ fn with_extent(mut json: Value, extent: Option<&Extent>, is_proved: bool) -> Val
 
 pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let began = Instant::now();
-    let checked = open(&args.search).map(|(checker, cache)| {
-        Bars::during(|progress| checker.check(args.search.engine, Depth::Findings, Some(&cache), &progress))
+    let checked = open(&args.search, args.story.as_deref()).map(|(checker, cache)| {
+        Bars::during(|progress| {
+            checker.check(args.search.engine, Depth::Findings, cache.as_deref(), &progress)
+        })
     });
     let (verdict, diagnostics, extent, has_searched) = match checked {
         Ok(Checked { verdict, diagnostics, extent, has_searched }) => {
@@ -119,7 +132,7 @@ fn set_aside(Extent { set_aside, .. }: &Extent) -> String {
 }
 
 pub(super) fn path(vertex: &str, flags: &SearchFlags, printer: &Printer) -> Outcome {
-    let (name, (checker, _)) = (VertexName::new(vertex), open(flags)?);
+    let (name, (checker, _)) = (VertexName::new(vertex), open(flags, None)?);
     let (game, goal) = (&*checker.game, checker.game.id(&name));
     let places = game.places(&name);
     let need = places.last().copied().or(game.program.start).map_or(Need::Findings, Need::Route);
@@ -154,7 +167,7 @@ pub(super) fn path(vertex: &str, flags: &SearchFlags, printer: &Printer) -> Outc
 }
 
 pub(super) fn stats(flags: &SearchFlags, printer: &Printer) -> Outcome {
-    let (checker, _) = open(flags)?;
+    let (checker, _) = open(flags, None)?;
     let (inputs, need) = (&checker.inputs, Need::Counts(checker.inputs.setup.max_pages));
     let ((stats, extent), warnings) =
         inspect(&checker, (flags.engine, need), |search, engine, warnings, progress| {
@@ -171,7 +184,7 @@ pub(super) fn stats(flags: &SearchFlags, printer: &Printer) -> Outcome {
 }
 
 pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
-    let (checker, _) = open(&SearchFlags { engine: EngineKind::Auto, no_prune: false })?;
+    let (checker, _) = open(&SearchFlags { engine: EngineKind::Auto, no_prune: false }, None)?;
     let (game, inputs) = (&*checker.game, &checker.inputs);
     let need = (EngineKind::Auto, Need::Counts(inputs.setup.max_pages));
     let (text, warnings) = inspect(&checker, need, |search, engine, warnings, _| {

@@ -39,7 +39,7 @@ fn run(args: Args, printer: &Printer) -> Outcome {
         Some(Command::Build(build)) => commands::build(&build.into(), printer),
         Some(Command::Watch(watch)) => live::watch(&watch, printer),
         Some(Command::Serve(serve)) => live::serve(&serve, printer),
-        Some(Command::Play) => play::play(printer),
+        Some(Command::Play { story }) => play::play(story.as_deref(), printer),
         Some(Command::Check(check)) => inspect::check(&check, printer),
         Some(Command::Path { vertex, search }) => inspect::path(&vertex, &search, printer),
         Some(Command::Stats(search)) => inspect::stats(&search, printer),

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{BufRead, ErrorKind, IsTerminal, StdinLock};
+use std::path::Path;
 
 use encoding_rs::{Decoder, UTF_8};
 use html_escape::encode_text;
@@ -12,7 +13,10 @@ use serde_json::json;
 use super::printer::{Printer, diagnostics_json};
 use super::{Outcome, current_project, exit_status};
 use crate::diagnostic::{Diagnostic, plain_text};
+use crate::pipeline::read_sound;
 use crate::play::{Reply, Session};
+use crate::project::{inputs_of_story, real_path};
+use crate::queries::Compiler;
 
 const PROMPT: &str = "> ";
 /// Text wraps at this many columns. A transcript always has this width, so that it is the same everywhere.
@@ -84,12 +88,20 @@ impl Input {
     }
 }
 
-pub(super) fn play(printer: &Printer) -> Outcome {
-    let mut project = current_project()?;
-    let (game, inputs, warnings) = project.read()?;
+pub(super) fn play(story: Option<&Path>, printer: &Printer) -> Outcome {
+    let ((game, inputs, warnings), home) = match story {
+        Some(story) => (
+            read_sound(&mut Compiler::default(), inputs_of_story(story)?)?,
+            real_path(&story.with_file_name(".")),
+        ),
+        None => {
+            let mut project = current_project()?;
+            (project.read()?, project.root().to_owned())
+        }
+    };
     printer.diagnostics(&warnings);
     let machine = game.interpreter();
-    let (mut session, mut reply) = Session::begin(&game, &machine, project.root())?;
+    let (mut session, mut reply) = Session::begin(&game, &machine, &home)?;
     let title = encode_text(inputs.page_settings.title.as_deref().unwrap_or_default());
     reply.html = format!("<p>{title}<div>{}</div>{}", inputs.page_settings.intro, reply.html);
     let (mut input, mut line, mut is_ok) = (Input::open(printer), None, true);

@@ -75,6 +75,7 @@ pub(crate) enum Code {
     MissingAsset,
     UnbalancedHtml,
     ChangedBookmarks,
+    Unsupported,
 }
 
 impl Code {
@@ -272,6 +273,7 @@ impl Diagnostic {
     pub(crate) fn shown_code(&self) -> Option<&'static str> {
         match self.code {
             Code::NotProved => Some("not-proved"),
+            Code::Unsupported => Some("unsupported"),
             Code::ChangedBookmarks => Some("changed-bookmarks"),
             _ => self.allowable_as(),
         }

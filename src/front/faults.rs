@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::Game;
 use super::core::Use;
+use super::ink::Story;
 use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::machine::{
     Fault, FaultKind, FaultSite, Interpreter, Link, Narration, Page, RuntimeFault, State, StepError,
@@ -87,11 +88,15 @@ impl Game {
             format!("a player is passed on through {names} for ever, and never comes to a page"),
         )
         .on(self.locate(goes.max().expect("a cycle has a link")))
-        .hint(r#"put a `go` in a link, as in ("Go on" (go …)), or in a `when` that comes to be false"#)
+        .hint(match self.story() {
+            Some(_) => "put a choice in the loop, or a condition that leads out of it",
+            None => r#"put a `go` in a link, as in ("Go on" (go …)), or in a `when` that comes to be false"#,
+        })
     }
 
     pub(crate) fn describe_fault(&self, vertex: VertexId, fault: &RuntimeFault) -> Diagnostic {
-        describe_fault(&fault.fault).on(self.locate(self.fault_origin(vertex, fault.kind())))
+        let describe = if self.story().is_some() { Story::describe_fault } else { describe_fault };
+        describe(&fault.fault).on(self.locate(self.fault_origin(vertex, fault.kind())))
     }
 
     pub(crate) fn fault_origin(

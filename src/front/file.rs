@@ -23,6 +23,8 @@ pub(crate) struct ParsedFile {
     /// The offset of each anchor but the first, which is the start of the file.
     anchors: Vec<usize>,
     markup: OnceLock<Vec<Markup>>,
+    /// The prose of a file that has no forms.
+    texts: Vec<String>,
 }
 
 /// All of a file that the meaning of other files can depend on. Each part has an anchor of its own, so an
@@ -57,6 +59,17 @@ impl ParsedFile {
         let mut file = Self { source, broken_vertexes, ..Self::default() };
         forms.sound.into_iter().for_each(|form| file.add(form, &mut interface, &mut errors));
         Self { interface: Arc::new(interface), diagnostics: errors.finish(), ..file }
+    }
+
+    /// A file that another language's parser has read.
+    pub(super) fn foreign(
+        source: Source,
+        is_whole: bool,
+        diagnostics: Vec<Diagnostic>,
+        (markup, texts): (Vec<Markup>, Vec<String>),
+    ) -> Self {
+        let interface = Arc::new(Interface { is_whole, ..Interface::default() });
+        Self { source, interface, diagnostics, markup: markup.into(), texts, ..Self::default() }
     }
 
     pub(super) fn locate(&self, Origin { anchor, span, .. }: Origin) -> SourceSpan<'_> {
@@ -158,7 +171,7 @@ impl ParsedFile {
                 }
             }
         }
-        strings
+        [strings, self.texts.clone()].concat()
     }
 }
 

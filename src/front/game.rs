@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::blocks::BlockMap;
 use super::core::{Destination, Extension, ModifierOrigins, VertexOrigins};
+use super::ink::Story;
 use super::world::{RoomScope, World};
 use super::{Level, LinkedLogic, Markup, ParsedFile, SymbolTable};
 use crate::diagnostic::{Code, Diagnostic, Source, SourceSpan, Span};
@@ -136,7 +137,8 @@ impl Game {
         let declared =
             core.values.values().filter_map(|definition| definition.value.get()?.as_ref()?.number());
         let counts = core.counters.iter().map(|(vertex, counter)| counter.number(vertex));
-        declared.chain(self.world().numbers()).cloned().chain(counts)
+        let of_story = self.story().into_iter().flat_map(|story| &story.numbers);
+        declared.chain(self.world().numbers()).chain(of_story).cloned().chain(counts)
     }
 
     pub(crate) fn number(&self, name: &Name) -> Option<Shared<Number>> {
@@ -149,6 +151,11 @@ impl Game {
 
     pub(crate) fn language(&self) -> &Language {
         &self.symbols.core.language
+    }
+
+    /// What the front end knows of a game that is written in Ink.
+    pub(crate) fn story(&self) -> Option<&Story> {
+        self.levels.first()?.story.as_deref()
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -183,7 +190,10 @@ impl Game {
                 "come to this scene with (call VERTEX) in place of (go VERTEX), or leave it with a `go`",
             );
         }
-        let error = Diagnostic::error(Code::MissingVertex, format!("there is no vertex named `{name}`"));
+        let error = Diagnostic::error(
+            Code::MissingVertex,
+            format!("there is no {} named `{name}`", if self.story().is_some() { "knot" } else { "vertex" }),
+        );
         match self.symbols.maps.why_no_vertex(name) {
             Some(why) => error.hint(why),
             None => error.suggest(name.as_str(), self.names()),

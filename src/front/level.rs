@@ -8,10 +8,12 @@ use super::blocks::{Vertexes, lower_squares};
 use super::core::{Lowerer, Notes, Problem, VertexBuilder, VertexKind, VertexOrigins};
 use super::flow::UnlinkedLogic;
 use super::generated::KeyUses;
+use super::ink::Story;
 use super::world::{Room, WorldForms};
-use super::{ParsedFile, SymbolTable};
+use super::{Interface, ParsedFile, SymbolTable};
 use crate::program::{LevelLogic, VertexName, VertexProse};
 
+#[derive(Default)]
 pub(crate) struct Level {
     pub(super) file: Arc<ParsedFile>,
     pub(crate) logic: Arc<UnlinkedLogic>,
@@ -22,9 +24,15 @@ pub(crate) struct Level {
     pub(super) keys: KeyUses,
     pub(crate) notes: Notes,
     pub(super) problems: Vec<Problem>,
+    /// Only the first level of a story in Ink has this.
+    pub(super) story: Option<Arc<Story>>,
 }
 
 impl Level {
+    pub(crate) fn interface(&self) -> &Interface {
+        &self.file.interface
+    }
+
     pub(crate) fn lower(file: Arc<ParsedFile>, symbols: &SymbolTable) -> Self {
         let lower = |cx: &mut Lowerer<'_>, _: &_, world: &WorldForms<'_>| {
             (vertexes(cx, &file, symbols), world.rooms.take())
@@ -35,7 +43,7 @@ impl Level {
         });
         let logic =
             Arc::new(UnlinkedLogic { logic: Arc::new(LevelLogic { vertexes }), jumps: jumps.collect() });
-        Self { file, logic, prose: Arc::new(prose), origins, rooms, keys, notes, problems }
+        Self { file, logic, prose: Arc::new(prose), origins, rooms, keys, notes, problems, story: None }
     }
 }
 

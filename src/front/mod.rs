@@ -3,7 +3,7 @@
 //! `core` has the forms that every game uses. `generated`, `world` and `blocks` each add theirs to it, and
 //! know nothing of each other. The files beside this one drive them. Each file is parsed, and what the
 //! files declare makes the [`SymbolTable`]. With that, each file is lowered to a [`Level`] by itself, and
-//! the levels are linked into a [`Game`], for which `flow` resolves their calls.
+//! the levels are linked into a [`Game`], for which `flow` resolves their calls. `ink` makes levels of its own from a story.
 
 pub(crate) mod blocks;
 mod copies;
@@ -13,6 +13,7 @@ mod file;
 mod flow;
 mod game;
 mod generated;
+pub(crate) mod ink;
 mod instances;
 mod level;
 mod link;

@@ -25,6 +25,16 @@ impl Game {
         }
     }
 
+    /// Gives "`coins`" or "the visits to `inn`".
+    pub(crate) fn variable_in_words(&self, name: &Name) -> String {
+        match name.counted_vertex() {
+            Some(vertex) => format!("the visits to `{vertex}`"),
+            None if name.is_once() && self.story().is_some() => "which choices have been used".to_owned(),
+            None if name.is_once() => "whether a `once` link was followed".to_owned(),
+            None => format!("`{}`", name.as_written()),
+        }
+    }
+
     /// The place that a value of an item's position stands for.
     pub(crate) fn place_meant(&self, number: &Number, value: i64) -> Option<&Place> {
         let item = &self.world()[self.owner(number)?];

@@ -32,7 +32,7 @@ pub(super) fn assemble<'a>(piece: &'a Piece, state: &impl Env, text: &mut Vec<In
                 sentences::write(grammar, &expand::expand(&grammar.root, seed), text);
             }
         }
-        Content::Link | Content::Item(_) => {}
+        Content::Link | Content::Item(_) | Content::Seam(_) => {}
     }
 }
 
@@ -46,11 +46,14 @@ pub(super) fn separator(previous: Option<&Piece>, piece: &Piece) -> &'static str
     if previous.is_some_and(|previous| is_spaced(previous.edges, piece.edges)) { "\n" } else { "" }
 }
 
+pub(super) fn shows(piece: &Piece, state: &impl Env) -> bool {
+    piece.condition.as_deref().is_none_or(|test| evaluate(test, state) == Ok(1))
+}
+
 /// The words of pieces that hold no links, if any of the pieces show.
 pub(crate) fn plain_run<'a>(pieces: impl IntoIterator<Item = &'a Piece>, state: &impl Env) -> Option<String> {
-    let holds = |piece: &&Piece| piece.condition.as_deref().is_none_or(|test| evaluate(test, state) == Ok(1));
     let (mut text, mut previous) = (Vec::new(), None);
-    for piece in pieces.into_iter().filter(holds) {
+    for piece in pieces.into_iter().filter(|piece| shows(piece, state)) {
         text.push(Inline::Html(separator(previous.replace(piece), piece).into()));
         assemble(piece, state, &mut text);
     }

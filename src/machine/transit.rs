@@ -2,18 +2,51 @@
 
 use std::borrow::Cow;
 
-use super::{CompiledVertex, Link, message_text};
-use crate::program::VertexProse;
+use super::text::{assemble, shows};
+use super::{CompiledVertex, Env, Inline, Link, message_text};
+use crate::program::{Content, Message, Seam, VertexProse};
 
-/// All that one click tells, as HTML. Each message, and the text of each vertex passed, is a paragraph.
+/// All that one click tells, as HTML, and how that ends. The text of each vertex passed is a paragraph, and so is
+/// each message that has no seams.
 #[derive(Default)]
-pub(crate) struct Narration<'a>(pub(crate) Option<Cow<'a, str>>);
+pub(crate) struct Narration<'a>(pub(crate) Option<Cow<'a, str>>, Seam);
 
 impl<'a> Narration<'a> {
-    pub(crate) fn add(&mut self, paragraph: Option<Cow<'a, str>>) {
+    pub(crate) fn of(paragraph: Option<Cow<'a, str>>) -> Self {
+        Self(paragraph, Seam::Paragraph)
+    }
+
+    fn add(&mut self, paragraph: Option<Cow<'a, str>>) {
         match (&mut self.0, paragraph) {
             (Some(told), Some(more)) => told.to_mut().extend(["\n<p>", &more]),
             (told, more) => *told = told.take().or(more),
+        }
+    }
+
+    fn add_message(&mut self, message: &'a Message, state: &impl Env) {
+        if !message.0.iter().any(|piece| matches!(piece.content, Content::Seam(_))) {
+            return self.add(message_text(message, state));
+        }
+        let mut text = Vec::new();
+        for piece in message.0.iter().filter(|piece| shows(piece, state)) {
+            if let Content::Seam(seam) = piece.content {
+                self.1 = self.1.max(seam);
+            }
+            assemble(piece, state, &mut text);
+            text.iter().filter_map(Inline::html).for_each(|words| self.run_on(words));
+            text.clear();
+        }
+    }
+
+    /// Spaces alone start no paragraph, and leave the seam as it is.
+    fn run_on(&mut self, words: &str) {
+        let trimmed = words.trim_start_matches([' ', '\t']);
+        match self.0.as_mut().filter(|_| self.1 != Seam::Paragraph) {
+            Some(told) => told.to_mut().push_str(words),
+            None => self.add((!trimmed.is_empty()).then(|| trimmed.to_owned().into())),
+        }
+        if !trimmed.is_empty() {
+            self.1 = Seam::Open;
         }
     }
 }
@@ -39,8 +72,9 @@ impl CompiledVertex {
         next: &[u64],
         told: &mut Narration<'a>,
     ) {
-        let message = prose.link(link.modifier).message.as_ref();
-        told.add(message.and_then(|message| message_text(message, &self.layout().read(next))));
+        if let Some(message) = &prose.link(link.modifier).message {
+            told.add_message(message, &self.layout().read(next));
+        }
     }
 }
 

@@ -53,11 +53,10 @@ pub(crate) fn review_bookmarks(
 }
 
 fn warning(game: &Game, name: &Name, vertexes: &BTreeSet<VertexId>, pruning: Pruning) -> Diagnostic {
-    let (what, can_keep) = match name.counted_vertex() {
-        Some(vertex) => (format!("the visits to `{vertex}`"), false),
-        None if name.is_once() => ("whether a `once` link was followed".to_owned(), false),
-        None => (format!("`{}`", name.as_written()), pruning == Pruning::On),
-    };
+    let (what, can_keep) = (
+        game.variable_in_words(name),
+        pruning == Pruning::On && !name.is_once() && name.counted_vertex().is_none(),
+    );
     let places = listed(vertexes.iter().map(|&vertex| game.name(vertex)));
     let first = *vertexes.first().expect("a change is found at a vertex");
     Diagnostic::error(

@@ -81,6 +81,17 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report
     game
 }
 
+/// Gives the game with its warnings, or else all that is wrong with its text.
+pub(crate) fn read_sound(
+    compiler: &mut Compiler,
+    inputs: Inputs,
+) -> std::result::Result<(Arc<Game>, Inputs, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let mut report = Report::default();
+    let game = read(compiler, &inputs, &mut report);
+    inputs.sort(&mut report.diagnostics);
+    if report.is_ok() { Ok((game, inputs, report.diagnostics)) } else { Err(report.diagnostics) }
+}
+
 /// Gives the game unless it has an error that shows without exploring.
 pub(crate) fn read_unexplored(
     compiler: &mut Compiler,

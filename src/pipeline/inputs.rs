@@ -9,7 +9,7 @@ use crate::digest::Digest;
 use crate::explore::Reached;
 use crate::fingerprint::Fingerprint;
 use crate::queries::{LevelText, Setup};
-use crate::render::{NOT_FOUND_FILE, Naming, PageSet, PageSettings, THEME_FILE};
+use crate::render::{Layout, NOT_FOUND_FILE, Naming, PageSet, PageSettings, Shape, THEME_FILE};
 use crate::site::{Leftovers, SiteFile};
 
 /// What a site is made of.
@@ -64,6 +64,14 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
+    /// For a game that is only played or checked, with the default settings.
+    pub(crate) fn plain(levels: Vec<LevelText>) -> Self {
+        let (warnings, setup, criteria, page_settings) = Default::default();
+        // Pages are only counted, and names of the greatest length never run short.
+        let naming = Naming::new(Shape { layout: Layout::Sharded, name_length: 32 }, "");
+        Self { levels, warnings, setup, criteria, page_settings, naming, surroundings: None }
+    }
+
     /// Sorts diagnostics into the order of the game's files, with the settings first.
     pub(crate) fn sort(&self, diagnostics: &mut [Diagnostic]) {
         diagnostics.sort_by_cached_key(|diagnostic| {

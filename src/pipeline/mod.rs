@@ -16,7 +16,7 @@ pub(crate) use bookmarks::review_bookmarks;
 pub(crate) use build::build;
 pub(crate) use built::BuiltGame;
 pub(crate) use checker::{Checked, Checker};
-pub(crate) use compile::{compile, count_pages, read, read_unexplored, recall};
+pub(crate) use compile::{compile, count_pages, read, read_sound, read_unexplored, recall};
 pub use inputs::{BuildOptions, SiteFormat};
 pub(crate) use inputs::{Inputs, Output};
 pub(crate) use lint::{Surroundings, absolute_addresses};

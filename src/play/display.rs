@@ -11,10 +11,11 @@ use crate::program::{ListItem, ModifierId};
 
 impl View<'_> {
     pub(super) fn page(&self) -> String {
+        let heading = Some(encode_text(&self.page.heading)).filter(|words| !words.trim().is_empty());
         let mut html = format!(
-            "{}<h1>{}</h1><p>{}",
+            "{}{}<p>{}",
             self.status(),
-            encode_text(&self.page.heading),
+            heading.map(|words| format!("<h1>{words}</h1>")).unwrap_or_default(),
             self.text(|_| true)
         );
         html.extend(self.page.figure.map(|figure| format!("<p>{}", figure.caption)));

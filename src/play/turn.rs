@@ -54,7 +54,7 @@ impl View<'_> {
         let mut options = by_links.chain([self.state.clone()]);
         if let Some(next) = options.find(|next| next.row() == after.row() && is_there(next)) {
             let Arrival { state: next, message } =
-                game.settle(self.machine, next, Narration(told.map(Into::into)))?;
+                game.settle(self.machine, next, Narration::of(told.map(Into::into)))?;
             Ok(Some(Turn { next, message, verdict, was_held_back: false }))
         } else if self.holds(&offered) {
             let message = "typing this would change the game, but its page has no link that does";

@@ -215,6 +215,7 @@ impl Encoder {
             Content::Number(value) => ("Number", vec![self.expr(value)]),
             Content::Generated(grammar, seed) => ("Generated", vec![self.grammar(grammar), self.exprs(seed)]),
             Content::Link => ("Link", Vec::new()),
+            Content::Seam(seam) => ("Seam", vec![self.table.index(*seam as usize)]),
             Content::Item(item) => {
                 let fields = [
                     ("list", Some(self.table.index(item.list.0.into()))),

@@ -34,7 +34,7 @@ pub(crate) use logic::{
 pub(crate) use name::{Key, Name, VertexName};
 pub(crate) use prose::{
     Content, Edges, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse, Picture, Piece,
-    Placement, Region, VertexProse,
+    Placement, Region, Seam, VertexProse,
 };
 pub(crate) use variable::{Number, Variable};
 

@@ -91,6 +91,17 @@ pub(crate) enum Content {
     Link,
     /// A line of a list, which stands below the running text.
     Item(Arc<ListItem>),
+    /// A message with any of these is no paragraph by itself, but runs on from what was told before it.
+    Seam(Seam),
+}
+
+/// How what has been told meets what is told next. Of several in a row, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Seam {
+    Open,
+    #[default]
+    Paragraph,
+    Glue,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -140,7 +151,8 @@ fingerprint!(LinkText { prefix, label, computed_label, suffix, placement, messag
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
 fingerprint!(Edges { joins_previous, joins_next, starts_with_ellipsis, ends_sentence });
 fingerprint!(Piece { content, edges, condition });
-fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item));
+fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item) | Seam(seam));
+fingerprint!(Seam => |seam| *seam as u8);
 fingerprint!(ListItem { list, list_heading, subject, html });
 fingerprint!(ListId, Message => |wrapper| wrapper.0);
 fingerprint!(Figure { picture, pin, is_pin_hidden, caption, shown_with });
@@ -210,7 +222,7 @@ impl Piece {
         match &self.content {
             Content::Number(expr) => std::slice::from_ref(expr),
             Content::Generated(_, seed) => seed,
-            Content::Html(_) | Content::Link | Content::Item(_) => &[],
+            Content::Html(_) | Content::Link | Content::Item(_) | Content::Seam(_) => &[],
         }
     }
 }

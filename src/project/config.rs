@@ -18,7 +18,7 @@ use crate::language::Language;
 use crate::language::english::Tense;
 use crate::pipeline::SiteFormat;
 use crate::program::{Name, VertexName};
-use crate::queries::Setup;
+use crate::queries::{Notation, Setup};
 use crate::render::{INDEX_FILE, Layout, Messages, PageSettings, Shape, Stylesheet};
 
 pub(super) const CONFIG_FILE: &str = "advgen.toml";
@@ -36,6 +36,8 @@ pub(super) struct Config {
     pub(super) salt: String,
     pub(super) stylesheet: Option<Setting<String>>,
     pub(super) levels: ConfigPath,
+    /// The main file of a story in Ink, which takes the place of the levels.
+    pub(super) ink: Option<ConfigPath>,
     pub(super) assets: ConfigPath,
     pub(super) out: ConfigPath,
     pub(super) intro: Option<ConfigPath>,
@@ -109,12 +111,21 @@ let hint = "it has en, fr, de and es; for any other, `advgen catalogue` writes a
 Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hint(hint)
 });
         let criteria = read_criteria(source, settings);
+        let ink = settings.text((&["game"], "ink")).map(ConfigPath::from);
+        let notation = if ink.is_some() { Notation::Ink } else { Notation::Levels };
+        if let (Some(_), Some(levels)) = (&ink, settings.text((&["game"], "levels"))) {
+            settings.refuse(
+                levels.span,
+                "a game has either `levels` or a story in `ink`, and not both".to_owned(),
+            );
+        }
         let mut folder = |table: &'static str, key: &'static str, default: &str| {
             let default = ConfigPath { path: default.into(), span: None };
             settings.text((&[table], key)).map_or(default, ConfigPath::from)
         };
         Self {
             source: source.clone(),
+            ink,
             levels: folder("game", "levels", "levels"),
             assets: folder("build", "assets", "assets"),
             out: folder("build", "out", "site"),
@@ -123,6 +134,7 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
             prologue: settings.text((&["page"], "prologue")).map(ConfigPath::from),
             epilogue: settings.text((&["page"], "epilogue")).map(ConfigPath::from),
             setup: Setup {
+                notation,
                 start: criteria.start.as_ref().map(|start| start.name.clone()),
                 pruning: match settings.flag((&["build"], "prune")) {
                     Some(false) => Pruning::Off,
@@ -136,7 +148,7 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
                 language: language.clone(),
             },
             targets: read_targets(settings),
-            page_settings: read_page_settings(settings, &criteria, language),
+            page_settings: read_page_settings(settings, &criteria, language, notation),
             warnings: Vec::from_iter(lacking),
             catalogue_errors,
             criteria,
@@ -218,9 +230,18 @@ fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria, language: &Langua
     spin
 }
 
-fn read_page_settings(settings: &mut Settings<'_>, criteria: &Criteria, language: Language) -> PageSettings {
+fn read_page_settings(
+    settings: &mut Settings<'_>,
+    criteria: &Criteria,
+    language: Language,
+    notation: Notation,
+) -> PageSettings {
     let ways = [("own-page", Messages::OwnPage), ("inline", Messages::Inline)];
-    let messages = settings.choice((&["page"], "messages"), &ways).unwrap_or_default();
+    let messages = settings.choice((&["page"], "messages"), &ways).unwrap_or(if notation == Notation::Ink {
+        Messages::Inline
+    } else {
+        Messages::OwnPage
+    });
     let url = read_url(settings);
     let names = |all: &[Named]| all.iter().map(|named| named.name.clone()).collect();
     let mut text = |table: &'static str, key: &'static str| {

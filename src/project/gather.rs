@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::config::{Config, ConfigPath};
 use super::walk::{self, SourceFolder};
-use super::{CACHE_FOLDER, Checked, guard};
+use super::{CACHE_FOLDER, Checked, guard, story};
 use crate::diagnostic::{Code, Diagnostic, Result, Source};
 use crate::explore::Pruning;
 use crate::pipeline::{BuildOptions, Inputs, Output, SiteFormat, Surroundings};
@@ -62,7 +62,16 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
     let out = guard::safe_output(root, &config, options.out.as_deref())?;
     config.format = options.format.unwrap_or(config.format);
     let mut errors = std::mem::take(&mut config.catalogue_errors);
-    let (levels, mut warnings) = read_levels(root, &config, &out, &mut errors);
+    let (levels, mut warnings) = match &config.ink {
+        Some(main) => (
+            story::read(root, &main.path)
+                .0
+                .map_err(|error| errors.push(config.blame(main, error)))
+                .unwrap_or_default(),
+            Vec::new(),
+        ),
+        None => read_levels(root, &config, &out, &mut errors),
+    };
     warnings.append(&mut config.warnings);
     let assets = find_assets(root, &config, &out, &mut errors);
     let mut include = |setting: &Option<ConfigPath>| {

@@ -29,8 +29,8 @@ pub(super) fn safe_output(root: &Path, config: &Config, chosen: Option<&Path>) -
         (real(&config.assets.path), "the assets"),
         (real(Path::new(CACHE_FOLDER)), "the cache"),
     ];
-    let files = config.html_files();
-    let files = files.into_iter().zip(["the intro", "the prologue", "the epilogue"]);
+    let files = config.html_files().into_iter().chain([&config.ink]);
+    let files = files.zip(["the intro", "the head", "the prologue", "the epilogue", "the story"]);
     let files = files.filter_map(|(file, what)| Some((real(&file.as_ref()?.path), what)));
     let mut own = [(root.to_owned(), "the project")].into_iter().chain(folders.clone()).chain(files);
     let around = folders.iter().find(|(folder, _)| out.starts_with(folder));

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::config::{self, CONFIG_FILE};
 use super::guard::{real_path, source_folder_of};
+use super::story;
 use super::walk::{self, SourceFolder};
 use crate::diagnostic::{Code, Diagnostic, Result};
 
-/// Gives the files that it made, from `folder`. Writes over nothing, and adopts levels that exist.
+/// Gives the files that it made, from `folder`. Writes over nothing, and adopts levels or a story that exist.
 pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
     if let Some(file) = config::find_file(folder) {
         let message = format!("{} exists, so this is a project already", real_path(&file).display());
@@ -24,7 +25,13 @@ pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
     let site = real_path(&folder.join("site"));
     let has_levels =
         !walk::find(&folder.join("levels"), SourceFolder::Levels, &site, &mut Vec::new()).is_empty();
+    let settings = story::find_main(folder)?.filter(|_| !has_levels).map(|main| {
+        let [title, main] =
+            [main.rsplit_once('.').map_or("", |(stem, _)| stem), &main].map(toml::Value::from);
+        format!("[game]\ntitle = {title}\nink = {main}\n")
+    });
     let game: &[(&str, &str)] = match has_levels {
+        _ if let Some(settings) = &settings => &[(CONFIG_FILE, settings)],
         true => &[(CONFIG_FILE, "[game]\ntitle = \"My Adventure\"\n\n[page]\nmessages = \"inline\"\n")],
         false => &[
             ("levels/house.adv", include_str!("starter/house.adv")),

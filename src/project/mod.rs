@@ -8,6 +8,7 @@ mod init;
 mod lock;
 mod settings;
 mod sources;
+mod story;
 mod targets;
 mod walk;
 
@@ -27,6 +28,7 @@ pub(crate) use guard::{real_path, source_folder_of};
 pub(crate) use init::init;
 use lock::lock;
 pub(crate) use sources::{Role, Sources};
+pub(crate) use story::inputs_of_story;
 pub(crate) use targets::{Address, Target};
 pub(crate) use walk::{SourceFolder, has_extension};
 
@@ -199,10 +201,7 @@ impl Project {
     /// Reads the game without exploring it, and also gives its warnings.
     pub(crate) fn read(&mut self) -> Checked<(Arc<Game>, Inputs, Vec<Diagnostic>)> {
         let (inputs, _) = self.gather(&BuildOptions::default())?;
-        let mut report = Report::default();
-        let game = pipeline::read(&mut self.compiler, &inputs, &mut report);
-        inputs.sort(&mut report.diagnostics);
-        if report.is_ok() { Ok((game, inputs, report.diagnostics)) } else { Err(report.diagnostics) }
+        pipeline::read_sound(&mut self.compiler, inputs)
     }
 
     fn gather(&self, options: &BuildOptions) -> Checked<(Inputs, Output)> {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::catalogue;
 use super::config::{self, CONFIG_FILE, Config};
 use super::guard::real_path;
 use super::walk::{SourceFolder, has_extension};
+use super::{catalogue, story};
 
 /// No system follows more links in a row than this.
 const LONGEST_CHAIN: usize = 64;
@@ -45,7 +45,19 @@ impl Sources {
             sources.add_file(root, root.join(&file.path), Role::Html);
         }
         let out = real_path(&root.join(&config.out.path));
-        sources.add_tree(root, &root.join(&config.levels.path), &out, SourceFolder::Levels, Role::Game);
+        match &config.ink {
+            Some(main) => story::read(root, &main.path)
+                .1
+                .into_iter()
+                .for_each(|file| sources.add_file(root, file, Role::Game)),
+            None => sources.add_tree(
+                root,
+                &root.join(&config.levels.path),
+                &out,
+                SourceFolder::Levels,
+                Role::Game,
+            ),
+        }
         sources.add_tree(root, &root.join(&config.assets.path), &out, SourceFolder::Assets, Role::Asset);
         sources
     }

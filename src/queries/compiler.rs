@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use salsa::Setter;
 
-use super::database::{Database, Db, LevelFile, LevelText, Setup, Sources, run_ahead};
+use super::database::{Database, Db, LevelFile, LevelText, Notation, Setup, Sources, run_ahead};
 use super::{exploring, reading};
 use crate::analysis::Explored;
 use crate::explore::{Exploration, Explosion, TaskKey};
@@ -56,6 +56,9 @@ impl Compiler {
         }
         if sources.setup(db) != setup {
             sources.set_setup(db).to(setup.clone());
+        }
+        if setup.notation == Notation::Ink {
+            return reading::game(db, sources).clone();
         }
         run_ahead(db, &files, |db, &file| {
             reading::parse(db, file);

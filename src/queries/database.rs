@@ -19,9 +19,21 @@ pub(crate) struct LevelText {
     pub(crate) bytes: Arc<[u8]>,
 }
 
+/// What a game is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Notation {
+    #[default]
+    Levels,
+    /// The first file is the story's main one.
+    Ink,
+}
+
+fingerprint!(Notation: Levels | Ink);
+
 /// The settings that decide which states a game has, and how they are told.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setup {
+    pub(crate) notation: Notation,
     pub(crate) start: Option<VertexName>,
     pub(crate) pruning: Pruning,
     pub(crate) kept: Vec<Name>,
@@ -30,11 +42,12 @@ pub(crate) struct Setup {
     pub(crate) spin: Spin,
 }
 
-fingerprint!(Setup { start, pruning, kept, max_pages, language, spin });
+fingerprint!(Setup { notation, start, pruning, kept, max_pages, language, spin });
 
 impl Default for Setup {
     fn default() -> Self {
         Self {
+            notation: Notation::default(),
             start: None,
             pruning: Pruning::On,
             kept: Vec::new(),

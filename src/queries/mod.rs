@@ -9,4 +9,4 @@ mod tests;
 mod untracked;
 
 pub(crate) use compiler::{Compiler, Halt};
-pub(crate) use database::{LevelText, Setup};
+pub(crate) use database::{LevelText, Notation, Setup};

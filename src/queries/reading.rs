@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use super::database::{Db, LevelFile, Setup, Sources};
+use super::database::{Db, LevelFile, Notation, Setup, Sources};
 use crate::explore::Liveness;
-use crate::front::{Counters, Game, Interface, Level, LinkedLogic, ParsedFile, SymbolTable, UnlinkedLogic};
+use crate::front::{
+    Counters, Game, Interface, Level, LinkedLogic, ParsedFile, SymbolTable, UnlinkedLogic, ink,
+};
 use crate::program::{Name, VertexId};
 
 #[salsa::tracked(no_eq)]
@@ -49,6 +51,10 @@ fn counters(db: &dyn Db, sources: Sources) -> Counters {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
+    if let Some([main, ..]) = story(db, sources).as_deref() {
+        let Setup { language, spin, .. } = sources.setup(db);
+        return Arc::new(SymbolTable::new(&[main.interface()], (language, spin), Counters::new()));
+    }
     match counters(db, sources) {
         none if none.is_empty() => draft_symbols(db, sources).clone(),
         counters => symbol_table(db, sources, counters.clone()),
@@ -57,10 +63,29 @@ pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
 
 #[salsa::tracked(no_eq)]
 fn lower(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
+    if let Some(levels) = story(db, sources) {
+        return levels[file.level(db).0].clone();
+    }
     match counters(db, sources).is_empty() {
         true => draft(db, sources, file).clone(),
         false => Arc::new(Level::lower(parse(db, file).clone(), symbols(db, sources))),
     }
+}
+
+/// This comes out equal after a change of any other setting.
+#[salsa::tracked]
+fn notation(db: &dyn Db, sources: Sources) -> Notation {
+    sources.setup(db).notation
+}
+
+/// A story in Ink is lowered as a whole.
+#[salsa::tracked(no_eq)]
+fn story(db: &dyn Db, sources: Sources) -> Option<Vec<Arc<Level>>> {
+    (*notation(db, sources) == Notation::Ink).then(|| {
+        let files =
+            Vec::from_iter(sources.files(db).iter().map(|file| (file.name(db).as_str(), &**file.bytes(db))));
+        ink::lower(&files, kept(db, sources))
+    })
 }
 
 /// This comes out equal after an edit of prose, and so shields all that is built on it.

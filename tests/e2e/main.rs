@@ -17,6 +17,7 @@ mod everyday;
 mod exporting;
 mod generating;
 mod incremental;
+mod ink;
 mod language;
 mod languages;
 mod large_games;

@@ -1,6 +1,7 @@
 //! Words each finding for the author, with its place and its route.
 
 mod in_play;
+mod story;
 mod unproved;
 mod unseen;
 
@@ -56,6 +57,14 @@ impl Reporter<'_> {
         orphans: &[VertexId],
         causes: &[Cause<'_>],
     ) -> Diagnostic {
+        if criteria.win.is_empty() {
+            let start = self.game.program.start.map(|start| self.game.name_origin(start)).unwrap_or_default();
+            return Diagnostic::error(
+                Code::Unwinnable,
+                "the story cannot be finished: no play reaches an `END` that wins",
+            )
+            .on(self.game.locate(start));
+        }
         let names = listed(criteria.win.iter().map(|win| win.name.as_str()));
         let is_win = |fact: &Fact<'_>| {
             matches!(*fact, Fact::Unreached(vertex) | Fact::Template(vertex)

@@ -20,7 +20,8 @@
  * @typedef {{ root: Part, pauses: string[], links: bigint[], isSentence?: boolean }} Grammar
  *
  * @typedef {{ list: number, heading: string, html: string }} Item
- * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]] | ["Link"] | ["Item", Item]} Content
+ * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]]} Prose
+ * @typedef {Prose | ["Link"] | ["Item", Item] | ["Seam", number]} Content
  * @typedef {{ content: Content, edges: Edges, condition?: Expr }} Piece
  *
  * @typedef {object} Link

@@ -119,13 +119,37 @@ function step(program, state, { link, target }) {
   return next;
 }
 
+/** These are the first two values of `Seam` in `prose.rs`. */
+const [OPEN_SEAM, PARAGRAPH_SEAM] = [0, 1];
+
+/**
+ * Adds a message to the paragraphs told so far, which end in `seam`. Gives the seam that they then end in.
+ * @type {(message: Piece[], state: State, told: string[], seam: number) => number}
+ */
+function tell(message, state, told, seam) {
+  if (!message.some(({ content }) => content[0] === "Seam")) {
+    const paragraph = plainRun(message, state);
+    if (paragraph !== undefined) told.push(paragraph);
+    return seam;
+  }
+  for (const piece of message.filter(({ condition }) => holds(condition, state))) {
+    if (piece.content[0] === "Seam") seam = Math.max(seam, piece.content[1]);
+    const words = assemble(piece, state).join("");
+    const trimmed = words.replace(/^[ \t]+/, "");
+    if (told.length && seam !== PARAGRAPH_SEAM) told[told.length - 1] += words;
+    else if (trimmed) told.push(trimmed);
+    if (trimmed) seam = OPEN_SEAM;
+  }
+  return seam;
+}
+
 /**
  * Goes on from a state to the first one that has a page, and adds each paragraph that is told on the way to `told`.
  * @type {(program: Program, state: State, told: string[]) => Promise<{ state: State, page: Page }>}
  */
 async function settle(program, state, told) {
   // This is Brent's way to find a cycle: each state is compared with the one at the last power of two.
-  for (let steps = 1, mark = ""; ; steps += 1) {
+  for (let steps = 1, mark = "", seam = PARAGRAPH_SEAM; ; steps += 1) {
     const vertex = await program.vertex(state.vertex);
     if (!vertex) throw new Trouble("outdated");
     const page = view(vertex, state);
@@ -135,7 +159,6 @@ async function settle(program, state, told) {
     if ((steps & (steps - 1)) === 0) mark = address;
     if (page.text.length) told.push(page.text.filter((inline) => typeof inline === "string").join(""));
     state = step(program, state, page.links[0]);
-    const message = plainRun(page.links[0].link.message, state);
-    if (message !== undefined) told.push(message);
+    seam = tell(page.links[0].link.message ?? [], state, told, seam);
   }
 }

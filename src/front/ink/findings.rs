@@ -1,0 +1,319 @@
+//! Tells, in Ink's terms, what a search of a story has found.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::graph::{FlowId, Graph, NodeId, Operation, Word};
+use super::names::TOP;
+use crate::diagnostic::{Code, Diagnostic, counted, listed};
+use crate::fingerprint::Shared;
+use crate::front::Game;
+use crate::machine::Fault;
+use crate::program::{ModifierId, Number, VertexId, VertexName};
+use crate::syntax::Origin;
+
+/// Why a page has no choice.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Stop {
+    Ended,
+    RanOut(NodeId),
+    /// The node offers the first of the choices, none of which is left.
+    NoChoice(NodeId),
+    NoCaller(NodeId),
+}
+
+impl Stop {
+    pub(super) fn node(self) -> Option<NodeId> {
+        match self {
+            Self::Ended => None,
+            Self::RanOut(node) | Self::NoChoice(node) | Self::NoCaller(node) => Some(node),
+        }
+    }
+}
+
+/// A vertex's flow, the nodes along each of its links, and why it has none.
+type VertexSource = (FlowId, Vec<Vec<NodeId>>, Option<Stop>);
+
+#[derive(Default)]
+pub(super) struct SourceMap(Vec<VertexSource>);
+
+impl SourceMap {
+    pub(super) fn push(&mut self, flow: FlowId, links: Vec<Vec<NodeId>>, stop: Option<Stop>) {
+        self.0.push((flow, links, stop));
+    }
+
+    pub(super) fn flows(&self) -> impl Iterator<Item = FlowId> {
+        self.0.iter().map(|(flow, ..)| *flow)
+    }
+}
+
+pub(crate) struct Story {
+    graph: Graph,
+    source_map: SourceMap,
+    pub(in crate::front) numbers: Vec<Shared<Number>>,
+}
+
+pub(crate) struct Finding<'a> {
+    pub(crate) warning: Diagnostic,
+    /// It can be allowed under the name of its stitch or its knot.
+    pub(crate) names: Vec<&'a str>,
+    /// A play to any of these shows it.
+    pub(crate) vertexes: Vec<VertexId>,
+}
+
+/// Something that a player is meant to see.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Content {
+    Flow(FlowId),
+    Choice { is_fallback: bool },
+    Text,
+}
+
+impl Story {
+    pub(super) fn new(graph: Graph, source_map: SourceMap, numbers: Vec<Shared<Number>>) -> Self {
+        Self { graph, source_map, numbers }
+    }
+
+    fn vertexes(&self) -> impl Iterator<Item = (VertexId, &VertexSource)> {
+        (0..).map(VertexId).zip(&self.source_map.0)
+    }
+
+    fn names(&self, flow: FlowId) -> Vec<&str> {
+        self.graph.enclosing(flow).map(|flow| self.graph.flows[flow.0].key.as_str()).collect()
+    }
+
+    /// Coming to a named knot wins or loses. Any other end wins if no knot is named to, and otherwise loses.
+    pub(crate) fn endings(&self, [wins, losses]: [Vec<&VertexName>; 2]) -> [Vec<VertexId>; 2] {
+        let mut endings = [Vec::new(), Vec::new()];
+        for (vertex, &(flow, _, stop)) in self.vertexes() {
+            let is_in =
+                |knots: &[&VertexName]| knots.iter().any(|knot| self.names(flow).contains(&knot.as_str()));
+            let has_ended = stop == Some(Stop::Ended);
+            if is_in(&wins) || (has_ended && wins.is_empty() && !is_in(&losses)) {
+                endings[0].push(vertex);
+            } else if has_ended || is_in(&losses) {
+                endings[1].push(vertex);
+            }
+        }
+        endings
+    }
+
+    /// A range is lowering's guess, so to leave it is to grow without any end that the text shows.
+    pub(in crate::front) fn describe_fault(fault: &Fault) -> Diagnostic {
+        match fault {
+            Fault::OutOfRange(number, value) => {
+                let (what, hint) = match number.name.counted_vertex() {
+                    Some(place) => (
+                        format!("the read count of `{place}`"),
+                        "compare the count with a number, in place of showing it or doing sums with it"
+                            .to_owned(),
+                    ),
+                    None => (
+                        format!("`{}`", number.name.as_written()),
+                        format!(
+                            "stop it somewhere, as in `~ {0} = MIN({0} + 1, 10)`",
+                            number.name.as_written()
+                        ),
+                    ),
+                };
+                let message = format!(
+                    "advgen does not support a counter that grows without end: {what} comes to {value} here"
+                );
+                Diagnostic::error(Code::Unsupported, message).hint(hint)
+            }
+            Fault::DivisionByZero(_) => crate::front::describe_fault(&Fault::DivisionByZero(None)),
+            Fault::Overflow(_) => crate::front::describe_fault(&Fault::Overflow(None)),
+        }
+    }
+
+    /// Finds the places where a player is left with nothing to read and nothing to choose.
+    pub(crate) fn dead_ends(&self, game: &Game, is_reached: impl Fn(VertexId) -> bool) -> Vec<Finding<'_>> {
+        let mut stops = BTreeMap::<(NodeId, Stop), Vec<VertexId>>::new();
+        for (vertex, stop) in self
+            .vertexes()
+            .filter_map(|(vertex, (.., stop))| Some((vertex, stop.filter(|_| is_reached(vertex))?)))
+        {
+            stop.node().into_iter().for_each(|node| stops.entry((node, stop)).or_default().push(vertex));
+        }
+        let describe = |((node, stop), vertexes): ((NodeId, Stop), Vec<VertexId>)| {
+            let (message, hint) = match stop {
+                Stop::NoChoice(_) => (
+                    "the story runs out of content when none of these choices is left",
+                    "add a fallback such as `* -> next`, or make a choice sticky with `+`",
+                ),
+                Stop::NoCaller(_) => (
+                    "a player comes to this `->->` from outside any tunnel",
+                    "call the tunnel with two arrows, as in `-> name ->`",
+                ),
+                _ => (
+                    "the story runs out of content after this line",
+                    "go on with a divert, finish with `-> END`, or return from a tunnel with `->->`",
+                ),
+            };
+            self.finding(game, node, Diagnostic::error(Code::DeadEnd, message).hint(hint), vertexes)
+        };
+        stops.into_iter().map(describe).collect()
+    }
+
+    fn finding(&self, game: &Game, node: NodeId, error: Diagnostic, vertexes: Vec<VertexId>) -> Finding<'_> {
+        let node = &self.graph[node];
+        Finding {
+            warning: error.into_warning().on(game.locate(node.origin)),
+            names: self.names(node.flow),
+            vertexes,
+        }
+    }
+
+    fn contents(&self) -> Vec<Option<Content>> {
+        let is_text = |id: NodeId| matches!(&self.graph[id].operation, Operation::Tell(Word::Text(text)) if !text.trim().is_empty());
+        let mut contents = Vec::from_iter(self.graph.ids().map(|id| is_text(id).then_some(Content::Text)));
+        for node in &self.graph.nodes {
+            if let Operation::Offer(offer) = &node.operation {
+                contents[offer.body.0] = Some(Content::Choice { is_fallback: offer.is_fallback });
+            }
+        }
+        for (at, flow) in self.graph.flows.iter().enumerate() {
+            flow.entry.into_iter().for_each(|entry| contents[entry.0] = Some(Content::Flow(FlowId(at))));
+        }
+        contents
+    }
+
+    /// Finds what no play shows, with one finding for all that lies behind one turning that nobody takes.
+    pub(crate) fn unseen(
+        &self,
+        game: &Game,
+        is_followed: impl Fn(VertexId, ModifierId) -> bool,
+    ) -> Vec<Finding<'_>> {
+        let (graph, contents) = (&self.graph, self.contents());
+        let (mut passed_from, mut entered) = (vec![Vec::new(); graph.nodes.len()], BTreeSet::new());
+        for (vertex, (flow, links, _)) in self.vertexes() {
+            for (_, nodes) in links
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| is_followed(vertex, ModifierId { group: 0, index }))
+            {
+                nodes.iter().for_each(|node| passed_from[node.0].push(vertex));
+                entered.extend(graph.enclosing(*flow));
+            }
+        }
+        let mut is_done = Vec::from_iter(passed_from.iter().map(|from| !from.is_empty()));
+        // In Ink, any element of a shuffle may come first.
+        for nodes in graph.shuffles.iter().filter(|nodes| !passed_from[nodes.start].is_empty()) {
+            is_done[nodes.clone()].fill(true);
+        }
+        // The text of a function, and that at the start of a choice, is in the graph more than once.
+        let content = |id: NodeId| Some((contents[id.0]?, graph[id].origin));
+        let mut told: BTreeSet<(Content, Origin)> =
+            graph.ids().filter(|id| is_done[id.0]).filter_map(content).collect();
+        told.extend(entered.into_iter().map(|flow| (Content::Flow(flow), graph.flows[flow.0].origin)));
+
+        let turnings = graph
+            .ids()
+            .filter(|id| is_done[id.0])
+            .flat_map(|from| graph.successors(from).into_iter().map(move |to| (Some(from), to)));
+        let mut strays = Vec::from_iter(graph.ids().filter(|id| contents[id.0].is_some()));
+        strays.sort_by_key(|&id| graph[id].origin);
+        let can_return = graph.can_return(&graph.predecessors());
+        let is_one_way = |id: &NodeId| matches!(&graph[*id].operation, Operation::Tunnel(place, _) if !can_return[place.node.0]);
+        let no_return = || {
+            Diagnostic::error(Code::DeadEnd, "this tunnel never returns")
+                .hint("end it with `->->`, or leave out the second arrow here")
+        };
+        // That shows in the text, and so is told even where no player comes yet.
+        let unreached = graph.ids().filter(|id| passed_from[id.0].is_empty()).filter(is_one_way);
+        let mut findings =
+            Vec::from_iter(unreached.map(|call| self.finding(game, call, no_return(), Vec::new())));
+        for (from, to) in Vec::from_iter(turnings.chain(strays.into_iter().map(|id| (None, id)))) {
+            let (mut waiting, mut lost) = (vec![to], Vec::new());
+            while let Some(id) = waiting.pop() {
+                if !std::mem::replace(&mut is_done[id.0], true) {
+                    lost.extend(content(id).filter(|&it| told.insert(it)).map(|(content, _)| (id, content)));
+                    waiting.extend(graph.successors(id).into_iter().rev());
+                }
+            }
+            let vertexes = from.map(|from| passed_from[from.0].clone()).unwrap_or_default();
+            let call = from.filter(|&from| {
+                matches!(graph[from].operation, Operation::Tunnel(..)) && passed_from[to.0].is_empty()
+            });
+            let (node, error, others) = match (call, &lost[..]) {
+                (Some(call), lost) => (call, no_return(), lost),
+                (None, [(first, content), others @ ..]) => {
+                    (*first, self.never(*content).hints(self.why(game, from, to)), others)
+                }
+                (None, []) => continue,
+            };
+            findings.push(self.finding(game, node, error.hints(self.consequences(others)), vertexes));
+        }
+        findings
+    }
+
+    fn never(&self, content: Content) -> Diagnostic {
+        match content {
+            Content::Flow(flow) => Diagnostic::error(
+                Code::UnreachableVertex,
+                format!("no play reaches `{}`", self.graph.flows[flow.0].path),
+            ),
+            Content::Choice { is_fallback: false } => {
+                Diagnostic::error(Code::NeverTrue, "this choice is never offered")
+            }
+            Content::Choice { is_fallback: true } => {
+                Diagnostic::error(Code::NeverTrue, "this fallback choice is never needed")
+            }
+            Content::Text => Diagnostic::error(Code::NeverTrue, "this text is never shown"),
+        }
+    }
+
+    /// Says why no player goes on from one node to another.
+    fn why(&self, game: &Game, from: Option<NodeId>, to: NodeId) -> Option<String> {
+        let Some(node) = from.map(|from| &self.graph[from]) else {
+            return Some("nothing that a player can reach leads here".to_owned());
+        };
+        let place = game.locate(node.origin);
+        Some(match &node.operation {
+            Operation::Offer(offer) if !offer.is_fallback => {
+                format!("the condition of the choice at {place} is false whenever a player comes to it")
+            }
+            Operation::Branch(arms) => {
+                let ends = |&(_, head): &(_, NodeId)| {
+                    let onward = |id: &NodeId| {
+                        self.graph
+                            .successors(*id)
+                            .first()
+                            .copied()
+                            .filter(|&next| next == self.graph[*id].next)
+                    };
+                    let last =
+                        std::iter::successors(Some(head), onward).take_while(|&id| id != node.next).last()?;
+                    matches!(self.graph[last].operation, Operation::Divert(_) | Operation::Tunnel(..))
+                        .then(|| game.locate(self.graph[last].origin))
+                };
+                match arms.iter().filter(|(_, head)| *head != to).find_map(ends).filter(|_| arms.len() == 2) {
+                    Some(divert) => {
+                        format!(
+                            "every play takes the other branch at {place}, which diverts on line {}",
+                            divert.line()
+                        )
+                    }
+                    None => format!("every play takes another branch at {place}"),
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn consequences(&self, lost: &[(NodeId, Content)]) -> Vec<String> {
+        let flows = lost.iter().filter_map(|(_, it)| {
+            if let Content::Flow(flow) = it { Some(&*self.graph.flows[flow.0].path) } else { None }
+        });
+        let (flows, choices) = (
+            Vec::from_iter(flows.filter(|path| *path != TOP)),
+            lost.iter().filter(|(_, it)| matches!(it, Content::Choice { .. })).count(),
+        );
+        let hints = [
+            (!flows.is_empty()).then(|| format!("as a result, no play reaches {}", listed(flows))),
+            (choices > 0).then(|| {
+                format!("as a result, no player is offered {}", counted(choices as u64, "other choice"))
+            }),
+        ];
+        hints.into_iter().flatten().collect()
+    }
+}

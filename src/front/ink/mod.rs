@@ -1,0 +1,73 @@
+//! The front end for stories that are written in Ink.
+//!
+//! `read` turns each file into a syntax tree. `compile` resolves its names and weaves into one control-flow graph, with
+//! each function inlined. `variables` gives each variable a type and a range. `lower` walks the graph, and makes a
+//! page of each set of choices and a transient vertex of each branch between them. `findings` looks back from a search.
+
+mod ast;
+mod compile;
+mod expressions;
+mod findings;
+mod graph;
+mod lower;
+mod names;
+mod parse;
+mod problems;
+mod read;
+mod read_braces;
+mod read_expression;
+mod statements;
+mod variables;
+mod vertexes;
+
+use std::sync::Arc;
+
+use super::flow::UnlinkedLogic;
+use super::{Level, ParsedFile};
+use crate::diagnostic::Source;
+use crate::program::{LevelLogic, Name};
+use ast::File;
+pub(crate) use findings::Story;
+use problems::Problems;
+pub(crate) use read::includes;
+
+/// `files` has the name and the bytes of the main file, and then those of all that it includes.
+///
+/// Gives a level for each file. The first has all the vertexes, since a story's flow takes no notice of files.
+pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> Vec<Arc<Level>> {
+    let mut unreadable = Vec::new();
+    let decode =
+        |&(name, bytes): &(&str, &[u8])| Source::decode(name, bytes).map_err(|error| unreadable.push(error));
+    let sources = Vec::from_iter(files.iter().map(decode).map(Result::unwrap_or_default));
+    let problems = Problems::new(&sources);
+    let trees =
+        Vec::from_iter(sources.iter().enumerate().map(|(at, source)| read::read(at, source, &problems)));
+    let lowered = unreadable.is_empty().then(|| lower_trees(&trees, &sources, kept, &problems)).flatten();
+    let (mut diagnostics, is_whole) = ([unreadable, problems.finish()].concat(), lowered.is_some());
+    let (vertexes, mut story) =
+        lowered.map(|(vertexes, story)| (vertexes, Some(Arc::new(story)))).unwrap_or_default();
+    let mut vertexes = vertexes.into_iter().map(|(logic, prose, origins)| (logic, (prose, origins)));
+    let level = |(source, tree): (Source, &File)| {
+        let (vertexes, (prose, origins)) = vertexes.by_ref().collect();
+        let (markup, texts) = tree.prose(&source);
+        let file = ParsedFile::foreign(source, is_whole, std::mem::take(&mut diagnostics), (markup, texts));
+        let logic = UnlinkedLogic { logic: Arc::new(LevelLogic { vertexes }), ..UnlinkedLogic::default() };
+        let (file, logic, prose) = (Arc::new(file), Arc::new(logic), Arc::new(prose));
+        Arc::new(Level { file, logic, prose, origins, story: story.take(), ..Level::default() })
+    };
+    sources.into_iter().zip(&trees).map(level).collect()
+}
+
+/// Each step runs only if those before it found no error, which would give rise to many more.
+fn lower_trees(
+    trees: &[File],
+    sources: &[Source],
+    kept: &[Name],
+    problems: &Problems<'_>,
+) -> Option<(Vec<super::core::Lowered>, Story)> {
+    let graph = problems.is_empty().then(|| compile::compile(trees, sources, problems))?;
+    let variables = problems.is_empty().then(|| variables::Variables::new(&graph, kept, problems))?;
+    let (vertexes, source_map) = problems.is_empty().then(|| lower::lower(&graph, &variables, problems))?;
+    let numbers = variables.numbers();
+    problems.is_empty().then(|| (vertexes, Story::new(graph, source_map, numbers)))
+}
