@@ -115,7 +115,7 @@ fn measure_states(game: &Game, search: &Search, levels: &mut [LevelStats]) -> Ve
     let factors = counts.factors.into_iter();
     factors
         .map(|it| PropertyStats {
-            name: it.name,
+            name: Name::new(&it.name).title(),
             pages: None,
             factor: it.overall,
             factor_where_held: it.where_held,
@@ -146,7 +146,7 @@ fn measure_pages(
     progress.begin(Stage::Analysing, None);
     let factor = |pages: u64, of: u64| of as f64 / of.saturating_sub(pages).max(1) as f64;
     let property = |PageCost { name, pages, pages_where_held }: PageCost<'_>| PropertyStats {
-        name: name.to_owned(),
+        name: Name::new(name).title(),
         pages: Some(pages),
         factor: factor(pages, total),
         factor_where_held: factor(pages, pages_where_held),

@@ -10,7 +10,23 @@ use crate::program::{Expr, Name, Number, Operator, Variable};
 /// A condition's words stop after about this many bytes.
 const LONGEST_CONDITION: usize = 200;
 
+impl Name {
+    /// A variable as a list shows it: "coins", "visits to inn" or "a choice in hall".
+    pub(crate) fn title(&self) -> String {
+        match (self.counted_vertex(), self.as_str().split(['[', ';', ']', '(']).nth(1)) {
+            (Some(vertex), _) => format!("visits to {vertex}"),
+            (_, Some(vertex)) if self.is_once() => format!("a choice in {vertex}"),
+            _ => self.as_written().to_owned(),
+        }
+    }
+}
+
 impl Game {
+    /// Whether a variable of a story only holds something for its front end, such as a sequence's position.
+    pub(crate) fn is_made_up(&self, name: &Name) -> bool {
+        self.story().is_some() && name.as_str().contains(';')
+    }
+
     /// The item that a number belongs to.
     pub(crate) fn owner(&self, number: &Number) -> Option<ItemId> {
         self.world().id(&Name::new(number.name.owner()?))
@@ -97,6 +113,11 @@ impl Game {
             ) if !number.labels.is_empty() => {
                 let is = if *operator == Operator::Equal { "is" } else { "is not" };
                 return format!("{} {is} {}", self.in_words(&parts[0], true), self.words_for(number, *value));
+            }
+            (Operator::Unequal, [Expr::Read(count), Expr::Constant(0)])
+                if let Some(place) = count.name().counted_vertex() =>
+            {
+                return format!("been to {place}");
             }
             (Operator::Not, [Expr::Apply(Operator::Equal, sides)]) => {
                 return self.in_words(&Expr::Apply(Operator::Unequal, sides.clone()), is_inner);

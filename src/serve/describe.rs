@@ -47,11 +47,14 @@ impl Walk<'_> {
         let (mut carried, mut others) = (Vec::new(), Vec::<(String, Vec<String>)>::new());
         let (of_items, plain): (Vec<_>, Vec<_>) =
             game.numbers().partition(|number| number.name.owner().is_some());
-        for number in of_items.into_iter().chain(plain) {
+        for number in of_items.into_iter().chain(plain).filter(|number| !game.is_made_up(&number.name)) {
             let (value, title) = (values.read(&Variable::Number(number.clone())), game.title_of(&number));
             let item = game.owner(&number).map(|item| &game.world()[item]);
             let is_of_note = value != number.start
-                || item.map_or(number.name.owner().is_none(), |item| item.kind == ItemKind::Actor);
+                || item.map_or(
+                    number.name.owner().is_none() && number.name.counted_vertex().is_none(),
+                    |item| item.kind == ItemKind::Actor,
+                );
             match (game.place_meant(&number, value), item, others.last_mut()) {
                 (Some(Place::Item(_, ItemId::PLAYER)), Some(item), _) => {
                     carried.extend(item.names.last().map(|name| name.spellings[0].clone()))
@@ -102,7 +105,12 @@ impl Walk<'_> {
                 json!({ "name": name, "title": title, "value": value, "low": number.low, "high": number.high, "options": options }),
             )
         };
-        machine.layout().fields().filter_map(|(variable, _)| control(variable)).collect()
+        machine
+            .layout()
+            .fields()
+            .filter(|(variable, _)| !game.is_made_up(variable.name()))
+            .filter_map(|(variable, _)| control(variable))
+            .collect()
     }
 }
 

@@ -13,7 +13,7 @@ use super::shorten::Shortener;
 use super::{Cutoff, Engine, Move, Obstacle, Questions};
 use crate::analysis::{Coverage, Endings, Event};
 use crate::machine::{Interpreter, State};
-use crate::program::{Expr, ModifierId, VertexId};
+use crate::program::{Expr, ModifierId, Name, VertexId};
 
 const DIRECTED_STATES: usize = 100_000;
 const RANDOM_PLAYS: usize = 200;
@@ -104,7 +104,7 @@ impl<'a> Sample<'a> {
         // Beside a number with a thousand values, a property is not worth naming.
         let least = sizes.first().map_or(0.0, |&(_, size)| size.sqrt());
         let worst = sizes.into_iter().take_while(|&(_, size)| size >= least);
-        Cutoff { obstacle, blame: worst.map(|(name, _)| name.to_owned()).collect() }
+        Cutoff { obstacle, blame: worst.map(|(name, _)| Name::new(name).title()).collect() }
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {

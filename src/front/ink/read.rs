@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use brink_syntax::SyntaxKind as K;
-use brink_syntax::{SyntaxElement, SyntaxNode};
+use brink_syntax::{SyntaxElement, SyntaxNode, SyntaxToken};
 
 use super::ast::{Block, Call, Choice, Expression, File, Flow, Global, Identifier, Statement};
 use super::parse::parse;
@@ -313,6 +313,16 @@ impl Reader<'_> {
             }
             K::LIST_DECL => self.problems.unsupported(origin, "lists"),
             _ => self.problems.error(origin, Code::Syntax, "this cannot be read as Ink"),
+        }
+        // The parser may give a space after glue or braces to whatever comes next.
+        let is_astray = |next: &SyntaxToken| {
+            next.kind() == K::WHITESPACE
+                && next.parent().is_some_and(|it| it.kind() != K::TEXT && Some(it) != node.parent())
+        };
+        if matches!(node.kind(), K::GLUE_NODE | K::INLINE_LOGIC | K::ESCAPE)
+            && node.last_token().and_then(|last| last.next_token()).is_some_and(|next| is_astray(&next))
+        {
+            line.push((Statement::Text(" ".to_owned()), origin));
         }
     }
 

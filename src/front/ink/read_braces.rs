@@ -71,6 +71,12 @@ impl Reader<'_> {
         let element = |node: SyntaxNode| {
             let mut line = Block::new();
             match node.kind() {
+                K::BRANCH_CONTENT if node.first_token().is_none() => {
+                    // The parser leaves the space out of an element that has nothing else.
+                    let start = usize::from(node.text_range().start());
+                    let is_space = matches!(self.written(start..start + 1), " " | "\t");
+                    line.extend(is_space.then(|| (Statement::Text(" ".to_owned()), self.origin(&node))))
+                }
                 K::BRANCH_CONTENT => {
                     node.children_with_tokens().for_each(|part| self.inline(&part, &mut line))
                 }

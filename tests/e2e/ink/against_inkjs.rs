@@ -79,6 +79,7 @@ impl Writer {
         let part = |writer: &mut Self| match writer.rng.u8(..if depth < 2 { 12 } else { 7 }) {
             0 => writer.pick(&["{n}", "{flag}", "{hue}", "{say(n)}", "{(n - 2) % 2}"]),
             1 => ",<>".to_owned(),
+            2 => writer.pick(&["{n} ", ",<> "]),
             7 | 8 => format!("{{{}:{}|{}}}", writer.test(), writer.text(depth + 1), writer.text(depth + 1)),
             9 => format!(
                 "{{{}x{}|{}|}}",
@@ -114,7 +115,7 @@ impl Writer {
                 writer.text(1),
                 writer.pick(&["", "<>", "~ flag = true\n"])
             ),
-            2 if !in_tunnel => format!("{}-> aside(n) ->", writer.pick(&["", "so "])),
+            2 if !in_tunnel => format!("{}-> aside(n) ->", writer.pick(&["", "so ", "{n} ", "<> "])),
             _ => format!("{}{}", writer.pick(&["a", "a", "<> "]), writer.text(0)),
         };
         (0..self.rng.u8(..3)).map(|_| line(self) + "\n").collect()

@@ -76,6 +76,7 @@ fn lines_mean_what_they_do_to_inks_own_compiler() {
     for (lines, wanted) in [
         ("- VAR x = 1\n--~x++\n- (a) TODO: more\n{x}", "2"),
         ("\\* a \\{b\\} \\\\c\nIMPORT duty", "* a {b} \\c|IMPORT duty"),
+        ("a\n<> -> k\n== k\nb{true:{1} |}c{false:d| }e{true:<> }f{ |x}g\n-> END", "a b1 c e fg"),
         ("a /* one\ntwo */ b", "a|b"),
         ("a\n# tag\n<> b # tag -> k\n== k\nc\n-> END", "a|b c"),
     ] {
@@ -95,6 +96,8 @@ fn a_story_is_proved_and_rewording_it_keeps_its_addresses_and_explores_nothing()
         game.json(&["path", "cabin"])["steps"],
         json!(["Join the queue", "Pay the fare", "\"Thank you.\""])
     );
+    let stats = text(&game.run(&["stats"]).stdout);
+    assert!(stats.contains("a choice in quay.stalls") && !stats.contains(['[', ';']), "{stats}");
     game.build();
     let bare =
         Vec::from_iter(game.site().into_iter().filter(|(_, page)| !text(page).contains("class=\"message\"")));
