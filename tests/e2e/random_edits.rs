@@ -93,7 +93,7 @@ impl Author {
                     ("build.name-length", ["3", "16"]),
                     ("build.salt", ["''", "'pepper'"]),
                     ("build.prune", ["true", "false"]),
-                    ("page.stylesheet", ["''", "'own.css'"]),
+                    ("page.stylesheet", ["''", "'../own.css'"]),
                 ];
                 let (key, values) = rng.choice(choices).unwrap();
                 self.settings.insert(key, rng.choice(values).unwrap());
