@@ -5,7 +5,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 use indexmap::IndexSet;
 
-use super::graph::{Node, Subject};
+use super::graph::{Node, Subject, link_words};
 use super::svg::anchor;
 use crate::diagnostic::{counted, plain_text};
 use crate::front::{Authorship, Game};
@@ -50,8 +50,7 @@ pub(super) fn cards(game: &Game) -> Vec<Card> {
                 card.left_out += 1;
                 continue;
             }
-            let (guard, label) = (&logic[modifier].guard, &game.prose(instance).link(modifier).label);
-            let words = if logic.is_transient { "(passes on)".to_owned() } else { plain_text(label) };
+            let (guard, words) = (&logic[modifier].guard, plain_text(link_words(game, instance, modifier)));
             let condition = if guard.is_empty() {
                 String::new()
             } else if !leaves && game.origins(instance, modifier).authorship == Authorship::Implied {

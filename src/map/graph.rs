@@ -9,7 +9,7 @@ use crate::analysis::{Coverage, Ending, Engine, Event, Search};
 use crate::diagnostic::{Diagnostic, Result, counted, plain_text, roughly};
 use crate::front::Game;
 use crate::pipeline::Inputs;
-use crate::program::{Direction, VertexId};
+use crate::program::{Direction, ModifierId, VertexId};
 
 pub(crate) struct Map {
     pub(super) title: String,
@@ -202,11 +202,7 @@ impl Map {
                     true => Access::Always,
                     false => Access::Sometimes,
                 };
-                let label = if logic.is_transient {
-                    "(passes on)"
-                } else {
-                    &game.prose(instance).link(modifier).label
-                };
+                let label = link_words(game, instance, modifier);
                 // The copies of a scene all have the same links.
                 let is_new = drawn.insert((from, to, label)) || instance == from;
                 let labels = Vec::from_iter(is_new.then(|| plain_text(label)));
@@ -260,6 +256,11 @@ fn vertex_sizes(game: &Game, search: &Search, engine: &dyn Engine, inputs: &Inpu
         ),
         None => vec![Size::Unknown; each.len()],
     })
+}
+
+/// What the map calls a link, as HTML.
+pub(super) fn link_words(game: &Game, vertex: VertexId, link: ModifierId) -> &str {
+    if game.logic(vertex).is_transient { "(passes on)" } else { &game.prose(vertex).link(link).label }
 }
 
 /// Marks the vertexes that have no size only because players are `passed` through them.

@@ -44,7 +44,7 @@ impl Map {
 
     pub(crate) fn to_text(&self, format: Format) -> String {
         match format {
-            Format::Html => html::page(self, None),
+            Format::Html => self.marking(None),
             Format::Dot => dot::graph(self),
         }
     }

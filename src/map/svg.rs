@@ -225,10 +225,11 @@ impl Canvas {
             let (word, [dx, dy]) =
                 (way.name(), if (next.y - y).abs() > (next.x - x).abs() { [20, 3] } else { [0, -8] });
             writeln!(
-self.text,
-"<g class=\"stairs\" transform=\"translate({x:.0} {y:.0})\"><path d=\"M-5-5 6 0-5 5z\" transform=\"rotate({angle:.0})\"/>\
-<text x=\"{dx}\" y=\"{dy}\">{word}</text></g>"
-).ok();
+                self.text,
+                "<g class=\"stairs\" transform=\"translate({x:.0} {y:.0})\"><path d=\"M-5-5 6 0-5 5z\" transform=\"rotate({angle:.0})\"/>\
+                 <text x=\"{dx}\" y=\"{dy}\">{word}</text></g>"
+            )
+            .ok();
         }
     }
 }

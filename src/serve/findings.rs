@@ -18,7 +18,7 @@ pub(super) struct WhileCurrent(pub(super) watch::Sender<Status>, pub(super) Arc<
 
 impl Progress for WhileCurrent {
     fn is_cancelled(&self) -> bool {
-        !self.0.borrow().game.as_ref().is_some_and(|current| Arc::ptr_eq(current, &self.1))
+        !self.0.borrow().is_showing(&self.1)
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn start_checker(status: watch::Sender<Status>) -> Sender<Arc<BuiltGa
                 None => build.checker.check(EngineKind::Auto, Depth::Findings, None, &progress).diagnostics,
             });
             status.send_if_modified(|status| {
-                let is_current = status.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, &build));
+                let is_current = status.is_showing(&build);
                 if is_current {
                     findings.retain(|finding| !status.warnings.contains(finding));
                     (status.findings, status.revision.0) = (Some(findings), status.revision.0 + 1);

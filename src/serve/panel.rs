@@ -75,19 +75,19 @@ async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuer
         |all: &[Diagnostic]| Vec::from_iter(all.iter().map(|found| render(found, &Renderer::plain())));
     let problems = status.warnings.iter().chain(status.findings.iter().flatten());
     let note = status.stand_in.map(|reason| match reason {
-StandIn::StillBuilding => "The pages are still being built. Until then, this is the player format.",
-StandIn::TooLarge => "The game has more pages than max-pages allows, so this is the player format. To publish it so, set format = \"player\" under [build].",
-});
+        StandIn::StillBuilding => "The pages are still being built. Until then, this is the player format.",
+        StandIn::TooLarge => "The game has more pages than max-pages allows, so this is the player format. To publish it so, set format = \"player\" under [build].",
+    });
     Json(json!({
-    "id": status.revision,
-    "good": status.last_good_build,
-    "format": status.format.name(),
-    "errors": drawn(&status.errors),
-    "warnings": drawn(&status.warnings),
-    "findings": status.findings.as_deref().map(drawn),
-    "stoppers": Vec::from_iter(status.errors.iter().map(in_parts)),
-    "problems": Vec::from_iter(problems.map(in_parts)),
-    "note": note,
+        "id": status.revision,
+        "good": status.last_good_build,
+        "format": status.format.name(),
+        "errors": drawn(&status.errors),
+        "warnings": drawn(&status.warnings),
+        "findings": status.findings.as_deref().map(drawn),
+        "stoppers": Vec::from_iter(status.errors.iter().map(in_parts)),
+        "problems": Vec::from_iter(problems.map(in_parts)),
+        "note": note,
     }))
 }
 

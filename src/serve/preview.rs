@@ -52,6 +52,10 @@ pub(super) struct Status {
 }
 
 impl Status {
+    pub(super) fn is_showing(&self, build: &Arc<BuiltGame>) -> bool {
+        self.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, build))
+    }
+
     fn show(&mut self, game: Option<Arc<BuiltGame>>) {
         (self.findings, self.last_good_build) = (None, self.revision);
         self.previous_game = std::mem::replace(&mut self.game, game);
