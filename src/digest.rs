@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 /// 128 bits: too many for two values ever to share by chance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct Digest([u8; 16]);
 
 impl Digest {
@@ -24,7 +26,12 @@ impl Digest {
 /// The sum of some digests stands for all of their values, in any order.
 impl std::iter::Sum for Digest {
     fn sum<I: Iterator<Item = Self>>(digests: I) -> Self {
-        Self(digests.map(|digest| u128::from_le_bytes(digest.0)).fold(0, u128::wrapping_add).to_le_bytes())
+        Self(
+            digests
+                .map(|digest| u128::from_le_bytes(digest.0))
+                .fold(0, u128::wrapping_add)
+                .to_le_bytes(),
+        )
     }
 }
 

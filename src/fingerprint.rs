@@ -167,7 +167,11 @@ impl<T> Eq for Shared<T> {}
 
 impl<T: Ord> Ord for Shared<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        if self == other { Ordering::Equal } else { T::cmp(self, other) }
+        if self == other {
+            Ordering::Equal
+        } else {
+            T::cmp(self, other)
+        }
     }
 }
 

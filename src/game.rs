@@ -71,13 +71,23 @@ impl Game {
             return Err(report.diagnostics);
         }
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { id, levels: inputs.levels, machine: compiled.interpreter(), compiled })
+        Ok(Self {
+            id,
+            levels: inputs.levels,
+            machine: compiled.interpreter(),
+            compiled,
+        })
     }
 
     /// The state in which play begins. If the way there has an error, [`Game::view`] gives it.
     pub fn start(&self) -> State {
-        let inner = self.beginning().map_or_else(|_| self.machine.start(), |arrival| arrival.state);
-        State { game: self.id, inner }
+        let inner = self
+            .beginning()
+            .map_or_else(|_| self.machine.start(), |arrival| arrival.state);
+        State {
+            game: self.id,
+            inner,
+        }
     }
 
     /// What the player is told on the way to [`Game::start`], as HTML.
@@ -86,7 +96,8 @@ impl Game {
     }
 
     fn beginning(&self) -> Result<Arrival, Diagnostic> {
-        self.compiled.settle(&self.machine, self.machine.start(), Narration::default())
+        self.compiled
+            .settle(&self.machine, self.machine.start(), Narration::default())
     }
 
     /// The page of a state, or the error that building that page would give.
@@ -97,8 +108,14 @@ impl Game {
             heading: page.heading.to_string(),
             status: page.status.clone().unwrap_or_default(),
             text: page.text(),
-            items: page.items.iter().map(|(_, item)| item.html.clone()).collect(),
-            links: (0..page.links.len()).map(|link| page.label(link).into_owned()).collect(),
+            items: page
+                .items
+                .iter()
+                .map(|(_, item)| item.html.clone())
+                .collect(),
+            links: (0..page.links.len())
+                .map(|link| page.label(link).into_owned())
+                .collect(),
         })
     }
 
@@ -107,11 +124,24 @@ impl Game {
         let links = self.page(state)?.links;
         let chosen = links.get(link).ok_or_else(|| {
             let count = counted(links.len() as u64, "link");
-            Diagnostic::error(Code::BadArgument, format!("there is no link {link}: the page has {count}"))
+            Diagnostic::error(
+                Code::BadArgument,
+                format!("there is no link {link}: the page has {count}"),
+            )
         })?;
-        let Arrival { state: inner, message } =
-            self.compiled.step(&self.machine, &state.inner, chosen.link)?;
-        Ok((State { game: self.id, inner }, message))
+        let Arrival {
+            state: inner,
+            message,
+        } = self
+            .compiled
+            .step(&self.machine, &state.inner, chosen.link)?;
+        Ok((
+            State {
+                game: self.id,
+                inner,
+            },
+            message,
+        ))
     }
 
     /// Searches the whole game, and gives the errors and findings of `advgen check`.
@@ -121,24 +151,41 @@ impl Game {
         // The checker points at a win in the settings. There are none here, so that place is taken off again.
         const NO_FILE: &str = "\0";
         let source = Arc::new(Source::decode(NO_FILE, b"").expect("an empty text is well formed"));
-        let win =
-            wins.iter().map(|name| Named { name: VertexName::new(name), span: (0..0).into() }).collect();
+        let win = wins
+            .iter()
+            .map(|name| Named {
+                name: VertexName::new(name),
+                span: (0..0).into(),
+            })
+            .collect();
         let inputs = Inputs {
-            criteria: Criteria { source, win, ..Criteria::default() },
+            criteria: Criteria {
+                source,
+                win,
+                ..Criteria::default()
+            },
             ..Inputs::plain(self.levels.clone())
         };
         let silent: Arc<dyn Progress> = Arc::new(());
-        let check =
-            |checker: Checker| checker.check(EngineKind::Auto, Depth::Findings, None, &silent).diagnostics;
+        let check = |checker: Checker| {
+            checker
+                .check(EngineKind::Auto, Depth::Findings, None, &silent)
+                .diagnostics
+        };
         let mut diagnostics =
             Checker::new(&mut Compiler::default(), inputs).map_or_else(|errors| errors, check);
-        diagnostics.iter_mut().for_each(|diagnostic| _ = diagnostic.place.take_if(|at| at.file == NO_FILE));
+        diagnostics
+            .iter_mut()
+            .for_each(|diagnostic| _ = diagnostic.place.take_if(|at| at.file == NO_FILE));
         diagnostics
     }
 
     fn page(&self, state: &State) -> Result<machine::Page<'_>, Diagnostic> {
         if state.game != self.id {
-            return Err(Diagnostic::error(Code::BadArgument, "this state belongs to another game"));
+            return Err(Diagnostic::error(
+                Code::BadArgument,
+                "this state belongs to another game",
+            ));
         }
         if self.compiled.logic(state.inner.vertex).is_transient {
             self.beginning()?;
@@ -150,7 +197,9 @@ impl Game {
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let levels = Vec::from_iter(self.levels.iter().map(|level| &level.name));
-        f.debug_struct("Game").field("levels", &levels).finish_non_exhaustive()
+        f.debug_struct("Game")
+            .field("levels", &levels)
+            .finish_non_exhaustive()
     }
 }
 

@@ -54,7 +54,12 @@ pub(crate) struct Deadline {
 
 impl Deadline {
     pub(crate) fn new(inner: Arc<dyn Progress>, seconds: u64) -> Self {
-        Self { inner, began: Instant::now(), seconds, reported: Mutex::default() }
+        Self {
+            inner,
+            began: Instant::now(),
+            seconds,
+            reported: Mutex::default(),
+        }
     }
 }
 
@@ -62,15 +67,17 @@ impl Progress for Deadline {
     fn begin(&self, stage: Stage, total: Option<u64>) {
         let is_timed = stage == Stage::Proving;
         *self.reported.lock().unwrap_or_else(PoisonError::into_inner) = is_timed.then_some(0);
-        self.inner.begin(stage, if is_timed { Some(self.seconds) } else { total });
+        self.inner
+            .begin(stage, if is_timed { Some(self.seconds) } else { total });
     }
 
     fn advance(&self, amount: u64) {
         let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
         let seconds = self.began.elapsed().as_secs();
-        self.inner.advance(
-            reported.as_mut().map_or(amount, |reported| seconds - std::mem::replace(reported, seconds)),
-        );
+        self.inner
+            .advance(reported.as_mut().map_or(amount, |reported| {
+                seconds - std::mem::replace(reported, seconds)
+            }));
     }
 
     fn is_cancelled(&self) -> bool {

@@ -15,24 +15,32 @@ pub(crate) const RUNS: usize = 3;
 
 pub(crate) fn scratch_folder() -> PathBuf {
     let memory = Some(PathBuf::from("/dev/shm")).filter(|folder| folder.is_dir());
-    std::env::var_os("ADVGEN_BENCH_DIR").map(PathBuf::from).or(memory).unwrap_or_else(std::env::temp_dir)
+    std::env::var_os("ADVGEN_BENCH_DIR")
+        .map(PathBuf::from)
+        .or(memory)
+        .unwrap_or_else(std::env::temp_dir)
 }
 
 pub(crate) struct Workload(TempDir);
 
 impl Workload {
     pub(crate) fn new(levels: Levels) -> Self {
-        let workload = Self(TempDir::new_in(scratch_folder()).expect("the scratch folder is writable"));
+        let workload =
+            Self(TempDir::new_in(scratch_folder()).expect("the scratch folder is writable"));
         workload.write("advgen.toml", "[game]\ntitle = \"Generated\"\n");
-        levels.iter().for_each(|(name, text)| workload.write(&format!("levels/{name}"), text));
+        levels
+            .iter()
+            .for_each(|(name, text)| workload.write(&format!("levels/{name}"), text));
         workload
     }
 
     /// One size of the map of Colossal Cave, such as `30` or `10-anywhere`, or else a generated world with as many
     /// items. Also gives its name.
     pub(crate) fn cave(size: &str) -> (String, Self) {
-        let (name, (items, kind)) =
-            (format!("colossal-cave/{size}"), size.split_once('-').unwrap_or((size, "")));
+        let (name, (items, kind)) = (
+            format!("colossal-cave/{size}"),
+            size.split_once('-').unwrap_or((size, "")),
+        );
         shared_game(&name).map(|cave| (name.clone(), cave)).unwrap_or_else(|| {
             let mut levels = caverns(items.parse().expect("a size starts with a number"));
             let (old, new) = match kind {
@@ -51,21 +59,29 @@ impl Workload {
 
     /// The median time that the released program takes for a command, or why there is none.
     pub(crate) fn release(&self, args: &[&str]) -> Result<f64, &'static str> {
-        let release =
-            std::env::var("ADVGEN_RELEASE").or(Err("ADVGEN_RELEASE does not name the release's binary"))?;
+        let release = std::env::var("ADVGEN_RELEASE")
+            .or(Err("ADVGEN_RELEASE does not name the release's binary"))?;
         // The program runs in the workload's folder, where a relative path would mean something else.
         let release = fs::canonicalize(&release).map_or(release, |path| path.display().to_string());
         let once = |_| {
             let run = run(self.root(), &[&[&release, "--json"], args].concat());
-            run.filter(|run| run.succeeded).map(|run| run.seconds).ok_or("the release's binary failed")
+            run.filter(|run| run.succeeded)
+                .map(|run| run.seconds)
+                .ok_or("the release's binary failed")
         };
-        (0..RUNS).map(once).collect::<Result<Vec<f64>, _>>().map(median)
+        (0..RUNS)
+            .map(once)
+            .collect::<Result<Vec<f64>, _>>()
+            .map(median)
     }
 
     /// The paths of the level files, in order.
     pub(crate) fn levels(&self) -> Vec<String> {
-        let files = fs::read_dir(self.root().join("levels")).expect("a workload has levels").flatten();
-        let mut levels = Vec::from_iter(files.map(|file| format!("levels/{}", file.file_name().display())));
+        let files = fs::read_dir(self.root().join("levels"))
+            .expect("a workload has levels")
+            .flatten();
+        let mut levels =
+            Vec::from_iter(files.map(|file| format!("levels/{}", file.file_name().display())));
         levels.sort();
         levels
     }
@@ -126,8 +142,12 @@ impl Workload {
 
 /// A copy of a game that is not in the package, if it lies beside it.
 pub(crate) fn shared_game(name: &str) -> Option<Workload> {
-    let (folder, copy) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games").join(name), Workload::new(Vec::new()));
+    let (folder, copy) = (
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../shared/games")
+            .join(name),
+        Workload::new(Vec::new()),
+    );
     for entry in WalkDir::new(&folder) {
         let entry = entry.ok()?;
         if let Ok(text) = fs::read_to_string(entry.path()) {
@@ -142,12 +162,21 @@ pub(crate) enum Target {
     AtLeast(f64),
 }
 
-pub(crate) fn row(workload: &str, measure: &str, (value, unit): (f64, &str), target: Target, from: &str) {
+pub(crate) fn row(
+    workload: &str,
+    measure: &str,
+    (value, unit): (f64, &str),
+    target: Target,
+    from: &str,
+) {
     let (is_met, wanted) = match target {
         Target::AtMost(limit) => (value <= limit, format!("≤ {limit}{unit}")),
         Target::AtLeast(limit) => (value >= limit, format!("≥ {limit}{unit}")),
     };
-    let (decimals, verdict) = (if value < 10.0 { 2 } else { 0 }, if is_met { "" } else { " (missed)" });
+    let (decimals, verdict) = (
+        if value < 10.0 { 2 } else { 0 },
+        if is_met { "" } else { " (missed)" },
+    );
     println!("| {workload} | {measure} | {value:.decimals$}{unit}{verdict} | {wanted} | {from} |");
 }
 
@@ -156,7 +185,11 @@ pub(crate) fn missing_row(workload: &str, why: &str) {
 }
 
 pub(crate) fn duration(seconds: f64) -> String {
-    if seconds < 1.0 { format!("{:.0} ms", seconds * 1e3) } else { format!("{seconds:.1} s") }
+    if seconds < 1.0 {
+        format!("{:.0} ms", seconds * 1e3)
+    } else {
+        format!("{seconds:.1} s")
+    }
 }
 
 /// "0.1 s over 12.0 s".

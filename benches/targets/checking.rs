@@ -18,11 +18,23 @@ fn hub_in_promela() -> String {
             8 => format!("  :: d_step {{ seal{wing} = !seal{wing} }}; goto wing{wing}_8\n"),
             _ => String::new(),
         };
-        choice(format!("wing{wing}_{room}"), extra + &ways.collect::<String>())
+        choice(
+            format!("wing{wing}_{room}"),
+            extra + &ways.collect::<String>(),
+        )
     };
-    let bits: String = (1..=WINGS).map(|wing| format!("bit seal{wing};\n")).collect();
-    let hub = choice("hub".to_owned(), (1..=WINGS).map(|wing| go(format!("wing{wing}_0"))).collect());
-    let wings: String = (1..=WINGS).flat_map(|wing| (0..9).map(move |at| room(wing, at))).collect();
+    let bits: String = (1..=WINGS)
+        .map(|wing| format!("bit seal{wing};\n"))
+        .collect();
+    let hub = choice(
+        "hub".to_owned(),
+        (1..=WINGS)
+            .map(|wing| go(format!("wing{wing}_0")))
+            .collect(),
+    );
+    let wings: String = (1..=WINGS)
+        .flat_map(|wing| (0..9).map(move |at| room(wing, at)))
+        .collect();
     format!("{bits}active proctype game() {{\n{hub}{wings}}}\n")
 }
 
@@ -35,10 +47,26 @@ fn spin(workload: &Workload, states: u64) -> Result<Vec<Run>, String> {
     };
     workload.write("hub.pml", &hub_in_promela());
     succeed(&["spin", "-a", "hub.pml"])?;
-    succeed(&["cc", "-O2", "-DSAFETY", "-DNOREDUCE", "-DNOFAIR", "-o", "pan", "pan.c"])?;
-    let runs =
-        (0..RUNS).map(|_| succeed(&["./pan", "-E", "-m2000000", "-w22"])).collect::<Result<Vec<_>, _>>()?;
-    assert!(runs[0].stdout.contains(&format!(" {states} states, stored")), "{}", runs[0].stdout);
+    succeed(&[
+        "cc",
+        "-O2",
+        "-DSAFETY",
+        "-DNOREDUCE",
+        "-DNOFAIR",
+        "-o",
+        "pan",
+        "pan.c",
+    ])?;
+    let runs = (0..RUNS)
+        .map(|_| succeed(&["./pan", "-E", "-m2000000", "-w22"]))
+        .collect::<Result<Vec<_>, _>>()?;
+    assert!(
+        runs[0]
+            .stdout
+            .contains(&format!(" {states} states, stored")),
+        "{}",
+        runs[0].stdout
+    );
     Ok(runs)
 }
 
@@ -49,10 +77,14 @@ pub(crate) fn hub() {
         Err(why) => return missing_row("hub 13, check", &why),
     };
     let medians = |runs: &[Run]| {
-        [|run: &Run| run.seconds, |run: &Run| run.megabytes].map(|part| median(runs.iter().map(part)))
+        [|run: &Run| run.seconds, |run: &Run| run.megabytes]
+            .map(|part| median(runs.iter().map(part)))
     };
     // Only with a win does a check work backward from it, through every link of every state.
-    for (name, settings) in [("hub 13, check", ""), ("the same, with a win", "endings.win = ['wing-13:8']")] {
+    for (name, settings) in [
+        ("hub 13, check", ""),
+        ("the same, with a win", "endings.win = ['wing-13:8']"),
+    ] {
         workload.write("advgen.toml", settings);
         let ours = [(); RUNS].map(|()| workload.advgen_cold(&["check", "--deny-warnings"]));
         assert!(ours[0].succeeded, "{}", ours[0].stdout);
@@ -65,7 +97,13 @@ pub(crate) fn hub() {
             &over(spin_seconds, seconds),
         );
         let from = format!("{memory:.0} MB over {spin_memory:.0} MB");
-        row("the same", "memory over SPIN", (memory / spin_memory, "×"), AtMost(1.0), &from);
+        row(
+            "the same",
+            "memory over SPIN",
+            (memory / spin_memory, "×"),
+            AtMost(1.0),
+            &from,
+        );
     }
 }
 
@@ -80,6 +118,8 @@ pub(crate) fn shape() {
     };
     println!(
         "| campaign 20 | {} |",
-        [&["check"][..], &["path", "finish"], &["stats"], &["map"]].map(time).join(" | ")
+        [&["check"][..], &["path", "finish"], &["stats"], &["map"]]
+            .map(time)
+            .join(" | ")
     );
 }

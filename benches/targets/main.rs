@@ -46,7 +46,10 @@ fn main() {
     if measure::act_as_helper() || !std::env::args().any(|arg| arg == "--bench") {
         return;
     }
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let chosen: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
     println!(
         "Working in {}, on {} threads.\n",
         bench::scratch_folder().display(),

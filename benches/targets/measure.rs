@@ -24,14 +24,21 @@ pub(crate) struct Run {
 impl Run {
     /// A number from the JSON that advgen printed.
     pub(crate) fn count(&self, key: &str) -> u64 {
-        let report: serde_json::Value = serde_json::from_str(&self.stdout).expect("advgen prints JSON");
+        let report: serde_json::Value =
+            serde_json::from_str(&self.stdout).expect("advgen prints JSON");
         report[key].as_u64().expect("the key holds a count")
     }
 }
 
 fn in_helper(folder: &Path, args: &[&str]) -> Vec<u8> {
     let mut helper = Command::new(std::env::current_exe().expect("the benchmark has a path"));
-    helper.current_dir(folder).args(args).stderr(Stdio::inherit()).output().expect("the helper starts").stdout
+    helper
+        .current_dir(folder)
+        .args(args)
+        .stderr(Stdio::inherit())
+        .output()
+        .expect("the helper starts")
+        .stdout
 }
 
 /// `None` if the program is not installed.
@@ -51,10 +58,14 @@ pub(crate) fn act_as_helper() -> bool {
         [flag, program, args @ ..] if flag == "--run" => {
             println!(
                 "{}",
-                time(Command::new(program).args(args)).map(|run| serde_json::json!(run)).unwrap_or_default()
+                time(Command::new(program).args(args))
+                    .map(|run| serde_json::json!(run))
+                    .unwrap_or_default()
             );
         }
-        [flag] if flag == "--floor" => println!("{}", write_site_again().expect("the site can be written")),
+        [flag] if flag == "--floor" => {
+            println!("{}", write_site_again().expect("the site can be written"))
+        }
         _ => return false,
     }
     true
@@ -62,15 +73,32 @@ pub(crate) fn act_as_helper() -> bool {
 
 fn time(command: &mut Command) -> std::io::Result<Run> {
     let began = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let stdout = child.stdout.take().map(std::io::read_to_string).transpose()?.unwrap_or_default();
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let stdout = child
+        .stdout
+        .take()
+        .map(std::io::read_to_string)
+        .transpose()?
+        .unwrap_or_default();
     let usage = child.wait4()?;
-    let (seconds, megabytes) = (began.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6);
-    Ok(Run { seconds, megabytes, succeeded: usage.status.success(), stdout })
+    let (seconds, megabytes) = (
+        began.elapsed().as_secs_f64(),
+        usage.rusage.maxrss as f64 / 1e6,
+    );
+    Ok(Run {
+        seconds,
+        megabytes,
+        succeeded: usage.status.success(),
+        stdout,
+    })
 }
 
 fn write_site_again() -> std::io::Result<f64> {
-    let (mut folders, mut files): (Vec<PathBuf>, Vec<(PathBuf, Vec<u8>)>) = (Vec::new(), Vec::new());
+    let (mut folders, mut files): (Vec<PathBuf>, Vec<(PathBuf, Vec<u8>)>) =
+        (Vec::new(), Vec::new());
     for entry in WalkDir::new(std::path::absolute("site")?).sort_by_file_name() {
         let entry = entry.map_err(std::io::Error::other)?;
         match entry.file_type().is_dir() {
@@ -81,12 +109,16 @@ fn write_site_again() -> std::io::Result<f64> {
     // Like a cold build, it writes where a site was just removed. Room never used before is slower.
     fs::remove_dir_all("site")?;
     folders.iter().try_for_each(fs::create_dir)?;
-    let share = files.len().div_ceil(std::thread::available_parallelism()?.get());
+    let share = files
+        .len()
+        .div_ceil(std::thread::available_parallelism()?.get());
     let began = Instant::now();
     std::thread::scope(|scope| {
         for files in files.chunks(share) {
             scope.spawn(move || {
-                files.iter().for_each(|(path, bytes)| fs::write(path, bytes).expect("there is room"))
+                files
+                    .iter()
+                    .for_each(|(path, bytes)| fs::write(path, bytes).expect("there is room"))
             });
         }
     });

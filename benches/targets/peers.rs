@@ -19,7 +19,10 @@ fn time_peer(workload: &Workload, out: &str, command: &[&str]) -> Result<f64, St
             None => Err(format!("{} is not installed", command[0])),
         }
     };
-    (0..RUNS).map(once).collect::<Result<Vec<f64>, String>>().map(median)
+    (0..RUNS)
+        .map(once)
+        .collect::<Result<Vec<f64>, String>>()
+        .map(median)
 }
 
 fn speed_row(name: &str, peer: &str, target: f64, times: Result<(f64, f64), String>) {
@@ -37,7 +40,8 @@ fn speed_row(name: &str, peer: &str, target: f64, times: Result<(f64, f64), Stri
 
 pub(crate) fn original() {
     let times = || {
-        let quest = std::env::var_os("ADVGEN_QUEST").ok_or("ADVGEN_QUEST does not name the game's file")?;
+        let quest =
+            std::env::var_os("ADVGEN_QUEST").ok_or("ADVGEN_QUEST does not name the game's file")?;
         let workload = Workload::new(Vec::new());
         fs::copy(quest, workload.root().join("quest.adv"))
             .map_err(|error| format!("ADVGEN_QUEST: {error}"))?;
@@ -51,28 +55,48 @@ pub(crate) fn original() {
 pub(crate) fn hugo() {
     let workload = Workload::new(workloads::campaign(1));
     let ours = median((0..RUNS).map(|_| workload.build_cold().seconds));
-    for entry in WalkDir::new(workload.root().join("site")).min_depth(2).into_iter().flatten() {
+    for entry in WalkDir::new(workload.root().join("site"))
+        .min_depth(2)
+        .into_iter()
+        .flatten()
+    {
         let page = fs::read_to_string(entry.path()).expect("pages are text");
         let body = page
             .split_once("<main>")
             .and_then(|(_, rest)| rest.split_once("</main>"))
             .expect("pages have a main part")
             .0;
-        let name = entry.path().strip_prefix(workload.root().join("site")).expect("it is in the site");
-        workload
-            .write(&format!("hugo/content/{}", name.display()), &format!("---\ntitle: Deck\n---\n{body}"));
+        let name = entry
+            .path()
+            .strip_prefix(workload.root().join("site"))
+            .expect("it is in the site");
+        workload.write(
+            &format!("hugo/content/{}", name.display()),
+            &format!("---\ntitle: Deck\n---\n{body}"),
+        );
     }
-    let settings =
-        "uglyURLs = true\ndisableKinds = ['home', 'section', 'taxonomy', 'term', 'RSS', 'sitemap']\n";
+    let settings = "uglyURLs = true\ndisableKinds = ['home', 'section', 'taxonomy', 'term', 'RSS', 'sitemap']\n";
     workload.write("hugo/config.toml", settings);
     workload.write(
         "hugo/layouts/_default/single.html",
         "<!DOCTYPE html><title>{{ .Title }}</title><main>{{ .Content }}</main>",
     );
-    let theirs =
-        time_peer(&workload, "hugo/public", &["hugo", "--quiet", "--source", "hugo"]).inspect(|_| {
-            let written = WalkDir::new(workload.root().join("hugo/public")).min_depth(2).into_iter().count();
-            assert_eq!(written, 51_201, "Hugo wrote another number of pages");
-        });
-    speed_row("campaign 1", "Hugo", 10.0, theirs.map(|theirs| (theirs, ours)));
+    let theirs = time_peer(
+        &workload,
+        "hugo/public",
+        &["hugo", "--quiet", "--source", "hugo"],
+    )
+    .inspect(|_| {
+        let written = WalkDir::new(workload.root().join("hugo/public"))
+            .min_depth(2)
+            .into_iter()
+            .count();
+        assert_eq!(written, 51_201, "Hugo wrote another number of pages");
+    });
+    speed_row(
+        "campaign 1",
+        "Hugo",
+        10.0,
+        theirs.map(|theirs| (theirs, ours)),
+    );
 }

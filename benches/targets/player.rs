@@ -21,8 +21,12 @@ fn build(workload: &Workload) -> f64 {
 }
 
 fn files(workload: &Workload) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = WalkDir::new(workload.root().join("player")).into_iter().flatten();
-    entries.filter_map(|entry| Some((entry.path().to_owned(), std::fs::read(entry.path()).ok()?))).collect()
+    let entries = WalkDir::new(workload.root().join("player"))
+        .into_iter()
+        .flatten();
+    entries
+        .filter_map(|entry| Some((entry.path().to_owned(), std::fs::read(entry.path()).ok()?)))
+        .collect()
 }
 
 pub(crate) fn all() {
@@ -37,24 +41,42 @@ pub(crate) fn all() {
         AtMost(1000.0),
         &format!("{} files", before.len()),
     );
-    let zipped = cave.advgen(&["export", "--format", "player", "game.zip"]).count("bytes") as f64;
-    row("the same", "exported", (zipped / 1e3, " kB"), AtMost(150.0), "");
+    let zipped = cave
+        .advgen(&["export", "--format", "player", "game.zip"])
+        .count("bytes") as f64;
+    row(
+        "the same",
+        "exported",
+        (zipped / 1e3, " kB"),
+        AtMost(150.0),
+        "",
+    );
     // The largest level is the worst one to edit.
     let sizes = cave.levels().into_iter().filter_map(|level| {
         let before = files(&cave);
         cave.reword_a_room(&level)?;
         build(&cave);
-        let changed = files(&cave).into_iter().filter(|(path, bytes)| before.get(path) != Some(bytes));
+        let changed = files(&cave)
+            .into_iter()
+            .filter(|(path, bytes)| before.get(path) != Some(bytes));
         Some(changed.map(|(_, bytes)| bytes.len()).sum::<usize>())
     });
     let most = sizes.max().expect("the cave has a room") as f64;
     let from = format!("{:.0} kB, in the largest level", most / 1e3);
-    row("the same, one room reworded", "bytes rewritten", (100.0 * most / whole, "%"), AtMost(25.0), &from);
+    row(
+        "the same, one room reworded",
+        "bytes rewritten",
+        (100.0 * most / whole, "%"),
+        AtMost(25.0),
+        &from,
+    );
 
     let campaign = Workload::new(workloads::campaign(20));
     let cold = |_| (campaign.remove("player"), build(&campaign)).1;
-    let (ours, pages) =
-        (median((0..RUNS).map(cold)), median((0..RUNS).map(|_| campaign.build_cold().seconds)));
+    let (ours, pages) = (
+        median((0..RUNS).map(cold)),
+        median((0..RUNS).map(|_| campaign.build_cold().seconds)),
+    );
     row(
         "campaign 20, as the player",
         "time over its build as pages",
@@ -76,7 +98,10 @@ fn moves() {
     build(&cave);
     cave.write("frame.html", "<!DOCTYPE html>");
     let browser = Browser::start(&SCRIPTED, json!({}));
-    browser.open(&format!("file://{}", cave.root().join("frame.html").display()));
+    browser.open(&format!(
+        "file://{}",
+        cave.root().join("frame.html").display()
+    ));
     let [pages, player] = ["site", "player"].map(|site| {
         let times = browser.call(include_str!("moves.js"), json!([site, MOVES]));
         median(serde_json::from_value::<Vec<f64>>(times).expect("the script gives times"))

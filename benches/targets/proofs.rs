@@ -9,17 +9,30 @@ fn check(workload: &Workload, flags: &[&str], runs: usize) -> (Run, serde_json::
     let cold = |_| workload.advgen_cold(&[&["check"], flags].concat());
     let mut runs = Vec::from_iter((0..runs).map(cold));
     let middle = median(runs.iter().map(|run| run.seconds));
-    let run = runs.extract_if(.., |run| run.seconds == middle).next().expect("the median is one of them");
+    let run = runs
+        .extract_if(.., |run| run.seconds == middle)
+        .next()
+        .expect("the median is one of them");
     let report = serde_json::from_str(&run.stdout).expect("advgen prints JSON");
     (run, report)
 }
 
 fn summary(report: &serde_json::Value) -> String {
     let findings = report["diagnostics"].as_array().into_iter().flatten();
-    let traps = findings.filter(|finding| finding["code"] == "unwinnable").count();
-    let states =
-        report["states_exact"].as_str().map_or("not proved".to_owned(), |digits| format!("{digits} states"));
-    format!("{states}, {} win, {traps} `unwinnable`", if report["winnable"] == true { "a" } else { "no" })
+    let traps = findings
+        .filter(|finding| finding["code"] == "unwinnable")
+        .count();
+    let states = report["states_exact"]
+        .as_str()
+        .map_or("not proved".to_owned(), |digits| format!("{digits} states"));
+    format!(
+        "{states}, {} win, {traps} `unwinnable`",
+        if report["winnable"] == true {
+            "a"
+        } else {
+            "no"
+        }
+    )
 }
 
 pub(crate) fn all() {
@@ -38,7 +51,13 @@ pub(crate) fn all() {
             AtMost(target),
             &from,
         );
-        row("the same", "peak memory", (run.megabytes, " MB"), AtMost(500.0), "");
+        row(
+            "the same",
+            "peak memory",
+            (run.megabytes, " MB"),
+            AtMost(500.0),
+            "",
+        );
     }
     match shared_game("ink/intercept") {
         None => missing_row("The Intercept, check", "the game is absent"),
@@ -57,14 +76,32 @@ pub(crate) fn all() {
     let (name, cave) = Workload::cave("30-anywhere");
     let (run, report) = check(&cave, &[], 1);
     let from = format!("{:.0} s; {}", run.seconds, summary(&report));
-    row(&format!("{name}, check"), "peak memory", (run.megabytes, " MB"), AtMost(2000.0), &from);
+    row(
+        &format!("{name}, check"),
+        "peak memory",
+        (run.megabytes, " MB"),
+        AtMost(2000.0),
+        &from,
+    );
 
     let Some(story) = shared_game("dernier-bac") else {
         return missing_row("dernier-bac, check", "the game is absent");
     };
     let (run, report) = check(&story, &[], RUNS);
-    story.edit("advgen.toml", "[game]", "[build]\nmax-pages = 6_000_000\n[game]");
-    let theirs = story.release(&["check"]).expect("the release has run before");
+    story.edit(
+        "advgen.toml",
+        "[game]",
+        "[build]\nmax-pages = 6_000_000\n[game]",
+    );
+    let theirs = story
+        .release(&["check"])
+        .expect("the release has run before");
     let from = format!("{}; {}", over(run.seconds, theirs), summary(&report));
-    row("dernier-bac, check", "time over the release", (run.seconds / theirs, "×"), AtMost(0.33), &from);
+    row(
+        "dernier-bac, check",
+        "time over the release",
+        (run.seconds / theirs, "×"),
+        AtMost(0.33),
+        &from,
+    );
 }

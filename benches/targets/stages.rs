@@ -14,7 +14,10 @@ struct Stopwatch(Mutex<Vec<(Stage, Instant)>>);
 
 impl Progress for Stopwatch {
     fn begin(&self, stage: Stage, _: Option<u64>) {
-        self.0.lock().expect("no thread panicked").push((stage, Instant::now()));
+        self.0
+            .lock()
+            .expect("no thread panicked")
+            .push((stage, Instant::now()));
     }
 }
 
@@ -41,12 +44,18 @@ pub(crate) fn table() {
         let workload = Workload::new(levels);
         let runs = [(); RUNS].map(|()| {
             let stopwatch = Arc::new(Stopwatch::default());
-            let report =
-                Project::find(workload.root()).expect("it is a project").build(&options, stopwatch.clone());
+            let report = Project::find(workload.root())
+                .expect("it is a project")
+                .build(&options, stopwatch.clone());
             assert!(report.is_ok(), "{report:?}");
             stopwatch
         });
-        let stages = [Stage::Parsing, Stage::Exploring, Stage::Comparing, Stage::Writing];
+        let stages = [
+            Stage::Parsing,
+            Stage::Exploring,
+            Stage::Comparing,
+            Stage::Writing,
+        ];
         let cells = stages.map(|stage| duration(median(runs.iter().map(|run| run.seconds(stage)))));
         println!("| {name} | {} |", cells.join(" | "));
     }

@@ -19,33 +19,54 @@ const PAGES_OF_A_ROOM: usize = 512;
 fn watch_renames(workload: &Workload) -> (RecommendedWatcher, Receiver<Instant>) {
     let (sender, renames) = channel();
     let hear = move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| event.kind == EventKind::Modify(ModifyKind::Name(RenameMode::To))) {
+        if event
+            .is_ok_and(|event| event.kind == EventKind::Modify(ModifyKind::Name(RenameMode::To)))
+        {
             sender.send(Instant::now()).ok();
         }
     };
     let mut watcher = notify::recommended_watcher(hear).expect("the system reports changes");
-    watcher.watch(&workload.root().join("site"), RecursiveMode::Recursive).expect("the site exists");
+    watcher
+        .watch(&workload.root().join("site"), RecursiveMode::Recursive)
+        .expect("the site exists");
     (watcher, renames)
 }
 
 fn resident_megabytes(process: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kilobytes: f64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    let kilobytes: f64 = status
+        .split_once("VmRSS:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
     Some(kilobytes / 1e3)
 }
 
 /// Rewords, relinks or adds a vertex. Each edit gives a text that the level has never had.
 fn mixed_edit(workload: &Workload, number: usize) {
     let (deck, room) = (1 + number % 20, 2 + number / 20);
-    let (file, here) = (format!("levels/deck-{deck}.adv"), format!("deck-{deck}:{room}"));
+    let (file, here) = (
+        format!("levels/deck-{deck}.adv"),
+        format!("deck-{deck}:{room}"),
+    );
     match number % 3 {
-        0 => workload.edit(&file, &format!("This is {here}."), &format!("Edit {number}.")),
+        0 => workload.edit(
+            &file,
+            &format!("This is {here}."),
+            &format!("Edit {number}."),
+        ),
         1 => workload.edit(
             &file,
             &format!("(go {here}))"),
             &format!("(go {here})) (() () \"Jump\" (go deck-{deck}:0))"),
         ),
-        _ => workload.edit(&file, &format!("({here}\n"), &format!("(spare-{number} ())\n({here}\n")),
+        _ => workload.edit(
+            &file,
+            &format!("({here}\n"),
+            &format!("(spare-{number} ())\n({here}\n"),
+        ),
     }
 }
 
@@ -70,11 +91,18 @@ pub(crate) fn campaign() {
     let (on_disk, finished): (Vec<f64>, Vec<f64>) = (80..89)
         .map(|room| {
             let began = Instant::now();
-            workload.edit("levels/deck-7.adv", &format!("This is deck-7:{room}."), "A new sentence.");
+            workload.edit(
+                "levels/deck-7.adv",
+                &format!("This is deck-7:{room}."),
+                "A new sentence.",
+            );
             await_build();
             let finished = began.elapsed();
-            let mut heard = std::iter::from_fn(|| renames.recv_timeout(Duration::from_secs(10)).ok());
-            let last_page = heard.nth(PAGES_OF_A_ROOM - 1).expect("every page is heard of");
+            let mut heard =
+                std::iter::from_fn(|| renames.recv_timeout(Duration::from_secs(10)).ok());
+            let last_page = heard
+                .nth(PAGES_OF_A_ROOM - 1)
+                .expect("every page is heard of");
             ((last_page - began).as_secs_f64(), finished.as_secs_f64())
         })
         .unzip();
@@ -85,7 +113,11 @@ pub(crate) fn campaign() {
         "save to last page on disk, over cold",
         (100.0 * on_disk / cold, "%"),
         AtMost(0.5),
-        &format!("{}; the build ends at {}", over(on_disk, cold), duration(median(finished))),
+        &format!(
+            "{}; the build ends at {}",
+            over(on_disk, cold),
+            duration(median(finished))
+        ),
     );
 
     let [early, late] = [0..10, 10..1000].map(|numbers| {
@@ -95,7 +127,10 @@ pub(crate) fn campaign() {
         }
         resident_megabytes(watcher.id())
     });
-    watcher.kill().and_then(|()| watcher.wait()).expect("the watcher stops");
+    watcher
+        .kill()
+        .and_then(|()| watcher.wait())
+        .expect("the watcher stops");
     match early.zip(late) {
         Some((early, late)) => row(
             "watch, 10 to 1,000 edits",

@@ -37,7 +37,10 @@ pub(crate) fn neighbours(side: usize, room: usize) -> impl Iterator<Item = (&'st
 fn grid(area: &str, side: usize, extra: impl Fn(usize) -> String) -> String {
     let room = |room: usize| {
         let exits = neighbours(side, room).map(|(way, to)| link(way, &format!("go {area}:{to}")));
-        vertex(&format!("{area}:{room}"), &(extra(room) + &exits.collect::<String>()))
+        vertex(
+            &format!("{area}:{room}"),
+            &(extra(room) + &exits.collect::<String>()),
+        )
     };
     (0..side * side).map(room).collect()
 }
@@ -46,7 +49,9 @@ fn grid(area: &str, side: usize, extra: impl Fn(usize) -> String) -> String {
 pub(crate) fn campaign(levels: usize) -> Levels {
     let level = |n: usize| {
         let own = (0..6).map(|i| format!("valve-{n}-{i}"));
-        let switches: Vec<String> = own.chain(["amber", "jade", "onyx"].map(String::from)).collect();
+        let switches: Vec<String> = own
+            .chain(["amber", "jade", "onyx"].map(String::from))
+            .collect();
         let (onward, last) = match n < levels {
             true => (format!("deck-{}:0 amber jade onyx", n + 1), String::new()),
             false => ("finish".to_owned(), vertex("finish", "")),
@@ -63,7 +68,9 @@ pub(crate) fn campaign(levels: usize) -> Levels {
 
 /// Wings of 9 rooms joined both ways to a hub, each with a switch that is carried everywhere.
 pub(crate) fn hub(wings: usize) -> Levels {
-    let doors: String = (1..=wings).map(|n| link(&format!("Wing {n}"), &format!("go wing-{n}:0"))).collect();
+    let doors: String = (1..=wings)
+        .map(|n| link(&format!("Wing {n}"), &format!("go wing-{n}:0")))
+        .collect();
     let wing = |n: usize| {
         let rooms = grid(&format!("wing-{n}"), 3, |room| match room {
             0 => link("Return", "go hub"),
@@ -72,18 +79,28 @@ pub(crate) fn hub(wings: usize) -> Levels {
         });
         (format!("wing-{n}.adv"), rooms)
     };
-    std::iter::once(("hub.adv".to_owned(), vertex("hub", &doors))).chain((1..=wings).map(wing)).collect()
+    std::iter::once(("hub.adv".to_owned(), vertex("hub", &doors)))
+        .chain((1..=wings).map(wing))
+        .collect()
 }
 
 /// Two levels, and one route that goes over and back `trips` times.
 pub(crate) fn shuttle(trips: usize) -> Levels {
     let bank = |here: &str, there: &str, step: usize| -> String {
         (0..trips)
-            .map(|i| vertex(&format!("{here}:{i}"), &link("Cross", &format!("go {there}:{}", i + step))))
+            .map(|i| {
+                vertex(
+                    &format!("{here}:{i}"),
+                    &link("Cross", &format!("go {there}:{}", i + step)),
+                )
+            })
             .collect()
     };
     let east = bank("east", "west", 0) + &vertex(&format!("east:{trips}"), "");
-    vec![("east.adv".to_owned(), east), ("west.adv".to_owned(), bank("west", "east", 1))]
+    vec![
+        ("east.adv".to_owned(), east),
+        ("west.adv".to_owned(), bank("west", "east", 1)),
+    ]
 }
 
 /// One-way levels of 9 rooms, with 4 switches each that the author never drops.
@@ -94,7 +111,11 @@ pub(crate) fn souvenirs(levels: usize) -> Levels {
             _ if room % 2 == 0 => switch(&format!("token-{n}-{room}")),
             _ => String::new(),
         });
-        let last = if n == levels { vertex(&format!("isle-{}:0", n + 1), "") } else { String::new() };
+        let last = if n == levels {
+            vertex(&format!("isle-{}:0", n + 1), "")
+        } else {
+            String::new()
+        };
         (format!("isle-{n}.adv"), rooms + &last)
     };
     (1..=levels).map(level).collect()
@@ -102,20 +123,27 @@ pub(crate) fn souvenirs(levels: usize) -> Levels {
 
 /// One room with free switches.
 pub(crate) fn explosion(switches: usize) -> Levels {
-    let switches: String = (0..switches).map(|i| switch(&format!("fuse-{i}"))).collect();
+    let switches: String = (0..switches)
+        .map(|i| switch(&format!("fuse-{i}")))
+        .collect();
     vec![("panel.adv".to_owned(), vertex("panel", &switches))]
 }
 
 /// One room with a number that counts up.
 pub(crate) fn tally(states: usize) -> Levels {
     let count = format!("(when (< tally {states}) (\"Count\" (inc tally)))");
-    vec![("cell.adv".to_owned(), format!("(number tally 1 {states})\n{}", vertex("cell", &count)))]
+    vec![(
+        "cell.adv".to_owned(),
+        format!("(number tally 1 {states})\n{}", vertex("cell", &count)),
+    )]
 }
 
 /// A square map of rolling hills, all of which can be walked.
 pub(crate) fn hills(size: usize, layers: usize) -> Levels {
     let wave = |at: usize, period: usize| (at % period).min(period - at % period);
-    let top = |column: usize, row: usize| (wave(column / 5, layers) + wave(row / 7, layers)).min(layers - 1);
+    let top = |column: usize, row: usize| {
+        (wave(column / 5, layers) + wave(row / 7, layers)).min(layers - 1)
+    };
     let block = |layer: usize, column: usize, row: usize| match top(column, row) {
         top if layer > top => "0 ",
         top if layer < top => "2 ",
@@ -123,10 +151,18 @@ pub(crate) fn hills(size: usize, layers: usize) -> Levels {
         _ => "3 ",
     };
     let row = |layer: usize, row: usize| {
-        (0..size).map(|column| block(layer, column, row)).chain(["\n"]).collect::<String>()
+        (0..size)
+            .map(|column| block(layer, column, row))
+            .chain(["\n"])
+            .collect::<String>()
     };
     let layers: String = (0..layers)
-        .map(|layer| format!("(layer\n{})\n", (0..size).map(|at| row(layer, at)).collect::<String>()))
+        .map(|layer| {
+            format!(
+                "(layer\n{})\n",
+                (0..size).map(|at| row(layer, at)).collect::<String>()
+            )
+        })
         .collect();
     vec![(
         "hills.adv".to_owned(),
@@ -164,8 +200,9 @@ pub(crate) fn scenery(rooms: usize) -> Levels {
 pub(crate) fn caverns(items: usize) -> Levels {
     let level = |n: usize| {
         let room = |room: usize| {
-            let exits: String =
-                neighbours(4, room).map(|(way, to)| format!(" ({way} cavern-{n}:{to})")).collect();
+            let exits: String = neighbours(4, room)
+                .map(|(way, to)| format!(" ({way} cavern-{n}:{to})"))
+                .collect();
             format!(
                 "(room cavern-{n}:{room}\n  (\"This is cavern-{n}:{room}.\" \"{PROSE}\")\n  (exits{exits}))\n\n"
             )
@@ -175,7 +212,9 @@ pub(crate) fn caverns(items: usize) -> Levels {
             text += &format!("(passage cavern-{n}:15 D cavern-{}:0)\n", n + 1);
         }
         for item in (n..=items).step_by(10) {
-            let forms = ["(lightable)", "(wearable)"].get(item - 1).unwrap_or(&"(description \"Very old.\")");
+            let forms = ["(lightable)", "(wearable)"]
+                .get(item - 1)
+                .unwrap_or(&"(description \"Very old.\")");
             text += &format!("(item relic-{item} (in cavern-{n}:5) (rests cavern-1:0) {forms})\n");
         }
         (format!("cavern-{n}.adv"), text)
@@ -186,8 +225,16 @@ pub(crate) fn caverns(items: usize) -> Levels {
 /// The example of that name: 9,626 chambers of generated text.
 pub(crate) fn endless_cave() -> Levels {
     let levels = [
-        ("cave.adv", include_str!("../../examples/endless-cave/levels/cave.adv")),
-        ("words.adv", include_str!("../../examples/endless-cave/levels/words.adv")),
+        (
+            "cave.adv",
+            include_str!("../../examples/endless-cave/levels/cave.adv"),
+        ),
+        (
+            "words.adv",
+            include_str!("../../examples/endless-cave/levels/words.adv"),
+        ),
     ];
-    levels.map(|(name, text)| (name.to_owned(), text.to_owned())).into()
+    levels
+        .map(|(name, text)| (name.to_owned(), text.to_owned()))
+        .into()
 }

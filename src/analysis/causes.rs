@@ -69,27 +69,40 @@ impl<'a> Facts<'a> {
             facts.sort_unstable();
             let cause = match component.iter().find_map(|node| blame[node.index()]) {
                 Some(cause) => cause,
-                None if matches!(facts[0], Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_)) => {
+                None if matches!(
+                    facts[0],
+                    Fact::Template(_) | Fact::Undrawn(..) | Fact::Unobtained(_)
+                ) =>
+                {
                     continue;
                 }
                 None => {
-                    causes.push(Cause { fact: facts.remove(0), consequences: Vec::new() });
+                    causes.push(Cause {
+                        fact: facts.remove(0),
+                        consequences: Vec::new(),
+                    });
                     causes.len() - 1
                 }
             };
             causes[cause].consequences.extend(facts);
             let explained = component.iter().flat_map(|&node| graph.neighbors(node));
-            explained.for_each(|next: NodeIndex<usize>| _ = blame[next.index()].get_or_insert(cause));
+            explained
+                .for_each(|next: NodeIndex<usize>| _ = blame[next.index()].get_or_insert(cause));
         }
-        causes.iter_mut().for_each(|cause| cause.consequences.sort_unstable());
+        causes
+            .iter_mut()
+            .for_each(|cause| cause.consequences.sort_unstable());
         causes
     }
 }
 
 pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>) -> Vec<Cause<'a>> {
-    let is_entered = |&vertex: &VertexId| !game.is_written(vertex) && coverage.has(vertex, Event::Arrival);
-    let templates: BTreeSet<VertexId> =
-        game.copied().chain(game.ids().filter(is_entered).map(|it| game.original(it))).collect();
+    let is_entered =
+        |&vertex: &VertexId| !game.is_written(vertex) && coverage.has(vertex, Event::Arrival);
+    let templates: BTreeSet<VertexId> = game
+        .copied()
+        .chain(game.ids().filter(is_entered).map(|it| game.original(it)))
+        .collect();
     let unreached = |vertex: VertexId| {
         let fact = if templates.contains(&vertex) || !game.is_written(vertex) {
             Fact::Template
@@ -98,11 +111,16 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         };
         (!coverage.has(vertex, Event::Arrival)).then(|| fact(vertex))
     };
-    let (unused, never_true_lines) = (unused_lines(game, coverage), never_true_lines(game, coverage));
+    let (unused, never_true_lines) = (
+        unused_lines(game, coverage),
+        never_true_lines(game, coverage),
+    );
     let never_true = |vertex: VertexId, modifier: ModifierId| {
         let origins = game.origins(vertex, modifier);
         if origins.authorship != Authorship::Written {
-            let first = unused.get(&origins.condition).filter(|_| origins.authorship == Authorship::Echo);
+            let first = unused
+                .get(&origins.condition)
+                .filter(|_| origins.authorship == Authorship::Echo);
             return first.copied().unwrap_or(Fact::Undrawn(vertex, modifier));
         }
         let link = game.prose(vertex)[modifier].link.as_ref();
@@ -110,11 +128,17 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         let first = never_true_lines
             .get(&Line::of(game, vertex, modifier, origins.condition))
             .filter(|_| !is_generated);
-        first.map_or(Fact::Undrawn(vertex, modifier), |&(vertex, modifier)| Fact::NeverTrue(vertex, modifier))
+        first.map_or(Fact::Undrawn(vertex, modifier), |&(vertex, modifier)| {
+            Fact::NeverTrue(vertex, modifier)
+        })
     };
     let why_unused = |vertex: VertexId, link: ModifierId| {
         let applies = coverage.has(vertex, Event::Applies(link));
-        let reason = if applies { Fact::Hidden(vertex, link) } else { never_true(vertex, link) };
+        let reason = if applies {
+            Fact::Hidden(vertex, link)
+        } else {
+            never_true(vertex, link)
+        };
         unreached(vertex).unwrap_or(reason)
     };
 
@@ -126,10 +150,24 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
         {
             facts.add(Fact::NeverTested(add, property), None);
         }
-        if !uses.adds.iter().any(|add| coverage.is_followed(add.vertex, add.modifier)) {
-            let first = uses.first_test.or(uses.first_other).filter(|_| uses.adds.is_empty());
-            let fact = first.map_or(Fact::Unobtained(property), |first| Fact::NeverAdded(first, property));
-            facts.add(fact, uses.adds.iter().map(|add| why_unused(add.vertex, add.modifier)));
+        if !uses
+            .adds
+            .iter()
+            .any(|add| coverage.is_followed(add.vertex, add.modifier))
+        {
+            let first = uses
+                .first_test
+                .or(uses.first_other)
+                .filter(|_| uses.adds.is_empty());
+            let fact = first.map_or(Fact::Unobtained(property), |first| {
+                Fact::NeverAdded(first, property)
+            });
+            facts.add(
+                fact,
+                uses.adds
+                    .iter()
+                    .map(|add| why_unused(add.vertex, add.modifier)),
+            );
             never_held.insert(property, fact);
         }
     }
@@ -153,23 +191,40 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
                 facts.add(whole, Some(fact));
                 facts.add(fact, Some(whole));
             }
-            let is_echo = |&at: &ModifierId| game.origins(vertex, at).authorship == Authorship::Echo;
+            let is_echo =
+                |&at: &ModifierId| game.origins(vertex, at).authorship == Authorship::Echo;
             let echoes = logic.modifiers().map(|(at, _)| at).filter(is_echo);
             echoes.for_each(|echo| facts.add(never_true(vertex, echo), Some(fact)));
             continue;
         }
         let never_applies = |at: ModifierId| !coverage.has(vertex, Event::Applies(at));
         for (at, modifier) in logic.modifiers().filter(|&(at, _)| never_applies(at)) {
-            let outer = game.parent(vertex, at).filter(|&parent| never_applies(parent));
+            let outer = game
+                .parent(vertex, at)
+                .filter(|&parent| never_applies(parent));
             let outer = outer.map(|outer| never_true(vertex, outer));
-            let needs = modifier.guard.iter().filter(|condition| !matches!(condition, Condition::NotHeld(_)));
-            let lacking = needs.flat_map(Condition::reads).filter_map(|name| never_held.get(name).copied());
+            let needs = modifier
+                .guard
+                .iter()
+                .filter(|condition| !matches!(condition, Condition::NotHeld(_)));
+            let lacking = needs
+                .flat_map(Condition::reads)
+                .filter_map(|name| never_held.get(name).copied());
             // What needs an item, or a door's key, is explained by nobody's seeing that.
-            let items = modifier.guard.iter().flat_map(Condition::reads).filter_map(Name::owner);
-            let unseen = items.filter(|_| !unused.is_empty()).flat_map(|item| game.world().needed_for(item));
+            let items = modifier
+                .guard
+                .iter()
+                .flat_map(Condition::reads)
+                .filter_map(Name::owner);
+            let unseen = items
+                .filter(|_| !unused.is_empty())
+                .flat_map(|item| game.world().needed_for(item));
             let lacking = lacking.chain(unseen.filter_map(|origin| unused.get(origin).copied()));
             let is_own_fault = contradiction(&modifier.guard).is_some();
-            facts.add(never_true(vertex, at), outer.into_iter().chain(lacking.filter(|_| !is_own_fault)));
+            facts.add(
+                never_true(vertex, at),
+                outer.into_iter().chain(lacking.filter(|_| !is_own_fault)),
+            );
         }
     }
     facts.into_causes()
@@ -178,22 +233,35 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
 /// Finds the written lines of the world that apply in no room, each with its first echo that players come by.
 fn unused_lines<'a>(game: &'a Game, coverage: &Coverage) -> BTreeMap<Origin, Fact<'a>> {
     let mut lines = BTreeMap::new();
-    for vertex in game.ids().filter(|&vertex| game.world().exists() && coverage.has(vertex, Event::Arrival)) {
+    for vertex in game
+        .ids()
+        .filter(|&vertex| game.world().exists() && coverage.has(vertex, Event::Arrival))
+    {
         for (modifier, _) in game.logic(vertex).modifiers() {
             let origins = game.origins(vertex, modifier);
             if origins.authorship == Authorship::Echo {
-                let first = lines.entry(origins.condition).or_insert(Some(Fact::NeverTrue(vertex, modifier)));
+                let first = lines
+                    .entry(origins.condition)
+                    .or_insert(Some(Fact::NeverTrue(vertex, modifier)));
                 first.take_if(|_| coverage.has(vertex, Event::Applies(modifier)));
             }
         }
     }
-    lines.into_iter().filter_map(|(line, first)| Some((line, first?))).collect()
+    lines
+        .into_iter()
+        .filter_map(|(line, first)| Some((line, first?)))
+        .collect()
 }
 
 /// Finds a property that a condition both needs and forbids.
 pub(super) fn contradiction(guard: &[Condition]) -> Option<&Name> {
-    let (needed, forbidden): (Vec<_>, Vec<_>) =
-        guard.iter().filter(|c| c.test().is_none()).partition(|c| matches!(c, Condition::Held(_)));
+    let (needed, forbidden): (Vec<_>, Vec<_>) = guard
+        .iter()
+        .filter(|c| c.test().is_none())
+        .partition(|c| matches!(c, Condition::Held(_)));
     let needed: BTreeSet<&Name> = needed.into_iter().flat_map(Condition::reads).collect();
-    forbidden.into_iter().flat_map(Condition::reads).find(|property| needed.contains(property))
+    forbidden
+        .into_iter()
+        .flat_map(Condition::reads)
+        .find(|property| needed.contains(property))
 }

@@ -28,27 +28,46 @@ impl Coverage {
     }
 
     pub(crate) fn has(&self, vertex: VertexId, event: Event) -> bool {
-        self.0.get(vertex.0).is_some_and(|events| events.binary_search(&event).is_ok())
+        self.0
+            .get(vertex.0)
+            .is_some_and(|events| events.binary_search(&event).is_ok())
     }
 
     /// Whether some player is offered this link.
     pub(crate) fn is_followed(&self, vertex: VertexId, link: ModifierId) -> bool {
         let is_contested = self.has(vertex, Event::Hidden(link));
-        self.has(vertex, if is_contested { Event::Offered(link) } else { Event::Applies(link) })
+        self.has(
+            vertex,
+            if is_contested {
+                Event::Offered(link)
+            } else {
+                Event::Applies(link)
+            },
+        )
     }
 }
 
 /// Leaves out what the text alone rules out, so that most vertexes need only a few states read.
 fn possible_events(logic: &VertexLogic) -> Vec<Event> {
     let mut events = vec![Event::Arrival];
-    events.extend(logic.modifiers().map(|(modifier, _)| Event::Applies(modifier)));
+    events.extend(
+        logic
+            .modifiers()
+            .map(|(modifier, _)| Event::Applies(modifier)),
+    );
     let mut earlier = [None; Direction::COUNT];
     for (modifier, link, _) in logic.links() {
-        if let Some(rival) = link.direction.and_then(|way| earlier[way as usize].replace(modifier)) {
+        if let Some(rival) = link
+            .direction
+            .and_then(|way| earlier[way as usize].replace(modifier))
+        {
             events.extend([Event::Hidden(rival), Event::Offered(rival)]);
         }
     }
-    if logic.links().all(|(modifier, ..)| !logic[modifier].guard.is_empty()) {
+    if logic
+        .links()
+        .all(|(modifier, ..)| !logic[modifier].guard.is_empty())
+    {
         events.push(Event::NoLink);
     }
     events

@@ -57,34 +57,55 @@ impl Criteria {
 
     /// A digest of all that a build's errors and warnings depend on.
     pub(crate) fn digest(&self) -> Digest {
-        let allowances = self.allowances.iter().map(|(code, allowance)| match allowance {
-            Allowance::Everywhere => (code, None),
-            Allowance::For(names) => (code, Some(Vec::from_iter(names.iter().map(|named| &named.name)))),
-        });
+        let allowances = self
+            .allowances
+            .iter()
+            .map(|(code, allowance)| match allowance {
+                Allowance::Everywhere => (code, None),
+                Allowance::For(names) => (
+                    code,
+                    Some(Vec::from_iter(names.iter().map(|named| &named.name))),
+                ),
+            });
         let names = Vec::from_iter(self.vertexes().map(|named| &named.name));
         Digest::of_stored(&(names, Vec::from_iter(allowances)))
     }
 
     pub(crate) fn endings(&self) -> BTreeMap<&str, Ending> {
         let wins = self.win.iter().map(|win| (win.name.as_str(), Ending::Win));
-        wins.chain(self.lose.iter().map(|loss| (loss.name.as_str(), Ending::Lose))).collect()
+        wins.chain(
+            self.lose
+                .iter()
+                .map(|loss| (loss.name.as_str(), Ending::Lose)),
+        )
+        .collect()
     }
 
     pub(crate) fn endings_in(&self, game: &Game) -> Endings {
         if let Some(story) = game.story() {
-            let [wins, losses] =
-                story.endings([&self.win, &self.lose].map(|all| all.iter().map(|it| &it.name).collect()));
+            let [wins, losses] = story.endings(
+                [&self.win, &self.lose].map(|all| all.iter().map(|it| &it.name).collect()),
+            );
             return Endings { wins, losses };
         }
         let ids = |names: &[Named]| {
-            Vec::from_iter(BTreeSet::from_iter(names.iter().flat_map(|it| game.places(&it.name))))
+            Vec::from_iter(BTreeSet::from_iter(
+                names.iter().flat_map(|it| game.places(&it.name)),
+            ))
         };
-        Endings { wins: ids(&self.win), losses: ids(&self.lose) }
+        Endings {
+            wins: ids(&self.win),
+            losses: ids(&self.lose),
+        }
     }
 
     /// Prepares to tell whether a finding of this code is allowed for a name.
     pub(crate) fn allows(&self, code: Code) -> impl Fn(&str) -> bool + use<'_> {
-        let allowance = self.allowances.iter().find(|(allowed, _)| *allowed == code).map(|(_, how)| how);
+        let allowance = self
+            .allowances
+            .iter()
+            .find(|(allowed, _)| *allowed == code)
+            .map(|(_, how)| how);
         let names: BTreeSet<&str> = match allowance {
             Some(Allowance::For(names)) => names.iter().map(|named| named.name.as_str()).collect(),
             _ => BTreeSet::new(),

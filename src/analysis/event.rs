@@ -27,7 +27,8 @@ pub(crate) enum Event {
 impl Event {
     /// One state cannot show a trap or an endless loop, so only an engine can tell of those.
     pub(super) fn happens(self, code: &CompiledVertex, row: &[u64]) -> bool {
-        let is_shown = |modifier: ModifierId| code.links(row).iter().any(|link| link.modifier == modifier);
+        let is_shown =
+            |modifier: ModifierId| code.links(row).iter().any(|link| link.modifier == modifier);
         match self {
             Self::Arrival => true,
             Self::Applies(modifier) => code.applies(modifier, row),
@@ -53,11 +54,21 @@ impl Event {
     }
 }
 
-pub(super) fn fault_of_kind(code: &CompiledVertex, row: &[u64], kind: FaultKind) -> Option<RuntimeFault> {
+pub(super) fn fault_of_kind(
+    code: &CompiledVertex,
+    row: &[u64],
+    kind: FaultKind,
+) -> Option<RuntimeFault> {
     let in_link = || {
-        let link = code.link(kind.modifier).filter(|&link| code.shows(link, row))?;
+        let link = code
+            .link(kind.modifier)
+            .filter(|&link| code.shows(link, row))?;
         code.step(link, row, &mut code.layout().empty_row()).err()
     };
-    let fault = if kind.site == FaultSite::Link { in_link() } else { code.fault_on_page(row) };
+    let fault = if kind.site == FaultSite::Link {
+        in_link()
+    } else {
+        code.fault_on_page(row)
+    };
     fault.filter(|fault| fault.kind() == kind)
 }

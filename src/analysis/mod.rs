@@ -25,8 +25,8 @@ pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Endings, Named};
 pub(crate) use engine::{
-    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Limits, Move, Need, Obstacle, Outline, PageCost,
-    Recorded, Search, property_costs,
+    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Limits, Move, Need, Obstacle, Outline,
+    PageCost, Recorded, Search, property_costs,
 };
 pub(crate) use event::Event;
 pub(crate) use replay::{Replay, Replayer};

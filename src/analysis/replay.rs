@@ -31,7 +31,11 @@ pub(crate) struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     pub(crate) fn new(game: &'a Game, engine: &'a dyn Engine) -> Self {
-        Self { game, engine, machine: OnceLock::new() }
+        Self {
+            game,
+            engine,
+            machine: OnceLock::new(),
+        }
     }
 
     pub(crate) fn machine(&self) -> &Interpreter {
@@ -45,13 +49,22 @@ impl<'a> Replayer<'a> {
     /// Finds a play to a state in which one of these events happens.
     pub(crate) fn play_to(&self, goals: &[(VertexId, Event)]) -> Option<Replay> {
         let (moves, is_shortest) = self.engine.route(goals)?;
-        let route = Route { is_shortest, ..Route::default() };
-        let mut replay = Replay { moves: Vec::new(), states: vec![self.machine().start()], route };
+        let route = Route {
+            is_shortest,
+            ..Route::default()
+        };
+        let mut replay = Replay {
+            moves: Vec::new(),
+            states: vec![self.machine().start()],
+            route,
+        };
         for (vertex, link) in moves {
             self.name_link(&mut replay, link);
-            replay
-                .states
-                .push(self.machine().follow(replay.end(), link).expect("an engine's route can be played"));
+            replay.states.push(
+                self.machine()
+                    .follow(replay.end(), link)
+                    .expect("an engine's route can be played"),
+            );
             replay.moves.push((vertex, link));
         }
         Some(replay)
@@ -59,7 +72,9 @@ impl<'a> Replayer<'a> {
 
     /// Finds a play that arrives at one of these vertexes.
     pub(crate) fn play_to_any(&self, vertexes: &[VertexId]) -> Option<Replay> {
-        self.play_to(&Vec::from_iter(vertexes.iter().map(|&vertex| (vertex, Event::Arrival))))
+        self.play_to(&Vec::from_iter(
+            vertexes.iter().map(|&vertex| (vertex, Event::Arrival)),
+        ))
     }
 
     /// Adds a link of the last page to the route, without following it. Passing through takes no click.
@@ -69,8 +84,17 @@ impl<'a> Replayer<'a> {
         }
         let (code, row) = self.code(replay.end());
         let page = code.view(self.game.prose(replay.end().vertex), row);
-        let Some(position) = page.links.iter().position(|shown| shown.link.modifier == link) else { return };
-        let (label, name) = (page.label(position).into_owned(), link_names(&page).swap_remove(position));
+        let Some(position) = page
+            .links
+            .iter()
+            .position(|shown| shown.link.modifier == link)
+        else {
+            return;
+        };
+        let (label, name) = (
+            page.label(position).into_owned(),
+            link_names(&page).swap_remove(position),
+        );
         replay.route.labels.push(label);
         replay.route.names.push(name);
     }
@@ -83,7 +107,9 @@ impl<'a> Replayer<'a> {
         last_link: Option<ModifierId>,
     ) -> Option<Route> {
         let mut replay = self.play_to(&[(vertex, event)])?;
-        last_link.into_iter().for_each(|link| self.name_link(&mut replay, link));
+        last_link
+            .into_iter()
+            .for_each(|link| self.name_link(&mut replay, link));
         Some(replay.route)
     }
 }

@@ -13,14 +13,22 @@ pub(super) fn judge_unresolved(replayer: &Replayer<'_>, criteria: &Criteria) -> 
         return Vec::new();
     }
     let seen = engine.happening(&|vertex| game.unresolved_at(vertex).iter().map(trigger).collect());
-    let (mut met, mut unmet): (Vec<_>, Vec<_>) =
-        game.unresolved.iter().partition(|name| seen.has(name.vertex, trigger(name)));
+    let (mut met, mut unmet): (Vec<_>, Vec<_>) = game
+        .unresolved
+        .iter()
+        .partition(|name| seen.has(name.vertex, trigger(name)));
     // A link in a rule is in every vertex that uses the rule.
     let (mut places, mut findings) = (BTreeSet::new(), Diagnostics::default());
     met.retain(|name| places.insert(name.origin));
     unmet.retain(|name| places.insert(name.origin));
     for name in met {
-        let route = || replayer.route(name.vertex, trigger(name), name.modifier.filter(|_| name.is_link));
+        let route = || {
+            replayer.route(
+                name.vertex,
+                trigger(name),
+                name.modifier.filter(|_| name.is_link),
+            )
+        };
         findings.add(|| error(game, name).with_route(route()));
     }
     let hint = match engine.cutoff() {
@@ -33,9 +41,12 @@ pub(super) fn judge_unresolved(replayer: &Replayer<'_>, criteria: &Criteria) -> 
 /// Gives a warning for each such name, when it is not known whether a play meets it.
 pub(crate) fn warn_of_unresolved(game: &Game, criteria: &Criteria) -> Vec<Diagnostic> {
     let mut places = BTreeSet::new();
-    let names = game.unresolved.iter().filter(|name| places.insert(name.origin)).collect();
-    let hint =
-        "a player who gets here is told that the game has a mistake; `advgen check` finds out if any can";
+    let names = game
+        .unresolved
+        .iter()
+        .filter(|name| places.insert(name.origin))
+        .collect();
+    let hint = "a player who gets here is told that the game has a mistake; `advgen check` finds out if any can";
     warn(game, names, criteria, hint, Diagnostics::default())
 }
 
@@ -48,7 +59,9 @@ fn warn(
 ) -> Vec<Diagnostic> {
     let allows = criteria.allows(Code::MissingVertex);
     names.retain(|name| !allows(name.missing.as_str()) && !allows(game.name(name.vertex)));
-    names.into_iter().for_each(|name| findings.add(|| error(game, name).into_warning().hint(hint)));
+    names
+        .into_iter()
+        .for_each(|name| findings.add(|| error(game, name).into_warning().hint(hint)));
     findings.finish()
 }
 
@@ -57,5 +70,12 @@ fn error(game: &Game, name: &UnresolvedName) -> Diagnostic {
 }
 
 fn trigger(name: &UnresolvedName) -> Event {
-    name.modifier.map_or(Event::Arrival, if name.is_link { Event::Offered } else { Event::Applies })
+    name.modifier.map_or(
+        Event::Arrival,
+        if name.is_link {
+            Event::Offered
+        } else {
+            Event::Applies
+        },
+    )
 }

@@ -29,7 +29,11 @@ pub(super) fn usage(game: &Game) -> Usage<'_> {
     for vertex in game.ids() {
         for (modifier, _) in game.logic(vertex).modifiers() {
             for (position, written) in game.origins(vertex, modifier).mentions.iter().enumerate() {
-                let mention = Mention { vertex, modifier, position };
+                let mention = Mention {
+                    vertex,
+                    modifier,
+                    position,
+                };
                 let uses = usage.entry(&written.name).or_default();
                 match written.usage {
                     Use::Add => uses.adds.push(mention),

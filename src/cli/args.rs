@@ -33,7 +33,10 @@ pub(super) struct Args {
     #[command(subcommand)]
     pub(super) command: Option<Command>,
 
-    #[command(flatten, next_help_heading = "Classic options, for one file and no project")]
+    #[command(
+        flatten,
+        next_help_heading = "Classic options, for one file and no project"
+    )]
     pub(super) classic: Classic,
 }
 
@@ -93,14 +96,21 @@ pub(super) struct FormatFlag {
 }
 
 fn site_format() -> impl TypedValueParser<Value = SiteFormat> {
-    let named = |word: String| SiteFormat::ALL.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
+    let named = |word: String| {
+        SiteFormat::ALL
+            .into_iter()
+            .find(|(name, _)| word.eq_ignore_ascii_case(name))
+    };
     PossibleValuesParser::new(SiteFormat::ALL.map(|(name, _)| name))
         .map(move |word| named(word).expect("clap lets only these words through").1)
 }
 
 impl From<FormatFlag> for BuildOptions {
     fn from(FormatFlag { format }: FormatFlag) -> Self {
-        Self { format, ..Self::default() }
+        Self {
+            format,
+            ..Self::default()
+        }
     }
 }
 
@@ -179,8 +189,12 @@ pub(super) struct Map {
 
 impl Map {
     pub(super) fn format(&self) -> Format {
-        let is_dot = self.file.as_deref().is_some_and(|file| has_extension(file, &["dot", "gv"]));
-        self.format.unwrap_or(if is_dot { Format::Dot } else { Format::Html })
+        let is_dot = self
+            .file
+            .as_deref()
+            .is_some_and(|file| has_extension(file, &["dot", "gv"]));
+        self.format
+            .unwrap_or(if is_dot { Format::Dot } else { Format::Html })
     }
 }
 
@@ -222,8 +236,24 @@ pub(super) struct Export {
 }
 
 impl From<Build> for BuildOptions {
-    fn from(Build { format, out, no_prune, dry_run, verify, explain }: Build) -> Self {
-        Self { out, no_prune, dry_run, verify, explain, ..format.into() }
+    fn from(
+        Build {
+            format,
+            out,
+            no_prune,
+            dry_run,
+            verify,
+            explain,
+        }: Build,
+    ) -> Self {
+        Self {
+            out,
+            no_prune,
+            dry_run,
+            verify,
+            explain,
+            ..format.into()
+        }
     }
 }
 
@@ -288,7 +318,9 @@ impl Args {
         let has_classic = grammar
             .get_arguments()
             .filter(|arg| !arg.is_global_set() && arg.get_long().is_none())
-            .any(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine));
+            .any(|arg| {
+                matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+            });
         if let (Some(command), true) = (matches.subcommand_name(), has_classic) {
             let message = format!(
                 "classic options do not go with `{command}`; a project keeps its settings in advgen.toml"
@@ -299,13 +331,26 @@ impl Args {
             anstream::eprint!("{}", grammar.render_help().ansi());
             std::process::exit(2);
         }
-        let is_absent =
-            |file: &&PathBuf| !args.working_folder.clone().unwrap_or_default().join(file).exists();
-        if let Some(word) = args.classic.file.as_ref().filter(is_absent).and_then(|file| file.to_str())
+        let is_absent = |file: &&PathBuf| {
+            !args
+                .working_folder
+                .clone()
+                .unwrap_or_default()
+                .join(file)
+                .exists()
+        };
+        if let Some(word) = args
+            .classic
+            .file
+            .as_ref()
+            .filter(is_absent)
+            .and_then(|file| file.to_str())
             && word.chars().all(char::is_alphabetic)
         {
             let near = nearest(word, grammar.get_subcommands().map(clap::Command::get_name));
-            let tip = near.map(|command| format!("; did you mean `{command}`?")).unwrap_or_default();
+            let tip = near
+                .map(|command| format!("; did you mean `{command}`?"))
+                .unwrap_or_default();
             let message = format!("there is no command or file named `{word}`{tip}");
             grammar.error(ErrorKind::InvalidSubcommand, message).exit();
         }

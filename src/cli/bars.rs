@@ -20,7 +20,10 @@ impl Bars {
     }
 
     fn clear(&self) {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).finish_and_clear();
+        self.0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .finish_and_clear();
     }
 }
 
@@ -29,12 +32,15 @@ impl Progress for Bars {
         self.clear();
         let template = match (stage, total) {
             (Stage::Waiting, _) => {
-                let note = "Waiting for another advgen command to finish with this project or its target…";
+                let note =
+                    "Waiting for another advgen command to finish with this project or its target…";
                 writeln!(std::io::stderr(), "{note}").ok();
                 return;
             }
             (Stage::Parsing, _) => "{spinner} Reading levels",
-            (Stage::Exploring, None) => "{spinner} Exploring  {human_pos} states, {rate}/s, {elapsed}",
+            (Stage::Exploring, None) => {
+                "{spinner} Exploring  {human_pos} states, {rate}/s, {elapsed}"
+            }
             // The total is that of the last build, so it is only a guess.
             (Stage::Exploring, Some(_)) => {
                 "Exploring [{bar:20}] {human_pos} of about {human_len} states, {rate}/s, {eta} left"
@@ -60,7 +66,9 @@ impl Progress for Bars {
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let style = style.with_key("rate", rate).progress_chars("=> ");
-        let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style);
+        let bar = total
+            .map_or_else(ProgressBar::no_length, ProgressBar::new)
+            .with_style(style);
         if !bar.is_hidden() && stage != Stage::Uploading {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
@@ -69,7 +77,10 @@ impl Progress for Bars {
 
     fn advance(&self, amount: u64) {
         if amount > 0 {
-            self.0.read().unwrap_or_else(PoisonError::into_inner).inc(amount);
+            self.0
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+                .inc(amount);
         }
     }
 }

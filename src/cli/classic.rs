@@ -22,12 +22,21 @@ use crate::site::Leftovers;
 
 pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     let began = Instant::now();
-    let options = BuildOptions { dry_run: args.dry_run, ..BuildOptions::default() };
+    let options = BuildOptions {
+        dry_run: args.dry_run,
+        ..BuildOptions::default()
+    };
     let inputs = match read_inputs(args) {
         Ok(inputs) => inputs,
-        Err(error) => return printer.build(&Report::failure(vec![error]), &options, began.elapsed()),
+        Err(error) => {
+            return printer.build(&Report::failure(vec![error]), &options, began.elapsed());
+        }
     };
-    let leftovers = if args.remove { Leftovers::Remove } else { Leftovers::Keep };
+    let leftovers = if args.remove {
+        Leftovers::Remove
+    } else {
+        Leftovers::Keep
+    };
     let output = Output {
         root: args.output.clone(),
         format: SiteFormat::Pages,
@@ -36,17 +45,26 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
         cache: None,
     };
     let mut compiler = Compiler::default();
-    let report =
-        Bars::during(|progress| pipeline::build(&mut compiler, &inputs, &output, &options, &progress));
+    let report = Bars::during(|progress| {
+        pipeline::build(&mut compiler, &inputs, &output, &options, &progress)
+    });
 
     let wants_more = report.is_ok() && (args.verbosity > 0 || args.path_to.is_some());
-    let Some(explored) = wants_more.then(|| pipeline::recall(&mut compiler, &inputs)).flatten() else {
+    let Some(explored) = wants_more
+        .then(|| pipeline::recall(&mut compiler, &inputs))
+        .flatten()
+    else {
         return printer.build(&report, &options, began.elapsed());
     };
     let engine = Explicit::new(&explored, Endings::default());
     let find_route = |name| {
         let goal = explored.game.id(&VertexName::new(name))?;
-        Some(Replayer::new(&explored.game, &engine).play_to_any(&[goal])?.route.labels)
+        Some(
+            Replayer::new(&explored.game, &engine)
+                .play_to_any(&[goal])?
+                .route
+                .labels,
+        )
     };
     let route = args.path_to.as_deref().map(|name| (name, find_route(name)));
     if printer.is_json {
@@ -63,13 +81,19 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     }
     if args.verbosity > 0 {
         let vertexes = explored.game.ids().len();
-        printer.line(&format!("{vertexes} vertexes read, {} states generated.", report.states));
+        printer.line(&format!(
+            "{vertexes} vertexes read, {} states generated.",
+            report.states
+        ));
     }
     match route {
-        Some((name, Some(steps))) => {
-            printer.line(&format!("shortest path to \"{name}\": {} nodes", steps.len()))
+        Some((name, Some(steps))) => printer.line(&format!(
+            "shortest path to \"{name}\": {} nodes",
+            steps.len()
+        )),
+        Some((name, None)) => {
+            printer.line(&format!("there is no path to a vertex named \"{name}\""))
         }
-        Some((name, None)) => printer.line(&format!("there is no path to a vertex named \"{name}\"")),
         None => {}
     }
     printer.build(&report, &options, began.elapsed())
@@ -83,17 +107,28 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
         None => read_limited(name, Ok(std::io::stdin()))?,
     };
     let include = |file: &Option<PathBuf>| {
-        file.as_deref().map_or(Ok(String::new()), |file| read_html(file, file).map(|source| html_of(&source)))
+        file.as_deref().map_or(Ok(String::new()), |file| {
+            read_html(file, file).map(|source| html_of(&source))
+        })
     };
     Ok(Inputs {
-        levels: vec![LevelText { name: name.display().to_string(), bytes: bytes.into() }],
+        levels: vec![LevelText {
+            name: name.display().to_string(),
+            bytes: bytes.into(),
+        }],
         warnings: Vec::new(),
-        setup: Setup { pruning: Pruning::Off, ..Setup::default() },
+        setup: Setup {
+            pruning: Pruning::Off,
+            ..Setup::default()
+        },
         criteria: Criteria::default(),
         surroundings: None,
         page_settings: PageSettings {
             title: args.title.clone().filter(|title| !title.trim().is_empty()),
-            stylesheet: args.stylesheet.clone().map_or(Stylesheet::Theme, Stylesheet::Url),
+            stylesheet: args
+                .stylesheet
+                .clone()
+                .map_or(Stylesheet::Theme, Stylesheet::Url),
             intro: include(&args.intro)?,
             prologue: include(&args.prologue)?,
             epilogue: include(&args.epilogue)?,
@@ -105,7 +140,13 @@ fn read_inputs(args: &Classic) -> Result<Inputs> {
             },
             ..PageSettings::default()
         },
-        naming: Naming::new(Shape { layout: Layout::Flat, name_length: args.name_length.into() }, ""),
+        naming: Naming::new(
+            Shape {
+                layout: Layout::Flat,
+                name_length: args.name_length.into(),
+            },
+            "",
+        ),
     })
 }
 
@@ -115,7 +156,10 @@ fn print_states(explored: &Explored, printer: &Printer) {
     vertexes.sort_by_key(name);
     for vertex in vertexes {
         for row in vertex.states().rows() {
-            printer.line(&format!("state: {}", vertex.code.layout().read(row).spell(name(&vertex))));
+            printer.line(&format!(
+                "state: {}",
+                vertex.code.layout().read(row).spell(name(&vertex))
+            ));
         }
     }
 }

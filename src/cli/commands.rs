@@ -15,12 +15,28 @@ use crate::pipeline::{BuildOptions, Report};
 use crate::project;
 
 pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
-    let files = project::init(folder)?.into_iter().map(|file| folder.join(file));
-    let names: Vec<_> =
-        files.map(|file| file.strip_prefix(".").unwrap_or(&file).display().to_string()).collect();
-    let place = if folder == Path::new(".") { String::new() } else { format!(" in {}", folder.display()) };
+    let files = project::init(folder)?
+        .into_iter()
+        .map(|file| folder.join(file));
+    let names: Vec<_> = files
+        .map(|file| {
+            file.strip_prefix(".")
+                .unwrap_or(&file)
+                .display()
+                .to_string()
+        })
+        .collect();
+    let place = if folder == Path::new(".") {
+        String::new()
+    } else {
+        format!(" in {}", folder.display())
+    };
     let next = format!("Run `advgen build`{place}, then open site/index.html in a browser.");
-    printer.success(&[], &format!("Made {}.\n{next}", names.join(", ")), json!({ "files": names }))
+    printer.success(
+        &[],
+        &format!("Made {}.\n{next}", names.join(", ")),
+        json!({ "files": names }),
+    )
 }
 
 pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
@@ -40,15 +56,22 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
 pub(super) fn catalogue(printer: &Printer) -> Outcome {
     let project = current_project()?;
     let file = shown(&project.root().join(project.start_catalogue()?));
-    let text = format!("Made {file}. Change the words that you want to, and delete the rest if you like.");
+    let text =
+        format!("Made {file}. Change the words that you want to, and delete the rest if you like.");
     printer.success(&[], &text, json!({ "files": [file] }))
 }
 
 pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
     let project = current_project()?;
     let (site, counts) = Bars::during(|progress| project.clean(out, &*progress))?;
-    let (pages, files) = (counted(counts.pages_removed, "page"), counted(counts.files_removed, "other file"));
-    let text = format!("Removed the cache, and {pages} and {files} from {}.", shown(&site));
+    let (pages, files) = (
+        counted(counts.pages_removed, "page"),
+        counted(counts.files_removed, "other file"),
+    );
+    let text = format!(
+        "Removed the cache, and {pages} and {files} from {}.",
+        shown(&site)
+    );
     let json = json!({ "removed": counts.pages_removed, "files_removed": counts.files_removed });
     printer.success(&[], &text, json)
 }

@@ -19,9 +19,12 @@ use crate::watch::{Method, Watch};
 pub(super) fn watch(args: &args::Watch, printer: &Printer) -> Outcome {
     let options = args.format.into();
     let project = current_project()?;
-    keep_building(start_watching(&project, args, printer), project, printer, |project, progress| {
-        project.build(&options, progress)
-    })
+    keep_building(
+        start_watching(&project, args, printer),
+        project,
+        printer,
+        |project, progress| project.build(&options, progress),
+    )
 }
 
 pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
@@ -43,8 +46,12 @@ pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
         }
         let (report, game) = project.build_for_preview(&options, &progress);
         let errors = || report.diagnostics.iter().filter(|found| found.is_error());
-        let is_too_large = !report.is_ok() && errors().all(|error| error.code == Code::TooManyPages);
-        match is_too_large.then(|| project.read_for_preview(&options)).flatten() {
+        let is_too_large =
+            !report.is_ok() && errors().all(|error| error.code == Code::TooManyPages);
+        match is_too_large
+            .then(|| project.read_for_preview(&options))
+            .flatten()
+        {
             Some(draft) => {
                 printer
                     .note("The game is too large for pages, so the preview shows it in the player format.");
@@ -58,7 +65,11 @@ pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
 }
 
 fn start_watching(project: &Project, args: &args::Watch, &printer: &Printer) -> Watch {
-    let method = if args.poll { Method::Polling } else { Method::Events };
+    let method = if args.poll {
+        Method::Polling
+    } else {
+        Method::Events
+    };
     Watch::start(project.root(), method, move |warning| printer.note(warning))
 }
 
@@ -75,7 +86,11 @@ fn keep_building(
         let began = Instant::now();
         let report = Bars::during(|bars| build(&mut project, watch.cancelling(bars)));
         if !report.was_cancelled() {
-            printer.rebuild(&report, &Vec::from_iter(std::mem::take(&mut changed)), began.elapsed());
+            printer.rebuild(
+                &report,
+                &Vec::from_iter(std::mem::take(&mut changed)),
+                began.elapsed(),
+            );
         }
         // Packing the cache needs twice the memory of a build, and an idle watcher should not keep it.
         mimalloc::collect(true);

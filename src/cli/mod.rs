@@ -32,7 +32,8 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(args: Args, printer: &Printer) -> Outcome {
     if let Some(folder) = &args.working_folder {
-        std::env::set_current_dir(folder).map_err(|error| Diagnostic::io("open", folder, &error))?;
+        std::env::set_current_dir(folder)
+            .map_err(|error| Diagnostic::io("open", folder, &error))?;
     }
     match args.command {
         Some(Command::Init { folder }) => commands::init(&folder, printer),
@@ -58,5 +59,9 @@ fn current_project() -> Result<Project> {
 }
 
 fn exit_status(is_ok: bool) -> Outcome {
-    Ok(if is_ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_ok {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

@@ -43,17 +43,30 @@ struct Unreadable;
 
 impl Input {
     fn open(printer: &Printer) -> Self {
-        let is_person = std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !printer.is_json;
+        let is_person =
+            std::io::stdin().is_terminal() && std::io::stdout().is_terminal() && !printer.is_json;
         if let Some(Ok(editor)) = is_person.then(DefaultEditor::new) {
-            return Self::Terminal { editor: Box::new(editor), pasted: VecDeque::new() };
+            return Self::Terminal {
+                editor: Box::new(editor),
+                pasted: VecDeque::new(),
+            };
         }
         let (stdin, decoder) = (std::io::stdin().lock(), UTF_8.new_decoder());
-        Self::Piped { stdin, decoder, text: String::new(), has_ended: false }
+        Self::Piped {
+            stdin,
+            decoder,
+            text: String::new(),
+            has_ended: false,
+        }
     }
 
     fn width(&mut self) -> usize {
-        let Self::Terminal { editor, .. } = self else { return WIDEST };
-        editor.dimensions().map_or(WIDEST, |(columns, _)| usize::from(columns).clamp(20, WIDEST))
+        let Self::Terminal { editor, .. } = self else {
+            return WIDEST;
+        };
+        editor.dimensions().map_or(WIDEST, |(columns, _)| {
+            usize::from(columns).clamp(20, WIDEST)
+        })
     }
 
     /// Reads the next line, or gives `None` when the input has ended.
@@ -69,13 +82,23 @@ impl Input {
                         Err(_) => return None,
                     }
                 }
-                pasted.pop_front().inspect(|line| _ = editor.add_history_entry(line)).map(Ok)
+                pasted
+                    .pop_front()
+                    .inspect(|line| _ = editor.add_history_entry(line))
+                    .map(Ok)
             }
-            Self::Piped { stdin, decoder, text, has_ended } => loop {
+            Self::Piped {
+                stdin,
+                decoder,
+                text,
+                has_ended,
+            } => loop {
                 if let Some(end) = text.find(['\n', '\r']) {
                     return Some(Ok(text.drain(..=end).collect()));
                 } else if *has_ended {
-                    return Some(std::mem::take(text)).filter(|last| !last.is_empty()).map(Ok);
+                    return Some(std::mem::take(text))
+                        .filter(|last| !last.is_empty())
+                        .map(Ok);
                 }
                 text.truncate(text.floor_char_boundary(LONGEST_LINE));
                 let bytes = stdin.fill_buf().unwrap_or_default();
@@ -103,18 +126,31 @@ pub(super) fn play(story: Option<&Path>, printer: &Printer) -> Outcome {
     let machine = game.interpreter();
     let (mut session, mut reply) = Session::begin(&game, &machine, &home)?;
     let title = encode_text(inputs.page_settings.title.as_deref().unwrap_or_default());
-    reply.html = format!("<p>{title}<div>{}</div>{}", inputs.page_settings.intro, reply.html);
+    reply.html = format!(
+        "<p>{title}<div>{}</div>{}",
+        inputs.page_settings.intro, reply.html
+    );
     let (mut input, mut line, mut is_ok) = (Input::open(printer), None, true);
     let is_piped = matches!(input, Input::Piped { .. });
     loop {
-        if !is_piped && session.labels().next().is_none() && !reply.is_rejected && !reply.wants_to_quit {
+        if !is_piped
+            && session.labels().next().is_none()
+            && !reply.is_rejected
+            && !reply.wants_to_quit
+        {
             reply.html += &session.game_over();
         }
         show(printer, &session, line.as_deref(), &reply, input.width());
         is_ok &= !(is_piped && reply.error.is_some());
         let is_command =
             |line: &String| !line.trim().is_empty() && !line.trim_start().starts_with([';', '#']);
-        let mut lines = std::iter::from_fn(|| if reply.wants_to_quit { None } else { input.line() });
+        let mut lines = std::iter::from_fn(|| {
+            if reply.wants_to_quit {
+                None
+            } else {
+                input.line()
+            }
+        });
         let Some(typed) = lines.find(|line| line.as_ref().map_or(true, is_command)) else {
             return exit_status(is_ok);
         };
@@ -150,9 +186,17 @@ fn show(printer: &Printer, session: &Session<'_>, line: Option<&str>, reply: &Re
 
 /// Wraps HTML as text, and drops control characters, which could steer a terminal.
 fn wrapped(html: &str, width: usize) -> String {
-    let config = html2text::config::plain_no_decorate().allow_width_overflow().link_footnotes(false);
-    let text = config.string_from_read(html.as_bytes(), width).unwrap_or_else(|_| plain_text(html));
-    let lines = text.lines().map(|line| line.trim_end().replace('\u{a0}', " ").replace(char::is_control, ""));
+    let config = html2text::config::plain_no_decorate()
+        .allow_width_overflow()
+        .link_footnotes(false);
+    let text = config
+        .string_from_read(html.as_bytes(), width)
+        .unwrap_or_else(|_| plain_text(html));
+    let lines = text.lines().map(|line| {
+        line.trim_end()
+            .replace('\u{a0}', " ")
+            .replace(char::is_control, "")
+    });
     let mut lines: Vec<String> = lines.collect();
     lines.dedup_by(|a, b| a.is_empty() && b.is_empty());
     lines.join("\n").trim_matches('\n').to_owned()

@@ -23,18 +23,31 @@ impl Printer {
         if let Err(error) = writeln!(std::io::stdout(), "{text}")
             && error.kind() != ErrorKind::BrokenPipe
         {
-            Self { is_json: false }.diagnostics(&[Diagnostic::io("write", Path::new("the output"), &error)]);
+            Self { is_json: false }.diagnostics(&[Diagnostic::io(
+                "write",
+                Path::new("the output"),
+                &error,
+            )]);
             std::process::exit(1);
         }
     }
 
     pub(super) fn result(&self, text: &str, json: &Value) {
-        self.line(&if self.is_json { json.to_string() } else { text.to_owned() });
+        self.line(&if self.is_json {
+            json.to_string()
+        } else {
+            text.to_owned()
+        });
     }
 
     pub(super) fn diagnostics(&self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics.iter().filter(|_| !self.is_json) {
-            writeln!(anstream::stderr(), "{}\n", render(diagnostic, &Renderer::styled())).ok();
+            writeln!(
+                anstream::stderr(),
+                "{}\n",
+                render(diagnostic, &Renderer::styled())
+            )
+            .ok();
         }
     }
 
@@ -49,7 +62,9 @@ impl Printer {
     pub(super) fn failure(&self, diagnostics: &[Diagnostic]) -> ExitCode {
         self.diagnostics(diagnostics);
         if self.is_json {
-            self.line(&json!({ "ok": false, "diagnostics": diagnostics_json(diagnostics) }).to_string());
+            self.line(
+                &json!({ "ok": false, "diagnostics": diagnostics_json(diagnostics) }).to_string(),
+            );
         }
         ExitCode::FAILURE
     }
@@ -93,46 +108,84 @@ impl Printer {
 /// Shows a path from the current folder, where that is shorter.
 pub(super) fn shown(path: &Path) -> String {
     let here = dunce::canonicalize(".").unwrap_or_default();
-    path.strip_prefix(here).ok().filter(|rest| *rest != Path::new("")).unwrap_or(path).display().to_string()
+    path.strip_prefix(here)
+        .ok()
+        .filter(|rest| *rest != Path::new(""))
+        .unwrap_or(path)
+        .display()
+        .to_string()
 }
 
 /// Words each count with its noun, and leaves out those that are zero.
 pub(super) fn nonzero_counts(counts: &[(u64, &str)]) -> Vec<String> {
-    counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect()
+    counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|&(count, noun)| counted(count, noun))
+        .collect()
 }
 
 fn stop_line(report: &Report) -> String {
-    let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count();
-    format!("The build stopped with {}.", counted(errors as u64, "error"))
+    let errors = report
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error())
+        .count();
+    format!(
+        "The build stopped with {}.",
+        counted(errors as u64, "error")
+    )
 }
 
 fn build_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
     let (mut changes, to_be) = (Vec::new(), if options.dry_run { "to be " } else { "" });
     let is_player = report.format == SiteFormat::Player;
-    for (pages, files, verb) in
-        [(report.written, report.files_written, "written"), (report.removed, report.files_removed, "removed")]
-    {
+    for (pages, files, verb) in [
+        (report.written, report.files_written, "written"),
+        (report.removed, report.files_removed, "removed"),
+    ] {
         let counts = nonzero_counts(&[
             (pages, "page"),
-            (files, if pages == 0 && is_player { "file" } else { "other file" }),
+            (
+                files,
+                if pages == 0 && is_player {
+                    "file"
+                } else {
+                    "other file"
+                },
+            ),
         ]);
         if !counts.is_empty() {
             changes.push(format!("{} {to_be}{verb}", counts.join(" and ")));
         }
     }
-    let (pages, levels) = (counted(report.pages, "page"), counted(report.levels, "level"));
+    let (pages, levels) = (
+        counted(report.pages, "page"),
+        counted(report.levels, "level"),
+    );
     let size = match is_player {
         true => format!("The player has {levels}; nothing was explored."),
         false => {
-            format!("The game has {pages}; {} of {levels} explored.", with_commas(report.levels_explored))
+            format!(
+                "The game has {pages}; {} of {levels} explored.",
+                with_commas(report.levels_explored)
+            )
         }
     };
     format!(
         "{} {} in {:.2} s: {}. {size}",
-        if options.dry_run { "Dry run for" } else { "Built" },
+        if options.dry_run {
+            "Dry run for"
+        } else {
+            "Built"
+        },
         shown(&report.out.clone().unwrap_or_default().join("index.html")),
         took.as_secs_f64(),
-        if changes.is_empty() { "nothing to change".to_owned() } else { changes.join(", ") },
+        if changes.is_empty() {
+            "nothing to change".to_owned()
+        } else {
+            changes.join(", ")
+        },
     )
 }
 

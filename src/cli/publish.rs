@@ -30,8 +30,16 @@ fn with_warnings<T>(
 
 pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let began = Instant::now();
-    let mode = if args.dry_run { Mode::DryRun } else { Mode::Write };
-    let trust = if args.full { Trust::Nothing } else { Trust::Record };
+    let mode = if args.dry_run {
+        Mode::DryRun
+    } else {
+        Mode::Write
+    };
+    let trust = if args.full {
+        Trust::Nothing
+    } else {
+        Trust::Record
+    };
     let mut project = std::mem::ManuallyDrop::new(current_project()?);
     let target = project.target(args.target.as_deref())?;
     let checked = Bars::during(|progress| project.check_player(&args.format.into(), &progress))?;
@@ -39,10 +47,16 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let mut attempt = |verify: bool| {
         Bars::during(|progress| {
             project.build_then(
-                &BuildOptions { verify, ..args.format.into() },
+                &BuildOptions {
+                    verify,
+                    ..args.format.into()
+                },
                 &progress,
                 |compiler, inputs, output| {
-                    let site = Site { root: output.root, shape: inputs.naming.shape };
+                    let site = Site {
+                        root: output.root,
+                        shape: inputs.naming.shape,
+                    };
                     let home = output.cache.expect("a project has a cache");
                     let deploy = Deploy {
                         site: &site,
@@ -53,8 +67,9 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
                         progress: &*progress,
                     };
                     deploy.run(|old| {
-                        (output.format == SiteFormat::Pages)
-                            .then(|| review_bookmarks(compiler, &inputs, old, &mut about_bookmarks))?
+                        (output.format == SiteFormat::Pages).then(|| {
+                            review_bookmarks(compiler, &inputs, old, &mut about_bookmarks)
+                        })?
                     })
                 },
             )
@@ -64,13 +79,26 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     let (report, result) = Some(attempt(false))
         .filter(|(_, result)| !matches!(result, Some(Ok(None))))
         .unwrap_or_else(|| attempt(true));
-    let altered =
-        || Diagnostic::error(Code::Deploy, "another program keeps changing the pages in the site's folder");
+    let altered = || {
+        Diagnostic::error(
+            Code::Deploy,
+            "another program keeps changing the pages in the site's folder",
+        )
+    };
     let result = result.map(|result| result?.ok_or_else(altered));
-    let warnings =
-        [checked.filter(|_| report.is_ok()).unwrap_or(report.diagnostics), about_bookmarks].concat();
+    let warnings = [
+        checked
+            .filter(|_| report.is_ok())
+            .unwrap_or(report.diagnostics),
+        about_bookmarks,
+    ]
+    .concat();
     let (deployment, warnings) = with_warnings(result, warnings)?;
-    let Deployment { changes, pages_retired, why_full } = &deployment;
+    let Deployment {
+        changes,
+        pages_retired,
+        why_full,
+    } = &deployment;
     let mut json = json!({
     "target": target.name,
     "format": report.format.name(),
@@ -83,36 +111,70 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     });
     let mut lines = Vec::new();
     if args.dry_run {
-        (json["uploads"], json["removals"]) = (json!(changes.uploads.concat()), json!(changes.removals));
-        lines.extend(changes.uploads.iter().flatten().map(|file| format!("upload {file}")));
+        (json["uploads"], json["removals"]) =
+            (json!(changes.uploads.concat()), json!(changes.removals));
+        lines.extend(
+            changes
+                .uploads
+                .iter()
+                .flatten()
+                .map(|file| format!("upload {file}")),
+        );
         lines.extend(changes.removals.iter().map(|file| format!("remove {file}")));
     }
-    lines.extend(summary(&target, &deployment, args.dry_run, began.elapsed().as_secs_f64()));
+    lines.extend(summary(
+        &target,
+        &deployment,
+        args.dry_run,
+        began.elapsed().as_secs_f64(),
+    ));
     printer.success(&warnings, &lines.join("\n"), json)
 }
 
-fn summary(target: &Target, deployment: &Deployment, is_dry_run: bool, seconds: f64) -> Vec<String> {
-    let Deployment { changes, pages_retired, why_full } = deployment;
+fn summary(
+    target: &Target,
+    deployment: &Deployment,
+    is_dry_run: bool,
+    seconds: f64,
+) -> Vec<String> {
+    let Deployment {
+        changes,
+        pages_retired,
+        why_full,
+    } = deployment;
     let fate = match target.keeps_retired {
         true => "Bookmarks to retired pages play on, because `keep-retired` is set.",
         false => {
             "Bookmarks and open tabs that lead to a retired page break; `keep-retired` would keep them playable."
         }
     };
-    let (start, to_be) = if is_dry_run { ("Dry run for", "to be ") } else { ("Deployed to", "") };
-    let (uploaded, removed) =
-        (counted(changes.upload_count(), "file"), counted(changes.removals.len() as u64, "file"));
-    let mut lines =
-        Vec::from_iter(why_full.map(|why| format!("Compared every file by checksum, because {why}.")));
+    let (start, to_be) = if is_dry_run {
+        ("Dry run for", "to be ")
+    } else {
+        ("Deployed to", "")
+    };
+    let (uploaded, removed) = (
+        counted(changes.upload_count(), "file"),
+        counted(changes.removals.len() as u64, "file"),
+    );
+    let mut lines = Vec::from_iter(
+        why_full.map(|why| format!("Compared every file by checksum, because {why}.")),
+    );
     if *pages_retired > 0 {
-        lines.push(format!("This deploy retires {}. {fate}", counted(*pages_retired, "page")));
+        lines.push(format!(
+            "This deploy retires {}. {fate}",
+            counted(*pages_retired, "page")
+        ));
     }
     if changes.changed_stylesheets().next().is_some() {
         let files = listed(changes.changed_stylesheets());
         lines.push(format!("Browsers may keep their old {files}, unless the server sends the header `Cache-Control: no-cache`."));
     }
     let counts = format!("{uploaded} {to_be}uploaded, {removed} {to_be}removed");
-    lines.push(format!("{start} `{}` in {seconds:.2} s: {counts}.", target.name));
+    lines.push(format!(
+        "{start} `{}` in {seconds:.2} s: {counts}.",
+        target.name
+    ));
     lines
 }
 
@@ -120,8 +182,16 @@ fn export_block_map(name: &str, file: &Path, printer: &Printer) -> Outcome {
     let (game, _, warnings) = current_project()?.read()?;
     let result = export::export_block_map(&game, name, file);
     let ((name, bytes), warnings) = with_warnings(Some(result), warnings)?;
-    let text = format!("Wrote {} ({}): the block map “{name}”.", file.display(), counted(bytes, "byte"));
-    printer.success(&warnings, &text, json!({ "files": 1, "bytes": bytes, "name": name }))
+    let text = format!(
+        "Wrote {} ({}): the block map “{name}”.",
+        file.display(),
+        counted(bytes, "byte")
+    );
+    printer.success(
+        &warnings,
+        &text,
+        json!({ "files": 1, "bytes": bytes, "name": name }),
+    )
 }
 
 pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
@@ -129,17 +199,45 @@ pub(super) fn export(args: &args::Export, printer: &Printer) -> Outcome {
         return export_block_map(name, &args.file, printer);
     }
     let mut project = current_project()?;
-    let (Export { format, files, bytes, pages, is_packed, warnings: for_hosts }, warnings) =
-        Bars::during(|progress| {
-            let checked = project.check_player(&args.format.into(), &progress)?;
-            let (game, warnings) = project.prepare(&args.format.into(), &progress)?;
-            let warnings = checked.unwrap_or(warnings);
-            with_warnings(Some(export::export(&game, &args.file, args.max_files, &*progress)), warnings)
-        })?;
-    let what = if format == SiteFormat::Pages { counted(pages, "page") } else { "the player".to_owned() };
-    let contents =
-        format!("{what} {} {}", if is_packed { "packed into" } else { "in" }, counted(files, "file"));
-    let text = format!("Wrote {} ({}): {contents}.", args.file.display(), DecimalBytes(bytes));
+    let (
+        Export {
+            format,
+            files,
+            bytes,
+            pages,
+            is_packed,
+            warnings: for_hosts,
+        },
+        warnings,
+    ) = Bars::during(|progress| {
+        let checked = project.check_player(&args.format.into(), &progress)?;
+        let (game, warnings) = project.prepare(&args.format.into(), &progress)?;
+        let warnings = checked.unwrap_or(warnings);
+        with_warnings(
+            Some(export::export(
+                &game,
+                &args.file,
+                args.max_files,
+                &*progress,
+            )),
+            warnings,
+        )
+    })?;
+    let what = if format == SiteFormat::Pages {
+        counted(pages, "page")
+    } else {
+        "the player".to_owned()
+    };
+    let contents = format!(
+        "{what} {} {}",
+        if is_packed { "packed into" } else { "in" },
+        counted(files, "file")
+    );
+    let text = format!(
+        "Wrote {} ({}): {contents}.",
+        args.file.display(),
+        DecimalBytes(bytes)
+    );
     let json = json!({ "format": format.name(), "files": files, "bytes": bytes, "pages": pages, "packed": is_packed });
     printer.success(&[warnings, for_hosts].concat(), &text, json)
 }

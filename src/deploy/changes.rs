@@ -27,9 +27,18 @@ impl Changes {
     ) -> Self {
         let mut changes = Self::default();
         let is_gone = |file: &&String| !wanted.contains_key(*file);
-        changes.retired = held.keys().filter(is_gone).filter(|file| !kept.contains(*file)).cloned().collect();
-        (changes.kept, changes.removals) =
-            held.keys().chain(kept).filter(is_gone).cloned().partition(|file| keeps(file));
+        changes.retired = held
+            .keys()
+            .filter(is_gone)
+            .filter(|file| !kept.contains(*file))
+            .cloned()
+            .collect();
+        (changes.kept, changes.removals) = held
+            .keys()
+            .chain(kept)
+            .filter(is_gone)
+            .cloned()
+            .partition(|file| keeps(file));
         // Where the target ignores letter case, a renamed file seems to be there already, but is about to be removed.
         let removed = BTreeSet::from_iter(changes.removals.iter().map(|file| folded(file)));
         let [new, changed, index] = &mut changes.uploads;
@@ -54,7 +63,10 @@ impl Changes {
 
     /// The stylesheets that players' browsers may hold in an older version.
     pub(crate) fn changed_stylesheets(&self) -> impl Iterator<Item = &str> {
-        self.uploads[1].iter().map(String::as_str).filter(|file| file.to_ascii_lowercase().ends_with(".css"))
+        self.uploads[1]
+            .iter()
+            .map(String::as_str)
+            .filter(|file| file.to_ascii_lowercase().ends_with(".css"))
     }
 
     pub(crate) fn upload_count(&self) -> u64 {

@@ -16,8 +16,15 @@ impl Filter {
     /// Never lets `files` through, whatever their shape.
     pub(super) fn sparing(files: &BTreeSet<String>) -> Self {
         // No page is named so, though one of three digits could be.
-        let spared = files.iter().map(|file| literal(file)).chain(["/404.html".to_owned()]).collect();
-        Self { spared, included: BTreeSet::new() }
+        let spared = files
+            .iter()
+            .map(|file| literal(file))
+            .chain(["/404.html".to_owned()])
+            .collect();
+        Self {
+            spared,
+            included: BTreeSet::new(),
+        }
     }
 
     pub(super) fn add_file(&mut self, file: &str) {
@@ -58,11 +65,15 @@ impl Filter {
         self.add_folders_of(&path);
         let digits = shape.name_length - path.trim_end_matches('/').len();
         let any_folder = path.replace(|c: char| c != '/', HEX_DIGIT);
-        self.included.insert(format!("/{any_folder}{before}{}.html{after}", HEX_DIGIT.repeat(digits)));
+        self.included.insert(format!(
+            "/{any_folder}{before}{}.html{after}",
+            HEX_DIGIT.repeat(digits)
+        ));
     }
 
     fn add_folders_of(&mut self, file: &str) {
-        self.included.extend(file.match_indices('/').map(|(at, _)| literal(&file[..=at])));
+        self.included
+            .extend(file.match_indices('/').map(|(at, _)| literal(&file[..=at])));
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -71,15 +82,27 @@ impl Filter {
 
     pub(super) fn rules(&self) -> impl Iterator<Item = String> {
         let spared = self.spared.iter().map(|pattern| format!("- {pattern}"));
-        spared.chain(self.included.iter().map(|pattern| format!("+ {pattern}"))).chain(["- *".to_owned()])
+        spared
+            .chain(self.included.iter().map(|pattern| format!("+ {pattern}")))
+            .chain(["- *".to_owned()])
     }
 }
 
 /// A backslash escapes only in a pattern that has a wildcard.
 fn literal(path: &str) -> String {
-    format!("/{}", if path.contains(['*', '?', '[']) { escape(path) } else { path.to_owned() })
+    format!(
+        "/{}",
+        if path.contains(['*', '?', '[']) {
+            escape(path)
+        } else {
+            path.to_owned()
+        }
+    )
 }
 
 fn escape(text: &str) -> String {
-    text.chars().flat_map(|c| ["*?[\\".contains(c).then_some('\\'), Some(c)]).flatten().collect()
+    text.chars()
+        .flat_map(|c| ["*?[\\".contains(c).then_some('\\'), Some(c)])
+        .flatten()
+        .collect()
 }

@@ -32,10 +32,17 @@ impl<'a> Lock<'a> {
         progress: &dyn Progress,
         work: impl FnOnce(&Self, Remote) -> Result<T>,
     ) -> Result<T> {
-        let lock = Self { rsync, name: format!("{LOCK_PREFIX}{:016x}", fastrand::u64(..)) };
+        let lock = Self {
+            rsync,
+            name: format!("{LOCK_PREFIX}{:016x}", fastrand::u64(..)),
+        };
         let mut remote = Remote::fetch(rsync, ours)?;
-        let earlier = std::fs::read_to_string(note).ok().filter(|name| name.starts_with(LOCK_PREFIX));
-        if let Some(dead) = earlier.filter(|dead| remote.locks.keys().any(|name| name.starts_with(dead))) {
+        let earlier = std::fs::read_to_string(note)
+            .ok()
+            .filter(|name| name.starts_with(LOCK_PREFIX));
+        if let Some(dead) =
+            earlier.filter(|dead| remote.locks.keys().any(|name| name.starts_with(dead)))
+        {
             marks::remove_lock(rsync, &dead)?;
             remote.locks.retain(|name, _| !name.starts_with(&dead));
         }
@@ -75,7 +82,12 @@ impl<'a> Lock<'a> {
     }
 
     /// Gives the target as it is once no other deploy is at work.
-    fn acquire(&self, mut remote: Remote, ours: &Manifest, progress: &dyn Progress) -> Result<Remote> {
+    fn acquire(
+        &self,
+        mut remote: Remote,
+        ours: &Manifest,
+        progress: &dyn Progress,
+    ) -> Result<Remote> {
         // Only pauses count toward a lease, for the clocks of two computers may differ.
         let mut unchanged = BTreeMap::<(String, String), Duration>::new();
         let (mut is_claimed, mut pause) = (false, Duration::ZERO);
@@ -100,8 +112,11 @@ impl<'a> Lock<'a> {
                 std::thread::sleep(pause);
             }
             for (name, text) in remote.locks {
-                let lease =
-                    text.split(' ').next().and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+                let lease = text
+                    .split(' ')
+                    .next()
+                    .and_then(|seconds| seconds.parse().ok())
+                    .map(Duration::from_secs);
                 let waited = unchanged.entry((name.clone(), text)).or_default();
                 if *waited > lease.unwrap_or(self.rsync.timeout()) {
                     marks::remove_lock(self.rsync, &name)?;

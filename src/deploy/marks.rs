@@ -26,7 +26,10 @@ pub(super) fn scratch_folder() -> Result<TempDir> {
 }
 
 /// Shows `read` a folder with the target's marks, `index.html` and `404.html`, and whether the target exists.
-pub(super) fn inspect<T>(rsync: &Rsync<'_>, read: impl FnOnce(&Path, bool) -> Result<T>) -> Result<T> {
+pub(super) fn inspect<T>(
+    rsync: &Rsync<'_>,
+    read: impl FnOnce(&Path, bool) -> Result<T>,
+) -> Result<T> {
     if let Some(folder) = rsync.local_folder() {
         return read(folder, true);
     }
@@ -44,22 +47,34 @@ pub(super) fn read_stamp(folder: &Path) -> Option<String> {
 
 /// Gives the name and the text of each lock file.
 pub(super) fn read_locks(folder: &Path) -> BTreeMap<String, String> {
-    let names =
-        folder.read_dir().into_iter().flatten().filter_map(|file| file.ok()?.file_name().into_string().ok());
+    let names = folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .filter_map(|file| file.ok()?.file_name().into_string().ok());
     let read = |name: String| {
         let text = std::fs::read_to_string(folder.join(&name)).unwrap_or_default();
         (name, text)
     };
-    names.filter(|name| name.starts_with(LOCK_PREFIX)).map(read).collect()
+    names
+        .filter(|name| name.starts_with(LOCK_PREFIX))
+        .map(read)
+        .collect()
 }
 
 /// Writes the stamp, and the manifest if one is given. The two may arrive in either order.
 pub(super) fn set(rsync: &Rsync<'_>, manifest: Option<&Manifest>, stamp: &str) -> Result<()> {
     let manifest = manifest.map(|manifest| (MANIFEST_FILE, manifest.to_text()));
     let files = Vec::from_iter(manifest.into_iter().chain([(STAMP_FILE, stamp.to_owned())]));
-    send(rsync, &Vec::from_iter(files.iter().map(|&(name, _)| name)), |folder| {
-        files.iter().try_for_each(|(name, text)| replace_file(&folder.join(name), |file| fill(file, text)))
-    })
+    send(
+        rsync,
+        &Vec::from_iter(files.iter().map(|&(name, _)| name)),
+        |folder| {
+            files.iter().try_for_each(|(name, text)| {
+                replace_file(&folder.join(name), |file| fill(file, text))
+            })
+        },
+    )
 }
 
 /// It is written in place, since two deploys may do this at once.
@@ -88,7 +103,10 @@ pub(super) fn remove_lock(rsync: &Rsync<'_>, name: &str) -> Result<()> {
 /// Has `write` make `files` on the target, or else in a folder from which they are then sent.
 fn send(rsync: &Rsync<'_>, files: &[&str], write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     if let Some(folder) = rsync.local_folder() {
-        return write(folder).map_err(|error| Diagnostic { code: Code::Deploy, ..error });
+        return write(folder).map_err(|error| Diagnostic {
+            code: Code::Deploy,
+            ..error
+        });
     }
     let staging = scratch_folder()?;
     write(staging.path())?;
@@ -98,6 +116,7 @@ fn send(rsync: &Rsync<'_>, files: &[&str], write: impl FnOnce(&Path) -> Result<(
 fn fill(file: &mut File, text: &str) -> std::io::Result<()> {
     // Some file systems have no modes to set.
     #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644)).ok();
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))
+        .ok();
     file.write_all(text.as_bytes())
 }

@@ -79,7 +79,9 @@ impl Deploy<'_> {
     }
 
     fn record_path(&self) -> PathBuf {
-        self.home.join("deploy").join(Digest::of_stored(&self.target.name.to_ascii_lowercase()).to_string())
+        self.home
+            .join("deploy")
+            .join(Digest::of_stored(&self.target.name.to_ascii_lowercase()).to_string())
     }
 
     /// Without a lock, this only works out the changes.
@@ -90,8 +92,11 @@ impl Deploy<'_> {
         mut ours: Manifest,
         review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
     ) -> Result<Option<Deployment>> {
-        let (site, open_cache) =
-            (self.site, || (!ours.pages.is_empty()).then(|| Listing::cache_in(self.home)).flatten());
+        let (site, open_cache) = (self.site, || {
+            (!ours.pages.is_empty())
+                .then(|| Listing::cache_in(self.home))
+                .flatten()
+        });
         let (record, cache) = rayon::join(|| DeployRecord::load(&self.record_path()), open_cache);
         let why_full = why_full(self.trust, remote, record.as_ref());
         let mut deployed = record.unwrap_or_default();
@@ -113,7 +118,11 @@ impl Deploy<'_> {
             }
         }
 
-        let pages = listing.records.values().flatten().flat_map(|record| record.files());
+        let pages = listing
+            .records
+            .values()
+            .flatten()
+            .flat_map(|record| record.files());
         let wanted: Files = pages.chain(listing.files.clone()).collect();
         let (held, foreign) = match why_full {
             Some(_) => {
@@ -122,16 +131,21 @@ impl Deploy<'_> {
                 (held, foreign)
             }
             None => {
-                let outdated =
-                    deployed.records.iter().filter(|(digest, _)| !listing.records.contains_key(digest));
+                let outdated = deployed
+                    .records
+                    .iter()
+                    .filter(|(digest, _)| !listing.records.contains_key(digest));
                 let pages = outdated.flat_map(|(_, record)| record.files());
-                (pages.chain(deployed.files.clone()).collect(), remote.manifest.foreign.clone())
+                (
+                    pages.chain(deployed.files.clone()).collect(),
+                    remote.manifest.foreign.clone(),
+                )
             }
         };
         // The record will vouch for each page that is sent or compared, so the cache's word for it is not enough.
         let is_altered = |(file, content): (&String, &Checksum)| {
-            let is_new_to_record =
-                !listing.files.contains_key(file) && (why_full.is_some() || held.get(file) != Some(content));
+            let is_new_to_record = !listing.files.contains_key(file)
+                && (why_full.is_some() || held.get(file) != Some(content));
             is_new_to_record && Checksum::of_file(&site.root.join(file)).ok() != Some(*content)
         };
         if wanted.par_iter().any(is_altered) {
@@ -149,15 +163,28 @@ impl Deploy<'_> {
             let reachable = remote.reachable(rsync, &site.root, [&held, &wanted])?;
             changes.count_as_new(|file| ours.page(file).is_some() && !reachable.contains(file));
         }
-        let pages_retired =
-            changes.retired.iter().filter(|file| remote.manifest.page(file).is_some()).count() as u64;
+        let pages_retired = changes
+            .retired
+            .iter()
+            .filter(|file| remote.manifest.page(file).is_some())
+            .count() as u64;
 
-        let addresses = review(deployed.addresses.as_ref().filter(|_| remote.stamp.is_some()));
+        let addresses = review(
+            deployed
+                .addresses
+                .as_ref()
+                .filter(|_| remote.stamp.is_some()),
+        );
         let has_new_addresses = addresses != deployed.addresses;
-        deployed.records.retain(|digest, _| listing.records.contains_key(digest));
         deployed
             .records
-            .extend(listing.records.into_iter().filter_map(|(digest, record)| Some((digest, record?))));
+            .retain(|digest, _| listing.records.contains_key(digest));
+        deployed.records.extend(
+            listing
+                .records
+                .into_iter()
+                .filter_map(|(digest, record)| Some((digest, record?))),
+        );
         (deployed.files, deployed.kept, deployed.addresses) =
             (listing.files, changes.kept.clone(), addresses);
         let is_settled = why_full.is_none() && remote.stamp == Some(deployed.stamp());
@@ -169,18 +196,38 @@ impl Deploy<'_> {
                     None => manifest.files.insert(file.clone()),
                 };
             }
-            let transfer = Transfer { rsync, lock, site: &site.root, remote, manifest: &manifest };
+            let transfer = Transfer {
+                rsync,
+                lock,
+                site: &site.root,
+                remote,
+                manifest: &manifest,
+            };
             // Closing the cache takes a while, and so is done while rsync runs.
             rayon::join(|| self.send(&transfer, &changes, &deployed), || drop(cache)).0?;
         }
-        Ok(Some(Deployment { changes, pages_retired, why_full }))
+        Ok(Some(Deployment {
+            changes,
+            pages_retired,
+            why_full,
+        }))
     }
 
     /// The record is written during the transfer, but counts only once that has succeeded.
-    fn send(&self, transfer: &Transfer<'_>, changes: &Changes, record: &DeployRecord) -> Result<()> {
-        let (path, draft) = (self.record_path(), self.record_path().with_extension("draft"));
-        let (sent, saved) =
-            rayon::join(|| transfer.run(changes, &record.stamp(), self.progress), || record.save(&draft));
+    fn send(
+        &self,
+        transfer: &Transfer<'_>,
+        changes: &Changes,
+        record: &DeployRecord,
+    ) -> Result<()> {
+        let (path, draft) = (
+            self.record_path(),
+            self.record_path().with_extension("draft"),
+        );
+        let (sent, saved) = rayon::join(
+            || transfer.run(changes, &record.stamp(), self.progress),
+            || record.save(&draft),
+        );
         sent.and(saved)?;
         std::fs::rename(&draft, &path).map_err(|error| Diagnostic::io("write", &path, &error))
     }

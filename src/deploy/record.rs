@@ -53,21 +53,28 @@ impl DeployRecord {
             None => postcard::from_bytes(bytes.strip_prefix(VERSION)?),
         }
         .ok()?;
-        let is_intact =
-            deployed.records.par_iter().all(|(digest, record)| Digest::of_stored(record) == *digest);
+        let is_intact = deployed
+            .records
+            .par_iter()
+            .all(|(digest, record)| Digest::of_stored(record) == *digest);
         is_intact.then_some(deployed)
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<()> {
         let bytes = postcard::to_extend(self, VERSION.to_vec()).expect("plain data serializes");
-        let written =
-            path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, bytes));
+        let written = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(path, bytes));
         written.map_err(|error| Diagnostic::io("write", path, &error))
     }
 
     /// The target's stamp says this when it holds exactly these files. It gives no name away.
     pub(super) fn stamp(&self) -> String {
         let groups = Vec::from_iter(self.records.keys());
-        format!("{}\n", Digest::of_stored(&(groups, &self.files, &self.kept)))
+        format!(
+            "{}\n",
+            Digest::of_stored(&(groups, &self.files, &self.kept))
+        )
     }
 }

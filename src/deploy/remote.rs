@@ -47,7 +47,9 @@ impl Remote {
     }
 
     pub(super) fn is_unfinished(&self) -> bool {
-        self.stamp.as_ref().is_some_and(|stamp| stamp.starts_with(UNFINISHED))
+        self.stamp
+            .as_ref()
+            .is_some_and(|stamp| stamp.starts_with(UNFINISHED))
     }
 
     /// Finds the pages that a player can reach on the target. Only the files that differ from the site's are fetched.
@@ -60,8 +62,12 @@ impl Remote {
         let differs = |file: &str| held.get(file) != wanted.get(file);
         let copy = marks::scratch_folder()?;
         if rsync.local_folder().is_none() {
-            let has_links = |file: &&String| *file == INDEX_FILE || self.manifest.page(file).is_some();
-            rsync.download(held.keys().filter(has_links).filter(|file| differs(file)), copy.path())?;
+            let has_links =
+                |file: &&String| *file == INDEX_FILE || self.manifest.page(file).is_some();
+            rsync.download(
+                held.keys().filter(has_links).filter(|file| differs(file)),
+                copy.path(),
+            )?;
         }
         let theirs = rsync.local_folder().unwrap_or(copy.path());
         Ok(reachable(&self.manifest, |file| {
@@ -84,20 +90,25 @@ impl Remote {
         }
         let (all, mut filter) = (self.manifest.union(ours), Filter::sparing(&BTreeSet::new()));
         for &shape in &all.pages {
-            shape.folders().for_each(|folder| filter.add_pages(shape, folder));
+            shape
+                .folders()
+                .for_each(|folder| filter.add_pages(shape, folder));
         }
         rsync.list(&filter, |mode, file| {
             if !mode.starts_with('-') {
                 return;
             }
-            if wanted.contains_key(file) || (self.manifest.page(file).is_some() && !foreign.contains(file)) {
+            if wanted.contains_key(file)
+                || (self.manifest.page(file).is_some() && !foreign.contains(file))
+            {
                 found.insert(file.to_owned(), Checksum::OTHER);
             } else if !self.manifest.lists(file) {
                 foreign.insert(file.to_owned());
             }
         })?;
         found.extend(all.files.into_iter().map(|file| (file, Checksum::OTHER)));
-        let mismatches = rsync.compare(site, found.keys().filter(|file| wanted.contains_key(*file)))?;
+        let mismatches =
+            rsync.compare(site, found.keys().filter(|file| wanted.contains_key(*file)))?;
         found.retain(|file, content| {
             if let (None, Some(right)) = (mismatches.get(file), wanted.get(file)) {
                 *content = *right;

@@ -22,24 +22,34 @@ pub(super) struct Transfer<'a> {
 }
 
 impl Transfer<'_> {
-    pub(super) fn run(&self, changes: &Changes, stamp: &str, progress: &dyn Progress) -> Result<()> {
+    pub(super) fn run(
+        &self,
+        changes: &Changes,
+        stamp: &str,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         // The target is claimed and marked first, so that any machine can finish a deploy that is cut off.
-        let (owned, claim) =
-            (self.remote.manifest.union(self.manifest), format!("{UNFINISHED} {}\n", self.lock.name));
+        let (owned, claim) = (
+            self.remote.manifest.union(self.manifest),
+            format!("{UNFINISHED} {}\n", self.lock.name),
+        );
         self.confirm(self.remote.stamp.as_deref(), &owned)?;
         marks::set(self.rsync, Some(&owned), &claim)?;
 
         let is_obstacle = self.manifest.obstacles();
         let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
             changes.removals.iter().partition(|file| is_obstacle(file));
-        self.rsync.remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
+        self.rsync
+            .remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
         self.rsync.make_folders_of(&changes.uploads[0])?;
         progress.begin(Stage::Uploading, Some(changes.upload_count()));
         for phase in &changes.uploads {
-            self.rsync.upload(self.site, phase, || progress.advance(1))?;
+            self.rsync
+                .upload(self.site, phase, || progress.advance(1))?;
         }
         progress.begin(Stage::Uploading, None);
-        self.rsync.remove(self.site, &filter_for(&owned, &removals))?;
+        self.rsync
+            .remove(self.site, &filter_for(&owned, &removals))?;
         if self.remote.is_unfinished() {
             self.rsync.remove(self.site, &filter_for_partial(&owned))?;
         }
@@ -57,9 +67,16 @@ impl Transfer<'_> {
         if now.stamp.as_deref() == stamp {
             return Ok(());
         }
-        marks::set(self.rsync, Some(&now.manifest.union(owned)), &format!("{UNFINISHED}\n"))?;
-        Err(Diagnostic::error(Code::Deploy, "another deploy changed the target while this one was at work")
-            .hint("deploy again, which will compare every file"))
+        marks::set(
+            self.rsync,
+            Some(&now.manifest.union(owned)),
+            &format!("{UNFINISHED}\n"),
+        )?;
+        Err(Diagnostic::error(
+            Code::Deploy,
+            "another deploy changed the target while this one was at work",
+        )
+        .hint("deploy again, which will compare every file"))
     }
 }
 
@@ -77,9 +94,14 @@ fn filter_for(owned: &Manifest, files: &[&String]) -> Filter {
 fn filter_for_partial(owned: &Manifest) -> Filter {
     let mut filter = Filter::default();
     for &shape in &owned.pages {
-        shape.folders().for_each(|folder| filter.add_partial_pages(shape, folder));
+        shape
+            .folders()
+            .for_each(|folder| filter.add_partial_pages(shape, folder));
     }
-    owned.files.iter().for_each(|file| filter.add_partial_file(file));
+    owned
+        .files
+        .iter()
+        .for_each(|file| filter.add_partial_file(file));
     filter.add_partial_file(STAMP_FILE);
     filter.add_partial_file(MANIFEST_FILE);
     filter

@@ -9,15 +9,28 @@ pub(super) fn is_invisible(c: char) -> bool {
 
 /// Spells out each invisible character in the names that a message quotes, and gives the first of them.
 pub(super) fn reveal(message: &mut String) -> Option<char> {
-    let first = message.split('`').skip(1).step_by(2).flat_map(str::chars).find(|&c| is_invisible(c))?;
-    let spelt = |c: char| if is_invisible(c) { format!("<U+{:04X}>", u32::from(c)) } else { c.to_string() };
+    let first = message
+        .split('`')
+        .skip(1)
+        .step_by(2)
+        .flat_map(str::chars)
+        .find(|&c| is_invisible(c))?;
+    let spelt = |c: char| {
+        if is_invisible(c) {
+            format!("<U+{:04X}>", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     *message = message.chars().map(spelt).collect();
     Some(first)
 }
 
 /// The first invisible character of a single word.
 pub(super) fn in_word(word: &str) -> Option<char> {
-    word.chars().find(|&c| is_invisible(c)).filter(|_| !word.contains(['"', ' ']))
+    word.chars()
+        .find(|&c| is_invisible(c))
+        .filter(|_| !word.contains(['"', ' ']))
 }
 
 pub(super) fn explain(c: char) -> String {

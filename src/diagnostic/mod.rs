@@ -138,7 +138,10 @@ pub(crate) struct Route {
 impl Route {
     /// The lines that make `play` follow this route.
     pub(crate) fn commands(&self) -> Vec<String> {
-        (1..).zip(&self.names).map(|(step, name)| format!("{step}. {name}")).collect()
+        (1..)
+            .zip(&self.names)
+            .map(|(step, name)| format!("{step}. {name}"))
+            .collect()
     }
 }
 
@@ -150,7 +153,10 @@ impl Diagnostic {
 
     /// The kind of problem, spelt as in the JSON, such as `missing-vertex`. A spelling never changes.
     pub fn code(&self) -> String {
-        serde_json::json!(self.code).as_str().expect("a code is written as a string").to_owned()
+        serde_json::json!(self.code)
+            .as_str()
+            .expect("a code is written as a string")
+            .to_owned()
     }
 
     /// What is wrong, without the place. The wording may change between releases.
@@ -186,12 +192,21 @@ impl Diagnostic {
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
         let mut message = message.into();
         let hidden = invisible::reveal(&mut message);
-        Self { code, severity: Severity::Error, message, place: None, hints: Vec::new(), route: None }
-            .explaining(hidden)
+        Self {
+            code,
+            severity: Severity::Error,
+            message,
+            place: None,
+            hints: Vec::new(),
+            route: None,
+        }
+        .explaining(hidden)
     }
 
     fn explaining(mut self, invisible: Option<char>) -> Self {
-        let hint = invisible.map(invisible::explain).filter(|hint| !self.hints.contains(hint));
+        let hint = invisible
+            .map(invisible::explain)
+            .filter(|hint| !self.hints.contains(hint));
         self.hints.extend(hint);
         self
     }
@@ -199,7 +214,9 @@ impl Diagnostic {
     /// `doing` completes "cannot …", as in "read" or "write".
     pub(crate) fn io(doing: &str, path: &Path, error: &io::Error) -> Self {
         let (cause, hint) = match error.kind() {
-            io::ErrorKind::NotFound if doing == "write" => ("its folder does not exist".to_owned(), None),
+            io::ErrorKind::NotFound if doing == "write" => {
+                ("its folder does not exist".to_owned(), None)
+            }
             io::ErrorKind::NotFound => ("it does not exist".to_owned(), None),
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (
                 "the disk is full".to_owned(),
@@ -216,7 +233,11 @@ impl Diagnostic {
             }
             _ => (error.to_string(), None),
         };
-        Self::error(Code::Io, format!("cannot {doing} {}: {cause}", path.display())).hints(hint)
+        Self::error(
+            Code::Io,
+            format!("cannot {doing} {}: {cause}", path.display()),
+        )
+        .hints(hint)
     }
 
     pub(crate) fn into_warning(mut self) -> Self {
@@ -225,7 +246,10 @@ impl Diagnostic {
     }
 
     pub(crate) fn into_error(self) -> Self {
-        Self { severity: Severity::Error, ..self }
+        Self {
+            severity: Severity::Error,
+            ..self
+        }
     }
 
     pub(crate) fn at(mut self, source: &Source, span: Span) -> Self {
@@ -238,12 +262,18 @@ impl Diagnostic {
     }
 
     pub(crate) fn in_file(mut self, file: &str) -> Self {
-        self.place = Some(Box::new(Location { file: file.to_owned(), excerpt: None }));
+        self.place = Some(Box::new(Location {
+            file: file.to_owned(),
+            excerpt: None,
+        }));
         self
     }
 
     pub(crate) fn with_route(self, route: Option<Route>) -> Self {
-        Self { route: route.map(Box::new), ..self }
+        Self {
+            route: route.map(Box::new),
+            ..self
+        }
     }
 
     pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
@@ -261,7 +291,11 @@ impl Diagnostic {
     }
 
     /// Hints at the nearest of `known`, if one is near enough to be what was meant.
-    pub(crate) fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggest<'a>(
+        self,
+        written: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         self.hints(nearest(written, known).map(|name| format!("did you mean `{name}`?")))
     }
 
@@ -281,7 +315,9 @@ impl Diagnostic {
 
     /// The word by which the settings can allow this, if they can.
     pub(crate) fn allowable_as(&self) -> Option<&'static str> {
-        let found = Code::FINDINGS.into_iter().find(|(code, _)| *code == self.code && !self.is_error());
+        let found = Code::FINDINGS
+            .into_iter()
+            .find(|(code, _)| *code == self.code && !self.is_error());
         found.map(|(_, spelling)| spelling)
     }
 
@@ -318,7 +354,10 @@ pub(crate) struct Diagnostics<T = Diagnostic> {
 
 impl<T> Default for Diagnostics<T> {
     fn default() -> Self {
-        Self { kept: Vec::new(), left_out: 0 }
+        Self {
+            kept: Vec::new(),
+            left_out: 0,
+        }
     }
 }
 
@@ -338,7 +377,10 @@ impl<T: AsMut<Diagnostic>> Diagnostics<T> {
 
     pub(crate) fn finish(mut self) -> Vec<T> {
         if let (Some(last), 1..) = (self.kept.last_mut(), self.left_out) {
-            last.as_mut().hints.push(format!("not shown: {}", counted(self.left_out as u64, "more problem")));
+            last.as_mut().hints.push(format!(
+                "not shown: {}",
+                counted(self.left_out as u64, "more problem")
+            ));
         }
         self.kept
     }

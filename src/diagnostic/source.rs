@@ -34,7 +34,10 @@ impl Span {
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
         let narrow = |at: usize| u32::try_from(at).expect("files are read up to a limit");
-        Self { start: narrow(range.start), end: narrow(range.end) }
+        Self {
+            start: narrow(range.start),
+            end: narrow(range.end),
+        }
     }
 }
 
@@ -70,17 +73,31 @@ impl Source {
     pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
+        let text = if text.is_ascii() || is_nfc(&text) {
+            text
+        } else {
+            text.nfc().collect()
+        };
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        let source = Self { name: name.to_owned(), text, line_starts };
+        let source = Self {
+            name: name.to_owned(),
+            text,
+            line_starts,
+        };
         // UTF-16 without its mark is well-formed UTF-8, but full of zeros.
-        let fault = if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' };
+        let fault = if is_malformed {
+            char::REPLACEMENT_CHARACTER
+        } else {
+            '\0'
+        };
         match source.text.find(fault) {
             None => Ok(source),
-            Some(at) => Err(Diagnostic::error(Code::Encoding, "this file is not saved as UTF-8")
-                .at(&source, (at..at + fault.len_utf8()).into())
-                .hint("in your editor, choose Save As and pick the encoding UTF-8")),
+            Some(at) => Err(
+                Diagnostic::error(Code::Encoding, "this file is not saved as UTF-8")
+                    .at(&source, (at..at + fault.len_utf8()).into())
+                    .hint("in your editor, choose Save As and pick the encoding UTF-8"),
+            ),
         }
     }
 
@@ -93,13 +110,17 @@ impl Source {
     }
 
     pub(crate) fn line_of(&self, span: Span) -> usize {
-        self.line_starts.partition_point(|&start| start <= span.start())
+        self.line_starts
+            .partition_point(|&start| start <= span.start())
     }
 
     pub(super) fn place(&self, span: Span) -> Location {
         let line = self.line_of(span);
         let line_start = self.line_starts[line - 1];
-        let line_end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
+        let line_end = self
+            .line_starts
+            .get(line)
+            .map_or(self.text.len(), |next| next - 1);
         let boundary = |at: usize| self.text.floor_char_boundary(at);
         let start = boundary(span.start().min(line_end));
         let from = boundary(start.saturating_sub(EXCERPT_REACH).max(line_start));
@@ -111,6 +132,9 @@ impl Source {
             text: self.text[from..to].to_owned(),
             marked: start - from..boundary(span.end().clamp(start, to)) - from,
         };
-        Location { file: self.name.clone(), excerpt: Some(excerpt) }
+        Location {
+            file: self.name.clone(),
+            excerpt: Some(excerpt),
+        }
     }
 }

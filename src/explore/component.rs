@@ -25,8 +25,16 @@ struct Member<'a> {
 impl Member<'_> {
     fn enter(&mut self, vertex: VertexId, row: &[u64], round: Round) {
         let level = self.search.level;
-        self.entries.entry(vertex).or_insert_with(|| ArrivalSet::new(&level.layout)).add(row, round);
-        self.search.enter(level.position(vertex).expect("entries lead into their level"), row);
+        self.entries
+            .entry(vertex)
+            .or_insert_with(|| ArrivalSet::new(&level.layout))
+            .add(row, round);
+        self.search.enter(
+            level
+                .position(vertex)
+                .expect("entries lead into their level"),
+            row,
+        );
     }
 }
 
@@ -45,35 +53,54 @@ pub(crate) fn explore_together(
 ) -> Result<Vec<(LevelId, Task, Exploration)>, Explosion> {
     let logic = &*liveness.logic;
     let vertexes = component.iter().flat_map(|&level| logic.vertexes_in(level));
-    let layout = Arc::new(StateLayout::covering(vertexes, outside.iter().flat_map(Crossings::layouts)));
-    let levels: Vec<CompiledLevel> =
-        component.par_iter().map(|&level| CompiledLevel::new(liveness, level, layout.clone())).collect();
-    let mut members = Vec::from_iter(
-        levels.iter().map(|level| Member { search: Search::new(level), entries: IndexMap::default() }),
-    );
+    let layout = Arc::new(StateLayout::covering(
+        vertexes,
+        outside.iter().flat_map(Crossings::layouts),
+    ));
+    let levels: Vec<CompiledLevel> = component
+        .par_iter()
+        .map(|&level| CompiledLevel::new(liveness, level, layout.clone()))
+        .collect();
+    let mut members = Vec::from_iter(levels.iter().map(|level| Member {
+        search: Search::new(level),
+        entries: IndexMap::default(),
+    }));
     for (member, entries) in members.iter_mut().zip(outside) {
         for (vertex, arrivals) in &entries.0 {
             let vertex = logic.id(vertex).expect("entries lead into their level");
-            arrivals.unpack(&layout).for_each(|(row, round)| member.enter(vertex, &row, round));
+            arrivals
+                .unpack(&layout)
+                .for_each(|(row, round)| member.enter(vertex, &row, round));
         }
     }
 
-    let (mut round, mut busy, mut row) =
-        (Round::default(), Vec::from_iter(0..members.len()), layout.empty_row());
+    let (mut round, mut busy, mut row) = (
+        Round::default(),
+        Vec::from_iter(0..members.len()),
+        layout.empty_row(),
+    );
     while !busy.is_empty() {
         let backlog: usize = busy.iter().map(|&at| members[at].search.backlog()).sum();
         let outcome = match busy.len() > 1 && backlog >= WORTH_SHARING {
-            true => members.par_iter_mut().try_for_each(|member| member.search.run(round, counter)),
-            false => busy.iter().try_for_each(|&at| members[at].search.run(round, counter)),
+            true => members
+                .par_iter_mut()
+                .try_for_each(|member| member.search.run(round, counter)),
+            false => busy
+                .iter()
+                .try_for_each(|&at| members[at].search.run(round, counter)),
         };
         if outcome.is_err() {
-            let largest = members.iter().max_by_key(|member| member.search.state_count());
+            let largest = members
+                .iter()
+                .max_by_key(|member| member.search.state_count());
             return Err(largest.expect("a component has a level").search.explosion());
         }
         round = round.next();
         for from in std::mem::take(&mut busy) {
             for (target, index) in std::mem::take(&mut members[from].search.new_exits) {
-                let Some(to) = member_with(logic, component, target) else { continue };
+                let Some(to) = member_with(logic, component, target) else {
+                    continue;
+                };
                 row.copy_from_slice(members[from].search.exits[&target].rows.row(index));
                 let was_idle = members[to].search.backlog() == 0;
                 members[to].enter(target, &row, round);
@@ -82,7 +109,10 @@ pub(crate) fn explore_together(
         }
     }
 
-    let entered = component.par_iter().zip(&members).filter(|(_, member)| !member.entries.is_empty());
+    let entered = component
+        .par_iter()
+        .zip(&members)
+        .filter(|(_, member)| !member.entries.is_empty());
     let answers = entered.map(|(&level, Member { search, entries })| {
         let task = Task::new(liveness, level, crossings(search.level, entries));
         let exploration = task.answer(search);
@@ -101,14 +131,23 @@ pub(crate) fn is_settled(
     guessed: &[Option<&Exploration>],
 ) -> bool {
     let mut pending = vec![PendingEntries::default(); component.len()];
-    pending.iter_mut().zip(outside).for_each(|(pending, entries)| pending.add_all(entries));
+    pending
+        .iter_mut()
+        .zip(outside)
+        .for_each(|(pending, entries)| pending.add_all(entries));
     for (vertex, arrivals) in guessed.iter().flatten().flat_map(|level| &level.exits.0) {
-        if let Some(member) = logic.id(vertex).and_then(|id| member_with(logic, component, id)) {
+        if let Some(member) = logic
+            .id(vertex)
+            .and_then(|id| member_with(logic, component, id))
+        {
             pending[member].add(vertex, arrivals.with_rounds(Round::next));
         }
     }
-    pending.into_par_iter().zip(guessed).all(|(pending, level)| match level {
-        Some(level) => pending.merge() == level.entries,
-        None => pending.merge().is_empty(),
-    })
+    pending
+        .into_par_iter()
+        .zip(guessed)
+        .all(|(pending, level)| match level {
+            Some(level) => pending.merge() == level.entries,
+            None => pending.merge().is_empty(),
+        })
 }

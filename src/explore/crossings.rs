@@ -34,7 +34,10 @@ pub(super) struct ArrivalSet {
 
 impl ArrivalSet {
     pub(super) fn new(layout: &StateLayout) -> Self {
-        Self { rows: RowSet::new(layout), rounds: Vec::new() }
+        Self {
+            rows: RowSet::new(layout),
+            rounds: Vec::new(),
+        }
     }
 
     /// Keeps the earliest round of each state. Gives the index of a state that is new.
@@ -53,17 +56,26 @@ impl ArrivalSet {
 
     pub(super) fn finish(&self, layout: &StateLayout) -> Arrivals {
         let (states, order) = StateSet::pack(layout, self.rows.words());
-        Arrivals { states, rounds: order.map(|index| self.rounds[index]).collect() }
+        Arrivals {
+            states,
+            rounds: order.map(|index| self.rounds[index]).collect(),
+        }
     }
 }
 
 impl Arrivals {
-    pub(super) fn unpack(&self, layout: &StateLayout) -> impl Iterator<Item = (Row, Round)> + use<'_> {
+    pub(super) fn unpack(
+        &self,
+        layout: &StateLayout,
+    ) -> impl Iterator<Item = (Row, Round)> + use<'_> {
         self.states.rows(layout).zip(self.rounds.iter().copied())
     }
 
     pub(super) fn with_rounds(&self, change: impl Fn(Round) -> Round) -> Self {
-        Self { states: self.states.clone(), rounds: self.rounds.iter().copied().map(change).collect() }
+        Self {
+            states: self.states.clone(),
+            rounds: self.rounds.iter().copied().map(change).collect(),
+        }
     }
 }
 
@@ -81,7 +93,10 @@ impl Crossings {
     }
 
     pub(crate) fn state_count(&self) -> u64 {
-        self.0.values().map(|arrivals| arrivals.states.len() as u64).sum()
+        self.0
+            .values()
+            .map(|arrivals| arrivals.states.len() as u64)
+            .sum()
     }
 
     pub(super) fn layouts(&self) -> impl Iterator<Item = &StateLayout> {
@@ -101,11 +116,20 @@ impl PendingEntries {
     /// Adds the arrival of a player whose variables are all at their start.
     pub(super) fn add_start(&mut self, vertex: &VertexName) {
         let (states, _) = StateSet::pack(&StateLayout::default(), &[0]);
-        self.add(vertex, Arrivals { states, rounds: vec![Round::default()] });
+        self.add(
+            vertex,
+            Arrivals {
+                states,
+                rounds: vec![Round::default()],
+            },
+        );
     }
 
     pub(super) fn add_all(&mut self, crossings: &Crossings) {
-        crossings.0.iter().for_each(|(vertex, arrivals)| self.add(vertex, arrivals.clone()));
+        crossings
+            .0
+            .iter()
+            .for_each(|(vertex, arrivals)| self.add(vertex, arrivals.clone()));
     }
 
     pub(super) fn merge(self) -> Crossings {
@@ -120,6 +144,11 @@ impl PendingEntries {
             }
             Some(all.finish(&layout))
         };
-        Crossings(self.0.into_iter().filter_map(|(vertex, parts)| Some((vertex, merge(parts)?))).collect())
+        Crossings(
+            self.0
+                .into_iter()
+                .filter_map(|(vertex, parts)| Some((vertex, merge(parts)?)))
+                .collect(),
+        )
     }
 }

@@ -13,7 +13,9 @@ use smallvec::smallvec;
 
 use crate::fingerprint::fingerprint;
 use crate::machine::{Row, StateLayout};
-use crate::program::{Effect, GameLogic, GroupLogic, ModifierLogic, Name, Variable, VertexId, VertexLogic};
+use crate::program::{
+    Effect, GameLogic, GroupLogic, ModifierLogic, Name, Variable, VertexId, VertexLogic,
+};
 
 /// Whether states forget the variables that nothing later can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,20 +43,26 @@ struct LiveSets {
 
 impl Liveness {
     pub(crate) fn new(logic: Arc<GameLogic>, pruning: Pruning) -> Self {
-        Self { logic, pruning, sets: OnceLock::new() }
+        Self {
+            logic,
+            pruning,
+            sets: OnceLock::new(),
+        }
     }
 
     /// Gives a function from a vertex to the bits of `layout` that can still be read from there onward.
     pub(crate) fn live_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
         let LiveSets { names, live } = self.sets.get_or_init(|| LiveSets::new(&self.logic));
         let fields = Vec::from_iter(
-            layout.fields().filter_map(|(variable, field)| Some((field, names.property(variable.name())?))),
+            layout
+                .fields()
+                .filter_map(|(variable, field)| Some((field, names.property(variable.name())?))),
         );
         move |vertex| {
             let mut row = layout.empty_row();
-            fields
-                .iter()
-                .for_each(|(field, bit)| field.write(bit.read(&live[vertex.0]).wrapping_neg(), &mut row));
+            fields.iter().for_each(|(field, bit)| {
+                field.write(bit.read(&live[vertex.0]).wrapping_neg(), &mut row)
+            });
             row
         }
     }
@@ -62,7 +70,10 @@ impl Liveness {
     /// Gives a function from a vertex to the bits of `layout` that a state keeps on arriving there.
     pub(crate) fn kept_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
         let live = (self.pruning == Pruning::On).then(|| self.live_in(layout));
-        move |vertex| live.as_ref().map_or_else(|| smallvec![u64::MAX; layout.width()], |live| live(vertex))
+        move |vertex| {
+            live.as_ref()
+                .map_or_else(|| smallvec![u64::MAX; layout.width()], |live| live(vertex))
+        }
     }
 }
 
@@ -73,9 +84,15 @@ fn reads(group: &GroupLogic) -> impl Iterator<Item = &Name> {
 impl LiveSets {
     fn new(logic: &GameLogic) -> Self {
         let groups = Vec::from_iter(VertexLogic::distinct_groups(logic.vertexes()));
-        let effects = groups.iter().flat_map(|group| group.iter()).flat_map(ModifierLogic::effects);
+        let effects = groups
+            .iter()
+            .flat_map(|group| group.iter())
+            .flat_map(ModifierLogic::effects);
         let written: BTreeSet<&Name> = effects.filter_map(Effect::subject).collect();
-        let both = groups.iter().flat_map(|group| reads(group)).filter(|name| written.contains(name));
+        let both = groups
+            .iter()
+            .flat_map(|group| reads(group))
+            .filter(|name| written.contains(name));
         let kept = Vec::from_iter(written.iter().copied().filter(|name| logic.keeps(name)));
         let names: StateLayout = BTreeSet::from_iter(both.chain(kept.iter().copied()))
             .into_iter()
@@ -83,14 +100,23 @@ impl LiveSets {
             .map(Variable::Property)
             .collect();
         let always = names.mask_of(kept);
-        let read_by =
-            FxHashMap::from_iter(groups.iter().map(|group| (group.digest(), names.mask_of(reads(group)))));
+        let read_by = FxHashMap::from_iter(
+            groups
+                .iter()
+                .map(|group| (group.digest(), names.mask_of(reads(group)))),
+        );
         let read_at = |vertex: &VertexLogic| {
             let mut row = always.clone();
-            vertex.groups.iter().for_each(|group| _ = merge(&mut row, &read_by[&group.modifiers.digest()]));
+            vertex
+                .groups
+                .iter()
+                .for_each(|group| _ = merge(&mut row, &read_by[&group.modifiers.digest()]));
             row
         };
-        let mut sets = Self { live: logic.vertexes().map(read_at).collect(), names };
+        let mut sets = Self {
+            live: logic.vertexes().map(read_at).collect(),
+            names,
+        };
         if sets.names.bit_count() > 0 {
             sets.propagate(logic);
         }
@@ -113,12 +139,19 @@ impl LiveSets {
             walk.move_to(root);
             order.extend(std::iter::from_fn(|| walk.next(&graph)));
         }
-        let mut has_changed = Vec::from_iter(self.live.iter().map(|row| row.iter().any(|&word| word != 0)));
+        let mut has_changed = Vec::from_iter(
+            self.live
+                .iter()
+                .map(|row| row.iter().any(|&word| word != 0)),
+        );
         while has_changed.contains(&true) {
             for &to in &order {
                 if std::mem::take(&mut has_changed[to.index()]) {
                     for edge in graph.edges_directed(to, Incoming) {
-                        let (from, needed) = (edge.source().index(), self.before(edge.weight(), to.index()));
+                        let (from, needed) = (
+                            edge.source().index(),
+                            self.before(edge.weight(), to.index()),
+                        );
                         has_changed[from] |= merge(&mut self.live[from], &needed);
                     }
                 }
@@ -133,7 +166,9 @@ impl LiveSets {
         let mut live = self.live[target].clone();
         for effect in effects {
             if let Effect::KeepOnly(kept) = effect {
-                live.iter_mut().zip(self.names.mask_of(kept)).for_each(|(word, kept)| *word &= kept);
+                live.iter_mut()
+                    .zip(self.names.mask_of(kept))
+                    .for_each(|(word, kept)| *word &= kept);
             } else if let Some(bit) = effect.subject().and_then(|name| self.names.property(name)) {
                 bit.write(0, &mut live);
             }
@@ -146,5 +181,7 @@ impl LiveSets {
 pub(super) fn merge(row: &mut [u64], more: &[u64]) -> bool {
     row.iter_mut()
         .zip(more)
-        .fold(false, |is_new, (word, more)| is_new | (std::mem::replace(word, *word | more) != *word))
+        .fold(false, |is_new, (word, more)| {
+            is_new | (std::mem::replace(word, *word | more) != *word)
+        })
 }

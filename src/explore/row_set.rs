@@ -26,28 +26,47 @@ fn hash(row: &[u64]) -> u64 {
 
 impl RowSet {
     pub(crate) fn new(layout: &StateLayout) -> Self {
-        Self { width: layout.width(), len: 0, words: SmallVec::new(), indexes: HashTable::new().into() }
+        Self {
+            width: layout.width(),
+            len: 0,
+            words: SmallVec::new(),
+            indexes: HashTable::new().into(),
+        }
     }
 
     /// A finished set, which takes no further rows.
-    pub(super) fn of_distinct(layout: &StateLayout, rows: impl ExactSizeIterator<Item = Row>) -> Self {
+    pub(super) fn of_distinct(
+        layout: &StateLayout,
+        rows: impl ExactSizeIterator<Item = Row>,
+    ) -> Self {
         let (width, len) = (layout.width(), rows.len());
         let mut words = SmallVec::with_capacity(width * len);
         rows.for_each(|row| words.extend_from_slice(&row));
-        Self { width, len, words, indexes: OnceLock::new() }
+        Self {
+            width,
+            len,
+            words,
+            indexes: OnceLock::new(),
+        }
     }
 
     /// Gives the row's index: `Ok` if it is new, and `Err` if it was there.
     #[inline]
     pub(crate) fn insert(&mut self, row: &[u64]) -> Result<usize, usize> {
-        let (words, indexes) =
-            (self.words.as_slice(), self.indexes.get_mut().expect("the set is not finished"));
+        let (words, indexes) = (
+            self.words.as_slice(),
+            self.indexes.get_mut().expect("the set is not finished"),
+        );
         let at = |&index: &u32| &words[index as usize * self.width..][..self.width];
         if self.len > 0 {
             if at(&0).iter().eq(row) {
                 return Err(0);
             }
-            match indexes.entry(hash(row), |index| at(index).iter().eq(row), |index| hash(at(index))) {
+            match indexes.entry(
+                hash(row),
+                |index| at(index).iter().eq(row),
+                |index| hash(at(index)),
+            ) {
                 Entry::Occupied(known) => return Err(*known.get() as usize),
                 Entry::Vacant(entry) => {
                     entry.insert(u32::try_from(self.len).expect("max-pages is below 2^32"))
@@ -62,10 +81,12 @@ impl RowSet {
     #[inline]
     pub(crate) fn position(&self, row: &[u64]) -> Option<usize> {
         let indexes = self.indexes.get_or_init(|| {
-            let (mut table, hash_at) = (HashTable::with_capacity(self.len.saturating_sub(1)), |&at: &u32| {
-                hash(self.row(at as usize))
-            });
-            (1..self.len as u32).for_each(|index| _ = table.insert_unique(hash_at(&index), index, hash_at));
+            let (mut table, hash_at) = (
+                HashTable::with_capacity(self.len.saturating_sub(1)),
+                |&at: &u32| hash(self.row(at as usize)),
+            );
+            (1..self.len as u32)
+                .for_each(|index| _ = table.insert_unique(hash_at(&index), index, hash_at));
             table
         });
         let is_it = |&index: &u32| self.row(index as usize).iter().eq(row);

@@ -28,13 +28,21 @@ pub(super) struct OverLimit;
 
 impl<'a> StateCounter<'a> {
     pub(crate) fn new(limit: u64, progress: &'a dyn Progress) -> Self {
-        Self { count: AtomicU64::new(0), limit, progress }
+        Self {
+            count: AtomicU64::new(0),
+            limit,
+            progress,
+        }
     }
 
     fn add(&self, states: u64) -> Result<(), OverLimit> {
         self.progress.advance(states);
         let count = self.count.fetch_add(states, Ordering::Relaxed) + states;
-        if count <= self.limit && !self.progress.is_cancelled() { Ok(()) } else { Err(OverLimit) }
+        if count <= self.limit && !self.progress.is_cancelled() {
+            Ok(())
+        } else {
+            Err(OverLimit)
+        }
     }
 }
 
@@ -69,7 +77,15 @@ impl<'a> Search<'a> {
         };
         let (exits, exit_count, pending, new_exits, unreported) = Default::default();
         let visited = level.vertexes.iter().map(unvisited).collect();
-        Self { level, visited, exits, exit_count, pending, new_exits, unreported }
+        Self {
+            level,
+            visited,
+            exits,
+            exit_count,
+            pending,
+            new_exits,
+            unreported,
+        }
     }
 
     /// Adds a state of the vertex at this position in the level.
@@ -86,7 +102,11 @@ impl<'a> Search<'a> {
     }
 
     /// Visits all that the states entered so far lead to. Exits found now belong to `round`.
-    pub(super) fn run(&mut self, round: Round, counter: &StateCounter<'_>) -> Result<(), OverLimit> {
+    pub(super) fn run(
+        &mut self,
+        round: Round,
+        counter: &StateCounter<'_>,
+    ) -> Result<(), OverLimit> {
         let layout = &self.level.layout;
         let (mut row, mut next, mut links) = (layout.empty_row(), layout.empty_row(), Vec::new());
         let (row, next) = (row.as_mut_slice(), next.as_mut_slice());
@@ -114,13 +134,27 @@ impl<'a> Search<'a> {
         round: Round,
     ) {
         let level = self.level;
-        let (vertex, targets) = (&level.vertexes[position], level.logic.targets(level.id(position)));
-        let Visited { offered, has_fault, .. } = &mut self.visited[position];
+        let (vertex, targets) = (
+            &level.vertexes[position],
+            level.logic.targets(level.id(position)),
+        );
+        let Visited {
+            offered, has_fault, ..
+        } = &mut self.visited[position];
         *has_fault |= vertex.fault_on_page(row).is_some();
-        let (offered, bit) = (offered.as_mut_slice(), |link: Link<'_>| BitField::new(link.position, 1));
-        let forgets = row.iter().zip(vertex.kept(Target(0), row.len())).any(|(word, kept)| word & !kept != 0);
+        let (offered, bit) = (offered.as_mut_slice(), |link: Link<'_>| {
+            BitField::new(link.position, 1)
+        });
+        let forgets = row
+            .iter()
+            .zip(vertex.kept(Target(0), row.len()))
+            .any(|(word, kept)| word & !kept != 0);
         let leads_on = |link: Link<'_>| forgets || link.target != Target(0) || link.has_effects();
-        vertex.find_links(row, |link| leads_on(link) || bit(link).read(offered) == 0, links);
+        vertex.find_links(
+            row,
+            |link| leads_on(link) || bit(link).read(offered) == 0,
+            links,
+        );
         links.iter().for_each(|&link| bit(link).write(1, offered));
         for &link in links.iter().rev() {
             match (vertex.step(link, row, next), targets[link.target.0]) {
@@ -135,7 +169,10 @@ impl<'a> Search<'a> {
     }
 
     fn leave(&mut self, target: VertexId, row: &[u64], round: Round) {
-        let arrivals = self.exits.entry(target).or_insert_with(|| ArrivalSet::new(&self.level.layout));
+        let arrivals = self
+            .exits
+            .entry(target)
+            .or_insert_with(|| ArrivalSet::new(&self.level.layout));
         if let Some(index) = arrivals.add(row, round) {
             self.new_exits.push((target, index));
             self.exit_count += 1;
@@ -143,7 +180,10 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn state_count(&self) -> u64 {
-        self.visited.iter().map(|vertex| vertex.states.len() as u64).sum()
+        self.visited
+            .iter()
+            .map(|vertex| vertex.states.len() as u64)
+            .sum()
     }
 
     pub(super) fn explosion(&self) -> Explosion {
@@ -158,7 +198,8 @@ pub(super) fn crossings(
     level: &CompiledLevel,
     arrivals: &IndexMap<VertexId, ArrivalSet, FxBuildHasher>,
 ) -> Crossings {
-    let pack =
-        |(&id, set): (&VertexId, &ArrivalSet)| (level.logic[id].name.clone(), set.finish(&level.layout));
+    let pack = |(&id, set): (&VertexId, &ArrivalSet)| {
+        (level.logic[id].name.clone(), set.finish(&level.layout))
+    };
     Crossings(Vec::from_iter(arrivals).into_par_iter().map(pack).collect())
 }

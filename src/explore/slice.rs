@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::Pruning;
 use crate::fingerprint::Shared;
 use crate::program::{
-    Condition, Effect, Expr, GameLogic, GroupLogic, Include, LevelLogic, LinkLogic, ModifierLogic, Name,
-    Variable, VertexLogic,
+    Condition, Effect, Expr, GameLogic, GroupLogic, Include, LevelLogic, LinkLogic, ModifierLogic,
+    Name, Variable, VertexLogic,
 };
 
 /// Gives the logic without them, in which each modifier keeps its place, and their names. Gives `None` if that
@@ -21,24 +21,38 @@ pub(crate) fn slice(logic: &GameLogic, pruning: Pruning) -> Option<(GameLogic, V
     let modifiers = || groups.iter().flat_map(|group| group.iter());
     let relevant = relevant(modifiers());
     let read: BTreeSet<&Name> = modifiers().flat_map(ModifierLogic::reads).collect();
-    let written = modifiers().flat_map(ModifierLogic::effects).filter_map(Effect::subject);
+    let written = modifiers()
+        .flat_map(ModifierLogic::effects)
+        .filter_map(Effect::subject);
     // Pruning forgets a variable that nothing reads anyway.
-    let saved =
-        written.filter(|name| !relevant.contains(name) && (pruning == Pruning::Off || read.contains(name)));
+    let saved = written.filter(|name| {
+        !relevant.contains(name) && (pruning == Pruning::Off || read.contains(name))
+    });
     let names = Vec::from_iter(BTreeSet::from_iter(saved).into_iter().cloned());
     if names.is_empty() {
         return None;
     }
 
-    let sliced =
-        FxHashMap::from_iter(groups.iter().map(|group| (group.digest(), slice_group(group, &relevant))));
+    let sliced = FxHashMap::from_iter(
+        groups
+            .iter()
+            .map(|group| (group.digest(), slice_group(group, &relevant))),
+    );
     let vertex = |vertex: &VertexLogic| {
-        let include = |old: &Include| Include { modifiers: sliced[&old.modifiers.digest()].clone(), ..*old };
-        VertexLogic { groups: vertex.groups.iter().map(include).collect(), ..vertex.clone() }
+        let include = |old: &Include| Include {
+            modifiers: sliced[&old.modifiers.digest()].clone(),
+            ..*old
+        };
+        VertexLogic {
+            groups: vertex.groups.iter().map(include).collect(),
+            ..vertex.clone()
+        }
     };
-    let levels = logic
-        .levels()
-        .map(|level| Arc::new(LevelLogic { vertexes: logic.vertexes_in(level).map(vertex).collect() }));
+    let levels = logic.levels().map(|level| {
+        Arc::new(LevelLogic {
+            vertexes: logic.vertexes_in(level).map(vertex).collect(),
+        })
+    });
     Some((GameLogic::new(levels.collect()), names))
 }
 
@@ -47,7 +61,13 @@ fn relevant<'a>(modifiers: impl Iterator<Item = &'a ModifierLogic>) -> BTreeSet<
     let (mut waiting, mut sources) = (Vec::new(), BTreeMap::<&Name, Vec<&Name>>::new());
     for modifier in modifiers {
         waiting.extend(modifier.guard.iter().flat_map(Condition::reads));
-        waiting.extend(modifier.shows.iter().filter(|value| value.may_fail()).flat_map(reads));
+        waiting.extend(
+            modifier
+                .shows
+                .iter()
+                .filter(|value| value.may_fail())
+                .flat_map(reads),
+        );
         for effect in modifier.effects() {
             let read = effect.expr().into_iter().flat_map(reads);
             match effect.subject() {
@@ -72,7 +92,11 @@ fn slice_group(group: &GroupLogic, relevant: &BTreeSet<&Name>) -> GroupLogic {
     };
     let modifier = |ModifierLogic { guard, shows, link }: &ModifierLogic| ModifierLogic {
         guard: guard.clone(),
-        shows: shows.iter().filter(|value| value.may_fail()).cloned().collect(),
+        shows: shows
+            .iter()
+            .filter(|value| value.may_fail())
+            .cloned()
+            .collect(),
         link: link.as_ref().map(|link| LinkLogic {
             effects: link.effects.iter().filter(matters).cloned().collect(),
             ..*link

@@ -47,8 +47,17 @@ impl ExploredLevel {
         for (at, VertexResult { name, .. }) in exploration.vertexes.iter().enumerate() {
             results[code.position_of(name)] = Some(at);
         }
-        let sets = exploration.sets.iter().map(|_| Default::default()).collect();
-        Self { exploration, code, results, sets }
+        let sets = exploration
+            .sets
+            .iter()
+            .map(|_| Default::default())
+            .collect();
+        Self {
+            exploration,
+            code,
+            results,
+            sets,
+        }
     }
 
     pub(crate) fn layout(&self) -> &StateLayout {
@@ -65,7 +74,12 @@ impl ExploredLevel {
 
     fn vertex(&self, position: usize) -> Option<Reached<'_>> {
         let result = &self.exploration.vertexes[self.results[position]?];
-        Some(Reached { id: self.code.id(position), code: &self.code.vertexes[position], level: self, result })
+        Some(Reached {
+            id: self.code.id(position),
+            code: &self.code.vertexes[position],
+            level: self,
+            result,
+        })
     }
 
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = Reached<'_>> {
@@ -77,7 +91,11 @@ impl StateSpace {
     /// A space in which no level has been entered yet.
     pub(crate) fn new(liveness: &Arc<Liveness>) -> Self {
         let levels = liveness.logic.levels().map(|_| None).collect();
-        Self { liveness: liveness.clone(), levels, translations: OnceLock::new() }
+        Self {
+            liveness: liveness.clone(),
+            levels,
+            translations: OnceLock::new(),
+        }
     }
 
     /// A state that a link of `from` leads to, as a row of its target's layout.
@@ -86,11 +104,16 @@ impl StateSpace {
             return row.into();
         }
         let logic = &*self.liveness.logic;
-        let levels = |from: Reached<'_>, to: Reached<'_>| [from.id, to.id].map(|id| logic.level(id));
+        let levels =
+            |from: Reached<'_>, to: Reached<'_>| [from.id, to.id].map(|id| logic.level(id));
         let translations = self.translations.get_or_init(|| {
             let mut all = FxHashMap::default();
             for from in self.vertexes() {
-                for to in logic.targets(from.id).iter().filter_map(|&to| self.vertex(to?)) {
+                for to in logic
+                    .targets(from.id)
+                    .iter()
+                    .filter_map(|&to| self.vertex(to?))
+                {
                     all.entry(levels(from, to))
                         .or_insert_with(|| from.code.layout().translation_to(to.code.layout()));
                 }
@@ -101,7 +124,10 @@ impl StateSpace {
     }
 
     pub(crate) fn entered(&self) -> impl Iterator<Item = (LevelId, &ExploredLevel)> {
-        self.levels.iter().enumerate().filter_map(|(at, level)| Some((LevelId(at), level.as_ref()?)))
+        self.levels
+            .iter()
+            .enumerate()
+            .filter_map(|(at, level)| Some((LevelId(at), level.as_ref()?)))
     }
 
     pub(crate) fn explorations(&self) -> impl Iterator<Item = &Arc<Exploration>> {
@@ -115,7 +141,10 @@ impl StateSpace {
 
     /// The level with the most states.
     pub(crate) fn largest(&self) -> Option<&ExploredLevel> {
-        self.levels.iter().flatten().min_by_key(|level| std::cmp::Reverse(level.exploration.state_count()))
+        self.levels
+            .iter()
+            .flatten()
+            .min_by_key(|level| std::cmp::Reverse(level.exploration.state_count()))
     }
 
     pub(crate) fn vertex(&self, id: VertexId) -> Option<Reached<'_>> {
@@ -125,7 +154,10 @@ impl StateSpace {
 
     /// The reached vertexes, in the order of their ids.
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = Reached<'_>> {
-        self.levels.iter().flatten().flat_map(ExploredLevel::vertexes)
+        self.levels
+            .iter()
+            .flatten()
+            .flat_map(ExploredLevel::vertexes)
     }
 }
 
@@ -136,8 +168,13 @@ impl<'a> Reached<'a> {
 
     /// The states as rows of the code's layout, in an order that depends only on what they are.
     pub(crate) fn states(self) -> &'a RowSet {
-        let (set, layout) = (&self.level.exploration.sets[self.result.set], self.level.layout());
-        self.level.sets[self.result.set].0.get_or_init(|| RowSet::of_distinct(layout, set.rows(layout)))
+        let (set, layout) = (
+            &self.level.exploration.sets[self.result.set],
+            self.level.layout(),
+        );
+        self.level.sets[self.result.set]
+            .0
+            .get_or_init(|| RowSet::of_distinct(layout, set.rows(layout)))
     }
 
     /// Whether both vertexes have the very same [`states`](Self::states).
@@ -163,12 +200,26 @@ impl<'a> Reached<'a> {
     /// Stands for the vertex's logic, its states and all that those lead to. It does not depend on the
     /// level's layout, so a new variable elsewhere in the level leaves it equal.
     pub(crate) fn fingerprint(self) -> Digest {
-        let (set, layout) = (&self.level.exploration.sets[self.result.set], self.level.layout());
-        let to_own = self.level.sets[self.result.set].1.get_or_init(|| layout.translation_to(set.layout()));
+        let (set, layout) = (
+            &self.level.exploration.sets[self.result.set],
+            self.level.layout(),
+        );
+        let to_own = self.level.sets[self.result.set]
+            .1
+            .get_or_init(|| layout.translation_to(set.layout()));
         let logic = &self.level.code.logic[self.id];
         let arrival = |link: Link<'_>| {
-            (logic.name_of(link.target), to_own.apply(self.code.kept(link.target, layout.width())))
+            (
+                logic.name_of(link.target),
+                to_own.apply(self.code.kept(link.target, layout.width())),
+            )
         };
-        (set, &logic.name, &logic.groups, Vec::from_iter(self.offered_links().map(arrival))).fingerprint()
+        (
+            set,
+            &logic.name,
+            &logic.groups,
+            Vec::from_iter(self.offered_links().map(arrival)),
+        )
+            .fingerprint()
     }
 }

@@ -24,10 +24,20 @@ fn row_size(layout: &StateLayout) -> usize {
 
 impl StateSet {
     /// `rows` holds distinct rows of `layout`, end to end. Also gives the index that each state had there.
-    pub(super) fn pack(layout: &StateLayout, rows: &[u64]) -> (Self, impl Iterator<Item = usize> + use<>) {
+    pub(super) fn pack(
+        layout: &StateLayout,
+        rows: &[u64],
+    ) -> (Self, impl Iterator<Item = usize> + use<>) {
         let (rows, mut changed) = (rows.chunks_exact(layout.width()), layout.empty_row());
-        rows.clone().for_each(|row| changed.iter_mut().zip(row).for_each(|(all, word)| *all |= word));
-        let used = layout.fields().filter(|(_, field)| field.read(&changed) != 0);
+        rows.clone().for_each(|row| {
+            changed
+                .iter_mut()
+                .zip(row)
+                .for_each(|(all, word)| *all |= word)
+        });
+        let used = layout
+            .fields()
+            .filter(|(_, field)| field.read(&changed) != 0);
         let own: StateLayout = used.map(|(variable, _)| variable.clone()).collect();
         let (to_own, width, size) = (layout.translation_to(&own), own.width(), row_size(&own));
         // With their bytes swapped, words sort as the packed rows do.
@@ -39,9 +49,21 @@ impl StateSet {
         let mut packed = Vec::with_capacity(order.len() * size);
         for &(first, index) in &order {
             let rest = (1..width).map(|at| words[index * width + at]);
-            packed.extend([first].into_iter().chain(rest).flat_map(u64::to_be_bytes).take(size));
+            packed.extend(
+                [first]
+                    .into_iter()
+                    .chain(rest)
+                    .flat_map(u64::to_be_bytes)
+                    .take(size),
+            );
         }
-        (Self { layout: own, packed }, order.into_iter().map(|(_, index)| index))
+        (
+            Self {
+                layout: own,
+                packed,
+            },
+            order.into_iter().map(|(_, index)| index),
+        )
     }
 
     pub(super) fn len(&self) -> usize {
@@ -54,13 +76,20 @@ impl StateSet {
     }
 
     /// Reads the states as rows of `layout`, which has all the variables of [`Self::layout`].
-    pub(super) fn rows(&self, layout: &StateLayout) -> impl ExactSizeIterator<Item = Row> + use<'_> {
+    pub(super) fn rows(
+        &self,
+        layout: &StateLayout,
+    ) -> impl ExactSizeIterator<Item = Row> + use<'_> {
         let (translation, mut own) = (self.layout.translation_to(layout), self.layout.empty_row());
-        self.packed.chunks_exact(row_size(&self.layout)).map(move |bytes| {
-            for (word, bytes) in own.iter_mut().zip(bytes.chunks(8)) {
-                *word = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-            }
-            translation.apply(&own)
-        })
+        self.packed
+            .chunks_exact(row_size(&self.layout))
+            .map(move |bytes| {
+                for (word, bytes) in own.iter_mut().zip(bytes.chunks(8)) {
+                    *word = bytes
+                        .iter()
+                        .rfold(0, |word, &byte| word << 8 | u64::from(byte));
+                }
+                translation.apply(&own)
+            })
     }
 }

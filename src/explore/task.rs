@@ -71,20 +71,36 @@ impl Task {
         let layout = StateLayout::covering(liveness.logic.vertexes_in(level), entries.layouts());
         let level = Arc::new(CompiledLevel::new(liveness, level, Arc::new(layout)));
         let [written_links, code] = level.fingerprints();
-        Self { key: TaskKey { entries: entries.fingerprint(), code }, written_links, level, entries }
+        Self {
+            key: TaskKey {
+                entries: entries.fingerprint(),
+                code,
+            },
+            written_links,
+            level,
+            entries,
+        }
     }
 
     pub(crate) fn run(&self, counter: &StateCounter<'_>) -> Result<Exploration, Explosion> {
         let (level, mut entries) = (&*self.level, Vec::new());
         for (vertex, arrivals) in &self.entries.0 {
             let position = level.position_of(vertex);
-            entries.extend(arrivals.unpack(&level.layout).map(|(row, round)| (round, position, row)));
+            entries.extend(
+                arrivals
+                    .unpack(&level.layout)
+                    .map(|(row, round)| (round, position, row)),
+            );
         }
         entries.sort_by_key(|&(round, ..)| round);
         let mut search = Search::new(level);
         for batch in entries.chunk_by(|a, b| a.0 == b.0) {
-            batch.iter().for_each(|(_, position, row)| search.enter(*position, row));
-            search.run(batch[0].0, counter).map_err(|_| search.explosion())?;
+            batch
+                .iter()
+                .for_each(|(_, position, row)| search.enter(*position, row));
+            search
+                .run(batch[0].0, counter)
+                .map_err(|_| search.explosion())?;
         }
         Ok(self.answer(&search))
     }
@@ -92,20 +108,39 @@ impl Task {
     /// `search` has visited all that this task's entries lead to.
     pub(super) fn answer(&self, search: &Search<'_>) -> Exploration {
         let (level, mut unpacked) = (search.level, IndexSet::<&[u64], FxBuildHasher>::default());
-        let reached = search.visited.iter().enumerate().filter(|(_, vertex)| vertex.states.len() > 0);
-        let mut vertexes =
-            Vec::from_iter(reached.map(|(at, Visited { states, offered, has_fault })| VertexResult {
+        let reached = search
+            .visited
+            .iter()
+            .enumerate()
+            .filter(|(_, vertex)| vertex.states.len() > 0);
+        let mut vertexes = Vec::from_iter(reached.map(
+            |(
+                at,
+                Visited {
+                    states,
+                    offered,
+                    has_fault,
+                },
+            )| VertexResult {
                 name: level.logic[level.id(at)].name.clone(),
                 set: unpacked.insert_full(states.words()).0,
                 offered: offered.clone(),
                 has_fault: *has_fault,
-            }));
+            },
+        ));
         let pack = |rows: &[u64]| Shared::new(StateSet::pack(&level.layout, rows).0);
-        let packed: Vec<Shared<StateSet>> = Vec::from_iter(unpacked).into_par_iter().map(pack).collect();
+        let packed: Vec<Shared<StateSet>> =
+            Vec::from_iter(unpacked).into_par_iter().map(pack).collect();
         // Sets whose rows were found in different orders prove equal only now.
         let mut sets = IndexMap::<Digest, Shared<StateSet>, FxBuildHasher>::default();
-        let merged = Vec::from_iter(packed.into_iter().map(|set| sets.insert_full(set.digest(), set).0));
-        vertexes.iter_mut().for_each(|vertex| vertex.set = merged[vertex.set]);
+        let merged = Vec::from_iter(
+            packed
+                .into_iter()
+                .map(|set| sets.insert_full(set.digest(), set).0),
+        );
+        vertexes
+            .iter_mut()
+            .for_each(|vertex| vertex.set = merged[vertex.set]);
         Exploration {
             key: self.key,
             written_links: self.written_links,
@@ -119,12 +154,19 @@ impl Task {
 
 impl Exploration {
     pub(crate) fn state_count(&self) -> u64 {
-        self.vertexes.iter().map(|vertex| self.sets[vertex.set].len() as u64).sum()
+        self.vertexes
+            .iter()
+            .map(|vertex| self.sets[vertex.set].len() as u64)
+            .sum()
     }
 
     /// The level that now holds all of this exploration's entries, if one does.
     pub(crate) fn level_in(&self, logic: &GameLogic) -> Option<LevelId> {
-        let mut levels = self.entries.0.keys().map(|vertex| Some(logic.level(logic.id(vertex)?)));
+        let mut levels = self
+            .entries
+            .0
+            .keys()
+            .map(|vertex| Some(logic.level(logic.id(vertex)?)));
         let first = levels.next()??;
         levels.all(|level| level == Some(first)).then_some(first)
     }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Crossings, ExploredLevel, Frontier, Liveness, StateCounter, StateSpace, Task, explore_together, waves,
+    Crossings, ExploredLevel, Frontier, Liveness, StateCounter, StateSpace, Task, explore_together,
+    waves,
 };
 use crate::program::VertexId;
 use crate::progress::Progress;
@@ -17,7 +18,9 @@ pub(crate) fn explore_whole(
 ) -> Option<StateSpace> {
     let (logic, counter) = (&*liveness.logic, StateCounter::new(limit, progress));
     let mut space = StateSpace::new(liveness);
-    let Some(mut frontier) = start.map(|start| Frontier::new(logic, start)) else { return Some(space) };
+    let Some(mut frontier) = start.map(|start| Frontier::new(logic, start)) else {
+        return Some(space);
+    };
     for component in waves(logic).iter().flatten() {
         let explored = match &frontier.take(component)[..] {
             outside if outside.iter().all(Crossings::is_empty) => continue,

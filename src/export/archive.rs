@@ -26,16 +26,27 @@ pub(super) struct Archive<'a> {
 impl<'a> Archive<'a> {
     pub(super) fn is_foreign(path: &Path) -> bool {
         let is_ours = || {
-            Some(ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?.comment() == MARK.as_bytes())
+            Some(
+                ZipArchive::new(BufReader::new(File::open(path).ok()?))
+                    .ok()?
+                    .comment()
+                    == MARK.as_bytes(),
+            )
         };
-        path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_ours() != Some(true)
+        path.metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+            && is_ours() != Some(true)
     }
 
     /// `path` is absolute.
     pub(super) fn create(path: &'a Path) -> Result<Self> {
         let file = tempfile::tempfile_in(path.parent().unwrap_or(path));
         let file = file.map_err(|error| Diagnostic::io("write", path, &error))?;
-        Ok(Self { path, zip: ZipWriter::new(BufWriter::new(file)), files: Vec::new() })
+        Ok(Self {
+            path,
+            zip: ZipWriter::new(BufWriter::new(file)),
+            files: Vec::new(),
+        })
     }
 
     pub(super) fn add_text(&mut self, name: &str, text: &str) -> Result<()> {
@@ -45,20 +56,27 @@ impl<'a> Archive<'a> {
     pub(super) fn add(&mut self, file: &SiteFile) -> Result<()> {
         match &file.body {
             Body::Text(text) => self.add_text(&file.path, text),
-            Body::CopyOf(source) => {
-                self.write(&file.path, file.open()?, source.metadata().map_or(0, |it| it.len()))
-            }
+            Body::CopyOf(source) => self.write(
+                &file.path,
+                file.open()?,
+                source.metadata().map_or(0, |it| it.len()),
+            ),
         }
     }
 
     fn write(&mut self, name: &str, mut contents: impl Read, size: u64) -> Result<()> {
-        let options =
-            SimpleFileOptions::default().last_modified_time(DateTime::default()).unix_permissions(0o644);
+        let options = SimpleFileOptions::default()
+            .last_modified_time(DateTime::default())
+            .unix_permissions(0o644);
         self.files.push((name.to_owned(), size));
-        let started =
-            self.zip.start_file(name, options.large_file(size > NEEDS_ZIP64)).map_err(io::Error::from);
+        let started = self
+            .zip
+            .start_file(name, options.large_file(size > NEEDS_ZIP64))
+            .map_err(io::Error::from);
         let copied = started.and_then(|()| io::copy(&mut contents, &mut self.zip));
-        copied.map(drop).map_err(|error| Diagnostic::io("write", self.path, &error))
+        copied
+            .map(drop)
+            .map_err(|error| Diagnostic::io("write", self.path, &error))
     }
 
     /// Gives the archive's size.
@@ -66,8 +84,14 @@ impl<'a> Archive<'a> {
         let mut size = 0;
         replace_file(self.path, |finished| {
             self.zip.set_comment(MARK)?;
-            let mut file = self.zip.finish()?.into_inner().map_err(io::IntoInnerError::into_error)?;
-            file.rewind().and_then(|()| io::copy(&mut file, finished)).map(|copied| size = copied)
+            let mut file = self
+                .zip
+                .finish()?
+                .into_inner()
+                .map_err(io::IntoInnerError::into_error)?;
+            file.rewind()
+                .and_then(|()| io::copy(&mut file, finished))
+                .map(|copied| size = copied)
         })?;
         Ok(size)
     }

@@ -22,10 +22,22 @@ pub(crate) struct Arrival {
 
 impl Game {
     /// A state's page, or the error that building it would give.
-    pub(crate) fn view<'m>(&self, machine: &'m Interpreter, state: &State) -> Result<Page<'m>, Diagnostic> {
-        let page = machine.view(state).map_err(|fault| self.describe_fault(state.vertex, &fault))?;
-        let mut copies = self.unresolved_at(state.vertex).iter().filter(|name| !name.is_link);
-        match copies.find(|name| name.modifier.is_none_or(|modifier| machine.applies(modifier, state))) {
+    pub(crate) fn view<'m>(
+        &self,
+        machine: &'m Interpreter,
+        state: &State,
+    ) -> Result<Page<'m>, Diagnostic> {
+        let page = machine
+            .view(state)
+            .map_err(|fault| self.describe_fault(state.vertex, &fault))?;
+        let mut copies = self
+            .unresolved_at(state.vertex)
+            .iter()
+            .filter(|name| !name.is_link);
+        match copies.find(|name| {
+            name.modifier
+                .is_none_or(|modifier| machine.applies(modifier, state))
+        }) {
             Some(name) => Err(self.missing(&name.missing).on(self.locate(name.origin))),
             None => Ok(page),
         }
@@ -52,9 +64,13 @@ impl Game {
         state: State,
         mut told: Narration<'m>,
     ) -> Result<Arrival, Diagnostic> {
-        let state =
-            machine.settle(state, &mut told).map_err(|(vertex, error)| self.describe_stop(vertex, error))?;
-        Ok(Arrival { state, message: told.0.map(Into::into) })
+        let state = machine
+            .settle(state, &mut told)
+            .map_err(|(vertex, error)| self.describe_stop(vertex, error))?;
+        Ok(Arrival {
+            state,
+            message: told.0.map(Into::into),
+        })
     }
 
     fn describe_stop(&self, vertex: VertexId, error: StepError) -> Diagnostic {
@@ -66,7 +82,9 @@ impl Game {
             StepError::Endless => {
                 let mut cycles = self.program.logic.transient_cycles().into_iter();
                 self.describe_loop(
-                    &cycles.find(|cycle| cycle.contains(&vertex)).expect("a loop is in a cycle"),
+                    &cycles
+                        .find(|cycle| cycle.contains(&vertex))
+                        .expect("a loop is in a cycle"),
                 )
             }
         }
@@ -76,13 +94,14 @@ impl Game {
     pub(crate) fn describe_loop(&self, cycle: &[VertexId]) -> Diagnostic {
         let members = BTreeSet::from_iter(cycle.iter().copied());
         let goes = members.iter().flat_map(|&from| {
-            let links = self
-                .logic(from)
-                .links()
-                .filter(move |&(.., to)| self.target(from, to).is_some_and(|to| cycle.contains(&to)));
+            let links = self.logic(from).links().filter(move |&(.., to)| {
+                self.target(from, to).is_some_and(|to| cycle.contains(&to))
+            });
             links.map(move |(link, ..)| self.origins(from, link).action)
         });
-        let names = listed(IndexSet::<&str>::from_iter(members.iter().map(|&id| self.name(id))));
+        let names = listed(IndexSet::<&str>::from_iter(
+            members.iter().map(|&id| self.name(id)),
+        ));
         Diagnostic::error(
             Code::Recursion,
             format!("a player is passed on through {names} for ever, and never comes to a page"),
@@ -95,21 +114,33 @@ impl Game {
     }
 
     pub(crate) fn describe_fault(&self, vertex: VertexId, fault: &RuntimeFault) -> Diagnostic {
-        let describe = if self.story().is_some() { Story::describe_fault } else { describe_fault };
+        let describe = if self.story().is_some() {
+            Story::describe_fault
+        } else {
+            describe_fault
+        };
         describe(&fault.fault).on(self.locate(self.fault_origin(vertex, fault.kind())))
     }
 
     pub(crate) fn fault_origin(
         &self,
         vertex: VertexId,
-        FaultKind { modifier, site, range }: FaultKind,
+        FaultKind {
+            modifier,
+            site,
+            range,
+        }: FaultKind,
     ) -> Origin {
         let origins = self.origins(vertex, modifier);
-        let mut numbers = self.logic(vertex)[modifier].effects().filter_map(Effect::number_at_risk);
+        let mut numbers = self.logic(vertex)[modifier]
+            .effects()
+            .filter_map(Effect::number_at_risk);
         match (numbers.find(|number| Some(number.digest()) == range), site) {
             (Some(number), _) => {
-                let setting =
-                    origins.mentions.iter().find(|at| at.name == number.name && at.usage == Use::Add);
+                let setting = origins
+                    .mentions
+                    .iter()
+                    .find(|at| at.name == number.name && at.usage == Use::Add);
                 setting.map_or(origins.words, |mention| mention.origin)
             }
             (_, FaultSite::Guard) => origins.condition,
@@ -121,17 +152,32 @@ impl Game {
 pub(crate) fn describe_fault(fault: &Fault) -> Diagnostic {
     let (code, message, function) = match fault {
         Fault::OutOfRange(number, value) => {
-            let Number { name, low, high, .. } = &**number;
-            let (test, end) = if value > high { ("<", high) } else { (">", low) };
+            let Number {
+                name, low, high, ..
+            } = &**number;
+            let (test, end) = if value > high {
+                ("<", high)
+            } else {
+                (">", low)
+            };
             return Diagnostic::error(Code::OutOfRange, format!("this makes `{name}` {value}, but its range is {low} to {high}")).hint(
                 format!("put it in a condition such as (when ({test} {name} {end}) …), declare the number with (clamp), or widen its range"),
             );
         }
-        Fault::DivisionByZero(function) => {
-            (Code::DivisionByZero, "an expression here divides by zero", function)
-        }
-        Fault::Overflow(function) => (Code::OutOfRange, "an expression here grows past 18 digits", function),
+        Fault::DivisionByZero(function) => (
+            Code::DivisionByZero,
+            "an expression here divides by zero",
+            function,
+        ),
+        Fault::Overflow(function) => (
+            Code::OutOfRange,
+            "an expression here grows past 18 digits",
+            function,
+        ),
     };
-    Diagnostic::error(code, message)
-        .hints(function.as_ref().map(|name| format!("it happens inside `{name}`")))
+    Diagnostic::error(code, message).hints(
+        function
+            .as_ref()
+            .map(|name| format!("it happens inside `{name}`")),
+    )
 }

@@ -12,8 +12,8 @@ use crate::fingerprint::Shared;
 use crate::language::Language;
 use crate::machine::Interpreter;
 use crate::program::{
-    Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId, VertexLogic,
-    VertexName, VertexProse,
+    Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId,
+    VertexLogic, VertexName, VertexProse,
 };
 use crate::syntax::Origin;
 
@@ -85,7 +85,11 @@ impl Game {
         let VertexOrigins { name, groups, .. } = self.vertex_origins(id);
         let at_name = |group: &Include| match self.symbols.core.status.get() {
             Some(status) if status.logic == group.modifiers => status.origins.clone(),
-            _ => group.modifiers.iter().map(|_| ModifierOrigins::at(*name)).collect(),
+            _ => group
+                .modifiers
+                .iter()
+                .map(|_| ModifierOrigins::at(*name))
+                .collect(),
         };
         &groups.get_or_init(|| self.logic(id).groups.iter().map(at_name).collect())[modifier.group]
             [modifier.index]
@@ -93,21 +97,35 @@ impl Game {
 
     /// The modifier for the `when`, the clause or the generated text that a modifier stands in.
     pub(crate) fn parent(&self, id: VertexId, modifier: ModifierId) -> Option<ModifierId> {
-        self.origins(id, modifier).parent.map(|index| modifier.sibling(index))
+        self.origins(id, modifier)
+            .parent
+            .map(|index| modifier.sibling(index))
     }
 
     /// Each level's file, with its vertexes in the order written.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (&ParsedFile, Vec<VertexId>)> {
         let own = |level: LevelId| {
-            self.program.logic.numbers_in(level).map(VertexId).filter(|&id| self.is_written(id)).collect()
+            self.program
+                .logic
+                .numbers_in(level)
+                .map(VertexId)
+                .filter(|&id| self.is_written(id))
+                .collect()
         };
-        self.levels.iter().zip(self.program.logic.levels()).map(move |(level, id)| (&*level.file, own(id)))
+        self.levels
+            .iter()
+            .zip(self.program.logic.levels())
+            .map(move |(level, id)| (&*level.file, own(id)))
     }
 
     pub(crate) fn markup(&self) -> impl Iterator<Item = (&Source, &Markup)> {
-        self.levels
-            .iter()
-            .flat_map(|level| level.file.markup().iter().map(|markup| (&level.file.source, markup)))
+        self.levels.iter().flat_map(|level| {
+            level
+                .file
+                .markup()
+                .iter()
+                .map(|markup| (&level.file.source, markup))
+        })
     }
 
     pub(crate) fn unresolved_at(&self, id: VertexId) -> &[UnresolvedName] {
@@ -117,28 +135,41 @@ impl Game {
 
     /// The vertexes that a `copy-from` names, with repeats.
     pub(crate) fn copied(&self) -> impl Iterator<Item = VertexId> {
-        self.ids().flat_map(|id| &self.vertex_origins(id).copies).filter_map(|copy| self.id(&copy.name))
+        self.ids()
+            .flat_map(|id| &self.vertex_origins(id).copies)
+            .filter_map(|copy| self.id(&copy.name))
     }
 
     /// Whether exploring might find an expression that fails.
     pub(crate) fn may_fault(&self) -> bool {
-        let mut modifiers =
-            VertexLogic::distinct_groups(self.program.logic.vertexes()).flat_map(|group| group.iter());
+        let mut modifiers = VertexLogic::distinct_groups(self.program.logic.vertexes())
+            .flat_map(|group| group.iter());
         modifiers.any(|modifier| modifier.may_fail() || modifier.effects().any(Effect::may_fail))
     }
 
     pub(crate) fn is_number(&self, name: &Name) -> bool {
-        name.owner().is_some() || name.counted_vertex().is_some() || self.symbols.core.is_number(name)
+        name.owner().is_some()
+            || name.counted_vertex().is_some()
+            || self.symbols.core.is_number(name)
     }
 
     /// The author's numbers, those of the world's items, and the counts of arrivals.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = Shared<Number>> {
         let core = &self.symbols.core;
-        let declared =
-            core.values.values().filter_map(|definition| definition.value.get()?.as_ref()?.number());
-        let counts = core.counters.iter().map(|(vertex, counter)| counter.number(vertex));
+        let declared = core
+            .values
+            .values()
+            .filter_map(|definition| definition.value.get()?.as_ref()?.number());
+        let counts = core
+            .counters
+            .iter()
+            .map(|(vertex, counter)| counter.number(vertex));
         let of_story = self.story().into_iter().flat_map(|story| &story.numbers);
-        declared.chain(self.world().numbers()).chain(of_story).cloned().chain(counts)
+        declared
+            .chain(self.world().numbers())
+            .chain(of_story)
+            .cloned()
+            .chain(counts)
     }
 
     pub(crate) fn number(&self, name: &Name) -> Option<Shared<Number>> {
@@ -165,13 +196,18 @@ impl Game {
     /// What can be seen and done at a vertex, if it is a room.
     pub(crate) fn scope(&self, id: VertexId) -> Option<RoomScope<'_>> {
         let id = self.original(id);
-        let room = self.levels[self.program.logic.level(id).0].rooms.get(&self.logic(id).name)?;
+        let room = self.levels[self.program.logic.level(id).0]
+            .rooms
+            .get(&self.logic(id).name)?;
         Some(RoomScope::new(self.world(), room))
     }
 
     /// Each block map, with where it is named.
     pub(crate) fn block_maps(&self) -> impl Iterator<Item = (&BlockMap, SourceSpan<'_>)> {
-        self.levels.iter().flat_map(|level| &level.file.maps).map(|map| (map, self.locate(map.origin)))
+        self.levels
+            .iter()
+            .flat_map(|level| &level.file.maps)
+            .map(|map| (map, self.locate(map.origin)))
     }
 
     /// False when an error hid part of a file, so that a vertex may exist though we know of none.
@@ -192,7 +228,14 @@ impl Game {
         }
         let error = Diagnostic::error(
             Code::MissingVertex,
-            format!("there is no {} named `{name}`", if self.story().is_some() { "knot" } else { "vertex" }),
+            format!(
+                "there is no {} named `{name}`",
+                if self.story().is_some() {
+                    "knot"
+                } else {
+                    "vertex"
+                }
+            ),
         );
         match self.symbols.maps.why_no_vertex(name) {
             Some(why) => error.hint(why),

@@ -22,7 +22,11 @@ impl Game {
 
     /// The written vertex of which this is an instance.
     pub(crate) fn original(&self, id: VertexId) -> VertexId {
-        if self.is_written(id) { id } else { self.id(&VertexName::new(self.name(id))).unwrap_or(id) }
+        if self.is_written(id) {
+            id
+        } else {
+            self.id(&VertexName::new(self.name(id))).unwrap_or(id)
+        }
     }
 
     /// The level and the position at which a vertex, or the one that it is a copy of, was lowered.
@@ -52,6 +56,7 @@ impl Game {
 
     /// Whether a condition also stands in a message or in a link's words, where nothing tells if it ever holds.
     pub(crate) fn is_unmarked(&self, condition: Origin) -> bool {
-        self.notes().any(|notes| notes.unmarked_conditions.contains(&condition))
+        self.notes()
+            .any(|notes| notes.unmarked_conditions.contains(&condition))
     }
 }

@@ -37,20 +37,40 @@ impl Level {
         let lower = |cx: &mut Lowerer<'_>, _: &_, world: &WorldForms<'_>| {
             (vertexes(cx, &file, symbols), world.rooms.take())
         };
-        let (((vertexes, (prose, mut origins)), rooms), keys, notes, problems) = symbols.lower(lower);
-        let jumps = origins.iter_mut().enumerate().flat_map(|(vertex, origins)| {
-            std::mem::take(&mut origins.jumps).into_iter().map(move |(target, jump)| ([vertex, target], jump))
+        let (((vertexes, (prose, mut origins)), rooms), keys, notes, problems) =
+            symbols.lower(lower);
+        let jumps = origins
+            .iter_mut()
+            .enumerate()
+            .flat_map(|(vertex, origins)| {
+                std::mem::take(&mut origins.jumps)
+                    .into_iter()
+                    .map(move |(target, jump)| ([vertex, target], jump))
+            });
+        let logic = Arc::new(UnlinkedLogic {
+            logic: Arc::new(LevelLogic { vertexes }),
+            jumps: jumps.collect(),
         });
-        let logic =
-            Arc::new(UnlinkedLogic { logic: Arc::new(LevelLogic { vertexes }), jumps: jumps.collect() });
-        Self { file, logic, prose: Arc::new(prose), origins, rooms, keys, notes, problems, story: None }
+        Self {
+            file,
+            logic,
+            prose: Arc::new(prose),
+            origins,
+            rooms,
+            keys,
+            notes,
+            problems,
+            story: None,
+        }
     }
 }
 
 /// The file's vertexes in the order written, with a map's squares where the map stands, and then the transient ones.
 fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> Vertexes {
     let mut written = Vec::from_iter(
-        file.vertexes.iter().filter_map(|(form, kind)| Some(cx.vertex(form, *kind)?.finish())),
+        file.vertexes
+            .iter()
+            .filter_map(|(form, kind)| Some(cx.vertex(form, *kind)?.finish())),
     );
     // A broken vertex still exists, so links to it are no error of their own.
     written.extend(file.broken_vertexes.iter().map(|&name| {
@@ -61,16 +81,31 @@ fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> V
         .finish()
     }));
     written.sort_by_key(|(.., origins)| origins.name);
-    let mut written = written.into_iter().map(|(logic, prose, origins)| (logic, (prose, origins))).peekable();
-    let (mut all, kind) =
-        (Vertexes::default(), if symbols.world.exists() { VertexKind::Room } else { VertexKind::Square });
+    let mut written = written
+        .into_iter()
+        .map(|(logic, prose, origins)| (logic, (prose, origins)))
+        .peekable();
+    let (mut all, kind) = (
+        Vertexes::default(),
+        if symbols.world.exists() {
+            VertexKind::Room
+        } else {
+            VertexKind::Square
+        },
+    );
     for (map, (outline, origin)) in file.maps.iter().zip(&file.interface.maps) {
         if symbols.maps.0[&map.id].1 == *origin {
-            all.extend(std::iter::from_fn(|| written.next_if(|(_, (_, origins))| origins.name < map.origin)));
+            all.extend(std::iter::from_fn(|| {
+                written.next_if(|(_, (_, origins))| origins.name < map.origin)
+            }));
             lower_squares(cx, map, outline, kind, &mut all);
         }
     }
     all.extend(written);
-    all.extend(cx.transients.drain(..).map(|(logic, prose, origins)| (logic, (prose, origins))));
+    all.extend(
+        cx.transients
+            .drain(..)
+            .map(|(logic, prose, origins)| (logic, (prose, origins))),
+    );
     all
 }

@@ -49,7 +49,10 @@ impl MarkupReader {
     }
 
     fn string_at(&self, offset: usize) -> (usize, Span, usize) {
-        self.strings[self.strings.partition_point(|&(start, ..)| start <= offset).saturating_sub(1)]
+        self.strings[self
+            .strings
+            .partition_point(|&(start, ..)| start <= offset)
+            .saturating_sub(1)]
     }
 
     /// Escapes only make a string longer in the source, so `words` are sought from their offset on.
@@ -58,7 +61,8 @@ impl MarkupReader {
         let ((start, span, _), text) = (self.string_at(offset), source.text());
         let from = text.floor_char_boundary((span.start() + offset - start).min(span.end()));
         let near = &text[from..text.floor_char_boundary(span.end().min(from + REACH))];
-        near.find(words).map_or(span, |at| (from + at..from + at + words.len()).into())
+        near.find(words)
+            .map_or(span, |at| (from + at..from + at + words.len()).into())
     }
 
     pub(crate) fn finish(self, source: &Source, vertex: Option<VertexName>) -> Option<Markup> {
@@ -78,16 +82,21 @@ impl MarkupReader {
         });
         for fault in faults {
             let (remark, at, length) = match fault {
-                Imbalance::Unclosed(tag, _) if !spanning.contains(tag.name.as_str()) => {
-                    (Remark::Unclosed(tag.name.clone()), tag.place.start, 1 + tag.name.len())
-                }
+                Imbalance::Unclosed(tag, _) if !spanning.contains(tag.name.as_str()) => (
+                    Remark::Unclosed(tag.name.clone()),
+                    tag.place.start,
+                    1 + tag.name.len(),
+                ),
                 Imbalance::Stray(name, place) if !spanning.contains(name) => {
                     (Remark::Stray(name.to_owned()), place.start, 2 + name.len())
                 }
                 Imbalance::Unfinished(at) => (Remark::Unfinished, at, 2),
                 _ => continue,
             };
-            remarks.push((remark, self.locate(source, at, self.html.get(at..at + length).unwrap_or("<"))));
+            remarks.push((
+                remark,
+                self.locate(source, at, self.html.get(at..at + length).unwrap_or("<")),
+            ));
         }
         Some(Markup { vertex, remarks })
     }

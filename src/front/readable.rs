@@ -13,7 +13,10 @@ const LONGEST_CONDITION: usize = 200;
 impl Name {
     /// A variable as a list shows it: "coins", "visits to inn" or "a choice in hall".
     pub(crate) fn title(&self) -> String {
-        match (self.counted_vertex(), self.as_str().split(['[', ';', ']', '(']).nth(1)) {
+        match (
+            self.counted_vertex(),
+            self.as_str().split(['[', ';', ']', '(']).nth(1),
+        ) {
             (Some(vertex), _) => format!("visits to {vertex}"),
             (_, Some(vertex)) if self.is_once() => format!("a choice in {vertex}"),
             _ => self.as_written().to_owned(),
@@ -35,7 +38,9 @@ impl Game {
     /// Gives "Goat", "coins" or "Arrivals at inn".
     pub(crate) fn title_of(&self, number: &Number) -> String {
         match (self.owner(number), number.name.counted_vertex()) {
-            (Some(item), _) => capitalised(&self.world().name(self.world().noun(item)).spellings[0]),
+            (Some(item), _) => {
+                capitalised(&self.world().name(self.world().noun(item)).spellings[0])
+            }
             (_, Some(vertex)) => format!("Arrivals at {vertex}"),
             _ => number.name.as_written().to_owned(),
         }
@@ -45,7 +50,9 @@ impl Game {
     pub(crate) fn variable_in_words(&self, name: &Name) -> String {
         match name.counted_vertex() {
             Some(vertex) => format!("the visits to `{vertex}`"),
-            None if name.is_once() && self.story().is_some() => "which choices have been used".to_owned(),
+            None if name.is_once() && self.story().is_some() => {
+                "which choices have been used".to_owned()
+            }
             None if name.is_once() => "whether a `once` link was followed".to_owned(),
             None => format!("`{}`", name.as_written()),
         }
@@ -54,7 +61,9 @@ impl Game {
     /// The place that a value of an item's position stands for.
     pub(crate) fn place_meant(&self, number: &Number, value: i64) -> Option<&Place> {
         let item = &self.world()[self.owner(number)?];
-        item.places.get(value as usize).filter(|_| number.name == Name::of_aspect(&item.id, "place"))
+        item.places
+            .get(value as usize)
+            .filter(|_| number.name == Name::of_aspect(&item.id, "place"))
     }
 
     /// Gives "in the lane", "open" or "3".
@@ -74,7 +83,10 @@ impl Game {
                 } else {
                     relation.word().replace('-', " ")
                 };
-                format!("{word} {}", decode_html_entities(world.name(world.noun(*holder)).forms.definite()))
+                format!(
+                    "{word} {}",
+                    decode_html_entities(world.name(world.noun(*holder)).forms.definite())
+                )
             }
             Some(Place::Nowhere) => "nowhere".to_owned(),
         }
@@ -95,10 +107,14 @@ impl Game {
         };
         let (operator, parts) = match expr {
             Expr::Constant(value) => return value.to_string(),
-            Expr::Read(Variable::Property(name)) if name.is_once() => return "chosen before".to_owned(),
+            Expr::Read(Variable::Property(name)) if name.is_once() => {
+                return "chosen before".to_owned();
+            }
             Expr::Read(Variable::Property(name)) => return name.as_written().to_owned(),
             Expr::Read(Variable::Number(number)) => return self.title_of(number).to_lowercase(),
-            Expr::Call(function, arguments) if arguments.is_empty() => return function.name.to_string(),
+            Expr::Call(function, arguments) if arguments.is_empty() => {
+                return function.name.to_string();
+            }
             Expr::Call(function, arguments) => {
                 return format!("{}({})", function.name, each(arguments, ", "));
             }
@@ -111,8 +127,16 @@ impl Game {
                 Operator::Equal | Operator::Unequal,
                 [Expr::Read(Variable::Number(number)), Expr::Constant(value)],
             ) if !number.labels.is_empty() => {
-                let is = if *operator == Operator::Equal { "is" } else { "is not" };
-                return format!("{} {is} {}", self.in_words(&parts[0], true), self.words_for(number, *value));
+                let is = if *operator == Operator::Equal {
+                    "is"
+                } else {
+                    "is not"
+                };
+                return format!(
+                    "{} {is} {}",
+                    self.in_words(&parts[0], true),
+                    self.words_for(number, *value)
+                );
             }
             (Operator::Unequal, [Expr::Read(count), Expr::Constant(0)])
                 if let Some(place) = count.name().counted_vertex() =>
@@ -134,7 +158,11 @@ impl Game {
                 | Operator::Modulo,
                 _,
             ) => {
-                return format!("{}({})", format!("{operator:?}").to_lowercase(), each(parts, ", "));
+                return format!(
+                    "{}({})",
+                    format!("{operator:?}").to_lowercase(),
+                    each(parts, ", ")
+                );
             }
             (Operator::Equal, _) => return each(parts, " = "),
             (Operator::Unequal, _) => return each(parts, " ≠ "),
@@ -148,6 +176,10 @@ impl Game {
             (Operator::Subtract, _) => " − ",
             (Operator::Multiply, _) => " × ",
         };
-        if is_inner { format!("({})", each(parts, sign)) } else { each(parts, sign) }
+        if is_inner {
+            format!("({})", each(parts, sign))
+        } else {
+            each(parts, sign)
+        }
     }
 }

@@ -28,10 +28,17 @@ impl SymbolTable {
     ) -> Self {
         let mut table = Self::with_names(files);
         (table.core.counters, table.core.language) = (counters, language.clone());
-        let declarations =
-            Vec::from_iter(files.iter().flat_map(|file| &file.declarations).map(|shared| &**shared));
+        let declarations = Vec::from_iter(
+            files
+                .iter()
+                .flat_map(|file| &file.declarations)
+                .map(|shared| &**shared),
+        );
         let rooms = Vec::from_iter(files.iter().flat_map(|file| &file.rooms));
-        let squares = files.iter().flat_map(|file| &file.maps).flat_map(|(outline, _)| outline.names());
+        let squares = files
+            .iter()
+            .flat_map(|file| &file.maps)
+            .flat_map(|(outline, _)| outline.names());
         let extensions: [&dyn Extension; 1] = [&table.maps];
         let mut cx = Lowerer::new(&table.core, &extensions);
         let (world, items) = world::declare_world(&mut cx, &declarations, (&rooms, squares), spin);
@@ -39,39 +46,74 @@ impl SymbolTable {
         table.world = world;
 
         let (behaviours, keys, notes, problems) = table.lower(|cx, text, world| {
-            cx.symbols.values.values().for_each(|definition| _ = cx.symbol(definition, None));
-            cx.symbols.snippets.values().for_each(|definition| _ = cx.snippet(definition, None));
-            table.rules.values().for_each(|definition| _ = text.rule(cx, definition, None));
-            let mut statuses =
-                declarations.iter().filter(|it| it.keyword == Keyword::Status).map(|it| &it.form);
+            cx.symbols
+                .values
+                .values()
+                .for_each(|definition| _ = cx.symbol(definition, None));
+            cx.symbols
+                .snippets
+                .values()
+                .for_each(|definition| _ = cx.snippet(definition, None));
+            table
+                .rules
+                .values()
+                .for_each(|definition| _ = text.rule(cx, definition, None));
+            let mut statuses = declarations
+                .iter()
+                .filter(|it| it.keyword == Keyword::Status)
+                .map(|it| &it.form);
             if let Some(first) = statuses.next() {
                 cx.status(first);
                 statuses.for_each(|other| {
-                    cx.problems.add(|| declared_twice(&Name::new("status"), other.origin, first.origin))
+                    cx.problems
+                        .add(|| declared_twice(&Name::new("status"), other.origin, first.origin))
                 });
             }
             world.behaviours(cx, &items)
         });
-        table.problems.extend(problems.into_iter().chain(table.world.set_behaviours(behaviours)));
-        Self { keys, notes, ..table }
+        table.problems.extend(
+            problems
+                .into_iter()
+                .chain(table.world.set_behaviours(behaviours)),
+        );
+        Self {
+            keys,
+            notes,
+            ..table
+        }
     }
 
     /// A table that has the passages, and the names of all else but the world.
     fn with_names(files: &[&Interface]) -> Self {
         let (mut table, nothing) = (Self::default(), Symbols::default());
-        let (mut cx, mut is_whole) = (Lowerer::new(&nothing, &[]), files.iter().all(|file| file.is_whole));
+        let (mut cx, mut is_whole) = (
+            Lowerer::new(&nothing, &[]),
+            files.iter().all(|file| file.is_whole),
+        );
         for declaration in files.iter().flat_map(|file| &file.declarations) {
-            if matches!(declaration.keyword, Keyword::Define | Keyword::Snippet | Keyword::Status) {
-                table.core.reusable.insert((declaration.form.origin.file, declaration.form.origin.anchor));
+            if matches!(
+                declaration.keyword,
+                Keyword::Define | Keyword::Snippet | Keyword::Status
+            ) {
+                table
+                    .core
+                    .reusable
+                    .insert((declaration.form.origin.file, declaration.form.origin.anchor));
             }
             match declaration.keyword {
                 Keyword::Snippet => {
-                    is_whole &= cx.declare_snippet(&mut table.core.snippets, declaration).is_some()
+                    is_whole &= cx
+                        .declare_snippet(&mut table.core.snippets, declaration)
+                        .is_some()
                 }
                 Keyword::Number | Keyword::Enum | Keyword::Define => {
-                    is_whole &= cx.declare_value(&mut table.core.values, declaration).is_some()
+                    is_whole &= cx
+                        .declare_value(&mut table.core.values, declaration)
+                        .is_some()
                 }
-                Keyword::Text => is_whole &= declare_rule(&mut cx, &mut table.rules, declaration).is_some(),
+                Keyword::Text => {
+                    is_whole &= declare_rule(&mut cx, &mut table.rules, declaration).is_some()
+                }
                 Keyword::Passage => {
                     for (from, link) in cx.passage(&declaration.form).into_iter().flatten() {
                         table.core.passages.entry(from).or_default().push(link);
@@ -92,9 +134,17 @@ impl SymbolTable {
         &'t self,
         work: impl FnOnce(&mut Lowerer<'_>, &GeneratedText<'t>, &WorldForms<'t>) -> T,
     ) -> (T, KeyUses, Notes, Vec<Problem>) {
-        let (text, world) = (GeneratedText::new(&self.rules), WorldForms::new(&self.world));
+        let (text, world) = (
+            GeneratedText::new(&self.rules),
+            WorldForms::new(&self.world),
+        );
         let extensions: [&dyn Extension; 3] = [&text, &world, &self.maps];
         let mut cx = Lowerer::new(&self.core, &extensions);
-        (work(&mut cx, &text, &world), text.keys.take(), cx.notes, cx.problems.finish())
+        (
+            work(&mut cx, &text, &world),
+            text.keys.take(),
+            cx.notes,
+            cx.problems.finish(),
+        )
     }
 }

@@ -18,7 +18,10 @@ fn a_program_that_is_written_out_and_read_back_plays_the_same() {
         let figure = |game: &Game, state| format!("{:?}", game.page(state).unwrap().figure);
         assert_eq!(figure(&copy, &states[1]), figure(&game, &states[0]));
         let link = rng.usize(..page.links.len());
-        let (ours, theirs) = (game.step(&states[0], link).unwrap(), copy.step(&states[1], link).unwrap());
+        let (ours, theirs) = (
+            game.step(&states[0], link).unwrap(),
+            copy.step(&states[1], link).unwrap(),
+        );
         assert_eq!(theirs.1, ours.1);
         seen += &format!("{page:?} {:?}", ours.1);
         states = [ours.0, theirs.0];

@@ -3,8 +3,17 @@
 use cssparser::{ParseError, Parser, ParserInput, Token};
 
 /// The whole value of each of these is one address.
-pub(crate) const URL_ATTRIBUTES: [&str; 9] =
-    ["href", "src", "poster", "data", "action", "formaction", "background", "cite", "xlink:href"];
+pub(crate) const URL_ATTRIBUTES: [&str; 9] = [
+    "href",
+    "src",
+    "poster",
+    "data",
+    "action",
+    "formaction",
+    "background",
+    "cite",
+    "xlink:href",
+];
 /// A string directly inside one of these functions is an address.
 const URL_FUNCTIONS: [&str; 4] = ["url", "src", "image-set", "-webkit-image-set"];
 /// Blocks of CSS are searched to this depth.
@@ -19,13 +28,18 @@ pub(crate) struct Address {
 impl Address {
     /// `url` is written at `at` in `text`, perhaps with white space before it.
     fn new(text: &str, at: usize, url: &str) -> Self {
-        Self { at: text.len() - text[at..].trim_ascii_start().len(), url: url.trim_ascii().to_owned() }
+        Self {
+            at: text.len() - text[at..].trim_ascii_start().len(),
+            url: url.trim_ascii().to_owned(),
+        }
     }
 }
 
 /// Whether an address names a file from the folder of its page.
 pub(crate) fn is_relative(url: &str) -> bool {
-    let has_scheme = url.split_once(':').is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
+    let has_scheme = url
+        .split_once(':')
+        .is_some_and(|(scheme, _)| !scheme.contains(['/', '?', '#']));
     !(has_scheme || url.is_empty() || url.starts_with(['/', '#', '?']))
 }
 
@@ -43,8 +57,14 @@ fn in_srcset(value: &str) -> Vec<Address> {
     let (mut found, mut rest) = (Vec::new(), value);
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == ',');
-        let Some(word) = rest.split_ascii_whitespace().next() else { return found };
-        found.push(Address::new(value, value.len() - rest.len(), word.trim_end_matches(',')));
+        let Some(word) = rest.split_ascii_whitespace().next() else {
+            return found;
+        };
+        found.push(Address::new(
+            value,
+            value.len() - rest.len(),
+            word.trim_end_matches(','),
+        ));
         rest = &rest[word.len()..];
         let mut is_in_parentheses = false;
         let ends_descriptors = |c: char| {
@@ -59,7 +79,12 @@ fn in_srcset(value: &str) -> Vec<Address> {
 
 pub(crate) fn in_css(css: &str) -> Vec<Address> {
     let mut found = Vec::new();
-    search(css, &mut Parser::new(&mut ParserInput::new(css)), (0, false), &mut found);
+    search(
+        css,
+        &mut Parser::new(&mut ParserInput::new(css)),
+        (0, false),
+        &mut found,
+    );
     found
 }
 
@@ -73,7 +98,9 @@ fn search(
     loop {
         parser.skip_whitespace();
         let at = parser.position().byte_index();
-        let Ok(token) = parser.next().cloned() else { return };
+        let Ok(token) = parser.next().cloned() else {
+            return;
+        };
         let is_block = matches!(
             token,
             Token::Function(_)
@@ -82,9 +109,11 @@ fn search(
                 | Token::SquareBracketBlock
         );
         match &token {
-            Token::UnquotedUrl(url) => {
-                found.extend(css[at..].find('(').map(|open| Address::new(css, at + open + 1, url)))
-            }
+            Token::UnquotedUrl(url) => found.extend(
+                css[at..]
+                    .find('(')
+                    .map(|open| Address::new(css, at + open + 1, url)),
+            ),
             Token::QuotedString(url) if takes_urls || follows_import => {
                 found.push(Address::new(css, at + 1, url))
             }
@@ -98,6 +127,7 @@ fn search(
             }
             _ => {}
         }
-        follows_import = matches!(&token, Token::AtKeyword(word) if word.eq_ignore_ascii_case("import"));
+        follows_import =
+            matches!(&token, Token::AtKeyword(word) if word.eq_ignore_ascii_case("import"));
     }
 }

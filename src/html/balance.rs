@@ -8,9 +8,9 @@ use super::{StartTag, Token};
 
 /// These have no end tag, or may leave it out.
 const UNPAIRED: [&str; 32] = [
-    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track",
-    "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "option", "optgroup", "rt",
-    "rp", "colgroup", "caption", "body", "html",
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
+    "track", "wbr", "p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "option",
+    "optgroup", "rt", "rp", "colgroup", "caption", "body", "html",
 ];
 
 pub(crate) enum Imbalance<'a> {
@@ -36,7 +36,9 @@ pub(crate) fn balance<'a>(
             // Only in these two languages does `/>` end an element.
             Token::Start(tag)
                 if tag.is_self_closing
-                    && ["svg", "math"].iter().any(|&root| tag.name == root || is_open(root)) => {}
+                    && ["svg", "math"]
+                        .iter()
+                        .any(|&root| tag.name == root || is_open(root)) => {}
             Token::Start(tag) => {
                 *counts.entry(&tag.name).or_default() += 1;
                 open.push(tag);
@@ -58,6 +60,11 @@ pub(crate) fn balance<'a>(
             Token::Css(_) => {}
         }
     }
-    faults.extend(open.into_iter().rev().map(|tag| Imbalance::Unclosed(tag, length)).chain(unfinished));
+    faults.extend(
+        open.into_iter()
+            .rev()
+            .map(|tag| Imbalance::Unclosed(tag, length))
+            .chain(unfinished),
+    );
     faults
 }

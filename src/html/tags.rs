@@ -37,7 +37,10 @@ impl Token {
     /// An offset may fall short where an attribute has character references.
     pub(crate) fn addresses(&self, html: &str) -> Vec<Address> {
         let from = |start: usize, found: Vec<Address>| {
-            found.into_iter().map(move |address| Address { at: start + address.at, ..address })
+            found.into_iter().map(move |address| Address {
+                at: start + address.at,
+                ..address
+            })
         };
         match self {
             Self::Start(tag) => tag
@@ -66,7 +69,9 @@ pub(crate) fn tokens(html: &str) -> Vec<Token> {
                 });
             }
             CallbackEvent::AttributeName { name } => {
-                tag.as_mut()?.attributes.push((text(name), String::new(), span.end))
+                tag.as_mut()?
+                    .attributes
+                    .push((text(name), String::new(), span.end))
             }
             CallbackEvent::AttributeValue { value } => {
                 let (_, written, at) = tag.as_mut()?.attributes.last_mut()?;
@@ -82,26 +87,37 @@ pub(crate) fn tokens(html: &str) -> Vec<Token> {
                 }));
             }
             CallbackEvent::EndTag { name } => {
-                let end = Token::End { name: text(name), place: span.start..span.end };
+                let end = Token::End {
+                    name: text(name),
+                    place: span.start..span.end,
+                };
                 (done, is_in_style) = (span.end, false);
                 return Some(end);
             }
             CallbackEvent::String { .. } if is_in_style => {
-                return html.get(span.start..span.end).map(|_| Token::Css(span.start..span.end));
+                return html
+                    .get(span.start..span.end)
+                    .map(|_| Token::Css(span.start..span.end));
             }
-            CallbackEvent::Comment { .. } if html.get(..span.end)?.ends_with("-->") => done = span.end,
+            CallbackEvent::Comment { .. } if html.get(..span.end)?.ends_with("-->") => {
+                done = span.end
+            }
             CallbackEvent::Error(error @ (Error::EofInComment | Error::EofInTag)) => {
                 let rest = html.get(done..)?;
                 let starts_one = |(at, _): &(usize, &str)| match error {
                     Error::EofInComment => rest[*at..].starts_with("<!--"),
                     _ => rest[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '/'),
                 };
-                return Some(Token::Unfinished(done + rest.match_indices('<').find(starts_one)?.0));
+                return Some(Token::Unfinished(
+                    done + rest.match_indices('<').find(starts_one)?.0,
+                ));
             }
             _ => {}
         }
         None
     });
     emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(html, emitter).flatten().collect()
+    Tokenizer::new_with_emitter(html, emitter)
+        .flatten()
+        .collect()
 }

@@ -27,11 +27,17 @@ pub(crate) const SPIN_END: char = '\u{fdd1}';
 type Function = fn(&str, &FluentArgs<'_>) -> String;
 
 /// The functions that a message may call, each on one piece of text.
-pub(super) const FUNCTIONS: [(&str, Function); 3] =
-    [("CAPITAL", |text, _| capitalised(text)), ("INFLECT", inflect), ("VERB", mark_verb)];
+pub(super) const FUNCTIONS: [(&str, Function); 3] = [
+    ("CAPITAL", |text, _| capitalised(text)),
+    ("INFLECT", inflect),
+    ("VERB", mark_verb),
+];
 
 pub(super) fn shipped(language: &str) -> Option<&'static str> {
-    SHIPPED.into_iter().find(|&(known, _)| known == language).map(|(_, text)| text)
+    SHIPPED
+        .into_iter()
+        .find(|&(known, _)| known == language)
+        .map(|(_, text)| text)
 }
 
 /// The values of a message's slots.
@@ -65,10 +71,16 @@ impl Catalogue {
             added.expect("the functions have different names");
         }
         let mut noun_forms = IndexSet::new();
-        for text in [Some(ENGLISH), shipped(language).filter(|_| language != "en"), own].into_iter().flatten()
+        for text in [
+            Some(ENGLISH),
+            shipped(language).filter(|_| language != "en"),
+            own,
+        ]
+        .into_iter()
+        .flatten()
         {
-            let resource =
-                FluentResource::try_new(text.to_owned()).expect("a catalogue has been parsed before");
+            let resource = FluentResource::try_new(text.to_owned())
+                .expect("a catalogue has been parsed before");
             noun_forms.extend(
                 resource
                     .entries()
@@ -87,10 +99,18 @@ impl Catalogue {
 
     /// Also gives what went wrong, which for an author's file is reported when that is read.
     pub(super) fn try_format(&self, key: &str, slots: &Slots<'_>) -> (String, Vec<FluentError>) {
-        let pattern = self.bundle.get_message(key).and_then(|message| message.value());
+        let pattern = self
+            .bundle
+            .get_message(key)
+            .and_then(|message| message.value());
         let pattern = pattern.unwrap_or_else(|| panic!("the English catalogue lacks `{key}`"));
         let mut errors = Vec::new();
-        (self.bundle.format_pattern(pattern, Some(&slots.0), &mut errors).into_owned(), errors)
+        (
+            self.bundle
+                .format_pattern(pattern, Some(&slots.0), &mut errors)
+                .into_owned(),
+            errors,
+        )
     }
 
     pub(super) fn format(&self, key: &str, slots: &Slots<'_>) -> String {
@@ -109,11 +129,17 @@ impl Catalogue {
 }
 
 pub(super) fn key_of<'s>(entry: &Entry<&'s str>) -> Option<&'s str> {
-    if let Entry::Message(message) = entry { Some(message.id.name) } else { None }
+    if let Entry::Message(message) = entry {
+        Some(message.id.name)
+    } else {
+        None
+    }
 }
 
 pub(super) fn entries(shipped: &'static str) -> Vec<Entry<&'static str>> {
-    parser::parse(shipped).expect("the catalogues that we ship are sound").body
+    parser::parse(shipped)
+        .expect("the catalogues that we ship are sound")
+        .body
 }
 
 /// A file for an author to start from: the words of a language, or else of English, under the English comments.
@@ -121,7 +147,10 @@ pub(crate) fn starting_file(language: &str) -> String {
     let (mut body, mut next) = (entries(ENGLISH), 0);
     for entry in entries(shipped(language).unwrap_or(ENGLISH)) {
         let Entry::Message(own) = entry else { continue };
-        match body.iter().position(|known| key_of(known) == Some(own.id.name)) {
+        match body
+            .iter()
+            .position(|known| key_of(known) == Some(own.id.name))
+        {
             Some(at) => {
                 if let Entry::Message(english) = &mut body[at] {
                     english.value = own.value;
@@ -148,15 +177,24 @@ fn mark_verb(words: &str, _: &FluentArgs<'_>) -> String {
 /// The noun is the first word with a capital. The adjectives end as the word just before it does.
 fn inflect(name: &str, options: &FluentArgs<'_>) -> String {
     let option = |name: &'static str| {
-        if let Some(FluentValue::String(text)) = options.get(name) { &**text } else { "" }
+        if let Some(FluentValue::String(text)) = options.get(name) {
+            &**text
+        } else {
+            ""
+        }
     };
     let mut words = Vec::from_iter(name.split(' ').map(str::to_owned));
-    let Some(noun) = words.iter().position(|word| word.starts_with(char::is_uppercase)) else {
+    let Some(noun) = words
+        .iter()
+        .position(|word| word.starts_with(char::is_uppercase))
+    else {
         return name.to_owned();
     };
-    let written = words[..noun]
-        .last()
-        .and_then(|last| ["er", "es", "en", "e"].into_iter().find(|end| last.ends_with(end)));
+    let written = words[..noun].last().and_then(|last| {
+        ["er", "es", "en", "e"]
+            .into_iter()
+            .find(|end| last.ends_with(end))
+    });
     for word in &mut words[..noun] {
         if let Some(stem) = written.and_then(|end| word.strip_suffix(end)) {
             *word = format!("{stem}{}", option("ending"));

@@ -91,13 +91,16 @@ fn is_vowel(letter: char) -> bool {
 }
 
 fn takes_es(stem: &str) -> bool {
-    ["ss", "sh", "ch", "x", "zz"].iter().any(|end| stem.ends_with(end))
+    ["ss", "sh", "ch", "x", "zz"]
+        .iter()
+        .any(|end| stem.ends_with(end))
         || ["go", "do", "undo", "echo"].contains(&stem)
 }
 
 /// What stands before a final y that follows a consonant.
 fn before_y(verb: &str) -> Option<&str> {
-    verb.strip_suffix('y').filter(|stem| !stem.ends_with(is_vowel))
+    verb.strip_suffix('y')
+        .filter(|stem| !stem.ends_with(is_vowel))
 }
 
 /// The plain form of a verb in the present, and the subject that it is written for.
@@ -110,7 +113,9 @@ pub(crate) fn analyse(written: &str) -> (String, Subject) {
         });
         return (plain + NOT, subject);
     }
-    let stem = written.strip_suffix('s').filter(|stem| !stem.ends_with(['s', 'u']));
+    let stem = written
+        .strip_suffix('s')
+        .filter(|stem| !stem.ends_with(['s', 'u']));
     let plain = match (written, stem) {
         ("am" | "are" | "be", _) => return ("be".to_owned(), Subject::Many),
         (_, None) => return (written.to_owned(), Subject::Many),
@@ -146,7 +151,11 @@ pub(crate) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
         (_, Tense::Past, ..) => return past(verb),
         ("have", _, Subject::One, _) => "has",
         (_, _, Subject::One, None) => {
-            let ending = if takes_es(verb) || verb.ends_with('s') { "es" } else { "s" };
+            let ending = if takes_es(verb) || verb.ends_with('s') {
+                "es"
+            } else {
+                "s"
+            };
             return before_y(verb).map_or(format!("{verb}{ending}"), |stem| format!("{stem}ies"));
         }
         _ => verb,
@@ -156,14 +165,20 @@ pub(crate) fn conjugate(verb: &str, subject: Subject, tense: Tense) -> String {
 
 fn past(verb: &str) -> String {
     for prefix in ["", "mis", "out", "over", "re", "un", "under", "with"] {
-        let irregular =
-            |stem: &str| IRREGULAR.split(',').find_map(|pair| pair.strip_prefix(stem)?.strip_prefix(' '));
+        let irregular = |stem: &str| {
+            IRREGULAR
+                .split(',')
+                .find_map(|pair| pair.strip_prefix(stem)?.strip_prefix(' '))
+        };
         if let Some(past) = verb.strip_prefix(prefix).and_then(irregular) {
             return format!("{prefix}{past}");
         }
     }
-    let from_vowel: Vec<char> =
-        verb.replace("qu", "q").chars().skip_while(|&letter| !is_vowel(letter)).collect();
+    let from_vowel: Vec<char> = verb
+        .replace("qu", "q")
+        .chars()
+        .skip_while(|&letter| !is_vowel(letter))
+        .collect();
     match (before_y(verb), &from_vowel[..]) {
         (Some(stem), _) => format!("{stem}ied"),
         _ if verb.ends_with('e') => format!("{verb}d"),
@@ -173,18 +188,33 @@ fn past(verb: &str) -> String {
 }
 
 pub(crate) fn possessive(name: &str, is_plural: bool) -> String {
-    format!("{name}’{}", if is_plural && name.ends_with('s') { "" } else { "s" })
+    format!(
+        "{name}’{}",
+        if is_plural && name.ends_with('s') {
+            ""
+        } else {
+            "s"
+        }
+    )
 }
 
 /// By the spelling of English, with its common exceptions.
 pub(crate) fn takes_an(text: &str) -> bool {
     const SILENT_H: [&str; 4] = ["heir", "honest", "hono", "hour"];
     const SOUNDS_LIKE_Y: [&str; 17] = [
-        "eu", "ewe", "ubi", "uku", "unanim", "unic", "unif", "unio", "uniq", "unis", "unit", "univ", "ura",
-        "uri", "use", "usu", "ute",
+        "eu", "ewe", "ubi", "uku", "unanim", "unic", "unif", "unio", "uniq", "unis", "unit",
+        "univ", "ura", "uri", "use", "usu", "ute",
     ];
-    let word = text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default().to_lowercase();
-    let starts = |beginnings: &[&str]| beginnings.iter().any(|beginning| word.starts_with(beginning));
+    let word = text
+        .split(|c: char| !c.is_alphanumeric())
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
+    let starts = |beginnings: &[&str]| {
+        beginnings
+            .iter()
+            .any(|beginning| word.starts_with(beginning))
+    };
     match word.as_str() {
         "one" | "once" | "utopia" | "utility" => false,
         "11" | "18" | "11th" | "18th" => true,

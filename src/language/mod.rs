@@ -98,7 +98,9 @@ impl Language {
 
     /// A message of the catalogue, as HTML. The values of its slots must be HTML too.
     pub(crate) fn format(&self, key: &str, slots: &Slots<'_>) -> String {
-        self.typography().typeset(self.0.catalogue.format(key, slots).into()).into_owned()
+        self.typography()
+            .typeset(self.0.catalogue.format(key, slots).into())
+            .into_owned()
     }
 
     /// A message that has no slots, as HTML.
@@ -124,7 +126,10 @@ impl Language {
     /// Joins some HTML with the message `key`, which has the slots `$first` and `$second`.
     pub(crate) fn join(&self, key: &str, all: impl IntoIterator<Item = String>) -> String {
         let pair = |first: String, second: String| {
-            self.format(key, &Slots::default().with("first", first).with("second", second))
+            self.format(
+                key,
+                &Slots::default().with("first", first).with("second", second),
+            )
         };
         all.into_iter().reduce(pair).unwrap_or_default()
     }

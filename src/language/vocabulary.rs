@@ -13,15 +13,30 @@ const ELIDED: [&str; 9] = ["c", "d", "j", "l", "m", "n", "qu", "s", "t"];
 
 /// Splits text into words in lower case, without accents or punctuation.
 pub(crate) fn words(text: &str) -> Words {
-    let folded: String = text.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
-    let folded = folded.replace('’', "'").replace('ß', "ss").replace('œ', "oe");
-    let parts = folded.split(|c: char| !c.is_alphanumeric() && c != '\'').flat_map(|word| {
-        match word.split_once('\'').filter(|(start, _)| ELIDED.contains(start)) {
-            Some((start, rest)) => [start, rest],
-            None => [word, ""],
-        }
-    });
-    parts.map(|word| word.replace('\'', "")).filter(|word| !word.is_empty()).collect()
+    let folded: String = text
+        .to_lowercase()
+        .nfd()
+        .filter(|&c| !is_combining_mark(c))
+        .collect();
+    let folded = folded
+        .replace('’', "'")
+        .replace('ß', "ss")
+        .replace('œ', "oe");
+    let parts = folded
+        .split(|c: char| !c.is_alphanumeric() && c != '\'')
+        .flat_map(|word| {
+            match word
+                .split_once('\'')
+                .filter(|(start, _)| ELIDED.contains(start))
+            {
+                Some((start, rest)) => [start, rest],
+                None => [word, ""],
+            }
+        });
+    parts
+        .map(|word| word.replace('\'', ""))
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 macro_rules! word_classes {
@@ -56,10 +71,21 @@ pub(crate) struct Vocabulary {
 impl Vocabulary {
     pub(crate) fn new(language: &Language) -> Self {
         let phrases = |key: &str| {
-            Vec::from_iter(language.list(key).iter().map(|it| words(it)).filter(|it| !it.is_empty()))
+            Vec::from_iter(
+                language
+                    .list(key)
+                    .iter()
+                    .map(|it| words(it))
+                    .filter(|it| !it.is_empty()),
+            )
         };
         let joined = |key: &str| Vec::from_iter(phrases(key).iter().map(|phrase| phrase.concat()));
-        let plural = |endings: Words| (endings[0].clone(), endings.get(1).cloned().unwrap_or_default());
+        let plural = |endings: Words| {
+            (
+                endings[0].clone(),
+                endings.get(1).cloned().unwrap_or_default(),
+            )
+        };
         Self {
             language: language.clone(),
             verb_may_follow: joined("verb-may-follow") == ["yes"],
@@ -91,12 +117,19 @@ impl Vocabulary {
     }
 
     pub(crate) fn without_articles(&self, words: &[String]) -> Words {
-        words.iter().filter(|word| !self.has(WordClass::Article, word)).cloned().collect()
+        words
+            .iter()
+            .filter(|word| !self.has(WordClass::Article, word))
+            .cloned()
+            .collect()
     }
 
     pub(crate) fn direction(&self, words: &[String]) -> Option<Direction> {
         let typed = words.concat();
-        self.directions.iter().position(|known| known.contains(&typed)).map(|at| Direction::ALL[at].0)
+        self.directions
+            .iter()
+            .position(|known| known.contains(&typed))
+            .map(|at| Direction::ALL[at].0)
     }
 
     /// Reads a direction with or without its verb, as in "north" or "go north".
@@ -107,7 +140,9 @@ impl Vocabulary {
 
     pub(crate) fn is_plural_of(&self, typed: &str, word: &str) -> bool {
         let fits = |(plural, singular): &(String, String)| {
-            typed.strip_suffix(plural).is_some_and(|stem| word.strip_suffix(singular) == Some(stem))
+            typed
+                .strip_suffix(plural)
+                .is_some_and(|stem| word.strip_suffix(singular) == Some(stem))
         };
         self.plurals.iter().any(fits)
     }
@@ -115,7 +150,10 @@ impl Vocabulary {
     /// Whether two words differ only in the ending of their case, as "schwarzen" and "schwarze" do.
     pub(crate) fn is_case_of(&self, typed: &str, word: &str) -> bool {
         let stems = |word: &'_ str| {
-            let stems = self.case_endings.iter().filter_map(|ending| word.strip_suffix(ending));
+            let stems = self
+                .case_endings
+                .iter()
+                .filter_map(|ending| word.strip_suffix(ending));
             Vec::from_iter(stems.chain([word]).map(str::to_owned))
         };
         stems(typed).iter().any(|stem| stems(word).contains(stem))

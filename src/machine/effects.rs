@@ -28,11 +28,18 @@ struct OtherEffects {
 
 impl Effects {
     pub(super) fn compile(effects: &[Effect], layout: &StateLayout) -> Self {
-        let Self { mut constants, mut others } = Self::default();
+        let Self {
+            mut constants,
+            mut others,
+        } = Self::default();
         for effect in effects {
             match effect {
-                Effect::Add(name) => constants.extend(layout.property(name).map(|bit| bit.holding(1))),
-                Effect::Remove(name) => constants.extend(layout.property(name).map(|bit| bit.holding(0))),
+                Effect::Add(name) => {
+                    constants.extend(layout.property(name).map(|bit| bit.holding(1)))
+                }
+                Effect::Remove(name) => {
+                    constants.extend(layout.property(name).map(|bit| bit.holding(0)))
+                }
                 Effect::KeepOnly(names) => {
                     others.get_or_insert_default().keeps_only = Some(layout.mask_of(names))
                 }
@@ -48,12 +55,17 @@ impl Effects {
                     }
                 }
                 Effect::AddIf(name, test) => {
-                    let add = layout.property(name).map(|bit| (bit, compile(test, layout)));
+                    let add = layout
+                        .property(name)
+                        .map(|bit| (bit, compile(test, layout)));
                     others.get_or_insert_default().adds_if.extend(add);
                 }
                 Effect::Show(value) => {
                     let read = layout.mask_of(value.reads().map(Variable::name));
-                    others.get_or_insert_default().shows.push((compile(value, layout), read));
+                    others
+                        .get_or_insert_default()
+                        .shows
+                        .push((compile(value, layout), read));
                 }
             }
         }
@@ -74,7 +86,10 @@ impl Effects {
             *next = old & kept;
         }
         match &self.others {
-            None => self.constants.iter().for_each(|pattern| pattern.write(next)),
+            None => self
+                .constants
+                .iter()
+                .for_each(|pattern| pattern.write(next)),
             Some(others) => others.apply(&self.constants, row, next)?,
         }
         Ok(())
@@ -84,23 +99,29 @@ impl Effects {
 impl OtherEffects {
     fn apply(&self, constants: &[Pattern], row: &[u64], next: &mut [u64]) -> Fallible<()> {
         for (_, read) in &self.shows {
-            next.iter_mut().zip(row.iter().zip(read)).for_each(|(next, (old, read))| *next |= old & read);
+            next.iter_mut()
+                .zip(row.iter().zip(read))
+                .for_each(|(next, (old, read))| *next |= old & read);
         }
         if let Some(only) = &self.keeps_only {
-            next.iter_mut().zip(only).for_each(|(next, only)| *next &= only);
+            next.iter_mut()
+                .zip(only)
+                .for_each(|(next, only)| *next &= only);
         }
         constants.iter().for_each(|pattern| pattern.write(next));
         for (number, field, value) in &self.sets {
             match evaluate(value, row)? {
-                value if number.allows(value) => {
-                    field.iter().for_each(|field| field.write(encode(number, value), next))
-                }
+                value if number.allows(value) => field
+                    .iter()
+                    .for_each(|field| field.write(encode(number, value), next)),
                 value => return Err(Fault::OutOfRange(number.clone(), value).into()),
             }
         }
         for (bit, test) in &self.adds_if {
             bit.write(u64::from(evaluate(test, row)? != 0), next);
         }
-        self.shows.iter().try_for_each(|(value, _)| evaluate(value, &*next).map(drop))
+        self.shows
+            .iter()
+            .try_for_each(|(value, _)| evaluate(value, &*next).map(drop))
     }
 }

@@ -41,7 +41,9 @@ pub(crate) fn evaluate<V>(expr: &Expr<V>, env: &(impl Env<V> + ?Sized)) -> Falli
 
 /// Mixes the values of a seed's parts into one.
 pub(super) fn seed<V>(parts: &[Expr<V>], env: &(impl Env<V> + ?Sized)) -> Fallible<u64> {
-    parts.iter().try_fold(0, |all, part| Ok(expand::mix(all, evaluate(part, env)? as u64)))
+    parts.iter().try_fold(0, |all, part| {
+        Ok(expand::mix(all, evaluate(part, env)? as u64))
+    })
 }
 
 #[inline(always)]
@@ -100,15 +102,20 @@ fn apply<V>(
     env: &(impl Env<V> + ?Sized),
     locals: &mut Locals,
 ) -> Fallible<i64> {
-    use Operator::{Abs, Add, And, Divide, If, Max, Min, Modulo, Multiply, Not, Or, Roll, Subtract};
+    use Operator::{
+        Abs, Add, And, Divide, If, Max, Min, Modulo, Multiply, Not, Or, Roll, Subtract,
+    };
     let checked = |result: Option<i64>| result.ok_or_else(|| Box::new(Fault::Overflow(None)));
-    let Some((first, rest)) = operands.split_first() else { return Ok((operator == And).into()) };
+    let Some((first, rest)) = operands.split_first() else {
+        return Ok((operator == And).into());
+    };
     let mut left = value(first, env, locals)?;
     match (operator, rest) {
         (If, [yes, no]) => return value(if left != 0 { yes } else { no }, env, locals),
         (Roll, _) => {
-            let stir =
-                |seed: u64, part: &Expr<V>| Fallible::Ok(expand::mix(seed, value(part, env, locals)? as u64));
+            let stir = |seed: u64, part: &Expr<V>| {
+                Fallible::Ok(expand::mix(seed, value(part, env, locals)? as u64))
+            };
             return Ok(expand::roll(rest.iter().try_fold(0, stir)?, left));
         }
         (Not, _) => return Ok(1 - left),
@@ -134,7 +141,11 @@ fn apply<V>(
             _ => right,
         };
     }
-    Ok(if compare(operator, 0, 0).is_some() { 1 } else { left })
+    Ok(if compare(operator, 0, 0).is_some() {
+        1
+    } else {
+        left
+    })
 }
 
 /// Gives `None` for an operator that is no comparison.

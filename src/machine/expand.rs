@@ -67,7 +67,13 @@ pub(super) fn has_link(grammar: &Shared<Grammar>, seed: u64, position: usize) ->
         if std::mem::replace(asked, (grammar.digest(), seed)) != *asked {
             let tokens = expand(&grammar.root, seed).into_iter();
             *links = tokens
-                .filter_map(|token| if let Token::LinkStart(id) = token { Some(id) } else { None })
+                .filter_map(|token| {
+                    if let Token::LinkStart(id) = token {
+                        Some(id)
+                    } else {
+                        None
+                    }
+                })
                 .collect();
         }
         links.contains(&grammar.links[position])
@@ -94,9 +100,16 @@ impl<'a> Expansion<'a> {
             }
             Part::SetKey(key, value) => self.keys.push((key, value)),
             Part::Switch(key, values, options) => {
-                let value = self.keys.iter().rfind(|(known, _)| *known == key).map(|&(_, value)| value);
+                let value = self
+                    .keys
+                    .iter()
+                    .rfind(|(known, _)| *known == key)
+                    .map(|&(_, value)| value);
                 self.add(
-                    &options[values.iter().position(|case| Some(case) == value).unwrap_or(values.len())],
+                    &options[values
+                        .iter()
+                        .position(|case| Some(case) == value)
+                        .unwrap_or(values.len())],
                 );
             }
             Part::Link(choice, label, fallback) => {
@@ -127,16 +140,22 @@ impl<'a> Expansion<'a> {
     }
 
     fn deal(&mut self, choice: ChoiceId, count: usize) -> usize {
-        let deck = self.dealt.iter().position(|(known, _)| *known == choice).unwrap_or_else(|| {
-            self.dealt.push((choice, SmallVec::new()));
-            self.dealt.len() - 1
-        });
+        let deck = self
+            .dealt
+            .iter()
+            .position(|(known, _)| *known == choice)
+            .unwrap_or_else(|| {
+                self.dealt.push((choice, SmallVec::new()));
+                self.dealt.len() - 1
+            });
         if self.dealt[deck].1.len() == count {
             self.dealt[deck].1.clear();
         }
         let among_left = self.roll(choice, (count - self.dealt[deck].1.len()) as u64) as usize;
         let dealt = &mut self.dealt[deck].1;
-        let option = dealt.iter().fold(among_left, |option, &gone| option + usize::from(gone <= option));
+        let option = dealt.iter().fold(among_left, |option, &gone| {
+            option + usize::from(gone <= option)
+        });
         dealt.insert(option - among_left, option);
         option
     }

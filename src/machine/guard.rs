@@ -35,7 +35,10 @@ pub(super) fn compile(expr: &Expr, layout: &StateLayout) -> Expr<Slot> {
             (Some(field), Some(number)) => Expr::Read(Slot::Number(field, number.clone())),
         },
         Expr::Apply(Operator::Equal, parts)
-            if let [Expr::Read(variable @ Variable::Number(number)), Expr::Constant(value)] = &parts[..] =>
+            if let [
+                Expr::Read(variable @ Variable::Number(number)),
+                Expr::Constant(value),
+            ] = &parts[..] =>
         {
             match layout.field(variable).filter(|_| number.allows(*value)) {
                 Some(field) => Expr::Read(Slot::Matches(field.holding(encode(number, *value)))),
@@ -66,11 +69,15 @@ impl Guard {
         for condition in conditions {
             match condition {
                 Condition::Held(name) => patterns.push(layout.property(name)?.holding(1)),
-                Condition::NotHeld(name) => patterns.extend(layout.property(name).map(|bit| bit.holding(0))),
+                Condition::NotHeld(name) => {
+                    patterns.extend(layout.property(name).map(|bit| bit.holding(0)))
+                }
                 // A test may run early only if no fault that it would then hide comes before it.
                 Condition::Test(test) => match compile(test, layout) {
                     Expr::Constant(0) if !may_have_failed => return None,
-                    Expr::Read(Slot::Matches(pattern)) if !may_have_failed => patterns.push(pattern),
+                    Expr::Read(Slot::Matches(pattern)) if !may_have_failed => {
+                        patterns.push(pattern)
+                    }
                     compiled => {
                         may_have_failed |= test.may_fail();
                         tests.push(compiled);
@@ -78,7 +85,10 @@ impl Guard {
                 },
             }
         }
-        Some(Self { patterns, tests: tests.into() })
+        Some(Self {
+            patterns,
+            tests: tests.into(),
+        })
     }
 
     /// A guard that meets a fault does not hold.
@@ -92,6 +102,8 @@ impl Guard {
         if !self.patterns.iter().all(|pattern| pattern.matches(row)) {
             return Ok(false);
         }
-        self.tests.iter().try_fold(true, |so_far, test| Ok(so_far && evaluate(test, row)? != 0))
+        self.tests
+            .iter()
+            .try_fold(true, |so_far, test| Ok(so_far && evaluate(test, row)? != 0))
     }
 }

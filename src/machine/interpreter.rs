@@ -6,12 +6,12 @@ use smallvec::smallvec;
 
 use super::effects::Effects;
 use super::{
-    CompiledVertex, Fallible, Link, Narration, Page, Row, RuntimeFault, StateLayout, Values, VertexCompiler,
-    evaluate, run_to_end,
+    CompiledVertex, Fallible, Link, Narration, Page, Row, RuntimeFault, StateLayout, Values,
+    VertexCompiler, evaluate, run_to_end,
 };
 use crate::program::{
-    Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable, VertexId,
-    VertexLogic,
+    Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable,
+    VertexId, VertexLogic,
 };
 
 /// A vertex, with a value for every variable of the game.
@@ -28,7 +28,15 @@ impl State {
 
     /// The same vertex, with all but the bits of `mask` at their start.
     pub(crate) fn masked(&self, mask: &[u64]) -> Self {
-        Self { vertex: self.vertex, row: self.row.iter().zip(mask).map(|(word, mask)| word & mask).collect() }
+        Self {
+            vertex: self.vertex,
+            row: self
+                .row
+                .iter()
+                .zip(mask)
+                .map(|(word, mask)| word & mask)
+                .collect(),
+        }
     }
 
     /// The same vertex and the same bits of `mask`, with all other bits from `base`.
@@ -36,7 +44,9 @@ impl State {
         let words = self.row.iter().zip(&base.row).zip(mask);
         Self {
             vertex: self.vertex,
-            row: words.map(|((own, base), mask)| own & mask | base & !mask).collect(),
+            row: words
+                .map(|((own, base), mask)| own & mask | base & !mask)
+                .collect(),
         }
     }
 }
@@ -60,14 +70,25 @@ impl Interpreter {
     /// `declared` are variables that a state should hold even if no modifier mentions them.
     pub(crate) fn new(program: Arc<Program>, declared: impl Iterator<Item = Variable>) -> Self {
         let logic = &program.logic;
-        let modifiers = VertexLogic::distinct_groups(logic.vertexes()).flat_map(|group| group.iter());
-        let layout: Arc<StateLayout> = Arc::new(modifiers.flat_map(variables).chain(declared).collect());
-        let (mut compiler, all): (_, Row) =
-            (VertexCompiler::new(layout.clone()), smallvec![u64::MAX; layout.width()]);
+        let modifiers =
+            VertexLogic::distinct_groups(logic.vertexes()).flat_map(|group| group.iter());
+        let layout: Arc<StateLayout> =
+            Arc::new(modifiers.flat_map(variables).chain(declared).collect());
+        let (mut compiler, all): (_, Row) = (
+            VertexCompiler::new(layout.clone()),
+            smallvec![u64::MAX; layout.width()],
+        );
         let compile = |vertex: &VertexLogic| {
-            compiler.compile(vertex, std::iter::repeat_n(all.clone(), 1 + vertex.targets.len()))
+            compiler.compile(
+                vertex,
+                std::iter::repeat_n(all.clone(), 1 + vertex.targets.len()),
+            )
         };
-        Self { vertexes: logic.vertexes().map(compile).collect(), layout, program }
+        Self {
+            vertexes: logic.vertexes().map(compile).collect(),
+            layout,
+            program,
+        }
     }
 
     pub(crate) fn logic(&self) -> &GameLogic {
@@ -83,7 +104,12 @@ impl Interpreter {
     }
 
     pub(crate) fn start(&self) -> State {
-        self.state_at(self.program.start.expect("a game with no error has a start"), [])
+        self.state_at(
+            self.program
+                .start
+                .expect("a game with no error has a start"),
+            [],
+        )
     }
 
     /// A state with these values, each within its range. All other variables are at their start.
@@ -93,7 +119,9 @@ impl Interpreter {
         values: impl IntoIterator<Item = (Variable, i64)>,
     ) -> State {
         let mut row = self.layout.empty_row();
-        values.into_iter().for_each(|(variable, value)| self.layout.write(&variable, value, &mut row));
+        values
+            .into_iter()
+            .for_each(|(variable, value)| self.layout.write(&variable, value, &mut row));
         State { vertex, row }
     }
 
@@ -108,9 +136,10 @@ impl Interpreter {
 
     pub(crate) fn view(&self, state: &State) -> Result<Page<'_>, RuntimeFault> {
         let vertex = &self.vertexes[state.vertex.0];
-        vertex
-            .fault_on_page(&state.row)
-            .map_or_else(|| Ok(vertex.view(self.program.prose(state.vertex), &state.row)), Err)
+        vertex.fault_on_page(&state.row).map_or_else(
+            || Ok(vertex.view(self.program.prose(state.vertex), &state.row)),
+            Err,
+        )
     }
 
     /// Whether the guard of a modifier of the state's vertex holds.
@@ -126,7 +155,9 @@ impl Interpreter {
             .target(state.vertex, link.target)
             .ok_or(StepError::NoTarget(link.modifier, link.target))?;
         let mut row = self.layout.empty_row();
-        self.vertexes[state.vertex.0].step(link, &state.row, &mut row).map_err(StepError::Fault)?;
+        self.vertexes[state.vertex.0]
+            .step(link, &state.row, &mut row)
+            .map_err(StepError::Fault)?;
         Ok(State { vertex, row })
     }
 
@@ -138,7 +169,8 @@ impl Interpreter {
         told: &mut Narration<'a>,
     ) -> Result<State, StepError> {
         let next = self.step(state, link)?;
-        self.code(state.vertex).tell(self.program.prose(state.vertex), link, &next.row, told);
+        self.code(state.vertex)
+            .tell(self.program.prose(state.vertex), link, &next.row, told);
         Ok(next)
     }
 
@@ -150,7 +182,9 @@ impl Interpreter {
     ) -> Result<State, (VertexId, StepError)> {
         let mut failure = None;
         let end = run_to_end(state, |state| {
-            let code = self.logic()[state.vertex].is_transient.then(|| self.code(state.vertex))?;
+            let code = self.logic()[state.vertex]
+                .is_transient
+                .then(|| self.code(state.vertex))?;
             let next = match code.fault_on_page(&state.row) {
                 Some(fault) => Err(StepError::Fault(fault)),
                 None => self.step_telling(
@@ -159,7 +193,8 @@ impl Interpreter {
                     told,
                 ),
             };
-            next.map_err(|error| failure = Some((state.vertex, error))).ok()
+            next.map_err(|error| failure = Some((state.vertex, error)))
+                .ok()
         });
         failure.map_or(end.map_err(|state| (state.vertex, StepError::Endless)), Err)
     }
@@ -167,7 +202,9 @@ impl Interpreter {
     /// Follows a modifier's link, if the state shows it and it leads somewhere.
     pub(crate) fn follow(&self, state: &State, modifier: ModifierId) -> Option<State> {
         let code = self.code(state.vertex);
-        let link = code.link(modifier).filter(|&link| code.shows(link, &state.row))?;
+        let link = code
+            .link(modifier)
+            .filter(|&link| code.shows(link, &state.row))?;
         self.step(state, link).ok()
     }
 
@@ -193,7 +230,8 @@ impl Interpreter {
         let (mut links, is_wanted) = (Vec::new(), |link: Link<'a>| {
             (link.has_effects() || link.target != Target(0)) && is_wanted(link)
         });
-        self.code(state.vertex).find_links(&state.row, is_wanted, &mut links);
+        self.code(state.vertex)
+            .find_links(&state.row, is_wanted, &mut links);
         let stepped = links
             .into_iter()
             .filter(|&link| is_wanted(link))
@@ -202,7 +240,12 @@ impl Interpreter {
     }
 
     /// The state that a link with these effects and this target would lead to.
-    pub(crate) fn step_with(&self, state: &State, effects: &[Effect], vertex: VertexId) -> Fallible<State> {
+    pub(crate) fn step_with(
+        &self,
+        state: &State,
+        effects: &[Effect],
+        vertex: VertexId,
+    ) -> Fallible<State> {
         let mut row = self.layout.empty_row();
         Effects::compile(effects, &self.layout).apply(&state.row, &state.row, &mut row)?;
         Ok(State { vertex, row })
@@ -211,9 +254,23 @@ impl Interpreter {
 
 /// A saved game may hold a property that is no longer added anywhere, so those that are only read count too.
 fn variables(modifier: &ModifierLogic) -> impl Iterator<Item = Variable> {
-    let plain =
-        modifier.guard.iter().filter(|condition| condition.test().is_none()).flat_map(Condition::reads);
-    let exprs = modifier.guard.iter().filter_map(Condition::test).chain(&modifier.shows);
-    let read = exprs.chain(modifier.effects().filter_map(Effect::expr)).flat_map(Expr::reads).cloned();
-    plain.cloned().map(Variable::Property).chain(read).chain(modifier.effects().filter_map(Effect::written))
+    let plain = modifier
+        .guard
+        .iter()
+        .filter(|condition| condition.test().is_none())
+        .flat_map(Condition::reads);
+    let exprs = modifier
+        .guard
+        .iter()
+        .filter_map(Condition::test)
+        .chain(&modifier.shows);
+    let read = exprs
+        .chain(modifier.effects().filter_map(Effect::expr))
+        .flat_map(Expr::reads)
+        .cloned();
+    plain
+        .cloned()
+        .map(Variable::Property)
+        .chain(read)
+        .chain(modifier.effects().filter_map(Effect::written))
 }

@@ -47,11 +47,22 @@ impl CompiledVertex {
         let state = self.layout().read(row);
         let with_text = |&link: &Link<'a>| {
             let text = prose.link(link.modifier);
-            let computed = text.computed_label.as_ref().map(|label| label_text(label, &state));
-            PageLink { link, text, label: computed.unwrap_or(Cow::from(&text.label)), beside: None }
+            let computed = text
+                .computed_label
+                .as_ref()
+                .map(|label| label_text(label, &state));
+            PageLink {
+                link,
+                text,
+                label: computed.unwrap_or(Cow::from(&text.label)),
+                beside: None,
+            }
         };
-        let is_shown =
-            |figure: &&Figure| figure.shown_with.is_none_or(|modifier| self.applies(modifier, row));
+        let is_shown = |figure: &&Figure| {
+            figure
+                .shown_with
+                .is_none_or(|modifier| self.applies(modifier, row))
+        };
         let mut page = Page {
             heading: prose.heading.as_str().into(),
             classes: String::new(),
@@ -64,7 +75,9 @@ impl CompiledVertex {
         };
         let mut outside_body = Vec::new();
         if !prose.description.is_blank() {
-            page.add_run(None, &prose.description, |text| assemble(&prose.description, &state, text));
+            page.add_run(None, &prose.description, |text| {
+                assemble(&prose.description, &state, text)
+            });
         }
         for (group, modifiers) in prose.groups.iter().enumerate() {
             for (index, modifier) in modifiers.iter().enumerate() {
@@ -83,18 +96,33 @@ impl CompiledVertex {
                 }
             }
         }
-        for shown in
-            page.links.iter_mut().filter(|shown| matches!(shown.text.placement, Placement::Beside(_)))
+        for shown in page
+            .links
+            .iter_mut()
+            .filter(|shown| matches!(shown.text.placement, Placement::Beside(_)))
         {
-            shown.beside = page.items.iter().map(|&(item, _)| item).rfind(|&item| item < shown.link.modifier);
+            shown.beside = page
+                .items
+                .iter()
+                .map(|&(item, _)| item)
+                .rfind(|&item| item < shown.link.modifier);
         }
         page.items.sort_by_key(|(_, item)| item.list);
         let words = |region: Region| {
-            plain_run(outside_body.iter().filter(|it| it.region == region).map(|it| &it.text), &state)
+            plain_run(
+                outside_body
+                    .iter()
+                    .filter(|it| it.region == region)
+                    .map(|it| &it.text),
+                &state,
+            )
         };
         let on_one_line = |region: Region| words(region).map(|words| words.replace('\n', " "));
         page.heading = on_one_line(Region::Heading).map_or(page.heading, Cow::Owned);
-        (page.classes, page.status) = (on_one_line(Region::Class).unwrap_or_default(), words(Region::Status));
+        (page.classes, page.status) = (
+            on_one_line(Region::Class).unwrap_or_default(),
+            words(Region::Status),
+        );
         page
     }
 }
@@ -111,16 +139,25 @@ impl<'a> Page<'a> {
         for at in start..self.inlines.len() {
             if let (&Inline::LinkStart(position), Some(modifier)) = (&self.inlines[at], modifier) {
                 // The modifiers of a grammar's links follow that of its text.
-                let offset = if matches!(piece.content, Content::Link) { 0 } else { 1 + position };
+                let offset = if matches!(piece.content, Content::Link) {
+                    0
+                } else {
+                    1 + position
+                };
                 self.inlines[at] =
                     Inline::LinkStart(self.position_of(modifier.sibling(modifier.index + offset)));
             }
         }
-        self.runs.push(Run { modifier, piece, inlines: start..self.inlines.len() });
+        self.runs.push(Run {
+            modifier,
+            piece,
+            inlines: start..self.inlines.len(),
+        });
     }
 
     fn position_of(&self, link: ModifierId) -> usize {
-        self.links.partition_point(|shown| shown.link.modifier < link)
+        self.links
+            .partition_point(|shown| shown.link.modifier < link)
     }
 
     /// The running text. A link in it leaves only its words.
@@ -143,16 +180,24 @@ impl<'a> Page<'a> {
     ) {
         let mut previous = None;
         for run in self.runs.iter().filter(|run| is_wanted(run.modifier)) {
-            visit(&Inline::Html(separator(previous.replace(run.piece), run.piece).into()));
-            self.inlines[run.inlines.clone()].iter().for_each(&mut visit);
+            visit(&Inline::Html(
+                separator(previous.replace(run.piece), run.piece).into(),
+            ));
+            self.inlines[run.inlines.clone()]
+                .iter()
+                .for_each(&mut visit);
         }
     }
 
     /// The words of the link at a position, as the player reads them in this state.
     pub(crate) fn label(&self, position: usize) -> Cow<'a, str> {
-        let is_start = |inline: &Inline<'_>| matches!(*inline, Inline::LinkStart(at) if at == position);
+        let is_start =
+            |inline: &Inline<'_>| matches!(*inline, Inline::LinkStart(at) if at == position);
         match self.inlines.iter().position(is_start) {
-            Some(start) => self.inlines[start + 1..].iter().map_while(Inline::html).collect(),
+            Some(start) => self.inlines[start + 1..]
+                .iter()
+                .map_while(Inline::html)
+                .collect(),
             None => self.links[position].label.clone(),
         }
     }

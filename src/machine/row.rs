@@ -26,9 +26,17 @@ pub(super) struct Pattern {
 impl BitField {
     /// The first field of `width` bits that starts at `first` or later.
     pub(crate) fn new(first: usize, width: usize) -> Self {
-        let first = if first % 64 + width > 64 { first.next_multiple_of(64) } else { first };
+        let first = if first % 64 + width > 64 {
+            first.next_multiple_of(64)
+        } else {
+            first
+        };
         let (word, shift) = ((first / 64) as u32, (first % 64) as u32);
-        Self { word, shift, mask: u64::MAX >> (64 - width) << shift }
+        Self {
+            word,
+            shift,
+            mask: u64::MAX >> (64 - width) << shift,
+        }
     }
 
     /// The position in the row of the bit that follows the field.
@@ -46,14 +54,21 @@ impl BitField {
     }
 
     pub(super) fn holding(self, code: u64) -> Pattern {
-        Pattern { word: self.word as usize, mask: self.mask, bits: code << self.shift & self.mask }
+        Pattern {
+            word: self.word as usize,
+            mask: self.mask,
+            bits: code << self.shift & self.mask,
+        }
     }
 
     /// The two fields as one, if `next` starts where this one ends, in the same word.
     pub(super) fn joined(self, next: Self) -> Option<Self> {
         let is_adjacent =
             self.word == next.word && self.end() == next.word as usize * 64 + next.shift as usize;
-        is_adjacent.then_some(Self { mask: self.mask | next.mask, ..self })
+        is_adjacent.then_some(Self {
+            mask: self.mask | next.mask,
+            ..self
+        })
     }
 }
 

@@ -37,11 +37,14 @@ pub(super) fn write<'a>(grammar: &'a Grammar, tokens: &[Token<'a>], text: &mut V
                     Token::Words(words) if words.capitalised.is_some() => Some(words),
                     _ => None,
                 });
-                writer.write(&forms[usize::from(next.is_some_and(|next| next.takes_second_article))]);
+                writer
+                    .write(&forms[usize::from(next.is_some_and(|next| next.takes_second_article))]);
             }
             Token::Pause(pause) => writer.pause = writer.pause.max(Some(pause)),
             Token::Join => writer.is_joined = true,
-            Token::LinkStart(link) => writer.link = grammar.links.iter().position(|&known| known == link),
+            Token::LinkStart(link) => {
+                writer.link = grammar.links.iter().position(|&known| known == link)
+            }
             Token::LinkEnd(fallback) => {
                 if writer.link.is_some() {
                     writer.write(fallback);
@@ -62,7 +65,10 @@ impl<'a> Writer<'a, '_> {
     /// Writes the pause that was waiting, and gives it.
     fn punctuate(&mut self) -> Option<Pause> {
         let pause = self.pause.take()?;
-        if self.last.is_some_and(|last| pause < Pause::Stop || !last.edges.ends_sentence) {
+        if self
+            .last
+            .is_some_and(|last| pause < Pause::Stop || !last.edges.ends_sentence)
+        {
             self.push(&self.pauses[pause.min(Pause::Stop) as usize]);
         }
         if pause == Pause::Paragraph {
@@ -75,7 +81,11 @@ impl<'a> Writer<'a, '_> {
         let pause = self.punctuate();
         self.needs_capital |= pause >= Some(Pause::Stop);
         let is_joined = std::mem::take(&mut self.is_joined) || pause == Some(Pause::Paragraph);
-        if !is_joined && self.last.is_some_and(|last| is_spaced(last.edges, words.edges)) {
+        if !is_joined
+            && self
+                .last
+                .is_some_and(|last| is_spaced(last.edges, words.edges))
+        {
             self.push(" ");
         }
         self.text.extend(self.link.take().map(Inline::LinkStart));

@@ -16,7 +16,11 @@ pub(crate) enum Inline<'a> {
 
 impl Inline<'_> {
     pub(crate) fn html(&self) -> Option<&str> {
-        if let Self::Html(html) = self { Some(html) } else { None }
+        if let Self::Html(html) = self {
+            Some(html)
+        } else {
+            None
+        }
     }
 }
 
@@ -38,23 +42,37 @@ pub(super) fn assemble<'a>(piece: &'a Piece, state: &impl Env, text: &mut Vec<In
 
 /// Whether a space stands between two texts.
 pub(super) fn is_spaced(previous: Edges, next: Edges) -> bool {
-    !previous.joins_next && !next.joins_previous && (previous.ends_sentence || !next.starts_with_ellipsis)
+    !previous.joins_next
+        && !next.joins_previous
+        && (previous.ends_sentence || !next.starts_with_ellipsis)
 }
 
 /// What stands between a piece and the one before it.
 pub(super) fn separator(previous: Option<&Piece>, piece: &Piece) -> &'static str {
-    if previous.is_some_and(|previous| is_spaced(previous.edges, piece.edges)) { "\n" } else { "" }
+    if previous.is_some_and(|previous| is_spaced(previous.edges, piece.edges)) {
+        "\n"
+    } else {
+        ""
+    }
 }
 
 pub(super) fn shows(piece: &Piece, state: &impl Env) -> bool {
-    piece.condition.as_deref().is_none_or(|test| evaluate(test, state) == Ok(1))
+    piece
+        .condition
+        .as_deref()
+        .is_none_or(|test| evaluate(test, state) == Ok(1))
 }
 
 /// The words of pieces that hold no links, if any of the pieces show.
-pub(crate) fn plain_run<'a>(pieces: impl IntoIterator<Item = &'a Piece>, state: &impl Env) -> Option<String> {
+pub(crate) fn plain_run<'a>(
+    pieces: impl IntoIterator<Item = &'a Piece>,
+    state: &impl Env,
+) -> Option<String> {
     let (mut text, mut previous) = (Vec::new(), None);
     for piece in pieces.into_iter().filter(|piece| shows(piece, state)) {
-        text.push(Inline::Html(separator(previous.replace(piece), piece).into()));
+        text.push(Inline::Html(
+            separator(previous.replace(piece), piece).into(),
+        ));
         assemble(piece, state, &mut text);
     }
     previous.map(|_| text.iter().filter_map(Inline::html).collect())
@@ -62,10 +80,15 @@ pub(crate) fn plain_run<'a>(pieces: impl IntoIterator<Item = &'a Piece>, state: 
 
 /// A message shows the values of the state that it leads to. It may have nothing to say there.
 pub(crate) fn message_text<'a>(message: &'a Message, arrival: &impl Env) -> Option<Cow<'a, str>> {
-    message.fixed().map(Cow::Borrowed).or_else(|| plain_run(&*message.0, arrival).map(Cow::Owned))
+    message
+        .fixed()
+        .map(Cow::Borrowed)
+        .or_else(|| plain_run(&*message.0, arrival).map(Cow::Owned))
 }
 
 /// The words of a link in a state. If they come to nothing, a player must still be able to follow it.
 pub(crate) fn label_text<'a>(label: &'a Message, state: &impl Env) -> Cow<'a, str> {
-    message_text(label, state).filter(|words| !words.trim().is_empty()).unwrap_or("…".into())
+    message_text(label, state)
+        .filter(|words| !words.trim().is_empty())
+        .unwrap_or("…".into())
 }

@@ -24,7 +24,11 @@ impl<'a> Narration<'a> {
     }
 
     fn add_message(&mut self, message: &'a Message, state: &impl Env) {
-        if !message.0.iter().any(|piece| matches!(piece.content, Content::Seam(_))) {
+        if !message
+            .0
+            .iter()
+            .any(|piece| matches!(piece.content, Content::Seam(_)))
+        {
             return self.add(message_text(message, state));
         }
         let mut text = Vec::new();
@@ -33,7 +37,9 @@ impl<'a> Narration<'a> {
                 self.1 = self.1.max(seam);
             }
             assemble(piece, state, &mut text);
-            text.iter().filter_map(Inline::html).for_each(|words| self.run_on(words));
+            text.iter()
+                .filter_map(Inline::html)
+                .for_each(|words| self.run_on(words));
             text.clear();
         }
     }

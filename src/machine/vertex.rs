@@ -76,9 +76,16 @@ pub(crate) struct FaultKind {
 
 impl RuntimeFault {
     pub(crate) fn kind(&self) -> FaultKind {
-        let range =
-            if let Fault::OutOfRange(number, _) = &*self.fault { Some(number.digest()) } else { None };
-        FaultKind { modifier: self.modifier, site: self.site, range }
+        let range = if let Fault::OutOfRange(number, _) = &*self.fault {
+            Some(number.digest())
+        } else {
+            None
+        };
+        FaultKind {
+            modifier: self.modifier,
+            site: self.site,
+            range,
+        }
     }
 }
 
@@ -99,7 +106,10 @@ pub(crate) struct VertexCompiler {
 impl VertexCompiler {
     /// `layout` has all that the vertexes write, and all that a state may bring to them.
     pub(crate) fn new(layout: Arc<StateLayout>) -> Self {
-        Self { layout, groups: FxHashMap::default() }
+        Self {
+            layout,
+            groups: FxHashMap::default(),
+        }
     }
 
     /// `kept` has a row for each [`Target`]: the bits that a state keeps on arriving there.
@@ -110,32 +120,57 @@ impl VertexCompiler {
     ) -> CompiledVertex {
         let groups = vertex.groups.iter().scan(0, |link_count, include| {
             let compile = || Arc::new(CompiledGroup::new(&include.modifiers, &self.layout));
-            let group = self.groups.entry(include.modifiers.digest()).or_insert_with(compile).clone();
+            let group = self
+                .groups
+                .entry(include.modifiers.digest())
+                .or_insert_with(compile)
+                .clone();
             let first_link = std::mem::replace(link_count, *link_count + group.link_count);
-            Some(CompiledInclude { group, first_target: include.first_target, first_link })
+            Some(CompiledInclude {
+                group,
+                first_target: include.first_target,
+                first_link,
+            })
         });
         let (groups, kept) = (groups.collect(), kept.flatten().collect());
-        CompiledVertex { layout: self.layout.clone(), groups, kept }
+        CompiledVertex {
+            layout: self.layout.clone(),
+            groups,
+            kept,
+        }
     }
 }
 
 impl CompiledGroup {
     fn new(modifiers: &GroupLogic, layout: &StateLayout) -> Self {
         let guard = |at: usize| Guard::compile(&modifiers[at].guard, layout);
-        let written =
-            Vec::from_iter((0..modifiers.len()).filter_map(|at| Some((at, modifiers[at].link.as_ref()?))));
-        let links = written.iter().enumerate().filter_map(|(position, &(modifier, link))| {
-            let (guard, effects) = (guard(modifier)?, Effects::compile(&link.effects, layout));
-            let (target, direction) = (link.target, link.direction);
-            Some(CompiledLink { modifier, position, target, direction, guard, effects })
-        });
+        let written = Vec::from_iter(
+            (0..modifiers.len()).filter_map(|at| Some((at, modifiers[at].link.as_ref()?))),
+        );
+        let links = written
+            .iter()
+            .enumerate()
+            .filter_map(|(position, &(modifier, link))| {
+                let (guard, effects) = (guard(modifier)?, Effects::compile(&link.effects, layout));
+                let (target, direction) = (link.target, link.direction);
+                Some(CompiledLink {
+                    modifier,
+                    position,
+                    target,
+                    direction,
+                    guard,
+                    effects,
+                })
+            });
         let fallible = ModifierLogic::fallible(modifiers);
         let shown = |shows: &[Expr]| shows.iter().map(|value| compile(value, layout)).collect();
         Self {
             guards: (0..modifiers.len()).map(guard).collect(),
             links: links.collect(),
             link_count: written.len(),
-            fallible: fallible.map(|(at, modifier)| (at, shown(&modifier.shows))).collect(),
+            fallible: fallible
+                .map(|(at, modifier)| (at, shown(&modifier.shows)))
+                .collect(),
         }
     }
 }
@@ -143,9 +178,19 @@ impl CompiledGroup {
 impl CompiledInclude {
     #[inline]
     fn link<'a>(&self, group: usize, code: &'a CompiledLink) -> Link<'a> {
-        let (position, target) =
-            (self.first_link + code.position, Target::new(self.first_target, code.target));
-        Link { modifier: ModifierId { group, index: code.modifier }, position, target, code }
+        let (position, target) = (
+            self.first_link + code.position,
+            Target::new(self.first_target, code.target),
+        );
+        Link {
+            modifier: ModifierId {
+                group,
+                index: code.modifier,
+            },
+            position,
+            target,
+            code,
+        }
     }
 }
 
@@ -175,14 +220,20 @@ impl CompiledVertex {
 
     /// One more than the highest [position](Link::position) of a link.
     pub(crate) fn link_count(&self) -> usize {
-        self.groups.last().map_or(0, |last| last.first_link + last.group.link_count)
+        self.groups
+            .last()
+            .map_or(0, |last| last.first_link + last.group.link_count)
     }
 
     /// The links that some state of the layout might show, in the order written.
     #[inline]
     pub(crate) fn possible_links(&self) -> impl DoubleEndedIterator<Item = Link<'_>> {
         self.groups.iter().enumerate().flat_map(|(group, include)| {
-            include.group.links.iter().map(move |code| include.link(group, code))
+            include
+                .group
+                .links
+                .iter()
+                .map(move |code| include.link(group, code))
         })
     }
 
@@ -210,7 +261,10 @@ impl CompiledVertex {
         shown.clear();
         self.possible_links().for_each(|link| {
             if (link.direction().is_some() || is_wanted(link)) && link.code.guard.holds(row) {
-                if link.direction().is_some_and(|way| std::mem::replace(&mut is_taken[way as usize], true)) {
+                if link
+                    .direction()
+                    .is_some_and(|way| std::mem::replace(&mut is_taken[way as usize], true))
+                {
                     shown.retain(|earlier| earlier.direction() != link.direction());
                 }
                 shown.push(link);
@@ -227,7 +281,11 @@ impl CompiledVertex {
 
     /// Whether a link is among those that a state shows.
     pub(crate) fn shows(&self, link: Link<'_>, row: &[u64]) -> bool {
-        let is_unhidden = || self.links(row).iter().any(|shown| shown.modifier == link.modifier);
+        let is_unhidden = || {
+            self.links(row)
+                .iter()
+                .any(|shown| shown.modifier == link.modifier)
+        };
         link.code.guard.holds(row) && (link.direction().is_none() || is_unhidden())
     }
 
@@ -239,23 +297,48 @@ impl CompiledVertex {
 
     /// Writes the variables of the state that a link leads to into `next`.
     #[inline]
-    pub(crate) fn step(&self, link: Link<'_>, row: &[u64], next: &mut [u64]) -> Result<(), RuntimeFault> {
-        let stepped: Fallible<()> = link.code.effects.apply(self.kept(link.target, row.len()), row, next);
-        stepped.map_err(|fault| RuntimeFault { modifier: link.modifier, site: FaultSite::Link, fault })
+    pub(crate) fn step(
+        &self,
+        link: Link<'_>,
+        row: &[u64],
+        next: &mut [u64],
+    ) -> Result<(), RuntimeFault> {
+        let stepped: Fallible<()> =
+            link.code
+                .effects
+                .apply(self.kept(link.target, row.len()), row, next);
+        stepped.map_err(|fault| RuntimeFault {
+            modifier: link.modifier,
+            site: FaultSite::Link,
+            fault,
+        })
     }
 
     /// The first guard or piece of text that has no value in a state.
     #[inline]
     pub(crate) fn fault_on_page(&self, row: &[u64]) -> Option<RuntimeFault> {
-        self.groups.iter().enumerate().find_map(|(group, CompiledInclude { group: code, .. })| {
-            code.fallible.iter().find_map(|(index, shows)| {
-                let (site, fault) = match code.guards[*index].as_ref()?.evaluate(row) {
-                    Ok(false) => return None,
-                    Ok(true) => (FaultSite::Text, shows.iter().find_map(|value| evaluate(value, row).err())?),
-                    Err(fault) => (FaultSite::Guard, fault),
-                };
-                Some(RuntimeFault { modifier: ModifierId { group, index: *index }, site, fault })
+        self.groups
+            .iter()
+            .enumerate()
+            .find_map(|(group, CompiledInclude { group: code, .. })| {
+                code.fallible.iter().find_map(|(index, shows)| {
+                    let (site, fault) = match code.guards[*index].as_ref()?.evaluate(row) {
+                        Ok(false) => return None,
+                        Ok(true) => (
+                            FaultSite::Text,
+                            shows.iter().find_map(|value| evaluate(value, row).err())?,
+                        ),
+                        Err(fault) => (FaultSite::Guard, fault),
+                    };
+                    Some(RuntimeFault {
+                        modifier: ModifierId {
+                            group,
+                            index: *index,
+                        },
+                        site,
+                        fault,
+                    })
+                })
             })
-        })
     }
 }

@@ -29,15 +29,25 @@ impl Patches {
             return;
         }
         // The smaller patch is the one that moves.
-        let (kept, moved, sign) =
-            if self.all[here].len() >= self.all[there].len() { (here, there, 1) } else { (there, here, -1) };
+        let (kept, moved, sign) = if self.all[here].len() >= self.all[there].len() {
+            (here, there, 1)
+        } else {
+            (there, here, -1)
+        };
         let shifted = |(x, y): Cell, (dx, dy): Cell| {
-            (x + sign * (start.0 + dx - end.0), y + sign * (start.1 + dy - end.1))
+            (
+                x + sign * (start.0 + dx - end.0),
+                y + sign * (start.1 + dy - end.1),
+            )
         };
         let fits = |offset: &Cell| {
-            self.all[moved].keys().all(|&cell| !self.all[kept].contains_key(&shifted(cell, *offset)))
+            self.all[moved]
+                .keys()
+                .all(|&cell| !self.all[kept].contains_key(&shifted(cell, *offset)))
         };
-        let Some(offset) = offsets.into_iter().find(fits) else { return };
+        let Some(offset) = offsets.into_iter().find(fits) else {
+            return;
+        };
         for (cell, node) in std::mem::take(&mut self.all[moved]) {
             self.all[kept].insert(shifted(cell, offset), node);
             self.places[node.0] = (kept, shifted(cell, offset));
@@ -63,16 +73,28 @@ fn bearing(direction: Direction) -> Option<Cell> {
 /// The eight bearings choose first, and stairs take what is left.
 pub(super) fn patches(graph: &Graph) -> Vec<Patch> {
     let mut patches = Patches {
-        all: (0..graph.nodes.len()).map(|at| Patch::from([((0, 0), NodeId(at))])).collect(),
+        all: (0..graph.nodes.len())
+            .map(|at| Patch::from([((0, 0), NodeId(at))]))
+            .collect(),
         places: (0..graph.nodes.len()).map(|at| (at, (0, 0))).collect(),
     };
-    let compass = || graph.edges.iter().filter_map(|(&ends, edge)| Some((ends, edge.direction?)));
+    let compass = || {
+        graph
+            .edges
+            .iter()
+            .filter_map(|(&ends, edge)| Some((ends, edge.direction?)))
+    };
     for ((from, to), direction) in compass() {
         if let Some((x, y)) = bearing(direction) {
-            patches.join(from, to, (1..=LONGEST_STRETCH).map(|length| (x * length, y * length)));
+            patches.join(
+                from,
+                to,
+                (1..=LONGEST_STRETCH).map(|length| (x * length, y * length)),
+            );
         }
     }
-    for ((from, to), direction) in compass().filter(|&(_, direction)| bearing(direction).is_none()) {
+    for ((from, to), direction) in compass().filter(|&(_, direction)| bearing(direction).is_none())
+    {
         let y = if direction == Direction::Up { -1 } else { 1 };
         patches.join(from, to, [(0, y), (1, y), (-1, y)]);
     }

@@ -30,8 +30,13 @@ const ZOOM: &str = r##"<form class="zoom" aria-label="Zoom"><label><input type="
 
 pub(super) fn page(map: &Map, you: Option<VertexId>) -> String {
     let title = encode_text(&map.title);
-    let levels: String =
-        map.overview.nodes.par_iter().zip(&map.levels).map(|level| section(map, level, you)).collect();
+    let levels: String = map
+        .overview
+        .nodes
+        .par_iter()
+        .zip(&map.levels)
+        .map(|level| section(map, level, you))
+        .collect();
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"generator\" content=\"{MARK}\">\n\
@@ -49,30 +54,55 @@ pub(super) fn page(map: &Map, you: Option<VertexId>) -> String {
 
 /// Lists the vertexes by name, each with its heading.
 fn index(map: &Map) -> String {
-    let nodes = map.levels.iter().flat_map(|graph| &graph.nodes).filter(|node| !node.is_plain_square);
+    let nodes = map
+        .levels
+        .iter()
+        .flat_map(|graph| &graph.nodes)
+        .filter(|node| !node.is_plain_square);
     let entry = |node: &Node| {
-        let Subject::Vertex(vertex) = node.subject else { return None };
+        let Subject::Vertex(vertex) = node.subject else {
+            return None;
+        };
         let [name, heading] = [&node.name, &map.cards[vertex.0].heading].map(encode_text);
         Some((
             node.name.clone(),
-            format!("<li><a href=\"#{}\">{name}</a> <small>{heading}</small>\n", anchor(node.subject)),
+            format!(
+                "<li><a href=\"#{}\">{name}</a> <small>{heading}</small>\n",
+                anchor(node.subject)
+            ),
         ))
     };
-    let entries: String = BTreeMap::from_iter(nodes.filter_map(entry)).into_values().collect();
+    let entries: String = BTreeMap::from_iter(nodes.filter_map(entry))
+        .into_values()
+        .collect();
     format!("<section id=\"index\"><h2>Index</h2>\n<ul>\n{entries}</ul></section>\n")
 }
 
 fn section(map: &Map, (level, graph): (&Node, &Graph), you: Option<VertexId>) -> String {
-    let about = [&level.detail, &level.caption()]
-        .map(|part| if part.is_empty() { String::new() } else { format!("{part} · ") });
+    let about = [&level.detail, &level.caption()].map(|part| {
+        if part.is_empty() {
+            String::new()
+        } else {
+            format!("{part} · ")
+        }
+    });
     format!(
         "<section id=\"{}\"><h2>{} <small>{}<a href=\"#levels\">all levels</a></small></h2>\n\
          <div class=\"chart\">{}</div>\n{}</section>\n",
         anchor(level.subject),
         encode_text(&level.name),
         about.concat(),
-        if graph.nodes.is_empty() { String::new() } else { draw(graph, &map.cards, you) },
-        list(graph.findings.iter().map(|(node, finding)| (Some(&graph.nodes[node.0]), finding))),
+        if graph.nodes.is_empty() {
+            String::new()
+        } else {
+            draw(graph, &map.cards, you)
+        },
+        list(
+            graph
+                .findings
+                .iter()
+                .map(|(node, finding)| (Some(&graph.nodes[node.0]), finding))
+        ),
     )
 }
 
@@ -82,13 +112,25 @@ fn list<'a>(findings: impl Iterator<Item = (Option<&'a Node>, &'a Diagnostic)>) 
         let line = finding.excerpt().map_or(0, |at| at.line);
         let place = match node {
             Some(node) => format!("<a href=\"#{}\">Line {line}</a>", anchor(node.subject)),
-            None => finding
-                .file()
-                .map_or("The game".to_owned(), |file| format!("{}, line {line}", encode_text(file))),
+            None => finding.file().map_or("The game".to_owned(), |file| {
+                format!("{}, line {line}", encode_text(file))
+            }),
         };
-        let code = finding.shown_code().map(|code| format!(" <code>{code}</code>")).unwrap_or_default();
+        let code = finding
+            .shown_code()
+            .map(|code| format!(" <code>{code}</code>"))
+            .unwrap_or_default();
         let (message, hints) = (encode_text(&finding.message), finding.hints.join("; "));
-        writeln!(items, "<li>{place}{code}: {message}<br><small>{}</small>", encode_text(&hints)).ok();
+        writeln!(
+            items,
+            "<li>{place}{code}: {message}<br><small>{}</small>",
+            encode_text(&hints)
+        )
+        .ok();
     }
-    if items.is_empty() { items } else { format!("<ul class=\"findings\">\n{items}</ul>\n") }
+    if items.is_empty() {
+        items
+    } else {
+        format!("<ul class=\"findings\">\n{items}</ul>\n")
+    }
 }

@@ -37,7 +37,10 @@ pub(super) fn lay_out(graph: &Graph, room: f64) -> Vec<Point> {
     for (at, patch) in patches.iter().enumerate() {
         patch.values().for_each(|node| homes[node.0] = at);
     }
-    let mut neighbours = Neighbours { onward: vec![Vec::new(); count], back: vec![Vec::new(); count] };
+    let mut neighbours = Neighbours {
+        onward: vec![Vec::new(); count],
+        back: vec![Vec::new(); count],
+    };
     for &(from, to) in graph.edges.keys() {
         neighbours.onward[from.0].push(to);
         neighbours.back[to.0].push(from);
@@ -53,12 +56,18 @@ pub(super) fn lay_out(graph: &Graph, room: f64) -> Vec<Point> {
         let places = layers::place(&pieces, &neighbours, room)
             .unwrap_or_else(|| packing::place(&pieces, &neighbours, room));
         let (low, high) = bounds(places.iter().map(|&(_, corner)| corner));
-        let size = Point { x: high.x - low.x + 1.0, y: high.y - low.y + 1.0 };
+        let size = Point {
+            x: high.x - low.x + 1.0,
+            y: high.y - low.y + 1.0,
+        };
         if cursor.x > 0.0 && cursor.x + size.x > room {
             cursor = Point { x: 0.0, y: bottom };
         }
         for (node, Point { x, y }) in places {
-            corners[node.0] = Point { x: cursor.x + x - low.x, y: cursor.y + y - low.y };
+            corners[node.0] = Point {
+                x: cursor.x + x - low.x,
+                y: cursor.y + y - low.y,
+            };
         }
         (cursor.x, bottom) = (cursor.x + size.x, bottom.max(cursor.y + size.y));
     }
@@ -68,9 +77,22 @@ pub(super) fn lay_out(graph: &Graph, room: f64) -> Vec<Point> {
 /// Gives the top left and the bottom right of the points' bounding box.
 pub(super) fn bounds(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
     let widen = |(low, high): (Point, Point), (a, b): (Point, Point)| {
-        (Point { x: low.x.min(a.x), y: low.y.min(a.y) }, Point { x: high.x.max(b.x), y: high.y.max(b.y) })
+        (
+            Point {
+                x: low.x.min(a.x),
+                y: low.y.min(a.y),
+            },
+            Point {
+                x: high.x.max(b.x),
+                y: high.y.max(b.y),
+            },
+        )
     };
-    points.into_iter().map(|point| (point, point)).reduce(widen).unwrap_or_default()
+    points
+        .into_iter()
+        .map(|point| (point, point))
+        .reduce(widen)
+        .unwrap_or_default()
 }
 
 /// Finds the patches joined to `root` that are in no group yet. Links are followed backward only when
@@ -87,11 +109,23 @@ fn group<'a>(
         if !std::mem::replace(&mut is_found[homes[node.0]], true) {
             let patch = &patches[homes[node.0]];
             for member in patch.values() {
-                ahead.extend(neighbours.onward[member.0].iter().map(|&next| (next, pieces.len())));
-                behind.extend(neighbours.back[member.0].iter().map(|&next| (next, pieces.len())));
+                ahead.extend(
+                    neighbours.onward[member.0]
+                        .iter()
+                        .map(|&next| (next, pieces.len())),
+                );
+                behind.extend(
+                    neighbours.back[member.0]
+                        .iter()
+                        .map(|&next| (next, pieces.len())),
+                );
             }
             let depth = pieces.get(parent).map_or(0, |parent| parent.depth + 1);
-            pieces.push(Piece { patch, depth, parent });
+            pieces.push(Piece {
+                patch,
+                depth,
+                parent,
+            });
         }
     }
     pieces

@@ -54,7 +54,10 @@ impl Map {
 pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
     let start = read_prefix(path, 300)?;
     if !start.is_empty() && !String::from_utf8_lossy(&start).contains(&format!("\"{MARK}\"")) {
-        let message = format!("{} is not a map that advgen drew, and would be lost", path.display());
+        let message = format!(
+            "{} is not a map that advgen drew, and would be lost",
+            path.display()
+        );
         return Err(Diagnostic::error(Code::UnsafeOutput, message)
             .hint("name another file, as in `advgen map overview.html`"));
     }

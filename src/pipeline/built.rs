@@ -26,7 +26,14 @@ pub(crate) struct BuiltGame {
 impl BuiltGame {
     pub(crate) fn new(checker: Checker, explored: Option<Explored>, assets: Vec<SiteFile>) -> Self {
         let (machine, live, player) = Default::default();
-        Self { checker, explored, assets, machine, live, player }
+        Self {
+            checker,
+            explored,
+            assets,
+            machine,
+            live,
+            player,
+        }
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -44,16 +51,27 @@ impl BuiltGame {
     /// A state without all that pruning would forget of it.
     pub(crate) fn pruned(&self, state: &State) -> State {
         let masks = self.live.get_or_init(|| {
-            let liveness =
-                Liveness::new(self.game().program.logic.clone(), self.checker.inputs.setup.pruning);
-            let (layout, written) =
-                (self.machine().layout(), StateLayout::covering(liveness.logic.vertexes(), []));
+            let liveness = Liveness::new(
+                self.game().program.logic.clone(),
+                self.checker.inputs.setup.pruning,
+            );
+            let (layout, written) = (
+                self.machine().layout(),
+                StateLayout::covering(liveness.logic.vertexes(), []),
+            );
             // No link changes these, so no page has them, but an author can set them.
-            let constants =
-                layout.fields().map(|(variable, _)| variable).filter(|it| written.field(it).is_none());
+            let constants = layout
+                .fields()
+                .map(|(variable, _)| variable)
+                .filter(|it| written.field(it).is_none());
             let constants = layout.mask_of(constants.map(Variable::name));
-            let with_constants = |live: Row| live.iter().zip(&constants).map(|(a, b)| a | b).collect();
-            self.game().ids().map(liveness.live_in(layout)).map(with_constants).collect()
+            let with_constants =
+                |live: Row| live.iter().zip(&constants).map(|(a, b)| a | b).collect();
+            self.game()
+                .ids()
+                .map(liveness.live_in(layout))
+                .map(with_constants)
+                .collect()
         });
         state.masked(&masks[state.vertex.0])
     }
@@ -62,7 +80,9 @@ impl BuiltGame {
     pub(crate) fn player_file(&self, path: &str) -> Option<&SiteFile> {
         let own = self.player.get_or_init(|| {
             let inputs = &self.checker.inputs;
-            let drawn = pictures(self.game(), &self.assets).map(|(files, _)| files).unwrap_or_default();
+            let drawn = pictures(self.game(), &self.assets)
+                .map(|(files, _)| files)
+                .unwrap_or_default();
             Player::new(self.game(), &inputs.page_settings)
                 .into_files()
                 .into_iter()
@@ -70,6 +90,8 @@ impl BuiltGame {
                 .chain(inputs.standard_files())
                 .collect()
         });
-        own.iter().chain(&self.assets).find(|file| file.path == path)
+        own.iter()
+            .chain(&self.assets)
+            .find(|file| file.path == path)
     }
 }

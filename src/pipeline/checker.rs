@@ -46,18 +46,36 @@ struct Record {
 }
 
 impl Checker {
-    pub(crate) fn new(compiler: &mut Compiler, inputs: Inputs) -> std::result::Result<Self, Vec<Diagnostic>> {
+    pub(crate) fn new(
+        compiler: &mut Compiler,
+        inputs: Inputs,
+    ) -> std::result::Result<Self, Vec<Diagnostic>> {
         let mut report = Report::default();
         let game = read(compiler, &inputs, &mut report);
         inputs.sort(&mut report.diagnostics);
         match report.is_ok() || !game.unresolved.is_empty() {
-            true => Ok(Self { game, inputs, diagnostics: report.diagnostics }),
+            true => Ok(Self {
+                game,
+                inputs,
+                diagnostics: report.diagnostics,
+            }),
             false => Err(report.diagnostics),
         }
     }
 
-    pub(crate) fn search(&self, engine: EngineKind, need: Need, progress: &Arc<dyn Progress>) -> Search {
-        Search::run(&self.game, &self.inputs.criteria, (engine, self.inputs.setup.pruning), need, progress)
+    pub(crate) fn search(
+        &self,
+        engine: EngineKind,
+        need: Need,
+        progress: &Arc<dyn Progress>,
+    ) -> Search {
+        Search::run(
+            &self.game,
+            &self.inputs.criteria,
+            (engine, self.inputs.setup.pruning),
+            need,
+            progress,
+        )
     }
 
     /// Runs `work` unless the game has an error. Also gives all errors and warnings, with those that `work` adds.
@@ -68,7 +86,8 @@ impl Checker {
     ) -> (Option<T>, Vec<Diagnostic>) {
         let mut diagnostics = self.diagnostics.clone();
         diagnostics.extend(analysis::errors(&self.game, engine, &self.inputs.criteria));
-        let result = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| work(&mut diagnostics));
+        let result =
+            (!diagnostics.iter().any(Diagnostic::is_error)).then(|| work(&mut diagnostics));
         let result = result.and_then(|result| result.map_err(|error| diagnostics.push(error)).ok());
         self.inputs.sort(&mut diagnostics);
         (result, diagnostics)
@@ -82,10 +101,24 @@ impl Checker {
         home: Option<&Path>,
         progress: &Arc<dyn Progress>,
     ) -> Checked {
-        let (Inputs { criteria, setup, naming, .. }, outline) = (&self.inputs, Outline::new(&self.game));
+        let (
+            Inputs {
+                criteria,
+                setup,
+                naming,
+                ..
+            },
+            outline,
+        ) = (&self.inputs, Outline::new(&self.game));
         let endings = criteria.endings_in(&self.game);
         let settings = Digest::of_stored(&(engine, criteria.limits, endings.wins, endings.losses));
-        let key = (outline.digest(), settings, (setup.pruning, &setup.kept), naming).fingerprint();
+        let key = (
+            outline.digest(),
+            settings,
+            (setup.pruning, &setup.kept),
+            naming,
+        )
+            .fingerprint();
         let examine = |engine: Option<&dyn Engine>, answers: Answers| {
             let recorded = Recorded::new(&outline, answers, engine);
             let (verdict, diagnostics) = self.unless_broken(&recorded, |diagnostics| {
@@ -93,28 +126,55 @@ impl Checker {
                 diagnostics.append(&mut verdict.findings);
                 Ok(verdict)
             });
-            recorded.finish().map(|answers| (verdict, diagnostics, answers))
+            recorded
+                .finish()
+                .map(|answers| (verdict, diagnostics, answers))
         };
 
         let path = home.map(|home| home.join(RECORD_FILE));
-        if let Some(Record { extent, answers, .. }) =
-            path.as_deref().and_then(load_sealed::<Record>).filter(|it| it.key == key)
+        if let Some(Record {
+            extent, answers, ..
+        }) = path
+            .as_deref()
+            .and_then(load_sealed::<Record>)
+            .filter(|it| it.key == key)
             && let Some((verdict, diagnostics, _)) = examine(None, answers)
         {
-            return Checked { verdict, diagnostics, extent, has_searched: false };
+            return Checked {
+                verdict,
+                diagnostics,
+                extent,
+                has_searched: false,
+            };
         }
         let search = self.search(engine, Need::Findings, progress);
         let examined = search.ask(|engine| examine(Some(engine), Answers::default()));
-        let (mut verdict, mut diagnostics, answers) = examined.expect("an engine answers every question");
+        let (mut verdict, mut diagnostics, answers) =
+            examined.expect("an engine answers every question");
         let extent = self.inputs.extent(&search).inspect(|extent| {
             // A cache that cannot be written costs only time.
-            path.and_then(|path| save_sealed(&path, &Record { key, extent: extent.clone(), answers }).ok());
+            path.and_then(|path| {
+                save_sealed(
+                    &path,
+                    &Record {
+                        key,
+                        extent: extent.clone(),
+                        answers,
+                    },
+                )
+                .ok()
+            });
         });
         let extent = extent.unwrap_or_else(|error| {
             verdict = None;
             diagnostics.push(error);
             search.extent()
         });
-        Checked { verdict, diagnostics, extent, has_searched: true }
+        Checked {
+            verdict,
+            diagnostics,
+            extent,
+            has_searched: true,
+        }
     }
 }

@@ -32,26 +32,39 @@ pub(crate) fn compile(
     // Only exploring tells a loose end's error from a warning; other errors need none.
     let explored = (report.is_ok() || !game.unresolved.is_empty()).then(|| {
         prepare(compiler, &game);
-        let expected: u64 = compiler.latest().iter().map(|level| level.state_count()).sum();
-        progress.begin(Stage::Exploring, Some(expected).filter(|&states| states > 0));
+        let expected: u64 = compiler
+            .latest()
+            .iter()
+            .map(|level| level.state_count())
+            .sum();
+        progress.begin(
+            Stage::Exploring,
+            Some(expected).filter(|&states| states > 0),
+        );
         compiler.explore(progress.clone())
     });
     match &explored {
         Some(Ok((explored, searched))) => {
             report.states = explored.space.state_count();
-            report.levels_explored =
-                explored.space.explorations().filter(|level| searched.contains(&level.key)).count() as u64;
+            report.levels_explored = explored
+                .space
+                .explorations()
+                .filter(|level| searched.contains(&level.key))
+                .count() as u64;
             report.diagnostics.extend(errors(
                 &game,
                 &Explicit::new(explored, Endings::default()),
                 &inputs.criteria,
             ));
         }
-        Some(Err(Halt::Cancelled)) => {
-            report.diagnostics.push(Diagnostic::error(Code::Cancelled, "the build was cancelled"))
-        }
+        Some(Err(Halt::Cancelled)) => report.diagnostics.push(Diagnostic::error(
+            Code::Cancelled,
+            "the build was cancelled",
+        )),
         Some(Err(Halt::Explosion(explosion))) => {
-            let Setup { max_pages, pruning, .. } = inputs.setup;
+            let Setup {
+                max_pages, pruning, ..
+            } = inputs.setup;
             let measure = || {
                 Search::run(
                     &game,
@@ -61,8 +74,16 @@ pub(crate) fn compile(
                     progress,
                 )
             };
-            let extent = report.is_ok().then(measure).and_then(|search| inputs.extent(&search).ok());
-            report.diagnostics.push(too_many_pages(&game, explosion, extent.as_ref(), (max_pages, pruning)));
+            let extent = report
+                .is_ok()
+                .then(measure)
+                .and_then(|search| inputs.extent(&search).ok());
+            report.diagnostics.push(too_many_pages(
+                &game,
+                explosion,
+                extent.as_ref(),
+                (max_pages, pruning),
+            ));
         }
         None => {}
     }
@@ -75,9 +96,18 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs, report: &mut Report
     let game = compiler.read(&inputs.levels, &inputs.setup);
     report.levels = inputs.levels.len() as u64;
     report.diagnostics.extend(
-        inputs.warnings.iter().chain(&game.diagnostics).cloned().chain(unknown_mentions(&game, inputs)),
+        inputs
+            .warnings
+            .iter()
+            .chain(&game.diagnostics)
+            .cloned()
+            .chain(unknown_mentions(&game, inputs)),
     );
-    report.diagnostics.extend(unknown_kept(&game, inputs).into_iter().chain(lint(&game, inputs)));
+    report.diagnostics.extend(
+        unknown_kept(&game, inputs)
+            .into_iter()
+            .chain(lint(&game, inputs)),
+    );
     game
 }
 
@@ -89,7 +119,11 @@ pub(crate) fn read_sound(
     let mut report = Report::default();
     let game = read(compiler, &inputs, &mut report);
     inputs.sort(&mut report.diagnostics);
-    if report.is_ok() { Ok((game, inputs, report.diagnostics)) } else { Err(report.diagnostics) }
+    if report.is_ok() {
+        Ok((game, inputs, report.diagnostics))
+    } else {
+        Err(report.diagnostics)
+    }
 }
 
 /// Gives the game unless it has an error that shows without exploring.
@@ -99,7 +133,9 @@ pub(crate) fn read_unexplored(
     report: &mut Report,
 ) -> Option<Arc<Game>> {
     let game = read(compiler, inputs, report);
-    report.diagnostics.extend(warn_of_unresolved(&game, &inputs.criteria));
+    report
+        .diagnostics
+        .extend(warn_of_unresolved(&game, &inputs.criteria));
     inputs.sort(&mut report.diagnostics);
     report.is_ok().then_some(game)
 }
@@ -112,21 +148,32 @@ pub(crate) fn recall(compiler: &mut Compiler, inputs: &Inputs) -> Option<Explore
 
 fn unknown_mentions(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
     let criteria = &inputs.criteria;
-    let unknown = criteria.vertexes().filter(|named| game.is_whole() && game.id(&named.name).is_none());
+    let unknown = criteria
+        .vertexes()
+        .filter(|named| game.is_whole() && game.id(&named.name).is_none());
     let world = game.world();
     let actors = || {
-        world.ids().filter(|&item| world[item].kind == ItemKind::Actor).map(|item| world[item].id.as_str())
+        world
+            .ids()
+            .filter(|&item| world[item].kind == ItemKind::Actor)
+            .map(|item| world[item].id.as_str())
     };
     let focus = criteria
         .focus
         .iter()
         .filter(|focus| game.is_whole() && !actors().any(|actor| actor == focus.name.as_str()));
     let no_actor = focus.map(|Named { name, span }| {
-        Diagnostic::error(Code::Config, format!("the game has no actor named `{name}`"))
-            .at(&criteria.source, *span)
-            .suggest(name.as_str(), actors())
+        Diagnostic::error(
+            Code::Config,
+            format!("the game has no actor named `{name}`"),
+        )
+        .at(&criteria.source, *span)
+        .suggest(name.as_str(), actors())
     });
-    unknown.map(|named| game.missing(&named.name).at(&criteria.source, named.span)).chain(no_actor).collect()
+    unknown
+        .map(|named| game.missing(&named.name).at(&criteria.source, named.span))
+        .chain(no_actor)
+        .collect()
 }
 
 fn unknown_kept(game: &Game, Inputs { criteria, .. }: &Inputs) -> Vec<Diagnostic> {
@@ -134,7 +181,11 @@ fn unknown_kept(game: &Game, Inputs { criteria, .. }: &Inputs) -> Vec<Diagnostic
         return Vec::new();
     }
     let written = StateLayout::covering(game.program.logic.vertexes(), []);
-    let known = BTreeSet::from_iter(written.fields().map(|(variable, _)| variable.name().as_written()));
+    let known = BTreeSet::from_iter(
+        written
+            .fields()
+            .map(|(variable, _)| variable.name().as_written()),
+    );
     let warn = |Named { name, span }: &Named| {
         Diagnostic::error(
             Code::Config,
@@ -144,7 +195,12 @@ fn unknown_kept(game: &Game, Inputs { criteria, .. }: &Inputs) -> Vec<Diagnostic
         .at(&criteria.source, *span)
         .suggest(name.as_str(), known.iter().copied())
     };
-    criteria.kept.iter().filter(|named| !known.contains(named.name.as_str())).map(warn).collect()
+    criteria
+        .kept
+        .iter()
+        .filter(|named| !known.contains(named.name.as_str()))
+        .map(warn)
+        .collect()
 }
 
 /// For a command that writes no site, and must still refuse what a build would.
@@ -159,9 +215,14 @@ pub(crate) fn count_pages(explored: &Explored, inputs: &Inputs) -> Result<u64> {
 
 /// For a game whose states alone are within the limit.
 pub(super) fn too_many_messages(explored: &Explored, pages: u64, setup: &Setup) -> Diagnostic {
-    let largest = explored.space.largest().expect("an explored game has a level");
-    let (explosion, states) =
-        (Explosion::of(&explored.game.program.logic, largest), explored.space.state_count().into());
+    let largest = explored
+        .space
+        .largest()
+        .expect("an explored game has a level");
+    let (explosion, states) = (
+        Explosion::of(&explored.game.program.logic, largest),
+        explored.space.state_count().into(),
+    );
     let extent = Extent {
         engine: EngineKind::Explicit,
         is_complete: true,
@@ -169,6 +230,11 @@ pub(super) fn too_many_messages(explored: &Explored, pages: u64, setup: &Setup) 
         pages: Some(pages),
         set_aside: Vec::new(),
     };
-    too_many_pages(&explored.game, &explosion, Some(&extent), (setup.max_pages, setup.pruning))
-        .hint("a link's message is a page too, one for each state that the link leads to")
+    too_many_pages(
+        &explored.game,
+        &explosion,
+        Some(&extent),
+        (setup.max_pages, setup.pruning),
+    )
+    .hint("a link's message is a page too, one for each state that the link leads to")
 }

@@ -22,7 +22,10 @@ pub(super) fn explain(
         .filter_map(|level| Some((level.level_in(&explored.game.program.logic)?, &**level)))
         .collect();
     let mut clauses: Vec<Vec<String>> = vec![Vec::new(); inputs.levels.len()];
-    let explorations = explored.space.entered().map(|(id, level)| (id, &level.exploration));
+    let explorations = explored
+        .space
+        .entered()
+        .map(|(id, level)| (id, &level.exploration));
     for (id, level) in explorations.filter(|(_, level)| searched.contains(&level.key)) {
         clauses[id.0].push(format!(
             "explored, because {}",
@@ -38,16 +41,24 @@ pub(super) fn explain(
     }
     for ((level, why), (pages, vertexes)) in renderings {
         let why = why_rendered(why, &listed(vertexes));
-        clauses[level.0].push(format!("{} rendered, because {why}", counted(pages, "page")));
+        clauses[level.0].push(format!(
+            "{} rendered, because {why}",
+            counted(pages, "page")
+        ));
     }
-    let levels = inputs.levels.iter().zip(clauses).zip(&explored.space.levels);
-    let line = |((level, clauses), reached): ((&crate::queries::LevelText, Vec<String>), &Option<_>)| {
-        match reached {
-            None => format!("{}: no play enters it", level.name),
-            Some(_) if clauses.is_empty() => format!("{}: up to date", level.name),
-            Some(_) => format!("{}: {}", level.name, clauses.join("; ")),
-        }
-    };
+    let levels = inputs
+        .levels
+        .iter()
+        .zip(clauses)
+        .zip(&explored.space.levels);
+    let line =
+        |((level, clauses), reached): ((&crate::queries::LevelText, Vec<String>), &Option<_>)| {
+            match reached {
+                None => format!("{}: no play enters it", level.name),
+                Some(_) if clauses.is_empty() => format!("{}: up to date", level.name),
+                Some(_) => format!("{}: {}", level.name, clauses.join("; ")),
+            }
+        };
     levels.map(line).collect()
 }
 

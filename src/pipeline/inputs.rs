@@ -68,52 +68,106 @@ impl Inputs {
     pub(crate) fn plain(levels: Vec<LevelText>) -> Self {
         let (warnings, setup, criteria, page_settings) = Default::default();
         // Pages are only counted, and names of the greatest length never run short.
-        let naming = Naming::new(Shape { layout: Layout::Sharded, name_length: 32 }, "");
-        Self { levels, warnings, setup, criteria, page_settings, naming, surroundings: None }
+        let naming = Naming::new(
+            Shape {
+                layout: Layout::Sharded,
+                name_length: 32,
+            },
+            "",
+        );
+        Self {
+            levels,
+            warnings,
+            setup,
+            criteria,
+            page_settings,
+            naming,
+            surroundings: None,
+        }
     }
 
     /// Sorts diagnostics into the order of the game's files, with the settings first.
     pub(crate) fn sort(&self, diagnostics: &mut [Diagnostic]) {
         diagnostics.sort_by_cached_key(|diagnostic| {
-            let file = self.levels.iter().position(|level| Some(level.name.as_str()) == diagnostic.file());
+            let file = self
+                .levels
+                .iter()
+                .position(|level| Some(level.name.as_str()) == diagnostic.file());
             (file, diagnostic.excerpt().map(|at| at.offset))
         });
     }
 
     pub(crate) fn page_set<'a>(&'a self, explored: &'a Explored) -> Result<PageSet<'a>> {
-        PageSet::new(&explored.game.program, &explored.space, &self.page_settings, &self.naming)
+        PageSet::new(
+            &explored.game.program,
+            &explored.space,
+            &self.page_settings,
+            &self.naming,
+        )
     }
 
     /// What a search covered, with the pages of its states if it has listed those.
     pub(crate) fn extent(&self, search: &Search) -> Result<Extent> {
-        let sound = search.explored().filter(|explored| !explored.space.vertexes().any(Reached::has_fault));
+        let sound = search
+            .explored()
+            .filter(|explored| !explored.space.vertexes().any(Reached::has_fault));
         let pages = sound
-            .map(|explored| self.page_set(explored).map(|set| set.counts().into_iter().sum()))
+            .map(|explored| {
+                self.page_set(explored)
+                    .map(|set| set.counts().into_iter().sum())
+            })
             .transpose()?;
         let extent = search.extent();
-        Ok(Extent { pages: pages.or(extent.pages), ..extent })
+        Ok(Extent {
+            pages: pages.or(extent.pages),
+            ..extent
+        })
     }
 
     /// The theme and `404.html`, unless the author has their own.
     pub(crate) fn standard_files(&self) -> Vec<SiteFile> {
         let settings = &self.page_settings;
-        let theme = settings.uses_theme().then(|| SiteFile::text(THEME_FILE, settings.theme()));
+        let theme = settings
+            .uses_theme()
+            .then(|| SiteFile::text(THEME_FILE, settings.theme()));
         let mut assets = self.surroundings.iter().flat_map(|project| &project.assets);
         let not_found = settings
             .not_found_page()
             .filter(|_| !assets.any(|path| path.eq_ignore_ascii_case(NOT_FOUND_FILE)));
-        theme.into_iter().chain(not_found.map(|page| SiteFile::text(NOT_FOUND_FILE, page))).collect()
+        theme
+            .into_iter()
+            .chain(not_found.map(|page| SiteFile::text(NOT_FOUND_FILE, page)))
+            .collect()
     }
 
     pub(super) fn digest(&self) -> Digest {
-        let Self { levels, warnings, setup, criteria, page_settings, naming, surroundings } = self;
-        let levels: Vec<_> =
-            levels.iter().map(|level| (&level.name, Digest::of_bytes(&level.bytes))).collect();
-        let pages = (page_settings, &page_settings.intro, &page_settings.begin_text, naming);
+        let Self {
+            levels,
+            warnings,
+            setup,
+            criteria,
+            page_settings,
+            naming,
+            surroundings,
+        } = self;
+        let levels: Vec<_> = levels
+            .iter()
+            .map(|level| (&level.name, Digest::of_bytes(&level.bytes)))
+            .collect();
+        let pages = (
+            page_settings,
+            &page_settings.intro,
+            &page_settings.begin_text,
+            naming,
+        );
         (
             levels,
             Digest::of_stored(warnings),
-            (setup, criteria.digest(), surroundings.as_ref().map(Surroundings::digest)),
+            (
+                setup,
+                criteria.digest(),
+                surroundings.as_ref().map(Surroundings::digest),
+            ),
             pages,
         )
             .fingerprint()

@@ -23,8 +23,16 @@ pub(crate) struct Surroundings {
 
 impl Surroundings {
     pub(super) fn digest(&self) -> Digest {
-        let files = Vec::from_iter(self.html_files.iter().map(|file| (file.name(), file.text())));
-        Digest::of_stored(&(&self.assets, files, self.stylesheet.as_ref().map(|(_, span)| span.start())))
+        let files = Vec::from_iter(
+            self.html_files
+                .iter()
+                .map(|file| (file.name(), file.text())),
+        );
+        Digest::of_stored(&(
+            &self.assets,
+            files,
+            self.stylesheet.as_ref().map(|(_, span)| span.start()),
+        ))
     }
 }
 
@@ -35,29 +43,70 @@ fn with_remarks<T>(
     read: impl FnOnce(&[(&Markup, &Remark, SourceSpan<'_>)]) -> T,
 ) -> T {
     let mut others = Vec::new();
-    for Surroundings { html_files, stylesheet, .. } in inputs.surroundings.iter() {
+    for Surroundings {
+        html_files,
+        stylesheet,
+        ..
+    } in inputs.surroundings.iter()
+    {
         for file in html_files {
             let mut reader = MarkupReader::default();
             reader.push(file.text(), (0..file.text().len()).into());
             others.extend(reader.finish(file, None).map(|markup| (file, markup)));
         }
-        let remarks = Vec::from_iter(stylesheet.clone().map(|(url, span)| (Remark::Address(url), span)));
-        others.push((&*inputs.criteria.source, Markup { vertex: None, remarks }));
+        let remarks = Vec::from_iter(
+            stylesheet
+                .clone()
+                .map(|(url, span)| (Remark::Address(url), span)),
+        );
+        others.push((
+            &*inputs.criteria.source,
+            Markup {
+                vertex: None,
+                remarks,
+            },
+        ));
     }
-    let all = game.markup().chain(others.iter().map(|(source, markup)| (*source, markup)));
+    let all = game
+        .markup()
+        .chain(others.iter().map(|(source, markup)| (*source, markup)));
     read(&Vec::from_iter(all.flat_map(|(source, markup)| {
-        markup.remarks.iter().map(move |(remark, span)| (markup, remark, SourceSpan { source, span: *span }))
+        markup.remarks.iter().map(move |(remark, span)| {
+            (
+                markup,
+                remark,
+                SourceSpan {
+                    source,
+                    span: *span,
+                },
+            )
+        })
     })))
 }
 
 pub(super) fn lint(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
-    let Some(Surroundings { assets, .. }) = &inputs.surroundings else { return Vec::new() };
+    let Some(Surroundings { assets, .. }) = &inputs.surroundings else {
+        return Vec::new();
+    };
     let mut files = assets.clone();
     files.extend(game.block_maps().map(|(map, _)| map.picture_path()));
-    let own = [(INDEX_FILE, true), (THEME_FILE, inputs.page_settings.uses_theme()), (NOT_FOUND_FILE, true)];
-    files.extend(own.into_iter().filter(|(_, exists)| *exists).map(|(file, _)| file.to_owned()));
-    let by_lower_case = BTreeMap::from_iter(files.iter().map(|file| (file.to_lowercase(), file.as_str())));
-    let allows = [Code::MissingAsset, Code::UnbalancedHtml].map(|code| inputs.criteria.allows(code));
+    let own = [
+        (INDEX_FILE, true),
+        (THEME_FILE, inputs.page_settings.uses_theme()),
+        (NOT_FOUND_FILE, true),
+    ];
+    files.extend(
+        own.into_iter()
+            .filter(|(_, exists)| *exists)
+            .map(|(file, _)| file.to_owned()),
+    );
+    let by_lower_case = BTreeMap::from_iter(
+        files
+            .iter()
+            .map(|file| (file.to_lowercase(), file.as_str())),
+    );
+    let allows =
+        [Code::MissingAsset, Code::UnbalancedHtml].map(|code| inputs.criteria.allows(code));
     with_remarks(game, inputs, |remarks| {
         // A snippet or a prologue may open what other text closes.
         let halves = BTreeSet::from_iter(remarks.iter().filter_map(|(markup, remark, _)| {
@@ -78,7 +127,8 @@ pub(super) fn lint(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
                             || files.contains(&format!("{path}/{INDEX_FILE}"))
                             || inputs.naming.shape.parse(path).is_some()
                     };
-                    if let Some(path) = path_in_site(url).filter(|path| !is_there(path) && !allows[0](vertex))
+                    if let Some(path) =
+                        path_in_site(url).filter(|path| !is_there(path) && !allows[0](vertex))
                     {
                         warnings.add(|| missing_asset(&path, &by_lower_case).on(place));
                     }
@@ -100,9 +150,14 @@ pub(crate) fn absolute_addresses(game: &Game, inputs: &Inputs) -> Vec<Diagnostic
                 && url.starts_with('/')
                 && !url.starts_with("//")
             {
-                let message =
-                    || format!("`{url}` starts from the server's root, so it leads nowhere on itch.io");
-                let warning = || Diagnostic::error(Code::MissingAsset, message()).into_warning().on(*place);
+                let message = || {
+                    format!("`{url}` starts from the server's root, so it leads nowhere on itch.io")
+                };
+                let warning = || {
+                    Diagnostic::error(Code::MissingAsset, message())
+                        .into_warning()
+                        .on(*place)
+                };
                 warnings.add(|| warning().hint("leave out the first `/`"));
             }
         }
@@ -121,7 +176,10 @@ fn half(remark: &Remark) -> Option<(&str, bool)> {
 
 /// The file that an address names, unless that is outside the site or its front page.
 fn path_in_site(url: &str) -> Option<String> {
-    let path = Some(url).filter(|url| is_relative(url))?.split(['?', '#']).next()?;
+    let path = Some(url)
+        .filter(|url| is_relative(url))?
+        .split(['?', '#'])
+        .next()?;
     let (path, mut parts) = (percent_decode_str(path).decode_utf8_lossy(), Vec::new());
     for part in path.split(['/', '\\']) {
         match part {
@@ -135,11 +193,18 @@ fn path_in_site(url: &str) -> Option<String> {
 
 fn missing_asset(path: &str, by_lower_case: &BTreeMap<String, &str>) -> Diagnostic {
     let warning = |message: String| Diagnostic::error(Code::MissingAsset, message).into_warning();
-    let (lower, missing) = (path.to_lowercase(), || warning(format!("there is no asset named `{path}`")));
+    let (lower, missing) = (path.to_lowercase(), || {
+        warning(format!("there is no asset named `{path}`"))
+    });
     if let Some(file) = by_lower_case.get(&lower) {
-        warning(format!("there is no asset named `{path}`: `{file}` differs in letter case"))
-            .hint("your computer may not mind, but a web server does; spell the two alike")
-    } else if let Some(file) = lower.split_once('/').and_then(|(_, inner)| by_lower_case.get(inner)) {
+        warning(format!(
+            "there is no asset named `{path}`: `{file}` differs in letter case"
+        ))
+        .hint("your computer may not mind, but a web server does; spell the two alike")
+    } else if let Some(file) = lower
+        .split_once('/')
+        .and_then(|(_, inner)| by_lower_case.get(inner))
+    {
         missing().hint(format!("assets go into the site's root, so write `{file}`"))
     } else {
         missing()
@@ -152,15 +217,20 @@ fn unbalanced(remark: &Remark) -> Diagnostic {
     let (message, hint) = match half(remark) {
         Some((name, false)) => (
             format!("this `<{name}>` is never closed"),
-            format!("add `</{name}>` where it should end, or write `&lt;` for a `<` that is no tag"),
+            format!(
+                "add `</{name}>` where it should end, or write `&lt;` for a `<` that is no tag"
+            ),
         ),
-        Some((name, true)) => {
-            (format!("this `</{name}>` closes nothing"), format!("remove it, or add `<{name}>` before it"))
-        }
+        Some((name, true)) => (
+            format!("this `</{name}>` closes nothing"),
+            format!("remove it, or add `<{name}>` before it"),
+        ),
         None => (
             "this tag or comment never ends, so it hides the rest of the page".to_owned(),
             "end it with `>` or `-->`, or write `&lt;` for a `<` that is no tag".to_owned(),
         ),
     };
-    Diagnostic::error(Code::UnbalancedHtml, message).into_warning().hint(hint)
+    Diagnostic::error(Code::UnbalancedHtml, message)
+        .into_warning()
+        .hint(hint)
 }

@@ -11,7 +11,11 @@ use crate::site::{Pass, RenderJob};
 const BATCH: usize = 256;
 
 /// Gives the number of pages that differed from those on disk.
-pub(super) fn render(pass: &Pass<'_>, jobs: &mut [RenderJob<'_>], progress: &dyn Progress) -> Result<u64> {
+pub(super) fn render(
+    pass: &Pass<'_>,
+    jobs: &mut [RenderJob<'_>],
+    progress: &dyn Progress,
+) -> Result<u64> {
     let batches = jobs.iter_mut().flat_map(|RenderJob { source, pages, .. }| {
         std::iter::repeat(&*source).zip((0..).step_by(BATCH).zip(pages.chunks_mut(BATCH)))
     });
@@ -31,5 +35,7 @@ pub(super) fn render(pass: &Pass<'_>, jobs: &mut [RenderJob<'_>], progress: &dyn
             Ok((renderer, writer, html))
         },
     );
-    threads.map(|tools: Result<_>| tools.and_then(|(_, writer, _)| writer.finish())).sum()
+    threads
+        .map(|tools: Result<_>| tools.and_then(|(_, writer, _)| writer.finish()))
+        .sum()
 }

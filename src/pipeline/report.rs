@@ -44,10 +44,15 @@ impl Report {
     }
 
     pub(crate) fn was_cancelled(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.code == Code::Cancelled)
+        self.diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.code == Code::Cancelled)
     }
 
     pub(crate) fn failure(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, ..Self::default() }
+        Self {
+            diagnostics,
+            ..Self::default()
+        }
     }
 }

@@ -7,17 +7,24 @@ use crate::language::{Gender, Vocabulary, WordClass, words};
 
 /// Whether some word of a name passes a test.
 pub(super) fn has_word(name: &ItemName, is_it: impl Fn(&str) -> bool) -> bool {
-    name.spellings.iter().chain(&name.adjectives).any(|phrase| words(phrase).iter().any(|own| is_it(own)))
+    name.spellings
+        .iter()
+        .chain(&name.adjectives)
+        .any(|phrase| words(phrase).iter().any(|own| is_it(own)))
 }
 
 pub(super) fn fits(vocabulary: &Vocabulary, name: &ItemName, typed: &[String]) -> bool {
-    typed.iter().all(|word| has_word(name, |own| vocabulary.is_case_of(word, own)))
+    typed
+        .iter()
+        .all(|word| has_word(name, |own| vocabulary.is_case_of(word, own)))
 }
 
 /// Works as [`fits`] does, but each word may also be in the plural.
 pub(super) fn fits_loosely(vocabulary: &Vocabulary, name: &ItemName, typed: &[String]) -> bool {
     typed.iter().all(|word| {
-        has_word(name, |own| vocabulary.is_case_of(word, own) || vocabulary.is_plural_of(word, own))
+        has_word(name, |own| {
+            vocabulary.is_case_of(word, own) || vocabulary.is_plural_of(word, own)
+        })
     })
 }
 
@@ -26,31 +33,45 @@ impl Parser<'_> {
         let (world, vocabulary) = (self.scope.world, &*self.view.vocabulary);
         let meant = self.pronoun(typed);
         let is_fit = |noun: &Noun| {
-            meant.map_or_else(|| fits(vocabulary, world.name(*noun), typed), |item| item == noun.item)
+            meant.map_or_else(
+                || fits(vocabulary, world.name(*noun), typed),
+                |item| item == noun.item,
+            )
         };
         let mut found: Vec<Noun> = self.in_view.iter().copied().filter(is_fit).collect();
         if found.is_empty() && meant.is_none() {
             found.extend(
-                self.in_view.iter().filter(|&&noun| fits_loosely(vocabulary, world.name(noun), typed)),
+                self.in_view
+                    .iter()
+                    .filter(|&&noun| fits_loosely(vocabulary, world.name(noun), typed)),
             );
         }
         // "key" is the key rather than the key ring.
         let is_head = |noun: &Noun| {
-            world.name(*noun).spellings.iter().any(|spelling| words(spelling).last() == typed.last())
+            world
+                .name(*noun)
+                .spellings
+                .iter()
+                .any(|spelling| words(spelling).last() == typed.last())
         };
-        for is_likelier in [&is_head as &dyn Fn(&Noun) -> bool, &|noun| self.chosen.contains(noun)] {
+        for is_likelier in [&is_head as &dyn Fn(&Noun) -> bool, &|noun| {
+            self.chosen.contains(noun)
+        }] {
             if found.iter().any(is_likelier) {
                 found.retain(is_likelier);
             }
         }
         let is_known = |word: &&String| {
             vocabulary.has(WordClass::Preposition, word)
-                || self
-                    .remembered
-                    .iter()
-                    .any(|&noun| fits_loosely(vocabulary, world.name(noun), std::slice::from_ref(word)))
+                || self.remembered.iter().any(|&noun| {
+                    fits_loosely(vocabulary, world.name(noun), std::slice::from_ref(word))
+                })
         };
-        match (&found[..], self.remembered.iter().copied().rfind(is_fit), typed) {
+        match (
+            &found[..],
+            self.remembered.iter().copied().rfind(is_fit),
+            typed,
+        ) {
             ([only], ..) => Ok(*only),
             ([_, ..], ..) => Err(ParseError::Ambiguous(found)),
             ([], Some(absent), _) => Err(ParseError::Absent(absent)),
@@ -84,8 +105,12 @@ impl Parser<'_> {
                 .any(|case| self.view.holds(&(case.when & case.offered)));
             is_offered && self.view.holds(&self.scope.can_name(&command))
         };
-        let topics =
-            self.scope.topics(asked.item).into_iter().flatten().flat_map(|item| world.names_of(item));
+        let topics = self
+            .scope
+            .topics(asked.item)
+            .into_iter()
+            .flatten()
+            .flat_map(|item| world.names_of(item));
         let in_view = topics.map(|(noun, _)| noun).filter(is_open).collect();
         match (Parser { in_view, ..*self }).noun(typed) {
             Err(ParseError::Ambiguous(options)) => options.first().copied(),
@@ -95,7 +120,9 @@ impl Parser<'_> {
 
     /// Finds the item last spoken of that a pronoun suits, or else the only one in view.
     fn pronoun(&self, typed: &[String]) -> Option<ItemId> {
-        let (world, is) = (self.scope.world, |class: WordClass| self.view.vocabulary.is(class, typed));
+        let (world, is) = (self.scope.world, |class: WordClass| {
+            self.view.vocabulary.is(class, typed)
+        });
         if is(WordClass::Me) {
             return Some(ItemId::PLAYER);
         }
@@ -105,8 +132,12 @@ impl Parser<'_> {
             (Pronoun::She, WordClass::Her),
             (Pronoun::They, WordClass::Them),
         ];
-        let wanted =
-            Vec::from_iter(classes.into_iter().filter(|&(_, class)| is(class)).map(|(pronoun, _)| pronoun));
+        let wanted = Vec::from_iter(
+            classes
+                .into_iter()
+                .filter(|&(_, class)| is(class))
+                .map(|(pronoun, _)| pronoun),
+        );
         // An actor whom the author gave no pronoun answers to any.
         let suits = |noun: &&Noun| {
             let ItemName { pronoun, forms, .. } = world.name(**noun);
@@ -117,10 +148,16 @@ impl Parser<'_> {
                 _ => *pronoun,
             };
             noun.item != ItemId::PLAYER
-                && wanted.iter().any(|&it| is_any || it == *pronoun || it == by_gender)
+                && wanted
+                    .iter()
+                    .any(|&it| is_any || it == *pronoun || it == by_gender)
         };
         let mut in_view = self.in_view.iter().filter(suits);
         let only = in_view.next().filter(|_| in_view.next().is_none());
-        self.spoken_of.iter().rfind(suits).or(only).map(|noun| noun.item)
+        self.spoken_of
+            .iter()
+            .rfind(suits)
+            .or(only)
+            .map(|noun| noun.item)
     }
 }

@@ -49,7 +49,10 @@ impl Parser<'_> {
                 let parted = wording
                     .split_at_checked(1)
                     .and_then(|(first, others)| typed.strip_prefix(first)?.strip_suffix(others));
-                let rest = typed.strip_prefix(&wording[..]).or(parted).filter(|_| !wording.is_empty());
+                let rest = typed
+                    .strip_prefix(&wording[..])
+                    .or(parted)
+                    .filter(|_| !wording.is_empty());
                 readings.extend(rest.map(|rest| (verb, rest)));
             }
         }
@@ -61,10 +64,16 @@ impl Parser<'_> {
     pub(super) fn parse(&self, typed: &[String]) -> Option<Result<Command, (ParseError, Verb)>> {
         let typed = self.view.vocabulary.without_articles(typed);
         // A game may have a verb of its own for "in" or "leave".
-        let is_own =
-            || self.verbs(&typed).iter().any(|(verb, rest)| matches!(verb, Verb::Own(_)) && rest.is_empty());
-        if let Some(way) =
-            self.view.vocabulary.direction(&typed).filter(|way| !(way.is_in_or_out() && is_own()))
+        let is_own = || {
+            self.verbs(&typed)
+                .iter()
+                .any(|(verb, rest)| matches!(verb, Verb::Own(_)) && rest.is_empty())
+        };
+        if let Some(way) = self
+            .view
+            .vocabulary
+            .direction(&typed)
+            .filter(|way| !(way.is_in_or_out() && is_own()))
         {
             return Some(Ok(Command::going(way)));
         }
@@ -75,12 +84,19 @@ impl Parser<'_> {
                 Err(error) => errors.push((error, verb, rest.len())),
             }
         }
-        let (error, verb, _) = errors.into_iter().min_by(|a, b| (a.2, &a.0).cmp(&(b.2, &b.0)))?;
+        let (error, verb, _) = errors
+            .into_iter()
+            .min_by(|a, b| (a.2, &a.0).cmp(&(b.2, &b.0)))?;
         Some(Err((error, verb)))
     }
 
     /// A command to take, drop, wear or remove means the one item that it would work on, if there is just one.
-    fn likeliest(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {
+    fn likeliest(
+        &self,
+        verb: Verb,
+        typed: &[String],
+        rest: &[String],
+    ) -> Result<Command, ParseError> {
         let prefers_workable = matches!(verb, Verb::Take | Verb::Drop | Verb::Wear | Verb::Remove);
         let options = match self.command(verb, typed, rest) {
             Err(ParseError::Ambiguous(options)) if prefers_workable => options,
@@ -88,18 +104,36 @@ impl Parser<'_> {
         };
         let reading = |&option: &Noun| {
             let chosen = [self.chosen, &[option]].concat();
-            Parser { chosen: &chosen, in_view: self.in_view.clone(), ..*self }.command(verb, typed, rest).ok()
+            Parser {
+                chosen: &chosen,
+                in_view: self.in_view.clone(),
+                ..*self
+            }
+            .command(verb, typed, rest)
+            .ok()
         };
-        let workable: Vec<Command> =
-            options.iter().filter_map(reading).filter(|command| self.is_useful(command)).collect();
-        if let [only] = workable[..] { Ok(only) } else { Err(ParseError::Ambiguous(options)) }
+        let workable: Vec<Command> = options
+            .iter()
+            .filter_map(reading)
+            .filter(|command| self.is_useful(command))
+            .collect();
+        if let [only] = workable[..] {
+            Ok(only)
+        } else {
+            Err(ParseError::Ambiguous(options))
+        }
     }
 
     pub(super) fn is_useful(&self, command: &Command) -> bool {
         !self.view.holds(&self.scope.is_pointless(command))
     }
 
-    fn command(&self, verb: Verb, typed: &[String], rest: &[String]) -> Result<Command, ParseError> {
+    fn command(
+        &self,
+        verb: Verb,
+        typed: &[String],
+        rest: &[String],
+    ) -> Result<Command, ParseError> {
         let (world, vocabulary) = (self.scope.world, &self.view.vocabulary);
         let takes = world.second(verb);
         match (verb, takes, rest) {
@@ -107,10 +141,14 @@ impl Parser<'_> {
             (Verb::Climb, _, []) if vocabulary.direction(&typed[1..]).is_some() => {
                 return self.way(&typed[1..]).map(Command::going);
             }
-            (_, Second::NoNoun, []) if verb != Verb::Go => return Ok(Command::new(verb, None, None)),
+            (_, Second::NoNoun, []) if verb != Verb::Go => {
+                return Ok(Command::new(verb, None, None));
+            }
             (_, _, []) => return Err(ParseError::Unfinished(typed.to_vec())),
             (_, Second::NoNoun, _) => {
-                return Err(ParseError::TooLong(typed[..typed.len() - rest.len()].to_vec()));
+                return Err(ParseError::TooLong(
+                    typed[..typed.len() - rest.len()].to_vec(),
+                ));
             }
             _ => {}
         }
@@ -121,13 +159,21 @@ impl Parser<'_> {
                 return joined.unwrap_or_else(|| self.without_joiner(verb, typed, rest, error));
             }
         };
-        match (takes, self.only_filling(noun).filter(|_| verb == Verb::Fill)) {
+        match (
+            takes,
+            self.only_filling(noun).filter(|_| verb == Verb::Fill),
+        ) {
             (Second::Needed, None) => {
                 let joiner = match verb {
                     Verb::Put => vocabulary.phrases(WordClass::At).first().cloned(),
-                    _ => world.joiners(verb, &vocabulary.language).first().map(|joiner| words(joiner)),
+                    _ => world
+                        .joiners(verb, &vocabulary.language)
+                        .first()
+                        .map(|joiner| words(joiner)),
                 };
-                Err(ParseError::Unfinished([typed, &joiner.unwrap_or_default()].concat()))
+                Err(ParseError::Unfinished(
+                    [typed, &joiner.unwrap_or_default()].concat(),
+                ))
             }
             (_, second) => Ok(Command::new(verb, Some(noun), second)),
         }
@@ -141,52 +187,88 @@ impl Parser<'_> {
         rest: &[String],
     ) -> Option<Result<Command, ParseError>> {
         let (world, vocabulary) = (self.scope.world, &self.view.vocabulary);
-        let mut joiners =
-            Vec::from_iter(world.joiners(verb, &vocabulary.language).iter().map(|joiner| words(joiner)));
+        let mut joiners = Vec::from_iter(
+            world
+                .joiners(verb, &vocabulary.language)
+                .iter()
+                .map(|joiner| words(joiner)),
+        );
         joiners.sort_by_key(|joiner| Reverse(joiner.len()));
         // A name may have a joiner in it, as "pièce d'or" has.
-        let is_name =
-            |words: &[String]| self.in_view.iter().any(|&noun| fits(vocabulary, world.name(noun), words));
+        let is_name = |words: &[String]| {
+            self.in_view
+                .iter()
+                .any(|&noun| fits(vocabulary, world.name(noun), words))
+        };
         let joint = |words: &[String]| {
-            (1..words.len()).filter(|&at| !is_name(&words[..words.len().min(at + 2)])).find_map(|at| {
-                Some((at, at + joiners.iter().find(|joiner| words[at..].starts_with(joiner))?.len()))
-            })
+            (1..words.len())
+                .filter(|&at| !is_name(&words[..words.len().min(at + 2)]))
+                .find_map(|at| {
+                    Some((
+                        at,
+                        at + joiners
+                            .iter()
+                            .find(|joiner| words[at..].starts_with(joiner))?
+                            .len(),
+                    ))
+                })
         };
         // A third noun may name the vessel, as in "pour the oil from the jug on the fire".
-        let from = rest.iter().position(|word| vocabulary.has(WordClass::From, word)).filter(|&at| {
-            at > 0
-                && !is_name(&rest[..rest.len().min(at + 2)])
-                && (matches!(verb, Verb::Pour | Verb::Drink)
-                    || (verb == Verb::Fill && joint(rest).is_some_and(|first| first.0 < at)))
-        });
+        let from = rest
+            .iter()
+            .position(|word| vocabulary.has(WordClass::From, word))
+            .filter(|&at| {
+                at > 0
+                    && !is_name(&rest[..rest.len().min(at + 2)])
+                    && (matches!(verb, Verb::Pour | Verb::Drink)
+                        || (verb == Verb::Fill && joint(rest).is_some_and(|first| first.0 < at)))
+            });
         if let Some(from) = from.filter(|&at| at + 1 < rest.len()) {
             let end = joint(&rest[from..]).map_or(rest.len(), |next| from + next.0.max(2));
-            let (start, others) =
-                (&typed[..typed.len() - rest.len()], [&rest[..from], &rest[end..]].concat());
+            let (start, others) = (
+                &typed[..typed.len() - rest.len()],
+                [&rest[..from], &rest[end..]].concat(),
+            );
             let command = self.command(verb, &[start, &others].concat(), &others);
             return Some(command.and_then(|command| {
-                Ok(Command { vessel: Some(self.noun(&rest[from + 1..end])?), ..command })
+                Ok(Command {
+                    vessel: Some(self.noun(&rest[from + 1..end])?),
+                    ..command
+                })
             }));
         }
         let (at, end) = joint(rest)?;
         Some(self.noun(&rest[..at]).and_then(|noun| {
             let second = match (&rest[end..], verb) {
                 ([], _) => return Err(ParseError::Unfinished(typed.to_vec())),
-                (topic, Verb::Ask) => return Ok(Command::new(verb, Some(noun), self.topic(noun, topic))),
-                (floor, Verb::Put) if vocabulary.is(WordClass::Floor, floor) && self.noun(floor).is_err() => {
+                (topic, Verb::Ask) => {
+                    return Ok(Command::new(verb, Some(noun), self.topic(noun, topic)));
+                }
+                (floor, Verb::Put)
+                    if vocabulary.is(WordClass::Floor, floor) && self.noun(floor).is_err() =>
+                {
                     return Ok(Command::new(Verb::Drop, Some(noun), None));
                 }
                 (after, _) => self.noun(after)?,
             };
             let relation = match &rest[at] {
                 word if vocabulary.has(WordClass::On, word) => Relation::On,
-                word if vocabulary.has(WordClass::At, word) => {
-                    world[second.item].holds.first().copied().unwrap_or(Relation::On)
-                }
+                word if vocabulary.has(WordClass::At, word) => world[second.item]
+                    .holds
+                    .first()
+                    .copied()
+                    .unwrap_or(Relation::On),
                 _ => Relation::In,
             };
-            let verb = if verb == Verb::Remove { Verb::Take } else { verb };
-            Ok(Command { relation, ..Command::new(verb, Some(noun), Some(second)) })
+            let verb = if verb == Verb::Remove {
+                Verb::Take
+            } else {
+                verb
+            };
+            Ok(Command {
+                relation,
+                ..Command::new(verb, Some(noun), Some(second))
+            })
         }))
     }
 
@@ -204,7 +286,9 @@ impl Parser<'_> {
                     return Ok(Command::new(verb, Some(noun), Some(second)));
                 }
                 (Ok(_), _) if self.view.vocabulary.has(WordClass::Preposition, &rest[at]) => {
-                    return Err(ParseError::TooLong(typed[..typed.len() - rest.len() + at].to_vec()));
+                    return Err(ParseError::TooLong(
+                        typed[..typed.len() - rest.len() + at].to_vec(),
+                    ));
                 }
                 _ => {}
             }
@@ -215,12 +299,22 @@ impl Parser<'_> {
     fn way(&self, typed: &[String]) -> Result<Direction, ParseError> {
         let through_door = || {
             let door = &self.scope.world[self.noun(typed)?.item];
-            door.way_from(self.scope.name()).map(|(way, _)| way).ok_or_else(|| {
-                ParseError::Unfinished(
-                    self.view.vocabulary.phrases(WordClass::Go).first().cloned().unwrap_or_default(),
-                )
-            })
+            door.way_from(self.scope.name())
+                .map(|(way, _)| way)
+                .ok_or_else(|| {
+                    ParseError::Unfinished(
+                        self.view
+                            .vocabulary
+                            .phrases(WordClass::Go)
+                            .first()
+                            .cloned()
+                            .unwrap_or_default(),
+                    )
+                })
         };
-        self.view.vocabulary.direction(typed).map_or_else(through_door, Ok)
+        self.view
+            .vocabulary
+            .direction(typed)
+            .map_or_else(through_door, Ok)
     }
 }

@@ -7,15 +7,25 @@ use crate::program::Variable;
 
 /// Gives plain text, with a line for each room and item.
 pub(super) fn tree(view: &View<'_>) -> String {
-    let (world, here) = (view.game.world(), &view.game.logic(view.game.original(view.state.vertex)).name);
+    let (world, here) = (
+        view.game.world(),
+        &view.game.logic(view.game.original(view.state.vertex)).name,
+    );
     if !world.exists() {
         return "This game has no rooms or items.".to_owned();
     }
-    let mut tree = Tree { world, view, text: String::new() };
+    let mut tree = Tree {
+        world,
+        view,
+        text: String::new(),
+    };
     let unlisted = Some(here).filter(|&here| world.rooms().all(|room| room != here));
     for (at, room) in world.rooms().chain(unlisted).enumerate() {
         let start = tree.text.len();
-        tree.children(1, &|place| matches!(place, Place::Room(_, there) if there == room));
+        tree.children(
+            1,
+            &|place| matches!(place, Place::Room(_, there) if there == room),
+        );
         if room == here {
             tree.item(1, ItemId::PLAYER, "in");
         }
@@ -25,10 +35,23 @@ pub(super) fn tree(view: &View<'_>) -> String {
     }
     for id in world.ids().filter(|&item| world[item].is_in_all_places()) {
         let places = world[id].places.iter();
-        let rooms = places
-            .filter_map(|place| if let Place::Room(_, room) = place { Some(room.as_str()) } else { None });
-        let relation = if world[id].kind == ItemKind::Door { "between" } else { "part-of" };
-        tree.item(0, id, &format!("{relation} {}", rooms.collect::<Vec<_>>().join(" and ")));
+        let rooms = places.filter_map(|place| {
+            if let Place::Room(_, room) = place {
+                Some(room.as_str())
+            } else {
+                None
+            }
+        });
+        let relation = if world[id].kind == ItemKind::Door {
+            "between"
+        } else {
+            "part-of"
+        };
+        tree.item(
+            0,
+            id,
+            &format!("{relation} {}", rooms.collect::<Vec<_>>().join(" and ")),
+        );
     }
     let length = tree.text.len();
     tree.children(1, &|place| *place == Place::Nowhere);
@@ -49,7 +72,9 @@ impl Tree<'_> {
         let world = self.world;
         for id in world.ids().filter(|&item| !world[item].is_in_all_places()) {
             match self.view.place_of(id) {
-                Some(place @ (Place::Room(relation, _) | Place::Item(relation, _))) if is_wanted(place) => {
+                Some(place @ (Place::Room(relation, _) | Place::Item(relation, _)))
+                    if is_wanted(place) =>
+                {
                     self.item(depth, id, relation.word())
                 }
                 Some(place) if is_wanted(place) => self.item(depth, id, "gone"),
@@ -60,12 +85,22 @@ impl Tree<'_> {
 
     fn item(&mut self, depth: usize, id: ItemId, relation: &str) {
         let item = &self.world[id];
-        let numbers = item.numbers().skip(usize::from(!item.is_walker && !item.is_in_all_places()));
+        let numbers = item
+            .numbers()
+            .skip(usize::from(!item.is_walker && !item.is_in_all_places()));
         let values = self.view.machine.values(&self.view.state);
         let states: String = numbers
-            .map(|number| format!(", {}", number.spell(values.read(&Variable::Number(number.clone())))))
+            .map(|number| {
+                format!(
+                    ", {}",
+                    number.spell(values.read(&Variable::Number(number.clone())))
+                )
+            })
             .collect();
         self.text += &format!("{}{} [{relation}{states}]\n", "  ".repeat(depth), item.id);
-        self.children(depth + 1, &|place| matches!(*place, Place::Item(_, parent) if parent == id));
+        self.children(
+            depth + 1,
+            &|place| matches!(*place, Place::Item(_, parent) if parent == id),
+        );
     }
 }

@@ -33,7 +33,10 @@ pub(super) struct Choice<'g> {
 
 impl Choice<'_> {
     pub(super) fn is_in_text(&self) -> bool {
-        matches!(self.text.placement, Placement::InText | Placement::Generated)
+        matches!(
+            self.text.placement,
+            Placement::InText | Placement::Generated
+        )
     }
 
     fn is_beside_item(&self) -> bool {
@@ -55,17 +58,35 @@ impl<'g> View<'g> {
         state: State,
     ) -> Result<Self> {
         let page = game.view(machine, &state)?;
-        let mut links = Vec::from_iter(page.links.iter().enumerate().map(|(position, shown)| Choice {
-            link: shown.link,
-            position,
-            text: shown.text,
-            label: page.label(position).into_owned(),
-            direction: shown.link.direction(),
-        }));
+        let mut links =
+            Vec::from_iter(
+                page.links
+                    .iter()
+                    .enumerate()
+                    .map(|(position, shown)| Choice {
+                        link: shown.link,
+                        position,
+                        text: shown.text,
+                        label: page.label(position).into_owned(),
+                        direction: shown.link.direction(),
+                    }),
+            );
         links.sort_by_key(|link| {
-            (!link.is_in_text(), link.is_beside_item(), link.direction.map(|way| way as usize))
+            (
+                !link.is_in_text(),
+                link.is_beside_item(),
+                link.direction.map(|way| way as usize),
+            )
         });
-        Ok(Self { game, machine, vocabulary, scope: game.scope(state.vertex), state, page, links })
+        Ok(Self {
+            game,
+            machine,
+            vocabulary,
+            scope: game.scope(state.vertex),
+            state,
+            page,
+            links,
+        })
     }
 
     pub(super) fn moved_to(&self, state: State) -> Result<Self> {
@@ -78,18 +99,25 @@ impl<'g> View<'g> {
 
     /// The lines of the page's lists, each with the item that it is about.
     pub(super) fn items(&self) -> impl Iterator<Item = (ItemId, &'g ListItem)> {
-        self.page.items.iter().filter_map(|&(_, line)| Some((self.game.world().id(&line.subject)?, line)))
+        self.page
+            .items
+            .iter()
+            .filter_map(|&(_, line)| Some((self.game.world().id(&line.subject)?, line)))
     }
 
     /// All that the player can name.
     pub(super) fn nouns(&self) -> Vec<Noun> {
         let all = self.scope.iter().flat_map(RoomScope::nouns);
-        all.filter(|(_, test)| self.holds(test)).map(|(noun, _)| noun).collect()
+        all.filter(|(_, test)| self.holds(test))
+            .map(|(noun, _)| noun)
+            .collect()
     }
 
     pub(super) fn place_of(&self, id: ItemId) -> Option<&'g Place> {
         let item = &self.game.world()[id];
-        (0..item.places.len()).find(|&at| self.holds(&item.is_at(at))).map(|at| &item.places[at])
+        (0..item.places.len())
+            .find(|&at| self.holds(&item.is_at(at)))
+            .map(|at| &item.places[at])
     }
 
     /// The verbs that the player knows now.
@@ -107,6 +135,8 @@ impl<'g> View<'g> {
     }
 
     pub(super) fn is_dark(&self) -> bool {
-        self.scope.as_ref().is_some_and(|scope| self.holds(scope.darkness()))
+        self.scope
+            .as_ref()
+            .is_some_and(|scope| self.holds(scope.darkness()))
     }
 }

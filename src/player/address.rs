@@ -9,7 +9,9 @@ use crate::program::{Name, Variable, VertexName};
 pub(crate) const START_ADDRESS: &str = "#1.";
 
 fn checksum(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811c_9dc5, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    bytes.iter().fold(0x811c_9dc5, |sum, &byte| {
+        (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    })
 }
 
 fn scramble(bytes: &[u8], mut key: u32) -> Vec<u8> {
@@ -30,30 +32,42 @@ pub(crate) fn address_of(
     let mut lines = vec![machine.logic()[state.vertex].name.to_string()];
     lines.extend(values.held().map(Name::to_string));
     lines.extend(
-        values.changed_numbers().map(|(number, value)| format!("{} {}", number.name, number.spell(value))),
+        values
+            .changed_numbers()
+            .map(|(number, value)| format!("{} {}", number.name, number.spell(value))),
     );
     lines.extend(message.map(|(teller, text)| format!(" {teller} {}", checksum(text.as_bytes()))));
     let spelling = lines.join("\0").into_bytes();
     let sum = checksum(&spelling);
     START_ADDRESS.to_owned()
-        + &BASE64_URL_SAFE_NO_PAD.encode([&sum.to_be_bytes()[..], &scramble(&spelling, sum)].concat())
+        + &BASE64_URL_SAFE_NO_PAD
+            .encode([&sum.to_be_bytes()[..], &scramble(&spelling, sum)].concat())
 }
 
 /// The state of an address, which may be transient, and whether a message comes first.
-pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) -> Option<(State, bool)> {
+pub(crate) fn read_address(
+    game: &Game,
+    machine: &Interpreter,
+    address: &str,
+) -> Option<(State, bool)> {
     if address == START_ADDRESS {
         return Some((machine.start(), false));
     }
-    let bytes = BASE64_URL_SAFE_NO_PAD.decode(address.strip_prefix(START_ADDRESS)?).ok()?;
+    let bytes = BASE64_URL_SAFE_NO_PAD
+        .decode(address.strip_prefix(START_ADDRESS)?)
+        .ok()?;
     let (sum, scrambled) = bytes.split_first_chunk()?;
     let spelling = String::from_utf8(scramble(scrambled, u32::from_be_bytes(*sum))).ok()?;
     let mut lines = spelling.split('\0');
     let vertex = game.id(&VertexName::new(lines.next()?))?;
     let value = |line: &str| match line.split_once(' ') {
         None => Some((Variable::Property(Name::new(line)), 1)),
-        Some((name, value)) => game
-            .number(&Name::new(name))
-            .and_then(|number| Some((Variable::Number(number.clone()), number.value_spelt(value)?))),
+        Some((name, value)) => game.number(&Name::new(name)).and_then(|number| {
+            Some((Variable::Number(number.clone()), number.value_spelt(value)?))
+        }),
     };
-    Some((machine.state_at(vertex, lines.filter_map(value)), spelling.contains("\0 ")))
+    Some((
+        machine.state_at(vertex, lines.filter_map(value)),
+        spelling.contains("\0 "),
+    ))
 }

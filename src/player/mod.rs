@@ -46,17 +46,30 @@ impl Player {
     pub(crate) fn new(game: &Game, settings: &PageSettings) -> Self {
         let named = |text: String| (format!("{}.js", Digest::of_bytes(text.as_bytes())), text);
         let ids: Vec<LevelId> = game.program.logic.levels().collect();
-        let levels: Vec<(String, String)> =
-            ids.into_par_iter().map(|id| named(encode::level(game, id))).collect();
+        let levels: Vec<(String, String)> = ids
+            .into_par_iter()
+            .map(|id| named(encode::level(game, id)))
+            .collect();
         let whole = named(encode::game(game, settings));
-        let latest =
-            ("latest.js".to_owned(), encode::latest(&whole.0, levels.iter().map(|(name, _)| name.as_str())));
-        let data = |(name, text): (String, String)| SiteFile::text(&format!("{DATA_FOLDER}/{name}"), text);
+        let latest = (
+            "latest.js".to_owned(),
+            encode::latest(&whole.0, levels.iter().map(|(name, _)| name.as_str())),
+        );
+        let data =
+            |(name, text): (String, String)| SiteFile::text(&format!("{DATA_FOLDER}/{name}"), text);
         // The query makes a browser fetch a new release's script, and not use the one that it has kept.
         let script = format!("{SCRIPT_FILE}?{}", Digest::of_bytes(SCRIPT.as_bytes()));
         let index = SiteFile::text(INDEX_FILE, front_page::front_page(settings, &script));
-        let others = [index, SiteFile::text(SCRIPT_FILE, SCRIPT.to_owned()), data(latest), data(whole)];
-        Self { levels: levels.into_iter().map(data).collect(), others }
+        let others = [
+            index,
+            SiteFile::text(SCRIPT_FILE, SCRIPT.to_owned()),
+            data(latest),
+            data(whole),
+        ];
+        Self {
+            levels: levels.into_iter().map(data).collect(),
+            others,
+        }
     }
 
     pub(crate) fn into_files(mut self) -> Vec<SiteFile> {

@@ -29,7 +29,9 @@ impl Table {
     }
 
     pub(super) fn text(&mut self, text: &str) -> Node {
-        self.add(Entry::Literal(serde_json::to_string(text).expect("text serializes")))
+        self.add(Entry::Literal(
+            serde_json::to_string(text).expect("text serializes"),
+        ))
     }
 
     pub(super) fn texts<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Node {
@@ -61,7 +63,10 @@ impl Table {
         self.list([tag].into_iter().chain(parts))
     }
 
-    pub(super) fn record<const N: usize>(&mut self, fields: [(&'static str, Option<Node>); N]) -> Node {
+    pub(super) fn record<const N: usize>(
+        &mut self,
+        fields: [(&'static str, Option<Node>); N],
+    ) -> Node {
         let given = fields
             .into_iter()
             .filter_map(|(key, node)| node.map(|node| (self.keys.insert_full(key).0, node)))
@@ -73,21 +78,41 @@ impl Table {
     pub(super) fn into_script(self, root: Node) -> String {
         let write = |(at, entry): (usize, Entry)| {
             // Most references are to an entry just before, so counting back takes fewer digits.
-            let refer =
-                |Node(to): Node| if (at - to) * 10 < to { format!("-{}", at - to) } else { to.to_string() };
+            let refer = |Node(to): Node| {
+                if (at - to) * 10 < to {
+                    format!("-{}", at - to)
+                } else {
+                    to.to_string()
+                }
+            };
             let field = |(key, value): (usize, Node)| format!("{key}:{}", refer(value));
             match entry {
                 Entry::Literal(literal) => literal,
                 Entry::List(elements) => {
-                    format!("[{}]", Vec::from_iter(elements.into_iter().map(refer)).join(","))
+                    format!(
+                        "[{}]",
+                        Vec::from_iter(elements.into_iter().map(refer)).join(",")
+                    )
                 }
                 Entry::Record(fields) => {
-                    format!("{{{}}}", Vec::from_iter(fields.into_iter().map(field)).join(","))
+                    format!(
+                        "{{{}}}",
+                        Vec::from_iter(fields.into_iter().map(field)).join(",")
+                    )
                 }
             }
         };
-        let entries = Vec::from_iter(self.entries.into_iter().enumerate().take(root.0 + 1).map(write));
+        let entries = Vec::from_iter(
+            self.entries
+                .into_iter()
+                .enumerate()
+                .take(root.0 + 1)
+                .map(write),
+        );
         let keys = serde_json::Value::from_iter(self.keys);
-        format!("document.currentScript.table={{keys:{keys},entries:[{}]}}\n", entries.join(","))
+        format!(
+            "document.currentScript.table={{keys:{keys},entries:[{}]}}\n",
+            entries.join(",")
+        )
     }
 }

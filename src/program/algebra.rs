@@ -32,7 +32,9 @@ impl Expr {
     pub(crate) fn in_order_tried(guard: &[Condition]) -> Self {
         let mut ordered = Vec::from_iter(guard);
         ordered.sort_by_key(|condition| condition.test().is_some());
-        let tests = ordered.into_iter().map(|condition| Self::of_guard(std::slice::from_ref(condition)));
+        let tests = ordered
+            .into_iter()
+            .map(|condition| Self::of_guard(std::slice::from_ref(condition)));
         Self::Apply(Operator::And, tests.collect())
     }
 
@@ -55,7 +57,11 @@ impl Expr {
                 test => parts.push(test),
             }
         }
-        if parts.len() > 1 { Self::Apply(operator, parts) } else { parts.pop().unwrap_or(neutral) }
+        if parts.len() > 1 {
+            Self::Apply(operator, parts)
+        } else {
+            parts.pop().unwrap_or(neutral)
+        }
     }
 
     pub(crate) fn choose(self, yes: Self, no: Self) -> Self {
@@ -76,23 +82,39 @@ impl Expr {
     }
 
     fn shifted(self, by: usize) -> Self {
-        let shift =
-            |leaf: &Self, _| if let Self::Local(at) = leaf { Some(Self::Local(at + by)) } else { None };
-        if by == 0 { self } else { self.rewritten(0, &shift) }
+        let shift = |leaf: &Self, _| {
+            if let Self::Local(at) = leaf {
+                Some(Self::Local(at + by))
+            } else {
+                None
+            }
+        };
+        if by == 0 {
+            self
+        } else {
+            self.rewritten(0, &shift)
+        }
     }
 
     /// `rewrite` is given each variable and local, with the number of locals that are bound there.
     fn rewritten(&self, locals: usize, rewrite: &dyn Fn(&Self, usize) -> Option<Self>) -> Self {
-        let each = |parts: &[Self]| Vec::from_iter(parts.iter().map(|part| part.rewritten(locals, rewrite)));
+        let each = |parts: &[Self]| {
+            Vec::from_iter(parts.iter().map(|part| part.rewritten(locals, rewrite)))
+        };
         match self {
             Self::Read(_) | Self::Local(_) => rewrite(self, locals).unwrap_or_else(|| self.clone()),
             Self::Constant(_) | Self::HasLink(..) => self.clone(),
             Self::Let(values, body) => Self::Let(
-                (locals..).zip(values).map(|(bound, value)| value.rewritten(bound, rewrite)).collect(),
+                (locals..)
+                    .zip(values)
+                    .map(|(bound, value)| value.rewritten(bound, rewrite))
+                    .collect(),
                 Box::new(body.rewritten(locals + values.len(), rewrite)),
             ),
             Self::Call(function, arguments) => Self::Call(function.clone(), each(arguments)),
-            Self::Apply(way @ (Operator::And | Operator::Or), parts) => Self::chain(*way, each(parts)),
+            Self::Apply(way @ (Operator::And | Operator::Or), parts) => {
+                Self::chain(*way, each(parts))
+            }
             Self::Apply(Operator::Not, parts) => !Self::all_of(each(parts)),
             Self::Apply(operator, parts) => Self::Apply(*operator, each(parts)),
         }

@@ -13,7 +13,10 @@ impl Expr {
     pub(crate) fn computes(&self) -> bool {
         use Operator::{Abs, Add, Divide, Modulo, Multiply, Subtract};
         self.subexpressions().any(|part| {
-            matches!(part, Self::Call(..) | Self::Apply(Add | Subtract | Multiply | Divide | Modulo | Abs, _))
+            matches!(
+                part,
+                Self::Call(..) | Self::Apply(Add | Subtract | Multiply | Divide | Modulo | Abs, _)
+            )
         })
     }
 
@@ -28,17 +31,25 @@ impl Expr {
     }
 
     fn bounds(&self, locals: &[Bounds]) -> Option<Bounds> {
-        let each =
-            |parts: &[Self]| parts.iter().map(|part| part.bounds(locals)).collect::<Option<Vec<Bounds>>>();
+        let each = |parts: &[Self]| {
+            parts
+                .iter()
+                .map(|part| part.bounds(locals))
+                .collect::<Option<Vec<Bounds>>>()
+        };
         match self {
             Self::Constant(value) => Some([i128::from(*value); 2]),
-            Self::Read(variable) => {
-                Some(variable.number().map_or([0, 1], |it| [it.low.into(), it.high.into()]))
-            }
+            Self::Read(variable) => Some(
+                variable
+                    .number()
+                    .map_or([0, 1], |it| [it.low.into(), it.high.into()]),
+            ),
             Self::Local(at) => locals.get(*at).copied(),
             Self::Let(values, body) => {
                 let mut inner = locals.to_vec();
-                values.iter().try_for_each(|value| value.bounds(&inner).map(|bounds| inner.push(bounds)))?;
+                values
+                    .iter()
+                    .try_for_each(|value| value.bounds(&inner).map(|bounds| inner.push(bounds)))?;
                 body.bounds(&inner)
             }
             Self::Call(function, arguments) => function.body.bounds(&each(arguments)?),
@@ -49,14 +60,19 @@ impl Expr {
                 (Operator::Abs, &[[low, high]]) => fitting([low.max(-high).max(0), high.max(-low)]),
                 (Operator::Subtract, &[[low, high]]) => fitting([-high, -low]),
                 (Operator::Not | Operator::And | Operator::Or, _) => Some([0, 1]),
-                (_, all) => all[1..].iter().try_fold(all[0], |left, &right| combine(*operator, left, right)),
+                (_, all) => all[1..]
+                    .iter()
+                    .try_fold(all[0], |left, &right| combine(*operator, left, right)),
             },
         }
     }
 }
 
 fn fitting(bounds: Bounds) -> Option<Bounds> {
-    bounds.iter().all(|&end| i64::try_from(end).is_ok()).then_some(bounds)
+    bounds
+        .iter()
+        .all(|&end| i64::try_from(end).is_ok())
+        .then_some(bounds)
 }
 
 fn combine(operator: Operator, left: Bounds, right: Bounds) -> Option<Bounds> {
@@ -80,9 +96,12 @@ fn combine(operator: Operator, left: Bounds, right: Bounds) -> Option<Bounds> {
 impl Effect {
     /// The number that it sets, if the value might be outside that number's range.
     pub(crate) fn number_at_risk(&self) -> Option<&Shared<Number>> {
-        let Self::Set(number, value) = self else { return None };
-        let is_safe =
-            value.range().is_some_and(|range| number.allows(*range.start()) && number.allows(*range.end()));
+        let Self::Set(number, value) = self else {
+            return None;
+        };
+        let is_safe = value
+            .range()
+            .is_some_and(|range| number.allows(*range.start()) && number.allows(*range.end()));
         (!is_safe).then_some(number)
     }
 

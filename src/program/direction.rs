@@ -44,7 +44,9 @@ impl Direction {
     /// The direction that a link's words stand for. A link may say "In" or "Out" and mean no direction.
     pub(crate) fn from_label(label: &str) -> Option<Self> {
         let found = Self::ALL.into_iter().find(|&(_, known, _)| known == label);
-        found.map(|(direction, ..)| direction).filter(|direction| !direction.is_in_or_out())
+        found
+            .map(|(direction, ..)| direction)
+            .filter(|direction| !direction.is_in_or_out())
     }
 
     /// The direction with this label or name, in any letter case.
@@ -52,7 +54,10 @@ impl Direction {
         let is_it = |(_, label, name): &(Self, &str, &str)| {
             word.eq_ignore_ascii_case(label) || word.eq_ignore_ascii_case(name)
         };
-        Self::ALL.into_iter().find(is_it).map(|(direction, ..)| direction)
+        Self::ALL
+            .into_iter()
+            .find(is_it)
+            .map(|(direction, ..)| direction)
     }
 
     pub(crate) fn label(self) -> &'static str {

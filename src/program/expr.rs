@@ -77,7 +77,9 @@ impl Expr {
     fn operands(&self) -> impl Iterator<Item = &Self> {
         let (many, last): (&[Self], Option<&Self>) = match self {
             Self::Let(values, body) => (values, Some(body)),
-            Self::Apply(_, parts) | Self::Call(_, parts) | Self::HasLink(_, parts, _) => (parts, None),
+            Self::Apply(_, parts) | Self::Call(_, parts) | Self::HasLink(_, parts, _) => {
+                (parts, None)
+            }
             Self::Constant(_) | Self::Read(_) | Self::Local(_) => (&[], None),
         };
         many.iter().chain(last)
@@ -86,17 +88,30 @@ impl Expr {
     /// This expression and all within it, but not the bodies of the functions that it calls.
     pub(crate) fn subexpressions(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = SmallVec::<[&Self; 4]>::from_slice(&[self]);
-        std::iter::from_fn(move || waiting.pop().inspect(|next| waiting.extend(next.operands())))
+        std::iter::from_fn(move || {
+            waiting
+                .pop()
+                .inspect(|next| waiting.extend(next.operands()))
+        })
     }
 
     /// The variables that the value depends on, with repeats.
     pub(crate) fn reads(&self) -> impl Iterator<Item = &Variable> {
-        self.subexpressions()
-            .filter_map(|expr| if let Self::Read(variable) = expr { Some(variable) } else { None })
+        self.subexpressions().filter_map(|expr| {
+            if let Self::Read(variable) = expr {
+                Some(variable)
+            } else {
+                None
+            }
+        })
     }
 
     pub(crate) fn cost(&self) -> Cost {
-        let called = if let Self::Call(function, _) = self { Some(function.cost) } else { None };
+        let called = if let Self::Call(function, _) = self {
+            Some(function.cost)
+        } else {
+            None
+        };
         Cost::of_all(self.operands().map(Self::cost).chain(called))
     }
 }
@@ -113,7 +128,10 @@ impl Cost {
 
     /// The cost of one step that evaluates any one of `parts`.
     pub(crate) fn of_any(parts: impl IntoIterator<Item = Self>) -> Self {
-        let worse = |a: Self, b: Self| Self { steps: a.steps.max(b.steps), depth: a.depth.max(b.depth) };
+        let worse = |a: Self, b: Self| Self {
+            steps: a.steps.max(b.steps),
+            depth: a.depth.max(b.depth),
+        };
         Self::of_all([parts.into_iter().fold(Self::default(), worse)])
     }
 }

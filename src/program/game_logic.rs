@@ -38,14 +38,27 @@ impl GameLogic {
         let mut positions = IndexMap::with_capacity_and_hasher(count, FxBuildHasher);
         for (level, logic) in levels.iter().enumerate() {
             for (position, vertex) in logic.vertexes.iter().enumerate() {
-                positions.entry(vertex.name.clone()).or_insert((LevelId(level), position));
+                positions
+                    .entry(vertex.name.clone())
+                    .or_insert((LevelId(level), position));
             }
         }
-        let unlinked = Self { levels, positions, targets: Vec::new(), kept: BTreeSet::new() };
-        let resolve = |id: VertexId| {
-            [Some(id)].into_iter().chain(unlinked[id].targets.iter().map(|name| unlinked.id(name))).collect()
+        let unlinked = Self {
+            levels,
+            positions,
+            targets: Vec::new(),
+            kept: BTreeSet::new(),
         };
-        Self { targets: unlinked.par_ids().map(resolve).collect(), ..unlinked }
+        let resolve = |id: VertexId| {
+            [Some(id)]
+                .into_iter()
+                .chain(unlinked[id].targets.iter().map(|name| unlinked.id(name)))
+                .collect()
+        };
+        Self {
+            targets: unlinked.par_ids().map(resolve).collect(),
+            ..unlinked
+        }
     }
 
     pub(crate) fn keeps(&self, variable: &Name) -> bool {
@@ -97,13 +110,18 @@ impl GameLogic {
 
     /// The transient vertexes that a player may come to straight from this one, with repeats.
     pub(crate) fn transient_targets(&self, id: VertexId) -> impl Iterator<Item = VertexId> {
-        self.targets[id.0][1..].iter().flatten().copied().filter(|&to| self[to].is_transient)
+        self.targets[id.0][1..]
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|&to| self[to].is_transient)
     }
 
     /// Each set of transient vertexes that lead round to each other.
     pub(crate) fn transient_cycles(&self) -> Vec<Vec<VertexId>> {
         let transient = self.ids().filter(|&id| self[id].is_transient);
-        let edges = transient.flat_map(|from| self.transient_targets(from).map(move |to| (from, to)));
+        let edges =
+            transient.flat_map(|from| self.transient_targets(from).map(move |to| (from, to)));
         let graph = DiGraphMap::<VertexId, ()>::from_edges(edges);
         let mut components = kosaraju_scc(&graph);
         components.retain(|all| all.len() > 1 || graph.contains_edge(all[0], all[0]));
@@ -133,6 +151,9 @@ impl Serialize for GameLogic {
 
 impl<'de> Deserialize<'de> for GameLogic {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Deserialize::deserialize(deserializer).map(|(levels, kept)| Self { kept, ..Self::new(levels) })
+        Deserialize::deserialize(deserializer).map(|(levels, kept)| Self {
+            kept,
+            ..Self::new(levels)
+        })
     }
 }

@@ -70,10 +70,20 @@ pub(crate) enum Pause {
     Paragraph,
 }
 
-fingerprint!(Grammar { root, style, pauses, links });
+fingerprint!(Grammar {
+    root,
+    style,
+    pauses,
+    links
+});
 fingerprint!(Part: Nothing | Words(words) | Article(forms) | Pause(pause) | Seq(parts) | Join(parts)
     | Choice(id, weights, options) | Shuffle(id, options) | SetKey(key, value) | Switch(key, values, options)
     | Link(id, words, fallback) | Rule(body));
-fingerprint!(Words { html, capitalised, edges, takes_second_article });
+fingerprint!(Words {
+    html,
+    capitalised,
+    edges,
+    takes_second_article
+});
 fingerprint!(ChoiceId => |id| id.0);
 fingerprint!(Style, Pause => |variant| *variant as u8);

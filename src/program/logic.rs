@@ -85,11 +85,23 @@ pub(crate) enum Effect {
     Show(Arc<Expr>),
 }
 
-fingerprint!(VertexLogic { name, is_transient, groups, targets });
-fingerprint!(Include { modifiers, first_target });
+fingerprint!(VertexLogic {
+    name,
+    is_transient,
+    groups,
+    targets
+});
+fingerprint!(Include {
+    modifiers,
+    first_target
+});
 fingerprint!(ModifierId { group, index });
 fingerprint!(ModifierLogic { guard, shows, link });
-fingerprint!(LinkLogic { target, effects, direction });
+fingerprint!(LinkLogic {
+    target,
+    effects,
+    direction
+});
 fingerprint!(Condition: Held(name) | NotHeld(name) | Test(test));
 fingerprint!(Effect: Add(name) | Remove(name) | KeepOnly(names) | Set(number, value) | AddIf(name, test) | Show(value));
 
@@ -99,25 +111,41 @@ impl VertexLogic {
         vertexes: impl IntoIterator<Item = &'a Self>,
     ) -> impl Iterator<Item = &'a GroupLogic> {
         let mut seen = FxHashSet::default();
-        let groups = vertexes.into_iter().flat_map(|vertex| &vertex.groups).map(|group| &group.modifiers);
+        let groups = vertexes
+            .into_iter()
+            .flat_map(|vertex| &vertex.groups)
+            .map(|group| &group.modifiers);
         groups.filter(move |group| seen.insert(group.digest()))
     }
 
     pub(crate) fn modifiers(&self) -> impl Iterator<Item = (ModifierId, &ModifierLogic)> {
-        self.groups.iter().enumerate().flat_map(|(group, Include { modifiers, .. })| {
-            modifiers.iter().enumerate().map(move |(index, modifier)| (ModifierId { group, index }, modifier))
-        })
+        self.groups
+            .iter()
+            .enumerate()
+            .flat_map(|(group, Include { modifiers, .. })| {
+                modifiers
+                    .iter()
+                    .enumerate()
+                    .map(move |(index, modifier)| (ModifierId { group, index }, modifier))
+            })
     }
 
     pub(crate) fn links(&self) -> impl Iterator<Item = (ModifierId, &LinkLogic, Target)> {
         self.modifiers().filter_map(|(id, modifier)| {
             let link = modifier.link.as_ref()?;
-            Some((id, link, Target::new(self.groups[id.group].first_target, link.target)))
+            Some((
+                id,
+                link,
+                Target::new(self.groups[id.group].first_target, link.target),
+            ))
         })
     }
 
     pub(crate) fn name_of(&self, target: Target) -> &VertexName {
-        target.0.checked_sub(1).map_or(&self.name, |at| &self.targets[at])
+        target
+            .0
+            .checked_sub(1)
+            .map_or(&self.name, |at| &self.targets[at])
     }
 }
 
@@ -161,13 +189,23 @@ impl ModifierLogic {
 
     /// Whether its guard or its text might have no value in some state.
     pub(crate) fn may_fail(&self) -> bool {
-        self.guard.iter().filter_map(Condition::test).chain(&self.shows).any(Expr::may_fail)
+        self.guard
+            .iter()
+            .filter_map(Condition::test)
+            .chain(&self.shows)
+            .any(Expr::may_fail)
     }
 
     /// The names of the variables that decide what it shows and does, with repeats.
     pub(crate) fn reads(&self) -> impl Iterator<Item = &Name> {
-        let exprs = self.shows.iter().chain(self.effects().filter_map(Effect::expr));
-        self.guard.iter().flat_map(Condition::reads).chain(exprs.flat_map(Expr::reads).map(Variable::name))
+        let exprs = self
+            .shows
+            .iter()
+            .chain(self.effects().filter_map(Effect::expr));
+        self.guard
+            .iter()
+            .flat_map(Condition::reads)
+            .chain(exprs.flat_map(Expr::reads).map(Variable::name))
     }
 }
 
@@ -176,7 +214,9 @@ impl Condition {
     pub(crate) fn of(test: Expr) -> Self {
         match &test {
             Expr::Read(Variable::Property(name)) => Self::Held(name.clone()),
-            Expr::Apply(Operator::Not, parts) if let [Expr::Read(Variable::Property(name))] = &parts[..] => {
+            Expr::Apply(Operator::Not, parts)
+                if let [Expr::Read(Variable::Property(name))] = &parts[..] =>
+            {
                 Self::NotHeld(name.clone())
             }
             _ => Self::Test(Arc::new(test)),
@@ -189,13 +229,26 @@ impl Condition {
     }
 
     pub(crate) fn test(&self) -> Option<&Expr> {
-        if let Self::Test(test) = self { Some(test) } else { None }
+        if let Self::Test(test) = self {
+            Some(test)
+        } else {
+            None
+        }
     }
 
     /// The names of the variables that it depends on, with repeats.
     pub(crate) fn reads(&self) -> impl Iterator<Item = &Name> {
-        let plain = if let Self::Held(name) | Self::NotHeld(name) = self { Some(name) } else { None };
-        plain.into_iter().chain(self.test().into_iter().flat_map(Expr::reads).map(Variable::name))
+        let plain = if let Self::Held(name) | Self::NotHeld(name) = self {
+            Some(name)
+        } else {
+            None
+        };
+        plain.into_iter().chain(
+            self.test()
+                .into_iter()
+                .flat_map(Expr::reads)
+                .map(Variable::name),
+        )
     }
 }
 

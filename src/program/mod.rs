@@ -28,13 +28,13 @@ pub(crate) use expr::{Cost, Expr, Function, Operator};
 pub(crate) use game_logic::{GameLogic, LevelId, VertexId};
 pub(crate) use grammar::{ChoiceId, Grammar, Part, Pause, Style, Words};
 pub(crate) use logic::{
-    Condition, Effect, GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic, Target,
-    VertexLogic,
+    Condition, Effect, GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic,
+    Target, VertexLogic,
 };
 pub(crate) use name::{Key, Name, VertexName};
 pub(crate) use prose::{
-    Content, Edges, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse, Picture, Piece,
-    Placement, Region, Seam, VertexProse,
+    Content, Edges, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse,
+    Picture, Piece, Placement, Region, Seam, VertexProse,
 };
 pub(crate) use variable::{Number, Variable};
 
@@ -50,8 +50,15 @@ pub(crate) struct Program {
 impl Program {
     /// Stands for all but the prose.
     pub(crate) fn logic_digest(&self) -> Digest {
-        let vertexes = self.logic.par_ids().map(|id| (id.0, &self.logic[id]).fingerprint());
-        (vertexes.sum::<Digest>(), self.start.map(|start| start.0), Vec::from_iter(&self.logic.kept))
+        let vertexes = self
+            .logic
+            .par_ids()
+            .map(|id| (id.0, &self.logic[id]).fingerprint());
+        (
+            vertexes.sum::<Digest>(),
+            self.start.map(|start| start.0),
+            Vec::from_iter(&self.logic.kept),
+        )
             .fingerprint()
     }
 

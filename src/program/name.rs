@@ -10,7 +10,10 @@ use crate::fingerprint::fingerprint;
 
 /// Puts a name in lower case with its accents composed, since editors differ in how they store an `é`.
 fn fold(spelling: &str) -> SmolStr {
-    if spelling.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+    if spelling
+        .bytes()
+        .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
+    {
         return spelling.into();
     }
     spelling.to_lowercase().nfc().collect::<String>().into()

@@ -144,18 +144,50 @@ pub(crate) struct Picture {
     pub(crate) label: String,
 }
 
-fingerprint!(VertexProse { heading, description, figure, groups });
+fingerprint!(VertexProse {
+    heading,
+    description,
+    figure,
+    groups
+});
 fingerprint!(ModifierProse { text, region, link });
 fingerprint!(Region => |region| *region as u8);
-fingerprint!(LinkText { prefix, label, computed_label, suffix, placement, message });
+fingerprint!(LinkText {
+    prefix,
+    label,
+    computed_label,
+    suffix,
+    placement,
+    message
+});
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
-fingerprint!(Edges { joins_previous, joins_next, starts_with_ellipsis, ends_sentence });
-fingerprint!(Piece { content, edges, condition });
+fingerprint!(Edges {
+    joins_previous,
+    joins_next,
+    starts_with_ellipsis,
+    ends_sentence
+});
+fingerprint!(Piece {
+    content,
+    edges,
+    condition
+});
 fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item) | Seam(seam));
 fingerprint!(Seam => |seam| *seam as u8);
-fingerprint!(ListItem { list, list_heading, subject, html });
+fingerprint!(ListItem {
+    list,
+    list_heading,
+    subject,
+    html
+});
 fingerprint!(ListId, Message => |wrapper| wrapper.0);
-fingerprint!(Figure { picture, pin, is_pin_hidden, caption, shown_with });
+fingerprint!(Figure {
+    picture,
+    pin,
+    is_pin_hidden,
+    caption,
+    shown_with
+});
 fingerprint!(Picture { path, size, label });
 
 impl std::ops::Index<ModifierId> for VertexProse {
@@ -189,13 +221,21 @@ impl Default for Piece {
 
 impl Piece {
     pub(crate) fn new(content: Content) -> Self {
-        Self { content, edges: Edges::default(), condition: None }
+        Self {
+            content,
+            edges: Edges::default(),
+            condition: None,
+        }
     }
 
     /// A piece with no words, which takes away the space between its neighbours.
     pub(crate) fn glue() -> Self {
         Self {
-            edges: Edges { joins_previous: true, joins_next: true, ..Edges::default() },
+            edges: Edges {
+                joins_previous: true,
+                joins_next: true,
+                ..Edges::default()
+            },
             ..Self::default()
         }
     }
@@ -211,11 +251,19 @@ impl Piece {
 
     /// The words, if they are the same in every state.
     pub(crate) fn fixed(&self) -> Option<&str> {
-        if let Content::Html(html) = &self.content { Some(html) } else { None }
+        if let Content::Html(html) = &self.content {
+            Some(html)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn list_item(&self) -> Option<&ListItem> {
-        if let Content::Item(item) = &self.content { Some(item) } else { None }
+        if let Content::Item(item) = &self.content {
+            Some(item)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn exprs(&self) -> &[Expr] {
@@ -234,14 +282,27 @@ impl Message {
 
     /// The words, if they are the same in every state.
     pub(crate) fn fixed(&self) -> Option<&str> {
-        if let [piece @ Piece { condition: None, .. }] = &*self.0 { piece.fixed() } else { None }
+        if let [
+            piece @ Piece {
+                condition: None, ..
+            },
+        ] = &*self.0
+        {
+            piece.fixed()
+        } else {
+            None
+        }
     }
 
     /// Expressions that between them read, and fail, just as telling it does.
     pub(crate) fn exprs(&self) -> Vec<Expr> {
         let mut all = Vec::new();
         for piece in &*self.0 {
-            let values = piece.exprs().iter().filter(|value| !matches!(value, Expr::Constant(_))).cloned();
+            let values = piece
+                .exprs()
+                .iter()
+                .filter(|value| !matches!(value, Expr::Constant(_)))
+                .cloned();
             match piece.condition.as_deref() {
                 None => all.extend(values),
                 Some(test) => {

@@ -26,7 +26,13 @@ pub(crate) struct Number {
 }
 
 fingerprint!(Variable: Property(name) | Number(number));
-fingerprint!(Number { name, low, high, start, labels });
+fingerprint!(Number {
+    name,
+    low,
+    high,
+    start,
+    labels
+});
 
 impl Variable {
     pub(crate) fn name(&self) -> &Name {
@@ -41,11 +47,16 @@ impl Variable {
     }
 
     pub(crate) fn value_count(&self) -> i64 {
-        self.number().map_or(2, |number| number.high - number.low + 1)
+        self.number()
+            .map_or(2, |number| number.high - number.low + 1)
     }
 
     pub(crate) fn number(&self) -> Option<&Shared<Number>> {
-        if let Self::Number(number) = self { Some(number) } else { None }
+        if let Self::Number(number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 
@@ -55,8 +66,17 @@ impl Number {
 
     /// A number with one value for each label.
     pub(crate) fn labelled(name: Name, labels: &[impl ToString], start: usize) -> Shared<Self> {
-        let (high, labels) = (labels.len() as i64 - 1, labels.iter().map(ToString::to_string).collect());
-        Shared::new(Self { name, low: 0, high, start: start as i64, labels })
+        let (high, labels) = (
+            labels.len() as i64 - 1,
+            labels.iter().map(ToString::to_string).collect(),
+        );
+        Shared::new(Self {
+            name,
+            low: 0,
+            high,
+            start: start as i64,
+            labels,
+        })
     }
 
     pub(crate) fn allows(&self, value: i64) -> bool {
@@ -69,7 +89,8 @@ impl Number {
 
     /// A value as an author reads it.
     pub(crate) fn spell(&self, value: i64) -> String {
-        self.label(value).map_or_else(|| value.to_string(), str::to_owned)
+        self.label(value)
+            .map_or_else(|| value.to_string(), str::to_owned)
     }
 
     /// The reverse of [`Self::spell`].

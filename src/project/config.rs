@@ -70,17 +70,28 @@ impl From<Setting<String>> for ConfigPath {
     /// A project made on Windows must build everywhere.
     fn from(Setting { value, span }: Setting<String>) -> Self {
         let path = PathBuf::from(value.replace('\\', "/"));
-        let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        Self { path: in_home.unwrap_or(path), span: Some(span) }
+        let in_home = path
+            .strip_prefix("~")
+            .ok()
+            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        Self {
+            path: in_home.unwrap_or(path),
+            span: Some(span),
+        }
     }
 }
 
 pub(super) fn find_file(folder: &Path) -> Option<PathBuf> {
     let in_another_case = || {
         let files = folder.read_dir().ok()?.flatten();
-        files.filter(|file| file.file_name().eq_ignore_ascii_case(CONFIG_FILE)).map(|file| file.path()).min()
+        files
+            .filter(|file| file.file_name().eq_ignore_ascii_case(CONFIG_FILE))
+            .map(|file| file.path())
+            .min()
     };
-    Some(folder.join(CONFIG_FILE)).filter(|file| file.is_file()).or_else(in_another_case)
+    Some(folder.join(CONFIG_FILE))
+        .filter(|file| file.is_file())
+        .or_else(in_another_case)
 }
 
 /// Finds the nearest project at or above a real path.
@@ -95,11 +106,17 @@ impl Config {
         let mut settings = Settings::parse(&source)?;
         let config = Self::read(root, &source, &mut settings);
         let errors = settings.finish();
-        if errors.is_empty() { Ok(config) } else { Err(errors) }
+        if errors.is_empty() {
+            Ok(config)
+        } else {
+            Err(errors)
+        }
     }
 
     fn read(root: &Path, source: &Arc<Source>, settings: &mut Settings<'_>) -> Self {
-        let tag = settings.text((&["page"], "language")).filter(|tag| !tag.value.trim().is_empty());
+        let tag = settings
+            .text((&["page"], "language"))
+            .filter(|tag| !tag.value.trim().is_empty());
         let (language, catalogue_errors) =
             match catalogue::load(root, tag.as_ref().map(|tag| tag.value.as_str())) {
                 Ok(language) => (language, Vec::new()),
@@ -112,7 +129,11 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
 });
         let criteria = read_criteria(source, settings);
         let ink = settings.text((&["game"], "ink")).map(ConfigPath::from);
-        let notation = if ink.is_some() { Notation::Ink } else { Notation::Levels };
+        let notation = if ink.is_some() {
+            Notation::Ink
+        } else {
+            Notation::Levels
+        };
         if let (Some(_), Some(levels)) = (&ink, settings.text((&["game"], "levels"))) {
             settings.refuse(
                 levels.span,
@@ -120,8 +141,13 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
             );
         }
         let mut folder = |table: &'static str, key: &'static str, default: &str| {
-            let default = ConfigPath { path: default.into(), span: None };
-            settings.text((&[table], key)).map_or(default, ConfigPath::from)
+            let default = ConfigPath {
+                path: default.into(),
+                span: None,
+            };
+            settings
+                .text((&[table], key))
+                .map_or(default, ConfigPath::from)
         };
         Self {
             source: source.clone(),
@@ -140,7 +166,11 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
                     Some(false) => Pruning::Off,
                     _ => Pruning::On,
                 },
-                kept: criteria.kept.iter().map(|kept| Name::new(kept.name.as_str())).collect(),
+                kept: criteria
+                    .kept
+                    .iter()
+                    .map(|kept| Name::new(kept.name.as_str()))
+                    .collect(),
                 max_pages: settings
                     .number((&["build"], "max-pages"), 1..=HIGHEST_MAX_PAGES)
                     .unwrap_or(Setup::default().max_pages),
@@ -152,10 +182,15 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
             warnings: Vec::from_iter(lacking),
             catalogue_errors,
             criteria,
-            format: settings.choice((&["build"], "format"), &SiteFormat::ALL).unwrap_or_default(),
+            format: settings
+                .choice((&["build"], "format"), &SiteFormat::ALL)
+                .unwrap_or_default(),
             shape: read_shape(settings),
             stylesheet: settings.text((&["page"], "stylesheet")),
-            salt: settings.text((&["build"], "salt")).map(|salt| salt.value).unwrap_or_default(),
+            salt: settings
+                .text((&["build"], "salt"))
+                .map(|salt| salt.value)
+                .unwrap_or_default(),
         }
     }
 
@@ -173,19 +208,32 @@ Diagnostic::error(Code::Config, message).into_warning().at(source, tag.span).hin
 }
 
 fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria {
-    let named = |text: Setting<String>| Named { name: VertexName::new(&text.value), span: text.span };
-    let [win, lose]: [Vec<Named>; 2] =
-        ["win", "lose"].map(|key| settings.texts((&["endings"], key)).into_iter().map(named).collect());
+    let named = |text: Setting<String>| Named {
+        name: VertexName::new(&text.value),
+        span: text.span,
+    };
+    let [win, lose]: [Vec<Named>; 2] = ["win", "lose"].map(|key| {
+        settings
+            .texts((&["endings"], key))
+            .into_iter()
+            .map(named)
+            .collect()
+    });
     let wins: BTreeSet<&VertexName> = win.iter().map(|win| &win.name).collect();
     for both in lose.iter().filter(|loss| wins.contains(&loss.name)) {
-        settings.refuse(both.span, format!("`{}` cannot be both a `win` and a `lose`", both.name));
+        settings.refuse(
+            both.span,
+            format!("`{}` cannot be both a `win` and a `lose`", both.name),
+        );
     }
     let allowance = |(code, key): (Code, &'static str)| {
         let wanted = r#"true, false, or a list of names like ["one", "two"]"#;
         let setting = settings.get((&["allow"], key), wanted, |value| match value.as_bool() {
             Some(true) => Some(Allowance::Everywhere),
             Some(false) => Some(Allowance::For(Vec::new())),
-            None => Some(Allowance::For(texts_in(value)?.into_iter().map(named).collect())),
+            None => Some(Allowance::For(
+                texts_in(value)?.into_iter().map(named).collect(),
+            )),
         });
         Some((code, setting?.value))
     };
@@ -195,11 +243,17 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
         source: source.clone(),
         start: settings.text((&["game"], "start")).map(named),
         focus: settings.text((&["spin"], "focus")).map(named),
-        kept: settings.texts((&["build"], "keep")).into_iter().map(named).collect(),
+        kept: settings
+            .texts((&["build"], "keep"))
+            .into_iter()
+            .map(named)
+            .collect(),
         win,
         lose,
         limits: Limits {
-            seconds: settings.number((&["check"], "max-seconds"), 1..=1_000_000).unwrap_or(limits.seconds),
+            seconds: settings
+                .number((&["check"], "max-seconds"), 1..=1_000_000)
+                .unwrap_or(limits.seconds),
             megabytes: settings
                 .number((&["check"], "max-megabytes"), 1..=1_000_000)
                 .unwrap_or(limits.megabytes),
@@ -208,20 +262,32 @@ fn read_criteria(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria 
 }
 
 fn read_spin(settings: &mut Settings<'_>, criteria: &Criteria, language: &Language) -> Spin {
-    let persons = [("first", Person::First), ("second", Person::Second), ("third", Person::Third)];
+    let persons = [
+        ("first", Person::First),
+        ("second", Person::Second),
+        ("third", Person::Third),
+    ];
     let tenses = [("present", Tense::Present), ("past", Tense::Past)];
     let spin = Spin {
-        person: settings.choice((&["spin"], "person"), &persons).unwrap_or_default(),
-        tense: settings.choice((&["spin"], "tense"), &tenses).unwrap_or_default(),
-        focus: criteria.focus.as_ref().map(|focus| Name::new(focus.name.as_str())),
+        person: settings
+            .choice((&["spin"], "person"), &persons)
+            .unwrap_or_default(),
+        tense: settings
+            .choice((&["spin"], "tense"), &tenses)
+            .unwrap_or_default(),
+        focus: criteria
+            .focus
+            .as_ref()
+            .map(|focus| Name::new(focus.name.as_str())),
     };
     let changes = [
         ("person", spin.person != Person::Second),
         ("tense", spin.tense != Tense::Present),
         ("focus", spin.focus.is_some()),
     ];
-    if let Some((key, _)) =
-        changes.into_iter().find(|&(_, is_changed)| is_changed && !language.is_told_in_english())
+    if let Some((key, _)) = changes
+        .into_iter()
+        .find(|&(_, is_changed)| is_changed && !language.is_told_in_english())
         && let Some(setting) = settings.text((&["spin"], key))
     {
         let message = "the spin works only in English; take out [spin], and reword the file that `advgen catalogue` writes";
@@ -236,16 +302,25 @@ fn read_page_settings(
     language: Language,
     notation: Notation,
 ) -> PageSettings {
-    let ways = [("own-page", Messages::OwnPage), ("inline", Messages::Inline)];
-    let messages = settings.choice((&["page"], "messages"), &ways).unwrap_or(if notation == Notation::Ink {
-        Messages::Inline
-    } else {
-        Messages::OwnPage
-    });
+    let ways = [
+        ("own-page", Messages::OwnPage),
+        ("inline", Messages::Inline),
+    ];
+    let messages =
+        settings
+            .choice((&["page"], "messages"), &ways)
+            .unwrap_or(if notation == Notation::Ink {
+                Messages::Inline
+            } else {
+                Messages::OwnPage
+            });
     let url = read_url(settings);
     let names = |all: &[Named]| all.iter().map(|named| named.name.clone()).collect();
     let mut text = |table: &'static str, key: &'static str| {
-        settings.text((&[table], key)).map(|text| text.value).filter(|text| !text.trim().is_empty())
+        settings
+            .text((&[table], key))
+            .map(|text| text.value)
+            .filter(|text| !text.trim().is_empty())
     };
     let default = PageSettings::new(language);
     PageSettings {
@@ -264,29 +339,53 @@ fn read_page_settings(
 
 fn read_url(settings: &mut Settings<'_>) -> Option<String> {
     /// These would end an attribute, or an address in CSS.
-    const UNSAFE: &AsciiSet =
-        &CONTROLS.add(b' ').add(b'"').add(b'\'').add(b'<').add(b'>').add(b'(').add(b')').add(b'\\').add(b'&');
-    let Setting { value, span } =
-        settings.text((&["build"], "url")).filter(|url| !url.value.trim().is_empty())?;
+    const UNSAFE: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'"')
+        .add(b'\'')
+        .add(b'<')
+        .add(b'>')
+        .add(b'(')
+        .add(b')')
+        .add(b'\\')
+        .add(b'&');
+    let Setting { value, span } = settings
+        .text((&["build"], "url"))
+        .filter(|url| !url.value.trim().is_empty())?;
     let url = value.trim().trim_end_matches(INDEX_FILE);
-    if !["http://", "https://", "/"].iter().any(|start| url.to_ascii_lowercase().starts_with(start))
+    if !["http://", "https://", "/"]
+        .iter()
+        .any(|start| url.to_ascii_lowercase().starts_with(start))
         || url.contains(['?', '#'])
     {
         settings.refuse(
             span,
-            r#"`url` is the address of the site's folder, such as "https://example.org/game/""#.to_owned(),
+            r#"`url` is the address of the site's folder, such as "https://example.org/game/""#
+                .to_owned(),
         );
     }
-    Some(format!("{}/", utf8_percent_encode(url.trim_end_matches('/'), UNSAFE)))
+    Some(format!(
+        "{}/",
+        utf8_percent_encode(url.trim_end_matches('/'), UNSAFE)
+    ))
 }
 
 fn read_shape(settings: &mut Settings<'_>) -> Shape {
     let layouts = [("sharded", Layout::Sharded), ("flat", Layout::Flat)];
-    let layout = settings.choice((&["build"], "layout"), &layouts).unwrap_or(Layout::Sharded);
+    let layout = settings
+        .choice((&["build"], "layout"), &layouts)
+        .unwrap_or(Layout::Sharded);
     let (shortest, longest) = layout.name_lengths().into_inner();
-    let name_length =
-        settings.number((&["build"], "name-length"), shortest as u64..=longest as u64).unwrap_or(16);
-    Shape { layout, name_length: name_length as usize }
+    let name_length = settings
+        .number(
+            (&["build"], "name-length"),
+            shortest as u64..=longest as u64,
+        )
+        .unwrap_or(16);
+    Shape {
+        layout,
+        name_length: name_length as usize,
+    }
 }
 
 fn read_targets(settings: &mut Settings<'_>) -> Vec<TargetSettings> {
@@ -297,7 +396,9 @@ fn read_targets(settings: &mut Settings<'_>) -> Vec<TargetSettings> {
             to: settings.text((table, "to")),
             ssh: settings.text((table, "ssh")).map(|ssh| ssh.value),
             keeps_retired: settings.flag((table, "keep-retired")).unwrap_or(false),
-            timeout: Duration::from_secs(settings.number((table, "timeout"), 1..=3600).unwrap_or(60)),
+            timeout: Duration::from_secs(
+                settings.number((table, "timeout"), 1..=3600).unwrap_or(60),
+            ),
             name,
         }
     };

@@ -26,7 +26,10 @@ pub(crate) fn read_limited(path: &Path, reader: std::io::Result<impl Read>) -> R
     let (limit, mut bytes) = (LARGEST_FILE_MB << 20, Vec::new());
     let size = reader.and_then(|reader| reader.take(limit + 1).read_to_end(&mut bytes));
     if size.map_err(|error| Diagnostic::io("read", path, &error))? as u64 > limit {
-        let message = format!("{} is larger than the limit of {LARGEST_FILE_MB} MB", path.display());
+        let message = format!(
+            "{} is larger than the limit of {LARGEST_FILE_MB} MB",
+            path.display()
+        );
         return Err(Diagnostic::error(Code::Limit, message)
             .hint("split a level into several files, and keep pictures among the assets"));
     }
@@ -55,10 +58,18 @@ pub(crate) fn read_html(path: &Path, name: &Path) -> Result<Source> {
 /// The text of such a file as it goes into pages, ending in a newline.
 pub(crate) fn html_of(source: &Source) -> String {
     let html = source.text().trim_ascii();
-    if html.is_empty() { String::new() } else { format!("{html}\n") }
+    if html.is_empty() {
+        String::new()
+    } else {
+        format!("{html}\n")
+    }
 }
 
-pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) -> Checked<(Inputs, Output)> {
+pub(super) fn gather(
+    root: &Path,
+    mut config: Config,
+    options: &BuildOptions,
+) -> Checked<(Inputs, Output)> {
     let out = guard::safe_output(root, &config, options.out.as_deref())?;
     config.format = options.format.unwrap_or(config.format);
     let mut errors = std::mem::take(&mut config.catalogue_errors);
@@ -77,20 +88,29 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
     let mut include = |setting: &Option<ConfigPath>| {
         let setting = setting.as_ref()?;
         let path = root.join(&setting.path);
-        let hint = (!path.exists()).then_some(r#"this setting names a file of HTML, such as "intro.html""#);
+        let hint = (!path.exists())
+            .then_some(r#"this setting names a file of HTML, such as "intro.html""#);
         let html = read_html(&path, &setting.path);
-        html.map_err(|error| errors.push(config.blame(setting, error).hints(hint))).ok()
+        html.map_err(|error| errors.push(config.blame(setting, error).hints(hint)))
+            .ok()
     };
     let html_files = config.html_files().map(&mut include);
     let page = &mut config.page_settings;
-    [page.intro, page.head, page.prologue, page.epilogue] =
-        html_files.each_ref().map(|file| file.as_ref().map(html_of).unwrap_or_default());
+    [page.intro, page.head, page.prologue, page.epilogue] = html_files
+        .each_ref()
+        .map(|file| file.as_ref().map(html_of).unwrap_or_default());
     if let Stylesheet::Url(url) = &config.page_settings.stylesheet
         && let Ok(inside) = Path::new(url).strip_prefix(&config.assets.path)
         && !assets.iter().any(|asset| asset.path == *url)
     {
-        let error = Diagnostic::error(Code::Config, format!("the site will have no stylesheet at `{url}`"));
-        let hint = format!("assets go into the site's root, so write `{}`", inside.display());
+        let error = Diagnostic::error(
+            Code::Config,
+            format!("the site will have no stylesheet at `{url}`"),
+        );
+        let hint = format!(
+            "assets go into the site's root, so write `{}`",
+            inside.display()
+        );
         errors.push(error.in_file(config.source.name()).hint(hint));
     }
     if !errors.is_empty() {
@@ -99,7 +119,16 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
     if options.no_prune {
         config.setup.pruning = Pruning::Off;
     }
-    let Config { setup, criteria, page_settings, format, shape, salt, stylesheet, .. } = config;
+    let Config {
+        setup,
+        criteria,
+        page_settings,
+        format,
+        shape,
+        salt,
+        stylesheet,
+        ..
+    } = config;
     let surroundings = Some(Surroundings {
         assets: assets.iter().map(|asset| asset.path.clone()).collect(),
         html_files: html_files.into_iter().flatten().collect(),
@@ -115,11 +144,21 @@ pub(super) fn gather(root: &Path, mut config: Config, options: &BuildOptions) ->
         surroundings,
     };
     let cache = Some(root.join(CACHE_FOLDER));
-    Ok((inputs, Output { root: out, format, assets, leftovers: Leftovers::Remove, cache }))
+    Ok((
+        inputs,
+        Output {
+            root: out,
+            format,
+            assets,
+            leftovers: Leftovers::Remove,
+            cache,
+        },
+    ))
 }
 
 fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn skipped(file: &Path) -> Diagnostic {
@@ -142,30 +181,52 @@ fn read_levels(
 ) -> (Vec<LevelText>, Vec<Diagnostic>) {
     let folder = root.join(&config.levels.path);
     let errors_before = errors.len();
-    let files =
-        if folder.is_dir() { walk::find(&folder, SourceFolder::Levels, out, errors) } else { Vec::new() };
-    let (misnamed, files): (Vec<PathBuf>, Vec<PathBuf>) =
-        files.into_iter().partition(|file| walk::is_misnamed_level(file));
+    let files = if folder.is_dir() {
+        walk::find(&folder, SourceFolder::Levels, out, errors)
+    } else {
+        Vec::new()
+    };
+    let (misnamed, files): (Vec<PathBuf>, Vec<PathBuf>) = files
+        .into_iter()
+        .partition(|file| walk::is_misnamed_level(file));
     if files.is_empty() && errors.len() == errors_before {
         let shown = config.levels.path.display();
         let message = match folder.is_dir() {
-            true => format!("the game has no vertex: there is no level file in the folder `{shown}`"),
+            true => {
+                format!("the game has no vertex: there is no level file in the folder `{shown}`")
+            }
             false => format!("the game has no vertex: there is no folder `{shown}`"),
         };
-        let error =
-            Diagnostic::error(Code::NoVertex, message).hint("levels are files whose names end in .adv");
+        let error = Diagnostic::error(Code::NoVertex, message)
+            .hint("levels are files whose names end in .adv");
         errors.push(config.blame(&config.levels, error));
     }
     let read = |file: &PathBuf| {
         let name = with_slashes(&config.levels.path.join(file));
-        Ok(LevelText { name, bytes: read_file(&folder.join(file))?.into() })
+        Ok(LevelText {
+            name,
+            bytes: read_file(&folder.join(file))?.into(),
+        })
     };
     let levels: Vec<Result<LevelText>> = files.par_iter().map(read).collect();
-    let levels = levels.into_iter().filter_map(|level| level.map_err(|error| errors.push(error)).ok());
-    (levels.collect(), misnamed.iter().map(|file| skipped(&config.levels.path.join(file))).collect())
+    let levels = levels
+        .into_iter()
+        .filter_map(|level| level.map_err(|error| errors.push(error)).ok());
+    (
+        levels.collect(),
+        misnamed
+            .iter()
+            .map(|file| skipped(&config.levels.path.join(file)))
+            .collect(),
+    )
 }
 
-fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagnostic>) -> Vec<SiteFile> {
+fn find_assets(
+    root: &Path,
+    config: &Config,
+    out: &Path,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<SiteFile> {
     let folder = root.join(&config.assets.path);
     // Git keeps no empty folder, so a fresh checkout may lack one that has the usual name.
     if !folder.is_dir() {
@@ -179,7 +240,11 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
     for file in walk::find(&folder, SourceFolder::Assets, out, errors) {
         // The path's accents are composed, like those of the addresses in the author's text.
         let path: String = with_slashes(&file).nfc().collect();
-        let top = path.split('/').next().unwrap_or_default().to_ascii_lowercase();
+        let top = path
+            .split('/')
+            .next()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
         let hint = if file.to_str().is_none() {
             "rename it: its name is not valid Unicode"
         } else if !taken.insert(path.clone()) {
@@ -190,17 +255,28 @@ fn find_assets(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagno
             "that is the theme's name; to use your own styles, set `stylesheet` under [page]"
         } else if [MANIFEST_FILE, UNFINISHED_FILE].contains(&top.as_str()) || is_temporary(&top) {
             "rename it: advgen keeps that name for itself"
-        } else if config.format == SiteFormat::Player && [SCRIPT_FILE, DATA_FOLDER].contains(&top.as_str()) {
+        } else if config.format == SiteFormat::Player
+            && [SCRIPT_FILE, DATA_FOLDER].contains(&top.as_str())
+        {
             "rename it: the player format needs that name"
         } else if config.shape.parse(&path).is_some() {
             "rename it: its name looks like that of one of the game's pages"
         } else {
-            assets.push(SiteFile { path, body: Body::CopyOf(folder.join(file)) });
+            assets.push(SiteFile {
+                path,
+                body: Body::CopyOf(folder.join(file)),
+            });
             continue;
         };
-        let error =
-            Diagnostic::error(Code::UnsafeOutput, "this asset cannot go into the site under its name");
-        errors.push(error.in_file(&with_slashes(&config.assets.path.join(file))).hint(hint));
+        let error = Diagnostic::error(
+            Code::UnsafeOutput,
+            "this asset cannot go into the site under its name",
+        );
+        errors.push(
+            error
+                .in_file(&with_slashes(&config.assets.path.join(file)))
+                .hint(hint),
+        );
     }
     assets
 }

@@ -65,7 +65,9 @@ pub struct Project {
 
 impl std::fmt::Debug for Project {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Project").field("root", &self.root).finish_non_exhaustive()
+        f.debug_struct("Project")
+            .field("root", &self.root)
+            .finish_non_exhaustive()
     }
 }
 
@@ -73,13 +75,21 @@ impl Project {
     /// The project that `folder` belongs to: the nearest `advgen.toml` in it or above it.
     pub fn find(folder: &Path) -> Result<Self> {
         let folder = guard::real_path(folder);
-        folder.metadata().map_err(|error| Diagnostic::io("open", &folder, &error))?;
+        folder
+            .metadata()
+            .map_err(|error| Diagnostic::io("open", &folder, &error))?;
         let Some(root) = config::find_root(&folder) else {
-            let message = format!("there is no {CONFIG_FILE} in {} or above it", folder.display());
+            let message = format!(
+                "there is no {CONFIG_FILE} in {} or above it",
+                folder.display()
+            );
             return Err(Diagnostic::error(Code::NoProject, message)
                 .hint("start a game with `advgen init`, or name a game's folder with -C"));
         };
-        Ok(Self { root: root.to_owned(), compiler: Compiler::default() })
+        Ok(Self {
+            root: root.to_owned(),
+            compiler: Compiler::default(),
+        })
     }
 
     /// Brings the site up to date. Waits while another command is at work on the project.
@@ -94,9 +104,14 @@ impl Project {
         progress: &Arc<dyn Progress>,
     ) -> (Report, Option<BuiltGame>) {
         let (report, game) = self.build_then(options, progress, |compiler, inputs, output| {
-            let explored =
-                (output.format == SiteFormat::Pages).then(|| pipeline::recall(compiler, &inputs)).flatten();
-            Some(BuiltGame::new(Checker::new(compiler, inputs).ok()?, explored, output.assets))
+            let explored = (output.format == SiteFormat::Pages)
+                .then(|| pipeline::recall(compiler, &inputs))
+                .flatten();
+            Some(BuiltGame::new(
+                Checker::new(compiler, inputs).ok()?,
+                explored,
+                output.assets,
+            ))
         });
         (report, game.flatten())
     }
@@ -106,12 +121,18 @@ impl Project {
         &mut self,
         options: &BuildOptions,
     ) -> Option<(BuiltGame, Vec<Diagnostic>)> {
-        let (inputs, output) =
-            self.gather(options).ok().filter(|(_, output)| output.format == SiteFormat::Pages)?;
+        let (inputs, output) = self
+            .gather(options)
+            .ok()
+            .filter(|(_, output)| output.format == SiteFormat::Pages)?;
         let mut report = Report::default();
         pipeline::read_unexplored(&mut self.compiler, &inputs, &mut report)?;
         Some((
-            BuiltGame::new(Checker::new(&mut self.compiler, inputs).ok()?, None, output.assets),
+            BuiltGame::new(
+                Checker::new(&mut self.compiler, inputs).ok()?,
+                None,
+                output.assets,
+            ),
             report.diagnostics,
         ))
     }
@@ -129,14 +150,19 @@ impl Project {
             Err(errors) => return (Report::failure(errors), None),
         };
         let report = pipeline::build(&mut self.compiler, &inputs, &output, options, progress);
-        let result = report.is_ok().then(|| then(&mut self.compiler, inputs, output));
+        let result = report
+            .is_ok()
+            .then(|| then(&mut self.compiler, inputs, output));
         (report, result)
     }
 
     /// Reads the game for a search. Also gives the folder of the cache.
     pub(crate) fn checker(&mut self, options: &BuildOptions) -> Checked<(Checker, PathBuf)> {
         let (inputs, _) = self.gather(options)?;
-        Ok((Checker::new(&mut self.compiler, inputs)?, self.root.join(CACHE_FOLDER)))
+        Ok((
+            Checker::new(&mut self.compiler, inputs)?,
+            self.root.join(CACHE_FOLDER),
+        ))
     }
 
     /// A build of the player explores nothing, so this must come before it is published. It fails if the game has an
@@ -151,9 +177,19 @@ impl Project {
             return Ok(None);
         }
         let checker = Checker::new(&mut self.compiler, inputs)?;
-        let diagnostics =
-            checker.check(EngineKind::Auto, Depth::Errors, output.cache.as_deref(), progress).diagnostics;
-        if diagnostics.iter().any(Diagnostic::is_error) { Err(diagnostics) } else { Ok(Some(diagnostics)) }
+        let diagnostics = checker
+            .check(
+                EngineKind::Auto,
+                Depth::Errors,
+                output.cache.as_deref(),
+                progress,
+            )
+            .diagnostics;
+        if diagnostics.iter().any(Diagnostic::is_error) {
+            Err(diagnostics)
+        } else {
+            Ok(Some(diagnostics))
+        }
     }
 
     fn explore(
@@ -163,13 +199,25 @@ impl Project {
         progress: &Arc<dyn Progress>,
     ) -> (Report, Option<Compiled>) {
         let mut report = Report::default();
-        let compiled = pipeline::compile(&mut self.compiler, &inputs, progress, &mut report, |_, _| {});
-        let Some((explored, _)) = compiled else { return (report, None) };
+        let compiled = pipeline::compile(
+            &mut self.compiler,
+            &inputs,
+            progress,
+            &mut report,
+            |_, _| {},
+        );
+        let Some((explored, _)) = compiled else {
+            return (report, None);
+        };
         match pipeline::count_pages(&explored, &inputs) {
             Ok(pages) => report.pages = pages,
             Err(error) => report.diagnostics.push(error),
         }
-        let game = Compiled { explored, inputs, assets: output.assets };
+        let game = Compiled {
+            explored,
+            inputs,
+            assets: output.assets,
+        };
         let game = report.is_ok().then_some(game);
         (report, game)
     }
@@ -189,7 +237,10 @@ impl Project {
             SiteFormat::Player => {
                 let mut report = Report::default();
                 let game = pipeline::read_unexplored(&mut self.compiler, &inputs, &mut report);
-                (report, game.map(|game| Prepared::Player(game, inputs, output.assets)))
+                (
+                    report,
+                    game.map(|game| Prepared::Player(game, inputs, output.assets)),
+                )
             }
         };
         match game {
@@ -210,12 +261,19 @@ impl Project {
 
     /// Finds the deploy target of this name, or the only one.
     pub(crate) fn target(&self, name: Option<&str>) -> Checked<Target> {
-        Ok(targets::choose(&self.root, &Config::load(&self.root)?, name)?)
+        Ok(targets::choose(
+            &self.root,
+            &Config::load(&self.root)?,
+            name,
+        )?)
     }
 
     /// Writes a catalogue for the game's language, and gives its path from the project's folder.
     pub(crate) fn start_catalogue(&self) -> Checked<PathBuf> {
-        Ok(catalogue::write_starting_file(&self.root, &Config::load(&self.root)?)?)
+        Ok(catalogue::write_starting_file(
+            &self.root,
+            &Config::load(&self.root)?,
+        )?)
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -223,15 +281,26 @@ impl Project {
     }
 
     /// Removes our own files from the site, and the cache. Also gives the site's folder.
-    pub(crate) fn clean(&self, out: Option<&Path>, progress: &dyn Progress) -> Checked<(PathBuf, Counts)> {
+    pub(crate) fn clean(
+        &self,
+        out: Option<&Path>,
+        progress: &dyn Progress,
+    ) -> Checked<(PathBuf, Counts)> {
         let _lock = lock(&self.root, progress);
         let config = Config::load(&self.root)?;
 
         let root = guard::safe_output(&self.root, &config, out)?;
         let cache = self.root.join(CACHE_FOLDER);
         if cache.exists() {
-            std::fs::remove_dir_all(&cache).map_err(|error| Diagnostic::io("remove", &cache, &error))?;
+            std::fs::remove_dir_all(&cache)
+                .map_err(|error| Diagnostic::io("remove", &cache, &error))?;
         }
-        Ok((root.clone(), site::clean(&Site { root, shape: config.shape })?))
+        Ok((
+            root.clone(),
+            site::clean(&Site {
+                root,
+                shape: config.shape,
+            })?,
+        ))
     }
 }

@@ -33,14 +33,26 @@ pub(crate) struct Sources {
 impl Sources {
     pub(crate) fn list(root: &Path) -> Self {
         let mut sources = Self::default();
-        sources.add_file(root, config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE)), Role::Game);
+        sources.add_file(
+            root,
+            config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE)),
+            Role::Game,
+        );
         sources.add_parents(root, &root.join(catalogue::FOLDER).join("any"));
-        for file in root.join(catalogue::FOLDER).read_dir().into_iter().flatten().flatten() {
+        for file in root
+            .join(catalogue::FOLDER)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             if has_extension(&file.path(), &["ftl"]) {
                 sources.add_file(root, file.path(), Role::Html);
             }
         }
-        let Ok(config) = Config::load(root) else { return sources };
+        let Ok(config) = Config::load(root) else {
+            return sources;
+        };
         for file in config.html_files().into_iter().flatten() {
             sources.add_file(root, root.join(&file.path), Role::Html);
         }
@@ -58,7 +70,13 @@ impl Sources {
                 Role::Game,
             ),
         }
-        sources.add_tree(root, &root.join(&config.assets.path), &out, SourceFolder::Assets, Role::Asset);
+        sources.add_tree(
+            root,
+            &root.join(&config.assets.path),
+            &out,
+            SourceFolder::Assets,
+            Role::Asset,
+        );
         sources
     }
 
@@ -67,18 +85,30 @@ impl Sources {
         self.files.push((path, role));
     }
 
-    fn add_tree(&mut self, root: &Path, folder: &Path, out: &Path, wanted: SourceFolder, role: Role) {
+    fn add_tree(
+        &mut self,
+        root: &Path,
+        folder: &Path,
+        out: &Path,
+        wanted: SourceFolder,
+        role: Role,
+    ) {
         self.add_parents(root, folder);
         let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
         let walk = WalkDir::new(folder).follow_links(true);
-        let mut walk = walk.into_iter().filter_entry(|entry| !is_ignored(entry.path()));
+        let mut walk = walk
+            .into_iter()
+            .filter_entry(|entry| !is_ignored(entry.path()));
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let broken =
-                        error.path().filter(|path| path.symlink_metadata().is_ok() && !is_ignored(path));
-                    broken.into_iter().for_each(|path| self.add_file(root, path.to_owned(), role));
+                    let broken = error
+                        .path()
+                        .filter(|path| path.symlink_metadata().is_ok() && !is_ignored(path));
+                    broken
+                        .into_iter()
+                        .for_each(|path| self.add_file(root, path.to_owned(), role));
                     continue;
                 }
             };
@@ -86,7 +116,11 @@ impl Sources {
                 self.add_parents(root, entry.path());
             }
             if !entry.file_type().is_dir() {
-                self.files.extend(wanted.takes(entry.path()).then(|| (entry.path().to_owned(), role)));
+                self.files.extend(
+                    wanted
+                        .takes(entry.path())
+                        .then(|| (entry.path().to_owned(), role)),
+                );
             } else if real_path(entry.path()).starts_with(out) {
                 walk.skip_current_dir();
             } else {
@@ -100,9 +134,14 @@ impl Sources {
     fn add_parents(&mut self, root: &Path, path: &Path) {
         let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
         for hop in std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN) {
-            let existing = hop.ancestors().skip(1).filter(|folder| folder.is_dir()).enumerate();
+            let existing = hop
+                .ancestors()
+                .skip(1)
+                .filter(|folder| folder.is_dir())
+                .enumerate();
             let watched = existing.take_while(|(at, folder)| *at == 0 || folder.starts_with(root));
-            self.folders.extend(watched.map(|(_, folder)| real_path(folder)));
+            self.folders
+                .extend(watched.map(|(_, folder)| real_path(folder)));
         }
     }
 }

@@ -8,8 +8,16 @@ use walkdir::WalkDir;
 use crate::diagnostic::{Code, Diagnostic};
 
 /// Web servers read hidden files such as `.htaccess`, so only these names are kept from the assets.
-const IGNORED_NAMES: [&str; 8] =
-    [".git", ".hg", ".svn", ".gitignore", ".gitkeep", ".DS_Store", "Thumbs.db", "desktop.ini"];
+const IGNORED_NAMES: [&str; 8] = [
+    ".git",
+    ".hg",
+    ".svn",
+    ".gitignore",
+    ".gitkeep",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+];
 
 /// The folders from which a project takes all that it finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +42,10 @@ impl SourceFolder {
     }
 
     pub(super) fn ignores_below(self, folder: &Path, path: &Path) -> bool {
-        path != folder && path.file_name().is_some_and(|name| self.ignores(&name.to_string_lossy()))
+        path != folder
+            && path
+                .file_name()
+                .is_some_and(|name| self.ignores(&name.to_string_lossy()))
     }
 
     pub(super) fn takes(self, file: &Path) -> bool {
@@ -43,7 +54,11 @@ impl SourceFolder {
 }
 
 pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    file.extension().is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|wanted| found.eq_ignore_ascii_case(wanted))
+    })
 }
 
 /// Notepad, TextEdit and word processors add an ending of their own, which the system then hides.
@@ -62,14 +77,19 @@ pub(super) fn find(
     let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
     let mut files = Vec::new();
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut walk = walk.into_iter().filter_entry(|entry| !is_ignored(entry.path()));
+    let mut walk = walk
+        .into_iter()
+        .filter_entry(|entry| !is_ignored(entry.path()));
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if entry.path_is_symlink() && leads_to_site(entry.path(), out) => {
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
-                let message = format!("the link {} leads to the output folder", entry.path().display());
+                let message = format!(
+                    "the link {} leads to the output folder",
+                    entry.path().display()
+                );
                 let hint = "remove the link, or move what it leads to";
                 errors.push(Diagnostic::error(Code::UnsafeOutput, message).hint(hint));
             }
@@ -81,7 +101,9 @@ pub(super) fn find(
             Err(error) => errors.extend(describe(&error, wanted)),
         }
     }
-    files.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b)));
+    files.sort_by(|a, b| {
+        natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
+    });
     files
 }
 
@@ -98,13 +120,17 @@ fn describe(error: &walkdir::Error, wanted: SourceFolder) -> Option<Diagnostic> 
             .hint("remove the link, or point it elsewhere")
     };
     match error.io_error() {
-        None => Some(link_error("makes a loop: it leads to a folder that holds it")),
+        None => Some(link_error(
+            "makes a loop: it leads to a folder that holds it",
+        )),
         Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
             // Without an extension, it may have been a link to a folder of levels.
             let matters = path.is_symlink() && (wanted.takes(path) || path.extension().is_none());
             matters.then(|| link_error("leads to nothing"))
         }
-        Some(cause) if path.is_symlink() && cause.kind() != std::io::ErrorKind::PermissionDenied => {
+        Some(cause)
+            if path.is_symlink() && cause.kind() != std::io::ErrorKind::PermissionDenied =>
+        {
             Some(link_error("makes a loop, or cannot be followed"))
         }
         Some(cause) => Some(Diagnostic::io("read", path, cause)),
@@ -114,13 +140,15 @@ fn describe(error: &walkdir::Error, wanted: SourceFolder) -> Option<Diagnostic> 
 /// Compares runs of digits as numbers, so that `level-9` comes before `level-10`.
 fn natural_order(a: &str, b: &str) -> Ordering {
     fn pieces(text: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|piece| {
-            if !piece[0].is_ascii_digit() {
-                return (true, 0, piece);
-            }
-            let number = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-            (false, number.len(), number)
-        })
+        text.as_bytes()
+            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+            .map(|piece| {
+                if !piece[0].is_ascii_digit() {
+                    return (true, 0, piece);
+                }
+                let number = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+                (false, number.len(), number)
+            })
     }
     pieces(a).cmp(pieces(b))
 }

@@ -30,7 +30,11 @@ impl Default for Compiler {
 
 impl Compiler {
     pub(super) fn with_storage(storage: salsa::Storage<Database>) -> Self {
-        Self { db: Database::new(storage), sources: None, files: Vec::new() }
+        Self {
+            db: Database::new(storage),
+            sources: None,
+            files: Vec::new(),
+        }
     }
 
     /// Reads the levels, in the game's order.
@@ -39,7 +43,8 @@ impl Compiler {
         let db = &mut self.db;
         for (at, LevelText { name, bytes }) in levels.iter().enumerate() {
             let Some(&file) = self.files.get(at) else {
-                self.files.push(LevelFile::new(db, LevelId(at), name.clone(), bytes.clone()));
+                self.files
+                    .push(LevelFile::new(db, LevelId(at), name.clone(), bytes.clone()));
                 continue;
             };
             if file.name(db) != name {
@@ -50,7 +55,9 @@ impl Compiler {
             }
         }
         let files = self.files[..levels.len()].to_vec();
-        let sources = *self.sources.get_or_insert_with(|| Sources::new(db, files.clone(), setup.clone()));
+        let sources = *self
+            .sources
+            .get_or_insert_with(|| Sources::new(db, files.clone(), setup.clone()));
         if *sources.files(db) != files {
             sources.set_files(db).to(files.clone());
         }
@@ -92,14 +99,25 @@ impl Compiler {
         &mut self,
         progress: Arc<dyn Progress>,
     ) -> Result<(Explored, BTreeSet<TaskKey>), Halt> {
-        let (db, sources) = (&self.db, self.sources.expect("a game is read before it is explored"));
+        let (db, sources) = (
+            &self.db,
+            self.sources.expect("a game is read before it is explored"),
+        );
         db.untracked().begin_build(Arc::new(Cancellable(progress)));
-        let space = match catch_unwind(AssertUnwindSafe(|| exploring::state_space(db, sources).clone())) {
+        let space = match catch_unwind(AssertUnwindSafe(|| {
+            exploring::state_space(db, sources).clone()
+        })) {
             Ok(space) => space.map_err(Halt::Explosion)?,
             Err(cause) if cause.is::<Halt>() => return Err(Halt::Cancelled),
             Err(cause) => resume_unwind(cause),
         };
-        Ok((Explored { game: reading::game(db, sources).clone(), space }, db.untracked().searched()))
+        Ok((
+            Explored {
+                game: reading::game(db, sources).clone(),
+                space,
+            },
+            db.untracked().searched(),
+        ))
     }
 }
 

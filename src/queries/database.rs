@@ -42,7 +42,15 @@ pub(crate) struct Setup {
     pub(crate) spin: Spin,
 }
 
-fingerprint!(Setup { notation, start, pruning, kept, max_pages, language, spin });
+fingerprint!(Setup {
+    notation,
+    start,
+    pruning,
+    kept,
+    max_pages,
+    language,
+    spin
+});
 
 impl Default for Setup {
     fn default() -> Self {
@@ -86,7 +94,10 @@ pub(super) struct Database {
 
 impl Database {
     pub(super) fn new(storage: salsa::Storage<Self>) -> Self {
-        Self { storage, untracked: Arc::default() }
+        Self {
+            storage,
+            untracked: Arc::default(),
+        }
     }
 }
 
@@ -108,14 +119,21 @@ impl Db for Database {
 ///
 /// These are plain threads: salsa allows one handle on a thread at a time, and a rayon worker that
 /// waits inside one query would pick up another.
-pub(super) fn run_ahead<T: Sync>(db: &dyn Db, items: &[T], query: impl Fn(&dyn Db, &T) -> bool + Sync) {
+pub(super) fn run_ahead<T: Sync>(
+    db: &dyn Db,
+    items: &[T],
+    query: impl Fn(&dyn Db, &T) -> bool + Sync,
+) {
     // The caller may be the pool's only worker, which the queries would wait for.
     if items.len().min(rayon::current_num_threads()) < 2 {
         return;
     }
     let taken = AtomicUsize::new(0);
     let work = |fork: Database| {
-        while items.get(taken.fetch_add(1, Ordering::Relaxed)).is_some_and(|item| query(&fork, item)) {}
+        while items
+            .get(taken.fetch_add(1, Ordering::Relaxed))
+            .is_some_and(|item| query(&fork, item))
+        {}
     };
     std::thread::scope(|scope| {
         let forks = (0..rayon::current_num_threads().min(items.len())).map(|_| db.fork());

@@ -11,7 +11,11 @@ use crate::program::{Name, VertexId};
 
 #[salsa::tracked(no_eq)]
 pub(super) fn parse(db: &dyn Db, file: LevelFile) -> Arc<ParsedFile> {
-    Arc::new(ParsedFile::read(*file.level(db), file.name(db), file.bytes(db)))
+    Arc::new(ParsedFile::read(
+        *file.level(db),
+        file.name(db),
+        file.bytes(db),
+    ))
 }
 
 /// This comes out equal after an edit within a vertex, and so shields the other files.
@@ -35,16 +39,24 @@ pub(super) fn draft_symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn draft(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
-    Arc::new(Level::lower(parse(db, file).clone(), draft_symbols(db, sources)))
+    Arc::new(Level::lower(
+        parse(db, file).clone(),
+        draft_symbols(db, sources),
+    ))
 }
 
 /// This comes out equal after most edits, and so shields the other files.
 #[salsa::tracked]
 fn counters(db: &dyn Db, sources: Sources) -> Counters {
     let mut all = draft_symbols(db, sources).notes.counters.clone();
-    for (vertex, &own) in sources.files(db).iter().flat_map(|&file| &draft(db, sources, file).notes.counters)
+    for (vertex, &own) in sources
+        .files(db)
+        .iter()
+        .flat_map(|&file| &draft(db, sources, file).notes.counters)
     {
-        all.entry(vertex.clone()).and_modify(|known| *known = known.merged(own)).or_insert(own);
+        all.entry(vertex.clone())
+            .and_modify(|known| *known = known.merged(own))
+            .or_insert(own);
     }
     all
 }
@@ -53,7 +65,11 @@ fn counters(db: &dyn Db, sources: Sources) -> Counters {
 pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
     if let Some([main, ..]) = story(db, sources).as_deref() {
         let Setup { language, spin, .. } = sources.setup(db);
-        return Arc::new(SymbolTable::new(&[main.interface()], (language, spin), Counters::new()));
+        return Arc::new(SymbolTable::new(
+            &[main.interface()],
+            (language, spin),
+            Counters::new(),
+        ));
     }
     match counters(db, sources) {
         none if none.is_empty() => draft_symbols(db, sources).clone(),
@@ -82,8 +98,12 @@ fn notation(db: &dyn Db, sources: Sources) -> Notation {
 #[salsa::tracked(no_eq)]
 fn story(db: &dyn Db, sources: Sources) -> Option<Vec<Arc<Level>>> {
     (*notation(db, sources) == Notation::Ink).then(|| {
-        let files =
-            Vec::from_iter(sources.files(db).iter().map(|file| (file.name(db).as_str(), &**file.bytes(db))));
+        let files = Vec::from_iter(
+            sources
+                .files(db)
+                .iter()
+                .map(|file| (file.name(db).as_str(), &**file.bytes(db))),
+        );
         ink::lower(&files, kept(db, sources))
     })
 }
@@ -96,7 +116,12 @@ pub(super) fn logic(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Unlin
 
 #[salsa::tracked(no_eq)]
 fn game_logic(db: &dyn Db, sources: Sources) -> Arc<LinkedLogic> {
-    let levels = Vec::from_iter(sources.files(db).iter().map(|&file| &**logic(db, sources, file)));
+    let levels = Vec::from_iter(
+        sources
+            .files(db)
+            .iter()
+            .map(|&file| &**logic(db, sources, file)),
+    );
     Arc::new(LinkedLogic::new(&levels, kept(db, sources)))
 }
 
@@ -108,9 +133,21 @@ fn kept(db: &dyn Db, sources: Sources) -> Vec<Name> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
-    let levels = sources.files(db).iter().map(|&file| lower(db, sources, file).clone()).collect();
-    let (symbols, logic) = (symbols(db, sources).clone(), game_logic(db, sources).clone());
-    Arc::new(Game::link(levels, symbols, logic, sources.setup(db).start.as_ref()))
+    let levels = sources
+        .files(db)
+        .iter()
+        .map(|&file| lower(db, sources, file).clone())
+        .collect();
+    let (symbols, logic) = (
+        symbols(db, sources).clone(),
+        game_logic(db, sources).clone(),
+    );
+    Arc::new(Game::link(
+        levels,
+        symbols,
+        logic,
+        sources.setup(db).start.as_ref(),
+    ))
 }
 
 #[salsa::tracked]
@@ -120,5 +157,8 @@ pub(super) fn start(db: &dyn Db, sources: Sources) -> Option<VertexId> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn liveness(db: &dyn Db, sources: Sources) -> Arc<Liveness> {
-    Arc::new(Liveness::new(game_logic(db, sources).logic.clone(), sources.setup(db).pruning))
+    Arc::new(Liveness::new(
+        game_logic(db, sources).logic.clone(),
+        sources.setup(db).pruning,
+    ))
 }

@@ -38,7 +38,10 @@ impl Untracked {
 
     pub(super) fn set_latest(&self, latest: Vec<Arc<Exploration>>) {
         let mut inner = self.lock();
-        inner.finished = latest.iter().map(|level| (level.key, level.clone())).collect();
+        inner.finished = latest
+            .iter()
+            .map(|level| (level.key, level.clone()))
+            .collect();
         inner.latest = latest;
     }
 
@@ -48,12 +51,15 @@ impl Untracked {
 
     pub(super) fn add_finished(&self, exploration: Exploration) {
         self.note_search(exploration.key);
-        self.lock().finished.insert(exploration.key, Arc::new(exploration));
+        self.lock()
+            .finished
+            .insert(exploration.key, Arc::new(exploration));
     }
 
     pub(super) fn begin_build(&self, progress: Arc<dyn Progress>) {
         let mut inner = self.lock();
-        (inner.progress, inner.tasks, inner.searched) = (Some(progress), BTreeMap::new(), BTreeSet::new());
+        (inner.progress, inner.tasks, inner.searched) =
+            (Some(progress), BTreeMap::new(), BTreeSet::new());
     }
 
     pub(super) fn add_task(&self, task: Arc<Task>) {

@@ -16,7 +16,10 @@ impl Naming {
         let mut taken: FxHashSet<PageName> = self.shape.reserved().into_iter().collect();
         let available = space - taken.len() as u128;
         if pages.len() as u128 > available {
-            let (pages, names) = (counted(pages.len() as u64, "page"), counted(available as u64, "name"));
+            let (pages, names) = (
+                counted(pages.len() as u64, "page"),
+                counted(available as u64, "name"),
+            );
             let digits = counted(length as u64, "digit");
             return Err(Diagnostic::error(
                 Code::TooFewNames,

@@ -30,40 +30,71 @@ pub(super) struct Transit {
 /// Gives the transit of each transient vertex that the game starts at, or that a page leads to.
 pub(super) fn transits(program: &Program, space: &StateSpace) -> BTreeMap<VertexId, Transit> {
     let targets = |from: Reached<'_>| {
-        Vec::from_iter(from.offered_links().filter_map(|link| program.logic.target(from.id, link.target)))
+        Vec::from_iter(
+            from.offered_links()
+                .filter_map(|link| program.logic.target(from.id, link.target)),
+        )
     };
     let summary = |vertex: Reached<'_>| {
-        (vertex.id, ([vertex.fingerprint(), program.prose(vertex.id).fingerprint()], targets(vertex)))
+        (
+            vertex.id,
+            (
+                [vertex.fingerprint(), program.prose(vertex.id).fingerprint()],
+                targets(vertex),
+            ),
+        )
     };
-    let steps = BTreeMap::from_iter(space.vertexes().filter(|vertex| vertex.is_transient()).map(summary));
+    let steps = BTreeMap::from_iter(
+        space
+            .vertexes()
+            .filter(|vertex| vertex.is_transient())
+            .map(summary),
+    );
     let transit = |first: VertexId| {
         let (mut met, mut waiting) = (BTreeSet::from([first]), vec![first]);
         while let Some(vertex) = waiting.pop() {
             waiting.extend(
-                steps.get(&vertex).into_iter().flat_map(|(_, targets)| targets).filter(|&&to| met.insert(to)),
+                steps
+                    .get(&vertex)
+                    .into_iter()
+                    .flat_map(|(_, targets)| targets)
+                    .filter(|&&to| met.insert(to)),
             );
         }
-        let (passed, ends): (BTreeSet<VertexId>, _) =
-            met.into_iter().partition(|vertex| steps.contains_key(vertex));
+        let (passed, ends): (BTreeSet<VertexId>, _) = met
+            .into_iter()
+            .partition(|vertex| steps.contains_key(vertex));
         let [logic, words] = [0, 1].map(|part| {
             passed
                 .iter()
-                .map(|vertex| (program.logic[*vertex].name.as_str(), steps[vertex].0[part]).fingerprint())
+                .map(|vertex| {
+                    (program.logic[*vertex].name.as_str(), steps[vertex].0[part]).fingerprint()
+                })
                 .sum()
         });
         (
             first,
             Transit {
                 ends,
-                has_words: passed.iter().any(|&vertex| program.prose(vertex).has_words()),
+                has_words: passed
+                    .iter()
+                    .any(|&vertex| program.prose(vertex).has_words()),
                 logic,
                 words,
             },
         )
     };
-    let pages = space.vertexes().filter(|vertex| !steps.is_empty() && !vertex.is_transient());
-    let entered = pages.flat_map(targets).chain(program.start).filter(|vertex| steps.contains_key(vertex));
-    BTreeSet::from_iter(entered).into_iter().map(transit).collect()
+    let pages = space
+        .vertexes()
+        .filter(|vertex| !steps.is_empty() && !vertex.is_transient());
+    let entered = pages
+        .flat_map(targets)
+        .chain(program.start)
+        .filter(|vertex| steps.contains_key(vertex));
+    BTreeSet::from_iter(entered)
+        .into_iter()
+        .map(transit)
+        .collect()
 }
 
 impl<'a> PageSet<'a> {
@@ -74,19 +105,34 @@ impl<'a> PageSet<'a> {
     }
 
     /// Where a link leads from one of a vertex's states.
-    pub(super) fn follow(&self, from: Reached<'a>, link: Link<'_>, row: &[u64]) -> Option<Landing<'a>> {
+    pub(super) fn follow(
+        &self,
+        from: Reached<'a>,
+        link: Link<'_>,
+        row: &[u64],
+    ) -> Option<Landing<'a>> {
         let mut told = Narration::default();
         let (to, next) = self.step(from, link, row, &mut told)?;
         if to.is_transient() {
             return self.settle(to, self.space.translate(&next, from, to), told);
         }
         // Most links lead among vertexes with the same states, and finding one costs less than hashing it.
-        let known = to.shares_states_with(from).then(|| to.states().position(&next)).flatten();
+        let known = to
+            .shares_states_with(from)
+            .then(|| to.states().position(&next))
+            .flatten();
         let state = match known {
             Some(index) => self.state_ids(to)[index],
-            None => self.naming.state(&self.program.logic[to.id].name, from.code.layout().read(&next)),
+            None => self.naming.state(
+                &self.program.logic[to.id].name,
+                from.code.layout().read(&next),
+            ),
         };
-        Some(Landing { vertex: to.id, state, message: told.0 })
+        Some(Landing {
+            vertex: to.id,
+            state,
+            message: told.0,
+        })
     }
 
     /// The row that it gives is in the layout of `from`.
@@ -98,23 +144,39 @@ impl<'a> PageSet<'a> {
         told: &mut Narration<'a>,
     ) -> Option<(Reached<'a>, Row)> {
         let mut next = Row::from_slice(row);
-        from.code.step(link, row, &mut next).expect("a game with a fault is not rendered");
-        from.code.tell(self.program.prose(from.id), link, &next, told);
-        Some((self.space.vertex(self.program.logic.target(from.id, link.target)?)?, next))
+        from.code
+            .step(link, row, &mut next)
+            .expect("a game with a fault is not rendered");
+        from.code
+            .tell(self.program.prose(from.id), link, &next, told);
+        Some((
+            self.space
+                .vertex(self.program.logic.target(from.id, link.target)?)?,
+            next,
+        ))
     }
 
     fn settle(&self, first: Reached<'a>, row: Row, mut told: Narration<'a>) -> Option<Landing<'a>> {
         let advance = |(vertex, row): &(VertexId, Row)| {
-            let from = self.space.vertex(*vertex).filter(|from| from.is_transient())?;
+            let from = self
+                .space
+                .vertex(*vertex)
+                .filter(|from| from.is_transient())?;
             let link = from.code.pass(self.program.prose(from.id), row, &mut told);
             let (to, next) = self.step(from, link, row, &mut told)?;
             Some((to.id, self.space.translate(&next, from, to)))
         };
         let (vertex, row) = run_to_end((first.id, row), advance).ok()?;
-        let end = self.space.vertex(vertex).filter(|end| !end.is_transient())?;
+        let end = self
+            .space
+            .vertex(vertex)
+            .filter(|end| !end.is_transient())?;
         Some(Landing {
             vertex,
-            state: self.naming.state(&self.program.logic[vertex].name, end.code.layout().read(&row)),
+            state: self.naming.state(
+                &self.program.logic[vertex].name,
+                end.code.layout().read(&row),
+            ),
             message: told.0,
         })
     }
@@ -122,7 +184,8 @@ impl<'a> PageSet<'a> {
     /// The page that a click opens: that of its message, if it has one.
     pub(super) fn first_page(&self, landing: Option<Landing<'_>>) -> PageName {
         let Landing { state, message, .. } = landing.expect("a game with an error is not rendered");
-        self.naming
-            .name(message.map_or(state, |text| self.naming.message(&blake3::hash(text.as_bytes()), state)))
+        self.naming.name(message.map_or(state, |text| {
+            self.naming.message(&blake3::hash(text.as_bytes()), state)
+        }))
     }
 }

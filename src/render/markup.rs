@@ -21,9 +21,21 @@ pub(crate) const COMPASS: [[Option<Direction>; 5]; 3] = {
         Down, East, In, North, NorthEast, NorthWest, Out, South, SouthEast, SouthWest, Up, West,
     };
     [
-        [Some(NorthWest), Some(North), Some(NorthEast), Some(Up), Some(In)],
+        [
+            Some(NorthWest),
+            Some(North),
+            Some(NorthEast),
+            Some(Up),
+            Some(In),
+        ],
         [Some(West), None, Some(East), None, None],
-        [Some(SouthWest), Some(South), Some(SouthEast), Some(Down), Some(Out)],
+        [
+            Some(SouthWest),
+            Some(South),
+            Some(SouthEast),
+            Some(Down),
+            Some(Out),
+        ],
     ]
 };
 
@@ -35,7 +47,10 @@ pub(super) struct Prose {
 
 impl Prose {
     pub(super) fn new(way_up: &'static str) -> Self {
-        Self { way_up, rebased: FxHashMap::default() }
+        Self {
+            way_up,
+            rebased: FxHashMap::default(),
+        }
     }
 
     #[inline]
@@ -46,12 +61,19 @@ impl Prose {
             self.rebased.clear();
         }
         html.push_str(
-            self.rebased.entry(text.to_owned()).or_insert_with(|| rebase_html(text, self.way_up).into()),
+            self.rebased
+                .entry(text.to_owned())
+                .or_insert_with(|| rebase_html(text, self.way_up).into()),
         );
     }
 
     /// Appends what stands above a page's heading.
-    pub(super) fn push_lead(&mut self, status: Option<&str>, message: Option<&str>, html: &mut String) {
+    pub(super) fn push_lead(
+        &mut self,
+        status: Option<&str>,
+        message: Option<&str>,
+        html: &mut String,
+    ) {
         if let Some(status) = status {
             html.push_str("<div class=\"status\">");
             self.push(status, html);
@@ -83,11 +105,14 @@ pub(super) struct PageMarkup<'a, F> {
 impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
     pub(super) fn write(mut self) {
         if !self.page.heading.trim().is_empty() {
-            self.html.extend(["<h1>", &encode_text(&self.page.heading), "</h1>\n"]);
+            self.html
+                .extend(["<h1>", &encode_text(&self.page.heading), "</h1>\n"]);
         }
         self.running_text();
         if let Some(figure) = self.page.figure {
-            figure_parts(figure, self.template.way_up, |part| _ = self.html.write_fmt(part));
+            figure_parts(figure, self.template.way_up, |part| {
+                _ = self.html.write_fmt(part)
+            });
         }
         self.lists();
         self.choices();
@@ -120,14 +145,29 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
     fn lists(&mut self) {
         for list in self.page.items.chunk_by(|a, b| a.1.list == b.1.list) {
             let heading = &list[0].1.list_heading;
-            self.html.extend(["<h2 class=\"shelf\">", heading, "</h2>\n<ul class=\"items\">\n"]);
+            self.html.extend([
+                "<h2 class=\"shelf\">",
+                heading,
+                "</h2>\n<ul class=\"items\">\n",
+            ]);
             for &(modifier, item) in list {
                 self.html.extend(["<li><span>", &item.html, "</span>"]);
-                for link in self.page.links.iter().filter(|link| link.beside == Some(modifier)) {
+                for link in self
+                    .page
+                    .links
+                    .iter()
+                    .filter(|link| link.beside == Some(modifier))
+                {
                     if let Placement::Beside(words) = &link.text.placement {
                         self.html.push(' ');
                         (self.open_link)(link, self.html);
-                        self.html.extend([" aria-label=\"", &link.text.label, "\">", words, "</a>"]);
+                        self.html.extend([
+                            " aria-label=\"",
+                            &link.text.label,
+                            "\">",
+                            words,
+                            "</a>",
+                        ]);
                     }
                 }
                 self.html.push_str("</li>\n");
@@ -137,8 +177,9 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
     }
 
     fn choices(&mut self) {
-        let is_choice =
-            |link: &&PageLink<'_>| link.link.direction().is_none() && link.text.placement == Placement::Apart;
+        let is_choice = |link: &&PageLink<'_>| {
+            link.link.direction().is_none() && link.text.placement == Placement::Apart
+        };
         let mut choices = self.page.links.iter().filter(is_choice).peekable();
         if choices.peek().is_none() {
             return;
@@ -160,12 +201,17 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
     fn compass(&mut self) {
         let mut links = [None; Direction::COUNT];
         for link in &self.page.links {
-            link.link.direction().into_iter().for_each(|direction| links[direction as usize] = Some(link));
+            link.link
+                .direction()
+                .into_iter()
+                .for_each(|direction| links[direction as usize] = Some(link));
         }
         if links.iter().all(Option::is_none) {
             return;
         }
-        let is_wide = [Direction::In, Direction::Out].iter().any(|&way| links[way as usize].is_some());
+        let is_wide = [Direction::In, Direction::Out]
+            .iter()
+            .any(|&way| links[way as usize].is_some());
         self.html.push_str(self.template.settings.compass_start());
         for cells in COMPASS {
             self.html.push_str("<tr>");
@@ -176,7 +222,8 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
                 {
                     (self.open_link)(link, self.html);
                     let CompassWords { label, spoken } = &self.template.compass[direction as usize];
-                    self.html.extend([" aria-label=\"", spoken, "\">", label, "</a>"]);
+                    self.html
+                        .extend([" aria-label=\"", spoken, "\">", label, "</a>"]);
                 }
             }
             self.html.push('\n');

@@ -24,6 +24,6 @@ pub(crate) use page_set::{GroupVersion, PageGroup, PageSet, Pages};
 pub(crate) use renderer::Renderer;
 pub(crate) use shape::{Folder, Layout, PageName, Shape};
 pub(crate) use template::{
-    GENERATOR_TAG, INDEX_FILE, Markup, Messages, NOT_FOUND_FILE, PageSettings, Stylesheet, THEME_FILE,
-    title_page,
+    GENERATOR_TAG, INDEX_FILE, Markup, Messages, NOT_FOUND_FILE, PageSettings, Stylesheet,
+    THEME_FILE, title_page,
 };

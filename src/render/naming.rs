@@ -27,7 +27,11 @@ fingerprint!(Naming => |naming| (naming.shape, naming.key, Vec::from_iter(&namin
 impl Naming {
     pub(crate) fn new(shape: Shape, salt: &str) -> Self {
         let key = blake3::derive_key("advgen page names", salt.as_bytes());
-        Self { shape, key, displaced: BTreeMap::new() }
+        Self {
+            shape,
+            key,
+            displaced: BTreeMap::new(),
+        }
     }
 
     /// This is equal, in every release, for two namings that give a state the same address.
@@ -47,7 +51,11 @@ impl Naming {
             spelling.push(0);
             spelling.extend_from_slice(number.name.as_str().as_bytes());
             spelling.push(b' ');
-            spelling.extend_from_slice(number.label(value).map_or(&value.to_be_bytes()[..], str::as_bytes));
+            spelling.extend_from_slice(
+                number
+                    .label(value)
+                    .map_or(&value.to_be_bytes()[..], str::as_bytes),
+            );
         }
         self.id(&spelling)
     }
@@ -62,10 +70,17 @@ impl Naming {
 
     fn id(&self, spelling: &[u8]) -> PageId {
         let hash = blake3::keyed_hash(&self.key, spelling);
-        PageId(u128::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes")))
+        PageId(u128::from_be_bytes(
+            *hash.as_bytes().first_chunk().expect("a hash has 32 bytes"),
+        ))
     }
 
     pub(super) fn name(&self, id: PageId) -> PageName {
-        PageName(self.displaced.get(&id).copied().unwrap_or(id.0 >> (128 - 4 * self.shape.name_length)))
+        PageName(
+            self.displaced
+                .get(&id)
+                .copied()
+                .unwrap_or(id.0 >> (128 - 4 * self.shape.name_length)),
+        )
     }
 }

@@ -21,7 +21,10 @@ pub(crate) struct Packing {
 impl Packing {
     /// Uses the largest power of two of `files` that names of this length can tell apart.
     pub(crate) fn new(name_length: usize, files: std::num::NonZeroU64) -> Self {
-        Self { name_length, file_bits: files.ilog2().min(4 * name_length as u32) }
+        Self {
+            name_length,
+            file_bits: files.ilog2().min(4 * name_length as u32),
+        }
     }
 
     pub(crate) fn files(self) -> u64 {
@@ -29,11 +32,23 @@ impl Packing {
     }
 
     pub(crate) fn file_of(self, name: PageName) -> String {
-        format!("part-{}.html", name.0.checked_shr(4 * self.name_length as u32 - self.file_bits).unwrap_or(0))
+        format!(
+            "part-{}.html",
+            name.0
+                .checked_shr(4 * self.name_length as u32 - self.file_bits)
+                .unwrap_or(0)
+        )
     }
 
     pub(super) fn push_address(self, name: PageName, out: &mut String) {
-        write!(out, "{}#{:02$x}", self.file_of(name), name.0, self.name_length).ok();
+        write!(
+            out,
+            "{}#{:02$x}",
+            self.file_of(name),
+            name.0,
+            self.name_length
+        )
+        .ok();
     }
 
     /// Appends a page of a packed page set to its file.
@@ -44,8 +59,10 @@ impl Packing {
         file.extend(parts.next());
         for part in parts {
             // With another query the browser opens this file afresh, and so shows the top of the next page.
-            let target =
-                part.strip_prefix('#').and_then(|rest| rest.get(..self.name_length)).unwrap_or_default();
+            let target = part
+                .strip_prefix('#')
+                .and_then(|rest| rest.get(..self.name_length))
+                .unwrap_or_default();
             file.extend([&own_file, "?", target, part]);
         }
         file.push_str("</section>\n");
@@ -61,7 +78,9 @@ fn contained(page: &str) -> String {
         Imbalance::Unfinished(at) => (at..page.len(), String::new()),
     };
     let defer = |token: &Token| {
-        let Token::Start(tag) = token else { return None };
+        let Token::Start(tag) = token else {
+            return None;
+        };
         let (attribute, value) = match tag.name.as_str() {
             "img" | "iframe" => ("loading", "lazy"),
             "audio" | "video" => ("preload", "none"),
@@ -70,7 +89,11 @@ fn contained(page: &str) -> String {
         let at = tag.place.start + 1 + tag.name.len();
         (!tag.has(attribute)).then(|| (at..at, format!(" {attribute}=\"{value}\"")))
     };
-    let mut edits = Vec::from_iter(balance(&tokens, page.len(), |_, _| {}).into_iter().map(mend));
+    let mut edits = Vec::from_iter(
+        balance(&tokens, page.len(), |_, _| {})
+            .into_iter()
+            .map(mend),
+    );
     edits.extend(tokens.iter().filter_map(defer));
     edits.sort_by_key(|(place, _)| place.start);
     let (mut html, mut done) = (String::with_capacity(page.len()), 0);

@@ -81,11 +81,20 @@ impl<'a> PageSet<'a> {
         settings: &'a PageSettings,
         naming: &Naming,
     ) -> Result<Self> {
-        let (vertexes, transits) =
-            (Vec::from_iter(space.vertexes().filter(|it| !it.is_transient())), transits(program, space));
-        let mut groups: Vec<PageGroup<'a>> =
-            vertexes.par_iter().map(|&vertex| state_group(program, vertex, &transits)).collect();
-        groups.extend(message_groups(program, settings, (&vertexes, &groups), &transits));
+        let (vertexes, transits) = (
+            Vec::from_iter(space.vertexes().filter(|it| !it.is_transient())),
+            transits(program, space),
+        );
+        let mut groups: Vec<PageGroup<'a>> = vertexes
+            .par_iter()
+            .map(|&vertex| state_group(program, vertex, &transits))
+            .collect();
+        groups.extend(message_groups(
+            program,
+            settings,
+            (&vertexes, &groups),
+            &transits,
+        ));
         let template = Template::for_pages(settings, naming.shape);
         let (ids, indexes) = program.logic.ids().map(|_| Default::default()).unzip();
         let mut set = Self {
@@ -99,11 +108,20 @@ impl<'a> PageSet<'a> {
             indexes,
         };
         if naming.shape.can_collide() {
-            let ids = |pages: Pages<'_>| Vec::from_iter((0..pages.len()).map(|index| set.id(&pages, index)));
-            let all = set.groups.par_iter().flat_map_iter(|group| ids(set.open(group))).collect();
+            let ids = |pages: Pages<'_>| {
+                Vec::from_iter((0..pages.len()).map(|index| set.id(&pages, index)))
+            };
+            let all = set
+                .groups
+                .par_iter()
+                .flat_map_iter(|group| ids(set.open(group)))
+                .collect();
             set.naming.resolve_collisions(all)?;
         }
-        Ok(Self { settings: (settings, &set.naming).fingerprint(), ..set })
+        Ok(Self {
+            settings: (settings, &set.naming).fingerprint(),
+            ..set
+        })
     }
 
     pub(crate) fn shape(&self) -> Shape {
@@ -111,7 +129,11 @@ impl<'a> PageSet<'a> {
     }
 
     pub(crate) fn version(&self, group: &PageGroup<'_>) -> GroupVersion {
-        GroupVersion { settings: self.settings, logic: group.logic, words: group.words }
+        GroupVersion {
+            settings: self.settings,
+            logic: group.logic,
+            words: group.words,
+        }
     }
 
     pub(crate) fn index_page(&self) -> String {
@@ -129,7 +151,10 @@ impl<'a> PageSet<'a> {
 
     /// The number of pages in each group.
     pub(crate) fn counts(&self) -> Vec<u64> {
-        self.groups.par_iter().map(|group| self.open(group).len() as u64).collect()
+        self.groups
+            .par_iter()
+            .map(|group| self.open(group).len() as u64)
+            .collect()
     }
 
     pub(crate) fn name(&self, pages: &Pages<'_>, index: usize) -> PageName {
@@ -145,7 +170,10 @@ impl<'a> PageSet<'a> {
 
     pub(super) fn state_ids(&self, vertex: Reached<'_>) -> &[PageId] {
         let id = |row: &[u64]| {
-            self.naming.state(&self.program.logic[vertex.id].name, vertex.code.layout().read(row))
+            self.naming.state(
+                &self.program.logic[vertex.id].name,
+                vertex.code.layout().read(row),
+            )
         };
         self.ids[vertex.id.0].get_or_init(|| vertex.states().rows().map(id).collect())
     }
@@ -153,7 +181,9 @@ impl<'a> PageSet<'a> {
     /// One of a vertex's states, by its id.
     pub(super) fn state_with(&self, vertex: Reached<'a>, id: PageId) -> &'a [u64] {
         let index = || Box::new(self.state_ids(vertex).iter().copied().zip(0..).collect());
-        vertex.states().row(self.indexes[vertex.id.0].get_or_init(index)[&id])
+        vertex
+            .states()
+            .row(self.indexes[vertex.id.0].get_or_init(index)[&id])
     }
 }
 
@@ -163,11 +193,21 @@ fn state_group<'a>(
     vertex: Reached<'a>,
     transits: &BTreeMap<VertexId, Transit>,
 ) -> PageGroup<'a> {
-    let (name, mut logic, mut words) =
-        (&program.logic[vertex.id].name, vertex.fingerprint(), program.prose(vertex.id).fingerprint());
+    let (name, mut logic, mut words) = (
+        &program.logic[vertex.id].name,
+        vertex.fingerprint(),
+        program.prose(vertex.id).fingerprint(),
+    );
     for link in vertex.offered_links().take_while(|_| !transits.is_empty()) {
-        if let Some(transit) = program.logic.target(vertex.id, link.target).and_then(|to| transits.get(&to)) {
-            (logic, words) = ((logic, transit.logic).fingerprint(), (words, transit.words).fingerprint());
+        if let Some(transit) = program
+            .logic
+            .target(vertex.id, link.target)
+            .and_then(|to| transits.get(&to))
+        {
+            (logic, words) = (
+                (logic, transit.logic).fingerprint(),
+                (words, transit.words).fingerprint(),
+            );
         }
     }
     PageGroup {

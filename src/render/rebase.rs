@@ -13,7 +13,11 @@ use crate::html::{Address, URL_ATTRIBUTES, in_attribute, in_css, is_relative};
 
 pub(super) fn rebase_url<'a>(url: &'a str, way_up: &str) -> Cow<'a, str> {
     let trimmed = url.trim_ascii_start();
-    if is_relative(trimmed) { format!("{way_up}{trimmed}").into() } else { url.into() }
+    if is_relative(trimmed) {
+        format!("{way_up}{trimmed}").into()
+    } else {
+        url.into()
+    }
 }
 
 /// Most prose has no tag, and needs no parsing.
@@ -23,12 +27,22 @@ pub(super) fn may_have_url(html: &str) -> bool {
 }
 
 pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    if may_have_url(html) && !way_up.is_empty() { rebase_markup(html, way_up) } else { html.into() }
+    if may_have_url(html) && !way_up.is_empty() {
+        rebase_markup(html, way_up)
+    } else {
+        html.into()
+    }
 }
 
 fn rebase_markup<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    let Some((whole, tag, url)) = open_address(html) else { return rebase_tags(html, way_up) };
-    let way_to_root = if url.is_empty() || rebase_url(url, way_up) != url { way_up } else { "" };
+    let Some((whole, tag, url)) = open_address(html) else {
+        return rebase_tags(html, way_up);
+    };
+    let way_to_root = if url.is_empty() || rebase_url(url, way_up) != url {
+        way_up
+    } else {
+        ""
+    };
     format!("{}{tag}{way_to_root}{url}", rebase_tags(whole, way_up)).into()
 }
 
@@ -65,21 +79,37 @@ fn rebase_tags<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
 fn open_address(html: &str) -> Option<(&str, &str, &str)> {
     let (whole, tag) = html.split_at(html.rfind('<')?);
     let (start, url) = tag.split_at(tag.rfind(['"', '\''])? + 1);
-    let name = start[..start.len() - 1].strip_suffix('=')?.rsplit(char::is_whitespace).next()?;
+    let name = start[..start.len() - 1]
+        .strip_suffix('=')?
+        .rsplit(char::is_whitespace)
+        .next()?;
     (!tag.contains('>') && URL_ATTRIBUTES.contains(&name.to_ascii_lowercase().as_str()))
         .then_some((whole, start, url))
 }
 
 /// The attribute's new value, if it needs one. Both are as written, with their character references.
 fn rebase_attribute(name: &str, written: &str, way_up: &str) -> Option<String> {
-    let value = if name == "style" { decode_html_entities(written) } else { written.into() };
+    let value = if name == "style" {
+        decode_html_entities(written)
+    } else {
+        written.into()
+    };
     let rebased = prefixed(&value, in_attribute(name, &value), way_up);
-    (rebased != value).then(|| if value == written { rebased } else { rebased.replace('&', "&amp;") })
+    (rebased != value).then(|| {
+        if value == written {
+            rebased
+        } else {
+            rebased.replace('&', "&amp;")
+        }
+    })
 }
 
 fn prefixed(text: &str, addresses: Vec<Address>, way_up: &str) -> String {
     let (mut rebased, mut done) = (String::new(), 0);
-    for address in addresses.into_iter().filter(|address| is_relative(&address.url)) {
+    for address in addresses
+        .into_iter()
+        .filter(|address| is_relative(&address.url))
+    {
         rebased.extend([&text[done..address.at], way_up]);
         done = address.at;
     }

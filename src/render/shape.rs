@@ -53,7 +53,12 @@ impl Shape {
 
     /// Web hosts give `404.html` a meaning, so it is never one of our pages.
     pub(super) fn reserved(self) -> Option<PageName> {
-        (self == Self { layout: Layout::Flat, name_length: 3 }).then_some(PageName(0x404))
+        (self
+            == Self {
+                layout: Layout::Flat,
+                name_length: 3,
+            })
+        .then_some(PageName(0x404))
     }
 
     /// From a page to the site's root.
@@ -99,8 +104,11 @@ impl Shape {
     /// The page that has this path from the site's root, if the path has this shape.
     pub(crate) fn parse(self, path: &str) -> Option<PageName> {
         let digits = path.strip_suffix(".html")?.replacen('/', "", 1);
-        let name =
-            PageName(u128::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == self.name_length)?);
+        let name = PageName(
+            u128::from_str_radix(&digits, 16)
+                .ok()
+                .filter(|_| digits.len() == self.name_length)?,
+        );
         (self.path(name) == path && Some(name) != self.reserved()).then_some(name)
     }
 }

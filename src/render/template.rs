@@ -66,7 +66,12 @@ pub(crate) struct PageSettings {
 
 fingerprint!(Stylesheet: Theme | Url(url));
 fingerprint!(Messages: OwnPage | Inline);
-fingerprint!(Markup { is_bare, is_squeezed, has_state_comment, has_state_line });
+fingerprint!(Markup {
+    is_bare,
+    is_squeezed,
+    has_state_comment,
+    has_state_line
+});
 fingerprint!(PageSettings { title, language, stylesheet, messages, wins, losses, head, prologue, epilogue, continue_text, restart_text, markup }
     ignoring intro, begin_text, url);
 
@@ -111,23 +116,33 @@ impl PageSettings {
 
     /// The theme's stylesheet, which has the words that mark an ending.
     pub(crate) fn theme(&self) -> String {
-        let [won, lost] =
-            ["won", "lost"].map(|key| Token::QuotedString(self.language.text(key).into()).to_css_string());
+        let [won, lost] = ["won", "lost"]
+            .map(|key| Token::QuotedString(self.language.text(key).into()).to_css_string());
         format!(":root {{ --won: {won}; --lost: {lost}; }}\n\n{THEME}")
     }
 
     /// The classes of a vertex's pages, if it is an ending.
     pub(crate) fn ending_classes(&self, vertex: &VertexName) -> Option<&'static str> {
-        let is_among = |names: &[VertexName]| names.iter().any(|name| name.as_str() == vertex.as_written());
+        let is_among = |names: &[VertexName]| {
+            names
+                .iter()
+                .any(|name| name.as_str() == vertex.as_written())
+        };
         is_among(&self.wins)
             .then_some("ending win")
             .or_else(|| is_among(&self.losses).then_some("ending lose"))
     }
 
     pub(crate) fn compass_words(&self, direction: Direction) -> CompassWords {
-        let [label, name] =
-            ["compass", "name"].map(|key| self.language.of_direction(key, direction).replace('"', "&quot;"));
-        CompassWords { label, spoken: capitalised(&name) }
+        let [label, name] = ["compass", "name"].map(|key| {
+            self.language
+                .of_direction(key, direction)
+                .replace('"', "&quot;")
+        });
+        CompassWords {
+            label,
+            spoken: capitalised(&name),
+        }
     }
 
     /// The start of the compass, which keeps the west on the left however the text runs.
@@ -140,7 +155,11 @@ impl PageSettings {
 
     /// One of the catalogue's notices, which tell a player why there is no page to show.
     pub(crate) fn notice(&self, kind: &str) -> String {
-        let language = if self.language.has_catalogue() { "" } else { " lang=\"en\" dir=\"ltr\"" };
+        let language = if self.language.has_catalogue() {
+            ""
+        } else {
+            " lang=\"en\" dir=\"ltr\""
+        };
         format!(
             "<p class=\"message\" role=\"alert\"{language}>{}</p>",
             self.language.html(&format!("notice-{kind}"))
@@ -150,8 +169,16 @@ impl PageSettings {
     /// A host shows this at an address of any depth, so it takes the site's own address to lead back.
     pub(crate) fn not_found_page(&self) -> Option<String> {
         let url = self.url.as_deref()?;
-        let Frame { before_title, after_title, start, end } = Frame::new(self, url, "", &self.banner(url));
-        let title = self.title.as_deref().map_or_else(|| self.language.html("untitled").into(), encode_text);
+        let Frame {
+            before_title,
+            after_title,
+            start,
+            end,
+        } = Frame::new(self, url, "", &self.banner(url));
+        let title = self
+            .title
+            .as_deref()
+            .map_or_else(|| self.language.html("untitled").into(), encode_text);
         Some(format!(
             "{before_title}{title}{after_title}{start}{}\n{}{end}",
             self.notice("outdated"),
@@ -161,8 +188,13 @@ impl PageSettings {
 
     /// The link to the title page at the top of each page. `way_up` leads to the site's root.
     pub(crate) fn banner(&self, way_up: &str) -> String {
-        let link = |title| format!("<header><a href=\"{way_up}{INDEX_FILE}\">{title}</a></header>\n");
-        self.title.as_deref().map(encode_text).map(link).unwrap_or_default()
+        let link =
+            |title| format!("<header><a href=\"{way_up}{INDEX_FILE}\">{title}</a></header>\n");
+        self.title
+            .as_deref()
+            .map(encode_text)
+            .map(link)
+            .unwrap_or_default()
     }
 
     /// The link on a page that has no other.
@@ -175,15 +207,26 @@ impl PageSettings {
 /// The whole of `index.html`. `in_head` goes into its head, and `way_in` follows the intro.
 pub(crate) fn title_page(settings: &PageSettings, in_head: &str, way_in: &str) -> String {
     let frame = Frame::new(settings, "", &format!("{GENERATOR_TAG}\n{in_head}"), "");
-    let title =
-        settings.title.as_deref().map_or_else(|| settings.language.html("untitled").into(), encode_text);
+    let title = settings
+        .title
+        .as_deref()
+        .map_or_else(|| settings.language.html("untitled").into(), encode_text);
     let in_title = if settings.markup.is_bare { "" } else { &title };
-    let Frame { before_title, after_title, start, end } = frame;
+    let Frame {
+        before_title,
+        after_title,
+        start,
+        end,
+    } = frame;
     let page = format!(
         "{before_title}{in_title}{after_title}{start}<h1>{title}</h1>\n{}{way_in}{end}",
         settings.intro
     );
-    if settings.markup.is_squeezed { page.replace('\n', " ") } else { page }
+    if settings.markup.is_squeezed {
+        page.replace('\n', " ")
+    } else {
+        page
+    }
 }
 
 /// What stands round a page's title and its own markup.
@@ -198,10 +241,18 @@ struct Frame {
 
 impl Frame {
     fn new(settings: &PageSettings, way_up: &str, in_head: &str, banner: &str) -> Self {
-        let start = format!("{}{banner}<main>\n", rebase_html(&settings.prologue, way_up));
+        let start = format!(
+            "{}{banner}<main>\n",
+            rebase_html(&settings.prologue, way_up)
+        );
         let end = format!("</main>\n{}", rebase_html(&settings.epilogue, way_up));
         if settings.markup.is_bare {
-            return Self { before_title: String::new(), after_title: String::new(), start, end };
+            return Self {
+                before_title: String::new(),
+                after_title: String::new(),
+                start,
+                end,
+            };
         }
         let stylesheet = match &settings.stylesheet {
             Stylesheet::Theme => THEME_FILE,
@@ -212,7 +263,11 @@ impl Frame {
                 "<!DOCTYPE html>\n<html lang=\"{}\"{}>\n<head>\n<meta charset=\"utf-8\">\n\
                  <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n{in_head}<title>",
                 encode_double_quoted_attribute(settings.language.tag()),
-                if settings.language.typography().is_right_to_left { " dir=\"rtl\"" } else { "" }
+                if settings.language.typography().is_right_to_left {
+                    " dir=\"rtl\""
+                } else {
+                    ""
+                }
             ),
             after_title: format!(
                 "</title>\n<link rel=\"stylesheet\" href=\"{}\">\n{}</head>\n<body",
@@ -250,13 +305,23 @@ impl<'a> Template<'a> {
     }
 
     pub(super) fn packed(self, packing: Packing) -> Self {
-        Self { packing: Some(packing), ..self }
+        Self {
+            packing: Some(packing),
+            ..self
+        }
     }
 
     /// What comes before and after the sections of a packed file. `style` goes into its head.
     pub(super) fn around_sections(&self, style: &str) -> [String; 2] {
-        let head = self.frame.after_title.replacen("</head>", &format!("<style>{style}</style>\n</head>"), 1);
-        let (mut start, mut end) = (self.frame.before_title.clone(), self.settings.notice("outdated"));
+        let head = self.frame.after_title.replacen(
+            "</head>",
+            &format!("<style>{style}</style>\n</head>"),
+            1,
+        );
+        let (mut start, mut end) = (
+            self.frame.before_title.clone(),
+            self.settings.notice("outdated"),
+        );
         self.push_title("", &mut start);
         self.push_restart(&mut end);
         [start + &head + &self.frame.start, end + &self.frame.end]
@@ -264,15 +329,24 @@ impl<'a> Template<'a> {
 
     pub(super) fn index(&self, start: PageName) -> String {
         let mut begin = String::new();
-        Self { way_up: "", ..self.clone() }.push_onward(start, &self.settings.begin_text, &mut begin);
+        Self {
+            way_up: "",
+            ..self.clone()
+        }
+        .push_onward(start, &self.settings.begin_text, &mut begin);
         title_page(self.settings, "", &begin)
     }
 
     /// Appends the text of a page's `<title>`.
     fn push_title(&self, heading: &str, page: &mut String) {
         let is_given = |part: &&str| !part.trim().is_empty();
-        match (Some(heading).filter(is_given), self.settings.title.as_deref().filter(is_given)) {
-            (Some(heading), Some(game)) => page.extend([&encode_text(heading), " · ", &encode_text(game)]),
+        match (
+            Some(heading).filter(is_given),
+            self.settings.title.as_deref().filter(is_given),
+        ) {
+            (Some(heading), Some(game)) => {
+                page.extend([&encode_text(heading), " · ", &encode_text(game)])
+            }
             (heading, game) => page.push_str(&encode_text(heading.or(game).unwrap_or("…"))),
         }
     }

@@ -27,14 +27,27 @@ impl Walk<'_> {
 
     /// The file and the line of the message on show. Only its link's place is known, so its words are sought from there.
     fn message_source(&self) -> Option<String> {
-        let (game, (before, link)) =
-            (self.build.game(), self.last_link.as_ref().filter(|_| self.message.is_some())?);
-        let first =
-            game.prose(before.vertex).link(*link).message.as_ref()?.0.first()?.fixed().unwrap_or_default();
+        let (game, (before, link)) = (
+            self.build.game(),
+            self.last_link.as_ref().filter(|_| self.message.is_some())?,
+        );
+        let first = game
+            .prose(before.vertex)
+            .link(*link)
+            .message
+            .as_ref()?
+            .0
+            .first()?
+            .fixed()
+            .unwrap_or_default();
         let mut place = game.locate(game.origins(before.vertex, *link).words);
-        let (start, opening) = (place.span.end(), format!("\"{}", first.lines().next().unwrap_or_default()));
-        if let Some(at) =
-            place.source.text()[start..].find(&opening).filter(|&at| at < MESSAGE_REACH && !first.is_empty())
+        let (start, opening) = (
+            place.span.end(),
+            format!("\"{}", first.lines().next().unwrap_or_default()),
+        );
+        if let Some(at) = place.source.text()[start..]
+            .find(&opening)
+            .filter(|&at| at < MESSAGE_REACH && !first.is_empty())
         {
             place.span = (start + at..start + at).into();
         }
@@ -45,10 +58,18 @@ impl Walk<'_> {
     fn facts(&self) -> Vec<String> {
         let (game, values) = (self.build.game(), self.build.machine().values(&self.state));
         let (mut carried, mut others) = (Vec::new(), Vec::<(String, Vec<String>)>::new());
-        let (of_items, plain): (Vec<_>, Vec<_>) =
-            game.numbers().partition(|number| number.name.owner().is_some());
-        for number in of_items.into_iter().chain(plain).filter(|number| !game.is_made_up(&number.name)) {
-            let (value, title) = (values.read(&Variable::Number(number.clone())), game.title_of(&number));
+        let (of_items, plain): (Vec<_>, Vec<_>) = game
+            .numbers()
+            .partition(|number| number.name.owner().is_some());
+        for number in of_items
+            .into_iter()
+            .chain(plain)
+            .filter(|number| !game.is_made_up(&number.name))
+        {
+            let (value, title) = (
+                values.read(&Variable::Number(number.clone())),
+                game.title_of(&number),
+            );
             let item = game.owner(&number).map(|item| &game.world()[item]);
             let is_of_note = value != number.start
                 || item.map_or(
@@ -60,13 +81,24 @@ impl Walk<'_> {
                     carried.extend(item.names.last().map(|name| name.spellings[0].clone()))
                 }
                 _ if !is_of_note => {}
-                (.., Some((last, words))) if *last == title => words.push(game.words_for(&number, value)),
+                (.., Some((last, words))) if *last == title => {
+                    words.push(game.words_for(&number, value))
+                }
                 _ => others.push((title, vec![game.words_for(&number, value)])),
             }
         }
-        let held = Vec::from_iter(values.held().filter(|name| is_written(name)).map(Name::to_string));
-        let lists =
-            [("Carrying".to_owned(), carried), ("Holding".to_owned(), held)].into_iter().chain(others);
+        let held = Vec::from_iter(
+            values
+                .held()
+                .filter(|name| is_written(name))
+                .map(Name::to_string),
+        );
+        let lists = [
+            ("Carrying".to_owned(), carried),
+            ("Holding".to_owned(), held),
+        ]
+        .into_iter()
+        .chain(others);
         lists
             .filter(|(_, words)| !words.is_empty())
             .map(|(title, words)| format!("{title}: {}.", words.join(", ")))
@@ -79,9 +111,16 @@ impl Walk<'_> {
             Step::Click(click) => click.name.clone(),
             Step::Jump(to) => format!("Jump to {}", to.vertex.as_written()),
             Step::Set { name, value } => {
-                match game.number(name).and_then(|number| Some((number.value_spelt(value)?, number))) {
+                match game
+                    .number(name)
+                    .and_then(|number| Some((number.value_spelt(value)?, number)))
+                {
                     Some((value, number)) => {
-                        format!("Set {}: {}", game.title_of(&number), game.words_for(&number, value))
+                        format!(
+                            "Set {}: {}",
+                            game.title_of(&number),
+                            game.words_for(&number, value)
+                        )
                     }
                     None => format!("{} {name}", if value == "true" { "Add" } else { "Remove" }),
                 }
@@ -92,11 +131,13 @@ impl Walk<'_> {
     /// All that the author can set. A property has a value alone, a number has a range, and the rest have options.
     fn controls(&self) -> Vec<Value> {
         let (game, machine) = (self.build.game(), self.build.machine());
-        let option = |number: &Number, value: i64| [number.spell(value), game.words_for(number, value)];
+        let option =
+            |number: &Number, value: i64| [number.spell(value), game.words_for(number, value)];
         let control = |variable: &Variable| {
             let (name, value) = (variable.name(), machine.values(&self.state).read(variable));
             let Some(number) = variable.number() else {
-                return is_written(name).then(|| json!({ "name": name, "title": name, "value": value == 1 }));
+                return is_written(name)
+                    .then(|| json!({ "name": name, "title": name, "value": value == 1 }));
             };
             let options = (!number.labels.is_empty())
                 .then(|| Vec::from_iter((0..=number.high).map(|value| option(number, value))));

@@ -26,7 +26,10 @@ impl Progress for WhileCurrent {
 pub(super) fn start_checker(status: watch::Sender<Status>) -> Sender<Arc<BuiltGame>> {
     let (sender, jobs) = channel::<Arc<BuiltGame>>();
     // On the shared threads, a build would queue behind the check.
-    let pool = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .expect("a thread can be started");
     std::thread::spawn(move || {
         while let Ok(job) = jobs.recv() {
             let build = jobs.try_iter().last().unwrap_or(job);
@@ -37,7 +40,12 @@ pub(super) fn start_checker(status: watch::Sender<Status>) -> Sender<Arc<BuiltGa
                     let engine = Explicit::new(explored, criteria.endings_in(&explored.game));
                     check(&explored.game, &engine, criteria, Depth::Findings).findings
                 }
-                None => build.checker.check(EngineKind::Auto, Depth::Findings, None, &progress).diagnostics,
+                None => {
+                    build
+                        .checker
+                        .check(EngineKind::Auto, Depth::Findings, None, &progress)
+                        .diagnostics
+                }
             });
             status.send_if_modified(|status| {
                 let is_current = status.is_showing(&build);
@@ -54,12 +62,18 @@ pub(super) fn start_checker(status: watch::Sender<Status>) -> Sender<Arc<BuiltGa
 
 /// A diagnostic in parts, so that the panel can mark its words however its line wraps.
 pub(super) fn in_parts(diagnostic: &Diagnostic) -> Value {
-    let line = diagnostic
-        .excerpt()
-        .map(|at| [&at.text[..at.marked.start], &at.text[at.marked.clone()], &at.text[at.marked.end..]]);
-    let place = diagnostic
-        .file()
-        .map(|file| diagnostic.line().map_or(file.to_owned(), |line| format!("{file}:{line}")));
+    let line = diagnostic.excerpt().map(|at| {
+        [
+            &at.text[..at.marked.start],
+            &at.text[at.marked.clone()],
+            &at.text[at.marked.end..],
+        ]
+    });
+    let place = diagnostic.file().map(|file| {
+        diagnostic
+            .line()
+            .map_or(file.to_owned(), |line| format!("{file}:{line}"))
+    });
     json!({
         "isError": diagnostic.is_error(),
         "code": diagnostic.shown_code(),

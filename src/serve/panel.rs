@@ -40,7 +40,10 @@ pub(super) fn routes() -> Router<Arc<Preview>> {
     Router::new()
         .route(
             "/.advgen/preview.js",
-            get(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], SCRIPT)),
+            get((
+                [(header::CONTENT_TYPE, "text/javascript; charset=utf-8")],
+                SCRIPT,
+            )),
         )
         .route("/.advgen/news", get(news))
         .route("/.advgen/place", get(place))
@@ -70,10 +73,16 @@ struct NewsQuery {
 
 /// Answers once there has been a build or a check since `after`.
 async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuery>) -> Json<Value> {
-    let status = preview.status_when(|status| Some(status.revision) != after).await;
-    let drawn =
-        |all: &[Diagnostic]| Vec::from_iter(all.iter().map(|found| render(found, &Renderer::plain())));
-    let problems = status.warnings.iter().chain(status.findings.iter().flatten());
+    let status = preview
+        .status_when(|status| Some(status.revision) != after)
+        .await;
+    let drawn = |all: &[Diagnostic]| {
+        Vec::from_iter(all.iter().map(|found| render(found, &Renderer::plain())))
+    };
+    let problems = status
+        .warnings
+        .iter()
+        .chain(status.findings.iter().flatten());
     let note = status.stand_in.map(|reason| match reason {
         StandIn::StillBuilding => "The pages are still being built. Until then, this is the player format.",
         StandIn::TooLarge => "The game has more pages than max-pages allows, so this is the player format. To publish it so, set format = \"player\" under [build].",
@@ -96,9 +105,16 @@ struct PlaceQuery {
     page: String,
 }
 
-async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQuery>) -> Json<Option<Value>> {
+async fn place(
+    State(preview): Shared,
+    Query(PlaceQuery { page }): Query<PlaceQuery>,
+) -> Json<Option<Value>> {
     let describe = move || {
-        let Position { vertex, held, message } = preview.position(&page)?;
+        let Position {
+            vertex,
+            held,
+            message,
+        } = preview.position(&page)?;
         let build = preview.status().game?;
         let game = build.game();
         let id = game.id(&vertex)?;
@@ -114,7 +130,12 @@ async fn place(State(preview): Shared, Query(PlaceQuery { page }): Query<PlaceQu
 /// Lists the vertexes that have pages. In the player format, all may have.
 async fn vertexes(State(preview): Shared) -> Json<BTreeSet<String>> {
     let names = |build: &BuiltGame| {
-        Some(recover::places(build).into_iter().map(|id| build.game().name(id).to_owned()).collect())
+        Some(
+            recover::places(build)
+                .into_iter()
+                .map(|id| build.game().name(id).to_owned())
+                .collect(),
+        )
     };
     Json(answer(&preview, names).await.0.unwrap_or_default())
 }
@@ -140,15 +161,29 @@ struct JumpQuery {
 }
 
 /// Goes to the state of a vertex that is nearest to what the player holds on `page`.
-async fn jump(State(preview): Shared, Query(JumpQuery { vertex, page }): Query<JumpQuery>) -> Redirect {
+async fn jump(
+    State(preview): Shared,
+    Query(JumpQuery { vertex, page }): Query<JumpQuery>,
+) -> Redirect {
     let find = move || {
         let game = preview.status().game?;
-        let held = preview.position(&page).map(|position| position.held).unwrap_or_default();
+        let held = preview
+            .position(&page)
+            .map(|position| position.held)
+            .unwrap_or_default();
         let (pages, vertex) = (game.page_set()?, recover::place_named(&game, &vertex)?);
-        let (name, _) = pages.nearest(&Position { vertex, held, message: None })?;
+        let (name, _) = pages.nearest(&Position {
+            vertex,
+            held,
+            message: None,
+        })?;
         Some(format!("/{}", pages.shape().path(name)))
     };
-    Redirect::temporary(&run_blocking(find).await.unwrap_or_else(|| "/#advgen-lost".to_owned()))
+    Redirect::temporary(
+        &run_blocking(find)
+            .await
+            .unwrap_or_else(|| "/#advgen-lost".to_owned()),
+    )
 }
 
 #[derive(Deserialize)]
@@ -163,23 +198,37 @@ async fn map(
 ) -> Result<Html<String>, (StatusCode, &'static str)> {
     let draw = move || {
         let status = preview.status();
-        let (build, findings) =
-            (status.game?, [status.warnings, status.findings.unwrap_or_default()].concat());
+        let (build, findings) = (
+            status.game?,
+            [status.warnings, status.findings.unwrap_or_default()].concat(),
+        );
         let (checker, progress): (_, Arc<dyn Progress>) =
             (&build.checker, Arc::new(preview.while_current(&build)));
-        let search =
-            checker.search(EngineKind::Auto, Need::Counts(checker.inputs.setup.max_pages), &progress);
+        let search = checker.search(
+            EngineKind::Auto,
+            Need::Counts(checker.inputs.setup.max_pages),
+            &progress,
+        );
         let map = search.ask(|engine| {
             checker.unless_broken(engine, |_| {
-                Map::new(build.game(), &search, engine, &checker.inputs, findings.clone())
+                Map::new(
+                    build.game(),
+                    &search,
+                    engine,
+                    &checker.inputs,
+                    findings.clone(),
+                )
             })
         });
-        Some(map.0?.marking(at.and_then(|name| build.game().id(&VertexName::new(&name)))))
+        Some(
+            map.0?
+                .marking(at.and_then(|name| build.game().id(&VertexName::new(&name)))),
+        )
     };
-    run_blocking(draw)
-        .await
-        .map(Html)
-        .ok_or((StatusCode::NOT_FOUND, "The game has an error, so it has no map.\n"))
+    run_blocking(draw).await.map(Html).ok_or((
+        StatusCode::NOT_FOUND,
+        "The game has an error, so it has no map.\n",
+    ))
 }
 
 #[derive(Deserialize)]
@@ -193,7 +242,12 @@ struct Visit {
 /// Gives the trail of an author who has come to a page, if that is one of the game's.
 async fn follow(
     State(preview): Shared,
-    Json(Visit { trail, page, fragment, clicked }): Json<Visit>,
+    Json(Visit {
+        trail,
+        page,
+        fragment,
+        clicked,
+    }): Json<Visit>,
 ) -> Json<Option<Trail>> {
     let pages = preview.clone();
     answer(&preview, move |build| {
@@ -204,7 +258,10 @@ async fn follow(
 }
 
 async fn describe(State(preview): Shared, Json(trail): Json<Trail>) -> Json<Option<Value>> {
-    answer(&preview, move |build| Some(Walk::replay(build, &trail)?.0.describe())).await
+    answer(&preview, move |build| {
+        Some(Walk::replay(build, &trail)?.0.describe())
+    })
+    .await
 }
 
 #[derive(Deserialize)]
@@ -218,7 +275,11 @@ async fn outlook(
     Json(OutlookQuery { trail, is_far }): Json<OutlookQuery>,
 ) -> Json<Option<(String, bool)>> {
     answer(&preview, move |build| {
-        Some(Walk::replay(build, &trail)?.0.outlook(if is_far { FAR } else { NEAR }))
+        Some(
+            Walk::replay(build, &trail)?
+                .0
+                .outlook(if is_far { FAR } else { NEAR }),
+        )
     })
     .await
 }
@@ -262,7 +323,17 @@ async fn go(
                 return Some(walk.destination());
             }
         }
-        Some(Walk::replay(build, &Trail { is_reading: true, ..trail })?.0.destination())
+        Some(
+            Walk::replay(
+                build,
+                &Trail {
+                    is_reading: true,
+                    ..trail
+                },
+            )?
+            .0
+            .destination(),
+        )
     })
     .await
 }

@@ -53,7 +53,9 @@ pub(super) struct Status {
 
 impl Status {
     pub(super) fn is_showing(&self, build: &Arc<BuiltGame>) -> bool {
-        self.game.as_ref().is_some_and(|current| Arc::ptr_eq(current, build))
+        self.game
+            .as_ref()
+            .is_some_and(|current| Arc::ptr_eq(current, build))
     }
 
     fn show(&mut self, game: Option<Arc<BuiltGame>>) {
@@ -71,10 +73,24 @@ pub(crate) struct Preview {
 
 impl Preview {
     pub(crate) fn new(watch: Watch) -> Self {
-        let now = Revision(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64));
-        let status = Status { is_building: true, revision: now, last_good_build: now, ..Status::default() };
+        let now = Revision(
+            SystemTime::UNIX_EPOCH
+                .elapsed()
+                .map_or(0, |time| time.as_millis() as u64),
+        );
+        let status = Status {
+            is_building: true,
+            revision: now,
+            last_good_build: now,
+            ..Status::default()
+        };
         let status = watch::Sender::new(status);
-        Self { checker: start_checker(status.clone()), status, watch, visited: Mutex::default() }
+        Self {
+            checker: start_checker(status.clone()),
+            status,
+            watch,
+            visited: Mutex::default(),
+        }
     }
 
     pub(crate) fn begin_build(&self) {
@@ -86,8 +102,11 @@ impl Preview {
     pub(crate) fn end_build(&self, report: &Report, game: Option<BuiltGame>) {
         let game = game.map(Arc::new);
         self.status.send_modify(|status| {
-            (status.errors, status.warnings) =
-                report.diagnostics.iter().cloned().partition(Diagnostic::is_error);
+            (status.errors, status.warnings) = report
+                .diagnostics
+                .iter()
+                .cloned()
+                .partition(Diagnostic::is_error);
             (status.is_building, status.revision.0) = (false, status.revision.0 + 1);
             if report.is_ok() || status.site.is_none() {
                 (status.site, status.format) = (report.out.clone(), report.format);
@@ -108,7 +127,11 @@ impl Preview {
 
     /// Shows a draft: at once if the game was too large before, and otherwise if the build proves slow.
     pub(crate) fn show_while_building(self: &Arc<Self>, draft: Draft) {
-        let Status { stand_in, builds_begun, .. } = self.status();
+        let Status {
+            stand_in,
+            builds_begun,
+            ..
+        } = self.status();
         if let Some(reason) = stand_in {
             return self.show_draft(draft, reason, |_| true);
         }
@@ -122,7 +145,8 @@ impl Preview {
     }
 
     pub(crate) fn end_oversized_build(&self, draft: Draft) {
-        let is_shown = |game: &Arc<BuiltGame>| Arc::ptr_eq(&game.checker.game, &draft.0.checker.game);
+        let is_shown =
+            |game: &Arc<BuiltGame>| Arc::ptr_eq(&game.checker.game, &draft.0.checker.game);
         let is_new = !self.status().game.as_ref().is_some_and(is_shown);
         self.show_draft(draft, StandIn::TooLarge, |_| is_new);
         self.status.send_modify(|status| {
@@ -131,7 +155,12 @@ impl Preview {
         });
     }
 
-    fn show_draft(&self, (game, warnings): Draft, reason: StandIn, is_due: impl Fn(&Status) -> bool) {
+    fn show_draft(
+        &self,
+        (game, warnings): Draft,
+        reason: StandIn,
+        is_due: impl Fn(&Status) -> bool,
+    ) {
         let game = Arc::new(game);
         let is_shown = self.status.send_if_modified(|status| {
             let is_due = is_due(status);
@@ -149,7 +178,8 @@ impl Preview {
     /// Builds again a site that something else has removed files from, and waits for that.
     pub(super) async fn restore_site(&self, earlier: &Status) -> Status {
         earlier.site.iter().for_each(|site| self.watch.report(site));
-        self.status_when(|status| status.builds_begun > earlier.builds_begun && !status.is_building).await
+        self.status_when(|status| status.builds_begun > earlier.builds_begun && !status.is_building)
+            .await
     }
 
     pub(super) fn while_current(&self, game: &Arc<BuiltGame>) -> WhileCurrent {
@@ -161,7 +191,12 @@ impl Preview {
     }
 
     pub(super) async fn status_when(&self, is_ready: impl FnMut(&Status) -> bool) -> Status {
-        self.status.subscribe().wait_for(is_ready).await.expect("the sender is this preview's").clone()
+        self.status
+            .subscribe()
+            .wait_for(is_ready)
+            .await
+            .expect("the sender is this preview's")
+            .clone()
     }
 
     /// Finds the position of a page, in the current build or the one before. `path` starts from the site's root.
@@ -170,7 +205,11 @@ impl Preview {
         if let Some((_, position)) = visited().iter().find(|(known, _)| known == path) {
             return Some(position.clone());
         }
-        let Status { game, previous_game, .. } = self.status();
+        let Status {
+            game,
+            previous_game,
+            ..
+        } = self.status();
         let mut games = game.iter().chain(&previous_game);
         let position = games.find_map(|game| {
             let name = game.checker.inputs.naming.shape.parse(path)?;

@@ -21,18 +21,27 @@ pub(super) enum Miss {
 
 impl Walk<'_> {
     /// Goes on by the fewest clicks to a state that is wanted. At most `limit` states are tried.
-    pub(super) fn search(&self, limit: usize, is_wanted: impl Fn(&State) -> bool) -> Result<Self, Miss> {
+    pub(super) fn search(
+        &self,
+        limit: usize,
+        is_wanted: impl Fn(&State) -> bool,
+    ) -> Result<Self, Miss> {
         let (build, machine) = (self.build, self.build.machine());
         // Each pruned state has the first whole one that was found for it, and the way there.
-        let mut found = IndexMap::<State, (State, Option<(usize, ModifierId)>), FxBuildHasher>::default();
+        let mut found =
+            IndexMap::<State, (State, Option<(usize, ModifierId)>), FxBuildHasher>::default();
         found.insert(build.pruned(&self.state), (self.state.clone(), None));
         let (mut at, mut last) = (0, is_wanted(&self.state).then_some(None));
         while last.is_none() {
             let state = found.get_index(at).ok_or(Miss::Impossible)?.1.0.clone();
             for (link, next) in machine.successors(&state) {
-                let Ok(next) = machine.settle(next, &mut Narration::default()) else { continue };
+                let Ok(next) = machine.settle(next, &mut Narration::default()) else {
+                    continue;
+                };
                 last = last.or(is_wanted(&next).then_some(Some((at, link.modifier))));
-                found.entry(build.pruned(&next)).or_insert((next, Some((at, link.modifier))));
+                found
+                    .entry(build.pruned(&next))
+                    .or_insert((next, Some((at, link.modifier))));
             }
             if found.len() > limit && last.is_none() {
                 return Err(Miss::TooFar);
@@ -42,19 +51,31 @@ impl Walk<'_> {
         let backward = std::iter::successors(last.flatten(), |&(from, _)| found[from].1);
         let mut walk = self.clone();
         for (_, link) in Vec::from_iter(backward).into_iter().rev() {
-            let position =
-                walk.page().and_then(|page| page.links.iter().position(|shown| shown.link.modifier == link));
-            position.and_then(|position| walk.click(position)).ok_or(Miss::Impossible)?;
+            let position = walk.page().and_then(|page| {
+                page.links
+                    .iter()
+                    .position(|shown| shown.link.modifier == link)
+            });
+            position
+                .and_then(|position| walk.click(position))
+                .ok_or(Miss::Impossible)?;
         }
         Ok(walk)
     }
 
     /// Whether the game can still be won from here, as a sentence, and whether a longer search could tell more.
     pub(super) fn outlook(&self, limit: usize) -> (String, bool) {
-        let wins = self.build.checker.inputs.criteria.endings_in(self.build.game()).wins;
+        let wins = self
+            .build
+            .checker
+            .inputs
+            .criteria
+            .endings_in(self.build.game())
+            .wins;
         if wins.is_empty() {
             return (
-                "To learn whether the game can be won from here, name a `win` under [endings].".to_owned(),
+                "To learn whether the game can be won from here, name a `win` under [endings]."
+                    .to_owned(),
                 false,
             );
         }
@@ -62,10 +83,16 @@ impl Walk<'_> {
         let words = match &search {
             Ok(walk) => match walk.steps.len() - self.steps.len() {
                 0 => "The game is won.".to_owned(),
-                clicks => format!("The game can be won from here, in {}.", counted(clicks as u64, "click")),
+                clicks => format!(
+                    "The game can be won from here, in {}.",
+                    counted(clicks as u64, "click")
+                ),
             },
             Err(Miss::Impossible) => "The game cannot be won from here.".to_owned(),
-            Err(Miss::TooFar) => format!("No win is among the nearest {}.", counted(limit as u64, "state")),
+            Err(Miss::TooFar) => format!(
+                "No win is among the nearest {}.",
+                counted(limit as u64, "state")
+            ),
         };
         (words, matches!(search, Err(Miss::TooFar)) && limit < FAR)
     }

@@ -21,13 +21,17 @@ const NO_PAGE: &str = "<!DOCTYPE html>\n<html lang=\"en\" data-advgen-missing>\n
     </head>\n<h1>No such page</h1>\n<p>The game has no page here. <a href=\"/\">Go to the start.</a></p>\n";
 
 pub(super) async fn get(State(preview): State<Arc<Preview>>, request: Request) -> Response {
-    let path =
-        percent_decode_str(request.uri().path()).decode_utf8_lossy().trim_start_matches('/').to_owned();
+    let path = percent_decode_str(request.uri().path())
+        .decode_utf8_lossy()
+        .trim_start_matches('/')
+        .to_owned();
     // The status is taken first, so that a page is never older than the build that it is told of.
     let mut status = preview.status();
     let mut found = find(&status, &path);
     if found.is_none() {
-        status = preview.status_when(|status| !status.is_building || status.stand_in.is_some()).await;
+        status = preview
+            .status_when(|status| !status.is_building || status.stand_in.is_some())
+            .await;
         found = find(&status, &path);
     }
     if found.is_none() && is_lost(&status, &path).await {
@@ -38,13 +42,23 @@ pub(super) async fn get(State(preview): State<Arc<Preview>>, request: Request) -
         Some(Found::Page(html)) => with_script(html, &status),
         Some(Found::Other(file)) => serve_file(&file, request).await,
         Some(Found::Text(text)) => {
-            let kind = format!("{}; charset=utf-8", mime_guess::from_path(&path).first_or_text_plain());
+            let kind = format!(
+                "{}; charset=utf-8",
+                mime_guess::from_path(&path).first_or_text_plain()
+            );
             ([(header::CONTENT_TYPE, kind)], text).into_response()
         }
         Some(Found::Folder) => {
-            let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
-            Redirect::temporary(&format!("/{}/{query}", request.uri().path().trim_start_matches(['/', '\\'])))
-                .into_response()
+            let query = request
+                .uri()
+                .query()
+                .map(|query| format!("?{query}"))
+                .unwrap_or_default();
+            Redirect::temporary(&format!(
+                "/{}/{query}",
+                request.uri().path().trim_start_matches(['/', '\\'])
+            ))
+            .into_response()
         }
         None => match successor(preview, &status, path).await {
             Some(address) => Redirect::temporary(&address).into_response(),
@@ -56,10 +70,16 @@ pub(super) async fn get(State(preview): State<Arc<Preview>>, request: Request) -
 /// Whether the last build wrote a file that is no longer there, as after `advgen clean`.
 async fn is_lost(status: &Status, path: &str) -> bool {
     let (game, path) = (
-        status.game.clone().filter(|_| status.errors.is_empty() && status.stand_in.is_none()),
+        status
+            .game
+            .clone()
+            .filter(|_| status.errors.is_empty() && status.stand_in.is_none()),
         path.to_owned(),
     );
-    let has_index = status.site.as_ref().is_some_and(|site| site.join(INDEX_FILE).exists());
+    let has_index = status
+        .site
+        .as_ref()
+        .is_some_and(|site| site.join(INDEX_FILE).exists());
     let was_written = move || {
         let game = game?;
         let inputs = &game.checker.inputs;
@@ -82,19 +102,29 @@ enum Found {
 }
 
 fn find(status: &Status, path: &str) -> Option<Found> {
-    let in_player = path.strip_prefix(&PLAYER_ROOT[1..]).or(status.stand_in.map(|_| path));
-    in_player.map_or_else(|| find_in_site(status, path), |path| find_in_player(status, path))
+    let in_player = path
+        .strip_prefix(&PLAYER_ROOT[1..])
+        .or(status.stand_in.map(|_| path));
+    in_player.map_or_else(
+        || find_in_site(status, path),
+        |path| find_in_player(status, path),
+    )
 }
 
 fn find_in_player(status: &Status, path: &str) -> Option<Found> {
     let game = status.game.as_ref()?;
-    let name =
-        if path.is_empty() || path.ends_with('/') { format!("{path}{INDEX_FILE}") } else { path.to_owned() };
+    let name = if path.is_empty() || path.ends_with('/') {
+        format!("{path}{INDEX_FILE}")
+    } else {
+        path.to_owned()
+    };
     match game.player_file(&name).map(|file| &file.body) {
         Some(Body::CopyOf(file)) => read(status, file.clone()),
         Some(Body::Text(html)) if name == INDEX_FILE => Some(Found::Page(html.clone().into())),
         Some(Body::Text(text)) => Some(Found::Text(text.clone())),
-        None => game.player_file(&format!("{path}/{INDEX_FILE}")).map(|_| Found::Folder),
+        None => game
+            .player_file(&format!("{path}/{INDEX_FILE}"))
+            .map(|_| Found::Folder),
     }
 }
 
@@ -102,8 +132,15 @@ fn find_in_player(status: &Status, path: &str) -> Option<Found> {
 fn find_in_site(status: &Status, path: &str) -> Option<Found> {
     let root = status.site.as_ref()?.canonicalize().ok()?;
     let wanted = root.join(path);
-    let file = if wanted.is_dir() { wanted.join(INDEX_FILE) } else { wanted.clone() };
-    let file = file.canonicalize().ok().filter(|file| file.starts_with(&root) && file.is_file())?;
+    let file = if wanted.is_dir() {
+        wanted.join(INDEX_FILE)
+    } else {
+        wanted.clone()
+    };
+    let file = file
+        .canonicalize()
+        .ok()
+        .filter(|file| file.starts_with(&root) && file.is_file())?;
     if wanted.is_dir() && !path.is_empty() && !path.ends_with('/') {
         Some(Found::Folder)
     } else {
@@ -116,18 +153,26 @@ fn read(status: &Status, file: PathBuf) -> Option<Found> {
         return Some(Found::Other(file));
     }
     // A new page is empty for a moment, before anything links to it.
-    std::fs::read(file).ok().filter(|html| !html.is_empty() || !status.is_building).map(Found::Page)
+    std::fs::read(file)
+        .ok()
+        .filter(|html| !html.is_empty() || !status.is_building)
+        .map(Found::Page)
 }
 
 /// The script goes before all of an author's HTML, in which an open comment or `<textarea>` would swallow it.
 fn with_script(mut html: Vec<u8>, status: &Status) -> Response {
     let build = status.last_good_build.0;
-    let script = format!("<script src=\"/.advgen/preview.js\" data-build=\"{build}\" defer></script>");
+    let script =
+        format!("<script src=\"/.advgen/preview.js\" data-build=\"{build}\" defer></script>");
     let after = |start: &[u8]| {
-        let at = html.windows(start.len()).position(|tag| tag.eq_ignore_ascii_case(start))?;
+        let at = html
+            .windows(start.len())
+            .position(|tag| tag.eq_ignore_ascii_case(start))?;
         Some(at + 1 + html[at..].iter().position(|&byte| byte == b'>')?)
     };
-    let at = after(b"<head>").or_else(|| after(b"<!doctype")).unwrap_or(0);
+    let at = after(b"<head>")
+        .or_else(|| after(b"<!doctype"))
+        .unwrap_or(0);
     html.splice(at..at, script.into_bytes());
     Html(html).into_response()
 }
@@ -138,7 +183,8 @@ async fn serve_file(file: &Path, request: Request) -> Response {
     };
     if let Some(kind) = response.headers_mut().get_mut(header::CONTENT_TYPE)
         && kind.as_bytes().starts_with(b"text/")
-        && let Ok(labelled) = HeaderValue::from_bytes(&[kind.as_bytes(), b"; charset=utf-8"].concat())
+        && let Ok(labelled) =
+            HeaderValue::from_bytes(&[kind.as_bytes(), b"; charset=utf-8"].concat())
     {
         *kind = labelled;
     }
@@ -151,9 +197,20 @@ async fn successor(preview: Arc<Preview>, status: &Status, path: String) -> Opti
     run_blocking(move || {
         let was = preview.position(&path)?;
         let pages = game.page_set()?;
-        let Some((name, now)) = pages.nearest(&was) else { return Some("/#advgen-lost".to_owned()) };
+        let Some((name, now)) = pages.nearest(&was) else {
+            return Some("/#advgen-lost".to_owned());
+        };
         let page = pages.shape().path(name);
-        (page != path).then(|| format!("/{page}{}", if now.held == was.held { "" } else { "#advgen-moved" }))
+        (page != path).then(|| {
+            format!(
+                "/{page}{}",
+                if now.held == was.held {
+                    ""
+                } else {
+                    "#advgen-moved"
+                }
+            )
+        })
     })
     .await
 }

@@ -67,9 +67,21 @@ pub(super) struct Walk<'b> {
 impl<'b> Walk<'b> {
     /// Gives `None` if the game has a fault before its first page.
     pub(super) fn begin(build: &'b BuiltGame) -> Option<Self> {
-        let Arrival { state, message } =
-            build.game().settle(build.machine(), build.machine().start(), Narration::default()).ok()?;
-        Some(Self { build, state, message, last_link: None, steps: Vec::new() })
+        let Arrival { state, message } = build
+            .game()
+            .settle(
+                build.machine(),
+                build.machine().start(),
+                Narration::default(),
+            )
+            .ok()?;
+        Some(Self {
+            build,
+            state,
+            message,
+            last_link: None,
+            steps: Vec::new(),
+        })
     }
 
     /// Plays the steps that can be played, and gives the first that cannot, with the walk as far as that.
@@ -108,8 +120,15 @@ impl<'b> Walk<'b> {
     }
 
     pub(super) fn trail(&self) -> Trail {
-        let end = Snapshot { vertex: self.vertex().clone(), held: self.held(&self.state) };
-        Trail { steps: self.steps.clone(), end, is_reading: self.message.is_some() }
+        let end = Snapshot {
+            vertex: self.vertex().clone(),
+            held: self.held(&self.state),
+        };
+        Trail {
+            steps: self.steps.clone(),
+            end,
+            is_reading: self.message.is_some(),
+        }
     }
 
     /// Follows the link at a position of the page.
@@ -122,30 +141,46 @@ impl<'b> Walk<'b> {
             self.vertex().clone(),
             game.logic(state.vertex).name.clone(),
         );
-        self.steps.push(Step::Click(Click { name, position: [position, page.links.len()], from, to }));
-        (self.last_link, self.message) =
-            (Some((std::mem::replace(&mut self.state, state), link.modifier)), message);
+        self.steps.push(Step::Click(Click {
+            name,
+            position: [position, page.links.len()],
+            from,
+            to,
+        }));
+        (self.last_link, self.message) = (
+            Some((std::mem::replace(&mut self.state, state), link.modifier)),
+            message,
+        );
         Some(())
     }
 
     pub(super) fn click_named(&mut self, name: &str) -> Option<()> {
-        self.click(link_names(&self.page()?).iter().position(|own| own == name)?)
+        self.click(
+            link_names(&self.page()?)
+                .iter()
+                .position(|own| own == name)?,
+        )
     }
 
     pub(super) fn take(&mut self, step: &Step) -> Option<()> {
         let (game, machine) = (self.build.game(), self.build.machine());
         let (vertex, held) = match step {
             Step::Click(click) => return self.click(self.find(click)?),
-            Step::Jump(Snapshot { vertex, held }) => {
-                (game.id(vertex).filter(|&id| !game.logic(id).is_transient)?, held.clone())
-            }
+            Step::Jump(Snapshot { vertex, held }) => (
+                game.id(vertex).filter(|&id| !game.logic(id).is_transient)?,
+                held.clone(),
+            ),
             Step::Set { name, value } => {
-                let (variable, _) =
-                    machine.layout().fields().find(|(variable, _)| variable.name() == name)?;
+                let (variable, _) = machine
+                    .layout()
+                    .fields()
+                    .find(|(variable, _)| variable.name() == name)?;
                 let (mut held, start) = (self.held(&self.state), format!("{name}="));
                 held.retain(|word| word != name.as_str() && !word.starts_with(&start));
                 match variable {
-                    Variable::Property(_) => held.extend((value == "true").then(|| name.to_string())),
+                    Variable::Property(_) => {
+                        held.extend((value == "true").then(|| name.to_string()))
+                    }
                     Variable::Number(number) => {
                         _ = held.insert(start + &number.spell(number.value_spelt(value)?))
                     }
@@ -160,8 +195,10 @@ impl<'b> Walk<'b> {
                 number.value_spelt(held.range(start.clone()..).next()?.strip_prefix(&start)?)
             }
         };
-        let values =
-            machine.layout().fields().filter_map(|(variable, _)| Some((variable.clone(), value(variable)?)));
+        let values = machine
+            .layout()
+            .fields()
+            .filter_map(|(variable, _)| Some((variable.clone(), value(variable)?)));
         (self.state, self.message, self.last_link) = (machine.state_at(vertex, values), None, None);
         self.steps.push(step.clone());
         Some(())
@@ -176,7 +213,10 @@ impl<'b> Walk<'b> {
         (*self.vertex() == click.from || is_gone(&click.from)).then_some(())?;
         let (names, [position, count]) = (link_names(&page), click.position);
         let rank = |at: usize| {
-            let next = game.step(self.build.machine(), &self.state, page.links[at].link).ok()?.state;
+            let next = game
+                .step(self.build.machine(), &self.state, page.links[at].link)
+                .ok()?
+                .state;
             let arrives = game.logic(next.vertex).name == click.to;
             let (likeness, is_in_place) = (
                 strsim::normalized_levenshtein(&names[at], &click.name),
@@ -186,7 +226,15 @@ impl<'b> Walk<'b> {
             let fits = names[at] == click.name
                 || (arrives && (is_in_place || is_only_way || likeness >= ALIKE))
                 || (is_in_place && is_gone(&click.to));
-            fits.then_some(((arrives, names[at] == click.name, is_in_place, (likeness * 100.0) as u8), at))
+            fits.then_some((
+                (
+                    arrives,
+                    names[at] == click.name,
+                    is_in_place,
+                    (likeness * 100.0) as u8,
+                ),
+                at,
+            ))
         };
         (0..names.len()).filter_map(rank).max().map(|(_, at)| at)
     }
@@ -201,7 +249,10 @@ impl<'b> Walk<'b> {
     /// The path of this state's page, if the site has one.
     pub(super) fn page_path(&self) -> Option<String> {
         let set = self.build.page_set()?;
-        let name = set.page_for(&self.position(), &self.held(&self.build.pruned(&self.state)))?;
+        let name = set.page_for(
+            &self.position(),
+            &self.held(&self.build.pruned(&self.state)),
+        )?;
         Some(format!("/{}", set.shape().path(name)))
     }
 
@@ -219,14 +270,21 @@ impl<'b> Walk<'b> {
             Some(address_of(
                 machine,
                 &next,
-                text.as_deref().map(|text| (&game.logic(before.vertex).name, text)),
+                text.as_deref()
+                    .map(|text| (&game.logic(before.vertex).name, text)),
             ))
         };
-        let told = self
-            .message
-            .as_ref()
-            .map(|_| self.last_link.as_ref().and_then(telling).unwrap_or(START_ADDRESS.to_owned()));
-        let root = if self.build.explored.is_some() { PLAYER_ROOT } else { "/" };
+        let told = self.message.as_ref().map(|_| {
+            self.last_link
+                .as_ref()
+                .and_then(telling)
+                .unwrap_or(START_ADDRESS.to_owned())
+        });
+        let root = if self.build.explored.is_some() {
+            PLAYER_ROOT
+        } else {
+            "/"
+        };
         root.to_owned() + &told.unwrap_or_else(|| address_of(machine, &self.state, None))
     }
 }

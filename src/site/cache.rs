@@ -56,8 +56,15 @@ struct Index {
 
 impl Index {
     fn keys(&self) -> BTreeSet<Digest> {
-        let stored = self.groups.iter().filter(|entry| matches!(entry.pages, RecordPlace::InDatabase { .. }));
-        self.explorations.iter().copied().chain(stored.map(|entry| entry.key)).collect()
+        let stored = self
+            .groups
+            .iter()
+            .filter(|entry| matches!(entry.pages, RecordPlace::InDatabase { .. }));
+        self.explorations
+            .iter()
+            .copied()
+            .chain(stored.map(|entry| entry.key))
+            .collect()
     }
 }
 
@@ -82,7 +89,11 @@ impl Cache {
             Access::InPlace => Store::open(home),
             Access::Untouched => Store::open_copy(home),
         };
-        let mut cache = Self { store, index: Index::default(), digest: None };
+        let mut cache = Self {
+            store,
+            index: Index::default(),
+            digest: None,
+        };
         if let Some(store) = &cache.store
             && let Ok(index) = postcard::from_bytes(&store.index.bytes)
         {
@@ -101,10 +112,21 @@ impl Cache {
 
     /// The explorations of the last build. Those in `at_hand` are not read again.
     pub(crate) fn explorations(&self, at_hand: &[Arc<Exploration>]) -> Vec<Arc<Exploration>> {
-        let at_hand: rustc_hash::FxHashMap<Digest, _> =
-            at_hand.iter().map(|level| (level.key.fingerprint(), level)).collect();
-        let find = |key: &Digest| at_hand.get(key).map(|&level| level.clone()).or_else(|| self.get(*key));
-        self.index.explorations.par_iter().filter_map(find).collect()
+        let at_hand: rustc_hash::FxHashMap<Digest, _> = at_hand
+            .iter()
+            .map(|level| (level.key.fingerprint(), level))
+            .collect();
+        let find = |key: &Digest| {
+            at_hand
+                .get(key)
+                .map(|&level| level.clone())
+                .or_else(|| self.get(*key))
+        };
+        self.index
+            .explorations
+            .par_iter()
+            .filter_map(find)
+            .collect()
     }
 
     pub(super) fn entries(&self) -> &[IndexEntry] {
@@ -116,9 +138,9 @@ impl Cache {
             RecordPlace::Here(shape, name, content) => {
                 Some(Record::new(shape, [(name, content)].into_iter()))
             }
-            RecordPlace::InDatabase { record, .. } => {
-                self.get(entry.key).filter(|found| Digest::of_stored(found) == record)
-            }
+            RecordPlace::InDatabase { record, .. } => self
+                .get(entry.key)
+                .filter(|found| Digest::of_stored(found) == record),
         }
     }
 
@@ -137,25 +159,38 @@ impl Cache {
             None => Store::create(home)?,
         };
         let old_keys = self.index.keys();
-        let keys: Vec<Digest> = explorations.iter().map(|level| level.key.fingerprint()).collect();
+        let keys: Vec<Digest> = explorations
+            .iter()
+            .map(|level| level.key.fingerprint())
+            .collect();
         let keep_explorations = || {
-            let mut new = keys.iter().zip(explorations).filter(|(key, _)| !old_keys.contains(key));
+            let mut new = keys
+                .iter()
+                .zip(explorations)
+                .filter(|(key, _)| !old_keys.contains(key));
             new.try_for_each(|(key, level)| store.insert(key.as_bytes(), seal(level)))
         };
         let keep_groups = || -> io::Result<Vec<u8>> {
             let failure = OnceLock::new();
-            let mut index = Index { explorations: keys.clone(), groups: plan.fresh_entries().to_vec() };
+            let mut index = Index {
+                explorations: keys.clone(),
+                groups: plan.fresh_entries().to_vec(),
+            };
             // Collecting into a `Result` would copy every entry twice.
-            index.groups.par_extend(plan.new_records().map(|(entry, record)| {
-                if let Some(Err(error)) =
-                    record.map(|record| store.insert(entry.key.as_bytes(), seal(&record)))
-                {
-                    failure.get_or_init(|| error);
-                }
-                entry
-            }));
+            index
+                .groups
+                .par_extend(plan.new_records().map(|(entry, record)| {
+                    if let Some(Err(error)) =
+                        record.map(|record| store.insert(entry.key.as_bytes(), seal(&record)))
+                    {
+                        failure.get_or_init(|| error);
+                    }
+                    entry
+                }));
             failure.into_inner().map_or(Ok(()), Err)?;
-            old_keys.difference(&index.keys()).try_for_each(|key| store.remove(key.as_bytes()))?;
+            old_keys
+                .difference(&index.keys())
+                .try_for_each(|key| store.remove(key.as_bytes()))?;
             postcard::to_io(&index, Vec::with_capacity(size_of_val(&index.groups[..])))
                 .map_err(io::Error::other)
         };

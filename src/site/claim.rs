@@ -36,10 +36,16 @@ pub(super) fn claim(
     files: &[(&SiteFile, OnDisk)],
     plan: Option<&Plan<'_>>,
 ) -> Result<Manifest> {
-    if let Some(link) = files.iter().find_map(|(file, _)| linked_folder(&site.root, &file.path)) {
+    if let Some(link) = files
+        .iter()
+        .find_map(|(file, _)| linked_folder(&site.root, &file.path))
+    {
         return Err(Diagnostic::error(
             Code::UnsafeOutput,
-            format!("{} is a link, and assets would be written through it", link.display()),
+            format!(
+                "{} is a link, and assets would be written through it",
+                link.display()
+            ),
         )
         .hint("remove the link; advgen copies the assets into the site"));
     }
@@ -47,25 +53,47 @@ pub(super) fn claim(
     if *old == Manifest::default() && has_our_front_page(&site.root) {
         return Ok(new);
     }
-    let unclaimed =
-        files.iter().filter(|(file, state)| *state == OnDisk::Different && !old.lists(&file.path));
+    let unclaimed = files
+        .iter()
+        .filter(|(file, state)| *state == OnDisk::Different && !old.lists(&file.path));
     let mut at_risk = Vec::from_iter(unclaimed.map(|(file, _)| file.path.clone()));
-    if let Some(plan) = plan.filter(|_| !old.pages.contains(&site.shape) || !old.foreign.is_empty()) {
+    if let Some(plan) = plan.filter(|_| !old.pages.contains(&site.shape) || !old.foreign.is_empty())
+    {
         let is_foreign = |path: &String| {
             !old.lists(path) && (!old.pages.contains(&site.shape) || old.foreign.contains(path))
         };
         // A long name is a digest that only this game gives, so a file that has it is no stranger.
         if site.shape.can_collide() {
-            let pages = plan.jobs.iter().flat_map(|job| &job.pages).filter(|page| page.on_disk.is_some());
-            at_risk.extend(pages.map(|page| site.shape.path(page.name)).filter(is_foreign));
+            let pages = plan
+                .jobs
+                .iter()
+                .flat_map(|job| &job.pages)
+                .filter(|page| page.on_disk.is_some());
+            at_risk.extend(
+                pages
+                    .map(|page| site.shape.path(page.name))
+                    .filter(is_foreign),
+            );
         }
-        new.foreign.extend(plan.retired.iter().map(|&name| site.shape.path(name)).filter(is_foreign));
+        new.foreign.extend(
+            plan.retired
+                .iter()
+                .map(|&name| site.shape.path(name))
+                .filter(is_foreign),
+        );
     }
-    match at_risk.iter().map(|file| site.root.join(file)).find(|path| !path.is_dir()) {
+    match at_risk
+        .iter()
+        .map(|file| site.root.join(file))
+        .find(|path| !path.is_dir())
+    {
         None => Ok(new),
         Some(path) => Err(Diagnostic::error(
             Code::UnsafeOutput,
-            format!("{} was not written by advgen, and would be lost", path.display()),
+            format!(
+                "{} was not written by advgen, and would be lost",
+                path.display()
+            ),
         )
         .hint("move it away, or give the game another output folder")),
     }
@@ -73,10 +101,14 @@ pub(super) fn claim(
 
 /// A folder on the way from `root` to `file` that is a link, and so may lead anywhere.
 pub(super) fn linked_folder(root: &Path, file: &str) -> Option<std::path::PathBuf> {
-    file.match_indices('/').map(|(at, _)| root.join(&file[..at])).find(|folder| folder.is_symlink())
+    file.match_indices('/')
+        .map(|(at, _)| root.join(&file[..at]))
+        .find(|folder| folder.is_symlink())
 }
 
 pub(crate) fn has_our_front_page(root: &Path) -> bool {
     let page = std::fs::read(root.join(INDEX_FILE)).unwrap_or_default();
-    [GENERATOR_TAG, ORIGINAL_LINK].iter().any(|mark| String::from_utf8_lossy(&page).contains(mark))
+    [GENERATOR_TAG, ORIGINAL_LINK]
+        .iter()
+        .any(|mark| String::from_utf8_lossy(&page).contains(mark))
 }

@@ -30,7 +30,10 @@ pub(super) struct OpenFolder<'a> {
 
 impl<'a> OpenFolder<'a> {
     pub(super) fn new(path: &'a Path) -> Self {
-        Self { path, handle: File::open(path).ok() }
+        Self {
+            path,
+            handle: File::open(path).ok(),
+        }
     }
 
     /// As [`create`], which it leaves all but the plain case to.
@@ -56,7 +59,9 @@ pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<(
 /// As [`replace`], for one of many threads that write in the same folders.
 pub(super) fn replace_page(path: &Path, bytes: &[u8]) -> Result<()> {
     let thread = rayon::current_thread_index().unwrap_or_default();
-    replace_through(path, &format!("{TEMPORARY_PREFIX}-{thread}"), |file| file.write_all(bytes))
+    replace_through(path, &format!("{TEMPORARY_PREFIX}-{thread}"), |file| {
+        file.write_all(bytes)
+    })
 }
 
 fn replace_through(
@@ -65,10 +70,12 @@ fn replace_through(
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<()> {
     let temporary = path.with_file_name(temporary);
-    fill(&temporary, write).and_then(|()| fs::rename(&temporary, path)).map_err(|error| {
-        fs::remove_file(&temporary).ok();
-        Diagnostic::io("write", path, &error)
-    })
+    fill(&temporary, write)
+        .and_then(|()| fs::rename(&temporary, path))
+        .map_err(|error| {
+            fs::remove_file(&temporary).ok();
+            Diagnostic::io("write", path, &error)
+        })
 }
 
 fn fill(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
@@ -98,7 +105,9 @@ pub(super) fn remove_temporary(folder: &Path) -> Result<bool> {
 /// Removes `folder`, and then its parents below `root`, for as long as they are empty.
 pub(super) fn remove_empty_folders(root: &Path, folder: &Path) {
     let mut inside = folder.ancestors().take_while(|folder| *folder != root);
-    inside.find(|folder| fs::remove_dir(folder).is_err_and(|error| error.kind() != ErrorKind::NotFound));
+    inside.find(|folder| {
+        fs::remove_dir(folder).is_err_and(|error| error.kind() != ErrorKind::NotFound)
+    });
 }
 
 /// The names of the files in a folder, which may be absent. None of ours has a name outside Unicode.
@@ -114,6 +123,10 @@ pub(super) fn file_names(folder: &Path) -> Result<Vec<String>> {
         Ok(names)
     };
     list().or_else(|error| {
-        if is_absent(&error) { Ok(Vec::new()) } else { Err(Diagnostic::io("read", folder, &error)) }
+        if is_absent(&error) {
+            Ok(Vec::new())
+        } else {
+            Err(Diagnostic::io("read", folder, &error))
+        }
     })
 }

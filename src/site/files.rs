@@ -29,7 +29,10 @@ pub(super) enum OnDisk {
 
 impl SiteFile {
     pub(crate) fn text(path: &str, text: String) -> Self {
-        Self { path: path.to_owned(), body: Body::Text(text) }
+        Self {
+            path: path.to_owned(),
+            body: Body::Text(text),
+        }
     }
 
     pub(crate) fn open(&self) -> Result<Box<dyn Read + '_>> {
@@ -44,22 +47,29 @@ impl SiteFile {
     /// Compares bytes: an edit may keep a file's size and its time.
     pub(super) fn compare(&self, root: &Path) -> Result<OnDisk> {
         let wanted = self.open()?;
-        Ok(match File::open(root.join(&self.path)).and_then(|present| are_equal(wanted, present)) {
-            Ok(true) => OnDisk::Same,
-            Err(error) if disk::is_absent(&error) => OnDisk::Missing,
-            _ => OnDisk::Different,
-        })
+        Ok(
+            match File::open(root.join(&self.path)).and_then(|present| are_equal(wanted, present)) {
+                Ok(true) => OnDisk::Same,
+                Err(error) if disk::is_absent(&error) => OnDisk::Missing,
+                _ => OnDisk::Different,
+            },
+        )
     }
 
     pub(super) fn write(&self, root: &Path) -> Result<()> {
         let mut wanted = self.open()?;
-        disk::replace(&root.join(&self.path), |file| io::copy(&mut wanted, file).map(drop))
+        disk::replace(&root.join(&self.path), |file| {
+            io::copy(&mut wanted, file).map(drop)
+        })
     }
 }
 
 fn are_equal(a: impl Read, b: impl Read) -> io::Result<bool> {
     const CHUNK: usize = 64 * 1024;
-    let (mut a, mut b) = (BufReader::with_capacity(CHUNK, a), BufReader::with_capacity(CHUNK, b));
+    let (mut a, mut b) = (
+        BufReader::with_capacity(CHUNK, a),
+        BufReader::with_capacity(CHUNK, b),
+    );
     loop {
         let (left, right) = (a.fill_buf()?, b.fill_buf()?);
         let common = left.len().min(right.len());

@@ -20,7 +20,10 @@ pub(crate) struct Listing {
 impl Listing {
     /// Opens the cache in `home`, if it describes the site that was last built.
     pub(crate) fn cache_in(home: &Path) -> Option<Cache> {
-        let (receipt, cache) = (Receipt::<()>::load(home)?, Cache::open(home, Access::InPlace));
+        let (receipt, cache) = (
+            Receipt::<()>::load(home)?,
+            Cache::open(home, Access::InPlace),
+        );
         (cache.index_digest() == Some(receipt.index)).then_some(cache)
     }
 
@@ -34,20 +37,33 @@ impl Listing {
         let manifest = Manifest::load(&site.root)?;
         let digest = |file: &String| {
             let path = site.root.join(file);
-            let content = Checksum::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?;
+            let content =
+                Checksum::of_file(&path).map_err(|error| Diagnostic::io("read", &path, &error))?;
             Ok((file.clone(), content))
         };
-        let files = manifest.files.par_iter().map(digest).collect::<Result<_>>()?;
+        let files = manifest
+            .files
+            .par_iter()
+            .map(digest)
+            .collect::<Result<_>>()?;
         if manifest.pages.is_empty() {
-            return Ok(Self { files, records: BTreeMap::new() });
+            return Ok(Self {
+                files,
+                records: BTreeMap::new(),
+            });
         }
         let records = match cache.and_then(|cache| from_cache(cache, is_known)) {
             Some(records) => records,
             None => {
-                let found =
-                    site.survey(&site.shape.folders().collect::<Vec<_>>(), progress)?.pages.into_iter();
-                let ours = found.filter(|(name, _)| !manifest.foreign.contains(&site.shape.path(*name)));
-                let pages: Vec<_> = ours.filter_map(|(name, content)| Some((name, content?))).collect();
+                let found = site
+                    .survey(&site.shape.folders().collect::<Vec<_>>(), progress)?
+                    .pages
+                    .into_iter();
+                let ours =
+                    found.filter(|(name, _)| !manifest.foreign.contains(&site.shape.path(*name)));
+                let pages: Vec<_> = ours
+                    .filter_map(|(name, content)| Some((name, content?)))
+                    .collect();
                 let record = Record::new(site.shape, pages.into_iter());
                 [(Digest::of_stored(&record), Some(record))].into()
             }
@@ -65,7 +81,14 @@ fn from_cache(
         .par_iter()
         .map(|entry| {
             let digest = entry.record_digest();
-            Some((digest, if is_known(&digest) { None } else { Some(cache.record(entry)?) }))
+            Some((
+                digest,
+                if is_known(&digest) {
+                    None
+                } else {
+                    Some(cache.record(entry)?)
+                },
+            ))
         })
         .collect()
 }

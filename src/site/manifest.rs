@@ -38,7 +38,9 @@ impl Manifest {
     pub(crate) fn load(root: &Path) -> Result<Self> {
         let path = root.join(MANIFEST_FILE);
         match std::fs::read(&path) {
-            Ok(bytes) => Ok(serde_json::from_slice::<Self>(&bytes).unwrap_or_default().checked(root)),
+            Ok(bytes) => Ok(serde_json::from_slice::<Self>(&bytes)
+                .unwrap_or_default()
+                .checked(root)),
             Err(error) if disk::is_absent(&error) => Ok(Self::default()),
             Err(error) => Err(Diagnostic::io("read", &path, &error)),
         }
@@ -51,7 +53,10 @@ impl Manifest {
         }
         self.pages.retain(|shape| shape.is_valid());
         self.files.retain(|file| {
-            !file.is_empty() && Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
+            !file.is_empty()
+                && Path::new(file)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_)))
         });
         self
     }
@@ -75,14 +80,21 @@ impl Manifest {
         move |file| {
             let file = folded(file);
             let as_folder = format!("{file}/");
-            let holds_one =
-                files.range(as_folder.clone()..).next().is_some_and(|next| next.starts_with(&as_folder));
-            holds_one || as_folder.match_indices('/').any(|(at, _)| files.contains(&file[..at]))
+            let holds_one = files
+                .range(as_folder.clone()..)
+                .next()
+                .is_some_and(|next| next.starts_with(&as_folder));
+            holds_one
+                || as_folder
+                    .match_indices('/')
+                    .any(|(at, _)| files.contains(&file[..at]))
         }
     }
 
     pub(crate) fn page(&self, file: &str) -> Option<(Shape, PageName)> {
-        self.pages.iter().find_map(|&shape| Some((shape, shape.parse(file)?)))
+        self.pages
+            .iter()
+            .find_map(|&shape| Some((shape, shape.parse(file)?)))
     }
 
     pub(crate) fn lists(&self, file: &str) -> bool {
@@ -103,6 +115,8 @@ impl Manifest {
     }
 
     pub(super) fn save(&self, root: &Path) -> Result<()> {
-        disk::replace(&root.join(MANIFEST_FILE), |file| file.write_all(self.to_text().as_bytes()))
+        disk::replace(&root.join(MANIFEST_FILE), |file| {
+            file.write_all(self.to_text().as_bytes())
+        })
     }
 }

@@ -79,18 +79,27 @@ struct Inventory {
 impl Inventory {
     fn new(mut pages: Vec<(PageName, Option<Checksum>)>) -> Self {
         pages.par_sort_unstable();
-        Self { is_claimed: pages.iter().map(|_| AtomicBool::new(false)).collect(), pages }
+        Self {
+            is_claimed: pages.iter().map(|_| AtomicBool::new(false)).collect(),
+            pages,
+        }
     }
 
     fn claim(&self, name: PageName) -> Option<Checksum> {
-        let at = self.pages.binary_search_by_key(&name, |&(name, _)| name).ok()?;
+        let at = self
+            .pages
+            .binary_search_by_key(&name, |&(name, _)| name)
+            .ok()?;
         self.is_claimed[at].store(true, Relaxed);
         self.pages[at].1
     }
 
     fn unclaimed(&self) -> Vec<PageName> {
         let pages = self.pages.iter().zip(&self.is_claimed);
-        pages.filter(|(_, is_claimed)| !is_claimed.load(Relaxed)).map(|(&(name, _), _)| name).collect()
+        pages
+            .filter(|(_, is_claimed)| !is_claimed.load(Relaxed))
+            .map(|(&(name, _), _)| name)
+            .collect()
     }
 }
 
@@ -104,45 +113,72 @@ impl<'a> Plan<'a> {
         limit: u64,
         progress: &dyn Progress,
     ) -> Result<std::result::Result<Self, OverLimit>> {
-        let old: FxHashMap<Digest, &IndexEntry> =
-            cache.entries().iter().map(|entry| (entry.key, entry)).collect();
-        let known = page_set.groups.iter().filter(|group| old.contains_key(&group.key));
-        let new: FxHashMap<Digest, GroupVersion> =
-            known.map(|group| (group.key, page_set.version(group))).collect();
+        let old: FxHashMap<Digest, &IndexEntry> = cache
+            .entries()
+            .iter()
+            .map(|entry| (entry.key, entry))
+            .collect();
+        let known = page_set
+            .groups
+            .iter()
+            .filter(|group| old.contains_key(&group.key));
+        let new: FxHashMap<Digest, GroupVersion> = known
+            .map(|group| (group.key, page_set.version(group)))
+            .collect();
         let is_outdated = |entry: &&IndexEntry| new.get(&entry.key) != Some(&entry.version);
 
         let all: Vec<Folder> = site.shape.folders().collect();
         let outdated: Option<Vec<Record>> = match suspects.len() == all.len() {
             true => None,
-            false => {
-                cache.entries().par_iter().filter(is_outdated).map(|entry| cache.record(entry)).collect()
-            }
+            false => cache
+                .entries()
+                .par_iter()
+                .filter(is_outdated)
+                .map(|entry| cache.record(entry))
+                .collect(),
         };
         let suspects = if outdated.is_some() { suspects } else { &all };
-        let is_suspect = |name: PageName| suspects.binary_search(&site.shape.folder_of(name)).is_ok();
+        let is_suspect =
+            |name: PageName| suspects.binary_search(&site.shape.folder_of(name)).is_ok();
         let mut survey = site.survey(suspects, progress)?;
         for record in outdated.into_iter().flatten() {
             let trusted = record.pages().filter(|&(name, _)| !is_suspect(name));
-            survey.pages.extend(trusted.map(|(name, content)| (name, Some(content))));
+            survey
+                .pages
+                .extend(trusted.map(|(name, content)| (name, Some(content))));
         }
         let inventory = Inventory::new(survey.pages);
 
         let count = AtomicU64::new(0);
-        let within_limit = |pages: u64| (count.fetch_add(pages, Relaxed) + pages <= limit).then_some(());
+        let within_limit =
+            |pages: u64| (count.fetch_add(pages, Relaxed) + pages <= limit).then_some(());
         let sort = |group: &'a PageGroup<'a>| -> Option<Either<IndexEntry, RenderJob<'a>>> {
             within_limit(0)?;
             let entry = old.get(&group.key).copied();
             let mut recorded: Option<SmallVec<[PlannedPage; 1]>> = None;
             if let Some(entry) = entry.filter(|entry| !is_outdated(entry)) {
                 let check = |(name, content): (PageName, Checksum)| {
-                    let on_disk = if is_suspect(name) { inventory.claim(name) } else { Some(content) };
-                    PlannedPage { name, on_disk, content: on_disk.filter(|&found| found == content) }
+                    let on_disk = if is_suspect(name) {
+                        inventory.claim(name)
+                    } else {
+                        Some(content)
+                    };
+                    PlannedPage {
+                        name,
+                        on_disk,
+                        content: on_disk.filter(|&found| found == content),
+                    }
                 };
                 recorded = match suspects {
                     [] => Some(SmallVec::new()),
-                    _ => cache.record(entry).map(|record| record.pages().map(check).collect()),
+                    _ => cache
+                        .record(entry)
+                        .map(|record| record.pages().map(check).collect()),
                 };
-                if recorded.as_ref().is_some_and(|pages| pages.iter().all(|page| page.content.is_some())) {
+                if recorded
+                    .as_ref()
+                    .is_some_and(|pages| pages.iter().all(|page| page.content.is_some()))
+                {
                     return within_limit(entry.page_count()).map(|()| Either::Left(*entry));
                 }
             }
@@ -151,18 +187,29 @@ impl<'a> Plan<'a> {
             let pages = recorded.unwrap_or_else(|| {
                 let page = |index: usize| {
                     let name = page_set.name(&source, index);
-                    PlannedPage { name, on_disk: inventory.claim(name), content: None }
+                    PlannedPage {
+                        name,
+                        on_disk: inventory.claim(name),
+                        content: None,
+                    }
                 };
                 match source.len() {
                     count @ ..SHARE => (0..count).map(page).collect(),
                     count => {
-                        Vec::from_par_iter((0..count).into_par_iter().with_min_len(SHARE).map(page)).into()
+                        Vec::from_par_iter((0..count).into_par_iter().with_min_len(SHARE).map(page))
+                            .into()
                     }
                 }
             });
             let why = Staleness::between(entry.map(|entry| entry.version), page_set.version(group));
             let to_render = pages.iter().filter(|page| page.content.is_none()).count() as u64;
-            Some(Either::Right(RenderJob { group, why, to_render, source, pages }))
+            Some(Either::Right(RenderJob {
+                group,
+                why,
+                to_render,
+                source,
+                pages,
+            }))
         };
         // Parting them while collecting in parallel would copy every render job into new memory.
         let sorted: Vec<Option<Either<IndexEntry, RenderJob<'a>>>> =
@@ -176,7 +223,14 @@ impl<'a> Plan<'a> {
             .filter_map(|group| group?.map_left(|entry| fresh.push(entry)).right())
             .collect();
         let (retired, temporaries) = (inventory.unclaimed(), survey.temporaries);
-        Ok(Ok(Self { page_set, fresh, jobs, retired, temporaries, surveyed: suspects.to_vec() }))
+        Ok(Ok(Self {
+            page_set,
+            fresh,
+            jobs,
+            retired,
+            temporaries,
+            surveyed: suspects.to_vec(),
+        }))
     }
 
     pub(crate) fn page_count(&self) -> u64 {
@@ -186,12 +240,19 @@ impl<'a> Plan<'a> {
 
     /// Each page group with pages to render, why, and how many.
     pub(crate) fn work(&self) -> impl Iterator<Item = (&'a PageGroup<'a>, Staleness, u64)> {
-        self.jobs.iter().filter(|job| job.to_render > 0).map(|job| (job.group, job.why, job.to_render))
+        self.jobs
+            .iter()
+            .filter(|job| job.to_render > 0)
+            .map(|job| (job.group, job.why, job.to_render))
     }
 
     pub(super) fn adds_or_removes(&self) -> bool {
         !self.retired.is_empty()
-            || self.jobs.iter().flat_map(|job| &job.pages).any(|page| page.on_disk.is_none())
+            || self
+                .jobs
+                .iter()
+                .flat_map(|job| &job.pages)
+                .any(|page| page.on_disk.is_none())
     }
 
     pub(super) fn fresh_entries(&self) -> &[IndexEntry] {
@@ -199,19 +260,37 @@ impl<'a> Plan<'a> {
     }
 
     /// For a plan that has been carried out. A record comes only where its entry does not hold it.
-    pub(super) fn new_records(&self) -> impl IndexedParallelIterator<Item = (IndexEntry, Option<Record>)> {
+    pub(super) fn new_records(
+        &self,
+    ) -> impl IndexedParallelIterator<Item = (IndexEntry, Option<Record>)> {
         let shape = self.page_set.shape();
-        self.jobs.par_iter().map(move |RenderJob { group, pages, .. }| {
-            let content = |page: &PlannedPage| page.content.expect("every page was rendered");
-            let (pages, record) = match &pages[..] {
-                [page] => (RecordPlace::Here(shape, page.name, content(page)), None),
-                pages => {
-                    let record = Record::new(shape, pages.iter().map(|page| (page.name, content(page))));
-                    let count = pages.len() as u64;
-                    (RecordPlace::InDatabase { count, record: Digest::of_stored(&record) }, Some(record))
-                }
-            };
-            (IndexEntry { key: group.key, version: self.page_set.version(group), pages }, record)
-        })
+        self.jobs
+            .par_iter()
+            .map(move |RenderJob { group, pages, .. }| {
+                let content = |page: &PlannedPage| page.content.expect("every page was rendered");
+                let (pages, record) = match &pages[..] {
+                    [page] => (RecordPlace::Here(shape, page.name, content(page)), None),
+                    pages => {
+                        let record =
+                            Record::new(shape, pages.iter().map(|page| (page.name, content(page))));
+                        let count = pages.len() as u64;
+                        (
+                            RecordPlace::InDatabase {
+                                count,
+                                record: Digest::of_stored(&record),
+                            },
+                            Some(record),
+                        )
+                    }
+                };
+                (
+                    IndexEntry {
+                        key: group.key,
+                        version: self.page_set.version(group),
+                        pages,
+                    },
+                    record,
+                )
+            })
     }
 }

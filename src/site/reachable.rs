@@ -19,7 +19,10 @@ pub(crate) fn reachable(
         let links = |file: &String| {
             let bytes = read(file).unwrap_or_default();
             let html = String::from_utf8_lossy(&bytes);
-            let targets = html.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next());
+            let targets = html
+                .split("href=\"")
+                .skip(1)
+                .filter_map(|rest| rest.split('"').next());
             let paths = targets.map(|target| target.trim_start_matches("../"));
             Vec::from_iter(
                 paths

@@ -17,7 +17,12 @@ impl Checksum {
 
     pub(crate) fn of_file(path: &std::path::Path) -> std::io::Result<Self> {
         let mut hasher = blake3::Hasher::new();
-        Ok(Self::from_bytes(hasher.update_reader(std::fs::File::open(path)?)?.finalize().as_bytes()))
+        Ok(Self::from_bytes(
+            hasher
+                .update_reader(std::fs::File::open(path)?)?
+                .finalize()
+                .as_bytes(),
+        ))
     }
 
     pub(crate) fn of(bytes: &[u8]) -> Self {
@@ -25,7 +30,8 @@ impl Checksum {
     }
 
     fn from_bytes(bytes: &[u8]) -> Self {
-        let number = u64::from_le_bytes(*bytes.first_chunk().expect("a content digest has 8 bytes"));
+        let number =
+            u64::from_le_bytes(*bytes.first_chunk().expect("a content digest has 8 bytes"));
         Self(NonZeroU64::new(number).unwrap_or(NonZeroU64::MIN))
     }
 }
@@ -77,7 +83,10 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(super) fn new(shape: Shape, pages: impl ExactSizeIterator<Item = (PageName, Checksum)>) -> Self {
+    pub(super) fn new(
+        shape: Shape,
+        pages: impl ExactSizeIterator<Item = (PageName, Checksum)>,
+    ) -> Self {
         let name_size = shape.name_length.div_ceil(2);
         let mut packed = Vec::with_capacity(pages.len() * (name_size + 8));
         for (name, content) in pages {
@@ -92,12 +101,16 @@ impl Record {
         self.packed.chunks_exact(name_size + 8).map(move |page| {
             let mut name = [0; 16];
             name[..name_size].copy_from_slice(&page[..name_size]);
-            (PageName(u128::from_le_bytes(name)), Checksum::from_bytes(&page[name_size..]))
+            (
+                PageName(u128::from_le_bytes(name)),
+                Checksum::from_bytes(&page[name_size..]),
+            )
         })
     }
 
     /// Each page's path from the site's root, and its content.
     pub(crate) fn files(&self) -> impl Iterator<Item = (String, Checksum)> {
-        self.pages().map(|(name, content)| (self.shape.path(name), content))
+        self.pages()
+            .map(|(name, content)| (self.shape.path(name), content))
     }
 }

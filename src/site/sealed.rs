@@ -19,13 +19,18 @@ static PROGRAM: LazyLock<[u8; 32]> = LazyLock::new(|| {
 type Check = [u8; 8];
 
 fn checksum(bytes: &[u8]) -> Check {
-    *blake3::keyed_hash(&PROGRAM, bytes).as_bytes().first_chunk().expect("a hash has 32 bytes")
+    *blake3::keyed_hash(&PROGRAM, bytes)
+        .as_bytes()
+        .first_chunk()
+        .expect("a hash has 32 bytes")
 }
 
 pub(super) fn seal(value: &impl Serialize) -> Vec<u8> {
     // The checksum comes first, since adding to a full buffer would copy it.
     let mut bytes = postcard::to_stdvec(&(Check::default(), value)).expect("plain data serializes");
-    let (sum, body) = bytes.split_first_chunk_mut().expect("there is room for a checksum");
+    let (sum, body) = bytes
+        .split_first_chunk_mut()
+        .expect("there is room for a checksum");
     *sum = checksum(body);
     bytes
 }

@@ -47,7 +47,10 @@ pub(super) struct Contents {
 
 impl From<Vec<u8>> for Contents {
     fn from(bytes: Vec<u8>) -> Self {
-        Self { digest: Digest::of_bytes(&bytes), bytes }
+        Self {
+            digest: Digest::of_bytes(&bytes),
+            bytes,
+        }
     }
 }
 
@@ -81,10 +84,15 @@ impl Store {
         let scratch = TempDir::new().ok()?;
         for path in files(home).ok()? {
             let copy = scratch.path().join(&path);
-            fs::create_dir_all(copy.parent()?).and_then(|()| fs::copy(home.join(path), copy)).ok()?;
+            fs::create_dir_all(copy.parent()?)
+                .and_then(|()| fs::copy(home.join(path), copy))
+                .ok()?;
         }
         let store = Self::start(scratch.path(), Some(seal)).ok()?;
-        Some(Self { scratch: Some(scratch), ..store })
+        Some(Self {
+            scratch: Some(scratch),
+            ..store
+        })
     }
 
     /// An empty database, in place of whatever was there.
@@ -97,11 +105,19 @@ impl Store {
     }
 
     fn start(home: &Path, seal: Option<(Seal, Contents)>) -> io::Result<Self> {
-        let config = sled::Config::new().path(home.join(DATABASE)).segment_size(SEGMENT_SIZE);
+        let config = sled::Config::new()
+            .path(home.join(DATABASE))
+            .segment_size(SEGMENT_SIZE);
         let db = config.cache_capacity(1 << 20).flush_every_ms(None).open()?;
         let (packed_size, index) = seal.map(|(seal, index)| (seal.packed_size, index)).unzip();
         let index = index.unwrap_or_else(|| Vec::new().into());
-        Ok(Self { db, home: home.to_owned(), packed_size, index, scratch: None })
+        Ok(Self {
+            db,
+            home: home.to_owned(),
+            packed_size,
+            index,
+            scratch: None,
+        })
     }
 
     pub(super) fn is_copy(&self) -> bool {
@@ -124,21 +140,33 @@ impl Store {
         if self.is_copy() {
             return Ok(());
         }
-        let Self { db, home, packed_size, index, .. } = self;
-        let (flushed, written) = rayon::join(|| db.flush(), || fs::write(home.join(INDEX), index.bytes));
+        let Self {
+            db,
+            home,
+            packed_size,
+            index,
+            ..
+        } = self;
+        let (flushed, written) =
+            rayon::join(|| db.flush(), || fs::write(home.join(INDEX), index.bytes));
         flushed?;
         written?;
         // sled reclaims space only in a process that lives on, which ours does not.
-        let is_bloated = packed_size
-            .is_some_and(|packed| db.size_on_disk().is_ok_and(|size| size > packed + packed / 2 + SLACK));
+        let is_bloated = packed_size.is_some_and(|packed| {
+            db.size_on_disk()
+                .is_ok_and(|size| size > packed + packed / 2 + SLACK)
+        });
         let packed_size = packed_size.filter(|_| !is_bloated);
         if is_bloated {
             let fresh = Self::create(&home.join(PACKING))?.db;
-            db.iter()
-                .try_for_each(|pair| pair.and_then(|(key, value)| fresh.insert(key, value)).map(drop))?;
+            db.iter().try_for_each(|pair| {
+                pair.and_then(|(key, value)| fresh.insert(key, value))
+                    .map(drop)
+            })?;
             fresh.flush()?;
         }
-        let has_long_log = packed_size.is_none() && db.iter().keys().nth(QUICKLY_REPLAYED).is_some();
+        let has_long_log =
+            packed_size.is_none() && db.iter().keys().nth(QUICKLY_REPLAYED).is_some();
         drop(db);
         wait_until_released(&home)?;
         if is_bloated {
@@ -155,7 +183,11 @@ impl Store {
         let (files, size) = digest(&home)?;
         fs::write(
             home.join(SEAL),
-            seal(&Seal { files, packed_size: packed_size.unwrap_or(size), index: index.digest }),
+            seal(&Seal {
+                files,
+                packed_size: packed_size.unwrap_or(size),
+                index: index.digest,
+            }),
         )
     }
 }
@@ -190,14 +222,26 @@ fn digest(home: &Path) -> io::Result<(Digest, u64)> {
         let (mut hasher, file) = (blake3::Hasher::new(), fs::metadata(home.join(&path))?);
         // Blobs are most of the bytes. sled writes each once and checks it on reading, so their
         // size and time will do.
-        if path.parent().is_some_and(|folder| folder.ends_with("blobs")) {
+        if path
+            .parent()
+            .is_some_and(|folder| folder.ends_with("blobs"))
+        {
             hasher.update(&postcard::to_stdvec(&file.modified()?).map_err(io::Error::other)?);
         } else {
             hasher.update_reader(File::open(home.join(&path))?)?;
         }
-        Ok((path.to_string_lossy().into_owned(), Digest::from(hasher.finalize()), file.len()))
+        Ok((
+            path.to_string_lossy().into_owned(),
+            Digest::from(hasher.finalize()),
+            file.len(),
+        ))
     };
-    let parts: Vec<(String, Digest, u64)> =
-        files(home)?.into_par_iter().map(digest_one).collect::<io::Result<_>>()?;
-    Ok((Digest::of_stored(&parts), parts.iter().map(|(_, _, size)| size).sum()))
+    let parts: Vec<(String, Digest, u64)> = files(home)?
+        .into_par_iter()
+        .map(digest_one)
+        .collect::<io::Result<_>>()?;
+    Ok((
+        Digest::of_stored(&parts),
+        parts.iter().map(|(_, _, size)| size).sum(),
+    ))
 }

@@ -44,23 +44,38 @@ impl Site {
     }
 
     fn time(&self, folder: Folder) -> Option<SystemTime> {
-        fs::metadata(self.folder_path(folder)).and_then(|folder| folder.modified()).ok()
+        fs::metadata(self.folder_path(folder))
+            .and_then(|folder| folder.modified())
+            .ok()
     }
 
     /// The folders that something has changed since `times` were taken.
     pub(crate) fn changed_since(&self, times: &FolderTimes) -> Vec<Folder> {
-        self.shape.folders().filter(|&folder| times.0.get(folder.0) != Some(&self.time(folder))).collect()
+        self.shape
+            .folders()
+            .filter(|&folder| times.0.get(folder.0) != Some(&self.time(folder)))
+            .collect()
     }
 
     /// Takes the folders' times after a build. Those that are new are first set back a tick, or a
     /// page deleted within the same tick would not show.
     pub(crate) fn stamp(&self, before: &FolderTimes) -> FolderTimes {
         for folder in self.changed_since(before) {
-            if let Some(earlier) = self.time(folder).and_then(|time| time.checked_sub(CLOCK_TICK)) {
-                File::open(self.folder_path(folder)).and_then(|folder| folder.set_modified(earlier)).ok();
+            if let Some(earlier) = self
+                .time(folder)
+                .and_then(|time| time.checked_sub(CLOCK_TICK))
+            {
+                File::open(self.folder_path(folder))
+                    .and_then(|folder| folder.set_modified(earlier))
+                    .ok();
             }
         }
-        FolderTimes(self.shape.folders().map(|folder| self.time(folder)).collect())
+        FolderTimes(
+            self.shape
+                .folders()
+                .map(|folder| self.time(folder))
+                .collect(),
+        )
     }
 
     /// Lists `folders`, and leaves all contents unknown.
@@ -72,15 +87,21 @@ impl Site {
                 if disk::is_temporary(&file) {
                     survey.temporaries.push(path.join(file));
                 } else {
-                    survey
-                        .pages
-                        .extend(self.shape.parse(&format!("{prefix}{file}")).map(|name| (name, None)));
+                    survey.pages.extend(
+                        self.shape
+                            .parse(&format!("{prefix}{file}"))
+                            .map(|name| (name, None)),
+                    );
                 }
             }
             Ok(survey)
         };
         let mut all = Survey::default();
-        for survey in folders.par_iter().map(list_one).collect::<Result<Vec<Survey>>>()? {
+        for survey in folders
+            .par_iter()
+            .map(list_one)
+            .collect::<Result<Vec<Survey>>>()?
+        {
             all.pages.extend(survey.pages);
             all.temporaries.extend(survey.temporaries);
         }
@@ -90,10 +111,15 @@ impl Site {
     /// Lists `folders`, and reads every page in them.
     pub(super) fn survey(&self, folders: &[Folder], progress: &dyn Progress) -> Result<Survey> {
         let mut survey = self.list(folders)?;
-        survey.pages.par_chunks_mut(256).for_each_init(Vec::new, |bytes, pages| {
-            pages.iter_mut().for_each(|(name, content)| *content = read(&self.page_path(*name), bytes));
-            progress.advance(pages.len() as u64);
-        });
+        survey
+            .pages
+            .par_chunks_mut(256)
+            .for_each_init(Vec::new, |bytes, pages| {
+                pages
+                    .iter_mut()
+                    .for_each(|(name, content)| *content = read(&self.page_path(*name), bytes));
+                progress.advance(pages.len() as u64);
+            });
         Ok(survey)
     }
 }
@@ -101,6 +127,8 @@ impl Site {
 fn read(path: &Path, bytes: &mut Vec<u8>) -> Option<Checksum> {
     bytes.clear();
     // Through `take`, the reader skips two system calls that only guess at the size.
-    let size = File::open(path).and_then(|file| file.take(u64::MAX).read_to_end(bytes)).ok()?;
+    let size = File::open(path)
+        .and_then(|file| file.take(u64::MAX).read_to_end(bytes))
+        .ok()?;
     (size > 0).then(|| Checksum::of(bytes))
 }

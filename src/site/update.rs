@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::claim::{claim, linked_folder, manifest_of};
 use super::files::OnDisk;
 use super::{
-    MANIFEST_FILE, Manifest, PageWriter, Plan, PlannedPage, RenderJob, Site, SiteFile, disk, folded,
-    reachable,
+    MANIFEST_FILE, Manifest, PageWriter, Plan, PlannedPage, RenderJob, Site, SiteFile, disk,
+    folded, reachable,
 };
 use crate::diagnostic::Result;
 use crate::progress::{Progress, Stage};
@@ -63,8 +63,12 @@ pub(crate) struct Pass<'a> {
 impl<'a> Pass<'a> {
     /// Whether a page is to be rendered in this pass.
     pub(crate) fn takes(&self, page: &PlannedPage) -> bool {
-        let is_new =
-            || page.on_disk.is_none() || self.reachable.is_some_and(|pages| !pages.contains(&page.name));
+        let is_new = || {
+            page.on_disk.is_none()
+                || self
+                    .reachable
+                    .is_some_and(|pages| !pages.contains(&page.name))
+        };
         page.content.is_none() && is_new() == self.is_for_new_pages
     }
 
@@ -83,16 +87,27 @@ pub(crate) fn update(
     progress: &dyn Progress,
     render: impl Fn(&Pass<'_>, &mut [RenderJob<'_>]) -> Result<u64>,
 ) -> Result<Counts> {
-    let mut updater = Updater { site, mode, counts: Counts::default() };
+    let mut updater = Updater {
+        site,
+        mode,
+        counts: Counts::default(),
+    };
     let old = Manifest::load(&site.root)?;
     let new = manifest_of(&site.root, &old, files);
     let is_obstacle = new.obstacles();
-    let (in_the_way, retired_files): (Vec<String>, Vec<String>) =
-        old.files.difference(&new.files).cloned().partition(|file| is_obstacle(file));
+    let (in_the_way, retired_files): (Vec<String>, Vec<String>) = old
+        .files
+        .difference(&new.files)
+        .cloned()
+        .partition(|file| is_obstacle(file));
     // Where the disk ignores letter case, a renamed file seems to be there already, but is about to be removed.
     let renamed = BTreeSet::from_iter(in_the_way.iter().map(|file| folded(file)));
     let state = |file: &SiteFile| {
-        if renamed.contains(&folded(&file.path)) { Ok(OnDisk::Missing) } else { file.compare(&site.root) }
+        if renamed.contains(&folded(&file.path)) {
+            Ok(OnDisk::Missing)
+        } else {
+            file.compare(&site.root)
+        }
     };
     let files: Vec<(&SiteFile, OnDisk)> = files
         .par_iter()
@@ -100,7 +115,11 @@ pub(crate) fn update(
         .map(|file| Ok((file, state(file)?)))
         .collect::<Result<_>>()?;
     let has_pages = !matches!(pages, PageWork::NoPages);
-    let mut plan = if let PageWork::Planned(plan) = pages { Some(plan) } else { None };
+    let mut plan = if let PageWork::Planned(plan) = pages {
+        Some(plan)
+    } else {
+        None
+    };
     let mut new = claim(site, (&old, new), &files, plan.as_deref())?;
     new.pages.extend(has_pages.then_some(site.shape));
     // Claimed before they are written, so that a build that is killed leaves no file unowned.
@@ -111,7 +130,11 @@ pub(crate) fn update(
     let unfinished = site.root.join(UNFINISHED_FILE);
     let reachable = (plan.is_some() && unfinished.exists()).then(|| {
         let paths = reachable(&both, |file| std::fs::read(site.root.join(file)).ok());
-        FxHashSet::from_iter(Vec::from_iter(paths).iter().filter_map(|path| site.shape.parse(path)))
+        FxHashSet::from_iter(
+            Vec::from_iter(paths)
+                .iter()
+                .filter_map(|path| site.shape.parse(path)),
+        )
     });
     if mode == Mode::Write
         && (old.pages != new.pages || plan.as_ref().is_some_and(|plan| plan.adds_or_removes()))
@@ -121,23 +144,41 @@ pub(crate) fn update(
     updater.remove_files(&in_the_way)?;
 
     let files_where = |wanted: fn(&SiteFile, OnDisk) -> bool| {
-        files.iter().filter(move |(file, state)| wanted(file, *state)).map(|(file, _)| *file)
+        files
+            .iter()
+            .filter(move |(file, state)| wanted(file, *state))
+            .map(|(file, _)| *file)
     };
     if let Some(plan) = &plan {
-        progress.begin(Stage::Writing, Some(plan.work().map(|(_, _, pages)| pages).sum()));
+        progress.begin(
+            Stage::Writing,
+            Some(plan.work().map(|(_, _, pages)| pages).sum()),
+        );
     }
     let mut write_pages = |is_for_new_pages: bool| match &mut plan {
         Some(plan) => render(
-            &Pass { page_set: plan.page_set, site, mode, is_for_new_pages, reachable: reachable.as_ref() },
+            &Pass {
+                page_set: plan.page_set,
+                site,
+                mode,
+                is_for_new_pages,
+                reachable: reachable.as_ref(),
+            },
             &mut plan.jobs,
         ),
         None => Ok(0),
     };
-    updater.write_files(files_where(|file, state| state == OnDisk::Missing && file.path != INDEX_FILE))?;
+    updater.write_files(files_where(|file, state| {
+        state == OnDisk::Missing && file.path != INDEX_FILE
+    }))?;
     updater.counts.pages_written += write_pages(true)?;
-    updater.write_files(files_where(|file, state| state == OnDisk::Different && file.path != INDEX_FILE))?;
+    updater.write_files(files_where(|file, state| {
+        state == OnDisk::Different && file.path != INDEX_FILE
+    }))?;
     updater.counts.pages_written += write_pages(false)?;
-    updater.write_files(files_where(|file, state| state != OnDisk::Same && file.path == INDEX_FILE))?;
+    updater.write_files(files_where(|file, state| {
+        state != OnDisk::Same && file.path == INDEX_FILE
+    }))?;
 
     progress.begin(Stage::Finishing, None);
     if !has_pages {
@@ -152,7 +193,13 @@ pub(crate) fn update(
     }
     if leftovers == Leftovers::Remove {
         for &shape in old.pages.difference(&new.pages) {
-            updater.remove_shape(&Site { root: site.root.clone(), shape }, &new)?;
+            updater.remove_shape(
+                &Site {
+                    root: site.root.clone(),
+                    shape,
+                },
+                &new,
+            )?;
         }
         updater.remove_files(&retired_files)?;
         if mode == Mode::Write && both != new {
@@ -165,16 +212,29 @@ pub(crate) fn update(
 
 /// Removes all that the site's manifest claims, and the folder too if nothing else is in it.
 pub(crate) fn clean(site: &Site) -> Result<Counts> {
-    let mut updater = Updater { site, mode: Mode::Write, counts: Counts::default() };
+    let mut updater = Updater {
+        site,
+        mode: Mode::Write,
+        counts: Counts::default(),
+    };
     let manifest = Manifest::load(&site.root)?;
     if manifest == Manifest::default() {
         return Ok(updater.counts);
     }
     updater.remove_temporaries(&[], &manifest)?;
     updater.remove_files(&manifest.files)?;
-    let kept = Manifest { files: BTreeSet::new(), ..manifest };
+    let kept = Manifest {
+        files: BTreeSet::new(),
+        ..manifest
+    };
     for &shape in &kept.pages {
-        updater.remove_shape(&Site { root: site.root.clone(), shape }, &kept)?;
+        updater.remove_shape(
+            &Site {
+                root: site.root.clone(),
+                shape,
+            },
+            &kept,
+        )?;
     }
     disk::remove(&site.root.join(UNFINISHED_FILE))?;
     disk::remove(&site.root.join(MANIFEST_FILE))?;
@@ -208,7 +268,9 @@ impl Updater<'_> {
     }
 
     fn remove_files<'f>(&mut self, files: impl IntoIterator<Item = &'f String>) -> Result<()> {
-        let inside = files.into_iter().filter(|file| linked_folder(&self.site.root, file).is_none());
+        let inside = files
+            .into_iter()
+            .filter(|file| linked_folder(&self.site.root, file).is_none());
         for path in inside.map(|file| self.site.root.join(file)) {
             self.counts.files_removed += self.remove(&path)?;
             if let (Mode::Write, Some(folder)) = (self.mode, path.parent()) {
@@ -222,9 +284,13 @@ impl Updater<'_> {
     fn remove_pages(&mut self, site: &Site, names: &[PageName], kept: &Manifest) -> Result<()> {
         let paths = names.par_iter().map(|&name| site.shape.path(name));
         let ours = paths.filter(|path| !kept.lists(path) && !kept.foreign.contains(path));
-        self.counts.pages_removed +=
-            ours.map(|path| self.remove(&site.root.join(path))).sum::<Result<u64>>()?;
-        let folders: BTreeSet<Folder> = names.iter().map(|&name| site.shape.folder_of(name)).collect();
+        self.counts.pages_removed += ours
+            .map(|path| self.remove(&site.root.join(path)))
+            .sum::<Result<u64>>()?;
+        let folders: BTreeSet<Folder> = names
+            .iter()
+            .map(|&name| site.shape.folder_of(name))
+            .collect();
         self.remove_empty_page_folders(site, folders);
         Ok(())
     }
@@ -238,7 +304,15 @@ impl Updater<'_> {
     fn remove_shape(&mut self, site: &Site, kept: &Manifest) -> Result<()> {
         let found = site.list(&site.shape.folders().collect::<Vec<_>>())?;
         self.remove_temporaries(&found.temporaries, &Manifest::default())?;
-        self.remove_pages(site, &found.pages.iter().map(|&(name, _)| name).collect::<Vec<_>>(), kept)?;
+        self.remove_pages(
+            site,
+            &found
+                .pages
+                .iter()
+                .map(|&(name, _)| name)
+                .collect::<Vec<_>>(),
+            kept,
+        )?;
         self.remove_empty_page_folders(site, site.shape.folders());
         Ok(())
     }
@@ -248,11 +322,16 @@ impl Updater<'_> {
         if self.mode == Mode::DryRun {
             return Ok(());
         }
-        let folders: BTreeSet<&Path> =
-            manifest.files.iter().filter_map(|file| Path::new(file).parent()).collect();
-        folders
-            .into_iter()
-            .try_for_each(|folder| disk::remove_temporary(&self.site.root.join(folder)).map(drop))?;
-        found.iter().try_for_each(|path| disk::remove(path).map(drop))
+        let folders: BTreeSet<&Path> = manifest
+            .files
+            .iter()
+            .filter_map(|file| Path::new(file).parent())
+            .collect();
+        folders.into_iter().try_for_each(|folder| {
+            disk::remove_temporary(&self.site.root.join(folder)).map(drop)
+        })?;
+        found
+            .iter()
+            .try_for_each(|path| disk::remove(path).map(drop))
     }
 }

@@ -24,7 +24,14 @@ pub(crate) struct PageWriter<'a> {
 impl<'a> PageWriter<'a> {
     pub(super) fn new(site: &'a Site, mode: Mode) -> Self {
         let root = OpenFolder::new(&site.root);
-        Self { site, mode, written: 0, root, waiting: Vec::new(), bytes: Vec::new() }
+        Self {
+            site,
+            mode,
+            written: 0,
+            root,
+            waiting: Vec::new(),
+            bytes: Vec::new(),
+        }
     }
 
     /// Takes a rendered page, and writes it unless the disk has the same. A changed page is written at once,
@@ -44,7 +51,8 @@ impl<'a> PageWriter<'a> {
         if self.bytes.len() + html.len() > BUFFER_SIZE {
             self.flush()?;
         }
-        self.waiting.push((page.name, self.bytes.len()..self.bytes.len() + html.len()));
+        self.waiting
+            .push((page.name, self.bytes.len()..self.bytes.len() + html.len()));
         self.bytes.extend_from_slice(html);
         Ok(())
     }
@@ -57,7 +65,8 @@ impl<'a> PageWriter<'a> {
     fn flush(&mut self) -> Result<()> {
         self.waiting.sort_unstable_by_key(|&(name, _)| name);
         for (name, place) in self.waiting.drain(..) {
-            self.root.create(&self.site.shape.path(name), &self.bytes[place])?;
+            self.root
+                .create(&self.site.shape.path(name), &self.bytes[place])?;
         }
         self.bytes.clear();
         Ok(())

@@ -44,14 +44,23 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Bounded<Outcome<Word>> {
-        (self.reached, self.fault) = (self.store.constant(expr.may_fail()), self.store.none.clone());
-        Ok(Outcome { value: self.word(expr, &mut Vec::new())?, fault: self.fault.clone() })
+        (self.reached, self.fault) = (
+            self.store.constant(expr.may_fail()),
+            self.store.none.clone(),
+        );
+        Ok(Outcome {
+            value: self.word(expr, &mut Vec::new())?,
+            fault: self.fault.clone(),
+        })
     }
 
     /// As in the machine, plain properties come first, and a guard that meets a fault does not hold.
     pub(super) fn guard(&mut self, guard: &[Condition]) -> Bounded<Outcome<Set>> {
         let Outcome { value, fault } = self.evaluate(&Expr::in_order_tried(guard))?;
-        Ok(Outcome { value: without(value.bit(0), &fault)?, fault })
+        Ok(Outcome {
+            value: without(value.bit(0), &fault)?,
+            fault,
+        })
     }
 
     fn fail_in(&mut self, states: &Set) -> Bounded<()> {
@@ -85,7 +94,11 @@ impl<'a> Evaluator<'a> {
         Ok(match expr {
             Expr::Constant(value) => Word::constant(self.store, *value),
             Expr::Read(variable) => match self.encoding.id(variable.name()) {
-                Some(field) => self.assigned.get(&field).unwrap_or(self.encoding.value(field)).clone(),
+                Some(field) => self
+                    .assigned
+                    .get(&field)
+                    .unwrap_or(self.encoding.value(field))
+                    .clone(),
                 None => Word::constant(self.store, variable.start()),
             },
             Expr::Local(at) => locals[*at].clone(),
@@ -112,7 +125,8 @@ impl<'a> Evaluator<'a> {
             }
             // Nearly all of a world's conditions ask where an item is.
             Expr::Apply(Operator::Equal, parts)
-                if let [Expr::Read(Variable::Number(number)), Expr::Constant(value)] = &parts[..]
+                if let [Expr::Read(Variable::Number(number)), Expr::Constant(value)] =
+                    &parts[..]
                     && let Some(field) = self.encoding.id(&number.name)
                     && number.allows(*value)
                     && self.assigned.is_empty() =>
@@ -123,7 +137,12 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn apply(&mut self, operator: Operator, operands: &[Expr], locals: &mut Vec<Word>) -> Bounded<Word> {
+    fn apply(
+        &mut self,
+        operator: Operator,
+        operands: &[Expr],
+        locals: &mut Vec<Word>,
+    ) -> Bounded<Word> {
         use Operator::{Abs, And, If, Not, Or, Subtract};
         let store = self.store;
         if let And | Or = operator {
@@ -131,7 +150,11 @@ impl<'a> Evaluator<'a> {
             let mut open = store.all.clone();
             for operand in operands {
                 let holds = self.word_in(&open, operand, locals)?;
-                open = if operator == And { open.and(holds.bit(0))? } else { without(&open, holds.bit(0))? };
+                open = if operator == And {
+                    open.and(holds.bit(0))?
+                } else {
+                    without(&open, holds.bit(0))?
+                };
             }
             return Ok(self.truth(if operator == And { open } else { open.not()? }));
         }
@@ -188,27 +211,40 @@ impl<'a> Evaluator<'a> {
                 self.fail_in(&right.equal(store, &Word::constant(store, 0))?)?;
                 let [quotient, remainder] = left.divided(store, right)?;
                 let quotient = self.checked(quotient)?;
-                Ok(if operator == Operator::Divide { quotient } else { remainder.cut(store)?.0 })
+                Ok(if operator == Operator::Divide {
+                    quotient
+                } else {
+                    remainder.cut(store)?.0
+                })
             }
         }
     }
 
     /// A seed is hashed, which no diagram can follow, so the machine is asked about each one.
-    fn for_each_seed(&self, parts: &[Word], with_seed: impl Fn(Vec<Expr>) -> Expr) -> Bounded<Word> {
+    fn for_each_seed(
+        &self,
+        parts: &[Word],
+        with_seed: impl Fn(Vec<Expr>) -> Expr,
+    ) -> Bounded<Word> {
         let mut seeds = vec![(Vec::new(), self.encoding.in_range.clone())];
         for part in parts {
             for (seed, states) in std::mem::take(&mut seeds) {
-                let cases =
-                    part.cases(self.store, &states, MOST_SEEDS - seeds.len())?.ok_or(Halt::TooManySeeds)?;
+                let cases = part
+                    .cases(self.store, &states, MOST_SEEDS - seeds.len())?
+                    .ok_or(Halt::TooManySeeds)?;
                 for (value, set) in cases {
-                    seeds.push(([&seed[..], &[Expr::Constant(value)]].concat(), states.and(&set)?));
+                    seeds.push((
+                        [&seed[..], &[Expr::Constant(value)]].concat(),
+                        states.and(&set)?,
+                    ));
                 }
             }
         }
         let mut results: BTreeMap<i64, Set> = BTreeMap::new();
         for (seed, states) in seeds {
             self.store.checkpoint()?;
-            let result = evaluate(&with_seed(seed), &Start).expect("a seed of constants has no fault");
+            let result =
+                evaluate(&with_seed(seed), &Start).expect("a seed of constants has no fault");
             let known = results.entry(result).or_insert_with(|| states.clone());
             *known = known.or(&states)?;
         }
@@ -217,6 +253,8 @@ impl<'a> Evaluator<'a> {
         let lowest = constant(results.pop_first().map_or(0, |(result, _)| result));
         results
             .into_iter()
-            .try_fold(lowest, |rest, (result, states)| Word::select(&states, &constant(result), &rest))
+            .try_fold(lowest, |rest, (result, states)| {
+                Word::select(&states, &constant(result), &rest)
+            })
     }
 }

@@ -35,8 +35,17 @@ pub(crate) struct Factor {
 impl<'a> StateSets<'a> {
     pub(crate) fn new(search: &'a Reachability) -> Bounded<Self> {
         let model = &search.model;
-        let sets = model.logic.ids().map(|vertex| model.at(search.found(), vertex)).collect();
-        let mut this = Self { search, sets, counts: SatCountCache::default(), images: FxHashMap::default() };
+        let sets = model
+            .logic
+            .ids()
+            .map(|vertex| model.at(search.found(), vertex))
+            .collect();
+        let mut this = Self {
+            search,
+            sets,
+            counts: SatCountCache::default(),
+            images: FxHashMap::default(),
+        };
         let mut lingers = vec![false; model.steps.len()];
         for (_, step, to) in links(search) {
             lingers[to.0] |= this.keeps(step, to) != model.kept[model.regions.of(to)];
@@ -51,8 +60,13 @@ impl<'a> StateSets<'a> {
             this.sets[to.0] = this.arrivals(from, step, to)?.or(&this.sets[to.0])?;
         }
         let start = model.machine.start();
-        this.sets[start.vertex.0] = this.sets[start.vertex.0].or(&model.encoding.of_row(start.row())?)?;
-        for vertex in model.logic.ids().filter(|&vertex| model.logic[vertex].is_transient) {
+        this.sets[start.vertex.0] =
+            this.sets[start.vertex.0].or(&model.encoding.of_row(start.row())?)?;
+        for vertex in model
+            .logic
+            .ids()
+            .filter(|&vertex| model.logic[vertex].is_transient)
+        {
             this.sets[vertex.0] = model.encoding.store.none.clone();
         }
         Ok(this)
@@ -69,8 +83,10 @@ impl<'a> StateSets<'a> {
 
     fn arrivals(&mut self, from: VertexId, step: &Step, to: VertexId) -> Bounded<Set> {
         let (model, keeps) = (&self.search.model, self.keeps(step, to));
-        let (states, (pairs, writes)) =
-            (model.at(self.search.found(), from), model.pairs(from, step, &keeps, &[].into())?);
+        let (states, (pairs, writes)) = (
+            model.at(self.search.found(), from),
+            model.pairs(from, step, &keeps, &[].into())?,
+        );
         // Rooms of one region share their states and most of their links.
         let key = [states, pairs];
         if !self.images.contains_key(&key) {
@@ -88,9 +104,20 @@ impl<'a> StateSets<'a> {
     /// The number of states of some vertexes, in decimal digits.
     pub(crate) fn states(&mut self, vertexes: impl IntoIterator<Item = VertexId>) -> String {
         let mut known = FxHashMap::default();
-        let sets = Vec::from_iter(vertexes.into_iter().map(|vertex| self.sets[vertex.0].clone()));
-        let mut count = |set: Set| known.entry(set).or_insert_with_key(|set| self.count(set)).clone();
-        sets.into_iter().fold(Natural::from(0_u32), |sum, set| sum + count(set)).to_string()
+        let sets = Vec::from_iter(
+            vertexes
+                .into_iter()
+                .map(|vertex| self.sets[vertex.0].clone()),
+        );
+        let mut count = |set: Set| {
+            known
+                .entry(set)
+                .or_insert_with_key(|set| self.count(set))
+                .clone()
+        };
+        sets.into_iter()
+            .fold(Natural::from(0_u32), |sum, set| sum + count(set))
+            .to_string()
     }
 
     /// The number of messages' pages. `message` tells messages apart, and gives `None` for a link with none.
@@ -100,7 +127,9 @@ impl<'a> StateSets<'a> {
     ) -> Bounded<f64> {
         let mut groups: BTreeMap<(VertexId, Digest), Set> = BTreeMap::new();
         for (from, step, to) in links(self.search) {
-            let Some(text) = message(from, step.modifier) else { continue };
+            let Some(text) = message(from, step.modifier) else {
+                continue;
+            };
             let arrivals = self.arrivals(from, step, to)?;
             let known = groups.entry((to, text)).or_insert_with(|| arrivals.clone());
             *known = known.or(&arrivals)?;
@@ -112,24 +141,36 @@ impl<'a> StateSets<'a> {
     pub(crate) fn factors(&mut self) -> Bounded<Vec<Factor>> {
         let encoding = &self.search.model.encoding;
         let mut owners: BTreeMap<&str, Vec<FieldId>> = BTreeMap::new();
-        encoding
-            .fields()
-            .for_each(|(field, it, _)| owners.entry(it.name().as_written()).or_default().push(field));
+        encoding.fields().for_each(|(field, it, _)| {
+            owners
+                .entry(it.name().as_written())
+                .or_default()
+                .push(field)
+        });
         let mut repeats = indexmap::IndexMap::<Set, f64, FxBuildHasher>::default();
-        self.sets.iter().for_each(|set| *repeats.entry(set.clone()).or_default() += 1.0);
-        let sizes = Vec::from_iter(repeats.iter().map(|(set, times)| times * f64::from(&self.count(set))));
+        self.sets
+            .iter()
+            .for_each(|set| *repeats.entry(set.clone()).or_default() += 1.0);
+        let sizes = Vec::from_iter(
+            repeats
+                .iter()
+                .map(|(set, times)| times * f64::from(&self.count(set))),
+        );
         let (total, mut factors) = (sizes.iter().sum::<f64>(), Vec::new());
         for (name, fields) in owners {
             let all_bits = encoding.cube(fields.iter().copied(), Time::Now)?;
-            let at_start = fields.iter().try_rfold(encoding.store.all.clone(), |set, &it| {
-                encoding.with_code(it, Time::Now, 0, set)
-            })?;
+            let at_start = fields
+                .iter()
+                .try_rfold(encoding.store.all.clone(), |set, &it| {
+                    encoding.with_code(it, Time::Now, 0, set)
+                })?;
             let (moved, mut held, mut left, mut elsewhere) = (at_start.not()?, 0.0, 0.0, 0.0);
             for ((set, times), size) in repeats.iter().zip(&sizes) {
                 if meet(set, &moved) {
                     (held, left) = (
                         held + size,
-                        left + times * f64::from(&self.count(&set.exists(&all_bits)?.and(&at_start)?)),
+                        left + times
+                            * f64::from(&self.count(&set.exists(&all_bits)?.and(&at_start)?)),
                     );
                 } else {
                     elsewhere += size;
@@ -153,5 +194,9 @@ impl<'a> StateSets<'a> {
 /// Every link that leads somewhere, with its two ends.
 fn links(search: &Reachability) -> impl Iterator<Item = (VertexId, &Step, VertexId)> {
     let all = search.model.logic.ids().zip(&search.model.steps);
-    all.flat_map(|(from, steps)| steps.iter().filter_map(move |step| Some((from, step, step.target?))))
+    all.flat_map(|(from, steps)| {
+        steps
+            .iter()
+            .filter_map(move |step| Some((from, step, step.target?)))
+    })
 }

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use oxidd::bdd::{BDDFunction, BDDManagerRef};
 use oxidd::util::OutOfMemory;
-use oxidd::{BooleanFunction, Function, HasLevel, HasWorkers, Manager, ManagerRef, Node, VarNo, WorkerPool};
+use oxidd::{
+    BooleanFunction, Function, HasLevel, HasWorkers, Manager, ManagerRef, Node, VarNo, WorkerPool,
+};
 use rustc_hash::FxHashSet;
 
 use crate::progress::Progress;
@@ -60,10 +62,20 @@ pub(super) struct Diagrams {
 }
 
 impl Diagrams {
-    pub(super) fn new(variables: VarNo, Budget { bytes, effort, progress }: Budget) -> Self {
+    pub(super) fn new(
+        variables: VarNo,
+        Budget {
+            bytes,
+            effort,
+            progress,
+        }: Budget,
+    ) -> Self {
         let capacity = bytes / BYTES_PER_NODE;
         // The cache is filled with blanks at once, which a small game should not wait for.
-        let cache = (u64::from(variables).pow(2) * 8).min(capacity / 8).min(1 << 22).next_power_of_two();
+        let cache = (u64::from(variables).pow(2) * 8)
+            .min(capacity / 8)
+            .min(1 << 22)
+            .next_power_of_two();
         let manager = oxidd::bdd::new_manager(capacity as usize, cache as usize, 1);
         let (all, none) = manager.with_manager_exclusive(|manager| {
             manager.add_vars(variables);
@@ -88,15 +100,22 @@ impl Diagrams {
 
     /// Runs `work` on the store's own thread, where nodes are made fastest and the stack is deep enough.
     pub(super) fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.manager.with_manager_shared(|manager| manager.workers().install(work))
+        self.manager
+            .with_manager_shared(|manager| manager.workers().install(work))
     }
 
     pub(super) fn variable(&self, number: VarNo) -> Bounded<Set> {
-        Ok(self.manager.with_manager_shared(|manager| Set::var(manager, number))?)
+        Ok(self
+            .manager
+            .with_manager_shared(|manager| Set::var(manager, number))?)
     }
 
     pub(super) fn constant(&self, truth: bool) -> Set {
-        if truth { self.all.clone() } else { self.none.clone() }
+        if truth {
+            self.all.clone()
+        } else {
+            self.none.clone()
+        }
     }
 
     /// Marks the end of a step of work, at which a search can stop and garbage can be collected.
@@ -105,13 +124,22 @@ impl Diagrams {
             return Err(Halt::Cancelled);
         }
         self.progress.advance(1);
-        let nodes = self.manager.with_manager_shared(|manager| manager.num_inner_nodes()) as u64;
+        let nodes = self
+            .manager
+            .with_manager_shared(|manager| manager.num_inner_nodes()) as u64;
         let effort = self.past_effort.fetch_add(EFFORT_PER_STEP, Relaxed) + nodes;
         if nodes > self.collect_at.load(Relaxed) {
             let live = nodes - self.collect_garbage();
-            self.collect_at.store((2 * live + LEAST_GARBAGE).min(live.midpoint(self.capacity)), Relaxed);
+            self.collect_at.store(
+                (2 * live + LEAST_GARBAGE).min(live.midpoint(self.capacity)),
+                Relaxed,
+            );
         }
-        if effort > self.most_effort.load(Relaxed) { Err(Halt::Effort) } else { Ok(()) }
+        if effort > self.most_effort.load(Relaxed) {
+            Err(Halt::Effort)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn collect_garbage(&self) -> u64 {
@@ -124,10 +152,15 @@ impl Diagrams {
 /// The variable at the top of a diagram, and its branches for 0 and for 1. A constant has none.
 pub(super) fn branches(set: &Set) -> Option<(VarNo, [Set; 2])> {
     set.with_manager_shared(|manager, edge| {
-        let Node::Inner(node) = manager.get_node(edge) else { return None };
+        let Node::Inner(node) = manager.get_node(edge) else {
+            return None;
+        };
         let (high, low) = Set::cofactors_edge(manager, edge)?;
         // The variables are never reordered, so each has the number of its level.
-        Some((node.level(), [low, high].map(|branch| Set::from_edge_ref(manager, branch))))
+        Some((
+            node.level(),
+            [low, high].map(|branch| Set::from_edge_ref(manager, branch)),
+        ))
     })
 }
 
@@ -152,12 +185,17 @@ pub(crate) fn meet(a: &Set, b: &Set) -> bool {
                 .unwrap_or((pair[at], pair[at]))
         });
         tried.insert(ids)
-            && (search(manager, [a.0, b.0], (empty, tried)) || search(manager, [a.1, b.1], (empty, tried)))
+            && (search(manager, [a.0, b.0], (empty, tried))
+                || search(manager, [a.1, b.1], (empty, tried)))
     }
 
     a.with_manager_shared(|manager, edge| {
         let empty = Set::f(manager).as_edge(manager).node_id();
-        search(manager, [edge, b.as_edge(manager)], (empty, &mut FxHashSet::default()))
+        search(
+            manager,
+            [edge, b.as_edge(manager)],
+            (empty, &mut FxHashSet::default()),
+        )
     })
 }
 
@@ -170,7 +208,10 @@ pub(super) fn without(a: &Set, b: &Set) -> Bounded<Set> {
 pub(super) fn union(store: &Diagrams, sets: impl IntoIterator<Item = Set>) -> Bounded<Set> {
     let mut sets = Vec::from_iter(sets);
     while sets.len() > 1 {
-        sets = sets.chunks(2).map(|pair| pair[0].or(&pair[pair.len() - 1])).collect::<Result<_, _>>()?;
+        sets = sets
+            .chunks(2)
+            .map(|pair| pair[0].or(&pair[pair.len() - 1]))
+            .collect::<Result<_, _>>()?;
     }
     Ok(sets.pop().unwrap_or_else(|| store.none.clone()))
 }

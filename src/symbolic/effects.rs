@@ -25,22 +25,35 @@ impl Effects {
     pub(super) fn new(encoding: &Encoding, effects: &[Effect]) -> Bounded<Self> {
         let (store, mut evaluator) = (&encoding.store, Evaluator::new(encoding));
         let (writes, shown, faults) = Default::default();
-        let mut this = Self { writes, shown, succeeds: store.all.clone(), faults };
+        let mut this = Self {
+            writes,
+            shown,
+            succeeds: store.all.clone(),
+            faults,
+        };
         let (constant, mut values) = (|value: i64| Word::constant(store, value), BTreeMap::new());
         for effect in effects {
-            let Effect::KeepOnly(kept) = effect else { continue };
-            for (field, variable, _) in
-                encoding.fields().filter(|(_, variable, _)| !kept.contains(variable.name()))
+            let Effect::KeepOnly(kept) = effect else {
+                continue;
+            };
+            for (field, variable, _) in encoding
+                .fields()
+                .filter(|(_, variable, _)| !kept.contains(variable.name()))
             {
-                this.writes.insert(field, encoding.becomes(field, &constant(0))?);
+                this.writes
+                    .insert(field, encoding.becomes(field, &constant(0))?);
                 values.insert(field, constant(variable.start()));
             }
         }
         // The machine sets numbers before properties, which decides the fault that it meets first.
-        let (sets, others): (Vec<_>, Vec<_>) =
-            effects.iter().partition(|effect| matches!(effect, Effect::Set(..)));
+        let (sets, others): (Vec<_>, Vec<_>) = effects
+            .iter()
+            .partition(|effect| matches!(effect, Effect::Set(..)));
         for effect in sets.into_iter().chain(others) {
-            let Some((field, expr)) = effect.subject().and_then(|name| encoding.id(name)).zip(effect.value())
+            let Some((field, expr)) = effect
+                .subject()
+                .and_then(|name| encoding.id(name))
+                .zip(effect.value())
             else {
                 continue;
             };
@@ -62,7 +75,10 @@ impl Effects {
         evaluator.assigned.extend(values);
         for effect in effects {
             let Effect::Show(expr) = effect else { continue };
-            this.shown.extend(expr.reads().filter_map(|variable| encoding.id(variable.name())));
+            this.shown.extend(
+                expr.reads()
+                    .filter_map(|variable| encoding.id(variable.name())),
+            );
             if Expr::may_fail(expr) {
                 this.fail_in(None, &evaluator.evaluate(expr)?.fault)?;
             }
@@ -72,7 +88,8 @@ impl Effects {
 
     fn fail_in(&mut self, number: Option<&Shared<Number>>, states: &Set) -> Bounded<()> {
         if states.satisfiable() {
-            self.faults.push((number.cloned(), self.succeeds.and(states)?));
+            self.faults
+                .push((number.cloned(), self.succeeds.and(states)?));
             self.succeeds = without(&self.succeeds, states)?;
         }
         Ok(())

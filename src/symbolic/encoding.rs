@@ -62,18 +62,30 @@ impl Encoding {
         regions: usize,
         budget: Budget,
     ) -> Bounded<Self> {
-        let widths =
-            [regions as i64 - 1].into_iter().chain(order.iter().map(|variable| variable.value_count() - 1));
+        let widths = [regions as i64 - 1]
+            .into_iter()
+            .chain(order.iter().map(|variable| variable.value_count() - 1));
         let widths = Vec::from_iter(widths.map(|highest| highest.max(1).ilog2() + 1));
         let count = TIMES * widths.iter().sum::<VarNo>();
         let store = Diagrams::new(count, budget);
-        let ids =
-            order.iter().zip(1..).map(|(variable, at)| (variable.name().clone(), FieldId(at))).collect();
+        let ids = order
+            .iter()
+            .zip(1..)
+            .map(|(variable, at)| (variable.name().clone(), FieldId(at)))
+            .collect();
         let (fields, variables, in_range) = store.enter(|| -> Bounded<_> {
-            let variables = (0..count).map(|number| store.variable(number)).collect::<Bounded<Vec<Set>>>()?;
+            let variables = (0..count)
+                .map(|number| store.variable(number))
+                .collect::<Bounded<Vec<Set>>>()?;
             let (mut fields, mut first, mut limits) = (Vec::new(), 0, Vec::new());
-            for (variable, width) in [None].into_iter().chain(order.into_iter().map(Some)).zip(widths) {
-                let bits = (0..width).rev().map(|at| variables[(first + TIMES * at) as usize].clone());
+            for (variable, width) in [None]
+                .into_iter()
+                .chain(order.into_iter().map(Some))
+                .zip(widths)
+            {
+                let bits = (0..width)
+                    .rev()
+                    .map(|at| variables[(first + TIMES * at) as usize].clone());
                 let mut value = Word::unsigned(&store, bits);
                 if let Some(number) = variable.as_ref().and_then(Variable::number) {
                     let constant = |value: i64| Word::constant(&store, value);
@@ -83,15 +95,29 @@ impl Encoding {
                     let goes_round = constant(number.high).less(&store, &value)?;
                     value = Word::select(&goes_round, &value.minus(&store, &size)?, &value)?;
                 }
-                let variable =
-                    variable.and_then(|variable| Some((variable.clone(), layout.field(&variable)?)));
-                fields.push(Field { variable, first, width, value });
+                let variable = variable
+                    .and_then(|variable| Some((variable.clone(), layout.field(&variable)?)));
+                fields.push(Field {
+                    variable,
+                    first,
+                    width,
+                    value,
+                });
                 first += TIMES * width;
             }
-            let in_range = limits.iter().try_rfold(store.all.clone(), |all, limit| limit.and(&all))?;
+            let in_range = limits
+                .iter()
+                .try_rfold(store.all.clone(), |all, limit| limit.and(&all))?;
             Ok((fields, variables, in_range))
         })?;
-        Ok(Self { store, fields, ids, variables, empty_row: layout.empty_row(), in_range })
+        Ok(Self {
+            store,
+            fields,
+            ids,
+            variables,
+            empty_row: layout.empty_row(),
+            in_range,
+        })
     }
 
     pub(super) fn id(&self, name: &Name) -> Option<FieldId> {
@@ -102,13 +128,20 @@ impl Encoding {
     pub(super) fn fields(&self) -> impl DoubleEndedIterator<Item = (FieldId, &Variable, BitField)> {
         let all = self.fields.iter().enumerate();
         all.filter_map(|(at, field)| {
-            field.variable.as_ref().map(|(variable, bits)| (FieldId(at), variable, *bits))
+            field
+                .variable
+                .as_ref()
+                .map(|(variable, bits)| (FieldId(at), variable, *bits))
         })
     }
 
     /// The place of a game's variable in a row.
     pub(super) fn in_row(&self, field: FieldId) -> BitField {
-        self.fields[field.0].variable.as_ref().expect("the region is in no row").1
+        self.fields[field.0]
+            .variable
+            .as_ref()
+            .expect("the region is in no row")
+            .1
     }
 
     pub(super) fn variable_count(&self) -> VarNo {
@@ -125,23 +158,40 @@ impl Encoding {
     }
 
     /// A field's variables, from its lowest bit, which is at the bottom.
-    pub(super) fn numbers(&self, field: FieldId, time: Time) -> impl Iterator<Item = VarNo> + use<> {
+    pub(super) fn numbers(
+        &self,
+        field: FieldId,
+        time: Time,
+    ) -> impl Iterator<Item = VarNo> + use<> {
         let Field { first, width, .. } = self.fields[field.0];
-        (0..width).rev().map(move |at| first + TIMES * at + time as VarNo)
+        (0..width)
+            .rev()
+            .map(move |at| first + TIMES * at + time as VarNo)
     }
 
     pub(super) fn bits(&self, field: FieldId, time: Time) -> impl Iterator<Item = &Set> {
-        self.numbers(field, time).map(|number| &self.variables[number as usize])
+        self.numbers(field, time)
+            .map(|number| &self.variables[number as usize])
     }
 
     /// All the variables of some fields, as the one set that quantifying takes.
-    pub(super) fn cube(&self, fields: impl DoubleEndedIterator<Item = FieldId>, time: Time) -> Bounded<Set> {
+    pub(super) fn cube(
+        &self,
+        fields: impl DoubleEndedIterator<Item = FieldId>,
+        time: Time,
+    ) -> Bounded<Set> {
         let mut bits = fields.rev().flat_map(|field| self.bits(field, time));
         Ok(bits.try_fold(self.store.all.clone(), |cube, bit| bit.and(&cube))?)
     }
 
     /// Narrows `set` to where a field has a code.
-    pub(super) fn with_code(&self, field: FieldId, time: Time, code: u64, set: Set) -> Bounded<Set> {
+    pub(super) fn with_code(
+        &self,
+        field: FieldId,
+        time: Time,
+        code: u64,
+        set: Set,
+    ) -> Bounded<Set> {
         let narrow = |set: Set, (at, bit): (usize, &Set)| match code >> at & 1 {
             1 => bit.and(&set),
             _ => bit.imp_strict(&set),
@@ -156,22 +206,33 @@ impl Encoding {
     /// The pairs of states in which a field's next code is `code`.
     pub(super) fn becomes(&self, field: FieldId, code: &Word) -> Bounded<Set> {
         let mut bits = self.bits(field, Time::Next).enumerate();
-        Ok(bits.try_fold(self.store.all.clone(), |all, (at, bit)| bit.equiv(code.bit(at))?.and(&all))?)
+        Ok(bits.try_fold(self.store.all.clone(), |all, (at, bit)| {
+            bit.equiv(code.bit(at))?.and(&all)
+        })?)
     }
 
     pub(super) fn stays(&self, field: FieldId) -> Bounded<Set> {
-        self.becomes(field, &Word::unsigned(&self.store, self.bits(field, Time::Now).cloned()))
+        self.becomes(
+            field,
+            &Word::unsigned(&self.store, self.bits(field, Time::Now).cloned()),
+        )
     }
 
     /// The states, in any region, whose variables are those of a row.
     pub(super) fn of_row(&self, row: &[u64]) -> Bounded<Set> {
-        let narrow =
-            |set, (field, _, bits): (_, _, BitField)| self.with_code(field, Time::Now, bits.read(row), set);
+        let narrow = |set, (field, _, bits): (_, _, BitField)| {
+            self.with_code(field, Time::Now, bits.read(row), set)
+        };
         self.fields().rev().try_fold(self.store.all.clone(), narrow)
     }
 
     pub(super) fn of_point(&self, point: &Point) -> Bounded<Set> {
-        self.with_code(REGION, Time::Now, point.region as u64, self.of_row(&point.row)?)
+        self.with_code(
+            REGION,
+            Time::Now,
+            point.region as u64,
+            self.of_row(&point.row)?,
+        )
     }
 
     fn field_of(&self, number: VarNo) -> FieldId {
@@ -181,30 +242,49 @@ impl Encoding {
     /// The field of a variable of the diagrams, and the bit that it stands for there.
     fn locate(&self, number: VarNo) -> (&Field, u64) {
         let field = &self.fields[self.field_of(number).0];
-        (field, 1 << (field.width - 1 - (number - field.first) / TIMES))
+        (
+            field,
+            1 << (field.width - 1 - (number - field.first) / TIMES),
+        )
     }
 
     /// The fields that a set depends on.
     pub(super) fn support(&self, set: &Set) -> BTreeSet<FieldId> {
-        let (mut seen, mut waiting, mut fields) = (FxHashSet::default(), vec![set.clone()], BTreeSet::new());
+        let (mut seen, mut waiting, mut fields) =
+            (FxHashSet::default(), vec![set.clone()], BTreeSet::new());
         while let Some(next) = waiting.pop() {
-            let Some((number, both)) = branches(&next) else { continue };
+            let Some((number, both)) = branches(&next) else {
+                continue;
+            };
             fields.insert(self.field_of(number));
-            waiting.extend(both.into_iter().filter(|branch| seen.insert(branch.clone())));
+            waiting.extend(
+                both.into_iter()
+                    .filter(|branch| seen.insert(branch.clone())),
+            );
         }
         fields
     }
 
     /// A member of a set that has one. From the top down, it leaves as much at its start as it can.
     pub(super) fn pick(&self, set: &Set) -> Point {
-        let (mut point, mut rest) = (Point { region: 0, row: self.empty_row.clone() }, set.clone());
+        let (mut point, mut rest) = (
+            Point {
+                region: 0,
+                row: self.empty_row.clone(),
+            },
+            set.clone(),
+        );
         while let Some((number, [low, high])) = branches(&rest) {
             let needs_one = low == self.store.none;
             match self.locate(number) {
                 _ if !needs_one => {}
-                (Field { variable: Some((_, bits)), .. }, bit) => {
-                    bits.write(bits.read(&point.row) | bit, &mut point.row)
-                }
+                (
+                    Field {
+                        variable: Some((_, bits)),
+                        ..
+                    },
+                    bit,
+                ) => bits.write(bits.read(&point.row) | bit, &mut point.row),
                 (_, bit) => point.region |= bit as usize,
             }
             rest = if needs_one { high } else { low };
@@ -216,7 +296,10 @@ impl Encoding {
         let mut rest = set.clone();
         while let Some((number, [low, high])) = branches(&rest) {
             let (field, bit) = self.locate(number);
-            let code = field.variable.as_ref().map_or(point.region as u64, |(_, bits)| bits.read(&point.row));
+            let code = field
+                .variable
+                .as_ref()
+                .map_or(point.region as u64, |(_, bits)| bits.read(&point.row));
             rest = if code & bit == 0 { low } else { high };
         }
         rest == self.store.all

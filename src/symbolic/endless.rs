@@ -15,14 +15,20 @@ impl Reachability {
     pub(crate) fn endless_states(&self) -> Bounded<BTreeMap<VertexId, Set>> {
         let (model, mut all) = (&self.model, BTreeMap::new());
         for cycle in model.logic.transient_cycles() {
-            let mut left = BTreeMap::from_iter(cycle.iter().map(|&at| (at, model.at(self.found(), at))));
+            let mut left =
+                BTreeMap::from_iter(cycle.iter().map(|&at| (at, model.at(self.found(), at))));
             let mut links = BTreeMap::<VertexId, Vec<_>>::new();
             for &from in &cycle {
                 for step in &model.steps[from.0] {
-                    let Some(to) = step.target.filter(|to| left.contains_key(to)) else { continue };
+                    let Some(to) = step.target.filter(|to| left.contains_key(to)) else {
+                        continue;
+                    };
                     let kept = &model.kept[model.regions.of(to)];
                     let (pairs, writes) = model.pairs(from, step, kept, &Fields::new())?;
-                    links.entry(from).or_default().push((to, Relation::new(&model.encoding, pairs, writes)?));
+                    links
+                        .entry(from)
+                        .or_default()
+                        .push((to, Relation::new(&model.encoding, pairs, writes)?));
                 }
             }
             let mut has_shrunk = true;

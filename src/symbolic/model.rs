@@ -61,15 +61,18 @@ impl Model {
     ) -> Bounded<Self> {
         let (logic, layout) = (liveness.logic.clone(), machine.layout());
         let (regions, ambient) = (Regions::new(&logic, endings), ambient_variables(&logic));
-        let Order { variables, decisive } = Order::new(&logic, layout, &ambient);
+        let Order {
+            variables,
+            decisive,
+        } = Order::new(&logic, layout, &ambient);
         let encoding = Encoding::new(layout, variables, regions.members.len(), budget)?;
         let firsts = || regions.members.iter().map(|members| members[0]);
         let (kept, live) = (
             firsts().map(liveness.kept_in(layout)).collect(),
             firsts().map(liveness.live_in(layout)).collect(),
         );
-        let [ambient, decisive] =
-            [ambient, decisive].map(|names| names.iter().filter_map(|name| encoding.id(name)).collect());
+        let [ambient, decisive] = [ambient, decisive]
+            .map(|names| names.iter().filter_map(|name| encoding.id(name)).collect());
         let (groups, steps) = encoding.store.enter(|| -> Bounded<_> {
             let groups = VertexLogic::distinct_groups(logic.vertexes());
             let groups = groups
@@ -81,7 +84,18 @@ impl Model {
                 .collect::<Bounded<_>>()?;
             Ok((groups, steps))
         })?;
-        Ok(Self { machine, logic, encoding, regions, kept, live, ambient, decisive, groups, steps })
+        Ok(Self {
+            machine,
+            logic,
+            encoding,
+            regions,
+            kept,
+            live,
+            ambient,
+            decisive,
+            groups,
+            steps,
+        })
     }
 
     /// All work on the model's sets should be done within this.
@@ -120,7 +134,11 @@ impl Model {
     }
 
     pub(crate) fn has_no_link(&self, vertex: VertexId) -> Bounded<Set> {
-        self.steps[vertex.0].iter().try_fold(self.everything(), |rest, step| without(&rest, &step.offered))
+        self.steps[vertex.0]
+            .iter()
+            .try_fold(self.everything(), |rest, step| {
+                without(&rest, &step.offered)
+            })
     }
 
     /// The states in which the machine reports this fault. Of those on a page, it reports only the first.
@@ -133,12 +151,19 @@ impl Model {
                 .faults
                 .iter()
                 .filter(|(number, _)| number.as_ref().map(|it| it.digest()) == kind.range);
-            return Ok(faults.try_fold(none, |all, (_, states)| all.or(states))?.and(&step.offered)?);
+            return Ok(faults
+                .try_fold(none, |all, (_, states)| all.or(states))?
+                .and(&step.offered)?);
         }
         let mut rest = self.everything();
         for (id, _) in self.logic[vertex].modifiers() {
-            let Modifier { guard, text_fault, .. } = self.modifier(vertex, id);
-            for (site, states) in [(FaultSite::Guard, &guard.fault), (FaultSite::Text, text_fault)] {
+            let Modifier {
+                guard, text_fault, ..
+            } = self.modifier(vertex, id);
+            for (site, states) in [
+                (FaultSite::Guard, &guard.fault),
+                (FaultSite::Text, text_fault),
+            ] {
                 if (id, site) == (kind.modifier, kind.site) {
                     return Ok(rest.and(states)?);
                 }
@@ -152,7 +177,11 @@ impl Model {
     pub(crate) fn values(&self, expr: &Expr, states: &Set) -> Bounded<BTreeSet<i64>> {
         let Outcome { value, fault } = Evaluator::new(&self.encoding).evaluate(expr)?;
         let cases = value.cases(&self.encoding.store, &without(states, &fault)?, usize::MAX)?;
-        Ok(cases.into_iter().flatten().map(|(value, _)| value).collect())
+        Ok(cases
+            .into_iter()
+            .flatten()
+            .map(|(value, _)| value)
+            .collect())
     }
 
     /// The part of a set of whole states that is at one vertex, as a set of the game's variables alone.
@@ -164,7 +193,12 @@ impl Model {
         let region = self.regions.of(state.vertex);
         Point {
             region,
-            row: state.row().iter().zip(&self.kept[region]).map(|(word, kept)| word & kept).collect(),
+            row: state
+                .row()
+                .iter()
+                .zip(&self.kept[region])
+                .map(|(word, kept)| word & kept)
+                .collect(),
         }
     }
 
@@ -181,9 +215,15 @@ fn compile(encoding: &Encoding, group: &GroupLogic) -> Bounded<Vec<Modifier>> {
         for value in shows.iter().filter(|value| value.may_fail()) {
             text_fault = text_fault.or(&evaluator.evaluate(value)?.fault.and(&guard.value)?)?;
         }
-        let effects =
-            link.as_ref().map(|link| Effects::new(encoding, &link.effects).map(Arc::new)).transpose()?;
-        Ok(Modifier { guard, text_fault, effects })
+        let effects = link
+            .as_ref()
+            .map(|link| Effects::new(encoding, &link.effects).map(Arc::new))
+            .transpose()?;
+        Ok(Modifier {
+            guard,
+            text_fault,
+            effects,
+        })
     };
     group.iter().map(modifier).collect()
 }
@@ -198,13 +238,19 @@ fn steps(
     let mut taken = vec![encoding.store.none.clone(); Direction::COUNT];
     let mut steps = Vec::new();
     for (modifier, link, target) in Vec::from_iter(logic[vertex].links()).into_iter().rev() {
-        let code = &groups[&logic[vertex].groups[modifier.group].modifiers.digest()][modifier.index];
+        let code =
+            &groups[&logic[vertex].groups[modifier.group].modifiers.digest()][modifier.index];
         let mut offered = code.guard.value.clone();
         if let Some(later) = link.direction.map(|way| &mut taken[way as usize]) {
             (offered, *later) = (without(&offered, later)?, later.or(&offered)?);
         }
         let effects = code.effects.clone().expect("a link has effects");
-        steps.push(Step { modifier, target: logic.target(vertex, target), offered, effects });
+        steps.push(Step {
+            modifier,
+            target: logic.target(vertex, target),
+            offered,
+            effects,
+        });
     }
     steps.reverse();
     Ok(steps)

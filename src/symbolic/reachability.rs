@@ -21,12 +21,20 @@ impl Reachability {
     pub(crate) fn new(model: Model) -> Bounded<Self> {
         let (transitions, first) = model.enter(|| -> Bounded<_> {
             let transitions = Transitions::new(&model)?;
-            let first =
-                transitions.walks.image(&model.encoding.of_point(&model.point(&model.machine.start()))?)?;
+            let first = transitions.walks.image(
+                &model
+                    .encoding
+                    .of_point(&model.point(&model.machine.start()))?,
+            )?;
             Ok((transitions, first))
         })?;
         let schedule = Schedule::new(&transitions);
-        Ok(Self { transitions, schedule, history: vec![(first, None)], model })
+        Ok(Self {
+            transitions,
+            schedule,
+            history: vec![(first, None)],
+            model,
+        })
     }
 
     pub(crate) fn found(&self) -> &Set {
@@ -35,7 +43,12 @@ impl Reachability {
 
     /// Searches until it is complete, or until its effort so far has passed a limit or it has reached `goal`.
     pub(crate) fn run(&mut self, most_effort: u64, goal: Option<VertexId>) -> Bounded<()> {
-        let Self { transitions, schedule, history, model } = self;
+        let Self {
+            transitions,
+            schedule,
+            history,
+            model,
+        } = self;
         model.encoding.store.allow_effort(most_effort);
         let outcome = model.enter(|| {
             while let Some(turn) = schedule.next() {

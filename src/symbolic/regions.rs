@@ -24,8 +24,9 @@ impl Regions {
             // A later link with the same direction may hide an earlier one.
             let mut is_taken = [false; Direction::COUNT];
             for (modifier, link, target) in Vec::from_iter(logic[from].links()).into_iter().rev() {
-                let may_hide =
-                    link.direction.is_some_and(|way| std::mem::replace(&mut is_taken[way as usize], true));
+                let may_hide = link
+                    .direction
+                    .is_some_and(|way| std::mem::replace(&mut is_taken[way as usize], true));
                 let is_harmless =
                     |effect: &Effect| matches!(effect, Effect::Show(value) if !value.may_fail());
                 let is_free = !may_hide

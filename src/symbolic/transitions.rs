@@ -46,26 +46,39 @@ impl Model {
     ) -> Bounded<(Set, Fields)> {
         let (encoding, before) = (&self.encoding, &self.kept[self.regions.of(from)]);
         let mut written = BTreeMap::new();
-        let forgets = before.iter().zip(keeps).any(|(before, after)| before & !after != 0);
+        let forgets = before
+            .iter()
+            .zip(keeps)
+            .any(|(before, after)| before & !after != 0);
         for (field, _, bits) in encoding.fields().take_while(|_| forgets) {
             if bits.read(before) != 0 && bits.read(keeps) == 0 {
-                written.insert(field, encoding.with_code(field, Time::Next, 0, self.everything())?);
+                written.insert(
+                    field,
+                    encoding.with_code(field, Time::Next, 0, self.everything())?,
+                );
             }
         }
-        let kept_writes =
-            step.effects.writes.iter().filter(|&(&field, _)| encoding.in_row(field).read(keeps) != 0);
+        let kept_writes = step
+            .effects
+            .writes
+            .iter()
+            .filter(|&(&field, _)| encoding.in_row(field).read(keeps) != 0);
         written.extend(kept_writes.map(|(&field, pairs)| (field, pairs.clone())));
         for &field in also {
             written.entry(field).or_insert(encoding.stays(field)?);
         }
-        let changes =
-            written.values().try_rfold(step.effects.succeeds.clone(), |all, pairs| pairs.and(&all))?;
+        let changes = written
+            .values()
+            .try_rfold(step.effects.succeeds.clone(), |all, pairs| pairs.and(&all))?;
         Ok((changes.and(&step.offered)?, written.into_keys().collect()))
     }
 
     pub(super) fn between(&self, from: usize, to: usize, pairs: Set) -> Bounded<Set> {
-        let arriving = self.encoding.with_code(REGION, Time::Next, to as u64, pairs)?;
-        self.encoding.with_code(REGION, Time::Now, from as u64, arriving)
+        let arriving = self
+            .encoding
+            .with_code(REGION, Time::Next, to as u64, pairs)?;
+        self.encoding
+            .with_code(REGION, Time::Now, from as u64, arriving)
     }
 }
 
@@ -85,8 +98,10 @@ impl Transitions {
                 if ends.0 == ends.1 && step.effects.writes.is_empty() {
                     continue;
                 }
-                let (pairs, writes) = model.pairs(from, step, &model.kept[ends.1], &model.ambient)?;
-                let Gathered { by_regions, links } = gathered.entry(&writes | &[REGION].into()).or_default();
+                let (pairs, writes) =
+                    model.pairs(from, step, &model.kept[ends.1], &model.ambient)?;
+                let Gathered { by_regions, links } =
+                    gathered.entry(&writes | &[REGION].into()).or_default();
                 by_regions.entry(ends).or_default().push(pairs.clone());
                 links.push((from, step.modifier, pairs));
             }
@@ -103,44 +118,79 @@ impl Transitions {
 
         let place: Fields = &model.ambient | &[REGION].into();
         let is_decisive = |writes: &Fields| {
-            *writes == place || writes.difference(&place).any(|it| model.decisive.contains(it))
+            *writes == place
+                || writes
+                    .difference(&place)
+                    .any(|it| model.decisive.contains(it))
         };
         singles.sort_by_key(|(relation, _)| !is_decisive(&relation.writes));
         let walks = closure(
             model,
-            singles.iter().map(|(relation, _)| relation).find(|it| it.writes == place),
+            singles
+                .iter()
+                .map(|(relation, _)| relation)
+                .find(|it| it.writes == place),
             &place,
         )?;
         let values = UsualValues::new(model)?;
         let transition = |(relation, links)| {
-            Ok(Transition { usual: values.part_of(encoding, &relation)?, relation, links })
+            Ok(Transition {
+                usual: values.part_of(encoding, &relation)?,
+                relation,
+                links,
+            })
         };
-        let all: Vec<Transition> = singles.into_iter().map(transition).collect::<Bounded<_>>()?;
-        Ok(Self { decisive_count: all.partition_point(|it| is_decisive(&it.relation.writes)), walks, all })
+        let all: Vec<Transition> = singles
+            .into_iter()
+            .map(transition)
+            .collect::<Bounded<_>>()?;
+        Ok(Self {
+            decisive_count: all.partition_point(|it| is_decisive(&it.relation.writes)),
+            walks,
+            all,
+        })
     }
 
     /// Adds some of the states that a turn's transition leads to from `found`. If it adds none, there are none.
     pub(super) fn forward(&self, model: &Model, turn: Turn, found: &Set) -> Bounded<Set> {
-        let Transition { relation, usual, .. } = &self.all[turn.transition];
+        let Transition {
+            relation, usual, ..
+        } = &self.all[turn.transition];
         let pairs = if turn.is_thorough {
             relation.bridges(&model.encoding, found, &found.not()?)?
         } else {
             usual.clone()
         };
         let more = found.or(&relation.image_by(&pairs, found)?)?;
-        if more == *found { Ok(more) } else { self.walks.image(&more) }
+        if more == *found {
+            Ok(more)
+        } else {
+            self.walks.image(&more)
+        }
     }
 
     /// As [`Self::forward`], for the states of `within` that lead to `found`.
-    pub(super) fn backward(&self, model: &Model, turn: Turn, found: &Set, within: &Set) -> Bounded<Set> {
-        let Transition { relation, usual, .. } = &self.all[turn.transition];
+    pub(super) fn backward(
+        &self,
+        model: &Model,
+        turn: Turn,
+        found: &Set,
+        within: &Set,
+    ) -> Bounded<Set> {
+        let Transition {
+            relation, usual, ..
+        } = &self.all[turn.transition];
         let pairs = if turn.is_thorough {
             relation.bridges(&model.encoding, &without(within, found)?, found)?
         } else {
             usual.clone()
         };
         let more = found.or(&relation.preimage_by(&pairs, found)?.and(within)?)?;
-        if more == *found { Ok(more) } else { Ok(self.walks.preimage(&more)?.and(within)?) }
+        if more == *found {
+            Ok(more)
+        } else {
+            Ok(self.walks.preimage(&more)?.and(within)?)
+        }
     }
 }
 
@@ -148,9 +198,13 @@ impl Transitions {
 /// single steps too, so it is right either way.
 fn closure(model: &Model, step: Option<&Relation>, place: &Fields) -> Bounded<Relation> {
     let encoding = &model.encoding;
-    let stay = |all: Set, &field: &FieldId| -> Bounded<Set> { Ok(encoding.stays(field)?.and(&all)?) };
-    let mut walks =
-        Relation::new(encoding, place.iter().try_rfold(model.everything(), stay)?, place.clone())?;
+    let stay =
+        |all: Set, &field: &FieldId| -> Bounded<Set> { Ok(encoding.stays(field)?.and(&all)?) };
+    let mut walks = Relation::new(
+        encoding,
+        place.iter().try_rfold(model.everything(), stay)?,
+        place.clone(),
+    )?;
     let Some(step) = step else { return Ok(walks) };
     let mut longer = Relation::new(encoding, walks.pairs.or(&step.pairs)?, place.clone())?;
     while longer.pairs != walks.pairs && longer.pairs.node_count() <= LARGEST_CLOSURE {

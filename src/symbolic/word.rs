@@ -19,7 +19,11 @@ impl Word {
 
     pub(super) fn constant(store: &Diagrams, value: i64) -> Self {
         let width = 65 - (value ^ (value >> 63)).leading_zeros();
-        Self::new((0..width).map(|at| store.constant(value >> at & 1 == 1)).collect())
+        Self::new(
+            (0..width)
+                .map(|at| store.constant(value >> at & 1 == 1))
+                .collect(),
+        )
     }
 
     pub(super) fn unsigned(store: &Diagrams, bits: impl IntoIterator<Item = Set>) -> Self {
@@ -75,7 +79,9 @@ impl Word {
 
     pub(super) fn equal(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
         let mut bits = 0..self.0.len().max(other.0.len());
-        Ok(bits.try_fold(store.all.clone(), |same, at| same.and(&self.bit(at).equiv(other.bit(at))?))?)
+        Ok(bits.try_fold(store.all.clone(), |same, at| {
+            same.and(&self.bit(at).equiv(other.bit(at))?)
+        })?)
     }
 
     pub(super) fn times(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
@@ -83,7 +89,11 @@ impl Word {
         let mut product = zero.clone();
         for (at, bit) in other.0.iter().enumerate() {
             store.checkpoint()?;
-            product = product.sum(store, &Self::select(bit, &shifted, &zero)?, at + 1 == other.0.len())?;
+            product = product.sum(
+                store,
+                &Self::select(bit, &shifted, &zero)?,
+                at + 1 == other.0.len(),
+            )?;
             shifted.0.insert(0, store.none.clone());
         }
         Ok(product)
@@ -101,7 +111,8 @@ impl Word {
             rest = Self::select(&bits[0], &less, &rest)?;
         }
         let goes_further = without(self.is_negative(), &rest.equal(store, &zero)?)?;
-        let size = Self::unsigned(store, bits).plus(store, &Self::unsigned(store, [goes_further.clone()]))?;
+        let size = Self::unsigned(store, bits)
+            .plus(store, &Self::unsigned(store, [goes_further.clone()]))?;
         Ok([
             size.negated_in(store, &self.is_negative().xor(other.is_negative())?)?,
             Self::select(&goes_further, &divisor.minus(store, &rest)?, &rest)?,
@@ -111,8 +122,9 @@ impl Word {
     /// The number cut to 64 bits, and the states in which that loses something.
     pub(super) fn cut(mut self, store: &Diagrams) -> Bounded<(Self, Set)> {
         let excess = self.0.split_off(self.0.len().min(64));
-        let lost =
-            excess.iter().try_fold(store.none.clone(), |lost, bit| lost.or(&bit.xor(self.is_negative())?))?;
+        let lost = excess.iter().try_fold(store.none.clone(), |lost, bit| {
+            lost.or(&bit.xor(self.is_negative())?)
+        })?;
         Ok((Self::new(self.0), lost))
     }
 
@@ -126,9 +138,16 @@ impl Word {
     ) -> Bounded<Option<Vec<(i64, Set)>>> {
         let mut cases = vec![(0, store.all.clone())];
         for (at, bit) in self.0.iter().enumerate().rev() {
-            let weight = if at + 1 == self.0.len() { -1 << at } else { 1 << at };
+            let weight = if at + 1 == self.0.len() {
+                -1 << at
+            } else {
+                1 << at
+            };
             for (value, set) in std::mem::take(&mut cases) {
-                let halves = [(value, without(&set, bit)?), (value + weight, set.and(bit)?)];
+                let halves = [
+                    (value, without(&set, bit)?),
+                    (value + weight, set.and(bit)?),
+                ];
                 cases.extend(halves.into_iter().filter(|(_, half)| meet(half, within)));
             }
             if cases.len() > most {

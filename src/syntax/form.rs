@@ -37,13 +37,21 @@ pub(crate) enum Kind {
 
 impl Origin {
     pub(crate) fn new(file: usize, span: Span) -> Self {
-        Self { file: file as u32, anchor: 0, span }
+        Self {
+            file: file as u32,
+            anchor: 0,
+            span,
+        }
     }
 
     /// Gives the same place, counted from an anchor at `offset`.
     pub(crate) fn anchored(self, anchor: usize, offset: usize) -> Self {
         let span = (self.span.start() - offset..self.span.end() - offset).into();
-        Self { anchor: anchor as u32, span, ..self }
+        Self {
+            anchor: anchor as u32,
+            span,
+            ..self
+        }
     }
 }
 
@@ -53,15 +61,27 @@ impl Form {
     }
 
     pub(crate) fn symbol(&self) -> Option<&str> {
-        if let Kind::Symbol { spelling, .. } = &self.kind { Some(spelling) } else { None }
+        if let Kind::Symbol { spelling, .. } = &self.kind {
+            Some(spelling)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
-        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+        if let Kind::Text(text) = &self.kind {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn items(&self) -> Option<&[Self]> {
-        if let Kind::List(items) = &self.kind { Some(items) } else { None }
+        if let Kind::List(items) = &self.kind {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     /// Splits a list that starts with a symbol into that symbol, its spelling, and the rest.
@@ -72,7 +92,8 @@ impl Form {
 
     /// Whether it is this symbol, in any letter case.
     pub(crate) fn is(&self, word: &str) -> bool {
-        self.symbol().is_some_and(|spelling| spelling.eq_ignore_ascii_case(word))
+        self.symbol()
+            .is_some_and(|spelling| spelling.eq_ignore_ascii_case(word))
     }
 
     /// Whether it is a list that starts with this symbol.
@@ -84,7 +105,9 @@ impl Form {
     pub(crate) fn anchor(&mut self, anchor: usize, offset: usize) {
         self.origin = self.origin.anchored(anchor, offset);
         if let Kind::List(items) = &mut self.kind {
-            items.iter_mut().for_each(|item| item.anchor(anchor, offset));
+            items
+                .iter_mut()
+                .for_each(|item| item.anchor(anchor, offset));
         }
     }
 
@@ -103,7 +126,11 @@ impl fmt::Display for Form {
             Kind::Symbol { spelling, .. } => f.write_str(spelling),
             Kind::Text(text) => write!(f, "{text:?}"),
             Kind::List(items) => {
-                write!(f, "({})", Vec::from_iter(items.iter().map(Self::to_string)).join(" "))
+                write!(
+                    f,
+                    "({})",
+                    Vec::from_iter(items.iter().map(Self::to_string)).join(" ")
+                )
             }
             Kind::Numbers => f.write_str("…"),
         }

@@ -25,7 +25,12 @@ pub(crate) struct Forms {
 }
 
 /// `file` is the number by which the forms' origins name `source`.
-pub(crate) fn parse(source: &Source, file: usize, table: Table, findings: &mut Diagnostics) -> Forms {
+pub(crate) fn parse(
+    source: &Source,
+    file: usize,
+    table: Table,
+    findings: &mut Diagnostics,
+) -> Forms {
     let scan = tokens::scan(source, findings);
     let balanced = balance::keep_balanced(source, &scan, findings);
     Forms {

@@ -14,7 +14,8 @@ pub(super) fn read(
     findings: &mut Diagnostics,
 ) -> Vec<Form> {
     let masked = mask(source.text().as_bytes(), tokens);
-    let mut parser = Parser::from_slice_custom(&masked, Options::new().with_brackets(Brackets::List));
+    let mut parser =
+        Parser::from_slice_custom(&masked, Options::new().with_brackets(Brackets::List));
     let (mut tokens, mut forms) = (tokens.iter(), Vec::new());
     loop {
         match parser.next_value() {
@@ -36,7 +37,10 @@ fn is_symbol(kind: tokens::Kind) -> bool {
 /// Blanks all but the tokens, and turns each symbol into zeros: unlike a Scheme symbol, a number
 /// ends at a quotation mark. One stands for a whole row of symbols.
 fn mask(text: &[u8], tokens: &[Token]) -> Vec<u8> {
-    let mut masked: Vec<u8> = text.iter().map(|&byte| if byte == b'\n' { byte } else { b' ' }).collect();
+    let mut masked: Vec<u8> = text
+        .iter()
+        .map(|&byte| if byte == b'\n' { byte } else { b' ' })
+        .collect();
     let mut previous = None;
     for token in tokens {
         let follows_symbol = previous.replace(token.kind).is_some_and(is_symbol);
@@ -62,23 +66,40 @@ fn convert(
     to_table: Option<&[&str]>,
     forms: &mut Vec<Form>,
 ) -> Option<()> {
-    let form = |span: Span, kind: Kind| Form { origin: Origin::new(number, span), kind };
+    let form = |span: Span, kind: Kind| Form {
+        origin: Origin::new(number, span),
+        kind,
+    };
     let symbol = |span: Span| {
         let touches_string = source.text()[..span.start()].ends_with('"');
-        form(span, Kind::Symbol { spelling: source.text()[span.range()].into(), touches_string })
+        form(
+            span,
+            Kind::Symbol {
+                spelling: source.text()[span.range()].into(),
+                touches_string,
+            },
+        )
     };
     match (value.list_iter(), value.as_str()) {
         (Some(mut values), _) => {
             let (start, mut items) = (tokens.next()?.span.start(), Vec::new());
             let head = &source.text()[tokens.as_slice().first()?.span.range()];
             let to_table = to_table.and_then(<[&str]>::split_first);
-            let to_table = to_table.filter(|(word, _)| head.eq_ignore_ascii_case(word)).map(|(_, rest)| rest);
+            let to_table = to_table
+                .filter(|(word, _)| head.eq_ignore_ascii_case(word))
+                .map(|(_, rest)| rest);
             values.try_for_each(|item| convert(file, item, tokens, to_table, &mut items))?;
-            forms.push(form((start..tokens.next()?.span.end()).into(), Kind::List(items)));
+            forms.push(form(
+                (start..tokens.next()?.span.end()).into(),
+                Kind::List(items),
+            ));
         }
         (None, Some(text)) => forms.push(form(tokens.next()?.span, Kind::Text(text.into()))),
         (None, None) => {
-            let count = tokens.clone().take_while(|token| is_symbol(token.kind)).count();
+            let count = tokens
+                .clone()
+                .take_while(|token| is_symbol(token.kind))
+                .count();
             for &Token { kind, span } in tokens.take(count) {
                 match (kind, to_table) {
                     (tokens::Kind::Numbers, Some([])) => forms.push(form(span, Kind::Numbers)),

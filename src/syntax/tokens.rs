@@ -41,7 +41,11 @@ pub(super) fn scan(source: &Source, findings: &mut Diagnostics) -> Scan {
     if let Some(unclosed) = unclosed {
         let (span, message, hint) = match unclosed {
             Unclosed::Text(at) => {
-                let hint = match text[at..].lines().next().is_some_and(|line| line.contains(CURLY_QUOTES)) {
+                let hint = match text[at..]
+                    .lines()
+                    .next()
+                    .is_some_and(|line| line.contains(CURLY_QUOTES))
+                {
                     true => r#"a curly quote does not end it; use a straight one (")"#,
                     false => r#"end it with ", and write \" for a quotation mark inside it"#,
                 };
@@ -49,9 +53,16 @@ pub(super) fn scan(source: &Source, findings: &mut Diagnostics) -> Scan {
             }
             Unclosed::Comment(at) => (at..at + 2, "this comment is never closed", "end it with |#"),
         };
-        findings.add(|| Diagnostic::error(Code::Syntax, message).at(source, span.into()).hint(hint));
+        findings.add(|| {
+            Diagnostic::error(Code::Syntax, message)
+                .at(source, span.into())
+                .hint(hint)
+        });
     }
-    Scan { tokens, is_whole: unclosed.is_none() }
+    Scan {
+        tokens,
+        is_whole: unclosed.is_none(),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -89,14 +100,22 @@ fn split(text: &str) -> (Vec<Token>, Option<Unclosed>) {
             _ if is_blank(first) => (None, first.len_utf8()),
             _ if CURLY_QUOTES.contains(&first) => (Some(Kind::BadText), curly_length(rest)),
             '0'..='9'
-                if tokens.last().is_some_and(|last: &Token| last.kind == Kind::Symbol)
+                if tokens
+                    .last()
+                    .is_some_and(|last: &Token| last.kind == Kind::Symbol)
                     && let Some(length) = numbers_length(rest) =>
             {
                 (Some(Kind::Numbers), length)
             }
-            _ => (Some(Kind::Symbol), rest.find(ends_symbol).unwrap_or(rest.len())),
+            _ => (
+                Some(Kind::Symbol),
+                rest.find(ends_symbol).unwrap_or(rest.len()),
+            ),
         };
-        tokens.extend(kind.map(|kind| Token { kind, span: (at..at + length).into() }));
+        tokens.extend(kind.map(|kind| Token {
+            kind,
+            span: (at..at + length).into(),
+        }));
         at += length;
     }
     (tokens, None)
@@ -104,8 +123,13 @@ fn split(text: &str) -> (Vec<Token>, Option<Unclosed>) {
 
 /// A row of numbers ends at its last blank, since what follows that may be the start of a word.
 fn numbers_length(rest: &str) -> Option<usize> {
-    let row = rest.bytes().take_while(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace()).count();
-    rest.as_bytes()[..row].iter().rposition(u8::is_ascii_whitespace)
+    let row = rest
+        .bytes()
+        .take_while(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
+        .count();
+    rest.as_bytes()[..row]
+        .iter()
+        .rposition(u8::is_ascii_whitespace)
 }
 
 fn string_length(rest: &str) -> Option<usize> {
@@ -142,15 +166,20 @@ fn curly_length(rest: &str) -> usize {
 /// A string that lacks its closing mark ends at the next one's opening mark, and turns the rest
 /// of the file inside out. The sign is a string of several lines with a word right behind it.
 fn runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> Option<usize> {
-    let spans_lines = |token: &Token| token.kind == Kind::Text && text[token.span.range()].contains('\n');
-    let touches_word = |token: &Token| text[token.span.end()..].starts_with(|c: char| !ends_symbol(c));
+    let spans_lines =
+        |token: &Token| token.kind == Kind::Text && text[token.span.range()].contains('\n');
+    let touches_word =
+        |token: &Token| text[token.span.end()..].starts_with(|c: char| !ends_symbol(c));
     // Ending where a string would start is a weaker sign, heeded only when one is known to be open.
     let ends_as_code = |token: &Token| {
         matches!(unclosed, Some(Unclosed::Text(_)))
             && text[..token.span.end() - 1].ends_with([' ', '\t', '(', '['])
     };
-    let first =
-        |sign: &dyn Fn(&Token) -> bool| tokens.iter().position(|token| spans_lines(token) && sign(token));
+    let first = |sign: &dyn Fn(&Token) -> bool| {
+        tokens
+            .iter()
+            .position(|token| spans_lines(token) && sign(token))
+    };
     first(&touches_word).or_else(|| first(&ends_as_code))
 }
 
@@ -165,7 +194,9 @@ fn check_text(source: &Source, token: &mut Token, findings: &mut Diagnostics) {
         Kind::Text if spelling.contains('\\') => {
             let mut characters = spelling.char_indices();
             while let Some((at, _)) = characters.find(|&(_, c)| c == '\\') {
-                let Some((_, escaped)) = characters.next() else { break };
+                let Some((_, escaped)) = characters.next() else {
+                    break;
+                };
                 if !matches!(escaped, 'n' | 't' | '"' | '\\') {
                     token.kind = Kind::BadText;
                     let start = token.span.start() + at;

@@ -37,8 +37,11 @@ impl Watch {
     /// Notices every change from its return on. `warn` hears if it has to fall back on polling.
     pub(crate) fn start(root: &Path, method: Method, warn: impl Fn(&str) + Send + 'static) -> Self {
         let pending = Arc::new(Pending::default());
-        let mut scanner =
-            Scanner { root: root.to_owned(), notifier: Notifier::new(method), warn: Box::new(warn) };
+        let mut scanner = Scanner {
+            root: root.to_owned(),
+            notifier: Notifier::new(method),
+            warn: Box::new(warn),
+        };
         let mut last = scanner.scan();
         let watch = Self(pending.clone());
         std::thread::spawn(move || {
@@ -67,12 +70,18 @@ impl Watch {
 
     /// Reports a change that is not one of the sources, such as the loss of the site.
     pub(crate) fn report(&self, path: &Path) {
-        self.0.add(path.parent().unwrap_or(path), [(path, Role::Asset)].into_iter());
+        self.0.add(
+            path.parent().unwrap_or(path),
+            [(path, Role::Asset)].into_iter(),
+        );
     }
 
     /// Wraps `progress` so that its build is cancelled when a level or the settings change.
     pub(crate) fn cancelling(&self, progress: Arc<dyn Progress>) -> Arc<dyn Progress> {
-        Arc::new(Cancelling { progress, pending: self.0.clone() })
+        Arc::new(Cancelling {
+            progress,
+            pending: self.0.clone(),
+        })
     }
 }
 
@@ -80,8 +89,14 @@ impl Pending {
     fn add<'a>(&self, root: &Path, changes: impl Iterator<Item = (&'a Path, Role)>) {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         for (path, role) in changes {
-            files.insert(path.strip_prefix(root).unwrap_or(path).display().to_string());
-            self.affects_states.fetch_or(role == Role::Game, Ordering::SeqCst);
+            files.insert(
+                path.strip_prefix(root)
+                    .unwrap_or(path)
+                    .display()
+                    .to_string(),
+            );
+            self.affects_states
+                .fetch_or(role == Role::Game, Ordering::SeqCst);
         }
         self.arrival.notify_one();
     }

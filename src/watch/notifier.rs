@@ -34,7 +34,14 @@ pub(super) struct Notifier {
 impl Notifier {
     pub(super) fn new(method: Method) -> Self {
         let (sender, receiver) = sync_channel(1);
-        Self { method, sender, receiver, watcher: None, folders: Arc::default(), is_stale: Arc::default() }
+        Self {
+            method,
+            sender,
+            receiver,
+            watcher: None,
+            folders: Arc::default(),
+            is_stale: Arc::default(),
+        }
     }
 
     /// Watches exactly `folders` from now on. Gives `true` if that took new watches, in which case
@@ -46,7 +53,11 @@ impl Notifier {
             return Ok(false);
         }
         self.folders = Arc::new(folders.clone());
-        let (sender, watched, is_stale) = (self.sender.clone(), self.folders.clone(), self.is_stale.clone());
+        let (sender, watched, is_stale) = (
+            self.sender.clone(),
+            self.folders.clone(),
+            self.is_stale.clone(),
+        );
         let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let is_harmless = |event: &Event| {
                 !event.need_rescan() && !event.paths.iter().any(|path| watched.contains(path))

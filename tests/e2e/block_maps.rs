@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{Diagnostics, Game, age, assert_mentions, assert_same, counts, crawl, touched};
+use crate::support::{
+    Diagnostics, Game, age, assert_mentions, assert_same, counts, crawl, touched,
+};
 
 /// A cliff of two blocks in the north-east, and water in the south.
 const COVE: &str = r#"(define-map (name "Smugglers' Cove") (dimensions 3 2) (background "sky.png")
@@ -27,14 +29,30 @@ fn a_step_climbs_one_block_at_most() {
     let top = start.after(&["E", "E"]);
     assert_eq!(top.labels(), ["W"]);
     assert!(top.says("Column 3, row 1: stone. North: nothing. East: nothing. South: dirt, far below. West: grass, a step down."));
-    assert_eq!((counts(&game.build(), ["states"]), crawl(&game.path("site")).len()), ([4], 4));
-    assert_eq!(game.json(&["path", "smugglers-cove:3,1"])["steps"], json!(["E", "E"]));
+    assert_eq!(
+        (
+            counts(&game.build(), ["states"]),
+            crawl(&game.path("site")).len()
+        ),
+        ([4], 4)
+    );
+    assert_eq!(
+        game.json(&["path", "smugglers-cove:3,1"])["steps"],
+        json!(["E", "E"])
+    );
     let findings = game.json(&["check"])["diagnostics"].clone();
     assert_eq!(
-        (findings.as_array().unwrap().len(), &findings[0]["line"], &findings[0]["column"]),
+        (
+            findings.as_array().unwrap().len(),
+            &findings[0]["line"],
+            &findings[0]["column"]
+        ),
         (1, &json!(3), &json!(22))
     );
-    assert_mentions(&findings[0]["message"], "no play reaches `smugglers-cove:3,2`");
+    assert_mentions(
+        &findings[0]["message"],
+        "no play reaches `smugglers-cove:3,2`",
+    );
     game.assert_transcript(
         "e | ~East: stone, a step up. South: water, a step down.\ns | [No link leads that way.]",
     );
@@ -64,7 +82,9 @@ fn squares_take_descriptions_links_passages_items_and_doors() {
          s | ~# Wreck",
     );
     assert_eq!(
-        game.play().after(&["W", "N", "Take the oar", "S", "S", "E", "Drop the oar"]).items(),
+        game.play()
+            .after(&["W", "N", "Take the oar", "S", "S", "E", "Drop the oar"])
+            .items(),
         ["an oar"]
     );
     assert_eq!(game.json(&["check"])["diagnostics"], json!([]));
@@ -86,17 +106,25 @@ fn light_colour_and_background_rewrite_only_the_picture() {
     for (at, edit) in edits.iter().enumerate() {
         age(&game.path("site"));
         edit();
-        assert_eq!(counts(&game.build(), ["levels_explored", "rendered"]), [0, 0], "edit {at}");
+        assert_eq!(
+            counts(&game.build(), ["levels_explored", "rendered"]),
+            [0, 0],
+            "edit {at}"
+        );
         let mut files = touched(&game.path("site"));
         files.retain(|file| file != "sky.png" && file != ".advgen-site");
         assert_eq!(files, ["map-smugglers-cove.svg"], "edit {at}");
         assert_eq!(
-            game.read("site/map-smugglers-cove.svg").contains("data:image/png;base64,"),
+            game.read("site/map-smugglers-cove.svg")
+                .contains("data:image/png;base64,"),
             [3, 4].contains(&at)
         );
         game.assert_equals_clean_build(&format!("edit {at}"));
     }
-    assert_eq!(counts(&game.build(), ["files_written", "files_removed"]), [0, 0]);
+    assert_eq!(
+        counts(&game.build(), ["files_written", "files_removed"]),
+        [0, 0]
+    );
     game.replace("levels/game.adv", "Smugglers' Cove", "Bay");
     game.build();
     game.assert_equals_clean_build("renamed");
@@ -108,9 +136,15 @@ fn changing_one_block_renders_only_the_pages_beside_it() {
     assert_eq!(counts(&game.build(), ["pages"]), [400]);
     let level = game.read("levels/hills.adv");
     let last = level.rfind("5 5 5").unwrap();
-    game.write("levels/hills.adv", format!("{}3{}", &level[..last], &level[last + 1..]));
+    game.write(
+        "levels/hills.adv",
+        format!("{}3{}", &level[..last], &level[last + 1..]),
+    );
     let [explored, rendered] = counts(&game.build(), ["levels_explored", "rendered"]);
-    assert!(explored == 0 && (3..=5).contains(&rendered), "{explored} {rendered}");
+    assert!(
+        explored == 0 && (3..=5).contains(&rendered),
+        "{explored} {rendered}"
+    );
     game.assert_equals_clean_build("one block");
 }
 
@@ -119,15 +153,30 @@ fn changing_one_block_renders_only_the_pages_beside_it() {
 fn a_square_form_with_nothing_in_it_changes_no_page_and_no_finding() {
     for seed in 0..12 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let ground: Vec<u8> = (0..49).map(|at| if at > 0 && rng.u8(..6) == 0 { 6 } else { 2 }).collect();
-        let heights: Vec<u8> =
-            ground.iter().map(|&block| if block == 6 { 0 } else { rng.u8(..5) / 2 }).collect();
+        let ground: Vec<u8> = (0..49)
+            .map(|at| if at > 0 && rng.u8(..6) == 0 { 6 } else { 2 })
+            .collect();
+        let heights: Vec<u8> = ground
+            .iter()
+            .map(|&block| if block == 6 { 0 } else { rng.u8(..5) / 2 })
+            .collect();
         let layer = |level| {
-            let blocks =
-                ground.iter().zip(&heights).map(|(block, &top)| if top >= level { *block } else { 0 });
-            format!("(layer {})", blocks.map(|block| block.to_string()).collect::<Vec<_>>().join(" "))
+            let blocks = ground
+                .iter()
+                .zip(&heights)
+                .map(|(block, &top)| if top >= level { *block } else { 0 });
+            format!(
+                "(layer {})",
+                blocks
+                    .map(|block| block.to_string())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            )
         };
-        let dry: Vec<_> = (1..49).filter(|&at| ground[at] == 2).map(|at| (at % 7 + 1, at / 7 + 1)).collect();
+        let dry: Vec<_> = (1..49)
+            .filter(|&at| ground[at] == 2)
+            .map(|at| (at % 7 + 1, at / 7 + 1))
+            .collect();
         let (column, row) = dry[rng.usize(..dry.len())];
         let results = [&[][..], &dry].map(|listed| {
             let squares: String =
@@ -158,7 +207,12 @@ fn faces(level: &str) -> Vec<(String, usize)> {
     picture
         .split("<path fill=\"")
         .skip(1)
-        .map(|path| (path[..7].to_owned(), path.split_once("/>").unwrap().0.matches('z').count()))
+        .map(|path| {
+            (
+                path[..7].to_owned(),
+                path.split_once("/>").unwrap().0.matches('z').count(),
+            )
+        })
         .collect()
 }
 
@@ -170,8 +224,11 @@ fn hidden_faces_are_left_out_and_the_rest_are_shaded_by_the_light() {
     // The higher block stands exactly in front of the lower, though they do not touch.
     assert_eq!(count("(dimensions 2 2) (layer 3 0 0 0) (layer 0 0 0 5)"), 3);
 
-    let lit =
-        |light: &str| faces(&format!("(dimensions 1 1) (block 5 (color 100 100 100)) (layer 5) {light}"));
+    let lit = |light: &str| {
+        faces(&format!(
+            "(dimensions 1 1) (block 5 (color 100 100 100)) (layer 5) {light}"
+        ))
+    };
     let [dark, above, east, red] = [
         "(light-direction 0 0 0)",
         "(light-direction 0 -9 0)",
@@ -179,7 +236,8 @@ fn hidden_faces_are_left_out_and_the_rest_are_shaded_by_the_light() {
         "(light-direction 0 -1 0) (light-colour 255 0 0)",
     ]
     .map(lit);
-    let brighter = |faces: &[(String, usize)]| Vec::from_iter((0..3).filter(|&at| faces[at] > dark[at]));
+    let brighter =
+        |faces: &[(String, usize)]| Vec::from_iter((0..3).filter(|&at| faces[at] > dark[at]));
     assert_eq!([brighter(&above), brighter(&east)], [[0], [2]]);
     assert_eq!(red[0].0, format!("{}{}", &above[0].0[..3], &dark[0].0[3..]));
 }
@@ -188,11 +246,26 @@ fn hidden_faces_are_left_out_and_the_rest_are_shaded_by_the_light() {
 fn the_blocky_river_must_be_walked_round_and_its_file_reads_back() {
     let game = Game::example("blocky-river");
     let check = game.json(&["check"]);
-    assert_eq!((&check["diagnostics"], &check["winnable"]), (&json!([]), &json!(true)));
+    assert_eq!(
+        (&check["diagnostics"], &check["winnable"]),
+        (&json!([]), &json!(true))
+    );
     let steps = game.json(&["path", "mill"])["steps"].clone();
-    assert!(steps.as_array().unwrap().iter().filter(|step| *step == "N").count() >= 6, "{steps}");
+    assert!(
+        steps
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|step| *step == "N")
+            .count()
+            >= 6,
+        "{steps}"
+    );
 
-    assert_eq!(game.json(&["export", "river.map", "--block-map", "the blocky RIVER"])["bytes"], 733);
+    assert_eq!(
+        game.json(&["export", "river.map", "--block-map", "the blocky RIVER"])["bytes"],
+        733
+    );
     let file = std::fs::read(game.path("river.map")).unwrap();
     let padded = |text: &str| [text.as_bytes(), &vec![0; 256 - text.len()]].concat();
     let word = |at: usize| <[u8; 4]>::try_from(&file[at..at + 4]).unwrap();
@@ -202,12 +275,22 @@ fn the_blocky_river_must_be_walked_round_and_its_file_reads_back() {
         (&padded("The Blocky River")[..], &padded("evening.svg")[..])
     );
     assert_eq!(u32::from_le_bytes(word(514)), 0xFFFF_E2B0);
-    assert_eq!([518, 522, 526].map(|at| f32::from_le_bytes(word(at))), [-0.2, -0.6, 0.45]);
+    assert_eq!(
+        [518, 522, 526].map(|at| f32::from_le_bytes(word(at))),
+        [-0.2, -0.6, 0.45]
+    );
     assert_eq!(file[530..533], [2, 10, 10]);
     let level = game.read("levels/2-river.adv");
-    let numbers =
-        level.split("(layer").skip(1).flat_map(|layer| layer.split_once(')').unwrap().0.split_whitespace());
-    assert_eq!(file[533..], numbers.map(|number| number.parse::<u8>().unwrap()).collect::<Vec<_>>());
+    let numbers = level
+        .split("(layer")
+        .skip(1)
+        .flat_map(|layer| layer.split_once(')').unwrap().0.split_whitespace());
+    assert_eq!(
+        file[533..],
+        numbers
+            .map(|number| number.parse::<u8>().unwrap())
+            .collect::<Vec<_>>()
+    );
     assert!(!game.path("site").exists());
 }
 
@@ -216,19 +299,32 @@ fn export_keeps_width_and_height_apart_and_writes_over_nothing_else() {
     let mut printed = Diagnostics::default();
     let game = Game::new(COVE);
     for _ in 0..2 {
-        assert_eq!(game.json(&["export", "out.bin", "--block-map", "smugglers-cove"])["ok"], true);
+        assert_eq!(
+            game.json(&["export", "out.bin", "--block-map", "smugglers-cove"])["ok"],
+            true
+        );
     }
-    assert_eq!(std::fs::read(game.path("out.bin")).unwrap()[530..539], [3, 3, 2, 2, 2, 2, 2, 6, 2]);
+    assert_eq!(
+        std::fs::read(game.path("out.bin")).unwrap()[530..539],
+        [3, 3, 2, 2, 2, 2, 2, 6, 2]
+    );
     assert_mentions(
         game.json(&["export", "levels/game.adv", "--block-map", "smugglers-cove"]),
         "would be lost",
     );
     assert_eq!(game.read("levels/game.adv"), COVE);
-    assert_mentions(game.json(&["export", "x", "--block-map", "bay"]), "it has `Smugglers' Cove`");
-    printed.record(&game, &["export", "levels/game.adv", "--block-map", "smugglers-cove"]);
+    assert_mentions(
+        game.json(&["export", "x", "--block-map", "bay"]),
+        "it has `Smugglers' Cove`",
+    );
+    printed.record(
+        &game,
+        &["export", "levels/game.adv", "--block-map", "smugglers-cove"],
+    );
     printed.record(&game, &["export", "x", "--block-map", "bay"]);
     game.json(&["export", "game.zip", "--max-files", "5"]);
-    let mut zip = zip::ZipArchive::new(std::fs::File::open(game.path("game.zip")).unwrap()).unwrap();
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(game.path("game.zip")).unwrap()).unwrap();
     assert!(zip.len() <= 5 && zip.by_name("map-smugglers-cove.svg").is_ok());
     assert_snapshot!(printed);
 }
@@ -243,11 +339,17 @@ fn a_map_reads_the_same_however_it_is_saved_and_its_names_stay_text() {
             && page.says("row 1: &lt;mud&gt; &amp;")
             && page.says("../map-île-b.svg")
     );
-    assert_mentions(game.read("site/map-île-b.svg"), "<title>Île &lt;b&gt;&amp;</title>");
+    assert_mentions(
+        game.read("site/map-île-b.svg"),
+        "<title>Île &lt;b&gt;&amp;</title>",
+    );
     let shouted = ["define-map", "layer", "light-color", "(name", "block"]
         .iter()
         .fold(level, |text, word| text.replace(word, &word.to_uppercase()));
-    let other = Game::new(format!("\u{feff}{}", shouted.replace('\n', "\r\n\r\n").replace('Î', "I\u{302}")));
+    let other = Game::new(format!(
+        "\u{feff}{}",
+        shouted.replace('\n', "\r\n\r\n").replace('Î', "I\u{302}")
+    ));
     other.build();
     assert_same(&other.site(), &game.site(), "saved on Windows");
 }
@@ -262,36 +364,63 @@ fn each_slip_in_a_map_gets_one_error_at_its_place() {
         ("NAME SIZE (|layer 2 2 2)", "has 3 blocks, and needs 2"),
         ("NAME SIZE (layer 2 |4) (layer 4 4)", "no block `4`"),
         ("NAME SIZE (layer |grass 2)", "3 (grass)"),
-        ("NAME SIZE LAYER (|lihgt-color 1 2 3)", "did you mean `light-color`?"),
+        (
+            "NAME SIZE LAYER (|lihgt-color 1 2 3)",
+            "did you mean `light-color`?",
+        ),
         ("NAME (dimensions 2 |256) LAYER", "from 1 to 255"),
         ("NAME (dimensions |0 1) LAYER", "from 1 to 255"),
         (&format!("(name |\"{long}\") SIZE LAYER"), "256 bytes"),
-        (&format!("NAME (background |\"{long}\") SIZE LAYER"), "256 bytes"),
+        (
+            &format!("NAME (background |\"{long}\") SIZE LAYER"),
+            "256 bytes",
+        ),
         (&format!("NAME SIZE {layers} |(layer 2 2)"), "256 layers"),
         ("NAME SIZE |(name \"N\") LAYER", "given twice"),
         ("NAME SIZE LAYER |(light-color \"gold\")", "#d1ae4d"),
         ("NAME SIZE LAYER (light-color 1 |300 3)", "from 0 to 255"),
-        ("NAME SIZE LAYER |(light-direction 0.5 1 NaN)", "three numbers"),
+        (
+            "NAME SIZE LAYER |(light-direction 0.5 1 NaN)",
+            "three numbers",
+        ),
         ("NAME SIZE LAYER (light-direction 1 |0,5 1)", "no commas"),
         ("NAME SIZE (layer |2, 6)", "no commas"),
         ("NAME SIZE LAYER (start |1,1)", "no commas"),
         ("NAME SIZE LAYER (square 1 1 |old boat)", "one word"),
-        ("NAME SIZE LAYER (square 1 1 |\"beach\" (\"Sand.\"))", "without quotes"),
+        (
+            "NAME SIZE LAYER (square 1 1 |\"beach\" (\"Sand.\"))",
+            "without quotes",
+        ),
         ("NAME SIZE LAYER (|item oar (in m))", "outside the map"),
-        ("NAME SIZE LAYER) (|square 1 1 (\"Sand.\")", "inside a `define-map`"),
+        (
+            "NAME SIZE LAYER) (|square 1 1 (\"Sand.\")",
+            "inside a `define-map`",
+        ),
         ("NAME SIZE LAYER) (|map NAME SIZE LAYER", "`define-map`?"),
         ("NAME SIZE LAYER (block 2 |(name \" \"))", "is empty"),
-        ("NAME SIZE LAYER) (item oar (in |m:3,1)", "2 wide and 1 high"),
+        (
+            "NAME SIZE LAYER) (item oar (in |m:3,1)",
+            "2 wide and 1 high",
+        ),
         ("NAME SIZE LAYER) (|m ()", "(id another-name)"),
-        ("NAME SIZE LAYER |(block 9 (name \"tar\"))", "a name and a colour"),
+        (
+            "NAME SIZE LAYER |(block 9 (name \"tar\"))",
+            "a name and a colour",
+        ),
         ("NAME SIZE LAYER (block 2 |(stand maybe))", "yes or no"),
         ("NAME SIZE LAYER (square |2 1)", "it is water"),
         ("NAME SIZE LAYER (start |3 1)", "from 1 to 2"),
-        ("NAME SIZE LAYER (square 1 1 ford) |(start frod)", "did you mean `ford`?"),
+        (
+            "NAME SIZE LAYER (square 1 1 ford) |(start frod)",
+            "did you mean `ford`?",
+        ),
         ("NAME SIZE LAYER (square 1 1) (square |1 1)", "given twice"),
         ("NAME SIZE LAYER |(id ../x)", "letters, digits and hyphens"),
         ("NAME SIZE LAYER (square 1 1 (|dark))", "(actor player)"),
-        ("NAME SIZE LAYER) (define-map (name |\"m\") SIZE LAYER", "already a map"),
+        (
+            "NAME SIZE LAYER) (define-map (name |\"m\") SIZE LAYER",
+            "already a map",
+        ),
     ] {
         let level = format!("(define-map {slip})")
             .replace("NAME", "(name \"M\")")
@@ -300,13 +429,24 @@ fn each_slip_in_a_map_gets_one_error_at_its_place() {
         let game = Game::new(level.replace('|', ""));
         let error = game.error();
         assert_mentions(format!("{} {}", error["message"], error["hints"]), advice);
-        assert_eq!(error["column"], level.split_once('|').unwrap().0.chars().count() + 1, "{error}");
+        assert_eq!(
+            error["column"],
+            level.split_once('|').unwrap().0.chars().count() + 1,
+            "{error}"
+        );
         codes.insert(error["code"].as_str().unwrap().to_owned());
         printed.record(&game, &["build"]);
     }
     assert_eq!(
         Vec::from_iter(codes),
-        ["bad-form", "duplicate-name", "duplicate-vertex", "limit", "unknown-form", "unknown-name"]
+        [
+            "bad-form",
+            "duplicate-name",
+            "duplicate-vertex",
+            "limit",
+            "unknown-form",
+            "unknown-name"
+        ]
     );
     let game = Game::new("(define-map (name \"M\") (layer 2))");
     assert_mentions(game.error(), "no `dimensions`");
@@ -327,7 +467,9 @@ fn a_name_that_no_square_has_is_explained_in_the_maps_terms() {
         ("cove:2,2", "it is water"),
         ("cove:0,300", "3 wide and 2 high"),
     ] {
-        let game = Game::new(cove(&format!("(id cove) (square 1 1 ledge (exits (N {name})))")));
+        let game = Game::new(cove(&format!(
+            "(id cove) (square 1 1 ledge (exits (N {name})))"
+        )));
         assert_mentions(&game.error()["hints"], why);
         printed.record(&game, &["build"]);
     }
@@ -341,10 +483,16 @@ fn a_name_that_no_square_has_is_explained_in_the_maps_terms() {
 #[test]
 fn rows_that_do_not_fit_the_width_are_pointed_out() {
     let mut printed = Diagnostics::default();
-    let game_with =
-        |layer: &str| Game::new(format!("(define-map (name \"M\") (dimensions 3 2)\n(layer {layer}))"));
+    let game_with = |layer: &str| {
+        Game::new(format!(
+            "(define-map (name \"M\") (dimensions 3 2)\n(layer {layer}))"
+        ))
+    };
     for (layer, words) in [
-        ("3 3\n3 3\n3 3", "this row has 2 blocks, but the map is 3 wide"),
+        (
+            "3 3\n3 3\n3 3",
+            "this row has 2 blocks, but the map is 3 wide",
+        ),
         ("3 3 3 3\n3 3", "this row has 4 blocks"),
         ("3 3 3\n3 3", "the row on line 3 has 2"),
     ] {
@@ -363,11 +511,22 @@ fn a_page_tells_only_what_is_so_and_what_can_be_seen() {
     let game = Game::new(cove(
         r#"(id cove) (block 2 (name "snow")) (square 1 1 (exits (N hut))) (square 2 1 (dark))"#,
     ));
-    game.write("levels/hut.adv", "(hut ()) (item lamp (in cove:1,2) (glows))");
+    game.write(
+        "levels/hut.adv",
+        "(hut ()) (item lamp (in cove:1,2) (glows))",
+    );
     let start = game.play();
-    assert!(start.says("row 1: snow. East: grass, a step up.") && !start.says("earth"), "{}", start.html);
+    assert!(
+        start.says("row 1: snow. East: grass, a step up.") && !start.says("earth"),
+        "{}",
+        start.html
+    );
     assert!(!start.click("E").says("<figure"));
-    assert!(start.after(&["S", "Take the lamp", "N", "E"]).says("<figure"));
+    assert!(
+        start
+            .after(&["S", "Take the lamp", "N", "E"])
+            .says("<figure")
+    );
     game.assert_transcript("e | # Smugglers' Cove It is too dark to see. Exits: east, west.");
 }
 
@@ -385,12 +544,16 @@ fn a_background_may_be_named_with_its_folder() {
 fn a_layer_may_be_parted_by_comments_and_the_word_is_free_outside_a_map() {
     let (plain, parted) = (
         Game::new(COVE),
-        Game::new(COVE.replace("(layer 2 2 2 2 6 2)", "(LAYER 2 2 ; 9 9\n 2 2 #| 9 9 |# 6\t2 )")),
+        Game::new(COVE.replace(
+            "(layer 2 2 2 2 6 2)",
+            "(LAYER 2 2 ; 9 9\n 2 2 #| 9 9 |# 6\t2 )",
+        )),
     );
     plain.build();
     parted.build();
     assert_same(&parted.site(), &plain.site(), "with comments");
-    let game =
-        Game::new(r#"(define (layer a b c) (+ a b c)) (hall ("Layer") (when (= 6 (layer 1 2 3)) "six."))"#);
+    let game = Game::new(
+        r#"(define (layer a b c) (+ a b c)) (hall ("Layer") (when (= 6 (layer 1 2 3)) "six."))"#,
+    );
     assert_eq!(game.play().prose(), "Layer six.");
 }

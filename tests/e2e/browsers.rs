@@ -18,18 +18,25 @@ fn a_page_finds_its_pictures_and_theme_and_lays_out_its_compass() {
     let game = Game::new(
         r#"(a ("<img src='dot.svg' alt=''>") (() () "N" (nop)) (() () "S" (nop)) (() () "W" (nop)))"#,
     );
-    game.write("assets/dot.svg", r#"<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>"#);
+    game.write(
+        "assets/dot.svg",
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>"#,
+    );
     for (scheme, paper) in [(1, "rgb(248, 244, 234)"), (0, "rgb(23, 27, 33)")] {
-        let browser =
-            Browser::start(&[&format!("--blink-settings=preferredColorScheme={scheme}")], json!({}));
+        let browser = Browser::start(
+            &[&format!("--blink-settings=preferredColorScheme={scheme}")],
+            json!({}),
+        );
         browser.open(&file_url(&game.play().path));
         assert_eq!(
-            browser
-                .eval("[document.images[0].naturalWidth, getComputedStyle(document.body).backgroundColor]"),
+            browser.eval(
+                "[document.images[0].naturalWidth, getComputedStyle(document.body).backgroundColor]"
+            ),
             json!([7, paper])
         );
         let boxes = "[...document.querySelectorAll('.compass a')].map(link => link.getBoundingClientRect())";
-        let is_grid = "([n, w, s]) => n.x == s.x && w.x < n.x && n.y < w.y && w.y < s.y && n.height >= 44";
+        let is_grid =
+            "([n, w, s]) => n.x == s.x && w.x < n.x && n.y < w.y && w.y < s.y && n.height >= 44";
         assert_eq!(browser.eval(&format!("({is_grid})({boxes})")), true);
     }
 }
@@ -39,17 +46,34 @@ fn a_page_finds_its_pictures_and_theme_and_lays_out_its_compass() {
 fn a_text_browser_resolves_links_between_folders() {
     let game = Game::sample();
     let page = game.play();
-    let dump = text(&Command::new("lynx").arg("-dump").arg(&page.path).output().unwrap().stdout);
+    let dump = text(
+        &Command::new("lynx")
+            .arg("-dump")
+            .arg(&page.path)
+            .output()
+            .unwrap()
+            .stdout,
+    );
     assert_mentions(dump, &file_url(&page.click("N").path));
 }
 
 #[test]
 #[ignore = "needs tidy"]
 fn every_page_of_the_sample_and_the_small_examples_is_valid_html() {
-    for game in [Game::sample(), Game::example("cloak-of-darkness"), Game::example("blocky-river")] {
+    for game in [
+        Game::sample(),
+        Game::example("cloak-of-darkness"),
+        Game::example("blocky-river"),
+    ] {
         game.build();
-        let pages = crawl(&game.path("site")).into_iter().chain([game.path("site/index.html")]);
-        let output = Command::new("tidy").args(["-quiet", "-errors"]).args(pages).output().unwrap();
+        let pages = crawl(&game.path("site"))
+            .into_iter()
+            .chain([game.path("site/index.html")]);
+        let output = Command::new("tidy")
+            .args(["-quiet", "-errors"])
+            .args(pages)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{}", text(&output.stderr));
     }
 }
@@ -63,11 +87,16 @@ fn the_pin_stands_on_the_top_of_the_players_block() {
     );
     let (page, browser) = (game.play(), Browser::start(&[], json!({})));
     browser.open(&file_url(&page.path));
-    let picture = browser.eval("new URL(document.querySelector('image').href.baseVal, location).href");
-    let pin = browser.eval("(({x, y}) => [x, y])(document.querySelector('figure path').getPointAtLength(0))");
+    let picture =
+        browser.eval("new URL(document.querySelector('image').href.baseVal, location).href");
+    let pin = browser
+        .eval("(({x, y}) => [x, y])(document.querySelector('figure path').getPointAtLength(0))");
     browser.open(picture.as_str().unwrap());
     let under = format!(
         "[...document.querySelectorAll('g path')].filter(path => path.isPointInFill(new DOMPoint(...{pin})))"
     );
-    assert_eq!(browser.eval(&format!("{under}.map(path => path.getAttribute('fill'))")), json!(["#9e9e00"]));
+    assert_eq!(
+        browser.eval(&format!("{under}.map(path => path.getAttribute('fill'))")),
+        json!(["#9e9e00"])
+    );
 }

@@ -41,7 +41,12 @@ fn each_cause_is_one_finding_at_its_place() {
             json!(["unwinnable", 2, 8, ["Drop the <i>map</i>"]]),
             "“Drop the map”",
         ),
-        (r#"(() () "Jump" (go pit))"#, "(pit ())", json!(["dead-end", 3, 2, ["Jump"]]), "under [endings]"),
+        (
+            r#"(() () "Jump" (go pit))"#,
+            "(pit ())",
+            json!(["dead-end", 3, 2, ["Jump"]]),
+            "under [endings]",
+        ),
         (
             r#"(() () "In" (go cell)) (() () "Pick" (add pin))"#,
             r#"(cell () ((pin) () "Out" (go start)))"#,
@@ -66,7 +71,12 @@ fn each_cause_is_one_finding_at_its_place() {
             json!(["never-true", 2, 2, []]),
             "both needs and forbids `lost`",
         ),
-        ("", vault, json!(["unreachable-vertex", 3, 2, null]), "no link leads to `vault`"),
+        (
+            "",
+            vault,
+            json!(["unreachable-vertex", 3, 2, null]),
+            "no link leads to `vault`",
+        ),
         (
             r#"(((not lost) Glod) () "Open" (go vault))"#,
             vault,
@@ -89,7 +99,16 @@ fn each_cause_is_one_finding_at_its_place() {
     for (modifiers, others, wanted, words) in cases {
         let game = game_with(modifiers, others);
         let found = finding(&game);
-        assert_eq!(json!([found["code"], found["line"], found["column"], found["route"]]), wanted, "{found}");
+        assert_eq!(
+            json!([
+                found["code"],
+                found["line"],
+                found["column"],
+                found["route"]
+            ]),
+            wanted,
+            "{found}"
+        );
         assert_eq!(found["severity"], "warning");
         assert_mentions(&found, words);
         printed.record(&game, &["check"]);
@@ -100,15 +119,28 @@ fn each_cause_is_one_finding_at_its_place() {
 #[test]
 fn a_loss_is_fair_if_only_idle_links_can_put_it_off() {
     let fall = |more: &str| {
-        let ledge =
-            format!(r#"(ledge () (() () "Let go" (go grave)) (() () "Scream" (nop "No one.")) {more})"#);
+        let ledge = format!(
+            r#"(ledge () (() () "Let go" (go grave)) (() () "Scream" (nop "No one.")) {more})"#
+        );
         let game = game_with(r#"(() () "Slip" (go ledge))"#, &ledge);
-        game.write("advgen.toml", format!("{ENDINGS}[allow]\nnever-tested = true"));
-        findings(&game).iter().map(|finding| finding["code"].clone()).collect::<Vec<_>>()
+        game.write(
+            "advgen.toml",
+            format!("{ENDINGS}[allow]\nnever-tested = true"),
+        );
+        findings(&game)
+            .iter()
+            .map(|finding| finding["code"].clone())
+            .collect::<Vec<_>>()
     };
-    assert_eq!(fall(r#"(() () "Pray" (add junk)) (() () "Recant" (rem junk))"#), [""; 0]);
+    assert_eq!(
+        fall(r#"(() () "Pray" (add junk)) (() () "Recant" (rem junk))"#),
+        [""; 0]
+    );
     assert_eq!(fall(r#"(((not wet)) () "Weep" (add wet))"#), [""; 0]);
-    assert_eq!(fall(r#"(((not wet)) () "Weep" (add wet)) ((wet) () "Wipe" (rem wet))"#), ["unwinnable"]);
+    assert_eq!(
+        fall(r#"(((not wet)) () "Weep" (add wet)) ((wet) () "Wipe" (rem wet))"#),
+        ["unwinnable"]
+    );
 }
 
 #[test]
@@ -123,7 +155,12 @@ fn a_win_that_no_play_reaches_is_an_error_that_names_the_obstacle() {
     let report = game.json(&["check"]);
     let error = &report["diagnostics"][0];
     assert_eq!(
-        json!([report["winnable"], error["code"], error["severity"], error["file"]]),
+        json!([
+            report["winnable"],
+            error["code"],
+            error["severity"],
+            error["file"]
+        ]),
         json!([false, "unwinnable", "error", "advgen.toml"])
     );
     assert_mentions(error, "needs `key`, which nothing adds");
@@ -148,7 +185,11 @@ fn warnings_fail_only_on_request_and_a_check_writes_only_its_cache() {
     let output = game.run(&["check"]);
     assert!(output.status.success());
     assert_mentions(text(&output.stdout), "1 warning. The game can be won.");
-    for part in ["warning[unwinnable]", "levels/game.adv:2:8", "route: Drop the map\n"] {
+    for part in [
+        "warning[unwinnable]",
+        "levels/game.adv:2:8",
+        "route: Drop the map\n",
+    ] {
         assert_mentions(text(&output.stderr), part);
     }
     assert_eq!(game.json(&["check", "--deny-warnings"])["ok"], false);
@@ -165,19 +206,45 @@ fn a_code_can_be_allowed_for_the_game_a_vertex_or_a_property() {
     );
     let left = |allow: &str| {
         game.write("advgen.toml", format!("[allow]\n{allow}"));
-        let names =
-            |finding: &Value| finding["message"].as_str().unwrap().split('`').nth(1).unwrap().to_owned();
-        findings(&game).iter().map(names).collect::<Vec<_>>().join(" ")
+        let names = |finding: &Value| {
+            finding["message"]
+                .as_str()
+                .unwrap()
+                .split('`')
+                .nth(1)
+                .unwrap()
+                .to_owned()
+        };
+        findings(&game)
+            .iter()
+            .map(names)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
-    assert_eq!(left("never-tested = false"), "junk-a junk-b junk-c draft sequel");
-    assert_eq!(left("never-tested = ['Quiz']\nunreachable-vertex = ['draft']"), "junk-c sequel");
-    assert_eq!(left("never-tested = ['junk-b']\nmissing-vertex = ['draft']"), "junk-a junk-c draft");
+    assert_eq!(
+        left("never-tested = false"),
+        "junk-a junk-b junk-c draft sequel"
+    );
+    assert_eq!(
+        left("never-tested = ['Quiz']\nunreachable-vertex = ['draft']"),
+        "junk-c sequel"
+    );
+    assert_eq!(
+        left("never-tested = ['junk-b']\nmissing-vertex = ['draft']"),
+        "junk-a junk-c draft"
+    );
     assert_eq!(game.build()["diagnostics"], json!([]));
-    assert_eq!(left("never-tested = true\nunreachable-vertex = ['drfat']"), "drfat draft sequel");
+    assert_eq!(
+        left("never-tested = true\nunreachable-vertex = ['drfat']"),
+        "drfat draft sequel"
+    );
     assert_mentions(&findings(&game)[0], "did you mean `draft`?");
     assert_snapshot!(Diagnostics::of(&game, &["check"]));
     assert_mentions(game.build(), "sequel");
-    assert_eq!(left("never-tested = true\nunreachable-vertex = true\nmissing-vertex = ['sequel']"), "");
+    assert_eq!(
+        left("never-tested = true\nunreachable-vertex = true\nmissing-vertex = ['sequel']"),
+        ""
+    );
     assert_eq!(game.json(&["check", "--deny-warnings"])["allowed"], 4);
 }
 
@@ -187,13 +254,19 @@ fn what_stops_a_build_stops_a_check() {
     let game = Game::new(r#"(hall () (() () "Out" (go yard "Oof."))) (yard ())"#);
     for (settings, words) in [
         ("endings.win = ['yrad']", "did you mean `yard`?"),
-        ("endings = { win = ['yard'], lose = ['Yard'] }", "both a `win` and a `lose`"),
+        (
+            "endings = { win = ['yard'], lose = ['Yard'] }",
+            "both a `win` and a `lose`",
+        ),
         ("allow.dead_end = true", "did you mean `dead-end`?"),
         ("allow.dead-end = 'yard'", "a list of names"),
     ] {
         game.write("advgen.toml", settings);
         let report = game.json(&["check"]);
-        assert_eq!((&report["ok"], &report["diagnostics"]), (&json!(false), &json!(game.errors())));
+        assert_eq!(
+            (&report["ok"], &report["diagnostics"]),
+            (&json!(false), &json!(game.errors()))
+        );
         assert_mentions(report, words);
         printed.record(&game, &["check"]);
     }
@@ -203,20 +276,35 @@ fn what_stops_a_build_stops_a_check() {
 #[test]
 fn a_flood_of_one_code_does_not_crowd_out_another() {
     let orphans: String = (0..150).map(|at| format!("(orphan-{at} ())\n")).collect();
-    let found = findings(&game_with(r#"(() () "Jump" (go pit))"#, &format!("{orphans}(pit ())")));
-    assert_eq!((found.len(), &found[100]["code"]), (101, &json!("dead-end")));
+    let found = findings(&game_with(
+        r#"(() () "Jump" (go pit))"#,
+        &format!("{orphans}(pit ())"),
+    ));
+    assert_eq!(
+        (found.len(), &found[100]["code"]),
+        (101, &json!("dead-end"))
+    );
     assert_mentions(&found[99], "50 more");
 }
 
 #[test]
 fn states_wider_than_a_word_are_followed_from_vertex_to_vertex() {
-    let step = |at: usize| format!(r#"(step-{at} () (() () "Take" (add/go bead-{at} step-{})))"#, at + 1);
+    let step = |at: usize| {
+        format!(
+            r#"(step-{at} () (() () "Take" (add/go bead-{at} step-{})))"#,
+            at + 1
+        )
+    };
     let beads: String = (0..70).map(|at| format!(" bead-{at}")).collect();
-    let door =
-        format!(r#"(step-70 () (({beads}) () "Pay" (go home)) (() () "Drop" (rem bead-69))) (home ())"#);
+    let door = format!(
+        r#"(step-70 () (({beads}) () "Pay" (go home)) (() () "Drop" (rem bead-69))) (home ())"#
+    );
     let game = Game::new((0..70).map(step).collect::<String>() + &door);
     game.write("advgen.toml", "endings.win = ['home']");
-    assert_eq!(finding(&game)["route"], json!([vec!["Take"; 70], vec!["Drop"]].concat()));
+    assert_eq!(
+        finding(&game)["route"],
+        json!([vec!["Take"; 70], vec!["Drop"]].concat())
+    );
     assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
@@ -237,13 +325,21 @@ fn the_sample_game_and_the_starter_have_no_findings() {
 fn a_path_lists_link_texts_without_the_clicks_past_messages() {
     let mut printed = Diagnostics::default();
     let game = Game::new(
-        TWO_ROOMS.replace(r#""Out" (go yard)"#, r#"("Go " "<b>out</b> &amp; away" ".") (go yard "Oof.")"#)
-            + "(moon ())",
+        TWO_ROOMS.replace(
+            r#""Out" (go yard)"#,
+            r#"("Go " "<b>out</b> &amp; away" ".") (go yard "Oof.")"#,
+        ) + "(moon ())",
     );
-    assert_eq!(game.json(&["path", "YARD"])["steps"], json!(["<b>out</b> &amp; away"]));
+    assert_eq!(
+        game.json(&["path", "YARD"])["steps"],
+        json!(["<b>out</b> &amp; away"])
+    );
     assert_eq!(text(&game.run(&["path", "yard"]).stdout), "1. out & away\n");
     assert_eq!(game.json(&["path", "hall"])["steps"], json!([]));
-    for (vertex, words) in [("moon", "`moon` is unreachable"), ("yrad", "did you mean `yard`?")] {
+    for (vertex, words) in [
+        ("moon", "`moon` is unreachable"),
+        ("yrad", "did you mean `yard`?"),
+    ] {
         let output = game.run(&["path", vertex]);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
         assert_mentions(text(&output.stderr), words);

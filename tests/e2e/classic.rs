@@ -27,9 +27,15 @@ fn first_page(folder: &Game) -> Page {
 #[test]
 fn standard_input_becomes_a_flat_advdump_with_eight_digit_names() {
     let folder = folder();
-    let output = folder.command(&[]).stdin(File::open(folder.path("game.adv")).unwrap()).output().unwrap();
+    let output = folder
+        .command(&[])
+        .stdin(File::open(folder.path("game.adv")).unwrap())
+        .output()
+        .unwrap();
     assert!(output.status.success() && !folder.path(".advgen").exists());
-    let names = tree(&folder.path("advdump")).into_keys().filter(|name| name.len() == "12345678.html".len());
+    let names = tree(&folder.path("advdump"))
+        .into_keys()
+        .filter(|name| name.len() == "12345678.html".len());
     assert_eq!(names.count(), 5);
 }
 
@@ -44,17 +50,25 @@ fn n_writes_nothing_while_v_and_p_report() {
     ] {
         assert_mentions(&said, line);
     }
-    assert_mentions(compile(&folder, &["-n", "-P", "moon"]), "there is no path to a vertex named \"moon\"");
+    assert_mentions(
+        compile(&folder, &["-n", "-P", "moon"]),
+        "there is no path to a vertex named \"moon\"",
+    );
     assert_eq!(tree(folder.root()).len(), 1);
 }
 
 #[test]
 fn flags_shape_the_pages() {
     let folder = folder();
-    ["intro", "top", "foot"].iter().for_each(|name| folder.write(name, format!("[{name}]")));
+    ["intro", "top", "foot"]
+        .iter()
+        .for_each(|name| folder.write(name, format!("[{name}]")));
     compile(
         &folder,
-        &["-cd", "-t", "A & B", "-i", "intro", "-p", "top", "-e", "foot", "-y", "own.css", "-H", "5"],
+        &[
+            "-cd", "-t", "A & B", "-i", "intro", "-p", "top", "-e", "foot", "-y", "own.css", "-H",
+            "5",
+        ],
     );
     let farm = first_page(&folder).click("Short way");
     for part in [
@@ -92,5 +106,8 @@ fn r_removes_left_over_pages_only_and_only_after_a_good_build() {
     folder.write("game.adv", "(cell (");
     assert_eq!(files(&["-r"]), 10);
     folder.write("game.adv", "(cell ())");
-    assert_eq!((files(&["-r"]), folder.read("out/notes.html").as_str()), (5, "Mine."));
+    assert_eq!(
+        (files(&["-r"]), folder.read("out/notes.html").as_str()),
+        (5, "Mine.")
+    );
 }

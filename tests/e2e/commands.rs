@@ -11,7 +11,12 @@ fn init_makes_a_game_that_builds_and_can_be_won() {
     folder.build_with(&["-C", "my game"]);
     let start = Page::open(&folder.path("my game/site/index.html")).onward();
     assert_eq!(
-        start.click("D").click("Take the key").click("U").click("Unlock the garden door").heading(),
+        start
+            .click("D")
+            .click("Take the key")
+            .click("U")
+            .click("Unlock the garden door")
+            .heading(),
         "Garden"
     );
 }
@@ -21,8 +26,14 @@ fn init_writes_over_nothing() {
     let folder = Game::blank();
     folder.write("levels/mine.adv", TWO_ROOMS);
     folder.write(".gitignore", "mine");
-    assert_eq!(folder.json(&["init"])["files"], serde_json::json!(["advgen.toml"]));
-    assert_eq!((folder.play().heading(), folder.read(".gitignore").as_str()), ("Hall", "mine"));
+    assert_eq!(
+        folder.json(&["init"])["files"],
+        serde_json::json!(["advgen.toml"])
+    );
+    assert_eq!(
+        (folder.play().heading(), folder.read(".gitignore").as_str()),
+        ("Hall", "mine")
+    );
     assert_mentions(folder.json(&["init"]), "a project already");
     for inside in ["levels", "assets/new"] {
         assert_mentions(folder.json(&["init", inside]), "part of another game");
@@ -34,17 +45,36 @@ fn init_writes_over_nothing() {
 fn commands_work_from_any_folder_of_a_project() {
     let game = Game::new(TWO_ROOMS);
     fs::create_dir(game.path("notes")).unwrap();
-    assert!(game.command(&["build"]).current_dir(game.path("levels")).output().unwrap().status.success());
+    assert!(
+        game.command(&["build"])
+            .current_dir(game.path("levels"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     game.json(&["-C", "notes", "build", "--out", "preview"]);
-    assert_eq!(game.read("site/index.html"), game.read("notes/preview/index.html"));
+    assert_eq!(
+        game.read("site/index.html"),
+        game.read("notes/preview/index.html")
+    );
     assert_mentions(Game::blank().error(), "advgen init");
-    assert_mentions(game.json(&["-C", "nowhere", "build"]), "nowhere: it does not exist");
+    assert_mentions(
+        game.json(&["-C", "nowhere", "build"]),
+        "nowhere: it does not exist",
+    );
 }
 
 #[test]
 fn off_a_terminal_a_build_prints_one_line_and_no_bars() {
     let output = Game::new(TWO_ROOMS).run(&["build"]);
-    assert_eq!((text(&output.stdout).lines().count(), text(&output.stderr).as_str()), (1, ""));
+    assert_eq!(
+        (
+            text(&output.stdout).lines().count(),
+            text(&output.stderr).as_str()
+        ),
+        (1, "")
+    );
     assert_mentions(text(&output.stdout), "2 pages and 2 other files written");
 }
 
@@ -53,14 +83,25 @@ fn off_a_terminal_a_build_prints_one_line_and_no_bars() {
 fn on_a_terminal_a_build_shows_bars() {
     let game = Game::with_levels(crate::workloads::campaign(1));
     let mut script = std::process::Command::new("script");
-    script.args(["-qec", "stty cols 120 rows 24; \"$ADVGEN\" build --dry-run", "/dev/null"]);
+    script.args([
+        "-qec",
+        "stty cols 120 rows 24; \"$ADVGEN\" build --dry-run",
+        "/dev/null",
+    ]);
     let output = script
         .current_dir(game.root())
         .env("ADVGEN", crate::support::ADVGEN)
         .env("TERM", "xterm")
         .output()
         .unwrap();
-    for part in ["Exploring", " states, ", "Writing [", "of 51,201 pages", "/s, ", " left"] {
+    for part in [
+        "Exploring",
+        " states, ",
+        "Writing [",
+        "of 51,201 pages",
+        "/s, ",
+        " left",
+    ] {
         assert_mentions(text(&output.stdout), part);
     }
 }
@@ -84,6 +125,9 @@ fn wrong_usage_exits_with_2() {
 #[test]
 fn completions_know_the_commands_and_flags() {
     for shell in ["bash", "zsh", "fish"] {
-        assert_mentions(text(&Game::blank().run(&["completions", shell]).stdout), "no-prune");
+        assert_mentions(
+            text(&Game::blank().run(&["completions", shell]).stdout),
+            "no-prune",
+        );
     }
 }

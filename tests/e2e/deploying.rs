@@ -15,7 +15,13 @@ use crate::support::{
 };
 use crate::workloads::hub;
 
-const FOREIGN: [&str; 5] = [".git/HEAD", "CNAME", "404.html", "3f/notes.html", ".index.html.backup"];
+const FOREIGN: [&str; 5] = [
+    ".git/HEAD",
+    "CNAME",
+    "404.html",
+    "3f/notes.html",
+    ".index.html.backup",
+];
 
 fn deployed_hub() -> (Game, Host) {
     let (game, host) = (Game::with_levels(hub(2)), Host::new("www", &FOREIGN));
@@ -25,7 +31,10 @@ fn deployed_hub() -> (Game, Host) {
 }
 
 fn rename_a_property(game: &Game) {
-    game.write("levels/wing-2.adv", game.read("levels/wing-2.adv").replace("seal-2", "stamp"));
+    game.write(
+        "levels/wing-2.adv",
+        game.read("levels/wing-2.adv").replace("seal-2", "stamp"),
+    );
 }
 
 #[test]
@@ -33,16 +42,36 @@ fn rename_a_property(game: &Game) {
 fn only_the_difference_is_sent_even_at_the_same_size_and_time() {
     let (game, host) = deployed_hub();
     assert_eq!(counts(&deploy(&game, &[]), SENT), [0, 0]);
-    for (old, new) in [("This is hub.", "That is hub."), ("That is hub.", "Here is hub.")] {
+    for (old, new) in [
+        ("This is hub.", "That is hub."),
+        ("That is hub.", "Here is hub."),
+    ] {
         game.replace("levels/hub.adv", old, new);
         game.build();
     }
-    [game.path("site"), host.root()].iter().for_each(|folder| age(folder));
+    [game.path("site"), host.root()]
+        .iter()
+        .for_each(|folder| age(folder));
     let dry = deploy(&game, &["--dry-run"]);
-    assert_eq!((dry["uploads"].as_array().unwrap().len(), touched(&host.root()).len()), (4, 0));
+    assert_eq!(
+        (
+            dry["uploads"].as_array().unwrap().len(),
+            touched(&host.root()).len()
+        ),
+        (4, 0)
+    );
     let report = deploy(&game, &[]);
-    assert_eq!((counts(&report, SENT), &report["full"]), ([4, 0], &json!(false)));
-    assert_eq!(touched(&host.root()).iter().filter(|file| !file.starts_with(".advgen")).count(), 4);
+    assert_eq!(
+        (counts(&report, SENT), &report["full"]),
+        ([4, 0], &json!(false))
+    );
+    assert_eq!(
+        touched(&host.root())
+            .iter()
+            .filter(|file| !file.starts_with(".advgen"))
+            .count(),
+        4
+    );
     host.assert_holds(&game, "after rewording");
 }
 
@@ -67,7 +96,10 @@ fn a_record_that_the_target_does_not_confirm_is_not_trusted() {
     let page = Page::open(&host.root().join("index.html")).onward();
     fs::write(&page.path, page.html.replace("hub", "pub")).unwrap();
     assert_full("you asked", [1, 0], &["--full"]);
-    for file in tree(&host.root()).keys().filter(|file| !host.foreign.contains_key(*file)) {
+    for file in tree(&host.root())
+        .keys()
+        .filter(|file| !host.foreign.contains_key(*file))
+    {
         fs::remove_file(host.root().join(file)).ok();
     }
     assert_full("no stamp", [78, 0], &[]);
@@ -78,14 +110,23 @@ fn a_record_that_the_target_does_not_confirm_is_not_trusted() {
 #[test]
 #[ignore = "needs rsync"]
 fn a_file_that_was_there_first_stays_even_with_the_name_of_a_page() {
-    let (game, host) =
-        (Game::with_levels(hub(2)), Host::new("www", &["01/20241225093000.html", "art/theirs.png"]));
+    let (game, host) = (
+        Game::with_levels(hub(2)),
+        Host::new("www", &["01/20241225093000.html", "art/theirs.png"]),
+    );
     game.write("assets/art/ours.png", "Ours.");
     for (salt, flags) in [("a", &[][..]), ("b", &["--full"]), ("c", &[])] {
-        game.write("advgen.toml", format!("build.salt = '{salt}'{}", host.settings("web", None)));
+        game.write(
+            "advgen.toml",
+            format!("build.salt = '{salt}'{}", host.settings("web", None)),
+        );
         deploy(&game, flags);
         fs::remove_dir_all(game.path("assets")).ok();
-        assert!(host.foreign.keys().all(|file| host.root().join(file).exists()));
+        assert!(
+            host.foreign
+                .keys()
+                .all(|file| host.root().join(file).exists())
+        );
     }
     assert!(!host.root().join("art/ours.png").exists());
 }
@@ -98,8 +139,19 @@ fn retired_pages_are_counted_and_can_be_kept_playable() {
     game.write("advgen.toml", format!("{settings}keep-retired = true"));
     rename_a_property(&game);
     assert_mentions(text(&game.run(&["deploy"]).stdout), "retires 38 pages");
-    assert_eq!(counts(&deploy(&game, &["--full"]), ["uploaded", "removed", "retired"]), [0, 0, 0]);
-    assert!(bookmarks.iter().all(|page| Page::open(page).links().iter().all(|(_, target)| target.exists())));
+    assert_eq!(
+        counts(
+            &deploy(&game, &["--full"]),
+            ["uploaded", "removed", "retired"]
+        ),
+        [0, 0, 0]
+    );
+    assert!(bookmarks.iter().all(|page| {
+        Page::open(page)
+            .links()
+            .iter()
+            .all(|(_, target)| target.exists())
+    }));
     game.write("advgen.toml", settings);
     assert_eq!(counts(&deploy(&game, &[]), SENT), [0, 38]);
     host.assert_holds(&game, "once they are let go");
@@ -118,9 +170,17 @@ fn the_target_plays_between_any_two_phases() {
     game.write("levels/door.adv", r#"(door () (() () "In" (go hub)))"#);
     rename_a_property(&game);
     let mut command = game.command(&["deploy"]);
-    command.env("PATH", format!("{}:{path}", tools.path("bin").display())).env("REAL_PATH", path);
+    command
+        .env("PATH", format!("{}:{path}", tools.path("bin").display()))
+        .env("REAL_PATH", path);
     assert!(
-        command.env("TARGET", host.root()).env("COPIES", tools.root()).output().unwrap().status.success()
+        command
+            .env("TARGET", host.root())
+            .env("COPIES", tools.root())
+            .output()
+            .unwrap()
+            .status
+            .success()
     );
     let copies = tools
         .root()
@@ -141,7 +201,10 @@ fn random_edits_and_cut_off_transfers_end_with_the_site_on_each_target() {
     let line = script(
         &tools,
         "line",
-        &format!(r#"exec {} "$@" < <(dd bs=1 count="$BYTES" 2>/dev/null)"#, sshd.login("author")),
+        &format!(
+            r#"exec {} "$@" < <(dd bs=1 count="$BYTES" 2>/dev/null)"#,
+            sshd.login("author")
+        ),
     );
     let (mut author, mut cut_off) = (Author::new(11), 0);
     let edit = |author: &mut Author, ssh: &str| {
@@ -158,13 +221,19 @@ fn random_edits_and_cut_off_transfers_end_with_the_site_on_each_target() {
     for round in 0..10 {
         if round > 0 {
             edit(&mut author, &line);
-            let run =
-                author.game.command(&["deploy", "far"]).env("BYTES", rng.u32(300..4000).to_string()).output();
+            let run = author
+                .game
+                .command(&["deploy", "far"])
+                .env("BYTES", rng.u32(300..4000).to_string())
+                .output();
             cut_off += usize::from(!run.unwrap().status.success());
             crawl(&far.root());
         }
         edit(&mut author, &sshd.login("author"));
-        for (name, host) in [("far", &far), ("near", &near)].into_iter().take(1 + round % 2) {
+        for (name, host) in [("far", &far), ("near", &near)]
+            .into_iter()
+            .take(1 + round % 2)
+        {
             deploy(&author.game, &[name]);
             host.assert_holds(&author.game, &format!("{name}, round {round}"));
         }
@@ -176,12 +245,25 @@ fn random_edits_and_cut_off_transfers_end_with_the_site_on_each_target() {
 #[ignore = "needs rsync and sshd"]
 fn odd_names_stay_names_and_all_is_readable_whatever_the_umask() {
     let sshd = Sshd::start();
-    let names =
-        ["-e x", "#1", ";2", "it's \"so\"", "a*[b]?\\c", "back\\slash", "line\nbreak", "é $(touch x)/- y"];
+    let names = [
+        "-e x",
+        "#1",
+        ";2",
+        "it's \"so\"",
+        "a*[b]?\\c",
+        "back\\slash",
+        "line\nbreak",
+        "é $(touch x)/- y",
+    ];
     for ssh in [None, Some(sshd.login("author"))] {
-        let (game, host) = (Game::new(TWO_ROOMS), Host::new("-it's a \"game\" $(touch x) *", &[]));
+        let (game, host) = (
+            Game::new(TWO_ROOMS),
+            Host::new("-it's a \"game\" $(touch x) *", &[]),
+        );
         game.write("advgen.toml", host.settings("web", ssh.as_deref()));
-        names.iter().for_each(|name| game.write(&format!("assets/{name}"), name));
+        names
+            .iter()
+            .for_each(|name| game.write(&format!("assets/{name}"), name));
         let mut private = Command::new("sh");
         let output = private
             .args(["-c", "umask 077; exec \"$0\" deploy", ADVGEN])
@@ -198,7 +280,9 @@ fn odd_names_stay_names_and_all_is_readable_whatever_the_umask() {
                 "{file}"
             );
         }
-        names.iter().for_each(|name| fs::write(host.root().join(name), "Altered.").unwrap());
+        names
+            .iter()
+            .for_each(|name| fs::write(host.root().join(name), "Altered.").unwrap());
         assert_eq!(counts(&deploy(&game, &["--full"]), SENT), [8, 0]);
         fs::remove_dir_all(game.path("assets")).unwrap();
         assert_eq!(counts(&deploy(&game, &[]), SENT), [0, 8]);
@@ -209,8 +293,15 @@ fn odd_names_stay_names_and_all_is_readable_whatever_the_umask() {
 #[test]
 #[ignore = "needs rsync, sshd and unshare"]
 fn a_refused_login_and_a_full_disk_are_named() {
-    let (sshd, game, host) = (Sshd::start(), Game::new(TWO_ROOMS), Host::new("www", &FOREIGN));
-    game.write("advgen.toml", host.settings("web", Some(&sshd.login("stranger"))));
+    let (sshd, game, host) = (
+        Sshd::start(),
+        Game::new(TWO_ROOMS),
+        Host::new("www", &FOREIGN),
+    );
+    game.write(
+        "advgen.toml",
+        host.settings("web", Some(&sshd.login("stranger"))),
+    );
     assert_mentions(game.json(&["deploy"]), "refused the login");
 
     // A disk of its own, in a private namespace that ends with the command.
@@ -226,7 +317,14 @@ fn a_refused_login_and_a_full_disk_are_named() {
         ADVGEN,
     ]);
     assert_mentions(
-        text(&small.arg(host.root()).current_dir(game.root()).output().unwrap().stderr),
+        text(
+            &small
+                .arg(host.root())
+                .current_dir(game.root())
+                .output()
+                .unwrap()
+                .stderr,
+        ),
         "its disk is full",
     );
 }
@@ -241,14 +339,26 @@ fn what_cannot_be_deployed_is_explained_before_anything_is_sent() {
         (&two, &["wbe"], "did you mean `web`"),
         (&two, &["web"], "rsync is not installed"),
         ("[deploy.web]", &[], "does not say where"),
-        ("deploy.web.to = '-oProxyCommand=x:y'", &[], "not an address"),
+        (
+            "deploy.web.to = '-oProxyCommand=x:y'",
+            &[],
+            "not an address",
+        ),
         (r"deploy.web.to = 'C:\site'", &[], "a Windows path"),
         ("deploy.web.to = 'D:/site'", &[], "a Windows path"),
         ("deploy.web.to = '.'", &[], "holds the project"),
         ("deploy.web.to = 'site/copy'", &[], "overlaps"),
     ];
     let refusal = |args: &[&str]| {
-        text(&game.command(&["deploy"]).args(args).env("PATH", game.root()).output().unwrap().stderr)
+        text(
+            &game
+                .command(&["deploy"])
+                .args(args)
+                .env("PATH", game.root())
+                .output()
+                .unwrap()
+                .stderr,
+        )
     };
     for (settings, args, words) in cases {
         game.write("advgen.toml", settings);

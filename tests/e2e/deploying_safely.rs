@@ -22,9 +22,17 @@ fn aimed_at(host: &Host, game: Game, ssh: Option<&str>) -> Game {
 /// Runs a deploy whose rsync is first shown to `hook`, a piece of shell script.
 fn deploy_with_hook(game: &Game, hook: &str) -> std::process::Output {
     let (tools, path) = (Game::blank(), std::env::var("PATH").unwrap());
-    script(&tools, "rsync", &format!("PATH=\"$REAL_PATH\"\n{hook}\nexec rsync \"$@\""));
+    script(
+        &tools,
+        "rsync",
+        &format!("PATH=\"$REAL_PATH\"\n{hook}\nexec rsync \"$@\""),
+    );
     let mut command = game.command(&["deploy"]);
-    command.env("PATH", format!("{}:{path}", tools.root().display())).env("REAL_PATH", path).output().unwrap()
+    command
+        .env("PATH", format!("{}:{path}", tools.root().display()))
+        .env("REAL_PATH", path)
+        .output()
+        .unwrap()
 }
 
 #[test]
@@ -32,8 +40,8 @@ fn deploy_with_hook(game: &Game, hook: &str) -> std::process::Output {
 fn after_deploys_race_and_are_killed_the_target_is_whole_and_one_more_makes_it_the_site() {
     let (sshd, mut rng, mut killed) = (Sshd::start(), Rng::with_seed(19), 0);
     let (host, ssh) = (Host::new("www", &["CNAME"]), sshd.login("author"));
-    let checkouts =
-        [None, None, Some(&*ssh), Some(&*ssh)].map(|ssh| aimed_at(&host, Game::with_levels(hub(2)), ssh));
+    let checkouts = [None, None, Some(&*ssh), Some(&*ssh)]
+        .map(|ssh| aimed_at(&host, Game::with_levels(hub(2)), ssh));
     let wing = checkouts[0].read("levels/wing-2.adv");
     deploy(&checkouts[0], &[]);
     for round in 0..12 {
@@ -45,7 +53,10 @@ fn after_deploys_race_and_are_killed_the_target_is_whole_and_one_more_makes_it_t
             game.write("levels/wing-2.adv", edited);
             game.build();
             let mut command = game.command(&["deploy"]);
-            command.stdout(Stdio::null()).stderr(Stdio::piped()).process_group(0);
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::piped())
+                .process_group(0);
             command
         });
         let mut running = running.each_mut().map(|command| command.spawn().unwrap());
@@ -81,7 +92,10 @@ fn no_stamp_vouches_for_a_target_that_a_deploy_without_a_lock_has_changed() {
     let host = Host::new("www", &["CNAME"]);
     let game = aimed_at(&host, Game::new(TWO_ROOMS), None);
     let stamp = host.root().join(".advgen-deploy");
-    let output = deploy_with_hook(&game, &format!("[[ $* == *--ignore-times* ]] && echo other > {stamp:?}"));
+    let output = deploy_with_hook(
+        &game,
+        &format!("[[ $* == *--ignore-times* ]] && echo other > {stamp:?}"),
+    );
     assert_mentions(text(&output.stderr), "another deploy changed the target");
     assert_mentions(&deploy(&game, &[])["why_full"], "did not finish");
 }
@@ -94,15 +108,23 @@ fn a_page_left_by_a_cut_off_deploy_is_mended_before_anything_links_to_it() {
         let (host, before) = (Host::new("www", &[]), r#"(hall ("A hall."))"#);
         let game = aimed_at(&host, Game::new(before), ssh.as_deref());
         deploy(&game, &[]);
-        game.write("levels/game.adv", r#"(hall () ("On" (go yard))) (yard () ("On" (go lane))) (lane ())"#);
+        game.write(
+            "levels/game.adv",
+            r#"(hall () ("On" (go yard))) (yard () ("On" (go lane))) (lane ())"#,
+        );
         let yard = game.play().onward().path.canonicalize().unwrap();
-        let yard = yard.strip_prefix(game.path("site").canonicalize().unwrap()).unwrap();
+        let yard = yard
+            .strip_prefix(game.path("site").canonicalize().unwrap())
+            .unwrap();
         fs::create_dir_all(host.root().join(yard.parent().unwrap())).unwrap();
         fs::copy(game.path("site").join(yard), host.root().join(yard)).unwrap();
         fs::write(host.root().join(".advgen-deploy"), "unfinished\n").unwrap();
         game.write("levels/game.adv", r#"(hall () ("On" (go yard))) (yard ())"#);
         let uploads = deploy(&game, &["--dry-run"])["uploads"].clone();
-        assert!(uploads[0] == yard.to_str().unwrap() && uploads.as_array().unwrap().len() == 2, "{uploads}");
+        assert!(
+            uploads[0] == yard.to_str().unwrap() && uploads.as_array().unwrap().len() == 2,
+            "{uploads}"
+        );
     }
 }
 
@@ -115,7 +137,10 @@ fn a_page_that_was_altered_in_the_site_is_mended_and_not_sent() {
         game.write("levels/game.adv", TWO_ROOMS.replace("A hall.", words));
         fs::write(game.play().path, "").unwrap();
         deploy(&game, &[]);
-        assert_mentions(Page::open(&host.root().join("index.html")).onward().html, words);
+        assert_mentions(
+            Page::open(&host.root().join("index.html")).onward().html,
+            words,
+        );
     }
 }
 
@@ -124,22 +149,39 @@ fn a_page_that_was_altered_in_the_site_is_mended_and_not_sent() {
 fn bookmarks_that_would_change_their_meaning_are_warned_of_unless_they_kept_it() {
     const DOG: &str = r#"(lane () ("Save" (add saved) (go road)) ("Walk" (go road))) (road () ("On" (add weary) (go home)))
         (home () ("Sleep" (go end))) (end ())"#;
-    let sequel = DOG
-        .replace("(end ())", r#"(end () (when (and saved weary (not fed)) "It lives.") ("Feed" (add fed)))"#);
-    for (before, after, is_harmed) in
-        [("", "", true), ("build.keep = ['Saved']", "", false), ("", "build.salt = 'new'", false)]
-    {
+    let sequel = DOG.replace(
+        "(end ())",
+        r#"(end () (when (and saved weary (not fed)) "It lives.") ("Feed" (add fed)))"#,
+    );
+    for (before, after, is_harmed) in [
+        ("", "", true),
+        ("build.keep = ['Saved']", "", false),
+        ("", "build.salt = 'new'", false),
+    ] {
         let (game, host) = (Game::new(DOG), Host::new("www", &[]));
-        game.write("advgen.toml", format!("{before}{}", host.settings("web", None)));
+        game.write(
+            "advgen.toml",
+            format!("{before}{}", host.settings("web", None)),
+        );
         deploy(&game, &[]);
-        game.write("advgen.toml", format!("{after}{}", host.settings("web", None)));
+        game.write(
+            "advgen.toml",
+            format!("{after}{}", host.settings("web", None)),
+        );
         game.write("levels/game.adv", &sequel);
         for flags in [&["--dry-run"][..], &[]] {
             let found = deploy(&game, flags)["diagnostics"].clone();
-            assert_eq!(found.as_array().unwrap().len(), usize::from(is_harmed), "{before}{after}: {found}");
+            assert_eq!(
+                found.as_array().unwrap().len(),
+                usize::from(is_harmed),
+                "{before}{after}: {found}"
+            );
             if is_harmed {
                 assert_eq!(found[0]["code"], "changed-bookmarks");
-                assert_mentions(&found[0]["message"], "at `home` and `end` do not record `saved`");
+                assert_mentions(
+                    &found[0]["message"],
+                    "at `home` and `end` do not record `saved`",
+                );
             }
         }
         assert_eq!(deploy(&game, &[])["diagnostics"], serde_json::json!([]));
@@ -155,10 +197,17 @@ fn a_targets_own_404_page_stays_and_a_changed_stylesheet_is_pointed_out() {
     deploy(&game, &[]);
     assert_mentions(fs::read_to_string(&page).unwrap(), "/game/index.html");
     fs::write(&page, "Theirs.").unwrap();
-    for (top, flags) in [("build.url = '/new'", &[][..]), ("build.url = '/new'", &["--full"]), ("", &[])] {
+    for (top, flags) in [
+        ("build.url = '/new'", &[][..]),
+        ("build.url = '/new'", &["--full"]),
+        ("", &[]),
+    ] {
         game.write("advgen.toml", format!("{top}{settings}"));
         assert_eq!(
-            (counts(&deploy(&game, flags), SENT), fs::read(&page).unwrap()),
+            (
+                counts(&deploy(&game, flags), SENT),
+                fs::read(&page).unwrap()
+            ),
             ([0, 0], b"Theirs.".to_vec())
         );
     }
@@ -184,8 +233,19 @@ fn folders_that_were_there_keep_their_modes_and_new_ones_suit_the_group() {
             fs::set_permissions(host.root().join(folder), Permissions::from_mode(0o2770)).unwrap()
         });
         deploy(&game, &[]);
-        let mode = |folder: &str| host.root().join(folder).metadata().unwrap().permissions().mode() & 0o7777;
-        assert_eq!(["", "art", "art/new", "art/new/a.png"].map(mode), [0o2770, 0o2770, 0o2775, 0o644]);
+        let mode = |folder: &str| {
+            host.root()
+                .join(folder)
+                .metadata()
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o7777
+        };
+        assert_eq!(
+            ["", "art", "art/new", "art/new/a.png"].map(mode),
+            [0o2770, 0o2770, 0o2775, 0o644]
+        );
         assert_eq!(fs::read(host.root().join("art/b.png")).unwrap(), b"Ours.");
         fs::remove_dir_all(game.path("assets")).unwrap();
         deploy(&game, &[]);
@@ -196,18 +256,27 @@ fn folders_that_were_there_keep_their_modes_and_new_ones_suit_the_group() {
 #[test]
 #[ignore = "needs rsync, rrsync, sshd and zsh"]
 fn a_restricted_key_deploys_and_a_banner_hides_no_error() {
-    let (game, host) = (Game::with_levels(hub(2)), Host::new("www/my game", &["CNAME"]));
+    let (game, host) = (
+        Game::with_levels(hub(2)),
+        Host::new("www/my game", &["CNAME"]),
+    );
     let aim = |sshd: &Sshd, key: &str| {
         game.write(
             "advgen.toml",
-            format!("deploy.web = {{ to = '127.0.0.1:my game', ssh = {:?} }}", sshd.login(key)),
+            format!(
+                "deploy.web = {{ to = '127.0.0.1:my game', ssh = {:?} }}",
+                sshd.login(key)
+            ),
         )
     };
     let jail = host.root().parent().unwrap().display().to_string();
     let sshd = Sshd::forcing(&format!("rrsync {jail}"));
     aim(&sshd, "author");
     for name in ["seal-2", "stamp"] {
-        game.write("levels/wing-2.adv", game.read("levels/wing-2.adv").replace("seal-2", name));
+        game.write(
+            "levels/wing-2.adv",
+            game.read("levels/wing-2.adv").replace("seal-2", name),
+        );
         deploy(&game, &[]);
         host.assert_holds(&game, name);
     }
@@ -226,7 +295,10 @@ fn a_restricted_key_deploys_and_a_banner_hides_no_error() {
 #[test]
 #[ignore = "needs rsync and ssh"]
 fn a_silent_server_is_given_up_on() {
-    let (server, host) = (TcpListener::bind("127.0.0.1:0").unwrap(), Host::new("www", &[]));
+    let (server, host) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        Host::new("www", &[]),
+    );
     let ssh = format!("ssh -F none -p {}", server.local_addr().unwrap().port());
     assert_mentions(
         aimed_at(&host, Game::new(TWO_ROOMS), Some(&ssh)).json(&["deploy"]),

@@ -15,13 +15,38 @@ fn each_mistake_gets_one_error_at_its_place() {
     let mut printed = Diagnostics::default();
     let deep = format!("(a\n{}", "(".repeat(100_000));
     let cases: &[(&[u8], &str, [u64; 2], &str)] = &[
-        (b"(a ())\n(b (\"x\")\n (() () \"Go\" (go a))\n(c ())", "syntax", [2, 1], "unclosed"),
-        (b"(a ())\n(b ()))\n(c ())", "syntax", [2, 7], "closes nothing"),
+        (
+            b"(a ())\n(b (\"x\")\n (() () \"Go\" (go a))\n(c ())",
+            "syntax",
+            [2, 1],
+            "unclosed",
+        ),
+        (
+            b"(a ())\n(b ()))\n(c ())",
+            "syntax",
+            [2, 7],
+            "closes nothing",
+        ),
         (b"(a (])", "syntax", [1, 5], "does not match"),
-        (b"(a\n (\"One.)\n (() () \"Go\" (go b)))\n(b (\"Two.\"))", "syntax", [2, 3], "string"),
-        (b"(a (\"One\nand two.\" \"Three))", "syntax", [2, 11], "string"),
+        (
+            b"(a\n (\"One.)\n (() () \"Go\" (go b)))\n(b (\"Two.\"))",
+            "syntax",
+            [2, 3],
+            "string",
+        ),
+        (
+            b"(a (\"One\nand two.\" \"Three))",
+            "syntax",
+            [2, 11],
+            "string",
+        ),
         (b"(a ())\n#| #| |#", "syntax", [2, 1], "comment"),
-        ("(é (“One.”))".as_bytes(), "syntax", [1, 5], "straight quotes"),
+        (
+            "(é (“One.”))".as_bytes(),
+            "syntax",
+            [1, 5],
+            "straight quotes",
+        ),
         ("(a (\"One.”))".as_bytes(), "syntax", [1, 5], "curly"),
         (b"(a (\"C:\\games\"))", "syntax", [1, 8], r"\\\\"),
         (b"(a (\"\\x41;\"))", "syntax", [1, 6], "escape"),
@@ -31,18 +56,58 @@ fn each_mistake_gets_one_error_at_its_place() {
         (b"(a ()) // a stray note", "bad-form", [1, 8], "semicolon"),
         (b"{\\rtf1\\ansi (a ())", "bad-form", [1, 1], "plain text"),
         (b"(dark room ())", "bad-form", [1, 7], "one word"),
-        (b"(a (\"He said \"no\" to me.\"))", "bad-form", [1, 15], "ends the text"),
-        (b"(a () (() () \"Go\" (remove x)))", "unknown-action", [1, 20], "did you mean `rem`"),
+        (
+            b"(a (\"He said \"no\" to me.\"))",
+            "bad-form",
+            [1, 15],
+            "ends the text",
+        ),
+        (
+            b"(a () (() () \"Go\" (remove x)))",
+            "unknown-action",
+            [1, 20],
+            "did you mean `rem`",
+        ),
         (b"(\"a\" ())", "bad-form", [1, 2], "name"),
         (b"(a)", "bad-form", [1, 2], "no description"),
         (b"(a \"Text.\")", "bad-form", [1, 4], "parentheses"),
         (b"(a (Text))", "bad-form", [1, 5], "double quotes"),
-        (b"(a () (() \"Go\" (nop)))", "bad-form", [1, 7], "four parts"),
-        (b"(a () (((no x)) () \"Go\" (nop)))", "unknown-name", [1, 10], "did you mean `not`"),
-        (b"(a () (() () (\"x\" \"y\") (nop)))", "bad-form", [1, 14], "three"),
-        (b"(a () (() () \"Go\" (go \"a\")))", "bad-form", [1, 19], "(go VERTEX)"),
-        (b"(a () (() () \"Go\" (add x y)))", "bad-form", [1, 19], "(add PROPERTY)"),
-        (b"(a () (() () \"Go\" (goto a)))", "unknown-action", [1, 20], "did you mean `go`"),
+        (
+            b"(a () (() \"Go\" (nop)))",
+            "bad-form",
+            [1, 7],
+            "four parts",
+        ),
+        (
+            b"(a () (((no x)) () \"Go\" (nop)))",
+            "unknown-name",
+            [1, 10],
+            "did you mean `not`",
+        ),
+        (
+            b"(a () (() () (\"x\" \"y\") (nop)))",
+            "bad-form",
+            [1, 14],
+            "three",
+        ),
+        (
+            b"(a () (() () \"Go\" (go \"a\")))",
+            "bad-form",
+            [1, 19],
+            "(go VERTEX)",
+        ),
+        (
+            b"(a () (() () \"Go\" (add x y)))",
+            "bad-form",
+            [1, 19],
+            "(add PROPERTY)",
+        ),
+        (
+            b"(a () (() () \"Go\" (goto a)))",
+            "unknown-action",
+            [1, 20],
+            "did you mean `go`",
+        ),
         (b"(a ())\n(A ())", "duplicate-vertex", [2, 2], "on line 1"),
         (
             b"(a () (() () \"Go\" (go celar)))\n(cellar ())",
@@ -51,13 +116,22 @@ fn each_mistake_gets_one_error_at_its_place() {
             "did you mean `cellar`",
         ),
         (b"(a (copy-from bb))", "missing-vertex", [1, 15], "`bb`"),
-        (b"(a (copy-from b))\n(b (copy-from c))\n(c (copy-from b))", "copy-cycle", [2, 15], "`b` and `c`"),
+        (
+            b"(a (copy-from b))\n(b (copy-from c))\n(c (copy-from b))",
+            "copy-cycle",
+            [2, 15],
+            "`b` and `c`",
+        ),
     ];
     for (source, code, [line, column], words) in cases {
         let game = Game::new(source);
         let error = game.error();
         let found = json!([error["code"], error["file"], error["line"], error["column"]]);
-        assert_eq!(found, json!([code, "levels/game.adv", line, column]), "{error}");
+        assert_eq!(
+            found,
+            json!([code, "levels/game.adv", line, column]),
+            "{error}"
+        );
         assert_mentions(&error, words);
         printed.record(&game, &["build"]);
         assert!(!game.path("site").exists() && !game.path(".advgen").exists());
@@ -72,59 +146,138 @@ fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
         r#"(number coins 0 9) (define (double n) (* n 2)) (define price 3) (text colour "red")"#;
     // `^` marks the place.
     let in_a_vertex = [
-        (r#"(^wen lamp "Lit.")"#, "unknown-form", "did you mean `when`"),
+        (
+            r#"(^wen lamp "Lit.")"#,
+            "unknown-form",
+            "did you mean `when`",
+        ),
         (r#"(^cellar ("Dark."))"#, "unknown-form", "lacks a `)`"),
-        (r#"(when lamp ^("Lit."))"#, "bad-form", "leave out its parentheses"),
+        (
+            r#"(when lamp ^("Lit."))"#,
+            "bad-form",
+            "leave out its parentheses",
+        ),
         (r#"("Knock" ^"Nobody.")"#, "bad-form", "(say "),
         (r#""He said "^no" to me.""#, "bad-form", "ends the text"),
         (r#"("Go" (go a) ^(go a))"#, "bad-form", "two places"),
-        (r#"("Go" (inc coins) ^(dec coins))"#, "bad-form", "`coins` twice"),
-        (r#"("Go" (nop "One.") ^(say "Two."))"#, "bad-form", "two messages"),
+        (
+            r#"("Go" (inc coins) ^(dec coins))"#,
+            "bad-form",
+            "`coins` twice",
+        ),
+        (
+            r#"("Go" (nop "One.") ^(say "Two."))"#,
+            "bad-form",
+            "two messages",
+        ),
         (r#"(^"" (nop))"#, "bad-form", "words to click"),
         (r#"(cond (^else "A") (lamp "B"))"#, "bad-form", "comes last"),
         ("(exits (^nroth a))", "unknown-name", "did you mean `north`"),
-        (r#"^(aside "Look" (link "it" (nop)))"#, "bad-form", "cannot hold a link"),
+        (
+            r#"^(aside "Look" (link "it" (nop)))"#,
+            "bad-form",
+            "cannot hold a link",
+        ),
         ("(show ^cions)", "unknown-name", "did you mean `coins`"),
         ("(show (^duble 2))", "unknown-name", "did you mean `double`"),
-        (r#"(when (^duble coins) "A")"#, "unknown-name", "did you mean `double`"),
-        (r#"("Go" (set ^lives 1))"#, "unknown-name", "(number lives 0 9)"),
+        (
+            r#"(when (^duble coins) "A")"#,
+            "unknown-name",
+            "did you mean `double`",
+        ),
+        (
+            r#"("Go" (set ^lives 1))"#,
+            "unknown-name",
+            "(number lives 0 9)",
+        ),
         (r#"("Go" (set ^price 1))"#, "bad-form", "cannot be changed"),
         (r#"("Go" (add ^coins 1))"#, "bad-form", "(inc coins)"),
         (r#"(when ^coins "Rich.")"#, "bad-form", "(> coins 0)"),
         ("(show ^(> coins 1))", "bad-form", "true or false"),
         ("(show ^(coins + 1))", "bad-form", "sign comes first"),
-        ("(show ^(double 1 2))", "bad-form", "takes 1 number, and is given 2"),
+        (
+            "(show ^(double 1 2))",
+            "bad-form",
+            "takes 1 number, and is given 2",
+        ),
         ("(show ^1.5)", "bad-form", "whole number"),
         ("^coins", "bad-form", "(show coins)"),
         ("(generate ^color)", "unknown-name", "did you mean `colour`"),
-        (r#"(generate (^oneof "A"))"#, "unknown-form", "did you mean `one-of`"),
+        (
+            r#"(generate (^oneof "A"))"#,
+            "unknown-form",
+            "did you mean `one-of`",
+        ),
         (r#"(generate ^("A" "B"))"#, "bad-form", "`seq`"),
         (r#"(generate (maybe ^30 "A"))"#, "bad-form", "from 0 to 1"),
-        (r#"(generate ^(weighted (0 "A")))"#, "bad-form", "weights are 0"),
-        (r#"(generate (link ^(aside "A" "B") (nop)))"#, "bad-form", "another link"),
-        (r#"(generate (set-key mood sad) (if-key ^mod sad "A"))"#, "unknown-name", "did you mean `mood`"),
+        (
+            r#"(generate ^(weighted (0 "A")))"#,
+            "bad-form",
+            "weights are 0",
+        ),
+        (
+            r#"(generate (link ^(aside "A" "B") (nop)))"#,
+            "bad-form",
+            "another link",
+        ),
+        (
+            r#"(generate (set-key mood sad) (if-key ^mod sad "A"))"#,
+            "unknown-name",
+            "did you mean `mood`",
+        ),
     ];
     let at_the_top = [
-        ("(^numbr lives 0 9) (b () (show lives))", "unknown-form", "did you mean `number`"),
-        ("^(number lives 0 9\n(b () (show lives))", "syntax", "unclosed"),
-        ("(number lives 3 ^1) (b () (show lives))", "bad-form", "from 3 to"),
+        (
+            "(^numbr lives 0 9) (b () (show lives))",
+            "unknown-form",
+            "did you mean `number`",
+        ),
+        (
+            "^(number lives 0 9\n(b () (show lives))",
+            "syntax",
+            "unclosed",
+        ),
+        (
+            "(number lives 3 ^1) (b () (show lives))",
+            "bad-form",
+            "from 3 to",
+        ),
         ("(number lives 0 9 (start ^10))", "bad-form", "from 0 to 9"),
-        ("(number ^price 0 9)", "duplicate-name", "levels/a-shared.adv:1"),
-        ("(define (f n) (+ n ^coins))", "bad-form", "one of its parameters"),
+        (
+            "(number ^price 0 9)",
+            "duplicate-name",
+            "levels/a-shared.adv:1",
+        ),
+        (
+            "(define (f n) (+ n ^coins))",
+            "bad-form",
+            "one of its parameters",
+        ),
         (
             "(define (f n) (g n)) (define (g n) (^f n)) (b () (show (g 1)))",
             "recursion",
             "`f` uses itself, through `g`",
         ),
-        (r#"(text echo "ha" (maybe 0.1 ^echo))"#, "recursion", "without end"),
+        (
+            r#"(text echo "ha" (maybe 0.1 ^echo))"#,
+            "recursion",
+            "without end",
+        ),
         (r#"(text ^stop "Halt")"#, "bad-form", "another name"),
         ("^(passage a N)", "bad-form", "(passage hall E kitchen)"),
-        ("(passage a N ^bb) (b ())", "missing-vertex", "did you mean `b`"),
+        (
+            "(passage a N ^bb) (b ())",
+            "missing-vertex",
+            "did you mean `b`",
+        ),
         (r#"(^b (when lamp "Lit."))"#, "bad-form", "no description"),
     ];
-    let in_a_vertex = in_a_vertex.map(|(forms, code, words)| (format!("(b () {forms})"), code, words));
-    for (marked, code, words) in
-        at_the_top.map(|(forms, code, words)| (forms.to_owned(), code, words)).into_iter().chain(in_a_vertex)
+    let in_a_vertex =
+        in_a_vertex.map(|(forms, code, words)| (format!("(b () {forms})"), code, words));
+    for (marked, code, words) in at_the_top
+        .map(|(forms, code, words)| (forms.to_owned(), code, words))
+        .into_iter()
+        .chain(in_a_vertex)
     {
         let game = Game::new(marked.replace('^', ""));
         game.write("levels/a-shared.adv", format!("{SHARED} (a ())"));
@@ -144,15 +297,19 @@ fn each_mistake_in_a_short_form_gets_one_error_at_its_place() {
 #[test]
 fn forms_that_would_grow_past_all_bounds_are_refused() {
     let mut printed = Diagnostics::default();
-    let chain = |count: usize, link: &dyn Fn(usize) -> String| (1..count).map(link).collect::<String>();
+    let chain =
+        |count: usize, link: &dyn Fn(usize) -> String| (1..count).map(link).collect::<String>();
     let clauses = chain(2100, &|at| format!("(p{at})"));
     for source in [
         chain(70, &|at| format!("(text t{at} t{0} t{0})", at - 1)) + r#"(text t0 "ha")"#,
-        chain(70, &|at| format!("(define (f{at} n) (+ (f{0} n) (f{0} n)))", at - 1)) + "(define (f0 n) n)",
+        chain(70, &|at| {
+            format!("(define (f{at} n) (+ (f{0} n) (f{0} n)))", at - 1)
+        }) + "(define (f0 n) n)",
         chain(5000, &|at| format!("(text t{at} (maybe t{}))", at + 1)) + r#"(text t5000 "ha")"#,
         chain(5000, &|at| format!("(define (f{at} n) (f{} n))", at + 1)) + "(define (f5000 n) n)",
-        chain(5000, &|at| format!(r#"(text t{at} (aside "a" (generate t{})))"#, at + 1))
-            + r#"(text t5000 "ha")"#,
+        chain(5000, &|at| {
+            format!(r#"(text t{at} (aside "a" (generate t{})))"#, at + 1)
+        }) + r#"(text t5000 "ha")"#,
         format!("(b () (cond {clauses}))"),
         format!(
             "(b () (when (or {}) {}))",
@@ -162,7 +319,10 @@ fn forms_that_would_grow_past_all_bounds_are_refused() {
     ] {
         let game = Game::new(source + "(a ())");
         let errors = game.errors();
-        assert!(errors.iter().all(|error| error["code"] == "limit"), "{errors:?}");
+        assert!(
+            errors.iter().all(|error| error["code"] == "limit"),
+            "{errors:?}"
+        );
         printed.record_first(&game, &["build"]);
     }
     assert_snapshot!(printed);
@@ -174,7 +334,11 @@ fn independent_errors_come_in_one_run_and_their_consequences_do_not() {
         "(a (\"\\q\")\n (() () \"1\" (og b))\n (() () \"2\" (go nowhere))\n (() () \"3\" (go b)))\n(b (\"Open.\")\n(c (d))",
     );
     game.write("levels/other.adv", "(a ())");
-    let found: Vec<_> = game.errors().iter().map(|error| json!([error["code"], error["line"]])).collect();
+    let found: Vec<_> = game
+        .errors()
+        .iter()
+        .map(|error| json!([error["code"], error["line"]]))
+        .collect();
     let wanted = json!([
         ["syntax", 1],
         ["unknown-action", 2],
@@ -204,7 +368,10 @@ fn a_missing_vertex_is_an_error_with_a_shortest_route_only_if_a_player_can_meet_
     );
     for _ in 0..2 {
         let warnings = game.build()["diagnostics"].clone();
-        assert_eq!(json!([warnings[0]["severity"], warnings[1]["severity"]]), json!(["warning", "warning"]));
+        assert_eq!(
+            json!([warnings[0]["severity"], warnings[1]["severity"]]),
+            json!(["warning", "warning"])
+        );
     }
     printed.record(&game, &["build"]);
     game.replace("levels/game.adv", "(go quay)", "(add/go fare quay)");
@@ -241,7 +408,8 @@ fn a_level_with_an_ending_that_an_editor_added_is_pointed_out() {
     let game = Game::new(TWO_ROOMS);
     let found = |report: serde_json::Value| -> Vec<serde_json::Value> {
         let all = report["diagnostics"].as_array().unwrap().iter();
-        all.map(|each| json!([each["code"], each["severity"], each["file"]])).collect()
+        all.map(|each| json!([each["code"], each["severity"], each["file"]]))
+            .collect()
     };
     game.write("levels/notes.txt", "Ideas.");
     assert!(found(game.build()).is_empty());
@@ -263,8 +431,17 @@ fn an_error_shows_its_line_and_changes_nothing_on_disk() {
     game.replace("levels/game.adv", "(go yard)", "(go yrad)");
     let before = tree(game.root());
     let output = game.run(&["build"]);
-    assert_eq!((output.status.code(), text(&output.stdout)), (Some(1), String::new()));
-    for part in ["levels/game.adv:1:36", "(go yrad)", " ^^^^\n", "did you mean `yard`?", "route: Out"] {
+    assert_eq!(
+        (output.status.code(), text(&output.stdout)),
+        (Some(1), String::new())
+    );
+    for part in [
+        "levels/game.adv:1:36",
+        "(go yrad)",
+        " ^^^^\n",
+        "did you mean `yard`?",
+        "route: Out",
+    ] {
         assert_mentions(text(&output.stderr), part);
     }
     assert_same(&tree(game.root()), &before, "after the error");
@@ -326,7 +503,10 @@ fn build_mutations(whole: &str, count: usize, mut mutate: impl FnMut() -> String
     for _ in 0..count {
         let report = build(&mutate());
         // Those words are lexpr's, which means that it met a slip that we should have explained.
-        assert!(!format!("{report:?}").contains("cannot read this file"), "{report:?}");
+        assert!(
+            !format!("{report:?}").contains("cannot read this file"),
+            "{report:?}"
+        );
         built += usize::from(report.is_ok());
     }
     built
@@ -337,22 +517,35 @@ fn no_slip_of_the_keyboard_causes_a_panic() {
     const KEYS: &str = "()[]\"\\;#|'.“é \n\u{feff}0";
     let mut rng = Rng::with_seed(7);
     for (level, more_keys, count, expected) in [
-        (include_str!("../../src/project/starter/house.adv"), "", 1500, 101..1201),
+        (
+            include_str!("../../src/project/starter/house.adv"),
+            "",
+            1500,
+            101..1201,
+        ),
         (WORLD, "{}/", 300, 10..200),
         (BLOCK_MAP, "9-:,", 600, 20..400),
     ] {
-        let (whole, keys) =
-            (Vec::from_iter(level.chars()), Vec::from_iter(KEYS.chars().chain(more_keys.chars())));
+        let (whole, keys) = (
+            Vec::from_iter(level.chars()),
+            Vec::from_iter(KEYS.chars().chain(more_keys.chars())),
+        );
         let built = build_mutations(level, count, || {
             let mut slipped = whole.clone();
             for _ in 0..rng.usize(1..5) {
                 let at = rng.usize(..slipped.len());
                 let length = rng.usize(..3).min(slipped.len() - at);
-                slipped.splice(at..at + length, rng.choice(&keys).copied().filter(|_| rng.bool()));
+                slipped.splice(
+                    at..at + length,
+                    rng.choice(&keys).copied().filter(|_| rng.bool()),
+                );
             }
             slipped.into_iter().collect()
         });
-        assert!(expected.contains(&built), "{built} of {count} built: {level}");
+        assert!(
+            expected.contains(&built),
+            "{built} of {count} built: {level}"
+        );
     }
 }
 
@@ -373,16 +566,22 @@ fn no_word_in_the_wrong_place_causes_a_panic() {
     ] {
         let spaced = level.replace('(', " ( ").replace(')', " ) ");
         let words: Vec<&str> = spaced.split_whitespace().collect();
-        let places: Vec<usize> = (0..words.len()).filter(|&at| !"()".contains(words[at])).collect();
+        let places: Vec<usize> = (0..words.len())
+            .filter(|&at| !"()".contains(words[at]))
+            .collect();
         let built = build_mutations(level, count, || {
             let mut slipped = words.clone();
             for _ in 0..rng.usize(1..3) {
                 let other = words[*rng.choice(&places).unwrap()];
-                slipped[*rng.choice(&places).unwrap()] =
-                    rng.choice([other, other, other, "", "()", "0", stray_form]).unwrap();
+                slipped[*rng.choice(&places).unwrap()] = rng
+                    .choice([other, other, other, "", "()", "0", stray_form])
+                    .unwrap();
             }
             slipped.join(" ")
         });
-        assert!(expected.contains(&built), "{built} of {count} built: {level}");
+        assert!(
+            expected.contains(&built),
+            "{built} of {count} built: {level}"
+        );
     }
 }

@@ -11,7 +11,10 @@ use crate::workloads::{explosion, hub};
 
 fn unpack(game: &Game) -> Game {
     let folder = Game::blank();
-    zip::ZipArchive::new(File::open(game.path("game.zip")).unwrap()).unwrap().extract(folder.root()).unwrap();
+    zip::ZipArchive::new(File::open(game.path("game.zip")).unwrap())
+        .unwrap()
+        .extract(folder.root())
+        .unwrap();
     folder
 }
 
@@ -25,7 +28,10 @@ fn a_small_game_is_its_site_and_always_the_same_bytes() {
     assert_same(&tree(unpack(&game).root()), &site, "unpacked");
     assert_eq!(
         counts(&report, ["files", "bytes"]),
-        [site.keys().filter(|path| !path.ends_with('/')).count() as u64, archive.len() as u64]
+        [
+            site.keys().filter(|path| !path.ends_with('/')).count() as u64,
+            archive.len() as u64
+        ]
     );
     crate::support::age(game.root());
     game.command(&["export", "game.zip"])
@@ -39,7 +45,10 @@ fn a_small_game_is_its_site_and_always_the_same_bytes() {
 #[test]
 fn past_the_limit_pages_are_packed_and_every_link_has_its_section() {
     let game = Game::with_levels(hub(3));
-    assert_eq!(game.json(&["export", "game.zip", "--max-files", "226"])["packed"], false);
+    assert_eq!(
+        game.json(&["export", "game.zip", "--max-files", "226"])["packed"],
+        false
+    );
     for limit in [225, 20, 3] {
         let report = game.json(&["export", "game.zip", "--max-files", &limit.to_string()]);
         let files = tree(unpack(&game).root());
@@ -54,7 +63,9 @@ fn past_the_limit_pages_are_packed_and_every_link_has_its_section() {
             .collect();
         assert_eq!(addresses.len(), 224);
         assert!(
-            addresses.iter().all(|(file, id)| text(&files[*file]).contains(&format!("<section id=\"{id}\"")))
+            addresses
+                .iter()
+                .all(|(file, id)| text(&files[*file]).contains(&format!("<section id=\"{id}\"")))
         );
     }
 }
@@ -65,11 +76,18 @@ fn an_export_that_cannot_fit_or_would_lose_a_file_changes_nothing() {
     game.json(&["export", "game.zip"]);
     game.write("notes.zip", "Mine.");
     let mut backup = zip::ZipWriter::new(std::fs::File::create(game.path("backup.zip")).unwrap());
-    backup.add_directory("levels", zip::write::SimpleFileOptions::default()).unwrap();
+    backup
+        .add_directory("levels", zip::write::SimpleFileOptions::default())
+        .unwrap();
     backup.finish().unwrap();
     let before = tree(game.root());
-    assert_mentions(game.json(&["export", "game.zip", "--max-files", "2"]), "alone are 2 files");
-    let refusal = game.json(&["export", "game.zip", "--max-files", "3"]).to_string();
+    assert_mentions(
+        game.json(&["export", "game.zip", "--max-files", "2"]),
+        "alone are 2 files",
+    );
+    let refusal = game
+        .json(&["export", "game.zip", "--max-files", "3"])
+        .to_string();
     for (file, why) in [
         ("levels/panel.adv", "does not end in .zip"),
         ("notes.zip", "would be lost"),
@@ -80,16 +98,31 @@ fn an_export_that_cannot_fit_or_would_lose_a_file_changes_nothing() {
         assert_mentions(game.json(&["export", file]), why);
     }
     assert_same(&tree(game.root()), &before, "after the refusals");
-    let enough = refusal.split_once("takes about ").unwrap().1.split(' ').next().unwrap();
-    assert_eq!(game.json(&["export", "game.zip", "--max-files", enough])["ok"], true);
-    assert_eq!(Game::new(TWO_ROOMS.replace("(yard", "(")).json(&["export", "game.zip"])["ok"], false);
+    let enough = refusal
+        .split_once("takes about ")
+        .unwrap()
+        .1
+        .split(' ')
+        .next()
+        .unwrap();
+    assert_eq!(
+        game.json(&["export", "game.zip", "--max-files", enough])["ok"],
+        true
+    );
+    assert_eq!(
+        Game::new(TWO_ROOMS.replace("(yard", "(")).json(&["export", "game.zip"])["ok"],
+        false
+    );
 }
 
 #[test]
 #[ignore = "needs unzip, chromium and chromedriver"]
 fn a_packed_game_plays_to_its_end_without_javascript() {
     let game = Game::sample();
-    game.write("intro.html", "<script>document.title = 'Scripts are on'</script>");
+    game.write(
+        "intro.html",
+        "<script>document.title = 'Scripts are on'</script>",
+    );
     game.json(&["export", "game.zip", "--max-files", "7"]);
     assert!(
         Command::new("unzip")
@@ -99,7 +132,10 @@ fn a_packed_game_plays_to_its_end_without_javascript() {
             .unwrap()
             .success()
     );
-    let browser = Browser::start(&[], json!({ "profile.managed_default_content_settings.javascript": 2 }));
+    let browser = Browser::start(
+        &[],
+        json!({ "profile.managed_default_content_settings.javascript": 2 }),
+    );
     browser.open(&format!("file://{}", game.path("out/index.html").display()));
     assert_eq!(browser.eval("document.title"), "Overdue");
     let play = "Let the journey begin!|Look in the glovebox|N|W|Take the crank|E|D|E|Pull down the planks|W|\
@@ -108,9 +144,14 @@ fn a_packed_game_plays_to_its_end_without_javascript() {
                 Wipe your feet and go in|N|D|E|Shelve the book here|W|U|S|Ask how much|Say that it's closing time|\
                 Run|S|Get into the boat";
     play.split('|').for_each(|label| browser.click(label));
-    let (shown, bookmark) = (browser.eval("document.body.innerText"), browser.eval("location.href"));
+    let (shown, bookmark) = (
+        browser.eval("document.body.innerText"),
+        browser.eval("location.href"),
+    );
     assert!(
-        shown.as_str().is_some_and(|shown| shown.contains("You have won") && shown.len() < 500),
+        shown
+            .as_str()
+            .is_some_and(|shown| shown.contains("You have won") && shown.len() < 500),
         "{shown}"
     );
     browser.send("back", json!({}));
@@ -124,7 +165,10 @@ fn what_itch_would_refuse_is_warned_of() {
     let game = Game::new(r#"(hall ("<img src='/fox.png'>"))"#);
     let long = ["a".repeat(120), "b".repeat(120)].join("/");
     game.write(&format!("assets/{long}"), "");
-    File::create(game.path("assets/film.bin")).unwrap().set_len(500_000_001).unwrap();
+    File::create(game.path("assets/film.bin"))
+        .unwrap()
+        .set_len(500_000_001)
+        .unwrap();
     let report = game.json(&["export", "game.zip"]);
     for words in [
         "at most 500 MB",
@@ -141,20 +185,36 @@ fn what_itch_would_refuse_is_warned_of() {
 #[cfg(target_os = "linux")]
 fn an_export_that_is_killed_leaves_nothing_and_names_alike_but_for_case_are_warned_of() {
     let game = Game::new(TWO_ROOMS);
-    ["Fox.png", "fox.png", "film.bin"].iter().for_each(|name| game.write(&format!("assets/{name}"), ""));
-    File::create(game.path("assets/film.bin")).unwrap().set_len(1 << 36).unwrap();
+    ["Fox.png", "fox.png", "film.bin"]
+        .iter()
+        .for_each(|name| game.write(&format!("assets/{name}"), ""));
+    File::create(game.path("assets/film.bin"))
+        .unwrap()
+        .set_len(1 << 36)
+        .unwrap();
     let names = || {
-        std::collections::BTreeSet::from_iter(game.root().read_dir().unwrap().map(|it| it.unwrap().path()))
+        std::collections::BTreeSet::from_iter(
+            game.root().read_dir().unwrap().map(|it| it.unwrap().path()),
+        )
     };
-    let (before, mut export) = (names(), game.command(&["export", "game.zip"]).spawn().unwrap());
+    let (before, mut export) = (
+        names(),
+        game.command(&["export", "game.zip"]).spawn().unwrap(),
+    );
     crate::support::eventually("the film is being read", || {
-        let open = std::fs::read_dir(format!("/proc/{}/fd", export.id())).unwrap().flatten();
-        open.filter_map(|file| file.path().read_link().ok()).any(|path| path.ends_with("film.bin"))
+        let open = std::fs::read_dir(format!("/proc/{}/fd", export.id()))
+            .unwrap()
+            .flatten();
+        open.filter_map(|file| file.path().read_link().ok())
+            .any(|path| path.ends_with("film.bin"))
     });
     export.kill().and_then(|()| export.wait()).unwrap();
     assert_eq!(names(), before);
     game.write("assets/film.bin", "");
-    assert_mentions(game.json(&["export", "game.zip"]), "`Fox.png` and `fox.png` differ only in letter case");
+    assert_mentions(
+        game.json(&["export", "game.zip"]),
+        "`Fox.png` and `fox.png` differ only in letter case",
+    );
 }
 
 #[test]
@@ -165,21 +225,35 @@ fn a_packed_page_keeps_its_markup_and_its_pictures_to_itself_and_leaves_its_fram
         (cellar ("It is <i>cold <img src='mouse.svg'></section></main><table>") ("Out" (go yard)))
         (loft ("Dust. <textarea>") ("Down" (go yard)))"#,
     );
-    game.write("assets/mouse.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>");
+    game.write(
+        "assets/mouse.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>",
+    );
     game.json(&["export", "game.zip", "--max-files", "4"]);
-    let (site, browser) = (unpack(&game), Browser::start(&["--allow-file-access-from-files"], json!({})));
+    let (site, browser) = (
+        unpack(&game),
+        Browser::start(&["--allow-file-access-from-files"], json!({})),
+    );
     site.write("host.html", "<p style='height:900px'></p><iframe src='index.html' height='300'></iframe><p style='height:3000px'>");
     browser.open(&format!("file://{}", site.path("host.html").display()));
-    let inside =
-        |expression: &str| format!("((window, document) => {expression})(frames[0], frames[0].document)");
+    let inside = |expression: &str| {
+        format!("((window, document) => {expression})(frames[0], frames[0].document)")
+    };
     browser.eval("scrollTo(0, 800)");
-    for (label, words) in [("Let", "Sun."), ("Pace", "Sun."), ("In", "cold"), ("Out", "Sun.")] {
+    for (label, words) in [
+        ("Let", "Sun."),
+        ("Pace", "Sun."),
+        ("In", "cold"),
+        ("Out", "Sun."),
+    ] {
         let old = browser.eval(&inside("window.location.href"));
         browser.eval(&inside(&format!(
             "(window.scrollTo(0, 500), [...document.links].find(it => it.checkVisibility() && it.text.startsWith({label:?})).click())"
         )));
         browser.wait_for(
-            &inside(&format!("String(window.location.href != {old} && document.readyState)")),
+            &inside(&format!(
+                "String(window.location.href != {old} && document.readyState)"
+            )),
             "complete",
         );
         let shown = browser.eval(&inside("document.body.innerText"));
@@ -189,12 +263,18 @@ fn a_packed_page_keeps_its_markup_and_its_pictures_to_itself_and_leaves_its_fram
                 .all(|it| shown.to_string().matches(it).count() == usize::from(*it == words)),
             "{shown}"
         );
-        assert_eq!(browser.eval(&format!("[scrollY, {}]", inside("window.scrollY"))), json!([800, 0]));
+        assert_eq!(
+            browser.eval(&format!("[scrollY, {}]", inside("window.scrollY"))),
+            json!([800, 0])
+        );
         let leaks = inside(
             "document.querySelectorAll('i section, table section').length + [...document.images].filter(it => it.naturalWidth).length",
         );
         assert!(label != "Pace" || browser.eval(&leaks) == 0);
     }
-    browser.open(&format!("file://{}#gone", site.path("part-0.html").display()));
+    browser.open(&format!(
+        "file://{}#gone",
+        site.path("part-0.html").display()
+    ));
     browser.wait_for("document.body.innerText", "The game has changed");
 }

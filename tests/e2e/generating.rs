@@ -44,15 +44,27 @@ fn finishing_gives_articles_capitals_and_punctuation() {
             r#"(generate comma "so" comma "" stop comma "<b class='x'>été</b>" comma)"#,
             "So. <b class='x'>Été</b>.",
         ),
-        (r#"(generate "one" paragraph "“two!”" stop "&quot;three" "?")"#, "One. <p>“Two!” &quot;Three?"),
-        (r#"(generate "see" (join "" "un" (seq "told" "way") "s" "") "here")"#, "See untold ways here."),
+        (
+            r#"(generate "one" paragraph "“two!”" stop "&quot;three" "?")"#,
+            "One. <p>“Two!” &quot;Three?",
+        ),
+        (
+            r#"(generate "see" (join "" "un" (seq "told" "way") "s" "") "here")"#,
+            "See untold ways here.",
+        ),
         (
             r#"(generate a (aside "echo" "Oh.") comma (link (seq a "exit") (nop)) stop (link "" (nop)))"#,
             "An [echo], [an exit]. […]",
         ),
-        (r#""It is" (phrase " red ") ", and" (generate "")"#, "It is red, and"),
+        (
+            r#""It is" (phrase " red ") ", and" (generate "")"#,
+            "It is red, and",
+        ),
     ] {
-        assert_eq!(Game::new(format!("(hall () {forms})")).play().prose(), wanted);
+        assert_eq!(
+            Game::new(format!("(hall () {forms})")).play().prose(),
+            wanted
+        );
     }
 }
 
@@ -60,13 +72,17 @@ fn finishing_gives_articles_capitals_and_punctuation() {
 fn choices_keep_to_their_odds() {
     for (parts, odds) in [
         (r#"(one-of "a" "b" "c" "d")"#, vec![250; 4]),
-        (r#"(weighted (1 "a") (0 "never") (2.5 "b") (1.5 "c"))"#, vec![200, 500, 300]),
+        (
+            r#"(weighted (1 "a") (0 "never") (2.5 "b") (1.5 "c"))"#,
+            vec![200, 500, 300],
+        ),
         (r#"(maybe 0.1 "x")"#, vec![900, 100]),
         (r#"(maybe "x") (maybe "y")"#, vec![250; 4]),
     ] {
         let found = tally(parts);
         assert!(
-            found.len() == odds.len() && found.values().zip(&odds).all(|(a, b)| a.abs_diff(*b) < 50),
+            found.len() == odds.len()
+                && found.values().zip(&odds).all(|(a, b)| a.abs_diff(*b) < 50),
             "{found:?}"
         );
     }
@@ -95,7 +111,10 @@ fn a_key_steers_later_parts() {
         r#"(if-key who cat "early") (one-of (seq "cat" (set-key who cat)) (seq "dog" (set-key who dog)) "eel")
            (switch-key who (cat "purrs") (dog "barks" "twice") (else "sulks")) (if-key who dog "out" "in")"#,
     );
-    assert_eq!(Vec::from_iter(found.keys()), ["cat purrs in", "dog barks twice out", "eel sulks in"]);
+    assert_eq!(
+        Vec::from_iter(found.keys()),
+        ["cat purrs in", "dog barks twice out", "eel sulks in"]
+    );
 }
 
 #[test]
@@ -125,16 +144,24 @@ fn a_link_exists_only_where_the_seed_gives_it() {
     let game = corridor(rules, "(generate wall (seed n))", 40);
     game.write("levels/vault.adv", "(vault ())");
     let pages = walk(&game);
-    let open: Vec<usize> = (0..40).filter(|&at| pages[at].prose().contains('[')).collect();
+    let open: Vec<usize> = (0..40)
+        .filter(|&at| pages[at].prose().contains('['))
+        .collect();
     assert!((3..15).contains(&open.len()) && open[0] > 0, "{open:?}");
     let label = pages[open[0]].labels()[0];
     assert_eq!(pages[open[0]].click(label).heading(), "Vault");
-    assert_eq!(game.json(&["path", "vault"])["steps"], json!([vec!["Next"; open[0]], vec![label]].concat()));
+    assert_eq!(
+        game.json(&["path", "vault"])["steps"],
+        json!([vec!["Next"; open[0]], vec![label]].concat())
+    );
 
     game.replace("levels/game.adv", "0.2", "0");
     game.write("advgen.toml", "allow.dead-end = true");
     let found = game.json(&["check"])["diagnostics"].clone();
-    assert_eq!(json!([found[0]["code"], found[1]]), json!(["unreachable-vertex", null]));
+    assert_eq!(
+        json!([found[0]["code"], found[1]]),
+        json!(["unreachable-vertex", null])
+    );
     assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
@@ -155,7 +182,11 @@ fn rewording_a_rule_explores_nothing_and_writes_only_pages_whose_words_change() 
         let before = walk(&game);
         game.replace("levels/words.adv", old, new);
         let [explored, written] = counts(&game.build(), ["levels_explored", "written"]);
-        let changed = before.iter().zip(walk(&game)).filter(|(old, new)| old.prose() != new.prose()).count();
+        let changed = before
+            .iter()
+            .zip(walk(&game))
+            .filter(|(old, new)| old.prose() != new.prose())
+            .count();
         assert_eq!((explored, written), (0, changed as u64), "{new}");
         assert!((10..130).contains(&changed), "{new}: {changed}");
     }
@@ -165,7 +196,10 @@ fn rewording_a_rule_explores_nothing_and_writes_only_pages_whose_words_change() 
 #[test]
 fn a_finding_about_a_link_in_a_rule_points_into_the_rules_file() {
     let game = Game::new(r#"(hall () (generate door) ("On" (go yard))) (yard () (generate door))"#);
-    game.write("levels/words.adv", "\n(text door (link \"a door\" (go yrad)))");
+    game.write(
+        "levels/words.adv",
+        "\n(text door (link \"a door\" (go yrad)))",
+    );
     let error = game.error();
     assert_eq!(
         json!([error["file"], error["line"], error["route"]]),
@@ -189,22 +223,48 @@ fn the_endless_cave_is_the_maze_of_its_arithmetic() {
         })
     };
     let exits = |page: &Page| {
-        Vec::from_iter(page.links().into_iter().rev().take(3).map(|(_, path)| Page::open(&path)))
+        Vec::from_iter(
+            page.links()
+                .into_iter()
+                .rev()
+                .take(3)
+                .map(|(_, path)| Page::open(&path)),
+        )
     };
     // Pages give no number away, so the two mazes are compared by how many chambers lie how far in.
     let (mut chambers, mut ring) = (BTreeSet::from([0]), vec![0]);
-    let (mut paths, mut pages, mut texts) =
-        (BTreeSet::from([start.path.clone()]), vec![start], BTreeSet::new());
+    let (mut paths, mut pages, mut texts) = (
+        BTreeSet::from([start.path.clone()]),
+        vec![start],
+        BTreeSet::new(),
+    );
     while !ring.is_empty() {
         assert_eq!(pages.len(), ring.len());
         texts.extend(pages.iter().map(Page::prose));
-        assert!(
-            pages.iter().all(|page| page.prose().rsplit("<p>").next().unwrap().matches('[').count() == 3)
-        );
-        ring = ring.into_iter().flat_map(onward).filter(|&next| chambers.insert(next)).collect();
-        pages = pages.iter().flat_map(exits).filter(|next| paths.insert(next.path.clone())).collect();
+        assert!(pages.iter().all(|page| {
+            page.prose()
+                .rsplit("<p>")
+                .next()
+                .unwrap()
+                .matches('[')
+                .count()
+                == 3
+        }));
+        ring = ring
+            .into_iter()
+            .flat_map(onward)
+            .filter(|&next| chambers.insert(next))
+            .collect();
+        pages = pages
+            .iter()
+            .flat_map(exits)
+            .filter(|next| paths.insert(next.path.clone()))
+            .collect();
     }
     assert_eq!((chambers.len(), paths.len()), (9626, 9626));
     assert!(texts.len() * 100 >= 9626 * 99, "{}", texts.len());
-    assert_eq!(texts.iter().filter(|text| text.contains("plaque")).count(), 1);
+    assert_eq!(
+        texts.iter().filter(|text| text.contains("plaque")).count(),
+        1
+    );
 }

@@ -12,7 +12,11 @@ fn random_games_play_like_the_model_pruned_or_not() {
         let model = Model::random(&mut Rng::with_seed(seed));
         let game = model.project();
         let [whole] = counts(&game.build_with(&["--no-prune"]), ["states"]);
-        assert_eq!(model.assert_plays_like(&game.path("site")) as u64, whole, "seed {seed}");
+        assert_eq!(
+            model.assert_plays_like(&game.path("site")) as u64,
+            whole,
+            "seed {seed}"
+        );
         let [states, pages] = counts(&game.build(), ["states", "pages"]);
         model.assert_plays_like(&game.path("site"));
         assert_eq!(crawl(&game.path("site")).len() as u64, pages, "seed {seed}");
@@ -20,14 +24,21 @@ fn random_games_play_like_the_model_pruned_or_not() {
         with_numbers += usize::from(!model.numbers.is_empty() && states > 20);
     }
     assert!(pruned_away > 0, "no game had anything to prune");
-    assert!(with_numbers >= 5, "only {with_numbers} games with numbers got far");
+    assert!(
+        with_numbers >= 5,
+        "only {with_numbers} games with numbers got far"
+    );
 }
 
 #[test]
 fn a_state_is_a_set_and_adding_twice_changes_nothing() {
-    let game = Game::new(r#"(bay () (() () "A" (add a)) (() () "B" (add b)) ((a b) ("Both.") "" (nop)))"#);
+    let game =
+        Game::new(r#"(bay () (() () "A" (add a)) (() () "B" (add b)) ((a b) ("Both.") "" (nop)))"#);
     let start = game.play();
-    assert_eq!(start.click("A").click("B").path, start.click("B").click("A").click("A").path);
+    assert_eq!(
+        start.click("A").click("B").path,
+        start.click("B").click("A").click("A").path
+    );
     assert_eq!(game.build()["states"], 4);
 }
 
@@ -44,7 +55,11 @@ fn only_the_middle_of_three_strings_is_the_link_and_links_keep_their_order() {
 #[test]
 fn all_ten_directions_have_their_place_in_the_compass() {
     let ways = ["NW", "N", "NE", "U", "W", "E", "SW", "S", "SE", "D"];
-    let links: String = ways.iter().rev().map(|way| format!(r#"(() () "{way}" (nop))"#)).collect();
+    let links: String = ways
+        .iter()
+        .rev()
+        .map(|way| format!(r#"(() () "{way}" (nop))"#))
+        .collect();
     let page = Game::new(format!("(crossroads () {links})")).play();
     assert_eq!(page.labels(), ways);
     assert!(page.says(r#"aria-label="Southwest">SW<"#) && !page.says("choices"));
@@ -98,7 +113,10 @@ fn strings_have_escapes_and_any_length() {
 fn the_way_a_file_is_saved_makes_no_difference() {
     let clean = "; a note\n(café (\"Two\nétés.\")\n (((not thé)) () \"Sip\" (add thé))\n ((thé) () \"Go\" (go rue)))\n(rue ())\n";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        format!("\u{feff}{clean}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect::<Vec<u8>>()
     };
     let variants = [
         clean.replace('\n', "\r\n").into_bytes(),
@@ -106,15 +124,26 @@ fn the_way_a_file_is_saved_makes_no_difference() {
         format!("\u{feff}{clean}").into_bytes(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
-        clean.replace("café", "CAFÉ").replace("not thé", "NOT Thé").replace("(add", "(ADD").into_bytes(),
+        clean
+            .replace("café", "CAFÉ")
+            .replace("not thé", "NOT Thé")
+            .replace("(add", "(ADD")
+            .into_bytes(),
         clean.replace('é', "e\u{301}").into_bytes(),
         clean.replace('(', "[").replace(')', "]").into_bytes(),
-        clean.replace("\n (", "\n\n\t\u{a0}(").replace("\n(rue", "\n\u{feff}(rue").into_bytes(),
+        clean
+            .replace("\n (", "\n\n\t\u{a0}(")
+            .replace("\n(rue", "\n\u{feff}(rue")
+            .into_bytes(),
         format!("#| a \" #| nested |# ( |#{}; no newline", clean.trim_end()).into_bytes(),
     ];
     let wanted = Game::new(clean).clean_site();
     for (at, variant) in variants.iter().enumerate() {
-        assert_same(&Game::new(variant).clean_site(), &wanted, &format!("variant {at}"));
+        assert_same(
+            &Game::new(variant).clean_site(),
+            &wanted,
+            &format!("variant {at}"),
+        );
     }
 }
 
@@ -125,7 +154,10 @@ fn a_game_may_have_any_number_of_properties() {
     let game = Game::new(format!(
         r#"(door () (() () "In" (add/go p0 stair))) (stair () {steps} ((p0 p200) () "Out" (go top)))"#
     ));
-    game.write("levels/top.adv", r#"(top () ((p3 p77 p150) ("All here.") "" (nop)))"#);
+    game.write(
+        "levels/top.adv",
+        r#"(top () ((p3 p77 p150) ("All here.") "" (nop)))"#,
+    );
     let last = (0..202).fold(game.play(), |page, _| page.onward());
     assert!(last.says("All here."));
 }
@@ -138,7 +170,11 @@ fn the_game_starts_in_the_first_file_in_natural_order() {
         ("level-011.adv", "(eleven ())"),
         ("level-1.adv", "; empty"),
     ];
-    let game = Game::with_levels(files.map(|(name, text)| (name.to_owned(), text.to_owned())).into());
+    let game = Game::with_levels(
+        files
+            .map(|(name, text)| (name.to_owned(), text.to_owned()))
+            .into(),
+    );
     assert_eq!(game.play().heading(), "Nine");
     game.write("advgen.toml", "[game]\nstart = \"TEN\"");
     assert_eq!(game.play().heading(), "Ten");

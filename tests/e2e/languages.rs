@@ -23,7 +23,10 @@ fn french_has_its_articles_genders_and_elisions() {
     let page = game.play();
     assert_mentions(&page.html, r#"aria-label="Ouest">O</a>"#);
     assert_mentions(&page.html, "des grilles <i>(fermées à clé)</i>");
-    assert_eq!(page.click("Prendre l’épée").message(), Some("Vous prenez l’épée."));
+    assert_eq!(
+        page.click("Prendre l’épée").message(),
+        Some("Vous prenez l’épée.")
+    );
     game.assert_transcript(
         "regarder | ~Vous voyez une lanterne, une épée, une hache, un coffre (fermé), des grilles (fermées à clé) et le garde. Sorties : ouest.
          prends l'épée et la hache | Vous prenez l’épée. Vous prenez la hache.
@@ -94,9 +97,19 @@ fn each_shipped_catalogue_is_whole_and_has_every_key_that_the_source_names() {
         assert_eq!(keys(&english).difference(&keys(&own)).next(), None, "{tag}");
         let game = Game::in_language(tag, FRENCH);
         let site = (game.build(), game.site()).1;
-        assert_eq!(game.json(&["catalogue"])["files"], json!([format!("languages/{tag}.ftl")]));
-        assert_eq!(keys(&game.read(&format!("languages/{tag}.ftl"))), keys(&own));
-        assert_eq!((game.build()["levels_explored"].clone(), game.site()), (json!(0), site), "{tag}");
+        assert_eq!(
+            game.json(&["catalogue"])["files"],
+            json!([format!("languages/{tag}.ftl")])
+        );
+        assert_eq!(
+            keys(&game.read(&format!("languages/{tag}.ftl"))),
+            keys(&own)
+        );
+        assert_eq!(
+            (game.build()["levels_explored"].clone(), game.site()),
+            (json!(0), site),
+            "{tag}"
+        );
     }
     let code = source
         .iter()
@@ -104,7 +117,9 @@ fn each_shipped_catalogue_is_whole_and_has_every_key_that_the_source_names() {
         .map(|(_, bytes)| text(bytes))
         .collect::<String>();
     let is_key = |word: &&str| {
-        ["reason-", "done-", "note-", "play-"].iter().any(|start| word.starts_with(start))
+        ["reason-", "done-", "note-", "play-"]
+            .iter()
+            .any(|start| word.starts_with(start))
             && !word.contains('{')
     };
     let named = BTreeSet::from_iter(code.split('"').filter(is_key));
@@ -119,14 +134,20 @@ fn an_author_rewords_one_sentence_in_a_file_as_editors_save_it() {
     game.write("languages/EN.ftl", "\u{feff}\r\ndone-take = { $actor } { VERB(\"grab\") } { $noun } & <run>.\r\ncontinue = On\r\nwords-take = nab\r\n");
     assert_eq!(game.build()["levels_explored"], 0);
     let page = game.play().click("Take the lamp");
-    assert_eq!((page.message(), page.labels()), (Some("You grab the lamp &amp; &lt;run&gt;."), vec!["On"]));
+    assert_eq!(
+        (page.message(), page.labels()),
+        (Some("You grab the lamp &amp; &lt;run&gt;."), vec!["On"])
+    );
     game.assert_transcript("nab lamp | You grab the lamp & <run>.");
     game.assert_equals_clean_build("with a catalogue");
 }
 
 #[test]
 fn a_language_with_no_catalogue_gets_english_and_one_warning_until_it_has_a_file() {
-    let game = Game::in_language("it", r#"(room sala ()) (item spada (name "la spada") (in sala))"#);
+    let game = Game::in_language(
+        "it",
+        r#"(room sala ()) (item spada (name "la spada") (in sala))"#,
+    );
     let mut all = Diagnostics::of(&game, &["build"]);
     game.assert_transcript("take spada | You take the la spada.");
     game.write(
@@ -142,8 +163,10 @@ fn a_language_with_no_catalogue_gets_english_and_one_warning_until_it_has_a_file
 
 #[test]
 fn mistakes_in_a_catalogue_or_a_name_are_reported_at_their_lines() {
-    let game =
-        Game::in_language("fr", r#"(room cour ("{actor} {wait}.")) (item epee (name "l'épée") (in cour))"#);
+    let game = Game::in_language(
+        "fr",
+        r#"(room cour ("{actor} {wait}.")) (item epee (name "l'épée") (in cour))"#,
+    );
     let mut all = Diagnostics::of(&game, &["build"]);
     let deep = format!("won = {}", "{".repeat(100_000));
     for catalogue in [
@@ -154,7 +177,10 @@ fn mistakes_in_a_catalogue_or_a_name_are_reported_at_their_lines() {
         game.write("languages/fr.ftl", catalogue);
         all.record(&game, &["build"]);
     }
-    game.write("advgen.toml", "[page]\nlanguage = \"de\"\n[spin]\ntense = \"past\"\n");
+    game.write(
+        "advgen.toml",
+        "[page]\nlanguage = \"de\"\n[spin]\ntense = \"past\"\n",
+    );
     all.record(&game, &["build"]);
     all.record(
         &Game::in_language(
@@ -168,8 +194,10 @@ fn mistakes_in_a_catalogue_or_a_name_are_reported_at_their_lines() {
 
 #[test]
 fn maps_endings_and_the_player_are_translated() {
-    let game =
-        Game::in_language("de", r#"(define-map (name "Hang") (dimensions 2 1) (layer 3 5) (layer 0 2))"#);
+    let game = Game::in_language(
+        "de",
+        r#"(define-map (name "Hang") (dimensions 2 1) (layer 3 5) (layer 0 2))"#,
+    );
     assert_mentions(on_one_line(&game.play().html), "Gras. <figure");
     assert_mentions(
         game.play().html,
@@ -178,5 +206,8 @@ fn maps_endings_and_the_player_are_translated() {
     assert_mentions(game.read("site/advgen.css"), r#"--won: "Du hast gewonnen""#);
     game.build_with(&["--format", "player"]);
     let index = game.read("site/index.html");
-    assert!(index.contains("Dieses Spiel braucht JavaScript") && !index.contains("lang=\"en\""), "{index}");
+    assert!(
+        index.contains("Dieses Spiel braucht JavaScript") && !index.contains("lang=\"en\""),
+        "{index}"
+    );
 }

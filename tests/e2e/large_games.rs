@@ -31,19 +31,28 @@ fn dice() -> Game {
   (when (and (= a 0) (= b 0)) ("Dream" (go heaven))))
 (street ()) (floor ()) (heaven ())"#,
     );
-    game.write("advgen.toml", "endings.win = ['street']\ncheck.max-megabytes = 1");
+    game.write(
+        "advgen.toml",
+        "endings.win = ['street']\ncheck.max-megabytes = 1",
+    );
     game
 }
 
 fn codes(report: &Value) -> Vec<&str> {
-    report["diagnostics"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap()).collect()
+    report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["code"].as_str().unwrap())
+        .collect()
 }
 
 /// Pipes what `path` prints into `play`, and gives the vertex at which that ends.
 fn play_path(game: &Game, vertex: &str) -> Value {
     let output = game.run_with_input(&["play", "--json"], game.run(&["path", vertex]).stdout);
     assert!(output.status.success(), "{output:?}");
-    serde_json::from_str::<Value>(text(&output.stdout).lines().last().unwrap()).unwrap()["vertex"].take()
+    serde_json::from_str::<Value>(text(&output.stdout).lines().last().unwrap()).unwrap()["vertex"]
+        .take()
 }
 
 #[test]
@@ -64,8 +73,14 @@ fn the_one_fatal_gift_is_found_among_all_states() {
 fn a_route_has_no_needless_step_and_can_be_played() {
     let game = mine();
     let (win, near) = (game.json(&["path", "rich"]), game.json(&["path", "bridge"]));
-    assert_eq!((win["steps"].as_array().unwrap().len(), &win["shortest"]), (30 + 2 + 1, &json!(false)));
-    assert_eq!(json!([near["commands"], near["shortest"]]), json!([["1. E"], true]));
+    assert_eq!(
+        (win["steps"].as_array().unwrap().len(), &win["shortest"]),
+        (30 + 2 + 1, &json!(false))
+    );
+    assert_eq!(
+        json!([near["commands"], near["shortest"]]),
+        json!([["1. E"], true])
+    );
     assert_eq!(play_path(&game, "rich"), "rich");
 }
 
@@ -94,21 +109,30 @@ fn stats_give_what_each_item_multiplies_the_states_by_and_the_map_has_counts() {
     let game = mine();
     let stats = game.json(&["stats"]);
     let factors = Vec::from_iter(
-        stats["items"].as_array().unwrap().iter().map(|it| it["factor"].as_f64().unwrap().round()),
+        stats["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["factor"].as_f64().unwrap().round()),
     );
     assert_eq!(
         (&stats["items"][0]["name"], factors),
         (&json!("coin-1"), [vec![4.0], vec![3.0; 29]].concat())
     );
     assert_mentions(text(&game.run(&["stats"]).stdout), "8.2 × 10¹⁴");
-    assert_mentions(&game.json(&["map", "--format", "dot"])["map"], "2.7 × 10¹⁴ states");
+    assert_mentions(
+        &game.json(&["map", "--format", "dot"])["map"],
+        "2.7 × 10¹⁴ states",
+    );
 }
 
 #[test]
 fn the_refusal_of_pages_says_how_large_the_game_is() {
     let game = Game::with_levels(explosion(10));
-    for (limit, words) in [(985, "1,024 pages, 4% over the limit of 985"), (100, "about 10 times the limit")]
-    {
+    for (limit, words) in [
+        (985, "1,024 pages, 4% over the limit of 985"),
+        (100, "about 10 times the limit"),
+    ] {
         game.write("advgen.toml", format!("build.max-pages = {limit}"));
         assert_mentions(&game.error()["message"], words);
         assert_eq!(game.json(&["check"])["proved"], true);
@@ -132,7 +156,12 @@ fn a_search_that_is_cut_short_reports_only_what_it_saw() {
     assert_eq!(game.json(&["check", "--deny-warnings"])["ok"], false);
     assert_eq!(play_path(&game, "street"), "street");
     assert_eq!(codes(&game.json(&["path", "heaven"])), ["not-proved"]);
-    assert!(!game.json(&["map", "--format", "dot"])["map"].as_str().unwrap().contains("unreached"));
+    assert!(
+        !game.json(&["map", "--format", "dot"])["map"]
+            .as_str()
+            .unwrap()
+            .contains("unreached")
+    );
     insta::assert_snapshot!(Diagnostics::of(&game, &["check"]));
 }
 
@@ -148,7 +177,10 @@ fn numbers_that_are_only_shown_are_set_aside() {
         json!([report["proved"], report["set_aside"], report["states"]]),
         json!([true, ["a", "b"], 5])
     );
-    assert_eq!(report["diagnostics"][0]["route"], json!(["Drink", "Drink", "Drink"]));
+    assert_eq!(
+        report["diagnostics"][0]["route"],
+        json!(["Drink", "Drink", "Drink"])
+    );
     game.replace("levels/game.adv", "(show a)", "(show (div 1 (- b 2)))");
     assert_eq!(codes(&game.json(&["check"])), ["division-by-zero"]);
 }
@@ -176,7 +208,11 @@ fn a_check_searches_again_only_after_a_change_of_logic() {
             let cached = check();
             game.write(".advgen/answers", "Damaged.");
             let fresh = check();
-            assert_eq!([&cached["searched"], &fresh["searched"]], [searches, true], "{new}");
+            assert_eq!(
+                [&cached["searched"], &fresh["searched"]],
+                [searches, true],
+                "{new}"
+            );
             ["diagnostics", "states", "pages"]
                 .iter()
                 .for_each(|key| assert_eq!(cached[key], fresh[key], "{new}"));
@@ -187,7 +223,10 @@ fn a_check_searches_again_only_after_a_change_of_logic() {
 #[test]
 fn the_player_is_not_published_with_an_error() {
     let game = mine();
-    game.write("advgen.toml", "endings.win = ['rich']\nbuild.format = 'player'\ndeploy.web.to = 'www'");
+    game.write(
+        "advgen.toml",
+        "endings.win = ['rich']\nbuild.format = 'player'\ndeploy.web.to = 'www'",
+    );
     assert_eq!(game.json(&["export", "good.zip"])["ok"], true);
     for (action, code) in [("(go nowhere)", "missing-vertex"), ("(nop)", "unwinnable")] {
         let level = game.read("levels/game.adv");
@@ -197,5 +236,9 @@ fn the_player_is_not_published_with_an_error() {
         }
         game.write("levels/game.adv", level);
     }
-    assert!(["bad.zip", "www", "site"].iter().all(|path| !game.path(path).exists()));
+    assert!(
+        ["bad.zip", "www", "site"]
+            .iter()
+            .all(|path| !game.path(path).exists())
+    );
 }

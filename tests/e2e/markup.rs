@@ -7,10 +7,16 @@ use crate::support::{Game, assert_mentions};
 /// Each warning as its code, its place and its message.
 fn warnings(report: &Value) -> Vec<String> {
     let line = |it: &Value| {
-        let [code, file, message] = ["code", "file", "message"].map(|key| it[key].as_str().unwrap());
+        let [code, file, message] =
+            ["code", "file", "message"].map(|key| it[key].as_str().unwrap());
         format!("{code} {file}:{}:{} {message}", it["line"], it["column"])
     };
-    report["diagnostics"].as_array().unwrap().iter().map(line).collect()
+    report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 #[test]
@@ -25,7 +31,9 @@ fn only_relative_addresses_gain_the_way_up() {
     ];
     let game = Game::new(format!("(hall ({:?}))", cases.concat().replace('^', "")));
     let page = game.play().html;
-    cases.iter().for_each(|case| assert_mentions(&page, &case.replace('^', "../")));
+    cases
+        .iter()
+        .for_each(|case| assert_mentions(&page, &case.replace('^', "../")));
 }
 
 #[test]
@@ -39,17 +47,26 @@ fn an_address_that_names_no_asset_is_warned_of_at_its_line() {
     ["Fox.svg", "credits/index.html", "café.txt"]
         .iter()
         .for_each(|file| game.write(&format!("assets/{file}"), ""));
-    game.write("head.html", "\n<style>b { background: url(paper.png) }</style>");
-    game.write("advgen.toml", "page.head = 'head.html'\npage.stylesheet = 'look.css'");
+    game.write(
+        "head.html",
+        "\n<style>b { background: url(paper.png) }</style>",
+    );
+    game.write(
+        "advgen.toml",
+        "page.head = 'head.html'\npage.stylesheet = 'look.css'",
+    );
     let wanted = [
         "missing-asset advgen.toml:2:19 there is no asset named `look.css`",
         "missing-asset head.html:2:28 there is no asset named `paper.png`",
         "missing-asset levels/game.adv:1:34 there is no asset named `fox.svg`: `Fox.svg` differs in letter case",
         "missing-asset levels/game.adv:2:13 there is no asset named `assets/Fox.svg`",
     ];
-    for report in
-        [game.build(), game.build(), game.json(&["check"]), game.build_with(&["--format", "player"])]
-    {
+    for report in [
+        game.build(),
+        game.build(),
+        game.json(&["check"]),
+        game.build_with(&["--format", "player"]),
+    ] {
         let mut found = warnings(&report);
         found.sort();
         assert_eq!(found, wanted);
@@ -70,7 +87,10 @@ fn a_tag_without_a_partner_is_warned_of_unless_another_piece_has_it() {
     ));
     game.write("top.html", "<div><span>");
     game.write("end.html", "</div>");
-    game.write("advgen.toml", "page.prologue = 'top.html'\npage.epilogue = 'end.html'");
+    game.write(
+        "advgen.toml",
+        "page.prologue = 'top.html'\npage.epilogue = 'end.html'",
+    );
     assert_eq!(
         warnings(&game.build()),
         [
@@ -86,9 +106,16 @@ fn the_sites_address_turns_on_a_404_page_that_never_replaces_the_authors() {
     let game = Game::new(crate::support::TWO_ROOMS);
     game.write("advgen.toml", "build.url = 'example.org'");
     assert_mentions(game.error(), "is the address of the site's folder");
-    game.write("advgen.toml", "build.url = 'https://example.org/my \"game\"/index.html'");
+    game.write(
+        "advgen.toml",
+        "build.url = 'https://example.org/my \"game\"/index.html'",
+    );
     game.build();
-    for part in ["has changed", "href=\"https://example.org/my%20%22game%22/index.html\"", "%22/advgen.css"] {
+    for part in [
+        "has changed",
+        "href=\"https://example.org/my%20%22game%22/index.html\"",
+        "%22/advgen.css",
+    ] {
         assert_mentions(game.read("site/404.html"), part);
     }
     game.write("assets/404.html", "An asset.");
@@ -97,7 +124,9 @@ fn the_sites_address_turns_on_a_404_page_that_never_replaces_the_authors() {
     std::fs::remove_file(game.path("assets/404.html")).unwrap();
     game.build();
     game.assert_equals_clean_build("without the asset");
-    let edited = game.read("site/404.html").replace("has changed", "is different");
+    let edited = game
+        .read("site/404.html")
+        .replace("has changed", "is different");
     game.write("site/404.html", &edited);
     for command in ["build", "clean", "build"] {
         assert_eq!(

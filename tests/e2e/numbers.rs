@@ -20,20 +20,35 @@ fn sums_and_tests_have_their_values() {
         ("(abs -5)", 5),
         ("(if (< 1 2 3) 1 0)", 1),
         ("(if (< 1 3 3) 1 0)", 0),
-        ("(if (and (<= 3 3) (>= 3 3) (> 4 3) (= 2 2 2) (!= 1 2)) 1 0)", 1),
-        ("(if (or (= 1 2) (!= 2 2) (> 3 3) (not (= 0 0)) lamp) 1 0)", 0),
+        (
+            "(if (and (<= 3 3) (>= 3 3) (> 4 3) (= 2 2 2) (!= 1 2)) 1 0)",
+            1,
+        ),
+        (
+            "(if (or (= 1 2) (!= 2 2) (> 3 3) (not (= 0 0)) lamp) 1 0)",
+            0,
+        ),
         ("(if (or (= 0 0) (= 1 (div 1 0))) 5 (div 1 0))", 5),
-        ("(let ((x 2) (y (* x x)) (x (+ y 1))) (+ x (let ((z 10)) z) y))", 19),
+        (
+            "(let ((x 2) (y (* x x)) (x (+ y 1))) (+ x (let ((z 10)) z) y))",
+            19,
+        ),
         ("(gap (let ((x 9)) x) (let ((y 2)) (gap y 1)))", 8),
         ("(if (even? (+ seven level)) level 0)", -3),
     ];
-    let game = Game::new(format!("(slate () {})", cases.map(|(sum, _)| format!("(show {sum})")).join(" ")));
+    let game = Game::new(format!(
+        "(slate () {})",
+        cases.map(|(sum, _)| format!("(show {sum})")).join(" ")
+    ));
     game.write(
         "levels/later.adv",
         "(define (even? n) (= (mod n 2) 0)) (define (gap a b) (abs (- a b))) (define seven (gap 1 8))
          (number level (- seven) seven (start -3))",
     );
-    assert_eq!(game.play().prose(), cases.map(|(_, value)| value.to_string()).join(" "));
+    assert_eq!(
+        game.play().prose(),
+        cases.map(|(_, value)| value.to_string()).join(" ")
+    );
 }
 
 #[test]
@@ -49,15 +64,25 @@ fn effects_work_from_the_old_state_and_a_message_shows_the_new() {
     );
     let start = game.play();
     assert_eq!(
-        [start.click("Swap"), start.click("Add"), start.click("Swap").click("Drop")].map(|page| page.prose()),
+        [
+            start.click("Swap"),
+            start.click("Add"),
+            start.click("Swap").click("Drop")
+        ]
+        .map(|page| page.prose()),
         ["4/1", "3/4", "4/4"]
     );
-    assert_eq!(start.click("Add").click("Stop").prose(), "You had 3 and keep 3.");
+    assert_eq!(
+        start.click("Add").click("Stop").prose(),
+        "You had 3 and keep 3."
+    );
 }
 
 #[test]
 fn messages_that_come_out_alike_share_a_page() {
-    let game = Game::new(r#"(number n 0 1) (hall () (aside "A" "It is" (show n)) (aside "B" "It is" "0"))"#);
+    let game = Game::new(
+        r#"(number n 0 1) (hall () (aside "A" "It is" (show n)) (aside "B" "It is" "0"))"#,
+    );
     assert_eq!(game.play().click("A").path, game.play().click("B").path);
     assert_eq!(game.build()["pages"], 2);
 }
@@ -71,10 +96,17 @@ fn a_number_is_forgotten_once_nothing_reads_it() {
            (field () ("Back" (set dial 0) (go safe)))"#,
     );
     assert_eq!(
-        (&game.build()["states"], &game.build_with(&["--no-prune"])["states"]),
+        (
+            &game.build()["states"],
+            &game.build_with(&["--no-prune"])["states"]
+        ),
         (&json!(12), &json!(30))
     );
-    game.replace("levels/game.adv", "(field ()", "(field () (phrase (one-of \"a\" \"b\") (seed dial))");
+    game.replace(
+        "levels/game.adv",
+        "(field ()",
+        "(field () (phrase (one-of \"a\" \"b\") (seed dial))",
+    );
     assert_eq!(game.build()["states"], 30);
     assert_eq!(
         game.json(&["stats"])["properties"],
@@ -89,7 +121,10 @@ fn a_number_may_lie_across_two_words() {
         r#"(number debt -1000000000 1000000000) (number age 0 100)
            (bank () ("Borrow" {beads} (set debt -987654321) (set age 77) (go street)))"#
     ));
-    game.write("levels/street.adv", r#"(street () (show debt) (show age) (when (bead-0 bead-9) "beads"))"#);
+    game.write(
+        "levels/street.adv",
+        r#"(street () (show debt) (show age) (when (bead-0 bead-9) "beads"))"#,
+    );
     assert_eq!(game.play().onward().prose(), "-987654321 77 beads");
 }
 
@@ -100,7 +135,10 @@ fn the_name_of_a_page_with_a_number_never_changes() {
             r#"(number coins {range}) (hall () (show coins) ("Go" (add lamp) (set coins 3)))"#
         ));
         assert!(
-            game.play().onward().path.ends_with("76/2b8d4a55fc0c5c.html"),
+            game.play()
+                .onward()
+                .path
+                .ends_with("76/2b8d4a55fc0c5c.html"),
             "{:?}",
             game.play().onward().path
         );
@@ -121,7 +159,11 @@ fn a_sum_that_fails_is_an_error_with_a_shortest_route() {
             json!(["out-of-range", 2, 14, ["Up", "Up", "In", "Leap"]]),
             "(when (< n 2) …)",
         ),
-        ("(show (share (- n 1)))", json!(["division-by-zero", 2, 1, ["Up", "In"]]), "inside `share`"),
+        (
+            "(show (share (- n 1)))",
+            json!(["division-by-zero", 2, 1, ["Up", "In"]]),
+            "inside `share`",
+        ),
         (
             r#"(cond ((= (mod 4 n) 0) "A" "B") (else "C"))"#,
             json!(["division-by-zero", 2, 8, ["In"]]),
@@ -149,10 +191,23 @@ fn a_sum_that_fails_is_an_error_with_a_shortest_route() {
                (when ((> n 0) (= (share n) 3)) "Safe."))"#,
         );
         game.build();
-        game.replace("levels/game.adv", r#"               (when ((> n 0) (= (share n) 3)) "Safe.")"#, forms);
+        game.replace(
+            "levels/game.adv",
+            r#"               (when ((> n 0) (= (share n) 3)) "Safe.")"#,
+            forms,
+        );
         let before = tree(game.root());
         let error = game.error();
-        assert_eq!(json!([error["code"], error["line"], error["column"], error["route"]]), wanted, "{error}");
+        assert_eq!(
+            json!([
+                error["code"],
+                error["line"],
+                error["column"],
+                error["route"]
+            ]),
+            wanted,
+            "{error}"
+        );
         assert_mentions(&error, words);
         printed.record(&game, &["build"]);
         assert_same(&tree(game.root()), &before, forms);
@@ -181,8 +236,9 @@ fn a_check_speaks_of_numbers_as_numbers() {
 
 #[test]
 fn a_number_that_makes_too_many_pages_is_named() {
-    let game =
-        Game::new(r#"(number steps 0 999999) (mill () (when (< steps 999999) ("Tread" (inc steps))))"#);
+    let game = Game::new(
+        r#"(number steps 0 999999) (mill () (when (< steps 999999) ("Tread" (inc steps))))"#,
+    );
     game.write("advgen.toml", "build.max-pages = 1000");
     assert_mentions(game.error(), "narrow bounds: `steps`");
     assert_snapshot!(Diagnostics::of(&game, &["build"]));
@@ -190,15 +246,26 @@ fn a_number_that_makes_too_many_pages_is_named() {
 
 #[test]
 fn new_words_around_a_number_explore_nothing() {
-    let game = Game::new(r#"(number n 0 3) (hall () (when (< (* n n) 9) "Low." ("Up" (inc n))) (show n))"#);
+    let game = Game::new(
+        r#"(number n 0 3) (hall () (when (< (* n n) 9) "Low." ("Up" (inc n))) (show n))"#,
+    );
     game.build();
-    game.replace("levels/game.adv", r#""Low.""#, r#""Low," "at" (show n) ".""#);
-    assert_eq!(counts(&game.build(), ["levels_explored", "written"]), [0, 3]);
+    game.replace(
+        "levels/game.adv",
+        r#""Low.""#,
+        r#""Low," "at" (show n) ".""#,
+    );
+    assert_eq!(
+        counts(&game.build(), ["levels_explored", "written"]),
+        [0, 3]
+    );
 }
 
 #[test]
 fn an_address_that_a_number_finishes_means_the_sites_root() {
-    let game = Game::new(r#"(number die 1 6) (hall () (join "<img src='die-" (show die) ".png' alt=''>"))"#);
+    let game = Game::new(
+        r#"(number die 1 6) (hall () (join "<img src='die-" (show die) ".png' alt=''>"))"#,
+    );
     assert_mentions(game.play().html, "<img src='../die-1.png' alt=''>");
 }
 
@@ -212,5 +279,8 @@ fn a_condition_compares_a_number_alike_wherever_it_is_set() {
     ));
     game.write("levels/zone.adv", format!("(beach () {tests})"));
     let quay = game.play();
-    assert_eq!([quay.prose(), quay.onward().prose()], ["start full", "low full odd"]);
+    assert_eq!(
+        [quay.prose(), quay.onward().prose()],
+        ["start full", "low full odd"]
+    );
 }

@@ -18,9 +18,15 @@ const FOREIGN: [&str; 8] = [
 #[test]
 fn foreign_files_outlive_builds_and_clean_even_without_the_cache() {
     let game = Game::new(TWO_ROOMS);
-    FOREIGN.iter().for_each(|file| game.write(&format!("site/{file}"), "Theirs."));
+    FOREIGN
+        .iter()
+        .for_each(|file| game.write(&format!("site/{file}"), "Theirs."));
     let foreign = game.site();
-    for settings in ["", "build.layout = 'flat'\nbuild.name-length = 3", "build.salt = 'new'"] {
+    for settings in [
+        "",
+        "build.layout = 'flat'\nbuild.name-length = 3",
+        "build.salt = 'new'",
+    ] {
         game.write("advgen.toml", settings);
         fs::remove_dir_all(game.path("assets")).ok();
         game.write(&format!("assets/art/{}.png", settings.len()), "Ours.");
@@ -32,7 +38,10 @@ fn foreign_files_outlive_builds_and_clean_even_without_the_cache() {
         wanted.insert(".advgen-site".into(), game.read("site/.advgen-site").into());
         assert_same(&game.site(), &wanted, settings);
     }
-    assert_eq!(counts(&game.json(&["clean"]), ["removed", "files_removed"]), [2, 3]);
+    assert_eq!(
+        counts(&game.json(&["clean"]), ["removed", "files_removed"]),
+        [2, 3]
+    );
     assert_same(&game.site(), &foreign, "after clean");
 }
 
@@ -49,10 +58,21 @@ fn clean_leaves_the_project_as_it_was_before_the_build() {
 fn an_output_folder_that_overlaps_the_authors_files_is_refused() {
     let game = Game::new(TWO_ROOMS);
     game.write("web/intro.html", "Hello.");
-    for out in
-        [".", "..", "levels", "levels/out", "assets", "assets/out", "new/../levels", ".advgen/site", "web"]
-    {
-        game.write("advgen.toml", format!("game.intro = 'web/intro.html'\nbuild.out = '{out}'"));
+    for out in [
+        ".",
+        "..",
+        "levels",
+        "levels/out",
+        "assets",
+        "assets/out",
+        "new/../levels",
+        ".advgen/site",
+        "web",
+    ] {
+        game.write(
+            "advgen.toml",
+            format!("game.intro = 'web/intro.html'\nbuild.out = '{out}'"),
+        );
         let before = tree(game.root());
         assert_eq!(game.error()["code"], "unsafe-output", "{out}");
         assert_eq!(game.json(&["clean"])["ok"], false, "{out}");
@@ -70,14 +90,18 @@ fn somebody_elses_file_is_not_written_over() {
         assert_mentions(game.error(), &format!("{file} was not written by advgen"));
         game.json(&["clean"]);
         assert_eq!(game.site().into_values().collect::<Vec<_>>(), [b"Theirs."]);
-        assert_eq!(game.json(&["-o", "site", "levels/game.adv"])["ok"], file == "site/404.html");
+        assert_eq!(
+            game.json(&["-o", "site", "levels/game.adv"])["ok"],
+            file == "site/404.html"
+        );
     }
 }
 
 #[test]
 fn a_damaged_manifest_reaches_nothing_outside_the_site() {
     let game = Game::new(TWO_ROOMS);
-    let manifest = serde_json::json!({ "files": ["../levels/game.adv", game.path("advgen.toml"), ""] });
+    let manifest =
+        serde_json::json!({ "files": ["../levels/game.adv", game.path("advgen.toml"), ""] });
     game.write("site/.advgen-site", manifest.to_string());
     game.build();
     game.assert_equals_clean_build("after the manifest");
@@ -85,7 +109,12 @@ fn a_damaged_manifest_reaches_nothing_outside_the_site() {
 
 #[test]
 fn an_asset_may_not_take_the_name_of_a_generated_file() {
-    for name in ["index.html", "advgen.css", ".advgen-site", "3f/a09c41d27be855.html"] {
+    for name in [
+        "index.html",
+        "advgen.css",
+        ".advgen-site",
+        "3f/a09c41d27be855.html",
+    ] {
         let game = Game::new(TWO_ROOMS);
         game.write(&format!("assets/{name}"), "Mine.");
         assert_eq!(game.error()["file"], format!("assets/{name}"));
@@ -197,7 +226,10 @@ mod unix {
             let mut attempts = std::iter::repeat_with(|| build.current_dir(game.root()).output());
             attempts.find(|run| !matches!(run, Err(error) if error.kind() == std::io::ErrorKind::ExecutableFileBusy)).unwrap().unwrap()
         };
-        assert_mentions(text(&build_with_mode(0o555).stderr), "site/.advgen-site: permission denied");
+        assert_mentions(
+            text(&build_with_mode(0o555).stderr),
+            "site/.advgen-site: permission denied",
+        );
         assert!(build_with_mode(0o755).status.success());
         game.assert_equals_clean_build("after the read-only folder");
     }

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use crate::support::{Game, Page, TWO_ROOMS, assert_mentions, counts, crawl};
 use crate::workloads::hub;
 
-const CELLAR: &str =
-    r#"(cellar () (() () "Key" (add key)) (() () "Lamp" (add lämp "It works.")) ((key lämp) () "" (nop)))"#;
+const CELLAR: &str = r#"(cellar () (() () "Key" (add key)) (() () "Lamp" (add lämp "It works.")) ((key lämp) () "" (nop)))"#;
 
 fn name(game: &Game, page: &Page) -> String {
     page.path
@@ -33,14 +32,23 @@ fn page_names_never_change() {
             "a5/a96b62c1f3a228.html"
         ]
     );
-    game.write("advgen.toml", "[build]\nsalt = 'sea'\nlayout = 'flat'\nname-length = 32");
-    assert_eq!(name(&game, &game.play()), "c03d6be20323e56d2efa1da4229b3b12.html");
+    game.write(
+        "advgen.toml",
+        "[build]\nsalt = 'sea'\nlayout = 'flat'\nname-length = 32",
+    );
+    assert_eq!(
+        name(&game, &game.play()),
+        "c03d6be20323e56d2efa1da4229b3b12.html"
+    );
 }
 
 #[test]
 fn names_do_not_depend_on_wording_order_or_files() {
     let (one, other) = (Game::new(TWO_ROOMS), Game::new(r#"(yard ("Grass."))"#));
-    other.write("levels/a/b.adv", r#"(HALL ("Marble.") (() () "Leave" (go yard)))"#);
+    other.write(
+        "levels/a/b.adv",
+        r#"(HALL ("Marble.") (() () "Leave" (go yard)))"#,
+    );
     assert_eq!(
         one.clean_site().into_keys().collect::<Vec<_>>(),
         other.clean_site().into_keys().collect::<Vec<_>>()
@@ -67,7 +75,13 @@ fn prose_is_html_and_all_else_is_text() {
     assert!(page.says("<em>Hi</em>") && page.says("<b>Go</b>") && message.says("<i>So</i>"));
     for page in [page, index, message] {
         assert!(page.says("&lt;/title&gt;&lt;script&gt;&amp;"));
-        assert!(["<script", "\"><x", "\"><y", "<z"].iter().all(|raw| !page.says(raw)), "{}", page.html);
+        assert!(
+            ["<script", "\"><x", "\"><y", "<z"]
+                .iter()
+                .all(|raw| !page.says(raw)),
+            "{}",
+            page.html
+        );
     }
 }
 
@@ -87,9 +101,15 @@ fn relative_addresses_mean_the_sites_root_in_both_layouts() {
 fn the_sample_game_reaches_both_of_its_endings() {
     let game = Game::sample();
     assert_eq!(game.build()["diagnostics"], serde_json::json!([]));
-    let pages: Vec<Page> = crawl(&game.path("site")).iter().map(|path| Page::open(path)).collect();
-    let endings: BTreeSet<&str> =
-        pages.iter().filter(|page| page.links().is_empty()).map(Page::heading).collect();
+    let pages: Vec<Page> = crawl(&game.path("site"))
+        .iter()
+        .map(|path| Page::open(path))
+        .collect();
+    let endings: BTreeSet<&str> = pages
+        .iter()
+        .filter(|page| page.links().is_empty())
+        .map(Page::heading)
+        .collect();
     assert_eq!(endings, ["Closing time", "Morning"].into());
 }
 
@@ -101,26 +121,37 @@ fn only_a_page_without_any_link_offers_to_start_again() {
         (r#"(when key (link "door" (go yard)))"#, true),
         (r#"(when key (phrase (link "door" (go yard))))"#, true),
     ] {
-        let game = Game::new(format!(r#"(hall ("A hall.") {forms}) (yard ("A yard.") ("Dig" (add key)))"#));
+        let game = Game::new(format!(
+            r#"(hall ("A hall.") {forms}) (yard ("A yard.") ("Dig" (add key)))"#
+        ));
         assert_eq!(game.play().says("Start again"), is_end, "{forms}");
     }
 }
 
 #[test]
 fn a_link_that_changes_nothing_still_leads_past_what_was_forgotten() {
-    let game = Game::new(r#"(gate () ("Guess" (add/go wrong hall))) (hall ("A hall.") ("Wait" (go hall)))"#);
+    let game = Game::new(
+        r#"(gate () ("Guess" (add/go wrong hall))) (hall ("A hall.") ("Wait" (go hall)))"#,
+    );
     assert_eq!(counts(&game.build(), ["pages"]), [3]);
     assert_eq!(game.play().after(&["Guess", "Wait"]).prose(), "A hall.");
 }
 
 #[test]
 fn vertexes_with_the_same_links_keep_their_own_headings() {
-    let ring = [("a", ""), ("b", ""), ("c", r#"(title "Hall")"#), ("d", r#"(title "Yard")"#), ("e", "")];
+    let ring = [
+        ("a", ""),
+        ("b", ""),
+        ("c", r#"(title "Hall")"#),
+        ("d", r#"(title "Yard")"#),
+        ("e", ""),
+    ];
     let vertex = |at: usize| {
         let ((name, title), (next, _)) = (ring[at], ring[(at + 1) % ring.len()]);
         format!(r#"({name} ("Here.") {title} ("On" (go {next})))"#)
     };
     let game = Game::new((0..ring.len()).map(vertex).collect::<String>());
-    let headings = (0..ring.len()).map(|steps| game.play().after(&vec!["On"; steps]).heading().to_owned());
+    let headings =
+        (0..ring.len()).map(|steps| game.play().after(&vec!["On"; steps]).heading().to_owned());
     assert_eq!(Vec::from_iter(headings), ["A", "B", "Hall", "Yard", "E"]);
 }

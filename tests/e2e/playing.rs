@@ -42,9 +42,15 @@ fn links_are_chosen_by_number_or_by_their_words() {
 
 #[test]
 fn a_transcript_is_wrapped_text_with_each_command_and_writes_nothing() {
-    let game =
-        Game::new(format!("{CLASSIC} (long (\"{}\u{1b}[2J<script>x()</script>\"))", "word ".repeat(40)));
-    game.replace("levels/game.adv", "\"7\" (say \"Seven.\")", "\"7\" (go long)");
+    let game = Game::new(format!(
+        "{CLASSIC} (long (\"{}\u{1b}[2J<script>x()</script>\"))",
+        "word ".repeat(40)
+    ));
+    game.replace(
+        "levels/game.adv",
+        "\"7\" (say \"Seven.\")",
+        "\"7\" (go long)",
+    );
     let before = tree(game.root());
     let output = game.run_with_input(&["play"], "3\n\n; a remark\n7\nquit\n1\n");
     let line = "word ".repeat(15);
@@ -54,14 +60,20 @@ fn a_transcript_is_wrapped_text_with_each_command_and_writes_nothing() {
         line.trim(),
         "word ".repeat(10)
     );
-    assert_eq!((text(&output.stdout), output.status.code()), (expected, Some(0)));
+    assert_eq!(
+        (text(&output.stdout), output.status.code()),
+        (expected, Some(0))
+    );
     assert_eq!(tree(game.root()), before);
 }
 
 #[test]
 fn a_script_plays_the_same_however_it_is_saved() {
     let (game, script) = (Game::new(KEYS), "talk to café\ni\nn");
-    let wide: Vec<u8> = format!("\u{feff}{script}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> = format!("\u{feff}{script}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let clean = game.run_with_input(&["play"], script).stdout;
     assert_mentions(text(&clean), "Hm.");
     for saved in [
@@ -69,10 +81,16 @@ fn a_script_plays_the_same_however_it_is_saved() {
         script.replace('\n', "\r").into_bytes(),
         wide,
     ] {
-        assert_eq!(text(&game.run_with_input(&["play"], saved).stdout), text(&clean));
+        assert_eq!(
+            text(&game.run_with_input(&["play"], saved).stdout),
+            text(&clean)
+        );
     }
     let long = game.replies(&[&"n ".repeat(100_000), "n"]);
-    assert_eq!((&long[1]["understood"], &long[2]["vertex"]), (&json!(false), &json!("attic")));
+    assert_eq!(
+        (&long[1]["understood"], &long[2]["vertex"]),
+        (&json!(false), &json!("attic"))
+    );
 }
 
 #[test]
@@ -118,11 +136,17 @@ fn a_fault_in_the_game_is_shown_at_its_line_and_fails_the_transcript() {
     let game = Game::new("(number n 0 1) (a () (show n)\n(\"More\" (inc n))\n(\"Out\" (go b)))");
     let replies = game.replies(&["more", "more", "out", "look"]);
     let fault = |at: usize| {
-        (replies[at]["diagnostics"][0]["code"].clone(), replies[at]["diagnostics"][0]["line"].clone())
+        (
+            replies[at]["diagnostics"][0]["code"].clone(),
+            replies[at]["diagnostics"][0]["line"].clone(),
+        )
     };
     assert_eq!(
         [fault(2), fault(3)],
-        [(json!("out-of-range"), json!(2)), (json!("missing-vertex"), json!(3))]
+        [
+            (json!("out-of-range"), json!(2)),
+            (json!("missing-vertex"), json!(3))
+        ]
     );
     assert_eq!(replies[4]["text"], replies[1]["text"]);
     assert_eq!(game.run_with_input(&["play"], "out").status.code(), Some(1));
@@ -143,7 +167,11 @@ fn a_saved_game_outlasts_the_process_a_clean_and_an_edit() {
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
     assert_eq!(json(&game.read("saves/before tea.json")), json(SAVED));
     game.json(&["clean"]);
-    game.replace("levels/game.adv", "(rests (in box))", "(wearable) (rests attic (in box))");
+    game.replace(
+        "levels/game.adv",
+        "(rests (in box))",
+        "(wearable) (rests attic (in box))",
+    );
     game.assert_transcript(
         "restore before tea | ~# Attic
          i | You have an iron key (in the box) and a box.
@@ -185,15 +213,26 @@ fn a_terminal_has_line_editing_and_history() {
     let game = Game::new("(number n 0 9) (stair () \"Step\" (show n) (\"Climb\" (inc n)))");
     let mut script = Command::new("script");
     script
-        .args(["-qec", "stty cols 60 rows 20; \"$ADVGEN\" play", "/dev/null"])
+        .args([
+            "-qec",
+            "stty cols 60 rows 20; \"$ADVGEN\" play",
+            "/dev/null",
+        ])
         .env("ADVGEN", crate::support::ADVGEN)
         .env("TERM", "xterm");
-    let mut child =
-        script.current_dir(game.root()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = script
+        .current_dir(game.root())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut keys, screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let mut screen = std::io::BufReader::new(screen).bytes();
     // Ctrl-A goes to the start of the line, and the up arrow recalls the last.
-    for (step, typed) in ["limb\u{1}c\r", "\u{1b}[A\r", "\u{4}"].into_iter().enumerate() {
+    for (step, typed) in ["limb\u{1}c\r", "\u{1b}[A\r", "\u{4}"]
+        .into_iter()
+        .enumerate()
+    {
         let mut shown = Vec::new();
         while !(text(&shown).contains("1. Climb") && shown.ends_with(b"> ")) {
             shown.push(screen.next().unwrap().unwrap());
@@ -255,10 +294,16 @@ fn a_reaction_that_only_typing_can_set_off_is_an_error() {
            (item coin (of player) (instead give "Clang." (add rung)))"#,
     );
     let output = game.run_with_input(&["play", "--json"], "give coin to me\nlook");
-    let replies: Vec<serde_json::Value> =
-        text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let replies: Vec<serde_json::Value> = text(&output.stdout)
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     let error = &replies[1]["diagnostics"][0];
-    assert_eq!((&error["code"], &error["line"]), (&json!("disagreement"), &json!(2)), "{replies:#?}");
+    assert_eq!(
+        (&error["code"], &error["line"]),
+        (&json!("disagreement"), &json!(2)),
+        "{replies:#?}"
+    );
     assert_eq!(replies[2]["text"], replies[0]["text"]);
     assert_eq!(output.status.code(), Some(1));
 }

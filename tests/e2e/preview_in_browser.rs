@@ -22,8 +22,12 @@ impl Author {
             served: Served::start(game, &[&["--port", "0"], flags].concat()),
             browser: Browser::start(&[], json!({})),
         };
-        author.browser.open(&format!("http://{}/", author.served.address));
-        author.browser.eval("document.querySelector('.onward a').click()");
+        author
+            .browser
+            .open(&format!("http://{}/", author.served.address));
+        author
+            .browser
+            .eval("document.querySelector('.onward a').click()");
         author.sees("#clicks", "The start");
         author
     }
@@ -48,7 +52,9 @@ impl Author {
     }
 
     fn steps(&self) -> Option<u64> {
-        self.browser.eval(&format!("{SHADOW}.querySelectorAll('#clicks li').length")).as_u64()
+        self.browser
+            .eval(&format!("{SHADOW}.querySelectorAll('#clicks li').length"))
+            .as_u64()
     }
 
     fn click(&self, label: &str) {
@@ -56,13 +62,17 @@ impl Author {
         self.browser.eval(&format!(
             "[...document.links].find(it => it.text == {label:?} || it.ariaLabel == {label:?}).click()"
         ));
-        eventually(&format!("the click on {label} is listed"), || self.steps() == Some(before + 1));
+        eventually(&format!("the click on {label} is listed"), || {
+            self.steps() == Some(before + 1)
+        });
     }
 
     #[track_caller]
     fn sees(&self, part: &str, words: &str) {
         self.browser.wait_for(
-            &format!("(it => it.hidden ? 'hidden' : it.textContent)({SHADOW}.querySelector({part:?}))"),
+            &format!(
+                "(it => it.hidden ? 'hidden' : it.textContent)({SHADOW}.querySelector({part:?}))"
+            ),
             words,
         );
     }
@@ -77,8 +87,9 @@ impl Author {
         let field = format!(
             "[...{SHADOW}.querySelectorAll('#controls label')].find(it => it.firstChild.data == {title:?}).lastChild"
         );
-        self.browser
-            .eval(&format!("(field => {{ {change}; field.dispatchEvent(new Event('change')) }})({field})"));
+        self.browser.eval(&format!(
+            "(field => {{ {change}; field.dispatchEvent(new Event('change')) }})({field})"
+        ));
     }
 
     fn jump(&self, words: &str) {
@@ -129,10 +140,19 @@ fn a_message_is_followed_through_its_rewriting_and_open_markup_does_not_stop_rel
     for flags in FORMATS {
         let author = Author::at("chimney-breast", &flags);
         author.click("Pull out the first");
-        let line =
-            1 + author.served.game.read(VILLAGE).lines().position(|line| line.contains("\"Silt.\"")).unwrap();
+        let line = 1 + author
+            .served
+            .game
+            .read(VILLAGE)
+            .lines()
+            .position(|line| line.contains("\"Silt.\""))
+            .unwrap();
         author.sees("#source", &format!("The message is at {VILLAGE}:{line}."));
-        author.rename(VILLAGE, "\"Silt.\"", "\"A crab, who was here before all the others.\"");
+        author.rename(
+            VILLAGE,
+            "\"Silt.\"",
+            "\"A crab, who was here before all the others.\"",
+        );
         author.browser.wait_for(PAGE, "A crab, who");
         for slip in ["<!-- todo", "<textarea>"] {
             author.rename(VILLAGE, "A crab,", &format!("Slipped {slip}"));
@@ -157,11 +177,21 @@ fn the_place_outlasts_a_stopped_server_and_a_clean() {
     author.served.game.json(&["clean"]);
     author.browser.send("refresh", json!({}));
     author.sees("#vertex", "the-well");
-    author.browser.open(&format!("http://{}/00/00000000000000.html", author.served.address));
+    author.browser.open(&format!(
+        "http://{}/00/00000000000000.html",
+        author.served.address
+    ));
     author.sees("#vertex", "the-well");
-    author.served.game.write("assets/credits/index.html", "<p>Thanks.");
-    eventually("the asset is built", || author.served.game.path("site/credits/index.html").exists());
-    author.browser.open(&format!("http://{}/credits", author.served.address));
+    author
+        .served
+        .game
+        .write("assets/credits/index.html", "<p>Thanks.");
+    eventually("the asset is built", || {
+        author.served.game.path("site/credits/index.html").exists()
+    });
+    author
+        .browser
+        .open(&format!("http://{}/credits", author.served.address));
     author.browser.wait_for("location.pathname", "/credits/");
 }
 
@@ -177,9 +207,14 @@ const FARM: &str = r#"(passage yard E lane) (number coins 0 5)
 fn the_panel_tells_sets_goes_back_jumps_and_plays_routes_in_both_formats() {
     for flags in FORMATS {
         let game = Game::new(FARM);
-        game.write("advgen.toml", "endings.win = ['home']\npage.messages = 'inline'");
+        game.write(
+            "advgen.toml",
+            "endings.win = ['home']\npage.messages = 'inline'",
+        );
         let author = Author::new(game, &flags);
-        author.browser.eval(&format!("{SHADOW}.querySelector('#panel').open = true"));
+        author
+            .browser
+            .eval(&format!("{SHADOW}.querySelector('#panel').open = true"));
         author.sees("#outlook", "can be won from here, in 2 clicks");
         author.click("Take the ginger biscuit");
         author.sees("#held", "Carrying: ginger biscuit. Goat: in the lane.");
@@ -218,21 +253,34 @@ fn the_panel_covers_no_link_and_the_errors_hold_the_focus() {
         return document.elementFromPoint((left + right) / 2, (top + bottom) / 2)?.tagName == 'ADVGEN-PREVIEW';
     }).length";
     for (width, is_open) in [(1280, true), (970, true), (500, true), (500, false)] {
-        author.browser.send("window/rect", json!({ "width": width, "height": 640 }));
-        author.browser.eval(&format!("{SHADOW}.querySelector('#panel').open = {is_open}"));
+        author
+            .browser
+            .send("window/rect", json!({ "width": width, "height": 640 }));
+        author.browser.eval(&format!(
+            "{SHADOW}.querySelector('#panel').open = {is_open}"
+        ));
         eventually("no link is covered", || author.browser.eval(covered) == 0);
     }
-    author
-        .served
-        .game
-        .write("levels/slip.adv", format!("(slip () \"{}\" (og slip))", "Many words. ".repeat(12)));
+    author.served.game.write(
+        "levels/slip.adv",
+        format!("(slip () \"{}\" (og slip))", "Many words. ".repeat(12)),
+    );
     author.sees("#errors mark", "og");
-    let [tab, escape] = ["\u{e004}", "\u{e00c}"]
-        .map(|key| [json!({ "type": "keyDown", "value": key }), json!({ "type": "keyUp", "value": key })]);
+    let [tab, escape] = ["\u{e004}", "\u{e00c}"].map(|key| {
+        [
+            json!({ "type": "keyDown", "value": key }),
+            json!({ "type": "keyUp", "value": key }),
+        ]
+    });
     let keys = [&tab[..], &escape, &escape, &tab].concat();
-    author.browser.send("actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": keys }] }));
+    author.browser.send(
+        "actions",
+        json!({ "actions": [{ "type": "key", "id": "keys", "actions": keys }] }),
+    );
     eventually("the errors stay", || {
-        author.browser.eval(&format!("{SHADOW}.querySelector('#errors').matches(':modal')")) == true
+        author.browser.eval(&format!(
+            "{SHADOW}.querySelector('#errors').matches(':modal')"
+        )) == true
     });
     assert_ne!(author.browser.eval("document.activeElement.tagName"), "A");
 }
@@ -243,9 +291,14 @@ fn a_game_that_outgrows_its_pages_keeps_its_place() {
     let author = Author::new(Game::with_levels(explosion(6)), &[]);
     let label = author.browser.eval("document.querySelector('main a').text");
     author.click(label.as_str().unwrap());
-    let held = author.browser.eval(&format!("{SHADOW}.querySelector('#held').textContent"));
+    let held = author
+        .browser
+        .eval(&format!("{SHADOW}.querySelector('#held').textContent"));
     assert_mentions(&held, "Holding: ");
-    author.served.game.write("advgen.toml", "build.max-pages = 10");
+    author
+        .served
+        .game
+        .write("advgen.toml", "build.max-pages = 10");
     author.sees("#note", "player format");
     author.browser.wait_for("location.hash", "#1.");
     author.sees("#held", held.as_str().unwrap());

@@ -13,12 +13,21 @@ use crate::support::naive::{Fact, Naive};
 
 /// The room and the modifier that a diagnostic points at, and the rest of that line.
 fn place_of(diagnostic: &Value, game: &Game) -> (usize, usize, String) {
-    let (text, line) =
-        (game.read(diagnostic["file"].as_str().unwrap()), diagnostic["line"].as_u64().unwrap() as usize);
+    let (text, line) = (
+        game.read(diagnostic["file"].as_str().unwrap()),
+        diagnostic["line"].as_u64().unwrap() as usize,
+    );
     let above: Vec<&str> = text.lines().take(line).collect();
-    let head = above.iter().rposition(|line| line.starts_with("(room-")).unwrap();
+    let head = above
+        .iter()
+        .rposition(|line| line.starts_with("(room-"))
+        .unwrap();
     let marked = &above[line - 1][diagnostic["column"].as_u64().unwrap() as usize - 1..];
-    (above[head][6..7].parse().unwrap(), (line - head).wrapping_sub(2), marked.to_owned())
+    (
+        above[head][6..7].parse().unwrap(),
+        (line - head).wrapping_sub(2),
+        marked.to_owned(),
+    )
 }
 
 fn fault_of(error: &Value, game: &Game) -> FaultAt {
@@ -35,7 +44,13 @@ fn fault_of(error: &Value, game: &Game) -> FaultAt {
 
 fn fact_of(finding: &Value, game: &Game) -> Fact {
     let (room, at, marked) = place_of(finding, game);
-    let property = || PROPERTIES.into_iter().chain(NUMBERS).find(|name| marked.starts_with(name)).unwrap();
+    let property = || {
+        PROPERTIES
+            .into_iter()
+            .chain(NUMBERS)
+            .find(|name| marked.starts_with(name))
+            .unwrap()
+    };
     match finding["code"].as_str().unwrap() {
         "never-added" => Fact::NeverAdded(property()),
         "never-tested" => Fact::NeverTested(property()),
@@ -50,16 +65,33 @@ fn fact_of(finding: &Value, game: &Game) -> Fact {
 }
 
 fn labels(route: &Value) -> Option<Vec<&str>> {
-    Some(route.as_array()?.iter().map(|label| label.as_str().unwrap()).collect())
+    Some(
+        route
+            .as_array()?
+            .iter()
+            .map(|label| label.as_str().unwrap())
+            .collect(),
+    )
 }
 
 fn assert_route(finding: &Value, fact: Fact, model: &Model, naive: &Naive<'_>) {
     let mut route = labels(&finding["route"]);
     if let (Some(route), Fact::Trap(room, at) | Fact::Missing(room, at)) = (&mut route, fact) {
-        assert_eq!(route.pop(), Some(model.rooms[room].modifiers[at].label.as_str()), "{finding}");
+        assert_eq!(
+            route.pop(),
+            Some(model.rooms[room].modifiers[at].label.as_str()),
+            "{finding}"
+        );
     }
-    assert_eq!(route.as_ref().map(Vec::len), naive.shortest(|state| naive.shows(fact, state)), "{finding}");
-    assert!(route.is_none_or(|route| naive.shows(fact, &model.replay(&route))), "{finding}");
+    assert_eq!(
+        route.as_ref().map(Vec::len),
+        naive.shortest(|state| naive.shows(fact, state)),
+        "{finding}"
+    );
+    assert!(
+        route.is_none_or(|route| naive.shows(fact, &model.replay(&route))),
+        "{finding}"
+    );
 }
 
 fn game_count() -> u64 {
@@ -73,24 +105,54 @@ fn findings_routes_and_paths_are_those_of_a_naive_search() {
     for seed in 0..game_count() {
         let mut rng = Rng::with_seed(seed);
         let model = Model::rough(&mut rng);
-        let (game, endings) = (model.project(), rng.choose_multiple(1..model.rooms.len(), 4));
-        let (win, lose) = (&endings[..seed as usize % 3], &endings[2..2 + rng.usize(..3)]);
-        let names = |rooms: &[usize]| rooms.iter().map(|room| format!("room-{room}")).collect::<Vec<_>>();
-        game.write("advgen.toml", format!("[endings]\nwin = {:?}\nlose = {:?}", names(win), names(lose)));
+        let (game, endings) = (
+            model.project(),
+            rng.choose_multiple(1..model.rooms.len(), 4),
+        );
+        let (win, lose) = (
+            &endings[..seed as usize % 3],
+            &endings[2..2 + rng.usize(..3)],
+        );
+        let names = |rooms: &[usize]| {
+            rooms
+                .iter()
+                .map(|room| format!("room-{room}"))
+                .collect::<Vec<_>>()
+        };
+        game.write(
+            "advgen.toml",
+            format!(
+                "[endings]\nwin = {:?}\nlose = {:?}",
+                names(win),
+                names(lose)
+            ),
+        );
         let naive = Naive::new(&model, win, lose);
 
         let (report, unpruned) = (game.json(&["check"]), game.json(&["check", "--no-prune"]));
-        assert_eq!(report["diagnostics"], unpruned["diagnostics"], "seed {seed}");
+        assert_eq!(
+            report["diagnostics"], unpruned["diagnostics"],
+            "seed {seed}"
+        );
         assert_eq!(unpruned["states"], naive.distances.len(), "seed {seed}");
         let is_broken = naive.missing().iter().any(|&fact| naive.is_ever(fact));
-        let is_lost =
-            !is_broken && !win.is_empty() && naive.shortest(|state| win.contains(&state.room)).is_none();
-        let mut wanted = if is_broken { naive.missing() } else { naive.causes() };
-        wanted.retain(|fact| !(is_lost && matches!(fact, Fact::Unreached(room) if win.contains(room))));
+        let is_lost = !is_broken
+            && !win.is_empty()
+            && naive.shortest(|state| win.contains(&state.room)).is_none();
+        let mut wanted = if is_broken {
+            naive.missing()
+        } else {
+            naive.causes()
+        };
+        wanted.retain(|fact| {
+            !(is_lost && matches!(fact, Fact::Unreached(room) if win.contains(room)))
+        });
 
         let (mut found, mut says_lost) = (BTreeSet::new(), false);
         for finding in report["diagnostics"].as_array().unwrap() {
-            *seen.entry(format!("{} {}", finding["severity"], finding["code"])).or_default() += 1;
+            *seen
+                .entry(format!("{} {}", finding["severity"], finding["code"]))
+                .or_default() += 1;
             if finding["file"] == "advgen.toml" {
                 says_lost = finding["code"] == "unwinnable" && finding["severity"] == "error";
                 continue;
@@ -102,18 +164,31 @@ fn findings_routes_and_paths_are_those_of_a_naive_search() {
                 matches!(fact, Fact::NeverAdded(name) | Fact::NeverTested(name) if NUMBERS.contains(&name)),
             );
         }
-        assert_eq!((found, says_lost), (wanted, is_lost), "seed {seed}: {:#?}", model.files());
+        assert_eq!(
+            (found, says_lost),
+            (wanted, is_lost),
+            "seed {seed}: {:#?}",
+            model.files()
+        );
         assert_eq!(report["ok"], !is_broken && !is_lost, "seed {seed}");
 
         let goal = rng.usize(..model.rooms.len());
         let path = game.json(&["path", &format!("room-{goal}")]);
-        let (steps, shortest) =
-            (labels(&path["steps"]), naive.shortest(|state| state.room == goal && !is_broken));
+        let (steps, shortest) = (
+            labels(&path["steps"]),
+            naive.shortest(|state| state.room == goal && !is_broken),
+        );
         assert_eq!(steps.as_ref().map(Vec::len), shortest, "seed {seed}");
-        assert!(steps.is_none_or(|steps| model.replay(&steps).room == goal), "seed {seed}");
+        assert!(
+            steps.is_none_or(|steps| model.replay(&steps).room == goal),
+            "seed {seed}"
+        );
     }
     // The eight warnings, and the two that can be errors.
-    assert!(seen.len() == 10 && seen.values().all(|&count| count >= 3), "{seen:#?}");
+    assert!(
+        seen.len() == 10 && seen.values().all(|&count| count >= 3),
+        "{seen:#?}"
+    );
     assert!(about_numbers >= 3, "{about_numbers}");
 }
 
@@ -122,7 +197,10 @@ fn number_faults_are_reported_exactly_where_the_model_meets_them() {
     let (mut seen, mut built) = (BTreeMap::<Fault, usize>::new(), 0);
     for seed in 0..game_count() / 2 {
         let model = Model::with_any_faults(&mut Rng::with_seed(seed));
-        let (game, context) = (model.project(), format!("seed {seed}: {:#?}", model.files()));
+        let (game, context) = (
+            model.project(),
+            format!("seed {seed}: {:#?}", model.files()),
+        );
         let report = game.json(&["build", "--dry-run"]);
         let unpruned = game.json(&["build", "--dry-run", "--no-prune"]);
         assert_eq!(report["diagnostics"], unpruned["diagnostics"], "{context}");
@@ -132,10 +210,20 @@ fn number_faults_are_reported_exactly_where_the_model_meets_them() {
             let (place @ (room, at, fault), mut route) =
                 (fault_of(error, &game), labels(&error["route"]).unwrap());
             if matches!(fault, Fault::DivisionInLink | Fault::OutOfRange) {
-                assert_eq!(route.pop(), Some(model.rooms[room].modifiers[at].label.as_str()), "{error}");
+                assert_eq!(
+                    route.pop(),
+                    Some(model.rooms[room].modifiers[at].label.as_str()),
+                    "{error}"
+                );
             }
-            assert!(model.faults_in(&model.replay(&route)).contains(&place), "{error} {context}");
-            assert!(found.insert(place, route.len()).is_none(), "{place:?} comes twice in {context}");
+            assert!(
+                model.faults_in(&model.replay(&route)).contains(&place),
+                "{error} {context}"
+            );
+            assert!(
+                found.insert(place, route.len()).is_none(),
+                "{place:?} comes twice in {context}"
+            );
             *seen.entry(fault).or_default() += 1;
         }
         assert_eq!(found, model.faults(), "{context}");
@@ -143,8 +231,15 @@ fn number_faults_are_reported_exactly_where_the_model_meets_them() {
         if found.is_empty() {
             built += usize::from(!model.numbers.is_empty());
         } else {
-            assert_eq!(game.json(&["check"])["diagnostics"], report["diagnostics"], "{context}");
+            assert_eq!(
+                game.json(&["check"])["diagnostics"],
+                report["diagnostics"],
+                "{context}"
+            );
         }
     }
-    assert!(built >= 10 && seen.len() == 4 && seen.values().all(|&count| count >= 3), "{built} {seen:?}");
+    assert!(
+        built >= 10 && seen.len() == 4 && seen.values().all(|&count| count >= 3),
+        "{built} {seen:?}"
+    );
 }

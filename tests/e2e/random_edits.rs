@@ -51,12 +51,20 @@ impl Author {
     }
 
     fn edit_with_any_faults(&mut self) -> &'static str {
-        let Self { rng, model: Model { rooms, numbers }, story, .. } = self;
+        let Self {
+            rng,
+            model: Model { rooms, numbers },
+            story,
+            ..
+        } = self;
         if let Some(story) = story.as_mut().filter(|_| rng.u8(..4) > 0) {
             return story.edit(rng);
         }
         let (at, count) = (rng.usize(..rooms.len()), rooms.len());
-        let (file, modifier) = (format!("part-{}.adv", rng.u8(..6)), rng.usize(..rooms[at].modifiers.len()));
+        let (file, modifier) = (
+            format!("part-{}.adv", rng.u8(..6)),
+            rng.usize(..rooms[at].modifiers.len()),
+        );
         let kinds = [
             "reword",
             "reword a modifier",
@@ -72,10 +80,14 @@ impl Author {
         ];
         let kind = rng.choice(kinds).unwrap();
         match kind {
-            "reword" => rooms[at].description = format!("Room {at}, take {:04}.", rng.u16(..10_000)),
+            "reword" => {
+                rooms[at].description = format!("Room {at}, take {:04}.", rng.u16(..10_000))
+            }
             "reword a modifier" => rooms[at].modifiers[modifier].description += " More.",
             "relink" => rooms[at].modifiers[modifier] = Modifier::random(rng, count, numbers),
-            "add a link" => rooms[at].modifiers.insert(modifier, Modifier::random(rng, count, numbers)),
+            "add a link" => rooms[at]
+                .modifiers
+                .insert(modifier, Modifier::random(rng, count, numbers)),
             "redeclare a number" => match rng.choice(numbers.iter_mut()) {
                 Some(number) => *number = Number::random(rng, number.name),
                 None => numbers.push(Number::random(rng, NUMBERS[0])),
@@ -84,7 +96,10 @@ impl Author {
             "move a vertex" => rooms[at].file = file,
             "rename a file" => {
                 let old = rooms[at].file.clone();
-                rooms.iter_mut().filter(|room| room.file == old).for_each(|room| room.file = file.clone());
+                rooms
+                    .iter_mut()
+                    .filter(|room| room.file == old)
+                    .for_each(|room| room.file = file.clone());
             }
             "set" => {
                 let choices = [
@@ -110,28 +125,51 @@ impl Author {
 
     /// Every file keeps one old date, and many edits keep its size too.
     pub(crate) fn save(&mut self) {
-        let levels = self.model.files().into_iter().chain(self.story.iter().flat_map(Story::files));
-        let start = if self.story.is_some() { "place-0" } else { "room-0" };
-        let mut files: BTreeMap<String, String> =
-            levels.map(|(name, text)| (format!("levels/{name}"), text)).collect();
-        let settings: String =
-            self.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+        let levels = self
+            .model
+            .files()
+            .into_iter()
+            .chain(self.story.iter().flat_map(Story::files));
+        let start = if self.story.is_some() {
+            "place-0"
+        } else {
+            "room-0"
+        };
+        let mut files: BTreeMap<String, String> = levels
+            .map(|(name, text)| (format!("levels/{name}"), text))
+            .collect();
+        let settings: String = self
+            .settings
+            .iter()
+            .map(|(key, value)| format!("{key} = {value}\n"))
+            .collect();
         files.insert(
             "advgen.toml".into(),
             format!("game.start = '{start}'\npage.prologue = 'top.html'\n{settings}"),
         );
-        files.insert("top.html".into(), format!("<img src=\"../banner-{}.png\" alt=\"\">", self.prologue));
+        files.insert(
+            "top.html".into(),
+            format!("<img src=\"../banner-{}.png\" alt=\"\">", self.prologue),
+        );
         files.extend(
-            self.assets.iter().map(|(name, version)| (format!("assets/{name}"), version.to_string())),
+            self.assets
+                .iter()
+                .map(|(name, version)| (format!("assets/{name}"), version.to_string())),
         );
         fs::remove_dir_all(self.game.path("assets")).ok();
-        for gone in self.saved.keys().filter(|name| name.starts_with("levels/") && !files.contains_key(*name))
+        for gone in self
+            .saved
+            .keys()
+            .filter(|name| name.starts_with("levels/") && !files.contains_key(*name))
         {
             fs::remove_file(self.game.path(gone)).unwrap();
         }
         for (name, text) in &files {
             self.game.write(name, text);
-            let file = fs::File::options().write(true).open(self.game.path(name)).unwrap();
+            let file = fs::File::options()
+                .write(true)
+                .open(self.game.path(name))
+                .unwrap();
             file.set_modified(std::time::UNIX_EPOCH).unwrap();
         }
         self.saved = files;
@@ -152,17 +190,30 @@ fn any_edits_give_the_bytes_of_a_clean_build() {
         let mut build = |game: &Game| match seed % 2 {
             0 => {
                 let report = live.build(&BuildOptions::default(), Arc::new(()));
-                (report.is_ok(), report.diagnostics.iter().filter(|it| it.code() != SHARED_ONCE).count())
+                (
+                    report.is_ok(),
+                    report
+                        .diagnostics
+                        .iter()
+                        .filter(|it| it.code() != SHARED_ONCE)
+                        .count(),
+                )
             }
             _ => {
                 let report = game.json(&["build"]);
                 let diagnostics = report["diagnostics"].as_array().unwrap().iter();
-                (report["ok"] == true, diagnostics.filter(|it| it["code"] != SHARED_ONCE).count())
+                (
+                    report["ok"] == true,
+                    diagnostics.filter(|it| it["code"] != SHARED_ONCE).count(),
+                )
             }
         };
         let mut before = Tree::new();
         for step in 0..30 {
-            let context = format!("seed {seed}, step {step}: {}", author.edit_with_any_faults());
+            let context = format!(
+                "seed {seed}, step {step}: {}",
+                author.edit_with_any_faults()
+            );
             let site = author.game.path("site");
             age(&site);
             let faults = author.model.faults().len();
@@ -174,14 +225,23 @@ fn any_edits_give_the_bytes_of_a_clean_build() {
                 refused += 1;
             }
             author.save();
-            assert_eq!(build(&author.game), (true, 0), "{context}: {}", author.game.json(&["check"]));
+            assert_eq!(
+                build(&author.game),
+                (true, 0),
+                "{context}: {}",
+                author.game.json(&["check"])
+            );
             author.game.assert_equals_clean_build(&context);
             let after = author.game.site();
             let changed: Vec<&String> = after
                 .keys()
                 .filter(|path| !path.ends_with('/') && before.get(*path) != after.get(*path))
                 .collect();
-            assert_eq!(touched(&site).iter().collect::<Vec<_>>(), changed, "{context}");
+            assert_eq!(
+                touched(&site).iter().collect::<Vec<_>>(),
+                changed,
+                "{context}"
+            );
             before = after;
         }
         match &author.story {

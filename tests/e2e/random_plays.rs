@@ -14,7 +14,9 @@ use crate::support::{Game, Page, counts, crawl, on_one_line};
 /// a rewording cannot turn the check of the other list off.
 static CARRIED_HEADING: LazyLock<String> = LazyLock::new(|| {
     let page = Game::new("(room hall ()) (item hat (of player))").play();
-    let [(heading, _)] = page.item_lists()[..] else { panic!("{}", page.html) };
+    let [(heading, _)] = page.item_lists()[..] else {
+        panic!("{}", page.html)
+    };
     heading.to_owned()
 });
 
@@ -25,25 +27,39 @@ struct Compared {
 }
 
 fn untagged(html: &str) -> String {
-    let words: String =
-        html.split('<').map(|part| part.split_once('>').map_or(part, |(_, words)| words)).collect();
+    let words: String = html
+        .split('<')
+        .map(|part| part.split_once('>').map_or(part, |(_, words)| words))
+        .collect();
     html_escape::decode_html_entities(&words).into_owned()
 }
 
 /// So that wrapping and the numbers of links make no difference.
 fn letters(html: &str) -> String {
-    untagged(html).chars().filter(|c| c.is_alphabetic()).collect()
+    untagged(html)
+        .chars()
+        .filter(|c| c.is_alphabetic())
+        .collect()
 }
 
 /// Types the words of each link that the walk clicks, so in a room it is the parser that plays.
 fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> Compared {
-    let past_message = |page: Page| if page.is_message() { page.onward() } else { page };
-    let (mut pages, mut messages, mut lines) = (vec![past_message(game.play())], Vec::new(), Vec::new());
+    let past_message = |page: Page| {
+        if page.is_message() {
+            page.onward()
+        } else {
+            page
+        }
+    };
+    let (mut pages, mut messages, mut lines) =
+        (vec![past_message(game.play())], Vec::new(), Vec::new());
     for _ in 0..steps {
         let page = pages.last().unwrap();
         let labels = page.labels();
         let is_unique = |label: &&&str| labels.iter().filter(|other| other == label).count() == 1;
-        let Some(label) = rng.choice(Vec::from_iter(labels.iter().filter(is_unique))) else { break };
+        let Some(label) = rng.choice(Vec::from_iter(labels.iter().filter(is_unique))) else {
+            break;
+        };
         let next = page.click(label);
         lines.push(on_one_line(&untagged(&label.replace("<p>", " "))));
         messages.push(next.message().map(str::to_owned));
@@ -52,31 +68,61 @@ fn walk(game: &Game, rng: &mut Rng, steps: usize, context: &str) -> Compared {
     let typed = game.replies(&Vec::from_iter(lines.iter().map(String::as_str)));
     for (at, (page, reply)) in pages.iter().zip(&typed).enumerate() {
         let context = format!("{context}, after {:?}: {reply}", &lines[..at]);
-        let mut offered: Vec<&str> =
-            reply["links"].as_array().unwrap().iter().map(|link| link.as_str().unwrap()).collect();
+        let mut offered: Vec<&str> = reply["links"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|link| link.as_str().unwrap())
+            .collect();
         let mut linked = page.labels();
         offered.sort_unstable();
         linked.sort_unstable();
         assert_eq!(offered, linked, "{context}");
-        let message = at.checked_sub(1).and_then(|step| messages[step].as_deref()).unwrap_or_default();
-        assert!(letters(reply["text"].as_str().unwrap()).starts_with(&letters(message)), "{context}");
+        let message = at
+            .checked_sub(1)
+            .and_then(|step| messages[step].as_deref())
+            .unwrap_or_default();
+        assert!(
+            letters(reply["text"].as_str().unwrap()).starts_with(&letters(message)),
+            "{context}"
+        );
     }
     // Each `restore` shows the whole page, without taking a turn.
-    let looking: Vec<&str> = lines.iter().flat_map(|line| [line, "save", "restore"]).collect();
+    let looking: Vec<&str> = lines
+        .iter()
+        .flat_map(|line| [line, "save", "restore"])
+        .collect();
     let mut items = 0;
-    for (page, reply) in pages[1..].iter().zip(game.replies(&looking).iter().skip(3).step_by(3)) {
+    for (page, reply) in pages[1..]
+        .iter()
+        .zip(game.replies(&looking).iter().skip(3).step_by(3))
+    {
         items += assert_shows(page, &on_one_line(reply["text"].as_str().unwrap()), context);
     }
-    Compared { steps: lines.len(), items }
+    Compared {
+        steps: lines.len(),
+        items,
+    }
 }
 
 /// Gives the number of items that it looked for.
 fn assert_shows(page: &Page, text: &str, context: &str) -> usize {
-    let prose = if page.labels().is_empty() { String::new() } else { page.prose() };
+    let prose = if page.labels().is_empty() {
+        String::new()
+    } else {
+        page.prose()
+    };
     let heading = html_escape::decode_html_entities(page.heading());
     let start = letters(page.status().unwrap_or_default()) + &letters(&heading) + &letters(&prose);
-    assert!(letters(text).starts_with(&start), "{context}: {text} is not {}", page.html);
-    let lists = page.item_lists().into_iter().filter(|(heading, _)| *heading != *CARRIED_HEADING);
+    assert!(
+        letters(text).starts_with(&start),
+        "{context}: {text} is not {}",
+        page.html
+    );
+    let lists = page
+        .item_lists()
+        .into_iter()
+        .filter(|(heading, _)| *heading != *CARRIED_HEADING);
     let in_room: Vec<String> = lists.flat_map(|(_, items)| items).collect();
     for item in &in_room {
         assert!(text.contains(item), "{context}: no {item} in {text}");
@@ -118,8 +164,17 @@ fn in_random_stories_with_calls_and_arrivals_pruned_or_not() {
     let mut steps = 0;
     for seed in 0..50 {
         let game = scenes_game(seed);
-        game.write("advgen.toml", format!("{}build.prune = {}", game.read("advgen.toml"), seed % 3 > 0));
-        steps += walk(&game, &mut Rng::with_seed(seed), 30, &format!("seed {seed}")).steps;
+        game.write(
+            "advgen.toml",
+            format!("{}build.prune = {}", game.read("advgen.toml"), seed % 3 > 0),
+        );
+        steps += walk(
+            &game,
+            &mut Rng::with_seed(seed),
+            30,
+            &format!("seed {seed}"),
+        )
+        .steps;
     }
     assert!(steps > 120, "{steps}");
 }
@@ -130,7 +185,10 @@ fn an_edited_story_equals_a_clean_build_and_a_rewording_explores_nothing() {
         let (game, mut levels) = (scenes_game(first), random_scenes(first, 0));
         game.build();
         for seed in 2..14 {
-            let (at, file) = (seed as usize % 3, format!("levels/{}", levels[seed as usize % 3].0));
+            let (at, file) = (
+                seed as usize % 3,
+                format!("levels/{}", levels[seed as usize % 3].0),
+            );
             for wording in [0, 7] {
                 levels[at] = random_scenes(100 * first + seed, wording).swap_remove(at);
                 game.write(&file, &levels[at].1);

@@ -7,7 +7,10 @@ use crate::support::{Game, Page, TWO_ROOMS, assert_mentions, assert_same};
 #[test]
 fn every_setting_has_its_effect() {
     let game = Game::blank();
-    game.write("story/one.adv", TWO_ROOMS.replace("(go yard)", r#"(go yard "Oof.")"#));
+    game.write(
+        "story/one.adv",
+        TWO_ROOMS.replace("(go yard)", r#"(go yard "Oof.")"#),
+    );
     ["intro", "top", "foot"]
         .iter()
         .for_each(|name| game.write(&format!("{name}.html"), format!("<p>The {name}.</p>")));
@@ -32,9 +35,14 @@ fn every_setting_has_its_effect() {
     let index = Page::open(&game.path("www/game/index.html"));
     let end = index.click("Los").click("Out").click("Weiter");
     assert!(index.says("The intro.") && !end.says("The intro."));
-    for part in
-        ["lang=\"de\"", "<title>Yard · Haus<", "href=\"own.css\"", "The top.", "The foot.", ">Nochmal<"]
-    {
+    for part in [
+        "lang=\"de\"",
+        "<title>Yard · Haus<",
+        "href=\"own.css\"",
+        "The top.",
+        "The foot.",
+        ">Nochmal<",
+    ] {
         assert_mentions(&end.html, part);
     }
     assert_eq!(end.path.file_name().unwrap().len(), "123456.html".len());
@@ -48,7 +56,11 @@ fn each_mistake_is_reported_on_its_line() {
         ("\n[biuld]", 2, "did you mean `build`"),
         ("title = 'x'", 1, "belongs under [game]"),
         ("game = 'x'", 1, "heading: [game]"),
-        ("[deploy.live]\nkeep_retired = true", 2, "did you mean `keep-retired`"),
+        (
+            "[deploy.live]\nkeep_retired = true",
+            2,
+            "did you mean `keep-retired`",
+        ),
         ("[build]\nprune = 'no'", 2, "true or false"),
         ("[build]\nlayout = 'deep'", 2, "sharded"),
         ("[build]\nname-length = 2", 2, "from 3 to 32"),
@@ -61,14 +73,26 @@ fn each_mistake_is_reported_on_its_line() {
         ("[game]\ntitle = “x”", 2, "straight quotes"),
         ("[game]\ntitle = 'x'\nTitle = 'y'", 3, "twice"),
         ("[game]\nstart = 'hal'", 2, "did you mean `hall`"),
-        ("[game]\nintro = 'gone.html'", 2, "gone.html: it does not exist"),
-        ("[endings]\nwin = [\n'yard',\n'yarn']", 4, "did you mean `yard`"),
+        (
+            "[game]\nintro = 'gone.html'",
+            2,
+            "gone.html: it does not exist",
+        ),
+        (
+            "[endings]\nwin = [\n'yard',\n'yarn']",
+            4,
+            "did you mean `yard`",
+        ),
     ];
     for (settings, line, words) in cases {
         let game = Game::new(TWO_ROOMS);
         game.write("advgen.toml", settings);
         let error = game.error();
-        assert_eq!(json!([error["file"], error["line"]]), json!(["advgen.toml", line]), "{error}");
+        assert_eq!(
+            json!([error["file"], error["line"]]),
+            json!(["advgen.toml", line]),
+            "{error}"
+        );
         assert_mentions(error, words);
     }
 }
@@ -76,9 +100,15 @@ fn each_mistake_is_reported_on_its_line() {
 #[test]
 fn all_mistakes_come_in_one_run() {
     let game = Game::new(TWO_ROOMS);
-    game.write("advgen.toml", "[game]\ntitle = 3\nstrat = 'hall'\n[page]\nlang = 'en'");
+    game.write(
+        "advgen.toml",
+        "[game]\ntitle = 3\nstrat = 'hall'\n[page]\nlang = 'en'",
+    );
     assert_eq!(
-        game.errors().iter().map(|error| error["line"].as_u64().unwrap()).collect::<Vec<_>>(),
+        game.errors()
+            .iter()
+            .map(|error| error["line"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
         [2, 3, 5]
     );
 }
@@ -97,9 +127,12 @@ fn the_way_the_settings_are_saved_makes_no_difference() {
         "[game]\ntitle = 'Été'\nintro = 'text/intro.html'\n[build]\nlayout = 'flat'\n",
         "A\nB\n",
     );
-    let settings =
-        "\u{feff}[Game]\r\n\r\nTITLE = 'Été'\r\nintro = 'text\\intro.html'\r\n[build]\r\nlayout = 'Flat'";
-    assert_same(&site("Advgen.TOML", settings, "\u{feff}A\r\nB"), &wanted, "as saved on Windows");
+    let settings = "\u{feff}[Game]\r\n\r\nTITLE = 'Été'\r\nintro = 'text\\intro.html'\r\n[build]\r\nlayout = 'Flat'";
+    assert_same(
+        &site("Advgen.TOML", settings, "\u{feff}A\r\nB"),
+        &wanted,
+        "as saved on Windows",
+    );
 }
 
 #[test]
@@ -114,7 +147,11 @@ fn a_stylesheet_named_by_its_place_among_the_assets_gets_its_address() {
 fn a_tilde_is_the_home_folder() {
     let (game, home) = (Game::new(TWO_ROOMS), Game::blank());
     game.write("advgen.toml", "build.out = '~/www'");
-    game.command(&["build"]).env("HOME", home.root()).env("USERPROFILE", home.root()).output().unwrap();
+    game.command(&["build"])
+        .env("HOME", home.root())
+        .env("USERPROFILE", home.root())
+        .output()
+        .unwrap();
     assert!(home.path("www/index.html").exists());
 }
 
@@ -128,9 +165,15 @@ fn pruning_never_forgets_what_is_kept() {
     assert_eq!(game.build()["pages"], 5);
     for engine in ["explicit", "symbolic"] {
         let check = game.json(&["check", "--engine", engine]);
-        assert!(check["states"] == 5 && check["diagnostics"] == serde_json::json!([]), "{check}");
+        assert!(
+            check["states"] == 5 && check["diagnostics"] == serde_json::json!([]),
+            "{check}"
+        );
     }
     game.write("advgen.toml", "build.keep = ['savde']");
-    assert_eq!(game.build()["diagnostics"][0]["hints"][0], "did you mean `saved`?");
+    assert_eq!(
+        game.build()["diagnostics"][0]["hints"][0],
+        "did you mean `saved`?"
+    );
     game.assert_equals_clean_build("once nothing is kept");
 }

@@ -33,7 +33,10 @@ fn stats_count_each_level_its_words_and_its_properties() {
         stats["properties"],
         json!([{ "name": "lamp", "pages": 2, "factor": 1.4, "factor_where_held": 5.0 / 3.0 }])
     );
-    assert_mentions(text(&game.run(&["stats"]).stdout), "lamp                   2   ×1.40");
+    assert_mentions(
+        text(&game.run(&["stats"]).stdout),
+        "lamp                   2   ×1.40",
+    );
     assert!(!game.path("site").exists());
 }
 
@@ -41,11 +44,17 @@ fn stats_count_each_level_its_words_and_its_properties() {
 fn a_message_that_two_vertexes_share_counts_for_the_same_one_in_any_order() {
     let [zoo, barn] = [r#"(zoo () ("On" (go barn)) "#, "(barn () "]
         .map(|start| format!(r#"{start}("Out" (go end) (say "Bye.")))"#));
-    for level in [format!("{zoo} {barn} (end ())"), format!("{barn} {zoo} (end ())")] {
+    for level in [
+        format!("{zoo} {barn} (end ())"),
+        format!("{barn} {zoo} (end ())"),
+    ] {
         let game = Game::new(level);
         game.write("advgen.toml", "game.start = 'zoo'");
         let dot = text(&game.run(&["map", "-", "--format", "dot"]).stdout);
-        assert_mentions(dot.lines().find(|line| line.contains("2 pages")).unwrap(), "barn");
+        assert_mentions(
+            dot.lines().find(|line| line.contains("2 pages")).unwrap(),
+            "barn",
+        );
     }
 }
 
@@ -53,7 +62,10 @@ fn a_message_that_two_vertexes_share_counts_for_the_same_one_in_any_order() {
 fn stats_agree_with_the_site() {
     let game = Game::sample();
     let (stats, built) = (game.json(&["stats"]), game.build());
-    let bytes = crawl(&game.path("site")).iter().map(|page| page.metadata().unwrap().len()).sum::<u64>();
+    let bytes = crawl(&game.path("site"))
+        .iter()
+        .map(|page| page.metadata().unwrap().len())
+        .sum::<u64>();
     assert_eq!(
         (counts(&stats, ["states", "pages"]), &stats["bytes"]),
         (counts(&built, ["states", "pages"]), &json!(bytes))
@@ -75,17 +87,31 @@ fn a_switch_doubles_the_pages_of_messages_too() {
 fn charts(game: &Game) -> Vec<BTreeMap<String, [i64; 2]>> {
     let page = game.json(&["map", "-"])["map"].as_str().unwrap().to_owned();
     let spot = |rest: &str| {
-        let (place, rest) = rest.split_once("translate(").unwrap().1.split_once(")\"><title>").unwrap();
+        let (place, rest) = rest
+            .split_once("translate(")
+            .unwrap()
+            .1
+            .split_once(")\"><title>")
+            .unwrap();
         let (x, y) = place.split_once(' ').unwrap();
-        (rest.lines().next().unwrap().to_owned(), [x, y].map(|number| number.parse().unwrap()))
+        (
+            rest.lines().next().unwrap().to_owned(),
+            [x, y].map(|number| number.parse().unwrap()),
+        )
     };
     let chart = |text: &str| {
-        let spots: BTreeMap<String, [i64; 2]> = text.split("class=\"spot").skip(1).map(spot).collect();
-        let width: i64 =
-            text.split("width=\"").nth(1).map_or(0, |rest| rest.split('"').next().unwrap().parse().unwrap());
+        let spots: BTreeMap<String, [i64; 2]> =
+            text.split("class=\"spot").skip(1).map(spot).collect();
+        let width: i64 = text
+            .split("width=\"")
+            .nth(1)
+            .map_or(0, |rest| rest.split('"').next().unwrap().parse().unwrap());
         for (at, a) in spots.values().enumerate() {
             let is_clear = |b: &[i64; 2]| (a[0] - b[0]).abs() > width || (a[1] - b[1]).abs() > 38;
-            assert!(a[0] > 0 && a[1] > 0 && spots.values().skip(at + 1).all(is_clear), "{spots:?}");
+            assert!(
+                a[0] > 0 && a[1] > 0 && spots.values().skip(at + 1).all(is_clear),
+                "{spots:?}"
+            );
         }
         spots
     };
@@ -95,11 +121,18 @@ fn charts(game: &Game) -> Vec<BTreeMap<String, [i64; 2]>> {
 #[test]
 fn compass_links_place_their_vertexes() {
     let village = &charts(&Game::sample())[2];
-    let from =
-        |start: &str, end: &str| [0, 1].map(|axis| (village[end][axis] - village[start][axis]).signum());
+    let from = |start: &str, end: &str| {
+        [0, 1].map(|axis| (village[end][axis] - village[start][axis]).signum())
+    };
     assert_eq!(
-        ["churchyard", "library-steps", "the-well", "schoolroom", "high-street"]
-            .map(|end| from("the-green", end)),
+        [
+            "churchyard",
+            "library-steps",
+            "the-well",
+            "schoolroom",
+            "high-street"
+        ]
+        .map(|end| from("the-green", end)),
         [[0, -1], [1, -1], [1, 0], [-1, 0], [0, 1]]
     );
     assert_eq!(from("well-cottage", "box-room"), [0, -1]);
@@ -107,8 +140,10 @@ fn compass_links_place_their_vertexes() {
     let charts = charts(&Game::with_levels(campaign(2)));
     let [first, east, south] = [0, 1, 10].map(|room| charts[2][&format!("deck-2:{room}")]);
     for room in 0..100 {
-        let wanted =
-            [first[0] + room % 10 * (east[0] - first[0]), first[1] + room / 10 * (south[1] - first[1])];
+        let wanted = [
+            first[0] + room % 10 * (east[0] - first[0]),
+            first[1] + room / 10 * (south[1] - first[1]),
+        ];
         assert_eq!(charts[2][&format!("deck-2:{room}")], wanted);
     }
 }
@@ -118,17 +153,27 @@ fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
     for seed in 0..25 {
         let mut rng = Rng::with_seed(seed);
         let mut model = Model::random(&mut rng);
-        model.rooms.iter_mut().filter(|_| seed % 2 == 0).for_each(|room| room.file = "all.adv".to_owned());
+        model
+            .rooms
+            .iter_mut()
+            .filter(|_| seed % 2 == 0)
+            .for_each(|room| room.file = "all.adv".to_owned());
         let (game, files) = (model.project(), Vec::from_iter(model.files().into_keys()));
         let drawn = charts(&game);
         for (at, room) in model.rooms.iter().enumerate() {
-            assert!(drawn[1 + files.binary_search(&room.file).unwrap()].contains_key(&format!("room-{at}")));
+            assert!(
+                drawn[1 + files.binary_search(&room.file).unwrap()]
+                    .contains_key(&format!("room-{at}"))
+            );
         }
         assert_eq!(drawn, charts(&game), "seed {seed}");
     }
     let (east, west) = (shuttle(300).remove(0).1, shuttle(300).remove(1).1);
     let corridor = &charts(&Game::new(east + &west))[1];
-    assert!(corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1700 && *y < 6000), "{corridor:?}");
+    assert!(
+        corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1700 && *y < 6000),
+        "{corridor:?}"
+    );
 }
 
 fn odd_game() -> Game {
@@ -137,7 +182,10 @@ fn odd_game() -> Game {
            (pit&amp ()) (moon ())"#,
     );
     game.write("levels/<i>.adv", "; nothing yet");
-    game.write("advgen.toml", "game.title = '</title> \"q\"'\nendings.win = ['yard']");
+    game.write(
+        "advgen.toml",
+        "game.title = '</title> \"q\"'\nendings.win = ['yard']",
+    );
     game
 }
 
@@ -145,7 +193,14 @@ fn odd_game() -> Game {
 #[cfg(unix)]
 fn a_map_marks_endings_and_findings_and_keeps_names_as_text() {
     let game = odd_game();
-    assert!(game.command(&["map"]).current_dir(game.path("levels")).output().unwrap().status.success());
+    assert!(
+        game.command(&["map"])
+            .current_dir(game.path("levels"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     let page = game.read("map.html");
     for part in [
         "1 page · win",
@@ -157,7 +212,11 @@ fn a_map_marks_endings_and_findings_and_keeps_names_as_text() {
     ] {
         assert_mentions(&page, part);
     }
-    assert!(["<b>", "<i>", "</title> ", "<script", "src=", "http"].iter().all(|part| !page.contains(part)));
+    assert!(
+        ["<b>", "<i>", "</title> ", "<script", "src=", "http"]
+            .iter()
+            .all(|part| !page.contains(part))
+    );
 }
 
 #[test]
@@ -166,12 +225,21 @@ fn a_map_replaces_only_a_map() {
     for file in ["map.html", "map.html", "art/map.DOT", "art/map.DOT"] {
         assert_eq!(game.json(&["map", file])["ok"], true);
     }
-    assert_eq!(game.read("art/map.DOT"), text(&game.run(&["map", "--format", "dot"]).stdout));
-    assert_mentions(game.read("art/map.DOT"), r#""hall" -> "yard" [label="Out"]"#);
+    assert_eq!(
+        game.read("art/map.DOT"),
+        text(&game.run(&["map", "--format", "dot"]).stdout)
+    );
+    assert_mentions(
+        game.read("art/map.DOT"),
+        r#""hall" -> "yard" [label="Out"]"#,
+    );
     game.write("map.html", "My own map.");
     assert_mentions(game.json(&["map"]), "would be lost");
     assert_eq!(
-        (game.read("map.html").as_str(), game.run(&["map", "map.png"]).status.code()),
+        (
+            game.read("map.html").as_str(),
+            game.run(&["map", "map.png"]).status.code()
+        ),
         ("My own map.", Some(2))
     );
 }
@@ -182,9 +250,17 @@ fn a_map_replaces_only_a_map() {
 fn graphviz_reads_every_name_as_it_is() {
     let game = odd_game();
     game.json(&["map", "map.dot"]);
-    let output = Command::new("dot").args(["-Tsvg", "map.dot"]).current_dir(game.root()).output().unwrap();
+    let output = Command::new("dot")
+        .args(["-Tsvg", "map.dot"])
+        .current_dir(game.root())
+        .output()
+        .unwrap();
     assert_eq!(text(&output.stderr), "");
-    for part in [r">&lt;b&gt;hall\<", ">pit&amp;amp<", r">Say &quot;a &lt; b&quot; \<"] {
+    for part in [
+        r">&lt;b&gt;hall\<",
+        ">pit&amp;amp<",
+        r">Say &quot;a &lt; b&quot; \<",
+    ] {
         assert_mentions(text(&output.stdout), part);
     }
     assert_eq!(text(&output.stdout).matches("class=\"node\"").count(), 4);
@@ -194,24 +270,31 @@ fn graphviz_reads_every_name_as_it_is() {
 #[ignore = "needs chromium and chromedriver"]
 fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
     let (game, browser) = (Game::sample(), Browser::start(&[], json!({})));
-    game.write("levels/6-more.adv", "(a-name-that-goes-on-for-much-longer-than-any-box:2 ())");
+    game.write(
+        "levels/6-more.adv",
+        "(a-name-that-goes-on-for-much-longer-than-any-box:2 ())",
+    );
     game.json(&["map"]);
     browser.open(&format!("file://{}", game.path("map.html").display()));
     let spills = "[...document.querySelectorAll('.spot > text')]
         .map(text => text.getBBox().width > text.parentNode.querySelector('rect').getBBox().width)";
-    let dangles =
-        "[...document.querySelectorAll('a')].map(link => !document.querySelector(link.getAttribute('href')))";
+    let dangles = "[...document.querySelectorAll('a')].map(link => !document.querySelector(link.getAttribute('href')))";
     for faults in [spills, dangles].map(|expression| browser.eval(expression)) {
         let faults = faults.as_array().unwrap();
-        assert!(faults.len() > 10 && !faults.contains(&json!(true)), "{faults:?}");
+        assert!(
+            faults.len() > 10 && !faults.contains(&json!(true)),
+            "{faults:?}"
+        );
     }
 }
 
 #[test]
 fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
-    let [first, second] = ["north", "south"].map(|side| format!("the-long-gallery-{side}-of-the-great-hall"));
-    let game =
-        Game::new(format!("(passage {first} D {second}) ({first} (\"\") (title \"Gallery\")) ({second} ())"));
+    let [first, second] =
+        ["north", "south"].map(|side| format!("the-long-gallery-{side}-of-the-great-hall"));
+    let game = Game::new(format!(
+        "(passage {first} D {second}) ({first} (\"\") (title \"Gallery\")) ({second} ())"
+    ));
     let page = game.json(&["map", "-"])["map"].as_str().unwrap().to_owned();
     for part in [
         format!(">{first}</text>"),
@@ -220,9 +303,14 @@ fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
     ] {
         assert_mentions(&page, &part);
     }
-    assert_mentions(&page, &format!("<li><a href=\"#vertex-1\">{first}</a> <small>Gallery</small>"));
     assert_mentions(
-        Game::example("blocky-river").json(&["map", "-"])["map"].as_str().unwrap(),
+        &page,
+        &format!("<li><a href=\"#vertex-1\">{first}</a> <small>Gallery</small>"),
+    );
+    assert_mentions(
+        Game::example("blocky-river").json(&["map", "-"])["map"]
+            .as_str()
+            .unwrap(),
         ">2,2</text>",
     );
 }
@@ -252,9 +340,14 @@ fn in_a_browser_a_map_fits_no_line_runs_under_a_box_and_a_key_opens_a_card() {
     browser.eval(
         "[...document.querySelectorAll('.spot')].find(it => it.textContent.startsWith('slipway')).focus()",
     );
-    let enter =
-        [json!({ "type": "keyDown", "value": "\u{e007}" }), json!({ "type": "keyUp", "value": "\u{e007}" })];
-    browser.send("actions", json!({ "actions": [{ "type": "key", "id": "keys", "actions": enter }] }));
+    let enter = [
+        json!({ "type": "keyDown", "value": "\u{e007}" }),
+        json!({ "type": "keyUp", "value": "\u{e007}" }),
+    ];
+    browser.send(
+        "actions",
+        json!({ "actions": [{ "type": "key", "id": "keys", "actions": enter }] }),
+    );
     for words in ["Slipway", "levels/1-shore.adv:", "N → lake-bed if walkway"] {
         browser.wait_for("document.querySelector(':target aside').innerText", words);
     }

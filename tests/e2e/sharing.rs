@@ -47,8 +47,14 @@ const PATTERNS: [&str; 30] = [
     "any", "sense", "modify", "(behave coin)", "(any any idol)", "(any-but go)", "(any-but sense (use coin))",
 ];
 
-const CONDITIONS: [&str; 6] =
-    ["rung", "(in player ROOM)", "(in player ROOM)", "(here idol)", "(here coin)", "(carried coin)"];
+const CONDITIONS: [&str; 6] = [
+    "rung",
+    "(in player ROOM)",
+    "(in player ROOM)",
+    "(here idol)",
+    "(here coin)",
+    "(carried coin)",
+];
 
 struct Author {
     rng: Rng,
@@ -63,7 +69,11 @@ impl Author {
 
     fn condition(&mut self) -> String {
         let test = self.rng.choice(&self.conditions).unwrap();
-        if self.rng.u8(..3) == 0 { format!("(not {test})") } else { (*test).to_owned() }
+        if self.rng.u8(..3) == 0 {
+            format!("(not {test})")
+        } else {
+            (*test).to_owned()
+        }
     }
 
     /// Reactions are sparse, because one that sweeps up every item stops a room from sharing at all.
@@ -72,10 +82,21 @@ impl Author {
             return String::new();
         }
         let kind = self.pick(&["refuse", "prevent", "instead", "instead", "after", "after"]);
-        let action = if kind == "refuse" { "" } else { self.pick(&["", "(add rung)", "(rem rung)"]) };
+        let action = if kind == "refuse" {
+            ""
+        } else {
+            self.pick(&["", "(add rung)", "(rem rung)"])
+        };
         let pattern = self.rng.choice(&self.patterns).unwrap();
-        let reaction = format!("({kind} {pattern} \"Reply {}.\" {action})", self.rng.u16(..));
-        if self.rng.bool() { format!("(when {} {reaction})", self.condition()) } else { reaction }
+        let reaction = format!(
+            "({kind} {pattern} \"Reply {}.\" {action})",
+            self.rng.u16(..)
+        );
+        if self.rng.bool() {
+            format!("(when {} {reaction})", self.condition())
+        } else {
+            reaction
+        }
     }
 
     fn item_forms(&mut self) -> String {
@@ -86,7 +107,11 @@ impl Author {
             2 => format!("(when {condition} (description \"Mark {mark}.\"))"),
             _ => String::new(),
         };
-        format!("\n  {own}\n  {}\n  {}", self.reaction(45), self.reaction(15))
+        format!(
+            "\n  {own}\n  {}\n  {}",
+            self.reaction(45),
+            self.reaction(15)
+        )
     }
 
     /// Makes each choice that a template leaves open.
@@ -106,7 +131,10 @@ impl Author {
 pub(crate) fn random_world(seed: u64) -> (Vec<String>, String) {
     let mut rng = Rng::with_seed(seed);
     let first = seed as usize % KITS.len();
-    let kits = [KITS[first], KITS[(first + rng.usize(1..KITS.len())) % KITS.len()]];
+    let kits = [
+        KITS[first],
+        KITS[(first + rng.usize(1..KITS.len())) % KITS.len()],
+    ];
     let mut author = Author {
         rng,
         patterns: [&PATTERNS[..], kits[0].1, kits[0].1, kits[1].1, kits[1].1].concat(),
@@ -114,11 +142,20 @@ pub(crate) fn random_world(seed: u64) -> (Vec<String>, String) {
     };
     let rooms = ROOMS.map(|name| {
         let dark = author.pick(&["", "", "", "", "(dark)", "(dark (not rung))"]);
-        let bell = if name == "yard" { "(\"Ring\" (add rung))" } else { "" };
-        let room = format!("(room {name} (\"The {name}.\") {dark} {bell} {})", author.reaction(30));
+        let bell = if name == "yard" {
+            "(\"Ring\" (add rung))"
+        } else {
+            ""
+        };
+        let room = format!(
+            "(room {name} (\"The {name}.\") {dark} {bell} {})",
+            author.reaction(30)
+        );
         author.fill(&room)
     });
-    let passages = ROOMS.windows(2).map(|pair| format!("(passage {} E {})\n", pair[0], pair[1]));
+    let passages = ROOMS
+        .windows(2)
+        .map(|pair| format!("(passage {} E {})\n", pair[0], pair[1]));
     // The idol stays in one room and meets each pattern in turn. The coin always has a link that takes a turn.
     let pattern = PATTERNS[seed as usize % PATTERNS.len()];
     let declarations = format!(
@@ -127,7 +164,12 @@ pub(crate) fn random_world(seed: u64) -> (Vec<String>, String) {
          (verb rub {})\n(verb tie (joined-by \"to\") {})\n(verb sing (alone) {})",
         passages.collect::<String>(),
         author.pick(&["(part-of ROOM)", "(in ROOM) (fixed)"]),
-        author.pick(&["(of player)", "(of player) (glows)", "(in ROOM)", "(of player) (rests ROOM)"]),
+        author.pick(&[
+            "(of player)",
+            "(of player) (glows)",
+            "(in ROOM)",
+            "(of player) (rests ROOM)"
+        ]),
         kits[0].0,
         kits[1].0,
         author.reaction(50),
@@ -143,9 +185,16 @@ fn findings(game: &Game) -> Vec<String> {
     let mut diagnostics = game.json(&["check"])["diagnostics"].take();
     let unplaced = |it: &mut Value| {
         let text = it.to_string();
-        (0..ROOMS.len()).fold(text, |text, at| text.replace(&format!("room-{at}.adv"), "room.adv"))
+        (0..ROOMS.len()).fold(text, |text, at| {
+            text.replace(&format!("room-{at}.adv"), "room.adv")
+        })
     };
-    let mut findings: Vec<String> = diagnostics.as_array_mut().unwrap().iter_mut().map(unplaced).collect();
+    let mut findings: Vec<String> = diagnostics
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .map(unplaced)
+        .collect();
     findings.sort();
     findings
 }
@@ -156,15 +205,23 @@ fn a_world_is_the_same_whether_its_rooms_share_a_file_or_not() {
     for seed in seeds.clone() {
         let (rooms, declarations) = random_world(seed);
         let context = format!("seed {seed}:\n{}\n{declarations}\n", rooms.join("\n"));
-        let apart =
-            rooms.iter().enumerate().map(|(at, room)| (format!("room-{at}.adv"), "\n".repeat(at) + room));
-        let [together, apart] =
-            [vec![("room-0.adv".to_owned(), rooms.join("\n"))], apart.collect()].map(|levels| {
-                let game = Game::with_levels(levels);
-                game.write("levels/things.adv", &declarations);
-                game.write("advgen.toml", format!("[build]\nmax-pages = {MOST_PAGES}\nlayout = \"flat\""));
-                game
-            });
+        let apart = rooms
+            .iter()
+            .enumerate()
+            .map(|(at, room)| (format!("room-{at}.adv"), "\n".repeat(at) + room));
+        let [together, apart] = [
+            vec![("room-0.adv".to_owned(), rooms.join("\n"))],
+            apart.collect(),
+        ]
+        .map(|levels| {
+            let game = Game::with_levels(levels);
+            game.write("levels/things.adv", &declarations);
+            game.write(
+                "advgen.toml",
+                format!("[build]\nmax-pages = {MOST_PAGES}\nlayout = \"flat\""),
+            );
+            game
+        });
         let report = together.json(&["build"]);
         if report["diagnostics"][0]["code"] == "too-many-pages" {
             continue;
@@ -175,5 +232,8 @@ fn a_world_is_the_same_whether_its_rooms_share_a_file_or_not() {
         assert_eq!(findings(&together), findings(&apart), "{context}");
         compared += 1;
     }
-    assert!(compared > seeds.count() / 2, "only {compared} worlds were small enough");
+    assert!(
+        compared > seeds.count() / 2,
+        "only {compared} worlds were small enough"
+    );
 }

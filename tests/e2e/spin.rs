@@ -68,20 +68,31 @@ fn verbs_and_capitals_come_out_as_english() {
             "She never keeps it. Her turn? <b>She</b> must Dive.",
             "She never kept it. Her turn? <b>She</b> had to Dove.",
         ),
-        ("“Stop!” {I} {say}.", "“Stop!” she says.", "“Stop!” she said."),
+        (
+            "“Stop!” {I} {say}.",
+            "“Stop!” she says.",
+            "“Stop!” she said.",
+        ),
         (
             "{actor} {don't}, {isn’t} and {can't}. Dogs {bark} and {howl}. “{I} {misread}.”",
             "Ada doesn’t, isn’t and can’t. Dogs bark and howl. “She misreads.”",
             "Ada didn’t, wasn’t and couldn’t. Dogs barked and howled. “She misread.”",
         ),
-        ("<i>{my} own</i> {a: b} {} {", "<i>Her own</i> {a: b} {} {", "<i>Her own</i> {a: b} {} {"),
+        (
+            "<i>{my} own</i> {a: b} {} {",
+            "<i>Her own</i> {a: b} {} {",
+            "<i>Her own</i> {a: b} {} {",
+        ),
     ];
     for (template, present, past) in cases {
         let game = Game::new(format!(
             r#"(actor player (name "Ada") (pronoun she)) (room a ("{template}") ("On" (go a)))"#
         ));
         for (tense, wanted) in [("present", present), ("past", past)] {
-            game.write("advgen.toml", format!("[spin]\nperson = \"third\"\ntense = \"{tense}\""));
+            game.write(
+                "advgen.toml",
+                format!("[spin]\nperson = \"third\"\ntense = \"{tense}\""),
+            );
             assert_eq!(game.play().prose(), wanted);
         }
     }

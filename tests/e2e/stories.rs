@@ -18,14 +18,22 @@ fn told(page: &Page) -> String {
 
 fn page_names(game: &Game) -> BTreeSet<String> {
     game.build();
-    game.site().into_keys().filter(|path| path.ends_with(".html")).collect()
+    game.site()
+        .into_keys()
+        .filter(|path| path.ends_with(".html"))
+        .collect()
 }
 
 #[track_caller]
 fn findings(game: &Game) -> Vec<String> {
     let report = game.json(&["check"]);
     let line = |it: &serde_json::Value| format!("{} {}", it["code"].as_str().unwrap(), it["line"]);
-    report["diagnostics"].as_array().unwrap().iter().map(line).collect()
+    report["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 #[test]
@@ -37,14 +45,21 @@ fn enums_clamps_and_named_conditions() {
           ("Swap" (set who (if keen ada bo))) ("Up" (inc nerve 9)) ("Down" (dec nerve 99)))"#,
     );
     let page = game.play();
-    assert_eq!([page.heading(), &page.prose()], ["Hello &lt; Ada", "<i>Ada</i> 6"]);
+    assert_eq!(
+        [page.heading(), &page.prose()],
+        ["Hello &lt; Ada", "<i>Ada</i> 6"]
+    );
     assert_eq!(page.click("Swap").click("Up").prose(), "Bo 11 Bold.");
     assert_eq!(page.click("Down").prose(), "<i>Ada</i> 1");
     assert_eq!(findings(&game), [""; 0]);
 
     let before = page_names(&game);
     game.replace("levels/game.adv", " Bo)", r#" cy (bo "Bodil"))"#);
-    assert_eq!(page_names(&game), before, "addresses name values, and not their positions");
+    assert_eq!(
+        page_names(&game),
+        before,
+        "addresses name values, and not their positions"
+    );
 }
 
 #[test]
@@ -67,9 +82,16 @@ fn conditions_stand_in_any_text() {
     let page = game.play();
     assert_eq!(page.prose(), "To dear Sir: [dear Sir]");
     assert_eq!(page.labels(), ["dear\nSir", "Bow to\ndear\nSir", "…"]);
-    assert_eq!(page.click("dear\nSir").path, page.path, "a message with nothing to say is none");
+    assert_eq!(
+        page.click("dear\nSir").path,
+        page.path,
+        "a message with nothing to say is none"
+    );
     let page = page.click("Bow to\ndear\nSir");
-    assert_eq!([told(&page), page.prose()], ["Thank you, Madam.", "To theMadame: [Madam]"]);
+    assert_eq!(
+        [told(&page), page.prose()],
+        ["Thank you, Madam.", "To theMadame: [Madam]"]
+    );
     assert_eq!(told(&page.click("Madam")), "Only her.");
 }
 
@@ -81,9 +103,18 @@ fn conditions_among_actions_see_the_state_before_the_click() {
           ("Jump" (go river) (say "You run.") (inc n) (when fit (inc n 2) (say "You fly.") (go bank)) (rem fit) (when fit (inc n))))
         (bank ()) (river ())"#,
     );
-    let (weak, fit) = (game.play().click("Jump"), game.play().click("Train").click("Jump"));
-    assert_eq!([weak.heading(), &told(&weak), weak.status().unwrap()], ["River", "You run.", "1"]);
-    assert_eq!([fit.heading(), &told(&fit), fit.status().unwrap()], ["Bank", "You run. You fly.", "4"]);
+    let (weak, fit) = (
+        game.play().click("Jump"),
+        game.play().click("Train").click("Jump"),
+    );
+    assert_eq!(
+        [weak.heading(), &told(&weak), weak.status().unwrap()],
+        ["River", "You run.", "1"]
+    );
+    assert_eq!(
+        [fit.heading(), &told(&fit), fit.status().unwrap()],
+        ["Bank", "You run. You fly.", "4"]
+    );
     assert_eq!(findings(&game), [""; 0]);
 }
 
@@ -94,7 +125,12 @@ fn a_once_remembers_by_what_it_does_and_not_by_its_words() {
         (a () (once "Ask" (say "No.")) (once "Beg" (say "Still no.")) (once "Leave" (go b)) (use chat) ("Stay" (nop)))
         (b () (use chat) ("Back" (go a)))"#,
     );
-    let page = game.play().click("Beg").click("Leave").click("Chat").click("Back");
+    let page = game
+        .play()
+        .click("Beg")
+        .click("Leave")
+        .click("Chat")
+        .click("Back");
     assert_eq!(page.labels(), ["Ask", "Stay"]);
     game.replace("levels/game.adv", r#"(once "Leave" (go b))"#, "");
     game.replace(
@@ -132,7 +168,10 @@ fn passing_through_gathers_the_text_in_order_and_makes_no_page() {
         ("2.adv".into(), r#"(aside (copy-from two) (return)) (two ("Two.")) (b () (when (< n 3) (inc n) (show n) (go b)) (go c) (go a))"#.into()),
     ]);
     let opening = game.play();
-    assert_eq!(opening.message(), Some("One.\n<p>Two.\n<p>Three.\n<p>Four.\n<p>1\n<p>2\n<p>3"));
+    assert_eq!(
+        opening.message(),
+        Some("One.\n<p>Two.\n<p>Three.\n<p>Four.\n<p>1\n<p>2\n<p>3")
+    );
     assert!(opening.says("<div class=\"message\">"));
     assert_eq!(opening.onward().click("Round").message(), Some("Zero."));
     assert_eq!(counts(&game.build(), ["states", "pages"]), [1, 3]);
@@ -141,9 +180,13 @@ fn passing_through_gathers_the_text_in_order_and_makes_no_page() {
     assert_eq!(findings(&game), [""; 0]);
 
     let library =
-        advgen::Game::compile([("a", r#"(status "Fine") (a ("Once.") (go b)) (b ("Here."))"#)]).unwrap();
+        advgen::Game::compile([("a", r#"(status "Fine") (a ("Once.") (go b)) (b ("Here."))"#)])
+            .unwrap();
     let page = library.view(&library.start()).unwrap();
-    assert_eq!([library.opening().unwrap(), page.vertex, page.status], ["Once.", "b", "Fine"]);
+    assert_eq!(
+        [library.opening().unwrap(), page.vertex, page.status],
+        ["Once.", "b", "Fine"]
+    );
 }
 
 #[test]
@@ -154,9 +197,19 @@ fn a_route_is_the_shortest_in_clicks() {
     game.write("advgen.toml", "endings.win = ['end']");
     assert_eq!(game.json(&["path", "end"])["steps"], json!(["Ride"]));
     let stats = game.json(&["stats"]);
-    assert_eq!([&stats["vertexes"], &stats["states"], &stats["shortest_win"]["steps"]], [6, 3, 1]);
+    assert_eq!(
+        [
+            &stats["vertexes"],
+            &stats["states"],
+            &stats["shortest_win"]["steps"]
+        ],
+        [6, 3, 1]
+    );
     let map = game.json(&["map", "--format", "dot"])["map"].to_string();
-    assert!(map.contains("passed through") && !map.contains("arrival"), "{map}");
+    assert!(
+        map.contains("passed through") && !map.contains("arrival"),
+        "{map}"
+    );
 }
 
 #[test]
@@ -164,17 +217,28 @@ fn a_called_scene_is_pruned_as_sharply_as_copies_of_it() {
     let callers = r#"(a () (once "Coin" (add coin)) (when coin "Rich.") ("Pray" (CALL-A)))
         (b () (when blessed "Blessed.") ("Pray" (CALL-B)))"#;
     let scene = |name: &str, exit: &str| {
-        format!(r#"({name} () ("Kneel" (add blessed) (go {name}:2))) ({name}:2 () ("Rise" {exit}))"#)
+        format!(
+            r#"({name} () ("Kneel" (add blessed) (go {name}:2))) ({name}:2 () ("Rise" {exit}))"#
+        )
     };
-    let called = callers.replace("CALL-A", "call chapel c").replace("CALL-B", "call chapel")
+    let called = callers
+        .replace("CALL-A", "call chapel c")
+        .replace("CALL-B", "call chapel")
         + &scene("chapel", "(return)");
-    let copied = callers.replace("CALL-A", "go one").replace("CALL-B", "go two")
+    let copied = callers
+        .replace("CALL-A", "go one")
+        .replace("CALL-B", "go two")
         + &scene("one", "(go c)")
         + &scene("two", "(go b)");
     let [called, copied] =
         [called, copied].map(|level| Game::new(level + r#"(c () ("On" (go/cut b blessed)))"#));
-    assert_eq!(counts(&called.build(), ["states", "pages"]), counts(&copied.build(), ["states", "pages"]));
-    let page = called.play().after(&["Pray", "Kneel", "Rise", "On", "Pray", "Kneel", "Rise"]);
+    assert_eq!(
+        counts(&called.build(), ["states", "pages"]),
+        counts(&copied.build(), ["states", "pages"])
+    );
+    let page = called
+        .play()
+        .after(&["Pray", "Kneel", "Rise", "On", "Pray", "Kneel", "Rise"]);
     assert_eq!([page.heading(), &page.prose()], ["B", "Blessed."]);
     called.assert_transcript("pray\nsave\nkneel\nrise\nrestore | ~Chapel\nkneel\nrise | ~On");
 }
@@ -199,11 +263,17 @@ fn visits_are_counted_only_as_far_as_the_game_can_tell() {
         (r#"(when (odd? (visits a)) "Odd.")"#, 2, "Odd."),
         (r#"(in-turn "One." "Two." "More.")"#, 3, "More."),
         (r#"(cycle "A" "B" "C")"#, 3, "B"),
-        (r#"(in-turn "First" "Later") (cycle "a" "b") (cycle "x" "y" "z")"#, 7, "Later a y"),
+        (
+            r#"(in-turn "First" "Later") (cycle "a" "b") (cycle "x" "y" "z")"#,
+            7,
+            "Later a y",
+        ),
         (r#"(show (min 6 (visits a)))"#, 6, "5"),
         (r#"(show (mod (div (visits a) 2) 2))"#, 4, "0"),
     ] {
-        let game = Game::new(format!(r#"(define (odd? n) (= (mod n 2) 1)) (a () {text} ("Again" (go a)))"#));
+        let game = Game::new(format!(
+            r#"(define (odd? n) (= (mod n 2) 1)) (a () {text} ("Again" (go a)))"#
+        ));
         assert_eq!(game.play().after(&["Again"; 4]).prose(), fifth, "{text}");
         assert_eq!(counts(&game.build(), ["states"]), [states], "{text}");
     }
@@ -212,7 +282,10 @@ fn visits_are_counted_only_as_far_as_the_game_can_tell() {
 #[test]
 fn a_roll_is_the_same_in_every_release() {
     let rolls = String::from_iter((0..12).map(|n| format!(r#"(show (roll 6 (seed "door" {n})))"#)));
-    assert_eq!(Game::new(format!("(a () {rolls})")).play().prose(), "4 1 1 2 6 2 3 1 2 6 6 3");
+    assert_eq!(
+        Game::new(format!("(a () {rolls})")).play().prose(),
+        "4 1 1 2 6 2 3 1 2 6 6 3"
+    );
 }
 
 #[test]
@@ -228,7 +301,10 @@ fn a_finding_in_a_snippet_or_a_scene_comes_once_and_only_if_it_holds_everywhere(
           ("Back" (return)))
         (lost () (inc n) (go lost:2)) (lost:2 ()) (end ()) (number n 0 1 (clamp)) (status (when (= n 1) "Never."))"#,
     );
-    assert_eq!(findings(&game), ["never-true 2", "never-true 7", "unreachable-vertex 9"]);
+    assert_eq!(
+        findings(&game),
+        ["never-true 2", "never-true 7", "unreachable-vertex 9"]
+    );
 }
 
 #[test]
@@ -243,13 +319,28 @@ fn inline_messages_keep_their_addresses_and_the_status_line_is_on_every_page() {
     game.write("head.html", "<link rel='icon' href='icon.png'>");
     let (names, message) = (page_names(&game), game.play().click("Take"));
     assert!(message.is_message());
-    assert_eq!([message.status().unwrap(), message.classes()], ["Key:\nyes", "lit a&quot;b"]);
     assert_eq!(
-        [game.play().click("Out").classes(), game.play().click("Down").classes()],
+        [message.status().unwrap(), message.classes()],
+        ["Key:\nyes", "lit a&quot;b"]
+    );
+    assert_eq!(
+        [
+            game.play().click("Out").classes(),
+            game.play().click("Down").classes()
+        ],
         ["ending win", "ending lose"]
     );
-    assert_mentions(message.html.split("</head>").next().unwrap(), "href=\"../icon.png\"");
-    assert_mentions(game.read("site/index.html").split("</head>").next().unwrap(), "href='icon.png'");
+    assert_mentions(
+        message.html.split("</head>").next().unwrap(),
+        "href=\"../icon.png\"",
+    );
+    assert_mentions(
+        game.read("site/index.html")
+            .split("</head>")
+            .next()
+            .unwrap(),
+        "href='icon.png'",
+    );
 
     game.write("advgen.toml", format!("{settings}page.messages = 'inline'"));
     assert_eq!(page_names(&game), names);
@@ -259,16 +350,31 @@ fn inline_messages_keep_their_addresses_and_the_status_line_is_on_every_page() {
         ("Got it.".into(), "A hall.".into(), vec!["Out", "Down"])
     );
     game.replace("levels/game.adv", "A hall.", "A lobby.");
-    assert_eq!(counts(&game.build(), ["levels_explored", "written"]), [0, 3]);
+    assert_eq!(
+        counts(&game.build(), ["levels_explored", "written"]),
+        [0, 3]
+    );
 }
 
 #[test]
 fn the_example_story_is_proved_and_can_be_won() {
     let game = Game::example("lost-property");
     let report = game.json(&["check"]);
-    assert_eq!([&report["diagnostics"], &report["winnable"]], [&json!([]), &json!(true)]);
+    assert_eq!(
+        [&report["diagnostics"], &report["winnable"]],
+        [&json!([]), &json!(true)]
+    );
     let route = game.json(&["path", "platform-two"]);
-    let labels = route["steps"].as_array().unwrap().iter().map(|label| label.as_str().unwrap());
-    assert_eq!(labels.fold(game.play(), |page, label| page.click(label)).classes(), "ending win");
+    let labels = route["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|label| label.as_str().unwrap());
+    assert_eq!(
+        labels
+            .fold(game.play(), |page, label| page.click(label))
+            .classes(),
+        "ending win"
+    );
     assert!(crawl(&game.path("site")).len() > 100);
 }

@@ -73,16 +73,23 @@ fn findings() {
     insta::assert_snapshot!(printed);
     let exclusive = r#"(a () (cond (x (once "A" (add met))) (else (once "B" (add met) (add x)))) ("On" (go b)))
         (b () (once "Take" (add key)) ("On" (go c))) (c () (once "Take" (add key)))"#;
-    assert_eq!(Game::new(exclusive).build()["diagnostics"], serde_json::json!([]));
+    assert_eq!(
+        Game::new(exclusive).build()["diagnostics"],
+        serde_json::json!([])
+    );
 }
 
 #[test]
 fn snippets_and_scenes_that_double_at_each_step_are_refused_quickly() {
-    let snippets = String::from_iter((0..40).map(|n| format!("(snippet s{} (use s{n}) (use s{n}))", n + 1)));
+    let snippets =
+        String::from_iter((0..40).map(|n| format!("(snippet s{} (use s{n}) (use s{n}))", n + 1)));
     let scenes = (0..40).map(|n| format!(r#"(s{} () (call s{n}) (call s{n}) (return))"#, n + 1));
     for level in [
         format!(r#"(a () (use s40)) (snippet s0 "x") {snippets}"#),
-        format!("(a () (call s40)) (s0 () (return)) {}", String::from_iter(scenes)),
+        format!(
+            "(a () (call s40)) (s0 () (return)) {}",
+            String::from_iter(scenes)
+        ),
     ] {
         assert_eq!(Game::new(level).errors()[0]["code"], "limit");
     }

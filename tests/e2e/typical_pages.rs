@@ -29,14 +29,24 @@ const INN: &str = r#"(number coins 0 3 (start 2))
 /// The title and the intro are set, so that snapshots show where they go.
 fn game_of(level: &str) -> Game {
     let game = Game::new(level);
-    game.write("advgen.toml", "[game]\ntitle = 'Winter & Co.'\nintro = 'intro.html'");
+    game.write(
+        "advgen.toml",
+        "[game]\ntitle = 'Winter & Co.'\nintro = 'intro.html'",
+    );
     game.write("intro.html", "<p>A short walk in the cold.</p>\n");
     game
 }
 
 fn with_name(game: &Game, page: &Page) -> String {
-    let name = page.path.strip_prefix(game.root().canonicalize().unwrap()).unwrap();
-    format!("{}\n\n{}", name.to_str().unwrap().replace('\\', "/"), page.html)
+    let name = page
+        .path
+        .strip_prefix(game.root().canonicalize().unwrap())
+        .unwrap();
+    format!(
+        "{}\n\n{}",
+        name.to_str().unwrap().replace('\\', "/"),
+        page.html
+    )
 }
 
 /// The page that some links lead to. A message on the way is dismissed.
@@ -83,16 +93,27 @@ fn links_inside_the_text() {
     assert_snapshot!(page_after(level, &[]));
 }
 
-const INTO_THE_LODGE: [&str; 4] = ["Take the iron key", "Unlock the oak door", "Open the oak door", "N"];
+const INTO_THE_LODGE: [&str; 4] = [
+    "Take the iron key",
+    "Unlock the oak door",
+    "Open the oak door",
+    "N",
+];
 
 #[test]
 fn a_room_with_items() {
-    assert_snapshot!(page_after(LODGE, &[&INTO_THE_LODGE[..], &["Open the tin"]].concat()));
+    assert_snapshot!(page_after(
+        LODGE,
+        &[&INTO_THE_LODGE[..], &["Open the tin"]].concat()
+    ));
 }
 
 #[test]
 fn a_dark_room() {
-    assert_snapshot!(page_after(LODGE, &[&INTO_THE_LODGE[..], &["Take the oil lamp", "D"]].concat()));
+    assert_snapshot!(page_after(
+        LODGE,
+        &[&INTO_THE_LODGE[..], &["Take the oil lamp", "D"]].concat()
+    ));
 }
 
 #[test]
@@ -114,10 +135,16 @@ fn generated_text() {
 #[test]
 fn a_packed_export() {
     let game = game_of(INN);
-    assert_eq!(game.json(&["export", "game.zip", "--max-files", "4"])["packed"], true);
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(game.path("game.zip")).unwrap()).unwrap();
+    assert_eq!(
+        game.json(&["export", "game.zip", "--max-files", "4"])["packed"],
+        true
+    );
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(game.path("game.zip")).unwrap()).unwrap();
     archive.extract(game.path("export")).unwrap();
-    let pages = tree(&game.path("export")).into_iter().filter(|file| file.0.ends_with(".html"));
+    let pages = tree(&game.path("export"))
+        .into_iter()
+        .filter(|file| file.0.ends_with(".html"));
     assert_snapshot!(
         Vec::from_iter(pages.map(|(name, html)| format!("{name}\n\n{}", text(&html)))).join("\n")
     );
@@ -129,6 +156,9 @@ fn a_transcript_of_a_world() {
         give biscuit to dog\ntake biscuit and then give it to dog\nundo\ntake table\nxyzzy\ntake lamp\ndrop lamp\n\
         d\nx jam\nlight lamp\ni\nworld tree\nuse jam\nhelp";
     let output = game_of(LODGE).run_with_input(&["play"], typed);
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
     assert_snapshot!(text(&output.stdout));
 }

@@ -59,7 +59,12 @@ fn every_way_of_saving_is_noticed_by_events_and_by_polling() {
         watched.assert_catches_up("deleting and creating");
         let time = fs::metadata(game.path(LEVEL)).unwrap().modified().unwrap();
         game.write(LEVEL, take(5));
-        fs::File::options().write(true).open(game.path(LEVEL)).unwrap().set_modified(time).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(game.path(LEVEL))
+            .unwrap()
+            .set_modified(time)
+            .unwrap();
         watched.assert_catches_up("an edit of the same size and time");
     }
 }
@@ -120,7 +125,8 @@ fn a_linked_level_is_watched_where_it_lives() {
 
 #[cfg(unix)]
 fn signal(watcher: &Running, signal: rustix::process::Signal) {
-    rustix::process::kill_process(rustix::process::Pid::from_child(&watcher.child), signal).unwrap();
+    rustix::process::kill_process(rustix::process::Pid::from_child(&watcher.child), signal)
+        .unwrap();
 }
 
 #[cfg(unix)]
@@ -160,7 +166,10 @@ fn reading_droppings_and_our_own_output_start_no_build() {
     watched.game.write(LEVEL, take(1));
     let report = watched.watcher.report();
     assert_eq!(
-        (&report["changed"], counts(&report, ["levels_explored", "written"])),
+        (
+            &report["changed"],
+            counts(&report, ["levels_explored", "written"])
+        ),
         (&json!([LEVEL]), [0, 1])
     );
 }
@@ -170,9 +179,13 @@ fn reading_droppings_and_our_own_output_start_no_build() {
 fn an_idle_watcher_reads_nothing_and_uses_no_processor() {
     let watched = Watched::new();
     let work = || {
-        let read =
-            |file: &str| fs::read_to_string(format!("/proc/{}/{file}", watched.watcher.child.id())).unwrap();
-        (read("io"), read("stat").split(' ').skip(13).take(2).collect::<String>())
+        let read = |file: &str| {
+            fs::read_to_string(format!("/proc/{}/{file}", watched.watcher.child.id())).unwrap()
+        };
+        (
+            read("io"),
+            read("stat").split(' ').skip(13).take(2).collect::<String>(),
+        )
     };
     eventually("a second without a read or a tick", || {
         let before = work();
@@ -185,9 +198,10 @@ fn an_idle_watcher_reads_nothing_and_uses_no_processor() {
 fn a_broken_game_or_broken_settings_keep_the_site_and_the_watch() {
     let (watched, first) = Watched::start(Game::new("(hall"), &[]);
     assert_mentions(first, "unclosed");
-    for (file, broken, mended) in
-        [(LEVEL, "(hall", take(1)), ("advgen.toml", "[game", "game.title = 'Back'".to_owned())]
-    {
+    for (file, broken, mended) in [
+        (LEVEL, "(hall", take(1)),
+        ("advgen.toml", "[game", "game.title = 'Back'".to_owned()),
+    ] {
         let before = watched.game.site();
         watched.game.write(file, format!("{broken} "));
         while watched.watcher.report()["ok"] == true {}
@@ -206,10 +220,15 @@ fn a_save_cancels_an_exploration_that_would_never_end() {
     watched.game.write("levels/a.adv", &explosion(40)[0].1);
     let project = fs::File::open(watched.game.root()).unwrap();
     eventually("the build holds the project's lock", || {
-        project.try_lock().map(|()| project.unlock().unwrap()).is_err()
+        project
+            .try_lock()
+            .map(|()| project.unlock().unwrap())
+            .is_err()
     });
     fs::remove_file(watched.game.path("levels/a.adv")).unwrap();
-    watched.game.replace("levels/hub.adv", "This is hub.", "A lobby.");
+    watched
+        .game
+        .replace("levels/hub.adv", "This is hub.", "A lobby.");
     assert_eq!(watched.watcher.report()["ok"], true);
     watched.assert_catches_up("the cancelled build");
 }
@@ -229,7 +248,10 @@ fn a_save_during_writing_is_not_lost_and_stopping_leaves_a_sound_cache() {
     signal(&watcher, rustix::process::Signal::TERM);
     watcher.child.wait().unwrap();
     game.replace("levels/hub.adv", "A lobby.", "A foyer.");
-    assert_eq!(counts(&game.build(), ["levels_explored", "rendered"]), [0, 64]);
+    assert_eq!(
+        counts(&game.build(), ["levels_explored", "rendered"]),
+        [0, 64]
+    );
 }
 
 /// No folder is closed to root, so then the watcher runs as another user.
@@ -243,13 +265,17 @@ fn a_linked_level_in_a_folder_that_cannot_be_watched_is_polled_with_a_warning() 
     elsewhere.write("shut/game.adv", take(1));
     fs::create_dir(game.path("levels")).unwrap();
     symlink(elsewhere.path("shut/game.adv"), game.path(LEVEL)).unwrap();
-    for (folder, mode) in
-        [(game.path(""), 0o777), (elsewhere.path(""), 0o755), (elsewhere.path("shut"), 0o311)]
-    {
+    for (folder, mode) in [
+        (game.path(""), 0o777),
+        (elsewhere.path(""), 0o755),
+        (elsewhere.path("shut"), 0o311),
+    ] {
         fs::set_permissions(folder, fs::Permissions::from_mode(mode)).unwrap();
     }
     let mut command = std::process::Command::new("sh");
-    command.args(["-c", "exec ./advgen watch 2>notes"]).current_dir(game.root());
+    command
+        .args(["-c", "exec ./advgen watch 2>notes"])
+        .current_dir(game.root());
     // A file that this process had open for writing could be held by a child of another test, and so not be run.
     assert!(
         std::process::Command::new("cp")

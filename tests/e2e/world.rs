@@ -5,36 +5,78 @@ use serde_json::{Value, json};
 use crate::support::{Game, assert_mentions, assert_same, counts, on_one_line, text};
 
 fn findings(game: &Game) -> Vec<(String, u64)> {
-    let place =
-        |finding: &Value| (finding["code"].as_str().unwrap().to_owned(), finding["line"].as_u64().unwrap());
-    game.json(&["check"])["diagnostics"].as_array().unwrap().iter().map(place).collect()
+    let place = |finding: &Value| {
+        (
+            finding["code"].as_str().unwrap().to_owned(),
+            finding["line"].as_u64().unwrap(),
+        )
+    };
+    game.json(&["check"])["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(place)
+        .collect()
 }
 
 #[test]
 fn cloak_of_darkness_is_won_and_lost_as_the_standard_says() {
     let game = Game::example("cloak-of-darkness");
     let ending = |start: &str| {
-        let output = game
-            .run_with_input(&["play"], format!("{start}w\nhang cloak on hook\ne and then s\nread message\n"));
+        let output = game.run_with_input(
+            &["play"],
+            format!("{start}w\nhang cloak on hook\ne and then s\nread message\n"),
+        );
         assert!(output.status.success(), "{output:?}");
         on_one_line(&text(&output.stdout))
     };
     assert!(ending("").ends_with("You have won"));
     assert!(ending("n\ns\nn\ndrop cloak\ns\ne\nn\n").ends_with("You have won"));
-    for blunder in
-        ["w", "u", "look", "i", "wait", "x cloak", "drop cloak", "remove cloak", "read message", "take chair"]
-    {
-        assert!(ending(&format!("s\n{blunder}\n{blunder}\nn\n")).ends_with("You have lost"), "{blunder}");
+    for blunder in [
+        "w",
+        "u",
+        "look",
+        "i",
+        "wait",
+        "x cloak",
+        "drop cloak",
+        "remove cloak",
+        "read message",
+        "take chair",
+    ] {
+        assert!(
+            ending(&format!("s\n{blunder}\n{blunder}\nn\n")).ends_with("You have lost"),
+            "{blunder}"
+        );
     }
-    let rest = ["N", "W", "Put the velvet cloak on the brass hook", "E", "S", "Read the message"];
+    let rest = [
+        "N",
+        "W",
+        "Put the velvet cloak on the brass hook",
+        "E",
+        "S",
+        "Read the message",
+    ];
     assert!(game.play().after(&["S"]).after(&rest).says("You have won"));
-    assert!(game.play().after(&["S", "E", "Look around"]).after(&rest).says("You have lost"));
+    assert!(
+        game.play()
+            .after(&["S", "E", "Look around"])
+            .after(&rest)
+            .says("You have lost")
+    );
     assert!(counts(&game.build(), ["pages"])[0] < 200);
 
-    assert_eq!((findings(&game), &game.json(&["check"])["allowed"]), (Vec::new(), &json!(1)));
+    assert_eq!(
+        (findings(&game), &game.json(&["check"])["allowed"]),
+        (Vec::new(), &json!(1))
+    );
     game.replace("advgen.toml", r#"unwinnable = ["bar"]"#, "");
-    let line =
-        game.read("levels/opera.adv").lines().position(|line| line.contains("(instead")).unwrap() as u64 + 1;
+    let line = game
+        .read("levels/opera.adv")
+        .lines()
+        .position(|line| line.contains("(instead"))
+        .unwrap() as u64
+        + 1;
     assert_eq!(findings(&game), [("unwinnable".to_owned(), line)]);
 }
 
@@ -43,16 +85,30 @@ fn skerry_light_is_sound_and_its_walkthrough_can_be_typed() {
     let game = Game::example("skerry-light");
     assert_eq!(findings(&game), []);
     let path = game.json(&["path", "shining"]);
-    let steps: Vec<&str> =
-        path["steps"].as_array().unwrap().iter().map(|step| step.as_str().unwrap()).collect();
+    let steps: Vec<&str> = path["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| step.as_str().unwrap())
+        .collect();
     let replies = game.replies(&steps);
     assert_eq!(replies.last().unwrap()["vertex"], "shining");
     assert_mentions(
-        &replies[steps.iter().position(|step| *step == "Open the tower door").unwrap() + 1]["text"],
+        &replies[steps
+            .iter()
+            .position(|step| *step == "Open the tower door")
+            .unwrap()
+            + 1]["text"],
         "I opened the tower door.",
     );
-    let tree = game.replies(&["world tree"])[1]["text"].as_str().unwrap().to_owned();
-    assert!(tree.lines().filter(|line| !line.contains('[')).count() >= 16, "{tree}");
+    let tree = game.replies(&["world tree"])[1]["text"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert!(
+        tree.lines().filter(|line| !line.contains('[')).count() >= 16,
+        "{tree}"
+    );
 }
 
 #[test]
@@ -90,9 +146,20 @@ fn containers_carry_and_hide_their_contents_and_nothing_gets_inside_itself() {
     );
     let page = game.play();
     assert_eq!(page.items(), ["a sack", "a tin (closed)"]);
-    assert_eq!(page.labels(), ["Take the sack", "Take the tin", "Open the tin", "E"]);
-    let nested = page.after(&["Take the sack", "Open the tin", "Take the tin", "Put the tin in the sack"]);
-    assert_eq!(nested.items(), ["a sack", "a tin (open, in the sack)", "a seed (in the tin)"]);
+    assert_eq!(
+        page.labels(),
+        ["Take the sack", "Take the tin", "Open the tin", "E"]
+    );
+    let nested = page.after(&[
+        "Take the sack",
+        "Open the tin",
+        "Take the tin",
+        "Put the tin in the sack",
+    ]);
+    assert_eq!(
+        nested.items(),
+        ["a sack", "a tin (open, in the sack)", "a seed (in the tin)"]
+    );
     assert!(!nested.labels().contains(&"Put the sack in the tin"));
 }
 
@@ -128,7 +195,10 @@ fn light_decides_what_is_seen() {
          turn lamp off | ~You put out the lamp.
          turn on lamp then read chart | ~# Plan Coal.",
     );
-    assert_eq!(game.play().items(), ["a chart", "a lamp", "a jar (open)", "a tin (open)"]);
+    assert_eq!(
+        game.play().items(),
+        ["a chart", "a lamp", "a jar (open)", "a tin (open)"]
+    );
 }
 
 #[test]
@@ -156,7 +226,14 @@ fn a_door_is_seen_and_locked_from_both_sides() {
     );
     assert!(game.play().click("N").says("The crack is too narrow."));
     assert_eq!(
-        game.play().after(&["Take the iron key", "Unlock the grate", "Open the grate", "D"]).heading(),
+        game.play()
+            .after(&[
+                "Take the iron key",
+                "Unlock the grate",
+                "Open the grate",
+                "D"
+            ])
+            .heading(),
         "Crypt"
     );
 }
@@ -212,8 +289,14 @@ fn a_failure_takes_a_turn_but_a_refusal_or_a_look_does_not() {
          give the butler the hat | ~You give the hat to the butler.
          w, wait, wait, take hat | ~someone else has it.",
     );
-    assert_eq!(game.play().after(&["N"]).items(), ["a vase", "a butler", "a hat (worn)"]);
-    assert_eq!(game.play().after(&["Take the vase"]).items(), ["a vase", "a hat (worn)"]);
+    assert_eq!(
+        game.play().after(&["N"]).items(),
+        ["a vase", "a butler", "a hat (worn)"]
+    );
+    assert_eq!(
+        game.play().after(&["Take the vase"]).items(),
+        ["a vase", "a hat (worn)"]
+    );
 }
 
 #[test]
@@ -234,7 +317,12 @@ fn a_script_runs_once_waits_for_its_cue_and_acts_after_the_player() {
          x ring | [The ring is not in view.]",
     );
     assert!(game.play().after(&["Clap", "Wait"]).says("Feathers"));
-    assert!(!game.play().after(&["Clap", "Take the ring", "Wait"]).says("Feathers"));
+    assert!(
+        !game
+            .play()
+            .after(&["Clap", "Take the ring", "Wait"])
+            .says("Feathers")
+    );
 }
 
 #[test]
@@ -261,7 +349,15 @@ fn authors_add_verbs_and_reactions() {
          take lamp | It is warm.
          i | You have a lamp and a rope.",
     );
-    assert_eq!(game.play().labels(), ["Take the lamp", "Rub the lamp", "Tie the rope to the lamp", "Sniff"]);
+    assert_eq!(
+        game.play().labels(),
+        [
+            "Take the lamp",
+            "Rub the lamp",
+            "Tie the rope to the lamp",
+            "Sniff"
+        ]
+    );
 }
 
 #[test]
@@ -293,11 +389,19 @@ fn an_item_rests_only_where_it_is_allowed_and_stats_says_what_that_costs() {
             "(passage a E b) (passage b E c) (room a ()) (room b ()) (room c ()) (item lamp (in a) (lightable) {rests})"
         )
     };
-    for (rests, places) in [("(fixed)", 1), ("", 2), ("(rests c)", 3), ("(rests anywhere)", 4)] {
+    for (rests, places) in [
+        ("(fixed)", 1),
+        ("", 2),
+        ("(rests c)", 3),
+        ("(rests anywhere)", 4),
+    ] {
         let stats = Game::new(level(rests)).json(&["stats"]);
         assert_eq!(stats["states"], 3 * places * 2, "{rests}");
         let costs = stats["items"].as_array().unwrap();
-        assert_eq!((costs.len(), &costs[0]["name"], &stats["properties"]), (1, &json!("lamp"), &json!([])));
+        assert_eq!(
+            (costs.len(), &costs[0]["name"], &stats["properties"]),
+            (1, &json!("lamp"), &json!([]))
+        );
     }
     assert_mentions(text(&Game::new(level("")).run(&["stats"]).stdout), "Item");
     let game = Game::new(level("(rests anywhere)"));
@@ -311,9 +415,12 @@ fn bookmarks_outlast_new_places_and_a_new_order() {
         let game = Game::new(level);
         game.write("advgen.toml", "[game]\nstart = \"a\"");
         game.build();
-        game.site().into_keys().collect::<std::collections::BTreeSet<_>>()
+        game.site()
+            .into_keys()
+            .collect::<std::collections::BTreeSet<_>>()
     };
-    let before = names("(room a ()) (item peg (part-of a) (holds on)) (item hat (in a) (rests (on peg)))");
+    let before =
+        names("(room a ()) (item peg (part-of a) (holds on)) (item hat (in a) (rests (on peg)))");
     let after = names(
         "(item hat (in a) (wearable) (rests (in tub) (on peg))) (item tub (in a) (holds in) (fixed)) (item peg (part-of a) (holds on)) (room a ())",
     );
@@ -349,11 +456,28 @@ fn findings_point_at_the_authors_lines_and_come_once() {
            (out ())"#,
     );
     game.write("advgen.toml", "[endings]\nwin = [\"out\"]");
-    let expected = [("never-true", 1), ("never-true", 4), ("never-added", 6), ("never-true", 8)];
-    assert_eq!(findings(&game), expected.map(|(code, line)| (code.to_owned(), line)));
-    assert_eq!(game.json(&["check"])["diagnostics"][1]["message"], "no player ever sees `gem`");
-    assert_eq!(game.json(&["check"])["diagnostics"], game.json(&["check", "--no-prune"])["diagnostics"]);
-    game.write("advgen.toml", "[allow]\nnever-true = [\"gem\", \"pass\"]\nnever-added = true");
+    let expected = [
+        ("never-true", 1),
+        ("never-true", 4),
+        ("never-added", 6),
+        ("never-true", 8),
+    ];
+    assert_eq!(
+        findings(&game),
+        expected.map(|(code, line)| (code.to_owned(), line))
+    );
+    assert_eq!(
+        game.json(&["check"])["diagnostics"][1]["message"],
+        "no player ever sees `gem`"
+    );
+    assert_eq!(
+        game.json(&["check"])["diagnostics"],
+        game.json(&["check", "--no-prune"])["diagnostics"]
+    );
+    game.write(
+        "advgen.toml",
+        "[allow]\nnever-true = [\"gem\", \"pass\"]\nnever-added = true",
+    );
     assert_eq!(findings(&game).len(), 1);
 }
 
@@ -363,11 +487,15 @@ fn names_stay_text_and_a_world_reads_the_same_however_it_is_saved() {
     let game = Game::new(level);
     let page = game.play();
     assert!(
-        !page.says("<b>") && page.says("aria-label=\"Take the &lt;b&gt;&quot;R&amp;D&quot; {tin}\""),
+        !page.says("<b>")
+            && page.says("aria-label=\"Take the &lt;b&gt;&quot;R&amp;D&quot; {tin}\""),
         "{}",
         page.html
     );
-    assert!(page.click(page.labels()[1]).says("You take the &lt;b&gt;\"R&amp;D\" {tin}."));
+    assert!(
+        page.click(page.labels()[1])
+            .says("You take the &lt;b&gt;\"R&amp;D\" {tin}.")
+    );
     let shouted = level
         .replace("room café", "ROOM CAFÉ")
         .replace("(item", "(Item")
@@ -384,7 +512,10 @@ fn the_worlds_words_stay_free_in_a_game_without_one() {
         r#"(room ("{actor} {keep}") ((open door) ("Both.") "" (nop)) ("Push" (add open) (add door) (add dark) (go item)))
            (item () (when (dark) ("Back" (go room))))"#,
     );
-    assert_eq!(game.play().after(&["Push", "Back"]).prose(), "{actor} {keep} Both.");
+    assert_eq!(
+        game.play().after(&["Push", "Back"]).prose(),
+        "{actor} {keep} Both."
+    );
 }
 
 #[test]
@@ -403,7 +534,9 @@ fn the_vessel_that_is_named_is_the_one_poured() {
          pour the oil from the cup into the jug | You pour the oil into the jug.",
     );
     assert_eq!(
-        game.play().after(&["Pour out the oil from the cup"]).items(),
+        game.play()
+            .after(&["Pour out the oil from the cup"])
+            .items(),
         ["a jug", "a cup", "some oil (in the jug)"]
     );
 }
@@ -432,14 +565,25 @@ fn a_misspelling_that_hides_a_key_is_blamed_for_the_locked_wing() {
     );
     let check = game.json(&["check"]);
     let all = check["diagnostics"].as_array().unwrap();
-    assert!(all.iter().all(|finding| finding["code"] != "unreachable-vertex"), "{check}");
+    assert!(
+        all.iter()
+            .all(|finding| finding["code"] != "unreachable-vertex"),
+        "{check}"
+    );
     assert_mentions(&check, "as a result, no play reaches `b`");
 }
 
 #[test]
 fn a_check_says_what_keeps_a_room_or_a_key_out_of_reach() {
-    let locked_in = "(room a ()) (room b ()) (door d (between a N b) (locked-by k)) (item k (in b))";
-    assert_mentions(Game::new(locked_in).json(&["check"]), "it starts in `b`, which no play reaches");
+    let locked_in =
+        "(room a ()) (room b ()) (door d (between a N b) (locked-by k)) (item k (in b))";
+    assert_mentions(
+        Game::new(locked_in).json(&["check"]),
+        "it starts in `b`, which no play reaches",
+    );
     let blocked = r#"(passage a N b) (room a () (blocked N "Never.")) (b ())"#;
-    assert_mentions(Game::new(blocked).json(&["check"]), "each passage to `b` is always blocked");
+    assert_mentions(
+        Game::new(blocked).json(&["check"]),
+        "each passage to `b` is always blocked",
+    );
 }

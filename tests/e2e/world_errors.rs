@@ -83,13 +83,18 @@ fn each_slip_gets_one_error_that_says_what_to_do() {
 fn worlds_past_the_limits_are_refused() {
     let mut printed = Diagnostics::default();
     let all: String = (0..30).map(|at| format!("(in bag-{at}) ")).collect();
-    let bags: String =
-        (0..30).map(|at| format!("(item bag-{at} (in hall) (holds in) (rests {all}))")).collect();
-    let deep: String =
-        (0..5000).map(|at| format!("(item doll-{at} (holds in) (in doll-{}))", at + 1)).collect();
-    let crowd: String =
-        (0..60).map(|at| format!("(actor ant-{at} (route hall (yard (set n (max n n)))))")).collect();
-    let fussy: String = (0..3000).map(|at| format!("(when p{at} (instead look \"No.\"))")).collect();
+    let bags: String = (0..30)
+        .map(|at| format!("(item bag-{at} (in hall) (holds in) (rests {all}))"))
+        .collect();
+    let deep: String = (0..5000)
+        .map(|at| format!("(item doll-{at} (holds in) (in doll-{}))", at + 1))
+        .collect();
+    let crowd: String = (0..60)
+        .map(|at| format!("(actor ant-{at} (route hall (yard (set n (max n n)))))"))
+        .collect();
+    let fussy: String = (0..3000)
+        .map(|at| format!("(when p{at} (instead look \"No.\"))"))
+        .collect();
     for level in [
         format!("(room a () {fussy})"),
         bags,

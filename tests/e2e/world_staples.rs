@@ -48,12 +48,33 @@ fn a_cave_has_its_staples_by_link_and_is_proved() {
     let game = Game::new(CAVE);
     game.write("advgen.toml", "[endings]\nwin = [\"rich\"]\n");
     let yard = game.play();
-    assert_eq!(yard.labels(), ["Examine the river", "Ask the miner about the gem", "Out", "N", "In"]);
+    assert_eq!(
+        yard.labels(),
+        [
+            "Examine the river",
+            "Ask the miner about the gem",
+            "Out",
+            "N",
+            "In"
+        ]
+    );
     let later = yard.after(&["In", "Read the wall", "Take the rod", "Out"]);
-    assert!(later.labels().contains(&"Plugh") && later.labels().contains(&"Ask the miner about the flood"));
-    assert!(later.after(&["N", "Use the rod"]).labels().contains(&"Take the rod"));
+    assert!(
+        later.labels().contains(&"Plugh")
+            && later.labels().contains(&"Ask the miner about the flood")
+    );
+    assert!(
+        later
+            .after(&["N", "Use the rod"])
+            .labels()
+            .contains(&"Take the rod")
+    );
     for engine in ["explicit", "symbolic"] {
-        assert_eq!(game.json(&["check", "--engine", engine])["diagnostics"], json!([]), "{engine}");
+        assert_eq!(
+            game.json(&["check", "--engine", engine])["diagnostics"],
+            json!([]),
+            "{engine}"
+        );
     }
 }
 
@@ -98,8 +119,9 @@ fn a_locked_door_says_so() {
     let level = "(room a ()) (room b ()) (door gate (between a N b) (locked-by key)) (item key (of player))";
     let page = Game::new(level).play();
     assert_mentions(&page.html, "a gate <i>(locked)</i>");
-    Game::new(level)
-        .assert_transcript("n | You find the gate locked.\nunlock gate\nn | You find the gate closed.");
+    Game::new(level).assert_transcript(
+        "n | You find the gate locked.\nunlock gate\nn | You find the gate closed.",
+    );
 }
 
 pub(crate) const BUTLER: &str = r#"(passage hall E pantry) (passage hall S yard)
@@ -111,9 +133,15 @@ fn pages_and_typing_both_tell_once_that_an_actor_leaves() {
     let game = Game::new(BUTLER);
     let hall = game.play();
     assert_eq!(hall.click("bell").message(), Some("The butler leaves."));
-    assert_mentions(hall.click("Take the hat").html, "You take the hat.\n<p>The butler leaves.");
+    assert_mentions(
+        hall.click("Take the hat").html,
+        "You take the hat.\n<p>The butler leaves.",
+    );
     assert_eq!(hall.click("E").message(), None);
-    assert_eq!(hall.after(&["bell"]).click("Take the hat").message(), Some("You take the hat."));
+    assert_eq!(
+        hall.after(&["bell"]).click("Take the hat").message(),
+        Some("You take the hat.")
+    );
     game.assert_transcript(
         "take hat | You take the hat. The butler leaves.\nundo\nbell | The butler leaves.",
     );
@@ -128,7 +156,9 @@ fn a_saved_game_follows_an_actors_step_or_says_that_it_cannot() {
         game.replies(&["restore", "world tree"])
     };
     assert_mentions(
-        restored("hall hall pantry yard")[2]["text"].as_str().unwrap(),
+        restored("hall hall pantry yard")[2]["text"]
+            .as_str()
+            .unwrap(),
         "yard\n  butler [in, step 4]",
     );
     assert_mentions(
@@ -138,7 +168,10 @@ fn a_saved_game_follows_an_actors_step_or_says_that_it_cannot() {
     let mut older: serde_json::Value = serde_json::from_str(&game.read("saves/game.json")).unwrap();
     older.as_object_mut().unwrap().remove("steps").unwrap();
     game.write("saves/game.json", older.to_string());
-    assert_mentions(restored("hall pantry yard")[2]["text"].as_str().unwrap(), "yard\n  butler [in, step 3]");
+    assert_mentions(
+        restored("hall pantry yard")[2]["text"].as_str().unwrap(),
+        "yard\n  butler [in, step 3]",
+    );
 }
 
 #[test]
@@ -148,11 +181,19 @@ fn a_pin_behind_higher_blocks_shows_that_it_is_hidden_and_named_squares_are_mark
             r#"(define-map (name "Pit") (dimensions 2 2) (layer 3 3 3 3) (layer 0 {wall}) (square 1 1 nook))"#
         )
     };
-    for (wall, is_hidden) in [("5 5 0", true), ("0 0 5", true), ("5 0 0", false), ("0 0 0", false)] {
+    for (wall, is_hidden) in [
+        ("5 5 0", true),
+        ("0 0 5", true),
+        ("5 0 0", false),
+        ("0 0 0", false),
+    ] {
         let game = Game::new(map(wall));
         let html = game.play().html;
         assert_eq!(
-            [html.contains("stroke-dasharray"), html.contains("Higher blocks hide")],
+            [
+                html.contains("stroke-dasharray"),
+                html.contains("Higher blocks hide")
+            ],
             [is_hidden; 2],
             "{wall}"
         );
@@ -168,7 +209,10 @@ fn mistakes_with_the_staples_are_explained() {
 (verb grab2 (means take) (known x))
 (room c () ("Lift" (move sky nowhere)) (when (> (count-carried cat) 1) "Heavy."))"#;
     let mut all = Diagnostics::of(&Game::new(level), &["build"]);
-    all.record(&Game::new(r#"(a () (once "Take" (add key)) (when (has key) "Yours."))"#), &["check"]);
+    all.record(
+        &Game::new(r#"(a () (once "Take" (add key)) (when (has key) "Yours."))"#),
+        &["check"],
+    );
     insta::assert_snapshot!("mistakes", all);
 }
 
@@ -181,20 +225,37 @@ fn a_terminal_survives_a_stray_byte_and_takes_a_paste_line_by_line() {
 
     let game = Game::new("(room den ()) (item cap (in den)) (item torch (in den))");
     let mut script = Command::new("script");
-    script.args(["-qfec", &format!("{} play", crate::support::ADVGEN), "screen"]).current_dir(game.root());
-    let mut child = script.env("TERM", "xterm").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    script
+        .args([
+            "-qfec",
+            &format!("{} play", crate::support::ADVGEN),
+            "screen",
+        ])
+        .current_dir(game.root());
+    let mut child = script
+        .env("TERM", "xterm")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     let mut keys = child.stdin.take().unwrap();
     let steps: [(&[u8], &str); 4] = [
         (b"", "> "),
         (b"\xff", "was not UTF-8"),
-        (b"\x1b[200~take cap\rtake torch\x1b[201~\r", "You take the torch."),
+        (
+            b"\x1b[200~take cap\rtake torch\x1b[201~\r",
+            "You take the torch.",
+        ),
         (b"drop cap\rdrop torch\r", "You drop the torch."),
     ];
     for (typed, wanted) in steps {
         keys.write_all(typed).unwrap();
-        let screen = || crate::support::text(&std::fs::read(game.path("screen")).unwrap_or_default());
+        let screen =
+            || crate::support::text(&std::fs::read(game.path("screen")).unwrap_or_default());
         crate::support::eventually(wanted, || {
-            screen().rsplit_once(wanted).is_some_and(|(_, rest)| typed.is_empty() || rest.contains("> "))
+            screen()
+                .rsplit_once(wanted)
+                .is_some_and(|(_, rest)| typed.is_empty() || rest.contains("> "))
         });
     }
     keys.write_all(b"quit\r").unwrap();

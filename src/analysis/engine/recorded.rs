@@ -16,7 +16,9 @@ use crate::digest::Digest;
 use crate::fingerprint::Fingerprint;
 use crate::front::Game;
 use crate::machine::FaultKind;
-use crate::program::{Condition, Content, Expr, GroupLogic, Message, ModifierId, VertexId, VertexLogic};
+use crate::program::{
+    Condition, Content, Expr, GroupLogic, Message, ModifierId, VertexId, VertexLogic,
+};
 
 /// A game without the modifiers that only add fixed words under a condition that is there anyway.
 pub(crate) struct Outline<'a> {
@@ -35,23 +37,36 @@ struct GroupOutline {
 
 impl GroupOutline {
     fn new(group: &GroupLogic) -> Self {
-        let (mut this, mut guards) =
-            (Self::default(), FxHashMap::from_iter([(Vec::<Condition>::new().fingerprint(), None)]));
+        let (mut this, mut guards) = (
+            Self::default(),
+            FxHashMap::from_iter([(Vec::<Condition>::new().fingerprint(), None)]),
+        );
         for (index, modifier) in group.iter().enumerate() {
-            let (next, is_plain) =
-                (Some(this.kept.len()), modifier.link.is_none() && modifier.shows.is_empty());
+            let (next, is_plain) = (
+                Some(this.kept.len()),
+                modifier.link.is_none() && modifier.shows.is_empty(),
+            );
             let first = *guards.entry(modifier.guard.fingerprint()).or_insert(next);
             this.places.push(if is_plain { first } else { next });
-            this.kept.extend((this.places[index] == next).then_some(index));
+            this.kept
+                .extend((this.places[index] == next).then_some(index));
         }
-        Self { digest: Vec::from_iter(this.kept.iter().map(|&index| &group[index])).fingerprint(), ..this }
+        Self {
+            digest: Vec::from_iter(this.kept.iter().map(|&index| &group[index])).fingerprint(),
+            ..this
+        }
     }
 }
 
 impl<'a> Outline<'a> {
     pub(crate) fn new(game: &'a Game) -> Self {
         let groups = VertexLogic::distinct_groups(game.program.logic.vertexes());
-        Self { game, groups: groups.map(|group| (group.digest(), GroupOutline::new(group))).collect() }
+        Self {
+            game,
+            groups: groups
+                .map(|group| (group.digest(), GroupOutline::new(group)))
+                .collect(),
+        }
     }
 
     /// Stands for all that the game's states and the number of its pages depend on.
@@ -62,23 +77,36 @@ impl<'a> Outline<'a> {
             let (logic, mut told) = (game.logic(vertex), Vec::new());
             for (link, _, target) in logic.links() {
                 let message = game.prose(vertex).link(link).message.as_ref();
-                message
-                    .into_iter()
-                    .for_each(|it| arriving.entry(game.target(vertex, target)).or_default().push(it));
+                message.into_iter().for_each(|it| {
+                    arriving
+                        .entry(game.target(vertex, target))
+                        .or_default()
+                        .push(it)
+                });
                 told.push(message.is_some());
             }
-            let groups =
-                Vec::from_iter(logic.groups.iter().map(|it| self.groups[&it.modifiers.digest()].digest));
+            let groups = Vec::from_iter(
+                logic
+                    .groups
+                    .iter()
+                    .map(|it| self.groups[&it.modifiers.digest()].digest),
+            );
             told.extend(logic.is_transient.then(|| game.prose(vertex).has_words()));
             (&logic.name, &logic.targets, groups, told).fingerprint()
         }));
         // Messages share a page if their words are the same. Only one that varies can be so by chance.
         let alike = Vec::from_iter(arriving.values().map(|messages| {
             let mut texts = indexmap::IndexSet::new();
-            let kinds =
-                Vec::from_iter(messages.iter().map(|message| texts.insert_full(message.fingerprint()).0));
+            let kinds = Vec::from_iter(
+                messages
+                    .iter()
+                    .map(|message| texts.insert_full(message.fingerprint()).0),
+            );
             let has = |is_it: fn(&Content) -> bool| {
-                messages.iter().flat_map(|it| it.0.iter()).any(|piece| is_it(&piece.content))
+                messages
+                    .iter()
+                    .flat_map(|it| it.0.iter())
+                    .any(|piece| is_it(&piece.content))
             };
             let words_count = has(|it| matches!(it, Content::Generated(..)))
                 || (texts.len() > 1 && has(|it| matches!(it, Content::Number(_))));
@@ -96,17 +124,18 @@ impl<'a> Outline<'a> {
     }
 
     fn event(&self, vertex: VertexId, event: Event) -> Event {
-        let placed =
-            |id, make: &dyn Fn(ModifierId) -> Event| self.place(vertex, id).map_or(Event::Arrival, make);
+        let placed = |id, make: &dyn Fn(ModifierId) -> Event| {
+            self.place(vertex, id).map_or(Event::Arrival, make)
+        };
         match event {
             Event::Arrival | Event::NoLink | Event::Endless => event,
             Event::Applies(id) => placed(id, &Event::Applies),
             Event::Offered(id) => placed(id, &Event::Offered),
             Event::Hidden(id) => placed(id, &Event::Hidden),
             Event::Trap(id) => placed(id, &Event::Trap),
-            Event::Fault(kind) => {
-                placed(kind.modifier, &|modifier| Event::Fault(FaultKind { modifier, ..kind }))
-            }
+            Event::Fault(kind) => placed(kind.modifier, &|modifier| {
+                Event::Fault(FaultKind { modifier, ..kind })
+            }),
         }
     }
 
@@ -138,8 +167,17 @@ pub(crate) struct Recorded<'a> {
 }
 
 impl<'a> Recorded<'a> {
-    pub(crate) fn new(outline: &'a Outline<'a>, answers: Answers, engine: Option<&'a dyn Engine>) -> Self {
-        Self { outline, engine, answers: answers.into(), has_gap: Cell::new(false) }
+    pub(crate) fn new(
+        outline: &'a Outline<'a>,
+        answers: Answers,
+        engine: Option<&'a dyn Engine>,
+    ) -> Self {
+        Self {
+            outline,
+            engine,
+            answers: answers.into(),
+            has_gap: Cell::new(false),
+        }
     }
 
     /// Gives `None` if a question went unanswered, so that nothing built on the answers counts.
@@ -153,10 +191,18 @@ impl<'a> Recorded<'a> {
         ask: impl FnOnce(&dyn Engine) -> T,
     ) -> Option<T> {
         let key = Digest::of_stored(question);
-        let known = self.answers.borrow().0.get(&key).and_then(|bytes| postcard::from_bytes(bytes).ok());
+        let known = self
+            .answers
+            .borrow()
+            .0
+            .get(&key)
+            .and_then(|bytes| postcard::from_bytes(bytes).ok());
         let answer = known.or_else(|| {
             let answer = ask(self.engine?);
-            self.answers.borrow_mut().0.insert(key, postcard::to_stdvec(&answer).ok()?.into());
+            self.answers
+                .borrow_mut()
+                .0
+                .insert(key, postcard::to_stdvec(&answer).ok()?.into());
             Some(answer)
         });
         self.has_gap.set(self.has_gap.get() || answer.is_none());
@@ -175,10 +221,15 @@ impl Engine for Recorded<'_> {
             Vec::from_iter(events.iter().map(|&it| outline.event(vertex, it)))
         };
         let asked = Vec::from_iter(vertexes().map(questions));
-        let question: Coverage = vertexes().map(|vertex| outlined(vertex, &asked[vertex.0])).collect();
+        let question: Coverage = vertexes()
+            .map(|vertex| outlined(vertex, &asked[vertex.0]))
+            .collect();
         let answer: Option<Coverage> = self.answer(&("happening", question), |engine| {
             let found = engine.happening(&|vertex| asked[vertex.0].clone());
-            vertexes().zip(&found.0).map(|(vertex, events)| outlined(vertex, events)).collect()
+            vertexes()
+                .zip(&found.0)
+                .map(|(vertex, events)| outlined(vertex, events))
+                .collect()
         });
         let answer = answer.unwrap_or_default();
         let happening = |(vertex, mut events): (VertexId, Vec<Event>)| {
@@ -189,15 +240,24 @@ impl Engine for Recorded<'_> {
     }
 
     fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
-        let traps = self.answer(&"traps", |engine| engine.traps().map(|traps| self.outline.outlined(traps)));
-        traps.unwrap_or(Ok(Vec::new())).map(|traps| self.outline.actual(traps))
+        let traps = self.answer(&"traps", |engine| {
+            engine.traps().map(|traps| self.outline.outlined(traps))
+        });
+        traps
+            .unwrap_or(Ok(Vec::new()))
+            .map(|traps| self.outline.actual(traps))
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        let question =
-            Vec::from_iter(goals.iter().map(|&(vertex, event)| (vertex, self.outline.event(vertex, event))));
+        let question = Vec::from_iter(
+            goals
+                .iter()
+                .map(|&(vertex, event)| (vertex, self.outline.event(vertex, event))),
+        );
         let ask = |engine: &dyn Engine| {
-            engine.route(goals).map(|(moves, is_shortest)| (self.outline.outlined(moves), is_shortest))
+            engine
+                .route(goals)
+                .map(|(moves, is_shortest)| (self.outline.outlined(moves), is_shortest))
         };
         self.answer(&("route", question), ask)?
             .map(|(moves, is_shortest)| (self.outline.actual(moves), is_shortest))
@@ -205,11 +265,16 @@ impl Engine for Recorded<'_> {
 
     fn hopeful_moves(&self, moves: &[Move]) -> usize {
         let question: Vec<Move> = self.outline.outlined(moves.iter().copied());
-        self.answer(&("hopeful moves", question), |engine| engine.hopeful_moves(moves)).unwrap_or_default()
+        self.answer(&("hopeful moves", question), |engine| {
+            engine.hopeful_moves(moves)
+        })
+        .unwrap_or_default()
     }
 
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
-        self.answer(&("values", vertex, expr.fingerprint()), |engine| engine.values(vertex, expr))
-            .unwrap_or_default()
+        self.answer(&("values", vertex, expr.fingerprint()), |engine| {
+            engine.values(vertex, expr)
+        })
+        .unwrap_or_default()
     }
 }

@@ -27,7 +27,10 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub(super) fn new(machine: &'a Interpreter, endings: &Endings) -> Self {
-        let mut sample = Self { machine, states: [(machine.start(), None)].into_iter().collect() };
+        let mut sample = Self {
+            machine,
+            states: [(machine.start(), None)].into_iter().collect(),
+        };
         sample.head_for(&endings.wins);
         sample.play_at_random();
         sample
@@ -65,10 +68,21 @@ impl<'a> Sample<'a> {
         let (mut queue, mut known) = (BinaryHeap::from([(0, Reverse(0))]), FxHashSet::default());
         while let Some((_, Reverse(from))) = queue.pop().filter(|_| self.len() < DIRECTED_STATES) {
             for (link, next) in machine.successors(&self.state(from).clone()) {
-                let score = conditions.iter().filter(|condition| machine.holds(condition, &next)).count();
-                let values = machine.layout().fields().map(|(_, field)| field.read(next.row())).enumerate();
+                let score = conditions
+                    .iter()
+                    .filter(|condition| machine.holds(condition, &next))
+                    .count();
+                let values = machine
+                    .layout()
+                    .fields()
+                    .map(|(_, field)| field.read(next.row()))
+                    .enumerate();
                 let facts = values.filter(|&(_, code)| code != 0).chain([(0, 0)]);
-                if facts.filter(|&fact| known.insert((score, next.vertex, fact))).count() > 0 {
+                if facts
+                    .filter(|&fact| known.insert((score, next.vertex, fact)))
+                    .count()
+                    > 0
+                {
                     queue.push((score, Reverse(self.add(next, from, link.modifier))));
                 }
             }
@@ -82,7 +96,9 @@ impl<'a> Sample<'a> {
             let mut at = dice.u32(..self.len() as u32) as usize;
             for _ in 0..STEPS_PER_PLAY {
                 let mut all = Vec::from_iter(
-                    self.machine.successors(self.state(at)).map(|(link, next)| (link.modifier, next)),
+                    self.machine
+                        .successors(self.state(at))
+                        .map(|(link, next)| (link.modifier, next)),
                 );
                 if all.is_empty() {
                     break;
@@ -96,7 +112,8 @@ impl<'a> Sample<'a> {
     pub(super) fn cutoff_by(&self, obstacle: Obstacle) -> Cutoff {
         let mut sizes: BTreeMap<&str, f64> = BTreeMap::new();
         for (variable, field) in self.machine.layout().fields() {
-            let values = FxHashSet::from_iter(self.states.keys().map(|state| field.read(state.row())));
+            let values =
+                FxHashSet::from_iter(self.states.keys().map(|state| field.read(state.row())));
             *sizes.entry(variable.name().as_written()).or_insert(1.0) *= values.len() as f64;
         }
         let mut sizes = Vec::from_iter(sizes.into_iter().filter(|&(_, size)| size > 1.0));
@@ -104,18 +121,22 @@ impl<'a> Sample<'a> {
         // Beside a number with a thousand values, a property is not worth naming.
         let least = sizes.first().map_or(0.0, |&(_, size)| size.sqrt());
         let worst = sizes.into_iter().take_while(|&(_, size)| size >= least);
-        Cutoff { obstacle, blame: worst.map(|(name, _)| Name::new(name).title()).collect() }
+        Cutoff {
+            obstacle,
+            blame: worst.map(|(name, _)| Name::new(name).title()).collect(),
+        }
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
         let is_goal = |state: &State| {
-            goals
-                .iter()
-                .any(|&(at, event)| at == state.vertex && event.happens(self.machine.code(at), state.row()))
+            goals.iter().any(|&(at, event)| {
+                at == state.vertex && event.happens(self.machine.code(at), state.row())
+            })
         };
-        let back = std::iter::successors(self.states[self.states.keys().position(is_goal)?], |&(from, _)| {
-            self.states[from]
-        });
+        let back = std::iter::successors(
+            self.states[self.states.keys().position(is_goal)?],
+            |&(from, _)| self.states[from],
+        );
         let mut links = Vec::from_iter(back.map(|(_, link)| link));
         links.reverse();
         Some(Shortener::new(self.machine).shorten(&links, goals, &is_goal))
@@ -137,8 +158,14 @@ impl Engine for Partial<'_> {
     fn happening(&self, questions: Questions<'_>) -> Coverage {
         let Sample { machine, states } = self.sample;
         let mut rows = vec![Vec::new(); machine.logic().ids().len()];
-        states.keys().for_each(|state| rows[state.vertex.0].push(state.row()));
-        let mut more = self.symbolic.map(|it| it.happening(questions).0).unwrap_or_default().into_iter();
+        states
+            .keys()
+            .for_each(|state| rows[state.vertex.0].push(state.row()));
+        let mut more = self
+            .symbolic
+            .map(|it| it.happening(questions).0)
+            .unwrap_or_default()
+            .into_iter();
         let at = |(vertex, rows): (VertexId, Vec<&[u64]>)| {
             let seen = Event::witnessed(machine.code(vertex), rows.into_iter(), questions(vertex));
             [seen, more.next().unwrap_or_default()].concat()
@@ -151,7 +178,9 @@ impl Engine for Partial<'_> {
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        self.sample.route(goals).or_else(|| self.symbolic?.route(goals))
+        self.sample
+            .route(goals)
+            .or_else(|| self.symbolic?.route(goals))
     }
 
     fn hopeful_moves(&self, _: &[Move]) -> usize {

@@ -11,7 +11,9 @@ use crate::analysis::{Criteria, Endings, Explored};
 use crate::explore::{Liveness, Pruning, explore_whole, slice};
 use crate::front::Game;
 use crate::machine::{Interpreter, StateLayout};
-use crate::program::{Condition, Effect, Expr, GameLogic, ModifierLogic, Program, VertexId, VertexLogic};
+use crate::program::{
+    Condition, Effect, Expr, GameLogic, ModifierLogic, Program, VertexId, VertexLogic,
+};
 use crate::progress::{Deadline, Progress, Stage};
 use crate::symbolic::{Budget, Halt, Model, Reachability};
 
@@ -36,7 +38,10 @@ pub(crate) struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { seconds: 60, megabytes: 2000 }
+        Self {
+            seconds: 60,
+            megabytes: 2000,
+        }
     }
 }
 
@@ -78,7 +83,11 @@ impl Search {
         let progress: Arc<dyn Progress> = Arc::new(Deadline::new(progress.clone(), seconds));
         // A game with no start has an error, and no states.
         let (engine, endings) = (
-            if game.program.start.is_some() { engine } else { EngineKind::Explicit },
+            if game.program.start.is_some() {
+                engine
+            } else {
+                EngineKind::Explicit
+            },
             criteria.endings_in(game),
         );
         let attempt = |logic: Arc<GameLogic>| Attempt {
@@ -100,9 +109,16 @@ impl Search {
             (current, set_aside) = (attempt(Arc::new(logic)), names);
             found = current.briefly(engine, need, false);
         }
-        let found = found.or_else(|| current.thoroughly(engine, need)).unwrap_or_else(|| current.give_up());
+        let found = found
+            .or_else(|| current.thoroughly(engine, need))
+            .unwrap_or_else(|| current.give_up());
         progress.begin(Stage::Analysing, None);
-        Self { game: game.clone(), found, set_aside, endings }
+        Self {
+            game: game.clone(),
+            found,
+            set_aside,
+            endings,
+        }
     }
 }
 
@@ -134,7 +150,10 @@ impl Attempt<'_> {
         let explicit = (engine == EngineKind::Auto)
             .then(|| self.explicit(if is_complete { preferred } else { affordable }));
         let has_enough = match need {
-            Need::Route(goal) => self.symbolic.as_ref().is_some_and(|search| search.has_reached(goal)),
+            Need::Route(goal) => self
+                .symbolic
+                .as_ref()
+                .is_some_and(|search| search.has_reached(goal)),
             _ => matches!(need, Need::Size(_)),
         };
         explicit.flatten().or_else(|| match is_complete {
@@ -144,8 +163,14 @@ impl Attempt<'_> {
     }
 
     fn thoroughly(&mut self, engine: EngineKind, need: Need) -> Option<Found> {
-        let goal = if let Need::Route(goal) = need { Some(goal) } else { None };
-        let explicit = (engine != EngineKind::Symbolic).then(|| self.explicit(MOST_STATES)).flatten();
+        let goal = if let Need::Route(goal) = need {
+            Some(goal)
+        } else {
+            None
+        };
+        let explicit = (engine != EngineKind::Symbolic)
+            .then(|| self.explicit(MOST_STATES))
+            .flatten();
         let is_hopeless = engine == EngineKind::Explicit || self.progress.is_cancelled();
         explicit.or_else(|| {
             (!is_hopeless && self.search_sets(u64::MAX, goal))
@@ -155,8 +180,16 @@ impl Attempt<'_> {
 
     fn give_up(&mut self) -> Found {
         let (symbolic, (engine, obstacle)) = (self.symbolic.take(), self.failure);
-        let machine = symbolic.as_ref().map_or_else(|| self.machine(), |search| search.model.machine.clone());
-        Found::Partial { machine, symbolic, engine, obstacle, exceeds: self.exceeds }
+        let machine = symbolic
+            .as_ref()
+            .map_or_else(|| self.machine(), |search| search.model.machine.clone());
+        Found::Partial {
+            machine,
+            symbolic,
+            engine,
+            obstacle,
+            exceeds: self.exceeds,
+        }
     }
 
     fn layout(&self) -> StateLayout {
@@ -165,22 +198,32 @@ impl Attempt<'_> {
 
     fn machine(&self) -> Arc<Interpreter> {
         let Program { prose, start, .. } = &*self.game.program;
-        let program = Program { logic: self.liveness.logic.clone(), prose: prose.clone(), start: *start };
+        let program = Program {
+            logic: self.liveness.logic.clone(),
+            prose: prose.clone(),
+            start: *start,
+        };
         Arc::new(Interpreter::new(Arc::new(program), std::iter::empty()))
     }
 
     /// Sums of wide numbers, and the seeds of generated links, give sets of states with little pattern to them.
     fn suits_only_explicit(&self) -> bool {
-        let modifiers =
-            || VertexLogic::distinct_groups(self.liveness.logic.vertexes()).flat_map(|group| group.iter());
-        let computed =
-            modifiers().flat_map(ModifierLogic::effects).filter(|it| it.expr().is_some_and(Expr::computes));
+        let modifiers = || {
+            VertexLogic::distinct_groups(self.liveness.logic.vertexes())
+                .flat_map(|group| group.iter())
+        };
+        let computed = modifiers()
+            .flat_map(ModifierLogic::effects)
+            .filter(|it| it.expr().is_some_and(Expr::computes));
         let values = BTreeSet::from_iter(computed.filter_map(Effect::written))
             .into_iter()
             .map(|it| it.value_count() as f64);
-        let mut tests =
-            modifiers().flat_map(|it| &it.guard).filter_map(Condition::test).flat_map(Expr::subexpressions);
-        values.product::<f64>() > MOST_COMPUTED_VALUES || tests.any(|test| matches!(test, Expr::HasLink(..)))
+        let mut tests = modifiers()
+            .flat_map(|it| &it.guard)
+            .filter_map(Condition::test)
+            .flat_map(Expr::subexpressions);
+        values.product::<f64>() > MOST_COMPUTED_VALUES
+            || tests.any(|test| matches!(test, Expr::HasLink(..)))
     }
 
     /// The number of states if each vertex had every mixture of the values that it keeps.
@@ -188,9 +231,16 @@ impl Attempt<'_> {
         let layout = self.layout();
         let of_vertex = |kept: crate::machine::Row| {
             let sizes = layout.fields().filter(|(_, field)| field.read(&kept) != 0);
-            sizes.map(|(variable, _)| variable.value_count() as f64).product::<f64>()
+            sizes
+                .map(|(variable, _)| variable.value_count() as f64)
+                .product::<f64>()
         };
-        self.liveness.logic.ids().map(self.liveness.kept_in(&layout)).map(of_vertex).sum()
+        self.liveness
+            .logic
+            .ids()
+            .map(self.liveness.kept_in(&layout))
+            .map(of_vertex)
+            .sum()
     }
 
     /// Gives `None` at once if the game is known to have more states than `most`, or than the memory holds.
@@ -201,29 +251,56 @@ impl Attempt<'_> {
             return None;
         }
         self.progress.begin(Stage::Exploring, None);
-        let space = explore_whole(&self.liveness, self.game.program.start, most, &*self.progress);
+        let space = explore_whole(
+            &self.liveness,
+            self.game.program.start,
+            most,
+            &*self.progress,
+        );
         match space {
             Some(_) => {}
-            None if self.progress.is_cancelled() => self.failure = (EngineKind::Explicit, Obstacle::Time),
+            None if self.progress.is_cancelled() => {
+                self.failure = (EngineKind::Explicit, Obstacle::Time)
+            }
             None => (self.exceeds, self.failure) = (most, (EngineKind::Explicit, Obstacle::Memory)),
         }
-        Some(Found::Explicit(Explored { game: self.game.clone(), space: Arc::new(space?) }))
+        Some(Found::Explicit(Explored {
+            game: self.game.clone(),
+            space: Arc::new(space?),
+        }))
     }
 
     /// Goes on with the symbolic search, and tells whether it is complete.
     fn search_sets(&mut self, effort: u64, goal: Option<VertexId>) -> bool {
         self.progress.begin(Stage::Proving, None);
         let outcome = self.resume_sets(effort, goal);
-        outcome.map_err(|halt| self.failure = (EngineKind::Symbolic, halt.into())).is_ok()
+        outcome
+            .map_err(|halt| self.failure = (EngineKind::Symbolic, halt.into()))
+            .is_ok()
     }
 
     fn resume_sets(&mut self, effort: u64, goal: Option<VertexId>) -> Result<(), Halt> {
         let search = match self.symbolic.take() {
             Some(search) => search,
             None => {
-                let endings = self.endings.wins.iter().chain(&self.endings.losses).copied().collect();
-                let budget = Budget { bytes: self.bytes, effort, progress: self.progress.clone() };
-                Box::new(Reachability::new(Model::new(self.machine(), &self.liveness, &endings, budget)?)?)
+                let endings = self
+                    .endings
+                    .wins
+                    .iter()
+                    .chain(&self.endings.losses)
+                    .copied()
+                    .collect();
+                let budget = Budget {
+                    bytes: self.bytes,
+                    effort,
+                    progress: self.progress.clone(),
+                };
+                Box::new(Reachability::new(Model::new(
+                    self.machine(),
+                    &self.liveness,
+                    &endings,
+                    budget,
+                )?)?)
             }
         };
         let search = self.symbolic.insert(search);

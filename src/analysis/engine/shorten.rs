@@ -56,22 +56,31 @@ impl<'a> Shortener<'a> {
     pub(super) fn new(machine: &'a Interpreter) -> Self {
         let (logic, layout) = (machine.logic(), machine.layout());
         let ambient = ambient_variables(logic);
-        let (mut kinds, mut read) =
-            (IndexSet::<_, FxBuildHasher>::default(), ambient.iter().collect::<Vec<_>>());
-        let (mut actions, mut links_for) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        let (mut kinds, mut read) = (
+            IndexSet::<_, FxBuildHasher>::default(),
+            ambient.iter().collect::<Vec<_>>(),
+        );
+        let (mut actions, mut links_for) =
+            (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
         for vertex in logic.ids() {
             for (id, link, target) in logic[vertex].links() {
-                let changes = || link.effects.iter().filter(|effect| !matches!(effect, Effect::Show(_)));
-                let is_walk =
-                    changes().all(|effect| effect.subject().is_some_and(|name| ambient.contains(name)));
+                let changes = || {
+                    link.effects
+                        .iter()
+                        .filter(|effect| !matches!(effect, Effect::Show(_)))
+                };
+                let is_walk = changes()
+                    .all(|effect| effect.subject().is_some_and(|name| ambient.contains(name)));
                 if link.direction.is_some()
                     || (is_walk && (link.target.is_some() || !link.effects.is_empty()))
                 {
                     read.extend(logic[vertex][id].reads());
                 }
                 if !is_walk {
-                    let kind =
-                        (link.target.map(|_| logic[vertex].name_of(target)), Vec::from_iter(changes()));
+                    let kind = (
+                        link.target.map(|_| logic[vertex].name_of(target)),
+                        Vec::from_iter(changes()),
+                    );
                     let action = Action(kinds.insert_full(kind.fingerprint()).0);
                     actions.insert((vertex, id), action);
                     links_for.entry((vertex, action)).or_default().push(id);
@@ -96,12 +105,25 @@ impl<'a> Shortener<'a> {
         is_goal: &dyn Fn(&State) -> bool,
     ) -> (Vec<Move>, bool) {
         let states = self.machine.states_along(self.machine.start(), links);
-        let actions =
-            states.iter().zip(links).filter_map(|(state, &link)| self.actions.get(&(state.vertex, link)));
-        let mut planner = Planner { shortener: self, is_goal, trees: FxHashMap::default(), work: 0 };
-        let plan = planner.improve(Plan { actions: actions.copied().collect(), links: links.to_vec() });
+        let actions = states
+            .iter()
+            .zip(links)
+            .filter_map(|(state, &link)| self.actions.get(&(state.vertex, link)));
+        let mut planner = Planner {
+            shortener: self,
+            is_goal,
+            trees: FxHashMap::default(),
+            work: 0,
+        };
+        let plan = planner.improve(Plan {
+            actions: actions.copied().collect(),
+            links: links.to_vec(),
+        });
         let moves = self.cut_loops(plan.links, is_goal);
-        let clicks = moves.iter().filter(|&&(vertex, _)| !self.machine.logic()[vertex].is_transient).count();
+        let clicks = moves
+            .iter()
+            .filter(|&&(vertex, _)| !self.machine.logic()[vertex].is_transient)
+            .count();
         let is_shortest = Some(clicks) == self.distance_without_conditions(goals);
         (moves, is_shortest)
     }
@@ -109,16 +131,30 @@ impl<'a> Shortener<'a> {
     /// Cuts out each stretch that comes back to its vertex, if the rest still leads to a goal.
     fn cut_loops(&self, mut links: Vec<ModifierId>, is_goal: &dyn Fn(&State) -> bool) -> Vec<Move> {
         let (mut states, mut work) = (self.machine.states_along(self.machine.start(), &links), 0);
-        links.truncate(states.iter().position(is_goal).expect("the play leads to a goal"));
+        links.truncate(
+            states
+                .iter()
+                .position(is_goal)
+                .expect("the play leads to a goal"),
+        );
         let (mut start, mut has_cut) = (0, false);
         while start < links.len() && work < MOST_WORK {
-            let returns =
-                (start + 1..=links.len()).rev().filter(|&end| states[end].vertex == states[start].vertex);
-            let mut tries =
-                returns.map(|end| (end, self.machine.states_along(states[start].clone(), &links[end..])));
+            let returns = (start + 1..=links.len())
+                .rev()
+                .filter(|&end| states[end].vertex == states[start].vertex);
+            let mut tries = returns.map(|end| {
+                (
+                    end,
+                    self.machine
+                        .states_along(states[start].clone(), &links[end..]),
+                )
+            });
             let cut = tries.find_map(|(end, rest)| {
                 work += rest.len() as u64 + 1;
-                let goal = rest.iter().position(is_goal).map(|goal| Some((end, goal, rest)));
+                let goal = rest
+                    .iter()
+                    .position(is_goal)
+                    .map(|goal| Some((end, goal, rest)));
                 goal.or((work >= MOST_WORK).then_some(None))
             });
             if let Some((end, goal, rest)) = cut.flatten() {
@@ -139,8 +175,10 @@ impl<'a> Shortener<'a> {
     /// No play can be shorter than the way that there would be if every link always showed.
     fn distance_without_conditions(&self, goals: &[(VertexId, Event)]) -> Option<usize> {
         let logic = self.machine.logic();
-        let (mut is_met, mut queue) =
-            (vec![false; logic.ids().len()], VecDeque::from([(self.machine.start().vertex, 0)]));
+        let (mut is_met, mut queue) = (
+            vec![false; logic.ids().len()],
+            VecDeque::from([(self.machine.start().vertex, 0)]),
+        );
         while let Some((vertex, distance)) = queue.pop_front() {
             if goals.iter().any(|&(goal, _)| goal == vertex) {
                 return Some(distance);
@@ -163,7 +201,9 @@ impl Planner<'_> {
     fn improve(&mut self, mut best: Plan) -> Plan {
         let mut has_improved = true;
         let consider = |this: &mut Self, best: &mut Plan, actions: &[Action]| {
-            let plan = (this.work < MOST_WORK).then(|| this.carry_out(actions)).flatten();
+            let plan = (this.work < MOST_WORK)
+                .then(|| this.carry_out(actions))
+                .flatten();
             let better = plan.filter(|plan| {
                 (plan.links.len(), plan.actions.len()) < (best.links.len(), best.actions.len())
             });
@@ -195,8 +235,16 @@ impl Planner<'_> {
     /// Walks to each action in turn and then to a goal. An action that cannot be done any more is left out, so
     /// leaving out the taking of a thing leaves out its dropping too.
     fn carry_out(&mut self, actions: &[Action]) -> Option<Plan> {
-        let Shortener { machine, links_for, .. } = self.shortener;
-        let (mut state, mut plan) = (machine.start(), Plan { actions: Vec::new(), links: Vec::new() });
+        let Shortener {
+            machine, links_for, ..
+        } = self.shortener;
+        let (mut state, mut plan) = (
+            machine.start(),
+            Plan {
+                actions: Vec::new(),
+                links: Vec::new(),
+            },
+        );
         for &action in actions {
             let act = |there: &State| {
                 links_for
@@ -211,7 +259,10 @@ impl Planner<'_> {
             }
         }
         let is_goal = self.is_goal;
-        self.walk_until(&state, &mut plan.links, |there| is_goal(there).then_some(())).map(|()| plan)
+        self.walk_until(&state, &mut plan.links, |there| {
+            is_goal(there).then_some(())
+        })
+        .map(|()| plan)
     }
 
     /// Finds the nearest state in which `attempt` succeeds, and adds the links of the walk there.
@@ -221,7 +272,13 @@ impl Planner<'_> {
         links: &mut Vec<ModifierId>,
         attempt: impl Fn(&State) -> Option<T>,
     ) -> Option<T> {
-        let Shortener { machine, actions, ambient, walks_read, .. } = self.shortener;
+        let Shortener {
+            machine,
+            actions,
+            ambient,
+            walks_read,
+            ..
+        } = self.shortener;
         let root = from.masked(walks_read);
         let tree = self.trees.entry(root.clone()).or_default();
         tree.nodes.entry(root).or_default();
@@ -229,16 +286,21 @@ impl Planner<'_> {
             self.work += 1;
             while at == tree.nodes.len() {
                 let node = tree.nodes.get_index(tree.expanded)?.0.clone();
-                let steps = machine
-                    .successors_where(&node, |link| !actions.contains_key(&(node.vertex, link.modifier)));
+                let steps = machine.successors_where(&node, |link| {
+                    !actions.contains_key(&(node.vertex, link.modifier))
+                });
                 for (link, next) in steps {
-                    tree.nodes.entry(next).or_insert(Some((tree.expanded, link.modifier)));
+                    tree.nodes
+                        .entry(next)
+                        .or_insert(Some((tree.expanded, link.modifier)));
                 }
                 (tree.expanded, self.work) = (tree.expanded + 1, self.work + 20);
             }
             if let Some(found) = attempt(&tree.nodes.get_index(at)?.0.overlaid(ambient, from)) {
-                let (back, end) =
-                    (std::iter::successors(tree.nodes[at], |&(earlier, _)| tree.nodes[earlier]), links.len());
+                let (back, end) = (
+                    std::iter::successors(tree.nodes[at], |&(earlier, _)| tree.nodes[earlier]),
+                    links.len(),
+                );
                 links.extend(back.map(|(_, link)| link));
                 links[end..].reverse();
                 return Some(found);

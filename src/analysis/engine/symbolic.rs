@@ -36,17 +36,36 @@ impl From<Halt> for Obstacle {
 impl<'a> Symbolic<'a> {
     pub(super) fn new(search: &'a Reachability, endings: &'a Endings) -> Self {
         let (winnability, endless, shortener, failure) = Default::default();
-        Self { search, endings, winnability, endless, shortener, failure }
+        Self {
+            search,
+            endings,
+            winnability,
+            endless,
+            shortener,
+            failure,
+        }
     }
 
     fn answer<T: Default + Send>(&self, work: impl FnOnce() -> Bounded<T> + Send) -> T {
-        self.search.model.enter(work).map_err(|halt| self.failure.set(halt)).unwrap_or_default()
+        self.search
+            .model
+            .enter(work)
+            .map_err(|halt| self.failure.set(halt))
+            .unwrap_or_default()
     }
 
     fn winnability(&self) -> Bounded<&Winnability> {
-        let Self { search, endings, .. } = self;
-        let work_out = || search.model.enter(|| Winnability::new(search, &endings.wins, &endings.losses));
-        let made = self.winnability.get_or_init(|| work_out().inspect_err(|_| search.model.make_room()));
+        let Self {
+            search, endings, ..
+        } = self;
+        let work_out = || {
+            search
+                .model
+                .enter(|| Winnability::new(search, &endings.wins, &endings.losses))
+        };
+        let made = self
+            .winnability
+            .get_or_init(|| work_out().inspect_err(|_| search.model.make_room()));
         made.as_ref().map_err(|halt| *halt)
     }
 
@@ -84,7 +103,10 @@ impl Engine for Symbolic<'_> {
                 for event in questions(vertex) {
                     let pair = [reached.clone(), self.states_of(vertex, event)?];
                     events.extend(
-                        verdicts.entry(pair).or_insert_with_key(|[a, b]| meet(a, b)).then_some(event),
+                        verdicts
+                            .entry(pair)
+                            .or_insert_with_key(|[a, b]| meet(a, b))
+                            .then_some(event),
                     );
                 }
                 Ok(events)
@@ -94,29 +116,46 @@ impl Engine for Symbolic<'_> {
     }
 
     fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
-        let cutoff =
-            |halt: Halt| Sample::new(&self.search.model.machine, self.endings).cutoff_by(halt.into());
-        self.winnability().map(|all| all.traps.clone()).map_err(cutoff)
+        let cutoff = |halt: Halt| {
+            Sample::new(&self.search.model.machine, self.endings).cutoff_by(halt.into())
+        };
+        self.winnability()
+            .map(|all| all.traps.clone())
+            .map_err(cutoff)
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
         let model = &self.search.model;
         self.answer(|| {
-            let sets = goals.iter().map(|&(vertex, event)| Ok((vertex, self.states_of(vertex, event)?)));
+            let sets = goals
+                .iter()
+                .map(|&(vertex, event)| Ok((vertex, self.states_of(vertex, event)?)));
             let sets: Vec<(VertexId, Set)> = sets.collect::<Bounded<_>>()?;
             let is_goal = |state: &State| {
-                sets.iter().any(|(at, set)| *at == state.vertex && model.contains(set, state))
+                sets.iter()
+                    .any(|(at, set)| *at == state.vertex && model.contains(set, state))
             };
-            let shortener = self.shortener.get_or_init(|| Shortener::new(&model.machine));
-            Ok(self.search.witness(&sets)?.map(|links| shortener.shorten(&links, goals, &is_goal)))
+            let shortener = self
+                .shortener
+                .get_or_init(|| Shortener::new(&model.machine));
+            Ok(self
+                .search
+                .witness(&sets)?
+                .map(|links| shortener.shorten(&links, goals, &is_goal)))
         })
     }
 
     fn hopeful_moves(&self, moves: &[Move]) -> usize {
-        let (model, Ok(all)) = (&self.search.model, self.winnability()) else { return 0 };
+        let (model, Ok(all)) = (&self.search.model, self.winnability()) else {
+            return 0;
+        };
         let links = Vec::from_iter(moves.iter().map(|&(_, link)| link));
         let states = model.machine.states_along(model.machine.start(), &links);
-        states.iter().take(moves.len()).take_while(|state| model.contains(&all.winnable, state)).count()
+        states
+            .iter()
+            .take(moves.len())
+            .take_while(|state| model.contains(&all.winnable, state))
+            .count()
     }
 
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {

@@ -52,13 +52,25 @@ impl Reporter<'_> {
             }
             _ => "whether a player can get stuck or meet a mistake",
         };
-        let seen = self.game.ids().filter(|&vertex| self.coverage.has(vertex, Event::Arrival));
+        let seen = self
+            .game
+            .ids()
+            .filter(|&vertex| self.coverage.has(vertex, Event::Arrival));
         let seen = BTreeSet::from_iter(seen.map(|vertex| self.name(vertex)));
         let unseen = Vec::from_iter(self.game.names().filter(|name| !seen.contains(name)));
-        let unseen = (!unseen.is_empty())
-            .then(|| format!("no play was found that reaches {}, but there may be one", listed(unseen)));
+        let unseen = (!unseen.is_empty()).then(|| {
+            format!(
+                "no play was found that reaches {}, but there may be one",
+                listed(unseen)
+            )
+        });
         let win = self.replayer.play_to_any(&wins).map(|replay| replay.route);
         let warning = not_proved(unknown, cutoff, criteria).hints(unseen);
-        warning.hints(win.is_some().then_some("the game can be won, by this route")).with_route(win)
+        warning
+            .hints(
+                win.is_some()
+                    .then_some("the game can be won, by this route"),
+            )
+            .with_route(win)
     }
 }

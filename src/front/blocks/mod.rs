@@ -18,7 +18,12 @@ pub(crate) use read::{KEYS, read};
 pub(crate) use squares::{Vertexes, lower_squares};
 
 /// The ways from one square to the next.
-const STEPS: [Direction; 4] = [Direction::North, Direction::East, Direction::South, Direction::West];
+const STEPS: [Direction; 4] = [
+    Direction::North,
+    Direction::East,
+    Direction::South,
+    Direction::West,
+];
 
 /// A type of block, by the number that layers give it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,7 +123,8 @@ impl BlockMap {
 
     /// Whether blocks that are nearer to the viewer cover the middle of a square's top, in the picture.
     fn is_hidden(&self, Square { row, column }: Square, layer: u8) -> bool {
-        let [width, height, layers] = [self.width, self.height, self.layer_count()].map(usize::from);
+        let [width, height, layers] =
+            [self.width, self.height, self.layer_count()].map(usize::from);
         let is_solid = |distance: usize, [east, south, up]: [usize; 3]| {
             let [column, row, layer] = [(column, east), (row, south), (layer, up)]
                 .map(|(own, more)| usize::from(own) + distance + more);
@@ -129,24 +135,34 @@ impl BlockMap {
         };
         // A line of sight runs east, south and up at once, and passes these blocks at each step.
         let is_covered = |side: [usize; 3]| {
-            (0..layers - usize::from(layer))
-                .any(|distance| [[0, 0, 1], [1, 1, 1], side].into_iter().any(|step| is_solid(distance, step)))
+            (0..layers - usize::from(layer)).any(|distance| {
+                [[0, 0, 1], [1, 1, 1], side]
+                    .into_iter()
+                    .any(|step| is_solid(distance, step))
+            })
         };
         is_covered([0, 1, 1]) && is_covered([1, 0, 1])
     }
 
     /// Each square that the author has named: its column, row and layer, and whether it is hidden.
     pub(crate) fn named_squares(&self) -> impl Iterator<Item = ([u8; 3], bool)> {
-        let named = self.landmarks.iter().filter(|(_, landmark)| landmark.name.is_some());
+        let named = self
+            .landmarks
+            .iter()
+            .filter(|(_, landmark)| landmark.name.is_some());
         named.filter_map(|(&square, _)| {
             let layer = self.top(square)?.0.layer;
-            Some(([square.column, square.row, layer], self.is_hidden(square, layer)))
+            Some((
+                [square.column, square.row, layer],
+                self.is_hidden(square, layer),
+            ))
         })
     }
 
     /// The name of a square's highest block.
     fn surface(&self, square: Square) -> &str {
-        self.top(square).map_or("empty", |(top, _)| &self.types[&top.block].name)
+        self.top(square)
+            .map_or("empty", |(top, _)| &self.types[&top.block].name)
     }
 
     pub(crate) fn entrance(&self) -> Option<VertexName> {
@@ -167,20 +183,36 @@ impl BlockMap {
 
     /// The forms that hold the map's prose.
     pub(crate) fn prose_forms(&self) -> impl Iterator<Item = &Form> {
-        let descriptions = self.types.values().filter_map(|block| Some(&block.description.as_ref()?.1));
+        let descriptions = self
+            .types
+            .values()
+            .filter_map(|block| Some(&block.description.as_ref()?.1));
         descriptions.chain(self.landmarks.values().flat_map(|landmark| &landmark.forms))
     }
 
     fn can_stand(&self, square: Square) -> bool {
-        self.top(square).is_some_and(|(top, _)| self.types[&top.block].can_stand)
+        self.top(square)
+            .is_some_and(|(top, _)| self.types[&top.block].can_stand)
     }
 
     fn beside(&self, Square { row, column }: Square, way: Direction) -> Option<Square> {
         let next = match way {
-            Direction::North => Square { row: row.checked_sub(1)?, column },
-            Direction::East => Square { row, column: column + 1 },
-            Direction::South => Square { row: row + 1, column },
-            _ => Square { row, column: column.checked_sub(1)? },
+            Direction::North => Square {
+                row: row.checked_sub(1)?,
+                column,
+            },
+            Direction::East => Square {
+                row,
+                column: column + 1,
+            },
+            Direction::South => Square {
+                row: row + 1,
+                column,
+            },
+            _ => Square {
+                row,
+                column: column.checked_sub(1)?,
+            },
         };
         (next.row < self.height && next.column < self.width).then_some(next)
     }
@@ -194,10 +226,19 @@ impl BlockMap {
     /// A square that nobody can stand on has no name.
     fn vertex_name(&self, square: Square) -> Option<VertexName> {
         self.can_stand(square).then(|| {
-            match self.landmarks.get(&square).and_then(|landmark| landmark.name.clone()) {
+            match self
+                .landmarks
+                .get(&square)
+                .and_then(|landmark| landmark.name.clone())
+            {
                 Some(name) => name,
                 None if self.start == Some(square) => self.id.clone(),
-                None => VertexName::new(&format!("{}:{},{}", self.id, square.column + 1, square.row + 1)),
+                None => VertexName::new(&format!(
+                    "{}:{},{}",
+                    self.id,
+                    square.column + 1,
+                    square.row + 1
+                )),
             }
         })
     }

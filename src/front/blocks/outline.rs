@@ -30,23 +30,47 @@ pub(super) fn square_named(
     [width, height]: [u8; 2],
     name: &VertexName,
 ) -> Option<Option<Square>> {
-    let (column, row) = name.as_str().strip_prefix(map.as_str())?.strip_prefix(':')?.split_once(',')?;
-    let from_zero = |at: u32, size: u8| u8::try_from(at.checked_sub(1)?).ok().filter(|&at| at < size);
-    let (column, row) = (from_zero(column.parse().ok()?, width), from_zero(row.parse().ok()?, height));
+    let (column, row) = name
+        .as_str()
+        .strip_prefix(map.as_str())?
+        .strip_prefix(':')?
+        .split_once(',')?;
+    let from_zero = |at: u32, size: u8| {
+        u8::try_from(at.checked_sub(1)?)
+            .ok()
+            .filter(|&at| at < size)
+    };
+    let (column, row) = (
+        from_zero(column.parse().ok()?, width),
+        from_zero(row.parse().ok()?, height),
+    );
     Some(column.zip(row).map(|(column, row)| Square { row, column }))
 }
 
 impl Outline {
     pub(crate) fn of(map: &BlockMap) -> Self {
-        let square = |square: Square| map.vertex_name(square).ok_or_else(|| map.surface(square).into());
-        let squares = Vec::from_iter(map.squares()).into_par_iter().map(square).collect();
+        let square = |square: Square| {
+            map.vertex_name(square)
+                .ok_or_else(|| map.surface(square).into())
+        };
+        let squares = Vec::from_iter(map.squares())
+            .into_par_iter()
+            .map(square)
+            .collect();
         let (id, title) = (map.id.clone(), map.name.clone());
-        Self { id, title, size: [map.width, map.height], entrance: map.entrance(), squares }
+        Self {
+            id,
+            title,
+            size: [map.width, map.height],
+            entrance: map.entrance(),
+            squares,
+        }
     }
 
     pub(super) fn name(&self, square: Square) -> Result<&VertexName, &SmolStr> {
-        self.squares[usize::from(square.row) * usize::from(self.size[0]) + usize::from(square.column)]
-            .as_ref()
+        self.squares
+            [usize::from(square.row) * usize::from(self.size[0]) + usize::from(square.column)]
+        .as_ref()
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &VertexName> {
@@ -54,18 +78,24 @@ impl Outline {
     }
 
     fn why_no_vertex(&self, name: &VertexName) -> Option<String> {
-        let Self { title, size: [width, height], .. } = self;
+        let Self {
+            title,
+            size: [width, height],
+            ..
+        } = self;
         if *name == self.id {
             return Some(match &self.entrance {
                 Some(start) => format!("the start of “{title}” is named `{start}`"),
                 None => format!("nobody can stand anywhere on “{title}”"),
             });
         }
-        Some(match square_named(&self.id, self.size, name)?.map(|square| self.name(square)) {
-            None => format!("“{title}” is {width} wide and {height} high, counted from 1"),
-            Some(Ok(other)) => format!("that square is named `{other}`"),
-            Some(Err(surface)) => format!("nobody can stand on that square: it is {surface}"),
-        })
+        Some(
+            match square_named(&self.id, self.size, name)?.map(|square| self.name(square)) {
+                None => format!("“{title}” is {width} wide and {height} high, counted from 1"),
+                Some(Ok(other)) => format!("that square is named `{other}`"),
+                Some(Err(surface)) => format!("nobody can stand on that square: it is {surface}"),
+            },
+        )
     }
 }
 
@@ -75,9 +105,16 @@ pub(crate) struct Outlines(pub(crate) BTreeMap<VertexName, (Arc<Outline>, Origin
 
 impl Outlines {
     /// Adds a map, and refuses it if another has its id.
-    pub(crate) fn declare(&mut self, cx: &mut Lowerer<'_>, map: &(Arc<Outline>, Origin)) -> Option<()> {
+    pub(crate) fn declare(
+        &mut self,
+        cx: &mut Lowerer<'_>,
+        map: &(Arc<Outline>, Origin),
+    ) -> Option<()> {
         let (outline, origin) = map;
-        let &mut (_, first) = self.0.entry(outline.id.clone()).or_insert_with(|| map.clone());
+        let &mut (_, first) = self
+            .0
+            .entry(outline.id.clone())
+            .or_insert_with(|| map.clone());
         if first != *origin {
             let error = Diagnostic::error(
                 Code::DuplicateName,
@@ -95,6 +132,8 @@ impl Outlines {
 
 impl Extension for Outlines {
     fn why_no_vertex(&self, name: &VertexName) -> Option<String> {
-        self.0.values().find_map(|(outline, _)| outline.why_no_vertex(name))
+        self.0
+            .values()
+            .find_map(|(outline, _)| outline.why_no_vertex(name))
     }
 }

@@ -23,7 +23,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn refuse<T>(&mut self, span: Span, message: &str, hint: &str) -> Option<T> {
-        self.report(span, || Diagnostic::error(Code::BadForm, message).hint(hint))
+        self.report(span, || {
+            Diagnostic::error(Code::BadForm, message).hint(hint)
+        })
     }
 
     /// The word that a form starts with, if it is `known`, and the rest. Colours may be spelt either way.
@@ -39,26 +41,49 @@ impl<'a> Reader<'a> {
             .and_then(<[Form]>::split_first)
             .and_then(|(head, rest)| Some((head, head.symbol()?, rest)))
         else {
-            return self.refuse(form.span(), "this should be a key and its values, in parentheses", &keys);
+            return self.refuse(
+                form.span(),
+                "this should be a key and its values, in parentheses",
+                &keys,
+            );
         };
         let plain = word.to_ascii_lowercase().replace("colour", "color");
-        known.iter().find(|&&key| key == plain).map(|&key| (key, rest)).or_else(|| {
-            self.report(head.span(), || {
-                let error = Diagnostic::error(Code::UnknownForm, format!("unknown key `{word}`"));
-                match Keyword::named(word) {
-                    Some(_) => error.hint(format!("`{word}` stands outside the map, after its last `)`")),
-                    None => error.suggest(word, known.iter().copied()).hint(keys),
-                }
+        known
+            .iter()
+            .find(|&&key| key == plain)
+            .map(|&key| (key, rest))
+            .or_else(|| {
+                self.report(head.span(), || {
+                    let error =
+                        Diagnostic::error(Code::UnknownForm, format!("unknown key `{word}`"));
+                    match Keyword::named(word) {
+                        Some(_) => error.hint(format!(
+                            "`{word}` stands outside the map, after its last `)`"
+                        )),
+                        None => error.suggest(word, known.iter().copied()).hint(keys),
+                    }
+                })
             })
-        })
     }
 
     /// `what` completes "… must be a whole number".
-    pub(super) fn byte(&mut self, form: &Form, range: RangeInclusive<u8>, what: &str) -> Option<u8> {
-        form.symbol().and_then(|word| word.parse().ok()).filter(|value| range.contains(value)).or_else(|| {
-            let message = format!("{what} must be a whole number from {} to {}", range.start(), range.end());
-            self.report(form.span(), || Diagnostic::error(Code::BadForm, message))
-        })
+    pub(super) fn byte(
+        &mut self,
+        form: &Form,
+        range: RangeInclusive<u8>,
+        what: &str,
+    ) -> Option<u8> {
+        form.symbol()
+            .and_then(|word| word.parse().ok())
+            .filter(|value| range.contains(value))
+            .or_else(|| {
+                let message = format!(
+                    "{what} must be a whole number from {} to {}",
+                    range.start(),
+                    range.end()
+                );
+                self.report(form.span(), || Diagnostic::error(Code::BadForm, message))
+            })
     }
 
     pub(super) fn colour(&mut self, form: &Form, values: &[Form]) -> Option<Colour> {
@@ -72,8 +97,8 @@ impl<'a> Reader<'a> {
         match values {
             [only] if hex(only).is_some() => hex(only),
             [red, green, blue] => {
-                let [red, green, blue] =
-                    [red, green, blue].map(|part| self.byte(part, 0..=255, "each part of a colour"));
+                let [red, green, blue] = [red, green, blue]
+                    .map(|part| self.byte(part, 0..=255, "each part of a colour"));
                 Some([red?, green?, blue?])
             }
             _ => self.refuse(
@@ -87,7 +112,12 @@ impl<'a> Reader<'a> {
     pub(super) fn vector(&mut self, form: &Form, values: &[Form]) -> Option<[f32; 3]> {
         let parts: Option<Vec<f32>> = values
             .iter()
-            .map(|part| part.symbol()?.parse().ok().filter(|value: &f32| value.is_finite()))
+            .map(|part| {
+                part.symbol()?
+                    .parse()
+                    .ok()
+                    .filter(|value: &f32| value.is_finite())
+            })
             .collect();
         parts.and_then(|parts| parts.try_into().ok()).or_else(|| {
             let hint = "write (light-direction -0.1 -0.5 0.5), with a point in each";
@@ -97,14 +127,22 @@ impl<'a> Reader<'a> {
 
     pub(super) fn name(&mut self, form: &Form, values: &[Form]) -> Option<String> {
         let name = Some(self.words(form, "name", values)?).filter(|name| !name.trim().is_empty());
-        name.or_else(|| self.refuse(form.span(), "this name is empty", "players read it on each page"))
+        name.or_else(|| {
+            self.refuse(
+                form.span(),
+                "this name is empty",
+                "players read it on each page",
+            )
+        })
     }
 
     /// Any number of commas in one form is one slip.
     pub(super) fn without_commas(&mut self, values: &[Form]) -> Option<()> {
         let is_number = |word: &str| word.bytes().all(|byte| b"0123456789,.-".contains(&byte));
         let has_comma = |value: &&Form| {
-            value.symbol().is_some_and(|word| word.bytes().any(|byte| byte == b',') && is_number(word))
+            value
+                .symbol()
+                .is_some_and(|word| word.bytes().any(|byte| byte == b',') && is_number(word))
         };
         match values.iter().find(has_comma) {
             Some(value) => self.refuse(
@@ -120,7 +158,11 @@ impl<'a> Reader<'a> {
     pub(super) fn words(&mut self, form: &Form, key: &str, values: &[Form]) -> Option<String> {
         let ([only], Some(words)) = (values, values.first().and_then(Form::text)) else {
             let hint = format!(r#"write ({key} "…")"#);
-            return self.refuse(form.span(), &format!("`{key}` takes one text, in double quotes"), &hint);
+            return self.refuse(
+                form.span(),
+                &format!("`{key}` takes one text, in double quotes"),
+                &hint,
+            );
         };
         if words.len() > LONGEST_TEXT {
             let message = format!(
@@ -128,7 +170,8 @@ impl<'a> Reader<'a> {
                 counted(words.len() as u64, "byte")
             );
             return self.report(only.span(), || {
-                Diagnostic::error(Code::Limit, message).hint("a letter with an accent takes two bytes")
+                Diagnostic::error(Code::Limit, message)
+                    .hint("a letter with an accent takes two bytes")
             });
         }
         Some(words.to_owned())

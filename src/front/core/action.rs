@@ -30,7 +30,10 @@ impl Destination {
     pub(crate) const NO_CALLER: &str = "(return)";
 
     pub(crate) fn go(vertex: VertexName) -> Self {
-        Self { vertex, jump: Jump::Go }
+        Self {
+            vertex,
+            jump: Jump::Go,
+        }
     }
 }
 
@@ -47,12 +50,21 @@ pub(crate) struct Action {
 
 impl Action {
     pub(crate) fn nothing(origin: Origin) -> Self {
-        Self { target: None, effects: Vec::new(), message: None, origin, mentions: Vec::new() }
+        Self {
+            target: None,
+            effects: Vec::new(),
+            message: None,
+            origin,
+            mentions: Vec::new(),
+        }
     }
 
     /// An action that leads to the vertex that `form` names, or that stays if the form is no name.
     pub(crate) fn going(form: &Form) -> Self {
-        Self { target: form.symbol().map(VertexName::new).map(Destination::go), ..Self::nothing(form.origin) }
+        Self {
+            target: form.symbol().map(VertexName::new).map(Destination::go),
+            ..Self::nothing(form.origin)
+        }
     }
 
     pub(crate) fn target_name(&self) -> Option<&VertexName> {
@@ -60,25 +72,37 @@ impl Action {
     }
 
     pub(crate) fn changes_something(&self) -> bool {
-        self.target.is_some() || self.effects.iter().any(|effect| !matches!(effect, Effect::Show(_)))
+        self.target.is_some()
+            || self
+                .effects
+                .iter()
+                .any(|effect| !matches!(effect, Effect::Show(_)))
     }
 
     /// Adds an effect in place of any other on the same variable.
     pub(crate) fn overrule(&mut self, effect: Effect) {
-        self.effects.retain(|old| old.subject().is_none() || old.subject() != effect.subject());
+        self.effects
+            .retain(|old| old.subject().is_none() || old.subject() != effect.subject());
         self.effects.push(effect);
     }
 
     /// Both actions at once. Where they disagree, `other` has its way, and its words come last.
     pub(crate) fn along_with(mut self, other: &Self) -> Self {
-        other.effects.iter().for_each(|effect| self.overrule(effect.clone()));
+        other
+            .effects
+            .iter()
+            .for_each(|effect| self.overrule(effect.clone()));
         if other.target.is_some() {
             (self.target, self.origin) = (other.target.clone(), other.origin);
         }
         self.message = match (self.message, &other.message) {
             (Some(first), Some(second)) => {
                 let both = Message(first.0.iter().chain(&*second.0).cloned().collect());
-                Some(if first.fixed().and(second.fixed()).is_some() { simplified(&both) } else { both })
+                Some(if first.fixed().and(second.fixed()).is_some() {
+                    simplified(&both)
+                } else {
+                    both
+                })
             }
             (first, second) => first.or_else(|| second.clone()),
         };
@@ -100,10 +124,16 @@ impl Action {
     /// Adds an effect that takes place only if `test` holds. Its value is worked out as after `earlier`.
     pub(crate) fn add_if(&mut self, test: &Expr, effect: &Effect, earlier: &Self) {
         let Some(value) = effect.value() else { return };
-        let either =
-            |old: Expr| Arc::new(test.clone().choose(earlier.afterward(&value), self.afterward(&old)));
+        let either = |old: Expr| {
+            Arc::new(
+                test.clone()
+                    .choose(earlier.afterward(&value), self.afterward(&old)),
+            )
+        };
         let effect = match (effect, effect.subject()) {
-            (Effect::Set(number, _), _) => Effect::Set(number.clone(), either(Expr::number(number))),
+            (Effect::Set(number, _), _) => {
+                Effect::Set(number.clone(), either(Expr::number(number)))
+            }
             (_, Some(name)) => Effect::AddIf(name.clone(), either(Expr::property(name))),
             (_, None) => return,
         };
@@ -115,6 +145,13 @@ impl Action {
 pub(super) fn simplified(Message(pieces): &Message) -> Message {
     let [first, last] =
         [pieces.first(), pieces.last()].map(|piece| piece.map(|it| it.edges).unwrap_or_default());
-    let edges = Edges { joins_next: last.joins_next, ends_sentence: last.ends_sentence, ..first };
-    Message::of(Piece { edges, ..Piece::html(plain_run(&**pieces, &Start).unwrap_or_default()) })
+    let edges = Edges {
+        joins_next: last.joins_next,
+        ends_sentence: last.ends_sentence,
+        ..first
+    };
+    Message::of(Piece {
+        edges,
+        ..Piece::html(plain_run(&**pieces, &Start).unwrap_or_default())
+    })
 }

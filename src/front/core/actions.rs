@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::expr::Type;
 use super::{
-    Action, Destination, Jump, Lowerer, Opening, Position, Symbol, Use, is_conditional, look_up, words_of,
+    Action, Destination, Jump, Lowerer, Opening, Position, Symbol, Use, is_conditional, look_up,
+    words_of,
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Effect, Expr, Message, Name, Operator, VertexName};
@@ -54,15 +55,32 @@ impl Lowerer<'_> {
     /// The action that shows a message. `whole` is the form that its words are in.
     pub(crate) fn saying(&mut self, whole: &Form, words: &[Form]) -> Option<Action> {
         let (message, mentions) = self.message(whole, words)?;
-        let effects = message.exprs().into_iter().map(|expr| Effect::Show(Arc::new(expr))).collect();
-        Some(Action { effects, message: Some(message), mentions, ..Action::going(whole) })
+        let effects = message
+            .exprs()
+            .into_iter()
+            .map(|expr| Effect::Show(Arc::new(expr)))
+            .collect();
+        Some(Action {
+            effects,
+            message: Some(message),
+            mentions,
+            ..Action::going(whole)
+        })
     }
 
     /// Adds the actions of `forms` to `all`, where no condition may stand among them.
     pub(crate) fn actions(&mut self, all: Action, forms: &[Form]) -> Option<Action> {
         let actions = self.each(forms, Self::action)?;
-        let all = self.at_once(all, actions.into_iter().zip(forms.iter().map(|form| form.origin)))?;
-        forms.last().map_or(Some(()), |last| self.check_together(last, &all)).map(|()| all)
+        let all = self.at_once(
+            all,
+            actions
+                .into_iter()
+                .zip(forms.iter().map(|form| form.origin)),
+        )?;
+        forms
+            .last()
+            .map_or(Some(()), |last| self.check_together(last, &all))
+            .map(|()| all)
     }
 
     /// Adds actions to `all`. They happen at once, so no two may disagree. Each comes with its form's origin.
@@ -74,11 +92,20 @@ impl Lowerer<'_> {
         let mut changed: BTreeSet<Name> = BTreeSet::new();
         for (action, origin) in actions {
             let names = BTreeSet::from_iter(action.effects.iter().filter_map(Effect::subject));
-            let clash = if let Some(name) = names.into_iter().find(|&name| !changed.insert(name.clone())) {
+            let clash = if let Some(name) = names
+                .into_iter()
+                .find(|&name| !changed.insert(name.clone()))
+            {
                 let hint = "a link's actions all happen at once, so keep one of them";
-                Some((format!("this link changes `{}` twice", name.as_written()), hint))
+                Some((
+                    format!("this link changes `{}` twice", name.as_written()),
+                    hint,
+                ))
             } else if all.target.is_some() && action.target.is_some() {
-                Some(("this link goes to two places".to_owned(), "keep one, or make two links"))
+                Some((
+                    "this link goes to two places".to_owned(),
+                    "keep one, or make two links",
+                ))
             } else if all.message.is_some() && action.message.is_some() {
                 Some((
                     "this link has two messages".to_owned(),
@@ -103,7 +130,9 @@ impl Lowerer<'_> {
 
     /// Lets each extension refuse actions that cannot happen at once. `last` is the last of their forms.
     pub(super) fn check_together(&mut self, last: &Form, all: &Action) -> Option<()> {
-        self.extensions.iter().try_for_each(|extension| extension.check_actions(self, last, all))
+        self.extensions
+            .iter()
+            .try_for_each(|extension| extension.check_actions(self, last, all))
     }
 
     pub(crate) fn action(&mut self, form: &Form) -> Option<Action> {
@@ -120,8 +149,13 @@ impl Lowerer<'_> {
             return extension.action(self, (form, word, arguments));
         }
         if is_conditional(word) || word.eq_ignore_ascii_case("use") {
-            let hint = "it can stand in a link of the usual kind; or go to a vertex, and put it there";
-            return self.refuse(head, &format!("`{word}` cannot stand among these actions"), hint);
+            let hint =
+                "it can stand in a link of the usual kind; or go to a vertex, and put it there";
+            return self.refuse(
+                head,
+                &format!("`{word}` cannot stand among these actions"),
+                hint,
+            );
         }
         let Some((verb, shape)) = look_up(&VERBS, word) else {
             let known = [&words_of(&VERBS)[..], &self.keywords(Position::Action)].concat();
@@ -149,11 +183,17 @@ impl Lowerer<'_> {
             (Verb::Add, [name]) => (form, vec![Effect::Add(self.property(name, Use::Add)?)]),
             (Verb::Rem, [name]) => (form, vec![Effect::Remove(self.property(name, Use::Other)?)]),
             (Verb::AddGo, [name, to]) => (to, vec![Effect::Add(self.property(name, Use::Add)?)]),
-            (Verb::RemGo, [name, to]) => (to, vec![Effect::Remove(self.property(name, Use::Other)?)]),
+            (Verb::RemGo, [name, to]) => {
+                (to, vec![Effect::Remove(self.property(name, Use::Other)?)])
+            }
             (Verb::GoCut, [to, cut @ ..]) => (to, self.each(cut, Self::cutting)?),
             (Verb::GoSel, [to, kept @ ..]) => {
                 let mut kept = self.each(kept, |this, name| this.name(name, Use::Other))?;
-                kept.extend(self.extensions.iter().flat_map(|extension| extension.variables()));
+                kept.extend(
+                    self.extensions
+                        .iter()
+                        .flat_map(|extension| extension.variables()),
+                );
                 (to, vec![Effect::KeepOnly(kept)])
             }
             (Verb::Set, [name, value]) => (form, vec![self.setting(name, None, Some(value))?]),
@@ -167,16 +207,29 @@ impl Lowerer<'_> {
         };
         let message = message.map(|html| Message::of(self.piece(form, html, Opening::Sentence)));
         let mentions = std::mem::take(&mut self.scope.mentions);
-        let action = Action { effects, message, mentions, ..Action::going(target) };
+        let action = Action {
+            effects,
+            message,
+            mentions,
+            ..Action::going(target)
+        };
         let name = |form: &Form| form.symbol().map(VertexName::new);
         let target = match verb {
             Verb::Call => {
-                let next = names.get(1).and_then(name).map(Destination::go).map(Box::new);
-                Some(Destination { vertex: name(&names[0])?, jump: Jump::Call(next) })
+                let next = names
+                    .get(1)
+                    .and_then(name)
+                    .map(Destination::go)
+                    .map(Box::new);
+                Some(Destination {
+                    vertex: name(&names[0])?,
+                    jump: Jump::Call(next),
+                })
             }
-            Verb::Return => {
-                Some(Destination { vertex: VertexName::new(Destination::NO_CALLER), jump: Jump::Return })
-            }
+            Verb::Return => Some(Destination {
+                vertex: VertexName::new(Destination::NO_CALLER),
+                jump: Jump::Return,
+            }),
             _ => action.target,
         };
         Some(Action { target, ..action })
@@ -184,16 +237,32 @@ impl Lowerer<'_> {
 
     fn misfit<T>(&mut self, form: &Form, word: &str, shape: &str) -> Option<T> {
         let word = word.to_lowercase();
-        let given = form.items()?.iter().skip(1).filter(|part| part.symbol().is_some()).count();
+        let given = form
+            .items()?
+            .iter()
+            .skip(1)
+            .filter(|part| part.symbol().is_some())
+            .count();
         if shape == "PROPERTY" && given > 1 {
-            let hint =
-                format!("write ({word} PROPERTY) for each, or join the words of one name with hyphens");
-            return self.refuse(form, &format!("`{word}` takes one property, and is given {given}"), &hint);
+            let hint = format!(
+                "write ({word} PROPERTY) for each, or join the words of one name with hyphens"
+            );
+            return self.refuse(
+                form,
+                &format!("`{word}` takes one property, and is given {given}"),
+                &hint,
+            );
         }
         let example = format!("{word} {shape}");
-        let hint =
-            format!(r#"write ({}), with names unquoted; a "message" may come last"#, example.trim_end());
-        self.refuse(form, &format!("`{word}` is not given the names that it needs"), &hint)
+        let hint = format!(
+            r#"write ({}), with names unquoted; a "message" may come last"#,
+            example.trim_end()
+        );
+        self.refuse(
+            form,
+            &format!("`{word}` is not given the names that it needs"),
+            &hint,
+        )
     }
 
     /// The name of a property or of a number.
@@ -201,7 +270,11 @@ impl Lowerer<'_> {
         let name = Name::new(form.symbol()?);
         if self.is_item(&name) {
             let hint = format!("write (move {name} player) or (move {name} nowhere)");
-            return self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint);
+            return self.refuse(
+                form,
+                &format!("`{name}` is an item, and not a property"),
+                &hint,
+            );
         }
         self.mention(&name, usage, form);
         Some(name)
@@ -211,13 +284,25 @@ impl Lowerer<'_> {
         let name = self.name(form, usage)?;
         if let Some(Symbol::Alias) = self.symbols.lowered(&name) {
             let hint = "change the properties and numbers that it is made of";
-            return self.refuse(form, &format!("`{name}` comes from `define`, and cannot be changed"), hint);
+            return self.refuse(
+                form,
+                &format!("`{name}` comes from `define`, and cannot be changed"),
+                hint,
+            );
         } else if let Some(values) = self.enumeration(form) {
             let hint = format!("write (set {name} {})", values.labels[0]);
-            return self.refuse(form, &format!("`{name}` is an enum, and not a property"), &hint);
+            return self.refuse(
+                form,
+                &format!("`{name}` is an enum, and not a property"),
+                &hint,
+            );
         } else if self.symbols.is_number(&name) {
             let hint = format!("write (inc {name}), (dec {name} 2) or (set {name} 0)");
-            return self.refuse(form, &format!("`{name}` is a number, and not a property"), &hint);
+            return self.refuse(
+                form,
+                &format!("`{name}` is a number, and not a property"),
+                &hint,
+            );
         }
         Some(name)
     }
@@ -232,7 +317,12 @@ impl Lowerer<'_> {
     }
 
     /// With a `way`, the value is how far the number moves, which is 1 if there is none.
-    fn setting(&mut self, name: &Form, way: Option<Operator>, value: Option<&Form>) -> Option<Effect> {
+    fn setting(
+        &mut self,
+        name: &Form,
+        way: Option<Operator>,
+        value: Option<&Form>,
+    ) -> Option<Effect> {
         let number = self.number(name, Use::Add);
         let amount = match (value, self.enumeration(name).filter(|_| way.is_none())) {
             (None, _) => Some(Expr::Constant(1)),

@@ -14,7 +14,13 @@ pub(crate) enum Statement {
 impl Action {
     /// Whether it calls a scene that comes back to the same vertex.
     fn is_detour(&self) -> bool {
-        matches!(self.target, Some(Destination { jump: Jump::Call(None), .. }))
+        matches!(
+            self.target,
+            Some(Destination {
+                jump: Jump::Call(None),
+                ..
+            })
+        )
     }
 }
 
@@ -24,7 +30,9 @@ impl Statement {
         all.iter().any(|statement| match statement {
             Self::Text(_) => false,
             Self::Action(action) => action.target.is_some() && !action.is_detour(),
-            Self::Conditional(clauses) => clauses.iter().all(|(_, inner)| Self::always_leave(inner)),
+            Self::Conditional(clauses) => {
+                clauses.iter().all(|(_, inner)| Self::always_leave(inner))
+            }
         })
     }
 
@@ -103,7 +111,10 @@ impl Arrival {
         is_leaving: bool,
         spend: &mut dyn FnMut(usize) -> Option<()>,
     ) -> Option<()> {
-        let (is_leaving, mut own_exits) = (is_leaving || Statement::always_leave(&statements), Vec::new());
+        let (is_leaving, mut own_exits) = (
+            is_leaving || Statement::always_leave(&statements),
+            Vec::new(),
+        );
         for statement in statements {
             match statement {
                 Statement::Text(words) => {
@@ -118,9 +129,14 @@ impl Arrival {
                 Statement::Action(action) => {
                     if is_leaving && (action.message.is_some() || action.is_detour()) {
                         spend(self.text_count)?;
-                        self.steps.push(Step::Tell(self.passed.clone(), self.text_count));
+                        self.steps
+                            .push(Step::Tell(self.passed.clone(), self.text_count));
                     }
-                    self.steps.push(if action.is_detour() { Step::Call(action) } else { Step::Do(action) });
+                    self.steps.push(if action.is_detour() {
+                        Step::Call(action)
+                    } else {
+                        Step::Do(action)
+                    });
                 }
                 Statement::Conditional(clauses) => self.add_clauses(clauses, is_leaving, spend)?,
             }
@@ -138,13 +154,23 @@ impl Arrival {
         is_leaving: bool,
         spend: &mut dyn FnMut(usize) -> Option<()>,
     ) -> Option<()> {
-        let (start, has_action) =
-            (self.steps.len(), clauses.iter().any(|(_, inner)| Statement::any_action(inner)));
+        let (start, has_action) = (
+            self.steps.len(),
+            clauses
+                .iter()
+                .any(|(_, inner)| Statement::any_action(inner)),
+        );
         let (mut branches, mut ends, mut closed) = (Vec::new(), Vec::new(), Vec::new());
         self.steps.push(Step::Skip(start + 1));
         for (test, inner) in clauses {
-            let (test, outside, goes_on) =
-                (Test { mentions: Vec::new(), ..test }, self.passed.len(), !Statement::always_leave(&inner));
+            let (test, outside, goes_on) = (
+                Test {
+                    mentions: Vec::new(),
+                    ..test
+                },
+                self.passed.len(),
+                !Statement::always_leave(&inner),
+            );
             branches.push((test.clone(), self.steps.len()));
             self.add(inner, is_leaving, spend)?;
             let inside = self.passed.split_off(outside);
@@ -156,7 +182,8 @@ impl Arrival {
         if has_action {
             let end = self.steps.len();
             self.steps[start] = Step::Branch(branches);
-            ends.into_iter().for_each(|at| self.steps[at] = Step::Skip(end));
+            ends.into_iter()
+                .for_each(|at| self.steps[at] = Step::Skip(end));
         } else {
             self.steps.truncate(start);
         }

@@ -2,8 +2,8 @@
 
 use super::links::offering;
 use super::{
-    Authorship, Call, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, VertexBuilder, VertexKind,
-    Words, is_description, look_up, words_of,
+    Authorship, Call, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, VertexBuilder,
+    VertexKind, Words, is_description, look_up, words_of,
 };
 use crate::diagnostic::{Code, Diagnostic, nearest, plain_text};
 use crate::program::{Piece, Region};
@@ -25,9 +25,21 @@ enum BodyForm {
 const BODY_FORMS: [(&str, (BodyForm, &str)); 9] = [
     ("when", (BodyForm::Conditional, "")),
     ("cond", (BodyForm::Conditional, "")),
-    ("once", (BodyForm::Once, r#"(once "Take the lamp" (add lamp))"#)),
-    ("aside", (BodyForm::Aside, r#"(aside "Read the sign" "Keep out.")"#)),
-    ("choice", (BodyForm::Choice, r#"(choice "Pay" (show fare) "pence" (go ferry))"#)),
+    (
+        "once",
+        (BodyForm::Once, r#"(once "Take the lamp" (add lamp))"#),
+    ),
+    (
+        "aside",
+        (BodyForm::Aside, r#"(aside "Read the sign" "Keep out.")"#),
+    ),
+    (
+        "choice",
+        (
+            BodyForm::Choice,
+            r#"(choice "Pay" (show fare) "pence" (go ferry))"#,
+        ),
+    ),
     ("title", (BodyForm::Title, r#"(title "Café du Port")"#)),
     ("class", (BodyForm::Class, r#"(class "night")"#)),
     ("exits", (BodyForm::Exits, "(exits (N hall) (D cellar))")),
@@ -53,7 +65,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn body_form(&mut self, vertex: &mut VertexBuilder, within: &Enclosing, form: &Form) -> Option<()> {
+    fn body_form(
+        &mut self,
+        vertex: &mut VertexBuilder,
+        within: &Enclosing,
+        form: &Form,
+    ) -> Option<()> {
         self.spend(form.origin, within.copies)?;
         let words = match (form.items(), form.call()) {
             (Some(parts @ [label, ..]), _) if label.text().is_some() => {
@@ -75,16 +92,23 @@ impl Lowerer<'_> {
                     None if let Some(extension) = self.extension(Position::Body, word) => {
                         extension.body_form(self, within, form)
                     }
-                    None if self.is_verb(word) => {
-                        self.action(form).map(|action| vertex.note(|| Statement::Action(action)))
-                    }
+                    None if self.is_verb(word) => self
+                        .action(form)
+                        .map(|action| vertex.note(|| Statement::Action(action))),
                     None => self.unknown_body_form(head, word, rest),
                 };
             }
             _ => {
                 let words = self.running_text(form)?;
-                vertex
-                    .note(|| Statement::Text(words.iter().cloned().flat_map(Words::without_links).collect()));
+                vertex.note(|| {
+                    Statement::Text(
+                        words
+                            .iter()
+                            .cloned()
+                            .flat_map(Words::without_links)
+                            .collect(),
+                    )
+                });
                 words
             }
         };
@@ -98,7 +122,9 @@ impl Lowerer<'_> {
         call @ (form, word, rest): Call<'_>,
         (item, example): (BodyForm, &str),
     ) -> Option<()> {
-        let has_words = rest.first().is_some_and(|first| self.is_words(first) || first.calls("use"));
+        let has_words = rest
+            .first()
+            .is_some_and(|first| self.is_words(first) || first.calls("use"));
         let (words, region) = match (item, rest) {
             (BodyForm::Conditional, _) => return self.body_clauses(vertex, within, call),
             (BodyForm::Use, _) => {
@@ -110,7 +136,10 @@ impl Lowerer<'_> {
             (BodyForm::Exits, [first, ..]) if first.text().is_none() => {
                 self.spend(form.origin, within.copies * rest.len())?;
                 (
-                    self.each(rest, |this, exit| this.exit(exit, example))?.into_iter().flatten().collect(),
+                    self.each(rest, |this, exit| this.exit(exit, example))?
+                        .into_iter()
+                        .flatten()
+                        .collect(),
                     Region::Body,
                 )
             }
@@ -118,9 +147,14 @@ impl Lowerer<'_> {
             (BodyForm::Once, [label, actions @ ..]) => {
                 (self.once(within, form, label, actions)?, Region::Body)
             }
-            (BodyForm::Aside, [label, words @ ..]) if !words.is_empty() && label.text() != Some("") => {
+            (BodyForm::Aside, [label, words @ ..])
+                if !words.is_empty() && label.text() != Some("") =>
+            {
                 let action = self.saying(form, words)?;
-                (vec![offering(self.labelled(form, &rest[..1], action)?)], Region::Body)
+                (
+                    vec![offering(self.labelled(form, &rest[..1], action)?)],
+                    Region::Body,
+                )
             }
             (BodyForm::Choice, _) => {
                 let (label, actions) = rest.split_at(1 + self.split_words(&rest[1..]).0.len());
@@ -129,8 +163,13 @@ impl Lowerer<'_> {
             (BodyForm::Title, _)
                 if within.parent.is_some() || std::mem::replace(&mut vertex.has_title, true) =>
             {
-                let hint = r#"for a heading that varies, write (title "The inn" (when night "by night"))"#;
-                return self.refuse(form, "a vertex has one title, whatever the player holds", hint);
+                let hint =
+                    r#"for a heading that varies, write (title "The inn" (when night "by night"))"#;
+                return self.refuse(
+                    form,
+                    "a vertex has one title, whatever the player holds",
+                    hint,
+                );
             }
             (BodyForm::Title, [only]) if let Some(title) = only.text() => {
                 vertex.title = Some(title.into());
@@ -147,25 +186,39 @@ impl Lowerer<'_> {
     fn plain_words(&mut self, form: &Form, place: &str) -> Option<Vec<Words>> {
         let mut words = self.text_only(form, &form.items()?[1..], place)?;
         Words::for_each_run(&mut words, &mut |run| {
-            let is_own = (run.origin.file, run.origin.anchor) == (form.origin.file, form.origin.anchor)
+            let is_own = (run.origin.file, run.origin.anchor)
+                == (form.origin.file, form.origin.anchor)
                 && form.span().range().contains(&run.origin.span.start());
-            if let Some(html) = run.piece.fixed().filter(|html| !is_own && html.contains(['<', '&'])) {
+            if let Some(html) = run
+                .piece
+                .fixed()
+                .filter(|html| !is_own && html.contains(['<', '&']))
+            {
                 run.piece.content = Piece::html(plain_text(html)).content;
             }
         });
         Some(words)
     }
 
-    fn body_clauses(&mut self, vertex: &mut VertexBuilder, within: &Enclosing, call: Call<'_>) -> Option<()> {
+    fn body_clauses(
+        &mut self,
+        vertex: &mut VertexBuilder,
+        within: &Enclosing,
+        call: Call<'_>,
+    ) -> Option<()> {
         let mut clauses = Vec::new();
         for (test, forms) in self.clauses(call)? {
             let outer = vertex.arrival.as_mut().map(std::mem::take);
-            let (noted, first) = (outer.is_some().then(|| test.clone()), vertex.own.logic.len());
+            let (noted, first) = (
+                outer.is_some().then(|| test.clone()),
+                vertex.own.logic.len(),
+            );
             if test.authorship == Authorship::Written {
                 let inside = test.nest(&mut vertex.own, within);
                 self.body(vertex, &inside, forms);
             }
-            let Some((test, inner)) = noted.zip(std::mem::replace(&mut vertex.arrival, outer)) else {
+            let Some((test, inner)) = noted.zip(std::mem::replace(&mut vertex.arrival, outer))
+            else {
                 continue;
             };
             // The page must not read what only an arrival needs, or pruning would keep it.
@@ -198,12 +251,20 @@ impl Lowerer<'_> {
 
     fn unknown_body_form(&mut self, head: &Form, word: &str, rest: &[Form]) -> Option<()> {
         let is_room = matches!(self.scope.vertex, Some((_, VertexKind::Room)));
-        let added = if is_room { self.keywords(Position::Body) } else { Vec::new() };
+        let added = if is_room {
+            self.keywords(Position::Body)
+        } else {
+            Vec::new()
+        };
         let known = [&words_of(&BODY_FORMS)[..], &self.text_keywords(), &added].concat();
         let hint = match rest.first() {
             _ if Keyword::named(word).is_some() => "it belongs outside any vertex".to_owned(),
-            _ if word.eq_ignore_ascii_case("else") => "it belongs in a `cond`, as its last clause".to_owned(),
-            Some(next) if is_description(next) && nearest(word, known.iter().copied()).is_none() => {
+            _ if word.eq_ignore_ascii_case("else") => {
+                "it belongs in a `cond`, as its last clause".to_owned()
+            }
+            Some(next)
+                if is_description(next) && nearest(word, known.iter().copied()).is_none() =>
+            {
                 format!(
                     "if it is a new vertex, the one above lacks a `)`; if it is a condition, write (({word}) …)"
                 )

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::{
-    Action, Authorship, CopyFrom, Destination, Jump, Mention, ModifierOrigins, Statement, VertexOrigins,
-    copy_weight,
+    Action, Authorship, CopyFrom, Destination, Jump, Mention, ModifierOrigins, Statement,
+    VertexOrigins, copy_weight,
 };
 use crate::diagnostic::capitalised;
 use crate::fingerprint::Shared;
@@ -72,12 +72,23 @@ pub(crate) struct LinkDraft {
 
 impl LinkDraft {
     pub(crate) fn new(label: &str, origin: Origin, action: Action) -> Self {
-        let text = LinkText { label: label.to_owned(), ..LinkText::default() };
-        Self { text, direction: Direction::from_label(label), label: origin, action }
+        let text = LinkText {
+            label: label.to_owned(),
+            ..LinkText::default()
+        };
+        Self {
+            text,
+            direction: Direction::from_label(label),
+            label: origin,
+            action,
+        }
     }
 
     pub(crate) fn leading(direction: Direction, origin: Origin, action: Action) -> Self {
-        Self { direction: Some(direction), ..Self::new(direction.label(), origin, action) }
+        Self {
+            direction: Some(direction),
+            ..Self::new(direction.label(), origin, action)
+        }
     }
 }
 
@@ -125,20 +136,39 @@ impl Modifier {
     }
 
     pub(crate) fn when(test: Expr, origin: Origin, authorship: Authorship) -> Self {
-        Self { guard: test.into_guard(), authorship, ..Self::at(origin) }
+        Self {
+            guard: test.into_guard(),
+            authorship,
+            ..Self::at(origin)
+        }
     }
 
     pub(crate) fn offering(link: LinkDraft) -> Self {
         let blank = Self::at(link.label);
-        Self { link: Some(link), ..blank }
+        Self {
+            link: Some(link),
+            ..blank
+        }
     }
 }
 
 impl VertexBuilder {
     pub(crate) fn new(name: VertexName, origins: VertexOrigins) -> Self {
-        let (is_transient, title, has_title, has_arrival, arrival, own, shared) = Default::default();
+        let (is_transient, title, has_title, has_arrival, arrival, own, shared) =
+            Default::default();
         let description = Description::Own(Piece::default());
-        Self { name, is_transient, title, has_title, has_arrival, arrival, description, own, shared, origins }
+        Self {
+            name,
+            is_transient,
+            title,
+            has_title,
+            has_arrival,
+            arrival,
+            description,
+            own,
+            shared,
+            origins,
+        }
     }
 
     pub(super) fn note(&mut self, statement: impl FnOnce() -> Statement) {
@@ -149,24 +179,52 @@ impl VertexBuilder {
 
     pub(crate) fn finish(mut self) -> Lowered {
         let (description, copy) = self.description.split(None);
-        let copies = copy.into_iter().chain(std::mem::take(&mut self.own.copies)).collect();
+        let copies = copy
+            .into_iter()
+            .chain(std::mem::take(&mut self.own.copies))
+            .collect();
         let own = self.own.finish();
-        let (groups, mut targets) =
-            (|| [&own].into_iter().chain(self.shared.iter().map(|group| &**group)), Vec::new());
+        let (groups, mut targets) = (
+            || {
+                [&own]
+                    .into_iter()
+                    .chain(self.shared.iter().map(|group| &**group))
+            },
+            Vec::new(),
+        );
         let include = |group: &Group| {
             targets.extend(group.targets.iter().map(|target| target.vertex.clone()));
-            Include { modifiers: group.logic.clone(), first_target: targets.len() - group.targets.len() }
+            Include {
+                modifiers: group.logic.clone(),
+                first_target: targets.len() - group.targets.len(),
+            }
         };
         // `floor-1:dark` is headed "Floor 1".
         let from_name = || {
-            capitalised(&self.name.as_str().split(':').next().unwrap_or_default().replace('-', " ")).into()
+            capitalised(
+                &self
+                    .name
+                    .as_str()
+                    .split(':')
+                    .next()
+                    .unwrap_or_default()
+                    .replace('-', " "),
+            )
+            .into()
         };
         let origins = Vec::from_iter(groups().map(|group| group.origins.clone()));
-        let (heading, prose) =
-            (self.title.unwrap_or_else(from_name), groups().map(|group| group.prose.clone()).collect());
-        let jumps = groups().flat_map(|group| &group.targets).map(|target| &target.jump).enumerate();
-        let jumps =
-            jumps.filter(|(_, jump)| **jump != Jump::Go).map(|(at, jump)| (at, jump.clone())).collect();
+        let (heading, prose) = (
+            self.title.unwrap_or_else(from_name),
+            groups().map(|group| group.prose.clone()).collect(),
+        );
+        let jumps = groups()
+            .flat_map(|group| &group.targets)
+            .map(|target| &target.jump)
+            .enumerate();
+        let jumps = jumps
+            .filter(|(_, jump)| **jump != Jump::Go)
+            .map(|(at, jump)| (at, jump.clone()))
+            .collect();
         (
             VertexLogic {
                 groups: groups().map(include).collect(),
@@ -174,8 +232,18 @@ impl VertexBuilder {
                 name: self.name,
                 is_transient: self.is_transient,
             },
-            VertexProse { heading, description, figure: None, groups: prose },
-            VertexOrigins { groups: origins.into(), copies, jumps, ..self.origins },
+            VertexProse {
+                heading,
+                description,
+                figure: None,
+                groups: prose,
+            },
+            VertexOrigins {
+                groups: origins.into(),
+                copies,
+                jumps,
+                ..self.origins
+            },
         )
     }
 }
@@ -183,10 +251,18 @@ impl VertexBuilder {
 impl GroupBuilder {
     pub(crate) fn finish(self) -> Group {
         let mut targets = Vec::new();
-        let mut numbered = |LinkLogic { target, effects, direction }: LinkLogic<Destination>| {
+        let mut numbered = |LinkLogic {
+                                target,
+                                effects,
+                                direction,
+                            }: LinkLogic<Destination>| {
             let position = target.is_some().then_some(targets.len());
             targets.extend(target);
-            LinkLogic { target: position, effects, direction }
+            LinkLogic {
+                target: position,
+                effects,
+                direction,
+            }
         };
         let number = |ModifierLogic { guard, shows, link }| ModifierLogic {
             guard,
@@ -194,7 +270,12 @@ impl GroupBuilder {
             link: Option::map(link, &mut numbered),
         };
         let logic = Shared::new(self.logic.into_iter().map(number).collect());
-        Group { logic, prose: Shared::new(self.prose.into()), origins: self.origins.into(), targets }
+        Group {
+            logic,
+            prose: Shared::new(self.prose.into()),
+            origins: self.origins.into(),
+            targets,
+        }
     }
 
     pub(super) fn always_leads(&self, direction: Option<Direction>) -> bool {
@@ -208,58 +289,132 @@ impl GroupBuilder {
     pub(super) fn push_yielding(&mut self, own: usize, link: LinkDraft) {
         let is_rival = |modifier: &&ModifierLogic<Destination>| {
             !modifier.guard.is_empty()
-                && modifier.link.as_ref().is_some_and(|own| own.direction == link.direction)
+                && modifier
+                    .link
+                    .as_ref()
+                    .is_some_and(|own| own.direction == link.direction)
         };
-        let guard =
-            self.logic[..own].iter().filter(is_rival).map(|rival| Condition::against(&rival.guard)).collect();
-        self.push(&Enclosing::default(), Modifier { guard, ..Modifier::offering(link) });
+        let guard = self.logic[..own]
+            .iter()
+            .filter(is_rival)
+            .map(|rival| Condition::against(&rival.guard))
+            .collect();
+        self.push(
+            &Enclosing::default(),
+            Modifier {
+                guard,
+                ..Modifier::offering(link)
+            },
+        );
     }
 
     /// Takes the modifiers from `first` on off the page. They keep their places, which others may refer to.
     pub(super) fn withdraw(&mut self, first: usize) {
-        self.copies.retain(|copy| copy.modifier.is_none_or(|at| at.index < first));
+        self.copies
+            .retain(|copy| copy.modifier.is_none_or(|at| at.index < first));
         for at in first..self.logic.len() {
-            self.logic[at] =
-                ModifierLogic { guard: Expr::FALSE.into_guard(), shows: Box::default(), link: None };
-            self.prose[at] = ModifierProse { text: Piece::default(), region: Region::Body, link: None };
+            self.logic[at] = ModifierLogic {
+                guard: Expr::FALSE.into_guard(),
+                shows: Box::default(),
+                link: None,
+            };
+            self.prose[at] = ModifierProse {
+                text: Piece::default(),
+                region: Region::Body,
+                link: None,
+            };
             self.origins[at].authorship = Authorship::Implied;
         }
     }
 
     pub(super) fn is_withdrawn(&self, first: usize) -> bool {
-        self.logic.iter().skip(first).all(|modifier| modifier.guard == Expr::FALSE.into_guard())
+        self.logic
+            .iter()
+            .skip(first)
+            .all(|modifier| modifier.guard == Expr::FALSE.into_guard())
     }
 
     /// Adds a modifier, and gives what the forms within it stand in.
     pub(crate) fn nest(&mut self, within: &Enclosing, modifier: Modifier) -> Enclosing {
         let parent = self.logic.len();
         self.push(within, modifier);
-        let mut inside = Enclosing { parent: Some(parent), ..Enclosing::default() };
-        self.logic[parent].guard.iter().for_each(|condition| inside.require(condition.clone()));
+        let mut inside = Enclosing {
+            parent: Some(parent),
+            ..Enclosing::default()
+        };
+        self.logic[parent]
+            .guard
+            .iter()
+            .for_each(|condition| inside.require(condition.clone()));
         inside
     }
 
     pub(crate) fn push(&mut self, within: &Enclosing, modifier: Modifier) {
-        let Modifier { mut guard, condition, authorship, description, region, link, mut mentions } = modifier;
+        let Modifier {
+            mut guard,
+            condition,
+            authorship,
+            description,
+            region,
+            link,
+            mut mentions,
+        } = modifier;
         guard.splice(..0, within.guard.iter().cloned());
         // Only a vertex's own group can have a `copy-from`.
-        let (mut text, copy) = description.split(Some(ModifierId { group: 0, index: self.logic.len() }));
+        let (mut text, copy) = description.split(Some(ModifierId {
+            group: 0,
+            index: self.logic.len(),
+        }));
         self.copies.extend(copy);
         guard.extend(text.condition.take().map(Condition::Test));
         let mut shows = text.exprs().to_vec();
         let (mut logic, mut prose, mut words, mut action) = (None, None, condition, condition);
         if let Some(link) = link {
-            let Action { target, effects, message, origin, mentions: more } = link.action;
-            logic = Some(LinkLogic { target, effects, direction: link.direction });
-            shows.extend(link.text.computed_label.iter().flat_map(|label| label.exprs()));
-            prose = Some(Arc::new(LinkText { message, ..link.text }));
+            let Action {
+                target,
+                effects,
+                message,
+                origin,
+                mentions: more,
+            } = link.action;
+            logic = Some(LinkLogic {
+                target,
+                effects,
+                direction: link.direction,
+            });
+            shows.extend(
+                link.text
+                    .computed_label
+                    .iter()
+                    .flat_map(|label| label.exprs()),
+            );
+            prose = Some(Arc::new(LinkText {
+                message,
+                ..link.text
+            }));
             (words, action) = (link.label, origin);
             mentions.extend(more);
         }
-        self.logic.push(ModifierLogic { guard, shows: shows.into(), link: logic });
-        self.prose.push(ModifierProse { text, region, link: prose });
+        self.logic.push(ModifierLogic {
+            guard,
+            shows: shows.into(),
+            link: logic,
+        });
+        self.prose.push(ModifierProse {
+            text,
+            region,
+            link: prose,
+        });
         let (parent, inherits) = (within.parent, !within.guard.is_empty());
-        let origins = ModifierOrigins { condition, authorship, parent, inherits, words, action, mentions };
+        let origins = ModifierOrigins {
+            condition,
+            authorship,
+            parent,
+            inherits,
+            words,
+            action,
+            mentions,
+        };
         self.origins.push(origins);
     }
 }
@@ -269,7 +424,14 @@ impl Description {
     fn split(self, modifier: Option<ModifierId>) -> (Piece, Option<CopyFrom>) {
         match self {
             Self::Own(piece) => (piece, None),
-            Self::CopyFrom(name, origin) => (Piece::default(), Some(CopyFrom { modifier, name, origin })),
+            Self::CopyFrom(name, origin) => (
+                Piece::default(),
+                Some(CopyFrom {
+                    modifier,
+                    name,
+                    origin,
+                }),
+            ),
         }
     }
 }

@@ -16,8 +16,15 @@ impl Lowerer<'_> {
             return self.refuse(form, "a condition stands in parentheses", CONDITION_SHAPE);
         };
         // No classic game has numbers, so `(> coins 0)` can only be a test.
-        let is_item = |clause: &Form| clause.symbol().is_some_and(|name| self.is_item(&Name::new(name)));
-        if clauses.iter().any(|clause| self.is_number(clause) || is_item(clause)) {
+        let is_item = |clause: &Form| {
+            clause
+                .symbol()
+                .is_some_and(|name| self.is_item(&Name::new(name)))
+        };
+        if clauses
+            .iter()
+            .any(|clause| self.is_number(clause) || is_item(clause))
+        {
             return self.guard(form);
         }
         if let [head, _, ..] = clauses
@@ -25,9 +32,12 @@ impl Lowerer<'_> {
         {
             let word = head.symbol()?;
             self.report::<()>(form, || {
-                Diagnostic::error(Code::BadForm, format!("this needs a property named `{word}`"))
-                    .into_warning()
-                    .hint(format!("to use `{word}` as a test, write ({form})"))
+                Diagnostic::error(
+                    Code::BadForm,
+                    format!("this needs a property named `{word}`"),
+                )
+                .into_warning()
+                .hint(format!("to use `{word}` as a test, write ({form})"))
             });
         }
         self.conditions(clauses)
@@ -35,7 +45,11 @@ impl Lowerer<'_> {
 
     /// Lowers a list of conditions, or one alone.
     pub(crate) fn guard(&mut self, form: &Form) -> Option<Vec<Condition>> {
-        self.conditions(form.items().filter(|_| !self.is_test(form)).unwrap_or(std::slice::from_ref(form)))
+        self.conditions(
+            form.items()
+                .filter(|_| !self.is_test(form))
+                .unwrap_or(std::slice::from_ref(form)),
+        )
     }
 
     fn conditions(&mut self, forms: &[Form]) -> Option<Vec<Condition>> {
@@ -48,7 +62,9 @@ impl Lowerer<'_> {
 
     /// Whether a list is one test, perhaps misspelt, and not a list of properties.
     fn is_test(&self, form: &Form) -> bool {
-        let Some((head, word, rest @ [_, ..])) = form.call() else { return false };
+        let Some((head, word, rest @ [_, ..])) = form.call() else {
+            return false;
+        };
         let known = || operator_words().chain(self.symbols.names());
         self.symbols.has_parameters(&Name::new(word))
             || self.condition_extension(word).is_some()

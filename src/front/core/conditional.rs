@@ -23,7 +23,13 @@ pub(super) type Clauses<T> = Vec<(Test, T)>;
 
 impl Test {
     pub(super) fn new(guard: Vec<Condition>, origin: Origin, authorship: Authorship) -> Self {
-        Self { passed_over: Vec::new(), guard, origin, authorship, mentions: Vec::new() }
+        Self {
+            passed_over: Vec::new(),
+            guard,
+            origin,
+            authorship,
+            mentions: Vec::new(),
+        }
     }
 
     pub(super) fn conditions(&self) -> Vec<Condition> {
@@ -32,9 +38,28 @@ impl Test {
 
     /// Adds a modifier that shows nothing and stands for the test, so that a check reports it once.
     pub(super) fn nest(self, group: &mut GroupBuilder, within: &Enclosing) -> Enclosing {
-        let (Self { passed_over, guard, origin, authorship, mentions }, mut within) = (self, within.clone());
-        passed_over.into_iter().for_each(|condition| within.require(condition));
-        group.nest(&within, Modifier { guard, authorship, mentions, ..Modifier::at(origin) })
+        let (
+            Self {
+                passed_over,
+                guard,
+                origin,
+                authorship,
+                mentions,
+            },
+            mut within,
+        ) = (self, within.clone());
+        passed_over
+            .into_iter()
+            .for_each(|condition| within.require(condition));
+        group.nest(
+            &within,
+            Modifier {
+                guard,
+                authorship,
+                mentions,
+                ..Modifier::at(origin)
+            },
+        )
     }
 }
 
@@ -47,62 +72,94 @@ pub(super) fn clause_forms(form: &Form) -> Option<Vec<&Form>> {
     let (head, _, rest) = form.call().filter(|(_, word, _)| is_conditional(word))?;
     Some(match head.is("when") {
         true => rest.iter().skip(1).collect(),
-        false => rest.iter().filter_map(Form::items).flat_map(|clause| clause.iter().skip(1)).collect(),
+        false => rest
+            .iter()
+            .filter_map(Form::items)
+            .flat_map(|clause| clause.iter().skip(1))
+            .collect(),
     })
 }
 
 impl Lowerer<'_> {
     /// Lowers the conditions of a `when` or a `cond`, and gives each with its forms.
-    pub(super) fn clauses<'f>(&mut self, (form, word, rest): Call<'f>) -> Option<Clauses<&'f [Form]>> {
+    pub(super) fn clauses<'f>(
+        &mut self,
+        (form, word, rest): Call<'f>,
+    ) -> Option<Clauses<&'f [Form]>> {
         let is_when = word.eq_ignore_ascii_case("when");
         let written: Vec<(&Form, &[Form])> = match rest {
             [first, second, ..]
                 if is_when && let Some((first, second)) = first.symbol().zip(second.symbol()) =>
             {
-                let hint = format!("write (when ({first} {second} …) …); text stands in double quotes");
-                return self.refuse(form, "a condition of several words stands in parentheses", &hint);
+                let hint =
+                    format!("write (when ({first} {second} …) …); text stands in double quotes");
+                return self.refuse(
+                    form,
+                    "a condition of several words stands in parentheses",
+                    &hint,
+                );
             }
             _ if rest.first().is_none_or(|first| first.text().is_some()) => {
                 return self.misshapen(form, word, if is_when { WHEN_SHAPE } else { COND_SHAPE });
             }
             _ if is_when => vec![(&rest[0], &rest[1..])],
-            _ => rest.iter().map_while(|clause| self.clause(clause)).collect(),
+            _ => rest
+                .iter()
+                .map_while(|clause| self.clause(clause))
+                .collect(),
         };
         let (mut clauses, mut rest_of) = (Vec::new(), Enclosing::default());
         for (at, &(condition, body)) in written.iter().enumerate() {
             let guard = match !is_when && condition.is("else") {
-                true if at + 1 < rest.len() => {
-                    self.refuse(condition, "`else` comes last", "no clause after it could ever show")
-                }
+                true if at + 1 < rest.len() => self.refuse(
+                    condition,
+                    "`else` comes last",
+                    "no clause after it could ever show",
+                ),
                 true => Some(Vec::new()),
                 false => self.guard(condition),
             };
             self.spend(condition.origin, rest_of.copies)?;
-            let (passed_over, mentions) = (rest_of.guard.clone(), std::mem::take(&mut self.scope.mentions));
+            let (passed_over, mentions) = (
+                rest_of.guard.clone(),
+                std::mem::take(&mut self.scope.mentions),
+            );
             rest_of.require(Condition::against(guard.as_deref().unwrap_or_default()));
             // A body under a broken condition is still read for errors, but no play may enter it.
             let guard = guard.unwrap_or_else(|| vec![Condition::against(&[])]);
             clauses.push((
-                Test { passed_over, mentions, ..Test::new(guard, condition.origin, Authorship::Written) },
+                Test {
+                    passed_over,
+                    mentions,
+                    ..Test::new(guard, condition.origin, Authorship::Written)
+                },
                 body,
             ));
         }
-        if clauses.last().is_none_or(|(last, _)| !last.guard.is_empty()) {
-            clauses.push((Test::new(rest_of.guard, form.origin, Authorship::Implied), &[]));
+        if clauses
+            .last()
+            .is_none_or(|(last, _)| !last.guard.is_empty())
+        {
+            clauses.push((
+                Test::new(rest_of.guard, form.origin, Authorship::Implied),
+                &[],
+            ));
         }
         Some(clauses)
     }
 
     fn clause<'f>(&mut self, clause: &'f Form) -> Option<(&'f Form, &'f [Form])> {
-        clause.items().and_then(<[Form]>::split_first).filter(|(first, _)| first.text().is_none()).or_else(
-            || {
+        clause
+            .items()
+            .and_then(<[Form]>::split_first)
+            .filter(|(first, _)| first.text().is_none())
+            .or_else(|| {
                 self.refuse(
                     clause,
                     "a clause of `cond` starts with its condition",
                     &format!("write {COND_SHAPE}"),
                 )
-            },
-        )
+            })
     }
 
     /// Lowers a `when` or a `cond`, with `lower` for the forms of each clause.

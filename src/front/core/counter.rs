@@ -27,7 +27,10 @@ impl Counter {
     const UNREAD: Self = Self::up_to(i64::MIN);
 
     const fn up_to(threshold: i64) -> Self {
-        Self { threshold, period: 1 }
+        Self {
+            threshold,
+            period: 1,
+        }
     }
 
     /// Tells apart all that either one does.
@@ -53,8 +56,15 @@ impl Counter {
     }
 
     pub(crate) fn number(self, vertex: &VertexName) -> Shared<Number> {
-        let (Self { threshold, period }, name) = (self.bounded(), Name::new(&format!("visits[{vertex}]")));
-        Shared::new(Number { name, low: 0, high: threshold + period - 1, start: 0, labels: Box::default() })
+        let (Self { threshold, period }, name) =
+            (self.bounded(), Name::new(&format!("visits[{vertex}]")));
+        Shared::new(Number {
+            name,
+            low: 0,
+            high: threshold + period - 1,
+            start: 0,
+            labels: Box::default(),
+        })
     }
 
     /// The count after one more arrival.
@@ -63,19 +73,31 @@ impl Counter {
         let apply = |operator: Operator, left: Expr, right: i64| {
             Expr::Apply(operator, vec![left, Expr::Constant(right)])
         };
-        let next = apply(Operator::Min, apply(Operator::Add, count.clone(), 1), threshold + period - 1);
+        let next = apply(
+            Operator::Min,
+            apply(Operator::Add, count.clone(), 1),
+            threshold + period - 1,
+        );
         if period == 1 {
             next
         } else {
-            apply(Operator::Equal, count, threshold + period - 1).choose(Expr::Constant(threshold), next)
+            apply(Operator::Equal, count, threshold + period - 1)
+                .choose(Expr::Constant(threshold), next)
         }
     }
 }
 
 /// Adds to `counters` what they need for `expr` to have its true value.
 pub(super) fn count_for(expr: &Expr, counters: &mut Counters) {
-    if expr.reads().any(|variable| variable.name().counted_vertex().is_some()) {
-        Demands { counters, locals: Vec::new() }.add(expr, Counter::EXACT);
+    if expr
+        .reads()
+        .any(|variable| variable.name().counted_vertex().is_some())
+    {
+        Demands {
+            counters,
+            locals: Vec::new(),
+        }
+        .add(expr, Counter::EXACT);
     }
 }
 
@@ -91,14 +113,19 @@ impl Demands<'_> {
             Expr::Constant(_) => {}
             Expr::Read(variable) => {
                 if let Some(vertex) = variable.name().counted_vertex() {
-                    let known = self.counters.entry(VertexName::new(vertex)).or_insert(wanted);
+                    let known = self
+                        .counters
+                        .entry(VertexName::new(vertex))
+                        .or_insert(wanted);
                     *known = known.merged(wanted);
                 }
             }
             // A part of a seed is looked at before the `let` round it, and again with that.
-            Expr::Local(at) => {
-                self.locals.get_mut(*at).into_iter().for_each(|known| *known = known.merged(wanted))
-            }
+            Expr::Local(at) => self
+                .locals
+                .get_mut(*at)
+                .into_iter()
+                .for_each(|known| *known = known.merged(wanted)),
             Expr::Let(values, body) => {
                 self.locals.extend(values.iter().map(|_| Counter::UNREAD));
                 self.add(body, wanted);
@@ -108,17 +135,28 @@ impl Demands<'_> {
                 }
             }
             Expr::Call(function, arguments) => {
-                let outer = std::mem::replace(&mut self.locals, vec![Counter::UNREAD; arguments.len()]);
+                let outer =
+                    std::mem::replace(&mut self.locals, vec![Counter::UNREAD; arguments.len()]);
                 self.add(&function.body, wanted);
                 let parameters = std::mem::replace(&mut self.locals, outer);
-                arguments.iter().zip(parameters).for_each(|(argument, wanted)| self.add(argument, wanted));
+                arguments
+                    .iter()
+                    .zip(parameters)
+                    .for_each(|(argument, wanted)| self.add(argument, wanted));
             }
-            Expr::HasLink(_, seed, _) => seed.iter().for_each(|part| self.add(part, Counter::EXACT)),
+            Expr::HasLink(_, seed, _) => {
+                seed.iter().for_each(|part| self.add(part, Counter::EXACT))
+            }
             Expr::Apply(operator, operands) => {
-                for (at, operand) in
-                    operands.iter().enumerate().filter(|(_, it)| !matches!(it, Expr::Constant(_)))
+                for (at, operand) in operands
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, it)| !matches!(it, Expr::Constant(_)))
                 {
-                    self.add(operand, of_operand(*operator, operands, at, wanted).unwrap_or(Counter::EXACT));
+                    self.add(
+                        operand,
+                        of_operand(*operator, operands, at, wanted).unwrap_or(Counter::EXACT),
+                    );
                 }
             }
         }
@@ -126,12 +164,27 @@ impl Demands<'_> {
 }
 
 /// Which values of one operand must be told apart. Gives `None` if all of them must.
-fn of_operand(operator: Operator, operands: &[Expr], at: usize, wanted: Counter) -> Option<Counter> {
+fn of_operand(
+    operator: Operator,
+    operands: &[Expr],
+    at: usize,
+    wanted: Counter,
+) -> Option<Counter> {
     use Operator::{
         Add, AtLeast, AtMost, Divide, Equal, Greater, If, Less, Max, Min, Modulo, Subtract, Unequal,
     };
-    let others = || operands.iter().enumerate().filter(|&(other, _)| other != at).map(|(_, it)| it.range());
-    let highs = || others().map(|other| Some(*other?.end())).collect::<Option<Vec<i64>>>();
+    let others = || {
+        operands
+            .iter()
+            .enumerate()
+            .filter(|&(other, _)| other != at)
+            .map(|(_, it)| it.range())
+    };
+    let highs = || {
+        others()
+            .map(|other| Some(*other?.end()))
+            .collect::<Option<Vec<i64>>>()
+    };
     let Counter { threshold, period } = wanted;
     Some(match (operator, at, operands) {
         (If, 1.., _) => wanted,
@@ -139,21 +192,38 @@ fn of_operand(operator: Operator, operands: &[Expr], at: usize, wanted: Counter)
         (Equal | Unequal | Less | AtLeast | Greater | AtMost, ..) => {
             Counter::up_to(highs()?.into_iter().max()?.saturating_add(1))
         }
-        (Min, ..) => {
-            Counter::up_to(highs()?.into_iter().min()?.min(if period == 1 { threshold } else { i64::MAX }))
-        }
+        (Min, ..) => Counter::up_to(highs()?.into_iter().min()?.min(if period == 1 {
+            threshold
+        } else {
+            i64::MAX
+        })),
         (Max, ..) if period == 1 => wanted,
-        (Modulo, 0, [_, Expr::Constant(divisor @ 1..)]) => Counter { period: *divisor, ..Counter::UNREAD },
+        (Modulo, 0, [_, Expr::Constant(divisor @ 1..)]) => Counter {
+            period: *divisor,
+            ..Counter::UNREAD
+        },
         (Divide, 0, [_, Expr::Constant(divisor @ 1..)]) => Counter {
             threshold: threshold.saturating_mul(*divisor),
-            period: if period == 1 { 1 } else { period.saturating_mul(*divisor) },
+            period: if period == 1 {
+                1
+            } else {
+                period.saturating_mul(*divisor)
+            },
         },
         (Add, ..) | (Subtract, 0, [_, _, ..]) => {
             let least = |range: RangeInclusive<i64>| {
-                if operator == Add { *range.start() } else { range.end().saturating_neg() }
+                if operator == Add {
+                    *range.start()
+                } else {
+                    range.end().saturating_neg()
+                }
             };
-            let offset = others().try_fold(0_i64, |sum, other| Some(sum.saturating_add(least(other?))))?;
-            Counter { threshold: threshold.saturating_sub(offset), period }
+            let offset =
+                others().try_fold(0_i64, |sum, other| Some(sum.saturating_add(least(other?))))?;
+            Counter {
+                threshold: threshold.saturating_sub(offset),
+                period,
+            }
         }
         _ => return None,
     })

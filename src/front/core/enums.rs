@@ -22,7 +22,12 @@ fn parts(value: &Form) -> Option<(&Form, Option<&Form>)> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn declare_enum(&mut self, form: &Form, name: Name, values: &[Form]) -> Option<Symbol> {
+    pub(super) fn declare_enum(
+        &mut self,
+        form: &Form,
+        name: Name,
+        values: &[Form],
+    ) -> Option<Symbol> {
         if values.is_empty() {
             return self.refuse(form, "an enum needs at least one value", ENUM_SHAPE);
         }
@@ -36,11 +41,16 @@ impl Lowerer<'_> {
                 );
             };
             if let (first, false) = labels.insert_full(Name::new(place.symbol()?)) {
-                self.problems.add(|| declared_twice(&labels[first], place.origin, values[first].origin));
+                self.problems
+                    .add(|| declared_twice(&labels[first], place.origin, values[first].origin));
                 return None;
             }
         }
-        Some(Symbol::Number(Number::labelled(name, &Vec::from_iter(labels), 0)))
+        Some(Symbol::Number(Number::labelled(
+            name,
+            &Vec::from_iter(labels),
+            0,
+        )))
     }
 
     /// The enum that a form names, if it names one.
@@ -65,28 +75,45 @@ impl Lowerer<'_> {
                 self.enum_value(yes, values),
                 self.enum_value(no, values),
             ];
-            return Some(Expr::Apply(Operator::If, parts.into_iter().collect::<Option<_>>()?));
+            return Some(Expr::Apply(
+                Operator::If,
+                parts.into_iter().collect::<Option<_>>()?,
+            ));
         }
         let word = form.symbol().or(form.text());
         let name = Name::new(word.unwrap_or_default());
         let is_declared = self.symbols.values.contains_key(&name)
             || self.scope.locals.iter().any(|(local, _)| *local == name);
         match (values.value_spelt(name.as_str()), self.enumeration(form)) {
-            (_, Some(other)) if other.name == values.name => self.expr(form, None).map(|(expr, _)| expr),
+            (_, Some(other)) if other.name == values.name => {
+                self.expr(form, None).map(|(expr, _)| expr)
+            }
             (Some(value), _) if form.symbol().is_some() => Some(Expr::Constant(value)),
             (_, Some(other)) if other.labels != values.labels => {
-                let message = format!("`{}` and `{}` do not have the same values", values.name, other.name);
-                self.refuse(form, &message, "give both the same values, in the same order")
+                let message = format!(
+                    "`{}` and `{}` do not have the same values",
+                    values.name, other.name
+                );
+                self.refuse(
+                    form,
+                    &message,
+                    "give both the same values, in the same order",
+                )
             }
-            _ if form.text().is_some() => {
-                self.refuse(form, "a value's name has no quotes", &format!("write {name}"))
-            }
+            _ if form.text().is_some() => self.refuse(
+                form,
+                "a value's name has no quotes",
+                &format!("write {name}"),
+            ),
             _ if word.is_none() || is_declared => Some(self.expr(form, Some(Type::Number))?.0),
             _ => self.report(form, || {
                 let labels = || values.labels.iter().map(String::as_str);
-                Diagnostic::error(Code::UnknownName, format!("`{}` has no value `{name}`", values.name))
-                    .suggest(name.as_str(), labels())
-                    .hint(format!("its values are {}", listed(labels())))
+                Diagnostic::error(
+                    Code::UnknownName,
+                    format!("`{}` has no value `{name}`", values.name),
+                )
+                .suggest(name.as_str(), labels())
+                .hint(format!("its values are {}", listed(labels())))
             }),
         }
     }
@@ -94,7 +121,13 @@ impl Lowerer<'_> {
     /// The words of whichever value the enum that `form` names has.
     pub(super) fn enum_words(&mut self, form: &Form) -> Option<Vec<Words>> {
         let number = self.number(form, Use::Test)?;
-        let values = &self.symbols.values.get(&number.name)?.declaration.form.items()?[2..];
+        let values = &self
+            .symbols
+            .values
+            .get(&number.name)?
+            .declaration
+            .form
+            .items()?[2..];
         self.spend(form.origin, values.len())?;
         let clause = |(value, (name, words)): (i64, (&Form, Option<&Form>))| {
             let is_it = Condition::of(Expr::Apply(
@@ -105,11 +138,17 @@ impl Lowerer<'_> {
                 mentions: std::mem::take(&mut self.scope.mentions),
                 ..Test::new(vec![is_it], form.origin, Authorship::Implied)
             };
-            let html = words
-                .and_then(Form::text)
-                .map_or_else(|| encode_text(name.symbol().unwrap_or_default()), Into::into);
+            let html = words.and_then(Form::text).map_or_else(
+                || encode_text(name.symbol().unwrap_or_default()),
+                Into::into,
+            );
             Words::When(test, vec![self.string(words.unwrap_or(name), &html).into()])
         };
-        Some((0..).zip(values.iter().filter_map(parts)).map(clause).collect())
+        Some(
+            (0..)
+                .zip(values.iter().filter_map(parts))
+                .map(clause)
+                .collect(),
+        )
     }
 }

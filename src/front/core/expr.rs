@@ -78,7 +78,9 @@ impl<'a> Lowerer<'a> {
 
     pub(crate) fn is_number(&self, form: &Form) -> bool {
         !self.symbols.values.is_empty()
-            && form.symbol().is_some_and(|name| self.symbols.is_number(&Name::new(name)))
+            && form
+                .symbol()
+                .is_some_and(|name| self.symbols.is_number(&Name::new(name)))
     }
 
     /// The declared number that a symbol names.
@@ -89,7 +91,8 @@ impl<'a> Lowerer<'a> {
         };
         match self.symbol(definition, Some(form))?.number() {
             Some(_) if self.scope.is_function => {
-                let hint = "a function sees only what it is given: make the number one of its parameters";
+                let hint =
+                    "a function sees only what it is given: make the number one of its parameters";
                 self.refuse(form, &format!("a function cannot read `{name}`"), hint)
             }
             Some(number) => {
@@ -106,9 +109,9 @@ impl<'a> Lowerer<'a> {
     pub(crate) fn expr(&mut self, form: &Form, wanted: Option<Type>) -> Option<(Expr, Type)> {
         let (expr, ty) = match (form.symbol(), form.call()) {
             (Some(word), _) => self.operand(form, word, wanted)?,
-            (_, Some((head, word, parts))) => {
-                self.deeper(form, |this| this.application(form, (head, word), parts, wanted))?
-            }
+            (_, Some((head, word, parts))) => self.deeper(form, |this| {
+                this.application(form, (head, word), parts, wanted)
+            })?,
             _ if wanted == Some(Type::Bool) => {
                 let message = "a condition lists properties and tests, without quotes";
                 return self.refuse(form, message, CONDITION_SHAPE);
@@ -121,21 +124,30 @@ impl<'a> Lowerer<'a> {
         match (wanted, ty) {
             (Some(Type::Bool), Type::Number) => {
                 let hint = match self.enumeration(form) {
-                    Some(values) => format!("compare it, as in (= {} {})", values.name, values.labels[0]),
+                    Some(values) => {
+                        format!("compare it, as in (= {} {})", values.name, values.labels[0])
+                    }
                     None => format!("compare it, as in (> {} 0)", form.symbol().unwrap_or("…")),
                 };
                 self.refuse(form, "this is a number, where a condition belongs", &hint)
             }
-            (Some(Type::Number), Type::Bool) => {
-                self.refuse(form, "this is true or false, where a number belongs", "write (if CONDITION 1 0)")
-            }
+            (Some(Type::Number), Type::Bool) => self.refuse(
+                form,
+                "this is true or false, where a number belongs",
+                "write (if CONDITION 1 0)",
+            ),
             _ => Some((expr, ty)),
         }
     }
 
     fn operand(&mut self, form: &Form, word: &str, wanted: Option<Type>) -> Option<(Expr, Type)> {
         let name = Name::new(word);
-        if let Some(at) = self.scope.locals.iter().rposition(|(local, _)| *local == name) {
+        if let Some(at) = self
+            .scope
+            .locals
+            .iter()
+            .rposition(|(local, _)| *local == name)
+        {
             return Some((Expr::Local(at), self.scope.locals[at].1));
         }
         let is_property = wanted == Some(Type::Bool) && !self.scope.is_function;
@@ -151,11 +163,17 @@ impl<'a> Lowerer<'a> {
                     "test it, as in (carried {name}); the tests are {}",
                     self.keywords(Position::Condition).join(", ")
                 );
-                self.refuse(form, &format!("`{name}` is an item, and not a property"), &hint)
+                self.refuse(
+                    form,
+                    &format!("`{name}` is an item, and not a property"),
+                    &hint,
+                )
             }
             _ if is_property => {
-                if let Some(condition) =
-                    self.extensions.iter().find_map(|extension| extension.named_condition(&name))
+                if let Some(condition) = self
+                    .extensions
+                    .iter()
+                    .find_map(|extension| extension.named_condition(&name))
                 {
                     return Some((condition, Type::Bool));
                 }
@@ -171,20 +189,39 @@ impl<'a> Lowerer<'a> {
 
     fn unknown_number<T>(&mut self, form: &Form) -> Option<T> {
         let (word, symbols) = (form.symbol()?, self.symbols);
-        if word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+        if word
+            .trim_start_matches(['-', '.'])
+            .starts_with(|c: char| c.is_ascii_digit())
             && !word.contains(char::is_alphabetic)
         {
             let hint = "write a whole number of at most 18 digits, with no commas";
-            return self.refuse(form, &format!("`{word}` cannot be used as a number here"), hint);
+            return self.refuse(
+                form,
+                &format!("`{word}` cannot be used as a number here"),
+                hint,
+            );
         }
-        let locals: Vec<Name> = self.scope.locals.iter().map(|(name, _)| name.clone()).collect();
+        let locals: Vec<Name> = self
+            .scope
+            .locals
+            .iter()
+            .map(|(name, _)| name.clone())
+            .collect();
         symbols.is_whole.then_some(())?;
         self.report(form, || {
             let known = symbols.names().chain(locals.iter().map(Name::as_str));
-            let error = Diagnostic::error(Code::UnknownName, format!("there is no number named `{word}`"))
-                .suggest(word, known);
-            let declare = format!("declare it outside any vertex, with its range: (number {word} 0 9)");
-            if error.hints.is_empty() { error.hint(declare) } else { error }
+            let error = Diagnostic::error(
+                Code::UnknownName,
+                format!("there is no number named `{word}`"),
+            )
+            .suggest(word, known);
+            let declare =
+                format!("declare it outside any vertex, with its range: (number {word} 0 9)");
+            if error.hints.is_empty() {
+                error.hint(declare)
+            } else {
+                error
+            }
         })
     }
 
@@ -206,8 +243,13 @@ impl<'a> Lowerer<'a> {
             Some(Some(operator)) => operator,
         };
         let (counts, takes, gives) = signature(operator);
-        let is_comparison = (takes, gives) == (Type::Number, Type::Bool) && counts.contains(&parts.len());
-        let parts = match parts.iter().filter(|_| is_comparison).find_map(|part| self.enumeration(part)) {
+        let is_comparison =
+            (takes, gives) == (Type::Number, Type::Bool) && counts.contains(&parts.len());
+        let parts = match parts
+            .iter()
+            .filter(|_| is_comparison)
+            .find_map(|part| self.enumeration(part))
+        {
             Some(values) => self.each(parts, |this, part| this.enum_value(part, &values))?,
             None => self.arguments(form, word, parts, (counts, takes))?,
         };
@@ -222,10 +264,23 @@ impl<'a> Lowerer<'a> {
         (counts, ty): (RangeInclusive<usize>, Type),
     ) -> Option<Vec<Expr>> {
         if !counts.contains(&parts.len()) {
-            let wanted =
-                counted(*counts.start() as u64, if ty == Type::Bool { "condition" } else { "number" });
-            let more = if counts.start() < counts.end() { " or more" } else { "" };
-            let message = format!("`{word}` takes {wanted}{more}, and is given {}", parts.len());
+            let wanted = counted(
+                *counts.start() as u64,
+                if ty == Type::Bool {
+                    "condition"
+                } else {
+                    "number"
+                },
+            );
+            let more = if counts.start() < counts.end() {
+                " or more"
+            } else {
+                ""
+            };
+            let message = format!(
+                "`{word}` takes {wanted}{more}, and is given {}",
+                parts.len()
+            );
             let hint = match word.eq_ignore_ascii_case("not") && parts.len() > 1 {
                 true => "for neither of two, write (not (or lamp key))".to_owned(),
                 false => format!("they follow it inside the parentheses, as in ({word} …)"),
@@ -247,7 +302,11 @@ impl<'a> Lowerer<'a> {
             || self.scope.locals.iter().any(|(local, _)| *local == name)
         {
             let hint = "the sign comes first, as in (+ coins 1) or (> coins 0)";
-            return self.refuse(form, &format!("`{word}` is a number, and cannot start a list"), hint);
+            return self.refuse(
+                form,
+                &format!("`{word}` is a number, and cannot start a list"),
+                hint,
+            );
         }
         let Some(definition) = symbols.values.get(&name) else {
             // An author's own functions of these names come first.
@@ -269,19 +328,37 @@ impl<'a> Lowerer<'a> {
                 "besides those that you define, there are {} visits roll",
                 words_of(&OPERATORS).join(" ")
             );
-            let error = Diagnostic::error(Code::UnknownName, format!("there is no function named `{word}`"));
-            return self.report(head, || error.suggest(word, known.filter(|_| word != "/")).hint(hint));
+            let error = Diagnostic::error(
+                Code::UnknownName,
+                format!("there is no function named `{word}`"),
+            );
+            return self.report(head, || {
+                error
+                    .suggest(word, known.filter(|_| word != "/"))
+                    .hint(hint)
+            });
         };
         let symbol = self.symbol(definition, Some(head))?;
-        let count = if let Symbol::Function(_, count, _) = symbol { *count } else { 0 };
+        let count = if let Symbol::Function(_, count, _) = symbol {
+            *count
+        } else {
+            0
+        };
         let arguments = self.arguments(form, word, parts, (count..=count, Type::Number))?;
         match symbol {
-            Symbol::Function(function, _, ty) => Some((Expr::Call(function.clone(), arguments), *ty)),
+            Symbol::Function(function, _, ty) => {
+                Some((Expr::Call(function.clone(), arguments), *ty))
+            }
             _ => self.alias(form, definition),
         }
     }
 
-    fn branching(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
+    fn branching(
+        &mut self,
+        form: &Form,
+        parts: &[Form],
+        wanted: Option<Type>,
+    ) -> Option<(Expr, Type)> {
         let [test, yes, no] = parts else {
             let hint = "write (if (> coins 9) 9 coins)";
             return self.refuse(form, "`if` takes a condition and two values", hint);
@@ -292,8 +369,14 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Each name of a `let` is known to those after it.
-    fn binding(&mut self, form: &Form, parts: &[Form], wanted: Option<Type>) -> Option<(Expr, Type)> {
-        const SHAPE: &str = "write (let ((half (div coins 2)) (rest (- coins half))) (* half rest))";
+    fn binding(
+        &mut self,
+        form: &Form,
+        parts: &[Form],
+        wanted: Option<Type>,
+    ) -> Option<(Expr, Type)> {
+        const SHAPE: &str =
+            "write (let ((half (div coins 2)) (rest (- coins half))) (* half rest))";
         let (Some(pairs), [_, body]) = (parts.first().and_then(Form::items), parts) else {
             let message = "`let` takes a list of names with their values, and one expression";
             return self.refuse(form, message, SHAPE);
@@ -301,10 +384,17 @@ impl<'a> Lowerer<'a> {
         let outer = self.scope.locals.len();
         let values = self.each(pairs, |this, pair| {
             let Some((_, name, [value])) = pair.call() else {
-                return this.refuse(pair, "this should be a name and its value, in parentheses", SHAPE);
+                return this.refuse(
+                    pair,
+                    "this should be a name and its value, in parentheses",
+                    SHAPE,
+                );
             };
             let value = this.expr(value, None);
-            this.scope.locals.push((Name::new(name), value.as_ref().map_or(Type::Number, |&(_, ty)| ty)));
+            this.scope.locals.push((
+                Name::new(name),
+                value.as_ref().map_or(Type::Number, |&(_, ty)| ty),
+            ));
             Some(value?.0)
         });
         let lowered = values.and_then(|values| Some((values, self.expr(body, wanted)?)));

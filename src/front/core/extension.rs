@@ -27,7 +27,10 @@ pub(crate) enum Opening {
 }
 
 /// Each method does nothing by default. One that lowers a form gives `None` only after reporting why.
-#[expect(unused_variables, reason = "the defaults ignore their arguments, whose names document them")]
+#[expect(
+    unused_variables,
+    reason = "the defaults ignore their arguments, whose names document them"
+)]
 pub(crate) trait Extension {
     /// The first words of the forms that it lowers at a position, with one of the next five methods.
     fn keywords(&self, position: Position) -> &'static [&'static str] {
@@ -91,7 +94,13 @@ pub(crate) trait Extension {
     }
 
     /// An author's text with its slots filled, if it has any.
-    fn fill_slots(&self, cx: &mut Lowerer<'_>, form: &Form, html: &str, opening: Opening) -> Option<String> {
+    fn fill_slots(
+        &self,
+        cx: &mut Lowerer<'_>,
+        form: &Form,
+        html: &str,
+        opening: Opening,
+    ) -> Option<String> {
         None
     }
 

@@ -20,13 +20,21 @@ enum LinkAction {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn link(&mut self, form: &Form, label: &[Form], actions: &[Form]) -> Option<Vec<Words>> {
+    pub(super) fn link(
+        &mut self,
+        form: &Form,
+        label: &[Form],
+        actions: &[Form],
+    ) -> Option<Vec<Words>> {
         let Some(first) = actions.first() else {
-            let hint =
-                r#"write ("Link text" (go cellar)); if this is text for the page, leave out its parentheses"#;
+            let hint = r#"write ("Link text" (go cellar)); if this is text for the page, leave out its parentheses"#;
             return self.refuse(form, "this link does nothing", hint);
         };
-        let blank = self.labelled(form, label, Action::going(first.items().map_or(form, |_| first)));
+        let blank = self.labelled(
+            form,
+            label,
+            Action::going(first.items().map_or(form, |_| first)),
+        );
         let actions = self.link_actions(actions).zip(actions.last());
         self.outcomes(blank?, actions?)
     }
@@ -34,29 +42,53 @@ impl Lowerer<'_> {
     pub(super) fn exit(&mut self, form: &Form, example: &str) -> Option<Vec<Words>> {
         let Some([way, rest @ ..]) = form.items().filter(|parts| parts.len() > 1) else {
             let hint = format!("write {example}");
-            return self.refuse(form, "an exit is a direction and a vertex, in parentheses", &hint);
+            return self.refuse(
+                form,
+                "an exit is a direction and a vertex, in parentheses",
+                &hint,
+            );
         };
         let direction = self.direction(way)?;
-        let (target, actions) =
-            if rest[0].symbol().is_some() { (&rest[0], &rest[1..]) } else { (form, rest) };
+        let (target, actions) = if rest[0].symbol().is_some() {
+            (&rest[0], &rest[1..])
+        } else {
+            (form, rest)
+        };
         let actions = (self.link_actions(actions)?, rest.last()?);
-        self.outcomes(LinkDraft::leading(direction, way.origin, Action::going(target)), actions)
+        self.outcomes(
+            LinkDraft::leading(direction, way.origin, Action::going(target)),
+            actions,
+        )
     }
 
     pub(crate) fn direction(&mut self, form: &Form) -> Option<Direction> {
-        let word = form.symbol().or(form.text()).unwrap_or_default().replace('-', "");
+        let word = form
+            .symbol()
+            .or(form.text())
+            .unwrap_or_default()
+            .replace('-', "");
         Direction::named(&word).or_else(|| {
-            let names = Direction::ALL.map(|(.., name)| name).into_iter().filter(|_| word.len() > 2);
+            let names = Direction::ALL
+                .map(|(.., name)| name)
+                .into_iter()
+                .filter(|_| word.len() > 2);
             let labels = Direction::ALL.map(|(_, label, _)| label).join(", ");
-            let error = Diagnostic::error(Code::UnknownName, "this is not a direction").suggest(&word, names);
+            let error = Diagnostic::error(Code::UnknownName, "this is not a direction")
+                .suggest(&word, names);
             self.report(form, || error.hint(format!("the directions are {labels}")))
         })
     }
 
     /// A link with these words. `whole` is the form that they are in.
-    pub(super) fn labelled(&mut self, whole: &Form, label: &[Form], mut action: Action) -> Option<LinkDraft> {
+    pub(super) fn labelled(
+        &mut self,
+        whole: &Form,
+        label: &[Form],
+        mut action: Action,
+    ) -> Option<LinkDraft> {
         let Some(first) = label.first().filter(|first| {
-            (self.is_words(first) || first.calls("use")) && (label.len() > 1 || first.text() != Some(""))
+            (self.is_words(first) || first.calls("use"))
+                && (label.len() > 1 || first.text() != Some(""))
         }) else {
             let place = label.first().unwrap_or(whole);
             return self.refuse(
@@ -66,7 +98,11 @@ impl Lowerer<'_> {
             );
         };
         if let ([_], Some(words)) = (label, first.text()) {
-            return Some(LinkDraft::new(&self.spun(first, words, Opening::Phrase), first.origin, action));
+            return Some(LinkDraft::new(
+                &self.spun(first, words, Opening::Phrase),
+                first.origin,
+                action,
+            ));
         }
         let (words, mentions) = self.label(whole, label)?;
         action.mentions.extend(mentions);
@@ -104,14 +140,22 @@ impl Lowerer<'_> {
     ) -> Option<Vec<Words>> {
         let plain = self.at_once(link.action.clone(), plain_ones(&actions))?;
         match outcome_count(&actions) {
-            _ if actions.iter().all(|action| matches!(action, LinkAction::Plain(..))) => {
+            _ if actions
+                .iter()
+                .all(|action| matches!(action, LinkAction::Plain(..))) =>
+            {
                 self.check_together(last, &plain)?;
-                Some(vec![offering(LinkDraft { action: plain, ..link })])
+                Some(vec![offering(LinkDraft {
+                    action: plain,
+                    ..link
+                })])
             }
             ..=MOST_OUTCOMES => {
                 // An exit's own target gives way to one under a condition, as a `go` does.
-                let exit =
-                    Action { target: link.action.target.take(), ..Action::nothing(link.action.origin) };
+                let exit = Action {
+                    target: link.action.target.take(),
+                    ..Action::nothing(link.action.origin)
+                };
                 let exit = LinkAction::Plain(exit, link.label);
                 self.decide(link, [vec![&exit], in_reverse(&actions)].concat(), last)
             }
@@ -121,7 +165,9 @@ impl Lowerer<'_> {
                     with_commas(MOST_OUTCOMES)
                 );
                 let hint = "go to a vertex that has them as its own actions, where they are taken one after the other";
-                self.report_at(link.label, || Diagnostic::error(Code::Limit, message).hint(hint));
+                self.report_at(link.label, || {
+                    Diagnostic::error(Code::Limit, message).hint(hint)
+                });
                 None
             }
         }
@@ -141,20 +187,26 @@ impl Lowerer<'_> {
                 LinkAction::Conditional(clauses) => {
                     let fork = |(test, actions): &(Test, Vec<LinkAction>)| {
                         let rest = [waiting.clone(), in_reverse(actions)].concat();
-                        let links = self.deeper(last, |this| this.decide(link.clone(), rest, last))?;
+                        let links =
+                            self.deeper(last, |this| this.decide(link.clone(), rest, last))?;
                         Some(Words::When(test.clone(), links))
                     };
                     return clauses.iter().map(fork).collect();
                 }
             }
         }
-        self.check_together(last, &link.action).map(|()| vec![offering(link)])
+        self.check_together(last, &link.action)
+            .map(|()| vec![offering(link)])
     }
 }
 
 pub(super) fn offering(link: LinkDraft) -> Words {
     let blank = TextRun::new(Piece::default(), link.label);
-    TextRun { link: Some(link), ..blank }.into()
+    TextRun {
+        link: Some(link),
+        ..blank
+    }
+    .into()
 }
 
 fn plain_ones(actions: &[LinkAction]) -> impl Iterator<Item = (Action, Origin)> {
@@ -167,9 +219,10 @@ fn plain_ones(actions: &[LinkAction]) -> impl Iterator<Item = (Action, Origin)> 
 fn outcome_count(actions: &[LinkAction]) -> u64 {
     let of_one = |action: &LinkAction| match action {
         LinkAction::Plain(..) => 1,
-        LinkAction::Conditional(clauses) => {
-            clauses.iter().map(|(_, inner)| outcome_count(inner)).fold(0, u64::saturating_add)
-        }
+        LinkAction::Conditional(clauses) => clauses
+            .iter()
+            .map(|(_, inner)| outcome_count(inner))
+            .fold(0, u64::saturating_add),
     };
     actions.iter().map(of_one).fold(1, u64::saturating_mul)
 }
@@ -177,7 +230,18 @@ fn outcome_count(actions: &[LinkAction]) -> u64 {
 /// The order in which actions wait. One with a target is taken last, so that one under a condition can come before it.
 fn in_reverse(actions: &[LinkAction]) -> Vec<&LinkAction> {
     let mut order = Vec::from_iter(actions.iter().rev());
-    order.sort_by_key(|action| !matches!(action, LinkAction::Plain(Action { target: Some(_), .. }, _)));
+    order.sort_by_key(|action| {
+        !matches!(
+            action,
+            LinkAction::Plain(
+                Action {
+                    target: Some(_),
+                    ..
+                },
+                _
+            )
+        )
+    });
     order
 }
 

@@ -10,7 +10,10 @@ use crate::program::{Cost, Expr, Name, Piece, VertexName};
 use crate::syntax::{Form, Origin};
 
 /// The limit for one expression or one generated text, counting all that it calls.
-pub(crate) const MAX_COST: Cost = Cost { steps: 10_000, depth: 100 };
+pub(crate) const MAX_COST: Cost = Cost {
+    steps: 10_000,
+    depth: 100,
+};
 /// The limit on the conditions and links that short forms stand for, in one file.
 const MOST_COPIES: usize = 2_000_000;
 
@@ -74,39 +77,75 @@ pub(crate) struct Lowerer<'a> {
 
 impl<'a> Lowerer<'a> {
     pub(crate) fn new(symbols: &'a Symbols, extensions: &'a [&'a dyn Extension]) -> Self {
-        let (problems, scope, notes, transients, reported, open, depth, copies) = Default::default();
-        Self { symbols, extensions, problems, scope, notes, transients, reported, open, depth, copies }
+        let (problems, scope, notes, transients, reported, open, depth, copies) =
+            Default::default();
+        Self {
+            symbols,
+            extensions,
+            problems,
+            scope,
+            notes,
+            transients,
+            reported,
+            open,
+            depth,
+            copies,
+        }
     }
 
     /// The extension that lowers a form with this first word.
     pub(super) fn extension(&self, position: Position, word: &str) -> Option<&'a dyn Extension> {
         let has_word = |extension: &&dyn Extension| {
-            extension.keywords(position).iter().any(|own| word.eq_ignore_ascii_case(own))
+            extension
+                .keywords(position)
+                .iter()
+                .any(|own| word.eq_ignore_ascii_case(own))
         };
         self.extensions.iter().copied().find(has_word)
     }
 
     /// The keywords of all extensions at a position.
     pub(super) fn keywords(&self, position: Position) -> Vec<&'static str> {
-        self.extensions.iter().flat_map(|extension| extension.keywords(position)).copied().collect()
+        self.extensions
+            .iter()
+            .flat_map(|extension| extension.keywords(position))
+            .copied()
+            .collect()
     }
 
     pub(super) fn is_item(&self, name: &Name) -> bool {
-        self.extensions.iter().any(|extension| extension.is_item(name))
+        self.extensions
+            .iter()
+            .any(|extension| extension.is_item(name))
     }
 
     /// An author's text, with its slots filled and its spaces as the language has them.
-    pub(crate) fn spun<'t>(&mut self, form: &Form, html: &'t str, opening: Opening) -> Cow<'t, str> {
+    pub(crate) fn spun<'t>(
+        &mut self,
+        form: &Form,
+        html: &'t str,
+        opening: Opening,
+    ) -> Cow<'t, str> {
         let mut extensions = self.extensions.iter();
-        let filled = extensions.find_map(|extension| extension.fill_slots(self, form, html, opening));
-        self.symbols.language.typography().typeset(filled.map_or(html.into(), Cow::Owned))
+        let filled =
+            extensions.find_map(|extension| extension.fill_slots(self, form, html, opening));
+        self.symbols
+            .language
+            .typography()
+            .typeset(filled.map_or(html.into(), Cow::Owned))
     }
 
     /// An author's text as a piece, which knows how it meets its neighbours.
     pub(crate) fn piece(&mut self, form: &Form, html: &str, opening: Opening) -> Piece {
-        let (html, typography) = (self.spun(form, html, opening), self.symbols.language.typography());
+        let (html, typography) = (
+            self.spun(form, html, opening),
+            self.symbols.language.typography(),
+        );
         match self.scope.is_joined {
-            true => Piece { edges: typography.edges(&html), ..Piece::html(html) },
+            true => Piece {
+                edges: typography.edges(&html),
+                ..Piece::html(html)
+            },
             false => typography.piece(&html),
         }
     }
@@ -121,13 +160,18 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn mention(&mut self, name: &Name, usage: Use, form: &Form) {
         self.scope.reads_state = true;
-        self.scope.mentions.push(Mention { name: name.clone(), usage, origin: form.origin });
+        self.scope.mentions.push(Mention {
+            name: name.clone(),
+            usage,
+            origin: form.origin,
+        });
     }
 
     /// Notes that an expression looks at the game. `deed` completes "a function cannot …".
     pub(super) fn read_state(&mut self, form: &Form, deed: &str) -> Option<()> {
         if self.scope.is_function {
-            let hint = "a function sees only what it is given: make that value one of its parameters";
+            let hint =
+                "a function sees only what it is given: make that value one of its parameters";
             return self.refuse(form, &format!("a function cannot {deed}"), hint);
         }
         self.scope.reads_state = true;
@@ -149,11 +193,19 @@ impl<'a> Lowerer<'a> {
 
     pub(crate) fn report_at(&mut self, origin: Origin, word: impl FnOnce() -> Diagnostic) {
         if !self.symbols.is_reusable(origin) || self.reported.insert(origin) {
-            self.problems.add(|| Problem { diagnostic: word(), origin, first: None });
+            self.problems.add(|| Problem {
+                diagnostic: word(),
+                origin,
+                first: None,
+            });
         }
     }
 
-    pub(crate) fn report<T>(&mut self, form: &Form, word: impl FnOnce() -> Diagnostic) -> Option<T> {
+    pub(crate) fn report<T>(
+        &mut self,
+        form: &Form,
+        word: impl FnOnce() -> Diagnostic,
+    ) -> Option<T> {
         self.report_at(form.origin, word);
         None
     }
@@ -164,17 +216,28 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(crate) fn refuse_at(&mut self, origin: Origin, message: &str, hint: &str) {
-        self.report_at(origin, || Diagnostic::error(Code::BadForm, message).hint(hint));
+        self.report_at(origin, || {
+            Diagnostic::error(Code::BadForm, message).hint(hint)
+        });
     }
 
     /// Refuses a form that starts with `word`, and goes on wrongly.
     pub(crate) fn misshapen<T>(&mut self, form: &Form, word: &str, example: &str) -> Option<T> {
         let hint = format!("write {example}");
-        self.refuse(form, &format!("`{word}` is not given the parts that it needs"), &hint)
+        self.refuse(
+            form,
+            &format!("`{word}` is not given the parts that it needs"),
+            &hint,
+        )
     }
 
     /// Refuses a list that starts with none of the `known` words.
-    pub(crate) fn unknown_form<T>(&mut self, head: &Form, known: &[&str], place: &str) -> Option<T> {
+    pub(crate) fn unknown_form<T>(
+        &mut self,
+        head: &Form,
+        known: &[&str],
+        place: &str,
+    ) -> Option<T> {
         let word = head.symbol()?;
         self.report(head, || {
             Diagnostic::error(Code::UnknownForm, format!("unknown form `{word}`"))
@@ -184,8 +247,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers what is one step deeper, in a form or in what it calls.
-    pub(crate) fn deeper<T>(&mut self, form: &Form, lower: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.afford(form, Cost { steps: 0, depth: self.depth + 1 })?;
+    pub(crate) fn deeper<T>(
+        &mut self,
+        form: &Form,
+        lower: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        self.afford(
+            form,
+            Cost {
+                steps: 0,
+                depth: self.depth + 1,
+            },
+        )?;
         self.depth += 1;
         let lowered = lower(self);
         self.depth -= 1;
@@ -213,10 +286,12 @@ impl<'a> Lowerer<'a> {
         self.copies += copies;
         if before <= MOST_COPIES && self.copies > MOST_COPIES {
             let most = with_commas(MOST_COPIES as u64);
-            let message =
-                format!("written out in full, this file would have more than {most} conditions and links");
+            let message = format!(
+                "written out in full, this file would have more than {most} conditions and links"
+            );
             self.report_at(origin, || {
-                Diagnostic::error(Code::Limit, message).hint("split its longest `cond`, or the file")
+                Diagnostic::error(Code::Limit, message)
+                    .hint("split its longest `cond`, or the file")
             });
         }
         (self.copies <= MOST_COPIES).then_some(())
@@ -225,10 +300,15 @@ impl<'a> Lowerer<'a> {
 
 /// The entry of `table` for a word in any letter case.
 pub(crate) fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
-    table.iter().find(|(known, _)| word.eq_ignore_ascii_case(known)).map(|&(_, entry)| entry)
+    table
+        .iter()
+        .find(|(known, _)| word.eq_ignore_ascii_case(known))
+        .map(|&(_, entry)| entry)
 }
 
-pub(crate) const fn words_of<T, const N: usize>(table: &[(&'static str, T); N]) -> [&'static str; N] {
+pub(crate) const fn words_of<T, const N: usize>(
+    table: &[(&'static str, T); N],
+) -> [&'static str; N] {
     let (mut words, mut at) = ([""; N], 0);
     while at < N {
         words[at] = table[at].0;

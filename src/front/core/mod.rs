@@ -45,7 +45,9 @@ pub(crate) use once::{Once, shared_onces};
 pub(crate) use seed::hash_of;
 use snippet::Snippet;
 pub(crate) use source_map::{Authorship, CopyFrom, Mention, ModifierOrigins, Use, VertexOrigins};
-pub(crate) use symbols::{Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice};
+pub(crate) use symbols::{
+    Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice,
+};
 pub(crate) use vertex::VertexKind;
 pub(crate) use words::TextRun;
 use words::Words;

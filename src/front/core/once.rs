@@ -35,27 +35,44 @@ impl Lowerer<'_> {
         let mut links = self.link(form, std::slice::from_ref(label), actions)?;
         let (mut adds, mut names): (Option<Vec<Mention>>, BTreeSet<String>) = Default::default();
         Words::for_each_run(&mut links, &mut |run| {
-            let Some(action) = run.link.as_ref().map(|link| &link.action) else { return };
+            let Some(action) = run.link.as_ref().map(|link| &link.action) else {
+                return;
+            };
             let is_added = |at: &&Mention| {
                 at.usage == Use::Add && action.effects.contains(&Effect::Add(at.name.clone()))
             };
             let own = Vec::from_iter(action.mentions.iter().filter(is_added).cloned());
             // Only an `add` that happens however the link turns out can remember it.
-            adds.get_or_insert(own.clone()).retain(|known| own.iter().any(|at| at.origin == known.origin));
+            adds.get_or_insert(own.clone())
+                .retain(|known| own.iter().any(|at| at.origin == known.origin));
             names.extend(
-                action.effects.iter().filter_map(Effect::subject).map(|name| name.as_written().to_owned()),
+                action
+                    .effects
+                    .iter()
+                    .filter_map(Effect::subject)
+                    .map(|name| name.as_written().to_owned()),
             );
-            names.extend(action.target_name().filter(|name| name.is_written()).map(VertexName::to_string));
+            names.extend(
+                action
+                    .target_name()
+                    .filter(|name| name.is_written())
+                    .map(VertexName::to_string),
+            );
         });
         let (vertex, adds) = (self.scope.vertex.clone()?.0, adds?);
-        let name = adds.first().map_or_else(|| self.memory(&vertex, names), |first| first.name.clone());
+        let name = adds
+            .first()
+            .map_or_else(|| self.memory(&vertex, names), |first| first.name.clone());
         Words::for_each_run(&mut links, &mut |run| {
             run.guard = vec![Condition::NotHeld(name.clone())];
             match (adds.first(), &mut run.link) {
-                (Some(first), _) => run.mentions.push(Mention { usage: Use::Test, ..first.clone() }),
-                (None, link) => {
-                    link.iter_mut().for_each(|link| link.action.effects.push(Effect::Add(name.clone())))
-                }
+                (Some(first), _) => run.mentions.push(Mention {
+                    usage: Use::Test,
+                    ..first.clone()
+                }),
+                (None, link) => link
+                    .iter_mut()
+                    .for_each(|link| link.action.effects.push(Effect::Add(name.clone()))),
             }
         });
         let once = |first: &Mention| Once {
@@ -87,12 +104,20 @@ impl Once {
     /// Links that add just one property from different vertexes are most often one deed, offered in two places.
     fn may_remove(&self, other: &Self) -> bool {
         let excludes = |a: &Self, b: &Self| {
-            let opposite =
-                |condition: &Condition| (!Expr::of_guard(std::slice::from_ref(condition))).into_guard();
-            a.guard.iter().any(|condition| opposite(condition).iter().all(|part| b.guard.contains(part)))
+            let opposite = |condition: &Condition| {
+                (!Expr::of_guard(std::slice::from_ref(condition))).into_guard()
+            };
+            a.guard.iter().any(|condition| {
+                opposite(condition)
+                    .iter()
+                    .all(|part| b.guard.contains(part))
+            })
         };
-        let has_own_test =
-            |a: &Self, b: &Self| a.guard.iter().any(|it| it.test().is_some() && !b.guard.contains(it));
+        let has_own_test = |a: &Self, b: &Self| {
+            a.guard
+                .iter()
+                .any(|it| it.test().is_some() && !b.guard.contains(it))
+        };
         let are_alternatives = excludes(self, other)
             || excludes(other, self)
             || (has_own_test(self, other) && has_own_test(other, self));
@@ -107,20 +132,34 @@ impl Once {
 
 /// Warns of each `once` that an earlier one takes away, since both remember by one property.
 pub(crate) fn shared_onces<'a>(onces: impl Iterator<Item = &'a Once>) -> Vec<Problem> {
-    let (mut earlier, mut problems) =
-        (BTreeMap::<&Name, Vec<&Once>>::new(), BTreeMap::<Origin, Problem>::new());
+    let (mut earlier, mut problems) = (
+        BTreeMap::<&Name, Vec<&Once>>::new(),
+        BTreeMap::<Origin, Problem>::new(),
+    );
     for once in onces {
         let Mention { name, origin, .. } = &once.property;
         let others = earlier.entry(name).or_default();
-        if let Some(other) = others.iter().rev().take(MOST_COMPARED).find(|other| other.may_remove(once)) {
-            let message =
-                format!("choosing this `once` also takes away another, since both add `{name}` first");
+        if let Some(other) = others
+            .iter()
+            .rev()
+            .take(MOST_COMPARED)
+            .find(|other| other.may_remove(once))
+        {
+            let message = format!(
+                "choosing this `once` also takes away another, since both add `{name}` first"
+            );
             let diagnostic = Diagnostic::error(Code::SharedOnce, message)
                 .into_warning()
                 .hint("a `once` remembers by the first property that it adds, so put one of its own first")
                 .hint(format!("if only one may be chosen, write plain links inside (when (not {name}) …)"));
-            problems
-                .insert(*origin, Problem { diagnostic, origin: *origin, first: Some(other.property.origin) });
+            problems.insert(
+                *origin,
+                Problem {
+                    diagnostic,
+                    origin: *origin,
+                    first: Some(other.property.origin),
+                },
+            );
         }
         others.push(once);
     }

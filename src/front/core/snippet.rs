@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Declaration, Definition, Definitions, Enclosing, GroupBuilder, Lowerer, Scope, clause_forms};
+use super::{
+    Declaration, Definition, Definitions, Enclosing, GroupBuilder, Lowerer, Scope, clause_forms,
+};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Name, Region};
 use crate::syntax::Form;
@@ -21,12 +23,19 @@ impl<'a> Lowerer<'a> {
         snippets: &mut Definitions<Snippet>,
         declaration: &Arc<Declaration>,
     ) -> Option<()> {
-        self.declare(snippets, declaration, (declaration.form.items()?.get(1)?, SNIPPET_SHAPE), |_| false)
+        self.declare(
+            snippets,
+            declaration,
+            (declaration.form.items()?.get(1)?, SNIPPET_SHAPE),
+            |_| false,
+        )
     }
 
     fn snippet_named(&self, form: &Form) -> Option<&'a Definition<Snippet>> {
         match form.call()? {
-            (head, _, [name]) if head.is("use") => self.symbols.snippets.get(&Name::new(name.symbol()?)),
+            (head, _, [name]) if head.is("use") => {
+                self.symbols.snippets.get(&Name::new(name.symbol()?))
+            }
             _ => None,
         }
     }
@@ -56,7 +65,10 @@ impl<'a> Lowerer<'a> {
                 forms.iter().all(|form| this.is_words(form)),
                 forms.iter().any(|form| this.has_action(form)),
             );
-            Some(Snippet { is_words, has_action })
+            Some(Snippet {
+                is_words,
+                has_action,
+            })
         })
     }
 
@@ -75,7 +87,9 @@ impl<'a> Lowerer<'a> {
         form: &Form,
         lower: impl FnOnce(&mut Self, &[Form]) -> Option<T>,
     ) -> Option<T> {
-        let Some(definition) = self.snippet_named(form) else { return self.unknown_snippet(form) };
+        let Some(definition) = self.snippet_named(form) else {
+            return self.unknown_snippet(form);
+        };
         self.snippet(definition, Some(form))?;
         let forms = &definition.declaration.form.items()?[2..];
         self.spend(form.origin, definition.declaration.weight())?;
@@ -97,17 +111,27 @@ impl<'a> Lowerer<'a> {
         };
         let symbols = Some(self.symbols).filter(|symbols| symbols.is_whole)?;
         self.report(place, || {
-            let error = Diagnostic::error(Code::UnknownName, format!("there is no snippet named `{name}`"))
-                .suggest(name, symbols.snippets.keys().map(Name::as_str));
-            let declare = format!(r#"declare it outside any vertex: (snippet {name} "Some text.")"#);
-            if error.hints.is_empty() { error.hint(declare) } else { error }
+            let error = Diagnostic::error(
+                Code::UnknownName,
+                format!("there is no snippet named `{name}`"),
+            )
+            .suggest(name, symbols.snippets.keys().map(Name::as_str));
+            let declare =
+                format!(r#"declare it outside any vertex: (snippet {name} "Some text.")"#);
+            if error.hints.is_empty() {
+                error.hint(declare)
+            } else {
+                error
+            }
         })
     }
 
     pub(crate) fn status(&mut self, form: &Form) -> Option<()> {
         self.scope = Scope::default();
-        let (words, mut group) =
-            (self.text_only(form, &form.items()?[1..], "the status line")?, GroupBuilder::default());
+        let (words, mut group) = (
+            self.text_only(form, &form.items()?[1..], "the status line")?,
+            GroupBuilder::default(),
+        );
         self.add_words(&mut group, &Enclosing::default(), words, Region::Status)?;
         self.symbols.status.set(Arc::new(group.finish())).ok()
     }

@@ -27,7 +27,15 @@ pub(crate) struct VertexOrigins {
 impl VertexOrigins {
     pub(crate) fn new(whole: Span, name: Origin) -> Self {
         let (groups, copies, description, jumps, always_passes) = Default::default();
-        Self { whole, name, groups, copies, description, jumps, always_passes }
+        Self {
+            whole,
+            name,
+            groups,
+            copies,
+            description,
+            jumps,
+            always_passes,
+        }
     }
 }
 
@@ -69,7 +77,12 @@ pub(crate) struct ModifierOrigins {
 impl ModifierOrigins {
     /// The origins of a modifier that is written in one place.
     pub(crate) fn at(origin: Origin) -> Self {
-        Self { condition: origin, words: origin, action: origin, ..Self::default() }
+        Self {
+            condition: origin,
+            words: origin,
+            action: origin,
+            ..Self::default()
+        }
     }
 }
 

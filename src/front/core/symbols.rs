@@ -67,7 +67,12 @@ impl Declaration {
     /// What each use of it counts toward a file's limit.
     pub(super) fn weight(&self) -> usize {
         fn forms_in(form: &Form) -> usize {
-            1 + form.items().unwrap_or_default().iter().map(forms_in).sum::<usize>()
+            1 + form
+                .items()
+                .unwrap_or_default()
+                .iter()
+                .map(forms_in)
+                .sum::<usize>()
         }
         forms_in(&self.form).div_ceil(4)
     }
@@ -97,7 +102,11 @@ pub(crate) enum Symbol {
 
 impl Symbol {
     pub(crate) fn number(&self) -> Option<&Shared<Number>> {
-        if let Self::Number(number) | Self::Clamped(number) = self { Some(number) } else { None }
+        if let Self::Number(number) | Self::Clamped(number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 
@@ -122,7 +131,9 @@ impl Symbols {
     }
 
     pub(crate) fn is_number(&self, name: &Name) -> bool {
-        self.values.get(name).is_some_and(|found| found.declaration.keyword != Keyword::Define)
+        self.values
+            .get(name)
+            .is_some_and(|found| found.declaration.keyword != Keyword::Define)
     }
 
     /// A name's value, if it has been lowered without an error.
@@ -138,7 +149,14 @@ impl Symbols {
     /// Whether a name is that of a function with parameters.
     pub(crate) fn has_parameters(&self, name: &Name) -> bool {
         let head = || {
-            self.values.get(name).filter(|_| !self.is_number(name))?.declaration.form.items()?.get(1)?.items()
+            self.values
+                .get(name)
+                .filter(|_| !self.is_number(name))?
+                .declaration
+                .form
+                .items()?
+                .get(1)?
+                .items()
         };
         head().is_some_and(|head| head.len() > 1)
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::action::simplified;
 use super::{
-    Authorship, Lowerer, Mention, Opening, Position, Test, TextRun, Words, clause_forms, is_conditional,
-    look_up, words_of,
+    Authorship, Lowerer, Mention, Opening, Position, Test, TextRun, Words, clause_forms,
+    is_conditional, look_up, words_of,
 };
 use crate::program::{Content, Expr, Message, Piece, Placement};
 use crate::syntax::Form;
@@ -30,8 +30,20 @@ const TEXT_FORMS: [(&str, (TextForm, &str)); 5] = [
     ("link", (TextForm::Link, r#"(link "a lamp" (add lamp))"#)),
     ("show", (TextForm::Show, "(show coins)")),
     ("join", (TextForm::Join, r#"(join "£" (show coins))"#)),
-    ("in-turn", (TextForm::Sequence(Sequence::Stays), r#"(in-turn "A quay." "The quay again.")"#)),
-    ("cycle", (TextForm::Sequence(Sequence::StartsOver), r#"(cycle "Tick." "Tock.")"#)),
+    (
+        "in-turn",
+        (
+            TextForm::Sequence(Sequence::Stays),
+            r#"(in-turn "A quay." "The quay again.")"#,
+        ),
+    ),
+    (
+        "cycle",
+        (
+            TextForm::Sequence(Sequence::StartsOver),
+            r#"(cycle "Tick." "Tock.")"#,
+        ),
+    ),
 ];
 
 impl Lowerer<'_> {
@@ -46,9 +58,16 @@ impl Lowerer<'_> {
     /// Whether a form gives running text and nothing else.
     pub(super) fn is_words(&self, form: &Form) -> bool {
         match (clause_forms(form), self.used_snippet(form)) {
-            (Some(inner), _) => !inner.is_empty() && inner.into_iter().all(|form| self.is_words(form)),
+            (Some(inner), _) => {
+                !inner.is_empty() && inner.into_iter().all(|form| self.is_words(form))
+            }
             (_, Some(snippet)) => snippet.is_words,
-            _ => form.text().is_some() || form.call().is_some_and(|(_, word, _)| self.is_text_keyword(word)),
+            _ => {
+                form.text().is_some()
+                    || form
+                        .call()
+                        .is_some_and(|(_, word, _)| self.is_text_keyword(word))
+            }
         }
     }
 
@@ -60,17 +79,29 @@ impl Lowerer<'_> {
     pub(super) fn running_text(&mut self, form: &Form) -> Option<Vec<Words>> {
         let run = match (form.text(), form.call()) {
             (Some(html), _) => self.string(form, html),
-            (_, Some((_, word, rest))) if let Some(extension) = self.extension(Position::Text, word) => {
+            (_, Some((_, word, rest)))
+                if let Some(extension) = self.extension(Position::Text, word) =>
+            {
                 extension.text(self, (form, word, rest))?
             }
             (_, Some((_, word, rest))) if is_conditional(word) => {
-                let clauses = self.conditional((form, word, rest), Self::all_text)?.into_iter();
+                let clauses = self
+                    .conditional((form, word, rest), Self::all_text)?
+                    .into_iter();
                 let written = clauses.filter(|(test, _)| test.authorship == Authorship::Written);
-                return Some(written.map(|(test, inner)| Words::When(test, inner)).collect());
+                return Some(
+                    written
+                        .map(|(test, inner)| Words::When(test, inner))
+                        .collect(),
+                );
             }
             _ if form.calls("use") => return self.expand(form, Self::all_text),
             (_, Some((head, word, rest))) => match (look_up(&TEXT_FORMS, word), rest) {
-                (None, _) if ["once", "aside", "choice", "exits"].iter().any(|link| head.is(link)) => {
+                (None, _)
+                    if ["once", "aside", "choice", "exits"]
+                        .iter()
+                        .any(|link| head.is(link)) =>
+                {
                     return self.misplaced_link(form);
                 }
                 (None, _) => {
@@ -84,17 +115,26 @@ impl Lowerer<'_> {
                 (Some((TextForm::Show, _)), [value]) if self.enumeration(value).is_some() => {
                     return self.enum_words(value);
                 }
-                (Some((TextForm::Show, _)), [value]) => {
-                    TextRun::new(Piece::new(Content::Number(Arc::new(self.number_expr(value)?))), form.origin)
-                }
+                (Some((TextForm::Show, _)), [value]) => TextRun::new(
+                    Piece::new(Content::Number(Arc::new(self.number_expr(value)?))),
+                    form.origin,
+                ),
                 (Some((TextForm::Link, _)), [label, actions @ ..]) if !actions.is_empty() => {
                     let mut links = self.link(form, std::slice::from_ref(label), actions)?;
                     let typography = self.symbols.language.typography();
                     Words::for_each_run(&mut links, &mut |run| {
                         // Only a script with no spaces lets the words of a link decide what stands beside it.
                         let words = run.link.as_ref().filter(|_| typography.is_unspaced);
-                        let edges = words.map(|link| typography.edges(&link.text.label)).unwrap_or_default();
-                        (run.piece, run.origin) = (Piece { edges, ..Piece::new(Content::Link) }, form.origin);
+                        let edges = words
+                            .map(|link| typography.edges(&link.text.label))
+                            .unwrap_or_default();
+                        (run.piece, run.origin) = (
+                            Piece {
+                                edges,
+                                ..Piece::new(Content::Link)
+                            },
+                            form.origin,
+                        );
                         run.link.iter_mut().for_each(|link| {
                             (link.direction, link.text.placement) = (None, Placement::InText)
                         });
@@ -114,16 +154,28 @@ impl Lowerer<'_> {
                 return self.misplaced_link(form);
             }
             _ => {
-                let hint = self
-                    .hint_for_loose_word(form, "text stands in double quotes, with no parentheses around it");
+                let hint = self.hint_for_loose_word(
+                    form,
+                    "text stands in double quotes, with no parentheses around it",
+                );
                 return self.refuse(form, "this is not text", hint);
             }
         };
-        Some(vec![TextRun { mentions: std::mem::take(&mut self.scope.mentions), ..run }.into()])
+        Some(vec![
+            TextRun {
+                mentions: std::mem::take(&mut self.scope.mentions),
+                ..run
+            }
+            .into(),
+        ])
     }
 
     fn misplaced_link<T>(&mut self, form: &Form) -> Option<T> {
-        self.refuse(form, "this is a link, where only text may stand", "put it among the forms of a vertex")
+        self.refuse(
+            form,
+            "this is a link, where only text may stand",
+            "put it among the forms of a vertex",
+        )
     }
 
     pub(super) fn string(&mut self, form: &Form, html: &str) -> TextRun {
@@ -131,20 +183,29 @@ impl Lowerer<'_> {
     }
 
     fn all_text(&mut self, forms: &[Form]) -> Option<Vec<Words>> {
-        Some(self.each(forms, Self::running_text)?.into_iter().flatten().collect())
+        Some(
+            self.each(forms, Self::running_text)?
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
     }
 
     /// A part that gives nothing must not join its neighbour to what stands outside.
     fn joined(&mut self, forms: &[Form]) -> Option<Vec<Words>> {
         let (mut all, mut has_earlier) = (Vec::new(), Expr::FALSE);
-        for (mut part, form) in
-            self.joining(|this| this.each(forms, Self::running_text))?.into_iter().zip(forms)
+        for (mut part, form) in self
+            .joining(|this| this.each(forms, Self::running_text))?
+            .into_iter()
+            .zip(forms)
         {
             part.retain(|words| !matches!(words, Words::Run(run) if run.piece.is_blank()));
             let is_present = Words::presence(&part);
             match (has_earlier.clone() & is_present.clone(), part.first_mut()) {
                 (both, _) if both.is_never() => {}
-                (Expr::Constant(_), Some(Words::Run(first))) => first.piece.edges.joins_previous = true,
+                (Expr::Constant(_), Some(Words::Run(first))) => {
+                    first.piece.edges.joins_previous = true
+                }
                 (both, _) => {
                     self.spend(form.origin, super::copy_weight(&both))?;
                     let glue = TextRun::new(Piece::glue(), form.origin).into();
@@ -161,7 +222,12 @@ impl Lowerer<'_> {
     }
 
     /// Lowers text in which no link may stand. `place` names it for the author, as in "a message".
-    pub(super) fn text_only(&mut self, whole: &Form, forms: &[Form], place: &str) -> Option<Vec<Words>> {
+    pub(super) fn text_only(
+        &mut self,
+        whole: &Form,
+        forms: &[Form],
+        place: &str,
+    ) -> Option<Vec<Words>> {
         let (mut all, mut has_link) = (self.all_text(forms)?, false);
         Words::for_each_run(&mut all, &mut |run| {
             has_link |= run.link.is_some() || !run.generated_links.is_empty()
@@ -177,17 +243,27 @@ impl Lowerer<'_> {
     }
 
     /// Lowers the words of a message. `whole` is the form that the words are in.
-    pub(crate) fn message(&mut self, whole: &Form, forms: &[Form]) -> Option<(Message, Vec<Mention>)> {
+    pub(crate) fn message(
+        &mut self,
+        whole: &Form,
+        forms: &[Form],
+    ) -> Option<(Message, Vec<Mention>)> {
         match self.text_only(whole, forms, "a message")? {
-            all if all.is_empty() => {
-                self.refuse(whole, "this message has no words", r#"write (say "Some text.")"#)
-            }
+            all if all.is_empty() => self.refuse(
+                whole,
+                "this message has no words",
+                r#"write (say "Some text.")"#,
+            ),
             all => self.message_of(all),
         }
     }
 
     /// Lowers the words of a link.
-    pub(super) fn label(&mut self, whole: &Form, forms: &[Form]) -> Option<(Message, Vec<Mention>)> {
+    pub(super) fn label(
+        &mut self,
+        whole: &Form,
+        forms: &[Form],
+    ) -> Option<(Message, Vec<Mention>)> {
         let outer = std::mem::replace(&mut self.scope.opening, Opening::Phrase);
         let all = self.text_only(whole, forms, "the words of a link");
         self.scope.opening = outer;
@@ -198,6 +274,13 @@ impl Lowerer<'_> {
         let (mut pieces, mut mentions) = (Vec::new(), Vec::new());
         self.flatten(all, &Expr::TRUE, (&mut pieces, &mut mentions))?;
         let message = Message(pieces.into());
-        Some((if message.exprs().is_empty() { simplified(&message) } else { message }, mentions))
+        Some((
+            if message.exprs().is_empty() {
+                simplified(&message)
+            } else {
+                message
+            },
+            mentions,
+        ))
     }
 }

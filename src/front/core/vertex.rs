@@ -1,6 +1,8 @@
 //! A whole vertex: its name, its description, its forms and its passages.
 
-use super::{Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, VertexBuilder, VertexOrigins};
+use super::{
+    Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, VertexBuilder, VertexOrigins,
+};
 use crate::program::VertexName;
 use crate::syntax::{Form, Kind};
 
@@ -18,7 +20,11 @@ pub(crate) enum VertexKind {
 impl Lowerer<'_> {
     pub(crate) fn vertex(&mut self, form: &Form, kind: VertexKind) -> Option<VertexBuilder> {
         let Some([head, rest @ ..]) = form.items() else {
-            return self.refuse(form, "this stands outside any vertex", "a comment starts with a semicolon");
+            return self.refuse(
+                form,
+                "this stands outside any vertex",
+                "a comment starts with a semicolon",
+            );
         };
         let Some(name) = head.symbol().map(VertexName::new) else {
             let hint = match (&head.kind, rest.first().and_then(|next| next.call())) {
@@ -29,8 +35,12 @@ impl Lowerer<'_> {
             };
             return self.refuse(head, "a vertex starts with its name, without quotes", hint);
         };
-        let mut vertex = self.begin_vertex(name, kind, VertexOrigins::new(form.span(), head.origin));
-        let words = rest.iter().take_while(|form| form.symbol().is_some()).count();
+        let mut vertex =
+            self.begin_vertex(name, kind, VertexOrigins::new(form.span(), head.origin));
+        let words = rest
+            .iter()
+            .take_while(|form| form.symbol().is_some())
+            .count();
         if words > 0 && rest.get(words).and_then(Form::items).is_some() {
             let hint = "join the words with hyphens, as in dark-room";
             self.refuse::<()>(&rest[0], "a vertex's name is one word", hint);
@@ -39,7 +49,11 @@ impl Lowerer<'_> {
         let (description, rest) = match rest {
             [first, rest @ ..] if !self.is_body_form(first) => (self.description(first), rest),
             _ => (
-                self.refuse(head, "this vertex has no description", "put one after its name, or () for none"),
+                self.refuse(
+                    head,
+                    "this vertex has no description",
+                    "put one after its name, or () for none",
+                ),
                 rest,
             ),
         };
@@ -60,16 +74,25 @@ impl Lowerer<'_> {
     ) {
         let (extensions, name) = (self.extensions, vertex.name.clone());
         let description = || {
-            vec![Statement::Text(vec![TextRun::describing(&vertex.description, vertex.origins.name).into()])]
+            vec![Statement::Text(vec![
+                TextRun::describing(&vertex.description, vertex.origins.name).into(),
+            ])]
         };
-        let arrival = forms.iter().any(|form| self.has_action(form)).then(description);
-        extensions.iter().for_each(|extension| extension.begin_vertex(self, vertex, forms));
+        let arrival = forms
+            .iter()
+            .any(|form| self.has_action(form))
+            .then(description);
+        extensions
+            .iter()
+            .for_each(|extension| extension.begin_vertex(self, vertex, forms));
         vertex.arrival = arrival;
         self.body(vertex, &Enclosing::default(), forms);
         self.finish_arrival(vertex);
         let written = vertex.own.logic.len();
         let rival = |link: &LinkDraft| {
-            extensions.iter().find_map(|extension| extension.own_exit(&name, link.direction?))
+            extensions
+                .iter()
+                .find_map(|extension| extension.own_exit(&name, link.direction?))
         };
         for passage in self.symbols.passages.get(&name).into_iter().flatten() {
             if self.spend(vertex.origins.name, written).is_some()
@@ -83,14 +106,21 @@ impl Lowerer<'_> {
                 vertex.own.push_yielding(written, exit);
             }
         }
-        extensions.iter().for_each(|extension| extension.finish_vertex(self, vertex));
+        extensions
+            .iter()
+            .for_each(|extension| extension.finish_vertex(self, vertex));
         vertex.shared.extend(self.symbols.status.get().cloned());
     }
 
     fn finish_arrival(&mut self, vertex: &mut VertexBuilder) {
-        let counting = self.counting(&vertex.name, vertex.origins.name).map(Statement::Action);
-        let statements =
-            Vec::from_iter(counting.into_iter().chain(vertex.arrival.take().into_iter().flatten()));
+        let counting = self
+            .counting(&vertex.name, vertex.origins.name)
+            .map(Statement::Action);
+        let statements = Vec::from_iter(
+            counting
+                .into_iter()
+                .chain(vertex.arrival.take().into_iter().flatten()),
+        );
         vertex.origins.always_passes = Statement::always_leave(&statements);
         if vertex.origins.always_passes {
             self.warn_of_unseen_links(vertex, 0);
@@ -106,7 +136,10 @@ impl Lowerer<'_> {
         kind: VertexKind,
         origins: VertexOrigins,
     ) -> VertexBuilder {
-        self.scope = Scope { vertex: Some((name.clone(), kind)), ..Scope::default() };
+        self.scope = Scope {
+            vertex: Some((name.clone(), kind)),
+            ..Scope::default()
+        };
         VertexBuilder::new(name, origins)
     }
 }

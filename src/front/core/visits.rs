@@ -10,12 +10,22 @@ use crate::syntax::{Form, Origin};
 impl Lowerer<'_> {
     /// Before the counters are known, a count is read as if it went on for ever.
     fn count_of(&self, vertex: &VertexName) -> Expr {
-        Expr::number(&self.symbols.counters.get(vertex).copied().unwrap_or(Counter::EXACT).number(vertex))
+        Expr::number(
+            &self
+                .symbols
+                .counters
+                .get(vertex)
+                .copied()
+                .unwrap_or(Counter::EXACT)
+                .number(vertex),
+        )
     }
 
     pub(super) fn visits(&mut self, form: &Form, parts: &[Form]) -> Option<Expr> {
-        let Some((place, name)) =
-            parts.first().zip(parts.first().and_then(Form::symbol)).filter(|_| parts.len() == 1)
+        let Some((place, name)) = parts
+            .first()
+            .zip(parts.first().and_then(Form::symbol))
+            .filter(|_| parts.len() == 1)
         else {
             return self.misshapen(form, "visits", "(visits inn), with the name of one vertex");
         };
@@ -25,7 +35,12 @@ impl Lowerer<'_> {
         Some(self.count_of(&vertex))
     }
 
-    pub(super) fn sequence(&mut self, form: &Form, sequence: Sequence, texts: &[Form]) -> Option<Vec<Words>> {
+    pub(super) fn sequence(
+        &mut self,
+        form: &Form,
+        sequence: Sequence,
+        texts: &[Form],
+    ) -> Option<Vec<Words>> {
         let Some((vertex, _)) = &self.scope.vertex else {
             let hint = "write a `cond` that tests (visits VERTEX)";
             return self.refuse(
@@ -42,9 +57,11 @@ impl Lowerer<'_> {
         for ((turn, words), text) in (1..).zip(self.each(texts, Self::running_text)?).zip(texts) {
             let test = match sequence {
                 _ if length == 1 => return Some(words),
-                Sequence::StartsOver => {
-                    apply(Operator::Equal, apply(Operator::Modulo, count.clone(), length), turn % length)
-                }
+                Sequence::StartsOver => apply(
+                    Operator::Equal,
+                    apply(Operator::Modulo, count.clone(), length),
+                    turn % length,
+                ),
                 Sequence::Stays if turn == 1 => apply(Operator::AtMost, count.clone(), turn),
                 Sequence::Stays if turn == length => apply(Operator::AtLeast, count.clone(), turn),
                 Sequence::Stays => apply(Operator::Equal, count.clone(), turn),
@@ -63,6 +80,9 @@ impl Lowerer<'_> {
         let counter = self.symbols.counters.get(vertex)?;
         let number = counter.number(vertex);
         let next = Arc::new(counter.after(Expr::number(&number)));
-        Some(Action { effects: vec![Effect::Set(number, next)], ..Action::nothing(origin) })
+        Some(Action {
+            effects: vec![Effect::Set(number, next)],
+            ..Action::nothing(origin)
+        })
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Authorship, Description, Enclosing, GroupBuilder, LinkDraft, Lowerer, Mention, Modifier, Test};
+use super::{
+    Authorship, Description, Enclosing, GroupBuilder, LinkDraft, Lowerer, Mention, Modifier, Test,
+};
 use crate::program::{Condition, Content, Expr, Piece, Region, VertexName};
 use crate::syntax::Origin;
 
@@ -30,15 +32,24 @@ pub(crate) struct TextRun {
 impl TextRun {
     pub(crate) fn new(piece: Piece, origin: Origin) -> Self {
         let (copy_from, link, generated_links, guard, mentions) = Default::default();
-        Self { piece, origin, copy_from, link, generated_links, guard, mentions }
+        Self {
+            piece,
+            origin,
+            copy_from,
+            link,
+            generated_links,
+            guard,
+            mentions,
+        }
     }
 
     pub(super) fn describing(description: &Description, origin: Origin) -> Self {
         match description {
             Description::Own(piece) => Self::new(piece.clone(), origin),
-            Description::CopyFrom(name, origin) => {
-                Self { copy_from: Some(name.clone()), ..Self::new(Piece::default(), *origin) }
-            }
+            Description::CopyFrom(name, origin) => Self {
+                copy_from: Some(name.clone()),
+                ..Self::new(Piece::default(), *origin)
+            },
         }
     }
 }
@@ -63,7 +74,9 @@ impl Words {
     pub(super) fn presence(all: &[Self]) -> Expr {
         Expr::any_of(all.iter().map(|words| match words {
             Self::Run(run) => (!run.piece.is_blank()).into(),
-            Self::When(test, inner) => Expr::in_order_tried(&test.conditions()) & Self::presence(inner),
+            Self::When(test, inner) => {
+                Expr::in_order_tried(&test.conditions()) & Self::presence(inner)
+            }
         }))
     }
 
@@ -72,25 +85,44 @@ impl Words {
         match self {
             Self::When(test, inner) => {
                 let inner = inner.into_iter().flat_map(Self::without_links).collect();
-                vec![Self::When(Test { mentions: Vec::new(), ..test }, inner)]
+                vec![Self::When(
+                    Test {
+                        mentions: Vec::new(),
+                        ..test
+                    },
+                    inner,
+                )]
             }
             Self::Run(run) => {
-                let TextRun { piece, origin, copy_from, link, guard, .. } = *run;
-                let pieces =
-                    match link.filter(|_| matches!(piece.content, Content::Link)).map(|link| link.text) {
-                        None => vec![piece],
-                        Some(text) => {
-                            let mut pieces = text.computed_label.map_or_else(
-                                || vec![Piece { edges: piece.edges, ..Piece::html(text.label) }],
-                                |it| it.0.to_vec(),
-                            );
-                            pieces
-                                .first_mut()
-                                .into_iter()
-                                .for_each(|first| first.edges.joins_previous = piece.edges.joins_previous);
-                            pieces
-                        }
-                    };
+                let TextRun {
+                    piece,
+                    origin,
+                    copy_from,
+                    link,
+                    guard,
+                    ..
+                } = *run;
+                let pieces = match link
+                    .filter(|_| matches!(piece.content, Content::Link))
+                    .map(|link| link.text)
+                {
+                    None => vec![piece],
+                    Some(text) => {
+                        let mut pieces = text.computed_label.map_or_else(
+                            || {
+                                vec![Piece {
+                                    edges: piece.edges,
+                                    ..Piece::html(text.label)
+                                }]
+                            },
+                            |it| it.0.to_vec(),
+                        );
+                        pieces.first_mut().into_iter().for_each(|first| {
+                            first.edges.joins_previous = piece.edges.joins_previous
+                        });
+                        pieces
+                    }
+                };
                 let run = |piece| TextRun {
                     copy_from: copy_from.clone(),
                     guard: guard.clone(),
@@ -121,19 +153,41 @@ impl Lowerer<'_> {
                     continue;
                 }
             };
-            let TextRun { piece, origin, copy_from, link, generated_links, guard, mentions } = run;
+            let TextRun {
+                piece,
+                origin,
+                copy_from,
+                link,
+                generated_links,
+                guard,
+                mentions,
+            } = run;
             if link.is_none() || !piece.is_blank() {
                 let modifiers = 1 + generated_links.len() + usize::from(link.is_some());
                 self.spend(origin, (1 + within.copies) * modifiers)?;
             }
             // Text shows whenever the clause round it holds, so only that clause can be a finding.
             let is_implied = link.is_none()
-                && within.parent.is_some_and(|at| group.origins[at].authorship == Authorship::Implied);
-            let authorship = if is_implied { Authorship::Implied } else { Authorship::Written };
-            let description =
-                copy_from.map_or(Description::Own(piece), |name| Description::CopyFrom(name, origin));
-            let text =
-                Modifier { guard, description, region, link, mentions, authorship, ..Modifier::at(origin) };
+                && within
+                    .parent
+                    .is_some_and(|at| group.origins[at].authorship == Authorship::Implied);
+            let authorship = if is_implied {
+                Authorship::Implied
+            } else {
+                Authorship::Written
+            };
+            let description = copy_from.map_or(Description::Own(piece), |name| {
+                Description::CopyFrom(name, origin)
+            });
+            let text = Modifier {
+                guard,
+                description,
+                region,
+                link,
+                mentions,
+                authorship,
+                ..Modifier::at(origin)
+            };
             if generated_links.is_empty() {
                 self.add_modifier(group, within, text);
                 continue;
@@ -142,7 +196,10 @@ impl Lowerer<'_> {
             for (condition, link) in generated_links {
                 group.push(
                     &inside,
-                    Modifier { guard: vec![Condition::of(condition)], ..Modifier::offering(link) },
+                    Modifier {
+                        guard: vec![Condition::of(condition)],
+                        ..Modifier::offering(link)
+                    },
                 );
             }
         }
@@ -156,22 +213,41 @@ impl Lowerer<'_> {
         within: &Enclosing,
         mut modifier: Modifier,
     ) {
-        let outcomes =
-            |link: &LinkDraft| self.extensions.iter().find_map(|extension| extension.outcomes(link));
-        let Some((all, link)) =
-            modifier.link.as_ref().and_then(outcomes).and_then(|all| Some((all, modifier.link.take()?)))
+        let outcomes = |link: &LinkDraft| {
+            self.extensions
+                .iter()
+                .find_map(|extension| extension.outcomes(link))
+        };
+        let Some((all, link)) = modifier
+            .link
+            .as_ref()
+            .and_then(outcomes)
+            .and_then(|all| Some((all, modifier.link.take()?)))
         else {
             return group.push(within, modifier);
         };
         let piece = match &mut modifier.description {
-            Description::Own(piece) if matches!(piece.content, Content::Link) => std::mem::take(piece),
+            Description::Own(piece) if matches!(piece.content, Content::Link) => {
+                std::mem::take(piece)
+            }
             _ => Piece::default(),
         };
         let inside = group.nest(within, modifier);
         for (test, action) in all {
             let (description, guard) = (Description::Own(piece.clone()), test.into_guard());
-            let outcome = Modifier::offering(LinkDraft { action, ..link.clone() });
-            group.push(&inside, Modifier { guard, description, authorship: Authorship::Implied, ..outcome });
+            let outcome = Modifier::offering(LinkDraft {
+                action,
+                ..link.clone()
+            });
+            group.push(
+                &inside,
+                Modifier {
+                    guard,
+                    description,
+                    authorship: Authorship::Implied,
+                    ..outcome
+                },
+            );
         }
     }
 
@@ -186,9 +262,17 @@ impl Lowerer<'_> {
             match words {
                 Words::Run(run) => {
                     let condition = (*outer != Expr::TRUE).then(|| Arc::new(outer.clone()));
-                    self.spend(run.origin, condition.as_deref().map_or(0, super::copy_weight))?;
-                    self.notes.unmarked_conditions.extend(condition.is_some().then_some(run.origin));
-                    pieces.push(Piece { condition, ..run.piece });
+                    self.spend(
+                        run.origin,
+                        condition.as_deref().map_or(0, super::copy_weight),
+                    )?;
+                    self.notes
+                        .unmarked_conditions
+                        .extend(condition.is_some().then_some(run.origin));
+                    pieces.push(Piece {
+                        condition,
+                        ..run.piece
+                    });
                     mentions.extend(run.mentions);
                 }
                 Words::When(test, inner) => {

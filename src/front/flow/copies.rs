@@ -40,13 +40,28 @@ struct Copier<'a> {
 }
 
 pub(super) fn link(scenes: Scenes<'_>, levels: &[&UnlinkedLogic]) -> LinkedLogic {
-    let (logic, instances) =
-        (scenes.logic, scenes.logic.ids().map(|vertex| Instance { vertex, frame: None }).collect());
-    let mut copier = Copier { scenes: &scenes, frames: IndexSet::default(), instances, overflow: None };
+    let (logic, instances) = (
+        scenes.logic,
+        scenes
+            .logic
+            .ids()
+            .map(|vertex| Instance {
+                vertex,
+                frame: None,
+            })
+            .collect(),
+    );
+    let mut copier = Copier {
+        scenes: &scenes,
+        frames: IndexSet::default(),
+        instances,
+        overflow: None,
+    };
     let mut linked = Vec::from_iter(levels.iter().map(|level| level.logic.vertexes.clone()));
     let (mut copies, mut done) = (vec![Vec::new(); levels.len()], 0);
     while let Some(&instance) = copier.instances.get_index(done) {
-        let (vertex, (level, position)) = (copier.vertex(instance), logic.position(instance.vertex));
+        let (vertex, (level, position)) =
+            (copier.vertex(instance), logic.position(instance.vertex));
         if instance.frame.is_some() {
             linked[copier.level(instance).0].push(vertex);
             copies[copier.level(instance).0].push((level, position));
@@ -55,8 +70,12 @@ pub(super) fn link(scenes: Scenes<'_>, levels: &[&UnlinkedLogic]) -> LinkedLogic
         }
         done += 1;
     }
-    let (levels, overflow) =
-        (linked.into_iter().map(|vertexes| Arc::new(LevelLogic { vertexes })), copier.overflow);
+    let (levels, overflow) = (
+        linked
+            .into_iter()
+            .map(|vertexes| Arc::new(LevelLogic { vertexes })),
+        copier.overflow,
+    );
     let mut with_copies = GameLogic::new(levels.collect());
     with_copies.kept.clone_from(&logic.kept);
     LinkedLogic {
@@ -68,19 +87,32 @@ pub(super) fn link(scenes: Scenes<'_>, levels: &[&UnlinkedLogic]) -> LinkedLogic
 
 impl Copier<'_> {
     fn instance(&self, vertex: VertexId, frame: Option<usize>) -> Instance {
-        Instance { vertex, frame: frame.filter(|_| self.scenes.can_return[vertex.0]) }
+        Instance {
+            vertex,
+            frame: frame.filter(|_| self.scenes.can_return[vertex.0]),
+        }
     }
 
     fn suffix(&self, instance: Instance) -> &str {
-        instance.frame.map_or("", |frame| &self.frames[frame].suffix)
+        instance
+            .frame
+            .map_or("", |frame| &self.frames[frame].suffix)
     }
 
     fn level(&self, instance: Instance) -> LevelId {
-        instance.frame.map_or(self.scenes.logic.level(instance.vertex), |frame| self.frames[frame].level)
+        instance
+            .frame
+            .map_or(self.scenes.logic.level(instance.vertex), |frame| {
+                self.frames[frame].level
+            })
     }
 
     fn name(&self, instance: Instance) -> VertexName {
-        VertexName::new(&format!("{}{}", self.scenes.logic[instance.vertex].name, self.suffix(instance)))
+        VertexName::new(&format!(
+            "{}{}",
+            self.scenes.logic[instance.vertex].name,
+            self.suffix(instance)
+        ))
     }
 
     fn vertex(&mut self, from: Instance) -> VertexLogic {
@@ -96,8 +128,16 @@ impl Copier<'_> {
             self.instances.insert(to);
             self.name(to)
         };
-        let targets = scenes.edges[from.vertex.0].iter().enumerate().map(target).collect();
-        VertexLogic { name: self.name(from), targets, ..scenes.logic[from.vertex].clone() }
+        let targets = scenes.edges[from.vertex.0]
+            .iter()
+            .enumerate()
+            .map(target)
+            .collect();
+        VertexLogic {
+            name: self.name(from),
+            targets,
+            ..scenes.logic[from.vertex].clone()
+        }
     }
 
     /// `target` is the call's position among the targets of `from`.
@@ -105,7 +145,11 @@ impl Copier<'_> {
         let logic = self.scenes.logic;
         if self.instances.len() > logic.ids().len() + MOST_COPIES {
             let vertex = logic[from.vertex].name.clone();
-            self.overflow.get_or_insert(CallFault { vertex, target, kind: CallFaultKind::TooManyCopies });
+            self.overflow.get_or_insert(CallFault {
+                vertex,
+                target,
+                kind: CallFaultKind::TooManyCopies,
+            });
             return self.instance(call.scene, None);
         }
         let next = self.instance(call.next, from.frame);
@@ -114,7 +158,14 @@ impl Copier<'_> {
             Some(name) => format!("[go;{name}{}]", self.suffix(next)),
             None => format!("[{}]", self.name(next)),
         };
-        let frame = self.frames.insert_full(Frame { next, suffix, level: self.level(next) }).0;
+        let frame = self
+            .frames
+            .insert_full(Frame {
+                next,
+                suffix,
+                level: self.level(next),
+            })
+            .0;
         self.instance(call.scene, Some(frame))
     }
 }

@@ -43,7 +43,11 @@ impl GameLogic {
 impl Edge<'_> {
     /// Where the player goes on within the same scene.
     fn onward(&self) -> Option<VertexId> {
-        if let Self::Go(next) | Self::Call(Call { next, .. }) = self { Some(*next) } else { None }
+        if let Self::Go(next) | Self::Call(Call { next, .. }) = self {
+            Some(*next)
+        } else {
+            None
+        }
     }
 }
 
@@ -51,14 +55,24 @@ impl<'a> Scenes<'a> {
     pub(super) fn new(logic: &'a GameLogic, levels: &[&'a UnlinkedLogic]) -> Self {
         let edges_of = |from: VertexId| {
             let (level, position) = logic.position(from);
-            let jump = |at: usize| levels[level.0].jumps.get(&[position, at]).unwrap_or(&Jump::Go);
+            let jump = |at: usize| {
+                levels[level.0]
+                    .jumps
+                    .get(&[position, at])
+                    .unwrap_or(&Jump::Go)
+            };
             let targets = logic[from].targets.iter().enumerate();
             targets
                 .map(|(at, name)| edge(logic, from, name, jump(at)).unwrap_or_else(Edge::Missing))
                 .collect()
         };
         let edges: Vec<Vec<Edge<'a>>> = logic.ids().map(edges_of).collect();
-        let mut scenes = Self { logic, can_return: can_return(&edges), edges, faults: Vec::new() };
+        let mut scenes = Self {
+            logic,
+            can_return: can_return(&edges),
+            edges,
+            faults: Vec::new(),
+        };
         scenes.refuse_recursion();
         scenes
     }
@@ -67,7 +81,8 @@ impl<'a> Scenes<'a> {
     fn calls_within(&self, scene: VertexId) -> Vec<(VertexId, usize, VertexId)> {
         let (mut met, mut waiting, mut calls) = (BTreeSet::from([scene]), vec![scene], Vec::new());
         let belongs = |to: &VertexId| {
-            self.can_return[to.0] || self.logic[*to].name.as_written() == self.logic[scene].name.as_written()
+            self.can_return[to.0]
+                || self.logic[*to].name.as_written() == self.logic[scene].name.as_written()
         };
         while let Some(from) = waiting.pop() {
             for (at, edge) in self.edges[from.0].iter().enumerate() {
@@ -81,29 +96,43 @@ impl<'a> Scenes<'a> {
     }
 
     fn refuse_recursion(&mut self) {
-        let called = self
-            .edges
-            .iter()
-            .flatten()
-            .filter_map(|edge| if let Edge::Call(call) = edge { Some(call.scene) } else { None });
+        let called = self.edges.iter().flatten().filter_map(|edge| {
+            if let Edge::Call(call) = edge {
+                Some(call.scene)
+            } else {
+                None
+            }
+        });
         let calls = BTreeMap::from_iter(
-            BTreeSet::from_iter(called).into_iter().map(|scene| (scene, self.calls_within(scene))),
+            BTreeSet::from_iter(called)
+                .into_iter()
+                .map(|scene| (scene, self.calls_within(scene))),
         );
-        let pairs =
-            calls.iter().flat_map(|(&scene, calls)| calls.iter().map(move |&(.., inner)| (scene, inner)));
+        let pairs = calls
+            .iter()
+            .flat_map(|(&scene, calls)| calls.iter().map(move |&(.., inner)| (scene, inner)));
         for component in kosaraju_scc(&DiGraphMap::<VertexId, ()>::from_edges(pairs)) {
             let ring = BTreeSet::from_iter(component);
             let circular = BTreeSet::from_iter(
-                ring.iter().flat_map(|scene| &calls[scene]).filter(|(.., inner)| ring.contains(inner)),
+                ring.iter()
+                    .flat_map(|scene| &calls[scene])
+                    .filter(|(.., inner)| ring.contains(inner)),
             );
-            circular.iter().for_each(|&&(from, at, inner)| self.edges[from.0][at] = Edge::Go(inner));
-            self.faults.extend(circular.last().map(|&&(from, target, _)| CallFault {
-                vertex: self.logic[from].name.clone(),
-                target,
-                kind: CallFaultKind::Recursion(
-                    ring.iter().map(|&scene| self.logic[scene].name.clone()).collect(),
-                ),
-            }));
+            circular
+                .iter()
+                .for_each(|&&(from, at, inner)| self.edges[from.0][at] = Edge::Go(inner));
+            self.faults
+                .extend(circular.last().map(|&&(from, target, _)| {
+                    CallFault {
+                        vertex: self.logic[from].name.clone(),
+                        target,
+                        kind: CallFaultKind::Recursion(
+                            ring.iter()
+                                .map(|&scene| self.logic[scene].name.clone())
+                                .collect(),
+                        ),
+                    }
+                }));
         }
     }
 }
@@ -116,15 +145,25 @@ fn edge<'a>(
     jump: &'a Jump,
 ) -> Result<Edge<'a>, &'a VertexName> {
     let find = |name: &'a VertexName, jump: &Jump| {
-        if *jump == Jump::Resume { logic.id(name) } else { logic.entrance(name) }.ok_or(name)
+        if *jump == Jump::Resume {
+            logic.id(name)
+        } else {
+            logic.entrance(name)
+        }
+        .ok_or(name)
     };
     Ok(match jump {
         Jump::Go | Jump::Resume => Edge::Go(find(name, jump)?),
         Jump::Return => Edge::Return,
         Jump::Call(next) => Edge::Call(Call {
             scene: find(name, jump)?,
-            next: next.as_deref().map_or(Ok(from), |Destination { vertex, jump }| find(vertex, jump))?,
-            written_next: next.as_deref().filter(|next| next.jump == Jump::Go).map(|next| &next.vertex),
+            next: next
+                .as_deref()
+                .map_or(Ok(from), |Destination { vertex, jump }| find(vertex, jump))?,
+            written_next: next
+                .as_deref()
+                .filter(|next| next.jump == Jump::Go)
+                .map(|next| &next.vertex),
         }),
     })
 }
@@ -132,8 +171,16 @@ fn edge<'a>(
 fn can_return(edges: &[Vec<Edge<'_>>]) -> Vec<bool> {
     let (mut sources, mut waiting) = (vec![Vec::new(); edges.len()], Vec::new());
     for (from, edges) in edges.iter().enumerate() {
-        edges.iter().filter_map(Edge::onward).for_each(|to| sources[to.0].push(from));
-        waiting.extend(edges.iter().any(|edge| matches!(edge, Edge::Return)).then_some(from));
+        edges
+            .iter()
+            .filter_map(Edge::onward)
+            .for_each(|to| sources[to.0].push(from));
+        waiting.extend(
+            edges
+                .iter()
+                .any(|edge| matches!(edge, Edge::Return))
+                .then_some(from),
+        );
     }
     let mut can_return = vec![false; edges.len()];
     while let Some(vertex) = waiting.pop() {

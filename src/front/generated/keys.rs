@@ -16,22 +16,34 @@ pub(crate) struct KeyUses {
 
 pub(super) type KeyAt = (Key, Origin);
 
-pub(crate) fn check_keys(all: &[&KeyUses], mut report: impl FnMut(Origin, &dyn Fn() -> Diagnostic)) {
+pub(crate) fn check_keys(
+    all: &[&KeyUses],
+    mut report: impl FnMut(Origin, &dyn Fn() -> Diagnostic),
+) {
     let mut set: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for (key, value) in all.iter().flat_map(|uses| &uses.set) {
         set.entry(key.as_str()).or_default().insert(value.as_str());
     }
     for ((key, origin), values) in all.iter().flat_map(|uses| &uses.tested) {
         let Some(known) = set.get(key.as_str()) else {
-            let error = || Diagnostic::error(Code::UnknownName, format!("no `set-key` sets `{key}`"));
-            report(*origin, &|| error().suggest(key.as_str(), set.keys().copied()));
+            let error =
+                || Diagnostic::error(Code::UnknownName, format!("no `set-key` sets `{key}`"));
+            report(*origin, &|| {
+                error().suggest(key.as_str(), set.keys().copied())
+            });
             continue;
         };
-        for (value, origin) in values.iter().filter(|(value, _)| !known.contains(value.as_str())) {
+        for (value, origin) in values
+            .iter()
+            .filter(|(value, _)| !known.contains(value.as_str()))
+        {
             report(*origin, &|| {
-                Diagnostic::error(Code::UnknownName, format!("no `set-key` sets `{key}` to `{value}`"))
-                    .into_warning()
-                    .suggest(value.as_str(), known.iter().copied())
+                Diagnostic::error(
+                    Code::UnknownName,
+                    format!("no `set-key` sets `{key}` to `{value}`"),
+                )
+                .into_warning()
+                .suggest(value.as_str(), known.iter().copied())
             });
         }
     }

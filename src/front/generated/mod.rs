@@ -36,7 +36,12 @@ pub(crate) fn declare_rule(
     rules: &mut Rules,
     declaration: &Arc<Declaration>,
 ) -> Option<()> {
-    cx.declare(rules, declaration, (declaration.form.items()?.get(1)?, TEXT_SHAPE), is_finishing_word)
+    cx.declare(
+        rules,
+        declaration,
+        (declaration.form.items()?.get(1)?, TEXT_SHAPE),
+        is_finishing_word,
+    )
 }
 
 pub(crate) struct GeneratedText<'r> {
@@ -46,7 +51,10 @@ pub(crate) struct GeneratedText<'r> {
 
 impl<'r> GeneratedText<'r> {
     pub(crate) fn new(rules: &'r Rules) -> Self {
-        Self { rules, keys: RefCell::default() }
+        Self {
+            rules,
+            keys: RefCell::default(),
+        }
     }
 
     /// Lowers a rule on its first use. `mention` is the name by which it is needed.
@@ -61,14 +69,21 @@ impl<'r> GeneratedText<'r> {
             let (form, mut lowerer) = (&definition.declaration.form, RuleLowerer::new(self));
             let body = lowerer.sequence(cx, &form.items()?[2..])?;
             cx.afford(form, body.cost)?;
-            Some(Rule { phrase: body.shared(), links: lowerer.links })
+            Some(Rule {
+                phrase: body.shared(),
+                links: lowerer.links,
+            })
         })
     }
 }
 
 impl Extension for GeneratedText<'_> {
     fn keywords(&self, position: Position) -> &'static [&'static str] {
-        if position == Position::Text { &["generate", "phrase"] } else { &[] }
+        if position == Position::Text {
+            &["generate", "phrase"]
+        } else {
+            &[]
+        }
     }
 
     fn text(&self, cx: &mut Lowerer<'_>, (form, word, parts): Call<'_>) -> Option<TextRun> {
@@ -76,26 +91,55 @@ impl Extension for GeneratedText<'_> {
             true => (Style::Sentences, "(generate weather (seed day))"),
             false => (Style::Phrase, "(phrase colour (seed door))"),
         };
-        let Some(last) = parts.last() else { return cx.misshapen(form, word, example) };
-        let (seed, mut lowerer) = (last.call().filter(|_| last.calls("seed")), RuleLowerer::new(self));
+        let Some(last) = parts.last() else {
+            return cx.misshapen(form, word, example);
+        };
+        let (seed, mut lowerer) = (
+            last.call().filter(|_| last.calls("seed")),
+            RuleLowerer::new(self),
+        );
         let root = lowerer.sequence(cx, &parts[..parts.len() - usize::from(seed.is_some())]);
         let seed = cx.seed(seed.map(|(.., values)| values))?;
-        let Phrase { part, skeleton, cost } = root?;
+        let Phrase {
+            part,
+            skeleton,
+            cost,
+        } = root?;
         cx.afford(form, cost)?;
         let grammar = |root: Part, style: Style, pauses: [String; 3]| {
-            Shared::new(Grammar { root, style, pauses, links: lowerer.links.keys().copied().collect() })
+            Shared::new(Grammar {
+                root,
+                style,
+                pauses,
+                links: lowerer.links.keys().copied().collect(),
+            })
         };
-        let skeleton = grammar(skeleton.unwrap_or_default(), Style::Phrase, Default::default());
+        let skeleton = grammar(
+            skeleton.unwrap_or_default(),
+            Style::Phrase,
+            Default::default(),
+        );
         let content = Content::Generated(grammar(part, style, pauses(cx)), seed[..].into());
         // What is generated in a script with no spaces needs none beside it.
         let is_joined = cx.symbols.language.typography().is_unspaced;
         let ends_sentence = style == Style::Sentences;
-        let edges =
-            Edges { joins_previous: is_joined, joins_next: is_joined, ends_sentence, ..Edges::default() };
-        let conditions = (0..).map(|position| Expr::HasLink(skeleton.clone(), seed.clone(), position));
+        let edges = Edges {
+            joins_previous: is_joined,
+            joins_next: is_joined,
+            ends_sentence,
+            ..Edges::default()
+        };
+        let conditions =
+            (0..).map(|position| Expr::HasLink(skeleton.clone(), seed.clone(), position));
         Some(TextRun {
             generated_links: conditions.zip(lowerer.links.into_values()).collect(),
-            ..TextRun::new(Piece { edges, ..Piece::new(content) }, form.origin)
+            ..TextRun::new(
+                Piece {
+                    edges,
+                    ..Piece::new(content)
+                },
+                form.origin,
+            )
         })
     }
 }

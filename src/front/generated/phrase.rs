@@ -22,7 +22,12 @@ pub(super) struct Phrase {
 fn analyse(html: &str, edges: Edges) -> Words {
     let first = first_letter(html);
     let capitalise = |(at, letter): (usize, char)| {
-        format!("{}{}{}", &html[..at], letter.to_uppercase(), &html[at + letter.len_utf8()..])
+        format!(
+            "{}{}{}",
+            &html[..at],
+            letter.to_uppercase(),
+            &html[at + letter.len_utf8()..]
+        )
     };
     Words {
         html: html.to_owned(),
@@ -33,7 +38,11 @@ fn analyse(html: &str, edges: Edges) -> Words {
 }
 
 fn seq(mut parts: Vec<Part>) -> Part {
-    if parts.len() > 1 { Part::Seq(parts) } else { parts.pop().unwrap_or_default() }
+    if parts.len() > 1 {
+        Part::Seq(parts)
+    } else {
+        parts.pop().unwrap_or_default()
+    }
 }
 
 impl Phrase {
@@ -48,30 +57,54 @@ impl Phrase {
 
     pub(super) fn words(piece: &Piece) -> Self {
         let html = piece.fixed().unwrap_or_default();
-        let cost = Cost { steps: (1 + html.len() / BYTES_A_STEP) as u64, depth: 1 };
-        Self { part: Part::Words(Arc::new(analyse(html, piece.edges))), skeleton: None, cost }
+        let cost = Cost {
+            steps: (1 + html.len() / BYTES_A_STEP) as u64,
+            depth: 1,
+        };
+        Self {
+            part: Part::Words(Arc::new(analyse(html, piece.edges))),
+            skeleton: None,
+            cost,
+        }
     }
 
     pub(super) fn article() -> Self {
-        Self::leaf(Part::Article(Arc::new(ARTICLES.map(|article| analyse(article, Edges::default())))))
+        Self::leaf(Part::Article(Arc::new(
+            ARTICLES.map(|article| analyse(article, Edges::default())),
+        )))
     }
 
     pub(super) fn sequence(mut phrases: Vec<Self>) -> Self {
-        if phrases.len() == 1 { phrases.remove(0) } else { Self::all(phrases, seq) }
+        if phrases.len() == 1 {
+            phrases.remove(0)
+        } else {
+            Self::all(phrases, seq)
+        }
     }
 
     /// A part that gives all of `phrases`.
     pub(super) fn all(phrases: Vec<Self>, combine: fn(Vec<Part>) -> Part) -> Self {
         let cost = Cost::of_all(phrases.iter().map(|phrase| phrase.cost));
-        let (parts, skeletons): (Vec<Part>, Vec<Option<Part>>) =
-            phrases.into_iter().map(|own| (own.part, own.skeleton)).unzip();
+        let (parts, skeletons): (Vec<Part>, Vec<Option<Part>>) = phrases
+            .into_iter()
+            .map(|own| (own.part, own.skeleton))
+            .unzip();
         let skeletons = Vec::from_iter(skeletons.into_iter().flatten());
-        Self { part: combine(parts), skeleton: (!skeletons.is_empty()).then(|| seq(skeletons)), cost }
+        Self {
+            part: combine(parts),
+            skeleton: (!skeletons.is_empty()).then(|| seq(skeletons)),
+            cost,
+        }
     }
 
     /// A part that gives one of `options`.
     pub(super) fn any(options: Vec<Self>, combine: impl Fn(Vec<Part>) -> Part) -> Self {
-        let skeletons = || options.iter().map(|option| option.skeleton.clone().unwrap_or_default()).collect();
+        let skeletons = || {
+            options
+                .iter()
+                .map(|option| option.skeleton.clone().unwrap_or_default())
+                .collect()
+        };
         Self {
             cost: Cost::of_any(options.iter().map(|option| option.cost)),
             skeleton: Self::decide_links(&options).then(|| combine(skeletons())),
@@ -86,7 +119,10 @@ impl Phrase {
 
     /// Makes these the words of a link. If they come to nothing, a player must still be able to follow it.
     pub(super) fn link(self, id: ChoiceId) -> Self {
-        let edges = Edges { ends_sentence: true, ..Edges::default() };
+        let edges = Edges {
+            ends_sentence: true,
+            ..Edges::default()
+        };
         let link = |words: Part| Part::Link(id, Box::new(words), Arc::new(analyse("…", edges)));
         Self {
             part: link(self.part),
@@ -98,6 +134,10 @@ impl Phrase {
     /// Makes this the body of a rule, which each use then shares.
     pub(super) fn shared(self) -> Self {
         let rule = |body: Part| Part::Rule(Shared::new(body));
-        Self { part: rule(self.part), skeleton: self.skeleton.map(rule), cost: Cost::of_all([self.cost]) }
+        Self {
+            part: rule(self.part),
+            skeleton: self.skeleton.map(rule),
+            cost: Cost::of_all([self.cost]),
+        }
     }
 }

@@ -117,8 +117,12 @@ pub(super) fn visit<'a>(block: &'a Block, each: &mut impl FnMut(&'a Statement, O
     for (statement, origin) in block {
         each(statement, *origin);
         match statement {
-            Statement::Conditional(_, branches) => branches.iter().for_each(|(_, block)| visit(block, each)),
-            Statement::Sequence { elements, .. } => elements.iter().for_each(|block| visit(block, each)),
+            Statement::Conditional(_, branches) => {
+                branches.iter().for_each(|(_, block)| visit(block, each))
+            }
+            Statement::Sequence { elements, .. } => {
+                elements.iter().for_each(|block| visit(block, each))
+            }
             Statement::Choice(choice) => choice.parts.iter().for_each(|block| visit(block, each)),
             _ => {}
         }
@@ -140,12 +144,20 @@ impl File {
                     _ => reader.push_gap(),
                 });
             }
-            reader.finish(source, knot.filter(|it| !it.is_function).map(|it| VertexName::new(&it.name.text)))
+            reader.finish(
+                source,
+                knot.filter(|it| !it.is_function)
+                    .map(|it| VertexName::new(&it.name.text)),
+            )
         };
         let mut markup = Vec::from_iter(read(vec![&self.top], None));
         for knot in &self.flows {
             markup.extend(read(
-                [knot].into_iter().chain(&knot.stitches).map(|flow| &flow.body).collect(),
+                [knot]
+                    .into_iter()
+                    .chain(&knot.stitches)
+                    .map(|flow| &flow.body)
+                    .collect(),
                 Some(knot),
             ));
         }

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ast::{Block, Choice, Expression, File, Statement};
-use super::graph::{FlowId, Graph, Node, NodeId, Offer, Operation, Place, Role, Term, VariableId, Word};
+use super::graph::{
+    FlowId, Graph, Node, NodeId, Offer, Operation, Place, Role, Term, VariableId, Word,
+};
 use super::names::{Scope, Taken};
 use super::problems::{DEEPEST, Problems};
 use super::read::included_name;
@@ -65,7 +67,11 @@ type Line<'a> = (&'a Statement, Origin);
 pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_>) -> Graph {
     let (graph, scopes, globals, constants, flow_names, variable_names) = Default::default();
     let (sequences, flow, calls, label, depth, anchor, keys, tails) = Default::default();
-    let externals = files.iter().flat_map(|file| &file.externals).map(String::as_str).collect();
+    let externals = files
+        .iter()
+        .flat_map(|file| &file.externals)
+        .map(String::as_str)
+        .collect();
     let mut compiler = Compiler {
         graph,
         problems,
@@ -86,7 +92,9 @@ pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_
     };
     compiler.graph.strings.insert(String::new());
     compiler.declare_flow(None, FlowId(0));
-    files.iter().for_each(|file| compiler.declare_within(&file.top));
+    files
+        .iter()
+        .for_each(|file| compiler.declare_within(&file.top));
     files
         .iter()
         .flat_map(|file| &file.flows)
@@ -95,15 +103,25 @@ pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_
 
     let mut top = top_lines(files, sources, problems);
     let end = top.last().map_or(Origin::default(), |&(_, origin)| origin);
-    top.push((&Statement::Gather { depth: 1, label: None }, end));
+    top.push((
+        &Statement::Gather {
+            depth: 1,
+            label: None,
+        },
+        end,
+    ));
     for id in (0..compiler.scopes.len()).map(FlowId) {
-        let (Some(entry), tree) = (compiler.graph.flows[id.0].entry, compiler.scopes[id.0].tree) else {
+        let (Some(entry), tree) = (compiler.graph.flows[id.0].entry, compiler.scopes[id.0].tree)
+        else {
             continue;
         };
         (compiler.flow, compiler.anchor) = (id, compiler.graph.flows[id.0].key.clone());
         let start = compiler.container(entry);
         let Some(tree) = tree else {
-            let last = compiler.weave(&top, start).pop().map_or(start, |LooseEnd(gather, _)| gather);
+            let last = compiler
+                .weave(&top, start)
+                .pop()
+                .map_or(start, |LooseEnd(gather, _)| gather);
             compiler.push(last, Operation::Done, end);
             continue;
         };
@@ -114,7 +132,10 @@ pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_
             Some(node) => {
                 _ = compiler.push(
                     start,
-                    Operation::Divert(Place { node, also_counts: None }),
+                    Operation::Divert(Place {
+                        node,
+                        also_counts: None,
+                    }),
                     tree.name.origin,
                 )
             }
@@ -127,26 +148,31 @@ pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_
 /// The content before the first knot, with that of each included file in its place.
 fn top_lines<'a>(files: &'a [File], sources: &[Source], problems: &Problems<'_>) -> Vec<Line<'a>> {
     let positions = BTreeMap::from_iter(sources.iter().map(Source::name).zip(0..));
-    let (mut lines, mut open, mut included) = (Vec::new(), vec![files[0].top.iter()], BTreeSet::from([0]));
+    let (mut lines, mut open, mut included) =
+        (Vec::new(), vec![files[0].top.iter()], BTreeSet::from([0]));
     while let Some(file) = open.last_mut() {
         match file.next() {
             None => _ = open.pop(),
-            Some((Statement::Include(path), origin)) => match positions
-                .get(included_name(sources[0].name(), path).as_str())
-            {
-                Some(&at) if included.insert(at) => open.push(files[at].top.iter()),
-                Some(_) => problems.error(
-                    *origin,
-                    Code::DuplicateName,
-                    format!("`{}` is included already", path.trim()),
-                ),
-                None => {
-                    let error =
-                        Diagnostic::error(Code::Io, format!("there is no file `{}` to include", path.trim()));
-                    problems
-                        .add(*origin, error.hint("a path starts from the folder of the story's main file"));
+            Some((Statement::Include(path), origin)) => {
+                match positions.get(included_name(sources[0].name(), path).as_str()) {
+                    Some(&at) if included.insert(at) => open.push(files[at].top.iter()),
+                    Some(_) => problems.error(
+                        *origin,
+                        Code::DuplicateName,
+                        format!("`{}` is included already", path.trim()),
+                    ),
+                    None => {
+                        let error = Diagnostic::error(
+                            Code::Io,
+                            format!("there is no file `{}` to include", path.trim()),
+                        );
+                        problems.add(
+                            *origin,
+                            error.hint("a path starts from the folder of the story's main file"),
+                        );
+                    }
                 }
-            },
+            }
             Some((statement, origin)) => lines.push((statement, *origin)),
         }
     }
@@ -163,7 +189,12 @@ fn depth_of((statement, _): &Line<'_>) -> Option<usize> {
 
 impl<'a> Compiler<'a> {
     fn node(&mut self, operation: Operation, next: NodeId, origin: Origin) -> NodeId {
-        self.graph.nodes.push(Node { operation, next, flow: self.flow, origin });
+        self.graph.nodes.push(Node {
+            operation,
+            next,
+            flow: self.flow,
+            origin,
+        });
         NodeId(self.graph.nodes.len() - 1)
     }
 
@@ -184,7 +215,12 @@ impl<'a> Compiler<'a> {
         (head, self.container(head))
     }
 
-    pub(super) fn push(&mut self, container: Container, operation: Operation, origin: Origin) -> NodeId {
+    pub(super) fn push(
+        &mut self,
+        container: Container,
+        operation: Operation,
+        origin: Origin,
+    ) -> NodeId {
         let tail = self.tails[container.0];
         let node = self.node(operation, self.graph[tail].next, origin);
         (self.graph.nodes[tail.0].next, self.tails[container.0]) = (node, node);
@@ -208,7 +244,11 @@ impl<'a> Compiler<'a> {
     }
 
     /// Runs `work` one level deeper, unless that is past a limit.
-    pub(super) fn nested<T>(&mut self, origin: Origin, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(super) fn nested<T>(
+        &mut self,
+        origin: Origin,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         if self.depth >= DEEPEST {
             self.problems.too_deep(origin);
             return None;
@@ -229,7 +269,10 @@ impl<'a> Compiler<'a> {
 
     /// A choice within a block of its own must divert, since no gather outside takes it up.
     pub(super) fn block(&mut self, block: &'a Block, container: Container) {
-        self.weave(&Vec::from_iter(block.iter().map(|(statement, origin)| (statement, *origin))), container);
+        self.weave(
+            &Vec::from_iter(block.iter().map(|(statement, origin)| (statement, *origin))),
+            container,
+        );
     }
 
     /// Gives the loose ends that no gather in `lines` takes up.
@@ -240,18 +283,25 @@ impl<'a> Compiler<'a> {
         let mut choices = None::<(String, usize)>;
         while let Some((line @ (statement, origin), rest)) = lines.split_first() {
             if depth_of(line).is_some_and(|depth| depth > base) {
-                let length = lines.iter().position(|it| depth_of(it).is_some_and(|depth| depth <= base));
+                let length = lines
+                    .iter()
+                    .position(|it| depth_of(it).is_some_and(|depth| depth <= base));
                 let (inner, rest) = lines.split_at(length.unwrap_or(lines.len()));
                 let head = self.node(Operation::Pass, NodeId::default(), *origin);
                 let container = self.enclose(current, head);
                 loose.retain(|end| end.0 != current);
-                loose.extend(self.nested(*origin, |this| this.weave(inner, container)).into_iter().flatten());
+                loose.extend(
+                    self.nested(*origin, |this| this.weave(inner, container))
+                        .into_iter()
+                        .flatten(),
+                );
                 lines = rest;
                 continue;
             }
             lines = rest;
             if depth_of(line).is_some() && (!self.calls.is_empty() || self.label.is_some()) {
-                self.problems.unsupported(*origin, "choices and gathers inside a function");
+                self.problems
+                    .unsupported(*origin, "choices and gathers inside a function");
                 continue;
             }
             match statement {
@@ -259,8 +309,12 @@ impl<'a> Compiler<'a> {
                     let (group, count) = choices.get_or_insert_with(|| (self.key(""), 0));
                     *count += 1;
                     loose.retain(|end| end.0 != section);
-                    current =
-                        self.choice(choice, [format!("{group}.{count}"), group.clone()], section, *origin);
+                    current = self.choice(
+                        choice,
+                        [format!("{group}.{count}"), group.clone()],
+                        section,
+                        *origin,
+                    );
                     loose.push(LooseEnd(current, None));
                 }
                 Statement::Gather { depth, label } => {
@@ -276,10 +330,18 @@ impl<'a> Compiler<'a> {
                         self.enclose(section, head)
                     };
                     for LooseEnd(end, _) in loose.drain(..).filter(|end| end.1 != Some(*depth)) {
-                        self.push(end, Operation::Divert(Place { node: head, also_counts: None }), *origin);
+                        self.push(
+                            end,
+                            Operation::Divert(Place {
+                                node: head,
+                                also_counts: None,
+                            }),
+                            *origin,
+                        );
                     }
                     if let Some(label) = label {
-                        self.anchor = format!("{}.{}", self.graph.flows[self.flow.0].key, label.text);
+                        self.anchor =
+                            format!("{}.{}", self.graph.flows[self.flow.0].key, label.text);
                     }
                     current = section;
                     loose.push(LooseEnd(section, Some(*depth)));
@@ -298,28 +360,51 @@ impl<'a> Compiler<'a> {
         section: Container,
         origin: Origin,
     ) -> Container {
-        let labelled = choice
-            .label
-            .as_ref()
-            .and_then(|label| Some((label, self.scopes[self.flow.0].labels.get(label.text.as_str())?)));
+        let labelled = choice.label.as_ref().and_then(|label| {
+            Some((
+                label,
+                self.scopes[self.flow.0].labels.get(label.text.as_str())?,
+            ))
+        });
         let (key, body, used) = match labelled {
-            Some((label, (place, count))) => {
-                (format!("{}.{}", self.graph.flows[self.flow.0].key, label.text), place.node, *count)
-            }
+            Some((label, (place, count))) => (
+                format!("{}.{}", self.graph.flows[self.flow.0].key, label.text),
+                place.node,
+                *count,
+            ),
             None => {
-                let used = self.variable(|mark| format!("once[{key}{mark}]"), Role::Scratch, origin);
-                (key, self.unconnected(Operation::Set(vec![(used, Term::Boolean(true))]), origin), used)
+                let used =
+                    self.variable(|mark| format!("once[{key}{mark}]"), Role::Scratch, origin);
+                (
+                    key,
+                    self.unconnected(Operation::Set(vec![(used, Term::Boolean(true))]), origin),
+                    used,
+                )
             }
         };
         // Ink works out the words first, even for a choice that it will not offer.
         let reset = self.push(section, Operation::Pass, origin);
-        self.label = Some(Label { words: Vec::new(), depth: self.depth, key: key.clone() });
-        choice.parts[..2].iter().for_each(|part| self.block(part, section));
-        let label = self.label.take().map(|label| label.words).unwrap_or_default();
-        let flags = label.iter().filter_map(|(flag, _)| Some(((*flag)?, Term::Boolean(false))));
+        self.label = Some(Label {
+            words: Vec::new(),
+            depth: self.depth,
+            key: key.clone(),
+        });
+        choice.parts[..2]
+            .iter()
+            .for_each(|part| self.block(part, section));
+        let label = self
+            .label
+            .take()
+            .map(|label| label.words)
+            .unwrap_or_default();
+        let flags = label
+            .iter()
+            .filter_map(|(flag, _)| Some(((*flag)?, Term::Boolean(false))));
         self.graph.nodes[reset.0].operation = Operation::Set(flags.collect());
         let mut tests = self.operands(&choice.conditions, section, origin);
-        tests.extend((!choice.is_sticky).then(|| Term::Apply(Operator::Not, vec![Term::Read(used)])));
+        tests.extend(
+            (!choice.is_sticky).then(|| Term::Apply(Operator::Not, vec![Term::Read(used)])),
+        );
         let offer = Offer {
             keys: [key, group],
             guard: Term::Apply(Operator::And, tests),
@@ -329,7 +414,9 @@ impl<'a> Compiler<'a> {
         };
         self.push(section, Operation::Offer(Box::new(offer)), origin);
         let container = self.container(body);
-        [&choice.parts[0], &choice.parts[2]].into_iter().for_each(|part| self.block(part, container));
+        [&choice.parts[0], &choice.parts[2]]
+            .into_iter()
+            .for_each(|part| self.block(part, container));
         container
     }
 }

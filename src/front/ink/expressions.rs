@@ -13,14 +13,25 @@ use crate::syntax::Origin;
 impl<'a> Compiler<'a> {
     pub(super) fn declare_globals(&mut self, files: &'a [File]) {
         self.flow = FlowId(0);
-        let (constants, variables): (Vec<_>, Vec<_>) =
-            files.iter().flat_map(|file| &file.globals).partition(|it| it.is_constant);
-        self.constants
-            .extend(constants.iter().map(|constant| (constant.name.text.as_str(), &constant.value)));
+        let (constants, variables): (Vec<_>, Vec<_>) = files
+            .iter()
+            .flat_map(|file| &file.globals)
+            .partition(|it| it.is_constant);
+        self.constants.extend(
+            constants
+                .iter()
+                .map(|constant| (constant.name.text.as_str(), &constant.value)),
+        );
         for global in variables {
             let (name, origin) = (&global.name, global.name.origin);
-            let start = self.constant(&global.value, origin).unwrap_or(Term::Integer(0));
-            let variable = self.variable(|mark| format!("{}{mark}", name.text), Role::Global(start), origin);
+            let start = self
+                .constant(&global.value, origin)
+                .unwrap_or(Term::Integer(0));
+            let variable = self.variable(
+                |mark| format!("{}{mark}", name.text),
+                Role::Global(start),
+                origin,
+            );
             if self.globals.insert(&name.text, variable).is_some()
                 || self.constants.contains_key(name.text.as_str())
             {
@@ -59,7 +70,9 @@ impl<'a> Compiler<'a> {
                     Statement::Print(Expression::Name(name)) => {
                         match this.constants.get(name.text.as_str())? {
                             Expression::Integer(value) => Some(value.to_string()),
-                            Expression::String(block, _) if let [(Statement::Text(text), _)] = &block[..] => {
+                            Expression::String(block, _)
+                                if let [(Statement::Text(text), _)] = &block[..] =>
+                            {
                                 Some(text.clone())
                             }
                             _ => None,
@@ -74,7 +87,12 @@ impl<'a> Compiler<'a> {
         })?
     }
 
-    pub(super) fn term(&mut self, value: &'a Expression, container: Container, origin: Origin) -> Term {
+    pub(super) fn term(
+        &mut self,
+        value: &'a Expression,
+        container: Container,
+        origin: Origin,
+    ) -> Term {
         let term = match value {
             Expression::Name(name) if let Some(variable) = self.variable_named(&name.text) => {
                 Some(Term::Read(variable))
@@ -92,17 +110,24 @@ impl<'a> Compiler<'a> {
             Expression::Call(call) => {
                 let result = self.inline(call, container);
                 if result.is_none() && self.problems.is_empty() {
-                    self.problems
-                        .unsupported(call.name.origin, "using the value of a function that returns none");
+                    self.problems.unsupported(
+                        call.name.origin,
+                        "using the value of a function that returns none",
+                    );
                 }
                 result.map(|[result, _]| Term::Read(result))
             }
             Expression::String(_, origin) => self.fold(value, *origin).or_else(|| {
-                self.problems.unsupported(*origin, "a string that is put together while the story runs");
+                self.problems.unsupported(
+                    *origin,
+                    "a string that is put together while the story runs",
+                );
                 None
             }),
             Expression::Apply(operator, operands) => self.fold(value, origin).or_else(|| {
-                self.nested(origin, |this| Term::Apply(*operator, this.operands(operands, container, origin)))
+                self.nested(origin, |this| {
+                    Term::Apply(*operator, this.operands(operands, container, origin))
+                })
             }),
             _ => self.constant(value, origin),
         };
@@ -116,10 +141,17 @@ impl<'a> Compiler<'a> {
         container: Container,
         origin: Origin,
     ) -> Vec<Term> {
-        let last_call = values.iter().rposition(Expression::has_call).unwrap_or_default();
+        let last_call = values
+            .iter()
+            .rposition(Expression::has_call)
+            .unwrap_or_default();
         let operand = |(at, value): (usize, &'a Expression)| {
             let term = self.term(value, container, origin);
-            if at < last_call { self.stored(term, container, origin) } else { term }
+            if at < last_call {
+                self.stored(term, container, origin)
+            } else {
+                term
+            }
         };
         values.iter().enumerate().map(operand).collect()
     }
@@ -137,43 +169,67 @@ impl<'a> Compiler<'a> {
         Call { name, arguments }: &'a Call,
         container: Container,
     ) -> Option<[VariableId; 2]> {
-        let (function, origin) = (self.scopes[0].children.get(name.text.as_str()).copied(), name.origin);
+        let (function, origin) = (
+            self.scopes[0].children.get(name.text.as_str()).copied(),
+            name.origin,
+        );
         let Some((function, tree)) =
             function.and_then(|id| Some((id, self.scopes[id.0].tree.filter(|it| it.is_function)?)))
         else {
             match self.externals.contains(name.text.as_str()) {
-                true => {
-                    self.problems.unsupported(origin, "an `EXTERNAL` function that has no fallback in Ink")
-                }
+                true => self
+                    .problems
+                    .unsupported(origin, "an `EXTERNAL` function that has no fallback in Ink"),
                 false => self.unknown(name, "function", Code::UnknownName),
             }
             return None;
         };
         if self.calls.iter().any(|call| call.function == function) {
-            self.problems.unsupported(origin, &format!("recursion, as when `{}` calls itself", name.text));
+            self.problems.unsupported(
+                origin,
+                &format!("recursion, as when `{}` calls itself", name.text),
+            );
             return None;
         }
         self.check_arity(name, tree.parameters.len(), arguments.len())?;
-        let (values, key) =
-            (self.operands(arguments, container, origin), self.key(&format!("{};", name.text)));
+        let (values, key) = (
+            self.operands(arguments, container, origin),
+            self.key(&format!("{};", name.text)),
+        );
         let scratch = |this: &mut Self, owner: &str| {
-            this.variable(|mark| format!("{owner}({key}{mark})"), Role::Scratch, origin)
+            this.variable(
+                |mark| format!("{owner}({key}{mark})"),
+                Role::Scratch,
+                origin,
+            )
         };
-        let (result, count) =
-            ([scratch(self, &name.text), scratch(self, &name.text)], self.graph.flows[function.0].count);
-        let (mut locals, mut sets) =
-            (BTreeMap::new(), vec![(result[1], Term::Boolean(false)), (count, Term::Next(count))]);
+        let (result, count) = (
+            [scratch(self, &name.text), scratch(self, &name.text)],
+            self.graph.flows[function.0].count,
+        );
+        let (mut locals, mut sets) = (
+            BTreeMap::new(),
+            vec![
+                (result[1], Term::Boolean(false)),
+                (count, Term::Next(count)),
+            ],
+        );
         for (((parameter, is_reference), argument), value) in
             tree.parameters.iter().zip(arguments).zip(values)
         {
             let variable = match argument {
                 _ if !is_reference => scratch(self, &parameter.text),
-                Expression::Name(name) if let Some(variable) = self.variable_named(&name.text) => variable,
+                Expression::Name(name) if let Some(variable) = self.variable_named(&name.text) => {
+                    variable
+                }
                 _ => {
                     self.problems.error(
                         origin,
                         Code::BadForm,
-                        format!("`{}` is a `ref`, so it must be given a variable", parameter.text),
+                        format!(
+                            "`{}` is a `ref`, so it must be given a variable",
+                            parameter.text
+                        ),
                     );
                     return None;
                 }
@@ -183,17 +239,30 @@ impl<'a> Compiler<'a> {
         }
         let mut returns_value = false;
         visit(&tree.body, &mut |statement, _| match statement {
-            Statement::Assign { name, declares: true, .. } => {
-                _ = locals.entry(&name.text).or_insert_with(|| scratch(self, &name.text))
+            Statement::Assign {
+                name,
+                declares: true,
+                ..
+            } => {
+                _ = locals
+                    .entry(&name.text)
+                    .or_insert_with(|| scratch(self, &name.text))
             }
             Statement::Return(Some(_)) => returns_value = true,
             _ => {}
         });
         self.push(container, Operation::Set(sets), origin);
-        let (enter, exit) =
-            (self.push(container, Operation::Enter, origin), self.push(container, Operation::Leave, origin));
+        let (enter, exit) = (
+            self.push(container, Operation::Enter, origin),
+            self.push(container, Operation::Leave, origin),
+        );
         let body = self.container(enter);
-        self.calls.push(Inlining { function, locals, result, exit });
+        self.calls.push(Inlining {
+            function,
+            locals,
+            result,
+            exit,
+        });
         self.nested(origin, |this| this.block(&tree.body, body));
         self.calls.pop();
         returns_value.then_some(result)

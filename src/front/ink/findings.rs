@@ -70,7 +70,11 @@ enum Content {
 
 impl Story {
     pub(super) fn new(graph: Graph, source_map: SourceMap, numbers: Vec<Shared<Number>>) -> Self {
-        Self { graph, source_map, numbers }
+        Self {
+            graph,
+            source_map,
+            numbers,
+        }
     }
 
     fn vertexes(&self) -> impl Iterator<Item = (VertexId, &VertexSource)> {
@@ -78,15 +82,21 @@ impl Story {
     }
 
     fn names(&self, flow: FlowId) -> Vec<&str> {
-        self.graph.enclosing(flow).map(|flow| self.graph.flows[flow.0].key.as_str()).collect()
+        self.graph
+            .enclosing(flow)
+            .map(|flow| self.graph.flows[flow.0].key.as_str())
+            .collect()
     }
 
     /// Coming to a named knot wins or loses. Any other end wins if no knot is named to, and otherwise loses.
     pub(crate) fn endings(&self, [wins, losses]: [Vec<&VertexName>; 2]) -> [Vec<VertexId>; 2] {
         let mut endings = [Vec::new(), Vec::new()];
         for (vertex, &(flow, _, stop)) in self.vertexes() {
-            let is_in =
-                |knots: &[&VertexName]| knots.iter().any(|knot| self.names(flow).contains(&knot.as_str()));
+            let is_in = |knots: &[&VertexName]| {
+                knots
+                    .iter()
+                    .any(|knot| self.names(flow).contains(&knot.as_str()))
+            };
             let has_ended = stop == Some(Stop::Ended);
             if is_in(&wins) || (has_ended && wins.is_empty() && !is_in(&losses)) {
                 endings[0].push(vertex);
@@ -126,13 +136,19 @@ impl Story {
     }
 
     /// Finds the places where a player is left with nothing to read and nothing to choose.
-    pub(crate) fn dead_ends(&self, game: &Game, is_reached: impl Fn(VertexId) -> bool) -> Vec<Finding<'_>> {
+    pub(crate) fn dead_ends(
+        &self,
+        game: &Game,
+        is_reached: impl Fn(VertexId) -> bool,
+    ) -> Vec<Finding<'_>> {
         let mut stops = BTreeMap::<(NodeId, Stop), Vec<VertexId>>::new();
         for (vertex, stop) in self
             .vertexes()
             .filter_map(|(vertex, (.., stop))| Some((vertex, stop.filter(|_| is_reached(vertex))?)))
         {
-            stop.node().into_iter().for_each(|node| stops.entry((node, stop)).or_default().push(vertex));
+            stop.node()
+                .into_iter()
+                .for_each(|node| stops.entry((node, stop)).or_default().push(vertex));
         }
         let describe = |((node, stop), vertexes): ((NodeId, Stop), Vec<VertexId>)| {
             let (message, hint) = match stop {
@@ -149,12 +165,23 @@ impl Story {
                     "go on with a divert, finish with `-> END`, or return from a tunnel with `->->`",
                 ),
             };
-            self.finding(game, node, Diagnostic::error(Code::DeadEnd, message).hint(hint), vertexes)
+            self.finding(
+                game,
+                node,
+                Diagnostic::error(Code::DeadEnd, message).hint(hint),
+                vertexes,
+            )
         };
         stops.into_iter().map(describe).collect()
     }
 
-    fn finding(&self, game: &Game, node: NodeId, error: Diagnostic, vertexes: Vec<VertexId>) -> Finding<'_> {
+    fn finding(
+        &self,
+        game: &Game,
+        node: NodeId,
+        error: Diagnostic,
+        vertexes: Vec<VertexId>,
+    ) -> Finding<'_> {
         let node = &self.graph[node];
         Finding {
             warning: error.into_warning().on(game.locate(node.origin)),
@@ -165,14 +192,22 @@ impl Story {
 
     fn contents(&self) -> Vec<Option<Content>> {
         let is_text = |id: NodeId| matches!(&self.graph[id].operation, Operation::Tell(Word::Text(text)) if !text.trim().is_empty());
-        let mut contents = Vec::from_iter(self.graph.ids().map(|id| is_text(id).then_some(Content::Text)));
+        let mut contents = Vec::from_iter(
+            self.graph
+                .ids()
+                .map(|id| is_text(id).then_some(Content::Text)),
+        );
         for node in &self.graph.nodes {
             if let Operation::Offer(offer) = &node.operation {
-                contents[offer.body.0] = Some(Content::Choice { is_fallback: offer.is_fallback });
+                contents[offer.body.0] = Some(Content::Choice {
+                    is_fallback: offer.is_fallback,
+                });
             }
         }
         for (at, flow) in self.graph.flows.iter().enumerate() {
-            flow.entry.into_iter().for_each(|entry| contents[entry.0] = Some(Content::Flow(FlowId(at))));
+            flow.entry
+                .into_iter()
+                .for_each(|entry| contents[entry.0] = Some(Content::Flow(FlowId(at))));
         }
         contents
     }
@@ -191,25 +226,40 @@ impl Story {
                 .enumerate()
                 .filter(|&(index, _)| is_followed(vertex, ModifierId { group: 0, index }))
             {
-                nodes.iter().for_each(|node| passed_from[node.0].push(vertex));
+                nodes
+                    .iter()
+                    .for_each(|node| passed_from[node.0].push(vertex));
                 entered.extend(graph.enclosing(*flow));
             }
         }
         let mut is_done = Vec::from_iter(passed_from.iter().map(|from| !from.is_empty()));
         // In Ink, any element of a shuffle may come first.
-        for nodes in graph.shuffles.iter().filter(|nodes| !passed_from[nodes.start].is_empty()) {
+        for nodes in graph
+            .shuffles
+            .iter()
+            .filter(|nodes| !passed_from[nodes.start].is_empty())
+        {
             is_done[nodes.clone()].fill(true);
         }
         // The text of a function, and that at the start of a choice, is in the graph more than once.
         let content = |id: NodeId| Some((contents[id.0]?, graph[id].origin));
-        let mut told: BTreeSet<(Content, Origin)> =
-            graph.ids().filter(|id| is_done[id.0]).filter_map(content).collect();
-        told.extend(entered.into_iter().map(|flow| (Content::Flow(flow), graph.flows[flow.0].origin)));
-
-        let turnings = graph
+        let mut told: BTreeSet<(Content, Origin)> = graph
             .ids()
             .filter(|id| is_done[id.0])
-            .flat_map(|from| graph.successors(from).into_iter().map(move |to| (Some(from), to)));
+            .filter_map(content)
+            .collect();
+        told.extend(
+            entered
+                .into_iter()
+                .map(|flow| (Content::Flow(flow), graph.flows[flow.0].origin)),
+        );
+
+        let turnings = graph.ids().filter(|id| is_done[id.0]).flat_map(|from| {
+            graph
+                .successors(from)
+                .into_iter()
+                .map(move |to| (Some(from), to))
+        });
         let mut strays = Vec::from_iter(graph.ids().filter(|id| contents[id.0].is_some()));
         strays.sort_by_key(|&id| graph[id].origin);
         let can_return = graph.can_return(&graph.predecessors());
@@ -219,29 +269,46 @@ impl Story {
                 .hint("end it with `->->`, or leave out the second arrow here")
         };
         // That shows in the text, and so is told even where no player comes yet.
-        let unreached = graph.ids().filter(|id| passed_from[id.0].is_empty()).filter(is_one_way);
+        let unreached = graph
+            .ids()
+            .filter(|id| passed_from[id.0].is_empty())
+            .filter(is_one_way);
         let mut findings =
             Vec::from_iter(unreached.map(|call| self.finding(game, call, no_return(), Vec::new())));
         for (from, to) in Vec::from_iter(turnings.chain(strays.into_iter().map(|id| (None, id)))) {
             let (mut waiting, mut lost) = (vec![to], Vec::new());
             while let Some(id) = waiting.pop() {
                 if !std::mem::replace(&mut is_done[id.0], true) {
-                    lost.extend(content(id).filter(|&it| told.insert(it)).map(|(content, _)| (id, content)));
+                    lost.extend(
+                        content(id)
+                            .filter(|&it| told.insert(it))
+                            .map(|(content, _)| (id, content)),
+                    );
                     waiting.extend(graph.successors(id).into_iter().rev());
                 }
             }
-            let vertexes = from.map(|from| passed_from[from.0].clone()).unwrap_or_default();
+            let vertexes = from
+                .map(|from| passed_from[from.0].clone())
+                .unwrap_or_default();
             let call = from.filter(|&from| {
-                matches!(graph[from].operation, Operation::Tunnel(..)) && passed_from[to.0].is_empty()
+                matches!(graph[from].operation, Operation::Tunnel(..))
+                    && passed_from[to.0].is_empty()
             });
             let (node, error, others) = match (call, &lost[..]) {
                 (Some(call), lost) => (call, no_return(), lost),
-                (None, [(first, content), others @ ..]) => {
-                    (*first, self.never(*content).hints(self.why(game, from, to)), others)
-                }
+                (None, [(first, content), others @ ..]) => (
+                    *first,
+                    self.never(*content).hints(self.why(game, from, to)),
+                    others,
+                ),
                 (None, []) => continue,
             };
-            findings.push(self.finding(game, node, error.hints(self.consequences(others)), vertexes));
+            findings.push(self.finding(
+                game,
+                node,
+                error.hints(self.consequences(others)),
+                vertexes,
+            ));
         }
         findings
     }
@@ -270,7 +337,9 @@ impl Story {
         let place = game.locate(node.origin);
         Some(match &node.operation {
             Operation::Offer(offer) if !offer.is_fallback => {
-                format!("the condition of the choice at {place} is false whenever a player comes to it")
+                format!(
+                    "the condition of the choice at {place} is false whenever a player comes to it"
+                )
             }
             Operation::Branch(arms) => {
                 let ends = |&(_, head): &(_, NodeId)| {
@@ -281,12 +350,21 @@ impl Story {
                             .copied()
                             .filter(|&next| next == self.graph[*id].next)
                     };
-                    let last =
-                        std::iter::successors(Some(head), onward).take_while(|&id| id != node.next).last()?;
-                    matches!(self.graph[last].operation, Operation::Divert(_) | Operation::Tunnel(..))
-                        .then(|| game.locate(self.graph[last].origin))
+                    let last = std::iter::successors(Some(head), onward)
+                        .take_while(|&id| id != node.next)
+                        .last()?;
+                    matches!(
+                        self.graph[last].operation,
+                        Operation::Divert(_) | Operation::Tunnel(..)
+                    )
+                    .then(|| game.locate(self.graph[last].origin))
                 };
-                match arms.iter().filter(|(_, head)| *head != to).find_map(ends).filter(|_| arms.len() == 2) {
+                match arms
+                    .iter()
+                    .filter(|(_, head)| *head != to)
+                    .find_map(ends)
+                    .filter(|_| arms.len() == 2)
+                {
                     Some(divert) => {
                         format!(
                             "every play takes the other branch at {place}, which diverts on line {}",
@@ -302,16 +380,25 @@ impl Story {
 
     fn consequences(&self, lost: &[(NodeId, Content)]) -> Vec<String> {
         let flows = lost.iter().filter_map(|(_, it)| {
-            if let Content::Flow(flow) = it { Some(&*self.graph.flows[flow.0].path) } else { None }
+            if let Content::Flow(flow) = it {
+                Some(&*self.graph.flows[flow.0].path)
+            } else {
+                None
+            }
         });
         let (flows, choices) = (
             Vec::from_iter(flows.filter(|path| *path != TOP)),
-            lost.iter().filter(|(_, it)| matches!(it, Content::Choice { .. })).count(),
+            lost.iter()
+                .filter(|(_, it)| matches!(it, Content::Choice { .. }))
+                .count(),
         );
         let hints = [
             (!flows.is_empty()).then(|| format!("as a result, no play reaches {}", listed(flows))),
             (choices > 0).then(|| {
-                format!("as a result, no player is offered {}", counted(choices as u64, "other choice"))
+                format!(
+                    "as a result, no player is offered {}",
+                    counted(choices as u64, "other choice")
+                )
             }),
         ];
         hints.into_iter().flatten().collect()

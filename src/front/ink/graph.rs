@@ -129,7 +129,9 @@ impl Term {
     pub(super) fn visit_reads(&self, each: &mut impl FnMut(VariableId)) {
         match self {
             Self::Read(variable) | Self::Next(variable) => each(*variable),
-            Self::Apply(_, operands) => operands.iter().for_each(|operand| operand.visit_reads(each)),
+            Self::Apply(_, operands) => operands
+                .iter()
+                .for_each(|operand| operand.visit_reads(each)),
             Self::Integer(_) | Self::Boolean(_) | Self::String(_) => {}
         }
     }
@@ -142,29 +144,43 @@ impl Graph {
 
     /// A tunnel's successors are its start and then the place that it returns to.
     pub(super) fn successors(&self, id: NodeId) -> Vec<NodeId> {
-        let Node { operation, next, .. } = &self[id];
+        let Node {
+            operation, next, ..
+        } = &self[id];
         match operation {
             Operation::Branch(arms) => arms.iter().map(|&(_, arm)| arm).collect(),
             Operation::Divert(place) | Operation::Onward(Some(place)) => vec![place.node],
             Operation::Tunnel(place, _) => vec![place.node, *next],
             Operation::Offer(offer) => vec![offer.body, *next],
-            Operation::Onward(None) | Operation::End | Operation::Done | Operation::RanOut => Vec::new(),
+            Operation::Onward(None) | Operation::End | Operation::Done | Operation::RanOut => {
+                Vec::new()
+            }
             _ => vec![*next],
         }
     }
 
     pub(super) fn predecessors(&self) -> Vec<Vec<NodeId>> {
         let mut all = vec![Vec::new(); self.nodes.len()];
-        self.ids().for_each(|from| self.successors(from).into_iter().for_each(|to| all[to.0].push(from)));
+        self.ids().for_each(|from| {
+            self.successors(from)
+                .into_iter()
+                .for_each(|to| all[to.0].push(from))
+        });
         all
     }
 
     /// Whether a `->->` can follow each node, other than one that ends a tunnel which starts later.
     pub(super) fn can_return(&self, predecessors: &[Vec<NodeId>]) -> Vec<bool> {
-        let is = |wanted: fn(&Operation) -> bool| self.ids().filter(move |&id| wanted(&self[id].operation));
-        let goes_elsewhere = is(|it| matches!(it, Operation::Onward(Some(_)))).next().is_some();
-        let (mut can, mut waiting) =
-            (vec![false; self.nodes.len()], Vec::from_iter(is(|it| matches!(it, Operation::Onward(_)))));
+        let is = |wanted: fn(&Operation) -> bool| {
+            self.ids().filter(move |&id| wanted(&self[id].operation))
+        };
+        let goes_elsewhere = is(|it| matches!(it, Operation::Onward(Some(_))))
+            .next()
+            .is_some();
+        let (mut can, mut waiting) = (
+            vec![false; self.nodes.len()],
+            Vec::from_iter(is(|it| matches!(it, Operation::Onward(_)))),
+        );
         waiting.iter().for_each(|id| can[id.0] = true);
         while let Some(id) = waiting.pop() {
             for &from in &predecessors[id.0] {

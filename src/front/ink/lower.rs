@@ -69,15 +69,37 @@ pub(super) fn lower(
     problems: &Problems<'_>,
 ) -> (Vec<Lowered>, SourceMap) {
     let predecessors = graph.predecessors();
-    let (can_return, spots, names) = (graph.can_return(&predecessors), IndexMap::default(), Taken::default());
-    let is_chosen = graph.ids().filter_map(|id| Some(offer_at(graph, id)?.body)).collect();
-    let mut lowering =
-        Lowering { graph, variables, problems, predecessors, can_return, spots, names, is_chosen };
+    let (can_return, spots, names) = (
+        graph.can_return(&predecessors),
+        IndexMap::default(),
+        Taken::default(),
+    );
+    let is_chosen = graph
+        .ids()
+        .filter_map(|id| Some(offer_at(graph, id)?.body))
+        .collect();
+    let mut lowering = Lowering {
+        graph,
+        variables,
+        problems,
+        predecessors,
+        can_return,
+        spots,
+        names,
+        is_chosen,
+    };
     for node in graph.flows.iter().filter_map(|flow| flow.entry) {
-        lowering.name(Spot::Passing(Point { node, ..Point::default() }));
+        lowering.name(Spot::Passing(Point {
+            node,
+            ..Point::default()
+        }));
     }
     let (mut vertexes, mut source_map) = (Vec::new(), SourceMap::default());
-    while let Some((spot, name)) = lowering.spots.get_index(vertexes.len()).filter(|_| problems.is_empty()) {
+    while let Some((spot, name)) = lowering
+        .spots
+        .get_index(vertexes.len())
+        .filter(|_| problems.is_empty())
+    {
         let (spot, name) = (spot.clone(), name.clone());
         let (flow, origin) = lowering.place_of(&spot);
         if vertexes.len() == MOST_VERTEXES {
@@ -90,17 +112,25 @@ pub(super) fn lower(
         }
         let mut arms = match &spot {
             Spot::Passing(point) => lowering.ways_on(point),
-            Spot::Choices(offers) => offers.iter().filter_map(|offered| lowering.link(offered)).collect(),
+            Spot::Choices(offers) => offers
+                .iter()
+                .filter_map(|offered| lowering.link(offered))
+                .collect(),
             Spot::Stopped(..) => Vec::new(),
         };
         source_map.push(
             flow,
-            arms.iter_mut().map(|arm| std::mem::take(&mut arm.nodes)).collect(),
+            arms.iter_mut()
+                .map(|arm| std::mem::take(&mut arm.nodes))
+                .collect(),
             spot.stop(),
         );
         vertexes.push(vertex(name, matches!(spot, Spot::Passing(_)), arms, origin));
     }
-    let with_pages = lowering.spots.keys().filter(|spot| !matches!(spot, Spot::Passing(_)));
+    let with_pages = lowering
+        .spots
+        .keys()
+        .filter(|spot| !matches!(spot, Spot::Passing(_)));
     let with_pages = BTreeSet::from_iter(with_pages.map(|spot| lowering.place_of(spot).0));
     vertexes
         .iter_mut()
@@ -110,12 +140,20 @@ pub(super) fn lower(
 }
 
 fn offer_at(graph: &Graph, node: NodeId) -> Option<&Offer> {
-    if let Operation::Offer(offer) = &graph[node].operation { Some(offer) } else { None }
+    if let Operation::Offer(offer) = &graph[node].operation {
+        Some(offer)
+    } else {
+        None
+    }
 }
 
 impl Spot {
     fn stop(&self) -> Option<Stop> {
-        if let Self::Stopped(_, stop) = self { Some(*stop) } else { None }
+        if let Self::Stopped(_, stop) = self {
+            Some(*stop)
+        } else {
+            None
+        }
     }
 }
 
@@ -129,9 +167,11 @@ impl<'a> Lowering<'a> {
         match spot {
             Spot::Passing(point) => at(point.node),
             Spot::Choices(offers) => at(offers[0].node),
-            Spot::Stopped(flow, stop) => {
-                (*flow, stop.node().map_or(self.graph.flows[flow.0].origin, |node| at(node).1))
-            }
+            Spot::Stopped(flow, stop) => (
+                *flow,
+                stop.node()
+                    .map_or(self.graph.flows[flow.0].origin, |node| at(node).1),
+            ),
         }
     }
 
@@ -146,19 +186,28 @@ impl<'a> Lowering<'a> {
         let flow = &self.graph.flows[self.place_of(&spot).0.0];
         let within = |key: &str, tunnels: &[NodeId]| {
             let call = |call: &NodeId| {
-                if let Operation::Tunnel(_, key) = &self.graph[*call].operation { key.as_str() } else { "" }
+                if let Operation::Tunnel(_, key) = &self.graph[*call].operation {
+                    key.as_str()
+                } else {
+                    ""
+                }
             };
             Vec::from_iter([key].into_iter().chain(tunnels.iter().map(call))).join("<")
         };
         let inside = match &spot {
             Spot::Passing(point)
-                if flow.entry == Some(point.node) && point.tunnels.is_empty() && point.offers.is_empty() =>
+                if flow.entry == Some(point.node)
+                    && point.tunnels.is_empty()
+                    && point.offers.is_empty() =>
             {
                 None
             }
-            Spot::Passing(Point { node, tunnels, offers, .. })
-                if offers.is_empty() && self.is_chosen.contains(node) =>
-            {
+            Spot::Passing(Point {
+                node,
+                tunnels,
+                offers,
+                ..
+            }) if offers.is_empty() && self.is_chosen.contains(node) => {
                 let offer = self.predecessors[node.0]
                     .iter()
                     .filter_map(|&from| offer_at(self.graph, from))
@@ -167,11 +216,15 @@ impl<'a> Lowering<'a> {
             }
             Spot::Passing(_) => Some("step".to_owned()),
             Spot::Choices(offers) => {
-                let sets =
-                    offers.chunk_by(|a, b| self.offer(a).keys[1] == self.offer(b).keys[1]).map(|set| {
+                let sets = offers
+                    .chunk_by(|a, b| self.offer(a).keys[1] == self.offer(b).keys[1])
+                    .map(|set| {
                         within(
                             &self.offer(&set[0]).keys[1],
-                            set.iter().map(|it| &it.tunnels).max_by_key(|it| it.len()).map_or(&[], |it| it),
+                            set.iter()
+                                .map(|it| &it.tunnels)
+                                .max_by_key(|it| it.len())
+                                .map_or(&[], |it| it),
                         )
                     });
                 Some(Vec::from_iter(sets).join("+"))
@@ -180,9 +233,14 @@ impl<'a> Lowering<'a> {
             Spot::Stopped(..) => Some("stuck".to_owned()),
         };
         let name = self.names.fresh(|mark| {
-            inside.as_ref().map_or(flow.key.clone(), |inside| format!("{}[{inside}{mark}]", flow.key))
+            inside.as_ref().map_or(flow.key.clone(), |inside| {
+                format!("{}[{inside}{mark}]", flow.key)
+            })
         });
-        self.spots.entry(spot).or_insert(VertexName::new(name.as_str())).clone()
+        self.spots
+            .entry(spot)
+            .or_insert(VertexName::new(name.as_str()))
+            .clone()
     }
 
     fn stored_name(&self, offered: &Offered) -> Name {
@@ -192,7 +250,9 @@ impl<'a> Lowering<'a> {
     fn guard(&self, offered: &Offered) -> Expr {
         match offered.is_stored {
             true => Expr::property(&self.stored_name(offered)),
-            false => self.variables.truth(&self.offer(offered).guard, self.graph[offered.node].origin),
+            false => self
+                .variables
+                .truth(&self.offer(offered).guard, self.graph[offered.node].origin),
         }
     }
 
@@ -201,7 +261,9 @@ impl<'a> Lowering<'a> {
         let pieces = |(flag, word): &(Option<VariableId>, Word)| {
             self.variables.pieces(
                 word,
-                flag.map_or(Expr::TRUE, |flag| self.variables.truth(&Term::Read(flag), origin)),
+                flag.map_or(Expr::TRUE, |flag| {
+                    self.variables.truth(&Term::Read(flag), origin)
+                }),
                 origin,
             )
         };
@@ -210,7 +272,10 @@ impl<'a> Lowering<'a> {
 
     /// An arm that does nothing but lead to a spot.
     fn to(&mut self, spot: Spot, guard: Expr, from: NodeId) -> Arm {
-        Arm { target: self.name(spot), ..Arm::new(guard, from, self.graph[from].origin) }
+        Arm {
+            target: self.name(spot),
+            ..Arm::new(guard, from, self.graph[from].origin)
+        }
     }
 
     fn chosen(&self, offered: &Offered) -> Spot {
@@ -236,10 +301,14 @@ impl<'a> Lowering<'a> {
         match &node.operation {
             Operation::Branch(branches) => {
                 for (test, head) in branches {
-                    let guard =
-                        test.as_ref().map_or(Expr::TRUE, |test| self.variables.truth(test, node.origin));
+                    let guard = test
+                        .as_ref()
+                        .map_or(Expr::TRUE, |test| self.variables.truth(test, node.origin));
                     arms.push(self.run(
-                        Point { node: *head, ..point.clone() },
+                        Point {
+                            node: *head,
+                            ..point.clone()
+                        },
                         Arm::new(guard, point.node, node.origin),
                     ));
                 }
@@ -249,14 +318,22 @@ impl<'a> Lowering<'a> {
                 arms.push(self.to(stopped(Stop::NoCaller(point.node)), Expr::TRUE, point.node))
             }
             Operation::Done | Operation::RanOut => {
-                let (fallbacks, shown): (Vec<&Offered>, Vec<&Offered>) =
-                    point.offers.iter().partition(|it| self.offer(it).is_fallback);
+                let (fallbacks, shown): (Vec<&Offered>, Vec<&Offered>) = point
+                    .offers
+                    .iter()
+                    .partition(|it| self.offer(it).is_fallback);
                 if !shown.is_empty() {
                     let any = Expr::any_of(shown.iter().map(|offered| self.guard(offered)));
-                    arms.push(self.to(Spot::Choices(shown.into_iter().cloned().collect()), any, point.node));
+                    arms.push(self.to(
+                        Spot::Choices(shown.into_iter().cloned().collect()),
+                        any,
+                        point.node,
+                    ));
                 }
                 arms.extend(Vec::from_iter(
-                    fallbacks.into_iter().map(|it| self.to(self.chosen(it), self.guard(it), point.node)),
+                    fallbacks
+                        .into_iter()
+                        .map(|it| self.to(self.chosen(it), self.guard(it), point.node)),
                 ));
                 let stop = match (&node.operation, point.offers.first()) {
                     (Operation::Done, _) => Stop::Ended,
@@ -274,22 +351,37 @@ impl<'a> Lowering<'a> {
     }
 
     fn last_written(&self, end: NodeId) -> NodeId {
-        let is_silent =
-            |node: &NodeId| matches!(self.graph[*node].operation, Operation::Pass | Operation::RanOut);
-        let earlier = |node: &NodeId| self.predecessors[node.0].first().copied().filter(|_| is_silent(node));
-        std::iter::successors(Some(end), earlier).last().unwrap_or(end)
+        let is_silent = |node: &NodeId| {
+            matches!(
+                self.graph[*node].operation,
+                Operation::Pass | Operation::RanOut
+            )
+        };
+        let earlier = |node: &NodeId| {
+            self.predecessors[node.0]
+                .first()
+                .copied()
+                .filter(|_| is_silent(node))
+        };
+        std::iter::successors(Some(end), earlier)
+            .last()
+            .unwrap_or(end)
     }
 
     /// Adds to an arm all that happens from a point until the next branch or join.
     fn run(&mut self, mut point: Point, mut arm: Arm) -> Arm {
         let (graph, first) = (self.graph, point.node);
         while self.step(&mut point, &mut arm).is_some() {
-            let is_join = self.predecessors[point.node.0].len() > 1 || self.is_chosen.contains(&point.node);
+            let is_join =
+                self.predecessors[point.node.0].len() > 1 || self.is_chosen.contains(&point.node);
             if is_join || point.node == first || graph[point.node].flow != graph[first].flow {
                 break;
             }
         }
-        Arm { target: self.name(Spot::Passing(point)), ..arm }
+        Arm {
+            target: self.name(Spot::Passing(point)),
+            ..arm
+        }
     }
 
     /// Carries out one node, or gives `None` if that needs another vertex.
@@ -297,7 +389,9 @@ impl<'a> Lowering<'a> {
         let (id, node) = (point.node, &self.graph[point.node]);
         let mut next = node.next;
         match &node.operation {
-            Operation::Branch(_) | Operation::End | Operation::Done | Operation::RanOut => return None,
+            Operation::Branch(_) | Operation::End | Operation::Done | Operation::RanOut => {
+                return None;
+            }
             Operation::Pass => {}
             Operation::Set(sets) => self.set(sets, point, arm)?,
             Operation::Divert(place) => next = self.go(place, node.flow, point, arm)?,
@@ -314,16 +408,26 @@ impl<'a> Lowering<'a> {
             }
             Operation::Onward(place) => {
                 let call = &self.graph[*point.tunnels.last()?];
-                next =
-                    place.as_ref().map_or(Some(call.next), |place| self.go(place, call.flow, point, arm))?;
+                next = place.as_ref().map_or(Some(call.next), |place| {
+                    self.go(place, call.flow, point, arm)
+                })?;
                 point.tunnels.pop();
             }
             Operation::Offer(offer) => {
                 if point.offers.iter().any(|offered| offered.node == id) {
-                    self.problems.unsupported(node.origin, "offering one choice twice at once");
+                    self.problems
+                        .unsupported(node.origin, "offering one choice twice at once");
                 }
-                let tunnels = if self.can_return[offer.body.0] { point.tunnels.clone() } else { Vec::new() };
-                point.offers.push(Offered { node: id, tunnels, is_stored: false });
+                let tunnels = if self.can_return[offer.body.0] {
+                    point.tunnels.clone()
+                } else {
+                    Vec::new()
+                };
+                point.offers.push(Offered {
+                    node: id,
+                    tunnels,
+                    is_stored: false,
+                });
             }
             Operation::Enter => point.functions.push(FunctionText::default()),
             Operation::Leave => _ = point.functions.pop(),
@@ -357,27 +461,41 @@ impl<'a> Lowering<'a> {
             .graph
             .enclosing(self.graph[place.node].flow)
             .filter(|to| self.graph.enclosing(from).all(|it| it != *to));
-        let counts = entered.map(|flow| self.graph.flows[flow.0].count).chain(place.also_counts);
-        self.set(&Vec::from_iter(counts.map(|count| (count, Term::Next(count)))), point, arm)
-            .map(|()| place.node)
+        let counts = entered
+            .map(|flow| self.graph.flows[flow.0].count)
+            .chain(place.also_counts);
+        self.set(
+            &Vec::from_iter(counts.map(|count| (count, Term::Next(count)))),
+            point,
+            arm,
+        )
+        .map(|()| place.node)
     }
 
     fn set(&self, sets: &[(VariableId, Term)], point: &mut Point, arm: &mut Arm) -> Option<()> {
         let origin = self.graph[point.node].origin;
         let effects = Vec::from_iter(
-            sets.iter().filter_map(|(variable, value)| self.variables.effect(*variable, value, origin)),
+            sets.iter()
+                .filter_map(|(variable, value)| self.variables.effect(*variable, value, origin)),
         );
-        let is_changed =
-            |expr: &Expr| expr.reads().any(|read| effects.iter().any(|it| it.subject() == Some(read.name())));
+        let is_changed = |expr: &Expr| {
+            expr.reads()
+                .any(|read| effects.iter().any(|it| it.subject() == Some(read.name())))
+        };
         for offered in point.offers.iter_mut().filter(|_| !effects.is_empty()) {
             let is_captured = |(variable, _): &(VariableId, Term)| matches!(self.graph.variables[variable.0].role, Role::Local(flow) if flow == self.graph[offered.node].flow);
             if sets.iter().any(is_captured) {
-                self.problems
-                    .unsupported(origin, "changing a temporary between a choice and the player's turn");
+                self.problems.unsupported(
+                    origin,
+                    "changing a temporary between a choice and the player's turn",
+                );
             }
             let guard = self.guard(offered);
             if is_changed(&guard) {
-                arm.add(vec![Effect::AddIf(self.stored_name(offered), Arc::new(guard))], origin)?;
+                arm.add(
+                    vec![Effect::AddIf(self.stored_name(offered), Arc::new(guard))],
+                    origin,
+                )?;
                 offered.is_stored = true;
             }
         }
@@ -389,7 +507,13 @@ impl<'a> Lowering<'a> {
 fn release(functions: &mut [FunctionText], arm: &mut Arm, has_words: bool) {
     for text in functions {
         arm.told.extend(text.holds_space.then(|| Piece::html(" ")));
-        arm.told.extend(text.holds_newline.then(|| Piece::new(Content::Seam(Seam::Paragraph))));
-        *text = FunctionText { has_words: has_words || text.has_words, ..FunctionText::default() };
+        arm.told.extend(
+            text.holds_newline
+                .then(|| Piece::new(Content::Seam(Seam::Paragraph))),
+        );
+        *text = FunctionText {
+            has_words: has_words || text.has_words,
+            ..FunctionText::default()
+        };
     }
 }

@@ -36,24 +36,50 @@ pub(crate) use read::includes;
 /// Gives a level for each file. The first has all the vertexes, since a story's flow takes no notice of files.
 pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> Vec<Arc<Level>> {
     let mut unreadable = Vec::new();
-    let decode =
-        |&(name, bytes): &(&str, &[u8])| Source::decode(name, bytes).map_err(|error| unreadable.push(error));
+    let decode = |&(name, bytes): &(&str, &[u8])| {
+        Source::decode(name, bytes).map_err(|error| unreadable.push(error))
+    };
     let sources = Vec::from_iter(files.iter().map(decode).map(Result::unwrap_or_default));
     let problems = Problems::new(&sources);
-    let trees =
-        Vec::from_iter(sources.iter().enumerate().map(|(at, source)| read::read(at, source, &problems)));
-    let lowered = unreadable.is_empty().then(|| lower_trees(&trees, &sources, kept, &problems)).flatten();
+    let trees = Vec::from_iter(
+        sources
+            .iter()
+            .enumerate()
+            .map(|(at, source)| read::read(at, source, &problems)),
+    );
+    let lowered = unreadable
+        .is_empty()
+        .then(|| lower_trees(&trees, &sources, kept, &problems))
+        .flatten();
     let (mut diagnostics, is_whole) = ([unreadable, problems.finish()].concat(), lowered.is_some());
-    let (vertexes, mut story) =
-        lowered.map(|(vertexes, story)| (vertexes, Some(Arc::new(story)))).unwrap_or_default();
-    let mut vertexes = vertexes.into_iter().map(|(logic, prose, origins)| (logic, (prose, origins)));
+    let (vertexes, mut story) = lowered
+        .map(|(vertexes, story)| (vertexes, Some(Arc::new(story))))
+        .unwrap_or_default();
+    let mut vertexes = vertexes
+        .into_iter()
+        .map(|(logic, prose, origins)| (logic, (prose, origins)));
     let level = |(source, tree): (Source, &File)| {
         let (vertexes, (prose, origins)) = vertexes.by_ref().collect();
         let (markup, texts) = tree.prose(&source);
-        let file = ParsedFile::foreign(source, is_whole, std::mem::take(&mut diagnostics), (markup, texts));
-        let logic = UnlinkedLogic { logic: Arc::new(LevelLogic { vertexes }), ..UnlinkedLogic::default() };
+        let file = ParsedFile::foreign(
+            source,
+            is_whole,
+            std::mem::take(&mut diagnostics),
+            (markup, texts),
+        );
+        let logic = UnlinkedLogic {
+            logic: Arc::new(LevelLogic { vertexes }),
+            ..UnlinkedLogic::default()
+        };
         let (file, logic, prose) = (Arc::new(file), Arc::new(logic), Arc::new(prose));
-        Arc::new(Level { file, logic, prose, origins, story: story.take(), ..Level::default() })
+        Arc::new(Level {
+            file,
+            logic,
+            prose,
+            origins,
+            story: story.take(),
+            ..Level::default()
+        })
     };
     sources.into_iter().zip(&trees).map(level).collect()
 }
@@ -65,9 +91,17 @@ fn lower_trees(
     kept: &[Name],
     problems: &Problems<'_>,
 ) -> Option<(Vec<super::core::Lowered>, Story)> {
-    let graph = problems.is_empty().then(|| compile::compile(trees, sources, problems))?;
-    let variables = problems.is_empty().then(|| variables::Variables::new(&graph, kept, problems))?;
-    let (vertexes, source_map) = problems.is_empty().then(|| lower::lower(&graph, &variables, problems))?;
+    let graph = problems
+        .is_empty()
+        .then(|| compile::compile(trees, sources, problems))?;
+    let variables = problems
+        .is_empty()
+        .then(|| variables::Variables::new(&graph, kept, problems))?;
+    let (vertexes, source_map) = problems
+        .is_empty()
+        .then(|| lower::lower(&graph, &variables, problems))?;
     let numbers = variables.numbers();
-    problems.is_empty().then(|| (vertexes, Story::new(graph, source_map, numbers)))
+    problems
+        .is_empty()
+        .then(|| (vertexes, Story::new(graph, source_map, numbers)))
 }

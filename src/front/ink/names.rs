@@ -51,7 +51,11 @@ impl<'a> Compiler<'a> {
         role: Role,
         origin: Origin,
     ) -> VariableId {
-        self.graph.variables.push(Variable { name: self.variable_names.fresh(spell), role, origin });
+        self.graph.variables.push(Variable {
+            name: self.variable_names.fresh(spell),
+            role,
+            origin,
+        });
         VariableId(self.graph.variables.len() - 1)
     }
 
@@ -65,17 +69,41 @@ impl<'a> Compiler<'a> {
 
     /// Without a tree, this declares the top of the story.
     pub(super) fn declare_flow(&mut self, tree: Option<&'a ast::Flow>, parent: FlowId) -> FlowId {
-        let (id, knot) = (FlowId(self.graph.flows.len()), Some(parent).filter(|parent| parent.0 > 0));
-        let (name, origin) =
-            tree.map_or((TOP, Origin::default()), |tree| (&tree.name.text, tree.name.origin));
-        let path = knot.map_or(name.to_owned(), |knot| format!("{}.{name}", self.graph.flows[knot.0].path));
-        let key = self.flow_names.fresh(|mark| format!("{path}{mark}")).to_string();
-        let count = self.variable(|mark| format!("visits[{key}{mark}]"), Role::ReadCount, origin);
+        let (id, knot) = (
+            FlowId(self.graph.flows.len()),
+            Some(parent).filter(|parent| parent.0 > 0),
+        );
+        let (name, origin) = tree.map_or((TOP, Origin::default()), |tree| {
+            (&tree.name.text, tree.name.origin)
+        });
+        let path = knot.map_or(name.to_owned(), |knot| {
+            format!("{}.{name}", self.graph.flows[knot.0].path)
+        });
+        let key = self
+            .flow_names
+            .fresh(|mark| format!("{path}{mark}"))
+            .to_string();
+        let count = self.variable(
+            |mark| format!("visits[{key}{mark}]"),
+            Role::ReadCount,
+            origin,
+        );
         self.flow = id;
-        let entry =
-            tree.is_none_or(|tree| !tree.is_function).then(|| self.unconnected(Operation::Pass, origin));
-        self.graph.flows.push(Flow { path, key, knot, count, entry, origin });
-        self.scopes.push(Scope { tree, ..Scope::default() });
+        let entry = tree
+            .is_none_or(|tree| !tree.is_function)
+            .then(|| self.unconnected(Operation::Pass, origin));
+        self.graph.flows.push(Flow {
+            path,
+            key,
+            knot,
+            count,
+            entry,
+            origin,
+        });
+        self.scopes.push(Scope {
+            tree,
+            ..Scope::default()
+        });
         let Some(tree) = tree else { return id };
         if self.scopes[parent.0].children.insert(name, id).is_some() {
             self.duplicate(&tree.name);
@@ -83,18 +111,24 @@ impl<'a> Compiler<'a> {
         if entry.is_some() {
             for (name, is_reference) in &tree.parameters {
                 if *is_reference {
-                    self.problems.unsupported(name.origin, "`ref` for a knot, only for a function");
+                    self.problems
+                        .unsupported(name.origin, "`ref` for a knot, only for a function");
                 }
                 self.declare_local(name);
             }
             self.declare_within(&tree.body);
         }
-        tree.stitches.iter().for_each(|stitch| _ = self.declare_flow(Some(stitch), id));
+        tree.stitches
+            .iter()
+            .for_each(|stitch| _ = self.declare_flow(Some(stitch), id));
         id
     }
 
     fn declare_local(&mut self, name: &'a Identifier) {
-        if !self.scopes[self.flow.0].locals.contains_key(name.text.as_str()) {
+        if !self.scopes[self.flow.0]
+            .locals
+            .contains_key(name.text.as_str())
+        {
             let key = self.graph.flows[self.flow.0].key.clone();
             let local = self.variable(
                 |mark| format!("{}({key}{mark})", name.text),
@@ -109,10 +143,18 @@ impl<'a> Compiler<'a> {
     pub(super) fn declare_within(&mut self, block: &'a Block) {
         let mut empty_gather = None;
         visit(block, &mut |statement, origin| {
-            let also_counts = empty_gather.take().filter(|_| matches!(statement, Statement::Gather { .. }));
+            let also_counts = empty_gather
+                .take()
+                .filter(|_| matches!(statement, Statement::Gather { .. }));
             let label = match statement {
-                Statement::Assign { name, declares: true, .. } => return self.declare_local(name),
-                Statement::Gather { label: Some(label), .. } => label,
+                Statement::Assign {
+                    name,
+                    declares: true,
+                    ..
+                } => return self.declare_local(name),
+                Statement::Gather {
+                    label: Some(label), ..
+                } => label,
                 Statement::Choice(choice) if let Some(label) = &choice.label => label,
                 _ => return,
             };
@@ -142,30 +184,59 @@ impl<'a> Compiler<'a> {
     pub(super) fn meaning(&self, path: &str) -> Option<Meaning> {
         let within = |flow: FlowId, name: &str| {
             let scope = &self.scopes[flow.0];
-            let label = scope.labels.get(name).map(|(place, count)| Meaning::Label(place.clone(), *count));
+            let label = scope
+                .labels
+                .get(name)
+                .map(|(place, count)| Meaning::Label(place.clone(), *count));
             label.or_else(|| scope.children.get(name).copied().map(Meaning::Flow))
         };
-        let (mut names, home) = (path.split('.'), self.calls.last().map_or(self.flow, |call| call.function));
+        let (mut names, home) = (
+            path.split('.'),
+            self.calls.last().map_or(self.flow, |call| call.function),
+        );
         let first = names.next()?;
-        let start = self.graph.enclosing(home).chain([FlowId(0)]).find_map(|flow| within(flow, first))?;
-        names.try_fold(
-            start,
-            |outer, name| if let Meaning::Flow(flow) = outer { within(flow, name) } else { None },
-        )
+        let start = self
+            .graph
+            .enclosing(home)
+            .chain([FlowId(0)])
+            .find_map(|flow| within(flow, first))?;
+        names.try_fold(start, |outer, name| {
+            if let Meaning::Flow(flow) = outer {
+                within(flow, name)
+            } else {
+                None
+            }
+        })
     }
 
     /// Finds a variable that can be assigned to.
     pub(super) fn variable_named(&self, name: &str) -> Option<VariableId> {
-        let locals = self.calls.last().map_or(&self.scopes[self.flow.0].locals, |call| &call.locals);
+        let locals = self
+            .calls
+            .last()
+            .map_or(&self.scopes[self.flow.0].locals, |call| &call.locals);
         locals.get(name).or_else(|| self.globals.get(name)).copied()
     }
 
     /// `kind` completes "there is no …".
     pub(super) fn unknown(&self, name: &Identifier, kind: &str, code: Code) {
-        let scopes = self.graph.enclosing(self.flow).chain([FlowId(0)]).map(|flow| &self.scopes[flow.0]);
-        let known = scopes.flat_map(|it| it.children.keys().chain(it.labels.keys()).chain(it.locals.keys()));
-        let known = known.chain(self.globals.keys()).chain(self.constants.keys()).copied();
+        let scopes = self
+            .graph
+            .enclosing(self.flow)
+            .chain([FlowId(0)])
+            .map(|flow| &self.scopes[flow.0]);
+        let known = scopes.flat_map(|it| {
+            it.children
+                .keys()
+                .chain(it.labels.keys())
+                .chain(it.locals.keys())
+        });
+        let known = known
+            .chain(self.globals.keys())
+            .chain(self.constants.keys())
+            .copied();
         let error = Diagnostic::error(code, format!("there is no {kind} named `{}`", name.text));
-        self.problems.add(name.origin, error.suggest(&name.text, known));
+        self.problems
+            .add(name.origin, error.suggest(&name.text, known));
     }
 }

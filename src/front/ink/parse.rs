@@ -10,9 +10,16 @@ use brink_syntax::{Parse, SyntaxToken};
 const ROUNDS: usize = 6;
 
 fn is_in_prose(mark: &SyntaxToken) -> bool {
-    let Some(string) = mark.parent().filter(|parent| parent.kind() == K::STRING_LIT) else { return true };
+    let Some(string) = mark
+        .parent()
+        .filter(|parent| parent.kind() == K::STRING_LIT)
+    else {
+        return true;
+    };
     // Ink reads `{"Yes.|No."}` as a sequence.
-    string.parent().is_some_and(|outer| outer.kind() == K::INNER_EXPRESSION)
+    string
+        .parent()
+        .is_some_and(|outer| outer.kind() == K::INNER_EXPRESSION)
         && string
             .children_with_tokens()
             .filter_map(|part| part.into_token())
@@ -32,13 +39,22 @@ pub(super) fn parse(text: &str) -> Parse {
         is_escaped = !is_escaped && character == '\\';
     }
     for (at, _) in text.match_indices("IMPORT ").filter(|(at, _)| {
-        text[..*at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n')
+        text[..*at]
+            .trim_end_matches([' ', '\t'])
+            .chars()
+            .next_back()
+            .is_none_or(|c| c == '\n')
     }) {
         masked.replace_range(at..=at, "i");
     }
     for round in 1..=ROUNDS {
-        let (parsed, mut line_is_done, mut is_changed) = (brink_syntax::parse(&masked), false, false);
-        for token in parsed.syntax().descendants_with_tokens().filter_map(|part| part.into_token()) {
+        let (parsed, mut line_is_done, mut is_changed) =
+            (brink_syntax::parse(&masked), false, false);
+        for token in parsed
+            .syntax()
+            .descendants_with_tokens()
+            .filter_map(|part| part.into_token())
+        {
             line_is_done &= token.kind() != K::NEWLINE;
             if token.kind() == K::QUOTE && !line_is_done && is_in_prose(&token) {
                 masked.replace_range(std::ops::Range::<usize>::from(token.text_range()), "'");

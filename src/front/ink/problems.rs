@@ -19,7 +19,10 @@ pub(super) struct Problems<'a> {
 
 impl<'a> Problems<'a> {
     pub(super) fn new(sources: &'a [Source]) -> Self {
-        Self { sources, found: RefCell::default() }
+        Self {
+            sources,
+            found: RefCell::default(),
+        }
     }
 
     pub(super) fn add(&self, origin: Origin, error: Diagnostic) {
@@ -38,11 +41,18 @@ impl<'a> Problems<'a> {
     /// `what` completes "advgen does not support …".
     pub(super) fn unsupported(&self, origin: Origin, what: &str) {
         let error = Diagnostic::error(Code::Unsupported, format!("advgen does not support {what}"));
-        self.add(origin, error.hint("the manual's page on Ink lists what a story can use"));
+        self.add(
+            origin,
+            error.hint("the manual's page on Ink lists what a story can use"),
+        );
     }
 
     pub(super) fn too_deep(&self, origin: Origin) {
-        self.error(origin, Code::Limit, format!("this is nested more than {DEEPEST} deep"));
+        self.error(
+            origin,
+            Code::Limit,
+            format!("this is nested more than {DEEPEST} deep"),
+        );
     }
 
     pub(super) fn is_empty(&self) -> bool {

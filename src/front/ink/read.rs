@@ -16,14 +16,24 @@ use crate::syntax::Origin;
 /// The names of the files that one includes. `main` is the name of the story's main file.
 pub(crate) fn includes(main: &str, bytes: &[u8]) -> Vec<String> {
     let source = Source::decode(main, bytes).unwrap_or_default();
-    let written = source.text().contains("INCLUDE").then(|| brink_syntax::extract_includes(source.text()));
-    written.iter().flatten().map(|path| included_name(main, path)).collect()
+    let written = source
+        .text()
+        .contains("INCLUDE")
+        .then(|| brink_syntax::extract_includes(source.text()));
+    written
+        .iter()
+        .flatten()
+        .map(|path| included_name(main, path))
+        .collect()
 }
 
 /// Every `INCLUDE` starts from the folder of the main file.
 pub(super) fn included_name(main: &str, path: &str) -> String {
     let path = path.trim().replace('\\', "/");
-    let folder = main.rfind('/').filter(|_| !path.starts_with('/')).map_or("", |slash| &main[..=slash]);
+    let folder = main
+        .rfind('/')
+        .filter(|_| !path.starts_with('/'))
+        .map_or("", |slash| &main[..=slash]);
     format!("{folder}{}", path.trim_start_matches("./"))
 }
 
@@ -41,17 +51,38 @@ pub(super) struct Reader<'a> {
 
 pub(super) fn read(position: usize, source: &Source, problems: &Problems<'_>) -> File {
     let (text, file) = (source.text(), RefCell::default());
-    let reader = Reader { position, text, offset: 0, depth: 0, problems, file: &file };
-    let Some(root) = reader.tree(text.len()) else { return File::default() };
+    let reader = Reader {
+        position,
+        text,
+        offset: 0,
+        depth: 0,
+        problems,
+        file: &file,
+    };
+    let Some(root) = reader.tree(text.len()) else {
+        return File::default();
+    };
     let (top, flows) = (reader.lines(&root), reader.flows(&root));
-    File { top, flows, ..file.take() }
+    File {
+        top,
+        flows,
+        ..file.take()
+    }
 }
 
 /// A backslash makes the next character plain text.
 pub(super) fn unescaped(text: &str) -> String {
     let mut characters = text.chars();
-    std::iter::from_fn(|| characters.next().and_then(|c| if c == '\\' { characters.next() } else { Some(c) }))
-        .collect()
+    std::iter::from_fn(|| {
+        characters.next().and_then(|c| {
+            if c == '\\' {
+                characters.next()
+            } else {
+                Some(c)
+            }
+        })
+    })
+    .collect()
 }
 
 /// Finds a node that is nested too deep. A level of Ink takes up to three of the tree.
@@ -68,7 +99,9 @@ pub(super) fn child(node: &SyntaxNode, kind: K) -> Option<SyntaxNode> {
 }
 
 pub(super) fn count(node: &SyntaxNode, kinds: &[K]) -> usize {
-    node.children_with_tokens().filter(|part| kinds.contains(&part.kind())).count()
+    node.children_with_tokens()
+        .filter(|part| kinds.contains(&part.kind()))
+        .count()
 }
 
 /// Before a divert the text ends in one space, and at the end of a line in none.
@@ -88,13 +121,25 @@ impl Reader<'_> {
         let parsed = parse(&self.text[self.offset..end]);
         // The parser's later errors mostly follow from its first.
         if let Some(first) = parsed.errors().first() {
-            let wanted = [("R_BRACE", "}"), ("`}`", "}"), ("`]`", "]"), ("R_PAREN", ")"), ("QUOTE", "\"")];
-            let wanted = wanted.into_iter().find(|(name, _)| first.message.ends_with(name));
-            let hint = wanted.map_or("Inky can tell you more about this line".to_owned(), |(_, mark)| {
-                format!("a `{mark}` may be missing")
-            });
+            let wanted = [
+                ("R_BRACE", "}"),
+                ("`}`", "}"),
+                ("`]`", "]"),
+                ("R_PAREN", ")"),
+                ("QUOTE", "\""),
+            ];
+            let wanted = wanted
+                .into_iter()
+                .find(|(name, _)| first.message.ends_with(name));
+            let hint = wanted.map_or(
+                "Inky can tell you more about this line".to_owned(),
+                |(_, mark)| format!("a `{mark}` may be missing"),
+            );
             let error = Diagnostic::error(Code::Syntax, "this cannot be read as Ink").hint(hint);
-            self.problems.add(Origin::new(self.position, self.range(first.range).into()), error);
+            self.problems.add(
+                Origin::new(self.position, self.range(first.range).into()),
+                error,
+            );
         } else if let Some(deep) =
             deepest(&parsed.syntax()).or((self.depth > DEEPEST).then(|| parsed.syntax()))
         {
@@ -107,13 +152,21 @@ impl Reader<'_> {
 
     /// Reads the end of a line as a line by itself, where the parser has taken it for mere text.
     fn reread(&self, Range { start, end }: Range<usize>) -> Block {
-        let reader = Self { offset: start, depth: self.depth + 1, ..*self };
-        reader.tree(end).map(|root| reader.lines(&root)).unwrap_or_default()
+        let reader = Self {
+            offset: start,
+            depth: self.depth + 1,
+            ..*self
+        };
+        reader
+            .tree(end)
+            .map(|root| reader.lines(&root))
+            .unwrap_or_default()
     }
 
     fn range(&self, in_tree: impl Into<Range<usize>>) -> Range<usize> {
-        let (Range { start, end }, in_text) =
-            (in_tree.into(), |at: usize| self.text.floor_char_boundary(self.offset + at));
+        let (Range { start, end }, in_text) = (in_tree.into(), |at: usize| {
+            self.text.floor_char_boundary(self.offset + at)
+        });
         in_text(start)..in_text(end)
     }
 
@@ -124,7 +177,10 @@ impl Reader<'_> {
 
     /// The place of a node, without the white space round it and without any further lines.
     pub(super) fn origin(&self, node: &SyntaxNode) -> Origin {
-        let (all, end) = (self.written(node.text_range()).trim_start(), self.range(node.text_range()).end);
+        let (all, end) = (
+            self.written(node.text_range()).trim_start(),
+            self.range(node.text_range()).end,
+        );
         let (start, line) = (end - all.len(), all.lines().next().unwrap_or_default());
         Origin::new(self.position, (start..start + line.trim_end().len()).into())
     }
@@ -143,15 +199,31 @@ impl Reader<'_> {
             .descendants_with_tokens()
             .filter_map(|part| part.into_token())
             .filter(|it| !it.kind().is_trivia());
-        let (text, origin) =
-            (String::from_iter(tokens.map(|token| token.text().to_owned())), self.origin(node));
-        let end = origin.span.end().min(self.text.floor_char_boundary(origin.span.start() + text.len()));
-        Identifier { text, origin: Origin { span: (origin.span.start()..end).into(), ..origin } }
+        let (text, origin) = (
+            String::from_iter(tokens.map(|token| token.text().to_owned())),
+            self.origin(node),
+        );
+        let end = origin.span.end().min(
+            self.text
+                .floor_char_boundary(origin.span.start() + text.len()),
+        );
+        Identifier {
+            text,
+            origin: Origin {
+                span: (origin.span.start()..end).into(),
+                ..origin
+            },
+        }
     }
 
     pub(super) fn call(&self, node: &SyntaxNode) -> Call {
-        let arguments = child(node, K::ARG_LIST).into_iter().flat_map(|list| list.children());
-        Call { name: self.identifier(node), arguments: arguments.map(|it| self.expression(&it)).collect() }
+        let arguments = child(node, K::ARG_LIST)
+            .into_iter()
+            .flat_map(|list| list.children());
+        Call {
+            name: self.identifier(node),
+            arguments: arguments.map(|it| self.expression(&it)).collect(),
+        }
     }
 
     fn flows(&self, parent: &SyntaxNode) -> Vec<Flow> {
@@ -159,7 +231,8 @@ impl Reader<'_> {
             let (header, body) = (node.first_child()?, node.children().nth(1));
             let parameter = |node: SyntaxNode| {
                 if count(&node, &[K::DIVERT]) > 0 {
-                    self.problems.unsupported(self.origin(&node), "a divert as a value");
+                    self.problems
+                        .unsupported(self.origin(&node), "a divert as a value");
                 }
                 (self.identifier(&node), count(&node, &[K::KW_REF]) > 0)
             };
@@ -171,8 +244,14 @@ impl Reader<'_> {
                     .map(parameter)
                     .collect(),
                 is_function: count(&header, &[K::KW_FUNCTION]) > 0,
-                body: body.as_ref().map(|body| self.lines(body)).unwrap_or_default(),
-                stitches: body.as_ref().map(|body| self.flows(body)).unwrap_or_default(),
+                body: body
+                    .as_ref()
+                    .map(|body| self.lines(body))
+                    .unwrap_or_default(),
+                stitches: body
+                    .as_ref()
+                    .map(|body| self.flows(body))
+                    .unwrap_or_default(),
             })
         };
         parent
@@ -212,9 +291,15 @@ impl Reader<'_> {
         trim_end(line, "");
         let is_divert = matches!(
             line.first(),
-            Some((Statement::Divert(_) | Statement::Tunnel(_) | Statement::Onward(_), _))
+            Some((
+                Statement::Divert(_) | Statement::Tunnel(_) | Statement::Onward(_),
+                _
+            ))
         );
-        let newline = line.last().filter(|_| !is_divert).map(|(_, origin)| (Statement::Newline, *origin));
+        let newline = line
+            .last()
+            .filter(|_| !is_divert)
+            .map(|(_, origin)| (Statement::Newline, *origin));
         block.extend(line.drain(..).chain(newline));
     }
 
@@ -237,7 +322,8 @@ impl Reader<'_> {
             K::LOGIC_LINE => self.logic(node),
             K::CHOICE => vec![(Statement::Choice(Box::new(self.choice(node))), origin)],
             K::GATHER => {
-                let depth = child(node, K::GATHER_DASHES).map_or(1, |dashes| count(&dashes, &[K::MINUS]));
+                let depth =
+                    child(node, K::GATHER_DASHES).map_or(1, |dashes| count(&dashes, &[K::MINUS]));
                 let label = child(node, K::LABEL).map(|label| self.identifier(&label));
                 let rest = child(node, K::MIXED_CONTENT)
                     .map(|it| self.range(it.text_range()).start..self.range(node.text_range()).end);
@@ -247,13 +333,19 @@ impl Reader<'_> {
                         .any(|word| self.text[rest.clone()].starts_with(word))
                 });
                 let lines = rest.map_or_else(|| self.lines(node), |rest| self.reread(rest));
-                [(Statement::Gather { depth, label }, origin)].into_iter().chain(lines).collect()
+                [(Statement::Gather { depth, label }, origin)]
+                    .into_iter()
+                    .chain(lines)
+                    .collect()
             }
             K::INCLUDE_STMT => {
                 let path = child(node, K::FILE_PATH)
                     .map(|path| self.written(path.text_range()).to_owned())
                     .unwrap_or_default();
-                vec![(Statement::Include(path), origin), (Statement::Newline, origin)]
+                vec![
+                    (Statement::Include(path), origin),
+                    (Statement::Newline, origin),
+                ]
             }
             K::VAR_DECL | K::CONST_DECL => {
                 let (name, value) = (self.identifier(node), self.last_expression(node));
@@ -265,7 +357,10 @@ impl Reader<'_> {
                 Block::new()
             }
             K::EXTERNAL_DECL => {
-                self.file.borrow_mut().externals.push(self.identifier(node).text);
+                self.file
+                    .borrow_mut()
+                    .externals
+                    .push(self.identifier(node).text);
                 Block::new()
             }
             _ => return false,
@@ -279,26 +374,34 @@ impl Reader<'_> {
         let Some(node) = part.as_node() else {
             let statement = match part.kind() {
                 K::WHITESPACE => Statement::Text(" ".to_owned()),
-                K::BLOCK_COMMENT if self.written(part.text_range()).contains('\n') => Statement::Newline,
+                K::BLOCK_COMMENT if self.written(part.text_range()).contains('\n') => {
+                    Statement::Newline
+                }
                 _ => return,
             };
-            return line.push((statement, Origin::new(self.position, self.range(part.text_range()).into())));
+            return line.push((
+                statement,
+                Origin::new(self.position, self.range(part.text_range()).into()),
+            ));
         };
         let (origin, text) = (self.origin(node), self.written(node.text_range()));
         match node.kind() {
             K::TEXT | K::ESCAPE => line.push((Statement::Text(unescaped(text)), origin)),
             K::GLUE_NODE => line.push((Statement::Glue, origin)),
-            K::MIXED_CONTENT => node.children_with_tokens().for_each(|part| self.inline(&part, line)),
+            K::MIXED_CONTENT => node
+                .children_with_tokens()
+                .for_each(|part| self.inline(&part, line)),
             K::INLINE_LOGIC | K::MULTILINE_BLOCK => {
                 line.extend(node.first_child().map(|it| (self.braces(&it), origin)))
             }
             K::DIVERT_NODE => {
                 trim_end(line, " ");
-                node.children().for_each(|divert| self.divert(&divert, line));
+                node.children()
+                    .for_each(|divert| self.divert(&divert, line));
             }
-            K::TAGS if node.descendants().any(|it| it.kind() == K::FUNCTION_CALL) => {
-                self.problems.unsupported(origin, "calling a function in a tag")
-            }
+            K::TAGS if node.descendants().any(|it| it.kind() == K::FUNCTION_CALL) => self
+                .problems
+                .unsupported(origin, "calling a function in a tag"),
             // A tag ends at a divert or at glue.
             K::TAGS => {
                 let Range { start, end } = self.range(node.text_range());
@@ -312,15 +415,22 @@ impl Reader<'_> {
                 line.pop_if(|(last, _)| first.is_some() && matches!(last, Statement::Newline));
             }
             K::LIST_DECL => self.problems.unsupported(origin, "lists"),
-            _ => self.problems.error(origin, Code::Syntax, "this cannot be read as Ink"),
+            _ => self
+                .problems
+                .error(origin, Code::Syntax, "this cannot be read as Ink"),
         }
         // The parser may give a space after glue or braces to whatever comes next.
         let is_astray = |next: &SyntaxToken| {
             next.kind() == K::WHITESPACE
-                && next.parent().is_some_and(|it| it.kind() != K::TEXT && Some(it) != node.parent())
+                && next
+                    .parent()
+                    .is_some_and(|it| it.kind() != K::TEXT && Some(it) != node.parent())
         };
         if matches!(node.kind(), K::GLUE_NODE | K::INLINE_LOGIC | K::ESCAPE)
-            && node.last_token().and_then(|last| last.next_token()).is_some_and(|next| is_astray(&next))
+            && node
+                .last_token()
+                .and_then(|last| last.next_token())
+                .is_some_and(|next| is_astray(&next))
         {
             line.push((Statement::Text(" ".to_owned()), origin));
         }
@@ -336,12 +446,18 @@ impl Reader<'_> {
             _ => targets.pop().map(Statement::Divert),
         };
         line.extend(
-            targets.into_iter().map(Statement::Tunnel).chain(last).map(|statement| (statement, origin)),
+            targets
+                .into_iter()
+                .map(Statement::Tunnel)
+                .chain(last)
+                .map(|statement| (statement, origin)),
         );
     }
 
     fn logic(&self, line: &SyntaxNode) -> Block {
-        let (Some(node), origin) = (line.first_child(), self.origin(line)) else { return Block::new() };
+        let (Some(node), origin) = (line.first_child(), self.origin(line)) else {
+            return Block::new();
+        };
         let change = |operator: Operator, by: Expression| {
             let name = self.identifier(&node);
             Statement::Assign {
@@ -351,14 +467,18 @@ impl Reader<'_> {
             }
         };
         let statement = match node.kind() {
-            K::RETURN_STMT => Statement::Return(node.first_child().map(|value| self.expression(&value))),
+            K::RETURN_STMT => {
+                Statement::Return(node.first_child().map(|value| self.expression(&value)))
+            }
             K::ASSIGNMENT if count(&node, &[K::PLUS_EQ]) > 0 => {
                 change(Operator::Add, self.last_expression(&node))
             }
             K::ASSIGNMENT if count(&node, &[K::MINUS_EQ]) > 0 => {
                 change(Operator::Subtract, self.last_expression(&node))
             }
-            K::POSTFIX_EXPR if count(&node, &[K::PLUS]) > 0 => change(Operator::Add, Expression::Integer(1)),
+            K::POSTFIX_EXPR if count(&node, &[K::PLUS]) > 0 => {
+                change(Operator::Add, Expression::Integer(1))
+            }
             K::POSTFIX_EXPR => change(Operator::Subtract, Expression::Integer(1)),
             K::ASSIGNMENT | K::TEMP_DECL => Statement::Assign {
                 name: self.identifier(&node),
@@ -368,35 +488,47 @@ impl Reader<'_> {
             _ => Statement::Evaluate(self.expression(&node)),
         };
         // A function may have told something, which then gets a line of its own.
-        let newline =
-            line.descendants().any(|it| it.kind() == K::FUNCTION_CALL).then_some(Statement::Newline);
-        [statement].into_iter().chain(newline).map(|statement| (statement, origin)).collect()
+        let newline = line
+            .descendants()
+            .any(|it| it.kind() == K::FUNCTION_CALL)
+            .then_some(Statement::Newline);
+        [statement]
+            .into_iter()
+            .chain(newline)
+            .map(|statement| (statement, origin))
+            .collect()
     }
 
     fn choice(&self, node: &SyntaxNode) -> Choice {
         let mut choice = Choice::default();
         for part in node.children() {
             let mut read_into = |at: usize| {
-                part.children_with_tokens().for_each(|it| self.inline(&it, &mut choice.parts[at]));
+                part.children_with_tokens()
+                    .for_each(|it| self.inline(&it, &mut choice.parts[at]));
             };
             match part.kind() {
                 K::CHOICE_START_CONTENT => read_into(0),
                 K::CHOICE_BRACKET_CONTENT => read_into(1),
                 K::CHOICE_INNER_CONTENT => read_into(2),
                 K::CHOICE_BULLETS => {
-                    (choice.depth, choice.is_sticky) =
-                        (count(&part, &[K::STAR, K::PLUS]), count(&part, &[K::PLUS]) > 0)
+                    (choice.depth, choice.is_sticky) = (
+                        count(&part, &[K::STAR, K::PLUS]),
+                        count(&part, &[K::PLUS]) > 0,
+                    )
                 }
                 K::LABEL => choice.label = Some(self.identifier(&part)),
                 K::CHOICE_CONDITION => choice.conditions.push(self.last_expression(&part)),
-                K::DIVERT_NODE => {
-                    part.children().for_each(|divert| self.divert(&divert, &mut choice.parts[2]))
-                }
+                K::DIVERT_NODE => part
+                    .children()
+                    .for_each(|divert| self.divert(&divert, &mut choice.parts[2])),
                 _ => self.inline(&part.into(), &mut choice.parts[2]),
             }
         }
         let is_divert = |(it, _): &(Statement, Origin)| {
-            matches!(it, Statement::Divert(_) | Statement::Tunnel(_) | Statement::Onward(_))
+            matches!(
+                it,
+                Statement::Divert(_) | Statement::Tunnel(_) | Statement::Onward(_)
+            )
         };
         choice.is_fallback = choice.parts.iter().flatten().all(is_divert);
         choice.parts[2].push((Statement::Newline, self.origin(node)));

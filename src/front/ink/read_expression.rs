@@ -30,13 +30,20 @@ const OPERATORS: [(&str, Operator, u8); 16] = [
 
 /// The marks that stand directly in a node, such as its operator.
 fn marks(node: &SyntaxNode) -> String {
-    let tokens = node.children_with_tokens().filter_map(|part| part.into_token());
-    tokens.filter(|token| !token.kind().is_trivia()).map(|token| token.text().to_owned()).collect()
+    let tokens = node
+        .children_with_tokens()
+        .filter_map(|part| part.into_token());
+    tokens
+        .filter(|token| !token.kind().is_trivia())
+        .map(|token| token.text().to_owned())
+        .collect()
 }
 
 impl Reader<'_> {
     pub(super) fn last_expression(&self, parent: &SyntaxNode) -> Expression {
-        parent.last_child().map_or_else(|| self.refuse(parent, None), |node| self.expression(&node))
+        parent
+            .last_child()
+            .map_or_else(|| self.refuse(parent, None), |node| self.expression(&node))
     }
 
     /// Without a name for what is not supported, the node is no Ink at all.
@@ -63,7 +70,11 @@ impl Reader<'_> {
             K::PATH | K::IDENTIFIER => Expression::Name(self.name(node)),
             K::PAREN_EXPR | K::INNER_EXPRESSION => self.last_expression(node),
             K::PREFIX_EXPR => {
-                let operator = if marks(node) == "-" { Operator::Subtract } else { Operator::Not };
+                let operator = if marks(node) == "-" {
+                    Operator::Subtract
+                } else {
+                    Operator::Not
+                };
                 Expression::Apply(operator, vec![self.last_expression(node)])
             }
             K::INFIX_EXPR => {
@@ -73,7 +84,9 @@ impl Reader<'_> {
                 operands.pop().unwrap_or(Expression::Integer(0))
             }
             K::FUNCTION_CALL => self.function(node),
-            K::FLOAT_LIT => self.refuse(node, Some("floats, which are numbers with a decimal point")),
+            K::FLOAT_LIT => {
+                self.refuse(node, Some("floats, which are numbers with a decimal point"))
+            }
             K::LIST_EXPR if node.children().count() == 1 => self.last_expression(node),
             K::LIST_EXPR => self.refuse(node, Some("lists")),
             K::DIVERT_TARGET_EXPR => self.refuse(node, Some("a divert as a value")),
@@ -82,16 +95,27 @@ impl Reader<'_> {
     }
 
     /// The parser groups operators as C does, so they are taken in a row and grouped again.
-    fn infix(&self, node: &SyntaxNode, operands: &mut Vec<Expression>, operators: &mut Vec<(Operator, u8)>) {
-        let (K::INFIX_EXPR, Some(left), Some(right)) = (node.kind(), node.first_child(), node.last_child())
+    fn infix(
+        &self,
+        node: &SyntaxNode,
+        operands: &mut Vec<Expression>,
+        operators: &mut Vec<(Operator, u8)>,
+    ) {
+        let (K::INFIX_EXPR, Some(left), Some(right)) =
+            (node.kind(), node.first_child(), node.last_child())
         else {
             return operands.push(self.expression(node));
         };
         self.infix(&left, operands, operators);
         let spelling = marks(node);
-        let (_, operator, rank) =
-            OPERATORS.into_iter().find(|(known, ..)| *known == spelling).unwrap_or_else(|| {
-                self.refuse(node, Some(&format!("`{spelling}`, which works on lists and strings")));
+        let (_, operator, rank) = OPERATORS
+            .into_iter()
+            .find(|(known, ..)| *known == spelling)
+            .unwrap_or_else(|| {
+                self.refuse(
+                    node,
+                    Some(&format!("`{spelling}`, which works on lists and strings")),
+                );
                 OPERATORS[0]
             });
         reduce(operands, operators, rank);
@@ -105,8 +129,10 @@ impl Reader<'_> {
             match part.kind() {
                 K::QUOTE => {}
                 K::INLINE_LOGIC => self.inline(&part, &mut block),
-                _ => block
-                    .push((Statement::Text(unescaped(self.written(part.text_range()))), self.origin(node))),
+                _ => block.push((
+                    Statement::Text(unescaped(self.written(part.text_range()))),
+                    self.origin(node),
+                )),
             }
         }
         block
@@ -114,9 +140,13 @@ impl Reader<'_> {
 
     fn function(&self, node: &SyntaxNode) -> Expression {
         let name = self.identifier(node).text;
-        let target = node.descendants().find(|it| it.kind() == K::DIVERT_TARGET_EXPR);
+        let target = node
+            .descendants()
+            .find(|it| it.kind() == K::DIVERT_TARGET_EXPR);
         let what = match name.as_str() {
-            "READ_COUNT" if let Some(target) = target => return Expression::Name(self.identifier(&target)),
+            "READ_COUNT" if let Some(target) = target => {
+                return Expression::Name(self.identifier(&target));
+            }
             "READ_COUNT" => "a divert as a value".to_owned(),
             "RANDOM" | "SEED_RANDOM" | "CHOICE_COUNT" => format!("`{name}`"),
             "TURNS" | "TURNS_SINCE" => format!("turn counts, such as `{name}`"),

@@ -9,7 +9,12 @@ use crate::program::Operator;
 use crate::syntax::Origin;
 
 impl<'a> Compiler<'a> {
-    pub(super) fn statement(&mut self, statement: &'a Statement, container: Container, origin: Origin) {
+    pub(super) fn statement(
+        &mut self,
+        statement: &'a Statement,
+        container: Container,
+        origin: Origin,
+    ) {
         let is_in_passing = !self.calls.is_empty() || self.label.is_some();
         let operation = match statement {
             Statement::Text(text) => return self.tell(Word::Text(text.clone()), container, origin),
@@ -18,37 +23,58 @@ impl<'a> Compiler<'a> {
             Statement::Newline => Some(Operation::Newline),
             Statement::Print(value) => return self.print(value, container, origin),
             Statement::Divert(_) | Statement::Tunnel(_) | Statement::Onward(_) if is_in_passing => {
-                return self
-                    .problems
-                    .unsupported(origin, "a divert inside a function, or inside the words of a choice");
+                return self.problems.unsupported(
+                    origin,
+                    "a divert inside a function, or inside the words of a choice",
+                );
             }
             Statement::Divert(call) if call.name.text == "END" => Some(Operation::End),
             Statement::Divert(call) if call.name.text == "DONE" => Some(Operation::Done),
             Statement::Divert(call) => self.place(call, container).map(Operation::Divert),
             Statement::Tunnel(call) => {
                 let key = self.key(&format!("{};", call.name.text));
-                self.place(call, container).map(|place| Operation::Tunnel(place, key))
+                self.place(call, container)
+                    .map(|place| Operation::Tunnel(place, key))
             }
             Statement::Onward(Some(call)) if call.name.text == "END" => Some(Operation::End),
             Statement::Onward(Some(call)) if call.name.text == "DONE" => Some(Operation::Done),
-            Statement::Onward(call) => {
-                Some(Operation::Onward(call.as_ref().and_then(|call| self.place(call, container))))
-            }
+            Statement::Onward(call) => Some(Operation::Onward(
+                call.as_ref().and_then(|call| self.place(call, container)),
+            )),
             Statement::Conditional(query, branches) => {
-                let query = query.as_ref().map(|query| self.term(query, container, origin));
-                let is_disturbed = branches.iter().flat_map(|(test, _)| test).any(Expression::has_call);
                 let query = query
-                    .map(|query| if is_disturbed { self.stored(query, container, origin) } else { query });
+                    .as_ref()
+                    .map(|query| self.term(query, container, origin));
+                let is_disturbed = branches
+                    .iter()
+                    .flat_map(|(test, _)| test)
+                    .any(Expression::has_call);
+                let query = query.map(|query| {
+                    if is_disturbed {
+                        self.stored(query, container, origin)
+                    } else {
+                        query
+                    }
+                });
                 return self.conditional(query.as_ref(), branches, container, origin);
             }
-            Statement::Sequence { ending, is_shuffle, elements } => {
+            Statement::Sequence {
+                ending,
+                is_shuffle,
+                elements,
+            } => {
                 let first = self.graph.nodes.len();
                 self.sequence(*ending, elements, container, origin);
-                return self.graph.shuffles.extend(is_shuffle.then_some(first..self.graph.nodes.len()));
+                return self
+                    .graph
+                    .shuffles
+                    .extend(is_shuffle.then_some(first..self.graph.nodes.len()));
             }
             Statement::Assign { name, value, .. } => {
-                let (variable, value) =
-                    (self.variable_named(&name.text), self.term(value, container, origin));
+                let (variable, value) = (
+                    self.variable_named(&name.text),
+                    self.term(value, container, origin),
+                );
                 if variable.is_none() {
                     self.unknown(name, "variable", Code::UnknownName);
                 }
@@ -60,7 +86,9 @@ impl<'a> Compiler<'a> {
                 None
             }
             Statement::Return(value) => {
-                let value = value.as_ref().map(|value| self.term(value, container, origin));
+                let value = value
+                    .as_ref()
+                    .map(|value| self.term(value, container, origin));
                 let Some(call) = self.calls.last() else {
                     return self.problems.error(
                         origin,
@@ -69,21 +97,33 @@ impl<'a> Compiler<'a> {
                     );
                 };
                 let ([result, has_result], node) = (call.result, call.exit);
-                let sets = value.map(|value| vec![(result, value), (has_result, Term::Boolean(true))]);
+                let sets =
+                    value.map(|value| vec![(result, value), (has_result, Term::Boolean(true))]);
                 self.push(container, Operation::Set(sets.unwrap_or_default()), origin);
-                Some(Operation::Divert(Place { node, also_counts: None }))
+                Some(Operation::Divert(Place {
+                    node,
+                    also_counts: None,
+                }))
             }
             Statement::Include(_) => {
-                return self.problems.unsupported(origin, "`INCLUDE` after the first knot");
+                return self
+                    .problems
+                    .unsupported(origin, "`INCLUDE` after the first knot");
             }
-            Statement::Choice(_) | Statement::Gather { .. } => unreachable!("the weave takes these"),
+            Statement::Choice(_) | Statement::Gather { .. } => {
+                unreachable!("the weave takes these")
+            }
         };
         operation.map(|operation| self.push(container, operation, origin));
     }
 
     /// In the words of a choice, a word under a condition sets a variable that makes the page show it.
     pub(super) fn tell(&mut self, word: Word, container: Container, origin: Origin) {
-        let Some((depth, key)) = self.label.as_ref().map(|label| (label.depth, label.key.clone())) else {
+        let Some((depth, key)) = self
+            .label
+            .as_ref()
+            .map(|label| (label.depth, label.key.clone()))
+        else {
             self.push(container, Operation::Tell(word), origin);
             return;
         };
@@ -93,9 +133,20 @@ impl<'a> Compiler<'a> {
         } else {
             word
         };
-        let flag = (self.depth > depth)
-            .then(|| self.variable(|mark| format!("wording({key}{mark})"), Role::Scratch, origin));
-        flag.map(|flag| self.push(container, Operation::Set(vec![(flag, Term::Boolean(true))]), origin));
+        let flag = (self.depth > depth).then(|| {
+            self.variable(
+                |mark| format!("wording({key}{mark})"),
+                Role::Scratch,
+                origin,
+            )
+        });
+        flag.map(|flag| {
+            self.push(
+                container,
+                Operation::Set(vec![(flag, Term::Boolean(true))]),
+                origin,
+            )
+        });
         if let Some(label) = &mut self.label {
             label.words.push((flag, word));
         }
@@ -107,7 +158,9 @@ impl<'a> Compiler<'a> {
             Expression::Call(call) => {
                 if let Some([result, has_result]) = self.inline(call, container) {
                     let arms = self.branch(vec![Term::Read(has_result)], container, origin);
-                    self.nested(origin, |this| this.tell(Word::Value(Term::Read(result)), arms[0], origin));
+                    self.nested(origin, |this| {
+                        this.tell(Word::Value(Term::Read(result)), arms[0], origin)
+                    });
                 }
             }
             _ => {
@@ -122,7 +175,8 @@ impl<'a> Compiler<'a> {
         let (place, parameters) = match self.meaning(&name.text) {
             Some(Meaning::Label(place, _)) => (place, Vec::new()),
             Some(Meaning::Flow(flow)) => {
-                let (Some(node), scope) = (self.graph.flows[flow.0].entry, &self.scopes[flow.0]) else {
+                let (Some(node), scope) = (self.graph.flows[flow.0].entry, &self.scopes[flow.0])
+                else {
                     self.problems.error(
                         name.origin,
                         Code::BadForm,
@@ -132,8 +186,13 @@ impl<'a> Compiler<'a> {
                 };
                 let parameters = scope.tree.iter().flat_map(|tree| &tree.parameters);
                 (
-                    Place { node, also_counts: None },
-                    parameters.map(|(name, _)| scope.locals[name.text.as_str()]).collect(),
+                    Place {
+                        node,
+                        also_counts: None,
+                    },
+                    parameters
+                        .map(|(name, _)| scope.locals[name.text.as_str()])
+                        .collect(),
                 )
             }
             None => {
@@ -143,7 +202,11 @@ impl<'a> Compiler<'a> {
         };
         self.check_arity(name, parameters.len(), arguments.len())?;
         let values = self.operands(arguments, container, name.origin);
-        self.push(container, Operation::Set(parameters.into_iter().zip(values).collect()), name.origin);
+        self.push(
+            container,
+            Operation::Set(parameters.into_iter().zip(values).collect()),
+            name.origin,
+        );
         Some(place)
     }
 
@@ -154,8 +217,11 @@ impl<'a> Compiler<'a> {
         given: usize,
     ) -> Option<()> {
         if wanted != given {
-            let message =
-                format!("`{}` takes {}, and is given {given}", name.text, counted(wanted as u64, "value"));
+            let message = format!(
+                "`{}` takes {}, and is given {given}",
+                name.text,
+                counted(wanted as u64, "value")
+            );
             self.problems.error(name.origin, Code::BadForm, message);
         }
         (wanted == given).then_some(())
@@ -163,8 +229,10 @@ impl<'a> Compiler<'a> {
 
     /// Gives a container for each test, and then one for when none is true.
     fn branch(&mut self, tests: Vec<Term>, container: Container, origin: Origin) -> Vec<Container> {
-        let (fork, join) =
-            (self.push(container, Operation::Pass, origin), self.push(container, Operation::Pass, origin));
+        let (fork, join) = (
+            self.push(container, Operation::Pass, origin),
+            self.push(container, Operation::Pass, origin),
+        );
         let arm = |test: Option<Term>| {
             let (head, container) = self.leading_to(join, origin);
             ((test, head), container)
@@ -185,15 +253,21 @@ impl<'a> Compiler<'a> {
         let is_plain = |(at, (test, _)): &(usize, &(Option<Expression>, Block))| {
             test.as_ref().is_some_and(|it| *at == 0 || !it.has_call())
         };
-        let (first, rest) = branches.split_at(branches.iter().enumerate().take_while(is_plain).count());
+        let (first, rest) =
+            branches.split_at(branches.iter().enumerate().take_while(is_plain).count());
         let mut test = |test: &'a Expression| {
             let term = self.term(test, container, origin);
-            query.map_or(term.clone(), |query| Term::Apply(Operator::Equal, vec![query.clone(), term]))
+            query.map_or(term.clone(), |query| {
+                Term::Apply(Operator::Equal, vec![query.clone(), term])
+            })
         };
         let tests = first.iter().flat_map(|(it, _)| it).map(&mut test).collect();
         let arms = self.branch(tests, container, origin);
         self.nested(origin, |this| {
-            first.iter().zip(&arms).for_each(|((_, block), &arm)| this.block(block, arm));
+            first
+                .iter()
+                .zip(&arms)
+                .for_each(|((_, block), &arm)| this.block(block, arm));
             match rest {
                 [] => {}
                 [(None, block), ..] => this.block(block, arms[first.len()]),
@@ -202,22 +276,44 @@ impl<'a> Compiler<'a> {
         });
     }
 
-    fn sequence(&mut self, ending: Ending, elements: &'a [Block], container: Container, origin: Origin) {
+    fn sequence(
+        &mut self,
+        ending: Ending,
+        elements: &'a [Block],
+        container: Container,
+        origin: Origin,
+    ) {
         let position = self.sequences.get(&origin).copied().unwrap_or_else(|| {
             let key = self.key("alternatives");
-            self.variable(|mark| format!("alternatives({key}{mark})"), Role::Scratch, origin)
+            self.variable(
+                |mark| format!("alternatives({key}{mark})"),
+                Role::Scratch,
+                origin,
+            )
         });
         self.sequences.insert(origin, position);
-        let last = elements.len().saturating_sub(usize::from(ending != Ending::Nothing));
-        let is_at =
-            |at: usize| Term::Apply(Operator::Equal, vec![Term::Read(position), Term::Integer(at as i64)]);
+        let last = elements
+            .len()
+            .saturating_sub(usize::from(ending != Ending::Nothing));
+        let is_at = |at: usize| {
+            Term::Apply(
+                Operator::Equal,
+                vec![Term::Read(position), Term::Integer(at as i64)],
+            )
+        };
         let arms = self.branch((0..last).map(is_at).collect(), container, origin);
         self.nested(origin, |this| {
             for (at, (element, arm)) in elements.iter().zip(arms).enumerate() {
-                let next = if at < last { Some(at + 1) } else { (ending == Ending::Cycle).then_some(0) };
+                let next = if at < last {
+                    Some(at + 1)
+                } else {
+                    (ending == Ending::Cycle).then_some(0)
+                };
                 this.push(
                     arm,
-                    Operation::Set(Vec::from_iter(next.map(|next| (position, Term::Integer(next as i64))))),
+                    Operation::Set(Vec::from_iter(
+                        next.map(|next| (position, Term::Integer(next as i64))),
+                    )),
                     origin,
                 );
                 this.block(element, arm);

@@ -40,12 +40,24 @@ fn apply(operator: Operator, operands: impl Into<Vec<Expr>>) -> Expr {
 
 /// The terms that a player can tell the value of, each with whether only its truth counts.
 fn observed(operation: &Operation) -> Vec<(Term, bool)> {
-    let shown = |word: &Word| if let Word::Value(term) = word { Some((term.clone(), false)) } else { None };
+    let shown = |word: &Word| {
+        if let Word::Value(term) = word {
+            Some((term.clone(), false))
+        } else {
+            None
+        }
+    };
     match operation {
         Operation::Tell(word) => Vec::from_iter(shown(word)),
-        Operation::Branch(arms) => arms.iter().filter_map(|(test, _)| Some((test.clone()?, true))).collect(),
+        Operation::Branch(arms) => arms
+            .iter()
+            .filter_map(|(test, _)| Some((test.clone()?, true)))
+            .collect(),
         Operation::Offer(offer) => {
-            let flags = offer.label.iter().filter_map(|(flag, _)| Some((Term::Read((*flag)?), true)));
+            let flags = offer
+                .label
+                .iter()
+                .filter_map(|(flag, _)| Some((Term::Read((*flag)?), true)));
             offer
                 .label
                 .iter()
@@ -68,18 +80,30 @@ impl<'a> Variables<'a> {
             caps: vec![Some(1); count],
             lowered: Vec::new(),
         };
-        let sets = graph
+        let sets = graph.nodes.iter().filter_map(|node| {
+            if let Operation::Set(sets) = &node.operation {
+                Some(sets)
+            } else {
+                None
+            }
+        });
+        let (mut sets, mut values) = (Vec::from_iter(sets.flatten()), vec![Vec::new(); count]);
+        sets.iter()
+            .for_each(|(variable, value)| values[variable.0].push(value));
+
+        let is_kept = |&at: &usize| {
+            kept.iter()
+                .any(|name| name.as_str() == graph.variables[at].name.as_written())
+        };
+        let (mut matters, mut waiting) = (
+            vec![false; count],
+            Vec::from_iter((0..count).filter(is_kept).map(VariableId)),
+        );
+        for (term, is_test) in graph
             .nodes
             .iter()
-            .filter_map(|node| if let Operation::Set(sets) = &node.operation { Some(sets) } else { None });
-        let (mut sets, mut values) = (Vec::from_iter(sets.flatten()), vec![Vec::new(); count]);
-        sets.iter().for_each(|(variable, value)| values[variable.0].push(value));
-
-        let is_kept =
-            |&at: &usize| kept.iter().any(|name| name.as_str() == graph.variables[at].name.as_written());
-        let (mut matters, mut waiting) =
-            (vec![false; count], Vec::from_iter((0..count).filter(is_kept).map(VariableId)));
-        for (term, is_test) in graph.nodes.iter().flat_map(|node| observed(&node.operation)) {
+            .flat_map(|node| observed(&node.operation))
+        {
             this.note_counts(&term, is_test);
             term.visit_reads(&mut |variable| waiting.push(variable));
         }
@@ -94,15 +118,22 @@ impl<'a> Variables<'a> {
 
         this.infer_kinds(&sets);
         let ranges = this.ranges(&sets);
-        let changes =
-            |at: usize| !values[at].is_empty() || matches!(graph.variables[at].role, Role::ReadCount);
-        this.lowered =
-            (0..count).map(|at| (matters[at] && changes(at)).then(|| this.lower(at, ranges[at]))).collect();
+        let changes = |at: usize| {
+            !values[at].is_empty() || matches!(graph.variables[at].role, Role::ReadCount)
+        };
+        this.lowered = (0..count)
+            .map(|at| (matters[at] && changes(at)).then(|| this.lower(at, ranges[at])))
+            .collect();
         this
     }
 
     pub(super) fn numbers(&self) -> Vec<Shared<Number>> {
-        self.lowered.iter().flatten().filter_map(Variable::number).cloned().collect()
+        self.lowered
+            .iter()
+            .flatten()
+            .filter_map(Variable::number)
+            .cloned()
+            .collect()
     }
 
     /// Raises the cap of each read count in a term to what the term can tell apart.
@@ -117,9 +148,9 @@ impl<'a> Variables<'a> {
                 self.caps[variable.0] =
                     self.caps[variable.0].map(|cap| cap.max(value + 1).min(Number::LIMIT));
             }
-            Term::Apply(operator, operands) => {
-                operands.iter().for_each(|it| self.note_counts(it, matches!(operator, And | Or | Not)))
-            }
+            Term::Apply(operator, operands) => operands
+                .iter()
+                .for_each(|it| self.note_counts(it, matches!(operator, And | Or | Not))),
             _ => {}
         }
     }
@@ -137,13 +168,20 @@ impl<'a> Variables<'a> {
         use Operator::{Add, Divide, Max, Min, Modulo, Multiply, Subtract};
         match term {
             Term::Read(variable) => self.kinds[variable.0].clone(),
-            Term::String(string) => Kinds { strings: [*string].into(), ..Kinds::default() },
+            Term::String(string) => Kinds {
+                strings: [*string].into(),
+                ..Kinds::default()
+            },
             Term::Integer(_)
             | Term::Next(_)
-            | Term::Apply(Add | Subtract | Multiply | Divide | Modulo | Min | Max, _) => {
-                Kinds { integer: true, ..Kinds::default() }
-            }
-            Term::Boolean(_) | Term::Apply(..) => Kinds { boolean: true, ..Kinds::default() },
+            | Term::Apply(Add | Subtract | Multiply | Divide | Modulo | Min | Max, _) => Kinds {
+                integer: true,
+                ..Kinds::default()
+            },
+            Term::Boolean(_) | Term::Apply(..) => Kinds {
+                boolean: true,
+                ..Kinds::default()
+            },
         }
     }
 
@@ -162,13 +200,28 @@ impl<'a> Variables<'a> {
                 _ => waiting.push((variable.0, self.kinds_of(value))),
             }
         }
-        while let Some((at, Kinds { integer, boolean, mut strings })) = waiting.pop() {
+        while let Some((
+            at,
+            Kinds {
+                integer,
+                boolean,
+                mut strings,
+            },
+        )) = waiting.pop()
+        {
             let own = &mut self.kinds[at];
             strings.retain(|string| own.strings.insert(*string));
-            let new = Kinds { integer: integer && !own.integer, boolean: boolean && !own.boolean, strings };
+            let new = Kinds {
+                integer: integer && !own.integer,
+                boolean: boolean && !own.boolean,
+                strings,
+            };
             (own.integer, own.boolean) = (own.integer || integer, own.boolean || boolean);
             waiting.extend(
-                copies[at].iter().filter(|_| new != Kinds::default()).map(|&copy| (copy, new.clone())),
+                copies[at]
+                    .iter()
+                    .filter(|_| new != Kinds::default())
+                    .map(|&copy| (copy, new.clone())),
             );
         }
     }
@@ -178,7 +231,8 @@ impl<'a> Variables<'a> {
             Role::ReadCount => [0, self.caps[at].unwrap_or(LEAST_REACH)],
             _ => [self.start(at); 2],
         };
-        let (mut ranges, mut earlier) = (Vec::from_iter((0..self.kinds.len()).map(first)), Vec::new());
+        let (mut ranges, mut earlier) =
+            (Vec::from_iter((0..self.kinds.len()).map(first)), Vec::new());
         for _ in 0..ROUNDS {
             earlier.clone_from(&ranges);
             for (variable, value) in sets {
@@ -188,22 +242,41 @@ impl<'a> Variables<'a> {
         }
         let widened = |(range, earlier): (Range, Range)| {
             let reach = (10 * range[1].max(-range[0])).clamp(LEAST_REACH, Number::LIMIT);
-            if range == earlier { range } else { [-reach, reach] }
+            if range == earlier {
+                range
+            } else {
+                [-reach, reach]
+            }
         };
         ranges.into_iter().zip(earlier).map(widened).collect()
     }
 
     fn lower(&self, at: usize, [low, high]: Range) -> Variable {
         let (variable, start) = (&self.graph.variables[at], self.start(at));
-        let (name, Kinds { integer, boolean, strings }) = (variable.name.clone(), &self.kinds[at]);
+        let (
+            name,
+            Kinds {
+                integer,
+                boolean,
+                strings,
+            },
+        ) = (variable.name.clone(), &self.kinds[at]);
         Variable::Number(match (integer, boolean, strings.is_empty()) {
             (false, _, true) if start == 0 => return Variable::Property(name),
             (false, _, true) => Number::labelled(name, &[false, true], 1),
-            (true, _, true) => Shared::new(Number { name, low, high, start, labels: Box::default() }),
+            (true, _, true) => Shared::new(Number {
+                name,
+                low,
+                high,
+                start,
+                labels: Box::default(),
+            }),
             (.., false) => {
                 if *integer || *boolean {
-                    self.problems
-                        .unsupported(variable.origin, "a variable that holds both strings and other values");
+                    self.problems.unsupported(
+                        variable.origin,
+                        "a variable that holds both strings and other values",
+                    );
                 }
                 Number::labelled(name, &Vec::from_iter(&self.graph.strings), start as usize)
             }
@@ -216,25 +289,43 @@ impl<'a> Variables<'a> {
             Term::Integer(value) => Expr::Constant(*value),
             Term::Boolean(value) => (*value).into(),
             Term::String(value) => Expr::Constant(*value as i64),
-            Term::Read(id) => self.lowered[id.0].clone().map_or(Expr::Constant(self.start(id.0)), Expr::Read),
+            Term::Read(id) => self.lowered[id.0]
+                .clone()
+                .map_or(Expr::Constant(self.start(id.0)), Expr::Read),
             Term::Next(id) => {
-                let next = apply(Add, [self.value(&Term::Read(*id), origin), Expr::Constant(1)]);
+                let next = apply(
+                    Add,
+                    [self.value(&Term::Read(*id), origin), Expr::Constant(1)],
+                );
                 match self.caps[id.0] {
                     Some(1) => Expr::Constant(1),
                     Some(cap) => apply(Min, [next, Expr::Constant(cap)]),
                     None => next,
                 }
             }
-            Term::Apply(And, tests) => Expr::all_of(tests.iter().map(|test| self.truth(test, origin))),
-            Term::Apply(Or, tests) => Expr::any_of(tests.iter().map(|test| self.truth(test, origin))),
-            Term::Apply(Not, tests) => !Expr::all_of(tests.iter().map(|test| self.truth(test, origin))),
+            Term::Apply(And, tests) => {
+                Expr::all_of(tests.iter().map(|test| self.truth(test, origin)))
+            }
+            Term::Apply(Or, tests) => {
+                Expr::any_of(tests.iter().map(|test| self.truth(test, origin)))
+            }
+            Term::Apply(Not, tests) => {
+                !Expr::all_of(tests.iter().map(|test| self.truth(test, origin)))
+            }
             Term::Apply(operator, operands) => {
-                let strings = operands.iter().filter(|it| !self.kinds_of(it).strings.is_empty()).count();
-                if strings > 0 && (strings < operands.len() || !matches!(operator, Equal | Unequal)) {
-                    self.problems
-                        .unsupported(origin, "joining strings, or comparing one with anything but another");
+                let strings = operands
+                    .iter()
+                    .filter(|it| !self.kinds_of(it).strings.is_empty())
+                    .count();
+                if strings > 0 && (strings < operands.len() || !matches!(operator, Equal | Unequal))
+                {
+                    self.problems.unsupported(
+                        origin,
+                        "joining strings, or comparing one with anything but another",
+                    );
                 }
-                let operands = Vec::from_iter(operands.iter().map(|operand| self.value(operand, origin)));
+                let operands =
+                    Vec::from_iter(operands.iter().map(|operand| self.value(operand, origin)));
                 if matches!(operator, Divide | Modulo) {
                     divided(*operator, operands)
                 } else {
@@ -247,16 +338,24 @@ impl<'a> Variables<'a> {
     pub(super) fn truth(&self, term: &Term, origin: Origin) -> Expr {
         match (self.value(term, origin), self.kinds_of(term)) {
             (Expr::Constant(value), _) => (value != 0).into(),
-            (value, Kinds { integer: false, strings, .. })
-                if strings.is_empty() && !matches!(value, Expr::Read(Variable::Number(_))) =>
-            {
-                value
-            }
+            (
+                value,
+                Kinds {
+                    integer: false,
+                    strings,
+                    ..
+                },
+            ) if strings.is_empty() && !matches!(value, Expr::Read(Variable::Number(_))) => value,
             (value, _) => apply(Operator::Unequal, [value, Expr::Constant(0)]),
         }
     }
 
-    pub(super) fn effect(&self, variable: VariableId, value: &Term, origin: Origin) -> Option<Effect> {
+    pub(super) fn effect(
+        &self,
+        variable: VariableId,
+        value: &Term,
+        origin: Origin,
+    ) -> Option<Effect> {
         Some(match self.lowered[variable.0].clone()? {
             Variable::Number(number) => Effect::Set(number, Arc::new(self.value(value, origin))),
             Variable::Property(name) => match self.truth(value, origin) {
@@ -270,26 +369,50 @@ impl<'a> Variables<'a> {
     /// The pieces that show a word while `condition` holds. They take no spaces round them.
     pub(super) fn pieces(&self, word: &Word, condition: Expr, origin: Origin) -> Vec<Piece> {
         let piece = |content: Content, test: Expr| {
-            let condition = Some(condition.clone() & test).filter(|test| *test != Expr::TRUE).map(Arc::new);
-            Piece { content, condition, ..Piece::glue() }
+            let condition = Some(condition.clone() & test)
+                .filter(|test| *test != Expr::TRUE)
+                .map(Arc::new);
+            Piece {
+                content,
+                condition,
+                ..Piece::glue()
+            }
         };
         let term = match word {
-            Word::Text(text) => return vec![piece(Content::Html(text.as_str().into()), Expr::TRUE)],
+            Word::Text(text) => {
+                return vec![piece(Content::Html(text.as_str().into()), Expr::TRUE)];
+            }
             Word::Value(term) => term,
         };
-        let (value, Kinds { integer, boolean, strings }) = (self.value(term, origin), self.kinds_of(term));
+        let (
+            value,
+            Kinds {
+                integer,
+                boolean,
+                strings,
+            },
+        ) = (self.value(term, origin), self.kinds_of(term));
         let is = |(code, words): (usize, &str)| {
             piece(
                 Content::Html(words.into()),
-                apply(Operator::Equal, [value.clone(), Expr::Constant(code as i64)]),
+                apply(
+                    Operator::Equal,
+                    [value.clone(), Expr::Constant(code as i64)],
+                ),
             )
         };
         if integer && boolean {
-            self.problems.unsupported(origin, "showing a variable that holds both numbers and true or false");
+            self.problems.unsupported(
+                origin,
+                "showing a variable that holds both numbers and true or false",
+            );
         }
         match (boolean, strings.is_empty()) {
             (true, _) => ["false", "true"].into_iter().enumerate().map(is).collect(),
-            (_, false) => strings.into_iter().map(|code| is((code, &self.graph.strings[code]))).collect(),
+            (_, false) => strings
+                .into_iter()
+                .map(|code| is((code, &self.graph.strings[code])))
+                .collect(),
             _ => vec![piece(Content::Number(Arc::new(value)), Expr::TRUE)],
         }
     }
@@ -297,15 +420,23 @@ impl<'a> Variables<'a> {
 
 /// As in inkjs, a quotient is rounded down, and a remainder has the sign of what is divided.
 fn divided(operator: Operator, operands: Vec<Expr>) -> Expr {
-    let ([a, b], minus) =
-        ([0, 1].map(Expr::Local), |value: &Expr| apply(Operator::Subtract, [value.clone()]));
+    let ([a, b], minus) = ([0, 1].map(Expr::Local), |value: &Expr| {
+        apply(Operator::Subtract, [value.clone()])
+    });
     let (name, sign, negative) = match operator {
         Operator::Divide => ("/", &b, apply(operator, [minus(&a), minus(&b)])),
         _ => ("%", &a, minus(&apply(operator, [minus(&a), b.clone()]))),
     };
-    let body =
-        apply(Operator::Less, [sign.clone(), Expr::Constant(0)]).choose(negative, apply(operator, [a, b]));
-    Expr::Call(Shared::new(Function { name: Name::new(name), cost: body.cost(), body }), operands)
+    let body = apply(Operator::Less, [sign.clone(), Expr::Constant(0)])
+        .choose(negative, apply(operator, [a, b]));
+    Expr::Call(
+        Shared::new(Function {
+            name: Name::new(name),
+            cost: body.cost(),
+            body,
+        }),
+        operands,
+    )
 }
 
 fn range_of(term: &Term, ranges: &[Range]) -> Range {
@@ -313,14 +444,18 @@ fn range_of(term: &Term, ranges: &[Range]) -> Range {
         Term::Integer(value) => return [*value; 2],
         Term::Read(variable) | Term::Next(variable) => return ranges[variable.0],
         Term::Boolean(_) | Term::String(_) => return [0, 1],
-        Term::Apply(operator, operands) => {
-            (operator, Vec::from_iter(operands.iter().map(|it| range_of(it, ranges))))
-        }
+        Term::Apply(operator, operands) => (
+            operator,
+            Vec::from_iter(operands.iter().map(|it| range_of(it, ranges))),
+        ),
     };
     let corners = |[a, b]: [Range; 2], combine: fn(i64, i64) -> i64| {
         let all = [(0, 0), (0, 1), (1, 0), (1, 1)]
             .map(|(x, y)| combine(a[x], b[y]).clamp(-Number::LIMIT, Number::LIMIT));
-        [all.into_iter().fold(i64::MAX, i64::min), all.into_iter().fold(i64::MIN, i64::max)]
+        [
+            all.into_iter().fold(i64::MAX, i64::min),
+            all.into_iter().fold(i64::MIN, i64::max),
+        ]
     };
     match (operator, &operands[..]) {
         (Operator::Subtract, &[[low, high]]) => [-high, -low],

@@ -25,7 +25,15 @@ pub(crate) struct Behaviour {
 impl Default for Behaviour {
     fn default() -> Self {
         let (beliefs, known_verbs, reactions, steps, mentions) = Default::default();
-        Self { known: Expr::TRUE, beliefs, known_verbs, reactions, steps, goes_round: false, mentions }
+        Self {
+            known: Expr::TRUE,
+            beliefs,
+            known_verbs,
+            reactions,
+            steps,
+            goes_round: false,
+            mentions,
+        }
     }
 }
 
@@ -84,11 +92,16 @@ impl Pattern {
     fn fits(&self, world: &World, command: &Command) -> bool {
         let [noun, second] = [command.noun, command.second].map(|noun| noun.map(|noun| noun.item));
         let is_involved = |item: ItemId| {
-            noun == Some(item) || (second == Some(item) && world.second(command.verb) != Second::Means)
+            noun == Some(item)
+                || (second == Some(item) && world.second(command.verb) != Second::Means)
         };
         self.verb.is_none_or(|verb| verb == command.verb)
-            && self.kind.is_none_or(|kind| kind == world.kind(command.verb))
-            && self.direction.is_none_or(|way| Some(way) == command.direction)
+            && self
+                .kind
+                .is_none_or(|kind| kind == world.kind(command.verb))
+            && self
+                .direction
+                .is_none_or(|way| Some(way) == command.direction)
             && self.noun.is_none_or(|item| Some(item) == noun)
             && self.second.is_none_or(|item| Some(item) == second)
             && self.involving.is_none_or(is_involved)
@@ -116,11 +129,19 @@ impl Reaction {
     pub(super) fn calls_for(&self, command: &Command) -> bool {
         let changes = self.action.changes_something();
         let Some(pattern) = self.pattern() else {
-            let is_main_way =
-                command.direction.is_some_and(|way| way.label().len() == 1 && !way.is_vertical());
-            let is_own = matches!(self.trigger, Trigger::Only(Pattern { involving: Some(_), .. }));
+            let is_main_way = command
+                .direction
+                .is_some_and(|way| way.label().len() == 1 && !way.is_vertical());
+            let is_own = matches!(
+                self.trigger,
+                Trigger::Only(Pattern {
+                    involving: Some(_),
+                    ..
+                })
+            );
             return changes
-                && (is_main_way || command.verb == if is_own { Verb::Examine } else { Verb::Look });
+                && (is_main_way
+                    || command.verb == if is_own { Verb::Examine } else { Verb::Look });
         };
         if command.direction.is_some_and(Direction::is_in_or_out) && pattern.direction.is_none() {
             return false;
@@ -134,7 +155,10 @@ impl Reaction {
     /// Whether some page is meant to show it.
     pub(super) fn is_for_pages(&self, world: &World) -> bool {
         let is_exact = |pattern: &Pattern| {
-            let named = [pattern.noun, pattern.second, pattern.involving].iter().flatten().count();
+            let named = [pattern.noun, pattern.second, pattern.involving]
+                .iter()
+                .flatten()
+                .count();
             match pattern.verb.map(|verb| (verb, world.second(verb))) {
                 Some((Verb::Go, _)) => pattern.direction.is_some(),
                 Some((_, Second::NoNoun)) => true,

@@ -135,11 +135,21 @@ pub(crate) struct Command {
 
 impl Command {
     pub(crate) fn new(verb: Verb, noun: Option<Noun>, second: Option<Noun>) -> Self {
-        Self { verb, noun, second, vessel: None, relation: Relation::In, direction: None }
+        Self {
+            verb,
+            noun,
+            second,
+            vessel: None,
+            relation: Relation::In,
+            direction: None,
+        }
     }
 
     pub(crate) fn going(direction: Direction) -> Self {
-        Self { direction: Some(direction), ..Self::new(Verb::Go, None, None) }
+        Self {
+            direction: Some(direction),
+            ..Self::new(Verb::Go, None, None)
+        }
     }
 
     /// What is asked about, which need not be at hand.
@@ -156,7 +166,10 @@ impl Verb {
     pub(super) fn entry(self) -> Result<&'static BuiltInVerb, usize> {
         match self {
             Self::Own(at) => Err(at),
-            _ => Ok(BUILT_IN.iter().find(|entry| entry.0 == self).expect("each verb has an entry")),
+            _ => Ok(BUILT_IN
+                .iter()
+                .find(|entry| entry.0 == self)
+                .expect("each verb has an entry")),
         }
     }
 }
@@ -164,7 +177,11 @@ impl Verb {
 impl World {
     /// Each verb, with its name in level files.
     pub(crate) fn verbs(&self) -> impl Iterator<Item = (&str, Verb)> {
-        let own = self.verbs.keys().enumerate().map(|(at, name)| (name.as_str(), Verb::Own(at)));
+        let own = self
+            .verbs
+            .keys()
+            .enumerate()
+            .map(|(at, name)| (name.as_str(), Verb::Own(at)));
         // Games had verbs of their own named `ask` before there was one built in.
         let ask = Name::new("ask");
         let is_replaced = self.verbs.contains_key(&ask) || self.aliases.contains_key(&ask);
@@ -176,11 +193,13 @@ impl World {
     }
 
     pub(super) fn kind(&self, verb: Verb) -> VerbKind {
-        verb.entry().map_or_else(|own| self.verbs[own].kind, |entry| entry.2)
+        verb.entry()
+            .map_or_else(|own| self.verbs[own].kind, |entry| entry.2)
     }
 
     pub(crate) fn second(&self, verb: Verb) -> Second {
-        verb.entry().map_or_else(|own| self.verbs[own].second, |entry| entry.3)
+        verb.entry()
+            .map_or_else(|own| self.verbs[own].second, |entry| entry.3)
     }
 
     /// The words that may stand between a verb's nouns.
@@ -198,7 +217,11 @@ impl World {
             |own| self.verbs[own].words.clone(),
             |entry| language.list(&format!("words-{}", entry.1)),
         );
-        let added = self.synonyms.iter().filter(|(_, meant)| *meant == verb).map(|(word, _)| word.clone());
+        let added = self
+            .synonyms
+            .iter()
+            .filter(|(_, meant)| *meant == verb)
+            .map(|(word, _)| word.clone());
         own.into_iter().chain(added).collect()
     }
 }

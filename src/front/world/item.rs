@@ -36,8 +36,12 @@ pub(crate) enum Relation {
 }
 
 impl Relation {
-    pub(super) const ALL: [(&str, Self); 4] =
-        [("in", Self::In), ("on", Self::On), ("of", Self::Of), ("part-of", Self::PartOf)];
+    pub(super) const ALL: [(&str, Self); 4] = [
+        ("in", Self::In),
+        ("on", Self::On),
+        ("of", Self::Of),
+        ("part-of", Self::PartOf),
+    ];
 
     pub(crate) fn word(self) -> &'static str {
         Self::ALL[self as usize].0
@@ -113,17 +117,35 @@ pub(crate) struct Item {
 
 impl Item {
     pub(super) fn new(id: Name, kind: ItemKind, origin: Origin) -> Self {
-        Self { id, kind, origin, ..Self::default() }
+        Self {
+            id,
+            kind,
+            origin,
+            ..Self::default()
+        }
     }
 
     /// A number for something that can change about this item, with a label for each of its values.
-    pub(super) fn aspect(&self, aspect: &str, labels: &[impl ToString], start: usize) -> Shared<Number> {
+    pub(super) fn aspect(
+        &self,
+        aspect: &str,
+        labels: &[impl ToString],
+        start: usize,
+    ) -> Shared<Number> {
         Number::labelled(Name::of_aspect(&self.id, aspect), labels, start)
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
-        let flame = if let Flame::Switched(number) = &self.flame { Some(number) } else { None };
-        self.position.iter().chain(&self.latch).chain(flame).chain(&self.contents)
+        let flame = if let Flame::Switched(number) = &self.flame {
+            Some(number)
+        } else {
+            None
+        };
+        self.position
+            .iter()
+            .chain(&self.latch)
+            .chain(flame)
+            .chain(&self.contents)
     }
 
     /// This is so for a door, and for scenery that is part of several rooms.
@@ -134,7 +156,9 @@ impl Item {
     /// For a door in `room`: the way through it, and the room beyond.
     pub(crate) fn way_from(&self, room: &VertexName) -> Option<(Direction, &VertexName)> {
         match (self.direction?, &self.places[..]) {
-            (way, [Place::Room(_, first), Place::Room(_, second)]) if first == room => Some((way, second)),
+            (way, [Place::Room(_, first), Place::Room(_, second)]) if first == room => {
+                Some((way, second))
+            }
             (way, [Place::Room(_, first), Place::Room(_, second)]) if second == room => {
                 Some((way.opposite(), first))
             }
@@ -143,6 +167,8 @@ impl Item {
     }
 
     pub(super) fn can_lock(&self) -> bool {
-        self.latch.as_ref().is_some_and(|latch| latch.high == Latch::Locked as i64)
+        self.latch
+            .as_ref()
+            .is_some_and(|latch| latch.high == Latch::Locked as i64)
     }
 }

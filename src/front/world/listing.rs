@@ -37,16 +37,27 @@ impl RoomScope<'_> {
             Some(_) => None,
             None => self.holders(item).last().map(|(holder, _)| holder),
         };
-        let mut items: Vec<ItemId> = self.candidates().filter(|&item| item != ItemId::PLAYER).collect();
+        let mut items: Vec<ItemId> = self
+            .candidates()
+            .filter(|&item| item != ItemId::PLAYER)
+            .collect();
         items.sort_by_cached_key(|&item| {
-            Vec::from_iter(Vec::from_iter(std::iter::successors(Some(item), outer)).into_iter().rev())
+            Vec::from_iter(
+                Vec::from_iter(std::iter::successors(Some(item), outer))
+                    .into_iter()
+                    .rev(),
+            )
         });
         items
     }
 
     pub(super) fn lines(&self, id: ItemId) -> Vec<Line> {
         let (world, item) = (self.world, &self.world[id]);
-        let switched = if let Flame::Switched(_) = item.flame { item.is_lit() } else { Expr::FALSE };
+        let switched = if let Flame::Switched(_) = item.flame {
+            item.is_lit()
+        } else {
+            Expr::FALSE
+        };
         let latches = [
             (item.is(Latch::Open), Some("note-open")),
             (item.is(Latch::Closed), Some("note-closed")),
@@ -54,28 +65,49 @@ impl RoomScope<'_> {
             (item.latch.is_none().into(), None),
         ];
         let flames = [(switched.clone(), Some("note-lit")), (!switched, None)];
-        let headings = ["list-seen", "list-carried"].map(|key| Arc::<str>::from(world.remark(key, None)));
+        let headings =
+            ["list-seen", "list-carried"].map(|key| Arc::<str>::from(world.remark(key, None)));
         let mut lines = Vec::new();
-        for Spot { when, list, note, holder } in self.spots(id) {
+        for Spot {
+            when,
+            list,
+            note,
+            holder,
+        } in self.spots(id)
+        {
             for (noun, is_believed) in world.names_of(id) {
                 let is_there = self.noticed(id) & self.localise(&is_believed) & when.clone();
-                for ((is_latched, latch), (is_lit, flame)) in
-                    latches.iter().flat_map(|a| flames.iter().map(move |b| (a, b)))
+                for ((is_latched, latch), (is_lit, flame)) in latches
+                    .iter()
+                    .flat_map(|a| flames.iter().map(move |b| (a, b)))
                 {
                     let when = is_there.clone() & is_latched.clone() & is_lit.clone();
                     if when.is_never() {
                         continue;
                     }
-                    let notes =
-                        [*latch, *flame, note].into_iter().flatten().map(|key| world.note(key, noun, holder));
-                    let html =
-                        match (world.name(noun).forms.listed(), world.language.join("join-comma", notes)) {
-                            (name, notes) if notes.is_empty() => name.to_owned(),
-                            (name, notes) => format!("{name} <i>({notes})</i>"),
-                        };
+                    let notes = [*latch, *flame, note]
+                        .into_iter()
+                        .flatten()
+                        .map(|key| world.note(key, noun, holder));
+                    let html = match (
+                        world.name(noun).forms.listed(),
+                        world.language.join("join-comma", notes),
+                    ) {
+                        (name, notes) if notes.is_empty() => name.to_owned(),
+                        (name, notes) => format!("{name} <i>({notes})</i>"),
+                    };
                     let list_heading = headings[usize::from(list.0)].clone();
-                    let item = ListItem { list, list_heading, subject: item.id.clone(), html };
-                    lines.push(Line { when, item, holder: holder.map(|holder| holder.item) });
+                    let item = ListItem {
+                        list,
+                        list_heading,
+                        subject: item.id.clone(),
+                        html,
+                    };
+                    lines.push(Line {
+                        when,
+                        item,
+                        holder: holder.map(|holder| holder.item),
+                    });
                 }
             }
         }
@@ -96,8 +128,18 @@ impl RoomScope<'_> {
             let is_carried = world.is_within(parent, ItemId::PLAYER);
             for (noun, is_believed) in world.names_of(parent).filter(|_| self.is_present(parent)) {
                 let (when, holder) = (is_there.clone() & self.localise(&is_believed), Some(noun));
-                spots.push(Spot { when: when.clone() & !is_carried.clone(), list: SEEN, note, holder });
-                spots.push(Spot { when: when & is_carried.clone(), list: CARRIED, note, holder });
+                spots.push(Spot {
+                    when: when.clone() & !is_carried.clone(),
+                    list: SEEN,
+                    note,
+                    holder,
+                });
+                spots.push(Spot {
+                    when: when & is_carried.clone(),
+                    list: CARRIED,
+                    note,
+                    holder,
+                });
             }
         };
         for (holder, holds) in self.holders(id) {
@@ -110,14 +152,24 @@ impl RoomScope<'_> {
                 under(item.is_at(at), relation, parent);
             }
         }
-        let is_in_hand =
-            |place: &Place| matches!(place, Place::Item(_, ItemId::PLAYER)) && *place != Place::WORN;
+        let is_in_hand = |place: &Place| {
+            matches!(place, Place::Item(_, ItemId::PLAYER)) && *place != Place::WORN
+        };
         let own = [
             (item.is_in(|place| self.has(place)), SEEN, None),
-            (item.is_in(|place| *place == Place::WORN), CARRIED, Some("note-worn")),
+            (
+                item.is_in(|place| *place == Place::WORN),
+                CARRIED,
+                Some("note-worn"),
+            ),
             (item.is_in(is_in_hand), CARRIED, None),
         ];
-        spots.extend(own.map(|(when, list, note)| Spot { when, list, note, holder: None }));
+        spots.extend(own.map(|(when, list, note)| Spot {
+            when,
+            list,
+            note,
+            holder: None,
+        }));
         spots.retain(|spot| !spot.when.is_never());
         spots
     }
@@ -126,13 +178,16 @@ impl RoomScope<'_> {
     pub(crate) fn topics(&self, asked: ItemId) -> BTreeSet<Option<ItemId>> {
         let is_about = |pattern: &Pattern| {
             pattern.verb == Some(Verb::Ask)
-                && pattern.noun.or(pattern.involving).is_none_or(|item| item == asked)
+                && pattern
+                    .noun
+                    .or(pattern.involving)
+                    .is_none_or(|item| item == asked)
         };
         let reactions = self.reactions_where(|reaction| reaction.pattern().is_some_and(is_about));
         let topic = |reaction: Reaction| {
             let pattern = reaction.pattern()?;
-            let is_meant =
-                pattern.noun.or(pattern.involving).is_some() || self.world[asked].kind == ItemKind::Actor;
+            let is_meant = pattern.noun.or(pattern.involving).is_some()
+                || self.world[asked].kind == ItemKind::Actor;
             (is_meant
                 && asked != ItemId::PLAYER
                 && (pattern.second.is_some() || reaction.action.changes_something()))
@@ -145,7 +200,9 @@ impl RoomScope<'_> {
     pub(super) fn commands(&self, first: Option<ItemId>) -> Vec<Command> {
         let world = self.world;
         let nouns = |item: Option<ItemId>| -> Vec<Option<Noun>> {
-            item.map_or(vec![None], |item| world.names_of(item).map(|(noun, _)| Some(noun)).collect())
+            item.map_or(vec![None], |item| {
+                world.names_of(item).map(|(noun, _)| Some(noun)).collect()
+            })
         };
         let mut commands = Vec::new();
         for (_, verb) in world.verbs().filter(|&(_, verb)| verb != Verb::Go) {
@@ -157,23 +214,34 @@ impl RoomScope<'_> {
                 let pairs = nouns(first)
                     .into_iter()
                     .flat_map(|noun| seconds.iter().map(move |&second| (noun, second)));
-                commands.extend(
-                    pairs.map(|(noun, second)| Command { relation, ..Command::new(verb, noun, second) }),
-                );
+                commands.extend(pairs.map(|(noun, second)| Command {
+                    relation,
+                    ..Command::new(verb, noun, second)
+                }));
             }
         }
         let vessels = first
             .into_iter()
             .flat_map(|first| self.holders(first))
             .filter(|(holder, _)| world[*holder].contents.is_some());
-        let vessels: Vec<Option<Noun>> = vessels.flat_map(|(holder, _)| nouns(Some(holder))).collect();
+        let vessels: Vec<Option<Noun>> = vessels
+            .flat_map(|(holder, _)| nouns(Some(holder)))
+            .collect();
         let from_each = |command: Command| {
-            let sources = if command.verb == Verb::Pour { &vessels[..] } else { &[None] };
-            sources.iter().map(move |&vessel| Command { vessel, ..command })
+            let sources = if command.verb == Verb::Pour {
+                &vessels[..]
+            } else {
+                &[None]
+            };
+            sources
+                .iter()
+                .map(move |&vessel| Command { vessel, ..command })
         };
         let mut commands: Vec<Command> = commands.into_iter().flat_map(from_each).collect();
         commands.retain(|command| {
-            self.reactions_where(|reaction| reaction.fits(world, command)).next().is_some()
+            self.reactions_where(|reaction| reaction.fits(world, command))
+                .next()
+                .is_some()
                 || command.verb == Verb::Wait
                 || self.rule(command).is_sensible()
         });
@@ -184,31 +252,50 @@ impl RoomScope<'_> {
     fn seconds(&self, verb: Verb, first: Option<ItemId>) -> Vec<(Relation, Option<ItemId>)> {
         let (world, takes) = (self.world, self.world.second(verb));
         let mut seconds = Vec::from_iter((takes != Second::Needed).then_some((Relation::In, None)));
-        let Some(first) = first.filter(|_| takes != Second::None) else { return seconds };
+        let Some(first) = first.filter(|_| takes != Second::None) else {
+            return seconds;
+        };
         if verb == Verb::Ask {
-            return self.topics(first).into_iter().map(|topic| (Relation::In, topic)).collect();
+            return self
+                .topics(first)
+                .into_iter()
+                .map(|topic| (Relation::In, topic))
+                .collect();
         }
-        let reactions =
-            self.reactions_where(|reaction| reaction.pattern().is_some_and(|own| own.verb == Some(verb)));
+        let reactions = self.reactions_where(|reaction| {
+            reaction.pattern().is_some_and(|own| own.verb == Some(verb))
+        });
         let patterns = Vec::from_iter(reactions.filter_map(|reaction| reaction.pattern().cloned()));
         let is_tied = |second: ItemId| {
-            world[first].places.iter().any(|place| matches!(*place, Place::Item(_, own) if own == second))
+            world[first]
+                .places
+                .iter()
+                .any(|place| matches!(*place, Place::Item(_, own) if own == second))
                 || world[first].vessel_for.contains(&second)
                 || world[second].vessel_for.contains(&first)
         };
         let may_serve = |&second: &ItemId| {
             ![first, ItemId::PLAYER].contains(&second) && (!patterns.is_empty() || is_tied(second))
         };
-        for second in self.candidates().filter(may_serve).filter(|&second| self.is_present(second)) {
-            let rests = |relation: Relation| world[first].places.contains(&Place::Item(relation, second));
+        for second in self
+            .candidates()
+            .filter(may_serve)
+            .filter(|&second| self.is_present(second))
+        {
+            let rests =
+                |relation: Relation| world[first].places.contains(&Place::Item(relation, second));
             let is_named = patterns.iter().any(|pattern| match takes {
                 Second::Needed => true,
-                Second::Optional => pattern.second == Some(second) || pattern.involving == Some(second),
+                Second::Optional => {
+                    pattern.second == Some(second) || pattern.involving == Some(second)
+                }
                 _ => pattern.second == Some(second),
             });
             let is_natural = match verb {
                 Verb::Put => {
-                    let ways = [Relation::In, Relation::On].into_iter().filter(|&way| rests(way));
+                    let ways = [Relation::In, Relation::On]
+                        .into_iter()
+                        .filter(|&way| rests(way));
                     let needs_usual = is_named && !rests(Relation::In) && !rests(Relation::On);
                     let usual = world[second].holds.first().copied().filter(|_| needs_usual);
                     seconds.extend(ways.chain(usual).map(|way| (way, Some(second))));

@@ -32,10 +32,20 @@ fn values(action: &Action) -> impl Iterator<Item = &Expr> {
 
 impl Locality {
     pub(super) fn new(world: &World) -> Self {
-        let mut all = Self { dependents: vec![Vec::new(); world.items.len()], ..Self::default() };
+        let mut all = Self {
+            dependents: vec![Vec::new(); world.items.len()],
+            ..Self::default()
+        };
         for id in world.ids() {
-            let (item, Behaviour { known_verbs, reactions, steps, .. }) =
-                (&world[id], &world.behaviours[id.0]);
+            let (
+                item,
+                Behaviour {
+                    known_verbs,
+                    reactions,
+                    steps,
+                    ..
+                },
+            ) = (&world[id], &world.behaviours[id.0]);
             for place in &item.places {
                 match place {
                     Place::Room(_, room) => all.tied_to.entry(room.clone()).or_default().push(id),
@@ -44,25 +54,43 @@ impl Locality {
                 }
             }
             all.dependents[id.0].extend(item.source_of.iter().chain(&item.vessel_for));
-            item.vessel_for.iter().for_each(|substance| all.dependents[substance.0].push(id));
-            let asked_about = reactions
+            item.vessel_for
                 .iter()
-                .filter_map(|reaction| reaction.pattern().filter(|it| it.verb == Some(Verb::Ask))?.second);
+                .for_each(|substance| all.dependents[substance.0].push(id));
+            let asked_about = reactions.iter().filter_map(|reaction| {
+                reaction
+                    .pattern()
+                    .filter(|it| it.verb == Some(Verb::Ask))?
+                    .second
+            });
             let knowledge = asked_about
                 .chain([id])
                 .map(|item| &world.behaviours[item.0])
                 .flat_map(|it| it.beliefs.iter().chain([&it.known]));
-            let in_reactions =
-                reactions.iter().flat_map(|reaction| values(&reaction.action).chain([&reaction.when]));
-            let exprs = knowledge.chain(in_reactions).chain(known_verbs.iter().map(|(_, known)| known));
-            exprs.flat_map(rooms_named).for_each(|room| all.tied_to.entry(room).or_default().push(id));
-            let deeds =
-                steps.iter().flat_map(|step| &step.deeds).flat_map(|(test, deed)| values(deed).chain([test]));
-            all.named_by_steps
-                .extend(deeds.chain(steps.iter().map(|step| &step.until)).flat_map(rooms_named));
+            let in_reactions = reactions
+                .iter()
+                .flat_map(|reaction| values(&reaction.action).chain([&reaction.when]));
+            let exprs = knowledge
+                .chain(in_reactions)
+                .chain(known_verbs.iter().map(|(_, known)| known));
+            exprs
+                .flat_map(rooms_named)
+                .for_each(|room| all.tied_to.entry(room).or_default().push(id));
+            let deeds = steps
+                .iter()
+                .flat_map(|step| &step.deeds)
+                .flat_map(|(test, deed)| values(deed).chain([test]));
+            all.named_by_steps.extend(
+                deeds
+                    .chain(steps.iter().map(|step| &step.until))
+                    .flat_map(rooms_named),
+            );
             all.walkers.extend(item.is_walker.then_some(id));
         }
-        Self { portable: all.with_dependents(world.ids().take(1).collect()), ..all }
+        Self {
+            portable: all.with_dependents(world.ids().take(1).collect()),
+            ..all
+        }
     }
 
     fn with_dependents(&self, mut waiting: Vec<ItemId>) -> BTreeSet<ItemId> {
@@ -85,16 +113,21 @@ impl RoomScope<'_> {
     /// The items whose modifiers may differ here from those in other rooms that are dark at the same times.
     /// `None` stands for all items.
     pub(super) fn affected_items(&self) -> Option<BTreeSet<ItemId>> {
-        (!self.world.locality.named_by_steps.contains(&self.room.name) && self.leavers().next().is_none())
-            .then_some(())?;
-        let (mut affected, is_local) = (self.local.clone(), |item: ItemId| self.local.contains(&item));
+        (!self.world.locality.named_by_steps.contains(&self.room.name)
+            && self.leavers().next().is_none())
+        .then_some(())?;
+        let (mut affected, is_local) = (self.local.clone(), |item: ItemId| {
+            self.local.contains(&item)
+        });
         for &(owner, reaction) in &self.reactions {
             let is_own = owner.is_none_or(is_local);
             let Trigger::Only(pattern) = &reaction.trigger else {
                 (!is_own).then_some(())?;
                 continue;
             };
-            let takes = pattern.verb.map_or(Second::None, |verb| self.world.second(verb));
+            let takes = pattern
+                .verb
+                .map_or(Second::None, |verb| self.world.second(verb));
             let matters = match takes {
                 Second::NoNoun => false,
                 Second::None => is_own,
@@ -108,7 +141,12 @@ impl RoomScope<'_> {
                     && pattern.involving.is_some()
                     && matches!(takes, Second::Optional | Second::Needed));
             if matters {
-                affected.insert(pattern.noun.or(pattern.involving).filter(|_| !fits_any_first)?);
+                affected.insert(
+                    pattern
+                        .noun
+                        .or(pattern.involving)
+                        .filter(|_| !fits_any_first)?,
+                );
             }
         }
         Some(affected)

@@ -77,14 +77,19 @@ impl World {
     }
 
     fn no_such_item(&self, word: &str) -> Diagnostic {
-        let error = Diagnostic::error(Code::UnknownName, format!("there is no item named `{word}`"));
+        let error = Diagnostic::error(
+            Code::UnknownName,
+            format!("there is no item named `{word}`"),
+        );
         error.suggest(word, self.items.keys().map(Name::as_str))
     }
 
     /// Where an item and its key are declared.
     pub(crate) fn needed_for(&self, item: &str) -> impl Iterator<Item = &Origin> {
         let item = self.items.get(&Name::new(item));
-        item.into_iter().chain(item.and_then(|item| Some(&self[item.key?]))).map(|item| &item.origin)
+        item.into_iter()
+            .chain(item.and_then(|item| Some(&self[item.key?])))
+            .map(|item| &item.origin)
     }
 
     /// The item whose declaration holds a place in a file. Each declaration has an anchor of its own.
@@ -120,7 +125,10 @@ impl World {
         let beliefs = &self.behaviours[item.0].beliefs;
         (0..=beliefs.len()).map(move |alias| {
             let no_earlier = !Expr::any_of(beliefs[..alias].iter().cloned());
-            (Noun { item, alias }, no_earlier & beliefs.get(alias).cloned().unwrap_or(Expr::TRUE))
+            (
+                Noun { item, alias },
+                no_earlier & beliefs.get(alias).cloned().unwrap_or(Expr::TRUE),
+            )
         })
     }
 
@@ -150,7 +158,10 @@ impl World {
 
     /// An item under its real name.
     pub(crate) fn noun(&self, item: ItemId) -> Noun {
-        Noun { item, alias: self[item].names.len() - 1 }
+        Noun {
+            item,
+            alias: self[item].names.len() - 1,
+        }
     }
 }
 

@@ -24,17 +24,29 @@ pub(super) struct ActionRule {
 
 impl ActionRule {
     fn pointless(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
-        self.basics.push(Obstacle { test: test.into(), verdict: Verdict::Failed, reason });
+        self.basics.push(Obstacle {
+            test: test.into(),
+            verdict: Verdict::Failed,
+            reason,
+        });
         self
     }
 
     fn fails(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
-        self.obstacles.push(Obstacle { test: test.into(), verdict: Verdict::Failed, reason });
+        self.obstacles.push(Obstacle {
+            test: test.into(),
+            verdict: Verdict::Failed,
+            reason,
+        });
         self
     }
 
     fn refused(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
-        self.obstacles.push(Obstacle { test: test.into(), verdict: Verdict::Refused, reason });
+        self.obstacles.push(Obstacle {
+            test: test.into(),
+            verdict: Verdict::Refused,
+            reason,
+        });
         self
     }
 
@@ -44,20 +56,32 @@ impl ActionRule {
     }
 
     fn reports(self, report: &'static str) -> Self {
-        Self { report: Some(report), ..self }
+        Self {
+            report: Some(report),
+            ..self
+        }
     }
 
     /// Whether it can ever succeed here, and change something.
     pub(super) fn is_sensible(&self) -> bool {
         !self.effects.is_empty()
-            && self.basics.iter().chain(&self.obstacles).all(|obstacle| obstacle.test != Expr::TRUE)
+            && self
+                .basics
+                .iter()
+                .chain(&self.obstacles)
+                .all(|obstacle| obstacle.test != Expr::TRUE)
     }
 }
 
 impl RoomScope<'_> {
     /// As taking what one has already is.
     pub(crate) fn is_pointless(&self, command: &Command) -> Expr {
-        Expr::any_of(self.rule(command).basics.into_iter().map(|obstacle| obstacle.test))
+        Expr::any_of(
+            self.rule(command)
+                .basics
+                .into_iter()
+                .map(|obstacle| obstacle.test),
+        )
     }
 
     pub(super) fn rule(&self, command: &Command) -> ActionRule {
@@ -76,12 +100,14 @@ impl RoomScope<'_> {
                 _ => rule.reports("done-examine"),
             };
         }
-        let rule = rule.pointless(!self.reachable(id), "reason-out-of-reach").pointless(
-            second
-                .filter(|_| command.topic().is_none())
-                .map_or(Expr::FALSE, |second| !self.reachable(second)),
-            "reason-second-out-of-reach",
-        );
+        let rule = rule
+            .pointless(!self.reachable(id), "reason-out-of-reach")
+            .pointless(
+                second
+                    .filter(|_| command.topic().is_none())
+                    .map_or(Expr::FALSE, |second| !self.reachable(second)),
+                "reason-second-out-of-reach",
+            );
         let is_lockable = item.can_lock();
         let is_switched = matches!(item.flame, Flame::Switched(_));
         match (command.verb, second) {
@@ -94,20 +120,30 @@ impl RoomScope<'_> {
             }
             (Verb::Put, Some(second)) => self.put(rule, id, command.relation, second),
             (Verb::Give, Some(second)) => {
-                let gift =
-                    item.moving(&Place::Item(Relation::Of, second)).filter(|_| item.takers.contains(&second));
+                let gift = item
+                    .moving(&Place::Item(Relation::Of, second))
+                    .filter(|_| item.takers.contains(&second));
                 rule.pointless(!item.is_held(), "reason-not-held")
-                    .pointless(self.world[second].kind != ItemKind::Actor, "reason-not-alive")
+                    .pointless(
+                        self.world[second].kind != ItemKind::Actor,
+                        "reason-not-alive",
+                    )
                     .fails(gift.is_none(), "reason-unwanted")
                     .does(gift)
             }
             (Verb::Wear, _) => rule
-                .pointless(item.is_in(|place| *place == Place::WORN), "reason-already-worn")
+                .pointless(
+                    item.is_in(|place| *place == Place::WORN),
+                    "reason-already-worn",
+                )
                 .pointless(!item.is_held(), "reason-not-held")
                 .fails(!item.places.contains(&Place::WORN), "reason-not-wearable")
                 .does(item.moving(&Place::WORN)),
             (Verb::Remove, _) => rule
-                .pointless(!item.is_in(|place| *place == Place::WORN), "reason-not-worn")
+                .pointless(
+                    !item.is_in(|place| *place == Place::WORN),
+                    "reason-not-worn",
+                )
                 .fails(!item.places.contains(&Place::HELD), "reason-not-removable")
                 .does(item.moving(&Place::HELD)),
             (Verb::Open, _) => rule
@@ -124,11 +160,13 @@ impl RoomScope<'_> {
                 let rule = rule
                     .pointless(item.is(Latch::Locked), "reason-already-locked")
                     .fails(item.is(Latch::Open), "reason-open");
-                self.with_key(rule, item, second).does(item.latching(Latch::Locked))
+                self.with_key(rule, item, second)
+                    .does(item.latching(Latch::Locked))
             }
             (Verb::Unlock, _) => {
                 let rule = rule.pointless(!item.is(Latch::Locked), "reason-not-locked");
-                self.with_key(rule, item, second).does(item.latching(Latch::Closed))
+                self.with_key(rule, item, second)
+                    .does(item.latching(Latch::Closed))
             }
             (Verb::Light, _) => rule
                 .pointless(item.is_lit(), "reason-already-lit")
@@ -140,10 +178,12 @@ impl RoomScope<'_> {
                 .fails(!is_switched, "reason-shines-on")
                 .does(item.lighting(false)),
             (Verb::Fill, Some(substance)) => self.fill(rule, id, substance),
-            (Verb::Pour, _) => self.pour(rule, id, command.vessel.map(|vessel| vessel.item), second),
-            (Verb::Drink, _) => {
-                rule.fails(item.kind != ItemKind::Substance, "reason-not-a-drink").reports("done-drink")
+            (Verb::Pour, _) => {
+                self.pour(rule, id, command.vessel.map(|vessel| vessel.item), second)
             }
+            (Verb::Drink, _) => rule
+                .fails(item.kind != ItemKind::Substance, "reason-not-a-drink")
+                .reports("done-drink"),
             (Verb::Talk, _) => rule.reports("done-talk"),
             (Verb::Ask, _) => rule.reports("done-ask"),
             _ => rule,
@@ -153,11 +193,16 @@ impl RoomScope<'_> {
     fn take(&self, rule: ActionRule, id: ItemId, from: Option<ItemId>) -> ActionRule {
         let (world, item) = (self.world, &self.world[id]);
         let is_anothers = |place: &Place| match *place {
-            Place::Item(_, owner) => owner != ItemId::PLAYER && world[owner].kind == ItemKind::Actor,
+            Place::Item(_, owner) => {
+                owner != ItemId::PLAYER && world[owner].kind == ItemKind::Actor
+            }
             _ => false,
         };
         rule.pointless(item.is_held(), "reason-already-held")
-            .pointless(from.map_or(Expr::FALSE, |from| !world.is_within(id, from)), "reason-not-there")
+            .pointless(
+                from.map_or(Expr::FALSE, |from| !world.is_within(id, from)),
+                "reason-not-there",
+            )
             .fails(item.kind == ItemKind::Substance, "reason-needs-vessel")
             .fails(item.kind == ItemKind::Actor, "reason-not-portable")
             .fails(!item.places.contains(&Place::HELD), "reason-fixed")
@@ -168,32 +213,53 @@ impl RoomScope<'_> {
     fn put(&self, rule: ActionRule, id: ItemId, relation: Relation, target: ItemId) -> ActionRule {
         let (item, holder) = (&self.world[id], &self.world[target]);
         let moving = item.moving(&Place::Item(relation, target));
-        let unfit =
-            if relation == Relation::In { "reason-nothing-goes-in" } else { "reason-nothing-stays-on" };
+        let unfit = if relation == Relation::In {
+            "reason-nothing-goes-in"
+        } else {
+            "reason-nothing-stays-on"
+        };
         rule.pointless(!item.is_held(), "reason-not-held")
-            .fails(Expr::from(id == target) | self.world.is_within(target, id), "reason-inside-itself")
+            .fails(
+                Expr::from(id == target) | self.world.is_within(target, id),
+                "reason-inside-itself",
+            )
             .fails(!holder.holds.contains(&relation), unfit)
-            .fails(Expr::from(relation == Relation::In) & holder.is_shut(), "reason-second-closed")
+            .fails(
+                Expr::from(relation == Relation::In) & holder.is_shut(),
+                "reason-second-closed",
+            )
             .refused(moving.is_none(), "reason-no-place-there")
             .does(moving)
     }
 
     fn with_key(&self, rule: ActionRule, item: &Item, offered: Option<ItemId>) -> ActionRule {
         let has_key = item.key.map_or(Expr::FALSE, |key| self.is_carried(key));
-        let unheld = if offered.is_some() { "reason-second-not-held" } else { "reason-no-key" };
-        rule.fails(offered.is_some() && offered != item.key, "reason-wrong-key").fails(!has_key, unheld)
+        let unheld = if offered.is_some() {
+            "reason-second-not-held"
+        } else {
+            "reason-no-key"
+        };
+        rule.fails(offered.is_some() && offered != item.key, "reason-wrong-key")
+            .fails(!has_key, unheld)
     }
 
     fn fill(&self, rule: ActionRule, id: ItemId, substance: ItemId) -> ActionRule {
         let vessel = &self.world[id];
-        let sources =
-            self.holders(substance).filter(|(source, _)| self.world[*source].source_of.contains(&substance));
+        let sources = self
+            .holders(substance)
+            .filter(|(source, _)| self.world[*source].source_of.contains(&substance));
         let has_source = Expr::any_of(sources.map(|(source, flows)| flows & self.at_hand(source)));
-        rule.pointless(Expr::from(vessel.contents.is_some()) & !vessel.is_empty(), "reason-full")
-            .fails(!vessel.vessel_for.contains(&substance), "reason-wrong-vessel")
-            .fails(vessel.is_shut(), "reason-closed")
-            .fails(!has_source, "reason-not-enough")
-            .does(vessel.filling(Some(substance)))
+        rule.pointless(
+            Expr::from(vessel.contents.is_some()) & !vessel.is_empty(),
+            "reason-full",
+        )
+        .fails(
+            !vessel.vessel_for.contains(&substance),
+            "reason-wrong-vessel",
+        )
+        .fails(vessel.is_shut(), "reason-closed")
+        .fails(!has_source, "reason-not-enough")
+        .does(vessel.filling(Some(substance)))
     }
 
     fn pour(
@@ -203,15 +269,24 @@ impl RoomScope<'_> {
         from: Option<ItemId>,
         target: Option<ItemId>,
     ) -> ActionRule {
-        let has_some =
-            from.map_or(Expr::FALSE, |from| self.world[from].is_full_of(substance) & self.is_carried(from));
+        let has_some = from.map_or(Expr::FALSE, |from| {
+            self.world[from].is_full_of(substance) & self.is_carried(from)
+        });
         let rule = rule
-            .pointless(self.world[substance].kind != ItemKind::Substance, "reason-nothing-to-pour")
+            .pointless(
+                self.world[substance].kind != ItemKind::Substance,
+                "reason-nothing-to-pour",
+            )
             .pointless(!has_some, "reason-carrying-none")
             .pointless(from == target, "reason-already-there")
-            .pointless(from.map_or(Expr::FALSE, |from| self.world[from].is_shut()), "reason-vessel-closed")
+            .pointless(
+                from.map_or(Expr::FALSE, |from| self.world[from].is_shut()),
+                "reason-vessel-closed",
+            )
             .does(from.and_then(|from| self.world[from].filling(None)));
-        match target.map(|target| &self.world[target]).filter(|target| target.vessel_for.contains(&substance))
+        match target
+            .map(|target| &self.world[target])
+            .filter(|target| target.vessel_for.contains(&substance))
         {
             Some(vessel) => rule
                 .fails(vessel.is_shut(), "reason-second-closed")

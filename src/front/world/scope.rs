@@ -51,10 +51,14 @@ impl World {
     /// Whether something that is lit can be seen in a room.
     pub(super) fn is_lighted(&self, room: &VertexName) -> Expr {
         let local = self.locality.local_to(room);
-        let lamps = local.union(&self.locality.portable).map(|&item| (item, self[item].is_lit()));
+        let lamps = local
+            .union(&self.locality.portable)
+            .map(|&item| (item, self[item].is_lit()));
         let lamps = lamps.filter(|(_, is_lit)| !is_lit.is_never());
         Expr::any_of(
-            lamps.map(|(item, is_lit)| is_lit & self.is_around(item, room, Through::Sight, &Expr::TRUE)),
+            lamps.map(|(item, is_lit)| {
+                is_lit & self.is_around(item, room, Through::Sight, &Expr::TRUE)
+            }),
         )
     }
 }
@@ -62,14 +66,30 @@ impl World {
 impl<'a> RoomScope<'a> {
     pub(crate) fn new(world: &'a World, room: &'a Room) -> Self {
         let local = world.locality.local_to(&room.name);
-        let candidates =
-            Vec::from_iter(local.union(&world.locality.portable).map(|&item| (item, OnceCell::new())));
+        let candidates = Vec::from_iter(
+            local
+                .union(&world.locality.portable)
+                .map(|&item| (item, OnceCell::new())),
+        );
         let of_item = |&(item, _): &(ItemId, _)| {
-            world.behaviours[item.0].reactions.iter().map(move |own| (Some(item), own))
+            world.behaviours[item.0]
+                .reactions
+                .iter()
+                .map(move |own| (Some(item), own))
         };
-        let reactions =
-            room.reactions.iter().map(|own| (None, own)).chain(candidates.iter().flat_map(of_item)).collect();
-        Self { world, room, local, candidates, reactions }
+        let reactions = room
+            .reactions
+            .iter()
+            .map(|own| (None, own))
+            .chain(candidates.iter().flat_map(of_item))
+            .collect();
+        Self {
+            world,
+            room,
+            local,
+            candidates,
+            reactions,
+        }
     }
 
     pub(super) fn candidates(&self) -> impl Iterator<Item = ItemId> {
@@ -78,11 +98,16 @@ impl<'a> RoomScope<'a> {
 
     /// Gives `None` for an item that can never be noticed here.
     fn presence(&self, item: ItemId) -> Option<&Presence> {
-        let (_, cell) =
-            &self.candidates[self.candidates.binary_search_by_key(&item, |&(own, _)| own).ok()?];
+        let (_, cell) = &self.candidates[self
+            .candidates
+            .binary_search_by_key(&item, |&(own, _)| own)
+            .ok()?];
         let presence = cell.get_or_init(|| {
             let Presence { noticed, reachable } = self.physical_presence(item);
-            Presence { noticed: noticed & self.localise(&self.world.behaviours[item.0].known), reachable }
+            Presence {
+                noticed: noticed & self.localise(&self.world.behaviours[item.0].known),
+                reachable,
+            }
         });
         (!presence.noticed.is_never()).then_some(presence)
     }
@@ -95,7 +120,9 @@ impl<'a> RoomScope<'a> {
     pub(super) fn is_here(&self, item: ItemId) -> Expr {
         match (item, self.world[item].kind) {
             (ItemId::PLAYER, _) | (_, ItemKind::Substance) => self.noticed(item),
-            _ => self.world.is_around(item, &self.room.name, Through::Anything, &Expr::TRUE),
+            _ => self
+                .world
+                .is_around(item, &self.room.name, Through::Anything, &Expr::TRUE),
         }
     }
 
@@ -104,12 +131,19 @@ impl<'a> RoomScope<'a> {
         &self,
         is_wanted: impl Fn(&Reaction) -> bool,
     ) -> impl Iterator<Item = Reaction> {
-        let wanted = self.reactions.iter().filter(move |(_, reaction)| is_wanted(reaction));
+        let wanted = self
+            .reactions
+            .iter()
+            .filter(move |(_, reaction)| is_wanted(reaction));
         wanted.filter_map(|&(owner, reaction)| {
-            let Some(owner) = owner else { return Some(reaction.clone()) };
+            let Some(owner) = owner else {
+                return Some(reaction.clone());
+            };
             let is_here = Some(self.is_here(owner)).filter(|is_here| !is_here.is_never())?;
             // A command that names the item already needs it to be here.
-            let is_named = reaction.pattern().is_some_and(|pattern| pattern.involving.is_some());
+            let is_named = reaction
+                .pattern()
+                .is_some_and(|pattern| pattern.involving.is_some());
             let mut reaction = reaction.clone();
             reaction.when = (Expr::from(is_named) | is_here) & self.localise(&reaction.when);
             reaction
@@ -125,20 +159,32 @@ impl<'a> RoomScope<'a> {
     fn physical_presence(&self, item: ItemId) -> Presence {
         let (world, room) = (self.world, &self.room.name);
         if item == ItemId::PLAYER {
-            return Presence { noticed: Expr::TRUE, reachable: Expr::TRUE };
+            return Presence {
+                noticed: Expr::TRUE,
+                reachable: Expr::TRUE,
+            };
         } else if world[item].kind == ItemKind::Substance {
             let any = |test: fn(&Self, ItemId) -> Expr| {
-                Expr::any_of(self.holders(item).map(|(holder, holds)| holds & test(self, holder)))
+                Expr::any_of(
+                    self.holders(item)
+                        .map(|(holder, holds)| holds & test(self, holder)),
+                )
             };
-            return Presence { noticed: any(Self::noticed), reachable: any(Self::at_hand) };
+            return Presence {
+                noticed: any(Self::noticed),
+                reachable: any(Self::at_hand),
+            };
         }
         let is_light = !self.room.darkness.clone();
-        let [seen, touched] =
-            [Through::Sight, Through::Touch].map(|through| world.is_around(item, room, through, &is_light));
-        let outer =
-            world.containers(item).into_iter().filter(|other| world.behaviours[other.0].known != Expr::TRUE);
-        let is_in_unknown =
-            |other: ItemId| world.is_within(item, other) & !self.localise(&world.behaviours[other.0].known);
+        let [seen, touched] = [Through::Sight, Through::Touch]
+            .map(|through| world.is_around(item, room, through, &is_light));
+        let outer = world
+            .containers(item)
+            .into_iter()
+            .filter(|other| world.behaviours[other.0].known != Expr::TRUE);
+        let is_in_unknown = |other: ItemId| {
+            world.is_within(item, other) & !self.localise(&world.behaviours[other.0].known)
+        };
         Presence {
             reachable: if seen == touched { Expr::TRUE } else { touched },
             noticed: seen.clone() & !Expr::any_of(outer.map(is_in_unknown)),
@@ -152,7 +198,9 @@ impl<'a> RoomScope<'a> {
             let has = Expr::from(item.source_of.contains(&substance)) | item.is_full_of(substance);
             (!has.is_never() && self.is_present(id)).then(|| (id, has & !item.is_shut()))
         };
-        self.candidates().filter(move |_| self.world[substance].kind == ItemKind::Substance).filter_map(holds)
+        self.candidates()
+            .filter(move |_| self.world[substance].kind == ItemKind::Substance)
+            .filter_map(holds)
     }
 
     pub(super) fn localise(&self, expr: &Expr) -> Expr {
@@ -160,11 +208,13 @@ impl<'a> RoomScope<'a> {
     }
 
     pub(super) fn noticed(&self, item: ItemId) -> Expr {
-        self.presence(item).map_or(Expr::FALSE, |presence| presence.noticed.clone())
+        self.presence(item)
+            .map_or(Expr::FALSE, |presence| presence.noticed.clone())
     }
 
     pub(super) fn reachable(&self, item: ItemId) -> Expr {
-        self.presence(item).map_or(Expr::FALSE, |presence| presence.reachable.clone())
+        self.presence(item)
+            .map_or(Expr::FALSE, |presence| presence.reachable.clone())
     }
 
     pub(super) fn at_hand(&self, item: ItemId) -> Expr {
@@ -173,7 +223,8 @@ impl<'a> RoomScope<'a> {
 
     /// Whether an item is anywhere on the player, and not shut away.
     pub(crate) fn is_carried(&self, item: ItemId) -> Expr {
-        self.world.is_around(item, &self.room.name, Through::Touch, &Expr::FALSE)
+        self.world
+            .is_around(item, &self.room.name, Through::Touch, &Expr::FALSE)
     }
 
     pub(super) fn has(&self, place: &Place) -> bool {
@@ -194,24 +245,36 @@ impl<'a> RoomScope<'a> {
             .candidates()
             .filter(|&item| self.is_present(item))
             .flat_map(|item| self.world.names_of(item));
-        names_of.map(|(noun, is_believed)| (noun, self.noticed(noun.item) & self.localise(&is_believed)))
+        names_of.map(|(noun, is_believed)| {
+            (noun, self.noticed(noun.item) & self.localise(&is_believed))
+        })
     }
 
     /// Whether the player knows a command's verb, and can name its nouns.
     pub(crate) fn can_name(&self, command: &Command) -> Expr {
         let world = self.world;
-        let is_believed =
-            |noun: Noun| world.names_of(noun.item).nth(noun.alias).map_or(Expr::FALSE, |(_, test)| test);
+        let is_believed = |noun: Noun| {
+            world
+                .names_of(noun.item)
+                .nth(noun.alias)
+                .map_or(Expr::FALSE, |(_, test)| test)
+        };
         let at_hand = command
             .noun
             .into_iter()
             .chain(command.second.filter(|_| command.topic().is_none()))
             .chain(command.vessel);
-        let topic =
-            command.topic().map(|topic| world.behaviours[topic.item.0].known.clone() & is_believed(topic));
-        let in_mind = topic.into_iter().chain([world.knows(command.verb)]).map(|test| self.localise(&test));
+        let topic = command
+            .topic()
+            .map(|topic| world.behaviours[topic.item.0].known.clone() & is_believed(topic));
+        let in_mind = topic
+            .into_iter()
+            .chain([world.knows(command.verb)])
+            .map(|test| self.localise(&test));
         Expr::all_of(
-            at_hand.map(|noun| self.noticed(noun.item) & self.localise(&is_believed(noun))).chain(in_mind),
+            at_hand
+                .map(|noun| self.noticed(noun.item) & self.localise(&is_believed(noun)))
+                .chain(in_mind),
         )
     }
 }

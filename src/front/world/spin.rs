@@ -21,5 +21,9 @@ pub(crate) struct Spin {
     pub(crate) focus: Option<Name>,
 }
 
-fingerprint!(Spin { person, tense, focus });
+fingerprint!(Spin {
+    person,
+    tense,
+    focus
+});
 fingerprint!(Person, Tense => |variant| *variant as u8);

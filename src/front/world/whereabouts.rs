@@ -28,7 +28,10 @@ fn room_in_variable(variable: &Variable) -> Option<&str> {
 
 /// The rooms in which a condition asks whether the player is.
 pub(super) fn rooms_named(condition: &Expr) -> impl Iterator<Item = VertexName> {
-    condition.reads().filter_map(room_in_variable).map(VertexName::new)
+    condition
+        .reads()
+        .filter_map(room_in_variable)
+        .map(VertexName::new)
 }
 
 /// A condition as it is for a player who is at `vertex`.
@@ -37,22 +40,38 @@ pub(super) fn localise(condition: &Expr, vertex: &VertexName) -> Expr {
 }
 
 fn is(number: Option<&Shared<Number>>, value: usize) -> Expr {
-    let Some(number) = number.filter(|number| value as i64 <= number.high) else { return Expr::FALSE };
-    Expr::Apply(Operator::Equal, vec![Expr::number(number), Expr::Constant(value as i64)])
+    let Some(number) = number.filter(|number| value as i64 <= number.high) else {
+        return Expr::FALSE;
+    };
+    Expr::Apply(
+        Operator::Equal,
+        vec![Expr::number(number), Expr::Constant(value as i64)],
+    )
 }
 
 fn set(number: Option<&Shared<Number>>, value: usize) -> Option<Effect> {
-    Some(Effect::Set(number?.clone(), Arc::new(Expr::Constant(value as i64))))
+    Some(Effect::Set(
+        number?.clone(),
+        Arc::new(Expr::Constant(value as i64)),
+    ))
 }
 
 impl Item {
     /// Whether it is in the place with this position among its own.
     pub(crate) fn is_at(&self, place: usize) -> Expr {
-        if self.is_in_all_places() { Expr::TRUE } else { is(self.position.as_ref(), place) }
+        if self.is_in_all_places() {
+            Expr::TRUE
+        } else {
+            is(self.position.as_ref(), place)
+        }
     }
 
     pub(super) fn is_in(&self, is_wanted: impl Fn(&Place) -> bool) -> Expr {
-        let wanted = self.places.iter().enumerate().filter(|(_, place)| is_wanted(place));
+        let wanted = self
+            .places
+            .iter()
+            .enumerate()
+            .filter(|(_, place)| is_wanted(place));
         Expr::any_of(wanted.map(|(at, _)| self.is_at(at)))
     }
 
@@ -88,22 +107,36 @@ impl Item {
 
     /// Each of these gives `None` for what cannot be so.
     pub(super) fn latching(&self, latch: Latch) -> Option<Effect> {
-        set(self.latch.as_ref().filter(|_| latch != Latch::Locked || self.can_lock()), latch as usize)
+        set(
+            self.latch
+                .as_ref()
+                .filter(|_| latch != Latch::Locked || self.can_lock()),
+            latch as usize,
+        )
     }
 
     pub(super) fn lighting(&self, is_lit: bool) -> Option<Effect> {
-        let Flame::Switched(number) = &self.flame else { return None };
+        let Flame::Switched(number) = &self.flame else {
+            return None;
+        };
         set(Some(number), is_lit.into())
     }
 
     /// With no substance, this empties the vessel.
     pub(super) fn filling(&self, substance: Option<ItemId>) -> Option<Effect> {
-        let position = |substance: ItemId| self.vessel_for.iter().position(|&known| known == substance);
-        set(self.contents.as_ref(), substance.map_or(Some(0), |substance| Some(position(substance)? + 1))?)
+        let position =
+            |substance: ItemId| self.vessel_for.iter().position(|&known| known == substance);
+        set(
+            self.contents.as_ref(),
+            substance.map_or(Some(0), |substance| Some(position(substance)? + 1))?,
+        )
     }
 
     pub(super) fn moving(&self, to: &Place) -> Option<Effect> {
-        set(self.position.as_ref(), self.places.iter().position(|place| place == to)?)
+        set(
+            self.position.as_ref(),
+            self.places.iter().position(|place| place == to)?,
+        )
     }
 }
 
@@ -140,18 +173,28 @@ impl World {
             }
             (None, _) => Expr::FALSE,
         };
-        let ways = item.places.iter().enumerate().map(|(at, place)| (at, outward(place)));
-        Expr::any_of(ways.filter(|(_, way)| !way.is_never()).map(|(at, way)| item.is_at(at) & way))
+        let ways = item
+            .places
+            .iter()
+            .enumerate()
+            .map(|(at, place)| (at, outward(place)));
+        Expr::any_of(
+            ways.filter(|(_, way)| !way.is_never())
+                .map(|(at, way)| item.is_at(at) & way),
+        )
     }
 
     /// All the items that an item can be in or on, however deep.
     pub(super) fn containers(&self, item: ItemId) -> BTreeSet<ItemId> {
         let (mut all, mut waiting) = (BTreeSet::new(), vec![item]);
         while let Some(inner) = waiting.pop() {
-            let outer = self[inner]
-                .places
-                .iter()
-                .filter_map(|place| if let Place::Item(_, outer) = place { Some(*outer) } else { None });
+            let outer = self[inner].places.iter().filter_map(|place| {
+                if let Place::Item(_, outer) = place {
+                    Some(*outer)
+                } else {
+                    None
+                }
+            });
             waiting.extend(outer.filter(|&outer| all.insert(outer)));
         }
         all
@@ -159,7 +202,9 @@ impl World {
 
     pub(super) fn is_within(&self, item: ItemId, outer: ItemId) -> Expr {
         let judge = |place: &Place| matches!(*place, Place::Item(_, parent) if parent == outer);
-        self.is_under(item, Through::Anything, &|place| judge(place).then_some(Expr::TRUE))
+        self.is_under(item, Through::Anything, &|place| {
+            judge(place).then_some(Expr::TRUE)
+        })
     }
 
     /// Whether it is in the player's room or on the player, seen or not.
@@ -196,7 +241,13 @@ impl World {
             .map(|item| item.is_in(|place| *place == Place::HELD))
             .filter(|test| !test.is_never());
         let ones = held.map(|test| test.choose(Expr::Constant(1), Expr::Constant(0)));
-        Expr::Apply(Operator::Add, [Expr::Constant(0), Expr::Constant(0)].into_iter().chain(ones).collect())
+        Expr::Apply(
+            Operator::Add,
+            [Expr::Constant(0), Expr::Constant(0)]
+                .into_iter()
+                .chain(ones)
+                .collect(),
+        )
     }
 
     /// Moves an item to the player's room, unless it cannot rest there. Gives `None` if it can in no room.
@@ -205,7 +256,9 @@ impl World {
         fn position_among(rooms: &[(usize, &VertexName)]) -> Expr {
             match rooms.split_at(rooms.len() / 2) {
                 ([], _) => Expr::Constant(rooms[0].0 as i64),
-                (first, rest) => is_among(first).choose(position_among(first), position_among(rest)),
+                (first, rest) => {
+                    is_among(first).choose(position_among(first), position_among(rest))
+                }
             }
         }
         fn is_among(rooms: &[(usize, &VertexName)]) -> Expr {
@@ -225,15 +278,22 @@ impl World {
 
     /// A move that would put an item inside itself does nothing.
     pub(super) fn moving(&self, item: ItemId, to: &Place) -> Option<Effect> {
-        let (Effect::Set(number, value), &Place::Item(_, parent)) = (self[item].moving(to)?, to) else {
+        let (Effect::Set(number, value), &Place::Item(_, parent)) = (self[item].moving(to)?, to)
+        else {
             return self[item].moving(to);
         };
-        let value = self.is_within(parent, item).choose(Expr::number(&number), (*value).clone());
+        let value = self
+            .is_within(parent, item)
+            .choose(Expr::number(&number), (*value).clone());
         Some(Effect::Set(number, Arc::new(value)))
     }
 
     /// The chains of items that `item` can lie at the end of. `None` if they are more or longer than `most`.
-    pub(super) fn count_nestings(&self, path: &mut Vec<ItemId>, most: (usize, usize)) -> Option<usize> {
+    pub(super) fn count_nestings(
+        &self,
+        path: &mut Vec<ItemId>,
+        most: (usize, usize),
+    ) -> Option<usize> {
         let mut count = 1;
         for place in &self[path[path.len() - 1]].places {
             if let Place::Item(_, parent) = *place

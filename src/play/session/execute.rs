@@ -31,9 +31,10 @@ impl Session<'_> {
             self.last = typed;
             return match number.checked_sub(1).and_then(|at| self.view.links.get(at)) {
                 Some(link) => self.take(self.view.follow(link)?),
-                None => {
-                    Ok(self.reject(Note::Filled("play-no-such-link", vec![("number", number.to_string())])))
-                }
+                None => Ok(self.reject(Note::Filled(
+                    "play-no-such-link",
+                    vec![("number", number.to_string())],
+                ))),
             };
         }
         let vocabulary = self.view.vocabulary.clone();
@@ -56,26 +57,41 @@ impl Session<'_> {
             }
             _ if is(WordClass::Help) => return Ok(self.help()),
             _ if is(WordClass::Links) => return Ok(self.print(&self.view.menu(|_| true))),
-            "world tree" => return Ok(self.print(&format!("<pre>{}</pre>", encode_text(&tree(&self.view))))),
+            "world tree" => {
+                return Ok(self.print(&format!("<pre>{}</pre>", encode_text(&tree(&self.view)))));
+            }
             _ if is_outside_room && is(WordClass::Look) => return Ok(self.print(&self.view.page())),
-            _ if is_outside_room && is(WordClass::Inventory) => return Ok(self.reject("play-no-room")),
+            _ if is_outside_room && is(WordClass::Inventory) => {
+                return Ok(self.reject("play-no-room"));
+            }
             _ => {}
         }
         self.last.clone_from(&typed);
-        let parsed =
-            self.parser(&chosen).and_then(|parser| parser.parse(&typed)).filter(|_| named.is_empty());
-        let like = if named.is_empty() { self.view.resembling(&typed) } else { named };
-        let is_question = |error: &_| matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_));
+        let parsed = self
+            .parser(&chosen)
+            .and_then(|parser| parser.parse(&typed))
+            .filter(|_| named.is_empty());
+        let like = if named.is_empty() {
+            self.view.resembling(&typed)
+        } else {
+            named
+        };
+        let is_question =
+            |error: &_| matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_));
         match parsed {
             // "leave" and the like may be the start of a link's words.
-            Some(Ok(Command { direction: Some(way), .. })) if way.is_in_or_out() && !like.is_empty() => {
-                self.choose(&like, &typed)
-            }
+            Some(Ok(Command {
+                direction: Some(way),
+                ..
+            })) if way.is_in_or_out() && !like.is_empty() => self.choose(&like, &typed),
             Some(Ok(command)) => self.perform(command),
             Some(Err((error, verb))) if like.is_empty() || is_question(&error) => {
                 self.ask(error, verb, typed, chosen)
             }
-            None if vocabulary.going(&typed).is_some() && like.is_empty() && !self.view.links.is_empty() => {
+            None if vocabulary.going(&typed).is_some()
+                && like.is_empty()
+                && !self.view.links.is_empty() =>
+            {
                 self.note("play-no-such-way");
                 Ok(Flow::Stop)
             }
@@ -87,43 +103,75 @@ impl Session<'_> {
     pub(super) fn choose(&mut self, links: &[usize], typed: &[String]) -> Result<Flow> {
         let option = |&at: &usize| format!("{} ({})", self.view.links[at].label, at + 1);
         let is_known = |word: &String| self.view.has_word(word);
-        let note =
-            match (links, self.view.vocabulary.without_articles(typed).iter().find(|word| !is_known(word))) {
-                ([only], _) => return self.take(self.view.follow(&self.view.links[*only])?),
-                ([_, ..], _) => Note::Filled(
-                    "play-which-link",
-                    vec![("options", self.view.game.language().join("join-or", links.iter().map(option)))],
-                ),
-                _ if self.view.links.is_empty() && self.view.scope.is_none() => "play-over".into(),
-                (_, Some(word)) => self.unknown(word),
-                (_, None) if self.view.scope.is_some() => "play-no-verb".into(),
-                (_, None) => "play-no-such-words".into(),
-            };
+        let note = match (
+            links,
+            self.view
+                .vocabulary
+                .without_articles(typed)
+                .iter()
+                .find(|word| !is_known(word)),
+        ) {
+            ([only], _) => return self.take(self.view.follow(&self.view.links[*only])?),
+            ([_, ..], _) => Note::Filled(
+                "play-which-link",
+                vec![(
+                    "options",
+                    self.view
+                        .game
+                        .language()
+                        .join("join-or", links.iter().map(option)),
+                )],
+            ),
+            _ if self.view.links.is_empty() && self.view.scope.is_none() => "play-over".into(),
+            (_, Some(word)) => self.unknown(word),
+            (_, None) if self.view.scope.is_some() => "play-no-verb".into(),
+            (_, None) => "play-no-such-words".into(),
+        };
         Ok(self.reject(note))
     }
 
     fn perform(&mut self, command: Command) -> Result<Flow> {
-        self.spoken_of.retain(|noun| command.nouns().all(|named| named != *noun));
-        self.spoken_of.extend(command.second.into_iter().chain(command.noun));
-        let mut exits = self.view.links.iter().filter(|link| link.direction.is_some());
+        self.spoken_of
+            .retain(|noun| command.nouns().all(|named| named != *noun));
+        self.spoken_of
+            .extend(command.second.into_iter().chain(command.noun));
+        let mut exits = self
+            .view
+            .links
+            .iter()
+            .filter(|link| link.direction.is_some());
         if let Some(link) = exits.find(|link| link.direction == command.direction) {
             return self.take(self.view.follow(link)?);
         }
-        let cases = self.view.scope.as_ref().map(|scope| scope.cases(&command)).unwrap_or_default();
-        let Some(turn) = self.view.attempt(cases)? else { return Ok(Flow::Stop) };
-        let (is_silent, is_done) =
-            (turn.message.is_none() && turn.next == self.view.state, turn.verdict == Verdict::Done);
+        let cases = self
+            .view
+            .scope
+            .as_ref()
+            .map(|scope| scope.cases(&command))
+            .unwrap_or_default();
+        let Some(turn) = self.view.attempt(cases)? else {
+            return Ok(Flow::Stop);
+        };
+        let (is_silent, is_done) = (
+            turn.message.is_none() && turn.next == self.view.state,
+            turn.verdict == Verdict::Done,
+        );
         let flow = self.take(turn)?;
         let world = self.view.game.world();
         let is_inside = |&(id, _): &(ItemId, &ListItem)| {
-            let Some(outer) = command.noun.map(|noun| noun.item) else { return false };
-            let is_under = matches!(self.view.place_of(id), Some(&Place::Item(_, parent)) if parent == outer);
+            let Some(outer) = command.noun.map(|noun| noun.item) else {
+                return false;
+            };
+            let is_under =
+                matches!(self.view.place_of(id), Some(&Place::Item(_, parent)) if parent == outer);
             is_under || self.view.holds(&world[outer].is_full_of(id))
         };
         match command.verb {
             Verb::Look if is_silent => _ = self.print(&self.view.page()),
             Verb::Inventory if is_silent => _ = self.print(&self.view.inventory()),
-            Verb::Examine if is_done => _ = self.print(&self.view.list(self.view.items().filter(is_inside))),
+            Verb::Examine if is_done => {
+                _ = self.print(&self.view.list(self.view.items().filter(is_inside)))
+            }
             _ => {}
         }
         Ok(flow)

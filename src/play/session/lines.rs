@@ -27,19 +27,30 @@ impl Session<'_> {
     pub(super) fn run(&mut self, line: &str) -> Result<()> {
         if let Some(link) = self.step_of_route(line) {
             self.question = None;
-            return self.take(self.view.follow(&self.view.links[link])?).map(drop);
+            return self
+                .take(self.view.follow(&self.view.links[link])?)
+                .map(drop);
         }
         if line.chars().count() > LONGEST_LINE {
-            self.reject(Note::Filled("play-too-long", vec![("number", LONGEST_LINE.to_string())]));
+            self.reject(Note::Filled(
+                "play-too-long",
+                vec![("number", LONGEST_LINE.to_string())],
+            ));
             return Ok(());
         }
         let typed = words(line);
         if line.starts_with('-') && line.parse::<i64>().is_ok() {
-            self.reject(Note::Filled("play-no-such-link", vec![("number", line.to_owned())]));
+            self.reject(Note::Filled(
+                "play-no-such-link",
+                vec![("number", line.to_owned())],
+            ));
             return Ok(());
         }
         self.choose_vocabulary(&typed);
-        let resumed = self.question.take().and_then(|question| self.answer(question, &typed));
+        let resumed = self
+            .question
+            .take()
+            .and_then(|question| self.answer(question, &typed));
         let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let is_order = |class: WordClass| {
             self.view.vocabulary.is(class, &words(first))
@@ -54,9 +65,11 @@ impl Session<'_> {
             None if !named.is_empty() => (VecDeque::from([typed]), Vec::new()),
             None if is_order(WordClass::Save) => return self.save(rest),
             None if is_order(WordClass::Restore) => return self.restore(rest),
-            None => {
-                (self.with_verb_first(self.chain(line, |a, b| self.is_one_name(a, b))).into(), Vec::new())
-            }
+            None => (
+                self.with_verb_first(self.chain(line, |a, b| self.is_one_name(a, b)))
+                    .into(),
+                Vec::new(),
+            ),
         };
         if commands.is_empty() {
             self.reject("play-empty");
@@ -73,12 +86,18 @@ impl Session<'_> {
         let earlier = self.view.vocabulary.clone();
         let [for_own, for_english] = [&own, &english].map(|vocabulary| {
             self.view.vocabulary = vocabulary.clone();
-            let first = typed.split(|word| vocabulary.has(WordClass::And, word)).next().unwrap_or_default();
+            let first = typed
+                .split(|word| vocabulary.has(WordClass::And, word))
+                .next()
+                .unwrap_or_default();
             let is_whole = self
                 .parser(&[])
                 .and_then(|parser| parser.parse(first))
                 .is_some_and(|command| command.is_ok());
-            (is_whole, self.is_command(first) || self.is_command(&first[..first.len().min(1)]))
+            (
+                is_whole,
+                self.is_command(first) || self.is_command(&first[..first.len().min(1)]),
+            )
         });
         self.view.vocabulary = match for_own.max(for_english) {
             (false, false) if self.question.is_some() => earlier,
@@ -95,7 +114,10 @@ impl Session<'_> {
                 .split(|word| self.view.vocabulary.has(WordClass::And, word))
                 .filter(|part| !part.is_empty())
             {
-                match commands.last_mut().filter(|last| is_one_name(&last[last.len() - 1], &part[0])) {
+                match commands
+                    .last_mut()
+                    .filter(|last| is_one_name(&last[last.len() - 1], &part[0]))
+                {
                     Some(last) => last.extend_from_slice(part),
                     None => commands.push(part.to_vec()),
                 }
@@ -113,7 +135,9 @@ impl Session<'_> {
             if self.is_command(command) {
                 start = at + 1;
             } else if command.len() > 1
-                && self.leading_verb(&self.view.vocabulary.without_articles(&turned)).is_some()
+                && self
+                    .leading_verb(&self.view.vocabulary.without_articles(&turned))
+                    .is_some()
             {
                 let verb = commands[at].pop();
                 commands[std::mem::replace(&mut start, at + 1)].splice(..0, verb);
@@ -137,19 +161,24 @@ impl Session<'_> {
                 .phrases(WordClass::Except)
                 .iter()
                 .find(|phrase| bare.windows(phrase.len()).any(|it| it == *phrase));
-            while let Some(next) =
-                commands.pop_front_if(|next| except.is_some() && !verb.is_empty() && !self.is_command(next))
+            while let Some(next) = commands
+                .pop_front_if(|next| except.is_some() && !verb.is_empty() && !self.is_command(next))
             {
                 command.extend(except.into_iter().flatten().cloned().chain(next));
             }
             // Nouns in a row share the last one's ending, as in "put the pen and the cup on the desk".
             let tail = |words: &Words| {
-                let at =
-                    words.iter().skip(1).position(|word| vocabulary.has(WordClass::Preposition, word))?;
+                let at = words
+                    .iter()
+                    .skip(1)
+                    .position(|word| vocabulary.has(WordClass::Preposition, word))?;
                 Some(words[at + 1..].to_vec())
             };
             if !verb.is_empty() && tail(&bare).is_none() {
-                let shared = commands.iter().take_while(|next| self.is_bare_noun(next)).find_map(tail);
+                let shared = commands
+                    .iter()
+                    .take_while(|next| self.is_bare_noun(next))
+                    .find_map(tail);
                 command.extend(shared.unwrap_or_default());
             }
             let all = match self.for_each_meant(&command) {
@@ -160,10 +189,16 @@ impl Session<'_> {
                 self.reject("play-nothing-fits");
                 break;
             }
-            let mut group = if continues { self.group.clone() } else { Vec::new() };
+            let mut group = if continues {
+                self.group.clone()
+            } else {
+                Vec::new()
+            };
             for (command, chosen) in all {
                 if self.execute(command, chosen)? == Flow::Stop {
-                    self.question.iter_mut().for_each(|question| question.later = commands.clone());
+                    self.question
+                        .iter_mut()
+                        .for_each(|question| question.later = commands.clone());
                     return Ok(());
                 }
                 group.extend(self.spoken_of.last());
@@ -186,16 +221,27 @@ impl Session<'_> {
     /// what it always has: the link with that number, and then a command.
     fn step_of_route(&mut self, line: &str) -> Option<usize> {
         let (number, name) = line.split_once(". ")?;
-        let number = number.parse().ok().filter(|&number| number == 1 || number == self.route_steps + 1)?;
-        let position = link_names(&self.view.page).iter().position(|known| known == name)?;
+        let number = number
+            .parse()
+            .ok()
+            .filter(|&number| number == 1 || number == self.route_steps + 1)?;
+        let position = link_names(&self.view.page)
+            .iter()
+            .position(|known| known == name)?;
         self.route_steps = number;
-        self.view.links.iter().position(|link| link.position == position)
+        self.view
+            .links
+            .iter()
+            .position(|link| link.position == position)
     }
 
     fn is_bare_noun(&self, typed: &[String]) -> bool {
         let (world, vocabulary) = (self.view.game.world(), &self.view.vocabulary);
         let is_name = |word: &[String]| {
-            self.view.nouns().iter().any(|&noun| fits_loosely(vocabulary, world.name(noun), word))
+            self.view
+                .nouns()
+                .iter()
+                .any(|&noun| fits_loosely(vocabulary, world.name(noun), word))
         };
         vocabulary
             .without_articles(typed)
@@ -210,14 +256,22 @@ impl Session<'_> {
         typed: &[String],
     ) -> std::result::Result<Option<Vec<Settled>>, (ParseError, Verb)> {
         let bare = self.view.vocabulary.without_articles(typed);
-        let Some(parser) = self.parser(&[]).filter(|_| self.view.named(typed).is_empty()) else {
+        let Some(parser) = self
+            .parser(&[])
+            .filter(|_| self.view.named(typed).is_empty())
+        else {
             return Ok(None);
         };
-        let Some(&(verb, _)) = parser.verbs(&bare).first().filter(|(verb, _)| *verb != Verb::Ask) else {
+        let Some(&(verb, _)) = parser
+            .verbs(&bare)
+            .first()
+            .filter(|(verb, _)| *verb != Verb::Ask)
+        else {
             return Ok(None);
         };
-        let Some(Plural { span, nouns }) =
-            parser.plural(&bare, &self.group).map_err(|error| (error, verb))?
+        let Some(Plural { span, nouns }) = parser
+            .plural(&bare, &self.group)
+            .map_err(|error| (error, verb))?
         else {
             return Ok(None);
         };
@@ -238,17 +292,26 @@ impl Session<'_> {
 
     pub(super) fn is_command(&self, typed: &[String]) -> bool {
         typed.first().is_none_or(|first| {
-            first == "world" || ORDERS.iter().any(|&class| self.view.vocabulary.has(class, first))
+            first == "world"
+                || ORDERS
+                    .iter()
+                    .any(|&class| self.view.vocabulary.has(class, first))
         }) || self.view.vocabulary.going(typed).is_some()
             || !self.view.named(typed).is_empty()
-            || self.parser(&[]).is_some_and(|parser| parser.parse(typed).is_some())
+            || self
+                .parser(&[])
+                .is_some_and(|parser| parser.parse(typed).is_some())
     }
 
     /// Whether two words that a separator parts are of one name, as in "salt and pepper" or "Mr. Pike".
     fn is_one_name(&self, before: &str, after: &str) -> bool {
-        let mut names = self.remembered.iter().flat_map(|&noun| &self.view.game.world().name(noun).spellings);
-        let is_joint =
-            |pair: &[Words]| pair[0].last().is_some_and(|word| word == before) && pair[1][0] == after;
+        let mut names = self
+            .remembered
+            .iter()
+            .flat_map(|&noun| &self.view.game.world().name(noun).spellings);
+        let is_joint = |pair: &[Words]| {
+            pair[0].last().is_some_and(|word| word == before) && pair[1][0] == after
+        };
         names.any(|name| self.chain(name, |_, _| false).windows(2).any(is_joint))
     }
 }

@@ -74,9 +74,10 @@ impl<'g> Session<'g> {
         machine: &'g Interpreter,
         project: &'g Path,
     ) -> Result<(Self, Reply)> {
-        let Arrival { state, message } = game.settle(machine, machine.start(), Narration::default())?;
-        let vocabularies =
-            [game.language(), &Language::default()].map(|language| Rc::new(Vocabulary::new(language)));
+        let Arrival { state, message } =
+            game.settle(machine, machine.start(), Narration::default())?;
+        let vocabularies = [game.language(), &Language::default()]
+            .map(|language| Rc::new(Vocabulary::new(language)));
         let view = View::of(game, machine, vocabularies[0].clone(), state)?;
         let (history, spoken_of, group, last, question, route_steps, reply) = Default::default();
         let remembered = view.nouns();
@@ -117,7 +118,15 @@ impl<'g> Session<'g> {
         std::mem::take(&mut self.reply)
     }
 
-    fn take(&mut self, Turn { next, message, verdict, was_held_back }: Turn) -> Result<Flow> {
+    fn take(
+        &mut self,
+        Turn {
+            next,
+            message,
+            verdict,
+            was_held_back,
+        }: Turn,
+    ) -> Result<Flow> {
         let view = self.view.moved_to(next)?;
         let before = std::mem::replace(&mut self.view, view);
         self.remember();
@@ -126,16 +135,23 @@ impl<'g> Session<'g> {
         if was_held_back {
             self.note("play-held-back");
         }
-        Ok(if verdict == Verdict::Done { Flow::Continue } else { Flow::Stop })
+        Ok(if verdict == Verdict::Done {
+            Flow::Continue
+        } else {
+            Flow::Stop
+        })
     }
 
     fn tell(&mut self, message: Option<String>) {
-        self.reply.html.extend(message.map(|message| format!("<div><p>{message}</div>")));
+        self.reply
+            .html
+            .extend(message.map(|message| format!("<div><p>{message}</div>")));
     }
 
     fn restart(&mut self) -> Result<Flow> {
         let View { game, machine, .. } = self.view;
-        let Arrival { state, message } = game.settle(machine, machine.start(), Narration::default())?;
+        let Arrival { state, message } =
+            game.settle(machine, machine.start(), Narration::default())?;
         self.tell(message);
         self.jump(state, Vec::new()).map(|()| Flow::Continue)
     }
@@ -159,13 +175,17 @@ impl<'g> Session<'g> {
             return Ok(Flow::Stop);
         };
         self.note("play-undone");
-        self.jump(earlier, self.remembered.clone()).map(|()| Flow::Continue)
+        self.jump(earlier, self.remembered.clone())
+            .map(|()| Flow::Continue)
     }
 
     fn save(&mut self, name: &str) -> Result<()> {
         let slot = Slot::new(self.project, name)?;
         slot.save(&self.view, &self.remembered)?;
-        self.note(Note::Filled("play-saved", vec![("file", encode_text(&slot.name).into_owned())]));
+        self.note(Note::Filled(
+            "play-saved",
+            vec![("file", encode_text(&slot.name).into_owned())],
+        ));
         Ok(())
     }
 
@@ -176,14 +196,20 @@ impl<'g> Session<'g> {
 
     fn help(&mut self) -> Flow {
         let (world, language) = (self.view.game.world(), self.view.game.language());
-        self.print(&format!("<p>{}<p>{}", language.html("play-help"), language.html("play-help-orders")));
+        self.print(&format!(
+            "<p>{}<p>{}",
+            language.html("play-help"),
+            language.html("play-help-orders")
+        ));
         if world.exists() {
-            let verbs = self
-                .view
-                .verbs()
-                .filter_map(|verb| Some(encode_text(world.words(verb, language).first()?).into_owned()));
+            let verbs = self.view.verbs().filter_map(|verb| {
+                Some(encode_text(world.words(verb, language).first()?).into_owned())
+            });
             let slots = Slots::default().with("options", language.join("join-comma", verbs));
-            self.print(&format!("<p>{}", language.format("play-help-verbs", &slots)));
+            self.print(&format!(
+                "<p>{}",
+                language.format("play-help-verbs", &slots)
+            ));
         }
         Flow::Continue
     }
@@ -209,8 +235,11 @@ impl<'g> Session<'g> {
         let html = match note.into() {
             Note::Html(html) => html,
             Note::Filled(key, values) => {
-                let slots =
-                    values.into_iter().fold(Slots::default(), |slots, (name, html)| slots.with(name, html));
+                let slots = values
+                    .into_iter()
+                    .fold(Slots::default(), |slots, (name, html)| {
+                        slots.with(name, html)
+                    });
                 self.view.game.language().format(key, &slots)
             }
         };

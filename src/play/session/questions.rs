@@ -23,14 +23,21 @@ impl Session<'_> {
     /// Gives the commands to go on with, unless `typed` is no answer.
     pub(super) fn answer(
         &self,
-        Question { mut command, options, mut chosen, mut later }: Question,
+        Question {
+            mut command,
+            options,
+            mut chosen,
+            mut later,
+        }: Question,
         typed: &[String],
     ) -> Option<(VecDeque<Words>, Vec<Noun>)> {
         let (world, vocabulary) = (self.view.game.world(), &self.view.vocabulary);
         let mut bare = vocabulary.without_articles(typed);
         if options.is_empty() {
-            let is_way = vocabulary.direction(typed).is_some() && vocabulary.is(WordClass::Go, &command);
-            (is_way || !(self.is_command(typed) || typed.concat().parse::<usize>().is_ok())).then_some(())?;
+            let is_way =
+                vocabulary.direction(typed).is_some() && vocabulary.is(WordClass::Go, &command);
+            (is_way || !(self.is_command(typed) || typed.concat().parse::<usize>().is_ok()))
+                .then_some(())?;
             // "Where?" may be answered "on the table".
             command.pop_if(|_| bare.len() > 1 && vocabulary.has(WordClass::Preposition, &bare[0]));
             command.extend(bare);
@@ -56,9 +63,10 @@ impl Session<'_> {
 
     pub(super) fn unknown(&self, word: &str) -> Note {
         match self.view.suggest(word, &self.remembered) {
-            Some(meant) => {
-                Note::Filled("play-mistyped-word", vec![("word", word.to_owned()), ("words", meant)])
-            }
+            Some(meant) => Note::Filled(
+                "play-mistyped-word",
+                vec![("word", word.to_owned()), ("words", meant)],
+            ),
             None => Note::Filled("play-unknown-word", vec![("word", word.to_owned())]),
         }
     }
@@ -71,25 +79,34 @@ impl Session<'_> {
         chosen: Vec<Noun>,
     ) -> Result<Flow> {
         let (world, language) = (self.view.game.world(), self.view.game.language());
-        let quoting =
-            |key: &'static str, words: &[String]| Note::Filled(key, vec![("words", words.join(" "))]);
-        let is_unseen =
-            matches!(error, ParseError::Absent(_) | ParseError::Unknown(_) | ParseError::NoFit(_));
+        let quoting = |key: &'static str, words: &[String]| {
+            Note::Filled(key, vec![("words", words.join(" "))])
+        };
+        let is_unseen = matches!(
+            error,
+            ParseError::Absent(_) | ParseError::Unknown(_) | ParseError::NoFit(_)
+        );
         let mut wait = |command: Words, options: Vec<Noun>| {
-            self.question =
-                Some(Question { command, options, chosen: chosen.clone(), later: VecDeque::new() })
+            self.question = Some(Question {
+                command,
+                options,
+                chosen: chosen.clone(),
+                later: VecDeque::new(),
+            })
         };
         let note = match error {
             ParseError::Ambiguous(options) => {
-                let numbered =
-                    |(at, &noun): (usize, &Noun)| format!("{} ({at})", world.name(noun).forms.definite());
+                let numbered = |(at, &noun): (usize, &Noun)| {
+                    format!("{} ({at})", world.name(noun).forms.definite())
+                };
                 let names = language.join("join-or", (1..).zip(&options).map(numbered));
                 wait(typed, options);
                 Note::Filled("play-which-item", vec![("options", names)])
             }
             ParseError::Unfinished(so_far) => {
-                let lacks_place =
-                    so_far.last().is_some_and(|word| self.view.vocabulary.has(WordClass::At, word));
+                let lacks_place = so_far
+                    .last()
+                    .is_some_and(|word| self.view.vocabulary.has(WordClass::At, word));
                 let note = match verb {
                     Verb::Go => "play-which-way".into(),
                     Verb::Put if lacks_place => "play-where".into(),
@@ -105,8 +122,16 @@ impl Session<'_> {
         };
         self.reject(note);
         // Groping for what one cannot see is still an attempt.
-        let cases =
-            self.view.scope.iter().filter(|_| is_unseen).flat_map(|scope| scope.fumbles(verb)).collect();
-        self.view.attempt(cases)?.map_or(Ok(()), |turn| self.take(turn).map(drop)).map(|()| Flow::Stop)
+        let cases = self
+            .view
+            .scope
+            .iter()
+            .filter(|_| is_unseen)
+            .flat_map(|scope| scope.fumbles(verb))
+            .collect();
+        self.view
+            .attempt(cases)?
+            .map_or(Ok(()), |turn| self.take(turn).map(drop))
+            .map(|()| Flow::Stop)
     }
 }

@@ -25,7 +25,10 @@ pub(crate) fn figure_parts(figure: &Figure, way_up: &str, mut part: impl FnMut(A
     let [shown_width, shown_height] = [width.min(WINDOW[0]), height.min(WINDOW[1])];
     let shown_left = (x - shown_width / 2).clamp(left, left + width - shown_width);
     let shown_top = (y - shown_height / 2).clamp(top, top + height - shown_height);
-    let ([north_x, north_y], path) = ([shown_left + shown_width - 58, shown_top + 42], &figure.picture.path);
+    let ([north_x, north_y], path) = (
+        [shown_left + shown_width - 58, shown_top + 42],
+        &figure.picture.path,
+    );
     let label = encode_double_quoted_attribute(&figure.picture.label);
     part(format_args!("<figure class=\"map\"><svg viewBox=\""));
     part(format_args!("{shown_left} {shown_top}"));
@@ -35,7 +38,14 @@ pub(crate) fn figure_parts(figure: &Figure, way_up: &str, mut part: impl FnMut(A
          <image href=\"{way_up}{path}\" x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\"/><path d=\"M"
     ));
     part(format_args!("{x} {y}"));
-    part(format_args!("{}<path d=\"M", if figure.is_pin_hidden { HIDDEN_PIN } else { PIN }));
+    part(format_args!(
+        "{}<path d=\"M",
+        if figure.is_pin_hidden {
+            HIDDEN_PIN
+        } else {
+            PIN
+        }
+    ));
     part(format_args!("{north_x} {north_y}"));
     part(format_args!("{NORTH_ARROW}</svg>\n<figcaption>"));
     part(format_args!("{}</figcaption></figure>\n", figure.caption));

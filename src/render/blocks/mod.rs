@@ -21,6 +21,14 @@ fn corner(column: i32, row: i32, layer: i32) -> [i32; 2] {
 /// The left, top, width and height of the picture of a map with so many columns, rows and layers.
 fn bounds(size: [u8; 3]) -> [i32; 4] {
     let [columns, rows, layers] = size.map(i32::from);
-    let [width, height] = [(columns + rows) * HALF[0], (columns + rows + 2 * layers) * HALF[1]];
-    [-rows * HALF[0] - MARGIN, -2 * layers * HALF[1] - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN]
+    let [width, height] = [
+        (columns + rows) * HALF[0],
+        (columns + rows + 2 * layers) * HALF[1],
+    ];
+    [
+        -rows * HALF[0] - MARGIN,
+        -2 * layers * HALF[1] - MARGIN,
+        width + 2 * MARGIN,
+        height + 2 * MARGIN,
+    ]
 }

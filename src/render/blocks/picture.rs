@@ -50,13 +50,24 @@ const FACES: [Face; 3] = [
 
 impl Face {
     fn shade(&self, colour: Colour, map: &BlockMap) -> String {
-        let toward: f32 =
-            self.normal.iter().zip(map.light_direction).map(|(normal, light)| -normal * light).sum();
-        let length = map.light_direction.iter().map(|part| part * part).sum::<f32>().sqrt();
+        let toward: f32 = self
+            .normal
+            .iter()
+            .zip(map.light_direction)
+            .map(|(normal, light)| -normal * light)
+            .sum();
+        let length = map
+            .light_direction
+            .iter()
+            .map(|part| part * part)
+            .sum::<f32>()
+            .sqrt();
         // With no direction, this is NaN, and `max` gives 0.
         let direct = DIRECT_LIGHT * (toward / length).max(0.0);
         let channel = |at: usize| {
-            (f32::from(colour[at]) * (self.ambient + direct * f32::from(map.light_colour[at]) / 255.0)) as u8
+            (f32::from(colour[at])
+                * (self.ambient + direct * f32::from(map.light_colour[at]) / 255.0))
+                as u8
         };
         format!("#{:02x}{:02x}{:02x}", channel(0), channel(1), channel(2))
     }
@@ -74,15 +85,24 @@ pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> Stri
         let place = format!(
             "x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"xMidYMid slice\""
         );
-        writeln!(svg, "<image {place} href=\"data:{media_type};base64,{}\"/>", BASE64_STANDARD.encode(bytes))
-            .ok();
+        writeln!(
+            svg,
+            "<image {place} href=\"data:{media_type};base64,{}\"/>",
+            BASE64_STANDARD.encode(bytes)
+        )
+        .ok();
     }
     svg.push_str(
         "<g stroke=\"#000\" stroke-opacity=\".16\" stroke-width=\".6\" stroke-linejoin=\"round\">\n",
     );
     for ((_, block), paths) in visible_faces(map) {
         for (face, path) in FACES.iter().zip(paths).filter(|(_, path)| !path.is_empty()) {
-            writeln!(svg, "<path fill=\"{}\" d=\"{path}\"/>", face.shade(map.types[&block].colour, map)).ok();
+            writeln!(
+                svg,
+                "<path fill=\"{}\" d=\"{path}\"/>",
+                face.shade(map.types[&block].colour, map)
+            )
+            .ok();
         }
     }
     svg.push_str("</g>\n");
@@ -90,8 +110,16 @@ pub(crate) fn picture(map: &BlockMap, background: Option<(&str, &[u8])>) -> Stri
         let [column, row, layer] = place.map(i32::from);
         let [across, down] = corner(column, row, layer);
         let (x, y) = (across * HALF[0], (down - 1) * HALF[1]);
-        let fill = if is_hidden { r#"fill="none" stroke-dasharray="2 2""# } else { r##"fill="#fff3b0""## };
-        writeln!(svg, "<ellipse cx=\"{x}\" cy=\"{y}\" rx=\"7\" ry=\"3.5\" {fill} stroke=\"#333\"/>").ok();
+        let fill = if is_hidden {
+            r#"fill="none" stroke-dasharray="2 2""#
+        } else {
+            r##"fill="#fff3b0""##
+        };
+        writeln!(
+            svg,
+            "<ellipse cx=\"{x}\" cy=\"{y}\" rx=\"7\" ry=\"3.5\" {fill} stroke=\"#333\"/>"
+        )
+        .ok();
     }
     svg + "</svg>\n"
 }
@@ -103,23 +131,42 @@ fn visible_faces(map: &BlockMap) -> BTreeMap<([i32; 2], BlockId), [String; 3]> {
     let mut is_covered = vec![false; (strips * (strips + 2 * layers)) as usize];
     let mut paths: BTreeMap<_, [String; 3]> = BTreeMap::new();
     // From the last block to the first, each comes before all that it can hide.
-    for (line, blocks) in (0..layers * rows).zip(map.blocks.chunks_exact(columns as usize)).rev() {
+    for (line, blocks) in (0..layers * rows)
+        .zip(map.blocks.chunks_exact(columns as usize))
+        .rev()
+    {
         let (layer, row) = (line / rows, line % rows);
-        for (column, &block) in (0..columns).zip(blocks).rev().filter(|(_, block)| **block != BlockId::EMPTY)
+        for (column, &block) in (0..columns)
+            .zip(blocks)
+            .rev()
+            .filter(|(_, block)| **block != BlockId::EMPTY)
         {
             let [across, down] = corner(column, row, layer);
             let own = (down + 2 * layers) * strips + across + rows;
             let mut cover = |([strip, middle], _): ([i32; 2], &str)| {
-                !std::mem::replace(&mut is_covered[(own + middle * strips + strip) as usize], true)
+                !std::mem::replace(
+                    &mut is_covered[(own + middle * strips + strip) as usize],
+                    true,
+                )
             };
-            for (at, Face { triangles: [first, second], outline, .. }) in FACES.iter().enumerate() {
+            for (
+                at,
+                Face {
+                    triangles: [first, second],
+                    outline,
+                    ..
+                },
+            ) in FACES.iter().enumerate()
+            {
                 let outline = match (cover(*first), cover(*second)) {
                     (true, true) => outline,
                     (true, false) => &first.1,
                     (false, true) => &second.1,
                     (false, false) => continue,
                 };
-                let path = &mut paths.entry(([row / PATCH, column / PATCH], block)).or_default()[at];
+                let path = &mut paths
+                    .entry(([row / PATCH, column / PATCH], block))
+                    .or_default()[at];
                 write!(path, "M{} {}{outline}", across * HALF[0], down * HALF[1]).ok();
             }
         }

@@ -15,14 +15,24 @@ use crate::support::{Game, age, text, touched, tree};
 fn outdated(game: &Game) -> BTreeSet<String> {
     game.build();
     let target = tree(&game.path(TARGET));
-    let files = game.site().into_iter().filter(|(path, _)| !path.ends_with('/') && path != ".advgen-site");
-    files.filter(|(path, bytes)| target.get(path) != Some(bytes)).map(|(path, _)| path).collect()
+    let files = game
+        .site()
+        .into_iter()
+        .filter(|(path, _)| !path.ends_with('/') && path != ".advgen-site");
+    files
+        .filter(|(path, bytes)| target.get(path) != Some(bytes))
+        .map(|(path, _)| path)
+        .collect()
 }
 
 #[track_caller]
 fn deploy(game: &Game, flags: &[&str]) -> Value {
     let report = game.json(&[&["deploy"], flags].concat());
-    assert_eq!(json!([report["ok"], report["full"]]), json!([true, false]), "{report}");
+    assert_eq!(
+        json!([report["ok"], report["full"]]),
+        json!([true, false]),
+        "{report}"
+    );
     report
 }
 
@@ -34,8 +44,11 @@ fn files(list: &Value) -> BTreeSet<String> {
 fn reword(game: &Game) -> BTreeSet<String> {
     game.replace("levels/2-bank.adv", "Nets hang", "Oars hang");
     let target = tree(&game.path(TARGET)).into_iter();
-    let pages =
-        BTreeSet::from_iter(target.filter(|file| text(&file.1).contains("Nets hang")).map(|file| file.0));
+    let pages = BTreeSet::from_iter(
+        target
+            .filter(|file| text(&file.1).contains("Nets hang"))
+            .map(|file| file.0),
+    );
     assert!(pages.len() > 1, "{pages:?}");
     pages
 }
@@ -44,7 +57,10 @@ fn reword(game: &Game) -> BTreeSet<String> {
 fn the_unchanged_game_has_nothing_to_send() {
     let game = released_game();
     let report = deploy(&game, &["--dry-run"]);
-    assert_eq!((files(&report["uploads"]), &report["removals"]), (outdated(&game), &json!([])));
+    assert_eq!(
+        (files(&report["uploads"]), &report["removals"]),
+        (outdated(&game), &json!([]))
+    );
     // Only a deliberate change of the markup or of the world's sentences may raise this count.
     assert_snapshot!(report["uploaded"], @"21");
 }
@@ -54,7 +70,10 @@ fn one_edit_has_only_its_pages_to_send() {
     let game = released_game();
     let wanted = &outdated(&game) | &reword(&game);
     let report = deploy(&game, &["--dry-run"]);
-    assert_eq!((files(&report["uploads"]), &report["removals"]), (wanted, &json!([])));
+    assert_eq!(
+        (files(&report["uploads"]), &report["removals"]),
+        (wanted, &json!([]))
+    );
 }
 
 #[test]
@@ -64,10 +83,18 @@ fn the_record_tells_which_files_were_kept_and_which_are_retired() {
     game.replace("levels/1-gate.adv", "(add decoy)", "");
     let report = deploy(&game, &["--dry-run"]);
     let (site, mut gone) = (game.site(), BTreeSet::from(["retired.txt".to_owned()]));
-    let ours = tree(&game.path(TARGET)).into_iter().filter(|file| text(&file.1).contains("The Ferry"));
-    gone.extend(ours.map(|file| file.0).filter(|path| !site.contains_key(path)));
+    let ours = tree(&game.path(TARGET))
+        .into_iter()
+        .filter(|file| text(&file.1).contains("The Ferry"));
+    gone.extend(
+        ours.map(|file| file.0)
+            .filter(|path| !site.contains_key(path)),
+    );
     assert!(gone.len() > 1, "{gone:?}");
-    assert_eq!((files(&report["removals"]), &report["retired"]), (gone.clone(), &json!(gone.len() - 1)));
+    assert_eq!(
+        (files(&report["removals"]), &report["retired"]),
+        (gone.clone(), &json!(gone.len() - 1))
+    );
 }
 
 #[test]
@@ -77,7 +104,12 @@ fn a_real_deploy_writes_only_the_edited_pages() {
     let wanted = &outdated(&game) | &reword(&game);
     age(&game.path(TARGET));
     assert_eq!(deploy(&game, &[])["uploaded"], wanted.len());
-    let written = touched(&game.path(TARGET)).into_iter().filter(|file| !file.starts_with(".advgen"));
-    assert_eq!((written.collect(), outdated(&game)), (wanted, BTreeSet::new()));
+    let written = touched(&game.path(TARGET))
+        .into_iter()
+        .filter(|file| !file.starts_with(".advgen"));
+    assert_eq!(
+        (written.collect(), outdated(&game)),
+        (wanted, BTreeSet::new())
+    );
     assert_eq!(deploy(&game, &[])["uploaded"], 0);
 }

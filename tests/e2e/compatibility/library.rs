@@ -83,43 +83,101 @@ fn a_build_takes_every_option_and_fills_its_report() {
     let game = Game::new(r#"(hall () ("Out" (go yard) (say "Oof."))) (yard ())"#);
     let (mut options, recorder) = (BuildOptions::default(), Arc::new(Recorder::default()));
     options.out = Some(game.path("elsewhere"));
-    (options.no_prune, options.dry_run, options.verify, options.explain) = (true, false, true, true);
-    let report = Project::find(game.root()).unwrap().build(&options, recorder.clone());
+    (
+        options.no_prune,
+        options.dry_run,
+        options.verify,
+        options.explain,
+    ) = (true, false, true, true);
+    let report = Project::find(game.root())
+        .unwrap()
+        .build(&options, recorder.clone());
 
-    let Report { levels, levels_explored, states, pages, rendered, written, removed, .. } = report;
-    let counts: [u64; 7] = [levels, levels_explored, states, pages, rendered, written, removed];
+    let Report {
+        levels,
+        levels_explored,
+        states,
+        pages,
+        rendered,
+        written,
+        removed,
+        ..
+    } = report;
+    let counts: [u64; 7] = [
+        levels,
+        levels_explored,
+        states,
+        pages,
+        rendered,
+        written,
+        removed,
+    ];
     let files: [u64; 2] = [report.files_written, report.files_removed];
-    assert_eq!((report.is_ok(), counts, files), (true, [1, 1, 2, 3, 3, 3, 0], [2, 0]));
+    assert_eq!(
+        (report.is_ok(), counts, files),
+        (true, [1, 1, 2, 3, 3, 3, 0], [2, 0])
+    );
     let (out, diagnostics, explanation): (Option<PathBuf>, Vec<Diagnostic>, Vec<String>) =
         (report.out, report.diagnostics, report.explanation);
     assert!(out.unwrap().ends_with("elsewhere") && game.path("elsewhere/index.html").exists());
     assert_eq!((diagnostics.len(), explanation.len()), (0, 1));
 
-    let stages = Vec::from_iter(recorder.stages.lock().unwrap().iter().map(|&(stage, _)| stage));
-    assert!([Stage::Parsing, Stage::Exploring, Stage::Writing].iter().all(|stage| stages.contains(stage)));
-    assert!(stages.iter().filter_map(|stage| STAGES.iter().position(|known| known == stage)).is_sorted());
+    let stages = Vec::from_iter(
+        recorder
+            .stages
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|&(stage, _)| stage),
+    );
+    assert!(
+        [Stage::Parsing, Stage::Exploring, Stage::Writing]
+            .iter()
+            .all(|stage| stages.contains(stage))
+    );
+    assert!(
+        stages
+            .iter()
+            .filter_map(|stage| STAGES.iter().position(|known| known == stage))
+            .is_sorted()
+    );
     assert!(recorder.work.load(Ordering::Relaxed) >= pages);
 }
 
 #[test]
 fn diagnostics_have_a_severity_and_a_place_and_can_be_stored() {
-    assert_eq!(Project::find(Game::blank().root()).unwrap_err().severity(), Severity::Error);
+    assert_eq!(
+        Project::find(Game::blank().root()).unwrap_err().severity(),
+        Severity::Error
+    );
     let game = Game::new("(hall ())\n(attic () (\"Up\" (go roof)))");
-    let report = Project::find(game.root()).unwrap().build(&BuildOptions::default(), Arc::new(()));
-    let [warning] = &report.diagnostics[..] else { panic!("{report:?}") };
+    let report = Project::find(game.root())
+        .unwrap()
+        .build(&BuildOptions::default(), Arc::new(()));
+    let [warning] = &report.diagnostics[..] else {
+        panic!("{report:?}")
+    };
     assert_eq!(warning.severity(), Severity::Warning);
-    assert!(warning.to_string().starts_with("levels/game.adv:2:21: "), "{warning}");
+    assert!(
+        warning.to_string().starts_with("levels/game.adv:2:21: "),
+        "{warning}"
+    );
     assert_eq!(
         serde_json::json!([Severity::Error, Severity::Warning]),
         serde_json::json!(["error", "warning"])
     );
     let stored = serde_json::to_string(warning).unwrap();
-    assert_eq!(&serde_json::from_str::<Diagnostic>(&stored).unwrap(), warning);
+    assert_eq!(
+        &serde_json::from_str::<Diagnostic>(&stored).unwrap(),
+        warning
+    );
 }
 
 #[test]
 fn a_cancelled_build_fails_before_it_makes_a_site() {
     let game = released_game();
-    let report = Project::find(game.root()).unwrap().build(&BuildOptions::default(), Arc::new(Cancelling));
+    let report = Project::find(game.root())
+        .unwrap()
+        .build(&BuildOptions::default(), Arc::new(Cancelling));
     assert!(!report.is_ok() && !game.path("site").exists(), "{report:?}");
 }

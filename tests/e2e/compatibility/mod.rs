@@ -15,11 +15,16 @@ use crate::support::{Game, tree};
 const TARGET: &str = "www";
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/release-0.1.0").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures/release-0.1.0")
+        .join(name)
 }
 
 fn copy_fixture(name: &str, into: &Path) {
-    for (file, bytes) in tree(&fixture(name)).iter().filter(|(path, _)| !path.ends_with('/')) {
+    for (file, bytes) in tree(&fixture(name))
+        .iter()
+        .filter(|(path, _)| !path.ends_with('/'))
+    {
         fs::create_dir_all(into.join(file).parent().unwrap()).unwrap();
         fs::write(into.join(file), bytes).unwrap();
     }
@@ -31,6 +36,9 @@ fn released_game() -> Game {
     copy_fixture("game", game.root());
     copy_fixture("deploy-records", &game.path(".advgen/deploy"));
     let archive = File::open(fixture("deployed.zip")).unwrap();
-    zip::ZipArchive::new(archive).unwrap().extract(game.path(TARGET)).unwrap();
+    zip::ZipArchive::new(archive)
+        .unwrap()
+        .extract(game.path(TARGET))
+        .unwrap();
     game
 }

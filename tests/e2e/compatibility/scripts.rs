@@ -43,11 +43,15 @@ fn typed_keys(path: &str, value: &Value, keys: &mut BTreeSet<String>) {
         Value::Number(_) => "integer",
         Value::String(_) => "string",
         Value::Array(items) => {
-            items.iter().for_each(|item| typed_keys(&format!("{path}[]"), item, keys));
+            items
+                .iter()
+                .for_each(|item| typed_keys(&format!("{path}[]"), item, keys));
             "array"
         }
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, field)| typed_keys(&format!("{path}.{key}"), field, keys));
+            fields
+                .iter()
+                .for_each(|(key, field)| typed_keys(&format!("{path}.{key}"), field, keys));
             "object"
         }
     };
@@ -56,17 +60,32 @@ fn typed_keys(path: &str, value: &Value, keys: &mut BTreeSet<String>) {
 
 fn cases() -> Vec<Case> {
     let lines = std::fs::read_to_string(fixture("commands.jsonl")).unwrap();
-    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    lines
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn assert_still_works(case: &Case) {
-    let (game, args) = (released_game(), Vec::from_iter(case.args.iter().map(String::as_str)));
-    case.level.iter().for_each(|level| game.write("levels/4-more.adv", level));
+    let (game, args) = (
+        released_game(),
+        Vec::from_iter(case.args.iter().map(String::as_str)),
+    );
+    case.level
+        .iter()
+        .for_each(|level| game.write("levels/4-more.adv", level));
     let printed: Vec<Value> = if case.status.is_some() {
         let output = game.run_with_input(&args, &case.input);
         assert_eq!(output.status.code(), case.status, "{args:?}: {output:?}");
-        let lines = if args.contains(&"--json") { text(&output.stdout) } else { String::new() };
-        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        let lines = if args.contains(&"--json") {
+            text(&output.stdout)
+        } else {
+            String::new()
+        };
+        lines
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     } else {
         let running = Running::start(&mut game.command(&args));
         let next = |old: &Object| {
@@ -87,7 +106,10 @@ fn assert_still_works(case: &Case) {
         assert_eq!(new["ok"], old.ok, "{args:?}: {new}");
         for code in &old.codes {
             let mut diagnostics = new["diagnostics"].as_array().unwrap().iter();
-            assert!(diagnostics.any(|found| found["code"] == *code), "{args:?} has lost {code}: {new}");
+            assert!(
+                diagnostics.any(|found| found["code"] == *code),
+                "{args:?} has lost {code}: {new}"
+            );
         }
     }
 }

@@ -20,13 +20,37 @@ struct Bookmark {
 /// Leaves out the pages of messages, which are named by their words.
 fn bookmarks(site: &Path) -> BTreeMap<String, Bookmark> {
     let root = site.canonicalize().unwrap();
-    let name = |page: &Page| page.path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-    let states = crawl(site).into_iter().map(|path| Page::open(&path)).filter(|page| !page.is_message());
+    let name = |page: &Page| {
+        page.path
+            .strip_prefix(&root)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
+    };
+    let states = crawl(site)
+        .into_iter()
+        .map(|path| Page::open(&path))
+        .filter(|page| !page.is_message());
     let bookmark = |page: Page| {
         let targets = page.links().into_iter().map(|(_, path)| Page::open(&path));
-        let leads_to =
-            targets.map(|next| name(&if next.is_message() { next.onward() } else { next })).collect();
-        (name(&page), Bookmark { heading: page.heading().to_owned(), prose: page.prose(), leads_to })
+        let leads_to = targets
+            .map(|next| {
+                name(&if next.is_message() {
+                    next.onward()
+                } else {
+                    next
+                })
+            })
+            .collect();
+        (
+            name(&page),
+            Bookmark {
+                heading: page.heading().to_owned(),
+                prose: page.prose(),
+                leads_to,
+            },
+        )
     };
     states.map(bookmark).collect()
 }
@@ -41,14 +65,26 @@ fn the_levels_and_every_setting_are_still_understood() {
         "{report}"
     );
     let start = game.play();
-    for words in ["The Ferry", "lang=\"en-GB\"", "ferry.css", "A river story", "Mind the step."] {
+    for words in [
+        "The Ferry",
+        "lang=\"en-GB\"",
+        "ferry.css",
+        "A river story",
+        "Mind the step.",
+    ] {
         assert_mentions(&start.html, words);
     }
-    assert_mentions(game.read("site/index.html"), "The last boat leaves at dusk.");
+    assert_mentions(
+        game.read("site/index.html"),
+        "The last boat leaves at dusk.",
+    );
     assert_mentions(game.read("site/index.html"), "Set out");
     assert_eq!(start.click("Search the ditch").labels(), ["Go on"]);
     assert_mentions(start.click("Swim").html, "Once more");
-    assert_mentions(start.after(&["Pay", "N"]).click("Unlock the chest").prose(), "I unlocked");
+    assert_mentions(
+        start.after(&["Pay", "N"]).click("Unlock the chest").prose(),
+        "I unlocked",
+    );
 }
 
 #[test]
@@ -71,7 +107,10 @@ fn page_names_stay_with_a_salt_a_flat_layout_short_names_and_no_pruning() {
     );
     game.build();
     let old = fs::read_to_string(fixture("salted-page-names.txt")).unwrap();
-    assert_eq!(Vec::from_iter(bookmarks(&game.path("site")).keys()), Vec::from_iter(old.lines()));
+    assert_eq!(
+        Vec::from_iter(bookmarks(&game.path("site")).keys()),
+        Vec::from_iter(old.lines())
+    );
 }
 
 #[test]
@@ -80,9 +119,21 @@ fn the_preview_serves_the_sites_files_at_their_old_addresses() {
     let server = Running::start(&mut game.command(&["serve", "--json", "--port", "0"]));
     let url = server.report()["url"].as_str().unwrap().to_owned();
     assert_eq!(server.report()["ok"], true);
-    let agent = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).max_redirects(0).build());
-    let get =
-        |path: &str| agent.get(format!("{url}{path}")).call().unwrap().body_mut().read_to_string().unwrap();
+    let agent = ureq::Agent::from(
+        ureq::Agent::config_builder()
+            .proxy(None)
+            .max_redirects(0)
+            .build(),
+    );
+    let get = |path: &str| {
+        agent
+            .get(format!("{url}{path}"))
+            .call()
+            .unwrap()
+            .body_mut()
+            .read_to_string()
+            .unwrap()
+    };
     assert_mentions(get(""), "The last boat leaves at dusk.");
     assert_eq!(get("ferry.css"), game.read("assets/ferry.css"));
     assert_mentions(get("map-marsh.svg"), "<svg");
@@ -96,21 +147,41 @@ fn a_saved_game_restores_to_the_state_in_which_it_was_saved() {
     // The release saved these one after another, in one play.
     let saves = [
         ("lane", "lane:dusk", "search the ditch\npay"),
-        ("hut", "hut", "a hut\nunlock chest with key\nopen chest\ntake cap\nput cap on chest"),
-        ("yard", "yard", "take cap\nwear cap\nstep out\nlight lantern\nfill jug"),
+        (
+            "hut",
+            "hut",
+            "a hut\nunlock chest with key\nopen chest\ntake cap\nput cap on chest",
+        ),
+        (
+            "yard",
+            "yard",
+            "take cap\nwear cap\nstep out\nlight lantern\nfill jug",
+        ),
         ("jetty", "jetty", "walk down\ndrop fish"),
-        ("marsh", "marsh:2,1", "take fish\nwait\nwait\ngive fish to heron\ncross\ne"),
+        (
+            "marsh",
+            "marsh:2,1",
+            "take fish\nwait\nwait\ngive fish to heron\ncross\ne",
+        ),
         ("wood", "wood", "e\ns\ns\non\non"),
     ];
     // An item that the player has seen gets another answer than one that they have not.
-    let probes = ["save again", "restore again", "world tree", "examine cap", "examine lantern"];
+    let probes = [
+        "save again",
+        "restore again",
+        "world tree",
+        "examine cap",
+        "examine lantern",
+    ];
     let game = released_game();
     copy_fixture("saves", &game.path("saves"));
     let mut played = Vec::new();
     for (name, vertex, lines) in saves {
         played.extend(lines.lines());
         let after = |lines: &[&str]| {
-            let replies = game.replies(&[lines, &probes].concat()).split_off(lines.len());
+            let replies = game
+                .replies(&[lines, &probes].concat())
+                .split_off(lines.len());
             assert_eq!(
                 json!([replies[0]["ok"], replies[0]["vertex"]]),
                 json!([true, vertex]),
@@ -119,7 +190,11 @@ fn a_saved_game_restores_to_the_state_in_which_it_was_saved() {
             );
             (replies[1..].to_vec(), game.read("saves/again.json"))
         };
-        assert_eq!(after(&[&format!("restore {name}")]), after(&played), "{name}");
+        assert_eq!(
+            after(&[&format!("restore {name}")]),
+            after(&played),
+            "{name}"
+        );
     }
 }
 
@@ -153,7 +228,9 @@ fn a_build_replaces_what_the_old_manifest_covers_and_nothing_else() {
 fn clean_removes_what_the_old_manifest_covers_and_nothing_else() {
     let game = game_with_released_site();
     assert_eq!(game.json(&["clean"])["ok"], true);
-    let left = tree(&game.path("site")).into_keys().filter(|path| !path.ends_with('/'));
+    let left = tree(&game.path("site"))
+        .into_keys()
+        .filter(|path| !path.ends_with('/'));
     assert_eq!(Vec::from_iter(left), NOT_THE_SITES);
 }
 
@@ -162,7 +239,10 @@ fn a_block_map_file_has_the_same_bytes_and_an_old_one_may_be_written_over() {
     let (game, old) = (released_game(), fs::read(fixture("marsh.map")).unwrap());
     game.write("old.map", &old);
     for file in ["new.map", "old.map"] {
-        assert_eq!(game.json(&["export", file, "--block-map", "marsh"])["ok"], true);
+        assert_eq!(
+            game.json(&["export", file, "--block-map", "marsh"])["ok"],
+            true
+        );
         assert_eq!(fs::read(game.path(file)).unwrap(), old);
     }
 }

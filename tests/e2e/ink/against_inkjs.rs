@@ -12,19 +12,34 @@ use crate::support::{Game, Page, on_one_line, text};
 /// Random plays by inkjs, each as its choices and its turns.
 fn plays(game: &Game, count: usize) -> Vec<(Vec<usize>, Vec<String>)> {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/ink/inkjs.mjs");
-    let output =
-        Command::new("node").args([script, &count.to_string()]).current_dir(game.root()).output().unwrap();
-    assert!(output.status.success(), "{}\n{}", text(&output.stderr), game.read("story.ink"));
+    let output = Command::new("node")
+        .args([script, &count.to_string()])
+        .current_dir(game.root())
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}\n{}",
+        text(&output.stderr),
+        game.read("story.ink")
+    );
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 /// A page in the form of [`turns`].
 fn turn_on(html: &str) -> String {
-    let main = html.split("<main>").nth(1).unwrap_or(html).split("<nav class=\"onward\"").next().unwrap();
+    let main = html
+        .split("<main>")
+        .nth(1)
+        .unwrap_or(html)
+        .split("<nav class=\"onward\"")
+        .next()
+        .unwrap();
     let marked = main.replace("<p", "\n<p").replace("<li>", "\n*");
     let plain = |line: &str| {
         on_one_line(&String::from_iter(
-            line.split('<').map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)),
+            line.split('<')
+                .map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)),
         ))
     };
     Vec::from_iter(marked.lines().map(plain).filter(|line| !line.is_empty())).join("|")
@@ -64,7 +79,10 @@ impl Writer {
     }
 
     fn test(&mut self) -> String {
-        let (place, number) = (self.counted[self.rng.usize(..self.counted.len())].clone(), self.rng.u8(..3));
+        let (place, number) = (
+            self.counted[self.rng.usize(..self.counted.len())].clone(),
+            self.rng.u8(..3),
+        );
         match self.rng.u8(..6) {
             0 => place,
             1 => format!("not {place}"),
@@ -80,7 +98,12 @@ impl Writer {
             0 => writer.pick(&["{n}", "{flag}", "{hue}", "{say(n)}", "{(n - 2) % 2}"]),
             1 => ",<>".to_owned(),
             2 => writer.pick(&["{n} ", ",<> "]),
-            7 | 8 => format!("{{{}:{}|{}}}", writer.test(), writer.text(depth + 1), writer.text(depth + 1)),
+            7 | 8 => format!(
+                "{{{}:{}|{}}}",
+                writer.test(),
+                writer.text(depth + 1),
+                writer.text(depth + 1)
+            ),
             9 => format!(
                 "{{{}x{}|{}|}}",
                 writer.pick(&["", "&", "!"]),
@@ -115,7 +138,9 @@ impl Writer {
                 writer.text(1),
                 writer.pick(&["", "<>", "~ flag = true\n"])
             ),
-            2 if !in_tunnel => format!("{}-> aside(n) ->", writer.pick(&["", "so ", "{n} ", "<> "])),
+            2 if !in_tunnel => {
+                format!("{}-> aside(n) ->", writer.pick(&["", "so ", "{n} ", "<> "]))
+            }
             _ => format!("{}{}", writer.pick(&["a", "a", "<> "]), writer.text(0)),
         };
         (0..self.rng.u8(..3)).map(|_| line(self) + "\n").collect()
@@ -130,11 +155,17 @@ impl Writer {
         self.counted.push(format!("{flow}.{label}"));
         for _ in 0..self.rng.u8(1..4) {
             let is_sticky = self.rng.u8(..4) == 0;
-            let condition = if self.rng.bool() { format!("{{{}}} ", self.test()) } else { String::new() };
+            let condition = if self.rng.bool() {
+                format!("{{{}}} ", self.test())
+            } else {
+                String::new()
+            };
             let words = format!("c{}", self.text(1).replace("<>", "g"));
             let rest = self.pick(&["", "[.] on", "[]<>", "[!]"]);
-            ink +=
-                &format!("{}{condition}{words}{rest}\n", if is_sticky { "+ " } else { "* " }.repeat(depth));
+            ink += &format!(
+                "{}{condition}{words}{rest}\n",
+                if is_sticky { "+ " } else { "* " }.repeat(depth)
+            );
             ink += &if depth < 2 && self.rng.u8(..5) == 0 {
                 self.weave(flow, depth + 1)
             } else {
@@ -146,8 +177,14 @@ impl Writer {
     }
 
     fn story(seed: u64) -> String {
-        let counted = ["one", "two", "two.more", "aside"].map(str::to_owned).into();
-        let mut writer = Self { rng: Rng::with_seed(seed), words: 0, counted };
+        let counted = ["one", "two", "two.more", "aside"]
+            .map(str::to_owned)
+            .into();
+        let mut writer = Self {
+            rng: Rng::with_seed(seed),
+            words: 0,
+            counted,
+        };
         let [one, more, aside] = ["one", "two.more", "aside"].map(|flow| writer.weave(flow, 1));
         format!(
             "VAR n = 0\nVAR flag = false\nVAR hue = \"red\"\n-> one\n== one\n{one}-> two\n== two\n= more\n{more}{{one < 2: -> one}}\n-> END\n\
@@ -171,11 +208,20 @@ fn the_player_gives_the_text_and_the_choices_of_inkjs() {
     for game in [ferry(), story(&Writer::story(1))] {
         game.build_with(&["--format", "player"]);
         for (choices, wanted) in plays(&game, 3) {
-            browser.open(&format!("file://{}", game.path("site/index.html").display()));
+            browser.open(&format!(
+                "file://{}",
+                game.path("site/index.html").display()
+            ));
             for (choice, wanted) in [0].into_iter().chain(choices).zip(wanted) {
                 browser.eval(&format!("(document.querySelector('#advgen-begin a') ?? document.querySelectorAll('main a')[{choice}]).click()"));
-                let shown =
-                    || turn_on(browser.eval("document.querySelector('main').innerHTML").as_str().unwrap());
+                let shown = || {
+                    turn_on(
+                        browser
+                            .eval("document.querySelector('main').innerHTML")
+                            .as_str()
+                            .unwrap(),
+                    )
+                };
                 crate::support::eventually(&wanted, || shown() == wanted);
             }
         }

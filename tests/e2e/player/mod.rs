@@ -20,7 +20,10 @@ const OUTSIDE: &str = r#"(yard ("A yard.") ("Go in" (go hall)) (when key ("Unloc
 /// A game of two levels, whose settings ask for the player.
 fn house() -> Game {
     let game = Game::with_levels(Vec::new());
-    game.write("advgen.toml", format!("[game]\ntitle = \"The <House>\"\n{PLAYER}"));
+    game.write(
+        "advgen.toml",
+        format!("[game]\ntitle = \"The <House>\"\n{PLAYER}"),
+    );
     game.write("levels/1-house.adv", HOUSE);
     game.write("levels/2-outside.adv", OUTSIDE);
     game

@@ -58,10 +58,16 @@ const TO_THE_YARD: [(&str, &str); 5] = [
 fn back_forward_reload_and_the_title_page_all_keep_the_place() {
     let game = house();
     let browser = open(&game);
-    assert_eq!(browser.eval("document.querySelectorAll('main a').length"), 1);
+    assert_eq!(
+        browser.eval("document.querySelectorAll('main a').length"),
+        1
+    );
     play(&browser, &TO_THE_YARD);
     let seen = "[document.title, document.activeElement.tagName, document.activeElement.ariaLive]";
-    assert_eq!(browser.eval(seen), json!(["Hall · The <House>", "MAIN", "polite"]));
+    assert_eq!(
+        browser.eval(seen),
+        json!(["Hall · The <House>", "MAIN", "polite"])
+    );
     let hall = address(&browser);
     browser.click("*");
     assert_eq!(address(&browser), hall);
@@ -78,16 +84,36 @@ fn back_forward_reload_and_the_title_page_all_keep_the_place() {
         browser.send(command, json!({}));
         browser.wait_for(TEXT, words);
     }
-    play(&browser, &[("Continue", "Knocked 1"), ("THE <HOUSE>", BEGIN), ("Continue", "Knocked 1")]);
+    play(
+        &browser,
+        &[
+            ("Continue", "Knocked 1"),
+            ("THE <HOUSE>", BEGIN),
+            ("Continue", "Knocked 1"),
+        ],
+    );
     browser.click("Take the key");
     eventually("the key is taken", || address(&browser) != hall);
-    play(&browser, &[("Go out", "A yard."), ("Unlock the gate", "The open road."), ("Start again", BEGIN)]);
-    assert_eq!(browser.eval("document.querySelectorAll('main a').length"), 1, "an ended game cannot go on");
+    play(
+        &browser,
+        &[
+            ("Go out", "A yard."),
+            ("Unlock the gate", "The open road."),
+            ("Start again", BEGIN),
+        ],
+    );
+    assert_eq!(
+        browser.eval("document.querySelectorAll('main a').length"),
+        1,
+        "an ended game cannot go on"
+    );
 }
 
 /// These are the hall with the key after one knock, and the message of the first knock.
-const SAVED: [&str; 2] =
-    ["#1.7xqKKRnwHqZN_eWZy8T-WRHLG9NK", "#1.x0Y3sa1HAB3FckaE9ZBMGOoDejt5jIdk9tM-UVVrKe_a"];
+const SAVED: [&str; 2] = [
+    "#1.7xqKKRnwHqZN_eWZy8T-WRHLG9NK",
+    "#1.x0Y3sa1HAB3FckaE9ZBMGOoDejt5jIdk9tM-UVVrKe_a",
+];
 
 #[test]
 #[ignore = "needs chromium and chromedriver"]
@@ -105,8 +131,16 @@ fn an_address_never_changes_and_outlasts_edits() {
         "(number knocks 0 2)",
         "(number bells 3 9 (start 4)) (number knocks -5 7)",
     );
-    game.replace("levels/1-house.adv", "\"times.\"", "\"times.\" (when key (show bells) \"bells.\")");
-    std::fs::rename(game.path("levels/1-house.adv"), game.path("levels/3-house.adv")).unwrap();
+    game.replace(
+        "levels/1-house.adv",
+        "\"times.\"",
+        "\"times.\" (when key (show bells) \"bells.\")",
+    );
+    std::fs::rename(
+        game.path("levels/1-house.adv"),
+        game.path("levels/3-house.adv"),
+    )
+    .unwrap();
     game.build();
     assert_bookmark(&browser, &game, SAVED[0], "Knocked 1 times. 4 bells.");
     assert_bookmark(&browser, &game, SAVED[1], "That makes 1.");
@@ -114,9 +148,13 @@ fn an_address_never_changes_and_outlasts_edits() {
     game.build();
     assert_bookmark(&browser, &game, SAVED[1], "Knocked 1 times.");
 
-    for damaged in
-        [&SAVED[0][..SAVED[0].len() - 3], &SAVED[0].replace("#1", "#2"), "#1.%zz", "#1.AAAAAAAAA", "#x"]
-    {
+    for damaged in [
+        &SAVED[0][..SAVED[0].len() - 3],
+        &SAVED[0].replace("#1", "#2"),
+        "#1.%zz",
+        "#1.AAAAAAAAA",
+        "#x",
+    ] {
         assert_bookmark(&browser, &game, damaged, "not a place in the game");
     }
     for (old, new) in [("-5 7", "-5 0"), ("(hall ", "(lobby ")] {
@@ -130,11 +168,19 @@ fn an_address_never_changes_and_outlasts_edits() {
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn an_item_keeps_its_place_when_places_are_added() {
-    let game =
-        Game::new(r#"(room hall ("Tiles.")) (room yard ()) (passage hall E yard) (item hat (in hall))"#);
+    let game = Game::new(
+        r#"(room hall ("Tiles.")) (room yard ()) (passage hall E yard) (item hat (in hall))"#,
+    );
     game.write("advgen.toml", PLAYER);
     let browser = open(&game);
-    play(&browser, &[(BEGIN, "a hat"), ("take", "You take"), ("Continue", "Tiles.")]);
+    play(
+        &browser,
+        &[
+            (BEGIN, "a hat"),
+            ("take", "You take"),
+            ("Continue", "Tiles."),
+        ],
+    );
     let (carrying, text) = (address(&browser), browser.eval(TEXT));
     game.replace("levels/game.adv", "(in hall)", "(in hall) (rests yard)");
     game.build();
@@ -183,14 +229,29 @@ fn a_player_in_mid_game_carries_on_into_a_new_build() {
 
 /// Serves a project's folder under a strict content policy, and gives its address.
 fn serve_strictly(game: &Game) -> String {
-    let (listener, root) = (TcpListener::bind("127.0.0.1:0").unwrap(), game.root().to_owned());
+    let (listener, root) = (
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+        game.root().to_owned(),
+    );
     let url = format!("http://{}", listener.local_addr().unwrap());
     let answer = move |mut stream: std::net::TcpStream| {
         let lines = Vec::from_iter(
-            BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()),
+            BufReader::new(&stream)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|it| !it.is_empty()),
         );
-        let path = root.join(lines.first()?.split([' ', '?']).nth(1)?.trim_start_matches('/'));
-        let (kind, policy) = (mime_guess::from_path(&path).first_raw()?, "default-src 'self'");
+        let path = root.join(
+            lines
+                .first()?
+                .split([' ', '?'])
+                .nth(1)?
+                .trim_start_matches('/'),
+        );
+        let (kind, policy) = (
+            mime_guess::from_path(&path).first_raw()?,
+            "default-src 'self'",
+        );
         write!(
             stream,
             "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Security-Policy: {policy}\r\n\r\n"
@@ -212,21 +273,33 @@ fn serve_strictly(game: &Game) -> String {
 #[ignore = "needs chromium and chromedriver"]
 fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_itself() {
     let game = house();
-    game.replace("levels/1-house.adv", "A hall.", &"A long hall.<br>".repeat(60));
+    game.replace(
+        "levels/1-house.adv",
+        "A hall.",
+        &"A long hall.<br>".repeat(60),
+    );
     game.replace("levels/2-outside.adv", "A yard.", &"A yard.<br>".repeat(60));
     game.build_with(&["--out", "games/house"]);
     let filler = "<br>".repeat(100);
     let frame = "<iframe sandbox='allow-scripts' src='games/house/index.html'></iframe>";
-    game.write("host.html", format!("<!DOCTYPE html>{filler}{frame}{filler}"));
+    game.write(
+        "host.html",
+        format!("<!DOCTYPE html>{filler}{frame}{filler}"),
+    );
     let browser = Browser::start(&[], json!({}));
     browser.open(&format!("{}/host.html", serve_strictly(&game)));
     browser.send("frame", json!({ "id": 0 }));
     assert_mentions(browser.eval("localStorage"), "sandboxed");
     for (label, words) in TO_THE_YARD {
         browser.eval("scrollTo(0, 9999)");
-        browser.eval(&format!("[...document.links].find(link => link.text == {label:?}).click()"));
+        browser.eval(&format!(
+            "[...document.links].find(link => link.text == {label:?}).click()"
+        ));
         browser.wait_for(TEXT, words);
-        assert_eq!(browser.eval("scrollY < 100 && document.activeElement.tagName"), "MAIN");
+        assert_eq!(
+            browser.eval("scrollY < 100 && document.activeElement.tagName"),
+            "MAIN"
+        );
     }
     browser.send("frame/parent", json!({}));
     assert_eq!(browser.eval("scrollY"), 0);
@@ -237,7 +310,10 @@ fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_it
 fn without_javascript_the_page_says_what_it_needs() {
     let game = house();
     game.build();
-    let browser = Browser::start(&[], json!({ "profile.managed_default_content_settings.javascript": 2 }));
+    let browser = Browser::start(
+        &[],
+        json!({ "profile.managed_default_content_settings.javascript": 2 }),
+    );
     browser.open(&front_page(&game));
     assert_mentions(browser.eval(TEXT), "This game needs JavaScript.");
 }

@@ -34,7 +34,12 @@ impl Diagnostics {
 
 #[track_caller]
 fn stderr(game: &Game, args: &[&str]) -> String {
-    let output = game.command(args).env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE").output().unwrap();
+    let output = game
+        .command(args)
+        .env("NO_COLOR", "1")
+        .env_remove("CLICOLOR_FORCE")
+        .output()
+        .unwrap();
     assert!(!output.stderr.is_empty(), "no diagnostic: {output:?}");
     let root = dunce::canonicalize(game.root()).unwrap();
     text(&output.stderr).replace(root.to_str().unwrap(), "PROJECT")

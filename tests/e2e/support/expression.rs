@@ -36,7 +36,12 @@ impl Number {
     pub(crate) fn random(rng: &mut Rng, name: &'static str) -> Self {
         let low = rng.i64(-3..=1);
         let high = low + rng.i64(1..=2);
-        Self { name, low, high, declared_start: rng.bool().then(|| rng.i64(low..=high)) }
+        Self {
+            name,
+            low,
+            high,
+            declared_start: rng.bool().then(|| rng.i64(low..=high)),
+        }
     }
 
     pub(super) fn start(&self) -> i64 {
@@ -50,12 +55,18 @@ impl Expression {
         match rng.u8(..if depth == 0 { 3 } else { 12 }) {
             0 => Self::Constant(rng.i64(-3..=3)),
             1 | 2 => Self::Number(rng.choice(numbers).unwrap().name),
-            3 => Self::If(Comparison::random(rng, numbers, depth - 1), [operand(rng), operand(rng)].into()),
+            3 => Self::If(
+                Comparison::random(rng, numbers, depth - 1),
+                [operand(rng), operand(rng)].into(),
+            ),
             kind => {
                 let (operator, count) = match kind {
                     4 => (rng.choice(["-", "abs"]).unwrap(), 1),
                     5..8 => (rng.choice(["div", "mod"]).unwrap(), 2),
-                    _ => (rng.choice(["+", "-", "*", "min", "max"]).unwrap(), rng.u8(2..=3)),
+                    _ => (
+                        rng.choice(["+", "-", "*", "min", "max"]).unwrap(),
+                        rng.u8(2..=3),
+                    ),
                 };
                 Self::Apply(operator, (0..count).map(|_| operand(rng)).collect())
             }
@@ -64,7 +75,10 @@ impl Expression {
 
     /// Wraps the value round so that it stays in the number's present range.
     pub(super) fn wrapped_into(self, number: &Number) -> Self {
-        let offset = Self::Apply("mod", vec![self, Self::Constant(number.high - number.low + 1)]);
+        let offset = Self::Apply(
+            "mod",
+            vec![self, Self::Constant(number.high - number.low + 1)],
+        );
         Self::Apply("+", vec![Self::Constant(number.low), offset])
     }
 
@@ -72,11 +86,20 @@ impl Expression {
         let (operator, operands) = match self {
             Self::Constant(value) => return Ok(*value),
             Self::Number(name) => return Ok(values[name]),
-            Self::If(test, branches) => return branches[usize::from(!test.holds(values)?)].value(values),
+            Self::If(test, branches) => {
+                return branches[usize::from(!test.holds(values)?)].value(values);
+            }
             Self::Apply(operator, operands) => (*operator, operands),
         };
-        let operands: Vec<i64> = operands.iter().map(|each| each.value(values)).collect::<Result<_, _>>()?;
-        let remainder = |a: i64, b: i64| (0..b.abs()).find(|rest| (a - rest) % b == 0).ok_or(DivisionByZero);
+        let operands: Vec<i64> = operands
+            .iter()
+            .map(|each| each.value(values))
+            .collect::<Result<_, _>>()?;
+        let remainder = |a: i64, b: i64| {
+            (0..b.abs())
+                .find(|rest| (a - rest) % b == 0)
+                .ok_or(DivisionByZero)
+        };
         Ok(match (operator, &operands[..]) {
             ("+", all) => all.iter().sum(),
             ("*", all) => all.iter().product(),
@@ -96,7 +119,9 @@ impl Expression {
             Self::Constant(_) => false,
             Self::Number(own) => *own == name,
             Self::Apply(_, operands) => operands.iter().any(|operand| operand.reads(name)),
-            Self::If(test, branches) => test.reads(name) || branches.iter().any(|branch| branch.reads(name)),
+            Self::If(test, branches) => {
+                test.reads(name) || branches.iter().any(|branch| branch.reads(name))
+            }
         }
     }
 }
@@ -104,10 +129,16 @@ impl Expression {
 impl Comparison {
     /// One side is a bare number, so that most comparisons depend on the state.
     pub(super) fn random(rng: &mut Rng, numbers: &[Number], depth: u8) -> Self {
-        let (operator, number) =
-            (rng.choice(["=", "!=", "<", "<=", ">", ">="]).unwrap(), rng.choice(numbers).unwrap());
+        let (operator, number) = (
+            rng.choice(["=", "!=", "<", "<=", ">", ">="]).unwrap(),
+            rng.choice(numbers).unwrap(),
+        );
         let constant = |rng: &mut Rng| Expression::Constant(rng.i64(number.low..=number.high));
-        let other = if rng.bool() { constant(rng) } else { Expression::random(rng, numbers, depth) };
+        let other = if rng.bool() {
+            constant(rng)
+        } else {
+            Expression::random(rng, numbers, depth)
+        };
         let mut operands = vec![Expression::Number(number.name), other];
         if operator != "!=" && rng.u8(..6) == 0 {
             operands.push(constant(rng));
@@ -141,13 +172,24 @@ impl Comparison {
 }
 
 fn write_call(f: &mut fmt::Formatter<'_>, operator: &str, operands: &[Expression]) -> fmt::Result {
-    write!(f, "({operator} {})", Vec::from_iter(operands.iter().map(Expression::to_string)).join(" "))
+    write!(
+        f,
+        "({operator} {})",
+        Vec::from_iter(operands.iter().map(Expression::to_string)).join(" ")
+    )
 }
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let start = self.declared_start.map(|value| format!(" (start {value})")).unwrap_or_default();
-        write!(f, "(number {} {} {}{start})", self.name, self.low, self.high)
+        let start = self
+            .declared_start
+            .map(|value| format!(" (start {value})"))
+            .unwrap_or_default();
+        write!(
+            f,
+            "(number {} {} {}{start})",
+            self.name, self.low, self.high
+        )
     }
 }
 

@@ -19,8 +19,14 @@ pub(crate) struct Host {
 impl Host {
     pub(crate) fn new(folder: &'static str, foreign: &[&str]) -> Self {
         let machine = Game::blank();
-        foreign.iter().for_each(|file| machine.write(&format!("{folder}/{file}"), "Theirs."));
-        Self { foreign: tree(&machine.path(folder)), machine, folder }
+        foreign
+            .iter()
+            .for_each(|file| machine.write(&format!("{folder}/{file}"), "Theirs."));
+        Self {
+            foreign: tree(&machine.path(folder)),
+            machine,
+            folder,
+        }
     }
 
     pub(crate) fn root(&self) -> PathBuf {
@@ -29,15 +35,23 @@ impl Host {
 
     pub(crate) fn settings(&self, name: &str, ssh: Option<&str>) -> String {
         let host = if ssh.is_some() { "127.0.0.1:" } else { "" };
-        let ssh = ssh.map(|ssh| format!("ssh = {ssh:?}\n")).unwrap_or_default();
-        format!("\n[deploy.{name}]\nto = {:?}\n{ssh}", format!("{host}{}", self.root().display()))
+        let ssh = ssh
+            .map(|ssh| format!("ssh = {ssh:?}\n"))
+            .unwrap_or_default();
+        format!(
+            "\n[deploy.{name}]\nto = {:?}\n{ssh}",
+            format!("{host}{}", self.root().display())
+        )
     }
 
     #[track_caller]
     pub(crate) fn assert_holds(&self, game: &Game, context: &str) {
         let (mut found, mut wanted) = (tree(&self.root()), game.site());
         wanted.extend(self.foreign.clone());
-        assert!(found.remove(".advgen-deploy").is_some(), "{context}: no stamp");
+        assert!(
+            found.remove(".advgen-deploy").is_some(),
+            "{context}: no stamp"
+        );
         assert_same(&found, &wanted, context);
     }
 }

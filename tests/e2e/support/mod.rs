@@ -34,7 +34,8 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 pub(crate) const ADVGEN: &str = env!("CARGO_BIN_EXE_advgen");
-pub(crate) const TWO_ROOMS: &str = r#"(hall ("A hall.") (() () "Out" (go yard))) (yard ("A yard."))"#;
+pub(crate) const TWO_ROOMS: &str =
+    r#"(hall ("A hall.") (() () "Out" (go yard))) (yard ("A yard."))"#;
 
 /// Each file's bytes by its path. A folder's path ends in a slash.
 pub(crate) type Tree = BTreeMap<String, Vec<u8>>;
@@ -62,7 +63,9 @@ impl Game {
     pub(crate) fn with_levels(levels: crate::workloads::Levels) -> Self {
         let game = Self::blank();
         game.write("advgen.toml", "");
-        levels.iter().for_each(|(name, text)| game.write(&format!("levels/{name}"), text));
+        levels
+            .iter()
+            .for_each(|(name, text)| game.write(&format!("levels/{name}"), text));
         game
     }
 
@@ -73,11 +76,17 @@ impl Game {
 
     /// A copy of one of the package's examples.
     pub(crate) fn example(name: &str) -> Self {
-        let (game, folder) =
-            (Self::blank(), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
+        let (game, folder) = (
+            Self::blank(),
+            Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("examples")
+                .join(name),
+        );
         game.write("advgen.toml", fs::read(folder.join("advgen.toml")).unwrap());
         for file in ["intro.html", "head.html"] {
-            fs::read(folder.join(file)).into_iter().for_each(|html| game.write(file, html));
+            fs::read(folder.join(file))
+                .into_iter()
+                .for_each(|html| game.write(file, html));
         }
         for part in ["levels", "assets"] {
             tree(&folder.join(part))
@@ -98,8 +107,10 @@ impl Game {
     #[track_caller]
     pub(crate) fn replies(&self, lines: &[&str]) -> Vec<Value> {
         let output = self.run_with_input(&["play", "--json"], lines.join("\n"));
-        let replies: Vec<Value> =
-            text(&output.stdout).lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let replies: Vec<Value> = text(&output.stdout)
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
         assert_eq!(replies.len(), lines.len() + 1, "{replies:#?} {output:?}");
         replies
     }
@@ -108,16 +119,22 @@ impl Game {
     /// the answer, one with `!` must not be, and a command alone may have any answer.
     #[track_caller]
     pub(crate) fn assert_transcript(&self, script: &str) {
-        let steps = script.lines().map(str::trim).filter(|line| !line.is_empty());
+        let steps = script
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
         let steps: Vec<(&str, Option<&str>)> = steps
             .map(|line| {
-                line.split_once('|').map_or((line, None), |(typed, reply)| (typed.trim(), Some(reply.trim())))
+                line.split_once('|').map_or((line, None), |(typed, reply)| {
+                    (typed.trim(), Some(reply.trim()))
+                })
             })
             .collect();
         let replies = self.replies(&Vec::from_iter(steps.iter().map(|step| step.0)));
         for ((typed, wanted), reply) in steps.iter().zip(&replies[1..]) {
             let found = on_one_line(reply["text"].as_str().unwrap());
-            match wanted.map(|wanted| (wanted, wanted.strip_prefix('~'), wanted.strip_prefix('!'))) {
+            match wanted.map(|wanted| (wanted, wanted.strip_prefix('~'), wanted.strip_prefix('!')))
+            {
                 Some((_, Some(part), _)) => {
                     assert!(found.contains(part), "> {typed}: no {part:?} in {found:?}")
                 }
@@ -156,7 +173,10 @@ impl Game {
 
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(ADVGEN);
-        command.current_dir(self.root()).args(args).stdin(Stdio::null());
+        command
+            .current_dir(self.root())
+            .args(args)
+            .stdin(Stdio::null());
         command
     }
 
@@ -168,8 +188,13 @@ impl Game {
     #[track_caller]
     pub(crate) fn json(&self, args: &[&str]) -> Value {
         let output = self.command(args).arg("--json").output().unwrap();
-        let json: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-        assert_eq!(output.status.code(), Some(i32::from(json["ok"] != true)), "{output:?}");
+        let json: Value =
+            serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+        assert_eq!(
+            output.status.code(),
+            Some(i32::from(json["ok"] != true)),
+            "{output:?}"
+        );
         json
     }
 
@@ -215,15 +240,25 @@ impl Game {
     pub(crate) fn clean_site(&self) -> Tree {
         let copy = Self::blank();
         let walk = WalkDir::new(self.root()).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| entry.file_name() != "site" && entry.file_name() != ".advgen")
+        for entry in
+            walk.filter_entry(|entry| entry.file_name() != "site" && entry.file_name() != ".advgen")
         {
             let entry = entry.unwrap();
             if entry.file_type().is_file() {
-                let name = entry.path().strip_prefix(self.root()).unwrap().to_str().unwrap();
+                let name = entry
+                    .path()
+                    .strip_prefix(self.root())
+                    .unwrap()
+                    .to_str()
+                    .unwrap();
                 copy.write(name, fs::read(entry.path()).unwrap());
             }
         }
-        let output = copy.command(&["build"]).env("RAYON_NUM_THREADS", "1").output().unwrap();
+        let output = copy
+            .command(&["build"])
+            .env("RAYON_NUM_THREADS", "1")
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{output:?}");
         copy.site()
     }
@@ -237,15 +272,30 @@ impl Game {
 #[track_caller]
 pub(crate) fn assert_same(found: &Tree, wanted: &Tree, context: &str) {
     let paths = found.keys().chain(wanted.keys());
-    let differing: Vec<_> = paths.filter(|path| found.get(*path) != wanted.get(*path)).take(5).collect();
-    assert!(differing.is_empty(), "{context}: these differ: {differing:?}");
+    let differing: Vec<_> = paths
+        .filter(|path| found.get(*path) != wanted.get(*path))
+        .take(5)
+        .collect();
+    assert!(
+        differing.is_empty(),
+        "{context}: these differ: {differing:?}"
+    );
 }
 
 pub(crate) fn tree(root: &Path) -> Tree {
     let entries = WalkDir::new(root).min_depth(1).into_iter().flatten();
     let read = |path: &Path| {
-        let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
-        if path.is_dir() { (name + "/", Vec::new()) } else { (name, fs::read(path).unwrap_or_default()) }
+        let name = path
+            .strip_prefix(root)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        if path.is_dir() {
+            (name + "/", Vec::new())
+        } else {
+            (name, fs::read(path).unwrap_or_default())
+        }
     };
     entries.map(|entry| read(entry.path())).collect()
 }
@@ -263,14 +313,23 @@ pub(crate) fn age(root: &Path) {
 }
 
 pub(crate) fn touched(root: &Path) -> Vec<String> {
-    let is_new =
-        |file: &String| fs::metadata(root.join(file)).unwrap().modified().unwrap() != SystemTime::UNIX_EPOCH;
-    tree(root).into_keys().filter(|path| !path.ends_with('/')).filter(is_new).collect()
+    let is_new = |file: &String| {
+        fs::metadata(root.join(file)).unwrap().modified().unwrap() != SystemTime::UNIX_EPOCH
+    };
+    tree(root)
+        .into_keys()
+        .filter(|path| !path.ends_with('/'))
+        .filter(is_new)
+        .collect()
 }
 
 /// The numbers under some keys of a report.
 pub(crate) fn counts<const N: usize>(report: &Value, keys: [&str; N]) -> [u64; N] {
-    keys.map(|key| report[key].as_u64().unwrap_or_else(|| panic!("no {key} in {report}")))
+    keys.map(|key| {
+        report[key]
+            .as_u64()
+            .unwrap_or_else(|| panic!("no {key} in {report}"))
+    })
 }
 
 pub(crate) fn on_one_line(text: &str) -> String {

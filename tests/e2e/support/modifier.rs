@@ -54,11 +54,15 @@ struct Assignment {
 impl Modifier {
     pub(crate) fn random(rng: &mut Rng, rooms: usize, numbers: &[Number]) -> Self {
         let verb = rng
-            .choice(["go", "go", "go", "add", "rem", "add/go", "rem/go", "go/cut", "go/sel", "nop"])
+            .choice([
+                "go", "go", "go", "add", "rem", "add/go", "rem/go", "go/cut", "go/sel", "nop",
+            ])
             .unwrap();
         let (clauses, many) = (rng.usize(..3), rng.usize(..3));
         let mut modifier = Self {
-            condition: (0..clauses).map(|_| (rng.choice(PROPERTIES).unwrap(), rng.u8(..3) == 0)).collect(),
+            condition: (0..clauses)
+                .map(|_| (rng.choice(PROPERTIES).unwrap(), rng.u8(..3) == 0))
+                .collect(),
             comparisons: Vec::new(),
             description: format!("Detail {:09}.", rng.u32(..1_000_000_000)),
             shown: None,
@@ -67,7 +71,8 @@ impl Modifier {
                 1 | 2 => rng.choice(DIRECTIONS).unwrap().to_owned(),
                 _ => format!("Choice {}", rng.u32(..)),
             },
-            arguments: rng.choose_multiple(PROPERTIES, if verb.starts_with("go/") { many } else { 1 }),
+            arguments: rng
+                .choose_multiple(PROPERTIES, if verb.starts_with("go/") { many } else { 1 }),
             verb,
             target: rng.usize(..rooms),
             assignment: None,
@@ -85,7 +90,8 @@ impl Modifier {
         let expression = |rng: &mut Rng| Expression::random(rng, numbers, 2);
         if rng.u8(..3) == 0 {
             self.condition.truncate(1);
-            self.comparisons.extend((0..rng.u8(1..=2)).map(|_| Comparison::random(rng, numbers, 1)));
+            self.comparisons
+                .extend((0..rng.u8(1..=2)).map(|_| Comparison::random(rng, numbers, 1)));
         }
         self.shown = (rng.u8(..4) == 0).then(|| expression(rng));
         if self.label.is_empty() {
@@ -93,7 +99,12 @@ impl Modifier {
         }
         self.told = self.message.is_some().then(|| expression(rng));
         if self.verb.starts_with("go/") {
-            self.arguments.extend(numbers.iter().map(|number| number.name).filter(|_| rng.bool()));
+            self.arguments.extend(
+                numbers
+                    .iter()
+                    .map(|number| number.name)
+                    .filter(|_| rng.bool()),
+            );
         }
         let number = rng.choice(numbers).unwrap();
         // A link may not both reset a number and set it.
@@ -108,19 +119,38 @@ impl Modifier {
             _ => None,
         };
         if operand.is_none() && rng.u8(..6) > 0 {
-            let (operator, end) = if verb == "inc" { ("<", number.high) } else { (">", number.low) };
+            let (operator, end) = if verb == "inc" {
+                ("<", number.high)
+            } else {
+                (">", number.low)
+            };
             let operands = vec![Expression::Number(number.name), Expression::Constant(end)];
             self.comparisons.push(Comparison(operator, operands));
         }
-        self.assignment = Some(Assignment { verb, number: number.name, operand });
+        self.assignment = Some(Assignment {
+            verb,
+            number: number.name,
+            operand,
+        });
     }
 
     /// Gives a classic modifier where one can say it all, and otherwise a `when`.
     pub(super) fn source(&self) -> String {
-        let Self { description, label, .. } = self;
-        let clause =
-            |&(name, held): &(&str, bool)| if held { name.to_owned() } else { format!("(not {name})") };
-        let clauses = self.condition.iter().map(clause).chain(self.comparisons.iter().map(|c| c.to_string()));
+        let Self {
+            description, label, ..
+        } = self;
+        let clause = |&(name, held): &(&str, bool)| {
+            if held {
+                name.to_owned()
+            } else {
+                format!("(not {name})")
+            }
+        };
+        let clauses = self
+            .condition
+            .iter()
+            .map(clause)
+            .chain(self.comparisons.iter().map(|c| c.to_string()));
         let condition = Vec::from_iter(clauses).join(" ");
         let (room, names) = (format!("room-{}", self.target), self.arguments.join(" "));
         let arguments = match self.verb {
@@ -129,9 +159,21 @@ impl Modifier {
             "go/cut" | "go/sel" => format!("{room} {names}"),
             _ => names,
         };
-        let assignment = self.assignment.iter().map(|Assignment { verb, number, operand }| {
-            format!("{verb} {number} {}", operand.as_ref().map(Expression::to_string).unwrap_or_default())
-        });
+        let assignment = self.assignment.iter().map(
+            |Assignment {
+                 verb,
+                 number,
+                 operand,
+             }| {
+                format!(
+                    "{verb} {number} {}",
+                    operand
+                        .as_ref()
+                        .map(Expression::to_string)
+                        .unwrap_or_default()
+                )
+            },
+        );
         let own = format!("{} {arguments}", self.verb);
         let is_needed = self.verb != "nop" || self.assignment.is_none();
         let mut actions = Vec::from_iter(assignment.chain(is_needed.then_some(own)));
@@ -141,26 +183,47 @@ impl Modifier {
             return format!("\n (({condition}) ({description:?}) {label:?} ({action}{message}))");
         }
         let show = |value: &Option<Expression>| {
-            value.as_ref().map(|value| format!(r#" (show {value}) ".""#)).unwrap_or_default()
+            value
+                .as_ref()
+                .map(|value| format!(r#" (show {value}) ".""#))
+                .unwrap_or_default()
         };
         actions.extend(message.map(|text| format!("say{text}{}", show(&self.told))));
-        let link =
-            if label.is_empty() { String::new() } else { format!(" ({label:?} ({}))", actions.join(") (")) };
-        format!("\n (when ({condition}) {description:?}{}{link})", show(&self.shown))
+        let link = if label.is_empty() {
+            String::new()
+        } else {
+            format!(" ({label:?} ({}))", actions.join(") ("))
+        };
+        format!(
+            "\n (when ({condition}) {description:?}{}{link})",
+            show(&self.shown)
+        )
     }
 
     /// Whether the name is written in its condition or in one of its expressions.
     pub(super) fn tests(&self, name: &str) -> bool {
-        let operand = self.assignment.iter().flat_map(|assignment| &assignment.operand);
+        let operand = self
+            .assignment
+            .iter()
+            .flat_map(|assignment| &assignment.operand);
         self.condition.iter().any(|clause| clause.0 == name)
-            || self.comparisons.iter().any(|comparison| comparison.reads(name))
-            || operand.chain(&self.shown).chain(&self.told).any(|expression| expression.reads(name))
+            || self
+                .comparisons
+                .iter()
+                .any(|comparison| comparison.reads(name))
+            || operand
+                .chain(&self.shown)
+                .chain(&self.told)
+                .any(|expression| expression.reads(name))
     }
 
     /// As [`Self::tests`], but `inc` and `dec` read their number too.
     pub(super) fn reads(&self, name: &str) -> bool {
         self.tests(name)
-            || self.assignment.as_ref().is_some_and(|own| own.number == name && own.verb != "set")
+            || self
+                .assignment
+                .as_ref()
+                .is_some_and(|own| own.number == name && own.verb != "set")
     }
 
     /// Whether its verb has the name as an argument.
@@ -171,7 +234,10 @@ impl Modifier {
     /// Whether its link adds the property or sets the number.
     pub(super) fn adds(&self, name: &str) -> bool {
         (self.verb.starts_with("add") && self.names(name))
-            || self.assignment.as_ref().is_some_and(|own| own.number == name)
+            || self
+                .assignment
+                .as_ref()
+                .is_some_and(|own| own.number == name)
     }
 
     /// Whether its link leaves the property or the number as it was.
@@ -180,7 +246,11 @@ impl Modifier {
     }
 
     pub(super) fn destination(&self, from: usize) -> usize {
-        if self.verb.contains("go") { self.target } else { from }
+        if self.verb.contains("go") {
+            self.target
+        } else {
+            from
+        }
     }
 
     /// A condition that has no value counts as false.
@@ -190,20 +260,34 @@ impl Modifier {
 
     /// Stops at the first clause that is false, so one clause can guard a division in the next.
     fn condition_value(&self, state: &State) -> Result<bool, DivisionByZero> {
-        let has_properties = self.condition.iter().all(|(name, wanted)| state.held.contains(name) == *wanted);
-        self.comparisons.iter().try_fold(has_properties, |all, next| Ok(all && next.holds(&state.values)?))
+        let has_properties = self
+            .condition
+            .iter()
+            .all(|(name, wanted)| state.held.contains(name) == *wanted);
+        self.comparisons
+            .iter()
+            .try_fold(has_properties, |all, next| {
+                Ok(all && next.holds(&state.values)?)
+            })
     }
 
     /// What it adds to the page's text.
     pub(super) fn text(&self, state: &State) -> Result<Option<String>, Fault> {
-        let holds = self.condition_value(state).or(Err(Fault::DivisionInCondition))?;
+        let holds = self
+            .condition_value(state)
+            .or(Err(Fault::DivisionInCondition))?;
         let text = holds.then(|| with_value(&self.description, &self.shown, state));
         text.transpose().or(Err(Fault::DivisionInText))
     }
 
     /// The state that its link leads to, and the message on the way.
-    pub(super) fn follow(&self, old: &State, numbers: &[Number]) -> Result<(State, Option<String>), Fault> {
-        let is_held = |name: &&str| self.adds(name) || (self.keeps(name) && old.held.contains(name));
+    pub(super) fn follow(
+        &self,
+        old: &State,
+        numbers: &[Number],
+    ) -> Result<(State, Option<String>), Fault> {
+        let is_held =
+            |name: &&str| self.adds(name) || (self.keeps(name) && old.held.contains(name));
         let mut new = State {
             room: self.destination(old.room),
             held: PROPERTIES.into_iter().filter(is_held).collect(),
@@ -221,14 +305,20 @@ impl Modifier {
             }
             new.values.insert(number.name, value);
         }
-        let message = self.message.as_ref().map(|text| with_value(text, &self.told, &new));
+        let message = self
+            .message
+            .as_ref()
+            .map(|text| with_value(text, &self.told, &new));
         Ok((new, message.transpose().or(Err(Fault::DivisionInLink))?))
     }
 }
 
 impl Assignment {
     fn value(&self, before: i64, values: &Values) -> Result<i64, Fault> {
-        let operand = self.operand.as_ref().map_or(Ok(1), |operand| operand.value(values));
+        let operand = self
+            .operand
+            .as_ref()
+            .map_or(Ok(1), |operand| operand.value(values));
         let operand = operand.or(Err(Fault::DivisionInLink))?;
         Ok(match self.verb {
             "inc" => before + operand,
@@ -238,7 +328,11 @@ impl Assignment {
     }
 }
 
-fn with_value(text: &str, value: &Option<Expression>, state: &State) -> Result<String, DivisionByZero> {
+fn with_value(
+    text: &str,
+    value: &Option<Expression>,
+    state: &State,
+) -> Result<String, DivisionByZero> {
     Ok(match value {
         Some(value) => format!("{text} {}.", value.value(&state.values)?),
         None => text.to_owned(),

@@ -11,8 +11,13 @@ pub(crate) struct Page {
 impl Page {
     #[track_caller]
     pub(crate) fn open(path: &Path) -> Self {
-        let path = path.canonicalize().unwrap_or_else(|_| panic!("broken link to {}", path.display()));
-        Self { html: std::fs::read_to_string(&path).unwrap(), path }
+        let path = path
+            .canonicalize()
+            .unwrap_or_else(|_| panic!("broken link to {}", path.display()));
+        Self {
+            html: std::fs::read_to_string(&path).unwrap(),
+            path,
+        }
     }
 
     pub(crate) fn heading(&self) -> &str {
@@ -28,14 +33,21 @@ impl Page {
             let (href, rest) = str::split_once(anchor, '"')?;
             let (attributes, label) = rest.split_once("</a>")?.0.split_once('>')?;
             // Beside an item a link is short, and its full words are for screen readers.
-            let full = attributes.split('"').nth(1).filter(|_| label.starts_with(char::is_lowercase));
+            let full = attributes
+                .split('"')
+                .nth(1)
+                .filter(|_| label.starts_with(char::is_lowercase));
             let label = full.unwrap_or(label);
             let name = href.strip_suffix(".html")?.rsplit('/').next()?;
             name.chars()
                 .all(|c| c.is_ascii_hexdigit())
                 .then(|| (label, self.path.parent().unwrap().join(href)))
         };
-        self.html.split("<a href=\"").skip(1).filter_map(link).collect()
+        self.html
+            .split("<a href=\"")
+            .skip(1)
+            .filter_map(link)
+            .collect()
     }
 
     pub(crate) fn labels(&self) -> Vec<&str> {
@@ -45,7 +57,11 @@ impl Page {
     #[track_caller]
     pub(crate) fn click(&self, label: &str) -> Self {
         let link = self.links().into_iter().find(|(found, _)| *found == label);
-        Self::open(&link.unwrap_or_else(|| panic!("no link {label:?} in {}", self.html)).1)
+        Self::open(
+            &link
+                .unwrap_or_else(|| panic!("no link {label:?} in {}", self.html))
+                .1,
+        )
     }
 
     /// Follows the only link.
@@ -65,10 +81,18 @@ impl Page {
             .filter_map(|tag| text.find(tag))
             .min()
             .unwrap();
-        let mut parts = text[..end].split_once('>').map_or("", |(_, rest)| rest).split("<a href=\"");
+        let mut parts = text[..end]
+            .split_once('>')
+            .map_or("", |(_, rest)| rest)
+            .split("<a href=\"");
         let start = parts.next().unwrap().to_owned();
-        let text = parts.fold(start, |all, part| format!("{all}[{}", part.split_once('>').unwrap().1));
-        text.replace("</a>", "]").split_whitespace().collect::<Vec<_>>().join(" ")
+        let text = parts.fold(start, |all, part| {
+            format!("{all}[{}", part.split_once('>').unwrap().1)
+        });
+        text.replace("</a>", "]")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The lines of a room's lists, without their links.
@@ -78,9 +102,14 @@ impl Page {
 
     /// The heading and the lines of each of a room's lists.
     pub(crate) fn item_lists(&self) -> Vec<(&str, Vec<String>)> {
-        let lists =
-            self.html.split("<h2 class=\"shelf\">").skip(1).map(|list| list.split_once("</h2>").unwrap());
-        lists.map(|(heading, rest)| (heading, item_lines(rest))).collect()
+        let lists = self
+            .html
+            .split("<h2 class=\"shelf\">")
+            .skip(1)
+            .map(|list| list.split_once("</h2>").unwrap());
+        lists
+            .map(|(heading, rest)| (heading, item_lines(rest)))
+            .collect()
     }
 
     pub(crate) fn is_message(&self) -> bool {
@@ -90,16 +119,27 @@ impl Page {
     /// The message, whether it has a page of its own or stands at the top of another.
     pub(crate) fn message(&self) -> Option<&str> {
         let rest = self.html.split_once(" class=\"message\">")?.1;
-        let end = ["</div>", "<h1>", "<nav"].iter().filter_map(|tag| rest.find(tag)).min()?;
+        let end = ["</div>", "<h1>", "<nav"]
+            .iter()
+            .filter_map(|tag| rest.find(tag))
+            .min()?;
         Some(rest[..end].trim_start_matches("<p>").trim_end())
     }
 
     pub(crate) fn status(&self) -> Option<&str> {
-        Some(self.html.split_once("<div class=\"status\">")?.1.split_once("</div>")?.0)
+        Some(
+            self.html
+                .split_once("<div class=\"status\">")?
+                .1
+                .split_once("</div>")?
+                .0,
+        )
     }
 
     pub(crate) fn classes(&self) -> &str {
-        self.html.split_once("<body class=\"").map_or("", |(_, rest)| rest.split_once('"').unwrap().0)
+        self.html
+            .split_once("<body class=\"")
+            .map_or("", |(_, rest)| rest.split_once('"').unwrap().0)
     }
 
     /// Follows links, and dismisses their messages.
@@ -107,7 +147,11 @@ impl Page {
     pub(crate) fn after(self, labels: &[&str]) -> Self {
         labels.iter().fold(self, |page, label| {
             let next = page.click(label);
-            if next.is_message() { next.onward() } else { next }
+            if next.is_message() {
+                next.onward()
+            } else {
+                next
+            }
         })
     }
 
@@ -117,7 +161,13 @@ impl Page {
 }
 
 fn item_lines(html: &str) -> Vec<String> {
-    let line = |rest: &str| rest.split_once("</span>").unwrap().0.replace("<i>", "").replace("</i>", "");
+    let line = |rest: &str| {
+        rest.split_once("</span>")
+            .unwrap()
+            .0
+            .replace("<i>", "")
+            .replace("</i>", "")
+    };
     html.split("<li><span>").skip(1).map(line).collect()
 }
 
@@ -125,7 +175,11 @@ fn item_lines(html: &str) -> Vec<String> {
 pub(crate) fn crawl(site: &Path) -> BTreeSet<PathBuf> {
     let (mut seen, mut waiting) = (BTreeSet::new(), vec![Page::open(&site.join("index.html"))]);
     while let Some(page) = waiting.pop() {
-        assert!(page.html.trim_end().ends_with("</html>"), "{} is not whole", page.path.display());
+        assert!(
+            page.html.trim_end().ends_with("</html>"),
+            "{} is not whole",
+            page.path.display()
+        );
         let onward = page.links().into_iter().map(|(_, path)| Page::open(&path));
         waiting.extend(onward.filter(|next| seen.insert(next.path.clone())));
     }

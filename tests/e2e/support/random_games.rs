@@ -14,7 +14,11 @@ fn pick(rng: &mut Rng, options: &[&'static str]) -> &'static str {
 
 /// Fills each `?` of a template with what `part` gives.
 fn fill(template: &str, mut part: impl FnMut() -> String) -> String {
-    template.split('?').map(str::to_owned).reduce(|text, rest| text + &part() + &rest).unwrap()
+    template
+        .split('?')
+        .map(str::to_owned)
+        .reduce(|text, rest| text + &part() + &rest)
+        .unwrap()
 }
 
 #[rustfmt::skip]
@@ -56,11 +60,14 @@ fn random_road(rng: &mut Rng) -> String {
         (road () (generate moods ? ? (maybe (link (maybe "door") (set n (- n)))) ? (seed n "left")) "and"
           (phrase ? a deck ? (aside deck "Only a card.") (seed (* n -9007199254740993)))
           ("On" (set n (- (mod (+ n 27) 41) 20)) (say "Mile" (show n) (generate ? deck (seed n)))) SUMS)"#;
-    fill(road, || text_part(rng, 3)).replace("SUMS", &fill(&"(show ?) ".repeat(6), || number(rng, 3)))
+    fill(road, || text_part(rng, 3))
+        .replace("SUMS", &fill(&"(show ?) ".repeat(6), || number(rng, 3)))
 }
 
 fn random_map(rng: &mut Rng) -> String {
-    let layers = fill(&format!("(layer {})", "? ".repeat(20)), || pick(rng, &["0", "3", "5"]).to_owned());
+    let layers = fill(&format!("(layer {})", "? ".repeat(20)), || {
+        pick(rng, &["0", "3", "5"]).to_owned()
+    });
     format!(
         r#"(define-map (name "Hill <1>") (dimensions 5 4) (layer {}) {layers} (start 1 1)
              (square 2 1 pit ("A pit.") (dark (not lit)) (once "Strike a match" (add lit))))
@@ -73,17 +80,38 @@ fn random_map(rng: &mut Rng) -> String {
 pub(crate) fn random_games(seed: u64) -> [Game; 7] {
     let rng = &mut Rng::with_seed(seed);
     let story = Game::with_levels(Story::random(rng).files().into_iter().collect());
-    story.write("advgen.toml", "game.start = 'place-0'\ngame.title = 'A <story>'\npage.language = 'cy'");
+    story.write(
+        "advgen.toml",
+        "game.start = 'place-0'\ngame.title = 'A <story>'\npage.language = 'cy'",
+    );
     let (rooms, declarations) = crate::sharing::random_world(seed);
-    let [road, map, small, large] =
-        [random_road(rng), random_map(rng), random_world(seed, 0), rooms.join("\n") + &declarations]
-            .map(Game::new);
-    [story, Model::random(rng).project(), road, map, small, large, scenes_game(seed)]
+    let [road, map, small, large] = [
+        random_road(rng),
+        random_map(rng),
+        random_world(seed, 0),
+        rooms.join("\n") + &declarations,
+    ]
+    .map(Game::new);
+    [
+        story,
+        Model::random(rng).project(),
+        road,
+        map,
+        small,
+        large,
+        scenes_game(seed),
+    ]
 }
 
 /// Half of these have their messages inline.
 pub(crate) fn scenes_game(seed: u64) -> Game {
     let game = Game::with_levels(random_scenes(seed, 0));
-    game.write("advgen.toml", format!("page.messages = '{}'\n", ["inline", "own-page"][seed as usize % 2]));
+    game.write(
+        "advgen.toml",
+        format!(
+            "page.messages = '{}'\n",
+            ["inline", "own-page"][seed as usize % 2]
+        ),
+    );
     game
 }

@@ -36,7 +36,9 @@ const FORMS: [&str; 18] = [
 ];
 
 /// In this order they may pass a player on, and call each other, without going round.
-const VERTEXES: [&str; 7] = ["act-0", "act-1", "act-2", "act-3", "outer", "inner", "finale"];
+const VERTEXES: [&str; 7] = [
+    "act-0", "act-1", "act-2", "act-3", "outer", "inner", "finale",
+];
 
 struct Writer {
     rng: Rng,
@@ -68,12 +70,18 @@ impl Writer {
                 ">" if is_scene => "(return)".to_owned(),
                 ">" => format!(
                     "(go {})",
-                    self.rng.choice([&VERTEXES[self.at + 1..4], &["finale"]].concat()).unwrap()
+                    self.rng
+                        .choice([&VERTEXES[self.at + 1..4], &["finale"]].concat())
+                        .unwrap()
                 ),
                 "@" if is_scene => "finale".to_owned(),
                 "@" => VERTEXES[self.rng.usize(..4)].to_owned(),
                 "&" if is_scene => ["inner", "errand"][self.at - 4].to_owned(),
-                "&" => self.rng.choice(["outer", "inner", "errand"]).unwrap().to_owned(),
+                "&" => self
+                    .rng
+                    .choice(["outer", "inner", "errand"])
+                    .unwrap()
+                    .to_owned(),
                 "=" => VERTEXES[self.at].to_owned(),
                 "#" => {
                     self.links += 1;
@@ -90,26 +98,45 @@ impl Writer {
         let title = self.any(&["", "", r#"(title "Place W" ~)"#]);
         let last = self.any(&[r#"("On" >)"#, r#"("On" >)"#, r#"("On" ! >)"#]);
         let passing = self.any(&["~ (call errand) (say ~) >"]);
-        let body = if self.rng.u8(..6) == 0 { passing } else { format!("{title} {forms}\n  {last}") };
+        let body = if self.rng.u8(..6) == 0 {
+            passing
+        } else {
+            format!("{title} {forms}\n  {last}")
+        };
         format!("({} (\"Place W.\")\n  {body})\n", VERTEXES[self.at])
     }
 }
 
 /// Three levels, which start at `act-0` and end at `finale`. `wording` changes only prose.
 pub(crate) fn random_scenes(seed: u64, wording: u32) -> Vec<(String, String)> {
-    let mut writer = Writer { rng: Rng::with_seed(seed), at: 0, links: 0 };
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        at: 0,
+        links: 0,
+    };
     let vertexes = Vec::from_iter((0..6).map(|at| {
         writer.at = at;
         writer.vertex()
     }));
-    let status =
-        writer.any(&["", r#"(status "Luck W" (show luck) (use aside))"#, r#"(status (when ? "Well"))"#]);
+    let status = writer.any(&[
+        "",
+        r#"(status "Luck W" (show luck) (use aside))"#,
+        r#"(status (when ? "Well"))"#,
+    ]);
     let rest = format!(
         "{DECLARATIONS}{status}\n(errand (\"An errand W.\") (when hat (inc luck)) (return))\n(finale (\"The end.\"))\n"
     );
-    let files = [vertexes[..2].concat(), vertexes[2..5].concat(), vertexes[5].clone() + &rest];
+    let files = [
+        vertexes[..2].concat(),
+        vertexes[2..5].concat(),
+        vertexes[5].clone() + &rest,
+    ];
     let worded = |text: String| {
-        text.replace(" W", &format!(" w{wording}")).replace("\"W\"", &format!("\"w{wording}\""))
+        text.replace(" W", &format!(" w{wording}"))
+            .replace("\"W\"", &format!("\"w{wording}\""))
     };
-    (1..).zip(files).map(|(number, text)| (format!("{number}.adv"), worded(text))).collect()
+    (1..)
+        .zip(files)
+        .map(|(number, text)| (format!("{number}.adv"), worded(text)))
+        .collect()
 }

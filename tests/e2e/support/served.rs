@@ -21,7 +21,11 @@ impl Served {
             .trim_end_matches('/')
             .to_owned();
         server.report();
-        Self { server, address, game }
+        Self {
+            server,
+            address,
+            game,
+        }
     }
 
     pub(crate) fn new(game: Game) -> Self {
@@ -31,7 +35,11 @@ impl Served {
     /// The whole answer. Written by hand, since a client would tidy the path.
     pub(crate) fn ask(&self, path: &str, host: &str) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        write!(
+            stream,
+            "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n"
+        )
+        .unwrap();
         stream.read_to_end(&mut answer).unwrap();
         super::text(&answer)
     }
@@ -43,7 +51,10 @@ impl Served {
     pub(crate) fn path_of(&self, page: &Page) -> String {
         format!(
             "/{}",
-            page.path.strip_prefix(self.game.path("site").canonicalize().unwrap()).unwrap().display()
+            page.path
+                .strip_prefix(self.game.path("site").canonicalize().unwrap())
+                .unwrap()
+                .display()
         )
     }
 

@@ -29,21 +29,39 @@ impl Sshd {
                     .success()
             );
         }
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port();
         let home = keys.root().display();
         let settings = format!(
             "ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nAuthorizedKeysFile {home}/author.pub\n\
              PidFile none\nStrictModes no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n\
              Banner {home}/banner\nForceCommand {command}\n"
         );
-        keys.write("banner", "****\nStaff only.\nIdle sessions are timed out.\n****\n");
-        keys.write("sshd_config", settings);
-        keys.write("known_hosts", format!("[127.0.0.1]:{port} {}", keys.read("host.pub")));
-        let server = Running::start(
-            Command::new("/usr/sbin/sshd").args(["-D", "-e", "-f"]).arg(keys.path("sshd_config")),
+        keys.write(
+            "banner",
+            "****\nStaff only.\nIdle sessions are timed out.\n****\n",
         );
-        eventually("sshd listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
-        Self { _server: server, keys, port }
+        keys.write("sshd_config", settings);
+        keys.write(
+            "known_hosts",
+            format!("[127.0.0.1]:{port} {}", keys.read("host.pub")),
+        );
+        let server = Running::start(
+            Command::new("/usr/sbin/sshd")
+                .args(["-D", "-e", "-f"])
+                .arg(keys.path("sshd_config")),
+        );
+        eventually("sshd listens", || {
+            TcpStream::connect(("127.0.0.1", port)).is_ok()
+        });
+        Self {
+            _server: server,
+            keys,
+            port,
+        }
     }
 
     /// The command that logs in with one of the keys. Only the author's is let in.

@@ -102,75 +102,113 @@ impl Link {
             self.flag.map(|(flag, is_added)| {
                 format!("({} {})", if is_added { "add" } else { "rem" }, FLAGS[flag])
             }),
-            self.set.map(|(to, from, by)| format!("(set {} (turn {} {by}))", NUMBERS[to], NUMBERS[from])),
-            self.tell.map(|number| format!(r#"(say "Now" (show {}) ".")"#, NUMBERS[number])),
+            self.set.map(|(to, from, by)| {
+                format!("(set {} (turn {} {by}))", NUMBERS[to], NUMBERS[from])
+            }),
+            self.tell
+                .map(|number| format!(r#"(say "Now" (show {}) ".")"#, NUMBERS[number])),
         ];
         let head = ["", "once ", "link "][self.manner as usize];
-        format!(r#"({head}"do-{}" (nop) {})"#, self.id, actions.map(Option::unwrap_or_default).join(" "))
+        format!(
+            r#"({head}"do-{}" (nop) {})"#,
+            self.id,
+            actions.map(Option::unwrap_or_default).join(" ")
+        )
     }
 
     fn follow(&self, old: &State, lowest: i64) -> State {
-        let mut new = State { place: self.go.unwrap_or(old.place), ..*old };
-        self.flag.into_iter().for_each(|(flag, is_added)| new.flags[flag] = is_added);
-        self.set
+        let mut new = State {
+            place: self.go.unwrap_or(old.place),
+            ..*old
+        };
+        self.flag
             .into_iter()
-            .for_each(|(to, from, by)| new.numbers[to] = (old.numbers[from] + by - lowest) % 3 + lowest);
+            .for_each(|(flag, is_added)| new.flags[flag] = is_added);
+        self.set.into_iter().for_each(|(to, from, by)| {
+            new.numbers[to] = (old.numbers[from] + by - lowest) % 3 + lowest
+        });
         new
     }
 }
 
 impl Item {
     fn random(rng: &mut Rng, depth: u8) -> Self {
-        let some =
-            |rng: &mut Rng| (0..rng.u8(1..3)).map(|_| Self::random(rng, depth + 1)).collect::<Vec<_>>();
+        let some = |rng: &mut Rng| {
+            (0..rng.u8(1..3))
+                .map(|_| Self::random(rng, depth + 1))
+                .collect::<Vec<_>>()
+        };
         match rng.u8(..if depth < 2 { 14 } else { 10 }) {
             0 | 1 => Self::Words(rng.u32(..)),
             2 => Self::Show(rng.usize(..2)),
             3 => Self::Weather(rng.usize(..2)),
             4..10 => {
-                let manner =
-                    rng.choice([Manner::Listed, Manner::Listed, Manner::Once, Manner::InText]).unwrap();
+                let manner = rng
+                    .choice([Manner::Listed, Manner::Listed, Manner::Once, Manner::InText])
+                    .unwrap();
                 let is_once = manner == Manner::Once;
                 Self::Link(Link {
                     id: rng.u32(..),
                     manner,
                     go: rng.bool().then(|| rng.usize(..PLACES)),
                     flag: (is_once || rng.bool()).then(|| (rng.usize(..2), is_once || rng.bool())),
-                    set: (rng.u8(..3) == 0).then(|| (rng.usize(..2), rng.usize(..2), rng.i64(0..3))),
+                    set: (rng.u8(..3) == 0)
+                        .then(|| (rng.usize(..2), rng.usize(..2), rng.i64(0..3))),
                     tell: (rng.u8(..4) == 0).then(|| rng.usize(..2)),
                 })
             }
             10 | 11 => Self::Cond(vec![(Test::random(rng), some(rng))], Vec::new()),
-            _ => Self::Cond((0..2).map(|_| (Test::random(rng), some(rng))).collect(), some(rng)),
+            _ => Self::Cond(
+                (0..2).map(|_| (Test::random(rng), some(rng))).collect(),
+                some(rng),
+            ),
         }
     }
 
     fn source(&self) -> String {
-        let clause = |(test, body): &(Test, Vec<Self>)| format!("{} {}", test.source(), sources(body));
+        let clause =
+            |(test, body): &(Test, Vec<Self>)| format!("{} {}", test.source(), sources(body));
         match self {
             Self::Words(id) => format!("\"word-{id}\""),
             Self::Show(number) => format!("(show {})", NUMBERS[*number]),
             Self::Link(link) => link.source(),
             Self::Weather(number) => format!("(phrase weather (seed {}))", NUMBERS[*number]),
-            Self::Cond(clauses, _) if clauses.len() == 1 => format!("(when {})", clause(&clauses[0])),
+            Self::Cond(clauses, _) if clauses.len() == 1 => {
+                format!("(when {})", clause(&clauses[0]))
+            }
             Self::Cond(clauses, last) => {
-                format!("(cond ({}) ({}) (else {}))", clause(&clauses[0]), clause(&clauses[1]), sources(last))
+                format!(
+                    "(cond ({}) ({}) (else {}))",
+                    clause(&clauses[0]),
+                    clause(&clauses[1]),
+                    sources(last)
+                )
             }
         }
     }
 }
 
 fn sources(items: &[Item]) -> String {
-    items.iter().map(Item::source).collect::<Vec<_>>().join("\n  ")
+    items
+        .iter()
+        .map(Item::source)
+        .collect::<Vec<_>>()
+        .join("\n  ")
 }
 
 /// The items that show in a state, with every `cond` decided.
 fn showing<'a>(items: &'a [Item], state: &State) -> Vec<&'a Item> {
     let decide = |item: &'a Item| match item {
-        Item::Cond(clauses, last) => {
-            showing(clauses.iter().find(|(test, _)| test.holds(state)).map_or(last, |(_, body)| body), state)
+        Item::Cond(clauses, last) => showing(
+            clauses
+                .iter()
+                .find(|(test, _)| test.holds(state))
+                .map_or(last, |(_, body)| body),
+            state,
+        ),
+        Item::Link(link) if link.manner == Manner::Once && state.flags[link.flag.unwrap().0] => {
+            Vec::new()
         }
-        Item::Link(link) if link.manner == Manner::Once && state.flags[link.flag.unwrap().0] => Vec::new(),
         _ => vec![item],
     };
     items.iter().flat_map(decide).collect()
@@ -179,7 +217,9 @@ fn showing<'a>(items: &'a [Item], state: &State) -> Vec<&'a Item> {
 impl Story {
     pub(crate) fn random(rng: &mut Rng) -> Self {
         Self {
-            places: (0..PLACES).map(|_| (0..rng.u8(2..6)).map(|_| Item::random(rng, 0)).collect()).collect(),
+            places: (0..PLACES)
+                .map(|_| (0..rng.u8(2..6)).map(|_| Item::random(rng, 0)).collect())
+                .collect(),
             files: (0..PLACES as u8).map(|place| place / 2).collect(),
             passages: [[rng.usize(..3), 3], [rng.usize(..4), 5]],
             lowest: rng.i64(-1..=0),
@@ -232,9 +272,15 @@ impl Story {
 
     /// Plays every state beside the site, and gives the number of states.
     pub(crate) fn assert_plays_like(&self, site: &Path) -> usize {
-        let start = State { place: 0, flags: [false; 2], numbers: [0; 2] };
-        let (mut waiting, mut seen) =
-            (vec![(start, Page::open(&site.join("index.html")).onward())], BTreeSet::new());
+        let start = State {
+            place: 0,
+            flags: [false; 2],
+            numbers: [0; 2],
+        };
+        let (mut waiting, mut seen) = (
+            vec![(start, Page::open(&site.join("index.html")).onward())],
+            BTreeSet::new(),
+        );
         // The model cannot tell what a seed gives, only that it is always the same.
         let mut skies: BTreeMap<i64, Vec<String>> = BTreeMap::new();
         while let Some((state, page)) = waiting.pop() {
@@ -265,11 +311,18 @@ impl Story {
                             .collect();
                         assert!(
                             sky[0].starts_with("sky-")
-                                && *skies.entry(state.numbers[*number]).or_insert(sky.clone()) == sky,
+                                && *skies.entry(state.numbers[*number]).or_insert(sky.clone())
+                                    == sky,
                             "{prose}"
                         );
-                        let hooked = State { place: 4, numbers: [state.numbers[0], 1], ..state };
-                        links.extend((sky.len() == 2).then(|| ("sky-hook".to_owned(), (hooked, None))));
+                        let hooked = State {
+                            place: 4,
+                            numbers: [state.numbers[0], 1],
+                            ..state
+                        };
+                        links.extend(
+                            (sky.len() == 2).then(|| ("sky-hook".to_owned(), (hooked, None))),
+                        );
                         continue;
                     }
                     Item::Cond(..) => unreachable!(),
@@ -278,9 +331,12 @@ impl Story {
             }
             assert_eq!(words.next(), None, "{state:?}: {prose}");
             for (&[from, to], (there, back)) in self.passages.iter().zip(WAYS) {
-                let ends =
-                    [(from, there, to), (to, back, from)].into_iter().filter(|end| end.0 == state.place);
-                links.extend(ends.map(|(_, way, place)| (way.to_owned(), (State { place, ..state }, None))));
+                let ends = [(from, there, to), (to, back, from)]
+                    .into_iter()
+                    .filter(|end| end.0 == state.place);
+                links.extend(
+                    ends.map(|(_, way, place)| (way.to_owned(), (State { place, ..state }, None))),
+                );
             }
             assert_eq!(
                 BTreeSet::from_iter(page.labels()),
@@ -296,6 +352,9 @@ impl Story {
                 waiting.push((next, onward));
             }
         }
-        seen.into_iter().map(|(state, _)| state).collect::<BTreeSet<_>>().len()
+        seen.into_iter()
+            .map(|(state, _)| state)
+            .collect::<BTreeSet<_>>()
+            .len()
     }
 }

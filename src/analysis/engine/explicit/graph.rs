@@ -49,7 +49,9 @@ impl<'a> Node<'a> {
     }
 
     fn find(&self, row: &[u64]) -> Option<StateId> {
-        self.rows.position(row).map(|index| StateId::new(self.first + index))
+        self.rows
+            .position(row)
+            .map(|index| StateId::new(self.first + index))
     }
 }
 
@@ -65,11 +67,20 @@ impl<'a> Graph<'a> {
     pub(super) fn new(explored: &'a Explored) -> Self {
         let (logic, space) = (&*explored.game.program.logic, &*explored.space);
         let positions = vec![None; logic.ids().len()];
-        let mut graph = Self { explored, nodes: Vec::new(), positions };
+        let mut graph = Self {
+            explored,
+            nodes: Vec::new(),
+            positions,
+        };
         for vertex in space.vertexes() {
             let level = logic.level(vertex.id);
             graph.positions[vertex.id.0] = Some(graph.nodes.len());
-            graph.nodes.push(Node { vertex, first: graph.state_count(), level, rows: vertex.states() });
+            graph.nodes.push(Node {
+                vertex,
+                first: graph.state_count(),
+                level,
+                rows: vertex.states(),
+            });
         }
         graph
     }
@@ -88,12 +99,18 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn node_of(&self, state: StateId) -> &Node<'a> {
-        &self.nodes[self.nodes.partition_point(|node| node.first <= state.index()) - 1]
+        &self.nodes[self
+            .nodes
+            .partition_point(|node| node.first <= state.index())
+            - 1]
     }
 
     /// The state that a transient one passes the player on to, unless its link leads nowhere.
     pub(super) fn passed_on(&self, state: StateId) -> Option<StateId> {
-        let (node, mut next) = (Some(self.node_of(state)).filter(|node| node.vertex.is_transient())?, None);
+        let (node, mut next) = (
+            Some(self.node_of(state)).filter(|node| node.vertex.is_transient())?,
+            None,
+        );
         self.steps(node, state, |step| next = Some(step.to));
         next
     }
@@ -101,16 +118,29 @@ impl<'a> Graph<'a> {
     /// Visits the links that `state` shows, in the order written, except those that lead nowhere.
     pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
         let (code, row) = (node.vertex.code, node.row(state));
-        let (targets, mut next) =
-            (self.explored.game.program.logic.targets(node.vertex.id), code.layout().empty_row());
+        let (targets, mut next) = (
+            self.explored.game.program.logic.targets(node.vertex.id),
+            code.layout().empty_row(),
+        );
         for link in code.links(row) {
-            let Some(target) = targets[link.target.0].and_then(|target| self.node(target)) else { continue };
-            let Ok(()) = code.step(link, row, &mut next) else { continue };
+            let Some(target) = targets[link.target.0].and_then(|target| self.node(target)) else {
+                continue;
+            };
+            let Ok(()) = code.step(link, row, &mut next) else {
+                continue;
+            };
             let to = match target.level == node.level {
                 true => target.find(&next),
-                false => target.find(&self.explored.space.translate(&next, node.vertex, target.vertex)),
+                false => target.find(&self.explored.space.translate(
+                    &next,
+                    node.vertex,
+                    target.vertex,
+                )),
             };
-            visit(Step { modifier: link.modifier, to: to.expect("exploring followed this link") });
+            visit(Step {
+                modifier: link.modifier,
+                to: to.expect("exploring followed this link"),
+            });
         }
     }
 }

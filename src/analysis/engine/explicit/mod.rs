@@ -33,7 +33,14 @@ pub(crate) struct Explicit<'a> {
 impl<'a> Explicit<'a> {
     pub(crate) fn new(explored: &'a Explored, endings: Endings) -> Self {
         let (graph, routes, winnability, endless) = Default::default();
-        Self { explored, endings, graph, routes, winnability, endless }
+        Self {
+            explored,
+            endings,
+            graph,
+            routes,
+            winnability,
+            endless,
+        }
     }
 
     fn graph(&self) -> &Graph<'a> {
@@ -41,18 +48,21 @@ impl<'a> Explicit<'a> {
     }
 
     fn winnability(&self) -> &Winnability {
-        self.winnability.get_or_init(|| Winnability::new(self.graph(), &self.endings))
+        self.winnability
+            .get_or_init(|| Winnability::new(self.graph(), &self.endings))
     }
 
     fn endless(&self) -> &BTreeSet<StateId> {
-        self.endless.get_or_init(|| endless::endless_states(self.graph()))
+        self.endless
+            .get_or_init(|| endless::endless_states(self.graph()))
     }
 
     fn happens(&self, event: Event, node: &Node<'_>, state: StateId) -> bool {
         match event {
             Event::Trap(link) => {
                 let mut is_trap = false;
-                self.winnability().traps_in(self.graph(), node, state, |trap| is_trap |= trap == link);
+                self.winnability()
+                    .traps_in(self.graph(), node, state, |trap| is_trap |= trap == link);
                 is_trap
             }
             Event::Endless => self.endless().contains(&state),
@@ -79,10 +89,17 @@ impl Engine for Explicit<'_> {
                     .then_some(open);
             }
             open.retain(|event| reached.has_fault() || !matches!(event, Event::Fault(_)));
-            (!open.is_empty()).then(|| Event::witnessed(reached.code, reached.states().rows(), open))
+            (!open.is_empty())
+                .then(|| Event::witnessed(reached.code, reached.states().rows(), open))
         };
-        let all: Vec<_> =
-            self.explored.game.program.logic.par_ids().map(|id| at(id).unwrap_or_default()).collect();
+        let all: Vec<_> = self
+            .explored
+            .game
+            .program
+            .logic
+            .par_ids()
+            .map(|id| at(id).unwrap_or_default())
+            .collect();
         all.into_iter().collect()
     }
 
@@ -91,22 +108,39 @@ impl Engine for Explicit<'_> {
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        goals.iter().find_map(|&(vertex, _)| self.explored.space.vertex(vertex))?;
-        let (graph, routes) = (self.graph(), self.routes.get_or_init(|| Routes::new(self.graph())));
-        let nodes = goals.iter().filter_map(|&(vertex, event)| Some((graph.node(vertex)?, event)));
-        let wanted = nodes
-            .flat_map(|(node, event)| node.states().filter(move |&state| self.happens(event, node, state)));
-        Some((routes.moves(graph, wanted.min_by_key(|&state| routes.rank(state))?), true))
+        goals
+            .iter()
+            .find_map(|&(vertex, _)| self.explored.space.vertex(vertex))?;
+        let (graph, routes) = (
+            self.graph(),
+            self.routes.get_or_init(|| Routes::new(self.graph())),
+        );
+        let nodes = goals
+            .iter()
+            .filter_map(|&(vertex, event)| Some((graph.node(vertex)?, event)));
+        let wanted = nodes.flat_map(|(node, event)| {
+            node.states()
+                .filter(move |&state| self.happens(event, node, state))
+        });
+        Some((
+            routes.moves(graph, wanted.min_by_key(|&state| routes.rank(state))?),
+            true,
+        ))
     }
 
     fn hopeful_moves(&self, moves: &[Move]) -> usize {
         let (graph, mut state) = (self.graph(), self.graph().start());
         let is_hopeful = |&&(_, link): &&Move| {
-            let Some(from) = state.filter(|&from| self.winnability().of(from) == Outlook::Winnable) else {
+            let Some(from) = state.filter(|&from| self.winnability().of(from) == Outlook::Winnable)
+            else {
                 return false;
             };
             graph.steps(graph.node_of(from), from, |step| {
-                state = if step.modifier == link { Some(step.to) } else { state }
+                state = if step.modifier == link {
+                    Some(step.to)
+                } else {
+                    state
+                }
             });
             true
         };
@@ -114,7 +148,9 @@ impl Engine for Explicit<'_> {
     }
 
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
-        let Some(reached) = self.explored.space.vertex(vertex) else { return BTreeSet::new() };
+        let Some(reached) = self.explored.space.vertex(vertex) else {
+            return BTreeSet::new();
+        };
         reached
             .states()
             .rows()

@@ -27,7 +27,9 @@ impl Routes {
         };
         meet(&mut queue, StateId::default(), graph.start());
         while let Some(&state) = queue.get(done) {
-            graph.steps(graph.node_of(state), state, |step| meet(&mut queue, state, Some(step.to)));
+            graph.steps(graph.node_of(state), state, |step| {
+                meet(&mut queue, state, Some(step.to))
+            });
             done += 1;
         }
         Self { previous, ranks }
@@ -38,7 +40,9 @@ impl Routes {
         while self.ranks[goal.index()] > 0 {
             let (from, mut link) = (self.previous[goal.index()], None);
             let node = graph.node_of(from);
-            graph.steps(node, from, |step| link = link.or((step.to == goal).then_some(step.modifier)));
+            graph.steps(node, from, |step| {
+                link = link.or((step.to == goal).then_some(step.modifier))
+            });
             moves.push((node.vertex.id, link.expect("the walk took this step")));
             goal = from;
         }

@@ -31,8 +31,16 @@ struct Outgoing {
 impl Outgoing {
     /// An idle link leads to a state that plays just like its own, so it decides nothing.
     fn of(graph: &Graph<'_>, node: &Node<'_>) -> Self {
-        let live = graph.explored.space.liveness.live_in(node.vertex.code.layout())(node.vertex.id);
-        let mut links = Self { counts: Vec::new(), targets: Vec::new(), dead_ends: Vec::new() };
+        let live = graph
+            .explored
+            .space
+            .liveness
+            .live_in(node.vertex.code.layout())(node.vertex.id);
+        let mut links = Self {
+            counts: Vec::new(),
+            targets: Vec::new(),
+            dead_ends: Vec::new(),
+        };
         for state in node.states() {
             let is_idle = |to: StateId| {
                 node.range().contains(&to.index())
@@ -63,7 +71,10 @@ struct Incoming {
 impl Incoming {
     fn new(graph: &Graph<'_>, outgoing: Vec<Outgoing>) -> Self {
         let mut starts = vec![0; graph.state_count() + 1];
-        outgoing.iter().flat_map(|links| &links.targets).for_each(|to| starts[to.index()] += 1);
+        outgoing
+            .iter()
+            .flat_map(|links| &links.targets)
+            .for_each(|to| starts[to.index()] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
         // Each state's share is filled from its end, which leaves `starts` true to its name.
         let mut sources = vec![StateId::default(); starts[graph.state_count()]];
@@ -105,16 +116,37 @@ impl Incoming {
 impl Winnability {
     pub(super) fn new(graph: &Graph<'_>, endings: &Endings) -> Self {
         let states_of = |vertexes: &[VertexId]| {
-            Vec::from_iter(vertexes.iter().filter_map(|&at| graph.node(at)).flat_map(Node::states))
+            Vec::from_iter(
+                vertexes
+                    .iter()
+                    .filter_map(|&at| graph.node(at))
+                    .flat_map(Node::states),
+            )
         };
-        let outgoing: Vec<Outgoing> = graph.nodes.par_iter().map(|node| Outgoing::of(graph, node)).collect();
-        let mut open_links: Vec<u32> = outgoing.iter().flat_map(|links| &links.counts).copied().collect();
+        let outgoing: Vec<Outgoing> = graph
+            .nodes
+            .par_iter()
+            .map(|node| Outgoing::of(graph, node))
+            .collect();
+        let mut open_links: Vec<u32> = outgoing
+            .iter()
+            .flat_map(|links| &links.counts)
+            .copied()
+            .collect();
         let dead_ends = outgoing.iter().flat_map(|links| &links.dead_ends).copied();
-        let ends = states_of(&endings.losses).into_iter().chain(dead_ends).collect();
+        let ends = states_of(&endings.losses)
+            .into_iter()
+            .chain(dead_ends)
+            .collect();
         let incoming = Incoming::new(graph, outgoing);
 
         let mut states = vec![Outlook::Stranded; graph.state_count()];
-        incoming.spread(&mut states, Outlook::Winnable, states_of(&endings.wins), |_| true);
+        incoming.spread(
+            &mut states,
+            Outlook::Winnable,
+            states_of(&endings.wins),
+            |_| true,
+        );
         incoming.spread(&mut states, Outlook::Doomed, ends, |from| {
             open_links[from.index()] -= 1;
             open_links[from.index()] == 0
@@ -151,7 +183,9 @@ impl Winnability {
         let in_node = |node: &Node<'_>| {
             let mut traps = BTreeSet::new();
             for state in node.states() {
-                self.traps_in(graph, node, state, |link| _ = traps.insert((node.vertex.id, link)));
+                self.traps_in(graph, node, state, |link| {
+                    _ = traps.insert((node.vertex.id, link))
+                });
             }
             traps
         };

@@ -51,13 +51,15 @@ impl WorldForms<'_> {
             Change::Move => (Some(self.moving(cx, id, parts)?), ""),
             Change::Latch(Latch::Locked) => (item.latching(Latch::Locked), "(locked-by KEY)"),
             Change::Latch(latch) => (item.latching(latch), "(open) or (closed)"),
-            Change::Unlock => {
-                (item.latching(Latch::Closed).filter(|_| item.can_lock()), "(locked) or (locked-by KEY)")
-            }
+            Change::Unlock => (
+                item.latching(Latch::Closed).filter(|_| item.can_lock()),
+                "(locked) or (locked-by KEY)",
+            ),
             Change::Light(is_lit) => (item.lighting(is_lit), "(lightable) or (lit)"),
-            Change::Fill => {
-                (item.filling(Some(substance_in(cx, world, &parts[1])?)), "(vessel …), with that substance")
-            }
+            Change::Fill => (
+                item.filling(Some(substance_in(cx, world, &parts[1])?)),
+                "(vessel …), with that substance",
+            ),
             Change::Empty => (item.filling(None), "(vessel SUBSTANCE)"),
         };
         let Some(effect) = effect else {
@@ -70,8 +72,11 @@ impl WorldForms<'_> {
             Change::Unlock => item.is(Latch::Open),
             _ => false.into(),
         };
-        let mut action =
-            if words.is_empty() { Action::nothing(form.origin) } else { cx.saying(form, words)? };
+        let mut action = if words.is_empty() {
+            Action::nothing(form.origin)
+        } else {
+            cx.saying(form, words)?
+        };
         action.add_if(&!spared, &effect, &Action::nothing(form.origin));
         Some(action)
     }
@@ -81,7 +86,9 @@ impl WorldForms<'_> {
         let (item, name) = (&world[id], &world[id].id);
         let obstacle = match item.kind {
             _ if id == ItemId::PLAYER => Some("write (go ROOM)"),
-            _ if item.is_walker => Some("it follows its steps; hold it at one with (until CONDITION)"),
+            _ if item.is_walker => {
+                Some("it follows its steps; hold it at one with (until CONDITION)")
+            }
             ItemKind::Door => Some("to hide a door, give it (known CONDITION)"),
             ItemKind::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
             ItemKind::Topic => Some("to bring up a topic, give it (known CONDITION)"),
@@ -102,9 +109,9 @@ impl WorldForms<'_> {
             Some((room, VertexKind::Room)) => Place::Room(Relation::In, room),
             None if self.is_behaviour.get() => {
                 let hint = format!("give `{name}` the form (rests anywhere), or name some rooms");
-                return world
-                    .moving_here(id)
-                    .or_else(|| cx.refuse(&parts[1], &format!("`{name}` can rest in no room"), &hint));
+                return world.moving_here(id).or_else(|| {
+                    cx.refuse(&parts[1], &format!("`{name}` can rest in no room"), &hint)
+                });
             }
             _ => {
                 return cx.refuse(
@@ -115,33 +122,64 @@ impl WorldForms<'_> {
             }
         };
         world.moving(id, &place).or_else(|| {
-            let hint = format!("give `{name}` the form (rests ({}))", world.spell_place(&place));
-            cx.refuse(&parts[1], &format!("`{name}` is not allowed to rest there"), &hint)
+            let hint = format!(
+                "give `{name}` the form (rests ({}))",
+                world.spell_place(&place)
+            );
+            cx.refuse(
+                &parts[1],
+                &format!("`{name}` is not allowed to rest there"),
+                &hint,
+            )
         })
     }
 
     /// Each move is checked against the state before the link, so two at once could close a ring.
-    pub(super) fn check_moves(&self, cx: &mut Lowerer<'_>, form: &Form, action: &Action) -> Option<()> {
+    pub(super) fn check_moves(
+        &self,
+        cx: &mut Lowerer<'_>,
+        form: &Form,
+        action: &Action,
+    ) -> Option<()> {
         let world = self.world;
         let written = action.effects.iter().filter_map(Effect::subject);
         let is_position = |item: &ItemId, name: &Name| {
-            world[*item].position.as_ref().is_some_and(|number| number.name == *name)
+            world[*item]
+                .position
+                .as_ref()
+                .is_some_and(|number| number.name == *name)
         };
-        let moved = written
-            .filter_map(|name| world.id(&Name::new(name.owner()?)).filter(|item| is_position(item, name)));
-        let can_nest = |id: &ItemId| world[*id].places.iter().any(|place| matches!(place, Place::Item(..)));
+        let moved = written.filter_map(|name| {
+            world
+                .id(&Name::new(name.owner()?))
+                .filter(|item| is_position(item, name))
+        });
+        let can_nest = |id: &ItemId| {
+            world[*id]
+                .places
+                .iter()
+                .any(|place| matches!(place, Place::Item(..)))
+        };
         let moved: BTreeSet<ItemId> = moved.filter(can_nest).collect();
         let holds = |outer: ItemId, inner: ItemId| !world.is_within(inner, outer).is_never();
-        match moved
-            .iter()
-            .find_map(|&a| Some((a, *moved.iter().find(|&&b| a < b && holds(a, b) && holds(b, a))?)))
-        {
+        match moved.iter().find_map(|&a| {
+            Some((
+                a,
+                *moved
+                    .iter()
+                    .find(|&&b| a < b && holds(a, b) && holds(b, a))?,
+            ))
+        }) {
             Some((a, b)) => {
                 let message = format!(
                     "this moves both `{}` and `{}`, and each can be inside the other",
                     world[a].id, world[b].id
                 );
-                cx.refuse(form, &message, "move one at a time, or let only one rest in the other")
+                cx.refuse(
+                    form,
+                    &message,
+                    "move one at a time, or let only one rest in the other",
+                )
             }
             None => Some(()),
         }

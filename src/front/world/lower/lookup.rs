@@ -34,21 +34,41 @@ pub(super) fn room_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Optio
         let hint = "use the name that follows `room`";
         return cx.refuse(form, "a room's name belongs here, without quotes", hint);
     };
-    world.rooms.get(&VertexName::new(word)).cloned().or_else(|| no_such_place(cx, world, form, "room"))
+    world
+        .rooms
+        .get(&VertexName::new(word))
+        .cloned()
+        .or_else(|| no_such_place(cx, world, form, "room"))
 }
 
 fn no_such_place<T>(cx: &mut Lowerer<'_>, world: &World, form: &Form, kind: &str) -> Option<T> {
     let word = form.symbol()?;
     cx.symbols.is_whole.then_some(())?;
-    let on_map = cx.extensions.iter().find_map(|extension| extension.why_no_vertex(&VertexName::new(word)));
+    let on_map = cx
+        .extensions
+        .iter()
+        .find_map(|extension| extension.why_no_vertex(&VertexName::new(word)));
     cx.report(form, || {
-        let items = world.items.keys().map(Name::as_str).filter(|_| kind != "room");
-        let error = Diagnostic::error(Code::UnknownName, format!("there is no {kind} named `{word}`"));
+        let items = world
+            .items
+            .keys()
+            .map(Name::as_str)
+            .filter(|_| kind != "room");
+        let error = Diagnostic::error(
+            Code::UnknownName,
+            format!("there is no {kind} named `{word}`"),
+        );
         if let Some(why) = on_map {
             return error.hint(why);
         }
-        let hint = format!(r#"a vertex is a room if it is written (room {word} ("Its description.") …)"#);
-        error.suggest(word, world.rooms.iter().map(VertexName::as_str).chain(items)).hint(hint)
+        let hint =
+            format!(r#"a vertex is a room if it is written (room {word} ("Its description.") …)"#);
+        error
+            .suggest(
+                word,
+                world.rooms.iter().map(VertexName::as_str).chain(items),
+            )
+            .hint(hint)
     })
 }
 
@@ -86,20 +106,30 @@ pub(super) fn related(
     let Some(id) = world.id(&Name::new(word)) else {
         return match (world.rooms.get(&VertexName::new(word)), relation) {
             (None, _) => no_such_place(cx, world, parent, "room or item"),
-            (Some(room), Relation::In | Relation::PartOf) => Some(Place::Room(relation, room.clone())),
-            _ => cx.refuse(parent, &format!("`{word}` is a room"), &format!("write (in {word})")),
+            (Some(room), Relation::In | Relation::PartOf) => {
+                Some(Place::Room(relation, room.clone()))
+            }
+            _ => cx.refuse(
+                parent,
+                &format!("`{word}` is a room"),
+                &format!("write (in {word})"),
+            ),
         };
     };
     let way = relation.word();
     let hint = match (relation, world[id].kind) {
-        (_, ItemKind::Substance | ItemKind::Topic) => "choose a room, a thing or an actor".to_owned(),
+        (_, ItemKind::Substance | ItemKind::Topic) => {
+            "choose a room, a thing or an actor".to_owned()
+        }
         (Relation::PartOf, _) | (Relation::Of | Relation::On, ItemKind::Actor) => {
             return Some(Place::Item(relation, id));
         }
         _ if world[id].holds.contains(&relation) => return Some(Place::Item(relation, id)),
         (Relation::In, ItemKind::Actor) => format!("for what an actor carries, write (of {word})"),
         (Relation::Of, _) => {
-            format!("only an actor carries things; write (in {word}), (on {word}) or (part-of {word})")
+            format!(
+                "only an actor carries things; write (in {word}), (on {word}) or (part-of {word})"
+            )
         }
         _ => format!("give `{word}` the form (holds {way})"),
     };

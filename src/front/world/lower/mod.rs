@@ -21,8 +21,8 @@ use rustc_hash::FxHashMap;
 use super::{ItemId, Room, RoomScope, World};
 use crate::digest::Digest;
 use crate::front::core::{
-    Action, Call, Enclosing, Extension, Group, LinkDraft, Lowerer, Opening, Position, VertexBuilder,
-    VertexKind, look_up, words_of,
+    Action, Call, Enclosing, Extension, Group, LinkDraft, Lowerer, Opening, Position,
+    VertexBuilder, VertexKind, look_up, words_of,
 };
 use crate::program::{Direction, Expr, Name, VertexName};
 use crate::syntax::Form;
@@ -52,7 +52,15 @@ pub(crate) struct WorldForms<'w> {
 impl<'w> WorldForms<'w> {
     pub(crate) fn new(world: &'w World) -> Self {
         let (room, rooms, shared, is_item_test, is_behaviour, is_belief) = Default::default();
-        Self { world, room, rooms, shared, is_item_test, is_behaviour, is_belief }
+        Self {
+            world,
+            room,
+            rooms,
+            shared,
+            is_item_test,
+            is_behaviour,
+            is_belief,
+        }
     }
 }
 
@@ -104,9 +112,14 @@ impl Extension for WorldForms<'_> {
     /// A link with a direction becomes a command, or leaves the room.
     fn outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
         let room = self.room.borrow();
-        let room = room.as_ref().filter(|_| self.world.has_walkers() && link.direction.is_none())?;
-        let staying =
-            Some(Action { target: None, ..link.action.clone() }).filter(Action::changes_something)?;
+        let room = room
+            .as_ref()
+            .filter(|_| self.world.has_walkers() && link.direction.is_none())?;
+        let staying = Some(Action {
+            target: None,
+            ..link.action.clone()
+        })
+        .filter(Action::changes_something)?;
         let turn = self.world.with_turn(staying, &room.name);
         Some(RoomScope::new(self.world, room).with_departures(&link.action, &turn))
             .filter(|ways| ways.len() > 1)
@@ -118,7 +131,12 @@ impl Extension for WorldForms<'_> {
 
     fn named_condition(&self, name: &Name) -> Option<Expr> {
         let room = self.room.borrow();
-        Some(room.as_ref().filter(|room| room.can_be_dark && name.as_str() == "dark")?.darkness.clone())
+        Some(
+            room.as_ref()
+                .filter(|room| room.can_be_dark && name.as_str() == "dark")?
+                .darkness
+                .clone(),
+        )
     }
 
     fn is_item(&self, name: &Name) -> bool {
@@ -126,16 +144,30 @@ impl Extension for WorldForms<'_> {
     }
 
     fn variables(&self) -> Vec<Name> {
-        self.world.numbers().map(|number| number.name.clone()).collect()
+        self.world
+            .numbers()
+            .map(|number| number.name.clone())
+            .collect()
     }
 
     fn check_actions(&self, cx: &mut Lowerer<'_>, last: &Form, actions: &Action) -> Option<()> {
         self.check_moves(cx, last, actions)
     }
 
-    fn fill_slots(&self, cx: &mut Lowerer<'_>, form: &Form, html: &str, opening: Opening) -> Option<String> {
+    fn fill_slots(
+        &self,
+        cx: &mut Lowerer<'_>,
+        form: &Form,
+        html: &str,
+        opening: Opening,
+    ) -> Option<String> {
         (self.world.exists() && html.contains('{')).then_some(())?;
-        self.world.foreign_slot(html).into_iter().for_each(|warning| cx.report_at(form.origin, || warning));
-        self.world.fill(html, None, opening).map_or_else(|error| cx.report(form, || error), Some)
+        self.world
+            .foreign_slot(html)
+            .into_iter()
+            .for_each(|warning| cx.report_at(form.origin, || warning));
+        self.world
+            .fill(html, None, opening)
+            .map_or_else(|error| cx.report(form, || error), Some)
     }
 }

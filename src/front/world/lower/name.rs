@@ -7,18 +7,39 @@ use crate::language::english::Pronoun;
 use crate::language::{Gender, NounKind, NounSpec};
 use crate::syntax::{Form, Origin};
 
-pub(super) const NAME_FORMS: [&str; 7] =
-    ["name", "adjectives", "article", "plural", "pronoun", "gender", "case"];
-const PRONOUNS: [(&str, Pronoun); 4] =
-    [("it", Pronoun::It), ("he", Pronoun::He), ("she", Pronoun::She), ("they", Pronoun::They)];
+pub(super) const NAME_FORMS: [&str; 7] = [
+    "name",
+    "adjectives",
+    "article",
+    "plural",
+    "pronoun",
+    "gender",
+    "case",
+];
+const PRONOUNS: [(&str, Pronoun); 4] = [
+    ("it", Pronoun::It),
+    ("he", Pronoun::He),
+    ("she", Pronoun::She),
+    ("they", Pronoun::They),
+];
 
 /// Gives an item its false names and its real one.
 pub(super) fn name_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId, forms: &[Form]) {
     let item = &mut world.items[id.0];
-    let usual = item.id.as_str().split(':').next().filter(|start| !start.is_empty());
+    let usual = item
+        .id
+        .as_str()
+        .split(':')
+        .next()
+        .filter(|start| !start.is_empty());
     let usual = usual.unwrap_or(item.id.as_str()).replace('-', " ");
-    let beliefs = forms.iter().filter_map(|form| form.call()).filter(|(head, ..)| head.is("seems"));
-    let beliefs: Vec<&[Form]> = beliefs.map(|(.., rest)| rest.get(1..).unwrap_or_default()).collect();
+    let beliefs = forms
+        .iter()
+        .filter_map(|form| form.call())
+        .filter(|(head, ..)| head.is("seems"));
+    let beliefs: Vec<&[Form]> = beliefs
+        .map(|(.., rest)| rest.get(1..).unwrap_or_default())
+        .collect();
     let kind = match item.kind {
         _ if id == ItemId::PLAYER => NounKind::Player,
         ItemKind::Thing | ItemKind::Door => NounKind::Thing,
@@ -45,12 +66,20 @@ fn name_from(
         (Vec::new(), Vec::new(), None, None, false);
     let (language, mut gender, mut cases) = (&cx.symbols.language, None, Vec::new());
     for form in forms {
-        let Some((_, word, rest)) = form.call() else { continue };
+        let Some((_, word, rest)) = form.call() else {
+            continue;
+        };
         match (word.to_ascii_lowercase().as_str(), rest) {
-            ("name", _) => spellings
-                .extend(phrases(cx, form, rest, r#"(name "brass hook" "peg")"#).into_iter().flatten()),
-            ("adjectives", _) => adjectives
-                .extend(phrases(cx, form, rest, r#"(adjectives "small" "bent")"#).into_iter().flatten()),
+            ("name", _) => spellings.extend(
+                phrases(cx, form, rest, r#"(name "brass hook" "peg")"#)
+                    .into_iter()
+                    .flatten(),
+            ),
+            ("adjectives", _) => adjectives.extend(
+                phrases(cx, form, rest, r#"(adjectives "small" "bent")"#)
+                    .into_iter()
+                    .flatten(),
+            ),
             ("article", [only]) if only.text().is_some() => {
                 article = only.text().map(|words| words.trim().to_owned())
             }
@@ -60,14 +89,19 @@ fn name_from(
             ("plural", []) => is_plural = true,
             ("plural", _) => _ = cx.misshapen::<()>(form, word, "(plural)"),
             ("pronoun", _) => {
-                let given = rest.first().and_then(|only| look_up(&PRONOUNS, only.symbol().or(only.text())?));
-                pronoun = given.or_else(|| cx.misshapen(form, word, "(pronoun she), or he, it or they"));
+                let given = rest
+                    .first()
+                    .and_then(|only| look_up(&PRONOUNS, only.symbol().or(only.text())?));
+                pronoun =
+                    given.or_else(|| cx.misshapen(form, word, "(pronoun she), or he, it or they"));
             }
             ("gender", _) => {
-                let given =
-                    rest.first().and_then(|only| look_up(&Gender::ALL, only.symbol().or(only.text())?));
-                gender =
-                    given.or_else(|| cx.misshapen(form, word, "(gender feminine), or masculine or neuter"));
+                let given = rest
+                    .first()
+                    .and_then(|only| look_up(&Gender::ALL, only.symbol().or(only.text())?));
+                gender = given.or_else(|| {
+                    cx.misshapen(form, word, "(gender feminine), or masculine or neuter")
+                });
             }
             ("case", _) => cases.extend(case(cx, form, rest)),
             _ => {}
@@ -131,7 +165,11 @@ fn case(cx: &mut Lowerer<'_>, form: &Form, parts: &[Form]) -> Option<(String, St
         } else {
             format!("it has {}", known.join(", "))
         };
-        return cx.refuse(&parts[0], &format!("the game's language has no case `{name}`"), &hint);
+        return cx.refuse(
+            &parts[0],
+            &format!("the game's language has no case `{name}`"),
+            &hint,
+        );
     };
     Some(((*case).to_owned(), spelling.trim().to_owned()))
 }
@@ -144,9 +182,21 @@ pub(super) fn phrases(
     example: &str,
 ) -> Option<Vec<String>> {
     let phrase = |part: &Form| {
-        let words = part.text().filter(|words| words.contains(char::is_alphanumeric))?;
+        let words = part
+            .text()
+            .filter(|words| words.contains(char::is_alphanumeric))?;
         Some(words.split_whitespace().collect::<Vec<_>>().join(" "))
     };
-    let phrases = parts.iter().map(phrase).collect::<Option<Vec<String>>>().filter(|all| !all.is_empty());
-    phrases.or_else(|| cx.refuse(form, "this needs words, in double quotes", &format!("write {example}")))
+    let phrases = parts
+        .iter()
+        .map(phrase)
+        .collect::<Option<Vec<String>>>()
+        .filter(|all| !all.is_empty());
+    phrases.or_else(|| {
+        cx.refuse(
+            form,
+            "this needs words, in double quotes",
+            &format!("write {example}"),
+        )
+    })
 }

@@ -10,7 +10,8 @@ use crate::front::world::{Room, Verb};
 use crate::program::{Direction, Expr, ModifierId, Piece};
 use crate::syntax::Form;
 
-pub(crate) const ROOM_FORMS: [&str; 6] = ["dark", "blocked", "refuse", "prevent", "instead", "after"];
+pub(crate) const ROOM_FORMS: [&str; 6] =
+    ["dark", "blocked", "refuse", "prevent", "instead", "after"];
 const DARK_SHAPE: &str = r#"(dark), or (dark CONDITION "What the player senses.")"#;
 
 impl WorldForms<'_> {
@@ -22,12 +23,22 @@ impl WorldForms<'_> {
         forms: &[Form],
     ) -> Option<()> {
         let (name, origin) = (vertex.name.clone(), vertex.origins.name);
-        let room = Room { name, origin, can_be_dark: false, darkness: Expr::FALSE, reactions: Vec::new() };
+        let room = Room {
+            name,
+            origin,
+            can_be_dark: false,
+            darkness: Expr::FALSE,
+            reactions: Vec::new(),
+        };
         self.room.replace(Some(room));
         let darks = forms.iter().filter(|form| form.calls("dark"));
         let darks: Vec<&Form> = darks.collect();
         if let Some(second) = darks.get(1) {
-            return cx.refuse(second, "a room has one `dark`", "join the conditions with `or`");
+            return cx.refuse(
+                second,
+                "a room has one `dark`",
+                "join the conditions with `or`",
+            );
         }
         let form = *darks.first()?;
         let (guard, words) = match &form.items()?[1..] {
@@ -37,13 +48,17 @@ impl WorldForms<'_> {
         let mentions = std::mem::take(&mut cx.scope.mentions);
         let world = self.world;
         let darkness = Expr::of_guard(&guard) & !world.is_lighted(&vertex.name);
-        let description = std::mem::replace(&mut vertex.description, Description::Own(Piece::default()));
+        let description =
+            std::mem::replace(&mut vertex.description, Description::Own(Piece::default()));
         let lit = Modifier {
             description,
             mentions,
             ..Modifier::when(!darkness.clone(), form.origin, Authorship::Implied)
         };
-        vertex.origins.description = Some(ModifierId { group: 0, index: vertex.own.logic.len() });
+        vertex.origins.description = Some(ModifierId {
+            group: 0,
+            index: vertex.own.logic.len(),
+        });
         vertex.own.push(&Enclosing::default(), lit);
         self.room
             .borrow_mut()
@@ -52,8 +67,12 @@ impl WorldForms<'_> {
 
         let mut dark = Modifier::when(darkness, form.origin, Authorship::Written);
         if words.is_empty() {
-            dark.description =
-                Description::Own(world.language.typography().piece(&world.remark("darkness", None)));
+            dark.description = Description::Own(
+                world
+                    .language
+                    .typography()
+                    .piece(&world.remark("darkness", None)),
+            );
         } else if !cx.split_words(words).1.is_empty() {
             return cx.misshapen(form, "dark", DARK_SHAPE);
         }
@@ -63,7 +82,12 @@ impl WorldForms<'_> {
     }
 
     /// Lowers one of the [`ROOM_FORMS`].
-    pub(super) fn room_form(&self, cx: &mut Lowerer<'_>, within: &Enclosing, form: &Form) -> Option<()> {
+    pub(super) fn room_form(
+        &self,
+        cx: &mut Lowerer<'_>,
+        within: &Enclosing,
+        form: &Form,
+    ) -> Option<()> {
         let (head, word, rest) = form.call()?;
         let (name, kind) = cx.scope.vertex.clone()?;
         let mut reaction = match (look_up(&REACTION_KINDS, word), rest) {
@@ -78,7 +102,11 @@ impl WorldForms<'_> {
             (Some(kind), _) => self.reaction(cx, form, kind, None)?,
             _ if head.is("dark") && within.parent.is_none() => return Some(()),
             _ if head.is("dark") => {
-                return cx.refuse(form, "`dark` takes its own condition", &format!("write {DARK_SHAPE}"));
+                return cx.refuse(
+                    form,
+                    "`dark` takes its own condition",
+                    &format!("write {DARK_SHAPE}"),
+                );
             }
             (None, [way, words @ ..]) if !words.is_empty() => {
                 let going = |way: Direction| Pattern {
