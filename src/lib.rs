@@ -32,38 +32,26 @@
 
 #![warn(missing_docs, clippy::print_stdout, clippy::print_stderr)]
 
-mod analysis;
+// From the top of the design to its bottom. A group uses only those after it.
 mod cli;
-mod deploy;
-mod diagnostic;
-mod digest;
-mod explore;
-mod export;
-mod fingerprint;
-mod front;
-mod game;
-mod html;
-mod language;
-mod machine;
-mod map;
-mod pipeline;
-mod play;
-mod player;
-mod program;
-mod progress;
-mod project;
-mod queries;
-mod render;
-mod serve;
-mod site;
-mod stats;
-mod symbolic;
-mod syntax;
-mod watch;
 
+mod tools;
+
+mod build;
+
+mod output;
+
+mod verify;
+
+mod front;
+
+mod model;
+
+mod support;
+
+pub use build::pipeline::{BuildOptions, Report, SiteFormat};
+pub use build::project::Project;
 pub use cli::run_command_line;
-pub use diagnostic::{Diagnostic, Severity};
-pub use game::{Game, Page, State};
-pub use pipeline::{BuildOptions, Report, SiteFormat};
-pub use progress::{Progress, Stage};
-pub use project::Project;
+pub use support::diagnostic::{Diagnostic, Severity};
+pub use support::progress::{Progress, Stage};
+pub use tools::library::{Game, Page, State};

@@ -8,11 +8,11 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
-use crate::analysis::EngineKind;
-use crate::diagnostic::nearest;
-use crate::map::Format;
-use crate::pipeline::{BuildOptions, SiteFormat};
-use crate::project::has_extension;
+use crate::build::pipeline::{BuildOptions, SiteFormat};
+use crate::build::project::has_extension;
+use crate::support::diagnostic::nearest;
+use crate::tools::map::Format;
+use crate::verify::analysis::EngineKind;
 
 /// Builds a text adventure into a static site, with one page for each state of the game.
 #[derive(Debug, Parser)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 
-use crate::progress::{Progress, Stage};
+use crate::support::progress::{Progress, Stage};
 
 pub(super) struct Bars(RwLock<ProgressBar>);
 

@@ -10,15 +10,15 @@ use super::args::Classic;
 use super::bars::Bars;
 use super::printer::{Printer, build_json};
 use super::{Outcome, exit_status};
-use crate::analysis::{Criteria, Endings, Explicit, Explored, Replayer};
-use crate::diagnostic::Result;
-use crate::explore::{Pruning, Reached};
-use crate::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
-use crate::program::VertexName;
-use crate::project::{html_of, read_html, read_limited};
-use crate::queries::{Compiler, LevelText, Setup};
-use crate::render::{Layout, Markup, Naming, PageSettings, Shape, Stylesheet};
-use crate::site::Leftovers;
+use crate::build::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
+use crate::build::project::{html_of, read_html, read_limited};
+use crate::build::queries::{Compiler, LevelText, Setup};
+use crate::model::program::VertexName;
+use crate::output::render::{Layout, Markup, Naming, PageSettings, Shape, Stylesheet};
+use crate::output::site::Leftovers;
+use crate::support::diagnostic::Result;
+use crate::verify::analysis::{Criteria, Endings, Explicit, Explored, Replayer};
+use crate::verify::explore::{Pruning, Reached};
 
 pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
     let began = Instant::now();

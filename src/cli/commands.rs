@@ -10,9 +10,9 @@ use super::args::Args;
 use super::bars::Bars;
 use super::printer::{Printer, shown};
 use super::{Outcome, current_project};
-use crate::diagnostic::counted;
-use crate::pipeline::{BuildOptions, Report};
-use crate::project;
+use crate::build::pipeline::{BuildOptions, Report};
+use crate::build::project;
+use crate::support::diagnostic::counted;
 
 pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
     let files = project::init(folder)?

@@ -12,18 +12,18 @@ use super::bars::Bars;
 use super::printer::{Printer, diagnostics_json, nonzero_counts, shown};
 use super::stats::stats_text;
 use super::{Outcome, current_project, exit_status};
-use crate::analysis::{
+use crate::build::pipeline::{BuildOptions, Checked, Checker};
+use crate::build::project::inputs_of_story;
+use crate::build::queries::Compiler;
+use crate::model::program::{Name, VertexName};
+use crate::support::diagnostic::{Code, Diagnostic, Result, listed};
+use crate::support::progress::Progress;
+use crate::tools::map::{self, Format, Map};
+use crate::tools::stats::Stats;
+use crate::verify::analysis::{
     self, Count, Depth, Engine, EngineKind, Extent, Need, Replayer, Search, not_proved,
 };
-use crate::diagnostic::{Code, Diagnostic, Result, listed};
-use crate::explore::Pruning;
-use crate::map::{self, Format, Map};
-use crate::pipeline::{BuildOptions, Checked, Checker};
-use crate::program::{Name, VertexName};
-use crate::progress::Progress;
-use crate::project::inputs_of_story;
-use crate::queries::Compiler;
-use crate::stats::Stats;
+use crate::verify::explore::Pruning;
 
 /// Also gives the folder of a project's cache. The process is about to end, which frees memory faster than we could.
 fn open(

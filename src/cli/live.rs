@@ -9,12 +9,12 @@ use serde_json::json;
 use super::bars::Bars;
 use super::printer::Printer;
 use super::{Outcome, args, current_project};
-use crate::diagnostic::Code;
-use crate::pipeline::Report;
-use crate::progress::Progress;
-use crate::project::Project;
-use crate::serve::{self, Preview};
-use crate::watch::{Method, Watch};
+use crate::build::pipeline::Report;
+use crate::build::project::Project;
+use crate::support::diagnostic::Code;
+use crate::support::progress::Progress;
+use crate::tools::serve::{self, Preview};
+use crate::tools::watch::{Method, Watch};
 
 pub(super) fn watch(args: &args::Watch, printer: &Printer) -> Outcome {
     let options = args.format.into();

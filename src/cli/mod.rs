@@ -14,8 +14,8 @@ mod stats;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::project::Project;
+use crate::build::project::Project;
+use crate::support::diagnostic::{Diagnostic, Result};
 use args::{Args, Command};
 use printer::Printer;
 

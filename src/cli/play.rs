@@ -12,11 +12,11 @@ use serde_json::json;
 
 use super::printer::{Printer, diagnostics_json};
 use super::{Outcome, current_project, exit_status};
-use crate::diagnostic::{Diagnostic, plain_text};
-use crate::pipeline::read_sound;
-use crate::play::{Reply, Session};
-use crate::project::{inputs_of_story, real_path};
-use crate::queries::Compiler;
+use crate::build::pipeline::read_sound;
+use crate::build::project::{inputs_of_story, real_path};
+use crate::build::queries::Compiler;
+use crate::support::diagnostic::{Diagnostic, plain_text};
+use crate::tools::play::{Reply, Session};
 
 const PROMPT: &str = "> ";
 /// Text wraps at this many columns. A transcript always has this width, so that it is the same everywhere.

@@ -9,8 +9,8 @@ use annotate_snippets::Renderer;
 use serde_json::{Value, json};
 
 use super::{Outcome, exit_status};
-use crate::diagnostic::{Diagnostic, counted, listed, render, with_commas};
-use crate::pipeline::{BuildOptions, Report, SiteFormat};
+use crate::build::pipeline::{BuildOptions, Report, SiteFormat};
+use crate::support::diagnostic::{Diagnostic, counted, listed, render, with_commas};
 
 #[derive(Clone, Copy)]
 pub(super) struct Printer {

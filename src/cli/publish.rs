@@ -9,12 +9,12 @@ use serde_json::json;
 use super::bars::Bars;
 use super::printer::Printer;
 use super::{Outcome, args, current_project};
-use crate::deploy::{Deploy, Deployment, Trust};
-use crate::diagnostic::{Code, Diagnostic, counted, listed};
-use crate::export::{self, Export};
-use crate::pipeline::{BuildOptions, SiteFormat, review_bookmarks};
-use crate::project::Target;
-use crate::site::{Mode, Site};
+use crate::build::pipeline::{BuildOptions, SiteFormat, review_bookmarks};
+use crate::build::project::Target;
+use crate::output::site::{Mode, Site};
+use crate::support::diagnostic::{Code, Diagnostic, counted, listed};
+use crate::tools::deploy::{Deploy, Deployment, Trust};
+use crate::tools::export::{self, Export};
 
 /// Pairs a result with the game's warnings, or gives all diagnostics. `None` means that the game had errors.
 fn with_warnings<T>(

@@ -3,8 +3,8 @@
 use indicatif::DecimalBytes;
 use unicode_width::UnicodeWidthStr;
 
-use crate::diagnostic::{counted, roughly, with_commas};
-use crate::stats::{PropertyStats, Size, Stats, Win};
+use crate::support::diagnostic::{counted, roughly, with_commas};
+use crate::tools::stats::{PropertyStats, Size, Stats, Win};
 
 /// The table shows this many properties. JSON has them all.
 const PROPERTIES_SHOWN: usize = 10;

@@ -518,7 +518,7 @@ fn no_slip_of_the_keyboard_causes_a_panic() {
     let mut rng = Rng::with_seed(7);
     for (level, more_keys, count, expected) in [
         (
-            include_str!("../../src/project/starter/house.adv"),
+            include_str!("../../src/build/project/starter/house.adv"),
             "",
             1500,
             101..1201,

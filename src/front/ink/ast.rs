@@ -1,9 +1,9 @@
 //! The syntax tree of the part of Ink that is supported.
 
-use crate::diagnostic::Source;
+use crate::front::syntax::Origin;
 use crate::front::{Markup, MarkupReader};
-use crate::program::{Operator, VertexName};
-use crate::syntax::Origin;
+use crate::model::program::{Operator, VertexName};
+use crate::support::diagnostic::Source;
 
 pub(super) type Block = Vec<(Statement, Origin)>;
 

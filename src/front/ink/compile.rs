@@ -9,9 +9,9 @@ use super::graph::{
 use super::names::{Scope, Taken};
 use super::problems::{DEEPEST, Problems};
 use super::read::included_name;
-use crate::diagnostic::{Code, Diagnostic, Source, with_commas};
-use crate::program::Operator;
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::Operator;
+use crate::support::diagnostic::{Code, Diagnostic, Source, with_commas};
 
 /// Functions that call others can multiply a story, and this many steps are fifty novels.
 const MOST_NODES: usize = 2_000_000;

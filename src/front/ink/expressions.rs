@@ -6,9 +6,9 @@ use super::ast::{Call, Expression, File, Statement, visit};
 use super::compile::{Compiler, Container, Inlining};
 use super::graph::{FlowId, Operation, Role, Term, VariableId};
 use super::names::Meaning;
-use crate::diagnostic::Code;
-use crate::program::Operator;
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::Operator;
+use crate::support::diagnostic::Code;
 
 impl<'a> Compiler<'a> {
     pub(super) fn declare_globals(&mut self, files: &'a [File]) {

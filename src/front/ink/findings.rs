@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::{FlowId, Graph, NodeId, Operation, Word};
 use super::names::TOP;
-use crate::diagnostic::{Code, Diagnostic, counted, listed};
-use crate::fingerprint::Shared;
 use crate::front::Game;
-use crate::machine::Fault;
-use crate::program::{ModifierId, Number, VertexId, VertexName};
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::machine::Fault;
+use crate::model::program::{ModifierId, Number, VertexId, VertexName};
+use crate::support::diagnostic::{Code, Diagnostic, counted, listed};
+use crate::support::fingerprint::Shared;
 
 /// Why a page has no choice.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::program::{Name, Operator};
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::{Name, Operator};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct NodeId(pub(super) usize);

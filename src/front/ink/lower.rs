@@ -13,10 +13,10 @@ use super::names::Taken;
 use super::problems::Problems;
 use super::variables::Variables;
 use super::vertexes::{Arm, vertex};
-use crate::diagnostic::{Code, with_commas};
-use crate::front::core::Lowered;
-use crate::program::{Content, Effect, Expr, Name, Piece, Seam, VertexName};
-use crate::syntax::Origin;
+use crate::front::levels::core::Lowered;
+use crate::front::syntax::Origin;
+use crate::model::program::{Content, Effect, Expr, Name, Piece, Seam, VertexName};
+use crate::support::diagnostic::{Code, with_commas};
 
 const MOST_VERTEXES: usize = 200_000;
 

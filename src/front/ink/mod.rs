@@ -22,10 +22,10 @@ mod vertexes;
 
 use std::sync::Arc;
 
-use super::flow::UnlinkedLogic;
 use super::{Level, ParsedFile};
-use crate::diagnostic::Source;
-use crate::program::{LevelLogic, Name};
+use crate::front::levels::flow::UnlinkedLogic;
+use crate::model::program::{LevelLogic, Name};
+use crate::support::diagnostic::Source;
 use ast::File;
 pub(crate) use findings::Story;
 use problems::Problems;
@@ -90,7 +90,7 @@ fn lower_trees(
     sources: &[Source],
     kept: &[Name],
     problems: &Problems<'_>,
-) -> Option<(Vec<super::core::Lowered>, Story)> {
+) -> Option<(Vec<crate::front::levels::core::Lowered>, Story)> {
     let graph = problems
         .is_empty()
         .then(|| compile::compile(trees, sources, problems))?;

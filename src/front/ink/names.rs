@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ast::{self, Block, Identifier, Statement, visit};
 use super::compile::Compiler;
 use super::graph::{Flow, FlowId, Operation, Place, Role, Term, Variable, VariableId};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::Name;
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::Name;
+use crate::support::diagnostic::{Code, Diagnostic};
 
 /// No knot can have this name, which stands for the content before the first.
 pub(super) const TOP: &str = "top-level";

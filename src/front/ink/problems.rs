@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Source};
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source};
 
 /// A story that uses lists uses them everywhere, and must still be told of its threads.
 const MOST_ALIKE: usize = 3;

@@ -9,9 +9,9 @@ use brink_syntax::{SyntaxElement, SyntaxNode, SyntaxToken};
 use super::ast::{Block, Call, Choice, Expression, File, Flow, Global, Identifier, Statement};
 use super::parse::parse;
 use super::problems::{DEEPEST, Problems};
-use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::program::Operator;
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::Operator;
+use crate::support::diagnostic::{Code, Diagnostic, Source};
 
 /// The names of the files that one includes. `main` is the name of the story's main file.
 pub(crate) fn includes(main: &str, bytes: &[u8]) -> Vec<String> {

@@ -5,8 +5,8 @@ use brink_syntax::SyntaxNode;
 
 use super::ast::{Block, Expression, Statement};
 use super::read::{Reader, unescaped};
-use crate::diagnostic::Code;
-use crate::program::Operator;
+use crate::model::program::Operator;
+use crate::support::diagnostic::Code;
 
 /// In Ink each arithmetic operator binds tighter than the one before it here, so `a * b / c` divides first.
 const OPERATORS: [(&str, Operator, u8); 16] = [
@@ -62,7 +62,9 @@ impl Reader<'_> {
     pub(super) fn expression(&self, node: &SyntaxNode) -> Expression {
         match node.kind() {
             K::INTEGER_LIT => match marks(node).parse::<i64>() {
-                Ok(value) if value <= crate::program::Number::LIMIT => Expression::Integer(value),
+                Ok(value) if value <= crate::model::program::Number::LIMIT => {
+                    Expression::Integer(value)
+                }
                 _ => self.refuse(node, Some("numbers above a thousand million")),
             },
             K::BOOLEAN_LIT => Expression::Boolean(marks(node) == "true"),

@@ -4,9 +4,9 @@ use super::ast::{Block, Call, Ending, Expression, Statement};
 use super::compile::{Compiler, Container};
 use super::graph::{Operation, Place, Role, Term, Word};
 use super::names::Meaning;
-use crate::diagnostic::{Code, counted};
-use crate::program::Operator;
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::Operator;
+use crate::support::diagnostic::{Code, counted};
 
 impl<'a> Compiler<'a> {
     pub(super) fn statement(

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::graph::{Graph, Operation, Role, Term, VariableId, Word};
 use super::problems::Problems;
-use crate::fingerprint::Shared;
-use crate::program::{Content, Effect, Expr, Function, Name, Number, Operator, Piece, Variable};
-use crate::syntax::Origin;
+use crate::front::syntax::Origin;
+use crate::model::program::{
+    Content, Effect, Expr, Function, Name, Number, Operator, Piece, Variable,
+};
+use crate::support::fingerprint::Shared;
 
 /// A number whose limit does not show in the text may go at least this far from zero.
 const LEAST_REACH: i64 = 1000;

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::graph::NodeId;
-use crate::front::core::{
+use crate::front::levels::core::{
     Action, Destination, Enclosing, Jump, LinkDraft, Lowered, Mention, Modifier, Use,
     VertexBuilder, VertexOrigins,
 };
-use crate::program::{
+use crate::front::syntax::Origin;
+use crate::model::program::{
     Content, Effect, Expr, LinkText, Message, Name, Operator, Piece, Seam, VertexName,
 };
-use crate::syntax::Origin;
 
 /// One link of a vertex, with all that the story does along it.
 pub(super) struct Arm {
@@ -184,7 +184,7 @@ pub(super) fn vertex(
     }
     let (logic, prose, origins) = builder.finish();
     (
-        crate::program::VertexLogic {
+        crate::model::program::VertexLogic {
             is_transient,
             ..logic
         },

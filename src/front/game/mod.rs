@@ -1,0 +1,255 @@
+//! A whole game: its program, and the way back from each part of that to the source.
+
+mod copies;
+mod faults;
+mod instances;
+mod link;
+mod link_names;
+mod readable;
+
+use std::sync::Arc;
+
+use crate::front::ink::Story;
+use crate::front::language::Language;
+use crate::front::levels::blocks::BlockMap;
+use crate::front::levels::core::{Destination, Extension, ModifierOrigins, VertexOrigins};
+use crate::front::levels::world::{RoomScope, World};
+use crate::front::syntax::Origin;
+use crate::front::{Level, LinkedLogic, Markup, ParsedFile, SymbolTable};
+use crate::model::machine::Interpreter;
+use crate::model::program::{
+    Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId,
+    VertexLogic, VertexName, VertexProse,
+};
+use crate::support::diagnostic::{Code, Diagnostic, Source, SourceSpan, Span};
+use crate::support::fingerprint::Shared;
+
+pub(crate) use faults::{Arrival, describe_fault};
+pub(crate) use link_names::link_names;
+
+pub(crate) struct Game {
+    pub(crate) program: Arc<Program>,
+    pub(crate) unresolved: Vec<UnresolvedName>,
+    /// The errors and warnings that need no exploring.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(super) levels: Vec<Arc<Level>>,
+    pub(super) symbols: Arc<SymbolTable>,
+    pub(super) linked: Arc<LinkedLogic>,
+}
+
+/// A link or a `copy-from` that names no vertex. It is an error only if a player can meet it.
+pub(crate) struct UnresolvedName {
+    pub(crate) vertex: VertexId,
+    /// The vertex's own description has no modifier.
+    pub(crate) modifier: Option<ModifierId>,
+    pub(crate) is_link: bool,
+    pub(crate) missing: VertexName,
+    pub(crate) origin: Origin,
+}
+
+impl Game {
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + use<> {
+        self.program.logic.ids()
+    }
+
+    pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
+        self.program.logic.id(name)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.written().map(|id| self.logic(id).name.as_str())
+    }
+
+    pub(crate) fn logic(&self, id: VertexId) -> &VertexLogic {
+        &self.program.logic[id]
+    }
+
+    pub(crate) fn target(&self, id: VertexId, target: Target) -> Option<VertexId> {
+        self.program.logic.target(id, target)
+    }
+
+    pub(crate) fn prose(&self, id: VertexId) -> &VertexProse {
+        self.program.prose(id)
+    }
+
+    /// Finds an origin in the text of its file as that is now.
+    pub(crate) fn locate(&self, origin: Origin) -> SourceSpan<'_> {
+        self.levels[origin.file as usize].file.locate(origin)
+    }
+
+    pub(super) fn vertex_origins(&self, id: VertexId) -> &VertexOrigins {
+        let (level, position) = self.source(id);
+        &self.levels[level.0].origins[position]
+    }
+
+    pub(crate) fn name_origin(&self, id: VertexId) -> Origin {
+        self.vertex_origins(id).name
+    }
+
+    /// The span from a vertex's opening parenthesis to its closing one.
+    pub(crate) fn whole_span(&self, id: VertexId) -> Span {
+        self.vertex_origins(id).whole
+    }
+
+    pub(crate) fn origins(&self, id: VertexId, modifier: ModifierId) -> &ModifierOrigins {
+        let VertexOrigins { name, groups, .. } = self.vertex_origins(id);
+        let at_name = |group: &Include| match self.symbols.core.status.get() {
+            Some(status) if status.logic == group.modifiers => status.origins.clone(),
+            _ => group
+                .modifiers
+                .iter()
+                .map(|_| ModifierOrigins::at(*name))
+                .collect(),
+        };
+        &groups.get_or_init(|| self.logic(id).groups.iter().map(at_name).collect())[modifier.group]
+            [modifier.index]
+    }
+
+    /// The modifier for the `when`, the clause or the generated text that a modifier stands in.
+    pub(crate) fn parent(&self, id: VertexId, modifier: ModifierId) -> Option<ModifierId> {
+        self.origins(id, modifier)
+            .parent
+            .map(|index| modifier.sibling(index))
+    }
+
+    /// Each level's file, with its vertexes in the order written.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (&ParsedFile, Vec<VertexId>)> {
+        let own = |level: LevelId| {
+            self.program
+                .logic
+                .numbers_in(level)
+                .map(VertexId)
+                .filter(|&id| self.is_written(id))
+                .collect()
+        };
+        self.levels
+            .iter()
+            .zip(self.program.logic.levels())
+            .map(move |(level, id)| (&*level.file, own(id)))
+    }
+
+    pub(crate) fn markup(&self) -> impl Iterator<Item = (&Source, &Markup)> {
+        self.levels.iter().flat_map(|level| {
+            level
+                .file
+                .markup()
+                .iter()
+                .map(|markup| (&level.file.source, markup))
+        })
+    }
+
+    pub(crate) fn unresolved_at(&self, id: VertexId) -> &[UnresolvedName] {
+        let rest = &self.unresolved[self.unresolved.partition_point(|name| name.vertex < id)..];
+        &rest[..rest.partition_point(|name| name.vertex == id)]
+    }
+
+    /// The vertexes that a `copy-from` names, with repeats.
+    pub(crate) fn copied(&self) -> impl Iterator<Item = VertexId> {
+        self.ids()
+            .flat_map(|id| &self.vertex_origins(id).copies)
+            .filter_map(|copy| self.id(&copy.name))
+    }
+
+    /// Whether exploring might find an expression that fails.
+    pub(crate) fn may_fault(&self) -> bool {
+        let mut modifiers = VertexLogic::distinct_groups(self.program.logic.vertexes())
+            .flat_map(|group| group.iter());
+        modifiers.any(|modifier| modifier.may_fail() || modifier.effects().any(Effect::may_fail))
+    }
+
+    pub(crate) fn is_number(&self, name: &Name) -> bool {
+        name.owner().is_some()
+            || name.counted_vertex().is_some()
+            || self.symbols.core.is_number(name)
+    }
+
+    /// The author's numbers, those of the world's items, and the counts of arrivals.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = Shared<Number>> {
+        let core = &self.symbols.core;
+        let declared = core
+            .values
+            .values()
+            .filter_map(|definition| definition.value.get()?.as_ref()?.number());
+        let counts = core
+            .counters
+            .iter()
+            .map(|(vertex, counter)| counter.number(vertex));
+        let of_story = self.story().into_iter().flat_map(|story| &story.numbers);
+        declared
+            .chain(self.world().numbers())
+            .chain(of_story)
+            .cloned()
+            .chain(counts)
+    }
+
+    pub(crate) fn number(&self, name: &Name) -> Option<Shared<Number>> {
+        self.numbers().find(|number| number.name == *name)
+    }
+
+    pub(crate) fn interpreter(&self) -> Interpreter {
+        Interpreter::new(self.program.clone(), self.numbers().map(Variable::Number))
+    }
+
+    pub(crate) fn language(&self) -> &Language {
+        &self.symbols.core.language
+    }
+
+    /// What the front end knows of a game that is written in Ink.
+    pub(crate) fn story(&self) -> Option<&Story> {
+        self.levels.first()?.story.as_deref()
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.symbols.world
+    }
+
+    /// What can be seen and done at a vertex, if it is a room.
+    pub(crate) fn scope(&self, id: VertexId) -> Option<RoomScope<'_>> {
+        let id = self.original(id);
+        let room = self.levels[self.program.logic.level(id).0]
+            .rooms
+            .get(&self.logic(id).name)?;
+        Some(RoomScope::new(self.world(), room))
+    }
+
+    /// Each block map, with where it is named.
+    pub(crate) fn block_maps(&self) -> impl Iterator<Item = (&BlockMap, SourceSpan<'_>)> {
+        self.levels
+            .iter()
+            .flat_map(|level| &level.file.maps)
+            .map(|map| (map, self.locate(map.origin)))
+    }
+
+    /// False when an error hid part of a file, so that a vertex may exist though we know of none.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.symbols.core.is_whole
+    }
+
+    pub(crate) fn has_passage(&self, name: &VertexName) -> bool {
+        self.symbols.core.passages.contains_key(name)
+    }
+
+    /// The error for a name that is no vertex's.
+    pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
+        if name.as_str() == Destination::NO_CALLER {
+            return Diagnostic::error(Code::BadForm, "this `return` has no caller to go back to").hint(
+                "come to this scene with (call VERTEX) in place of (go VERTEX), or leave it with a `go`",
+            );
+        }
+        let error = Diagnostic::error(
+            Code::MissingVertex,
+            format!(
+                "there is no {} named `{name}`",
+                if self.story().is_some() {
+                    "knot"
+                } else {
+                    "vertex"
+                }
+            ),
+        );
+        match self.symbols.maps.why_no_vertex(name) {
+            Some(why) => error.hint(why),
+            None => error.suggest(name.as_str(), self.names()),
+        }
+    }
+}

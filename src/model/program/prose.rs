@@ -1,0 +1,318 @@
+//! What a level says. All of it but headings and classes is HTML.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use super::{Expr, Grammar, ModifierId, Name};
+use crate::support::fingerprint::{Shared, fingerprint};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct VertexProse {
+    pub(crate) heading: SmolStr,
+    pub(crate) description: Piece,
+    pub(crate) figure: Option<Box<Figure>>,
+    pub(crate) groups: SmallVec<[GroupProse; 1]>,
+}
+
+pub(crate) type GroupProse = Shared<Box<[ModifierProse]>>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ModifierProse {
+    pub(crate) text: Piece,
+    pub(crate) region: Region,
+    /// Present exactly when the modifier's logic has a link.
+    pub(crate) link: Option<Arc<LinkText>>,
+}
+
+/// The part of a page that a piece of text goes into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Region {
+    #[default]
+    Body,
+    /// If any of these pieces show, they replace the vertex's own heading.
+    Heading,
+    Status,
+    Class,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LinkText {
+    pub(crate) prefix: String,
+    /// If the link's words vary, this is just one of the labels that it can have.
+    pub(crate) label: String,
+    pub(crate) computed_label: Option<Message>,
+    pub(crate) suffix: String,
+    pub(crate) placement: Placement,
+    pub(crate) message: Option<Message>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Placement {
+    /// Among the choices, or in the compass if the link has a direction.
+    #[default]
+    Apart,
+    /// Where its modifier's piece of text stands.
+    InText,
+    /// In the text that an earlier modifier generates.
+    Generated,
+    /// Beside the last list item before it that shows, with these shorter words.
+    Beside(String),
+}
+
+/// How the two ends of some text meet its neighbours.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Edges {
+    pub(crate) joins_previous: bool,
+    pub(crate) joins_next: bool,
+    /// Such text joins the previous, unless that has ended its sentence.
+    pub(crate) starts_with_ellipsis: bool,
+    pub(crate) ends_sentence: bool,
+}
+
+/// A stretch of running text. A space stands between two pieces unless one of them joins the other.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Piece {
+    pub(crate) content: Content,
+    pub(crate) edges: Edges,
+    /// The piece is left out unless this holds. A modifier's own piece has none, since its guard does that.
+    pub(crate) condition: Option<Arc<Expr>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Html(Arc<str>),
+    Number(Arc<Expr>),
+    /// The text that a grammar gives for a seed.
+    Generated(Shared<Grammar>, Arc<[Expr]>),
+    /// The link of the modifier that has this piece.
+    Link,
+    /// A line of a list, which stands below the running text.
+    Item(Arc<ListItem>),
+    /// A message with any of these is no paragraph by itself, but runs on from what was told before it.
+    Seam(Seam),
+}
+
+/// How what has been told meets what is told next. Of several in a row, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Seam {
+    Open,
+    #[default]
+    Paragraph,
+    Glue,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct ListItem {
+    pub(crate) list: ListId,
+    pub(crate) list_heading: Arc<str>,
+    /// The name of what the line is about.
+    pub(crate) subject: Name,
+    pub(crate) html: String,
+}
+
+/// A page shows its lists in the order of their ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct ListId(pub(crate) u8);
+
+/// Running text with no links, such as the player reads on the way to a link's target.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Message(pub(crate) Arc<[Piece]>);
+
+/// A picture of blocks, with a pin on one of them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Figure {
+    pub(crate) picture: Shared<Picture>,
+    /// The column, row and layer of the pin.
+    pub(crate) pin: [u8; 3],
+    /// Whether nearer blocks stand in front of the pin's block.
+    pub(crate) is_pin_hidden: bool,
+    pub(crate) caption: String,
+    /// If this is given, the figure shows only while that modifier's guard holds.
+    pub(crate) shown_with: Option<ModifierId>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Picture {
+    /// The path from the site's root.
+    pub(crate) path: String,
+    /// The numbers of columns, rows and layers.
+    pub(crate) size: [u8; 3],
+    /// What a screen reader says for it, as plain text.
+    pub(crate) label: String,
+}
+
+fingerprint!(VertexProse {
+    heading,
+    description,
+    figure,
+    groups
+});
+fingerprint!(ModifierProse { text, region, link });
+fingerprint!(Region => |region| *region as u8);
+fingerprint!(LinkText {
+    prefix,
+    label,
+    computed_label,
+    suffix,
+    placement,
+    message
+});
+fingerprint!(Placement: Apart | InText | Generated | Beside(words));
+fingerprint!(Edges {
+    joins_previous,
+    joins_next,
+    starts_with_ellipsis,
+    ends_sentence
+});
+fingerprint!(Piece {
+    content,
+    edges,
+    condition
+});
+fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item) | Seam(seam));
+fingerprint!(Seam => |seam| *seam as u8);
+fingerprint!(ListItem {
+    list,
+    list_heading,
+    subject,
+    html
+});
+fingerprint!(ListId, Message => |wrapper| wrapper.0);
+fingerprint!(Figure {
+    picture,
+    pin,
+    is_pin_hidden,
+    caption,
+    shown_with
+});
+fingerprint!(Picture { path, size, label });
+
+impl std::ops::Index<ModifierId> for VertexProse {
+    type Output = ModifierProse;
+
+    fn index(&self, id: ModifierId) -> &ModifierProse {
+        &self.groups[id.group][id.index]
+    }
+}
+
+impl VertexProse {
+    /// Whether it has any running text, or a link with a message.
+    pub(crate) fn has_words(&self) -> bool {
+        let tells = |it: &ModifierProse| {
+            !it.text.is_blank() || it.link.as_ref().is_some_and(|link| link.message.is_some())
+        };
+        !self.description.is_blank() || self.groups.iter().any(|group| group.iter().any(tells))
+    }
+
+    /// The words of a modifier that has a link.
+    pub(crate) fn link(&self, id: ModifierId) -> &LinkText {
+        self[id].link.as_ref().expect("logic and prose line up")
+    }
+}
+
+impl Default for Piece {
+    fn default() -> Self {
+        Self::new(Content::Html(Arc::default()))
+    }
+}
+
+impl Piece {
+    pub(crate) fn new(content: Content) -> Self {
+        Self {
+            content,
+            edges: Edges::default(),
+            condition: None,
+        }
+    }
+
+    /// A piece with no words, which takes away the space between its neighbours.
+    pub(crate) fn glue() -> Self {
+        Self {
+            edges: Edges {
+                joins_previous: true,
+                joins_next: true,
+                ..Edges::default()
+            },
+            ..Self::default()
+        }
+    }
+
+    /// Whether a page is the same without it.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.fixed() == Some("") && !self.edges.joins_next
+    }
+
+    pub(crate) fn html(html: impl Into<Arc<str>>) -> Self {
+        Self::new(Content::Html(html.into()))
+    }
+
+    /// The words, if they are the same in every state.
+    pub(crate) fn fixed(&self) -> Option<&str> {
+        if let Content::Html(html) = &self.content {
+            Some(html)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn list_item(&self) -> Option<&ListItem> {
+        if let Content::Item(item) = &self.content {
+            Some(item)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn exprs(&self) -> &[Expr] {
+        match &self.content {
+            Content::Number(expr) => std::slice::from_ref(expr),
+            Content::Generated(_, seed) => seed,
+            Content::Html(_) | Content::Link | Content::Item(_) | Content::Seam(_) => &[],
+        }
+    }
+}
+
+impl Message {
+    pub(crate) fn of(piece: Piece) -> Self {
+        Self(Arc::new([piece]))
+    }
+
+    /// The words, if they are the same in every state.
+    pub(crate) fn fixed(&self) -> Option<&str> {
+        if let [
+            piece @ Piece {
+                condition: None, ..
+            },
+        ] = &*self.0
+        {
+            piece.fixed()
+        } else {
+            None
+        }
+    }
+
+    /// Expressions that between them read, and fail, just as telling it does.
+    pub(crate) fn exprs(&self) -> Vec<Expr> {
+        let mut all = Vec::new();
+        for piece in &*self.0 {
+            let values = piece
+                .exprs()
+                .iter()
+                .filter(|value| !matches!(value, Expr::Constant(_)))
+                .cloned();
+            match piece.condition.as_deref() {
+                None => all.extend(values),
+                Some(test) => {
+                    all.push(test.clone());
+                    all.extend(values.map(|value| test.clone().choose(value, Expr::FALSE)));
+                    // One more string under the same condition must leave the logic equal.
+                    all.dedup();
+                }
+            }
+        }
+        all
+    }
+}

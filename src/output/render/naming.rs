@@ -1,0 +1,86 @@
+//! Names pages. Players' bookmarks rest on every byte hashed here, so none of it may change.
+
+use std::collections::BTreeMap;
+
+use super::{PageName, Shape};
+use crate::model::machine::Values;
+use crate::model::program::VertexName;
+use crate::support::digest::Digest;
+use crate::support::fingerprint::fingerprint;
+
+/// A page's digest, before it is cut to the length of a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct PageId(pub(super) u128);
+
+#[derive(Clone)]
+pub(crate) struct Naming {
+    pub(crate) shape: Shape,
+    key: [u8; 32],
+    /// The pages that had to give way to another with the same short name, and their names.
+    pub(super) displaced: BTreeMap<PageId, u128>,
+}
+
+fingerprint!(PageId => |id| id.0);
+fingerprint!(Shape => |shape| (shape.layout as u8, shape.name_length));
+fingerprint!(Naming => |naming| (naming.shape, naming.key, Vec::from_iter(&naming.displaced)));
+
+impl Naming {
+    pub(crate) fn new(shape: Shape, salt: &str) -> Self {
+        let key = blake3::derive_key("advgen page names", salt.as_bytes());
+        Self {
+            shape,
+            key,
+            displaced: BTreeMap::new(),
+        }
+    }
+
+    /// This is equal, in every release, for two namings that give a state the same address.
+    pub(crate) fn identity(&self) -> Digest {
+        Digest::of_stored(&(self.shape, self.key))
+    }
+
+    /// No name has a zero byte or a space, so no two states are spelt alike.
+    pub(super) fn state(&self, vertex: &VertexName, state: Values<'_>) -> PageId {
+        let mut spelling = Vec::with_capacity(256);
+        spelling.extend_from_slice(vertex.as_str().as_bytes());
+        for property in state.held() {
+            spelling.push(0);
+            spelling.extend_from_slice(property.as_str().as_bytes());
+        }
+        for (number, value) in state.changed_numbers() {
+            spelling.push(0);
+            spelling.extend_from_slice(number.name.as_str().as_bytes());
+            spelling.push(b' ');
+            spelling.extend_from_slice(
+                number
+                    .label(value)
+                    .map_or(&value.to_be_bytes()[..], str::as_bytes),
+            );
+        }
+        self.id(&spelling)
+    }
+
+    /// A message's spelling starts with a zero byte, as no state's does.
+    pub(super) fn message(&self, text: &blake3::Hash, onward: PageId) -> PageId {
+        let mut spelling = [0; 49];
+        spelling[1..33].copy_from_slice(text.as_bytes());
+        spelling[33..].copy_from_slice(&onward.0.to_be_bytes());
+        self.id(&spelling)
+    }
+
+    fn id(&self, spelling: &[u8]) -> PageId {
+        let hash = blake3::keyed_hash(&self.key, spelling);
+        PageId(u128::from_be_bytes(
+            *hash.as_bytes().first_chunk().expect("a hash has 32 bytes"),
+        ))
+    }
+
+    pub(super) fn name(&self, id: PageId) -> PageName {
+        PageName(
+            self.displaced
+                .get(&id)
+                .copied()
+                .unwrap_or(id.0 >> (128 - 4 * self.shape.name_length)),
+        )
+    }
+}

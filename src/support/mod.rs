@@ -1,0 +1,7 @@
+//! Parts that every other group uses, and that know nothing of games.
+
+pub(crate) mod diagnostic;
+pub(crate) mod digest;
+pub(crate) mod fingerprint;
+pub(crate) mod html;
+pub(crate) mod progress;
