@@ -3,13 +3,19 @@
 //! `levels` reads the level language and `ink` reads Ink. Each gives a [`Level`] for each file, and `game` links
 //! those into a [`Game`]. Nothing here knows which states a player can reach.
 
+mod front_end;
 mod game;
 pub(crate) mod ink;
 pub(crate) mod language;
 pub(crate) mod levels;
 pub(crate) mod syntax;
+mod variable_words;
 
-pub(crate) use game::{Arrival, Game, UnresolvedName, describe_fault, link_names};
+pub(crate) use front_end::{Endings, FrontEnd, NamedEndings, Plays, SourceFinding};
+pub(crate) use game::{Arrival, Game, UnresolvedName, link_names};
 pub(crate) use levels::core::{Action, Authorship, Counters, Use};
 pub(crate) use levels::flow::{LinkedLogic, UnlinkedLogic};
-pub(crate) use levels::{Interface, Level, Markup, MarkupReader, ParsedFile, Remark, SymbolTable};
+pub(crate) use levels::{
+    Interface, Level, LevelLanguage, Markup, MarkupReader, ParsedFile, Remark, SymbolTable,
+};
+pub(crate) use variable_words::{Quoting, variable_in_words};

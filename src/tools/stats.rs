@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use crate::build::pipeline::Inputs;
-use crate::front::{Game, ParsedFile};
+use crate::front::{Game, ParsedFile, Quoting, variable_in_words};
 use crate::model::machine::{Interpreter, message_text};
 use crate::model::program::{Direction, LinkText, Message, Name, Placement, VertexId};
 use crate::output::render::{PageGroup, PageSet, Renderer};
@@ -145,7 +145,7 @@ fn measure_states(game: &Game, search: &Search, levels: &mut [LevelStats]) -> Ve
     let factors = counts.factors.into_iter();
     factors
         .map(|it| PropertyStats {
-            name: Name::new(&it.name).title(),
+            name: variable_in_words(&it.name, Quoting::Plain),
             pages: None,
             factor: it.overall,
             factor_where_held: it.where_held,
@@ -192,7 +192,7 @@ fn measure_pages(
                         pages,
                         pages_where_held,
                     }: PageCost<'_>| PropertyStats {
-        name: Name::new(name).title(),
+        name: variable_in_words(name, Quoting::Plain),
         pages: Some(pages),
         factor: factor(pages, total),
         factor_where_held: factor(pages, pages_where_held),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Inputs;
 use super::compile::recall;
 use crate::build::queries::Compiler;
-use crate::front::Game;
+use crate::front::{Game, Quoting, variable_in_words};
 use crate::model::program::{Name, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, listed};
 use crate::support::fingerprint::Fingerprint;
@@ -48,7 +48,13 @@ pub(crate) fn review_bookmarks(
             .filter_map(|(name, at)| Some((name, explored.space.vertex(game.id(at)?)?)))
         {
             // An old address lives on as that of a state with the variable at its start, and misleads if there are others.
-            let mask = vertex.code.layout().mask_of([name]);
+            let layout = vertex.code.layout();
+            let Some((variable, _)) = layout.fields().find(|(it, _)| it.name().as_str() == name)
+            else {
+                continue;
+            };
+            let name = variable.name();
+            let mask = layout.mask_of([name]);
             let has = |is_changed: bool| {
                 vertex
                     .states()
@@ -83,7 +89,7 @@ fn warning(
     pruning: Pruning,
 ) -> Diagnostic {
     let (what, can_keep) = (
-        game.variable_in_words(name),
+        variable_in_words(name, Quoting::Backticks),
         pruning == Pruning::On && !name.is_once() && name.counted_vertex().is_none(),
     );
     let places = listed(vertexes.iter().map(|&vertex| game.name(vertex)));

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::database::{Db, LevelFile, Notation, Setup, Sources};
 use crate::front::{
-    Counters, Game, Interface, Level, LinkedLogic, ParsedFile, SymbolTable, UnlinkedLogic, ink,
+    Counters, Game, Interface, Level, LevelLanguage, LinkedLogic, ParsedFile, SymbolTable,
+    UnlinkedLogic, ink,
 };
 use crate::model::program::{Name, VertexId};
 use crate::verify::explore::Liveness;
@@ -63,7 +64,9 @@ fn counters(db: &dyn Db, sources: Sources) -> Counters {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
-    if let Some([main, ..]) = story(db, sources).as_deref() {
+    if let Some(story) = story(db, sources)
+        && let Some(main) = story.levels.first()
+    {
         let Setup { language, spin, .. } = sources.setup(db);
         return Arc::new(SymbolTable::new(
             &[main.interface()],
@@ -79,8 +82,8 @@ pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
 
 #[salsa::tracked(no_eq)]
 fn lower(db: &dyn Db, sources: Sources, file: LevelFile) -> Arc<Level> {
-    if let Some(levels) = story(db, sources) {
-        return levels[file.level(db).0].clone();
+    if let Some(story) = story(db, sources) {
+        return story.levels[file.level(db).0].clone();
     }
     match counters(db, sources).is_empty() {
         true => draft(db, sources, file).clone(),
@@ -96,7 +99,7 @@ fn notation(db: &dyn Db, sources: Sources) -> Notation {
 
 /// A story in Ink is lowered as a whole.
 #[salsa::tracked(no_eq)]
-fn story(db: &dyn Db, sources: Sources) -> Option<Vec<Arc<Level>>> {
+fn story(db: &dyn Db, sources: Sources) -> Option<ink::LoweredStory> {
     (*notation(db, sources) == Notation::Ink).then(|| {
         let files = Vec::from_iter(
             sources
@@ -133,7 +136,7 @@ fn kept(db: &dyn Db, sources: Sources) -> Vec<Name> {
 
 #[salsa::tracked(no_eq)]
 pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
-    let levels = sources
+    let levels: Vec<Arc<Level>> = sources
         .files(db)
         .iter()
         .map(|&file| lower(db, sources, file).clone())
@@ -142,10 +145,20 @@ pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
         symbols(db, sources).clone(),
         game_logic(db, sources).clone(),
     );
+    let of_story = story(db, sources)
+        .as_ref()
+        .and_then(|story| story.front_end.clone());
+    let front_end = of_story.unwrap_or_else(|| {
+        Arc::new(LevelLanguage {
+            levels: levels.clone(),
+            symbols: symbols.clone(),
+        })
+    });
     Arc::new(Game::link(
         levels,
         symbols,
         logic,
+        front_end,
         sources.setup(db).start.as_ref(),
     ))
 }

@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::Game;
-use crate::front::ink::Story;
 use crate::front::levels::core::Use;
 use crate::front::syntax::Origin;
 use crate::model::machine::{
-    Fault, FaultKind, FaultSite, Interpreter, Link, Narration, Page, RuntimeFault, State, StepError,
+    FaultKind, FaultSite, Interpreter, Link, Narration, Page, RuntimeFault, State, StepError,
 };
-use crate::model::program::{Effect, Number, VertexId};
+use crate::model::program::{Effect, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, listed};
 
 /// Where a click has led.
@@ -107,19 +106,13 @@ impl Game {
             format!("a player is passed on through {names} for ever, and never comes to a page"),
         )
         .on(self.locate(goes.max().expect("a cycle has a link")))
-        .hint(match self.story() {
-            Some(_) => "put a choice in the loop, or a condition that leads out of it",
-            None => r#"put a `go` in a link, as in ("Go on" (go …)), or in a `when` that comes to be false"#,
-        })
+        .hint(self.front_end.wording().endless_loop_hint)
     }
 
     pub(crate) fn describe_fault(&self, vertex: VertexId, fault: &RuntimeFault) -> Diagnostic {
-        let describe = if self.story().is_some() {
-            Story::describe_fault
-        } else {
-            describe_fault
-        };
-        describe(&fault.fault).on(self.locate(self.fault_origin(vertex, fault.kind())))
+        self.front_end
+            .describe_fault(&fault.fault)
+            .on(self.locate(self.fault_origin(vertex, fault.kind())))
     }
 
     pub(crate) fn fault_origin(
@@ -147,37 +140,4 @@ impl Game {
             (_, FaultSite::Text | FaultSite::Link) => origins.words,
         }
     }
-}
-
-pub(crate) fn describe_fault(fault: &Fault) -> Diagnostic {
-    let (code, message, function) = match fault {
-        Fault::OutOfRange(number, value) => {
-            let Number {
-                name, low, high, ..
-            } = &**number;
-            let (test, end) = if value > high {
-                ("<", high)
-            } else {
-                (">", low)
-            };
-            return Diagnostic::error(Code::OutOfRange, format!("this makes `{name}` {value}, but its range is {low} to {high}")).hint(
-                format!("put it in a condition such as (when ({test} {name} {end}) …), declare the number with (clamp), or widen its range"),
-            );
-        }
-        Fault::DivisionByZero(function) => (
-            Code::DivisionByZero,
-            "an expression here divides by zero",
-            function,
-        ),
-        Fault::Overflow(function) => (
-            Code::OutOfRange,
-            "an expression here grows past 18 digits",
-            function,
-        ),
-    };
-    Diagnostic::error(code, message).hints(
-        function
-            .as_ref()
-            .map(|name| format!("it happens inside `{name}`")),
-    )
 }

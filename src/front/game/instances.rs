@@ -3,6 +3,7 @@
 //! A written vertex has itself as an instance, and perhaps transient vertexes for its actions and copies for its callers.
 
 use super::Game;
+use crate::front::levels::language::places;
 use crate::front::syntax::Origin;
 use crate::model::program::{LevelId, VertexId, VertexName};
 
@@ -25,7 +26,7 @@ impl Game {
         if self.is_written(id) {
             id
         } else {
-            self.id(&VertexName::new(self.name(id))).unwrap_or(id)
+            self.id(self.logic(id).name.written()).unwrap_or(id)
         }
     }
 
@@ -43,10 +44,7 @@ impl Game {
 
     /// The instances at which a player has reached a written vertex: its pages or, if it has none, its steps.
     pub(crate) fn places(&self, name: &VertexName) -> Vec<VertexId> {
-        let is_place = |&id: &VertexId| {
-            self.name(id) == name.as_str() && self.logic(id).is_transient == self.always_passes(id)
-        };
-        self.ids().filter(is_place).collect()
+        places(&self.program.logic, &self.levels, name)
     }
 
     /// Whether a place is in a snippet or the status line, and so stands for all its uses.

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::copies::follow_copies;
 use super::{Game, UnresolvedName};
-use crate::front::levels::core::{Destination, Extension, Notes, Problem, shared_onces};
+use crate::front::levels::core::{Extension, Notes, Problem, shared_onces};
 use crate::front::levels::flow::{CallFault, CallFaultKind, MOST_COPIES};
 use crate::front::levels::generated::check_keys;
-use crate::front::{Level, LinkedLogic, SymbolTable};
+use crate::front::{FrontEnd, Level, LinkedLogic, SymbolTable};
 use crate::model::program::{LevelId, Program, Target, VertexId, VertexLogic, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, listed, with_commas};
 
@@ -20,6 +20,7 @@ impl Game {
         levels: Vec<Arc<Level>>,
         symbols: Arc<SymbolTable>,
         linked: Arc<LinkedLogic>,
+        front_end: Arc<dyn FrontEnd>,
         start: Option<&VertexName>,
     ) -> Self {
         let logic = linked.logic.clone();
@@ -43,6 +44,7 @@ impl Game {
             program,
             unresolved: Vec::new(),
             diagnostics: Vec::new(),
+            front_end,
             levels,
             symbols,
             linked,
@@ -167,7 +169,7 @@ impl Game {
 
     /// A scene as written has no caller. That is no loose end if it has copies, and nothing leads to it but calls.
     fn excuse_called_scenes(&mut self) {
-        let is_return = |name: &UnresolvedName| name.missing.as_str() == Destination::NO_CALLER;
+        let is_return = |name: &UnresolvedName| name.missing.is_no_caller();
         if !self.unresolved.iter().any(is_return) {
             return;
         }

@@ -9,13 +9,12 @@ mod readable;
 
 use std::sync::Arc;
 
-use crate::front::ink::Story;
 use crate::front::language::Language;
 use crate::front::levels::blocks::BlockMap;
-use crate::front::levels::core::{Destination, Extension, ModifierOrigins, VertexOrigins};
+use crate::front::levels::core::{Extension, ModifierOrigins, VertexOrigins};
 use crate::front::levels::world::{RoomScope, World};
 use crate::front::syntax::Origin;
-use crate::front::{Level, LinkedLogic, Markup, ParsedFile, SymbolTable};
+use crate::front::{FrontEnd, Level, LinkedLogic, Markup, ParsedFile, SymbolTable};
 use crate::model::machine::Interpreter;
 use crate::model::program::{
     Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId,
@@ -24,7 +23,7 @@ use crate::model::program::{
 use crate::support::diagnostic::{Code, Diagnostic, Source, SourceSpan, Span};
 use crate::support::fingerprint::Shared;
 
-pub(crate) use faults::{Arrival, describe_fault};
+pub(crate) use faults::Arrival;
 pub(crate) use link_names::link_names;
 
 pub(crate) struct Game {
@@ -32,6 +31,7 @@ pub(crate) struct Game {
     pub(crate) unresolved: Vec<UnresolvedName>,
     /// The errors and warnings that need no exploring.
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) front_end: Arc<dyn FrontEnd>,
     pub(super) levels: Vec<Arc<Level>>,
     pub(super) symbols: Arc<SymbolTable>,
     pub(super) linked: Arc<LinkedLogic>,
@@ -163,23 +163,9 @@ impl Game {
             || self.symbols.core.is_number(name)
     }
 
-    /// The author's numbers, those of the world's items, and the counts of arrivals.
+    /// Every number that a state can hold.
     pub(crate) fn numbers(&self) -> impl Iterator<Item = Shared<Number>> {
-        let core = &self.symbols.core;
-        let declared = core
-            .values
-            .values()
-            .filter_map(|definition| definition.value.get()?.as_ref()?.number());
-        let counts = core
-            .counters
-            .iter()
-            .map(|(vertex, counter)| counter.number(vertex));
-        let of_story = self.story().into_iter().flat_map(|story| &story.numbers);
-        declared
-            .chain(self.world().numbers())
-            .chain(of_story)
-            .cloned()
-            .chain(counts)
+        self.front_end.numbers().into_iter()
     }
 
     pub(crate) fn number(&self, name: &Name) -> Option<Shared<Number>> {
@@ -192,11 +178,6 @@ impl Game {
 
     pub(crate) fn language(&self) -> &Language {
         &self.symbols.core.language
-    }
-
-    /// What the front end knows of a game that is written in Ink.
-    pub(crate) fn story(&self) -> Option<&Story> {
-        self.levels.first()?.story.as_deref()
     }
 
     pub(crate) fn world(&self) -> &World {
@@ -231,7 +212,7 @@ impl Game {
 
     /// The error for a name that is no vertex's.
     pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
-        if name.as_str() == Destination::NO_CALLER {
+        if name.is_no_caller() {
             return Diagnostic::error(Code::BadForm, "this `return` has no caller to go back to").hint(
                 "come to this scene with (call VERTEX) in place of (go VERTEX), or leave it with a `go`",
             );
@@ -240,11 +221,7 @@ impl Game {
             Code::MissingVertex,
             format!(
                 "there is no {} named `{name}`",
-                if self.story().is_some() {
-                    "knot"
-                } else {
-                    "vertex"
-                }
+                self.front_end.wording().place
             ),
         );
         match self.symbols.maps.why_no_vertex(name) {

@@ -4,58 +4,25 @@ use html_escape::decode_html_entities;
 
 use super::Game;
 use crate::front::levels::world::{ItemId, Place, Relation};
+use crate::front::{Quoting, variable_in_words};
 use crate::model::program::{Expr, Name, Number, Operator, Variable};
 use crate::support::diagnostic::capitalised;
 
 /// A condition's words stop after about this many bytes.
 const LONGEST_CONDITION: usize = 200;
 
-impl Name {
-    /// A variable as a list shows it: "coins", "visits to inn" or "a choice in hall".
-    pub(crate) fn title(&self) -> String {
-        match (
-            self.counted_vertex(),
-            self.as_str().split(['[', ';', ']', '(']).nth(1),
-        ) {
-            (Some(vertex), _) => format!("visits to {vertex}"),
-            (_, Some(vertex)) if self.is_once() => format!("a choice in {vertex}"),
-            _ => self.as_written().to_owned(),
-        }
-    }
-}
-
 impl Game {
-    /// Whether a variable of a story only holds something for its front end, such as a sequence's position.
-    pub(crate) fn is_made_up(&self, name: &Name) -> bool {
-        self.story().is_some() && name.as_str().contains(';')
-    }
-
     /// The item that a number belongs to.
     pub(crate) fn owner(&self, number: &Number) -> Option<ItemId> {
-        self.world().id(&Name::new(number.name.owner()?))
+        self.world().id(number.name.owner()?)
     }
 
-    /// Gives "Goat", "coins" or "Arrivals at inn".
+    /// A number as a label shows it. An item's number takes the item's noun, such as "Goat".
     pub(crate) fn title_of(&self, number: &Number) -> String {
-        match (self.owner(number), number.name.counted_vertex()) {
-            (Some(item), _) => {
-                capitalised(&self.world().name(self.world().noun(item)).spellings[0])
-            }
-            (_, Some(vertex)) => format!("Arrivals at {vertex}"),
-            _ => number.name.as_written().to_owned(),
-        }
-    }
-
-    /// Gives "`coins`" or "the visits to `inn`".
-    pub(crate) fn variable_in_words(&self, name: &Name) -> String {
-        match name.counted_vertex() {
-            Some(vertex) => format!("the visits to `{vertex}`"),
-            None if name.is_once() && self.story().is_some() => {
-                "which choices have been used".to_owned()
-            }
-            None if name.is_once() => "whether a `once` link was followed".to_owned(),
-            None => format!("`{}`", name.as_written()),
-        }
+        let Some(item) = self.owner(number) else {
+            return variable_in_words(&number.name, Quoting::Plain);
+        };
+        capitalised(&self.world().name(self.world().noun(item)).spellings[0])
     }
 
     /// The place that a value of an item's position stands for.

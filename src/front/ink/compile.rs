@@ -11,6 +11,7 @@ use super::problems::{DEEPEST, Problems};
 use super::read::included_name;
 use crate::front::syntax::Origin;
 use crate::model::program::Operator;
+use crate::model::program::{Name, VariableKind};
 use crate::support::diagnostic::{Code, Diagnostic, Source, with_commas};
 
 /// Functions that call others can multiply a story, and this many steps are fifty novels.
@@ -44,8 +45,8 @@ pub(super) struct Compiler<'a> {
     pub(super) globals: BTreeMap<&'a str, VariableId>,
     pub(super) constants: BTreeMap<&'a str, &'a Expression>,
     pub(super) externals: BTreeSet<&'a str>,
-    pub(super) flow_names: Taken,
-    pub(super) variable_names: Taken,
+    pub(super) flow_names: Taken<Name>,
+    pub(super) variable_names: Taken<Name>,
     /// A sequence has one position, however often its text is compiled.
     pub(super) sequences: BTreeMap<Origin, VariableId>,
     pub(super) flow: FlowId,
@@ -373,8 +374,14 @@ impl<'a> Compiler<'a> {
                 *count,
             ),
             None => {
-                let used =
-                    self.variable(|mark| format!("once[{key}{mark}]"), Role::Scratch, origin);
+                let home = self.graph.flows[self.flow.0].key.clone();
+                let name = |mark: &str| {
+                    Name::made_up(VariableKind::Once {
+                        home: home.clone(),
+                        key: format!("{key}{mark}"),
+                    })
+                };
+                let used = self.variable(name, Role::Scratch, origin);
                 (
                     key,
                     self.unconnected(Operation::Set(vec![(used, Term::Boolean(true))]), origin),

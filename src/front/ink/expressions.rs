@@ -7,6 +7,7 @@ use super::compile::{Compiler, Container, Inlining};
 use super::graph::{FlowId, Operation, Role, Term, VariableId};
 use super::names::Meaning;
 use crate::front::syntax::Origin;
+use crate::model::program::Name;
 use crate::model::program::Operator;
 use crate::support::diagnostic::Code;
 
@@ -28,7 +29,7 @@ impl<'a> Compiler<'a> {
                 .constant(&global.value, origin)
                 .unwrap_or(Term::Integer(0));
             let variable = self.variable(
-                |mark| format!("{}{mark}", name.text),
+                |mark| Name::new(&format!("{}{mark}", name.text)),
                 Role::Global(start),
                 origin,
             );
@@ -158,7 +159,11 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn stored(&mut self, term: Term, container: Container, origin: Origin) -> Term {
         let key = self.key("value");
-        let variable = self.variable(|mark| format!("value({key}{mark})"), Role::Scratch, origin);
+        let variable = self.variable(
+            |mark| Name::of_scratch("value", format!("{key}{mark}")),
+            Role::Scratch,
+            origin,
+        );
         self.push(container, Operation::Set(vec![(variable, term)]), origin);
         Term::Read(variable)
     }
@@ -198,7 +203,7 @@ impl<'a> Compiler<'a> {
         );
         let scratch = |this: &mut Self, owner: &str| {
             this.variable(
-                |mark| format!("{owner}({key}{mark})"),
+                |mark| Name::of_scratch(owner, format!("{key}{mark}")),
                 Role::Scratch,
                 origin,
             )

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::{FlowId, Graph, NodeId, Operation, Word};
 use super::names::TOP;
-use crate::front::Game;
+use crate::front::front_end::{Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording};
+use crate::front::levels::language::describe_fault;
 use crate::front::syntax::Origin;
+use crate::front::{Quoting, variable_in_words};
 use crate::model::machine::Fault;
-use crate::model::program::{ModifierId, Number, VertexId, VertexName};
+use crate::model::program::{GameLogic, ModifierId, Name, Number, VertexId, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic, counted, listed};
 use crate::support::fingerprint::Shared;
 
@@ -49,15 +51,7 @@ impl SourceMap {
 pub(crate) struct Story {
     graph: Graph,
     source_map: SourceMap,
-    pub(in crate::front) numbers: Vec<Shared<Number>>,
-}
-
-pub(crate) struct Finding<'a> {
-    pub(crate) warning: Diagnostic,
-    /// It can be allowed under the name of its stitch or its knot.
-    pub(crate) names: Vec<&'a str>,
-    /// A play to any of these shows it.
-    pub(crate) vertexes: Vec<VertexId>,
+    numbers: Vec<Shared<Number>>,
 }
 
 /// Something that a player is meant to see.
@@ -87,10 +81,51 @@ impl Story {
             .map(|flow| self.graph.flows[flow.0].key.as_str())
             .collect()
     }
+}
+
+impl FrontEnd for Story {
+    fn wording(&self) -> &'static Wording {
+        &Wording {
+            place: "knot",
+            endless_loop_hint: "put a choice in the loop, or a condition that leads out of it",
+            trap_hint: "give the story a way from there to an `END`",
+        }
+    }
+
+    fn numbers(&self) -> Vec<Shared<Number>> {
+        self.numbers.clone()
+    }
+
+    /// A story that runs out is among its own findings, so every vertex without a link is left to those.
+    fn stops(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> BTreeSet<VertexId> {
+        let Endings { wins, losses } = self.endings(logic, named);
+        let without_links = logic.ids().filter(|&id| !logic[id].has_links());
+        without_links.chain(wins).chain(losses).collect()
+    }
+
+    fn size_hints(&self, multipliers: &[Name]) -> Vec<String> {
+        if multipliers.is_empty() {
+            return Vec::new();
+        }
+        let in_words = |name: &Name| variable_in_words(name, Quoting::Backticks);
+        let names = indexmap::IndexSet::<String>::from_iter(multipliers.iter().map(in_words));
+        let worst = Vec::from_iter(names.into_iter().take(8)).join(", ");
+        vec![format!(
+            "these multiply it most, and a counter among them may grow without end: {worst}"
+        )]
+    }
+
+    fn findings(&self, plays: &dyn Plays) -> Option<Vec<SourceFinding<'_>>> {
+        let mut findings = self.dead_ends(plays);
+        if plays.is_complete() {
+            findings.extend(self.unseen(plays));
+        }
+        Some(findings)
+    }
 
     /// Coming to a named knot wins or loses. Any other end wins if no knot is named to, and otherwise loses.
-    pub(crate) fn endings(&self, [wins, losses]: [Vec<&VertexName>; 2]) -> [Vec<VertexId>; 2] {
-        let mut endings = [Vec::new(), Vec::new()];
+    fn endings(&self, _: &GameLogic, NamedEndings { wins, losses }: &NamedEndings<'_>) -> Endings {
+        let mut endings = Endings::default();
         for (vertex, &(flow, _, stop)) in self.vertexes() {
             let is_in = |knots: &[&VertexName]| {
                 knots
@@ -98,17 +133,17 @@ impl Story {
                     .any(|knot| self.names(flow).contains(&knot.as_str()))
             };
             let has_ended = stop == Some(Stop::Ended);
-            if is_in(&wins) || (has_ended && wins.is_empty() && !is_in(&losses)) {
-                endings[0].push(vertex);
-            } else if has_ended || is_in(&losses) {
-                endings[1].push(vertex);
+            if is_in(wins) || (has_ended && wins.is_empty() && !is_in(losses)) {
+                endings.wins.push(vertex);
+            } else if has_ended || is_in(losses) {
+                endings.losses.push(vertex);
             }
         }
         endings
     }
 
     /// A range is lowering's guess, so to leave it is to grow without any end that the text shows.
-    pub(in crate::front) fn describe_fault(fault: &Fault) -> Diagnostic {
+    fn describe_fault(&self, fault: &Fault) -> Diagnostic {
         match fault {
             Fault::OutOfRange(number, value) => {
                 let (what, hint) = match number.name.counted_vertex() {
@@ -130,22 +165,19 @@ impl Story {
                 );
                 Diagnostic::error(Code::Unsupported, message).hint(hint)
             }
-            Fault::DivisionByZero(_) => crate::front::describe_fault(&Fault::DivisionByZero(None)),
-            Fault::Overflow(_) => crate::front::describe_fault(&Fault::Overflow(None)),
+            Fault::DivisionByZero(_) => describe_fault(&Fault::DivisionByZero(None)),
+            Fault::Overflow(_) => describe_fault(&Fault::Overflow(None)),
         }
     }
+}
 
+impl Story {
     /// Finds the places where a player is left with nothing to read and nothing to choose.
-    pub(crate) fn dead_ends(
-        &self,
-        game: &Game,
-        is_reached: impl Fn(VertexId) -> bool,
-    ) -> Vec<Finding<'_>> {
+    fn dead_ends(&self, plays: &dyn Plays) -> Vec<SourceFinding<'_>> {
         let mut stops = BTreeMap::<(NodeId, Stop), Vec<VertexId>>::new();
-        for (vertex, stop) in self
-            .vertexes()
-            .filter_map(|(vertex, (.., stop))| Some((vertex, stop.filter(|_| is_reached(vertex))?)))
-        {
+        for (vertex, stop) in self.vertexes().filter_map(|(vertex, (.., stop))| {
+            Some((vertex, stop.filter(|_| plays.reaches(vertex))?))
+        }) {
             stop.node()
                 .into_iter()
                 .for_each(|node| stops.entry((node, stop)).or_default().push(vertex));
@@ -166,7 +198,7 @@ impl Story {
                 ),
             };
             self.finding(
-                game,
+                plays,
                 node,
                 Diagnostic::error(Code::DeadEnd, message).hint(hint),
                 vertexes,
@@ -177,14 +209,14 @@ impl Story {
 
     fn finding(
         &self,
-        game: &Game,
+        plays: &dyn Plays,
         node: NodeId,
         error: Diagnostic,
         vertexes: Vec<VertexId>,
-    ) -> Finding<'_> {
+    ) -> SourceFinding<'_> {
         let node = &self.graph[node];
-        Finding {
-            warning: error.into_warning().on(game.locate(node.origin)),
+        SourceFinding {
+            warning: error.into_warning().on(plays.locate(node.origin)),
             names: self.names(node.flow),
             vertexes,
         }
@@ -213,18 +245,14 @@ impl Story {
     }
 
     /// Finds what no play shows, with one finding for all that lies behind one turning that nobody takes.
-    pub(crate) fn unseen(
-        &self,
-        game: &Game,
-        is_followed: impl Fn(VertexId, ModifierId) -> bool,
-    ) -> Vec<Finding<'_>> {
+    fn unseen(&self, plays: &dyn Plays) -> Vec<SourceFinding<'_>> {
         let (graph, contents) = (&self.graph, self.contents());
         let (mut passed_from, mut entered) = (vec![Vec::new(); graph.nodes.len()], BTreeSet::new());
         for (vertex, (flow, links, _)) in self.vertexes() {
             for (_, nodes) in links
                 .iter()
                 .enumerate()
-                .filter(|&(index, _)| is_followed(vertex, ModifierId { group: 0, index }))
+                .filter(|&(index, _)| plays.offers(vertex, ModifierId { group: 0, index }))
             {
                 nodes
                     .iter()
@@ -273,8 +301,9 @@ impl Story {
             .ids()
             .filter(|id| passed_from[id.0].is_empty())
             .filter(is_one_way);
-        let mut findings =
-            Vec::from_iter(unreached.map(|call| self.finding(game, call, no_return(), Vec::new())));
+        let mut findings = Vec::from_iter(
+            unreached.map(|call| self.finding(plays, call, no_return(), Vec::new())),
+        );
         for (from, to) in Vec::from_iter(turnings.chain(strays.into_iter().map(|id| (None, id)))) {
             let (mut waiting, mut lost) = (vec![to], Vec::new());
             while let Some(id) = waiting.pop() {
@@ -298,13 +327,13 @@ impl Story {
                 (Some(call), lost) => (call, no_return(), lost),
                 (None, [(first, content), others @ ..]) => (
                     *first,
-                    self.never(*content).hints(self.why(game, from, to)),
+                    self.never(*content).hints(self.why(plays, from, to)),
                     others,
                 ),
                 (None, []) => continue,
             };
             findings.push(self.finding(
-                game,
+                plays,
                 node,
                 error.hints(self.consequences(others)),
                 vertexes,
@@ -330,11 +359,11 @@ impl Story {
     }
 
     /// Says why no player goes on from one node to another.
-    fn why(&self, game: &Game, from: Option<NodeId>, to: NodeId) -> Option<String> {
+    fn why(&self, plays: &dyn Plays, from: Option<NodeId>, to: NodeId) -> Option<String> {
         let Some(node) = from.map(|from| &self.graph[from]) else {
             return Some("nothing that a player can reach leads here".to_owned());
         };
-        let place = game.locate(node.origin);
+        let place = plays.locate(node.origin);
         Some(match &node.operation {
             Operation::Offer(offer) if !offer.is_fallback => {
                 format!(
@@ -357,7 +386,7 @@ impl Story {
                         self.graph[last].operation,
                         Operation::Divert(_) | Operation::Tunnel(..)
                     )
-                    .then(|| game.locate(self.graph[last].origin))
+                    .then(|| plays.locate(self.graph[last].origin))
                 };
                 match arms
                     .iter()

@@ -15,7 +15,7 @@ use super::variables::Variables;
 use super::vertexes::{Arm, vertex};
 use crate::front::levels::core::Lowered;
 use crate::front::syntax::Origin;
-use crate::model::program::{Content, Effect, Expr, Name, Piece, Seam, VertexName};
+use crate::model::program::{Content, Effect, Expr, Name, Piece, Seam, VertexKind, VertexName};
 use crate::support::diagnostic::{Code, with_commas};
 
 const MOST_VERTEXES: usize = 200_000;
@@ -59,7 +59,7 @@ struct Lowering<'a> {
     predecessors: Vec<Vec<NodeId>>,
     can_return: Vec<bool>,
     spots: IndexMap<Spot, VertexName, FxBuildHasher>,
-    names: Taken,
+    names: Taken<VertexName>,
     is_chosen: BTreeSet<NodeId>,
 }
 
@@ -232,19 +232,19 @@ impl<'a> Lowering<'a> {
             Spot::Stopped(_, Stop::Ended) => Some("end".to_owned()),
             Spot::Stopped(..) => Some("stuck".to_owned()),
         };
-        let name = self.names.fresh(|mark| {
-            inside.as_ref().map_or(flow.key.clone(), |inside| {
-                format!("{}[{inside}{mark}]", flow.key)
-            })
+        let knot = VertexName::new(&flow.key);
+        let name = self.names.fresh(|mark| match &inside {
+            Some(inside) => VertexName::made_up(VertexKind::Instance {
+                original: knot.clone(),
+                context: format!("{inside}{mark}"),
+            }),
+            None => knot.clone(),
         });
-        self.spots
-            .entry(spot)
-            .or_insert(VertexName::new(name.as_str()))
-            .clone()
+        self.spots.entry(spot).or_insert(name).clone()
     }
 
     fn stored_name(&self, offered: &Offered) -> Name {
-        Name::new(&format!("offered({})", self.offer(offered).keys[0]))
+        Name::of_scratch("offered", self.offer(offered).keys[0].clone())
     }
 
     fn guard(&self, offered: &Offered) -> Expr {

@@ -22,19 +22,24 @@ mod vertexes;
 
 use std::sync::Arc;
 
-use super::{Level, ParsedFile};
+use super::{FrontEnd, Level, ParsedFile};
 use crate::front::levels::flow::UnlinkedLogic;
 use crate::model::program::{LevelLogic, Name};
 use crate::support::diagnostic::Source;
 use ast::File;
-pub(crate) use findings::Story;
+use findings::Story;
 use problems::Problems;
 pub(crate) use read::includes;
 
+pub(crate) struct LoweredStory {
+    /// There is a level for each file. The first has all the vertexes, since a story's flow takes no notice of files.
+    pub(crate) levels: Vec<Arc<Level>>,
+    /// A story with an error has none.
+    pub(crate) front_end: Option<Arc<dyn FrontEnd>>,
+}
+
 /// `files` has the name and the bytes of the main file, and then those of all that it includes.
-///
-/// Gives a level for each file. The first has all the vertexes, since a story's flow takes no notice of files.
-pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> Vec<Arc<Level>> {
+pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
     let mut unreadable = Vec::new();
     let decode = |&(name, bytes): &(&str, &[u8])| {
         Source::decode(name, bytes).map_err(|error| unreadable.push(error))
@@ -52,8 +57,8 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> Vec<Arc<Level>> {
         .then(|| lower_trees(&trees, &sources, kept, &problems))
         .flatten();
     let (mut diagnostics, is_whole) = ([unreadable, problems.finish()].concat(), lowered.is_some());
-    let (vertexes, mut story) = lowered
-        .map(|(vertexes, story)| (vertexes, Some(Arc::new(story))))
+    let (vertexes, front_end) = lowered
+        .map(|(vertexes, story)| (vertexes, Some(Arc::new(story) as Arc<dyn FrontEnd>)))
         .unwrap_or_default();
     let mut vertexes = vertexes
         .into_iter()
@@ -77,11 +82,12 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> Vec<Arc<Level>> {
             logic,
             prose,
             origins,
-            story: story.take(),
+
             ..Level::default()
         })
     };
-    sources.into_iter().zip(&trees).map(level).collect()
+    let levels = sources.into_iter().zip(&trees).map(level).collect();
+    LoweredStory { levels, front_end }
 }
 
 /// Each step runs only if those before it found no error, which would give rise to many more.

@@ -6,7 +6,7 @@ use super::ast::{self, Block, Identifier, Statement, visit};
 use super::compile::Compiler;
 use super::graph::{Flow, FlowId, Operation, Place, Role, Term, Variable, VariableId};
 use crate::front::syntax::Origin;
-use crate::model::program::Name;
+use crate::model::program::{Name, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
 /// No knot can have this name, which stands for the content before the first.
@@ -29,16 +29,16 @@ pub(super) enum Meaning {
 
 /// Makes names differ where Ink tells them apart and a program does not, as by letter case.
 #[derive(Default)]
-pub(super) struct Taken(BTreeMap<Name, usize>, BTreeSet<Name>);
+pub(super) struct Taken<N>(BTreeMap<N, usize>, BTreeSet<N>);
 
-impl Taken {
+impl<N: Clone + Ord> Taken<N> {
     /// `spell` is given what to add to the name.
-    pub(super) fn fresh(&mut self, spell: impl Fn(&str) -> String) -> Name {
-        let mut name = Name::new(&spell(""));
+    pub(super) fn fresh(&mut self, spell: impl Fn(&str) -> N) -> N {
+        let mut name = spell("");
         let uses = self.0.entry(name.clone()).or_insert(1);
         while !self.1.insert(name.clone()) {
             *uses += 1;
-            name = Name::new(&spell(&format!("'{uses}")));
+            name = spell(&format!("'{uses}"));
         }
         name
     }
@@ -47,7 +47,7 @@ impl Taken {
 impl<'a> Compiler<'a> {
     pub(super) fn variable(
         &mut self,
-        spell: impl Fn(&str) -> String,
+        spell: impl Fn(&str) -> Name,
         role: Role,
         origin: Origin,
     ) -> VariableId {
@@ -81,10 +81,10 @@ impl<'a> Compiler<'a> {
         });
         let key = self
             .flow_names
-            .fresh(|mark| format!("{path}{mark}"))
+            .fresh(|mark| Name::new(&format!("{path}{mark}")))
             .to_string();
         let count = self.variable(
-            |mark| format!("visits[{key}{mark}]"),
+            |mark| Name::of_visits(&VertexName::new(&format!("{key}{mark}"))),
             Role::ReadCount,
             origin,
         );
@@ -131,7 +131,7 @@ impl<'a> Compiler<'a> {
         {
             let key = self.graph.flows[self.flow.0].key.clone();
             let local = self.variable(
-                |mark| format!("{}({key}{mark})", name.text),
+                |mark| Name::of_aspect(&Name::new(&name.text), &format!("{key}{mark}")),
                 Role::Local(self.flow),
                 name.origin,
             );
@@ -164,7 +164,7 @@ impl<'a> Compiler<'a> {
                 format!("{}.", self.graph.flows[self.flow.0].key)
             };
             let count = self.variable(
-                |mark| format!("visits[{within}{}{mark}]", label.text),
+                |mark| Name::of_visits(&VertexName::new(&format!("{within}{}{mark}", label.text))),
                 Role::ReadCount,
                 label.origin,
             );

@@ -5,6 +5,7 @@ use super::compile::{Compiler, Container};
 use super::graph::{Operation, Place, Role, Term, Word};
 use super::names::Meaning;
 use crate::front::syntax::Origin;
+use crate::model::program::Name;
 use crate::model::program::Operator;
 use crate::support::diagnostic::{Code, counted};
 
@@ -135,7 +136,7 @@ impl<'a> Compiler<'a> {
         };
         let flag = (self.depth > depth).then(|| {
             self.variable(
-                |mark| format!("wording({key}{mark})"),
+                |mark| Name::of_scratch("wording", format!("{key}{mark}")),
                 Role::Scratch,
                 origin,
             )
@@ -286,7 +287,7 @@ impl<'a> Compiler<'a> {
         let position = self.sequences.get(&origin).copied().unwrap_or_else(|| {
             let key = self.key("alternatives");
             self.variable(
-                |mark| format!("alternatives({key}{mark})"),
+                |mark| Name::of_scratch("alternatives", format!("{key}{mark}")),
                 Role::Scratch,
                 origin,
             )

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::blocks::{self, BlockMap, Outline};
-use super::core::{Declaration, Keyword, VertexKind, is_description, words_of};
+use super::core::{Declaration, Keyword, VertexStyle, is_description, words_of};
 use super::{Markup, MarkupReader, world};
 use crate::front::syntax::{Form, Kind, Origin, parse};
 use crate::model::program::{LevelId, VertexName};
@@ -16,7 +16,7 @@ pub(crate) struct ParsedFile {
     pub(crate) source: Source,
     pub(crate) interface: Arc<Interface>,
     /// A room's form has lost the word `room`.
-    pub(in crate::front) vertexes: Vec<(Form, VertexKind)>,
+    pub(in crate::front) vertexes: Vec<(Form, VertexStyle)>,
     /// The names of the vertexes that were left out for a slip.
     pub(in crate::front) broken_vertexes: Vec<Origin>,
     /// These are in the order of the interface's outlines.
@@ -135,7 +135,7 @@ impl ParsedFile {
                 return errors
                     .add(|| error.hint("this file is saved as rich text; save it as plain text"));
             }
-            return self.vertexes.push((form, VertexKind::Plain));
+            return self.vertexes.push((form, VertexStyle::Plain));
         };
         match Keyword::named(word) {
             Some(Keyword::Room) => {
@@ -147,7 +147,7 @@ impl ParsedFile {
                 if let Kind::List(parts) = &mut form.kind {
                     parts.remove(0);
                 }
-                self.vertexes.push((form, VertexKind::Room));
+                self.vertexes.push((form, VertexStyle::Room));
             }
             Some(Keyword::Map) => match blocks::read(&self.source, form, errors) {
                 Some(map) => {
@@ -167,7 +167,7 @@ impl ParsedFile {
             }
             None => match misplaced(word, rest, interface) {
                 Some(error) => errors.add(|| error.at(&self.source, head.span())),
-                None => self.vertexes.push((form, VertexKind::Plain)),
+                None => self.vertexes.push((form, VertexStyle::Plain)),
             },
         }
     }

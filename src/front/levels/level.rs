@@ -5,12 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Vertexes, lower_squares};
-use super::core::{Lowerer, Notes, Problem, VertexBuilder, VertexKind, VertexOrigins};
+use super::core::{Lowerer, Notes, Problem, VertexBuilder, VertexOrigins, VertexStyle};
 use super::flow::UnlinkedLogic;
 use super::generated::KeyUses;
 use super::world::{Room, WorldForms};
 use super::{Interface, ParsedFile, SymbolTable};
-use crate::front::ink::Story;
 use crate::model::program::{LevelLogic, VertexName, VertexProse};
 
 #[derive(Default)]
@@ -24,8 +23,6 @@ pub(crate) struct Level {
     pub(in crate::front) keys: KeyUses,
     pub(crate) notes: Notes,
     pub(in crate::front) problems: Vec<Problem>,
-    /// Only the first level of a story in Ink has this.
-    pub(in crate::front) story: Option<Arc<Story>>,
 }
 
 impl Level {
@@ -60,7 +57,6 @@ impl Level {
             keys,
             notes,
             problems,
-            story: None,
         }
     }
 }
@@ -88,9 +84,9 @@ fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> V
     let (mut all, kind) = (
         Vertexes::default(),
         if symbols.world.exists() {
-            VertexKind::Room
+            VertexStyle::Room
         } else {
-            VertexKind::Square
+            VertexStyle::Square
         },
     );
     for (map, (outline, origin)) in file.maps.iter().zip(&file.interface.maps) {

@@ -9,12 +9,14 @@ pub(in crate::front) mod core;
 mod file;
 pub(in crate::front) mod flow;
 pub(in crate::front) mod generated;
+pub(in crate::front) mod language;
 mod level;
 mod markup;
 mod symbols;
 pub(crate) mod world;
 
 pub(crate) use file::{Interface, ParsedFile};
+pub(crate) use language::LevelLanguage;
 pub(crate) use level::Level;
 pub(crate) use markup::{Markup, MarkupReader, Remark};
 pub(crate) use symbols::SymbolTable;

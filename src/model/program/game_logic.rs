@@ -62,7 +62,7 @@ impl GameLogic {
     }
 
     pub(crate) fn keeps(&self, variable: &Name) -> bool {
-        !self.kept.is_empty() && self.kept.contains(&Name::new(variable.as_written()))
+        self.kept.contains(variable.written())
     }
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {

@@ -141,6 +141,10 @@ impl VertexLogic {
         })
     }
 
+    pub(crate) fn has_links(&self) -> bool {
+        self.links().next().is_some()
+    }
+
     pub(crate) fn name_of(&self, target: Target) -> &VertexName {
         target
             .0

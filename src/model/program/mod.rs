@@ -31,7 +31,7 @@ pub(crate) use logic::{
     Condition, Effect, GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic,
     Target, VertexLogic,
 };
-pub(crate) use name::{Key, Name, VertexName};
+pub(crate) use name::{Key, Name, VariableKind, VertexKind, VertexName};
 pub(crate) use prose::{
     Content, Edges, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse,
     Picture, Piece, Placement, Region, Seam, VertexProse,

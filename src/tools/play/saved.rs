@@ -139,22 +139,17 @@ impl Slot {
         }
         let (saved, world) = (self.read()?, game.world());
         let outdated = |why: String| self.error("no longer fits the game").hint(why);
-        let name = VertexName::new(&saved.vertex);
+        let name = VertexName::from_stored(&saved.vertex);
         let vertex = game
             .id(&name)
             .filter(|&id| !game.logic(id).is_transient)
             .ok_or_else(|| {
-                outdated(
-                    match (
-                        name.as_written(),
-                        game.id(&VertexName::new(name.as_written())),
-                    ) {
-                        (scene, Some(_)) => {
-                            format!("`{scene}` is no longer called from the same place")
-                        }
-                        (name, None) => format!("there is no vertex named `{name}`"),
-                    },
-                )
+                outdated(match (name.as_written(), game.id(name.written())) {
+                    (scene, Some(_)) => {
+                        format!("`{scene}` is no longer called from the same place")
+                    }
+                    (name, None) => format!("there is no vertex named `{name}`"),
+                })
             })?;
         let mut values = Vec::from_iter(
             saved

@@ -2,7 +2,7 @@
 
 use super::view::{Choice, View};
 use crate::front::levels::world::{Case, Verdict};
-use crate::front::{Action, Arrival, describe_fault};
+use crate::front::{Action, Arrival};
 use crate::model::machine::{Narration, State, message_text};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 
@@ -57,7 +57,7 @@ impl View<'_> {
         let after = self
             .machine
             .step_with(&self.state, &action.effects, self.state.vertex);
-        let after = after.map_err(|fault| describe_fault(&fault).on(place))?;
+        let after = after.map_err(|fault| game.front_end.describe_fault(&fault).on(place))?;
         let tell = |action: &Action| {
             Some(message_text(action.message.as_ref()?, &self.machine.values(&after))?.into_owned())
         };

@@ -64,7 +64,7 @@ impl Walk<'_> {
         for number in of_items
             .into_iter()
             .chain(plain)
-            .filter(|number| !game.is_made_up(&number.name))
+            .filter(|number| !number.name.is_scratch())
         {
             let (value, title) = (
                 values.read(&Variable::Number(number.clone())),
@@ -72,10 +72,9 @@ impl Walk<'_> {
             );
             let item = game.owner(&number).map(|item| &game.world()[item]);
             let is_of_note = value != number.start
-                || item.map_or(
-                    number.name.owner().is_none() && number.name.counted_vertex().is_none(),
-                    |item| item.kind == ItemKind::Actor,
-                );
+                || item.map_or(number.name.is_written(), |item| {
+                    item.kind == ItemKind::Actor
+                });
             match (game.place_meant(&number, value), item, others.last_mut()) {
                 (Some(Place::Item(_, ItemId::PLAYER)), Some(item), _) => {
                     carried.extend(item.names.last().map(|name| name.spellings[0].clone()))
@@ -90,7 +89,7 @@ impl Walk<'_> {
         let held = Vec::from_iter(
             values
                 .held()
-                .filter(|name| is_written(name))
+                .filter(|name| name.is_written())
                 .map(Name::to_string),
         );
         let lists = [
@@ -136,7 +135,8 @@ impl Walk<'_> {
         let control = |variable: &Variable| {
             let (name, value) = (variable.name(), machine.values(&self.state).read(variable));
             let Some(number) = variable.number() else {
-                return is_written(name)
+                return name
+                    .is_written()
                     .then(|| json!({ "name": name, "title": name, "value": value == 1 }));
             };
             let options = (!number.labels.is_empty())
@@ -149,12 +149,8 @@ impl Walk<'_> {
         machine
             .layout()
             .fields()
-            .filter(|(variable, _)| !game.is_made_up(variable.name()))
+            .filter(|(variable, _)| !variable.name().is_scratch())
             .filter_map(|(variable, _)| control(variable))
             .collect()
     }
-}
-
-fn is_written(property: &Name) -> bool {
-    !property.is_once() && property.owner().is_none()
 }

@@ -120,7 +120,7 @@ pub(super) fn recover(build: &BuiltGame, trail: &Trail) -> Option<Destination> {
     let (walk, missed) = Walk::replay(build, trail)?;
     let (game, Snapshot { vertex, held }) = (build.game(), &trail.end);
     let is_there = walk.vertex().as_written() == vertex.as_written();
-    let exists = game.id(&VertexName::new(vertex.as_written())).is_some();
+    let exists = game.id(vertex.written()).is_some();
     let why = match &missed {
         None if is_there || !exists => return Some(walk.destination()),
         None => format!("Your clicks now lead to `{}`.", walk.vertex().as_written()),

@@ -1,10 +1,7 @@
 //! Looks ahead from the author's place, breadth first.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::trail::Walk;
-use crate::model::machine::{Narration, State};
+use crate::model::machine::{Edge, Narration, NodeId, SearchTree, State};
 use crate::model::program::ModifierId;
 use crate::support::diagnostic::counted;
 
@@ -26,31 +23,8 @@ impl Walk<'_> {
         limit: usize,
         is_wanted: impl Fn(&State) -> bool,
     ) -> Result<Self, Miss> {
-        let (build, machine) = (self.build, self.build.machine());
-        // Each pruned state has the first whole one that was found for it, and the way there.
-        let mut found =
-            IndexMap::<State, (State, Option<(usize, ModifierId)>), FxBuildHasher>::default();
-        found.insert(build.pruned(&self.state), (self.state.clone(), None));
-        let (mut at, mut last) = (0, is_wanted(&self.state).then_some(None));
-        while last.is_none() {
-            let state = found.get_index(at).ok_or(Miss::Impossible)?.1.0.clone();
-            for (link, next) in machine.successors(&state) {
-                let Ok(next) = machine.settle(next, &mut Narration::default()) else {
-                    continue;
-                };
-                last = last.or(is_wanted(&next).then_some(Some((at, link.modifier))));
-                found
-                    .entry(build.pruned(&next))
-                    .or_insert((next, Some((at, link.modifier))));
-            }
-            if found.len() > limit && last.is_none() {
-                return Err(Miss::TooFar);
-            }
-            at += 1;
-        }
-        let backward = std::iter::successors(last.flatten(), |&(from, _)| found[from].1);
         let mut walk = self.clone();
-        for (_, link) in Vec::from_iter(backward).into_iter().rev() {
+        for link in self.links_to_wanted(limit, is_wanted)? {
             let position = walk.page().and_then(|page| {
                 page.links
                     .iter()
@@ -61,6 +35,37 @@ impl Walk<'_> {
                 .ok_or(Miss::Impossible)?;
         }
         Ok(walk)
+    }
+
+    fn links_to_wanted(
+        &self,
+        limit: usize,
+        is_wanted: impl Fn(&State) -> bool,
+    ) -> Result<Vec<ModifierId>, Miss> {
+        if is_wanted(&self.state) {
+            return Ok(Vec::new());
+        }
+        let machine = self.build.machine();
+        // States that differ only in what pruning forgets play alike, so the first of them stands for all.
+        let mut tree = SearchTree::new(self.build.pruned(&self.state), self.state.clone());
+        let mut from = NodeId::ROOT;
+        while let Some(state) = tree.get(from) {
+            for (link, next) in machine.successors(state) {
+                let Ok(next) = machine.settle(next, &mut Narration::default()) else {
+                    continue;
+                };
+                let link = link.modifier;
+                if is_wanted(&next) {
+                    return Ok([tree.route_to(from), vec![link]].concat());
+                }
+                tree.insert(self.build.pruned(&next), next, Edge { from, link });
+            }
+            if tree.len() > limit {
+                return Err(Miss::TooFar);
+            }
+            from = from.next();
+        }
+        Err(Miss::Impossible)
     }
 
     /// Whether the game can still be won from here, as a sentence, and whether a longer search could tell more.

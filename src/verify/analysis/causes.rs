@@ -218,7 +218,7 @@ pub(super) fn causes<'a>(game: &'a Game, coverage: &Coverage, usage: &Usage<'a>)
                 .filter_map(Name::owner);
             let unseen = items
                 .filter(|_| !unused.is_empty())
-                .flat_map(|item| game.world().needed_for(item));
+                .flat_map(|item| game.world().needed_for(item.as_str()));
             let lacking = lacking.chain(unseen.filter_map(|origin| unused.get(origin).copied()));
             let is_own_fault = contradiction(&modifier.guard).is_some();
             facts.add(

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::causes::{Cause, Fact, causes};
 use super::faults::{endless_loops, faults};
 use super::lines::Line;
-use super::report::{Reporter, not_proved};
+use super::report::{Reporter, SearchedPlays, not_proved};
 use super::unresolved::judge_unresolved;
 use super::usage::{Usage, usage};
-use super::{Allowance, Coverage, Criteria, Endings, Engine, Event, Replayer};
+use super::{Allowance, Coverage, Criteria, Engine, Event, Replayer};
 use crate::front::{Authorship, Game};
 use crate::model::program::{Name, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -48,20 +48,20 @@ pub(crate) fn check(
     criteria: &Criteria,
     depth: Depth,
 ) -> Verdict {
-    let (coverage, usage, endings) = (Coverage::new(game, engine), usage(game), criteria.endings());
-    let (Endings { wins, losses }, cutoff) = (criteria.endings_in(game), engine.cutoff());
+    let coverage = Coverage::new(game, engine);
+    let usage = usage(game);
+    let wins = criteria.endings_in(game).wins;
+    let cutoff = engine.cutoff();
     let has_won = wins.iter().any(|&win| coverage.has(win, Event::Arrival));
     let is_winnable = (has_won || (!wins.is_empty() && cutoff.is_none())).then_some(has_won);
-    let is_ending = |vertex: VertexId| match endings.is_empty() {
-        _ if game.story().is_some() => {
-            game.logic(vertex).links().next().is_none()
-                || [&wins, &losses]
-                    .iter()
-                    .any(|all| all.binary_search(&vertex).is_ok())
-        }
-        true => game.logic(vertex).links().next().is_none(),
-        false => endings.contains_key(game.name(vertex)),
+    let stops = criteria.stops_in(game);
+    let is_ending = |vertex: VertexId| stops.contains(&vertex);
+    let plays = SearchedPlays {
+        game,
+        coverage: &coverage,
+        is_complete: cutoff.is_none(),
     };
+    let source_findings = game.front_end.findings(&plays);
 
     let traps = (has_won && depth == Depth::Findings).then(|| engine.traps());
     let (traps, unknown_traps) =
@@ -77,7 +77,7 @@ pub(crate) fn check(
     let in_play = traps
         .map(|(vertex, link)| Fact::Trap(vertex, link))
         .chain(dead_ends.map(Fact::DeadEnd));
-    let mut causes = if game.story().is_some() {
+    let mut causes = if source_findings.is_some() {
         Vec::new()
     } else {
         causes(game, &coverage, &usage)
@@ -167,9 +167,7 @@ pub(crate) fn check(
         }
         verdict.findings.extend(findings.finish());
     }
-    game.story()
-        .into_iter()
-        .for_each(|story| reporter.story(story, criteria, &mut verdict));
+    reporter.add_source_findings(source_findings.unwrap_or_default(), criteria, &mut verdict);
     verdict
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Limits;
-use crate::front::Game;
+use crate::front::{Endings, Game, NamedEndings};
 use crate::model::program::{VertexId, VertexName};
 use crate::support::diagnostic::{Code, Source, Span};
 use crate::support::digest::Digest;
@@ -20,13 +20,6 @@ pub(crate) struct Named {
 pub(crate) enum Ending {
     Win,
     Lose,
-}
-
-/// The vertexes at which a game is won, and lost.
-#[derive(Clone, Default)]
-pub(crate) struct Endings {
-    pub(crate) wins: Vec<VertexId>,
-    pub(crate) losses: Vec<VertexId>,
 }
 
 pub(crate) enum Allowance {
@@ -81,22 +74,22 @@ impl Criteria {
         .collect()
     }
 
+    fn named_endings(&self) -> NamedEndings<'_> {
+        NamedEndings {
+            wins: self.win.iter().map(|named| &named.name).collect(),
+            losses: self.lose.iter().map(|named| &named.name).collect(),
+        }
+    }
+
     pub(crate) fn endings_in(&self, game: &Game) -> Endings {
-        if let Some(story) = game.story() {
-            let [wins, losses] = story.endings(
-                [&self.win, &self.lose].map(|all| all.iter().map(|it| &it.name).collect()),
-            );
-            return Endings { wins, losses };
-        }
-        let ids = |names: &[Named]| {
-            Vec::from_iter(BTreeSet::from_iter(
-                names.iter().flat_map(|it| game.places(&it.name)),
-            ))
-        };
-        Endings {
-            wins: ids(&self.win),
-            losses: ids(&self.lose),
-        }
+        game.front_end
+            .endings(&game.program.logic, &self.named_endings())
+    }
+
+    /// The vertexes at which neither a dead end nor a trap is a finding.
+    pub(super) fn stops_in(&self, game: &Game) -> BTreeSet<VertexId> {
+        game.front_end
+            .stops(&game.program.logic, &self.named_endings())
     }
 
     /// Prepares to tell whether a finding of this code is allowed for a name.

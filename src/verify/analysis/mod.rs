@@ -20,10 +20,11 @@ use std::sync::Arc;
 use crate::front::Game;
 use crate::verify::explore::StateSpace;
 
+pub(crate) use crate::front::Endings;
 pub(crate) use check::{Depth, Verdict, check, errors};
 pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
-pub(crate) use criteria::{Allowance, Criteria, Ending, Endings, Named};
+pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
 pub(crate) use engine::{
     Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Limits, Move, Need, Obstacle, Outline,
     PageCost, Recorded, Search, property_costs,

@@ -2,8 +2,7 @@
 
 use super::Extent;
 use crate::front::Game;
-use crate::model::program::Name;
-use crate::support::diagnostic::{Code, Diagnostic, counted, listed, roughly, with_commas};
+use crate::support::diagnostic::{Code, Diagnostic, counted, roughly, with_commas};
 use crate::verify::explore::{Explosion, Pruning};
 
 /// `extent` is what a quick search found out about the whole game.
@@ -21,57 +20,7 @@ pub(crate) fn too_many_pages(
     let mut hints = vec![format!(
         "the largest level is {level}: it had {states} when the count stopped"
     )];
-    let (of_story, others): (Vec<&Name>, Vec<&Name>) = explosion
-        .multipliers
-        .iter()
-        .partition(|_| game.story().is_some());
-    if !of_story.is_empty() {
-        let names = indexmap::IndexSet::<String>::from_iter(
-            of_story
-                .into_iter()
-                .map(|name| game.variable_in_words(name)),
-        );
-        hints.push(format!(
-            "these multiply it most, and a counter among them may grow without end: {}",
-            Vec::from_iter(names.into_iter().take(8)).join(", ")
-        ));
-    }
-    let (numbers, properties): (Vec<&Name>, Vec<&Name>) =
-        others.into_iter().partition(|name| game.is_number(name));
-    let items: indexmap::IndexSet<&str> = numbers.iter().filter_map(|name| name.owner()).collect();
-    let numbers: Vec<&Name> = numbers
-        .into_iter()
-        .filter(|name| name.owner().is_none())
-        .collect();
-    if !items.is_empty() {
-        hints.push(format!(
-            "each place that an item may rest in multiplies the pages, as does each step of an actor; these do it most: {}",
-            listed(items)
-        ));
-    }
-    let (counted_places, numbers): (Vec<&Name>, Vec<&Name>) = numbers
-        .into_iter()
-        .partition(|name| name.counted_vertex().is_some());
-    if !counted_places.is_empty() {
-        let names = listed(
-            counted_places
-                .iter()
-                .filter_map(|name| name.counted_vertex()),
-        );
-        hints.push(format!("each arrival at {names} makes new pages; compare `visits` with a number, or hold it in as in (min 9 (visits …))"));
-    }
-    if !numbers.is_empty() {
-        let names = listed(numbers.iter().map(|name| name.as_str()));
-        hints.push(format!(
-            "each value of these numbers makes pages of its own, so keep them in narrow bounds: {names}"
-        ));
-    }
-    if !properties.is_empty() {
-        let names = listed(properties.iter().map(|name| name.as_str()));
-        hints.push(format!(
-            "these properties multiply it most, and each can double it until its last test: {names}"
-        ));
-    }
+    hints.extend(game.front_end.size_hints(&explosion.multipliers));
     let unpruned =
         "pruning is off; with it on, properties that nothing reads any more are forgotten";
     let message = how_large(extent, limit);

@@ -15,7 +15,8 @@ use crate::model::program::{
 /// Deploy records hold this, so a change of format needs a new version of theirs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Forgotten {
-    names: Vec<Name>,
+    /// The spellings of all variables that a link changes, in order.
+    names: Vec<String>,
     /// Each set of names, as bits, with the vertexes that forget just those.
     sets: BTreeMap<Vec<u64>, Vec<VertexName>>,
 }
@@ -94,13 +95,13 @@ impl Forgotten {
             }
         }
         Self {
-            names: names.into_iter().cloned().collect(),
+            names: names.into_iter().map(Name::to_string).collect(),
             sets,
         }
     }
 
     /// Each name that is forgotten at a vertex here, and is not forgotten there in `later`.
-    pub(crate) fn but_not_in<'a>(&'a self, later: &Self) -> Vec<(&'a Name, &'a VertexName)> {
+    pub(crate) fn but_not_in<'a>(&'a self, later: &Self) -> Vec<(&'a str, &'a VertexName)> {
         let later_sets = later
             .sets
             .iter()
@@ -122,7 +123,12 @@ impl Forgotten {
                         .get(vertex)
                         .is_none_or(|set| set[bit / 64] >> (bit % 64) & 1 == 0)
                 };
-                found.extend(vertexes.iter().filter(is_kept).map(|vertex| (name, vertex)));
+                found.extend(
+                    vertexes
+                        .iter()
+                        .filter(is_kept)
+                        .map(|vertex| (name.as_str(), vertex)),
+                );
             }
         }
         found

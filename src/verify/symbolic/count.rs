@@ -13,7 +13,7 @@ use super::encoding::{FieldId, Time};
 use super::model::Step;
 use super::relation::Relation;
 use crate::model::machine::Row;
-use crate::model::program::{ModifierId, VertexId};
+use crate::model::program::{ModifierId, Name, VertexId};
 use crate::support::digest::Digest;
 
 /// The states of each vertex that has pages, with what a link sets or shows kept for one page, as pages keep it.
@@ -26,7 +26,7 @@ pub(crate) struct StateSets<'a> {
 
 /// How many times more states there are for a property, a number or an item.
 pub(crate) struct Factor {
-    pub(crate) name: String,
+    pub(crate) name: Name,
     pub(crate) overall: f64,
     /// This counts only the vertexes where it is ever away from its start.
     pub(crate) where_held: f64,
@@ -140,13 +140,10 @@ impl<'a> StateSets<'a> {
     /// Gives those that multiply the states at all, the largest first.
     pub(crate) fn factors(&mut self) -> Bounded<Vec<Factor>> {
         let encoding = &self.search.model.encoding;
-        let mut owners: BTreeMap<&str, Vec<FieldId>> = BTreeMap::new();
-        encoding.fields().for_each(|(field, it, _)| {
-            owners
-                .entry(it.name().as_written())
-                .or_default()
-                .push(field)
-        });
+        let mut owners: BTreeMap<&Name, Vec<FieldId>> = BTreeMap::new();
+        encoding
+            .fields()
+            .for_each(|(field, it, _)| owners.entry(it.name().written()).or_default().push(field));
         let mut repeats = indexmap::IndexMap::<Set, f64, FxBuildHasher>::default();
         self.sets
             .iter()
@@ -178,7 +175,7 @@ impl<'a> StateSets<'a> {
             }
             if held > left {
                 factors.push(Factor {
-                    name: name.to_owned(),
+                    name: name.clone(),
                     overall: total / (left + elsewhere),
                     where_held: held / left,
                 });

@@ -1,13 +1,11 @@
 //! Finds a play that leads to one of a set of states, from the order in which the search found them.
 
-use indexmap::IndexMap;
 use oxidd::BooleanFunction;
-use rustc_hash::FxBuildHasher;
 
 use super::Reachability;
 use super::diagrams::{Bounded, Set, meet};
 use super::encoding::{Point, REGION, Time};
-use crate::model::machine::{Row, State};
+use crate::model::machine::{Edge, NodeId, Row, SearchTree, State};
 use crate::model::program::{ModifierId, VertexId};
 
 impl Reachability {
@@ -80,26 +78,29 @@ impl Reachability {
             row
         };
         let allowed = [lasting(&model.point(&from)), lasting(goal)];
-        let mut met = IndexMap::<_, (State, Option<(usize, ModifierId)>), FxBuildHasher>::default();
-        met.insert((from.vertex, model.point(&from)), (from, None));
-        for at in 0.. {
-            let ((here, point), (state, _)) = met
-                .get_index(at)
+        let key = |state: &State| (state.vertex, model.point(state));
+        let mut tree = SearchTree::new(key(&from), from);
+        let mut node = NodeId::ROOT;
+        loop {
+            let state = tree
+                .get(node)
                 .expect("the machine can do what the diagrams do");
-            let state = state.clone();
+            let (here, point) = tree.key(node);
             if point == goal && vertex.is_none_or(|vertex| vertex == *here) {
-                let back = std::iter::successors(met[at].1, |&(earlier, _)| met[earlier].1);
-                links.extend(Vec::from_iter(back.map(|(_, link)| link)).into_iter().rev());
-                return state;
+                links.extend(tree.route_to(node));
+                return state.clone();
             }
-            for (link, next) in machine.successors(&state) {
-                let point = model.point(&next);
+            for (link, next) in machine.successors(state) {
+                let (there, point) = key(&next);
                 if allowed.contains(&lasting(&point)) {
-                    met.entry((next.vertex, point))
-                        .or_insert((next, Some((at, link.modifier))));
+                    let edge = Edge {
+                        from: node,
+                        link: link.modifier,
+                    };
+                    tree.insert((there, point), next, edge);
                 }
             }
+            node = node.next();
         }
-        unreachable!("the range has no end")
     }
 }

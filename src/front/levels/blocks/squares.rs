@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::figure::Figures;
 use super::{BlockId, BlockMap, Outline, STEPS, Square};
 use crate::front::levels::core::{
-    Action, Description, Destination, LinkDraft, Lowered, Lowerer, Opening, VertexKind,
-    VertexOrigins, is_description,
+    Action, Description, Destination, LinkDraft, Lowered, Lowerer, Opening, VertexOrigins,
+    VertexStyle, is_description,
 };
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Direction, Figure, Piece, VertexLogic, VertexName, VertexProse};
@@ -20,7 +20,7 @@ struct Board<'a> {
     outline: &'a Outline,
     descriptions: BTreeMap<BlockId, Piece>,
     figures: Figures<'a>,
-    kind: VertexKind,
+    kind: VertexStyle,
 }
 
 /// Adds a vertex for each square that can be stood on, with the start first.
@@ -28,7 +28,7 @@ pub(crate) fn lower_squares(
     cx: &mut Lowerer<'_>,
     map: &BlockMap,
     outline: &Outline,
-    kind: VertexKind,
+    kind: VertexStyle,
     vertexes: &mut Vertexes,
 ) {
     let language = &cx.symbols.language;
@@ -62,7 +62,7 @@ pub(crate) fn lower_squares(
     {
         let steps = STEPS.map(|way| outline.name(map.climb(square, way)?).ok());
         let standing = (square, name, steps);
-        let is_plain = kind == VertexKind::Square
+        let is_plain = kind == VertexStyle::Square
             && !map.landmarks.contains_key(&square)
             && !cx.symbols.passages.contains_key(name)
             && !cx.symbols.counters.contains_key(name);

@@ -26,9 +26,6 @@ pub(crate) enum Jump {
 }
 
 impl Destination {
-    /// The target of a `return` that has no caller. No vertex can have this name.
-    pub(crate) const NO_CALLER: &str = "(return)";
-
     pub(crate) fn go(vertex: VertexName) -> Self {
         Self {
             vertex,

@@ -9,7 +9,7 @@ use super::{
     words_of,
 };
 use crate::front::syntax::{Form, Origin};
-use crate::model::program::{Effect, Expr, Message, Name, Operator, VertexName};
+use crate::model::program::{Effect, Expr, Message, Name, Operator, VertexKind, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -227,7 +227,7 @@ impl Lowerer<'_> {
                 })
             }
             Verb::Return => Some(Destination {
-                vertex: VertexName::new(Destination::NO_CALLER),
+                vertex: VertexName::made_up(VertexKind::NoCaller),
                 jump: Jump::Return,
             }),
             _ => action.target,

@@ -3,7 +3,7 @@
 use super::links::offering;
 use super::{
     Authorship, Call, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, VertexBuilder,
-    VertexKind, Words, is_description, look_up, words_of,
+    VertexStyle, Words, is_description, look_up, words_of,
 };
 use crate::front::syntax::Form;
 use crate::model::program::{Piece, Region};
@@ -250,7 +250,7 @@ impl Lowerer<'_> {
     }
 
     fn unknown_body_form(&mut self, head: &Form, word: &str, rest: &[Form]) -> Option<()> {
-        let is_room = matches!(self.scope.vertex, Some((_, VertexKind::Room)));
+        let is_room = matches!(self.scope.vertex, Some((_, VertexStyle::Room)));
         let added = if is_room {
             self.keywords(Position::Body)
         } else {

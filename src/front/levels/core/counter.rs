@@ -15,13 +15,6 @@ pub(crate) struct Counter {
 
 pub(crate) type Counters = BTreeMap<VertexName, Counter>;
 
-impl Name {
-    /// The vertex whose arrivals a variable counts, if it is such a count.
-    pub(crate) fn counted_vertex(&self) -> Option<&str> {
-        self.as_str().strip_prefix("visits[")?.strip_suffix(']')
-    }
-}
-
 impl Counter {
     pub(super) const EXACT: Self = Self::up_to(i64::MAX);
     const UNREAD: Self = Self::up_to(i64::MIN);
@@ -56,8 +49,7 @@ impl Counter {
     }
 
     pub(crate) fn number(self, vertex: &VertexName) -> Shared<Number> {
-        let (Self { threshold, period }, name) =
-            (self.bounded(), Name::new(&format!("visits[{vertex}]")));
+        let (Self { threshold, period }, name) = (self.bounded(), Name::of_visits(vertex));
         Shared::new(Number {
             name,
             low: 0,
@@ -113,10 +105,7 @@ impl Demands<'_> {
             Expr::Constant(_) => {}
             Expr::Read(variable) => {
                 if let Some(vertex) = variable.name().counted_vertex() {
-                    let known = self
-                        .counters
-                        .entry(VertexName::new(vertex))
-                        .or_insert(wanted);
+                    let known = self.counters.entry(vertex.clone()).or_insert(wanted);
                     *known = known.merged(wanted);
                 }
             }

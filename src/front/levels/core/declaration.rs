@@ -6,7 +6,7 @@ use super::enums::ENUM_SHAPE;
 use super::expr::{Type, operator_words};
 use super::{
     Action, Declaration, Definition, Definitions, Keyword, LinkDraft, Lowerer, Scope, Symbol,
-    VertexKind, declared_twice,
+    VertexStyle, declared_twice,
 };
 use crate::front::syntax::Form;
 use crate::model::machine::{Start, evaluate};
@@ -244,7 +244,7 @@ impl<'a> Lowerer<'a> {
         let parameters = head.items().map_or(&[][..], |head| &head[1..]);
         self.scope.is_function = !parameters.is_empty();
         // What depends on the player's place is worked out at each use, so for now any place will do.
-        self.scope.vertex = Some((VertexName::default(), VertexKind::Plain));
+        self.scope.vertex = Some((VertexName::default(), VertexStyle::Plain));
         self.afford(
             head,
             Cost {

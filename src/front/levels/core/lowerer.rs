@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::expr::Type;
-use super::{Extension, Lowered, Mention, Notes, Opening, Position, Symbols, Use, VertexKind};
+use super::{Extension, Lowered, Mention, Notes, Opening, Position, Symbols, Use, VertexStyle};
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Cost, Expr, Name, Piece, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, with_commas};
@@ -40,7 +40,7 @@ impl AsMut<Diagnostic> for Problem {
 /// What holds inside one vertex or one declaration.
 #[derive(Default)]
 pub(crate) struct Scope {
-    pub(crate) vertex: Option<(VertexName, VertexKind)>,
+    pub(crate) vertex: Option<(VertexName, VertexStyle)>,
     pub(crate) definition: Option<Name>,
     /// Two counts, by which a front end can name things in the order that they are written here.
     pub(crate) counters: [u64; 2],

@@ -48,6 +48,6 @@ pub(crate) use source_map::{Authorship, CopyFrom, Mention, ModifierOrigins, Use,
 pub(crate) use symbols::{
     Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice,
 };
-pub(crate) use vertex::VertexKind;
+pub(crate) use vertex::VertexStyle;
 pub(crate) use words::TextRun;
 use words::Words;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Enclosing, Lowerer, Mention, Problem, Use, Words};
 use crate::front::syntax::{Form, Origin};
-use crate::model::program::{Condition, Effect, Expr, Name, VertexName};
+use crate::model::program::{Condition, Effect, Expr, Name, VariableKind, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
 /// A `once` is compared with this many of those before it that add the same property.
@@ -16,12 +16,6 @@ pub(crate) struct Once {
     vertex: VertexName,
     guard: Vec<Condition>,
     adds_another: bool,
-}
-
-impl Name {
-    pub(crate) fn is_once(&self) -> bool {
-        self.as_str().starts_with("once[")
-    }
 }
 
 impl Lowerer<'_> {
@@ -88,15 +82,15 @@ impl Lowerer<'_> {
     /// The property of a `once` that adds none. Bookmarks rest on this name. It tells where the link is written,
     /// the `names` that it goes to and changes, and how many such links come before it there.
     fn memory(&mut self, vertex: &VertexName, names: BTreeSet<String>) -> Name {
-        let home = self
-            .scope
-            .snippet
-            .as_ref()
-            .map_or_else(|| vertex.to_string(), |snippet| format!("use;{snippet}"));
-        let stem = Vec::from_iter([home].into_iter().chain(names)).join(";");
+        let (home, prefix) = match &self.scope.snippet {
+            Some(snippet) => (snippet.to_string(), format!("use;{snippet}")),
+            None => (vertex.to_string(), vertex.to_string()),
+        };
+        let stem = Vec::from_iter([prefix].into_iter().chain(names)).join(";");
         let count = self.scope.once_counts.entry(stem.clone()).or_default();
         *count += 1;
-        Name::new(&format!("once[{stem};{count}]"))
+        let key = format!("{stem};{count}");
+        Name::made_up(VariableKind::Once { home, key })
     }
 }
 

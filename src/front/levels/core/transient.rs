@@ -9,14 +9,7 @@ use super::{
     Action, Authorship, Destination, Enclosing, Jump, LinkDraft, Lowerer, Modifier, Statement,
     VertexBuilder, VertexOrigins,
 };
-use crate::model::program::{Effect, Name, Region, VertexName};
-
-impl VertexName {
-    /// The vertex at which a player arrives first, if this one has actions. Addresses in the player format hold this name.
-    pub(crate) fn arrival(&self) -> Self {
-        Self::new(&format!("{self}(arrival)"))
-    }
-}
+use crate::model::program::{Effect, Name, Region, VertexKind, VertexName};
 
 /// How far an arrival has come.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,11 +144,10 @@ impl Builder<'_> {
         let vertex = match (self.arrival.steps.get(at.step), at.exit) {
             (None, None) => self.page.name.clone(),
             _ => {
-                let name = VertexName::new(&format!(
-                    "{}(step;{})",
-                    self.page.name,
-                    self.names.len() + 1
-                ));
+                let name = VertexName::made_up(VertexKind::Step {
+                    vertex: self.page.name.clone(),
+                    number: self.names.len() + 1,
+                });
                 self.names
                     .entry(at)
                     .or_insert_with(|| {
@@ -184,11 +176,11 @@ impl Builder<'_> {
         let vertex = self.returns.entry(at.step).or_insert_with(|| {
             let is_alike =
                 |step: &&Step| matches!(step, Step::Call(other) if other.target_name() == Some(&scene));
-            let name = VertexName::new(&format!(
-                "{}(after;{scene};{})",
-                self.page.name,
-                steps[..=at.step].iter().filter(is_alike).count()
-            ));
+            let name = VertexName::made_up(VertexKind::AfterCall {
+                vertex: self.page.name.clone(),
+                scene: scene.clone(),
+                number: steps[..=at.step].iter().filter(is_alike).count(),
+            });
             self.waiting.push((name.clone(), Progress { step: at.step + 1, ..at }));
             name
         });

@@ -9,7 +9,7 @@ use crate::model::program::VertexName;
 const VERTEX_SHAPE: &str = r#"a vertex looks like (cellar ("It is dark here.") …)"#;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum VertexKind {
+pub(crate) enum VertexStyle {
     Plain,
     /// A vertex to which a world adds its items and commands.
     Room,
@@ -18,7 +18,7 @@ pub(crate) enum VertexKind {
 }
 
 impl Lowerer<'_> {
-    pub(crate) fn vertex(&mut self, form: &Form, kind: VertexKind) -> Option<VertexBuilder> {
+    pub(crate) fn vertex(&mut self, form: &Form, kind: VertexStyle) -> Option<VertexBuilder> {
         let Some([head, rest @ ..]) = form.items() else {
             return self.refuse(
                 form,
@@ -133,7 +133,7 @@ impl Lowerer<'_> {
     pub(crate) fn begin_vertex(
         &mut self,
         name: VertexName,
-        kind: VertexKind,
+        kind: VertexStyle,
         origins: VertexOrigins,
     ) -> VertexBuilder {
         self.scope = Scope {

@@ -10,8 +10,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::scenes::{Call, Edge, Scenes};
 use super::{CallFault, CallFaultKind, LinkedLogic, UnlinkedLogic};
-use crate::front::levels::core::Destination;
-use crate::model::program::{GameLogic, LevelId, LevelLogic, VertexId, VertexLogic, VertexName};
+use crate::model::program::{
+    GameLogic, LevelId, LevelLogic, VertexId, VertexKind, VertexLogic, VertexName,
+};
 
 pub(crate) const MOST_COPIES: usize = 100_000;
 
@@ -26,7 +27,8 @@ struct Instance {
 #[derive(PartialEq, Eq, Hash)]
 struct Frame {
     next: Instance,
-    suffix: String,
+    /// This goes into the name of each copy that returns here.
+    context: String,
     /// Copies join the level that they return to, so a level of shared scenes does not tie all others together.
     level: LevelId,
 }
@@ -93,10 +95,15 @@ impl Copier<'_> {
         }
     }
 
-    fn suffix(&self, instance: Instance) -> &str {
-        instance
-            .frame
-            .map_or("", |frame| &self.frames[frame].suffix)
+    /// The name of a vertex's copy for a frame, or with no frame its own.
+    fn name_in(&self, vertex: &VertexName, frame: Option<usize>) -> VertexName {
+        let Some(frame) = frame else {
+            return vertex.clone();
+        };
+        VertexName::made_up(VertexKind::Instance {
+            original: vertex.clone(),
+            context: self.frames[frame].context.clone(),
+        })
     }
 
     fn level(&self, instance: Instance) -> LevelId {
@@ -108,11 +115,7 @@ impl Copier<'_> {
     }
 
     fn name(&self, instance: Instance) -> VertexName {
-        VertexName::new(&format!(
-            "{}{}",
-            self.scenes.logic[instance.vertex].name,
-            self.suffix(instance)
-        ))
+        self.name_in(&self.scenes.logic[instance.vertex].name, instance.frame)
     }
 
     fn vertex(&mut self, from: Instance) -> VertexLogic {
@@ -120,7 +123,7 @@ impl Copier<'_> {
         let target = |(at, edge): (usize, &Edge<'_>)| {
             let to = match (edge, from.frame) {
                 (Edge::Missing(name), _) => return VertexName::clone(name),
-                (Edge::Return, None) => return VertexName::new(Destination::NO_CALLER),
+                (Edge::Return, None) => return VertexName::made_up(VertexKind::NoCaller),
                 (Edge::Return, Some(frame)) => self.frames[frame].next,
                 (Edge::Go(to), frame) => self.instance(*to, frame),
                 (Edge::Call(call), _) => self.calling(from, at, call),
@@ -154,15 +157,15 @@ impl Copier<'_> {
         }
         let next = self.instance(call.next, from.frame);
         // A vertex that is gone on to may gain or lose actions, so its own name stands here and not its entrance's.
-        let suffix = match call.written_next {
-            Some(name) => format!("[go;{name}{}]", self.suffix(next)),
-            None => format!("[{}]", self.name(next)),
+        let context = match call.written_next {
+            Some(name) => format!("go;{}", self.name_in(name, next.frame)),
+            None => self.name(next).to_string(),
         };
         let frame = self
             .frames
             .insert_full(Frame {
                 next,
-                suffix,
+                context,
                 level: self.level(next),
             })
             .0;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::item::{Flame, Latch};
 use super::{Item, ItemId, ItemKind, Place, Relation, World};
-use crate::model::program::{Effect, Expr, Name, Number, Operator, Variable, VertexName};
+use crate::model::program::{
+    Effect, Expr, Name, Number, Operator, Variable, VariableKind, VertexName,
+};
 use crate::support::fingerprint::Shared;
 
 /// What must pass through the items round another.
@@ -16,27 +18,29 @@ pub(super) enum Through {
     Touch,
 }
 
-/// Stands for "the player is in this room" until [`localise`] knows. No author can spell its name.
+/// Stands for "the player is in this room" until [`localise`] knows.
 pub(super) fn in_room(room: &VertexName) -> Expr {
-    Expr::property(&Name::new(&format!("({room}")))
+    Expr::property(&Name::made_up(VariableKind::Presence {
+        room: room.clone(),
+    }))
 }
 
 /// The room in a variable from [`in_room`].
-fn room_in_variable(variable: &Variable) -> Option<&str> {
-    variable.name().as_str().strip_prefix('(')
+fn room_in_variable(variable: &Variable) -> Option<&VertexName> {
+    match variable.name().kind() {
+        Some(VariableKind::Presence { room }) => Some(room),
+        _ => None,
+    }
 }
 
 /// The rooms in which a condition asks whether the player is.
 pub(super) fn rooms_named(condition: &Expr) -> impl Iterator<Item = VertexName> {
-    condition
-        .reads()
-        .filter_map(room_in_variable)
-        .map(VertexName::new)
+    condition.reads().filter_map(room_in_variable).cloned()
 }
 
 /// A condition as it is for a player who is at `vertex`.
 pub(super) fn localise(condition: &Expr, vertex: &VertexName) -> Expr {
-    condition.replacing(&|variable| Some((room_in_variable(variable)? == vertex.as_str()).into()))
+    condition.replacing(&|variable| Some((room_in_variable(variable)? == vertex).into()))
 }
 
 fn is(number: Option<&Shared<Number>>, value: usize) -> Expr {

@@ -6,12 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::shorten::Shortener;
 use super::{Cutoff, Engine, Move, Obstacle, Questions};
-use crate::model::machine::{Interpreter, State};
+use crate::front::{Quoting, variable_in_words};
+use crate::model::machine::{Edge, Interpreter, NodeId, SearchTree, State};
 use crate::model::program::{Expr, ModifierId, Name, VertexId};
 use crate::verify::analysis::{Coverage, Endings, Event};
 
@@ -21,15 +21,14 @@ const STEPS_PER_PLAY: usize = 500;
 
 pub(super) struct Sample<'a> {
     machine: &'a Interpreter,
-    /// Each state has the position of the one that it was found from, and the link.
-    states: IndexMap<State, Option<(usize, ModifierId)>, FxBuildHasher>,
+    tree: SearchTree,
 }
 
 impl<'a> Sample<'a> {
     pub(super) fn new(machine: &'a Interpreter, endings: &Endings) -> Self {
         let mut sample = Self {
             machine,
-            states: [(machine.start(), None)].into_iter().collect(),
+            tree: SearchTree::new(machine.start(), machine.start()),
         };
         sample.head_for(&endings.wins);
         sample.play_at_random();
@@ -37,18 +36,11 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.states.len()
+        self.tree.len()
     }
 
-    fn add(&mut self, state: State, from: usize, link: ModifierId) -> usize {
-        let entry = self.states.entry(state);
-        let at = entry.index();
-        entry.or_insert(Some((from, link)));
-        at
-    }
-
-    fn state(&self, at: usize) -> &State {
-        self.states.get_index(at).expect("no state is removed").0
+    fn add(&mut self, state: State, from: NodeId, link: ModifierId) -> NodeId {
+        self.tree.insert(state.clone(), state, Edge { from, link })
     }
 
     /// A best-first width search. It follows a state only if some variable has a value that is new at its vertex,
@@ -65,9 +57,12 @@ impl<'a> Sample<'a> {
                 conditions.extend((!conditions.contains(&test)).then_some(test));
             }
         }
-        let (mut queue, mut known) = (BinaryHeap::from([(0, Reverse(0))]), FxHashSet::default());
+        let (mut queue, mut known) = (
+            BinaryHeap::from([(0, Reverse(NodeId::ROOT))]),
+            FxHashSet::default(),
+        );
         while let Some((_, Reverse(from))) = queue.pop().filter(|_| self.len() < DIRECTED_STATES) {
-            for (link, next) in machine.successors(&self.state(from).clone()) {
+            for (link, next) in machine.successors(&self.tree[from]) {
                 let score = conditions
                     .iter()
                     .filter(|condition| machine.holds(condition, &next))
@@ -93,11 +88,11 @@ impl<'a> Sample<'a> {
         let mut dice = fastrand::Rng::with_seed(1);
         for _ in 0..RANDOM_PLAYS {
             // A `usize` would roll differently on a machine of 32 bits.
-            let mut at = dice.u32(..self.len() as u32) as usize;
+            let mut at = NodeId(dice.u32(..self.len() as u32) as usize);
             for _ in 0..STEPS_PER_PLAY {
                 let mut all = Vec::from_iter(
                     self.machine
-                        .successors(self.state(at))
+                        .successors(&self.tree[at])
                         .map(|(link, next)| (link.modifier, next)),
                 );
                 if all.is_empty() {
@@ -110,11 +105,11 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn cutoff_by(&self, obstacle: Obstacle) -> Cutoff {
-        let mut sizes: BTreeMap<&str, f64> = BTreeMap::new();
+        let mut sizes: BTreeMap<&Name, f64> = BTreeMap::new();
         for (variable, field) in self.machine.layout().fields() {
             let values =
-                FxHashSet::from_iter(self.states.keys().map(|state| field.read(state.row())));
-            *sizes.entry(variable.name().as_written()).or_insert(1.0) *= values.len() as f64;
+                FxHashSet::from_iter(self.tree.states().map(|state| field.read(state.row())));
+            *sizes.entry(variable.name().written()).or_insert(1.0) *= values.len() as f64;
         }
         let mut sizes = Vec::from_iter(sizes.into_iter().filter(|&(_, size)| size > 1.0));
         sizes.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -123,7 +118,9 @@ impl<'a> Sample<'a> {
         let worst = sizes.into_iter().take_while(|&(_, size)| size >= least);
         Cutoff {
             obstacle,
-            blame: worst.map(|(name, _)| Name::new(name).title()).collect(),
+            blame: worst
+                .map(|(name, _)| variable_in_words(name, Quoting::Plain))
+                .collect(),
         }
     }
 
@@ -133,12 +130,7 @@ impl<'a> Sample<'a> {
                 at == state.vertex && event.happens(self.machine.code(at), state.row())
             })
         };
-        let back = std::iter::successors(
-            self.states[self.states.keys().position(is_goal)?],
-            |&(from, _)| self.states[from],
-        );
-        let mut links = Vec::from_iter(back.map(|(_, link)| link));
-        links.reverse();
+        let links = self.tree.route_to(self.tree.find(is_goal)?);
         Some(Shortener::new(self.machine).shorten(&links, goals, &is_goal))
     }
 }
@@ -156,10 +148,9 @@ impl Engine for Partial<'_> {
     }
 
     fn happening(&self, questions: Questions<'_>) -> Coverage {
-        let Sample { machine, states } = self.sample;
+        let Sample { machine, tree } = self.sample;
         let mut rows = vec![Vec::new(); machine.logic().ids().len()];
-        states
-            .keys()
+        tree.states()
             .for_each(|state| rows[state.vertex.0].push(state.row()));
         let mut more = self
             .symbolic

@@ -5,11 +5,11 @@
 
 use std::collections::VecDeque;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Move;
-use crate::model::machine::{Interpreter, Row, State};
+use crate::model::machine::{Edge, Interpreter, Link, NodeId, Row, SearchTree, State};
 use crate::model::program::{Effect, ModifierId, VertexId};
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::analysis::Event;
@@ -32,11 +32,11 @@ pub(super) struct Shortener<'a> {
     walks_read: Row,
 }
 
-/// The states that walks lead to from one, nearest first. Each has the position of the one before it, and the link.
-#[derive(Default)]
+/// The states that walks lead to from one state, nearest first.
 struct WalkTree {
-    nodes: IndexMap<State, Option<(usize, ModifierId)>, FxBuildHasher>,
-    expanded: usize,
+    tree: SearchTree,
+    /// The first node whose walks have not been followed yet.
+    expanded: NodeId,
 }
 
 /// One run of shortening.
@@ -280,32 +280,33 @@ impl Planner<'_> {
             ..
         } = self.shortener;
         let root = from.masked(walks_read);
-        let tree = self.trees.entry(root.clone()).or_default();
-        tree.nodes.entry(root).or_default();
-        for at in 0.. {
+        let WalkTree { tree, expanded } =
+            self.trees.entry(root).or_insert_with_key(|root| WalkTree {
+                tree: SearchTree::new(root.clone(), root.clone()),
+                expanded: NodeId::ROOT,
+            });
+        let mut node = NodeId::ROOT;
+        loop {
             self.work += 1;
-            while at == tree.nodes.len() {
-                let node = tree.nodes.get_index(tree.expanded)?.0.clone();
-                let steps = machine.successors_where(&node, |link| {
-                    !actions.contains_key(&(node.vertex, link.modifier))
-                });
-                for (link, next) in steps {
-                    tree.nodes
-                        .entry(next)
-                        .or_insert(Some((tree.expanded, link.modifier)));
+            while tree.get(node).is_none() {
+                let state = tree.get(*expanded)?;
+                let is_walk =
+                    |link: Link<'_>| !actions.contains_key(&(state.vertex, link.modifier));
+                for (link, next) in machine.successors_where(state, is_walk) {
+                    let edge = Edge {
+                        from: *expanded,
+                        link: link.modifier,
+                    };
+                    tree.insert(next.clone(), next, edge);
                 }
-                (tree.expanded, self.work) = (tree.expanded + 1, self.work + 20);
+                *expanded = expanded.next();
+                self.work += 20;
             }
-            if let Some(found) = attempt(&tree.nodes.get_index(at)?.0.overlaid(ambient, from)) {
-                let (back, end) = (
-                    std::iter::successors(tree.nodes[at], |&(earlier, _)| tree.nodes[earlier]),
-                    links.len(),
-                );
-                links.extend(back.map(|(_, link)| link));
-                links[end..].reverse();
+            if let Some(found) = attempt(&tree[node].overlaid(ambient, from)) {
+                links.extend(tree.route_to(node));
                 return Some(found);
             }
+            node = node.next();
         }
-        None
     }
 }

@@ -55,13 +55,7 @@ impl Reporter<'_> {
             place: game.origins(vertex, link).words,
             hints: vec![
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
-                match game.story() {
-                    Some(_) => "give the story a way from there to an `END`",
-                    None => {
-                        "give the link a condition, add a way back, or lead on to a `lose` ending"
-                    }
-                }
-                .to_owned(),
+                game.front_end.wording().trap_hint.to_owned(),
             ],
             route,
         }

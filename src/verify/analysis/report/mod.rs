@@ -1,7 +1,7 @@
 //! Words each finding for the author, with its place and its route.
 
 mod in_play;
-mod story;
+mod source;
 mod unproved;
 mod unseen;
 
@@ -14,6 +14,7 @@ use crate::front::syntax::Origin;
 use crate::front::{Authorship, Game};
 use crate::model::program::{Expr, ModifierId, Variable, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, Route, counted, listed, plain_text};
+pub(super) use source::SearchedPlays;
 pub(crate) use unproved::not_proved;
 
 pub(super) struct Reporter<'a> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::WorldForms;
 use super::lookup::{item_in, place_in, substance_in};
-use crate::front::levels::core::{Action, Call, Lowerer, VertexKind};
+use crate::front::levels::core::{Action, Call, Lowerer, VertexStyle};
 use crate::front::levels::world::item::Latch;
 use crate::front::levels::world::{ItemId, ItemKind, Place, Relation};
 use crate::front::syntax::Form;
@@ -106,7 +106,7 @@ impl WorldForms<'_> {
             && world.id(&Name::new("here")).is_none();
         let place = match cx.scope.vertex.clone() {
             _ if !is_here => place_in(cx, world, &parts[1])?,
-            Some((room, VertexKind::Room)) => Place::Room(Relation::In, room),
+            Some((room, VertexStyle::Room)) => Place::Room(Relation::In, room),
             None if self.is_behaviour.get() => {
                 let hint = format!("give `{name}` the form (rests anywhere), or name some rooms");
                 return world.moving_here(id).or_else(|| {
@@ -151,7 +151,7 @@ impl WorldForms<'_> {
         };
         let moved = written.filter_map(|name| {
             world
-                .id(&Name::new(name.owner()?))
+                .id(name.owner()?)
                 .filter(|item| is_position(item, name))
         });
         let can_nest = |id: &ItemId| {

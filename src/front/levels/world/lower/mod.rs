@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use super::{ItemId, Room, RoomScope, World};
 use crate::front::levels::core::{
     Action, Call, Enclosing, Extension, Group, LinkDraft, Lowerer, Opening, Position,
-    VertexBuilder, VertexKind, look_up, words_of,
+    VertexBuilder, VertexStyle, look_up, words_of,
 };
 use crate::front::syntax::Form;
 use crate::model::program::{Direction, Expr, Name, VertexName};
@@ -97,7 +97,7 @@ impl Extension for WorldForms<'_> {
     }
 
     fn begin_vertex(&self, cx: &mut Lowerer<'_>, vertex: &mut VertexBuilder, forms: &[Form]) {
-        if matches!(cx.scope.vertex, Some((_, VertexKind::Room))) {
+        if matches!(cx.scope.vertex, Some((_, VertexStyle::Room))) {
             self.begin_room(cx, vertex, forms);
         }
     }

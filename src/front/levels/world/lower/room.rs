@@ -3,7 +3,7 @@
 use super::WorldForms;
 use super::reaction::REACTION_KINDS;
 use crate::front::levels::core::{
-    Authorship, Description, Enclosing, Lowerer, Modifier, VertexBuilder, VertexKind, look_up,
+    Authorship, Description, Enclosing, Lowerer, Modifier, VertexBuilder, VertexStyle, look_up,
 };
 use crate::front::levels::world::behaviour::{Pattern, ReactionKind, Trigger};
 use crate::front::levels::world::{Room, Verb};
@@ -91,11 +91,11 @@ impl WorldForms<'_> {
         let (head, word, rest) = form.call()?;
         let (name, kind) = cx.scope.vertex.clone()?;
         let mut reaction = match (look_up(&REACTION_KINDS, word), rest) {
-            _ if kind == VertexKind::Square => {
+            _ if kind == VertexStyle::Square => {
                 let hint = "squares are rooms once the game has an item; (actor player) will do";
                 return cx.refuse(head, &format!("`{word}` belongs in a room"), hint);
             }
-            _ if kind == VertexKind::Plain => {
+            _ if kind == VertexStyle::Plain => {
                 let hint = format!("start this vertex with the word `room`, as in (room {name} …)");
                 return cx.refuse(head, &format!("`{word}` belongs in a room"), &hint);
             }

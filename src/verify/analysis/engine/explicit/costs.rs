@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::graph::{Graph, Node, StateId};
 use crate::model::machine::{BitField, Link, Row};
-use crate::model::program::VertexId;
+use crate::model::program::{Name, VertexId};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::analysis::Explored;
@@ -14,7 +14,7 @@ use crate::verify::explore::RowSet;
 
 pub(crate) struct PageCost<'a> {
     /// The name of a property, of a number, or of an item with all of its numbers.
-    pub(crate) name: &'a str,
+    pub(crate) name: &'a Name,
     /// This many pages differ from another only in this variable.
     pub(crate) pages: u64,
     /// This counts all pages of the vertexes and messages where some player holds the variable.
@@ -32,7 +32,7 @@ pub(crate) fn property_costs<'a>(explored: &'a Explored) -> Vec<PageCost<'a>> {
     let of_messages = messages(graph)
         .into_par_iter()
         .map(|states| costs_among(graph.node_of(states[0]), &states));
-    let mut totals: BTreeMap<&str, PageCost<'a>> = BTreeMap::new();
+    let mut totals: BTreeMap<&Name, PageCost<'a>> = BTreeMap::new();
     for cost in of_states
         .chain(of_messages)
         .flatten_iter()
@@ -63,17 +63,17 @@ fn costs_among<'a>(node: &Node<'a>, states: &[StateId]) -> Vec<PageCost<'a>> {
             .zip(row)
             .for_each(|(all, word)| *all |= word)
     });
-    let mut owners: BTreeMap<&str, Vec<BitField>> = BTreeMap::new();
+    let mut owners: BTreeMap<&Name, Vec<BitField>> = BTreeMap::new();
     for (variable, field) in layout
         .fields()
         .filter(|(_, field)| field.read(&changed) != 0)
     {
         owners
-            .entry(variable.name().as_written())
+            .entry(variable.name().written())
             .or_default()
             .push(field);
     }
-    let cost = |(name, fields): (&'a str, Vec<BitField>)| {
+    let cost = |(name, fields): (&'a Name, Vec<BitField>)| {
         let mut without = RowSet::new(layout);
         for mut row in rows().map(Row::from_slice) {
             fields.iter().for_each(|field| field.write(0, &mut row));

@@ -1,0 +1,82 @@
+//! What each language brings to a game besides its program: its endings, its names and its wording.
+//!
+//! The checker and the tools ask a game's [`FrontEnd`], and never which language the game was written in.
+
+use std::collections::BTreeSet;
+
+use super::syntax::Origin;
+use crate::model::machine::Fault;
+use crate::model::program::{GameLogic, ModifierId, Name, Number, VertexId, VertexName};
+use crate::support::diagnostic::{Diagnostic, SourceSpan};
+use crate::support::fingerprint::Shared;
+
+pub(crate) trait FrontEnd: Send + Sync {
+    fn wording(&self) -> &'static Wording;
+
+    /// Every number that a state can hold, even one that no link changes.
+    fn numbers(&self) -> Vec<Shared<Number>>;
+
+    /// The vertexes at which the game is won and lost.
+    fn endings(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> Endings;
+
+    /// The vertexes at which the checker reports no dead end and no trap.
+    fn stops(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> BTreeSet<VertexId>;
+
+    /// Words an expression that failed. The caller adds its place.
+    fn describe_fault(&self, fault: &Fault) -> Diagnostic;
+
+    /// Hints for a game with too many states. `multipliers` are the variables to blame, the worst first.
+    fn size_hints(&self, multipliers: &[Name]) -> Vec<String>;
+
+    /// What no play shows, and where a play runs out, in the language's own terms.
+    ///
+    /// This is `None` if the program's modifiers stand for what the author wrote. The checker then finds those things
+    /// in the program itself.
+    fn findings(&self, plays: &dyn Plays) -> Option<Vec<SourceFinding<'_>>>;
+}
+
+/// The words in which messages differ from one language to another.
+pub(crate) struct Wording {
+    /// What an author calls a place in the game.
+    pub(crate) place: &'static str,
+    /// How to mend a loop that passes a player round for ever.
+    pub(crate) endless_loop_hint: &'static str,
+    /// How to mend a link after which a player cannot win.
+    pub(crate) trap_hint: &'static str,
+}
+
+/// The names under `[endings]` in the settings.
+pub(crate) struct NamedEndings<'a> {
+    pub(crate) wins: Vec<&'a VertexName>,
+    pub(crate) losses: Vec<&'a VertexName>,
+}
+
+/// The vertexes at which a game is won, and lost. Each list is sorted.
+#[derive(Clone, Default)]
+pub(crate) struct Endings {
+    pub(crate) wins: Vec<VertexId>,
+    pub(crate) losses: Vec<VertexId>,
+}
+
+/// What a search has found out about the plays of a game.
+pub(crate) trait Plays {
+    /// After an incomplete search, a play may reach more than the other methods say.
+    fn is_complete(&self) -> bool;
+
+    fn reaches(&self, vertex: VertexId) -> bool;
+
+    /// Whether some player is offered this link.
+    fn offers(&self, vertex: VertexId, link: ModifierId) -> bool;
+
+    /// Finds an origin in the game's text as that is now.
+    fn locate(&self, origin: Origin) -> SourceSpan<'_>;
+}
+
+/// A finding that a front end has worded. The checker adds its route.
+pub(crate) struct SourceFinding<'a> {
+    pub(crate) warning: Diagnostic,
+    /// The settings can allow the finding under any of these names.
+    pub(crate) names: Vec<&'a str>,
+    /// A play to any of these vertexes shows the finding.
+    pub(crate) vertexes: Vec<VertexId>,
+}
