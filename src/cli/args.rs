@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
@@ -95,14 +95,68 @@ pub(super) struct FormatFlag {
     format: Option<SiteFormat>,
 }
 
+/// One word that a flag takes.
+struct Choice<T> {
+    word: &'static str,
+    value: T,
+    help: Option<&'static str>,
+}
+
+impl<T> Choice<T> {
+    fn new(word: &'static str, value: T, help: &'static str) -> Self {
+        Self {
+            word,
+            value,
+            help: Some(help),
+        }
+    }
+}
+
+/// Parses one of a list of words, so that the types behind a flag need not know of clap.
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [Choice<T>; N],
+) -> impl TypedValueParser<Value = T> {
+    let words = choices
+        .each_ref()
+        .map(|choice| PossibleValue::new(choice.word).help(choice.help));
+    let choices = choices.map(|choice| (choice.word, choice.value));
+    PossibleValuesParser::new(words).map(move |typed: String| {
+        let chosen = choices
+            .iter()
+            .find(|(word, _)| typed.eq_ignore_ascii_case(word));
+        chosen.expect("clap lets only these words through").1
+    })
+}
+
 fn site_format() -> impl TypedValueParser<Value = SiteFormat> {
-    let named = |word: String| {
-        SiteFormat::ALL
-            .into_iter()
-            .find(|(name, _)| word.eq_ignore_ascii_case(name))
-    };
-    PossibleValuesParser::new(SiteFormat::ALL.map(|(name, _)| name))
-        .map(move |word| named(word).expect("clap lets only these words through").1)
+    one_of(SiteFormat::ALL.map(|(word, value)| Choice {
+        word,
+        value,
+        help: None,
+    }))
+}
+
+fn engine() -> impl TypedValueParser<Value = EngineKind> {
+    one_of([
+        Choice::new("auto", EngineKind::Auto, "Whichever suits the game"),
+        Choice::new(
+            "explicit",
+            EngineKind::Explicit,
+            "Visit each state. Routes are the shortest",
+        ),
+        Choice::new(
+            "symbolic",
+            EngineKind::Symbolic,
+            "Work on whole sets of states, for games with too many to visit",
+        ),
+    ])
+}
+
+fn map_format() -> impl TypedValueParser<Value = Format> {
+    one_of([
+        Choice::new("html", Format::Html, "One page to open in a browser"),
+        Choice::new("dot", Format::Dot, "Text for Graphviz"),
+    ])
 }
 
 impl From<FormatFlag> for BuildOptions {
@@ -159,7 +213,7 @@ pub(super) struct Serve {
 #[derive(Debug, clap::Args)]
 pub(super) struct SearchFlags {
     /// How to search the game
-    #[arg(long, ignore_case = true, default_value = "auto")]
+    #[arg(long, ignore_case = true, default_value = "auto", value_parser = engine())]
     pub(super) engine: EngineKind,
     /// Keep every property in every state. There are more states, but the same findings and routes
     #[arg(long)]
@@ -183,7 +237,7 @@ pub(super) struct Map {
     #[arg(value_name = "FILE", value_parser = map_file)]
     pub(super) file: Option<PathBuf>,
     /// [default: dot for a FILE that ends in .dot or .gv, otherwise html]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = map_format())]
     format: Option<Format>,
 }
 

@@ -4,4 +4,5 @@ pub(crate) mod diagnostic;
 pub(crate) mod digest;
 pub(crate) mod fingerprint;
 pub(crate) mod html;
+pub(crate) mod paths;
 pub(crate) mod progress;

@@ -2,15 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::Inputs;
 use super::compile::recall;
 use crate::build::queries::Compiler;
 use crate::front::{Game, Quoting, variable_in_words};
 use crate::model::program::{Name, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, listed};
+use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
-use crate::tools::deploy::Addresses;
 use crate::verify::explore::{Forgotten, Liveness, Pruning};
+
+/// What the addresses of a site's pages mean. Deploy records hold this, so its fields and their order must stay.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Addresses {
+    /// A digest of the logic that `forgotten` was worked out from.
+    logic: Digest,
+    naming: Digest,
+    forgotten: Forgotten,
+}
 
 /// For a game that was just built as pages. Describes its addresses, and warns of those in `old` that change meaning.
 pub(crate) fn review_bookmarks(

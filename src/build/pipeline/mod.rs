@@ -12,7 +12,7 @@ mod pictures;
 mod rendering;
 mod report;
 
-pub(crate) use bookmarks::review_bookmarks;
+pub(crate) use bookmarks::{Addresses, review_bookmarks};
 pub(crate) use build::build;
 pub(crate) use built::BuiltGame;
 pub(crate) use checker::{Checked, Checker};

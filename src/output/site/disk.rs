@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use crate::support::diagnostic::{Diagnostic, Result};
+use crate::support::paths::make_folder_for;
 
 const TEMPORARY_PREFIX: &str = ".advgen-tmp";
 
@@ -81,7 +82,7 @@ fn replace_through(
 fn fill(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let mut file = match File::create(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            make_folder_for(path)?;
             File::create(path)?
         }
         other => other?,

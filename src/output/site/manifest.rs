@@ -5,11 +5,11 @@ use std::io::Write;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
 
 use super::{Checksum, disk};
 use crate::output::render::{NOT_FOUND_FILE, PageName, Shape};
 use crate::support::diagnostic::{Diagnostic, Result};
+use crate::support::paths::folded;
 
 pub(crate) const MANIFEST_FILE: &str = ".advgen-site";
 
@@ -26,11 +26,6 @@ pub(crate) struct Manifest {
     /// If advgen made `404.html`, it is ours only while it has one of these contents. An author may put theirs over it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) not_found: BTreeSet<Checksum>,
-}
-
-/// Two paths that are equal in this form name one file on a disk that ignores letter case.
-pub(crate) fn folded(path: &str) -> String {
-    path.to_lowercase().nfc().collect()
 }
 
 impl Manifest {

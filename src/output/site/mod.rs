@@ -20,7 +20,7 @@ pub(crate) use claim::has_our_front_page;
 pub(crate) use disk::{is_temporary, replace as replace_file};
 pub(crate) use files::{Body, SiteFile};
 pub(crate) use listing::Listing;
-pub(crate) use manifest::{MANIFEST_FILE, Manifest, folded};
+pub(crate) use manifest::{MANIFEST_FILE, Manifest};
 pub(crate) use plan::{OverLimit, Plan, PlannedPage, RenderJob, Staleness};
 pub(crate) use reachable::reachable;
 pub(crate) use record::{Checksum, Record};

@@ -10,10 +10,11 @@ use super::claim::{claim, linked_folder, manifest_of};
 use super::files::OnDisk;
 use super::{
     MANIFEST_FILE, Manifest, PageWriter, Plan, PlannedPage, RenderJob, Site, SiteFile, disk,
-    folded, reachable,
+    reachable,
 };
 use crate::output::render::{Folder, INDEX_FILE, PageName, PageSet};
 use crate::support::diagnostic::Result;
+use crate::support::paths::folded;
 use crate::support::progress::{Progress, Stage};
 
 /// This file exists while pages are added or removed, and so tells the next update if this one was cut off.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::record::Files;
 use crate::output::render::INDEX_FILE;
-use crate::output::site::folded;
+use crate::support::paths::folded;
 
 #[derive(Debug, Default)]
 pub(crate) struct Changes {

@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use crate::build::pipeline::Addresses;
 use crate::build::project::Target;
 use crate::output::render::NOT_FOUND_FILE;
 use crate::output::site::{Checksum, Listing, Manifest, Mode, Site};
@@ -24,7 +25,6 @@ use crate::support::digest::Digest;
 use crate::support::progress::{Progress, Stage};
 pub(crate) use changes::Changes;
 use lock::Lock;
-pub(crate) use record::Addresses;
 use record::{DeployRecord, Files};
 use remote::Remote;
 use rsync::Rsync;

@@ -6,10 +6,10 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::build::pipeline::Addresses;
 use crate::output::site::{Checksum, Record};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
-use crate::verify::explore::Forgotten;
 
 /// One of these lines starts the file. Later releases must go on reading both versions.
 const VERSION: &[u8] = b"advgen deploy record 2\n";
@@ -28,15 +28,6 @@ pub(super) struct DeployRecord {
     pub(super) kept: BTreeSet<String>,
     /// Only a site of pages has these.
     pub(super) addresses: Option<Addresses>,
-}
-
-/// What the addresses of a site's pages mean.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Addresses {
-    /// A digest of the logic that `forgotten` was worked out from.
-    pub(crate) logic: Digest,
-    pub(crate) naming: Digest,
-    pub(crate) forgotten: Forgotten,
 }
 
 impl DeployRecord {

@@ -28,11 +28,9 @@ pub(crate) const DEFAULT_FILE: &str = "map.html";
 /// This mark is near the top of each map, so that the next one knows that it may take its place.
 const MARK: &str = "advgen map";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
-    /// One page to open in a browser
     Html,
-    /// Text for Graphviz
     Dot,
 }
 

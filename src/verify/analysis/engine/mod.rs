@@ -44,15 +44,12 @@ pub(crate) trait Engine {
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64>;
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum EngineKind {
-    /// Whichever suits the game
     #[default]
     Auto,
-    /// Visit each state. Routes are the shortest
     Explicit,
-    /// Work on whole sets of states, for games with too many to visit
     Symbolic,
 }
 

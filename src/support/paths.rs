@@ -1,0 +1,20 @@
+//! Paths as they behave on an author's own computer, whatever its system.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Two paths that are equal in this form name one file on a disk that ignores letter case.
+pub(crate) fn folded(path: &str) -> String {
+    path.to_lowercase().nfc().collect()
+}
+
+/// Makes the folders on the way to a file that is about to be written.
+pub(crate) fn make_folder_for(file: &Path) -> io::Result<()> {
+    match file.parent() {
+        Some(folder) => fs::create_dir_all(folder),
+        None => Ok(()),
+    }
+}
