@@ -1,16 +1,56 @@
-//! Starts a project.
+//! Starts a project in a folder, with a small game or with the game that is already there.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::config::{self, CONFIG_FILE};
-use super::guard::{real_path, source_folder_of};
+use super::guard::source_folder_of;
 use super::story;
-use super::walk::{self, SourceFolder};
+use super::walk::{self, SourceFolder, real_path};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
+use crate::support::paths::make_folder_for;
 
-/// Gives the files that it made, from `folder`. Writes over nothing, and adopts levels or a story that exist.
+const GITIGNORE: &str = "/site\n/.advgen\n/map.html\n";
+const STARTER_LEVEL: &str = include_str!("starter/house.adv");
+const STARTER_SETTINGS: &str = include_str!("starter/settings.toml");
+const SETTINGS_FOR_EXISTING_LEVELS: &str =
+    "[game]\ntitle = \"My Adventure\"\n\n[page]\nmessages = \"inline\"\n";
+
+/// A file that a new project should have.
+struct NewFile {
+    /// The path from the project's folder.
+    path: &'static str,
+    text: String,
+}
+
+impl NewFile {
+    fn new(path: &'static str, text: impl Into<String>) -> Self {
+        Self {
+            path,
+            text: text.into(),
+        }
+    }
+}
+
+/// Makes a folder into a project, and gives the paths, from that folder, of the files that it made.
+/// It overwrites no file, and adopts the levels or the story that the folder already has.
 pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
+    check_is_free(folder)?;
+    let mut created = Vec::new();
+    for file in files_for(folder)? {
+        let path = folder.join(file.path);
+        // Unlike `exists`, this also sees a link that leads nowhere.
+        if path.symlink_metadata().is_ok() {
+            continue;
+        }
+        write_file(&path, &file.text).map_err(|error| Diagnostic::io("write", &path, &error))?;
+        created.push(PathBuf::from(file.path));
+    }
+    Ok(created)
+}
+
+/// Fails if the folder is a project already, or lies among the sources of another project.
+fn check_is_free(folder: &Path) -> Result<()> {
     if let Some(file) = config::find_file(folder) {
         let message = format!(
             "{} exists, so this is a project already",
@@ -20,52 +60,48 @@ pub(crate) fn init(folder: &Path) -> Result<Vec<PathBuf>> {
             .hint("name a new folder, as in `advgen init my-game`"));
     }
     if source_folder_of(folder).is_some() {
-        let shown = real_path(folder).display().to_string();
-        let message =
-            format!("{shown} is part of another game, which would take the new files for its own");
+        let message = format!(
+            "{} is part of another game, which would take the new files for its own",
+            real_path(folder).display()
+        );
         return Err(Diagnostic::error(Code::UnsafeOutput, message)
             .hint("name a folder outside that game's levels and assets"));
     }
-    let site = real_path(&folder.join("site"));
-    let has_levels = !walk::find(
-        &folder.join("levels"),
-        SourceFolder::Levels,
-        &site,
-        &mut Vec::new(),
-    )
-    .is_empty();
-    let settings = story::find_main(folder)?
-        .filter(|_| !has_levels)
-        .map(|main| {
-            let [title, main] =
-                [main.rsplit_once('.').map_or("", |(stem, _)| stem), &main].map(toml::Value::from);
-            format!("[game]\ntitle = {title}\nink = {main}\n")
-        });
-    let game: &[(&str, &str)] = match has_levels {
-        _ if let Some(settings) = &settings => &[(CONFIG_FILE, settings)],
-        true => &[(
-            CONFIG_FILE,
-            "[game]\ntitle = \"My Adventure\"\n\n[page]\nmessages = \"inline\"\n",
-        )],
-        false => &[
-            ("levels/house.adv", include_str!("starter/house.adv")),
-            (CONFIG_FILE, include_str!("starter/settings.toml")),
-        ],
-    };
-    let mut made = Vec::new();
-    for (file, text) in [(".gitignore", "/site\n/.advgen\n/map.html\n")]
-        .iter()
-        .chain(game)
-    {
-        let path = folder.join(file);
-        if path.symlink_metadata().is_err() {
-            let written = path
-                .parent()
-                .map_or(Ok(()), fs::create_dir_all)
-                .and_then(|()| fs::write(&path, text));
-            written.map_err(|error| Diagnostic::io("write", &path, &error))?;
-            made.push(PathBuf::from(file));
-        }
+    Ok(())
+}
+
+/// Chooses the files of a new project by what its folder holds.
+fn files_for(folder: &Path) -> Result<Vec<NewFile>> {
+    let has_levels = has_levels(folder);
+    let main_story_file = story::find_main(folder)?;
+    let mut files = vec![NewFile::new(".gitignore", GITIGNORE)];
+    if has_levels {
+        files.push(NewFile::new(CONFIG_FILE, SETTINGS_FOR_EXISTING_LEVELS));
+    } else if let Some(main_file) = main_story_file {
+        files.push(NewFile::new(CONFIG_FILE, settings_for_story(&main_file)));
+    } else {
+        files.push(NewFile::new("levels/house.adv", STARTER_LEVEL));
+        files.push(NewFile::new(CONFIG_FILE, STARTER_SETTINGS));
     }
-    Ok(made)
+    Ok(files)
+}
+
+fn has_levels(folder: &Path) -> bool {
+    let levels = folder.join("levels");
+    let site = real_path(&folder.join("site"));
+    let mut ignored_errors = Vec::new();
+    !walk::find(&levels, SourceFolder::Levels, &site, &mut ignored_errors).is_empty()
+}
+
+/// The settings for a story in Ink, which takes its title from the name of its main file.
+fn settings_for_story(main_file: &str) -> String {
+    let stem = main_file.rsplit_once('.').map_or("", |(stem, _)| stem);
+    let title = toml::Value::from(stem);
+    let main_file = toml::Value::from(main_file);
+    format!("[game]\ntitle = {title}\nink = {main_file}\n")
+}
+
+fn write_file(path: &Path, text: &str) -> io::Result<()> {
+    make_folder_for(path)?;
+    fs::write(path, text)
 }

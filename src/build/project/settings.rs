@@ -1,5 +1,6 @@
 //! Reads TOML key by key, so that one run reports every wrong value and every unknown key.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use toml::Spanned;
@@ -7,65 +8,30 @@ use toml::de::{DeTable, DeValue};
 
 use crate::support::diagnostic::{Code, Diagnostic, Source, Span, with_commas};
 
+/// A value in the settings, with the span at which it is written.
 #[derive(Clone)]
 pub(super) struct Setting<T> {
     pub(super) value: T,
     pub(super) span: Span,
 }
 
-/// A key is named by its table's dotted parts, and then by itself.
-type Key<'t> = (&'t [&'t str], &'static str);
+/// The parts of a table's dotted name, and then a key of that table, as in `(&["game"], "title")`.
+type KeyPath<'t> = (&'t [&'t str], &'static str);
 
+/// A key that was asked for, and so is valid in the settings.
+struct KnownKey {
+    /// The first part of the name of the key's table.
+    table: String,
+    key: &'static str,
+}
+
+/// A file of settings that is being read. A method that finds a wrong value records an error and
+/// acts as if the key were absent.
 pub(super) struct Settings<'a> {
     source: &'a Source,
     root: DeTable<'a>,
-    /// The table and key of each setting that was asked for, and so is known.
-    known: Vec<(String, &'static str)>,
+    known: Vec<KnownKey>,
     errors: Vec<Diagnostic>,
-}
-
-/// Letter case is the author's choice, as it is in levels.
-fn find<'t, 'a>(table: &'t DeTable<'a>, name: &str) -> Option<&'t Spanned<DeValue<'a>>> {
-    table
-        .iter()
-        .find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name))
-        .map(|(_, value)| value)
-}
-
-/// Gives `None` unless `value` is a list of texts.
-pub(super) fn texts_in(value: &DeValue<'_>) -> Option<Vec<Setting<String>>> {
-    let item = |item: &Spanned<DeValue<'_>>| {
-        Some(Setting {
-            value: item.get_ref().as_str()?.to_owned(),
-            span: item.span().into(),
-        })
-    };
-    value.as_array()?.iter().map(item).collect()
-}
-
-fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
-    let message = format!("cannot read this setting: {}", error.message());
-    let diagnostic = Diagnostic::error(Code::Config, message)
-        .at(source, error.span().unwrap_or_default().into());
-    let line = diagnostic.excerpt().map_or("", |at| &at.text);
-    let hint = if line.contains(['“', '”', '‘', '’']) {
-        r#"put straight quotes (") around text, not curly ones"#
-    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        "this line has a no-break or other special space; type it again with plain spaces"
-    } else if error.message().contains("duplicate") {
-        "it is given twice; keep one, with all its settings together"
-    } else if line
-        .as_bytes()
-        .windows(2)
-        .any(|pair| pair[0].is_ascii_digit() && pair[1] == b',')
-    {
-        "write a large number as 5_000 or 5000"
-    } else if line.contains('\\') {
-        r#"write / between folders, and \\ for a backslash in text"#
-    } else {
-        r#"a setting looks like title = "My Game", under a heading like [game]"#
-    };
-    diagnostic.hint(hint)
 }
 
 impl<'a> Settings<'a> {
@@ -79,45 +45,61 @@ impl<'a> Settings<'a> {
         })
     }
 
-    /// `read` gives `None` for a value that is not what `wanted` describes.
+    /// Reads a setting of any type. `read` gives `None` for a wrong value, and `expected` then
+    /// completes the error "`key` must be …".
     pub(super) fn get<T>(
         &mut self,
-        (table, key): Key<'_>,
-        wanted: &str,
+        path: KeyPath<'_>,
+        expected: &str,
         read: impl FnOnce(&DeValue<'a>) -> Option<T>,
     ) -> Option<Setting<T>> {
-        self.known.push((table[0].to_owned(), key));
-        let table = table.iter().try_fold(&self.root, |parent, name| {
-            find(parent, name)?.get_ref().as_table()
-        })?;
-        let written = find(table, key)?;
-        let span = written.span().into();
-        let setting = read(written.get_ref()).map(|value| Setting { value, span });
-        if setting.is_none() {
-            self.refuse(span, format!("`{key}` must be {wanted}"));
+        let (table_names, key) = path;
+        self.add_known_key(table_names[0], key);
+        let mut table = &self.root;
+        for name in table_names {
+            table = look_up(table, name)?.get_ref().as_table()?;
         }
-        setting
+        let written = look_up(table, key)?;
+        let span = written.span().into();
+        let Some(value) = read(written.get_ref()) else {
+            self.refuse(span, format!("`{key}` must be {expected}"));
+            return None;
+        };
+        Some(Setting { value, span })
     }
 
+    fn add_known_key(&mut self, table: &str, key: &'static str) {
+        self.known.push(KnownKey {
+            table: table.to_owned(),
+            key,
+        });
+    }
+
+    /// Records an error at a span of the settings.
     pub(super) fn refuse(&mut self, span: Span, message: String) {
-        self.errors
-            .push(Diagnostic::error(Code::Config, message).at(self.source, span));
+        self.errors.push(self.error_at(span, message));
     }
 
-    /// The names of the tables inside `parent`, each of which may hold `keys`.
+    fn error_at(&self, span: Span, message: String) -> Diagnostic {
+        Diagnostic::error(Code::Config, message).at(self.source, span)
+    }
+
+    /// Gives the names of the tables inside `parent`, each of which may hold `keys`.
     pub(super) fn subtables(
         &mut self,
         parent: &str,
         keys: &[&'static str],
     ) -> Vec<Setting<String>> {
-        self.known
-            .extend(keys.iter().map(|&key| (parent.to_owned(), key)));
-        let table = find(&self.root, parent).and_then(|parent| parent.get_ref().as_table());
-        let names = table
-            .into_iter()
-            .flatten()
-            .filter(|(_, value)| value.get_ref().is_table());
-        names
+        for key in keys {
+            self.add_known_key(parent, key);
+        }
+        let written = look_up(&self.root, parent);
+        let Some(table) = written.and_then(|written| written.get_ref().as_table()) else {
+            return Vec::new();
+        };
+        table
+            .iter()
+            .filter(|(_, value)| value.get_ref().is_table())
             .map(|(name, _)| Setting {
                 value: name.get_ref().to_string(),
                 span: name.span().into(),
@@ -125,118 +107,208 @@ impl<'a> Settings<'a> {
             .collect()
     }
 
-    pub(super) fn text(&mut self, name: Key<'_>) -> Option<Setting<String>> {
-        self.get(name, "text in double quotes", |value| {
+    pub(super) fn text(&mut self, path: KeyPath<'_>) -> Option<Setting<String>> {
+        self.get(path, "text in double quotes", |value| {
             value.as_str().map(str::to_owned)
         })
     }
 
-    pub(super) fn texts(&mut self, name: Key<'_>) -> Vec<Setting<String>> {
-        let list = self.get(name, r#"a list like ["one", "two"]"#, texts_in);
-        list.map(|list| list.value).unwrap_or_default()
+    /// Reads a list of texts. An absent list is empty.
+    pub(super) fn texts(&mut self, path: KeyPath<'_>) -> Vec<Setting<String>> {
+        match self.get(path, r#"a list like ["one", "two"]"#, texts_in) {
+            Some(list) => list.value,
+            None => Vec::new(),
+        }
     }
 
-    pub(super) fn choice<T: Copy>(&mut self, name: Key<'_>, options: &[(&str, T)]) -> Option<T> {
-        let wanted: Vec<String> = options
+    /// Reads one of several words, in any letter case, and gives the value that goes with it.
+    pub(super) fn choice<T: Copy>(
+        &mut self,
+        path: KeyPath<'_>,
+        options: &[(&str, T)],
+    ) -> Option<T> {
+        let quoted_words: Vec<String> = options
             .iter()
             .map(|(word, _)| format!("{word:?}"))
             .collect();
-        let read = |value: &DeValue<'_>| {
+        let setting = self.get(path, &quoted_words.join(" or "), |value| {
             let written = value.as_str()?;
             options
                 .iter()
                 .find(|(word, _)| written.eq_ignore_ascii_case(word))
                 .map(|&(_, option)| option)
-        };
-        Some(self.get(name, &wanted.join(" or "), read)?.value)
+        })?;
+        Some(setting.value)
     }
 
-    pub(super) fn flag(&mut self, name: Key<'_>) -> Option<bool> {
-        Some(
-            self.get(name, "true or false, without quotes", DeValue::as_bool)?
-                .value,
-        )
+    pub(super) fn flag(&mut self, path: KeyPath<'_>) -> Option<bool> {
+        let setting = self.get(path, "true or false, without quotes", DeValue::as_bool)?;
+        Some(setting.value)
     }
 
-    pub(super) fn number(&mut self, name: Key<'_>, range: RangeInclusive<u64>) -> Option<u64> {
-        let wanted = format!(
+    pub(super) fn number(&mut self, path: KeyPath<'_>, range: RangeInclusive<u64>) -> Option<u64> {
+        let expected = format!(
             "a whole number from {} to {}",
             with_commas(*range.start()),
             with_commas(*range.end())
         );
-        let read = |value: &DeValue<'_>| {
+        let setting = self.get(path, &expected, |value| {
             let integer = value.as_integer()?;
-            let number = u64::from_str_radix(integer.as_str(), integer.radix()).ok()?;
-            range.contains(&number).then_some(number)
-        };
-        Some(self.get(name, &wanted, read)?.value)
+            let number = u64::from_str_radix(integer.as_str(), integer.radix()).ok();
+            number.filter(|number| range.contains(number))
+        })?;
+        Some(setting.value)
     }
 
-    /// Gives all errors, with one for each key that nobody asked for.
+    /// Gives all errors in the order of the file, with an error for each key that was never asked
+    /// for.
     pub(super) fn finish(mut self) -> Vec<Diagnostic> {
-        let (root, known) = (std::mem::take(&mut self.root), self.known.clone());
-        let tables: Vec<&str> = known.iter().map(|(table, _)| table.as_str()).collect();
-        self.check_keys(&root, &tables);
-        for table in tables.iter().collect::<std::collections::BTreeSet<_>>() {
-            let keys: Vec<&str> = known
-                .iter()
-                .filter(|(home, _)| home == table)
-                .map(|&(_, key)| key)
-                .collect();
-            let Some(written) = find(&root, table) else {
-                continue;
-            };
-            let (heading, bodies) = match (*table, written.get_ref().as_table()) {
-                ("deploy", Some(targets)) => {
-                    let names: Vec<String> = targets
-                        .keys()
-                        .map(|name| name.get_ref().to_ascii_lowercase())
-                        .collect();
-                    self.check_keys(
-                        targets,
-                        &names.iter().map(String::as_str).collect::<Vec<_>>(),
-                    );
-                    ("deploy.NAME", targets.values().collect())
-                }
-                _ => (*table, vec![written]),
-            };
-            for body in bodies {
-                match body.get_ref().as_table() {
-                    Some(body) => self.check_keys(body, &keys),
-                    None => {
-                        let message =
-                            format!("settings of this kind go under a heading: [{heading}]");
-                        self.refuse(body.span().into(), message);
-                    }
-                }
+        let mut errors = std::mem::take(&mut self.errors);
+        let tables: Vec<&str> = self.known.iter().map(|key| key.table.as_str()).collect();
+        self.check_keys(&self.root, &tables, &mut errors);
+        let distinct_tables: BTreeSet<&str> = tables.into_iter().collect();
+        for table in distinct_tables {
+            self.check_top_level_table(table, &mut errors);
+        }
+        errors.sort_by_key(|error| {
+            let excerpt = error.excerpt()?;
+            Some((excerpt.line, excerpt.column))
+        });
+        errors
+    }
+
+    fn check_top_level_table(&self, name: &str, errors: &mut Vec<Diagnostic>) {
+        let Some(written) = look_up(&self.root, name) else {
+            return;
+        };
+        let keys: Vec<&str> = self
+            .known
+            .iter()
+            .filter(|known| known.table == name)
+            .map(|known| known.key)
+            .collect();
+        if name == "deploy"
+            && let Some(targets) = written.get_ref().as_table()
+        {
+            self.check_deploy_targets(targets, &keys, errors);
+        } else {
+            self.check_table(written, name, &keys, errors);
+        }
+    }
+
+    /// Checks the `deploy` table, which holds a table of `keys` for each target.
+    fn check_deploy_targets(
+        &self,
+        targets: &DeTable<'_>,
+        keys: &[&str],
+        errors: &mut Vec<Diagnostic>,
+    ) {
+        // A target can have any name, so this first check finds only names that are given twice.
+        let names: Vec<String> = targets
+            .keys()
+            .map(|name| name.get_ref().to_ascii_lowercase())
+            .collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        self.check_keys(targets, &names, errors);
+        for target in targets.values() {
+            self.check_table(target, "deploy.NAME", keys, errors);
+        }
+    }
+
+    /// Checks that a value is a table, and has only the allowed keys.
+    fn check_table(
+        &self,
+        written: &Spanned<DeValue<'_>>,
+        heading: &str,
+        allowed: &[&str],
+        errors: &mut Vec<Diagnostic>,
+    ) {
+        match written.get_ref().as_table() {
+            Some(table) => self.check_keys(table, allowed, errors),
+            None => {
+                let message = format!("settings of this kind go under a heading: [{heading}]");
+                errors.push(self.error_at(written.span().into(), message));
             }
         }
-        self.errors
-            .sort_by_key(|error| error.excerpt().map(|at| (at.line, at.column)));
-        self.errors
     }
 
-    fn check_keys(&mut self, table: &DeTable<'_>, allowed: &[&str]) {
-        let mut seen = Vec::new();
+    /// Reports each key of a table that is not allowed, or that repeats another in a different
+    /// letter case.
+    fn check_keys(&self, table: &DeTable<'_>, allowed: &[&str], errors: &mut Vec<Diagnostic>) {
         let mut keys: Vec<_> = table.keys().collect();
         keys.sort_by_key(|key| key.span().start);
+        let mut seen = Vec::new();
         for key in keys {
             let name = key.get_ref().to_ascii_lowercase();
-            let error = |message: String| {
-                Diagnostic::error(Code::Config, message).at(self.source, key.span().into())
-            };
+            let span = key.span().into();
             if seen.contains(&name) {
-                self.errors.push(error(format!("`{name}` is given twice")));
+                errors.push(self.error_at(span, format!("`{name}` is given twice")));
             } else if allowed.contains(&name.as_str()) {
                 seen.push(name);
             } else {
-                let unknown = error(format!("unknown setting `{}`", key.get_ref()));
-                self.errors
-                    .push(match self.known.iter().find(|(_, key)| *key == name) {
-                        Some((home, _)) => unknown.hint(format!("`{name}` belongs under [{home}]")),
-                        None => unknown.suggest(&name, allowed.iter().copied()),
-                    });
+                errors.push(self.unknown_key(key.get_ref(), span, allowed));
             }
         }
     }
+
+    fn unknown_key(&self, written: &str, span: Span, allowed: &[&str]) -> Diagnostic {
+        let error = self.error_at(span, format!("unknown setting `{written}`"));
+        let name = written.to_ascii_lowercase();
+        match self.known.iter().find(|known| known.key == name) {
+            Some(known) => error.hint(format!("`{name}` belongs under [{}]", known.table)),
+            None => error.suggest(&name, allowed.iter().copied()),
+        }
+    }
+}
+
+/// Finds a key in any letter case. Case is the author's choice here, as it is in levels.
+fn look_up<'t, 'a>(table: &'t DeTable<'a>, name: &str) -> Option<&'t Spanned<DeValue<'a>>> {
+    table
+        .iter()
+        .find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name))
+        .map(|(_, value)| value)
+}
+
+/// Gives `None` unless `value` is a list of texts.
+pub(super) fn texts_in(value: &DeValue<'_>) -> Option<Vec<Setting<String>>> {
+    let mut texts = Vec::new();
+    for item in value.as_array()?.iter() {
+        texts.push(Setting {
+            value: item.get_ref().as_str()?.to_owned(),
+            span: item.span().into(),
+        });
+    }
+    Some(texts)
+}
+
+fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
+    let message = format!("cannot read this setting: {}", error.message());
+    let span = error.span().unwrap_or_default().into();
+    let diagnostic = Diagnostic::error(Code::Config, message).at(source, span);
+    let line = diagnostic.excerpt().map_or("", |excerpt| &excerpt.text);
+    let hint = syntax_hint(line, error.message());
+    diagnostic.hint(hint)
+}
+
+/// Guesses the author's mistake from the line that TOML's parser refused, and from its message.
+fn syntax_hint(line: &str, parser_message: &str) -> &'static str {
+    if line.contains(['“', '”', '‘', '’']) {
+        r#"put straight quotes (") around text, not curly ones"#
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "this line has a no-break or other special space; type it again with plain spaces"
+    } else if parser_message.contains("duplicate") {
+        "it is given twice; keep one, with all its settings together"
+    } else if has_comma_after_digit(line) {
+        "write a large number as 5_000 or 5000"
+    } else if line.contains('\\') {
+        r#"write / between folders, and \\ for a backslash in text"#
+    } else {
+        r#"a setting looks like title = "My Game", under a heading like [game]"#
+    }
+}
+
+fn has_comma_after_digit(line: &str) -> bool {
+    line.as_bytes()
+        .windows(2)
+        .any(|pair| pair[0].is_ascii_digit() && pair[1] == b',')
 }

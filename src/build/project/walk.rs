@@ -1,13 +1,15 @@
-//! Finds a project's level files and assets.
+//! Finds a project's level files and assets, and follows the links on the way to them.
 
 use std::cmp::Ordering;
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::support::diagnostic::{Code, Diagnostic};
 
-/// Web servers read hidden files such as `.htaccess`, so only these names are kept from the assets.
+/// The files and folders of version control and of the system, which are never assets. Other hidden
+/// files can be assets, since web servers read files such as `.htaccess`.
 const IGNORED_NAMES: [&str; 8] = [
     ".git",
     ".hg",
@@ -18,6 +20,11 @@ const IGNORED_NAMES: [&str; 8] = [
     "Thumbs.db",
     "desktop.ini",
 ];
+const TEMPORARY_PREFIXES: [&str; 3] = [".#", "._", ".~lock."];
+const TEMPORARY_SUFFIXES: [&str; 2] = ["~", "___jb_tmp___"];
+const VIM_SWAP_SUFFIXES: [&str; 3] = [".swp", ".swo", ".swx"];
+/// Vim makes a file of this name to see whether it may write in a folder.
+const VIM_PROBE_FILE: &str = "4913";
 
 /// The folders from which a project takes all that it finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,128 +34,202 @@ pub(crate) enum SourceFolder {
 }
 
 impl SourceFolder {
-    /// Whether a file or folder is an editor's, the system's or version control's.
+    /// Whether a file or a folder belongs to an editor, to the system or to version control.
     fn ignores(self, name: &str) -> bool {
-        if self == Self::Levels {
-            return name.starts_with('.');
+        match self {
+            Self::Levels => name.starts_with('.'),
+            Self::Assets => IGNORED_NAMES.contains(&name) || is_temporary(name),
         }
-        IGNORED_NAMES.contains(&name)
-|| [".#", "._", ".~lock."].iter().any(|start| name.starts_with(start))
-|| ["~", "___jb_tmp___"].iter().any(|end| name.ends_with(end))
-// Vim makes this file to see whether it may write in a folder.
-|| name == "4913"
-|| (name.starts_with('#') && name.ends_with('#'))
-|| (name.starts_with('.') && [".swp", ".swo", ".swx"].iter().any(|end| name.ends_with(end)))
     }
 
+    /// Whether a walk of `folder` skips a path. The folder itself is never skipped, whatever its
+    /// name.
     pub(super) fn ignores_below(self, folder: &Path, path: &Path) -> bool {
-        path != folder
-            && path
-                .file_name()
-                .is_some_and(|name| self.ignores(&name.to_string_lossy()))
+        if path == folder {
+            return false;
+        }
+        path.file_name()
+            .is_some_and(|name| self.ignores(&name.to_string_lossy()))
     }
 
+    /// Whether a walk lists this file. A misnamed level is listed so that it can get a warning.
     pub(super) fn takes(self, file: &Path) -> bool {
-        self == Self::Assets || has_extension(file, &["adv"]) || is_misnamed_level(file)
+        match self {
+            Self::Levels => has_extension(file, &["adv"]) || is_misnamed_level(file),
+            Self::Assets => true,
+        }
     }
 }
 
-pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| {
-        extensions
-            .iter()
-            .any(|wanted| found.eq_ignore_ascii_case(wanted))
-    })
+/// Whether a name is that of a lock file, a backup or the like, which a program keeps beside the
+/// author's file.
+fn is_temporary(name: &str) -> bool {
+    let has_prefix = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let has_suffix = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
+    let is_emacs_autosave = name.starts_with('#') && name.ends_with('#');
+    let is_vim_swap_file = name.starts_with('.') && has_suffix(&VIM_SWAP_SUFFIXES);
+    has_prefix(&TEMPORARY_PREFIXES)
+        || has_suffix(&TEMPORARY_SUFFIXES)
+        || is_emacs_autosave
+        || is_vim_swap_file
+        || name == VIM_PROBE_FILE
 }
 
-/// Notepad, TextEdit and word processors add an ending of their own, which the system then hides.
+/// Whether a file has one of these extensions, in any letter case.
+pub(crate) fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    let Some(extension) = file.extension() else {
+        return false;
+    };
+    extensions
+        .iter()
+        .any(|wanted| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Whether a file has a name like `house.adv.txt`. Notepad, TextEdit and word processors add an
+/// extension of their own, which the system then hides.
 pub(super) fn is_misnamed_level(file: &Path) -> bool {
     has_extension(file, &["txt", "rtf", "doc", "docx", "odt"])
         && has_extension(&file.with_extension(""), &["adv"])
 }
 
-/// Lists the wanted files below `folder`, from there, in natural order. Links are followed.
-pub(super) fn find(
-    folder: &Path,
-    wanted: SourceFolder,
-    out: &Path,
-    errors: &mut Vec<Diagnostic>,
-) -> Vec<PathBuf> {
-    let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
-    let mut files = Vec::new();
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut walk = walk
-        .into_iter()
-        .filter_entry(|entry| !is_ignored(entry.path()));
-    while let Some(entry) = walk.next() {
-        match entry {
-            Ok(entry) if entry.path_is_symlink() && leads_to_site(entry.path(), out) => {
-                if entry.file_type().is_dir() {
-                    walk.skip_current_dir();
-                }
-                let message = format!(
-                    "the link {} leads to the output folder",
-                    entry.path().display()
-                );
-                let hint = "remove the link, or move what it leads to";
-                errors.push(Diagnostic::error(Code::UnsafeOutput, message).hint(hint));
-            }
-            Ok(entry) if entry.file_type().is_file() && wanted.takes(entry.path()) => {
-                files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
-            }
-            Ok(_) => {}
-            Err(error) if error.path().is_some_and(is_ignored) => {}
-            Err(error) => errors.extend(describe(&error, wanted)),
+/// An absolute path without links or `..`. The last parts of the path need not exist yet.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path);
+    let absolute = absolute.as_deref().unwrap_or(path);
+    let mut real = PathBuf::new();
+    for component in absolute.components() {
+        if component == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(component);
+        }
+        if let Ok(canonical) = dunce::canonicalize(&real) {
+            real = canonical;
         }
     }
-    files.sort_by(|a, b| {
-        natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
-    });
+    real
+}
+
+/// Lists the source files below `folder`, as paths from that folder, in natural order. Links are
+/// followed, but a link that leads to `site` is an error.
+pub(super) fn find(
+    folder: &Path,
+    kind: SourceFolder,
+    site: &Path,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<PathBuf> {
+    let is_ignored = |path: &Path| kind.ignores_below(folder, path);
+    let mut walk = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_ignored(entry.path()));
+    let mut files = Vec::new();
+    while let Some(entry) = walk.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                if !error.path().is_some_and(is_ignored) {
+                    errors.extend(describe_walk_error(&error, kind));
+                }
+                continue;
+            }
+        };
+        let path = entry.path();
+        if entry.path_is_symlink() && leads_to_site(path, site) {
+            if entry.file_type().is_dir() {
+                walk.skip_current_dir();
+            }
+            errors.push(link_to_site_error(path));
+        } else if entry.file_type().is_file()
+            && kind.takes(path)
+            && let Ok(relative) = path.strip_prefix(folder)
+        {
+            files.push(relative.to_owned());
+        }
+    }
+    files.sort_by(|left, right| natural_order(left, right));
     files
 }
 
-fn leads_to_site(link: &Path, out: &Path) -> bool {
-    let target = super::guard::real_path(link);
+/// Whether a link leads into the site, or to a folder that holds the site.
+fn leads_to_site(link: &Path, site: &Path) -> bool {
+    let target = real_path(link);
     // A link to one of its own parents is a loop, which has a clearer message.
-    target.starts_with(out) || (out.starts_with(&target) && !link.starts_with(&target))
+    let is_loop = link.starts_with(&target);
+    target.starts_with(site) || (site.starts_with(&target) && !is_loop)
 }
 
-fn describe(error: &walkdir::Error, wanted: SourceFolder) -> Option<Diagnostic> {
+fn link_to_site_error(link: &Path) -> Diagnostic {
+    let message = format!("the link {} leads to the output folder", link.display());
+    Diagnostic::error(Code::UnsafeOutput, message).hint("remove the link, or move what it leads to")
+}
+
+/// Words an error of the walk, or gives `None` if the error costs the game no file.
+fn describe_walk_error(error: &walkdir::Error, kind: SourceFolder) -> Option<Diagnostic> {
     let path = error.path().unwrap_or(Path::new("a folder"));
-    let link_error = |fault: &str| {
-        Diagnostic::error(Code::Io, format!("the link {} {fault}", path.display()))
-            .hint("remove the link, or point it elsewhere")
+    // The only error of a walk that does not come from the system is a loop.
+    let Some(cause) = error.io_error() else {
+        let problem = "makes a loop: it leads to a folder that holds it";
+        return Some(broken_link_error(path, problem));
     };
-    match error.io_error() {
-        None => Some(link_error(
-            "makes a loop: it leads to a folder that holds it",
-        )),
-        Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
-            // Without an extension, it may have been a link to a folder of levels.
-            let matters = path.is_symlink() && (wanted.takes(path) || path.extension().is_none());
-            matters.then(|| link_error("leads to nothing"))
+    if cause.kind() == ErrorKind::NotFound {
+        // A link without an extension may have led to a folder of levels.
+        let may_be_source = kind.takes(path) || path.extension().is_none();
+        if path.is_symlink() && may_be_source {
+            return Some(broken_link_error(path, "leads to nothing"));
         }
-        Some(cause)
-            if path.is_symlink() && cause.kind() != std::io::ErrorKind::PermissionDenied =>
-        {
-            Some(link_error("makes a loop, or cannot be followed"))
+        return None;
+    }
+    if path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied {
+        let problem = "makes a loop, or cannot be followed";
+        return Some(broken_link_error(path, problem));
+    }
+    Some(Diagnostic::io("read", path, cause))
+}
+
+fn broken_link_error(link: &Path, problem: &str) -> Diagnostic {
+    Diagnostic::error(Code::Io, format!("the link {} {problem}", link.display()))
+        .hint("remove the link, or point it elsewhere")
+}
+
+/// Compares runs of digits as numbers, so that `level-9` comes before `level-10`. Paths that differ
+/// only in leading zeros keep their plain order.
+fn natural_order(left: &Path, right: &Path) -> Ordering {
+    let left_text = left.to_string_lossy();
+    let right_text = right.to_string_lossy();
+    runs(&left_text)
+        .cmp(runs(&right_text))
+        .then_with(|| left.cmp(right))
+}
+
+/// A run of digits, or a run of other characters. The derived order puts numbers first, by value.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Run<'a> {
+    /// The digits have no leading zeros, so a longer number is a greater number.
+    Number {
+        length: usize,
+        digits: &'a [u8],
+    },
+    Text(&'a [u8]),
+}
+
+impl<'a> Run<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        if !bytes[0].is_ascii_digit() {
+            return Self::Text(bytes);
         }
-        Some(cause) => Some(Diagnostic::io("read", path, cause)),
+        let leading_zeros = bytes.iter().take_while(|&&digit| digit == b'0').count();
+        let digits = &bytes[leading_zeros..];
+        Self::Number {
+            length: digits.len(),
+            digits,
+        }
     }
 }
 
-/// Compares runs of digits as numbers, so that `level-9` comes before `level-10`.
-fn natural_order(a: &str, b: &str) -> Ordering {
-    fn pieces(text: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        text.as_bytes()
-            .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-            .map(|piece| {
-                if !piece[0].is_ascii_digit() {
-                    return (true, 0, piece);
-                }
-                let number = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-                (false, number.len(), number)
-            })
-    }
-    pieces(a).cmp(pieces(b))
+fn runs(text: &str) -> impl Iterator<Item = Run<'_>> {
+    text.as_bytes()
+        .chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit())
+        .map(Run::new)
 }
