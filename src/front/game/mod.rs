@@ -1,6 +1,7 @@
 //! A whole game: its program, and the way back from each part of that to the source.
 
 mod copies;
+mod explain;
 mod faults;
 mod instances;
 mod link;

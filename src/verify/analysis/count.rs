@@ -1,4 +1,4 @@
-//! A number of states, which may have any number of digits.
+//! A number of states, which may be too large for any integer type.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,7 @@ use crate::support::diagnostic::{counted, roughly};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Count {
+    /// The number in decimal, without separators.
     pub(crate) digits: String,
 }
 
@@ -18,24 +19,27 @@ impl From<u64> for Count {
 }
 
 impl Count {
+    /// The nearest finite float.
     pub(crate) fn approximately(&self) -> f64 {
-        self.digits
-            .parse::<f64>()
-            .map_or(f64::MAX, |count| count.min(f64::MAX))
+        match self.digits.parse::<f64>() {
+            Ok(count) => count.min(f64::MAX),
+            Err(_) => f64::MAX,
+        }
     }
 
-    /// A whole number where one fits, and otherwise the nearest fraction.
+    /// An integer if the count fits in 64 bits, and otherwise the nearest float.
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        self.digits
-            .parse::<u64>()
-            .map_or_else(|_| self.approximately().into(), Into::into)
+        match self.digits.parse::<u64>() {
+            Ok(count) => count.into(),
+            Err(_) => self.approximately().into(),
+        }
     }
 
     /// Writes "1 state", "159,168 states" or "about 7.2 × 10²⁵ states".
     pub(crate) fn of(&self, noun: &str) -> String {
-        self.digits.parse().map_or_else(
-            |_| format!("about {} {noun}s", roughly(self.approximately())),
-            |count| counted(count, noun),
-        )
+        match self.digits.parse::<u64>() {
+            Ok(count) => counted(count, noun),
+            Err(_) => format!("about {} {noun}s", roughly(self.approximately())),
+        }
     }
 }

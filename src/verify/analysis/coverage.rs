@@ -1,74 +1,60 @@
-//! What happens in at least one state of each vertex.
+//! Records which events happen in at least one reachable state of each vertex.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, Event};
-use crate::front::Game;
-use crate::model::program::{Direction, ModifierId, VertexId, VertexLogic};
+use super::Event;
+use crate::model::program::{ModifierId, VertexId};
 
-/// Each vertex has the events that were asked about and happen there, in order.
+/// An engine's answer about some events. An event that was not asked about is never in it.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Coverage(pub(super) Vec<Vec<Event>>);
+pub(crate) struct Coverage {
+    /// The events of each vertex, sorted and without repeats.
+    by_vertex: Vec<Vec<Event>>,
+}
 
+/// Collects one list of events for each vertex, in the order of the vertexes' ids.
 impl FromIterator<Vec<Event>> for Coverage {
-    fn from_iter<I: IntoIterator<Item = Vec<Event>>>(vertexes: I) -> Self {
-        let sorted = |mut events: Vec<Event>| {
+    fn from_iter<I: IntoIterator<Item = Vec<Event>>>(lists: I) -> Self {
+        let mut by_vertex: Vec<Vec<Event>> = lists.into_iter().collect();
+        for events in &mut by_vertex {
             events.sort_unstable();
             events.dedup();
-            events
-        };
-        Self(vertexes.into_iter().map(sorted).collect())
+        }
+        Self { by_vertex }
     }
 }
 
 impl Coverage {
-    /// Asks about every vertex, condition and link.
-    pub(crate) fn new(game: &Game, engine: &dyn Engine) -> Self {
-        engine.happening(&|vertex| possible_events(game.logic(vertex)))
+    /// The events that happen at a vertex, sorted.
+    pub(super) fn events_at(&self, vertex: VertexId) -> &[Event] {
+        match self.by_vertex.get(vertex.0) {
+            Some(events) => events,
+            None => &[],
+        }
     }
 
     pub(crate) fn has(&self, vertex: VertexId, event: Event) -> bool {
-        self.0
-            .get(vertex.0)
-            .is_some_and(|events| events.binary_search(&event).is_ok())
+        self.events_at(vertex).binary_search(&event).is_ok()
+    }
+
+    /// Whether some play arrives at this vertex.
+    pub(super) fn reaches(&self, vertex: VertexId) -> bool {
+        self.has(vertex, Event::Arrival)
+    }
+
+    /// Whether this modifier's condition holds for some player.
+    pub(super) fn applies(&self, vertex: VertexId, modifier: ModifierId) -> bool {
+        self.has(vertex, Event::Applies(modifier))
     }
 
     /// Whether some player is offered this link.
     pub(crate) fn is_followed(&self, vertex: VertexId, link: ModifierId) -> bool {
-        let is_contested = self.has(vertex, Event::Hidden(link));
-        self.has(
-            vertex,
-            if is_contested {
-                Event::Offered(link)
-            } else {
-                Event::Applies(link)
-            },
-        )
-    }
-}
-
-/// Leaves out what the text alone rules out, so that most vertexes need only a few states read.
-fn possible_events(logic: &VertexLogic) -> Vec<Event> {
-    let mut events = vec![Event::Arrival];
-    events.extend(
-        logic
-            .modifiers()
-            .map(|(modifier, _)| Event::Applies(modifier)),
-    );
-    let mut earlier = [None; Direction::COUNT];
-    for (modifier, link, _) in logic.links() {
-        if let Some(rival) = link
-            .direction
-            .and_then(|way| earlier[way as usize].replace(modifier))
-        {
-            events.extend([Event::Hidden(rival), Event::Offered(rival)]);
+        // `Offered` is asked only about links that another link can hide. A link that is never
+        // hidden is offered whenever its condition holds.
+        if self.has(vertex, Event::Hidden(link)) {
+            self.has(vertex, Event::Offered(link))
+        } else {
+            self.applies(vertex, link)
         }
     }
-    if logic
-        .links()
-        .all(|(modifier, ..)| !logic[modifier].guard.is_empty())
-    {
-        events.push(Event::NoLink);
-    }
-    events
 }

@@ -1,4 +1,4 @@
-//! What the author expects of a game: where it ends, and which findings are meant.
+//! What the author expects of a game: where it starts and ends, and which findings are intended.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,9 +9,10 @@ use crate::model::program::{VertexId, VertexName};
 use crate::support::diagnostic::{Code, Source, Span};
 use crate::support::digest::Digest;
 
-/// A name in the settings. Vertexes and properties are spelt by the same rules.
+/// A name in the settings, with the span at which it is written.
 #[derive(Clone)]
 pub(crate) struct Named {
+    /// This may also name a property, since vertexes and properties are spelt by the same rules.
     pub(crate) name: VertexName,
     pub(crate) span: Span,
 }
@@ -22,6 +23,7 @@ pub(crate) enum Ending {
     Lose,
 }
 
+/// Where the author allows one kind of finding.
 pub(crate) enum Allowance {
     Everywhere,
     For(Vec<Named>),
@@ -29,58 +31,58 @@ pub(crate) enum Allowance {
 
 #[derive(Default)]
 pub(crate) struct Criteria {
-    /// The file that the spans are in.
+    /// The file that the spans of all these names are in.
     pub(crate) source: Arc<Source>,
     pub(crate) start: Option<Named>,
-    /// The story is told from this actor's point of view.
+    /// The actor from whose point of view the story is told.
     pub(crate) focus: Option<Named>,
     pub(crate) win: Vec<Named>,
     pub(crate) lose: Vec<Named>,
-    /// Pruning never forgets these.
+    /// The variables that pruning must never forget.
     pub(crate) kept: Vec<Named>,
     pub(crate) allowances: Vec<(Code, Allowance)>,
     pub(crate) limits: Limits,
 }
 
 impl Criteria {
-    /// The names that must be those of vertexes.
+    /// The names that must belong to vertexes.
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = &Named> {
         self.start.iter().chain(&self.win).chain(&self.lose)
     }
 
-    /// A digest of all that a build's errors and warnings depend on.
+    /// A digest of the criteria on which a build's errors and warnings depend.
     pub(crate) fn digest(&self) -> Digest {
-        let allowances = self
-            .allowances
-            .iter()
-            .map(|(code, allowance)| match allowance {
-                Allowance::Everywhere => (code, None),
-                Allowance::For(names) => (
-                    code,
-                    Some(Vec::from_iter(names.iter().map(|named| &named.name))),
-                ),
-            });
-        let names = Vec::from_iter(self.vertexes().map(|named| &named.name));
-        Digest::of_stored(&(names, Vec::from_iter(allowances)))
+        let mut allowances = Vec::new();
+        for (code, allowance) in &self.allowances {
+            let names = match allowance {
+                Allowance::Everywhere => None,
+                Allowance::For(names) => Some(without_spans(names)),
+            };
+            allowances.push((code, names));
+        }
+        Digest::of_stored(&(without_spans(self.vertexes()), allowances))
     }
 
+    /// The kind of each ending that the settings name.
     pub(crate) fn endings(&self) -> BTreeMap<&str, Ending> {
-        let wins = self.win.iter().map(|win| (win.name.as_str(), Ending::Win));
-        wins.chain(
-            self.lose
-                .iter()
-                .map(|loss| (loss.name.as_str(), Ending::Lose)),
-        )
-        .collect()
+        let mut endings = BTreeMap::new();
+        for win in &self.win {
+            endings.insert(win.name.as_str(), Ending::Win);
+        }
+        for loss in &self.lose {
+            endings.insert(loss.name.as_str(), Ending::Lose);
+        }
+        endings
     }
 
     fn named_endings(&self) -> NamedEndings<'_> {
         NamedEndings {
-            wins: self.win.iter().map(|named| &named.name).collect(),
-            losses: self.lose.iter().map(|named| &named.name).collect(),
+            wins: without_spans(&self.win),
+            losses: without_spans(&self.lose),
         }
     }
 
+    /// The vertexes at which the game is won and lost.
     pub(crate) fn endings_in(&self, game: &Game) -> Endings {
         game.front_end
             .endings(&game.program.logic, &self.named_endings())
@@ -92,17 +94,23 @@ impl Criteria {
             .stops(&game.program.logic, &self.named_endings())
     }
 
-    /// Prepares to tell whether a finding of this code is allowed for a name.
+    /// Returns a predicate that tells whether findings with this code are allowed for a name.
     pub(crate) fn allows(&self, code: Code) -> impl Fn(&str) -> bool + use<'_> {
-        let allowance = self
-            .allowances
-            .iter()
-            .find(|(allowed, _)| *allowed == code)
-            .map(|(_, how)| how);
+        let allowance = self.allowance_for(code);
+        let is_allowed_everywhere = matches!(allowance, Some(Allowance::Everywhere));
         let names: BTreeSet<&str> = match allowance {
             Some(Allowance::For(names)) => names.iter().map(|named| named.name.as_str()).collect(),
             _ => BTreeSet::new(),
         };
-        move |name| matches!(allowance, Some(Allowance::Everywhere)) || names.contains(name)
+        move |name| is_allowed_everywhere || names.contains(name)
     }
+
+    fn allowance_for(&self, code: Code) -> Option<&Allowance> {
+        let (_, allowance) = self.allowances.iter().find(|(other, _)| *other == code)?;
+        Some(allowance)
+    }
+}
+
+fn without_spans<'a>(names: impl IntoIterator<Item = &'a Named>) -> Vec<&'a VertexName> {
+    names.into_iter().map(|named| &named.name).collect()
 }

@@ -1,5 +1,5 @@
-//! Reports the expressions that fail in some state: a value out of range, or a division by zero.
-//! Also reports the loops that a player is passed round for ever.
+//! Reports the errors that show only in play: expressions that fail in some state, by a value out
+//! of range or a division by zero, and loops that pass a player round for ever.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,128 +12,136 @@ use crate::model::program::{
 };
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics};
 
-/// Gives an error for each place in the text, with a play that fails there.
-pub(super) fn faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
-    let game = replayer.game;
+/// A kind of fault that some play meets at a vertex.
+struct ReachedFault {
+    vertex: VertexId,
+    kind: FaultKind,
+}
+
+/// Gives an error for each expression in the text that fails, with a play in which it fails.
+pub(super) fn find_faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
+    let Replayer { game, engine, .. } = *replayer;
     if !game.may_fault() {
         return Vec::new();
     }
-    let possible = |vertex: VertexId| possible_faults(game.logic(vertex));
-    let met = replayer
-        .engine
-        .happening(&|vertex| possible(vertex).map(Event::Fault).collect());
-    let mut places: BTreeMap<Origin, Vec<(VertexId, FaultKind)>> = BTreeMap::new();
-    for (vertex, events) in game.ids().zip(&met.0) {
-        for event in events {
-            let Event::Fault(kind) = *event else { continue };
-            places
-                .entry(game.fault_origin(vertex, kind))
-                .or_default()
-                .push((vertex, kind));
+    let coverage = engine.happening(&|vertex| possible_faults(game.logic(vertex)));
+    let mut by_origin: BTreeMap<Origin, Vec<ReachedFault>> = BTreeMap::new();
+    for vertex in game.ids() {
+        for &event in coverage.events_at(vertex) {
+            if let Event::Fault(kind) = event {
+                by_origin
+                    .entry(game.fault_origin(vertex, kind))
+                    .or_default()
+                    .push(ReachedFault { vertex, kind });
+            }
         }
     }
-    let describe = |kinds: &[(VertexId, FaultKind)]| {
-        let mut replay = replayer.play_to(&Vec::from_iter(
-            kinds.iter().map(|&(at, kind)| (at, Event::Fault(kind))),
-        ))?;
-        let (end, (code, row)) = (replay.end().vertex, replayer.code(replay.end()));
-        let fault = kinds
-            .iter()
-            .filter(|(at, _)| *at == end)
-            .find_map(|&(_, kind)| fault_of_kind(code, row, kind))?;
-        if fault.site == FaultSite::Link {
-            replayer.name_link(&mut replay, fault.modifier);
-        }
-        Some(
-            game.describe_fault(end, &fault)
-                .with_route(Some(replay.route)),
-        )
-    };
+
     let mut findings = Diagnostics::default();
-    for (&origin, kinds) in &places {
-        let unexplained =
-            || Diagnostic::error(Code::OutOfRange, "an expression here fails in some play");
-        findings.add(|| describe(kinds).unwrap_or_else(|| unexplained().on(game.locate(origin))));
+    for (&origin, faults) in &by_origin {
+        findings.add(|| match describe_with_route(replayer, faults) {
+            Some(error) => error,
+            None => Diagnostic::error(Code::OutOfRange, "an expression here fails in some play")
+                .on(game.locate(origin)),
+        });
     }
     findings.finish()
+}
+
+/// Plays to one of these faults, and words it with the values that it has in that play.
+fn describe_with_route(replayer: &Replayer<'_>, faults: &[ReachedFault]) -> Option<Diagnostic> {
+    let goals: Vec<_> = faults
+        .iter()
+        .map(|fault| (fault.vertex, Event::Fault(fault.kind)))
+        .collect();
+    let mut replay = replayer.play_to(&goals)?;
+    let vertex = replay.end().vertex;
+    let code = replayer.machine().code(vertex);
+    let fault = faults
+        .iter()
+        .filter(|fault| fault.vertex == vertex)
+        .find_map(|fault| fault_of_kind(code, replay.end().row(), fault.kind))?;
+    if fault.site == FaultSite::Link {
+        replayer.add_link_to_route(&mut replay, fault.modifier);
+    }
+    let error = replayer.game.describe_fault(vertex, &fault);
+    Some(error.with_route(Some(replay.route)))
+}
+
+/// Lists the faults of a vertex that the ranges of the numbers do not rule out.
+fn possible_faults(logic: &VertexLogic) -> Vec<Event> {
+    let mut events = Vec::new();
+    let mut add = |modifier, site, range| {
+        events.push(Event::Fault(FaultKind {
+            modifier,
+            site,
+            range,
+        }));
+    };
+
+    for (group, include) in logic.groups.iter().enumerate() {
+        for (index, modifier) in ModifierLogic::fallible(&include.modifiers) {
+            let id = ModifierId { group, index };
+            let mut tests = modifier.guard.iter().filter_map(Condition::test);
+            if tests.any(Expr::may_fail) {
+                add(id, FaultSite::Guard, None);
+            }
+            if modifier.shows.iter().any(Expr::may_fail) {
+                add(id, FaultSite::Text, None);
+            }
+        }
+    }
+
+    for (id, link, _) in logic.links() {
+        let mut values = link.effects.iter().filter_map(Effect::expr);
+        if values.any(Expr::may_fail) {
+            add(id, FaultSite::Link, None);
+        }
+        for number in link.effects.iter().filter_map(Effect::number_at_risk) {
+            add(id, FaultSite::Link, Some(number.digest()));
+        }
+    }
+    events
 }
 
 /// Gives an error for each cycle of transient vertexes that some play never leaves.
-pub(super) fn endless_loops(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
-    let (game, cycles) = (
-        replayer.game,
-        replayer.game.program.logic.transient_cycles(),
-    );
+pub(super) fn find_endless_loops(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
+    let Replayer { game, engine, .. } = *replayer;
+    let cycles = game.program.logic.transient_cycles();
     if cycles.is_empty() {
         return Vec::new();
     }
-    let members = BTreeSet::from_iter(cycles.iter().flatten());
-    let met = replayer
-        .engine
-        .happening(&|vertex| Vec::from_iter(members.contains(&vertex).then_some(Event::Endless)));
-    let (mut findings, mut places) = (Diagnostics::default(), Vec::new());
-    for cycle in cycles
-        .iter()
-        .filter(|cycle| cycle.iter().any(|&vertex| met.has(vertex, Event::Endless)))
-    {
-        let (error, goals) = (
-            game.describe_loop(cycle),
-            Vec::from_iter(cycle.iter().map(|&at| (at, Event::Endless))),
-        );
-        // A loop in a scene is in each of its copies.
-        if places.len() < Diagnostics::MOST && !places.contains(&error.place) {
-            places.push(error.place.clone());
-            findings.add(|| error.with_route(replayer.play_to(&goals).map(|replay| replay.route)));
+    let members: BTreeSet<&VertexId> = cycles.iter().flatten().collect();
+    let coverage = engine.happening(&|vertex| {
+        if members.contains(&vertex) {
+            vec![Event::Endless]
+        } else {
+            Vec::new()
         }
+    });
+
+    let mut findings = Diagnostics::default();
+    let mut reported_locations = Vec::new();
+    for cycle in &cycles {
+        let is_endless = cycle
+            .iter()
+            .any(|&vertex| coverage.has(vertex, Event::Endless));
+        if !is_endless {
+            continue;
+        }
+        if reported_locations.len() >= Diagnostics::MOST {
+            break;
+        }
+        let error = game.describe_loop(cycle);
+        // A loop in a scene is in each of the scene's copies, but is reported once.
+        if reported_locations.contains(&error.place) {
+            continue;
+        }
+        reported_locations.push(error.place.clone());
+        findings.add(|| {
+            let replay = replayer.play_to_event_at_any(cycle, Event::Endless);
+            error.with_route(replay.map(|replay| replay.route))
+        });
     }
     findings.finish()
-}
-
-/// The faults that the ranges of the numbers do not rule out.
-fn possible_faults(logic: &VertexLogic) -> impl Iterator<Item = FaultKind> {
-    let on_page = logic
-        .groups
-        .iter()
-        .enumerate()
-        .flat_map(|(group, include)| {
-            ModifierLogic::fallible(&include.modifiers).flat_map(
-                move |(index, ModifierLogic { guard, shows, .. })| {
-                    let in_guard = guard
-                        .iter()
-                        .filter_map(Condition::test)
-                        .any(Expr::may_fail)
-                        .then_some(FaultSite::Guard);
-                    let sites = in_guard
-                        .into_iter()
-                        .chain(shows.iter().any(Expr::may_fail).then_some(FaultSite::Text));
-                    sites.map(move |site| FaultKind {
-                        modifier: ModifierId { group, index },
-                        site,
-                        range: None,
-                    })
-                },
-            )
-        });
-    let in_links = logic.links().flat_map(|(modifier, link, _)| {
-        let in_value = link
-            .effects
-            .iter()
-            .filter_map(Effect::expr)
-            .any(Expr::may_fail)
-            .then_some(None);
-        let ranges = link
-            .effects
-            .iter()
-            .filter_map(Effect::number_at_risk)
-            .map(|number| Some(number.digest()));
-        in_value
-            .into_iter()
-            .chain(ranges)
-            .map(move |range| FaultKind {
-                modifier,
-                site: FaultSite::Link,
-                range,
-            })
-    });
-    on_page.chain(in_links)
 }

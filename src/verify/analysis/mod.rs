@@ -1,5 +1,7 @@
-//! Turns what an [`Engine`] knows of a game's states into findings and routes. It knows nothing of pages or files.
+//! Turns what an [`Engine`] knows of a game's states into findings and routes. This module knows
+//! nothing of pages or files, nor of the language in which the game was written.
 
+mod allowances;
 mod causes;
 mod check;
 mod count;
@@ -7,21 +9,20 @@ mod coverage;
 mod criteria;
 mod engine;
 mod event;
+mod explored;
+mod facts;
 mod faults;
 mod lines;
 mod replay;
 mod report;
 mod size;
+mod survey;
 mod unresolved;
 mod usage;
-
-use std::sync::Arc;
-
-use crate::front::Game;
-use crate::verify::explore::StateSpace;
+mod verdict;
 
 pub(crate) use crate::front::Endings;
-pub(crate) use check::{Depth, Verdict, check, errors};
+pub(crate) use check::{Depth, check, errors};
 pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
@@ -30,14 +31,9 @@ pub(crate) use engine::{
     PageCost, Recorded, Search, property_costs,
 };
 pub(crate) use event::Event;
+pub(crate) use explored::Explored;
 pub(crate) use replay::{Replay, Replayer};
 pub(crate) use report::not_proved;
 pub(crate) use size::too_many_pages;
 pub(crate) use unresolved::warn_of_unresolved;
-
-/// A game with the list of all its states.
-#[derive(Clone)]
-pub(crate) struct Explored {
-    pub(crate) game: Arc<Game>,
-    pub(crate) space: Arc<StateSpace>,
-}
+pub(crate) use verdict::Verdict;

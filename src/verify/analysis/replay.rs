@@ -4,28 +4,30 @@ use std::sync::OnceLock;
 
 use super::{Engine, Event, Move};
 use crate::front::{Game, link_names};
-use crate::model::machine::{CompiledVertex, Interpreter, State};
+use crate::model::machine::{Interpreter, State};
 use crate::model::program::{ModifierId, VertexId};
 use crate::support::diagnostic::Route;
 
-/// A play, as far as it went.
+/// A play from the start of the game, with the states that it passes through.
 pub(crate) struct Replay {
     pub(crate) moves: Vec<Move>,
-    /// The state before each move, and then the last one.
+    /// The state before each move, and then the state after the last move.
     pub(crate) states: Vec<State>,
     pub(crate) route: Route,
 }
 
 impl Replay {
+    /// The state in which the play ends.
     pub(crate) fn end(&self) -> &State {
         &self.states[self.moves.len()]
     }
 }
 
+/// Asks an engine for routes, and plays them.
 pub(crate) struct Replayer<'a> {
     pub(super) game: &'a Game,
     pub(super) engine: &'a dyn Engine,
-    /// Most games have no finding, and never need this.
+    /// The interpreter is made on first use, since most games have no finding and never need it.
     machine: OnceLock<Interpreter>,
 }
 
@@ -42,29 +44,24 @@ impl<'a> Replayer<'a> {
         self.machine.get_or_init(|| self.game.interpreter())
     }
 
-    pub(super) fn code<'s>(&'s self, state: &'s State) -> (&'s CompiledVertex, &'s [u64]) {
-        (self.machine().code(state.vertex), state.row())
-    }
-
     /// Finds a play to a state in which one of these events happens.
     pub(crate) fn play_to(&self, goals: &[(VertexId, Event)]) -> Option<Replay> {
         let (moves, is_shortest) = self.engine.route(goals)?;
-        let route = Route {
-            is_shortest,
-            ..Route::default()
-        };
+        let machine = self.machine();
         let mut replay = Replay {
             moves: Vec::new(),
-            states: vec![self.machine().start()],
-            route,
+            states: vec![machine.start()],
+            route: Route {
+                is_shortest,
+                ..Route::default()
+            },
         };
         for (vertex, link) in moves {
-            self.name_link(&mut replay, link);
-            replay.states.push(
-                self.machine()
-                    .follow(replay.end(), link)
-                    .expect("an engine's route can be played"),
-            );
+            self.add_link_to_route(&mut replay, link);
+            let next = machine
+                .follow(replay.end(), link)
+                .expect("an engine's route can be played");
+            replay.states.push(next);
             replay.moves.push((vertex, link));
         }
         Some(replay)
@@ -72,18 +69,46 @@ impl<'a> Replayer<'a> {
 
     /// Finds a play that arrives at one of these vertexes.
     pub(crate) fn play_to_any(&self, vertexes: &[VertexId]) -> Option<Replay> {
-        self.play_to(&Vec::from_iter(
-            vertexes.iter().map(|&vertex| (vertex, Event::Arrival)),
-        ))
+        self.play_to_event_at_any(vertexes, Event::Arrival)
     }
 
-    /// Adds a link of the last page to the route, without following it. Passing through takes no click.
-    pub(super) fn name_link(&self, replay: &mut Replay, link: ModifierId) {
-        if self.game.logic(replay.end().vertex).is_transient {
+    /// Finds a play to a state of one of these vertexes in which an event happens.
+    pub(super) fn play_to_event_at_any(
+        &self,
+        vertexes: &[VertexId],
+        event: Event,
+    ) -> Option<Replay> {
+        let goals: Vec<_> = vertexes.iter().map(|&vertex| (vertex, event)).collect();
+        self.play_to(&goals)
+    }
+
+    /// The route to a state in which an event happens.
+    pub(super) fn route_to(&self, vertex: VertexId, event: Event) -> Option<Route> {
+        let replay = self.play_to(&[(vertex, event)])?;
+        Some(replay.route)
+    }
+
+    /// The route to a state in which an event happens, and then along one of that state's links.
+    pub(super) fn route_through(
+        &self,
+        vertex: VertexId,
+        event: Event,
+        link: ModifierId,
+    ) -> Option<Route> {
+        let mut replay = self.play_to(&[(vertex, event)])?;
+        self.add_link_to_route(&mut replay, link);
+        Some(replay.route)
+    }
+
+    /// Adds the words of a link on the play's last page to its route, without following the link.
+    /// The link of a transient vertex takes no click, so it adds nothing.
+    pub(super) fn add_link_to_route(&self, replay: &mut Replay, link: ModifierId) {
+        let state = replay.end();
+        if self.game.logic(state.vertex).is_transient {
             return;
         }
-        let (code, row) = self.code(replay.end());
-        let page = code.view(self.game.prose(replay.end().vertex), row);
+        let code = self.machine().code(state.vertex);
+        let page = code.view(self.game.prose(state.vertex), state.row());
         let Some(position) = page
             .links
             .iter()
@@ -91,25 +116,9 @@ impl<'a> Replayer<'a> {
         else {
             return;
         };
-        let (label, name) = (
-            page.label(position).into_owned(),
-            link_names(&page).swap_remove(position),
-        );
+        let label = page.label(position).into_owned();
+        let name = link_names(&page).swap_remove(position);
         replay.route.labels.push(label);
         replay.route.names.push(name);
-    }
-
-    /// The route to a state in which an event happens, and then along `last_link`.
-    pub(super) fn route(
-        &self,
-        vertex: VertexId,
-        event: Event,
-        last_link: Option<ModifierId>,
-    ) -> Option<Route> {
-        let mut replay = self.play_to(&[(vertex, event)])?;
-        last_link
-            .into_iter()
-            .for_each(|link| self.name_link(&mut replay, link));
-        Some(replay.route)
     }
 }

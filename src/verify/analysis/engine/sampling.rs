@@ -1,7 +1,7 @@
-//! Answers from some of a game's states, when no engine can get through them all.
+//! Answers questions from some of a game's states, when no engine can get through them all.
 //!
-//! The states are found by a search that heads for a win and for anything new, and then by random plays. Both
-//! stop after a fixed amount of work, so they find the same on every run.
+//! The states are found by a search that heads for a win and for anything new, and then by random
+//! plays. Both stop after a fixed amount of work, so they find the same states on every run.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -12,16 +12,39 @@ use super::shorten::Shortener;
 use super::{Cutoff, Engine, Move, Obstacle, Questions};
 use crate::front::{Quoting, variable_in_words};
 use crate::model::machine::{Edge, Interpreter, NodeId, SearchTree, State};
-use crate::model::program::{Expr, ModifierId, Name, VertexId};
+use crate::model::program::{Expr, GameLogic, ModifierId, Name, VertexId};
 use crate::verify::analysis::{Coverage, Endings, Event};
 
-const DIRECTED_STATES: usize = 100_000;
+/// The search for a win stops once it has found this many states.
+const MAX_DIRECTED_STATES: usize = 100_000;
 const RANDOM_PLAYS: usize = 200;
-const STEPS_PER_PLAY: usize = 500;
+const MAX_MOVES_PER_PLAY: usize = 500;
 
+/// Some of a game's reachable states, each with a play that leads to it.
 pub(super) struct Sample<'a> {
     machine: &'a Interpreter,
     tree: SearchTree,
+}
+
+/// A state that the search for a win has yet to expand. The greatest goes first, which is the one
+/// with the highest score, and among equals the one that was found first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// How many of the conditions for a win hold in the state.
+    score: usize,
+    node: Reverse<NodeId>,
+}
+
+/// The value of one variable, as seen at one vertex in a state with one score. A state is novel if
+/// it has a feature that no earlier state had.
+#[derive(PartialEq, Eq, Hash)]
+struct Feature {
+    score: usize,
+    vertex: VertexId,
+    /// The index of the variable in the layout.
+    variable: usize,
+    /// The variable's bits, which are 0 for its starting value.
+    code: u64,
 }
 
 impl<'a> Sample<'a> {
@@ -30,112 +53,155 @@ impl<'a> Sample<'a> {
             machine,
             tree: SearchTree::new(machine.start(), machine.start()),
         };
-        sample.head_for(&endings.wins);
+        sample.search_for_a_win(&endings.wins);
         sample.play_at_random();
         sample
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.tree.len()
     }
 
     fn add(&mut self, state: State, from: NodeId, link: ModifierId) -> NodeId {
         self.tree.insert(state.clone(), state, Edge { from, link })
     }
 
-    /// A best-first width search. It follows a state only if some variable has a value that is new at its vertex,
-    /// and prefers states that meet more of the conditions for a win.
-    fn head_for(&mut self, wins: &[VertexId]) {
-        let (machine, logic) = (self.machine, self.machine.logic());
-        let mut conditions: Vec<Expr> = Vec::new();
-        for from in logic.ids() {
-            let winning = logic[from]
-                .links()
-                .filter(|&(.., to)| logic.target(from, to).is_some_and(|to| wins.contains(&to)));
-            for condition in winning.flat_map(|(link, ..)| &logic[from][link].guard) {
-                let test = Expr::in_order_tried(std::slice::from_ref(condition));
-                conditions.extend((!conditions.contains(&test)).then_some(test));
-            }
-        }
-        let (mut queue, mut known) = (
-            BinaryHeap::from([(0, Reverse(NodeId::ROOT))]),
-            FxHashSet::default(),
-        );
-        while let Some((_, Reverse(from))) = queue.pop().filter(|_| self.len() < DIRECTED_STATES) {
+    /// Runs a best-first width search. It keeps a state only if some variable has a value that is
+    /// new at the state's vertex, and prefers states that meet more of the conditions for a win.
+    fn search_for_a_win(&mut self, wins: &[VertexId]) {
+        let machine = self.machine;
+        let conditions = conditions_for_a_win(machine.logic(), wins);
+        let mut seen_features = FxHashSet::default();
+        let mut queue = BinaryHeap::from([Candidate {
+            score: 0,
+            node: Reverse(NodeId::ROOT),
+        }]);
+        while self.tree.len() < MAX_DIRECTED_STATES
+            && let Some(candidate) = queue.pop()
+        {
+            let Reverse(from) = candidate.node;
             for (link, next) in machine.successors(&self.tree[from]) {
                 let score = conditions
                     .iter()
                     .filter(|condition| machine.holds(condition, &next))
                     .count();
-                let values = machine
-                    .layout()
-                    .fields()
-                    .map(|(_, field)| field.read(next.row()))
-                    .enumerate();
-                let facts = values.filter(|&(_, code)| code != 0).chain([(0, 0)]);
-                if facts
-                    .filter(|&fact| known.insert((score, next.vertex, fact)))
-                    .count()
-                    > 0
-                {
-                    queue.push((score, Reverse(self.add(next, from, link.modifier))));
+                if self.record_features(&next, score, &mut seen_features) {
+                    let node = Reverse(self.add(next, from, link.modifier));
+                    queue.push(Candidate { score, node });
                 }
             }
         }
     }
 
+    /// Adds all of a state's features to `seen`, and tells whether any of them was new.
+    fn record_features(&self, state: &State, score: usize, seen: &mut FxHashSet<Feature>) -> bool {
+        let feature = |variable, code| Feature {
+            score,
+            vertex: state.vertex,
+            variable,
+            code,
+        };
+        // Starting values are not features, so a code of 0 is free to stand for the vertex itself.
+        let mut is_novel = seen.insert(feature(0, 0));
+        for (variable, (_, field)) in self.machine.layout().fields().enumerate() {
+            let code = field.read(state.row());
+            if code != 0 {
+                is_novel |= seen.insert(feature(variable, code));
+            }
+        }
+        is_novel
+    }
+
+    /// Follows random links, from states that are picked at random among those found so far.
     fn play_at_random(&mut self) {
-        let mut dice = fastrand::Rng::with_seed(1);
+        let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..RANDOM_PLAYS {
-            // A `usize` would roll differently on a machine of 32 bits.
-            let mut at = NodeId(dice.u32(..self.len() as u32) as usize);
-            for _ in 0..STEPS_PER_PLAY {
-                let mut all = Vec::from_iter(
-                    self.machine
-                        .successors(&self.tree[at])
-                        .map(|(link, next)| (link.modifier, next)),
-                );
-                if all.is_empty() {
+            let mut node = NodeId(random_index(&mut rng, self.tree.len()));
+            for _ in 0..MAX_MOVES_PER_PLAY {
+                let mut successors: Vec<_> = self.machine.successors(&self.tree[node]).collect();
+                if successors.is_empty() {
                     break;
                 }
-                let (link, next) = all.swap_remove(dice.u32(..all.len() as u32) as usize);
-                at = self.add(next, at, link);
+                let choice = random_index(&mut rng, successors.len());
+                let (link, next) = successors.swap_remove(choice);
+                node = self.add(next, node, link.modifier);
             }
         }
     }
 
+    /// Describes a search that an obstacle stopped, and blames the variables that take the most
+    /// values in this sample.
     pub(super) fn cutoff_by(&self, obstacle: Obstacle) -> Cutoff {
-        let mut sizes: BTreeMap<&Name, f64> = BTreeMap::new();
-        for (variable, field) in self.machine.layout().fields() {
-            let values =
-                FxHashSet::from_iter(self.tree.states().map(|state| field.read(state.row())));
-            *sizes.entry(variable.name().written()).or_insert(1.0) *= values.len() as f64;
-        }
-        let mut sizes = Vec::from_iter(sizes.into_iter().filter(|&(_, size)| size > 1.0));
-        sizes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut sizes: Vec<(&Name, f64)> = self.value_counts().into_iter().collect();
+        sizes.retain(|&(_, size)| size > 1.0);
+        sizes.sort_by(|(_, left), (_, right)| right.total_cmp(left));
         // Beside a number with a thousand values, a property is not worth naming.
-        let least = sizes.first().map_or(0.0, |&(_, size)| size.sqrt());
-        let worst = sizes.into_iter().take_while(|&(_, size)| size >= least);
-        Cutoff {
-            obstacle,
-            blame: worst
-                .map(|(name, _)| variable_in_words(name, Quoting::Plain))
-                .collect(),
+        let min_size = sizes.first().map_or(0.0, |&(_, largest)| largest.sqrt());
+        let blame = sizes
+            .into_iter()
+            .take_while(|&(_, size)| size >= min_size)
+            .map(|(name, _)| variable_in_words(name, Quoting::Plain))
+            .collect();
+        Cutoff { obstacle, blame }
+    }
+
+    /// How many values each property, number and item takes in this sample. The count of an item is
+    /// the product of the counts of its numbers.
+    fn value_counts(&self) -> BTreeMap<&Name, f64> {
+        let mut counts = BTreeMap::new();
+        for (variable, field) in self.machine.layout().fields() {
+            let rows = self.tree.states().map(State::row);
+            let values: FxHashSet<u64> = rows.map(|row| field.read(row)).collect();
+            *counts.entry(variable.name().written()).or_insert(1.0) *= values.len() as f64;
         }
+        counts
+    }
+
+    /// The rows of the sampled states, for each vertex.
+    fn rows_by_vertex(&self) -> Vec<Vec<&[u64]>> {
+        let mut rows = vec![Vec::new(); self.machine.logic().ids().len()];
+        for state in self.tree.states() {
+            rows[state.vertex.0].push(state.row());
+        }
+        rows
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
         let is_goal = |state: &State| {
-            goals.iter().any(|&(at, event)| {
-                at == state.vertex && event.happens(self.machine.code(at), state.row())
+            goals.iter().any(|&(vertex, event)| {
+                vertex == state.vertex && event.happens(self.machine.code(vertex), state.row())
             })
         };
-        let links = self.tree.route_to(self.tree.find(is_goal)?);
+        let goal = self.tree.find(is_goal)?;
+        let links = self.tree.route_to(goal);
         Some(Shortener::new(self.machine).shorten(&links, goals, &is_goal))
     }
 }
 
-/// A sample, with all that the symbolic engine had found when it stopped.
+/// The distinct conditions in the guards of all links that lead to a win.
+fn conditions_for_a_win(logic: &GameLogic, wins: &[VertexId]) -> Vec<Expr> {
+    let mut conditions = Vec::new();
+    for vertex in logic.ids() {
+        for (link, _, target) in logic[vertex].links() {
+            let target = logic.target(vertex, target);
+            if !target.is_some_and(|target| wins.contains(&target)) {
+                continue;
+            }
+            for condition in &logic[vertex][link].guard {
+                let test = Expr::in_order_tried(std::slice::from_ref(condition));
+                if !conditions.contains(&test) {
+                    conditions.push(test);
+                }
+            }
+        }
+    }
+    conditions
+}
+
+/// Picks an index below `len`. It draws a `u32`, because drawing a `usize` would give other results
+/// on a 32-bit computer.
+fn random_index(rng: &mut fastrand::Rng, len: usize) -> usize {
+    rng.u32(..len as u32) as usize
+}
+
+/// The engine of an incomplete search. It answers from a sample, and from all that the symbolic
+/// engine had found when it stopped.
 pub(super) struct Partial<'a> {
     pub(super) sample: &'a Sample<'a>,
     pub(super) symbolic: Option<&'a dyn Engine>,
@@ -148,20 +214,19 @@ impl Engine for Partial<'_> {
     }
 
     fn happening(&self, questions: Questions<'_>) -> Coverage {
-        let Sample { machine, tree } = self.sample;
-        let mut rows = vec![Vec::new(); machine.logic().ids().len()];
-        tree.states()
-            .for_each(|state| rows[state.vertex.0].push(state.row()));
-        let mut more = self
-            .symbolic
-            .map(|it| it.happening(questions).0)
-            .unwrap_or_default()
-            .into_iter();
-        let at = |(vertex, rows): (VertexId, Vec<&[u64]>)| {
-            let seen = Event::witnessed(machine.code(vertex), rows.into_iter(), questions(vertex));
-            [seen, more.next().unwrap_or_default()].concat()
+        let machine = self.sample.machine;
+        let symbolic_coverage = match self.symbolic {
+            Some(symbolic) => symbolic.happening(questions),
+            None => Coverage::default(),
         };
-        machine.logic().ids().zip(rows).map(at).collect()
+        let mut by_vertex = Vec::new();
+        for (vertex, rows) in machine.logic().ids().zip(self.sample.rows_by_vertex()) {
+            let code = machine.code(vertex);
+            let mut events = Event::witnessed(code, rows.into_iter(), questions(vertex));
+            events.extend(symbolic_coverage.events_at(vertex));
+            by_vertex.push(events);
+        }
+        by_vertex.into_iter().collect()
     }
 
     fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
@@ -169,9 +234,10 @@ impl Engine for Partial<'_> {
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        self.sample
-            .route(goals)
-            .or_else(|| self.symbolic?.route(goals))
+        if let Some(route) = self.sample.route(goals) {
+            return Some(route);
+        }
+        self.symbolic?.route(goals)
     }
 
     fn hopeful_moves(&self, _: &[Move]) -> usize {

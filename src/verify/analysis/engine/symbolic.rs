@@ -1,4 +1,4 @@
-//! Answers from sets of states.
+//! The symbolic engine, which answers questions from sets of states.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
@@ -7,70 +7,70 @@ use rustc_hash::FxHashMap;
 
 use super::sampling::Sample;
 use super::shorten::Shortener;
-use super::{Cutoff, Engine, Move, Obstacle, Questions};
+use super::{Cutoff, Engine, Move, Questions};
 use crate::model::machine::State;
-use crate::model::program::{Expr, VertexId};
+use crate::model::program::{Expr, ModifierId, VertexId};
 use crate::verify::analysis::{Coverage, Endings, Event};
 use crate::verify::symbolic::{Bounded, Halt, Reachability, Set, Winnability, meet};
 
+/// Each part that is in a `OnceLock` is worked out when a question first needs it.
 pub(super) struct Symbolic<'a> {
     search: &'a Reachability,
     endings: &'a Endings,
     winnability: OnceLock<Bounded<Winnability>>,
     endless: OnceLock<Bounded<BTreeMap<VertexId, Set>>>,
     shortener: OnceLock<Shortener<'a>>,
-    /// This is set once a question could not be answered within the limits. No answer counts after that.
+    /// Why a question could not be answered within the limits. Once this is set, the caller must
+    /// discard all of the engine's answers.
     pub(super) failure: OnceLock<Halt>,
-}
-
-impl From<Halt> for Obstacle {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Memory => Self::Memory,
-            Halt::Cancelled | Halt::Effort => Self::Time,
-            Halt::TooManySeeds => Self::Seeds,
-        }
-    }
 }
 
 impl<'a> Symbolic<'a> {
     pub(super) fn new(search: &'a Reachability, endings: &'a Endings) -> Self {
-        let (winnability, endless, shortener, failure) = Default::default();
         Self {
             search,
             endings,
-            winnability,
-            endless,
-            shortener,
-            failure,
+            winnability: OnceLock::new(),
+            endless: OnceLock::new(),
+            shortener: OnceLock::new(),
+            failure: OnceLock::new(),
         }
     }
 
+    /// Runs `work` on the sets. If it halts, records the failure and gives an empty answer.
     fn answer<T: Default + Send>(&self, work: impl FnOnce() -> Bounded<T> + Send) -> T {
-        self.search
-            .model
-            .enter(work)
-            .map_err(|halt| self.failure.set(halt))
-            .unwrap_or_default()
+        match self.search.model.enter(work) {
+            Ok(answer) => answer,
+            Err(halt) => {
+                self.failure.get_or_init(|| halt);
+                T::default()
+            }
+        }
     }
 
     fn winnability(&self) -> Bounded<&Winnability> {
-        let Self {
-            search, endings, ..
-        } = self;
-        let work_out = || {
-            search
-                .model
-                .enter(|| Winnability::new(search, &endings.wins, &endings.losses))
-        };
-        let made = self
-            .winnability
-            .get_or_init(|| work_out().inspect_err(|_| search.model.make_room()));
-        made.as_ref().map_err(|halt| *halt)
+        let result = self.winnability.get_or_init(|| self.find_winnability());
+        result.as_ref().map_err(|halt| *halt)
+    }
+
+    fn find_winnability(&self) -> Bounded<Winnability> {
+        let model = &self.search.model;
+        let Endings { wins, losses } = self.endings;
+        let result = model.enter(|| Winnability::new(self.search, wins, losses));
+        // The other questions can still be answered, once the failed attempt's memory is free.
+        if result.is_err() {
+            model.make_room();
+        }
+        result
+    }
+
+    /// The reachable states of a vertex.
+    fn reached_states(&self, vertex: VertexId) -> Set {
+        self.search.model.at(self.search.found(), vertex)
     }
 
     /// The states of a vertex in which an event would happen, whether or not a play reaches them.
-    fn states_of(&self, vertex: VertexId, event: Event) -> Bounded<Set> {
+    fn states_with(&self, vertex: VertexId, event: Event) -> Bounded<Set> {
         let model = &self.search.model;
         match event {
             Event::Arrival => Ok(model.everything()),
@@ -80,11 +80,53 @@ impl<'a> Symbolic<'a> {
             Event::NoLink => model.has_no_link(vertex),
             Event::Fault(kind) => model.fails(vertex, kind),
             Event::Trap(link) => self.winnability()?.trapping(model, vertex, link),
-            Event::Endless => {
-                let all = self.endless.get_or_init(|| self.search.endless_states());
-                Ok(all.as_ref().map_err(|halt| *halt)?[&vertex].clone())
-            }
+            Event::Endless => match self.endless.get_or_init(|| self.search.endless_states()) {
+                Ok(by_vertex) => Ok(by_vertex[&vertex].clone()),
+                Err(halt) => Err(*halt),
+            },
         }
+    }
+
+    fn find_coverage(&self, questions: Questions<'_>) -> Bounded<Coverage> {
+        // The rooms of one region share their states and most of their conditions, so the same two
+        // sets are compared many times.
+        let mut intersects: FxHashMap<[Set; 2], bool> = FxHashMap::default();
+        let mut by_vertex = Vec::new();
+        for vertex in self.search.model.machine.logic().ids() {
+            let reached = self.reached_states(vertex);
+            let mut events = Vec::new();
+            for event in questions(vertex) {
+                let sets = [reached.clone(), self.states_with(vertex, event)?];
+                let happens = *intersects
+                    .entry(sets)
+                    .or_insert_with_key(|[reached, wanted]| meet(reached, wanted));
+                if happens {
+                    events.push(event);
+                }
+            }
+            by_vertex.push(events);
+        }
+        Ok(by_vertex.into_iter().collect())
+    }
+
+    fn find_route(&self, goals: &[(VertexId, Event)]) -> Bounded<Option<(Vec<Move>, bool)>> {
+        let model = &self.search.model;
+        let mut goal_sets = Vec::new();
+        for &(vertex, event) in goals {
+            goal_sets.push((vertex, self.states_with(vertex, event)?));
+        }
+        let shortener = self
+            .shortener
+            .get_or_init(|| Shortener::new(&model.machine));
+        let Some(links) = self.search.witness(&goal_sets)? else {
+            return Ok(None);
+        };
+        let is_goal = |state: &State| {
+            goal_sets
+                .iter()
+                .any(|(vertex, set)| *vertex == state.vertex && model.contains(set, state))
+        };
+        Ok(Some(shortener.shorten(&links, goals, &is_goal)))
     }
 }
 
@@ -94,72 +136,38 @@ impl Engine for Symbolic<'_> {
     }
 
     fn happening(&self, questions: Questions<'_>) -> Coverage {
-        let model = &self.search.model;
-        self.answer(|| {
-            // Rooms of one region share their states and most of their conditions.
-            let mut verdicts = FxHashMap::default();
-            let mut at = |vertex: VertexId| {
-                let (reached, mut events) = (model.at(self.search.found(), vertex), Vec::new());
-                for event in questions(vertex) {
-                    let pair = [reached.clone(), self.states_of(vertex, event)?];
-                    events.extend(
-                        verdicts
-                            .entry(pair)
-                            .or_insert_with_key(|[a, b]| meet(a, b))
-                            .then_some(event),
-                    );
-                }
-                Ok(events)
-            };
-            model.machine.logic().ids().map(&mut at).collect()
-        })
+        self.answer(|| self.find_coverage(questions))
     }
 
     fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
-        let cutoff = |halt: Halt| {
-            Sample::new(&self.search.model.machine, self.endings).cutoff_by(halt.into())
-        };
-        self.winnability()
-            .map(|all| all.traps.clone())
-            .map_err(cutoff)
+        match self.winnability() {
+            Ok(winnability) => Ok(winnability.traps.clone()),
+            Err(halt) => {
+                let sample = Sample::new(&self.search.model.machine, self.endings);
+                Err(sample.cutoff_by(halt.into()))
+            }
+        }
     }
 
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        let model = &self.search.model;
-        self.answer(|| {
-            let sets = goals
-                .iter()
-                .map(|&(vertex, event)| Ok((vertex, self.states_of(vertex, event)?)));
-            let sets: Vec<(VertexId, Set)> = sets.collect::<Bounded<_>>()?;
-            let is_goal = |state: &State| {
-                sets.iter()
-                    .any(|(at, set)| *at == state.vertex && model.contains(set, state))
-            };
-            let shortener = self
-                .shortener
-                .get_or_init(|| Shortener::new(&model.machine));
-            Ok(self
-                .search
-                .witness(&sets)?
-                .map(|links| shortener.shorten(&links, goals, &is_goal)))
-        })
+        self.answer(|| self.find_route(goals))
     }
 
     fn hopeful_moves(&self, moves: &[Move]) -> usize {
-        let (model, Ok(all)) = (&self.search.model, self.winnability()) else {
+        let Ok(winnability) = self.winnability() else {
             return 0;
         };
-        let links = Vec::from_iter(moves.iter().map(|&(_, link)| link));
+        let model = &self.search.model;
+        let links: Vec<ModifierId> = moves.iter().map(|&(_, link)| link).collect();
         let states = model.machine.states_along(model.machine.start(), &links);
         states
             .iter()
             .take(moves.len())
-            .take_while(|state| model.contains(&all.winnable, state))
+            .take_while(|state| model.contains(&winnability.winnable, state))
             .count()
     }
 
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
-        let model = &self.search.model;
-        self.answer(|| model.values(expr, &model.at(self.search.found(), vertex)))
+        self.answer(|| self.search.model.values(expr, &self.reached_states(vertex)))
     }
 }

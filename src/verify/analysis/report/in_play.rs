@@ -1,58 +1,62 @@
-//! Words the findings that a player can run into.
+//! Words the findings that a player can run into: hidden links, traps and dead ends.
 
 use std::collections::BTreeSet;
 
-use super::{Finding, Reporter, numbers_in};
+use super::reporter::{Finding, Reporter, numbers_in};
 use crate::front::Authorship;
-use crate::model::machine::Env;
-use crate::model::program::{Condition, ModifierId, Name, VertexId};
+use crate::model::machine::{Env, State};
+use crate::model::program::{Condition, ModifierId, Name, Number, Variable, VertexId};
 use crate::support::diagnostic::{listed, plain_text};
 use crate::verify::analysis::{Event, Replay};
 
 impl Reporter<'_> {
     pub(super) fn hidden(&self, vertex: VertexId, link: ModifierId) -> Finding {
-        let (game, replay) = (
-            self.game,
-            self.replayer.play_to(&[(vertex, Event::Hidden(link))]),
-        );
-        let direction = game.logic(vertex)[link]
-            .link
-            .as_ref()
-            .and_then(|link| link.direction);
-        let winner = replay.as_ref().and_then(|replay| {
-            let (code, row) = self.replayer.code(replay.end());
-            code.links(row)
-                .into_iter()
-                .find(|link| link.direction() == direction)
-        });
-        let winner = winner.map(|winner| game.locate(game.origins(vertex, winner.modifier).words));
-        let (label, name) = (&game.prose(vertex).link(link).label, self.name(vertex));
-        let hint = winner.map(|at| {
-            format!("the one at {at} is shown; give them conditions that exclude each other")
-        });
+        let game = self.game;
+        let replay = self.replayer.play_to(&[(vertex, Event::Hidden(link))]);
+        let mut hints = Vec::new();
+        if let Some(replay) = &replay
+            && let Some(shown) = self.link_shown_instead(replay.end(), link)
+        {
+            let location = game.locate(game.origins(vertex, shown).words);
+            hints.push(format!(
+                "the one at {location} is shown; give them conditions that exclude each other"
+            ));
+        }
+        let label = &game.prose(vertex).link(link).label;
+        let name = self.name(vertex);
         Finding {
             message: format!(
                 "two `{label}` links of `{name}` are true at once, and this one is hidden"
             ),
-            place: game.origins(vertex, link).words,
-            hints: hint.into_iter().collect(),
+            origin: game.origins(vertex, link).words,
+            hints,
             route: replay.map(|replay| replay.route),
         }
     }
 
+    /// The link that a state shows in the direction of one of its hidden links.
+    fn link_shown_instead(&self, state: &State, hidden: ModifierId) -> Option<ModifierId> {
+        let hidden = self.game.logic(state.vertex)[hidden].link.as_ref();
+        let direction = hidden.and_then(|link| link.direction);
+        let code = self.replayer.machine().code(state.vertex);
+        let links = code.links(state.row());
+        let shown = links.iter().find(|link| link.direction() == direction)?;
+        Some(shown.modifier)
+    }
+
     pub(super) fn trap(&self, vertex: VertexId, link: ModifierId) -> Finding {
-        let (game, route) = (
-            self.game,
-            self.replayer.route(vertex, Event::Trap(link), Some(link)),
-        );
-        let label = route
-            .as_ref()
-            .and_then(|route| route.labels.last())
-            .unwrap_or(&game.prose(vertex).link(link).label);
-        let (words, name) = (plain_text(label), self.name(vertex));
+        let game = self.game;
+        let route = self.replayer.route_through(vertex, Event::Trap(link), link);
+        // The route's last label is what the player clicks, with any values filled in.
+        let label = match route.as_ref().and_then(|route| route.labels.last()) {
+            Some(label) => label,
+            None => &game.prose(vertex).link(link).label,
+        };
+        let words = plain_text(label);
+        let name = self.name(vertex);
         Finding {
             message: format!("after “{words}” in `{name}`, a player may be unable to win"),
-            place: game.origins(vertex, link).words,
+            origin: game.origins(vertex, link).words,
             hints: vec![
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
                 game.front_end.wording().trap_hint.to_owned(),
@@ -62,89 +66,122 @@ impl Reporter<'_> {
     }
 
     pub(super) fn dead_end(&self, vertex: VertexId) -> Finding {
+        let name = self.name(vertex);
         let replay = self.replayer.play_to(&[(vertex, Event::NoLink)]);
+        let mut hints = Vec::new();
+        if let Some(replay) = &replay {
+            hints.push(self.why_no_link(replay.end()));
+            if self.can_pass_player_on(name) {
+                hints.push(format!(
+                    "a `go` outside a link happens only on arrival; give a link (go {name}) to \
+                     arrive again"
+                ));
+            }
+            hints.extend(self.last_chance_to_win(replay));
+        }
         Finding {
-            message: format!(
-                "a player can be left in `{}` with no link to follow",
-                self.name(vertex)
-            ),
-            place: self.game.name_origin(vertex),
-            hints: replay
-                .as_ref()
-                .map(|replay| self.why_no_link(vertex, replay))
-                .unwrap_or_default(),
+            message: format!("a player can be left in `{name}` with no link to follow"),
+            origin: self.game.name_origin(vertex),
+            hints,
             route: replay.map(|replay| replay.route),
         }
     }
 
-    fn why_no_link(&self, vertex: VertexId, replay: &Replay) -> Vec<String> {
-        let (game, logic, reading) = (
-            self.game,
-            self.game.logic(vertex),
-            self.replayer.machine().values(replay.end()),
-        );
-        let held: BTreeSet<&Name> = reading.held().collect();
-        let written = || {
-            logic
-                .links()
-                .filter(|&(link, ..)| game.origins(vertex, link).authorship != Authorship::Implied)
-        };
-        let guards = || written().flat_map(|(link, ..)| &logic[link].guard);
-        let (onces, tested): (BTreeSet<&Name>, BTreeSet<&Name>) = guards()
-            .flat_map(Condition::reads)
-            .filter(|name| !game.is_number(name))
-            .partition(|name| name.is_once());
-        let numbers = numbers_in(guards().filter_map(Condition::test)).into_iter();
-        let numbers =
-            numbers.filter_map(|variable| Some((variable.number()?, reading.read(variable))));
-        let parts = [("holds", &tested & &held), ("lacks", &tested - &held)];
-        let parts: Vec<String> = (parts.iter().filter(|(_, names)| !names.is_empty()))
-            .map(|(verb, names)| {
-                format!("{verb} {}", listed(names.iter().map(|name| name.as_str())))
-            })
-            .chain(numbers.map(|(number, value)| {
-                match (number.name.owner(), number.spell(value)) {
-                    (Some(item), state) => format!("finds `{item}` ({state})"),
-                    (None, value) if let Some(place) = number.name.counted_vertex() => {
-                        format!("has arrived at `{place}` {value} times")
-                    }
-                    (None, value) => format!("has `{}` at {value}", number.name),
-                }
-            }))
-            .chain((!onces.is_disjoint(&held)).then(|| "has used up each `once`".to_owned()))
-            .collect();
-        let mut hints = vec![match parts.is_empty() {
-            true => "if the game ends here, list it as a `win` or a `lose` under [endings] in advgen.toml"
-                .to_owned(),
-            false => format!("none of its links shows to a player who {}", parts.join(" and ")),
-        }];
-        let goes_on = |step: VertexId| {
-            game.logic(step).is_transient
-                && game.name(step) == game.name(vertex)
-                && game
-                    .logic(step)
-                    .targets
-                    .iter()
-                    .any(|to| to.as_written() != game.name(vertex))
-        };
-        hints.extend(game.ids().any(goes_on).then(|| {
-            format!(
-                "a `go` outside a link happens only on arrival; give a link (go {}) to arrive again",
-                game.name(vertex)
-            )
-        }));
-        let hopeful = if self.knows_traps {
-            self.replayer.engine.hopeful_moves(&replay.moves)
-        } else {
-            0
-        };
-        if (1..replay.moves.len()).contains(&hopeful) {
-            let (vertex, link) = replay.moves[hopeful - 1];
-            hints.push(format!(
-                "on this route, the last chance to win goes with {}",
-                self.link(vertex, link)
-            ));
+    fn why_no_link(&self, state: &State) -> String {
+        let phrases = self.describe_what_links_test(state);
+        if phrases.is_empty() {
+            let hint = "if the game ends here, list it as a `win` or a `lose` under [endings] in \
+                        advgen.toml";
+            return hint.to_owned();
         }
-        hints
+        let player = phrases.join(" and ");
+        format!("none of its links shows to a player who {player}")
+    }
+
+    /// Describes a state by the variables that its vertex's links test. Each phrase completes "a
+    /// player who …".
+    fn describe_what_links_test(&self, state: &State) -> Vec<String> {
+        let conditions = self.written_link_conditions(state.vertex);
+        let (onces, properties): (BTreeSet<&Name>, BTreeSet<&Name>) = conditions
+            .iter()
+            .flat_map(|condition| condition.reads())
+            .filter(|name| !self.game.is_number(name))
+            .partition(|name| name.is_once());
+        let values = self.replayer.machine().values(state);
+        let all_held: BTreeSet<&Name> = values.held().collect();
+        let (held, lacking): (Vec<&Name>, Vec<&Name>) = properties
+            .into_iter()
+            .partition(|name| all_held.contains(name));
+
+        let mut phrases = Vec::new();
+        if !held.is_empty() {
+            phrases.push(format!("holds {}", list_names(&held)));
+        }
+        if !lacking.is_empty() {
+            phrases.push(format!("lacks {}", list_names(&lacking)));
+        }
+        for number in numbers_in(conditions.iter().filter_map(|condition| condition.test())) {
+            let value = values.read(&Variable::Number(number.clone()));
+            phrases.push(describe_value(number, value));
+        }
+        if !onces.is_disjoint(&all_held) {
+            phrases.push("has used up each `once`".to_owned());
+        }
+        phrases
+    }
+
+    /// The conditions of a vertex's links, except for the links that a front end added by itself.
+    fn written_link_conditions(&self, vertex: VertexId) -> Vec<&Condition> {
+        let logic = self.game.logic(vertex);
+        let mut conditions = Vec::new();
+        for (link, ..) in logic.links() {
+            if self.game.origins(vertex, link).authorship != Authorship::Implied {
+                conditions.extend(&logic[link].guard);
+            }
+        }
+        conditions
+    }
+
+    /// Whether the actions of a written vertex can send a player who arrives on to another vertex.
+    fn can_pass_player_on(&self, name: &str) -> bool {
+        self.game.ids().any(|vertex| {
+            let logic = self.game.logic(vertex);
+            logic.is_transient
+                && self.name(vertex) == name
+                && logic.targets.iter().any(|to| to.as_written() != name)
+        })
+    }
+
+    /// Names the link of a play after which the game cannot be won, unless that is its last link.
+    fn last_chance_to_win(&self, replay: &Replay) -> Option<String> {
+        if !self.knows_traps {
+            return None;
+        }
+        let winnable_moves = self.replayer.engine.hopeful_moves(&replay.moves);
+        if winnable_moves == 0 || winnable_moves >= replay.moves.len() {
+            return None;
+        }
+        let (vertex, link) = replay.moves[winnable_moves - 1];
+        let link = self.cite_link(vertex, link);
+        Some(format!(
+            "on this route, the last chance to win goes with {link}"
+        ))
+    }
+}
+
+fn list_names(names: &[&Name]) -> String {
+    listed(names.iter().map(|name| name.as_str()))
+}
+
+/// Completes "a player who …" for the value of one number.
+fn describe_value(number: &Number, value: i64) -> String {
+    let name = &number.name;
+    let value = number.spell(value);
+    if let Some(item) = name.owner() {
+        format!("finds `{item}` ({value})")
+    } else if let Some(counted) = name.counted_vertex() {
+        format!("has arrived at `{counted}` {value} times")
+    } else {
+        format!("has `{name}` at {value}")
     }
 }

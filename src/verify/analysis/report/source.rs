@@ -1,17 +1,18 @@
-//! Gives routes to the findings that a front end words by itself.
+//! Serves a front end that words its own findings: tells it what the search found, and then gives
+//! its findings their routes.
 
-use super::Reporter;
+use super::reporter::Reporter;
 use crate::front::syntax::Origin;
 use crate::front::{Game, Plays, SourceFinding};
 use crate::model::program::{ModifierId, VertexId};
 use crate::support::diagnostic::{Diagnostics, Route, SourceSpan};
-use crate::verify::analysis::{Coverage, Criteria, Event, Verdict};
+use crate::verify::analysis::{Coverage, Verdict};
 
-/// A search's results, as a front end asks for them.
-pub(in crate::verify::analysis) struct SearchedPlays<'a> {
-    pub(in crate::verify::analysis) game: &'a Game,
-    pub(in crate::verify::analysis) coverage: &'a Coverage,
-    pub(in crate::verify::analysis) is_complete: bool,
+/// A search's results, in the form in which a front end asks for them.
+pub(crate) struct SearchedPlays<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) coverage: &'a Coverage,
+    pub(crate) is_complete: bool,
 }
 
 impl Plays for SearchedPlays<'_> {
@@ -20,7 +21,7 @@ impl Plays for SearchedPlays<'_> {
     }
 
     fn reaches(&self, vertex: VertexId) -> bool {
-        self.coverage.has(vertex, Event::Arrival)
+        self.coverage.reaches(vertex)
     }
 
     fn offers(&self, vertex: VertexId, link: ModifierId) -> bool {
@@ -33,34 +34,36 @@ impl Plays for SearchedPlays<'_> {
 }
 
 impl Reporter<'_> {
-    pub(in crate::verify::analysis) fn add_source_findings(
+    /// Adds a front end's findings to the verdict, and counts those that the settings allow.
+    pub(crate) fn add_source_findings(
         &self,
-        all: Vec<SourceFinding<'_>>,
-        criteria: &Criteria,
+        source_findings: Vec<SourceFinding<'_>>,
         verdict: &mut Verdict,
     ) {
         let mut findings = Diagnostics::default();
-        for finding in all {
-            let allows = criteria.allows(finding.warning.code);
+        for finding in source_findings {
+            let allows = self.criteria.allows(finding.warning.code);
             if finding.names.iter().any(|name| allows(name)) {
                 verdict.allowed += 1;
                 continue;
             }
             findings.add(|| {
-                finding
-                    .warning
-                    .with_route(self.route_to_any(&finding.vertexes))
+                let route = self.route_to_any(&finding.vertexes);
+                finding.warning.with_route(route)
             });
         }
         verdict.findings.extend(findings.finish());
     }
 
-    /// A finding on the first page needs no route.
     fn route_to_any(&self, vertexes: &[VertexId]) -> Option<Route> {
         if vertexes.is_empty() {
             return None;
         }
         let route = self.replayer.play_to_any(vertexes)?.route;
-        (!route.names.is_empty()).then_some(route)
+        // A finding on the first page needs no route.
+        if route.names.is_empty() {
+            return None;
+        }
+        Some(route)
     }
 }

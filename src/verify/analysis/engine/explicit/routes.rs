@@ -1,50 +1,73 @@
-//! Shortest plays, by a breadth-first walk of the whole game.
+//! Finds a shortest play to every state, by one breadth-first search of the whole game.
 
 use super::graph::{Graph, StateId};
+use crate::model::program::ModifierId;
 use crate::verify::analysis::Move;
+
+/// The rank of a state that the search has not come to.
+const UNVISITED: u32 = u32::MAX;
 
 /// Of equally short plays, each state gets the one that takes the earliest links. So a route does
 /// not depend on how states are numbered, nor on pruning.
 pub(super) struct Routes {
-    previous: Vec<StateId>,
-    /// A state's rank is the number of states that the walk met before it.
+    /// For each state, the state from which the search first came to it.
+    parents: Vec<StateId>,
+    /// For each state, the number of states that the search visited before it.
     ranks: Vec<u32>,
 }
 
 impl Routes {
     pub(super) fn new(graph: &Graph<'_>) -> Self {
-        const UNMET: u32 = u32::MAX;
-        let count = graph.state_count();
-        let (mut previous, mut ranks) = (vec![StateId::default(); count], vec![UNMET; count]);
-        let (mut queue, mut done) = (Vec::new(), 0);
-        // Passing through takes no click, so all that it leads to is met at once.
-        let mut meet = |queue: &mut Vec<StateId>, mut from: StateId, mut next: Option<StateId>| {
-            while let Some(state) = next.filter(|state| ranks[state.index()] == UNMET) {
-                (ranks[state.index()], previous[state.index()]) = (queue.len() as u32, from);
-                queue.push(state);
-                (from, next) = (state, graph.passed_on(state));
-            }
+        let mut routes = Self {
+            parents: vec![StateId::default(); graph.state_count()],
+            ranks: vec![UNVISITED; graph.state_count()],
         };
-        meet(&mut queue, StateId::default(), graph.start());
-        while let Some(&state) = queue.get(done) {
-            graph.steps(graph.node_of(state), state, |step| {
-                meet(&mut queue, state, Some(step.to))
-            });
-            done += 1;
+        // States stay in the queue after they are expanded, so its length is the next rank.
+        let mut queue = Vec::new();
+        if let Some(start) = graph.start() {
+            routes.visit(graph, &mut queue, StateId::default(), start);
         }
-        Self { previous, ranks }
+        let mut expanded = 0;
+        while let Some(&state) = queue.get(expanded) {
+            graph.steps(graph.node_of(state), state, |step| {
+                routes.visit(graph, &mut queue, state, step.to);
+            });
+            expanded += 1;
+        }
+        routes
     }
 
-    pub(super) fn moves(&self, graph: &Graph<'_>, mut goal: StateId) -> Vec<Move> {
+    /// Queues a state if it is new. A transient state passes the player on without a click, so the
+    /// states that it leads to are just as near, and are queued with it.
+    #[inline]
+    fn visit(
+        &mut self,
+        graph: &Graph<'_>,
+        queue: &mut Vec<StateId>,
+        mut parent: StateId,
+        mut state: StateId,
+    ) {
+        while self.ranks[state.index()] == UNVISITED {
+            self.ranks[state.index()] = queue.len() as u32;
+            self.parents[state.index()] = parent;
+            queue.push(state);
+            let Some(next) = graph.passed_on(state) else {
+                break;
+            };
+            parent = state;
+            state = next;
+        }
+    }
+
+    /// The moves of a shortest play from the start to a state.
+    pub(super) fn moves(&self, graph: &Graph<'_>, goal: StateId) -> Vec<Move> {
         let mut moves = Vec::new();
-        while self.ranks[goal.index()] > 0 {
-            let (from, mut link) = (self.previous[goal.index()], None);
-            let node = graph.node_of(from);
-            graph.steps(node, from, |step| {
-                link = link.or((step.to == goal).then_some(step.modifier))
-            });
-            moves.push((node.vertex.id, link.expect("the walk took this step")));
-            goal = from;
+        let mut state = goal;
+        while self.rank(state) > 0 {
+            let parent = self.parents[state.index()];
+            let link = first_link_between(graph, parent, state).expect("the walk took this step");
+            moves.push((graph.node_of(parent).vertex.id, link));
+            state = parent;
         }
         moves.reverse();
         moves
@@ -54,4 +77,14 @@ impl Routes {
     pub(super) fn rank(&self, state: StateId) -> u32 {
         self.ranks[state.index()]
     }
+}
+
+fn first_link_between(graph: &Graph<'_>, from: StateId, to: StateId) -> Option<ModifierId> {
+    let mut link = None;
+    graph.steps(graph.node_of(from), from, |step| {
+        if link.is_none() && step.to == to {
+            link = Some(step.modifier);
+        }
+    });
+    link
 }

@@ -1,0 +1,47 @@
+//! The questions that every engine answers about the states of a game.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Cutoff;
+use crate::model::program::{Expr, ModifierId, VertexId};
+use crate::verify::analysis::{Coverage, Event};
+
+/// One move of a play: a vertex, and the link by which the player leaves its page.
+pub(crate) type Move = (VertexId, ModifierId);
+
+/// Gives the events that are in question at a vertex.
+pub(crate) type Questions<'a> = &'a (dyn Fn(VertexId) -> Vec<Event> + Sync);
+
+pub(crate) trait Engine {
+    /// Says why the search is incomplete, if it is. All that an incomplete search reports does
+    /// happen in some play, but other things may happen too.
+    fn cutoff(&self) -> Option<Cutoff>;
+
+    /// Finds which of the events in question happen in some reachable state of their vertex.
+    fn happening(&self, questions: Questions<'_>) -> Coverage;
+
+    /// Every link that is a [trap](Event::Trap) in some state.
+    fn traps(&self) -> Result<BTreeSet<Move>, Cutoff>;
+
+    /// Finds a play to a state in which one of the events happens. Also tells whether that play is
+    /// known to be a shortest one.
+    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)>;
+
+    /// How many of a play's moves are made while the game can still be won.
+    fn hopeful_moves(&self, moves: &[Move]) -> usize;
+
+    /// The values that an expression has in the reachable states of a vertex.
+    fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64>;
+}
+
+/// Which engine to search with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum EngineKind {
+    #[default]
+    Auto,
+    Explicit,
+    Symbolic,
+}

@@ -1,0 +1,82 @@
+//! Takes the detours out of a play.
+//!
+//! A play is seen as a list of actions, with the shortest walk to each. Actions are dropped and
+//! reordered for as long as that helps and the goal is still reached. Then every loop that can be
+//! cut out is cut.
+
+mod actions;
+mod loops;
+mod planner;
+
+use std::collections::VecDeque;
+
+use super::Move;
+use crate::model::machine::{Interpreter, State};
+use crate::model::program::{ModifierId, VertexId};
+use crate::verify::analysis::Event;
+use actions::ActionTable;
+use loops::cut_loops;
+use planner::improve_plan;
+
+/// Each of the two phases stops improving a play after this much work, which keeps a very long play
+/// affordable. Looking at one state counts as one unit of work.
+const MAX_WORK: u64 = 10_000_000;
+
+pub(super) struct Shortener<'a> {
+    machine: &'a Interpreter,
+    actions: ActionTable,
+}
+
+impl<'a> Shortener<'a> {
+    pub(super) fn new(machine: &'a Interpreter) -> Self {
+        Self {
+            machine,
+            actions: ActionTable::new(machine),
+        }
+    }
+
+    /// Shortens a play whose `links` lead from the start to a goal. The result is in the form that
+    /// [`Engine::route`](super::Engine::route) gives.
+    pub(super) fn shorten(
+        &self,
+        links: &[ModifierId],
+        goals: &[(VertexId, Event)],
+        is_goal: &dyn Fn(&State) -> bool,
+    ) -> (Vec<Move>, bool) {
+        let links = improve_plan(self.machine, &self.actions, links, is_goal, MAX_WORK);
+        let moves = cut_loops(self.machine, links, is_goal, MAX_WORK);
+        let logic = self.machine.logic();
+        let clicks = moves
+            .iter()
+            .filter(|&&(vertex, _)| !logic[vertex].is_transient)
+            .count();
+        let is_shortest = Some(clicks) == self.distance_ignoring_guards(goals);
+        (moves, is_shortest)
+    }
+
+    /// The number of clicks to the nearest goal if every link always showed. No play is shorter.
+    ///
+    /// This is a 0-1 breadth-first search, since the link of a transient vertex takes no click.
+    fn distance_ignoring_guards(&self, goals: &[(VertexId, Event)]) -> Option<usize> {
+        let logic = self.machine.logic();
+        let mut visited = vec![false; logic.ids().len()];
+        let mut queue = VecDeque::from([(self.machine.start().vertex, 0)]);
+        while let Some((vertex, distance)) = queue.pop_front() {
+            if goals.iter().any(|&(goal, _)| goal == vertex) {
+                return Some(distance);
+            }
+            if visited[vertex.0] {
+                continue;
+            }
+            visited[vertex.0] = true;
+            for &target in logic.targets(vertex).iter().flatten() {
+                if logic[vertex].is_transient {
+                    queue.push_front((target, distance));
+                } else {
+                    queue.push_back((target, distance + 1));
+                }
+            }
+        }
+        None
+    }
+}

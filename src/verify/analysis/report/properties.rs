@@ -1,0 +1,95 @@
+//! Words the findings about a property or a number that is never added, or never tested.
+
+use super::reporter::{Finding, Reporter};
+use crate::front::Game;
+use crate::model::program::Name;
+use crate::support::diagnostic::nearest;
+use crate::verify::analysis::usage::{Mention, Uses};
+
+/// An author who writes `(has key)` means a test for one property, and not a list of two.
+const POSSESSION_VERBS: [&str; 5] = ["has", "have", "holds", "holding", "carrying"];
+
+/// The words for what a game does with a variable, which differ for a property and a number.
+pub(super) struct Verbs {
+    pub(super) add: &'static str,
+    tested: &'static str,
+}
+
+impl Verbs {
+    pub(super) fn of(game: &Game, variable: &Name) -> Self {
+        if game.is_number(variable) {
+            Self {
+                add: "set",
+                tested: "read",
+            }
+        } else {
+            Self {
+                add: "add",
+                tested: "tested",
+            }
+        }
+    }
+}
+
+impl Reporter<'_> {
+    pub(super) fn never_added(&self, mention: Mention, property: &Name) -> Finding {
+        let Verbs { add, tested } = Verbs::of(self.game, property);
+        let is_tested = self.usage[property].first_test.is_some();
+        let used = if is_tested { tested } else { "named" };
+        Finding {
+            message: format!("`{property}` is {used} here, but no link {add}s it"),
+            origin: mention.origin(self.game),
+            hints: vec![self.how_to_add(property)],
+            route: None,
+        }
+    }
+
+    fn how_to_add(&self, property: &Name) -> String {
+        if POSSESSION_VERBS.contains(&property.as_str()) {
+            return format!(
+                "({property} key) needs two properties, `{property}` and `key`; to test for one, \
+                 write (when key …)"
+            );
+        }
+        if let Some(suggestion) = self.suggest_spelling(property, |uses| !uses.adds.is_empty()) {
+            return suggestion;
+        }
+        if self.game.is_number(property) {
+            format!("give some link the action (set {property} …)")
+        } else {
+            format!("give some link the action (add {property})")
+        }
+    }
+
+    pub(super) fn never_tested(&self, mention: Mention, property: &Name) -> Finding {
+        let message = if self.game.is_number(property) {
+            format!("`{property}` is set here, but nothing tests it or shows it")
+        } else {
+            format!("`{property}` is added here, but no condition tests it")
+        };
+        let hint = match self.suggest_spelling(property, |uses| uses.first_test.is_some()) {
+            Some(suggestion) => suggestion,
+            None => format!(
+                "if it is a decoy, put never-tested = [{:?}] under [allow]",
+                property.as_str()
+            ),
+        };
+        Finding {
+            message,
+            origin: mention.origin(self.game),
+            hints: vec![hint],
+            route: None,
+        }
+    }
+
+    /// Suggests the candidate property whose spelling is nearest, if any is near enough.
+    fn suggest_spelling(&self, property: &Name, is_candidate: fn(&Uses) -> bool) -> Option<String> {
+        let candidates = self
+            .usage
+            .iter()
+            .filter(|(_, uses)| is_candidate(uses))
+            .map(|(name, _)| name.as_str());
+        let name = nearest(property.as_str(), candidates)?;
+        Some(format!("did you mean `{name}`?"))
+    }
+}
