@@ -1,50 +1,79 @@
 //! What an author adds to the world's own rules: reactions, beliefs and actors' steps.
 
-use super::command::VerbKind;
-use super::{Command, ItemId, Second, Verb, World};
+use super::command::{Verb, VerbKind};
+use super::item::ItemId;
 use crate::front::levels::core::{Action, Mention};
 use crate::front::syntax::Origin;
 use crate::model::program::{Direction, Expr, Message};
 
+/// How one item behaves.
 #[derive(Debug)]
 pub(crate) struct Behaviour {
     /// Whether the player notices the item, where it could be seen.
     pub(super) known: Expr,
-    /// For each of its false names, the condition under which the player believes it.
+    /// For each of the item's false names, the condition under which the player believes it.
     pub(super) beliefs: Vec<Expr>,
-    /// For the player: the verbs that are known only under a condition.
-    pub(super) known_verbs: Vec<(Verb, Expr)>,
+    /// The verbs that are known only under a condition. Only the player's behaviour has any.
+    pub(super) known_verbs: Vec<KnownVerb>,
     pub(super) reactions: Vec<Reaction>,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<ActorStep>,
     /// Whether the first step follows the last.
-    pub(super) goes_round: bool,
-    /// The variables that its conditions and steps name. Its reactions' actions have their own.
+    pub(super) is_cyclic: bool,
+    /// The variables that the item's conditions and steps name. The action of a reaction keeps its
+    /// own mentions.
     pub(super) mentions: Vec<Mention>,
 }
 
 impl Default for Behaviour {
     fn default() -> Self {
-        let (beliefs, known_verbs, reactions, steps, mentions) = Default::default();
         Self {
             known: Expr::TRUE,
-            beliefs,
-            known_verbs,
-            reactions,
-            steps,
-            goes_round: false,
-            mentions,
+            beliefs: Vec::new(),
+            known_verbs: Vec::new(),
+            reactions: Vec::new(),
+            steps: Vec::new(),
+            is_cyclic: false,
+            mentions: Vec::new(),
         }
     }
 }
 
+impl Behaviour {
+    /// Whether another step follows the step at `index`.
+    pub(super) fn has_step_after(&self, index: usize) -> bool {
+        index + 1 < self.steps.len() || self.is_cyclic
+    }
+}
+
+/// A verb that the player knows only while a condition holds.
 #[derive(Debug)]
-pub(super) struct Step {
-    /// Told to a player who sees the actor at this step.
-    pub(super) words: Option<(Message, Origin)>,
-    /// The actor stays at this step until this holds.
+pub(super) struct KnownVerb {
+    pub(super) verb: Verb,
+    pub(super) when: Expr,
+}
+
+/// One step of an actor's route or script. Its room is the actor's place with the same index.
+#[derive(Debug)]
+pub(super) struct ActorStep {
+    pub(super) text: Option<StepText>,
+    /// The actor stays at this step until this condition holds.
     pub(super) until: Expr,
-    /// What happens as the actor comes to this step, each if its test holds.
-    pub(super) deeds: Vec<(Expr, Action)>,
+    /// What happens as the actor comes to this step.
+    pub(super) actions: Vec<StepAction>,
+}
+
+/// What a player is told who sees an actor at a step.
+#[derive(Debug)]
+pub(super) struct StepText {
+    pub(super) message: Message,
+    pub(super) origin: Origin,
+}
+
+/// An action that happens as an actor comes to a step, if its condition holds.
+#[derive(Debug)]
+pub(super) struct StepAction {
+    pub(super) when: Expr,
+    pub(super) action: Action,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,12 +82,26 @@ pub(super) enum ReactionKind {
     Refuse,
     /// The player tries, and fails.
     Prevent,
+    /// The reaction happens in place of the command's usual outcome.
     Instead,
-    /// Gives an action that succeeds its words, as a description does.
+    /// The reaction gives the words for a command that succeeds, as a description does.
     Reply,
+    /// The reaction happens along with a command that succeeds.
     After,
 }
 
+/// The kinds of reaction that have a form of their own, with the first word of that form.
+pub(super) const REACTION_KINDS: [(&str, ReactionKind); 4] = [
+    ("refuse", ReactionKind::Refuse),
+    ("prevent", ReactionKind::Prevent),
+    ("instead", ReactionKind::Instead),
+    ("after", ReactionKind::After),
+];
+
+/// What an author has said should come of some commands.
+///
+/// A *specific* reaction names one verb. A *general* reaction covers many verbs, with `any`,
+/// `any-but` or a kind of verb.
 #[derive(Clone, Debug)]
 pub(super) struct Reaction {
     pub(super) kind: ReactionKind,
@@ -70,13 +113,34 @@ pub(super) struct Reaction {
     pub(super) parent: Option<usize>,
 }
 
+impl Reaction {
+    /// The pattern of a specific reaction. A general reaction gives `None`.
+    pub(super) fn specific_pattern(&self) -> Option<&Pattern> {
+        match &self.trigger {
+            Trigger::Only(pattern) if pattern.verb.is_some() => Some(pattern),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_specific(&self) -> bool {
+        self.specific_pattern().is_some()
+    }
+
+    /// The pattern of a reaction that is specific to `verb`.
+    pub(super) fn pattern_for(&self, verb: Verb) -> Option<&Pattern> {
+        self.specific_pattern()
+            .filter(|pattern| pattern.verb == Some(verb))
+    }
+}
+
+/// The commands that set off a reaction.
 #[derive(Clone, Debug)]
 pub(super) enum Trigger {
     Only(Pattern),
     AllBut(Vec<Pattern>),
 }
 
-/// Each part that is `None` fits all commands.
+/// A set of commands. Each part that is `None` fits all commands.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pattern {
     pub(super) verb: Option<Verb>,
@@ -84,88 +148,20 @@ pub(super) struct Pattern {
     pub(super) direction: Option<Direction>,
     pub(super) noun: Option<ItemId>,
     pub(super) second: Option<ItemId>,
-    /// An item that is either of the nouns.
+    /// An item that must be one of the two nouns.
     pub(super) involving: Option<ItemId>,
 }
 
 impl Pattern {
-    fn fits(&self, world: &World, command: &Command) -> bool {
-        let [noun, second] = [command.noun, command.second].map(|noun| noun.map(|noun| noun.item));
-        let is_involved = |item: ItemId| {
-            noun == Some(item)
-                || (second == Some(item) && world.second(command.verb) != Second::Means)
-        };
-        self.verb.is_none_or(|verb| verb == command.verb)
-            && self
-                .kind
-                .is_none_or(|kind| kind == world.kind(command.verb))
-            && self
-                .direction
-                .is_none_or(|way| Some(way) == command.direction)
-            && self.noun.is_none_or(|item| Some(item) == noun)
-            && self.second.is_none_or(|item| Some(item) == second)
-            && self.involving.is_none_or(is_involved)
-    }
-}
-
-impl Reaction {
-    pub(super) fn fits(&self, world: &World, command: &Command) -> bool {
-        match &self.trigger {
-            Trigger::Only(pattern) => pattern.fits(world, command),
-            Trigger::AllBut(spared) => !spared.iter().any(|pattern| pattern.fits(world, command)),
-        }
+    /// The items that the pattern names, in any role.
+    pub(super) fn items(&self) -> impl Iterator<Item = ItemId> + use<> {
+        [self.noun, self.second, self.involving]
+            .into_iter()
+            .flatten()
     }
 
-    /// The pattern of a reaction to a single verb. One that sweeps up many verbs has none.
-    pub(super) fn pattern(&self) -> Option<&Pattern> {
-        if let Trigger::Only(pattern @ Pattern { verb: Some(_), .. }) = &self.trigger {
-            Some(pattern)
-        } else {
-            None
-        }
-    }
-
-    /// Whether a page must offer this for a command that it fits, even one that makes no sense otherwise.
-    pub(super) fn calls_for(&self, command: &Command) -> bool {
-        let changes = self.action.changes_something();
-        let Some(pattern) = self.pattern() else {
-            let is_main_way = command
-                .direction
-                .is_some_and(|way| way.label().len() == 1 && !way.is_vertical());
-            let is_own = matches!(
-                self.trigger,
-                Trigger::Only(Pattern {
-                    involving: Some(_),
-                    ..
-                })
-            );
-            return changes
-                && (is_main_way
-                    || command.verb == if is_own { Verb::Examine } else { Verb::Look });
-        };
-        if command.direction.is_some_and(Direction::is_in_or_out) && pattern.direction.is_none() {
-            return false;
-        }
-        let named = [pattern.noun, pattern.second, pattern.involving];
-        let is_exact = pattern.direction == command.direction
-            && command.nouns().all(|noun| named.contains(&Some(noun.item)));
-        changes || is_exact
-    }
-
-    /// Whether some page is meant to show it.
-    pub(super) fn is_for_pages(&self, world: &World) -> bool {
-        let is_exact = |pattern: &Pattern| {
-            let named = [pattern.noun, pattern.second, pattern.involving]
-                .iter()
-                .flatten()
-                .count();
-            match pattern.verb.map(|verb| (verb, world.second(verb))) {
-                Some((Verb::Go, _)) => pattern.direction.is_some(),
-                Some((_, Second::NoNoun)) => true,
-                Some((_, Second::Needed)) => named == 2,
-                _ => named > 0,
-            }
-        };
-        self.action.changes_something() || self.pattern().is_some_and(is_exact)
+    /// The item that the pattern names as its first noun, or else as either noun.
+    pub(super) fn main_item(&self) -> Option<ItemId> {
+        self.noun.or(self.involving)
     }
 }

@@ -1,4 +1,4 @@
-//! What an item is, and what can change about it.
+//! Items as data: what each is called, where it may be, and the numbers that hold its state.
 
 use crate::front::language::NounForms;
 use crate::front::language::english::Pronoun;
@@ -6,7 +6,7 @@ use crate::front::syntax::Origin;
 use crate::model::program::{Direction, Name, Number, VertexName};
 use crate::support::fingerprint::Shared;
 
-/// An item's position in its world.
+/// An item's index in its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ItemId(pub(super) usize);
 
@@ -25,6 +25,7 @@ pub(crate) enum ItemKind {
     Topic,
 }
 
+/// How an item is attached to the room or the item that holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Relation {
     In,
@@ -36,6 +37,7 @@ pub(crate) enum Relation {
 }
 
 impl Relation {
+    /// Each relation with its word in level files, in the order of the variants.
     pub(super) const ALL: [(&str, Self); 4] = [
         ("in", Self::In),
         ("on", Self::On),
@@ -48,6 +50,7 @@ impl Relation {
     }
 }
 
+/// Somewhere that an item can be.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Nowhere,
@@ -58,19 +61,27 @@ pub(crate) enum Place {
 impl Place {
     pub(super) const HELD: Self = Self::Item(Relation::Of, ItemId::PLAYER);
     pub(super) const WORN: Self = Self::Item(Relation::On, ItemId::PLAYER);
+
+    /// The item that this place is in, on, of or part of.
+    pub(super) fn holder(&self) -> Option<ItemId> {
+        match self {
+            Self::Item(_, holder) => Some(*holder),
+            Self::Nowhere | Self::Room(..) => None,
+        }
+    }
 }
 
 /// What an item is called.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemName {
-    /// These and the adjectives are plain text. The first is the one that the game uses.
+    /// Spellings and adjectives are plain text, not HTML. The game itself uses the first spelling.
     pub(crate) spellings: Vec<String>,
     pub(crate) adjectives: Vec<String>,
     pub(crate) pronoun: Pronoun,
     pub(crate) forms: NounForms,
 }
 
-/// The values of the number of something that opens.
+/// The state of an item that opens. Each variant's index is its value in the item's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Latch {
     Open,
@@ -78,10 +89,12 @@ pub(super) enum Latch {
     Locked,
 }
 
+/// Whether an item gives light.
 #[derive(Clone, Debug, Default)]
 pub(super) enum Flame {
     #[default]
     None,
+    /// The item is always lit.
     Steady,
     /// The number is 1 while the item is lit.
     Switched(Shared<Number>),
@@ -91,27 +104,32 @@ pub(super) enum Flame {
 pub(crate) struct Item {
     pub(crate) id: Name,
     pub(crate) kind: ItemKind,
-    /// Where its name is written.
+    /// Where the item's name is written.
     pub(super) origin: Origin,
     /// A name for each false belief, and then the real one.
     pub(crate) names: Vec<ItemName>,
-    /// Where it may be, with its start first. A walker has one for each step.
+    /// Where the item may be, with its start first. A walker has one place for each step.
     pub(crate) places: Vec<Place>,
-    /// Which of those places it is in. Only what can move has such a number.
+    /// The item's present index in `places`. Only an item that can move has this number.
     pub(super) position: Option<Shared<Number>>,
+    /// Whether the item is an actor who follows a route or a script.
     pub(crate) is_walker: bool,
-    /// The actors who accept it. One that merely starts with it does not.
+    /// The actors who accept the item as a gift. Starting with it does not make an actor a taker.
     pub(super) takers: Vec<ItemId>,
+    /// Whether other items can be put in this item, on it, or both.
     pub(crate) holds: Vec<Relation>,
     pub(super) is_transparent: bool,
+    /// For an item that opens, the number that holds its [`Latch`].
     pub(super) latch: Option<Shared<Number>>,
     pub(super) key: Option<ItemId>,
-    /// For a door: the way from its first room to its second.
+    /// For a door, the direction from its first room to its second.
     pub(super) direction: Option<Direction>,
     pub(super) flame: Flame,
+    /// The substances of which the item has an endless supply.
     pub(crate) source_of: Vec<ItemId>,
+    /// The substances that the item can be filled with.
     pub(crate) vessel_for: Vec<ItemId>,
-    /// This is 0 while the item is empty, and otherwise one more than a position in `vessel_for`.
+    /// This number is 0 for an empty vessel, and otherwise 1 more than an index in `vessel_for`.
     pub(super) contents: Option<Shared<Number>>,
 }
 
@@ -125,7 +143,7 @@ impl Item {
         }
     }
 
-    /// A number for something that can change about this item, with a label for each of its values.
+    /// Makes a number for one changing aspect of this item, with a label for each of its values.
     pub(super) fn aspect(
         &self,
         aspect: &str,
@@ -136,10 +154,9 @@ impl Item {
     }
 
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &Shared<Number>> {
-        let flame = if let Flame::Switched(number) = &self.flame {
-            Some(number)
-        } else {
-            None
+        let flame = match &self.flame {
+            Flame::Switched(number) => Some(number),
+            Flame::None | Flame::Steady => None,
         };
         self.position
             .iter()
@@ -148,22 +165,35 @@ impl Item {
             .chain(&self.contents)
     }
 
-    /// This is so for a door, and for scenery that is part of several rooms.
+    /// The item that this item starts in or on.
+    pub(super) fn first_holder(&self) -> Option<ItemId> {
+        self.places.first()?.holder()
+    }
+
+    /// Whether the item is in all of its places at once, as a door is, and as scenery is that is
+    /// part of several rooms.
     pub(crate) fn is_in_all_places(&self) -> bool {
         self.position.is_none() && !self.places.is_empty()
     }
 
-    /// For a door in `room`: the way through it, and the room beyond.
+    /// For a door in `room`, gives the direction through it, and the room beyond.
     pub(crate) fn way_from(&self, room: &VertexName) -> Option<(Direction, &VertexName)> {
-        match (self.direction?, &self.places[..]) {
-            (way, [Place::Room(_, first), Place::Room(_, second)]) if first == room => {
-                Some((way, second))
-            }
-            (way, [Place::Room(_, first), Place::Room(_, second)]) if second == room => {
-                Some((way.opposite(), first))
-            }
-            _ => None,
+        let direction = self.direction?;
+        let [Place::Room(_, first), Place::Room(_, second)] = &self.places[..] else {
+            return None;
+        };
+        if first == room {
+            Some((direction, second))
+        } else if second == room {
+            Some((direction.opposite(), first))
+        } else {
+            None
         }
+    }
+
+    /// Whether the item can be lit and put out.
+    pub(super) fn is_switched(&self) -> bool {
+        matches!(self.flame, Flame::Switched(_))
     }
 
     pub(super) fn can_lock(&self) -> bool {

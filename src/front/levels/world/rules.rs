@@ -1,188 +1,141 @@
-//! What each built-in action needs, and what it does.
+//! The rule of each built-in action: what can stop it, and what it does.
 
-use super::item::{Flame, Latch};
-use super::{Command, Item, ItemId, ItemKind, Noun, Place, Relation, RoomScope, Verb, Verdict};
+use super::case::Verdict;
+use super::command::{Command, Verb};
+use super::item::{Flame, Item, ItemId, ItemKind, Latch, Place, Relation};
+use super::scope::RoomScope;
 use crate::model::program::{Effect, Expr};
 
-/// Something that stops an action while its test holds, with the catalogue's key for the reason.
+/// Something that stops an action while its condition holds.
 pub(super) struct Obstacle {
-    pub(super) test: Expr,
+    pub(super) when: Expr,
     pub(super) verdict: Verdict,
+    /// The catalogue's key for the reason.
     pub(super) reason: &'static str,
 }
 
 #[derive(Default)]
 pub(super) struct ActionRule {
-    /// What makes an attempt pointless, whatever the author's reactions.
-    pub(super) basics: Vec<Obstacle>,
-    /// What a reaction can overrule.
+    /// The obstacles that make an attempt pointless, whatever the author's reactions to the verb.
+    pub(super) pointless: Vec<Obstacle>,
+    /// The obstacles that a reaction can overrule.
     pub(super) obstacles: Vec<Obstacle>,
     pub(super) effects: Vec<Effect>,
-    /// The key for the words of success, if the action has words of its own for changing nothing.
+    /// The catalogue's key for success, if the action has words of its own for changing nothing.
     pub(super) report: Option<&'static str>,
 }
 
 impl ActionRule {
-    fn pointless(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
-        self.basics.push(Obstacle {
-            test: test.into(),
+    fn pointless_if(mut self, when: impl Into<Expr>, reason: &'static str) -> Self {
+        self.pointless.push(Obstacle {
+            when: when.into(),
             verdict: Verdict::Failed,
             reason,
         });
         self
     }
 
-    fn fails(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
+    fn fails_if(mut self, when: impl Into<Expr>, reason: &'static str) -> Self {
         self.obstacles.push(Obstacle {
-            test: test.into(),
+            when: when.into(),
             verdict: Verdict::Failed,
             reason,
         });
         self
     }
 
-    fn refused(mut self, test: impl Into<Expr>, reason: &'static str) -> Self {
+    fn refused_if(mut self, when: impl Into<Expr>, reason: &'static str) -> Self {
         self.obstacles.push(Obstacle {
-            test: test.into(),
+            when: when.into(),
             verdict: Verdict::Refused,
             reason,
         });
         self
     }
 
-    fn does(mut self, effects: impl IntoIterator<Item = Effect>) -> Self {
-        self.effects.extend(effects);
+    fn does(mut self, effect: Option<Effect>) -> Self {
+        self.effects.extend(effect);
         self
     }
 
-    fn reports(self, report: &'static str) -> Self {
-        Self {
-            report: Some(report),
-            ..self
-        }
+    fn reports(mut self, key: &'static str) -> Self {
+        self.report = Some(key);
+        self
     }
 
-    /// Whether it can ever succeed here, and change something.
+    pub(super) fn all_obstacles(&self) -> impl Iterator<Item = &Obstacle> {
+        self.pointless.iter().chain(&self.obstacles)
+    }
+
+    /// Whether the action can ever succeed here, and change something.
     pub(super) fn is_sensible(&self) -> bool {
         !self.effects.is_empty()
             && self
-                .basics
-                .iter()
-                .chain(&self.obstacles)
-                .all(|obstacle| obstacle.test != Expr::TRUE)
+                .all_obstacles()
+                .all(|obstacle| obstacle.when != Expr::TRUE)
     }
 }
 
 impl RoomScope<'_> {
-    /// As taking what one has already is.
+    /// Whether a command is pointless, as it is to take what one already has.
     pub(crate) fn is_pointless(&self, command: &Command) -> Expr {
-        Expr::any_of(
-            self.rule(command)
-                .basics
-                .into_iter()
-                .map(|obstacle| obstacle.test),
-        )
+        let obstacles = self.rule(command).pointless;
+        Expr::any_of(obstacles.into_iter().map(|obstacle| obstacle.when))
     }
 
+    /// What the world does with a command in this room if the author says nothing.
     pub(super) fn rule(&self, command: &Command) -> ActionRule {
         let rule = ActionRule::default();
-        let Some(Noun { item: id, .. }) = command.noun else {
+        let Some(noun) = command.noun else {
             return match command.verb {
                 Verb::Wait => rule.reports("done-wait"),
                 _ => rule,
             };
         };
-        let (item, second) = (&self.world[id], command.second.map(|noun| noun.item));
-        if matches!(command.verb, Verb::Examine | Verb::Read) {
-            let rule = rule.fails(self.room.darkness.clone(), "reason-too-dark");
-            return match command.verb {
-                Verb::Read => rule.reports("done-read"),
-                _ => rule.reports("done-examine"),
-            };
+        match command.verb {
+            Verb::Examine => self.needing_light(rule).reports("done-examine"),
+            Verb::Read => self.needing_light(rule).reports("done-read"),
+            _ => self.handling_rule(noun.item, command),
         }
-        let rule = rule
-            .pointless(!self.reachable(id), "reason-out-of-reach")
-            .pointless(
-                second
-                    .filter(|_| command.topic().is_none())
-                    .map_or(Expr::FALSE, |second| !self.reachable(second)),
-                "reason-second-out-of-reach",
-            );
-        let is_lockable = item.can_lock();
-        let is_switched = matches!(item.flame, Flame::Switched(_));
+    }
+
+    fn needing_light(&self, rule: ActionRule) -> ActionRule {
+        rule.fails_if(self.room.darkness.clone(), "reason-too-dark")
+    }
+
+    /// The rule of a command whose nouns must be within reach. `id` is its first noun.
+    fn handling_rule(&self, id: ItemId, command: &Command) -> ActionRule {
+        let second_is_out_of_reach = match command.physical_second() {
+            Some(second) => !self.reachable(second.item),
+            None => Expr::FALSE,
+        };
+        let rule = ActionRule::default()
+            .pointless_if(!self.reachable(id), "reason-out-of-reach")
+            .pointless_if(second_is_out_of_reach, "reason-second-out-of-reach");
+
+        let item = &self.world[id];
+        let second = command.second.map(|second| second.item);
+        let vessel = command.vessel.map(|vessel| vessel.item);
         match (command.verb, second) {
             (Verb::Take, _) => self.take(rule, id, second),
-            (Verb::Drop, _) => {
-                let floor = item.moving(&Place::Room(Relation::In, self.room.name.clone()));
-                rule.pointless(!item.is_held(), "reason-not-held")
-                    .refused(floor.is_none(), "reason-no-place-here")
-                    .does(floor)
+            (Verb::Drop, _) => self.drop_here(rule, item),
+            (Verb::Put, Some(target)) => self.put(rule, id, command.relation, target),
+            (Verb::Give, Some(recipient)) => self.give(rule, item, recipient),
+            (Verb::Wear, _) => wear(rule, item),
+            (Verb::Remove, _) => remove(rule, item),
+            (Verb::Open, _) => open(rule, item),
+            (Verb::Close, _) => close(rule, item),
+            (Verb::Lock | Verb::Unlock, _) if !item.can_lock() => {
+                rule.fails_if(Expr::TRUE, "reason-no-lock")
             }
-            (Verb::Put, Some(second)) => self.put(rule, id, command.relation, second),
-            (Verb::Give, Some(second)) => {
-                let gift = item
-                    .moving(&Place::Item(Relation::Of, second))
-                    .filter(|_| item.takers.contains(&second));
-                rule.pointless(!item.is_held(), "reason-not-held")
-                    .pointless(
-                        self.world[second].kind != ItemKind::Actor,
-                        "reason-not-alive",
-                    )
-                    .fails(gift.is_none(), "reason-unwanted")
-                    .does(gift)
-            }
-            (Verb::Wear, _) => rule
-                .pointless(
-                    item.is_in(|place| *place == Place::WORN),
-                    "reason-already-worn",
-                )
-                .pointless(!item.is_held(), "reason-not-held")
-                .fails(!item.places.contains(&Place::WORN), "reason-not-wearable")
-                .does(item.moving(&Place::WORN)),
-            (Verb::Remove, _) => rule
-                .pointless(
-                    !item.is_in(|place| *place == Place::WORN),
-                    "reason-not-worn",
-                )
-                .fails(!item.places.contains(&Place::HELD), "reason-not-removable")
-                .does(item.moving(&Place::HELD)),
-            (Verb::Open, _) => rule
-                .pointless(item.is(Latch::Open), "reason-already-open")
-                .fails(item.latch.is_none(), "reason-does-not-open")
-                .fails(item.is(Latch::Locked), "reason-locked")
-                .does(item.latching(Latch::Open)),
-            (Verb::Close, _) => rule
-                .pointless(item.is_shut(), "reason-already-closed")
-                .fails(item.latch.is_none(), "reason-does-not-close")
-                .does(item.latching(Latch::Closed)),
-            (Verb::Lock | Verb::Unlock, _) if !is_lockable => rule.fails(true, "reason-no-lock"),
-            (Verb::Lock, _) => {
-                let rule = rule
-                    .pointless(item.is(Latch::Locked), "reason-already-locked")
-                    .fails(item.is(Latch::Open), "reason-open");
-                self.with_key(rule, item, second)
-                    .does(item.latching(Latch::Locked))
-            }
-            (Verb::Unlock, _) => {
-                let rule = rule.pointless(!item.is(Latch::Locked), "reason-not-locked");
-                self.with_key(rule, item, second)
-                    .does(item.latching(Latch::Closed))
-            }
-            (Verb::Light, _) => rule
-                .pointless(item.is_lit(), "reason-already-lit")
-                .fails(!is_switched, "reason-no-light")
-                .does(item.lighting(true)),
-            (Verb::Extinguish, _) => rule
-                .pointless(Expr::from(is_switched) & !item.is_lit(), "reason-not-lit")
-                .fails(matches!(item.flame, Flame::None), "reason-no-light")
-                .fails(!is_switched, "reason-shines-on")
-                .does(item.lighting(false)),
-            (Verb::Fill, Some(substance)) => self.fill(rule, id, substance),
-            (Verb::Pour, _) => {
-                self.pour(rule, id, command.vessel.map(|vessel| vessel.item), second)
-            }
+            (Verb::Lock, _) => self.lock(rule, item, second),
+            (Verb::Unlock, _) => self.unlock(rule, item, second),
+            (Verb::Light, _) => light(rule, item),
+            (Verb::Extinguish, _) => extinguish(rule, item),
+            (Verb::Fill, Some(substance)) => self.fill(rule, item, substance),
+            (Verb::Pour, _) => self.pour(rule, id, vessel, second),
             (Verb::Drink, _) => rule
-                .fails(item.kind != ItemKind::Substance, "reason-not-a-drink")
+                .fails_if(item.kind != ItemKind::Substance, "reason-not-a-drink")
                 .reports("done-drink"),
             (Verb::Talk, _) => rule.reports("done-talk"),
             (Verb::Ask, _) => rule.reports("done-ask"),
@@ -191,77 +144,104 @@ impl RoomScope<'_> {
     }
 
     fn take(&self, rule: ActionRule, id: ItemId, from: Option<ItemId>) -> ActionRule {
-        let (world, item) = (self.world, &self.world[id]);
-        let is_anothers = |place: &Place| match *place {
-            Place::Item(_, owner) => {
-                owner != ItemId::PLAYER && world[owner].kind == ItemKind::Actor
-            }
-            _ => false,
-        };
-        rule.pointless(item.is_held(), "reason-already-held")
-            .pointless(
-                from.map_or(Expr::FALSE, |from| !world.is_within(id, from)),
-                "reason-not-there",
-            )
-            .fails(item.kind == ItemKind::Substance, "reason-needs-vessel")
-            .fails(item.kind == ItemKind::Actor, "reason-not-portable")
-            .fails(!item.places.contains(&Place::HELD), "reason-fixed")
-            .fails(item.is_in(is_anothers), "reason-held-by-another")
-            .does(item.moving(&Place::HELD))
+        let world = self.world;
+        let item = &world[id];
+        let is_elsewhere = from.map_or(Expr::FALSE, |from| !world.is_within(id, from));
+        let is_held_by_another = item.is_in_any(|place| {
+            place.holder().is_some_and(|holder| {
+                holder != ItemId::PLAYER && world[holder].kind == ItemKind::Actor
+            })
+        });
+        rule.pointless_if(item.is_held(), "reason-already-held")
+            .pointless_if(is_elsewhere, "reason-not-there")
+            .fails_if(item.kind == ItemKind::Substance, "reason-needs-vessel")
+            .fails_if(item.kind == ItemKind::Actor, "reason-not-portable")
+            .fails_if(!item.places.contains(&Place::HELD), "reason-fixed")
+            .fails_if(is_held_by_another, "reason-held-by-another")
+            .does(item.move_effect(&Place::HELD))
+    }
+
+    fn drop_here(&self, rule: ActionRule, item: &Item) -> ActionRule {
+        let effect = item.move_effect(&Place::Room(Relation::In, self.name().clone()));
+        rule.pointless_if(!item.is_held(), "reason-not-held")
+            .refused_if(effect.is_none(), "reason-no-place-here")
+            .does(effect)
     }
 
     fn put(&self, rule: ActionRule, id: ItemId, relation: Relation, target: ItemId) -> ActionRule {
-        let (item, holder) = (&self.world[id], &self.world[target]);
-        let moving = item.moving(&Place::Item(relation, target));
-        let unfit = if relation == Relation::In {
-            "reason-nothing-goes-in"
-        } else {
-            "reason-nothing-stays-on"
+        let item = &self.world[id];
+        let holder = &self.world[target];
+        let effect = item.move_effect(&Place::Item(relation, target));
+        let makes_cycle = Expr::from(id == target) | self.world.is_within(target, id);
+        let is_shut_out = Expr::from(relation == Relation::In) & holder.is_shut();
+        let holds_nothing = match relation {
+            Relation::In => "reason-nothing-goes-in",
+            _ => "reason-nothing-stays-on",
         };
-        rule.pointless(!item.is_held(), "reason-not-held")
-            .fails(
-                Expr::from(id == target) | self.world.is_within(target, id),
-                "reason-inside-itself",
-            )
-            .fails(!holder.holds.contains(&relation), unfit)
-            .fails(
-                Expr::from(relation == Relation::In) & holder.is_shut(),
-                "reason-second-closed",
-            )
-            .refused(moving.is_none(), "reason-no-place-there")
-            .does(moving)
+        rule.pointless_if(!item.is_held(), "reason-not-held")
+            .fails_if(makes_cycle, "reason-inside-itself")
+            .fails_if(!holder.holds.contains(&relation), holds_nothing)
+            .fails_if(is_shut_out, "reason-second-closed")
+            .refused_if(effect.is_none(), "reason-no-place-there")
+            .does(effect)
     }
 
-    fn with_key(&self, rule: ActionRule, item: &Item, offered: Option<ItemId>) -> ActionRule {
+    fn give(&self, rule: ActionRule, item: &Item, recipient: ItemId) -> ActionRule {
+        let is_alive = self.world[recipient].kind == ItemKind::Actor;
+        let effect = if item.takers.contains(&recipient) {
+            item.move_effect(&Place::Item(Relation::Of, recipient))
+        } else {
+            None
+        };
+        rule.pointless_if(!item.is_held(), "reason-not-held")
+            .pointless_if(!is_alive, "reason-not-alive")
+            .fails_if(effect.is_none(), "reason-unwanted")
+            .does(effect)
+    }
+
+    fn lock(&self, rule: ActionRule, item: &Item, named_key: Option<ItemId>) -> ActionRule {
+        let rule = rule
+            .pointless_if(item.latch_is(Latch::Locked), "reason-already-locked")
+            .fails_if(item.latch_is(Latch::Open), "reason-open");
+        self.needing_key(rule, item, named_key)
+            .does(item.latch_effect(Latch::Locked))
+    }
+
+    fn unlock(&self, rule: ActionRule, item: &Item, named_key: Option<ItemId>) -> ActionRule {
+        let rule = rule.pointless_if(!item.latch_is(Latch::Locked), "reason-not-locked");
+        self.needing_key(rule, item, named_key)
+            .does(item.latch_effect(Latch::Closed))
+    }
+
+    /// The player must carry the item's key. A command need not name the key, but must name no
+    /// other.
+    fn needing_key(&self, rule: ActionRule, item: &Item, named_key: Option<ItemId>) -> ActionRule {
+        let is_wrong_key = named_key.is_some() && named_key != item.key;
         let has_key = item.key.map_or(Expr::FALSE, |key| self.is_carried(key));
-        let unheld = if offered.is_some() {
-            "reason-second-not-held"
-        } else {
-            "reason-no-key"
+        let lacks_key = match named_key {
+            Some(_) => "reason-second-not-held",
+            None => "reason-no-key",
         };
-        rule.fails(offered.is_some() && offered != item.key, "reason-wrong-key")
-            .fails(!has_key, unheld)
+        rule.fails_if(is_wrong_key, "reason-wrong-key")
+            .fails_if(!has_key, lacks_key)
     }
 
-    fn fill(&self, rule: ActionRule, id: ItemId, substance: ItemId) -> ActionRule {
-        let vessel = &self.world[id];
-        let sources = self
+    fn fill(&self, rule: ActionRule, vessel: &Item, substance: ItemId) -> ActionRule {
+        let usable_sources = self
             .holders(substance)
-            .filter(|(source, _)| self.world[*source].source_of.contains(&substance));
-        let has_source = Expr::any_of(sources.map(|(source, flows)| flows & self.at_hand(source)));
-        rule.pointless(
-            Expr::from(vessel.contents.is_some()) & !vessel.is_empty(),
-            "reason-full",
-        )
-        .fails(
-            !vessel.vessel_for.contains(&substance),
-            "reason-wrong-vessel",
-        )
-        .fails(vessel.is_shut(), "reason-closed")
-        .fails(!has_source, "reason-not-enough")
-        .does(vessel.filling(Some(substance)))
+            .filter(|holder| self.world[holder.item].source_of.contains(&substance))
+            .map(|source| source.is_exposed & self.is_at_hand(source.item));
+        let has_source = Expr::any_of(usable_sources);
+        let is_full = Expr::from(vessel.contents.is_some()) & !vessel.is_empty();
+        let suits_substance = vessel.vessel_for.contains(&substance);
+        rule.pointless_if(is_full, "reason-full")
+            .fails_if(!suits_substance, "reason-wrong-vessel")
+            .fails_if(vessel.is_shut(), "reason-closed")
+            .fails_if(!has_source, "reason-not-enough")
+            .does(vessel.fill_effect(substance))
     }
 
+    /// Pouring empties the vessel `from`. It also fills `target`, if that can hold the substance.
     fn pour(
         &self,
         rule: ActionRule,
@@ -269,30 +249,65 @@ impl RoomScope<'_> {
         from: Option<ItemId>,
         target: Option<ItemId>,
     ) -> ActionRule {
+        let world = self.world;
+        let is_substance = world[substance].kind == ItemKind::Substance;
         let has_some = from.map_or(Expr::FALSE, |from| {
-            self.world[from].is_full_of(substance) & self.is_carried(from)
+            world[from].is_full_of(substance) & self.is_carried(from)
         });
+        let is_shut_in = from.map_or(Expr::FALSE, |from| world[from].is_shut());
         let rule = rule
-            .pointless(
-                self.world[substance].kind != ItemKind::Substance,
-                "reason-nothing-to-pour",
-            )
-            .pointless(!has_some, "reason-carrying-none")
-            .pointless(from == target, "reason-already-there")
-            .pointless(
-                from.map_or(Expr::FALSE, |from| self.world[from].is_shut()),
-                "reason-vessel-closed",
-            )
-            .does(from.and_then(|from| self.world[from].filling(None)));
-        match target
-            .map(|target| &self.world[target])
-            .filter(|target| target.vessel_for.contains(&substance))
-        {
-            Some(vessel) => rule
-                .fails(vessel.is_shut(), "reason-second-closed")
-                .fails(!vessel.is_empty(), "reason-second-full")
-                .does(vessel.filling(Some(substance))),
-            None => rule,
+            .pointless_if(!is_substance, "reason-nothing-to-pour")
+            .pointless_if(!has_some, "reason-carrying-none")
+            .pointless_if(from == target, "reason-already-there")
+            .pointless_if(is_shut_in, "reason-vessel-closed")
+            .does(from.and_then(|from| world[from].empty_effect()));
+
+        match target.map(|target| &world[target]) {
+            Some(vessel) if vessel.vessel_for.contains(&substance) => rule
+                .fails_if(vessel.is_shut(), "reason-second-closed")
+                .fails_if(!vessel.is_empty(), "reason-second-full")
+                .does(vessel.fill_effect(substance)),
+            _ => rule,
         }
     }
+}
+
+fn wear(rule: ActionRule, item: &Item) -> ActionRule {
+    rule.pointless_if(item.is_in(&Place::WORN), "reason-already-worn")
+        .pointless_if(!item.is_held(), "reason-not-held")
+        .fails_if(!item.places.contains(&Place::WORN), "reason-not-wearable")
+        .does(item.move_effect(&Place::WORN))
+}
+
+fn remove(rule: ActionRule, item: &Item) -> ActionRule {
+    rule.pointless_if(!item.is_in(&Place::WORN), "reason-not-worn")
+        .fails_if(!item.places.contains(&Place::HELD), "reason-not-removable")
+        .does(item.move_effect(&Place::HELD))
+}
+
+fn open(rule: ActionRule, item: &Item) -> ActionRule {
+    rule.pointless_if(item.latch_is(Latch::Open), "reason-already-open")
+        .fails_if(item.latch.is_none(), "reason-does-not-open")
+        .fails_if(item.latch_is(Latch::Locked), "reason-locked")
+        .does(item.latch_effect(Latch::Open))
+}
+
+fn close(rule: ActionRule, item: &Item) -> ActionRule {
+    rule.pointless_if(item.is_shut(), "reason-already-closed")
+        .fails_if(item.latch.is_none(), "reason-does-not-close")
+        .does(item.latch_effect(Latch::Closed))
+}
+
+fn light(rule: ActionRule, item: &Item) -> ActionRule {
+    rule.pointless_if(item.is_lit(), "reason-already-lit")
+        .fails_if(!item.is_switched(), "reason-no-light")
+        .does(item.light_effect())
+}
+
+fn extinguish(rule: ActionRule, item: &Item) -> ActionRule {
+    let is_already_out = Expr::from(item.is_switched()) & !item.is_lit();
+    rule.pointless_if(is_already_out, "reason-not-lit")
+        .fails_if(matches!(item.flame, Flame::None), "reason-no-light")
+        .fails_if(!item.is_switched(), "reason-shines-on")
+        .does(item.extinguish_effect())
 }

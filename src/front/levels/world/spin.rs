@@ -1,4 +1,5 @@
-//! How a game is told. Nothing here reaches its logic.
+//! The spin: the person, the tense and the point of view in which a game is told. The spin changes
+//! only a game's prose, and never its logic.
 
 use crate::front::language::english::Tense;
 use crate::model::program::Name;
@@ -14,7 +15,7 @@ pub(crate) enum Person {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Spin {
-    /// The person in which the focal actor is told. All others are told in the third.
+    /// The person in which the focal actor is told. All other actors are told in the third.
     pub(crate) person: Person,
     pub(crate) tense: Tense,
     /// The focal actor, if that is not the player.

@@ -1,303 +1,268 @@
-//! Fills the slots of a text, such as `{actor}` and `{keep}`, as the spin has it.
+//! Fills the slots of a text with names, pronouns and verbs, in the person and tense of the spin.
 
-use super::{Command, ItemId, Noun, Person, World};
+use super::command::{Command, Noun};
+use super::item::ItemId;
+use super::registry::World;
+use super::slot::{LeadingSlot, Slot, leading_slot};
+use super::spin::Person;
 use crate::front::language::english::{
     CONJUNCTIONS, FIRST_PERSON, Pronoun, Role, SECOND_PERSON, Subject, Tense, analyse, conjugate,
     possessive,
 };
 use crate::front::language::{ends_sentence, first_letter};
 use crate::front::levels::core::Opening;
-use crate::model::program::Name;
-use crate::support::diagnostic::{Code, Diagnostic, capitalised};
+use crate::support::diagnostic::{Diagnostic, capitalised};
 
-fn slot_error(slot: &str, problem: &str, hint: &str) -> Diagnostic {
-    Diagnostic::error(Code::UnknownName, format!("`{{{slot}}}` {problem}")).hint(hint)
+/// The words that fill one slot.
+struct Phrase {
+    words: String,
+    /// What a verb must agree with, if these words are the subject of their sentence.
+    subject: Option<Subject>,
 }
 
-enum Slot<'t> {
-    /// An item by its name. `None` leaves the role to its place in the sentence.
-    Named(Noun, Option<Role>),
-    /// A pronoun for the player.
-    Pronoun(Role),
-    /// A verb, with its past if the author gives one.
-    Verb(&'t str, Option<&'t str>),
-}
-
-#[derive(Default)]
-struct Sentence {
-    /// The latest subject, with where it ends in the text.
-    subject: Option<(Subject, usize)>,
-    /// The latest of a command's nouns to be named.
-    topic: Option<ItemId>,
-    /// Where the latest slot ends.
-    end: usize,
-}
-
-impl Sentence {
-    /// Whether a verb that comes after `text` agrees with the subject: it is at most a word away, or follows an "and".
-    fn governs(&self, as_written: Subject, text: &str) -> bool {
-        let Some((_, end)) = self.subject else {
-            return false;
+impl Phrase {
+    fn in_role(words: String, role: Role, agreement: Subject) -> Self {
+        let subject = match role {
+            Role::Subject => Some(agreement),
+            Role::Object | Role::Owner | Role::Reflexive => None,
         };
-        let mut words = text[end..].split_whitespace().rev();
-        let is_joined = |word: &str| word.ends_with(',') || CONJUNCTIONS.contains(&word);
-        (end == self.end && words.clone().nth(1).is_none())
-            || (as_written == Subject::Many && words.next().is_some_and(is_joined))
+        Self { words, subject }
     }
 }
 
-/// The slot that `text` starts with, and what follows it.
-fn braced(text: &str) -> Option<(&str, &str)> {
-    let text = text.strip_prefix('{')?;
-    let (inside, rest) = text.split_at(text.find(['{', '}'])?);
-    let is_word = inside.starts_with(char::is_alphabetic)
-        && inside
-            .chars()
-            .all(|c| c.is_alphabetic() || "-/'’ ".contains(c));
-    (is_word
-        || inside
-            .get(..4)
-            .is_some_and(|start| start.eq_ignore_ascii_case("the ")))
-    .then_some((inside, rest.strip_prefix('}')?))
+/// What the slots so far have told of the current sentence. Offsets count in the filled text.
+#[derive(Default)]
+struct Sentence {
+    subject: Option<Subject>,
+    /// The offset at which the latest subject ends.
+    subject_end: usize,
+    /// The latest of a command's nouns to be named.
+    last_named: Option<ItemId>,
+    /// The offset at which the latest slot ends.
+    slot_end: usize,
 }
 
-/// In `“Stop!” you say`, the sentence goes on.
-fn ends_a_sentence(html: &str) -> bool {
+impl Sentence {
+    /// Whether a verb that comes after `text` belongs to the latest subject. It does if it is at
+    /// most one word away, or if it is written in its plain form after a comma or an "and".
+    fn subject_governs_verb(&self, written_for: Subject, text: &str) -> bool {
+        if self.subject.is_none() {
+            return false;
+        }
+        let mut words_between = text[self.subject_end..].split_whitespace();
+        if self.subject_end == self.slot_end && words_between.clone().nth(1).is_none() {
+            return true;
+        }
+        written_for == Subject::Many
+            && words_between
+                .next_back()
+                .is_some_and(|word| word.ends_with(',') || CONJUNCTIONS.contains(&word))
+    }
+}
+
+/// Whether a new sentence starts after `html`. After the quotation in `“Stop!” you say`, none does.
+fn is_sentence_boundary(html: &str) -> bool {
     let mut html = html.trim_end_matches(['“', '‘']).trim_end();
-    while let Some((before, tag)) = html
-        .strip_suffix('>')
-        .and_then(|rest| rest.rsplit_once('<'))
+    while let Some(unclosed) = html.strip_suffix('>')
+        && let Some((before, tag)) = unclosed.rsplit_once('<')
     {
         if tag.eq_ignore_ascii_case("p") {
             return true;
         }
         html = before.trim_end();
     }
-    ends_sentence(html)
-        && !["!”", "?”", "!\"", "?\""]
-            .iter()
-            .any(|end| html.ends_with(end))
+    let ends_with_quoted_cry = ["!”", "?”", "!\"", "?\""]
+        .iter()
+        .any(|end| html.ends_with(end));
+    ends_sentence(html) && !ends_with_quoted_cry
+}
+
+/// The state of filling one text, from left to right.
+struct Filler<'a> {
+    world: &'a World,
+    /// The command that a message of the catalogue is about. An author's text has none.
+    command: Option<&'a Command>,
+    opening: Opening,
+    /// The filled text so far.
+    text: String,
+    sentence: Sentence,
+}
+
+impl Filler<'_> {
+    fn push_slot(&mut self, slot: &LeadingSlot<'_>) -> Result<(), Diagnostic> {
+        let since_last_slot = &self.text[self.sentence.slot_end..];
+        let starts_sentence = self.starts_sentence_after(since_last_slot);
+        if starts_sentence || since_last_slot.contains(['.', '!', '?']) {
+            self.sentence = Sentence::default();
+        }
+
+        let world = self.world;
+        let phrase = match world.parse_slot(slot.inside, self.command)? {
+            Slot::Verb { present, past } => Phrase {
+                words: self.verb(present, past)?,
+                subject: None,
+            },
+            Slot::Pronoun(role) => world.pronoun(world.noun(ItemId::PLAYER), role),
+            Slot::Named { noun, role } => {
+                let role = match role {
+                    Some(role) => role,
+                    None if starts_sentence || self.starts_with_verb(slot.rest) => Role::Subject,
+                    None => Role::Object,
+                };
+                self.refer_to(noun, role)
+            }
+        };
+
+        let asks_for_capital = slot.inside != "I" && slot.inside.starts_with(char::is_uppercase);
+        if starts_sentence || asks_for_capital {
+            self.text.push_str(&capitalised(&phrase.words));
+        } else {
+            self.text.push_str(&phrase.words);
+        }
+        if phrase.subject.is_some() {
+            self.sentence.subject = phrase.subject;
+            self.sentence.subject_end = self.text.len();
+        }
+        self.sentence.slot_end = self.text.len();
+        Ok(())
+    }
+
+    /// Whether the next slot starts a sentence, given the text since the slot before it.
+    fn starts_sentence_after(&self, since_last_slot: &str) -> bool {
+        let typography = self.world.language.typography();
+        let starts_text = self.sentence.slot_end == 0
+            && first_letter(since_last_slot).is_none()
+            && !typography.starts_with_closing_mark(since_last_slot);
+        if starts_text {
+            self.opening == Opening::Sentence
+        } else {
+            is_sentence_boundary(since_last_slot)
+        }
+    }
+
+    fn starts_with_verb(&self, template: &str) -> bool {
+        let Some(next) = leading_slot(template.trim_start()) else {
+            return false;
+        };
+        let slot = self.world.parse_slot(next.inside, self.command);
+        matches!(slot, Ok(Slot::Verb { .. }))
+    }
+
+    /// A verb in the spin's tense. It agrees with its subject, or else stays as it is written.
+    fn verb(&mut self, present: &str, past: Option<&str>) -> Result<String, Diagnostic> {
+        let (plain, written_for) = analyse(&present.to_lowercase());
+        if !self.sentence.subject_governs_verb(written_for, &self.text) {
+            self.sentence.subject = None;
+        }
+        if self.command.is_none() && self.sentence.subject.is_none() && past.is_none() {
+            self.world.check_meant_as_verb(present)?;
+        }
+        let tense = self.world.spin.tense;
+        if tense == Tense::Past
+            && let Some(past) = past
+        {
+            return Ok(past.to_owned());
+        }
+        let subject = self.sentence.subject.unwrap_or(written_for);
+        Ok(conjugate(&plain, subject, tense))
+    }
+
+    /// The words for an item. A sentence about a command uses a pronoun for an item that it has
+    /// just named, and a reflexive pronoun for what acts on itself.
+    fn refer_to(&mut self, noun: Noun, role: Role) -> Phrase {
+        let world = self.world;
+        let Some(command) = self.command else {
+            return world.name_or_pronoun(noun, role);
+        };
+        if noun.item == ItemId::PLAYER {
+            return match role {
+                Role::Object => world.pronoun(noun, Role::Reflexive),
+                _ => world.name_or_pronoun(noun, role),
+            };
+        }
+        let previous = self.sentence.last_named.replace(noun.item);
+        if previous != Some(noun.item) {
+            world.name_or_pronoun(noun, role)
+        } else if role == Role::Object && command.noun == command.second {
+            world.pronoun(noun, Role::Reflexive)
+        } else {
+            world.pronoun(noun, role)
+        }
+    }
 }
 
 impl World {
-    /// A warning for an author's text with a slot that gives English, in a game of another language.
-    pub(super) fn foreign_slot(&self, html: &str) -> Option<Diagnostic> {
-        let slots = html
-            .match_indices('{')
-            .filter_map(|(at, _)| Some(braced(&html[at..])?.0));
-        let slot = slots
-            .filter(|_| !self.language.is_told_in_english())
-            .find(|slot| !slot.to_lowercase().starts_with("the "))?;
-        let hint =
-            "write the words out; {the ITEM} works in any language, and &#123; gives a plain brace";
-        Some(slot_error(slot, "follows the spin, which works only in English", hint).into_warning())
-    }
-
-    /// With a `command`, `{the noun}` and `{the second}` are its nouns.
-    pub(super) fn fill(
+    /// Fills every slot of a text. With a `command`, `{the noun}` and `{the second}` are its nouns.
+    pub(super) fn fill_template(
         &self,
         template: &str,
         command: Option<&Command>,
         opening: Opening,
     ) -> Result<String, Diagnostic> {
-        let (mut text, mut rest, mut sentence) = (String::new(), template, Sentence::default());
-        while let Some(at) = rest.find('{') {
-            text.push_str(&rest[..at]);
-            let Some((inside, after)) = braced(&rest[at..]) else {
-                text.push('{');
-                rest = &rest[at + 1..];
-                continue;
-            };
-            rest = after;
-            let between = &text[sentence.end..];
-            let is_start = sentence.end == 0
-                && first_letter(between).is_none()
-                && !self.language.typography().starts_with_closing_mark(between);
-            let is_first = if is_start {
-                opening == Opening::Sentence
-            } else {
-                ends_a_sentence(between)
-            };
-            if is_first || between.contains(['.', '!', '?']) {
-                sentence = Sentence::default();
-            }
-            let has_verb = || {
-                braced(rest.trim_start())
-                    .is_some_and(|(next, _)| matches!(self.slot(next, command), Ok(Slot::Verb(..))))
-            };
-            let (words, subject) = match self.slot(inside, command)? {
-                Slot::Verb(verb, past) => {
-                    let (plain, as_written) = analyse(&verb.to_lowercase());
-                    sentence.subject = sentence
-                        .subject
-                        .filter(|_| sentence.governs(as_written, &text));
-                    if command.is_none() && sentence.subject.is_none() && past.is_none() {
-                        self.could_be_verb(verb)?;
-                    }
-                    let subject = sentence.subject.map_or(as_written, |(subject, _)| subject);
-                    let own_past = past.filter(|_| self.spin.tense == Tense::Past);
-                    (
-                        own_past.map_or_else(
-                            || conjugate(&plain, subject, self.spin.tense),
-                            str::to_owned,
-                        ),
-                        None,
-                    )
-                }
-                Slot::Pronoun(role) => self.pronoun(self.noun(ItemId::PLAYER), role),
-                Slot::Named(noun, role) => {
-                    let role = role.unwrap_or(if is_first || has_verb() {
-                        Role::Subject
-                    } else {
-                        Role::Object
-                    });
-                    let is_topic = command.is_some()
-                        && noun.item != ItemId::PLAYER
-                        && sentence.topic.replace(noun.item) == Some(noun.item);
-                    let role =
-                        if noun.item == ItemId::PLAYER && role == Role::Object && command.is_some()
-                        {
-                            Role::Reflexive
-                        } else {
-                            role
-                        };
-                    let is_itself = is_topic
-                        && role == Role::Object
-                        && command.is_some_and(|command| command.noun == command.second);
-                    let role = if is_itself { Role::Reflexive } else { role };
-                    if is_topic || role == Role::Reflexive {
-                        self.pronoun(noun, role)
-                    } else {
-                        self.named(noun, role)
-                    }
-                }
-            };
-            let is_capital = is_first || (inside != "I" && inside.starts_with(char::is_uppercase));
-            text.push_str(&if is_capital {
-                capitalised(&words)
-            } else {
-                words
-            });
-            (sentence.subject, sentence.end) = (
-                subject
-                    .map(|subject| (subject, text.len()))
-                    .or(sentence.subject),
-                text.len(),
-            );
-        }
-        Ok(text + rest)
-    }
-
-    /// Refuses the name of an item or a number in a slot that has no subject, where it is no verb.
-    fn could_be_verb(&self, word: &str) -> Result<(), Diagnostic> {
-        let (meant, example) = match Name::new(word) {
-            name if self.id(&name).is_some() => {
-                (format!("item, write {{the {word}}}"), "{ring/rang}")
-            }
-            name if self.author_numbers.contains(&name) => (
-                format!("number, end the string and write (show {word})"),
-                "{score/scored}",
-            ),
-            _ => return Ok(()),
+        let mut filler = Filler {
+            world: self,
+            command,
+            opening,
+            text: String::new(),
+            sentence: Sentence::default(),
         };
-        let hint = format!("for the {meant}; for the verb, give its past too, as in {example}");
-        Err(slot_error(word, "would be told as a verb", &hint))
-    }
-
-    fn slot<'t>(&self, inside: &'t str, command: Option<&Command>) -> Result<Slot<'t>, Diagnostic> {
-        let lower = inside.to_lowercase().replace('’', "'");
-        let (name, role) = lower
-            .strip_suffix("'s")
-            .map_or((&*lower, None), |name| (name, Some(Role::Owner)));
-        if let Some(id) = name.strip_prefix("the ").map(str::trim) {
-            let bound = command.and_then(|command| {
-                if id == "noun" {
-                    command.noun
-                } else {
-                    command.second
-                }
-            });
-            let noun = bound.or_else(|| Some(self.noun(self.id(&Name::new(id))?)));
-            return noun
-                .map(|noun| Slot::Named(noun, role))
-                .ok_or_else(|| self.no_such_item(id));
+        let mut rest = template;
+        while let Some(brace) = rest.find('{') {
+            filler.text.push_str(&rest[..brace]);
+            if let Some(slot) = leading_slot(&rest[brace..]) {
+                filler.push_slot(&slot)?;
+                rest = slot.rest;
+            } else {
+                filler.text.push('{');
+                rest = &rest[brace + 1..];
+            }
         }
-        Ok(match name {
-            "actor" => Slot::Named(self.noun(ItemId::PLAYER), role.or(Some(Role::Subject))),
-            "i" => Slot::Pronoun(Role::Subject),
-            "me" => Slot::Pronoun(Role::Object),
-            "my" => Slot::Pronoun(Role::Owner),
-            "myself" => Slot::Pronoun(Role::Reflexive),
-            _ if strsim::osa_distance(name, "actor") == 1
-                || ["you", "your", "player"].contains(&name) =>
-            {
-                let hint = "for the player, write {actor}, {actor's}, {I}, {me}, {my} or {myself}";
-                return Err(slot_error(inside, "stands for nothing", hint));
-            }
-            _ if name.contains(' ') => {
-                let hint =
-                    "a verb's slot holds one word, as in {do} not; for a plain brace, write &#123;";
-                return Err(slot_error(inside, "stands for nothing", hint));
-            }
-            _ => inside
-                .split_once('/')
-                .map_or(Slot::Verb(inside, None), |(verb, past)| {
-                    Slot::Verb(verb, Some(past))
-                }),
-        })
+        Ok(filler.text + rest)
     }
 
+    /// The grammatical person in which an item is told.
     fn person(&self, item: ItemId) -> Person {
-        let focus = self
-            .spin
-            .focus
-            .as_ref()
-            .and_then(|name| self.id(name))
-            .unwrap_or(ItemId::PLAYER);
-        if item == focus {
+        let focus = self.spin.focus.as_ref().and_then(|name| self.id(name));
+        if item == focus.unwrap_or(ItemId::PLAYER) {
             self.spin.person
         } else {
             Person::Third
         }
     }
 
-    /// Also gives what a verb would have to agree with.
-    fn pronoun(&self, noun: Noun, role: Role) -> (String, Option<Subject>) {
-        let (forms, subject) = match (self.person(noun.item), self.name(noun).pronoun) {
-            (Person::First, _) => (FIRST_PERSON, Subject::I),
-            (Person::Second, _) => (SECOND_PERSON, Subject::Many),
-            (Person::Third, own) => (
-                own.forms(),
-                if own == Pronoun::They {
-                    Subject::Many
-                } else {
-                    Subject::One
-                },
-            ),
+    fn pronoun(&self, noun: Noun, role: Role) -> Phrase {
+        let pronoun = self.name(noun).pronoun;
+        let person = self.person(noun.item);
+        let forms = match person {
+            Person::First => FIRST_PERSON,
+            Person::Second => SECOND_PERSON,
+            Person::Third => pronoun.forms(),
         };
-        (
-            forms[role as usize].to_owned(),
-            (role == Role::Subject).then_some(subject),
-        )
+        let agreement = match person {
+            Person::First => Subject::I,
+            Person::Second => Subject::Many,
+            Person::Third if pronoun == Pronoun::They => Subject::Many,
+            Person::Third => Subject::One,
+        };
+        Phrase::in_role(forms[role as usize].to_owned(), role, agreement)
     }
 
-    fn named(&self, noun: Noun, role: Role) -> (String, Option<Subject>) {
-        if self.person(noun.item) != Person::Third {
+    /// An item's name, or its pronoun where a name will not do: in the first or the second person,
+    /// and in a reflexive role.
+    fn name_or_pronoun(&self, noun: Noun, role: Role) -> Phrase {
+        if self.person(noun.item) != Person::Third || role == Role::Reflexive {
             return self.pronoun(noun, role);
         }
         let name = &self.name(noun).forms;
-        let words = name.definite().to_owned();
-        match role {
-            Role::Owner => (possessive(&words, name.is_plural), None),
-            Role::Subject => (
-                words,
-                Some(if name.is_plural {
-                    Subject::Many
-                } else {
-                    Subject::One
-                }),
-            ),
-            Role::Object | Role::Reflexive => (words, None),
-        }
+        let words = match role {
+            Role::Owner => possessive(name.definite(), name.is_plural),
+            _ => name.definite().to_owned(),
+        };
+        let agreement = if name.is_plural {
+            Subject::Many
+        } else {
+            Subject::One
+        };
+        Phrase::in_role(words, role, agreement)
     }
 }

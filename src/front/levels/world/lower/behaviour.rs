@@ -1,21 +1,27 @@
-//! How an item behaves: its reactions and replies, what the player believes of it, and its steps.
+//! Lowers how each item behaves: its reactions and replies, what the player believes of it, and its
+//! steps.
 
-use super::WorldForms;
-use super::declare::Declared;
-use super::item::is_trait;
+use super::attribute::ATTRIBUTES;
+use super::declared::{Declared, Entity};
+use super::forms::WorldForms;
 use super::name::NAME_FORMS;
-use super::reaction::REACTION_KINDS;
-use crate::front::levels::core::{Action, Lowerer, Scope, look_up};
-use crate::front::levels::world::behaviour::{Behaviour, Pattern, ReactionKind, Step, Trigger};
+use super::reaction::{lower_reaction, lower_reaction_body};
+use crate::front::levels::core::{Lowerer, Scope, look_up};
+use crate::front::levels::world::behaviour::{
+    Behaviour, KnownVerb, Pattern, REACTION_KINDS, Reaction, ReactionKind, Trigger,
+};
 use crate::front::levels::world::{ItemId, ItemKind, Verb};
 use crate::front::syntax::Form;
-use crate::model::program::{Effect, Expr};
+use crate::model::program::Expr;
 
+/// The forms that give the words for a command that succeeds, each with the verb that it answers.
 const REPLIES: [(&str, Verb); 3] = [
     ("description", Verb::Examine),
     ("reads", Verb::Read),
     ("says", Verb::Talk),
 ];
+
+/// The first words of the forms of a behaviour.
 pub(super) const BEHAVIOUR_FORMS: [&str; 11] = [
     "description",
     "reads",
@@ -30,16 +36,19 @@ pub(super) const BEHAVIOUR_FORMS: [&str; 11] = [
     "seems",
 ];
 
-/// What the forms being read stand in.
+/// What a form stands directly in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Nesting {
-    Top,
-    When,
+enum Parent {
+    Declaration,
+    /// A `when`, or a clause of a `cond`.
+    Condition,
+    /// A `seems`.
     Belief,
 }
 
 impl WorldForms<'_> {
-    /// Gives the behaviour of each item. A verb's reactions apply everywhere, as the player's do.
+    /// Gives the behaviour of each item. A verb's forms become part of the player's behaviour, so
+    /// its reactions apply everywhere.
     pub(crate) fn behaviours(
         &self,
         cx: &mut Lowerer<'_>,
@@ -47,245 +56,255 @@ impl WorldForms<'_> {
     ) -> Vec<Behaviour> {
         let mut behaviours: Vec<Behaviour> =
             self.world.ids().map(|_| Behaviour::default()).collect();
-        self.is_behaviour.set(true);
-        for &Declared { item, verb, forms } in declared {
+        self.is_in_behaviour.set(true);
+        for declaration in declared {
             cx.scope = Scope::default();
-            let owner = item.unwrap_or(ItemId::PLAYER);
-            // What the player believes hides what is true.
-            let is_belief = |form: &&Form| form.calls("seems");
-            let (beliefs, others): (Vec<&Form>, Vec<&Form>) = forms.iter().partition(is_belief);
-            for form in beliefs.into_iter().filter(|_| item.is_some()).chain(others) {
-                let behaviour = &mut behaviours[owner.0];
-                match (form.items(), verb) {
-                    (Some([_, condition]), Some(verb)) if form.calls("known") => {
-                        let known = self.item_test(cx, behaviour, condition);
-                        behaviour.known_verbs.push((verb, known));
-                    }
-                    _ if item.is_none() && form.calls("known") => {}
-                    _ => {
-                        _ = self.behaviour(cx, behaviour, owner, (&Expr::TRUE, Nesting::Top), form)
-                    }
-                }
+            let owner = match declaration.entity {
+                Entity::Item(id) => id,
+                Entity::Verb(_) | Entity::Synonyms => ItemId::PLAYER,
+            };
+            let mut builder = BehaviourBuilder {
+                forms: self,
+                owner,
+                behaviour: &mut behaviours[owner.0],
+                is_in_belief: false,
+            };
+            match declaration.entity {
+                Entity::Item(_) => builder.lower_item(cx, declaration.forms),
+                Entity::Verb(verb) => builder.lower_verb(cx, Some(verb), declaration.forms),
+                Entity::Synonyms => builder.lower_verb(cx, None, declaration.forms),
             }
         }
-        self.is_behaviour.set(false);
+        self.is_in_behaviour.set(false);
         behaviours
     }
+}
 
-    /// Lowers a condition, whose names count as used wherever the item may be.
-    fn item_test(&self, cx: &mut Lowerer<'_>, behaviour: &mut Behaviour, form: &Form) -> Expr {
-        self.is_item_test.set(true);
-        let guard = cx.guard(form);
-        self.is_item_test.set(false);
-        behaviour.mentions.append(&mut cx.scope.mentions);
-        guard.map_or(Expr::FALSE, |guard| Expr::of_guard(&guard))
+/// Adds the forms of one declaration to one item's behaviour.
+struct BehaviourBuilder<'a> {
+    forms: &'a WorldForms<'a>,
+    owner: ItemId,
+    behaviour: &'a mut Behaviour,
+    /// Whether the forms being lowered are within a `seems`, however deep.
+    is_in_belief: bool,
+}
+
+impl BehaviourBuilder<'_> {
+    fn lower_item(&mut self, cx: &mut Lowerer<'_>, forms: &[Form]) {
+        // What the player believes hides what is true, so the beliefs must be known first.
+        let (beliefs, others): (Vec<&Form>, Vec<&Form>) =
+            forms.iter().partition(|form| form.calls("seems"));
+        for form in beliefs.into_iter().chain(others) {
+            self.lower_form(cx, form, &Expr::TRUE, Parent::Declaration);
+        }
     }
 
-    fn behaviour(
-        &self,
+    /// `verb` is `None` if the declaration only has more words for another verb. The forms that a
+    /// verb cannot have were reported when it was declared.
+    fn lower_verb(&mut self, cx: &mut Lowerer<'_>, verb: Option<Verb>, forms: &[Form]) {
+        for form in forms {
+            if form.calls("known") {
+                if let Some(verb) = verb
+                    && let Some([_, condition]) = form.items()
+                {
+                    let when = self.lower_condition(cx, condition);
+                    self.behaviour.known_verbs.push(KnownVerb { verb, when });
+                }
+            } else if !form.calls("seems") {
+                self.lower_form(cx, form, &Expr::TRUE, Parent::Declaration);
+            }
+        }
+    }
+
+    fn lower_condition(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Expr {
+        self.forms
+            .lower_item_condition(cx, form, &mut self.behaviour.mentions)
+    }
+
+    fn lower_body(&mut self, cx: &mut Lowerer<'_>, body: &[Form], when: &Expr, parent: Parent) {
+        for form in body {
+            self.lower_form(cx, form, when, parent);
+        }
+    }
+
+    /// Lowers a form that applies while `when` holds. A declaration's own forms have been checked
+    /// already, so any of them that is no part of a behaviour is passed over.
+    fn lower_form(
+        &mut self,
         cx: &mut Lowerer<'_>,
-        behaviour: &mut Behaviour,
-        owner: ItemId,
-        (when, nesting): (&Expr, Nesting),
         form: &Form,
+        when: &Expr,
+        parent: Parent,
     ) -> Option<()> {
-        let Some((head, word, rest)) = form.call() else {
-            (nesting != Nesting::Top).then_some(())?;
-            return cx.refuse(
-                form,
-                "this is not a reaction",
-                r#"write (description "Some text.")"#,
-            );
+        let is_top_level = parent == Parent::Declaration;
+        let Some((head, word, arguments)) = form.call() else {
+            if is_top_level {
+                return None;
+            }
+            let hint = r#"write (description "Some text.")"#;
+            return cx.refuse(form, "this is not a reaction", hint);
         };
-        let condition = rest
-            .split_first()
-            .filter(|(condition, _)| condition.text().is_none());
-        let lower = word.to_ascii_lowercase();
-        let mut reaction = match (
-            lower.as_str(),
-            look_up(&REACTION_KINDS, word),
-            look_up(&REPLIES, word),
-        ) {
-            (_, Some(kind), _) => self.reaction(cx, form, kind, Some(owner))?,
-            (_, _, Some(_)) if rest.is_empty() => {
-                return cx.misshapen(form, word, &format!(r#"({word} "Some text.")"#));
+        if let Some(kind) = look_up(&REACTION_KINDS, word) {
+            let reaction = lower_reaction(cx, self.forms.world, form, kind, Some(self.owner))?;
+            return self.add_reaction(cx, form, reaction, when);
+        }
+        if let Some(verb) = look_up(&REPLIES, word) {
+            let reply = self.lower_reply(cx, form, verb)?;
+            return self.add_reaction(cx, form, reply, when);
+        }
+        match word.to_ascii_lowercase().as_str() {
+            "when" => self.lower_when(cx, form, when),
+            "cond" => self.lower_cond(cx, arguments, when),
+            "seems" if is_top_level => self.lower_belief(cx, form),
+            "known" if is_top_level => self.lower_known(cx, form),
+            keyword @ ("route" | "script") if is_top_level => {
+                self.lower_steps(cx, arguments);
+                self.behaviour.is_cyclic = keyword == "route";
+                Some(())
             }
-            (_, _, Some(verb)) => {
-                let pattern = Pattern {
-                    verb: Some(verb),
-                    involving: Some(owner),
-                    ..Pattern::default()
-                };
-                self.reacting(
-                    cx,
-                    form,
-                    ReactionKind::Reply,
-                    Some(Trigger::Only(pattern)),
-                    rest,
-                )?
+            _ if is_top_level => Some(()),
+            keyword if parent == Parent::Belief && NAME_FORMS.contains(&keyword) => Some(()),
+            keyword if is_item_form(keyword) => {
+                let message = format!("`{word}` cannot depend on a condition");
+                let hint = "only descriptions and reactions can; to stop an action at times, \
+                            write `prevent`";
+                cx.refuse(head, &message, hint)
             }
-            ("when", ..) => {
-                let Some((condition, body)) = condition else {
-                    return cx.misshapen(
-                        form,
-                        word,
-                        r#"(when (lit lamp) (description "It hisses."))"#,
-                    );
-                };
-                let when = when.clone() & self.item_test(cx, behaviour, condition);
-                body.iter().for_each(|form| {
-                    _ = self.behaviour(cx, behaviour, owner, (&when, Nesting::When), form)
-                });
-                return Some(());
-            }
-            ("cond", ..) => return self.first_of(cx, behaviour, owner, when.clone(), rest),
-            ("seems", ..) if nesting == Nesting::Top => {
-                let test = condition.map_or(Expr::FALSE, |(condition, _)| {
-                    self.item_test(cx, behaviour, condition)
-                });
-                behaviour.beliefs.push(test.clone());
-                let Some((_, body @ [_, ..])) = condition else {
-                    return cx.misshapen(form, word, r#"(seems (not bitten) (name "gold coin"))"#);
-                };
-                self.is_belief.set(true);
-                body.iter().for_each(|form| {
-                    _ = self.behaviour(cx, behaviour, owner, (&test, Nesting::Belief), form)
-                });
-                self.is_belief.set(false);
-                return Some(());
-            }
-            ("known", ..) if nesting == Nesting::Top => {
-                let Some((condition, [])) = condition else {
-                    return cx.misshapen(form, word, "(known searched)");
-                };
-                behaviour.known =
-                    behaviour.known.clone() & self.item_test(cx, behaviour, condition);
-                return Some(());
-            }
-            (kind @ ("route" | "script"), ..) if nesting == Nesting::Top => {
-                let is_own = behaviour.steps.is_empty() && self.world[owner].is_walker;
-                let steps = rest
-                    .iter()
-                    .take(self.world[owner].places.len())
-                    .filter(|_| is_own);
-                let steps: Vec<Step> = steps.map(|step| self.step(cx, behaviour, step)).collect();
-                behaviour.steps.extend(steps);
-                behaviour.goes_round = kind == "route";
-                return Some(());
-            }
-            _ if nesting == Nesting::Top => return Some(()),
-            (name, ..) if nesting == Nesting::Belief && NAME_FORMS.contains(&name) => {
-                return Some(());
-            }
-            (name, ..)
-                if is_trait(name)
-                    || NAME_FORMS.contains(&name)
-                    || BEHAVIOUR_FORMS.contains(&name) =>
-            {
-                let hint = "only descriptions and reactions can; to stop an action at times, write `prevent`";
-                return cx.refuse(
-                    head,
-                    &format!("`{word}` cannot depend on a condition"),
-                    hint,
-                );
-            }
-            _ => return cx.unknown_form(head, &BEHAVIOUR_FORMS[..9], "under an item's condition"),
-        };
-        if self.world[owner].kind == ItemKind::Topic {
+            _ => cx.unknown_form(head, &conditional_forms(), "under an item's condition"),
+        }
+    }
+
+    fn lower_reply(&self, cx: &mut Lowerer<'_>, form: &Form, verb: Verb) -> Option<Reaction> {
+        let (_, word, body) = form.call()?;
+        if body.is_empty() {
+            return cx.misshapen(form, word, &format!(r#"({word} "Some text.")"#));
+        }
+        let trigger = Trigger::Only(Pattern {
+            verb: Some(verb),
+            involving: Some(self.owner),
+            ..Pattern::default()
+        });
+        lower_reaction_body(cx, form, ReactionKind::Reply, Some(trigger), body)
+    }
+
+    fn add_reaction(
+        &mut self,
+        cx: &mut Lowerer<'_>,
+        form: &Form,
+        mut reaction: Reaction,
+        when: &Expr,
+    ) -> Option<()> {
+        if self.forms.world[self.owner].kind == ItemKind::Topic {
+            let (head, word, _) = form.call()?;
+            let message = format!("a topic is in no room, so it cannot have `{word}`");
             let hint =
                 r#"give it to whoever is asked, as in (instead (ask keeper storm) "She shrugs.")"#;
-            return cx.refuse(
-                head,
-                &format!("a topic is in no room, so it cannot have `{word}`"),
-                hint,
-            );
+            return cx.refuse(head, &message, hint);
         }
         cx.afford(form, when.cost())?;
-        let is_hidden = reaction.kind == ReactionKind::Reply && !self.is_belief.get();
-        reaction.when =
-            when.clone() & !Expr::any_of(behaviour.beliefs.iter().filter(|_| is_hidden).cloned());
-        behaviour.reactions.push(reaction);
+        // An item's true replies are hidden while the player has any false belief about it.
+        let is_hidden = if reaction.kind == ReactionKind::Reply && !self.is_in_belief {
+            Expr::any_of(self.behaviour.beliefs.iter().cloned())
+        } else {
+            Expr::FALSE
+        };
+        reaction.when = when.clone() & !is_hidden;
+        self.behaviour.reactions.push(reaction);
         Some(())
     }
 
-    fn first_of(
-        &self,
-        cx: &mut Lowerer<'_>,
-        behaviour: &mut Behaviour,
-        owner: ItemId,
-        mut open: Expr,
-        clauses: &[Form],
-    ) -> Option<()> {
+    fn lower_when(&mut self, cx: &mut Lowerer<'_>, form: &Form, outer: &Expr) -> Option<()> {
+        let (_, word, arguments) = form.call()?;
+        let Some((condition, body)) = split_condition(arguments) else {
+            let example = r#"(when (lit lamp) (description "It hisses."))"#;
+            return cx.misshapen(form, word, example);
+        };
+        let when = outer.clone() & self.lower_condition(cx, condition);
+        self.lower_body(cx, body, &when, Parent::Condition);
+        Some(())
+    }
+
+    fn lower_cond(&mut self, cx: &mut Lowerer<'_>, clauses: &[Form], outer: &Expr) -> Option<()> {
+        let mut undecided = outer.clone();
         for clause in clauses {
-            let Some((condition, body)) = clause.items().and_then(<[Form]>::split_first) else {
+            let Some([condition, body @ ..]) = clause.items() else {
                 let example = r#"(cond (fed (says "Thanks.")) (else (says "Go away.")))"#;
                 return cx.misshapen(clause, "cond", example);
             };
-            let test = if condition.is("else") {
+            let holds = if condition.is("else") {
                 Expr::TRUE
             } else {
-                self.item_test(cx, behaviour, condition)
+                self.lower_condition(cx, condition)
             };
-            let when = open.clone() & test.clone();
+            let when = undecided.clone() & holds.clone();
             cx.afford(clause, when.cost())?;
-            body.iter().for_each(|form| {
-                _ = self.behaviour(cx, behaviour, owner, (&when, Nesting::When), form)
-            });
-            open = open & !test;
+            self.lower_body(cx, body, &when, Parent::Condition);
+            undecided = undecided & !holds;
         }
         Some(())
     }
 
-    fn step(&self, cx: &mut Lowerer<'_>, behaviour: &mut Behaviour, form: &Form) -> Step {
-        let mut step = Step {
-            words: None,
-            until: Expr::TRUE,
-            deeds: Vec::new(),
+    /// Lowers a `seems`. Even a misshapen form adds a belief, since the item has a name for each.
+    fn lower_belief(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<()> {
+        let (_, word, arguments) = form.call()?;
+        let (is_believed, body) = match split_condition(arguments) {
+            Some((condition, body)) => (self.lower_condition(cx, condition), body),
+            None => (Expr::FALSE, &[][..]),
         };
-        let (words, rest) = cx.split_words(
-            form.items()
-                .and_then(|parts| parts.get(1..))
-                .unwrap_or_default(),
-        );
-        if !words.is_empty()
-            && let Some((message, mentions)) = cx.message(form, words)
-        {
-            step.words = Some((message, words[0].origin));
-            behaviour.mentions.extend(mentions);
+        self.behaviour.beliefs.push(is_believed.clone());
+        if body.is_empty() {
+            return cx.misshapen(form, word, r#"(seems (not bitten) (name "gold coin"))"#);
         }
-        for part in rest {
-            let (test, actions) = match part.call() {
-                Some((head, _, [condition])) if head.is("until") => {
-                    step.until = step.until & self.item_test(cx, behaviour, condition);
-                    continue;
-                }
-                Some((head, _, [condition, actions @ ..])) if head.is("when") => {
-                    (self.item_test(cx, behaviour, condition), actions)
-                }
-                _ => (Expr::TRUE, std::slice::from_ref(part)),
-            };
-            let Some(mut deed) = cx.actions(Action::nothing(part.origin), actions) else {
-                continue;
-            };
-            if deed.target.is_some()
-                || deed.message.is_some()
-                || deed
-                    .effects
-                    .iter()
-                    .any(|e| matches!(e, Effect::KeepOnly(_)))
-            {
-                let hint =
-                    r#"a step looks like (pantry "Some text." (move spoon butler) (until rung))"#;
-                cx.refuse::<()>(
-                    part,
-                    "a step cannot move the player or show a message",
-                    hint,
-                );
-                continue;
-            }
-            behaviour.mentions.append(&mut deed.mentions);
-            step.deeds.push((test, deed));
-        }
-        step
+        self.is_in_belief = true;
+        self.lower_body(cx, body, &is_believed, Parent::Belief);
+        self.is_in_belief = false;
+        Some(())
     }
+
+    fn lower_known(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<()> {
+        let (_, word, arguments) = form.call()?;
+        let Some((condition, [])) = split_condition(arguments) else {
+            return cx.misshapen(form, word, "(known searched)");
+        };
+        let is_known = self.lower_condition(cx, condition);
+        self.behaviour.known = self.behaviour.known.clone() & is_known;
+        Some(())
+    }
+
+    /// Lowers only the steps that were given places. Any other step is part of a form that has been
+    /// reported already.
+    fn lower_steps(&mut self, cx: &mut Lowerer<'_>, steps: &[Form]) {
+        let actor = &self.forms.world[self.owner];
+        if !actor.is_walker || !self.behaviour.steps.is_empty() {
+            return;
+        }
+        for form in steps.iter().take(actor.places.len()) {
+            let step = self
+                .forms
+                .lower_step(cx, form, &mut self.behaviour.mentions);
+            self.behaviour.steps.push(step);
+        }
+    }
+}
+
+/// Splits off the condition that a form's arguments start with. A string is no condition.
+fn split_condition(arguments: &[Form]) -> Option<(&Form, &[Form])> {
+    arguments
+        .split_first()
+        .filter(|(condition, _)| condition.text().is_none())
+}
+
+/// Whether a word in lower case starts any of the forms that an item can have.
+fn is_item_form(keyword: &str) -> bool {
+    look_up(&ATTRIBUTES, keyword).is_some()
+        || NAME_FORMS.contains(&keyword)
+        || BEHAVIOUR_FORMS.contains(&keyword)
+}
+
+/// The first words of the forms that can stand under a condition.
+fn conditional_forms() -> Vec<&'static str> {
+    BEHAVIOUR_FORMS
+        .into_iter()
+        .filter(|word| !matches!(*word, "known" | "seems"))
+        .collect()
 }

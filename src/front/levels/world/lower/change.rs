@@ -1,140 +1,157 @@
-//! Actions that change items.
+//! Lowers the actions that change items, such as `(move lamp cellar)` and `(open grate)`.
 
 use std::collections::BTreeSet;
 
-use super::WorldForms;
-use super::lookup::{item_in, place_in, substance_in};
+use super::forms::WorldForms;
+use super::lookup::{resolve_item, resolve_place, resolve_substance};
 use crate::front::levels::core::{Action, Call, Lowerer, VertexStyle};
 use crate::front::levels::world::item::Latch;
-use crate::front::levels::world::{ItemId, ItemKind, Place, Relation};
+use crate::front::levels::world::{Item, ItemId, ItemKind, Place, Relation, World};
 use crate::front::syntax::Form;
-use crate::model::program::{Effect, Name, VertexName};
+use crate::model::program::{Effect, Expr, Name, VertexName};
 
 #[derive(Clone, Copy)]
 pub(super) enum Change {
     Move,
-    Latch(Latch),
+    Open,
+    Close,
+    Lock,
     Unlock,
-    Light(bool),
+    Light,
+    Extinguish,
     Fill,
     Empty,
 }
 
-/// Each action, with the arguments that it takes.
-pub(super) const CHANGES: [(&str, (Change, &str)); 9] = [
-    ("move", (Change::Move, "ITEM PLACE")),
-    ("open", (Change::Latch(Latch::Open), "ITEM")),
-    ("close", (Change::Latch(Latch::Closed), "ITEM")),
-    ("lock", (Change::Latch(Latch::Locked), "ITEM")),
-    ("unlock", (Change::Unlock, "ITEM")),
-    ("light", (Change::Light(true), "ITEM")),
-    ("extinguish", (Change::Light(false), "ITEM")),
-    ("fill", (Change::Fill, "VESSEL SUBSTANCE")),
-    ("empty", (Change::Empty, "VESSEL")),
+pub(super) const CHANGES: [(&str, Change); 9] = [
+    ("move", Change::Move),
+    ("open", Change::Open),
+    ("close", Change::Close),
+    ("lock", Change::Lock),
+    ("unlock", Change::Unlock),
+    ("light", Change::Light),
+    ("extinguish", Change::Extinguish),
+    ("fill", Change::Fill),
+    ("empty", Change::Empty),
 ];
 
+impl Change {
+    /// The arguments that the action takes, as a hint names them.
+    fn parameters(self) -> &'static [&'static str] {
+        match self {
+            Self::Move => &["ITEM", "PLACE"],
+            Self::Fill => &["VESSEL", "SUBSTANCE"],
+            Self::Empty => &["VESSEL"],
+            _ => &["ITEM"],
+        }
+    }
+
+    /// The attribute that an item needs before this can be done to it, as a hint names it.
+    fn needed_attribute(self) -> &'static str {
+        match self {
+            Self::Move => "(rests …)",
+            Self::Open | Self::Close => "(open) or (closed)",
+            Self::Lock => "(locked-by KEY)",
+            Self::Unlock => "(locked) or (locked-by KEY)",
+            Self::Light | Self::Extinguish => "(lightable) or (lit)",
+            Self::Fill => "(vessel …), with that substance",
+            Self::Empty => "(vessel SUBSTANCE)",
+        }
+    }
+
+    /// The condition under which the change takes place. Closing what is locked leaves it locked,
+    /// and unlocking what is open leaves it open.
+    fn precondition(self, item: &Item) -> Expr {
+        match self {
+            Self::Close => !item.latch_is(Latch::Locked),
+            Self::Unlock => !item.latch_is(Latch::Open),
+            _ => Expr::TRUE,
+        }
+    }
+}
+
 impl WorldForms<'_> {
-    pub(super) fn change(
+    /// Lowers one of the [`CHANGES`]. The words of a message may follow its arguments.
+    pub(super) fn lower_change(
         &self,
         cx: &mut Lowerer<'_>,
-        (form, word, parts): Call<'_>,
-        (change, shape): (Change, &str),
+        call: Call<'_>,
+        change: Change,
     ) -> Option<Action> {
-        let world = self.world;
-        let (parts, words) = parts.split_at(shape.split(' ').count().min(parts.len()));
-        if parts.len() != shape.split(' ').count() || !cx.split_words(words).1.is_empty() {
-            return cx.misshapen(form, word, &format!("({word} {shape})"));
+        let (form, word, parts) = call;
+        let parameters = change.parameters();
+        let (arguments, words) = parts.split_at(parameters.len().min(parts.len()));
+        let (_, after_words) = cx.split_words(words);
+        if arguments.len() != parameters.len() || !after_words.is_empty() {
+            let example = format!("({word} {})", parameters.join(" "));
+            return cx.misshapen(form, word, &example);
         }
-        let id = item_in(cx, self.world, &parts[0])?;
-        let (item, name) = (&world[id], &world[id].id);
-        let (effect, lacking) = match change {
-            Change::Move => (Some(self.moving(cx, id, parts)?), ""),
-            Change::Latch(Latch::Locked) => (item.latching(Latch::Locked), "(locked-by KEY)"),
-            Change::Latch(latch) => (item.latching(latch), "(open) or (closed)"),
-            Change::Unlock => (
-                item.latching(Latch::Closed).filter(|_| item.can_lock()),
-                "(locked) or (locked-by KEY)",
-            ),
-            Change::Light(is_lit) => (item.lighting(is_lit), "(lightable) or (lit)"),
-            Change::Fill => (
-                item.filling(Some(substance_in(cx, world, &parts[1])?)),
-                "(vessel …), with that substance",
-            ),
-            Change::Empty => (item.filling(None), "(vessel SUBSTANCE)"),
+
+        let id = resolve_item(cx, self.world, &arguments[0])?;
+        let item = &self.world[id];
+        let effect = match change {
+            Change::Move => Some(self.lower_move(cx, id, &arguments[0], &arguments[1])?),
+            Change::Open => item.latch_effect(Latch::Open),
+            Change::Close => item.latch_effect(Latch::Closed),
+            Change::Lock => item.latch_effect(Latch::Locked),
+            Change::Unlock if item.can_lock() => item.latch_effect(Latch::Closed),
+            Change::Unlock => None,
+            Change::Light => item.light_effect(),
+            Change::Extinguish => item.extinguish_effect(),
+            Change::Fill => item.fill_effect(resolve_substance(cx, self.world, &arguments[1])?),
+            Change::Empty => item.empty_effect(),
         };
         let Some(effect) = effect else {
-            let hint = format!("give `{name}` the form {lacking}");
-            return cx.refuse(form, &format!("`{word}` cannot be done to `{name}`"), &hint);
+            let message = format!("`{word}` cannot be done to `{}`", item.id);
+            let hint = format!("give `{}` the form {}", item.id, change.needed_attribute());
+            return cx.refuse(form, &message, &hint);
         };
-        // Closing what is locked leaves it locked, and unlocking what is open leaves it open.
-        let spared = match change {
-            Change::Latch(Latch::Closed) => item.is(Latch::Locked),
-            Change::Unlock => item.is(Latch::Open),
-            _ => false.into(),
-        };
+
         let mut action = if words.is_empty() {
             Action::nothing(form.origin)
         } else {
             cx.saying(form, words)?
         };
-        action.add_if(&!spared, &effect, &Action::nothing(form.origin));
+        let nothing_earlier = Action::nothing(form.origin);
+        action.add_if(&change.precondition(item), &effect, &nothing_earlier);
         Some(action)
     }
 
-    fn moving(&self, cx: &mut Lowerer<'_>, id: ItemId, parts: &[Form]) -> Option<Effect> {
+    fn lower_move(
+        &self,
+        cx: &mut Lowerer<'_>,
+        id: ItemId,
+        item_form: &Form,
+        place_form: &Form,
+    ) -> Option<Effect> {
         let world = self.world;
-        let (item, name) = (&world[id], &world[id].id);
-        let obstacle = match item.kind {
-            _ if id == ItemId::PLAYER => Some("write (go ROOM)"),
-            _ if item.is_walker => {
-                Some("it follows its steps; hold it at one with (until CONDITION)")
-            }
-            ItemKind::Door => Some("to hide a door, give it (known CONDITION)"),
-            ItemKind::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
-            ItemKind::Topic => Some("to bring up a topic, give it (known CONDITION)"),
-            _ if item.is_in_all_places() => {
-                Some("to hide what is part of several rooms, give it (known CONDITION)")
-            }
-            ItemKind::Thing | ItemKind::Actor => None,
-        };
-        if let Some(hint) = obstacle {
-            return cx.refuse(&parts[0], &format!("`{name}` cannot be moved"), hint);
+        let name = &world[id].id;
+        if let Some(hint) = hint_if_immovable(world, id) {
+            return cx.refuse(item_form, &format!("`{name}` cannot be moved"), hint);
         }
-        // A room or an actor may have the name `here`.
-        let is_here = parts[1].is("here")
-            && !world.rooms.contains(&VertexName::new("here"))
-            && world.id(&Name::new("here")).is_none();
-        let place = match cx.scope.vertex.clone() {
-            _ if !is_here => place_in(cx, world, &parts[1])?,
-            Some((room, VertexStyle::Room)) => Place::Room(Relation::In, room),
-            None if self.is_behaviour.get() => {
-                let hint = format!("give `{name}` the form (rests anywhere), or name some rooms");
-                return world.moving_here(id).or_else(|| {
-                    cx.refuse(&parts[1], &format!("`{name}` can rest in no room"), &hint)
-                });
-            }
-            _ => {
-                return cx.refuse(
-                    &parts[1],
-                    "`here` is the player's room, and this is in no room",
-                    "name the room",
-                );
-            }
+
+        let place = if !means_player_room(world, place_form) {
+            resolve_place(cx, world, place_form)?
+        } else if let Some((room, VertexStyle::Room)) = &cx.scope.vertex {
+            Place::Room(Relation::In, room.clone())
+        } else if cx.scope.vertex.is_none() && self.is_in_behaviour.get() {
+            return lower_move_to_player_room(cx, world, id, place_form);
+        } else {
+            let message = "`here` is the player's room, and this is in no room";
+            return cx.refuse(place_form, message, "name the room");
         };
-        world.moving(id, &place).or_else(|| {
-            let hint = format!(
-                "give `{name}` the form (rests ({}))",
-                world.spell_place(&place)
-            );
-            cx.refuse(
-                &parts[1],
-                &format!("`{name}` is not allowed to rest there"),
-                &hint,
-            )
-        })
+
+        let Some(effect) = world.safe_move_effect(id, &place) else {
+            let message = format!("`{name}` is not allowed to rest there");
+            let place = world.spell_place(&place);
+            let hint = format!("give `{name}` the form (rests ({place}))");
+            return cx.refuse(place_form, &message, &hint);
+        };
+        Some(effect)
     }
 
-    /// Each move is checked against the state before the link, so two at once could close a ring.
+    /// Refuses an action that moves two items which can each be inside the other. Each move is
+    /// checked against the state before the link, so the two together could close a cycle.
     pub(super) fn check_moves(
         &self,
         cx: &mut Lowerer<'_>,
@@ -142,46 +159,82 @@ impl WorldForms<'_> {
         action: &Action,
     ) -> Option<()> {
         let world = self.world;
-        let written = action.effects.iter().filter_map(Effect::subject);
-        let is_position = |item: &ItemId, name: &Name| {
-            world[*item]
-                .position
-                .as_ref()
-                .is_some_and(|number| number.name == *name)
+        let can_nest = |id: ItemId| {
+            let mut places = world[id].places.iter();
+            places.any(|place| place.holder().is_some())
         };
-        let moved = written.filter_map(|name| {
-            world
-                .id(name.owner()?)
-                .filter(|item| is_position(item, name))
-        });
-        let can_nest = |id: &ItemId| {
-            world[*id]
-                .places
-                .iter()
-                .any(|place| matches!(place, Place::Item(..)))
-        };
-        let moved: BTreeSet<ItemId> = moved.filter(can_nest).collect();
-        let holds = |outer: ItemId, inner: ItemId| !world.is_within(inner, outer).is_never();
-        match moved.iter().find_map(|&a| {
-            Some((
-                a,
-                *moved
-                    .iter()
-                    .find(|&&b| a < b && holds(a, b) && holds(b, a))?,
-            ))
-        }) {
-            Some((a, b)) => {
-                let message = format!(
-                    "this moves both `{}` and `{}`, and each can be inside the other",
-                    world[a].id, world[b].id
-                );
-                cx.refuse(
-                    form,
-                    &message,
-                    "move one at a time, or let only one rest in the other",
-                )
+        let can_be_within = |inner, outer| !world.is_within(inner, outer).is_never();
+        let moved: BTreeSet<ItemId> = action
+            .effects
+            .iter()
+            .filter_map(|effect| moved_item(world, effect))
+            .filter(|&id| can_nest(id))
+            .collect();
+        for &first in &moved {
+            for &second in &moved {
+                if first < second && can_be_within(second, first) && can_be_within(first, second) {
+                    let message = format!(
+                        "this moves both `{}` and `{}`, and each can be inside the other",
+                        world[first].id, world[second].id
+                    );
+                    let hint = "move one at a time, or let only one rest in the other";
+                    return cx.refuse(form, &message, hint);
+                }
             }
-            None => Some(()),
         }
+        Some(())
     }
+}
+
+/// What to write in place of a `move`, if no action can move this item.
+fn hint_if_immovable(world: &World, id: ItemId) -> Option<&'static str> {
+    let item = &world[id];
+    if id == ItemId::PLAYER {
+        return Some("write (go ROOM)");
+    }
+    if item.is_walker {
+        return Some("it follows its steps; hold it at one with (until CONDITION)");
+    }
+    match item.kind {
+        ItemKind::Door => Some("to hide a door, give it (known CONDITION)"),
+        ItemKind::Substance => Some("write (fill VESSEL SUBSTANCE) or (empty VESSEL)"),
+        ItemKind::Topic => Some("to bring up a topic, give it (known CONDITION)"),
+        ItemKind::Thing | ItemKind::Actor if item.is_in_all_places() => {
+            Some("to hide what is part of several rooms, give it (known CONDITION)")
+        }
+        ItemKind::Thing | ItemKind::Actor => None,
+    }
+}
+
+/// The word `here` means the player's room, unless a room or an item has that name.
+fn means_player_room(world: &World, place: &Form) -> bool {
+    place.is("here")
+        && !world.rooms.contains(&VertexName::new("here"))
+        && world.id(&Name::new("here")).is_none()
+}
+
+/// Lowers a move to `here` among an item's or a verb's forms, where the room is not known yet.
+fn lower_move_to_player_room(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    id: ItemId,
+    place_form: &Form,
+) -> Option<Effect> {
+    let Some(effect) = world.move_here_effect(id) else {
+        let name = &world[id].id;
+        let hint = format!("give `{name}` the form (rests anywhere), or name some rooms");
+        return cx.refuse(place_form, &format!("`{name}` can rest in no room"), &hint);
+    };
+    Some(effect)
+}
+
+/// The item whose position an effect sets.
+fn moved_item(world: &World, effect: &Effect) -> Option<ItemId> {
+    let variable = effect.subject()?;
+    let id = world.id(variable.owner()?)?;
+    let position = world[id].position.as_ref()?;
+    if position.name != *variable {
+        return None;
+    }
+    Some(id)
 }

@@ -1,209 +1,178 @@
 //! Gathers the rooms, items and verbs of all files into one world.
 
+use super::declared::{Declared, Entity};
 use super::item::describe_item;
 use super::name::name_item;
+use super::nesting::check_nesting;
 use super::place::place_item;
-use super::verb::own_verb;
-use crate::front::levels::core::{Declaration, Keyword, Lowerer, declared_twice};
-use crate::front::levels::world::{Item, ItemId, ItemKind, Place, Spin, Verb, World};
+use super::verb::declare_verb;
+use crate::front::levels::core::{Declaration, Keyword, Lowerer, Problem, declared_twice};
+use crate::front::levels::world::behaviour::Behaviour;
+use crate::front::levels::world::locality::Locality;
+use crate::front::levels::world::{Item, ItemId, ItemKind, Spin, World};
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Name, VertexName};
-use crate::support::diagnostic::{Code, Diagnostic, listed};
 
-/// The most chains of containers that one item may lie at the end of, and their greatest length.
-const MOST_NESTINGS: (usize, usize) = (200, 12);
+/// The words that mean something else where an item's name can stand.
+const RESERVED_NAMES: [&str; 3] = ["any", "anywhere", "nowhere"];
 
-/// The declaration of an item or, with no item, of a verb.
-pub(crate) struct Declared<'d> {
-    pub(super) item: Option<ItemId>,
-    /// For a verb that is not just more words for another.
-    pub(super) verb: Option<Verb>,
-    /// The forms that follow its name.
-    pub(super) forms: &'d [Form],
-}
-
-/// Gives the world without its behaviours, and the declarations that those come from.
+/// Gives the world without its behaviours, and the declarations that the behaviours come from.
+/// `vertexes` has the declared rooms, and then the squares of block maps.
 pub(crate) fn declare_world<'d, 's>(
     cx: &mut Lowerer<'_>,
     declarations: &[&'d Declaration],
-    (rooms, squares): (
+    vertexes: (
         &[&(VertexName, Origin)],
         impl Iterator<Item = &'s VertexName>,
     ),
     spin: &Spin,
 ) -> (World, Vec<Declared<'d>>) {
-    let own = || {
-        declarations
-            .iter()
-            .filter(|found| found.keyword == Keyword::Verb || kind_of(found.keyword).is_some())
+    let (rooms, squares) = vertexes;
+    let declarations: Vec<&Declaration> = declarations
+        .iter()
+        .copied()
+        .filter(|declaration| belongs_to_world(declaration.keyword))
+        .collect();
+    // Unless the player is declared, its origin is the first thing that gives the game a world.
+    let player_origin = if let Some((_, origin)) = rooms.first() {
+        *origin
+    } else if let Some(declaration) = declarations.first() {
+        declaration.form.origin
+    } else {
+        return (World::default(), Vec::new());
     };
-    let Some(first) = rooms
-        .first()
-        .map(|&&(_, origin)| origin)
-        .or(own().next().map(|first| first.form.origin))
-    else {
-        return Default::default();
-    };
-    let author_numbers = cx
-        .symbols
+
+    let mut world = world_with_player(cx, spin, player_origin);
+    let room_names = rooms.iter().map(|(name, _)| name.clone());
+    world.rooms.extend(room_names);
+    world.declared_rooms = world.rooms.len();
+    world.rooms.extend(squares.cloned());
+
+    let mut declared = Vec::new();
+    for declaration in declarations {
+        if let Some(entry) = declare(cx, &mut world, declaration, &declared) {
+            declared.push(entry);
+        }
+    }
+    // The player needs a name even with no declaration. A declaration replaces this name.
+    name_item(cx, &mut world, ItemId::PLAYER, &[]);
+    // An item's places are checked against what other items hold, so all are described first.
+    for pass in [describe_item, place_item] {
+        for entry in &declared {
+            if let Entity::Item(id) = entry.entity {
+                pass(cx, &mut world, id, entry.forms);
+            }
+        }
+    }
+    check_nesting(cx, &mut world);
+    (world, declared)
+}
+
+impl World {
+    /// Completes the world that [`declare_world`] began. Gives an error if the actors' steps are
+    /// too much for one turn.
+    pub(crate) fn set_behaviours(&mut self, behaviours: Vec<Behaviour>) -> Option<Problem> {
+        self.locality = Locality::new(&self.items, &behaviours);
+        self.behaviours = behaviours;
+        self.enforce_turn_limit()
+    }
+}
+
+fn belongs_to_world(keyword: Keyword) -> bool {
+    keyword == Keyword::Verb || item_kind(keyword).is_some()
+}
+
+fn item_kind(keyword: Keyword) -> Option<ItemKind> {
+    match keyword {
+        Keyword::Item => Some(ItemKind::Thing),
+        Keyword::Actor => Some(ItemKind::Actor),
+        Keyword::Door => Some(ItemKind::Door),
+        Keyword::Substance => Some(ItemKind::Substance),
+        Keyword::Topic => Some(ItemKind::Topic),
+        _ => None,
+    }
+}
+
+/// A world that has no rooms yet, and no item but the player.
+fn world_with_player(cx: &Lowerer<'_>, spin: &Spin, player_origin: Origin) -> World {
+    let symbols = cx.symbols;
+    let author_numbers = symbols
         .values
         .keys()
-        .filter(|name| cx.symbols.is_number(name))
+        .filter(|name| symbols.is_number(name))
         .cloned()
         .collect();
     let mut world = World {
-        language: cx.symbols.language.clone(),
+        language: symbols.language.clone(),
         spin: spin.clone(),
         author_numbers,
         ..World::default()
     };
+    let player = Item::new(Name::new("player"), ItemKind::Actor, player_origin);
+    world.items.insert(player.id.clone(), player);
     world
-        .rooms
-        .extend(rooms.iter().map(|(name, _)| name.clone()));
-    world.declared_rooms = world.rooms.len();
-    world.rooms.extend(squares.cloned());
-    let player = Name::new("player");
-    world
-        .items
-        .insert(player.clone(), Item::new(player, ItemKind::Actor, first));
-
-    let mut declared: Vec<Declared<'d>> = Vec::new();
-    for Declaration { keyword, form } in own() {
-        let has_player = || {
-            declared
-                .iter()
-                .any(|known| known.item == Some(ItemId::PLAYER))
-        };
-        let entry = enter(cx, &mut world, *keyword, form, has_player);
-        declared.extend(entry);
-    }
-    name_item(cx, &mut world, ItemId::PLAYER, &[]);
-    // An item's places are checked against what the others can hold.
-    for pass in [describe_item, place_item] {
-        for &Declared { item, forms, .. } in &declared {
-            item.into_iter()
-                .for_each(|item| pass(cx, &mut world, item, forms));
-        }
-    }
-    check_tree(cx, &mut world);
-    (world, declared)
 }
 
-fn kind_of(keyword: Keyword) -> Option<ItemKind> {
-    Some(match keyword {
-        Keyword::Item => ItemKind::Thing,
-        Keyword::Actor => ItemKind::Actor,
-        Keyword::Door => ItemKind::Door,
-        Keyword::Substance => ItemKind::Substance,
-        Keyword::Topic => ItemKind::Topic,
-        _ => return None,
-    })
-}
-
-fn enter<'d>(
+/// Adds the item or the verb of one declaration to the world.
+fn declare<'d>(
     cx: &mut Lowerer<'_>,
     world: &mut World,
-    keyword: Keyword,
-    form: &'d Form,
-    has_player: impl Fn() -> bool,
+    declaration: &'d Declaration,
+    earlier: &[Declared<'_>],
 ) -> Option<Declared<'d>> {
-    let [head, name, forms @ ..] = form.items()? else {
+    let [head, name_form, forms @ ..] = declaration.form.items()? else {
         return None;
     };
-    let Some(id) = name.symbol().map(Name::new) else {
+    let Some(name) = name_form.symbol().map(Name::new) else {
         let hint = format!(r#"write ({} lamp (name "brass lamp") …)"#, head.symbol()?);
-        return cx.refuse(name, "a name belongs here, without quotes", &hint);
+        return cx.refuse(name_form, "a name belongs here, without quotes", &hint);
     };
-    let Some(kind) = kind_of(keyword) else {
-        return own_verb(cx, world, (id, name), forms).map(|verb| Declared {
-            item: None,
-            verb,
-            forms,
-        });
+    let Some(kind) = item_kind(declaration.keyword) else {
+        let entity = declare_verb(cx, world, name, name_form, forms)?;
+        return Some(Declared { entity, forms });
     };
-    match world.id(&id) {
+
+    let is_player_declared = || {
+        let player = Entity::Item(ItemId::PLAYER);
+        earlier.iter().any(|entry| entry.entity == player)
+    };
+    let id = match world.id(&name) {
         Some(ItemId::PLAYER) if kind != ItemKind::Actor => {
-            cx.refuse(head, "the player is an actor", "write (actor player …)")
+            return cx.refuse(head, "the player is an actor", "write (actor player …)");
         }
-        Some(ItemId::PLAYER) if !has_player() => {
-            world.items[0].origin = name.origin;
-            Some(Declared {
-                item: Some(ItemId::PLAYER),
-                verb: None,
-                forms,
-            })
+        Some(ItemId::PLAYER) if !is_player_declared() => {
+            world.item_mut(ItemId::PLAYER).origin = name_form.origin;
+            ItemId::PLAYER
         }
         Some(first) => {
             cx.problems
-                .add(|| declared_twice(&id, name.origin, world[first].origin));
-            None
+                .add(|| declared_twice(&name, name_form.origin, world[first].origin));
+            return None;
         }
-        None if world.rooms.contains(&VertexName::new(id.as_str())) => cx.refuse(
-            name,
-            &format!("there is already a room named `{id}`"),
-            "choose another name; `name` gives the words that players read",
-        ),
-        None if ["any", "anywhere", "nowhere"].contains(&id.as_str()) => cx.refuse(
-            name,
-            &format!("`{id}` has a meaning of its own here"),
-            "choose another name",
-        ),
-        None => {
-            let at = world
-                .items
-                .insert_full(id.clone(), Item::new(id, kind, name.origin))
-                .0;
-            Some(Declared {
-                item: Some(ItemId(at)),
-                verb: None,
-                forms,
-            })
-        }
-    }
+        None => add_item(cx, world, name, name_form, kind)?,
+    };
+    let entity = Entity::Item(id);
+    Some(Declared { entity, forms })
 }
 
-/// An item with an error keeps no place in another, so that the rest can still be lowered.
-fn check_tree(cx: &mut Lowerer<'_>, world: &mut World) {
-    for id in world.ids() {
-        let item = &world[id];
-        let start = |&inner: &ItemId| match world[inner].places.first() {
-            Some(&Place::Item(_, outer)) => Some(outer),
-            _ => None,
-        };
-        let outward = || std::iter::successors(start(&id), start).take(MOST_NESTINGS.1);
-        let error = if outward().any(|outer| outer == id) {
-            let ring = listed(
-                outward()
-                    .take_while(|&outer| outer != id)
-                    .map(|outer| world[outer].id.as_str()),
-            );
-            let through = if ring.is_empty() {
-                ring
-            } else {
-                format!(", by way of {ring}")
-            };
-            Diagnostic::error(
-                Code::Recursion,
-                format!("`{}` starts inside itself{through}", item.id),
-            )
-            .hint("start one of them in a room")
-        } else if world.count_nestings(&mut vec![id], MOST_NESTINGS).is_none() {
-            let (count, depth) = MOST_NESTINGS;
-            let message = format!(
-                "`{}` could be nested in other items in more than {count} ways, or more than {depth} deep",
-                item.id
-            );
-            Diagnostic::error(Code::Limit, message).hint("let fewer containers rest in each other")
-        } else {
-            continue;
-        };
-        cx.report_at(item.origin, || error);
-        for place in world.items[id.0]
-            .places
-            .iter_mut()
-            .filter(|place| matches!(place, Place::Item(..)))
-        {
-            *place = Place::Nowhere;
-        }
+/// Adds an item whose name no other item has, unless the name means something else already.
+fn add_item(
+    cx: &mut Lowerer<'_>,
+    world: &mut World,
+    name: Name,
+    name_form: &Form,
+    kind: ItemKind,
+) -> Option<ItemId> {
+    if world.rooms.contains(&VertexName::new(name.as_str())) {
+        let message = format!("there is already a room named `{name}`");
+        let hint = "choose another name; `name` gives the words that players read";
+        return cx.refuse(name_form, &message, hint);
     }
+    if RESERVED_NAMES.contains(&name.as_str()) {
+        let message = format!("`{name}` has a meaning of its own here");
+        return cx.refuse(name_form, &message, "choose another name");
+    }
+    let item = Item::new(name.clone(), kind, name_form.origin);
+    let (index, _) = world.items.insert_full(name, item);
+    Some(ItemId(index))
 }

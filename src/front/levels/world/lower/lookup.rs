@@ -1,137 +1,160 @@
-//! Finds the items, rooms and places that forms name.
+//! Resolves the names of items, rooms and places in forms.
+//!
+//! An unknown name is reported only if the symbol table is whole. Otherwise the name may belong to
+//! a declaration that could not be read, and that error has been reported already.
 
 use crate::front::levels::core::{Lowerer, look_up};
-use crate::front::levels::world::{ItemId, ItemKind, Place, Relation, World};
+use crate::front::levels::world::{Item, ItemId, ItemKind, Place, Relation, World};
 use crate::front::syntax::Form;
 use crate::model::program::{Name, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
-const PLACE_SHAPE: &str = "write a room's name, (in chest), (on table), (of player) or nowhere";
+const PLACE_HINT: &str = "write a room's name, (in chest), (on table), (of player) or nowhere";
 
-pub(super) fn item_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<ItemId> {
+/// What an unknown name should have been the name of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expected {
+    Room,
+    RoomOrItem,
+}
+
+pub(super) fn resolve_item(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<ItemId> {
     let Some(word) = form.symbol() else {
         let hint = "use the name that follows `item`";
         return cx.refuse(form, "an item's name belongs here, without quotes", hint);
     };
-    world.id(&Name::new(word)).or_else(|| {
-        cx.symbols.is_whole.then_some(())?;
-        cx.report(form, || world.no_such_item(word))
-    })
+    let id = world.id(&Name::new(word));
+    if id.is_none() && cx.symbols.is_whole {
+        cx.report_at(form.origin, || world.no_such_item(word));
+    }
+    id
 }
 
-pub(super) fn substance_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<ItemId> {
-    let id = item_in(cx, world, form)?;
+pub(super) fn resolve_substance(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    form: &Form,
+) -> Option<ItemId> {
+    let id = resolve_item(cx, world, form)?;
     if world[id].kind != ItemKind::Substance {
-        let name = &world[id].id;
-        let hint = "declare one with (substance water)";
-        return cx.refuse(form, &format!("`{name}` is not a substance"), hint);
+        let message = format!("`{}` is not a substance", world[id].id);
+        return cx.refuse(form, &message, "declare one with (substance water)");
     }
     Some(id)
 }
 
-pub(super) fn room_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<VertexName> {
+pub(super) fn resolve_room(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<VertexName> {
     let Some(word) = form.symbol() else {
         let hint = "use the name that follows `room`";
         return cx.refuse(form, "a room's name belongs here, without quotes", hint);
     };
-    world
-        .rooms
-        .get(&VertexName::new(word))
-        .cloned()
-        .or_else(|| no_such_place(cx, world, form, "room"))
+    match world.rooms.get(&VertexName::new(word)) {
+        Some(room) => Some(room.clone()),
+        None => report_unknown_place(cx, world, form, Expected::Room),
+    }
 }
 
-fn no_such_place<T>(cx: &mut Lowerer<'_>, world: &World, form: &Form, kind: &str) -> Option<T> {
+/// Resolves a room's name, an actor's name, `nowhere`, or a form such as `(in chest)`.
+pub(super) fn resolve_place(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<Place> {
+    if let Some((_, word, [holder])) = form.call()
+        && let Some(relation) = look_up(&Relation::ALL, word)
+    {
+        return resolve_related_place(cx, world, relation, holder);
+    }
+    let Some(word) = form.symbol() else {
+        return cx.refuse(form, "this is not a place", PLACE_HINT);
+    };
+    if world.rooms.contains(&VertexName::new(word)) {
+        return resolve_related_place(cx, world, Relation::In, form);
+    }
+    if form.is("nowhere") {
+        return Some(Place::Nowhere);
+    }
+    let Some(id) = world.id(&Name::new(word)) else {
+        return report_unknown_place(cx, world, form, Expected::Room);
+    };
+    if world[id].kind != ItemKind::Actor {
+        let hint = format!("write (in {word}) or (on {word})");
+        return cx.refuse(form, &format!("`{word}` is not a room"), &hint);
+    }
+    Some(Place::Item(Relation::Of, id))
+}
+
+/// Resolves the place that has `relation` to the room or the item that `holder` names.
+pub(super) fn resolve_related_place(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    relation: Relation,
+    holder: &Form,
+) -> Option<Place> {
+    let Some(word) = holder.symbol() else {
+        return cx.refuse(holder, "this is not a place", PLACE_HINT);
+    };
+    if let Some(id) = world.id(&Name::new(word)) {
+        if let Some(hint) = hint_if_cannot_hold(&world[id], relation, word) {
+            let message = format!("nothing can be `{}` `{word}`", relation.word());
+            return cx.refuse(holder, &message, &hint);
+        }
+        return Some(Place::Item(relation, id));
+    }
+    let Some(room) = world.rooms.get(&VertexName::new(word)) else {
+        return report_unknown_place(cx, world, holder, Expected::RoomOrItem);
+    };
+    if !matches!(relation, Relation::In | Relation::PartOf) {
+        let hint = format!("write (in {word})");
+        return cx.refuse(holder, &format!("`{word}` is a room"), &hint);
+    }
+    Some(Place::Room(relation, room.clone()))
+}
+
+/// What to write in its place, if nothing can have `relation` to `holder`. `word` is the holder's
+/// name as the author wrote it.
+fn hint_if_cannot_hold(holder: &Item, relation: Relation, word: &str) -> Option<String> {
+    let hint = match (relation, holder.kind) {
+        (_, ItemKind::Substance | ItemKind::Topic) => {
+            "choose a room, a thing or an actor".to_owned()
+        }
+        (Relation::PartOf, _) | (Relation::Of | Relation::On, ItemKind::Actor) => return None,
+        _ if holder.holds.contains(&relation) => return None,
+        (Relation::In, ItemKind::Actor) => format!("for what an actor carries, write (of {word})"),
+        (Relation::Of, _) => format!(
+            "only an actor carries things; write (in {word}), (on {word}) or (part-of {word})"
+        ),
+        _ => format!("give `{word}` the form (holds {})", relation.word()),
+    };
+    Some(hint)
+}
+
+fn report_unknown_place<T>(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    form: &Form,
+    expected: Expected,
+) -> Option<T> {
     let word = form.symbol()?;
-    cx.symbols.is_whole.then_some(())?;
-    let on_map = cx
+    if !cx.symbols.is_whole {
+        return None;
+    }
+    // A block map can explain a name that looks like the name of one of its squares.
+    let explanation = cx
         .extensions
         .iter()
         .find_map(|extension| extension.why_no_vertex(&VertexName::new(word)));
     cx.report(form, || {
-        let items = world
-            .items
-            .keys()
-            .map(Name::as_str)
-            .filter(|_| kind != "room");
-        let error = Diagnostic::error(
-            Code::UnknownName,
-            format!("there is no {kind} named `{word}`"),
-        );
-        if let Some(why) = on_map {
-            return error.hint(why);
+        let message = match expected {
+            Expected::Room => format!("there is no room named `{word}`"),
+            Expected::RoomOrItem => format!("there is no room or item named `{word}`"),
+        };
+        let error = Diagnostic::error(Code::UnknownName, message);
+        if let Some(explanation) = explanation {
+            return error.hint(explanation);
+        }
+        let mut known: Vec<&str> = world.rooms.iter().map(VertexName::as_str).collect();
+        if expected == Expected::RoomOrItem {
+            known.extend(world.items.keys().map(Name::as_str));
         }
         let hint =
             format!(r#"a vertex is a room if it is written (room {word} ("Its description.") …)"#);
-        error
-            .suggest(
-                word,
-                world.rooms.iter().map(VertexName::as_str).chain(items),
-            )
-            .hint(hint)
+        error.suggest(word, known).hint(hint)
     })
-}
-
-pub(super) fn place_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<Place> {
-    match (form.symbol(), form.call()) {
-        (Some(word), _) if world.rooms.contains(&VertexName::new(word)) => {
-            related(cx, world, Relation::In, form)
-        }
-        _ if form.is("nowhere") => Some(Place::Nowhere),
-        (Some(word), _) => match world.id(&Name::new(word)) {
-            Some(id) if world[id].kind == ItemKind::Actor => Some(Place::Item(Relation::Of, id)),
-            Some(_) => cx.refuse(
-                form,
-                &format!("`{word}` is not a room"),
-                &format!("write (in {word}) or (on {word})"),
-            ),
-            None => no_such_place(cx, world, form, "room"),
-        },
-        (_, Some((_, word, [parent]))) if look_up(&Relation::ALL, word).is_some() => {
-            related(cx, world, look_up(&Relation::ALL, word)?, parent)
-        }
-        _ => cx.refuse(form, "this is not a place", PLACE_SHAPE),
-    }
-}
-
-pub(super) fn related(
-    cx: &mut Lowerer<'_>,
-    world: &World,
-    relation: Relation,
-    parent: &Form,
-) -> Option<Place> {
-    let Some(word) = parent.symbol() else {
-        return cx.refuse(parent, "this is not a place", PLACE_SHAPE);
-    };
-    let Some(id) = world.id(&Name::new(word)) else {
-        return match (world.rooms.get(&VertexName::new(word)), relation) {
-            (None, _) => no_such_place(cx, world, parent, "room or item"),
-            (Some(room), Relation::In | Relation::PartOf) => {
-                Some(Place::Room(relation, room.clone()))
-            }
-            _ => cx.refuse(
-                parent,
-                &format!("`{word}` is a room"),
-                &format!("write (in {word})"),
-            ),
-        };
-    };
-    let way = relation.word();
-    let hint = match (relation, world[id].kind) {
-        (_, ItemKind::Substance | ItemKind::Topic) => {
-            "choose a room, a thing or an actor".to_owned()
-        }
-        (Relation::PartOf, _) | (Relation::Of | Relation::On, ItemKind::Actor) => {
-            return Some(Place::Item(relation, id));
-        }
-        _ if world[id].holds.contains(&relation) => return Some(Place::Item(relation, id)),
-        (Relation::In, ItemKind::Actor) => format!("for what an actor carries, write (of {word})"),
-        (Relation::Of, _) => {
-            format!(
-                "only an actor carries things; write (in {word}), (on {word}) or (part-of {word})"
-            )
-        }
-        _ => format!("give `{word}` the form (holds {way})"),
-    };
-    cx.refuse(parent, &format!("nothing can be `{way}` `{word}`"), &hint)
 }

@@ -1,21 +1,26 @@
-//! Adds the world's commands, items and turns to a room, as modifiers.
+//! Finishes a room by adding the world's commands, items and turns to it, as modifiers.
 
-use std::cell::LazyCell;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use super::WorldForms;
+use super::forms::WorldForms;
+use super::links::command_links;
 use crate::front::levels::core::{
-    Action, Authorship, Description, Destination, Enclosing, Group, GroupBuilder, LinkDraft,
-    Lowerer, Modifier, Use, VertexBuilder, copy_weight,
+    Action, Authorship, Description, Destination, Enclosing, Group, GroupBuilder, Lowerer,
+    Modifier, Use, VertexBuilder, copy_weight,
 };
-use crate::front::levels::world::behaviour::{Behaviour, Reaction};
-use crate::front::levels::world::listing::Line;
-use crate::front::levels::world::outcomes::{Branch, MOST_CASES};
-use crate::front::levels::world::{Case, Command, ItemId, RoomScope, World};
-use crate::model::program::{Condition, Content, Direction, Effect, Expr, Piece, Placement};
-use crate::support::diagnostic::{Code, Diagnostic};
+use crate::front::levels::world::behaviour::Reaction;
+use crate::front::levels::world::case::Branch;
+use crate::front::levels::world::{Command, ItemId, RoomScope, World};
+use crate::model::program::{Condition, Content, Direction, Effect, Expr, Piece};
 use crate::support::fingerprint::Fingerprint;
+
+/// A direction in which a door or a reaction has a say, so that going that way is a command.
+struct InterceptedDirection {
+    command: Command,
+    /// The author's links in that direction, which have been taken off their modifiers.
+    exits: Vec<Branch>,
+}
 
 impl WorldForms<'_> {
     pub(super) fn finish_room(
@@ -24,183 +29,108 @@ impl WorldForms<'_> {
         vertex: &mut VertexBuilder,
         scope: &RoomScope<'_>,
     ) -> Option<()> {
-        let (world, room, own) = (self.world, scope.room, &mut vertex.own);
-        // A way back into the same room is only a way of staying, unless arriving there does something.
-        let staying = (!vertex.has_arrival).then(|| Destination::go(room.name.clone()));
-        let goings = Direction::ALL
-            .into_iter()
-            .map(|(way, ..)| Command::going(way))
-            .filter(|going| scope.concerns(going));
-        let goings = Vec::from_iter(
-            goings.map(|going| (going, take_exits(own, staying.as_ref(), going.direction))),
-        );
-        for (going, exits) in &goings {
-            let door = going.direction.and_then(|way| world.door(&room.name, way));
-            if let Some(((door, _), exit)) =
-                door.zip(exits.iter().find(|exit| exit.when == Expr::TRUE))
-            {
-                let message = format!("the door `{}` already leads this way", world[door].id);
-                let hint = "a door needs no exit or passage; leave this one out";
-                cx.refuse_at(exit.action.origin, &message, hint);
-            }
-        }
-        for link in own
-            .logic
-            .iter_mut()
-            .filter_map(|modifier| modifier.link.as_mut())
-        {
-            let target = link
-                .target
-                .clone()
-                .filter(|target| Some(target) != staying.as_ref());
-            let action = Action {
-                target,
-                effects: link.effects.clone(),
-                ..Action::nothing(room.origin)
-            };
-            if action.changes_something() {
-                link.effects = world.with_turn(action, &room.name).effects;
-            }
-        }
-        let mut added = Vec::from_iter(
-            scope
-                .local
-                .iter()
-                .flat_map(|&actor| step_words(scope, actor)),
-        );
-        for (command, exits) in scope
-            .commands(None)
-            .into_iter()
-            .map(|command| (command, Vec::new()))
-            .chain(goings)
-        {
-            added.extend(links(cx, scope, &command, exits)?);
-        }
-        add_all(cx, scope, own, added)?;
-        room.reactions
-            .iter()
-            .for_each(|reaction| add_marker(world, own, reaction));
+        // A link back into the same room only stays there, unless arriving does something.
+        let staying = if vertex.has_arrival {
+            None
+        } else {
+            Some(Destination::go(scope.name().clone()))
+        };
+        let own = &mut vertex.own;
+        let intercepted = intercept_directions(cx, scope, own, staying.as_ref());
+        add_turns(scope, own, staying.as_ref());
 
-        let (affected, mut shared) = (scope.affected_items(), self.shared.borrow_mut());
-        let shared = shared.entry(room.darkness.fingerprint()).or_default();
-        for item in scope.in_order().into_iter().chain([ItemId::PLAYER]) {
-            cx.spend(room.origin, 1)?;
-            vertex.shared.push(match shared.entry(item) {
-                _ if affected
-                    .as_ref()
-                    .is_none_or(|affected| affected.contains(&item)) =>
-                {
-                    item_group(cx, scope, item)?
+        let mut modifiers = Vec::new();
+        for &item in &scope.local {
+            modifiers.extend(step_texts(scope, item));
+        }
+        for command in scope.commands(None) {
+            modifiers.extend(command_links(cx, scope, &command, Vec::new())?);
+        }
+        for going in intercepted {
+            modifiers.extend(command_links(cx, scope, &going.command, going.exits)?);
+        }
+        add_within_limit(cx, scope, own, modifiers)?;
+        for reaction in &scope.room.reactions {
+            add_reaction_marker(self.world, own, reaction);
+        }
+        self.add_item_groups(cx, vertex, scope)
+    }
+
+    /// Adds a group for each item. An item to which this room makes no difference gets the group
+    /// that it has in other such rooms.
+    fn add_item_groups(
+        &self,
+        cx: &mut Lowerer<'_>,
+        vertex: &mut VertexBuilder,
+        scope: &RoomScope<'_>,
+    ) -> Option<()> {
+        let affected = scope.affected_items();
+        let mut by_darkness = self.shared_groups.borrow_mut();
+        let shared = by_darkness
+            .entry(scope.room.darkness.fingerprint())
+            .or_default();
+        let items = scope.items_in_listing_order();
+        for item in items.into_iter().chain([ItemId::PLAYER]) {
+            cx.spend(scope.room.origin, 1)?;
+            let group = if affected.contains(item) {
+                item_group(cx, scope, item)?
+            } else {
+                match shared.entry(item) {
+                    Entry::Occupied(entry) => entry.get().clone(),
+                    Entry::Vacant(entry) => entry.insert(item_group(cx, scope, item)?).clone(),
                 }
-                Entry::Occupied(known) => known.get().clone(),
-                Entry::Vacant(first) => first.insert(item_group(cx, scope, item)?).clone(),
-            });
+            };
+            vertex.shared.push(group);
         }
         Some(())
     }
 }
 
-/// All that one item adds to a room's page: its lines in the lists, and the links beside those.
-fn item_group(cx: &mut Lowerer<'_>, scope: &RoomScope<'_>, item: ItemId) -> Option<Arc<Group>> {
-    let (world, mut group) = (scope.world, GroupBuilder::default());
-    let Behaviour {
-        reactions,
-        mentions,
-        ..
-    } = &world.behaviours[item.0];
-    if scope.is_present(item) {
-        let line = |Line {
-                        when, item: line, ..
-                    }: &Line| Modifier {
-            description: Description::Own(Piece::new(Content::Item(Arc::new(line.clone())))),
-            ..Modifier::when(when.clone(), world[item].origin, Authorship::Echo)
-        };
-        // A link stands beside the last line before it. A substance has a line for each vessel, with that one's links.
-        let (lines, mut commands, mut modifiers) =
-            (scope.lines(item), scope.commands(Some(item)), Vec::new());
-        for lines in lines.chunk_by(|a, b| a.holder == b.holder) {
-            modifiers.extend(lines.iter().map(line));
-            let is_own = |command: &mut Command| {
-                command
-                    .vessel
-                    .is_some_and(|vessel| Some(vessel.item) == lines[0].holder)
-            };
-            for command in commands.extract_if(.., is_own) {
-                modifiers.extend(links(cx, scope, &command, Vec::new())?);
-            }
-        }
-        for command in commands {
-            modifiers.extend(links(cx, scope, &command, Vec::new())?);
-        }
-        // A check learns from this modifier of the properties that the item's conditions test.
-        let marker = Modifier {
-            mentions: mentions.clone(),
-            ..Modifier::when(Expr::TRUE, world[item].origin, Authorship::Implied)
-        };
-        modifiers.extend((!mentions.is_empty()).then_some(marker));
-        add_all(cx, scope, &mut group, modifiers)?;
-    }
-    if !scope.is_here(item).is_never() {
-        reactions
-            .iter()
-            .for_each(|reaction| add_marker(world, &mut group, reaction));
-    }
-    Some(Arc::new(group.finish()))
-}
-
-/// Adds a modifier that never applies, by which a check knows of a reaction that gave no link.
-fn add_marker(world: &World, group: &mut GroupBuilder, reaction: &Reaction) {
-    if reaction.is_for_pages(world) {
-        let marker = Modifier::when(Expr::FALSE, reaction.origin, Authorship::Echo);
-        let within = Enclosing {
-            parent: reaction.parent,
-            ..Enclosing::default()
-        };
-        group.push(
-            &within,
-            Modifier {
-                mentions: reaction.action.mentions.clone(),
-                ..marker
-            },
-        );
-    }
-}
-
-fn add_all(
+/// Takes the author's links in each direction in which a door or a reaction has a say.
+fn intercept_directions(
     cx: &mut Lowerer<'_>,
     scope: &RoomScope<'_>,
-    group: &mut GroupBuilder,
-    modifiers: Vec<Modifier>,
-) -> Option<()> {
-    for modifier in modifiers {
-        let effects = modifier
-            .link
-            .iter()
-            .flat_map(|link| &link.action.effects)
-            .filter_map(Effect::expr);
-        let exprs = modifier
-            .guard
-            .iter()
-            .filter_map(Condition::test)
-            .chain(effects);
-        cx.spend(scope.room.origin, 1 + exprs.map(copy_weight).sum::<usize>())?;
-        group.push(&Enclosing::default(), modifier);
-    }
-    Some(())
-}
-
-/// Takes a room's links in one direction off their modifiers, the last first.
-fn take_exits(
     own: &mut GroupBuilder,
     staying: Option<&Destination>,
-    direction: Option<Direction>,
+) -> Vec<InterceptedDirection> {
+    let mut intercepted = Vec::new();
+    for (direction, ..) in Direction::ALL {
+        let command = Command::going(direction);
+        if !scope.intercepts(&command) {
+            continue;
+        }
+        let exits = take_exits(own, direction, staying);
+        // Exits come before a door, so an exit with no condition would leave the door unused.
+        if let Some(doorway) = scope.doorway(&command)
+            && let Some(exit) = exits.iter().find(|exit| exit.when == Expr::TRUE)
+        {
+            let door = &scope.world[doorway.door];
+            let message = format!("the door `{}` already leads this way", door.id);
+            let hint = "a door needs no exit or passage; leave this one out";
+            cx.refuse_at(exit.action.origin, &message, hint);
+        }
+        intercepted.push(InterceptedDirection { command, exits });
+    }
+    intercepted
+}
+
+/// Takes a room's links in one direction off their modifiers, the last first. A link whose target
+/// is `staying` loses that target.
+fn take_exits(
+    own: &mut GroupBuilder,
+    direction: Direction,
+    staying: Option<&Destination>,
 ) -> Vec<Branch> {
     let mut exits = Vec::new();
-    for (at, modifier) in own.logic.iter_mut().enumerate().rev() {
-        let Some(link) = modifier.link.take_if(|link| link.direction == direction) else {
+    for (index, modifier) in own.logic.iter_mut().enumerate().rev() {
+        let Some(link) = modifier
+            .link
+            .take_if(|link| link.direction == Some(direction))
+        else {
             continue;
         };
-        let (text, origins) = (own.prose[at].link.take(), &mut own.origins[at]);
+        let text = own.prose[index].link.take();
+        let origins = &mut own.origins[index];
         let action = Action {
             target: link.target.filter(|target| Some(target) != staying),
             effects: link.effects,
@@ -211,97 +141,144 @@ fn take_exits(
                 .extract_if(.., |mention| mention.usage != Use::Test)
                 .collect(),
         };
-        exits.push(Branch {
-            when: Expr::of_guard(&modifier.guard),
-            action,
-            line: None,
-        });
+        exits.push(Branch::new(Expr::of_guard(&modifier.guard), action));
     }
     exits
 }
 
-/// A link for each case of a command that is worth offering.
-fn links(
-    cx: &mut Lowerer<'_>,
-    scope: &RoomScope<'_>,
-    command: &Command,
-    exits: Vec<Branch>,
-) -> Option<Vec<Modifier>> {
-    let cases = scope.cases_with(command, exits);
-    if cases.len() == MOST_CASES {
-        let message =
-            format!("with its reactions, one command could turn out in {MOST_CASES} ways or more");
-        cx.report_at(scope.origin(command), || {
-            Diagnostic::error(Code::Limit, message)
-        });
-        return None;
-    }
-    let (can_name, labels, mut links) = (
-        scope.can_name(command),
-        LazyCell::new(|| scope.world.labels(command)),
-        Vec::new(),
-    );
-    // A topic is on no page, so a check learns only from these links of what its conditions test.
-    let mentions = command
-        .topic()
-        .map(|topic| scope.world.behaviours[topic.item.0].mentions.clone())
-        .unwrap_or_default();
-    for Case {
-        when,
-        offered,
-        action,
-        line,
-        ..
-    } in cases
-    {
-        let when = can_name.clone() & when & offered;
-        if when.is_never() {
+/// Makes each of the author's links that changes something take a turn, in which the actors step.
+fn add_turns(scope: &RoomScope<'_>, own: &mut GroupBuilder, staying: Option<&Destination>) {
+    for modifier in &mut own.logic {
+        let Some(link) = &mut modifier.link else {
             continue;
-        }
-        let authorship = if line.is_some() {
-            Authorship::Echo
-        } else {
-            Authorship::Implied
         };
-        let origin = line.unwrap_or(if command.noun.is_some() {
-            scope.origin(command)
-        } else {
-            action.origin
-        });
-        for (test, action) in scope.with_departures(&action, &action) {
-            let mut link = match command.direction {
-                Some(way) => LinkDraft::leading(way, origin, action),
-                None => LinkDraft::new(&labels[0], origin, action),
-            };
-            if command.noun.is_some_and(|noun| noun.item != ItemId::PLAYER) {
-                link.text.placement = Placement::Beside(labels[1].clone());
-            }
-            let modifier = Modifier::when(when.clone() & test, origin, authorship);
-            links.push(Modifier {
-                link: Some(link),
-                mentions: mentions.clone(),
-                ..modifier
-            });
+        let action = Action {
+            target: link.target.clone().filter(|target| Some(target) != staying),
+            effects: link.effects.clone(),
+            ..Action::nothing(scope.room.origin)
+        };
+        if action.changes_something() {
+            link.effects = scope.world.with_turn(action, scope.name()).effects;
         }
     }
-    Some(links)
 }
 
-/// The text of what an actor is seen doing here.
-fn step_words(scope: &RoomScope<'_>, actor: ItemId) -> Vec<Modifier> {
-    let (item, mut told) = (&scope.world[actor], Vec::new());
-    for (at, step) in scope.world.behaviours[actor.0].steps.iter().enumerate() {
-        if let Some((message, origin)) = step
-            .words
-            .as_ref()
-            .filter(|_| scope.has(&item.places[at]) && scope.is_present(actor))
-        {
-            let when = item.is_at(at) & scope.noticed(actor);
-            told.extend(message.0.iter().map(|piece| Modifier {
-                description: Description::Own(piece.clone()),
-                ..Modifier::when(when.clone(), *origin, Authorship::Echo)
-            }));
+/// The modifiers that tell what an actor is seen doing here. An item with no steps has none.
+fn step_texts(scope: &RoomScope<'_>, id: ItemId) -> Vec<Modifier> {
+    let actor = &scope.world[id];
+    let mut modifiers = Vec::new();
+    for (index, step) in scope.world.behaviour(id).steps.iter().enumerate() {
+        let Some(text) = &step.text else {
+            continue;
+        };
+        if !scope.contains(&actor.places[index]) || !scope.can_be_noticed(id) {
+            continue;
+        }
+        let when = actor.is_at(index) & scope.noticed(id);
+        modifiers.extend(text.message.0.iter().map(|piece| Modifier {
+            description: Description::Own(piece.clone()),
+            ..Modifier::when(when.clone(), text.origin, Authorship::Echo)
+        }));
+    }
+    modifiers
+}
+
+/// All that one item adds to a room's page.
+fn item_group(cx: &mut Lowerer<'_>, scope: &RoomScope<'_>, item: ItemId) -> Option<Arc<Group>> {
+    let world = scope.world;
+    let behaviour = world.behaviour(item);
+    let mut group = GroupBuilder::default();
+    if scope.can_be_noticed(item) {
+        let mut modifiers = lines_and_links(cx, scope, item)?;
+        // A check learns from this modifier of the properties that the item's conditions test.
+        if !behaviour.mentions.is_empty() {
+            modifiers.push(Modifier {
+                mentions: behaviour.mentions.clone(),
+                ..Modifier::when(Expr::TRUE, world[item].origin, Authorship::Implied)
+            });
+        }
+        add_within_limit(cx, scope, &mut group, modifiers)?;
+    }
+    if !scope.is_here(item).is_never() {
+        for reaction in &behaviour.reactions {
+            add_reaction_marker(world, &mut group, reaction);
         }
     }
-    told
+    Some(Arc::new(group.finish()))
+}
+
+/// An item's lines in the lists, and the links beside them.
+///
+/// A link stands beside the last line before it. A substance has lines for each vessel, so the
+/// links that pour from a vessel follow that vessel's lines.
+fn lines_and_links(
+    cx: &mut Lowerer<'_>,
+    scope: &RoomScope<'_>,
+    item: ItemId,
+) -> Option<Vec<Modifier>> {
+    let origin = scope.world[item].origin;
+    let all_lines = scope.lines(item);
+    let mut commands = scope.commands(Some(item));
+    let mut modifiers = Vec::new();
+    for lines in all_lines.chunk_by(|line, next| line.holder == next.holder) {
+        for line in lines {
+            let piece = Piece::new(Content::Item(Arc::new(line.entry.clone())));
+            modifiers.push(Modifier {
+                description: Description::Own(piece),
+                ..Modifier::when(line.when.clone(), origin, Authorship::Echo)
+            });
+        }
+        let Some(holder) = lines[0].holder else {
+            continue;
+        };
+        let pours_from_holder =
+            |command: &mut Command| command.vessel.is_some_and(|vessel| vessel.item == holder);
+        for command in commands.extract_if(.., pours_from_holder) {
+            modifiers.extend(command_links(cx, scope, &command, Vec::new())?);
+        }
+    }
+    for command in commands {
+        modifiers.extend(command_links(cx, scope, &command, Vec::new())?);
+    }
+    Some(modifiers)
+}
+
+/// Adds a modifier that never applies, by which a check knows of a reaction that gave no link.
+fn add_reaction_marker(world: &World, group: &mut GroupBuilder, reaction: &Reaction) {
+    if !reaction.is_for_pages(world) {
+        return;
+    }
+    let within = Enclosing {
+        parent: reaction.parent,
+        ..Enclosing::default()
+    };
+    let marker = Modifier {
+        mentions: reaction.action.mentions.clone(),
+        ..Modifier::when(Expr::FALSE, reaction.origin, Authorship::Echo)
+    };
+    group.push(&within, marker);
+}
+
+/// Adds modifiers to a group, and counts each toward the file's limit on conditions and links.
+fn add_within_limit(
+    cx: &mut Lowerer<'_>,
+    scope: &RoomScope<'_>,
+    group: &mut GroupBuilder,
+    modifiers: Vec<Modifier>,
+) -> Option<()> {
+    for modifier in modifiers {
+        cx.spend(scope.room.origin, weight(&modifier))?;
+        group.push(&Enclosing::default(), modifier);
+    }
+    Some(())
+}
+
+fn weight(modifier: &Modifier) -> usize {
+    let tests = modifier.guard.iter().filter_map(Condition::test);
+    let values = modifier
+        .link
+        .iter()
+        .flat_map(|link| &link.action.effects)
+        .filter_map(Effect::expr);
+    1 + tests.chain(values).map(copy_weight).sum::<usize>()
 }

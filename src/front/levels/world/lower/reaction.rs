@@ -1,137 +1,146 @@
-//! Reactions, and the commands that set them off.
+//! Lowers reactions, such as `(instead take "It is too hot.")`, and the triggers that set them off.
 
-use super::WorldForms;
-use super::lookup::item_in;
-use super::verb::verb_in;
+use super::lookup::resolve_item;
+use super::verb::resolve_verb;
 use crate::front::levels::core::{Action, Lowerer, look_up};
 use crate::front::levels::world::behaviour::{Pattern, Reaction, ReactionKind, Trigger};
 use crate::front::levels::world::command::VerbKind;
-use crate::front::levels::world::{ItemId, Second, Verb};
+use crate::front::levels::world::{ItemId, Second, Verb, World};
 use crate::front::syntax::Form;
 use crate::model::program::Expr;
 
-pub(super) const REACTION_KINDS: [(&str, ReactionKind); 4] = [
-    ("refuse", ReactionKind::Refuse),
-    ("prevent", ReactionKind::Prevent),
-    ("instead", ReactionKind::Instead),
-    ("after", ReactionKind::After),
-];
-
-impl WorldForms<'_> {
-    /// `owner` is the item whose form it is.
-    pub(super) fn reaction(
-        &self,
-        cx: &mut Lowerer<'_>,
-        form: &Form,
-        kind: ReactionKind,
-        owner: Option<ItemId>,
-    ) -> Option<Reaction> {
-        let (_, word, rest) = form.call()?;
-        let Some((trigger, body @ [_, ..])) = rest
-            .split_first()
-            .filter(|(trigger, _)| trigger.text().is_none())
-        else {
-            return cx.misshapen(form, word, &format!(r#"({word} take "Some text.")"#));
-        };
-        let trigger = match trigger.call() {
-            Some((head, _, spared)) if head.is("any-but") => cx
-                .each(spared, |cx, pattern| self.pattern(cx, pattern, None))
-                .map(Trigger::AllBut),
-            _ => self
-                .pattern(cx, trigger, owner.filter(|&owner| owner != ItemId::PLAYER))
-                .map(Trigger::Only),
-        };
-        self.reacting(cx, form, kind, trigger, body)
-    }
-
-    pub(super) fn reacting(
-        &self,
-        cx: &mut Lowerer<'_>,
-        form: &Form,
-        kind: ReactionKind,
-        trigger: Option<Trigger>,
-        body: &[Form],
-    ) -> Option<Reaction> {
-        // As a vertex's description is written.
-        let lines = body
-            .first()
-            .and_then(Form::items)
-            .filter(|lines| !lines.is_empty() && lines.iter().all(|line| line.text().is_some()));
-        let (words, actions) =
-            lines.map_or_else(|| cx.split_words(body), |lines| (lines, &body[1..]));
-        if let (ReactionKind::Refuse, Some(action)) = (kind, actions.first()) {
-            let hint =
-                "if the player tries and something comes of it, write `prevent` or `instead`";
-            return cx.refuse(
-                action,
-                "a refusal changes nothing, and has only words",
-                hint,
-            );
+/// Lowers a form that has a trigger and then a body. `owner` is the item whose form it is.
+pub(super) fn lower_reaction(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    form: &Form,
+    kind: ReactionKind,
+    owner: Option<ItemId>,
+) -> Option<Reaction> {
+    let (_, word, arguments) = form.call()?;
+    match arguments {
+        [trigger, body @ ..] if trigger.text().is_none() && !body.is_empty() => {
+            let trigger = lower_trigger(cx, world, trigger, owner);
+            lower_reaction_body(cx, form, kind, trigger, body)
         }
-        let said = if words.is_empty() {
-            Action::nothing(form.origin)
-        } else {
-            cx.saying(form, words)?
-        };
-        let action = cx.actions(said, actions)?;
-        let (trigger, origin) = (trigger?, form.origin);
-        Some(Reaction {
-            kind,
-            trigger,
-            when: Expr::TRUE,
-            action,
-            origin,
-            parent: None,
-        })
+        _ => cx.misshapen(form, word, &format!(r#"({word} take "Some text.")"#)),
+    }
+}
+
+/// Lowers a reaction's words and actions. `trigger` is `None` if it had an error, and the body is
+/// then lowered only for the sake of its own errors.
+pub(super) fn lower_reaction_body(
+    cx: &mut Lowerer<'_>,
+    form: &Form,
+    kind: ReactionKind,
+    trigger: Option<Trigger>,
+    body: &[Form],
+) -> Option<Reaction> {
+    let (words, actions) = match body.first().and_then(description_lines) {
+        Some(lines) => (lines, &body[1..]),
+        None => cx.split_words(body),
+    };
+    if kind == ReactionKind::Refuse
+        && let Some(action) = actions.first()
+    {
+        let message = "a refusal changes nothing, and has only words";
+        let hint = "if the player tries and something comes of it, write `prevent` or `instead`";
+        return cx.refuse(action, message, hint);
+    }
+    let saying = if words.is_empty() {
+        Action::nothing(form.origin)
+    } else {
+        cx.saying(form, words)?
+    };
+    let action = cx.actions(saying, actions)?;
+    Some(Reaction {
+        kind,
+        trigger: trigger?,
+        when: Expr::TRUE,
+        action,
+        origin: form.origin,
+        parent: None,
+    })
+}
+
+/// The strings of a list that holds only strings, which is how a vertex's description is written.
+fn description_lines(form: &Form) -> Option<&[Form]> {
+    form.items()
+        .filter(|lines| !lines.is_empty() && lines.iter().all(|line| line.text().is_some()))
+}
+
+fn lower_trigger(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    form: &Form,
+    owner: Option<ItemId>,
+) -> Option<Trigger> {
+    if let Some((head, _, exceptions)) = form.call()
+        && head.is("any-but")
+    {
+        let exceptions = cx.each(exceptions, |cx, form| lower_pattern(cx, world, form, None))?;
+        return Some(Trigger::AllBut(exceptions));
+    }
+    // The player's reactions apply to commands about any item.
+    let implied_item = owner.filter(|&owner| owner != ItemId::PLAYER);
+    let pattern = lower_pattern(cx, world, form, implied_item)?;
+    Some(Trigger::Only(pattern))
+}
+
+/// Lowers a verb, or a list of a verb and its nouns. A pattern that leaves out its verb's nouns is
+/// about `implied_item`.
+fn lower_pattern(
+    cx: &mut Lowerer<'_>,
+    world: &World,
+    form: &Form,
+    implied_item: Option<ItemId>,
+) -> Option<Pattern> {
+    let (head, nouns) = match form.items() {
+        None => (form, &[][..]),
+        Some([head, nouns @ ..]) => (head, nouns),
+        Some([]) => {
+            let hint = "write take, (put coin slot) or any";
+            return cx.refuse(form, "this names no verb", hint);
+        }
+    };
+    let mut pattern = Pattern {
+        kind: head.symbol().and_then(|word| look_up(&VerbKind::ALL, word)),
+        ..Pattern::default()
+    };
+    if pattern.kind.is_none() && !head.is("any") {
+        pattern.verb = Some(resolve_verb(cx, world, head)?);
     }
 
-    fn pattern(&self, cx: &mut Lowerer<'_>, form: &Form, owner: Option<ItemId>) -> Option<Pattern> {
-        let world = self.world;
-        let Some((head, nouns)) = form
-            .items()
-            .map_or(Some((form, &[][..])), <[Form]>::split_first)
-        else {
-            return cx.refuse(
-                form,
-                "this names no verb",
-                "write take, (put coin slot) or any",
-            );
-        };
-        let kind = head.symbol().and_then(|word| look_up(&VerbKind::ALL, word));
-        let verb = if kind.is_some() || head.is("any") {
-            None
-        } else {
-            Some(verb_in(cx, world, head)?)
-        };
-        let takes = verb.map_or(Second::Optional, |verb| world.second(verb));
-        let mut pattern = Pattern {
-            verb,
-            kind,
-            ..Pattern::default()
-        };
-        let mut noun = |form: &Form| {
-            if form.is("any") {
-                Some(None)
-            } else {
-                item_in(cx, self.world, form).map(Some)
-            }
-        };
-        match (takes, nouns) {
-            (Second::NoNoun, []) => {}
-            (_, []) => pattern.involving = owner,
-            (_, [way]) if verb == Some(Verb::Go) => pattern.direction = Some(cx.direction(way)?),
-            (Second::None | Second::Means | Second::Optional | Second::Needed, [first]) => {
-                pattern.noun = noun(first)?
-            }
-            (Second::Means | Second::Optional | Second::Needed, [first, second]) => {
-                (pattern.noun, pattern.second) = (noun(first)?, noun(second)?);
-            }
-            _ => {
-                let message = format!("`{}` does not take so many nouns", head.symbol()?);
-                let hint = "name only items, as in (put coin slot), with no `in` or `to`";
-                return cx.refuse(form, &message, hint);
-            }
-        }
-        Some(pattern)
+    let takes = match pattern.verb {
+        Some(verb) => world.second(verb),
+        None => Second::Optional,
+    };
+    let max_nouns = match takes {
+        Second::NoNoun => 0,
+        Second::None => 1,
+        Second::Means | Second::Optional | Second::Needed => 2,
+    };
+    if let [direction] = nouns
+        && pattern.verb == Some(Verb::Go)
+    {
+        pattern.direction = Some(cx.direction(direction)?);
+        return Some(pattern);
     }
+    if nouns.len() > max_nouns {
+        let message = format!("`{}` does not take so many nouns", head.symbol()?);
+        let hint = "name only items, as in (put coin slot), with no `in` or `to`";
+        return cx.refuse(form, &message, hint);
+    }
+    if nouns.is_empty() && max_nouns > 0 {
+        pattern.involving = implied_item;
+    }
+    for (slot, noun) in [&mut pattern.noun, &mut pattern.second]
+        .into_iter()
+        .zip(nouns)
+    {
+        if !noun.is("any") {
+            *slot = Some(resolve_item(cx, world, noun)?);
+        }
+    }
+    Some(pattern)
 }

@@ -1,16 +1,18 @@
-//! An author's verbs.
+//! Declares an author's verbs, and resolves the names of verbs in forms.
 
+use super::declared::Entity;
 use super::name::phrases;
-use super::reaction::REACTION_KINDS;
 use crate::front::language::Language;
 use crate::front::levels::core::{Lowerer, look_up, words_of};
-use crate::front::levels::world::command::{OwnVerb, VerbKind};
+use crate::front::levels::world::behaviour::REACTION_KINDS;
+use crate::front::levels::world::command::{OwnVerb, Synonym, VerbKind};
 use crate::front::levels::world::{Second, Verb, World};
 use crate::front::syntax::Form;
 use crate::model::program::Name;
 use crate::support::diagnostic::{Code, Diagnostic};
 
-const FORMS: [&str; 7] = [
+/// The first words of a verb's forms, other than reactions.
+const VERB_FORMS: [&str; 7] = [
     "words",
     "means",
     "alone",
@@ -20,164 +22,173 @@ const FORMS: [&str; 7] = [
     "when",
 ];
 
-pub(super) fn verb_in(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<Verb> {
+/// What the forms of a verb's declaration have said so far.
+struct VerbDraft {
+    verb: OwnVerb,
+    /// The verb that this declaration only gives more words for.
+    means: Option<Verb>,
+}
+
+pub(super) fn resolve_verb(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<Verb> {
     let Some(word) = form.symbol() else {
-        return cx.refuse(
-            form,
-            "a verb belongs here, without quotes",
-            "write take, or (put coin slot)",
-        );
+        let hint = "write take, or (put coin slot)";
+        return cx.refuse(form, "a verb belongs here, without quotes", hint);
     };
     let name = Name::new(word);
-    let built_in = world
-        .verbs()
-        .find(|(known, _)| *known == name.as_str())
-        .map(|(_, verb)| verb);
-    built_in.or(world.aliases.get(&name).copied()).or_else(|| {
-        cx.symbols.is_whole.then_some(())?;
-        cx.report(form, || {
-            let error = Diagnostic::error(
-                Code::UnknownName,
-                format!("there is no verb named `{word}`"),
-            );
-            match world.verbs().find(|&(_, verb)| {
-                [&world.language, &Language::default()]
-                    .iter()
-                    .any(|language| world.words(verb, language).contains(&name.to_string()))
-            }) {
-                Some((meant, _)) => {
-                    error.hint(format!("players may type that, but its name is `{meant}`"))
-                }
-                None => error
-                    .suggest(word, world.verbs().map(|(known, _)| known))
-                    .hint(format!(
-                        "for a new verb, write (verb {word}) outside any room"
-                    )),
-            }
-        })
-    })
+    if let Some((_, verb)) = world.verbs().find(|(known, _)| *known == name.as_str()) {
+        return Some(verb);
+    }
+    if let Some(&verb) = world.aliases.get(&name) {
+        return Some(verb);
+    }
+    // In a symbol table that is not whole, the verb may be among what could not be read.
+    if cx.symbols.is_whole {
+        cx.report_at(form.origin, || no_such_verb(world, word));
+    }
+    None
 }
 
-/// Gives the new verb, unless the declaration only has more words for another.
-pub(super) fn own_verb(
+fn no_such_verb(world: &World, word: &str) -> Diagnostic {
+    let message = format!("there is no verb named `{word}`");
+    let error = Diagnostic::error(Code::UnknownName, message);
+    let typed = Name::new(word).to_string();
+    let english = Language::default();
+    for (name, verb) in world.verbs() {
+        let can_be_typed = world.words(verb, &world.language).contains(&typed)
+            || world.words(verb, &english).contains(&typed);
+        if can_be_typed {
+            return error.hint(format!("players may type that, but its name is `{name}`"));
+        }
+    }
+    let hint = format!("for a new verb, write (verb {word}) outside any room");
+    error
+        .suggest(word, world.verbs().map(|(name, _)| name))
+        .hint(hint)
+}
+
+/// Adds a new verb to the world, or more words for a verb that it has.
+pub(super) fn declare_verb(
     cx: &mut Lowerer<'_>,
     world: &mut World,
-    (id, name): (Name, &Form),
+    name: Name,
+    name_form: &Form,
     forms: &[Form],
-) -> Option<Option<Verb>> {
-    let is_taken = world
-        .verbs()
-        .any(|(known, verb)| known == id.as_str() && verb != Verb::Ask)
-        || world.aliases.contains_key(&id);
-    if is_taken
-        || look_up(&VerbKind::ALL, id.as_str()).is_some()
-        || id.as_str().starts_with("any-")
-        || id.as_str() == "any"
-    {
+) -> Option<Entity> {
+    if is_name_taken(world, &name) {
+        let message = format!("`{name}` already has a meaning as a verb");
         let hint =
             r#"for more words for a verb, write (verb hang (means put) (words "hang" "drape"))"#;
-        return cx.refuse(
-            name,
-            &format!("`{id}` already has a meaning as a verb"),
-            hint,
-        );
+        return cx.refuse(name_form, &message, hint);
     }
-    let mut verb = OwnVerb {
-        words: Vec::new(),
-        kind: VerbKind::Behave,
-        second: Second::None,
-        joiners: Vec::new(),
-    };
-    let mut meaning = None;
+    let mut draft = VerbDraft::new();
     for form in forms {
-        verb_form(cx, world, (&mut verb, &mut meaning), form);
+        draft.read_form(cx, world, form);
     }
-    verb.words
-        .extend(verb.words.is_empty().then(|| id.as_str().replace('-', " ")));
-    // A built-in verb but `ask` keeps its name and its first word in English. Its other words are free to take.
-    let has = |(known, other): &(&str, Verb), word: &String| {
-        let words = world.words(*other, &Language::default());
-        let kept = if matches!(other, Verb::Own(_)) {
-            &words[..]
-        } else {
-            &words[..1]
-        };
-        meaning != Some(*other)
-            && *other != Verb::Ask
-            && kept
-                .iter()
-                .map(String::as_str)
-                .chain([*known])
-                .any(|kept| kept.eq_ignore_ascii_case(word))
-    };
-    if let Some((word, (owner, _))) = verb
-        .words
-        .iter()
-        .find_map(|word| Some((word, world.verbs().find(|other| has(other, word))?)))
-    {
-        let hint = format!("choose another word, or react to `{owner}`");
-        cx.refuse::<()>(name, &format!("“{word}” already means `{owner}`"), &hint);
+    if draft.verb.words.is_empty() {
+        draft.verb.words.push(name.as_str().replace('-', " "));
     }
-    let Some(meant) = meaning else {
-        return Some(Some(Verb::Own(world.verbs.insert_full(id, verb).0)));
+    draft.check_words_are_free(cx, world, name_form);
+
+    let Some(verb) = draft.means else {
+        let (index, _) = world.own_verbs.insert_full(name, draft.verb);
+        return Some(Entity::Verb(Verb::Own(index)));
     };
     if let Some(known) = forms.iter().find(|form| form.calls("known")) {
-        cx.refuse::<()>(
-            known,
-            "more words for a verb are always known",
-            "leave out `means` or `known`",
-        );
+        let message = "more words for a verb are always known";
+        cx.refuse_at(known.origin, message, "leave out `means` or `known`");
     }
-    world
-        .synonyms
-        .extend(verb.words.into_iter().map(|word| (word, meant)));
-    world.aliases.insert(id, meant);
-    Some(None)
+    for word in draft.verb.words {
+        world.synonyms.push(Synonym { word, verb });
+    }
+    world.aliases.insert(name, verb);
+    Some(Entity::Synonyms)
 }
 
-fn verb_form(
-    cx: &mut Lowerer<'_>,
-    world: &World,
-    (verb, meaning): (&mut OwnVerb, &mut Option<Verb>),
-    form: &Form,
-) -> Option<()> {
-    let Some((head, word, rest)) = form.call() else {
-        return cx.refuse(
-            form,
-            "this is not one of a verb's forms",
-            r#"write (words "rub" "polish")"#,
-        );
+/// Whether a name already means something in a reaction's trigger. An author may take over `ask`.
+fn is_name_taken(world: &World, name: &Name) -> bool {
+    let word = name.as_str();
+    world
+        .verbs()
+        .any(|(known, verb)| known == word && verb != Verb::Ask)
+        || world.aliases.contains_key(name)
+        || look_up(&VerbKind::ALL, word).is_some()
+        || word == "any"
+        || word.starts_with("any-")
+}
+
+/// Whether no new verb may take `word` from `verb`, whose name is `name`. An author's verb keeps
+/// its name and all its words. A built-in verb keeps only its name and its first word in English,
+/// and `ask` keeps nothing.
+fn is_reserved_by(world: &World, verb: Verb, name: &str, word: &str) -> bool {
+    let words = world.words(verb, &Language::default());
+    let reserved = match verb {
+        Verb::Ask => return false,
+        Verb::Own(_) => &words[..],
+        _ => &words[..1],
     };
-    match (word.to_ascii_lowercase().as_str(), rest) {
-        ("words", _) => verb
-            .words
-            .extend(phrases(cx, form, rest, r#"(words "rub" "polish")"#)?),
-        ("means", [meant]) => *meaning = Some(verb_in(cx, world, meant)?),
-        ("means", _) => return cx.misshapen(form, word, "(means put)"),
-        ("alone", []) => verb.second = Second::NoNoun,
-        ("alone", _) => return cx.misshapen(form, word, "(alone)"),
-        ("joined-by", _) => {
-            (verb.joiners, verb.second) = (
-                phrases(cx, form, rest, r#"(joined-by "to")"#)?,
-                Second::Needed,
-            )
-        }
-        ("kind", _) => {
-            let kind = rest
-                .first()
-                .and_then(|kind| look_up(&VerbKind::ALL, kind.symbol()?));
-            verb.kind = kind.or_else(|| {
-                cx.misshapen(form, word, "(kind sense), or behave, configure or modify")
-            })?;
-        }
-        ("known", [_]) | ("when", _) => {}
-        ("known", _) => return cx.misshapen(form, word, "(known read-the-wall)"),
-        _ if look_up(&REACTION_KINDS, word).is_some() => {}
-        _ => cx.unknown_form(
-            head,
-            &[&FORMS[..], &words_of(&REACTION_KINDS)].concat(),
-            "in a verb",
-        )?,
+    name.eq_ignore_ascii_case(word) || reserved.iter().any(|kept| kept.eq_ignore_ascii_case(word))
+}
+
+impl VerbDraft {
+    fn new() -> Self {
+        let verb = OwnVerb {
+            words: Vec::new(),
+            kind: VerbKind::Behave,
+            second: Second::None,
+            joiners: Vec::new(),
+        };
+        Self { verb, means: None }
     }
-    Some(())
+
+    fn read_form(&mut self, cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<()> {
+        let Some((head, word, arguments)) = form.call() else {
+            let hint = r#"write (words "rub" "polish")"#;
+            return cx.refuse(form, "this is not one of a verb's forms", hint);
+        };
+        match (word.to_ascii_lowercase().as_str(), arguments) {
+            ("words", _) => {
+                let words = phrases(cx, form, arguments, r#"(words "rub" "polish")"#)?;
+                self.verb.words.extend(words);
+            }
+            ("means", [meant]) => self.means = Some(resolve_verb(cx, world, meant)?),
+            ("means", _) => return cx.misshapen(form, word, "(means put)"),
+            ("alone", []) => self.verb.second = Second::NoNoun,
+            ("alone", _) => return cx.misshapen(form, word, "(alone)"),
+            ("joined-by", _) => {
+                self.verb.joiners = phrases(cx, form, arguments, r#"(joined-by "to")"#)?;
+                self.verb.second = Second::Needed;
+            }
+            ("kind", _) => {
+                let name = arguments.first().and_then(Form::symbol);
+                let Some(kind) = name.and_then(|name| look_up(&VerbKind::ALL, name)) else {
+                    let example = "(kind sense), or behave, configure or modify";
+                    return cx.misshapen(form, word, example);
+                };
+                self.verb.kind = kind;
+            }
+            // Conditions and reactions are lowered later, with the behaviours of items.
+            ("known", [_]) | ("when", _) => {}
+            ("known", _) => return cx.misshapen(form, word, "(known read-the-wall)"),
+            _ if look_up(&REACTION_KINDS, word).is_some() => {}
+            _ => {
+                let known = [&VERB_FORMS[..], &words_of(&REACTION_KINDS)].concat();
+                return cx.unknown_form(head, &known, "in a verb");
+            }
+        }
+        Some(())
+    }
+
+    /// Reports the first of this verb's words that another verb keeps for itself.
+    fn check_words_are_free(&self, cx: &mut Lowerer<'_>, world: &World, name_form: &Form) {
+        for word in &self.verb.words {
+            for (owner, verb) in world.verbs() {
+                if self.means != Some(verb) && is_reserved_by(world, verb, owner, word) {
+                    let message = format!("“{word}” already means `{owner}`");
+                    let hint = format!("choose another word, or react to `{owner}`");
+                    cx.refuse_at(name_form.origin, &message, &hint);
+                    return;
+                }
+            }
+        }
+    }
 }
