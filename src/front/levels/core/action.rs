@@ -2,37 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Mention;
+use super::{Destination, Mention};
 use crate::front::syntax::{Form, Origin};
 use crate::model::machine::{Start, plain_run};
-use crate::model::program::{Edges, Effect, Expr, Message, Piece, VertexName};
-
-/// Where a link leads, as it is written. Linking the levels turns this into one plain vertex.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Destination {
-    pub(crate) vertex: VertexName,
-    pub(crate) jump: Jump,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Jump {
-    /// The player arrives at the vertex, so its own actions happen.
-    Go,
-    /// The player comes to just that vertex, with no arrival.
-    Resume,
-    /// As `Go`, and a `return` then leads here, or else back to the link's own vertex.
-    Call(Option<Box<Destination>>),
-    Return,
-}
-
-impl Destination {
-    pub(crate) fn go(vertex: VertexName) -> Self {
-        Self {
-            vertex,
-            jump: Jump::Go,
-        }
-    }
-}
+use crate::model::program::{Edges, Effect, Expr, Message, Piece, Variable, VertexName};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
@@ -40,7 +13,7 @@ pub(crate) struct Action {
     pub(crate) target: Option<Destination>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) message: Option<Message>,
-    /// Where its target is written or, if it has none, where the action is.
+    /// Where the target is written or, if there is none, where the action is.
     pub(crate) origin: Origin,
     pub(crate) mentions: Vec<Mention>,
 }
@@ -69,79 +42,97 @@ impl Action {
     }
 
     pub(crate) fn changes_something(&self) -> bool {
-        self.target.is_some()
-            || self
-                .effects
-                .iter()
-                .any(|effect| !matches!(effect, Effect::Show(_)))
+        let is_change = |effect: &Effect| !matches!(effect, Effect::Show(_));
+        self.target.is_some() || self.effects.iter().any(is_change)
     }
 
     /// Adds an effect in place of any other on the same variable.
     pub(crate) fn overrule(&mut self, effect: Effect) {
-        self.effects
-            .retain(|old| old.subject().is_none() || old.subject() != effect.subject());
+        if let Some(subject) = effect.subject() {
+            self.effects.retain(|old| old.subject() != Some(subject));
+        }
         self.effects.push(effect);
     }
 
-    /// Both actions at once. Where they disagree, `other` has its way, and its words come last.
+    /// Both actions at once. Where they disagree `other` wins, and its message comes last.
     pub(crate) fn along_with(mut self, other: &Self) -> Self {
-        other
-            .effects
-            .iter()
-            .for_each(|effect| self.overrule(effect.clone()));
-        if other.target.is_some() {
-            (self.target, self.origin) = (other.target.clone(), other.origin);
+        for effect in &other.effects {
+            self.overrule(effect.clone());
         }
-        self.message = match (self.message, &other.message) {
-            (Some(first), Some(second)) => {
-                let both = Message(first.0.iter().chain(&*second.0).cloned().collect());
-                Some(if first.fixed().and(second.fixed()).is_some() {
-                    simplified(&both)
-                } else {
-                    both
-                })
-            }
-            (first, second) => first.or_else(|| second.clone()),
-        };
+        if other.target.is_some() {
+            self.target = other.target.clone();
+            self.origin = other.origin;
+        }
+        if let Some(second) = &other.message {
+            self.message = Some(match &self.message {
+                Some(first) => concatenated(first, second),
+                None => second.clone(),
+            });
+        }
         self.mentions.extend_from_slice(&other.mentions);
         self
     }
 
     /// An expression that gives, in the state before this action, what `expr` would give after it.
     pub(crate) fn afterward(&self, expr: &Expr) -> Expr {
-        expr.replacing(&|variable| {
-            let written = self.effects.iter().find(|effect| effect.subject() == Some(variable.name()));
-            let is_cut =
-                |effect: &Effect| matches!(effect, Effect::KeepOnly(kept) if !kept.contains(variable.name()));
-            let cut = || self.effects.iter().any(is_cut).then_some(Expr::Constant(variable.start()));
-            written.and_then(Effect::value).or_else(cut)
-        })
+        expr.replacing(&|variable| self.new_value(variable))
     }
 
-    /// Adds an effect that takes place only if `test` holds. Its value is worked out as after `earlier`.
+    /// The value that this action gives a variable, unless it leaves the variable alone.
+    fn new_value(&self, variable: &Variable) -> Option<Expr> {
+        let name = variable.name();
+        let write = self
+            .effects
+            .iter()
+            .find(|effect| effect.subject() == Some(name));
+        if let Some(value) = write.and_then(Effect::value) {
+            return Some(value);
+        }
+        let is_reset = self
+            .effects
+            .iter()
+            .any(|effect| matches!(effect, Effect::KeepOnly(kept) if !kept.contains(name)));
+        if is_reset {
+            return Some(Expr::Constant(variable.start()));
+        }
+        None
+    }
+
+    /// Adds an effect that takes place only if `test` holds. The effect's value is worked out as
+    /// if `earlier` had happened first.
     pub(crate) fn add_if(&mut self, test: &Expr, effect: &Effect, earlier: &Self) {
-        let Some(value) = effect.value() else { return };
-        let either = |old: Expr| {
-            Arc::new(
-                test.clone()
-                    .choose(earlier.afterward(&value), self.afterward(&old)),
-            )
+        let Some(value) = effect.value() else {
+            return;
         };
-        let effect = match (effect, effect.subject()) {
-            (Effect::Set(number, _), _) => {
-                Effect::Set(number.clone(), either(Expr::number(number)))
-            }
-            (_, Some(name)) => Effect::AddIf(name.clone(), either(Expr::property(name))),
-            (_, None) => return,
+        let Some(name) = effect.subject() else {
+            return;
         };
-        self.overrule(effect);
+        let new_or = |old: Expr| {
+            let new = earlier.afterward(&value);
+            Arc::new(test.clone().choose(new, self.afterward(&old)))
+        };
+        let conditional = match effect {
+            Effect::Set(number, _) => Effect::Set(number.clone(), new_or(Expr::number(number))),
+            _ => Effect::AddIf(name.clone(), new_or(Expr::property(name))),
+        };
+        self.overrule(conditional);
     }
 }
 
-/// A message whose words are the same in every state, as one piece.
-pub(super) fn simplified(Message(pieces): &Message) -> Message {
-    let [first, last] =
-        [pieces.first(), pieces.last()].map(|piece| piece.map(|it| it.edges).unwrap_or_default());
+fn concatenated(first: &Message, second: &Message) -> Message {
+    let both = Message(first.0.iter().chain(&*second.0).cloned().collect());
+    if first.fixed().is_some() && second.fixed().is_some() {
+        as_one_piece(&both)
+    } else {
+        both
+    }
+}
+
+/// Merges the pieces of a message whose words are the same in every state.
+pub(super) fn as_one_piece(message: &Message) -> Message {
+    let pieces: &[Piece] = &message.0;
+    let first = pieces.first().map(|piece| piece.edges).unwrap_or_default();
+    let last = pieces.last().map(|piece| piece.edges).unwrap_or_default();
     let edges = Edges {
         joins_next: last.joins_next,
         ends_sentence: last.ends_sentence,
@@ -149,6 +140,6 @@ pub(super) fn simplified(Message(pieces): &Message) -> Message {
     };
     Message::of(Piece {
         edges,
-        ..Piece::html(plain_run(&**pieces, &Start).unwrap_or_default())
+        ..Piece::html(plain_run(pieces, &Start).unwrap_or_default())
     })
 }

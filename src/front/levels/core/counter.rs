@@ -1,4 +1,5 @@
-//! Works out how far each vertex's arrivals must be counted, from what the game does with the count.
+//! Works out how far each vertex's arrivals must be counted, from what the game does with the
+//! count. A count that stops or wraps early keeps the number of states small.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -6,7 +7,8 @@ use std::ops::RangeInclusive;
 use crate::model::program::{Expr, Name, Number, Operator, VertexName};
 use crate::support::fingerprint::Shared;
 
-/// From `threshold` on, the game cannot tell apart two values that differ by a multiple of `period`.
+/// Which values of a count the game can tell apart. From `threshold` on, it cannot tell apart two
+/// values that differ by a multiple of `period`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Counter {
     threshold: i64,
@@ -16,7 +18,9 @@ pub(crate) struct Counter {
 pub(crate) type Counters = BTreeMap<VertexName, Counter>;
 
 impl Counter {
+    /// Tells all values apart.
     pub(super) const EXACT: Self = Self::up_to(i64::MAX);
+    /// Tells no values apart.
     const UNREAD: Self = Self::up_to(i64::MIN);
 
     const fn up_to(threshold: i64) -> Self {
@@ -26,21 +30,19 @@ impl Counter {
         }
     }
 
-    /// Tells apart all that either one does.
+    /// A counter that tells apart all the values that either of the two does.
     pub(crate) fn merged(self, other: Self) -> Self {
-        let (mut divisor, mut rest) = (self.period, other.period);
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
+        let divisor = greatest_common_divisor(self.period, other.period);
         Self {
             threshold: self.threshold.max(other.threshold),
             period: (self.period / divisor).saturating_mul(other.period),
         }
     }
 
-    /// The same, within the range that a number can have, and with at least two values.
+    /// This counter, made to fit the range that a number can have and to have at least two values.
     fn bounded(self) -> Self {
-        let threshold = self.threshold.max(i64::from(self.period == 1));
+        let min_threshold = if self.period == 1 { 1 } else { 0 };
+        let threshold = self.threshold.max(min_threshold);
         if threshold.saturating_add(self.period) > Number::LIMIT {
             Self::up_to(Number::LIMIT)
         } else {
@@ -48,10 +50,11 @@ impl Counter {
         }
     }
 
+    /// The variable that holds the count of arrivals at `vertex`.
     pub(crate) fn number(self, vertex: &VertexName) -> Shared<Number> {
-        let (Self { threshold, period }, name) = (self.bounded(), Name::of_visits(vertex));
+        let Self { threshold, period } = self.bounded();
         Shared::new(Number {
-            name,
+            name: Name::of_visits(vertex),
             low: 0,
             high: threshold + period - 1,
             start: 0,
@@ -62,39 +65,48 @@ impl Counter {
     /// The count after one more arrival.
     pub(super) fn after(self, count: Expr) -> Expr {
         let Self { threshold, period } = self.bounded();
-        let apply = |operator: Operator, left: Expr, right: i64| {
-            Expr::Apply(operator, vec![left, Expr::Constant(right)])
-        };
-        let next = apply(
-            Operator::Min,
-            apply(Operator::Add, count.clone(), 1),
-            threshold + period - 1,
-        );
+        let highest = threshold + period - 1;
+        let incremented = with_constant(Operator::Add, count.clone(), 1);
+        let capped = with_constant(Operator::Min, incremented, highest);
         if period == 1 {
-            next
-        } else {
-            apply(Operator::Equal, count, threshold + period - 1)
-                .choose(Expr::Constant(threshold), next)
+            return capped;
         }
+        with_constant(Operator::Equal, count, highest).choose(Expr::Constant(threshold), capped)
+    }
+}
+
+/// The expression `(operator left right)`, with no simplification.
+pub(super) fn with_constant(operator: Operator, left: Expr, right: i64) -> Expr {
+    Expr::Apply(operator, vec![left, Expr::Constant(right)])
+}
+
+fn greatest_common_divisor(a: i64, b: i64) -> i64 {
+    if b == 0 {
+        a
+    } else {
+        greatest_common_divisor(b, a % b)
     }
 }
 
 /// Adds to `counters` what they need for `expr` to have its true value.
 pub(super) fn count_for(expr: &Expr, counters: &mut Counters) {
-    if expr
+    let reads_a_count = expr
         .reads()
-        .any(|variable| variable.name().counted_vertex().is_some())
-    {
-        Demands {
-            counters,
-            locals: Vec::new(),
-        }
-        .add(expr, Counter::EXACT);
+        .any(|variable| variable.name().counted_vertex().is_some());
+    if !reads_a_count {
+        return;
     }
+    let mut demands = Demands {
+        counters,
+        locals: Vec::new(),
+    };
+    demands.add(expr, Counter::EXACT);
 }
 
+/// Passes what is demanded of an expression's value down to the counts that it reads.
 struct Demands<'a> {
     counters: &'a mut Counters,
+    /// What has been demanded so far of each local in scope.
     locals: Vec<Counter>,
 }
 
@@ -109,12 +121,13 @@ impl Demands<'_> {
                     *known = known.merged(wanted);
                 }
             }
-            // A part of a seed is looked at before the `let` round it, and again with that.
-            Expr::Local(at) => self
-                .locals
-                .get_mut(*at)
-                .into_iter()
-                .for_each(|known| *known = known.merged(wanted)),
+            Expr::Local(index) => {
+                // The local may be missing, because a part of a seed is examined by itself first,
+                // and only later with the `let` around it.
+                if let Some(known) = self.locals.get_mut(*index) {
+                    *known = known.merged(wanted);
+                }
+            }
             Expr::Let(values, body) => {
                 self.locals.extend(values.iter().map(|_| Counter::UNREAD));
                 self.add(body, wanted);
@@ -124,96 +137,100 @@ impl Demands<'_> {
                 }
             }
             Expr::Call(function, arguments) => {
-                let outer =
-                    std::mem::replace(&mut self.locals, vec![Counter::UNREAD; arguments.len()]);
+                let unread = vec![Counter::UNREAD; arguments.len()];
+                let outer = std::mem::replace(&mut self.locals, unread);
                 self.add(&function.body, wanted);
                 let parameters = std::mem::replace(&mut self.locals, outer);
-                arguments
-                    .iter()
-                    .zip(parameters)
-                    .for_each(|(argument, wanted)| self.add(argument, wanted));
+                for (argument, wanted) in arguments.iter().zip(parameters) {
+                    self.add(argument, wanted);
+                }
             }
             Expr::HasLink(_, seed, _) => {
-                seed.iter().for_each(|part| self.add(part, Counter::EXACT))
+                for part in seed.iter() {
+                    self.add(part, Counter::EXACT);
+                }
             }
             Expr::Apply(operator, operands) => {
-                for (at, operand) in operands
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, it)| !matches!(it, Expr::Constant(_)))
-                {
-                    self.add(
-                        operand,
-                        of_operand(*operator, operands, at, wanted).unwrap_or(Counter::EXACT),
-                    );
+                for (index, operand) in operands.iter().enumerate() {
+                    if !matches!(operand, Expr::Constant(_)) {
+                        let demand = operand_demand(*operator, operands, index, wanted);
+                        self.add(operand, demand.unwrap_or(Counter::EXACT));
+                    }
                 }
             }
         }
     }
 }
 
-/// Which values of one operand must be told apart. Gives `None` if all of them must.
-fn of_operand(
+/// Which values of the operand at `index` must be told apart, if `wanted` says so of the
+/// operator's result. Gives `None` if all of them must.
+fn operand_demand(
     operator: Operator,
     operands: &[Expr],
-    at: usize,
+    index: usize,
     wanted: Counter,
 ) -> Option<Counter> {
     use Operator::{
         Add, AtLeast, AtMost, Divide, Equal, Greater, If, Less, Max, Min, Modulo, Subtract, Unequal,
     };
-    let others = || {
-        operands
-            .iter()
-            .enumerate()
-            .filter(|&(other, _)| other != at)
-            .map(|(_, it)| it.range())
-    };
-    let highs = || {
-        others()
-            .map(|other| Some(*other?.end()))
-            .collect::<Option<Vec<i64>>>()
-    };
-    let Counter { threshold, period } = wanted;
-    Some(match (operator, at, operands) {
-        (If, 1.., _) => wanted,
-        (Less | AtLeast, 0, [_, _]) | (Greater | AtMost, 1, [_, _]) => Counter::up_to(highs()?[0]),
-        (Equal | Unequal | Less | AtLeast | Greater | AtMost, ..) => {
-            Counter::up_to(highs()?.into_iter().max()?.saturating_add(1))
+    let is_periodic = wanted.period != 1;
+    match (operator, index, operands) {
+        (If, 1.., _) => Some(wanted),
+        (Less | AtLeast, 0, [_, bound]) | (Greater | AtMost, 1, [bound, _]) => {
+            Some(Counter::up_to(*bound.range()?.end()))
         }
-        (Min, ..) => Counter::up_to(highs()?.into_iter().min()?.min(if period == 1 {
-            threshold
-        } else {
-            i64::MAX
-        })),
-        (Max, ..) if period == 1 => wanted,
-        (Modulo, 0, [_, Expr::Constant(divisor @ 1..)]) => Counter {
+        (Equal | Unequal | Less | AtLeast | Greater | AtMost, ..) => {
+            let others = other_ranges(operands, index)?;
+            let highest = others.iter().map(|range| *range.end()).max()?;
+            Some(Counter::up_to(highest.saturating_add(1)))
+        }
+        (Min, ..) => {
+            let others = other_ranges(operands, index)?;
+            let mut cap = others.iter().map(|range| *range.end()).min()?;
+            if !is_periodic {
+                cap = cap.min(wanted.threshold);
+            }
+            Some(Counter::up_to(cap))
+        }
+        (Max, ..) if !is_periodic => Some(wanted),
+        (Modulo, 0, [_, Expr::Constant(divisor @ 1..)]) => Some(Counter {
             period: *divisor,
             ..Counter::UNREAD
-        },
-        (Divide, 0, [_, Expr::Constant(divisor @ 1..)]) => Counter {
-            threshold: threshold.saturating_mul(*divisor),
-            period: if period == 1 {
-                1
-            } else {
-                period.saturating_mul(*divisor)
-            },
-        },
-        (Add, ..) | (Subtract, 0, [_, _, ..]) => {
-            let least = |range: RangeInclusive<i64>| {
-                if operator == Add {
-                    *range.start()
-                } else {
-                    range.end().saturating_neg()
-                }
-            };
-            let offset =
-                others().try_fold(0_i64, |sum, other| Some(sum.saturating_add(least(other?))))?;
-            Counter {
-                threshold: threshold.saturating_sub(offset),
-                period,
+        }),
+        (Divide, 0, [_, Expr::Constant(divisor @ 1..)]) => {
+            let mut demand = Counter::up_to(wanted.threshold.saturating_mul(*divisor));
+            if is_periodic {
+                demand.period = wanted.period.saturating_mul(*divisor);
             }
+            Some(demand)
         }
-        _ => return None,
-    })
+        (Add, ..) | (Subtract, 0, [_, _, ..]) => {
+            let offset = least_offset(operator, &other_ranges(operands, index)?);
+            Some(Counter {
+                threshold: wanted.threshold.saturating_sub(offset),
+                period: wanted.period,
+            })
+        }
+        _ => None,
+    }
+}
+
+/// The ranges of all operands but the one at `index`, if they are all known.
+fn other_ranges(operands: &[Expr], index: usize) -> Option<Vec<RangeInclusive<i64>>> {
+    let others = operands[..index].iter().chain(&operands[index + 1..]);
+    others.map(Expr::range).collect()
+}
+
+/// The least amount by which adding, or subtracting, operands in these ranges moves a value.
+fn least_offset(operator: Operator, ranges: &[RangeInclusive<i64>]) -> i64 {
+    let mut offset: i64 = 0;
+    for range in ranges {
+        let least = if operator == Operator::Add {
+            *range.start()
+        } else {
+            range.end().saturating_neg()
+        };
+        offset = offset.saturating_add(least);
+    }
+    offset
 }

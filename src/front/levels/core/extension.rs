@@ -1,38 +1,23 @@
 //! How another front end adds forms to the core language.
 
-use super::{Action, Enclosing, LinkDraft, Lowerer, TextRun, VertexBuilder};
+use super::{
+    Action, Call, Enclosing, LinkDraft, Lowerer, Opening, Position, TextRun, VertexBuilder,
+};
 use crate::front::syntax::Form;
 use crate::model::program::{Direction, Expr, Name, VertexName};
 
-/// A list that starts with a keyword: the whole form, the keyword as written, and the rest.
-pub(crate) type Call<'f> = (&'f Form, &'f str, &'f [Form]);
-
-/// The places in which a form can stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Position {
-    Condition,
-    Number,
-    Action,
-    Text,
-    /// Among the forms of a vertex.
-    Body,
-}
-
-/// What a text starts with, which decides whether a slot at its start gets a capital.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Opening {
-    #[default]
-    Sentence,
-    Phrase,
-}
-
-/// Each method does nothing by default. One that lowers a form gives `None` only after reporting why.
+/// A front end that adds forms. The lowerer calls it for those forms, and it calls the lowerer for
+/// the core forms within them.
+///
+/// Each method does nothing by default. A method that lowers a form gives `None` only after
+/// reporting why.
 #[expect(
     unused_variables,
     reason = "the defaults ignore their arguments, whose names document them"
 )]
 pub(crate) trait Extension {
-    /// The first words of the forms that it lowers at a position, with one of the next five methods.
+    /// The first words of the forms that the extension lowers at a position. Each position has
+    /// its method: `condition`, `number`, `action`, `text` or `body_form`.
     fn keywords(&self, position: Position) -> &'static [&'static str] {
         &[]
     }
@@ -63,12 +48,13 @@ pub(crate) trait Extension {
     /// Runs after the forms of a vertex, and its passages, have been lowered.
     fn finish_vertex(&self, cx: &mut Lowerer<'_>, vertex: &mut VertexBuilder) {}
 
-    /// The ways in which a link of the vertex at hand can turn out, if their messages differ. Exactly one holds.
+    /// The ways in which a link of the current vertex can turn out, if their messages differ. In
+    /// every state, the condition of exactly one of them holds.
     fn outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
         None
     }
 
-    /// The target of an exit that it will add to a vertex by itself.
+    /// The target of an exit that the extension will add to a vertex by itself.
     fn own_exit(&self, vertex: &VertexName, direction: Direction) -> Option<&VertexName> {
         None
     }
@@ -83,7 +69,7 @@ pub(crate) trait Extension {
         false
     }
 
-    /// The variables that it declares, which `go/sel` leaves alone.
+    /// The variables that the extension declares, which `go/sel` leaves alone.
     fn variables(&self) -> Vec<Name> {
         Vec::new()
     }
@@ -104,7 +90,7 @@ pub(crate) trait Extension {
         None
     }
 
-    /// Explains a name that no vertex has, if the name seems to mean something of this front end's.
+    /// Explains a name that no vertex has, if the name seems to mean something to this extension.
     fn why_no_vertex(&self, name: &VertexName) -> Option<String> {
         None
     }

@@ -1,107 +1,63 @@
 //! The state of lowering, and the ways in which it reports errors and keeps within its limits.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::expr::Type;
-use super::{Extension, Lowered, Mention, Notes, Opening, Position, Symbols, Use, VertexStyle};
+use super::limits::{MAX_COPIES, MAX_COST};
+use super::{Extension, Lowered, Mention, Notes, Opening, Position, Problem, Scope, Symbols, Use};
 use crate::front::syntax::{Form, Origin};
-use crate::model::program::{Cost, Expr, Name, Piece, VertexName};
+use crate::model::program::{Cost, Name, Piece};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, with_commas};
 
-/// The limit for one expression or one generated text, counting all that it calls.
-pub(crate) const MAX_COST: Cost = Cost {
-    steps: 10_000,
-    depth: 100,
-};
-/// The limit on the conditions and links that short forms stand for, in one file.
-const MOST_COPIES: usize = 2_000_000;
-
-/// What a copy of an expression counts toward [`MOST_COPIES`], on top of the modifier that has it.
-pub(crate) fn copy_weight(expr: &Expr) -> usize {
-    expr.subexpressions().count() / 4
-}
-
-/// A diagnostic whose line is not known yet, because lowering does not see the text of other files.
-#[derive(Clone, Debug)]
-pub(crate) struct Problem {
-    pub(crate) diagnostic: Diagnostic,
-    pub(crate) origin: Origin,
-    /// Where the first is, for something that is there twice.
-    pub(crate) first: Option<Origin>,
-}
-
-impl AsMut<Diagnostic> for Problem {
-    fn as_mut(&mut self) -> &mut Diagnostic {
-        &mut self.diagnostic
-    }
-}
-
-/// What holds inside one vertex or one declaration.
-#[derive(Default)]
-pub(crate) struct Scope {
-    pub(crate) vertex: Option<(VertexName, VertexStyle)>,
-    pub(crate) definition: Option<Name>,
-    /// Two counts, by which a front end can name things in the order that they are written here.
-    pub(crate) counters: [u64; 2],
-    pub(crate) locals: Vec<(Name, Type)>,
-    pub(crate) is_function: bool,
-    /// This is set once an expression has been found to depend on more than its own parts.
-    pub(super) reads_state: bool,
-    pub(super) opening: Opening,
-    pub(super) is_joined: bool,
-    /// The snippet whose forms are being lowered.
-    pub(super) snippet: Option<Name>,
-    /// How many `once` links of each kind the vertex or the snippet has had.
-    pub(super) once_counts: BTreeMap<String, u64>,
-    /// The mentions of variables gather here until a modifier or an action takes them.
-    pub(crate) mentions: Vec<Mention>,
-}
-
-/// Each method that lowers a form gives `None` only once the reason has been reported.
+/// Turns forms into modifiers. A method that lowers a form gives `None` only once the reason has
+/// been reported.
 pub(crate) struct Lowerer<'a> {
     pub(crate) symbols: &'a Symbols,
     pub(crate) extensions: &'a [&'a dyn Extension],
     pub(crate) problems: Diagnostics<Problem>,
     pub(crate) scope: Scope,
     pub(crate) notes: Notes,
-    /// The transient vertexes of all the written ones so far.
+    /// The transient vertexes that the written vertexes so far have needed.
     pub(crate) transients: Vec<Lowered>,
-    /// A snippet or a `define` is lowered for each use, and must not repeat its problems.
+    /// The places in snippets and `define`s that have a problem already. Those are lowered again
+    /// for each use, and must not repeat their problems.
     reported: BTreeSet<Origin>,
     /// The definitions being lowered, each on behalf of the one before it.
-    pub(super) open: Vec<(Name, Origin)>,
+    pub(super) definition_stack: Vec<OpenDefinition>,
+    /// How deeply the current form is nested, counting the definitions that lead to it.
     depth: u64,
+    /// What the file has spent of [`MAX_COPIES`].
     copies: usize,
+}
+
+/// A definition whose lowering has begun and not yet ended.
+pub(super) struct OpenDefinition {
+    pub(super) name: Name,
+    pub(super) origin: Origin,
 }
 
 impl<'a> Lowerer<'a> {
     pub(crate) fn new(symbols: &'a Symbols, extensions: &'a [&'a dyn Extension]) -> Self {
-        let (problems, scope, notes, transients, reported, open, depth, copies) =
-            Default::default();
         Self {
             symbols,
             extensions,
-            problems,
-            scope,
-            notes,
-            transients,
-            reported,
-            open,
-            depth,
-            copies,
+            problems: Diagnostics::default(),
+            scope: Scope::default(),
+            notes: Notes::default(),
+            transients: Vec::new(),
+            reported: BTreeSet::new(),
+            definition_stack: Vec::new(),
+            depth: 0,
+            copies: 0,
         }
     }
 
     /// The extension that lowers a form with this first word.
     pub(super) fn extension(&self, position: Position, word: &str) -> Option<&'a dyn Extension> {
-        let has_word = |extension: &&dyn Extension| {
-            extension
-                .keywords(position)
-                .iter()
-                .any(|own| word.eq_ignore_ascii_case(own))
-        };
-        self.extensions.iter().copied().find(has_word)
+        self.extensions.iter().copied().find(|extension| {
+            let keywords = extension.keywords(position);
+            keywords.iter().any(|own| word.eq_ignore_ascii_case(own))
+        })
     }
 
     /// The keywords of all extensions at a position.
@@ -126,27 +82,26 @@ impl<'a> Lowerer<'a> {
         html: &'t str,
         opening: Opening,
     ) -> Cow<'t, str> {
-        let mut extensions = self.extensions.iter();
-        let filled =
-            extensions.find_map(|extension| extension.fill_slots(self, form, html, opening));
-        self.symbols
-            .language
-            .typography()
-            .typeset(filled.map_or(html.into(), Cow::Owned))
+        let mut text = Cow::Borrowed(html);
+        for extension in self.extensions {
+            if let Some(filled) = extension.fill_slots(self, form, html, opening) {
+                text = Cow::Owned(filled);
+                break;
+            }
+        }
+        self.symbols.language.typography().typeset(text)
     }
 
     /// An author's text as a piece, which knows how it meets its neighbours.
     pub(crate) fn piece(&mut self, form: &Form, html: &str, opening: Opening) -> Piece {
-        let (html, typography) = (
-            self.spun(form, html, opening),
-            self.symbols.language.typography(),
-        );
-        match self.scope.is_joined {
-            true => Piece {
-                edges: typography.edges(&html),
-                ..Piece::html(html)
-            },
-            false => typography.piece(&html),
+        let html = self.spun(form, html, opening);
+        let typography = self.symbols.language.typography();
+        if !self.scope.is_joined {
+            return typography.piece(&html);
+        }
+        Piece {
+            edges: typography.edges(&html),
+            ..Piece::html(html)
         }
     }
 
@@ -158,6 +113,7 @@ impl<'a> Lowerer<'a> {
         lowered
     }
 
+    /// Notes that `form` names a variable.
     pub(super) fn mention(&mut self, name: &Name, usage: Use, form: &Form) {
         self.scope.reads_state = true;
         self.scope.mentions.push(Mention {
@@ -167,18 +123,19 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    /// Notes that an expression looks at the game. `deed` completes "a function cannot …".
-    pub(super) fn read_state(&mut self, form: &Form, deed: &str) -> Option<()> {
+    /// Notes that an expression reads the state of the game, which a function may not do.
+    /// `verb_phrase` completes the error "a function cannot …".
+    pub(super) fn read_state(&mut self, form: &Form, verb_phrase: &str) -> Option<()> {
         if self.scope.is_function {
             let hint =
                 "a function sees only what it is given: make that value one of its parameters";
-            return self.refuse(form, &format!("a function cannot {deed}"), hint);
+            return self.refuse(form, &format!("a function cannot {verb_phrase}"), hint);
         }
         self.scope.reads_state = true;
         Some(())
     }
 
-    /// Lowers each form, and goes on past an error, so that all are found in one run.
+    /// Lowers each form, and goes on past an error, so that all errors are found in one run.
     pub(crate) fn each<T>(
         &mut self,
         forms: &[Form],
@@ -186,30 +143,39 @@ impl<'a> Lowerer<'a> {
     ) -> Option<Vec<T>> {
         let mut lowered = Vec::with_capacity(forms.len());
         for form in forms {
-            lowered.extend(lower(self, form));
+            if let Some(value) = lower(self, form) {
+                lowered.push(value);
+            }
         }
-        (lowered.len() == forms.len()).then_some(lowered)
+        if lowered.len() < forms.len() {
+            return None;
+        }
+        Some(lowered)
     }
 
-    pub(crate) fn report_at(&mut self, origin: Origin, word: impl FnOnce() -> Diagnostic) {
-        if !self.symbols.is_reusable(origin) || self.reported.insert(origin) {
-            self.problems.add(|| Problem {
-                diagnostic: word(),
-                origin,
-                first: None,
-            });
+    /// Reports a problem. `diagnostic` runs only if the problem is kept.
+    pub(crate) fn report_at(&mut self, origin: Origin, diagnostic: impl FnOnce() -> Diagnostic) {
+        if self.symbols.is_reusable(origin) && !self.reported.insert(origin) {
+            return;
         }
+        self.problems.add(|| Problem {
+            diagnostic: diagnostic(),
+            origin,
+            first: None,
+        });
     }
 
+    /// Reports a problem with a form, and gives `None` for the caller to return.
     pub(crate) fn report<T>(
         &mut self,
         form: &Form,
-        word: impl FnOnce() -> Diagnostic,
+        diagnostic: impl FnOnce() -> Diagnostic,
     ) -> Option<T> {
-        self.report_at(form.origin, word);
+        self.report_at(form.origin, diagnostic);
         None
     }
 
+    /// Reports that a form is wrongly written, and gives `None` for the caller to return.
     pub(crate) fn refuse<T>(&mut self, form: &Form, message: &str, hint: &str) -> Option<T> {
         self.refuse_at(form.origin, message, hint);
         None
@@ -221,17 +187,14 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    /// Refuses a form that starts with `word`, and goes on wrongly.
+    /// Refuses a form that starts with `word` and has the wrong parts after it.
     pub(crate) fn misshapen<T>(&mut self, form: &Form, word: &str, example: &str) -> Option<T> {
-        let hint = format!("write {example}");
-        self.refuse(
-            form,
-            &format!("`{word}` is not given the parts that it needs"),
-            &hint,
-        )
+        let message = format!("`{word}` is not given the parts that it needs");
+        self.refuse(form, &message, &format!("write {example}"))
     }
 
-    /// Refuses a list that starts with none of the `known` words.
+    /// Refuses a list that starts with none of the `known` words. `place` says where the list
+    /// stands, as in "in a vertex".
     pub(crate) fn unknown_form<T>(
         &mut self,
         head: &Form,
@@ -246,19 +209,17 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    /// Lowers what is one step deeper, in a form or in what it calls.
+    /// Runs `lower` one level of nesting deeper, or refuses `form` if that is too deep.
     pub(crate) fn deeper<T>(
         &mut self,
         form: &Form,
         lower: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
-        self.afford(
-            form,
-            Cost {
-                steps: 0,
-                depth: self.depth + 1,
-            },
-        )?;
+        let cost = Cost {
+            steps: 0,
+            depth: self.depth + 1,
+        };
+        self.afford(form, cost)?;
         self.depth += 1;
         let lowered = lower(self);
         self.depth -= 1;
@@ -267,25 +228,27 @@ impl<'a> Lowerer<'a> {
 
     /// Refuses a form that would cost too much to evaluate.
     pub(crate) fn afford(&mut self, form: &Form, cost: Cost) -> Option<()> {
-        let limit = match cost {
-            Cost { depth, .. } if depth > MAX_COST.depth => {
-                format!("be nested more than {} deep", MAX_COST.depth)
-            }
-            Cost { steps, .. } if steps > MAX_COST.steps => {
-                format!("take more than {} steps", with_commas(MAX_COST.steps))
-            }
-            _ => return Some(()),
+        let excess = if cost.depth > MAX_COST.depth {
+            format!("be nested more than {} deep", MAX_COST.depth)
+        } else if cost.steps > MAX_COST.steps {
+            format!("take more than {} steps", with_commas(MAX_COST.steps))
+        } else {
+            return Some(());
         };
-        let message = format!("with the rules and functions in use here, this would {limit}");
+        let message = format!("with the rules and functions in use here, this would {excess}");
         self.report(form, || Diagnostic::error(Code::Limit, message))
     }
 
-    /// Counts conditions and links toward the limit for a file.
+    /// Counts conditions and links toward the limit for a file. It gives `None` whenever the file
+    /// is past the limit, but reports that only the first time.
     pub(crate) fn spend(&mut self, origin: Origin, copies: usize) -> Option<()> {
-        let before = self.copies;
+        let was_within_limit = self.copies <= MAX_COPIES;
         self.copies += copies;
-        if before <= MOST_COPIES && self.copies > MOST_COPIES {
-            let most = with_commas(MOST_COPIES as u64);
+        if self.copies <= MAX_COPIES {
+            return Some(());
+        }
+        if was_within_limit {
+            let most = with_commas(MAX_COPIES as u64);
             let message = format!(
                 "written out in full, this file would have more than {most} conditions and links"
             );
@@ -294,25 +257,6 @@ impl<'a> Lowerer<'a> {
                     .hint("split its longest `cond`, or the file")
             });
         }
-        (self.copies <= MOST_COPIES).then_some(())
+        None
     }
-}
-
-/// The entry of `table` for a word in any letter case.
-pub(crate) fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
-    table
-        .iter()
-        .find(|(known, _)| word.eq_ignore_ascii_case(known))
-        .map(|&(_, entry)| entry)
-}
-
-pub(crate) const fn words_of<T, const N: usize>(
-    table: &[(&'static str, T); N],
-) -> [&'static str; N] {
-    let (mut words, mut at) = ([""; N], 0);
-    while at < N {
-        words[at] = table[at].0;
-        at += 1;
-    }
-    words
 }

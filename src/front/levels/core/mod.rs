@@ -1,53 +1,53 @@
 //! The core forms: vertexes, links, actions, conditions, running text, numbers and functions.
 //!
-//! A [`Lowerer`] turns each of them into modifiers. It knows no other front end: those add their forms
-//! through an [`Extension`], and call back into the lowerer for the core forms within theirs.
+//! A [`Lowerer`] turns each of them into modifiers. It knows no other front end: those add their
+//! forms through an [`Extension`], and call back into the lowerer for the core forms within theirs.
+//!
+//! The folder `forms` holds the lowerer's methods for each kind of form. Apart from `lowerer` and
+//! `extension`, the files here hold the data that lowering reads and builds, and do not know the
+//! lowerer.
 
 mod action;
-mod actions;
-mod arrival;
-mod body;
 mod builder;
-mod classic;
-mod condition;
-mod conditional;
+mod clause;
 mod counter;
-mod declaration;
-mod enums;
-mod expr;
+mod destination;
 mod extension;
-mod links;
+mod forms;
+mod group;
+mod keywords;
+mod limits;
 mod lowerer;
+mod modifier;
 mod notes;
-mod once;
-mod seed;
-mod snippet;
+mod problem;
+mod scope;
+mod shared_once;
 mod source_map;
+mod statement;
 mod symbols;
-mod text;
-mod transient;
-mod vertex;
-mod visits;
 mod words;
 
-pub(crate) use action::{Action, Destination, Jump};
-use arrival::Statement;
-pub(crate) use builder::{
-    Description, Enclosing, Group, GroupBuilder, LinkDraft, Lowered, Modifier, VertexBuilder,
-};
-pub(crate) use classic::is_description;
-use conditional::{Clauses, Test, clause_forms, is_conditional};
+pub(crate) use action::Action;
+pub(crate) use builder::{Lowered, VertexBuilder};
+use clause::{Clause, ClauseTest};
 pub(crate) use counter::{Counter, Counters};
-pub(crate) use extension::{Call, Extension, Opening, Position};
-pub(crate) use lowerer::{Lowerer, MAX_COST, Problem, Scope, copy_weight, look_up, words_of};
+pub(crate) use destination::{Destination, Jump};
+pub(crate) use extension::Extension;
+pub(crate) use forms::{hash_of, is_description};
+pub(crate) use group::{Group, GroupBuilder};
+pub(crate) use keywords::{Call, Keyword, Position, look_up, words_of};
+pub(crate) use limits::{MAX_COST, copy_weight};
+pub(crate) use lowerer::Lowerer;
+pub(crate) use modifier::{Description, Enclosing, LinkDraft, Modifier};
 pub(crate) use notes::Notes;
-pub(crate) use once::{Once, shared_onces};
-pub(crate) use seed::hash_of;
-use snippet::Snippet;
+pub(crate) use problem::{Problem, declared_twice};
+use scope::Local;
+pub(crate) use scope::{Opening, Scope, VertexStyle};
+pub(crate) use shared_once::{Once, shared_onces};
 pub(crate) use source_map::{Authorship, CopyFrom, Mention, ModifierOrigins, Use, VertexOrigins};
-pub(crate) use symbols::{
-    Declaration, Definition, Definitions, Keyword, Symbol, Symbols, declared_twice,
-};
-pub(crate) use vertex::VertexStyle;
+use statement::Statement;
+pub(crate) use symbols::{Declaration, Definition, Definitions, Symbol, Symbols};
+use symbols::{Snippet, Type};
 pub(crate) use words::TextRun;
 use words::Words;

@@ -12,12 +12,15 @@ pub(crate) struct Notes {
     pub(crate) counters: Counters,
     /// The names in `visits`, which must be those of vertexes.
     pub(crate) visited: BTreeSet<(Origin, VertexName)>,
+    /// The `once` links that remember by a property of the author's.
     pub(crate) onces: Vec<Once>,
-    /// These conditions, and texts under them, stand in a message or in a link's words, where no modifier tells whether they ever hold.
+    /// The conditions in messages and in the words of links, and the texts under them. They have
+    /// no modifier, so nothing tells whether they ever hold.
     pub(crate) unmarked_conditions: BTreeSet<Origin>,
 }
 
 impl Notes {
+    /// Notes how far arrivals must be counted for `expr` to have its true value.
     pub(super) fn count_for(&mut self, expr: &Expr) {
         counter::count_for(expr, &mut self.counters);
     }

@@ -7,34 +7,36 @@ use crate::front::syntax::Origin;
 use crate::model::program::{ModifierId, Name, VertexName};
 use crate::support::diagnostic::Span;
 
+/// The source map of one vertex.
 #[derive(Debug)]
 pub(crate) struct VertexOrigins {
     /// The span from the vertex's opening parenthesis to its closing one.
     pub(crate) whole: Span,
     pub(crate) name: Origin,
-    /// Those of a map's plain square all stand at its name, and are made when they are asked for.
+    /// The origins of each group's modifiers. For a plain square of a map they all point at its
+    /// name, so they are made only when they are asked for.
     pub(crate) groups: OnceLock<Vec<Arc<[ModifierOrigins]>>>,
-    /// The `copy-from` of the vertex's own description comes first.
+    /// Each `copy-from` in the vertex. That of the vertex's own description comes first.
     pub(crate) copies: Box<[CopyFrom]>,
     /// The modifier that holds the vertex's description, if that shows only under a condition.
     pub(crate) description: Option<ModifierId>,
-    /// The positions of the targets that are more than a `go`, until the levels are linked.
+    /// The targets that are more than a `go`, by their index among the vertex's targets. They are
+    /// kept only until the levels are linked.
     pub(crate) jumps: Box<[(usize, Jump)]>,
-    /// Whether its own actions pass every player on, so that none sees its page.
+    /// Whether the vertex's own actions pass every player on, so that no player sees its page.
     pub(crate) always_passes: bool,
 }
 
 impl VertexOrigins {
     pub(crate) fn new(whole: Span, name: Origin) -> Self {
-        let (groups, copies, description, jumps, always_passes) = Default::default();
         Self {
             whole,
             name,
-            groups,
-            copies,
-            description,
-            jumps,
-            always_passes,
+            groups: OnceLock::new(),
+            copies: Box::default(),
+            description: None,
+            jumps: Box::default(),
+            always_passes: false,
         }
     }
 }
@@ -42,34 +44,39 @@ impl VertexOrigins {
 /// A description that is filled in from another vertex once the levels are linked.
 #[derive(Debug)]
 pub(crate) struct CopyFrom {
-    /// The vertex's own description has no modifier.
+    /// The modifier whose text is filled in, or `None` for the vertex's own description.
     pub(crate) modifier: Option<ModifierId>,
     pub(crate) name: VertexName,
     pub(crate) origin: Origin,
 }
 
+/// Who made a modifier, which decides whether it is a finding if it never applies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Authorship {
+    /// The author wrote the modifier, and it should apply in some state.
     #[default]
     Written,
-    /// The modifier is one of many that a front end makes of one written line. Some of them should apply.
+    /// The modifier is one of many that a front end makes of one written line. At least one of
+    /// them should apply.
     Echo,
     /// A front end added the modifier by itself, and it need never apply.
     Implied,
 }
 
-/// A passage or a rule may give a vertex a modifier from another file.
+/// The source map of one modifier. Each origin names its file, since a passage or a rule may give
+/// a vertex a modifier from another file.
 #[derive(Debug, Default)]
 pub(crate) struct ModifierOrigins {
     pub(crate) condition: Origin,
     pub(crate) authorship: Authorship,
-    /// The index in its group of the modifier for the `when`, the clause or the generated text that this one is in.
+    /// The modifier for the `when`, the clause or the generated text that encloses this one, as an
+    /// index into their group.
     pub(crate) parent: Option<usize>,
-    /// Whether its guard has conditions that are written elsewhere.
+    /// Whether the modifier's guard has conditions that are written elsewhere.
     pub(crate) inherits: bool,
-    /// The text of its link, or without one its piece of running text.
+    /// The text of the modifier's link or, if it has no link, its piece of running text.
     pub(crate) words: Origin,
-    /// The vertex that its actions name, or else the first action.
+    /// The vertex that the link's actions name, or else the first action.
     pub(crate) action: Origin,
     pub(crate) mentions: Vec<Mention>,
 }

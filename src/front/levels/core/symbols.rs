@@ -1,62 +1,18 @@
-//! What the core forms declare for all levels: numbers, functions, snippets, the status line and passages.
+//! What the core forms declare for all levels: numbers, functions, snippets, the status line and
+//! passages.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
-use super::expr::Type;
-use super::{Counters, Group, LinkDraft, Problem, Snippet, look_up};
+use super::{Counters, Group, Keyword, LinkDraft};
 use crate::front::language::Language;
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Function, Name, Number, VertexName};
-use crate::support::diagnostic::{Code, Diagnostic};
 use crate::support::fingerprint::Shared;
 
-/// The first word of a form that stands outside any vertex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keyword {
-    Passage,
-    Number,
-    Enum,
-    Define,
-    Snippet,
-    Status,
-    Text,
-    Room,
-    Item,
-    Actor,
-    Door,
-    Substance,
-    Topic,
-    Verb,
-    Map,
-}
-
-impl Keyword {
-    pub(crate) const ALL: [(&str, Self); 15] = [
-        ("passage", Self::Passage),
-        ("number", Self::Number),
-        ("enum", Self::Enum),
-        ("define", Self::Define),
-        ("snippet", Self::Snippet),
-        ("status", Self::Status),
-        ("text", Self::Text),
-        ("room", Self::Room),
-        ("item", Self::Item),
-        ("actor", Self::Actor),
-        ("door", Self::Door),
-        ("substance", Self::Substance),
-        ("topic", Self::Topic),
-        ("verb", Self::Verb),
-        ("define-map", Self::Map),
-    ];
-
-    pub(crate) fn named(word: &str) -> Option<Self> {
-        look_up(&Self::ALL, word)
-    }
-}
-
+/// A form that stands outside any vertex.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Declaration {
     pub(crate) keyword: Keyword,
@@ -64,21 +20,25 @@ pub(crate) struct Declaration {
 }
 
 impl Declaration {
-    /// What each use of it counts toward a file's limit.
+    /// What each use of the declaration counts toward a file's limit.
     pub(super) fn weight(&self) -> usize {
-        fn forms_in(form: &Form) -> usize {
-            1 + form
-                .items()
-                .unwrap_or_default()
-                .iter()
-                .map(forms_in)
-                .sum::<usize>()
-        }
-        forms_in(&self.form).div_ceil(4)
+        count_forms(&self.form).div_ceil(4)
+    }
+
+    /// The forms that follow the keyword and the declared name.
+    pub(super) fn body(&self) -> Option<&[Form]> {
+        self.form.items()?.get(2..)
     }
 }
 
-/// A declared name. Its value is lowered when it is first used, so the order of declarations is free.
+/// The number of forms in `form` at any depth, itself included.
+fn count_forms(form: &Form) -> usize {
+    let items = form.items().unwrap_or_default();
+    1 + items.iter().map(count_forms).sum::<usize>()
+}
+
+/// A declared name. Its value is lowered when it is first used, so declarations may come in any
+/// order.
 pub(crate) struct Definition<T> {
     pub(crate) declaration: Arc<Declaration>,
     pub(crate) name: Name,
@@ -89,27 +49,47 @@ pub(crate) struct Definition<T> {
 
 pub(crate) type Definitions<T> = IndexMap<Name, Definition<T>>;
 
+/// What kind of value an expression has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Number,
+    Bool,
+}
+
+/// The value of a `number`, an `enum` or a `define`.
 pub(crate) enum Symbol {
-    /// An enum is a number with labels.
+    /// A plain number, or an enum, which is a number with labels.
     Number(Shared<Number>),
     /// A number that stops at the ends of its range.
     Clamped(Shared<Number>),
     /// A `define` that reads the state, which is lowered afresh at each use.
     Alias,
-    /// A function, with the number of its parameters and the type of its value.
-    Function(Shared<Function>, usize, Type),
+    /// A `define` whose value depends on its parameters alone.
+    Function {
+        function: Shared<Function>,
+        parameter_count: usize,
+        result: Type,
+    },
 }
 
 impl Symbol {
     pub(crate) fn number(&self) -> Option<&Shared<Number>> {
-        if let Self::Number(number) | Self::Clamped(number) = self {
-            Some(number)
-        } else {
-            None
+        match self {
+            Self::Number(number) | Self::Clamped(number) => Some(number),
+            Self::Alias | Self::Function { .. } => None,
         }
     }
 }
 
+/// What a snippet holds, which decides how the forms around a use of it are read.
+pub(crate) struct Snippet {
+    /// Whether the snippet is running text and nothing else.
+    pub(super) is_words: bool,
+    /// Whether the snippet holds an action that is in no link.
+    pub(super) has_action: bool,
+}
+
+/// The core language's part of the symbol table.
 #[derive(Default)]
 pub(crate) struct Symbols {
     pub(crate) language: Language,
@@ -121,7 +101,8 @@ pub(crate) struct Symbols {
     pub(crate) counters: Counters,
     /// The links that passages give each vertex.
     pub(crate) passages: BTreeMap<VertexName, Vec<LinkDraft>>,
-    /// False when an error hid part of a file, so that a name may be declared where we cannot see.
+    /// This is false when an error hid part of a file. An unknown name is then not reported, since
+    /// it may be declared in the hidden part.
     pub(crate) is_whole: bool,
 }
 
@@ -133,7 +114,7 @@ impl Symbols {
     pub(crate) fn is_number(&self, name: &Name) -> bool {
         self.values
             .get(name)
-            .is_some_and(|found| found.declaration.keyword != Keyword::Define)
+            .is_some_and(|definition| definition.declaration.keyword != Keyword::Define)
     }
 
     /// A name's value, if it has been lowered without an error.
@@ -148,24 +129,16 @@ impl Symbols {
 
     /// Whether a name is that of a function with parameters.
     pub(crate) fn has_parameters(&self, name: &Name) -> bool {
-        let head = || {
-            self.values
-                .get(name)
-                .filter(|_| !self.is_number(name))?
-                .declaration
-                .form
-                .items()?
-                .get(1)?
-                .items()
+        let Some(definition) = self.values.get(name) else {
+            return false;
         };
-        head().is_some_and(|head| head.len() > 1)
-    }
-}
-
-pub(crate) fn declared_twice(name: &Name, origin: Origin, first: Origin) -> Problem {
-    Problem {
-        diagnostic: Diagnostic::error(Code::DuplicateName, format!("`{name}` is declared twice")),
-        origin,
-        first: Some(first),
+        let declaration = &definition.declaration;
+        if declaration.keyword != Keyword::Define {
+            return false;
+        }
+        let header = declaration.form.items().and_then(|parts| parts.get(1));
+        header
+            .and_then(Form::items)
+            .is_some_and(|names| names.len() > 1)
     }
 }

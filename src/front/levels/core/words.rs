@@ -1,17 +1,15 @@
-//! Lowered text and links, with the conditions that they stand under, before they are put on a page or in a message.
+//! Lowered text and links, with the conditions that they stand under, before they are put on a page
+//! or in a message.
 
-use std::sync::Arc;
-
-use super::{
-    Authorship, Description, Enclosing, GroupBuilder, LinkDraft, Lowerer, Mention, Modifier, Test,
-};
+use super::{ClauseTest, Description, LinkDraft, Mention};
 use crate::front::syntax::Origin;
-use crate::model::program::{Condition, Content, Expr, Piece, Region, VertexName};
+use crate::model::program::{Condition, Content, Edges, Expr, LinkText, Piece, VertexName};
 
 #[derive(Clone)]
-pub(crate) enum Words {
+pub(super) enum Words {
     Run(Box<TextRun>),
-    When(Test, Vec<Words>),
+    /// Words that show only while the test holds.
+    When(ClauseTest, Vec<Words>),
 }
 
 /// A piece of running text, with the links that are in it.
@@ -19,11 +17,12 @@ pub(crate) enum Words {
 pub(crate) struct TextRun {
     pub(crate) piece: Piece,
     pub(crate) origin: Origin,
-    /// The description of this vertex takes the place of the piece.
+    /// The vertex whose description takes the place of the piece.
     pub(crate) copy_from: Option<VertexName>,
-    /// The link that the piece itself is. With a blank piece, it stands apart from the text.
+    /// The link that the piece itself is. If the piece is blank, the link stands apart from the
+    /// text.
     pub(crate) link: Option<LinkDraft>,
-    /// The links that its words may have, each with the condition under which they do.
+    /// The links that generated text may have, each with the condition under which it does.
     pub(crate) generated_links: Vec<(Expr, LinkDraft)>,
     pub(crate) guard: Vec<Condition>,
     pub(crate) mentions: Vec<Mention>,
@@ -31,15 +30,14 @@ pub(crate) struct TextRun {
 
 impl TextRun {
     pub(crate) fn new(piece: Piece, origin: Origin) -> Self {
-        let (copy_from, link, generated_links, guard, mentions) = Default::default();
         Self {
             piece,
             origin,
-            copy_from,
-            link,
-            generated_links,
-            guard,
-            mentions,
+            copy_from: None,
+            link: None,
+            generated_links: Vec::new(),
+            guard: Vec::new(),
+            mentions: Vec::new(),
         }
     }
 
@@ -52,6 +50,37 @@ impl TextRun {
             },
         }
     }
+
+    /// The run as plain text, in which a link within the text leaves only its words.
+    fn without_links(self) -> Vec<Words> {
+        let pieces = match self.link {
+            Some(link) if matches!(self.piece.content, Content::Link) => {
+                label_pieces(link.text, self.piece.edges)
+            }
+            _ => vec![self.piece],
+        };
+        let plain_run = |piece| Self {
+            copy_from: self.copy_from.clone(),
+            guard: self.guard.clone(),
+            ..Self::new(piece, self.origin)
+        };
+        pieces.into_iter().map(plain_run).map(Words::from).collect()
+    }
+}
+
+/// The words of a link as pieces of text. `edges` are those of the piece that the link was.
+fn label_pieces(text: LinkText, edges: Edges) -> Vec<Piece> {
+    let Some(label) = text.computed_label else {
+        return vec![Piece {
+            edges,
+            ..Piece::html(text.label)
+        }];
+    };
+    let mut pieces = label.0.to_vec();
+    if let Some(first) = pieces.first_mut() {
+        first.edges.joins_previous = edges.joins_previous;
+    }
+    pieces
 }
 
 impl From<TextRun> for Words {
@@ -61,6 +90,16 @@ impl From<TextRun> for Words {
 }
 
 impl Words {
+    /// A link that stands apart from the text.
+    pub(super) fn offering(link: LinkDraft) -> Self {
+        let blank = TextRun::new(Piece::default(), link.label);
+        Self::from(TextRun {
+            link: Some(link),
+            ..blank
+        })
+    }
+
+    /// Visits each run in `all`, whatever conditions it stands under.
     pub(super) fn for_each_run(all: &mut [Self], visit: &mut impl FnMut(&mut TextRun)) {
         for words in all {
             match words {
@@ -68,6 +107,14 @@ impl Words {
                 Self::When(_, inner) => Self::for_each_run(inner, visit),
             }
         }
+    }
+
+    /// Whether any run in `all` is a link, or may generate one.
+    pub(super) fn any_link(all: &[Self]) -> bool {
+        all.iter().any(|words| match words {
+            Self::Run(run) => run.link.is_some() || !run.generated_links.is_empty(),
+            Self::When(_, inner) => Self::any_link(inner),
+        })
     }
 
     /// The condition under which any of `all` shows.
@@ -83,206 +130,11 @@ impl Words {
     /// The same words as they are told in passing, where no link can be followed.
     pub(super) fn without_links(self) -> Vec<Self> {
         match self {
+            Self::Run(run) => run.without_links(),
             Self::When(test, inner) => {
                 let inner = inner.into_iter().flat_map(Self::without_links).collect();
-                vec![Self::When(
-                    Test {
-                        mentions: Vec::new(),
-                        ..test
-                    },
-                    inner,
-                )]
-            }
-            Self::Run(run) => {
-                let TextRun {
-                    piece,
-                    origin,
-                    copy_from,
-                    link,
-                    guard,
-                    ..
-                } = *run;
-                let pieces = match link
-                    .filter(|_| matches!(piece.content, Content::Link))
-                    .map(|link| link.text)
-                {
-                    None => vec![piece],
-                    Some(text) => {
-                        let mut pieces = text.computed_label.map_or_else(
-                            || {
-                                vec![Piece {
-                                    edges: piece.edges,
-                                    ..Piece::html(text.label)
-                                }]
-                            },
-                            |it| it.0.to_vec(),
-                        );
-                        pieces.first_mut().into_iter().for_each(|first| {
-                            first.edges.joins_previous = piece.edges.joins_previous
-                        });
-                        pieces
-                    }
-                };
-                let run = |piece| TextRun {
-                    copy_from: copy_from.clone(),
-                    guard: guard.clone(),
-                    ..TextRun::new(piece, origin)
-                };
-                pieces.into_iter().map(|piece| run(piece).into()).collect()
+                vec![Self::When(test.without_mentions(), inner)]
             }
         }
-    }
-}
-
-impl Lowerer<'_> {
-    /// Makes modifiers of words. Each link that generated text can have gets one, which applies where the seed gives it.
-    pub(super) fn add_words(
-        &mut self,
-        group: &mut GroupBuilder,
-        within: &Enclosing,
-        all: Vec<Words>,
-        region: Region,
-    ) -> Option<()> {
-        for words in all {
-            let run = match words {
-                Words::Run(run) => *run,
-                Words::When(test, inner) => {
-                    self.spend(test.origin, 1 + within.copies)?;
-                    let inside = test.nest(group, within);
-                    self.add_words(group, &inside, inner, region)?;
-                    continue;
-                }
-            };
-            let TextRun {
-                piece,
-                origin,
-                copy_from,
-                link,
-                generated_links,
-                guard,
-                mentions,
-            } = run;
-            if link.is_none() || !piece.is_blank() {
-                let modifiers = 1 + generated_links.len() + usize::from(link.is_some());
-                self.spend(origin, (1 + within.copies) * modifiers)?;
-            }
-            // Text shows whenever the clause round it holds, so only that clause can be a finding.
-            let is_implied = link.is_none()
-                && within
-                    .parent
-                    .is_some_and(|at| group.origins[at].authorship == Authorship::Implied);
-            let authorship = if is_implied {
-                Authorship::Implied
-            } else {
-                Authorship::Written
-            };
-            let description = copy_from.map_or(Description::Own(piece), |name| {
-                Description::CopyFrom(name, origin)
-            });
-            let text = Modifier {
-                guard,
-                description,
-                region,
-                link,
-                mentions,
-                authorship,
-                ..Modifier::at(origin)
-            };
-            if generated_links.is_empty() {
-                self.add_modifier(group, within, text);
-                continue;
-            }
-            let inside = group.nest(within, text);
-            for (condition, link) in generated_links {
-                group.push(
-                    &inside,
-                    Modifier {
-                        guard: vec![Condition::of(condition)],
-                        ..Modifier::offering(link)
-                    },
-                );
-            }
-        }
-        Some(())
-    }
-
-    /// Adds a modifier. If an extension has more to tell of its link, each outcome gets a link of its own.
-    pub(super) fn add_modifier(
-        &mut self,
-        group: &mut GroupBuilder,
-        within: &Enclosing,
-        mut modifier: Modifier,
-    ) {
-        let outcomes = |link: &LinkDraft| {
-            self.extensions
-                .iter()
-                .find_map(|extension| extension.outcomes(link))
-        };
-        let Some((all, link)) = modifier
-            .link
-            .as_ref()
-            .and_then(outcomes)
-            .and_then(|all| Some((all, modifier.link.take()?)))
-        else {
-            return group.push(within, modifier);
-        };
-        let piece = match &mut modifier.description {
-            Description::Own(piece) if matches!(piece.content, Content::Link) => {
-                std::mem::take(piece)
-            }
-            _ => Piece::default(),
-        };
-        let inside = group.nest(within, modifier);
-        for (test, action) in all {
-            let (description, guard) = (Description::Own(piece.clone()), test.into_guard());
-            let outcome = Modifier::offering(LinkDraft {
-                action,
-                ..link.clone()
-            });
-            group.push(
-                &inside,
-                Modifier {
-                    guard,
-                    description,
-                    authorship: Authorship::Implied,
-                    ..outcome
-                },
-            );
-        }
-    }
-
-    /// Makes pieces of words that hold no link, each with its whole condition.
-    pub(super) fn flatten(
-        &mut self,
-        all: Vec<Words>,
-        outer: &Expr,
-        (pieces, mentions): (&mut Vec<Piece>, &mut Vec<Mention>),
-    ) -> Option<()> {
-        for words in all {
-            match words {
-                Words::Run(run) => {
-                    let condition = (*outer != Expr::TRUE).then(|| Arc::new(outer.clone()));
-                    self.spend(
-                        run.origin,
-                        condition.as_deref().map_or(0, super::copy_weight),
-                    )?;
-                    self.notes
-                        .unmarked_conditions
-                        .extend(condition.is_some().then_some(run.origin));
-                    pieces.push(Piece {
-                        condition,
-                        ..run.piece
-                    });
-                    mentions.extend(run.mentions);
-                }
-                Words::When(test, inner) => {
-                    self.notes.unmarked_conditions.insert(test.origin);
-                    let condition = outer.clone() & Expr::in_order_tried(&test.conditions());
-                    mentions.extend(test.mentions);
-                    self.flatten(inner, &condition, (pieces, mentions))?;
-                }
-            }
-        }
-        Some(())
     }
 }

@@ -6,67 +6,105 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
 use super::{CallFault, CallFaultKind, UnlinkedLogic};
-use crate::front::levels::core::{Destination, Jump};
+use crate::front::levels::core::Jump;
 use crate::model::program::{GameLogic, VertexId, VertexName};
+
+/// The graph of the written vertexes, with no recursive calls left in it.
+pub(super) struct Scenes<'a> {
+    pub(super) logic: &'a GameLogic,
+    /// For each vertex, an edge for each of its targets.
+    pub(super) edges: Vec<Vec<Edge<'a>>>,
+    /// For each vertex, whether a `return` can follow it. A player who goes to a vertex that no
+    /// `return` can follow has left all scenes.
+    pub(super) can_return: Vec<bool>,
+    pub(super) faults: Vec<CallFault>,
+}
 
 /// A written target, with its names looked up.
 pub(super) enum Edge<'a> {
-    /// A vertex that the game lacks has only its name.
+    /// The target names a vertex that the game lacks.
     Missing(&'a VertexName),
     Go(VertexId),
-    Call(Call<'a>),
+    Call(SceneCall<'a>),
     Return,
 }
 
-pub(super) struct Call<'a> {
+pub(super) struct SceneCall<'a> {
     pub(super) scene: VertexId,
+    /// Where the scene's `return` leads.
     pub(super) next: VertexId,
     /// The vertex that the author wrote after the scene, if any.
     pub(super) written_next: Option<&'a VertexName>,
 }
 
-pub(super) struct Scenes<'a> {
-    pub(super) logic: &'a GameLogic,
-    pub(super) edges: Vec<Vec<Edge<'a>>>,
-    /// Whether a `return` can follow each vertex. A player who goes to any other has left all scenes.
-    pub(super) can_return: Vec<bool>,
-    pub(super) faults: Vec<CallFault>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CallSite {
+    caller: VertexId,
+    /// The call's index among the caller's targets.
+    target: usize,
+    callee: VertexId,
 }
 
 impl GameLogic {
-    /// The vertex at which a player who goes to this one arrives first.
+    /// The vertex at which a player who goes to the named one arrives first.
     pub(crate) fn entrance(&self, name: &VertexName) -> Option<VertexId> {
         self.id(&name.arrival()).or_else(|| self.id(name))
     }
 }
 
-impl Edge<'_> {
+impl<'a> Edge<'a> {
+    fn new(logic: &GameLogic, from: VertexId, name: &'a VertexName, jump: &'a Jump) -> Self {
+        if *jump == Jump::Return {
+            return Self::Return;
+        }
+        let Some(to) = find_vertex(logic, name, jump) else {
+            return Self::Missing(name);
+        };
+        let Jump::Call(return_to) = jump else {
+            return Self::Go(to);
+        };
+        let mut call = SceneCall {
+            scene: to,
+            next: from,
+            written_next: None,
+        };
+        if let Some(return_to) = return_to {
+            let Some(next) = find_vertex(logic, &return_to.vertex, &return_to.jump) else {
+                return Self::Missing(&return_to.vertex);
+            };
+            call.next = next;
+            if return_to.jump == Jump::Go {
+                call.written_next = Some(&return_to.vertex);
+            }
+        }
+        Self::Call(call)
+    }
+
     /// Where the player goes on within the same scene.
     fn onward(&self) -> Option<VertexId> {
-        if let Self::Go(next) | Self::Call(Call { next, .. }) = self {
-            Some(*next)
-        } else {
-            None
+        match self {
+            Self::Go(next) => Some(*next),
+            Self::Call(call) => Some(call.next),
+            Self::Missing(_) | Self::Return => None,
         }
+    }
+}
+
+/// The vertex at which a jump to `name` lands.
+fn find_vertex(logic: &GameLogic, name: &VertexName, jump: &Jump) -> Option<VertexId> {
+    if *jump == Jump::Resume {
+        logic.id(name)
+    } else {
+        logic.entrance(name)
     }
 }
 
 impl<'a> Scenes<'a> {
     pub(super) fn new(logic: &'a GameLogic, levels: &[&'a UnlinkedLogic]) -> Self {
-        let edges_of = |from: VertexId| {
-            let (level, position) = logic.position(from);
-            let jump = |at: usize| {
-                levels[level.0]
-                    .jumps
-                    .get(&[position, at])
-                    .unwrap_or(&Jump::Go)
-            };
-            let targets = logic[from].targets.iter().enumerate();
-            targets
-                .map(|(at, name)| edge(logic, from, name, jump(at)).unwrap_or_else(Edge::Missing))
-                .collect()
-        };
-        let edges: Vec<Vec<Edge<'a>>> = logic.ids().map(edges_of).collect();
+        let edges: Vec<Vec<Edge<'a>>> = logic
+            .ids()
+            .map(|from| edges_from(logic, levels, from))
+            .collect();
         let mut scenes = Self {
             logic,
             can_return: can_return(&edges),
@@ -77,115 +115,112 @@ impl<'a> Scenes<'a> {
         scenes
     }
 
-    /// The calls that a scene can make before it returns, each as a vertex and a position among its targets.
-    fn calls_within(&self, scene: VertexId) -> Vec<(VertexId, usize, VertexId)> {
-        let (mut met, mut waiting, mut calls) = (BTreeSet::from([scene]), vec![scene], Vec::new());
-        let belongs = |to: &VertexId| {
-            self.can_return[to.0]
-                || self.logic[*to].name.as_written() == self.logic[scene].name.as_written()
-        };
-        while let Some(from) = waiting.pop() {
-            for (at, edge) in self.edges[from.0].iter().enumerate() {
-                waiting.extend(edge.onward().filter(belongs).filter(|&to| met.insert(to)));
+    /// Turns each recursive call into a `go`, and notes one fault for each cycle of scenes.
+    fn refuse_recursion(&mut self) {
+        let calls = self.calls_by_scene();
+        let mut call_graph = DiGraphMap::<VertexId, ()>::new();
+        for (&scene, sites) in &calls {
+            for site in sites {
+                call_graph.add_edge(scene, site.callee, ());
+            }
+        }
+        for component in kosaraju_scc(&call_graph) {
+            let cycle: BTreeSet<VertexId> = component.into_iter().collect();
+            let recursive: BTreeSet<&CallSite> = cycle
+                .iter()
+                .flat_map(|scene| &calls[scene])
+                .filter(|site| cycle.contains(&site.callee))
+                .collect();
+            for site in &recursive {
+                self.edges[site.caller.0][site.target] = Edge::Go(site.callee);
+            }
+            if let Some(site) = recursive.last() {
+                let names = cycle.iter().map(|&scene| self.logic[scene].name.clone());
+                self.faults.push(CallFault {
+                    vertex: self.logic[site.caller].name.clone(),
+                    target: site.target,
+                    kind: CallFaultKind::Recursion(names.collect()),
+                });
+            }
+        }
+    }
+
+    /// Each scene that is called anywhere, with the calls that it can make itself.
+    fn calls_by_scene(&self) -> BTreeMap<VertexId, Vec<CallSite>> {
+        let mut calls = BTreeMap::new();
+        for edge in self.edges.iter().flatten() {
+            if let Edge::Call(call) = edge {
+                calls
+                    .entry(call.scene)
+                    .or_insert_with(|| self.calls_within(call.scene));
+            }
+        }
+        calls
+    }
+
+    /// The calls that a scene can make before it returns.
+    fn calls_within(&self, scene: VertexId) -> Vec<CallSite> {
+        let mut visited = BTreeSet::from([scene]);
+        let mut stack = vec![scene];
+        let mut calls = Vec::new();
+        while let Some(from) = stack.pop() {
+            for (target, edge) in self.edges[from.0].iter().enumerate() {
+                if let Some(to) = edge.onward()
+                    && self.stays_in_scene(scene, to)
+                    && visited.insert(to)
+                {
+                    stack.push(to);
+                }
                 if let Edge::Call(call) = edge {
-                    calls.push((from, at, call.scene));
+                    calls.push(CallSite {
+                        caller: from,
+                        target,
+                        callee: call.scene,
+                    });
                 }
             }
         }
         calls
     }
 
-    fn refuse_recursion(&mut self) {
-        let called = self.edges.iter().flatten().filter_map(|edge| {
-            if let Edge::Call(call) = edge {
-                Some(call.scene)
-            } else {
-                None
-            }
-        });
-        let calls = BTreeMap::from_iter(
-            BTreeSet::from_iter(called)
-                .into_iter()
-                .map(|scene| (scene, self.calls_within(scene))),
-        );
-        let pairs = calls
-            .iter()
-            .flat_map(|(&scene, calls)| calls.iter().map(move |&(.., inner)| (scene, inner)));
-        for component in kosaraju_scc(&DiGraphMap::<VertexId, ()>::from_edges(pairs)) {
-            let ring = BTreeSet::from_iter(component);
-            let circular = BTreeSet::from_iter(
-                ring.iter()
-                    .flat_map(|scene| &calls[scene])
-                    .filter(|(.., inner)| ring.contains(inner)),
-            );
-            circular
-                .iter()
-                .for_each(|&&(from, at, inner)| self.edges[from.0][at] = Edge::Go(inner));
-            self.faults
-                .extend(circular.last().map(|&&(from, target, _)| {
-                    CallFault {
-                        vertex: self.logic[from].name.clone(),
-                        target,
-                        kind: CallFaultKind::Recursion(
-                            ring.iter()
-                                .map(|&scene| self.logic[scene].name.clone())
-                                .collect(),
-                        ),
-                    }
-                }));
-        }
+    /// Whether a player in `scene` is still in it after going on to `to`. The transient vertexes
+    /// and the page of the scene's own vertex belong to it even if no `return` follows them.
+    fn stays_in_scene(&self, scene: VertexId, to: VertexId) -> bool {
+        self.can_return[to.0]
+            || self.logic[to].name.as_written() == self.logic[scene].name.as_written()
     }
 }
 
-/// The error is a name that no vertex has.
-fn edge<'a>(
-    logic: &GameLogic,
+fn edges_from<'a>(
+    logic: &'a GameLogic,
+    levels: &[&'a UnlinkedLogic],
     from: VertexId,
-    name: &'a VertexName,
-    jump: &'a Jump,
-) -> Result<Edge<'a>, &'a VertexName> {
-    let find = |name: &'a VertexName, jump: &Jump| {
-        if *jump == Jump::Resume {
-            logic.id(name)
-        } else {
-            logic.entrance(name)
-        }
-        .ok_or(name)
-    };
-    Ok(match jump {
-        Jump::Go | Jump::Resume => Edge::Go(find(name, jump)?),
-        Jump::Return => Edge::Return,
-        Jump::Call(next) => Edge::Call(Call {
-            scene: find(name, jump)?,
-            next: next
-                .as_deref()
-                .map_or(Ok(from), |Destination { vertex, jump }| find(vertex, jump))?,
-            written_next: next
-                .as_deref()
-                .filter(|next| next.jump == Jump::Go)
-                .map(|next| &next.vertex),
-        }),
-    })
+) -> Vec<Edge<'a>> {
+    let (level, index) = logic.position(from);
+    let level = levels[level.0];
+    let targets = logic[from].targets.iter().enumerate();
+    targets
+        .map(|(target, name)| Edge::new(logic, from, name, level.jump(index, target)))
+        .collect()
 }
 
+/// Whether a `return` can follow each vertex, by a search backward from the vertexes that have one.
 fn can_return(edges: &[Vec<Edge<'_>>]) -> Vec<bool> {
-    let (mut sources, mut waiting) = (vec![Vec::new(); edges.len()], Vec::new());
-    for (from, edges) in edges.iter().enumerate() {
-        edges
-            .iter()
-            .filter_map(Edge::onward)
-            .for_each(|to| sources[to.0].push(from));
-        waiting.extend(
-            edges
-                .iter()
-                .any(|edge| matches!(edge, Edge::Return))
-                .then_some(from),
-        );
+    let mut predecessors = vec![Vec::new(); edges.len()];
+    let mut stack = Vec::new();
+    for (from, outgoing) in edges.iter().enumerate() {
+        for to in outgoing.iter().filter_map(Edge::onward) {
+            predecessors[to.0].push(from);
+        }
+        if outgoing.iter().any(|edge| matches!(edge, Edge::Return)) {
+            stack.push(from);
+        }
     }
     let mut can_return = vec![false; edges.len()];
-    while let Some(vertex) = waiting.pop() {
+    while let Some(vertex) = stack.pop() {
         can_return[vertex] = true;
-        waiting.append(&mut sources[vertex]);
+        // Appending empties the list, so a vertex's predecessors are pushed only once.
+        stack.append(&mut predecessors[vertex]);
     }
     can_return
 }

@@ -1,0 +1,32 @@
+//! The methods by which the [`Lowerer`](super::Lowerer) lowers each kind of core form.
+//!
+//! Lowering a vertex starts in `vertex` and goes on in `body`. Lowering a form outside any vertex
+//! starts in `declaration`, `snippet` or `passage`.
+
+mod actions;
+mod arrival;
+mod body;
+mod classic;
+mod condition;
+mod conditional;
+mod declaration;
+mod emit;
+mod enums;
+mod expr;
+mod functions;
+mod links;
+mod message;
+mod numbers;
+mod once;
+mod operators;
+mod passage;
+mod seed;
+mod snippet;
+mod text;
+mod transient;
+mod verbs;
+mod vertex;
+mod visits;
+
+pub(crate) use classic::is_description;
+pub(crate) use seed::hash_of;
