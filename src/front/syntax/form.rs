@@ -1,17 +1,17 @@
-//! A form, and where it is written.
+//! The syntax tree: a form is a symbol, a string or a list, together with where it is written.
 
 use std::fmt;
 
 use smol_str::SmolStr;
 
-use super::read;
 use crate::support::diagnostic::{Source, Span};
 
-/// A place in a file. Its span counts from an anchor, so that an edit before the anchor leaves it equal.
+/// A place in a file. Its span counts from an anchor, so that an edit before the anchor leaves the
+/// origin equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Origin {
     pub(crate) file: u32,
-    /// Anchor 0 is the start of the file. Whoever adds others keeps the list of their offsets.
+    /// Anchor 0 is the start of the file. The code that adds other anchors keeps their offsets.
     pub(crate) anchor: u32,
     pub(crate) span: Span,
 }
@@ -26,12 +26,14 @@ pub(crate) struct Form {
 pub(crate) enum Kind {
     Symbol {
         spelling: SmolStr,
-        /// A word right after a string was most likely meant as a quotation inside it.
+        /// Whether the symbol follows a string with no space between. Such a word was most likely
+        /// meant as a quotation inside the string.
         touches_string: bool,
     },
     Text(Box<str>),
     List(Vec<Form>),
-    /// Whole numbers in a row. Only a [`Table`](super::Table) has these in place of symbols.
+    /// A run of whole numbers. Only a list that the parser was given as its `Table` has these, in
+    /// place of one symbol for each number.
     Numbers,
 }
 
@@ -46,11 +48,12 @@ impl Origin {
 
     /// Gives the same place, counted from an anchor at `offset`.
     pub(crate) fn anchored(self, anchor: usize, offset: usize) -> Self {
-        let span = (self.span.start() - offset..self.span.end() - offset).into();
+        let start = self.span.start() - offset;
+        let end = self.span.end() - offset;
         Self {
+            file: self.file,
             anchor: anchor as u32,
-            span,
-            ..self
+            span: (start..end).into(),
         }
     }
 }
@@ -61,26 +64,23 @@ impl Form {
     }
 
     pub(crate) fn symbol(&self) -> Option<&str> {
-        if let Kind::Symbol { spelling, .. } = &self.kind {
-            Some(spelling)
-        } else {
-            None
+        match &self.kind {
+            Kind::Symbol { spelling, .. } => Some(spelling),
+            _ => None,
         }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
-        if let Kind::Text(text) = &self.kind {
-            Some(text)
-        } else {
-            None
+        match &self.kind {
+            Kind::Text(text) => Some(text),
+            _ => None,
         }
     }
 
     pub(crate) fn items(&self) -> Option<&[Self]> {
-        if let Kind::List(items) = &self.kind {
-            Some(items)
-        } else {
-            None
+        match &self.kind {
+            Kind::List(items) => Some(items),
+            _ => None,
         }
     }
 
@@ -90,13 +90,13 @@ impl Form {
         Some((head, head.symbol()?, rest))
     }
 
-    /// Whether it is this symbol, in any letter case.
+    /// Whether the form is the symbol `word`, in any letter case.
     pub(crate) fn is(&self, word: &str) -> bool {
         self.symbol()
             .is_some_and(|spelling| spelling.eq_ignore_ascii_case(word))
     }
 
-    /// Whether it is a list that starts with this symbol.
+    /// Whether the form is a list that starts with the symbol `word`.
     pub(crate) fn calls(&self, word: &str) -> bool {
         self.call().is_some_and(|(head, ..)| head.is(word))
     }
@@ -105,16 +105,16 @@ impl Form {
     pub(crate) fn anchor(&mut self, anchor: usize, offset: usize) {
         self.origin = self.origin.anchored(anchor, offset);
         if let Kind::List(items) = &mut self.kind {
-            items
-                .iter_mut()
-                .for_each(|item| item.anchor(anchor, offset));
+            for item in items {
+                item.anchor(anchor, offset);
+            }
         }
     }
 
-    /// Adds its own span, or that of each of its [`Kind::Numbers`].
-    pub(crate) fn spread(&self, source: &Source, spans: &mut Vec<Span>) {
+    /// Appends the form's span to `spans`, or for [`Kind::Numbers`] the span of each number.
+    pub(crate) fn push_spans(&self, source: &Source, spans: &mut Vec<Span>) {
         match self.kind {
-            Kind::Numbers => read::each_word(source, self.span(), |word| spans.push(word)),
+            Kind::Numbers => for_each_word(source, self.span(), |word| spans.push(word)),
             _ => spans.push(self.span()),
         }
     }
@@ -126,13 +126,21 @@ impl fmt::Display for Form {
             Kind::Symbol { spelling, .. } => f.write_str(spelling),
             Kind::Text(text) => write!(f, "{text:?}"),
             Kind::List(items) => {
-                write!(
-                    f,
-                    "({})",
-                    Vec::from_iter(items.iter().map(Self::to_string)).join(" ")
-                )
+                let items: Vec<String> = items.iter().map(Self::to_string).collect();
+                write!(f, "({})", items.join(" "))
             }
             Kind::Numbers => f.write_str("…"),
         }
+    }
+}
+
+/// Calls `visit` with the span of each word within `span`. ASCII white space separates the words.
+pub(super) fn for_each_word(source: &Source, span: Span, mut visit: impl FnMut(Span)) {
+    let mut offset = span.start();
+    for word in source.text().as_bytes()[span.range()].split(u8::is_ascii_whitespace) {
+        if !word.is_empty() {
+            visit((offset..offset + word.len()).into());
+        }
+        offset += word.len() + 1;
     }
 }

@@ -1,8 +1,9 @@
-//! Parses text into S-expression forms with their places. It knows nothing of games.
+//! Parses text into S-expression forms that know where they are written. This module knows nothing
+//! of games.
 //!
-//! lexpr reads Scheme, whose tokens differ from ours (it takes `5th-floor` for two atoms), and it
-//! stops at the first error. So `tokens` and `balance` first find every error, and `read` hands
-//! lexpr a masked copy of the sound forms in which no byte has moved.
+//! The reader, lexpr, is made for Scheme, whose tokens differ from ours (it takes `5th-floor` for
+//! two atoms), and it stops at the first error. So `tokens` and `balance` first find every error,
+//! and `read` hands lexpr a masked copy of the well-formed text, in which no byte has moved.
 
 mod balance;
 mod form;
@@ -10,31 +11,32 @@ mod read;
 mod tokens;
 
 use crate::support::diagnostic::{Diagnostics, Source, Span};
+
 pub(crate) use form::{Form, Kind, Origin};
+pub(crate) use read::Table;
 
-/// A list that may hold very many numbers, known by the first words of its top-level form and of itself.
-pub(crate) type Table = [&'static str; 2];
-
+/// What could be read of one file.
 #[derive(Debug)]
 pub(crate) struct Forms {
+    /// The top-level forms whose parentheses match.
     pub(crate) sound: Vec<Form>,
-    /// This is false when an error hid part of the file, so that a name may be defined where we cannot see.
+    /// False when an error hid part of the file, so that a name may be defined in the unread part.
     pub(crate) is_whole: bool,
-    /// These are the first symbols of the top-level forms that were left out for an error.
+    /// The first symbol of each top-level form that was left out because of an error.
     pub(crate) broken_heads: Vec<Span>,
 }
 
-/// `file` is the number by which the forms' origins name `source`.
+/// Parses `source`. `file` is the number by which the forms' origins refer to it.
 pub(crate) fn parse(
     source: &Source,
     file: usize,
     table: Table,
-    findings: &mut Diagnostics,
+    diagnostics: &mut Diagnostics,
 ) -> Forms {
-    let scan = tokens::scan(source, findings);
-    let balanced = balance::keep_balanced(source, &scan, findings);
+    let scan = tokens::scan(source, diagnostics);
+    let balanced = balance::keep_balanced(source, &scan, diagnostics);
     Forms {
-        sound: read::read((source, file), &balanced.sound, table, findings),
+        sound: read::read(source, file, &balanced.tokens, table, diagnostics),
         is_whole: scan.is_whole,
         broken_heads: balanced.broken_heads,
     }

@@ -5,59 +5,61 @@ use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Open,
     Close,
     Symbol,
-    /// Whole numbers after a symbol, with only blanks between them. A block map has very many.
+    /// A run of whole numbers after a symbol, with only blanks between them. The run is one token
+    /// because a block map has very many numbers.
     Numbers,
     Text,
-    /// A string with a reported error in it.
+    /// A string with an error in it, which has been reported.
     BadText,
+}
+
+impl TokenKind {
+    /// Whether the token holds one symbol or several.
+    pub(super) fn is_symbolic(self) -> bool {
+        matches!(self, Self::Symbol | Self::Numbers)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     pub(super) span: Span,
 }
 
 pub(super) struct Scan {
     pub(super) tokens: Vec<Token>,
-    /// This is false when the tokens stop short, at a string or comment that never ends.
+    /// False when the tokens stop short, at a string or a comment that never ends.
     pub(super) is_whole: bool,
 }
 
-pub(super) fn scan(source: &Source, findings: &mut Diagnostics) -> Scan {
+/// A string or a comment that never ends, with the offset at which it starts.
+#[derive(Clone, Copy)]
+enum Unclosed {
+    Text(usize),
+    Comment(usize),
+}
+
+pub(super) fn scan(source: &Source, diagnostics: &mut Diagnostics) -> Scan {
     let text = source.text();
-    let (mut tokens, mut unclosed) = split(text);
-    if let Some(runaway) = runaway_string(text, &tokens, unclosed) {
-        unclosed = Some(Unclosed::Text(tokens[runaway].span.start()));
-        tokens.truncate(runaway);
+    let mut tokens = Vec::new();
+    let mut unclosed = tokenize(text, &mut tokens).err();
+    if let Some(index) = find_runaway_string(text, &tokens, unclosed) {
+        unclosed = Some(Unclosed::Text(tokens[index].span.start()));
+        tokens.truncate(index);
     }
     for token in &mut tokens {
-        check_text(source, token, findings);
+        match token.kind {
+            TokenKind::BadText => diagnostics.add(|| describe_curly_quote(source, token.span)),
+            TokenKind::Text => check_escapes(source, token, diagnostics),
+            _ => {}
+        }
     }
     if let Some(unclosed) = unclosed {
-        let (span, message, hint) = match unclosed {
-            Unclosed::Text(at) => {
-                let hint = match text[at..]
-                    .lines()
-                    .next()
-                    .is_some_and(|line| line.contains(CURLY_QUOTES))
-                {
-                    true => r#"a curly quote does not end it; use a straight one (")"#,
-                    false => r#"end it with ", and write \" for a quotation mark inside it"#,
-                };
-                (at..at + 1, "this string is never closed", hint)
-            }
-            Unclosed::Comment(at) => (at..at + 2, "this comment is never closed", "end it with |#"),
-        };
-        findings.add(|| {
-            Diagnostic::error(Code::Syntax, message)
-                .at(source, span.into())
-                .hint(hint)
-        });
+        diagnostics.add(|| describe_unclosed(source, unclosed));
     }
     Scan {
         tokens,
@@ -65,13 +67,7 @@ pub(super) fn scan(source: &Source, findings: &mut Diagnostics) -> Scan {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Unclosed {
-    Text(usize),
-    Comment(usize),
-}
-
-/// Joining two files leaves a byte order mark in the middle.
+/// A byte order mark counts as a blank, because joining two files leaves one in the middle.
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
@@ -80,135 +76,160 @@ fn ends_symbol(c: char) -> bool {
     is_blank(c) || matches!(c, '(' | ')' | '[' | ']' | '"' | ';')
 }
 
-fn split(text: &str) -> (Vec<Token>, Option<Unclosed>) {
-    let mut tokens = Vec::new();
-    let mut at = 0;
-    while let Some(first) = text[at..].chars().next() {
-        let rest = &text[at..];
+/// Appends the tokens of `text`, as far as the first string or comment that never ends.
+fn tokenize(text: &str, tokens: &mut Vec<Token>) -> Result<(), Unclosed> {
+    let mut offset = 0;
+    while let Some(first) = text[offset..].chars().next() {
+        let rest = &text[offset..];
+        // Comments and blanks have a length but no kind.
         let (kind, length) = match first {
-            '(' | '[' => (Some(Kind::Open), 1),
-            ')' | ']' => (Some(Kind::Close), 1),
+            '(' | '[' => (Some(TokenKind::Open), 1),
+            ')' | ']' => (Some(TokenKind::Close), 1),
             ';' => (None, rest.find('\n').unwrap_or(rest.len())),
-            '"' => match string_length(rest) {
-                Some(length) => (Some(Kind::Text), length),
-                None => return (tokens, Some(Unclosed::Text(at))),
-            },
-            '#' if rest.starts_with("#|") => match comment_length(rest) {
-                Some(length) => (None, length),
-                None => return (tokens, Some(Unclosed::Comment(at))),
-            },
+            '"' => {
+                let length = string_length(rest).ok_or(Unclosed::Text(offset))?;
+                (Some(TokenKind::Text), length)
+            }
+            '#' if rest.starts_with("#|") => {
+                let length = block_comment_length(rest).ok_or(Unclosed::Comment(offset))?;
+                (None, length)
+            }
             _ if is_blank(first) => (None, first.len_utf8()),
-            _ if CURLY_QUOTES.contains(&first) => (Some(Kind::BadText), curly_length(rest)),
+            _ if CURLY_QUOTES.contains(&first) => {
+                (Some(TokenKind::BadText), curly_string_length(rest))
+            }
             '0'..='9'
-                if tokens
-                    .last()
-                    .is_some_and(|last: &Token| last.kind == Kind::Symbol)
+                if ends_with_symbol(tokens)
                     && let Some(length) = numbers_length(rest) =>
             {
-                (Some(Kind::Numbers), length)
+                (Some(TokenKind::Numbers), length)
             }
-            _ => (
-                Some(Kind::Symbol),
-                rest.find(ends_symbol).unwrap_or(rest.len()),
-            ),
+            _ => (Some(TokenKind::Symbol), symbol_length(rest)),
         };
-        tokens.extend(kind.map(|kind| Token {
-            kind,
-            span: (at..at + length).into(),
-        }));
-        at += length;
+        if let Some(kind) = kind {
+            let span = (offset..offset + length).into();
+            tokens.push(Token { kind, span });
+        }
+        offset += length;
     }
-    (tokens, None)
+    Ok(())
 }
 
-/// A row of numbers ends at its last blank, since what follows that may be the start of a word.
+fn ends_with_symbol(tokens: &[Token]) -> bool {
+    tokens
+        .last()
+        .is_some_and(|last| last.kind == TokenKind::Symbol)
+}
+
+fn symbol_length(rest: &str) -> usize {
+    rest.find(ends_symbol).unwrap_or(rest.len())
+}
+
+/// A run of numbers ends at its last blank, since the digits after that blank may start a word.
 fn numbers_length(rest: &str) -> Option<usize> {
-    let row = rest
+    let run_length = rest
         .bytes()
         .take_while(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace())
         .count();
-    rest.as_bytes()[..row]
+    rest.as_bytes()[..run_length]
         .iter()
         .rposition(u8::is_ascii_whitespace)
 }
 
 fn string_length(rest: &str) -> Option<usize> {
     let mut bytes = rest.bytes().enumerate().skip(1);
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b'"' => return Some(at + 1),
-            b'\\' => drop(bytes.next()),
-            _ => {}
+    while let Some((index, byte)) = bytes.next() {
+        if byte == b'"' {
+            return Some(index + 1);
+        }
+        if byte == b'\\' {
+            bytes.next();
         }
     }
     None
 }
 
-fn comment_length(rest: &str) -> Option<usize> {
-    let (mut depth, mut at) = (1_usize, 2);
+/// The length of a `#| … |#` comment, which may have other such comments inside it.
+fn block_comment_length(rest: &str) -> Option<usize> {
+    let mut depth = 1_usize;
+    let mut length = 2;
     while depth > 0 {
-        (depth, at) = match rest.as_bytes().get(at..at + 2)? {
-            b"#|" => (depth + 1, at + 2),
-            b"|#" => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
+        match rest.as_bytes().get(length..length + 2)? {
+            b"#|" => {
+                depth += 1;
+                length += 2;
+            }
+            b"|#" => {
+                depth -= 1;
+                length += 2;
+            }
+            _ => length += 1,
+        }
     }
-    Some(at)
+    Some(length)
 }
 
 /// A string in curly quotes ends at the next quotation mark of any kind, or at the end of the line.
-fn curly_length(rest: &str) -> usize {
-    let is_end = |c: char| c == '\n' || c == '"' || CURLY_QUOTES.contains(&c);
-    let end = rest.char_indices().skip(1).find(|&(_, c)| is_end(c));
-    end.map_or(rest.len(), |(at, c)| at + c.len_utf8())
-}
-
-/// A string that lacks its closing mark ends at the next one's opening mark, and turns the rest
-/// of the file inside out. The sign is a string of several lines with a word right behind it.
-fn runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> Option<usize> {
-    let spans_lines =
-        |token: &Token| token.kind == Kind::Text && text[token.span.range()].contains('\n');
-    let touches_word =
-        |token: &Token| text[token.span.end()..].starts_with(|c: char| !ends_symbol(c));
-    // Ending where a string would start is a weaker sign, heeded only when one is known to be open.
-    let ends_as_code = |token: &Token| {
-        matches!(unclosed, Some(Unclosed::Text(_)))
-            && text[..token.span.end() - 1].ends_with([' ', '\t', '(', '['])
-    };
-    let first = |sign: &dyn Fn(&Token) -> bool| {
-        tokens
-            .iter()
-            .position(|token| spans_lines(token) && sign(token))
-    };
-    first(&touches_word).or_else(|| first(&ends_as_code))
-}
-
-fn check_text(source: &Source, token: &mut Token, findings: &mut Diagnostics) {
-    let spelling = &source.text()[token.span.range()];
-    match token.kind {
-        Kind::BadText => findings.add(|| {
-            Diagnostic::error(Code::Syntax, "this text starts with a curly quotation mark")
-                .at(source, token.span)
-                .hint(r#"put straight quotes (") around text; curly ones are fine inside them"#)
-        }),
-        Kind::Text if spelling.contains('\\') => {
-            let mut characters = spelling.char_indices();
-            while let Some((at, _)) = characters.find(|&(_, c)| c == '\\') {
-                let Some((_, escaped)) = characters.next() else {
-                    break;
-                };
-                if !matches!(escaped, 'n' | 't' | '"' | '\\') {
-                    token.kind = Kind::BadText;
-                    let start = token.span.start() + at;
-                    findings.add(|| unknown_escape(source, start, escaped));
-                }
-            }
+fn curly_string_length(rest: &str) -> usize {
+    for (index, c) in rest.char_indices().skip(1) {
+        if c == '\n' || c == '"' || CURLY_QUOTES.contains(&c) {
+            return index + c.len_utf8();
         }
-        _ => {}
+    }
+    rest.len()
+}
+
+/// Gives the index of the first token that looks like a string without its closing mark.
+///
+/// Such a string ends at the next string's opening mark, and turns the rest of the file inside
+/// out. The sign of this is a string of several lines with a word right behind it.
+fn find_runaway_string(text: &str, tokens: &[Token], unclosed: Option<Unclosed>) -> Option<usize> {
+    let is_multiline_string =
+        |token: &Token| token.kind == TokenKind::Text && text[token.span.range()].contains('\n');
+
+    let touching_a_word = tokens.iter().position(|token| {
+        is_multiline_string(token) && text[token.span.end()..].starts_with(|c| !ends_symbol(c))
+    });
+    if touching_a_word.is_some() {
+        return touching_a_word;
+    }
+
+    // A string that ends just where another would start is a weaker sign, which counts only if
+    // some string is known to be unclosed.
+    if !matches!(unclosed, Some(Unclosed::Text(_))) {
+        return None;
+    }
+    tokens.iter().position(|token| {
+        is_multiline_string(token) && text[..token.span.end() - 1].ends_with([' ', '\t', '(', '['])
+    })
+}
+
+/// Reports each unknown escape in a string, and marks a string that has one as bad.
+fn check_escapes(source: &Source, token: &mut Token, diagnostics: &mut Diagnostics) {
+    let spelling = &source.text()[token.span.range()];
+    if !spelling.contains('\\') {
+        return;
+    }
+    let mut characters = spelling.char_indices();
+    while let Some((index, _)) = characters.find(|&(_, c)| c == '\\') {
+        let Some((_, escaped)) = characters.next() else {
+            break;
+        };
+        if !matches!(escaped, 'n' | 't' | '"' | '\\') {
+            token.kind = TokenKind::BadText;
+            let start = token.span.start() + index;
+            diagnostics.add(|| describe_unknown_escape(source, start, escaped));
+        }
     }
 }
 
-fn unknown_escape(source: &Source, start: usize, escaped: char) -> Diagnostic {
+fn describe_curly_quote(source: &Source, span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, "this text starts with a curly quotation mark")
+        .at(source, span)
+        .hint(r#"put straight quotes (") around text; curly ones are fine inside them"#)
+}
+
+fn describe_unknown_escape(source: &Source, start: usize, escaped: char) -> Diagnostic {
     let message = match escaped {
         '\n' => "unknown escape: a backslash ends this line".to_owned(),
         _ => format!("unknown escape `\\{escaped}`"),
@@ -216,4 +237,23 @@ fn unknown_escape(source: &Source, start: usize, escaped: char) -> Diagnostic {
     Diagnostic::error(Code::Syntax, message)
         .at(source, (start..start + 1 + escaped.len_utf8()).into())
         .hint(r#"write \\ for a backslash; the other escapes are \", \n and \t"#)
+}
+
+fn describe_unclosed(source: &Source, unclosed: Unclosed) -> Diagnostic {
+    match unclosed {
+        Unclosed::Text(start) => {
+            let first_line = source.text()[start..].lines().next().unwrap_or_default();
+            let hint = if first_line.contains(CURLY_QUOTES) {
+                r#"a curly quote does not end it; use a straight one (")"#
+            } else {
+                r#"end it with ", and write \" for a quotation mark inside it"#
+            };
+            Diagnostic::error(Code::Syntax, "this string is never closed")
+                .at(source, (start..start + 1).into())
+                .hint(hint)
+        }
+        Unclosed::Comment(start) => Diagnostic::error(Code::Syntax, "this comment is never closed")
+            .at(source, (start..start + 2).into())
+            .hint("end it with |#"),
+    }
 }

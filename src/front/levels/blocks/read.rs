@@ -1,13 +1,15 @@
-//! A `define-map` form to a map.
+//! Reads a `define-map` form into a [`BlockMap`].
 
 use std::collections::BTreeSet;
 
-use super::values::Reader;
-use super::{BlockId, BlockMap, BlockType, Colour};
+use super::block_types::built_in_types;
+use super::map::{BlockId, BlockMap, Dimensions};
+use super::values::{Entry, Reader};
 use crate::front::syntax::{Form, Kind};
 use crate::model::program::VertexName;
-use crate::support::diagnostic::{Diagnostics, Source};
+use crate::support::diagnostic::{Diagnostics, Source, Span};
 
+/// The keys that the entries of a map may start with.
 pub(crate) const KEYS: [&str; 10] = [
     "name",
     "id",
@@ -20,226 +22,174 @@ pub(crate) const KEYS: [&str; 10] = [
     "start",
     "square",
 ];
-const BLOCK_KEYS: [&str; 4] = ["name", "color", "description", "stand"];
-/// A map's id is part of a file's name, so it has at most this many characters.
-const LONGEST_ID: usize = 50;
 
-const BUILT_IN: [(u8, &str, Colour, bool); 4] = [
-    (2, "dirt", [150, 108, 70], true),
-    (3, "grass", [112, 182, 84], true),
-    (5, "stone", [170, 172, 178], true),
-    (6, "water", [70, 150, 240], false),
+/// The keys that every map must have, each with an example.
+const REQUIRED_KEYS: [(&str, &str); 3] = [
+    ("name", r#"(name "The Blocky River")"#),
+    ("dimensions", "(dimensions 10 10)"),
+    ("layer", "(layer 2 2 6 …)"),
 ];
 
-/// The forms of a map that need all the others read first.
+/// The limit on the characters in a map's id, which becomes part of a file's name.
+const MAX_ID_LENGTH: usize = 50;
+
+/// A map whose entries are being read. They may come in any order, so those that depend on other
+/// entries are put aside until all have been seen.
 #[derive(Default)]
-struct Later {
-    dimensions: Option<[u8; 2]>,
+struct MapDraft {
+    map: BlockMap,
+    seen_keys: BTreeSet<&'static str>,
+    seen_blocks: BTreeSet<BlockId>,
+    dimensions: Option<Dimensions>,
     layers: Vec<Form>,
     squares: Vec<Form>,
     start: Option<Form>,
 }
 
-/// Gives `None` for a map that has an error.
-pub(crate) fn read(source: &Source, form: Form, findings: &mut Diagnostics) -> Option<BlockMap> {
-    let (mut reader, Kind::List(parts)) = (Reader { source, findings }, form.kind) else {
+/// Reads a `define-map` form. Gives `None` for a map that has an error.
+pub(crate) fn read(source: &Source, form: Form, diagnostics: &mut Diagnostics) -> Option<BlockMap> {
+    let Kind::List(items) = form.kind else {
         return None;
     };
-    let built_in = BUILT_IN.map(|(number, name, colour, can_stand)| {
-        (
-            BlockId(number),
-            BlockType {
-                name: name.to_owned(),
-                colour,
-                description: None,
-                is_built_in: true,
-                can_stand,
-            },
-        )
-    });
-    let (types, origin) = (built_in.into(), parts[0].origin);
-    let (light_colour, light_direction) = ([255; 3], [-0.2, -0.8, 0.4]);
-    let mut map = BlockMap {
-        light_colour,
-        light_direction,
-        types,
-        origin,
-        ..BlockMap::default()
+    let mut items = items.into_iter();
+    let head = items.next()?;
+    let mut draft = MapDraft {
+        map: BlockMap {
+            light_colour: [255; 3],
+            light_direction: [-0.2, -0.8, 0.4],
+            types: built_in_types(),
+            origin: head.origin,
+            ..BlockMap::default()
+        },
+        ..MapDraft::default()
     };
-    let (head, mut later, mut given, mut is_sound) =
-        (map.origin.span, Later::default(), BTreeSet::new(), true);
-    for part in parts.into_iter().skip(1) {
-        is_sound &= reader
-            .part((&mut map, &mut later), &mut given, part)
-            .is_some();
-    }
-    is_sound.then_some(())?;
-    let lacking = [
-        ("name", r#"(name "The Blocky River")"#),
-        ("dimensions", "(dimensions 10 10)"),
-        ("layer", "(layer 2 2 6 …)"),
-    ];
-    if let Some((key, example)) = lacking
-        .into_iter()
-        .find(|&(key, _)| !given.contains(&(key, None)))
-    {
-        return reader.refuse(
-            head,
-            &format!("this map has no `{key}`"),
-            &format!("give it {example}"),
-        );
-    }
-    [map.width, map.height] = later.dimensions?;
-    if map.id.as_str().is_empty() {
-        map.id = id_from(&map.name);
-    }
-    reader.layers(&mut map, &later.layers)?;
-    let landmarks: Vec<Option<()>> = later
-        .squares
-        .into_iter()
-        .map(|square| reader.landmark(&mut map, square))
-        .collect();
-    landmarks.into_iter().collect::<Option<()>>()?;
-    map.start = match &later.start {
-        Some(form) => Some(reader.start(&map, form)?),
-        None => map.squares().find(|&square| map.can_stand(square)),
+    let mut reader = Reader {
+        source,
+        diagnostics,
     };
-    Some(map)
+
+    let mut has_error = false;
+    for entry in items {
+        has_error |= reader.map_entry(&mut draft, entry).is_none();
+    }
+    if has_error {
+        return None;
+    }
+    reader.check_required_keys(&draft, head.span())?;
+    reader.finish_map(draft)
 }
 
 /// Turns "The Blocky River" into `the-blocky-river`.
-fn id_from(name: &str) -> VertexName {
-    let plain = name.replace(['\'', '’'], "");
-    let words: Vec<&str> = plain
+fn id_from_name(name: &str) -> VertexName {
+    let without_apostrophes = name.replace(['\'', '’'], "");
+    let words: Vec<&str> = without_apostrophes
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
-    let id: String = words.join("-").chars().take(LONGEST_ID).collect();
+    let id: String = words.join("-").chars().take(MAX_ID_LENGTH).collect();
     VertexName::new(if id.is_empty() { "map" } else { &id })
 }
 
 impl Reader<'_> {
-    /// `given` has the keys so far, and for a `block` its number.
-    fn part(
-        &mut self,
-        (map, later): (&mut BlockMap, &mut Later),
-        given: &mut BTreeSet<(&str, Option<u8>)>,
-        form: Form,
-    ) -> Option<()> {
-        let (key, values) = self.key(&form, &KEYS, "a map")?;
-        self.without_commas(values)?;
-        let number = match (key, values.first()) {
-            ("block", number) => {
-                Some(self.byte(number.unwrap_or(&form), 1..=255, "a block's number")?)
+    fn map_entry(&mut self, draft: &mut MapDraft, form: Form) -> Option<()> {
+        let Entry { key, values } = self.entry(&form, &KEYS, "a map")?;
+        self.forbid_commas(values)?;
+        if key == "block" {
+            let number = values.first().unwrap_or(&form);
+            let id = BlockId(self.byte(number, 1..=255, "a block's number")?);
+            if !draft.seen_blocks.insert(id) {
+                return self.refuse_duplicate(&form, key);
             }
-            _ => None,
-        };
-        if !given.insert((key, number)) && !["layer", "square"].contains(&key) {
-            return self.refuse(
-                form.span(),
-                &format!("this `{key}` is given twice"),
-                "keep one of them",
-            );
+            return self.block_type(&mut draft.map, id, form);
         }
-        match (key, values) {
-            ("name", _) => (map.name, map.origin) = (self.name(&form, values)?, values[0].origin),
-            ("background", _) => map.background = self.words(&form, key, values)?,
-            ("light-color", _) => map.light_colour = self.colour(&form, values)?,
-            ("light-direction", _) => map.light_direction = self.vector(&form, values)?,
-            ("id", _) => {
-                let id = values.first().and_then(Form::symbol).map(VertexName::new);
-                let id = id.filter(|id| values.len() == 1 && id_from(id.as_str()) == *id);
-                let hint = format!("write (id river), with at most {LONGEST_ID} characters");
-                map.id = id.or_else(|| {
-                    self.refuse(
-                        form.span(),
-                        "a map's id is one word of letters, digits and hyphens",
-                        &hint,
-                    )
-                })?;
+
+        let is_first = draft.seen_keys.insert(key);
+        if !is_first && !matches!(key, "layer" | "square") {
+            return self.refuse_duplicate(&form, key);
+        }
+        let map = &mut draft.map;
+        match key {
+            "name" => {
+                map.name = self.name(&form, values)?;
+                map.origin = values[0].origin;
             }
-            ("dimensions", [width, height]) => {
-                let [width, height] = [(width, "a map's width"), (height, "a map's height")]
-                    .map(|(size, what)| self.byte(size, 1..=255, what));
-                later.dimensions = Some([width?, height?]);
-            }
-            ("dimensions", _) => {
-                let hint = "write (dimensions 10 10)";
-                return self.refuse(form.span(), "`dimensions` takes a width and a height", hint);
-            }
-            ("block", _) => self.block_type(map, BlockId(number?), form)?,
-            ("layer", _) => later.layers.push(form),
-            ("square", _) => later.squares.push(form),
-            _ => later.start = Some(form),
+            "id" => map.id = self.id(&form, values)?,
+            "background" => map.background = self.text(&form, key, values)?,
+            "light-color" => map.light_colour = self.colour(&form, values)?,
+            "light-direction" => map.light_direction = self.vector(&form, values)?,
+            "dimensions" => draft.dimensions = Some(self.dimensions(&form, values)?),
+            "layer" => draft.layers.push(form),
+            "square" => draft.squares.push(form),
+            "start" => draft.start = Some(form),
+            _ => unreachable!("`{key}` is not among the keys of a map"),
         }
         Some(())
     }
 
-    /// A built-in type keeps what is not given.
-    fn block_type(&mut self, map: &mut BlockMap, id: BlockId, form: Form) -> Option<()> {
-        let (whole, Kind::List(parts)) = (form.span(), form.kind) else {
-            return None;
+    fn refuse_duplicate(&mut self, form: &Form, key: &str) -> Option<()> {
+        let message = format!("this `{key}` is given twice");
+        self.refuse(form.span(), &message, "keep one of them")
+    }
+
+    fn id(&mut self, form: &Form, values: &[Form]) -> Option<VertexName> {
+        if let [only] = values
+            && let Some(id) = only.symbol().map(VertexName::new)
+            && id_from_name(id.as_str()) == id
+        {
+            return Some(id);
+        }
+        let message = "a map's id is one word of letters, digits and hyphens";
+        let hint = format!("write (id river), with at most {MAX_ID_LENGTH} characters");
+        self.refuse(form.span(), message, &hint)
+    }
+
+    fn dimensions(&mut self, form: &Form, values: &[Form]) -> Option<Dimensions> {
+        let [width, height] = values else {
+            let message = "`dimensions` takes a width and a height";
+            return self.refuse(form.span(), message, "write (dimensions 10 10)");
         };
-        let old = map.types.remove(&id);
-        let (mut name, mut colour) = old
-            .as_ref()
-            .map(|old| (old.name.clone(), old.colour))
-            .unzip();
-        let (mut description, mut is_built_in, mut can_stand) = old
-            .map_or((None, false, true), |old| {
-                (old.description, old.is_built_in, old.can_stand)
-            });
-        for part in parts.into_iter().skip(2) {
-            match self.key(&part, &BLOCK_KEYS, "a block")? {
-                ("name", values) => {
-                    let new = self.name(&part, values)?;
-                    // Snow is not described as grass.
-                    is_built_in &= name.as_ref() == Some(&new);
-                    name = Some(new);
-                }
-                ("color", values) => colour = Some(self.colour(&part, values)?),
-                ("description", lines) => {
-                    let lines = lines.iter().map(Form::text).collect::<Option<Vec<&str>>>();
-                    let hint = r#"write (description "Warm sand.")"#;
-                    let lines = lines.or_else(|| {
-                        self.refuse(
-                            part.span(),
-                            "a description holds only text in double quotes",
-                            hint,
-                        )
-                    })?;
-                    description = Some((lines.join("\n"), part));
-                }
-                (_, values) => {
-                    let answer = values
-                        .first()
-                        .and_then(|answer| answer.symbol())
-                        .map(str::to_ascii_lowercase);
-                    can_stand = match answer.as_deref() {
-                        Some("yes") => true,
-                        Some("no") => false,
-                        _ => {
-                            let hint = "write (stand no) for a block that nobody can stand on";
-                            return self.refuse(part.span(), "`stand` takes yes or no", hint);
-                        }
-                    };
-                }
+        let width = self.byte(width, 1..=255, "a map's width");
+        let height = self.byte(height, 1..=255, "a map's height");
+        Some(Dimensions {
+            width: width?,
+            height: height?,
+        })
+    }
+
+    /// Reports the first key that the map lacks, at `head`.
+    fn check_required_keys(&mut self, draft: &MapDraft, head: Span) -> Option<()> {
+        for (key, example) in REQUIRED_KEYS {
+            if !draft.seen_keys.contains(key) {
+                let message = format!("this map has no `{key}`");
+                return self.refuse(head, &message, &format!("give it {example}"));
             }
         }
-        let Some((name, colour)) = name.zip(colour) else {
-            let hint = r##"write (block 7 (name "sand") (color "#e0c890"))"##;
-            return self.refuse(whole, "a new block needs a name and a colour", hint);
-        };
-        map.types.insert(
-            id,
-            BlockType {
-                name,
-                colour,
-                description,
-                is_built_in,
-                can_stand,
-            },
-        );
         Some(())
+    }
+
+    /// Reads the entries that were put aside: the layers, then the squares, then the start.
+    fn finish_map(&mut self, draft: MapDraft) -> Option<BlockMap> {
+        let mut map = draft.map;
+        let dimensions = draft.dimensions?;
+        map.width = dimensions.width;
+        map.height = dimensions.height;
+        if map.id.as_str().is_empty() {
+            map.id = id_from_name(&map.name);
+        }
+        self.layers(&mut map, &draft.layers)?;
+
+        let mut has_error = false;
+        for form in draft.squares {
+            has_error |= self.landmark(&mut map, form).is_none();
+        }
+        if has_error {
+            return None;
+        }
+
+        map.start = match &draft.start {
+            Some(form) => Some(self.start(&map, form)?),
+            None => map.squares().find(|&square| map.can_stand(square)),
+        };
+        Some(map)
     }
 }

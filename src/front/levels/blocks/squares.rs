@@ -3,177 +3,222 @@
 use std::collections::BTreeMap;
 
 use super::figure::Figures;
-use super::{BlockId, BlockMap, Outline, STEPS, Square};
+use super::map::{BlockId, BlockMap, BlockType, COMPASS, Square};
+use super::outline::Outline;
 use crate::front::levels::core::{
     Action, Description, Destination, LinkDraft, Lowered, Lowerer, Opening, VertexOrigins,
     VertexStyle, is_description,
 };
 use crate::front::syntax::{Form, Origin};
-use crate::model::program::{Direction, Figure, Piece, VertexLogic, VertexName, VertexProse};
+use crate::model::program::{Direction, Piece, VertexLogic, VertexName, VertexProse};
+use crate::support::diagnostic::Span;
 
 /// The three parts of [`Lowered`], for many vertexes.
 pub(crate) type Vertexes = (Vec<VertexLogic>, (Vec<VertexProse>, Vec<VertexOrigins>));
-
-/// What the squares of one map have in common.
-struct Board<'a> {
-    map: &'a BlockMap,
-    outline: &'a Outline,
-    descriptions: BTreeMap<BlockId, Piece>,
-    figures: Figures<'a>,
-    kind: VertexStyle,
-}
 
 /// Adds a vertex for each square that can be stood on, with the start first.
 pub(crate) fn lower_squares(
     cx: &mut Lowerer<'_>,
     map: &BlockMap,
     outline: &Outline,
-    kind: VertexStyle,
+    style: VertexStyle,
     vertexes: &mut Vertexes,
 ) {
-    let language = &cx.symbols.language;
-    let descriptions = map
-        .types
-        .iter()
-        .map(|(&id, block)| match &block.description {
-            Some((html, form)) => (id, cx.piece(form, html, Opening::Sentence)),
-            None if block.is_built_in => (
-                id,
-                language
-                    .typography()
-                    .piece(&language.html(&format!("ground-{}", block.name))),
-            ),
-            None => (id, Piece::default()),
-        });
-    let board = Board {
+    let mut descriptions = BTreeMap::new();
+    for (&id, block) in &map.types {
+        descriptions.insert(id, describe_block(cx, block));
+    }
+    let lowerer = SquareLowerer {
         map,
         outline,
-        descriptions: descriptions.collect(),
-        figures: Figures::new(map, language),
-        kind,
+        descriptions,
+        figures: Figures::new(map, &cx.symbols.language),
+        style,
     };
-    let mut squares = Vec::from_iter(map.squares());
-    squares[..=map.start.map_or(0, |start| map.index(start))].rotate_right(1);
-    // A square with nothing but its steps shares the modifiers of the first that has the same ways open.
-    let mut patterns: BTreeMap<[bool; 4], Lowered> = BTreeMap::new();
-    for (square, name) in squares
-        .into_iter()
-        .filter_map(|square| Some((square, outline.name(square).ok()?)))
-    {
-        let steps = STEPS.map(|way| outline.name(map.climb(square, way)?).ok());
-        let standing = (square, name, steps);
-        let is_plain = kind == VertexStyle::Square
-            && !map.landmarks.contains_key(&square)
-            && !cx.symbols.passages.contains_key(name)
-            && !cx.symbols.counters.contains_key(name);
-        let (logic, prose, origins) = match is_plain {
-            true => {
-                let pattern = patterns.entry(steps.map(|step| step.is_some()));
-                board.like(
-                    pattern.or_insert_with(|| board.lower(cx, standing)),
-                    standing,
-                )
-            }
-            false => board.lower(cx, standing),
+
+    // A plain square shares the modifiers of the first plain square that has the same exits open.
+    let mut templates: BTreeMap<[bool; 4], Lowered> = BTreeMap::new();
+    let (all_logic, (all_prose, all_origins)) = vertexes;
+    for square in squares_with_start_first(map) {
+        let Some(walkable) = lowerer.walkable(square) else {
+            continue;
         };
-        vertexes.extend([(logic, (prose, origins))]);
+        let (logic, prose, origins) = if lowerer.is_plain(cx, &walkable) {
+            let open_exits = walkable.exits.map(|exit| exit.is_some());
+            let template = templates
+                .entry(open_exits)
+                .or_insert_with(|| lowerer.lower(cx, &walkable));
+            lowerer.instantiate(template, &walkable)
+        } else {
+            lowerer.lower(cx, &walkable)
+        };
+        all_logic.push(logic);
+        all_prose.push(prose);
+        all_origins.push(origins);
     }
 }
 
-/// A square that can be stood on, with where each of the [`STEPS`] leads.
-type Standing<'a> = (Square, &'a VertexName, [Option<&'a VertexName>; 4]);
-
-impl Board<'_> {
-    /// The description of a square's top block, and where that block's number is written.
-    fn ground(&self, square: Square) -> (Piece, Origin) {
-        let (top, span) = self
-            .map
-            .top(square)
-            .expect("a square with a name has a block");
-        (
-            self.descriptions[&top.block].clone(),
-            Origin {
-                span,
-                ..self.map.origin
-            },
-        )
+fn squares_with_start_first(map: &BlockMap) -> Vec<Square> {
+    let mut squares: Vec<Square> = map.squares().collect();
+    if let Some(start) = map.start {
+        squares[..=map.dimensions().index_of(start)].rotate_right(1);
     }
+    squares
+}
 
-    fn like(&self, (logic, prose, _): &Lowered, (square, name, steps): Standing<'_>) -> Lowered {
-        let (description, number) = self.ground(square);
-        let targets = steps.into_iter().flatten().cloned().collect();
-        let figure = self.figures.of(square, |_| false).map(Box::new);
-        (
-            VertexLogic {
-                name: name.clone(),
-                is_transient: false,
-                groups: logic.groups.clone(),
-                targets,
-            },
-            VertexProse {
-                heading: prose.heading.clone(),
-                description,
-                figure,
-                groups: prose.groups.clone(),
-            },
-            VertexOrigins::new(number.span, number),
-        )
+/// The description of a square that has `block` on top, and no description of its own.
+fn describe_block(cx: &mut Lowerer<'_>, block: &BlockType) -> Piece {
+    if let Some(description) = &block.description {
+        return cx.piece(&description.form, &description.html, Opening::Sentence);
     }
+    if !block.is_built_in {
+        return Piece::default();
+    }
+    let language = &cx.symbols.language;
+    let html = language.html(&format!("ground-{}", block.name));
+    language.typography().piece(&html)
+}
 
-    fn lower(&self, cx: &mut Lowerer<'_>, (square, name, steps): Standing<'_>) -> Lowered {
-        let (map, landmark, (ground, number)) = (
-            self.map,
-            self.map.landmarks.get(&square),
-            self.ground(square),
-        );
-        let (whole, head) = landmark.map_or((number.span, number), |own| {
-            (
-                own.whole,
-                Origin {
-                    span: own.head,
-                    ..number
-                },
-            )
+/// A square that can be stood on.
+struct WalkableSquare<'a> {
+    square: Square,
+    name: &'a VertexName,
+    /// The vertex that a step leads to, in each of the [`COMPASS`] directions.
+    exits: [Option<&'a VertexName>; 4],
+    /// The description of the square's highest block.
+    ground: &'a Piece,
+    /// Where the number of the square's highest block is written.
+    block_origin: Origin,
+}
+
+/// Lowers the squares of one map, and keeps what they have in common.
+struct SquareLowerer<'a> {
+    map: &'a BlockMap,
+    outline: &'a Outline,
+    descriptions: BTreeMap<BlockId, Piece>,
+    figures: Figures<'a>,
+    style: VertexStyle,
+}
+
+impl SquareLowerer<'_> {
+    fn walkable(&self, square: Square) -> Option<WalkableSquare<'_>> {
+        let name = self.outline.vertex_name(square)?;
+        let top = self.map.top(square);
+        let top = top.expect("a square with a name has a block");
+        let exits = COMPASS.map(|direction| {
+            let next = self.map.climbable_neighbour(square, direction)?;
+            self.outline.vertex_name(next)
         });
-        let mut vertex = cx.begin_vertex(name.clone(), self.kind, VertexOrigins::new(whole, head));
-        // A square's description is optional, so `("Text" (go …))` is a link.
-        let has_no_list = |parts: &[Form]| parts.iter().all(|part| part.items().is_none());
-        let (description, forms) = match landmark.map_or(&[][..], |landmark| &landmark.forms) {
-            [first, rest @ ..]
-                if is_description(first) && first.items().is_some_and(has_no_list) =>
-            {
-                (cx.description(first), rest)
-            }
-            forms => (None, forms),
+        Some(WalkableSquare {
+            square,
+            name,
+            exits,
+            ground: &self.descriptions[&top.block],
+            block_origin: self.origin_of(top.span),
+        })
+    }
+
+    fn origin_of(&self, span: Span) -> Origin {
+        Origin {
+            span,
+            ..self.map.origin
+        }
+    }
+
+    /// Whether the square's vertex has nothing but the steps to its neighbours.
+    fn is_plain(&self, cx: &Lowerer<'_>, walkable: &WalkableSquare<'_>) -> bool {
+        self.style == VertexStyle::Square
+            && !self.map.landmarks.contains_key(&walkable.square)
+            && !cx.symbols.passages.contains_key(walkable.name)
+            && !cx.symbols.counters.contains_key(walkable.name)
+    }
+
+    /// Makes the vertex of a plain square from `template`, which has the same exits open.
+    fn instantiate(&self, template: &Lowered, walkable: &WalkableSquare<'_>) -> Lowered {
+        let (template_logic, template_prose, _) = template;
+        let logic = VertexLogic {
+            name: walkable.name.clone(),
+            is_transient: false,
+            groups: template_logic.groups.clone(),
+            targets: walkable.exits.into_iter().flatten().cloned().collect(),
         };
-        vertex.description = description.unwrap_or(Description::Own(ground));
-        let exits = STEPS.into_iter().zip(steps).filter_map(|(way, target)| {
-            let action = Action {
-                target: Some(Destination::go(target?.clone())),
-                ..Action::nothing(head)
-            };
-            Some(LinkDraft::leading(way, head, action))
-        });
-        cx.fill_vertex(&mut vertex, forms, exits);
-        vertex.title.get_or_insert_with(|| map.name.as_str().into());
-        let (logic, prose, origins) = vertex.finish();
-        let leads_elsewhere = |way: Direction| {
-            let near = [
-                map.beside(square, way)
-                    .and_then(|next| self.outline.name(next).ok()),
-                Some(name),
-            ];
-            logic.links().any(|(_, link, target)| {
-                link.direction == Some(way) && !near.contains(&Some(logic.name_of(target)))
-            })
+        let prose = VertexProse {
+            heading: template_prose.heading.clone(),
+            description: walkable.ground.clone(),
+            figure: self.figures.of(walkable.square, |_| false).map(Box::new),
+            groups: template_prose.groups.clone(),
         };
-        let figure = self.figures.of(square, leads_elsewhere);
-        let figure = figure.map(|figure| {
-            Box::new(Figure {
-                shown_with: origins.description,
-                ..figure
-            })
-        });
-        (logic, VertexProse { figure, ..prose }, origins)
+        let origins = VertexOrigins::new(walkable.block_origin.span, walkable.block_origin);
+        (logic, prose, origins)
     }
+
+    /// Lowers a square in full, with whatever forms the author has attached to it.
+    fn lower(&self, cx: &mut Lowerer<'_>, walkable: &WalkableSquare<'_>) -> Lowered {
+        let landmark = self.map.landmarks.get(&walkable.square);
+        let whole = landmark.map_or(walkable.block_origin.span, |landmark| landmark.whole);
+        let head = landmark.map_or(walkable.block_origin, |landmark| {
+            self.origin_of(landmark.head)
+        });
+        let mut forms: &[Form] = landmark.map_or(&[], |landmark| &landmark.forms);
+
+        let origins = VertexOrigins::new(whole, head);
+        let mut vertex = cx.begin_vertex(walkable.name.clone(), self.style, origins);
+        let mut description = None;
+        if let [first, rest @ ..] = forms
+            && is_square_description(first)
+        {
+            description = cx.description(first);
+            forms = rest;
+        }
+        vertex.description =
+            description.unwrap_or_else(|| Description::Own(walkable.ground.clone()));
+        let steps = COMPASS
+            .into_iter()
+            .zip(walkable.exits)
+            .filter_map(|(direction, exit)| Some(step_link(direction, exit?, head)));
+        cx.fill_vertex(&mut vertex, forms, steps);
+        if vertex.title.is_none() {
+            vertex.title = Some(self.map.name.as_str().into());
+        }
+
+        let (logic, mut prose, origins) = vertex.finish();
+        let leads_elsewhere = |direction| self.leads_elsewhere(walkable, &logic, direction);
+        if let Some(mut figure) = self.figures.of(walkable.square, leads_elsewhere) {
+            figure.shown_with = origins.description;
+            prose.figure = Some(Box::new(figure));
+        }
+        (logic, prose, origins)
+    }
+
+    /// Whether a link in `direction` leads to neither the square's neighbour nor the square itself.
+    fn leads_elsewhere(
+        &self,
+        walkable: &WalkableSquare<'_>,
+        logic: &VertexLogic,
+        direction: Direction,
+    ) -> bool {
+        let neighbour = self.map.neighbour(walkable.square, direction);
+        let neighbour = neighbour.and_then(|next| self.outline.vertex_name(next));
+        logic
+            .links()
+            .filter(|(_, link, _)| link.direction == Some(direction))
+            .map(|(.., target)| logic.name_of(target))
+            .any(|target| target != walkable.name && Some(target) != neighbour)
+    }
+}
+
+/// A square's description is optional, unlike a vertex's. So a first form that has a list in it,
+/// such as `("Text" (go …))`, is a link.
+fn is_square_description(form: &Form) -> bool {
+    let is_flat = |items: &[Form]| items.iter().all(|item| item.items().is_none());
+    is_description(form) && form.items().is_some_and(is_flat)
+}
+
+/// The link for a step to a neighbouring square.
+fn step_link(direction: Direction, target: &VertexName, origin: Origin) -> LinkDraft {
+    let action = Action {
+        target: Some(Destination::go(target.clone())),
+        ..Action::nothing(origin)
+    };
+    LinkDraft::leading(direction, origin, action)
 }
