@@ -1,6 +1,8 @@
-//! The messages of one language, in Fluent. An author's file lies over the one that we ship, and that over English.
+//! The messages of one language, in Fluent. An author's catalogue overrides the one that advgen
+//! ships for the language, which in turn overrides the English one.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentError, FluentResource, FluentValue};
@@ -11,36 +13,47 @@ use indexmap::IndexSet;
 
 use crate::support::diagnostic::capitalised;
 
-/// This has every key. Its comments say which slots each has.
+/// The English catalogue has every key, and its comments say which slots each message has.
 pub(super) const ENGLISH: &str = include_str!("catalogues/en.ftl");
-const SHIPPED: [(&str, &str); 4] = [
-    ("en", ENGLISH),
-    ("de", include_str!("catalogues/de.ftl")),
-    ("es", include_str!("catalogues/es.ftl")),
-    ("fr", include_str!("catalogues/fr.ftl")),
-];
 
-/// These two enclose the words of a message that the spin has still to work on. No text has them otherwise.
+/// The text of the catalogue that advgen ships for a language such as `fr`.
+pub(super) fn shipped(language: &str) -> Option<&'static str> {
+    match language {
+        "en" => Some(ENGLISH),
+        "de" => Some(include_str!("catalogues/de.ftl")),
+        "es" => Some(include_str!("catalogues/es.ftl")),
+        "fr" => Some(include_str!("catalogues/fr.ftl")),
+        _ => None,
+    }
+}
+
+/// `SPIN_START` and `SPIN_END` enclose the words of a message that have yet to be put into the
+/// game's spin: its person and its tense. They are noncharacters, which no other text has.
 pub(crate) const SPIN_START: char = '\u{fdd0}';
 pub(crate) const SPIN_END: char = '\u{fdd1}';
 
-type Function = fn(&str, &FluentArgs<'_>) -> String;
-
-/// The functions that a message may call, each on one piece of text.
-pub(super) const FUNCTIONS: [(&str, Function); 3] = [
-    ("CAPITAL", |text, _| capitalised(text)),
-    ("INFLECT", inflect),
-    ("VERB", mark_verb),
-];
-
-pub(super) fn shipped(language: &str) -> Option<&'static str> {
-    SHIPPED
-        .into_iter()
-        .find(|&(known, _)| known == language)
-        .map(|(_, text)| text)
+/// A function that a message may call, on one piece of text and any named options.
+pub(super) struct MessageFunction {
+    pub(super) name: &'static str,
+    apply: fn(&str, &FluentArgs<'_>) -> String,
 }
 
-/// The values of a message's slots.
+pub(super) const FUNCTIONS: [MessageFunction; 3] = [
+    MessageFunction {
+        name: "CAPITAL",
+        apply: |text, _| capitalised(text),
+    },
+    MessageFunction {
+        name: "INFLECT",
+        apply: inflect,
+    },
+    MessageFunction {
+        name: "VERB",
+        apply: mark_verb,
+    },
+];
+
+/// The values of a message's slots, which Fluent calls variables.
 #[derive(Default)]
 pub(crate) struct Slots<'a>(FluentArgs<'a>);
 
@@ -52,156 +65,195 @@ impl<'a> Slots<'a> {
 }
 
 pub(super) struct Catalogue {
-    bundle: FluentBundle<FluentResource>,
-    /// The keys that start with `noun-`.
-    pub(super) noun_forms: IndexSet<String>,
+    bundle: FluentBundle<Arc<FluentResource>>,
+    /// The keys that give the forms of a noun, in the order of their first definitions.
+    pub(super) noun_form_keys: IndexSet<String>,
 }
 
 impl Catalogue {
-    pub(super) fn new(language: &str, own: Option<&str>) -> Self {
-        let mut bundle = FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
-        // The marks that isolate a slot's direction would become part of the names of messages' pages.
-        bundle.set_use_isolating(false);
-        bundle.set_transform(Some(encode_text));
-        for (name, function) in FUNCTIONS {
-            let added = bundle.add_function(name, move |values, options| match values {
-                [FluentValue::String(text)] => function(text, options).into(),
-                _ => FluentValue::Error,
-            });
-            added.expect("the functions have different names");
-        }
-        let mut noun_forms = IndexSet::new();
-        for text in [
-            Some(ENGLISH),
-            shipped(language).filter(|_| language != "en"),
-            own,
-        ]
-        .into_iter()
-        .flatten()
+    pub(super) fn new(language: &str, authored: Option<Arc<FluentResource>>) -> Self {
+        let mut catalogue = Self {
+            bundle: empty_bundle(language),
+            noun_form_keys: IndexSet::new(),
+        };
+        catalogue.override_with(shipped_resource(ENGLISH));
+        if language != "en"
+            && let Some(text) = shipped(language)
         {
-            let resource = FluentResource::try_new(text.to_owned())
-                .expect("a catalogue has been parsed before");
-            noun_forms.extend(
-                resource
-                    .entries()
-                    .filter_map(key_of)
-                    .filter(|key| key.starts_with("noun-"))
-                    .map(str::to_owned),
-            );
-            bundle.add_resource_overriding(resource);
+            catalogue.override_with(shipped_resource(text));
         }
-        Self { bundle, noun_forms }
+        if let Some(resource) = authored {
+            catalogue.override_with(resource);
+        }
+        catalogue
+    }
+
+    fn override_with(&mut self, resource: Arc<FluentResource>) {
+        for key in resource.entries().filter_map(key_of) {
+            if is_noun_form_key(key) {
+                self.noun_form_keys.insert(key.to_owned());
+            }
+        }
+        self.bundle.add_resource_overriding(resource);
     }
 
     pub(super) fn has(&self, key: &str) -> bool {
         self.bundle.has_message(key)
     }
 
-    /// Also gives what went wrong, which for an author's file is reported when that is read.
-    pub(super) fn try_format(&self, key: &str, slots: &Slots<'_>) -> (String, Vec<FluentError>) {
-        let pattern = self
-            .bundle
-            .get_message(key)
-            .and_then(|message| message.value());
-        let pattern = pattern.unwrap_or_else(|| panic!("the English catalogue lacks `{key}`"));
-        let mut errors = Vec::new();
-        (
-            self.bundle
-                .format_pattern(pattern, Some(&slots.0), &mut errors)
-                .into_owned(),
-            errors,
-        )
-    }
-
+    /// Formats a message and ignores any errors, since those in an author's catalogue are reported
+    /// when it is loaded.
     pub(super) fn format(&self, key: &str, slots: &Slots<'_>) -> String {
-        self.try_format(key, slots).0
+        self.format_with_errors(key, slots, &mut Vec::new())
     }
 
+    /// Whether a message can be formatted without an error.
+    pub(super) fn can_format(&self, key: &str, slots: &Slots<'_>) -> bool {
+        let mut errors = Vec::new();
+        self.format_with_errors(key, slots, &mut errors);
+        errors.is_empty()
+    }
+
+    fn format_with_errors(
+        &self,
+        key: &str,
+        slots: &Slots<'_>,
+        errors: &mut Vec<FluentError>,
+    ) -> String {
+        let message = self.bundle.get_message(key);
+        let Some(pattern) = message.and_then(|message| message.value()) else {
+            panic!("the English catalogue lacks `{key}`");
+        };
+        self.bundle
+            .format_pattern(pattern, Some(&slots.0), errors)
+            .into_owned()
+    }
+
+    /// The items of a message that is a list, as plain text. Each script's comma separates items.
     pub(super) fn list(&self, key: &str) -> Vec<String> {
         let html = self.format(key, &Slots::default());
         let text = decode_html_entities(&html);
         text.split([',', '、', '，', '،'])
             .map(str::trim)
-            .filter(|it| !it.is_empty())
+            .filter(|item| !item.is_empty())
             .map(str::to_owned)
             .collect()
     }
 }
 
-pub(super) fn key_of<'s>(entry: &Entry<&'s str>) -> Option<&'s str> {
-    if let Entry::Message(message) = entry {
-        Some(message.id.name)
-    } else {
-        None
+/// A bundle that has the [`FUNCTIONS`] and gives HTML, but has no messages yet.
+fn empty_bundle(language: &str) -> FluentBundle<Arc<FluentResource>> {
+    let mut bundle = FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
+    // Fluent would put bidirectional isolation marks around each slot. A message's page is named by
+    // its text, so those marks would become part of page names.
+    bundle.set_use_isolating(false);
+    bundle.set_transform(Some(encode_text));
+    for MessageFunction { name, apply } in FUNCTIONS {
+        let added = bundle.add_function(name, move |values, options| match values {
+            [FluentValue::String(text)] => apply(text, options).into(),
+            _ => FluentValue::Error,
+        });
+        added.expect("the functions have different names");
     }
+    bundle
 }
 
-pub(super) fn entries(shipped: &'static str) -> Vec<Entry<&'static str>> {
-    parser::parse(shipped)
-        .expect("the catalogues that we ship are sound")
+fn shipped_resource(text: &'static str) -> Arc<FluentResource> {
+    let resource = FluentResource::try_new(text.to_owned());
+    Arc::new(resource.expect("the catalogues that we ship are well formed"))
+}
+
+/// The entries of a catalogue that advgen ships. Unlike a resource, these include the comments.
+pub(super) fn shipped_entries(text: &'static str) -> Vec<Entry<&'static str>> {
+    let resource = parser::parse(text);
+    resource
+        .expect("the catalogues that we ship are well formed")
         .body
 }
 
-/// A file for an author to start from: the words of a language, or else of English, under the English comments.
+/// Whether a key gives a form of a noun. A catalogue may add as many of these as it needs.
+pub(super) fn is_noun_form_key(key: &str) -> bool {
+    key.starts_with("noun-")
+}
+
+pub(super) fn key_of<'s>(entry: &Entry<&'s str>) -> Option<&'s str> {
+    match entry {
+        Entry::Message(message) => Some(message.id.name),
+        _ => None,
+    }
+}
+
+/// A catalogue for an author to start from. It has the English comments, and the messages that
+/// advgen ships for the language, or else the English ones.
 pub(crate) fn starting_file(language: &str) -> String {
-    let (mut body, mut next) = (entries(ENGLISH), 0);
-    for entry in entries(shipped(language).unwrap_or(ENGLISH)) {
-        let Entry::Message(own) = entry else { continue };
-        match body
-            .iter()
-            .position(|known| key_of(known) == Some(own.id.name))
-        {
-            Some(at) => {
-                if let Entry::Message(english) = &mut body[at] {
-                    english.value = own.value;
+    let mut body = shipped_entries(ENGLISH);
+    // A message that English lacks goes after the message that precedes it in its own catalogue.
+    let mut insertion_index = 0;
+    for entry in shipped_entries(shipped(language).unwrap_or(ENGLISH)) {
+        let Entry::Message(translated) = entry else {
+            continue;
+        };
+        let key = translated.id.name;
+        match body.iter().position(|entry| key_of(entry) == Some(key)) {
+            Some(index) => {
+                if let Entry::Message(english) = &mut body[index] {
+                    english.value = translated.value;
                 }
-                next = at + 1;
+                insertion_index = index + 1;
             }
             None => {
-                body.insert(next, Entry::Message(own));
-                next += 1;
+                body.insert(insertion_index, Entry::Message(translated));
+                insertion_index += 1;
             }
         }
     }
     serializer::serialize(&Resource { body })
 }
 
-/// Has the spin tell the first word of `words` as a verb.
+/// Marks the first word of `words` as a verb, which is later conjugated for the game's spin.
 fn mark_verb(words: &str, _: &FluentArgs<'_>) -> String {
     let (verb, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
     format!("{SPIN_START}{verb}{SPIN_END}{rest}")
 }
 
-/// Gives the adjectives of a German name the option `ending`, and adds the option `noun` to its noun.
+/// Inflects a German name. Its adjectives take the option `ending` in place of their written
+/// ending, and its noun takes the option `noun` as a suffix if it ends in -e, -l or -r.
 ///
-/// The noun is the first word with a capital. The adjectives end as the word just before it does.
+/// The noun is the first word with a capital. The adjectives are the words before the noun that
+/// have the same ending as the last of them.
 fn inflect(name: &str, options: &FluentArgs<'_>) -> String {
-    let option = |name: &'static str| {
-        if let Some(FluentValue::String(text)) = options.get(name) {
-            &**text
-        } else {
-            ""
-        }
-    };
-    let mut words = Vec::from_iter(name.split(' ').map(str::to_owned));
-    let Some(noun) = words
-        .iter()
-        .position(|word| word.starts_with(char::is_uppercase))
-    else {
+    let mut words: Vec<String> = name.split(' ').map(str::to_owned).collect();
+    let is_noun = |word: &String| word.starts_with(char::is_uppercase);
+    let Some(noun_index) = words.iter().position(is_noun) else {
         return name.to_owned();
     };
-    let written = words[..noun].last().and_then(|last| {
-        ["er", "es", "en", "e"]
-            .into_iter()
-            .find(|end| last.ends_with(end))
-    });
-    for word in &mut words[..noun] {
-        if let Some(stem) = written.and_then(|end| word.strip_suffix(end)) {
-            *word = format!("{stem}{}", option("ending"));
+
+    let before_noun = &mut words[..noun_index];
+    if let Some(written_ending) = before_noun.last().and_then(|last| adjective_ending(last)) {
+        for word in before_noun {
+            if let Some(stem) = word.strip_suffix(written_ending) {
+                *word = format!("{stem}{}", text_option(options, "ending"));
+            }
         }
     }
-    if words[noun].ends_with(['e', 'l', 'r']) {
-        words[noun] += option("noun");
+
+    let noun = &mut words[noun_index];
+    if noun.ends_with(['e', 'l', 'r']) {
+        noun.push_str(text_option(options, "noun"));
     }
     words.join(" ")
+}
+
+fn adjective_ending(word: &str) -> Option<&'static str> {
+    ["er", "es", "en", "e"]
+        .into_iter()
+        .find(|ending| word.ends_with(ending))
+}
+
+/// The value of a function's named option, or the empty string if the option is not given as text.
+fn text_option<'a>(options: &'a FluentArgs<'_>, name: &'static str) -> &'a str {
+    match options.get(name) {
+        Some(FluentValue::String(text)) => text,
+        _ => "",
+    }
 }

@@ -1,10 +1,9 @@
-//! Works out the grammar of a name from its article, and has the catalogue give each of its forms.
-
-use html_escape::encode_text;
+//! What is known of a noun, and the rules for nouns that a catalogue lists: its articles, its
+//! cases, and the slots through which messages use a noun's forms.
 
 use super::catalogue::{Catalogue, Slots};
 use super::english::takes_an;
-use super::{Language, words};
+use super::words::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Gender {
@@ -14,14 +13,16 @@ pub(crate) enum Gender {
 }
 
 impl Gender {
+    /// Each gender with its name, in the order of the variants.
     pub(crate) const ALL: [(&str, Self); 3] = [
         ("masculine", Self::Masculine),
         ("feminine", Self::Feminine),
         ("neuter", Self::Neuter),
     ];
 
-    fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
+    pub(super) fn name(self) -> &'static str {
+        let (name, _) = Self::ALL[self as usize];
+        name
     }
 }
 
@@ -34,26 +35,40 @@ pub(crate) enum NounKind {
     Player,
 }
 
-/// What an author says of a name. All of it is plain text.
+impl NounKind {
+    /// The word by which a message selects on the kind.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Thing => "thing",
+            Self::Actor => "actor",
+            Self::Substance => "substance",
+            Self::Topic => "topic",
+            Self::Player => "player",
+        }
+    }
+}
+
+/// What an author says of a noun. All the strings are plain text.
 pub(crate) struct NounSpec<'a> {
-    /// The name has lost its article.
+    /// The name without its article.
     pub(crate) name: &'a str,
-    /// A proper name has an empty article.
+    /// The article as written. A proper name has an empty article.
     pub(crate) article: Option<&'a str>,
     pub(crate) gender: Option<Gender>,
     pub(crate) is_plural: bool,
     pub(crate) kind: NounKind,
-    /// Each case for which the name is spelt differently, with that spelling.
+    /// Each case in which the name is spelt differently, with that spelling.
     pub(crate) cases: &'a [(String, String)],
 }
 
+/// A noun in each form that the catalogue's messages can ask for.
 #[derive(Clone, Debug)]
 pub(crate) struct NounForms {
-    /// The HTML for each slot of [`NounGrammar::slots`]. The first two are the forms that English has.
-    values: Vec<String>,
+    /// The HTML for each of [`NounGrammar::noun_slots`]. The first two are the forms of English.
+    pub(super) values: Vec<String>,
     pub(crate) gender: Option<Gender>,
     pub(crate) is_plural: bool,
-    /// Whether its article depends on a gender that had to be guessed.
+    /// Whether the noun's article depends on a gender that had to be guessed.
     pub(crate) lacks_gender: bool,
 }
 
@@ -69,19 +84,13 @@ impl NounForms {
     }
 }
 
-pub(super) struct NounGrammar {
-    /// For each form and then each trait, its slot as a first noun and as a second.
-    slots: Vec<[String; 2]>,
-    /// Each case, with its slot.
-    cases: Vec<(String, String)>,
-    /// Each article, with one list that has it, such as `feminine`.
-    articles: Vec<(String, &'static str)>,
-    /// The beginnings of names that start with a vowel, and of those that only seem to.
-    vowels: [Vec<String>; 2],
-}
+/// The slots for a noun's traits, which come after the slots for its forms.
+const TRAIT_SLOTS: [&str; 3] = ["noun-gender", "noun-number", "noun-kind"];
 
-const TRAITS: [&str; 3] = ["noun-gender", "noun-number", "noun-kind"];
-const ARTICLE_KINDS: [&str; 3] = ["definite", "indefinite", "mass"];
+/// The lists that say what kind an article is. The catalogue has each as `articles-…`.
+pub(super) const ARTICLE_KINDS: [&str; 3] = ["definite", "indefinite", "mass"];
+
+/// The lists that say what an article shows of its noun. The catalogue has each as `articles-…`.
 const ARTICLE_TRAITS: [&str; 6] = [
     "masculine",
     "feminine",
@@ -91,197 +100,148 @@ const ARTICLE_TRAITS: [&str; 6] = [
     "before-consonant",
 ];
 
-fn with_curly_apostrophes(text: &str) -> String {
+pub(super) struct NounGrammar {
+    /// One entry for each form of a noun, and then one for each of the [`TRAIT_SLOTS`].
+    noun_slots: Vec<NounSlot>,
+    pub(super) cases: Vec<GrammaticalCase>,
+    articles: Vec<ListedArticle>,
+    /// The beginnings of the names that start with a vowel sound.
+    vowel_prefixes: Vec<String>,
+    /// The beginnings of the names that only seem to start with a vowel sound.
+    false_vowel_prefixes: Vec<String>,
+}
+
+/// The names of the slots that hold one form or trait of a message's two nouns.
+struct NounSlot {
+    /// The name for the first noun, such as `noun-the`.
+    first: String,
+    /// The name for the second noun, such as `second-the`.
+    second: String,
+}
+
+pub(super) struct GrammaticalCase {
+    pub(super) name: String,
+    /// The slot that holds a name as it is spelt in this case.
+    pub(super) slot: String,
+}
+
+/// One entry of one list of articles. An article is usually in several lists.
+struct ListedArticle {
+    /// The article, in which any apostrophe is curly.
+    spelling: String,
+    /// One of the [`ARTICLE_KINDS`] or [`ARTICLE_TRAITS`].
+    list: &'static str,
+}
+
+pub(super) fn with_curly_apostrophes(text: &str) -> String {
     text.replace('\'', "’")
 }
 
 impl NounGrammar {
     pub(super) fn new(catalogue: &Catalogue) -> Self {
-        let keys = catalogue
-            .noun_forms
-            .iter()
-            .map(String::as_str)
-            .chain(TRAITS);
-        let articles = ARTICLE_KINDS
+        let form_slots = catalogue.noun_form_keys.iter().map(String::as_str);
+        let noun_slots = form_slots
+            .chain(TRAIT_SLOTS)
+            .map(|name| NounSlot {
+                first: name.to_owned(),
+                second: name.replacen("noun", "second", 1),
+            })
+            .collect();
+        let cases = catalogue
+            .list("cases")
             .into_iter()
-            .chain(ARTICLE_TRAITS)
-            .flat_map(|list| {
-                catalogue
-                    .list(&format!("articles-{list}"))
-                    .into_iter()
-                    .map(move |article| (with_curly_apostrophes(&article), list))
-            });
-        Self {
-            slots: keys
-                .map(|key| [key.to_owned(), key.replacen("noun", "second", 1)])
-                .collect(),
-            cases: catalogue
-                .list("cases")
-                .into_iter()
-                .map(|case| (case.clone(), format!("name-{case}")))
-                .collect(),
-            articles: articles.collect(),
-            vowels: ["vowels", "not-vowels"].map(|key| {
-                catalogue
-                    .list(key)
-                    .iter()
-                    .map(|start| words(start).concat())
-                    .collect()
-            }),
-        }
-    }
-
-    /// The slots that come with the listed ones: each form of a noun, and each case of a name.
-    pub(super) fn slots_of(&self, listed: &[&str]) -> Vec<&str> {
-        let forms = self
-            .slots
-            .iter()
-            .flatten()
-            .filter(|_| listed.contains(&"noun"));
-        let cases = self
-            .cases
-            .iter()
-            .map(|(_, slot)| slot)
-            .filter(|_| listed.contains(&"name"));
-        forms.chain(cases).map(String::as_str).collect()
-    }
-
-    fn starts_with_vowel(&self, name: &str) -> bool {
-        let plain = words(name).concat();
-        let [is_like, is_exception] = self
-            .vowels
-            .each_ref()
-            .map(|starts| starts.iter().any(|start| plain.starts_with(start)));
-        if self.vowels[0].is_empty() {
-            takes_an(name)
-        } else {
-            is_like && !is_exception
-        }
-    }
-}
-
-impl Language {
-    /// The cases for which an author may spell a name.
-    pub(crate) fn cases(&self) -> impl Iterator<Item = &str> {
-        self.0.nouns.cases.iter().map(|(case, _)| case.as_str())
-    }
-
-    /// Parts a name such as "la lanterne" or "l'épée" from its article, if it starts with one.
-    pub(crate) fn split_article<'n>(&self, name: &'n str) -> Option<(&str, &'n str)> {
-        let split = |article: &'_ str| {
-            let (at, _) = name.char_indices().nth(article.chars().count())?;
-            let rest = if article.ends_with('’') {
-                name[at..].trim_start()
-            } else {
-                name[at..].strip_prefix(' ')?
-            };
-            (with_curly_apostrophes(&name[..at].to_lowercase()) == article && !rest.is_empty())
-                .then_some(rest)
-        };
-        let articles = self
-            .0
-            .nouns
-            .articles
-            .iter()
-            .map(|(article, _)| article.as_str());
-        articles
-            .filter_map(|article| Some((article, split(article)?)))
-            .max_by_key(|(article, _)| article.len())
-    }
-
-    pub(crate) fn decline(&self, spec: &NounSpec<'_>) -> NounForms {
-        let (grammar, written) = (&self.0.nouns, spec.article.map(with_curly_apostrophes));
-        let is_in = |list: &str| {
-            grammar
-                .articles
-                .iter()
-                .any(|(article, own)| *own == list && Some(article) == written.as_ref())
-        };
-        let is_plural = spec.is_plural || is_in("plural");
-        let can_be_proper = matches!(
-            spec.kind,
-            NounKind::Actor | NounKind::Player | NounKind::Topic
-        );
-        let article = match spec.article {
-            Some("") => "none",
-            Some(_) => ARTICLE_KINDS
-                .into_iter()
-                .find(|kind| is_in(kind))
-                .unwrap_or("own"),
-            None if can_be_proper && spec.name.starts_with(char::is_uppercase) => "none",
-            None if is_plural || spec.kind == NounKind::Substance => "mass",
-            None => "indefinite",
-        };
-        let of_article =
-            match Vec::from_iter(Gender::ALL.into_iter().filter(|(name, _)| is_in(name)))[..] {
-                [(_, only)] => Some(only),
-                _ => None,
-            };
-        let gender = spec.gender.or(of_article);
-        let spelt = |gender: Option<Gender>| gender.unwrap_or(Gender::Masculine).name();
-        // The article may differ from the gender, as in the Spanish "el agua fría".
-        let class = match article {
-            _ if spec.kind == NounKind::Player => "player",
-            "none" => "proper",
-            _ if is_plural => "plural",
-            _ => spelt(of_article.or(gender)),
-        };
-        let has_vowel = is_in("before-vowel")
-            || (!is_in("before-consonant") && grammar.starts_with_vowel(spec.name));
-        let kind = format!("{:?}", spec.kind).to_lowercase();
-        let traits = [
-            spelt(gender),
-            if is_plural { "plural" } else { "singular" },
-            &kind,
-        ];
-        let start = spec.article.unwrap_or_default();
-        let gap = if start.is_empty() || self.typography().edges(start).joins_next {
-            ""
-        } else {
-            " "
-        };
-        let slots = Slots::default()
-            .with("name", encode_text(spec.name))
-            .with(
-                "written",
-                encode_text(&[start, gap, spec.name].concat()).into_owned(),
-            )
-            .with("class", class)
-            .with("article", article)
-            .with("initial", if has_vowel { "vowel" } else { "consonant" })
-            .with("gender", traits[0])
-            .with("number", traits[1])
-            .with("kind", traits[2]);
-        let slots = grammar.cases.iter().fold(slots, |slots, (case, slot)| {
-            let own = spec.cases.iter().find(|(given, _)| given == case);
-            slots.with(
-                slot,
-                encode_text(own.map_or(spec.name, |(_, spelling)| spelling)),
-            )
-        });
-        let forms = self
-            .0
-            .catalogue
-            .noun_forms
-            .iter()
-            .map(|key| self.format(key, &slots));
-        let has_genders = grammar.articles.iter().any(|(_, list)| *list == "feminine");
-        NounForms {
-            values: forms.chain(traits.map(str::to_owned)).collect(),
-            gender,
-            is_plural,
-            lacks_gender: has_genders && gender.is_none() && class == "masculine",
-        }
-    }
-
-    /// The slots for the forms of a first and a second noun. Those of a missing noun are empty.
-    pub(crate) fn noun_slots<'a>(&'a self, nouns: [Option<&'a NounForms>; 2]) -> Slots<'a> {
-        let mut slots = Slots::default();
-        for (role, noun) in nouns.into_iter().enumerate() {
-            for (at, names) in self.0.nouns.slots.iter().enumerate() {
-                slots = slots.with(&names[role], noun.map_or("", |noun| &noun.values[at]));
+            .map(|name| GrammaticalCase {
+                slot: format!("name-{name}"),
+                name,
+            })
+            .collect();
+        let mut articles = Vec::new();
+        for list in ARTICLE_KINDS.into_iter().chain(ARTICLE_TRAITS) {
+            for article in catalogue.list(&format!("articles-{list}")) {
+                let spelling = with_curly_apostrophes(&article);
+                articles.push(ListedArticle { spelling, list });
             }
+        }
+        Self {
+            noun_slots,
+            cases,
+            articles,
+            vowel_prefixes: read_prefixes(catalogue, "vowels"),
+            false_vowel_prefixes: read_prefixes(catalogue, "not-vowels"),
+        }
+    }
+
+    /// The slots that a message has besides its `declared` ones. `$noun` brings the forms and
+    /// traits of both nouns, and `$name` brings the name in each case.
+    pub(super) fn implied_slots(&self, declared: &[&str]) -> Vec<&str> {
+        let mut slots = Vec::new();
+        if declared.contains(&"noun") {
+            for slot in &self.noun_slots {
+                slots.push(slot.first.as_str());
+                slots.push(slot.second.as_str());
+            }
+        }
+        if declared.contains(&"name") {
+            slots.extend(self.cases.iter().map(|case| case.slot.as_str()));
         }
         slots
     }
+
+    /// Fills the slots for the forms and traits of two nouns. Those of a missing noun are empty.
+    pub(super) fn fill_slots<'a>(
+        &'a self,
+        first: Option<&'a NounForms>,
+        second: Option<&'a NounForms>,
+    ) -> Slots<'a> {
+        let mut slots = Slots::default();
+        for (index, slot) in self.noun_slots.iter().enumerate() {
+            slots = slots.with(&slot.first, first.map_or("", |noun| &noun.values[index]));
+        }
+        for (index, slot) in self.noun_slots.iter().enumerate() {
+            slots = slots.with(&slot.second, second.map_or("", |noun| &noun.values[index]));
+        }
+        slots
+    }
+
+    /// The articles of all the lists, with repeats.
+    pub(super) fn articles(&self) -> impl Iterator<Item = &str> {
+        self.articles
+            .iter()
+            .map(|article| article.spelling.as_str())
+    }
+
+    /// The names of the lists that have an article, such as `definite` and `feminine` for "la".
+    pub(super) fn lists_with(&self, article: &str) -> Vec<&'static str> {
+        let spelling = with_curly_apostrophes(article);
+        self.articles
+            .iter()
+            .filter(|listed| listed.spelling == spelling)
+            .map(|listed| listed.list)
+            .collect()
+    }
+
+    /// Whether the language's articles depend on gender.
+    pub(super) fn has_genders(&self) -> bool {
+        self.articles
+            .iter()
+            .any(|article| article.list == "feminine")
+    }
+
+    /// Whether a name starts with a vowel sound. If the catalogue lists no vowels, the rule of
+    /// English decides.
+    pub(super) fn starts_with_vowel(&self, name: &str) -> bool {
+        if self.vowel_prefixes.is_empty() {
+            return takes_an(name);
+        }
+        let letters = words(name).concat();
+        let starts_with_any =
+            |prefixes: &[String]| prefixes.iter().any(|prefix| letters.starts_with(prefix));
+        starts_with_any(&self.vowel_prefixes) && !starts_with_any(&self.false_vowel_prefixes)
+    }
+}
+
+/// The beginnings of names in one list of the catalogue, normalized as names are.
+fn read_prefixes(catalogue: &Catalogue, key: &str) -> Vec<String> {
+    let list = catalogue.list(key);
+    list.iter().map(|prefix| words(prefix).concat()).collect()
 }

@@ -1,6 +1,7 @@
-//! What the marks and letters at the ends of some HTML mean for the text around it.
+//! Decides where spaces belong, within a piece of HTML and between neighbouring pieces.
 //!
-//! Unicode's properties say which marks open and close. The language settles the quotation marks that can do either.
+//! Unicode's properties say which marks open and which close. The language settles the quotation
+//! marks that can do either.
 
 use std::borrow::Cow;
 
@@ -12,44 +13,50 @@ use icu_properties::props::{
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
 
+use super::tags::{
+    markup_length, without_leading_closing_tags, without_leading_tags, without_trailing_tags,
+};
 use crate::model::program::{Edges, Piece};
 
 const NO_BREAK_SPACE: char = '\u{a0}';
-/// These languages quote „so“.
-const LOW_QUOTES: [&str; 13] = [
+/// These languages quote „like this“.
+const LOW_QUOTE_LANGUAGES: [&str; 13] = [
     "be", "bg", "cs", "da", "de", "et", "is", "ka", "lt", "ru", "sk", "sl", "uk",
 ];
-/// These languages quote »so«, but for Swiss German.
-const INWARD_GUILLEMETS: [&str; 7] = ["cs", "da", "de", "hr", "hu", "sk", "sl"];
+/// These languages quote »like this«, except in Switzerland and Liechtenstein.
+const INWARD_GUILLEMET_LANGUAGES: [&str; 7] = ["cs", "da", "de", "hr", "hu", "sk", "sl"];
 /// These languages run a short word into the next, as in “l’épée”.
-const ELIDING: [&str; 4] = ["ca", "fr", "it", "oc"];
+const ELIDING_LANGUAGES: [&str; 4] = ["ca", "fr", "it", "oc"];
 /// These scripts put no spaces between words.
-const UNSPACED: [&str; 10] = [
+const UNSPACED_SCRIPTS: [&str; 10] = [
     "Hani", "Hans", "Hant", "Hira", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt",
 ];
-/// The text of these elements is kept exactly as written.
-const VERBATIM: [&str; 5] = ["script", "style", "pre", "code", "textarea"];
 
+/// The rules for spaces and punctuation in one language.
 #[derive(Clone, Debug)]
 pub(crate) struct Typography {
     pub(crate) is_right_to_left: bool,
+    /// Whether the script puts no spaces between words.
     pub(crate) is_unspaced: bool,
     /// The comma, the semicolon and the full stop.
     pub(crate) pauses: [&'static str; 3],
     has_low_quotes: bool,
     has_inward_guillemets: bool,
     elides: bool,
-    /// The marks that stand apart from their words, by a space at which no line breaks.
+    /// The marks that a no-break space sets apart from their words, as in French.
     spaced_marks: &'static str,
 }
 
 impl Typography {
     pub(super) fn of(id: &LanguageIdentifier) -> Self {
-        let mut full = id.clone();
-        LocaleExpander::new_common().maximize(&mut full);
+        // Most tags name no script, so take the likeliest one.
+        let mut maximized = id.clone();
+        LocaleExpander::new_common().maximize(&mut maximized);
+        let script = maximized.script.as_ref();
+        let script = script.map_or("", |script| script.as_str());
         let language = id.language.as_str();
-        let script = full.script.as_ref().map_or("", |script| script.as_str());
         let region = id.region.as_ref().map_or("", |region| region.as_str());
+
         let spaced_marks = match (language, region) {
             ("fr", "CA" | "CH") => ":«»‹›",
             ("fr", _) => ";:!?«»‹›",
@@ -58,7 +65,8 @@ impl Typography {
         let pauses = match script {
             "Jpan" | "Hira" => ["、", "；", "。"],
             "Hani" | "Hans" | "Hant" => ["，", "；", "。"],
-            "Arab" => ["،", "؛", if language == "ur" { "۔" } else { "." }],
+            "Arab" if language == "ur" => ["،", "؛", "۔"],
+            "Arab" => ["،", "؛", "."],
             "Deva" | "Beng" | "Guru" => [",", ";", "।"],
             "Grek" => [",", "·", "."],
             _ if spaced_marks.contains(';') => [",", "\u{a0};", "."],
@@ -66,155 +74,221 @@ impl Typography {
         };
         Self {
             is_right_to_left: LocaleDirectionality::new_common().is_right_to_left(id),
-            is_unspaced: UNSPACED.contains(&script),
+            is_unspaced: UNSPACED_SCRIPTS.contains(&script),
             pauses,
-            has_low_quotes: LOW_QUOTES.contains(&language),
-            has_inward_guillemets: INWARD_GUILLEMETS.contains(&language)
+            has_low_quotes: LOW_QUOTE_LANGUAGES.contains(&language),
+            has_inward_guillemets: INWARD_GUILLEMET_LANGUAGES.contains(&language)
                 && !["CH", "LI"].contains(&region),
-            elides: ELIDING.contains(&language),
+            elides: ELIDING_LANGUAGES.contains(&language),
             spaced_marks,
         }
     }
 
-    /// A piece of running text. A mark at its edge brings the space that belongs between it and its neighbour.
+    /// Makes a piece of running text. A spaced mark at the piece's edge brings along the no-break
+    /// space that belongs between the mark and the neighbouring piece.
     pub(crate) fn piece(&self, html: &str) -> Piece {
         let edges = self.edges(html);
-        let is_spaced = |mark: char| self.spaced_marks.contains(mark);
-        let gap = |is_needed: bool| if is_needed { "\u{a0}" } else { "" };
-        let before = gap(edges.joins_previous && html.starts_with(is_spaced));
-        let after = gap(edges.joins_next && html.ends_with(is_spaced));
+        let mut before = "";
+        if edges.joins_previous && html.starts_with(|c| self.is_spaced_mark(c)) {
+            before = "\u{a0}";
+        }
+        let mut after = "";
+        if edges.joins_next && html.ends_with(|c| self.is_spaced_mark(c)) {
+            after = "\u{a0}";
+        }
         Piece {
             edges,
             ..Piece::html([before, html, after].concat())
         }
     }
 
+    /// Finds how a piece of HTML meets the pieces before and after it.
     pub(crate) fn edges(&self, html: &str) -> Edges {
         let text = decode_html_entities(html);
-        let (start, end) = (
-            without_leading_tags(&text, "<"),
-            without_trailing_tags(&text),
-        );
         let needs_no_space =
             |c: char| is_wide_mark(c) || (self.is_unspaced && is_unspaced_letter(c));
-        let after_ellipsis = text.strip_prefix('…').or(text.strip_prefix("..."));
         Edges {
-            joins_previous: start.starts_with(needs_no_space)
+            joins_previous: without_leading_tags(&text).starts_with(needs_no_space)
                 || self.starts_with_closing_mark(&text),
-            joins_next: end.ends_with(needs_no_space) || self.ends_with_opening_mark(&text),
-            starts_with_ellipsis: after_ellipsis
-                .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric)),
+            joins_next: without_trailing_tags(&text).ends_with(needs_no_space)
+                || self.ends_with_opening_mark(&text)
+                || self.ends_with_elision(&text),
+            starts_with_ellipsis: starts_with_detached_ellipsis(&text),
             ends_sentence: ends_sentence(&text),
         }
     }
 
-    fn closes(&self, mark: char) -> bool {
-        match mark {
+    fn is_spaced_mark(&self, c: char) -> bool {
+        self.spaced_marks.contains(c)
+    }
+
+    fn is_closing_mark(&self, c: char) -> bool {
+        match c {
             '“' | '‘' => self.has_low_quotes,
             '«' | '‹' => self.has_inward_guillemets,
             '»' | '›' => !self.has_inward_guillemets,
             _ => {
                 matches!(
-                    category(mark),
+                    category(c),
                     GeneralCategory::ClosePunctuation | GeneralCategory::FinalPunctuation
-                ) || CodePointSetData::new::<TerminalPunctuation>().contains(mark)
+                ) || CodePointSetData::new::<TerminalPunctuation>().contains(c)
             }
         }
     }
 
-    /// As in ", and a key", "." or "’s bowl", but not "’tis" or "... and then".
+    fn is_opening_mark(&self, c: char) -> bool {
+        match c {
+            '“' | '‘' | '«' | '‹' | '»' | '›' => !self.is_closing_mark(c),
+            _ => line_break_class(c) == LineBreak::OpenPunctuation,
+        }
+    }
+
+    /// Whether `html` starts with a mark that belongs to the word before it. This holds for
+    /// ", and a key", "." and "’s bowl", but not for "’tis" or "... and then".
     pub(crate) fn starts_with_closing_mark(&self, html: &str) -> bool {
-        let html = without_leading_tags(html, "</");
-        let closes = |c: char| self.closes(c);
-        let ends_quotation = |rest: &&str| {
-            rest.starts_with(|next: char| next.is_whitespace() || closes(next))
-                && !rest.starts_with("..")
-        };
-        let possessive = html.strip_prefix("’s").or(html.strip_prefix("'s"));
-        let rest = possessive
-            .or(html.strip_prefix(['"', '“', '‘']).filter(ends_quotation))
-            .unwrap_or(html);
-        let rest = rest.trim_start_matches(closes);
-        rest.len() < html.len()
-            && !html.starts_with("..")
-            && !rest.starts_with(char::is_alphanumeric)
+        let html = without_leading_closing_tags(html);
+        if html.starts_with("..") {
+            return false;
+        }
+        let rest = strip_possessive(html)
+            .or_else(|| self.strip_end_of_quotation(html))
+            .unwrap_or(html)
+            .trim_start_matches(|c| self.is_closing_mark(c));
+        rest.len() < html.len() && !rest.starts_with(char::is_alphanumeric)
     }
 
+    /// Strips a leading quotation mark that could either open or close, if it closes here: that
+    /// is, if a space or a closing mark other than an ellipsis follows it.
+    fn strip_end_of_quotation<'h>(&self, html: &'h str) -> Option<&'h str> {
+        let rest = html.strip_prefix(['"', '“', '‘'])?;
+        let ends_word = rest.starts_with(|c: char| c.is_whitespace() || self.is_closing_mark(c));
+        if !ends_word || rest.starts_with("..") {
+            return None;
+        }
+        Some(rest)
+    }
+
+    /// Whether `html` ends with a mark that belongs to the word after it, such as "(".
     fn ends_with_opening_mark(&self, html: &str) -> bool {
-        // A mark that could also close must have a space before it.
-        let after_space = html
-            .strip_suffix(is_quotation_mark)
-            .filter(|rest| rest.ends_with(' ') && !html.ends_with(['\'', '’', '»', '›', '”']));
-        let opens = |mark: char| match mark {
-            '“' | '‘' | '«' | '‹' | '»' | '›' => !self.closes(mark),
-            _ => CodePointMapData::<LineBreak>::new().get(mark) == LineBreak::OpenPunctuation,
-        };
-        let rest = after_space.unwrap_or(html).trim_end_matches(opens);
-        let is_elided = |word: &str| {
-            word.ends_with("qu")
-                || word.ends_with(|c: char| c.is_alphabetic() && !"aeiou".contains(c))
-        };
-        (rest.len() < html.len()
-            && rest
-                .chars()
-                .next_back()
-                .is_none_or(|c| c.is_whitespace() || c == '>'))
-            || (self.elides && html.strip_suffix(['’', '\'']).is_some_and(is_elided))
+        let mut rest = html;
+        // A quotation mark that could also close counts as opening only after a space.
+        if let Some(before_mark) = html.strip_suffix(is_quotation_mark)
+            && before_mark.ends_with(' ')
+            && !html.ends_with(['\'', '’', '»', '›', '”'])
+        {
+            rest = before_mark;
+        }
+        let rest = rest.trim_end_matches(|c| self.is_opening_mark(c));
+        let previous = rest.chars().next_back();
+        rest.len() < html.len() && previous.is_none_or(|c| c.is_whitespace() || c == '>')
     }
 
-    /// Mends the spaces within some HTML: those beside the spaced marks, and the ends of lines in a script that has none.
+    /// Whether `html` ends with a word that runs into the next one, such as "l’" or "qu’".
+    fn ends_with_elision(&self, html: &str) -> bool {
+        if !self.elides {
+            return false;
+        }
+        let Some(word) = html.strip_suffix(['’', '\'']) else {
+            return false;
+        };
+        word.ends_with("qu") || word.ends_with(|c: char| c.is_alphabetic() && !"aeiou".contains(c))
+    }
+
+    /// Corrects the white space within `html`. A space beside a spaced mark becomes a no-break
+    /// space, and a line break between two characters of an unspaced script is dropped.
     pub(crate) fn typeset<'t>(&self, html: Cow<'t, str>) -> Cow<'t, str> {
         if self.spaced_marks.is_empty() && !self.is_unspaced {
             return html;
         }
-        // A piece may start inside a tag that an earlier one opened.
-        let tag_end = html
-            .find(['<', '>'])
-            .filter(|&at| html[at..].starts_with('>'))
-            .unwrap_or(0);
-        let (mut done, mut rest) = (html[..tag_end].to_owned(), &html[tag_end..]);
+        // A piece may start inside a tag that an earlier piece opened.
+        let text_start = match html.find(['<', '>']) {
+            Some(offset) if html[offset..].starts_with('>') => offset,
+            _ => 0,
+        };
+        let mut output = html[..text_start].to_owned();
+        let mut rest = &html[text_start..];
         while let Some(first) = rest.chars().next() {
-            let blank = rest.len() - rest.trim_ascii_start().len();
-            let (taken, after) =
-                rest.split_at(blank.max(markup_length(rest)).max(first.len_utf8()));
-            let (previous, next) = (
-                || without_trailing_tags(&done),
-                || without_leading_tags(after, "<"),
-            );
-            let is_tight = |c: char| is_wide_mark(c) || is_unspaced_letter(c);
-            let opens = |c: char| "«‹".contains(c) && self.spaced_marks.contains(c);
-            let closes = |c: char| !opens(c) && self.spaced_marks.contains(c);
-            match blank {
-                1.. if done.ends_with(opens) || after.starts_with(closes) => {
-                    done.push(NO_BREAK_SPACE)
-                }
-                1.. if self.is_unspaced
-                    && taken.contains('\n')
-                    && previous().ends_with(is_tight)
-                    && next().starts_with(is_tight) => {}
-                _ => done.push_str(taken),
+            let blank_length = rest.len() - rest.trim_ascii_start().len();
+            if blank_length > 0 {
+                let (blank, after) = rest.split_at(blank_length);
+                self.push_blank(&mut output, blank, after);
+                rest = after;
+            } else {
+                let (kept, after) = rest.split_at(markup_length(rest).max(first.len_utf8()));
+                output.push_str(kept);
+                rest = after;
             }
-            rest = after;
         }
-        done.into()
+        output.into()
     }
+
+    /// Appends what belongs in place of the white space `blank`, between `output` and `after`.
+    fn push_blank(&self, output: &mut String, blank: &str, after: &str) {
+        let is_opening = |c: char| matches!(c, '«' | '‹');
+        let follows_spaced_mark = output.ends_with(|c| self.is_spaced_mark(c) && is_opening(c));
+        let precedes_spaced_mark = after.starts_with(|c| self.is_spaced_mark(c) && !is_opening(c));
+        if follows_spaced_mark || precedes_spaced_mark {
+            output.push(NO_BREAK_SPACE);
+            return;
+        }
+
+        let needs_no_space = |c: char| is_wide_mark(c) || is_unspaced_letter(c);
+        let is_mere_line_wrap = self.is_unspaced
+            && blank.contains('\n')
+            && without_trailing_tags(output).ends_with(needs_no_space)
+            && without_leading_tags(after).starts_with(needs_no_space);
+        if !is_mere_line_wrap {
+            output.push_str(blank);
+        }
+    }
+}
+
+fn strip_possessive(html: &str) -> Option<&str> {
+    html.strip_prefix("’s").or(html.strip_prefix("'s"))
+}
+
+/// Whether `text` starts with an ellipsis that no word follows directly.
+fn starts_with_detached_ellipsis(text: &str) -> bool {
+    let after_ellipsis = text.strip_prefix('…').or(text.strip_prefix("..."));
+    after_ellipsis.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+}
+
+/// Whether `html` ends a sentence. Tags, quotation marks and brackets may follow the final mark.
+pub(crate) fn ends_sentence(mut html: &str) -> bool {
+    loop {
+        let trimmed = without_trailing_tags(html.trim_end_matches(may_follow_final_mark));
+        if trimmed.len() == html.len() {
+            break;
+        }
+        html = trimmed;
+    }
+    html.ends_with(|c| c == '…' || CodePointSetData::new::<SentenceTerminal>().contains(c))
+}
+
+fn may_follow_final_mark(c: char) -> bool {
+    is_quotation_mark(c) || c == NO_BREAK_SPACE || category(c) == GeneralCategory::ClosePunctuation
 }
 
 fn category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 
+fn line_break_class(c: char) -> LineBreak {
+    CodePointMapData::<LineBreak>::new().get(c)
+}
+
 fn is_quotation_mark(c: char) -> bool {
     CodePointSetData::new::<QuotationMark>().contains(c)
 }
 
-/// Such a mark, as `。` or `「`, has its space within it.
+/// Whether `c` is a full-width mark such as `。` or `「`, whose glyph includes its own space.
 fn is_wide_mark(c: char) -> bool {
     let width = CodePointMapData::<EastAsianWidth>::new().get(c);
     GeneralCategoryGroup::Punctuation.contains(category(c))
         && [EastAsianWidth::Wide, EastAsianWidth::Fullwidth].contains(&width)
 }
 
+/// Whether `c` belongs to a script that puts no spaces between words.
 fn is_unspaced_letter(c: char) -> bool {
     let classes = [
         LineBreak::Ideographic,
@@ -222,86 +296,5 @@ fn is_unspaced_letter(c: char) -> bool {
         LineBreak::Nonstarter,
         LineBreak::ComplexContext,
     ];
-    classes.contains(&CodePointMapData::<LineBreak>::new().get(c))
-}
-
-/// The length of the tag or the verbatim element that some HTML starts with, or 0.
-fn markup_length(html: &str) -> usize {
-    let Some(tag) = html
-        .strip_prefix('<')
-        .filter(|tag| tag.starts_with(|c: char| c.is_ascii_alphabetic()))
-    else {
-        return 0;
-    };
-    let name = tag
-        .split(|c: char| !c.is_ascii_alphabetic())
-        .next()
-        .unwrap_or_default();
-    let is_end = |&(at, _): &(usize, &str)| {
-        html[at + 2..]
-            .get(..name.len())
-            .is_some_and(|it| it.eq_ignore_ascii_case(name))
-    };
-    match VERBATIM
-        .iter()
-        .any(|known| name.eq_ignore_ascii_case(known))
-    {
-        true => html
-            .match_indices("</")
-            .find(is_end)
-            .map_or(html.len(), |(at, _)| at),
-        false => html.find('>').map_or(html.len(), |at| at + 1),
-    }
-}
-
-/// Skips the tags that begin with `start`.
-fn without_leading_tags<'h>(mut html: &'h str, start: &str) -> &'h str {
-    while let Some((_, rest)) = html.strip_prefix(start).and_then(|tag| tag.split_once('>')) {
-        html = rest;
-    }
-    html
-}
-
-fn without_trailing_tags(mut html: &str) -> &str {
-    while let Some((before, _)) = html
-        .strip_suffix('>')
-        .and_then(|rest| rest.rsplit_once('<'))
-    {
-        html = before;
-    }
-    html
-}
-
-/// Where the first letter or digit is, outside tags.
-pub(crate) fn first_letter(html: &str) -> Option<(usize, char)> {
-    let mut closer = None;
-    html.char_indices().find(|&(at, c)| {
-        let is_entity = || {
-            html[at + 1..]
-                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#')
-                .starts_with(';')
-        };
-        closer = match (closer, c) {
-            (None, '<') => Some('>'),
-            (None, '&') if is_entity() => Some(';'),
-            _ => closer.filter(|&closer| closer != c),
-        };
-        closer.is_none() && c.is_alphanumeric()
-    })
-}
-
-pub(crate) fn ends_sentence(mut html: &str) -> bool {
-    let is_closer = |c: char| {
-        is_quotation_mark(c)
-            || c == NO_BREAK_SPACE
-            || category(c) == GeneralCategory::ClosePunctuation
-    };
-    loop {
-        let rest = without_trailing_tags(html.trim_end_matches(is_closer));
-        if std::mem::replace(&mut html, rest).len() == rest.len() {
-            return rest.ends_with(|c| {
-                c == '…' || CodePointSetData::new::<SentenceTerminal>().contains(c)
-            });
-        }
-    }
+    classes.contains(&line_break_class(c))
 }

@@ -1,228 +1,324 @@
-//! Finds the mistakes in an author's catalogue.
+//! Parses an author's catalogue, and finds the mistakes in it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fluent_syntax::ast::{
-    CallArguments, Entry, Expression, InlineExpression, Message, Pattern, PatternElement,
-};
-use fluent_syntax::parser;
+use fluent_bundle::FluentResource;
+use fluent_syntax::ast::{Entry, Expression, InlineExpression, Message, Pattern, PatternElement};
+use fluent_syntax::parser::{self, ParserError};
 
-use super::catalogue::{Catalogue, ENGLISH, FUNCTIONS, Slots, entries, key_of};
+use super::catalogue::{
+    Catalogue, ENGLISH, FUNCTIONS, Slots, is_noun_form_key, key_of, shipped_entries,
+};
 use super::nouns::NounGrammar;
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
-/// Fluent's parser calls itself for each of these, so a message has at most this many.
-const MOST_BRACKETS: usize = 200;
+/// The limit on the opening braces and parentheses in one message. Fluent's parser recurses at
+/// each, and so could overflow the stack.
+const MAX_BRACKETS: usize = 200;
 
-pub(super) fn parse(file: &Source) -> Result<Vec<Entry<&str>>, Vec<Diagnostic>> {
-    let mut brackets = 0;
-    for line in file.text().lines() {
-        let is_key = |key: &str| {
-            key.trim_end()
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
-        };
-        let starts_message = line.split_once('=').is_some_and(|(key, _)| is_key(key));
-        brackets = if starts_message { 0 } else { brackets } + line.matches(['{', '(']).count();
-        if brackets > MOST_BRACKETS {
-            let message =
-                format!("this message has more than {MOST_BRACKETS} braces and parentheses");
-            return Err(vec![
-                Diagnostic::error(Code::Limit, message).at(file, span_of(file, line)),
-            ]);
-        }
+/// Parses an author's catalogue, or gives its syntax errors.
+pub(super) fn parse(file: &Source) -> Result<FluentResource, Vec<Diagnostic>> {
+    check_bracket_counts(file)?;
+    // A resource's parser skips comments without reading them. So a file with a malformed comment
+    // goes to Fluent's full parser instead, which reports the comment among the other errors.
+    if file.text().lines().any(is_malformed_comment)
+        && let Err((_, errors)) = parser::parse(file.text())
+    {
+        return Err(describe_syntax_errors(file, errors));
     }
-    parser::parse(file.text()).map(|resource| resource.body).map_err(|(_, faults)| {
-        let mut errors = Diagnostics::default();
-        for fault in faults {
-            // The parser often notices a mistake only on the next line.
-            let start = fault.slice.map_or(fault.pos.start, |junk| junk.start);
-            let hint = r#"write it as `continue = Onward`, with each slot as { $name }, further lines indented by spaces, and { "" } for no words"#;
-            errors.add(|| {
-                let error = Diagnostic::error(Code::Syntax, "this message cannot be read");
-                error.at(file, (start..file.text().len()).into()).hint(hint)
-            });
-        }
-        errors.finish()
-    })
+    FluentResource::try_new(file.text().to_owned())
+        .map_err(|(_, errors)| describe_syntax_errors(file, errors))
 }
 
-/// `part` must be a slice of the file's text.
-fn span_of(file: &Source, part: &str) -> Span {
-    let start = part.as_ptr().addr() - file.text().as_ptr().addr();
+fn check_bracket_counts(file: &Source) -> Result<(), Vec<Diagnostic>> {
+    let mut brackets = 0;
+    for line in file.text().lines() {
+        if starts_message(line) {
+            brackets = 0;
+        }
+        brackets += line.matches(['{', '(']).count();
+        if brackets > MAX_BRACKETS {
+            let message =
+                format!("this message has more than {MAX_BRACKETS} braces and parentheses");
+            let span = span_within(file.text(), line);
+            return Err(vec![Diagnostic::error(Code::Limit, message).at(file, span)]);
+        }
+    }
+    Ok(())
+}
+
+fn starts_message(line: &str) -> bool {
+    let Some((key, _)) = line.split_once('=') else {
+        return false;
+    };
+    key.trim_end()
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+}
+
+/// A comment in Fluent starts with one to three `#`, and has a space before any text.
+fn is_malformed_comment(line: &str) -> bool {
+    let text = line.trim_start_matches('#');
+    match line.len() - text.len() {
+        0 => false,
+        1..=3 => !text.is_empty() && !text.starts_with(' '),
+        _ => true,
+    }
+}
+
+fn describe_syntax_errors(file: &Source, errors: Vec<ParserError>) -> Vec<Diagnostic> {
+    let hint = "write it as `continue = Onward`, with each slot as { $name }, further lines \
+                indented by spaces, and { \"\" } for no words";
+    let mut diagnostics = Diagnostics::default();
+    for error in errors {
+        // The parser often notices a mistake only on the next line, so point at the entry's start.
+        let start = error.slice.map_or(error.pos.start, |entry| entry.start);
+        diagnostics.add(|| {
+            Diagnostic::error(Code::Syntax, "this message cannot be read")
+                .at(file, (start..file.text().len()).into())
+                .hint(hint)
+        });
+    }
+    diagnostics.finish()
+}
+
+/// The span of `part`, which must be a slice of `text`.
+fn span_within(text: &str, part: &str) -> Span {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
     (start..start + part.len()).into()
 }
 
-/// The slots of each English key, from the line `Slots:` in the comment above its group.
-fn declared_slots() -> BTreeMap<&'static str, Vec<&'static str>> {
-    let (mut all, mut group) = (BTreeMap::new(), Vec::new());
-    for entry in entries(ENGLISH) {
-        if let Entry::GroupComment(comment) = &entry {
-            let lines = comment
-                .content
-                .iter()
-                .filter_map(|line| line.strip_prefix("Slots: $"));
-            group = lines.flat_map(|line| line.split(" $")).collect();
-        }
-        all.extend(key_of(&entry).map(|key| (key, group.clone())));
-    }
-    all
-}
-
-/// `catalogue` and `nouns` already have the file's messages.
+/// Checks the messages of `resource`, which was parsed from `file`. `catalogue` and `nouns` must
+/// already include those messages.
 pub(super) fn check(
     file: &Source,
+    resource: &FluentResource,
     catalogue: &Catalogue,
     nouns: &NounGrammar,
 ) -> Result<(), Vec<Diagnostic>> {
-    let (declared, body) = (declared_slots(), parse(file)?);
-    let messages = body.iter().filter_map(|entry| {
-        if let Entry::Message(it) = entry {
-            Some(it)
-        } else {
-            None
+    let mut checker = MessageChecker {
+        file,
+        parsed_text: resource.source(),
+        catalogue,
+        nouns,
+        declared_slots: declared_slots(),
+        seen_keys: BTreeSet::new(),
+        errors: Diagnostics::default(),
+    };
+    for entry in resource.entries() {
+        if let Entry::Message(message) = entry {
+            checker.check_message(message);
         }
-    });
-    let (mut errors, mut given) = (Diagnostics::default(), BTreeSet::new());
-    for Message {
-        id,
-        value,
-        attributes,
-        ..
-    } in messages
-    {
-        let (key, at) = (id.name, |error: Diagnostic, part: &str| {
-            error.at(file, span_of(file, part))
-        });
-        let is_form = key.starts_with("noun-");
-        let Some(listed) = declared.get(if is_form { "noun-the" } else { key }) else {
-            errors.add(|| {
-                let error =
-                    Diagnostic::error(Code::UnknownName, format!("there is no key `{key}`"));
-                at(error, key).suggest(key, declared.keys().copied())
-            });
-            continue;
-        };
-        let Some(value) = value.as_ref().filter(|_| attributes.is_empty()) else {
-            let error =
-                Diagnostic::error(Code::Syntax, format!("a line of `{key}` starts with a dot"));
-            errors.add(|| at(error, key).hint("move the dot to the end of the line before"));
-            continue;
-        };
-        if !given.insert(key) {
-            errors.add(|| {
-                at(
-                    Diagnostic::error(Code::DuplicateName, format!("`{key}` is given twice")),
-                    key,
-                )
-            });
-        }
-        let slots = Vec::from_iter(listed.iter().copied().chain(nouns.slots_of(listed)));
-        let mut faults = Vec::new();
-        visit(value, &mut |expression| {
-            faults.extend(fault_in(expression, (key, &slots), catalogue))
-        });
-        let blanks = slots
-            .iter()
-            .fold(Slots::default(), |all, slot| all.with(slot, ""));
-        if faults.is_empty() && !catalogue.try_format(key, &blanks).1.is_empty() {
-            let message = format!("`{key}` uses itself, or a message or a term that it cannot use");
-            faults.push((
-                Diagnostic::error(Code::Recursion, message).hint("write its words out"),
-                key,
-            ));
-        }
-        faults
-            .into_iter()
-            .for_each(|(error, part)| errors.add(|| at(error, part)));
     }
-    Some(errors.finish())
-        .filter(|errors| !errors.is_empty())
-        .map_or(Ok(()), Err)
+    let errors = checker.errors.finish();
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
 }
 
-/// An unknown name in an expression, with where it is written.
-fn fault_in<'s>(
+/// The slots of each English key, from the line `Slots:` in the comment above the key's group.
+fn declared_slots() -> BTreeMap<&'static str, Vec<&'static str>> {
+    let mut slots_by_key = BTreeMap::new();
+    let mut slots_of_group = Vec::new();
+    for entry in shipped_entries(ENGLISH) {
+        if let Entry::GroupComment(comment) = &entry {
+            slots_of_group = comment
+                .content
+                .iter()
+                .filter_map(|line| line.strip_prefix("Slots: $"))
+                .flat_map(|line| line.split(" $"))
+                .collect();
+        }
+        if let Some(key) = key_of(&entry) {
+            slots_by_key.insert(key, slots_of_group.clone());
+        }
+    }
+    slots_by_key
+}
+
+struct MessageChecker<'a> {
+    file: &'a Source,
+    /// The resource's own copy of the file's text, of which all names in the messages are slices.
+    parsed_text: &'a str,
+    catalogue: &'a Catalogue,
+    nouns: &'a NounGrammar,
+    declared_slots: BTreeMap<&'static str, Vec<&'static str>>,
+    seen_keys: BTreeSet<&'a str>,
+    errors: Diagnostics,
+}
+
+impl<'a> MessageChecker<'a> {
+    fn check_message(&mut self, message: &Message<&'a str>) {
+        let key = message.id.name;
+        let Some(slots) = self.slots_of(key) else {
+            self.report_unknown_key(key);
+            return;
+        };
+        // Fluent takes a line that starts with a dot for an attribute, which no key of ours has.
+        let pattern = match &message.value {
+            Some(pattern) if message.attributes.is_empty() => pattern,
+            _ => {
+                self.report(key, || {
+                    Diagnostic::error(Code::Syntax, format!("a line of `{key}` starts with a dot"))
+                        .hint("move the dot to the end of the line before")
+                });
+                return;
+            }
+        };
+        if !self.seen_keys.insert(key) {
+            self.report(key, || {
+                Diagnostic::error(Code::DuplicateName, format!("`{key}` is given twice"))
+            });
+        }
+
+        let mut has_unknown_name = false;
+        visit_pattern(pattern, &mut |expression| {
+            if let Some(unknown) = unknown_name_in(expression, key, &slots, self.catalogue) {
+                has_unknown_name = true;
+                self.report(unknown.name, || unknown.error);
+            }
+        });
+        if !has_unknown_name {
+            self.check_formatting(key, &slots);
+        }
+    }
+
+    /// All the slots that the message `key` may use, or `None` if there is no such key.
+    fn slots_of(&self, key: &str) -> Option<Vec<&'a str>> {
+        // A catalogue may add forms of nouns, which all have the slots of `noun-the`.
+        let english_key = if is_noun_form_key(key) {
+            "noun-the"
+        } else {
+            key
+        };
+        let declared = self.declared_slots.get(english_key)?;
+        let mut slots: Vec<&'a str> = declared.clone();
+        slots.extend(self.nouns.implied_slots(declared));
+        Some(slots)
+    }
+
+    /// Formats a message with empty slots, which finds cycles and references that lead nowhere.
+    fn check_formatting(&mut self, key: &str, slots: &[&str]) {
+        let mut blanks = Slots::default();
+        for slot in slots {
+            blanks = blanks.with(slot, "");
+        }
+        if !self.catalogue.can_format(key, &blanks) {
+            let message = format!("`{key}` uses itself, or a message or a term that it cannot use");
+            self.report(key, || {
+                Diagnostic::error(Code::Recursion, message).hint("write its words out")
+            });
+        }
+    }
+
+    fn report_unknown_key(&mut self, key: &str) {
+        self.errors.add(|| {
+            Diagnostic::error(Code::UnknownName, format!("there is no key `{key}`"))
+                .at(self.file, span_within(self.parsed_text, key))
+                .suggest(key, self.declared_slots.keys().copied())
+        });
+    }
+
+    /// Reports an error at `name`, which must be a slice of the parsed text.
+    fn report(&mut self, name: &str, describe: impl FnOnce() -> Diagnostic) {
+        let span = span_within(self.parsed_text, name);
+        self.errors.add(|| describe().at(self.file, span));
+    }
+}
+
+/// A slot, a key or a function that a message uses, but that does not exist.
+struct UnknownName<'s> {
+    name: &'s str,
+    error: Diagnostic,
+}
+
+/// Checks the name that `expression` refers to, in the message `key`, which may use `slots`.
+fn unknown_name_in<'s>(
     expression: &InlineExpression<&'s str>,
-    (key, slots): (&str, &[&str]),
+    key: &str,
+    slots: &[&str],
     catalogue: &Catalogue,
-) -> Option<(Diagnostic, &'s str)> {
-    let unknown = |message: String| Diagnostic::error(Code::UnknownName, message);
+) -> Option<UnknownName<'s>> {
     match expression {
         InlineExpression::VariableReference { id } if !slots.contains(&id.name) => {
-            let hint = match slots {
-                [] => "it has no slots".to_owned(),
-                _ => format!("its slots are ${}", slots.join(", $")),
-            };
-            let error = unknown(format!("`{key}` has no slot `${}`", id.name));
-            Some((
-                error.suggest(id.name, slots.iter().copied()).hint(hint),
-                id.name,
-            ))
+            Some(unknown_slot(id.name, key, slots))
         }
         InlineExpression::MessageReference { id, .. } if !catalogue.has(id.name) => {
-            let hint = format!(
-                "a slot starts with a dollar sign, as in {{ ${} }}",
-                slots.first().unwrap_or(&"name")
-            );
-            Some((
-                unknown(format!("there is no key `{}`", id.name)).hint(hint),
-                id.name,
-            ))
+            Some(unknown_message(id.name, slots))
         }
-        InlineExpression::FunctionReference { id, arguments }
-            if arguments.positional.len() != 1
-                || FUNCTIONS.iter().all(|(name, _)| *name != id.name) =>
-        {
-            let hint = format!(
-                "the functions are {}",
-                FUNCTIONS.map(|(name, _)| name).join(", ")
-            );
-            Some((
-                unknown(format!(
-                    "there is no function `{}` of one piece of text",
-                    id.name
-                ))
-                .hint(hint),
-                id.name,
-            ))
+        InlineExpression::FunctionReference { id, arguments } => {
+            let exists = FUNCTIONS.iter().any(|function| function.name == id.name);
+            if exists && arguments.positional.len() == 1 {
+                return None;
+            }
+            Some(unknown_function(id.name))
         }
         _ => None,
     }
 }
 
+fn unknown_slot<'s>(name: &'s str, key: &str, slots: &[&str]) -> UnknownName<'s> {
+    let hint = if slots.is_empty() {
+        "it has no slots".to_owned()
+    } else {
+        format!("its slots are ${}", slots.join(", $"))
+    };
+    let error = Diagnostic::error(Code::UnknownName, format!("`{key}` has no slot `${name}`"))
+        .suggest(name, slots.iter().copied())
+        .hint(hint);
+    UnknownName { name, error }
+}
+
+fn unknown_message<'s>(name: &'s str, slots: &[&str]) -> UnknownName<'s> {
+    let example = slots.first().unwrap_or(&"name");
+    let hint = format!("a slot starts with a dollar sign, as in {{ ${example} }}");
+    let message = format!("there is no key `{name}`");
+    let error = Diagnostic::error(Code::UnknownName, message).hint(hint);
+    UnknownName { name, error }
+}
+
+fn unknown_function(name: &str) -> UnknownName<'_> {
+    let known = FUNCTIONS.map(|function| function.name);
+    let hint = format!("the functions are {}", known.join(", "));
+    let message = format!("there is no function `{name}` of one piece of text");
+    let error = Diagnostic::error(Code::UnknownName, message).hint(hint);
+    UnknownName { name, error }
+}
+
 type Visitor<'v, 's> = dyn FnMut(&InlineExpression<&'s str>) + 'v;
 
-fn visit<'s>(pattern: &Pattern<&'s str>, each: &mut Visitor<'_, 's>) {
+/// Calls `visitor` on each inline expression within a pattern, in the order written.
+fn visit_pattern<'s>(pattern: &Pattern<&'s str>, visitor: &mut Visitor<'_, 's>) {
     for element in &pattern.elements {
         if let PatternElement::Placeable { expression } = element {
-            visit_expression(expression, each);
+            visit_expression(expression, visitor);
         }
     }
 }
 
-fn visit_expression<'s>(expression: &Expression<&'s str>, each: &mut Visitor<'_, 's>) {
+fn visit_expression<'s>(expression: &Expression<&'s str>, visitor: &mut Visitor<'_, 's>) {
     match expression {
-        Expression::Inline(inline) => visit_inline(inline, each),
+        Expression::Inline(inline) => visit_inline(inline, visitor),
         Expression::Select { selector, variants } => {
-            visit_inline(selector, each);
-            variants
-                .iter()
-                .for_each(|variant| visit(&variant.value, each));
+            visit_inline(selector, visitor);
+            for variant in variants {
+                visit_pattern(&variant.value, visitor);
+            }
         }
     }
 }
 
-fn visit_inline<'s>(inline: &InlineExpression<&'s str>, each: &mut Visitor<'_, 's>) {
-    each(inline);
+fn visit_inline<'s>(inline: &InlineExpression<&'s str>, visitor: &mut Visitor<'_, 's>) {
+    visitor(inline);
     match inline {
-        InlineExpression::Placeable { expression } => visit_expression(expression, each),
-        InlineExpression::FunctionReference {
-            arguments: CallArguments { positional, .. },
-            ..
-        } => positional
-            .iter()
-            .for_each(|argument| visit_inline(argument, each)),
+        InlineExpression::Placeable { expression } => visit_expression(expression, visitor),
+        InlineExpression::FunctionReference { arguments, .. } => {
+            for argument in &arguments.positional {
+                visit_inline(argument, visitor);
+            }
+        }
         _ => {}
     }
 }
