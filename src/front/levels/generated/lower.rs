@@ -1,366 +1,403 @@
-//! The parts of generated text.
+//! Lowers the forms within a `text` rule, a `generate` or a `phrase` to a [`Phrase`].
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::keys::KeyAt;
+use super::keys::{KeyAssignment, KeyMention, KeyTest, KeyUses};
 use super::phrase::Phrase;
-use super::{GeneratedText, Rule, pauses};
-use crate::front::levels::core::hash_of;
-use crate::front::levels::core::{Action, LinkDraft, Lowerer, Opening, Scope, look_up, words_of};
+use super::rules::{Rule, Rules};
+use super::syntax::{COMBINATORS, Combinator, FINISHING_WORDS, FinishingWord, is_finishing_word};
+use crate::front::levels::core::{
+    Action, Definition, LinkDraft, Lowerer, Opening, hash_of, look_up, words_of,
+};
 use crate::front::syntax::Form;
 use crate::model::machine::{Start, plain_run};
-use crate::model::program::{
-    ChoiceId, Content, Grammar, Key, Name, Part, Pause, Piece, Placement, Style,
-};
+use crate::model::program::{ChoiceId, Content, Grammar, Key, Name, Part, Piece, Placement, Style};
 use crate::support::diagnostic::{Code, Diagnostic};
 use crate::support::fingerprint::Shared;
 
-/// Weights and chances count in millionths, so that no choice rests on rounding.
-const WHOLE: u64 = 1_000_000;
+/// Weights and chances are kept in millionths, so that no choice depends on rounding.
+const WEIGHT_SCALE: u64 = 1_000_000;
+/// The largest weight that an author may write.
+const MAX_WEIGHT: u64 = 1_000_000;
 
-/// The entries without a pause are the article.
-const FINISHING: [(&str, Option<Pause>); 6] = [
-    ("a", None),
-    ("an", None),
-    ("comma", Some(Pause::Comma)),
-    ("semicolon", Some(Pause::Semicolon)),
-    ("stop", Some(Pause::Stop)),
-    ("paragraph", Some(Pause::Paragraph)),
-];
-
-#[derive(Clone, Copy)]
-enum Shape {
-    Seq,
-    Join,
-    OneOf,
-    Weighted,
-    Maybe,
-    Shuffle,
-    SetKey,
-    IfKey,
-    SwitchKey,
-    Link,
-    Aside,
-}
-
-/// Each form, with an example.
-const SHAPES: [(&str, (Shape, &str)); 11] = [
-    ("seq", (Shape::Seq, r#"(seq a colour "door")"#)),
-    ("join", (Shape::Join, r#"(join colour "ish")"#)),
-    ("one-of", (Shape::OneOf, r#"(one-of "red" "green")"#)),
-    (
-        "weighted",
-        (Shape::Weighted, r#"(weighted (3 "often") (1 "seldom"))"#),
-    ),
-    ("maybe", (Shape::Maybe, r#"(maybe 0.3 "still wet")"#)),
-    ("shuffle", (Shape::Shuffle, r#"(shuffle "left" "right")"#)),
-    ("set-key", (Shape::SetKey, "(set-key slope up)")),
-    (
-        "if-key",
-        (Shape::IfKey, r#"(if-key slope up "climbs" "falls")"#),
-    ),
-    (
-        "switch-key",
-        (
-            Shape::SwitchKey,
-            r#"(switch-key slope (up "climbs") (down "falls") (else "runs"))"#,
-        ),
-    ),
-    ("link", (Shape::Link, r#"(link "a door" (go hall))"#)),
-    (
-        "aside",
-        (Shape::Aside, r#"(aside "moss" "It is only moss.")"#),
-    ),
-];
-
-pub(super) fn is_finishing_word(word: &str) -> bool {
-    look_up(&FINISHING, word).is_some()
-}
-
-/// Lowers the parts of one rule or one `generate`, and gathers the links among them.
-pub(super) struct RuleLowerer<'g, 'r> {
-    text: &'g GeneratedText<'r>,
+/// Lowers the forms of one rule or one `generate`, and gathers the links among them. A method gives
+/// `None` only after the reason has been reported.
+pub(super) struct PhraseLowerer<'a> {
+    rules: &'a Rules,
+    keys: &'a RefCell<KeyUses>,
     pub(super) links: IndexMap<ChoiceId, LinkDraft>,
 }
 
-impl<'g, 'r> RuleLowerer<'g, 'r> {
-    pub(super) fn new(text: &'g GeneratedText<'r>) -> Self {
+/// One option of a random choice.
+struct WeightedPhrase {
+    weight: u64,
+    phrase: Phrase,
+}
+
+impl<'a> PhraseLowerer<'a> {
+    pub(super) fn new(rules: &'a Rules, keys: &'a RefCell<KeyUses>) -> Self {
         Self {
-            text,
+            rules,
+            keys,
             links: IndexMap::new(),
         }
     }
 
-    pub(super) fn sequence(&mut self, cx: &mut Lowerer<'_>, forms: &[Form]) -> Option<Phrase> {
-        cx.each(forms, |cx, form| self.part(cx, form))
-            .map(Phrase::sequence)
+    /// A lowerer for forms whose links must be kept apart from those gathered so far.
+    fn nested(&self) -> Self {
+        Self::new(self.rules, self.keys)
     }
 
-    fn part(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
-        match (form.text().map(str::trim_ascii), form.symbol(), form.call()) {
-            (Some(""), ..) => Some(Phrase::leaf(Part::Nothing)),
-            (Some(words), ..) => Some(Phrase::words(&cx.piece(form, words, Opening::Phrase))),
-            (_, Some(word), _) => match look_up(&FINISHING, word) {
-                Some(pause) => Some(
-                    pause.map_or_else(Phrase::article, |pause| Phrase::leaf(Part::Pause(pause))),
-                ),
-                None => self.rule_call(cx, form, word),
-            },
-            (.., Some((head, word, rest))) => match look_up(&SHAPES, word) {
-                Some(shape) => cx.deeper(form, |cx| self.compound(cx, form, word, rest, shape)),
-                None if head.is("seed") => cx.refuse(
-                    form,
-                    "a seed cannot stand here",
-                    "it comes last in a `generate` or a `phrase`",
-                ),
-                None if is_finishing_word(word)
-                    || self.text.rules.contains_key(&Name::new(word)) =>
-                {
-                    self.unheaded(cx, form)
-                }
-                None => cx.unknown_form(
-                    head,
-                    &[&words_of(&SHAPES)[..], &["seed"]].concat(),
-                    "in generated text",
-                ),
-            },
-            _ => self.unheaded(cx, form),
+    /// Gives a rule, and lowers it if this is its first use. `mention` is the name at that use.
+    pub(super) fn resolve_rule<'d>(
+        &self,
+        cx: &mut Lowerer<'_>,
+        definition: &'d Definition<Rule>,
+        mention: Option<&Form>,
+    ) -> Option<&'d Rule> {
+        let recursion_hint =
+            "for a part that may repeat, write it out with `maybe`, as often as it may come";
+        cx.resolve(definition, (mention, recursion_hint), |cx| {
+            let form = &definition.declaration.form;
+            let mut lowerer = self.nested();
+            // The first two items are the word `text` and the rule's name.
+            let body = lowerer.sequence(cx, &form.items()?[2..])?;
+            cx.afford(form, body.cost)?;
+            Some(Rule {
+                phrase: body.into_rule(),
+                links: lowerer.links,
+            })
+        })
+    }
+
+    pub(super) fn sequence(&mut self, cx: &mut Lowerer<'_>, forms: &[Form]) -> Option<Phrase> {
+        self.phrases(cx, forms).map(Phrase::sequence)
+    }
+
+    fn phrases(&mut self, cx: &mut Lowerer<'_>, forms: &[Form]) -> Option<Vec<Phrase>> {
+        cx.each(forms, |cx, form| self.phrase(cx, form))
+    }
+
+    fn phrase(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
+        if let Some(text) = form.text() {
+            return Some(match text.trim_ascii() {
+                "" => Phrase::empty(),
+                words => Phrase::words(&cx.piece(form, words, Opening::Phrase)),
+            });
+        }
+        let Some(word) = form.symbol() else {
+            return self.list(cx, form);
+        };
+        match look_up(&FINISHING_WORDS, word) {
+            Some(FinishingWord::Article) => Some(Phrase::article()),
+            Some(FinishingWord::Pause(pause)) => Some(Phrase::leaf(Part::Pause(pause))),
+            None => self.rule_use(cx, form, word),
         }
     }
 
-    fn unheaded(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
-        let hint = "start it with `seq` to use all of them, or `one-of` to use one";
-        cx.refuse(
-            form,
-            "this list does not say what to do with its parts",
-            hint,
-        )
-    }
-
-    fn rule_call(&mut self, cx: &mut Lowerer<'_>, form: &Form, word: &str) -> Option<Phrase> {
-        let rules = self.text.rules;
-        let Some(definition) = rules.get(&Name::new(word)) else {
-            cx.symbols.is_whole.then_some(())?;
-            let hint = cx.hint_for_loose_word(
-                form,
-                "a rule is declared with `text`; words to show stand in double quotes",
-            );
-            return cx.report(form, || {
-                Diagnostic::error(
-                    Code::UnknownName,
-                    format!("there is no rule named `{word}`"),
-                )
-                .suggest(
-                    word,
-                    rules.keys().map(Name::as_str).chain(words_of(&FINISHING)),
-                )
-                .hint(hint)
-            });
+    fn list(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
+        let Some((head, word, _)) = form.call() else {
+            return refuse_bare_list(cx, form);
         };
-        let Rule { phrase, links } = self.text.rule(cx, definition, Some(form))?;
-        cx.spend(form.origin, links.len())?;
-        self.links
-            .extend(links.iter().map(|(&id, link)| (id, link.clone())));
-        Some(phrase.clone())
+        if let Some(combinator) = look_up(&COMBINATORS, word) {
+            return cx.deeper(form, |cx| self.combination(cx, form, combinator));
+        }
+        if head.is("seed") {
+            let hint = "it comes last in a `generate` or a `phrase`";
+            return cx.refuse(form, "a seed cannot stand here", hint);
+        }
+        if is_finishing_word(word) || self.rules.contains_key(&Name::new(word)) {
+            return refuse_bare_list(cx, form);
+        }
+        let mut known = words_of(&COMBINATORS).to_vec();
+        known.push("seed");
+        cx.unknown_form(head, &known, "in generated text")
     }
 
-    fn compound(
+    /// Lowers the symbol `form`, whose spelling `word` should be the name of a rule.
+    fn rule_use(&mut self, cx: &mut Lowerer<'_>, form: &Form, word: &str) -> Option<Phrase> {
+        let Some(definition) = self.rules.get(&Name::new(word)) else {
+            return self.unknown_rule(cx, form, word);
+        };
+        let rule = self.resolve_rule(cx, definition, Some(form))?;
+        cx.spend(form.origin, rule.links.len())?;
+        let links = rule.links.iter().map(|(&id, link)| (id, link.clone()));
+        self.links.extend(links);
+        Some(rule.phrase.clone())
+    }
+
+    fn unknown_rule(&self, cx: &mut Lowerer<'_>, form: &Form, word: &str) -> Option<Phrase> {
+        // An earlier error may have hidden the rule's declaration.
+        if !cx.symbols.is_whole {
+            return None;
+        }
+        let usual_hint = "a rule is declared with `text`; words to show stand in double quotes";
+        let hint = cx.hint_for_loose_word(form, usual_hint);
+        cx.report(form, || {
+            let rule_names = self.rules.keys().map(Name::as_str);
+            let message = format!("there is no rule named `{word}`");
+            Diagnostic::error(Code::UnknownName, message)
+                .suggest(word, rule_names.chain(words_of(&FINISHING_WORDS)))
+                .hint(hint)
+        })
+    }
+
+    /// Lowers a list that starts with `combinator`, or refuses it if it has the wrong shape.
+    fn combination(
         &mut self,
         cx: &mut Lowerer<'_>,
         form: &Form,
-        word: &str,
-        rest: &[Form],
-        (shape, example): (Shape, &str),
+        combinator: Combinator,
     ) -> Option<Phrase> {
-        let is_name = |form: &Form| form.symbol().is_some();
-        let is_clause = |form: &Form| form.call().is_some();
-        Some(match (shape, rest) {
-            (Shape::Seq, _) => self.sequence(cx, rest)?,
-            (Shape::Join, _) => Phrase::all(
-                cx.joining(|cx| cx.each(rest, |cx, form| self.part(cx, form)))?,
-                Part::Join,
-            ),
-            (Shape::OneOf, [_, ..]) => {
-                let options = cx.each(rest, |cx, option| Some((1, self.part(cx, option)?)))?;
-                choice(cx, options)
+        let (_, word, arguments) = form.call()?;
+        match (combinator, arguments) {
+            (Combinator::Seq, _) => self.sequence(cx, arguments),
+            (Combinator::Join, _) => {
+                let phrases = cx.joining(|cx| self.phrases(cx, arguments))?;
+                Some(Phrase::all(phrases, Part::Join))
             }
-            (Shape::Weighted, [_, ..]) if rest.iter().all(is_clause) => {
-                self.weighted(cx, form, rest)?
+            (Combinator::OneOf, [_, ..]) => self.one_of(cx, arguments),
+            (Combinator::Weighted, clauses) if are_clauses(clauses) => {
+                self.weighted(cx, form, clauses)
             }
-            (Shape::Maybe, [first, ..]) => {
-                let is_chance = first.symbol().is_some_and(|word| {
-                    word.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c))
-                });
-                let chance = if is_chance {
-                    self.weight(
-                        cx,
-                        first,
-                        1,
-                        "a chance is from 0 to 1, as 0.3 is three in ten",
-                    )?
-                } else {
-                    WHOLE / 2
-                };
-                let part = self.sequence(cx, &rest[usize::from(is_chance)..])?;
-                choice(
-                    cx,
-                    vec![
-                        (chance, part),
-                        (WHOLE - chance, Phrase::leaf(Part::Nothing)),
-                    ],
-                )
+            (Combinator::Maybe, [_, ..]) => self.maybe(cx, arguments),
+            (Combinator::Shuffle, [_, ..]) => self.shuffle(cx, arguments),
+            (Combinator::SetKey, [key, value]) if is_symbol(key) && is_symbol(value) => {
+                self.set_key(key, value)
             }
-            (Shape::Shuffle, [_, ..]) => {
-                let options = cx.each(rest, |cx, form| self.part(cx, form))?;
-                let id = choice_id(cx, Phrase::decide_links(&options));
-                Phrase::any(options, |options| Part::Shuffle(id, options))
-            }
-            (Shape::SetKey, [key, value]) if rest.iter().all(is_name) => {
-                let ((key, _), (value, _)) = (key_at(key)?, key_at(value)?);
-                self.text
-                    .keys
-                    .borrow_mut()
-                    .set
-                    .push((key.clone(), value.clone()));
-                Phrase::leaf(Part::SetKey(key, value))
-            }
-            (Shape::IfKey, [key, value, options @ ..])
-                if is_name(key) && is_name(value) && matches!(options.len(), 1 | 2) =>
+            (Combinator::IfKey, [key, value, branches @ ..])
+                if is_symbol(key) && is_symbol(value) && matches!(branches.len(), 1 | 2) =>
             {
-                let options = cx.each(options, |cx, form| self.part(cx, form))?;
-                self.switch(key, &[value], options)?
+                let branches = self.phrases(cx, branches)?;
+                self.switch(key, &[value], branches)
             }
-            (Shape::SwitchKey, [key, clauses @ ..])
-                if is_name(key) && !clauses.is_empty() && clauses.iter().all(is_clause) =>
+            (Combinator::SwitchKey, [key, clauses @ ..])
+                if is_symbol(key) && are_clauses(clauses) =>
             {
-                let mut values: Vec<&Form> = clauses
-                    .iter()
-                    .filter_map(|clause| clause.items()?.first())
-                    .collect();
-                values.pop_if(|last| last.is("else"));
-                let options = cx.each(clauses, |cx, clause| {
-                    self.sequence(cx, &clause.items()?[1..])
-                })?;
-                self.switch(key, &values, options)?
+                self.switch_key(cx, key, clauses)
             }
-            (Shape::Link, [label, actions @ ..]) if !actions.is_empty() => {
+            (Combinator::Link, [label, actions @ ..]) if !actions.is_empty() => {
                 let action = cx.actions(Action::going(form), actions);
-                self.generated_link(cx, label, action)?
+                self.link(cx, label, action)
             }
-            (Shape::Aside, [label, words @ ..]) if !words.is_empty() => {
+            (Combinator::Aside, [label, words @ ..]) if !words.is_empty() => {
                 let action = cx.saying(form, words);
-                self.generated_link(cx, label, action)?
+                self.link(cx, label, action)
             }
-            _ => {
-                return cx.misshapen(form, word, example);
-            }
-        })
+            _ => cx.misshapen(form, word, combinator.example()),
+        }
+    }
+
+    fn one_of(&mut self, cx: &mut Lowerer<'_>, forms: &[Form]) -> Option<Phrase> {
+        let options = cx.each(forms, |cx, form| {
+            let phrase = self.phrase(cx, form)?;
+            Some(WeightedPhrase { weight: 1, phrase })
+        })?;
+        Some(random_choice(cx, options))
     }
 
     fn weighted(&mut self, cx: &mut Lowerer<'_>, form: &Form, clauses: &[Form]) -> Option<Phrase> {
         let options = cx.each(clauses, |cx, clause| {
-            let (weight, _, parts) = clause.call()?;
-            self.weight(
-                cx,
-                weight,
-                WHOLE,
-                "a weight is a number from 0 to 1,000,000",
-            )
-            .zip(self.sequence(cx, parts))
+            let (weight, _, body) = clause.call()?;
+            let message = "a weight is a number from 0 to 1,000,000";
+            let weight = read_weight(cx, weight, MAX_WEIGHT, message);
+            let phrase = self.sequence(cx, body);
+            Some(WeightedPhrase {
+                weight: weight?,
+                phrase: phrase?,
+            })
         })?;
-        match options.iter().any(|&(weight, _)| weight > 0) {
-            true => Some(choice(cx, options)),
-            false => cx.refuse(form, "all these weights are 0", "give one of them more"),
+        if options.iter().all(|option| option.weight == 0) {
+            return cx.refuse(form, "all these weights are 0", "give one of them more");
         }
+        Some(random_choice(cx, options))
     }
 
-    fn weight(&mut self, cx: &mut Lowerer<'_>, form: &Form, most: u64, rule: &str) -> Option<u64> {
-        match form.symbol()?.parse::<f64>() {
-            Ok(weight) if (0.0..=most as f64).contains(&weight) => {
-                Some((weight * WHOLE as f64).round() as u64)
-            }
-            _ => cx.refuse(
-                form,
-                rule,
-                "write it with digits and a point, and no other sign",
-            ),
+    /// Lowers the arguments of `maybe`. Without a number first, the chance is one half.
+    fn maybe(&mut self, cx: &mut Lowerer<'_>, arguments: &[Form]) -> Option<Phrase> {
+        let mut chance = WEIGHT_SCALE / 2;
+        let mut body = arguments;
+        if let [first, rest @ ..] = arguments
+            && looks_like_number(first)
+        {
+            let message = "a chance is from 0 to 1, as 0.3 is three in ten";
+            chance = read_weight(cx, first, 1, message)?;
+            body = rest;
         }
+        let shown = WeightedPhrase {
+            weight: chance,
+            phrase: self.sequence(cx, body)?,
+        };
+        let omitted = WeightedPhrase {
+            weight: WEIGHT_SCALE - chance,
+            phrase: Phrase::empty(),
+        };
+        Some(random_choice(cx, vec![shown, omitted]))
     }
 
-    /// `options` has a part for each of `values`, and perhaps one more for any other.
-    fn switch(&mut self, key: &Form, values: &[&Form], mut options: Vec<Phrase>) -> Option<Phrase> {
-        let (key, values): (KeyAt, Vec<KeyAt>) = (
-            key_at(key)?,
-            values
-                .iter()
-                .map(|value| key_at(value))
-                .collect::<Option<_>>()?,
-        );
-        options.resize(values.len() + 1, Phrase::leaf(Part::Nothing));
-        let cases = || values.iter().map(|(value, _)| value.clone()).collect();
-        let part = Phrase::any(options, |options| {
-            Part::Switch(key.0.clone(), cases(), options)
+    fn shuffle(&mut self, cx: &mut Lowerer<'_>, forms: &[Form]) -> Option<Phrase> {
+        let options = self.phrases(cx, forms)?;
+        let id = next_choice_id(cx, ChoiceSeries::of(&options));
+        Some(Phrase::any(options, |parts| Part::Shuffle(id, parts)))
+    }
+
+    fn set_key(&self, key: &Form, value: &Form) -> Option<Phrase> {
+        let key = Key::new(key.symbol()?);
+        let value = Key::new(value.symbol()?);
+        self.keys.borrow_mut().assignments.push(KeyAssignment {
+            key: key.clone(),
+            value: value.clone(),
         });
-        self.text.keys.borrow_mut().tested.push((key, values));
-        Some(part)
+        Some(Phrase::leaf(Part::SetKey(key, value)))
     }
 
-    fn generated_link(
+    fn switch_key(&mut self, cx: &mut Lowerer<'_>, key: &Form, clauses: &[Form]) -> Option<Phrase> {
+        let mut values: Vec<&Form> = clauses
+            .iter()
+            .filter_map(|clause| clause.items()?.first())
+            .collect();
+        values.pop_if(|last| last.is("else"));
+        let branches = cx.each(clauses, |cx, clause| {
+            self.sequence(cx, &clause.items()?[1..])
+        })?;
+        self.switch(key, &values, branches)
+    }
+
+    /// Makes a choice by the value of a key. `branches` has a phrase for each of `values`, and
+    /// perhaps one more for any other value.
+    fn switch(&self, key: &Form, values: &[&Form], mut branches: Vec<Phrase>) -> Option<Phrase> {
+        let key = KeyMention::of(key)?;
+        let values: Vec<KeyMention> = values
+            .iter()
+            .map(|value| KeyMention::of(value))
+            .collect::<Option<_>>()?;
+        branches.resize(values.len() + 1, Phrase::empty());
+        let phrase = Phrase::any(branches, |parts| {
+            let cases = values.iter().map(|value| value.name.clone()).collect();
+            Part::Switch(key.name.clone(), cases, parts)
+        });
+        self.keys.borrow_mut().tests.push(KeyTest { key, values });
+        Some(phrase)
+    }
+
+    /// Lowers a link. `action` is `None` if it had an error, and the label is checked even so.
+    fn link(
         &mut self,
         cx: &mut Lowerer<'_>,
         label: &Form,
         action: Option<Action>,
     ) -> Option<Phrase> {
-        let mut inner = Self::new(self.text);
-        let words = inner.part(cx, label);
-        if !inner.links.is_empty() {
+        let mut label_lowerer = self.nested();
+        let words = label_lowerer.phrase(cx, label);
+        if !label_lowerer.links.is_empty() {
             let hint = "put the two side by side";
             return cx.refuse(label, "the words of a link cannot hold another link", hint);
         }
-        let (words, action, id) = (words?, action?, choice_id(cx, true));
+        let words = words?;
+        let action = action?;
+        let id = next_choice_id(cx, ChoiceSeries::Links);
         cx.afford(label, words.cost)?;
-        let sample = Shared::new(Grammar {
-            root: words.part.clone(),
-            style: Style::Phrase,
-            pauses: pauses(cx),
-            links: Vec::new(),
-        });
-        let sample = plain_run(
-            &[Piece::new(Content::Generated(sample, Arc::default()))],
-            &Start,
-        )
-        .unwrap_or_default();
-        let mut link = LinkDraft::new(&sample, label.origin, action);
-        (link.direction, link.text.placement) = (None, Placement::Generated);
+
+        let mut link = LinkDraft::new(&sample_text(cx, &words), label.origin, action);
+        link.direction = None;
+        link.text.placement = Placement::Generated;
         self.links.insert(id, link);
-        Some(words.link(id))
+        Some(words.into_link(id))
     }
 }
 
-/// A choice is named by its rule and its position there. Those that decide links or keys are counted
-/// apart from the rest, so that a new choice of words moves no link.
-fn choice_id(cx: &mut Lowerer<'_>, decides_links: bool) -> ChoiceId {
-    let Scope {
-        definition,
-        counters,
-        ..
-    } = &mut cx.scope;
-    let series = usize::from(decides_links);
-    counters[series] += 1;
-    let rule = definition.as_ref().map_or("", Name::as_str);
-    ChoiceId(hash_of(&format!("{rule} {series} {}", counters[series])))
+fn is_symbol(form: &Form) -> bool {
+    form.symbol().is_some()
 }
 
-/// Each option comes with its weight.
-fn choice(cx: &mut Lowerer<'_>, options: Vec<(u64, Phrase)>) -> Phrase {
-    let (mut totals, options): (Vec<u64>, Vec<Phrase>) = options.into_iter().unzip();
-    (1..totals.len()).for_each(|at| totals[at] += totals[at - 1]);
-    let id = choice_id(cx, Phrase::decide_links(&options));
-    Phrase::any(options, |options| Part::Choice(id, totals.clone(), options))
+/// Whether there is at least one form, and each is a list that starts with a symbol.
+fn are_clauses(forms: &[Form]) -> bool {
+    !forms.is_empty() && forms.iter().all(|form| form.call().is_some())
 }
 
-fn key_at(form: &Form) -> Option<KeyAt> {
-    Some((Key::new(form.symbol()?), form.origin))
+fn looks_like_number(form: &Form) -> bool {
+    let starts_number = |c: char| c.is_ascii_digit() || c == '-' || c == '.';
+    form.symbol()
+        .is_some_and(|word| word.starts_with(starts_number))
+}
+
+/// Refuses a list that starts with a part of the text, where a combinator belongs.
+fn refuse_bare_list(cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
+    let message = "this list does not say what to do with its parts";
+    let hint = "start it with `seq` to use all of them, or `one-of` to use one";
+    cx.refuse(form, message, hint)
+}
+
+/// Reads a number from 0 to `max`, and gives it in millionths. `message` is the error otherwise.
+fn read_weight(cx: &mut Lowerer<'_>, form: &Form, max: u64, message: &str) -> Option<u64> {
+    if let Ok(weight) = form.symbol()?.parse::<f64>()
+        && (0.0..=max as f64).contains(&weight)
+    {
+        return Some((weight * WEIGHT_SCALE as f64).round() as u64);
+    }
+    let hint = "write it with digits and a point, and no other sign";
+    cx.refuse(form, message, hint)
+}
+
+/// The language's comma, semicolon and full stop.
+pub(super) fn pause_marks(cx: &Lowerer<'_>) -> [String; 3] {
+    cx.symbols.language.typography().pauses.map(str::to_owned)
+}
+
+/// The text that a phrase gives with an empty seed. It stands for a link's words wherever there is
+/// no state to generate them from.
+fn sample_text(cx: &Lowerer<'_>, phrase: &Phrase) -> String {
+    let grammar = Shared::new(Grammar {
+        root: phrase.part.clone(),
+        style: Style::Phrase,
+        pauses: pause_marks(cx),
+        links: Vec::new(),
+    });
+    let piece = Piece::new(Content::Generated(grammar, Arc::default()));
+    plain_run(&[piece], &Start).unwrap_or_default()
+}
+
+fn random_choice(cx: &mut Lowerer<'_>, options: Vec<WeightedPhrase>) -> Phrase {
+    let mut total = 0;
+    let mut running_totals = Vec::with_capacity(options.len());
+    let mut phrases = Vec::with_capacity(options.len());
+    for option in options {
+        total += option.weight;
+        running_totals.push(total);
+        phrases.push(option.phrase);
+    }
+    let id = next_choice_id(cx, ChoiceSeries::of(&phrases));
+    Phrase::any(phrases, |parts| {
+        Part::Choice(id, running_totals.clone(), parts)
+    })
+}
+
+/// Choices that decide links or keys are counted apart from those that decide only words, so that
+/// a new choice of words moves no link. The discriminants are hashed into each [`ChoiceId`].
+#[derive(Clone, Copy)]
+enum ChoiceSeries {
+    Words = 0,
+    Links = 1,
+}
+
+impl ChoiceSeries {
+    fn of(options: &[Phrase]) -> Self {
+        if options.iter().any(Phrase::affects_links) {
+            Self::Links
+        } else {
+            Self::Words
+        }
+    }
+}
+
+/// Names a choice by its rule, its series and its position in that series.
+fn next_choice_id(cx: &mut Lowerer<'_>, series: ChoiceSeries) -> ChoiceId {
+    let series = series as usize;
+    cx.scope.counters[series] += 1;
+    let position = cx.scope.counters[series];
+    let rule = cx.scope.definition.as_ref().map_or("", Name::as_str);
+    ChoiceId(hash_of(&format!("{rule} {series} {position}")))
 }

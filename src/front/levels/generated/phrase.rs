@@ -7,37 +7,153 @@ use crate::front::language::first_letter;
 use crate::model::program::{ChoiceId, Cost, Edges, Part, Piece, Words};
 use crate::support::fingerprint::Shared;
 
-/// How many bytes of text count as one step.
-const BYTES_A_STEP: usize = 100;
+/// How many bytes of text count as one step of a [`Cost`].
+const BYTES_PER_STEP: usize = 100;
 
+/// A lowered part of generated text.
 #[derive(Clone)]
 pub(super) struct Phrase {
     pub(super) part: Part,
-    /// The part without its words, which gives the same links for each seed. Guards hold this, so that
-    /// rewording leaves the logic equal. A part that can give no link and set no key has none.
+    /// The part without its words, which gives the same links for each seed. Guards hold the
+    /// skeleton, so that rewording leaves the logic equal. A part that can give no link and set no
+    /// key has no skeleton.
     pub(super) skeleton: Option<Part>,
     pub(super) cost: Cost,
 }
 
-fn analyse(html: &str, edges: Edges) -> Words {
-    let first = first_letter(html);
-    let capitalise = |(at, letter): (usize, char)| {
-        format!(
-            "{}{}{}",
-            &html[..at],
-            letter.to_uppercase(),
-            &html[at + letter.len_utf8()..]
-        )
-    };
-    Words {
-        html: html.to_owned(),
-        capitalised: first.map(capitalise),
-        edges,
-        takes_second_article: first.is_some_and(|(at, _)| takes_an(&html[at..])),
+impl Phrase {
+    /// A part that has no other parts within it.
+    pub(super) fn leaf(part: Part) -> Self {
+        let skeleton = match part {
+            Part::SetKey(..) => Some(part.clone()),
+            _ => None,
+        };
+        Self {
+            part,
+            skeleton,
+            cost: Cost::of_all([]),
+        }
+    }
+
+    pub(super) fn empty() -> Self {
+        Self::leaf(Part::Nothing)
+    }
+
+    /// A part that always gives the text of `piece`.
+    pub(super) fn words(piece: &Piece) -> Self {
+        let html = piece.fixed().unwrap_or_default();
+        Self {
+            part: Part::Words(Arc::new(prepare_words(html, piece.edges))),
+            skeleton: None,
+            cost: Cost {
+                steps: (1 + html.len() / BYTES_PER_STEP) as u64,
+                depth: 1,
+            },
+        }
+    }
+
+    /// A part that gives "a" or "an", whichever the next word needs.
+    pub(super) fn article() -> Self {
+        let articles = ARTICLES.map(|article| prepare_words(article, Edges::default()));
+        Self::leaf(Part::Article(Arc::new(articles)))
+    }
+
+    /// A part that gives each of `phrases` in turn.
+    pub(super) fn sequence(mut phrases: Vec<Self>) -> Self {
+        if phrases.len() == 1 {
+            phrases.remove(0)
+        } else {
+            Self::all(phrases, sequence_of)
+        }
+    }
+
+    /// A part that gives all of `phrases`. `combine` makes it from their parts.
+    pub(super) fn all(phrases: Vec<Self>, combine: fn(Vec<Part>) -> Part) -> Self {
+        let cost = Cost::of_all(phrases.iter().map(|phrase| phrase.cost));
+        let mut parts = Vec::with_capacity(phrases.len());
+        let mut skeletons = Vec::new();
+        for phrase in phrases {
+            parts.push(phrase.part);
+            if let Some(skeleton) = phrase.skeleton {
+                skeletons.push(skeleton);
+            }
+        }
+        let skeleton = if skeletons.is_empty() {
+            None
+        } else {
+            Some(sequence_of(skeletons))
+        };
+        Self {
+            part: combine(parts),
+            skeleton,
+            cost,
+        }
+    }
+
+    /// A part that gives one of `options`. `combine` makes it from their parts, and makes its
+    /// skeleton from their skeletons.
+    pub(super) fn any(options: Vec<Self>, combine: impl Fn(Vec<Part>) -> Part) -> Self {
+        let cost = Cost::of_any(options.iter().map(|option| option.cost));
+        let skeleton = if options.iter().any(Self::affects_links) {
+            let skeletons = options
+                .iter()
+                .map(|option| option.skeleton.clone().unwrap_or_default());
+            Some(combine(skeletons.collect()))
+        } else {
+            None
+        };
+        let parts = options.into_iter().map(|option| option.part).collect();
+        Self {
+            part: combine(parts),
+            skeleton,
+            cost,
+        }
+    }
+
+    /// Whether the phrase can make a difference to the links of a text.
+    pub(super) fn affects_links(&self) -> bool {
+        self.skeleton.is_some()
+    }
+
+    /// Makes the phrase the words of a link.
+    pub(super) fn into_link(self, id: ChoiceId) -> Self {
+        Self {
+            part: link_part(id, self.part),
+            skeleton: Some(link_part(id, self.skeleton.unwrap_or_default())),
+            cost: Cost::of_all([self.cost]),
+        }
+    }
+
+    /// Makes the phrase the body of a rule, which all uses of the rule then share.
+    pub(super) fn into_rule(self) -> Self {
+        let share = |body: Part| Part::Rule(Shared::new(body));
+        Self {
+            part: share(self.part),
+            skeleton: self.skeleton.map(share),
+            cost: Cost::of_all([self.cost]),
+        }
     }
 }
 
-fn seq(mut parts: Vec<Part>) -> Part {
+/// Works out all that generating needs to know of some words, so that the machine and the player
+/// need know no language.
+fn prepare_words(html: &str, edges: Edges) -> Words {
+    let mut words = Words {
+        html: html.to_owned(),
+        capitalised: None,
+        edges,
+        takes_second_article: false,
+    };
+    if let Some((offset, letter)) = first_letter(html) {
+        let before = &html[..offset];
+        let after = &html[offset + letter.len_utf8()..];
+        words.capitalised = Some(format!("{before}{}{after}", letter.to_uppercase()));
+        words.takes_second_article = takes_an(&html[offset..]);
+    }
+    words
+}
+
+fn sequence_of(mut parts: Vec<Part>) -> Part {
     if parts.len() > 1 {
         Part::Seq(parts)
     } else {
@@ -45,99 +161,13 @@ fn seq(mut parts: Vec<Part>) -> Part {
     }
 }
 
-impl Phrase {
-    /// A part that has no others within it.
-    pub(super) fn leaf(part: Part) -> Self {
-        Self {
-            skeleton: matches!(part, Part::SetKey(..)).then(|| part.clone()),
-            part,
-            cost: Cost::of_all([]),
-        }
-    }
-
-    pub(super) fn words(piece: &Piece) -> Self {
-        let html = piece.fixed().unwrap_or_default();
-        let cost = Cost {
-            steps: (1 + html.len() / BYTES_A_STEP) as u64,
-            depth: 1,
-        };
-        Self {
-            part: Part::Words(Arc::new(analyse(html, piece.edges))),
-            skeleton: None,
-            cost,
-        }
-    }
-
-    pub(super) fn article() -> Self {
-        Self::leaf(Part::Article(Arc::new(
-            ARTICLES.map(|article| analyse(article, Edges::default())),
-        )))
-    }
-
-    pub(super) fn sequence(mut phrases: Vec<Self>) -> Self {
-        if phrases.len() == 1 {
-            phrases.remove(0)
-        } else {
-            Self::all(phrases, seq)
-        }
-    }
-
-    /// A part that gives all of `phrases`.
-    pub(super) fn all(phrases: Vec<Self>, combine: fn(Vec<Part>) -> Part) -> Self {
-        let cost = Cost::of_all(phrases.iter().map(|phrase| phrase.cost));
-        let (parts, skeletons): (Vec<Part>, Vec<Option<Part>>) = phrases
-            .into_iter()
-            .map(|own| (own.part, own.skeleton))
-            .unzip();
-        let skeletons = Vec::from_iter(skeletons.into_iter().flatten());
-        Self {
-            part: combine(parts),
-            skeleton: (!skeletons.is_empty()).then(|| seq(skeletons)),
-            cost,
-        }
-    }
-
-    /// A part that gives one of `options`.
-    pub(super) fn any(options: Vec<Self>, combine: impl Fn(Vec<Part>) -> Part) -> Self {
-        let skeletons = || {
-            options
-                .iter()
-                .map(|option| option.skeleton.clone().unwrap_or_default())
-                .collect()
-        };
-        Self {
-            cost: Cost::of_any(options.iter().map(|option| option.cost)),
-            skeleton: Self::decide_links(&options).then(|| combine(skeletons())),
-            part: combine(options.into_iter().map(|option| option.part).collect()),
-        }
-    }
-
-    /// Whether a choice among `options` can make a difference to the links of a text.
-    pub(super) fn decide_links(options: &[Self]) -> bool {
-        options.iter().any(|option| option.skeleton.is_some())
-    }
-
-    /// Makes these the words of a link. If they come to nothing, a player must still be able to follow it.
-    pub(super) fn link(self, id: ChoiceId) -> Self {
-        let edges = Edges {
-            ends_sentence: true,
-            ..Edges::default()
-        };
-        let link = |words: Part| Part::Link(id, Box::new(words), Arc::new(analyse("…", edges)));
-        Self {
-            part: link(self.part),
-            skeleton: Some(link(self.skeleton.unwrap_or_default())),
-            cost: Cost::of_all([self.cost]),
-        }
-    }
-
-    /// Makes this the body of a rule, which each use then shares.
-    pub(super) fn shared(self) -> Self {
-        let rule = |body: Part| Part::Rule(Shared::new(body));
-        Self {
-            part: rule(self.part),
-            skeleton: self.skeleton.map(rule),
-            cost: Cost::of_all([self.cost]),
-        }
-    }
+/// A link that shows an ellipsis if its words come to nothing, so that a player can still follow
+/// it.
+fn link_part(id: ChoiceId, words: Part) -> Part {
+    let edges = Edges {
+        ends_sentence: true,
+        ..Edges::default()
+    };
+    let fallback = prepare_words("…", edges);
+    Part::Link(id, Box::new(words), Arc::new(fallback))
 }
