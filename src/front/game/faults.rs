@@ -1,4 +1,5 @@
-//! Words what can go wrong in the machine, at the place in the source where it does.
+//! Runs the machine on a game, and turns whatever goes wrong into a diagnostic that points into the
+//! source. Playing thus gives the same errors as building.
 
 use std::collections::BTreeSet;
 
@@ -15,12 +16,14 @@ use crate::support::diagnostic::{Code, Diagnostic, listed};
 
 /// Where a click has led.
 pub(crate) struct Arrival {
+    /// The next state that has a page.
     pub(crate) state: State,
+    /// The text that was told on the way to the state.
     pub(crate) message: Option<String>,
 }
 
 impl Game {
-    /// A state's page, or the error that building it would give.
+    /// A state's page, or the error that building the page would give.
     pub(crate) fn view<'m>(
         &self,
         machine: &'m Interpreter,
@@ -29,115 +32,113 @@ impl Game {
         let page = machine
             .view(state)
             .map_err(|fault| self.describe_fault(state.vertex, &fault))?;
-        let mut copies = self
-            .unresolved_at(state.vertex)
-            .iter()
-            .filter(|name| !name.is_link);
-        match copies.find(|name| {
-            name.modifier
-                .is_none_or(|modifier| machine.applies(modifier, state))
-        }) {
-            Some(name) => Err(self.missing(&name.missing).on(self.locate(name.origin))),
-            None => Ok(page),
+        // A `copy-from` that names no vertex is an error on each page that would show its text. A
+        // link that names no vertex is an error only when it is followed.
+        for name in self.unresolved_at(state.vertex) {
+            let applies = |modifier| machine.applies(modifier, state);
+            if !name.is_link && name.modifier.is_none_or(applies) {
+                return Err(self.missing(&name.missing).on(self.locate(name.origin)));
+            }
         }
+        Ok(page)
     }
 
-    /// The next state that has a page and what is told on the way there, or the error that building would give.
+    /// Follows a link as far as the next page, or gives the error that building would give.
     pub(crate) fn step(
         &self,
         machine: &Interpreter,
         state: &State,
         link: Link<'_>,
     ) -> Result<Arrival, Diagnostic> {
-        let mut told = Narration::default();
+        let mut narration = Narration::default();
         let next = machine
-            .step_telling(state, link, &mut told)
-            .map_err(|error| self.describe_stop(state.vertex, error))?;
-        self.settle(machine, next, told)
+            .step_telling(state, link, &mut narration)
+            .map_err(|error| self.describe_step_error(state.vertex, error))?;
+        self.settle(machine, next, narration)
     }
 
-    /// As [`Self::step`], from a state that the player has come to with some things `told`.
+    /// Runs from `state` through any transient vertexes to the next page. `narration` has the text
+    /// that was told on the way to `state`.
     pub(crate) fn settle<'m>(
         &self,
         machine: &'m Interpreter,
         state: State,
-        mut told: Narration<'m>,
+        mut narration: Narration<'m>,
     ) -> Result<Arrival, Diagnostic> {
         let state = machine
-            .settle(state, &mut told)
-            .map_err(|(vertex, error)| self.describe_stop(vertex, error))?;
+            .settle(state, &mut narration)
+            .map_err(|(vertex, error)| self.describe_step_error(vertex, error))?;
         Ok(Arrival {
             state,
-            message: told.0.map(Into::into),
+            message: narration.0.map(Into::into),
         })
     }
 
-    fn describe_stop(&self, vertex: VertexId, error: StepError) -> Diagnostic {
+    fn describe_step_error(&self, vertex: VertexId, error: StepError) -> Diagnostic {
         match error {
             StepError::Fault(fault) => self.describe_fault(vertex, &fault),
-            StepError::NoTarget(link, target) => self
-                .missing(self.logic(vertex).name_of(target))
-                .on(self.locate(self.origins(vertex, link).action)),
+            StepError::NoTarget(link, target) => {
+                let name = self.logic(vertex).name_of(target);
+                let origin = self.origins(vertex, link).action;
+                self.missing(name).on(self.locate(origin))
+            }
             StepError::Endless => {
-                let mut cycles = self.program.logic.transient_cycles().into_iter();
-                self.describe_loop(
-                    &cycles
-                        .find(|cycle| cycle.contains(&vertex))
-                        .expect("a loop is in a cycle"),
-                )
+                let cycles = self.program.logic.transient_cycles();
+                let cycle = cycles.into_iter().find(|cycle| cycle.contains(&vertex));
+                self.describe_loop(&cycle.expect("an endless loop is in a cycle"))
             }
         }
     }
 
-    /// The error for transient vertexes that pass a player round for ever. It points at the last `go` among them.
+    /// The error for transient vertexes that pass a player round for ever. It points at the last
+    /// `go` in the source that stays within the cycle.
     pub(crate) fn describe_loop(&self, cycle: &[VertexId]) -> Diagnostic {
-        let members = BTreeSet::from_iter(cycle.iter().copied());
-        let goes = members.iter().flat_map(|&from| {
-            let links = self.logic(from).links().filter(move |&(.., to)| {
-                self.target(from, to).is_some_and(|to| cycle.contains(&to))
-            });
-            links.map(move |(link, ..)| self.origins(from, link).action)
-        });
-        let names = listed(IndexSet::<&str>::from_iter(
-            members.iter().map(|&id| self.name(id)),
-        ));
-        Diagnostic::error(
-            Code::Recursion,
-            format!("a player is passed on through {names} for ever, and never comes to a page"),
-        )
-        .on(self.locate(goes.max().expect("a cycle has a link")))
-        .hint(self.front_end.wording().endless_loop_hint)
+        let members: BTreeSet<VertexId> = cycle.iter().copied().collect();
+        let mut last_go = None;
+        for &from in &members {
+            for (link, _, target) in self.logic(from).links() {
+                if let Some(to) = self.target(from, target)
+                    && members.contains(&to)
+                {
+                    last_go = last_go.max(Some(self.origins(from, link).action));
+                }
+            }
+        }
+        // Several members may be instances of one written vertex, which is named only once.
+        let names: IndexSet<&str> = members.iter().map(|&id| self.name(id)).collect();
+        let names = listed(names);
+        let message =
+            format!("a player is passed on through {names} for ever, and never comes to a page");
+        Diagnostic::error(Code::Recursion, message)
+            .on(self.locate(last_go.expect("a cycle has a link")))
+            .hint(self.front_end.wording().endless_loop_hint)
     }
 
     pub(crate) fn describe_fault(&self, vertex: VertexId, fault: &RuntimeFault) -> Diagnostic {
+        let origin = self.fault_origin(vertex, fault.kind());
         self.front_end
             .describe_fault(&fault.fault)
-            .on(self.locate(self.fault_origin(vertex, fault.kind())))
+            .on(self.locate(origin))
     }
 
-    pub(crate) fn fault_origin(
-        &self,
-        vertex: VertexId,
-        FaultKind {
-            modifier,
-            site,
-            range,
-        }: FaultKind,
-    ) -> Origin {
-        let origins = self.origins(vertex, modifier);
-        let mut numbers = self.logic(vertex)[modifier]
+    /// Where a fault is reported. For a number that leaves its range, this is the action that sets
+    /// the number. For any other fault, it is the modifier's condition or its words.
+    pub(crate) fn fault_origin(&self, vertex: VertexId, fault: FaultKind) -> Origin {
+        let origins = self.origins(vertex, fault.modifier);
+        let out_of_range = self.logic(vertex)[fault.modifier]
             .effects()
-            .filter_map(Effect::number_at_risk);
-        match (numbers.find(|number| Some(number.digest()) == range), site) {
-            (Some(number), _) => {
-                let setting = origins
-                    .mentions
-                    .iter()
-                    .find(|at| at.name == number.name && at.usage == Use::Add);
-                setting.map_or(origins.words, |mention| mention.origin)
-            }
-            (_, FaultSite::Guard) => origins.condition,
-            (_, FaultSite::Text | FaultSite::Link) => origins.words,
+            .filter_map(Effect::number_at_risk)
+            .find(|number| Some(number.digest()) == fault.range);
+        if let Some(number) = out_of_range {
+            let assignment = origins
+                .mentions
+                .iter()
+                .find(|mention| mention.name == number.name && mention.usage == Use::Add);
+            return assignment.map_or(origins.words, |mention| mention.origin);
+        }
+        match fault.site {
+            FaultSite::Guard => origins.condition,
+            FaultSite::Text | FaultSite::Link => origins.words,
         }
     }
 }

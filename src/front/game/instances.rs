@@ -1,6 +1,7 @@
 //! Relates the vertexes of a program to those that the author wrote.
 //!
-//! A written vertex has itself as an instance, and perhaps transient vertexes for its actions and copies for its callers.
+//! A written vertex has one or more instances in the program: the vertex itself, any transient
+//! vertexes for its actions, and any copies for its callers.
 
 use super::Game;
 use crate::front::levels::language::places;
@@ -8,10 +9,12 @@ use crate::front::syntax::Origin;
 use crate::model::program::{LevelId, VertexId, VertexName};
 
 impl Game {
+    /// Whether the author wrote this vertex, as opposed to an instance that advgen made.
     pub(crate) fn is_written(&self, id: VertexId) -> bool {
         self.logic(id).name.is_written()
     }
 
+    /// All the vertexes that the author wrote.
     pub(crate) fn written(&self) -> impl Iterator<Item = VertexId> {
         self.ids().filter(|&id| self.is_written(id))
     }
@@ -21,38 +24,45 @@ impl Game {
         self.logic(id).name.as_written()
     }
 
-    /// The written vertex of which this is an instance.
+    /// The written vertex of which `id` is an instance.
     pub(crate) fn original(&self, id: VertexId) -> VertexId {
         if self.is_written(id) {
-            id
+            return id;
+        }
+        self.id(self.logic(id).name.written()).unwrap_or(id)
+    }
+
+    /// The level and the position at which a vertex was lowered. For a copy, these are those of the
+    /// vertex that it was copied from.
+    pub(super) fn source(&self, id: VertexId) -> (LevelId, usize) {
+        let (level, position) = self.program.logic.position(id);
+        // In each level, the copies come after the vertexes that were lowered.
+        let lowered_count = self.levels[level.0].origins.len();
+        if position < lowered_count {
+            (level, position)
         } else {
-            self.id(self.logic(id).name.written()).unwrap_or(id)
+            self.linked.copies[level.0][position - lowered_count]
         }
     }
 
-    /// The level and the position at which a vertex, or the one that it is a copy of, was lowered.
-    pub(super) fn source(&self, id: VertexId) -> (LevelId, usize) {
-        let (level, position) = self.program.logic.position(id);
-        let copy = position.checked_sub(self.levels[level.0].origins.len());
-        copy.map_or((level, position), |copy| self.linked.copies[level.0][copy])
-    }
-
-    /// Whether a vertex's own actions pass every player on.
+    /// Whether a vertex's own actions send every player on to another vertex.
     pub(crate) fn always_passes(&self, id: VertexId) -> bool {
         self.vertex_origins(self.original(id)).always_passes
     }
 
-    /// The instances at which a player has reached a written vertex: its pages or, if it has none, its steps.
+    /// The instances at which a player counts as having reached a written vertex: those with pages
+    /// or, if the vertex never shows a page, its transient ones.
     pub(crate) fn places(&self, name: &VertexName) -> Vec<VertexId> {
         places(&self.program.logic, &self.levels, name)
     }
 
-    /// Whether a place is in a snippet or the status line, and so stands for all its uses.
+    /// Whether an origin is in a snippet or the status line, and so stands for all their uses.
     pub(crate) fn is_reusable(&self, origin: Origin) -> bool {
         self.symbols.core.is_reusable(origin)
     }
 
-    /// Whether a condition also stands in a message or in a link's words, where nothing tells if it ever holds.
+    /// Whether a condition also stands in a message or in a link's words. No modifier marks it
+    /// there, so exploring cannot tell whether it ever holds.
     pub(crate) fn is_unmarked(&self, condition: Origin) -> bool {
         self.notes()
             .any(|notes| notes.unmarked_conditions.contains(&condition))

@@ -1,4 +1,5 @@
-//! Puts variables and conditions into an author's words, with none of the names that lowering makes up.
+//! Puts variables and conditions into an author's words, with none of the names that lowering makes
+//! up.
 
 use html_escape::decode_html_entities;
 
@@ -8,8 +9,15 @@ use crate::front::{Quoting, variable_in_words};
 use crate::model::program::{Expr, Name, Number, Operator, Variable};
 use crate::support::diagnostic::capitalised;
 
-/// A condition's words stop after about this many bytes.
-const LONGEST_CONDITION: usize = 200;
+/// A condition's words are cut off after at most this many bytes.
+const MAX_CONDITION_BYTES: usize = 200;
+
+/// Where an expression stands, which decides whether it may need parentheses.
+#[derive(Clone, Copy)]
+enum Nesting {
+    Outermost,
+    Operand,
+}
 
 impl Game {
     /// The item that a number belongs to.
@@ -17,136 +25,155 @@ impl Game {
         self.world().id(number.name.owner()?)
     }
 
-    /// A number as a label shows it. An item's number takes the item's noun, such as "Goat".
+    /// A number's name as a label shows it. An item's number takes the item's noun, such as "Goat".
     pub(crate) fn title_of(&self, number: &Number) -> String {
         let Some(item) = self.owner(number) else {
             return variable_in_words(&number.name, Quoting::Plain);
         };
-        capitalised(&self.world().name(self.world().noun(item)).spellings[0])
+        let world = self.world();
+        capitalised(&world.name(world.noun(item)).spellings[0])
     }
 
-    /// The place that a value of an item's position stands for.
+    /// The place that `value` stands for, if `number` is the one that holds an item's place.
     pub(crate) fn place_meant(&self, number: &Number, value: i64) -> Option<&Place> {
         let item = &self.world()[self.owner(number)?];
-        item.places
-            .get(value as usize)
-            .filter(|_| number.name == Name::of_aspect(&item.id, "place"))
+        if number.name != Name::of_aspect(&item.id, "place") {
+            return None;
+        }
+        item.places.get(value as usize)
     }
 
-    /// Gives "in the lane", "open" or "3".
+    /// A value of a number in words, such as "in the lane", "open" or "3".
     pub(crate) fn words_for(&self, number: &Number, value: i64) -> String {
-        let world = self.world();
         match self.place_meant(number, value) {
+            Some(place) => self.place_in_words(place),
             None => number.spell(value),
-            Some(Place::Room(_, room)) => {
+        }
+    }
+
+    fn place_in_words(&self, place: &Place) -> String {
+        match place {
+            Place::Room(_, room) => {
                 let name = room.as_str().replace('-', " ");
                 format!("in the {}", name.strip_prefix("the ").unwrap_or(&name))
             }
-            Some(Place::Item(Relation::On, ItemId::PLAYER)) => "worn".to_owned(),
-            Some(Place::Item(_, ItemId::PLAYER)) => "carried".to_owned(),
-            Some(Place::Item(relation, holder)) => {
-                let word = if *relation == Relation::Of {
-                    "with".to_owned()
-                } else {
-                    relation.word().replace('-', " ")
+            Place::Item(Relation::On, ItemId::PLAYER) => "worn".to_owned(),
+            Place::Item(_, ItemId::PLAYER) => "carried".to_owned(),
+            Place::Item(relation, holder) => {
+                let preposition = match relation {
+                    Relation::Of => "with".to_owned(),
+                    _ => relation.word().replace('-', " "),
                 };
+                let world = self.world();
+                let holder = world.name(world.noun(*holder)).forms.definite();
+                format!("{preposition} {}", decode_html_entities(holder))
+            }
+            Place::Nowhere => "nowhere".to_owned(),
+        }
+    }
+
+    /// A condition in words, such as "lamp and not wet and coins > 2".
+    pub(crate) fn condition_in_words(&self, condition: &Expr) -> String {
+        let mut words = self.in_words(condition, Nesting::Outermost);
+        if words.len() > MAX_CONDITION_BYTES {
+            words.truncate(words.floor_char_boundary(MAX_CONDITION_BYTES));
+            words.push('…');
+        }
+        words
+    }
+
+    fn in_words(&self, expr: &Expr, nesting: Nesting) -> String {
+        match expr {
+            Expr::Constant(value) => value.to_string(),
+            Expr::Read(Variable::Property(name)) if name.is_once() => "chosen before".to_owned(),
+            Expr::Read(Variable::Property(name)) => name.as_written().to_owned(),
+            Expr::Read(Variable::Number(number)) => self.title_of(number).to_lowercase(),
+            Expr::Call(function, arguments) if arguments.is_empty() => function.name.to_string(),
+            Expr::Call(function, arguments) => {
+                format!("{}({})", function.name, self.join_operands(arguments, ", "))
+            }
+            Expr::HasLink(..) => "the generated text has it".to_owned(),
+            Expr::Let(..) | Expr::Local(_) => "…".to_owned(),
+            Expr::Apply(operator, operands) => self
+                .idiom_for(*operator, operands)
+                .unwrap_or_else(|| self.operation_in_words(*operator, operands, nesting)),
+        }
+    }
+
+    /// The words for a comparison that reads better without its sign, such as "door is open".
+    fn idiom_for(&self, operator: Operator, operands: &[Expr]) -> Option<String> {
+        let [subject @ Expr::Read(variable), Expr::Constant(value)] = operands else {
+            return None;
+        };
+        let verb = match operator {
+            Operator::Equal => "is",
+            Operator::Unequal => "is not",
+            _ => return None,
+        };
+        if let Variable::Number(number) = variable
+            && !number.labels.is_empty()
+        {
+            let subject = self.in_words(subject, Nesting::Operand);
+            let label = self.words_for(number, *value);
+            return Some(format!("{subject} {verb} {label}"));
+        }
+        if operator == Operator::Unequal && *value == 0 {
+            let vertex = variable.name().counted_vertex()?;
+            return Some(format!("been to {vertex}"));
+        }
+        None
+    }
+
+    fn operation_in_words(
+        &self,
+        operator: Operator,
+        operands: &[Expr],
+        nesting: Nesting,
+    ) -> String {
+        let call = |name: &str| format!("{name}({})", self.join_operands(operands, ", "));
+        let comparison = |sign: &str| self.join_operands(operands, sign);
+        let infix = |sign: &str| match nesting {
+            Nesting::Outermost => self.join_operands(operands, sign),
+            Nesting::Operand => format!("({})", self.join_operands(operands, sign)),
+        };
+        match (operator, operands) {
+            (Operator::Not, [Expr::Apply(Operator::Equal, sides)]) => {
+                self.in_words(&Expr::Apply(Operator::Unequal, sides.clone()), nesting)
+            }
+            (Operator::Not, _) => format!("not {}", self.join_operands(operands, "")),
+            (Operator::And | Operator::Or, [only]) => self.in_words(only, nesting),
+            // The operands after the first are the roll's seed.
+            (Operator::Roll, _) => {
                 format!(
-                    "{word} {}",
-                    decode_html_entities(world.name(world.noun(*holder)).forms.definite())
+                    "a roll of {}",
+                    self.in_words(&operands[0], Nesting::Operand)
                 )
             }
-            Some(Place::Nowhere) => "nowhere".to_owned(),
+            (Operator::Min, _) => call("min"),
+            (Operator::Max, _) => call("max"),
+            (Operator::Abs, _) => call("abs"),
+            (Operator::If, _) => call("if"),
+            (Operator::Divide, _) => call("divide"),
+            (Operator::Modulo, _) => call("modulo"),
+            (Operator::Equal, _) => comparison(" = "),
+            (Operator::Unequal, _) => comparison(" ≠ "),
+            (Operator::Less, _) => comparison(" < "),
+            (Operator::AtMost, _) => comparison(" ≤ "),
+            (Operator::Greater, _) => comparison(" > "),
+            (Operator::AtLeast, _) => comparison(" ≥ "),
+            (Operator::And, _) => infix(" and "),
+            (Operator::Or, _) => infix(" or "),
+            (Operator::Add, _) => infix(" + "),
+            (Operator::Subtract, _) => infix(" − "),
+            (Operator::Multiply, _) => infix(" × "),
         }
     }
 
-    /// Gives "lamp and not wet and coins > 2".
-    pub(crate) fn condition_in_words(&self, condition: &Expr) -> String {
-        let words = self.in_words(condition, false);
-        match words.floor_char_boundary(LONGEST_CONDITION) {
-            end if end < words.len() => format!("{}…", &words[..end]),
-            _ => words,
-        }
-    }
-
-    fn in_words(&self, expr: &Expr, is_inner: bool) -> String {
-        let each = |parts: &[Expr], between: &str| {
-            Vec::from_iter(parts.iter().map(|part| self.in_words(part, true))).join(between)
-        };
-        let (operator, parts) = match expr {
-            Expr::Constant(value) => return value.to_string(),
-            Expr::Read(Variable::Property(name)) if name.is_once() => {
-                return "chosen before".to_owned();
-            }
-            Expr::Read(Variable::Property(name)) => return name.as_written().to_owned(),
-            Expr::Read(Variable::Number(number)) => return self.title_of(number).to_lowercase(),
-            Expr::Call(function, arguments) if arguments.is_empty() => {
-                return function.name.to_string();
-            }
-            Expr::Call(function, arguments) => {
-                return format!("{}({})", function.name, each(arguments, ", "));
-            }
-            Expr::HasLink(..) => return "the generated text has it".to_owned(),
-            Expr::Let(..) | Expr::Local(_) => return "…".to_owned(),
-            Expr::Apply(operator, parts) => (operator, &parts[..]),
-        };
-        let sign = match (operator, parts) {
-            (
-                Operator::Equal | Operator::Unequal,
-                [Expr::Read(Variable::Number(number)), Expr::Constant(value)],
-            ) if !number.labels.is_empty() => {
-                let is = if *operator == Operator::Equal {
-                    "is"
-                } else {
-                    "is not"
-                };
-                return format!(
-                    "{} {is} {}",
-                    self.in_words(&parts[0], true),
-                    self.words_for(number, *value)
-                );
-            }
-            (Operator::Unequal, [Expr::Read(count), Expr::Constant(0)])
-                if let Some(place) = count.name().counted_vertex() =>
-            {
-                return format!("been to {place}");
-            }
-            (Operator::Not, [Expr::Apply(Operator::Equal, sides)]) => {
-                return self.in_words(&Expr::Apply(Operator::Unequal, sides.clone()), is_inner);
-            }
-            (Operator::Not, _) => return format!("not {}", each(parts, "")),
-            (Operator::And | Operator::Or, [only]) => return self.in_words(only, is_inner),
-            (Operator::Roll, _) => return format!("a roll of {}", each(&parts[..1], "")),
-            (
-                Operator::Min
-                | Operator::Max
-                | Operator::Abs
-                | Operator::If
-                | Operator::Divide
-                | Operator::Modulo,
-                _,
-            ) => {
-                return format!(
-                    "{}({})",
-                    format!("{operator:?}").to_lowercase(),
-                    each(parts, ", ")
-                );
-            }
-            (Operator::Equal, _) => return each(parts, " = "),
-            (Operator::Unequal, _) => return each(parts, " ≠ "),
-            (Operator::Less, _) => return each(parts, " < "),
-            (Operator::AtMost, _) => return each(parts, " ≤ "),
-            (Operator::Greater, _) => return each(parts, " > "),
-            (Operator::AtLeast, _) => return each(parts, " ≥ "),
-            (Operator::And, _) => " and ",
-            (Operator::Or, _) => " or ",
-            (Operator::Add, _) => " + ",
-            (Operator::Subtract, _) => " − ",
-            (Operator::Multiply, _) => " × ",
-        };
-        if is_inner {
-            format!("({})", each(parts, sign))
-        } else {
-            each(parts, sign)
-        }
+    fn join_operands(&self, operands: &[Expr], separator: &str) -> String {
+        let words: Vec<String> = operands
+            .iter()
+            .map(|operand| self.in_words(operand, Nesting::Operand))
+            .collect();
+        words.join(separator)
     }
 }
