@@ -19,7 +19,12 @@ fn stats_count_each_level_its_words_and_its_properties() {
              ((lamp) () "Snuff it" (rem lamp))
              (() () "N" (go yard)))"#,
     );
-    game.write("levels/yard.adv", r#"(yard (copy-from shed) ((lamp) () ("Go " "home" " now") (go/sel home "Home at last."))) (home ("End."))"#);
+    game.write(
+        "levels/yard.adv",
+        r#"(yard (copy-from shed)
+             ((lamp) () ("Go " "home" " now") (go/sel home "Home at last.")))
+           (home ("End."))"#,
+    );
     game.write("advgen.toml", "endings.win = ['home']");
     let stats = game.json(&["stats"]);
     const KEYS: [&str; 5] = ["vertexes", "states", "entry_sets", "pages", "words"];
@@ -42,8 +47,8 @@ fn stats_count_each_level_its_words_and_its_properties() {
 
 #[test]
 fn a_message_that_two_vertexes_share_counts_for_the_same_one_in_any_order() {
-    let [zoo, barn] = [r#"(zoo () ("On" (go barn)) "#, "(barn () "]
-        .map(|start| format!(r#"{start}("Out" (go end) (say "Bye.")))"#));
+    let zoo = r#"(zoo () ("On" (go barn)) ("Out" (go end) (say "Bye.")))"#;
+    let barn = r#"(barn () ("Out" (go end) (say "Bye.")))"#;
     for level in [
         format!("{zoo} {barn} (end ())"),
         format!("{barn} {zoo} (end ())"),
@@ -61,21 +66,24 @@ fn a_message_that_two_vertexes_share_counts_for_the_same_one_in_any_order() {
 #[test]
 fn stats_agree_with_the_site() {
     let game = Game::sample();
-    let (stats, built) = (game.json(&["stats"]), game.build());
+    let stats = game.json(&["stats"]);
+    let built = game.build();
     let bytes = crawl(&game.path("site"))
         .iter()
         .map(|page| page.metadata().unwrap().len())
         .sum::<u64>();
-    assert_eq!(
-        (counts(&stats, ["states", "pages"]), &stats["bytes"]),
-        (counts(&built, ["states", "pages"]), &json!(bytes))
-    );
+    let keys = ["states", "pages"];
+    assert_eq!(counts(&stats, keys), counts(&built, keys));
+    assert_eq!(stats["bytes"], bytes);
 }
 
 #[test]
 fn a_switch_doubles_the_pages_of_messages_too() {
     let game = Game::new(
-        r#"(hall () (((not fan)) () "On" (add fan)) ((fan) () "Off" (rem fan)) (() () "Hum" (nop "La.")))"#,
+        r#"(hall ()
+             (((not fan)) () "On" (add fan))
+             ((fan) () "Off" (rem fan))
+             (() () "Hum" (nop "La.")))"#,
     );
     assert_eq!(
         game.json(&["stats"])["properties"],
@@ -83,39 +91,43 @@ fn a_switch_doubles_the_pages_of_messages_too() {
     );
 }
 
-/// For each chart of the map: the middle of each box, by its name.
-fn charts(game: &Game) -> Vec<BTreeMap<String, [i64; 2]>> {
-    let page = game.json(&["map", "-"])["map"].as_str().unwrap().to_owned();
-    let spot = |rest: &str| {
-        let (place, rest) = rest
-            .split_once("translate(")
-            .unwrap()
-            .1
-            .split_once(")\"><title>")
-            .unwrap();
-        let (x, y) = place.split_once(' ').unwrap();
-        (
-            rest.lines().next().unwrap().to_owned(),
-            [x, y].map(|number| number.parse().unwrap()),
-        )
+/// The HTML of a game's map.
+fn map_page(game: &Game) -> String {
+    game.json(&["map", "-"])["map"].as_str().unwrap().to_owned()
+}
+
+/// The centre of each box on one chart of a map, by the box's name.
+type Chart = BTreeMap<String, [i64; 2]>;
+
+fn charts(game: &Game) -> Vec<Chart> {
+    let page = map_page(game);
+    let charts = page.split("class=\"chart\"").skip(1);
+    charts.map(read_chart).collect()
+}
+
+/// Reads the boxes of a chart, and checks that all are on the chart and that no two overlap.
+fn read_chart(html: &str) -> Chart {
+    let mut chart = Chart::new();
+    for element in html.split("class=\"spot").skip(1) {
+        let (_, rest) = element.split_once("translate(").unwrap();
+        let (centre, title) = rest.split_once(")\"><title>").unwrap();
+        let (x, y) = centre.split_once(' ').unwrap();
+        let name = title.lines().next().unwrap();
+        chart.insert(name.to_owned(), [x.parse().unwrap(), y.parse().unwrap()]);
+    }
+
+    let width: i64 = match html.split_once("width=\"") {
+        Some((_, rest)) => rest.split('"').next().unwrap().parse().unwrap(),
+        None => 0,
     };
-    let chart = |text: &str| {
-        let spots: BTreeMap<String, [i64; 2]> =
-            text.split("class=\"spot").skip(1).map(spot).collect();
-        let width: i64 = text
-            .split("width=\"")
-            .nth(1)
-            .map_or(0, |rest| rest.split('"').next().unwrap().parse().unwrap());
-        for (at, a) in spots.values().enumerate() {
-            let is_clear = |b: &[i64; 2]| (a[0] - b[0]).abs() > width || (a[1] - b[1]).abs() > 38;
-            assert!(
-                a[0] > 0 && a[1] > 0 && spots.values().skip(at + 1).all(is_clear),
-                "{spots:?}"
-            );
+    for (index, &[x, y]) in chart.values().enumerate() {
+        assert!(x > 0 && y > 0, "{chart:?}");
+        for &[other_x, other_y] in chart.values().skip(index + 1) {
+            let is_clear = (x - other_x).abs() > width || (y - other_y).abs() > 38;
+            assert!(is_clear, "{chart:?}");
         }
-        spots
-    };
-    page.split("class=\"chart\"").skip(1).map(chart).collect()
+    }
+    chart
 }
 
 #[test]
@@ -138,13 +150,16 @@ fn compass_links_place_their_vertexes() {
     assert_eq!(from("well-cottage", "box-room"), [0, -1]);
 
     let charts = charts(&Game::with_levels(campaign(2)));
-    let [first, east, south] = [0, 1, 10].map(|room| charts[2][&format!("deck-2:{room}")]);
+    let centre_of = |room: i64| charts[2][&format!("deck-2:{room}")];
+    let first = centre_of(0);
+    let east = centre_of(1);
+    let south = centre_of(10);
     for room in 0..100 {
         let wanted = [
             first[0] + room % 10 * (east[0] - first[0]),
             first[1] + room / 10 * (south[1] - first[1]),
         ];
-        assert_eq!(charts[2][&format!("deck-2:{room}")], wanted);
+        assert_eq!(centre_of(room), wanted);
     }
 }
 
@@ -153,22 +168,22 @@ fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
     for seed in 0..25 {
         let mut rng = Rng::with_seed(seed);
         let mut model = Model::random(&mut rng);
-        model
-            .rooms
-            .iter_mut()
-            .filter(|_| seed % 2 == 0)
-            .for_each(|room| room.file = "all.adv".to_owned());
-        let (game, files) = (model.project(), Vec::from_iter(model.files().into_keys()));
+        if seed % 2 == 0 {
+            for room in &mut model.rooms {
+                room.file = "all.adv".to_owned();
+            }
+        }
+        let game = model.project();
+        let files: Vec<_> = model.files().into_keys().collect();
         let drawn = charts(&game);
-        for (at, room) in model.rooms.iter().enumerate() {
-            assert!(
-                drawn[1 + files.binary_search(&room.file).unwrap()]
-                    .contains_key(&format!("room-{at}"))
-            );
+        for (index, room) in model.rooms.iter().enumerate() {
+            let chart = &drawn[1 + files.binary_search(&room.file).unwrap()];
+            assert!(chart.contains_key(&format!("room-{index}")));
         }
         assert_eq!(drawn, charts(&game), "seed {seed}");
     }
-    let (east, west) = (shuttle(300).remove(0).1, shuttle(300).remove(1).1);
+    let (_, east) = shuttle(300).remove(0);
+    let (_, west) = shuttle(300).remove(1);
     let corridor = &charts(&Game::new(east + &west))[1];
     assert!(
         corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1700 && *y < 6000),
@@ -178,8 +193,9 @@ fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
 
 fn odd_game() -> Game {
     let game = Game::new(
-        r#"(<b>hall\ () (() () "Say \"<i>a</i> &lt; b\" \\" (go yard)) (() () "Jump" (go pit&amp))) (yard ())
-           (pit&amp ()) (moon ())"#,
+        r#"(<b>hall\ () (() () "Say \"<i>a</i> &lt; b\" \\" (go yard))
+             (() () "Jump" (go pit&amp)))
+           (yard ()) (pit&amp ()) (moon ())"#,
     );
     game.write("levels/<i>.adv", "; nothing yet");
     game.write(
@@ -235,13 +251,8 @@ fn a_map_replaces_only_a_map() {
     );
     game.write("map.html", "My own map.");
     assert_mentions(game.json(&["map"]), "would be lost");
-    assert_eq!(
-        (
-            game.read("map.html").as_str(),
-            game.run(&["map", "map.png"]).status.code()
-        ),
-        ("My own map.", Some(2))
-    );
+    assert_eq!(game.read("map.html"), "My own map.");
+    assert_eq!(game.run(&["map", "map.png"]).status.code(), Some(2));
 }
 
 #[test]
@@ -269,7 +280,8 @@ fn graphviz_reads_every_name_as_it_is() {
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
-    let (game, browser) = (Game::sample(), Browser::start(&[], json!({})));
+    let game = Game::sample();
+    let browser = Browser::start(&[], json!({}));
     game.write(
         "levels/6-more.adv",
         "(a-name-that-goes-on-for-much-longer-than-any-box:2 ())",
@@ -277,8 +289,10 @@ fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
     game.json(&["map"]);
     browser.open(&format!("file://{}", game.path("map.html").display()));
     let spills = "[...document.querySelectorAll('.spot > text')]
-        .map(text => text.getBBox().width > text.parentNode.querySelector('rect').getBBox().width)";
-    let dangles = "[...document.querySelectorAll('a')].map(link => !document.querySelector(link.getAttribute('href')))";
+        .map(text => text.getBBox().width
+            > text.parentNode.querySelector('rect').getBBox().width)";
+    let dangles = "[...document.querySelectorAll('a')]
+        .map(link => !document.querySelector(link.getAttribute('href')))";
     for faults in [spills, dangles].map(|expression| browser.eval(expression)) {
         let faults = faults.as_array().unwrap();
         assert!(
@@ -290,12 +304,12 @@ fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
 
 #[test]
 fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
-    let [first, second] =
-        ["north", "south"].map(|side| format!("the-long-gallery-{side}-of-the-great-hall"));
+    let first = "the-long-gallery-north-of-the-great-hall";
+    let second = "the-long-gallery-south-of-the-great-hall";
     let game = Game::new(format!(
         "(passage {first} D {second}) ({first} (\"\") (title \"Gallery\")) ({second} ())"
     ));
-    let page = game.json(&["map", "-"])["map"].as_str().unwrap().to_owned();
+    let page = map_page(&game);
     for part in [
         format!(">{first}</text>"),
         format!(">{second}</text>"),
@@ -307,12 +321,7 @@ fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
         &page,
         &format!("<li><a href=\"#vertex-1\">{first}</a> <small>Gallery</small>"),
     );
-    assert_mentions(
-        Game::example("blocky-river").json(&["map", "-"])["map"]
-            .as_str()
-            .unwrap(),
-        ">2,2</text>",
-    );
+    assert_mentions(map_page(&Game::example("blocky-river")), ">2,2</text>");
 }
 
 #[test]
@@ -320,25 +329,28 @@ fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
 fn in_a_browser_a_map_fits_no_line_runs_under_a_box_and_a_key_opens_a_card() {
     let browser = Browser::start(&[], json!({}));
     let hidden_lines = "[...document.querySelectorAll('.sheet svg')].flatMap(chart => {
-        const boxes = [...chart.querySelectorAll('.spot')].map(spot => [spot.transform.baseVal[0].matrix, spot.querySelector('rect').getBBox()]);
-        const isInside = ({ x, y }) => boxes.some(([at, box]) => Math.abs(x - at.e) < box.width / 2 - 2 && Math.abs(y - at.f) < box.height / 2 - 2);
-        const points = line => Array.from({ length: 60 }, (_, at) => line.getPointAtLength(line.getTotalLength() * at / 59));
-        return [...chart.querySelectorAll('.way')].filter(line => points(line).some(isInside)).map(line => line.textContent);
+        const boxes = [...chart.querySelectorAll('.spot')].map(spot =>
+            [spot.transform.baseVal[0].matrix, spot.querySelector('rect').getBBox()]);
+        const isInside = ({ x, y }) => boxes.some(([at, box]) =>
+            Math.abs(x - at.e) < box.width / 2 - 2 && Math.abs(y - at.f) < box.height / 2 - 2);
+        const points = line => Array.from({ length: 60 }, (_, at) =>
+            line.getPointAtLength(line.getTotalLength() * at / 59));
+        return [...chart.querySelectorAll('.way')]
+            .filter(line => points(line).some(isInside))
+            .map(line => line.textContent);
     })";
     let random = (0..6).map(|seed| Model::random(&mut Rng::with_seed(seed)).project());
     for game in random.chain(["blocky-river", "lost-property", ".."].map(Game::example)) {
         game.json(&["map"]);
         browser.open(&format!("file://{}", game.path("map.html").display()));
         assert_eq!(browser.eval(hidden_lines), json!([]));
-        assert_eq!(
-            browser.eval(
-                "[...document.querySelectorAll('.chart')].some(it => it.scrollWidth > it.clientWidth + 2)"
-            ),
-            false
-        );
+        let overflows = "[...document.querySelectorAll('.chart')]
+            .some(chart => chart.scrollWidth > chart.clientWidth + 2)";
+        assert_eq!(browser.eval(overflows), false);
     }
     browser.eval(
-        "[...document.querySelectorAll('.spot')].find(it => it.textContent.startsWith('slipway')).focus()",
+        "[...document.querySelectorAll('.spot')]
+            .find(spot => spot.textContent.startsWith('slipway')).focus()",
     );
     let enter = [
         json!({ "type": "keyDown", "value": "\u{e007}" }),
