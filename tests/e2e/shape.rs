@@ -236,6 +236,29 @@ fn a_map_marks_endings_and_findings_and_keeps_names_as_text() {
 }
 
 #[test]
+fn a_card_keeps_the_meaning_of_an_operator_with_one_operand() {
+    let cases = [
+        ("(< (- n) 0)", "−n &lt; 0"),
+        ("(< (- (+ n 1)) 0)", "−(n + 1) &lt; 0"),
+        ("(> (- (- n)) 0)", "−(−n) &gt; 0"),
+        ("(> (abs (- n)) 0)", "abs(−n) &gt; 0"),
+        ("(< (- n 3) 0)", "(n − 3) &lt; 0"),
+        ("(not (= n 2))", "n ≠ 2"),
+        ("(not (= n 1 2))", "not n = 1 = 2"),
+    ];
+    for (condition, words) in cases {
+        let game = Game::new(format!(
+            r#"(number n 0 3)
+               (hall ()
+                 ("Count" (set n 1))
+                 (({condition}) () "Out" (go yard)))
+               (yard ())"#
+        ));
+        assert_mentions(map_page(&game), &format!("if {words}<"));
+    }
+}
+
+#[test]
 fn a_map_replaces_only_a_map() {
     let game = Game::new(TWO_ROOMS);
     for file in ["map.html", "map.html", "art/map.DOT", "art/map.DOT"] {

@@ -137,11 +137,13 @@ impl Game {
             Nesting::Operand => format!("({})", self.join_operands(operands, sign)),
         };
         match (operator, operands) {
-            (Operator::Not, [Expr::Apply(Operator::Equal, sides)]) => {
+            // With more than two sides, "a ≠ b ≠ c" would not be the opposite of "a = b = c".
+            (Operator::Not, [Expr::Apply(Operator::Equal, sides)]) if sides.len() == 2 => {
                 self.in_words(&Expr::Apply(Operator::Unequal, sides.clone()), nesting)
             }
             (Operator::Not, _) => format!("not {}", self.join_operands(operands, "")),
             (Operator::And | Operator::Or, [only]) => self.in_words(only, nesting),
+            (Operator::Subtract, [only]) => self.negative_in_words(only),
             // The operands after the first are the roll's seed.
             (Operator::Roll, _) => {
                 format!(
@@ -166,6 +168,16 @@ impl Game {
             (Operator::Add, _) => infix(" + "),
             (Operator::Subtract, _) => infix(" − "),
             (Operator::Multiply, _) => infix(" × "),
+        }
+    }
+
+    /// Gives "−n" for `(- n)`. Parentheses keep two minus signs apart, as in "−(−n)".
+    fn negative_in_words(&self, operand: &Expr) -> String {
+        let words = self.in_words(operand, Nesting::Operand);
+        if words.starts_with(['−', '-']) {
+            format!("−({words})")
+        } else {
+            format!("−{words}")
         }
     }
 
