@@ -2,126 +2,176 @@
 
 use smallvec::SmallVec;
 
-use super::guard::{Slot, compile};
-use super::layout::encode;
-use super::row::Pattern;
-use super::{BitField, Fallible, Fault, Row, StateLayout, evaluate};
+use super::eval::evaluate;
+use super::fault::{Fallible, Fault};
+use super::layout::{StateLayout, encode};
+use super::row::{BitField, Pattern, Row};
+use super::slot::{Slot, compile_expr};
 use crate::model::program::{Effect, Expr, Number, Variable};
 use crate::support::fingerprint::Shared;
 
-/// A link's effects, compiled for one layout. They all work from the state before the link.
+/// A link's effects, compiled for one layout. Every new value is computed from the state before the
+/// link, so no effect sees what another has written.
 #[derive(Debug, Default)]
 pub(super) struct Effects {
+    /// The writes whose values are the same in every state.
     constants: SmallVec<[Pattern; 1]>,
-    /// Most links have none of these, and so stay small.
-    others: Option<Box<OtherEffects>>,
+    /// Most links have only constant writes, and boxing the rest keeps those links small.
+    complex: Option<Box<ComplexEffects>>,
 }
 
+/// All the effects that are more than the write of a constant.
 #[derive(Debug, Default)]
-struct OtherEffects {
-    keeps_only: Option<Row>,
-    sets: Vec<(Shared<Number>, Option<BitField>, Expr<Slot>)>,
-    adds_if: Vec<(BitField, Expr<Slot>)>,
-    /// The values that the message shows, each with the bits that it reads.
-    shows: Vec<(Expr<Slot>, Row)>,
+struct ComplexEffects {
+    /// The bits that are not put back to their start.
+    keep_only: Option<Row>,
+    number_writes: Vec<NumberWrite>,
+    property_writes: Vec<PropertyWrite>,
+    shown_values: Vec<ShownValue>,
+}
+
+#[derive(Debug)]
+struct NumberWrite {
+    number: Shared<Number>,
+    /// The layout may lack the number. The value is still computed then, because that can fail.
+    field: Option<BitField>,
+    value: Expr<Slot>,
+}
+
+/// Adds a property if a test holds, and otherwise removes it.
+#[derive(Debug)]
+struct PropertyWrite {
+    bit: BitField,
+    test: Expr<Slot>,
+}
+
+/// A value that the link's message shows.
+#[derive(Debug)]
+struct ShownValue {
+    value: Expr<Slot>,
+    /// The bits of the variables that the value reads.
+    read_mask: Row,
 }
 
 impl Effects {
     pub(super) fn compile(effects: &[Effect], layout: &StateLayout) -> Self {
-        let Self {
-            mut constants,
-            mut others,
-        } = Self::default();
+        let mut compiled = Self::default();
         for effect in effects {
-            match effect {
-                Effect::Add(name) => {
-                    constants.extend(layout.property(name).map(|bit| bit.holding(1)))
-                }
-                Effect::Remove(name) => {
-                    constants.extend(layout.property(name).map(|bit| bit.holding(0)))
-                }
-                Effect::KeepOnly(names) => {
-                    others.get_or_insert_default().keeps_only = Some(layout.mask_of(names))
-                }
-                Effect::Set(number, value) => {
-                    match (layout.field(&Variable::Number(number.clone())), &**value) {
-                        (Some(field), &Expr::Constant(value)) if number.allows(value) => {
-                            constants.push(field.holding(encode(number, value)));
-                        }
-                        (field, _) => {
-                            let set = (number.clone(), field, compile(value, layout));
-                            others.get_or_insert_default().sets.push(set);
-                        }
-                    }
-                }
-                Effect::AddIf(name, test) => {
-                    let add = layout
-                        .property(name)
-                        .map(|bit| (bit, compile(test, layout)));
-                    others.get_or_insert_default().adds_if.extend(add);
-                }
-                Effect::Show(value) => {
-                    let read = layout.mask_of(value.reads().map(Variable::name));
-                    others
-                        .get_or_insert_default()
-                        .shows
-                        .push((compile(value, layout), read));
+            compiled.add(effect, layout);
+        }
+        compiled
+    }
+
+    fn add(&mut self, effect: &Effect, layout: &StateLayout) {
+        match effect {
+            Effect::Add(name) => {
+                if let Some(bit) = layout.property(name) {
+                    self.constants.push(bit.holding(1));
                 }
             }
+            Effect::Remove(name) => {
+                if let Some(bit) = layout.property(name) {
+                    self.constants.push(bit.holding(0));
+                }
+            }
+            Effect::KeepOnly(names) => self.complex_mut().keep_only = Some(layout.mask_of(names)),
+            Effect::Set(number, value) => self.add_number_write(number, value, layout),
+            Effect::AddIf(name, test) => {
+                let complex = self.complex_mut();
+                if let Some(bit) = layout.property(name) {
+                    let test = compile_expr(test, layout);
+                    complex.property_writes.push(PropertyWrite { bit, test });
+                }
+            }
+            Effect::Show(value) => self.complex_mut().shown_values.push(ShownValue {
+                value: compile_expr(value, layout),
+                read_mask: layout.mask_of(value.reads().map(Variable::name)),
+            }),
         }
-        Self { constants, others }
+    }
+
+    fn add_number_write(&mut self, number: &Shared<Number>, value: &Expr, layout: &StateLayout) {
+        let field = layout.field(&Variable::Number(number.clone()));
+        if let Some(field) = field
+            && let Expr::Constant(constant) = *value
+            && number.allows(constant)
+        {
+            self.constants.push(field.holding(encode(number, constant)));
+            return;
+        }
+        self.complex_mut().number_writes.push(NumberWrite {
+            number: number.clone(),
+            field,
+            value: compile_expr(value, layout),
+        });
+    }
+
+    fn complex_mut(&mut self) -> &mut ComplexEffects {
+        self.complex.get_or_insert_default()
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.constants.is_empty() && self.others.is_none()
+        self.constants.is_empty() && self.complex.is_none()
     }
 
     /// Writes the state after the link into `next`. Only the bits in `kept` carry over from `row`.
     ///
-    /// Forgetting comes before writing, so what a link sets or its message shows lasts for one page even
-    /// if nothing reads it. Authors count on that to give a quiz's wrong answers addresses of their own.
+    /// Forgetting comes before writing, so what a link sets or its message shows lasts for one page
+    /// even if nothing reads it. Authors count on that to give a quiz's wrong answers addresses of
+    /// their own.
     #[inline]
     pub(super) fn apply(&self, kept: &[u64], row: &[u64], next: &mut [u64]) -> Fallible<()> {
-        for ((next, old), kept) in next.iter_mut().zip(row).zip(kept) {
-            *next = old & kept;
+        for ((next_word, old_word), kept_bits) in next.iter_mut().zip(row).zip(kept) {
+            *next_word = old_word & kept_bits;
         }
-        match &self.others {
-            None => self
-                .constants
-                .iter()
-                .for_each(|pattern| pattern.write(next)),
-            Some(others) => others.apply(&self.constants, row, next)?,
+        if let Some(complex) = &self.complex {
+            return complex.apply(&self.constants, row, next);
+        }
+        for pattern in &self.constants {
+            pattern.write(next);
         }
         Ok(())
     }
 }
 
-impl OtherEffects {
+impl ComplexEffects {
+    /// Applies these effects and the link's `constants` to `next`, which already holds the bits
+    /// that are kept from `row`.
     fn apply(&self, constants: &[Pattern], row: &[u64], next: &mut [u64]) -> Fallible<()> {
-        for (_, read) in &self.shows {
-            next.iter_mut()
-                .zip(row.iter().zip(read))
-                .for_each(|(next, (old, read))| *next |= old & read);
-        }
-        if let Some(only) = &self.keeps_only {
-            next.iter_mut()
-                .zip(only)
-                .for_each(|(next, only)| *next &= only);
-        }
-        constants.iter().for_each(|pattern| pattern.write(next));
-        for (number, field, value) in &self.sets {
-            match evaluate(value, row)? {
-                value if number.allows(value) => field
-                    .iter()
-                    .for_each(|field| field.write(encode(number, value), next)),
-                value => return Err(Fault::OutOfRange(number.clone(), value).into()),
+        // The variables that the message shows carry over, even if the target does not keep them.
+        for shown in &self.shown_values {
+            for ((next_word, old_word), read_bits) in next.iter_mut().zip(row).zip(&shown.read_mask)
+            {
+                *next_word |= old_word & read_bits;
             }
         }
-        for (bit, test) in &self.adds_if {
-            bit.write(u64::from(evaluate(test, row)? != 0), next);
+        if let Some(keep_only) = &self.keep_only {
+            for (next_word, kept_bits) in next.iter_mut().zip(keep_only) {
+                *next_word &= kept_bits;
+            }
         }
-        self.shows
-            .iter()
-            .try_for_each(|(value, _)| evaluate(value, &*next).map(drop))
+
+        for pattern in constants {
+            pattern.write(next);
+        }
+        for write in &self.number_writes {
+            let value = evaluate(&write.value, row)?;
+            if !write.number.allows(value) {
+                return Err(Fault::OutOfRange(write.number.clone(), value).into());
+            }
+            if let Some(field) = write.field {
+                field.write(encode(&write.number, value), next);
+            }
+        }
+        for write in &self.property_writes {
+            let is_held = evaluate(&write.test, row)? != 0;
+            write.bit.write(u64::from(is_held), next);
+        }
+
+        // The message is told in the new state, and a fault in it is a fault of the link.
+        for shown in &self.shown_values {
+            evaluate(&shown.value, &*next)?;
+        }
+        Ok(())
     }
 }

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::expand;
-use crate::model::program::{Expr, Function, Name, Number, Operator, Variable};
-use crate::support::fingerprint::Shared;
+use super::fault::{Fallible, Fault};
+use crate::model::program::{Expr, Function, Operator, Variable};
 
-/// Gives the values of variables that are named by a `V`.
+/// Gives the values of variables that are referred to by a `V`.
 pub(crate) trait Env<V = Variable> {
     fn read(&self, variable: &V) -> i64;
 }
@@ -20,60 +20,51 @@ impl Env for Start {
     }
 }
 
-/// Why an expression has no value, or a number cannot take one. A name is that of the function in
-/// which it happens.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
-    OutOfRange(Shared<Number>, i64),
-    DivisionByZero(Option<Name>),
-    Overflow(Option<Name>),
-}
-
-/// The fault is boxed, so that a value comes back in registers.
-pub(crate) type Fallible<T> = Result<T, Box<Fault>>;
-
 type Locals = SmallVec<[i64; 8]>;
 
 #[inline]
 pub(crate) fn evaluate<V>(expr: &Expr<V>, env: &(impl Env<V> + ?Sized)) -> Fallible<i64> {
-    value(expr, env, &mut Locals::new())
+    value_of(expr, env, &mut Locals::new())
 }
 
-/// Mixes the values of a seed's parts into one.
-pub(super) fn seed<V>(parts: &[Expr<V>], env: &(impl Env<V> + ?Sized)) -> Fallible<u64> {
-    parts.iter().try_fold(0, |all, part| {
-        Ok(expand::mix(all, evaluate(part, env)? as u64))
-    })
+/// Mixes the values of a generated text's seed into one number. The seed sees no locals.
+pub(super) fn evaluate_seed<V>(parts: &[Expr<V>], env: &(impl Env<V> + ?Sized)) -> Fallible<u64> {
+    let mut seed = 0;
+    for part in parts {
+        seed = expand::mix(seed, evaluate(part, env)? as u64);
+    }
+    Ok(seed)
 }
 
 #[inline(always)]
-fn value<V>(expr: &Expr<V>, env: &(impl Env<V> + ?Sized), locals: &mut Locals) -> Fallible<i64> {
+fn value_of<V>(expr: &Expr<V>, env: &(impl Env<V> + ?Sized), locals: &mut Locals) -> Fallible<i64> {
     match expr {
         Expr::Constant(value) => Ok(*value),
         Expr::Read(variable) => Ok(env.read(variable)),
-        Expr::Local(at) => Ok(locals[*at]),
+        Expr::Local(index) => Ok(locals[*index]),
         Expr::Apply(operator, operands) => apply(*operator, operands, env, locals),
-        Expr::Let(values, body) => bind(values, body, env, locals),
+        Expr::Let(values, body) => evaluate_let(values, body, env, locals),
         Expr::Call(function, arguments) => call(function, arguments, env, locals),
-        Expr::HasLink(grammar, parts, link) => {
-            seed(parts, env).map(|seed| expand::has_link(grammar, seed, *link).into())
+        Expr::HasLink(grammar, seed, position) => {
+            let seed = evaluate_seed(seed, env)?;
+            Ok(expand::has_link(grammar, seed, *position).into())
         }
     }
 }
 
-fn bind<V>(
+fn evaluate_let<V>(
     values: &[Expr<V>],
     body: &Expr<V>,
     env: &(impl Env<V> + ?Sized),
     locals: &mut Locals,
 ) -> Fallible<i64> {
-    let outer = locals.len();
+    let outer_count = locals.len();
     for expr in values {
-        let bound = value(expr, env, locals)?;
-        locals.push(bound);
+        let value = value_of(expr, env, locals)?;
+        locals.push(value);
     }
-    let result = value(body, env, locals);
-    locals.truncate(outer);
+    let result = value_of(body, env, locals);
+    locals.truncate(outer_count);
     result
 }
 
@@ -85,14 +76,17 @@ fn call<V>(
 ) -> Fallible<i64> {
     let mut parameters = Locals::new();
     for argument in arguments {
-        parameters.push(value(argument, env, locals)?);
+        parameters.push(value_of(argument, env, locals)?);
     }
-    value(&function.body, &Start, &mut parameters).map_err(|mut fault| {
-        if let Fault::DivisionByZero(place) | Fault::Overflow(place) = &mut *fault {
-            place.get_or_insert_with(|| function.name.clone());
-        }
-        fault
-    })
+    // A function reads no variable, so any state will do for its body.
+    let mut result = value_of(&function.body, &Start, &mut parameters);
+    // A fault names the innermost function in which it happens.
+    if let Err(fault) = &mut result
+        && let Fault::DivisionByZero(name @ None) | Fault::Overflow(name @ None) = &mut **fault
+    {
+        *name = Some(function.name.clone());
+    }
+    result
 }
 
 /// Evaluates the operands from left to right, and no more of them than the result needs.
@@ -105,58 +99,78 @@ fn apply<V>(
     use Operator::{
         Abs, Add, And, Divide, If, Max, Min, Modulo, Multiply, Not, Or, Roll, Subtract,
     };
-    let checked = |result: Option<i64>| result.ok_or_else(|| Box::new(Fault::Overflow(None)));
     let Some((first, rest)) = operands.split_first() else {
+        // An empty `And` is true, and an empty `Or` is false.
         return Ok((operator == And).into());
     };
-    let mut left = value(first, env, locals)?;
+    let mut left = value_of(first, env, locals)?;
     match (operator, rest) {
-        (If, [yes, no]) => return value(if left != 0 { yes } else { no }, env, locals),
-        (Roll, _) => {
-            let stir = |seed: u64, part: &Expr<V>| {
-                Fallible::Ok(expand::mix(seed, value(part, env, locals)? as u64))
-            };
-            return Ok(expand::roll(rest.iter().try_fold(0, stir)?, left));
+        (If, [yes, no]) => {
+            let branch = if left != 0 { yes } else { no };
+            return value_of(branch, env, locals);
         }
+        (Roll, _) => return roll(left, rest, env, locals),
         (Not, _) => return Ok(1 - left),
-        (Abs, _) => return checked(left.checked_abs()),
-        (Subtract, []) => return checked(left.checked_neg()),
+        (Abs, _) => return or_overflow(left.checked_abs()),
+        (Subtract, []) => return or_overflow(left.checked_neg()),
         _ => {}
     }
     for operand in rest {
-        if matches!((operator, left), (And, 0) | (Or, 1)) {
+        let is_decided = matches!((operator, left), (And, 0) | (Or, 1));
+        if is_decided {
             break;
         }
-        let right = value(operand, env, locals)?;
+        let right = value_of(operand, env, locals)?;
         left = match operator {
             Divide | Modulo if right == 0 => return Err(Fault::DivisionByZero(None).into()),
-            Add => checked(left.checked_add(right))?,
-            Subtract => checked(left.checked_sub(right))?,
-            Multiply => checked(left.checked_mul(right))?,
-            Divide => checked(left.checked_div_euclid(right))?,
-            Modulo => checked(left.checked_rem_euclid(right))?,
+            Add => or_overflow(left.checked_add(right))?,
+            Subtract => or_overflow(left.checked_sub(right))?,
+            Multiply => or_overflow(left.checked_mul(right))?,
+            Divide => or_overflow(left.checked_div_euclid(right))?,
+            Modulo => or_overflow(left.checked_rem_euclid(right))?,
             Min => left.min(right),
             Max => left.max(right),
-            _ if compare(operator, left, right) == Some(false) => return Ok(0),
+            _ if fails_comparison(operator, left, right) => return Ok(0),
+            // `And`, `Or` and a chain of comparisons go on from the latest operand.
             _ => right,
         };
     }
-    Ok(if compare(operator, 0, 0).is_some() {
-        1
-    } else {
-        left
-    })
+    if operator.is_comparison() {
+        // Every pair of neighbouring operands has passed the comparison.
+        return Ok(1);
+    }
+    Ok(left)
 }
 
-/// Gives `None` for an operator that is no comparison.
-fn compare(operator: Operator, left: i64, right: i64) -> Option<bool> {
-    Some(match operator {
+fn roll<V>(
+    sides: i64,
+    seed_parts: &[Expr<V>],
+    env: &(impl Env<V> + ?Sized),
+    locals: &mut Locals,
+) -> Fallible<i64> {
+    let mut seed = 0;
+    for part in seed_parts {
+        seed = expand::mix(seed, value_of(part, env, locals)? as u64);
+    }
+    Ok(expand::roll(seed, sides))
+}
+
+#[inline]
+fn or_overflow(result: Option<i64>) -> Fallible<i64> {
+    result.ok_or_else(|| Box::new(Fault::Overflow(None)))
+}
+
+/// Whether `operator` is a comparison that does not hold between two values.
+#[inline]
+fn fails_comparison(operator: Operator, left: i64, right: i64) -> bool {
+    let holds = match operator {
         Operator::Equal => left == right,
         Operator::Unequal => left != right,
         Operator::Less => left < right,
         Operator::AtMost => left <= right,
         Operator::Greater => left > right,
         Operator::AtLeast => left >= right,
-        _ => return None,
-    })
+        _ => return false,
+    };
+    !holds
 }

@@ -1,4 +1,5 @@
-//! Makes every choice of a generated text.
+//! Makes every random choice of a generated text, which turns a grammar and a seed into a list of
+//! tokens. The roll of a die in an expression comes from here too.
 //!
 //! A seed must give the same words in every release, so no result here may change.
 
@@ -19,11 +20,11 @@ pub(super) enum Token<'a> {
     /// The next words have no space before them.
     Join,
     LinkStart(ChoiceId),
-    /// The words are for a link that has had none.
+    /// Holds the label to use if the link has had no words of its own.
     LinkEnd(&'a Words),
 }
 
-/// One step of SplitMix64, from a state that `more` is stirred into.
+/// Stirs `more` into `state`, and then takes one step of SplitMix64.
 pub(super) fn mix(state: u64, more: u64) -> u64 {
     let mut bits = (state ^ more).wrapping_add(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -31,53 +32,81 @@ pub(super) fn mix(state: u64, more: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
-/// A number from 1 to `sides`. Dice with different numbers of sides fall independently for one seed.
+/// Scales 64 random bits to a number below `limit`.
+fn scale_below(bits: u64, limit: u64) -> u64 {
+    ((u128::from(bits) * u128::from(limit)) >> 64) as u64
+}
+
+/// A number from 1 to `sides`, which is positive. Dice with different numbers of sides fall
+/// independently for one seed.
 pub(super) fn roll(seed: u64, sides: i64) -> i64 {
-    1 + ((u128::from(mix(seed, sides as u64)) * sides as u128) >> 64) as i64
+    let sides = sides as u64;
+    1 + scale_below(mix(seed, sides), sides) as i64
 }
 
-struct Expansion<'a> {
-    seed: u64,
-    tokens: Vec<Token<'a>>,
-    rolls: FxHashMap<ChoiceId, u64>,
-    /// For each shuffle: the options dealt since it was last full, in order.
-    dealt: SmallVec<[(ChoiceId, SmallVec<[usize; 4]>); 4]>,
-    keys: SmallVec<[(&'a Key, &'a Key); 4]>,
-}
-
+/// The tokens that a seed gives.
 pub(super) fn expand(root: &Part, seed: u64) -> Vec<Token<'_>> {
     let mut expansion = Expansion {
         seed,
         tokens: Vec::with_capacity(64),
-        rolls: FxHashMap::with_capacity_and_hasher(48, FxBuildHasher),
-        dealt: SmallVec::new(),
-        keys: SmallVec::new(),
+        draw_counts: FxHashMap::with_capacity_and_hasher(48, FxBuildHasher),
+        decks: SmallVec::new(),
+        bindings: SmallVec::new(),
     };
     expansion.add(root);
     expansion.tokens
 }
 
+/// The links that one seed gives for one grammar.
+#[derive(Default)]
+struct ExpandedLinks {
+    grammar: Digest,
+    seed: u64,
+    links: Vec<ChoiceId>,
+}
+
 /// Whether a seed gives the link at this position among a grammar's links.
 pub(super) fn has_link(grammar: &Shared<Grammar>, seed: u64, position: usize) -> bool {
     thread_local! {
-        /// The guards of a text's links ask one after the other, and share one expansion this way.
-        static LAST: RefCell<((Digest, u64), Vec<ChoiceId>)> = RefCell::default();
+        /// The guards of a text's links are tried one after the other, so remembering the latest
+        /// expansion lets them all share it.
+        static LATEST: RefCell<ExpandedLinks> = RefCell::default();
     }
-    LAST.with_borrow_mut(|(asked, links)| {
-        if std::mem::replace(asked, (grammar.digest(), seed)) != *asked {
-            let tokens = expand(&grammar.root, seed).into_iter();
-            *links = tokens
-                .filter_map(|token| {
-                    if let Token::LinkStart(id) = token {
-                        Some(id)
-                    } else {
-                        None
-                    }
-                })
-                .collect();
+    LATEST.with_borrow_mut(|latest| {
+        if latest.grammar != grammar.digest() || latest.seed != seed {
+            latest.grammar = grammar.digest();
+            latest.seed = seed;
+            latest.links.clear();
+            for token in expand(&grammar.root, seed) {
+                if let Token::LinkStart(link) = token {
+                    latest.links.push(link);
+                }
+            }
         }
-        links.contains(&grammar.links[position])
+        latest.links.contains(&grammar.links[position])
     })
+}
+
+struct Expansion<'a> {
+    seed: u64,
+    tokens: Vec<Token<'a>>,
+    /// How many random numbers each choice has drawn so far.
+    draw_counts: FxHashMap<ChoiceId, u64>,
+    decks: SmallVec<[Deck; 4]>,
+    /// Every setting of a key so far. The last one for a key counts.
+    bindings: SmallVec<[Binding<'a>; 4]>,
+}
+
+/// The progress of one shuffle.
+struct Deck {
+    shuffle: ChoiceId,
+    /// The indexes of the options that were dealt since the deck was last full, in rising order.
+    dealt: SmallVec<[usize; 4]>,
+}
+
+struct Binding<'a> {
+    key: &'a Key,
+    value: &'a Key,
 }
 
 impl<'a> Expansion<'a> {
@@ -88,75 +117,97 @@ impl<'a> Expansion<'a> {
             Part::Article(forms) => self.tokens.push(Token::Article(forms)),
             Part::Pause(pause) => self.tokens.push(Token::Pause(*pause)),
             Part::Rule(body) => self.add(body),
-            Part::Seq(parts) => parts.iter().for_each(|part| self.add(part)),
-            Part::Join(parts) => self.join(parts),
-            Part::Choice(choice, weights, options) => {
-                let roll = self.roll(*choice, weights[weights.len() - 1]);
-                self.add(&options[weights.partition_point(|&sum| sum <= roll)]);
+            Part::Seq(parts) => {
+                for part in parts {
+                    self.add(part);
+                }
             }
-            Part::Shuffle(choice, options) => {
-                let option = self.deal(*choice, options.len());
-                self.add(&options[option]);
+            Part::Join(parts) => self.add_joined(parts),
+            Part::Choice(choice, running_totals, options) => {
+                let total_weight = running_totals[running_totals.len() - 1];
+                let drawn = self.draw(*choice, total_weight);
+                let index = running_totals.partition_point(|&total| total <= drawn);
+                self.add(&options[index]);
             }
-            Part::SetKey(key, value) => self.keys.push((key, value)),
-            Part::Switch(key, values, options) => {
-                let value = self
-                    .keys
-                    .iter()
-                    .rfind(|(known, _)| *known == key)
-                    .map(|&(_, value)| value);
-                self.add(
-                    &options[values
-                        .iter()
-                        .position(|case| Some(case) == value)
-                        .unwrap_or(values.len())],
-                );
+            Part::Shuffle(shuffle, options) => {
+                let index = self.deal(*shuffle, options.len());
+                self.add(&options[index]);
             }
-            Part::Link(choice, label, fallback) => {
-                self.tokens.push(Token::LinkStart(*choice));
+            Part::SetKey(key, value) => self.bindings.push(Binding { key, value }),
+            Part::Switch(key, cases, options) => {
+                // The option after those of the cases is the default.
+                let index = self.matching_case(key, cases).unwrap_or(cases.len());
+                self.add(&options[index]);
+            }
+            Part::Link(link, label, fallback) => {
+                self.tokens.push(Token::LinkStart(*link));
                 self.add(label);
                 self.tokens.push(Token::LinkEnd(fallback));
             }
         }
     }
 
-    /// A part that gives nothing must not join its neighbour to what stands outside.
-    fn join(&mut self, parts: &'a [Part]) {
+    /// Adds parts with no spaces between them. A join goes only between two parts that give tokens,
+    /// so that an empty part does not join its neighbour to the text outside.
+    fn add_joined(&mut self, parts: &'a [Part]) {
         let start = self.tokens.len();
         for part in parts {
-            let end = self.tokens.len();
+            let part_start = self.tokens.len();
             self.add(part);
-            if start < end && end < self.tokens.len() {
-                self.tokens.insert(end, Token::Join);
+            let follows_tokens = start < part_start;
+            let gave_tokens = part_start < self.tokens.len();
+            if follows_tokens && gave_tokens {
+                self.tokens.insert(part_start, Token::Join);
             }
         }
     }
 
-    /// A number below `sides`. It depends only on the seed, the choice, and how often that has been made.
-    fn roll(&mut self, choice: ChoiceId, sides: u64) -> u64 {
-        let rolls = self.rolls.entry(choice).or_default();
-        *rolls += 1;
-        ((u128::from(mix(mix(self.seed, choice.0), *rolls)) * u128::from(sides)) >> 64) as u64
+    /// The index of the case that equals a key's present value.
+    fn matching_case(&self, key: &Key, cases: &[Key]) -> Option<usize> {
+        let binding = self.bindings.iter().rfind(|binding| binding.key == key)?;
+        cases.iter().position(|case| case == binding.value)
     }
 
-    fn deal(&mut self, choice: ChoiceId, count: usize) -> usize {
-        let deck = self
-            .dealt
-            .iter()
-            .position(|(known, _)| *known == choice)
-            .unwrap_or_else(|| {
-                self.dealt.push((choice, SmallVec::new()));
-                self.dealt.len() - 1
-            });
-        if self.dealt[deck].1.len() == count {
-            self.dealt[deck].1.clear();
+    /// A number below `limit`. It depends only on the seed, the choice, and how often that choice
+    /// has been made.
+    fn draw(&mut self, choice: ChoiceId, limit: u64) -> u64 {
+        let draw_count = self.draw_counts.entry(choice).or_default();
+        *draw_count += 1;
+        let bits = mix(mix(self.seed, choice.0), *draw_count);
+        scale_below(bits, limit)
+    }
+
+    /// The index of a shuffle's next option. The deck is refilled once all options have been dealt.
+    fn deal(&mut self, shuffle: ChoiceId, option_count: usize) -> usize {
+        let deck = self.deck_index(shuffle);
+        if self.decks[deck].dealt.len() == option_count {
+            self.decks[deck].dealt.clear();
         }
-        let among_left = self.roll(choice, (count - self.dealt[deck].1.len()) as u64) as usize;
-        let dealt = &mut self.dealt[deck].1;
-        let option = dealt.iter().fold(among_left, |option, &gone| {
-            option + usize::from(gone <= option)
+        let remaining = option_count - self.decks[deck].dealt.len();
+        let index_among_remaining = self.draw(shuffle, remaining as u64) as usize;
+
+        // Stepping over the options that are gone gives the index among all options.
+        let dealt = &mut self.decks[deck].dealt;
+        let mut index = index_among_remaining;
+        for &gone in dealt.iter() {
+            if gone <= index {
+                index += 1;
+            }
+        }
+        let skipped = index - index_among_remaining;
+        dealt.insert(skipped, index);
+        index
+    }
+
+    /// Finds a shuffle's deck, and starts a full one if the shuffle has none yet.
+    fn deck_index(&mut self, shuffle: ChoiceId) -> usize {
+        if let Some(index) = self.decks.iter().position(|deck| deck.shuffle == shuffle) {
+            return index;
+        }
+        self.decks.push(Deck {
+            shuffle,
+            dealt: SmallVec::new(),
         });
-        dealt.insert(option - among_left, option);
-        option
+        self.decks.len() - 1
     }
 }

@@ -1,63 +1,19 @@
-//! Compiles expressions and guards for one layout, so that evaluating them looks up no name.
+//! A guard compiled for one layout, which tells whether a modifier applies in a state.
 
 use smallvec::SmallVec;
 
-use super::layout::{decode, encode};
+use super::eval::evaluate;
+use super::fault::Fallible;
+use super::layout::StateLayout;
 use super::row::Pattern;
-use super::{BitField, Env, Fallible, StateLayout, evaluate};
-use crate::model::program::{Condition, Expr, Number, Operator, Variable};
-use crate::support::fingerprint::Shared;
-
-/// What a compiled expression reads from a row.
-#[derive(Debug)]
-pub(super) enum Slot {
-    /// Whether a property is held, or whether a number has one particular value.
-    Matches(Pattern),
-    Number(BitField, Shared<Number>),
-}
-
-impl Env<Slot> for [u64] {
-    #[inline]
-    fn read(&self, slot: &Slot) -> i64 {
-        match slot {
-            Slot::Matches(pattern) => pattern.matches(self).into(),
-            Slot::Number(field, number) => decode(number, field.read(self)),
-        }
-    }
-}
-
-pub(super) fn compile(expr: &Expr, layout: &StateLayout) -> Expr<Slot> {
-    let each = |parts: &[Expr]| Vec::from_iter(parts.iter().map(|part| compile(part, layout)));
-    match expr {
-        Expr::Read(variable) => match (layout.field(variable), variable.number()) {
-            (None, _) => Expr::Constant(variable.start()),
-            (Some(field), None) => Expr::Read(Slot::Matches(field.holding(1))),
-            (Some(field), Some(number)) => Expr::Read(Slot::Number(field, number.clone())),
-        },
-        Expr::Apply(Operator::Equal, parts)
-            if let [
-                Expr::Read(variable @ Variable::Number(number)),
-                Expr::Constant(value),
-            ] = &parts[..] =>
-        {
-            match layout.field(variable).filter(|_| number.allows(*value)) {
-                Some(field) => Expr::Read(Slot::Matches(field.holding(encode(number, *value)))),
-                None => Expr::Constant((*value == number.start).into()),
-            }
-        }
-        Expr::Apply(operator, parts) => Expr::Apply(*operator, each(parts)),
-        Expr::Constant(value) => Expr::Constant(*value),
-        Expr::Local(at) => Expr::Local(*at),
-        Expr::Let(values, body) => Expr::Let(each(values), Box::new(compile(body, layout))),
-        Expr::Call(function, arguments) => Expr::Call(function.clone(), each(arguments)),
-        Expr::HasLink(grammar, seed, link) => Expr::HasLink(grammar.clone(), each(seed), *link),
-    }
-}
+use super::slot::{Slot, compile_expr};
+use crate::model::program::{Condition, Expr};
 
 /// A guard tries its plain properties first, and then its other conditions in the order written. It
-/// stops at the first that is false, so an earlier condition can shield a later one from a fault.
+/// stops at the first false condition, so an earlier condition can shield a later one from a fault.
 #[derive(Debug)]
 pub(super) struct Guard {
+    /// The conditions that need only a mask. These are tried first.
     patterns: SmallVec<[Pattern; 1]>,
     tests: Box<[Expr<Slot>]>,
 }
@@ -65,21 +21,29 @@ pub(super) struct Guard {
 impl Guard {
     /// Gives `None` for a guard that is false in every state of `layout`, with no fault on the way.
     pub(super) fn compile(conditions: &[Condition], layout: &StateLayout) -> Option<Self> {
-        let (mut patterns, mut tests, mut may_have_failed) = (SmallVec::new(), Vec::new(), false);
+        let mut patterns = SmallVec::new();
+        let mut tests = Vec::new();
+        // A test may be moved ahead of earlier tests only if that cannot hide a fault of theirs.
+        let mut can_move_ahead = true;
         for condition in conditions {
             match condition {
-                Condition::Held(name) => patterns.push(layout.property(name)?.holding(1)),
-                Condition::NotHeld(name) => {
-                    patterns.extend(layout.property(name).map(|bit| bit.holding(0)))
+                // A property that the layout lacks is never held.
+                Condition::Held(name) => {
+                    let bit = layout.property(name)?;
+                    patterns.push(bit.holding(1));
                 }
-                // A test may run early only if no fault that it would then hide comes before it.
-                Condition::Test(test) => match compile(test, layout) {
-                    Expr::Constant(0) if !may_have_failed => return None,
-                    Expr::Read(Slot::Matches(pattern)) if !may_have_failed => {
-                        patterns.push(pattern)
+                Condition::NotHeld(name) => {
+                    if let Some(bit) = layout.property(name) {
+                        patterns.push(bit.holding(0));
                     }
+                }
+                Condition::Test(test) => match compile_expr(test, layout) {
+                    Expr::Constant(0) if can_move_ahead => return None,
+                    Expr::Read(Slot::Matches(pattern)) if can_move_ahead => patterns.push(pattern),
                     compiled => {
-                        may_have_failed |= test.may_fail();
+                        if test.may_fail() {
+                            can_move_ahead = false;
+                        }
                         tests.push(compiled);
                     }
                 },
@@ -102,8 +66,11 @@ impl Guard {
         if !self.patterns.iter().all(|pattern| pattern.matches(row)) {
             return Ok(false);
         }
-        self.tests
-            .iter()
-            .try_fold(true, |so_far, test| Ok(so_far && evaluate(test, row)? != 0))
+        for test in &self.tests {
+            if evaluate(test, row)? == 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

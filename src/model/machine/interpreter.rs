@@ -5,10 +5,13 @@ use std::sync::Arc;
 use smallvec::smallvec;
 
 use super::effects::Effects;
-use super::{
-    CompiledVertex, Fallible, Link, Narration, Page, Row, RuntimeFault, StateLayout, Values,
-    VertexCompiler, evaluate, run_to_end,
-};
+use super::eval::evaluate;
+use super::fault::{Fallible, RuntimeFault};
+use super::layout::{StateLayout, Values};
+use super::page::Page;
+use super::row::Row;
+use super::transit::{Narration, run_to_end};
+use super::vertex::{CompiledVertex, Link, VertexCompiler};
 use crate::model::program::{
     Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable,
     VertexId, VertexLogic,
@@ -26,26 +29,22 @@ impl State {
         &self.row
     }
 
-    /// The same vertex, with all but the bits of `mask` at their start.
+    /// This state with only the bits of `mask`. All other variables are at their start.
     pub(crate) fn masked(&self, mask: &[u64]) -> Self {
+        let words = self.row.iter().zip(mask);
         Self {
             vertex: self.vertex,
-            row: self
-                .row
-                .iter()
-                .zip(mask)
-                .map(|(word, mask)| word & mask)
-                .collect(),
+            row: words.map(|(word, mask)| word & mask).collect(),
         }
     }
 
-    /// The same vertex and the same bits of `mask`, with all other bits from `base`.
+    /// This state's vertex and its bits within `mask`, with all other bits taken from `base`.
     pub(crate) fn overlaid(&self, mask: &[u64], base: &Self) -> Self {
         let words = self.row.iter().zip(&base.row).zip(mask);
         Self {
             vertex: self.vertex,
             row: words
-                .map(|((own, base), mask)| own & mask | base & !mask)
+                .map(|((own, base), mask)| (own & mask) | (base & !mask))
                 .collect(),
         }
     }
@@ -60,6 +59,7 @@ pub(crate) enum StepError {
     Endless,
 }
 
+/// A whole program, compiled for one layout that has all its variables.
 pub(crate) struct Interpreter {
     program: Arc<Program>,
     layout: Arc<StateLayout>,
@@ -70,22 +70,21 @@ impl Interpreter {
     /// `declared` are variables that a state should hold even if no modifier mentions them.
     pub(crate) fn new(program: Arc<Program>, declared: impl Iterator<Item = Variable>) -> Self {
         let logic = &program.logic;
-        let modifiers =
-            VertexLogic::distinct_groups(logic.vertexes()).flat_map(|group| group.iter());
-        let layout: Arc<StateLayout> =
-            Arc::new(modifiers.flat_map(variables).chain(declared).collect());
-        let (mut compiler, all): (_, Row) = (
-            VertexCompiler::new(layout.clone()),
-            smallvec![u64::MAX; layout.width()],
-        );
-        let compile = |vertex: &VertexLogic| {
-            compiler.compile(
-                vertex,
-                std::iter::repeat_n(all.clone(), 1 + vertex.targets.len()),
-            )
-        };
+        let mentioned = VertexLogic::distinct_modifiers(logic.vertexes()).flat_map(variables_of);
+        let layout: Arc<StateLayout> = Arc::new(mentioned.chain(declared).collect());
+
+        // Nothing is pruned, so every target keeps every bit.
+        let all_bits: Row = smallvec![u64::MAX; layout.width()];
+        let mut compiler = VertexCompiler::new(layout.clone());
+        let vertexes = logic
+            .vertexes()
+            .map(|vertex| {
+                let kept = std::iter::repeat_n(all_bits.clone(), 1 + vertex.targets.len());
+                compiler.compile(vertex, kept)
+            })
+            .collect();
         Self {
-            vertexes: logic.vertexes().map(compile).collect(),
+            vertexes,
             layout,
             program,
         }
@@ -104,12 +103,8 @@ impl Interpreter {
     }
 
     pub(crate) fn start(&self) -> State {
-        self.state_at(
-            self.program
-                .start
-                .expect("a game with no error has a start"),
-            [],
-        )
+        let vertex = self.program.start;
+        self.state_at(vertex.expect("a game with no error has a start"), [])
     }
 
     /// A state with these values, each within its range. All other variables are at their start.
@@ -119,9 +114,9 @@ impl Interpreter {
         values: impl IntoIterator<Item = (Variable, i64)>,
     ) -> State {
         let mut row = self.layout.empty_row();
-        values
-            .into_iter()
-            .for_each(|(variable, value)| self.layout.write(&variable, value, &mut row));
+        for (variable, value) in values {
+            self.layout.write(&variable, value, &mut row);
+        }
         State { vertex, row }
     }
 
@@ -134,28 +129,27 @@ impl Interpreter {
         evaluate(condition, &self.values(state)).is_ok_and(|value| value != 0)
     }
 
+    /// The page of a state, or the first fault on that page.
     pub(crate) fn view(&self, state: &State) -> Result<Page<'_>, RuntimeFault> {
-        let vertex = &self.vertexes[state.vertex.0];
-        vertex.fault_on_page(&state.row).map_or_else(
-            || Ok(vertex.view(self.program.prose(state.vertex), &state.row)),
-            Err,
-        )
+        let code = self.code(state.vertex);
+        if let Some(fault) = code.fault_on_page(&state.row) {
+            return Err(fault);
+        }
+        Ok(code.view(self.program.prose(state.vertex), &state.row))
     }
 
     /// Whether the guard of a modifier of the state's vertex holds.
     pub(crate) fn applies(&self, modifier: ModifierId, state: &State) -> bool {
-        self.vertexes[state.vertex.0].applies(modifier, &state.row)
+        self.code(state.vertex).applies(modifier, &state.row)
     }
 
     /// Follows a link of the state's page.
     pub(crate) fn step(&self, state: &State, link: Link<'_>) -> Result<State, StepError> {
-        let vertex = self
-            .program
-            .logic
-            .target(state.vertex, link.target)
-            .ok_or(StepError::NoTarget(link.modifier, link.target))?;
+        let Some(vertex) = self.logic().target(state.vertex, link.target) else {
+            return Err(StepError::NoTarget(link.modifier, link.target));
+        };
         let mut row = self.layout.empty_row();
-        self.vertexes[state.vertex.0]
+        self.code(state.vertex)
             .step(link, &state.row, &mut row)
             .map_err(StepError::Fault)?;
         Ok(State { vertex, row })
@@ -169,12 +163,13 @@ impl Interpreter {
         told: &mut Narration<'a>,
     ) -> Result<State, StepError> {
         let next = self.step(state, link)?;
-        self.code(state.vertex)
-            .tell(self.program.prose(state.vertex), link, &next.row, told);
+        let prose = self.program.prose(state.vertex);
+        self.code(state.vertex).tell(prose, link, &next.row, told);
         Ok(next)
     }
 
-    /// Goes on from a state to the first one that has a page. An error comes with the vertex at which it happens.
+    /// Goes on through transient states to the first state that has a page. An error comes with the
+    /// vertex at which it happens.
     pub(crate) fn settle<'a>(
         &'a self,
         state: State,
@@ -182,39 +177,61 @@ impl Interpreter {
     ) -> Result<State, (VertexId, StepError)> {
         let mut failure = None;
         let end = run_to_end(state, |state| {
-            let code = self.logic()[state.vertex]
-                .is_transient
-                .then(|| self.code(state.vertex))?;
-            let next = match code.fault_on_page(&state.row) {
-                Some(fault) => Err(StepError::Fault(fault)),
-                None => self.step_telling(
-                    state,
-                    code.pass(self.program.prose(state.vertex), &state.row, told),
-                    told,
-                ),
-            };
-            next.map_err(|error| failure = Some((state.vertex, error)))
-                .ok()
+            if !self.logic()[state.vertex].is_transient {
+                return None;
+            }
+            match self.leave_transient(state, told) {
+                Ok(next) => Some(next),
+                Err(error) => {
+                    failure = Some((state.vertex, error));
+                    None
+                }
+            }
         });
-        failure.map_or(end.map_err(|state| (state.vertex, StepError::Endless)), Err)
+        if let Some(failure) = failure {
+            return Err(failure);
+        }
+        end.map_err(|in_cycle| (in_cycle.vertex, StepError::Endless))
     }
 
-    /// Follows a modifier's link, if the state shows it and it leads somewhere.
+    /// Tells the text of a transient state, and follows its only link.
+    fn leave_transient<'a>(
+        &'a self,
+        state: &State,
+        told: &mut Narration<'a>,
+    ) -> Result<State, StepError> {
+        let code = self.code(state.vertex);
+        if let Some(fault) = code.fault_on_page(&state.row) {
+            return Err(StepError::Fault(fault));
+        }
+        let link = code.pass(self.program.prose(state.vertex), &state.row, told);
+        self.step_telling(state, link, told)
+    }
+
+    /// Follows a modifier's link, if the state shows that link and it leads somewhere.
     pub(crate) fn follow(&self, state: &State, modifier: ModifierId) -> Option<State> {
         let code = self.code(state.vertex);
-        let link = code
-            .link(modifier)
-            .filter(|&link| code.shows(link, &state.row))?;
+        let link = code.link(modifier)?;
+        if !code.shows(link, &state.row) {
+            return None;
+        }
         self.step(state, link).ok()
     }
 
-    /// `from`, and the state after each link for as long as they can be followed.
+    /// `from`, and then the state after each of `links`, up to the first link that cannot be
+    /// followed.
     pub(crate) fn states_along(&self, from: State, links: &[ModifierId]) -> Vec<State> {
-        let mut links = links.iter();
-        std::iter::successors(Some(from), |state| self.follow(state, *links.next()?)).collect()
+        let mut states = vec![from];
+        for &link in links {
+            let Some(next) = self.follow(&states[states.len() - 1], link) else {
+                break;
+            };
+            states.push(next);
+        }
+        states
     }
 
-    /// Each link that leads to another state, with that state.
+    /// Each link that leads to a different state, with that state.
     pub(crate) fn successors<'a>(
         &'a self,
         state: &State,
@@ -222,21 +239,31 @@ impl Interpreter {
         self.successors_where(state, |_| true).into_iter()
     }
 
+    /// As [`Self::successors`], for only the wanted links.
     pub(crate) fn successors_where<'a>(
         &'a self,
         state: &State,
         is_wanted: impl Fn(Link<'a>) -> bool,
     ) -> Vec<(Link<'a>, State)> {
-        let (mut links, is_wanted) = (Vec::new(), |link: Link<'a>| {
-            (link.has_effects() || link.target != Target(0)) && is_wanted(link)
-        });
+        let is_candidate = |link: Link<'a>| {
+            let may_change_state = link.has_effects() || link.target != Target::OWN_VERTEX;
+            may_change_state && is_wanted(link)
+        };
+        let mut links = Vec::new();
         self.code(state.vertex)
-            .find_links(&state.row, is_wanted, &mut links);
-        let stepped = links
-            .into_iter()
-            .filter(|&link| is_wanted(link))
-            .filter_map(|link| Some((link, self.step(state, link).ok()?)));
-        stepped.filter(|(_, next)| next != state).collect()
+            .find_links(&state.row, is_candidate, &mut links);
+
+        let mut successors = Vec::new();
+        for link in links {
+            // `find_links` gives links with a direction even when they are not wanted.
+            if is_candidate(link)
+                && let Ok(next) = self.step(state, link)
+                && next != *state
+            {
+                successors.push((link, next));
+            }
+        }
+        successors
     }
 
     /// The state that a link with these effects and this target would lead to.
@@ -246,31 +273,29 @@ impl Interpreter {
         effects: &[Effect],
         vertex: VertexId,
     ) -> Fallible<State> {
+        let effects = Effects::compile(effects, &self.layout);
+        // A row that is its own mask keeps all its bits.
+        let kept = &state.row;
         let mut row = self.layout.empty_row();
-        Effects::compile(effects, &self.layout).apply(&state.row, &state.row, &mut row)?;
+        effects.apply(kept, &state.row, &mut row)?;
         Ok(State { vertex, row })
     }
 }
 
-/// A saved game may hold a property that is no longer added anywhere, so those that are only read count too.
-fn variables(modifier: &ModifierLogic) -> impl Iterator<Item = Variable> {
-    let plain = modifier
-        .guard
+/// The variables that a modifier reads or writes, with repeats. A variable that is only read counts
+/// too, because a saved game may hold a property that the game no longer adds anywhere.
+fn variables_of(modifier: &ModifierLogic) -> impl Iterator<Item = Variable> {
+    let guard = &modifier.guard;
+    let plain_properties = guard
         .iter()
-        .filter(|condition| condition.test().is_none())
-        .flat_map(Condition::reads);
-    let exprs = modifier
-        .guard
+        .filter_map(Condition::plain_property)
+        .map(|name| Variable::Property(name.clone()));
+    let exprs = guard
         .iter()
         .filter_map(Condition::test)
-        .chain(&modifier.shows);
-    let read = exprs
-        .chain(modifier.effects().filter_map(Effect::expr))
-        .flat_map(Expr::reads)
-        .cloned();
-    plain
-        .cloned()
-        .map(Variable::Property)
-        .chain(read)
-        .chain(modifier.effects().filter_map(Effect::written))
+        .chain(&modifier.shows)
+        .chain(modifier.effects().filter_map(Effect::expr));
+    let read = exprs.flat_map(Expr::reads).cloned();
+    let written = modifier.effects().filter_map(Effect::written);
+    plain_properties.chain(read).chain(written)
 }

@@ -1,21 +1,28 @@
 //! Gives each of a set of variables its bits, so that a state packs into a row of words.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
-use super::{BitField, Env, Row, set_bits};
+use super::eval::Env;
+use super::row::{BitField, Row, WORD_BITS, set_bits};
 use crate::model::program::{
     Effect, ModifierLogic, Name, Number, Variable, VertexLogic, VertexName,
 };
 use crate::support::fingerprint::fingerprint;
 
-/// A variable at its start has the code 0, and so does one that the layout lacks.
+/// Says which field of a row holds each variable.
+///
+/// A field holds a **code** for its variable's value. The code of the starting value is 0, and a
+/// variable that the layout lacks counts as being at its start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct StateLayout {
-    /// These are sorted, so the properties come first and each has the bit of its position.
+    /// The variables are sorted, so the properties come first, and a property's index is also the
+    /// position of its bit.
     variables: Box<[Variable]>,
+    /// The field of each variable.
     fields: Box<[BitField]>,
     property_count: usize,
 }
@@ -24,40 +31,39 @@ fingerprint!(StateLayout => |layout| layout.variables);
 
 impl FromIterator<Variable> for StateLayout {
     fn from_iter<I: IntoIterator<Item = Variable>>(variables: I) -> Self {
-        let variables: Box<[Variable]> = BTreeSet::from_iter(variables).into_iter().collect();
-        let place = |next: &mut usize, variable: &Variable| {
-            let highest_code = variable
-                .number()
-                .map_or(1, |number| (number.high - number.low).max(1));
-            let field = BitField::new(*next, highest_code.ilog2() as usize + 1);
-            *next = field.end();
-            Some(field)
-        };
+        let sorted: BTreeSet<Variable> = variables.into_iter().collect();
+        let variables: Box<[Variable]> = sorted.into_iter().collect();
+        let mut fields = Vec::with_capacity(variables.len());
+        let mut next_bit = 0;
+        for variable in &variables {
+            // Even a number with only one value gets a bit.
+            let highest_code = (variable.value_count() - 1).max(1);
+            let field = BitField::new(next_bit, highest_code.ilog2() as usize + 1);
+            next_bit = field.end();
+            fields.push(field);
+        }
         let property_count = variables.partition_point(|variable| variable.number().is_none());
         Self {
-            fields: variables.iter().scan(0, place).collect(),
             variables,
+            fields: fields.into(),
             property_count,
         }
     }
 }
 
 impl StateLayout {
-    /// The layout of all that `vertexes` write, and of all that `others` have.
+    /// The layout of the variables that `vertexes` write, and of the variables that `others` have.
     pub(crate) fn covering<'a>(
         vertexes: impl IntoIterator<Item = &'a VertexLogic>,
         others: impl IntoIterator<Item = &'a Self>,
     ) -> Self {
-        let effects = VertexLogic::distinct_groups(vertexes)
-            .flat_map(|group| group.iter())
-            .flat_map(ModifierLogic::effects);
+        let written = VertexLogic::distinct_modifiers(vertexes)
+            .flat_map(ModifierLogic::effects)
+            .filter_map(Effect::written);
         let inherited = others
             .into_iter()
             .flat_map(|other| other.variables.iter().cloned());
-        effects
-            .filter_map(Effect::written)
-            .chain(inherited)
-            .collect()
+        written.chain(inherited).collect()
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = (&Variable, BitField)> {
@@ -65,27 +71,26 @@ impl StateLayout {
     }
 
     pub(crate) fn field(&self, variable: &Variable) -> Option<BitField> {
-        self.variables
-            .binary_search(variable)
-            .ok()
-            .map(|at| self.fields[at])
+        let index = self.variables.binary_search(variable).ok()?;
+        Some(self.fields[index])
     }
 
+    /// The bit of the property with this name.
     pub(crate) fn property(&self, name: &Name) -> Option<BitField> {
         self.fields_named(name, 0..self.property_count).next()
     }
 
-    /// There can be two numbers of one name, when one comes from an exploration of an earlier build.
-    fn fields_named(
-        &self,
-        name: &Name,
-        among: std::ops::Range<usize>,
-    ) -> impl Iterator<Item = BitField> {
-        let first = among.start
-            + self.variables[among.clone()].partition_point(|other| other.name() < name);
-        (first..among.end)
-            .take_while(move |&at| self.variables[at].name() == name)
-            .map(|at| self.fields[at])
+    /// The fields of the variables with this name. `indexes` covers either the properties or the
+    /// numbers, since each kind is sorted by name.
+    ///
+    /// Two numbers can have one name, when one of them comes from an exploration of an earlier
+    /// build.
+    fn fields_named(&self, name: &Name, indexes: Range<usize>) -> impl Iterator<Item = BitField> {
+        let candidates = &self.variables[indexes.clone()];
+        let first = indexes.start + candidates.partition_point(|other| other.name() < name);
+        (first..indexes.end)
+            .take_while(move |&index| self.variables[index].name() == name)
+            .map(|index| self.fields[index])
     }
 
     pub(crate) fn bit_count(&self) -> usize {
@@ -94,7 +99,7 @@ impl StateLayout {
 
     /// The number of words in a row.
     pub(crate) fn width(&self) -> usize {
-        self.bit_count().div_ceil(64).max(1)
+        self.bit_count().div_ceil(WORD_BITS).max(1)
     }
 
     /// The row in which every variable is at its start.
@@ -102,66 +107,73 @@ impl StateLayout {
         smallvec![0; self.width()]
     }
 
-    /// A row with all the bits of the variables that have these names.
+    /// A row in which all the bits of the variables with these names are set.
     pub(crate) fn mask_of<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Row {
-        let mut row = self.empty_row();
+        let mut mask = self.empty_row();
         for name in names {
-            let numbers = self.fields_named(name, self.property_count..self.variables.len());
-            numbers
-                .chain(self.property(name))
-                .for_each(|field| field.write(u64::MAX, &mut row));
+            for field in self.fields_named(name, self.property_count..self.variables.len()) {
+                field.write(u64::MAX, &mut mask);
+            }
+            if let Some(bit) = self.property(name) {
+                bit.write(1, &mut mask);
+            }
         }
-        row
+        mask
     }
 
     pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Values<'a> {
         Values { layout: self, row }
     }
 
-    /// Writes a value that is within the variable's range.
+    /// Writes a value that is within the variable's range. A variable that the layout lacks is
+    /// ignored.
     pub(super) fn write(&self, variable: &Variable, value: i64, row: &mut [u64]) {
-        let code = variable
-            .number()
-            .map_or(value as u64, |number| encode(number, value));
-        self.field(variable)
-            .into_iter()
-            .for_each(|field| field.write(code, row));
+        let code = match variable {
+            Variable::Property(_) => value as u64,
+            Variable::Number(number) => encode(number, value),
+        };
+        if let Some(field) = self.field(variable) {
+            field.write(code, row);
+        }
     }
 
     pub(crate) fn translation_to(&self, other: &Self) -> Translation {
-        let mut moves: Vec<(BitField, BitField)> = Vec::new();
-        for (from, to) in self
-            .fields()
-            .filter_map(|(variable, from)| Some((from, other.field(variable)?)))
-        {
-            match moves.last_mut() {
-                Some(last) if let Some(both) = last.0.joined(from).zip(last.1.joined(to)) => {
-                    *last = both
-                }
-                _ => moves.push((from, to)),
+        let mut copies: Vec<FieldCopy> = Vec::new();
+        for (variable, from) in self.fields() {
+            let Some(to) = other.field(variable) else {
+                continue;
+            };
+            let copy = FieldCopy { from, to };
+            if let Some(last) = copies.last_mut()
+                && let Some(joined) = last.joined(copy)
+            {
+                *last = joined;
+            } else {
+                copies.push(copy);
             }
         }
         Translation {
-            moves,
+            copies,
             width: other.width(),
         }
     }
 }
 
-/// Counts a value that is within range from the number's start, going round at the top.
+/// The code of a value that is within range. Codes count up from the number's start, and wrap round
+/// from its highest value to its lowest.
 pub(crate) fn encode(number: &Number, value: i64) -> u64 {
-    (value - number.start
-        + if value < number.start {
-            number.high - number.low + 1
-        } else {
-            0
-        }) as u64
+    let mut code = value - number.start;
+    if value < number.start {
+        code += number.value_count();
+    }
+    code as u64
 }
 
+/// The reverse of [`encode`].
 pub(super) fn decode(number: &Number, code: u64) -> i64 {
     let value = number.start + code as i64;
     if value > number.high {
-        value - (number.high - number.low + 1)
+        value - number.value_count()
     } else {
         value
     }
@@ -170,17 +182,35 @@ pub(super) fn decode(number: &Number, code: u64) -> i64 {
 /// Turns rows of one layout into rows of another. A variable that the other lacks is dropped.
 #[derive(Debug)]
 pub(crate) struct Translation {
-    moves: Vec<(BitField, BitField)>,
+    copies: Vec<FieldCopy>,
+    /// The number of words in a translated row.
     width: usize,
+}
+
+/// Copies some bits of the old row into the new row.
+#[derive(Clone, Copy, Debug)]
+struct FieldCopy {
+    from: BitField,
+    to: BitField,
+}
+
+impl FieldCopy {
+    /// One copy that does the work of both, if their fields are neighbours in both rows.
+    fn joined(self, next: Self) -> Option<Self> {
+        Some(Self {
+            from: self.from.joined(next.from)?,
+            to: self.to.joined(next.to)?,
+        })
+    }
 }
 
 impl Translation {
     #[inline]
     pub(crate) fn apply(&self, row: &[u64]) -> Row {
         let mut translated: Row = smallvec![0; self.width];
-        self.moves
-            .iter()
-            .for_each(|(from, to)| to.write(from.read(row), &mut translated));
+        for copy in &self.copies {
+            copy.to.write(copy.from.read(row), &mut translated);
+        }
         translated
     }
 }
@@ -203,18 +233,19 @@ impl<'a> Values<'a> {
 
     /// The numbers that are not at their start, with their values, in the order of their names.
     pub(crate) fn changed_numbers(self) -> impl Iterator<Item = (&'a Number, i64)> {
-        self.layout
-            .fields()
-            .skip(self.layout.property_count)
-            .filter_map(move |(variable, field)| {
-                let code = Some(field.read(self.row)).filter(|&code| code != 0)?;
-                variable
-                    .number()
-                    .map(|number| (&**number, decode(number, code)))
-            })
+        let number_fields = self.layout.fields().skip(self.layout.property_count);
+        number_fields.filter_map(move |(variable, field)| {
+            let code = field.read(self.row);
+            if code == 0 {
+                return None;
+            }
+            let number: &Number = variable.number()?;
+            Some((number, decode(number, code)))
+        })
     }
 
-    /// Spells a property as `lamp`, and a number as `coins=3`.
+    /// A word for each variable that is not at its start: `lamp` for a property, and `coins=3` for
+    /// a number.
     pub(crate) fn words(self) -> impl Iterator<Item = String> {
         let numbers = self
             .changed_numbers()
@@ -224,24 +255,21 @@ impl<'a> Values<'a> {
 
     /// Spells a state as the original compiler does: `(cellar key lamp)`.
     pub(crate) fn spell(self, vertex: &VertexName) -> String {
-        format!(
-            "({})",
-            std::iter::once(vertex.to_string())
-                .chain(self.words())
-                .collect::<Vec<_>>()
-                .join(" ")
-        )
+        let mut words = vec![vertex.to_string()];
+        words.extend(self.words());
+        format!("({})", words.join(" "))
     }
 }
 
 impl Env for Values<'_> {
     fn read(&self, variable: &Variable) -> i64 {
-        let code = self
-            .layout
-            .field(variable)
-            .map_or(0, |field| field.read(self.row));
-        variable
-            .number()
-            .map_or(code as i64, |number| decode(number, code))
+        let code = match self.layout.field(variable) {
+            Some(field) => field.read(self.row),
+            None => 0,
+        };
+        match variable {
+            Variable::Property(_) => code as i64,
+            Variable::Number(number) => decode(number, code),
+        }
     }
 }

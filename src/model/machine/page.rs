@@ -3,167 +3,224 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::text::{assemble, separator};
-use super::{CompiledVertex, Inline, Link, label_text, plain_run};
+use super::inline::Inline;
+use super::layout::Values;
+use super::text::{append_piece, label_text, plain_run, separator};
+use super::vertex::{CompiledVertex, Link};
 use crate::model::program::{
-    Content, Figure, LinkText, ListItem, ModifierId, Piece, Placement, Region, VertexProse,
+    Content, Figure, LinkText, ListItem, ModifierId, ModifierProse, Piece, Placement, Region,
+    VertexProse,
 };
 
+/// What one state shows. The heading and the classes are plain text, and all other words are HTML.
 pub(crate) struct Page<'a> {
-    /// The heading and the classes are plain text. All other words are HTML.
     pub(crate) heading: Cow<'a, str>,
-    /// These have spaces between them.
+    /// The names of the page's classes, with spaces between them.
     pub(crate) classes: String,
     pub(crate) status: Option<String>,
     pub(crate) figure: Option<&'a Figure>,
-    /// The lines of all its lists, in the order of the lists.
+    /// The lines of all the page's lists, in the order of the lists.
     pub(crate) items: Vec<(ModifierId, &'a ListItem)>,
-    /// All of its links in the order written, wherever they stand.
+    /// All the page's links in the order written, wherever they stand.
     pub(crate) links: Vec<PageLink<'a>>,
-    runs: Vec<Run<'a>>,
+    runs: Vec<TextRun<'a>>,
+    /// The running text of all the runs, end to end.
     inlines: Vec<Inline<'a>>,
 }
 
 pub(crate) struct PageLink<'a> {
     pub(crate) link: Link<'a>,
     pub(crate) text: &'a LinkText,
-    /// Its words in this state. A link in generated text has them from [`Page::label`].
+    /// The link's words in this state. For a link in generated text, use [`Page::label`] instead.
     pub(crate) label: Cow<'a, str>,
     /// The list item that the link stands beside.
     pub(crate) beside: Option<ModifierId>,
 }
 
 /// The part of the running text that one piece gives.
-struct Run<'a> {
-    /// The vertex's description belongs to no modifier.
+struct TextRun<'a> {
+    /// The modifier that has the piece, or `None` for the vertex's description.
     modifier: Option<ModifierId>,
     piece: &'a Piece,
+    /// The run's range within [`Page::inlines`].
     inlines: Range<usize>,
 }
 
 impl CompiledVertex {
     /// The page of a state in which [no fault](Self::fault_on_page) happens.
     pub(crate) fn view<'a>(&'a self, prose: &'a VertexProse, row: &[u64]) -> Page<'a> {
-        let state = self.layout().read(row);
-        let with_text = |&link: &Link<'a>| {
-            let text = prose.link(link.modifier);
-            let computed = text
-                .computed_label
-                .as_ref()
-                .map(|label| label_text(label, &state));
-            PageLink {
-                link,
-                text,
-                label: computed.unwrap_or(Cow::from(&text.label)),
-                beside: None,
-            }
-        };
-        let is_shown = |figure: &&Figure| {
-            figure
-                .shown_with
-                .is_none_or(|modifier| self.applies(modifier, row))
-        };
+        let values = self.layout().read(row);
         let mut page = Page {
             heading: prose.heading.as_str().into(),
             classes: String::new(),
             status: None,
-            figure: prose.figure.as_deref().filter(is_shown),
+            figure: self.shown_figure(prose, row),
             items: Vec::new(),
-            links: self.links(row).iter().map(with_text).collect(),
+            links: self
+                .links(row)
+                .iter()
+                .map(|&link| PageLink::new(link, prose, &values))
+                .collect(),
             runs: Vec::with_capacity(4),
             inlines: Vec::with_capacity(8),
         };
-        let mut outside_body = Vec::new();
         if !prose.description.is_blank() {
-            page.add_run(None, &prose.description, |text| {
-                assemble(&prose.description, &state, text)
-            });
+            page.add_text(None, &prose.description, &values);
         }
+
+        let mut outside_body = Vec::new();
         for (group, modifiers) in prose.groups.iter().enumerate() {
             for (index, modifier) in modifiers.iter().enumerate() {
-                let (id, piece) = (ModifierId { group, index }, &modifier.text);
-                match &piece.content {
-                    _ if piece.is_blank() || !self.applies(id, row) => {}
-                    _ if modifier.region != Region::Body => outside_body.push(modifier),
-                    Content::Item(item) => page.items.push((id, item)),
-                    Content::Link => {
-                        let label = Inline::Html(page.links[page.position_of(id)].label.clone());
-                        page.add_run(Some(id), piece, |text| {
-                            text.extend([Inline::LinkStart(0), label, Inline::LinkEnd])
-                        })
-                    }
-                    _ => page.add_run(Some(id), piece, |text| assemble(piece, &state, text)),
+                let id = ModifierId { group, index };
+                if modifier.text.is_blank() || !self.applies(id, row) {
+                    continue;
+                }
+                if modifier.region == Region::Body {
+                    page.add_to_body(id, &modifier.text, &values);
+                } else {
+                    outside_body.push(modifier);
                 }
             }
         }
-        for shown in page
-            .links
-            .iter_mut()
-            .filter(|shown| matches!(shown.text.placement, Placement::Beside(_)))
-        {
-            shown.beside = page
-                .items
-                .iter()
-                .map(|&(item, _)| item)
-                .rfind(|&item| item < shown.link.modifier);
-        }
+
+        page.place_links_beside_items();
         page.items.sort_by_key(|(_, item)| item.list);
-        let words = |region: Region| {
-            plain_run(
-                outside_body
-                    .iter()
-                    .filter(|it| it.region == region)
-                    .map(|it| &it.text),
-                &state,
-            )
-        };
-        let on_one_line = |region: Region| words(region).map(|words| words.replace('\n', " "));
-        page.heading = on_one_line(Region::Heading).map_or(page.heading, Cow::Owned);
-        (page.classes, page.status) = (
-            on_one_line(Region::Class).unwrap_or_default(),
-            words(Region::Status),
-        );
+        page.fill_outside_body(&outside_body, &values);
         page
+    }
+
+    fn shown_figure<'a>(&self, prose: &'a VertexProse, row: &[u64]) -> Option<&'a Figure> {
+        let figure = prose.figure.as_deref()?;
+        match figure.shown_with {
+            Some(modifier) if !self.applies(modifier, row) => None,
+            _ => Some(figure),
+        }
     }
 }
 
-impl<'a> Page<'a> {
-    fn add_run(
-        &mut self,
-        modifier: Option<ModifierId>,
-        piece: &'a Piece,
-        write: impl FnOnce(&mut Vec<Inline<'a>>),
-    ) {
-        let start = self.inlines.len();
-        write(&mut self.inlines);
-        for at in start..self.inlines.len() {
-            if let (&Inline::LinkStart(position), Some(modifier)) = (&self.inlines[at], modifier) {
-                // The modifiers of a grammar's links follow that of its text.
-                let offset = if matches!(piece.content, Content::Link) {
-                    0
-                } else {
-                    1 + position
-                };
-                self.inlines[at] =
-                    Inline::LinkStart(self.position_of(modifier.sibling(modifier.index + offset)));
-            }
+impl<'a> PageLink<'a> {
+    fn new(link: Link<'a>, prose: &'a VertexProse, values: &Values<'_>) -> Self {
+        let text = prose.link(link.modifier);
+        let label = match &text.computed_label {
+            Some(computed) => label_text(computed, values),
+            None => Cow::from(&text.label),
+        };
+        Self {
+            link,
+            text,
+            label,
+            beside: None,
         }
-        self.runs.push(Run {
-            modifier,
+    }
+}
+
+/// Building a page.
+impl<'a> Page<'a> {
+    fn add_to_body(&mut self, modifier: ModifierId, piece: &'a Piece, values: &Values<'_>) {
+        match &piece.content {
+            Content::Item(item) => self.items.push((modifier, item)),
+            Content::Link => self.add_link_in_text(modifier, piece),
+            _ => self.add_text(Some(modifier), piece, values),
+        }
+    }
+
+    /// Adds a run that is just the link of `modifier`.
+    fn add_link_in_text(&mut self, modifier: ModifierId, piece: &'a Piece) {
+        let start = self.inlines.len();
+        let position = self.link_position(modifier);
+        let label = self.links[position].label.clone();
+        self.inlines.extend([
+            Inline::LinkStart(position),
+            Inline::Html(label),
+            Inline::LinkEnd,
+        ]);
+        self.runs.push(TextRun {
+            modifier: Some(modifier),
             piece,
             inlines: start..self.inlines.len(),
         });
     }
 
-    fn position_of(&self, link: ModifierId) -> usize {
-        self.links
-            .partition_point(|shown| shown.link.modifier < link)
+    fn add_text(&mut self, modifier: Option<ModifierId>, piece: &'a Piece, values: &Values<'_>) {
+        let start = self.inlines.len();
+        append_piece(piece, values, &mut self.inlines);
+        let inlines = start..self.inlines.len();
+        if let Some(modifier) = modifier {
+            self.renumber_generated_links(modifier, inlines.clone());
+        }
+        self.runs.push(TextRun {
+            modifier,
+            piece,
+            inlines,
+        });
     }
 
-    /// The running text. A link in it leaves only its words.
+    /// Turns positions among a grammar's links into positions among the page's links.
+    fn renumber_generated_links(&mut self, text_modifier: ModifierId, inlines: Range<usize>) {
+        for index in inlines {
+            if let Inline::LinkStart(in_grammar) = self.inlines[index] {
+                // The modifiers of a grammar's links follow the modifier of its text.
+                let link = text_modifier.sibling(text_modifier.index + 1 + in_grammar);
+                self.inlines[index] = Inline::LinkStart(self.link_position(link));
+            }
+        }
+    }
+
+    /// The position of a modifier's link among the page's links.
+    fn link_position(&self, modifier: ModifierId) -> usize {
+        self.links
+            .partition_point(|shown| shown.link.modifier < modifier)
+    }
+
+    /// Gives each link that stands beside an item the last item before it. The items must still be
+    /// in the order written.
+    fn place_links_beside_items(&mut self) {
+        for shown in &mut self.links {
+            if let Placement::Beside(_) = shown.text.placement {
+                let mut items = self.items.iter().map(|&(item, _)| item);
+                shown.beside = items.rfind(|&item| item < shown.link.modifier);
+            }
+        }
+    }
+
+    /// Sets the heading, the classes and the status line from the modifiers that apply to them.
+    fn fill_outside_body(&mut self, modifiers: &[&ModifierProse], values: &Values<'_>) {
+        if let Some(heading) = region_text(modifiers, Region::Heading, values) {
+            self.heading = heading.replace('\n', " ").into();
+        }
+        if let Some(classes) = region_text(modifiers, Region::Class, values) {
+            self.classes = classes.replace('\n', " ");
+        }
+        self.status = region_text(modifiers, Region::Status, values);
+    }
+}
+
+/// The words that `modifiers` give to one region of a page, if they give any.
+fn region_text(
+    modifiers: &[&ModifierProse],
+    region: Region,
+    values: &Values<'_>,
+) -> Option<String> {
+    let pieces = modifiers
+        .iter()
+        .filter(|modifier| modifier.region == region)
+        .map(|modifier| &modifier.text);
+    plain_run(pieces, values)
+}
+
+/// Reading a page.
+impl<'a> Page<'a> {
+    /// The running text. A link in the text leaves only its words.
     pub(crate) fn text(&self) -> String {
         let mut text = String::new();
-        self.visit_text(|_| true, |inline| text.extend(inline.html()));
+        self.visit_text(
+            |_| true,
+            |inline| {
+                if let Some(html) = inline.html() {
+                    text.push_str(html);
+                }
+            },
+        );
         text
     }
 
@@ -172,7 +229,8 @@ impl<'a> Page<'a> {
         self.runs.iter().map(|run| run.modifier)
     }
 
-    /// Visits the running text that comes from the wanted sources, with the spaces between its pieces.
+    /// Visits the running text that comes from the wanted [sources](Self::text_sources), with the
+    /// spaces between its pieces.
     pub(crate) fn visit_text(
         &self,
         is_wanted: impl Fn(Option<ModifierId>) -> bool,
@@ -180,20 +238,21 @@ impl<'a> Page<'a> {
     ) {
         let mut previous = None;
         for run in self.runs.iter().filter(|run| is_wanted(run.modifier)) {
-            visit(&Inline::Html(
-                separator(previous.replace(run.piece), run.piece).into(),
-            ));
-            self.inlines[run.inlines.clone()]
-                .iter()
-                .for_each(&mut visit);
+            visit(&Inline::Html(separator(previous, run.piece).into()));
+            for inline in &self.inlines[run.inlines.clone()] {
+                visit(inline);
+            }
+            previous = Some(run.piece);
         }
     }
 
     /// The words of the link at a position, as the player reads them in this state.
     pub(crate) fn label(&self, position: usize) -> Cow<'a, str> {
-        let is_start =
-            |inline: &Inline<'_>| matches!(*inline, Inline::LinkStart(at) if at == position);
-        match self.inlines.iter().position(is_start) {
+        let start_in_text = self
+            .inlines
+            .iter()
+            .position(|inline| matches!(*inline, Inline::LinkStart(link) if link == position));
+        match start_in_text {
             Some(start) => self.inlines[start + 1..]
                 .iter()
                 .map_while(Inline::html)

@@ -6,13 +6,15 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::State;
+use super::interpreter::State;
 use crate::model::program::ModifierId;
 
-/// The states that a search has found, in the order found. Each has the link by which it was first reached.
+/// The states that a search has found, in the order found. Each has the link by which it was first
+/// reached.
 ///
-/// Two states with equal keys count as one, and the first stands for both. A search that must tell all states apart
-/// uses the state as its own key. Taking the nodes in order is a breadth-first search.
+/// Two states with equal keys count as one, and the first stands for both. A search that must tell
+/// all states apart uses the state as its own key. Taking the nodes in order is a breadth-first
+/// search.
 pub(crate) struct SearchTree<Key = State> {
     nodes: IndexMap<Key, Node, FxBuildHasher>,
 }
@@ -31,7 +33,7 @@ impl NodeId {
 
 struct Node {
     state: State,
-    /// The root has none.
+    /// The link by which the state was first reached. The root has no parent.
     parent: Option<Edge>,
 }
 

@@ -2,63 +2,86 @@
 
 use std::borrow::Cow;
 
-use super::text::{assemble, shows};
-use super::{CompiledVertex, Env, Inline, Link, message_text};
-use crate::model::program::{Content, Message, Seam, VertexProse};
+use super::eval::Env;
+use super::inline::Inline;
+use super::text::{append_piece, is_shown, message_text};
+use super::vertex::{CompiledVertex, Link};
+use crate::model::program::{Content, Message, Piece, Seam, VertexProse};
 
-/// All that one click tells, as HTML, and how that ends. The text of each vertex passed is a paragraph, and so is
+/// All that one click tells. The text of each transient vertex on the way is a paragraph, and so is
 /// each message that has no seams.
 #[derive(Default)]
-pub(crate) struct Narration<'a>(pub(crate) Option<Cow<'a, str>>, Seam);
+pub(crate) struct Narration<'a>(
+    /// The HTML that has been told so far, if any has.
+    pub(crate) Option<Cow<'a, str>>,
+    /// How that HTML meets the next words of a message with seams.
+    Seam,
+);
 
 impl<'a> Narration<'a> {
+    /// A narration that starts with a paragraph, or with nothing.
     pub(crate) fn of(paragraph: Option<Cow<'a, str>>) -> Self {
         Self(paragraph, Seam::Paragraph)
     }
 
-    fn add(&mut self, paragraph: Option<Cow<'a, str>>) {
-        match (&mut self.0, paragraph) {
-            (Some(told), Some(more)) => told.to_mut().extend(["\n<p>", &more]),
-            (told, more) => *told = told.take().or(more),
+    fn add_paragraph(&mut self, paragraph: Cow<'a, str>) {
+        let Self(told, _) = self;
+        match told {
+            Some(html) => html.to_mut().extend(["\n<p>", &paragraph]),
+            None => *told = Some(paragraph),
         }
     }
 
     fn add_message(&mut self, message: &'a Message, state: &impl Env) {
-        if !message
-            .0
-            .iter()
-            .any(|piece| matches!(piece.content, Content::Seam(_)))
-        {
-            return self.add(message_text(message, state));
-        }
-        let mut text = Vec::new();
-        for piece in message.0.iter().filter(|piece| shows(piece, state)) {
-            if let Content::Seam(seam) = piece.content {
-                self.1 = self.1.max(seam);
-            }
-            assemble(piece, state, &mut text);
-            text.iter()
-                .filter_map(Inline::html)
-                .for_each(|words| self.run_on(words));
-            text.clear();
+        let Message(pieces) = message;
+        let is_seam = |piece: &Piece| matches!(piece.content, Content::Seam(_));
+        if pieces.iter().any(is_seam) {
+            self.add_pieces_with_seams(pieces, state);
+        } else if let Some(paragraph) = message_text(message, state) {
+            self.add_paragraph(paragraph);
         }
     }
 
-    /// Spaces alone start no paragraph, and leave the seam as it is.
-    fn run_on(&mut self, words: &str) {
-        let trimmed = words.trim_start_matches([' ', '\t']);
-        match self.0.as_mut().filter(|_| self.1 != Seam::Paragraph) {
-            Some(told) => told.to_mut().push_str(words),
-            None => self.add((!trimmed.is_empty()).then(|| trimmed.to_owned().into())),
+    fn add_pieces_with_seams(&mut self, pieces: &'a [Piece], state: &impl Env) {
+        let mut inlines = Vec::new();
+        for piece in pieces.iter().filter(|piece| is_shown(piece, state)) {
+            if let Content::Seam(seam) = piece.content {
+                self.add_seam(seam);
+            }
+            append_piece(piece, state, &mut inlines);
+            for words in inlines.iter().filter_map(Inline::html) {
+                self.add_words(words);
+            }
+            inlines.clear();
         }
-        if !trimmed.is_empty() {
-            self.1 = Seam::Open;
+    }
+
+    /// Of several seams in a row, the greatest counts.
+    fn add_seam(&mut self, new_seam: Seam) {
+        let Self(_, seam) = self;
+        *seam = new_seam.max(*seam);
+    }
+
+    /// Continues the last paragraph or starts a new one, as the seam says. Spaces alone start no
+    /// paragraph, and leave the seam as it is.
+    fn add_words(&mut self, words: &str) {
+        let trimmed = words.trim_start_matches([' ', '\t']);
+        let has_words = !trimmed.is_empty();
+        let Self(told, seam) = self;
+        let continues_paragraph = *seam != Seam::Paragraph;
+        if has_words {
+            *seam = Seam::Open;
+        }
+        if continues_paragraph && let Some(html) = told {
+            html.to_mut().push_str(words);
+        } else if has_words {
+            self.add_paragraph(trimmed.to_owned().into());
         }
     }
 }
 
 impl CompiledVertex {
-    /// Tells the text of a transient state that has no fault, and gives its one link.
+    /// Tells the text of a transient state that has no fault, and gives the state's only link.
     pub(crate) fn pass<'a>(
         &'a self,
         prose: &'a VertexProse,
@@ -66,7 +89,10 @@ impl CompiledVertex {
         told: &mut Narration<'a>,
     ) -> Link<'a> {
         let page = self.view(prose, row);
-        told.add(page.text_sources().next().map(|_| page.text().into()));
+        let has_text = page.text_sources().next().is_some();
+        if has_text {
+            told.add_paragraph(page.text().into());
+        }
         page.links[0].link
     }
 
@@ -84,20 +110,23 @@ impl CompiledVertex {
     }
 }
 
-/// Applies `advance` until it gives `None`. If the states come round in a circle, the error is one of that circle.
+/// Applies `advance` until it gives `None`, and returns the last state. If the states go round in a
+/// cycle instead, the error holds one state of that cycle.
 pub(crate) fn run_to_end<S: Clone + Eq>(
     mut state: S,
     mut advance: impl FnMut(&S) -> Option<S>,
 ) -> Result<S, S> {
-    // This is Brent's way to find a cycle: each state is compared with the one at the last power of two.
-    let (mut mark, mut steps) = (None, 0_u64);
+    // This is Brent's cycle detection: each state is compared with the state that was saved when
+    // the count of steps was last a power of two.
+    let mut saved = None;
+    let mut steps = 0_u64;
     while let Some(next) = advance(&state) {
-        if mark.as_ref() == Some(&next) {
+        if saved.as_ref() == Some(&next) {
             return Err(next);
         }
         steps += 1;
         if steps.is_power_of_two() {
-            mark = Some(next.clone());
+            saved = Some(next.clone());
         }
         state = next;
     }

@@ -1,102 +1,43 @@
-//! A vertex compiled for one layout: which of its links a state shows, and where each leads.
+//! A vertex compiled for one layout: which of its links a state shows, and where each link leads.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::effects::Effects;
-use super::guard::{Guard, Slot, compile};
-use super::{Fallible, Fault, Row, StateLayout, evaluate};
-use crate::model::program::{
-    Direction, Expr, GroupLogic, ModifierId, ModifierLogic, Target, VertexLogic,
-};
+use super::fault::{FaultSite, RuntimeFault};
+use super::group::{CompiledGroup, CompiledLink};
+use super::layout::StateLayout;
+use super::row::Row;
+use crate::model::program::{Direction, GroupLogic, ModifierId, Target, VertexLogic};
 use crate::support::digest::Digest;
 
 #[derive(Debug)]
 pub(crate) struct CompiledVertex {
     layout: Arc<StateLayout>,
-    groups: SmallVec<[CompiledInclude; 1]>,
-    /// For each [`Target`], end to end: the bits that a state keeps on arriving there.
+    includes: SmallVec<[CompiledInclude; 1]>,
+    /// A row for each [`Target`], end to end, of the bits that a state keeps on arriving there.
     kept: SmallVec<[u64; 5]>,
 }
 
+/// One vertex's use of a group.
 #[derive(Debug)]
 struct CompiledInclude {
     group: Arc<CompiledGroup>,
+    /// How many of the vertex's targets belong to earlier groups.
     first_target: usize,
+    /// How many of the vertex's links belong to earlier groups.
     first_link: usize,
-}
-
-#[derive(Debug)]
-struct CompiledGroup {
-    /// A modifier that can never apply has no guard here, and its link is left out.
-    guards: Box<[Option<Guard>]>,
-    links: Box<[CompiledLink]>,
-    link_count: usize,
-    /// The modifiers whose guard or text may meet a fault, with the values that the text shows.
-    fallible: Box<[(usize, Vec<Expr<Slot>>)]>,
-}
-
-#[derive(Debug)]
-struct CompiledLink {
-    modifier: usize,
-    position: usize,
-    target: Option<usize>,
-    direction: Option<Direction>,
-    guard: Guard,
-    effects: Effects,
 }
 
 /// A link of a compiled vertex.
 #[derive(Clone, Copy)]
 pub(crate) struct Link<'a> {
     pub(crate) modifier: ModifierId,
-    /// How many links of the vertex's logic come before it.
+    /// How many links of the vertex's logic come before this link.
     pub(crate) position: usize,
     pub(crate) target: Target,
-    code: &'a CompiledLink,
-}
-
-/// An expression that has no value in some state.
-#[derive(Debug)]
-pub(crate) struct RuntimeFault {
-    pub(crate) modifier: ModifierId,
-    pub(crate) site: FaultSite,
-    pub(crate) fault: Box<Fault>,
-}
-
-/// All that the faults of one place have in common, whatever their states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct FaultKind {
-    pub(crate) modifier: ModifierId,
-    pub(crate) site: FaultSite,
-    /// The digest of the number that leaves its range, if one does.
-    pub(crate) range: Option<Digest>,
-}
-
-impl RuntimeFault {
-    pub(crate) fn kind(&self) -> FaultKind {
-        let range = if let Fault::OutOfRange(number, _) = &*self.fault {
-            Some(number.digest())
-        } else {
-            None
-        };
-        FaultKind {
-            modifier: self.modifier,
-            site: self.site,
-            range,
-        }
-    }
-}
-
-/// The part of a modifier that an expression is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum FaultSite {
-    Guard,
-    Text,
-    Link,
+    compiled: &'a CompiledLink,
 }
 
 /// Compiles vertexes for one layout, and each group of modifiers only once.
@@ -106,7 +47,8 @@ pub(crate) struct VertexCompiler {
 }
 
 impl VertexCompiler {
-    /// `layout` has all that the vertexes write, and all that a state may bring to them.
+    /// `layout` must have every variable that the vertexes write, and every variable that a state
+    /// may bring to them.
     pub(crate) fn new(layout: Arc<StateLayout>) -> Self {
         Self {
             layout,
@@ -120,89 +62,56 @@ impl VertexCompiler {
         vertex: &VertexLogic,
         kept: impl Iterator<Item = Row>,
     ) -> CompiledVertex {
-        let groups = vertex.groups.iter().scan(0, |link_count, include| {
-            let compile = || Arc::new(CompiledGroup::new(&include.modifiers, &self.layout));
-            let group = self
-                .groups
-                .entry(include.modifiers.digest())
-                .or_insert_with(compile)
-                .clone();
-            let first_link = std::mem::replace(link_count, *link_count + group.link_count);
-            Some(CompiledInclude {
+        let mut includes = SmallVec::with_capacity(vertex.groups.len());
+        let mut first_link = 0;
+        for include in &vertex.groups {
+            let group = self.compile_group(&include.modifiers);
+            let link_count = group.link_count;
+            includes.push(CompiledInclude {
                 group,
                 first_target: include.first_target,
                 first_link,
-            })
-        });
-        let (groups, kept) = (groups.collect(), kept.flatten().collect());
+            });
+            first_link += link_count;
+        }
         CompiledVertex {
             layout: self.layout.clone(),
-            groups,
-            kept,
+            includes,
+            kept: kept.flatten().collect(),
         }
     }
-}
 
-impl CompiledGroup {
-    fn new(modifiers: &GroupLogic, layout: &StateLayout) -> Self {
-        let guard = |at: usize| Guard::compile(&modifiers[at].guard, layout);
-        let written = Vec::from_iter(
-            (0..modifiers.len()).filter_map(|at| Some((at, modifiers[at].link.as_ref()?))),
-        );
-        let links = written
-            .iter()
-            .enumerate()
-            .filter_map(|(position, &(modifier, link))| {
-                let (guard, effects) = (guard(modifier)?, Effects::compile(&link.effects, layout));
-                let (target, direction) = (link.target, link.direction);
-                Some(CompiledLink {
-                    modifier,
-                    position,
-                    target,
-                    direction,
-                    guard,
-                    effects,
-                })
-            });
-        let fallible = ModifierLogic::fallible(modifiers);
-        let shown = |shows: &[Expr]| shows.iter().map(|value| compile(value, layout)).collect();
-        Self {
-            guards: (0..modifiers.len()).map(guard).collect(),
-            links: links.collect(),
-            link_count: written.len(),
-            fallible: fallible
-                .map(|(at, modifier)| (at, shown(&modifier.shows)))
-                .collect(),
-        }
+    fn compile_group(&mut self, group: &GroupLogic) -> Arc<CompiledGroup> {
+        self.groups
+            .entry(group.digest())
+            .or_insert_with(|| Arc::new(CompiledGroup::new(group, &self.layout)))
+            .clone()
     }
 }
 
 impl CompiledInclude {
+    /// Makes a link of the group into a link of the vertex. `group` is the index of this include.
     #[inline]
-    fn link<'a>(&self, group: usize, code: &'a CompiledLink) -> Link<'a> {
-        let (position, target) = (
-            self.first_link + code.position,
-            Target::new(self.first_target, code.target),
-        );
+    fn link<'a>(&self, group: usize, compiled: &'a CompiledLink) -> Link<'a> {
         Link {
             modifier: ModifierId {
                 group,
-                index: code.modifier,
+                index: compiled.modifier_index,
             },
-            position,
-            target,
-            code,
+            position: self.first_link + compiled.position,
+            target: Target::new(self.first_target, compiled.target),
+            compiled,
         }
     }
 }
 
 impl Link<'_> {
     pub(crate) fn direction(self) -> Option<Direction> {
-        self.code.direction
+        self.compiled.direction
     }
 
     pub(crate) fn has_effects(self) -> bool {
-        !self.code.effects.is_empty()
+        !self.compiled.effects.is_empty()
     }
 }
 
@@ -215,43 +124,43 @@ impl CompiledVertex {
     /// Whether a modifier's guard holds.
     #[inline]
     pub(crate) fn applies(&self, modifier: ModifierId, row: &[u64]) -> bool {
-        self.groups[modifier.group].group.guards[modifier.index]
-            .as_ref()
-            .is_some_and(|guard| guard.holds(row))
+        let group = &self.includes[modifier.group].group;
+        group.applies(modifier.index, row)
     }
 
     /// One more than the highest [position](Link::position) of a link.
     pub(crate) fn link_count(&self) -> usize {
-        self.groups
-            .last()
-            .map_or(0, |last| last.first_link + last.group.link_count)
+        match self.includes.last() {
+            Some(last) => last.first_link + last.group.link_count,
+            None => 0,
+        }
     }
 
     /// The links that some state of the layout might show, in the order written.
     #[inline]
     pub(crate) fn possible_links(&self) -> impl DoubleEndedIterator<Item = Link<'_>> {
-        self.groups.iter().enumerate().flat_map(|(group, include)| {
-            include
-                .group
-                .links
-                .iter()
-                .map(move |code| include.link(group, code))
+        let includes = self.includes.iter().enumerate();
+        includes.flat_map(|(group, include)| {
+            let links = include.group.links.iter();
+            links.map(move |compiled| include.link(group, compiled))
         })
     }
 
-    /// A modifier's link, if it is among the possible ones.
-    pub(crate) fn link(&self, ModifierId { group, index }: ModifierId) -> Option<Link<'_>> {
-        let (include, links) = (&self.groups[group], &self.groups[group].group.links);
-        links
-            .binary_search_by_key(&index, |link| link.modifier)
-            .ok()
-            .map(|at| include.link(group, &links[at]))
+    /// A modifier's link, if it is among the [possible links](Self::possible_links).
+    pub(crate) fn link(&self, modifier: ModifierId) -> Option<Link<'_>> {
+        let include = &self.includes[modifier.group];
+        let links = &include.group.links;
+        let index = links
+            .binary_search_by_key(&modifier.index, |link| link.modifier_index)
+            .ok()?;
+        Some(include.link(modifier.group, &links[index]))
     }
 
     /// Fills `shown` with the links that a state shows, in the order written. Of the links with one
     /// direction whose guards hold, only the last shows.
     ///
-    /// A guard can be costly, so a link that is not wanted is skipped, unless it is in the compass.
+    /// A guard can be costly, so a link that is not wanted is skipped. A link with a direction is
+    /// never skipped, because it may hide a wanted link.
     #[inline]
     pub(crate) fn find_links<'a>(
         &'a self,
@@ -259,19 +168,26 @@ impl CompiledVertex {
         is_wanted: impl Fn(Link<'a>) -> bool,
         shown: &mut Vec<Link<'a>>,
     ) {
-        let mut is_taken = [false; Direction::COUNT];
+        let mut is_direction_taken = [false; Direction::COUNT];
         shown.clear();
-        self.possible_links().for_each(|link| {
-            if (link.direction().is_some() || is_wanted(link)) && link.code.guard.holds(row) {
-                if link
-                    .direction()
-                    .is_some_and(|way| std::mem::replace(&mut is_taken[way as usize], true))
-                {
-                    shown.retain(|earlier| earlier.direction() != link.direction());
+        // This is exploring's inner loop, and a `for` over the flattened `possible_links` would
+        // optimize less well than two plain loops.
+        for (group, include) in self.includes.iter().enumerate() {
+            for compiled in &include.group.links {
+                let link = include.link(group, compiled);
+                let is_needed = compiled.direction.is_some() || is_wanted(link);
+                if !is_needed || !compiled.guard.holds(row) {
+                    continue;
+                }
+                if let Some(direction) = compiled.direction {
+                    if is_direction_taken[direction as usize] {
+                        shown.retain(|earlier| earlier.direction() != Some(direction));
+                    }
+                    is_direction_taken[direction as usize] = true;
                 }
                 shown.push(link);
             }
-        });
+        }
     }
 
     /// The links that a state shows, in the order written.
@@ -283,15 +199,20 @@ impl CompiledVertex {
 
     /// Whether a link is among those that a state shows.
     pub(crate) fn shows(&self, link: Link<'_>, row: &[u64]) -> bool {
-        let is_unhidden = || {
-            self.links(row)
-                .iter()
-                .any(|shown| shown.modifier == link.modifier)
-        };
-        link.code.guard.holds(row) && (link.direction().is_none() || is_unhidden())
+        if !link.compiled.guard.holds(row) {
+            return false;
+        }
+        // Only a link with a direction can be hidden by a later link.
+        if link.direction().is_none() {
+            return true;
+        }
+        self.links(row)
+            .iter()
+            .any(|shown| shown.modifier == link.modifier)
     }
 
-    /// The bits that a state keeps on arriving at a target.
+    /// The bits that a state keeps on arriving at a target. `width` is the number of words in a
+    /// row.
     #[inline]
     pub(crate) fn kept(&self, target: Target, width: usize) -> &[u64] {
         &self.kept[target.0 * width..][..width]
@@ -305,11 +226,9 @@ impl CompiledVertex {
         row: &[u64],
         next: &mut [u64],
     ) -> Result<(), RuntimeFault> {
-        let stepped: Fallible<()> =
-            link.code
-                .effects
-                .apply(self.kept(link.target, row.len()), row, next);
-        stepped.map_err(|fault| RuntimeFault {
+        let kept = self.kept(link.target, row.len());
+        let result = link.compiled.effects.apply(kept, row, next);
+        result.map_err(|fault| RuntimeFault {
             modifier: link.modifier,
             site: FaultSite::Link,
             fault,
@@ -319,28 +238,9 @@ impl CompiledVertex {
     /// The first guard or piece of text that has no value in a state.
     #[inline]
     pub(crate) fn fault_on_page(&self, row: &[u64]) -> Option<RuntimeFault> {
-        self.groups
+        self.includes
             .iter()
             .enumerate()
-            .find_map(|(group, CompiledInclude { group: code, .. })| {
-                code.fallible.iter().find_map(|(index, shows)| {
-                    let (site, fault) = match code.guards[*index].as_ref()?.evaluate(row) {
-                        Ok(false) => return None,
-                        Ok(true) => (
-                            FaultSite::Text,
-                            shows.iter().find_map(|value| evaluate(value, row).err())?,
-                        ),
-                        Err(fault) => (FaultSite::Guard, fault),
-                    };
-                    Some(RuntimeFault {
-                        modifier: ModifierId {
-                            group,
-                            index: *index,
-                        },
-                        site,
-                        fault,
-                    })
-                })
-            })
+            .find_map(|(group, include)| include.group.first_fault(group, row))
     }
 }

@@ -2,68 +2,52 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::{Condition, Expr, Operator, Variable};
+use super::{Expr, Operator, Variable};
+
+/// Gives the replacement for a variable or a local, or `None` to leave it alone. The second
+/// argument is the number of locals that are bound where the variable or the local stands.
+type LeafRewriter<'a> = &'a dyn Fn(&Expr, usize) -> Option<Expr>;
 
 impl Expr {
     pub(crate) const TRUE: Self = Self::Constant(1);
     pub(crate) const FALSE: Self = Self::Constant(0);
 
+    /// Whether the expression is the constant for "false".
     pub(crate) fn is_never(&self) -> bool {
         *self == Self::FALSE
     }
 
     pub(crate) fn all_of(tests: impl IntoIterator<Item = Self>) -> Self {
-        Self::chain(Operator::And, tests)
+        Self::connect(Operator::And, tests)
     }
 
     pub(crate) fn any_of(tests: impl IntoIterator<Item = Self>) -> Self {
-        Self::chain(Operator::Or, tests)
+        Self::connect(Operator::Or, tests)
     }
 
-    pub(crate) fn of_guard(guard: &[Condition]) -> Self {
-        Self::all_of(guard.iter().map(|condition| match condition {
-            Condition::Held(property) => Self::property(property),
-            Condition::NotHeld(property) => !Self::property(property),
-            Condition::Test(test) => Self::clone(test),
-        }))
-    }
-
-    /// A guard as the machine tries it, with its plain properties first. The order decides which faults happen.
-    pub(crate) fn in_order_tried(guard: &[Condition]) -> Self {
-        let mut ordered = Vec::from_iter(guard);
-        ordered.sort_by_key(|condition| condition.test().is_some());
-        let tests = ordered
-            .into_iter()
-            .map(|condition| Self::of_guard(std::slice::from_ref(condition)));
-        Self::Apply(Operator::And, tests.collect())
-    }
-
-    pub(crate) fn into_guard(self) -> Vec<Condition> {
-        match self {
-            Self::Constant(1) => Vec::new(),
-            Self::Apply(Operator::And, all) => all.into_iter().map(Condition::of).collect(),
-            test => vec![Condition::of(test)],
-        }
-    }
-
-    fn chain(operator: Operator, tests: impl IntoIterator<Item = Self>) -> Self {
-        let (neutral, mut parts) = (Self::from(operator == Operator::And), Vec::new());
+    /// Joins tests with `And` or `Or`. This folds constants, flattens nested uses of the same
+    /// operator, and drops a test that repeats the one before it.
+    fn connect(operator: Operator, tests: impl IntoIterator<Item = Self>) -> Self {
+        let identity = Self::from(operator == Operator::And);
+        let mut operands = Vec::new();
         for test in tests {
             match test {
-                Self::Constant(_) if test == neutral => {}
+                Self::Constant(_) if test == identity => {}
+                // Any other constant decides the result.
                 Self::Constant(_) => return test,
-                Self::Apply(inner, more) if inner == operator => parts.extend(more),
-                test if parts.last() == Some(&test) => {}
-                test => parts.push(test),
+                Self::Apply(inner, nested) if inner == operator => operands.extend(nested),
+                test if operands.last() == Some(&test) => {}
+                test => operands.push(test),
             }
         }
-        if parts.len() > 1 {
-            Self::Apply(operator, parts)
+        if operands.len() > 1 {
+            Self::Apply(operator, operands)
         } else {
-            parts.pop().unwrap_or(neutral)
+            operands.pop().unwrap_or(identity)
         }
     }
 
+    /// The expression that is `yes` where this test holds, and `no` elsewhere.
     pub(crate) fn choose(self, yes: Self, no: Self) -> Self {
         match self {
             Self::Constant(0) => no,
@@ -74,49 +58,56 @@ impl Expr {
 
     /// Replaces each variable for which `replacement` gives an expression.
     pub(crate) fn replacing(&self, replacement: &dyn Fn(&Variable) -> Option<Self>) -> Self {
-        self.rewritten(0, &|leaf, locals| match leaf {
-            // The replacement's own names must count from after those that are bound round it.
-            Self::Read(variable) => Some(replacement(variable)?.shifted(locals)),
+        self.rewrite_leaves(0, &|leaf, local_count| match leaf {
+            // The replacement's own locals must be numbered after those that are bound round it.
+            Self::Read(variable) => Some(replacement(variable)?.shift_locals(local_count)),
             _ => None,
         })
     }
 
-    fn shifted(self, by: usize) -> Self {
-        let shift = |leaf: &Self, _| {
-            if let Self::Local(at) = leaf {
-                Some(Self::Local(at + by))
-            } else {
-                None
-            }
-        };
-        if by == 0 {
-            self
-        } else {
-            self.rewritten(0, &shift)
+    /// Adds `offset` to the index of every local.
+    fn shift_locals(self, offset: usize) -> Self {
+        if offset == 0 {
+            return self;
         }
+        self.rewrite_leaves(0, &|leaf, _| match leaf {
+            Self::Local(index) => Some(Self::Local(index + offset)),
+            _ => None,
+        })
     }
 
-    /// `rewrite` is given each variable and local, with the number of locals that are bound there.
-    fn rewritten(&self, locals: usize, rewrite: &dyn Fn(&Self, usize) -> Option<Self>) -> Self {
-        let each = |parts: &[Self]| {
-            Vec::from_iter(parts.iter().map(|part| part.rewritten(locals, rewrite)))
+    /// Rewrites each variable and local, and folds the `And`, `Or` and `Not` above them.
+    /// `local_count` is the number of locals that are bound round this expression.
+    fn rewrite_leaves(&self, local_count: usize, rewrite: LeafRewriter<'_>) -> Self {
+        let rewrite_each = |exprs: &[Self]| -> Vec<Self> {
+            exprs
+                .iter()
+                .map(|expr| expr.rewrite_leaves(local_count, rewrite))
+                .collect()
         };
         match self {
-            Self::Read(_) | Self::Local(_) => rewrite(self, locals).unwrap_or_else(|| self.clone()),
-            Self::Constant(_) | Self::HasLink(..) => self.clone(),
-            Self::Let(values, body) => Self::Let(
-                (locals..)
-                    .zip(values)
-                    .map(|(bound, value)| value.rewritten(bound, rewrite))
-                    .collect(),
-                Box::new(body.rewritten(locals + values.len(), rewrite)),
-            ),
-            Self::Call(function, arguments) => Self::Call(function.clone(), each(arguments)),
-            Self::Apply(way @ (Operator::And | Operator::Or), parts) => {
-                Self::chain(*way, each(parts))
+            Self::Read(_) | Self::Local(_) => {
+                rewrite(self, local_count).unwrap_or_else(|| self.clone())
             }
-            Self::Apply(Operator::Not, parts) => !Self::all_of(each(parts)),
-            Self::Apply(operator, parts) => Self::Apply(*operator, each(parts)),
+            Self::Constant(_) | Self::HasLink(..) => self.clone(),
+            Self::Let(values, body) => {
+                // Each value sees the locals that the values before it have bound.
+                let new_values = values
+                    .iter()
+                    .enumerate()
+                    .map(|(index, value)| value.rewrite_leaves(local_count + index, rewrite))
+                    .collect();
+                let new_body = body.rewrite_leaves(local_count + values.len(), rewrite);
+                Self::Let(new_values, Box::new(new_body))
+            }
+            Self::Call(function, arguments) => {
+                Self::Call(function.clone(), rewrite_each(arguments))
+            }
+            Self::Apply(operator @ (Operator::And | Operator::Or), operands) => {
+                Self::connect(*operator, rewrite_each(operands))
+            }
+            Self::Apply(Operator::Not, operands) => !Self::all_of(rewrite_each(operands)),
+            Self::Apply(operator, operands) => Self::Apply(*operator, rewrite_each(operands)),
         }
     }
 }
@@ -149,7 +140,7 @@ impl Not for Expr {
     fn not(self) -> Self {
         match self {
             Self::Constant(value) => (value == 0).into(),
-            Self::Apply(Operator::Not, parts) => Self::all_of(parts),
+            Self::Apply(Operator::Not, operands) => Self::all_of(operands),
             test => Self::Apply(Operator::Not, vec![test]),
         }
     }

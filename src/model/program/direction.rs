@@ -25,7 +25,8 @@ fingerprint!(Direction => |direction| *direction as u8);
 impl Direction {
     pub(crate) const COUNT: usize = 12;
 
-    /// Each direction with its label and its name in level files, clockwise and then the rest.
+    /// Each direction with its label and its name in level files, in the order of the variants.
+    /// The eight bearings come first, clockwise.
     pub(crate) const ALL: [(Self, &str, &str); Self::COUNT] = [
         (Self::North, "N", "north"),
         (Self::NorthEast, "NE", "northeast"),
@@ -41,31 +42,32 @@ impl Direction {
         (Self::Out, "Out", "out"),
     ];
 
-    /// The direction that a link's words stand for. A link may say "In" or "Out" and mean no direction.
+    fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().map(|(direction, ..)| direction)
+    }
+
+    /// The direction that a link's words stand for. `In` and `Out` are never given, because a link
+    /// may say "In" or "Out" and mean no direction.
     pub(crate) fn from_label(label: &str) -> Option<Self> {
-        let found = Self::ALL.into_iter().find(|&(_, known, _)| known == label);
-        found
-            .map(|(direction, ..)| direction)
-            .filter(|direction| !direction.is_in_or_out())
+        Self::all().find(|direction| direction.label() == label && !direction.is_in_or_out())
     }
 
     /// The direction with this label or name, in any letter case.
     pub(crate) fn named(word: &str) -> Option<Self> {
-        let is_it = |(_, label, name): &(Self, &str, &str)| {
-            word.eq_ignore_ascii_case(label) || word.eq_ignore_ascii_case(name)
-        };
-        Self::ALL
-            .into_iter()
-            .find(is_it)
-            .map(|(direction, ..)| direction)
+        Self::all().find(|direction| {
+            word.eq_ignore_ascii_case(direction.label())
+                || word.eq_ignore_ascii_case(direction.name())
+        })
     }
 
     pub(crate) fn label(self) -> &'static str {
-        Self::ALL[self as usize].1
+        let (_, label, _) = Self::ALL[self as usize];
+        label
     }
 
     pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self as usize].2
+        let (_, _, name) = Self::ALL[self as usize];
+        name
     }
 
     pub(crate) fn is_vertical(self) -> bool {
@@ -78,11 +80,18 @@ impl Direction {
 
     pub(crate) fn opposite(self) -> Self {
         match self {
+            Self::North => Self::South,
+            Self::NorthEast => Self::SouthWest,
+            Self::East => Self::West,
+            Self::SouthEast => Self::NorthWest,
+            Self::South => Self::North,
+            Self::SouthWest => Self::NorthEast,
+            Self::West => Self::East,
+            Self::NorthWest => Self::SouthEast,
             Self::Up => Self::Down,
             Self::Down => Self::Up,
             Self::In => Self::Out,
             Self::Out => Self::In,
-            bearing => Self::ALL[(bearing as usize + 4) % 8].0,
         }
     }
 }

@@ -6,14 +6,17 @@ use smallvec::SmallVec;
 use super::{Grammar, Name, Number, Variable};
 use crate::support::fingerprint::{Shared, fingerprint};
 
-/// A condition is an expression whose value is 1 or 0. `V` says how a variable is named: the machine
-/// swaps the names for places in a row of bits.
+/// An expression with a whole number as its value. A condition has the value 1 or 0.
+///
+/// `V` says how a variable is referred to: the machine swaps names for places in a row of bits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Expr<V = Variable> {
     Constant(i64),
     Read(V),
-    /// A function's parameters count from 0, and the names of each `let` follow them.
+    /// The value of a local. A function's parameters are numbered from 0, and the locals of each
+    /// `let` follow them.
     Local(usize),
+    /// Binds each value to a new local in turn, and then evaluates the body.
     Let(Vec<Self>, Box<Self>),
     Apply(Operator, Vec<Self>),
     Call(Shared<Function>, Vec<Self>),
@@ -41,7 +44,8 @@ pub(crate) enum Operator {
     And,
     Or,
     If,
-    /// A number from 1 to the first operand, which is a positive constant. The others are its seed.
+    /// A number from 1 to the first operand, which is a positive constant. The other operands are
+    /// the seed.
     Roll,
 }
 
@@ -53,17 +57,28 @@ pub(crate) struct Function {
     pub(crate) cost: Cost,
 }
 
-/// The most that evaluating something can take, with all that it calls.
+/// An upper bound on the work of evaluating something, including all that it calls.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cost {
     pub(crate) steps: u64,
     pub(crate) depth: u64,
 }
 
-fingerprint!(Expr: Constant(value) | Read(variable) | Local(at) | Let(values, body) | Apply(operator, parts)
-    | Call(function, arguments) | HasLink(grammar, seed, position));
+fingerprint!(Expr: Constant(value) | Read(variable) | Local(index) | Let(values, body)
+    | Apply(operator, operands) | Call(function, arguments) | HasLink(grammar, seed, position));
 fingerprint!(Operator => |operator| *operator as u8);
 fingerprint!(Function { name, body } ignoring cost);
+
+impl Operator {
+    /// Whether the operator compares each operand with the next, and holds if all those pairs do.
+    #[inline]
+    pub(crate) fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Equal | Self::Unequal | Self::Less | Self::AtMost | Self::Greater | Self::AtLeast
+        )
+    }
+}
 
 impl Expr {
     pub(crate) fn property(name: &Name) -> Self {
@@ -74,64 +89,67 @@ impl Expr {
         Self::Read(Variable::Number(number.clone()))
     }
 
-    fn operands(&self) -> impl Iterator<Item = &Self> {
-        let (many, last): (&[Self], Option<&Self>) = match self {
-            Self::Let(values, body) => (values, Some(body)),
-            Self::Apply(_, parts) | Self::Call(_, parts) | Self::HasLink(_, parts, _) => {
-                (parts, None)
-            }
-            Self::Constant(_) | Self::Read(_) | Self::Local(_) => (&[], None),
+    /// The expressions that stand directly within this one.
+    fn children(&self) -> impl Iterator<Item = &Self> {
+        let list: &[Self] = match self {
+            Self::Let(list, _)
+            | Self::Apply(_, list)
+            | Self::Call(_, list)
+            | Self::HasLink(_, list, _) => list,
+            Self::Constant(_) | Self::Read(_) | Self::Local(_) => &[],
         };
-        many.iter().chain(last)
+        let body = match self {
+            Self::Let(_, body) => Some(&**body),
+            _ => None,
+        };
+        list.iter().chain(body)
     }
 
     /// This expression and all within it, but not the bodies of the functions that it calls.
     pub(crate) fn subexpressions(&self) -> impl Iterator<Item = &Self> {
-        let mut waiting = SmallVec::<[&Self; 4]>::from_slice(&[self]);
+        let mut stack = SmallVec::<[&Self; 4]>::from_slice(&[self]);
         std::iter::from_fn(move || {
-            waiting
-                .pop()
-                .inspect(|next| waiting.extend(next.operands()))
+            let expr = stack.pop()?;
+            stack.extend(expr.children());
+            Some(expr)
         })
     }
 
     /// The variables that the value depends on, with repeats.
     pub(crate) fn reads(&self) -> impl Iterator<Item = &Variable> {
-        self.subexpressions().filter_map(|expr| {
-            if let Self::Read(variable) = expr {
-                Some(variable)
-            } else {
-                None
-            }
+        self.subexpressions().filter_map(|expr| match expr {
+            Self::Read(variable) => Some(variable),
+            _ => None,
         })
     }
 
     pub(crate) fn cost(&self) -> Cost {
-        let called = if let Self::Call(function, _) = self {
-            Some(function.cost)
-        } else {
-            None
+        let function_cost = match self {
+            Self::Call(function, _) => Some(function.cost),
+            _ => None,
         };
-        Cost::of_all(self.operands().map(Self::cost).chain(called))
+        Cost::of_all(self.children().map(Self::cost).chain(function_cost))
     }
 }
 
 impl Cost {
     /// The cost of one step that evaluates all of `parts`.
     pub(crate) fn of_all(parts: impl IntoIterator<Item = Self>) -> Self {
-        let add = |all: Self, part: Self| Self {
-            steps: all.steps + part.steps,
-            depth: all.depth.max(part.depth + 1),
-        };
-        parts.into_iter().fold(Self { steps: 1, depth: 1 }, add)
+        let mut total = Self { steps: 1, depth: 1 };
+        for part in parts {
+            total.steps += part.steps;
+            total.depth = total.depth.max(part.depth + 1);
+        }
+        total
     }
 
     /// The cost of one step that evaluates any one of `parts`.
     pub(crate) fn of_any(parts: impl IntoIterator<Item = Self>) -> Self {
-        let worse = |a: Self, b: Self| Self {
-            steps: a.steps.max(b.steps),
-            depth: a.depth.max(b.depth),
-        };
-        Self::of_all([parts.into_iter().fold(Self::default(), worse)])
+        let mut worst = Self::default();
+        for part in parts {
+            worst.steps = worst.steps.max(part.steps);
+            worst.depth = worst.depth.max(part.depth);
+        }
+        Self::of_all([worst])
     }
 }

@@ -25,52 +25,66 @@ pub(crate) struct LevelId(pub(crate) usize);
 #[derive(Debug)]
 pub(crate) struct GameLogic {
     levels: Vec<Arc<LevelLogic>>,
-    /// Each vertex's level and its position there. Of two vertexes with one name, the first counts.
-    positions: IndexMap<VertexName, (LevelId, usize), FxBuildHasher>,
-    targets: Vec<SmallVec<[Option<VertexId>; 5]>>,
+    /// Where each vertex is, in the order of the ids. Of two vertexes with one name, only the first
+    /// is here.
+    locations: IndexMap<VertexName, Location, FxBuildHasher>,
+    /// For each vertex, the vertex that each of its [`Target`]s names.
+    targets: Vec<ResolvedTargets>,
     /// Pruning never forgets the variables that an author knows by these names.
     pub(crate) kept: BTreeSet<Name>,
 }
 
+/// Where a vertex is among the levels.
+#[derive(Clone, Copy, Debug)]
+struct Location {
+    level: LevelId,
+    index: usize,
+}
+
+type ResolvedTargets = SmallVec<[Option<VertexId>; 5]>;
+
 impl GameLogic {
     pub(crate) fn new(levels: Vec<Arc<LevelLogic>>) -> Self {
-        let count = levels.iter().map(|level| level.vertexes.len()).sum();
-        let mut positions = IndexMap::with_capacity_and_hasher(count, FxBuildHasher);
-        for (level, logic) in levels.iter().enumerate() {
-            for (position, vertex) in logic.vertexes.iter().enumerate() {
-                positions
+        let vertex_count = levels.iter().map(|level| level.vertexes.len()).sum();
+        let mut locations = IndexMap::with_capacity_and_hasher(vertex_count, FxBuildHasher);
+        for (level_index, level_logic) in levels.iter().enumerate() {
+            let level = LevelId(level_index);
+            for (index, vertex) in level_logic.vertexes.iter().enumerate() {
+                locations
                     .entry(vertex.name.clone())
-                    .or_insert((LevelId(level), position));
+                    .or_insert(Location { level, index });
             }
         }
-        let unlinked = Self {
+        let mut logic = Self {
             levels,
-            positions,
+            locations,
             targets: Vec::new(),
             kept: BTreeSet::new(),
         };
-        let resolve = |id: VertexId| {
-            [Some(id)]
-                .into_iter()
-                .chain(unlinked[id].targets.iter().map(|name| unlinked.id(name)))
-                .collect()
-        };
-        Self {
-            targets: unlinked.par_ids().map(resolve).collect(),
-            ..unlinked
-        }
+        logic.targets = logic
+            .par_ids()
+            .map(|id| logic.resolve_targets(id))
+            .collect();
+        logic
     }
 
+    /// Looks up the names of a vertex's targets. Target 0 is the vertex itself.
+    fn resolve_targets(&self, id: VertexId) -> ResolvedTargets {
+        let named = self[id].targets.iter().map(|name| self.id(name));
+        std::iter::once(Some(id)).chain(named).collect()
+    }
+
+    /// Whether pruning must never forget a variable.
     pub(crate) fn keeps(&self, variable: &Name) -> bool {
         self.kept.contains(variable.written())
     }
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {
-        (0..self.positions.len()).map(VertexId)
+        (0..self.locations.len()).map(VertexId)
     }
 
     pub(crate) fn par_ids(&self) -> impl IndexedParallelIterator<Item = VertexId> + use<> {
-        (0..self.positions.len()).into_par_iter().map(VertexId)
+        (0..self.locations.len()).into_par_iter().map(VertexId)
     }
 
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = &VertexLogic> {
@@ -83,8 +97,10 @@ impl GameLogic {
 
     /// The numbers of a level's vertexes, which are consecutive.
     pub(crate) fn numbers_in(&self, level: LevelId) -> Range<usize> {
-        self.positions.partition_point(|_, &(own, _)| own < level)
-            ..self.positions.partition_point(|_, &(own, _)| own <= level)
+        let locations = &self.locations;
+        let start = locations.partition_point(|_, location| location.level < level);
+        let end = locations.partition_point(|_, location| location.level <= level);
+        start..end
     }
 
     pub(crate) fn vertexes_in(&self, level: LevelId) -> impl Iterator<Item = &VertexLogic> {
@@ -92,24 +108,31 @@ impl GameLogic {
     }
 
     pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
-        self.positions.get_index_of(name).map(VertexId)
+        self.locations.get_index_of(name).map(VertexId)
     }
 
+    /// A vertex's level, and its index among that level's vertexes.
     pub(crate) fn position(&self, id: VertexId) -> (LevelId, usize) {
-        self.positions[id.0]
+        let location = self.locations[id.0];
+        (location.level, location.index)
     }
 
     pub(crate) fn level(&self, id: VertexId) -> LevelId {
-        self.position(id).0
+        self.locations[id.0].level
     }
 
-    /// The vertex that each [`Target`] of a vertex names, if there is one of that name.
+    /// The vertex that each [`Target`] of a vertex names, or `None` if the game lacks it.
     pub(crate) fn targets(&self, id: VertexId) -> &[Option<VertexId>] {
         &self.targets[id.0]
     }
 
-    /// The transient vertexes that a player may come to straight from this one, with repeats.
-    pub(crate) fn transient_targets(&self, id: VertexId) -> impl Iterator<Item = VertexId> {
+    /// The vertex that one [`Target`] of a vertex names, or `None` if the game lacks it.
+    pub(crate) fn target(&self, id: VertexId, target: Target) -> Option<VertexId> {
+        self.targets[id.0][target.0]
+    }
+
+    /// The transient vertexes among the named targets of a vertex, with repeats.
+    fn transient_targets(&self, id: VertexId) -> impl Iterator<Item = VertexId> {
         self.targets[id.0][1..]
             .iter()
             .flatten()
@@ -119,17 +142,17 @@ impl GameLogic {
 
     /// Each set of transient vertexes that lead round to each other.
     pub(crate) fn transient_cycles(&self) -> Vec<Vec<VertexId>> {
-        let transient = self.ids().filter(|&id| self[id].is_transient);
-        let edges =
-            transient.flat_map(|from| self.transient_targets(from).map(move |to| (from, to)));
-        let graph = DiGraphMap::<VertexId, ()>::from_edges(edges);
+        let mut graph = DiGraphMap::<VertexId, ()>::new();
+        for from in self.ids().filter(|&id| self[id].is_transient) {
+            for to in self.transient_targets(from) {
+                graph.add_edge(from, to, ());
+            }
+        }
         let mut components = kosaraju_scc(&graph);
-        components.retain(|all| all.len() > 1 || graph.contains_edge(all[0], all[0]));
+        // A component of one vertex is a cycle only if that vertex leads to itself.
         components
-    }
-
-    pub(crate) fn target(&self, id: VertexId, target: Target) -> Option<VertexId> {
-        self.targets[id.0][target.0]
+            .retain(|members| members.len() > 1 || graph.contains_edge(members[0], members[0]));
+        components
     }
 }
 
@@ -137,8 +160,8 @@ impl std::ops::Index<VertexId> for GameLogic {
     type Output = VertexLogic;
 
     fn index(&self, id: VertexId) -> &VertexLogic {
-        let (level, position) = self.position(id);
-        &self.levels[level.0].vertexes[position]
+        let location = self.locations[id.0];
+        &self.levels[location.level.0].vertexes[location.index]
     }
 }
 
@@ -151,7 +174,8 @@ impl Serialize for GameLogic {
 
 impl<'de> Deserialize<'de> for GameLogic {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Deserialize::deserialize(deserializer).map(|(levels, kept)| Self {
+        let (levels, kept) = Deserialize::deserialize(deserializer)?;
+        Ok(Self {
             kept,
             ..Self::new(levels)
         })

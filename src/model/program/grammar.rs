@@ -13,7 +13,8 @@ pub(crate) struct Grammar {
     pub(crate) style: Style,
     /// The marks for a comma, a semicolon and a full stop.
     pub(crate) pauses: [String; 3],
-    /// All the links that a text can have. Each has a modifier, in this order after the text's own.
+    /// All the links that the text can have. Each link has a modifier, and those modifiers follow
+    /// the text's own modifier in this order.
     pub(crate) links: Vec<ChoiceId>,
 }
 
@@ -24,25 +25,29 @@ pub(crate) enum Style {
     Phrase,
 }
 
+/// A node in the tree of a grammar.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum Part {
     #[default]
     Nothing,
     Words(Arc<Words>),
-    /// The second of these if the next words [ask for it](Words::takes_second_article), or else the first.
+    /// Two forms of an article, such as "a" and "an". The first is used unless the next words
+    /// [ask for the second](Words::takes_second_article).
     Article(Arc<[Words; 2]>),
     Pause(Pause),
     Seq(Vec<Part>),
     /// A sequence with no spaces between its parts.
     Join(Vec<Part>),
-    /// One of the options. Each has the running total of the weights, up to and including its own.
+    /// One of the options, chosen by weight. The numbers are the running totals of the weights, up
+    /// to and including each option's own.
     Choice(ChoiceId, Vec<u64>, Vec<Part>),
-    /// One of the options, which does not come again until all have come.
+    /// One of the options, which is not chosen again until all of them have been chosen.
     Shuffle(ChoiceId, Vec<Part>),
+    /// Gives a key a value, for a later `Switch` to read.
     SetKey(Key, Key),
-    /// A part for each of the key's values, and a last one for any other value.
+    /// A part for each of the key's values, and a last part for any other value.
     Switch(Key, Vec<Key>, Vec<Part>),
-    /// A link with its words, and what stands for those if they come to nothing.
+    /// A link, its label, and the words to use instead if the label comes out empty.
     Link(ChoiceId, Box<Part>, Arc<Words>),
     Rule(Shared<Part>),
 }
@@ -51,17 +56,18 @@ pub(crate) enum Part {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Words {
     pub(crate) html: String,
-    /// The same with a capital, if it has a letter or a digit.
+    /// The HTML with a capital at its start. HTML with no letter or digit has no such form.
     pub(crate) capitalised: Option<String>,
     pub(crate) edges: Edges,
     pub(crate) takes_second_article: bool,
 }
 
-/// Each choice draws random numbers of its own, so that editing one rule leaves the others' alone.
+/// Identifies a choice. Each choice draws random numbers of its own, so that editing one rule does
+/// not change what the other rules choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ChoiceId(pub(crate) u64);
 
-/// Pauses sort from the weakest. Of several in a row, the strongest stands.
+/// Pauses sort from the weakest. Of several pauses in a row, only the strongest is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Pause {
     Comma,
@@ -76,9 +82,9 @@ fingerprint!(Grammar {
     pauses,
     links
 });
-fingerprint!(Part: Nothing | Words(words) | Article(forms) | Pause(pause) | Seq(parts) | Join(parts)
-    | Choice(id, weights, options) | Shuffle(id, options) | SetKey(key, value) | Switch(key, values, options)
-    | Link(id, words, fallback) | Rule(body));
+fingerprint!(Part: Nothing | Words(words) | Article(forms) | Pause(pause) | Seq(parts)
+    | Join(parts) | Choice(id, weights, options) | Shuffle(id, options) | SetKey(key, value)
+    | Switch(key, values, options) | Link(id, words, fallback) | Rule(body));
 fingerprint!(Words {
     html,
     capitalised,

@@ -1,12 +1,15 @@
 //! A game as plain data: vertexes, guards, effects, pieces of text and variables.
 //!
-//! Front ends make it and the machine gives it its meaning. It knows nothing of forms, spans, rooms
-//! or English. Its logic and its prose are kept apart and line up by position, so a reworded
-//! sentence leaves the logic equal.
+//! Front ends make a program, and the machine gives it its meaning. A program knows nothing of
+//! forms, spans, rooms or English. Its logic and its prose are kept apart and line up by position,
+//! so a reworded sentence leaves the logic equal.
 
 mod algebra;
 mod bounds;
+mod condition;
 mod direction;
+mod edges;
+mod effect;
 mod expr;
 mod game_logic;
 mod grammar;
@@ -23,21 +26,24 @@ use serde::{Deserialize, Serialize};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
 
+pub(crate) use condition::Condition;
 pub(crate) use direction::Direction;
+pub(crate) use edges::Edges;
+pub(crate) use effect::Effect;
 pub(crate) use expr::{Cost, Expr, Function, Operator};
 pub(crate) use game_logic::{GameLogic, LevelId, VertexId};
 pub(crate) use grammar::{ChoiceId, Grammar, Part, Pause, Style, Words};
 pub(crate) use logic::{
-    Condition, Effect, GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic,
-    Target, VertexLogic,
+    GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic, Target, VertexLogic,
 };
 pub(crate) use name::{Key, Name, VariableKind, VertexKind, VertexName};
 pub(crate) use prose::{
-    Content, Edges, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse,
-    Picture, Piece, Placement, Region, Seam, VertexProse,
+    Content, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse, Picture,
+    Piece, Placement, Region, Seam, VertexProse,
 };
 pub(crate) use variable::{Number, Variable};
 
+/// A whole game.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Program {
     pub(crate) logic: Arc<GameLogic>,
@@ -48,18 +54,16 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// Stands for all but the prose.
+    /// A digest of everything in the program but its prose.
     pub(crate) fn logic_digest(&self) -> Digest {
-        let vertexes = self
+        let vertexes: Digest = self
             .logic
             .par_ids()
-            .map(|id| (id.0, &self.logic[id]).fingerprint());
-        (
-            vertexes.sum::<Digest>(),
-            self.start.map(|start| start.0),
-            Vec::from_iter(&self.logic.kept),
-        )
-            .fingerprint()
+            .map(|id| (id.0, &self.logic[id]).fingerprint())
+            .sum();
+        let start = self.start.map(|start| start.0);
+        let kept: Vec<&Name> = self.logic.kept.iter().collect();
+        (vertexes, start, kept).fingerprint()
     }
 
     pub(crate) fn prose(&self, vertex: VertexId) -> &VertexProse {

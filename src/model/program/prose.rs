@@ -1,4 +1,5 @@
-//! What a level says. All of it but headings and classes is HTML.
+//! What a level says: the words of its vertexes, modifiers and links. Headings and classes are
+//! plain text, and all other words are HTML.
 
 use std::sync::Arc;
 
@@ -6,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Expr, Grammar, ModifierId, Name};
+use super::{Edges, Expr, Grammar, ModifierId, Name};
 use crate::support::fingerprint::{Shared, fingerprint};
 
+/// The words of a vertex. Its groups and their modifiers line up with those of the vertex's logic.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct VertexProse {
     pub(crate) heading: SmolStr,
@@ -32,12 +34,13 @@ pub(crate) struct ModifierProse {
 pub(crate) enum Region {
     #[default]
     Body,
-    /// If any of these pieces show, they replace the vertex's own heading.
+    /// If any heading pieces show, they replace the vertex's own heading.
     Heading,
     Status,
     Class,
 }
 
+/// The words of a link.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct LinkText {
     pub(crate) prefix: String,
@@ -49,6 +52,7 @@ pub(crate) struct LinkText {
     pub(crate) message: Option<Message>,
 }
 
+/// Where a link stands on its page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Placement {
     /// Among the choices, or in the compass if the link has a direction.
@@ -58,18 +62,8 @@ pub(crate) enum Placement {
     InText,
     /// In the text that an earlier modifier generates.
     Generated,
-    /// Beside the last list item before it that shows, with these shorter words.
+    /// Beside the nearest earlier list item that shows, with these shorter words.
     Beside(String),
-}
-
-/// How the two ends of some text meet its neighbours.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Edges {
-    pub(crate) joins_previous: bool,
-    pub(crate) joins_next: bool,
-    /// Such text joins the previous, unless that has ended its sentence.
-    pub(crate) starts_with_ellipsis: bool,
-    pub(crate) ends_sentence: bool,
 }
 
 /// A stretch of running text. A space stands between two pieces unless one of them joins the other.
@@ -77,7 +71,8 @@ pub(crate) struct Edges {
 pub(crate) struct Piece {
     pub(crate) content: Content,
     pub(crate) edges: Edges,
-    /// The piece is left out unless this holds. A modifier's own piece has none, since its guard does that.
+    /// The piece is left out unless this holds. A modifier's own piece has no condition, because
+    /// the modifier's guard does that job.
     pub(crate) condition: Option<Arc<Expr>>,
 }
 
@@ -91,16 +86,21 @@ pub(crate) enum Content {
     Link,
     /// A line of a list, which stands below the running text.
     Item(Arc<ListItem>),
-    /// A message with any of these is no paragraph by itself, but runs on from what was told before it.
+    /// A message that has any seam is not a paragraph by itself. It continues the text that was
+    /// told before it.
     Seam(Seam),
 }
 
-/// How what has been told meets what is told next. Of several in a row, the greatest counts.
+/// How the text told so far meets the text that is told next. Of several seams in a row, the
+/// greatest counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Seam {
+    /// The next text continues the paragraph.
     Open,
+    /// The next text starts a new paragraph.
     #[default]
     Paragraph,
+    /// The next text continues the paragraph, even across a `Paragraph` seam.
     Glue,
 }
 
@@ -161,18 +161,13 @@ fingerprint!(LinkText {
     message
 });
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
-fingerprint!(Edges {
-    joins_previous,
-    joins_next,
-    starts_with_ellipsis,
-    ends_sentence
-});
 fingerprint!(Piece {
     content,
     edges,
     condition
 });
-fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item) | Seam(seam));
+fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item)
+    | Seam(seam));
 fingerprint!(Seam => |seam| *seam as u8);
 fingerprint!(ListItem {
     list,
@@ -199,17 +194,22 @@ impl std::ops::Index<ModifierId> for VertexProse {
 }
 
 impl VertexProse {
-    /// Whether it has any running text, or a link with a message.
+    /// Whether the vertex has any running text, or a link with a message.
     pub(crate) fn has_words(&self) -> bool {
-        let tells = |it: &ModifierProse| {
-            !it.text.is_blank() || it.link.as_ref().is_some_and(|link| link.message.is_some())
-        };
-        !self.description.is_blank() || self.groups.iter().any(|group| group.iter().any(tells))
+        let mut modifiers = self.groups.iter().flat_map(|group| group.iter());
+        !self.description.is_blank() || modifiers.any(ModifierProse::has_words)
     }
 
-    /// The words of a modifier that has a link.
+    /// The words of a modifier's link. The modifier must have a link.
     pub(crate) fn link(&self, id: ModifierId) -> &LinkText {
         self[id].link.as_ref().expect("logic and prose line up")
+    }
+}
+
+impl ModifierProse {
+    fn has_words(&self) -> bool {
+        let has_message = |link: &LinkText| link.message.is_some();
+        !self.text.is_blank() || self.link.as_deref().is_some_and(has_message)
     }
 }
 
@@ -240,7 +240,7 @@ impl Piece {
         }
     }
 
-    /// Whether a page is the same without it.
+    /// Whether a page is the same without this piece.
     pub(crate) fn is_blank(&self) -> bool {
         self.fixed() == Some("") && !self.edges.joins_next
     }
@@ -251,21 +251,20 @@ impl Piece {
 
     /// The words, if they are the same in every state.
     pub(crate) fn fixed(&self) -> Option<&str> {
-        if let Content::Html(html) = &self.content {
-            Some(html)
-        } else {
-            None
+        match &self.content {
+            Content::Html(html) => Some(html),
+            _ => None,
         }
     }
 
     pub(crate) fn list_item(&self) -> Option<&ListItem> {
-        if let Content::Item(item) = &self.content {
-            Some(item)
-        } else {
-            None
+        match &self.content {
+            Content::Item(item) => Some(item),
+            _ => None,
         }
     }
 
+    /// The expressions whose values the piece's words depend on, apart from its condition.
     pub(crate) fn exprs(&self) -> &[Expr] {
         match &self.content {
             Content::Number(expr) => std::slice::from_ref(expr),
@@ -282,37 +281,32 @@ impl Message {
 
     /// The words, if they are the same in every state.
     pub(crate) fn fixed(&self) -> Option<&str> {
-        if let [
-            piece @ Piece {
-                condition: None, ..
-            },
-        ] = &*self.0
-        {
-            piece.fixed()
-        } else {
-            None
+        match &*self.0 {
+            [piece] if piece.condition.is_none() => piece.fixed(),
+            _ => None,
         }
     }
 
-    /// Expressions that between them read, and fail, just as telling it does.
+    /// Expressions that together read the same variables, and meet the same faults, as telling the
+    /// message does.
     pub(crate) fn exprs(&self) -> Vec<Expr> {
-        let mut all = Vec::new();
+        let mut exprs = Vec::new();
         for piece in &*self.0 {
             let values = piece
                 .exprs()
                 .iter()
                 .filter(|value| !matches!(value, Expr::Constant(_)))
                 .cloned();
-            match piece.condition.as_deref() {
-                None => all.extend(values),
-                Some(test) => {
-                    all.push(test.clone());
-                    all.extend(values.map(|value| test.clone().choose(value, Expr::FALSE)));
-                    // One more string under the same condition must leave the logic equal.
-                    all.dedup();
-                }
-            }
+            let Some(condition) = piece.condition.as_deref() else {
+                exprs.extend(values);
+                continue;
+            };
+            exprs.push(condition.clone());
+            exprs.extend(values.map(|value| condition.clone().choose(value, Expr::FALSE)));
+            // These expressions become part of the logic, which must stay equal when an author adds
+            // one more string under the same condition.
+            exprs.dedup();
         }
-        all
+        exprs
     }
 }

@@ -20,8 +20,8 @@ pub(crate) struct Number {
     pub(crate) low: i64,
     pub(crate) high: i64,
     pub(crate) start: i64,
-    /// A word for each value from 0, or none. Page names and saved games use the words, so they
-    /// outlast a change of order.
+    /// A word for each value from 0, or empty for a number that is shown in digits. Page names and
+    /// saved games use the words, so they stay valid when the values are reordered.
     pub(crate) labels: Box<[String]>,
 }
 
@@ -42,20 +42,26 @@ impl Variable {
         }
     }
 
+    /// The value that the variable has at the start of the game.
     pub(crate) fn start(&self) -> i64 {
-        self.number().map_or(0, |number| number.start)
+        match self {
+            Self::Property(_) => 0,
+            Self::Number(number) => number.start,
+        }
     }
 
+    /// How many different values the variable can have.
     pub(crate) fn value_count(&self) -> i64 {
-        self.number()
-            .map_or(2, |number| number.high - number.low + 1)
+        match self {
+            Self::Property(_) => 2,
+            Self::Number(number) => number.value_count(),
+        }
     }
 
     pub(crate) fn number(&self) -> Option<&Shared<Number>> {
-        if let Self::Number(number) = self {
-            Some(number)
-        } else {
-            None
+        match self {
+            Self::Property(_) => None,
+            Self::Number(number) => Some(number),
         }
     }
 }
@@ -66,19 +72,21 @@ impl Number {
 
     /// A number with one value for each label.
     pub(crate) fn labelled(name: Name, labels: &[impl ToString], start: usize) -> Shared<Self> {
-        let (high, labels) = (
-            labels.len() as i64 - 1,
-            labels.iter().map(ToString::to_string).collect(),
-        );
         Shared::new(Self {
             name,
             low: 0,
-            high,
+            high: labels.len() as i64 - 1,
             start: start as i64,
-            labels,
+            labels: labels.iter().map(ToString::to_string).collect(),
         })
     }
 
+    /// How many values the range holds.
+    pub(crate) fn value_count(&self) -> i64 {
+        self.high - self.low + 1
+    }
+
+    /// Whether a value is within the range.
     pub(crate) fn allows(&self, value: i64) -> bool {
         (self.low..=self.high).contains(&value)
     }
@@ -87,17 +95,20 @@ impl Number {
         self.labels.get(value as usize).map(String::as_str)
     }
 
-    /// A value as an author reads it.
+    /// A value as an author reads it: its label, or else its digits.
     pub(crate) fn spell(&self, value: i64) -> String {
-        self.label(value)
-            .map_or_else(|| value.to_string(), str::to_owned)
+        match self.label(value) {
+            Some(label) => label.to_owned(),
+            None => value.to_string(),
+        }
     }
 
     /// The reverse of [`Self::spell`].
     pub(crate) fn value_spelt(&self, spelling: &str) -> Option<i64> {
-        match self.labels.is_empty() {
-            true => spelling.parse().ok().filter(|&value| self.allows(value)),
-            false => Some(self.labels.iter().position(|label| label == spelling)? as i64),
+        if self.labels.is_empty() {
+            return spelling.parse().ok().filter(|&value| self.allows(value));
         }
+        let index = self.labels.iter().position(|label| label == spelling)?;
+        Some(index as i64)
     }
 }

@@ -1,7 +1,7 @@
 //! The names of vertexes, variables and keys.
 //!
-//! Most names are written by an author. A front end makes up the others, and gives each a kind that says what it is
-//! for. Code asks for the kind, and never looks at the spelling to find it out.
+//! Most names are written by an author. A front end makes up the others, and gives each a kind that
+//! says what it is for. Code asks for the kind, and never looks at the spelling to find it out.
 
 mod key;
 mod spelling;

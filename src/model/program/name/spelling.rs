@@ -3,7 +3,8 @@
 use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
-/// Puts a name in lower case with its accents composed, since editors differ in how they store an `é`.
+/// Puts a name in lower case with its accents composed, since editors differ in how they store an
+/// `é`.
 pub(super) fn fold(spelling: &str) -> SmolStr {
     let is_folded = |byte: u8| byte.is_ascii() && !byte.is_ascii_uppercase();
     if spelling.bytes().all(is_folded) {
@@ -14,7 +15,8 @@ pub(super) fn fold(spelling: &str) -> SmolStr {
 
 /// Makes a type with a `spelling` field compare, hash and print as that field.
 ///
-/// So a name that is read back from a saved game or an address finds the vertex or the variable that it spells.
+/// So a name that is read back from a saved game or an address finds the vertex or the variable
+/// that it spells.
 macro_rules! identified_by_spelling {
     ($type:ident) => {
         impl $type {

@@ -18,10 +18,12 @@ pub(crate) struct Name {
 
 identified_by_spelling!(Name);
 
-/// What a made-up variable is for. Each `key` is the front end's own, and tells the variable from others of its kind.
+/// What a made-up variable is for. Each `key` is the front end's own, and tells the variable from
+/// others of its kind.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum VariableKind {
-    /// One aspect of something that an author named: an item's place, or an Ink temporary within one knot.
+    /// One aspect of something that an author named: an item's place, or an Ink temporary within
+    /// one knot.
     Aspect { owner: Name, aspect: String },
     /// Counts a player's arrivals at a vertex, or at an Ink knot or label.
     Visits { vertex: VertexName },
@@ -119,7 +121,8 @@ impl Name {
         }
     }
 
-    /// The name under which an author sees this variable. All the aspects of an item share the item's.
+    /// The name under which an author sees this variable. All the aspects of an item share the
+    /// item's.
     pub(crate) fn written(&self) -> &Self {
         match self.kind() {
             Some(VariableKind::Aspect { owner, .. }) => owner,
@@ -133,8 +136,8 @@ impl Name {
     }
 }
 
-/// JSON holds the spelling alone. The cache's binary format holds the kind too, so a binary format that must outlast
-/// a release stores [`Name::as_str`] instead.
+/// JSON holds the spelling alone. The cache's binary format holds the kind too, so a binary format
+/// that must outlast a release stores [`Name::as_str`] instead.
 impl Serialize for Name {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {

@@ -30,7 +30,8 @@ pub(crate) enum VertexKind {
         scene: VertexName,
         number: usize,
     },
-    /// One of several vertexes that stand for `original`: a scene's copy for one caller, or a part of an Ink knot.
+    /// One of several vertexes that stand for `original`: a scene's copy for one caller, or a part
+    /// of an Ink knot.
     Instance {
         original: VertexName,
         /// The front end's own key, which tells this instance from the others.
@@ -38,7 +39,8 @@ pub(crate) enum VertexKind {
     },
     /// The target of a `return` that has no caller. No vertex has this name.
     NoCaller,
-    /// A made-up name that was read back from a saved game or an address, which do not record what it was for.
+    /// A made-up name that was read back from a saved game or an address, which do not record what
+    /// it was for.
     Stored { written: VertexName, suffix: String },
 }
 
@@ -76,8 +78,8 @@ impl VertexName {
         }
     }
 
-    /// A name from a saved game or an address. The game may no longer have such a vertex, and a message must still
-    /// be able to name the written vertex that it belonged to.
+    /// A name from a saved game or an address. The game may no longer have such a vertex, and a
+    /// message must still be able to name the written vertex that it belonged to.
     pub(crate) fn from_stored(spelling: &str) -> Self {
         let Some(bracket) = spelling.find(['(', '[']) else {
             return Self::new(spelling);
