@@ -1,34 +1,45 @@
-//! Evaluates an expression in all states at once. This gives what `machine/eval.rs` gives in each of them.
+//! Evaluates an expression in all states at once. In each state, the result is the one that
+//! `machine/eval.rs` gives.
 
 use std::collections::BTreeMap;
 
 use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
-use super::diagrams::{Bounded, Diagrams, Halt, Set, without};
+use super::bit_vector::BitVector;
+use super::diagrams::{Bounded, Diagrams, Halt, Set};
 use super::encoding::{Encoding, FieldId};
-use super::word::Word;
+use super::operations::difference;
 use crate::model::machine::{Start, encode, evaluate};
 use crate::model::program::{Condition, Expr, Operator, Variable};
 
-/// Each seed of a generated link or of a roll has to be tried, so there is a limit on them.
-const MOST_SEEDS: usize = 20_000;
+/// Each seed of a generated link or of a roll has to be tried in turn, so their number is limited.
+const MAX_SEEDS: usize = 20_000;
 
-/// A result, and the states in which a fault keeps there from being one.
+/// The result of an evaluation in all states.
 #[derive(Clone)]
 pub(super) struct Outcome<T> {
     pub(super) value: T,
+    /// The states in which the evaluation meets a fault.
     pub(super) fault: Set,
 }
 
 pub(super) struct Evaluator<'a> {
     encoding: &'a Encoding,
     store: &'a Diagrams,
-    /// These variables are read as a link has left them.
-    pub(super) assigned: FxHashMap<FieldId, Word>,
-    /// The states in which the part at hand is evaluated. It is empty if no part can fail.
-    reached: Set,
+    /// The values that a link has given to some fields, which are read in place of the old values.
+    pub(super) assigned: FxHashMap<FieldId, BitVector>,
+    /// The states in which the machine gets as far as the current subexpression. Only faults need
+    /// this, so it is left empty for an expression that cannot fail.
+    path_condition: Set,
+    /// The states in which the expression has met a fault so far.
     fault: Set,
+}
+
+/// One combination of values for the parts of a seed, with the states that have it.
+struct SeedCase {
+    parts: Vec<Expr>,
+    states: Set,
 }
 
 impl<'a> Evaluator<'a> {
@@ -38,223 +49,303 @@ impl<'a> Evaluator<'a> {
             encoding,
             store,
             assigned: FxHashMap::default(),
-            reached: store.none.clone(),
+            path_condition: store.none.clone(),
             fault: store.none.clone(),
         }
     }
 
-    pub(super) fn evaluate(&mut self, expr: &Expr) -> Bounded<Outcome<Word>> {
-        (self.reached, self.fault) = (
-            self.store.constant(expr.may_fail()),
-            self.store.none.clone(),
-        );
+    pub(super) fn evaluate(&mut self, expr: &Expr) -> Bounded<Outcome<BitVector>> {
+        self.path_condition = self.store.constant(expr.may_fail());
+        self.fault = self.store.none.clone();
+        let value = self.value_of(expr, &[])?;
         Ok(Outcome {
-            value: self.word(expr, &mut Vec::new())?,
+            value,
             fault: self.fault.clone(),
         })
     }
 
-    /// As in the machine, plain properties come first, and a guard that meets a fault does not hold.
+    /// The states in which a guard holds. As in the machine, plain properties are tried first, and
+    /// a guard that meets a fault does not hold.
     pub(super) fn guard(&mut self, guard: &[Condition]) -> Bounded<Outcome<Set>> {
         let Outcome { value, fault } = self.evaluate(&Expr::in_order_tried(guard))?;
         Ok(Outcome {
-            value: without(value.bit(0), &fault)?,
+            value: difference(value.is_true(), &fault)?,
             fault,
         })
     }
 
+    /// Notes a fault in those of `states` that get as far as the current subexpression.
     fn fail_in(&mut self, states: &Set) -> Bounded<()> {
-        self.fault = self.fault.or(&self.reached.and(states)?)?;
+        let failing = self.path_condition.and(states)?;
+        self.fault = self.fault.or(&failing)?;
         Ok(())
     }
 
-    fn checked(&mut self, word: Word) -> Bounded<Word> {
-        let (word, overflow) = word.cut(self.store)?;
-        self.fail_in(&overflow).map(|()| word)
+    /// Cuts a result to 64 bits, and notes a fault where it does not fit.
+    fn check_overflow(&mut self, result: BitVector) -> Bounded<BitVector> {
+        let truncated = result.truncate(self.store)?;
+        self.fail_in(&truncated.overflow)?;
+        Ok(truncated.value)
     }
 
-    fn truth(&self, set: Set) -> Word {
-        Word::unsigned(self.store, [set])
+    fn constant(&self, value: i64) -> BitVector {
+        BitVector::constant(self.store, value)
     }
 
-    /// Evaluates a part that the machine gets to only in the states of `test`.
-    fn word_in(&mut self, test: &Set, expr: &Expr, locals: &mut Vec<Word>) -> Bounded<Word> {
-        let narrowed = self.reached.and(test)?;
-        let outer = std::mem::replace(&mut self.reached, narrowed);
-        let word = self.word(expr, locals);
-        self.reached = outer;
-        word
+    /// The number that is 1 in `states`, and 0 elsewhere.
+    fn boolean(&self, states: Set) -> BitVector {
+        BitVector::unsigned(self.store, [states])
     }
 
-    fn words(&mut self, exprs: &[Expr], locals: &mut Vec<Word>) -> Bounded<Vec<Word>> {
-        exprs.iter().map(|expr| self.word(expr, locals)).collect()
-    }
-
-    fn word(&mut self, expr: &Expr, locals: &mut Vec<Word>) -> Bounded<Word> {
-        Ok(match expr {
-            Expr::Constant(value) => Word::constant(self.store, *value),
-            Expr::Read(variable) => match self.encoding.id(variable.name()) {
-                Some(field) => self
-                    .assigned
-                    .get(&field)
-                    .unwrap_or(self.encoding.value(field))
-                    .clone(),
-                None => Word::constant(self.store, variable.start()),
-            },
-            Expr::Local(at) => locals[*at].clone(),
+    fn value_of(&mut self, expr: &Expr, locals: &[BitVector]) -> Bounded<BitVector> {
+        match expr {
+            Expr::Constant(value) => Ok(self.constant(*value)),
+            Expr::Read(variable) => Ok(self.read(variable)),
+            Expr::Local(index) => Ok(locals[*index].clone()),
             Expr::Let(values, body) => {
-                let mut inner = locals.clone();
-                for value in values {
-                    let word = self.word(value, &mut inner)?;
-                    inner.push(word);
+                let mut inner_locals = locals.to_vec();
+                for expr in values {
+                    let value = self.value_of(expr, &inner_locals)?;
+                    inner_locals.push(value);
                 }
-                self.word(body, &mut inner)?
+                self.value_of(body, &inner_locals)
             }
             Expr::Call(function, arguments) => {
-                let mut parameters = self.words(arguments, locals)?;
-                self.word(&function.body, &mut parameters)?
+                let parameters = self.values_of(arguments, locals)?;
+                self.value_of(&function.body, &parameters)
             }
-            Expr::HasLink(grammar, seed, link) => {
-                // The machine evaluates a seed apart from any `let` round it.
-                let parts = self.words(seed, &mut Vec::new())?;
-                self.for_each_seed(&parts, |seed| Expr::HasLink(grammar.clone(), seed, *link))?
+            Expr::HasLink(grammar, seed, position) => {
+                // As in the machine, this seed sees no locals.
+                let parts = self.values_of(seed, &[])?;
+                self.evaluate_per_seed(&parts, |seed| {
+                    Expr::HasLink(grammar.clone(), seed, *position)
+                })
             }
-            Expr::Apply(Operator::Roll, operands) => {
-                let parts = self.words(operands, locals)?;
-                self.for_each_seed(&parts, |operands| Expr::Apply(Operator::Roll, operands))?
-            }
-            // Nearly all of a world's conditions ask where an item is.
-            Expr::Apply(Operator::Equal, parts)
-                if let [Expr::Read(Variable::Number(number)), Expr::Constant(value)] =
-                    &parts[..]
-                    && let Some(field) = self.encoding.id(&number.name)
-                    && number.allows(*value)
-                    && self.assigned.is_empty() =>
-            {
-                self.truth(self.encoding.is(field, encode(number, *value))?)
-            }
-            Expr::Apply(operator, operands) => self.apply(*operator, operands, locals)?,
-        })
+            Expr::Apply(operator, operands) => self.apply(*operator, operands, locals),
+        }
+    }
+
+    fn values_of(&mut self, exprs: &[Expr], locals: &[BitVector]) -> Bounded<Vec<BitVector>> {
+        exprs
+            .iter()
+            .map(|expr| self.value_of(expr, locals))
+            .collect()
+    }
+
+    /// Evaluates a subexpression that the machine gets to only in the states of `condition`.
+    fn value_under(
+        &mut self,
+        condition: &Set,
+        expr: &Expr,
+        locals: &[BitVector],
+    ) -> Bounded<BitVector> {
+        let narrowed = self.path_condition.and(condition)?;
+        let outer = std::mem::replace(&mut self.path_condition, narrowed);
+        let value = self.value_of(expr, locals);
+        self.path_condition = outer;
+        value
+    }
+
+    fn read(&self, variable: &Variable) -> BitVector {
+        let Some(field) = self.encoding.field_named(variable.name()) else {
+            return self.constant(variable.start());
+        };
+        match self.assigned.get(&field) {
+            Some(value) => value.clone(),
+            None => self.encoding.value(field).clone(),
+        }
     }
 
     fn apply(
         &mut self,
         operator: Operator,
         operands: &[Expr],
-        locals: &mut Vec<Word>,
-    ) -> Bounded<Word> {
-        use Operator::{Abs, And, If, Not, Or, Subtract};
+        locals: &[BitVector],
+    ) -> Bounded<BitVector> {
         let store = self.store;
-        if let And | Or = operator {
-            // These are the states in which no operand has decided the result yet.
-            let mut open = store.all.clone();
-            for operand in operands {
-                let holds = self.word_in(&open, operand, locals)?;
-                open = if operator == And {
-                    open.and(holds.bit(0))?
-                } else {
-                    without(&open, holds.bit(0))?
-                };
+        match (operator, operands) {
+            (Operator::And, _) => self.all_hold(operands, locals),
+            (Operator::Or, _) => self.any_holds(operands, locals),
+            (Operator::Roll, _) => {
+                let parts = self.values_of(operands, locals)?;
+                self.evaluate_per_seed(&parts, |operands| Expr::Apply(Operator::Roll, operands))
             }
-            return Ok(self.truth(if operator == And { open } else { open.not()? }));
-        }
-        let mut left = self.word(&operands[0], locals)?;
-        match (operator, &operands[1..]) {
-            (If, [yes, no]) => {
-                let test = left.bit(0);
-                Word::select(
-                    test,
-                    &self.word_in(test, yes, locals)?,
-                    &self.word_in(&test.not()?, no, locals)?,
-                )
+            // Nearly all of a world's conditions ask where an item is, so those skip the arithmetic
+            // and compare the number's code directly.
+            (Operator::Equal, [Expr::Read(Variable::Number(number)), Expr::Constant(value)])
+                if let Some(field) = self.encoding.field_named(&number.name)
+                    && number.allows(*value)
+                    && self.assigned.is_empty() =>
+            {
+                let states = self.encoding.has_code(field, encode(number, *value))?;
+                Ok(self.boolean(states))
             }
-            (Not, _) => Ok(self.truth(left.bit(0).not()?)),
-            (Abs, _) => self.checked(left.abs(store)?),
-            (Subtract, []) => self.checked(left.negated_in(store, &store.all)?),
-            (_, rest) => {
-                let mut holds: Option<Set> = None;
-                for operand in rest {
-                    let so_far = holds.clone().unwrap_or_else(|| store.all.clone());
-                    let right = self.word_in(&so_far, operand, locals)?;
-                    (holds, left) = match self.compare(operator, &left, &right)? {
-                        Some(test) => (Some(so_far.and(&test)?), right),
-                        None => (None, self.combine(operator, &left, &right)?),
-                    };
-                }
-                Ok(holds.map_or(left, |holds| self.truth(holds)))
+            (Operator::If, [test, yes, no]) => {
+                let test = self.value_of(test, locals)?;
+                let yes = self.value_under(test.is_true(), yes, locals)?;
+                let no = self.value_under(&test.is_true().not()?, no, locals)?;
+                BitVector::select(test.is_true(), &yes, &no)
             }
+            (Operator::Not, [operand, ..]) => {
+                let value = self.value_of(operand, locals)?;
+                Ok(self.boolean(value.is_true().not()?))
+            }
+            (Operator::Abs, [operand, ..]) => {
+                let value = self.value_of(operand, locals)?;
+                self.check_overflow(value.abs(store)?)
+            }
+            (Operator::Subtract, [operand]) => {
+                let value = self.value_of(operand, locals)?;
+                self.check_overflow(value.negated_in(store, &store.all)?)
+            }
+            (_, [_, _, ..]) if operator.is_comparison() => {
+                self.compare_chain(operator, operands, locals)
+            }
+            _ => self.fold_arithmetic(operator, operands, locals),
         }
     }
 
-    /// Gives `None` for an operator that is no comparison.
-    fn compare(&self, operator: Operator, left: &Word, right: &Word) -> Bounded<Option<Set>> {
-        Ok(Some(match operator {
-            Operator::Equal => left.equal(self.store, right)?,
-            Operator::Unequal => left.equal(self.store, right)?.not()?,
-            Operator::Less => left.less(self.store, right)?,
-            Operator::AtMost => right.less(self.store, left)?.not()?,
-            Operator::Greater => right.less(self.store, left)?,
-            Operator::AtLeast => left.less(self.store, right)?.not()?,
-            _ => return Ok(None),
-        }))
+    /// `And`, which stops at the first operand that is false.
+    fn all_hold(&mut self, operands: &[Expr], locals: &[BitVector]) -> Bounded<BitVector> {
+        let mut all_true = self.store.all.clone();
+        for operand in operands {
+            let value = self.value_under(&all_true, operand, locals)?;
+            all_true = all_true.and(value.is_true())?;
+        }
+        Ok(self.boolean(all_true))
     }
 
-    fn combine(&mut self, operator: Operator, left: &Word, right: &Word) -> Bounded<Word> {
+    /// `Or`, which stops at the first operand that is true.
+    fn any_holds(&mut self, operands: &[Expr], locals: &[BitVector]) -> Bounded<BitVector> {
+        let mut all_false = self.store.all.clone();
+        for operand in operands {
+            let value = self.value_under(&all_false, operand, locals)?;
+            all_false = difference(&all_false, value.is_true())?;
+        }
+        Ok(self.boolean(all_false.not()?))
+    }
+
+    /// Compares each operand with the next, and stops at the first comparison that is false.
+    fn compare_chain(
+        &mut self,
+        operator: Operator,
+        operands: &[Expr],
+        locals: &[BitVector],
+    ) -> Bounded<BitVector> {
+        let mut left = self.value_of(&operands[0], locals)?;
+        let mut all_true = self.store.all.clone();
+        for operand in &operands[1..] {
+            let right = self.value_under(&all_true, operand, locals)?;
+            all_true = all_true.and(&self.compare(operator, &left, &right)?)?;
+            left = right;
+        }
+        Ok(self.boolean(all_true))
+    }
+
+    fn compare(&self, operator: Operator, left: &BitVector, right: &BitVector) -> Bounded<Set> {
+        let store = self.store;
+        let states = match operator {
+            Operator::Equal => left.equal(store, right)?,
+            Operator::Unequal => left.equal(store, right)?.not()?,
+            Operator::Less => left.less(store, right)?,
+            Operator::AtMost => right.less(store, left)?.not()?,
+            Operator::Greater => right.less(store, left)?,
+            Operator::AtLeast => left.less(store, right)?.not()?,
+            _ => unreachable!("{operator:?} is not a comparison"),
+        };
+        Ok(states)
+    }
+
+    /// Combines the operands from left to right.
+    fn fold_arithmetic(
+        &mut self,
+        operator: Operator,
+        operands: &[Expr],
+        locals: &[BitVector],
+    ) -> Bounded<BitVector> {
+        let mut left = self.value_of(&operands[0], locals)?;
+        for operand in &operands[1..] {
+            let right = self.value_of(operand, locals)?;
+            left = self.apply_binary(operator, &left, &right)?;
+        }
+        Ok(left)
+    }
+
+    fn apply_binary(
+        &mut self,
+        operator: Operator,
+        left: &BitVector,
+        right: &BitVector,
+    ) -> Bounded<BitVector> {
         let store = self.store;
         match operator {
-            Operator::Add => self.checked(left.plus(store, right)?),
-            Operator::Subtract => self.checked(left.minus(store, right)?),
-            Operator::Multiply => self.checked(left.times(store, right)?),
-            Operator::Min => Word::select(&left.less(store, right)?, left, right),
-            Operator::Max => Word::select(&left.less(store, right)?, right, left),
+            Operator::Add => self.check_overflow(left.plus(store, right)?),
+            Operator::Subtract => self.check_overflow(left.minus(store, right)?),
+            Operator::Multiply => self.check_overflow(left.times(store, right)?),
+            Operator::Min => BitVector::select(&left.less(store, right)?, left, right),
+            Operator::Max => BitVector::select(&left.less(store, right)?, right, left),
+            // The remaining operators are `Divide` and `Modulo`.
             _ => {
-                self.fail_in(&right.equal(store, &Word::constant(store, 0))?)?;
-                let [quotient, remainder] = left.divided(store, right)?;
-                let quotient = self.checked(quotient)?;
-                Ok(if operator == Operator::Divide {
-                    quotient
-                } else {
-                    remainder.cut(store)?.0
-                })
+                self.fail_in(&right.equal(store, &self.constant(0))?)?;
+                let division = left.divided(store, right)?;
+                // As in the machine, taking a remainder fails wherever the quotient overflows.
+                let quotient = self.check_overflow(division.quotient)?;
+                if operator == Operator::Divide {
+                    return Ok(quotient);
+                }
+                Ok(division.remainder.truncate(store)?.value)
             }
         }
     }
 
-    /// A seed is hashed, which no diagram can follow, so the machine is asked about each one.
-    fn for_each_seed(
+    /// Evaluates an expression that hashes a seed. No diagram can follow a hash, so the machine is
+    /// asked about each possible seed. `with_seed` makes the expression for one seed of constants.
+    fn evaluate_per_seed(
         &self,
-        parts: &[Word],
+        parts: &[BitVector],
         with_seed: impl Fn(Vec<Expr>) -> Expr,
-    ) -> Bounded<Word> {
-        let mut seeds = vec![(Vec::new(), self.encoding.in_range.clone())];
+    ) -> Bounded<BitVector> {
+        let mut states_by_result: BTreeMap<i64, Set> = BTreeMap::new();
+        for seed in self.possible_seeds(parts)? {
+            self.store.checkpoint()?;
+            let result =
+                evaluate(&with_seed(seed.parts), &Start).expect("a seed of constants has no fault");
+            let states = states_by_result
+                .entry(result)
+                .or_insert_with(|| self.store.none.clone());
+            *states = states.or(&seed.states)?;
+        }
+
+        // States with a code beyond a number's range are in none of the sets. The lowest result is
+        // the default, so that even those states get a result that can really occur.
+        let lowest = states_by_result.pop_first().map_or(0, |(result, _)| result);
+        let mut value = self.constant(lowest);
+        for (result, states) in states_by_result {
+            value = BitVector::select(&states, &self.constant(result), &value)?;
+        }
+        Ok(value)
+    }
+
+    /// Every combination of values that the parts of a seed have in some state.
+    fn possible_seeds(&self, parts: &[BitVector]) -> Bounded<Vec<SeedCase>> {
+        let mut seeds = vec![SeedCase {
+            parts: Vec::new(),
+            states: self.encoding.in_range.clone(),
+        }];
         for part in parts {
-            for (seed, states) in std::mem::take(&mut seeds) {
-                let cases = part
-                    .cases(self.store, &states, MOST_SEEDS - seeds.len())?
-                    .ok_or(Halt::TooManySeeds)?;
-                for (value, set) in cases {
-                    seeds.push((
-                        [&seed[..], &[Expr::Constant(value)]].concat(),
-                        states.and(&set)?,
-                    ));
+            for prefix in std::mem::take(&mut seeds) {
+                let max_cases = MAX_SEEDS - seeds.len();
+                let Some(cases) = part.cases(self.store, &prefix.states, max_cases)? else {
+                    return Err(Halt::TooManySeeds);
+                };
+                for case in cases {
+                    seeds.push(SeedCase {
+                        parts: [&prefix.parts[..], &[Expr::Constant(case.value)]].concat(),
+                        states: prefix.states.and(&case.states)?,
+                    });
                 }
             }
         }
-        let mut results: BTreeMap<i64, Set> = BTreeMap::new();
-        for (seed, states) in seeds {
-            self.store.checkpoint()?;
-            let result =
-                evaluate(&with_seed(seed), &Start).expect("a seed of constants has no fault");
-            let known = results.entry(result).or_insert_with(|| states.clone());
-            *known = known.or(&states)?;
-        }
-        let constant = |value: i64| Word::constant(self.store, value);
-        // Codes beyond a number's range are in none of the sets, and get one of the results that there are.
-        let lowest = constant(results.pop_first().map_or(0, |(result, _)| result));
-        results
-            .into_iter()
-            .try_fold(lowest, |rest, (result, states)| {
-                Word::select(&states, &constant(result), &rest)
-            })
+        Ok(seeds)
     }
 }

@@ -1,156 +1,232 @@
-//! Whole numbers whose every bit is a set of states: those in which that bit is 1.
+//! Whole numbers that depend on the state. Each bit of such a number is the set of states in which
+//! that bit is 1, and arithmetic is done as a circuit would do it.
 
 use oxidd::BooleanFunction;
 
-use super::diagrams::{Bounded, Diagrams, Set, meet, without};
+use super::diagrams::{Bounded, Diagrams, Set};
+use super::operations::{difference, meet};
 
-/// The bits of a number in two's complement, from the lowest to the sign. A word grows as its value needs, so
-/// nothing here overflows.
+/// A number in two's complement. It grows as its value needs, so nothing here overflows.
 #[derive(Clone)]
-pub(super) struct Word(Vec<Set>);
+pub(super) struct BitVector {
+    /// The bits from the lowest to the sign. There is always at least one.
+    bits: Vec<Set>,
+}
 
-impl Word {
+/// The result of a Euclidean division, in which the remainder is never negative.
+pub(super) struct Division {
+    pub(super) quotient: BitVector,
+    pub(super) remainder: BitVector,
+}
+
+/// A number that has been cut to 64 bits.
+pub(super) struct Truncated {
+    pub(super) value: BitVector,
+    /// The states in which the number did not fit.
+    pub(super) overflow: Set,
+}
+
+/// One value of a number, with the states in which the number has that value.
+pub(super) struct Case {
+    pub(super) value: i64,
+    pub(super) states: Set,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Plus,
+    Minus,
+}
+
+impl BitVector {
+    /// Drops the high bits that only repeat the sign.
     fn new(mut bits: Vec<Set>) -> Self {
         while matches!(&bits[..], [.., high, sign] if high == sign) {
             bits.pop();
         }
-        Self(bits)
+        Self { bits }
     }
 
     pub(super) fn constant(store: &Diagrams, value: i64) -> Self {
-        let width = 65 - (value ^ (value >> 63)).leading_zeros();
-        Self::new(
-            (0..width)
-                .map(|at| store.constant(value >> at & 1 == 1))
-                .collect(),
-        )
+        let magnitude_bits = if value < 0 { !value } else { value };
+        let width_with_sign = i64::BITS - magnitude_bits.leading_zeros() + 1;
+        let bits = (0..width_with_sign).map(|index| store.constant((value >> index) & 1 == 1));
+        Self::new(bits.collect())
     }
 
+    /// The number that has these bits, from the lowest, and is never negative.
     pub(super) fn unsigned(store: &Diagrams, bits: impl IntoIterator<Item = Set>) -> Self {
-        Self::new(bits.into_iter().chain([store.none.clone()]).collect())
+        let sign = store.none.clone();
+        Self::new(bits.into_iter().chain([sign]).collect())
     }
 
-    pub(super) fn bit(&self, at: usize) -> &Set {
-        &self.0[at.min(self.0.len() - 1)]
+    fn width(&self) -> usize {
+        self.bits.len()
     }
 
+    /// Any bit beyond the number's width is a copy of its sign.
+    pub(super) fn bit(&self, index: usize) -> &Set {
+        &self.bits[index.min(self.width() - 1)]
+    }
+
+    /// The states in which a condition, whose value is 1 or 0, holds.
+    pub(super) fn is_true(&self) -> &Set {
+        self.bit(0)
+    }
+
+    /// The states in which the number is negative.
     pub(super) fn is_negative(&self) -> &Set {
-        self.bit(usize::MAX)
+        self.bit(self.width() - 1)
     }
 
-    /// `yes` in the states of `test`, and `no` in all others.
+    /// `yes` in the states of `test`, and `no` in all other states.
     pub(super) fn select(test: &Set, yes: &Self, no: &Self) -> Bounded<Self> {
-        let bits = (0..yes.0.len().max(no.0.len())).map(|at| test.ite(yes.bit(at), no.bit(at)));
+        let width = yes.width().max(no.width());
+        let bits = (0..width).map(|index| test.ite(yes.bit(index), no.bit(index)));
         Ok(Self::new(bits.collect::<Result<_, _>>()?))
     }
 
-    /// Adds `other`, or subtracts it by adding its complement and 1.
-    fn sum(&self, store: &Diagrams, other: &Self, subtracts: bool) -> Bounded<Self> {
-        let (mut carry, mut bits) = (store.constant(subtracts), Vec::new());
-        for at in 0..=self.0.len().max(other.0.len()) {
-            let (a, b) = (self.bit(at), other.bit(at));
-            let differ = if subtracts { a.equiv(b) } else { a.xor(b) }?;
-            bits.push(differ.xor(&carry)?);
-            carry = differ.ite(&carry, a)?;
+    /// A ripple-carry adder. It subtracts `other` by adding its complement and 1.
+    fn add_with_sign(&self, store: &Diagrams, sign: Sign, other: &Self) -> Bounded<Self> {
+        let width = self.width().max(other.width()) + 1;
+        let mut bits = Vec::with_capacity(width);
+        let mut carry = store.constant(sign == Sign::Minus);
+        for index in 0..width {
+            let own_bit = self.bit(index);
+            let addends_differ = match sign {
+                Sign::Plus => own_bit.xor(other.bit(index))?,
+                Sign::Minus => own_bit.equiv(other.bit(index))?,
+            };
+            bits.push(addends_differ.xor(&carry)?);
+            carry = addends_differ.ite(&carry, own_bit)?;
         }
         Ok(Self::new(bits))
     }
 
     pub(super) fn plus(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
-        self.sum(store, other, false)
+        self.add_with_sign(store, Sign::Plus, other)
     }
 
     pub(super) fn minus(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
-        self.sum(store, other, true)
+        self.add_with_sign(store, Sign::Minus, other)
     }
 
     /// Negates the number in the states of `test`.
     pub(super) fn negated_in(&self, store: &Diagrams, test: &Set) -> Bounded<Self> {
-        Self::select(test, &Self::constant(store, 0).minus(store, self)?, self)
+        let negated = Self::constant(store, 0).minus(store, self)?;
+        Self::select(test, &negated, self)
     }
 
     pub(super) fn abs(&self, store: &Diagrams) -> Bounded<Self> {
         self.negated_in(store, self.is_negative())
     }
 
+    /// The states in which this number is less than `other`.
     pub(super) fn less(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
         Ok(self.minus(store, other)?.is_negative().clone())
     }
 
+    /// The states in which this number equals `other`.
     pub(super) fn equal(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
-        let mut bits = 0..self.0.len().max(other.0.len());
-        Ok(bits.try_fold(store.all.clone(), |same, at| {
-            same.and(&self.bit(at).equiv(other.bit(at))?)
-        })?)
+        let mut all_equal = store.all.clone();
+        for index in 0..self.width().max(other.width()) {
+            let bits_equal = self.bit(index).equiv(other.bit(index))?;
+            all_equal = all_equal.and(&bits_equal)?;
+        }
+        Ok(all_equal)
     }
 
+    /// Multiplies by shifting and adding.
     pub(super) fn times(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
-        let (zero, mut shifted) = (Self::constant(store, 0), self.clone());
+        let zero = Self::constant(store, 0);
+        let mut shifted = self.clone();
         let mut product = zero.clone();
-        for (at, bit) in other.0.iter().enumerate() {
+        for (index, bit) in other.bits.iter().enumerate() {
             store.checkpoint()?;
-            product = product.sum(
-                store,
-                &Self::select(bit, &shifted, &zero)?,
-                at + 1 == other.0.len(),
-            )?;
-            shifted.0.insert(0, store.none.clone());
+            // In two's complement, the sign bit has a negative weight.
+            let is_sign_bit = index + 1 == other.width();
+            let sign = if is_sign_bit { Sign::Minus } else { Sign::Plus };
+            let partial_product = Self::select(bit, &shifted, &zero)?;
+            product = product.add_with_sign(store, sign, &partial_product)?;
+            shifted.bits.insert(0, store.none.clone());
         }
         Ok(product)
     }
 
-    /// The quotient, and a remainder that is never negative. Both mean nothing where `other` is 0.
-    pub(super) fn divided(&self, store: &Diagrams, other: &Self) -> Bounded<[Self; 2]> {
-        let (divisor, zero) = (other.abs(store)?, Self::constant(store, 0));
-        let (mut bits, mut rest) = (Vec::new(), zero.clone());
-        for bit in self.abs(store)?.0.into_iter().rev() {
+    /// Euclidean division. The result means nothing in the states where `other` is 0.
+    pub(super) fn divided(&self, store: &Diagrams, other: &Self) -> Bounded<Division> {
+        let divisor = other.abs(store)?;
+        let zero = Self::constant(store, 0);
+
+        // Long division of the absolute values, from the highest bit down.
+        let mut quotient_bits = Vec::new();
+        let mut remainder = zero.clone();
+        for bit in self.abs(store)?.bits.into_iter().rev() {
             store.checkpoint()?;
-            rest.0.insert(0, bit);
-            let less = rest.minus(store, &divisor)?;
-            bits.insert(0, less.is_negative().not()?);
-            rest = Self::select(&bits[0], &less, &rest)?;
+            remainder.bits.insert(0, bit);
+            let reduced = remainder.minus(store, &divisor)?;
+            let divisor_fits = reduced.is_negative().not()?;
+            remainder = Self::select(&divisor_fits, &reduced, &remainder)?;
+            quotient_bits.insert(0, divisor_fits);
         }
-        let goes_further = without(self.is_negative(), &rest.equal(store, &zero)?)?;
-        let size = Self::unsigned(store, bits)
-            .plus(store, &Self::unsigned(store, [goes_further.clone()]))?;
-        Ok([
-            size.negated_in(store, &self.is_negative().xor(other.is_negative())?)?,
-            Self::select(&goes_further, &divisor.minus(store, &rest)?, &rest)?,
-        ])
+
+        // For a negative dividend that leaves a remainder, the quotient is rounded away from zero.
+        // That makes the remainder positive.
+        let rounds_away = difference(self.is_negative(), &remainder.equal(store, &zero)?)?;
+        let rounding = Self::unsigned(store, [rounds_away.clone()]);
+        let magnitude = Self::unsigned(store, quotient_bits).plus(store, &rounding)?;
+        let signs_differ = self.is_negative().xor(other.is_negative())?;
+        Ok(Division {
+            quotient: magnitude.negated_in(store, &signs_differ)?,
+            remainder: Self::select(&rounds_away, &divisor.minus(store, &remainder)?, &remainder)?,
+        })
     }
 
-    /// The number cut to 64 bits, and the states in which that loses something.
-    pub(super) fn cut(mut self, store: &Diagrams) -> Bounded<(Self, Set)> {
-        let excess = self.0.split_off(self.0.len().min(64));
-        let lost = excess.iter().try_fold(store.none.clone(), |lost, bit| {
-            lost.or(&bit.xor(self.is_negative())?)
-        })?;
-        Ok((Self::new(self.0), lost))
+    /// Cuts the number to the 64 bits that the machine computes with.
+    pub(super) fn truncate(mut self, store: &Diagrams) -> Bounded<Truncated> {
+        let excess = self.bits.split_off(self.width().min(i64::BITS as usize));
+        let mut overflow = store.none.clone();
+        for bit in &excess {
+            overflow = overflow.or(&bit.xor(self.is_negative())?)?;
+        }
+        Ok(Truncated {
+            value: Self::new(self.bits),
+            overflow,
+        })
     }
 
-    /// Each value that the number has in some state of `within`, with where it has it. Gives `None` if there
-    /// are more than `most`.
+    /// Each value that the number has in some state of `within`. The states of a case are not
+    /// narrowed to `within`. Gives `None` if there are more than `max_cases` values.
     pub(super) fn cases(
         &self,
         store: &Diagrams,
         within: &Set,
-        most: usize,
-    ) -> Bounded<Option<Vec<(i64, Set)>>> {
-        let mut cases = vec![(0, store.all.clone())];
-        for (at, bit) in self.0.iter().enumerate().rev() {
-            let weight = if at + 1 == self.0.len() {
-                -1 << at
-            } else {
-                1 << at
-            };
-            for (value, set) in std::mem::take(&mut cases) {
-                let halves = [
-                    (value, without(&set, bit)?),
-                    (value + weight, set.and(bit)?),
-                ];
-                cases.extend(halves.into_iter().filter(|(_, half)| meet(half, within)));
+        max_cases: usize,
+    ) -> Bounded<Option<Vec<Case>>> {
+        let mut cases = vec![Case {
+            value: 0,
+            states: store.all.clone(),
+        }];
+        // Each bit, from the sign down, splits every case in two.
+        for (index, bit) in self.bits.iter().enumerate().rev() {
+            let is_sign_bit = index + 1 == self.width();
+            let weight = if is_sign_bit { -1 << index } else { 1 << index };
+            for case in std::mem::take(&mut cases) {
+                let bit_clear = Case {
+                    value: case.value,
+                    states: difference(&case.states, bit)?,
+                };
+                let bit_set = Case {
+                    value: case.value + weight,
+                    states: case.states.and(bit)?,
+                };
+                for half in [bit_clear, bit_set] {
+                    if meet(&half.states, within) {
+                        cases.push(half);
+                    }
+                }
             }
-            if cases.len() > most {
+            if cases.len() > max_cases {
                 return Ok(None);
             }
         }

@@ -1,199 +1,260 @@
-//! Counts states and pages exactly as exploring would, and what each variable multiplies them by.
+//! Counts states and pages exactly as exploring would, and finds by how much each variable
+//! multiplies them.
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use oxidd::util::SatCountCache;
 use oxidd::util::num::Natural;
 use oxidd::{BooleanFunction, BooleanFunctionQuant};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Reachability;
-use super::diagrams::{Bounded, Set, meet};
+use super::diagrams::{Bounded, Set};
 use super::encoding::{FieldId, Time};
-use super::model::Step;
-use super::relation::Relation;
+use super::model::{LinkPairs, Model, ResolvedLink};
+use super::operations::meet;
+use super::reachability::Reachability;
+use super::relation::{Fields, Relation};
 use crate::model::machine::Row;
 use crate::model::program::{ModifierId, Name, VertexId};
 use crate::support::digest::Digest;
 
-/// The states of each vertex that has pages, with what a link sets or shows kept for one page, as pages keep it.
+/// The states of each vertex, as its pages have them.
+///
+/// The search forgets a variable as soon as nothing reads it. A page, though, keeps whatever the
+/// link to it has set or shown. Such a value **lingers** for that one page.
 pub(crate) struct StateSets<'a> {
     search: &'a Reachability,
+    /// The states of each vertex. A transient vertex has no pages, and so has the empty set.
     sets: Vec<Set>,
-    counts: SatCountCache<Natural, FxBuildHasher>,
-    images: FxHashMap<[Set; 2], Set>,
+    count_cache: SatCountCache<Natural, FxBuildHasher>,
+    /// The rooms of one region share their states and most of their links, so images repeat.
+    image_cache: FxHashMap<ImageKey, Set>,
 }
 
-/// How many times more states there are for a property, a number or an item.
+#[derive(PartialEq, Eq, Hash)]
+struct ImageKey {
+    states: Set,
+    pairs: Set,
+}
+
+/// By how much a property, a number or an item multiplies the number of states.
 pub(crate) struct Factor {
     pub(crate) name: Name,
     pub(crate) overall: f64,
-    /// This counts only the vertexes where it is ever away from its start.
+    /// The factor among only those vertexes where it is ever away from its start.
     pub(crate) where_held: f64,
+}
+
+/// A set of states that one or more vertexes have.
+struct DistinctSet {
+    states: Set,
+    vertex_count: f64,
+    /// The number of states of all those vertexes together.
+    total_states: f64,
 }
 
 impl<'a> StateSets<'a> {
     pub(crate) fn new(search: &'a Reachability) -> Bounded<Self> {
         let model = &search.model;
-        let sets = model
-            .logic
-            .ids()
-            .map(|vertex| model.at(search.found(), vertex))
-            .collect();
-        let mut this = Self {
+        let vertexes = model.logic.ids();
+        let mut state_sets = Self {
             search,
-            sets,
-            counts: SatCountCache::default(),
-            images: FxHashMap::default(),
+            sets: vertexes
+                .map(|vertex| model.at(search.found(), vertex))
+                .collect(),
+            count_cache: SatCountCache::default(),
+            image_cache: FxHashMap::default(),
         };
-        let mut lingers = vec![false; model.steps.len()];
-        for (_, step, to) in links(search) {
-            lingers[to.0] |= this.keeps(step, to) != model.kept[model.regions.of(to)];
-        }
-        // Where a link leaves a value for one page, the states are those that the links there give.
-        model
-            .logic
-            .ids()
-            .filter(|to| lingers[to.0])
-            .for_each(|to| this.sets[to.0] = model.encoding.store.none.clone());
-        for (from, step, to) in links(search).filter(|(.., to)| lingers[to.0]) {
-            this.sets[to.0] = this.arrivals(from, step, to)?.or(&this.sets[to.0])?;
-        }
+        state_sets.restore_lingering_values()?;
+
+        // No link need lead to the starting state, so it may have just been left out.
         let start = model.machine.start();
-        this.sets[start.vertex.0] =
-            this.sets[start.vertex.0].or(&model.encoding.of_row(start.row())?)?;
-        for vertex in model
-            .logic
-            .ids()
-            .filter(|&vertex| model.logic[vertex].is_transient)
-        {
-            this.sets[vertex.0] = model.encoding.store.none.clone();
+        let start_set = model.encoding.states_with_row(start.row())?;
+        state_sets.add(start.vertex, &start_set)?;
+
+        for vertex in model.logic.ids() {
+            if model.logic[vertex].is_transient {
+                state_sets.sets[vertex.0] = model.nothing();
+            }
         }
-        Ok(this)
+        Ok(state_sets)
     }
 
-    /// The bits that a page keeps after a link.
-    fn keeps(&self, step: &Step, to: VertexId) -> Row {
+    /// Where a value lingers at a vertex, replaces that vertex's states by those that the links to
+    /// it give.
+    fn restore_lingering_values(&mut self) -> Bounded<()> {
         let model = &self.search.model;
-        let mut keeps = model.kept[model.regions.of(to)].clone();
-        let lingering = step.effects.writes.keys().chain(&step.effects.shown);
-        lingering.for_each(|&field| model.encoding.in_row(field).write(u64::MAX, &mut keeps));
-        keeps
-    }
-
-    fn arrivals(&mut self, from: VertexId, step: &Step, to: VertexId) -> Bounded<Set> {
-        let (model, keeps) = (&self.search.model, self.keeps(step, to));
-        let (states, (pairs, writes)) = (
-            model.at(self.search.found(), from),
-            model.pairs(from, step, &keeps, &[].into())?,
-        );
-        // Rooms of one region share their states and most of their links.
-        let key = [states, pairs];
-        if !self.images.contains_key(&key) {
-            let image = Relation::new(&model.encoding, key[1].clone(), writes)?.image(&key[0])?;
-            self.images.insert(key.clone(), image);
+        let mut has_lingering_value = vec![false; self.sets.len()];
+        for link in model.all_links() {
+            if kept_by_page(model, link) != *model.kept_at(link.to) {
+                has_lingering_value[link.to.0] = true;
+                self.sets[link.to.0] = model.nothing();
+            }
         }
-        Ok(self.images[&key].clone())
+        for link in model.all_links() {
+            if has_lingering_value[link.to.0] {
+                let arrivals = self.arrivals(link)?;
+                self.add(link.to, &arrivals)?;
+            }
+        }
+        Ok(())
     }
 
+    fn add(&mut self, vertex: VertexId, states: &Set) -> Bounded<()> {
+        self.sets[vertex.0] = self.sets[vertex.0].or(states)?;
+        Ok(())
+    }
+
+    /// The states that a link leads to, with the values that linger.
+    fn arrivals(&mut self, link: ResolvedLink<'_>) -> Bounded<Set> {
+        let model = &self.search.model;
+        let states = model.at(self.search.found(), link.from);
+        let LinkPairs { pairs, writes } =
+            model.link_pairs(link, &kept_by_page(model, link), &Fields::new())?;
+        let key = ImageKey { states, pairs };
+        if let Some(image) = self.image_cache.get(&key) {
+            return Ok(image.clone());
+        }
+        let relation = Relation::new(&model.encoding, key.pairs.clone(), writes)?;
+        let image = relation.image(&key.states)?;
+        self.image_cache.insert(key, image.clone());
+        Ok(image)
+    }
+
+    /// The number of members in a set of one vertex's states.
     fn count(&mut self, set: &Set) -> Natural {
         let encoding = &self.search.model.encoding;
-        set.sat_count(encoding.variable_count(), &mut self.counts) >> encoding.unused_count()
+        let assignments = set.sat_count(encoding.variable_count(), &mut self.count_cache);
+        // Each variable that the set does not depend on doubles the number of assignments.
+        assignments >> encoding.unused_variable_count()
+    }
+
+    fn count_as_float(&mut self, set: &Set) -> f64 {
+        f64::from(&self.count(set))
     }
 
     /// The number of states of some vertexes, in decimal digits.
     pub(crate) fn states(&mut self, vertexes: impl IntoIterator<Item = VertexId>) -> String {
-        let mut known = FxHashMap::default();
-        let sets = Vec::from_iter(
-            vertexes
-                .into_iter()
-                .map(|vertex| self.sets[vertex.0].clone()),
-        );
-        let mut count = |set: Set| {
-            known
-                .entry(set)
-                .or_insert_with_key(|set| self.count(set))
-                .clone()
-        };
-        sets.into_iter()
-            .fold(Natural::from(0_u32), |sum, set| sum + count(set))
-            .to_string()
+        let mut counts_by_set = FxHashMap::default();
+        let mut total = Natural::from(0_u32);
+        for vertex in vertexes {
+            let count = counts_by_set
+                .entry(self.sets[vertex.0].clone())
+                .or_insert_with_key(|set| self.count(set));
+            total = total + count.clone();
+        }
+        total.to_string()
     }
 
-    /// The number of messages' pages. `message` tells messages apart, and gives `None` for a link with none.
+    /// The number of pages that show messages. `message_digest` tells the messages of links apart,
+    /// and gives `None` for a link with no message.
     pub(crate) fn message_pages(
         &mut self,
-        message: impl Fn(VertexId, ModifierId) -> Option<Digest>,
+        message_digest: impl Fn(VertexId, ModifierId) -> Option<Digest>,
     ) -> Bounded<f64> {
-        let mut groups: BTreeMap<(VertexId, Digest), Set> = BTreeMap::new();
-        for (from, step, to) in links(self.search) {
-            let Some(text) = message(from, step.modifier) else {
+        let model = &self.search.model;
+        // Links with the same target and the same message share their pages.
+        let mut page_groups: BTreeMap<(VertexId, Digest), Set> = BTreeMap::new();
+        for resolved in model.all_links() {
+            let Some(message) = message_digest(resolved.from, resolved.link.modifier) else {
                 continue;
             };
-            let arrivals = self.arrivals(from, step, to)?;
-            let known = groups.entry((to, text)).or_insert_with(|| arrivals.clone());
-            *known = known.or(&arrivals)?;
+            let arrivals = self.arrivals(resolved)?;
+            let states = page_groups
+                .entry((resolved.to, message))
+                .or_insert_with(|| model.nothing());
+            *states = states.or(&arrivals)?;
         }
-        Ok(groups.values().map(|set| f64::from(&self.count(set))).sum())
+        let groups = page_groups.values();
+        Ok(groups.map(|states| self.count_as_float(states)).sum())
     }
 
-    /// Gives those that multiply the states at all, the largest first.
+    /// The properties, numbers and items that multiply the states at all, the largest factor first.
     pub(crate) fn factors(&mut self) -> Bounded<Vec<Factor>> {
         let encoding = &self.search.model.encoding;
-        let mut owners: BTreeMap<&Name, Vec<FieldId>> = BTreeMap::new();
-        encoding
-            .fields()
-            .for_each(|(field, it, _)| owners.entry(it.name().written()).or_default().push(field));
-        let mut repeats = indexmap::IndexMap::<Set, f64, FxBuildHasher>::default();
-        self.sets
-            .iter()
-            .for_each(|set| *repeats.entry(set.clone()).or_default() += 1.0);
-        let sizes = Vec::from_iter(
-            repeats
-                .iter()
-                .map(|(set, times)| times * f64::from(&self.count(set))),
-        );
-        let (total, mut factors) = (sizes.iter().sum::<f64>(), Vec::new());
-        for (name, fields) in owners {
-            let all_bits = encoding.cube(fields.iter().copied(), Time::Now)?;
-            let at_start = fields
-                .iter()
-                .try_rfold(encoding.store.all.clone(), |set, &it| {
-                    encoding.with_code(it, Time::Now, 0, set)
-                })?;
-            let (moved, mut held, mut left, mut elsewhere) = (at_start.not()?, 0.0, 0.0, 0.0);
-            for ((set, times), size) in repeats.iter().zip(&sizes) {
-                if meet(set, &moved) {
-                    (held, left) = (
-                        held + size,
-                        left + times
-                            * f64::from(&self.count(&set.exists(&all_bits)?.and(&at_start)?)),
-                    );
-                } else {
-                    elsewhere += size;
-                }
+        let mut fields_by_owner: BTreeMap<&Name, Vec<FieldId>> = BTreeMap::new();
+        for game in encoding.game_variables() {
+            let owner = game.variable.name().written();
+            fields_by_owner.entry(owner).or_default().push(game.field);
+        }
+
+        let sets = self.distinct_sets();
+        let mut factors = Vec::new();
+        for (name, fields) in fields_by_owner {
+            if let Some(factor) = self.factor(name, &fields, &sets)? {
+                factors.push(factor);
             }
-            if held > left {
-                factors.push(Factor {
-                    name: name.clone(),
-                    overall: total / (left + elsewhere),
-                    where_held: held / left,
-                });
-            }
-            self.counts = SatCountCache::default();
+            // The sets that were made for one factor are of no use for the next.
+            self.count_cache = SatCountCache::default();
             encoding.store.collect_garbage();
         }
         factors.sort_by(|a, b| b.overall.total_cmp(&a.overall));
         Ok(factors)
     }
+
+    fn distinct_sets(&mut self) -> Vec<DistinctSet> {
+        let mut vertex_counts = IndexMap::<Set, f64, FxBuildHasher>::default();
+        for set in &self.sets {
+            *vertex_counts.entry(set.clone()).or_default() += 1.0;
+        }
+        vertex_counts
+            .into_iter()
+            .map(|(states, vertex_count)| DistinctSet {
+                total_states: vertex_count * self.count_as_float(&states),
+                states,
+                vertex_count,
+            })
+            .collect()
+    }
+
+    /// Compares the number of states with the number that there would be without `fields`. Gives
+    /// `None` if there would be just as many.
+    fn factor(
+        &mut self,
+        name: &Name,
+        fields: &[FieldId],
+        sets: &[DistinctSet],
+    ) -> Bounded<Option<Factor>> {
+        let encoding = &self.search.model.encoding;
+        let cube = encoding.cube(fields.iter().copied(), Time::Now)?;
+        let mut at_start = encoding.store.all.clone();
+        for &field in fields.iter().rev() {
+            at_start = encoding.with_code(field, Time::Now, 0, at_start)?;
+        }
+        let away_from_start = at_start.not()?;
+
+        // The first two sums cover the vertexes where the fields are ever away from their start.
+        let mut with_fields = 0.0;
+        let mut without_fields = 0.0;
+        let mut elsewhere = 0.0;
+        for set in sets {
+            if meet(&set.states, &away_from_start) {
+                let forgotten = set.states.exists(&cube)?.and(&at_start)?;
+                with_fields += set.total_states;
+                without_fields += set.vertex_count * self.count_as_float(&forgotten);
+            } else {
+                elsewhere += set.total_states;
+            }
+        }
+        if with_fields <= without_fields {
+            return Ok(None);
+        }
+        let total: f64 = sets.iter().map(|set| set.total_states).sum();
+        Ok(Some(Factor {
+            name: name.clone(),
+            overall: total / (without_fields + elsewhere),
+            where_held: with_fields / without_fields,
+        }))
+    }
 }
 
-/// Every link that leads somewhere, with its two ends.
-fn links(search: &Reachability) -> impl Iterator<Item = (VertexId, &Step, VertexId)> {
-    let all = search.model.logic.ids().zip(&search.model.steps);
-    all.flat_map(|(from, steps)| {
-        steps
-            .iter()
-            .filter_map(move |step| Some((from, step, step.target?)))
-    })
+/// The bits that the page after a link keeps: those that its vertex keeps, and those that linger.
+fn kept_by_page(model: &Model, resolved: ResolvedLink<'_>) -> Row {
+    let effects = &resolved.link.effects;
+    let mut kept = model.kept_at(resolved.to).clone();
+    for &field in effects.writes.keys().chain(&effects.shown) {
+        model.encoding.in_row(field).write(u64::MAX, &mut kept);
+    }
+    kept
 }

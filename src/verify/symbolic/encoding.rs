@@ -1,45 +1,70 @@
 //! Gives each bit of a state its variables in the diagrams.
 //!
-//! A field has the same code here as in the machine's rows, so 0 stands for a variable at its start.
+//! A state is a list of **fields**: the player's region, and then one field for each variable of
+//! the game. A field has the same code here as in the machine's rows, so 0 stands for a variable at
+//! its start.
 
 use std::collections::BTreeSet;
 
 use oxidd::{BooleanFunction, VarNo};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::diagrams::{Bounded, Budget, Diagrams, Set, branches};
-use super::word::Word;
+use super::bit_vector::BitVector;
+use super::diagrams::{Bounded, Budget, Diagrams, Set};
+use super::operations::{difference, top_node};
 use crate::model::machine::{BitField, Row, StateLayout};
-use crate::model::program::{Name, Variable};
+use crate::model::program::{Name, Number, Variable};
 
 /// Fields are numbered from the top of the diagrams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct FieldId(usize);
 
-/// The field that says in which region the player is. With it at the top, each door's condition stays apart.
+/// The field that says in which region the player is. It is at the top, so that the conditions of
+/// different regions' doors stay in separate branches.
 pub(super) const REGION: FieldId = FieldId(0);
 
-/// Each bit has three variables in a row. The middle one serves only to join two relations.
+/// Each bit of a state has three consecutive variables in the diagrams, one for each time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Time {
+    /// The state before a link. A plain set of states uses only these variables.
     Now,
+    /// The state between two steps, which serves only to compose two relations.
     Between,
+    /// The state after a link.
     Next,
 }
 
-const TIMES: VarNo = 3;
+const VARIABLES_PER_BIT: VarNo = 3;
 
 struct Field {
-    /// The region is no variable of the game.
-    variable: Option<(Variable, BitField)>,
-    first: VarNo,
+    /// The region's field has `None`, since the region is not a variable of the game.
+    game_variable: Option<GameVariable>,
+    /// The field's topmost variable in the diagrams, which belongs to its highest bit.
+    first_variable: VarNo,
+    /// The number of bits in the field's code.
     width: VarNo,
-    value: Word,
+    /// The value that the code stands for, at [`Time::Now`].
+    value: BitVector,
 }
 
-/// One state: a region, and a row of the machine's layout.
+/// A variable of the game, with its field here and its bits in the machine's rows.
+pub(super) struct GameVariable {
+    pub(super) variable: Variable,
+    pub(super) field: FieldId,
+    pub(super) in_row: BitField,
+}
+
+/// The bit of a state that one variable of the diagrams stands for.
+struct StateBit {
+    /// The place of the bit's field in a row, or `None` for a bit of the region.
+    in_row: Option<BitField>,
+    /// Picks the bit out of its field's code.
+    mask: u64,
+}
+
+/// One state as the diagrams know it: a region, and a row of the machine's layout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Point {
+pub(super) struct RegionState {
     pub(super) region: usize,
     pub(super) row: Row,
 }
@@ -47,271 +72,333 @@ pub(super) struct Point {
 pub(super) struct Encoding {
     pub(super) store: Diagrams,
     fields: Vec<Field>,
-    ids: FxHashMap<Name, FieldId>,
+    fields_by_name: FxHashMap<Name, FieldId>,
+    /// For each variable of the diagrams, the states in which it is 1.
     variables: Vec<Set>,
     empty_row: Row,
     /// The states in which no number has a code beyond its range.
     pub(super) in_range: Set,
 }
 
+/// The number of bits in a field with this many codes. Every field has at least one bit.
+fn width_for(code_count: i64) -> VarNo {
+    (code_count - 1).max(1).ilog2() + 1
+}
+
+/// The value that a number's code stands for. This mirrors `decode` in `machine/layout.rs`.
+fn decode(store: &Diagrams, number: &Number, code: &BitVector) -> Bounded<BitVector> {
+    let constant = |value: i64| BitVector::constant(store, value);
+    let value = code.plus(store, &constant(number.start))?;
+    let wraps = constant(number.high).less(store, &value)?;
+    let wrapped = value.minus(store, &constant(number.value_count()))?;
+    BitVector::select(&wraps, &wrapped, &value)
+}
+
+/// Lays out the fields from the top of the diagrams down.
+struct FieldsBuilder<'a> {
+    store: &'a Diagrams,
+    /// The start of [`Encoding::variables`], for the fields so far.
+    variables: Vec<Set>,
+    fields: Vec<Field>,
+    /// For each number, the states in which its code is within its range.
+    range_limits: Vec<Set>,
+}
+
+impl FieldsBuilder<'_> {
+    fn add(&mut self, width: VarNo, game_variable: Option<GameVariable>) -> Bounded<()> {
+        let store = self.store;
+        let first_variable = self.variables.len() as VarNo;
+        for offset in 0..VARIABLES_PER_BIT * width {
+            self.variables
+                .push(store.variable(first_variable + offset)?);
+        }
+        let bits = variable_numbers(first_variable, width, Time::Now)
+            .map(|number| self.variables[number as usize].clone());
+        let code = BitVector::unsigned(store, bits);
+
+        let value = match game_variable.as_ref().map(|game| &game.variable) {
+            Some(Variable::Number(number)) => {
+                let code_count = BitVector::constant(store, number.value_count());
+                self.range_limits.push(code.less(store, &code_count)?);
+                decode(store, number, &code)?
+            }
+            Some(Variable::Property(_)) | None => code,
+        };
+        self.fields.push(Field {
+            game_variable,
+            first_variable,
+            width,
+            value,
+        });
+        Ok(())
+    }
+
+    /// The states in which every number's code is within its range.
+    fn in_range(&self) -> Bounded<Set> {
+        let mut in_range = self.store.all.clone();
+        for limit in self.range_limits.iter().rev() {
+            in_range = limit.and(&in_range)?;
+        }
+        Ok(in_range)
+    }
+}
+
+/// The variables of a field at one time, from its lowest bit, which is at the bottom.
+fn variable_numbers(first: VarNo, width: VarNo, time: Time) -> impl Iterator<Item = VarNo> {
+    (0..width)
+        .rev()
+        .map(move |depth| first + VARIABLES_PER_BIT * depth + time as VarNo)
+}
+
 impl Encoding {
-    /// `order` has the variables of `layout`, from the top down.
+    /// `order` has the variables of `layout`, from the top of the diagrams down.
     pub(super) fn new(
         layout: &StateLayout,
         order: Vec<Variable>,
-        regions: usize,
+        region_count: usize,
         budget: Budget,
     ) -> Bounded<Self> {
-        let widths = [regions as i64 - 1]
-            .into_iter()
-            .chain(order.iter().map(|variable| variable.value_count() - 1));
-        let widths = Vec::from_iter(widths.map(|highest| highest.max(1).ilog2() + 1));
-        let count = TIMES * widths.iter().sum::<VarNo>();
-        let store = Diagrams::new(count, budget);
-        let ids = order
-            .iter()
-            .zip(1..)
-            .map(|(variable, at)| (variable.name().clone(), FieldId(at)))
-            .collect();
-        let (fields, variables, in_range) = store.enter(|| -> Bounded<_> {
-            let variables = (0..count)
-                .map(|number| store.variable(number))
-                .collect::<Bounded<Vec<Set>>>()?;
-            let (mut fields, mut first, mut limits) = (Vec::new(), 0, Vec::new());
-            for (variable, width) in [None]
-                .into_iter()
-                .chain(order.into_iter().map(Some))
-                .zip(widths)
-            {
-                let bits = (0..width)
-                    .rev()
-                    .map(|at| variables[(first + TIMES * at) as usize].clone());
-                let mut value = Word::unsigned(&store, bits);
-                if let Some(number) = variable.as_ref().and_then(Variable::number) {
-                    let constant = |value: i64| Word::constant(&store, value);
-                    let size = constant(number.high - number.low + 1);
-                    limits.push(value.less(&store, &size)?);
-                    value = value.plus(&store, &constant(number.start))?;
-                    let goes_round = constant(number.high).less(&store, &value)?;
-                    value = Word::select(&goes_round, &value.minus(&store, &size)?, &value)?;
-                }
-                let variable = variable
-                    .and_then(|variable| Some((variable.clone(), layout.field(&variable)?)));
-                fields.push(Field {
+        let region_width = width_for(region_count as i64);
+        let width_of = |variable: &Variable| width_for(variable.value_count());
+        let bit_count = region_width + order.iter().map(width_of).sum::<VarNo>();
+        let store = Diagrams::new(VARIABLES_PER_BIT * bit_count, budget);
+
+        let mut fields_by_name = FxHashMap::default();
+        let mut builder = FieldsBuilder {
+            store: &store,
+            variables: Vec::new(),
+            fields: Vec::new(),
+            range_limits: Vec::new(),
+        };
+        let in_range = store.enter(|| {
+            builder.add(region_width, None)?;
+            for variable in order {
+                let field = FieldId(builder.fields.len());
+                fields_by_name.insert(variable.name().clone(), field);
+                let width = width_of(&variable);
+                let game_variable = layout.field(&variable).map(|in_row| GameVariable {
                     variable,
-                    first,
-                    width,
-                    value,
+                    field,
+                    in_row,
                 });
-                first += TIMES * width;
+                builder.add(width, game_variable)?;
             }
-            let in_range = limits
-                .iter()
-                .try_rfold(store.all.clone(), |all, limit| limit.and(&all))?;
-            Ok((fields, variables, in_range))
+            builder.in_range()
         })?;
         Ok(Self {
-            store,
-            fields,
-            ids,
-            variables,
+            fields: builder.fields,
+            fields_by_name,
+            variables: builder.variables,
             empty_row: layout.empty_row(),
             in_range,
+            store,
         })
     }
 
-    pub(super) fn id(&self, name: &Name) -> Option<FieldId> {
-        self.ids.get(name).copied()
+    pub(super) fn field_named(&self, name: &Name) -> Option<FieldId> {
+        self.fields_by_name.get(name).copied()
     }
 
-    /// The fields of the game's variables, each with its place in a row.
-    pub(super) fn fields(&self) -> impl DoubleEndedIterator<Item = (FieldId, &Variable, BitField)> {
-        let all = self.fields.iter().enumerate();
-        all.filter_map(|(at, field)| {
-            field
-                .variable
-                .as_ref()
-                .map(|(variable, bits)| (FieldId(at), variable, *bits))
-        })
+    /// The game's variables, from the top of the diagrams down.
+    pub(super) fn game_variables(&self) -> impl DoubleEndedIterator<Item = &GameVariable> {
+        self.fields
+            .iter()
+            .filter_map(|field| field.game_variable.as_ref())
     }
 
-    /// The place of a game's variable in a row.
+    /// The place in a row of any field but the region.
     pub(super) fn in_row(&self, field: FieldId) -> BitField {
-        self.fields[field.0]
-            .variable
-            .as_ref()
-            .expect("the region is in no row")
-            .1
+        let game_variable = self.fields[field.0].game_variable.as_ref();
+        game_variable.expect("the region is in no row").in_row
     }
 
+    /// The number of variables in the diagrams.
     pub(super) fn variable_count(&self) -> VarNo {
         self.variables.len() as VarNo
     }
 
-    /// The number of variables that a set of the game's variables alone does not depend on.
-    pub(super) fn unused_count(&self) -> VarNo {
-        self.variable_count() - self.variable_count() / TIMES + self.fields[REGION.0].width
+    /// The number of the diagrams' variables that a set of one region's states does not depend on:
+    /// those of the region, and those of any time but [`Time::Now`].
+    pub(super) fn unused_variable_count(&self) -> VarNo {
+        let now_count = self.variable_count() / VARIABLES_PER_BIT;
+        self.variable_count() - now_count + self.fields[REGION.0].width
     }
 
-    pub(super) fn value(&self, field: FieldId) -> &Word {
+    /// The value of a field at [`Time::Now`].
+    pub(super) fn value(&self, field: FieldId) -> &BitVector {
         &self.fields[field.0].value
     }
 
-    /// A field's variables, from its lowest bit, which is at the bottom.
-    pub(super) fn numbers(
+    /// The numbers of a field's variables at one time, from its lowest bit.
+    pub(super) fn variable_numbers(
         &self,
         field: FieldId,
         time: Time,
     ) -> impl Iterator<Item = VarNo> + use<> {
-        let Field { first, width, .. } = self.fields[field.0];
-        (0..width)
-            .rev()
-            .map(move |at| first + TIMES * at + time as VarNo)
+        let field = &self.fields[field.0];
+        variable_numbers(field.first_variable, field.width, time)
     }
 
+    /// The bits of a field's code at one time, from the lowest.
     pub(super) fn bits(&self, field: FieldId, time: Time) -> impl Iterator<Item = &Set> {
-        self.numbers(field, time)
+        self.variable_numbers(field, time)
             .map(|number| &self.variables[number as usize])
     }
 
-    /// All the variables of some fields, as the one set that quantifying takes.
+    /// The conjunction of all the variables of some fields, which is how a quantifier takes them.
     pub(super) fn cube(
         &self,
         fields: impl DoubleEndedIterator<Item = FieldId>,
         time: Time,
     ) -> Bounded<Set> {
-        let mut bits = fields.rev().flat_map(|field| self.bits(field, time));
-        Ok(bits.try_fold(self.store.all.clone(), |cube, bit| bit.and(&cube))?)
+        // Building a diagram from the bottom up adds just one node for each bit.
+        let mut cube = self.store.all.clone();
+        for field in fields.rev() {
+            for bit in self.bits(field, time) {
+                cube = bit.and(&cube)?;
+            }
+        }
+        Ok(cube)
     }
 
-    /// Narrows `set` to where a field has a code.
+    /// Narrows `set` to where a field has `code`.
     pub(super) fn with_code(
         &self,
         field: FieldId,
         time: Time,
         code: u64,
-        set: Set,
+        mut set: Set,
     ) -> Bounded<Set> {
-        let narrow = |set: Set, (at, bit): (usize, &Set)| match code >> at & 1 {
-            1 => bit.and(&set),
-            _ => bit.imp_strict(&set),
-        };
-        Ok(self.bits(field, time).enumerate().try_fold(set, narrow)?)
+        for (index, bit) in self.bits(field, time).enumerate() {
+            set = if (code >> index) & 1 == 1 {
+                bit.and(&set)?
+            } else {
+                difference(&set, bit)?
+            };
+        }
+        Ok(set)
     }
 
-    pub(super) fn is(&self, field: FieldId, code: u64) -> Bounded<Set> {
+    /// Narrows `set` to where the player is in `region`.
+    pub(super) fn with_region(&self, time: Time, region: usize, set: Set) -> Bounded<Set> {
+        self.with_code(REGION, time, region as u64, set)
+    }
+
+    /// The states in which a field has `code`.
+    pub(super) fn has_code(&self, field: FieldId, code: u64) -> Bounded<Set> {
         self.with_code(field, Time::Now, code, self.store.all.clone())
     }
 
     /// The pairs of states in which a field's next code is `code`.
-    pub(super) fn becomes(&self, field: FieldId, code: &Word) -> Bounded<Set> {
-        let mut bits = self.bits(field, Time::Next).enumerate();
-        Ok(bits.try_fold(self.store.all.clone(), |all, (at, bit)| {
-            bit.equiv(code.bit(at))?.and(&all)
-        })?)
+    pub(super) fn becomes(&self, field: FieldId, code: &BitVector) -> Bounded<Set> {
+        let mut pairs = self.store.all.clone();
+        for (index, next_bit) in self.bits(field, Time::Next).enumerate() {
+            pairs = next_bit.equiv(code.bit(index))?.and(&pairs)?;
+        }
+        Ok(pairs)
     }
 
+    /// The pairs of states in which a field does not change.
     pub(super) fn stays(&self, field: FieldId) -> Bounded<Set> {
-        self.becomes(
-            field,
-            &Word::unsigned(&self.store, self.bits(field, Time::Now).cloned()),
-        )
+        let code = BitVector::unsigned(&self.store, self.bits(field, Time::Now).cloned());
+        self.becomes(field, &code)
     }
 
     /// The states, in any region, whose variables are those of a row.
-    pub(super) fn of_row(&self, row: &[u64]) -> Bounded<Set> {
-        let narrow = |set, (field, _, bits): (_, _, BitField)| {
-            self.with_code(field, Time::Now, bits.read(row), set)
-        };
-        self.fields().rev().try_fold(self.store.all.clone(), narrow)
+    pub(super) fn states_with_row(&self, row: &[u64]) -> Bounded<Set> {
+        let mut states = self.store.all.clone();
+        for variable in self.game_variables().rev() {
+            let code = variable.in_row.read(row);
+            states = self.with_code(variable.field, Time::Now, code, states)?;
+        }
+        Ok(states)
     }
 
-    pub(super) fn of_point(&self, point: &Point) -> Bounded<Set> {
-        self.with_code(
-            REGION,
-            Time::Now,
-            point.region as u64,
-            self.of_row(&point.row)?,
-        )
+    /// The set that has just one state.
+    pub(super) fn singleton(&self, state: &RegionState) -> Bounded<Set> {
+        self.with_region(Time::Now, state.region, self.states_with_row(&state.row)?)
     }
 
-    fn field_of(&self, number: VarNo) -> FieldId {
-        FieldId(self.fields.partition_point(|field| field.first <= number) - 1)
+    /// The field that a variable of the diagrams belongs to.
+    fn field_of(&self, variable: VarNo) -> FieldId {
+        let next_field = self
+            .fields
+            .partition_point(|field| field.first_variable <= variable);
+        FieldId(next_field - 1)
     }
 
-    /// The field of a variable of the diagrams, and the bit that it stands for there.
-    fn locate(&self, number: VarNo) -> (&Field, u64) {
-        let field = &self.fields[self.field_of(number).0];
-        (
-            field,
-            1 << (field.width - 1 - (number - field.first) / TIMES),
-        )
+    fn state_bit(&self, variable: VarNo) -> StateBit {
+        let field = &self.fields[self.field_of(variable).0];
+        let depth = (variable - field.first_variable) / VARIABLES_PER_BIT;
+        StateBit {
+            in_row: field.game_variable.as_ref().map(|game| game.in_row),
+            mask: 1 << (field.width - 1 - depth),
+        }
     }
 
     /// The fields that a set depends on.
     pub(super) fn support(&self, set: &Set) -> BTreeSet<FieldId> {
-        let (mut seen, mut waiting, mut fields) =
-            (FxHashSet::default(), vec![set.clone()], BTreeSet::new());
-        while let Some(next) = waiting.pop() {
-            let Some((number, both)) = branches(&next) else {
+        let mut fields = BTreeSet::new();
+        let mut visited = FxHashSet::default();
+        let mut stack = vec![set.clone()];
+        while let Some(diagram) = stack.pop() {
+            let Some(node) = top_node(&diagram) else {
                 continue;
             };
-            fields.insert(self.field_of(number));
-            waiting.extend(
-                both.into_iter()
-                    .filter(|branch| seen.insert(branch.clone())),
-            );
+            fields.insert(self.field_of(node.variable));
+            for branch in [node.low, node.high] {
+                if visited.insert(branch.clone()) {
+                    stack.push(branch);
+                }
+            }
         }
         fields
     }
 
-    /// A member of a set that has one. From the top down, it leaves as much at its start as it can.
-    pub(super) fn pick(&self, set: &Set) -> Point {
-        let (mut point, mut rest) = (
-            Point {
-                region: 0,
-                row: self.empty_row.clone(),
-            },
-            set.clone(),
-        );
-        while let Some((number, [low, high])) = branches(&rest) {
-            let needs_one = low == self.store.none;
-            match self.locate(number) {
-                _ if !needs_one => {}
-                (
-                    Field {
-                        variable: Some((_, bits)),
-                        ..
-                    },
-                    bit,
-                ) => bits.write(bits.read(&point.row) | bit, &mut point.row),
-                (_, bit) => point.region |= bit as usize,
+    /// A member of a set that is not empty. From the top down, each bit is left at 0 if it can be,
+    /// so that as much as possible is at its start.
+    pub(super) fn pick(&self, set: &Set) -> RegionState {
+        let mut region = 0;
+        let mut row = self.empty_row.clone();
+        let mut rest = set.clone();
+        while let Some(node) = top_node(&rest) {
+            if node.low != self.store.none {
+                rest = node.low;
+                continue;
             }
-            rest = if needs_one { high } else { low };
+            let bit = self.state_bit(node.variable);
+            match bit.in_row {
+                Some(in_row) => in_row.write(in_row.read(&row) | bit.mask, &mut row),
+                None => region |= bit.mask as usize,
+            }
+            rest = node.high;
         }
-        point
+        RegionState { region, row }
     }
 
-    pub(super) fn contains(&self, set: &Set, point: &Point) -> bool {
+    pub(super) fn contains(&self, set: &Set, state: &RegionState) -> bool {
         let mut rest = set.clone();
-        while let Some((number, [low, high])) = branches(&rest) {
-            let (field, bit) = self.locate(number);
-            let code = field
-                .variable
-                .as_ref()
-                .map_or(point.region as u64, |(_, bits)| bits.read(&point.row));
-            rest = if code & bit == 0 { low } else { high };
+        while let Some(node) = top_node(&rest) {
+            let bit = self.state_bit(node.variable);
+            let code = match bit.in_row {
+                Some(in_row) => in_row.read(&state.row),
+                None => state.region as u64,
+            };
+            rest = node.into_branch(code & bit.mask != 0);
         }
         rest == self.store.all
     }
 
-    /// The part of a set that is in one region, as a set of the game's variables alone.
-    pub(super) fn in_region(&self, set: &Set, region: usize) -> Set {
+    /// The part of a set that is in one region, as a set of the game's variables alone. The region
+    /// is at the top, so this only walks down the diagram and makes no node.
+    pub(super) fn restrict_to_region(&self, set: &Set, region: usize) -> Set {
         let mut rest = set.clone();
-        while let Some((number, [low, high])) = branches(&rest)
-            && let (Field { variable: None, .. }, bit) = self.locate(number)
-        {
-            rest = if region as u64 & bit == 0 { low } else { high };
+        while let Some(node) = top_node(&rest) {
+            let bit = self.state_bit(node.variable);
+            if bit.in_row.is_some() {
+                break;
+            }
+            rest = node.into_branch(region as u64 & bit.mask != 0);
         }
         rest
     }

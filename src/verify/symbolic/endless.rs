@@ -4,46 +4,66 @@ use std::collections::BTreeMap;
 
 use oxidd::BooleanFunction;
 
-use super::Reachability;
 use super::diagrams::{Bounded, Set};
-use super::relation::{Fields, Relation};
+use super::reachability::Reachability;
+use super::relation::Relation;
 use crate::model::program::VertexId;
 
+/// A link that stays within a transient cycle.
+struct CycleLink {
+    to: VertexId,
+    relation: Relation,
+}
+
 impl Reachability {
-    /// Gives those states for each vertex of a transient cycle. It drops the states that lead out of
-    /// what is left of their cycle, until no more do.
+    /// For each vertex of a transient cycle, the reached states from which the player goes round
+    /// that cycle for ever.
     pub(crate) fn endless_states(&self) -> Bounded<BTreeMap<VertexId, Set>> {
-        let (model, mut all) = (&self.model, BTreeMap::new());
-        for cycle in model.logic.transient_cycles() {
-            let mut left =
-                BTreeMap::from_iter(cycle.iter().map(|&at| (at, model.at(self.found(), at))));
-            let mut links = BTreeMap::<VertexId, Vec<_>>::new();
-            for &from in &cycle {
-                for step in &model.steps[from.0] {
-                    let Some(to) = step.target.filter(|to| left.contains_key(to)) else {
-                        continue;
-                    };
-                    let kept = &model.kept[model.regions.of(to)];
-                    let (pairs, writes) = model.pairs(from, step, kept, &Fields::new())?;
-                    links
-                        .entry(from)
-                        .or_default()
-                        .push((to, Relation::new(&model.encoding, pairs, writes)?));
-                }
-            }
-            let mut has_shrunk = true;
-            while std::mem::take(&mut has_shrunk) {
-                model.encoding.store.checkpoint()?;
-                for (from, links) in &links {
-                    let mut staying = model.encoding.store.none.clone();
-                    for (to, relation) in links {
-                        staying = staying.or(&relation.preimage(&left[to])?.and(&left[from])?)?;
-                    }
-                    has_shrunk |= left.insert(*from, staying.clone()) != Some(staying);
-                }
-            }
-            all.append(&mut left);
+        let mut endless = BTreeMap::new();
+        for cycle in self.model.logic.transient_cycles() {
+            endless.append(&mut self.endless_states_in(&cycle)?);
         }
-        Ok(all)
+        Ok(endless)
+    }
+
+    /// Starts from all the reached states of a cycle, and drops each state that leads to none of
+    /// the remaining states, until there are no more to drop.
+    fn endless_states_in(&self, cycle: &[VertexId]) -> Bounded<BTreeMap<VertexId, Set>> {
+        let model = &self.model;
+        let mut remaining: BTreeMap<VertexId, Set> = cycle
+            .iter()
+            .map(|&vertex| (vertex, model.at(self.found(), vertex)))
+            .collect();
+
+        let mut links_by_source = BTreeMap::<VertexId, Vec<CycleLink>>::new();
+        for &from in cycle {
+            for link in model.links_from(from) {
+                if remaining.contains_key(&link.to) {
+                    links_by_source.entry(from).or_default().push(CycleLink {
+                        to: link.to,
+                        relation: model.link_relation(link)?,
+                    });
+                }
+            }
+        }
+
+        loop {
+            model.encoding.store.checkpoint()?;
+            let mut has_shrunk = false;
+            for (from, links) in &links_by_source {
+                let mut staying = model.nothing();
+                for link in links {
+                    let predecessors = link.relation.preimage(&remaining[&link.to])?;
+                    staying = staying.or(&predecessors.and(&remaining[from])?)?;
+                }
+                if staying != remaining[from] {
+                    remaining.insert(*from, staying);
+                    has_shrunk = true;
+                }
+            }
+            if !has_shrunk {
+                return Ok(remaining);
+            }
+        }
     }
 }

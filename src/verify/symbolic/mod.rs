@@ -1,16 +1,19 @@
-//! Searches sets of states as binary decision diagrams, so that the cost follows a game's structure and not
-//! its number of states. It knows nothing of prose or spans.
+//! Searches sets of states as binary decision diagrams, so that the cost follows a game's structure
+//! and not its number of states. This engine knows nothing of prose or spans.
 //!
-//! A [`Model`] turns the links of a program into relations between states. A [`Reachability`] applies them
-//! until nothing new is found, and a [`Winnability`] works back from the endings.
+//! A [`Model`] turns the links of a program into relations between states. A [`Reachability`]
+//! applies them until nothing new is found, and a [`Winnability`] works back from the endings.
 
 mod arithmetic;
+mod bit_vector;
 mod count;
 mod diagrams;
 mod effects;
 mod encoding;
 mod endless;
 mod model;
+mod modifiers;
+mod operations;
 mod order;
 mod reachability;
 mod regions;
@@ -20,11 +23,11 @@ mod transitions;
 mod usual;
 mod winnability;
 mod witness;
-mod word;
 
 pub(crate) use count::{Factor, StateSets};
-pub(crate) use diagrams::{Bounded, Budget, Halt, Set, meet};
+pub(crate) use diagrams::{Bounded, Budget, Halt, Set};
 pub(crate) use model::Model;
+pub(crate) use operations::meet;
 pub(crate) use order::ambient_variables;
 pub(crate) use reachability::Reachability;
 pub(crate) use winnability::Winnability;

@@ -1,6 +1,7 @@
 //! Groups the vertexes between which a player can always walk to and fro without changing anything.
 //!
-//! All vertexes of such a region are reached in the same states, so the search need not tell them apart.
+//! All the vertexes of such a **region** are reached in the same states, so the search need not
+//! tell them apart.
 
 use std::collections::BTreeSet;
 
@@ -12,45 +13,77 @@ use crate::model::program::{Direction, Effect, GameLogic, VertexId};
 pub(super) struct Regions {
     /// The vertexes of each region.
     pub(super) members: Vec<Vec<VertexId>>,
-    homes: Vec<usize>,
+    region_by_vertex: Vec<usize>,
 }
 
 impl Regions {
     /// Each of the `endings` is a region by itself.
     pub(super) fn new(logic: &GameLogic, endings: &BTreeSet<VertexId>) -> Self {
         let mut graph: DiGraph<(), (), usize> = DiGraph::default();
-        logic.ids().for_each(|_| _ = graph.add_node(()));
+        for _ in logic.ids() {
+            graph.add_node(());
+        }
         for from in logic.ids().filter(|from| !endings.contains(from)) {
-            // A later link with the same direction may hide an earlier one.
-            let mut is_taken = [false; Direction::COUNT];
-            for (modifier, link, target) in Vec::from_iter(logic[from].links()).into_iter().rev() {
-                let may_hide = link
-                    .direction
-                    .is_some_and(|way| std::mem::replace(&mut is_taken[way as usize], true));
-                let is_harmless =
-                    |effect: &Effect| matches!(effect, Effect::Show(value) if !value.may_fail());
-                let is_free = !may_hide
-                    && logic[from][modifier].guard.is_empty()
-                    && link.effects.iter().all(is_harmless);
-                if let Some(to) = logic.target(from, target).filter(|_| is_free) {
-                    graph.add_edge(NodeIndex::new(from.0), NodeIndex::new(to.0), ());
-                }
+            for to in free_targets(logic, from) {
+                graph.add_edge(NodeIndex::new(from.0), NodeIndex::new(to.0), ());
             }
         }
-        let vertexes = |nodes: Vec<NodeIndex<usize>>| {
-            Vec::from_iter(nodes.into_iter().map(|node| VertexId(node.index())))
-        };
-        let mut members = Vec::from_iter(kosaraju_scc(&graph).into_iter().map(vertexes));
+
+        let mut members: Vec<Vec<VertexId>> = kosaraju_scc(&graph)
+            .into_iter()
+            .map(|nodes| nodes.iter().map(|node| VertexId(node.index())).collect())
+            .collect();
         // Authors write neighbours near each other, and sets of near numbers have small diagrams.
         members.sort_by_cached_key(|region| region.iter().min().copied());
-        let mut homes = vec![0; graph.node_count()];
+
+        let mut region_by_vertex = vec![0; graph.node_count()];
         for (region, vertexes) in members.iter().enumerate() {
-            vertexes.iter().for_each(|vertex| homes[vertex.0] = region);
+            for vertex in vertexes {
+                region_by_vertex[vertex.0] = region;
+            }
         }
-        Self { members, homes }
+        Self {
+            members,
+            region_by_vertex,
+        }
     }
 
-    pub(super) fn of(&self, vertex: VertexId) -> usize {
-        self.homes[vertex.0]
+    pub(super) fn count(&self) -> usize {
+        self.members.len()
     }
+
+    /// The region that a vertex belongs to.
+    pub(super) fn of(&self, vertex: VertexId) -> usize {
+        self.region_by_vertex[vertex.0]
+    }
+}
+
+/// The targets of a vertex's free links, last link first. A link is free if every state shows it,
+/// and following it changes nothing.
+fn free_targets(logic: &GameLogic, from: VertexId) -> Vec<VertexId> {
+    let vertex = &logic[from];
+    let links: Vec<_> = vertex.links().collect();
+    let mut has_later_link = [false; Direction::COUNT];
+    let mut targets = Vec::new();
+    for (modifier, link, target) in links.into_iter().rev() {
+        if let Some(direction) = link.direction {
+            // A later link with the same direction may hide this one.
+            if has_later_link[direction as usize] {
+                continue;
+            }
+            has_later_link[direction as usize] = true;
+        }
+        if vertex[modifier].guard.is_empty()
+            && link.effects.iter().all(is_harmless)
+            && let Some(to) = logic.target(from, target)
+        {
+            targets.push(to);
+        }
+    }
+    targets
+}
+
+/// Whether an effect changes no variable and cannot fail.
+fn is_harmless(effect: &Effect) -> bool {
+    matches!(effect, Effect::Show(value) if !value.may_fail())
 }

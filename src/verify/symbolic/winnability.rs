@@ -1,117 +1,45 @@
 //! Works out from which states the game can still be won, and which links lose that chance.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
-use super::Reachability;
-use super::diagrams::{Bounded, Set, meet, without};
+use super::diagrams::{Bounded, Set};
 use super::encoding::{REGION, Time};
-use super::model::Model;
+use super::model::{Model, ResolvedLink};
+use super::operations::{difference, meet};
+use super::reachability::Reachability;
 use super::relation::Relation;
 use super::schedule::Schedule;
 use crate::model::program::{ModifierId, VertexId};
 
 pub(crate) struct Winnability {
+    /// The reached states from which some play wins.
     pub(crate) winnable: Set,
-    /// From these states the player can go on for ever, and never win.
+    /// The reached states from which the player can go on for ever, but can never win.
     pub(crate) stranded: Set,
-    /// The links that lead from a winnable state to a stranded one.
+    /// The links that lead from a winnable state to a stranded state.
     pub(crate) traps: BTreeSet<(VertexId, ModifierId)>,
 }
 
-impl Model {
-    fn in_regions(&self, regions: impl IntoIterator<Item = usize>) -> Bounded<Set> {
-        let add = |all: Set, region: usize| Ok(all.or(&self.encoding.is(REGION, region as u64)?)?);
-        regions
-            .into_iter()
-            .try_fold(self.encoding.store.none.clone(), add)
-    }
-
-    /// The pairs of a relation whose two states do not play alike.
-    fn changing(&self, relation: &Relation) -> Bounded<Set> {
-        let mut idle = self.encoding.stays(REGION)?;
-        for &field in relation.writes.iter().filter(|&&field| field != REGION) {
-            let is_dead =
-                |&region: &usize| self.encoding.in_row(field).read(&self.live[region]) == 0;
-            idle = idle.and(
-                &self
-                    .encoding
-                    .stays(field)?
-                    .or(&self.in_regions((0..self.live.len()).filter(is_dead))?)?,
-            )?;
-        }
-        without(&relation.pairs, &idle)
-    }
-}
-
 impl Winnability {
-    /// `search` is complete.
+    /// `search` must be complete.
     pub(crate) fn new(
         search: &Reachability,
         wins: &[VertexId],
         losses: &[VertexId],
     ) -> Bounded<Self> {
-        let (model, reached) = (&search.model, search.found());
-        let at_any = |vertexes: &[VertexId]| {
-            model.in_regions(vertexes.iter().map(|&vertex| model.regions.of(vertex)))
-        };
-        let mut winnable = search
-            .transitions
-            .walks
-            .preimage(&at_any(wins)?)?
-            .and(reached)?;
-        let mut schedule = Schedule::new(&search.transitions);
-        while let Some(turn) = schedule.next() {
-            model.encoding.store.checkpoint()?;
-            let more = search
-                .transitions
-                .backward(model, turn, &winnable, reached)?;
-            schedule.report(more != winnable);
-            winnable = more;
-        }
-        let stranded = stranded(
-            search,
-            without(&without(reached, &winnable)?, &at_any(losses)?)?,
-        )?;
-        let mut this = Self {
+        let winnable = winnable_states(search, wins)?;
+        let mut hopeless = difference(search.found(), &winnable)?;
+        hopeless = difference(&hopeless, &at_any_of(&search.model, losses)?)?;
+        let stranded = stranded_states(search, hopeless)?;
+        let traps = find_traps(search, &winnable, &stranded)?;
+        Ok(Self {
             winnable,
             stranded,
-            traps: BTreeSet::new(),
-        };
-        if this.stranded.satisfiable() {
-            this.traps = this.find_traps(search)?;
-        }
-        Ok(this)
-    }
-
-    fn find_traps(&self, search: &Reachability) -> Bounded<BTreeSet<(VertexId, ModifierId)>> {
-        let (model, mut traps) = (&search.model, BTreeSet::new());
-        for transition in &search.transitions.all {
-            model.encoding.store.checkpoint()?;
-            let fatal =
-                transition
-                    .relation
-                    .bridges(&model.encoding, &self.winnable, &self.stranded)?;
-            // Rooms of one region share most of their links.
-            let mut verdicts = FxHashMap::default();
-            for (from, link, pairs) in transition.links.iter().filter(|_| fatal.satisfiable()) {
-                let to = model
-                    .step(*from, *link)
-                    .target
-                    .expect("a transition's links lead somewhere");
-                let own =
-                    model.between(model.regions.of(*from), model.regions.of(to), pairs.clone())?;
-                if *verdicts
-                    .entry(own)
-                    .or_insert_with_key(|own| meet(own, &fatal))
-                {
-                    traps.insert((*from, *link));
-                }
-            }
-        }
-        Ok(traps)
+            traps,
+        })
     }
 
     /// The winnable states of a vertex in which one of its links strands the player.
@@ -121,70 +49,171 @@ impl Winnability {
         vertex: VertexId,
         link: ModifierId,
     ) -> Bounded<Set> {
-        let step = model.step(vertex, link);
-        let Some(to) = step.target else {
-            return Ok(model.encoding.store.none.clone());
+        let link = model.link(vertex, link);
+        let Some(to) = link.target else {
+            return Ok(model.nothing());
         };
-        let (pairs, writes) = model.pairs(
-            vertex,
-            step,
-            &model.kept[model.regions.of(to)],
-            &BTreeSet::new(),
-        )?;
-        let before = Relation::new(&model.encoding, pairs, writes)?
-            .preimage(&model.at(&self.stranded, to))?;
-        Ok(before.and(&model.at(&self.winnable, vertex))?)
+        let relation = model.link_relation(ResolvedLink {
+            from: vertex,
+            to,
+            link,
+        })?;
+        let leads_to_stranded = relation.preimage(&model.at(&self.stranded, to))?;
+        Ok(leads_to_stranded.and(&model.at(&self.winnable, vertex))?)
     }
 }
 
-/// Takes from `lost` the states from which every play ends. What is left can go round in a circle, or has only
-/// links that change nothing.
-fn stranded(search: &Reachability, mut lost: Set) -> Bounded<Set> {
-    let (model, all) = (&search.model, &search.transitions.all);
-    let (lone, wide): (BTreeMap<usize, _>, BTreeMap<usize, _>) = model
-        .regions
-        .members
-        .iter()
-        .enumerate()
-        .partition(|(_, members)| members.len() == 1);
-    let mut lasting = lost.and(&model.in_regions(wide.into_keys())?)?;
-    if lasting == lost {
-        return Ok(lost);
+/// The states in which the player is in one of `regions`.
+fn in_regions(model: &Model, regions: impl Iterator<Item = usize>) -> Bounded<Set> {
+    let mut states = model.nothing();
+    for region in regions {
+        states = states.or(&model.encoding.has_code(REGION, region as u64)?)?;
     }
-    let changing = all
-        .iter()
-        .map(|it| model.changing(&it.relation))
-        .collect::<Bounded<Vec<Set>>>()?;
-    // Gives those of `states` that have no changing link to `targets`.
-    let cut_off = |mut states: Set, targets: &Set| {
-        for (transition, pairs) in all.iter().zip(&changing) {
-            model.encoding.store.checkpoint()?;
-            if meet(&states, pairs) {
-                states = without(&states, &transition.relation.preimage_by(pairs, targets)?)?;
+    Ok(states)
+}
+
+/// The states in which the player is at one of `endings`, each of which is a region by itself.
+fn at_any_of(model: &Model, endings: &[VertexId]) -> Bounded<Set> {
+    let regions = endings.iter().map(|&ending| model.regions.of(ending));
+    in_regions(model, regions)
+}
+
+/// Searches backward from the wins, within the reached states.
+fn winnable_states(search: &Reachability, wins: &[VertexId]) -> Bounded<Set> {
+    let model = &search.model;
+    let transitions = &search.transitions;
+    let reached = search.found();
+    let mut winnable = transitions
+        .walks
+        .preimage(&at_any_of(model, wins)?)?
+        .and(reached)?;
+    let mut schedule = Schedule::new(transitions);
+    while let Some(turn) = schedule.next_turn() {
+        model.encoding.store.checkpoint()?;
+        let grown = transitions.backward(model, turn, &winnable, reached)?;
+        if grown == winnable {
+            schedule.note_settled();
+        } else {
+            schedule.note_growth();
+            winnable = grown;
+        }
+    }
+    Ok(winnable)
+}
+
+fn find_traps(
+    search: &Reachability,
+    winnable: &Set,
+    stranded: &Set,
+) -> Bounded<BTreeSet<(VertexId, ModifierId)>> {
+    let model = &search.model;
+    let mut traps = BTreeSet::new();
+    if !stranded.satisfiable() {
+        return Ok(traps);
+    }
+    for transition in &search.transitions.all {
+        model.encoding.store.checkpoint()?;
+        let relation = &transition.relation;
+        let stranding_pairs = relation.pairs_between(&model.encoding, winnable, stranded)?;
+        if !stranding_pairs.satisfiable() {
+            continue;
+        }
+        // The rooms of one region share most of their links, so the same pairs come up often.
+        let mut is_trap_by_pairs = FxHashMap::default();
+        for link in &transition.links {
+            let from = model.regions.of(link.from);
+            let to = model.regions.of(link.to);
+            let pairs = model.between_regions(from, to, link.pairs.clone())?;
+            let is_trap = *is_trap_by_pairs
+                .entry(pairs)
+                .or_insert_with_key(|pairs| meet(pairs, &stranding_pairs));
+            if is_trap {
+                traps.insert((link.from, link.modifier));
             }
         }
-        Bounded::Ok(states)
-    };
-    let stuck = cut_off(without(&lost, &lasting)?, &model.everything())?;
-    for (region, members) in lone {
-        for step in model.steps[members[0].0]
-            .iter()
-            .filter(|step| step.target.is_some())
-        {
-            let works = step.offered.and(&step.effects.succeeds)?;
-            lasting = lasting.or(&stuck.and(&model.encoding.with_code(
-                REGION,
-                Time::Now,
-                region as u64,
-                works,
-            )?)?)?;
+    }
+    Ok(traps)
+}
+
+/// Takes the states that can neither be won nor are losses, and removes those from which every play
+/// comes to an end. A state that remains can go round in a cycle, or can get to a state that has
+/// only links which change nothing.
+fn stranded_states(search: &Reachability, mut hopeless: Set) -> Bounded<Set> {
+    let model = &search.model;
+    let members = &model.regions.members;
+    let is_single_vertex = |region: &usize| members[*region].len() == 1;
+
+    // In a region of several vertexes, a player can always walk to and fro.
+    let larger_regions = (0..members.len()).filter(|region| !is_single_vertex(region));
+    let mut never_ending = hopeless.and(&in_regions(model, larger_regions)?)?;
+    if never_ending == hopeless {
+        return Ok(hopeless);
+    }
+
+    // A player can also go on for ever in a state that has links, if none of them changes anything.
+    let changes = Changes::new(search)?;
+    let undecided = difference(&hopeless, &never_ending)?;
+    let unchanging = changes.without_predecessors(undecided, &model.everything())?;
+    for region in (0..members.len()).filter(is_single_vertex) {
+        for resolved in model.links_from(members[region][0]) {
+            let link = resolved.link;
+            let can_follow = link.offered.and(&link.effects.succeeds)?;
+            let can_follow = model.encoding.with_region(Time::Now, region, can_follow)?;
+            never_ending = never_ending.or(&unchanging.and(&can_follow)?)?;
         }
     }
+
+    // Any other state stays only while some change leads from it to a state that stays.
     loop {
-        let doomed = cut_off(without(&lost, &lasting)?, &lost)?;
-        if !doomed.satisfiable() {
-            return Ok(lost);
+        let undecided = difference(&hopeless, &never_ending)?;
+        let ending = changes.without_predecessors(undecided, &hopeless)?;
+        if !ending.satisfiable() {
+            return Ok(hopeless);
         }
-        lost = without(&lost, &doomed)?;
+        hopeless = difference(&hopeless, &ending)?;
     }
+}
+
+/// The steps of a game that change something which matters to later play.
+struct Changes<'a> {
+    search: &'a Reachability,
+    /// For each transition, the pairs whose two states do not play alike.
+    pairs: Vec<Set>,
+}
+
+impl<'a> Changes<'a> {
+    fn new(search: &'a Reachability) -> Bounded<Self> {
+        let transitions = search.transitions.all.iter();
+        let pairs = transitions
+            .map(|transition| changing_pairs(&search.model, &transition.relation))
+            .collect::<Bounded<_>>()?;
+        Ok(Self { search, pairs })
+    }
+
+    /// Removes from `states` every state from which a change leads to one of `targets`.
+    fn without_predecessors(&self, mut states: Set, targets: &Set) -> Bounded<Set> {
+        for (transition, pairs) in self.search.transitions.all.iter().zip(&self.pairs) {
+            self.search.model.encoding.store.checkpoint()?;
+            if meet(&states, pairs) {
+                let predecessors = transition.relation.preimage_by(pairs, targets)?;
+                states = difference(&states, &predecessors)?;
+            }
+        }
+        Ok(states)
+    }
+}
+
+/// The pairs of a relation that change the region, or a field that can still be read there.
+fn changing_pairs(model: &Model, relation: &Relation) -> Bounded<Set> {
+    let encoding = &model.encoding;
+    let mut idle_pairs = encoding.stays(REGION)?;
+    for &field in relation.writes.iter().filter(|&&field| field != REGION) {
+        let bits = encoding.in_row(field);
+        let regions_where_dead =
+            (0..model.regions.count()).filter(|&region| bits.read(&model.live[region]) == 0);
+        let unchanged = encoding.stays(field)?;
+        let unchanged_or_dead = unchanged.or(&in_regions(model, regions_where_dead)?)?;
+        idle_pairs = idle_pairs.and(&unchanged_or_dead)?;
+    }
+    difference(&relation.pairs, &idle_pairs)
 }
