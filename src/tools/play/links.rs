@@ -1,58 +1,73 @@
-//! Finds the links that a player means by a number or by some words.
+//! Finds the links that a player means by some words. Each result is a list of indexes into
+//! [`View::links`].
 
-use super::view::{Choice, View};
+use super::view::{NumberedLink, View};
 use crate::front::language::{Words, words};
 use crate::support::diagnostic::plain_text;
 
-impl Choice<'_> {
-    /// Gives the words of the link itself, and then those of its whole line.
-    fn spellings(&self) -> [Words; 2] {
+impl NumberedLink<'_> {
+    /// The words of the link's whole line: its label, with the text before and after the label.
+    fn line_words(&self) -> Words {
         let line = format!("{}{}{}", self.text.prefix, self.label, self.text.suffix);
-        [&self.label, &line].map(|html| words(&plain_text(html)))
+        words(&plain_text(&line))
+    }
+
+    /// The two ways to type the link: its label alone, and its whole line.
+    fn spellings(&self) -> [Words; 2] {
+        [words(&plain_text(&self.label)), self.line_words()]
     }
 }
 
 impl View<'_> {
-    fn positions(&self, fits: impl Fn(&Choice<'_>) -> bool) -> Vec<usize> {
-        (0..self.links.len())
-            .filter(|&at| fits(&self.links[at]))
-            .collect()
-    }
-
-    /// Finds the links with just these words. Those beside items are left to the parser.
-    pub(super) fn named(&self, typed: &[String]) -> Vec<usize> {
-        let (bare, way) = (
-            self.vocabulary.without_articles(typed),
-            self.vocabulary.going(typed),
-        );
-        let exact = self.positions(|link| {
-            !link.is_command() && link.spellings().iter().any(|own| own == typed)
+    /// Finds the links that have exactly the typed words. Failing that, it ignores articles, and
+    /// finds an exit by its direction. Links beside items are left to the parser.
+    pub(super) fn links_named(&self, typed: &[String]) -> Vec<usize> {
+        let exact = self.links_where(|link| {
+            !link.is_command() && link.spellings().iter().any(|spelling| spelling == typed)
         });
         if !exact.is_empty() {
             return exact;
         }
-        let has_bare_words = |link: &Choice<'_>| {
+
+        let bare = self.vocabulary.without_articles(typed);
+        let typed_direction = self.vocabulary.going(typed);
+        self.links_where(|link| {
+            if link.direction.is_some() {
+                return link.direction == typed_direction;
+            }
+            if link.is_command() || bare.is_empty() {
+                return false;
+            }
             link.spellings()
                 .iter()
-                .any(|own| self.vocabulary.without_articles(own) == bare)
-        };
-        self.positions(|link| match link.direction {
-            Some(own) => way == Some(own),
-            None => !link.is_command() && !bare.is_empty() && has_bare_words(link),
+                .any(|spelling| self.vocabulary.without_articles(spelling) == bare)
         })
     }
 
-    /// Finds the links that have all these words, among others.
-    pub(super) fn resembling(&self, typed: &[String]) -> Vec<usize> {
+    /// Finds the links whose lines have all of the typed words, perhaps among others.
+    pub(super) fn links_containing(&self, typed: &[String]) -> Vec<usize> {
         let bare = self.vocabulary.without_articles(typed);
-        let has_all =
-            |link: &Choice<'_>| bare.iter().all(|word| link.spellings()[1].contains(word));
-        self.positions(|link| !link.is_command() && !bare.is_empty() && has_all(link))
+        if bare.is_empty() {
+            return Vec::new();
+        }
+        self.links_where(|link| {
+            if link.is_command() {
+                return false;
+            }
+            let line = link.line_words();
+            bare.iter().all(|word| line.contains(word))
+        })
     }
 
-    pub(super) fn has_word(&self, word: &str) -> bool {
+    pub(super) fn any_link_has_word(&self, word: &String) -> bool {
         self.links
             .iter()
-            .any(|link| link.spellings()[1].iter().any(|own| own == word))
+            .any(|link| link.line_words().contains(word))
+    }
+
+    fn links_where(&self, is_wanted: impl Fn(&NumberedLink<'_>) -> bool) -> Vec<usize> {
+        (0..self.links.len())
+            .filter(|&index| is_wanted(&self.links[index]))
+            .collect()
     }
 }

@@ -1,17 +1,16 @@
-//! Plays a game one state at a time, from typed lines. Knows nothing of exploring, pages or terminals.
+//! Plays a game one state at a time, from typed lines, and replies in HTML. This module knows
+//! nothing of exploring, of sites or of terminals.
 //!
-//! All that it says is HTML.
+//! A `View` is one state as the player sees it, `parser` turns words into a command of the world,
+//! and a `Session` holds what lasts from one line to the next.
 
 mod display;
+mod item_tree;
 mod links;
-mod liquids;
-mod nouns;
 mod parser;
-mod plurals;
 mod saved;
 mod session;
 mod spelling;
-mod tree;
 mod turn;
 mod view;
 

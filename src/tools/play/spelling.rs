@@ -1,4 +1,5 @@
-//! Suggests what a mistyped word may have been. It knows only words that the player has been shown.
+//! Suggests what a mistyped word may have been. To give away no secret, it suggests only words that
+//! the player has been shown.
 
 use super::view::View;
 use crate::front::language::words;
@@ -6,40 +7,50 @@ use crate::front::levels::world::{Noun, Verb};
 use crate::support::diagnostic::plain_text;
 
 impl View<'_> {
-    /// `seen` has the items that the player has noticed so far.
-    pub(super) fn suggest(&self, typed: &str, seen: &[Noun]) -> Option<String> {
-        let world = self.game.world();
-        let names = seen
-            .iter()
-            .map(|&noun| world.name(noun).spellings[0].clone());
-        let labels = self
-            .links
-            .iter()
-            .filter(|link| !link.is_command())
-            .map(|link| plain_text(&link.label));
-        // An author's own verb may be a secret.
-        let verbs = self
-            .verbs()
-            .filter(|verb| self.scope.is_some() && !matches!(verb, Verb::Own(_)));
-        let verbs = verbs.filter_map(|verb| {
-            world
-                .words(verb, &self.vocabulary.language)
-                .into_iter()
-                .next()
-        });
-        let phrases = Vec::from_iter(names.chain(labels).chain(verbs));
-        let reach = match typed.chars().count() {
+    /// Finds the nearest word to `typed`, if any is near enough. `seen` has the items that the
+    /// player has noticed so far.
+    pub(super) fn suggest_word(&self, typed: &str, seen: &[Noun]) -> Option<String> {
+        let max_distance = match typed.chars().count() {
             ..3 => return None,
             3..8 => 1,
             _ => 2,
         };
-        let shown = phrases
+        let phrases = self.phrases_shown(seen);
+        let (_, nearest) = phrases
             .iter()
-            .flat_map(|phrase| phrase.split(|c: char| !c.is_alphanumeric()));
-        let near = shown.map(|word| (strsim::osa_distance(typed, &words(word).concat()), word));
-        let (_, word) = near
-            .filter(|(distance, word)| (1..=reach).contains(distance) && word.len() > 2)
+            .flat_map(|phrase| phrase.split(|c: char| !c.is_alphanumeric()))
+            .filter(|word| word.len() > 2)
+            .map(|word| (strsim::osa_distance(typed, &words(word).concat()), word))
+            .filter(|(distance, _)| (1..=max_distance).contains(distance))
             .min_by_key(|&(distance, _)| distance)?;
-        Some(word.to_owned())
+        Some(nearest.to_owned())
+    }
+
+    /// The names of the items in `seen`, the labels of the page's links and, in a room, the verbs.
+    fn phrases_shown(&self, seen: &[Noun]) -> Vec<String> {
+        let world = self.game.world();
+        let mut phrases = Vec::new();
+        for &noun in seen {
+            phrases.push(world.name(noun).spellings[0].clone());
+        }
+        for link in &self.links {
+            if !link.is_command() {
+                phrases.push(plain_text(&link.label));
+            }
+        }
+        if !self.is_room() {
+            return phrases;
+        }
+        for verb in self.verbs() {
+            // A verb that the author added may be a secret.
+            if matches!(verb, Verb::Own(_)) {
+                continue;
+            }
+            let wordings = world.words(verb, &self.vocabulary.language);
+            if let Some(first) = wordings.into_iter().next() {
+                phrases.push(first);
+            }
+        }
+        phrases
     }
 }

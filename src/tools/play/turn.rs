@@ -1,108 +1,135 @@
-//! What a link or a typed command leads to.
+//! Works out what a link or a typed command leads to, without moving the player there.
 
-use super::view::{Choice, View};
+use super::view::{NumberedLink, View};
+use crate::front::Action;
 use crate::front::levels::world::{Case, Verdict};
-use crate::front::{Action, Arrival};
 use crate::model::machine::{Narration, State, message_text};
+use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 
+/// The outcome of one link or command.
 pub(super) struct Turn {
     pub(super) next: State,
     pub(super) message: Option<String>,
     pub(super) verdict: Verdict,
-    /// Whether the command would have changed something that no link of the page can.
+    /// Whether the command would have changed something that no link of the page can change.
     pub(super) was_held_back: bool,
 }
 
 impl View<'_> {
-    pub(super) fn follow(&self, choice: &Choice<'_>) -> Result<Turn> {
-        let Arrival {
-            state: next,
-            message,
-        } = self.game.step(self.machine, &self.state, choice.link)?;
-        let is_stopped =
-            choice.direction.is_some() && next.vertex == self.state.vertex && message.is_some();
+    pub(super) fn follow(&self, link: &NumberedLink<'_>) -> Result<Turn> {
+        let arrival = self.game.step(self.machine, &self.state, link.link)?;
+        let is_blocked_exit = link.direction.is_some()
+            && arrival.state.vertex == self.state.vertex
+            && arrival.message.is_some();
+        let verdict = if is_blocked_exit {
+            Verdict::Failed
+        } else {
+            Verdict::Done
+        };
         Ok(Turn {
-            next,
-            message,
-            verdict: if is_stopped {
-                Verdict::Failed
-            } else {
-                Verdict::Done
-            },
+            next: arrival.state,
+            message: arrival.message,
+            verdict,
             was_held_back: false,
         })
     }
 
-    /// Gives the outcome of the case that holds, if any does.
+    /// Gives the outcome of the case of a command that holds, or `None` if no case does.
     ///
-    /// Typing leads to no state that the page's links do not, so what a check proves is true of it too. If
-    /// the page should have had such a link, the two disagree, and that is reported rather than hidden.
+    /// Typing leads only to states that the page's links lead to, so what a check proves of the
+    /// links is true of typing too. If the page should have had a link for the command and has
+    /// none, that disagreement is reported rather than hidden.
     pub(super) fn attempt(&self, cases: Vec<Case>) -> Result<Option<Turn>> {
-        let case = cases.into_iter().find(|case| self.holds(&case.when));
-        let Some(Case {
-            action,
-            verdict,
-            offered,
-            ..
-        }) = case
-        else {
+        let Some(case) = cases.into_iter().find(|case| self.holds(&case.when)) else {
             return Ok(None);
         };
-        let (game, place) = (self.game, self.game.locate(action.origin));
-        let written = action.target_name().filter(|name| name.is_written());
-        written
-            .map(|name| game.id(name).ok_or_else(|| game.missing(name).on(place)))
-            .transpose()?;
-        let after = self
-            .machine
-            .step_with(&self.state, &action.effects, self.state.vertex);
-        let after = after.map_err(|fault| game.front_end.describe_fault(&fault).on(place))?;
-        let tell = |action: &Action| {
-            Some(message_text(action.message.as_ref()?, &self.machine.values(&after))?.into_owned())
-        };
-        let ways = self
-            .scope
-            .iter()
-            .flat_map(|scope| scope.with_departures(&action, &action));
-        let told = ways
-            .filter(|(test, _)| self.holds(test))
-            .find_map(|(_, way)| tell(&way));
-        // Only a link knows which instance of a vertex it leads to, and where a `return` does.
-        let is_there = |next: &State| match (&action.target, written) {
-            (None, _) => next.vertex == self.state.vertex,
-            (_, Some(name)) => game.name(next.vertex) == name.as_str(),
-            (_, None) => next.vertex != self.state.vertex,
-        };
-        let by_links = self
-            .links
-            .iter()
-            .filter_map(|choice| self.machine.step(&self.state, choice.link).ok());
-        let mut options = by_links.chain([self.state.clone()]);
-        if let Some(next) = options.find(|next| next.row() == after.row() && is_there(next)) {
-            let Arrival {
-                state: next,
-                message,
-            } = game.settle(self.machine, next, Narration::of(told.map(Into::into)))?;
-            Ok(Some(Turn {
-                next,
-                message,
-                verdict,
+        let action = &case.action;
+        let after = self.apply_effects(action)?;
+        let message = self.message_with_departures(action, &after);
+
+        if let Some(next) = self.state_offered_by_page(action, &after) {
+            let narration = Narration::of(message.map(Into::into));
+            let arrival = self.game.settle(self.machine, next, narration)?;
+            return Ok(Some(Turn {
+                next: arrival.state,
+                message: arrival.message,
+                verdict: case.verdict,
                 was_held_back: false,
-            }))
-        } else if self.holds(&offered) {
+            }));
+        }
+        if self.holds(&case.offered) {
             let message = "typing this would change the game, but its page has no link that does";
-            let hint = "name both nouns in the reaction, as in (put coin slot), so that the page offers it too";
-            Err(Diagnostic::error(Code::Disagreement, message)
-                .on(place)
-                .hint(hint))
-        } else {
-            Ok(Some(Turn {
-                next: self.state.clone(),
-                message: tell(&action),
-                verdict,
-                was_held_back: true,
-            }))
+            let hint = "name both nouns in the reaction, as in (put coin slot), so that the page \
+                        offers it too";
+            let span = self.game.locate(action.origin);
+            return Err(Diagnostic::error(Code::Disagreement, message)
+                .on(span)
+                .hint(hint));
+        }
+        Ok(Some(Turn {
+            next: self.state.clone(),
+            message: self.message_of(action, &after),
+            verdict: case.verdict,
+            was_held_back: true,
+        }))
+    }
+
+    /// Gives the state after an action's effects, still at the present vertex. Fails if an effect
+    /// does, or if the action leads to a vertex that does not exist.
+    fn apply_effects(&self, action: &Action) -> Result<State> {
+        let span = self.game.locate(action.origin);
+        if let Some(name) = written_target(action)
+            && self.game.id(name).is_none()
+        {
+            return Err(self.game.missing(name).on(span));
+        }
+        self.machine
+            .step_with(&self.state, &action.effects, self.state.vertex)
+            .map_err(|fault| self.game.front_end.describe_fault(&fault).on(span))
+    }
+
+    /// An action's message, as it reads in the state `after` the action.
+    fn message_of(&self, action: &Action, after: &State) -> Option<String> {
+        let message = action.message.as_ref()?;
+        let text = message_text(message, &self.machine.values(after))?;
+        Some(text.into_owned())
+    }
+
+    /// An action's message, together with the news of any actor who leaves during the action.
+    fn message_with_departures(&self, action: &Action, after: &State) -> Option<String> {
+        let variants = self.scope.as_ref()?.with_departures(action, action);
+        variants
+            .into_iter()
+            .filter(|(condition, _)| self.holds(condition))
+            .find_map(|(_, variant)| self.message_of(&variant, after))
+    }
+
+    /// Finds the state that has the values of `after` and is at the action's target, among the
+    /// present state and the states that the page's links lead to.
+    ///
+    /// The action alone cannot give this state, because only a link knows which instance of a
+    /// vertex it leads to, and where a `return` leads.
+    fn state_offered_by_page(&self, action: &Action, after: &State) -> Option<State> {
+        self.links
+            .iter()
+            .filter_map(|link| self.machine.step(&self.state, link.link).ok())
+            .chain([self.state.clone()])
+            .find(|next| next.row() == after.row() && self.is_at_target(action, next))
+    }
+
+    fn is_at_target(&self, action: &Action, next: &State) -> bool {
+        if action.target.is_none() {
+            return next.vertex == self.state.vertex;
+        }
+        match written_target(action) {
+            Some(name) => self.game.name(next.vertex) == name.as_str(),
+            None => next.vertex != self.state.vertex,
         }
     }
+}
+
+/// The vertex that an action leads to, if the author wrote its name. A `return` names no vertex.
+fn written_target(action: &Action) -> Option<&VertexName> {
+    action.target_name().filter(|name| name.is_written())
 }

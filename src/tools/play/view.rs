@@ -1,4 +1,4 @@
-//! A state with its page, and its links numbered for a player who types.
+//! A state with its page, and with the page's links numbered for a player who types.
 
 use std::rc::Rc;
 
@@ -9,29 +9,37 @@ use crate::model::machine::{Interpreter, Link, Page, State};
 use crate::model::program::{Direction, Expr, LinkText, ListItem, Placement};
 use crate::support::diagnostic::Result;
 
+/// One state of a game, as the player sees it.
 pub(super) struct View<'g> {
     pub(super) game: &'g Game,
     pub(super) machine: &'g Interpreter,
-    /// The words in which the line at hand is typed.
+    /// The vocabulary in which the current line is typed.
     pub(super) vocabulary: Rc<Vocabulary>,
     pub(super) state: State,
     pub(super) page: Page<'g>,
-    /// Only a room has a scope.
+    /// The scope is `None` unless the state's vertex is a room.
     pub(super) scope: Option<RoomScope<'g>>,
-    /// The page's links in the order of their numbers, which count from 1.
-    pub(super) links: Vec<Choice<'g>>,
+    /// The page's links in the order of their numbers. A link's number is its index here plus 1.
+    pub(super) links: Vec<NumberedLink<'g>>,
 }
 
-pub(super) struct Choice<'g> {
+/// A link that the player can follow by typing its number or its words.
+pub(super) struct NumberedLink<'g> {
     pub(super) link: Link<'g>,
-    /// The link's position on the page.
-    pub(super) position: usize,
+    /// The link's position in [`Page::links`], which is in the order written.
+    pub(super) page_position: usize,
     pub(super) text: &'g LinkText,
     pub(super) label: String,
     pub(super) direction: Option<Direction>,
 }
 
-impl Choice<'_> {
+/// A line in one of the page's lists, with the item that the line is about.
+pub(super) struct ListedItem<'g> {
+    pub(super) id: ItemId,
+    pub(super) line: &'g ListItem,
+}
+
+impl NumberedLink<'_> {
     pub(super) fn is_in_text(&self) -> bool {
         matches!(
             self.text.placement,
@@ -43,95 +51,43 @@ impl Choice<'_> {
         matches!(self.text.placement, Placement::Beside(_))
     }
 
-    /// Whether a player who types has a command for it.
+    /// Whether the link stands for a command of the world, such as "north" or "take lamp".
     pub(super) fn is_command(&self) -> bool {
         self.direction.is_some() || self.is_beside_item()
     }
 }
 
 impl<'g> View<'g> {
-    /// Fails if building the state's page would.
-    pub(super) fn of(
+    /// Fails if building the state's page would fail.
+    pub(super) fn new(
         game: &'g Game,
         machine: &'g Interpreter,
         vocabulary: Rc<Vocabulary>,
         state: State,
     ) -> Result<Self> {
         let page = game.view(machine, &state)?;
-        let mut links =
-            Vec::from_iter(
-                page.links
-                    .iter()
-                    .enumerate()
-                    .map(|(position, shown)| Choice {
-                        link: shown.link,
-                        position,
-                        text: shown.text,
-                        label: page.label(position).into_owned(),
-                        direction: shown.link.direction(),
-                    }),
-            );
-        links.sort_by_key(|link| {
-            (
-                !link.is_in_text(),
-                link.is_beside_item(),
-                link.direction.map(|way| way as usize),
-            )
-        });
         Ok(Self {
             game,
             machine,
             vocabulary,
             scope: game.scope(state.vertex),
+            links: number_links(&page),
             state,
             page,
-            links,
         })
     }
 
+    /// The view of another state of the same game.
     pub(super) fn moved_to(&self, state: State) -> Result<Self> {
-        Self::of(self.game, self.machine, self.vocabulary.clone(), state)
+        Self::new(self.game, self.machine, self.vocabulary.clone(), state)
     }
 
     pub(super) fn holds(&self, condition: &Expr) -> bool {
         self.machine.holds(condition, &self.state)
     }
 
-    /// The lines of the page's lists, each with the item that it is about.
-    pub(super) fn items(&self) -> impl Iterator<Item = (ItemId, &'g ListItem)> {
-        self.page
-            .items
-            .iter()
-            .filter_map(|&(_, line)| Some((self.game.world().id(&line.subject)?, line)))
-    }
-
-    /// All that the player can name.
-    pub(super) fn nouns(&self) -> Vec<Noun> {
-        let all = self.scope.iter().flat_map(RoomScope::nouns);
-        all.filter(|(_, test)| self.holds(test))
-            .map(|(noun, _)| noun)
-            .collect()
-    }
-
-    pub(super) fn place_of(&self, id: ItemId) -> Option<&'g Place> {
-        let item = &self.game.world()[id];
-        (0..item.places.len())
-            .find(|&at| self.holds(&item.is_at(at)))
-            .map(|at| &item.places[at])
-    }
-
-    /// The verbs that the player knows now.
-    pub(super) fn verbs(&self) -> impl Iterator<Item = Verb> {
-        let is_known = |&verb: &Verb| {
-            self.scope
-                .as_ref()
-                .is_some_and(|scope| self.holds(&scope.can_name(&Command::new(verb, None, None))))
-        };
-        let world = self.game.world();
-        world
-            .verbs()
-            .map(|(_, verb)| verb)
-            .filter(move |verb| world.knows(*verb) == Expr::TRUE || is_known(verb))
+    pub(super) fn is_room(&self) -> bool {
+        self.scope.is_some()
     }
 
     pub(super) fn is_dark(&self) -> bool {
@@ -139,4 +95,72 @@ impl<'g> View<'g> {
             .as_ref()
             .is_some_and(|scope| self.holds(scope.darkness()))
     }
+
+    /// The index in [`Self::links`] of the link at a position in [`Page::links`].
+    pub(super) fn link_index(&self, page_position: usize) -> Option<usize> {
+        self.links
+            .iter()
+            .position(|link| link.page_position == page_position)
+    }
+
+    /// The lines of the page's lists that are about items.
+    pub(super) fn listed_items(&self) -> impl Iterator<Item = ListedItem<'g>> {
+        self.page.items.iter().filter_map(|&(_, line)| {
+            let id = self.game.world().id(&line.subject)?;
+            Some(ListedItem { id, line })
+        })
+    }
+
+    /// Everything that the player can name in this state.
+    pub(super) fn nouns(&self) -> Vec<Noun> {
+        self.scope
+            .iter()
+            .flat_map(RoomScope::nouns)
+            .filter(|(_, condition)| self.holds(condition))
+            .map(|(noun, _)| noun)
+            .collect()
+    }
+
+    /// Where an item is in this state.
+    pub(super) fn place_of(&self, id: ItemId) -> Option<&'g Place> {
+        let item = &self.game.world()[id];
+        let index = (0..item.places.len()).find(|&index| self.holds(&item.is_at(index)))?;
+        Some(&item.places[index])
+    }
+
+    /// The verbs that the player knows in this state.
+    pub(super) fn verbs(&self) -> impl Iterator<Item = Verb> {
+        let all_verbs = self.game.world().verbs().map(|(_, verb)| verb);
+        all_verbs.filter(|&verb| self.knows(verb))
+    }
+
+    fn knows(&self, verb: Verb) -> bool {
+        if self.game.world().knows(verb) == Expr::TRUE {
+            return true;
+        }
+        let Some(scope) = &self.scope else {
+            return false;
+        };
+        self.holds(&scope.can_name(&Command::new(verb, None, None)))
+    }
+}
+
+/// Puts a page's links in the order of their numbers: first those in the text, then those that
+/// stand apart, then the exits in compass order, and last those beside items.
+fn number_links<'g>(page: &Page<'g>) -> Vec<NumberedLink<'g>> {
+    let mut links = Vec::with_capacity(page.links.len());
+    for (page_position, shown) in page.links.iter().enumerate() {
+        links.push(NumberedLink {
+            link: shown.link,
+            page_position,
+            text: shown.text,
+            label: page.label(page_position).into_owned(),
+            direction: shown.link.direction(),
+        });
+    }
+    links.sort_by_key(|link| {
+        let compass_order = link.direction.map(|direction| direction as usize);
+        (!link.is_in_text(), link.is_beside_item(), compass_order)
+    });
+    links
 }

@@ -1,179 +1,221 @@
-//! Carries out one command: a meta command such as undo, a link, or an action in the world.
+//! Carries out one command: a link, a meta command such as undo, or an action in the world.
 
 use html_escape::encode_text;
 
-use super::{Flow, Note, Session};
+use super::reply::Note;
+use super::state::{Flow, Session};
 use crate::front::language::{WordClass, Words};
 use crate::front::levels::world::{Command, ItemId, Noun, Place, Verb, Verdict};
-use crate::model::program::ListItem;
 use crate::support::diagnostic::Result;
-use crate::tools::play::parser::{ParseError, Parser};
-use crate::tools::play::tree::tree;
+use crate::tools::play::item_tree::item_tree;
+use crate::tools::play::parser::ParseError;
 
 impl Session<'_> {
-    /// Only a room has a parser.
-    pub(super) fn parser<'a>(&'a self, chosen: &'a [Noun]) -> Option<Parser<'a>> {
-        Some(Parser {
-            scope: self.view.scope.as_ref()?,
-            view: &self.view,
-            in_view: self.view.nouns(),
-            remembered: &self.remembered,
-            chosen,
-            spoken_of: &self.spoken_of,
-        })
-    }
-
+    /// Carries out one command. `chosen` has the player's answers to "which do you mean?".
+    ///
+    /// A link's number comes first, then a link's exact words, then the meta commands, and last the
+    /// commands of the world.
     pub(super) fn execute(&mut self, typed: Words, chosen: Vec<Noun>) -> Result<Flow> {
-        let (named, line) = (self.view.named(&typed), typed.join(" "));
-        if let Ok(number) = line.parse::<usize>()
-            && (named.is_empty() || (1..=self.view.links.len()).contains(&number))
-        {
-            self.last = typed;
-            return match number.checked_sub(1).and_then(|at| self.view.links.get(at)) {
-                Some(link) => self.take(self.view.follow(link)?),
-                None => Ok(self.reject(Note::Filled(
+        let named_links = self.view.links_named(&typed);
+        if let Ok(number) = typed.join(" ").parse::<usize>() {
+            if (1..=self.view.links.len()).contains(&number) {
+                self.last_command = typed;
+                return self.follow_link(number - 1);
+            }
+            // A number that is no link's number may still be a link's label.
+            if named_links.is_empty() {
+                self.last_command = typed;
+                self.reject(Note::with_slot(
                     "play-no-such-link",
-                    vec![("number", number.to_string())],
-                ))),
-            };
-        }
-        let vocabulary = self.view.vocabulary.clone();
-        let is = |class: WordClass| vocabulary.is(class, &typed);
-        let is_outside_room = self.view.scope.is_none() && typed.len() == 1;
-        match line.as_str() {
-            _ if !named.is_empty() => {}
-            _ if is(WordClass::Again) && self.last.is_empty() => {
-                return Ok(self.reject("play-nothing-to-repeat"));
-            }
-            _ if is(WordClass::Again) => {
-                self.choose_vocabulary(&self.last.clone());
-                return self.execute(self.last.clone(), chosen);
-            }
-            _ if is(WordClass::Undo) => return self.undo(),
-            _ if is(WordClass::Restart) => return self.restart(),
-            _ if is(WordClass::Quit) => {
-                self.reply.wants_to_quit = true;
+                    "number",
+                    number.to_string(),
+                ));
                 return Ok(Flow::Stop);
             }
-            _ if is(WordClass::Help) => return Ok(self.help()),
-            _ if is(WordClass::Links) => return Ok(self.print(&self.view.menu(|_| true))),
-            "world tree" => {
-                return Ok(self.print(&format!("<pre>{}</pre>", encode_text(&tree(&self.view)))));
-            }
-            _ if is_outside_room && is(WordClass::Look) => return Ok(self.print(&self.view.page())),
-            _ if is_outside_room && is(WordClass::Inventory) => {
-                return Ok(self.reject("play-no-room"));
-            }
-            _ => {}
         }
-        self.last.clone_from(&typed);
-        let parsed = self
-            .parser(&chosen)
-            .and_then(|parser| parser.parse(&typed))
-            .filter(|_| named.is_empty());
-        let like = if named.is_empty() {
-            self.view.resembling(&typed)
+        if !named_links.is_empty() {
+            self.last_command.clone_from(&typed);
+            return self.follow_one_of(&named_links, &typed);
+        }
+        if self.view.vocabulary.is(WordClass::Again, &typed) {
+            return self.repeat_last_command(chosen);
+        }
+        if let Some(flow) = self.execute_meta_command(&typed)? {
+            return Ok(flow);
+        }
+        self.last_command.clone_from(&typed);
+        self.parse_and_perform(typed, chosen)
+    }
+
+    fn repeat_last_command(&mut self, chosen: Vec<Noun>) -> Result<Flow> {
+        if self.last_command.is_empty() {
+            self.reject(Note::plain("play-nothing-to-repeat"));
+            return Ok(Flow::Stop);
+        }
+        let command = self.last_command.clone();
+        self.choose_vocabulary(&command);
+        self.execute(command, chosen)
+    }
+
+    /// Gives `None` if the words are not a meta command.
+    fn execute_meta_command(&mut self, typed: &[String]) -> Result<Option<Flow>> {
+        let vocabulary = self.view.vocabulary.clone();
+        // In a room, "look" and "inventory" are commands of the world.
+        let is_word_outside_room = !self.view.is_room() && typed.len() == 1;
+        let flow = if vocabulary.is(WordClass::Undo, typed) {
+            self.undo()?
+        } else if vocabulary.is(WordClass::Restart, typed) {
+            self.restart()?;
+            Flow::Continue
+        } else if vocabulary.is(WordClass::Quit, typed) {
+            self.reply.wants_to_quit = true;
+            Flow::Stop
+        } else if vocabulary.is(WordClass::Help, typed) {
+            self.help();
+            Flow::Continue
+        } else if vocabulary.is(WordClass::Links, typed) {
+            self.print(&self.view.menu_html(|_| true));
+            Flow::Continue
+        } else if typed.join(" ") == "world tree" {
+            self.print(&format!(
+                "<pre>{}</pre>",
+                encode_text(&item_tree(&self.view))
+            ));
+            Flow::Continue
+        } else if is_word_outside_room && vocabulary.is(WordClass::Look, typed) {
+            self.print(&self.view.page_html());
+            Flow::Continue
+        } else if is_word_outside_room && vocabulary.is(WordClass::Inventory, typed) {
+            self.reject(Note::plain("play-no-room"));
+            Flow::Stop
         } else {
-            named
+            return Ok(None);
         };
-        let is_question =
-            |error: &_| matches!(error, ParseError::Ambiguous(_) | ParseError::Unfinished(_));
+        Ok(Some(flow))
+    }
+
+    /// Carries out a command of the world. Words that are none may still be part of a link's words.
+    fn parse_and_perform(&mut self, typed: Words, chosen: Vec<Noun>) -> Result<Flow> {
+        let parsed = self.parser(&chosen).and_then(|parser| parser.parse(&typed));
+        let similar_links = self.view.links_containing(&typed);
         match parsed {
-            // "leave" and the like may be the start of a link's words.
-            Some(Ok(Command {
-                direction: Some(way),
-                ..
-            })) if way.is_in_or_out() && !like.is_empty() => self.choose(&like, &typed),
-            Some(Ok(command)) => self.perform(command),
-            Some(Err((error, verb))) if like.is_empty() || is_question(&error) => {
-                self.ask(error, verb, typed, chosen)
+            Some(Ok(command)) => {
+                // "leave" and the like may be the start of a link's words.
+                let is_in_or_out = command.direction.is_some_and(|way| way.is_in_or_out());
+                if !is_in_or_out || similar_links.is_empty() {
+                    return self.perform(command);
+                }
             }
-            None if vocabulary.going(&typed).is_some()
-                && like.is_empty()
-                && !self.view.links.is_empty() =>
-            {
-                self.note("play-no-such-way");
-                Ok(Flow::Stop)
+            Some(Err(failure)) => {
+                let is_question = matches!(
+                    failure.error,
+                    ParseError::Ambiguous(_) | ParseError::Unfinished(_)
+                );
+                if is_question || similar_links.is_empty() {
+                    self.report_error(failure, typed, chosen)?;
+                    return Ok(Flow::Stop);
+                }
             }
-            _ => self.choose(&like, &typed),
+            None => {
+                let is_direction = self.view.vocabulary.going(&typed).is_some();
+                if is_direction && similar_links.is_empty() && !self.view.links.is_empty() {
+                    self.note(Note::plain("play-no-such-way"));
+                    return Ok(Flow::Stop);
+                }
+            }
         }
+        self.follow_one_of(&similar_links, &typed)
     }
 
-    /// `links` are the positions of those that fit `typed`.
-    pub(super) fn choose(&mut self, links: &[usize], typed: &[String]) -> Result<Flow> {
-        let option = |&at: &usize| format!("{} ({})", self.view.links[at].label, at + 1);
-        let is_known = |word: &String| self.view.has_word(word);
-        let note = match (
-            links,
-            self.view
-                .vocabulary
-                .without_articles(typed)
-                .iter()
-                .find(|word| !is_known(word)),
-        ) {
-            ([only], _) => return self.take(self.view.follow(&self.view.links[*only])?),
-            ([_, ..], _) => Note::Filled(
-                "play-which-link",
-                vec![(
-                    "options",
-                    self.view
-                        .game
-                        .language()
-                        .join("join-or", links.iter().map(option)),
-                )],
-            ),
-            _ if self.view.links.is_empty() && self.view.scope.is_none() => "play-over".into(),
-            (_, Some(word)) => self.unknown(word),
-            (_, None) if self.view.scope.is_some() => "play-no-verb".into(),
-            (_, None) => "play-no-such-words".into(),
+    /// Follows the link that `typed` means, or says why there is no such one link. `candidates` has
+    /// the indexes of the links that fit the words.
+    pub(super) fn follow_one_of(&mut self, candidates: &[usize], typed: &[String]) -> Result<Flow> {
+        let note = match *candidates {
+            [only] => return self.follow_link(only),
+            [] => self.no_link_note(typed),
+            _ => self.which_link_note(candidates),
         };
-        Ok(self.reject(note))
+        self.reject(note);
+        Ok(Flow::Stop)
     }
 
-    fn perform(&mut self, command: Command) -> Result<Flow> {
-        self.spoken_of
-            .retain(|noun| command.nouns().all(|named| named != *noun));
-        self.spoken_of
-            .extend(command.second.into_iter().chain(command.noun));
-        let mut exits = self
-            .view
-            .links
+    fn which_link_note(&self, candidates: &[usize]) -> Note {
+        let numbered = candidates
             .iter()
-            .filter(|link| link.direction.is_some());
-        if let Some(link) = exits.find(|link| link.direction == command.direction) {
-            return self.take(self.view.follow(link)?);
+            .map(|&index| format!("{} ({})", self.view.links[index].label, index + 1));
+        let options = self.view.game.language().join("join-or", numbered);
+        Note::with_slot("play-which-link", "options", options)
+    }
+
+    fn no_link_note(&self, typed: &[String]) -> Note {
+        if self.view.links.is_empty() && !self.view.is_room() {
+            return Note::plain("play-over");
         }
-        let cases = self
-            .view
-            .scope
-            .as_ref()
-            .map(|scope| scope.cases(&command))
-            .unwrap_or_default();
-        let Some(turn) = self.view.attempt(cases)? else {
+        let bare = self.view.vocabulary.without_articles(typed);
+        if let Some(word) = bare.iter().find(|word| !self.view.any_link_has_word(word)) {
+            return self.unknown_word_note(word);
+        }
+        if self.view.is_room() {
+            Note::plain("play-no-verb")
+        } else {
+            Note::plain("play-no-such-words")
+        }
+    }
+
+    /// Carries out a parsed command of the world.
+    fn perform(&mut self, command: Command) -> Result<Flow> {
+        self.record_spoken_of(&command);
+        if command.direction.is_some()
+            && let Some(exit) = self
+                .view
+                .links
+                .iter()
+                .position(|link| link.direction == command.direction)
+        {
+            return self.follow_link(exit);
+        }
+        let Some(scope) = &self.view.scope else {
             return Ok(Flow::Stop);
         };
-        let (is_silent, is_done) = (
-            turn.message.is_none() && turn.next == self.view.state,
-            turn.verdict == Verdict::Done,
-        );
-        let flow = self.take(turn)?;
-        let world = self.view.game.world();
-        let is_inside = |&(id, _): &(ItemId, &ListItem)| {
-            let Some(outer) = command.noun.map(|noun| noun.item) else {
-                return false;
-            };
-            let is_under =
-                matches!(self.view.place_of(id), Some(&Place::Item(_, parent)) if parent == outer);
-            is_under || self.view.holds(&world[outer].is_full_of(id))
+        let Some(turn) = self.view.attempt(scope.cases(&command))? else {
+            return Ok(Flow::Stop);
         };
+        let is_silent = turn.message.is_none() && turn.next == self.view.state;
+        let is_done = turn.verdict == Verdict::Done;
+        let flow = self.take_turn(turn)?;
+
+        // A page always shows its room and its items, but a player who types has to ask for them.
         match command.verb {
-            Verb::Look if is_silent => _ = self.print(&self.view.page()),
-            Verb::Inventory if is_silent => _ = self.print(&self.view.inventory()),
+            Verb::Look if is_silent => self.print(&self.view.page_html()),
+            Verb::Inventory if is_silent => self.print(&self.view.inventory_html()),
             Verb::Examine if is_done => {
-                _ = self.print(&self.view.list(self.view.items().filter(is_inside)))
+                let contents = self.view.item_lists_html(|item| {
+                    command
+                        .noun
+                        .is_some_and(|examined| self.is_held_by(item.id, examined.item))
+                });
+                self.print(&contents);
             }
             _ => {}
         }
         Ok(flow)
+    }
+
+    /// Moves a command's nouns to the end of `spoken_of`. The first noun goes last, so that "it"
+    /// means that noun.
+    fn record_spoken_of(&mut self, command: &Command) {
+        self.spoken_of
+            .retain(|noun| command.nouns().all(|named| named != *noun));
+        self.spoken_of.extend(command.second);
+        self.spoken_of.extend(command.noun);
+    }
+
+    /// Whether `item` is directly in or on `holder`, or is the substance that fills `holder`.
+    fn is_held_by(&self, item: ItemId, holder: ItemId) -> bool {
+        let place = self.view.place_of(item);
+        matches!(place, Some(&Place::Item(_, parent)) if parent == holder)
+            || self
+                .view
+                .holds(&self.view.game.world()[holder].is_full_of(item))
     }
 }

@@ -1,0 +1,167 @@
+//! What a session keeps from one line to the next, with the methods that move the player and that
+//! add to the reply.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::reply::{Note, Reply};
+use crate::front::Game;
+use crate::front::language::{Language, Vocabulary, Words};
+use crate::front::levels::world::{Noun, Verdict};
+use crate::model::machine::{Interpreter, Narration, State};
+use crate::support::diagnostic::Result;
+use crate::tools::play::turn::Turn;
+use crate::tools::play::view::View;
+
+pub(crate) struct Session<'g> {
+    /// The folder below which saved games go.
+    pub(super) project: &'g Path,
+    pub(super) view: View<'g>,
+    /// The vocabulary of the game's own language.
+    pub(super) game_vocabulary: Rc<Vocabulary>,
+    /// English is understood too, since transcripts from before a game's translation are in
+    /// English.
+    pub(super) english_vocabulary: Rc<Vocabulary>,
+    /// The state before each line that changed something, for undo.
+    pub(super) history: Vec<State>,
+    /// The nouns that the player has seen so far, the latest last.
+    pub(super) remembered: Vec<Noun>,
+    /// The nouns of earlier commands, the latest last.
+    pub(super) spoken_of: Vec<Noun>,
+    /// The nouns of the latest run of commands with one verb. "them" means these, if they are
+    /// several.
+    pub(super) last_group: Vec<Noun>,
+    /// The command that "again" repeats.
+    pub(super) last_command: Words,
+    pub(super) question: Option<Question>,
+    /// How many lines of a printed route have been followed.
+    pub(super) route_steps: usize,
+    /// The reply to the current line, so far.
+    pub(super) reply: Reply,
+}
+
+/// A command that waits for the player's answer to a question.
+pub(super) struct Question {
+    pub(super) command: Words,
+    /// The nouns to choose from. There are none if the command only lacks its end.
+    pub(super) options: Vec<Noun>,
+    /// The player's answers to earlier questions about the same command.
+    pub(super) chosen: Vec<Noun>,
+    /// The commands from the rest of the line, which wait too.
+    pub(super) later_commands: VecDeque<Words>,
+}
+
+/// Whether to go on with the rest of a line after one of its commands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flow {
+    Continue,
+    Stop,
+}
+
+impl<'g> Session<'g> {
+    /// Starts a game, and gives its opening as the first reply. Saved games go below `project`.
+    pub(crate) fn begin(
+        game: &'g Game,
+        machine: &'g Interpreter,
+        project: &'g Path,
+    ) -> Result<(Self, Reply)> {
+        let arrival = game.settle(machine, machine.start(), Narration::default())?;
+        let game_vocabulary = Rc::new(Vocabulary::new(game.language()));
+        let view = View::new(game, machine, game_vocabulary.clone(), arrival.state)?;
+        let mut session = Self {
+            project,
+            remembered: view.nouns(),
+            view,
+            game_vocabulary,
+            english_vocabulary: Rc::new(Vocabulary::new(&Language::default())),
+            history: Vec::new(),
+            spoken_of: Vec::new(),
+            last_group: Vec::new(),
+            last_command: Words::new(),
+            question: None,
+            route_steps: 0,
+            reply: Reply::default(),
+        };
+        session.tell(arrival.message);
+        session.print(&session.view.page_html());
+        let reply = std::mem::take(&mut session.reply);
+        Ok((session, reply))
+    }
+
+    /// The name of the vertex at which the player is.
+    pub(crate) fn vertex(&self) -> &str {
+        self.view.game.name(self.view.state.vertex)
+    }
+
+    /// The labels of the links, in the order of their numbers.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
+        self.view.links.iter().map(|link| link.label.as_str())
+    }
+
+    /// What a person at a terminal is told when no link is left.
+    pub(crate) fn game_over_html(&self) -> String {
+        format!("<p>[{}]", self.view.game.language().html("play-over"))
+    }
+
+    /// Follows the link at an index in [`View::links`].
+    pub(super) fn follow_link(&mut self, index: usize) -> Result<Flow> {
+        let turn = self.view.follow(&self.view.links[index])?;
+        self.take_turn(turn)
+    }
+
+    /// Moves the player to where a turn leads, and tells them what has changed.
+    pub(super) fn take_turn(&mut self, turn: Turn) -> Result<Flow> {
+        let next_view = self.view.moved_to(turn.next)?;
+        let before = std::mem::replace(&mut self.view, next_view);
+        self.remember_nouns_in_view();
+        self.tell(turn.message);
+        self.print(&self.view.changes_since(&before));
+        if turn.was_held_back {
+            self.note(Note::plain("play-held-back"));
+        }
+        match turn.verdict {
+            Verdict::Done => Ok(Flow::Continue),
+            Verdict::Failed | Verdict::Refused => Ok(Flow::Stop),
+        }
+    }
+
+    /// Puts the player in a state without taking a turn, and shows the state's whole page.
+    pub(super) fn jump_to(&mut self, state: State, remembered: Vec<Noun>) -> Result<()> {
+        self.view = self.view.moved_to(state)?;
+        self.remembered = remembered;
+        self.remember_nouns_in_view();
+        self.print(&self.view.page_html());
+        Ok(())
+    }
+
+    fn remember_nouns_in_view(&mut self) {
+        let in_view = self.view.nouns();
+        self.remembered.retain(|noun| !in_view.contains(noun));
+        self.remembered.extend(in_view);
+    }
+
+    /// Adds a block of HTML to the reply.
+    pub(super) fn print(&mut self, html: &str) {
+        self.reply.html += &format!("<div>{html}</div>");
+    }
+
+    /// Adds a message of the story to the reply, if there is one.
+    pub(super) fn tell(&mut self, message: Option<String>) {
+        if let Some(message) = message {
+            self.print(&format!("<p>{message}"));
+        }
+    }
+
+    /// Adds a note to the reply. A note is in brackets, since it is not the story that speaks.
+    pub(super) fn note(&mut self, note: Note) {
+        let html = note.into_html(self.view.game.language());
+        self.print(&format!("<p>[{html}]"));
+    }
+
+    /// Marks the line as not understood, with a note that says why.
+    pub(super) fn reject(&mut self, note: Note) {
+        self.reply.is_rejected = true;
+        self.note(note);
+    }
+}
