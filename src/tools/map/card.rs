@@ -1,115 +1,156 @@
-//! What the map says of a vertex that has been chosen: its heading, its place in the source, and its links.
-
-use std::fmt::Write;
+//! The card that opens when a reader chooses a vertex on the map. A card shows the vertex's
+//! heading, its place in the source, and its links.
 
 use html_escape::encode_text;
 use indexmap::IndexSet;
 
-use super::graph::{Node, Subject, link_words};
-use super::svg::anchor;
+use super::graph::{Node, Subject};
 use crate::front::{Authorship, Game};
-use crate::model::program::{Expr, Target, VertexId};
+use crate::model::program::{Expr, ModifierId, Target, VertexId};
 use crate::support::diagnostic::{counted, plain_text};
 
-/// A room of a large world can have thousands of links.
-const LINKS_SHOWN: usize = 40;
+/// A card's list is cut short, because a room of a large world can have thousands of links.
+const MAX_LINKS: usize = 40;
 
 #[derive(Clone, Default)]
 pub(super) struct Card {
     pub(super) heading: String,
     links: IndexSet<CardLink>,
-    left_out: usize,
+    omitted_link_count: usize,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct CardLink {
-    words: String,
-    /// The vertex that it leaves for, with its name.
-    to: Option<(VertexId, String)>,
+    label: String,
+    /// A link that stays in its vertex has no destination.
+    destination: Option<Destination>,
+    /// The link's condition in words, which is empty if the link has none.
     condition: String,
 }
 
-/// Gives a card for each vertex. Only those of written vertexes have anything on them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Destination {
+    vertex: VertexId,
+    name: String,
+}
+
+/// Gives a card for each vertex, by its id. Only the cards of written vertexes have anything on
+/// them.
 pub(super) fn cards(game: &Game) -> Vec<Card> {
     let mut cards = vec![Card::default(); game.ids().len()];
-    game.written()
-        .for_each(|id| cards[id.0].heading = game.prose(id).heading.to_string());
+    for vertex in game.written() {
+        cards[vertex.0].heading = game.prose(vertex).heading.to_string();
+    }
     // The links that lead elsewhere come first, since they are what the map shows.
-    for (leaves, instance) in [true, false]
-        .into_iter()
-        .flat_map(|leaves| game.ids().map(move |id| (leaves, id)))
-    {
-        let (logic, from) = (game.logic(instance), game.original(instance));
-        for (modifier, _, target) in logic.links() {
-            let to = game
-                .target(instance, target)
-                .map(|to| game.original(to))
-                .filter(|&to| to != from && target != Target(0));
-            let card = &mut cards[from.0];
-            if to.is_some() != leaves || (logic.is_transient && !leaves) {
-                continue;
-            } else if card.links.len() == LINKS_SHOWN {
-                card.left_out += 1;
-                continue;
+    for instance in game.ids() {
+        let card = &mut cards[game.original(instance).0];
+        for (link, _, target) in game.logic(instance).links() {
+            if let Some(to) = other_vertex(game, instance, target) {
+                card.add_link(game, instance, link, Some(to));
             }
-            let (guard, words) = (
-                &logic[modifier].guard,
-                plain_text(link_words(game, instance, modifier)),
-            );
-            let condition = if guard.is_empty() {
-                String::new()
-            } else if !leaves && game.origins(instance, modifier).authorship == Authorship::Implied
-            {
-                // Spelt out, the world's rules of reach would fill the card with what the author never wrote.
-                "the world's rules allow it".to_owned()
-            } else {
-                game.condition_in_words(&Expr::of_guard(guard))
-            };
-            card.links.insert(CardLink {
-                words,
-                to: to.map(|to| (to, game.name(to).to_owned())),
-                condition,
-            });
+        }
+    }
+    for instance in game.ids() {
+        let logic = game.logic(instance);
+        if logic.is_transient {
+            continue;
+        }
+        let card = &mut cards[game.original(instance).0];
+        for (link, _, target) in logic.links() {
+            if other_vertex(game, instance, target).is_none() {
+                card.add_link(game, instance, link, None);
+            }
         }
     }
     cards
 }
 
+/// The written vertex that a link of `instance` leads to, unless that is the link's own vertex.
+fn other_vertex(game: &Game, instance: VertexId, target: Target) -> Option<VertexId> {
+    let to = game.original(game.target(instance, target)?);
+    if to == game.original(instance) || target == Target(0) {
+        return None;
+    }
+    Some(to)
+}
+
+/// What the map calls a link, as HTML.
+pub(super) fn link_label(game: &Game, instance: VertexId, link: ModifierId) -> &str {
+    if game.logic(instance).is_transient {
+        "(passes on)"
+    } else {
+        &game.prose(instance).link(link).label
+    }
+}
+
 impl Card {
+    /// `to` is the other vertex that the link leads to, if it leaves its own.
+    fn add_link(
+        &mut self,
+        game: &Game,
+        instance: VertexId,
+        link: ModifierId,
+        to: Option<VertexId>,
+    ) {
+        if self.links.len() == MAX_LINKS {
+            self.omitted_link_count += 1;
+            return;
+        }
+        let guard = &game.logic(instance)[link].guard;
+        let condition = if guard.is_empty() {
+            String::new()
+        } else if to.is_none() && game.origins(instance, link).authorship == Authorship::Implied {
+            // Spelt out, the world's rules of reach would fill the card with conditions that the
+            // author never wrote.
+            "the world's rules allow it".to_owned()
+        } else {
+            game.condition_in_words(&Expr::of_guard(guard))
+        };
+        self.links.insert(CardLink {
+            label: plain_text(link_label(game, instance, link)),
+            destination: to.map(|vertex| Destination {
+                vertex,
+                name: game.name(vertex).to_owned(),
+            }),
+            condition,
+        });
+    }
+
     pub(super) fn html(&self, node: &Node) -> String {
         let heading = if self.heading.trim().is_empty() {
             &node.name
         } else {
             &self.heading
         };
-        let [heading, name, source] = [heading, &node.name, &node.detail].map(encode_text);
-        let mut html = format!(
-            "<aside><a href=\"#closed\">Close</a><h3>{heading}</h3><small>{name} · {source} · {}</small><ul>",
-            node.caption()
-        );
-        for CardLink {
-            words,
-            to,
-            condition,
-        } in &self.links
-        {
-            write!(html, "<li>{}", encode_text(words)).ok();
-            html.extend(to.as_ref().map(|(to, name)| {
-                format!(
-                    " → <a href=\"#{}\">{}</a>",
-                    anchor(Subject::Vertex(*to)),
-                    encode_text(name)
-                )
-            }));
-            html.extend(
-                (!condition.is_empty())
-                    .then(|| format!(" <small>if {}</small>", encode_text(condition))),
+        let heading = encode_text(heading);
+        let name = encode_text(&node.name);
+        let source = encode_text(&node.detail);
+        let caption = node.caption();
+        let mut items: String = self.links.iter().map(CardLink::html).collect();
+        if self.omitted_link_count > 0 {
+            items += &format!(
+                "<li>and {}",
+                counted(self.omitted_link_count as u64, "more link")
             );
         }
-        html.extend(
-            (self.left_out > 0)
-                .then(|| format!("<li>and {}", counted(self.left_out as u64, "more link"))),
-        );
-        html + "</ul></aside>"
+        format!(
+            "<aside><a href=\"#closed\">Close</a><h3>{heading}</h3>\
+             <small>{name} · {source} · {caption}</small><ul>{items}</ul></aside>"
+        )
+    }
+}
+
+impl CardLink {
+    fn html(&self) -> String {
+        let mut html = format!("<li>{}", encode_text(&self.label));
+        if let Some(destination) = &self.destination {
+            let anchor = Subject::Vertex(destination.vertex).anchor();
+            let name = encode_text(&destination.name);
+            html += &format!(" → <a href=\"#{anchor}\">{name}</a>");
+        }
+        if !self.condition.is_empty() {
+            html += &format!(" <small>if {}</small>", encode_text(&self.condition));
+        }
+        html
     }
 }

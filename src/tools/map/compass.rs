@@ -1,103 +1,117 @@
-//! Puts nodes that compass links join onto patches of grid.
+//! Puts the nodes that compass links join onto patches of grid, so that north is up on the map.
 
 use std::collections::BTreeMap;
 
-use super::graph::{Graph, NodeId};
+use super::geometry::Cell;
+use super::graph::{Endpoints, Graph, NodeId};
 use crate::model::program::Direction;
 
-/// A column and a row. Rows count southward.
-pub(super) type Cell = (i32, i32);
-
-/// A patch holds nodes whose places are fixed relative to each other. Most have a single node.
+/// A patch holds nodes whose cells are fixed relative to each other. Most have a single node.
 pub(super) type Patch = BTreeMap<Cell, NodeId>;
 
-/// How far a link may stretch to find a free cell.
-const LONGEST_STRETCH: i32 = 4;
+/// A compass link may stretch over this many cells to find a free one.
+const MAX_STRETCH: i32 = 4;
 
-struct Patches {
-    /// A patch that was merged into another is empty.
-    all: Vec<Patch>,
-    /// Each node has the index of its patch, and its cell there.
-    places: Vec<(usize, Cell)>,
-}
-
-impl Patches {
-    /// Joins two patches, with `to` at the first of `offsets` from `from` at which nothing collides.
-    fn join(&mut self, from: NodeId, to: NodeId, offsets: impl IntoIterator<Item = Cell>) {
-        let ((here, start), (there, end)) = (self.places[from.0], self.places[to.0]);
-        if here == there {
-            return;
-        }
-        // The smaller patch is the one that moves.
-        let (kept, moved, sign) = if self.all[here].len() >= self.all[there].len() {
-            (here, there, 1)
-        } else {
-            (there, here, -1)
-        };
-        let shifted = |(x, y): Cell, (dx, dy): Cell| {
-            (
-                x + sign * (start.0 + dx - end.0),
-                y + sign * (start.1 + dy - end.1),
-            )
-        };
-        let fits = |offset: &Cell| {
-            self.all[moved]
-                .keys()
-                .all(|&cell| !self.all[kept].contains_key(&shifted(cell, *offset)))
-        };
-        let Some(offset) = offsets.into_iter().find(fits) else {
-            return;
-        };
-        for (cell, node) in std::mem::take(&mut self.all[moved]) {
-            self.all[kept].insert(shifted(cell, offset), node);
-            self.places[node.0] = (kept, shifted(cell, offset));
-        }
-    }
-}
-
-/// Gives one step in a direction, or `None` for one that has no bearing.
-fn bearing(direction: Direction) -> Option<Cell> {
-    Some(match direction {
-        Direction::North => (0, -1),
-        Direction::NorthEast => (1, -1),
-        Direction::East => (1, 0),
-        Direction::SouthEast => (1, 1),
-        Direction::South => (0, 1),
-        Direction::SouthWest => (-1, 1),
-        Direction::West => (-1, 0),
-        Direction::NorthWest => (-1, -1),
-        Direction::Up | Direction::Down | Direction::In | Direction::Out => return None,
-    })
-}
-
-/// The eight bearings choose first, and stairs take what is left.
+/// Gives patches that together hold each node of the graph once.
 pub(super) fn patches(graph: &Graph) -> Vec<Patch> {
-    let mut patches = Patches {
-        all: (0..graph.nodes.len())
-            .map(|at| Patch::from([((0, 0), NodeId(at))]))
-            .collect(),
-        places: (0..graph.nodes.len()).map(|at| (at, (0, 0))).collect(),
-    };
-    let compass = || {
-        graph
-            .edges
-            .iter()
-            .filter_map(|(&ends, edge)| Some((ends, edge.direction?)))
-    };
-    for ((from, to), direction) in compass() {
-        if let Some((x, y)) = bearing(direction) {
-            patches.join(
-                from,
-                to,
-                (1..=LONGEST_STRETCH).map(|length| (x * length, y * length)),
-            );
+    let mut set = PatchSet::new(graph.nodes.len());
+    // The eight bearings choose their cells first.
+    for (&endpoints, edge) in &graph.edges {
+        if let Some(step) = edge.direction.and_then(bearing) {
+            set.join(endpoints, (1..=MAX_STRETCH).map(|length| step * length));
         }
     }
-    for ((from, to), direction) in compass().filter(|&(_, direction)| bearing(direction).is_none())
-    {
-        let y = if direction == Direction::Up { -1 } else { 1 };
-        patches.join(from, to, [(0, y), (1, y), (-1, y)]);
+    // Up, down, in and out take what is left in the row above or below.
+    for (&endpoints, edge) in &graph.edges {
+        if let Some(direction) = edge.direction
+            && bearing(direction).is_none()
+        {
+            let y = if direction == Direction::Up { -1 } else { 1 };
+            set.join(endpoints, [0, 1, -1].map(|x| Cell::new(x, y)));
+        }
     }
-    patches.all.retain(|patch| !patch.is_empty());
-    patches.all
+    set.patches.retain(|patch| !patch.is_empty());
+    set.patches
+}
+
+/// Gives one step in a direction, or `None` for a direction that is not a point of the compass.
+fn bearing(direction: Direction) -> Option<Cell> {
+    match direction {
+        Direction::North => Some(Cell::new(0, -1)),
+        Direction::NorthEast => Some(Cell::new(1, -1)),
+        Direction::East => Some(Cell::new(1, 0)),
+        Direction::SouthEast => Some(Cell::new(1, 1)),
+        Direction::South => Some(Cell::new(0, 1)),
+        Direction::SouthWest => Some(Cell::new(-1, 1)),
+        Direction::West => Some(Cell::new(-1, 0)),
+        Direction::NorthWest => Some(Cell::new(-1, -1)),
+        Direction::Up | Direction::Down | Direction::In | Direction::Out => None,
+    }
+}
+
+/// Patches that grow by being merged.
+struct PatchSet {
+    /// A patch that was merged into another is left empty.
+    patches: Vec<Patch>,
+    /// Where each node is, by its id.
+    memberships: Vec<Membership>,
+}
+
+/// The index of a node's patch, and the node's cell in that patch.
+#[derive(Clone, Copy)]
+struct Membership {
+    patch: usize,
+    cell: Cell,
+}
+
+impl PatchSet {
+    /// Gives each node a patch of its own.
+    fn new(node_count: usize) -> Self {
+        let cell = Cell::default();
+        Self {
+            patches: (0..node_count)
+                .map(|index| Patch::from([(cell, NodeId(index))]))
+                .collect(),
+            memberships: (0..node_count)
+                .map(|patch| Membership { patch, cell })
+                .collect(),
+        }
+    }
+
+    /// Merges the patches at the two ends of an edge. The edge's end is put at the first of
+    /// `offsets` from its start at which no nodes collide. If there is none, nothing changes.
+    fn join(&mut self, edge: Endpoints, offsets: impl IntoIterator<Item = Cell>) {
+        let start = self.memberships[edge.from.0];
+        let end = self.memberships[edge.to.0];
+        if start.patch == end.patch {
+            return;
+        }
+        for offset in offsets {
+            let shift_of_end = start.cell + offset - end.cell;
+            // The smaller patch is the one that moves.
+            let is_merged = if self.patches[start.patch].len() >= self.patches[end.patch].len() {
+                self.try_merge(end.patch, start.patch, shift_of_end)
+            } else {
+                self.try_merge(start.patch, end.patch, shift_of_end * -1)
+            };
+            if is_merged {
+                return;
+            }
+        }
+    }
+
+    /// Shifts the patch `moved` and merges it into the patch `kept`, unless two nodes would
+    /// collide.
+    fn try_merge(&mut self, moved: usize, kept: usize, shift: Cell) -> bool {
+        let mut cells = self.patches[moved].keys();
+        if cells.any(|&cell| self.patches[kept].contains_key(&(cell + shift))) {
+            return false;
+        }
+        for (old_cell, node) in std::mem::take(&mut self.patches[moved]) {
+            let cell = old_cell + shift;
+            self.patches[kept].insert(cell, node);
+            self.memberships[node.0] = Membership { patch: kept, cell };
+        }
+        true
+    }
 }

@@ -1,50 +1,39 @@
-//! The map as text for Graphviz, with a cluster for each level.
+//! Writes the map as text for Graphviz, with a cluster for each level.
 
-use std::fmt::Write;
-
-use super::graph::{Access, Graph, Node, Subject};
-use super::{MARK, Map};
+use super::file::SIGNATURE;
+use super::game_map::Map;
+use super::graph::{Access, Edge, Node, Subject};
 use crate::support::diagnostic::counted;
 use crate::verify::analysis::Ending;
 
-/// Graphviz reads backslashes and HTML entities in any label.
-fn quoted(text: &str) -> String {
-    let escaped = text
-        .replace('\\', r"\\")
-        .replace('"', "\\\"")
-        .replace('&', "&amp;")
-        .replace('\n', r"\n");
-    format!("\"{escaped}\"")
-}
-
-pub(super) fn graph(map: &Map) -> String {
-    let mut text = format!(
-        "digraph game {{\n  comment=\"{MARK}\"\n  label={}\n",
-        quoted(&map.title)
-    );
-    text.push_str("  node [shape=box, style=\"rounded,filled\", fillcolor=white]\n");
-    for (at, (level, graph)) in map.overview.nodes.iter().zip(&map.levels).enumerate() {
-        writeln!(
-            text,
-            "  subgraph cluster_{} {{\n    label={}",
-            at + 1,
-            quoted(&level.name)
-        )
-        .ok();
-        text.extend(
-            graph
-                .nodes
-                .iter()
-                .filter(|node| is_own(node))
-                .map(node_statement),
-        );
-        text.push_str("  }\n");
+pub(super) fn digraph(map: &Map) -> String {
+    let title = quoted(&map.title);
+    let mut text = format!("digraph game {{\n  comment=\"{SIGNATURE}\"\n  label={title}\n");
+    text += "  node [shape=box, style=\"rounded,filled\", fillcolor=white]\n";
+    for (index, graph) in map.levels.iter().enumerate() {
+        let file = quoted(&map.overview.nodes[index].name);
+        text += &format!("  subgraph cluster_{} {{\n    label={file}\n", index + 1);
+        for node in &graph.nodes {
+            if is_in_own_level(node) {
+                text += &node_statement(node);
+            }
+        }
+        text += "  }\n";
     }
-    text.extend(map.levels.iter().flat_map(edges));
+    for graph in &map.levels {
+        for (endpoints, edge) in &graph.edges {
+            // An edge between two levels is in both their graphs. It is written for the level that
+            // it leaves.
+            let from = &graph.nodes[endpoints.from.0];
+            if is_in_own_level(from) {
+                text += &edge_statement(from, &graph.nodes[endpoints.to.0], edge);
+            }
+        }
+    }
     text + "}\n"
 }
 
-fn is_own(node: &Node) -> bool {
+fn is_in_own_level(node: &Node) -> bool {
     matches!(node.subject, Subject::Vertex(_))
 }
 
@@ -56,37 +45,35 @@ fn node_statement(node: &Node) -> String {
         None if node.size.is_unreached() => ", fillcolor=gray90",
         None => "",
     };
-    let (findings, border) = match node.findings {
-        0 => (String::new(), ""),
-        count => (
-            format!("\n{}", counted(count as u64, "finding")),
-            ", color=darkorange, penwidth=2",
-        ),
-    };
-    let label = format!("{}\n{}{findings}", node.name, node.caption());
-    format!(
-        "    {} [label={}{fill}{border}]\n",
-        quoted(&node.name),
-        quoted(&label)
-    )
+    let mut label = format!("{}\n{}", node.name, node.caption());
+    let mut border = "";
+    if node.finding_count > 0 {
+        label += &format!("\n{}", counted(node.finding_count as u64, "finding"));
+        border = ", color=darkorange, penwidth=2";
+    }
+    let name = quoted(&node.name);
+    format!("    {name} [label={}{fill}{border}]\n", quoted(&label))
 }
 
-/// A link between two levels is in both their graphs, and is written for the one that it leaves.
-fn edges(graph: &Graph) -> impl Iterator<Item = String> {
-    graph
-        .edges
-        .iter()
-        .filter(|((from, _), _)| is_own(&graph.nodes[from.0]))
-        .map(|((from, to), edge)| {
-            let style = match edge.access {
-                Access::Always => "",
-                Access::Sometimes => ", style=dashed",
-                Access::Never => ", style=dotted",
-            };
-            let [from, to] = [from, to].map(|node| quoted(&graph.nodes[node.0].name));
-            format!(
-                "  {from} -> {to} [label={}{style}]\n",
-                quoted(&edge.labels.join("\n"))
-            )
-        })
+fn edge_statement(from: &Node, to: &Node, edge: &Edge) -> String {
+    let style = match edge.access {
+        Access::Always => "",
+        Access::Sometimes => ", style=dashed",
+        Access::Never => ", style=dotted",
+    };
+    let from = quoted(&from.name);
+    let to = quoted(&to.name);
+    let label = quoted(&edge.labels.join("\n"));
+    format!("  {from} -> {to} [label={label}{style}]\n")
+}
+
+/// Writes text as a DOT string. Graphviz reads backslashes and HTML entities in any label, so both
+/// are escaped.
+fn quoted(text: &str) -> String {
+    let escaped = text
+        .replace('\\', r"\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace('\n', r"\n");
+    format!("\"{escaped}\"")
 }

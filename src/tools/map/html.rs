@@ -1,136 +1,169 @@
-//! The map as one page that needs no other file and no script.
+//! Writes the map as one HTML page that needs no other file and no script.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use html_escape::encode_text;
 use rayon::prelude::*;
 
-use super::graph::{Graph, Node, Subject};
-use super::svg::{anchor, draw};
-use super::{MARK, Map};
+use super::file::SIGNATURE;
+use super::game_map::Map;
+use super::graph::Subject;
+use super::svg::chart;
 use crate::model::program::VertexId;
 use crate::support::diagnostic::Diagnostic;
 
-const KEY: &str = r#"<svg class="arrows" aria-hidden="true"><marker id="arrow" viewBox="0 0 10 10" refX="10" refY="5"
-markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" orient="auto-start-reverse"><path d="M0 1 10 5 0 9z"/></marker></svg>
-<ul class="key">
-<li class="start">Start<li class="win">Win<li class="lose">Lose<li class="flawed">Has findings
-<li class="unreached">Unreached<li class="neighbour">In another level
-<li class="line"><svg viewBox="0 0 30 10"><path class="way compass" d="M0 5H30"/></svg> Compass
-<li class="line"><svg viewBox="0 0 30 10"><path class="way forward" d="M0 5H30"/></svg> One way
-<li class="line"><svg viewBox="0 0 30 10"><path class="way sometimes" d="M0 5H30"/></svg> On a condition
-<li class="line"><svg viewBox="0 0 30 10"><path class="way never" d="M0 5H30"/></svg> Never followed
-</ul>"#;
+const STYLESHEET: &str = include_str!("map.css");
 
-/// The stylesheet sizes every chart by the button that is checked.
-const ZOOM: &str = r##"<form class="zoom" aria-label="Zoom"><label><input type="radio" name="zoom" checked> Fit</label>
-<label><input type="radio" name="zoom" id="half"> 50%</label> <label><input type="radio" name="zoom" id="full"> 100%</label>
-<label><input type="radio" name="zoom" id="large"> 150%</label> <a href="#index">Index</a></form><span id="closed"></span>"##;
+/// The arrowhead that the lines of all charts share.
+const ARROWHEAD: &str = "\
+    <svg class=\"arrows\" aria-hidden=\"true\">\
+    <marker id=\"arrow\" viewBox=\"0 0 10 10\" refX=\"10\" refY=\"5\"\n\
+    markerWidth=\"9\" markerHeight=\"9\" markerUnits=\"userSpaceOnUse\" \
+    orient=\"auto-start-reverse\"><path d=\"M0 1 10 5 0 9z\"/></marker></svg>";
 
-pub(super) fn page(map: &Map, you: Option<VertexId>) -> String {
+/// The part of the key that explains the colours of boxes.
+const BOX_KEY: &str = "\
+    <li class=\"start\">Start<li class=\"win\">Win<li class=\"lose\">Lose\
+    <li class=\"flawed\">Has findings\n\
+    <li class=\"unreached\">Unreached<li class=\"neighbour\">In another level\n";
+
+/// The CSS class of each kind of line, with its meaning.
+const LINE_KINDS: [(&str, &str); 4] = [
+    ("compass", "Compass"),
+    ("forward", "One way"),
+    ("sometimes", "On a condition"),
+    ("never", "Never followed"),
+];
+
+/// The stylesheet sizes every chart by which of these buttons is checked.
+const ZOOM_BUTTONS: &str = "\
+    <form class=\"zoom\" aria-label=\"Zoom\">\
+    <label><input type=\"radio\" name=\"zoom\" checked> Fit</label>\n\
+    <label><input type=\"radio\" name=\"zoom\" id=\"half\"> 50%</label> \
+    <label><input type=\"radio\" name=\"zoom\" id=\"full\"> 100%</label>\n\
+    <label><input type=\"radio\" name=\"zoom\" id=\"large\"> 150%</label> \
+    <a href=\"#index\">Index</a></form><span id=\"closed\"></span>";
+
+/// `current_vertex` is where the author is in the preview.
+pub(super) fn page(map: &Map, current_vertex: Option<VertexId>) -> String {
     let title = encode_text(&map.title);
-    let levels: String = map
-        .overview
-        .nodes
-        .par_iter()
-        .zip(&map.levels)
-        .map(|level| section(map, level, you))
+    let summary = &map.summary;
+    let key = key();
+    let findings = general_findings(map);
+    let overview = chart(&map.overview, &[], None);
+    let levels: String = (0..map.levels.len())
+        .into_par_iter()
+        .map(|level| level_section(map, level, current_vertex))
         .collect();
+    let index = index_section(map);
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"generator\" content=\"{MARK}\">\n\
+         <meta name=\"generator\" content=\"{SIGNATURE}\">\n\
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n\
-         <title>Map · {title}</title>\n<style>\n{}</style>\n</head>\n<body>\n\
-         {ZOOM}\n<h1>{title} <small>{}</small></h1>\n{KEY}\n{}\
-         <section id=\"levels\"><h2>Levels</h2>\n<div class=\"chart\">{}</div></section>\n{levels}{}</body>\n</html>\n",
-        include_str!("map.css"),
-        map.summary,
-        list(map.findings.iter().map(|finding| (None, finding))),
-        draw(&map.overview, &[], None),
-        index(map),
+         <title>Map · {title}</title>\n<style>\n{STYLESHEET}</style>\n</head>\n<body>\n\
+         {ZOOM_BUTTONS}\n<h1>{title} <small>{summary}</small></h1>\n\
+         {ARROWHEAD}\n{key}\n{findings}\
+         <section id=\"levels\"><h2>Levels</h2>\n<div class=\"chart\">{overview}</div></section>\n\
+         {levels}{index}</body>\n</html>\n"
     )
 }
 
-/// Lists the vertexes by name, each with its heading.
-fn index(map: &Map) -> String {
-    let nodes = map
-        .levels
-        .iter()
-        .flat_map(|graph| &graph.nodes)
-        .filter(|node| !node.is_plain_square);
-    let entry = |node: &Node| {
-        let Subject::Vertex(vertex) = node.subject else {
-            return None;
-        };
-        let [name, heading] = [&node.name, &map.cards[vertex.0].heading].map(encode_text);
-        Some((
-            node.name.clone(),
-            format!(
-                "<li><a href=\"#{}\">{name}</a> <small>{heading}</small>\n",
-                anchor(node.subject)
-            ),
-        ))
+/// The key to the colours of boxes and the kinds of lines.
+fn key() -> String {
+    let mut html = format!("<ul class=\"key\">\n{BOX_KEY}");
+    for (class, meaning) in LINE_KINDS {
+        html += &format!(
+            "<li class=\"line\"><svg viewBox=\"0 0 30 10\">\
+             <path class=\"way {class}\" d=\"M0 5H30\"/></svg> {meaning}\n"
+        );
+    }
+    html + "</ul>"
+}
+
+/// A level's heading, chart and findings.
+fn level_section(map: &Map, level: usize, current_vertex: Option<VertexId>) -> String {
+    let level_node = &map.overview.nodes[level];
+    let graph = &map.levels[level];
+    let mut about = String::new();
+    for part in [&level_node.detail, &level_node.caption()] {
+        if !part.is_empty() {
+            about += &format!("{part} · ");
+        }
+    }
+    let chart = if graph.nodes.is_empty() {
+        String::new()
+    } else {
+        chart(graph, &map.cards, current_vertex)
     };
-    let entries: String = BTreeMap::from_iter(nodes.filter_map(entry))
-        .into_values()
-        .collect();
+    let mut items = String::new();
+    for finding in &graph.findings {
+        let anchor = graph.nodes[finding.node.0].subject.anchor();
+        let line = finding.diagnostic.line().unwrap_or(0);
+        let location = format!("<a href=\"#{anchor}\">Line {line}</a>");
+        items += &finding_item(&location, &finding.diagnostic);
+    }
+    let findings = findings_list(&items);
+    let anchor = level_node.subject.anchor();
+    let file = encode_text(&level_node.name);
+    format!(
+        "<section id=\"{anchor}\"><h2>{file} \
+         <small>{about}<a href=\"#levels\">all levels</a></small></h2>\n\
+         <div class=\"chart\">{chart}</div>\n{findings}</section>\n"
+    )
+}
+
+/// Lists the vertexes by name, each with its heading. Plain squares of block maps are left out.
+fn index_section(map: &Map) -> String {
+    let mut entries_by_name = BTreeMap::new();
+    for node in map.levels.iter().flat_map(|graph| &graph.nodes) {
+        let Subject::Vertex(vertex) = node.subject else {
+            continue;
+        };
+        if node.is_plain_square {
+            continue;
+        }
+        let anchor = node.subject.anchor();
+        let name = encode_text(&node.name);
+        let heading = encode_text(&map.cards[vertex.0].heading);
+        let entry = format!("<li><a href=\"#{anchor}\">{name}</a> <small>{heading}</small>\n");
+        entries_by_name.insert(&node.name, entry);
+    }
+    let entries: String = entries_by_name.into_values().collect();
     format!("<section id=\"index\"><h2>Index</h2>\n<ul>\n{entries}</ul></section>\n")
 }
 
-fn section(map: &Map, (level, graph): (&Node, &Graph), you: Option<VertexId>) -> String {
-    let about = [&level.detail, &level.caption()].map(|part| {
-        if part.is_empty() {
-            String::new()
-        } else {
-            format!("{part} · ")
-        }
-    });
-    format!(
-        "<section id=\"{}\"><h2>{} <small>{}<a href=\"#levels\">all levels</a></small></h2>\n\
-         <div class=\"chart\">{}</div>\n{}</section>\n",
-        anchor(level.subject),
-        encode_text(&level.name),
-        about.concat(),
-        if graph.nodes.is_empty() {
-            String::new()
-        } else {
-            draw(graph, &map.cards, you)
-        },
-        list(
-            graph
-                .findings
-                .iter()
-                .map(|(node, finding)| (Some(&graph.nodes[node.0]), finding))
-        ),
-    )
+/// Lists the findings that point outside any vertex.
+fn general_findings(map: &Map) -> String {
+    let mut items = String::new();
+    for finding in &map.general_findings {
+        let location = match finding.file() {
+            Some(file) => format!(
+                "{}, line {}",
+                encode_text(file),
+                finding.line().unwrap_or(0)
+            ),
+            None => "The game".to_owned(),
+        };
+        items += &finding_item(&location, finding);
+    }
+    findings_list(&items)
 }
 
-fn list<'a>(findings: impl Iterator<Item = (Option<&'a Node>, &'a Diagnostic)>) -> String {
-    let mut items = String::new();
-    for (node, finding) in findings {
-        let line = finding.excerpt().map_or(0, |at| at.line);
-        let place = match node {
-            Some(node) => format!("<a href=\"#{}\">Line {line}</a>", anchor(node.subject)),
-            None => finding.file().map_or("The game".to_owned(), |file| {
-                format!("{}, line {line}", encode_text(file))
-            }),
-        };
-        let code = finding
-            .shown_code()
-            .map(|code| format!(" <code>{code}</code>"))
-            .unwrap_or_default();
-        let (message, hints) = (encode_text(&finding.message), finding.hints.join("; "));
-        writeln!(
-            items,
-            "<li>{place}{code}: {message}<br><small>{}</small>",
-            encode_text(&hints)
-        )
-        .ok();
-    }
+fn findings_list(items: &str) -> String {
     if items.is_empty() {
-        items
-    } else {
-        format!("<ul class=\"findings\">\n{items}</ul>\n")
+        return String::new();
     }
+    format!("<ul class=\"findings\">\n{items}</ul>\n")
+}
+
+/// `location` is HTML that says where the finding points.
+fn finding_item(location: &str, finding: &Diagnostic) -> String {
+    let code = match finding.shown_code() {
+        Some(code) => format!(" <code>{code}</code>"),
+        None => String::new(),
+    };
+    let message = encode_text(&finding.message);
+    let hints = finding.hints.join("; ");
+    let hints = encode_text(&hints);
+    format!("<li>{location}{code}: {message}<br><small>{hints}</small>\n")
 }

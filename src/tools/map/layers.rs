@@ -1,80 +1,88 @@
-//! Arranges a story of choices in rows, by their distance from its start.
+//! Arranges a story of choices in rows, by the distance of each vertex from the story's start.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rust_sugiyama::configure::{Config, RankingType};
 
+use super::component::{Adjacency, Member, PlacedNode};
+use super::geometry::{BoundingBox, Vec2};
 use super::graph::NodeId;
-use super::layout::{Neighbours, Piece, Places, Point, bounds};
 
-/// Untangling takes more than linear time.
-const LARGEST_UNTANGLED: usize = 400;
-/// A group with no more rows than twice this is never folded into columns.
-const SHORTEST_FOLD: usize = 4;
+/// Reducing crossings takes more than linear time, so it is done for at most this many nodes.
+const MAX_NODES_TO_UNTANGLE: usize = 400;
 
-/// Gives `None` if the group has compass links, or would not fit into `room` this way.
-pub(super) fn place(pieces: &[Piece<'_>], neighbours: &Neighbours, room: f64) -> Option<Places> {
-    let lone_node = |piece: &Piece<'_>| {
-        piece
-            .patch
-            .values()
-            .next()
-            .copied()
-            .filter(|_| piece.patch.len() == 1)
+/// A folded column has at least this many rows. A component with no more than twice as many rows is
+/// never folded.
+const MIN_COLUMN_ROWS: usize = 4;
+
+/// The size of a cell in the units of `rust_sugiyama`, which are smaller than ours.
+const SUGIYAMA_CELL: f64 = 100.0;
+
+/// Gives `None` if the component has compass links, is too large, or would be wider than
+/// `max_width` in rows.
+pub(super) fn arrange(
+    members: &[Member<'_>],
+    adjacency: &Adjacency,
+    max_width: f64,
+) -> Option<Vec<PlacedNode>> {
+    if members.iter().any(|member| member.patch.len() > 1) {
+        return None;
+    }
+    let nodes: Vec<NodeId> = members
+        .iter()
+        .flat_map(|member| member.patch.values())
+        .copied()
+        .collect();
+    let row_count = members.iter().map(|member| member.depth + 1).max()?;
+    let is_chain = members.len() == row_count;
+    let xs = if is_chain {
+        vec![0.0; members.len()]
+    } else if members.len() <= MAX_NODES_TO_UNTANGLE {
+        let mut xs = reduce_crossings(members, &nodes, adjacency);
+        separate_within_rows(members, &mut xs);
+        xs
+    } else {
+        return None;
     };
-    let nodes: Vec<NodeId> = pieces.iter().map(lone_node).collect::<Option<_>>()?;
-    let rows = pieces.iter().map(|piece| piece.depth + 1).max()?;
-    let xs = match pieces.len() {
-        count if count == rows => vec![0.0; count],
-        ..=LARGEST_UNTANGLED => reduce_crossings(pieces, &nodes, neighbours),
-        _ => return None,
-    };
-    let (left, right) = bounds(xs.iter().map(|&x| Point { x, y: 0.0 }));
-    let width = right.x - left.x + 1.0;
-    // A tall, thin group winds down and up in columns, so that it fits on a screen.
-    let columns = if rows > 2 * SHORTEST_FOLD {
-        (room / width) as usize
+    let width = BoundingBox::of(xs.iter().map(|&x| Vec2::new(x, 0.0)))
+        .size()
+        .x
+        + 1.0;
+    if width > max_width {
+        return None;
+    }
+
+    // A tall, thin component winds down and up in columns, so that it fits on a screen.
+    let column_count = if row_count > 2 * MIN_COLUMN_ROWS {
+        (max_width / width) as usize
     } else {
         1
     };
-    let length = rows.div_ceil(columns.max(1)).max(SHORTEST_FOLD);
-    let place = |(piece, x): (&Piece<'_>, f64)| {
-        let (column, step) = (piece.depth / length, piece.depth % length);
-        let y = if column.is_multiple_of(2) {
+    let column_rows = row_count.div_ceil(column_count.max(1)).max(MIN_COLUMN_ROWS);
+    let mut placed = Vec::with_capacity(members.len());
+    for (index, member) in members.iter().enumerate() {
+        let column = member.depth / column_rows;
+        let step = member.depth % column_rows;
+        let runs_down = column.is_multiple_of(2);
+        let row = if runs_down {
             step
         } else {
-            length - 1 - step
+            column_rows - 1 - step
         };
-        Point {
-            x: x + column as f64 * width,
-            y: y as f64,
-        }
-    };
-    (width <= room).then(|| {
-        nodes
-            .into_iter()
-            .zip(pieces.iter().zip(xs).map(place))
-            .collect()
-    })
+        placed.push(PlacedNode {
+            node: nodes[index],
+            corner: Vec2::new(xs[index] + column as f64 * width, row as f64),
+        });
+    }
+    Some(placed)
 }
 
-/// Gives each piece's place in its row, such that few links between neighbouring rows cross.
-fn reduce_crossings(pieces: &[Piece<'_>], nodes: &[NodeId], neighbours: &Neighbours) -> Vec<f64> {
-    /// The layout works in larger units than ours.
-    const SCALE: f64 = 100.0;
-    let positions: BTreeMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
-    let links = nodes.iter().enumerate().flat_map(|(at, node)| {
-        neighbours.onward[node.0]
-            .iter()
-            .map(|next| positions[next])
-            .map(move |next| (at, next))
-    });
-    let downward: BTreeSet<(u32, u32)> = (links.flat_map(|(a, b)| [(a, b), (b, a)]))
-        .filter(|&(a, b)| pieces[a].depth + 1 == pieces[b].depth)
-        .map(|(a, b)| (a as u32, b as u32))
-        .collect();
-    let sizes: Vec<_> = (0..pieces.len() as u32)
-        .map(|at| (at, (SCALE, SCALE)))
+/// Gives each member an x coordinate, such that few links between neighbouring rows cross. `nodes`
+/// has the only node of each member.
+fn reduce_crossings(members: &[Member<'_>], nodes: &[NodeId], adjacency: &Adjacency) -> Vec<f64> {
+    let edges = downward_edges(members, nodes, adjacency);
+    let sizes: Vec<_> = (0..members.len() as u32)
+        .map(|index| (index, (SUGIYAMA_CELL, SUGIYAMA_CELL)))
         .collect();
     let config = Config {
         vertex_spacing: 0.0,
@@ -82,27 +90,51 @@ fn reduce_crossings(pieces: &[Piece<'_>], nodes: &[NodeId], neighbours: &Neighbo
         transpose: false,
         ..Config::default()
     };
-    let mut xs = vec![0.0; pieces.len()];
-    for (placed, ..) in
-        rust_sugiyama::from_vertices_and_edges(&sizes, &Vec::from_iter(downward), &config)
-    {
-        // The layout is mirrored, because it puts the first of a vertex's choices on the right.
-        placed
-            .into_iter()
-            .for_each(|(at, (x, _))| xs[at] = -x / SCALE);
-    }
-    let mut order: Vec<usize> = (0..pieces.len()).collect();
-    order.sort_by(|&a, &b| {
-        pieces[a]
-            .depth
-            .cmp(&pieces[b].depth)
-            .then(xs[a].total_cmp(&xs[b]))
-    });
-    for pair in order
-        .windows(2)
-        .filter(|pair| pieces[pair[0]].depth == pieces[pair[1]].depth)
-    {
-        xs[pair[1]] = xs[pair[1]].max(xs[pair[0]] + 1.0);
+    let mut xs = vec![0.0; members.len()];
+    for (positions, ..) in rust_sugiyama::from_vertices_and_edges(&sizes, &edges, &config) {
+        for (index, (x, _)) in positions {
+            // The result is mirrored, because it has the first of a vertex's choices on the right.
+            xs[index] = -x / SUGIYAMA_CELL;
+        }
     }
     xs
+}
+
+/// The links between neighbouring rows, each as the indexes of its upper and its lower member.
+fn downward_edges(
+    members: &[Member<'_>],
+    nodes: &[NodeId],
+    adjacency: &Adjacency,
+) -> Vec<(u32, u32)> {
+    let index_of: BTreeMap<NodeId, usize> = nodes.iter().copied().zip(0..).collect();
+    let mut edges = BTreeSet::new();
+    for (from, node) in nodes.iter().enumerate() {
+        for successor in &adjacency.successors[node.0] {
+            let to = index_of[successor];
+            if members[from].depth + 1 == members[to].depth {
+                edges.insert((from as u32, to as u32));
+            } else if members[to].depth + 1 == members[from].depth {
+                edges.insert((to as u32, from as u32));
+            }
+        }
+    }
+    edges.into_iter().collect()
+}
+
+/// Pushes members to the right until those of each row are at least one cell apart.
+fn separate_within_rows(members: &[Member<'_>], xs: &mut [f64]) {
+    let mut order: Vec<usize> = (0..members.len()).collect();
+    order.sort_by(|&a, &b| {
+        members[a]
+            .depth
+            .cmp(&members[b].depth)
+            .then(xs[a].total_cmp(&xs[b]))
+    });
+    for pair in order.windows(2) {
+        let left = pair[0];
+        let right = pair[1];
+        if members[left].depth == members[right].depth {
+            xs[right] = xs[right].max(xs[left] + 1.0);
+        }
+    }
 }

@@ -1,183 +1,233 @@
-//! Finds a line from one box to another that runs under no third. Boxes stand in rows, with a gutter between.
+//! Finds a line from one box to another that runs under no third box. Boxes stand in rows, with a
+//! gutter between each row and the next. All lengths are in pixels.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::Point;
+use super::geometry::Vec2;
 
-/// A line keeps this many pixels from a box.
+/// A line keeps this far from a box.
 const CLEARANCE: f64 = 4.0;
 
-pub(super) enum Line {
-    /// Its start, its control point and its end.
-    Curve([Point; 3]),
-    Corners(Vec<Point>),
+/// How far a curve's control point lies to the side, in cells, in the order in which they are
+/// tried.
+const BOWS: [f64; 7] = [0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5];
+
+/// A quadratic Bézier curve.
+#[derive(Clone, Copy)]
+pub(super) struct Curve {
+    start: Vec2,
+    control: Vec2,
+    end: Vec2,
 }
 
-pub(super) struct Router {
-    /// For each row, where the middles of its boxes are, from the left.
-    rows: BTreeMap<i64, BTreeSet<i64>>,
-    cell: Point,
-    /// The offset from a box's middle to its corner.
-    reach: Point,
-    /// Each line through the gutters takes the next lane, so that few lie on each other.
-    lanes_taken: u32,
-}
-
-fn along([start, bend, end]: [Point; 3], share: f64) -> Point {
-    let mix = |a: f64, b: f64, c: f64| {
-        (1.0 - share).powi(2) * a + 2.0 * share * (1.0 - share) * b + share * share * c
-    };
-    Point {
-        x: mix(start.x, bend.x, end.x),
-        y: mix(start.y, bend.y, end.y),
+impl Curve {
+    /// The point at `t`, which runs from 0 at the start to 1 at the end.
+    fn point_at(self, t: f64) -> Vec2 {
+        self.start * (1.0 - t).powi(2) + self.control * (2.0 * t * (1.0 - t)) + self.end * (t * t)
     }
+}
+
+pub(super) enum Line {
+    Curve(Curve),
+    Polyline(Vec<Vec2>),
+}
+
+/// A point about halfway along a line.
+pub(super) struct Midpoint {
+    pub(super) position: Vec2,
+    /// A point a little further on, which shows the line's heading.
+    pub(super) ahead: Vec2,
 }
 
 impl Line {
-    pub(super) fn path(&self) -> String {
-        let spelt = |points: &[Point]| {
-            Vec::from_iter(points.iter().map(|at| format!("{:.0} {:.0}", at.x, at.y))).join(" ")
-        };
+    /// The line as the `d` attribute of an SVG path.
+    pub(super) fn path_data(&self) -> String {
         match self {
-            Self::Curve(points) => format!("M{}Q{}", spelt(&points[..1]), spelt(&points[1..])),
-            Self::Corners(points) => format!("M{}", spelt(points)),
+            Self::Curve(curve) => format!(
+                "M{}Q{}",
+                coordinates(&[curve.start]),
+                coordinates(&[curve.control, curve.end])
+            ),
+            Self::Polyline(points) => format!("M{}", coordinates(points)),
         }
     }
 
-    /// Two points close to each other, about halfway along.
-    pub(super) fn middle(&self) -> [Point; 2] {
-        let (curve, shares) = match self {
-            Self::Curve(points) => (*points, [0.5, 0.51]),
-            Self::Corners(points) => {
-                let (before, after) = (points[points.len() / 2 - 1], points[points.len() / 2]);
-                ([before, before, after], [0.7, 0.71])
+    pub(super) fn midpoint(&self) -> Midpoint {
+        match self {
+            Self::Curve(curve) => Midpoint {
+                position: curve.point_at(0.5),
+                ahead: curve.point_at(0.51),
+            },
+            Self::Polyline(points) => {
+                // A curve whose control point is its start is straight, and is halfway at about
+                // 0.7.
+                let start = points[points.len() / 2 - 1];
+                let segment = Curve {
+                    start,
+                    control: start,
+                    end: points[points.len() / 2],
+                };
+                Midpoint {
+                    position: segment.point_at(0.7),
+                    ahead: segment.point_at(0.71),
+                }
             }
-        };
-        shares.map(|share| along(curve, share))
+        }
     }
 
-    /// Points that a picture must hold to show all of it.
-    pub(super) fn outline(&self) -> Vec<Point> {
-        if let Self::Corners(points) = self {
-            points.clone()
-        } else {
-            self.middle().into()
+    /// Points that a picture must hold to show the whole line.
+    pub(super) fn extremes(&self) -> Vec<Vec2> {
+        match self {
+            Self::Curve(_) => {
+                let midpoint = self.midpoint();
+                vec![midpoint.position, midpoint.ahead]
+            }
+            Self::Polyline(points) => points.clone(),
         }
     }
 }
 
+fn coordinates(points: &[Vec2]) -> String {
+    let pairs: Vec<String> = points
+        .iter()
+        .map(|point| format!("{:.0} {:.0}", point.x, point.y))
+        .collect();
+    pairs.join(" ")
+}
+
+pub(super) struct Router {
+    /// For each row, the x coordinates of the centres of its boxes.
+    rows: BTreeMap<i64, BTreeSet<i64>>,
+    cell_size: Vec2,
+    /// The offset from a box's centre to its corner.
+    half_box: Vec2,
+    /// Each line through the gutters takes the next lane, so that few lines lie on each other.
+    lanes_taken: u32,
+}
+
 impl Router {
-    pub(super) fn new(middles: &[Point], cell: Point, reach: Point) -> Self {
+    pub(super) fn new(centres: &[Vec2], cell_size: Vec2, half_box: Vec2) -> Self {
         let mut router = Self {
             rows: BTreeMap::new(),
-            cell,
-            reach,
+            cell_size,
+            half_box,
             lanes_taken: 0,
         };
-        for at in middles {
-            router
-                .rows
-                .entry(router.row_of(at.y))
-                .or_default()
-                .insert(at.x as i64);
+        for centre in centres {
+            let row = router.row_of(centre.y);
+            router.rows.entry(row).or_default().insert(centre.x as i64);
         }
         router
     }
 
-    fn row_of(&self, y: f64) -> i64 {
-        (y / self.cell.y).floor() as i64
-    }
-
-    /// The middle of the box of a row that stands in the way at `x`.
-    fn box_at(&self, row: i64, x: f64) -> Option<f64> {
-        let reach = self.reach.x + CLEARANCE;
-        Some(
-            *self
-                .rows
-                .get(&row)?
-                .range((x - reach) as i64..=(x + reach) as i64)
-                .next()? as f64,
-        )
-    }
-
-    /// Joins the middles of two boxes, from border to border: straight, or bowed, or else by the gutters.
-    pub(super) fn line(&mut self, start: Point, end: Point) -> Line {
-        let (dx, dy) = (end.x - start.x, end.y - start.y);
-        let mut curves = [0.0, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5]
-            .into_iter()
-            .map(|bow: f64| {
-                let bow = bow / dx.hypot(dy);
-                let bend = Point {
-                    x: start.x + dx / 2.0 + dy * bow * self.cell.x,
-                    y: start.y + dy / 2.0 - dx * bow * self.cell.y,
-                };
-                [self.border(start, bend), bend, self.border(end, bend)]
-            });
-        let is_covered = |Point { x, y }: Point| {
-            let row = self.row_of(y);
-            let is_other = |middle: f64| {
-                [start, end]
-                    .iter()
-                    .all(|own| (self.row_of(own.y), own.x as i64) != (row, middle as i64))
-            };
-            (y - (row as f64 + 0.5) * self.cell.y).abs() <= self.reach.y + CLEARANCE
-                && self.box_at(row, x).is_some_and(is_other)
-        };
-        let samples = (dx.hypot(dy) / CLEARANCE).ceil();
-        let clear = curves.find(|&curve| {
-            !(1..samples as u32).any(|at| is_covered(along(curve, f64::from(at) / samples)))
-        });
-        clear.map_or_else(|| Line::Corners(self.by_gutters(start, end)), Line::Curve)
-    }
-
-    fn by_gutters(&mut self, start: Point, end: Point) -> Vec<Point> {
-        self.lanes_taken += 1;
-        let lane = f64::from(self.lanes_taken % 5) * 4.0 - 8.0;
-        let (first, last) = (self.row_of(start.y), self.row_of(end.y));
-        let step: i64 = if last > first { 1 } else { -1 };
-        let (down, gutter_after) = (step as f64, |row: i64| {
-            (row as f64 + 0.5 + step as f64 / 2.0) * self.cell.y + lane
-        });
-        let (mut x, goal) = (start.x + 2.0 * lane, end.x + 2.0 * lane);
-        let mut points = vec![Point {
-            x,
-            y: start.y + down * self.reach.y,
-        }];
-        let mut turn = |x: &mut f64, to: f64, y: f64| {
-            points.extend([std::mem::replace(x, to), to].map(|x| Point { x, y }))
-        };
-        for row in (1..(last - first).abs()).map(|rows| first + step * rows) {
-            if let Some(middle) = self.box_at(row, x) {
-                let side = if goal < middle { -1.0 } else { 1.0 };
-                turn(
-                    &mut x,
-                    middle + side * self.cell.x / 2.0 + lane,
-                    gutter_after(row - step),
-                );
+    /// Joins the boxes with two centres, from border to border. The line is straight if it can be,
+    /// or else bowed, or else it follows the gutters.
+    pub(super) fn route(&mut self, start: Vec2, end: Vec2) -> Line {
+        for bow in BOWS {
+            let curve = self.bowed_curve(start, end, bow);
+            if self.is_clear(curve, start, end) {
+                return Line::Curve(curve);
             }
         }
-        let (row, entry) = if first == last {
-            (first, down)
-        } else {
-            (last - step, -down)
+        Line::Polyline(self.along_gutters(start, end))
+    }
+
+    fn bowed_curve(&self, start: Vec2, end: Vec2, bow: f64) -> Curve {
+        let offset = end - start;
+        let scale = bow / offset.length();
+        let control = Vec2 {
+            x: start.x + offset.x / 2.0 + offset.y * scale * self.cell_size.x,
+            y: start.y + offset.y / 2.0 - offset.x * scale * self.cell_size.y,
         };
-        turn(&mut x, goal, gutter_after(row));
-        points.push(Point {
-            x,
-            y: end.y + entry * self.reach.y,
+        Curve {
+            start: self.border_point(start, control),
+            control,
+            end: self.border_point(end, control),
+        }
+    }
+
+    /// Finds where the line from a box's centre to `toward` leaves the box.
+    fn border_point(&self, centre: Vec2, toward: Vec2) -> Vec2 {
+        let offset = toward - centre;
+        let share_to_side = self.half_box.x / offset.x.abs();
+        let share_to_top = self.half_box.y / offset.y.abs();
+        centre + offset * share_to_side.min(share_to_top).min(1.0)
+    }
+
+    /// Whether a curve keeps clear of all boxes but those with the centres `start` and `end`.
+    fn is_clear(&self, curve: Curve, start: Vec2, end: Vec2) -> bool {
+        let sample_count = ((end - start).length() / CLEARANCE).ceil();
+        for sample in 1..sample_count as u32 {
+            let point = curve.point_at(f64::from(sample) / sample_count);
+            let row = self.row_of(point.y);
+            let row_centre = (row as f64 + 0.5) * self.cell_size.y;
+            if (point.y - row_centre).abs() <= self.half_box.y + CLEARANCE
+                && let Some(box_x) = self.box_in_the_way(row, point.x)
+            {
+                let is_this_box =
+                    |centre: Vec2| self.row_of(centre.y) == row && centre.x as i64 == box_x;
+                if !is_this_box(start) && !is_this_box(end) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Gives the corners of a line that goes up or down from row to row, and sideways only in the
+    /// gutters.
+    fn along_gutters(&mut self, start: Vec2, end: Vec2) -> Vec<Vec2> {
+        // There are five lanes, 4 pixels apart, round the middle of a gutter.
+        self.lanes_taken += 1;
+        let lane = f64::from(self.lanes_taken % 5) * 4.0 - 8.0;
+        let first_row = self.row_of(start.y);
+        let last_row = self.row_of(end.y);
+        let row_step: i64 = if last_row > first_row { 1 } else { -1 };
+        let heading = row_step as f64;
+        let gutter_after = |row: i64| (row as f64 + 0.5 + heading / 2.0) * self.cell_size.y + lane;
+
+        let mut x = start.x + 2.0 * lane;
+        let goal_x = end.x + 2.0 * lane;
+        let mut points = vec![Vec2::new(x, start.y + heading * self.half_box.y)];
+        for rows_passed in 1..(last_row - first_row).abs() {
+            let row = first_row + row_step * rows_passed;
+            let Some(box_x) = self.box_in_the_way(row, x) else {
+                continue;
+            };
+            // The line sidesteps the box in the gutter before it, on the side of the goal.
+            let box_x = box_x as f64;
+            let side = if goal_x < box_x { -1.0 } else { 1.0 };
+            let y = gutter_after(row - row_step);
+            points.push(Vec2::new(x, y));
+            x = box_x + side * self.cell_size.x / 2.0 + lane;
+            points.push(Vec2::new(x, y));
+        }
+
+        // A line within one row comes back to the side of the row that it left.
+        let is_one_row = first_row == last_row;
+        let last_gutter = gutter_after(if is_one_row {
+            first_row
+        } else {
+            last_row - row_step
         });
+        let entry_side = if is_one_row { heading } else { -heading };
+        points.push(Vec2::new(x, last_gutter));
+        points.push(Vec2::new(goal_x, last_gutter));
+        points.push(Vec2::new(goal_x, end.y + entry_side * self.half_box.y));
         points
     }
 
-    /// Finds where the line from a box's middle to `toward` leaves the box.
-    fn border(&self, middle: Point, toward: Point) -> Point {
-        let (dx, dy) = (toward.x - middle.x, toward.y - middle.y);
-        let share = (self.reach.x / dx.abs())
-            .min(self.reach.y / dy.abs())
-            .min(1.0);
-        Point {
-            x: middle.x + dx * share,
-            y: middle.y + dy * share,
-        }
+    fn row_of(&self, y: f64) -> i64 {
+        (y / self.cell_size.y).floor() as i64
+    }
+
+    /// The x coordinate of the centre of a row's box that stands in the way at `x`, if one does.
+    fn box_in_the_way(&self, row: i64, x: f64) -> Option<i64> {
+        let reach = self.half_box.x + CLEARANCE;
+        let centres = self.rows.get(&row)?;
+        centres
+            .range((x - reach) as i64..=(x + reach) as i64)
+            .next()
+            .copied()
     }
 }
