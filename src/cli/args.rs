@@ -1,4 +1,4 @@
-//! The command line's grammar.
+//! The command line's grammar. clap prints the doc comments of commands and arguments as the help.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
+use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 
 use crate::build::pipeline::{BuildOptions, SiteFormat};
 use crate::build::project::has_extension;
@@ -90,12 +90,14 @@ pub(super) enum Command {
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(super) struct FormatFlag {
-    /// A page for each state, or a script that plays a game of any size [default: as in advgen.toml]
-    #[arg(long, ignore_case = true, value_parser = site_format())]
+    /// A page for each state, or a script that plays a game of any size [default: as in
+    /// advgen.toml]
+    #[arg(long, ignore_case = true, value_parser = site_format_parser())]
     format: Option<SiteFormat>,
 }
 
-/// One word that a flag takes.
+/// One of the words that a flag takes, with the value that the word stands for.
+#[derive(Clone)]
 struct Choice<T> {
     word: &'static str,
     value: T,
@@ -119,16 +121,15 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     let words = choices
         .each_ref()
         .map(|choice| PossibleValue::new(choice.word).help(choice.help));
-    let choices = choices.map(|choice| (choice.word, choice.value));
     PossibleValuesParser::new(words).map(move |typed: String| {
         let chosen = choices
             .iter()
-            .find(|(word, _)| typed.eq_ignore_ascii_case(word));
-        chosen.expect("clap lets only these words through").1
+            .find(|choice| typed.eq_ignore_ascii_case(choice.word));
+        chosen.expect("clap lets only these words through").value
     })
 }
 
-fn site_format() -> impl TypedValueParser<Value = SiteFormat> {
+fn site_format_parser() -> impl TypedValueParser<Value = SiteFormat> {
     one_of(SiteFormat::ALL.map(|(word, value)| Choice {
         word,
         value,
@@ -136,7 +137,7 @@ fn site_format() -> impl TypedValueParser<Value = SiteFormat> {
     }))
 }
 
-fn engine() -> impl TypedValueParser<Value = EngineKind> {
+fn engine_parser() -> impl TypedValueParser<Value = EngineKind> {
     one_of([
         Choice::new("auto", EngineKind::Auto, "Whichever suits the game"),
         Choice::new(
@@ -152,7 +153,7 @@ fn engine() -> impl TypedValueParser<Value = EngineKind> {
     ])
 }
 
-fn map_format() -> impl TypedValueParser<Value = Format> {
+fn map_format_parser() -> impl TypedValueParser<Value = Format> {
     one_of([
         Choice::new("html", Format::Html, "One page to open in a browser"),
         Choice::new("dot", Format::Dot, "Text for Graphviz"),
@@ -160,9 +161,9 @@ fn map_format() -> impl TypedValueParser<Value = Format> {
 }
 
 impl From<FormatFlag> for BuildOptions {
-    fn from(FormatFlag { format }: FormatFlag) -> Self {
+    fn from(flag: FormatFlag) -> Self {
         Self {
-            format,
+            format: flag.format,
             ..Self::default()
         }
     }
@@ -189,6 +190,19 @@ pub(super) struct Build {
     explain: bool,
 }
 
+impl From<Build> for BuildOptions {
+    fn from(args: Build) -> Self {
+        Self {
+            out: args.out,
+            no_prune: args.no_prune,
+            dry_run: args.dry_run,
+            verify: args.verify,
+            explain: args.explain,
+            ..args.format.into()
+        }
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub(super) struct Watch {
     #[command(flatten)]
@@ -213,7 +227,7 @@ pub(super) struct Serve {
 #[derive(Debug, clap::Args)]
 pub(super) struct SearchFlags {
     /// How to search the game
-    #[arg(long, ignore_case = true, default_value = "auto", value_parser = engine())]
+    #[arg(long, ignore_case = true, default_value = "auto", value_parser = engine_parser())]
     pub(super) engine: EngineKind,
     /// Keep every property in every state. There are more states, but the same findings and routes
     #[arg(long)]
@@ -234,29 +248,32 @@ pub(super) struct Check {
 #[derive(Debug, clap::Args)]
 pub(super) struct Map {
     /// The file to write, or - to print [default: map.html in the project; dot is printed]
-    #[arg(value_name = "FILE", value_parser = map_file)]
+    #[arg(value_name = "FILE", value_parser = parse_map_file)]
     pub(super) file: Option<PathBuf>,
     /// [default: dot for a FILE that ends in .dot or .gv, otherwise html]
-    #[arg(long, ignore_case = true, value_parser = map_format())]
+    #[arg(long, ignore_case = true, value_parser = map_format_parser())]
     format: Option<Format>,
 }
 
 impl Map {
+    /// The format that was asked for, or else the one that the file's name implies.
     pub(super) fn format(&self) -> Format {
-        let is_dot = self
-            .file
-            .as_deref()
-            .is_some_and(|file| has_extension(file, &["dot", "gv"]));
-        self.format
-            .unwrap_or(if is_dot { Format::Dot } else { Format::Html })
+        if let Some(format) = self.format {
+            return format;
+        }
+        match &self.file {
+            Some(file) if has_extension(file, &["dot", "gv"]) => Format::Dot,
+            _ => Format::Html,
+        }
     }
 }
 
-/// Other extensions are refused, because a page under the name of a picture would not open.
-fn map_file(name: &str) -> Result<PathBuf, &'static str> {
-    match name == "-" || has_extension(Path::new(name), &["html", "htm", "dot", "gv"]) {
-        true => Ok(name.into()),
-        false => Err("a map's name ends in .html, or in .dot for Graphviz"),
+/// Refuses any extension but a map's, because a page under the name of a picture would not open.
+fn parse_map_file(name: &str) -> Result<PathBuf, &'static str> {
+    if name == "-" || has_extension(Path::new(name), &["html", "htm", "dot", "gv"]) {
+        Ok(name.into())
+    } else {
+        Err("a map's name ends in .html, or in .dot for Graphviz")
     }
 }
 
@@ -285,30 +302,9 @@ pub(super) struct Export {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["max_files", "format"])]
     pub(super) block_map: Option<String>,
     /// The most files that the archive may hold
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     pub(super) max_files: u64,
-}
-
-impl From<Build> for BuildOptions {
-    fn from(
-        Build {
-            format,
-            out,
-            no_prune,
-            dry_run,
-            verify,
-            explain,
-        }: Build,
-    ) -> Self {
-        Self {
-            out,
-            no_prune,
-            dry_run,
-            verify,
-            explain,
-            ..format.into()
-        }
-    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -326,7 +322,8 @@ pub(super) struct Classic {
     #[arg(short = 'e', value_name = "FILE")]
     pub(super) epilogue: Option<PathBuf>,
     /// Hex digits in a page's name
-    #[arg(short = 'H', value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=32))]
+    #[arg(short = 'H', value_name = "N", default_value_t = 8)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=32))]
     pub(super) name_length: u8,
     /// HTML to show on index.html
     #[arg(short = 'i', value_name = "FILE")]
@@ -335,7 +332,8 @@ pub(super) struct Classic {
     #[arg(short = 'n')]
     pub(super) dry_run: bool,
     /// The folder to write to
-    #[arg(short = 'o', value_name = "DIR", default_value = "advdump", value_hint = ValueHint::DirPath)]
+    #[arg(short = 'o', value_name = "DIR", default_value = "advdump")]
+    #[arg(value_hint = ValueHint::DirPath)]
     pub(super) output: PathBuf,
     /// HTML to start each page with
     #[arg(short = 'p', value_name = "FILE")]
@@ -364,50 +362,52 @@ pub(super) struct Classic {
 }
 
 impl Args {
-    /// Exits with status 2 on wrong usage.
+    /// Parses this process's arguments. Exits with status 2 on wrong usage.
     pub(super) fn read() -> Self {
         let mut grammar = Self::command();
         let matches = grammar.get_matches_mut();
         let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let has_classic = grammar
-            .get_arguments()
-            .filter(|arg| !arg.is_global_set() && arg.get_long().is_none())
-            .any(|arg| {
-                matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
-            });
-        if let (Some(command), true) = (matches.subcommand_name(), has_classic) {
+        let has_classic = has_classic_arguments(&grammar, &matches);
+        if has_classic && let Some(command) = matches.subcommand_name() {
             let message = format!(
-                "classic options do not go with `{command}`; a project keeps its settings in advgen.toml"
+                "classic options do not go with `{command}`; a project keeps its settings in \
+                 advgen.toml"
             );
             grammar.error(ErrorKind::ArgumentConflict, message).exit();
         }
+        // With no arguments, advgen reads a game from stdin. A person at a terminal gets the help.
         if args.command.is_none() && !has_classic && std::io::stdin().is_terminal() {
             anstream::eprint!("{}", grammar.render_help().ansi());
             std::process::exit(2);
         }
-        let is_absent = |file: &&PathBuf| {
-            !args
-                .working_folder
-                .clone()
-                .unwrap_or_default()
-                .join(file)
-                .exists()
-        };
-        if let Some(word) = args
-            .classic
-            .file
-            .as_ref()
-            .filter(is_absent)
-            .and_then(|file| file.to_str())
-            && word.chars().all(char::is_alphabetic)
-        {
-            let near = nearest(word, grammar.get_subcommands().map(clap::Command::get_name));
-            let tip = near
-                .map(|command| format!("; did you mean `{command}`?"))
-                .unwrap_or_default();
-            let message = format!("there is no command or file named `{word}`{tip}");
+        if let Some(word) = args.mistyped_command() {
+            let mut message = format!("there is no command or file named `{word}`");
+            let commands = grammar.get_subcommands().map(clap::Command::get_name);
+            if let Some(command) = nearest(word, commands) {
+                message += &format!("; did you mean `{command}`?");
+            }
             grammar.error(ErrorKind::InvalidSubcommand, message).exit();
         }
         args
     }
+
+    /// clap takes an unknown command for the classic FILE. This gives that argument if it is a
+    /// plain word that names no file.
+    fn mistyped_command(&self) -> Option<&str> {
+        let word = self.classic.file.as_ref()?.to_str()?;
+        let folder = self.working_folder.as_deref().unwrap_or(Path::new(""));
+        if folder.join(word).exists() || !word.chars().all(char::is_alphabetic) {
+            return None;
+        }
+        Some(word)
+    }
+}
+
+/// Whether any classic option or the classic FILE was given. The classic arguments are those that
+/// are not global and have no long name.
+fn has_classic_arguments(grammar: &clap::Command, matches: &ArgMatches) -> bool {
+    grammar
+        .get_arguments()
+        .filter(|arg| !arg.is_global_set() && arg.get_long().is_none())
+        .any(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine))
 }

@@ -18,53 +18,52 @@ pub(super) struct Printer {
 }
 
 impl Printer {
-    /// A reader that has gone, such as `head`, is no reason to fail. Any other loss of output ends the command.
+    /// Prints a line on stdout. A reader that has gone, such as `head`, is no reason to fail, but
+    /// any other loss of output ends the command.
     pub(super) fn line(&self, text: &str) {
         if let Err(error) = writeln!(std::io::stdout(), "{text}")
             && error.kind() != ErrorKind::BrokenPipe
         {
-            Self { is_json: false }.diagnostics(&[Diagnostic::io(
-                "write",
-                Path::new("the output"),
-                &error,
-            )]);
+            print_diagnostic(&Diagnostic::io("write", Path::new("the output"), &error));
             std::process::exit(1);
         }
     }
 
+    /// Prints a result in whichever of its two forms was asked for.
     pub(super) fn result(&self, text: &str, json: &Value) {
-        self.line(&if self.is_json {
-            json.to_string()
+        if self.is_json {
+            self.line(&json.to_string());
         } else {
-            text.to_owned()
-        });
+            self.line(text);
+        }
     }
 
+    /// Prints diagnostics for a person. With `--json` this prints nothing, since the diagnostics
+    /// are then part of the result.
     pub(super) fn diagnostics(&self, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics.iter().filter(|_| !self.is_json) {
-            writeln!(
-                anstream::stderr(),
-                "{}\n",
-                render(diagnostic, &Renderer::styled())
-            )
-            .ok();
+        if self.is_json {
+            return;
+        }
+        for diagnostic in diagnostics {
+            print_diagnostic(diagnostic);
         }
     }
 
     /// Prints a result with its warnings. `json` gains the keys that every result has.
     pub(super) fn success(&self, warnings: &[Diagnostic], text: &str, mut json: Value) -> Outcome {
         self.diagnostics(warnings);
-        (json["ok"], json["diagnostics"]) = (json!(true), diagnostics_json(warnings));
+        json["ok"] = json!(true);
+        json["diagnostics"] = diagnostics_json(warnings);
         self.result(text, &json);
         Ok(ExitCode::SUCCESS)
     }
 
+    /// Prints the diagnostics that stopped a command.
     pub(super) fn failure(&self, diagnostics: &[Diagnostic]) -> ExitCode {
         self.diagnostics(diagnostics);
         if self.is_json {
-            self.line(
-                &json!({ "ok": false, "diagnostics": diagnostics_json(diagnostics) }).to_string(),
-            );
+            let json = json!({ "ok": false, "diagnostics": diagnostics_json(diagnostics) });
+            self.line(&json.to_string());
         }
         ExitCode::FAILURE
     }
@@ -78,45 +77,52 @@ impl Printer {
     pub(super) fn rebuild(&self, report: &Report, changed: &[String], took: Duration) {
         let options = BuildOptions::default();
         self.diagnostics(&report.diagnostics);
-        let cause = match changed {
-            [] => String::new(),
-            _ => format!("{} changed. ", listed(changed.iter().map(String::as_str))),
-        };
-        let outcome = match report.is_ok() {
-            true => build_line(report, &options, took),
-            false => format!("{} Still watching.", stop_line(report)),
-        };
+        let mut text = String::new();
+        if !changed.is_empty() {
+            text += &format!("{} changed. ", listed(changed.iter().map(String::as_str)));
+        }
+        if report.is_ok() {
+            text += &built_line(report, &options, took);
+        } else {
+            text += &format!("{} Still watching.", stopped_line(report));
+        }
         let mut json = build_json(report, &options, took);
         json["changed"] = json!(changed);
-        self.result(&(cause + &outcome), &json);
+        self.result(&text, &json);
     }
 
+    /// Prints the report of a build, and gives the build's exit status.
     pub(super) fn build(&self, report: &Report, options: &BuildOptions, took: Duration) -> Outcome {
         self.diagnostics(&report.diagnostics);
         if self.is_json {
             self.line(&build_json(report, options, took).to_string());
         } else if report.is_ok() {
-            report.explanation.iter().for_each(|line| self.line(line));
-            self.line(&build_line(report, options, took));
+            for line in &report.explanation {
+                self.line(line);
+            }
+            self.line(&built_line(report, options, took));
         } else {
-            self.note(&stop_line(report));
+            self.note(&stopped_line(report));
         }
         exit_status(report.is_ok())
     }
 }
 
-/// Shows a path from the current folder, where that is shorter.
-pub(super) fn shown(path: &Path) -> String {
-    let here = dunce::canonicalize(".").unwrap_or_default();
-    path.strip_prefix(here)
-        .ok()
-        .filter(|rest| *rest != Path::new(""))
-        .unwrap_or(path)
-        .display()
-        .to_string()
+fn print_diagnostic(diagnostic: &Diagnostic) {
+    let text = render(diagnostic, &Renderer::styled());
+    writeln!(anstream::stderr(), "{text}\n").ok();
 }
 
-/// Words each count with its noun, and leaves out those that are zero.
+/// Shows a path relative to the current folder if it lies below that folder, and otherwise whole.
+pub(super) fn shown(path: &Path) -> String {
+    let current_folder = dunce::canonicalize(".").unwrap_or_default();
+    match path.strip_prefix(current_folder) {
+        Ok(relative) if relative != Path::new("") => relative.display().to_string(),
+        _ => path.display().to_string(),
+    }
+}
+
+/// Words each count with its noun, and leaves out the counts that are zero.
 pub(super) fn nonzero_counts(counts: &[(u64, &str)]) -> Vec<String> {
     counts
         .iter()
@@ -125,68 +131,67 @@ pub(super) fn nonzero_counts(counts: &[(u64, &str)]) -> Vec<String> {
         .collect()
 }
 
-fn stop_line(report: &Report) -> String {
-    let errors = report
+/// The line that sums up a build that failed.
+fn stopped_line(report: &Report) -> String {
+    let error_count = report
         .diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.is_error())
         .count();
-    format!(
-        "The build stopped with {}.",
-        counted(errors as u64, "error")
-    )
+    let errors = counted(error_count as u64, "error");
+    format!("The build stopped with {errors}.")
 }
 
-fn build_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
-    let (mut changes, to_be) = (Vec::new(), if options.dry_run { "to be " } else { "" });
-    let is_player = report.format == SiteFormat::Player;
-    for (pages, files, verb) in [
-        (report.written, report.files_written, "written"),
-        (report.removed, report.files_removed, "removed"),
-    ] {
-        let counts = nonzero_counts(&[
-            (pages, "page"),
-            (
-                files,
-                if pages == 0 && is_player {
-                    "file"
-                } else {
-                    "other file"
-                },
-            ),
-        ]);
-        if !counts.is_empty() {
-            changes.push(format!("{} {to_be}{verb}", counts.join(" and ")));
-        }
-    }
-    let (pages, levels) = (
-        counted(report.pages, "page"),
-        counted(report.levels, "level"),
-    );
-    let size = match is_player {
-        true => format!("The player has {levels}; nothing was explored."),
-        false => {
-            format!(
-                "The game has {pages}; {} of {levels} explored.",
-                with_commas(report.levels_explored)
-            )
-        }
+/// The line that sums up a build that succeeded.
+fn built_line(report: &Report, options: &BuildOptions, took: Duration) -> String {
+    let opening = if options.dry_run {
+        "Dry run for"
+    } else {
+        "Built"
     };
-    format!(
-        "{} {} in {:.2} s: {}. {size}",
-        if options.dry_run {
-            "Dry run for"
-        } else {
-            "Built"
-        },
-        shown(&report.out.clone().unwrap_or_default().join("index.html")),
-        took.as_secs_f64(),
-        if changes.is_empty() {
-            "nothing to change".to_owned()
-        } else {
-            changes.join(", ")
-        },
-    )
+    let index_page = shown(&report.out.clone().unwrap_or_default().join("index.html"));
+    let seconds = took.as_secs_f64();
+    let changes = changes_in_words(report, options);
+    let levels = counted(report.levels, "level");
+    let size = if report.format == SiteFormat::Player {
+        format!("The player has {levels}; nothing was explored.")
+    } else {
+        let pages = counted(report.pages, "page");
+        let explored = with_commas(report.levels_explored);
+        format!("The game has {pages}; {explored} of {levels} explored.")
+    };
+    format!("{opening} {index_page} in {seconds:.2} s: {changes}. {size}")
+}
+
+/// Gives a phrase such as "3 pages and 1 other file written, 2 pages removed".
+fn changes_in_words(report: &Report, options: &BuildOptions) -> String {
+    let to_be = if options.dry_run { "to be " } else { "" };
+    let mut changes = Vec::new();
+    if let Some(written) = pages_and_files(report.written, report.files_written, report.format) {
+        changes.push(format!("{written} {to_be}written"));
+    }
+    if let Some(removed) = pages_and_files(report.removed, report.files_removed, report.format) {
+        changes.push(format!("{removed} {to_be}removed"));
+    }
+    if changes.is_empty() {
+        return "nothing to change".to_owned();
+    }
+    changes.join(", ")
+}
+
+/// Gives a phrase such as "3 pages and 1 other file", or `None` if both counts are zero.
+fn pages_and_files(pages: u64, files: u64, format: SiteFormat) -> Option<String> {
+    // A player's site has no pages, so its files are not "other" files.
+    let file_noun = if pages == 0 && format == SiteFormat::Player {
+        "file"
+    } else {
+        "other file"
+    };
+    let counts = nonzero_counts(&[(pages, "page"), (files, file_noun)]);
+    if counts.is_empty() {
+        return None;
+    }
+    Some(counts.join(" and "))
 }
 
 pub(super) fn build_json(report: &Report, options: &BuildOptions, took: Duration) -> Value {
@@ -214,19 +219,20 @@ pub(super) fn build_json(report: &Report, options: &BuildOptions, took: Duration
 }
 
 pub(super) fn diagnostics_json(diagnostics: &[Diagnostic]) -> Value {
-    let one = |diagnostic: &Diagnostic| {
-        json!({
-            "code": diagnostic.code,
-            "severity": diagnostic.severity,
-            "message": diagnostic.message,
-            "file": diagnostic.file(),
-            "line": diagnostic.excerpt().map(|at| at.line),
-            "column": diagnostic.excerpt().map(|at| at.column),
-            "hints": diagnostic.hints,
-            "route": diagnostic.route(),
-            "commands": diagnostic.route.as_ref().map(|route| route.commands()),
-            "shortest": diagnostic.route.as_ref().map(|route| route.is_shortest),
-        })
-    };
-    diagnostics.iter().map(one).collect()
+    diagnostics.iter().map(diagnostic_json).collect()
+}
+
+fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
+    json!({
+        "code": diagnostic.code,
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        "file": diagnostic.file(),
+        "line": diagnostic.excerpt().map(|excerpt| excerpt.line),
+        "column": diagnostic.excerpt().map(|excerpt| excerpt.column),
+        "hints": diagnostic.hints,
+        "route": diagnostic.route(),
+        "commands": diagnostic.route.as_ref().map(|route| route.commands()),
+        "shortest": diagnostic.route.as_ref().map(|route| route.is_shortest),
+    })
 }

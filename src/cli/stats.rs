@@ -1,140 +1,129 @@
-//! A game's figures as tables for a person.
+//! Writes a game's figures as tables for a person to read.
 
 use indicatif::DecimalBytes;
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::diagnostic::{counted, roughly, with_commas};
-use crate::tools::stats::{PropertyStats, Size, Stats, Win};
+use crate::tools::stats::{PropertyStats, Size, Stats};
 
-/// The table shows this many properties. JSON has them all.
-const PROPERTIES_SHOWN: usize = 10;
+/// The table shows only this many properties. The JSON has them all.
+const MAX_PROPERTIES: usize = 10;
 
-/// A figure that only a list of all states can give is a dash without one.
-fn figure(value: Option<u64>, spell: impl Fn(u64) -> String) -> String {
-    value.map_or_else(|| "–".to_owned(), spell)
+/// `is_proved` tells whether the search got to its end.
+pub(super) fn stats_text(stats: &Stats, is_proved: bool) -> String {
+    let states_heading = if is_proved { "States" } else { "States found" };
+    let mut sections = vec![
+        levels_table(stats, states_heading),
+        words_and_win(stats, is_proved),
+    ];
+    if !stats.items.is_empty() {
+        let headings = ["Item", "Pages it costs", "Factor", "Where it varies"];
+        sections.push(table(headings, stats.items.iter().map(cost_row)));
+    }
+    if !stats.properties.is_empty() {
+        let headings = ["Property", "Pages it costs", "Factor", "Where it is held"];
+        let rows = stats.properties.iter().take(MAX_PROPERTIES).map(cost_row);
+        sections.push(table(headings, rows));
+    } else if is_proved {
+        sections.push("No property costs a page.".to_owned());
+    }
+    sections.join("\n\n")
 }
 
-pub(super) fn stats_text(
-    Stats {
-        total,
-        levels,
-        shortest_win,
-        items,
-        properties,
-    }: &Stats,
-    is_proved: bool,
-) -> String {
-    let row = |name: &str,
-               Size {
-                   vertexes,
-                   states,
-                   entry_sets,
-                   pages,
-                   bytes,
-                   words,
-               }: &Size| {
-        let [vertexes, entry_sets, pages, words] =
-            [Some(*vertexes), *entry_sets, *pages, Some(*words)].map(|it| figure(it, with_commas));
-        let states = states
-            .as_ref()
-            .map_or_else(|| "–".to_owned(), |states| roughly(states.approximately()));
-        [
-            name.to_owned(),
-            vertexes,
-            states,
-            entry_sets,
-            pages,
-            figure(*bytes, |it| DecimalBytes(it).to_string()),
-            words,
-        ]
-    };
-    let rows = levels
+fn levels_table(stats: &Stats, states_heading: &str) -> String {
+    let headings = [
+        "Level",
+        "Vertexes",
+        states_heading,
+        "Entry sets",
+        "Pages",
+        "Bytes",
+        "Words",
+    ];
+    let level_rows = stats
+        .levels
         .iter()
-        .map(|level| row(&level.file, &level.size))
-        .chain([row("Total", total)]);
-    let states = if is_proved { "States" } else { "States found" };
-    let mut parts = vec![table(
-        [
-            "Level",
-            "Vertexes",
-            states,
-            "Entry sets",
-            "Pages",
-            "Bytes",
-            "Words",
-        ],
-        rows,
-    )];
-    let written = counted(total.words, "word");
-    parts.push(match shortest_win {
-        Some(Win {
-            vertex,
-            steps,
-            words,
-            shortest,
-        }) => {
-            let (steps, words) = (counted(*steps, "step"), counted(*words, "word"));
-            let which = if *shortest {
+        .map(|level| size_row(&level.file, &level.size));
+    let total_row = size_row("Total", &stats.total);
+    table(headings, level_rows.chain([total_row]))
+}
+
+fn size_row(name: &str, size: &Size) -> [String; 7] {
+    [
+        name.to_owned(),
+        with_commas(size.vertexes),
+        or_dash(
+            size.states
+                .as_ref()
+                .map(|states| roughly(states.approximately())),
+        ),
+        or_dash(size.entry_sets.map(with_commas)),
+        or_dash(size.pages.map(with_commas)),
+        or_dash(size.bytes.map(|bytes| DecimalBytes(bytes).to_string())),
+        with_commas(size.words),
+    ]
+}
+
+fn cost_row(cost: &PropertyStats) -> [String; 4] {
+    [
+        cost.name.clone(),
+        or_dash(cost.pages.map(with_commas)),
+        format!("×{:.2}", cost.factor),
+        format!("×{:.2}", cost.factor_where_held),
+    ]
+}
+
+/// Shows a dash for a figure that is not known. Some figures need a list of all the game's states.
+fn or_dash(figure: Option<String>) -> String {
+    figure.unwrap_or_else(|| "–".to_owned())
+}
+
+/// Says how many words the game has, and how long a winning play is.
+fn words_and_win(stats: &Stats, is_proved: bool) -> String {
+    let written = counted(stats.total.words, "word");
+    match &stats.shortest_win {
+        Some(win) => {
+            let which = if win.shortest {
                 "The shortest win"
             } else {
                 "One win"
             };
+            let vertex = &win.vertex;
+            let steps = counted(win.steps, "step");
+            let words = counted(win.words, "word");
             format!("The game has {written}. {which}, `{vertex}`, takes {steps} and shows {words}.")
         }
         None if is_proved => {
             format!("The game has {written}, and no `win` ending that a play reaches.")
         }
         None => format!("The game has {written}."),
-    });
-    let row = |cost: &PropertyStats| {
-        let [game, held] =
-            [cost.factor, cost.factor_where_held].map(|factor| format!("×{factor:.2}"));
-        [
-            cost.name.clone(),
-            figure(cost.pages, with_commas),
-            game,
-            held,
-        ]
-    };
-    if !items.is_empty() {
-        parts.push(table(
-            ["Item", "Pages it costs", "Factor", "Where it varies"],
-            items.iter().map(row),
-        ));
     }
-    let headings = ["Property", "Pages it costs", "Factor", "Where it is held"];
-    match properties.is_empty() {
-        true => parts.extend(is_proved.then(|| "No property costs a page.".to_owned())),
-        false => parts.push(table(
-            headings,
-            properties.iter().take(PROPERTIES_SHOWN).map(row),
-        )),
-    }
-    parts.join("\n\n")
 }
 
-/// Names go to the left, and numbers to the right.
-fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = [headings.map(str::to_owned)]
-        .into_iter()
-        .chain(rows)
-        .collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells = row
-            .iter()
-            .zip(widths)
-            .enumerate()
-            .map(|(at, (cell, width))| {
-                let padding = " ".repeat(width - cell.width());
-                if at == 0 {
-                    format!("{cell}{padding}")
-                } else {
-                    format!("  {padding}{cell}")
-                }
-            });
-        cells.collect::<String>()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+/// Lines up rows under their headings. The first column has names, and is aligned to the left. The
+/// others have numbers, and are aligned to the right.
+fn table<const N: usize>(headings: [&str; N], body: impl Iterator<Item = [String; N]>) -> String {
+    let mut rows = vec![headings.map(str::to_owned)];
+    rows.extend(body);
+    let mut widths = [0; N];
+    for row in &rows {
+        for (column, cell) in row.iter().enumerate() {
+            widths[column] = widths[column].max(cell.width());
+        }
+    }
+
+    let mut lines = Vec::new();
+    for row in &rows {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let padding = " ".repeat(widths[column] - cell.width());
+            if column == 0 {
+                line += &format!("{cell}{padding}");
+            } else {
+                line += &format!("  {padding}{cell}");
+            }
+        }
+        lines.push(line);
+    }
+    lines.join("\n")
 }

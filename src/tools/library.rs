@@ -1,5 +1,5 @@
-//! The library's view of a game that is held in memory. It only joins the front ends, the machine and
-//! the checker, and gives a game no meaning of its own.
+//! The library's view of a game that is held in memory. It only joins the front ends, the machine
+//! and the checker, and gives a game no meaning of its own.
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,17 +16,19 @@ use crate::verify::analysis::{Criteria, Depth, EngineKind, Named};
 
 /// A compiled game, with the default settings. It reads and writes no file.
 pub struct Game {
-    /// A state's bits mean something only to the game that laid them out, so each state carries this number.
+    /// A state's bits mean something only to the game that laid them out, so each state carries its
+    /// game's id.
     id: u64,
     levels: Vec<LevelText>,
     compiled: Arc<front::Game>,
     machine: Interpreter,
 }
 
-/// A moment of play: a vertex, with every property and number. It belongs to the [`Game`] that made it.
+/// A moment of play: a vertex, with every property and number. It belongs to the [`Game`] that made
+/// it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
-    game: u64,
+    game_id: u64,
     inner: machine::State,
 }
 
@@ -49,7 +51,8 @@ pub struct Page {
 }
 
 impl Game {
-    /// Compiles pairs of a file's name and its text. The game starts at the first vertex of the first pair.
+    /// Compiles pairs of a file's name and its text. The game starts at the first vertex of the
+    /// first pair.
     ///
     /// This explores nothing, so an error that only play can reveal comes from the other methods.
     ///
@@ -64,7 +67,8 @@ impl Game {
             name: name.as_ref().to_owned(),
             bytes: text.as_ref().as_bytes().into(),
         });
-        let (inputs, mut report) = (Inputs::plain(levels.collect()), Report::default());
+        let inputs = Inputs::plain(levels.collect());
+        let mut report = Report::default();
         let compiled = pipeline::read(&mut Compiler::default(), &inputs, &mut report);
         if !report.is_ok() {
             inputs.sort(&mut report.diagnostics);
@@ -81,23 +85,15 @@ impl Game {
 
     /// The state in which play begins. If the way there has an error, [`Game::view`] gives it.
     pub fn start(&self) -> State {
-        let inner = self
-            .beginning()
-            .map_or_else(|_| self.machine.start(), |arrival| arrival.state);
-        State {
-            game: self.id,
-            inner,
+        match self.arrive_at_start() {
+            Ok(arrival) => self.own_state(arrival.state),
+            Err(_) => self.own_state(self.machine.start()),
         }
     }
 
     /// What the player is told on the way to [`Game::start`], as HTML.
     pub fn opening(&self) -> Option<String> {
-        self.beginning().ok()?.message
-    }
-
-    fn beginning(&self) -> Result<Arrival, Diagnostic> {
-        self.compiled
-            .settle(&self.machine, self.machine.start(), Narration::default())
+        self.arrive_at_start().ok()?.message
     }
 
     /// The page of a state, or the error that building that page would give.
@@ -122,81 +118,91 @@ impl Game {
     /// Follows one of [`Page::links`]. Gives the next state, and what is told on the way as HTML.
     pub fn step(&self, state: &State, link: usize) -> Result<(State, Option<String>), Diagnostic> {
         let links = self.page(state)?.links;
-        let chosen = links.get(link).ok_or_else(|| {
+        let Some(chosen) = links.get(link) else {
             let count = counted(links.len() as u64, "link");
-            Diagnostic::error(
-                Code::BadArgument,
-                format!("there is no link {link}: the page has {count}"),
-            )
-        })?;
-        let Arrival {
-            state: inner,
-            message,
-        } = self
+            let message = format!("there is no link {link}: the page has {count}");
+            return Err(Diagnostic::error(Code::BadArgument, message));
+        };
+        let arrival = self
             .compiled
             .step(&self.machine, &state.inner, chosen.link)?;
-        Ok((
-            State {
-                game: self.id,
-                inner,
-            },
-            message,
-        ))
+        Ok((self.own_state(arrival.state), arrival.message))
     }
 
     /// Searches the whole game, and gives the errors and findings of `advgen check`.
     ///
-    /// `wins` names the vertexes at which the game is won, as `win` under `[endings]` does. It may be empty.
+    /// `wins` names the vertexes at which the game is won, as `win` under `[endings]` does. It may
+    /// be empty.
     pub fn check(&self, wins: &[&str]) -> Vec<Diagnostic> {
-        // The checker points at a win in the settings. There are none here, so that place is taken off again.
-        const NO_FILE: &str = "\0";
-        let source = Arc::new(Source::decode(NO_FILE, b"").expect("an empty text is well formed"));
-        let win = wins
-            .iter()
-            .map(|name| Named {
-                name: VertexName::new(name),
-                span: (0..0).into(),
-            })
-            .collect();
         let inputs = Inputs {
-            criteria: Criteria {
-                source,
-                win,
-                ..Criteria::default()
-            },
+            criteria: criteria_with_wins(wins),
             ..Inputs::plain(self.levels.clone())
         };
         let silent: Arc<dyn Progress> = Arc::new(());
-        let check = |checker: Checker| {
-            checker
-                .check(EngineKind::Auto, Depth::Findings, None, &silent)
-                .diagnostics
+        let mut diagnostics = match Checker::new(&mut Compiler::default(), inputs) {
+            Ok(checker) => {
+                checker
+                    .check(EngineKind::Auto, Depth::Findings, None, &silent)
+                    .diagnostics
+            }
+            Err(errors) => errors,
         };
-        let mut diagnostics =
-            Checker::new(&mut Compiler::default(), inputs).map_or_else(|errors| errors, check);
-        diagnostics
-            .iter_mut()
-            .for_each(|diagnostic| _ = diagnostic.place.take_if(|at| at.file == NO_FILE));
+        for diagnostic in &mut diagnostics {
+            if diagnostic.file() == Some(NO_SETTINGS_FILE) {
+                diagnostic.place = None;
+            }
+        }
         diagnostics
     }
 
-    fn page(&self, state: &State) -> Result<machine::Page<'_>, Diagnostic> {
-        if state.game != self.id {
-            return Err(Diagnostic::error(
-                Code::BadArgument,
-                "this state belongs to another game",
-            ));
+    /// Runs from the first vertex through any transient vertexes, to the first page.
+    fn arrive_at_start(&self) -> Result<Arrival, Diagnostic> {
+        self.compiled
+            .settle(&self.machine, self.machine.start(), Narration::default())
+    }
+
+    /// Marks one of the machine's states as belonging to this game.
+    fn own_state(&self, inner: machine::State) -> State {
+        State {
+            game_id: self.id,
+            inner,
         }
+    }
+
+    fn page(&self, state: &State) -> Result<machine::Page<'_>, Diagnostic> {
+        if state.game_id != self.id {
+            let message = "this state belongs to another game";
+            return Err(Diagnostic::error(Code::BadArgument, message));
+        }
+        // `start` gives a state at a transient vertex only if the way on has an error, which is
+        // reported here.
         if self.compiled.logic(state.inner.vertex).is_transient {
-            self.beginning()?;
+            self.arrive_at_start()?;
         }
         self.compiled.view(&self.machine, &state.inner)
     }
 }
 
+/// The checker points at a win where the settings name it. A game in memory has no settings, so its
+/// wins are in a file of this name, and that place is taken off the diagnostics again.
+const NO_SETTINGS_FILE: &str = "\0";
+
+fn criteria_with_wins(wins: &[&str]) -> Criteria {
+    let source = Source::decode(NO_SETTINGS_FILE, b"").expect("an empty text is well formed");
+    let wins = wins.iter().map(|name| Named {
+        name: VertexName::new(name),
+        span: (0..0).into(),
+    });
+    Criteria {
+        source: Arc::new(source),
+        win: wins.collect(),
+        ..Criteria::default()
+    }
+}
+
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let levels = Vec::from_iter(self.levels.iter().map(|level| &level.name));
+        let levels: Vec<_> = self.levels.iter().map(|level| &level.name).collect();
         f.debug_struct("Game")
             .field("levels", &levels)
             .finish_non_exhaustive()

@@ -5,8 +5,8 @@ use serde::{Serialize, Serializer};
 
 use crate::build::pipeline::Inputs;
 use crate::front::{Game, ParsedFile, Quoting, variable_in_words};
-use crate::model::machine::{Interpreter, message_text};
-use crate::model::program::{Direction, LinkText, Message, Name, Placement, VertexId};
+use crate::model::machine::{Interpreter, Page, PageLink, message_text};
+use crate::model::program::{Direction, Message, Name, Placement, VertexId};
 use crate::output::render::{PageGroup, PageSet, Renderer};
 use crate::support::diagnostic::{Result, plain_text};
 use crate::support::progress::{Progress, Stage};
@@ -15,9 +15,9 @@ use crate::verify::analysis::{
 };
 
 /// A thread renders this many pages at a time.
-const BATCH: usize = 1024;
+const BATCH_SIZE: usize = 1024;
 
-/// The names of these fields are those of the JSON.
+/// A game's figures. The field names of these types are the keys of `advgen stats --json`.
 #[derive(Serialize)]
 pub(crate) struct Stats {
     #[serde(flatten)]
@@ -35,39 +35,47 @@ pub(crate) struct LevelStats {
     pub(crate) size: Size,
 }
 
-/// What is not known of a very large game is `None`.
+/// The size of a level or of a whole game. A figure is `None` if the game is too large to know it.
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Size {
     pub(crate) vertexes: u64,
-    #[serde(serialize_with = "as_number")]
+    #[serde(serialize_with = "serialize_count")]
     pub(crate) states: Option<Count>,
+    /// The number of different states in which players enter a level.
     pub(crate) entry_sets: Option<u64>,
     pub(crate) pages: Option<u64>,
     pub(crate) bytes: Option<u64>,
+    /// The number of words that the author wrote.
     pub(crate) words: u64,
 }
 
-fn as_number<S: Serializer>(
+fn serialize_count<S: Serializer>(
     count: &Option<Count>,
     serializer: S,
 ) -> std::result::Result<S::Ok, S::Error> {
     count.as_ref().map(Count::to_json).serialize(serializer)
 }
 
+/// A play that ends in a win.
 #[derive(Serialize)]
 pub(crate) struct Win {
     pub(crate) vertex: String,
     pub(crate) steps: u64,
+    /// The number of words that the player is shown on the way.
     pub(crate) words: u64,
     /// If this is false, a shorter win may exist.
     pub(crate) shortest: bool,
 }
 
+/// What a property, a number or an item costs.
 #[derive(Serialize)]
 pub(crate) struct PropertyStats {
     pub(crate) name: String,
+    /// The number of pages that differ from another page only in this variable.
     pub(crate) pages: Option<u64>,
+    /// How many times larger the variable makes the whole game.
     pub(crate) factor: f64,
+    /// The same factor for only the part of the game in which some player holds the variable.
     pub(crate) factor_where_held: f64,
 }
 
@@ -80,45 +88,30 @@ impl Stats {
         inputs: &Inputs,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let level = |(file, vertexes): (&ParsedFile, Vec<VertexId>)| LevelStats {
-            file: file.source.name().to_owned(),
-            size: Size {
-                vertexes: vertexes.len() as u64,
-                words: words_written(file),
-                ..Size::default()
-            },
-        };
-        let mut levels = Vec::from_iter(game.levels().map(level));
+        let mut levels = measure_sources(game);
         let costs = match search.explored() {
             Some(explored) => {
-                measure_pages(explored, &inputs.page_set(explored)?, &mut levels, progress)
+                let page_set = inputs.page_set(explored)?;
+                add_explored_states(explored, &mut levels);
+                let page_count = add_pages(&page_set, &mut levels, progress);
+                property_costs(explored)
+                    .iter()
+                    .map(|cost| stats_of_cost(cost, page_count))
+                    .collect()
             }
-            None => measure_states(game, search, &mut levels),
-        };
-        let sum = |part: fn(&Size) -> Option<u64>| {
-            levels
-                .iter()
-                .map(|level| part(&level.size))
-                .sum::<Option<u64>>()
-        };
-        let total = Size {
-            vertexes: game.written().count() as u64,
-            states: Some(extent.states.clone()),
-            entry_sets: sum(|size| size.entry_sets),
-            pages: sum(|size| size.pages).or(extent.pages),
-            bytes: sum(|size| size.bytes),
-            words: levels.iter().map(|level| level.size.words).sum(),
+            None => measure_without_pages(game, search, &mut levels),
         };
         let (items, properties) = costs
             .into_iter()
             .partition(|cost| game.world().id(&Name::new(&cost.name)).is_some());
+
         let wins = inputs.criteria.endings_in(game).wins;
         let replayer = Replayer::new(game, engine);
         let shortest_win = replayer
             .play_to_any(&wins)
             .map(|replay| measure_win(game, replayer.machine(), &replay));
         Ok(Self {
-            total,
+            total: total_size(game, extent, &levels),
             levels,
             shortest_win,
             items,
@@ -127,160 +120,204 @@ impl Stats {
     }
 }
 
-/// Without a list of the states there are no pages to measure, so the factors are those of states.
-fn measure_states(game: &Game, search: &Search, levels: &mut [LevelStats]) -> Vec<PropertyStats> {
-    let logic = &game.program.logic;
-    let vertexes = Vec::from_iter(
-        logic
-            .levels()
-            .map(|level| logic.numbers_in(level).map(VertexId).collect()),
-    );
-    let Some(counts) = search.state_counts(&vertexes, true) else {
-        return Vec::new();
-    };
-    levels
-        .iter_mut()
-        .zip(counts.groups)
-        .for_each(|(level, states)| level.size.states = Some(states));
-    let factors = counts.factors.into_iter();
-    factors
-        .map(|it| PropertyStats {
-            name: variable_in_words(&it.name, Quoting::Plain),
-            pages: None,
-            factor: it.overall,
-            factor_where_held: it.where_held,
+/// Gives each level the figures that its source alone decides.
+fn measure_sources(game: &Game) -> Vec<LevelStats> {
+    game.levels()
+        .map(|(file, vertexes)| LevelStats {
+            file: file.source.name().to_owned(),
+            size: Size {
+                vertexes: vertexes.len() as u64,
+                words: words_in_file(file),
+                ..Size::default()
+            },
         })
         .collect()
 }
 
-fn measure_pages(
-    explored: &Explored,
-    page_set: &PageSet<'_>,
-    levels: &mut [LevelStats],
-    progress: &dyn Progress,
-) -> Vec<PropertyStats> {
-    for (LevelStats { size, .. }, reached) in levels.iter_mut().zip(&explored.space.levels) {
-        let exploration = reached.as_ref().map(|level| &level.exploration);
-        size.states = Some(
-            reached
-                .as_ref()
-                .map_or(0, |level| level.state_count())
-                .into(),
-        );
-        size.entry_sets = Some(exploration.map_or(0, |level| level.entries.state_count()));
-        (size.pages, size.bytes) = (Some(0), Some(0));
+fn total_size(game: &Game, extent: &Extent, levels: &[LevelStats]) -> Size {
+    let pages: Option<u64> = levels.iter().map(|level| level.size.pages).sum();
+    Size {
+        vertexes: game.written().count() as u64,
+        states: Some(extent.states.clone()),
+        entry_sets: levels.iter().map(|level| level.size.entry_sets).sum(),
+        pages: pages.or(extent.pages),
+        bytes: levels.iter().map(|level| level.size.bytes).sum(),
+        words: levels.iter().map(|level| level.size.words).sum(),
     }
-    let counts = page_set.counts();
-    let total: u64 = counts.iter().sum();
-    progress.begin(Stage::Analysing, Some(total));
-    let sizes: Vec<u64> = page_set
-        .groups
-        .par_iter()
-        .map(|group| bytes(page_set, group, progress))
-        .collect();
-    for ((group, pages), bytes) in page_set.groups.iter().zip(counts).zip(sizes) {
-        let size = &mut levels[group.origin.0.0].size;
-        (size.pages, size.bytes) = (
-            size.pages.map(|sum| sum + pages),
-            size.bytes.map(|sum| sum + bytes),
-        );
-    }
-    progress.begin(Stage::Analysing, None);
-    let factor = |pages: u64, of: u64| of as f64 / of.saturating_sub(pages).max(1) as f64;
-    let property = |PageCost {
-                        name,
-                        pages,
-                        pages_where_held,
-                    }: PageCost<'_>| PropertyStats {
-        name: variable_in_words(name, Quoting::Plain),
-        pages: Some(pages),
-        factor: factor(pages, total),
-        factor_where_held: factor(pages, pages_where_held),
-    };
-    property_costs(explored).into_iter().map(property).collect()
 }
 
-fn bytes<'a>(page_set: &'a PageSet<'a>, group: &PageGroup<'a>, progress: &dyn Progress) -> u64 {
-    let pages = page_set.open(group);
-    let measure = |(renderer, html): &mut (Renderer<'a>, String), first: usize| {
-        let batch = first..pages.len().min(first + BATCH);
-        progress.advance(batch.len() as u64);
-        let size = |index: usize| {
-            renderer.render(&pages, index, html);
-            html.len() as u64
-        };
-        batch.map(size).sum::<u64>()
+/// Adds each level's number of states, and gives the costs of the variables. This is for a search
+/// that has no list of the states, and so no pages to measure. Its factors are those of states.
+fn measure_without_pages(
+    game: &Game,
+    search: &Search,
+    levels: &mut [LevelStats],
+) -> Vec<PropertyStats> {
+    let logic = &game.program.logic;
+    let vertexes_by_level: Vec<Vec<VertexId>> = logic
+        .levels()
+        .map(|level| logic.numbers_in(level).map(VertexId).collect())
+        .collect();
+    let Some(counts) = search.state_counts(&vertexes_by_level, true) else {
+        return Vec::new();
     };
-    let batches = (0..pages.len()).into_par_iter().step_by(BATCH);
-    batches
-        .map_init(|| (Renderer::new(page_set), String::new()), measure)
+    for (level, states) in levels.iter_mut().zip(counts.groups) {
+        level.size.states = Some(states);
+    }
+    counts
+        .factors
+        .into_iter()
+        .map(|factor| PropertyStats {
+            name: variable_in_words(&factor.name, Quoting::Plain),
+            pages: None,
+            factor: factor.overall,
+            factor_where_held: factor.where_held,
+        })
+        .collect()
+}
+
+/// Adds each level's numbers of states and of entry sets. A level that no player reaches has none.
+fn add_explored_states(explored: &Explored, levels: &mut [LevelStats]) {
+    for (level, reached) in levels.iter_mut().zip(&explored.space.levels) {
+        let reached = reached.as_ref();
+        let states = reached.map_or(0, |reached| reached.state_count());
+        let entry_sets = reached.map_or(0, |reached| reached.exploration.entries.state_count());
+        level.size.states = Some(states.into());
+        level.size.entry_sets = Some(entry_sets);
+    }
+}
+
+/// Renders every page, to add each level's numbers of pages and bytes. Gives the number of all
+/// pages.
+fn add_pages(page_set: &PageSet<'_>, levels: &mut [LevelStats], progress: &dyn Progress) -> u64 {
+    let pages_by_group = page_set.counts();
+    let page_count: u64 = pages_by_group.iter().sum();
+    progress.begin(Stage::Analysing, Some(page_count));
+    let bytes_by_group: Vec<u64> = page_set
+        .groups
+        .par_iter()
+        .map(|group| rendered_bytes(page_set, group, progress))
+        .collect();
+    progress.begin(Stage::Analysing, None);
+
+    let mut pages_by_level = vec![0; levels.len()];
+    let mut bytes_by_level = vec![0; levels.len()];
+    for (index, group) in page_set.groups.iter().enumerate() {
+        let (level, _) = group.origin;
+        pages_by_level[level.0] += pages_by_group[index];
+        bytes_by_level[level.0] += bytes_by_group[index];
+    }
+    for (index, level) in levels.iter_mut().enumerate() {
+        level.size.pages = Some(pages_by_level[index]);
+        level.size.bytes = Some(bytes_by_level[index]);
+    }
+    page_count
+}
+
+/// The total size of a group's pages. Each thread reuses one renderer and one buffer.
+fn rendered_bytes<'a>(
+    page_set: &'a PageSet<'a>,
+    group: &PageGroup<'a>,
+    progress: &dyn Progress,
+) -> u64 {
+    let pages = page_set.open(group);
+    let batch_starts = (0..pages.len()).into_par_iter().step_by(BATCH_SIZE);
+    batch_starts
+        .map_init(
+            || (Renderer::new(page_set), String::new()),
+            |(renderer, html), start| {
+                let batch = start..pages.len().min(start + BATCH_SIZE);
+                progress.advance(batch.len() as u64);
+                let mut bytes = 0;
+                for index in batch {
+                    renderer.render(&pages, index, html);
+                    bytes += html.len() as u64;
+                }
+                bytes
+            },
+        )
         .sum()
 }
 
+/// `page_count` is the number of pages of the whole game.
+fn stats_of_cost(cost: &PageCost<'_>, page_count: u64) -> PropertyStats {
+    PropertyStats {
+        name: variable_in_words(cost.name, Quoting::Plain),
+        pages: Some(cost.pages),
+        factor: growth_factor(cost.pages, page_count),
+        factor_where_held: growth_factor(cost.pages, cost.pages_where_held),
+    }
+}
+
+/// How many times larger `total` is than it would be without `added` of its pages.
+fn growth_factor(added: u64, total: u64) -> f64 {
+    total as f64 / total.saturating_sub(added).max(1) as f64
+}
+
 /// Counts words as a word processor does, except that a lone dash is no word.
-fn words(html: &str) -> u64 {
+fn count_words(html: &str) -> u64 {
     plain_text(html)
         .split(' ')
         .filter(|word| word.chars().any(char::is_alphanumeric))
         .count() as u64
 }
 
-/// The letters of the compass are signs, not words.
-fn words_written(file: &ParsedFile) -> u64 {
-    let count = |text: &str| {
-        if Direction::from_label(text).is_some() {
-            0
-        } else {
-            words(text)
-        }
-    };
-    file.strings().par_iter().map(|text| count(text)).sum()
+/// Counts the words in a file's strings. The letters of the compass are signs, and do not count.
+fn words_in_file(file: &ParsedFile) -> u64 {
+    file.strings()
+        .par_iter()
+        .filter(|text| Direction::from_label(text).is_none())
+        .map(|text| count_words(text))
+        .sum()
 }
 
-/// Counts all that is on each page of the play, as often as the player comes to it.
+/// Counts all that is on each page of a winning play, as often as the player comes to the page.
 fn measure_win(game: &Game, machine: &Interpreter, replay: &Replay) -> Win {
-    let (mut count, mut message): (u64, Option<&Message>) = (0, None);
-    for (at, state) in replay.states.iter().enumerate() {
+    let mut words = 0;
+    // The message of the link that led to the state at hand.
+    let mut message: Option<&Message> = None;
+    for (index, state) in replay.states.iter().enumerate() {
+        if let Some(message) = message
+            && let Some(text) = message_text(message, &machine.values(state))
+        {
+            words += count_words(&text);
+        }
         let page = machine
             .code(state.vertex)
             .view(game.prose(state.vertex), state.row());
-        let links = page
-            .links
-            .iter()
-            .filter(|shown| shown.link.direction().is_none());
-        let link_words = links.map(|shown| match shown.text {
-            LinkText {
-                placement: Placement::Apart,
-                prefix,
-                suffix,
-                ..
-            } => words(&format!("{prefix}{}{suffix}", shown.label)),
-            LinkText {
-                placement: Placement::Beside(short),
-                ..
-            } => words(short),
-            _ => 0,
-        });
-        count += message
-            .and_then(|message| message_text(message, &machine.values(state)))
-            .map_or(0, |text| words(&text))
-            + words(&page.text())
-            + page
-                .items
-                .iter()
-                .map(|(_, item)| words(&item.html))
-                .chain(link_words)
-                .sum::<u64>();
-        message = replay
-            .moves
-            .get(at)
-            .and_then(|&(vertex, link)| game.prose(vertex).link(link).message.as_ref());
+        words += words_on_page(&page);
+        if let Some(&(vertex, link)) = replay.moves.get(index) {
+            message = game.prose(vertex).link(link).message.as_ref();
+        }
     }
-    let vertex = game.name(replay.end().vertex).to_owned();
     Win {
-        vertex,
+        vertex: game.name(replay.end().vertex).to_owned(),
         steps: replay.route.labels.len() as u64,
-        words: count,
+        words,
         shortest: replay.route.is_shortest,
+    }
+}
+
+fn words_on_page(page: &Page<'_>) -> u64 {
+    let in_lists: u64 = page
+        .items
+        .iter()
+        .map(|(_, item)| count_words(&item.html))
+        .sum();
+    let in_links: u64 = page.links.iter().map(words_of_link).sum();
+    count_words(&page.text()) + in_lists + in_links
+}
+
+/// The words that a link adds to its page. A compass link is a sign, and the words of a link in the
+/// running text are counted with that text.
+fn words_of_link(shown: &PageLink<'_>) -> u64 {
+    if shown.link.direction().is_some() {
+        return 0;
+    }
+    let text = shown.text;
+    match &text.placement {
+        Placement::Apart => count_words(&format!("{}{}{}", text.prefix, shown.label, text.suffix)),
+        Placement::Beside(short_label) => count_words(short_label),
+        _ => 0,
     }
 }
