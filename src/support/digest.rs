@@ -1,8 +1,10 @@
 //! BLAKE3 digests, which stand for a value in memos, in the cache and in deploy records.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-/// 128 bits: too many for two values ever to share by chance.
+/// A digest has 128 bits, which is too many for two values ever to share one by chance.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -26,12 +28,10 @@ impl Digest {
 /// The sum of some digests stands for all of their values, in any order.
 impl std::iter::Sum for Digest {
     fn sum<I: Iterator<Item = Self>>(digests: I) -> Self {
-        Self(
-            digests
-                .map(|digest| u128::from_le_bytes(digest.0))
-                .fold(0, u128::wrapping_add)
-                .to_le_bytes(),
-        )
+        let sum = digests
+            .map(|digest| u128::from_le_bytes(digest.0))
+            .fold(0, u128::wrapping_add);
+        Self(sum.to_le_bytes())
     }
 }
 
@@ -41,8 +41,8 @@ impl From<blake3::Hash> for Digest {
     }
 }
 
-impl std::fmt::Display for Digest {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
     }
 }

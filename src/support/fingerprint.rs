@@ -23,7 +23,11 @@ pub(crate) trait Fingerprint {
 }
 
 /// Implements [`Fingerprint`] from a list of fields or variants. The compiler refuses a list that
-/// lacks one, so a new field cannot be forgotten.
+/// lacks one, so a new field cannot be forgotten. There are three forms:
+///
+/// - `fingerprint!(Type { first, second } ignoring third)` is for a struct.
+/// - `fingerprint!(Type: Plain | Holding(part))` is for an enum.
+/// - `fingerprint!(Type, Other => |value| expression)` lets the expression stand for the value.
 macro_rules! fingerprint {
     ($type:ty { $($field:ident),* } $(ignoring $($ignored:ident),+)?) => {
         impl $crate::support::fingerprint::Fingerprint for $type {
@@ -38,7 +42,8 @@ macro_rules! fingerprint {
             fn feed(&self, bytes: &mut Vec<u8>) {
                 match self {
                     $(Self::$variant $(($($part),+))? => {
-                        $crate::support::fingerprint::Fingerprint::feed(&(stringify!($variant), $($($part,)+)?), bytes);
+                        let tagged = (stringify!($variant), $($($part,)+)?);
+                        $crate::support::fingerprint::Fingerprint::feed(&tagged, bytes);
                     })+
                 }
             }
@@ -56,7 +61,7 @@ macro_rules! fingerprint {
 pub(crate) use fingerprint;
 
 impl Fingerprint for u64 {
-    /// Seven bits to a byte, since most numbers are small and hashing costs by the byte.
+    /// Packs seven bits into each byte, since most numbers are small and hashing costs by the byte.
     fn feed(&self, bytes: &mut Vec<u8>) {
         let mut rest = *self;
         while rest >= 0x80 {
@@ -87,11 +92,13 @@ impl Fingerprint for Digest {
 impl<T: Fingerprint> Fingerprint for [T] {
     fn feed(&self, bytes: &mut Vec<u8>) {
         self.len().feed(bytes);
-        self.iter().for_each(|element| element.feed(bytes));
+        for element in self {
+            element.feed(bytes);
+        }
     }
 }
 
-/// Each type stands for what the expression gives.
+/// Implements [`Fingerprint`] for generic types, each by an expression that stands for its value.
 macro_rules! containers {
     ($([$($bounds:tt)*] $type:ty => |$value:ident| $inner:expr;)+) => {$(
         impl<$($bounds)*> Fingerprint for $type {
@@ -115,10 +122,10 @@ containers! {
 }
 
 macro_rules! tuples {
-    ($(($($part:ident $at:tt),+))+) => {$(
+    ($(($($part:ident $index:tt),+))+) => {$(
         impl<$($part: Fingerprint),+> Fingerprint for ($($part,)+) {
             fn feed(&self, bytes: &mut Vec<u8>) {
-                $(self.$at.feed(bytes);)+
+                $(self.$index.feed(bytes);)+
             }
         }
     )+};
@@ -129,17 +136,24 @@ tuples!((A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 /// A value that many others refer to. It keeps its fingerprint, so comparing and fingerprinting
 /// those others does not walk it again. It is serialized as the value itself.
 #[derive(Debug)]
-pub(crate) struct Shared<T>(Arc<(Digest, T)>);
+pub(crate) struct Shared<T>(Arc<Fingerprinted<T>>);
+
+#[derive(Debug)]
+struct Fingerprinted<T> {
+    digest: Digest,
+    value: T,
+}
 
 impl<T: Fingerprint> Shared<T> {
     pub(crate) fn new(value: T) -> Self {
-        Self(Arc::new((value.fingerprint(), value)))
+        let digest = value.fingerprint();
+        Self(Arc::new(Fingerprinted { digest, value }))
     }
 }
 
 impl<T> Shared<T> {
     pub(crate) fn digest(&self) -> Digest {
-        self.0.0
+        self.0.digest
     }
 }
 
@@ -153,7 +167,7 @@ impl<T> Deref for Shared<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.0.1
+        &self.0.value
     }
 }
 

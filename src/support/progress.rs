@@ -1,6 +1,6 @@
 //! How a build tells its caller what it is doing.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A step of a build. Steps come in this order, and a build skips those it does not need.
@@ -43,44 +43,57 @@ pub trait Progress: Send + Sync {
 
 impl Progress for () {}
 
-/// Passes progress on, and cancels when the time is up.
+/// Passes progress on, and cancels the work when the time is up.
+///
+/// Nothing tells how far a proof has to go, so the progress of [`Stage::Proving`] is the time used.
 pub(crate) struct Deadline {
     inner: Arc<dyn Progress>,
     began: Instant,
-    seconds: u64,
-    /// Nothing tells how far a proof has to go, so its progress is the time used. This much has been reported.
-    reported: Mutex<Option<u64>>,
+    max_seconds: u64,
+    /// The time that has been reported as progress. It is `None` in stages that count their work.
+    reported_seconds: Mutex<Option<u64>>,
 }
 
 impl Deadline {
-    pub(crate) fn new(inner: Arc<dyn Progress>, seconds: u64) -> Self {
+    pub(crate) fn new(inner: Arc<dyn Progress>, max_seconds: u64) -> Self {
         Self {
             inner,
             began: Instant::now(),
-            seconds,
-            reported: Mutex::default(),
+            max_seconds,
+            reported_seconds: Mutex::default(),
         }
+    }
+
+    fn reported_seconds(&self) -> MutexGuard<'_, Option<u64>> {
+        self.reported_seconds
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Progress for Deadline {
     fn begin(&self, stage: Stage, total: Option<u64>) {
-        let is_timed = stage == Stage::Proving;
-        *self.reported.lock().unwrap_or_else(PoisonError::into_inner) = is_timed.then_some(0);
-        self.inner
-            .begin(stage, if is_timed { Some(self.seconds) } else { total });
+        if stage == Stage::Proving {
+            *self.reported_seconds() = Some(0);
+            self.inner.begin(stage, Some(self.max_seconds));
+        } else {
+            *self.reported_seconds() = None;
+            self.inner.begin(stage, total);
+        }
     }
 
     fn advance(&self, amount: u64) {
-        let mut reported = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
-        let seconds = self.began.elapsed().as_secs();
-        self.inner
-            .advance(reported.as_mut().map_or(amount, |reported| {
-                seconds - std::mem::replace(reported, seconds)
-            }));
+        let mut reported_seconds = self.reported_seconds();
+        let Some(reported) = reported_seconds.as_mut() else {
+            self.inner.advance(amount);
+            return;
+        };
+        let elapsed = self.began.elapsed().as_secs();
+        self.inner.advance(elapsed - *reported);
+        *reported = elapsed;
     }
 
     fn is_cancelled(&self) -> bool {
-        self.inner.is_cancelled() || self.began.elapsed() > Duration::from_secs(self.seconds)
+        self.inner.is_cancelled() || self.began.elapsed() > Duration::from_secs(self.max_seconds)
     }
 }

@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::group::GroupKind;
+use super::messages::MessagePages;
 use super::naming::PageId;
-use super::page_set::GroupKind;
-use super::{PageName, PageSet, Pages};
+use super::navigator::Landing;
+use super::{PageGroup, PageName, PageSet, Pages};
 use crate::model::program::{VertexId, VertexName};
 
-/// How many characters of two messages are compared to tell whether one is the other, reworded.
-const COMPARED_TEXT: usize = 400;
+/// How many characters of two messages are compared, to tell whether one is the other reworded.
+const MAX_COMPARED_CHARS: usize = 400;
 
 /// Where a player is, in terms that outlast an edit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,119 +24,148 @@ pub(crate) struct Position {
     pub(crate) message: Option<String>,
 }
 
-impl PageSet<'_> {
+/// A state with its variables in words, as a [`Position`] has them.
+struct SpeltState {
+    id: PageId,
+    held: BTreeSet<String>,
+}
+
+struct NamedMessage {
+    name: PageName,
+    /// The state that the message leads to.
+    onward: PageId,
+    text: String,
+}
+
+impl<'a> PageSet<'a> {
     /// Names give nothing away, so this tries every page. A million take a tenth of a second.
     pub(crate) fn identify(&self, name: PageName) -> Option<Position> {
-        let (vertex, state, message) = self.groups.par_iter().find_map_any(|group| {
-            let pages = self.open(group);
-            let index = (0..pages.len()).find(|&index| self.name(&pages, index) == name)?;
-            match (&group.kind, &pages) {
-                (GroupKind::States(vertex), _) => {
-                    Some((vertex.id, self.state_ids(*vertex)[index], None))
-                }
-                (GroupKind::Messages(target, _), Pages::Messages(all)) => {
-                    Some((*target, all.get(index).1, Some(all.get(index).0.to_owned())))
-                }
-                (GroupKind::Messages(..), Pages::States(_)) => None,
-            }
-        })?;
-        let (_, held) = self.states(vertex)?.find(|(id, _)| *id == state)?;
+        let landing = self
+            .groups
+            .par_iter()
+            .find_map_any(|group| self.find_in_group(group, name))?;
+        let state = self
+            .states(landing.vertex)?
+            .find(|state| state.id == landing.state)?;
         Some(Position {
-            vertex: self.program.logic[vertex].name.clone(),
-            held,
-            message,
+            vertex: self.navigator.program.logic[landing.vertex].name.clone(),
+            held: state.held,
+            message: landing.message.map(String::from),
         })
     }
 
-    /// The page of `wanted`'s vertex that differs in the fewest variables, if a player can get there.
+    /// The page of `wanted`'s vertex that differs in the fewest variables, if a player can get to
+    /// that vertex.
     pub(crate) fn nearest(&self, wanted: &Position) -> Option<(PageName, Position)> {
-        let logic = &self.program.logic;
-        let pages = self
-            .space
-            .vertexes()
-            .filter(|vertex| !vertex.is_transient())
-            .map(|vertex| vertex.id);
-        let copies = pages.filter(|&id| logic[id].name.as_written() == wanted.vertex.as_written());
-        let vertex = copies.min_by_key(|&id| logic[id].name != wanted.vertex)?;
-        let (state, held) = self
+        let vertex = self.nearest_instance(&wanted.vertex)?;
+        let state = self
             .states(vertex)?
-            .min_by_key(|(_, held)| held.symmetric_difference(&wanted.held).count())?;
-        let message = wanted
-            .message
-            .as_deref()
-            .and_then(|old| self.likest_message(vertex, state, old));
-        let (name, message) = message.map_or((self.naming.name(state), None), |(name, text)| {
-            (name, Some(text))
-        });
-        Some((
-            name,
-            Position {
-                vertex: logic[vertex].name.clone(),
-                held,
-                message,
-            },
-        ))
-    }
-
-    /// The page for a state that nothing is pruned from. `live` has the part of it that every such page must hold.
-    pub(crate) fn page_for(&self, whole: &Position, live: &BTreeSet<String>) -> Option<PageName> {
-        let vertex = self.program.logic.id(&whole.vertex)?;
-        let fits = |(_, held): &(PageId, BTreeSet<String>)| {
-            live.is_subset(held) && held.is_subset(&whole.held)
+            .min_by_key(|state| state.held.symmetric_difference(&wanted.held).count())?;
+        let mut position = Position {
+            vertex: self.navigator.program.logic[vertex].name.clone(),
+            held: state.held,
+            message: None,
         };
-        let states = BTreeMap::from_iter(
-            self.states(vertex)?
-                .filter(fits)
-                .map(|(id, held)| (id, held.len())),
-        );
-        let told = whole.message.as_ref().and_then(|wanted| {
-            self.messages_to(vertex)
-                .find(|(_, state, text)| text == wanted && states.contains_key(state))
-        });
-        let fullest = states
-            .iter()
-            .max_by_key(|&(_, size)| size)
-            .map(|(&state, _)| self.naming.name(state));
-        told.map(|(name, ..)| name).or(fullest)
+        if let Some(old_text) = &wanted.message
+            && let Some(message) = self.most_similar_message(vertex, state.id, old_text)
+        {
+            position.message = Some(message.text);
+            return Some((message.name, position));
+        }
+        Some((self.navigator.naming.name(state.id), position))
     }
 
-    fn states(&self, vertex: VertexId) -> Option<impl Iterator<Item = (PageId, BTreeSet<String>)>> {
-        let vertex = self.space.vertex(vertex)?;
-        let held = vertex
-            .states()
-            .rows()
-            .map(move |row| vertex.code.layout().read(row).words().collect());
-        Some(self.state_ids(vertex).iter().copied().zip(held))
+    /// The page for a state from which nothing is pruned. `live` has the part of that state which
+    /// its page must hold.
+    pub(crate) fn page_for(&self, whole: &Position, live: &BTreeSet<String>) -> Option<PageName> {
+        let vertex = self.navigator.program.logic.id(&whole.vertex)?;
+        let fitting_sizes: BTreeMap<PageId, usize> = self
+            .states(vertex)?
+            .filter(|state| live.is_subset(&state.held) && state.held.is_subset(&whole.held))
+            .map(|state| (state.id, state.held.len()))
+            .collect();
+        if let Some(text) = &whole.message {
+            for message in self.messages_to(vertex) {
+                if message.text == *text && fitting_sizes.contains_key(&message.onward) {
+                    return Some(message.name);
+                }
+            }
+        }
+        let (&fullest, _) = fitting_sizes.iter().max_by_key(|&(_, size)| size)?;
+        Some(self.navigator.naming.name(fullest))
     }
 
-    /// Of the messages on the way to `state`, the one that reads most like `old`.
-    fn likest_message(
+    /// The state and the message of the page with this name, if that page is in `group`.
+    fn find_in_group(&self, group: &PageGroup<'a>, name: PageName) -> Option<Landing<'static>> {
+        let pages = self.open(group);
+        let index = (0..pages.len()).find(|&index| self.name(&pages, index) == name)?;
+        Some(match pages {
+            Pages::States(vertex) => Landing {
+                vertex: vertex.id,
+                state: self.navigator.state_ids(vertex)[index],
+                message: None,
+            },
+            Pages::Messages(messages) => Landing {
+                vertex: messages.target,
+                state: messages.onward(index),
+                message: Some(messages.text(index).to_owned().into()),
+            },
+        })
+    }
+
+    /// The vertex with this name if it has pages, or else another instance of the same written
+    /// vertex.
+    fn nearest_instance(&self, name: &VertexName) -> Option<VertexId> {
+        let logic = &self.navigator.program.logic;
+        let vertexes = self.navigator.space.vertexes();
+        vertexes
+            .filter(|vertex| !vertex.is_transient())
+            .map(|vertex| vertex.id)
+            .filter(|&id| logic[id].name.as_written() == name.as_written())
+            .min_by_key(|&id| logic[id].name != *name)
+    }
+
+    fn states(&self, vertex: VertexId) -> Option<impl Iterator<Item = SpeltState>> {
+        let vertex = self.navigator.space.vertex(vertex)?;
+        let ids = self.navigator.state_ids(vertex).iter();
+        let rows = vertex.states().rows();
+        Some(ids.zip(rows).map(move |(&id, row)| SpeltState {
+            id,
+            held: vertex.code.layout().read(row).words().collect(),
+        }))
+    }
+
+    /// Of the messages on the way to `state`, the one that reads most like `old_text`.
+    fn most_similar_message(
         &self,
         vertex: VertexId,
         state: PageId,
-        old: &str,
-    ) -> Option<(PageName, String)> {
-        let start = |text: &str| text.chars().take(COMPARED_TEXT).collect::<String>();
-        let candidates = self
-            .messages_to(vertex)
-            .filter(|&(_, onward, _)| onward == state)
-            .map(|(name, _, text)| (name, text));
-        candidates.min_by_key(|(_, text)| strsim::levenshtein(&start(text), &start(old)))
+        old_text: &str,
+    ) -> Option<NamedMessage> {
+        let start_of = |text: &str| text.chars().take(MAX_COMPARED_CHARS).collect::<String>();
+        let old_start = start_of(old_text);
+        self.messages_to(vertex)
+            .filter(|message| message.onward == state)
+            .min_by_key(|message| strsim::levenshtein(&start_of(&message.text), &old_start))
     }
 
-    /// Each page of a message on the way to a vertex, with the state that it leads to and its text.
-    fn messages_to(&self, vertex: VertexId) -> impl Iterator<Item = (PageName, PageId, String)> {
-        let groups = self.groups.iter().filter(
-            move |group| matches!(group.kind, GroupKind::Messages(target, _) if target == vertex),
-        );
-        groups.map(|group| self.open(group)).flat_map(move |pages| {
-            (0..pages.len()).filter_map(move |index| match &pages {
-                Pages::Messages(all) => Some((
-                    self.name(&pages, index),
-                    all.get(index).1,
-                    all.get(index).0.to_owned(),
-                )),
-                Pages::States(_) => None,
+    /// Each page of a message on the way to a vertex.
+    fn messages_to(&self, vertex: VertexId) -> impl Iterator<Item = NamedMessage> {
+        let naming = &self.navigator.naming;
+        let message_groups = self
+            .groups
+            .iter()
+            .filter_map(move |group| match &group.kind {
+                GroupKind::Messages { target, sources } if *target == vertex => {
+                    Some(MessagePages::new(&self.navigator, vertex, sources))
+                }
+                _ => None,
+            });
+        message_groups.flat_map(move |messages| {
+            (0..messages.len()).map(move |index| NamedMessage {
+                name: naming.name(messages.id(naming, index)),
+                onward: messages.onward(index),
+                text: messages.text(index).to_owned(),
             })
         })
     }

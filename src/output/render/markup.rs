@@ -1,4 +1,4 @@
-//! The machine's page model as the HTML inside `<main>`.
+//! Writes the machine's model of a page as the HTML inside `<main>`.
 
 use std::fmt::Write;
 
@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::figure_parts;
 use super::rebase::{may_have_url, rebase_html};
-use super::template::{CompassWords, Template};
+use super::settings::CompassWords;
+use super::template::Template;
 use crate::model::machine::{Inline, Page, PageLink};
-use crate::model::program::{Direction, Placement};
+use crate::model::program::{Direction, ListItem, ModifierId, Placement};
 
 /// How many rebased texts a renderer remembers. Messages that show numbers can be countless.
-const TEXTS_REMEMBERED: usize = 1024;
+const MAX_REMEMBERED_TEXTS: usize = 1024;
 
 /// The compass is a table, which stays a grid in a text browser and under any stylesheet.
 /// Its last column is left out unless it has a link.
@@ -39,32 +40,40 @@ pub(crate) const COMPASS: [[Option<Direction>; 5]; 3] = {
     ]
 };
 
-/// Copies an author's HTML into pages. Rebasing its addresses is slow, so it remembers the results.
-pub(super) struct Prose {
-    way_up: &'static str,
+/// Copies an author's HTML into pages. Rebasing addresses is slow, so the results are remembered.
+pub(super) struct ProseWriter {
+    to_root: &'static str,
     rebased: FxHashMap<String, String>,
 }
 
-impl Prose {
-    pub(super) fn new(way_up: &'static str) -> Self {
+impl ProseWriter {
+    pub(super) fn new(to_root: &'static str) -> Self {
         Self {
-            way_up,
+            to_root,
             rebased: FxHashMap::default(),
         }
     }
 
     #[inline]
     pub(super) fn push(&mut self, text: &str, html: &mut String) {
-        if !may_have_url(text) {
-            return html.push_str(text);
-        } else if self.rebased.len() == TEXTS_REMEMBERED {
+        if may_have_url(text) {
+            self.push_rebased(text, html);
+        } else {
+            html.push_str(text);
+        }
+    }
+
+    fn push_rebased(&mut self, text: &str, html: &mut String) {
+        if let Some(rebased) = self.rebased.get(text) {
+            html.push_str(rebased);
+            return;
+        }
+        if self.rebased.len() == MAX_REMEMBERED_TEXTS {
             self.rebased.clear();
         }
-        html.push_str(
-            self.rebased
-                .entry(text.to_owned())
-                .or_insert_with(|| rebase_html(text, self.way_up).into()),
-        );
+        let rebased = rebase_html(text, self.to_root);
+        html.push_str(&rebased);
+        self.rebased.insert(text.to_owned(), rebased.into_owned());
     }
 
     /// Appends what stands above a page's heading.
@@ -79,24 +88,27 @@ impl Prose {
             self.push(status, html);
             html.push_str("</div>\n");
         }
-        if let Some(message) = message {
-            // A tag may end the paragraph, and what follows it is still part of the message.
-            let (start, end) = if message.contains('<') {
-                ("<div class=\"message\"><p>", "</div>\n")
-            } else {
-                ("<p class=\"message\">", "\n")
-            };
-            html.push_str(start);
+        let Some(message) = message else {
+            return;
+        };
+        if message.contains('<') {
+            // A tag may end the paragraph, and what follows that tag is still part of the message.
+            html.push_str("<div class=\"message\"><p>");
             self.push(message, html);
-            html.push_str(end);
+            html.push_str("</div>\n");
+        } else {
+            html.push_str("<p class=\"message\">");
+            self.push(message, html);
+            html.push('\n');
         }
     }
 }
 
+/// Writes the content of one state's page.
 pub(super) struct PageMarkup<'a, F> {
     pub(super) page: &'a Page<'a>,
     pub(super) template: &'a Template<'a>,
-    pub(super) prose: &'a mut Prose,
+    pub(super) prose: &'a mut ProseWriter,
     /// Appends a link's start tag as far as its address, and leaves the tag open.
     pub(super) open_link: F,
     pub(super) html: &'a mut String,
@@ -108,22 +120,23 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
             self.html
                 .extend(["<h1>", &encode_text(&self.page.heading), "</h1>\n"]);
         }
-        self.running_text();
+        self.push_running_text();
         if let Some(figure) = self.page.figure {
-            figure_parts(figure, self.template.way_up, |part| {
-                _ = self.html.write_fmt(part)
+            figure_parts(figure, self.template.to_root, |part| {
+                self.html.write_fmt(part).ok();
             });
         }
-        self.lists();
-        self.choices();
-        self.compass();
+        self.push_item_lists();
+        self.push_choices();
+        self.push_compass();
         if self.page.links.is_empty() {
             self.template.push_restart(self.html);
         }
     }
 
-    /// HTML lets a paragraph's end tag go, and without it the prose may hold a `<pre>` or a list.
-    fn running_text(&mut self) {
+    /// The paragraph gets no end tag. HTML allows that, and it lets the prose hold a `<pre>` or a
+    /// list.
+    fn push_running_text(&mut self) {
         if self.page.text_sources().next().is_none() {
             return;
         }
@@ -142,41 +155,41 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
         self.html.push('\n');
     }
 
-    fn lists(&mut self) {
-        for list in self.page.items.chunk_by(|a, b| a.1.list == b.1.list) {
-            let heading = &list[0].1.list_heading;
-            self.html.extend([
-                "<h2 class=\"shelf\">",
-                heading,
-                "</h2>\n<ul class=\"items\">\n",
-            ]);
+    fn push_item_lists(&mut self) {
+        for list in self.page.items.chunk_by(|(_, a), (_, b)| a.list == b.list) {
+            let (_, first_item) = list[0];
+            self.html.push_str("<h2 class=\"shelf\">");
+            self.html.push_str(&first_item.list_heading);
+            self.html.push_str("</h2>\n<ul class=\"items\">\n");
             for &(modifier, item) in list {
-                self.html.extend(["<li><span>", &item.html, "</span>"]);
-                for link in self
-                    .page
-                    .links
-                    .iter()
-                    .filter(|link| link.beside == Some(modifier))
-                {
-                    if let Placement::Beside(words) = &link.text.placement {
-                        self.html.push(' ');
-                        (self.open_link)(link, self.html);
-                        self.html.extend([
-                            " aria-label=\"",
-                            &link.text.label,
-                            "\">",
-                            words,
-                            "</a>",
-                        ]);
-                    }
-                }
-                self.html.push_str("</li>\n");
+                self.push_item(modifier, item);
             }
             self.html.push_str("</ul>\n");
         }
     }
 
-    fn choices(&mut self) {
+    /// Appends an item's line, with the links that stand beside it.
+    fn push_item(&mut self, modifier: ModifierId, item: &ListItem) {
+        self.html.extend(["<li><span>", &item.html, "</span>"]);
+        for link in &self.page.links {
+            if link.beside == Some(modifier)
+                && let Placement::Beside(words) = &link.text.placement
+            {
+                self.html.push(' ');
+                self.push_labelled_link(link, words, &link.text.label);
+            }
+        }
+        self.html.push_str("</li>\n");
+    }
+
+    /// Appends a link that shows `words`, for which a screen reader says `spoken`.
+    fn push_labelled_link(&mut self, link: &PageLink<'_>, words: &str, spoken: &str) {
+        (self.open_link)(link, self.html);
+        self.html
+            .extend([" aria-label=\"", spoken, "\">", words, "</a>"]);
+    }
+
+    fn push_choices(&mut self) {
         let is_choice = |link: &&PageLink<'_>| {
             link.link.direction().is_none() && link.text.placement == Placement::Apart
         };
@@ -198,32 +211,29 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
         self.html.push_str("</ul>\n");
     }
 
-    fn compass(&mut self) {
+    fn push_compass(&mut self) {
         let mut links = [None; Direction::COUNT];
         for link in &self.page.links {
-            link.link
-                .direction()
-                .into_iter()
-                .for_each(|direction| links[direction as usize] = Some(link));
+            if let Some(direction) = link.link.direction() {
+                links[direction as usize] = Some(link);
+            }
         }
         if links.iter().all(Option::is_none) {
             return;
         }
-        let is_wide = [Direction::In, Direction::Out]
-            .iter()
-            .any(|&way| links[way as usize].is_some());
+        let has_link = |direction: Direction| links[direction as usize].is_some();
+        let needs_last_column = has_link(Direction::In) || has_link(Direction::Out);
+        let columns = if needs_last_column { 5 } else { 4 };
         self.html.push_str(self.template.settings.compass_start());
-        for cells in COMPASS {
+        for row in &COMPASS {
             self.html.push_str("<tr>");
-            for cell in cells.into_iter().take(4 + usize::from(is_wide)) {
+            for &cell in &row[..columns] {
                 self.html.push_str("<td>");
                 if let Some(direction) = cell
                     && let Some(link) = links[direction as usize]
                 {
-                    (self.open_link)(link, self.html);
                     let CompassWords { label, spoken } = &self.template.compass[direction as usize];
-                    self.html
-                        .extend([" aria-label=\"", spoken, "\">", label, "</a>"]);
+                    self.push_labelled_link(link, label, spoken);
                 }
             }
             self.html.push('\n');

@@ -6,72 +6,87 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::landing::Landing;
-use super::message_groups::MessageSource;
+use super::Naming;
+use super::group::MessageSource;
 use super::naming::PageId;
-use super::{Naming, PageSet};
+use super::navigator::{Landing, Navigator};
 use crate::model::program::{Region, VertexId};
 
 /// The fewest states that are worth handing to another thread.
-const SHARE: usize = 512;
+const MIN_STATES_PER_THREAD: usize = 512;
 
+/// The pages of one group of messages, all on the way to the same vertex.
 pub(crate) struct MessagePages<'a> {
     pub(super) target: VertexId,
     /// Whether the target has a status line or classes, which these pages then have too.
     pub(super) has_surroundings: bool,
-    texts: Vec<(Cow<'a, str>, blake3::Hash)>,
-    /// For each page, the state that it leads to and the position of its text.
-    pages: Vec<(PageId, usize)>,
+    texts: Vec<HashedText<'a>>,
+    pages: Vec<MessagePage>,
+}
+
+struct HashedText<'a> {
+    text: Cow<'a, str>,
+    hash: blake3::Hash,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct MessagePage {
+    /// The state that the page leads to.
+    onward: PageId,
+    text_index: usize,
+}
+
+/// A message, and the state that it leads to.
+struct Arrival<'a> {
+    onward: PageId,
+    text: Cow<'a, str>,
+}
+
+impl<'a> Arrival<'a> {
+    /// Gives `None` for a click that ends at another vertex than `target`, or tells nothing.
+    fn at(target: VertexId, landing: Landing<'a>) -> Option<Self> {
+        if landing.vertex != target {
+            return None;
+        }
+        Some(Self {
+            onward: landing.state,
+            text: landing.message?,
+        })
+    }
 }
 
 impl<'a> MessagePages<'a> {
-    pub(super) fn new(set: &PageSet<'a>, target: VertexId, sources: &[MessageSource<'a>]) -> Self {
-        let (mut texts, mut pages) = (
-            IndexSet::<Cow<'a, str>, FxBuildHasher>::default(),
-            Vec::new(),
-        );
-        let page = |landing: Landing<'a>| {
-            Some((
-                landing.state,
-                landing.message.filter(|_| landing.vertex == target)?,
-            ))
-        };
+    pub(super) fn new(
+        navigator: &Navigator<'a>,
+        target: VertexId,
+        sources: &[MessageSource<'a>],
+    ) -> Self {
+        let mut texts = IndexSet::<Cow<'a, str>, FxBuildHasher>::default();
+        let mut pages = Vec::new();
         for &source in sources {
-            let arrivals: Vec<(PageId, Cow<'a, str>)> = match source {
-                MessageSource::Opening => set.opening().and_then(page).into_iter().collect(),
-                MessageSource::Link(from, link) => {
-                    let states = from.states();
-                    let rows = (0..states.len())
-                        .into_par_iter()
-                        .with_min_len(SHARE)
-                        .map(|index| states.row(index));
-                    rows.filter(|row| from.code.shows(link, row))
-                        .filter_map(|row| page(set.follow(from, link, row)?))
-                        .collect()
-                }
-            };
-            pages.extend(
-                arrivals
-                    .into_iter()
-                    .map(|(onward, text)| (onward, texts.insert_full(text).0)),
-            );
+            let arrivals = arrivals(navigator, source, target);
+            pages.reserve(arrivals.len());
+            for Arrival { onward, text } in arrivals {
+                let (text_index, _) = texts.insert_full(text);
+                pages.push(MessagePage { onward, text_index });
+            }
         }
-        pages.par_sort_unstable_by_key(|&(onward, text)| (onward, &texts[text]));
+        pages.par_sort_unstable_by_key(|page| (page.onward, &texts[page.text_index]));
         pages.dedup();
-        let with_hash = |text: Cow<'a, str>| (text.clone(), blake3::hash(text.as_bytes()));
-        let mut regions = set
-            .program
-            .prose(target)
-            .groups
+
+        let texts = texts.into_iter().map(|text| HashedText {
+            hash: blake3::hash(text.as_bytes()),
+            text,
+        });
+        let groups = &navigator.program.prose(target).groups;
+        let has_surroundings = groups
             .iter()
             .flat_map(|group| group.iter())
-            .map(|it| it.region);
-        let has_surroundings =
-            regions.any(|region| matches!(region, Region::Status | Region::Class));
+            .any(|modifier| is_surrounding(modifier.region));
         Self {
             target,
             has_surroundings,
-            texts: texts.into_iter().map(with_hash).collect(),
+            texts: texts.collect(),
             pages,
         }
     }
@@ -81,13 +96,46 @@ impl<'a> MessagePages<'a> {
     }
 
     pub(super) fn id(&self, naming: &Naming, index: usize) -> PageId {
-        let (onward, text) = self.pages[index];
-        naming.message(&self.texts[text].1, onward)
+        let page = self.pages[index];
+        naming.message(&self.texts[page.text_index].hash, page.onward)
     }
 
-    /// A page's text, and the state that it leads to.
-    pub(super) fn get(&self, index: usize) -> (&str, PageId) {
-        let (onward, text) = self.pages[index];
-        (&self.texts[text].0, onward)
+    pub(super) fn text(&self, index: usize) -> &str {
+        &self.texts[self.pages[index].text_index].text
+    }
+
+    /// The state that a page leads to.
+    pub(super) fn onward(&self, index: usize) -> PageId {
+        self.pages[index].onward
+    }
+}
+
+/// Whether a message's own page shows this region of the page that it leads to.
+pub(super) fn is_surrounding(region: Region) -> bool {
+    matches!(region, Region::Status | Region::Class)
+}
+
+/// Tries a source in every state that offers it, and gives each message that leads to `target`.
+fn arrivals<'a>(
+    navigator: &Navigator<'a>,
+    source: MessageSource<'a>,
+    target: VertexId,
+) -> Vec<Arrival<'a>> {
+    match source {
+        MessageSource::Opening => navigator
+            .opening()
+            .and_then(|landing| Arrival::at(target, landing))
+            .into_iter()
+            .collect(),
+        MessageSource::Link { from, link } => {
+            let states = from.states();
+            (0..states.len())
+                .into_par_iter()
+                .with_min_len(MIN_STATES_PER_THREAD)
+                .map(|index| states.row(index))
+                .filter(|row| from.code.shows(link, row))
+                .filter_map(|row| Arrival::at(target, navigator.follow(from, link, row)?))
+                .collect()
+        }
     }
 }

@@ -1,29 +1,35 @@
-//! Gives each reached state a page name and the bytes of its page. It knows nothing of files or the cache.
+//! Gives each reached state a page name and the bytes of its page. It knows nothing of files or the
+//! cache.
 
 mod blocks;
 mod collisions;
-mod landing;
+mod frame;
+mod group;
 mod lookup;
 mod markup;
 mod message_groups;
 mod messages;
 mod naming;
+mod navigator;
 mod packing;
 mod page_set;
 mod rebase;
 mod renderer;
+mod settings;
 mod shape;
 mod template;
+mod transit;
 
 pub(crate) use blocks::{BLOCK_MAP_MARK, block_map_file, figure_parts, picture};
+pub(crate) use frame::{GENERATOR_TAG, title_page};
+pub(crate) use group::{GroupVersion, PageGroup};
 pub(crate) use lookup::Position;
 pub(crate) use markup::COMPASS;
 pub(crate) use naming::Naming;
 pub(crate) use packing::Packing;
-pub(crate) use page_set::{GroupVersion, PageGroup, PageSet, Pages};
+pub(crate) use page_set::{PageSet, Pages};
 pub(crate) use renderer::Renderer;
-pub(crate) use shape::{Folder, Layout, PageName, Shape};
-pub(crate) use template::{
-    GENERATOR_TAG, INDEX_FILE, Markup, Messages, NOT_FOUND_FILE, PageSettings, Stylesheet,
-    THEME_FILE, title_page,
+pub(crate) use settings::{
+    INDEX_FILE, Markup, Messages, NOT_FOUND_FILE, PageSettings, Stylesheet, THEME_FILE,
 };
+pub(crate) use shape::{Folder, Layout, PageName, Shape};

@@ -34,12 +34,14 @@ impl Naming {
         }
     }
 
-    /// This is equal, in every release, for two namings that give a state the same address.
+    /// A digest that is equal, in every release, for two namings that give a state the same
+    /// address.
     pub(crate) fn identity(&self) -> Digest {
         Digest::of_stored(&(self.shape, self.key))
     }
 
-    /// No name has a zero byte or a space, so no two states are spelt alike.
+    /// The id of a state's page. No name has a zero byte or a space, so no two states are spelt
+    /// alike.
     pub(super) fn state(&self, vertex: &VertexName, state: Values<'_>) -> PageId {
         let mut spelling = Vec::with_capacity(256);
         spelling.extend_from_slice(vertex.as_str().as_bytes());
@@ -51,36 +53,34 @@ impl Naming {
             spelling.push(0);
             spelling.extend_from_slice(number.name.as_str().as_bytes());
             spelling.push(b' ');
-            spelling.extend_from_slice(
-                number
-                    .label(value)
-                    .map_or(&value.to_be_bytes()[..], str::as_bytes),
-            );
+            match number.label(value) {
+                Some(label) => spelling.extend_from_slice(label.as_bytes()),
+                None => spelling.extend_from_slice(&value.to_be_bytes()),
+            }
         }
         self.id(&spelling)
     }
 
-    /// A message's spelling starts with a zero byte, as no state's does.
-    pub(super) fn message(&self, text: &blake3::Hash, onward: PageId) -> PageId {
+    /// The id of a message's page, from the hash of its text and the state that it leads to. Its
+    /// spelling starts with a zero byte, as no state's does.
+    pub(super) fn message(&self, text_hash: &blake3::Hash, onward: PageId) -> PageId {
         let mut spelling = [0; 49];
-        spelling[1..33].copy_from_slice(text.as_bytes());
+        spelling[1..33].copy_from_slice(text_hash.as_bytes());
         spelling[33..].copy_from_slice(&onward.0.to_be_bytes());
         self.id(&spelling)
     }
 
     fn id(&self, spelling: &[u8]) -> PageId {
         let hash = blake3::keyed_hash(&self.key, spelling);
-        PageId(u128::from_be_bytes(
-            *hash.as_bytes().first_chunk().expect("a hash has 32 bytes"),
-        ))
+        let first_half = hash.as_bytes().first_chunk().expect("a hash has 32 bytes");
+        PageId(u128::from_be_bytes(*first_half))
     }
 
+    /// A page's name is the start of its id, unless another page took that name.
     pub(super) fn name(&self, id: PageId) -> PageName {
-        PageName(
-            self.displaced
-                .get(&id)
-                .copied()
-                .unwrap_or(id.0 >> (128 - 4 * self.shape.name_length)),
-        )
+        match self.displaced.get(&id) {
+            Some(&name) => PageName(name),
+            None => PageName(id.0 >> (128 - 4 * self.shape.name_length)),
+        }
     }
 }

@@ -1,14 +1,20 @@
 //! Many pages in one file, of which the address's fragment shows one.
 
 use std::fmt::Write;
+use std::num::NonZeroU64;
+use std::ops::Range;
 
-use super::{PageName, PageSet};
-use crate::support::html::{Imbalance, Token, balance, tokens};
+use super::PageName;
+use crate::support::html::{Imbalance, StartTag, Token, balance, tokens};
 
-/// A section has no box, so that a browser has nothing to scroll to: that would move a page that frames the game.
-/// The last rule hides the notice and the way back to the start, which are for a reader with an outdated address.
-const STYLE: &str = "main>section{display:none}main>section:target{display:contents}\
-                     main>section:target~:not(section){display:none}";
+/// Shows only the section that the address names.
+///
+/// That section has no box, so that a browser has nothing to scroll to: scrolling would move a page
+/// that frames the game. The last rule hides the notice and the way back to the start, which are
+/// for a reader with an outdated address.
+pub(super) const SECTION_STYLE: &str = "main>section{display:none}\
+                                        main>section:target{display:contents}\
+                                        main>section:target~:not(section){display:none}";
 
 /// Spreads pages over files by the first bits of their names. So a bookmark outlasts any edit, as
 /// long as the number of files stays the same.
@@ -20,7 +26,7 @@ pub(crate) struct Packing {
 
 impl Packing {
     /// Uses the largest power of two of `files` that names of this length can tell apart.
-    pub(crate) fn new(name_length: usize, files: std::num::NonZeroU64) -> Self {
+    pub(crate) fn new(name_length: usize, files: NonZeroU64) -> Self {
         Self {
             name_length,
             file_bits: files.ilog2().min(4 * name_length as u32),
@@ -32,87 +38,95 @@ impl Packing {
     }
 
     pub(crate) fn file_of(self, name: PageName) -> String {
-        format!(
-            "part-{}.html",
-            name.0
-                .checked_shr(4 * self.name_length as u32 - self.file_bits)
-                .unwrap_or(0)
-        )
+        let other_bits = 4 * self.name_length as u32 - self.file_bits;
+        let number = name.0.checked_shr(other_bits).unwrap_or(0);
+        format!("part-{number}.html")
     }
 
     pub(super) fn push_address(self, name: PageName, out: &mut String) {
-        write!(
-            out,
-            "{}#{:02$x}",
-            self.file_of(name),
-            name.0,
-            self.name_length
-        )
-        .ok();
+        let width = self.name_length;
+        write!(out, "{}#{:0width$x}", self.file_of(name), name.0).ok();
     }
 
     /// Appends a page of a packed page set to its file.
     pub(crate) fn push_section(self, name: PageName, page: &str, file: &mut String) {
-        let (page, own_file) = (contained(page), format!("<a href=\"{}", self.file_of(name)));
-        let mut parts = page.split(&own_file);
-        writeln!(file, "<section id=\"{:01$x}\">", name.0, self.name_length).ok();
-        file.extend(parts.next());
+        let width = self.name_length;
+        writeln!(file, "<section id=\"{:0width$x}\">", name.0).ok();
+        let page = self_contained(page);
+        let link_to_own_file = format!("<a href=\"{}", self.file_of(name));
+        let mut parts = page.split(&link_to_own_file);
+        file.push_str(parts.next().unwrap_or_default());
         for part in parts {
-            // With another query the browser opens this file afresh, and so shows the top of the next page.
+            // A link within the file gets its target as a query too. With another query the browser
+            // opens the file afresh, and so shows the top of the next page.
             let target = part
                 .strip_prefix('#')
-                .and_then(|rest| rest.get(..self.name_length))
+                .and_then(|rest| rest.get(..width))
                 .unwrap_or_default();
-            file.extend([&own_file, "?", target, part]);
+            file.extend([&link_to_own_file, "?", target, part]);
         }
         file.push_str("</section>\n");
     }
 }
 
-/// Changes a page so that none of its markup reaches the next, and its media are fetched only when it shows.
-fn contained(page: &str) -> String {
-    let tokens = tokens(page);
-    let mend = |fault: Imbalance<'_>| match fault {
-        Imbalance::Unclosed(tag, at) => (at..at, format!("</{}>", tag.name)),
-        Imbalance::Stray(_, place) => (place, String::new()),
-        Imbalance::Unfinished(at) => (at..page.len(), String::new()),
-    };
-    let defer = |token: &Token| {
-        let Token::Start(tag) = token else {
-            return None;
-        };
-        let (attribute, value) = match tag.name.as_str() {
-            "img" | "iframe" => ("loading", "lazy"),
-            "audio" | "video" => ("preload", "none"),
-            _ => return None,
-        };
-        let at = tag.place.start + 1 + tag.name.len();
-        (!tag.has(attribute)).then(|| (at..at, format!(" {attribute}=\"{value}\"")))
-    };
-    let mut edits = Vec::from_iter(
-        balance(&tokens, page.len(), |_, _| {})
-            .into_iter()
-            .map(mend),
-    );
-    edits.extend(tokens.iter().filter_map(defer));
-    edits.sort_by_key(|(place, _)| place.start);
-    let (mut html, mut done) = (String::with_capacity(page.len()), 0);
-    for (place, text) in edits {
-        html.extend([&page[done..place.start], &text]);
-        done = place.end;
-    }
-    html + &page[done..]
+/// Replaces a range of a page with new text.
+struct Edit {
+    range: Range<usize>,
+    text: String,
 }
 
-impl PageSet<'_> {
-    /// For a page set of flat layout. Its pages become bare, and link to each other by fragment.
-    pub(crate) fn packed(mut self, packing: Packing) -> Self {
-        self.template = self.template.packed(packing);
-        self
+impl Edit {
+    fn insert(offset: usize, text: String) -> Self {
+        let range = offset..offset;
+        Self { range, text }
     }
 
-    /// What comes before and after the sections in each file of a packed page set.
-    pub(crate) fn around_sections(&self) -> [String; 2] {
-        self.template.around_sections(STYLE)
+    fn delete(range: Range<usize>) -> Self {
+        let text = String::new();
+        Self { range, text }
     }
+}
+
+/// Changes a page so that none of its markup reaches the next page, and its media are fetched only
+/// when it shows.
+fn self_contained(page: &str) -> String {
+    let tokens = tokens(page);
+    let mut edits = Vec::new();
+    for fault in balance(&tokens, page.len(), |_, _| {}) {
+        edits.push(match fault {
+            Imbalance::Unclosed(tag, offset) => Edit::insert(offset, format!("</{}>", tag.name)),
+            Imbalance::Stray(_, range) => Edit::delete(range),
+            Imbalance::Unfinished(offset) => Edit::delete(offset..page.len()),
+        });
+    }
+    for token in &tokens {
+        if let Token::Start(tag) = token
+            && let Some(edit) = defer_loading(tag)
+        {
+            edits.push(edit);
+        }
+    }
+    edits.sort_by_key(|edit| edit.range.start);
+
+    let mut html = String::with_capacity(page.len());
+    let mut copied_up_to = 0;
+    for edit in edits {
+        html.extend([&page[copied_up_to..edit.range.start], &edit.text]);
+        copied_up_to = edit.range.end;
+    }
+    html + &page[copied_up_to..]
+}
+
+/// Makes a media element load late, unless its author has said when it loads.
+fn defer_loading(tag: &StartTag) -> Option<Edit> {
+    let (attribute, value) = match tag.name.as_str() {
+        "img" | "iframe" => ("loading", "lazy"),
+        "audio" | "video" => ("preload", "none"),
+        _ => return None,
+    };
+    if tag.has(attribute) {
+        return None;
+    }
+    let name_end = tag.place.start + "<".len() + tag.name.len();
+    Some(Edit::insert(name_end, format!(" {attribute}=\"{value}\"")))
 }

@@ -1,61 +1,28 @@
 //! All the pages of a game, in groups that are rendered or skipped as one.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
-use super::landing::{Transit, transits};
-use super::message_groups::{MessageSource, message_groups};
+use super::group::{Fingerprints, GroupKind};
+use super::message_groups::MessageGrouper;
 use super::messages::MessagePages;
 use super::naming::PageId;
+use super::navigator::Navigator;
+use super::packing::SECTION_STYLE;
 use super::template::Template;
-use super::{Naming, PageName, PageSettings, Shape};
-use crate::model::program::{LevelId, Program, VertexId, VertexName};
+use super::transit::{Transits, find_transits, link_targets};
+use super::{GroupVersion, Naming, Packing, PageGroup, PageName, PageSettings, Shape};
+use crate::model::program::Program;
 use crate::support::diagnostic::Result;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::explore::{Reached, StateSpace};
 
-/// Fingerprints of all that a group's pages depend on. Equal versions mean equal pages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct GroupVersion {
-    pub(crate) settings: Digest,
-    pub(crate) logic: Digest,
-    pub(crate) words: Digest,
-}
-
-pub(crate) struct PageGroup<'a> {
-    /// This names the group from build to build.
-    pub(crate) key: Digest,
-    pub(super) logic: Digest,
-    pub(super) words: Digest,
-    /// The level and the vertex in which the author wrote it.
-    pub(crate) origin: (LevelId, &'a VertexName),
-    pub(super) kind: GroupKind<'a>,
-}
-
-pub(super) enum GroupKind<'a> {
-    States(Reached<'a>),
-    /// The pages of one message on the way to a vertex, or of all such messages if one of them varies.
-    /// Links from several vertexes may share a message's page, so it belongs to none of them.
-    Messages(VertexId, Vec<MessageSource<'a>>),
-}
-
 pub(crate) struct PageSet<'a> {
     pub(crate) groups: Vec<PageGroup<'a>>,
-    pub(super) program: &'a Program,
-    pub(super) space: &'a StateSpace,
+    pub(super) navigator: Navigator<'a>,
     pub(super) template: Template<'a>,
-    pub(super) naming: Naming,
-    settings: Digest,
-    /// For each vertex, the id of each of its states.
-    ids: Vec<OnceLock<SmallVec<[PageId; 1]>>>,
-    /// The way back from each of those ids, for the messages that show something of the state that they lead to.
-    indexes: Vec<OnceLock<Box<FxHashMap<PageId, usize>>>>,
+    /// The fingerprint of the settings and the naming, on which every page depends.
+    settings_fingerprint: Digest,
 }
 
 /// The pages of one group, in an order that depends only on the group's version.
@@ -64,11 +31,27 @@ pub(crate) enum Pages<'a> {
     Messages(Box<MessagePages<'a>>),
 }
 
-impl Pages<'_> {
+impl<'a> Pages<'a> {
+    fn of(group: &PageGroup<'a>, navigator: &Navigator<'a>) -> Self {
+        match &group.kind {
+            GroupKind::States(vertex) => Self::States(*vertex),
+            GroupKind::Messages { target, sources } => {
+                Self::Messages(Box::new(MessagePages::new(navigator, *target, sources)))
+            }
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
         match self {
             Self::States(vertex) => vertex.state_count(),
             Self::Messages(messages) => messages.len(),
+        }
+    }
+
+    fn id(&self, navigator: &Navigator<'_>, index: usize) -> PageId {
+        match self {
+            Self::States(vertex) => navigator.state_ids(*vertex)[index],
+            Self::Messages(messages) => messages.id(&navigator.naming, index),
         }
     }
 }
@@ -81,72 +64,55 @@ impl<'a> PageSet<'a> {
         settings: &'a PageSettings,
         naming: &Naming,
     ) -> Result<Self> {
-        let (vertexes, transits) = (
-            Vec::from_iter(space.vertexes().filter(|it| !it.is_transient())),
-            transits(program, space),
-        );
-        let mut groups: Vec<PageGroup<'a>> = vertexes
-            .par_iter()
-            .map(|&vertex| state_group(program, vertex, &transits))
-            .collect();
-        groups.extend(message_groups(
-            program,
-            settings,
-            (&vertexes, &groups),
-            &transits,
-        ));
-        let template = Template::for_pages(settings, naming.shape);
-        let (ids, indexes) = program.logic.ids().map(|_| Default::default()).unzip();
-        let mut set = Self {
-            groups,
-            program,
-            space,
-            template,
-            naming: naming.clone(),
-            settings: Digest::default(),
-            ids,
-            indexes,
-        };
+        let groups = page_groups(program, space, settings);
+        let mut navigator = Navigator::new(program, space, naming.clone());
         if naming.shape.can_collide() {
-            let ids = |pages: Pages<'_>| {
-                Vec::from_iter((0..pages.len()).map(|index| set.id(&pages, index)))
-            };
-            let all = set
-                .groups
-                .par_iter()
-                .flat_map_iter(|group| ids(set.open(group)))
-                .collect();
-            set.naming.resolve_collisions(all)?;
+            let ids = all_page_ids(&groups, &navigator);
+            navigator.naming.resolve_collisions(ids)?;
         }
         Ok(Self {
-            settings: (settings, &set.naming).fingerprint(),
-            ..set
+            groups,
+            template: Template::new(settings, naming.shape),
+            settings_fingerprint: (settings, &navigator.naming).fingerprint(),
+            navigator,
         })
     }
 
+    /// Turns the pages into sections of a few files. They lose their heads, and link to each other
+    /// by fragment. The layout must be flat.
+    pub(crate) fn packed(mut self, packing: Packing) -> Self {
+        self.template.packing = Some(packing);
+        self
+    }
+
+    /// What comes before and after the sections in each file of a packed page set.
+    pub(crate) fn around_sections(&self) -> [String; 2] {
+        [
+            self.template.before_sections(SECTION_STYLE),
+            self.template.after_sections(),
+        ]
+    }
+
     pub(crate) fn shape(&self) -> Shape {
-        self.naming.shape
+        self.navigator.naming.shape
     }
 
     pub(crate) fn version(&self, group: &PageGroup<'_>) -> GroupVersion {
         GroupVersion {
-            settings: self.settings,
-            logic: group.logic,
-            words: group.words,
+            settings: self.settings_fingerprint,
+            logic: group.fingerprints.logic,
+            words: group.fingerprints.words,
         }
     }
 
     pub(crate) fn index_page(&self) -> String {
-        self.template.index(self.first_page(self.opening()))
+        let start = self.navigator.first_page(self.navigator.opening());
+        self.template.index_page(start)
     }
 
+    /// Lists a group's pages. For messages, that means following their links from every state.
     pub(crate) fn open(&self, group: &PageGroup<'a>) -> Pages<'a> {
-        match &group.kind {
-            GroupKind::States(vertex) => Pages::States(*vertex),
-            GroupKind::Messages(target, sources) => {
-                Pages::Messages(Box::new(MessagePages::new(self, *target, sources)))
-            }
-        }
+        Pages::of(group, &self.navigator)
     }
 
     /// The number of pages in each group.
@@ -158,63 +124,66 @@ impl<'a> PageSet<'a> {
     }
 
     pub(crate) fn name(&self, pages: &Pages<'_>, index: usize) -> PageName {
-        self.naming.name(self.id(pages, index))
-    }
-
-    fn id(&self, pages: &Pages<'_>, index: usize) -> PageId {
-        match pages {
-            Pages::States(vertex) => self.state_ids(*vertex)[index],
-            Pages::Messages(messages) => messages.id(&self.naming, index),
-        }
-    }
-
-    pub(super) fn state_ids(&self, vertex: Reached<'_>) -> &[PageId] {
-        let id = |row: &[u64]| {
-            self.naming.state(
-                &self.program.logic[vertex.id].name,
-                vertex.code.layout().read(row),
-            )
-        };
-        self.ids[vertex.id.0].get_or_init(|| vertex.states().rows().map(id).collect())
-    }
-
-    /// One of a vertex's states, by its id.
-    pub(super) fn state_with(&self, vertex: Reached<'a>, id: PageId) -> &'a [u64] {
-        let index = || Box::new(self.state_ids(vertex).iter().copied().zip(0..).collect());
-        vertex
-            .states()
-            .row(self.indexes[vertex.id.0].get_or_init(index)[&id])
+        self.navigator.naming.name(pages.id(&self.navigator, index))
     }
 }
 
-/// The addresses on a page depend on all that its links pass through.
+/// Gives the groups of states in the order of their vertexes, and then the groups of messages.
+fn page_groups<'a>(
+    program: &'a Program,
+    space: &'a StateSpace,
+    settings: &PageSettings,
+) -> Vec<PageGroup<'a>> {
+    let vertexes: Vec<Reached<'a>> = space
+        .vertexes()
+        .filter(|vertex| !vertex.is_transient())
+        .collect();
+    let transits = find_transits(program, space);
+    let mut groups: Vec<PageGroup<'a>> = vertexes
+        .par_iter()
+        .map(|&vertex| state_group(program, vertex, &transits))
+        .collect();
+    let grouper = MessageGrouper {
+        program,
+        placement: settings.messages,
+        vertexes: &vertexes,
+        state_groups: &groups,
+        transits: &transits,
+    };
+    let message_groups = grouper.groups();
+    groups.extend(message_groups);
+    groups
+}
+
 fn state_group<'a>(
     program: &'a Program,
     vertex: Reached<'a>,
-    transits: &BTreeMap<VertexId, Transit>,
+    transits: &Transits,
 ) -> PageGroup<'a> {
-    let (name, mut logic, mut words) = (
-        &program.logic[vertex.id].name,
-        vertex.fingerprint(),
-        program.prose(vertex.id).fingerprint(),
-    );
-    for link in vertex.offered_links().take_while(|_| !transits.is_empty()) {
-        if let Some(transit) = program
-            .logic
-            .target(vertex.id, link.target)
-            .and_then(|to| transits.get(&to))
-        {
-            (logic, words) = (
-                (logic, transit.logic).fingerprint(),
-                (words, transit.words).fingerprint(),
-            );
+    let mut fingerprints = Fingerprints::of_vertex(program, vertex);
+    // The addresses on a page depend on all that its links pass through.
+    if !transits.is_empty() {
+        for target in link_targets(program, vertex) {
+            if let Some(transit) = transits.get(&target) {
+                fingerprints = fingerprints.combined_with(transit.fingerprints);
+            }
         }
     }
+    let name = &program.logic[vertex.id].name;
     PageGroup {
         key: name.fingerprint(),
-        logic,
-        words,
+        fingerprints,
         origin: (program.logic.level(vertex.id), name),
         kind: GroupKind::States(vertex),
     }
+}
+
+fn all_page_ids<'a>(groups: &[PageGroup<'a>], navigator: &Navigator<'a>) -> Vec<PageId> {
+    groups
+        .par_iter()
+        .flat_map_iter(|group| {
+            let pages = Pages::of(group, navigator);
+            (0..pages.len()).map(move |index| pages.id(navigator, index))
+        })
+        .collect()
 }

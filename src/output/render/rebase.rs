@@ -1,4 +1,5 @@
-//! Makes the relative URLs in an author's HTML mean the site's root, from a page in a folder.
+//! Makes the relative URLs in an author's HTML start from the site's root, on a page in a folder.
+//! Throughout, `to_root` is the path from the page to that root, such as `../`.
 //!
 //! A relative `<base>` would be shorter, but Lynx resolves it against the root of the disk, and
 //! it sends `#footnote` links away from the page.
@@ -6,112 +7,168 @@
 use std::borrow::Cow;
 
 use html_escape::decode_html_entities;
-use lol_html::html_content::ContentType;
-use lol_html::{RewriteStrSettings, element, rewrite_str, text};
 
-use crate::support::html::{Address, URL_ATTRIBUTES, in_attribute, in_css, is_relative};
+use crate::support::html::{
+    Address, Element, Event, URL_ATTRIBUTES, events, in_attribute, in_css, is_relative,
+};
 
-pub(super) fn rebase_url<'a>(url: &'a str, way_up: &str) -> Cow<'a, str> {
+/// Pasted text may start with this invisible character, which is no part of an address.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+pub(super) fn rebase_url<'a>(url: &'a str, to_root: &str) -> Cow<'a, str> {
     let trimmed = url.trim_ascii_start();
     if is_relative(trimmed) {
-        format!("{way_up}{trimmed}").into()
+        format!("{to_root}{trimmed}").into()
     } else {
         url.into()
     }
 }
 
-/// Most prose has no tag, and needs no parsing.
+/// A quick test, since most prose has no tag and needs no parsing.
 #[inline]
 pub(super) fn may_have_url(html: &str) -> bool {
     html.as_bytes().contains(&b'<') && html.contains(['=', '{', '@'])
 }
 
-pub(super) fn rebase_html<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    if may_have_url(html) && !way_up.is_empty() {
-        rebase_markup(html, way_up)
-    } else {
-        html.into()
+pub(super) fn rebase_html<'a>(html: &'a str, to_root: &str) -> Cow<'a, str> {
+    if !may_have_url(html) || to_root.is_empty() {
+        return html.into();
+    }
+    let Some(open) = OpenAddress::at_end_of(html) else {
+        return rebase_tags(html, to_root);
+    };
+    let mut rebased = rebase_tags(open.before_tag, to_root).into_owned();
+    rebased.push_str(open.tag);
+    if open.url.is_empty() || is_relative(open.url.trim_ascii_start()) {
+        rebased.push_str(to_root);
+    }
+    rebased.push_str(open.url);
+    rebased.into()
+}
+
+/// The parts of a text that ends inside an address, which a number or a generated word completes.
+struct OpenAddress<'a> {
+    before_tag: &'a str,
+    /// The unfinished tag, up to and including the address's opening quote.
+    tag: &'a str,
+    /// The address so far.
+    url: &'a str,
+}
+
+impl<'a> OpenAddress<'a> {
+    fn at_end_of(html: &'a str) -> Option<Self> {
+        let (before_tag, rest) = html.split_at(html.rfind('<')?);
+        if rest.contains('>') {
+            return None;
+        }
+        let quote = rest.rfind(['"', '\''])?;
+        let up_to_name = rest[..quote].strip_suffix('=')?;
+        let name = up_to_name.rsplit(char::is_whitespace).next()?;
+        if !URL_ATTRIBUTES.contains(&name.to_ascii_lowercase().as_str()) {
+            return None;
+        }
+        let (tag, url) = rest.split_at(quote + 1);
+        Some(Self {
+            before_tag,
+            tag,
+            url,
+        })
     }
 }
 
-fn rebase_markup<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    let Some((whole, tag, url)) = open_address(html) else {
-        return rebase_tags(html, way_up);
+/// Rebases the addresses in attributes and in `<style>` elements. Markup whose meaning is ambiguous
+/// stays as it was written.
+fn rebase_tags<'a>(html: &'a str, to_root: &str) -> Cow<'a, str> {
+    let Some(events) = events(html) else {
+        return html.into();
     };
-    let way_to_root = if url.is_empty() || rebase_url(url, way_up) != url {
-        way_up
-    } else {
-        ""
-    };
-    format!("{}{tag}{way_to_root}{url}", rebase_tags(whole, way_up)).into()
-}
-
-fn rebase_tags<'a>(html: &'a str, way_up: &str) -> Cow<'a, str> {
-    let mut style = String::new();
-    let settings = RewriteStrSettings::new()
-        .append_element_content_handler(element!("*", |element| {
-            let attributes = element.attributes().iter();
-            let changes: Vec<_> = attributes
-                .filter_map(|a| Some((a.name(), rebase_attribute(&a.name(), &a.value(), way_up)?)))
-                .collect();
-            for (name, value) in changes {
-                element.set_attribute(&name, &value)?;
-            }
-            Ok(())
-        }))
-        .append_element_content_handler(text!("style", |chunk| {
-            style.push_str(chunk.as_str());
-            match chunk.last_in_text_node() {
-                true => {
-                    let css = std::mem::take(&mut style);
-                    chunk.replace(&prefixed(&css, in_css(&css), way_up), ContentType::Html)
+    let mut rebased = String::with_capacity(html.len());
+    let mut copied_up_to = 0;
+    let mut open_styles = 0;
+    for event in events {
+        match event {
+            Event::Open(element) => {
+                if element.name == "style" {
+                    open_styles += 1;
                 }
-                false => chunk.remove(),
+                if let Some(tag) = rebase_start_tag(&element, to_root) {
+                    rebased.extend([&html[copied_up_to..element.range.start], &tag]);
+                    copied_up_to = element.range.end;
+                }
             }
-            Ok(())
-        }));
-    // The rewriter gives up on markup whose meaning is ambiguous; that stays as it was written.
-    rewrite_str(html, settings).map_or(html.into(), Cow::Owned)
+            Event::Close(name) if name == "style" => open_styles -= 1,
+            Event::Text { range, .. } if open_styles > 0 => {
+                let css = &html[range.clone()];
+                rebased.push_str(&html[copied_up_to..range.start]);
+                rebased.push_str(&prefix_relative(css, in_css(css), to_root));
+                copied_up_to = range.end;
+            }
+            Event::Close(_) | Event::Text { .. } => {}
+        }
+    }
+    rebased.push_str(&html[copied_up_to..]);
+    rebased.into()
 }
 
-/// For text that ends inside an address, which a number or a generated word goes on to finish: what
-/// comes before its tag, the tag up to the address, and the address so far.
-fn open_address(html: &str) -> Option<(&str, &str, &str)> {
-    let (whole, tag) = html.split_at(html.rfind('<')?);
-    let (start, url) = tag.split_at(tag.rfind(['"', '\''])? + 1);
-    let name = start[..start.len() - 1]
-        .strip_suffix('=')?
-        .rsplit(char::is_whitespace)
-        .next()?;
-    (!tag.contains('>') && URL_ATTRIBUTES.contains(&name.to_ascii_lowercase().as_str()))
-        .then_some((whole, start, url))
+/// Writes a start tag afresh, if any of its attributes needs a new value. The new tag has one space
+/// before each attribute, and double quotes around each new value.
+fn rebase_start_tag(element: &Element<'_>, to_root: &str) -> Option<String> {
+    let attributes = &element.attributes;
+    let mut new_values = vec![None; attributes.len()];
+    for attribute in attributes {
+        let name = attribute.name.to_ascii_lowercase();
+        if let Some(value) = rebase_attribute(&name, attribute.value, to_root) {
+            // A browser heeds only the first of several attributes with one name, so any new value
+            // for that name goes there.
+            let first = attributes.iter().position(|other| other.is_named(&name))?;
+            new_values[first] = Some(value);
+        }
+    }
+    if new_values.iter().all(Option::is_none) {
+        return None;
+    }
+
+    let mut tag = format!("<{}", element.written_name);
+    for (attribute, new_value) in attributes.iter().zip(new_values) {
+        tag.push(' ');
+        match new_value {
+            Some(value) => tag.extend([attribute.name, "=\"", &value.replace('"', "&quot;"), "\""]),
+            None => tag.push_str(attribute.source),
+        }
+    }
+    tag.push_str(if element.is_self_closing { " />" } else { ">" });
+    Some(tag)
 }
 
-/// The attribute's new value, if it needs one. Both are as written, with their character references.
-fn rebase_attribute(name: &str, written: &str, way_up: &str) -> Option<String> {
+/// An attribute's new value, if it needs one. Both the old value and the new one are as written,
+/// with their character references.
+fn rebase_attribute(name: &str, written: &str, to_root: &str) -> Option<String> {
+    let written = written.strip_prefix(BYTE_ORDER_MARK).unwrap_or(written);
     let value = if name == "style" {
         decode_html_entities(written)
     } else {
         written.into()
     };
-    let rebased = prefixed(&value, in_attribute(name, &value), way_up);
-    (rebased != value).then(|| {
-        if value == written {
-            rebased
-        } else {
-            rebased.replace('&', "&amp;")
-        }
-    })
+    let rebased = prefix_relative(&value, in_attribute(name, &value), to_root);
+    if rebased == value {
+        return None;
+    }
+    let was_decoded = value != written;
+    if was_decoded {
+        return Some(rebased.replace('&', "&amp;"));
+    }
+    Some(rebased)
 }
 
-fn prefixed(text: &str, addresses: Vec<Address>, way_up: &str) -> String {
-    let (mut rebased, mut done) = (String::new(), 0);
-    for address in addresses
-        .into_iter()
-        .filter(|address| is_relative(&address.url))
-    {
-        rebased.extend([&text[done..address.at], way_up]);
-        done = address.at;
+/// Puts `prefix` before each of the `addresses` in `text` that is relative.
+fn prefix_relative(text: &str, addresses: Vec<Address>, prefix: &str) -> String {
+    let mut prefixed = String::new();
+    let mut copied_up_to = 0;
+    for address in addresses {
+        if is_relative(&address.url) {
+            prefixed.extend([&text[copied_up_to..address.at], prefix]);
+            copied_up_to = address.at;
+        }
     }
-    rebased + &text[done..]
+    prefixed + &text[copied_up_to..]
 }

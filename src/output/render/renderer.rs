@@ -1,113 +1,120 @@
-//! Writes whole pages: the template, round the markup of a state or of a message.
+//! Writes whole pages: the template, around the markup of a state or of a message.
 
 use std::borrow::Cow;
 
 use html_escape::encode_text;
 
-use super::markup::{PageMarkup, Prose};
+use super::markup::{PageMarkup, ProseWriter};
+use super::messages::MessagePages;
+use super::navigator::Navigator;
+use super::template::Template;
 use super::{Messages, PageSet, Pages};
 use crate::model::machine::PageLink;
 use crate::verify::explore::Reached;
 
-/// Each thread that renders has one of its own.
+/// Each thread that renders has a renderer of its own.
 pub(crate) struct Renderer<'a> {
-    set: &'a PageSet<'a>,
-    prose: Prose,
+    navigator: &'a Navigator<'a>,
+    template: &'a Template<'a>,
+    prose: ProseWriter,
 }
 
 impl<'a> Renderer<'a> {
     pub(crate) fn new(set: &'a PageSet<'a>) -> Self {
         Self {
-            set,
-            prose: Prose::new(set.template.way_up),
+            navigator: &set.navigator,
+            template: &set.template,
+            prose: ProseWriter::new(set.template.to_root),
         }
     }
 
     /// Replaces the contents of `html` with one of a group's pages.
     pub(crate) fn render(&mut self, pages: &Pages<'a>, index: usize, html: &mut String) {
-        let (set, messages) = match pages {
+        match pages {
             Pages::States(vertex) => {
-                return self.state(*vertex, vertex.states().row(index), None, html);
+                self.render_state(*vertex, vertex.states().row(index), None, html);
             }
-            Pages::Messages(messages) => (self.set, messages),
-        };
-        let (template, (text, onward)) = (&set.template, messages.get(index));
-        let target = set
+            Pages::Messages(messages) => self.render_message(messages, index, html),
+        }
+    }
+
+    fn render_message(&mut self, messages: &MessagePages<'a>, index: usize, html: &mut String) {
+        let navigator = self.navigator;
+        let template = self.template;
+        let text = messages.text(index);
+        let onward = messages.onward(index);
+        let target = navigator
             .space
             .vertex(messages.target)
             .expect("a message leads to a state");
         if template.settings.messages == Messages::Inline {
-            return self.state(target, set.state_with(target, onward), Some(text), html);
+            let row = navigator.state_with_id(target, onward);
+            self.render_state(target, row, Some(text), html);
+            return;
         }
-        let view = || {
-            target
-                .code
-                .view(set.program.prose(target.id), set.state_with(target, onward))
-        };
-        let (classes, status) = messages
-            .has_surroundings
-            .then(view)
-            .map(|page| (page.classes, page.status))
-            .unwrap_or_default();
+
+        let mut classes = String::new();
+        let mut status = None;
+        if messages.has_surroundings {
+            let row = navigator.state_with_id(target, onward);
+            let page = target.code.view(navigator.program.prose(target.id), row);
+            classes = page.classes;
+            status = page.status;
+        }
         template.begin("", &classes, html);
         self.prose.push_lead(status.as_deref(), Some(text), html);
-        template.push_onward(
-            set.naming.name(onward),
-            &template.settings.continue_text,
-            html,
-        );
+        let onward_page = navigator.naming.name(onward);
+        template.push_onward(onward_page, &template.settings.continue_text, html);
         template.end(&classes, html);
     }
 
-    fn state(
+    fn render_state(
         &mut self,
         vertex: Reached<'a>,
         row: &[u64],
         message: Option<&str>,
         html: &mut String,
     ) {
-        let set @ PageSet {
-            program, template, ..
-        } = self.set;
-        let (page, layout) = (
-            vertex.code.view(program.prose(vertex.id), row),
-            vertex.code.layout(),
-        );
-        let open_link = |shown: &PageLink<'_>, html: &mut String| {
-            template.push_href(set.first_page(set.follow(vertex, shown.link, row)), html)
+        let navigator = self.navigator;
+        let template = self.template;
+        let page = vertex.code.view(navigator.program.prose(vertex.id), row);
+        let name = &navigator.program.logic[vertex.id].name;
+        let classes = match template.settings.ending_classes(name) {
+            Some(ending) => Cow::Owned(format!("{ending} {}", page.classes)),
+            None => Cow::from(&page.classes),
         };
-        let ending = template
-            .settings
-            .ending_classes(&program.logic[vertex.id].name);
-        let classes = ending.map_or(Cow::from(&page.classes), |ending| {
-            format!("{ending} {}", page.classes).into()
-        });
         template.begin(&page.heading, &classes, html);
         self.prose.push_lead(page.status.as_deref(), message, html);
-        PageMarkup {
+        let markup = PageMarkup {
             page: &page,
             template,
             prose: &mut self.prose,
-            open_link,
+            open_link: |shown: &PageLink<'_>, html: &mut String| {
+                let landing = navigator.follow(vertex, shown.link, row);
+                template.push_href(navigator.first_page(landing), html);
+            },
             html,
-        }
-        .write();
-        let markup = template.settings.markup;
-        if markup.has_state_comment || markup.has_state_line {
-            // With `>` escaped, no name can end the comment.
-            let state =
-                encode_text(&layout.read(row).spell(&program.logic[vertex.id].name)).into_owned();
-            html.extend(
-                markup
-                    .has_state_comment
-                    .then(|| format!("<!-- state: {state} -->\n")),
-            );
-            html.extend(
-                markup
-                    .has_state_line
-                    .then(|| format!("<p class=\"state\">State: {state}</p>\n")),
-            );
-        }
+        };
+        markup.write();
+        self.push_state_notes(vertex, row, html);
         template.end(&classes, html);
+    }
+
+    /// Spells out the state in a comment and in a line of text, as far as the settings ask for it.
+    fn push_state_notes(&self, vertex: Reached<'a>, row: &[u64], html: &mut String) {
+        let options = self.template.settings.markup;
+        if !options.has_state_comment && !options.has_state_line {
+            return;
+        }
+        let name = &self.navigator.program.logic[vertex.id].name;
+        let state = vertex.code.layout().read(row).spell(name);
+        // With `>` escaped, no name can end the comment.
+        let state = encode_text(&state);
+        if options.has_state_comment {
+            html.extend(["<!-- state: ", &state, " -->\n"]);
+        }
+        if options.has_state_line {
+            html.extend(["<p class=\"state\">State: ", &state, "</p>\n"]);
+        }
     }
 }

@@ -34,6 +34,7 @@ impl Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Folder(pub(crate) usize);
 
+/// The form of the paths of a site's pages. A name's length is in hex digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Shape {
@@ -53,16 +54,12 @@ impl Shape {
 
     /// Web hosts give `404.html` a meaning, so it is never one of our pages.
     pub(super) fn reserved(self) -> Option<PageName> {
-        (self
-            == Self {
-                layout: Layout::Flat,
-                name_length: 3,
-            })
-        .then_some(PageName(0x404))
+        let can_spell_404 = self.layout == Layout::Flat && self.name_length == 3;
+        can_spell_404.then_some(PageName(0x404))
     }
 
-    /// From a page to the site's root.
-    pub(super) fn way_up(self) -> &'static str {
+    /// The path from a page to the site's root.
+    pub(super) fn path_to_root(self) -> &'static str {
         match self.layout {
             Layout::Sharded => "../",
             Layout::Flat => "",
@@ -78,7 +75,7 @@ impl Shape {
         Folder(name.0.checked_shr(4 * file_digits as u32).unwrap_or(0) as usize)
     }
 
-    /// From the site's root: `3f/`, or nothing.
+    /// The folder's path from the site's root, such as `3f/`. It is empty in a flat site.
     pub(crate) fn folder_path(self, folder: Folder) -> String {
         match self.layout {
             Layout::Sharded => format!("{:02x}/", folder.0),
@@ -89,7 +86,8 @@ impl Shape {
     /// Appends the page's path from the site's root.
     pub(crate) fn push_path(self, name: PageName, out: &mut String) {
         let file_start = out.len() + self.layout.folder_digits();
-        write!(out, "{:01$x}.html", name.0, self.name_length).ok();
+        let width = self.name_length;
+        write!(out, "{:0width$x}.html", name.0).ok();
         if self.layout == Layout::Sharded {
             out.insert(file_start, '/');
         }
@@ -104,11 +102,13 @@ impl Shape {
     /// The page that has this path from the site's root, if the path has this shape.
     pub(crate) fn parse(self, path: &str) -> Option<PageName> {
         let digits = path.strip_suffix(".html")?.replacen('/', "", 1);
-        let name = PageName(
-            u128::from_str_radix(&digits, 16)
-                .ok()
-                .filter(|_| digits.len() == self.name_length)?,
-        );
-        (self.path(name) == path && Some(name) != self.reserved()).then_some(name)
+        if digits.len() != self.name_length {
+            return None;
+        }
+        let name = PageName(u128::from_str_radix(&digits, 16).ok()?);
+        if self.path(name) != path || self.reserved() == Some(name) {
+            return None;
+        }
+        Some(name)
     }
 }

@@ -20,7 +20,8 @@ pub(super) fn is_absent(error: &io::Error) -> bool {
 
 /// Writes a page that nothing links to yet, which needs no slow detour through a rename.
 pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
-    fill(path, |file| file.write_all(bytes)).map_err(|error| Diagnostic::io("write", path, &error))
+    write_new(path, |file| file.write_all(bytes))
+        .map_err(|error| Diagnostic::io("write", path, &error))
 }
 
 /// A folder held open, so that the system need not walk its path again for each of a million files.
@@ -37,7 +38,8 @@ impl<'a> OpenFolder<'a> {
         }
     }
 
-    /// As [`create`], which it leaves all but the plain case to.
+    /// Writes a new page by its path from this folder. If anything goes wrong, such as a missing
+    /// subfolder, it falls back on [`create`].
     pub(super) fn create(&self, file: &str, bytes: &[u8]) -> Result<()> {
         #[cfg(unix)]
         if let Some(folder) = &self.handle {
@@ -52,7 +54,8 @@ impl<'a> OpenFolder<'a> {
     }
 }
 
-/// A reader sees the old file or the new one, never a part.
+/// Replaces a file through a rename, so that a reader sees the old file or the new one, and never
+/// a part.
 pub(crate) fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     replace_through(path, TEMPORARY_PREFIX, write)
 }
@@ -67,19 +70,20 @@ pub(super) fn replace_page(path: &Path, bytes: &[u8]) -> Result<()> {
 
 fn replace_through(
     path: &Path,
-    temporary: &str,
+    temporary_name: &str,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<()> {
-    let temporary = path.with_file_name(temporary);
-    fill(&temporary, write)
-        .and_then(|()| fs::rename(&temporary, path))
-        .map_err(|error| {
-            fs::remove_file(&temporary).ok();
-            Diagnostic::io("write", path, &error)
-        })
+    let temporary = path.with_file_name(temporary_name);
+    let result = write_new(&temporary, write).and_then(|()| fs::rename(&temporary, path));
+    if let Err(error) = result {
+        fs::remove_file(&temporary).ok();
+        return Err(Diagnostic::io("write", path, &error));
+    }
+    Ok(())
 }
 
-fn fill(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+/// Creates a file, with its folder if need be, and leaves no file behind if `write` fails.
+fn write_new(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let mut file = match File::create(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             make_folder_for(path)?;
@@ -87,10 +91,14 @@ fn fill(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Res
         }
         other => other?,
     };
-    write(&mut file).inspect_err(|_| drop(fs::remove_file(path)))
+    let result = write(&mut file);
+    if result.is_err() {
+        fs::remove_file(path).ok();
+    }
+    result
 }
 
-/// Whether there was a file to remove.
+/// Removes a file, and tells whether there was one.
 pub(super) fn remove(path: &Path) -> Result<bool> {
     match fs::remove_file(path) {
         Ok(()) => Ok(true),
@@ -105,29 +113,37 @@ pub(super) fn remove_temporary(folder: &Path) -> Result<bool> {
 
 /// Removes `folder`, and then its parents below `root`, for as long as they are empty.
 pub(super) fn remove_empty_folders(root: &Path, folder: &Path) {
-    let mut inside = folder.ancestors().take_while(|folder| *folder != root);
-    inside.find(|folder| {
-        fs::remove_dir(folder).is_err_and(|error| error.kind() != ErrorKind::NotFound)
-    });
+    for ancestor in folder.ancestors() {
+        if ancestor == root {
+            return;
+        }
+        if let Err(error) = fs::remove_dir(ancestor)
+            && error.kind() != ErrorKind::NotFound
+        {
+            return;
+        }
+    }
 }
 
-/// The names of the files in a folder, which may be absent. None of ours has a name outside Unicode.
+/// The names of the files in a folder, which may be absent. Names outside Unicode are left out,
+/// since advgen writes none.
 pub(super) fn file_names(folder: &Path) -> Result<Vec<String>> {
-    let list = || -> io::Result<Vec<String>> {
-        let mut names = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            if !entry.file_type()?.is_dir() {
-                names.extend(entry.file_name().into_string());
-            }
+    match read_file_names(folder) {
+        Ok(names) => Ok(names),
+        Err(error) if is_absent(&error) => Ok(Vec::new()),
+        Err(error) => Err(Diagnostic::io("read", folder, &error)),
+    }
+}
+
+fn read_file_names(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if !entry.file_type()?.is_dir()
+            && let Ok(name) = entry.file_name().into_string()
+        {
+            names.push(name);
         }
-        Ok(names)
-    };
-    list().or_else(|error| {
-        if is_absent(&error) {
-            Ok(Vec::new())
-        } else {
-            Err(Diagnostic::io("read", folder, &error))
-        }
-    })
+    }
+    Ok(names)
 }

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use super::disk;
 use crate::support::diagnostic::{Diagnostic, Result};
 
+/// Files are compared in pieces of this many bytes.
+const CHUNK_SIZE: usize = 64 * 1024;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
     Text(String),
@@ -15,7 +18,7 @@ pub(crate) enum Body {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SiteFile {
-    /// From the site's root, with `/` between its parts.
+    /// The path from the site's root, with `/` between its parts.
     pub(crate) path: String,
     pub(crate) body: Body,
 }
@@ -27,6 +30,12 @@ pub(super) enum OnDisk {
     Same,
 }
 
+/// A file to write, with what the site has at its path.
+pub(super) struct ComparedFile<'a> {
+    pub(super) file: &'a SiteFile,
+    pub(super) on_disk: OnDisk,
+}
+
 impl SiteFile {
     pub(crate) fn text(path: &str, text: String) -> Self {
         Self {
@@ -36,47 +45,50 @@ impl SiteFile {
     }
 
     pub(crate) fn open(&self) -> Result<Box<dyn Read + '_>> {
-        Ok(match &self.body {
-            Body::Text(text) => Box::new(text.as_bytes()),
-            Body::CopyOf(path) => {
-                Box::new(File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?)
-            }
-        })
+        match &self.body {
+            Body::Text(text) => Ok(Box::new(text.as_bytes())),
+            Body::CopyOf(path) => match File::open(path) {
+                Ok(file) => Ok(Box::new(file)),
+                Err(error) => Err(Diagnostic::io("read", path, &error)),
+            },
+        }
     }
 
-    /// Compares bytes: an edit may keep a file's size and its time.
+    /// Compares this file with the site's copy byte for byte, since an edit may keep a file's size
+    /// and its time.
     pub(super) fn compare(&self, root: &Path) -> Result<OnDisk> {
         let wanted = self.open()?;
-        Ok(
-            match File::open(root.join(&self.path)).and_then(|present| are_equal(wanted, present)) {
-                Ok(true) => OnDisk::Same,
-                Err(error) if disk::is_absent(&error) => OnDisk::Missing,
-                _ => OnDisk::Different,
-            },
-        )
+        let present = File::open(root.join(&self.path));
+        match present.and_then(|present| have_same_bytes(wanted, present)) {
+            Ok(true) => Ok(OnDisk::Same),
+            Err(error) if disk::is_absent(&error) => Ok(OnDisk::Missing),
+            Ok(false) | Err(_) => Ok(OnDisk::Different),
+        }
     }
 
     pub(super) fn write(&self, root: &Path) -> Result<()> {
         let mut wanted = self.open()?;
         disk::replace(&root.join(&self.path), |file| {
-            io::copy(&mut wanted, file).map(drop)
+            io::copy(&mut wanted, file)?;
+            Ok(())
         })
     }
 }
 
-fn are_equal(a: impl Read, b: impl Read) -> io::Result<bool> {
-    const CHUNK: usize = 64 * 1024;
-    let (mut a, mut b) = (
-        BufReader::with_capacity(CHUNK, a),
-        BufReader::with_capacity(CHUNK, b),
-    );
+fn have_same_bytes(left: impl Read, right: impl Read) -> io::Result<bool> {
+    let mut left = BufReader::with_capacity(CHUNK_SIZE, left);
+    let mut right = BufReader::with_capacity(CHUNK_SIZE, right);
     loop {
-        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
-        let common = left.len().min(right.len());
-        if common == 0 || left[..common] != right[..common] {
-            return Ok(left.is_empty() && right.is_empty());
+        let left_bytes = left.fill_buf()?;
+        let right_bytes = right.fill_buf()?;
+        let common = left_bytes.len().min(right_bytes.len());
+        if common == 0 {
+            return Ok(left_bytes.is_empty() && right_bytes.is_empty());
         }
-        a.consume(common);
-        b.consume(common);
+        if left_bytes[..common] != right_bytes[..common] {
+            return Ok(false);
+        }
+        left.consume(common);
+        right.consume(common);
     }
 }

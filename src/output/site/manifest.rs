@@ -23,7 +23,8 @@ pub(crate) struct Manifest {
     /// Files that have the shape of a page, but were here before the game was.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) foreign: BTreeSet<String>,
-    /// If advgen made `404.html`, it is ours only while it has one of these contents. An author may put theirs over it.
+    /// If advgen made `404.html`, it owns that file only while it has one of these contents, since
+    /// an author may put their own over it.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) not_found: BTreeSet<Checksum>,
 }
@@ -32,31 +33,26 @@ impl Manifest {
     /// A missing or damaged manifest claims nothing.
     pub(crate) fn load(root: &Path) -> Result<Self> {
         let path = root.join(MANIFEST_FILE);
-        match std::fs::read(&path) {
-            Ok(bytes) => Ok(serde_json::from_slice::<Self>(&bytes)
-                .unwrap_or_default()
-                .checked(root)),
-            Err(error) if disk::is_absent(&error) => Ok(Self::default()),
-            Err(error) => Err(Diagnostic::io("read", &path, &error)),
-        }
+        let bytes = match std::fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) if disk::is_absent(&error) => return Ok(Self::default()),
+            Err(error) => return Err(Diagnostic::io("read", &path, &error)),
+        };
+        let mut manifest: Self = serde_json::from_slice(&bytes).unwrap_or_default();
+        manifest.drop_false_claims(root);
+        Ok(manifest)
     }
 
     /// Drops what no build would have written, above all paths that lead out of the site.
-    fn checked(mut self, root: &Path) -> Self {
+    fn drop_false_claims(&mut self, root: &Path) {
         if self.is_overridden_in(root) {
             self.disown_not_found_page();
         }
         self.pages.retain(|shape| shape.is_valid());
-        self.files.retain(|file| {
-            !file.is_empty()
-                && Path::new(file)
-                    .components()
-                    .all(|part| matches!(part, Component::Normal(_)))
-        });
-        self
+        self.files.retain(|file| is_inside_site(file));
     }
 
-    /// Whether these files include a `404.html` that advgen made, and `root` has another.
+    /// Whether this manifest lists a `404.html` that advgen made, but `root` has a different one.
     pub(crate) fn is_overridden_in(&self, root: &Path) -> bool {
         !self.not_found.is_empty()
             && Checksum::of_file(&root.join(NOT_FOUND_FILE))
@@ -68,24 +64,15 @@ impl Manifest {
         self.files.remove(NOT_FOUND_FILE);
     }
 
-    /// Prepares to tell whether an old file of ours must go before these files can be written. An asset stands in
-    /// its own way if it turns from a file into a folder or back, or if only the letter case of its name changes.
+    /// Gives a test of whether an old file must go before this manifest's files can be written. An
+    /// asset stands in its own way if it turns from a file into a folder or back, or if only the
+    /// letter case of its name changes.
     pub(crate) fn obstacles(&self) -> impl Fn(&str) -> bool + use<> {
-        let files = BTreeSet::from_iter(self.files.iter().map(|file| folded(file)));
-        move |file| {
-            let file = folded(file);
-            let as_folder = format!("{file}/");
-            let holds_one = files
-                .range(as_folder.clone()..)
-                .next()
-                .is_some_and(|next| next.starts_with(&as_folder));
-            holds_one
-                || as_folder
-                    .match_indices('/')
-                    .any(|(at, _)| files.contains(&file[..at]))
-        }
+        let new_files: BTreeSet<String> = self.files.iter().map(|file| folded(file)).collect();
+        move |old_file| is_obstacle(&folded(old_file), &new_files)
     }
 
+    /// The shape and the name of a file, if its path is that of a page.
     pub(crate) fn page(&self, file: &str) -> Option<(Shape, PageName)> {
         self.pages
             .iter()
@@ -114,4 +101,22 @@ impl Manifest {
             file.write_all(self.to_text().as_bytes())
         })
     }
+}
+
+fn is_inside_site(file: &str) -> bool {
+    let mut parts = Path::new(file).components();
+    !file.is_empty() && parts.all(|part| matches!(part, Component::Normal(_)))
+}
+
+/// Whether a new file needs the path of `old_file`, or that of a folder above it, or needs
+/// `old_file` to be a folder. All paths are [`folded`].
+fn is_obstacle(old_file: &str, new_files: &BTreeSet<String>) -> bool {
+    let as_folder = format!("{old_file}/");
+    let next_file = new_files.range(as_folder.clone()..).next();
+    if next_file.is_some_and(|file| file.starts_with(&as_folder)) {
+        return true;
+    }
+    as_folder
+        .match_indices('/')
+        .any(|(slash, _)| new_files.contains(&old_file[..slash]))
 }

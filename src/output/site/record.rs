@@ -1,13 +1,17 @@
 //! What the cache records about pages.
 
+use std::fs::File;
+use std::io;
 use std::num::NonZeroU64;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::output::render::{GroupVersion, PageName, Shape};
 use crate::support::digest::Digest;
 
-/// A digest of a page's bytes. It is only compared with others under one name, so 64 bits do.
+/// A digest of a page's bytes. It is only compared with others for the same file name, so 64 bits
+/// are enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Checksum(NonZeroU64);
 
@@ -15,14 +19,10 @@ impl Checksum {
     /// Stands for bytes that are known only to be wrong.
     pub(crate) const OTHER: Self = Self(NonZeroU64::MAX);
 
-    pub(crate) fn of_file(path: &std::path::Path) -> std::io::Result<Self> {
+    pub(crate) fn of_file(path: &Path) -> io::Result<Self> {
         let mut hasher = blake3::Hasher::new();
-        Ok(Self::from_bytes(
-            hasher
-                .update_reader(std::fs::File::open(path)?)?
-                .finalize()
-                .as_bytes(),
-        ))
+        hasher.update_reader(File::open(path)?)?;
+        Ok(Self::from_bytes(hasher.finalize().as_bytes()))
     }
 
     pub(crate) fn of(bytes: &[u8]) -> Self {
@@ -47,7 +47,7 @@ pub(super) struct IndexEntry {
 /// Where the record of a page group's pages is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum RecordPlace {
-    /// One page is not worth a key in the database.
+    /// The entry itself holds the only page, which is not worth a key in the database.
     Here(Shape, PageName, Checksum),
     InDatabase {
         count: u64,
@@ -73,11 +73,14 @@ impl IndexEntry {
     }
 }
 
-/// The names and contents of one page group's pages. A key for each page would be forty times slower.
-/// Deploy records hold these too, so a change of format needs a new version of theirs.
+/// The names and checksums of one page group's pages. A database key for each page would be forty
+/// times slower.
+///
+/// Deploy records hold these records too, so a change of this format needs a new version of theirs.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     shape: Shape,
+    /// For each page, its name and then its checksum, both little-endian.
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
 }
@@ -88,7 +91,7 @@ impl Record {
         pages: impl ExactSizeIterator<Item = (PageName, Checksum)>,
     ) -> Self {
         let name_size = shape.name_length.div_ceil(2);
-        let mut packed = Vec::with_capacity(pages.len() * (name_size + 8));
+        let mut packed = Vec::with_capacity(pages.len() * (name_size + size_of::<Checksum>()));
         for (name, content) in pages {
             packed.extend_from_slice(&name.0.to_le_bytes()[..name_size]);
             packed.extend_from_slice(&content.0.get().to_le_bytes());
@@ -98,17 +101,17 @@ impl Record {
 
     pub(super) fn pages(&self) -> impl Iterator<Item = (PageName, Checksum)> {
         let name_size = self.shape.name_length.div_ceil(2);
-        self.packed.chunks_exact(name_size + 8).map(move |page| {
+        let page_size = name_size + size_of::<Checksum>();
+        self.packed.chunks_exact(page_size).map(move |page| {
+            let (short_name, checksum) = page.split_at(name_size);
             let mut name = [0; 16];
-            name[..name_size].copy_from_slice(&page[..name_size]);
-            (
-                PageName(u128::from_le_bytes(name)),
-                Checksum::from_bytes(&page[name_size..]),
-            )
+            name[..name_size].copy_from_slice(short_name);
+            let name = PageName(u128::from_le_bytes(name));
+            (name, Checksum::from_bytes(checksum))
         })
     }
 
-    /// Each page's path from the site's root, and its content.
+    /// Each page's path from the site's root, and its checksum.
     pub(crate) fn files(&self) -> impl Iterator<Item = (String, Checksum)> {
         self.pages()
             .map(|(name, content)| (self.shape.path(name), content))

@@ -1,4 +1,5 @@
-//! Characters that an editor does not show. They come with pasted text, and make two names that look alike differ.
+//! Characters that an editor does not show. They come with pasted text, and make two names that
+//! look alike differ.
 
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
@@ -7,32 +8,34 @@ pub(super) fn is_invisible(c: char) -> bool {
     !c.is_ascii() && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
-/// Spells out each invisible character in the names that a message quotes, and gives the first of them.
+/// If a name that the message quotes has an invisible character, gives the first such character,
+/// and spells out every invisible character in the message.
 pub(super) fn reveal(message: &mut String) -> Option<char> {
-    let first = message
-        .split('`')
-        .skip(1)
-        .step_by(2)
+    let quoted_names = message.split('`').skip(1).step_by(2);
+    let first = quoted_names
         .flat_map(str::chars)
         .find(|&c| is_invisible(c))?;
-    let spelt = |c: char| {
+    let mut revealed = String::new();
+    for c in message.chars() {
         if is_invisible(c) {
-            format!("<U+{:04X}>", u32::from(c))
+            revealed.push_str(&format!("<U+{:04X}>", u32::from(c)));
         } else {
-            c.to_string()
+            revealed.push(c);
         }
-    };
-    *message = message.chars().map(spelt).collect();
+    }
+    *message = revealed;
     Some(first)
 }
 
-/// The first invisible character of a single word.
-pub(super) fn in_word(word: &str) -> Option<char> {
-    word.chars()
-        .find(|&c| is_invisible(c))
-        .filter(|_| !word.contains(['"', ' ']))
+/// The first invisible character of `text`, if that text is a single word.
+pub(super) fn in_word(text: &str) -> Option<char> {
+    if text.contains(['"', ' ']) {
+        return None;
+    }
+    text.chars().find(|&c| is_invisible(c))
 }
 
+/// Words the hint about an invisible character.
 pub(super) fn explain(c: char) -> String {
     let name = match c {
         '\u{ad}' => "a soft hyphen",
@@ -47,7 +50,8 @@ pub(super) fn explain(c: char) -> String {
         _ => "a formatting mark",
     };
     format!(
-        "U+{:04X} is an invisible character, {name}; delete the name that has it, and type it again",
+        "U+{:04X} is an invisible character, {name}; delete the name that has it, and type it \
+         again",
         u32::from(c)
     )
 }

@@ -1,46 +1,41 @@
-//! An author's HTML as the words that a player reads.
+//! Turns an author's HTML into the words that a player reads.
 
-use lol_html::html_content::{ContentType, TextType};
-use lol_html::{RewriteStrSettings, doc_text, element, rewrite_str};
+use crate::support::html::{Element, Event, events};
 
-/// The elements that part words even with no space beside them.
-const BREAKS: &str =
-    "p, br, hr, div, li, dt, dd, td, th, pre, blockquote, figcaption, h1, h2, h3, h4, h5, h6";
-
-fn strip_tags(html: &str) -> Option<String> {
-    let mut text = String::new();
-    let spacing = element!(BREAKS, |element| {
-        element.before(" ", ContentType::Text);
-        element.after(" ", ContentType::Text);
-        Ok(())
-    });
-    let spaced = rewrite_str(
-        html,
-        RewriteStrSettings::new().append_element_content_handler(spacing),
-    )
-    .ok()?;
-    let collecting = doc_text!(|chunk| {
-        if chunk.text_type() == TextType::Data {
-            text.push_str(chunk.as_str());
-        }
-        Ok(())
-    });
-    rewrite_str(
-        &spaced,
-        RewriteStrSettings::new().append_document_content_handler(collecting),
-    )
-    .ok()?;
-    Some(text)
-}
+/// The elements that separate words even with no space beside them.
+#[rustfmt::skip]
+const WORD_BREAKS: [&str; 18] = [
+    "p", "br", "hr", "div", "li", "dt", "dd", "td", "th", "pre", "blockquote", "figcaption",
+    "h1", "h2", "h3", "h4", "h5", "h6",
+];
 
 /// Gives the words on one line, without tags, scripts or styles.
 pub(crate) fn plain_text(html: &str) -> String {
-    let stripped = if html.contains('<') {
-        strip_tags(html)
-    } else {
-        None
-    };
-    let text = html_escape::decode_html_entities(stripped.as_deref().unwrap_or(html))
-        .replace(|c: char| c.is_control(), " ");
+    let stripped = strip_tags(html);
+    let text = html_escape::decode_html_entities(stripped.as_deref().unwrap_or(html));
+    let text = text.replace(char::is_control, " ");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Gives `None` for HTML that stays as it is, because it has no tag or its meaning is ambiguous.
+fn strip_tags(html: &str) -> Option<String> {
+    if !html.contains('<') {
+        return None;
+    }
+    let mut text = String::new();
+    for event in events(html)? {
+        match event {
+            Event::Open(Element { name, .. }) | Event::Close(name) => {
+                if WORD_BREAKS.contains(&name.as_str()) {
+                    text.push(' ');
+                }
+            }
+            Event::Text { range, is_raw } => {
+                if !is_raw {
+                    text.push_str(&html[range]);
+                }
+            }
+        }
+    }
+    Some(text)
 }

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use serde::{Deserialize, Serialize};
 
-use super::{Code, Diagnostic, Excerpt, Location, Result};
+/// This many bytes are shown on each side of a mark, so that a file on one line is not printed
+/// whole.
+const EXCERPT_RADIUS: usize = 160;
 
-/// This many bytes are shown on each side of a mark, so that a file on one line is not printed whole.
-const EXCERPT_REACH: usize = 160;
-
-/// A range of bytes in a [`Source`]. It is narrow, since a block map has half a million.
+/// A range of bytes in a [`Source`]. Its offsets have 32 bits, since a block map has half a
+/// million spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     start: u32,
@@ -33,7 +33,7 @@ impl Span {
 
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
-        let narrow = |at: usize| u32::try_from(at).expect("files are read up to a limit");
+        let narrow = |offset: usize| u32::try_from(offset).expect("files are read up to a limit");
         Self {
             start: narrow(range.start),
             end: narrow(range.end),
@@ -60,6 +60,26 @@ impl fmt::Display for SourceSpan<'_> {
     }
 }
 
+/// The file that a diagnostic is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Location {
+    pub(crate) file: String,
+    pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// The line that a diagnostic points at. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Excerpt {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    /// The offset of the mark in bytes, from the start of the file's text.
+    pub(crate) offset: usize,
+    /// The line, or the part of a very long line that surrounds the mark.
+    pub(crate) text: String,
+    /// The marked bytes of `text`.
+    pub(crate) marked: Range<usize>,
+}
+
 /// A decoded file. Its lines all end in `\n` and its accents are composed, however it was saved.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Source {
@@ -69,35 +89,13 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads UTF-8, or UTF-16 after a byte order mark.
-    pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let text = if text.is_ascii() || is_nfc(&text) {
-            text
-        } else {
-            text.nfc().collect()
-        };
-        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
-        let line_starts = std::iter::once(0).chain(breaks).collect();
-        let source = Self {
+    pub(super) fn new(name: &str, text: String) -> Self {
+        let after_breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = std::iter::once(0).chain(after_breaks).collect();
+        Self {
             name: name.to_owned(),
             text,
             line_starts,
-        };
-        // UTF-16 without its mark is well-formed UTF-8, but full of zeros.
-        let fault = if is_malformed {
-            char::REPLACEMENT_CHARACTER
-        } else {
-            '\0'
-        };
-        match source.text.find(fault) {
-            None => Ok(source),
-            Some(at) => Err(
-                Diagnostic::error(Code::Encoding, "this file is not saved as UTF-8")
-                    .at(&source, (at..at + fault.len_utf8()).into())
-                    .hint("in your editor, choose Save As and pick the encoding UTF-8"),
-            ),
         }
     }
 
@@ -114,23 +112,25 @@ impl Source {
             .partition_point(|&start| start <= span.start())
     }
 
-    pub(super) fn place(&self, span: Span) -> Location {
+    pub(super) fn locate(&self, span: Span) -> Location {
+        let text = &self.text;
         let line = self.line_of(span);
         let line_start = self.line_starts[line - 1];
-        let line_end = self
-            .line_starts
-            .get(line)
-            .map_or(self.text.len(), |next| next - 1);
-        let boundary = |at: usize| self.text.floor_char_boundary(at);
-        let start = boundary(span.start().min(line_end));
-        let from = boundary(start.saturating_sub(EXCERPT_REACH).max(line_start));
-        let to = boundary((start + EXCERPT_REACH).min(line_end));
+        let line_end = match self.line_starts.get(line) {
+            Some(next_start) => next_start - 1,
+            None => text.len(),
+        };
+        let mark_start = text.floor_char_boundary(span.start().min(line_end));
+        let shown_start = mark_start.saturating_sub(EXCERPT_RADIUS).max(line_start);
+        let shown_start = text.floor_char_boundary(shown_start);
+        let shown_end = text.floor_char_boundary((mark_start + EXCERPT_RADIUS).min(line_end));
+        let mark_end = text.floor_char_boundary(span.end().clamp(mark_start, shown_end));
         let excerpt = Excerpt {
             line,
-            offset: start,
-            column: self.text[line_start..start].chars().count() + 1,
-            text: self.text[from..to].to_owned(),
-            marked: start - from..boundary(span.end().clamp(start, to)) - from,
+            offset: mark_start,
+            column: text[line_start..mark_start].chars().count() + 1,
+            text: text[shown_start..shown_end].to_owned(),
+            marked: mark_start - shown_start..mark_end - shown_start,
         };
         Location {
             file: self.name.clone(),

@@ -3,7 +3,12 @@
 use super::invisible::is_invisible;
 
 /// Longer words get no suggestion: comparing two costs the product of their lengths.
-const LONGEST_COMPARED: usize = 100;
+const MAX_COMPARED_LENGTH: usize = 100;
+
+/// A list shows this many names, and counts the rest.
+const MAX_LISTED_NAMES: usize = 6;
+
+const SUPERSCRIPT_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// Finds the word of `known` that `written` most likely misspells.
 pub(crate) fn nearest<'a>(
@@ -12,26 +17,33 @@ pub(crate) fn nearest<'a>(
 ) -> Option<&'a str> {
     let written = written.to_lowercase().replace(is_invisible, "");
     let length = written.chars().count();
-    let reach = length.div_ceil(3).max(length.min(4) / 2);
-    // A word that was written out in full, as `remove` for `rem`, counts as just within reach.
-    let distance = |word: &str| match word.chars().count() {
-        _ if word
-            .chars()
-            .filter(|&c| !is_invisible(c))
-            .eq(written.chars()) =>
-        {
-            Some(0)
-        }
-        size if size.abs_diff(length) <= reach => Some(strsim::osa_distance(&written, word)),
-        size if size >= 3 && written.starts_with(word) => Some(reach),
-        _ => None,
-    };
-    let known = known.into_iter().filter(|_| length <= LONGEST_COMPARED);
-    let candidates = known.filter_map(|word| Some((distance(word)?, word)));
-    candidates
-        .filter(|&(distance, _)| distance <= reach)
-        .min()
-        .map(|(_, word)| word)
+    if length > MAX_COMPARED_LENGTH {
+        return None;
+    }
+    let max_distance = length.div_ceil(3).max(length.min(4) / 2);
+    let (_, word) = known
+        .into_iter()
+        .filter_map(|word| Some((distance_within(&written, word, max_distance)?, word)))
+        .min()?;
+    Some(word)
+}
+
+/// The edit distance from `written` to a known word, unless it is over `max_distance`.
+fn distance_within(written: &str, word: &str, max_distance: usize) -> Option<usize> {
+    let visible = word.chars().filter(|&c| !is_invisible(c));
+    if visible.eq(written.chars()) {
+        return Some(0);
+    }
+    let word_length = word.chars().count();
+    if word_length.abs_diff(written.chars().count()) <= max_distance {
+        let distance = strsim::osa_distance(written, word);
+        return (distance <= max_distance).then_some(distance);
+    }
+    // A word that was written out in full, as `remove` for `rem`, counts as just near enough.
+    if word_length >= 3 && written.starts_with(word) {
+        return Some(max_distance);
+    }
+    None
 }
 
 /// Writes `1024001` as "1,024,001".
@@ -51,30 +63,31 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 
 /// Writes "`a`, `b` and `c`", with a count in place of all names past the first few.
 pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 6;
     let mut names = names.into_iter();
     let mut items: Vec<String> = names
         .by_ref()
-        .take(SHOWN)
+        .take(MAX_LISTED_NAMES)
         .map(|name| format!("`{name}`"))
         .collect();
-    if let more @ 1.. = names.count() {
-        items.push(format!("{} more", with_commas(more as u64)));
+    let left_out = names.count();
+    if left_out > 0 {
+        items.push(format!("{} more", with_commas(left_out as u64)));
     }
-    match items.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
+    let Some(last) = items.pop() else {
+        return String::new();
+    };
+    if items.is_empty() {
+        return last;
     }
+    format!("{} and {last}", items.join(", "))
 }
 
 pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    let Some(first) = letters.next() else {
+        return String::new();
+    };
+    first.to_uppercase().chain(letters).collect()
 }
 
 /// Writes a number as "159,168", or from a thousand million on as "7.2 × 10²⁵".
@@ -82,11 +95,12 @@ pub(crate) fn roughly(number: f64) -> String {
     if number < 1e9 {
         return with_commas(number.round() as u64);
     }
-    let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
     let scientific = format!("{number:.1e}");
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, ""));
-    format!(
-        "{mantissa} × 10{}",
-        String::from_iter(exponent.chars().filter_map(raised))
-    )
+    let superscript: String = exponent
+        .chars()
+        .filter_map(|digit| digit.to_digit(10))
+        .map(|digit| SUPERSCRIPT_DIGITS[digit as usize])
+        .collect();
+    format!("{mantissa} × 10{superscript}")
 }

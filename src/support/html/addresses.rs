@@ -2,7 +2,7 @@
 
 use cssparser::{ParseError, Parser, ParserInput, Token};
 
-/// The whole value of each of these is one address.
+/// The attributes whose whole value is one address.
 pub(crate) const URL_ATTRIBUTES: [&str; 9] = [
     "href",
     "src",
@@ -14,22 +14,24 @@ pub(crate) const URL_ATTRIBUTES: [&str; 9] = [
     "cite",
     "xlink:href",
 ];
-/// A string directly inside one of these functions is an address.
+
+/// A string directly inside one of these CSS functions is an address.
 const URL_FUNCTIONS: [&str; 4] = ["url", "src", "image-set", "-webkit-image-set"];
-/// Blocks of CSS are searched to this depth.
-const DEEPEST: usize = 32;
+
+/// Nested blocks of CSS are searched to this depth.
+const MAX_CSS_DEPTH: usize = 32;
 
 pub(crate) struct Address {
-    /// The offset at which it starts.
+    /// The offset at which the address starts.
     pub(crate) at: usize,
     pub(crate) url: String,
 }
 
 impl Address {
-    /// `url` is written at `at` in `text`, perhaps with white space before it.
-    fn new(text: &str, at: usize, url: &str) -> Self {
+    /// `url` is written at `offset` in `text`, perhaps with white space before it.
+    fn new(text: &str, offset: usize, url: &str) -> Self {
         Self {
-            at: text.len() - text[at..].trim_ascii_start().len(),
+            at: text.len() - text[offset..].trim_ascii_start().len(),
             url: url.trim_ascii().to_owned(),
         }
     }
@@ -43,6 +45,7 @@ pub(crate) fn is_relative(url: &str) -> bool {
     !(has_scheme || url.is_empty() || url.starts_with(['/', '#', '?']))
 }
 
+/// The addresses in an attribute's value. `name` is in lower case.
 pub(crate) fn in_attribute(name: &str, value: &str) -> Vec<Address> {
     match name {
         "style" => in_css(value),
@@ -52,75 +55,81 @@ pub(crate) fn in_attribute(name: &str, value: &str) -> Vec<Address> {
     }
 }
 
-/// By HTML's rule an address runs to the next space, so only a comma at its end parts it from the next.
+/// By HTML's rule an address in a `srcset` runs to the next space. So a comma within an address is
+/// a part of it, and only a comma at its end separates it from the next.
 fn in_srcset(value: &str) -> Vec<Address> {
-    let (mut found, mut rest) = (Vec::new(), value);
+    let mut found = Vec::new();
+    let mut rest = value;
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == ',');
         let Some(word) = rest.split_ascii_whitespace().next() else {
             return found;
         };
-        found.push(Address::new(
-            value,
-            value.len() - rest.len(),
-            word.trim_end_matches(','),
-        ));
+        let offset = value.len() - rest.len();
+        found.push(Address::new(value, offset, word.trim_end_matches(',')));
         rest = &rest[word.len()..];
-        let mut is_in_parentheses = false;
-        let ends_descriptors = |c: char| {
-            is_in_parentheses = c == '(' || (is_in_parentheses && c != ')');
-            c == ',' && !is_in_parentheses
-        };
         if !word.ends_with(',') {
-            rest = rest.find(ends_descriptors).map_or("", |at| &rest[at..]);
+            rest = skip_descriptors(rest);
         }
     }
 }
 
+/// Skips an address's descriptors, such as `2x`, which run to the next comma outside parentheses.
+fn skip_descriptors(text: &str) -> &str {
+    let mut is_in_parentheses = false;
+    for (offset, c) in text.char_indices() {
+        match c {
+            '(' => is_in_parentheses = true,
+            ')' => is_in_parentheses = false,
+            ',' if !is_in_parentheses => return &text[offset..],
+            _ => {}
+        }
+    }
+    ""
+}
+
 pub(crate) fn in_css(css: &str) -> Vec<Address> {
     let mut found = Vec::new();
-    search(
-        css,
-        &mut Parser::new(&mut ParserInput::new(css)),
-        (0, false),
-        &mut found,
-    );
+    let mut input = ParserInput::new(css);
+    let top_level = CssBlock {
+        depth: 0,
+        takes_urls: false,
+    };
+    search_block(css, &mut Parser::new(&mut input), top_level, &mut found);
     found
 }
 
-fn search(
-    css: &str,
-    parser: &mut Parser<'_, '_>,
-    (depth, takes_urls): (usize, bool),
-    found: &mut Vec<Address>,
-) {
+#[derive(Clone, Copy)]
+struct CssBlock {
+    depth: usize,
+    /// Whether the block holds the arguments of one of the [`URL_FUNCTIONS`].
+    takes_urls: bool,
+}
+
+fn search_block(css: &str, parser: &mut Parser<'_, '_>, block: CssBlock, found: &mut Vec<Address>) {
     let mut follows_import = false;
     loop {
         parser.skip_whitespace();
-        let at = parser.position().byte_index();
+        let offset = parser.position().byte_index();
         let Ok(token) = parser.next().cloned() else {
             return;
         };
-        let is_block = matches!(
-            token,
-            Token::Function(_)
-                | Token::ParenthesisBlock
-                | Token::CurlyBracketBlock
-                | Token::SquareBracketBlock
-        );
         match &token {
-            Token::UnquotedUrl(url) => found.extend(
-                css[at..]
-                    .find('(')
-                    .map(|open| Address::new(css, at + open + 1, url)),
-            ),
-            Token::QuotedString(url) if takes_urls || follows_import => {
-                found.push(Address::new(css, at + 1, url))
+            Token::UnquotedUrl(url) => {
+                if let Some(parenthesis) = css[offset..].find('(') {
+                    found.push(Address::new(css, offset + parenthesis + 1, url));
+                }
             }
-            _ if is_block && depth < DEEPEST => {
-                let takes_urls = matches!(&token, Token::Function(name) if URL_FUNCTIONS.contains(&&*name.to_ascii_lowercase()));
-                let searched = parser.parse_nested_block(|inner| {
-                    search(css, inner, (depth + 1, takes_urls), found);
+            Token::QuotedString(url) if block.takes_urls || follows_import => {
+                found.push(Address::new(css, offset + 1, url));
+            }
+            _ if opens_block(&token) && block.depth < MAX_CSS_DEPTH => {
+                let inner = CssBlock {
+                    depth: block.depth + 1,
+                    takes_urls: opens_url_function(&token),
+                };
+                let searched = parser.parse_nested_block(|parser| {
+                    search_block(css, parser, inner, found);
                     Ok::<(), ParseError<'_, ()>>(())
                 });
                 searched.ok();
@@ -130,4 +139,23 @@ fn search(
         follows_import =
             matches!(&token, Token::AtKeyword(word) if word.eq_ignore_ascii_case("import"));
     }
+}
+
+fn opens_block(token: &Token<'_>) -> bool {
+    matches!(
+        token,
+        Token::Function(_)
+            | Token::ParenthesisBlock
+            | Token::CurlyBracketBlock
+            | Token::SquareBracketBlock
+    )
+}
+
+fn opens_url_function(token: &Token<'_>) -> bool {
+    let Token::Function(name) = token else {
+        return false;
+    };
+    URL_FUNCTIONS
+        .iter()
+        .any(|function| name.eq_ignore_ascii_case(function))
 }

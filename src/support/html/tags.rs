@@ -11,8 +11,14 @@ pub(crate) struct StartTag {
     pub(crate) name: String,
     pub(crate) place: Range<usize>,
     pub(crate) is_self_closing: bool,
-    /// Each has its name, its value with references resolved, and the offset of that value.
-    attributes: Vec<(String, String, usize)>,
+    attributes: Vec<DecodedAttribute>,
+}
+
+/// An attribute with its name in lower case, and the character references in its value resolved.
+struct DecodedAttribute {
+    name: String,
+    value: String,
+    value_offset: usize,
 }
 
 pub(crate) enum Token {
@@ -28,96 +34,137 @@ pub(crate) enum Token {
 }
 
 impl StartTag {
-    pub(crate) fn has(&self, attribute: &str) -> bool {
-        self.attributes.iter().any(|(name, ..)| name == attribute)
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.attributes
+            .iter()
+            .any(|attribute| attribute.name == name)
     }
 }
 
 impl Token {
-    /// An offset may fall short where an attribute has character references.
+    /// The addresses in this token, with their offsets in `html`. An offset may fall short where an
+    /// attribute has character references.
     pub(crate) fn addresses(&self, html: &str) -> Vec<Address> {
-        let from = |start: usize, found: Vec<Address>| {
-            found.into_iter().map(move |address| Address {
-                at: start + address.at,
-                ..address
-            })
-        };
         match self {
             Self::Start(tag) => tag
                 .attributes
                 .iter()
-                .flat_map(|(name, value, at)| from(*at, in_attribute(name, value)))
+                .flat_map(|attribute| {
+                    let found = in_attribute(&attribute.name, &attribute.value);
+                    shifted(found, attribute.value_offset)
+                })
                 .collect(),
-            Self::Css(place) => from(place.start, in_css(&html[place.clone()])).collect(),
+            Self::Css(place) => shifted(in_css(&html[place.clone()]), place.start),
             Self::End { .. } | Self::Unfinished(_) => Vec::new(),
         }
     }
 }
 
+fn shifted(mut addresses: Vec<Address>, offset: usize) -> Vec<Address> {
+    for address in &mut addresses {
+        address.at += offset;
+    }
+    addresses
+}
+
 pub(crate) fn tokens(html: &str) -> Vec<Token> {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (mut tag, mut done, mut is_in_style) = (None::<StartTag>, 0, false);
+    let mut builder = TokenBuilder {
+        html,
+        pending_tag: None,
+        markup_end: 0,
+        is_in_style: false,
+    };
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, span: Span<usize>| {
+        builder.handle(event, span.start..span.end)
+    });
+    emitter.naively_switch_states(true);
+    Tokenizer::new_with_emitter(html, emitter)
+        .flatten()
+        .collect()
+}
+
+/// Puts tokens together from the tokenizer's events.
+struct TokenBuilder<'a> {
+    html: &'a str,
+    /// The start tag whose attributes are being read.
+    pending_tag: Option<StartTag>,
+    /// The offset just after the last whole tag or comment.
+    markup_end: usize,
+    is_in_style: bool,
+}
+
+impl TokenBuilder<'_> {
+    /// Gives the token that an event completes, if it completes one.
+    fn handle(&mut self, event: CallbackEvent<'_>, place: Range<usize>) -> Option<Token> {
         match event {
             CallbackEvent::OpenStartTag { name } => {
-                let place = span.start..span.end;
-                tag = Some(StartTag {
-                    name: text(name),
+                self.pending_tag = Some(StartTag {
+                    name: decode(name),
                     place,
                     is_self_closing: false,
                     attributes: Vec::new(),
                 });
             }
             CallbackEvent::AttributeName { name } => {
-                tag.as_mut()?
-                    .attributes
-                    .push((text(name), String::new(), span.end))
+                let tag = self.pending_tag.as_mut()?;
+                tag.attributes.push(DecodedAttribute {
+                    name: decode(name),
+                    value: String::new(),
+                    value_offset: place.end,
+                });
             }
             CallbackEvent::AttributeValue { value } => {
-                let (_, written, at) = tag.as_mut()?.attributes.last_mut()?;
-                (*written, *at) = (text(value), span.start);
+                let attribute = self.pending_tag.as_mut()?.attributes.last_mut()?;
+                attribute.value = decode(value);
+                attribute.value_offset = place.start;
             }
             CallbackEvent::CloseStartTag { self_closing } => {
-                let tag = tag.take()?;
-                (done, is_in_style) = (span.end, tag.name == "style");
-                return Some(Token::Start(StartTag {
-                    place: tag.place.start..done,
-                    is_self_closing: self_closing,
-                    ..tag
-                }));
+                let mut tag = self.pending_tag.take()?;
+                tag.place.end = place.end;
+                tag.is_self_closing = self_closing;
+                self.markup_end = place.end;
+                self.is_in_style = tag.name == "style";
+                return Some(Token::Start(tag));
             }
             CallbackEvent::EndTag { name } => {
-                let end = Token::End {
-                    name: text(name),
-                    place: span.start..span.end,
-                };
-                (done, is_in_style) = (span.end, false);
-                return Some(end);
+                self.markup_end = place.end;
+                self.is_in_style = false;
+                let name = decode(name);
+                return Some(Token::End { name, place });
             }
-            CallbackEvent::String { .. } if is_in_style => {
-                return html
-                    .get(span.start..span.end)
-                    .map(|_| Token::Css(span.start..span.end));
+            CallbackEvent::String { .. }
+                if self.is_in_style && self.html.get(place.clone()).is_some() =>
+            {
+                return Some(Token::Css(place));
             }
-            CallbackEvent::Comment { .. } if html.get(..span.end)?.ends_with("-->") => {
-                done = span.end
+            CallbackEvent::Comment { .. } if self.html.get(..place.end)?.ends_with("-->") => {
+                self.markup_end = place.end;
             }
-            CallbackEvent::Error(error @ (Error::EofInComment | Error::EofInTag)) => {
-                let rest = html.get(done..)?;
-                let starts_one = |(at, _): &(usize, &str)| match error {
-                    Error::EofInComment => rest[*at..].starts_with("<!--"),
-                    _ => rest[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '/'),
-                };
-                return Some(Token::Unfinished(
-                    done + rest.match_indices('<').find(starts_one)?.0,
-                ));
-            }
+            CallbackEvent::Error(Error::EofInComment) => return self.unfinished(starts_comment),
+            CallbackEvent::Error(Error::EofInTag) => return self.unfinished(starts_tag),
             _ => {}
         }
         None
-    });
-    emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(html, emitter)
-        .flatten()
-        .collect()
+    }
+
+    /// Finds the markup that never ends. `starts_markup` is given the text after each `<`.
+    fn unfinished(&self, starts_markup: fn(&str) -> bool) -> Option<Token> {
+        let rest = self.html.get(self.markup_end..)?;
+        let (offset, _) = rest
+            .match_indices('<')
+            .find(|&(offset, _)| starts_markup(&rest[offset + 1..]))?;
+        Some(Token::Unfinished(self.markup_end + offset))
+    }
+}
+
+fn starts_comment(text: &str) -> bool {
+    text.starts_with("!--")
+}
+
+fn starts_tag(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
+}
+
+fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
 }

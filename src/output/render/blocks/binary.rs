@@ -1,9 +1,11 @@
-//! The binary file: packed, and little-endian.
+//! Writes a block map as a binary file for game engines. The file is packed and little-endian.
 
 use crate::front::levels::blocks::BlockMap;
 
 /// The magic number, and the format's version.
 pub(crate) const BLOCK_MAP_MARK: [u8; 2] = [123, 1];
+
+/// Each string is padded with zeros to this many bytes.
 const STRING_SIZE: usize = 256;
 
 pub(crate) fn block_map_file(map: &BlockMap) -> Vec<u8> {
