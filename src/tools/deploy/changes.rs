@@ -1,4 +1,4 @@
-//! The difference between what a target holds and what it should.
+//! The files to upload and to remove, so that a target comes to hold what it should.
 
 use std::collections::BTreeSet;
 
@@ -6,56 +6,85 @@ use super::record::Files;
 use crate::output::render::INDEX_FILE;
 use crate::support::paths::folded;
 
+// These are the indexes of the phases in `Changes::uploads`.
+const NEW_PHASE: usize = 0;
+const CHANGED_PHASE: usize = 1;
+const INDEX_PHASE: usize = 2;
+
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
-    /// New files go first, then changed ones, then `index.html`, so each links only to what is there before it.
+    /// The uploads, in phases. New files go first, then changed files, then `index.html`, so that
+    /// a page which players can reach links only to files that have already arrived.
     pub(crate) uploads: [Vec<String>; 3],
     pub(crate) removals: BTreeSet<String>,
-    /// A file is retired if the game had it at the last deploy and has it no more.
+    /// The files that the game had at the last deploy and has no more.
     pub(super) retired: BTreeSet<String>,
-    /// These retired files, from this deploy or earlier ones, stay on the target.
+    /// The retired files, from this deploy or earlier ones, that stay on the target.
     pub(super) kept: BTreeSet<String>,
 }
 
 impl Changes {
-    /// `held` and `wanted` may both leave out files that are known to match.
+    /// Compares the files that a target holds with those that it should. `held` and `wanted` may
+    /// both leave out files that are known to match.
+    ///
+    /// `kept_before` has the retired files that earlier deploys left on the target, and
+    /// `should_keep` tells whether a retired file may stay there now.
     pub(super) fn between(
         held: &Files,
-        kept: &BTreeSet<String>,
+        kept_before: &BTreeSet<String>,
         wanted: &Files,
-        keeps: impl Fn(&str) -> bool,
+        should_keep: impl Fn(&str) -> bool,
     ) -> Self {
         let mut changes = Self::default();
-        let is_gone = |file: &&String| !wanted.contains_key(*file);
-        changes.retired = held
-            .keys()
-            .filter(is_gone)
-            .filter(|file| !kept.contains(*file))
-            .cloned()
-            .collect();
-        (changes.kept, changes.removals) = held
-            .keys()
-            .chain(kept)
-            .filter(is_gone)
-            .cloned()
-            .partition(|file| keeps(file));
-        // Where the target ignores letter case, a renamed file seems to be there already, but is about to be removed.
-        let removed = BTreeSet::from_iter(changes.removals.iter().map(|file| folded(file)));
-        let [new, changed, index] = &mut changes.uploads;
-        for (file, content) in wanted {
-            let phase = match held.get(file) {
-                _ if !removed.is_empty() && removed.contains(&folded(file)) => &mut *new,
-                Some(present) if present == content => continue,
-                _ if file == INDEX_FILE => &mut *index,
-                None if !kept.contains(file) => &mut *new,
-                _ => &mut *changed,
-            };
-            phase.push(file.clone());
+        for file in held.keys().chain(kept_before) {
+            if wanted.contains_key(file) {
+                continue;
+            }
+            if !kept_before.contains(file) {
+                changes.retired.insert(file.clone());
+            }
+            if should_keep(file) {
+                changes.kept.insert(file.clone());
+            } else {
+                changes.removals.insert(file.clone());
+            }
         }
+        changes.add_uploads(held, kept_before, wanted);
         changes
     }
 
-    /// Sends with the new files those changed ones that no player can reach yet.
+    /// Puts each file that must be sent into its phase. The removals must be known already.
+    fn add_uploads(&mut self, held: &Files, kept_before: &BTreeSet<String>, wanted: &Files) {
+        let removed: BTreeSet<String> = self.removals.iter().map(|file| folded(file)).collect();
+        for (file, checksum) in wanted {
+            let held_checksum = held.get(file);
+            // On a target that ignores letter case, a file that was renamed by case alone seems to
+            // be there already, but the removal of its old name is about to take it away.
+            let is_renamed_by_case = !removed.is_empty() && removed.contains(&folded(file));
+            let phase = if is_renamed_by_case {
+                NEW_PHASE
+            } else if held_checksum == Some(checksum) {
+                continue;
+            } else if file == INDEX_FILE {
+                INDEX_PHASE
+            } else if held_checksum.is_none() && !kept_before.contains(file) {
+                NEW_PHASE
+            } else {
+                CHANGED_PHASE
+            };
+            self.uploads[phase].push(file.clone());
+        }
+    }
+
+    pub(super) fn new_files(&self) -> &[String] {
+        &self.uploads[NEW_PHASE]
+    }
+
+    pub(super) fn changed_files(&self) -> &[String] {
+        &self.uploads[CHANGED_PHASE]
+    }
+
+    /// Moves the changed files that no player can reach yet into the phase of the new files.
     pub(super) fn count_as_new(&mut self, is_unreachable: impl Fn(&str) -> bool) {
         let [new, changed, _] = &mut self.uploads;
         new.extend(changed.extract_if(.., |file| is_unreachable(file)));
@@ -63,7 +92,7 @@ impl Changes {
 
     /// The stylesheets that players' browsers may hold in an older version.
     pub(crate) fn changed_stylesheets(&self) -> impl Iterator<Item = &str> {
-        self.uploads[1]
+        self.changed_files()
             .iter()
             .map(String::as_str)
             .filter(|file| file.to_ascii_lowercase().ends_with(".css"))

@@ -1,90 +1,119 @@
-//! Turns what rsync and ssh say into a cause.
+//! Turns what rsync and ssh print into an error that names the cause.
 
 use std::io;
 
 use crate::build::project::Target;
 use crate::support::diagnostic::{Code, Diagnostic};
 
-const LINES_QUOTED: usize = 3;
-/// Each row has words of rsync or ssh, what they mean, and what to do. The first that matches counts.
-const CAUSES: [(&[&str], &str, &str); 14] = [
-    (
-        &[BUSY],
-        "another transfer is using its folder",
-        "deploy again when that has finished",
-    ),
-    (
-        RESTRICTED,
-        "the server restricts this key",
-        "a deploy must be allowed to read, write and delete: give rrsync no option, and write `to` from rrsync's folder",
-    ),
-    (
-        SILENT,
-        "the server did not answer in time",
-        "deploy again, or raise `timeout` for this target",
-    ),
-    (
-        &["protocol version mismatch"],
-        "the server's shell prints something at login",
-        "make its start-up files quiet when there is no terminal",
-    ),
-    (
-        &["No space left", "quota exceeded"],
-        "its disk is full",
-        "make room there and deploy again",
-    ),
-    (
-        &["Host key verification failed"],
-        "the server's key is unknown or has changed",
-        "log in once with ssh, and check the key",
-    ),
-    (
-        REFUSED,
-        "the server refused the login",
-        "check the user name in `to`, and that plain ssh lets you in",
-    ),
-    (
-        UNREACHABLE,
-        "the server cannot be reached",
-        "check the host in `to`, and any port in `ssh`",
-    ),
-    (
-        &["Failed to exec"],
-        "ssh cannot be started",
-        "install it, or check the `ssh` setting",
-    ),
-    (
-        NO_RSYNC,
-        "the server has no rsync",
-        "it must be installed there too",
-    ),
-    (
-        READ_ONLY,
-        "permission denied",
-        "you must be allowed to write in the target's folder",
-    ),
-    (
-        &["levels of symbolic links"],
-        "a folder there is a link that leads out of it, which rsync will not follow",
-        "make it a real folder",
-    ),
-    (
-        &["mkdir"],
-        "its folder cannot be made",
-        "make the folders above it first",
-    ),
-    (
-        DISCONNECTED,
-        "the connection broke",
-        "deploy again to finish the job",
-    ),
+const MAX_LINES_QUOTED: usize = 3;
+
+/// rrsync lets one transfer at a time into its folder, and says this to the others.
+const RRSYNC_BUSY: &str = "Another instance of rrsync";
+
+/// A reason for which rsync may fail.
+struct Cause {
+    /// rsync or ssh prints one of these phrases.
+    signs: &'static [&'static str],
+    explanation: &'static str,
+    hint: &'static str,
+}
+
+/// The first cause whose sign appears is the one that is reported.
+const CAUSES: &[Cause] = &[
+    Cause {
+        signs: &[RRSYNC_BUSY],
+        explanation: "another transfer is using its folder",
+        hint: "deploy again when that has finished",
+    },
+    Cause {
+        signs: &["rrsync error"],
+        explanation: "the server restricts this key",
+        hint: "a deploy must be allowed to read, write and delete: give rrsync no option, and \
+               write `to` from rrsync's folder",
+    },
+    Cause {
+        signs: &["io timeout", "timeout in data send", "poll: timeout"],
+        explanation: "the server did not answer in time",
+        hint: "deploy again, or raise `timeout` for this target",
+    },
+    Cause {
+        signs: &["protocol version mismatch"],
+        explanation: "the server's shell prints something at login",
+        hint: "make its start-up files quiet when there is no terminal",
+    },
+    Cause {
+        signs: &["No space left", "quota exceeded"],
+        explanation: "its disk is full",
+        hint: "make room there and deploy again",
+    },
+    Cause {
+        signs: &["Host key verification failed"],
+        explanation: "the server's key is unknown or has changed",
+        hint: "log in once with ssh, and check the key",
+    },
+    Cause {
+        signs: &[
+            "Permission denied (public",
+            "Permission denied (password",
+            "Permission denied (keyboard",
+            "Permission denied (gssapi",
+            "authentication failures",
+        ],
+        explanation: "the server refused the login",
+        hint: "check the user name in `to`, and that plain ssh lets you in",
+    },
+    Cause {
+        signs: &[
+            "Could not resolve",
+            "Connection refused",
+            "timed out",
+            "No route to host",
+            "Network is unreachable",
+        ],
+        explanation: "the server cannot be reached",
+        hint: "check the host in `to`, and any port in `ssh`",
+    },
+    Cause {
+        signs: &["Failed to exec"],
+        explanation: "ssh cannot be started",
+        hint: "install it, or check the `ssh` setting",
+    },
+    Cause {
+        signs: &[
+            "rsync: command not found",
+            "rsync: not found",
+            "command not found: rsync",
+            "rsync: Command not found",
+            "Unknown command: rsync",
+        ],
+        explanation: "the server has no rsync",
+        hint: "it must be installed there too",
+    },
+    Cause {
+        signs: &["Permission denied", "Read-only file system"],
+        explanation: "permission denied",
+        hint: "you must be allowed to write in the target's folder",
+    },
+    Cause {
+        signs: &["levels of symbolic links"],
+        explanation: "a folder there is a link that leads out of it, which rsync will not follow",
+        hint: "make it a real folder",
+    },
+    Cause {
+        signs: &["mkdir"],
+        explanation: "its folder cannot be made",
+        hint: "make the folders above it first",
+    },
+    Cause {
+        signs: &["connection unexpectedly closed", "Broken pipe"],
+        explanation: "the connection broke",
+        hint: "deploy again to finish the job",
+    },
 ];
-/// rrsync lets one transfer at a time into its folder.
-const BUSY: &str = "Another instance of rrsync";
-const RESTRICTED: &[&str] = &["rrsync error"];
-const SILENT: &[&str] = &["io timeout", "timeout in data send", "poll: timeout"];
-/// ssh and rsync start their own lines so. Any other line may be part of a login banner.
-const SPEAKERS: [&str; 9] = [
+
+/// ssh and rsync start some of their own lines with these words.
+const PROGRAM_LINE_PREFIXES: &[&str] = &[
+    "rsync",
     "ssh: ",
     "Host key verification",
     "Received disconnect",
@@ -95,37 +124,23 @@ const SPEAKERS: [&str; 9] = [
     "protocol version",
     "Timeout, server",
 ];
-const REFUSED: &[&str] = &[
-    "Permission denied (public",
-    "Permission denied (password",
-    "Permission denied (keyboard",
-    "Permission denied (gssapi",
-    "authentication failures",
-];
-const UNREACHABLE: &[&str] = &[
-    "Could not resolve",
-    "Connection refused",
-    "timed out",
-    "No route to host",
-    "Network is unreachable",
-];
-const NO_RSYNC: &[&str] = &[
-    "rsync: command not found",
-    "rsync: not found",
-    "command not found: rsync",
-    "rsync: Command not found",
-    "Unknown command: rsync",
-];
-const READ_ONLY: &[&str] = &["Permission denied", "Read-only file system"];
-const DISCONNECTED: &[&str] = &["connection unexpectedly closed", "Broken pipe"];
 
+/// Their other lines have one of these phrases further on.
+const PROGRAM_LINE_PHRASES: &[&str] = &[
+    "rsync:",
+    "rsync error",
+    "Permission denied (",
+    "] io timeout",
+];
+
+/// The way in which a run of rsync failed.
 pub(super) enum Failure {
     NotStarted(io::Error),
     /// Something went wrong on our side of a running rsync.
     Io(io::Error),
-    /// rsync failed, with this on its standard error.
+    /// rsync failed, with this text on its standard error.
     Exited(String),
-    /// As `Exited`, but only because a file was removed while it ran.
+    /// As `Exited`, but rsync failed only because a file was removed while it ran.
     Vanished(String),
 }
 
@@ -135,72 +150,88 @@ impl From<io::Error> for Failure {
     }
 }
 
-fn is_from_a_program(line: &str) -> bool {
-    let is_rsync = line.contains("rsync:")
-        || line.contains("rsync error")
-        || line.starts_with("rsync")
-        || line.ends_with(": rsync");
-    is_rsync
-        || line.contains("Permission denied (")
-        || line.contains("] io timeout")
-        || SPEAKERS.iter().any(|start| line.starts_with(start))
-}
-
 impl Failure {
+    /// Whether rrsync turned us away because another transfer is running.
     pub(super) fn is_busy(&self) -> bool {
-        matches!(self, Self::Exited(text) if text.contains(BUSY))
+        matches!(self, Self::Exited(stderr) if stderr.contains(RRSYNC_BUSY))
     }
 
-    /// Whether rrsync has refused this flag.
+    /// Whether rrsync has refused `flag`.
     pub(super) fn forbids(&self, flag: &str) -> bool {
-        matches!(self, Self::Exited(text) if text.contains(&format!("option {flag} has been disabled")))
+        let Self::Exited(stderr) = self else {
+            return false;
+        };
+        stderr.contains(&format!("option {flag} has been disabled"))
     }
 
-    pub(super) fn is_missing_folder(&self) -> bool {
-        let is_about_a_folder = |line: &str| {
-            ["change_dir", "link_stat", "stat"]
-                .iter()
-                .any(|step| line.contains(step))
+    /// Whether the folder or the file that rsync was to copy does not exist.
+    pub(super) fn is_missing_source(&self) -> bool {
+        let Self::Exited(stderr) = self else {
+            return false;
         };
-        matches!(self, Self::Exited(text) if text.lines().any(|line| line.contains("No such file or directory") && is_about_a_folder(line)))
+        // Versions of rsync name the call that failed as `change_dir`, `link_stat` or `stat`.
+        stderr.lines().any(|line| {
+            line.contains("No such file or directory")
+                && (line.contains("change_dir") || line.contains("stat"))
+        })
+    }
+
+    pub(super) fn describe(&self, target: &Target) -> Diagnostic {
+        match self {
+            Self::NotStarted(error) if error.kind() == io::ErrorKind::NotFound => {
+                cannot_deploy(target, "rsync is not installed")
+                    .hint("install it with your system's package manager")
+            }
+            Self::NotStarted(error) | Self::Io(error) => {
+                cannot_deploy(target, &format!("rsync cannot be run: {error}"))
+            }
+            Self::Exited(stderr) | Self::Vanished(stderr) => describe_stderr(target, stderr),
+        }
     }
 }
 
-pub(super) fn describe(target: &Target, failure: &Failure) -> Diagnostic {
-    let error = |cause: &str| {
-        Diagnostic::error(
-            Code::Deploy,
-            format!("cannot deploy to `{}`: {cause}", target.name),
-        )
-    };
-    match failure {
-        Failure::NotStarted(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            error("rsync is not installed").hint("install it with your system's package manager")
-        }
-        Failure::NotStarted(cause) | Failure::Io(cause) => {
-            error(&format!("rsync cannot be run: {cause}"))
-        }
-        Failure::Exited(text) | Failure::Vanished(text) => {
-            let all = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty()));
-            let own = Vec::from_iter(all.iter().copied().filter(|line| is_from_a_program(line)));
-            let lines = if own.is_empty() {
-                &all[all.len().saturating_sub(LINES_QUOTED)..]
-            } else {
-                &own
-            };
-            let cause = CAUSES.iter().find_map(|(signs, cause, hint)| {
-                let at = lines
-                    .iter()
-                    .position(|line| signs.iter().any(|sign| line.contains(sign)))?;
-                Some((at, error(cause).hint(*hint)))
-            });
-            let (first, error) = cause.unwrap_or_else(|| (0, error("rsync failed")));
-            error.hints(
-                lines[first..]
-                    .iter()
-                    .take(LINES_QUOTED)
-                    .map(|line| format!("rsync said: {line}")),
-            )
+/// Names the cause that rsync's standard error shows, and quotes from the line that shows it.
+fn describe_stderr(target: &Target, stderr: &str) -> Diagnostic {
+    let lines = relevant_lines(stderr);
+    for cause in CAUSES {
+        let shows_cause = |line: &&str| cause.signs.iter().any(|sign| line.contains(sign));
+        if let Some(index) = lines.iter().position(shows_cause) {
+            let error = cannot_deploy(target, cause.explanation).hint(cause.hint);
+            return with_quotes(error, &lines[index..]);
         }
     }
+    with_quotes(cannot_deploy(target, "rsync failed"), &lines)
+}
+
+/// The lines that ssh and rsync themselves printed, since any other line may be part of a login
+/// banner. If no line is known to be theirs, the last few lines serve.
+fn relevant_lines(stderr: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = stderr
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    if lines.iter().any(|line| is_from_ssh_or_rsync(line)) {
+        lines.retain(|line| is_from_ssh_or_rsync(line));
+        return lines;
+    }
+    lines.split_off(lines.len().saturating_sub(MAX_LINES_QUOTED))
+}
+
+fn is_from_ssh_or_rsync(line: &str) -> bool {
+    let has_prefix = |prefix: &&str| line.starts_with(prefix);
+    let has_phrase = |phrase: &&str| line.contains(phrase);
+    PROGRAM_LINE_PREFIXES.iter().any(has_prefix)
+        || PROGRAM_LINE_PHRASES.iter().any(has_phrase)
+        || line.ends_with(": rsync")
+}
+
+fn cannot_deploy(target: &Target, explanation: &str) -> Diagnostic {
+    let message = format!("cannot deploy to `{}`: {explanation}", target.name);
+    Diagnostic::error(Code::Deploy, message)
+}
+
+fn with_quotes(error: Diagnostic, lines: &[&str]) -> Diagnostic {
+    let quoted = lines.iter().take(MAX_LINES_QUOTED);
+    error.hints(quoted.map(|line| format!("rsync said: {line}")))
 }

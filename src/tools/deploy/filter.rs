@@ -2,25 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use crate::output::render::{Folder, Shape};
+use crate::output::render::{Folder, NOT_FOUND_FILE, Shape};
 
 const HEX_DIGIT: &str = "[0-9a-f]";
 
+/// rsync writes the file `name` as `.name.` and this many random characters, and then renames it.
+/// An rsync that is killed leaves that partial file behind.
+const PARTIAL_SUFFIX_LENGTH: usize = 6;
+
 #[derive(Default)]
 pub(super) struct Filter {
+    /// Patterns that are never let through, even if a pattern in `included` matches as well.
     spared: BTreeSet<String>,
     included: BTreeSet<String>,
 }
 
 impl Filter {
-    /// Never lets `files` through, whatever their shape.
+    /// Starts a filter that does not take `files` for pages, whatever the shape of their names.
     pub(super) fn sparing(files: &BTreeSet<String>) -> Self {
-        // No page is named so, though one of three digits could be.
-        let spared = files
-            .iter()
-            .map(|file| literal(file))
-            .chain(["/404.html".to_owned()])
-            .collect();
+        let mut spared: BTreeSet<String> = files.iter().map(|file| literal(file)).collect();
+        // No page is named `404.html`, but the pattern for names of three digits matches it.
+        spared.insert(literal(NOT_FOUND_FILE));
         Self {
             spared,
             included: BTreeSet::new(),
@@ -33,76 +35,87 @@ impl Filter {
         self.included.insert(literal(file));
     }
 
-    /// Matches the files in the target's root whose names start so.
+    /// Matches the files in the target's root whose names start with `prefix`.
     pub(super) fn add_prefix(&mut self, prefix: &str) {
         self.included.insert(format!("/{}*", escape(prefix)));
     }
 
-    /// Pages are matched by shape, because rsync tries every rule on every file, and pages come by the thousand.
+    /// Matches the pages in a folder. They are matched by shape and not by name, because rsync
+    /// tries every rule on every file, and pages come by the thousand.
     pub(super) fn add_pages(&mut self, shape: Shape, folder: Folder) {
         self.add_in_page_folder(shape, folder, "", "");
     }
 
     /// Matches what an rsync that was killed while writing a page leaves behind.
     pub(super) fn add_partial_pages(&mut self, shape: Shape, folder: Folder) {
-        self.add_in_page_folder(shape, folder, ".", ".??????");
+        let suffix = format!(".{}", "?".repeat(PARTIAL_SUFFIX_LENGTH));
+        self.add_in_page_folder(shape, folder, ".", &suffix);
     }
 
     /// Matches what an rsync that was killed while writing `file` leaves behind.
     pub(super) fn add_partial_file(&mut self, file: &str) {
-        let (folder, name) = file.split_at(file.rfind('/').map_or(0, |slash| slash + 1));
         self.add_folders_of(file);
-        let (folder, name) = (escape(folder), escape(name.trim_start_matches('.')));
-        // `.map.png.backup` could be somebody's; a random ending is all but sure to have a capital.
-        for before in 0..6 {
-            let ending = format!("{}[A-Z]{}", "?".repeat(before), "?".repeat(5 - before));
-            self.included.insert(format!("/{folder}.{name}.{ending}"));
+        let name_start = file.rfind('/').map_or(0, |slash| slash + 1);
+        let folder = escape(&file[..name_start]);
+        let name = escape(file[name_start..].trim_start_matches('.'));
+        // A file such as `.map.png.backup` could be somebody's own. A random suffix is all but
+        // sure to have a capital letter, so the patterns ask for one, at each position in turn.
+        for capital_index in 0..PARTIAL_SUFFIX_LENGTH {
+            let before = "?".repeat(capital_index);
+            let after = "?".repeat(PARTIAL_SUFFIX_LENGTH - 1 - capital_index);
+            self.included
+                .insert(format!("/{folder}.{name}.{before}[A-Z]{after}"));
         }
     }
 
-    fn add_in_page_folder(&mut self, shape: Shape, folder: Folder, before: &str, after: &str) {
+    /// Matches the files in a folder that are named as a page, between `prefix` and `suffix`.
+    fn add_in_page_folder(&mut self, shape: Shape, folder: Folder, prefix: &str, suffix: &str) {
         let path = shape.folder_path(folder);
         self.add_folders_of(&path);
+        // The folder's name holds the first digits of a page's name.
         let digits = shape.name_length - path.trim_end_matches('/').len();
-        let any_folder = path.replace(|c: char| c != '/', HEX_DIGIT);
-        self.included.insert(format!(
-            "/{any_folder}{before}{}.html{after}",
-            HEX_DIGIT.repeat(digits)
-        ));
+        let any_folder = path.replace(|character: char| character != '/', HEX_DIGIT);
+        let any_name = HEX_DIGIT.repeat(digits);
+        self.included
+            .insert(format!("/{any_folder}{prefix}{any_name}.html{suffix}"));
     }
 
+    /// rsync reaches a file only if the filter lets through every folder on the way.
     fn add_folders_of(&mut self, file: &str) {
-        self.included
-            .extend(file.match_indices('/').map(|(at, _)| literal(&file[..=at])));
+        for (slash, _) in file.match_indices('/') {
+            self.included.insert(literal(&file[..=slash]));
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.included.is_empty()
     }
 
+    /// The rules in rsync's syntax. The first rule that matches a file decides.
     pub(super) fn rules(&self) -> impl Iterator<Item = String> {
         let spared = self.spared.iter().map(|pattern| format!("- {pattern}"));
-        spared
-            .chain(self.included.iter().map(|pattern| format!("+ {pattern}")))
-            .chain(["- *".to_owned()])
+        let included = self.included.iter().map(|pattern| format!("+ {pattern}"));
+        spared.chain(included).chain(["- *".to_owned()])
     }
 }
 
-/// A backslash escapes only in a pattern that has a wildcard.
+/// The pattern that matches exactly `path`. To rsync, a backslash is an escape only in a pattern
+/// that has a wildcard.
 fn literal(path: &str) -> String {
-    format!(
-        "/{}",
-        if path.contains(['*', '?', '[']) {
-            escape(path)
-        } else {
-            path.to_owned()
-        }
-    )
+    if path.contains(['*', '?', '[']) {
+        format!("/{}", escape(path))
+    } else {
+        format!("/{path}")
+    }
 }
 
 fn escape(text: &str) -> String {
-    text.chars()
-        .flat_map(|c| ["*?[\\".contains(c).then_some('\\'), Some(c)])
-        .flatten()
-        .collect()
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if matches!(character, '*' | '?' | '[' | '\\') {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
 }

@@ -1,91 +1,94 @@
-//! The hidden files on a target: the stamp and the manifest, which say what it holds, and the locks.
+//! Reads and writes the marks, which are our hidden files on a target: the stamp and the manifest,
+//! which say what the target holds, and the locks.
 //!
-//! A run of rsync sleeps for 40 ms before it ends, so in a folder on this computer these are read
-//! and written directly.
+//! A run of rsync sleeps for 40 ms before it ends, so the marks in a folder on this computer are
+//! read and written directly.
 
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-
-use tempfile::TempDir;
 
 use super::filter::Filter;
 use super::rsync::Rsync;
-use crate::output::render::{INDEX_FILE, NOT_FOUND_FILE};
+use super::scratch::scratch_folder;
 use crate::output::site::{MANIFEST_FILE, Manifest, replace_file};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 
 pub(super) const STAMP_FILE: &str = ".advgen-deploy";
-/// The stamp starts with this while a deploy is under way, and so matches no record.
+/// The stamp starts with this word while a deploy is under way, and so matches no record.
 pub(super) const UNFINISHED: &str = "unfinished";
 pub(super) const LOCK_PREFIX: &str = ".advgen-lock-";
 
-pub(super) fn scratch_folder() -> Result<TempDir> {
-    TempDir::new().map_err(|error| Diagnostic::io("write in", &std::env::temp_dir(), &error))
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LockFile {
+    pub(super) name: String,
+    pub(super) text: String,
 }
 
-/// Shows `read` a folder with the target's marks, `index.html` and `404.html`, and whether the target exists.
-pub(super) fn inspect<T>(
-    rsync: &Rsync<'_>,
-    read: impl FnOnce(&Path, bool) -> Result<T>,
-) -> Result<T> {
-    if let Some(folder) = rsync.local_folder() {
-        return read(folder, true);
-    }
-    let (copy, mut filter) = (scratch_folder()?, Filter::default());
-    [STAMP_FILE, MANIFEST_FILE, INDEX_FILE, NOT_FOUND_FILE]
-        .into_iter()
-        .for_each(|file| filter.add_file(file));
-    filter.add_prefix(LOCK_PREFIX);
-    read(copy.path(), rsync.fetch(&filter, copy.path())?)
-}
-
+/// Reads the stamp in a folder that is the target, or has a copy of its marks.
 pub(super) fn read_stamp(folder: &Path) -> Option<String> {
     std::fs::read_to_string(folder.join(STAMP_FILE)).ok()
 }
 
-/// Gives the name and the text of each lock file.
-pub(super) fn read_locks(folder: &Path) -> BTreeMap<String, String> {
-    let names = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .filter_map(|file| file.ok()?.file_name().into_string().ok());
-    let read = |name: String| {
-        let text = std::fs::read_to_string(folder.join(&name)).unwrap_or_default();
-        (name, text)
+/// Reads the lock files in a folder that is the target, or has a copy of its marks. They come in
+/// the order of their names.
+pub(super) fn read_locks(folder: &Path) -> Vec<LockFile> {
+    let Ok(entries) = folder.read_dir() else {
+        return Vec::new();
     };
-    names
-        .filter(|name| name.starts_with(LOCK_PREFIX))
-        .map(read)
-        .collect()
+    let mut locks = Vec::new();
+    for entry in entries.flatten() {
+        if let Ok(name) = entry.file_name().into_string()
+            && name.starts_with(LOCK_PREFIX)
+        {
+            let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
+            locks.push(LockFile { name, text });
+        }
+    }
+    locks.sort();
+    locks
 }
 
-/// Writes the stamp, and the manifest if one is given. The two may arrive in either order.
-pub(super) fn set(rsync: &Rsync<'_>, manifest: Option<&Manifest>, stamp: &str) -> Result<()> {
-    let manifest = manifest.map(|manifest| (MANIFEST_FILE, manifest.to_text()));
-    let files = Vec::from_iter(manifest.into_iter().chain([(STAMP_FILE, stamp.to_owned())]));
-    send(
-        rsync,
-        &Vec::from_iter(files.iter().map(|&(name, _)| name)),
-        |folder| {
-            files.iter().try_for_each(|(name, text)| {
-                replace_file(&folder.join(name), |file| fill(file, text))
-            })
-        },
-    )
+/// Reads the target's stamp by its name. This does not list the target's root, which may hold
+/// every page of the game.
+pub(super) fn fetch_stamp(rsync: &Rsync<'_>) -> Result<Option<String>> {
+    if let Some(folder) = rsync.local_folder() {
+        return Ok(read_stamp(folder));
+    }
+    let copy = scratch_folder()?;
+    rsync.download_if_present(STAMP_FILE, copy.path())?;
+    Ok(read_stamp(copy.path()))
 }
 
-/// It is written in place, since two deploys may do this at once.
-pub(super) fn write_lock(rsync: &Rsync<'_>, name: &str, text: &str) -> Result<()> {
-    send(rsync, &[name], |folder| {
-        let written = File::create(folder.join(name)).and_then(|mut file| fill(&mut file, text));
-        written.map_err(|error| Diagnostic::io("write in", folder, &error))
+pub(super) fn write_stamp(rsync: &Rsync<'_>, stamp: &str) -> Result<()> {
+    send(rsync, &[STAMP_FILE], |folder| {
+        replace_mark(&folder.join(STAMP_FILE), stamp)
     })
 }
 
-/// Also removes any half-sent copy of the lock.
+/// The two files may arrive in either order.
+pub(super) fn write_manifest_and_stamp(
+    rsync: &Rsync<'_>,
+    manifest: &Manifest,
+    stamp: &str,
+) -> Result<()> {
+    send(rsync, &[MANIFEST_FILE, STAMP_FILE], |folder| {
+        replace_mark(&folder.join(MANIFEST_FILE), &manifest.to_text())?;
+        replace_mark(&folder.join(STAMP_FILE), stamp)
+    })
+}
+
+/// A lock file is written in place, and not through `replace_file`, since two deploys may be
+/// writing their locks at once.
+pub(super) fn write_lock(rsync: &Rsync<'_>, name: &str, text: &str) -> Result<()> {
+    send(rsync, &[name], |folder| {
+        File::create(folder.join(name))
+            .and_then(|mut file| write_readable(&mut file, text))
+            .map_err(|error| Diagnostic::io("write in", folder, &error))
+    })
+}
+
+/// Removes a lock file if it is there, along with any half-sent copy of it.
 pub(super) fn remove_lock(rsync: &Rsync<'_>, name: &str) -> Result<()> {
     if let Some(folder) = rsync.local_folder() {
         return match std::fs::remove_file(folder.join(name)) {
@@ -100,7 +103,8 @@ pub(super) fn remove_lock(rsync: &Rsync<'_>, name: &str) -> Result<()> {
     rsync.remove(scratch_folder()?.path(), &filter)
 }
 
-/// Has `write` make `files` on the target, or else in a folder from which they are then sent.
+/// Has `write` make `files` in the folder that it is given. That is the target itself if the
+/// target is on this computer, and otherwise a folder from which the files are then uploaded.
 fn send(rsync: &Rsync<'_>, files: &[&str], write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     if let Some(folder) = rsync.local_folder() {
         return write(folder).map_err(|error| Diagnostic {
@@ -113,10 +117,17 @@ fn send(rsync: &Rsync<'_>, files: &[&str], write: impl FnOnce(&Path) -> Result<(
     rsync.upload(staging.path(), files, || {})
 }
 
-fn fill(file: &mut File, text: &str) -> std::io::Result<()> {
-    // Some file systems have no modes to set.
+fn replace_mark(path: &Path, text: &str) -> Result<()> {
+    replace_file(path, |file| write_readable(file, text))
+}
+
+/// Writes `text`, and makes the file readable by all.
+fn write_readable(file: &mut File, text: &str) -> io::Result<()> {
     #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644))
-        .ok();
+    {
+        use std::os::unix::fs::PermissionsExt;
+        // Some file systems have no modes to set, so a failure here is ignored.
+        file.set_permissions(PermissionsExt::from_mode(0o644)).ok();
+    }
     file.write_all(text.as_bytes())
 }

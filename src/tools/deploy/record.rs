@@ -1,4 +1,4 @@
-//! What a target last received.
+//! The record, kept in the project, of what a target last received.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,65 +7,100 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::build::pipeline::Addresses;
-use crate::output::site::{Checksum, Record};
+use crate::output::site::{Checksum, Listing, Record};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
+use crate::support::paths::make_folder_for;
 
-/// One of these lines starts the file. Later releases must go on reading both versions.
-const VERSION: &[u8] = b"advgen deploy record 2\n";
-/// This version lacks the addresses, which come last.
-const FIRST_VERSION: &[u8] = b"advgen deploy record 1\n";
+// One of these lines starts a record's file. Later releases must go on reading both versions.
+const HEADER: &[u8] = b"advgen deploy record 2\n";
+const VERSION_1_HEADER: &[u8] = b"advgen deploy record 1\n";
 
-/// Paths from the site's root, with their contents.
+/// The checksum of each file, by its path from the site's root.
 pub(super) type Files = BTreeMap<String, Checksum>;
 
+/// This is stored with postcard, so its fields must keep their order.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct DeployRecord {
-    /// Page groups are keyed by their digest, so that a deploy unpacks only those that changed.
-    pub(super) records: BTreeMap<Digest, Record>,
+    /// Each page group is keyed by its digest, so that a deploy unpacks only those that changed.
+    pub(super) page_groups: BTreeMap<Digest, Record>,
+    /// All files other than pages.
     pub(super) files: Files,
-    /// `keep-retired` left these retired files on the target.
+    /// The retired files that `keep-retired` left on the target.
     pub(super) kept: BTreeSet<String>,
-    /// Only a site of pages has these.
+    /// What the addresses of the pages mean. A site in the player format has no such addresses.
     pub(super) addresses: Option<Addresses>,
 }
 
+/// Version 1 of the record lacks the addresses.
+#[derive(Deserialize)]
+struct Version1Record {
+    page_groups: BTreeMap<Digest, Record>,
+    files: Files,
+    kept: BTreeSet<String>,
+}
+
 impl DeployRecord {
-    /// Gives `None` for a record that is missing or damaged.
+    /// Returns `None` for a record that is missing or damaged.
     pub(super) fn load(path: &Path) -> Option<Self> {
         let bytes = std::fs::read(path).ok()?;
-        let deployed: Self = match bytes.strip_prefix(FIRST_VERSION) {
-            Some(first) => postcard::from_bytes(first).map(|(records, files, kept)| Self {
-                records,
-                files,
-                kept,
-                addresses: None,
-            }),
-            None => postcard::from_bytes(bytes.strip_prefix(VERSION)?),
+        Self::decode(&bytes).filter(Self::is_intact)
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        if let Some(body) = bytes.strip_prefix(HEADER) {
+            return postcard::from_bytes(body).ok();
         }
-        .ok()?;
-        let is_intact = deployed
-            .records
+        let body = bytes.strip_prefix(VERSION_1_HEADER)?;
+        let old: Version1Record = postcard::from_bytes(body).ok()?;
+        Some(Self {
+            page_groups: old.page_groups,
+            files: old.files,
+            kept: old.kept,
+            addresses: None,
+        })
+    }
+
+    /// The stamp covers only the digests of the page groups, so each group is checked against its
+    /// digest here.
+    fn is_intact(&self) -> bool {
+        self.page_groups
             .par_iter()
-            .all(|(digest, record)| Digest::of_stored(record) == *digest);
-        is_intact.then_some(deployed)
+            .all(|(digest, group)| Digest::of_stored(group) == *digest)
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<()> {
-        let bytes = postcard::to_extend(self, VERSION.to_vec()).expect("plain data serializes");
-        let written = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(path, bytes));
-        written.map_err(|error| Diagnostic::io("write", path, &error))
+        let bytes = postcard::to_extend(self, HEADER.to_vec()).expect("plain data serializes");
+        make_folder_for(path)
+            .and_then(|()| std::fs::write(path, bytes))
+            .map_err(|error| Diagnostic::io("write", path, &error))
     }
 
-    /// The target's stamp says this when it holds exactly these files. It gives no name away.
+    /// Makes this the record of a target that holds the site in `listing` and the `kept` files.
+    /// The listing must have unpacked every page group that this record lacks.
+    pub(super) fn update(
+        &mut self,
+        listing: Listing,
+        kept: BTreeSet<String>,
+        addresses: Option<Addresses>,
+    ) {
+        self.page_groups
+            .retain(|digest, _| listing.records.contains_key(digest));
+        for (digest, unpacked) in listing.records {
+            if let Some(group) = unpacked {
+                self.page_groups.insert(digest, group);
+            }
+        }
+        self.files = listing.files;
+        self.kept = kept;
+        self.addresses = addresses;
+    }
+
+    /// The text of the target's stamp when the target holds exactly this record's files. It is a
+    /// digest, so that it gives no page's name away.
     pub(super) fn stamp(&self) -> String {
-        let groups = Vec::from_iter(self.records.keys());
-        format!(
-            "{}\n",
-            Digest::of_stored(&(groups, &self.files, &self.kept))
-        )
+        let group_digests: Vec<&Digest> = self.page_groups.keys().collect();
+        let digest = Digest::of_stored(&(group_digests, &self.files, &self.kept));
+        format!("{digest}\n")
     }
 }

@@ -3,91 +3,77 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::failure::{Failure, describe};
-use super::{Changes, Files};
+use super::changes::Changes;
+use super::failure::Failure;
+use super::record::Files;
 use crate::build::project::{Address, Target};
 use crate::output::site::{Checksum, Manifest};
 
-/// Each word is a path, with its content after any `=`.
+/// Each word is a path, with the file's content after any `=`.
 fn files(words: &str) -> Files {
-    let file = |word: &str| {
+    let mut files = Files::new();
+    for word in words.split_whitespace() {
         let (path, content) = word.split_once('=').unwrap_or((word, ""));
-        (path.to_owned(), Checksum::of(content.as_bytes()))
-    };
-    words.split_whitespace().map(file).collect()
+        files.insert(path.to_owned(), Checksum::of(content.as_bytes()));
+    }
+    files
 }
 
-fn plan(changes: &Changes) -> String {
-    let removals = Vec::from_iter(changes.removals.iter().cloned());
-    Vec::from_iter(
-        changes
-            .uploads
-            .iter()
-            .chain([&removals])
-            .map(|phase| phase.join(" ")),
-    )
-    .join("|")
+/// The changes for a target that keeps no retired files.
+fn changes_between(held: &Files, wanted: &Files) -> Changes {
+    Changes::between(held, &BTreeSet::new(), wanted, |_| false)
+}
+
+/// Spells changes as `NEW|CHANGED|INDEX|REMOVED`.
+fn phases(changes: &Changes) -> String {
+    let mut phases = changes.uploads.to_vec();
+    phases.push(changes.removals.iter().cloned().collect());
+    let spelt: Vec<String> = phases.iter().map(|files| files.join(" ")).collect();
+    spelt.join("|")
 }
 
 #[test]
 fn new_files_go_first_then_changed_ones_then_the_index_and_removals_last() {
-    let (held, wanted) = (
-        files("index.html same old a=1 z=1"),
-        files("index.html=2 same new a=2 z=2"),
-    );
-    let mut changes = Changes::between(&held, &BTreeSet::new(), &wanted, |_| false);
-    assert_eq!(plan(&changes), "new|a z|index.html|old");
+    let held = files("index.html same old a=1 z=1");
+    let wanted = files("index.html=2 same new a=2 z=2");
+    let mut changes = changes_between(&held, &wanted);
+    assert_eq!(phases(&changes), "new|a z|index.html|old");
     changes.count_as_new(|file| file == "z");
-    assert_eq!(plan(&changes), "new z|a|index.html|old");
-    assert_eq!(
-        plan(&Changes::between(
-            &wanted,
-            &BTreeSet::new(),
-            &wanted,
-            |_| false
-        )),
-        "|||"
-    );
+    assert_eq!(phases(&changes), "new z|a|index.html|old");
+    assert_eq!(phases(&changes_between(&wanted, &wanted)), "|||");
 }
 
 #[test]
 fn a_kept_file_is_retired_once_and_is_not_new_when_it_returns() {
     let kept = BTreeSet::from(["earlier".to_owned(), "back".to_owned()]);
-    let changes = Changes::between(&files("now"), &kept, &files("back"), |_| true);
-    assert_eq!(plan(&changes), "|back||");
-    assert_eq!(
-        (Vec::from_iter(changes.retired), changes.kept.len()),
-        (vec!["now".to_owned()], 2)
-    );
-    assert_eq!(
-        plan(&Changes::between(&files(""), &kept, &files(""), |_| false)),
-        "|||back earlier"
-    );
+    let keeping = Changes::between(&files("now"), &kept, &files("back"), |_| true);
+    assert_eq!(phases(&keeping), "|back||");
+    assert_eq!(keeping.retired, BTreeSet::from(["now".to_owned()]));
+    assert_eq!(keeping.kept.len(), 2);
+
+    let removing = Changes::between(&files(""), &kept, &files(""), |_| false);
+    assert_eq!(phases(&removing), "|||back earlier");
 }
 
 #[test]
 fn a_file_renamed_by_letter_case_is_removed_first_and_then_sent() {
     // A target that ignores case reports both names as present.
-    let (held, wanted) = (files("Art/Fox.png art/fox.png"), files("art/fox.png"));
-    assert_eq!(
-        plan(&Changes::between(&held, &BTreeSet::new(), &wanted, |_| {
-            false
-        })),
-        "art/fox.png|||Art/Fox.png"
-    );
-    let is_obstacle = Manifest {
+    let held = files("Art/Fox.png art/fox.png");
+    let wanted = files("art/fox.png");
+    let changes = changes_between(&held, &wanted);
+    assert_eq!(phases(&changes), "art/fox.png|||Art/Fox.png");
+
+    let manifest = Manifest {
         files: wanted.into_keys().collect(),
         ..Manifest::default()
+    };
+    let is_obstacle = manifest.obstacles();
+    for old_file in ["Art/Fox.png", "ART", "art/fox.png/inner"] {
+        assert!(is_obstacle(old_file), "{old_file}");
     }
-    .obstacles();
-    let old = [
-        "Art/Fox.png",
-        "ART",
-        "art/fox.png/inner",
-        "art/fox.svg",
-        "ar",
-    ];
-    assert_eq!(old.map(is_obstacle), [true, true, true, false, false]);
+    for old_file in ["art/fox.svg", "ar"] {
+        assert!(!is_obstacle(old_file), "{old_file}");
+    }
 }
 
 #[test]
@@ -103,7 +89,7 @@ fn a_failure_is_named_whatever_a_banner_says_before_it() {
         timeout: Duration::ZERO,
         project: ".".into(),
     };
-    for (said, cause) in [
+    let cases = [
         (
             "me@host: Permission denied (publickey).",
             "refused the login",
@@ -138,14 +124,11 @@ fn a_failure_is_named_whatever_a_banner_says_before_it() {
             "permission denied",
         ),
         (CLOSED, "connection broke"),
-    ] {
-        let error = describe(
-            &target,
-            &Failure::Exited(format!("{BANNER}{said}\n{CLOSED}\n")),
-        );
-        assert!(
-            error.message.contains(cause) && error.hints[1] == format!("rsync said: {said}"),
-            "{error:?}"
-        );
+    ];
+    for (said, cause) in cases {
+        let failure = Failure::Exited(format!("{BANNER}{said}\n{CLOSED}\n"));
+        let error = failure.describe(&target);
+        assert!(error.message.contains(cause), "{error:?}");
+        assert_eq!(error.hints[1], format!("rsync said: {said}"));
     }
 }

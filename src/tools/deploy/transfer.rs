@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::Changes;
+use super::changes::Changes;
 use super::filter::Filter;
 use super::lock::Lock;
-use super::marks::{self, STAMP_FILE, UNFINISHED, scratch_folder};
+use super::marks::{self, STAMP_FILE, UNFINISHED};
 use super::remote::Remote;
 use super::rsync::Rsync;
+use super::scratch::scratch_folder;
 use crate::output::site::{MANIFEST_FILE, Manifest};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 use crate::support::progress::{Progress, Stage};
@@ -15,72 +16,91 @@ use crate::support::progress::{Progress, Stage};
 pub(super) struct Transfer<'a> {
     pub(super) rsync: &'a Rsync<'a>,
     pub(super) lock: &'a Lock<'a>,
-    pub(super) site: &'a Path,
+    pub(super) site_root: &'a Path,
+    /// The target as it was when the lock was taken.
     pub(super) remote: &'a Remote,
-    /// The target's manifest once all is done.
-    pub(super) manifest: &'a Manifest,
+    /// The manifest that the target is to have once all is done.
+    pub(super) final_manifest: &'a Manifest,
 }
 
 impl Transfer<'_> {
+    /// Makes the changes, and then gives the target `final_stamp`.
     pub(super) fn run(
         &self,
         changes: &Changes,
-        stamp: &str,
+        final_stamp: &str,
         progress: &dyn Progress,
     ) -> Result<()> {
-        // The target is claimed and marked first, so that any machine can finish a deploy that is cut off.
-        let (owned, claim) = (
-            self.remote.manifest.union(self.manifest),
-            format!("{UNFINISHED} {}\n", self.lock.name),
-        );
-        self.confirm(self.remote.stamp.as_deref(), &owned)?;
-        marks::set(self.rsync, Some(&owned), &claim)?;
+        // The target is first marked as unfinished, with a manifest that covers both the old files
+        // and the new. So any machine can finish a deploy that is cut off.
+        let owned = self.remote.manifest.union(self.final_manifest);
+        let working_stamp = format!("{UNFINISHED} {}\n", self.lock.name);
+        self.confirm_stamp(self.remote.stamp.as_deref(), &owned)?;
+        marks::write_manifest_and_stamp(self.rsync, &owned, &working_stamp)?;
 
-        let is_obstacle = self.manifest.obstacles();
-        let (in_the_way, removals): (Vec<&String>, Vec<&String>) =
+        self.change_files(changes, &owned, progress)?;
+
+        self.confirm_stamp(Some(&working_stamp), &owned)?;
+        // The manifest goes before the final stamp, so that no stamp vouches for an older manifest.
+        if owned != *self.final_manifest {
+            marks::write_manifest_and_stamp(self.rsync, self.final_manifest, &working_stamp)?;
+        }
+        marks::write_stamp(self.rsync, final_stamp)
+    }
+
+    /// Uploads and removes files. Removals come last, but for the old files that stand in the way
+    /// of new ones.
+    fn change_files(
+        &self,
+        changes: &Changes,
+        owned: &Manifest,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let is_obstacle = self.final_manifest.obstacles();
+        let (obstacles, other_removals): (Vec<&String>, Vec<&String>) =
             changes.removals.iter().partition(|file| is_obstacle(file));
+        // The site has something by the name of each obstacle, so an empty folder stands in for it.
+        let empty = scratch_folder()?;
         self.rsync
-            .remove(scratch_folder()?.path(), &filter_for(&owned, &in_the_way))?;
-        self.rsync.make_folders_of(&changes.uploads[0])?;
+            .remove(empty.path(), &removal_filter(owned, &obstacles))?;
+
+        self.rsync.make_folders_of(changes.new_files())?;
         progress.begin(Stage::Uploading, Some(changes.upload_count()));
         for phase in &changes.uploads {
             self.rsync
-                .upload(self.site, phase, || progress.advance(1))?;
+                .upload(self.site_root, phase, || progress.advance(1))?;
         }
+
         progress.begin(Stage::Uploading, None);
         self.rsync
-            .remove(self.site, &filter_for(&owned, &removals))?;
+            .remove(self.site_root, &removal_filter(owned, &other_removals))?;
         if self.remote.is_unfinished() {
-            self.rsync.remove(self.site, &filter_for_partial(&owned))?;
+            self.rsync
+                .remove(self.site_root, &partial_files_filter(owned))?;
         }
-        self.confirm(Some(&claim), &owned)?;
-        // The manifest goes first, so that no stamp vouches for an older one.
-        if owned != *self.manifest {
-            marks::set(self.rsync, Some(self.manifest), &claim)?;
-        }
-        marks::set(self.rsync, None, stamp)
+        Ok(())
     }
 
-    /// A deploy that stalled may have lost its lock, and early releases take none. Either shows in the stamp.
-    fn confirm(&self, stamp: Option<&str>, owned: &Manifest) -> Result<()> {
-        let now = Remote::fetch(self.rsync, self.manifest)?;
-        if now.stamp.as_deref() == stamp {
+    /// Fails unless the target still has the stamp `expected`.
+    ///
+    /// A deploy that stalled may have lost its lock, and early releases take no lock. In either
+    /// case the other deploy has changed the stamp. The target is then marked as unfinished, with a
+    /// manifest that covers the files of both deploys.
+    fn confirm_stamp(&self, expected: Option<&str>, owned: &Manifest) -> Result<()> {
+        if marks::fetch_stamp(self.rsync)?.as_deref() == expected {
             return Ok(());
         }
-        marks::set(
-            self.rsync,
-            Some(&now.manifest.union(owned)),
-            &format!("{UNFINISHED}\n"),
-        )?;
-        Err(Diagnostic::error(
-            Code::Deploy,
-            "another deploy changed the target while this one was at work",
-        )
-        .hint("deploy again, which will compare every file"))
+        let current = Remote::fetch(self.rsync, self.final_manifest)?;
+        let manifest = current.manifest.union(owned);
+        marks::write_manifest_and_stamp(self.rsync, &manifest, &format!("{UNFINISHED}\n"))?;
+        let message = "another deploy changed the target while this one was at work";
+        Err(Diagnostic::error(Code::Deploy, message)
+            .hint("deploy again, which will compare every file"))
     }
 }
 
-fn filter_for(owned: &Manifest, files: &[&String]) -> Filter {
+/// Lets through `files`, and all pages of ours that share a folder with a page among them.
+fn removal_filter(owned: &Manifest, files: &[&String]) -> Filter {
     let mut filter = Filter::sparing(&owned.foreign);
     for file in files {
         match owned.page(file) {
@@ -91,17 +111,17 @@ fn filter_for(owned: &Manifest, files: &[&String]) -> Filter {
     filter
 }
 
-fn filter_for_partial(owned: &Manifest) -> Filter {
+/// Lets through the half-written files that a deploy which was cut off may have left.
+fn partial_files_filter(owned: &Manifest) -> Filter {
     let mut filter = Filter::default();
     for &shape in &owned.pages {
-        shape
-            .folders()
-            .for_each(|folder| filter.add_partial_pages(shape, folder));
+        for folder in shape.folders() {
+            filter.add_partial_pages(shape, folder);
+        }
     }
-    owned
-        .files
-        .iter()
-        .for_each(|file| filter.add_partial_file(file));
+    for file in &owned.files {
+        filter.add_partial_file(file);
+    }
     filter.add_partial_file(STAMP_FILE);
     filter.add_partial_file(MANIFEST_FILE);
     filter
