@@ -1,62 +1,71 @@
-//! The limits of itch.io other than the number of files. They are warnings, since an export may be for another host.
+//! Checks an export against the limits of itch.io, other than the number of files. Passing a limit
+//! is only a warning, since the export may be meant for another host.
 
 use std::collections::BTreeMap;
 
 use indicatif::DecimalBytes;
 
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::support::paths::folded;
 
-const LARGEST_FILE: u64 = 200_000_000;
-const LARGEST_GAME: u64 = 500_000_000;
-const LONGEST_PATH: usize = 240;
+const MEGABYTE: u64 = 1_000_000;
+const MAX_FILE_BYTES: u64 = 200 * MEGABYTE;
+const MAX_GAME_BYTES: u64 = 500 * MEGABYTE;
+const MAX_PATH_CHARS: usize = 240;
 
-/// `files` has each path with its size before compression.
+/// Warns of each limit that is exceeded. `files` has each path with its size before compression.
 pub(super) fn exceeded(files: &[(String, u64)]) -> Vec<Diagnostic> {
-    let (mut warnings, mut spellings) = (Diagnostics::default(), BTreeMap::new());
-    let mut warn = |message: String, hint: &str| {
-        warnings.add(|| {
-            Diagnostic::error(Code::Limit, message)
-                .into_warning()
-                .hint(hint)
-        })
-    };
-    let too_large = |what: &str, size: u64, limit: u64| {
-        format!(
-            "{what} is {}, and itch.io takes at most {} MB",
-            DecimalBytes(size),
-            limit / 1_000_000
-        )
-    };
-    let total = files.iter().map(|(_, size)| size).sum();
-    if total > LARGEST_GAME {
-        warn(
-            too_large("unpacked, the game", total, LARGEST_GAME),
-            "shrink the assets, or try `--format player`",
-        );
+    let mut warnings = Diagnostics::default();
+    let total_size = files.iter().map(|(_, size)| size).sum();
+    if total_size > MAX_GAME_BYTES {
+        warnings.add(|| game_too_large(total_size));
     }
+    let mut paths_by_folded = BTreeMap::new();
     for (path, size) in files {
-        if *size > LARGEST_FILE {
-            warn(
-                too_large(&format!("`{path}`"), *size, LARGEST_FILE),
-                "shrink it, or split it",
-            );
+        if *size > MAX_FILE_BYTES {
+            warnings.add(|| file_too_large(path, *size));
         }
-        if path.chars().count() > LONGEST_PATH {
-            warn(
-                format!(
-                    "the path `{path}` is longer than the {LONGEST_PATH} characters that itch.io takes"
-                ),
-                "shorten it",
-            );
+        if path.chars().count() > MAX_PATH_CHARS {
+            warnings.add(|| path_too_long(path));
         }
-        if let Some(other) = spellings.insert(path.to_lowercase(), path) {
-            warn(
-                format!(
-                    "`{other}` and `{path}` differ only in letter case, so one may replace the other"
-                ),
-                "rename one",
-            );
+        if let Some(earlier_path) = paths_by_folded.insert(folded(path), path) {
+            warnings.add(|| paths_collide(earlier_path, path));
         }
     }
     warnings.finish()
+}
+
+fn game_too_large(size: u64) -> Diagnostic {
+    too_large("unpacked, the game", size, MAX_GAME_BYTES)
+        .hint("shrink the assets, or try `--format player`")
+}
+
+fn file_too_large(path: &str, size: u64) -> Diagnostic {
+    too_large(&format!("`{path}`"), size, MAX_FILE_BYTES).hint("shrink it, or split it")
+}
+
+fn too_large(subject: &str, size: u64, limit: u64) -> Diagnostic {
+    let size = DecimalBytes(size);
+    let limit = limit / MEGABYTE;
+    warning(format!(
+        "{subject} is {size}, and itch.io takes at most {limit} MB"
+    ))
+}
+
+fn path_too_long(path: &str) -> Diagnostic {
+    let message = format!(
+        "the path `{path}` is longer than the {MAX_PATH_CHARS} characters that itch.io takes"
+    );
+    warning(message).hint("shorten it")
+}
+
+fn paths_collide(first: &str, second: &str) -> Diagnostic {
+    let message = format!(
+        "`{first}` and `{second}` differ only in letter case, so one may replace the other"
+    );
+    warning(message).hint("rename one")
+}
+
+fn warning(message: String) -> Diagnostic {
+    Diagnostic::error(Code::Limit, message).into_warning()
 }

@@ -1,4 +1,4 @@
-//! Wakes a thread when something may have changed in some folders.
+//! Wakes a thread when something may have changed in a set of folders.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Event, EventHandler, RecommendedWatcher, RecursiveMode, Watcher};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
-/// One save is several events, close together.
-const QUIET: Duration = Duration::from_millis(3);
-const LONGEST_BURST: Duration = Duration::from_millis(200);
+/// One save is a burst of several events. The burst is over after this long without an event.
+const QUIET_PERIOD: Duration = Duration::from_millis(3);
+const MAX_BURST: Duration = Duration::from_millis(200);
 
 /// How changes are noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +21,21 @@ pub(crate) enum Method {
     Polling,
 }
 
+/// What [`Notifier::watch_folders`] had to do.
+pub(super) enum Watches {
+    Unchanged,
+    /// New watches were set up, so something may have changed unnoticed just before.
+    Renewed,
+}
+
 pub(super) struct Notifier {
     method: Method,
     sender: SyncSender<()>,
     receiver: Receiver<()>,
+    /// The system reports events for as long as this is kept.
     watcher: Option<RecommendedWatcher>,
     folders: Arc<BTreeSet<PathBuf>>,
-    /// This is set when a watch may be dead: its folder was replaced, or events were lost.
+    /// Whether a watch may be dead, because its folder was replaced or events were lost.
     is_stale: Arc<AtomicBool>,
 }
 
@@ -44,53 +52,76 @@ impl Notifier {
         }
     }
 
-    /// Watches exactly `folders` from now on. Gives `true` if that took new watches, in which case
-    /// something may have changed unnoticed just before.
-    pub(super) fn watch_folders(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<bool> {
-        if self.method == Method::Polling
-            || (!self.is_stale.swap(false, Ordering::SeqCst) && *self.folders == *folders)
-        {
-            return Ok(false);
+    /// Watches exactly `folders` from now on.
+    pub(super) fn watch_folders(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<Watches> {
+        if self.method == Method::Polling {
+            return Ok(Watches::Unchanged);
         }
+        let was_stale = self.is_stale.swap(false, Ordering::SeqCst);
+        if !was_stale && *self.folders == *folders {
+            return Ok(Watches::Unchanged);
+        }
+
         self.folders = Arc::new(folders.clone());
-        let (sender, watched, is_stale) = (
-            self.sender.clone(),
-            self.folders.clone(),
-            self.is_stale.clone(),
-        );
-        let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let is_harmless = |event: &Event| {
-                !event.need_rescan() && !event.paths.iter().any(|path| watched.contains(path))
-            };
-            match event {
-                Ok(event) if event.kind.is_access() => return,
-                Ok(event) if is_harmless(&event) => {}
-                _ => is_stale.store(true, Ordering::SeqCst),
-            }
-            sender.try_send(()).ok();
+        let mut watcher = notify::recommended_watcher(WakeOnEvent {
+            sender: self.sender.clone(),
+            folders: self.folders.clone(),
+            is_stale: self.is_stale.clone(),
         })?;
         for folder in folders {
-            match watcher.watch(folder, RecursiveMode::NonRecursive) {
-                // A folder that has gone is the build's to report.
-                Err(_) if !folder.exists() => self.is_stale.store(true, Ordering::SeqCst),
-                outcome => outcome?,
+            if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive) {
+                if folder.exists() {
+                    return Err(error);
+                }
+                // A folder that has gone is for the build to report.
+                self.is_stale.store(true, Ordering::SeqCst);
             }
         }
         self.watcher = Some(watcher);
-        Ok(true)
+        Ok(Watches::Renewed)
     }
 
     pub(super) fn fall_back_on_polling(&mut self) {
-        (self.method, self.watcher) = (Method::Polling, None);
+        self.method = Method::Polling;
+        self.watcher = None;
     }
 
-    /// Sleeps until it is worth looking again.
+    /// Sleeps until it is worth looking at the folders again.
     pub(super) fn wait(&self) {
         if self.method == Method::Polling {
-            return std::thread::sleep(POLL_INTERVAL);
+            std::thread::sleep(POLL_INTERVAL);
+            return;
         }
         self.receiver.recv().ok();
-        let began = Instant::now();
-        while began.elapsed() < LONGEST_BURST && self.receiver.recv_timeout(QUIET).is_ok() {}
+        let burst_began = Instant::now();
+        while burst_began.elapsed() < MAX_BURST {
+            if self.receiver.recv_timeout(QUIET_PERIOD).is_err() {
+                break;
+            }
+        }
+    }
+}
+
+/// Receives the system's events, and wakes the thread that waits on a [`Notifier`].
+struct WakeOnEvent {
+    sender: SyncSender<()>,
+    folders: Arc<BTreeSet<PathBuf>>,
+    is_stale: Arc<AtomicBool>,
+}
+
+impl EventHandler for WakeOnEvent {
+    fn handle_event(&mut self, event: notify::Result<Event>) {
+        let may_have_ended_a_watch = match event {
+            Ok(event) if event.kind.is_access() => return,
+            Ok(event) => {
+                event.need_rescan() || event.paths.iter().any(|path| self.folders.contains(path))
+            }
+            Err(_) => true,
+        };
+        if may_have_ended_a_watch {
+            self.is_stale.store(true, Ordering::SeqCst);
+        }
+        // If the channel is full, the thread is going to wake already.
+        self.sender.try_send(()).ok();
     }
 }

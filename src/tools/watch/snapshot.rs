@@ -1,89 +1,110 @@
-//! The state of a project's sources at one moment.
+//! The state of a project's sources at one moment, and the differences between two such states.
 
 use std::collections::BTreeMap;
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
 
 use crate::build::project::{Role, Sources, read_limited};
 use crate::support::digest::Digest;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct FileState {
-    role: Role,
-    /// A file that is missing or unreadable has no version.
-    version: Option<Digest>,
-    is_empty: bool,
+pub(super) struct Snapshot {
+    files: BTreeMap<PathBuf, FileState>,
 }
 
-#[derive(Default)]
-pub(super) struct Snapshot(BTreeMap<PathBuf, FileState>);
+/// A file that was added, edited or removed.
+pub(super) struct ChangedFile<'a> {
+    pub(super) path: &'a Path,
+    pub(super) role: Role,
+}
 
 impl Snapshot {
     pub(super) fn take(sources: &Sources) -> Self {
-        Self(
-            sources
-                .files
-                .iter()
-                .map(|(path, role)| (path.clone(), file_state(path, *role)))
-                .collect(),
-        )
+        let files = sources
+            .files
+            .iter()
+            .map(|(path, role)| (path.clone(), FileState::read(path, *role)))
+            .collect();
+        Self { files }
     }
 
-    /// The files that were added, changed or removed since `earlier`.
     pub(super) fn changes_since<'a>(
         &'a self,
         earlier: &'a Self,
-    ) -> impl Iterator<Item = (&'a Path, Role)> {
-        let changed = self
-            .0
+    ) -> impl Iterator<Item = ChangedFile<'a>> {
+        let added_or_edited = self
+            .files
             .iter()
-            .filter(|(path, file_state)| earlier.0.get(*path) != Some(file_state));
+            .filter(|(path, state)| earlier.files.get(*path) != Some(state));
         let removed = earlier
-            .0
+            .files
             .iter()
-            .filter(|(path, _)| !self.0.contains_key(*path));
-        changed
+            .filter(|(path, _)| !self.files.contains_key(*path));
+        added_or_edited
             .chain(removed)
-            .map(|(path, file_state)| (path.as_path(), file_state.role))
+            .map(|(path, state)| ChangedFile {
+                path,
+                role: state.role,
+            })
     }
 
     /// Whether a file has gone or been emptied, as happens halfway through some editors' saves.
-    pub(super) fn has_lost_from(&self, earlier: &Self) -> bool {
-        earlier
-            .0
-            .iter()
-            .any(|(path, was)| !was.is_empty && self.0.get(path).is_none_or(|now| now.is_empty))
+    pub(super) fn has_lost_file_since(&self, earlier: &Self) -> bool {
+        earlier.files.iter().any(|(path, before)| {
+            !before.is_empty && self.files.get(path).is_none_or(|now| now.is_empty)
+        })
     }
 }
 
-fn file_state(path: &Path, role: Role) -> FileState {
-    let file = path.metadata().ok().filter(Metadata::is_file);
-    let version = file.as_ref().and_then(|file| match role {
-        // Assets can be large, and a needless build for one is cheap.
-        Role::Asset => Some(Digest::of_stored(&(
-            file.len(),
-            file.modified().ok(),
-            change_time(file),
-        ))),
-        Role::Game | Role::Html => read_limited(path, std::fs::File::open(path))
-            .ok()
-            .map(|bytes| Digest::of_bytes(&bytes)),
-    });
-    FileState {
-        role,
-        version,
-        is_empty: file.is_none_or(|file| file.len() == 0),
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct FileState {
+    role: Role,
+    /// A digest that changes when the file does. A file that is missing or unreadable has none.
+    version: Option<Digest>,
+    /// A missing file counts as empty.
+    is_empty: bool,
+}
+
+impl FileState {
+    fn read(path: &Path, role: Role) -> Self {
+        let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) else {
+            return Self {
+                role,
+                version: None,
+                is_empty: true,
+            };
+        };
+        let version = match role {
+            // An asset can be large, and a needless build for one is cheap, so it is not read.
+            Role::Asset => Some(digest_of_metadata(&metadata)),
+            Role::Game | Role::Html => digest_of_contents(path),
+        };
+        Self {
+            role,
+            version,
+            is_empty: metadata.len() == 0,
+        }
     }
 }
 
-/// Unlike the modification time, no program can set this back.
+fn digest_of_contents(path: &Path) -> Option<Digest> {
+    let bytes = read_limited(path, File::open(path)).ok()?;
+    Some(Digest::of_bytes(&bytes))
+}
+
+fn digest_of_metadata(metadata: &Metadata) -> Digest {
+    let modified = metadata.modified().ok();
+    Digest::of_stored(&(metadata.len(), modified, change_time_nanos(metadata)))
+}
+
+/// The time of the file's last change of status. Unlike the modification time, no program can set
+/// this back.
 #[cfg(unix)]
-fn change_time(file: &Metadata) -> (i64, i64) {
+fn change_time_nanos(metadata: &Metadata) -> i128 {
     use std::os::unix::fs::MetadataExt;
-    (file.ctime(), file.ctime_nsec())
+    i128::from(metadata.ctime()) * 1_000_000_000 + i128::from(metadata.ctime_nsec())
 }
 
 #[cfg(not(unix))]
-fn change_time(_: &Metadata) -> (i64, i64) {
-    (0, 0)
+fn change_time_nanos(_: &Metadata) -> i128 {
+    0
 }
