@@ -1,30 +1,48 @@
-//! The preview as an author uses it, with the usual slips.
+//! The preview in a browser, as an author uses it, with the usual slips.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::preview::CAVE;
 use crate::support::browser::Browser;
-use crate::support::{Game, Served, assert_mentions, eventually};
+use crate::support::{Game, Served, assert_mentions, eventually, tree};
 use crate::workloads::explosion;
 
-const PAGE: &str = "document.body.innerText";
-const SHADOW: &str = "document.querySelector('advgen-preview').shadowRoot";
+// These are expressions in JavaScript.
+const PAGE_TEXT: &str = "document.body.innerText";
+const PANEL_ROOT: &str = "document.querySelector('advgen-preview').shadowRoot";
+
+// These are two levels of the sample game.
 const SHORE: &str = "levels/1-shore.adv";
 const VILLAGE: &str = "levels/2-village.adv";
 
+const FORMAT_FLAGS: [[&str; 2]; 2] = [["--format", "pages"], ["--format", "player"]];
+
+/// An expression for the element of the panel that matches a selector.
+fn panel_part(selector: &str) -> String {
+    format!("{PANEL_ROOT}.querySelector({selector:?})")
+}
+
+/// An expression for an array of all elements of the panel that match a selector.
+fn panel_parts(selector: &str) -> String {
+    format!("[...{PANEL_ROOT}.querySelectorAll({selector:?})]")
+}
+
+/// An author who has a preview running, and a browser open on it.
 struct Author {
     served: Served,
     browser: Browser,
 }
 
 impl Author {
-    fn new(game: Game, flags: &[&str]) -> Self {
-        let author = Self {
-            served: Served::start(game, &[&["--port", "0"], flags].concat()),
-            browser: Browser::start(&[], json!({})),
-        };
-        author
-            .browser
-            .open(&format!("http://{}/", author.served.address));
+    fn on_title_page(game: Game, flags: &[&str]) -> Self {
+        let served = Served::start(game, &[&["--port", "0"], flags].concat());
+        let browser = Browser::start(&[], json!({}));
+        browser.open(&served.url("/"));
+        Self { served, browser }
+    }
+
+    fn on_first_page(game: Game, flags: &[&str]) -> Self {
+        let author = Self::on_title_page(game, flags);
         author
             .browser
             .eval("document.querySelector('.onward a').click()");
@@ -33,17 +51,11 @@ impl Author {
     }
 
     /// Clicks through the sample game, with the torch and the crank, as far as a vertex.
-    fn at(vertex: &str, flags: &[&str]) -> Self {
+    fn in_sample_at(vertex: &str, flags: &[&str]) -> Self {
         let route = Game::sample().json(&["path", "fiction"])["steps"].clone();
-        let author = Self::new(Game::sample(), flags);
+        let author = Self::on_first_page(Game::sample(), flags);
         for label in route.as_array().unwrap() {
-            if author
-                .browser
-                .eval(&format!("{SHADOW}.querySelector('#vertex').textContent"))
-                .as_str()
-                .unwrap()
-                .ends_with(vertex)
-            {
+            if author.text_of("#vertex").ends_with(vertex) {
                 break;
             }
             author.click(label.as_str().unwrap());
@@ -51,85 +63,159 @@ impl Author {
         author
     }
 
-    fn steps(&self) -> Option<u64> {
-        self.browser
-            .eval(&format!("{SHADOW}.querySelectorAll('#clicks li').length"))
-            .as_u64()
+    fn game(&self) -> &Game {
+        &self.served.game
     }
 
+    fn text_of(&self, selector: &str) -> String {
+        let text = format!("{}.textContent", panel_part(selector));
+        self.browser.eval(&text).as_str().unwrap().to_owned()
+    }
+
+    /// The length of the panel's list of clicks. It is `None` while a page is loading.
+    fn listed_steps(&self) -> Option<u64> {
+        let length = format!("{}.length", panel_parts("#clicks li"));
+        self.browser.eval(&length).as_u64()
+    }
+
+    /// Clicks a link of the game, and waits until the panel lists that click.
     fn click(&self, label: &str) {
-        let before = self.steps().unwrap();
-        self.browser.eval(&format!(
-            "[...document.links].find(it => it.text == {label:?} || it.ariaLabel == {label:?}).click()"
-        ));
+        let before = self.listed_steps().unwrap();
+        let has_label = format!("link => link.text == {label:?} || link.ariaLabel == {label:?}");
+        self.browser
+            .eval(&format!("[...document.links].find({has_label}).click()"));
         eventually(&format!("the click on {label} is listed"), || {
-            self.steps() == Some(before + 1)
+            self.listed_steps() == Some(before + 1)
         });
     }
 
+    /// Waits until a part of the panel has `words`. A part that is hidden has the word `hidden`.
     #[track_caller]
-    fn sees(&self, part: &str, words: &str) {
-        self.browser.wait_for(
-            &format!(
-                "(it => it.hidden ? 'hidden' : it.textContent)({SHADOW}.querySelector({part:?}))"
-            ),
-            words,
-        );
+    fn sees(&self, selector: &str, words: &str) {
+        let part = panel_part(selector);
+        let text = format!("(part => part.hidden ? 'hidden' : part.textContent)({part})");
+        self.browser.wait_for(&text, words);
     }
 
+    /// Waits until the game's own page has `words`.
+    #[track_caller]
+    fn reads(&self, words: &str) {
+        self.browser.wait_for(PAGE_TEXT, words);
+    }
+
+    /// Presses the panel's button with these words.
     fn press(&self, words: &str) {
+        let buttons = panel_parts("button");
         self.browser.eval(&format!(
-            "[...{SHADOW}.querySelectorAll('button')].find(it => it.textContent == {words:?}).click()"
+            "{buttons}.find(button => button.textContent == {words:?}).click()"
         ));
     }
 
-    fn set(&self, title: &str, change: &str) {
-        let field = format!(
-            "[...{SHADOW}.querySelectorAll('#controls label')].find(it => it.firstChild.data == {title:?}).lastChild"
-        );
+    /// Changes the control with this title. `statement` is JavaScript that changes `field`.
+    fn set(&self, title: &str, statement: &str) {
+        let labels = panel_parts("#controls label");
+        let field = format!("{labels}.find(label => label.firstChild.data == {title:?}).lastChild");
         self.browser.eval(&format!(
-            "(field => {{ {change}; field.dispatchEvent(new Event('change')) }})({field})"
+            "(field => {{ {statement}; field.dispatchEvent(new Event('change')) }})({field})"
         ));
     }
 
     fn jump(&self, words: &str) {
-        self.browser.eval(&format!("({SHADOW}.querySelector('input').value = {words:?}, {SHADOW}.querySelector('form').requestSubmit())"));
+        let input = panel_part("input");
+        let form = panel_part("form");
+        self.browser.eval(&format!(
+            "({input}.value = {words:?}, {form}.requestSubmit())"
+        ));
     }
 
-    fn rename(&self, file: &str, old: &str, new: &str) {
-        let game = &self.served.game;
-        game.write(file, game.read(file).replace(old, new));
+    /// Presses the button that plays the route of the finding with this code.
+    fn play_route_of(&self, code: &str) {
+        let findings = panel_parts("article");
+        self.browser.eval(&format!(
+            "{findings}.find(finding => finding.textContent.includes({code:?})).lastChild.click()"
+        ));
+    }
+
+    fn set_panel_open(&self, is_open: bool) {
+        let panel = panel_part("#panel");
+        self.browser.eval(&format!("{panel}.open = {is_open}"));
+    }
+
+    /// Presses and releases each key in turn.
+    fn type_keys(&self, keys: &[&str]) {
+        let mut actions: Vec<Value> = Vec::new();
+        for key in keys {
+            actions.push(json!({ "type": "keyDown", "value": key }));
+            actions.push(json!({ "type": "keyUp", "value": key }));
+        }
+        let keyboard = json!({ "type": "key", "id": "keys", "actions": actions });
+        self.browser
+            .send("actions", json!({ "actions": [keyboard] }));
+    }
+
+    fn replace_all(&self, file: &str, old: &str, new: &str) {
+        let text = self.game().read(file);
+        self.game().write(file, text.replace(old, new));
     }
 }
 
-const FORMATS: [[&str; 2]; 2] = [["--format", "pages"], ["--format", "player"]];
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn an_author_edits_breaks_and_mends_the_page_that_is_open() {
+    const LEVEL: &str = "levels/game.adv";
+    const BEGIN: &str = "Let the journey begin!";
+    let author = Author::on_title_page(Game::new("(mouth"), &[]);
+    let game = author.game();
+    author.sees("#errors", "unclosed");
+    game.write(LEVEL, CAVE);
+    author.reads(BEGIN);
+    for label in [BEGIN, "Take the lamp", "Go in", "Continue"] {
+        author.browser.click(label);
+    }
+    author.sees("#panel", "levels/game.adv:4");
+    author.sees("#panel", "Holding: lamp, wet");
+
+    game.replace(LEVEL, "Drips.", "Echoes.");
+    author.reads("Echoes. You shiver.");
+    game.replace(LEVEL, "(go lake)", "(go <b>lake)");
+    author.sees("#errors", "no vertex named `<b>lake`");
+    game.replace(LEVEL, "<b>", "");
+    author.sees("#errors", "hidden");
+    author.sees("#panel", "No findings.");
+
+    game.write(LEVEL, CAVE.replace("wet", "damp") + "(<i>attic ())");
+    author.sees("#panel", "Holding: damp, lamp");
+    author.sees("#panel", "no play reaches `<i>attic`");
+    author.jump("Lake");
+    author.reads("Black water.");
+}
 
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn a_slip_that_is_undone_and_a_renamed_property_both_keep_the_place() {
-    for flags in FORMATS {
-        let author = Author::at("the-well", &flags);
-        author.rename(SHORE, "(add planks)", "(add plank)");
+    for flags in FORMAT_FLAGS {
+        let author = Author::in_sample_at("the-well", &flags);
+        author.replace_all(SHORE, "(add planks)", "(add plank)");
         author.sees("#notice", "“Lay the planks” no longer works at `slipway`");
         author.sees("#vertex", "slipway");
-        author.rename(SHORE, "(add plank)", "(add planks)");
+        author.replace_all(SHORE, "(add plank)", "(add planks)");
         author.sees("#vertex", "the-well");
         author.sees("#notice", "hidden");
-        for file in crate::support::tree(&author.served.game.path("levels")).keys() {
-            author.rename(&format!("levels/{file}"), "torch", "lamp");
+        for file in tree(&author.game().path("levels")).keys() {
+            author.replace_all(&format!("levels/{file}"), "torch", "lamp");
         }
         author.sees("#held", "Holding: crank, lamp, planks, walkway.");
-        author.browser.wait_for(PAGE, "Fit the crank and wind");
+        author.reads("Fit the crank and wind");
     }
 }
 
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn a_rename_in_two_saves_comes_back_to_the_place() {
-    let author = Author::at("fiction", &[]);
-    author.rename(SHORE, "crank", "winch");
+    let author = Author::in_sample_at("fiction", &[]);
+    author.replace_all(SHORE, "crank", "winch");
     author.sees("#notice", "`fiction` is out of reach");
-    author.rename(VILLAGE, "crank", "winch");
+    author.replace_all(VILLAGE, "crank", "winch");
     author.sees("#vertex", "fiction");
     author.sees("#notice", "hidden");
 }
@@ -137,28 +223,24 @@ fn a_rename_in_two_saves_comes_back_to_the_place() {
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn a_message_is_followed_through_its_rewriting_and_open_markup_does_not_stop_reloading() {
-    for flags in FORMATS {
-        let author = Author::at("chimney-breast", &flags);
+    for flags in FORMAT_FLAGS {
+        let author = Author::in_sample_at("chimney-breast", &flags);
         author.click("Pull out the first");
-        let line = 1 + author
-            .served
-            .game
-            .read(VILLAGE)
-            .lines()
-            .position(|line| line.contains("\"Silt.\""))
-            .unwrap();
+        let village = author.game().read(VILLAGE);
+        let line_index = village.lines().position(|line| line.contains("\"Silt.\""));
+        let line = line_index.unwrap() + 1;
         author.sees("#source", &format!("The message is at {VILLAGE}:{line}."));
-        author.rename(
+        author.replace_all(
             VILLAGE,
             "\"Silt.\"",
             "\"A crab, who was here before all the others.\"",
         );
-        author.browser.wait_for(PAGE, "A crab, who");
+        author.reads("A crab, who");
         for slip in ["<!-- todo", "<textarea>"] {
-            author.rename(VILLAGE, "A crab,", &format!("Slipped {slip}"));
-            author.browser.wait_for(PAGE, "Slipped");
-            author.rename(VILLAGE, &format!("Slipped {slip}"), "A crab,");
-            author.browser.wait_for(PAGE, "A crab, who");
+            author.replace_all(VILLAGE, "A crab,", &format!("Slipped {slip}"));
+            author.reads("Slipped");
+            author.replace_all(VILLAGE, &format!("Slipped {slip}"), "A crab,");
+            author.reads("A crab, who");
         }
     }
 }
@@ -166,37 +248,35 @@ fn a_message_is_followed_through_its_rewriting_and_open_markup_does_not_stop_rel
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn the_place_outlasts_a_stopped_server_and_a_clean() {
-    let mut author = Author::at("the-well", &[]);
+    let mut author = Author::in_sample_at("the-well", &[]);
     author.served.server.child.kill().unwrap();
     author.sees("#notice", "has stopped");
     author.sees("#warnings", "Nothing is being checked.");
-    author.rename(SHORE, "walkway", "causeway");
-    let port = author.served.address.rsplit(':').next().unwrap().to_owned();
+    author.replace_all(SHORE, "walkway", "causeway");
+    let port = author.served.port().to_owned();
     author.served = Served::start(author.served.game, &["--port", &port]);
     author.sees("#held", "causeway");
-    author.served.game.json(&["clean"]);
+    author.game().json(&["clean"]);
     author.browser.send("refresh", json!({}));
     author.sees("#vertex", "the-well");
-    author.browser.open(&format!(
-        "http://{}/00/00000000000000.html",
-        author.served.address
-    ));
-    author.sees("#vertex", "the-well");
-    author
-        .served
-        .game
-        .write("assets/credits/index.html", "<p>Thanks.");
-    eventually("the asset is built", || {
-        author.served.game.path("site/credits/index.html").exists()
-    });
     author
         .browser
-        .open(&format!("http://{}/credits", author.served.address));
+        .open(&author.served.url("/00/00000000000000.html"));
+    author.sees("#vertex", "the-well");
+    author
+        .game()
+        .write("assets/credits/index.html", "<p>Thanks.");
+    eventually("the asset is built", || {
+        author.game().path("site/credits/index.html").exists()
+    });
+    author.browser.open(&author.served.url("/credits"));
     author.browser.wait_for("location.pathname", "/credits/");
 }
 
 const FARM: &str = r#"(passage yard E lane) (number coins 0 5)
-(room yard () (title "Behind the Barn") ("Burn the boat" (add burnt)) (when (and (not burnt) (carried biscuit)) ("Sail" (go home))))
+(room yard () (title "Behind the Barn")
+  ("Burn the boat" (add burnt))
+  (when (and (not burnt) (carried biscuit)) ("Sail" (go home))))
 (room lane () (when (> coins 3) "Rich."))
 (home ("Home."))
 (item biscuit (name "ginger biscuit") (in yard))
@@ -205,16 +285,14 @@ const FARM: &str = r#"(passage yard E lane) (number coins 0 5)
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn the_panel_tells_sets_goes_back_jumps_and_plays_routes_in_both_formats() {
-    for flags in FORMATS {
+    for flags in FORMAT_FLAGS {
         let game = Game::new(FARM);
         game.write(
             "advgen.toml",
             "endings.win = ['home']\npage.messages = 'inline'",
         );
-        let author = Author::new(game, &flags);
-        author
-            .browser
-            .eval(&format!("{SHADOW}.querySelector('#panel').open = true"));
+        let author = Author::on_first_page(game, &flags);
+        author.set_panel_open(true);
         author.sees("#outlook", "can be won from here, in 2 clicks");
         author.click("Take the ginger biscuit");
         author.sees("#held", "Carrying: ginger biscuit. Goat: in the lane.");
@@ -223,12 +301,12 @@ fn the_panel_tells_sets_goes_back_jumps_and_plays_routes_in_both_formats() {
         author.press("Take the ginger biscuit");
         author.sees("#outlook", "in 1 click.");
         author.set("Goat", "field.value = 'in yard'");
-        author.browser.wait_for(PAGE, "a goat");
+        author.reads("a goat");
         author.sees("#held", "Goat: in the yard.");
         author.set("coins", "field.value = 4");
         author.sees("#held", "coins: 4.");
         author.click("E");
-        author.browser.wait_for(PAGE, "Rich.");
+        author.reads("Rich.");
         author.set("burnt", "field.checked = true");
         author.sees("#held", "Holding: burnt.");
         author.press("The start");
@@ -238,71 +316,60 @@ fn the_panel_tells_sets_goes_back_jumps_and_plays_routes_in_both_formats() {
         author.jump("behind the barn");
         author.sees("#vertex", "yard");
         author.sees("#warnings", "warning[unwinnable]");
-        author.browser.eval(&format!("[...{SHADOW}.querySelectorAll('article')].find(it => /unwinnable/.test(it.textContent)).lastChild.click()"));
+        author.play_route_of("unwinnable");
         author.sees("#outlook", "cannot be won");
     }
 }
 
+/// An expression for the number of links whose middle is hidden behind the panel.
+const COVERED_LINKS: &str = "[...document.links].filter(link => {
+    link.scrollIntoView({ block: 'center' });
+    const { left, right, top, bottom } = link.getClientRects()[0];
+    const onTop = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+    return onTop?.tagName == 'ADVGEN-PREVIEW';
+}).length";
+
+// These are WebDriver's codes for two keys.
+const TAB: &str = "\u{e004}";
+const ESCAPE: &str = "\u{e00c}";
+
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn the_panel_covers_no_link_and_the_errors_hold_the_focus() {
-    let author = Author::new(Game::example("skerry-light"), &[]);
-    let covered = "[...document.links].filter(link => {
-        link.scrollIntoView({ block: 'center' });
-        const { left, right, top, bottom } = link.getClientRects()[0];
-        return document.elementFromPoint((left + right) / 2, (top + bottom) / 2)?.tagName == 'ADVGEN-PREVIEW';
-    }).length";
+    let author = Author::on_first_page(Game::example("skerry-light"), &[]);
+    let browser = &author.browser;
     for (width, is_open) in [(1280, true), (970, true), (500, true), (500, false)] {
-        author
-            .browser
-            .send("window/rect", json!({ "width": width, "height": 640 }));
-        author.browser.eval(&format!(
-            "{SHADOW}.querySelector('#panel').open = {is_open}"
-        ));
-        eventually("no link is covered", || author.browser.eval(covered) == 0);
+        browser.send("window/rect", json!({ "width": width, "height": 640 }));
+        author.set_panel_open(is_open);
+        eventually("no link is covered", || browser.eval(COVERED_LINKS) == 0);
     }
-    author.served.game.write(
-        "levels/slip.adv",
-        format!("(slip () \"{}\" (og slip))", "Many words. ".repeat(12)),
-    );
+
+    let long_line = format!("(slip () \"{}\" (og slip))", "Many words. ".repeat(12));
+    author.game().write("levels/slip.adv", long_line);
     author.sees("#errors mark", "og");
-    let [tab, escape] = ["\u{e004}", "\u{e00c}"].map(|key| {
-        [
-            json!({ "type": "keyDown", "value": key }),
-            json!({ "type": "keyUp", "value": key }),
-        ]
-    });
-    let keys = [&tab[..], &escape, &escape, &tab].concat();
-    author.browser.send(
-        "actions",
-        json!({ "actions": [{ "type": "key", "id": "keys", "actions": keys }] }),
-    );
+    author.type_keys(&[TAB, ESCAPE, ESCAPE, TAB]);
+    let errors_are_modal = format!("{}.matches(':modal')", panel_part("#errors"));
     eventually("the errors stay", || {
-        author.browser.eval(&format!(
-            "{SHADOW}.querySelector('#errors').matches(':modal')"
-        )) == true
+        browser.eval(&errors_are_modal) == true
     });
-    assert_ne!(author.browser.eval("document.activeElement.tagName"), "A");
+    assert_ne!(browser.eval("document.activeElement.tagName"), "A");
 }
 
 #[test]
 #[ignore = "needs chromium and chromedriver"]
 fn a_game_that_outgrows_its_pages_keeps_its_place() {
-    let author = Author::new(Game::with_levels(explosion(6)), &[]);
+    let author = Author::on_first_page(Game::with_levels(explosion(6)), &[]);
     let label = author.browser.eval("document.querySelector('main a').text");
     author.click(label.as_str().unwrap());
-    let held = author
-        .browser
-        .eval(&format!("{SHADOW}.querySelector('#held').textContent"));
+    let held = author.text_of("#held");
     assert_mentions(&held, "Holding: ");
-    author
-        .served
-        .game
-        .write("advgen.toml", "build.max-pages = 10");
+
+    author.game().write("advgen.toml", "build.max-pages = 10");
     author.sees("#note", "player format");
     author.browser.wait_for("location.hash", "#1.");
-    author.sees("#held", held.as_str().unwrap());
-    author.served.game.write("advgen.toml", "");
+    author.sees("#held", &held);
+
+    author.game().write("advgen.toml", "");
     author.browser.wait_for("location.pathname", ".html");
-    author.sees("#held", held.as_str().unwrap());
+    author.sees("#held", &held);
 }

@@ -1,156 +1,194 @@
-//! What the panel says of the author's place.
+//! Words the author's place for the panel. `Description` in `script/trail.d.ts` has the shape.
 
 use serde_json::{Value, json};
 
-use super::trail::{Step, Walk};
+use super::trail::TrailStep;
+use super::walk::Walk;
+use crate::front::Game;
 use crate::front::levels::world::{ItemId, ItemKind, Place};
 use crate::model::machine::Env;
 use crate::model::program::{Name, Number, Variable};
 
-/// A message is looked for within this many bytes of its link's words.
-const MESSAGE_REACH: usize = 2000;
+/// A message is looked for in the source within this many bytes after its link's words.
+const MAX_MESSAGE_DISTANCE: usize = 2000;
 
-impl Walk<'_> {
-    pub(super) fn describe(&self) -> Value {
-        let game = self.build.game();
-        json!({
-            "vertex": game.name(self.state.vertex),
-            "heading": self.page().map(|page| page.heading),
-            "isMessage": self.message.is_some(),
-            "source": game.locate(game.name_origin(self.state.vertex)).to_string(),
-            "messageSource": self.message_source(),
-            "facts": self.facts(),
-            "steps": Vec::from_iter(self.steps.iter().map(|step| self.step_in_words(step))),
-            "controls": self.controls(),
-        })
+pub(super) fn describe(walk: &Walk<'_>) -> Value {
+    let game = walk.build.game();
+    let vertex = walk.state.vertex;
+    let steps: Vec<String> = walk
+        .steps
+        .iter()
+        .map(|step| step_in_words(game, step))
+        .collect();
+    json!({
+        "vertex": game.name(vertex),
+        "heading": walk.page().map(|page| page.heading),
+        "isMessage": walk.message.is_some(),
+        "source": game.locate(game.name_origin(vertex)).to_string(),
+        "messageSource": message_source(walk),
+        "facts": facts(walk),
+        "steps": steps,
+        "controls": controls(walk),
+    })
+}
+
+/// The file and the line of the message on show. Only the location of its link is known, so the
+/// message's first words are sought from there. If they are not found, the link's line serves.
+fn message_source(walk: &Walk<'_>) -> Option<String> {
+    let (Some(_), Some(link)) = (&walk.message, &walk.last_link) else {
+        return None;
+    };
+    let game = walk.build.game();
+    let prose = game.prose(link.from.vertex).link(link.modifier);
+    let first_piece = prose.message.as_ref()?.0.first()?;
+    let first_text = first_piece.fixed().unwrap_or_default();
+
+    let mut location = game.locate(game.origins(link.from.vertex, link.modifier).words);
+    let link_end = location.span.end();
+    if let Some(first_line) = first_text.lines().next()
+        && let Some(distance) = location.source.text()[link_end..].find(&format!("\"{first_line}"))
+        && distance < MAX_MESSAGE_DISTANCE
+    {
+        let start = link_end + distance;
+        location.span = (start..start).into();
     }
+    Some(location.to_string())
+}
 
-    /// The file and the line of the message on show. Only its link's place is known, so its words are sought from there.
-    fn message_source(&self) -> Option<String> {
-        let (game, (before, link)) = (
-            self.build.game(),
-            self.last_link.as_ref().filter(|_| self.message.is_some())?,
-        );
-        let first = game
-            .prose(before.vertex)
-            .link(*link)
-            .message
-            .as_ref()?
-            .0
-            .first()?
-            .fixed()
-            .unwrap_or_default();
-        let mut place = game.locate(game.origins(before.vertex, *link).words);
-        let (start, opening) = (
-            place.span.end(),
-            format!("\"{}", first.lines().next().unwrap_or_default()),
-        );
-        if let Some(at) = place.source.text()[start..]
-            .find(&opening)
-            .filter(|&at| at < MESSAGE_REACH && !first.is_empty())
-        {
-            place.span = (start + at..start + at).into();
+/// A title with a list of words, which the panel shows as one sentence.
+struct Fact {
+    title: String,
+    words: Vec<String>,
+}
+
+impl Fact {
+    fn new(title: &str, words: Vec<String>) -> Self {
+        Self {
+            title: title.to_owned(),
+            words,
         }
-        Some(place.to_string())
     }
+}
 
-    /// Sentences such as "Carrying: ginger biscuit." and "Goat: in the lane."
-    fn facts(&self) -> Vec<String> {
-        let (game, values) = (self.build.game(), self.build.machine().values(&self.state));
-        let (mut carried, mut others) = (Vec::new(), Vec::<(String, Vec<String>)>::new());
-        let (of_items, plain): (Vec<_>, Vec<_>) = game
-            .numbers()
-            .partition(|number| number.name.owner().is_some());
-        for number in of_items
-            .into_iter()
-            .chain(plain)
-            .filter(|number| !number.name.is_scratch())
+/// Sentences such as "Carrying: ginger biscuit." and "Goat: in the lane."
+fn facts(walk: &Walk<'_>) -> Vec<String> {
+    let game = walk.build.game();
+    let values = walk.build.machine().values(&walk.state);
+    let (item_numbers, plain_numbers): (Vec<_>, Vec<_>) = game
+        .numbers()
+        .filter(|number| !number.name.is_scratch())
+        .partition(|number| number.name.owner().is_some());
+
+    let mut carried = Vec::new();
+    let mut number_facts = Vec::new();
+    for number in item_numbers.into_iter().chain(plain_numbers) {
+        let value = values.read(&Variable::Number(number.clone()));
+        if let Some(Place::Item(_, ItemId::PLAYER)) = game.place_meant(&number, value)
+            && let Some(item) = game.owner(&number)
         {
-            let (value, title) = (
-                values.read(&Variable::Number(number.clone())),
-                game.title_of(&number),
-            );
-            let item = game.owner(&number).map(|item| &game.world()[item]);
-            let is_of_note = value != number.start
-                || item.map_or(number.name.is_written(), |item| {
-                    item.kind == ItemKind::Actor
-                });
-            match (game.place_meant(&number, value), item, others.last_mut()) {
-                (Some(Place::Item(_, ItemId::PLAYER)), Some(item), _) => {
-                    carried.extend(item.names.last().map(|name| name.spellings[0].clone()))
-                }
-                _ if !is_of_note => {}
-                (.., Some((last, words))) if *last == title => {
-                    words.push(game.words_for(&number, value))
-                }
-                _ => others.push((title, vec![game.words_for(&number, value)])),
+            if let Some(name) = game.world()[item].names.last() {
+                carried.push(name.spellings[0].clone());
             }
+        } else if is_worth_showing(game, &number, value) {
+            let words = game.words_for(&number, value);
+            add_to_facts(&mut number_facts, game.title_of(&number), words);
         }
-        let held = Vec::from_iter(
-            values
-                .held()
-                .filter(|name| name.is_written())
-                .map(Name::to_string),
-        );
-        let lists = [
-            ("Carrying".to_owned(), carried),
-            ("Holding".to_owned(), held),
-        ]
+    }
+    let properties = values
+        .held()
+        .filter(|name| name.is_written())
+        .map(Name::to_string)
+        .collect();
+
+    let carrying = Fact::new("Carrying", carried);
+    let holding = Fact::new("Holding", properties);
+    [carrying, holding]
         .into_iter()
-        .chain(others);
-        lists
-            .filter(|(_, words)| !words.is_empty())
-            .map(|(title, words)| format!("{title}: {}.", words.join(", ")))
-            .collect()
-    }
+        .chain(number_facts)
+        .filter(|fact| !fact.words.is_empty())
+        .map(|fact| format!("{}: {}.", fact.title, fact.words.join(", ")))
+        .collect()
+}
 
-    fn step_in_words(&self, step: &Step) -> String {
-        let game = self.build.game();
-        match step {
-            Step::Click(click) => click.name.clone(),
-            Step::Jump(to) => format!("Jump to {}", to.vertex.as_written()),
-            Step::Set { name, value } => {
-                match game
-                    .number(name)
-                    .and_then(|number| Some((number.value_spelt(value)?, number)))
-                {
-                    Some((value, number)) => {
-                        format!(
-                            "Set {}: {}",
-                            game.title_of(&number),
-                            game.words_for(&number, value)
-                        )
-                    }
-                    None => format!("{} {name}", if value == "true" { "Add" } else { "Remove" }),
-                }
-            }
+/// A number at its start is shown only if the author declared it, or if it belongs to an actor.
+fn is_worth_showing(game: &Game, number: &Number, value: i64) -> bool {
+    if value != number.start {
+        return true;
+    }
+    match game.owner(number) {
+        Some(item) => game.world()[item].kind == ItemKind::Actor,
+        None => number.name.is_written(),
+    }
+}
+
+/// The numbers of one item follow each other and have one title, so they share a fact.
+fn add_to_facts(facts: &mut Vec<Fact>, title: String, words: String) {
+    match facts.last_mut() {
+        Some(last) if last.title == title => last.words.push(words),
+        _ => facts.push(Fact {
+            title,
+            words: vec![words],
+        }),
+    }
+}
+
+fn step_in_words(game: &Game, step: &TrailStep) -> String {
+    match step {
+        TrailStep::Click(click) => click.name.clone(),
+        TrailStep::Jump(target) => format!("Jump to {}", target.vertex.as_written()),
+        TrailStep::Set { name, value } => setting_in_words(game, name, value),
+    }
+}
+
+fn setting_in_words(game: &Game, name: &Name, spelling: &str) -> String {
+    if let Some(number) = game.number(name)
+        && let Some(value) = number.value_spelt(spelling)
+    {
+        let title = game.title_of(&number);
+        return format!("Set {title}: {}", game.words_for(&number, value));
+    }
+    if spelling == "true" {
+        format!("Add {name}")
+    } else {
+        format!("Remove {name}")
+    }
+}
+
+/// A control for each variable that the author can set.
+fn controls(walk: &Walk<'_>) -> Vec<Value> {
+    let machine = walk.build.machine();
+    let values = machine.values(&walk.state);
+    let mut controls = Vec::new();
+    for (variable, _) in machine.layout().fields() {
+        let name = variable.name();
+        if name.is_scratch() {
+            continue;
+        }
+        let value = values.read(variable);
+        if let Some(number) = variable.number() {
+            controls.push(number_control(walk.build.game(), number, value));
+        } else if name.is_written() {
+            controls.push(json!({ "name": name, "title": name, "value": value == 1 }));
         }
     }
+    controls
+}
 
-    /// All that the author can set. A property has a value alone, a number has a range, and the rest have options.
-    fn controls(&self) -> Vec<Value> {
-        let (game, machine) = (self.build.game(), self.build.machine());
-        let option =
-            |number: &Number, value: i64| [number.spell(value), game.words_for(number, value)];
-        let control = |variable: &Variable| {
-            let (name, value) = (variable.name(), machine.values(&self.state).read(variable));
-            let Some(number) = variable.number() else {
-                return name
-                    .is_written()
-                    .then(|| json!({ "name": name, "title": name, "value": value == 1 }));
-            };
-            let options = (!number.labels.is_empty())
-                .then(|| Vec::from_iter((0..=number.high).map(|value| option(number, value))));
-            let (title, value) = (game.title_of(number), number.spell(value));
-            Some(
-                json!({ "name": name, "title": title, "value": value, "low": number.low, "high": number.high, "options": options }),
-            )
-        };
-        machine
-            .layout()
-            .fields()
-            .filter(|(variable, _)| !variable.name().is_scratch())
-            .filter_map(|(variable, _)| control(variable))
-            .collect()
-    }
+/// The control of a plain number has only a range. If the values have labels, as those of an enum
+/// or an item do, it also has options: each value's spelling, with the words to show for it.
+fn number_control(game: &Game, number: &Number, value: i64) -> Value {
+    let options: Option<Vec<[String; 2]>> = if number.labels.is_empty() {
+        None
+    } else {
+        let option = |value| [number.spell(value), game.words_for(number, value)];
+        Some((0..=number.high).map(option).collect())
+    };
+    json!({
+        "name": number.name,
+        "title": game.title_of(number),
+        "value": number.spell(value),
+        "low": number.low,
+        "high": number.high,
+        "options": options,
+    })
 }

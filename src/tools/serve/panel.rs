@@ -1,31 +1,32 @@
-//! The routes that the preview's script uses.
+//! The preview's script, and the routes under `/.advgen/` that the script calls.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use annotate_snippets::Renderer;
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, header};
-use axum::response::{Html, Redirect};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::findings::in_parts;
-use super::preview::{Preview, Revision, StandIn, run_blocking};
-use super::recover::{self, Destination};
-use super::search::{FAR, NEAR};
-use super::trail::{Step, Trail, Walk};
+use super::describe::describe;
+use super::destination::Destination;
+use super::follow::{Visit, position_in_player};
+use super::nearest::{jump, jump_targets};
+use super::news::news_of;
+use super::preview::{Preview, run_blocking};
+use super::recover::recover;
+use super::search::{LARGE_BUDGET, SMALL_BUDGET};
+use super::status::Revision;
+use super::trail::{Trail, TrailStep};
+use super::walk::Walk;
 use crate::build::pipeline::BuiltGame;
 use crate::model::program::{Name, VertexName};
-use crate::output::render::Position;
-use crate::support::diagnostic::{Diagnostic, render};
-use crate::support::progress::Progress;
 use crate::tools::map::Map;
 use crate::verify::analysis::{EngineKind, Need};
 
-type Shared = State<Arc<Preview>>;
+type SharedPreview = State<Arc<Preview>>;
 
 const SCRIPT: &str = concat!(
     "(() => {\n\"use strict\";\n\nconst STYLE = `",
@@ -38,302 +39,222 @@ const SCRIPT: &str = concat!(
 
 pub(super) fn routes() -> Router<Arc<Preview>> {
     Router::new()
-        .route(
-            "/.advgen/preview.js",
-            get((
-                [(header::CONTENT_TYPE, "text/javascript; charset=utf-8")],
-                SCRIPT,
-            )),
-        )
-        .route("/.advgen/news", get(news))
-        .route("/.advgen/place", get(place))
-        .route("/.advgen/vertexes", get(vertexes))
-        .route("/.advgen/headings", get(headings))
-        .route("/.advgen/jump", get(jump))
-        .route("/.advgen/map", get(map))
-        .route("/.advgen/follow", post(follow))
-        .route("/.advgen/describe", post(describe))
-        .route("/.advgen/outlook", post(outlook))
-        .route("/.advgen/go", post(go))
+        .route("/.advgen/preview.js", get(get_script))
+        .route("/.advgen/news", get(get_news))
+        .route("/.advgen/headings", get(get_headings))
+        .route("/.advgen/map", get(get_map))
+        .route("/.advgen/follow", post(post_follow))
+        .route("/.advgen/describe", post(post_describe))
+        .route("/.advgen/outlook", post(post_outlook))
+        .route("/.advgen/go", post(post_go))
 }
 
-/// Answers from the last good build, or with `null`.
+/// Answers with what `work` makes of the last good build. The answer is `null` if there is no such
+/// build, or if `work` returns `None`.
 async fn answer<T: Send + 'static>(
     preview: &Preview,
     work: impl FnOnce(&BuiltGame) -> Option<T> + Send + 'static,
 ) -> Json<Option<T>> {
-    let build = preview.status().game;
-    Json(run_blocking(move || work(&*build?)).await)
+    let Some(build) = preview.status().game else {
+        return Json(None);
+    };
+    Json(run_blocking(move || work(&build)).await)
+}
+
+async fn get_script() -> Response {
+    let headers = [(header::CONTENT_TYPE, "text/javascript; charset=utf-8")];
+    (headers, SCRIPT).into_response()
 }
 
 #[derive(Deserialize)]
 struct NewsQuery {
+    /// The last revision that the script has heard of.
     after: Option<Revision>,
 }
 
-/// Answers once there has been a build or a check since `after`.
-async fn news(State(preview): Shared, Query(NewsQuery { after }): Query<NewsQuery>) -> Json<Value> {
+/// Answers with the status, once there has been a build or a check that is new to the script.
+async fn get_news(State(preview): SharedPreview, Query(query): Query<NewsQuery>) -> Json<Value> {
     let status = preview
-        .status_when(|status| Some(status.revision) != after)
+        .status_when(|status| Some(status.revision) != query.after)
         .await;
-    let drawn = |all: &[Diagnostic]| {
-        Vec::from_iter(all.iter().map(|found| render(found, &Renderer::plain())))
-    };
-    let problems = status
-        .warnings
-        .iter()
-        .chain(status.findings.iter().flatten());
-    let note = status.stand_in.map(|reason| match reason {
-        StandIn::StillBuilding => "The pages are still being built. Until then, this is the player format.",
-        StandIn::TooLarge => "The game has more pages than max-pages allows, so this is the player format. To publish it so, set format = \"player\" under [build].",
-    });
-    Json(json!({
-        "id": status.revision,
-        "good": status.last_good_build,
-        "format": status.format.name(),
-        "errors": drawn(&status.errors),
-        "warnings": drawn(&status.warnings),
-        "findings": status.findings.as_deref().map(drawn),
-        "stoppers": Vec::from_iter(status.errors.iter().map(in_parts)),
-        "problems": Vec::from_iter(problems.map(in_parts)),
-        "note": note,
-    }))
+    Json(news_of(&status))
 }
 
-#[derive(Deserialize)]
-struct PlaceQuery {
-    page: String,
-}
-
-async fn place(
-    State(preview): Shared,
-    Query(PlaceQuery { page }): Query<PlaceQuery>,
-) -> Json<Option<Value>> {
-    let describe = move || {
-        let Position {
-            vertex,
-            held,
-            message,
-        } = preview.position(&page)?;
-        let build = preview.status().game?;
-        let game = build.game();
-        let id = game.id(&vertex)?;
-        let place = game.locate(game.name_origin(id));
-        let (file, line, is_message) = (place.source.name(), place.line(), message.is_some());
-        Some(
-            json!({ "vertex": vertex.as_written(), "file": file, "line": line, "held": held, "isMessage": is_message }),
-        )
-    };
-    Json(run_blocking(describe).await)
-}
-
-/// Lists the vertexes that have pages. In the player format, all may have.
-async fn vertexes(State(preview): Shared) -> Json<BTreeSet<String>> {
-    let names = |build: &BuiltGame| {
-        Some(
-            recover::places(build)
-                .into_iter()
-                .map(|id| build.game().name(id).to_owned())
-                .collect(),
-        )
-    };
-    Json(answer(&preview, names).await.0.unwrap_or_default())
-}
-
-/// Lists the same vertexes, each with its heading.
-async fn headings(State(preview): Shared) -> Json<Option<Value>> {
+/// Lists the name and the heading of each vertex that the author can jump to.
+async fn get_headings(State(preview): SharedPreview) -> Json<Option<Vec<Value>>> {
     answer(&preview, |build| {
         let game = build.game();
-        Some(
-            recover::places(build)
-                .into_iter()
-                .map(|id| json!([game.name(id), game.prose(id).heading]))
-                .collect(),
-        )
+        let headings = jump_targets(build)
+            .into_iter()
+            .map(|id| json!([game.name(id), game.prose(id).heading]));
+        Some(headings.collect())
     })
     .await
-}
-
-#[derive(Deserialize)]
-struct JumpQuery {
-    vertex: String,
-    page: String,
-}
-
-/// Goes to the state of a vertex that is nearest to what the player holds on `page`.
-async fn jump(
-    State(preview): Shared,
-    Query(JumpQuery { vertex, page }): Query<JumpQuery>,
-) -> Redirect {
-    let find = move || {
-        let game = preview.status().game?;
-        let held = preview
-            .position(&page)
-            .map(|position| position.held)
-            .unwrap_or_default();
-        let (pages, vertex) = (game.page_set()?, recover::place_named(&game, &vertex)?);
-        let (name, _) = pages.nearest(&Position {
-            vertex,
-            held,
-            message: None,
-        })?;
-        Some(format!("/{}", pages.shape().path(name)))
-    };
-    Redirect::temporary(
-        &run_blocking(find)
-            .await
-            .unwrap_or_else(|| "/#advgen-lost".to_owned()),
-    )
 }
 
 #[derive(Deserialize)]
 struct MapQuery {
-    /// The vertex at which the author is.
-    at: Option<String>,
+    /// The name of the vertex at which the author is.
+    #[serde(rename = "at")]
+    vertex: Option<String>,
 }
 
-async fn map(
-    State(preview): Shared,
-    Query(MapQuery { at }): Query<MapQuery>,
-) -> Result<Html<String>, (StatusCode, &'static str)> {
-    let draw = move || {
-        let status = preview.status();
-        let (build, findings) = (
-            status.game?,
-            [status.warnings, status.findings.unwrap_or_default()].concat(),
-        );
-        let (checker, progress): (_, Arc<dyn Progress>) =
-            (&build.checker, Arc::new(preview.while_current(&build)));
-        let search = checker.search(
-            EngineKind::Auto,
-            Need::Counts(checker.inputs.setup.max_pages),
-            &progress,
-        );
-        let map = search.ask(|engine| {
-            checker.unless_broken(engine, |_| {
-                Map::new(
-                    build.game(),
-                    &search,
-                    engine,
-                    &checker.inputs,
-                    findings.clone(),
-                )
-            })
-        });
-        Some(
-            map.0?
-                .marking(at.and_then(|name| build.game().id(&VertexName::new(&name)))),
-        )
-    };
-    run_blocking(draw).await.map(Html).ok_or((
-        StatusCode::NOT_FOUND,
-        "The game has an error, so it has no map.\n",
-    ))
+async fn get_map(State(preview): SharedPreview, Query(query): Query<MapQuery>) -> Response {
+    match run_blocking(move || draw_map(&preview, query.vertex.as_deref())).await {
+        Some(html) => Html(html).into_response(),
+        None => {
+            let explanation = "The game has an error, so it has no map.\n";
+            (StatusCode::NOT_FOUND, explanation).into_response()
+        }
+    }
+}
+
+/// Draws the map of the last good build, with its warnings and findings, and marks a vertex.
+fn draw_map(preview: &Preview, marked_vertex: Option<&str>) -> Option<String> {
+    let status = preview.status();
+    let build = status.game?;
+    let mut findings = status.warnings;
+    findings.extend(status.findings.unwrap_or_default());
+
+    let game = build.game();
+    let checker = &build.checker;
+    let progress = preview.cancel_when_replaced(&build);
+    let need = Need::Counts(checker.inputs.setup.max_pages);
+    let search = checker.search(EngineKind::Auto, need, &progress);
+    let (map, _) = search.ask(|engine| {
+        checker.unless_broken(engine, |_| {
+            Map::new(game, &search, engine, &checker.inputs, findings.clone())
+        })
+    });
+    let marked = marked_vertex.and_then(|name| game.id(&VertexName::new(name)));
+    Some(map?.marking(marked))
 }
 
 #[derive(Deserialize)]
-struct Visit {
+struct FollowRequest {
     trail: Option<Trail>,
+    /// The path of the page that the browser shows, from the site's root.
     page: String,
+    /// The fragment of its address, which holds the state in the player format.
     fragment: String,
     clicked: Option<String>,
 }
 
-/// Gives the trail of an author who has come to a page, if that is one of the game's.
-async fn follow(
-    State(preview): Shared,
-    Json(Visit {
-        trail,
-        page,
-        fragment,
-        clicked,
-    }): Json<Visit>,
+/// Answers with the trail of an author who has come to a page, if that page is one of the game's.
+async fn post_follow(
+    State(preview): SharedPreview,
+    Json(request): Json<FollowRequest>,
 ) -> Json<Option<Trail>> {
-    let pages = preview.clone();
-    answer(&preview, move |build| {
-        let seen = recover::in_player(build, &fragment).or_else(|| pages.position(&page))?;
-        recover::follow(build, trail.as_ref(), seen, clicked.as_deref())
+    answer(&preview.clone(), move |build| {
+        let position = position_in_player(build, &request.fragment)
+            .or_else(|| preview.position(&request.page))?;
+        let visit = Visit {
+            trail: request.trail.as_ref(),
+            position,
+            clicked: request.clicked.as_deref(),
+        };
+        visit.new_trail(build)
     })
     .await
 }
 
-async fn describe(State(preview): Shared, Json(trail): Json<Trail>) -> Json<Option<Value>> {
+/// Answers with what the panel says of the end of a trail.
+async fn post_describe(
+    State(preview): SharedPreview,
+    Json(trail): Json<Trail>,
+) -> Json<Option<Value>> {
     answer(&preview, move |build| {
-        Some(Walk::replay(build, &trail)?.0.describe())
+        let walk = Walk::along(build, &trail)?;
+        Some(describe(&walk))
     })
     .await
 }
 
 #[derive(Deserialize)]
-struct OutlookQuery {
+struct OutlookRequest {
     trail: Trail,
+    /// Whether the author has asked for the longer search.
     is_far: bool,
 }
 
-async fn outlook(
-    State(preview): Shared,
-    Json(OutlookQuery { trail, is_far }): Json<OutlookQuery>,
-) -> Json<Option<(String, bool)>> {
+/// Answers with a sentence on whether the game can be won from the end of a trail, and with whether
+/// a longer search could tell more.
+async fn post_outlook(
+    State(preview): SharedPreview,
+    Json(request): Json<OutlookRequest>,
+) -> Json<Option<Value>> {
+    let budget = if request.is_far {
+        LARGE_BUDGET
+    } else {
+        SMALL_BUDGET
+    };
     answer(&preview, move |build| {
-        Some(
-            Walk::replay(build, &trail)?
-                .0
-                .outlook(if is_far { FAR } else { NEAR }),
-        )
+        let outlook = Walk::along(build, &request.trail)?.outlook(budget);
+        Some(json!([outlook.sentence, outlook.can_look_further]))
     })
     .await
 }
 
 #[derive(Deserialize)]
-enum Wish {
-    /// The same place, in the latest build.
-    Stay,
-    /// The place after so many of the steps.
-    Back(usize),
-    Set {
-        name: Name,
-        value: String,
-    },
-    Jump(String),
-    /// The end of a route, by the names of its links.
-    Route(Vec<String>),
-}
-
-#[derive(Deserialize)]
-struct GoQuery {
+struct GoRequest {
+    /// Without a trail, the author is at the start.
     trail: Option<Trail>,
     wish: Wish,
 }
 
-async fn go(
-    State(preview): Shared,
-    Json(GoQuery { trail, wish }): Json<GoQuery>,
+/// Where the author wants to be.
+#[derive(Deserialize)]
+enum Wish {
+    /// At the same place, in the latest build.
+    Stay,
+    /// At the place after this many steps of the trail.
+    Back(usize),
+    /// At the same vertex, with one variable set.
+    Set { name: Name, value: String },
+    /// At the vertex with these words as its name or its heading.
+    Jump(String),
+    /// At the end of a route from the start, which is given by the words of its links.
+    Route(Vec<String>),
+}
+
+/// Answers with the address that grants a wish.
+async fn post_go(
+    State(preview): SharedPreview,
+    Json(request): Json<GoRequest>,
 ) -> Json<Option<Destination>> {
-    answer(&preview, move |build| {
-        let mut trail = trail.or_else(|| Some(Walk::begin(build)?.trail()))?;
-        match wish {
-            Wish::Stay => return recover::recover(build, &trail),
-            Wish::Jump(words) => return recover::jump(Walk::replay(build, &trail)?.0, &words),
-            Wish::Back(count) => trail.steps.truncate(count),
-            Wish::Set { name, value } => trail.steps.push(Step::Set { name, value }),
-            Wish::Route(names) => {
-                // The last link of a route to a fault cannot be followed.
-                let mut walk = Walk::begin(build)?;
-                names.iter().try_for_each(|name| walk.click_named(name));
-                return Some(walk.destination());
-            }
+    answer(&preview, move |build| destination_for(build, request)).await
+}
+
+fn destination_for(build: &BuiltGame, request: GoRequest) -> Option<Destination> {
+    let mut trail = match request.trail {
+        Some(trail) => trail,
+        None => Walk::begin(build)?.trail(),
+    };
+    let walk = match request.wish {
+        Wish::Stay => return recover(build, &trail),
+        Wish::Back(count) => {
+            trail.steps.truncate(count);
+            trail.is_reading = true;
+            Walk::along(build, &trail)?
         }
-        Some(
-            Walk::replay(
-                build,
-                &Trail {
-                    is_reading: true,
-                    ..trail
-                },
-            )?
-            .0
-            .destination(),
-        )
-    })
-    .await
+        Wish::Set { name, value } => {
+            trail.steps.push(TrailStep::Set { name, value });
+            trail.is_reading = true;
+            Walk::along(build, &trail)?
+        }
+        Wish::Jump(words) => jump(Walk::along(build, &trail)?, &words)?,
+        Wish::Route(names) => walk_route(build, &names)?,
+    };
+    Some(Destination::of(&walk))
+}
+
+/// Follows a route as far as it goes. The last link of a route to a fault cannot be followed.
+fn walk_route<'b>(build: &'b BuiltGame, link_names: &[String]) -> Option<Walk<'b>> {
+    let mut walk = Walk::begin(build)?;
+    for name in link_names {
+        if !walk.try_click_named(name) {
+            break;
+        }
+    }
+    Some(walk)
 }

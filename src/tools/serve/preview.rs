@@ -1,92 +1,45 @@
-//! What the preview knows of the builds so far.
+//! The meeting point of the builds and the server. The loop that builds tells the `Preview` of each
+//! build, and the server's routes ask it what is on show.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use tokio::sync::watch;
-
-use super::findings::{WhileCurrent, start_checker};
+use super::checker::start_checker;
+use super::status::{SharedStatus, StandIn, Status, cancel_when_replaced};
 use crate::build::pipeline::{BuiltGame, Report, SiteFormat};
 use crate::output::render::Position;
 use crate::support::diagnostic::Diagnostic;
+use crate::support::progress::Progress;
 use crate::tools::watch::Watch;
 
-/// If the first pages take longer than this, the player stands in for them.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// If the first pages take longer than this to build, the player format stands in for them.
+const STAND_IN_DELAY: Duration = Duration::from_secs(1);
 /// The positions of this many pages are kept, for tabs and histories that outlive their build.
-const PAGES_REMEMBERED: usize = 2000;
-
-/// A revision tells builds and checks apart, even those of two runs of the server.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(super) struct Revision(pub(super) u64);
-
-/// Why a game that is meant for pages is served from memory, in the player format.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum StandIn {
-    StillBuilding,
-    TooLarge,
-}
+const MAX_VISITED_PAGES: usize = 2000;
 
 /// A game that has been read but not explored, with its warnings.
 type Draft = (BuiltGame, Vec<Diagnostic>);
 
-#[derive(Clone, Default)]
-pub(super) struct Status {
-    pub(super) is_building: bool,
-    pub(super) revision: Revision,
-    pub(super) last_good_build: Revision,
-    /// These two are the last build's.
-    pub(super) errors: Vec<Diagnostic>,
-    pub(super) warnings: Vec<Diagnostic>,
-    /// The findings are those of the last good build, and are `None` while it is being checked.
-    pub(super) findings: Option<Vec<Diagnostic>>,
-    pub(super) site: Option<PathBuf>,
-    pub(super) format: SiteFormat,
-    pub(super) stand_in: Option<StandIn>,
-    pub(super) game: Option<Arc<BuiltGame>>,
-    previous_game: Option<Arc<BuiltGame>>,
-    builds_begun: u64,
-}
-
-impl Status {
-    pub(super) fn is_showing(&self, build: &Arc<BuiltGame>) -> bool {
-        self.game
-            .as_ref()
-            .is_some_and(|current| Arc::ptr_eq(current, build))
-    }
-
-    fn show(&mut self, game: Option<Arc<BuiltGame>>) {
-        (self.findings, self.last_good_build) = (None, self.revision);
-        self.previous_game = std::mem::replace(&mut self.game, game);
-    }
+struct VisitedPage {
+    path: String,
+    position: Position,
 }
 
 pub(crate) struct Preview {
-    status: watch::Sender<Status>,
-    checker: Sender<Arc<BuiltGame>>,
+    status: SharedStatus,
+    check_queue: Sender<Arc<BuiltGame>>,
     watch: Watch,
-    visited: Mutex<VecDeque<(String, Position)>>,
+    /// The page that was identified last is at the front.
+    visited: Mutex<VecDeque<VisitedPage>>,
 }
 
 impl Preview {
     pub(crate) fn new(watch: Watch) -> Self {
-        let now = Revision(
-            SystemTime::UNIX_EPOCH
-                .elapsed()
-                .map_or(0, |time| time.as_millis() as u64),
-        );
-        let status = Status {
-            is_building: true,
-            revision: now,
-            last_good_build: now,
-            ..Status::default()
-        };
-        let status = watch::Sender::new(status);
+        let status = SharedStatus::new(Status::starting());
         Self {
-            checker: start_checker(status.clone()),
+            check_queue: start_checker(status.clone()),
             status,
             watch,
             visited: Mutex::default(),
@@ -95,28 +48,33 @@ impl Preview {
 
     pub(crate) fn begin_build(&self) {
         self.status.send_modify(|status| {
-            (status.is_building, status.builds_begun) = (true, status.builds_begun + 1)
+            status.is_building = true;
+            status.builds_begun += 1;
         });
     }
 
+    /// Shows the outcome of a build. After a build with errors, the last good build stays on show.
     pub(crate) fn end_build(&self, report: &Report, game: Option<BuiltGame>) {
         let game = game.map(Arc::new);
+        let diagnostics = report.diagnostics.iter().cloned();
+        let (errors, warnings) = diagnostics.partition(Diagnostic::is_error);
         self.status.send_modify(|status| {
-            (status.errors, status.warnings) = report
-                .diagnostics
-                .iter()
-                .cloned()
-                .partition(Diagnostic::is_error);
-            (status.is_building, status.revision.0) = (false, status.revision.0 + 1);
+            status.errors = errors;
+            status.warnings = warnings;
+            status.is_building = false;
+            status.revision.advance();
             if report.is_ok() || status.site.is_none() {
-                (status.site, status.format) = (report.out.clone(), report.format);
+                status.site = report.out.clone();
+                status.format = report.format;
             }
             if report.is_ok() {
                 status.stand_in = None;
                 status.show(game.clone());
             }
         });
-        game.and_then(|game| self.checker.send(game).ok());
+        if let Some(game) = game {
+            self.check_queue.send(game).ok();
+        }
     }
 
     /// Whether there is no site to show until the next build has ended.
@@ -125,71 +83,81 @@ impl Preview {
         status.game.is_none() || status.stand_in.is_some()
     }
 
-    /// Shows a draft: at once if the game was too large before, and otherwise if the build proves slow.
+    /// Shows a draft in the player format. That happens at once if a draft is on show already, as
+    /// for a game that is too large, and otherwise only if the build proves slow.
     pub(crate) fn show_while_building(self: &Arc<Self>, draft: Draft) {
-        let Status {
-            stand_in,
-            builds_begun,
-            ..
-        } = self.status();
-        if let Some(reason) = stand_in {
-            return self.show_draft(draft, reason, |_| true);
+        let status = self.status();
+        if let Some(reason) = status.stand_in {
+            self.show_draft_if(draft, reason, |_| true);
+            return;
         }
+        let this_build = status.builds_begun;
         let preview = self.clone();
         std::thread::spawn(move || {
-            std::thread::sleep(PATIENCE);
-            preview.show_draft(draft, StandIn::StillBuilding, |now| {
-                now.is_building && now.builds_begun == builds_begun
+            std::thread::sleep(STAND_IN_DELAY);
+            preview.show_draft_if(draft, StandIn::StillBuilding, |status| {
+                status.is_building && status.builds_begun == this_build
             });
         });
     }
 
+    /// Ends a build that failed only because the game has too many pages, and shows its draft.
     pub(crate) fn end_oversized_build(&self, draft: Draft) {
-        let is_shown =
-            |game: &Arc<BuiltGame>| Arc::ptr_eq(&game.checker.game, &draft.0.checker.game);
-        let is_new = !self.status().game.as_ref().is_some_and(is_shown);
-        self.show_draft(draft, StandIn::TooLarge, |_| is_new);
+        let (build, _) = &draft;
+        let is_on_show = self
+            .status()
+            .game
+            .is_some_and(|shown| Arc::ptr_eq(&shown.checker.game, &build.checker.game));
+        if !is_on_show {
+            self.show_draft_if(draft, StandIn::TooLarge, |_| true);
+        }
         self.status.send_modify(|status| {
-            (status.is_building, status.stand_in, status.revision.0) =
-                (false, Some(StandIn::TooLarge), status.revision.0 + 1);
+            status.is_building = false;
+            status.stand_in = Some(StandIn::TooLarge);
+            status.revision.advance();
         });
     }
 
-    fn show_draft(
-        &self,
-        (game, warnings): Draft,
-        reason: StandIn,
-        is_due: impl Fn(&Status) -> bool,
-    ) {
+    /// `is_wanted` is asked while the status is locked, so no build can end in between.
+    fn show_draft_if(&self, draft: Draft, reason: StandIn, is_wanted: impl Fn(&Status) -> bool) {
+        let (game, warnings) = draft;
         let game = Arc::new(game);
-        let is_shown = self.status.send_if_modified(|status| {
-            let is_due = is_due(status);
-            if is_due {
-                (status.errors, status.warnings, status.revision.0) =
-                    (Vec::new(), warnings, status.revision.0 + 1);
-                (status.format, status.stand_in) = (SiteFormat::Player, Some(reason));
-                status.show(Some(game.clone()));
+        let was_shown = self.status.send_if_modified(|status| {
+            if !is_wanted(status) {
+                return false;
             }
-            is_due
+            status.errors = Vec::new();
+            status.warnings = warnings;
+            status.format = SiteFormat::Player;
+            status.stand_in = Some(reason);
+            status.revision.advance();
+            status.show(Some(game.clone()));
+            true
         });
-        is_shown.then(|| self.checker.send(game));
+        if was_shown {
+            self.check_queue.send(game).ok();
+        }
     }
 
-    /// Builds again a site that something else has removed files from, and waits for that.
+    /// Asks for a new build of a site that something else has removed files from, and waits for it.
     pub(super) async fn restore_site(&self, earlier: &Status) -> Status {
-        earlier.site.iter().for_each(|site| self.watch.report(site));
+        if let Some(site) = &earlier.site {
+            self.watch.report(site);
+        }
         self.status_when(|status| status.builds_begun > earlier.builds_begun && !status.is_building)
             .await
     }
 
-    pub(super) fn while_current(&self, game: &Arc<BuiltGame>) -> WhileCurrent {
-        WhileCurrent(self.status.clone(), game.clone())
+    /// A `Progress` that cancels the work on `build` once a later build is on show.
+    pub(super) fn cancel_when_replaced(&self, build: &Arc<BuiltGame>) -> Arc<dyn Progress> {
+        cancel_when_replaced(&self.status, build)
     }
 
     pub(super) fn status(&self) -> Status {
         self.status.borrow().clone()
     }
 
+    /// Waits until the status satisfies `is_ready`, and returns it.
     pub(super) async fn status_when(&self, is_ready: impl FnMut(&Status) -> bool) -> Status {
         self.status
             .subscribe()
@@ -199,30 +167,38 @@ impl Preview {
             .clone()
     }
 
-    /// Finds the position of a page, in the current build or the one before. `path` starts from the site's root.
+    /// Finds the position of a page that was visited earlier, or that is in the current build or
+    /// the one before. `path` starts from the site's root.
     pub(super) fn position(&self, path: &str) -> Option<Position> {
-        let visited = || self.visited.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, position)) = visited().iter().find(|(known, _)| known == path) {
-            return Some(position.clone());
+        if let Some(page) = self.visited().iter().find(|page| page.path == path) {
+            return Some(page.position.clone());
         }
-        let Status {
-            game,
-            previous_game,
-            ..
-        } = self.status();
-        let mut games = game.iter().chain(&previous_game);
-        let position = games.find_map(|game| {
-            let name = game.checker.inputs.naming.shape.parse(path)?;
-            game.page_set()?.identify(name)
-        })?;
-        let mut visited = visited();
-        visited.truncate(PAGES_REMEMBERED - 1);
-        visited.push_front((path.to_owned(), position.clone()));
+        let status = self.status();
+        let mut builds = status.game.iter().chain(&status.previous_game);
+        let position = builds.find_map(|build| identify_page(build, path))?;
+
+        let mut visited = self.visited();
+        visited.truncate(MAX_VISITED_PAGES - 1);
+        visited.push_front(VisitedPage {
+            path: path.to_owned(),
+            position: position.clone(),
+        });
         Some(position)
+    }
+
+    fn visited(&self) -> MutexGuard<'_, VecDeque<VisitedPage>> {
+        self.visited.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Runs slow work off the server's one thread.
+/// The position of the page that `build` has at `path`. This may try every page, and so be slow.
+pub(super) fn identify_page(build: &BuiltGame, path: &str) -> Option<Position> {
+    let name = build.checker.inputs.naming.shape.parse(path)?;
+    build.page_set()?.identify(name)
+}
+
+/// Runs slow work off the server's one thread. Work that unwinds, as cancelled work does, yields
+/// `None`.
 pub(super) async fn run_blocking<T: Send + 'static>(
     work: impl FnOnce() -> Option<T> + Send + 'static,
 ) -> Option<T> {

@@ -1,52 +1,65 @@
-//! Looks ahead from the author's place, breadth first.
+//! Looks ahead from the end of a walk, breadth first.
 
-use super::trail::Walk;
+use super::walk::Walk;
 use crate::model::machine::{Edge, Narration, NodeId, SearchTree, State};
 use crate::model::program::ModifierId;
 use crate::support::diagnostic::counted;
 
 /// A search of this many states keeps nobody waiting.
-pub(super) const NEAR: usize = 100_000;
-/// A search of this many takes some seconds.
-pub(super) const FAR: usize = 3_000_000;
+pub(super) const SMALL_BUDGET: usize = 100_000;
+/// A search of this many states takes some seconds.
+pub(super) const LARGE_BUDGET: usize = 3_000_000;
 
-pub(super) enum Miss {
+pub(super) enum SearchFailure {
     /// Every state that lies ahead was tried.
-    Impossible,
-    TooFar,
+    Unreachable,
+    OverBudget,
+}
+
+/// Whether the game can still be won from the author's place.
+pub(super) struct Outlook {
+    pub(super) sentence: String,
+    /// Whether a search with a larger budget could tell more.
+    pub(super) can_look_further: bool,
 }
 
 impl Walk<'_> {
-    /// Goes on by the fewest clicks to a state that is wanted. At most `limit` states are tried.
+    /// Returns this walk, continued by the fewest clicks to a state that `is_goal` accepts. The
+    /// search gives up after `budget` states.
     pub(super) fn search(
         &self,
-        limit: usize,
-        is_wanted: impl Fn(&State) -> bool,
-    ) -> Result<Self, Miss> {
+        budget: usize,
+        is_goal: impl Fn(&State) -> bool,
+    ) -> Result<Self, SearchFailure> {
         let mut walk = self.clone();
-        for link in self.links_to_wanted(limit, is_wanted)? {
-            let position = walk.page().and_then(|page| {
-                page.links
-                    .iter()
-                    .position(|shown| shown.link.modifier == link)
-            });
-            position
-                .and_then(|position| walk.click(position))
-                .ok_or(Miss::Impossible)?;
+        for modifier in self.shortest_route(budget, is_goal)? {
+            let index = walk.index_of_link(modifier);
+            let index = index.ok_or(SearchFailure::Unreachable)?;
+            if !walk.try_click(index) {
+                return Err(SearchFailure::Unreachable);
+            }
         }
         Ok(walk)
     }
 
-    fn links_to_wanted(
+    fn index_of_link(&self, modifier: ModifierId) -> Option<usize> {
+        self.page()?
+            .links
+            .iter()
+            .position(|shown| shown.link.modifier == modifier)
+    }
+
+    fn shortest_route(
         &self,
-        limit: usize,
-        is_wanted: impl Fn(&State) -> bool,
-    ) -> Result<Vec<ModifierId>, Miss> {
-        if is_wanted(&self.state) {
+        budget: usize,
+        is_goal: impl Fn(&State) -> bool,
+    ) -> Result<Vec<ModifierId>, SearchFailure> {
+        if is_goal(&self.state) {
             return Ok(Vec::new());
         }
         let machine = self.build.machine();
-        // States that differ only in what pruning forgets play alike, so the first of them stands for all.
+        // States that differ only in what pruning forgets play alike. So the tree is keyed by the
+        // pruned state, and the first whole state that is found stands for the others.
         let mut tree = SearchTree::new(self.build.pruned(&self.state), self.state.clone());
         let mut from = NodeId::ROOT;
         while let Some(state) = tree.get(from) {
@@ -55,50 +68,54 @@ impl Walk<'_> {
                     continue;
                 };
                 let link = link.modifier;
-                if is_wanted(&next) {
-                    return Ok([tree.route_to(from), vec![link]].concat());
+                if is_goal(&next) {
+                    let mut route = tree.route_to(from);
+                    route.push(link);
+                    return Ok(route);
                 }
                 tree.insert(self.build.pruned(&next), next, Edge { from, link });
             }
-            if tree.len() > limit {
-                return Err(Miss::TooFar);
+            if tree.len() > budget {
+                return Err(SearchFailure::OverBudget);
             }
             from = from.next();
         }
-        Err(Miss::Impossible)
+        Err(SearchFailure::Unreachable)
     }
 
-    /// Whether the game can still be won from here, as a sentence, and whether a longer search could tell more.
-    pub(super) fn outlook(&self, limit: usize) -> (String, bool) {
-        let wins = self
-            .build
-            .checker
-            .inputs
-            .criteria
-            .endings_in(self.build.game())
-            .wins;
+    /// Looks for a win among the nearest `budget` states.
+    pub(super) fn outlook(&self, budget: usize) -> Outlook {
+        let criteria = &self.build.checker.inputs.criteria;
+        let wins = criteria.endings_in(self.build.game()).wins;
         if wins.is_empty() {
-            return (
-                "To learn whether the game can be won from here, name a `win` under [endings]."
-                    .to_owned(),
-                false,
-            );
+            let advice =
+                "To learn whether the game can be won from here, name a `win` under [endings].";
+            return Outlook {
+                sentence: advice.to_owned(),
+                can_look_further: false,
+            };
         }
-        let search = self.search(limit, |state| wins.contains(&state.vertex));
-        let words = match &search {
-            Ok(walk) => match walk.steps.len() - self.steps.len() {
-                0 => "The game is won.".to_owned(),
-                clicks => format!(
-                    "The game can be won from here, in {}.",
-                    counted(clicks as u64, "click")
-                ),
-            },
-            Err(Miss::Impossible) => "The game cannot be won from here.".to_owned(),
-            Err(Miss::TooFar) => format!(
-                "No win is among the nearest {}.",
-                counted(limit as u64, "state")
-            ),
+        let outcome = self.search(budget, |state| wins.contains(&state.vertex));
+        let sentence = match &outcome {
+            Ok(won) => win_in_words(won.steps.len() - self.steps.len()),
+            Err(SearchFailure::Unreachable) => "The game cannot be won from here.".to_owned(),
+            Err(SearchFailure::OverBudget) => {
+                let states = counted(budget as u64, "state");
+                format!("No win is among the nearest {states}.")
+            }
         };
-        (words, matches!(search, Err(Miss::TooFar)) && limit < FAR)
+        let is_over_budget = matches!(outcome, Err(SearchFailure::OverBudget));
+        Outlook {
+            sentence,
+            can_look_further: is_over_budget && budget < LARGE_BUDGET,
+        }
     }
+}
+
+fn win_in_words(clicks: usize) -> String {
+    if clicks == 0 {
+        return "The game is won.".to_owned();
+    }
+    let clicks = counted(clicks as u64, "click");
+    format!("The game can be won from here, in {clicks}.")
 }
