@@ -1,5 +1,5 @@
-//! A program that uses every public item of the release. If it needs an edit to compile, the
-//! library has broken its promise.
+//! A program that uses every public item of release 0.1.0. If it needs an edit to compile, the
+//! library has broken its promise. The types are written out, so that a change of one is caught.
 
 use std::error::Error;
 use std::fmt::Debug;
@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex};
 use advgen::{BuildOptions, Diagnostic, Progress, Project, Report, Severity, Stage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
-use super::released_game;
+use super::fixtures::RELEASE_0_1_0;
 use crate::support::Game;
 
 const _: fn() -> ExitCode = advgen::run_command_line;
@@ -53,7 +54,7 @@ const _: () = {
     is_progress::<dyn Progress>();
 };
 
-/// It implements only one method, so the other two must keep their defaults.
+/// This implements only one method of `Progress`, so the other two must keep their defaults.
 struct Cancelling;
 
 impl Progress for Cancelling {
@@ -64,13 +65,13 @@ impl Progress for Cancelling {
 
 #[derive(Default)]
 struct Recorder {
-    stages: Mutex<Vec<(Stage, Option<u64>)>>,
+    stages: Mutex<Vec<Stage>>,
     work: AtomicU64,
 }
 
 impl Progress for Recorder {
-    fn begin(&self, stage: Stage, total: Option<u64>) {
-        self.stages.lock().unwrap().push((stage, total));
+    fn begin(&self, stage: Stage, _total: Option<u64>) {
+        self.stages.lock().unwrap().push(stage);
     }
 
     fn advance(&self, amount: u64) {
@@ -78,106 +79,88 @@ impl Progress for Recorder {
     }
 }
 
+const TWO_STATES: &str = r#"(hall () ("Out" (go yard) (say "Oof."))) (yard ())"#;
+
 #[test]
 fn a_build_takes_every_option_and_fills_its_report() {
-    let game = Game::new(r#"(hall () ("Out" (go yard) (say "Oof."))) (yard ())"#);
-    let (mut options, recorder) = (BuildOptions::default(), Arc::new(Recorder::default()));
+    let game = Game::new(TWO_STATES);
+    let mut options = BuildOptions::default();
     options.out = Some(game.path("elsewhere"));
-    (
-        options.no_prune,
-        options.dry_run,
-        options.verify,
-        options.explain,
-    ) = (true, false, true, true);
-    let report = Project::find(game.root())
-        .unwrap()
-        .build(&options, recorder.clone());
+    options.no_prune = true;
+    options.dry_run = false;
+    options.verify = true;
+    options.explain = true;
+    let mut project = Project::find(game.root()).unwrap();
+    let report = project.build(&options, Arc::new(()));
 
-    let Report {
-        levels,
-        levels_explored,
-        states,
-        pages,
-        rendered,
-        written,
-        removed,
-        ..
-    } = report;
-    let counts: [u64; 7] = [
-        levels,
-        levels_explored,
-        states,
-        pages,
-        rendered,
-        written,
-        removed,
-    ];
-    let files: [u64; 2] = [report.files_written, report.files_removed];
-    assert_eq!(
-        (report.is_ok(), counts, files),
-        (true, [1, 1, 2, 3, 3, 3, 0], [2, 0])
-    );
-    let (out, diagnostics, explanation): (Option<PathBuf>, Vec<Diagnostic>, Vec<String>) =
-        (report.out, report.diagnostics, report.explanation);
-    assert!(out.unwrap().ends_with("elsewhere") && game.path("elsewhere/index.html").exists());
-    assert_eq!((diagnostics.len(), explanation.len()), (0, 1));
+    assert!(report.is_ok());
+    assert_eq!(report.levels, 1_u64);
+    assert_eq!(report.levels_explored, 1_u64);
+    assert_eq!(report.states, 2_u64);
+    assert_eq!(report.pages, 3_u64);
+    assert_eq!(report.rendered, 3_u64);
+    assert_eq!(report.written, 3_u64);
+    assert_eq!(report.removed, 0_u64);
+    assert_eq!(report.files_written, 2_u64);
+    assert_eq!(report.files_removed, 0_u64);
 
-    let stages = Vec::from_iter(
-        recorder
-            .stages
-            .lock()
-            .unwrap()
-            .iter()
-            .map(|&(stage, _)| stage),
-    );
-    assert!(
-        [Stage::Parsing, Stage::Exploring, Stage::Writing]
-            .iter()
-            .all(|stage| stages.contains(stage))
-    );
-    assert!(
-        stages
-            .iter()
-            .filter_map(|stage| STAGES.iter().position(|known| known == stage))
-            .is_sorted()
-    );
-    assert!(recorder.work.load(Ordering::Relaxed) >= pages);
+    let out: Option<PathBuf> = report.out;
+    assert!(out.unwrap().ends_with("elsewhere"));
+    assert!(game.path("elsewhere/index.html").exists());
+    let diagnostics: Vec<Diagnostic> = report.diagnostics;
+    assert_eq!(diagnostics.len(), 0);
+    let explanation: Vec<String> = report.explanation;
+    assert_eq!(explanation.len(), 1);
+}
+
+#[test]
+fn a_build_reports_its_stages_in_order_and_its_work() {
+    let game = Game::new(TWO_STATES);
+    let recorder = Arc::new(Recorder::default());
+    let mut options = BuildOptions::default();
+    options.verify = true;
+    let mut project = Project::find(game.root()).unwrap();
+    let report = project.build(&options, recorder.clone());
+
+    let stages = recorder.stages.lock().unwrap();
+    for stage in [Stage::Parsing, Stage::Exploring, Stage::Writing] {
+        assert!(stages.contains(&stage), "no {stage:?} in {stages:?}");
+    }
+    let ranks = stages
+        .iter()
+        .filter_map(|stage| STAGES.iter().position(|known| known == stage));
+    assert!(ranks.is_sorted(), "{stages:?}");
+    assert!(recorder.work.load(Ordering::Relaxed) >= report.pages);
 }
 
 #[test]
 fn diagnostics_have_a_severity_and_a_place_and_can_be_stored() {
-    assert_eq!(
-        Project::find(Game::blank().root()).unwrap_err().severity(),
-        Severity::Error
-    );
+    let no_project = Project::find(Game::blank().root()).unwrap_err();
+    assert_eq!(no_project.severity(), Severity::Error);
+
     let game = Game::new("(hall ())\n(attic () (\"Up\" (go roof)))");
-    let report = Project::find(game.root())
-        .unwrap()
-        .build(&BuildOptions::default(), Arc::new(()));
+    let mut project = Project::find(game.root()).unwrap();
+    let report = project.build(&BuildOptions::default(), Arc::new(()));
     let [warning] = &report.diagnostics[..] else {
         panic!("{report:?}")
     };
     assert_eq!(warning.severity(), Severity::Warning);
-    assert!(
-        warning.to_string().starts_with("levels/game.adv:2:21: "),
-        "{warning}"
-    );
-    assert_eq!(
-        serde_json::json!([Severity::Error, Severity::Warning]),
-        serde_json::json!(["error", "warning"])
-    );
+    let shown = warning.to_string();
+    assert!(shown.starts_with("levels/game.adv:2:21: "), "{shown}");
+
+    assert_eq!(json!(Severity::Error), "error");
+    assert_eq!(json!(Severity::Warning), "warning");
     let stored = serde_json::to_string(warning).unwrap();
-    assert_eq!(
-        &serde_json::from_str::<Diagnostic>(&stored).unwrap(),
-        warning
-    );
+    let loaded: Diagnostic = serde_json::from_str(&stored).unwrap();
+    assert_eq!(&loaded, warning);
 }
 
 #[test]
 fn a_cancelled_build_fails_before_it_makes_a_site() {
-    let game = released_game();
+    let game = RELEASE_0_1_0.deployed_game();
     let report = Project::find(game.root())
         .unwrap()
         .build(&BuildOptions::default(), Arc::new(Cancelling));
-    assert!(!report.is_ok() && !game.path("site").exists(), "{report:?}");
+    assert!(!report.is_ok(), "{report:?}");
+    assert!(!game.path("site").exists());
 }

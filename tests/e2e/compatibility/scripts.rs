@@ -1,12 +1,12 @@
-//! Command lines that ran with the release give the same exit status, codes and JSON keys.
+//! Command lines that ran with release 0.1.0 give the same exit status, codes and JSON keys.
 
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{fixture, released_game};
-use crate::support::{Running, text};
+use super::fixtures::RELEASE_0_1_0;
+use crate::support::{Game, Running, text};
 
 /// A line of `commands.jsonl`.
 #[derive(Deserialize)]
@@ -19,112 +19,140 @@ struct Case {
     input: String,
     #[serde(default)]
     needs_rsync: bool,
-    /// A command that keeps running has none.
+    /// The exit status. A command that keeps running has none.
     status: Option<i32>,
-    /// There is one for each JSON object that the release printed.
-    objects: Vec<Object>,
+    /// A summary of each JSON object that the release printed.
+    objects: Vec<ObjectSummary>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Object {
+struct ObjectSummary {
     ok: bool,
+    /// The codes of the object's diagnostics.
     codes: Vec<String>,
+    /// The object's keys, as `collect_typed_keys` spells them.
     keys: BTreeSet<String>,
 }
 
-/// Lists every key with its type, as in `.diagnostics[].line:integer`. Each is also listed without
-/// one, which is all that is asked of a key that was `null`.
-fn typed_keys(path: &str, value: &Value, keys: &mut BTreeSet<String>) {
-    let kind = match value {
+/// Lists every key with its type, as in `.diagnostics[].line:integer`. Each key is also listed
+/// without a type, which is all that is asked of a key whose value was `null`.
+fn collect_typed_keys(path: &str, value: &Value, keys: &mut BTreeSet<String>) {
+    keys.insert(path.to_owned());
+    keys.insert(format!("{path}:{}", type_name(value)));
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                collect_typed_keys(&format!("{path}[]"), item, keys);
+            }
+        }
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                collect_typed_keys(&format!("{path}.{key}"), field, keys);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn type_name(value: &Value) -> &'static str {
+    match value {
         Value::Null => "null",
         Value::Bool(_) => "boolean",
         Value::Number(number) if number.is_f64() => "float",
         Value::Number(_) => "integer",
         Value::String(_) => "string",
-        Value::Array(items) => {
-            items
-                .iter()
-                .for_each(|item| typed_keys(&format!("{path}[]"), item, keys));
-            "array"
-        }
-        Value::Object(fields) => {
-            fields
-                .iter()
-                .for_each(|(key, field)| typed_keys(&format!("{path}.{key}"), field, keys));
-            "object"
-        }
-    };
-    keys.extend([path.to_owned(), format!("{path}:{kind}")]);
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
 }
 
-fn cases() -> Vec<Case> {
-    let lines = std::fs::read_to_string(fixture("commands.jsonl")).unwrap();
-    lines
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
+impl Case {
+    fn args(&self) -> Vec<&str> {
+        self.args.iter().map(String::as_str).collect()
+    }
 
-fn assert_still_works(case: &Case) {
-    let (game, args) = (
-        released_game(),
-        Vec::from_iter(case.args.iter().map(String::as_str)),
-    );
-    case.level
-        .iter()
-        .for_each(|level| game.write("levels/4-more.adv", level));
-    let printed: Vec<Value> = if case.status.is_some() {
-        let output = game.run_with_input(&args, &case.input);
-        assert_eq!(output.status.code(), case.status, "{args:?}: {output:?}");
-        let lines = if args.contains(&"--json") {
-            text(&output.stdout)
+    fn assert_still_works(&self) {
+        let game = RELEASE_0_1_0.deployed_game();
+        if let Some(level) = &self.level {
+            game.write("levels/4-more.adv", level);
+        }
+        let printed = if self.status.is_some() {
+            self.run_to_end(&game)
         } else {
-            String::new()
+            self.run_until_all_is_printed(&game)
         };
-        lines
+        let args = self.args();
+        assert_eq!(printed.len(), self.objects.len(), "{args:?}: {printed:?}");
+        for (object, released) in printed.iter().zip(&self.objects) {
+            assert_lacks_nothing(object, released, &args);
+        }
+    }
+
+    /// Runs a command that ends, checks its exit status, and returns the objects that it printed.
+    fn run_to_end(&self, game: &Game) -> Vec<Value> {
+        let args = self.args();
+        let output = game.run_with_input(&args, &self.input);
+        assert_eq!(output.status.code(), self.status, "{args:?}: {output:?}");
+        if !args.contains(&"--json") {
+            return Vec::new();
+        }
+        text(&output.stdout)
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
             .collect()
-    } else {
-        let running = Running::start(&mut game.command(&args));
-        let next = |old: &Object| {
-            // The release printed this object after an edit.
-            if old.keys.contains(".changed[]:string") {
+    }
+
+    /// Starts a command that keeps running, and returns as many objects as the release printed.
+    fn run_until_all_is_printed(&self, game: &Game) -> Vec<Value> {
+        let running = Running::start(&mut game.command(&self.args()));
+        let mut printed = Vec::new();
+        for released in &self.objects {
+            let followed_an_edit = released.keys.contains(".changed[]:string");
+            if followed_an_edit {
                 game.replace("levels/1-gate.adv", "A toll gate.", "A gate.");
             }
-            running.report()
-        };
-        case.objects.iter().map(next).collect()
-    };
-    assert_eq!(printed.len(), case.objects.len(), "{args:?}: {printed:?}");
-    for (new, old) in printed.iter().zip(&case.objects) {
-        let mut keys = BTreeSet::new();
-        typed_keys("", new, &mut keys);
-        let lost = Vec::from_iter(old.keys.difference(&keys));
-        assert!(lost.is_empty(), "{args:?} has lost {lost:?}: {new}");
-        assert_eq!(new["ok"], old.ok, "{args:?}: {new}");
-        for code in &old.codes {
-            let mut diagnostics = new["diagnostics"].as_array().unwrap().iter();
-            assert!(
-                diagnostics.any(|found| found["code"] == *code),
-                "{args:?} has lost {code}: {new}"
-            );
+            printed.push(running.report());
         }
+        printed
     }
+}
+
+/// An object may have more keys and diagnostics than the release's had, but none fewer.
+fn assert_lacks_nothing(object: &Value, released: &ObjectSummary, args: &[&str]) {
+    let mut keys = BTreeSet::new();
+    collect_typed_keys("", object, &mut keys);
+    let lost: Vec<&String> = released.keys.difference(&keys).collect();
+    assert!(lost.is_empty(), "{args:?} has lost {lost:?}: {object}");
+    assert_eq!(object["ok"], released.ok, "{args:?}: {object}");
+    for code in &released.codes {
+        let diagnostics = object["diagnostics"].as_array().unwrap();
+        let has_code = diagnostics.iter().any(|found| found["code"] == *code);
+        assert!(has_code, "{args:?} has lost {code}: {object}");
+    }
+}
+
+fn cases() -> Vec<Case> {
+    RELEASE_0_1_0.read_json_lines("commands.jsonl")
 }
 
 #[test]
 fn every_command_and_flag_keeps_its_exit_status_and_its_json_keys() {
-    let cases = Vec::from_iter(cases().into_iter().filter(|case| !case.needs_rsync));
+    let mut cases = cases();
+    cases.retain(|case| !case.needs_rsync);
     assert_eq!(cases.len(), 66);
-    cases.iter().for_each(assert_still_works);
+    for case in cases {
+        case.assert_still_works();
+    }
 }
 
 #[test]
 #[ignore = "needs rsync"]
 fn a_deploy_that_runs_rsync_keeps_its_exit_status_and_its_json_keys() {
-    let cases = Vec::from_iter(cases().into_iter().filter(|case| case.needs_rsync));
+    let mut cases = cases();
+    cases.retain(|case| case.needs_rsync);
     assert_eq!(cases.len(), 2);
-    cases.iter().for_each(assert_still_works);
+    for case in cases {
+        case.assert_still_works();
+    }
 }

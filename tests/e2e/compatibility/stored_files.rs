@@ -1,13 +1,14 @@
-//! Levels, settings, bookmarks, saved games, site manifests and block-map files of the release.
+//! Levels, settings, bookmarks, saved games, site manifests and block-map files of release 0.1.0.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::Value;
 
-use super::{TARGET, copy_fixture, fixture, released_game};
-use crate::support::{Game, Page, Running, assert_mentions, assert_same, crawl, tree};
+use super::fixtures::{RELEASE_0_1_0, TARGET, is_folder, page_name};
+use crate::support::browser::http;
+use crate::support::{Game, Page, Served, assert_mentions, assert_same, crawl, tree};
 
 /// What a bookmark to a state must go on showing. The world's own sentences are free to change.
 #[derive(Debug, PartialEq)]
@@ -17,53 +18,48 @@ struct Bookmark {
     leads_to: BTreeSet<String>,
 }
 
-/// Leaves out the pages of messages, which are named by their words.
+/// The bookmark of each state in a site, by its page's name. The pages of messages are left out,
+/// since those are named by their words.
 fn bookmarks(site: &Path) -> BTreeMap<String, Bookmark> {
-    let root = site.canonicalize().unwrap();
-    let name = |page: &Page| {
-        page.path
-            .strip_prefix(&root)
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .replace('\\', "/")
-    };
-    let states = crawl(site)
-        .into_iter()
-        .map(|path| Page::open(&path))
-        .filter(|page| !page.is_message());
-    let bookmark = |page: Page| {
-        let targets = page.links().into_iter().map(|(_, path)| Page::open(&path));
-        let leads_to = targets
-            .map(|next| {
-                name(&if next.is_message() {
-                    next.onward()
-                } else {
-                    next
-                })
-            })
+    let mut bookmarks = BTreeMap::new();
+    for path in crawl(site) {
+        let page = Page::open(&path);
+        if page.is_message() {
+            continue;
+        }
+        let leads_to = page
+            .links()
+            .iter()
+            .map(|(_, target)| page_name(site, &state_behind(target).path))
             .collect();
-        (
-            name(&page),
-            Bookmark {
-                heading: page.heading().to_owned(),
-                prose: page.prose(),
-                leads_to,
-            },
-        )
-    };
-    states.map(bookmark).collect()
+        let bookmark = Bookmark {
+            heading: page.heading().to_owned(),
+            prose: page.prose(),
+            leads_to,
+        };
+        bookmarks.insert(page_name(site, &page.path), bookmark);
+    }
+    bookmarks
+}
+
+/// The page at `path`, or the page after it if it is a message.
+fn state_behind(path: &Path) -> Page {
+    let page = Page::open(path);
+    if page.is_message() {
+        page.onward()
+    } else {
+        page
+    }
 }
 
 #[test]
 fn the_levels_and_every_setting_are_still_understood() {
-    let game = released_game();
+    let game = RELEASE_0_1_0.deployed_game();
     let report = game.json(&["check"]);
-    assert_eq!(
-        json!([report["ok"], report["winnable"], report["allowed"]]),
-        json!([true, true, 1]),
-        "{report}"
-    );
+    assert_eq!(report["ok"], true, "{report}");
+    assert_eq!(report["winnable"], true, "{report}");
+    assert_eq!(report["allowed"], 1, "{report}");
+
     let start = game.play();
     for words in [
         "The Ferry",
@@ -89,9 +85,10 @@ fn the_levels_and_every_setting_are_still_understood() {
 
 #[test]
 fn every_state_keeps_its_page_name_its_text_and_its_links() {
-    let game = released_game();
+    let game = RELEASE_0_1_0.deployed_game();
     game.build();
-    let (old, new) = (bookmarks(&game.path(TARGET)), bookmarks(&game.path("site")));
+    let old = bookmarks(&game.path(TARGET));
+    let new = bookmarks(&game.path("site"));
     assert_eq!(old.len(), 59);
     for (name, bookmark) in &old {
         assert_eq!(new.get(name), Some(bookmark), "{name}");
@@ -100,113 +97,137 @@ fn every_state_keeps_its_page_name_its_text_and_its_links() {
 
 #[test]
 fn page_names_stay_with_a_salt_a_flat_layout_short_names_and_no_pruning() {
-    let game = released_game();
-    game.write(
-        "advgen.toml",
-        "game.start = 'gate'\nbuild = { layout = 'flat', name-length = 9, salt = 'sel gris', prune = false }",
-    );
+    let game = RELEASE_0_1_0.deployed_game();
+    let settings = "\
+        game.start = 'gate'\n\
+        build = { layout = 'flat', name-length = 9, salt = 'sel gris', prune = false }";
+    game.write("advgen.toml", settings);
     game.build();
-    let old = fs::read_to_string(fixture("salted-page-names.txt")).unwrap();
-    assert_eq!(
-        Vec::from_iter(bookmarks(&game.path("site")).keys()),
-        Vec::from_iter(old.lines())
-    );
+    let new_names: Vec<String> = bookmarks(&game.path("site")).into_keys().collect();
+    let old_list = RELEASE_0_1_0.read("salted-page-names.txt");
+    let old_names: Vec<&str> = old_list.lines().collect();
+    assert_eq!(new_names, old_names);
+}
+
+/// The body of a file that the preview must serve with no redirect.
+fn download(served: &Served, path: &str) -> String {
+    let mut response = http().get(served.url(path)).call().unwrap();
+    assert_eq!(response.status(), 200, "{path}");
+    response.body_mut().read_to_string().unwrap()
 }
 
 #[test]
 fn the_preview_serves_the_sites_files_at_their_old_addresses() {
-    let game = released_game();
-    let server = Running::start(&mut game.command(&["serve", "--json", "--port", "0"]));
-    let url = server.report()["url"].as_str().unwrap().to_owned();
-    assert_eq!(server.report()["ok"], true);
-    let agent = ureq::Agent::from(
-        ureq::Agent::config_builder()
-            .proxy(None)
-            .max_redirects(0)
-            .build(),
+    let served = Served::new(RELEASE_0_1_0.deployed_game());
+    let game = &served.game;
+    assert_mentions(download(&served, "/"), "The last boat leaves at dusk.");
+    assert_eq!(
+        download(&served, "/ferry.css"),
+        game.read("assets/ferry.css")
     );
-    let get = |path: &str| {
-        agent
-            .get(format!("{url}{path}"))
-            .call()
-            .unwrap()
-            .body_mut()
-            .read_to_string()
-            .unwrap()
-    };
-    assert_mentions(get(""), "The last boat leaves at dusk.");
-    assert_eq!(get("ferry.css"), game.read("assets/ferry.css"));
-    assert_mentions(get("map-marsh.svg"), "<svg");
+    assert_mentions(download(&served, "/map-marsh.svg"), "<svg");
     for (name, bookmark) in bookmarks(&game.path(TARGET)) {
-        assert_mentions(get(&name), &bookmark.heading);
+        assert_mentions(download(&served, &format!("/{name}")), &bookmark.heading);
+    }
+}
+
+/// A saved game of the release.
+struct Save {
+    name: &'static str,
+    vertex: &'static str,
+    /// The lines that were typed since the save before it.
+    typed: &'static str,
+}
+
+/// The release saved these one after another, in one play.
+const SAVES: [Save; 6] = [
+    Save {
+        name: "lane",
+        vertex: "lane:dusk",
+        typed: "search the ditch\npay",
+    },
+    Save {
+        name: "hut",
+        vertex: "hut",
+        typed: "a hut\nunlock chest with key\nopen chest\ntake cap\nput cap on chest",
+    },
+    Save {
+        name: "yard",
+        vertex: "yard",
+        typed: "take cap\nwear cap\nstep out\nlight lantern\nfill jug",
+    },
+    Save {
+        name: "jetty",
+        vertex: "jetty",
+        typed: "walk down\ndrop fish",
+    },
+    Save {
+        name: "marsh",
+        vertex: "marsh:2,1",
+        typed: "take fish\nwait\nwait\ngive fish to heron\ncross\ne",
+    },
+    Save {
+        name: "wood",
+        vertex: "wood",
+        typed: "e\ns\ns\non\non",
+    },
+];
+
+/// These lines bring out a state. An item that the player has seen gets another answer to `examine`
+/// than an item that they have not.
+const PROBES: [&str; 5] = [
+    "save again",
+    "restore again",
+    "world tree",
+    "examine cap",
+    "examine lantern",
+];
+
+/// All that `PROBES` show of a state.
+#[derive(Debug, PartialEq)]
+struct Probed {
+    replies: Vec<Value>,
+    saved_file: String,
+}
+
+/// Types `lines`, which must end at `vertex`, and probes the state that they lead to.
+#[track_caller]
+fn probe_after(game: &Game, lines: &[&str], vertex: &str) -> Probed {
+    let mut replies = game.replies(&[lines, &PROBES].concat());
+    let probe_replies = replies.split_off(lines.len() + 1);
+    let arrival = replies.last().unwrap();
+    assert_eq!(arrival["ok"], true, "{arrival}");
+    assert_eq!(arrival["vertex"], vertex, "{arrival}");
+    Probed {
+        replies: probe_replies,
+        saved_file: game.read("saves/again.json"),
     }
 }
 
 #[test]
 fn a_saved_game_restores_to_the_state_in_which_it_was_saved() {
-    // The release saved these one after another, in one play.
-    let saves = [
-        ("lane", "lane:dusk", "search the ditch\npay"),
-        (
-            "hut",
-            "hut",
-            "a hut\nunlock chest with key\nopen chest\ntake cap\nput cap on chest",
-        ),
-        (
-            "yard",
-            "yard",
-            "take cap\nwear cap\nstep out\nlight lantern\nfill jug",
-        ),
-        ("jetty", "jetty", "walk down\ndrop fish"),
-        (
-            "marsh",
-            "marsh:2,1",
-            "take fish\nwait\nwait\ngive fish to heron\ncross\ne",
-        ),
-        ("wood", "wood", "e\ns\ns\non\non"),
-    ];
-    // An item that the player has seen gets another answer than one that they have not.
-    let probes = [
-        "save again",
-        "restore again",
-        "world tree",
-        "examine cap",
-        "examine lantern",
-    ];
-    let game = released_game();
-    copy_fixture("saves", &game.path("saves"));
-    let mut played = Vec::new();
-    for (name, vertex, lines) in saves {
-        played.extend(lines.lines());
-        let after = |lines: &[&str]| {
-            let replies = game
-                .replies(&[lines, &probes].concat())
-                .split_off(lines.len());
-            assert_eq!(
-                json!([replies[0]["ok"], replies[0]["vertex"]]),
-                json!([true, vertex]),
-                "{}",
-                replies[0]
-            );
-            (replies[1..].to_vec(), game.read("saves/again.json"))
-        };
-        assert_eq!(
-            after(&[&format!("restore {name}")]),
-            after(&played),
-            "{name}"
-        );
+    let game = RELEASE_0_1_0.deployed_game();
+    RELEASE_0_1_0.copy_folder("saves", &game.path("saves"));
+    let mut typed_so_far = Vec::new();
+    for save in SAVES {
+        typed_so_far.extend(save.typed.lines());
+        let restored = probe_after(&game, &[&format!("restore {}", save.name)], save.vertex);
+        let played = probe_after(&game, &typed_so_far, save.vertex);
+        assert_eq!(restored, played, "{}", save.name);
     }
 }
 
-/// The release's deploy stands in for its site, since the two have manifests of one format.
+/// The target of the release's deploy stands in for its site, since the two have manifests of one
+/// format.
 fn game_with_released_site() -> Game {
-    let game = released_game();
+    let game = RELEASE_0_1_0.deployed_game();
     fs::rename(game.path(TARGET), game.path("site")).unwrap();
     game
 }
 
-/// The first is the target's stamp. The second has the shape of a page, but the manifest calls it foreign.
-const NOT_THE_SITES: [&str; 3] = [".advgen-deploy", "01/20240101000000.html", "CNAME"];
+/// The files in that folder that its manifest does not cover. The first is the target's stamp. The
+/// second has the shape of a page, but the manifest calls it foreign.
+const FOREIGN_FILES: [&str; 3] = [".advgen-deploy", "01/20240101000000.html", "CNAME"];
 
 #[test]
 fn a_build_replaces_what_the_old_manifest_covers_and_nothing_else() {
@@ -214,12 +235,13 @@ fn a_build_replaces_what_the_old_manifest_covers_and_nothing_else() {
     game.replace("advgen.toml", "salt = \"\"", "salt = \"new\"");
     fs::remove_file(game.path("assets/ferry.css")).unwrap();
     game.build();
-    let (mut found, mut wanted) = (game.site(), game.clean_site());
-    for file in NOT_THE_SITES {
+    let mut found = game.site();
+    let mut wanted = game.clean_site();
+    for file in FOREIGN_FILES {
         assert!(found.remove(file).is_some(), "{file} is gone");
     }
     for site in [&mut found, &mut wanted] {
-        site.retain(|path, _| !path.ends_with('/') && path != ".advgen-site");
+        site.retain(|path, _| !is_folder(path) && path != ".advgen-site");
     }
     assert_same(&found, &wanted, "over the release's site");
 }
@@ -228,21 +250,21 @@ fn a_build_replaces_what_the_old_manifest_covers_and_nothing_else() {
 fn clean_removes_what_the_old_manifest_covers_and_nothing_else() {
     let game = game_with_released_site();
     assert_eq!(game.json(&["clean"])["ok"], true);
-    let left = tree(&game.path("site"))
+    let left: Vec<String> = tree(&game.path("site"))
         .into_keys()
-        .filter(|path| !path.ends_with('/'));
-    assert_eq!(Vec::from_iter(left), NOT_THE_SITES);
+        .filter(|path| !is_folder(path))
+        .collect();
+    assert_eq!(left, FOREIGN_FILES);
 }
 
 #[test]
 fn a_block_map_file_has_the_same_bytes_and_an_old_one_may_be_written_over() {
-    let (game, old) = (released_game(), fs::read(fixture("marsh.map")).unwrap());
+    let game = RELEASE_0_1_0.deployed_game();
+    let old = fs::read(RELEASE_0_1_0.path("marsh.map")).unwrap();
     game.write("old.map", &old);
     for file in ["new.map", "old.map"] {
-        assert_eq!(
-            game.json(&["export", file, "--block-map", "marsh"])["ok"],
-            true
-        );
+        let report = game.json(&["export", file, "--block-map", "marsh"]);
+        assert_eq!(report["ok"], true, "{report}");
         assert_eq!(fs::read(game.path(file)).unwrap(), old);
     }
 }
