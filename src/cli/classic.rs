@@ -12,12 +12,13 @@ use super::printer::{Printer, build_json};
 use super::{Outcome, exit_status};
 use crate::build::pipeline::{self, BuildOptions, Inputs, Output, Report, SiteFormat};
 use crate::build::project::{html_of, read_html, read_limited};
-use crate::build::queries::{Compiler, LevelText, Setup};
+use crate::build::queries::{Compiler, Setup, SourceFile};
+use crate::front::Endings;
 use crate::model::program::VertexName;
 use crate::output::render::{Layout, Markup, Naming, PageSettings, Shape, Stylesheet};
 use crate::output::site::Leftovers;
 use crate::support::diagnostic::Result;
-use crate::verify::analysis::{Criteria, Endings, Explicit, Explored, Replayer};
+use crate::verify::analysis::{Explicit, Explored, Replayer};
 use crate::verify::explore::{Pruning, Reached};
 
 pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
@@ -32,16 +33,15 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
             return printer.build(&Report::failure(vec![error]), &options, began.elapsed());
         }
     };
-    let leftovers = if args.remove {
-        Leftovers::Remove
-    } else {
-        Leftovers::Keep
-    };
     let output = Output {
         root: args.output.clone(),
         format: SiteFormat::Pages,
         assets: Vec::new(),
-        leftovers,
+        leftovers: if args.remove {
+            Leftovers::Remove
+        } else {
+            Leftovers::Keep
+        },
         cache: None,
     };
     let mut compiler = Compiler::default();
@@ -49,117 +49,111 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
         pipeline::build(&mut compiler, &inputs, &output, &options, &progress)
     });
 
-    let wants_more = report.is_ok() && (args.verbosity > 0 || args.path_to.is_some());
-    let Some(explored) = wants_more
-        .then(|| pipeline::recall(&mut compiler, &inputs))
-        .flatten()
-    else {
-        return printer.build(&report, &options, began.elapsed());
-    };
-    let engine = Explicit::new(&explored, Endings::default());
-    let find_route = |name| {
-        let goal = explored.game.id(&VertexName::new(name))?;
-        Some(
-            Replayer::new(&explored.game, &engine)
-                .play_to_any(&[goal])?
-                .route
-                .labels,
-        )
-    };
-    let route = args.path_to.as_deref().map(|name| (name, find_route(name)));
-    if printer.is_json {
-        let mut json = build_json(&report, &options, began.elapsed());
-        if let Some((_, steps)) = route {
-            json["steps"] = json!(steps);
+    let wants_details = args.verbosity > 0 || args.path_to.is_some();
+    if report.is_ok()
+        && wants_details
+        && let Some(explored) = pipeline::recall(&mut compiler, &inputs)
+    {
+        if printer.is_json {
+            let mut json = build_json(&report, &options, began.elapsed());
+            if let Some(name) = &args.path_to {
+                json["steps"] = json!(shortest_route(&explored, name));
+            }
+            printer.line(&json.to_string());
+            return exit_status(true);
         }
-        printer.line(&json.to_string());
-        return exit_status(true);
-    }
-    // These lines are the original's, word for word, for the scripts that read them.
-    if args.verbosity > 1 {
-        print_states(&explored, printer);
-    }
-    if args.verbosity > 0 {
-        let vertexes = explored.game.ids().len();
-        printer.line(&format!(
-            "{vertexes} vertexes read, {} states generated.",
-            report.states
-        ));
-    }
-    match route {
-        Some((name, Some(steps))) => printer.line(&format!(
-            "shortest path to \"{name}\": {} nodes",
-            steps.len()
-        )),
-        Some((name, None)) => {
-            printer.line(&format!("there is no path to a vertex named \"{name}\""))
-        }
-        None => {}
+        print_details(args, &explored, printer);
     }
     printer.build(&report, &options, began.elapsed())
 }
 
 fn read_inputs(args: &Classic) -> Result<Inputs> {
-    let file = args.file.as_deref().filter(|file| *file != Path::new("-"));
-    let name = file.unwrap_or(Path::new("standard input"));
-    let bytes = match file {
-        Some(file) => read_limited(name, File::open(file))?,
-        None => read_limited(name, Ok(std::io::stdin()))?,
+    let level = match args.file.as_deref() {
+        Some(path) if path != Path::new("-") => read_level(path, File::open(path))?,
+        _ => read_level(Path::new("standard input"), Ok(std::io::stdin()))?,
     };
-    let include = |file: &Option<PathBuf>| {
-        file.as_deref().map_or(Ok(String::new()), |file| {
-            read_html(file, file).map(|source| html_of(&source))
-        })
+    let page_settings = PageSettings {
+        title: args.title.clone().filter(|title| !title.trim().is_empty()),
+        stylesheet: args
+            .stylesheet
+            .clone()
+            .map_or(Stylesheet::Theme, Stylesheet::Url),
+        intro: html_in(&args.intro)?,
+        prologue: html_in(&args.prologue)?,
+        epilogue: html_in(&args.epilogue)?,
+        markup: Markup {
+            is_bare: args.bare,
+            is_squeezed: args.squeeze,
+            has_state_comment: args.comments,
+            has_state_line: args.debug,
+        },
+        ..PageSettings::default()
+    };
+    let shape = Shape {
+        layout: Layout::Flat,
+        name_length: args.name_length.into(),
     };
     Ok(Inputs {
-        levels: vec![LevelText {
-            name: name.display().to_string(),
-            bytes: bytes.into(),
-        }],
-        warnings: Vec::new(),
         setup: Setup {
             pruning: Pruning::Off,
             ..Setup::default()
         },
-        criteria: Criteria::default(),
-        surroundings: None,
-        page_settings: PageSettings {
-            title: args.title.clone().filter(|title| !title.trim().is_empty()),
-            stylesheet: args
-                .stylesheet
-                .clone()
-                .map_or(Stylesheet::Theme, Stylesheet::Url),
-            intro: include(&args.intro)?,
-            prologue: include(&args.prologue)?,
-            epilogue: include(&args.epilogue)?,
-            markup: Markup {
-                is_bare: args.bare,
-                is_squeezed: args.squeeze,
-                has_state_comment: args.comments,
-                has_state_line: args.debug,
-            },
-            ..PageSettings::default()
-        },
-        naming: Naming::new(
-            Shape {
-                layout: Layout::Flat,
-                name_length: args.name_length.into(),
-            },
-            "",
-        ),
+        page_settings,
+        naming: Naming::new(shape, ""),
+        ..Inputs::plain(vec![level])
     })
+}
+
+fn read_level(name: &Path, reader: std::io::Result<impl std::io::Read>) -> Result<SourceFile> {
+    Ok(SourceFile {
+        name: name.display().to_string(),
+        bytes: read_limited(name, reader)?.into(),
+    })
+}
+
+fn html_in(file: &Option<PathBuf>) -> Result<String> {
+    match file {
+        Some(file) => Ok(html_of(&read_html(file, file)?)),
+        None => Ok(String::new()),
+    }
+}
+
+/// The labels of the links that lead to a vertex, if it exists and can be reached.
+fn shortest_route(explored: &Explored, name: &str) -> Option<Vec<String>> {
+    let goal = explored.game.id(&VertexName::new(name))?;
+    let engine = Explicit::new(explored, Endings::default());
+    let replay = Replayer::new(&explored.game, &engine).play_to_any(&[goal])?;
+    Some(replay.route.labels)
+}
+
+/// These lines are the original's, word for word, for the scripts that read them.
+fn print_details(args: &Classic, explored: &Explored, printer: &Printer) {
+    if args.verbosity > 1 {
+        print_states(explored, printer);
+    }
+    if args.verbosity > 0 {
+        let vertexes = explored.game.ids().len();
+        let states = explored.space.state_count();
+        printer.line(&format!(
+            "{vertexes} vertexes read, {states} states generated."
+        ));
+    }
+    if let Some(name) = &args.path_to {
+        printer.line(&match shortest_route(explored, name) {
+            Some(steps) => format!("shortest path to \"{name}\": {} nodes", steps.len()),
+            None => format!("there is no path to a vertex named \"{name}\""),
+        });
+    }
 }
 
 fn print_states(explored: &Explored, printer: &Printer) {
     let name = |vertex: &Reached<'_>| &explored.game.logic(vertex.id).name;
-    let mut vertexes = Vec::from_iter(explored.space.vertexes());
+    let mut vertexes: Vec<Reached<'_>> = explored.space.vertexes().collect();
     vertexes.sort_by_key(name);
     for vertex in vertexes {
         for row in vertex.states().rows() {
-            printer.line(&format!(
-                "state: {}",
-                vertex.code.layout().read(row).spell(name(&vertex))
-            ));
+            let state = vertex.code.layout().read(row).spell(name(&vertex));
+            printer.line(&format!("state: {state}"));
         }
     }
 }

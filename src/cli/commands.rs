@@ -1,4 +1,5 @@
-//! The commands that act on a project.
+//! The commands that need only a few lines each: `init`, `build`, `catalogue`, `clean` and
+//! `completions`.
 
 use std::path::Path;
 use std::time::Instant;
@@ -11,32 +12,28 @@ use super::bars::Bars;
 use super::printer::{Printer, shown};
 use super::{Outcome, current_project};
 use crate::build::pipeline::{BuildOptions, Report};
-use crate::build::project;
+use crate::build::project::{self, Cleaned};
 use crate::support::diagnostic::counted;
 
 pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
-    let files = project::init(folder)?
-        .into_iter()
-        .map(|file| folder.join(file));
-    let names: Vec<_> = files
-        .map(|file| {
-            file.strip_prefix(".")
-                .unwrap_or(&file)
+    let mut names = Vec::new();
+    for file in project::init(folder)? {
+        let path = folder.join(file);
+        names.push(
+            path.strip_prefix(".")
+                .unwrap_or(&path)
                 .display()
-                .to_string()
-        })
-        .collect();
+                .to_string(),
+        );
+    }
     let place = if folder == Path::new(".") {
         String::new()
     } else {
         format!(" in {}", folder.display())
     };
     let next = format!("Run `advgen build`{place}, then open site/index.html in a browser.");
-    printer.success(
-        &[],
-        &format!("Made {}.\n{next}", names.join(", ")),
-        json!({ "files": names }),
-    )
+    let text = format!("Made {}.\n{next}", names.join(", "));
+    printer.success(&[], &text, json!({ "files": names }))
 }
 
 pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
@@ -63,11 +60,9 @@ pub(super) fn catalogue(printer: &Printer) -> Outcome {
 
 pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
     let project = current_project()?;
-    let (site, counts) = Bars::during(|progress| project.clean(out, &*progress))?;
-    let (pages, files) = (
-        counted(counts.pages_removed, "page"),
-        counted(counts.files_removed, "other file"),
-    );
+    let Cleaned { site, counts } = Bars::during(|progress| project.clean(out, &*progress))?;
+    let pages = counted(counts.pages_removed, "page");
+    let files = counted(counts.files_removed, "other file");
     let text = format!(
         "Removed the cache, and {pages} and {files} from {}.",
         shown(&site)

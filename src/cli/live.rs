@@ -9,7 +9,7 @@ use serde_json::json;
 use super::bars::Bars;
 use super::printer::Printer;
 use super::{Outcome, args, current_project};
-use crate::build::pipeline::Report;
+use crate::build::pipeline::{BuildOptions, Report};
 use crate::build::project::Project;
 use crate::support::diagnostic::Code;
 use crate::support::progress::Progress;
@@ -18,17 +18,16 @@ use crate::tools::watch::{Method, Watch};
 
 pub(super) fn watch(args: &args::Watch, printer: &Printer) -> Outcome {
     let options = args.format.into();
-    let project = current_project()?;
-    keep_building(
-        start_watching(&project, args, printer),
-        project,
-        printer,
-        |project, progress| project.build(&options, progress),
-    )
+    let mut project = current_project()?;
+    let watch = start_watching(&project, args, printer);
+    keep_building(&watch, printer, |progress| {
+        project.build(&options, progress)
+    })
 }
 
 pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
-    let (project, options) = (current_project()?, args.watch.format.into());
+    let options = args.watch.format.into();
+    let mut project = current_project()?;
     let watch = start_watching(&project, &args.watch, printer);
     let preview = Arc::new(Preview::new(watch.clone()));
     let url = serve::start(args.port, preview.clone())?;
@@ -36,32 +35,53 @@ pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
     if args.open && open::that_detached(&url).is_err() {
         printer.note("No browser could be started. Open that address yourself.");
     }
-    keep_building(watch, project, printer, |project, progress| {
-        preview.begin_build();
-        if preview.lacks_pages() {
-            project
-                .read_for_preview(&options)
-                .into_iter()
-                .for_each(|draft| preview.show_while_building(draft));
-        }
-        let (report, game) = project.build_for_preview(&options, &progress);
-        let errors = || report.diagnostics.iter().filter(|found| found.is_error());
-        let is_too_large =
-            !report.is_ok() && errors().all(|error| error.code == Code::TooManyPages);
-        match is_too_large
-            .then(|| project.read_for_preview(&options))
-            .flatten()
-        {
-            Some(draft) => {
-                printer
-                    .note("The game is too large for pages, so the preview shows it in the player format.");
-                preview.end_oversized_build(draft);
-            }
-            None if report.was_cancelled() => {}
-            None => preview.end_build(&report, game),
-        }
-        report
+    keep_building(&watch, printer, |progress| {
+        build_for_preview(&mut project, &options, &preview, &progress, printer)
     })
+}
+
+fn build_for_preview(
+    project: &mut Project,
+    options: &BuildOptions,
+    preview: &Arc<Preview>,
+    progress: &Arc<dyn Progress>,
+    printer: &Printer,
+) -> Report {
+    preview.begin_build();
+    let mut loaded = match project.load_locked(options, &**progress) {
+        Ok(loaded) => loaded,
+        Err(errors) => {
+            let report = Report::failure(errors);
+            preview.end_build(&report, None);
+            return report;
+        }
+    };
+    if preview.lacks_pages()
+        && let Some(draft) = loaded.draft()
+    {
+        preview.show_while_building(draft);
+    }
+    let report = loaded.build(options, progress);
+    if report.is_ok() {
+        preview.end_build(&report, loaded.built_game(&**progress));
+    } else if is_only_too_large(&report)
+        && let Some(draft) = loaded.draft()
+    {
+        printer
+            .note("The game is too large for pages, so the preview shows it in the player format.");
+        preview.end_oversized_build(draft);
+    } else if !report.was_cancelled() {
+        preview.end_build(&report, None);
+    }
+    report
+}
+
+fn is_only_too_large(report: &Report) -> bool {
+    let mut errors = report
+        .diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.is_error());
+    errors.all(|error| error.code == Code::TooManyPages)
 }
 
 fn start_watching(project: &Project, args: &args::Watch, &printer: &Printer) -> Watch {
@@ -73,24 +93,22 @@ fn start_watching(project: &Project, args: &args::Watch, &printer: &Printer) -> 
     Watch::start(project.root(), method, move |warning| printer.note(warning))
 }
 
-/// Ctrl-C needs no handler: a build may be killed at any moment.
+/// Builds at once, and again after each change. Ctrl-C needs no handler, since a build may be
+/// killed at any moment.
 fn keep_building(
-    watch: Watch,
-    mut project: Project,
+    watch: &Watch,
     printer: &Printer,
-    build: impl Fn(&mut Project, Arc<dyn Progress>) -> Report,
+    mut build: impl FnMut(Arc<dyn Progress>) -> Report,
 ) -> ! {
     printer.note("Watching for changes. Press Ctrl-C to stop.");
+    // The files of a cancelled build stay here, and are named with those of the next.
     let mut changed = BTreeSet::new();
     loop {
         let began = Instant::now();
-        let report = Bars::during(|bars| build(&mut project, watch.cancelling(bars)));
+        let report = Bars::during(|bars| build(watch.cancelling(bars)));
         if !report.was_cancelled() {
-            printer.rebuild(
-                &report,
-                &Vec::from_iter(std::mem::take(&mut changed)),
-                began.elapsed(),
-            );
+            let files: Vec<String> = std::mem::take(&mut changed).into_iter().collect();
+            printer.rebuild(&report, &files, began.elapsed());
         }
         // Packing the cache needs twice the memory of a build, and an idle watcher should not keep it.
         mimalloc::collect(true);

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::printer::{Printer, diagnostics_json};
 use super::{Outcome, current_project, exit_status};
-use crate::build::pipeline::{Inputs, read_sound};
+use crate::build::pipeline::{BuildOptions, Inputs, read};
 use crate::build::project::{inputs_of_story, real_path};
 use crate::build::queries::Compiler;
 use crate::front::Game;
@@ -45,31 +45,30 @@ pub(super) fn play(story: Option<&Path>, printer: &Printer) -> Outcome {
 
 struct LoadedGame {
     game: Arc<Game>,
-    inputs: Inputs,
+    inputs: Arc<Inputs>,
     warnings: Vec<Diagnostic>,
     /// The folder of the project or of the story, below which saved games go.
     folder: PathBuf,
 }
 
 fn load(story: Option<&Path>) -> Result<LoadedGame, Vec<Diagnostic>> {
-    if let Some(story) = story {
-        let inputs = inputs_of_story(story)?;
-        let (game, inputs, warnings) = read_sound(&mut Compiler::default(), inputs)?;
-        let folder = real_path(&story.with_file_name("."));
-        return Ok(LoadedGame {
-            game,
-            inputs,
-            warnings,
-            folder,
-        });
-    }
-    let mut project = current_project()?;
-    let (game, inputs, warnings) = project.read()?;
-    let folder = project.root().to_owned();
+    let (reading, inputs, folder) = match story {
+        Some(story) => {
+            let inputs = Arc::new(inputs_of_story(story)?);
+            let reading = read(&mut Compiler::default(), &inputs).unless_broken()?;
+            (reading, inputs, real_path(&story.with_file_name(".")))
+        }
+        None => {
+            let mut project = current_project()?;
+            let folder = project.root().to_owned();
+            let mut loaded = project.load(&BuildOptions::default())?;
+            (loaded.read()?, loaded.inputs, folder)
+        }
+    };
     Ok(LoadedGame {
-        game,
+        game: reading.game,
         inputs,
-        warnings,
+        warnings: reading.diagnostics,
         folder,
     })
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::build::pipeline::{self, Checker, Inputs, Report};
-use crate::build::queries::{Compiler, LevelText};
+use crate::build::pipeline::{self, Checker, Inputs};
+use crate::build::queries::{Compiler, SourceFile};
 use crate::front::{self, Arrival};
 use crate::model::machine::{self, Interpreter, Narration};
 use crate::model::program::VertexName;
@@ -19,7 +19,7 @@ pub struct Game {
     /// A state's bits mean something only to the game that laid them out, so each state carries its
     /// game's id.
     id: u64,
-    levels: Vec<LevelText>,
+    levels: Vec<SourceFile>,
     compiled: Arc<front::Game>,
     machine: Interpreter,
 }
@@ -63,17 +63,14 @@ impl Game {
         levels: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Result<Self, Vec<Diagnostic>> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let levels = levels.into_iter().map(|(name, text)| LevelText {
+        let levels = levels.into_iter().map(|(name, text)| SourceFile {
             name: name.as_ref().to_owned(),
             bytes: text.as_ref().as_bytes().into(),
         });
         let inputs = Inputs::plain(levels.collect());
-        let mut report = Report::default();
-        let compiled = pipeline::read(&mut Compiler::default(), &inputs, &mut report);
-        if !report.is_ok() {
-            inputs.sort(&mut report.diagnostics);
-            return Err(report.diagnostics);
-        }
+        let compiled = pipeline::read(&mut Compiler::default(), &inputs)
+            .unless_broken()?
+            .game;
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Ok(Self {
             id,
@@ -139,7 +136,7 @@ impl Game {
             ..Inputs::plain(self.levels.clone())
         };
         let silent: Arc<dyn Progress> = Arc::new(());
-        let mut diagnostics = match Checker::new(&mut Compiler::default(), inputs) {
+        let mut diagnostics = match Checker::new(&mut Compiler::default(), Arc::new(inputs)) {
             Ok(checker) => {
                 checker
                     .check(EngineKind::Auto, Depth::Findings, None, &silent)

@@ -91,9 +91,9 @@ fn keys(catalogue: &str) -> BTreeSet<&str> {
 #[test]
 fn each_shipped_catalogue_is_whole_and_has_every_key_that_the_source_names() {
     let source = tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
-    let english = text(&source["language/catalogues/en.ftl"]);
+    let english = text(&source["front/language/catalogues/en.ftl"]);
     for tag in ["en", "fr", "de", "es"] {
-        let own = text(&source[&format!("language/catalogues/{tag}.ftl")]);
+        let own = text(&source[&format!("front/language/catalogues/{tag}.ftl")]);
         assert_eq!(keys(&english).difference(&keys(&own)).next(), None, "{tag}");
         let game = Game::in_language(tag, FRENCH);
         let site = (game.build(), game.site()).1;

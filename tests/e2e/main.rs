@@ -17,6 +17,7 @@ mod everyday;
 mod exporting;
 mod generating;
 mod incremental;
+mod incremental_checks;
 mod ink;
 mod language;
 mod languages;

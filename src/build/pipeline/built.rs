@@ -2,37 +2,36 @@
 
 use std::sync::OnceLock;
 
-use super::{Checker, pictures};
+use super::Checker;
+use super::pictures::{companions, with_companions};
 use crate::front::Game;
 use crate::model::machine::{Interpreter, Row, State, StateLayout};
-use crate::model::program::Variable;
 use crate::output::player::Player;
 use crate::output::render::PageSet;
 use crate::output::site::SiteFile;
 use crate::verify::analysis::Explored;
-use crate::verify::explore::Liveness;
 
+/// The last three fields are made when they are first needed, so that they cost a build nothing.
 pub(crate) struct BuiltGame {
     pub(crate) checker: Checker,
     /// Only a site of pages has been explored.
     pub(crate) explored: Option<Explored>,
     assets: Vec<SiteFile>,
-    /// These are made when they are first needed, so that they cost a build nothing.
     machine: OnceLock<Interpreter>,
-    live: OnceLock<Vec<Row>>,
-    player: OnceLock<Vec<SiteFile>>,
+    /// For each vertex, the bits of the machine's states that matter there.
+    live_masks: OnceLock<Vec<Row>>,
+    player_files: OnceLock<Vec<SiteFile>>,
 }
 
 impl BuiltGame {
     pub(crate) fn new(checker: Checker, explored: Option<Explored>, assets: Vec<SiteFile>) -> Self {
-        let (machine, live, player) = Default::default();
         Self {
             checker,
             explored,
             assets,
-            machine,
-            live,
-            player,
+            machine: OnceLock::new(),
+            live_masks: OnceLock::new(),
+            player_files: OnceLock::new(),
         }
     }
 
@@ -50,48 +49,39 @@ impl BuiltGame {
 
     /// A state without all that pruning would forget of it.
     pub(crate) fn pruned(&self, state: &State) -> State {
-        let masks = self.live.get_or_init(|| {
-            let liveness = Liveness::new(
-                self.game().program.logic.clone(),
-                self.checker.inputs.setup.pruning,
-            );
-            let (layout, written) = (
-                self.machine().layout(),
-                StateLayout::covering(liveness.logic.vertexes(), []),
-            );
-            // No link changes these, so no page has them, but an author can set them.
-            let constants = layout
-                .fields()
-                .map(|(variable, _)| variable)
-                .filter(|it| written.field(it).is_none());
-            let constants = layout.mask_of(constants.map(Variable::name));
-            let with_constants =
-                |live: Row| live.iter().zip(&constants).map(|(a, b)| a | b).collect();
-            self.game()
-                .ids()
-                .map(liveness.live_in(layout))
-                .map(with_constants)
-                .collect()
-        });
+        let masks = self.live_masks.get_or_init(|| self.find_live_masks());
         state.masked(&masks[state.vertex.0])
+    }
+
+    fn find_live_masks(&self) -> Vec<Row> {
+        let liveness = &self.checker.liveness;
+        let layout = self.machine().layout();
+        // No link changes these variables, so no page has them, but an author can set them.
+        let written = StateLayout::covering(liveness.logic.vertexes(), []);
+        let constants = layout
+            .fields()
+            .filter(|(variable, _)| written.field(variable).is_none());
+        let constants = layout.mask_of(constants.map(|(variable, _)| variable.name()));
+        let with_constants = |live: Row| live.iter().zip(&constants).map(|(a, b)| a | b).collect();
+        self.game()
+            .ids()
+            .map(liveness.live_in(layout))
+            .map(with_constants)
+            .collect()
     }
 
     /// One file of the game in the player format, whatever the format of its site.
     pub(crate) fn player_file(&self, path: &str) -> Option<&SiteFile> {
-        let own = self.player.get_or_init(|| {
+        let files = self.player_files.get_or_init(|| {
             let inputs = &self.checker.inputs;
-            let drawn = pictures(self.game(), &self.assets)
-                .map(|(files, _)| files)
-                .unwrap_or_default();
-            Player::new(self.game(), &inputs.page_settings)
-                .into_files()
-                .into_iter()
-                .chain(drawn)
-                .chain(inputs.standard_files())
-                .collect()
+            let mut files = Player::encode(self.game(), &inputs.page_settings).into_files();
+            // The build reports a picture that cannot be drawn, and the preview does without it.
+            let without_pictures = |_| with_companions(Vec::new(), inputs, &self.assets);
+            files.extend(
+                companions(self.game(), inputs, &self.assets).unwrap_or_else(without_pictures),
+            );
+            files
         });
-        own.iter()
-            .chain(&self.assets)
-            .find(|file| file.path == path)
+        files.iter().find(|file| file.path == path)
     }
 }

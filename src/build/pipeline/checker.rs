@@ -1,13 +1,14 @@
-//! Searches a game of any size for the commands that write no page, and keeps the answers of a check.
+//! Searches a game of any size for the commands that write no page, and keeps a check's answers.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::read;
-use super::{Inputs, Report};
-use crate::build::queries::Compiler;
+use super::Inputs;
+use super::exploring::count_searched;
+use super::reading::read;
+use crate::build::queries::{CheckExplorer, Compiler, Explorations};
 use crate::front::Game;
 use crate::output::site::{load_sealed, save_sealed};
 use crate::support::diagnostic::{Diagnostic, Result};
@@ -17,13 +18,17 @@ use crate::support::progress::Progress;
 use crate::verify::analysis::{
     self, Answers, Depth, Engine, EngineKind, Extent, Need, Outline, Recorded, Search, Verdict,
 };
+use crate::verify::explore::Liveness;
 
-const RECORD_FILE: &str = "answers";
+const ANSWERS_FILE: &str = "answers";
 
-/// A game that has been read, and is worth searching.
+/// A game that has been read, and is worth searching. It can be sent to another thread.
 pub(crate) struct Checker {
     pub(crate) game: Arc<Game>,
-    pub(crate) inputs: Inputs,
+    pub(crate) inputs: Arc<Inputs>,
+    pub(super) liveness: Arc<Liveness>,
+    /// A search starts from these, which builds share, and leaves its own in their place.
+    pub(crate) explorations: Explorations,
     /// These needed no search. There may be errors among them, if a search can tell of more.
     diagnostics: Vec<Diagnostic>,
 }
@@ -35,32 +40,42 @@ pub(crate) struct Checked {
     pub(crate) extent: Extent,
     /// This is false if the cache had all the answers.
     pub(crate) has_searched: bool,
+    /// The levels whose states were listed afresh.
+    pub(crate) levels_explored: u64,
 }
 
+/// What the engine told the last check.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct AnswersFile {
     /// The digest of all that the answers depend on.
     key: Digest,
     extent: Extent,
     answers: Answers,
 }
 
+/// The result of putting a check's questions.
+struct Examination {
+    verdict: Option<Verdict>,
+    diagnostics: Vec<Diagnostic>,
+    answers: Answers,
+}
+
 impl Checker {
     pub(crate) fn new(
         compiler: &mut Compiler,
-        inputs: Inputs,
+        inputs: Arc<Inputs>,
     ) -> std::result::Result<Self, Vec<Diagnostic>> {
-        let mut report = Report::default();
-        let game = read(compiler, &inputs, &mut report);
-        inputs.sort(&mut report.diagnostics);
-        match report.is_ok() || !game.unresolved.is_empty() {
-            true => Ok(Self {
-                game,
-                inputs,
-                diagnostics: report.diagnostics,
-            }),
-            false => Err(report.diagnostics),
+        let reading = read(compiler, &inputs);
+        if !reading.is_worth_exploring() {
+            return Err(reading.diagnostics);
         }
+        Ok(Self {
+            game: reading.game,
+            inputs,
+            liveness: compiler.liveness(),
+            explorations: compiler.explorations().clone(),
+            diagnostics: reading.diagnostics,
+        })
     }
 
     pub(crate) fn search(
@@ -69,16 +84,40 @@ impl Checker {
         need: Need,
         progress: &Arc<dyn Progress>,
     ) -> Search {
-        Search::run(
-            &self.game,
-            &self.inputs.criteria,
-            (engine, self.inputs.setup.pruning),
+        self.search_with(
+            &CheckExplorer::new(&self.explorations),
+            engine,
             need,
             progress,
         )
     }
 
-    /// Runs `work` unless the game has an error. Also gives all errors and warnings, with those that `work` adds.
+    fn search_with(
+        &self,
+        explorer: &CheckExplorer,
+        engine: EngineKind,
+        need: Need,
+        progress: &Arc<dyn Progress>,
+    ) -> Search {
+        let criteria = &self.inputs.criteria;
+        let search = Search::run(
+            &self.game,
+            criteria,
+            &self.liveness,
+            explorer,
+            engine,
+            need,
+            progress,
+        );
+        if let Some(explored) = search.listed() {
+            self.explorations
+                .set(explored.space.explorations().cloned().collect());
+        }
+        search
+    }
+
+    /// Runs `work` unless the game has an error. Also gives all errors and warnings, with those
+    /// that `work` adds.
     pub(crate) fn unless_broken<T>(
         &self,
         engine: &dyn Engine,
@@ -86,14 +125,35 @@ impl Checker {
     ) -> (Option<T>, Vec<Diagnostic>) {
         let mut diagnostics = self.diagnostics.clone();
         diagnostics.extend(analysis::errors(&self.game, engine, &self.inputs.criteria));
-        let result =
-            (!diagnostics.iter().any(Diagnostic::is_error)).then(|| work(&mut diagnostics));
-        let result = result.and_then(|result| result.map_err(|error| diagnostics.push(error)).ok());
+        let mut result = None;
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            match work(&mut diagnostics) {
+                Ok(value) => result = Some(value),
+                Err(error) => diagnostics.push(error),
+            }
+        }
         self.inputs.sort(&mut diagnostics);
         (result, diagnostics)
     }
 
-    /// Answers from the cache in `home` if it can, and otherwise leaves its answers there.
+    /// Checks without a search, if the cache in `home` has the answers for this very logic.
+    pub(crate) fn recall(&self, engine: EngineKind, depth: Depth, home: &Path) -> Option<Checked> {
+        let file: AnswersFile = load_sealed(&home.join(ANSWERS_FILE))?;
+        let outline = Outline::new(&self.game);
+        if file.key != self.answers_key(&outline, engine) {
+            return None;
+        }
+        let examination = self.examine(Recorded::new(&outline, file.answers, None), depth)?;
+        Some(Checked {
+            verdict: examination.verdict,
+            diagnostics: examination.diagnostics,
+            extent: file.extent,
+            has_searched: false,
+            levels_explored: 0,
+        })
+    }
+
+    /// Searches and checks the game, and leaves the answers in `home` for [`Self::recall`].
     pub(crate) fn check(
         &self,
         engine: EngineKind,
@@ -101,80 +161,85 @@ impl Checker {
         home: Option<&Path>,
         progress: &Arc<dyn Progress>,
     ) -> Checked {
-        let (
-            Inputs {
-                criteria,
-                setup,
-                naming,
-                ..
-            },
-            outline,
-        ) = (&self.inputs, Outline::new(&self.game));
-        let endings = criteria.endings_in(&self.game);
-        let settings = Digest::of_stored(&(engine, criteria.limits, endings.wins, endings.losses));
-        let key = (
-            outline.digest(),
-            settings,
-            (setup.pruning, &setup.kept),
-            naming,
-        )
-            .fingerprint();
-        let examine = |engine: Option<&dyn Engine>, answers: Answers| {
-            let recorded = Recorded::new(&outline, answers, engine);
-            let (verdict, diagnostics) = self.unless_broken(&recorded, |diagnostics| {
-                let mut verdict = analysis::check(&self.game, &recorded, criteria, depth);
-                diagnostics.append(&mut verdict.findings);
-                Ok(verdict)
-            });
-            recorded
-                .finish()
-                .map(|answers| (verdict, diagnostics, answers))
-        };
+        let explorer = CheckExplorer::new(&self.explorations);
+        let search = self.search_with(&explorer, engine, Need::Findings, progress);
+        let searched = explorer.into_searched();
+        let outline = Outline::new(&self.game);
+        let examination = search
+            .ask(|engine| {
+                self.examine(
+                    Recorded::new(&outline, Answers::default(), Some(engine)),
+                    depth,
+                )
+            })
+            .expect("an engine answers every question");
+        let Examination {
+            mut verdict,
+            mut diagnostics,
+            answers,
+        } = examination;
 
-        let path = home.map(|home| home.join(RECORD_FILE));
-        if let Some(Record {
-            extent, answers, ..
-        }) = path
-            .as_deref()
-            .and_then(load_sealed::<Record>)
-            .filter(|it| it.key == key)
-            && let Some((verdict, diagnostics, _)) = examine(None, answers)
-        {
-            return Checked {
-                verdict,
-                diagnostics,
-                extent,
-                has_searched: false,
-            };
-        }
-        let search = self.search(engine, Need::Findings, progress);
-        let examined = search.ask(|engine| examine(Some(engine), Answers::default()));
-        let (mut verdict, mut diagnostics, answers) =
-            examined.expect("an engine answers every question");
-        let extent = self.inputs.extent(&search).inspect(|extent| {
-            // A cache that cannot be written costs only time.
-            path.and_then(|path| {
-                save_sealed(
-                    &path,
-                    &Record {
+        let extent = match self.inputs.extent(&search) {
+            Ok(extent) => {
+                if let Some(home) = home {
+                    let key = self.answers_key(&outline, engine);
+                    let file = AnswersFile {
                         key,
                         extent: extent.clone(),
                         answers,
-                    },
-                )
-                .ok()
-            });
-        });
-        let extent = extent.unwrap_or_else(|error| {
-            verdict = None;
-            diagnostics.push(error);
-            search.extent()
-        });
+                    };
+                    // A cache that cannot be written costs only time.
+                    save_sealed(&home.join(ANSWERS_FILE), &file).ok();
+                }
+                extent
+            }
+            Err(error) => {
+                verdict = None;
+                diagnostics.push(error);
+                search.extent()
+            }
+        };
+        let levels_explored = search
+            .listed()
+            .map_or(0, |listed| count_searched(&listed.space, &searched));
         Checked {
             verdict,
             diagnostics,
             extent,
             has_searched: true,
+            levels_explored,
         }
+    }
+
+    fn answers_key(&self, outline: &Outline<'_>, engine: EngineKind) -> Digest {
+        let Inputs {
+            criteria,
+            setup,
+            naming,
+            ..
+        } = &*self.inputs;
+        let endings = criteria.endings_in(&self.game);
+        let settings = Digest::of_stored(&(engine, criteria.limits, endings.wins, endings.losses));
+        (
+            outline.digest(),
+            settings,
+            (setup.pruning, &setup.kept),
+            naming,
+        )
+            .fingerprint()
+    }
+
+    /// Gives `None` if `engine` has left a question unanswered.
+    fn examine(&self, engine: Recorded<'_>, depth: Depth) -> Option<Examination> {
+        let (verdict, diagnostics) = self.unless_broken(&engine, |diagnostics| {
+            let mut verdict = analysis::check(&self.game, &engine, &self.inputs.criteria, depth);
+            diagnostics.append(&mut verdict.findings);
+            Ok(verdict)
+        });
+        Some(Examination {
+            verdict,
+            diagnostics,
+            answers: engine.finish()?,
+        })
     }
 }

@@ -10,6 +10,14 @@ use crate::support::diagnostic::{counted, listed};
 use crate::verify::analysis::Explored;
 use crate::verify::explore::{Change, Exploration, TaskKey};
 
+/// The pages of one level that are rendered for one reason.
+#[derive(Default)]
+struct Rendering<'a> {
+    pages: u64,
+    vertexes: BTreeSet<&'a str>,
+}
+
+/// Gives a sentence for each level. `earlier` are the explorations from before this build.
 pub(super) fn explain(
     inputs: &Inputs,
     explored: &Explored,
@@ -17,51 +25,50 @@ pub(super) fn explain(
     earlier: &[Arc<Exploration>],
     plan: &Plan<'_>,
 ) -> Vec<String> {
-    let earlier: BTreeMap<LevelId, &Exploration> = earlier
-        .iter()
-        .filter_map(|level| Some((level.level_in(&explored.game.program.logic)?, &**level)))
-        .collect();
-    let mut clauses: Vec<Vec<String>> = vec![Vec::new(); inputs.levels.len()];
-    let explorations = explored
-        .space
-        .entered()
-        .map(|(id, level)| (id, &level.exploration));
-    for (id, level) in explorations.filter(|(_, level)| searched.contains(&level.key)) {
-        clauses[id.0].push(format!(
-            "explored, because {}",
-            why_explored(earlier.get(&id).map(|old| level.change_from(old)))
-        ));
-    }
-    let mut renderings: BTreeMap<(LevelId, Staleness), (u64, BTreeSet<&str>)> = BTreeMap::new();
-    for (group, why, pages) in plan.work() {
-        let (level, vertex) = group.origin;
-        let (count, vertexes) = renderings.entry((level, why)).or_default();
-        *count += pages;
-        vertexes.insert(vertex.as_written());
-    }
-    for ((level, why), (pages, vertexes)) in renderings {
-        let why = why_rendered(why, &listed(vertexes));
-        clauses[level.0].push(format!(
-            "{} rendered, because {why}",
-            counted(pages, "page")
-        ));
-    }
-    let levels = inputs
-        .levels
-        .iter()
-        .zip(clauses)
-        .zip(&explored.space.levels);
-    let line = |((level, clauses), reached): (
-        (&crate::build::queries::LevelText, Vec<String>),
-        &Option<_>,
-    )| {
-        match reached {
-            None => format!("{}: no play enters it", level.name),
-            Some(_) if clauses.is_empty() => format!("{}: up to date", level.name),
-            Some(_) => format!("{}: {}", level.name, clauses.join("; ")),
+    let mut earlier_by_level = BTreeMap::new();
+    for exploration in earlier {
+        if let Some(level) = exploration.level_in(&explored.game.program.logic) {
+            earlier_by_level.insert(level, exploration);
         }
-    };
-    levels.map(line).collect()
+    }
+    let mut clauses: Vec<Vec<String>> = vec![Vec::new(); inputs.levels.len()];
+    for (id, level) in explored.space.entered() {
+        if searched.contains(&level.exploration.key) {
+            let change = earlier_by_level
+                .get(&id)
+                .map(|old| level.exploration.change_from(old));
+            clauses[id.0].push(format!("explored, because {}", why_explored(change)));
+        }
+    }
+    for ((level, staleness), rendering) in renderings(plan) {
+        let pages = counted(rendering.pages, "page");
+        let why = why_rendered(staleness, &listed(rendering.vertexes));
+        clauses[level.0].push(format!("{pages} rendered, because {why}"));
+    }
+
+    let mut lines = Vec::new();
+    for (index, clauses) in clauses.iter().enumerate() {
+        let name = &inputs.levels[index].name;
+        if explored.space.levels[index].is_none() {
+            lines.push(format!("{name}: no play enters it"));
+        } else if clauses.is_empty() {
+            lines.push(format!("{name}: up to date"));
+        } else {
+            lines.push(format!("{name}: {}", clauses.join("; ")));
+        }
+    }
+    lines
+}
+
+fn renderings<'a>(plan: &Plan<'a>) -> BTreeMap<(LevelId, Staleness), Rendering<'a>> {
+    let mut renderings = BTreeMap::<_, Rendering<'a>>::new();
+    for (group, staleness, pages) in plan.work() {
+        let (level, vertex) = group.origin;
+        let rendering = renderings.entry((level, staleness)).or_default();
+        rendering.pages += pages;
+        rendering.vertexes.insert(vertex.as_written());
+    }
+    renderings
 }
 
 fn why_explored(change: Option<Change>) -> &'static str {
@@ -74,8 +81,8 @@ fn why_explored(change: Option<Change>) -> &'static str {
     }
 }
 
-fn why_rendered(why: Staleness, vertexes: &str) -> String {
-    match why {
+fn why_rendered(staleness: Staleness, vertexes: &str) -> String {
+    match staleness {
         Staleness::New => format!("the cache has no record of them ({vertexes})"),
         Staleness::Settings => "the settings, or a file of HTML that they name, changed".to_owned(),
         Staleness::Logic => format!("the states or links of {vertexes} changed"),

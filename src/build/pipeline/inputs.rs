@@ -1,9 +1,10 @@
-//! What a build is given.
+//! What a build is given, and where its results go.
 
 use std::path::PathBuf;
 
-use super::Surroundings;
-use crate::build::queries::{LevelText, Setup};
+use super::SiteFormat;
+use crate::build::lint::LintSettings;
+use crate::build::queries::{Setup, SourceFile};
 use crate::output::render::{
     Layout, NOT_FOUND_FILE, Naming, PageSet, PageSettings, Shape, THEME_FILE,
 };
@@ -14,88 +15,45 @@ use crate::support::fingerprint::Fingerprint;
 use crate::verify::analysis::{Criteria, Explored, Extent, Search};
 use crate::verify::explore::Reached;
 
-/// What a site is made of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SiteFormat {
-    /// A page for each state of the game. It needs no JavaScript.
-    #[default]
-    Pages,
-    /// One page, with a script that plays the game from data. It suits a game of any size.
-    Player,
-}
-
-impl SiteFormat {
-    /// Each format, as settings, flags and JSON spell it.
-    pub(crate) const ALL: [(&str, Self); 2] = [("pages", Self::Pages), ("player", Self::Player)];
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-}
-
-/// How to build. Start from [`BuildOptions::default`] and set what you need.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct BuildOptions {
-    /// The site's folder, in place of the one in `advgen.toml`.
-    pub out: Option<PathBuf>,
-    /// The site's format, in place of the one in `advgen.toml`.
-    pub format: Option<SiteFormat>,
-    /// Keep every property in every state, whatever `advgen.toml` says.
-    pub no_prune: bool,
-    /// Count what would be done, and write nothing.
-    pub dry_run: bool,
-    /// Read every page on disk, and mend those that were altered.
-    pub verify: bool,
-    /// Fill [`Report::explanation`](super::Report::explanation).
-    pub explain: bool,
-}
-
 /// All that decides a site's pages.
 pub(crate) struct Inputs {
-    pub(crate) levels: Vec<LevelText>,
-    /// From looking for the levels.
+    /// The game's files, in its order.
+    pub(crate) levels: Vec<SourceFile>,
+    /// The warnings that came of reading the settings and looking for the files.
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) setup: Setup,
     pub(crate) criteria: Criteria,
     pub(crate) page_settings: PageSettings,
     pub(crate) naming: Naming,
-    /// Only a project has these.
-    pub(crate) surroundings: Option<Surroundings>,
+    /// Only a project is linted, since only a project has assets.
+    pub(crate) lint_settings: Option<LintSettings>,
 }
 
 impl Inputs {
     /// For a game that is only played or checked, with the default settings.
-    pub(crate) fn plain(levels: Vec<LevelText>) -> Self {
-        let (warnings, setup, criteria, page_settings) = Default::default();
+    pub(crate) fn plain(levels: Vec<SourceFile>) -> Self {
         // Pages are only counted, and names of the greatest length never run short.
-        let naming = Naming::new(
-            Shape {
-                layout: Layout::Sharded,
-                name_length: 32,
-            },
-            "",
-        );
+        let shape = Shape {
+            layout: Layout::Sharded,
+            name_length: 32,
+        };
         Self {
             levels,
-            warnings,
-            setup,
-            criteria,
-            page_settings,
-            naming,
-            surroundings: None,
+            warnings: Vec::new(),
+            setup: Setup::default(),
+            criteria: Criteria::default(),
+            page_settings: PageSettings::default(),
+            naming: Naming::new(shape, ""),
+            lint_settings: None,
         }
     }
 
     /// Sorts diagnostics into the order of the game's files, with the settings first.
     pub(crate) fn sort(&self, diagnostics: &mut [Diagnostic]) {
         diagnostics.sort_by_cached_key(|diagnostic| {
-            let file = self
-                .levels
-                .iter()
-                .position(|level| Some(level.name.as_str()) == diagnostic.file());
-            (file, diagnostic.excerpt().map(|at| at.offset))
+            let is_its_file = |level: &SourceFile| Some(level.name.as_str()) == diagnostic.file();
+            let offset = diagnostic.excerpt().map(|excerpt| excerpt.offset);
+            (self.levels.iter().position(is_its_file), offset)
         });
     }
 
@@ -108,40 +66,39 @@ impl Inputs {
         )
     }
 
-    /// What a search covered, with the pages of its states if it has listed those.
+    pub(super) fn page_count(&self, explored: &Explored) -> Result<u64> {
+        Ok(self.page_set(explored)?.counts().into_iter().sum())
+    }
+
+    /// What a search covered. If it listed the states of a game that can be rendered, this counts
+    /// their pages too.
     pub(crate) fn extent(&self, search: &Search) -> Result<Extent> {
-        let sound = search
-            .explored()
-            .filter(|explored| !explored.space.vertexes().any(Reached::has_fault));
-        let pages = sound
-            .map(|explored| {
-                self.page_set(explored)
-                    .map(|set| set.counts().into_iter().sum())
-            })
-            .transpose()?;
-        let extent = search.extent();
-        Ok(Extent {
-            pages: pages.or(extent.pages),
-            ..extent
-        })
+        let mut extent = search.extent();
+        if let Some(explored) = search.explored()
+            && !explored.space.vertexes().any(Reached::has_fault)
+        {
+            extent.pages = Some(self.page_count(explored)?);
+        }
+        Ok(extent)
     }
 
     /// The theme and `404.html`, unless the author has their own.
-    pub(crate) fn standard_files(&self) -> Vec<SiteFile> {
+    pub(super) fn standard_files(&self, assets: &[SiteFile]) -> Vec<SiteFile> {
         let settings = &self.page_settings;
-        let theme = settings
-            .uses_theme()
-            .then(|| SiteFile::text(THEME_FILE, settings.theme()));
-        let mut assets = self.surroundings.iter().flat_map(|project| &project.assets);
-        let not_found = settings
-            .not_found_page()
-            .filter(|_| !assets.any(|path| path.eq_ignore_ascii_case(NOT_FOUND_FILE)));
-        theme
-            .into_iter()
-            .chain(not_found.map(|page| SiteFile::text(NOT_FOUND_FILE, page)))
-            .collect()
+        let mut files = Vec::new();
+        if settings.uses_theme() {
+            files.push(SiteFile::text(THEME_FILE, settings.theme()));
+        }
+        let has_own = assets
+            .iter()
+            .any(|asset| asset.path.eq_ignore_ascii_case(NOT_FOUND_FILE));
+        if !has_own && let Some(page) = settings.not_found_page() {
+            files.push(SiteFile::text(NOT_FOUND_FILE, page));
+        }
+        files
     }
 
+    /// Two builds with equal digests make the same pages, and give the same warnings.
     pub(super) fn digest(&self) -> Digest {
         let Self {
             levels,
@@ -150,37 +107,35 @@ impl Inputs {
             criteria,
             page_settings,
             naming,
-            surroundings,
+            lint_settings,
         } = self;
-        let levels: Vec<_> = levels
+        let levels: Vec<(&String, Digest)> = levels
             .iter()
             .map(|level| (&level.name, Digest::of_bytes(&level.bytes)))
             .collect();
+        let settings = (
+            setup,
+            criteria.digest(),
+            lint_settings.as_ref().map(LintSettings::digest),
+        );
+        // The fingerprint of the page settings leaves out what only the title page shows.
         let pages = (
             page_settings,
             &page_settings.intro,
             &page_settings.begin_text,
             naming,
         );
-        (
-            levels,
-            Digest::of_stored(warnings),
-            (
-                setup,
-                criteria.digest(),
-                surroundings.as_ref().map(Surroundings::digest),
-            ),
-            pages,
-        )
-            .fingerprint()
+        (levels, Digest::of_stored(warnings), settings, pages).fingerprint()
     }
 }
 
 /// Where a build's results go.
 pub(crate) struct Output {
+    /// The site's folder.
     pub(crate) root: PathBuf,
     pub(crate) format: SiteFormat,
     pub(crate) assets: Vec<SiteFile>,
     pub(crate) leftovers: Leftovers,
+    /// The cache's folder. A build without one starts cold, and keeps nothing.
     pub(crate) cache: Option<PathBuf>,
 }

@@ -1,24 +1,28 @@
-//! The one build that every command runs, from level texts to an up-to-date site.
+//! The one build that every command runs, from the text of a game to an up-to-date site.
 
 mod bookmarks;
-mod build;
 mod built;
 mod checker;
-mod compile;
 mod explain;
+mod exploring;
 mod inputs;
-mod lint;
+mod options;
+mod pages;
 mod pictures;
+mod player;
+mod reading;
 mod rendering;
 mod report;
+mod run;
+mod updating;
 
-pub(crate) use bookmarks::{Addresses, review_bookmarks};
-pub(crate) use build::build;
+pub(crate) use bookmarks::{Addresses, Review, review_bookmarks};
 pub(crate) use built::BuiltGame;
 pub(crate) use checker::{Checked, Checker};
-pub(crate) use compile::{compile, count_pages, read, read_sound, read_unexplored, recall};
-pub use inputs::{BuildOptions, SiteFormat};
+pub(crate) use exploring::{explore_for_export, recall};
 pub(crate) use inputs::{Inputs, Output};
-pub(crate) use lint::{Surroundings, absolute_addresses};
-pub(crate) use pictures::pictures;
+pub use options::{BuildOptions, SiteFormat};
+pub(crate) use pictures::companions;
+pub(crate) use reading::{Reading, read, read_for_player};
 pub use report::Report;
+pub(crate) use run::build;

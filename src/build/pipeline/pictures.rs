@@ -4,97 +4,138 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::Inputs;
 use crate::front::Game;
 use crate::front::levels::blocks::BlockMap;
 use crate::output::render::picture;
-use crate::output::site::{Body, SiteFile};
-use crate::support::diagnostic::{Code, Diagnostic, Result, SourceSpan};
+use crate::output::site::SiteFile;
+use crate::support::diagnostic::{Code, Diagnostic, Result};
 use crate::support::digest::Digest;
+use crate::support::paths::folded;
 
-/// What a build that skips the game must know of a picture.
+/// The files that go with a game in either format: the theme, `404.html`, the assets and the
+/// pictures of its maps.
+pub(crate) fn companions(
+    game: &Game,
+    inputs: &Inputs,
+    assets: &[SiteFile],
+) -> Result<Vec<SiteFile>> {
+    Ok(with_companions(
+        Pictures::draw(game, assets)?.files,
+        inputs,
+        assets,
+    ))
+}
+
+/// Works as [`companions`] does, for pictures that are already drawn.
+pub(super) fn with_companions(
+    pictures: Vec<SiteFile>,
+    inputs: &Inputs,
+    assets: &[SiteFile],
+) -> Vec<SiteFile> {
+    let mut files = inputs.standard_files(assets);
+    files.extend_from_slice(assets);
+    files.extend(pictures);
+    files
+}
+
+#[derive(Default)]
+pub(super) struct Pictures {
+    pub(super) files: Vec<SiteFile>,
+    pub(super) records: Vec<PictureRecord>,
+}
+
+/// What a build that skips the game must know of a picture, to tell whether it is still right.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Drawn {
+pub(super) struct PictureRecord {
     path: String,
     content: Digest,
-    /// The asset that the map asks for, and its content if it existed.
-    background: (String, Option<Digest>),
+    /// The name of the asset that the map asks for as its background.
+    background_name: String,
+    /// That asset's content, if it existed.
+    background: Option<Digest>,
 }
 
-/// The asset's path and its bytes. Letter case, and folders such as `./` or `assets/` before the path, count
-/// only where they tell two apart.
-fn background<'a>(name: &str, assets: &'a [SiteFile]) -> Result<Option<(&'a str, Vec<u8>)>> {
-    let name = name.replace('\\', "/");
-    let plain = name.to_lowercase();
-    let likes = assets
-        .iter()
-        .filter(|asset| Path::new(&plain).ends_with(asset.path.to_lowercase()));
-    let Some(asset) = likes.max_by_key(|asset| (asset.path.len(), name.ends_with(&asset.path)))
-    else {
-        return Ok(None);
-    };
-    let mut bytes = Vec::new();
-    asset
-        .open()?
-        .read_to_end(&mut bytes)
-        .map_err(|error| Diagnostic::io("read", Path::new(&asset.path), &error))?;
-    Ok(Some((&asset.path, bytes)))
+struct Background {
+    media_type: &'static str,
+    bytes: Vec<u8>,
 }
 
-pub(crate) fn pictures(game: &Game, assets: &[SiteFile]) -> Result<(Vec<SiteFile>, Vec<Drawn>)> {
-    let draw = |(map, origin): (&BlockMap, SourceSpan<'_>)| {
-        let path = map.picture_path();
-        if assets.iter().any(|asset| asset.path.to_lowercase() == path) {
-            let message = format!("this map's picture is `{path}`, and so is one of the assets");
-            let error = Diagnostic::error(Code::UnsafeOutput, message);
-            return Err(error
-                .on(origin)
-                .hint("rename the asset, or give the map another `id`"));
-        }
-        let behind = background(&map.background, assets)?;
-        let image = behind.as_ref().map(|(path, bytes)| {
-            (
-                mime_guess::from_path(path)
-                    .first_raw()
-                    .unwrap_or("image/png"),
-                &bytes[..],
-            )
-        });
-        let svg = picture(map, image);
-        let background = (
-            map.background.clone(),
-            image.map(|(_, bytes)| Digest::of_bytes(bytes)),
-        );
-        let drawn = Drawn {
-            path: path.clone(),
-            content: Digest::of_bytes(svg.as_bytes()),
-            background,
+impl Background {
+    /// Finds the asset that a map names. Letter case, and folders such as `./` or `assets/` before
+    /// the path, count only where they tell two assets apart.
+    fn find(name: &str, assets: &[SiteFile]) -> Result<Option<Self>> {
+        let name = name.replace('\\', "/");
+        let folded_name = folded(&name);
+        let candidates = assets
+            .iter()
+            .filter(|asset| Path::new(&folded_name).ends_with(folded(&asset.path)));
+        let Some(asset) =
+            candidates.max_by_key(|asset| (asset.path.len(), name.ends_with(&asset.path)))
+        else {
+            return Ok(None);
         };
-        Ok((
-            SiteFile {
-                path,
-                body: Body::Text(svg),
-            },
-            drawn,
-        ))
-    };
-    game.block_maps().map(draw).collect()
+        let mut bytes = Vec::new();
+        if let Err(error) = asset.open()?.read_to_end(&mut bytes) {
+            return Err(Diagnostic::io("read", Path::new(&asset.path), &error));
+        }
+        let media_type = mime_guess::from_path(&asset.path)
+            .first_raw()
+            .unwrap_or("image/png");
+        Ok(Some(Self { media_type, bytes }))
+    }
+
+    fn digest(&self) -> Digest {
+        Digest::of_bytes(&self.bytes)
+    }
 }
 
-impl Drawn {
+fn is_taken(path: &str, assets: &[SiteFile]) -> bool {
+    assets.iter().any(|asset| folded(&asset.path) == path)
+}
+
+impl Pictures {
+    pub(super) fn draw(game: &Game, assets: &[SiteFile]) -> Result<Self> {
+        let mut pictures = Self::default();
+        for (map, place) in game.block_maps() {
+            let path = map.picture_path();
+            if is_taken(&path, assets) {
+                let message =
+                    format!("this map's picture is `{path}`, and so is one of the assets");
+                let error = Diagnostic::error(Code::UnsafeOutput, message).on(place);
+                return Err(error.hint("rename the asset, or give the map another `id`"));
+            }
+            pictures.add(map, path, Background::find(&map.background, assets)?);
+        }
+        Ok(pictures)
+    }
+
+    fn add(&mut self, map: &BlockMap, path: String, background: Option<Background>) {
+        let svg = picture(
+            map,
+            background
+                .as_ref()
+                .map(|image| (image.media_type, &image.bytes[..])),
+        );
+        let content = Digest::of_bytes(svg.as_bytes());
+        self.files.push(SiteFile::text(&path, svg));
+        self.records.push(PictureRecord {
+            path,
+            content,
+            background_name: map.background.clone(),
+            background: background.as_ref().map(Background::digest),
+        });
+    }
+}
+
+impl PictureRecord {
     /// The file in the site, if it is still what drawing would give.
     pub(super) fn still_in(&self, site: &Path, assets: &[SiteFile]) -> Option<SiteFile> {
-        let behind = background(&self.background.0, assets)
-            .ok()?
-            .map(|(_, bytes)| Digest::of_bytes(&bytes));
+        let background = Background::find(&self.background_name, assets).ok()?;
         let svg = std::fs::read_to_string(site.join(&self.path)).ok()?;
-        let is_current = behind == self.background.1
+        let is_current = background.as_ref().map(Background::digest) == self.background
             && Digest::of_bytes(svg.as_bytes()) == self.content
-            && assets
-                .iter()
-                .all(|asset| asset.path.to_lowercase() != self.path);
-        is_current.then(|| SiteFile {
-            path: self.path.clone(),
-            body: Body::Text(svg),
-        })
+            && !is_taken(&self.path, assets);
+        is_current.then(|| SiteFile::text(&self.path, svg))
     }
 }

@@ -2,13 +2,52 @@
 
 use rayon::prelude::*;
 
-use crate::output::render::Renderer;
-use crate::output::site::{Pass, RenderJob};
+use crate::output::render::{Pages, Renderer};
+use crate::output::site::{PageWriter, Pass, PlannedPage, RenderJob};
 use crate::support::diagnostic::Result;
 use crate::support::progress::Progress;
 
 /// How many pages of one group a thread takes at a time.
-const BATCH: usize = 256;
+const BATCH_SIZE: usize = 256;
+
+/// Some consecutive pages of one group.
+struct Batch<'j, 'a> {
+    source: &'j Pages<'a>,
+    /// The index of the first of these pages in the group.
+    first: usize,
+    pages: &'j mut [PlannedPage],
+}
+
+/// What one thread keeps from batch to batch.
+struct Worker<'a> {
+    renderer: Renderer<'a>,
+    writer: PageWriter<'a>,
+    html: String,
+}
+
+impl<'a> Worker<'a> {
+    fn new(pass: &Pass<'a>) -> Self {
+        Self {
+            renderer: Renderer::new(pass.page_set),
+            writer: pass.writer(),
+            html: String::new(),
+        }
+    }
+
+    /// Gives the number of pages rendered.
+    fn render(&mut self, pass: &Pass<'a>, batch: Batch<'_, 'a>) -> Result<u64> {
+        let mut count = 0;
+        for (offset, page) in batch.pages.iter_mut().enumerate() {
+            if pass.takes(page) {
+                self.renderer
+                    .render(batch.source, batch.first + offset, &mut self.html);
+                self.writer.write(page, self.html.as_bytes())?;
+                count += 1;
+            }
+        }
+        Ok(count)
+    }
+}
 
 /// Gives the number of pages that differed from those on disk.
 pub(super) fn render(
@@ -16,26 +55,23 @@ pub(super) fn render(
     jobs: &mut [RenderJob<'_>],
     progress: &dyn Progress,
 ) -> Result<u64> {
-    let batches = jobs.iter_mut().flat_map(|RenderJob { source, pages, .. }| {
-        std::iter::repeat(&*source).zip((0..).step_by(BATCH).zip(pages.chunks_mut(BATCH)))
+    let batches = jobs.iter_mut().flat_map(|job| {
+        let source = &job.source;
+        let chunks = job.pages.chunks_mut(BATCH_SIZE).enumerate();
+        chunks.map(move |(index, pages)| Batch {
+            source,
+            first: index * BATCH_SIZE,
+            pages,
+        })
     });
-    let batches = batches.filter(|(_, (_, pages))| pages.iter().any(|page| pass.takes(page)));
-    let tools = || (Renderer::new(pass.page_set), pass.writer(), String::new());
+    let batches = batches.filter(|batch| batch.pages.iter().any(|page| pass.takes(page)));
     // Taken one by one, batches leave no thread with a long stretch to finish alone.
-    let threads = batches.par_bridge().try_fold(
-        tools,
-        |(mut renderer, mut writer, mut html), (source, (first, pages))| {
-            let mut count = 0;
-            for (index, page) in (first..).zip(pages).filter(|(_, page)| pass.takes(page)) {
-                renderer.render(source, index, &mut html);
-                writer.write(page, html.as_bytes())?;
-                count += 1;
-            }
-            progress.advance(count);
-            Ok((renderer, writer, html))
+    let workers = batches.par_bridge().try_fold(
+        || Worker::new(pass),
+        |mut worker, batch| -> Result<Worker<'_>> {
+            progress.advance(worker.render(pass, batch)?);
+            Ok(worker)
         },
     );
-    threads
-        .map(|tools: Result<_>| tools.and_then(|(_, writer, _)| writer.finish()))
-        .sum()
+    workers.map(|worker| worker?.writer.finish()).sum()
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::SiteFormat;
 use crate::support::diagnostic::{Code, Diagnostic};
+use crate::support::digest::Digest;
 
 /// What a build did. After a dry run, what it would have done.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +36,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// A sentence for each level on why it was explored or rendered, if that was asked for.
     pub explanation: Vec<String>,
+    /// Stands for the logic of a game that was built as pages.
+    pub(crate) logic: Option<Digest>,
 }
 
 impl Report {

@@ -2,66 +2,86 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Checked;
 use super::config::Config;
-use super::gather::read_file;
+use super::files::{read_file, with_slashes};
+use crate::build::queries::SourceFile;
 use crate::front::language::{Language, starting_file};
-use crate::support::diagnostic::{Code, Diagnostic, Result, Source};
+use crate::support::diagnostic::{Code, Diagnostic, Result};
+use crate::support::paths::make_folder_for;
 
 pub(super) const FOLDER: &str = "languages";
 
-/// The file for the language's whole tag, or else for the language alone, as a path from the project's folder.
+/// The file for the language's whole tag, or else for the language alone, as a path from the
+/// project's folder.
 fn find(root: &Path, language: &Language) -> Option<PathBuf> {
-    let mut names = Vec::from_iter(
-        root.join(FOLDER)
-            .read_dir()
-            .ok()?
-            .flatten()
-            .map(|file| file.file_name()),
-    );
+    let entries = root.join(FOLDER).read_dir().ok()?.flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
     names.sort();
-    let spelt = |name: &str| name.replace('_', "-").to_lowercase();
-    let named = |stem: &str| {
-        names
+    // Authors write `pt_BR` as well as `pt-br`.
+    let normalize = |name: &str| name.replace('_', "-").to_lowercase();
+    for stem in [language.tag(), language.primary()] {
+        let wanted = normalize(stem) + ".ftl";
+        if let Some(name) = names
             .iter()
-            .find(|name| spelt(&name.to_string_lossy()) == spelt(stem) + ".ftl")
-    };
-    named(language.tag())
-        .or_else(|| named(language.primary()))
-        .map(|name| Path::new(FOLDER).join(name))
+            .find(|name| normalize(&name.to_string_lossy()) == wanted)
+        {
+            return Some(Path::new(FOLDER).join(name));
+        }
+    }
+    None
 }
 
-/// The language of a tag, with the project's words for it if it has any.
-pub(super) fn load(root: &Path, tag: Option<&str>) -> Checked<Language> {
-    let language = tag.map_or_else(Language::default, Language::named);
-    let Some(file) = find(root, &language) else {
-        return Ok(language);
+/// Reads the project's catalogue for a language, if it has one.
+pub(super) fn read(root: &Path, language: &Language) -> Result<Option<SourceFile>> {
+    let Some(file) = find(root, language) else {
+        return Ok(None);
     };
-    let name = format!(
-        "{FOLDER}/{}",
-        file.file_name().unwrap_or_default().display()
+    let bytes = read_file(&root.join(&file))?;
+    Ok(Some(SourceFile {
+        name: with_slashes(&file),
+        bytes: bytes.into(),
+    }))
+}
+
+/// The warning for a language that neither advgen nor the project has words for.
+pub(super) fn warn_if_lacking(config: &Config, language: &Language) -> Option<Diagnostic> {
+    let tag = config.language.as_ref()?;
+    if language.has_catalogue() {
+        return None;
+    }
+    let message = format!(
+        "advgen has no words in the language `{}`, so its own will be in English",
+        tag.value
     );
-    language.with_file(&Source::decode(&name, &read_file(&root.join(file))?)?)
+    let hint = "it has en, fr, de and es; for any other, `advgen catalogue` writes a file for you \
+                to translate";
+    let warning = Diagnostic::error(Code::Config, message).into_warning();
+    Some(warning.at(&config.source, tag.span).hint(hint))
 }
 
 /// Writes the file to start from, and gives its path from the project's folder.
 pub(super) fn write_starting_file(root: &Path, config: &Config) -> Result<PathBuf> {
-    let language = &config.setup.language;
-    if let Some(file) = find(root, language) {
+    let language = match &config.language {
+        Some(tag) => Language::named(&tag.value),
+        None => Language::default(),
+    };
+    if let Some(file) = find(root, &language) {
         let error = Diagnostic::error(
             Code::UnsafeOutput,
             format!("{} exists already", file.display()),
         );
         return Err(error.hint("edit that file, or move it away to start afresh"));
-    } else if language.primary() == "und" {
+    }
+    // This is the tag that the standard gives to an undetermined language.
+    if language.primary() == "und" {
         let message = format!("`{}` is not the tag of a language", language.tag());
         return Err(Diagnostic::error(Code::Config, message)
             .hint(r#"under [page], write language = "it" or "pt-BR""#));
     }
     let file = Path::new(FOLDER).join(format!("{}.ftl", language.primary()));
-    let written = std::fs::create_dir_all(root.join(FOLDER))
-        .and_then(|()| std::fs::write(root.join(&file), starting_file(language.primary())));
-    written
-        .map(|()| file.clone())
-        .map_err(|error| Diagnostic::io("write", &file, &error))
+    let path = root.join(&file);
+    make_folder_for(&path)
+        .and_then(|()| std::fs::write(&path, starting_file(language.primary())))
+        .map_err(|error| Diagnostic::io("write", &file, &error))?;
+    Ok(file)
 }

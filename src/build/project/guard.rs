@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::CACHE_FOLDER;
-use super::config::{Config, find_root};
+use super::config::{CACHE_FOLDER, Config, find_root};
 use super::walk::SourceFolder;
 pub(crate) use super::walk::real_path;
 use crate::support::diagnostic::{Code, Diagnostic, Result};

@@ -11,7 +11,7 @@ use super::walk::{SourceFolder, has_extension};
 use super::{catalogue, story};
 
 /// No system follows more links in a row than this.
-const LONGEST_CHAIN: usize = 64;
+const MAX_LINK_CHAIN: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -22,7 +22,7 @@ pub(crate) enum Role {
     Asset,
 }
 
-/// Listing never fails: what is missing or broken now is listed so that its mending is noticed.
+/// Listing never fails: what is missing or broken now is listed, so that its mending is noticed.
 #[derive(Default)]
 pub(crate) struct Sources {
     pub(crate) files: Vec<(PathBuf, Role)>,
@@ -32,69 +32,72 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(crate) fn list(root: &Path) -> Self {
-        let mut sources = Self::default();
-        sources.add_file(
+        let mut lister = Lister {
             root,
-            config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE)),
-            Role::Game,
-        );
-        sources.add_parents(root, &root.join(catalogue::FOLDER).join("any"));
-        for file in root
-            .join(catalogue::FOLDER)
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            if has_extension(&file.path(), &["ftl"]) {
-                sources.add_file(root, file.path(), Role::Html);
+            sources: Self::default(),
+        };
+        let settings = config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
+        lister.add_file(settings, Role::Game);
+        lister.add_catalogues();
+        if let Ok(config) = Config::load(root) {
+            lister.add_files_named_in(&config);
+        }
+        lister.sources
+    }
+}
+
+struct Lister<'a> {
+    root: &'a Path,
+    sources: Sources,
+}
+
+impl Lister<'_> {
+    fn add_catalogues(&mut self) {
+        let folder = self.root.join(catalogue::FOLDER);
+        // The folder is watched as the parent of a file that it may come to hold.
+        self.add_parents(&folder.join("any"));
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            if has_extension(&entry.path(), &["ftl"]) {
+                self.add_file(entry.path(), Role::Html);
             }
         }
-        let Ok(config) = Config::load(root) else {
-            return sources;
-        };
+    }
+
+    fn add_files_named_in(&mut self, config: &Config) {
+        let root = self.root;
         for file in config.html_files().into_iter().flatten() {
-            sources.add_file(root, root.join(&file.path), Role::Html);
+            self.add_file(root.join(&file.path), Role::Html);
         }
         let out = real_path(&root.join(&config.out.path));
-        match &config.ink {
-            Some(main) => story::read(root, &main.path)
-                .1
-                .into_iter()
-                .for_each(|file| sources.add_file(root, file, Role::Game)),
-            None => sources.add_tree(
-                root,
+        if let Some(main) = &config.ink {
+            for path in story::read(root, &main.path).paths {
+                self.add_file(path, Role::Game);
+            }
+        } else {
+            self.add_tree(
                 &root.join(&config.levels.path),
                 &out,
                 SourceFolder::Levels,
                 Role::Game,
-            ),
+            );
         }
-        sources.add_tree(
-            root,
+        self.add_tree(
             &root.join(&config.assets.path),
             &out,
             SourceFolder::Assets,
             Role::Asset,
         );
-        sources
     }
 
-    fn add_file(&mut self, root: &Path, path: PathBuf, role: Role) {
-        self.add_parents(root, &path);
-        self.files.push((path, role));
+    fn add_file(&mut self, path: PathBuf, role: Role) {
+        self.add_parents(&path);
+        self.sources.files.push((path, role));
     }
 
-    fn add_tree(
-        &mut self,
-        root: &Path,
-        folder: &Path,
-        out: &Path,
-        wanted: SourceFolder,
-        role: Role,
-    ) {
-        self.add_parents(root, folder);
-        let is_ignored = |path: &Path| wanted.ignores_below(folder, path);
+    /// `out` is the site's folder, which is never searched.
+    fn add_tree(&mut self, folder: &Path, out: &Path, kind: SourceFolder, role: Role) {
+        self.add_parents(folder);
+        let is_ignored = |path: &Path| kind.ignores_below(folder, path);
         let walk = WalkDir::new(folder).follow_links(true);
         let mut walk = walk
             .into_iter()
@@ -103,45 +106,44 @@ impl Sources {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let broken = error
-                        .path()
-                        .filter(|path| path.symlink_metadata().is_ok() && !is_ignored(path));
-                    broken
-                        .into_iter()
-                        .for_each(|path| self.add_file(root, path.to_owned(), role));
+                    // A broken link is listed, so that the return of its target is noticed.
+                    if let Some(path) = error.path()
+                        && path.symlink_metadata().is_ok()
+                        && !is_ignored(path)
+                    {
+                        self.add_file(path.to_owned(), role);
+                    }
                     continue;
                 }
             };
             if entry.path_is_symlink() {
-                self.add_parents(root, entry.path());
+                self.add_parents(entry.path());
             }
-            if !entry.file_type().is_dir() {
-                self.files.extend(
-                    wanted
-                        .takes(entry.path())
-                        .then(|| (entry.path().to_owned(), role)),
-                );
-            } else if real_path(entry.path()).starts_with(out) {
-                walk.skip_current_dir();
-            } else {
-                self.folders.insert(real_path(entry.path()));
+            if entry.file_type().is_dir() {
+                let real = real_path(entry.path());
+                if real.starts_with(out) {
+                    walk.skip_current_dir();
+                } else {
+                    self.sources.folders.insert(real);
+                }
+            } else if kind.takes(entry.path()) {
+                self.sources.files.push((entry.into_path(), role));
             }
         }
     }
 
-    /// Adds the folders that hold `path` and each link on the way to it. Inside the project their
-    /// parents count too, since any of them can be swapped for another.
-    fn add_parents(&mut self, root: &Path, path: &Path) {
+    /// Adds the folder that holds `path`, and that of each link on the way to its target. Inside the
+    /// project their parents count too, since any of them can be swapped for another.
+    fn add_parents(&mut self, path: &Path) {
         let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-        for hop in std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN) {
-            let existing = hop
-                .ancestors()
-                .skip(1)
-                .filter(|folder| folder.is_dir())
-                .enumerate();
-            let watched = existing.take_while(|(at, folder)| *at == 0 || folder.starts_with(root));
-            self.folders
-                .extend(watched.map(|(_, folder)| real_path(folder)));
+        for hop in std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINK_CHAIN) {
+            let existing = hop.ancestors().skip(1).filter(|folder| folder.is_dir());
+            for (depth, folder) in existing.enumerate() {
+                if depth > 0 && !folder.starts_with(self.root) {
+                    break;
+                }
+                self.sources.folders.insert(real_path(folder));
+            }
         }
     }
 }

@@ -1,106 +1,99 @@
 //! Reads a story in Ink, with the files that it includes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use super::gather::read_file;
+use super::files::{in_any_case, read_file, with_slashes};
 use super::walk::has_extension;
 use crate::build::pipeline::Inputs;
-use crate::build::queries::{LevelText, Notation};
+use crate::build::queries::{Notation, SourceFile};
 use crate::front::ink::includes;
 use crate::support::diagnostic::{Code, Diagnostic, Result};
+use crate::support::paths::folded;
 
-/// Gives the files that could be read, and the paths of all that the story asks for. `main` starts from `root`.
-///
-/// The front end reports an included file that is missing, at the line that asks for it.
-pub(super) fn read(root: &Path, main: &Path) -> (Result<Vec<LevelText>>, Vec<PathBuf>) {
-    let main = main
-        .to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/");
-    let (mut names, mut known) = (vec![main.clone()], BTreeSet::from([main.clone()]));
-    let (mut files, mut paths) = (Vec::new(), Vec::new());
-    while let Some(name) = names.get(paths.len()).cloned() {
-        let path = in_any_case(root.join(&name));
-        let bytes = (name == main || path.exists())
-            .then(|| read_file(&path))
-            .transpose();
-        paths.push(path);
-        match bytes {
-            Ok(None) => {}
-            Ok(Some(bytes)) => {
-                names.extend(
-                    includes(&main, &bytes)
-                        .into_iter()
-                        .filter(|name| known.insert(name.clone())),
-                );
-                files.push(LevelText {
-                    name,
-                    bytes: bytes.into(),
-                });
-            }
-            Err(error) => return (Err(error), paths),
-        }
-    }
-    (Ok(files), paths)
+pub(super) struct StoryFiles {
+    /// The main file comes first. An included file that is missing is left out, and the front end
+    /// reports it at the line that asks for it.
+    pub(super) files: Result<Vec<SourceFile>>,
+    /// The paths of all that the story asks for, whether or not they exist.
+    pub(super) paths: Vec<PathBuf>,
 }
 
-/// A story that was written where letter case does not count must build everywhere.
-fn in_any_case(path: PathBuf) -> PathBuf {
-    let alike = || {
-        let (folder, name) = (
-            in_any_case(path.parent()?.to_owned()),
-            path.file_name()?.to_str()?.to_lowercase(),
-        );
-        let files = folder.read_dir().ok()?.flatten();
-        files
-            .filter(|file| file.file_name().to_string_lossy().to_lowercase() == name)
-            .map(|file| file.path())
-            .min()
-    };
-    (!path.exists()).then(alike).flatten().unwrap_or(path)
+/// `main` is a path from `root`.
+pub(super) fn read(root: &Path, main: &Path) -> StoryFiles {
+    let main = with_slashes(main);
+    let mut queue = VecDeque::from([main.clone()]);
+    let mut known = BTreeSet::from([main.clone()]);
+    let mut files = Vec::new();
+    let mut paths = Vec::new();
+    while let Some(name) = queue.pop_front() {
+        let written = root.join(&name);
+        let path = in_any_case(&written).unwrap_or(written);
+        paths.push(path.clone());
+        if name != main && !path.exists() {
+            continue;
+        }
+        let bytes = match read_file(&path) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                return StoryFiles {
+                    files: Err(error),
+                    paths,
+                };
+            }
+        };
+        for included in includes(&main, &bytes) {
+            if known.insert(included.clone()) {
+                queue.push_back(included);
+            }
+        }
+        files.push(SourceFile {
+            name,
+            bytes: bytes.into(),
+        });
+    }
+    StoryFiles {
+        files: Ok(files),
+        paths,
+    }
 }
 
 /// The inputs of a story that is named by itself, with no project and so with the default settings.
 pub(crate) fn inputs_of_story(main: &Path) -> Result<Inputs> {
     if !has_extension(main, &["ink"]) {
-        return Err(Diagnostic::error(
-            Code::Config,
-            format!(
-                "{} is not a story in Ink, whose name ends in .ink",
-                main.display()
-            ),
-        )
-        .hint("for a project, name its folder with -C"));
+        let message = format!(
+            "{} is not a story in Ink, whose name ends in .ink",
+            main.display()
+        );
+        return Err(
+            Diagnostic::error(Code::Config, message).hint("for a project, name its folder with -C")
+        );
     }
-    let mut inputs = Inputs::plain(read(Path::new("."), main).0?);
+    let mut inputs = Inputs::plain(read(Path::new("."), main).files?);
     inputs.setup.notation = Notation::Ink;
     Ok(inputs)
 }
 
-/// The story in a folder that no other there includes, if the folder has any.
+/// The name of the story in a folder that no other there includes, if the folder has any.
 pub(super) fn find_main(folder: &Path) -> Result<Option<String>> {
-    let files = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|file| has_extension(&file.path(), &["ink"]));
-    let mut names = BTreeSet::from_iter(
-        files
-            .filter_map(|file| file.file_name().into_string().ok())
-            .filter(|name| !name.starts_with('.')),
-    );
-    for name in names.clone() {
-        let included = includes(&name, &read_file(&folder.join(&name))?);
-        names.retain(|other| {
-            *other == name
-                || !included
-                    .iter()
-                    .any(|it| it.to_lowercase() == other.to_lowercase())
-        });
+    let mut names = BTreeSet::new();
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if has_extension(&entry.path(), &["ink"])
+            && let Ok(name) = entry.file_name().into_string()
+            && !name.starts_with('.')
+        {
+            names.insert(name);
+        }
     }
-    // Of several, the longest is most likely the story, and the others drafts.
-    Ok(names
-        .into_iter()
-        .max_by_key(|name| folder.join(name).metadata().map_or(0, |file| file.len())))
+    for name in names.clone() {
+        let bytes = read_file(&folder.join(&name))?;
+        let included: BTreeSet<String> = includes(&name, &bytes)
+            .iter()
+            .map(|path| folded(path))
+            .collect();
+        names.retain(|other| *other == name || !included.contains(&folded(other)));
+    }
+    // Of several, the longest is most likely the story, and the others are drafts.
+    let size = |name: &String| folder.join(name).metadata().map_or(0, |file| file.len());
+    Ok(names.into_iter().max_by_key(size))
 }

@@ -1,20 +1,22 @@
-//! The queries that explore: each level from its entries, and the game from its start.
+//! The one driver of exploration, for builds and checks alike. It takes the levels in the order in
+//! which players can reach them, and memoizes each by its logic and its entry states.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::database::{Db, Sources, run_ahead};
+use super::database::{Db, run_ahead};
+use super::inputs::Sources;
 use super::reading;
-use crate::model::program::LevelId;
+use crate::model::program::{LevelId, VertexId};
 use crate::verify::explore::{
-    Component, Crossings, Exploration, ExploredLevel, Explosion, Frontier, StateCounter,
-    StateSpace, Task, TaskKey, explore_together, is_settled, waves,
+    Component, Crossings, Exploration, ExploredLevel, Explosion, Frontier, Liveness, SolvedLevel,
+    StateCounter, StateSpace, Task, TaskKey, explore_together, is_settled, waves,
 };
 
-/// A level's logic and its set of entry states. It holds only their key, or each memo would keep the whole game
-/// as it was when that memo was made.
+/// A level's logic and its set of entry states. It holds only their key, or each memo would keep
+/// the whole game as it was when that memo was made.
 #[salsa::interned]
 struct Job<'db> {
     key: TaskKey,
@@ -23,103 +25,105 @@ struct Job<'db> {
 
 #[salsa::tracked]
 fn explore_level<'db>(db: &'db dyn Db, job: Job<'db>) -> Result<Arc<Exploration>, Explosion> {
-    if let Some(finished) = db.untracked().finished(*job.key(db)) {
+    let untracked = db.untracked();
+    if let Some(finished) = untracked.finished(*job.key(db)) {
         return Ok(finished);
     }
-    let task = db.untracked().task(*job.key(db));
-    let exploration = task.run(&StateCounter::new(
-        *job.limit(db),
-        &*db.untracked().progress(),
-    ))?;
-    db.untracked().note_search(task.key);
-    Ok(Arc::new(exploration))
+    let progress = untracked.progress();
+    let counter = StateCounter::new(*job.limit(db), &*progress);
+    let exploration = untracked.task(*job.key(db)).run(&counter)?;
+    Ok(untracked.add_finished(exploration))
 }
 
+/// The states of the game as a build needs them.
 #[salsa::tracked(no_eq)]
 pub(super) fn state_space(db: &dyn Db, sources: Sources) -> Result<Arc<StateSpace>, Explosion> {
     let liveness = reading::liveness(db, sources);
-    let logic = &*liveness.logic;
-    let mut traversal = Traversal {
-        db,
-        limit: sources.setup(db).max_pages,
-        guesses: vec![None; logic.levels().len()],
-        space: StateSpace::new(liveness),
-        states: 0,
-    };
-    for earlier in db.untracked().latest() {
-        if let Some(level) = earlier.level_in(logic) {
-            traversal.guesses[level.0] = Some(earlier);
-        }
-    }
-    if let &Some(start) = reading::start(db, sources) {
-        let mut frontier = Frontier::new(logic, start);
-        waves(logic)
-            .iter()
-            .try_for_each(|wave| traversal.explore_wave(wave, &mut frontier))?;
-    }
-    Ok(Arc::new(traversal.space))
+    let start = *reading::start(db, sources);
+    explore_game(db, liveness, start, *sources.max_pages(db)).map(Arc::new)
 }
 
-/// One pass over the game's components, in the order in which a player can reach them.
+/// Fails if there are more than `limit` states. A game without a start has none.
+pub(super) fn explore_game(
+    db: &dyn Db,
+    liveness: &Arc<Liveness>,
+    start: Option<VertexId>,
+    limit: u64,
+) -> Result<StateSpace, Explosion> {
+    let Some(start) = start else {
+        return Ok(StateSpace::new(liveness));
+    };
+    let logic = &*liveness.logic;
+    let mut earlier = vec![None; logic.levels().len()];
+    for exploration in db.untracked().earlier.get() {
+        if let Some(level) = exploration.level_in(logic) {
+            earlier[level.0] = Some(exploration);
+        }
+    }
+    let mut traversal = Traversal {
+        db,
+        limit,
+        earlier,
+        frontier: Frontier::new(logic, start),
+        space: StateSpace::new(liveness),
+        state_count: 0,
+    };
+    for wave in waves(logic) {
+        traversal.explore_wave(wave)?;
+    }
+    Ok(traversal.space)
+}
+
+/// One pass over the game's components.
 struct Traversal<'db> {
     db: &'db dyn Db,
     limit: u64,
-    guesses: Vec<Option<Arc<Exploration>>>,
+    /// Each level's last exploration, whose entries serve as a guess at its present ones.
+    earlier: Vec<Option<Arc<Exploration>>>,
+    frontier: Frontier,
     space: StateSpace,
-    states: u64,
+    state_count: u64,
 }
 
-/// A job with its task as this build compiled it.
-type Attempt<'db> = (Job<'db>, Arc<Task>);
+/// A job, with its task as this search compiled it.
+struct Attempt<'db> {
+    job: Job<'db>,
+    task: Arc<Task>,
+}
 
-type Answers = Vec<(LevelId, ExploredLevel)>;
+/// A component that some play enters.
+struct Entered<'db> {
+    component: Component,
+    /// Each level's entries from earlier components.
+    outside: Vec<Crossings>,
+    /// Each level's first attempt, unless there is no guess at its entries.
+    attempts: Vec<Option<Attempt<'db>>>,
+}
+
+/// The result for each level of a component, or `None` for one that no play reaches.
+type Members = Vec<Option<ExploredLevel>>;
 
 impl<'db> Traversal<'db> {
-    fn explore_wave(
-        &mut self,
-        wave: &[Component],
-        frontier: &mut Frontier,
-    ) -> Result<(), Explosion> {
-        let entered = wave
-            .iter()
-            .map(|component| (component, frontier.take(component)));
-        let entered =
-            Vec::from_iter(entered.filter(|(_, outside)| !outside.iter().all(Crossings::is_empty)));
-        let attempts = Vec::from_iter(
-            entered
-                .iter()
-                .map(|(component, outside)| self.first_attempts(component, outside)),
-        );
-        let (found, limit) = (AtomicU64::new(self.states), self.limit);
-        run_ahead(
-            self.db,
-            &Vec::from_iter(attempts.iter().flatten().flatten()),
-            |db, (job, _)| {
-                let states = explore_level(db, *job)
-                    .as_ref()
-                    .map_or(limit + 1, |level| level.state_count());
-                found.fetch_add(states, Ordering::Relaxed) + states <= limit
-            },
-        );
-
-        let logic = self.space.liveness.logic.clone();
-        for ((component, outside), attempts) in entered.iter().zip(attempts) {
-            let levels = match attempts.as_slice() {
-                [Some(attempt)] => vec![(component[0], self.answer(attempt)?)],
-                _ => self
-                    .confirm(component, outside, &attempts)
-                    .map_or_else(|| self.explore_component(component, outside), Ok)?,
-            };
-            for (level, explored) in levels {
-                frontier.pass_on(&logic, component, &explored.exploration);
-                self.states += explored.exploration.state_count();
-                self.space.levels[level.0] = Some(explored);
+    /// No component of a wave leads to another, so all can be explored at once.
+    fn explore_wave(&mut self, wave: Vec<Component>) -> Result<(), Explosion> {
+        let mut entered = Vec::new();
+        for component in wave {
+            let outside = self.frontier.take(&component);
+            if !outside.iter().all(Crossings::is_empty) {
+                let attempts = self.first_attempts(&component, &outside);
+                entered.push(Entered {
+                    component,
+                    outside,
+                    attempts,
+                });
             }
-            if let Some(largest) = (self.states > self.limit)
-                .then(|| self.space.largest())
-                .flatten()
-            {
-                return Err(Explosion::of(&logic, largest));
+        }
+        self.attempt_in_parallel(&entered);
+        for entered in entered {
+            let members = self.explore_component(&entered)?;
+            self.add(entered.component, members);
+            if self.state_count > self.limit {
+                return Err(self.space.explosion());
             }
         }
         Ok(())
@@ -131,79 +135,123 @@ impl<'db> Traversal<'db> {
         component: &Component,
         outside: &[Crossings],
     ) -> Vec<Option<Attempt<'db>>> {
-        let (liveness, guesses) = (&*self.space.liveness, &self.guesses);
-        let guess = |&level: &LevelId| {
-            Some(Task::new(
+        let liveness = &*self.space.liveness;
+        if let [entries] = outside {
+            return vec![Some(self.attempt(Task::new(
                 liveness,
-                level,
-                guesses[level.0].as_ref()?.entries.clone(),
-            ))
+                component[0],
+                entries.clone(),
+            )))];
+        }
+        let earlier = &self.earlier;
+        let guess = |&level: &LevelId| {
+            let entries = earlier[level.0].as_ref()?.entries.clone();
+            Some(Task::new(liveness, level, entries))
         };
-        let tasks: Vec<Option<Task>> = match outside {
-            [entries] => vec![Some(Task::new(liveness, component[0], entries.clone()))],
-            _ => component.par_iter().map(guess).collect(),
-        };
+        let tasks: Vec<Option<Task>> = component.par_iter().map(guess).collect();
         tasks
             .into_iter()
-            .map(|task| Some(self.attempt(task?)))
+            .map(|task| task.map(|task| self.attempt(task)))
             .collect()
     }
 
     fn attempt(&self, task: Task) -> Attempt<'db> {
         let task = Arc::new(task);
         self.db.untracked().add_task(task.clone());
-        (Job::new(self.db, task.key, self.limit), task)
-    }
-
-    fn answer(&self, (job, task): &Attempt<'db>) -> Result<ExploredLevel, Explosion> {
-        Ok(ExploredLevel::new(
+        Attempt {
+            job: Job::new(self.db, task.key, self.limit),
             task,
-            explore_level(self.db, *job).clone()?,
-        ))
+        }
     }
 
-    /// The component's levels, if the guessed entries prove right.
-    fn confirm(
-        &self,
-        component: &Component,
-        outside: &[Crossings],
-        attempts: &[Option<Attempt<'db>>],
-    ) -> Option<Answers> {
-        let answers = attempts.iter().map(|attempt| {
-            attempt
-                .as_ref()
-                .map(|attempt| self.answer(attempt))
-                .transpose()
+    /// Stops starting jobs once the game is known to be over its limit.
+    fn attempt_in_parallel(&self, entered: &[Entered<'db>]) {
+        let attempts = entered
+            .iter()
+            .flat_map(|entered| &entered.attempts)
+            .flatten();
+        let jobs: Vec<Job<'db>> = attempts.map(|attempt| attempt.job).collect();
+        let limit = self.limit;
+        let found = AtomicU64::new(self.state_count);
+        run_ahead(self.db, &jobs, |db, job| {
+            if found.load(Ordering::Relaxed) > limit {
+                return;
+            }
+            let states = match explore_level(db, job) {
+                Ok(exploration) => exploration.state_count(),
+                Err(_) => limit + 1,
+            };
+            found.fetch_add(states, Ordering::Relaxed);
         });
-        let answers: Vec<Option<ExploredLevel>> = answers.collect::<Result<_, _>>().ok()?;
-        let guessed = Vec::from_iter(
-            answers
-                .iter()
-                .map(|answer| Some(&*answer.as_ref()?.exploration)),
-        );
-        is_settled(&self.space.liveness.logic, component, outside, &guessed).then_some(())?;
-        Some(
-            component
-                .iter()
-                .zip(answers)
-                .filter_map(|(&level, answer)| Some((level, answer?)))
-                .collect(),
-        )
+    }
+
+    fn result_of(&self, attempt: &Attempt<'db>) -> Result<ExploredLevel, Explosion> {
+        let exploration = explore_level(self.db, attempt.job).clone()?;
+        Ok(ExploredLevel::new(&attempt.task, exploration))
+    }
+
+    fn explore_component(&self, entered: &Entered<'db>) -> Result<Members, Explosion> {
+        if let [Some(attempt)] = entered.attempts.as_slice() {
+            return Ok(vec![Some(self.result_of(attempt)?)]);
+        }
+        if let Some(members) = self.members_if_guessed_right(entered) {
+            return Ok(members);
+        }
+        self.explore_afresh(entered)
+    }
+
+    fn members_if_guessed_right(&self, entered: &Entered<'db>) -> Option<Members> {
+        let mut members = Vec::new();
+        for attempt in &entered.attempts {
+            members.push(match attempt {
+                // A wrong guess may have too many states where the right entries do not.
+                Some(attempt) => Some(self.result_of(attempt).ok()?),
+                None => None,
+            });
+        }
+        let guessed: Vec<Option<&Exploration>> = members
+            .iter()
+            .map(|member| member.as_ref().map(|level| &*level.exploration))
+            .collect();
+        let logic = &self.space.liveness.logic;
+        is_settled(logic, &entered.component, &entered.outside, &guessed).then_some(members)
     }
 
     /// Explores the component's levels together, and leaves each result as that level's memo.
-    fn explore_component(
-        &self,
-        component: &Component,
-        outside: &[Crossings],
-    ) -> Result<Answers, Explosion> {
+    fn explore_afresh(&self, entered: &Entered<'db>) -> Result<Members, Explosion> {
+        let Entered {
+            component, outside, ..
+        } = entered;
         let progress = self.db.untracked().progress();
         let counter = StateCounter::new(self.limit, &*progress);
-        let levels = explore_together(&self.space.liveness, component, outside, &counter)?;
-        let memoize = |(level, task, exploration): (LevelId, Task, Exploration)| {
+        let mut members: Members = component.iter().map(|_| None).collect();
+        for solved in explore_together(&self.space.liveness, component, outside, &counter)? {
+            let SolvedLevel {
+                level,
+                task,
+                exploration,
+            } = solved;
             self.db.untracked().add_finished(exploration);
-            Ok((level, self.answer(&self.attempt(task))?))
-        };
-        levels.into_iter().map(memoize).collect()
+            let index = component
+                .binary_search(&level)
+                .expect("the level is a member");
+            members[index] = Some(self.result_of(&self.attempt(task))?);
+        }
+        Ok(members)
+    }
+
+    fn add(&mut self, component: Component, members: Members) {
+        for (level, member) in component.iter().zip(members) {
+            if let Some(explored) = &member {
+                self.frontier.pass_on(
+                    &self.space.liveness.logic,
+                    &component,
+                    &explored.exploration,
+                );
+                self.state_count += explored.exploration.state_count();
+            }
+            self.space.levels[level.0] = member;
+        }
+        self.space.components.push(component);
     }
 }

@@ -1,12 +1,20 @@
-//! The salsa database that ties the stages together. Knows nothing of files, sled or the terminal.
+//! The salsa database that ties the stages together, so that each does only the work that an edit
+//! calls for. It knows nothing of files, sled or the terminal.
 
 mod compiler;
 mod database;
+mod explorer;
 mod exploring;
+mod file_numbers;
+mod inputs;
+mod linting;
+mod player;
 mod reading;
 #[cfg(test)]
 mod tests;
 mod untracked;
 
-pub(crate) use compiler::{Compiler, Halt};
-pub(crate) use database::{LevelText, Notation, Setup};
+pub(crate) use compiler::Compiler;
+pub(crate) use explorer::{CheckExplorer, Halt};
+pub(crate) use inputs::{Notation, Setup, SourceFile};
+pub(crate) use untracked::Explorations;

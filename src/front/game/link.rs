@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::Game;
 use super::copies::follow_copies;
-use super::{Game, UnresolvedName};
 use crate::front::levels::core::{Extension, Notes, Problem, shared_onces};
 use crate::front::levels::flow::{CallFault, CallFaultKind, MOST_COPIES};
-use crate::front::levels::generated::check_keys;
+use crate::front::levels::generated::{KeyUses, check_keys};
 use crate::front::{FrontEnd, Level, LinkedLogic, SymbolTable};
-use crate::model::program::{LevelId, Program, Target, VertexId, VertexLogic, VertexName};
-use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, listed, with_commas};
+use crate::model::program::{Program, Target, VertexName, VertexProse};
+use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, SourceSpan, listed, with_commas};
 
 impl Game {
     /// Without a `start`, the game starts at its first vertex.
@@ -24,24 +22,15 @@ impl Game {
         start: Option<&VertexName>,
     ) -> Self {
         let logic = linked.logic.clone();
-        let start = start
-            .or(logic.vertexes().map(|first| &first.name).next())
-            .and_then(|name| logic.entrance(name));
-        let with_copies = |(level, copies): (&Arc<Level>, &Vec<(LevelId, usize)>)| {
-            let mut prose = level.prose.clone();
-            copies.iter().for_each(|&(from, at)| {
-                Arc::make_mut(&mut prose).push(levels[from.0].prose[at].clone())
-            });
-            prose
-        };
-        let prose = levels.iter().zip(&linked.copies).map(with_copies).collect();
-        let program = Arc::new(Program {
-            logic: logic.clone(),
-            prose,
-            start,
-        });
+        let first = logic.vertexes().next().map(|vertex| &vertex.name);
+        let start = start.or(first).and_then(|name| logic.entrance(name));
+        let prose = prose_with_scene_copies(&levels, &linked);
         let mut game = Self {
-            program,
+            program: Arc::new(Program {
+                logic: logic.clone(),
+                prose,
+                start,
+            }),
             unresolved: Vec::new(),
             diagnostics: Vec::new(),
             front_end,
@@ -49,78 +38,32 @@ impl Game {
             symbols,
             linked,
         };
-        let problems = game
-            .levels
-            .iter()
-            .flat_map(|level| &level.problems)
-            .chain(&game.symbols.problems);
-        let (onces, mut reported) = (
-            shared_onces(game.notes().flat_map(|notes| &notes.onces)),
-            BTreeSet::new(),
-        );
-        // Each level that uses a snippet finds the same problems in it.
-        let problems = problems
-            .filter(|it| !game.is_reusable(it.origin) || reported.insert(it.origin))
-            .chain(&onces);
-        let in_syntax = game
-            .levels
-            .iter()
-            .flat_map(|level| level.file.diagnostics.iter().cloned());
-        game.diagnostics = in_syntax
-            .chain(problems.map(|problem| game.place(problem)))
-            .collect();
+        game.diagnostics = game.diagnostics_of_levels();
 
         let mut errors = Diagnostics::default();
         game.find_duplicates(&mut errors);
-        game.linked
-            .faults
-            .iter()
-            .for_each(|fault| errors.add(|| game.describe_call(fault)));
+        for fault in &game.linked.faults {
+            errors.add(|| game.describe_call(fault));
+        }
+        let prose = follow_copies(&game, &mut errors);
         game.program = Arc::new(Program {
-            prose: follow_copies(&game, &mut errors),
             logic,
+            prose,
             start,
         });
+        // A syntax error may have hidden the vertex that a name is meant for.
         if game.is_whole() {
-            game.unresolved = game
-                .program
-                .logic
-                .par_ids()
-                .flat_map_iter(|id| game.unresolved_in(id))
-                .collect();
-            game.excuse_called_scenes();
+            game.unresolved = game.find_unresolved();
             game.find_stray_passages(&mut errors);
-            let visited = BTreeSet::from_iter(game.notes().flat_map(|notes| &notes.visited));
-            for (origin, name) in visited
-                .into_iter()
-                .filter(|(_, name)| game.id(name).is_none())
-            {
-                errors.add(|| game.missing(name).on(game.locate(*origin)));
-            }
+            game.find_visits_of_nothing(&mut errors);
         }
-        // An error may have hidden the part that sets a key.
+        // Any error may have hidden the part that sets a key.
         if !game.diagnostics.iter().any(Diagnostic::is_error) {
-            let uses = Vec::from_iter(
-                game.levels
-                    .iter()
-                    .map(|level| &level.keys)
-                    .chain([&game.symbols.keys]),
-            );
-            check_keys(&uses, |origin, word| {
-                errors.add(|| word().on(game.locate(origin)))
-            });
+            game.find_unset_keys(&mut errors);
         }
         game.diagnostics.extend(errors.finish());
         if game.ids().len() == 0 && game.diagnostics.is_empty() {
-            let bare_map = game
-                .block_maps()
-                .find_map(|(map, _)| game.symbols.maps.why_no_vertex(&map.id));
-            let example = r#"write one in a level file, such as (cellar ("It is dark here."))"#;
-            game.diagnostics.push(
-                Diagnostic::error(Code::NoVertex, "the game has no vertex")
-                    .hints(bare_map)
-                    .hint(example),
-            );
+            game.diagnostics.push(game.describe_emptiness());
         }
         game
     }
@@ -132,191 +75,179 @@ impl Game {
             .chain([&self.symbols.notes])
     }
 
-    fn describe_call(
-        &self,
-        CallFault {
-            vertex,
-            target,
-            kind,
-        }: &CallFault,
-    ) -> Diagnostic {
-        let vertex = self.id(vertex).expect("a call is in a vertex");
-        let link = self
-            .logic(vertex)
-            .links()
-            .find(|&(.., own)| own == Target(1 + target))
-            .expect("a target has a link")
-            .0;
-        let error = match kind {
-            CallFaultKind::Recursion(ring) => {
-                let names = listed(ring.iter().map(VertexName::as_written));
-                let calls = if ring.len() > 1 {
+    /// What parsing and lowering have found, each at its place in the text.
+    fn diagnostics_of_levels(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for level in &self.levels {
+            diagnostics.extend_from_slice(&level.file.diagnostics);
+        }
+        let problems = self
+            .levels
+            .iter()
+            .flat_map(|level| &level.problems)
+            .chain(&self.symbols.problems);
+        let mut reported = BTreeSet::new();
+        for problem in problems {
+            // Each level that uses a snippet finds the same problems in it.
+            if !self.is_reusable(problem.origin) || reported.insert(problem.origin) {
+                diagnostics.push(self.describe_problem(problem));
+            }
+        }
+        for problem in shared_onces(self.notes().flat_map(|notes| &notes.onces)) {
+            diagnostics.push(self.describe_problem(&problem));
+        }
+        diagnostics
+    }
+
+    fn describe_problem(&self, problem: &Problem) -> Diagnostic {
+        let mut diagnostic = problem.diagnostic.clone().on(self.locate(problem.origin));
+        if let Some(first) = problem.first {
+            diagnostic
+                .hints
+                .insert(0, format!("the first is at {}", self.locate(first)));
+        }
+        diagnostic
+    }
+
+    fn describe_call(&self, fault: &CallFault) -> Diagnostic {
+        let error = match &fault.kind {
+            CallFaultKind::Recursion(scenes) => {
+                let names = listed(scenes.iter().map(VertexName::as_written));
+                let calls = if scenes.len() > 1 {
                     "call each other"
                 } else {
                     "calls itself"
                 };
-                Diagnostic::error(Code::Recursion, format!("{names} {calls}, and so could go on without end"))
-                    .hint("a scene lasts until its `return`; to go round within it, write `go` in place of `call`")
+                let message = format!("{names} {calls}, and so could go on without end");
+                Diagnostic::error(Code::Recursion, message).hint(
+                    "a scene lasts until its `return`; to go round within it, write `go` in place \
+                     of `call`",
+                )
             }
             CallFaultKind::TooManyCopies => {
-                let most = with_commas(MOST_COPIES as u64);
-                Diagnostic::error(Code::Limit, format!("written out for each of their callers, the scenes would have more than {most} vertexes"))
+                let limit = with_commas(MOST_COPIES as u64);
+                let message = format!(
+                    "written out for each of their callers, the scenes would have more than \
+                     {limit} vertexes"
+                );
+                Diagnostic::error(Code::Limit, message)
                     .hint("let fewer scenes call others, or make the innermost ones snippets")
             }
         };
+        let vertex = self.id(&fault.vertex).expect("a call is in a vertex");
+        let mut links = self.logic(vertex).links();
+        let (link, _, _) = links
+            .find(|&(_, _, target)| target == Target(1 + fault.target))
+            .expect("a target has a link");
         error.on(self.locate(self.origins(vertex, link).action))
     }
 
-    /// A scene as written has no caller. That is no loose end if it has copies, and nothing leads to it but calls.
-    fn excuse_called_scenes(&mut self) {
-        let is_return = |name: &UnresolvedName| name.missing.is_no_caller();
-        if !self.unresolved.iter().any(is_return) {
-            return;
-        }
-        let (mut reached, mut waiting) = (BTreeSet::new(), Vec::from_iter(self.program.start));
-        while let Some(vertex) = waiting.pop() {
-            waiting.extend(
-                self.program
-                    .logic
-                    .targets(vertex)
-                    .iter()
-                    .flatten()
-                    .filter(|&&to| reached.insert(to)),
-            );
-        }
-        let copied = BTreeSet::from_iter(self.linked.copies.iter().flatten());
-        // A call that has an error of its own makes no copy.
-        let (has_fault, has_missing) = (
-            !self.linked.faults.is_empty(),
-            !self.unresolved.iter().all(is_return),
-        );
-        let is_called = |vertex: VertexId| {
-            has_fault
-                || (!reached.contains(&vertex)
-                    && (has_missing || copied.contains(&self.source(vertex))))
-        };
-        let called = BTreeSet::from_iter(
-            self.unresolved
-                .iter()
-                .map(|name| name.vertex)
-                .filter(|&vertex| is_called(vertex)),
-        );
-        self.unresolved
-            .retain(|name| !is_return(name) || !called.contains(&name.vertex));
-    }
-
-    fn place(
-        &self,
-        Problem {
-            diagnostic,
-            origin,
-            first,
-        }: &Problem,
-    ) -> Diagnostic {
-        let mut placed = diagnostic.clone().on(self.locate(*origin));
-        placed.hints.splice(
-            ..0,
-            first.map(|first| format!("the first is at {}", self.locate(first))),
-        );
-        placed
+    fn describe_emptiness(&self) -> Diagnostic {
+        let bare_map = self
+            .block_maps()
+            .find_map(|(map, _)| self.symbols.maps.why_no_vertex(&map.id));
+        Diagnostic::error(Code::NoVertex, "the game has no vertex")
+            .hints(bare_map)
+            .hint(r#"write one in a level file, such as (cellar ("It is dark here."))"#)
     }
 
     fn find_duplicates(&self, errors: &mut Diagnostics) {
-        if self
-            .program
-            .prose
-            .iter()
-            .map(|level| level.len())
-            .sum::<usize>()
-            == self.ids().len()
-        {
+        // Of two vertexes with one name, only the first has an id.
+        let lowered_count: usize = self.program.prose.iter().map(|level| level.len()).sum();
+        if lowered_count == self.ids().len() {
             return;
         }
-        for (VertexLogic { name, .. }, origins) in self
+        for level in &self.levels {
+            for (vertex, origins) in level.logic.logic.vertexes.iter().zip(&level.origins) {
+                if !vertex.is_transient
+                    && let Some(first) = self.id(&vertex.name)
+                    && self.name_origin(first) != origins.name
+                {
+                    let first = self.locate(self.name_origin(first));
+                    errors.add(|| {
+                        self.describe_duplicate(&vertex.name, first)
+                            .on(self.locate(origins.name))
+                    });
+                }
+            }
+        }
+    }
+
+    fn describe_duplicate(&self, name: &VertexName, first: SourceSpan<'_>) -> Diagnostic {
+        let error = Diagnostic::error(
+            Code::DuplicateVertex,
+            format!("there is already a vertex named `{name}`"),
+        )
+        .hint(format!(
+            "the first is in {}, on line {}",
+            first.source.name(),
+            first.line()
+        ));
+        if self.symbols.maps.0.contains_key(name) {
+            return error
+                .hint("a map's start takes the map's name; give the map (id another-name)");
+        }
+        error.hint(format!(
+            "`{name}:2` would be another vertex with the same heading"
+        ))
+    }
+
+    /// A passage with one missing end is an unresolved name at its other end. These have neither.
+    fn find_stray_passages(&self, errors: &mut Diagnostics) {
+        for (from, links) in &self.symbols.core.passages {
+            if self.id(from).is_some() {
+                continue;
+            }
+            for link in links {
+                if let Some(to) = link.action.target_name()
+                    && self.id(to).is_none()
+                {
+                    errors.add(|| {
+                        self.missing(to)
+                            .into_warning()
+                            .on(self.locate(link.action.origin))
+                    });
+                }
+            }
+        }
+    }
+
+    /// Finds each `visits` that names no vertex.
+    fn find_visits_of_nothing(&self, errors: &mut Diagnostics) {
+        let visited: BTreeSet<_> = self.notes().flat_map(|notes| &notes.visited).collect();
+        for (origin, name) in visited {
+            if self.id(name).is_none() {
+                errors.add(|| self.missing(name).on(self.locate(*origin)));
+            }
+        }
+    }
+
+    /// Finds the keys of generated text that are tested and never set.
+    fn find_unset_keys(&self, errors: &mut Diagnostics) {
+        let uses: Vec<&KeyUses> = self
             .levels
             .iter()
-            .flat_map(|level| level.logic.logic.vertexes.iter().zip(&level.origins))
-            .filter(|(it, _)| !it.is_transient)
-        {
-            let first = self.id(name).map(|first| self.name_origin(first));
-            let Some(first) = first
-                .filter(|&first| first != origins.name)
-                .map(|first| self.locate(first))
-            else {
-                continue;
-            };
-            errors.add(|| {
-                Diagnostic::error(
-                    Code::DuplicateVertex,
-                    format!("there is already a vertex named `{name}`"),
-                )
-                .on(self.locate(origins.name))
-                .hint(format!(
-                    "the first is in {}, on line {}",
-                    first.source.name(),
-                    first.line()
-                ))
-                .hint(match self.symbols.maps.0.contains_key(name) {
-                    true => "a map's start takes the map's name; give the map (id another-name)"
-                        .to_owned(),
-                    false => format!("`{name}:2` would be another vertex with the same heading"),
-                })
-            });
-        }
+            .map(|level| &level.keys)
+            .chain([&self.symbols.keys])
+            .collect();
+        check_keys(&uses, |origin, describe| {
+            errors.add(|| describe().on(self.locate(origin)))
+        });
     }
+}
 
-    /// With one end missing, a passage is an unresolved name in the other. These have neither end.
-    fn find_stray_passages(&self, errors: &mut Diagnostics) {
-        let homeless = self
-            .symbols
-            .core
-            .passages
-            .iter()
-            .filter(|(from, _)| self.id(from).is_none());
-        for link in homeless.flat_map(|(_, links)| links) {
-            if let Some(missing) = link.action.target_name().filter(|to| self.id(to).is_none()) {
-                errors.add(|| {
-                    self.missing(missing)
-                        .into_warning()
-                        .on(self.locate(link.action.origin))
-                });
-            }
+/// Each level's prose, followed by that of the copies of scenes that return to it.
+fn prose_with_scene_copies(
+    levels: &[Arc<Level>],
+    linked: &LinkedLogic,
+) -> Vec<Arc<Vec<VertexProse>>> {
+    let mut all = Vec::new();
+    for (level, copies) in levels.iter().zip(&linked.copies) {
+        let mut prose = level.prose.clone();
+        for &(from, position) in copies {
+            Arc::make_mut(&mut prose).push(levels[from.0].prose[position].clone());
         }
+        all.push(prose);
     }
-
-    fn unresolved_in(&self, vertex: VertexId) -> impl Iterator<Item = UnresolvedName> {
-        let (logic, targets) = (self.logic(vertex), self.program.logic.targets(vertex));
-        let copies = self
-            .vertex_origins(vertex)
-            .copies
-            .iter()
-            .filter(|copy| self.id(&copy.name).is_none());
-        let links = targets
-            .contains(&None)
-            .then(|| logic.links())
-            .into_iter()
-            .flatten();
-        let links = links.filter(|(.., target)| targets[target.0].is_none());
-        let name = move |modifier, is_link, missing: &VertexName, origin| {
-            let missing = missing.clone();
-            UnresolvedName {
-                vertex,
-                modifier,
-                is_link,
-                missing,
-                origin,
-            }
-        };
-        let of_link = move |(at, _, to)| {
-            name(
-                Some(at),
-                true,
-                logic.name_of(to),
-                self.origins(vertex, at).action,
-            )
-        };
-        copies
-            .map(move |copy| name(copy.modifier, false, &copy.name, copy.origin))
-            .chain(links.map(of_link))
-    }
+    all
 }

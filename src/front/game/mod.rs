@@ -7,6 +7,7 @@ mod instances;
 mod link;
 mod link_names;
 mod readable;
+mod unresolved;
 
 use std::sync::Arc;
 
@@ -15,13 +16,13 @@ use crate::front::levels::blocks::BlockMap;
 use crate::front::levels::core::{Extension, ModifierOrigins, VertexOrigins};
 use crate::front::levels::world::{RoomScope, World};
 use crate::front::syntax::Origin;
-use crate::front::{FrontEnd, Level, LinkedLogic, Markup, ParsedFile, SymbolTable};
+use crate::front::{FrontEnd, Level, LinkedLogic, ParsedFile, SymbolTable};
 use crate::model::machine::Interpreter;
 use crate::model::program::{
     Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId,
     VertexLogic, VertexName, VertexProse,
 };
-use crate::support::diagnostic::{Code, Diagnostic, Source, SourceSpan, Span};
+use crate::support::diagnostic::{Code, Diagnostic, SourceSpan, Span};
 use crate::support::fingerprint::Shared;
 
 pub(crate) use faults::Arrival;
@@ -75,7 +76,10 @@ impl Game {
 
     /// Finds an origin in the text of its file as that is now.
     pub(crate) fn locate(&self, origin: Origin) -> SourceSpan<'_> {
-        self.levels[origin.file as usize].file.locate(origin)
+        let index = self
+            .levels
+            .partition_point(|level| level.file.number < origin.file);
+        self.levels[index].file.locate(origin)
     }
 
     pub(super) fn vertex_origins(&self, id: VertexId) -> &VertexOrigins {
@@ -127,16 +131,6 @@ impl Game {
             .iter()
             .zip(self.program.logic.levels())
             .map(move |(level, id)| (&*level.file, own(id)))
-    }
-
-    pub(crate) fn markup(&self) -> impl Iterator<Item = (&Source, &Markup)> {
-        self.levels.iter().flat_map(|level| {
-            level
-                .file
-                .markup()
-                .iter()
-                .map(|markup| (&level.file.source, markup))
-        })
     }
 
     pub(crate) fn unresolved_at(&self, id: VertexId) -> &[UnresolvedName] {

@@ -374,7 +374,7 @@ impl<'a> Compiler<'a> {
                 *count,
             ),
             None => {
-                let home = self.graph.flows[self.flow.0].key.clone();
+                let home = Name::new(&self.anchor).to_string();
                 let name = |mark: &str| {
                     Name::made_up(VariableKind::Once {
                         home: home.clone(),

@@ -22,6 +22,7 @@ mod vertexes;
 
 use std::sync::Arc;
 
+use super::levels::ForeignProse;
 use super::{FrontEnd, Level, ParsedFile};
 use crate::front::levels::flow::UnlinkedLogic;
 use crate::model::program::{LevelLogic, Name};
@@ -63,14 +64,15 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
     let mut vertexes = vertexes
         .into_iter()
         .map(|(logic, prose, origins)| (logic, (prose, origins)));
-    let level = |(source, tree): (Source, &File)| {
+    let level = |(number, (source, tree)): (u32, (Source, &File))| {
         let (vertexes, (prose, origins)) = vertexes.by_ref().collect();
         let (markup, texts) = tree.prose(&source);
         let file = ParsedFile::foreign(
+            number,
             source,
             is_whole,
             std::mem::take(&mut diagnostics),
-            (markup, texts),
+            ForeignProse { markup, texts },
         );
         let logic = UnlinkedLogic {
             logic: Arc::new(LevelLogic { vertexes }),
@@ -86,7 +88,10 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
             ..Level::default()
         })
     };
-    let levels = sources.into_iter().zip(&trees).map(level).collect();
+    let levels = (0..)
+        .zip(sources.into_iter().zip(&trees))
+        .map(level)
+        .collect();
     LoweredStory { levels, front_end }
 }
 

@@ -1,119 +1,145 @@
 //! One level file as forms, before any name in it is looked up.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::blocks::{self, BlockMap, Outline};
-use super::core::{Declaration, Keyword, VertexStyle, is_description, words_of};
-use super::{Markup, MarkupReader, world};
+use super::core::{Declaration, Keyword, VertexStyle, is_description};
+use super::misplaced::misplaced;
+use super::{Markup, MarkupReader};
 use crate::front::syntax::{Form, Kind, Origin, parse};
-use crate::model::program::{LevelId, VertexName};
-use crate::support::diagnostic::{
-    Code, Diagnostic, Diagnostics, Source, SourceSpan, Span, nearest,
-};
+use crate::model::program::VertexName;
+use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, SourceSpan};
 
 #[derive(Debug, Default)]
 pub(crate) struct ParsedFile {
-    pub(crate) source: Source,
+    /// The number by which origins refer to this file. Numbers rise in the game's order.
+    pub(in crate::front) number: u32,
+    pub(crate) source: Arc<Source>,
     pub(crate) interface: Arc<Interface>,
-    /// A room's form has lost the word `room`.
-    pub(in crate::front) vertexes: Vec<(Form, VertexStyle)>,
-    /// The names of the vertexes that were left out for a slip.
-    pub(in crate::front) broken_vertexes: Vec<Origin>,
+    pub(super) vertexes: Vec<VertexForm>,
+    /// The names of the vertexes that were left out for a syntax error.
+    pub(super) broken_vertexes: Vec<Origin>,
     /// These are in the order of the interface's outlines.
     pub(in crate::front) maps: Vec<BlockMap>,
     pub(in crate::front) diagnostics: Vec<Diagnostic>,
     /// The offset of each anchor but the first, which is the start of the file.
     anchors: Vec<usize>,
-    markup: OnceLock<Vec<Markup>>,
-    /// The prose of a file that has no forms.
-    texts: Vec<String>,
+    /// A file in another language has no forms, so its front end supplies its prose.
+    foreign_prose: Option<ForeignProse>,
 }
 
-/// All of a file that the meaning of other files can depend on. Each part has an anchor of its own, so an
-/// edit within a vertex leaves the interface equal, even where it moves the declarations that follow.
+#[derive(Debug)]
+pub(super) struct VertexForm {
+    /// A room's form has lost the word `room`.
+    pub(super) form: Form,
+    pub(super) style: VertexStyle,
+}
+
+#[derive(Debug)]
+pub(in crate::front) struct ForeignProse {
+    pub(in crate::front) markup: Vec<Markup>,
+    pub(in crate::front) texts: Vec<String>,
+}
+
+/// All of a file that the meaning of other files can depend on.
+///
+/// The spans in each part count from an anchor of its own. So an edit within a vertex leaves the
+/// interface equal, even where it moves the declarations that follow.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Interface {
-    pub(in crate::front) declarations: Vec<Arc<Declaration>>,
-    pub(in crate::front) rooms: Vec<(VertexName, Origin)>,
-    pub(in crate::front) maps: Vec<(Arc<Outline>, Origin)>,
-    /// False when an error hid part of the file, and with it perhaps some names.
-    pub(in crate::front) is_whole: bool,
+    pub(super) declarations: Vec<Arc<Declaration>>,
+    pub(super) rooms: Vec<(VertexName, Origin)>,
+    pub(super) maps: Vec<(Arc<Outline>, Origin)>,
+    /// This is false when an error hid part of the file, and with it perhaps some names.
+    pub(super) is_whole: bool,
+}
+
+impl Interface {
+    /// Whether other files mean the same with this file as without it.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.is_whole
+            && self.declarations.is_empty()
+            && self.rooms.is_empty()
+            && self.maps.is_empty()
+    }
 }
 
 impl ParsedFile {
-    /// This never fails: what can be understood is kept, so that other errors are found in the same run.
-    pub(crate) fn read(level: LevelId, name: &str, bytes: &[u8]) -> Self {
-        let source = match Source::decode(name, bytes) {
-            Ok(source) => source,
-            Err(error) => {
-                return Self {
-                    diagnostics: vec![error],
-                    ..Self::default()
-                };
-            }
+    /// This never fails. What can be understood is kept, so that other errors show in the same run.
+    pub(crate) fn read(number: u32, name: &str, bytes: &[u8]) -> Self {
+        let mut file = Self {
+            number,
+            ..Self::default()
         };
+        match Source::decode(name, bytes) {
+            Ok(source) => file.source = Arc::new(source),
+            Err(error) => {
+                file.diagnostics.push(error);
+                return file;
+            }
+        }
         let mut errors = Diagnostics::default();
-        let mut forms = parse(&source, level.0, ["define-map", "layer"], &mut errors);
+        let mut forms = parse(
+            &file.source,
+            number as usize,
+            ["define-map", "layer"],
+            &mut errors,
+        );
         // Loose words in a row are one mistake, such as a comment without its semicolon.
         forms
             .sound
             .dedup_by(|a, b| a.items().is_none() && b.items().is_none());
-        let (broken_declarations, broken_vertexes): (Vec<Span>, Vec<Span>) = forms
-            .broken_heads
-            .iter()
-            .partition(|head| Keyword::named(&source.text()[head.range()]).is_some());
+
         let mut interface = Interface {
-            is_whole: forms.is_whole && broken_declarations.is_empty(),
+            is_whole: forms.is_whole,
             ..Interface::default()
         };
-        let broken_vertexes = broken_vertexes
-            .into_iter()
-            .map(|span| Origin::new(level.0, span))
-            .collect();
-        let mut file = Self {
-            source,
-            broken_vertexes,
-            ..Self::default()
-        };
-        forms
-            .sound
-            .into_iter()
-            .for_each(|form| file.add(form, &mut interface, &mut errors));
-        Self {
-            interface: Arc::new(interface),
-            diagnostics: errors.finish(),
-            ..file
+        for head in forms.broken_heads {
+            if Keyword::named(&file.source.text()[head.range()]).is_some() {
+                interface.is_whole = false;
+            } else {
+                file.broken_vertexes
+                    .push(Origin::new(number as usize, head));
+            }
         }
+        for form in forms.sound {
+            file.add(form, &mut interface, &mut errors);
+        }
+        file.interface = Arc::new(interface);
+        file.diagnostics = errors.finish();
+        file
     }
 
     /// A file that another language's parser has read.
     pub(in crate::front) fn foreign(
+        number: u32,
         source: Source,
         is_whole: bool,
         diagnostics: Vec<Diagnostic>,
-        (markup, texts): (Vec<Markup>, Vec<String>),
+        prose: ForeignProse,
     ) -> Self {
-        let interface = Arc::new(Interface {
-            is_whole,
-            ..Interface::default()
-        });
         Self {
-            source,
-            interface,
+            number,
+            source: Arc::new(source),
+            interface: Arc::new(Interface {
+                is_whole,
+                ..Interface::default()
+            }),
             diagnostics,
-            markup: markup.into(),
-            texts,
+            foreign_prose: Some(prose),
             ..Self::default()
         }
     }
 
-    pub(in crate::front) fn locate(&self, Origin { anchor, span, .. }: Origin) -> SourceSpan<'_> {
-        let offset = anchor
-            .checked_sub(1)
-            .map_or(0, |at| self.anchors[at as usize]);
+    pub(in crate::front) fn locate(&self, origin: Origin) -> SourceSpan<'_> {
+        let offset = match origin.anchor {
+            0 => 0,
+            anchor => self.anchors[anchor as usize - 1],
+        };
+        let span = (offset + origin.span.start()..offset + origin.span.end()).into();
         SourceSpan {
             source: &self.source,
-            span: (offset + span.start()..offset + span.end()).into(),
+            span,
         }
     }
 
@@ -123,31 +149,42 @@ impl ParsedFile {
         origin.anchored(self.anchors.len(), origin.span.start())
     }
 
-    /// A form with a description in second place is a vertex, whatever its name. So no word is reserved.
+    /// Files a form at the top level as a vertex, a room, a map or a declaration.
     fn add(&mut self, mut form: Form, interface: &mut Interface, errors: &mut Diagnostics) {
-        let Some((head, word, rest)) = form
+        if form.items().is_none() && self.source.text().starts_with("{\\rtf") {
+            errors.add(|| {
+                Diagnostic::error(Code::BadForm, "this stands outside any vertex")
+                    .at(&self.source, form.span())
+                    .hint("this file is saved as rich text; save it as plain text")
+            });
+            return;
+        }
+        // A form with a description in second place is a vertex, whatever its name. So no word is
+        // reserved.
+        let call = form
             .call()
-            .filter(|(.., rest)| !rest.first().is_none_or(is_description))
-        else {
-            if form.items().is_none() && self.source.text().starts_with("{\\rtf") {
-                let error = Diagnostic::error(Code::BadForm, "this stands outside any vertex")
-                    .at(&self.source, form.span());
-                return errors
-                    .add(|| error.hint("this file is saved as rich text; save it as plain text"));
-            }
-            return self.vertexes.push((form, VertexStyle::Plain));
+            .filter(|(_, _, rest)| !rest.first().is_none_or(is_description));
+        let Some((head, word, rest)) = call else {
+            self.vertexes.push(VertexForm {
+                form,
+                style: VertexStyle::Plain,
+            });
+            return;
         };
         match Keyword::named(word) {
             Some(Keyword::Room) => {
-                interface.rooms.extend(
-                    rest[0]
-                        .symbol()
-                        .map(|name| (VertexName::new(name), self.anchor(rest[0].origin))),
-                );
+                if let Some(name) = rest[0].symbol() {
+                    interface
+                        .rooms
+                        .push((VertexName::new(name), self.anchor(rest[0].origin)));
+                }
                 if let Kind::List(parts) = &mut form.kind {
                     parts.remove(0);
                 }
-                self.vertexes.push((form, VertexStyle::Room));
+                self.vertexes.push(VertexForm {
+                    form,
+                    style: VertexStyle::Room,
+                });
             }
             Some(Keyword::Map) => match blocks::read(&self.source, form, errors) {
                 Some(map) => {
@@ -165,125 +202,95 @@ impl ParsedFile {
                     .declarations
                     .push(Arc::new(Declaration { keyword, form }));
             }
-            None => match misplaced(word, rest, interface) {
-                Some(error) => errors.add(|| error.at(&self.source, head.span())),
-                None => self.vertexes.push((form, VertexStyle::Plain)),
+            None => match misplaced(word, rest) {
+                Some(misplaced) => {
+                    interface.is_whole &= !misplaced.hides_names;
+                    errors.add(|| misplaced.error.at(&self.source, head.span()));
+                }
+                None => self.vertexes.push(VertexForm {
+                    form,
+                    style: VertexStyle::Plain,
+                }),
             },
         }
     }
 
-    pub(in crate::front) fn markup(&self) -> &[Markup] {
-        let read = |(form, is_vertex): (&Form, bool)| {
-            let mut reader = MarkupReader::default();
-            self.read_markup(form, &mut reader);
-            reader.finish(
-                &self.source,
-                form.call()
-                    .filter(|_| is_vertex)
-                    .map(|(_, name, _)| VertexName::new(name)),
-            )
-        };
-        self.markup.get_or_init(|| {
-            let declarations = self
-                .interface
-                .declarations
-                .iter()
-                .map(|declaration| &declaration.form);
-            let shared = declarations
-                .chain(self.maps.iter().flat_map(BlockMap::prose_forms))
-                .map(|form| (form, false));
-            let forms = self
-                .vertexes
-                .iter()
-                .map(|(form, _)| (form, true))
-                .chain(shared);
-            if self.source.text().contains('<') {
-                forms.filter_map(read).collect()
-            } else {
-                Vec::new()
-            }
-        })
-    }
-
-    fn read_markup(&self, form: &Form, reader: &mut MarkupReader) {
-        if let Some(text) = form.text() {
-            return reader.push(text, self.locate(form.origin).span);
-        }
-        reader.push_gap();
-        // A heading is plain text.
-        if !matches!(form.items(), Some([head, words]) if head.is("title") && words.text().is_some())
-        {
-            form.items()
-                .unwrap_or_default()
-                .iter()
-                .for_each(|item| self.read_markup(item, reader));
-            reader.push_gap();
-        }
-    }
-
-    /// All the text in quotes. Strings that stand side by side come as one, since a tag may span them.
-    pub(crate) fn strings(&self) -> Vec<String> {
+    /// The forms whose prose belongs to no one vertex.
+    fn shared_forms(&self) -> impl Iterator<Item = &Form> {
         let declarations = self
             .interface
             .declarations
             .iter()
             .map(|declaration| &declaration.form);
-        let forms = declarations.chain(self.vertexes.iter().map(|(form, _)| form));
-        let mut waiting =
-            Vec::from_iter(forms.chain(self.maps.iter().flat_map(BlockMap::prose_forms)));
-        let mut strings = Vec::from_iter(
-            waiting
-                .iter()
-                .filter_map(|form| form.text())
-                .map(str::to_owned),
-        );
-        while let Some(form) = waiting.pop() {
-            for run in form
-                .items()
-                .unwrap_or_default()
-                .chunk_by(|a, b| a.text().is_some() && b.text().is_some())
-            {
-                match run[0].text() {
-                    Some(_) => {
-                        strings.push(Vec::from_iter(run.iter().filter_map(Form::text)).join("\n"))
-                    }
-                    None => waiting.push(&run[0]),
+        declarations.chain(self.maps.iter().flat_map(BlockMap::prose_forms))
+    }
+
+    /// The remarks on the HTML of each vertex and declaration that has any.
+    pub(crate) fn markup(&self) -> Vec<Markup> {
+        if let Some(prose) = &self.foreign_prose {
+            return prose.markup.clone();
+        }
+        if !self.source.text().contains('<') {
+            return Vec::new();
+        }
+        let mut markup = Vec::new();
+        for VertexForm { form, .. } in &self.vertexes {
+            let name = form.call().map(|(_, name, _)| VertexName::new(name));
+            markup.extend(self.markup_of(form, name));
+        }
+        for form in self.shared_forms() {
+            markup.extend(self.markup_of(form, None));
+        }
+        markup
+    }
+
+    fn markup_of(&self, form: &Form, vertex: Option<VertexName>) -> Option<Markup> {
+        let mut reader = MarkupReader::default();
+        self.read_markup(form, &mut reader);
+        reader.finish(&self.source, vertex)
+    }
+
+    fn read_markup(&self, form: &Form, reader: &mut MarkupReader) {
+        if let Some(text) = form.text() {
+            reader.push(text, self.locate(form.origin).span);
+            return;
+        }
+        reader.push_gap();
+        let items = form.items().unwrap_or_default();
+        // A heading is plain text.
+        if matches!(items, [head, words] if head.is("title") && words.text().is_some()) {
+            return;
+        }
+        for item in items {
+            self.read_markup(item, reader);
+        }
+        reader.push_gap();
+    }
+
+    /// All the text in quotes, in no particular order. Strings that stand side by side come as one,
+    /// since a tag may span them.
+    pub(crate) fn strings(&self) -> Vec<String> {
+        if let Some(prose) = &self.foreign_prose {
+            return prose.texts.clone();
+        }
+        let vertexes = self.vertexes.iter().map(|vertex| &vertex.form);
+        let mut stack: Vec<&Form> = vertexes.chain(self.shared_forms()).collect();
+        let mut strings: Vec<String> = stack
+            .iter()
+            .filter_map(|form| form.text())
+            .map(str::to_owned)
+            .collect();
+        while let Some(form) = stack.pop() {
+            let items = form.items().unwrap_or_default();
+            for run in items.chunk_by(|a, b| a.text().is_some() && b.text().is_some()) {
+                if run[0].text().is_some() {
+                    let texts: Vec<&str> = run.iter().filter_map(Form::text).collect();
+                    strings.push(texts.join("\n"));
+                } else {
+                    stack.push(&run[0]);
                 }
             }
         }
-        [strings, self.texts.clone()].concat()
+        strings
     }
-}
-
-/// The error for a form that is neither a declaration nor, by the look of it, a vertex.
-fn misplaced(word: &str, rest: &[Form], interface: &mut Interface) -> Option<Diagnostic> {
-    let stray = |home: &str| {
-        let error = Diagnostic::error(Code::UnknownForm, format!("`{word}` belongs inside {home}"));
-        error.hint("if it is meant for the one above, that has one `)` too many")
-    };
-    let is_among = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
-    if is_among(&world::ROOM_FORMS) && !rest.get(1).is_some_and(is_description) {
-        return Some(stray("a room or an item"));
-    }
-    let is_misspelt = |meant: &&str| match *meant {
-        "room" => rest[0].symbol().is_some() && rest.get(1).is_some_and(is_description),
-        _ => !rest.iter().any(is_description) && rest[0].text().is_none() && rest.len() > 1,
-    };
-    let error = if is_among(&blocks::KEYS)
-        && rest[0]
-            .symbol()
-            .is_some_and(|first| first.parse::<f32>().is_ok())
-    {
-        stray("a `define-map`")
-    } else {
-        let map = rest
-            .iter()
-            .any(|form| form.calls("layer"))
-            .then_some("define-map");
-        let meant = map.or(nearest(word, words_of(&Keyword::ALL)).filter(is_misspelt))?;
-        Diagnostic::error(Code::UnknownForm, format!("unknown form `{word}`"))
-            .hint(format!("did you mean `{meant}`?"))
-    };
-    interface.is_whole = false;
-    Some(error)
 }

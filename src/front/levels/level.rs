@@ -1,20 +1,22 @@
 //! One level file, lowered.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Vertexes, lower_squares};
-use super::core::{Lowerer, Notes, Problem, VertexBuilder, VertexOrigins, VertexStyle};
+use super::core::{Lowered, Lowerer, Notes, Problem, VertexBuilder, VertexOrigins, VertexStyle};
 use super::flow::UnlinkedLogic;
 use super::generated::KeyUses;
-use super::world::{Room, WorldForms};
-use super::{Interface, ParsedFile, SymbolTable};
+use super::world::Room;
+use super::{ParsedFile, SymbolTable};
 use crate::model::program::{LevelLogic, VertexName, VertexProse};
 
+/// The logic, the prose and the origins each have an element for each vertex, in the same order.
 #[derive(Default)]
 pub(crate) struct Level {
-    pub(in crate::front) file: Arc<ParsedFile>,
+    pub(crate) file: Arc<ParsedFile>,
     pub(crate) logic: Arc<UnlinkedLogic>,
     pub(in crate::front) prose: Arc<Vec<VertexProse>>,
     pub(in crate::front) origins: Vec<VertexOrigins>,
@@ -26,82 +28,71 @@ pub(crate) struct Level {
 }
 
 impl Level {
-    pub(crate) fn interface(&self) -> &Interface {
-        &self.file.interface
-    }
-
     pub(crate) fn lower(file: Arc<ParsedFile>, symbols: &SymbolTable) -> Self {
-        let lower = |cx: &mut Lowerer<'_>, _: &_, world: &WorldForms<'_>| {
-            (vertexes(cx, &file, symbols), world.rooms.take())
-        };
-        let (((vertexes, (prose, mut origins)), rooms), keys, notes, problems) =
-            symbols.lower(lower);
-        let jumps = origins
-            .iter_mut()
-            .enumerate()
-            .flat_map(|(vertex, origins)| {
-                std::mem::take(&mut origins.jumps)
-                    .into_iter()
-                    .map(move |(target, jump)| ([vertex, target], jump))
-            });
-        let logic = Arc::new(UnlinkedLogic {
-            logic: Arc::new(LevelLogic { vertexes }),
-            jumps: jumps.collect(),
-        });
+        let lowering = symbols.lower(|cx, _, _| lower_vertexes(cx, &file, symbols));
+        let (vertexes, (prose, mut origins)) = lowering.result;
+        let mut jumps = BTreeMap::new();
+        for (vertex, origins) in origins.iter_mut().enumerate() {
+            for (target, jump) in std::mem::take(&mut origins.jumps) {
+                jumps.insert([vertex, target], jump);
+            }
+        }
+        let logic = Arc::new(LevelLogic { vertexes });
         Self {
             file,
-            logic,
+            logic: Arc::new(UnlinkedLogic { logic, jumps }),
             prose: Arc::new(prose),
             origins,
-            rooms,
-            keys,
-            notes,
-            problems,
+            rooms: lowering.rooms,
+            keys: lowering.keys,
+            notes: lowering.notes,
+            problems: lowering.problems,
         }
     }
 }
 
-/// The file's vertexes in the order written, with a map's squares where the map stands, and then the transient ones.
-fn vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> Vertexes {
-    let mut written = Vec::from_iter(
-        file.vertexes
-            .iter()
-            .filter_map(|(form, kind)| Some(cx.vertex(form, *kind)?.finish())),
-    );
-    // A broken vertex still exists, so links to it are no error of their own.
-    written.extend(file.broken_vertexes.iter().map(|&name| {
-        VertexBuilder::new(
-            VertexName::new(&file.source.text()[name.span.range()]),
-            VertexOrigins::new(name.span, name),
-        )
-        .finish()
-    }));
-    written.sort_by_key(|(.., origins)| origins.name);
-    let mut written = written
-        .into_iter()
-        .map(|(logic, prose, origins)| (logic, (prose, origins)))
-        .peekable();
-    let (mut all, kind) = (
-        Vertexes::default(),
-        if symbols.world.exists() {
-            VertexStyle::Room
-        } else {
-            VertexStyle::Square
-        },
-    );
+/// The file's vertexes in the order written, with a map's squares where the map stands, and then
+/// the transient vertexes.
+fn lower_vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> Vertexes {
+    let mut written = lower_written(cx, file).into_iter().peekable();
+    let style = if symbols.world.exists() {
+        VertexStyle::Room
+    } else {
+        VertexStyle::Square
+    };
+    let mut all = Vertexes::default();
     for (map, (outline, origin)) in file.maps.iter().zip(&file.interface.maps) {
-        if symbols.maps.0[&map.id].1 == *origin {
-            all.extend(std::iter::from_fn(|| {
-                written.next_if(|(_, (_, origins))| origins.name < map.origin)
-            }));
-            lower_squares(cx, map, outline, kind, &mut all);
+        // Of two maps with one id, only the first has squares.
+        if symbols.maps.0[&map.id].1 != *origin {
+            continue;
+        }
+        while let Some(vertex) = written.next_if(|(_, _, origins)| origins.name < map.origin) {
+            push(&mut all, vertex);
+        }
+        lower_squares(cx, map, outline, style, &mut all);
+    }
+    for vertex in written.chain(cx.transients.drain(..)) {
+        push(&mut all, vertex);
+    }
+    all
+}
+
+fn push(all: &mut Vertexes, (logic, prose, origins): Lowered) {
+    all.extend([(logic, (prose, origins))]);
+}
+
+fn lower_written(cx: &mut Lowerer<'_>, file: &ParsedFile) -> Vec<Lowered> {
+    let mut written = Vec::new();
+    for vertex in &file.vertexes {
+        if let Some(builder) = cx.vertex(&vertex.form, vertex.style) {
+            written.push(builder.finish());
         }
     }
-    all.extend(written);
-    all.extend(
-        cx.transients
-            .drain(..)
-            .map(|(logic, prose, origins)| (logic, (prose, origins))),
-    );
-    all
+    // A broken vertex still exists, so that links to it are no errors of their own.
+    for &origin in &file.broken_vertexes {
+        let name = VertexName::new(&file.source.text()[origin.span.range()]);
+        written.push(VertexBuilder::new(name, VertexOrigins::new(origin.span, origin)).finish());
+    }
+    written.sort_by_key(|(_, _, origins)| origins.name);
+    written
 }

@@ -1,4 +1,5 @@
-//! What an author's HTML refers to, and which of its tags have no partner, each at its place in the source.
+//! What an author's HTML refers to, and which of its tags have no partner, each at its place in the
+//! source.
 
 use std::collections::BTreeSet;
 
@@ -8,96 +9,127 @@ use crate::support::html::{Imbalance, balance, tokens};
 
 /// This stands for whatever comes between two strings, such as a number or a condition.
 const GAP: char = char::REPLACEMENT_CHARACTER;
+/// Words are sought in the source within this many bytes of where they would be without escapes.
+const SEARCH_REACH: usize = 4096;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remark {
     Address(String),
+    /// A start tag of this name has no end tag.
     Unclosed(String),
+    /// An end tag of this name has no start tag.
     Stray(String),
+    /// A tag or a comment never ends.
     Unfinished,
 }
 
 /// The remarks on text that shows on one page.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Markup {
     /// Text that belongs to no vertex may be used on any page.
     pub(crate) vertex: Option<VertexName>,
     pub(crate) remarks: Vec<(Remark, Span)>,
 }
 
-/// Gathers the strings of one vertex, declaration or file.
+/// Joins the strings of one vertex, declaration or file into one piece of HTML.
 #[derive(Default)]
 pub(crate) struct MarkupReader {
     html: String,
-    /// Each string's offset in `html`, its place in the source, and the number of gaps before it.
-    strings: Vec<(usize, Span, usize)>,
-    gaps: usize,
+    strings: Vec<JoinedString>,
+    gap_count: usize,
+}
+
+struct JoinedString {
+    /// Where the string starts in the joined HTML.
+    offset: usize,
+    /// Where it is in the source.
+    span: Span,
+    /// Strings with no gap between them have the same number here, and always show together.
+    gaps_before: usize,
 }
 
 impl MarkupReader {
     pub(crate) fn push(&mut self, text: &str, span: Span) {
-        self.strings.push((self.html.len(), span, self.gaps));
-        self.html.extend([text, " "]);
+        self.strings.push(JoinedString {
+            offset: self.html.len(),
+            span,
+            gaps_before: self.gap_count,
+        });
+        self.html.push_str(text);
+        self.html.push(' ');
     }
 
+    /// Marks that something other than a string comes next. Several gaps in a row count as one.
     pub(crate) fn push_gap(&mut self) {
         if self.html.ends_with(' ') {
             self.html.pop();
             self.html.push(GAP);
-            self.gaps += 1;
+            self.gap_count += 1;
         }
     }
 
-    fn string_at(&self, offset: usize) -> (usize, Span, usize) {
-        self.strings[self
-            .strings
-            .partition_point(|&(start, ..)| start <= offset)
-            .saturating_sub(1)]
-    }
-
-    /// Escapes only make a string longer in the source, so `words` are sought from their offset on.
-    fn locate(&self, source: &Source, offset: usize, words: &str) -> Span {
-        const REACH: usize = 4096;
-        let ((start, span, _), text) = (self.string_at(offset), source.text());
-        let from = text.floor_char_boundary((span.start() + offset - start).min(span.end()));
-        let near = &text[from..text.floor_char_boundary(span.end().min(from + REACH))];
-        near.find(words)
-            .map_or(span, |at| (from + at..from + at + words.len()).into())
-    }
-
+    /// Gives `None` if the text has no tag.
     pub(crate) fn finish(self, source: &Source, vertex: Option<VertexName>) -> Option<Markup> {
-        let tokens = tokens(Some(&self.html).filter(|html| html.contains('<'))?);
-        let addresses = tokens.iter().flat_map(|token| token.addresses(&self.html));
-        let mut remarks = Vec::new();
-        for address in addresses.filter(|address| !address.url.contains(GAP)) {
-            let span = self.locate(source, address.at, &address.url);
-            remarks.push((Remark::Address(address.url), span));
+        if !self.html.contains('<') {
+            return None;
         }
-        // Where a tag is closed in another piece, conditions decide which of its kind meet, so none is blamed.
-        let mut spanning = BTreeSet::new();
-        let faults = balance(&tokens, self.html.len(), |tag, end| {
-            if self.string_at(tag.place.start).2 != self.string_at(end).2 {
-                spanning.insert(tag.name.as_str());
+        let tokens = tokens(&self.html);
+        let mut remarks = Vec::new();
+        for address in tokens.iter().flat_map(|token| token.addresses(&self.html)) {
+            // An address with a gap in it is put together during play.
+            if !address.url.contains(GAP) {
+                let span = self.locate(source, address.at, &address.url);
+                remarks.push((Remark::Address(address.url), span));
+            }
+        }
+
+        // Where a tag is closed beyond a gap, conditions decide which tags of its name meet. So none
+        // of that name is blamed.
+        let mut excused = BTreeSet::new();
+        let imbalances = balance(&tokens, self.html.len(), |tag, end| {
+            if self.string_at(tag.place.start).gaps_before != self.string_at(end).gaps_before {
+                excused.insert(tag.name.as_str());
             }
         });
-        for fault in faults {
-            let (remark, at, length) = match fault {
-                Imbalance::Unclosed(tag, _) if !spanning.contains(tag.name.as_str()) => (
+        for imbalance in imbalances {
+            let (remark, offset, length) = match imbalance {
+                Imbalance::Unclosed(tag, _) if !excused.contains(tag.name.as_str()) => (
                     Remark::Unclosed(tag.name.clone()),
                     tag.place.start,
-                    1 + tag.name.len(),
+                    "<".len() + tag.name.len(),
                 ),
-                Imbalance::Stray(name, place) if !spanning.contains(name) => {
-                    (Remark::Stray(name.to_owned()), place.start, 2 + name.len())
-                }
-                Imbalance::Unfinished(at) => (Remark::Unfinished, at, 2),
+                Imbalance::Stray(name, place) if !excused.contains(name) => (
+                    Remark::Stray(name.to_owned()),
+                    place.start,
+                    "</".len() + name.len(),
+                ),
+                Imbalance::Unfinished(offset) => (Remark::Unfinished, offset, 2),
                 _ => continue,
             };
-            remarks.push((
-                remark,
-                self.locate(source, at, self.html.get(at..at + length).unwrap_or("<")),
-            ));
+            let opening = self.html.get(offset..offset + length).unwrap_or("<");
+            remarks.push((remark, self.locate(source, offset, opening)));
         }
         Some(Markup { vertex, remarks })
+    }
+
+    fn string_at(&self, offset: usize) -> &JoinedString {
+        let after = self
+            .strings
+            .partition_point(|string| string.offset <= offset);
+        &self.strings[after.saturating_sub(1)]
+    }
+
+    /// Finds `words`, which are at `offset` in the joined HTML, in the source. Escapes only make a
+    /// string longer there, so the search goes forward. If it fails, the whole string is meant.
+    fn locate(&self, source: &Source, offset: usize, words: &str) -> Span {
+        let string = self.string_at(offset);
+        let text = source.text();
+        let end = string.span.end();
+        let from = text.floor_char_boundary(end.min(string.span.start() + offset - string.offset));
+        let to = text.floor_char_boundary(end.min(from + SEARCH_REACH));
+        match text[from..to].find(words) {
+            Some(index) => (from + index..from + index + words.len()).into(),
+            None => string.span,
+        }
     }
 }

@@ -12,9 +12,11 @@ pub(in crate::front) mod generated;
 pub(in crate::front) mod language;
 mod level;
 mod markup;
+mod misplaced;
 mod symbols;
 pub(crate) mod world;
 
+pub(in crate::front) use file::ForeignProse;
 pub(crate) use file::{Interface, ParsedFile};
 pub(crate) use language::LevelLanguage;
 pub(crate) use level::Level;

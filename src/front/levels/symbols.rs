@@ -1,17 +1,24 @@
-//! All that the levels declare for each other: numbers, functions, passages, rules, maps and the world.
+//! All that the levels declare for each other: numbers, functions, passages, rules, maps and the
+//! world.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Interface;
 use super::blocks::Outlines;
-use super::core::{Counters, Extension, Keyword, Lowerer, Notes, Problem, Symbols, declared_twice};
+use super::core::{
+    Counters, Declaration, Extension, Keyword, Lowerer, Notes, Problem, Symbols, declared_twice,
+};
 use super::generated::{GeneratedText, KeyUses, Rules, declare_rule};
-use super::world::{self, Spin, World, WorldForms};
+use super::world::{self, Room, Spin, World, WorldForms};
 use crate::front::language::Language;
-use crate::model::program::Name;
+use crate::model::program::{Name, VertexName};
 
 #[derive(Default)]
 pub(crate) struct SymbolTable {
     pub(in crate::front) core: Symbols,
-    pub(in crate::front) rules: Rules,
+    rules: Rules,
     pub(in crate::front) maps: Outlines,
     pub(in crate::front) world: World,
     pub(in crate::front) keys: KeyUses,
@@ -19,22 +26,33 @@ pub(crate) struct SymbolTable {
     pub(in crate::front) problems: Vec<Problem>,
 }
 
+/// The result of some lowering, with all that the lowerer and its extensions gathered on the way.
+pub(super) struct Lowering<T> {
+    pub(super) result: T,
+    pub(super) rooms: FxHashMap<VertexName, Room>,
+    pub(super) keys: KeyUses,
+    pub(super) notes: Notes,
+    pub(super) problems: Vec<Problem>,
+}
+
 impl SymbolTable {
     /// `counters` are known only once the levels have been lowered without them.
     pub(crate) fn new(
         files: &[&Interface],
-        (language, spin): (&Language, &Spin),
+        language: &Language,
+        spin: &Spin,
         counters: Counters,
     ) -> Self {
+        let declarations: Vec<&Declaration> = files
+            .iter()
+            .flat_map(|file| &file.declarations)
+            .map(|shared| &**shared)
+            .collect();
         let mut table = Self::with_names(files);
-        (table.core.counters, table.core.language) = (counters, language.clone());
-        let declarations = Vec::from_iter(
-            files
-                .iter()
-                .flat_map(|file| &file.declarations)
-                .map(|shared| &**shared),
-        );
-        let rooms = Vec::from_iter(files.iter().flat_map(|file| &file.rooms));
+        table.core.counters = counters;
+        table.core.language = language.clone();
+
+        let rooms: Vec<_> = files.iter().flat_map(|file| &file.rooms).collect();
         let squares = files
             .iter()
             .flat_map(|file| &file.maps)
@@ -45,106 +63,106 @@ impl SymbolTable {
         table.problems.extend(cx.problems.finish());
         table.world = world;
 
-        let (behaviours, keys, notes, problems) = table.lower(|cx, text, world| {
-            cx.symbols
-                .values
-                .values()
-                .for_each(|definition| _ = cx.symbol(definition, None));
-            cx.symbols
-                .snippets
-                .values()
-                .for_each(|definition| _ = cx.snippet(definition, None));
-            table
-                .rules
-                .values()
-                .for_each(|definition| _ = text.rule(cx, definition, None));
-            let mut statuses = declarations
-                .iter()
-                .filter(|it| it.keyword == Keyword::Status)
-                .map(|it| &it.form);
-            if let Some(first) = statuses.next() {
-                cx.status(first);
-                statuses.for_each(|other| {
-                    cx.problems
-                        .add(|| declared_twice(&Name::new("status"), other.origin, first.origin))
-                });
-            }
+        let lowering = table.lower(|cx, text, world| {
+            table.lower_definitions(cx, text);
+            lower_status(cx, &declarations);
             world.behaviours(cx, &items)
         });
-        table.problems.extend(
-            problems
-                .into_iter()
-                .chain(table.world.set_behaviours(behaviours)),
-        );
-        Self {
-            keys,
-            notes,
-            ..table
-        }
+        table.problems.extend(lowering.problems);
+        table
+            .problems
+            .extend(table.world.set_behaviours(lowering.result));
+        table.keys = lowering.keys;
+        table.notes = lowering.notes;
+        table
     }
 
     /// A table that has the passages, and the names of all else but the world.
     fn with_names(files: &[&Interface]) -> Self {
-        let (mut table, nothing) = (Self::default(), Symbols::default());
-        let (mut cx, mut is_whole) = (
-            Lowerer::new(&nothing, &[]),
-            files.iter().all(|file| file.is_whole),
-        );
+        let mut table = Self::default();
+        let no_symbols = Symbols::default();
+        let mut cx = Lowerer::new(&no_symbols, &[]);
+        let mut is_whole = files.iter().all(|file| file.is_whole);
         for declaration in files.iter().flat_map(|file| &file.declarations) {
-            if matches!(
-                declaration.keyword,
-                Keyword::Define | Keyword::Snippet | Keyword::Status
-            ) {
-                table
-                    .core
-                    .reusable
-                    .insert((declaration.form.origin.file, declaration.form.origin.anchor));
-            }
-            match declaration.keyword {
-                Keyword::Snippet => {
-                    is_whole &= cx
-                        .declare_snippet(&mut table.core.snippets, declaration)
-                        .is_some()
-                }
-                Keyword::Number | Keyword::Enum | Keyword::Define => {
-                    is_whole &= cx
-                        .declare_value(&mut table.core.values, declaration)
-                        .is_some()
-                }
-                Keyword::Text => {
-                    is_whole &= declare_rule(&mut cx, &mut table.rules, declaration).is_some()
-                }
-                Keyword::Passage => {
-                    for (from, link) in cx.passage(&declaration.form).into_iter().flatten() {
-                        table.core.passages.entry(from).or_default().push(link);
-                    }
-                }
-                _ => {}
-            }
+            is_whole &= table.declare(&mut cx, declaration).is_some();
         }
         for map in files.iter().flat_map(|file| &file.maps) {
             is_whole &= table.maps.declare(&mut cx, map).is_some();
         }
-        (table.core.is_whole, table.problems) = (is_whole, cx.problems.finish());
+        table.core.is_whole = is_whole;
+        table.problems = cx.problems.finish();
         table
     }
 
-    /// Runs `work` with a lowerer that has every front end. This is where a new one is added.
-    pub(in crate::front) fn lower<'t, T>(
+    /// Gives `None` if an error has hidden the name that is declared.
+    fn declare(&mut self, cx: &mut Lowerer<'_>, declaration: &Arc<Declaration>) -> Option<()> {
+        let origin = declaration.form.origin;
+        if matches!(
+            declaration.keyword,
+            Keyword::Define | Keyword::Snippet | Keyword::Status
+        ) {
+            self.core.reusable.insert((origin.file, origin.anchor));
+        }
+        match declaration.keyword {
+            Keyword::Snippet => cx.declare_snippet(&mut self.core.snippets, declaration),
+            Keyword::Number | Keyword::Enum | Keyword::Define => {
+                cx.declare_value(&mut self.core.values, declaration)
+            }
+            Keyword::Text => declare_rule(cx, &mut self.rules, declaration),
+            Keyword::Passage => {
+                for (from, link) in cx.passage(&declaration.form).into_iter().flatten() {
+                    self.core.passages.entry(from).or_default().push(link);
+                }
+                Some(())
+            }
+            _ => Some(()),
+        }
+    }
+
+    /// Lowers every definition, so that its mistakes are found once, even if nothing uses it.
+    fn lower_definitions(&self, cx: &mut Lowerer<'_>, text: &GeneratedText<'_>) {
+        for definition in cx.symbols.values.values() {
+            cx.symbol(definition, None);
+        }
+        for definition in cx.symbols.snippets.values() {
+            cx.snippet(definition, None);
+        }
+        for definition in self.rules.values() {
+            text.rule(cx, definition, None);
+        }
+    }
+
+    /// Runs `work` with a lowerer that has every extension. This is where a new one is added.
+    pub(super) fn lower<'t, T>(
         &'t self,
         work: impl FnOnce(&mut Lowerer<'_>, &GeneratedText<'t>, &WorldForms<'t>) -> T,
-    ) -> (T, KeyUses, Notes, Vec<Problem>) {
-        let (text, world) = (
-            GeneratedText::new(&self.rules),
-            WorldForms::new(&self.world),
-        );
+    ) -> Lowering<T> {
+        let text = GeneratedText::new(&self.rules);
+        let world = WorldForms::new(&self.world);
         let extensions: [&dyn Extension; 3] = [&text, &world, &self.maps];
         let mut cx = Lowerer::new(&self.core, &extensions);
-        (
-            work(&mut cx, &text, &world),
-            text.keys.take(),
-            cx.notes,
-            cx.problems.finish(),
-        )
+        let result = work(&mut cx, &text, &world);
+        Lowering {
+            result,
+            rooms: world.rooms.take(),
+            keys: text.keys.take(),
+            notes: cx.notes,
+            problems: cx.problems.finish(),
+        }
+    }
+}
+
+/// A game has at most one status line.
+fn lower_status(cx: &mut Lowerer<'_>, declarations: &[&Declaration]) {
+    let mut statuses = declarations
+        .iter()
+        .filter(|declaration| declaration.keyword == Keyword::Status);
+    let Some(first) = statuses.next() else {
+        return;
+    };
+    cx.status(&first.form);
+    for other in statuses {
+        cx.problems
+            .add(|| declared_twice(&Name::new("status"), other.form.origin, first.form.origin));
     }
 }

@@ -95,6 +95,10 @@ impl GameLogic {
         (0..self.levels.len()).map(LevelId)
     }
 
+    pub(crate) fn level_logic(&self, level: LevelId) -> &Arc<LevelLogic> {
+        &self.levels[level.0]
+    }
+
     /// The numbers of a level's vertexes, which are consecutive.
     pub(crate) fn numbers_in(&self, level: LevelId) -> Range<usize> {
         let locations = &self.locations;

@@ -1,4 +1,5 @@
-//! Reads and writes the player's addresses for the preview. This follows `script/address.js`, which gives the spelling.
+//! Reads and writes the player's addresses for the preview. This follows `script/address.js`, which
+//! gives the spelling.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 
@@ -8,18 +9,23 @@ use crate::model::program::{Name, Variable, VertexName};
 
 pub(crate) const START_ADDRESS: &str = "#1.";
 
+/// The 32-bit FNV-1a hash.
 fn checksum(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811c_9dc5, |sum, &byte| {
-        (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-    })
+    let mut sum: u32 = 0x811c_9dc5;
+    for &byte in bytes {
+        sum = (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    }
+    sum
 }
 
+/// Hides the names in an address from a casual look. Scrambling twice gives the bytes back.
 fn scramble(bytes: &[u8], mut key: u32) -> Vec<u8> {
-    let mask = |byte: &u8| {
+    let mut scrambled = Vec::with_capacity(bytes.len());
+    for byte in bytes {
         key = key.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        byte ^ (key >> 24) as u8
-    };
-    bytes.iter().map(mask).collect()
+        scrambled.push(byte ^ (key >> 24) as u8);
+    }
+    scrambled
 }
 
 /// `message` is the text that a link of the named vertex tells on the way.
@@ -31,17 +37,17 @@ pub(crate) fn address_of(
     let values = machine.values(state);
     let mut lines = vec![machine.logic()[state.vertex].name.to_string()];
     lines.extend(values.held().map(Name::to_string));
-    lines.extend(
-        values
-            .changed_numbers()
-            .map(|(number, value)| format!("{} {}", number.name, number.spell(value))),
-    );
-    lines.extend(message.map(|(teller, text)| format!(" {teller} {}", checksum(text.as_bytes()))));
+    for (number, value) in values.changed_numbers() {
+        lines.push(format!("{} {}", number.name, number.spell(value)));
+    }
+    if let Some((teller, text)) = message {
+        lines.push(format!(" {teller} {}", checksum(text.as_bytes())));
+    }
     let spelling = lines.join("\0").into_bytes();
     let sum = checksum(&spelling);
-    START_ADDRESS.to_owned()
-        + &BASE64_URL_SAFE_NO_PAD
-            .encode([&sum.to_be_bytes()[..], &scramble(&spelling, sum)].concat())
+    let mut bytes = sum.to_be_bytes().to_vec();
+    bytes.extend(scramble(&spelling, sum));
+    format!("{START_ADDRESS}{}", BASE64_URL_SAFE_NO_PAD.encode(bytes))
 }
 
 /// The state of an address, which may be transient, and whether a message comes first.
@@ -60,14 +66,17 @@ pub(crate) fn read_address(
     let spelling = String::from_utf8(scramble(scrambled, u32::from_be_bytes(*sum))).ok()?;
     let mut lines = spelling.split('\0');
     let vertex = game.id(&VertexName::new(lines.next()?))?;
-    let value = |line: &str| match line.split_once(' ') {
-        None => Some((Variable::Property(Name::new(line)), 1)),
-        Some((name, value)) => game.number(&Name::new(name)).and_then(|number| {
-            Some((Variable::Number(number.clone()), number.value_spelt(value)?))
-        }),
+    let state = machine.state_at(vertex, lines.filter_map(|line| read_value(game, line)));
+    // Only a message's line starts with a space.
+    Some((state, spelling.contains("\0 ")))
+}
+
+/// Gives `None` for a number or a value that the game lacks.
+fn read_value(game: &Game, line: &str) -> Option<(Variable, i64)> {
+    let Some((name, value)) = line.split_once(' ') else {
+        return Some((Variable::Property(Name::new(line)), 1));
     };
-    Some((
-        machine.state_at(vertex, lines.filter_map(value)),
-        spelling.contains("\0 "),
-    ))
+    let number = game.number(&Name::new(name))?;
+    let value = number.value_spelt(value)?;
+    Some((Variable::Number(number), value))
 }

@@ -1,226 +1,105 @@
-//! Writes a program in the shapes that `script/data.js` describes.
+//! Writes the parts of a program in the shapes that `script/data.js` describes.
 //!
-//! A level's file names its variables and its targets, so it stays the same when another level changes.
+//! A value's place in the table depends on the order in which values are first written, and a data
+//! file is named after its bytes. So a change of order here makes every player load the game again.
 
 use rustc_hash::FxHashMap;
 
+use super::LevelProgram;
 use super::table::{Node, Table};
-use crate::front::Game;
 use crate::model::program::{
-    Condition, Content, Direction, Edges, Effect, Expr, Grammar, GroupLogic, GroupProse, LevelId,
-    LinkLogic, LinkText, ModifierId, Name, Number, Operator, Part, Piece, Placement, Region, Style,
-    Variable, VertexId, VertexName, Words,
+    Condition, Content, Direction, Edges, Effect, Expr, Figure, Grammar, GroupLogic, GroupProse,
+    LinkLogic, LinkText, Message, ModifierId, ModifierLogic, ModifierProse, Name, Number, Operator,
+    Part, Piece, Placement, Region, Style, Variable, VertexLogic, VertexName, VertexProse, Words,
 };
-use crate::output::render::{COMPASS, Messages, PageSettings, figure_parts};
+use crate::output::render::figure_parts;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Shared;
 
-/// A script that is still open in a browser refuses data of any other version.
-const DATA_FORMAT: usize = 3;
-
-/// The rooms of a world differ in few of their groups, so most runs of this many are written only once.
+/// The rooms of a world differ in few of their groups, so most runs of this many are written once.
 const GROUPS_PER_RUN: usize = 6;
 
-/// The one file with a fixed name, which lists the others.
-pub(super) fn latest<'a>(game: &str, levels: impl Iterator<Item = &'a str>) -> String {
-    let mut table = Table::default();
-    let (format, game, levels) = (
-        table.index(DATA_FORMAT),
-        table.text(game),
-        table.texts(levels),
-    );
-    let root = table.record([
-        ("format", Some(format)),
-        ("game", Some(game)),
-        ("levels", Some(levels)),
-    ]);
-    table.into_script(root)
-}
-
-/// All that belongs to no one level.
-pub(super) fn game(game: &Game, settings: &PageSettings) -> String {
-    let (mut encoder, logic) = (Encoder::default(), &game.program.logic);
-    let mut numbers = Vec::from_iter(game.numbers());
-    numbers.sort();
-    let numbers = encoder.each(numbers, |encoder, number| encoder.number(&number));
-    // A block map has up to 65,025 vertexes, and every player would have to load their names first.
-    let largest = logic
-        .levels()
-        .max_by_key(|&level| logic.numbers_in(level).len())
-        .expect("a game has a level");
-    let vertexes = encoder.each(logic.levels(), |encoder, level| {
-        encoder.table.texts(
-            logic
-                .vertexes_in(level)
-                .filter(|_| level != largest)
-                .map(|it| it.name.as_str()),
-        )
-    });
-    let compass = encoder.each(COMPASS, |encoder, row| {
-        encoder.each(row, |Encoder { table, .. }, cell| {
-            let words = cell.map(|direction| settings.compass_words(direction));
-            let fields = [
-                (
-                    "direction",
-                    cell.map(|direction| table.text(direction.label())),
-                ),
-                (
-                    "label",
-                    words.as_ref().map(|words| table.text(&words.label)),
-                ),
-                (
-                    "spoken",
-                    words.as_ref().map(|words| table.text(&words.spoken)),
-                ),
-            ];
-            table.record(fields)
-        })
-    });
-    let endings = encoder.each(
-        settings.wins.iter().chain(&settings.losses),
-        |encoder, name| {
-            encoder.table.texts(
-                [name.as_str()]
-                    .into_iter()
-                    .chain(settings.ending_classes(name)),
-            )
-        },
-    );
-    let (mut table, start) = (
-        encoder.table,
-        game.program
-            .start
-            .expect("a game with no error has a start"),
-    );
-    let fields = [
-        ("start", Some(table.text(logic[start].name.as_str()))),
-        ("numbers", Some(numbers)),
-        ("vertexes", Some(vertexes)),
-        ("largestLevel", Some(table.index(largest.0))),
-        ("compass", Some(compass)),
-        ("compassStart", Some(table.text(settings.compass_start()))),
-        ("endings", Some(endings)),
-        (
-            "hasInlineMessages",
-            table.flag(settings.messages == Messages::Inline),
-        ),
-        (
-            "title",
-            settings.title.as_deref().map(|title| table.text(title)),
-        ),
-        ("continueText", Some(table.text(&settings.continue_text))),
-        ("restart", Some(table.text(&settings.restart_link("")))),
-    ];
-    let root = table.record(fields);
-    table.into_script(root)
-}
-
-pub(super) fn level(game: &Game, level: LevelId) -> String {
-    let mut encoder = Encoder::default();
-    let ids = game.program.logic.numbers_in(level).map(VertexId);
-    let root = encoder.each(ids, |encoder, id| encoder.vertex(game, id));
-    encoder.table.into_script(root)
-}
-
 #[derive(Default)]
-struct Encoder {
-    table: Table,
-    /// Without this, a rule that uses another twice, which uses another twice, would take for ever.
-    shared: FxHashMap<(&'static str, [Digest; 2]), Node>,
+pub(super) struct Encoder {
+    pub(super) table: Table,
+    /// Each shared value is encoded once. Otherwise a rule that uses another twice, which uses a
+    /// third twice, and so on, would take exponential time.
+    encoded: FxHashMap<SharedKey, Node>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct SharedKey {
+    type_name: &'static str,
+    value: Digest,
+    /// A group's logic is encoded together with its prose.
+    prose: Option<Digest>,
+}
+
+impl SharedKey {
+    fn of<T>(value: &Shared<T>) -> Self {
+        Self {
+            type_name: std::any::type_name::<T>(),
+            value: value.digest(),
+            prose: None,
+        }
+    }
 }
 
 impl Encoder {
-    fn each<T>(
+    pub(super) fn list_of<T>(
         &mut self,
         all: impl IntoIterator<Item = T>,
         encode: impl Fn(&mut Self, T) -> Node,
     ) -> Node {
-        let nodes = Vec::from_iter(all.into_iter().map(|one| encode(self, one)));
+        let nodes: Vec<Node> = all.into_iter().map(|one| encode(self, one)).collect();
         self.table.list(nodes)
     }
 
-    fn once<T>(
-        &mut self,
-        value: &Shared<T>,
-        with: Digest,
-        encode: impl FnOnce(&mut Self) -> Node,
-    ) -> Node {
-        let key = (std::any::type_name::<T>(), [value.digest(), with]);
-        self.shared.get(&key).copied().unwrap_or_else(|| {
-            let node = encode(self);
-            self.shared.insert(key, node);
-            node
-        })
+    fn memoized(&mut self, key: SharedKey, encode: impl FnOnce(&mut Self) -> Node) -> Node {
+        if let Some(&node) = self.encoded.get(&key) {
+            return node;
+        }
+        let node = encode(self);
+        self.encoded.insert(key, node);
+        node
     }
 
-    fn number(
-        &mut self,
-        Number {
-            name,
-            low,
-            high,
-            start,
-            labels,
-        }: &Number,
-    ) -> Node {
+    pub(super) fn number(&mut self, number: &Number) -> Node {
         let table = &mut self.table;
+        let labels = number.labels.iter().map(String::as_str);
         let fields = [
-            ("name", Some(table.text(name.as_str()))),
-            ("low", Some(table.integer(*low))),
-            ("high", Some(table.integer(*high))),
-            ("start", Some(table.integer(*start))),
+            ("name", Some(table.text(number.name.as_str()))),
+            ("low", Some(table.integer(number.low))),
+            ("high", Some(table.integer(number.high))),
+            ("start", Some(table.integer(number.start))),
             (
                 "labels",
-                (!labels.is_empty()).then(|| table.texts(labels.iter().map(String::as_str))),
+                (!number.labels.is_empty()).then(|| table.texts(labels)),
             ),
         ];
         table.record(fields)
     }
 
-    fn vertex(&mut self, game: &Game, id: VertexId) -> Node {
-        let (logic, prose) = (game.logic(id), game.prose(id));
-        let ends = logic
-            .groups
-            .iter()
-            .skip(1)
-            .map(|next| next.first_target)
-            .chain([logic.targets.len()]);
-        let groups = Vec::from_iter(logic.groups.iter().zip(&prose.groups).zip(ends));
-        let groups = self.each(groups.chunks(GROUPS_PER_RUN), |this, run| {
-            this.each(run, |this, &((group, words), end)| {
-                let targets = this.table.texts(
-                    logic.targets[group.first_target..end]
-                        .iter()
-                        .map(VertexName::as_str),
-                );
-                let modifiers = this.group(&group.modifiers, words);
-                this.table.list([modifiers, targets])
-            })
-        });
-        let figure = prose.figure.as_deref().map(|figure| {
-            let mut parts = Vec::new();
-            figure_parts(figure, "", |part| {
-                parts.push(self.table.text(&part.to_string()))
-            });
-            self.table.list(parts)
-        });
-        let guard_of =
-            |modifier: Option<ModifierId>| modifier.map_or(&[][..], |at| &logic[at].guard);
-        let missing_copies = game.unresolved_at(id).iter().filter(|name| !name.is_link);
+    pub(super) fn vertex(&mut self, level: &LevelProgram, position: usize) -> Node {
+        let logic = &level.logic.vertexes[position];
+        let prose = &level.prose[position];
+        let groups = self.groups(logic, prose);
+        let figure = prose.figure.as_deref().map(|figure| self.figure(figure));
+        let guard_of = |modifier: Option<ModifierId>| match modifier {
+            Some(modifier) => &logic[modifier].guard[..],
+            None => &[],
+        };
+        let figure_guard = guard_of(prose.figure.as_ref().and_then(|figure| figure.shown_with));
+        let missing_copies = level.missing_copies_at(position);
         let is_broken =
-            Expr::any_of(missing_copies.map(|name| Expr::of_guard(guard_of(name.modifier))));
+            Expr::any_of(missing_copies.map(|copy| Expr::of_guard(guard_of(copy.modifier))));
         let fields = [
             ("name", Some(self.table.text(logic.name.as_str()))),
             ("isTransient", self.table.flag(logic.is_transient)),
             ("heading", Some(self.table.text(&prose.heading))),
             ("description", self.text(&prose.description)),
             ("figure", figure),
-            (
-                "figureGuard",
-                self.guard(guard_of(
-                    prose.figure.as_ref().and_then(|figure| figure.shown_with),
-                )),
-            ),
+            ("figureGuard", self.guard(figure_guard)),
             (
                 "isBroken",
                 (!is_broken.is_never()).then(|| self.expr(&is_broken)),
@@ -230,66 +109,109 @@ impl Encoder {
         self.table.record(fields)
     }
 
-    fn group(&mut self, logic: &GroupLogic, prose: &GroupProse) -> Node {
-        self.once(logic, prose.digest(), |this| {
-            this.each(logic.iter().zip(prose.iter()), |this, (logic, prose)| {
-                let link = logic
-                    .link
-                    .as_ref()
-                    .zip(prose.link.as_deref())
-                    .map(|(link, text)| this.link(link, text));
-                let region = (prose.region != Region::Body)
-                    .then(|| this.table.text(&format!("{:?}", prose.region)));
-                let fields = [
-                    ("guard", this.guard(&logic.guard)),
-                    ("text", this.text(&prose.text)),
-                    ("region", region),
-                    ("link", link),
-                ];
-                this.table.record(fields)
+    /// A list of runs, each of which is a list of groups with their targets.
+    fn groups(&mut self, logic: &VertexLogic, prose: &VertexProse) -> Node {
+        let indexes: Vec<usize> = (0..logic.groups.len()).collect();
+        self.list_of(indexes.chunks(GROUPS_PER_RUN), |this, run| {
+            this.list_of(run, |this, &index| {
+                this.group_with_targets(logic, prose, index)
             })
         })
     }
 
-    fn guard(&mut self, guard: &[Condition]) -> Option<Node> {
-        (!guard.is_empty()).then(|| self.expr(&Expr::in_order_tried(guard)))
+    fn group_with_targets(
+        &mut self,
+        logic: &VertexLogic,
+        prose: &VertexProse,
+        index: usize,
+    ) -> Node {
+        let group = &logic.groups[index];
+        let end = logic
+            .groups
+            .get(index + 1)
+            .map_or(logic.targets.len(), |next| next.first_target);
+        let targets = self.table.texts(
+            logic.targets[group.first_target..end]
+                .iter()
+                .map(VertexName::as_str),
+        );
+        let modifiers = self.group(&group.modifiers, &prose.groups[index]);
+        self.table.list([modifiers, targets])
     }
 
-    fn link(
-        &mut self,
-        LinkLogic {
-            target,
-            effects,
-            direction,
-        }: &LinkLogic,
-        text: &LinkText,
-    ) -> Node {
-        let (mut sets, mut keep_only) = (Vec::new(), None);
-        for effect in effects {
+    fn figure(&mut self, figure: &Figure) -> Node {
+        let mut parts = Vec::new();
+        figure_parts(figure, "", |part| {
+            parts.push(self.table.text(&part.to_string()))
+        });
+        self.table.list(parts)
+    }
+
+    fn group(&mut self, logic: &GroupLogic, prose: &GroupProse) -> Node {
+        let key = SharedKey {
+            prose: Some(prose.digest()),
+            ..SharedKey::of(logic)
+        };
+        self.memoized(key, |this| {
+            this.list_of(logic.iter().zip(prose.iter()), |this, (logic, prose)| {
+                this.modifier(logic, prose)
+            })
+        })
+    }
+
+    fn modifier(&mut self, logic: &ModifierLogic, prose: &ModifierProse) -> Node {
+        let link = match (&logic.link, &prose.link) {
+            (Some(link), Some(text)) => Some(self.link(link, text)),
+            _ => None,
+        };
+        let region = match prose.region {
+            Region::Body => None,
+            other => Some(self.table.text(&format!("{other:?}"))),
+        };
+        let fields = [
+            ("guard", self.guard(&logic.guard)),
+            ("text", self.text(&prose.text)),
+            ("region", region),
+            ("link", link),
+        ];
+        self.table.record(fields)
+    }
+
+    fn guard(&mut self, guard: &[Condition]) -> Option<Node> {
+        if guard.is_empty() {
+            return None;
+        }
+        Some(self.expr(&Expr::in_order_tried(guard)))
+    }
+
+    fn link(&mut self, link: &LinkLogic, text: &LinkText) -> Node {
+        let mut sets = Vec::new();
+        let mut keep_only = None;
+        for effect in &link.effects {
             if let Effect::KeepOnly(kept) = effect {
                 keep_only = Some(self.table.texts(kept.iter().map(Name::as_str)));
-            } else if let Some((name, value)) = effect.subject().zip(effect.value()) {
-                let parts = [self.table.text(name.as_str()), self.expr(&value)];
-                sets.push(self.table.tagged(
-                    if matches!(effect, Effect::Set(..)) {
-                        "Number"
-                    } else {
-                        "Property"
-                    },
-                    parts,
-                ));
+            } else {
+                sets.extend(self.assignment(effect));
             }
         }
-        let [message, computed_label] = [&text.message, &text.computed_label]
-            .map(|words| Some(self.each(words.as_ref()?.0.iter(), Self::piece)));
+        let message = text.message.as_ref().map(|message| self.message(message));
+        let computed_label = text
+            .computed_label
+            .as_ref()
+            .map(|label| self.message(label));
+        let is_in_text = matches!(text.placement, Placement::InText | Placement::Generated);
+        let beside = match &text.placement {
+            Placement::Beside(words) => Some(words),
+            _ => None,
+        };
         let table = &mut self.table;
         let fields = [
-            ("target", target.map(|target| table.index(target))),
+            ("target", link.target.map(|target| table.index(target))),
             ("keepOnly", keep_only),
             ("sets", (!sets.is_empty()).then(|| table.list(sets))),
             (
                 "direction",
-                direction
+                link.direction
                     .map(Direction::label)
                     .map(|label| table.text(label)),
             ),
@@ -303,39 +225,51 @@ impl Encoder {
                 "suffix",
                 (!text.suffix.is_empty()).then(|| table.text(&text.suffix)),
             ),
-            (
-                "isInText",
-                table.flag(matches!(
-                    text.placement,
-                    Placement::InText | Placement::Generated
-                )),
-            ),
-            (
-                "beside",
-                if let Placement::Beside(words) = &text.placement {
-                    Some(table.text(words))
-                } else {
-                    None
-                },
-            ),
+            ("isInText", table.flag(is_in_text)),
+            ("beside", beside.map(|words| table.text(words))),
             ("message", message),
         ];
         table.record(fields)
     }
 
-    /// A piece with no words is no part of a page.
-    fn text(&mut self, piece: &Piece) -> Option<Node> {
-        (!piece.is_blank()).then(|| self.piece(piece))
+    /// Gives `None` for an effect that sets no variable.
+    fn assignment(&mut self, effect: &Effect) -> Option<Node> {
+        let name = effect.subject()?;
+        let value = effect.value()?;
+        let parts = [self.table.text(name.as_str()), self.expr(&value)];
+        let tag = if matches!(effect, Effect::Set(..)) {
+            "Number"
+        } else {
+            "Property"
+        };
+        Some(self.table.tagged(tag, parts))
     }
 
-    fn piece(
-        &mut self,
-        Piece {
-            content,
-            edges,
-            condition,
-        }: &Piece,
-    ) -> Node {
+    fn message(&mut self, message: &Message) -> Node {
+        self.list_of(message.0.iter(), Self::piece)
+    }
+
+    /// A piece with no words is no part of a page.
+    fn text(&mut self, piece: &Piece) -> Option<Node> {
+        if piece.is_blank() {
+            return None;
+        }
+        Some(self.piece(piece))
+    }
+
+    fn piece(&mut self, piece: &Piece) -> Node {
+        let fields = [
+            ("content", Some(self.content(&piece.content))),
+            ("edges", Some(self.edges(piece.edges))),
+            (
+                "condition",
+                piece.condition.as_deref().map(|test| self.expr(test)),
+            ),
+        ];
+        self.table.record(fields)
+    }
+
+    fn content(&mut self, content: &Content) -> Node {
         let (tag, parts) = match content {
             Content::Html(html) => ("Html", vec![self.table.text(html)]),
             Content::Number(value) => ("Number", vec![self.expr(value)]),
@@ -353,15 +287,7 @@ impl Encoder {
                 ("Item", vec![self.table.record(fields)])
             }
         };
-        let fields = [
-            ("content", Some(self.table.tagged(tag, parts))),
-            ("edges", Some(self.edges(*edges))),
-            (
-                "condition",
-                condition.as_deref().map(|test| self.expr(test)),
-            ),
-        ];
-        self.table.record(fields)
+        self.table.tagged(tag, parts)
     }
 
     fn edges(&mut self, edges: Edges) -> Node {
@@ -376,7 +302,7 @@ impl Encoder {
     }
 
     fn exprs(&mut self, exprs: &[Expr]) -> Node {
-        self.each(exprs, Self::expr)
+        self.list_of(exprs, Self::expr)
     }
 
     fn expr(&mut self, expr: &Expr) -> Node {
@@ -388,17 +314,16 @@ impl Encoder {
             Expr::Read(Variable::Number(number)) => {
                 ("Number", vec![self.table.text(number.name.as_str())])
             }
-            Expr::Local(at) => ("Local", vec![self.table.index(*at)]),
+            Expr::Local(index) => ("Local", vec![self.table.index(*index)]),
             Expr::Let(values, body) => ("Let", vec![self.exprs(values), self.expr(body)]),
             Expr::Apply(Operator::And, tests) if tests.len() == 1 => return self.expr(&tests[0]),
             Expr::Apply(operator, operands) => {
-                let operands = Vec::from_iter(operands.iter().map(|operand| self.expr(operand)));
+                let operands: Vec<Node> =
+                    operands.iter().map(|operand| self.expr(operand)).collect();
                 return self.table.tagged(&format!("{operator:?}"), operands);
             }
             Expr::Call(function, arguments) => {
-                let body = self.once(function, Digest::default(), |this| {
-                    this.expr(&function.body)
-                });
+                let body = self.memoized(SharedKey::of(function), |this| this.expr(&function.body));
                 ("Call", vec![body, self.exprs(arguments)])
             }
             Expr::HasLink(grammar, seed, link) => (
@@ -414,7 +339,7 @@ impl Encoder {
     }
 
     fn grammar(&mut self, grammar: &Shared<Grammar>) -> Node {
-        self.once(grammar, Digest::default(), |this| {
+        self.memoized(SharedKey::of(grammar), |this| {
             let fields = [
                 ("root", Some(this.part(&grammar.root))),
                 (
@@ -423,7 +348,7 @@ impl Encoder {
                 ),
                 (
                     "links",
-                    Some(this.each(&grammar.links, |this, link| this.table.integer(link.0))),
+                    Some(this.list_of(&grammar.links, |this, link| this.table.integer(link.0))),
                 ),
                 (
                     "isSentence",
@@ -434,9 +359,13 @@ impl Encoder {
         })
     }
 
+    fn parts(&mut self, parts: &[Part]) -> Node {
+        self.list_of(parts, Self::part)
+    }
+
     fn part(&mut self, part: &Part) -> Node {
         let (tag, parts) = match part {
-            Part::Rule(body) => return self.once(body, Digest::default(), |this| this.part(body)),
+            Part::Rule(body) => return self.memoized(SharedKey::of(body), |this| this.part(body)),
             Part::Nothing => ("Seq", vec![self.table.list([])]),
             Part::Words(words) => ("Words", vec![self.words(words)]),
             Part::Article(forms) => (
@@ -445,22 +374,18 @@ impl Encoder {
             ),
             // The script keeps 0 for no pause.
             Part::Pause(pause) => ("Pause", vec![self.table.index(*pause as usize + 1)]),
-            Part::Seq(parts) => ("Seq", vec![self.each(parts, Self::part)]),
-            Part::Join(parts) => ("Join", vec![self.each(parts, Self::part)]),
+            Part::Seq(parts) => ("Seq", vec![self.parts(parts)]),
+            Part::Join(parts) => ("Join", vec![self.parts(parts)]),
             Part::Choice(id, totals, options) => {
-                let totals = self.each(totals, |this, &total| this.table.integer(total));
+                let totals = self.list_of(totals, |this, &total| this.table.integer(total));
                 (
                     "Choice",
-                    vec![
-                        self.table.integer(id.0),
-                        totals,
-                        self.each(options, Self::part),
-                    ],
+                    vec![self.table.integer(id.0), totals, self.parts(options)],
                 )
             }
             Part::Shuffle(id, options) => (
                 "Shuffle",
-                vec![self.table.integer(id.0), self.each(options, Self::part)],
+                vec![self.table.integer(id.0), self.parts(options)],
             ),
             Part::SetKey(key, value) => (
                 "SetKey",
@@ -473,11 +398,7 @@ impl Encoder {
                 let values = self.table.texts(values.iter().map(|value| value.as_str()));
                 (
                     "Switch",
-                    vec![
-                        self.table.text(key.as_str()),
-                        values,
-                        self.each(options, Self::part),
-                    ],
+                    vec![self.table.text(key.as_str()), values, self.parts(options)],
                 )
             }
             Part::Link(id, label, fallback) => (

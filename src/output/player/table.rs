@@ -9,12 +9,19 @@ use rustc_hash::FxBuildHasher;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Node(usize);
 
-/// A list or a record refers to earlier entries. A record's key is a position in the table's keys.
+/// A list or a record refers to earlier entries.
 #[derive(PartialEq, Eq, Hash)]
 enum Entry {
     Literal(String),
     List(Vec<Node>),
-    Record(Vec<(usize, Node)>),
+    Record(Vec<Field>),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Field {
+    /// An index into the table's keys.
+    key: usize,
+    value: Node,
 }
 
 #[derive(Default)]
@@ -35,7 +42,7 @@ impl Table {
     }
 
     pub(super) fn texts<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Node {
-        let texts = Vec::from_iter(texts.into_iter().map(|text| self.text(text)));
+        let texts: Vec<Node> = texts.into_iter().map(|text| self.text(text)).collect();
         self.list(texts)
     }
 
@@ -63,56 +70,63 @@ impl Table {
         self.list([tag].into_iter().chain(parts))
     }
 
+    /// A field without a value is left out.
     pub(super) fn record<const N: usize>(
         &mut self,
         fields: [(&'static str, Option<Node>); N],
     ) -> Node {
-        let given = fields
-            .into_iter()
-            .filter_map(|(key, node)| node.map(|node| (self.keys.insert_full(key).0, node)))
-            .collect();
+        let mut given = Vec::new();
+        for (key, value) in fields {
+            if let Some(value) = value {
+                let (key, _) = self.keys.insert_full(key);
+                given.push(Field { key, value });
+            }
+        }
         self.add(Entry::Record(given))
     }
 
     /// A script that leaves the table on its own element, with `root` as the last entry.
     pub(super) fn into_script(self, root: Node) -> String {
-        let write = |(at, entry): (usize, Entry)| {
-            // Most references are to an entry just before, so counting back takes fewer digits.
-            let refer = |Node(to): Node| {
-                if (at - to) * 10 < to {
-                    format!("-{}", at - to)
-                } else {
-                    to.to_string()
-                }
-            };
-            let field = |(key, value): (usize, Node)| format!("{key}:{}", refer(value));
-            match entry {
-                Entry::Literal(literal) => literal,
-                Entry::List(elements) => {
-                    format!(
-                        "[{}]",
-                        Vec::from_iter(elements.into_iter().map(refer)).join(",")
-                    )
-                }
-                Entry::Record(fields) => {
-                    format!(
-                        "{{{}}}",
-                        Vec::from_iter(fields.into_iter().map(field)).join(",")
-                    )
-                }
-            }
-        };
-        let entries = Vec::from_iter(
-            self.entries
-                .into_iter()
-                .enumerate()
-                .take(root.0 + 1)
-                .map(write),
-        );
+        let entries = self.entries.into_iter().enumerate().take(root.0 + 1);
+        let entries: Vec<String> = entries
+            .map(|(index, entry)| entry.into_script(index))
+            .collect();
+        let entries = entries.join(",");
         let keys = serde_json::Value::from_iter(self.keys);
-        format!(
-            "document.currentScript.table={{keys:{keys},entries:[{}]}}\n",
-            entries.join(",")
-        )
+        format!("document.currentScript.table={{keys:{keys},entries:[{entries}]}}\n")
+    }
+}
+
+impl Entry {
+    /// `index` is the entry's own place in the table.
+    fn into_script(self, index: usize) -> String {
+        match self {
+            Self::Literal(literal) => literal,
+            Self::List(elements) => {
+                let elements: Vec<String> = elements
+                    .iter()
+                    .map(|node| node.reference_from(index))
+                    .collect();
+                format!("[{}]", elements.join(","))
+            }
+            Self::Record(fields) => {
+                let write =
+                    |field: &Field| format!("{}:{}", field.key, field.value.reference_from(index));
+                let fields: Vec<String> = fields.iter().map(write).collect();
+                format!("{{{}}}", fields.join(","))
+            }
+        }
+    }
+}
+
+impl Node {
+    /// Most references are to an entry just before, so counting back takes fewer digits.
+    fn reference_from(self, index: usize) -> String {
+        let distance = index - self.0;
+        if distance * 10 < self.0 {
+            format!("-{distance}")
+        } else {
+            self.0.to_string()
+        }
     }
 }

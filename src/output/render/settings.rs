@@ -31,7 +31,7 @@ pub(crate) enum Messages {
 }
 
 /// The original compiler's options for the shape of the HTML.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Markup {
     /// Whether pages hold only what goes inside the body.
     pub(crate) is_bare: bool,
@@ -44,7 +44,7 @@ pub(crate) struct Markup {
 }
 
 /// All that pages depend on besides the game and their names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PageSettings {
     pub(crate) title: Option<String>,
     pub(crate) language: Language,

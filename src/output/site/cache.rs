@@ -1,86 +1,47 @@
-//! What one build leaves for the next: explorations, page records, and a receipt for the site.
+//! What one command leaves for the next: the explorations of levels, and records of a site's pages.
+//!
+//! Builds and checks share the explorations. Only a build changes the records, and with them the
+//! index, so a check leaves the receipt of the last build true.
 
 use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::record::{IndexEntry, Record, RecordPlace};
-use super::sealed::{load_sealed, save_sealed, seal, unseal};
+use super::sealed::{seal, unseal};
 use super::store::Store;
-use super::{FolderTimes, Plan, disk};
-use crate::support::diagnostic::Result;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::explore::Exploration;
 
-const RECEIPT: &str = "receipt";
-
-/// Says that a site was brought up to date, and is absent while one is being touched. It is a
-/// file of its own, so that a build with nothing to do need not open the database.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Receipt<T> {
-    /// Which site, and of which shape.
-    pub(crate) site: Digest,
-    pub(crate) folders: FolderTimes,
-    /// Which index describes it.
-    pub(crate) index: Digest,
-    /// Comes last, so that a reader with no use for it can take it as `()`.
-    pub(crate) summary: T,
-}
-
-impl<T: Serialize + DeserializeOwned> Receipt<T> {
-    pub(crate) fn load(home: &Path) -> Option<Self> {
-        load_sealed(&home.join(RECEIPT))
-    }
-
-    pub(crate) fn withdraw(home: &Path) -> Result<()> {
-        disk::remove(&home.join(RECEIPT)).map(drop)
-    }
-
-    pub(crate) fn save(&self, home: &Path) -> Result<()> {
-        save_sealed(&home.join(RECEIPT), self)
-    }
-}
-
-/// Lists all that the database holds.
-#[derive(Default, Serialize, Deserialize)]
-struct Index {
-    explorations: Vec<Digest>,
-    groups: Vec<IndexEntry>,
-}
-
-impl Index {
-    fn keys(&self) -> BTreeSet<Digest> {
-        let stored = self
-            .groups
-            .iter()
-            .filter(|entry| matches!(entry.pages, RecordPlace::InDatabase { .. }));
-        self.explorations
-            .iter()
-            .copied()
-            .chain(stored.map(|entry| entry.key))
-            .collect()
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
     InPlace,
-    /// Changes no file unless the cache is saved.
+    /// No file changes unless the cache is saved.
     Untouched,
 }
 
 /// An empty cache stands in for one that is missing, damaged or another program's.
 #[derive(Default)]
 pub(crate) struct Cache {
-    store: Option<Store>,
-    index: Index,
-    digest: Option<Digest>,
+    pub(super) store: Option<Store>,
+    /// The page groups of the last build. This is `None` if no build has been saved.
+    groups: Option<Vec<IndexEntry>>,
+}
+
+/// The key of the list of all explorations that the store holds.
+fn list_key() -> Digest {
+    "explorations".fingerprint()
+}
+
+fn notes_key(exploration: Digest) -> Digest {
+    ("notes", exploration).fingerprint()
 }
 
 impl Cache {
@@ -89,48 +50,20 @@ impl Cache {
             Access::InPlace => Store::open(home),
             Access::Untouched => Store::open_copy(home),
         };
-        let mut cache = Self {
-            store,
-            index: Index::default(),
-            digest: None,
-        };
-        if let Some(store) = &cache.store
-            && let Ok(index) = postcard::from_bytes(&store.index.bytes)
-        {
-            (cache.index, cache.digest) = (index, Some(store.index.digest));
-        }
-        cache
+        let groups = store
+            .as_ref()
+            .and_then(|store| postcard::from_bytes(&store.index.bytes).ok());
+        Self { store, groups }
     }
 
+    /// Tells which build's pages the cache describes.
     pub(crate) fn index_digest(&self) -> Option<Digest> {
-        self.digest
-    }
-
-    fn get<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
-        unseal(&self.store.as_ref()?.get(key.as_bytes())?)
-    }
-
-    /// The explorations of the last build. Those in `at_hand` are not read again.
-    pub(crate) fn explorations(&self, at_hand: &[Arc<Exploration>]) -> Vec<Arc<Exploration>> {
-        let at_hand: rustc_hash::FxHashMap<Digest, _> = at_hand
-            .iter()
-            .map(|level| (level.key.fingerprint(), level))
-            .collect();
-        let find = |key: &Digest| {
-            at_hand
-                .get(key)
-                .map(|&level| level.clone())
-                .or_else(|| self.get(*key))
-        };
-        self.index
-            .explorations
-            .par_iter()
-            .filter_map(find)
-            .collect()
+        self.groups.as_ref()?;
+        Some(self.store.as_ref()?.index.digest)
     }
 
     pub(super) fn entries(&self) -> &[IndexEntry] {
-        &self.index.groups
+        self.groups.as_deref().unwrap_or_default()
     }
 
     pub(super) fn record(&self, entry: &IndexEntry) -> Option<Record> {
@@ -138,72 +71,101 @@ impl Cache {
             RecordPlace::Here(shape, name, content) => {
                 Some(Record::new(shape, [(name, content)].into_iter()))
             }
-            RecordPlace::InDatabase { record, .. } => self
-                .get(entry.key)
-                .filter(|found| Digest::of_stored(found) == record),
+            RecordPlace::InDatabase { record, .. } => {
+                let found: Record = get(self.store.as_ref()?, entry.key)?;
+                (Digest::of_stored(&found) == record).then_some(found)
+            }
         }
     }
 
-    /// Replaces the contents with those of a finished build, and gives the new index's digest.
-    pub(crate) fn save(
+    /// The explorations that were saved last. Those `at_hand` are not read again.
+    pub(crate) fn explorations(&self, at_hand: &[Arc<Exploration>]) -> Vec<Arc<Exploration>> {
+        let Some(store) = &self.store else {
+            return Vec::new();
+        };
+        let at_hand: FxHashMap<Digest, &Arc<Exploration>> = at_hand
+            .iter()
+            .map(|level| (level.key.fingerprint(), level))
+            .collect();
+        let load = |key: Digest| {
+            if let Some(&exploration) = at_hand.get(&key) {
+                return Some(exploration.clone());
+            }
+            let mut exploration: Exploration = get(store, key)?;
+            exploration.notes = get(store, notes_key(key)).unwrap_or_default();
+            Some(Arc::new(exploration))
+        };
+        let keys: Vec<Digest> = get(store, list_key()).unwrap_or_default();
+        keys.into_par_iter().filter_map(load).collect()
+    }
+
+    /// Replaces the explorations, and leaves the records of pages as they are.
+    pub(crate) fn save_explorations(
         mut self,
         home: &Path,
         explorations: &[Arc<Exploration>],
-        plan: &Plan<'_>,
-    ) -> io::Result<Digest> {
-        let mut store = match self.store.take() {
+    ) -> io::Result<()> {
+        let store = self.take_writable_store(home)?;
+        replace_explorations(&store, explorations)?;
+        store.close()
+    }
+
+    /// The store in `home` itself, which is made afresh if the cache was empty.
+    pub(super) fn take_writable_store(&mut self, home: &Path) -> io::Result<Store> {
+        match self.store.take() {
             Some(copy) if copy.is_copy() => {
-                Store::open(home).ok_or_else(|| io::Error::other("it changed during the build"))?
+                Store::open(home).ok_or_else(|| io::Error::other("it changed during the build"))
             }
-            Some(store) => store,
-            None => Store::create(home)?,
-        };
-        let old_keys = self.index.keys();
-        let keys: Vec<Digest> = explorations
-            .iter()
-            .map(|level| level.key.fingerprint())
-            .collect();
-        let keep_explorations = || {
-            let mut new = keys
-                .iter()
-                .zip(explorations)
-                .filter(|(key, _)| !old_keys.contains(key));
-            new.try_for_each(|(key, level)| store.insert(key.as_bytes(), seal(level)))
-        };
-        let keep_groups = || -> io::Result<Vec<u8>> {
-            let failure = OnceLock::new();
-            let mut index = Index {
-                explorations: keys.clone(),
-                groups: plan.fresh_entries().to_vec(),
-            };
-            // Collecting into a `Result` would copy every entry twice.
-            index
-                .groups
-                .par_extend(plan.new_records().map(|(entry, record)| {
-                    if let Some(Err(error)) =
-                        record.map(|record| store.insert(entry.key.as_bytes(), seal(&record)))
-                    {
-                        failure.get_or_init(|| error);
-                    }
-                    entry
-                }));
-            failure.into_inner().map_or(Ok(()), Err)?;
-            old_keys
-                .difference(&index.keys())
-                .try_for_each(|key| store.remove(key.as_bytes()))?;
-            postcard::to_io(&index, Vec::with_capacity(size_of_val(&index.groups[..])))
-                .map_err(io::Error::other)
-        };
-        let (kept, index) = rayon::join(keep_explorations, keep_groups);
-        store.index = kept.and(index)?.into();
-        let digest = store.index.digest;
-        store.close().map(|()| digest)
+            Some(store) => Ok(store),
+            None => Store::create(home),
+        }
     }
 }
 
 impl Drop for Cache {
-    /// A build that fails after opening the database leaves it as good as it was.
+    /// A command that fails after opening the database leaves it as good as it was.
     fn drop(&mut self) {
-        self.store.take().map(Store::close);
+        if let Some(store) = self.store.take() {
+            store.close().ok();
+        }
     }
+}
+
+fn get<T: DeserializeOwned>(store: &Store, key: Digest) -> Option<T> {
+    unseal(&store.get(key.as_bytes())?)
+}
+
+pub(super) fn put(store: &Store, key: Digest, value: &impl Serialize) -> io::Result<()> {
+    store.insert(key.as_bytes(), seal(value))
+}
+
+/// Writes only what the store lacks, and removes the explorations that are no longer wanted.
+pub(super) fn replace_explorations(
+    store: &Store,
+    explorations: &[Arc<Exploration>],
+) -> io::Result<()> {
+    let old_keys: Vec<Digest> = get(store, list_key()).unwrap_or_default();
+    let new_keys: Vec<Digest> = explorations
+        .iter()
+        .map(|level| level.key.fingerprint())
+        .collect();
+    let mut unwanted: BTreeSet<Digest> = old_keys.iter().copied().collect();
+    for (&key, exploration) in new_keys.iter().zip(explorations) {
+        let is_new = !unwanted.remove(&key);
+        if is_new {
+            put(store, key, exploration)?;
+        }
+        if exploration.notes.is_unsaved() {
+            put(store, notes_key(key), &exploration.notes)?;
+            exploration.notes.mark_saved();
+        }
+    }
+    for key in unwanted {
+        store.remove(key.as_bytes())?;
+        store.remove(notes_key(key).as_bytes())?;
+    }
+    if new_keys != old_keys {
+        put(store, list_key(), &new_keys)?;
+    }
+    Ok(())
 }

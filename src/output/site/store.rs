@@ -16,103 +16,114 @@ use walkdir::WalkDir;
 use super::disk::is_absent;
 use super::sealed::{seal, unseal};
 use crate::support::digest::Digest;
+use crate::support::paths::make_folder_for;
 
-const DATABASE: &str = "cache";
+const DATABASE_FOLDER: &str = "cache";
 /// The home of a database that is being packed afresh.
-const PACKING: &str = "packing";
-const SEAL: &str = "seal";
-/// Changes with every build, and as a value would make sled read its old versions each time.
-const INDEX: &str = "index";
+const PACKING_FOLDER: &str = "packing";
+const SEAL_FILE: &str = "seal";
+/// The index changes with every build. As a value in the database, it would make sled read all of
+/// its old versions at each opening.
+const INDEX_FILE: &str = "index";
 /// sled's log is cut into segments of this size, and it always keeps a few.
 const SEGMENT_SIZE: usize = 64 * 1024;
 /// What a database may gain, on top of half its packed size, before it is packed again.
 const SLACK: u64 = 2 * SEGMENT_SIZE as u64;
-
-/// So few records take no time to read from the log.
-const QUICKLY_REPLAYED: usize = 100;
+/// So few records take no time to read from sled's log.
+const MAX_QUICKLY_REPLAYED: usize = 100;
 
 #[derive(Serialize, Deserialize)]
 struct Seal {
     files: Digest,
-    /// The size when the database was last written afresh.
+    /// The database's size when it was last written afresh.
     packed_size: u64,
     index: Digest,
 }
 
 /// The caller's list of what the database holds.
-pub(super) struct Contents {
+pub(super) struct Index {
     pub(super) bytes: Vec<u8>,
     pub(super) digest: Digest,
+    is_on_disk: bool,
 }
 
-impl From<Vec<u8>> for Contents {
-    fn from(bytes: Vec<u8>) -> Self {
+impl Index {
+    fn new(bytes: Vec<u8>) -> Self {
         Self {
             digest: Digest::of_bytes(&bytes),
             bytes,
+            is_on_disk: false,
         }
     }
 }
 
-impl Seal {
-    /// The seal in `home` and the index, if that and the database still match it.
-    fn check(home: &Path) -> Option<(Self, Contents)> {
-        let seal: Self = unseal(&fs::read(home.join(SEAL)).ok()?)?;
-        let index = Contents::from(fs::read(home.join(INDEX)).ok()?);
-        (index.digest == seal.index && digest(home).ok()?.0 == seal.files).then_some((seal, index))
+/// A database that is exactly as it was closed.
+struct Sealed {
+    packed_size: u64,
+    index: Index,
+}
+
+impl Sealed {
+    fn check(home: &Path) -> Option<Self> {
+        let seal: Seal = unseal(&fs::read(home.join(SEAL_FILE)).ok()?)?;
+        let mut index = Index::new(fs::read(home.join(INDEX_FILE)).ok()?);
+        if index.digest != seal.index || survey(home).ok()?.digest != seal.files {
+            return None;
+        }
+        index.is_on_disk = true;
+        Some(Self {
+            packed_size: seal.packed_size,
+            index,
+        })
     }
 }
 
 pub(super) struct Store {
     db: sled::Db,
     home: PathBuf,
+    /// A new database has no such size yet.
     packed_size: Option<u64>,
-    pub(super) index: Contents,
-    /// Set for a copy, which goes when it is closed.
+    pub(super) index: Index,
+    /// A copy lives in this folder, which goes when the copy is closed.
     scratch: Option<TempDir>,
 }
 
 impl Store {
     /// Opens the database in `home`, if it is exactly as it was closed.
     pub(super) fn open(home: &Path) -> Option<Self> {
-        Self::start(home, Some(Seal::check(home)?)).ok()
+        let sealed = Sealed::check(home)?;
+        Self::start(home, Some(sealed.packed_size), sealed.index).ok()
     }
 
     /// Even opening changes sled's files, so a reader that must change nothing works on a copy.
     pub(super) fn open_copy(home: &Path) -> Option<Self> {
-        let seal = Seal::check(home)?;
+        let sealed = Sealed::check(home)?;
         let scratch = TempDir::new().ok()?;
-        for path in files(home).ok()? {
+        for path in database_files(home).ok()? {
             let copy = scratch.path().join(&path);
-            fs::create_dir_all(copy.parent()?)
-                .and_then(|()| fs::copy(home.join(path), copy))
-                .ok()?;
+            make_folder_for(&copy).ok()?;
+            fs::copy(home.join(path), copy).ok()?;
         }
-        let store = Self::start(scratch.path(), Some(seal)).ok()?;
-        Some(Self {
-            scratch: Some(scratch),
-            ..store
-        })
+        let mut store = Self::start(scratch.path(), Some(sealed.packed_size), sealed.index).ok()?;
+        store.scratch = Some(scratch);
+        Some(store)
     }
 
-    /// An empty database, in place of whatever was there.
+    /// Makes an empty database, in place of whatever was there.
     pub(super) fn create(home: &Path) -> io::Result<Self> {
-        let path = home.join(DATABASE);
-        match fs::remove_dir_all(&path).or_else(|error| fs::remove_file(&path).map_err(|_| error)) {
-            Err(error) if !is_absent(&error) => Err(error),
-            _ => Self::start(home, None),
+        let path = home.join(DATABASE_FOLDER);
+        if let Err(error) = fs::remove_dir_all(&path)
+            && fs::remove_file(&path).is_err()
+            && !is_absent(&error)
+        {
+            return Err(error);
         }
+        Self::start(home, None, Index::new(Vec::new()))
     }
 
-    fn start(home: &Path, seal: Option<(Seal, Contents)>) -> io::Result<Self> {
-        let config = sled::Config::new()
-            .path(home.join(DATABASE))
-            .segment_size(SEGMENT_SIZE);
-        let db = config.cache_capacity(1 << 20).flush_every_ms(None).open()?;
-        let (packed_size, index) = seal.map(|(seal, index)| (seal.packed_size, index)).unzip();
-        let index = index.unwrap_or_else(|| Vec::new().into());
+    fn start(home: &Path, packed_size: Option<u64>, index: Index) -> io::Result<Self> {
         Ok(Self {
-            db,
+            db: open_database(home)?,
             home: home.to_owned(),
             packed_size,
             index,
@@ -129,72 +140,84 @@ impl Store {
     }
 
     pub(super) fn insert(&self, key: &[u8], value: Vec<u8>) -> io::Result<()> {
-        Ok(self.db.insert(key, value).map(drop)?)
+        self.db.insert(key, value)?;
+        Ok(())
     }
 
     pub(super) fn remove(&self, key: &[u8]) -> io::Result<()> {
-        Ok(self.db.remove(key).map(drop)?)
+        self.db.remove(key)?;
+        Ok(())
     }
 
+    pub(super) fn set_index(&mut self, bytes: Vec<u8>) {
+        self.index = Index::new(bytes);
+    }
+
+    /// Writes all that is pending, and then the seal.
     pub(super) fn close(self) -> io::Result<()> {
         if self.is_copy() {
             return Ok(());
         }
+        let (flushed, written) = rayon::join(|| self.db.flush(), || self.write_index());
+        flushed?;
+        written?;
+
         let Self {
             db,
             home,
-            packed_size,
+            mut packed_size,
             index,
             ..
         } = self;
-        let (flushed, written) =
-            rayon::join(|| db.flush(), || fs::write(home.join(INDEX), index.bytes));
-        flushed?;
-        written?;
         // sled reclaims space only in a process that lives on, which ours does not.
-        let is_bloated = packed_size.is_some_and(|packed| {
-            db.size_on_disk()
-                .is_ok_and(|size| size > packed + packed / 2 + SLACK)
-        });
-        let packed_size = packed_size.filter(|_| !is_bloated);
+        let size = db.size_on_disk()?;
+        let is_bloated = packed_size.is_some_and(|packed| size > packed + packed / 2 + SLACK);
         if is_bloated {
-            let fresh = Self::create(&home.join(PACKING))?.db;
-            db.iter().try_for_each(|pair| {
-                pair.and_then(|(key, value)| fresh.insert(key, value))
-                    .map(drop)
-            })?;
-            fresh.flush()?;
+            packed_size = None;
         }
         let has_long_log =
-            packed_size.is_none() && db.iter().keys().nth(QUICKLY_REPLAYED).is_some();
-        drop(db);
-        wait_until_released(&home)?;
+            packed_size.is_none() && db.iter().keys().nth(MAX_QUICKLY_REPLAYED).is_some();
         if is_bloated {
-            wait_until_released(&home.join(PACKING))?;
-            fs::remove_dir_all(home.join(DATABASE))?;
-            fs::rename(home.join(PACKING).join(DATABASE), home.join(DATABASE))?;
-            fs::remove_dir(home.join(PACKING))?;
+            pack(db, &home)?;
+        } else {
+            close_database(db, &home)?;
         }
         if has_long_log {
-            // sled replays its whole log at the next opening. Better now than after the next edit.
-            drop(Self::start(&home, None)?);
-            wait_until_released(&home)?;
+            replay_log(&home)?;
         }
-        let (files, size) = digest(&home)?;
-        fs::write(
-            home.join(SEAL),
-            seal(&Seal {
-                files,
-                packed_size: packed_size.unwrap_or(size),
-                index: index.digest,
-            }),
-        )
+
+        let files = survey(&home)?;
+        let new_seal = Seal {
+            files: files.digest,
+            packed_size: packed_size.unwrap_or(files.size),
+            index: index.digest,
+        };
+        fs::write(home.join(SEAL_FILE), seal(&new_seal))
+    }
+
+    fn write_index(&self) -> io::Result<()> {
+        if self.index.is_on_disk {
+            return Ok(());
+        }
+        fs::write(self.home.join(INDEX_FILE), &self.index.bytes)
     }
 }
 
+fn open_database(home: &Path) -> io::Result<sled::Db> {
+    let config = sled::Config::new()
+        .path(home.join(DATABASE_FOLDER))
+        .segment_size(SEGMENT_SIZE)
+        .cache_capacity(1 << 20)
+        .flush_every_ms(None);
+    Ok(config.open()?)
+}
+
 /// sled's own threads hold its lock, and may write, for a moment after the last handle is dropped.
-fn wait_until_released(home: &Path) -> io::Result<()> {
-    let (file, began) = (File::open(home.join(DATABASE).join("db"))?, Instant::now());
+/// This waits for them.
+fn close_database(db: sled::Db, home: &Path) -> io::Result<()> {
+    drop(db);
+    let file = File::open(home.join(DATABASE_FOLDER).join("db"))?;
+    let began = Instant::now();
     while let Err(error) = file.try_lock() {
         if began.elapsed() > Duration::from_secs(5) {
             return Err(error.into());
@@ -204,10 +227,32 @@ fn wait_until_released(home: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The database's files, from `home`.
-fn files(home: &Path) -> io::Result<Vec<PathBuf>> {
+/// Closes the database, and puts a copy without its dead space in its place.
+fn pack(db: sled::Db, home: &Path) -> io::Result<()> {
+    let packing = home.join(PACKING_FOLDER);
+    let fresh = Store::create(&packing)?.db;
+    for pair in db.iter() {
+        let (key, value) = pair?;
+        fresh.insert(key, value)?;
+    }
+    fresh.flush()?;
+    close_database(fresh, &packing)?;
+    close_database(db, home)?;
+    fs::remove_dir_all(home.join(DATABASE_FOLDER))?;
+    fs::rename(packing.join(DATABASE_FOLDER), home.join(DATABASE_FOLDER))?;
+    fs::remove_dir(packing)
+}
+
+/// sled replays the whole log of a new database at its next opening. That is better done at the end
+/// of a cold build than after the next edit.
+fn replay_log(home: &Path) -> io::Result<()> {
+    close_database(open_database(home)?, home)
+}
+
+/// The paths of the database's files, from `home`.
+fn database_files(home: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
-    for entry in WalkDir::new(home.join(DATABASE)).sort_by_file_name() {
+    for entry in WalkDir::new(home.join(DATABASE_FOLDER)).sort_by_file_name() {
         let entry = entry.map_err(io::Error::other)?;
         if entry.file_type().is_file() {
             paths.extend(entry.path().strip_prefix(home).map(Path::to_owned));
@@ -216,32 +261,44 @@ fn files(home: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The digest of the database's files, and their size.
-fn digest(home: &Path) -> io::Result<(Digest, u64)> {
-    let digest_one = |path: PathBuf| {
-        let (mut hasher, file) = (blake3::Hasher::new(), fs::metadata(home.join(&path))?);
-        // Blobs are most of the bytes. sled writes each once and checks it on reading, so their
-        // size and time will do.
-        if path
-            .parent()
-            .is_some_and(|folder| folder.ends_with("blobs"))
-        {
-            hasher.update(&postcard::to_stdvec(&file.modified()?).map_err(io::Error::other)?);
-        } else {
-            hasher.update_reader(File::open(home.join(&path))?)?;
-        }
-        Ok((
-            path.to_string_lossy().into_owned(),
-            Digest::from(hasher.finalize()),
-            file.len(),
-        ))
-    };
-    let parts: Vec<(String, Digest, u64)> = files(home)?
-        .into_par_iter()
-        .map(digest_one)
+/// The digest and the size of some files.
+#[derive(Serialize)]
+struct Survey {
+    digest: Digest,
+    size: u64,
+}
+
+fn survey(home: &Path) -> io::Result<Survey> {
+    let paths = database_files(home)?;
+    let files: Vec<Survey> = paths
+        .par_iter()
+        .map(|path| survey_file(home, path))
         .collect::<io::Result<_>>()?;
-    Ok((
-        Digest::of_stored(&parts),
-        parts.iter().map(|(_, _, size)| size).sum(),
-    ))
+    let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    Ok(Survey {
+        digest: Digest::of_stored(&(names, &files)),
+        size: files.iter().map(|file| file.size).sum(),
+    })
+}
+
+fn survey_file(home: &Path, path: &Path) -> io::Result<Survey> {
+    let metadata = fs::metadata(home.join(path))?;
+    // Blobs are most of the bytes. sled writes each once and checks it on reading, so their size
+    // and time will do.
+    let digest = if path
+        .parent()
+        .is_some_and(|folder| folder.ends_with("blobs"))
+    {
+        let modified = postcard::to_stdvec(&metadata.modified()?).map_err(io::Error::other)?;
+        Digest::of_bytes(&modified)
+    } else {
+        blake3::Hasher::new()
+            .update_reader(File::open(home.join(path))?)?
+            .finalize()
+            .into()
+    };
+    Ok(Survey {
+        digest,
+        size: metadata.len(),
+    })
 }

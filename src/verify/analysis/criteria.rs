@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Limits;
 use crate::front::{Endings, Game, NamedEndings};
 use crate::model::program::{VertexId, VertexName};
 use crate::support::diagnostic::{Code, Source, Span};
@@ -27,6 +26,22 @@ pub(crate) enum Ending {
 pub(crate) enum Allowance {
     Everywhere,
     For(Vec<Named>),
+}
+
+/// How long a search may take, and how much memory.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct Limits {
+    pub(crate) seconds: u64,
+    pub(crate) megabytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            seconds: 60,
+            megabytes: 2000,
+        }
+    }
 }
 
 #[derive(Default)]

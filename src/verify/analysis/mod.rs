@@ -25,10 +25,10 @@ pub(crate) use crate::front::Endings;
 pub(crate) use check::{Depth, check, errors};
 pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
-pub(crate) use criteria::{Allowance, Criteria, Ending, Named};
+pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, Named};
 pub(crate) use engine::{
-    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Limits, Move, Need, Obstacle, Outline,
-    PageCost, Recorded, Search, property_costs,
+    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Move, Need, Obstacle, Outline, PageCost,
+    Recorded, Search, property_costs,
 };
 pub(crate) use event::Event;
 pub(crate) use explored::Explored;

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{RowSet, StateSet};
+use super::RowSet;
+use super::row_set::Insertion;
+use super::state_set::StateSet;
 use crate::model::machine::{Row, StateLayout};
 use crate::model::program::VertexName;
 use crate::support::fingerprint::fingerprint;
 
-/// How many crossings inside a component the first play to get somewhere has made.
+/// The least number of crossings between a component's levels that a play needs to reach a state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Round(u32);
 
@@ -40,18 +42,14 @@ impl ArrivalSet {
         }
     }
 
-    /// Keeps the earliest round of each state. Gives the index of a state that is new.
-    pub(super) fn add(&mut self, row: &[u64], round: Round) -> Option<usize> {
-        match self.rows.insert(row) {
-            Ok(new) => {
-                self.rounds.push(round);
-                Some(new)
-            }
-            Err(known) => {
-                self.rounds[known] = self.rounds[known].min(round);
-                None
-            }
+    /// Keeps the earliest round of each state.
+    pub(super) fn add(&mut self, row: &[u64], round: Round) -> Insertion {
+        let insertion = self.rows.insert(row);
+        match insertion {
+            Insertion::New(_) => self.rounds.push(round),
+            Insertion::Known(index) => self.rounds[index] = self.rounds[index].min(round),
         }
+        insertion
     }
 
     pub(super) fn finish(&self, layout: &StateLayout) -> Arrivals {
@@ -126,29 +124,28 @@ impl PendingEntries {
     }
 
     pub(super) fn add_all(&mut self, crossings: &Crossings) {
-        crossings
-            .0
-            .iter()
-            .for_each(|(vertex, arrivals)| self.add(vertex, arrivals.clone()));
+        for (vertex, arrivals) in &crossings.0 {
+            self.add(vertex, arrivals.clone());
+        }
     }
 
     pub(super) fn merge(self) -> Crossings {
-        let merge = |mut parts: Vec<Arrivals>| {
-            if parts.len() == 1 {
-                return parts.pop();
-            }
-            let layout = StateLayout::covering([], parts.iter().map(|part| part.states.layout()));
-            let mut all = ArrivalSet::new(&layout);
-            for (row, round) in parts.iter().flat_map(|part| part.unpack(&layout)) {
-                all.add(&row, round);
-            }
-            Some(all.finish(&layout))
-        };
-        Crossings(
-            self.0
-                .into_iter()
-                .filter_map(|(vertex, parts)| Some((vertex, merge(parts)?)))
-                .collect(),
-        )
+        let merged = self
+            .0
+            .into_iter()
+            .map(|(vertex, parts)| (vertex, union(parts)));
+        Crossings(merged.collect())
     }
+}
+
+fn union(mut parts: Vec<Arrivals>) -> Arrivals {
+    if parts.len() == 1 {
+        return parts.remove(0);
+    }
+    let layout = StateLayout::covering([], parts.iter().map(|part| part.states.layout()));
+    let mut all = ArrivalSet::new(&layout);
+    for (row, round) in parts.iter().flat_map(|part| part.unpack(&layout)) {
+        all.add(&row, round);
+    }
+    all.finish(&layout)
 }

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{ExploredLevel, RowSet};
+use super::RowSet;
 use crate::model::machine::{BitField, Row, StateLayout, set_bits};
-use crate::model::program::{GameLogic, Name, VertexName};
+use crate::model::program::{Name, VertexName};
 
 /// About how many states are examined.
-const SAMPLE: usize = 20_000;
+const SAMPLE_SIZE: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Explosion {
@@ -19,47 +19,55 @@ pub(crate) struct Explosion {
     pub(crate) multipliers: Vec<Name>,
 }
 
+pub(super) struct VertexStates<'a> {
+    pub(super) name: &'a VertexName,
+    pub(super) states: &'a RowSet,
+}
+
 impl Explosion {
-    pub(super) fn new(layout: &StateLayout, vertexes: &[(&VertexName, &RowSet)]) -> Self {
-        let states: usize = vertexes.iter().map(|(_, set)| set.len()).sum();
-        // For each bit, the number of states that have a twin without it.
-        let mut twins = vec![0_usize; layout.bit_count()];
-        let all = vertexes
-            .iter()
-            .flat_map(|&(_, set)| set.rows().map(move |row| (set, row)));
-        // The step is odd, so that the sample does not keep pace with a property that alternates.
-        for (set, row) in all.step_by((states / SAMPLE) | 1) {
-            for bit in set_bits(row) {
-                let mut twin = Row::from_slice(row);
-                BitField::new(bit, 1).write(0, &mut twin);
-                twins[bit] += usize::from(set.position(&twin).is_some());
-            }
-        }
-        let count = |name: &Name| {
+    pub(super) fn new(layout: &StateLayout, vertexes: &[VertexStates<'_>]) -> Self {
+        let states: usize = vertexes.iter().map(|vertex| vertex.states.len()).sum();
+        let twins = count_twins(layout, vertexes, states);
+        let twins_of = |name: &Name| -> usize {
             set_bits(&layout.mask_of([name]))
                 .map(|bit| twins[bit])
-                .sum::<usize>()
+                .sum()
         };
-        let mut multipliers =
-            Vec::from_iter(layout.fields().map(|(variable, _)| variable.name().clone()));
-        multipliers.retain(|name| count(name) > 0);
-        multipliers.sort_by_cached_key(|name| Reverse(count(name)));
+        let mut multipliers: Vec<Name> = layout
+            .fields()
+            .map(|(variable, _)| variable.name().clone())
+            .filter(|name| twins_of(name) > 0)
+            .collect();
+        multipliers.sort_by_cached_key(|name| Reverse(twins_of(name)));
         let busiest = vertexes
             .iter()
-            .min_by_key(|(name, set)| (Reverse(set.len()), name));
-        let busiest = busiest.expect("a searched level has a vertex").0.clone();
+            .min_by_key(|vertex| (Reverse(vertex.states.len()), vertex.name))
+            .expect("a searched level has a vertex");
         Self {
             states: states as u64,
-            busiest,
+            busiest: busiest.name.clone(),
             multipliers,
         }
     }
+}
 
-    /// Explains a level that was explored to its end, in a game that is too large as a whole.
-    pub(crate) fn of(logic: &GameLogic, level: &ExploredLevel) -> Self {
-        let vertexes = level
-            .vertexes()
-            .map(|vertex| (&logic[vertex.id].name, vertex.states()));
-        Self::new(level.layout(), &Vec::from_iter(vertexes))
+/// For each bit, counts the sampled states that have it set, and whose vertex also has the same
+/// state without it.
+fn count_twins(layout: &StateLayout, vertexes: &[VertexStates<'_>], states: usize) -> Vec<usize> {
+    let mut twins = vec![0; layout.bit_count()];
+    let all = vertexes
+        .iter()
+        .flat_map(|vertex| vertex.states.rows().map(|row| (vertex.states, row)));
+    // The step is odd, so that the sample does not keep pace with a property that alternates.
+    let step = (states / SAMPLE_SIZE) | 1;
+    for (set, row) in all.step_by(step) {
+        for bit in set_bits(row) {
+            let mut twin = Row::from_slice(row);
+            BitField::new(bit, 1).write(0, &mut twin);
+            if set.position(&twin).is_some() {
+                twins[bit] += 1;
+            }
+        }
     }
+    twins
 }

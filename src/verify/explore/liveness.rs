@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use petgraph::Incoming;
-use petgraph::graph::DiGraph;
+use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -15,6 +15,7 @@ use crate::model::machine::{Row, StateLayout};
 use crate::model::program::{
     Effect, GameLogic, GroupLogic, ModifierLogic, Name, Variable, VertexId, VertexLogic,
 };
+use crate::support::digest::Digest;
 use crate::support::fingerprint::fingerprint;
 
 /// Whether states forget the variables that nothing later can read.
@@ -29,17 +30,21 @@ fingerprint!(Pruning: On | Off);
 #[derive(Debug)]
 pub(crate) struct Liveness {
     pub(crate) logic: Arc<GameLogic>,
-    pruning: Pruning,
-    /// Without pruning, only a check needs these.
+    pub(crate) pruning: Pruning,
+    /// These are worked out when first needed, since a build without pruning never needs them.
     sets: OnceLock<LiveSets>,
 }
 
 #[derive(Debug)]
 struct LiveSets {
-    /// One bit for each name that is both written and read, even that of a number.
+    /// Gives one bit to each name that is both written and read, even to that of a number.
     names: StateLayout,
+    /// The live names of each vertex.
     live: Vec<Row>,
 }
+
+/// The vertexes, with an edge for each link that holds the link's effects.
+type LinkGraph<'a> = DiGraph<(), &'a [Effect]>;
 
 impl Liveness {
     pub(crate) fn new(logic: Arc<GameLogic>, pruning: Pruning) -> Self {
@@ -50,126 +55,125 @@ impl Liveness {
         }
     }
 
-    /// Gives a function from a vertex to the bits of `layout` that can still be read from there onward.
+    /// Gives a function from a vertex to the bits of `layout` that can still be read from there on.
     pub(crate) fn live_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
-        let LiveSets { names, live } = self.sets.get_or_init(|| LiveSets::new(&self.logic));
-        let fields = Vec::from_iter(
-            layout
-                .fields()
-                .filter_map(|(variable, field)| Some((field, names.property(variable.name())?))),
-        );
+        let sets = self.sets.get_or_init(|| LiveSets::new(&self.logic));
+        let mut fields = Vec::new();
+        for (variable, field) in layout.fields() {
+            if let Some(bit) = sets.names.property(variable.name()) {
+                fields.push((field, bit));
+            }
+        }
         move |vertex| {
             let mut row = layout.empty_row();
-            fields.iter().for_each(|(field, bit)| {
-                field.write(bit.read(&live[vertex.0]).wrapping_neg(), &mut row)
-            });
+            for (field, bit) in &fields {
+                if bit.read(&sets.live[vertex.0]) == 1 {
+                    field.write(u64::MAX, &mut row);
+                }
+            }
             row
         }
     }
 
     /// Gives a function from a vertex to the bits of `layout` that a state keeps on arriving there.
     pub(crate) fn kept_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
-        let live = (self.pruning == Pruning::On).then(|| self.live_in(layout));
-        move |vertex| {
-            live.as_ref()
-                .map_or_else(|| smallvec![u64::MAX; layout.width()], |live| live(vertex))
+        let live = match self.pruning {
+            Pruning::On => Some(self.live_in(layout)),
+            Pruning::Off => None,
+        };
+        move |vertex| match &live {
+            Some(live) => live(vertex),
+            None => smallvec![u64::MAX; layout.width()],
         }
     }
 }
 
-fn reads(group: &GroupLogic) -> impl Iterator<Item = &Name> {
+fn names_read_by(group: &GroupLogic) -> impl Iterator<Item = &Name> {
     group.iter().flat_map(ModifierLogic::reads)
 }
 
 impl LiveSets {
     fn new(logic: &GameLogic) -> Self {
-        let groups = Vec::from_iter(VertexLogic::distinct_groups(logic.vertexes()));
-        let effects = groups
+        let groups: Vec<&GroupLogic> = VertexLogic::distinct_groups(logic.vertexes()).collect();
+        let written: BTreeSet<&Name> = groups
             .iter()
             .flat_map(|group| group.iter())
-            .flat_map(ModifierLogic::effects);
-        let written: BTreeSet<&Name> = effects.filter_map(Effect::subject).collect();
-        let both = groups
+            .flat_map(ModifierLogic::effects)
+            .filter_map(Effect::subject)
+            .collect();
+        // The variables that the settings say to keep count as read everywhere.
+        let kept: Vec<&Name> = written
             .iter()
-            .flat_map(|group| reads(group))
-            .filter(|name| written.contains(name));
-        let kept = Vec::from_iter(written.iter().copied().filter(|name| logic.keeps(name)));
-        let names: StateLayout = BTreeSet::from_iter(both.chain(kept.iter().copied()))
+            .copied()
+            .filter(|name| logic.keeps(name))
+            .collect();
+        let tracked: BTreeSet<&Name> = groups
+            .iter()
+            .flat_map(|group| names_read_by(group))
+            .filter(|name| written.contains(name))
+            .chain(kept.iter().copied())
+            .collect();
+        let names: StateLayout = tracked
             .into_iter()
             .cloned()
             .map(Variable::Property)
             .collect();
-        let always = names.mask_of(kept);
-        let read_by = FxHashMap::from_iter(
-            groups
-                .iter()
-                .map(|group| (group.digest(), names.mask_of(reads(group)))),
-        );
-        let read_at = |vertex: &VertexLogic| {
-            let mut row = always.clone();
-            vertex
-                .groups
-                .iter()
-                .for_each(|group| _ = merge(&mut row, &read_by[&group.modifiers.digest()]));
-            row
-        };
-        let mut sets = Self {
-            live: logic.vertexes().map(read_at).collect(),
-            names,
-        };
+
+        let always_live = names.mask_of(kept);
+        let read_by_group: FxHashMap<Digest, Row> = groups
+            .iter()
+            .map(|group| (group.digest(), names.mask_of(names_read_by(group))))
+            .collect();
+        let mut live = Vec::with_capacity(logic.ids().len());
+        for vertex in logic.vertexes() {
+            let mut row = always_live.clone();
+            for group in &vertex.groups {
+                merge(&mut row, &read_by_group[&group.modifiers.digest()]);
+            }
+            live.push(row);
+        }
+
+        let mut sets = Self { names, live };
         if sets.names.bit_count() > 0 {
-            sets.propagate(logic);
+            sets.propagate(&link_graph(logic));
         }
         sets
     }
 
-    /// Carries each vertex's live names back along the links that lead to it, until nothing changes.
-    fn propagate(&mut self, logic: &GameLogic) {
-        let mut graph: DiGraph<(), &[Effect]> = DiGraph::with_capacity(self.live.len(), 0);
-        let nodes: Vec<_> = logic.ids().map(|_| graph.add_node(())).collect();
-        for from in logic.ids() {
-            logic[from].links().for_each(|(_, link, target)| {
-                if let Some(to) = logic.target(from, target).filter(|&to| to != from) {
-                    graph.add_edge(nodes[from.0], nodes[to.0], &link.effects);
-                }
-            });
-        }
-        let (mut order, mut walk) = (Vec::with_capacity(nodes.len()), DfsPostOrder::empty(&graph));
-        for &root in &nodes {
-            walk.move_to(root);
-            order.extend(std::iter::from_fn(|| walk.next(&graph)));
-        }
-        let mut has_changed = Vec::from_iter(
-            self.live
-                .iter()
-                .map(|row| row.iter().any(|&word| word != 0)),
-        );
+    /// Carries each vertex's live names back along the links that lead to it, until none changes.
+    fn propagate(&mut self, graph: &LinkGraph<'_>) {
+        let mut order = post_order(graph);
+        let mut has_changed: Vec<bool> = self
+            .live
+            .iter()
+            .map(|row| row.iter().any(|&word| word != 0))
+            .collect();
         while has_changed.contains(&true) {
             for &to in &order {
-                if std::mem::take(&mut has_changed[to.index()]) {
-                    for edge in graph.edges_directed(to, Incoming) {
-                        let (from, needed) = (
-                            edge.source().index(),
-                            self.before(edge.weight(), to.index()),
-                        );
-                        has_changed[from] |= merge(&mut self.live[from], &needed);
-                    }
+                if !has_changed[to.index()] {
+                    continue;
+                }
+                has_changed[to.index()] = false;
+                for edge in graph.edges_directed(to, Incoming) {
+                    let from = edge.source().index();
+                    let needed = self.live_before(edge.weight(), to.index());
+                    has_changed[from] |= merge(&mut self.live[from], &needed);
                 }
             }
-            // Sweeping both ways carries a change down a two-way corridor in one pass, not a step a pass.
+            // Sweeping both ways carries a change down a two-way corridor in one pass.
             order.reverse();
         }
     }
 
-    /// What is live before a link: all that is live at its target, less what the link itself decides.
-    fn before(&self, effects: &[Effect], target: usize) -> Row {
+    /// What is live before a link: all that is live at its target, less what the link decides.
+    fn live_before(&self, effects: &[Effect], target: usize) -> Row {
         let mut live = self.live[target].clone();
         for effect in effects {
             if let Effect::KeepOnly(kept) = effect {
-                live.iter_mut()
-                    .zip(self.names.mask_of(kept))
-                    .for_each(|(word, kept)| *word &= kept);
-            } else if let Some(bit) = effect.subject().and_then(|name| self.names.property(name)) {
+                intersect(&mut live, &self.names.mask_of(kept));
+            } else if let Some(name) = effect.subject()
+                && let Some(bit) = self.names.property(name)
+            {
                 bit.write(0, &mut live);
             }
         }
@@ -177,11 +181,49 @@ impl LiveSets {
     }
 }
 
+/// A node's index is its vertex's id. A link that stays in its vertex carries nothing back.
+fn link_graph(logic: &GameLogic) -> LinkGraph<'_> {
+    let mut graph = LinkGraph::with_capacity(logic.ids().len(), 0);
+    for _ in logic.ids() {
+        graph.add_node(());
+    }
+    for from in logic.ids() {
+        for (_, link, target) in logic[from].links() {
+            if let Some(to) = logic.target(from, target)
+                && to != from
+            {
+                graph.add_edge(NodeIndex::new(from.0), NodeIndex::new(to.0), &link.effects);
+            }
+        }
+    }
+    graph
+}
+
+fn post_order(graph: &LinkGraph<'_>) -> Vec<NodeIndex> {
+    let mut order = Vec::with_capacity(graph.node_count());
+    let mut walk = DfsPostOrder::empty(graph);
+    for root in graph.node_indices() {
+        walk.move_to(root);
+        while let Some(node) = walk.next(graph) {
+            order.push(node);
+        }
+    }
+    order
+}
+
 /// Adds the bits of `more` to `row`, and tells whether any was new.
 pub(super) fn merge(row: &mut [u64], more: &[u64]) -> bool {
-    row.iter_mut()
-        .zip(more)
-        .fold(false, |is_new, (word, more)| {
-            is_new | (std::mem::replace(word, *word | more) != *word)
-        })
+    let mut has_grown = false;
+    for (word, more) in row.iter_mut().zip(more) {
+        has_grown |= more & !*word != 0;
+        *word |= more;
+    }
+    has_grown
+}
+
+/// Clears the bits of `row` that `mask` lacks.
+pub(super) fn intersect(row: &mut [u64], mask: &[u64]) {
+    for (word, mask) in row.iter_mut().zip(mask) {
+        *word &= mask;
+    }
 }

@@ -15,9 +15,15 @@ pub(crate) struct RowSet {
     width: usize,
     len: usize,
     words: SmallVec<[u64; 2]>,
-    /// The indexes of all rows but the first, so that a set of one state allocates nothing. The table is
-    /// made when it is first needed, since most readers of a finished set only walk through it.
+    /// The indexes of all rows but the first, so that a set of one state allocates nothing. The
+    /// table is made when it is first needed, since most readers of a finished set only walk it.
     indexes: OnceLock<HashTable<u32>>,
+}
+
+/// The index of a row that was offered to a set.
+pub(crate) enum Insertion {
+    New(usize),
+    Known(usize),
 }
 
 fn hash(row: &[u64]) -> u64 {
@@ -39,9 +45,12 @@ impl RowSet {
         layout: &StateLayout,
         rows: impl ExactSizeIterator<Item = Row>,
     ) -> Self {
-        let (width, len) = (layout.width(), rows.len());
+        let width = layout.width();
+        let len = rows.len();
         let mut words = SmallVec::with_capacity(width * len);
-        rows.for_each(|row| words.extend_from_slice(&row));
+        for row in rows {
+            words.extend_from_slice(&row);
+        }
         Self {
             width,
             len,
@@ -50,50 +59,51 @@ impl RowSet {
         }
     }
 
-    /// Gives the row's index: `Ok` if it is new, and `Err` if it was there.
     #[inline]
-    pub(crate) fn insert(&mut self, row: &[u64]) -> Result<usize, usize> {
-        let (words, indexes) = (
-            self.words.as_slice(),
-            self.indexes.get_mut().expect("the set is not finished"),
-        );
-        let at = |&index: &u32| &words[index as usize * self.width..][..self.width];
+    pub(crate) fn insert(&mut self, row: &[u64]) -> Insertion {
+        let words = self.words.as_slice();
+        let row_at = |&index: &u32| &words[index as usize * self.width..][..self.width];
+        // Rows are a word or two long, so comparing them in a loop beats a call of `memcmp`.
+        let is_same = |index: &u32| row_at(index).iter().eq(row);
         if self.len > 0 {
-            if at(&0).iter().eq(row) {
-                return Err(0);
+            if is_same(&0) {
+                return Insertion::Known(0);
             }
-            match indexes.entry(
-                hash(row),
-                |index| at(index).iter().eq(row),
-                |index| hash(at(index)),
-            ) {
-                Entry::Occupied(known) => return Err(*known.get() as usize),
+            let indexes = self.indexes.get_mut().expect("the set is not finished");
+            match indexes.entry(hash(row), is_same, |index| hash(row_at(index))) {
+                Entry::Occupied(known) => return Insertion::Known(*known.get() as usize),
                 Entry::Vacant(entry) => {
-                    entry.insert(u32::try_from(self.len).expect("max-pages is below 2^32"))
+                    entry.insert(u32::try_from(self.len).expect("max-pages is below 2^32"));
                 }
-            };
+            }
         }
-        row.iter().for_each(|&word| self.words.push(word));
+        for &word in row {
+            self.words.push(word);
+        }
         self.len += 1;
-        Ok(self.len - 1)
+        Insertion::New(self.len - 1)
     }
 
     #[inline]
     pub(crate) fn position(&self, row: &[u64]) -> Option<usize> {
-        let indexes = self.indexes.get_or_init(|| {
-            let (mut table, hash_at) = (
-                HashTable::with_capacity(self.len.saturating_sub(1)),
-                |&at: &u32| hash(self.row(at as usize)),
-            );
-            (1..self.len as u32)
-                .for_each(|index| _ = table.insert_unique(hash_at(&index), index, hash_at));
-            table
-        });
-        let is_it = |&index: &u32| self.row(index as usize).iter().eq(row);
-        indexes
-            .find(hash(row), is_it)
-            .map(|&index| index as usize)
-            .or_else(|| (self.len > 0 && is_it(&0)).then_some(0))
+        let is_same = |&index: &u32| self.row(index as usize).iter().eq(row);
+        let indexes = self.indexes.get_or_init(|| self.index_rows());
+        if let Some(&index) = indexes.find(hash(row), is_same) {
+            return Some(index as usize);
+        }
+        if self.len > 0 && is_same(&0) {
+            return Some(0);
+        }
+        None
+    }
+
+    fn index_rows(&self) -> HashTable<u32> {
+        let hash_at = |&index: &u32| hash(self.row(index as usize));
+        let mut table = HashTable::with_capacity(self.len.saturating_sub(1));
+        for index in 1..self.len as u32 {
+            table.insert_unique(hash_at(&index), index, hash_at);
+        }
+        table
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,23 +1,28 @@
 //! Every state that a player can reach, beside the compiled vertexes that play them.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::exploration::VertexResult;
+use super::explosion::VertexStates;
 use super::level::CompiledLevel;
-use super::task::VertexResult;
-use super::{Exploration, Liveness, RowSet, Task};
+use super::state_set::StateSet;
+use super::{Component, Exploration, Explosion, Liveness, RowSet, Task};
 use crate::model::machine::{BitField, CompiledVertex, Link, Row, StateLayout, Translation};
 use crate::model::program::{LevelId, VertexId};
 use crate::support::digest::Digest;
-use crate::support::fingerprint::Fingerprint;
+use crate::support::fingerprint::{Fingerprint, Shared};
 
 #[derive(Debug)]
 pub(crate) struct StateSpace {
     pub(crate) liveness: Arc<Liveness>,
-    /// A level that no play enters has no element.
+    /// A level that no play enters has `None`.
     pub(crate) levels: Vec<Option<ExploredLevel>>,
-    /// Each pair of levels that a link joins has a translation from the first one's rows to the second's.
+    /// The components that some play enters. No link leads from one to an earlier one.
+    pub(crate) components: Vec<Component>,
+    /// For each pair of levels that a link joins, the translation of the first one's rows.
     translations: OnceLock<FxHashMap<[LevelId; 2], Translation>>,
 }
 
@@ -25,10 +30,18 @@ pub(crate) struct StateSpace {
 pub(crate) struct ExploredLevel {
     pub(crate) exploration: Arc<Exploration>,
     code: Arc<CompiledLevel>,
-    /// For each vertex of the level, its position among the exploration's results.
+    /// For each vertex of the level, its index among the exploration's results.
     results: Vec<Option<usize>>,
-    /// For each of the exploration's sets, its rows in the level's layout and the way back to its own.
-    sets: Vec<(OnceLock<RowSet>, OnceLock<Translation>)>,
+    /// This has an element for each of the exploration's sets.
+    sets: Vec<UnpackedSet>,
+}
+
+/// What is made from a packed set of states when it is first needed.
+#[derive(Debug, Default)]
+struct UnpackedSet {
+    /// The states, in the level's layout.
+    rows: OnceLock<RowSet>,
+    to_own_layout: OnceLock<Translation>,
 }
 
 /// A vertex that some play reaches.
@@ -41,16 +54,18 @@ pub(crate) struct Reached<'a> {
 }
 
 impl ExploredLevel {
-    /// `exploration` answers `task`, though it may have been made for an equal task of an earlier build.
+    /// `exploration` answers `task`, though it may have been made for an equal task of an earlier
+    /// build, in which the vertexes had another order.
     pub(crate) fn new(task: &Task, exploration: Arc<Exploration>) -> Self {
-        let (code, mut results) = (task.level.clone(), vec![None; task.level.vertexes.len()]);
-        for (at, VertexResult { name, .. }) in exploration.vertexes.iter().enumerate() {
-            results[code.position_of(name)] = Some(at);
+        let code = task.level.clone();
+        let mut results = vec![None; code.vertexes.len()];
+        for (index, result) in exploration.vertexes.iter().enumerate() {
+            results[code.position_of(&result.name)] = Some(index);
         }
         let sets = exploration
             .sets
             .iter()
-            .map(|_| Default::default())
+            .map(|_| UnpackedSet::default())
             .collect();
         Self {
             exploration,
@@ -66,22 +81,21 @@ impl ExploredLevel {
 
     /// Counts the states that have pages.
     pub(crate) fn state_count(&self) -> u64 {
-        self.vertexes()
-            .filter(|vertex| !vertex.is_transient())
-            .map(|vertex| vertex.state_count() as u64)
-            .sum()
+        let with_pages = self.vertexes().filter(|vertex| !vertex.is_transient());
+        with_pages.map(|vertex| vertex.state_count() as u64).sum()
     }
 
     fn vertex(&self, position: usize) -> Option<Reached<'_>> {
-        let result = &self.exploration.vertexes[self.results[position]?];
+        let index = self.results[position]?;
         Some(Reached {
             id: self.code.id(position),
             code: &self.code.vertexes[position],
             level: self,
-            result,
+            result: &self.exploration.vertexes[index],
         })
     }
 
+    /// The reached vertexes, in the order of their ids.
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = Reached<'_>> {
         (0..self.results.len()).filter_map(|position| self.vertex(position))
     }
@@ -90,10 +104,10 @@ impl ExploredLevel {
 impl StateSpace {
     /// A space in which no level has been entered yet.
     pub(crate) fn new(liveness: &Arc<Liveness>) -> Self {
-        let levels = liveness.logic.levels().map(|_| None).collect();
         Self {
             liveness: liveness.clone(),
-            levels,
+            levels: liveness.logic.levels().map(|_| None).collect(),
+            components: Vec::new(),
             translations: OnceLock::new(),
         }
     }
@@ -103,31 +117,31 @@ impl StateSpace {
         if std::ptr::eq(from.level, to.level) {
             return row.into();
         }
-        let logic = &*self.liveness.logic;
-        let levels =
-            |from: Reached<'_>, to: Reached<'_>| [from.id, to.id].map(|id| logic.level(id));
-        let translations = self.translations.get_or_init(|| {
-            let mut all = FxHashMap::default();
-            for from in self.vertexes() {
-                for to in logic
-                    .targets(from.id)
-                    .iter()
-                    .filter_map(|&to| self.vertex(to?))
-                {
-                    all.entry(levels(from, to))
-                        .or_insert_with(|| from.code.layout().translation_to(to.code.layout()));
-                }
+        let translations = self.translations.get_or_init(|| self.all_translations());
+        translations[&self.levels_of(from, to)].apply(row)
+    }
+
+    fn levels_of(&self, from: Reached<'_>, to: Reached<'_>) -> [LevelId; 2] {
+        let logic = &self.liveness.logic;
+        [logic.level(from.id), logic.level(to.id)]
+    }
+
+    fn all_translations(&self) -> FxHashMap<[LevelId; 2], Translation> {
+        let mut translations = FxHashMap::default();
+        for from in self.vertexes() {
+            let targets = self.liveness.logic.targets(from.id).iter().flatten();
+            for to in targets.filter_map(|&to| self.vertex(to)) {
+                translations
+                    .entry(self.levels_of(from, to))
+                    .or_insert_with(|| from.code.layout().translation_to(to.code.layout()));
             }
-            all
-        });
-        translations[&levels(from, to)].apply(row)
+        }
+        translations
     }
 
     pub(crate) fn entered(&self) -> impl Iterator<Item = (LevelId, &ExploredLevel)> {
-        self.levels
-            .iter()
-            .enumerate()
-            .filter_map(|(at, level)| Some((LevelId(at), level.as_ref()?)))
+        let levels = self.levels.iter().enumerate();
+        levels.filter_map(|(index, level)| Some((LevelId(index), level.as_ref()?)))
     }
 
     pub(crate) fn explorations(&self) -> impl Iterator<Item = &Arc<Exploration>> {
@@ -139,12 +153,20 @@ impl StateSpace {
         self.entered().map(|(_, level)| level.state_count()).sum()
     }
 
-    /// The level with the most states.
-    pub(crate) fn largest(&self) -> Option<&ExploredLevel> {
-        self.levels
-            .iter()
-            .flatten()
-            .min_by_key(|level| std::cmp::Reverse(level.exploration.state_count()))
+    /// Explains the largest level of a game that has too many states as a whole.
+    pub(crate) fn explosion(&self) -> Explosion {
+        let levels = self.levels.iter().flatten();
+        let largest = levels
+            .min_by_key(|level| Reverse(level.exploration.state_count()))
+            .expect("a game with too many states has a level");
+        let mut vertexes = Vec::new();
+        for vertex in largest.vertexes() {
+            vertexes.push(VertexStates {
+                name: &self.liveness.logic[vertex.id].name,
+                states: vertex.states(),
+            });
+        }
+        Explosion::new(largest.layout(), &vertexes)
     }
 
     pub(crate) fn vertex(&self, id: VertexId) -> Option<Reached<'_>> {
@@ -159,22 +181,47 @@ impl StateSpace {
             .flatten()
             .flat_map(ExploredLevel::vertexes)
     }
+
+    /// Visits each state in which a play leaves `level`, as a vertex and a row of its layout.
+    pub(crate) fn for_each_exit(
+        &self,
+        level: &ExploredLevel,
+        mut visit: impl FnMut(VertexId, &[u64]),
+    ) {
+        for (name, arrivals) in &level.exploration.exits.0 {
+            let id = self
+                .liveness
+                .logic
+                .id(name)
+                .expect("an exit leads to a vertex");
+            let target = self.vertex(id).expect("an exit's target is reached");
+            for (row, _) in arrivals.unpack(target.code.layout()) {
+                visit(id, &row);
+            }
+        }
+    }
 }
 
 impl<'a> Reached<'a> {
+    fn packed(self) -> &'a Shared<StateSet> {
+        &self.level.exploration.sets[self.result.set]
+    }
+
+    fn unpacked(self) -> &'a UnpackedSet {
+        &self.level.sets[self.result.set]
+    }
+
     pub(crate) fn state_count(self) -> usize {
-        self.level.exploration.sets[self.result.set].len()
+        self.packed().len()
     }
 
     /// The states as rows of the code's layout, in an order that depends only on what they are.
+    #[inline]
     pub(crate) fn states(self) -> &'a RowSet {
-        let (set, layout) = (
-            &self.level.exploration.sets[self.result.set],
-            self.level.layout(),
-        );
-        self.level.sets[self.result.set]
-            .0
-            .get_or_init(|| RowSet::of_distinct(layout, set.rows(layout)))
+        self.unpacked().rows.get_or_init(|| {
+            let layout = self.level.layout();
+            RowSet::of_distinct(layout, self.packed().rows(layout))
+        })
     }
 
     /// Whether both vertexes have the very same [`states`](Self::states).
@@ -192,34 +239,26 @@ impl<'a> Reached<'a> {
 
     /// The links that at least one state shows.
     pub(crate) fn offered_links(self) -> impl Iterator<Item = Link<'a>> {
-        self.code
-            .possible_links()
-            .filter(move |link| BitField::new(link.position, 1).read(&self.result.offered) == 1)
+        let is_offered =
+            move |link: &Link<'a>| BitField::new(link.position, 1).read(&self.result.offered) == 1;
+        self.code.possible_links().filter(is_offered)
     }
 
-    /// Stands for the vertex's logic, its states and all that those lead to. It does not depend on the
-    /// level's layout, so a new variable elsewhere in the level leaves it equal.
+    /// Stands for the vertex's logic, its states and all that those lead to. It does not depend on
+    /// the level's layout, so a new variable elsewhere in the level leaves it equal.
     pub(crate) fn fingerprint(self) -> Digest {
-        let (set, layout) = (
-            &self.level.exploration.sets[self.result.set],
-            self.level.layout(),
-        );
-        let to_own = self.level.sets[self.result.set]
-            .1
+        let set = self.packed();
+        let layout = self.level.layout();
+        let to_own_layout = self
+            .unpacked()
+            .to_own_layout
             .get_or_init(|| layout.translation_to(set.layout()));
         let logic = &self.level.code.logic[self.id];
-        let arrival = |link: Link<'_>| {
-            (
-                logic.name_of(link.target),
-                to_own.apply(self.code.kept(link.target, layout.width())),
-            )
-        };
-        (
-            set,
-            &logic.name,
-            &logic.groups,
-            Vec::from_iter(self.offered_links().map(arrival)),
-        )
-            .fingerprint()
+        let mut arrivals = Vec::new();
+        for link in self.offered_links() {
+            let kept = self.code.kept(link.target, layout.width());
+            arrivals.push((logic.name_of(link.target), to_own_layout.apply(kept)));
+        }
+        (set, &logic.name, &logic.groups, arrivals).fingerprint()
     }
 }

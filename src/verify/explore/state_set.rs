@@ -2,68 +2,85 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::liveness::merge;
 use crate::model::machine::{Row, StateLayout};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::fingerprint;
 
-/// Equal sets have equal bytes, whichever layout they were found in: the rows are sorted, and have bits
-/// only for the variables that some state has changed.
+/// Equal sets have equal bytes, whichever layout they were found in: the rows are sorted, and have
+/// bits only for the variables that some state has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct StateSet {
     layout: StateLayout,
+    /// Each row takes the fewest whole bytes, with its lowest byte first.
     #[serde(with = "serde_bytes")]
     packed: Vec<u8>,
 }
 
 fingerprint!(StateSet => |set| (&set.layout, Digest::of_bytes(&set.packed)));
 
+/// A row's place in the order of packing.
+struct SortKey {
+    /// The row's first word is kept beside its index, since it nearly always decides.
+    first_word: u64,
+    index: usize,
+}
+
 /// The number of bytes in a packed row.
 fn row_size(layout: &StateLayout) -> usize {
     layout.bit_count().div_ceil(8).max(1)
 }
 
+/// The layout of the variables that are away from their start in at least one of `rows`.
+fn layout_in_use(layout: &StateLayout, rows: &[u64]) -> StateLayout {
+    let mut changed = layout.empty_row();
+    for row in rows.chunks_exact(layout.width()) {
+        merge(&mut changed, row);
+    }
+    let used = layout
+        .fields()
+        .filter(|(_, field)| field.read(&changed) != 0);
+    used.map(|(variable, _)| variable.clone()).collect()
+}
+
 impl StateSet {
-    /// `rows` holds distinct rows of `layout`, end to end. Also gives the index that each state had there.
+    /// `rows` holds distinct rows of `layout`, end to end. Also gives the index that each packed
+    /// state had among them.
     pub(super) fn pack(
         layout: &StateLayout,
         rows: &[u64],
     ) -> (Self, impl Iterator<Item = usize> + use<>) {
-        let (rows, mut changed) = (rows.chunks_exact(layout.width()), layout.empty_row());
-        rows.clone().for_each(|row| {
-            changed
-                .iter_mut()
-                .zip(row)
-                .for_each(|(all, word)| *all |= word)
-        });
-        let used = layout
-            .fields()
-            .filter(|(_, field)| field.read(&changed) != 0);
-        let own: StateLayout = used.map(|(variable, _)| variable.clone()).collect();
-        let (to_own, width, size) = (layout.translation_to(&own), own.width(), row_size(&own));
+        let own_layout = layout_in_use(layout, rows);
+        let translation = layout.translation_to(&own_layout);
+        let width = own_layout.width();
+
         // With their bytes swapped, words sort as the packed rows do.
-        let mut words = Vec::with_capacity(rows.len() * width);
-        rows.for_each(|row| words.extend(to_own.apply(row).iter().map(|word| word.swap_bytes())));
-        let row = |index: usize| &words[index * width..][..width];
-        let mut order = Vec::from_iter(words.iter().step_by(width).copied().zip(0..));
-        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| row(a.1).cmp(row(b.1))));
-        let mut packed = Vec::with_capacity(order.len() * size);
-        for &(first, index) in &order {
-            let rest = (1..width).map(|at| words[index * width + at]);
-            packed.extend(
-                [first]
-                    .into_iter()
-                    .chain(rest)
-                    .flat_map(u64::to_be_bytes)
-                    .take(size),
-            );
+        let mut words = Vec::with_capacity(rows.len() / layout.width() * width);
+        for row in rows.chunks_exact(layout.width()) {
+            words.extend(translation.apply(row).iter().map(|word| word.swap_bytes()));
         }
-        (
-            Self {
-                layout: own,
-                packed,
-            },
-            order.into_iter().map(|(_, index)| index),
-        )
+        let row = |key: &SortKey| &words[key.index * width..][..width];
+        let first_words = words.iter().step_by(width).enumerate();
+        let mut order: Vec<SortKey> = first_words
+            .map(|(index, &first_word)| SortKey { first_word, index })
+            .collect();
+        order.sort_unstable_by(|a, b| {
+            a.first_word
+                .cmp(&b.first_word)
+                .then_with(|| row(a).cmp(row(b)))
+        });
+
+        let size = row_size(&own_layout);
+        let mut packed = Vec::with_capacity(order.len() * size);
+        for key in &order {
+            let words = std::iter::once(key.first_word).chain(row(key)[1..].iter().copied());
+            packed.extend(words.flat_map(u64::to_be_bytes).take(size));
+        }
+        let set = Self {
+            layout: own_layout,
+            packed,
+        };
+        (set, order.into_iter().map(|key| key.index))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -80,16 +97,17 @@ impl StateSet {
         &self,
         layout: &StateLayout,
     ) -> impl ExactSizeIterator<Item = Row> + use<'_> {
-        let (translation, mut own) = (self.layout.translation_to(layout), self.layout.empty_row());
+        let translation = self.layout.translation_to(layout);
+        let mut own_row = self.layout.empty_row();
         self.packed
             .chunks_exact(row_size(&self.layout))
             .map(move |bytes| {
-                for (word, bytes) in own.iter_mut().zip(bytes.chunks(8)) {
+                for (word, bytes) in own_row.iter_mut().zip(bytes.chunks(8)) {
                     *word = bytes
                         .iter()
                         .rfold(0, |word, &byte| word << 8 | u64::from(byte));
                 }
-                translation.apply(&own)
+                translation.apply(&own_row)
             })
     }
 }

@@ -5,25 +5,17 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
-use serde::{Deserialize, Serialize};
 
+use super::crossings::Round;
+use super::exploration::VertexResult;
 use super::level::CompiledLevel;
-use super::search::{Search, Visited, crossings};
-use super::{Crossings, Explosion, Liveness, StateCounter, StateSet};
+use super::search::{Search, pack_crossings};
+use super::state_set::StateSet;
+use super::{Crossings, Exploration, Explosion, Liveness, Notes, StateCounter, TaskKey};
 use crate::model::machine::{Row, StateLayout};
-use crate::model::program::{GameLogic, LevelId, VertexName};
+use crate::model::program::LevelId;
 use crate::support::digest::Digest;
-use crate::support::fingerprint::{Fingerprint, Shared, fingerprint};
-
-/// Fingerprints of all that an exploration depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct TaskKey {
-    entries: Digest,
-    /// The links as compiled, with what is live where they lead.
-    code: Digest,
-}
-
-fingerprint!(TaskKey { entries, code });
+use crate::support::fingerprint::{Fingerprint, Shared};
 
 #[derive(Debug)]
 pub(crate) struct Task {
@@ -33,36 +25,12 @@ pub(crate) struct Task {
     entries: Crossings,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Exploration {
-    pub(crate) key: TaskKey,
-    /// This only explains a build, by telling an edit of this level from one that reached it.
-    written_links: Digest,
-    pub(crate) entries: Crossings,
-    pub(super) exits: Crossings,
-    /// The vertexes that some play reaches.
-    pub(super) vertexes: Vec<VertexResult>,
-    /// Rooms that a player walks between freely have the same states, so each set is kept once.
-    pub(super) sets: Vec<Shared<StateSet>>,
-}
-
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct VertexResult {
-    pub(super) name: VertexName,
-    /// A position among the exploration's sets.
-    pub(super) set: usize,
-    pub(super) offered: Row,
-    /// Whether an expression has no value in one of its states. A link whose effects fail leads nowhere.
-    pub(super) has_fault: bool,
-}
-
-/// How an exploration's task differs from an earlier one's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
-    Links,
-    Entries,
-    Liveness,
-    Nothing,
+/// One state in which a player enters the level.
+struct Entry {
+    round: Round,
+    /// The vertex's position in the level.
+    position: usize,
+    row: Row,
 }
 
 impl Task {
@@ -70,116 +38,91 @@ impl Task {
     pub(crate) fn new(liveness: &Liveness, level: LevelId, entries: Crossings) -> Self {
         let layout = StateLayout::covering(liveness.logic.vertexes_in(level), entries.layouts());
         let level = Arc::new(CompiledLevel::new(liveness, level, Arc::new(layout)));
-        let [written_links, code] = level.fingerprints();
+        let fingerprints = level.fingerprints();
         Self {
             key: TaskKey {
                 entries: entries.fingerprint(),
-                code,
+                code: fingerprints.compiled,
             },
-            written_links,
+            written_links: fingerprints.written,
             level,
             entries,
         }
     }
 
+    /// Searches from the entries of each round in turn, so that each exit gets its earliest round.
     pub(crate) fn run(&self, counter: &StateCounter<'_>) -> Result<Exploration, Explosion> {
-        let (level, mut entries) = (&*self.level, Vec::new());
-        for (vertex, arrivals) in &self.entries.0 {
-            let position = level.position_of(vertex);
-            entries.extend(
-                arrivals
-                    .unpack(&level.layout)
-                    .map(|(row, round)| (round, position, row)),
-            );
+        let mut search = Search::new(&self.level);
+        let entries = self.entries_by_round();
+        for batch in entries.chunk_by(|a, b| a.round == b.round) {
+            for entry in batch {
+                search.enter(entry.position, &entry.row);
+            }
+            if search.run(batch[0].round, counter).is_err() {
+                return Err(search.explosion());
+            }
         }
-        entries.sort_by_key(|&(round, ..)| round);
-        let mut search = Search::new(level);
-        for batch in entries.chunk_by(|a, b| a.0 == b.0) {
-            batch
-                .iter()
-                .for_each(|(_, position, row)| search.enter(*position, row));
-            search
-                .run(batch[0].0, counter)
-                .map_err(|_| search.explosion())?;
-        }
-        Ok(self.answer(&search))
+        Ok(self.result_of(&search))
     }
 
-    /// `search` has visited all that this task's entries lead to.
-    pub(super) fn answer(&self, search: &Search<'_>) -> Exploration {
-        let (level, mut unpacked) = (search.level, IndexSet::<&[u64], FxBuildHasher>::default());
-        let reached = search
-            .visited
-            .iter()
-            .enumerate()
-            .filter(|(_, vertex)| vertex.states.len() > 0);
-        let mut vertexes = Vec::from_iter(reached.map(
-            |(
-                at,
-                Visited {
-                    states,
-                    offered,
-                    has_fault,
-                },
-            )| VertexResult {
-                name: level.logic[level.id(at)].name.clone(),
-                set: unpacked.insert_full(states.words()).0,
-                offered: offered.clone(),
-                has_fault: *has_fault,
-            },
-        ));
-        let pack = |rows: &[u64]| Shared::new(StateSet::pack(&level.layout, rows).0);
-        let packed: Vec<Shared<StateSet>> =
-            Vec::from_iter(unpacked).into_par_iter().map(pack).collect();
-        // Sets whose rows were found in different orders prove equal only now.
-        let mut sets = IndexMap::<Digest, Shared<StateSet>, FxBuildHasher>::default();
-        let merged = Vec::from_iter(
-            packed
-                .into_iter()
-                .map(|set| sets.insert_full(set.digest(), set).0),
-        );
-        vertexes
-            .iter_mut()
-            .for_each(|vertex| vertex.set = merged[vertex.set]);
+    fn entries_by_round(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        for (vertex, arrivals) in &self.entries.0 {
+            let position = self.level.position_of(vertex);
+            for (row, round) in arrivals.unpack(&self.level.layout) {
+                entries.push(Entry {
+                    round,
+                    position,
+                    row,
+                });
+            }
+        }
+        entries.sort_by_key(|entry| entry.round);
+        entries
+    }
+
+    /// Packs a search that has visited all that this task's entries lead to.
+    pub(super) fn result_of(&self, search: &Search<'_>) -> Exploration {
+        let level = search.level;
+        let mut unpacked = IndexSet::<&[u64], FxBuildHasher>::default();
+        let mut vertexes = Vec::new();
+        for (position, visited) in search.visited.iter().enumerate() {
+            if visited.states.len() == 0 {
+                continue;
+            }
+            let (set, _) = unpacked.insert_full(visited.states.words());
+            vertexes.push(VertexResult {
+                name: level.logic[level.id(position)].name.clone(),
+                set,
+                offered: visited.offered.clone(),
+                has_fault: visited.has_fault,
+            });
+        }
+
+        let unpacked: Vec<&[u64]> = unpacked.into_iter().collect();
+        let packed: Vec<Shared<StateSet>> = unpacked
+            .into_par_iter()
+            .map(|rows| Shared::new(StateSet::pack(&level.layout, rows).0))
+            .collect();
+        // Packing sorts the rows, so sets that were found in different orders prove equal only now.
+        let mut distinct = IndexMap::<Digest, Shared<StateSet>, FxBuildHasher>::default();
+        let mut new_indexes = Vec::new();
+        for set in packed {
+            let (index, _) = distinct.insert_full(set.digest(), set);
+            new_indexes.push(index);
+        }
+        for vertex in &mut vertexes {
+            vertex.set = new_indexes[vertex.set];
+        }
+
         Exploration {
             key: self.key,
             written_links: self.written_links,
             entries: self.entries.clone(),
-            exits: crossings(level, &search.exits),
+            exits: pack_crossings(level, &search.exits),
             vertexes,
-            sets: sets.into_values().collect(),
-        }
-    }
-}
-
-impl Exploration {
-    pub(crate) fn state_count(&self) -> u64 {
-        self.vertexes
-            .iter()
-            .map(|vertex| self.sets[vertex.set].len() as u64)
-            .sum()
-    }
-
-    /// The level that now holds all of this exploration's entries, if one does.
-    pub(crate) fn level_in(&self, logic: &GameLogic) -> Option<LevelId> {
-        let mut levels = self
-            .entries
-            .0
-            .keys()
-            .map(|vertex| Some(logic.level(logic.id(vertex)?)));
-        let first = levels.next()??;
-        levels.all(|level| level == Some(first)).then_some(first)
-    }
-
-    pub(crate) fn change_from(&self, earlier: &Self) -> Change {
-        if self.written_links != earlier.written_links {
-            Change::Links
-        } else if self.key.entries != earlier.key.entries {
-            Change::Entries
-        } else if self.key.code != earlier.key.code {
-            Change::Liveness
-        } else {
-            Change::Nothing
+            sets: distinct.into_values().collect(),
+            notes: Notes::default(),
         }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) enum VariableKind {
     Visits { vertex: VertexName },
     /// Remembers that a link which is offered only once has been chosen.
     Once {
-        /// The vertex, the snippet or the knot in which the link is written.
+        /// The vertex, the snippet, the knot or the label in which the link is written.
         home: String,
         key: String,
     },

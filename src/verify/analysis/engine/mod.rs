@@ -17,4 +17,4 @@ pub(crate) use interface::{Engine, EngineKind, Move, Questions};
 pub(crate) use outline::Outline;
 pub(crate) use recorded::{Answers, Recorded};
 pub(crate) use search::{Extent, Search};
-pub(crate) use select::{Limits, Need};
+pub(crate) use select::Need;

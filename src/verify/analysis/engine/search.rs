@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::sampling::{Partial, Sample};
 use super::symbolic::Symbolic;
 use super::{Engine, EngineKind, Explicit, Obstacle};
-use crate::front::Game;
+use crate::front::{Endings, Game};
 use crate::model::machine::Interpreter;
 use crate::model::program::{Name, VertexId};
 use crate::support::fingerprint::Fingerprint;
-use crate::verify::analysis::{Count, Endings, Explored};
+use crate::verify::analysis::{Count, Explored};
 use crate::verify::symbolic::{Factor, Reachability, StateSets};
 
 /// No disk holds more pages than this, so they are not worth the time to count.
-const MOST_PAGES_COUNTED: f64 = 2e9;
+const MAX_PAGES_COUNTED: f64 = 2e9;
 
 pub(crate) struct Search {
     pub(super) game: Arc<Game>,
@@ -28,8 +28,10 @@ pub(crate) struct Search {
 pub(super) enum Found {
     Explicit(Explored),
     Symbolic(Box<Reachability>),
+    /// No engine got to the end.
     Partial {
         machine: Arc<Interpreter>,
+        /// The states that the symbolic engine had found when it stopped, if it ran.
         symbolic: Option<Box<Reachability>>,
         engine: EngineKind,
         obstacle: Obstacle,
@@ -43,7 +45,8 @@ pub(super) enum Found {
 pub(crate) struct Extent {
     pub(crate) engine: EngineKind,
     pub(crate) is_complete: bool,
-    /// These are the states that were searched, which the game may have more than.
+    /// The states that were searched. The game has more if the search is incomplete, or has set
+    /// variables aside.
     pub(crate) states: Count,
     pub(crate) pages: Option<u64>,
     pub(crate) set_aside: Vec<Name>,
@@ -51,27 +54,31 @@ pub(crate) struct Extent {
 
 /// The states that the symbolic engine found.
 pub(crate) struct StateCounts {
-    /// Each of the groups of vertexes that were asked about has a count here.
+    /// This has a count for each of the groups of vertexes that were asked about.
     pub(crate) groups: Vec<Count>,
     pub(crate) factors: Vec<Factor>,
 }
 
+/// Gives `None` if counting runs out of room.
 pub(super) fn count_states(search: &Reachability) -> Option<Count> {
     let all = search.model.machine.logic().ids();
     search.model.enter(|| {
-        Some(Count {
-            digits: StateSets::new(search).ok()?.states(all),
-        })
+        let digits = StateSets::new(search).ok()?.states(all);
+        Some(Count { digits })
     })
 }
 
 impl Search {
-    /// The list of all the game's states, if the search made one.
+    /// The list of all the game's states, if the search made one and set no variable aside.
     pub(crate) fn explored(&self) -> Option<&Explored> {
-        if let (Found::Explicit(explored), []) = (&self.found, &self.set_aside[..]) {
-            Some(explored)
-        } else {
-            None
+        self.listed().filter(|_| self.set_aside.is_empty())
+    }
+
+    /// The states that the explicit engine listed, which may be those of a slice of the game.
+    pub(crate) fn listed(&self) -> Option<&Explored> {
+        match &self.found {
+            Found::Explicit(explored) => Some(explored),
+            _ => None,
         }
     }
 
@@ -83,44 +90,52 @@ impl Search {
         }
     }
 
-    /// Puts questions to the engine. If it runs out of room for an answer, `work` runs again on a sample of states.
+    /// Puts questions to the engine. If the symbolic engine runs out of room for an answer, `work`
+    /// runs again on a sample of states.
     pub(crate) fn ask<T>(&self, work: impl Fn(&dyn Engine) -> T) -> T {
         let symbolic = self
             .sets()
             .map(|search| Symbolic::new(search, &self.endings));
-        let with_sample =
-            |machine: &Interpreter, obstacle: Obstacle, symbolic: Option<&Symbolic<'_>>| {
-                let sample = &Sample::new(machine, &self.endings);
-                work(&Partial {
-                    sample,
-                    symbolic: symbolic.map(|it| it as &dyn Engine),
-                    cutoff: sample.cutoff_by(obstacle),
-                })
-            };
+        let symbolic_engine = symbolic.as_ref().map(|engine| engine as &dyn Engine);
         let (answer, machine) = match &self.found {
             Found::Explicit(explored) => {
                 return work(&Explicit::new(explored, self.endings.clone()));
             }
-            Found::Symbolic(search) => (
-                work(symbolic.as_ref().expect("this search has sets")),
-                &search.model.machine,
-            ),
+            Found::Symbolic(search) => {
+                let answer = work(symbolic_engine.expect("this search has sets"));
+                (answer, &search.model.machine)
+            }
             Found::Partial {
                 machine, obstacle, ..
-            } => (with_sample(machine, *obstacle, symbolic.as_ref()), machine),
+            } => {
+                let answer = self.ask_sample(machine, *obstacle, symbolic_engine, &work);
+                (answer, machine)
+            }
         };
-        match symbolic
-            .as_ref()
-            .and_then(|symbolic| symbolic.failure.get())
-        {
-            Some(&halt) => with_sample(machine, halt.into(), None),
+        match symbolic.as_ref().and_then(|engine| engine.failure.get()) {
+            Some(&halt) => self.ask_sample(machine, halt.into(), None, &work),
             None => answer,
         }
     }
 
-    /// The pages of a list of states are for the caller to count.
+    fn ask_sample<T>(
+        &self,
+        machine: &Interpreter,
+        obstacle: Obstacle,
+        symbolic: Option<&dyn Engine>,
+        work: impl Fn(&dyn Engine) -> T,
+    ) -> T {
+        let sample = Sample::new(machine, &self.endings);
+        work(&Partial {
+            sample: &sample,
+            symbolic,
+            cutoff: sample.cutoff_by(obstacle),
+        })
+    }
+
+    /// After an explicit search this lacks the pages, which only rendering can count.
     pub(crate) fn extent(&self) -> Extent {
-        let (engine, states) = match &self.found {
+        let (engine, complete_count) = match &self.found {
             Found::Explicit(explored) => (
                 EngineKind::Explicit,
                 Some(explored.space.state_count().into()),
@@ -128,56 +143,61 @@ impl Search {
             Found::Symbolic(search) => (EngineKind::Symbolic, count_states(search)),
             Found::Partial { engine, .. } => (*engine, None),
         };
-        let at_least = || {
-            let exceeds = if let Found::Partial { exceeds, .. } = self.found {
-                exceeds
-            } else {
-                0
-            };
-            let in_sets = self
-                .sets()
-                .and_then(count_states)
-                .filter(|count| count.approximately() >= exceeds as f64);
-            in_sets.unwrap_or(exceeds.saturating_add(1).into())
-        };
-        let (is_complete, set_aside) = (states.is_some(), self.set_aside.clone());
-        let extent = Extent {
-            engine,
-            is_complete,
-            states: states.unwrap_or_else(at_least),
-            pages: None,
-            set_aside,
-        };
-        let is_whole = is_complete && extent.set_aside.is_empty();
-        let states = Some(extent.states.approximately())
-            .filter(|&states| is_whole && states <= MOST_PAGES_COUNTED);
         Extent {
-            pages: states.and_then(|states| Some((states + self.message_pages()?) as u64)),
-            ..extent
+            engine,
+            is_complete: complete_count.is_some(),
+            pages: complete_count
+                .as_ref()
+                .and_then(|states| self.page_count(states)),
+            states: complete_count.unwrap_or_else(|| self.least_state_count()),
+            set_aside: self.set_aside.clone(),
         }
     }
 
-    /// Two messages that vary may come out alike and share a page, which this does not see. What is told in
-    /// passing depends on the way taken, so those pages cannot be counted from sets.
-    fn message_pages(&self) -> Option<f64> {
-        let (search, game) = (self.sets()?, &self.game);
-        game.program
+    /// The number of states that an incomplete search knows the game to have at least.
+    fn least_state_count(&self) -> Count {
+        let exceeds = match self.found {
+            Found::Partial { exceeds, .. } => exceeds,
+            _ => 0,
+        };
+        if let Some(search) = self.sets()
+            && let Some(count) = count_states(search)
+            && count.approximately() >= exceeds as f64
+        {
+            return count;
+        }
+        exceeds.saturating_add(1).into()
+    }
+
+    /// Counts pages from sets of states. This is an upper bound, since two messages that vary may
+    /// come out alike and share a page.
+    fn page_count(&self, states: &Count) -> Option<u64> {
+        let search = self.sets()?;
+        let game = &self.game;
+        if !self.set_aside.is_empty() || states.approximately() > MAX_PAGES_COUNTED {
+            return None;
+        }
+        // What is told in passing depends on the way taken, which sets of states do not record.
+        if game
+            .program
             .logic
             .vertexes()
-            .all(|vertex| !vertex.is_transient)
-            .then_some(())?;
+            .any(|vertex| vertex.is_transient)
+        {
+            return None;
+        }
         let message = |vertex, link| {
             let message = game.prose(vertex).link(link).message.as_ref()?;
-            Some(
-                message
-                    .fixed()
-                    .map_or_else(|| message.fingerprint(), |text| text.fingerprint()),
-            )
+            Some(match message.fixed() {
+                Some(text) => text.fingerprint(),
+                None => message.fingerprint(),
+            })
         };
-        search
+        let messages = search
             .model
             .enter(|| StateSets::new(search)?.message_pages(message))
-            .ok()
+            .ok()?;
+        Some((states.approximately() + messages) as u64)
     }
 
     /// Counts the states in each group of vertexes. After an incomplete search, there may be more.
@@ -189,20 +209,16 @@ impl Search {
         let search = self.sets()?;
         search.model.enter(|| {
             let mut sets = StateSets::new(search).ok()?;
-            let groups = groups
-                .iter()
-                .map(|group| Count {
-                    digits: sets.states(group.iter().copied()),
-                })
-                .collect();
-            Some(StateCounts {
-                groups,
-                factors: if with_factors {
-                    sets.factors().ok()?
-                } else {
-                    Vec::new()
-                },
-            })
+            let count = |group: &Vec<VertexId>| Count {
+                digits: sets.states(group.iter().copied()),
+            };
+            let groups = groups.iter().map(count).collect();
+            let factors = if with_factors {
+                sets.factors().ok()?
+            } else {
+                Vec::new()
+            };
+            Some(StateCounts { groups, factors })
         })
     }
 }

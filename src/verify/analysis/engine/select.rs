@@ -10,11 +10,11 @@ use super::{EngineKind, Obstacle};
 use crate::front::Game;
 use crate::model::machine::{Interpreter, StateLayout};
 use crate::model::program::{
-    Condition, Effect, Expr, GameLogic, ModifierLogic, Program, VertexId, VertexLogic,
+    Condition, Effect, Expr, ModifierLogic, Program, VertexId, VertexLogic,
 };
 use crate::support::progress::{Deadline, Progress, Stage};
-use crate::verify::analysis::{Criteria, Endings, Explored};
-use crate::verify::explore::{Liveness, Pruning, explore_whole, slice};
+use crate::verify::analysis::{Criteria, Endings, Explored, Limits};
+use crate::verify::explore::{Explorer, Liveness, slice};
 use crate::verify::symbolic::{Budget, Halt, Model, Reachability};
 
 /// Visiting this many states takes no time to speak of.
@@ -29,21 +29,6 @@ const FIRST_EFFORT: u64 = 10_000_000;
 const MOST_COMPUTED_VALUES: f64 = 1000.0;
 /// States are numbered in 32 bits.
 const MOST_STATES: u64 = 2_000_000_000;
-
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub(crate) struct Limits {
-    pub(crate) seconds: u64,
-    pub(crate) megabytes: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            seconds: 60,
-            megabytes: 2000,
-        }
-    }
-}
 
 /// What a search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +47,7 @@ struct Attempt<'a> {
     game: &'a Arc<Game>,
     endings: &'a Endings,
     liveness: Arc<Liveness>,
+    explorer: &'a dyn Explorer,
     progress: Arc<dyn Progress>,
     bytes: u64,
     symbolic: Option<Box<Reachability>>,
@@ -75,7 +61,9 @@ impl Search {
     pub(crate) fn run(
         game: &Arc<Game>,
         criteria: &Criteria,
-        (engine, pruning): (EngineKind, Pruning),
+        liveness: &Arc<Liveness>,
+        explorer: &dyn Explorer,
+        engine: EngineKind,
         need: Need,
         progress: &Arc<dyn Progress>,
     ) -> Self {
@@ -90,23 +78,28 @@ impl Search {
             },
             criteria.endings_in(game),
         );
-        let attempt = |logic: Arc<GameLogic>| Attempt {
+        let attempt = |liveness: Arc<Liveness>| Attempt {
             game,
             endings: &endings,
-            liveness: Arc::new(Liveness::new(logic, pruning)),
+            liveness,
+            explorer,
             progress: progress.clone(),
             bytes: megabytes * 1_000_000,
             symbolic: None,
             exceeds: 0,
             failure: (engine, Obstacle::Time),
         };
-        let (mut current, mut set_aside) = (attempt(game.program.logic.clone()), Vec::new());
+        let (mut current, mut set_aside) = (attempt(liveness.clone()), Vec::new());
         let sliced = matches!(need, Need::Findings | Need::Route(_))
-            .then(|| slice(&game.program.logic, pruning))
+            .then(|| slice(&game.program.logic, liveness.pruning))
             .flatten();
         let mut found = current.briefly(engine, need, sliced.is_some());
-        if let Some((logic, names)) = sliced.filter(|_| found.is_none()) {
-            (current, set_aside) = (attempt(Arc::new(logic)), names);
+        if let Some(sliced) = sliced.filter(|_| found.is_none()) {
+            current = attempt(Arc::new(Liveness::new(
+                Arc::new(sliced.logic),
+                liveness.pruning,
+            )));
+            set_aside = sliced.set_aside;
             found = current.briefly(engine, need, false);
         }
         let found = found
@@ -140,6 +133,15 @@ impl Attempt<'_> {
                 return self.explicit(preferred);
             }
             EngineKind::Auto if self.suits_only_explicit() => preferred.max(affordable),
+            // The states are likely to be at hand. The engine that answers in the end is the same.
+            EngineKind::Auto
+                if self
+                    .explorer
+                    .earlier_state_count()
+                    .is_some_and(|states| states <= preferred) =>
+            {
+                preferred
+            }
             EngineKind::Auto if self.bound() <= preferred as f64 => preferred,
             EngineKind::Auto => FEW_STATES,
         };
@@ -251,11 +253,11 @@ impl Attempt<'_> {
             return None;
         }
         self.progress.begin(Stage::Exploring, None);
-        let space = explore_whole(
+        let space = self.explorer.explore(
             &self.liveness,
             self.game.program.start,
             most,
-            &*self.progress,
+            &self.progress,
         );
         match space {
             Some(_) => {}

@@ -97,7 +97,7 @@ fn count_rows_without(node: &Node<'_>, states: &[StateId], fields: &[BitField]) 
         for field in fields {
             field.write(0, &mut row);
         }
-        rows.insert(&row).ok();
+        rows.insert(&row);
     }
     rows.len()
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::model::program::{LevelId, ModifierId, VertexId};
 use crate::verify::analysis::Explored;
-use crate::verify::explore::{Reached, RowSet};
+use crate::verify::explore::{ExploredLevel, Reached};
 
 /// A state's number has 32 bits, since there are millions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ impl StateId {
 
 /// A link that a state shows.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Successor {
     pub(super) modifier: ModifierId,
     pub(super) to: StateId,
 }
@@ -30,14 +30,13 @@ pub(super) struct Step {
 /// The states of one vertex, which have consecutive numbers.
 pub(super) struct Node<'a> {
     pub(super) vertex: Reached<'a>,
-    first: usize,
+    range: Range<usize>,
     level: LevelId,
-    rows: &'a RowSet,
 }
 
 impl<'a> Node<'a> {
     pub(super) fn range(&self) -> Range<usize> {
-        self.first..self.first + self.rows.len()
+        self.range.clone()
     }
 
     pub(super) fn states(&self) -> impl Iterator<Item = StateId> + use<> {
@@ -45,48 +44,74 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn row(&self, state: StateId) -> &'a [u64] {
-        self.rows.row(state.index() - self.first)
+        self.vertex.states().row(state.index() - self.range.start)
     }
 
-    fn find(&self, row: &[u64]) -> Option<StateId> {
-        self.rows
-            .position(row)
-            .map(|index| StateId::new(self.first + index))
+    pub(super) fn find(&self, row: &[u64]) -> Option<StateId> {
+        let index = self.vertex.states().position(row)?;
+        Some(StateId::new(self.range.start + index))
     }
+}
+
+/// Levels that lead into each other, or one level. Their nodes and states have consecutive numbers.
+pub(super) struct Subgraph<'a> {
+    pub(super) levels: Vec<&'a ExploredLevel>,
+    pub(super) nodes: Range<usize>,
+    pub(super) states: Range<usize>,
 }
 
 /// Links are worked out when they are asked for, so the graph takes memory for states alone.
 pub(super) struct Graph<'a> {
     pub(super) explored: &'a Explored,
     pub(super) nodes: Vec<Node<'a>>,
-    /// Each reached vertex of the game has the index of its node here.
-    positions: Vec<Option<usize>>,
+    /// No link leads from a subgraph to an earlier one.
+    pub(super) subgraphs: Vec<Subgraph<'a>>,
+    /// For each vertex of the game, the index of its node if it is reached.
+    node_indexes: Vec<Option<usize>>,
 }
 
 impl<'a> Graph<'a> {
     pub(super) fn new(explored: &'a Explored) -> Self {
-        let (logic, space) = (&*explored.game.program.logic, &*explored.space);
-        let positions = vec![None; logic.ids().len()];
         let mut graph = Self {
             explored,
             nodes: Vec::new(),
-            positions,
+            subgraphs: Vec::new(),
+            node_indexes: vec![None; explored.game.ids().len()],
         };
-        for vertex in space.vertexes() {
-            let level = logic.level(vertex.id);
-            graph.positions[vertex.id.0] = Some(graph.nodes.len());
-            graph.nodes.push(Node {
-                vertex,
-                first: graph.state_count(),
-                level,
-                rows: vertex.states(),
-            });
+        for component in &explored.space.components {
+            graph.add_subgraph(component);
         }
         graph
     }
 
+    fn add_subgraph(&mut self, component: &[LevelId]) {
+        let first_node = self.nodes.len();
+        let first_state = self.state_count();
+        let mut levels = Vec::new();
+        for &id in component {
+            let Some(level) = &self.explored.space.levels[id.0] else {
+                continue;
+            };
+            levels.push(level);
+            for vertex in level.vertexes() {
+                let first = self.state_count();
+                self.node_indexes[vertex.id.0] = Some(self.nodes.len());
+                self.nodes.push(Node {
+                    vertex,
+                    range: first..first + vertex.state_count(),
+                    level: id,
+                });
+            }
+        }
+        self.subgraphs.push(Subgraph {
+            levels,
+            nodes: first_node..self.nodes.len(),
+            states: first_state..self.state_count(),
+        });
+    }
+
     pub(super) fn state_count(&self) -> usize {
-        self.nodes.last().map_or(0, |node| node.range().end)
+        self.nodes.last().map_or(0, |node| node.range.end)
     }
 
     pub(super) fn start(&self) -> Option<StateId> {
@@ -95,49 +120,51 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn node(&self, vertex: VertexId) -> Option<&Node<'a>> {
-        Some(&self.nodes[self.positions[vertex.0]?])
+        let index = self.node_indexes[vertex.0]?;
+        Some(&self.nodes[index])
     }
 
     pub(super) fn node_of(&self, state: StateId) -> &Node<'a> {
         &self.nodes[self
             .nodes
-            .partition_point(|node| node.first <= state.index())
-            - 1]
+            .partition_point(|node| node.range.end <= state.index())]
     }
 
     /// The state that a transient one passes the player on to, unless its link leads nowhere.
     pub(super) fn passed_on(&self, state: StateId) -> Option<StateId> {
-        let (node, mut next) = (
-            Some(self.node_of(state)).filter(|node| node.vertex.is_transient())?,
-            None,
-        );
-        self.steps(node, state, |step| next = Some(step.to));
+        let node = self.node_of(state);
+        if !node.vertex.is_transient() {
+            return None;
+        }
+        let mut next = None;
+        self.steps(node, state, |successor| next = Some(successor.to));
         next
     }
 
     /// Visits the links that `state` shows, in the order written, except those that lead nowhere.
-    pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Step)) {
-        let (code, row) = (node.vertex.code, node.row(state));
-        let (targets, mut next) = (
-            self.explored.game.program.logic.targets(node.vertex.id),
-            code.layout().empty_row(),
-        );
+    pub(super) fn steps(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(Successor)) {
+        let code = node.vertex.code;
+        let row = node.row(state);
+        let targets = self.explored.game.program.logic.targets(node.vertex.id);
+        let mut next = code.layout().empty_row();
         for link in code.links(row) {
             let Some(target) = targets[link.target.0].and_then(|target| self.node(target)) else {
                 continue;
             };
-            let Ok(()) = code.step(link, row, &mut next) else {
+            if code.step(link, row, &mut next).is_err() {
                 continue;
+            }
+            let to = if target.level == node.level {
+                target.find(&next)
+            } else {
+                target.find(
+                    &self
+                        .explored
+                        .space
+                        .translate(&next, node.vertex, target.vertex),
+                )
             };
-            let to = match target.level == node.level {
-                true => target.find(&next),
-                false => target.find(&self.explored.space.translate(
-                    &next,
-                    node.vertex,
-                    target.vertex,
-                )),
-            };
-            visit(Step {
+            visit(Successor {
                 modifier: link.modifier,
                 to: to.expect("exploring followed this link"),
             });

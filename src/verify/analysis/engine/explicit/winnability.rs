@@ -1,164 +1,70 @@
-//! Works out, for every state, whether the game can still be won.
+//! Whether the game can still be won from each state, and which links throw that chance away.
+//!
+//! Subgraphs are solved from the last to the first. Each solution is noted on the subgraph's
+//! exploration, so after an edit only the changed levels are solved again, with any earlier ones
+//! whose exits now have another outlook.
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::graph::{Graph, Node, StateId};
+use super::graph::{Graph, Node, StateId, Subgraph};
+use super::outlook::{Outlook, solve};
+use crate::front::Endings;
 use crate::model::program::{ModifierId, VertexId};
-use crate::verify::analysis::Endings;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outlook {
-    Winnable,
-    /// Every play from here ends: in a declared loss, or in a dead end, which is a finding itself.
-    Doomed,
-    /// The player can go on for ever, and never win.
-    Stranded,
-}
+use crate::support::digest::Digest;
 
 pub(super) struct Winnability {
-    states: Vec<Outlook>,
+    /// This has an element for each state.
+    outlooks: Vec<Outlook>,
+    /// Every link that is a trap in some state.
+    pub(super) traps: BTreeSet<(VertexId, ModifierId)>,
 }
 
-/// A vertex's links that change something, in the order of the states that show them.
-struct Outgoing {
-    counts: Vec<u32>,
-    targets: Vec<StateId>,
-    dead_ends: Vec<StateId>,
+/// One subgraph's part, in terms that stay the same when other levels or any words change.
+#[derive(Serialize, Deserialize)]
+struct Solution {
+    /// The outlooks of the states in order. Neighbours mostly agree, so they are kept as runs.
+    runs: Vec<Run>,
+    traps: Vec<Trap>,
 }
 
-impl Outgoing {
-    /// An idle link leads to a state that plays just like its own, so it decides nothing.
-    fn of(graph: &Graph<'_>, node: &Node<'_>) -> Self {
-        let live = graph
-            .explored
-            .space
-            .liveness
-            .live_in(node.vertex.code.layout())(node.vertex.id);
-        let mut links = Self {
-            counts: Vec::new(),
-            targets: Vec::new(),
-            dead_ends: Vec::new(),
-        };
-        for state in node.states() {
-            let is_idle = |to: StateId| {
-                node.range().contains(&to.index())
-                    && (node.row(state).iter().zip(node.row(to)).zip(&live))
-                        .all(|((old, new), live)| (old ^ new) & live == 0)
-            };
-            let (before, mut has_link) = (links.targets.len(), false);
-            graph.steps(node, state, |step| {
-                has_link = true;
-                if !is_idle(step.to) {
-                    links.targets.push(step.to);
-                }
-            });
-            links.counts.push((links.targets.len() - before) as u32);
-            links.dead_ends.extend((!has_link).then_some(state));
-        }
-        links.targets.shrink_to_fit();
-        links
-    }
+#[derive(Serialize, Deserialize)]
+struct Run {
+    outlook: Outlook,
+    length: usize,
 }
 
-/// The reversed graph lists, for each state, those that lead to it, with one entry for each link.
-struct Incoming {
-    starts: Vec<usize>,
-    sources: Vec<StateId>,
-}
-
-impl Incoming {
-    fn new(graph: &Graph<'_>, outgoing: Vec<Outgoing>) -> Self {
-        let mut starts = vec![0; graph.state_count() + 1];
-        outgoing
-            .iter()
-            .flat_map(|links| &links.targets)
-            .for_each(|to| starts[to.index()] += 1);
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        // Each state's share is filled from its end, which leaves `starts` true to its name.
-        let mut sources = vec![StateId::default(); starts[graph.state_count()]];
-        for (node, links) in graph.nodes.iter().zip(outgoing) {
-            let mut targets = links.targets.iter();
-            for (from, count) in node.states().zip(links.counts) {
-                for to in targets.by_ref().take(count as usize) {
-                    starts[to.index()] -= 1;
-                    sources[starts[to.index()]] = from;
-                }
-            }
-        }
-        Self { starts, sources }
-    }
-
-    /// Gives `outlook` to the stranded `seeds`, and back along each link that `passes` it on.
-    fn spread(
-        &self,
-        states: &mut [Outlook],
-        outlook: Outlook,
-        mut seeds: Vec<StateId>,
-        mut passes: impl FnMut(StateId) -> bool,
-    ) {
-        seeds.retain(|seed| states[seed.index()] == Outlook::Stranded);
-        seeds.sort_unstable();
-        seeds.dedup();
-        seeds.iter().for_each(|seed| states[seed.index()] = outlook);
-        while let Some(state) = seeds.pop() {
-            for &from in &self.sources[self.starts[state.index()]..self.starts[state.index() + 1]] {
-                if states[from.index()] == Outlook::Stranded && passes(from) {
-                    states[from.index()] = outlook;
-                    seeds.push(from);
-                }
-            }
-        }
-    }
+#[derive(Serialize, Deserialize)]
+struct Trap {
+    /// The vertex's index among the subgraph's nodes.
+    node: usize,
+    /// The link's position among the vertex's links. Unlike its modifier's id, that does not move
+    /// when a sentence is added.
+    link: usize,
 }
 
 impl Winnability {
     pub(super) fn new(graph: &Graph<'_>, endings: &Endings) -> Self {
-        let states_of = |vertexes: &[VertexId]| {
-            Vec::from_iter(
-                vertexes
-                    .iter()
-                    .filter_map(|&at| graph.node(at))
-                    .flat_map(Node::states),
-            )
+        let mut this = Self {
+            outlooks: vec![Outlook::Stranded; graph.state_count()],
+            traps: BTreeSet::new(),
         };
-        let outgoing: Vec<Outgoing> = graph
-            .nodes
-            .par_iter()
-            .map(|node| Outgoing::of(graph, node))
-            .collect();
-        let mut open_links: Vec<u32> = outgoing
-            .iter()
-            .flat_map(|links| &links.counts)
-            .copied()
-            .collect();
-        let dead_ends = outgoing.iter().flat_map(|links| &links.dead_ends).copied();
-        let ends = states_of(&endings.losses)
-            .into_iter()
-            .chain(dead_ends)
-            .collect();
-        let incoming = Incoming::new(graph, outgoing);
-
-        let mut states = vec![Outlook::Stranded; graph.state_count()];
-        incoming.spread(
-            &mut states,
-            Outlook::Winnable,
-            states_of(&endings.wins),
-            |_| true,
-        );
-        incoming.spread(&mut states, Outlook::Doomed, ends, |from| {
-            open_links[from.index()] -= 1;
-            open_links[from.index()] == 0
-        });
-        Self { states }
+        for subgraph in graph.subgraphs.iter().rev() {
+            let question = this.question(graph, subgraph, endings);
+            let notes = &subgraph.levels[0].exploration.notes;
+            let solution = notes.answer(question, || this.solve(graph, subgraph, endings));
+            this.adopt(graph, subgraph, solution);
+        }
+        this
     }
 
     pub(super) fn of(&self, state: StateId) -> Outlook {
-        self.states[state.index()]
+        self.outlooks[state.index()]
     }
 
-    /// Visits the links of a winnable state that leave the player stranded.
+    /// Visits the links that lead from a winnable state to a stranded one.
     pub(super) fn traps_in(
         &self,
         graph: &Graph<'_>,
@@ -166,29 +72,103 @@ impl Winnability {
         state: StateId,
         mut visit: impl FnMut(ModifierId),
     ) {
-        if self.of(state) == Outlook::Winnable {
-            graph.steps(node, state, |step| {
-                if self.of(step.to) == Outlook::Stranded {
-                    visit(step.modifier);
+        if self.of(state) != Outlook::Winnable {
+            return;
+        }
+        graph.steps(node, state, |successor| {
+            if self.of(successor.to) == Outlook::Stranded {
+                visit(successor.modifier);
+            }
+        });
+    }
+
+    /// A digest of all that a subgraph's solution depends on.
+    fn question(&self, graph: &Graph<'_>, subgraph: &Subgraph<'_>, endings: &Endings) -> Digest {
+        let space = &graph.explored.space;
+        let mut tasks = Vec::new();
+        let mut vertexes = Vec::new();
+        for level in &subgraph.levels {
+            tasks.push(level.exploration.key);
+            // Without pruning a task does not depend on what is live, but an idle link does.
+            let live_at = space.liveness.live_in(level.layout());
+            for vertex in level.vertexes() {
+                let is_win = endings.wins.binary_search(&vertex.id).is_ok();
+                let is_loss = endings.losses.binary_search(&vertex.id).is_ok();
+                let name = &space.liveness.logic[vertex.id].name;
+                vertexes.push((name, is_win, is_loss, live_at(vertex.id)));
+            }
+        }
+        let exits = self.exit_outlooks(graph, subgraph);
+        Digest::of_stored(&("winnability", tasks, vertexes, exits))
+    }
+
+    /// The outlook of each state in which a play leaves the subgraph.
+    fn exit_outlooks(&self, graph: &Graph<'_>, subgraph: &Subgraph<'_>) -> Vec<Outlook> {
+        let mut outlooks = Vec::new();
+        for level in &subgraph.levels {
+            graph.explored.space.for_each_exit(level, |vertex, row| {
+                let node = graph.node(vertex).expect("an exit's target is reached");
+                if !subgraph.states.contains(&node.range().start) {
+                    outlooks
+                        .push(self.of(node.find(row).expect("an exit is a state of its target")));
                 }
             });
         }
+        outlooks
     }
 
-    /// Finds every link that is a trap in some state.
-    pub(super) fn traps(&self, graph: &Graph<'_>) -> BTreeSet<(VertexId, ModifierId)> {
-        if !self.states.contains(&Outlook::Stranded) {
-            return BTreeSet::new();
+    fn solve(&mut self, graph: &Graph<'_>, subgraph: &Subgraph<'_>, endings: &Endings) -> Solution {
+        solve(graph, subgraph, endings, &mut self.outlooks);
+        let outlooks = &self.outlooks[subgraph.states.clone()];
+        let runs = outlooks.chunk_by(|a, b| a == b).map(|run| Run {
+            outlook: run[0],
+            length: run.len(),
+        });
+        Solution {
+            runs: runs.collect(),
+            traps: self.find_traps(graph, subgraph),
         }
-        let in_node = |node: &Node<'_>| {
-            let mut traps = BTreeSet::new();
+    }
+
+    fn find_traps(&self, graph: &Graph<'_>, subgraph: &Subgraph<'_>) -> Vec<Trap> {
+        let can_strand = self.outlooks[subgraph.states.clone()].contains(&Outlook::Stranded)
+            || self
+                .exit_outlooks(graph, subgraph)
+                .contains(&Outlook::Stranded);
+        if !can_strand {
+            return Vec::new();
+        }
+        let nodes = graph.nodes[subgraph.nodes.clone()].par_iter().enumerate();
+        let traps = nodes.flat_map_iter(|(index, node)| {
+            let mut modifiers = BTreeSet::new();
             for state in node.states() {
-                self.traps_in(graph, node, state, |link| {
-                    _ = traps.insert((node.vertex.id, link))
+                self.traps_in(graph, node, state, |modifier| {
+                    modifiers.insert(modifier);
                 });
             }
-            traps
-        };
-        graph.nodes.par_iter().flat_map_iter(in_node).collect()
+            let links = node.vertex.offered_links();
+            let trapping = links.filter(move |link| modifiers.contains(&link.modifier));
+            trapping.map(move |link| Trap {
+                node: index,
+                link: link.position,
+            })
+        });
+        traps.collect()
+    }
+
+    fn adopt(&mut self, graph: &Graph<'_>, subgraph: &Subgraph<'_>, solution: Solution) {
+        let mut next = subgraph.states.start;
+        for run in solution.runs {
+            self.outlooks[next..next + run.length].fill(run.outlook);
+            next += run.length;
+        }
+        for trap in solution.traps {
+            let vertex = graph.nodes[subgraph.nodes.start + trap.node].vertex;
+            let link = vertex
+                .offered_links()
+                .find(|link| link.position == trap.link);
+            self.traps
+                .insert((vertex.id, link.expect("a trap is offered").modifier));
+        }
     }
 }

@@ -1,0 +1,122 @@
+//! Reads a game, and finds all that is wrong with it that needs no exploring.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Inputs;
+use crate::build::queries::Compiler;
+use crate::front::Game;
+use crate::front::levels::world::ItemKind;
+use crate::model::machine::StateLayout;
+use crate::support::diagnostic::{Code, Diagnostic};
+use crate::verify::analysis::{Criteria, warn_of_unresolved};
+
+/// A game that has been read but not explored.
+pub(crate) struct Reading {
+    pub(crate) game: Arc<Game>,
+    /// Errors and warnings, in the order of the game's files.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Reading {
+    pub(crate) fn is_ok(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Fails with all diagnostics if one of them is an error.
+    pub(crate) fn unless_broken(self) -> Result<Self, Vec<Diagnostic>> {
+        if self.is_ok() {
+            Ok(self)
+        } else {
+            Err(self.diagnostics)
+        }
+    }
+
+    /// A link to a missing vertex is an error only if a player can meet it. So a game with such a
+    /// link is explored even if it has other errors, and its author hears of them all in one run.
+    pub(super) fn is_worth_exploring(&self) -> bool {
+        self.is_ok() || !self.game.unresolved.is_empty()
+    }
+}
+
+pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs) -> Reading {
+    let game = compiler.read(&inputs.levels, &inputs.setup);
+    let mut diagnostics = inputs.warnings.clone();
+    diagnostics.extend_from_slice(&game.diagnostics);
+    // A syntax error may have hidden a name that the settings mention.
+    if game.is_whole() {
+        diagnostics.extend(unknown_vertexes(&game, &inputs.criteria));
+        diagnostics.extend(unknown_focus(&game, &inputs.criteria));
+    }
+    diagnostics.extend(unknown_kept(&game, &inputs.criteria));
+    if let Some(settings) = &inputs.lint_settings {
+        diagnostics.extend(compiler.lints(settings));
+    }
+    inputs.sort(&mut diagnostics);
+    Reading { game, diagnostics }
+}
+
+/// Nothing is explored for the player, so every link to a missing vertex gets a warning.
+pub(crate) fn read_for_player(compiler: &mut Compiler, inputs: &Inputs) -> Reading {
+    let mut reading = read(compiler, inputs);
+    reading
+        .diagnostics
+        .extend(warn_of_unresolved(&reading.game, &inputs.criteria));
+    inputs.sort(&mut reading.diagnostics);
+    reading
+}
+
+fn unknown_vertexes(game: &Game, criteria: &Criteria) -> Vec<Diagnostic> {
+    let unknown = criteria
+        .vertexes()
+        .filter(|named| game.id(&named.name).is_none());
+    unknown
+        .map(|named| game.missing(&named.name).at(&criteria.source, named.span))
+        .collect()
+}
+
+fn unknown_focus(game: &Game, criteria: &Criteria) -> Option<Diagnostic> {
+    let focus = criteria.focus.as_ref()?;
+    let world = game.world();
+    let items = world.ids().map(|id| &world[id]);
+    let actors: Vec<&str> = items
+        .filter(|item| item.kind == ItemKind::Actor)
+        .map(|item| item.id.as_str())
+        .collect();
+    let name = focus.name.as_str();
+    if actors.contains(&name) {
+        return None;
+    }
+    let error = Diagnostic::error(
+        Code::Config,
+        format!("the game has no actor named `{name}`"),
+    );
+    Some(error.at(&criteria.source, focus.span).suggest(name, actors))
+}
+
+/// Warns of each name under `keep` that is not that of a variable.
+fn unknown_kept(game: &Game, criteria: &Criteria) -> Vec<Diagnostic> {
+    if criteria.kept.is_empty() || game.diagnostics.iter().any(Diagnostic::is_error) {
+        return Vec::new();
+    }
+    let written = StateLayout::covering(game.program.logic.vertexes(), []);
+    let known: BTreeSet<&str> = written
+        .fields()
+        .map(|(variable, _)| variable.name().as_written())
+        .collect();
+    let mut warnings = Vec::new();
+    for named in &criteria.kept {
+        let name = named.name.as_str();
+        if !known.contains(name) {
+            let message =
+                format!("nothing in the game changes `{name}`, so there is nothing to keep");
+            let warning = Diagnostic::error(Code::Config, message).into_warning();
+            warnings.push(
+                warning
+                    .at(&criteria.source, named.span)
+                    .suggest(name, known.iter().copied()),
+            );
+        }
+    }
+    warnings
+}

@@ -1,0 +1,89 @@
+//! Reads a project's level files.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::config::Config;
+use super::files::{read_file, with_slashes};
+use super::walk::{self, SourceFolder};
+use crate::build::queries::SourceFile;
+use crate::support::diagnostic::{Code, Diagnostic, Result};
+
+#[derive(Default)]
+pub(super) struct GameFiles {
+    /// These are in the game's order.
+    pub(super) files: Vec<SourceFile>,
+    /// These tell of files that look meant as levels, and are not read.
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+/// `out` is the site's folder, which is never searched.
+pub(super) fn read(
+    root: &Path,
+    config: &Config,
+    out: &Path,
+    errors: &mut Vec<Diagnostic>,
+) -> GameFiles {
+    let folder = root.join(&config.levels.path);
+    let shown = config.levels.path.display();
+    if !folder.is_dir() {
+        errors.push(no_levels(config, &format!("there is no folder `{shown}`")));
+        return GameFiles::default();
+    }
+    let errors_before = errors.len();
+    let found = walk::find(&folder, SourceFolder::Levels, out, errors);
+    let (misnamed, paths): (Vec<PathBuf>, Vec<PathBuf>) = found
+        .into_iter()
+        .partition(|path| walk::is_misnamed_level(path));
+    if paths.is_empty() && errors.len() == errors_before {
+        errors.push(no_levels(
+            config,
+            &format!("there is no level file in the folder `{shown}`"),
+        ));
+    }
+
+    let read_one = |path: &PathBuf| {
+        let name = with_slashes(&config.levels.path.join(path));
+        Ok(SourceFile {
+            name,
+            bytes: read_file(&folder.join(path))?.into(),
+        })
+    };
+    let results: Vec<Result<SourceFile>> = paths.par_iter().map(read_one).collect();
+    let mut files = Vec::new();
+    for result in results {
+        match result {
+            Ok(file) => files.push(file),
+            Err(error) => errors.push(error),
+        }
+    }
+    let warnings = misnamed
+        .iter()
+        .map(|path| skipped(&config.levels.path.join(path)));
+    GameFiles {
+        files,
+        warnings: warnings.collect(),
+    }
+}
+
+fn no_levels(config: &Config, why: &str) -> Diagnostic {
+    let error = Diagnostic::error(Code::NoVertex, format!("the game has no vertex: {why}"));
+    config.blame(
+        &config.levels,
+        error.hint("levels are files whose names end in .adv"),
+    )
+}
+
+fn skipped(file: &Path) -> Diagnostic {
+    let name = file.file_stem().unwrap_or_default().display();
+    let message = "this file is not read, because its name does not end in .adv";
+    Diagnostic::error(Code::SkippedFile, message)
+        .into_warning()
+        .in_file(&with_slashes(file))
+        .hint(format!(
+            "if it is a level, save it as plain text named `{name}`; your computer may be hiding \
+             the ending"
+        ))
+        .hint("if it is not, move it out of this folder")
+}

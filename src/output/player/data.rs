@@ -1,0 +1,134 @@
+//! The player's data files: one for each level, one for the game, and one that lists the others.
+
+use std::sync::Arc;
+
+use super::LevelProgram;
+use super::encode::Encoder;
+use super::table::{Node, Table};
+use crate::model::program::{Direction, GameLogic, Number, VertexId};
+use crate::output::render::{COMPASS, Messages, PageSettings};
+use crate::support::digest::Digest;
+use crate::support::fingerprint::Shared;
+
+/// A script that is still open in a browser refuses data of any other version.
+const DATA_FORMAT: usize = 3;
+
+pub(crate) struct DataFile {
+    pub(super) name: String,
+    pub(super) text: String,
+}
+
+impl DataFile {
+    /// A file that is named after its content never changes, so a browser may keep it for good.
+    fn named_after(text: String) -> Self {
+        Self {
+            name: format!("{}.js", Digest::of_bytes(text.as_bytes())),
+            text,
+        }
+    }
+
+    /// The one file with a fixed name, which lists the others.
+    pub(super) fn latest(game: &Self, levels: &[Arc<Self>]) -> Self {
+        let mut table = Table::default();
+        let fields = [
+            ("format", Some(table.index(DATA_FORMAT))),
+            ("game", Some(table.text(&game.name))),
+            (
+                "levels",
+                Some(table.texts(levels.iter().map(|level| level.name.as_str()))),
+            ),
+        ];
+        let root = table.record(fields);
+        Self {
+            name: "latest.js".to_owned(),
+            text: table.into_script(root),
+        }
+    }
+
+    /// A level's file names its variables and its targets, so it stays the same when another level
+    /// changes.
+    pub(crate) fn of_level(level: &LevelProgram) -> Self {
+        let mut encoder = Encoder::default();
+        let positions = 0..level.logic.vertexes.len();
+        let root = encoder.list_of(positions, |encoder, position| {
+            encoder.vertex(level, position)
+        });
+        Self::named_after(encoder.table.into_script(root))
+    }
+
+    /// All that belongs to no one level.
+    pub(crate) fn of_game(
+        logic: &GameLogic,
+        start: VertexId,
+        numbers: &[Shared<Number>],
+        settings: &PageSettings,
+    ) -> Self {
+        let mut encoder = Encoder::default();
+        let mut numbers = numbers.to_vec();
+        numbers.sort();
+        let numbers = encoder.list_of(&numbers, |encoder, number| encoder.number(number));
+
+        // The vertexes of the largest level are not listed, and a name that is in no list is taken to
+        // be among them. A block map has up to 65,025, which every player would have to load first.
+        let levels = logic.levels();
+        let largest = levels
+            .max_by_key(|&level| logic.numbers_in(level).len())
+            .expect("a game has a level");
+        let vertexes = encoder.list_of(logic.levels(), |encoder, level| {
+            let listed = logic.vertexes_in(level).filter(|_| level != largest);
+            encoder
+                .table
+                .texts(listed.map(|vertex| vertex.name.as_str()))
+        });
+        let compass = encoder.list_of(COMPASS, |encoder, row| {
+            encoder.list_of(row, |encoder, cell| {
+                compass_cell(&mut encoder.table, cell, settings)
+            })
+        });
+        let endings = encoder.list_of(
+            settings.wins.iter().chain(&settings.losses),
+            |encoder, name| {
+                let classes = settings.ending_classes(name);
+                encoder
+                    .table
+                    .texts([name.as_str()].into_iter().chain(classes))
+            },
+        );
+
+        let mut table = encoder.table;
+        let fields = [
+            ("start", Some(table.text(logic[start].name.as_str()))),
+            ("numbers", Some(numbers)),
+            ("vertexes", Some(vertexes)),
+            ("largestLevel", Some(table.index(largest.0))),
+            ("compass", Some(compass)),
+            ("compassStart", Some(table.text(settings.compass_start()))),
+            ("endings", Some(endings)),
+            (
+                "hasInlineMessages",
+                table.flag(settings.messages == Messages::Inline),
+            ),
+            (
+                "title",
+                settings.title.as_deref().map(|title| table.text(title)),
+            ),
+            ("continueText", Some(table.text(&settings.continue_text))),
+            ("restart", Some(table.text(&settings.restart_link("")))),
+        ];
+        let root = table.record(fields);
+        Self::named_after(table.into_script(root))
+    }
+}
+
+fn compass_cell(table: &mut Table, direction: Option<Direction>, settings: &PageSettings) -> Node {
+    let Some(direction) = direction else {
+        return table.record([]);
+    };
+    let words = settings.compass_words(direction);
+    let fields = [
+        ("direction", Some(table.text(direction.label()))),
+        ("label", Some(table.text(&words.label))),
+        ("spoken", Some(table.text(&words.spoken))),
+    ];
+    table.record(fields)
+}

@@ -1,0 +1,159 @@
+//! Answers the questions of findings by looking through the states that exploring has listed.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::endless::endless_states;
+use super::events::{VertexEvents, events_in};
+use super::graph::{Graph, Node, StateId};
+use super::outlook::Outlook;
+use super::routes::Routes;
+use super::winnability::Winnability;
+use crate::front::Endings;
+use crate::model::machine::evaluate;
+use crate::model::program::{Expr, ModifierId, VertexId};
+use crate::verify::analysis::engine::{Cutoff, Engine, Move, Questions};
+use crate::verify::analysis::{Coverage, Event, Explored};
+
+/// Each part is made when it is first needed. A game with no finding never needs its routes.
+pub(crate) struct Explicit<'a> {
+    explored: &'a Explored,
+    endings: Endings,
+    graph: OnceLock<Graph<'a>>,
+    routes: OnceLock<Routes>,
+    winnability: OnceLock<Winnability>,
+    endless: OnceLock<BTreeSet<StateId>>,
+}
+
+impl<'a> Explicit<'a> {
+    pub(crate) fn new(explored: &'a Explored, endings: Endings) -> Self {
+        Self {
+            explored,
+            endings,
+            graph: OnceLock::new(),
+            routes: OnceLock::new(),
+            winnability: OnceLock::new(),
+            endless: OnceLock::new(),
+        }
+    }
+
+    fn graph(&self) -> &Graph<'a> {
+        self.graph.get_or_init(|| Graph::new(self.explored))
+    }
+
+    fn winnability(&self) -> &Winnability {
+        self.winnability
+            .get_or_init(|| Winnability::new(self.graph(), &self.endings))
+    }
+
+    fn happens(&self, event: Event, node: &Node<'_>, state: StateId) -> bool {
+        match event {
+            Event::Trap(link) => {
+                let mut is_trap = false;
+                self.winnability()
+                    .traps_in(self.graph(), node, state, |trap| is_trap |= trap == link);
+                is_trap
+            }
+            Event::Endless => self
+                .endless
+                .get_or_init(|| endless_states(self.graph()))
+                .contains(&state),
+            _ => event.happens(node.vertex.code, node.row(state)),
+        }
+    }
+
+    fn has_endless_state(&self, vertex: VertexId) -> bool {
+        let Some(node) = self.graph().node(vertex) else {
+            return false;
+        };
+        node.states()
+            .any(|state| self.happens(Event::Endless, node, state))
+    }
+
+    fn follow(&self, from: StateId, link: ModifierId) -> Option<StateId> {
+        let graph = self.graph();
+        let mut next = None;
+        graph.steps(graph.node_of(from), from, |successor| {
+            if successor.modifier == link {
+                next = Some(successor.to);
+            }
+        });
+        next
+    }
+}
+
+impl Engine for Explicit<'_> {
+    fn cutoff(&self) -> Option<Cutoff> {
+        None
+    }
+
+    fn happening(&self, questions: Questions<'_>) -> Coverage {
+        let space = &self.explored.space;
+        let logic = &*space.liveness.logic;
+        let levels = space.levels.par_iter().flatten();
+        let found: Vec<VertexEvents> = levels
+            .flat_map_iter(|level| events_in(logic, level, questions))
+            .collect();
+        let mut all = vec![Vec::new(); logic.ids().len()];
+        for VertexEvents { vertex, events } in found {
+            all[vertex.0] = events;
+        }
+        // An endless loop may run through several levels, so no one level can answer for it.
+        for vertex in space.vertexes().filter(|vertex| vertex.is_transient()) {
+            if questions(vertex.id).contains(&Event::Endless) && self.has_endless_state(vertex.id) {
+                all[vertex.id.0].push(Event::Endless);
+            }
+        }
+        all.into_iter().collect()
+    }
+
+    fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
+        Ok(self.winnability().traps.clone())
+    }
+
+    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
+        let is_reached =
+            |&(vertex, _): &(VertexId, Event)| self.explored.space.vertex(vertex).is_some();
+        if !goals.iter().any(is_reached) {
+            return None;
+        }
+        let graph = self.graph();
+        let routes = self.routes.get_or_init(|| Routes::new(graph));
+        let nodes = goals
+            .iter()
+            .filter_map(|&(vertex, event)| Some((graph.node(vertex)?, event)));
+        let wanted = nodes.flat_map(|(node, event)| {
+            node.states()
+                .filter(move |&state| self.happens(event, node, state))
+        });
+        let nearest = wanted.min_by_key(|&state| routes.rank(state))?;
+        Some((routes.moves(graph, nearest), true))
+    }
+
+    fn hopeful_moves(&self, moves: &[Move]) -> usize {
+        let mut state = self.graph().start();
+        for (count, &(_, link)) in moves.iter().enumerate() {
+            match state {
+                Some(from) if self.winnability().of(from) == Outlook::Winnable => {
+                    state = self.follow(from, link);
+                }
+                _ => return count,
+            }
+        }
+        moves.len()
+    }
+
+    fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
+        let Some(reached) = self.explored.space.vertex(vertex) else {
+            return BTreeSet::new();
+        };
+        let layout = reached.code.layout();
+        reached
+            .states()
+            .rows()
+            .filter_map(|row| evaluate(expr, &layout.read(row)).ok())
+            .collect()
+    }
+}
