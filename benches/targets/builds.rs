@@ -58,7 +58,7 @@ fn edit_row(name: &str, workload: &Workload, cold: &Cold, target: f64, edit: imp
 }
 
 /// Adds a link beside the first one that leads to `area:1`.
-fn add_shortcut(workload: &Workload, area: &str, to: usize) {
+pub(crate) fn add_shortcut(workload: &Workload, area: &str, to: usize) {
     let link = format!("(go {area}:1))");
     workload.edit(
         &format!("levels/{area}.adv"),

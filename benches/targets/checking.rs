@@ -1,7 +1,8 @@
-//! `check` beside the model checker SPIN, and `map` on a large game.
+//! `check` beside the model checker SPIN and after edits, and `map` on a large game.
 
 use crate::bench::Target::{AtLeast, AtMost};
 use crate::bench::{RUNS, Workload, duration, missing_row, over, row};
+use crate::builds::add_shortcut;
 use crate::measure::{Run, median, run};
 use crate::workloads;
 
@@ -103,6 +104,49 @@ pub(crate) fn hub() {
             (memory / spin_memory, "×"),
             AtMost(1.0),
             &from,
+        );
+    }
+}
+
+/// Only with a win does a check work backward through every state, so both cases get a row.
+pub(crate) fn after_edits() {
+    const TURNS: usize = 7;
+    let workload = Workload::new(workloads::campaign(20));
+    workload.build();
+    let run = workload.advgen(&["check"]);
+    let explored = run.count("levels_explored") as f64;
+    row(
+        "campaign 20, check after build",
+        "levels explored",
+        (explored, ""),
+        AtMost(0.0),
+        &duration(run.seconds),
+    );
+
+    for (name, area, settings) in [
+        ("the same, after an edit of one level's logic", "deck-9", ""),
+        (
+            "the same, with a win",
+            "deck-11",
+            "endings.win = ['finish']",
+        ),
+    ] {
+        workload.write("advgen.toml", settings);
+        let cold = median((0..TURNS).map(|_| workload.advgen_cold(&["check"]).seconds));
+        // The cache is larger after a build, and so takes longer to open.
+        workload.build();
+        let warm = median((0..TURNS).map(|turn| {
+            add_shortcut(&workload, area, 50 + turn);
+            let run = workload.advgen(&["check"]);
+            assert_eq!(run.count("levels_explored"), 1);
+            run.seconds
+        }));
+        row(
+            name,
+            "time over a cold check",
+            (100.0 * warm / cold, "%"),
+            AtMost(25.0),
+            &over(warm, cold),
         );
     }
 }

@@ -22,9 +22,10 @@ mod workloads;
 
 use running::{Running, eventually};
 
-const GROUPS: [(&str, fn()); 16] = [
+const GROUPS: [(&str, fn()); 17] = [
     ("campaign", builds::campaign),
-    ("watch", watching::campaign),
+    ("watch", watching::all),
+    ("recheck", checking::after_edits),
     ("publish", publishing::campaign),
     ("hub", builds::hub),
     ("shuttle", builds::shuttle),
