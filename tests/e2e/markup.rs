@@ -88,7 +88,7 @@ fn ambiguous_markup_stays_as_it_was_written() {
 fn a_route_names_a_link_by_the_words_that_a_player_reads() {
     let label = "W<B>al</B>k<!-- x --><br>on<style>b{}</style><p>&amp;</p>on";
     let game = Game::new(format!(
-        "(hall ({label:?} (go pit)) (\"Win\" (go end))) (pit (\"Dark.\")) (end (\"Won.\"))"
+        "(hall () ({label:?} (go pit)) (\"Win\" (go end))) (pit (\"Dark.\")) (end (\"Won.\"))"
     ));
     game.write("advgen.toml", "endings.win = ['end']");
     let report = game.json(&["check"]);
