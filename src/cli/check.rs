@@ -92,7 +92,7 @@ impl Summary {
             return format!("The check stopped with {counts}.");
         };
         let covered = if extent.is_complete {
-            extent.states.of("state")
+            extent.states.with_noun("state")
         } else {
             "some of the states".to_owned()
         };

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::args::Args;
 use super::bars::Bars;
-use super::printer::{Printer, shown};
+use super::printer::{Printer, display_path};
 use super::{Outcome, current_project};
 use crate::build::pipeline::{BuildOptions, Report};
 use crate::build::project::{self, Cleaned};
@@ -42,7 +42,8 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
         Ok(project) => {
             // The process is about to end, which frees its memos faster than we could.
             let mut project = std::mem::ManuallyDrop::new(project);
-            // From outside the pool, each parallel step wakes all workers, and two may land on one core.
+            // From outside the pool, each parallel step wakes all workers, and two may land on one
+            // core.
             Bars::during(|progress| rayon::scope(|_| project.build(options, progress)))
         }
         Err(error) => Report::failure(vec![error]),
@@ -52,7 +53,7 @@ pub(super) fn build(options: &BuildOptions, printer: &Printer) -> Outcome {
 
 pub(super) fn catalogue(printer: &Printer) -> Outcome {
     let project = current_project()?;
-    let file = shown(&project.root().join(project.start_catalogue()?));
+    let file = display_path(&project.root().join(project.start_catalogue()?));
     let text =
         format!("Made {file}. Change the words that you want to, and delete the rest if you like.");
     printer.success(&[], &text, json!({ "files": [file] }))
@@ -65,7 +66,7 @@ pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
     let files = counted(counts.files_removed, "other file");
     let text = format!(
         "Removed the cache, and {pages} and {files} from {}.",
-        shown(&site)
+        display_path(&site)
     );
     let json = json!({ "removed": counts.pages_removed, "files_removed": counts.files_removed });
     printer.success(&[], &text, json)

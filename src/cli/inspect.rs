@@ -9,7 +9,7 @@ use super::Outcome;
 use super::args::{self, SearchFlags};
 use super::inspection::{Inspection, Searched, with_extent};
 use super::outcome::after_warnings;
-use super::printer::{Printer, shown};
+use super::printer::{Printer, display_path};
 use super::stats::stats_text;
 use crate::build::pipeline::Checker;
 use crate::model::program::{VertexId, VertexName};
@@ -137,7 +137,7 @@ pub(super) fn map(args: &args::Map, printer: &Printer) -> Outcome {
     map::save(&file, &text).map_err(|error| after_warnings(&warnings, error))?;
     let line = format!(
         "Drew the map in {} ({}).",
-        shown(&file),
+        display_path(&file),
         DecimalBytes(bytes)
     );
     printer.success(

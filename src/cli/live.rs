@@ -110,7 +110,8 @@ fn keep_building(
             let files: Vec<String> = std::mem::take(&mut changed).into_iter().collect();
             printer.rebuild(&report, &files, began.elapsed());
         }
-        // Packing the cache needs twice the memory of a build, and an idle watcher should not keep it.
+        // Packing the cache needs twice the memory of a build, and an idle watcher should not keep
+        // it.
         mimalloc::collect(true);
         changed.extend(watch.next_change());
     }

@@ -114,7 +114,7 @@ fn print_diagnostic(diagnostic: &Diagnostic) {
 }
 
 /// Shows a path relative to the current folder if it lies below that folder, and otherwise whole.
-pub(super) fn shown(path: &Path) -> String {
+pub(super) fn display_path(path: &Path) -> String {
     let current_folder = dunce::canonicalize(".").unwrap_or_default();
     match path.strip_prefix(current_folder) {
         Ok(relative) if relative != Path::new("") => relative.display().to_string(),
@@ -149,7 +149,7 @@ fn built_line(report: &Report, options: &BuildOptions, took: Duration) -> String
     } else {
         "Built"
     };
-    let index_page = shown(&report.out.clone().unwrap_or_default().join("index.html"));
+    let index_page = display_path(&report.out.clone().unwrap_or_default().join("index.html"));
     let seconds = took.as_secs_f64();
     let changes = changes_in_words(report, options);
     let levels = counted(report.levels, "level");

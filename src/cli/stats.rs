@@ -52,11 +52,7 @@ fn size_row(name: &str, size: &Size) -> [String; 7] {
     [
         name.to_owned(),
         with_commas(size.vertexes),
-        or_dash(
-            size.states
-                .as_ref()
-                .map(|states| roughly(states.approximately())),
-        ),
+        or_dash(size.states.as_ref().map(|states| roughly(states.to_f64()))),
         or_dash(size.entry_sets.map(with_commas)),
         or_dash(size.pages.map(with_commas)),
         or_dash(size.bytes.map(|bytes| DecimalBytes(bytes).to_string())),

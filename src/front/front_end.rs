@@ -1,6 +1,7 @@
 //! What each language brings to a game besides its program: its endings, its names and its wording.
 //!
-//! The checker and the tools ask a game's [`FrontEnd`], and never which language the game was written in.
+//! The checker and the tools ask a game's [`FrontEnd`], and never which language the game was
+//! written in.
 
 use std::collections::BTreeSet;
 
@@ -25,13 +26,14 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// Words an expression that failed. The caller adds its place.
     fn describe_fault(&self, fault: &Fault) -> Diagnostic;
 
-    /// Hints for a game with too many states. `multipliers` are the variables to blame, the worst first.
+    /// Hints for a game with too many states. `multipliers` are the variables to blame, the worst
+    /// first.
     fn size_hints(&self, multipliers: &[Name]) -> Vec<String>;
 
     /// What no play shows, and where a play runs out, in the language's own terms.
     ///
-    /// This is `None` if the program's modifiers stand for what the author wrote. The checker then finds those things
-    /// in the program itself.
+    /// This is `None` if the program's modifiers stand for what the author wrote. The checker then
+    /// finds those things in the program itself.
     fn findings(&self, plays: &dyn Plays) -> Option<Vec<SourceFinding<'_>>>;
 }
 
@@ -43,6 +45,8 @@ pub(crate) struct Wording {
     pub(crate) endless_loop_hint: &'static str,
     /// How to mend a link after which a player cannot win.
     pub(crate) trap_hint: &'static str,
+    /// The error for a game that cannot be won, if the settings name no win.
+    pub(crate) no_win: &'static str,
 }
 
 /// The names under `[endings]` in the settings.

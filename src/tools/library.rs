@@ -12,7 +12,7 @@ use crate::model::machine::{self, Interpreter, Narration};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Source, counted};
 use crate::support::progress::Progress;
-use crate::verify::analysis::{Criteria, Depth, EngineKind, Named};
+use crate::verify::analysis::{Criteria, Depth, EngineKind, SpannedName};
 
 /// A compiled game, with the default settings. It reads and writes no file.
 pub struct Game {
@@ -186,7 +186,7 @@ const NO_SETTINGS_FILE: &str = "\0";
 
 fn criteria_with_wins(wins: &[&str]) -> Criteria {
     let source = Source::decode(NO_SETTINGS_FILE, b"").expect("an empty text is well formed");
-    let wins = wins.iter().map(|name| Named {
+    let wins = wins.iter().map(|name| SpannedName {
         name: VertexName::new(name),
         span: (0..0).into(),
     });

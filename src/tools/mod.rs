@@ -1,4 +1,5 @@
-//! What an author does with a game besides building it. Each tool is a command, or the library's `Game`.
+//! What an author does with a game besides building it. Each tool is a command, or the library's
+//! `Game`.
 //!
 //! Tools know nothing of the forms in a level file, and print nothing themselves.
 

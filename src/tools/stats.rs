@@ -156,7 +156,7 @@ fn measure_without_pages(
     let logic = &game.program.logic;
     let vertexes_by_level: Vec<Vec<VertexId>> = logic
         .levels()
-        .map(|level| logic.numbers_in(level).map(VertexId).collect())
+        .map(|level| logic.id_range(level).map(VertexId).collect())
         .collect();
     let Some(counts) = search.state_counts(&vertexes_by_level, true) else {
         return Vec::new();

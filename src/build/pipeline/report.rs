@@ -28,7 +28,8 @@ pub struct Report {
     pub written: u64,
     /// Pages that were removed.
     pub removed: u64,
-    /// Other files that were written: `index.html`, the theme, assets, and the player's script and data.
+    /// Other files that were written: `index.html`, the theme, assets, and the player's script and
+    /// data.
     pub files_written: u64,
     /// Other files that were removed.
     pub files_removed: u64,

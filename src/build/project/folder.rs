@@ -92,7 +92,8 @@ impl Project {
         self.load_with(Config::load(&self.root)?, options, cache)
     }
 
-    /// Works as [`Self::load_locked`] does, and also finds the target of this name, or the only one.
+    /// Works as [`Self::load_locked`] does, and also finds the target of this name, or the only
+    /// one.
     pub(crate) fn load_for_deploy(
         &mut self,
         target: Option<&str>,

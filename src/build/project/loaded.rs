@@ -88,9 +88,9 @@ impl LoadedProject<'_> {
         Some((game, reading.diagnostics))
     }
 
-    /// A build of the player explores nothing, so this must come before it is published. It fails if
-    /// the game has an error, and otherwise gives the warnings that replace the build's. A site of
-    /// pages needs no such check, and gets `None`.
+    /// A build of the player explores nothing, so this must come before it is published. It fails
+    /// if the game has an error, and otherwise gives the warnings that replace the build's. A site
+    /// of pages needs no such check, and gets `None`.
     pub(crate) fn check_player(
         &mut self,
         progress: &Arc<dyn Progress>,

@@ -132,8 +132,8 @@ impl Lister<'_> {
         }
     }
 
-    /// Adds the folder that holds `path`, and that of each link on the way to its target. Inside the
-    /// project their parents count too, since any of them can be swapped for another.
+    /// Adds the folder that holds `path`, and that of each link on the way to its target. Inside
+    /// the project their parents count too, since any of them can be swapped for another.
     fn add_parents(&mut self, path: &Path) {
         let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
         for hop in std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINK_CHAIN) {

@@ -73,7 +73,8 @@ impl Compiler {
         }
     }
 
-    /// The language of a tag. `find_catalogue` reads the author's catalogue for it, if there is one.
+    /// The language of a tag. `find_catalogue` reads the author's catalogue for it, if there is
+    /// one.
     pub(crate) fn language(
         &mut self,
         tag: Option<String>,

@@ -1,4 +1,5 @@
-//! The queries that write the player's data, so that an edit encodes only the level that it changes.
+//! The queries that write the player's data, so that an edit encodes only the level that it
+//! changes.
 
 use std::sync::Arc;
 

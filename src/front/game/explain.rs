@@ -18,13 +18,13 @@ impl Game {
 
     /// The item whose declaration holds an origin.
     pub(crate) fn item_declared_at(&self, origin: Origin) -> Option<&Name> {
-        let item = self.world().declaring(origin)?;
+        let item = self.world().item_declared_at(origin)?;
         Some(&item.id)
     }
 
     /// The origins of the declarations of an item and of its key.
     pub(crate) fn declarations_needed_for(&self, item: &Name) -> impl Iterator<Item = Origin> {
-        self.world().needed_for(item.as_str()).copied()
+        self.world().declarations_of(item.as_str()).copied()
     }
 
     /// The item that a modifier adds to one of a page's lists.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Game;
 use super::copies::follow_copies;
 use crate::front::levels::core::{Extension, Notes, Problem, shared_onces};
-use crate::front::levels::flow::{CallFault, CallFaultKind, MOST_COPIES};
+use crate::front::levels::flow::{CallFault, CallFaultKind, MAX_SCENE_COPIES};
 use crate::front::levels::generated::{KeyUses, check_keys};
 use crate::front::{FrontEnd, Level, LinkedLogic, SymbolTable};
 use crate::model::program::{Program, Target, VertexName, VertexProse};
@@ -125,7 +125,7 @@ impl Game {
                 )
             }
             CallFaultKind::TooManyCopies => {
-                let limit = with_commas(MOST_COPIES as u64);
+                let limit = with_commas(MAX_SCENE_COPIES as u64);
                 let message = format!(
                     "written out for each of their callers, the scenes would have more than \
                      {limit} vertexes"

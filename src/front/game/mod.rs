@@ -122,7 +122,7 @@ impl Game {
         let own = |level: LevelId| {
             self.program
                 .logic
-                .numbers_in(level)
+                .id_range(level)
                 .map(VertexId)
                 .filter(|&id| self.is_written(id))
                 .collect()

@@ -35,7 +35,7 @@ impl Game {
     }
 
     /// The place that `value` stands for, if `number` is the one that holds an item's place.
-    pub(crate) fn place_meant(&self, number: &Number, value: i64) -> Option<&Place> {
+    pub(crate) fn place_of_value(&self, number: &Number, value: i64) -> Option<&Place> {
         let item = &self.world()[self.owner(number)?];
         if number.name != Name::of_aspect(&item.id, "place") {
             return None;
@@ -44,8 +44,8 @@ impl Game {
     }
 
     /// A value of a number in words, such as "in the lane", "open" or "3".
-    pub(crate) fn words_for(&self, number: &Number, value: i64) -> String {
-        match self.place_meant(number, value) {
+    pub(crate) fn describe_value(&self, number: &Number, value: i64) -> String {
+        match self.place_of_value(number, value) {
             Some(place) => self.place_in_words(place),
             None => number.spell(value),
         }
@@ -114,7 +114,7 @@ impl Game {
             && !number.labels.is_empty()
         {
             let subject = self.in_words(subject, Nesting::Operand);
-            let label = self.words_for(number, *value);
+            let label = self.describe_value(number, *value);
             return Some(format!("{subject} {verb} {label}"));
         }
         if operator == Operator::Unequal && *value == 0 {

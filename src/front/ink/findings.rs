@@ -89,6 +89,7 @@ impl FrontEnd for Story {
             place: "knot",
             endless_loop_hint: "put a choice in the loop, or a condition that leads out of it",
             trap_hint: "give the story a way from there to an `END`",
+            no_win: "the story cannot be finished: no play reaches an `END` that wins",
         }
     }
 

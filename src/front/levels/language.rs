@@ -16,6 +16,7 @@ const WORDING: Wording = Wording {
     place: "vertex",
     endless_loop_hint: r#"put a `go` in a link, as in ("Go on" (go …)), or in a `when` that comes to be false"#,
     trap_hint: "give the link a condition, add a way back, or lead on to a `lose` ending",
+    no_win: "the game cannot be won: no play reaches a win",
 };
 
 pub(crate) struct LevelLanguage {
@@ -23,7 +24,8 @@ pub(crate) struct LevelLanguage {
     pub(crate) symbols: Arc<SymbolTable>,
 }
 
-/// The vertexes at which a player has reached a written one: its pages or, if it always passes the player on, its steps.
+/// The vertexes at which a player has reached a written one: its pages or, if it always passes the
+/// player on, its steps.
 pub(in crate::front) fn places(
     logic: &GameLogic,
     levels: &[Arc<Level>],

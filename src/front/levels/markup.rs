@@ -83,8 +83,8 @@ impl MarkupReader {
             }
         }
 
-        // Where a tag is closed beyond a gap, conditions decide which tags of its name meet. So none
-        // of that name is blamed.
+        // Where a tag is closed beyond a gap, conditions decide which tags of its name meet. So
+        // none of that name is blamed.
         let mut excused = BTreeSet::new();
         let imbalances = balance(&tokens, self.html.len(), |tag, end| {
             if self.string_at(tag.place.start).gaps_before != self.string_at(end).gaps_before {

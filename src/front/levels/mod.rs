@@ -1,8 +1,9 @@
 //! The front end for level files.
 //!
-//! `core` has the forms that every game uses. `generated`, `world` and `blocks` each add theirs to it, and know
-//! nothing of each other. Each file is parsed, and what the files declare makes the [`SymbolTable`]. With that, each
-//! file is lowered to a [`Level`] by itself. `flow` then resolves the calls between levels.
+//! `core` has the forms that every game uses. `generated`, `world` and `blocks` each add theirs to
+//! it, and know nothing of each other. Each file is parsed, and what the files declare makes the
+//! [`SymbolTable`]. With that, each file is lowered to a [`Level`] by itself. `flow` then resolves
+//! the calls between levels.
 
 pub(crate) mod blocks;
 pub(in crate::front) mod core;

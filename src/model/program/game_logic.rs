@@ -99,8 +99,8 @@ impl GameLogic {
         &self.levels[level.0]
     }
 
-    /// The numbers of a level's vertexes, which are consecutive.
-    pub(crate) fn numbers_in(&self, level: LevelId) -> Range<usize> {
+    /// The ids of a level's vertexes, which are consecutive.
+    pub(crate) fn id_range(&self, level: LevelId) -> Range<usize> {
         let locations = &self.locations;
         let start = locations.partition_point(|_, location| location.level < level);
         let end = locations.partition_point(|_, location| location.level <= level);
@@ -108,7 +108,7 @@ impl GameLogic {
     }
 
     pub(crate) fn vertexes_in(&self, level: LevelId) -> impl Iterator<Item = &VertexLogic> {
-        self.numbers_in(level).map(|number| &self[VertexId(number)])
+        self.id_range(level).map(|number| &self[VertexId(number)])
     }
 
     pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {

@@ -68,11 +68,12 @@ impl DataFile {
         numbers.sort();
         let numbers = encoder.list_of(&numbers, |encoder, number| encoder.number(number));
 
-        // The vertexes of the largest level are not listed, and a name that is in no list is taken to
-        // be among them. A block map has up to 65,025, which every player would have to load first.
+        // The vertexes of the largest level are not listed, and a name that is in no list is taken
+        // to be among them. A block map has up to 65,025, which every player would have to load
+        // first.
         let levels = logic.levels();
         let largest = levels
-            .max_by_key(|&level| logic.numbers_in(level).len())
+            .max_by_key(|&level| logic.id_range(level).len())
             .expect("a game has a level");
         let vertexes = encoder.list_of(logic.levels(), |encoder, level| {
             let listed = logic.vertexes_in(level).filter(|_| level != largest);

@@ -29,7 +29,7 @@ impl LevelProgram {
         let logic = &game.program.logic;
         let mut missing_copies = Vec::new();
         if !game.unresolved.is_empty() {
-            for (position, number) in logic.numbers_in(level).enumerate() {
+            for (position, number) in logic.id_range(level).enumerate() {
                 let copies = game
                     .unresolved_at(VertexId(number))
                     .iter()

@@ -44,7 +44,8 @@ impl Player {
         levels: Vec<Arc<DataFile>>,
         settings: &PageSettings,
     ) -> Self {
-        // The query makes a browser fetch a new release's script, and not use the one that it has kept.
+        // The query makes a browser fetch a new release's script, and not use the one that it has
+        // kept.
         let script = format!("{SCRIPT_FILE}?{}", Digest::of_bytes(SCRIPT.as_bytes()));
         Self {
             front_page: front_page(settings, &script),

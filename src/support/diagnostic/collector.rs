@@ -19,13 +19,13 @@ impl<T> Default for Diagnostics<T> {
 
 impl Diagnostics {
     /// This many diagnostics are kept, and the rest are only counted.
-    pub(crate) const MOST: usize = 100;
+    pub(crate) const MAX: usize = 100;
 }
 
 impl<T: AsMut<Diagnostic>> Diagnostics<T> {
     /// `make` runs only for a diagnostic that is kept, which bounds the cost of a hopeless file.
     pub(crate) fn add(&mut self, make: impl FnOnce() -> T) {
-        if self.kept.len() < Diagnostics::MOST {
+        if self.kept.len() < Diagnostics::MAX {
             self.kept.push(make());
         } else {
             self.left_out += 1;

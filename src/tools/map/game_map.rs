@@ -218,7 +218,7 @@ fn link_access(
     instance: VertexId,
     link: ModifierId,
 ) -> Access {
-    if coverage.is_some_and(|coverage| !coverage.is_followed(instance, link)) {
+    if coverage.is_some_and(|coverage| !coverage.offers(instance, link)) {
         return Access::Never;
     }
     let logic = game.logic(instance);

@@ -33,7 +33,7 @@ pub(crate) enum Format {
 
 impl Map {
     /// The map as an HTML page, with a mark on the vertex at which the author is in the preview.
-    pub(crate) fn marking(&self, current_vertex: Option<VertexId>) -> String {
+    pub(crate) fn to_html_with_mark(&self, current_vertex: Option<VertexId>) -> String {
         html::page(self, current_vertex)
     }
 

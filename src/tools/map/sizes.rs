@@ -42,7 +42,7 @@ fn sizes_in_states(game: &Game, search: &Search, engine: &dyn Engine) -> Vec<Siz
     for vertex in game.ids() {
         instances[game.original(vertex).0].push(vertex);
     }
-    let transient_arrivals = engine.happening(&|vertex| {
+    let transient_arrivals = engine.coverage(&|vertex| {
         if game.logic(vertex).is_transient {
             vec![Event::Arrival]
         } else {
@@ -55,7 +55,7 @@ fn sizes_in_states(game: &Game, search: &Search, engine: &dyn Engine) -> Vec<Siz
         let mut sizes: Vec<Size> = counts
             .groups
             .iter()
-            .map(|count| Size::States(count.approximately()))
+            .map(|count| Size::States(count.to_f64()))
             .collect();
         for vertex in game.ids() {
             if transient_arrivals.has(vertex, Event::Arrival) {

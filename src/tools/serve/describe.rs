@@ -83,14 +83,14 @@ fn facts(walk: &Walk<'_>) -> Vec<String> {
     let mut number_facts = Vec::new();
     for number in item_numbers.into_iter().chain(plain_numbers) {
         let value = values.read(&Variable::Number(number.clone()));
-        if let Some(Place::Item(_, ItemId::PLAYER)) = game.place_meant(&number, value)
+        if let Some(Place::Item(_, ItemId::PLAYER)) = game.place_of_value(&number, value)
             && let Some(item) = game.owner(&number)
         {
             if let Some(name) = game.world()[item].names.last() {
                 carried.push(name.spellings[0].clone());
             }
         } else if is_worth_showing(game, &number, value) {
-            let words = game.words_for(&number, value);
+            let words = game.describe_value(&number, value);
             add_to_facts(&mut number_facts, game.title_of(&number), words);
         }
     }
@@ -145,7 +145,7 @@ fn setting_in_words(game: &Game, name: &Name, spelling: &str) -> String {
         && let Some(value) = number.value_spelt(spelling)
     {
         let title = game.title_of(&number);
-        return format!("Set {title}: {}", game.words_for(&number, value));
+        return format!("Set {title}: {}", game.describe_value(&number, value));
     }
     if spelling == "true" {
         format!("Add {name}")
@@ -180,7 +180,7 @@ fn number_control(game: &Game, number: &Number, value: i64) -> Value {
     let options: Option<Vec<[String; 2]>> = if number.labels.is_empty() {
         None
     } else {
-        let option = |value| [number.spell(value), game.words_for(number, value)];
+        let option = |value| [number.spell(value), game.describe_value(number, value)];
         Some((0..=number.high).map(option).collect())
     };
     json!({

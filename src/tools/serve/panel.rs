@@ -127,7 +127,7 @@ fn draw_map(preview: &Preview, marked_vertex: Option<&str>) -> Option<String> {
         })
     });
     let marked = marked_vertex.and_then(|name| game.id(&VertexName::new(name)));
-    Some(map?.marking(marked))
+    Some(map?.to_html_with_mark(marked))
 }
 
 #[derive(Deserialize)]

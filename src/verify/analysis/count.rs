@@ -20,7 +20,7 @@ impl From<u64> for Count {
 
 impl Count {
     /// The nearest finite float.
-    pub(crate) fn approximately(&self) -> f64 {
+    pub(crate) fn to_f64(&self) -> f64 {
         match self.digits.parse::<f64>() {
             Ok(count) => count.min(f64::MAX),
             Err(_) => f64::MAX,
@@ -31,15 +31,15 @@ impl Count {
     pub(crate) fn to_json(&self) -> serde_json::Value {
         match self.digits.parse::<u64>() {
             Ok(count) => count.into(),
-            Err(_) => self.approximately().into(),
+            Err(_) => self.to_f64().into(),
         }
     }
 
     /// Writes "1 state", "159,168 states" or "about 7.2 × 10²⁵ states".
-    pub(crate) fn of(&self, noun: &str) -> String {
+    pub(crate) fn with_noun(&self, noun: &str) -> String {
         match self.digits.parse::<u64>() {
             Ok(count) => counted(count, noun),
-            Err(_) => format!("about {} {noun}s", roughly(self.approximately())),
+            Err(_) => format!("about {} {noun}s", roughly(self.to_f64())),
         }
     }
 }

@@ -48,7 +48,7 @@ impl Coverage {
     }
 
     /// Whether some player is offered this link.
-    pub(crate) fn is_followed(&self, vertex: VertexId, link: ModifierId) -> bool {
+    pub(crate) fn offers(&self, vertex: VertexId, link: ModifierId) -> bool {
         // `Offered` is asked only about links that another link can hide. A link that is never
         // hidden is offered whenever its condition holds.
         if self.has(vertex, Event::Hidden(link)) {

@@ -10,7 +10,7 @@ use crate::support::digest::Digest;
 
 /// A name in the settings, with the span at which it is written.
 #[derive(Clone)]
-pub(crate) struct Named {
+pub(crate) struct SpannedName {
     /// This may also name a property, since vertexes and properties are spelt by the same rules.
     pub(crate) name: VertexName,
     pub(crate) span: Span,
@@ -25,7 +25,7 @@ pub(crate) enum Ending {
 /// Where the author allows one kind of finding.
 pub(crate) enum Allowance {
     Everywhere,
-    For(Vec<Named>),
+    For(Vec<SpannedName>),
 }
 
 /// How long a search may take, and how much memory.
@@ -48,20 +48,20 @@ impl Default for Limits {
 pub(crate) struct Criteria {
     /// The file that the spans of all these names are in.
     pub(crate) source: Arc<Source>,
-    pub(crate) start: Option<Named>,
+    pub(crate) start: Option<SpannedName>,
     /// The actor from whose point of view the story is told.
-    pub(crate) focus: Option<Named>,
-    pub(crate) win: Vec<Named>,
-    pub(crate) lose: Vec<Named>,
+    pub(crate) focus: Option<SpannedName>,
+    pub(crate) win: Vec<SpannedName>,
+    pub(crate) lose: Vec<SpannedName>,
     /// The variables that pruning must never forget.
-    pub(crate) kept: Vec<Named>,
+    pub(crate) kept: Vec<SpannedName>,
     pub(crate) allowances: Vec<(Code, Allowance)>,
     pub(crate) limits: Limits,
 }
 
 impl Criteria {
     /// The names that must belong to vertexes.
-    pub(crate) fn vertexes(&self) -> impl Iterator<Item = &Named> {
+    pub(crate) fn vertexes(&self) -> impl Iterator<Item = &SpannedName> {
         self.start.iter().chain(&self.win).chain(&self.lose)
     }
 
@@ -126,6 +126,6 @@ impl Criteria {
     }
 }
 
-fn without_spans<'a>(names: impl IntoIterator<Item = &'a Named>) -> Vec<&'a VertexName> {
+fn without_spans<'a>(names: impl IntoIterator<Item = &'a SpannedName>) -> Vec<&'a VertexName> {
     names.into_iter().map(|named| &named.name).collect()
 }

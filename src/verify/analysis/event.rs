@@ -44,7 +44,7 @@ impl Event {
 
     /// Finds the events of `pending` that happen in at least one of `rows`. It stops reading rows
     /// once it has seen them all.
-    pub(super) fn witnessed<'r>(
+    pub(super) fn find_in_rows<'r>(
         code: &CompiledVertex,
         rows: impl Iterator<Item = &'r [u64]>,
         mut pending: Vec<Self>,

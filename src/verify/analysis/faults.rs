@@ -24,7 +24,7 @@ pub(super) fn find_faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
     if !game.may_fault() {
         return Vec::new();
     }
-    let coverage = engine.happening(&|vertex| possible_faults(game.logic(vertex)));
+    let coverage = engine.coverage(&|vertex| possible_faults(game.logic(vertex)));
     let mut by_origin: BTreeMap<Origin, Vec<ReachedFault>> = BTreeMap::new();
     for vertex in game.ids() {
         for &event in coverage.events_at(vertex) {
@@ -112,7 +112,7 @@ pub(super) fn find_endless_loops(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let members: BTreeSet<&VertexId> = cycles.iter().flatten().collect();
-    let coverage = engine.happening(&|vertex| {
+    let coverage = engine.coverage(&|vertex| {
         if members.contains(&vertex) {
             vec![Event::Endless]
         } else {
@@ -129,7 +129,7 @@ pub(super) fn find_endless_loops(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
         if !is_endless {
             continue;
         }
-        if reported_locations.len() >= Diagnostics::MOST {
+        if reported_locations.len() >= Diagnostics::MAX {
             break;
         }
         let error = game.describe_loop(cycle);

@@ -25,7 +25,7 @@ pub(crate) use crate::front::Endings;
 pub(crate) use check::{Depth, check, errors};
 pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
-pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, Named};
+pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, SpannedName};
 pub(crate) use engine::{
     Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Move, Need, Obstacle, Outline, PageCost,
     Recorded, Search, property_costs,

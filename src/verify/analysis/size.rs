@@ -48,10 +48,10 @@ fn describe_size(extent: Option<&Extent>, limit: u64) -> String {
         return compare_with_limit(pages, limit);
     }
     if extent.is_complete {
-        let states = extent.states.of("state");
+        let states = extent.states.with_noun("state");
         format!("the game has {states}, and each is a page, but the limit is {shown_limit}")
     } else {
-        let at_least = roughly(extent.states.approximately());
+        let at_least = roughly(extent.states.to_f64());
         format!("the game has {at_least} pages or more, and the limit is {shown_limit}")
     }
 }

@@ -7,7 +7,7 @@ use crate::model::program::{Direction, VertexLogic};
 impl Coverage {
     /// Asks the engine about every vertex, condition and link.
     pub(crate) fn new(game: &Game, engine: &dyn Engine) -> Self {
-        engine.happening(&|vertex| possible_events(game.logic(vertex)))
+        engine.coverage(&|vertex| possible_events(game.logic(vertex)))
     }
 }
 

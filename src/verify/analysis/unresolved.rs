@@ -15,7 +15,7 @@ pub(super) fn judge_unresolved(replayer: &Replayer<'_>, criteria: &Criteria) -> 
         return Vec::new();
     }
     let coverage =
-        engine.happening(&|vertex| game.unresolved_at(vertex).iter().map(trigger).collect());
+        engine.coverage(&|vertex| game.unresolved_at(vertex).iter().map(trigger).collect());
     let (reached, unreached): (Vec<_>, Vec<_>) = game
         .unresolved
         .iter()

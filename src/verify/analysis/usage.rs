@@ -37,7 +37,7 @@ impl Uses {
     pub(super) fn is_obtainable(&self, coverage: &Coverage) -> bool {
         self.adds
             .iter()
-            .any(|add| coverage.is_followed(add.vertex, add.modifier))
+            .any(|add| coverage.offers(add.vertex, add.modifier))
     }
 
     fn record(&mut self, kind: &Use, mention: Mention) {

@@ -1,4 +1,5 @@
-//! Levels that lead into each other: exploring them together, and checking a guess at their entries.
+//! Levels that lead into each other: exploring them together, and checking a guess at their
+//! entries.
 
 use std::sync::Arc;
 

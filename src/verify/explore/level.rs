@@ -51,7 +51,7 @@ impl CompiledLevel {
             None => layout.empty_row(),
         };
         let mut compiler = VertexCompiler::new(layout.clone());
-        let numbers = logic.numbers_in(level);
+        let numbers = logic.id_range(level);
         let mut vertexes = Vec::with_capacity(numbers.len());
         for id in numbers.clone().map(VertexId) {
             vertexes.push(compiler.compile(&logic[id], logic.targets(id).iter().map(kept_for)));

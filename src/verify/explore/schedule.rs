@@ -89,7 +89,8 @@ impl Frontier {
             };
             let level = logic.level(id);
             if component.binary_search(&level).is_err() {
-                // Rounds start afresh, so that a detour in one component changes nothing in the next.
+                // Rounds start afresh, so that a detour in one component changes nothing in the
+                // next.
                 self.0[level.0].add(vertex, arrivals.with_rounds(|_| Round::default()));
             }
         }

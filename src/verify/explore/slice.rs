@@ -1,7 +1,8 @@
 //! Takes out the variables that no condition and no possible fault depends on, such as a score that
 //! is only shown.
 //!
-//! Without them the same links show, and lead to the same vertexes, in what may be far fewer states.
+//! Without them the same links show, and lead to the same vertexes, in what may be far fewer
+//! states.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

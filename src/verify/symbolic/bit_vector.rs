@@ -4,7 +4,7 @@
 use oxidd::BooleanFunction;
 
 use super::diagrams::{Bounded, Diagrams, Set};
-use super::operations::{difference, meet};
+use super::operations::{difference, intersects};
 
 /// A number in two's complement. It grows as its value needs, so nothing here overflows.
 #[derive(Clone)]
@@ -221,7 +221,7 @@ impl BitVector {
                     states: case.states.and(bit)?,
                 };
                 for half in [bit_clear, bit_set] {
-                    if meet(&half.states, within) {
+                    if intersects(&half.states, within) {
                         cases.push(half);
                     }
                 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::diagrams::{Bounded, Set};
 use super::encoding::{FieldId, Time};
 use super::model::{LinkPairs, Model, ResolvedLink};
-use super::operations::meet;
+use super::operations::intersects;
 use super::reachability::Reachability;
 use super::relation::{Fields, Relation};
 use crate::model::machine::Row;
@@ -229,7 +229,7 @@ impl<'a> StateSets<'a> {
         let mut without_fields = 0.0;
         let mut elsewhere = 0.0;
         for set in sets {
-            if meet(&set.states, &away_from_start) {
+            if intersects(&set.states, &away_from_start) {
                 let forgotten = set.states.exists(&cube)?.and(&at_start)?;
                 with_fields += set.total_states;
                 without_fields += set.vertex_count * self.count_as_float(&forgotten);

@@ -27,7 +27,7 @@ mod witness;
 pub(crate) use count::{Factor, StateSets};
 pub(crate) use diagrams::{Bounded, Budget, Halt, Set};
 pub(crate) use model::Model;
-pub(crate) use operations::meet;
+pub(crate) use operations::intersects;
 pub(crate) use order::ambient_variables;
 pub(crate) use reachability::Reachability;
 pub(crate) use winnability::Winnability;

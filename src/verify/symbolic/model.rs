@@ -101,7 +101,7 @@ impl Model {
     }
 
     /// Frees the nodes that a search which ran out of room has left behind.
-    pub(crate) fn make_room(&self) {
+    pub(crate) fn collect_garbage(&self) {
         self.encoding.store.collect_garbage();
     }
 
@@ -168,7 +168,7 @@ impl Model {
     }
 
     /// The states in which the machine reports this fault.
-    pub(crate) fn fails(&self, vertex: VertexId, kind: FaultKind) -> Bounded<Set> {
+    pub(crate) fn fault_states(&self, vertex: VertexId, kind: FaultKind) -> Bounded<Set> {
         match kind.site {
             FaultSite::Link => self.link_fails(vertex, kind),
             FaultSite::Guard | FaultSite::Text => self.page_fails(vertex, kind),

@@ -58,7 +58,7 @@ pub(super) fn union(store: &Diagrams, mut sets: Vec<Set>) -> Bounded<Set> {
 }
 
 /// Whether two sets have a member in common. This makes no node, and stops at the first member.
-pub(crate) fn meet(a: &Set, b: &Set) -> bool {
+pub(crate) fn intersects(a: &Set, b: &Set) -> bool {
     a.with_manager_shared(|manager, a_edge| {
         let mut search = IntersectionSearch {
             empty_id: Set::f(manager).as_edge(manager).node_id(),

@@ -76,7 +76,7 @@ impl Reachability {
         // The states that were found must still be examined, which takes effort and room.
         model.encoding.store.allow_effort(u64::MAX);
         if outcome.is_err() {
-            model.make_room();
+            model.collect_garbage();
         }
         outcome
     }

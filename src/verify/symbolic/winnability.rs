@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::diagrams::{Bounded, Set};
 use super::encoding::{REGION, Time};
 use super::model::{Model, ResolvedLink};
-use super::operations::{difference, meet};
+use super::operations::{difference, intersects};
 use super::reachability::Reachability;
 use super::relation::Relation;
 use super::schedule::Schedule;
@@ -43,7 +43,7 @@ impl Winnability {
     }
 
     /// The winnable states of a vertex in which one of its links strands the player.
-    pub(crate) fn trapping(
+    pub(crate) fn trap_states(
         &self,
         model: &Model,
         vertex: VertexId,
@@ -126,7 +126,7 @@ fn find_traps(
             let pairs = model.between_regions(from, to, link.pairs.clone())?;
             let is_trap = *is_trap_by_pairs
                 .entry(pairs)
-                .or_insert_with_key(|pairs| meet(pairs, &stranding_pairs));
+                .or_insert_with_key(|pairs| intersects(pairs, &stranding_pairs));
             if is_trap {
                 traps.insert((link.from, link.modifier));
             }
@@ -194,7 +194,7 @@ impl<'a> Changes<'a> {
     fn without_predecessors(&self, mut states: Set, targets: &Set) -> Bounded<Set> {
         for (transition, pairs) in self.search.transitions.all.iter().zip(&self.pairs) {
             self.search.model.encoding.store.checkpoint()?;
-            if meet(&states, pairs) {
+            if intersects(&states, pairs) {
                 let predecessors = transition.relation.preimage_by(pairs, targets)?;
                 states = difference(&states, &predecessors)?;
             }

@@ -8,7 +8,7 @@ use oxidd::BooleanFunction;
 
 use super::diagrams::{Bounded, Set};
 use super::encoding::{RegionState, Time};
-use super::operations::meet;
+use super::operations::intersects;
 use super::reachability::Reachability;
 use crate::model::machine::{Edge, NodeId, Row, SearchTree, State};
 use crate::model::program::{ModifierId, VertexId};
@@ -104,7 +104,8 @@ impl Reachability {
     /// The index of the first snapshot before `end` that has one of `states`. Each snapshot holds
     /// all the earlier ones, so a binary search finds it.
     fn first_snapshot_with(&self, states: &Set, end: usize) -> Option<usize> {
-        let index = self.history[..end].partition_point(|snapshot| !meet(states, &snapshot.found));
+        let index =
+            self.history[..end].partition_point(|snapshot| !intersects(states, &snapshot.found));
         if index < end { Some(index) } else { None }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::build::project::settings::{Setting, Settings, texts_in};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Source};
-use crate::verify::analysis::{Allowance, Criteria, Limits, Named};
+use crate::verify::analysis::{Allowance, Criteria, Limits, SpannedName};
 
 pub(super) fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteria {
     let win = all_named(settings.texts((&["endings"], "win")));
@@ -30,14 +30,14 @@ pub(super) fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteri
     }
 }
 
-fn named(text: Setting<String>) -> Named {
-    Named {
+fn named(text: Setting<String>) -> SpannedName {
+    SpannedName {
         name: VertexName::new(&text.value),
         span: text.span,
     }
 }
 
-fn all_named(texts: Vec<Setting<String>>) -> Vec<Named> {
+fn all_named(texts: Vec<Setting<String>>) -> Vec<SpannedName> {
     texts.into_iter().map(named).collect()
 }
 

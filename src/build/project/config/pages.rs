@@ -6,7 +6,7 @@ use crate::build::project::settings::{Setting, Settings};
 use crate::build::queries::Notation;
 use crate::front::language::Language;
 use crate::output::render::{INDEX_FILE, Layout, Messages, PageSettings, Shape, Stylesheet};
-use crate::verify::analysis::{Criteria, Named};
+use crate::verify::analysis::{Criteria, SpannedName};
 
 /// These characters would end an attribute, or an address in CSS.
 const UNSAFE_IN_URL: &AsciiSet = &CONTROLS
@@ -57,7 +57,7 @@ impl PageOptions {
     ) -> PageSettings {
         let value =
             |setting: &Option<Setting<String>>| setting.as_ref().map(|text| text.value.clone());
-        let names = |all: &[Named]| all.iter().map(|named| named.name.clone()).collect();
+        let names = |all: &[SpannedName]| all.iter().map(|named| named.name.clone()).collect();
         let usual_messages = match notation {
             Notation::Ink => Messages::Inline,
             Notation::Levels => Messages::OwnPage,

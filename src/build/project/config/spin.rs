@@ -6,7 +6,7 @@ use crate::front::language::english::Tense;
 use crate::front::levels::world::{Person, Spin};
 use crate::model::program::Name;
 use crate::support::diagnostic::{Code, Diagnostic, Source, Span};
-use crate::verify::analysis::Named;
+use crate::verify::analysis::SpannedName;
 
 pub(crate) struct SpinSettings {
     pub(crate) spin: Spin,
@@ -15,7 +15,7 @@ pub(crate) struct SpinSettings {
 }
 
 impl SpinSettings {
-    pub(super) fn read(settings: &mut Settings<'_>, focus: Option<&Named>) -> Self {
+    pub(super) fn read(settings: &mut Settings<'_>, focus: Option<&SpannedName>) -> Self {
         let persons = [
             ("first", Person::First),
             ("second", Person::Second),

@@ -76,7 +76,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// An author's text, with its slots filled and its spaces as the language has them.
-    pub(crate) fn spun<'t>(
+    pub(crate) fn typeset_text<'t>(
         &mut self,
         form: &Form,
         html: &'t str,
@@ -94,7 +94,7 @@ impl<'a> Lowerer<'a> {
 
     /// An author's text as a piece, which knows how it meets its neighbours.
     pub(crate) fn piece(&mut self, form: &Form, html: &str, opening: Opening) -> Piece {
-        let html = self.spun(form, html, opening);
+        let html = self.typeset_text(form, html, opening);
         let typography = self.symbols.language.typography();
         if !self.scope.is_joined {
             return typography.piece(&html);
@@ -219,7 +219,7 @@ impl<'a> Lowerer<'a> {
             steps: 0,
             depth: self.depth + 1,
         };
-        self.afford(form, cost)?;
+        self.check_cost(form, cost)?;
         self.depth += 1;
         let lowered = lower(self);
         self.depth -= 1;
@@ -227,7 +227,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Refuses a form that would cost too much to evaluate.
-    pub(crate) fn afford(&mut self, form: &Form, cost: Cost) -> Option<()> {
+    pub(crate) fn check_cost(&mut self, form: &Form, cost: Cost) -> Option<()> {
         let excess = if cost.depth > MAX_COST.depth {
             format!("be nested more than {} deep", MAX_COST.depth)
         } else if cost.steps > MAX_COST.steps {

@@ -11,7 +11,7 @@ use super::{CallFault, CallFaultKind, UnlinkedLogic};
 use crate::model::program::{LevelId, VertexId, VertexKind, VertexLogic, VertexName};
 
 /// The limit on the copies of vertexes in one game.
-pub(crate) const MOST_COPIES: usize = 100_000;
+pub(crate) const MAX_SCENE_COPIES: usize = 100_000;
 
 /// The levels of a game after its scenes have been copied.
 pub(super) struct CopiedLevels {
@@ -152,7 +152,7 @@ impl Copier<'_> {
     /// of `from`.
     fn resolve_call(&mut self, from: Instance, target: usize, call: &SceneCall<'_>) -> Instance {
         let logic = self.scenes.logic;
-        if self.instances.len() > logic.ids().len() + MOST_COPIES {
+        if self.instances.len() > logic.ids().len() + MAX_SCENE_COPIES {
             self.overflow.get_or_insert(CallFault {
                 vertex: logic[from.vertex].name.clone(),
                 target,

@@ -10,7 +10,7 @@ mod linked;
 mod scenes;
 mod unlinked;
 
-pub(crate) use copies::MOST_COPIES;
+pub(crate) use copies::MAX_SCENE_COPIES;
 pub(in crate::front) use fault::{CallFault, CallFaultKind};
 pub(crate) use linked::LinkedLogic;
 pub(crate) use unlinked::UnlinkedLogic;

@@ -69,7 +69,7 @@ impl Extension for GeneratedText<'_> {
         let root = lowerer.sequence(cx, body);
         let seed = cx.seed(seed_values)?;
         let root = root?;
-        cx.afford(form, root.cost)?;
+        cx.check_cost(form, root.cost)?;
 
         let link_ids: Vec<ChoiceId> = lowerer.links.keys().copied().collect();
         let skeleton = Shared::new(Grammar {

@@ -65,7 +65,7 @@ impl<'a> PhraseLowerer<'a> {
             let mut lowerer = self.nested();
             // The first two items are the word `text` and the rule's name.
             let body = lowerer.sequence(cx, &form.items()?[2..])?;
-            cx.afford(form, body.cost)?;
+            cx.check_cost(form, body.cost)?;
             Some(Rule {
                 phrase: body.into_rule(),
                 links: lowerer.links,
@@ -299,7 +299,7 @@ impl<'a> PhraseLowerer<'a> {
         let words = words?;
         let action = action?;
         let id = next_choice_id(cx, ChoiceSeries::Links);
-        cx.afford(label, words.cost)?;
+        cx.check_cost(label, words.cost)?;
 
         let mut link = LinkDraft::new(&sample_text(cx, &words), label.origin, action);
         link.direction = None;

@@ -65,18 +65,16 @@ pub(crate) enum Verb {
     Own(usize),
 }
 
-/// What may follow a verb's first noun.
+/// How many nouns a verb takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Second {
-    /// The verb takes no noun at all.
+pub(crate) enum Arity {
     NoNoun,
-    /// The verb takes one noun only.
-    None,
+    OneNoun,
     /// A second noun only says how, as in "with the key". A bare verb in the key's reactions does
     /// not match a command in which the key is only the means.
-    Means,
-    Optional,
-    Needed,
+    NounAndMeans,
+    OneOrTwoNouns,
+    TwoNouns,
 }
 
 /// A verb that the author has declared.
@@ -85,7 +83,7 @@ pub(super) struct OwnVerb {
     /// What a player may type for the verb. The game itself uses the first word.
     pub(super) words: Vec<String>,
     pub(super) kind: VerbKind,
-    pub(super) second: Second,
+    pub(super) arity: Arity,
     /// The words that may stand between the verb's nouns.
     pub(super) joiners: Vec<String>,
 }

@@ -1,7 +1,7 @@
 //! Matches reactions against commands, and decides which of those commands a page must offer.
 
 use super::behaviour::{Pattern, Reaction, Trigger};
-use super::command::{Command, Second, Verb};
+use super::command::{Arity, Command, Verb};
 use super::item::ItemId;
 use super::registry::World;
 use crate::model::program::Direction;
@@ -12,7 +12,7 @@ impl Pattern {
         let noun = command.noun.map(|noun| noun.item);
         let second = command.second.map(|second| second.item);
         let is_involved = |item: ItemId| {
-            noun == Some(item) || (second == Some(item) && world.second(verb) != Second::Means)
+            noun == Some(item) || (second == Some(item) && world.arity(verb) != Arity::NounAndMeans)
         };
         self.verb.is_none_or(|wanted| wanted == verb)
             && self.kind.is_none_or(|kind| kind == world.verb_kind(verb))
@@ -39,10 +39,10 @@ impl Pattern {
             return self.direction.is_some();
         }
         let named = self.items().count();
-        match world.second(verb) {
-            Second::NoNoun => true,
-            Second::Needed => named == 2,
-            Second::None | Second::Means | Second::Optional => named > 0,
+        match world.arity(verb) {
+            Arity::NoNoun => true,
+            Arity::TwoNouns => named == 2,
+            Arity::OneNoun | Arity::NounAndMeans | Arity::OneOrTwoNouns => named > 0,
         }
     }
 }

@@ -32,7 +32,7 @@ mod whereabouts;
 mod wording;
 
 pub(crate) use case::{Case, Verdict};
-pub(crate) use command::{Command, Noun, Second, Verb};
+pub(crate) use command::{Arity, Command, Noun, Verb};
 pub(crate) use item::{Item, ItemId, ItemKind, ItemName, Place, Relation};
 pub(crate) use listing::{CARRIED, SEEN};
 pub(crate) use lower::{ROOM_FORMS, WorldForms, declare_world};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::behaviour::Pattern;
-use super::command::{Command, Noun, Second, Verb};
+use super::command::{Arity, Command, Noun, Verb};
 use super::item::{ItemId, ItemKind, Place, Relation};
 use super::scope::RoomScope;
 
@@ -57,7 +57,7 @@ impl RoomScope<'_> {
         };
         let mut commands = Vec::new();
         for (_, verb) in world.verbs() {
-            let takes_noun = world.second(verb) != Second::NoNoun;
+            let takes_noun = world.arity(verb) != Arity::NoNoun;
             if verb == Verb::Go || takes_noun != first.is_some() {
                 continue;
             }
@@ -107,15 +107,15 @@ impl RoomScope<'_> {
 
     /// The complements with which the world or a reaction gives a verb and its first noun a use.
     fn complements(&self, verb: Verb, first: Option<ItemId>) -> Vec<Complement> {
-        let takes = self.world.second(verb);
+        let takes = self.world.arity(verb);
         let mut complements = Vec::new();
-        if takes != Second::Needed {
+        if takes != Arity::TwoNouns {
             complements.push(Complement::new(Relation::In, None));
         }
         let Some(first) = first else {
             return complements;
         };
-        if takes == Second::None {
+        if takes == Arity::OneNoun {
             return complements;
         }
         if verb == Verb::Ask {
@@ -195,10 +195,10 @@ impl RoomScope<'_> {
 }
 
 /// Whether a reaction's pattern is a reason to try `second` as the second noun of its verb.
-fn calls_for_second(pattern: &Pattern, takes: Second, second: ItemId) -> bool {
+fn calls_for_second(pattern: &Pattern, takes: Arity, second: ItemId) -> bool {
     match takes {
-        Second::Needed => true,
-        Second::Optional => pattern.second == Some(second) || pattern.involving == Some(second),
-        Second::NoNoun | Second::None | Second::Means => pattern.second == Some(second),
+        Arity::TwoNouns => true,
+        Arity::OneOrTwoNouns => pattern.second == Some(second) || pattern.involving == Some(second),
+        Arity::NoNoun | Arity::OneNoun | Arity::NounAndMeans => pattern.second == Some(second),
     }
 }

@@ -29,7 +29,7 @@ impl RoomScope<'_> {
     }
 
     /// The cases for a verb whose nouns the player cannot name. Only general reactions apply then.
-    pub(crate) fn fumbles(&self, verb: Verb) -> Vec<Case> {
+    pub(crate) fn cases_without_nouns(&self, verb: Verb) -> Vec<Case> {
         let command = Command::new(verb, None, None);
         let reactions = self.reactions_where(|reaction| {
             !reaction.is_specific()

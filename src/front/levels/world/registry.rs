@@ -77,14 +77,14 @@ impl World {
     }
 
     /// Where an item and its key are declared.
-    pub(crate) fn needed_for(&self, item: &str) -> impl Iterator<Item = &Origin> {
+    pub(crate) fn declarations_of(&self, item: &str) -> impl Iterator<Item = &Origin> {
         let item = self.items.get(&Name::new(item));
         let key = item.and_then(|item| item.key).map(|key| &self[key]);
         item.into_iter().chain(key).map(|item| &item.origin)
     }
 
     /// The item whose declaration contains `origin`. Each declaration has an anchor of its own.
-    pub(crate) fn declaring(&self, origin: Origin) -> Option<&Item> {
+    pub(crate) fn item_declared_at(&self, origin: Origin) -> Option<&Item> {
         self.items
             .values()
             .find(|item| item.origin.file == origin.file && item.origin.anchor == origin.anchor)

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::behaviour::{Pattern, Trigger};
-use super::command::Second;
+use super::command::Arity;
 use super::item::ItemId;
 use super::scope::RoomScope;
 
@@ -43,10 +43,10 @@ impl RoomScope<'_> {
                 Trigger::AllBut(_) => continue,
             };
             let takes = match pattern.verb {
-                Some(verb) => self.world.second(verb),
-                None => Second::None,
+                Some(verb) => self.world.arity(verb),
+                None => Arity::OneNoun,
             };
-            if takes == Second::NoNoun {
+            if takes == Arity::NoNoun {
                 continue;
             }
             if !is_local_reaction && !self.may_have_local_second(pattern, takes) {
@@ -54,12 +54,12 @@ impl RoomScope<'_> {
             }
 
             // Naming a second noun that a verb can do without offers it with every first noun.
-            let names_optional_second = pattern.second.is_some() && takes != Second::Needed;
+            let names_optional_second = pattern.second.is_some() && takes != Arity::TwoNouns;
             // An item's own reaction to a verb with two nouns fits any first noun, with the item as
             // the second.
             let owner_may_be_second = is_local_reaction
                 && pattern.involving.is_some()
-                && matches!(takes, Second::Optional | Second::Needed);
+                && matches!(takes, Arity::OneOrTwoNouns | Arity::TwoNouns);
             if names_optional_second || owner_may_be_second {
                 return AffectedItems::All;
             }
@@ -72,12 +72,12 @@ impl RoomScope<'_> {
     }
 
     /// Whether a pattern can give a command a second noun that is local to this room.
-    fn may_have_local_second(&self, pattern: &Pattern, takes: Second) -> bool {
+    fn may_have_local_second(&self, pattern: &Pattern, takes: Arity) -> bool {
         let is_local = |item: ItemId| self.local.contains(&item);
         match takes {
-            Second::NoNoun | Second::None => false,
-            Second::Means | Second::Optional => pattern.second.is_some_and(is_local),
-            Second::Needed => pattern.second.is_none_or(is_local),
+            Arity::NoNoun | Arity::OneNoun => false,
+            Arity::NounAndMeans | Arity::OneOrTwoNouns => pattern.second.is_some_and(is_local),
+            Arity::TwoNouns => pattern.second.is_none_or(is_local),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The built-in verbs, and what the world knows of any verb, whether built in or the author's own.
 
-use super::command::{OwnVerb, Second, Verb, VerbKind};
+use super::command::{Arity, OwnVerb, Verb, VerbKind};
 use super::registry::World;
 use crate::front::language::Language;
 use crate::model::program::{Expr, Name};
@@ -10,46 +10,46 @@ pub(super) struct BuiltInVerb {
     /// The verb's name in level files and in the catalogue's keys.
     pub(super) name: &'static str,
     kind: VerbKind,
-    second: Second,
+    arity: Arity,
 }
 
-const fn built_in(verb: Verb, name: &'static str, kind: VerbKind, second: Second) -> BuiltInVerb {
+const fn built_in(verb: Verb, name: &'static str, kind: VerbKind, arity: Arity) -> BuiltInVerb {
     BuiltInVerb {
         verb,
         name,
         kind,
-        second,
+        arity,
     }
 }
 
 static BUILT_IN: [BuiltInVerb; 25] = {
     use VerbKind::{Behave, Configure, Modify, Sense};
     [
-        built_in(Verb::Go, "go", Configure, Second::NoNoun),
-        built_in(Verb::Look, "look", Sense, Second::NoNoun),
-        built_in(Verb::Inventory, "inventory", Sense, Second::NoNoun),
-        built_in(Verb::Wait, "wait", Behave, Second::NoNoun),
-        built_in(Verb::Examine, "examine", Sense, Second::None),
-        built_in(Verb::Read, "read", Sense, Second::None),
-        built_in(Verb::Talk, "talk", Behave, Second::None),
-        built_in(Verb::Ask, "ask", Behave, Second::Needed),
-        built_in(Verb::Take, "take", Configure, Second::Means),
-        built_in(Verb::Wear, "wear", Configure, Second::None),
-        built_in(Verb::Remove, "remove", Configure, Second::Means),
-        built_in(Verb::Unlock, "unlock", Modify, Second::Means),
-        built_in(Verb::Open, "open", Modify, Second::Means),
-        built_in(Verb::Close, "close", Modify, Second::None),
-        built_in(Verb::Lock, "lock", Modify, Second::Means),
-        built_in(Verb::Light, "light", Modify, Second::Means),
-        built_in(Verb::Extinguish, "extinguish", Modify, Second::None),
-        built_in(Verb::Fill, "fill", Configure, Second::Needed),
-        built_in(Verb::Drink, "drink", Behave, Second::None),
-        built_in(Verb::Pour, "pour", Configure, Second::Optional),
-        built_in(Verb::Use, "use", Behave, Second::Means),
-        built_in(Verb::Climb, "climb", Behave, Second::None),
-        built_in(Verb::Put, "put", Configure, Second::Needed),
-        built_in(Verb::Give, "give", Configure, Second::Needed),
-        built_in(Verb::Drop, "drop", Configure, Second::None),
+        built_in(Verb::Go, "go", Configure, Arity::NoNoun),
+        built_in(Verb::Look, "look", Sense, Arity::NoNoun),
+        built_in(Verb::Inventory, "inventory", Sense, Arity::NoNoun),
+        built_in(Verb::Wait, "wait", Behave, Arity::NoNoun),
+        built_in(Verb::Examine, "examine", Sense, Arity::OneNoun),
+        built_in(Verb::Read, "read", Sense, Arity::OneNoun),
+        built_in(Verb::Talk, "talk", Behave, Arity::OneNoun),
+        built_in(Verb::Ask, "ask", Behave, Arity::TwoNouns),
+        built_in(Verb::Take, "take", Configure, Arity::NounAndMeans),
+        built_in(Verb::Wear, "wear", Configure, Arity::OneNoun),
+        built_in(Verb::Remove, "remove", Configure, Arity::NounAndMeans),
+        built_in(Verb::Unlock, "unlock", Modify, Arity::NounAndMeans),
+        built_in(Verb::Open, "open", Modify, Arity::NounAndMeans),
+        built_in(Verb::Close, "close", Modify, Arity::OneNoun),
+        built_in(Verb::Lock, "lock", Modify, Arity::NounAndMeans),
+        built_in(Verb::Light, "light", Modify, Arity::NounAndMeans),
+        built_in(Verb::Extinguish, "extinguish", Modify, Arity::OneNoun),
+        built_in(Verb::Fill, "fill", Configure, Arity::TwoNouns),
+        built_in(Verb::Drink, "drink", Behave, Arity::OneNoun),
+        built_in(Verb::Pour, "pour", Configure, Arity::OneOrTwoNouns),
+        built_in(Verb::Use, "use", Behave, Arity::NounAndMeans),
+        built_in(Verb::Climb, "climb", Behave, Arity::OneNoun),
+        built_in(Verb::Put, "put", Configure, Arity::TwoNouns),
+        built_in(Verb::Give, "give", Configure, Arity::TwoNouns),
+        built_in(Verb::Drop, "drop", Configure, Arity::OneNoun),
     ]
 };
 
@@ -92,18 +92,18 @@ impl World {
     }
 
     /// Which nouns a verb takes.
-    pub(crate) fn second(&self, verb: Verb) -> Second {
+    pub(crate) fn arity(&self, verb: Verb) -> Arity {
         match self.verb_definition(verb) {
-            VerbDefinition::BuiltIn(built_in) => built_in.second,
-            VerbDefinition::Own(own) => own.second,
+            VerbDefinition::BuiltIn(built_in) => built_in.arity,
+            VerbDefinition::Own(own) => own.arity,
         }
     }
 
     /// The words that may stand between a verb's nouns.
     pub(crate) fn joiners(&self, verb: Verb, language: &Language) -> Vec<String> {
         match self.verb_definition(verb) {
-            VerbDefinition::BuiltIn(built_in) => match built_in.second {
-                Second::NoNoun | Second::None => Vec::new(),
+            VerbDefinition::BuiltIn(built_in) => match built_in.arity {
+                Arity::NoNoun | Arity::OneNoun => Vec::new(),
                 _ => language.list(&format!("joiners-{}", built_in.name)),
             },
             VerbDefinition::Own(own) => own.joiners.clone(),

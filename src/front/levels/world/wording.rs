@@ -3,7 +3,7 @@
 
 use html_escape::encode_text;
 
-use super::command::{Command, Noun, Second, Verb};
+use super::command::{Arity, Command, Noun, Verb};
 use super::item::{ItemId, Relation};
 use super::registry::World;
 use super::verbs::VerbDefinition;
@@ -143,7 +143,7 @@ impl World {
     /// second noun that is only the means.
     pub(super) fn done_key(&self, command: &Command) -> String {
         let mut command = *command;
-        if self.second(command.verb) == Second::Means {
+        if self.arity(command.verb) == Arity::NounAndMeans {
             command.second = None;
         }
         format!("done-{}", self.key_suffix(&command))

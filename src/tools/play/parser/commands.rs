@@ -10,7 +10,7 @@ use super::context::{Parser, exactly_one};
 use super::error::{CommandError, ParseError};
 use super::names::fits;
 use crate::front::language::{WordClass, Words, words};
-use crate::front::levels::world::{Command, Noun, Relation, Second, Verb};
+use crate::front::levels::world::{Arity, Command, Noun, Relation, Verb};
 use crate::model::program::Direction;
 
 /// One way to read the start of a command as a verb.
@@ -133,7 +133,7 @@ impl Parser<'_> {
         if verb == Verb::Go {
             return self.direction_or_door(rest).map(Command::going);
         }
-        if self.scope.world.second(verb) == Second::NoNoun {
+        if self.scope.world.arity(verb) == Arity::NoNoun {
             return Err(ParseError::TooLong(reading.verb_words().to_vec()));
         }
         match self.noun(rest) {
@@ -154,7 +154,7 @@ impl Parser<'_> {
         {
             return Ok(Command::going(direction));
         }
-        if verb != Verb::Go && self.scope.world.second(verb) == Second::NoNoun {
+        if verb != Verb::Go && self.scope.world.arity(verb) == Arity::NoNoun {
             return Ok(Command::new(verb, None, None));
         }
         Err(ParseError::Unfinished(typed.to_vec()))
@@ -168,7 +168,7 @@ impl Parser<'_> {
         {
             return Ok(Command::new(verb, Some(noun), Some(substance)));
         }
-        if self.scope.world.second(verb) == Second::Needed {
+        if self.scope.world.arity(verb) == Arity::TwoNouns {
             let joiner = self.usual_joiner(verb).unwrap_or_default();
             return Err(ParseError::Unfinished([reading.typed, &joiner].concat()));
         }

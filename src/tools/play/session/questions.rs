@@ -165,7 +165,7 @@ impl Session<'_> {
         let Some(scope) = &self.view.scope else {
             return Ok(());
         };
-        if let Some(turn) = self.view.attempt(scope.fumbles(verb))? {
+        if let Some(turn) = self.view.attempt(scope.cases_without_nouns(verb))? {
             self.take_turn(turn)?;
         }
         Ok(())

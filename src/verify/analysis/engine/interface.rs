@@ -20,7 +20,7 @@ pub(crate) trait Engine {
     fn cutoff(&self) -> Option<Cutoff>;
 
     /// Finds which of the events in question happen in some reachable state of their vertex.
-    fn happening(&self, questions: Questions<'_>) -> Coverage;
+    fn coverage(&self, questions: Questions<'_>) -> Coverage;
 
     /// Every link that is a [trap](Event::Trap) in some state.
     fn traps(&self) -> Result<BTreeSet<Move>, Cutoff>;
@@ -30,7 +30,7 @@ pub(crate) trait Engine {
     fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)>;
 
     /// How many of a play's moves are made while the game can still be won.
-    fn hopeful_moves(&self, moves: &[Move]) -> usize;
+    fn winnable_prefix_len(&self, moves: &[Move]) -> usize;
 
     /// The values that an expression has in the reachable states of a vertex.
     fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64>;

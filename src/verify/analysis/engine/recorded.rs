@@ -93,7 +93,7 @@ impl Engine for Recorded<'_> {
         self.answer(&"cutoff", |engine| engine.cutoff()).flatten()
     }
 
-    fn happening(&self, questions: Questions<'_>) -> Coverage {
+    fn coverage(&self, questions: Questions<'_>) -> Coverage {
         let outline = self.outline;
         let game = outline.game;
         let mut events_by_vertex: Vec<Vec<Event>> = game.ids().map(questions).collect();
@@ -101,8 +101,8 @@ impl Engine for Recorded<'_> {
             .ids()
             .map(|vertex| outline.encode_events(vertex, &events_by_vertex[vertex.0]))
             .collect();
-        let answer: Option<Coverage> = self.answer(&("happening", question), |engine| {
-            let coverage = engine.happening(&|vertex| events_by_vertex[vertex.0].clone());
+        let answer: Option<Coverage> = self.answer(&("coverage", question), |engine| {
+            let coverage = engine.coverage(&|vertex| events_by_vertex[vertex.0].clone());
             game.ids()
                 .map(|vertex| outline.encode_events(vertex, coverage.events_at(vertex)))
                 .collect()
@@ -142,9 +142,9 @@ impl Engine for Recorded<'_> {
         Some((self.outline.decode_moves(moves), is_shortest))
     }
 
-    fn hopeful_moves(&self, moves: &[Move]) -> usize {
+    fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
         let question = ("hopeful moves", self.outline.encode_moves(moves));
-        self.answer(&question, |engine| engine.hopeful_moves(moves))
+        self.answer(&question, |engine| engine.winnable_prefix_len(moves))
             .unwrap_or_default()
     }
 

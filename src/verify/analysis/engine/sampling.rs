@@ -127,7 +127,7 @@ impl<'a> Sample<'a> {
 
     /// Describes a search that an obstacle stopped, and blames the variables that take the most
     /// values in this sample.
-    pub(super) fn cutoff_by(&self, obstacle: Obstacle) -> Cutoff {
+    pub(super) fn describe_cutoff(&self, obstacle: Obstacle) -> Cutoff {
         let mut sizes: Vec<(&Name, f64)> = self.value_counts().into_iter().collect();
         sizes.retain(|&(_, size)| size > 1.0);
         sizes.sort_by(|(_, left), (_, right)| right.total_cmp(left));
@@ -202,27 +202,27 @@ fn random_index(rng: &mut fastrand::Rng, len: usize) -> usize {
 
 /// The engine of an incomplete search. It answers from a sample, and from all that the symbolic
 /// engine had found when it stopped.
-pub(super) struct Partial<'a> {
+pub(super) struct PartialEngine<'a> {
     pub(super) sample: &'a Sample<'a>,
     pub(super) symbolic: Option<&'a dyn Engine>,
     pub(super) cutoff: Cutoff,
 }
 
-impl Engine for Partial<'_> {
+impl Engine for PartialEngine<'_> {
     fn cutoff(&self) -> Option<Cutoff> {
         Some(self.cutoff.clone())
     }
 
-    fn happening(&self, questions: Questions<'_>) -> Coverage {
+    fn coverage(&self, questions: Questions<'_>) -> Coverage {
         let machine = self.sample.machine;
         let symbolic_coverage = match self.symbolic {
-            Some(symbolic) => symbolic.happening(questions),
+            Some(symbolic) => symbolic.coverage(questions),
             None => Coverage::default(),
         };
         let mut by_vertex = Vec::new();
         for (vertex, rows) in machine.logic().ids().zip(self.sample.rows_by_vertex()) {
             let code = machine.code(vertex);
-            let mut events = Event::witnessed(code, rows.into_iter(), questions(vertex));
+            let mut events = Event::find_in_rows(code, rows.into_iter(), questions(vertex));
             events.extend(symbolic_coverage.events_at(vertex));
             by_vertex.push(events);
         }
@@ -240,7 +240,7 @@ impl Engine for Partial<'_> {
         self.symbolic?.route(goals)
     }
 
-    fn hopeful_moves(&self, _: &[Move]) -> usize {
+    fn winnable_prefix_len(&self, _: &[Move]) -> usize {
         0
     }
 

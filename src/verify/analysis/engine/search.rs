@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sampling::{Partial, Sample};
+use super::sampling::{PartialEngine, Sample};
 use super::symbolic::Symbolic;
 use super::{Engine, EngineKind, Explicit, Obstacle};
 use crate::front::{Endings, Game};
@@ -29,7 +29,7 @@ pub(super) enum Found {
     Explicit(Explored),
     Symbolic(Box<Reachability>),
     /// No engine got to the end.
-    Partial {
+    PartialEngine {
         machine: Arc<Interpreter>,
         /// The states that the symbolic engine had found when it stopped, if it ran.
         symbolic: Option<Box<Reachability>>,
@@ -86,7 +86,7 @@ impl Search {
         match &self.found {
             Found::Explicit(_) => None,
             Found::Symbolic(search) => Some(search),
-            Found::Partial { symbolic, .. } => symbolic.as_deref(),
+            Found::PartialEngine { symbolic, .. } => symbolic.as_deref(),
         }
     }
 
@@ -105,7 +105,7 @@ impl Search {
                 let answer = work(symbolic_engine.expect("this search has sets"));
                 (answer, &search.model.machine)
             }
-            Found::Partial {
+            Found::PartialEngine {
                 machine, obstacle, ..
             } => {
                 let answer = self.ask_sample(machine, *obstacle, symbolic_engine, &work);
@@ -126,10 +126,10 @@ impl Search {
         work: impl Fn(&dyn Engine) -> T,
     ) -> T {
         let sample = Sample::new(machine, &self.endings);
-        work(&Partial {
+        work(&PartialEngine {
             sample: &sample,
             symbolic,
-            cutoff: sample.cutoff_by(obstacle),
+            cutoff: sample.describe_cutoff(obstacle),
         })
     }
 
@@ -141,7 +141,7 @@ impl Search {
                 Some(explored.space.state_count().into()),
             ),
             Found::Symbolic(search) => (EngineKind::Symbolic, count_states(search)),
-            Found::Partial { engine, .. } => (*engine, None),
+            Found::PartialEngine { engine, .. } => (*engine, None),
         };
         Extent {
             engine,
@@ -157,12 +157,12 @@ impl Search {
     /// The number of states that an incomplete search knows the game to have at least.
     fn least_state_count(&self) -> Count {
         let exceeds = match self.found {
-            Found::Partial { exceeds, .. } => exceeds,
+            Found::PartialEngine { exceeds, .. } => exceeds,
             _ => 0,
         };
         if let Some(search) = self.sets()
             && let Some(count) = count_states(search)
-            && count.approximately() >= exceeds as f64
+            && count.to_f64() >= exceeds as f64
         {
             return count;
         }
@@ -174,7 +174,7 @@ impl Search {
     fn page_count(&self, states: &Count) -> Option<u64> {
         let search = self.sets()?;
         let game = &self.game;
-        if !self.set_aside.is_empty() || states.approximately() > MAX_PAGES_COUNTED {
+        if !self.set_aside.is_empty() || states.to_f64() > MAX_PAGES_COUNTED {
             return None;
         }
         // What is told in passing depends on the way taken, which sets of states do not record.
@@ -197,7 +197,7 @@ impl Search {
             .model
             .enter(|| StateSets::new(search)?.message_pages(message))
             .ok()?;
-        Some((states.approximately() + messages) as u64)
+        Some((states.to_f64() + messages) as u64)
     }
 
     /// Counts the states in each group of vertexes. After an incomplete search, there may be more.

@@ -185,7 +185,7 @@ impl Attempt<'_> {
         let machine = symbolic
             .as_ref()
             .map_or_else(|| self.machine(), |search| search.model.machine.clone());
-        Found::Partial {
+        Found::PartialEngine {
             machine,
             symbolic,
             engine,
@@ -307,7 +307,7 @@ impl Attempt<'_> {
         };
         let search = self.symbolic.insert(search);
         let outcome = search.run(effort, goal);
-        let states = count_states(search).map_or(0.0, |states| states.approximately());
+        let states = count_states(search).map_or(0.0, |states| states.to_f64());
         self.exceeds = self.exceeds.max((states as u64).saturating_sub(1));
         outcome
     }

@@ -11,7 +11,7 @@ use super::{Cutoff, Engine, Move, Questions};
 use crate::model::machine::State;
 use crate::model::program::{Expr, ModifierId, VertexId};
 use crate::verify::analysis::{Coverage, Endings, Event};
-use crate::verify::symbolic::{Bounded, Halt, Reachability, Set, Winnability, meet};
+use crate::verify::symbolic::{Bounded, Halt, Reachability, Set, Winnability, intersects};
 
 /// Each part that is in a `OnceLock` is worked out when a question first needs it.
 pub(super) struct Symbolic<'a> {
@@ -59,7 +59,7 @@ impl<'a> Symbolic<'a> {
         let result = model.enter(|| Winnability::new(self.search, wins, losses));
         // The other questions can still be answered, once the failed attempt's memory is free.
         if result.is_err() {
-            model.make_room();
+            model.collect_garbage();
         }
         result
     }
@@ -78,8 +78,8 @@ impl<'a> Symbolic<'a> {
             Event::Offered(link) => Ok(model.offered(vertex, link)),
             Event::Hidden(link) => model.hidden(vertex, link),
             Event::NoLink => model.has_no_link(vertex),
-            Event::Fault(kind) => model.fails(vertex, kind),
-            Event::Trap(link) => self.winnability()?.trapping(model, vertex, link),
+            Event::Fault(kind) => model.fault_states(vertex, kind),
+            Event::Trap(link) => self.winnability()?.trap_states(model, vertex, link),
             Event::Endless => match self.endless.get_or_init(|| self.search.endless_states()) {
                 Ok(by_vertex) => Ok(by_vertex[&vertex].clone()),
                 Err(halt) => Err(*halt),
@@ -90,16 +90,16 @@ impl<'a> Symbolic<'a> {
     fn find_coverage(&self, questions: Questions<'_>) -> Bounded<Coverage> {
         // The rooms of one region share their states and most of their conditions, so the same two
         // sets are compared many times.
-        let mut intersects: FxHashMap<[Set; 2], bool> = FxHashMap::default();
+        let mut known: FxHashMap<[Set; 2], bool> = FxHashMap::default();
         let mut by_vertex = Vec::new();
         for vertex in self.search.model.machine.logic().ids() {
             let reached = self.reached_states(vertex);
             let mut events = Vec::new();
             for event in questions(vertex) {
                 let sets = [reached.clone(), self.states_with(vertex, event)?];
-                let happens = *intersects
+                let happens = *known
                     .entry(sets)
-                    .or_insert_with_key(|[reached, wanted]| meet(reached, wanted));
+                    .or_insert_with_key(|[reached, wanted]| intersects(reached, wanted));
                 if happens {
                     events.push(event);
                 }
@@ -135,7 +135,7 @@ impl Engine for Symbolic<'_> {
         None
     }
 
-    fn happening(&self, questions: Questions<'_>) -> Coverage {
+    fn coverage(&self, questions: Questions<'_>) -> Coverage {
         self.answer(|| self.find_coverage(questions))
     }
 
@@ -144,7 +144,7 @@ impl Engine for Symbolic<'_> {
             Ok(winnability) => Ok(winnability.traps.clone()),
             Err(halt) => {
                 let sample = Sample::new(&self.search.model.machine, self.endings);
-                Err(sample.cutoff_by(halt.into()))
+                Err(sample.describe_cutoff(halt.into()))
             }
         }
     }
@@ -153,7 +153,7 @@ impl Engine for Symbolic<'_> {
         self.answer(|| self.find_route(goals))
     }
 
-    fn hopeful_moves(&self, moves: &[Move]) -> usize {
+    fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
         let Ok(winnability) = self.winnability() else {
             return 0;
         };

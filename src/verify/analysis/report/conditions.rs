@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::reporter::{Finding, Reporter, numbers_in};
+use super::reporter::{Finding, Reporter, numbers_read_by};
 use crate::model::program::{Condition, Expr, ModifierId, Name, Number, VertexId};
 use crate::support::diagnostic::listed;
 use crate::support::fingerprint::Shared;
@@ -75,7 +75,7 @@ impl Reporter<'_> {
     /// Says that a test always fails, and gives the values of the numbers that it reads.
     fn why_test_fails(&self, vertex: VertexId, test: &Expr) -> String {
         let mut reason = "one of its tests fails for every player who gets here".to_owned();
-        for number in numbers_in([test]) {
+        for number in numbers_read_by([test]) {
             reason.push_str("; here ");
             reason.push_str(&self.describe_values(vertex, number));
         }

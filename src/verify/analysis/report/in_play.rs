@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::reporter::{Finding, Reporter, numbers_in};
+use super::reporter::{Finding, Reporter, numbers_read_by};
 use crate::front::Authorship;
 use crate::model::machine::{Env, State};
 use crate::model::program::{Condition, ModifierId, Name, Number, Variable, VertexId};
@@ -120,7 +120,7 @@ impl Reporter<'_> {
         if !lacking.is_empty() {
             phrases.push(format!("lacks {}", list_names(&lacking)));
         }
-        for number in numbers_in(conditions.iter().filter_map(|condition| condition.test())) {
+        for number in numbers_read_by(conditions.iter().filter_map(|condition| condition.test())) {
             let value = values.read(&Variable::Number(number.clone()));
             phrases.push(describe_value(number, value));
         }
@@ -157,7 +157,7 @@ impl Reporter<'_> {
         if !self.knows_traps {
             return None;
         }
-        let winnable_moves = self.replayer.engine.hopeful_moves(&replay.moves);
+        let winnable_moves = self.replayer.engine.winnable_prefix_len(&replay.moves);
         if winnable_moves == 0 || winnable_moves >= replay.moves.len() {
             return None;
         }

@@ -35,7 +35,7 @@ impl Reporter<'_> {
     fn no_winning_end(&self) -> Diagnostic {
         let game = self.game;
         let start = game.program.start.map(|start| game.name_origin(start));
-        let message = "the story cannot be finished: no play reaches an `END` that wins";
+        let message = game.front_end.wording().no_win;
         Diagnostic::error(Code::Unwinnable, message).on(game.locate(start.unwrap_or_default()))
     }
 

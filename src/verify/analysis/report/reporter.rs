@@ -58,7 +58,7 @@ impl Reporter<'_> {
 }
 
 /// The numbers that these tests read, in order and without repeats.
-pub(super) fn numbers_in<'a>(
+pub(super) fn numbers_read_by<'a>(
     tests: impl IntoIterator<Item = &'a Expr>,
 ) -> BTreeSet<&'a Shared<Number>> {
     tests

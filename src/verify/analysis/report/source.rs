@@ -25,7 +25,7 @@ impl Plays for SearchedPlays<'_> {
     }
 
     fn offers(&self, vertex: VertexId, link: ModifierId) -> bool {
-        self.coverage.is_followed(vertex, link)
+        self.coverage.offers(vertex, link)
     }
 
     fn locate(&self, origin: Origin) -> SourceSpan<'_> {

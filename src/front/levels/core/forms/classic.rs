@@ -103,9 +103,13 @@ impl Lowerer<'_> {
             return self.refuse(form, message, LINK_SHAPE);
         };
         Some(LinkText {
-            prefix: self.spun(form, prefix, Opening::Phrase).into_owned(),
-            label: self.spun(form, label, Opening::Phrase).into_owned(),
-            suffix: self.spun(form, suffix, Opening::Phrase).into_owned(),
+            prefix: self
+                .typeset_text(form, prefix, Opening::Phrase)
+                .into_owned(),
+            label: self.typeset_text(form, label, Opening::Phrase).into_owned(),
+            suffix: self
+                .typeset_text(form, suffix, Opening::Phrase)
+                .into_owned(),
             ..LinkText::default()
         })
     }

@@ -65,7 +65,7 @@ impl<'a> Lowerer<'a> {
     /// arrivals that it reads.
     pub(super) fn whole_expr(&mut self, form: &Form, ty: Type) -> Option<Expr> {
         let expr = self.expr_of_type(form, ty)?;
-        self.afford(form, expr.cost())?;
+        self.check_cost(form, expr.cost())?;
         self.notes.count_for(&expr);
         Some(expr)
     }

@@ -34,7 +34,7 @@ impl Lowerer<'_> {
 
         let TypedExpr { expr: body, ty } = self.function_body(body)?;
         let cost = body.cost();
-        self.afford(form, cost)?;
+        self.check_cost(form, cost)?;
         if self.scope.reads_state {
             return Some(Symbol::Alias);
         }
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
             steps: parameters.len() as u64,
             depth: 0,
         };
-        self.afford(header, cost)?;
+        self.check_cost(header, cost)?;
         for parameter in parameters {
             match parameter.symbol().map(Name::new) {
                 Some(name) if !self.scope.has_local(&name) => self.scope.locals.push(Local {

@@ -113,7 +113,7 @@ impl Lowerer<'_> {
         if let [only] = label
             && let Some(html) = only.text()
         {
-            let html = self.spun(only, html, Opening::Phrase);
+            let html = self.typeset_text(only, html, Opening::Phrase);
             return Some(LinkDraft::new(&html, origin, action));
         }
         let (words, mentions) = self.label(whole, label)?;

@@ -306,7 +306,7 @@ impl Lowerer<'_> {
             (Some(form), _) => self.expr_of_type(form, Type::Number)?,
         };
         let number = number?;
-        self.afford(value.unwrap_or(name), expr.cost())?;
+        self.check_cost(value.unwrap_or(name), expr.cost())?;
         if let Some(operator) = operator {
             expr = Expr::Apply(operator, vec![Expr::number(&number), expr]);
         }

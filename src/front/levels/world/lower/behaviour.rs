@@ -201,7 +201,7 @@ impl BehaviourBuilder<'_> {
                 r#"give it to whoever is asked, as in (instead (ask keeper storm) "She shrugs.")"#;
             return cx.refuse(head, &message, hint);
         }
-        cx.afford(form, when.cost())?;
+        cx.check_cost(form, when.cost())?;
         // An item's true replies are hidden while the player has any false belief about it.
         let is_hidden = if reaction.kind == ReactionKind::Reply && !self.is_in_belief {
             Expr::any_of(self.behaviour.beliefs.iter().cloned())
@@ -237,7 +237,7 @@ impl BehaviourBuilder<'_> {
                 self.lower_condition(cx, condition)
             };
             let when = undecided.clone() & holds.clone();
-            cx.afford(clause, when.cost())?;
+            cx.check_cost(clause, when.cost())?;
             self.lower_body(cx, body, &when, Parent::Condition);
             undecided = undecided & !holds;
         }

@@ -5,7 +5,7 @@ use super::verb::resolve_verb;
 use crate::front::levels::core::{Action, Lowerer, look_up};
 use crate::front::levels::world::behaviour::{Pattern, Reaction, ReactionKind, Trigger};
 use crate::front::levels::world::command::VerbKind;
-use crate::front::levels::world::{ItemId, Second, Verb, World};
+use crate::front::levels::world::{Arity, ItemId, Verb, World};
 use crate::front::syntax::Form;
 use crate::model::program::Expr;
 
@@ -112,13 +112,13 @@ fn lower_pattern(
     }
 
     let takes = match pattern.verb {
-        Some(verb) => world.second(verb),
-        None => Second::Optional,
+        Some(verb) => world.arity(verb),
+        None => Arity::OneOrTwoNouns,
     };
     let max_nouns = match takes {
-        Second::NoNoun => 0,
-        Second::None => 1,
-        Second::Means | Second::Optional | Second::Needed => 2,
+        Arity::NoNoun => 0,
+        Arity::OneNoun => 1,
+        Arity::NounAndMeans | Arity::OneOrTwoNouns | Arity::TwoNouns => 2,
     };
     if let [direction] = nouns
         && pattern.verb == Some(Verb::Go)

@@ -6,7 +6,7 @@ use crate::front::language::Language;
 use crate::front::levels::core::{Lowerer, look_up, words_of};
 use crate::front::levels::world::behaviour::REACTION_KINDS;
 use crate::front::levels::world::command::{OwnVerb, Synonym, VerbKind};
-use crate::front::levels::world::{Second, Verb, World};
+use crate::front::levels::world::{Arity, Verb, World};
 use crate::front::syntax::Form;
 use crate::model::program::Name;
 use crate::support::diagnostic::{Code, Diagnostic};
@@ -134,7 +134,7 @@ impl VerbDraft {
         let verb = OwnVerb {
             words: Vec::new(),
             kind: VerbKind::Behave,
-            second: Second::None,
+            arity: Arity::OneNoun,
             joiners: Vec::new(),
         };
         Self { verb, means: None }
@@ -152,11 +152,11 @@ impl VerbDraft {
             }
             ("means", [meant]) => self.means = Some(resolve_verb(cx, world, meant)?),
             ("means", _) => return cx.misshapen(form, word, "(means put)"),
-            ("alone", []) => self.verb.second = Second::NoNoun,
+            ("alone", []) => self.verb.arity = Arity::NoNoun,
             ("alone", _) => return cx.misshapen(form, word, "(alone)"),
             ("joined-by", _) => {
                 self.verb.joiners = phrases(cx, form, arguments, r#"(joined-by "to")"#)?;
-                self.verb.second = Second::Needed;
+                self.verb.arity = Arity::TwoNouns;
             }
             ("kind", _) => {
                 let name = arguments.first().and_then(Form::symbol);

@@ -89,7 +89,7 @@ impl Engine for Explicit<'_> {
         None
     }
 
-    fn happening(&self, questions: Questions<'_>) -> Coverage {
+    fn coverage(&self, questions: Questions<'_>) -> Coverage {
         let space = &self.explored.space;
         let logic = &*space.liveness.logic;
         let levels = space.levels.par_iter().flatten();
@@ -132,7 +132,7 @@ impl Engine for Explicit<'_> {
         Some((routes.moves(graph, nearest), true))
     }
 
-    fn hopeful_moves(&self, moves: &[Move]) -> usize {
+    fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
         let mut state = self.graph().start();
         for (count, &(_, link)) in moves.iter().enumerate() {
             match state {

@@ -45,7 +45,7 @@ pub(super) fn events_in(
 
     let search = |question: &Question<'_>| {
         let Question { vertex, events } = question;
-        Event::witnessed(vertex.code, vertex.states().rows(), events.clone())
+        Event::find_in_rows(vertex.code, vertex.states().rows(), events.clone())
     };
     let notes = &level.exploration.notes;
     let answers: Vec<Vec<Event>> = notes.answer(digest_of(logic, &open), || {
