@@ -11,6 +11,7 @@ use crate::model::program::{GameLogic, ModifierId, Name, Number, VertexId, Verte
 use crate::support::diagnostic::{Diagnostic, SourceSpan};
 use crate::support::fingerprint::Shared;
 
+/// The questions whose answers depend on the language that a game is written in.
 pub(crate) trait FrontEnd: Send + Sync {
     fn wording(&self) -> &'static Wording;
 
@@ -23,17 +24,18 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// The vertexes at which the checker reports no dead end and no trap.
     fn stops(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> BTreeSet<VertexId>;
 
-    /// Words an expression that failed. The caller adds its place.
+    /// The error for an expression that failed. The caller adds the place where it is written.
     fn describe_fault(&self, fault: &Fault) -> Diagnostic;
 
     /// Hints for a game with too many states. `multipliers` are the variables to blame, the worst
     /// first.
     fn size_hints(&self, multipliers: &[Name]) -> Vec<String>;
 
-    /// What no play shows, and where a play runs out, in the language's own terms.
+    /// Warnings about the text that no play shows and the places where a play cannot go on, in the
+    /// language's own terms.
     ///
     /// This is `None` if the program's modifiers stand for what the author wrote. The checker then
-    /// finds those things in the program itself.
+    /// finds such text and places in the program itself.
     fn findings(&self, plays: &dyn Plays) -> Option<Vec<SourceFinding<'_>>>;
 }
 
@@ -41,7 +43,7 @@ pub(crate) trait FrontEnd: Send + Sync {
 pub(crate) struct Wording {
     /// What an author calls a place in the game.
     pub(crate) place: &'static str,
-    /// How to mend a loop that passes a player round for ever.
+    /// How to mend a loop that passes a player from vertex to vertex for ever.
     pub(crate) endless_loop_hint: &'static str,
     /// How to mend a link after which a player cannot win.
     pub(crate) trap_hint: &'static str,
@@ -55,7 +57,7 @@ pub(crate) struct NamedEndings<'a> {
     pub(crate) losses: Vec<&'a VertexName>,
 }
 
-/// The vertexes at which a game is won, and lost. Each list is sorted.
+/// The vertexes at which a game is won and lost. Each list is sorted.
 #[derive(Clone, Default)]
 pub(crate) struct Endings {
     pub(crate) wins: Vec<VertexId>,
@@ -64,15 +66,17 @@ pub(crate) struct Endings {
 
 /// What a search has found out about the plays of a game.
 pub(crate) trait Plays {
-    /// After an incomplete search, a play may reach more than the other methods say.
+    /// Whether the search saw every state. If it did not, a play may reach more than the other
+    /// methods say.
     fn is_complete(&self) -> bool;
 
+    /// Whether some player arrives at this vertex.
     fn reaches(&self, vertex: VertexId) -> bool;
 
     /// Whether some player is offered this link.
     fn offers(&self, vertex: VertexId, link: ModifierId) -> bool;
 
-    /// Finds an origin in the game's text as that is now.
+    /// Finds an origin in the current text of its file.
     fn locate(&self, origin: Origin) -> SourceSpan<'_>;
 }
 

@@ -1,7 +1,7 @@
 //! The front ends, which turn an author's files into a program and a map back to their source.
 //!
-//! `levels` reads the level language and `ink` reads Ink. Each gives a [`Level`] for each file, and
-//! `game` links those into a [`Game`]. Nothing here knows which states a player can reach.
+//! `levels` reads the level language and `ink` reads Ink. Both give a [`Level`] for each file, and
+//! `game` links the levels into a [`Game`]. Nothing here knows which states a player can reach.
 
 mod front_end;
 mod game;

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use crate::build::pipeline::Inputs;
 use crate::front::{Game, ParsedFile, Quoting, variable_in_words};
-use crate::model::machine::{Interpreter, Page, PageLink, message_text};
+use crate::model::machine::{Interpreter, Move, Page, PageLink, message_text};
 use crate::model::program::{Direction, Message, Name, Placement, VertexId};
 use crate::output::render::{PageGroup, PageSet, Renderer};
 use crate::support::diagnostic::{Result, plain_text};
@@ -286,7 +286,7 @@ fn measure_win(game: &Game, machine: &Interpreter, replay: &Replay) -> Win {
             .code(state.vertex)
             .view(game.prose(state.vertex), state.row());
         words += words_on_page(&page);
-        if let Some(&(vertex, link)) = replay.moves.get(index) {
+        if let Some(&Move { vertex, link }) = replay.moves.get(index) {
             message = game.prose(vertex).link(link).message.as_ref();
         }
     }

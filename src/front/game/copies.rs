@@ -26,8 +26,8 @@ pub(super) fn follow_copies(
 
     let mut levels = game.program.prose.clone();
     for id in copiers {
-        let (level, position) = game.program.logic.position(id);
-        let prose = &mut Arc::make_mut(&mut levels[level.0])[position];
+        let position = game.program.logic.position(id);
+        let prose = &mut Arc::make_mut(&mut levels[position.level.0])[position.index];
         // The first group holds the vertex's own modifiers, and only those can have a `copy-from`.
         let mut modifiers: Box<[ModifierProse]> = (*prose.groups[0]).clone();
         for copy in &game.vertex_origins(id).copies {

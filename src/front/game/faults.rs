@@ -79,7 +79,7 @@ impl Game {
             StepError::Fault(fault) => self.describe_fault(vertex, &fault),
             StepError::NoTarget(link, target) => {
                 let name = self.logic(vertex).name_of(target);
-                let origin = self.origins(vertex, link).action;
+                let origin = self.modifier_origins(vertex, link).action;
                 self.missing(name).on(self.locate(origin))
             }
             StepError::Endless => {
@@ -100,7 +100,7 @@ impl Game {
                 if let Some(to) = self.target(from, target)
                     && members.contains(&to)
                 {
-                    last_go = last_go.max(Some(self.origins(from, link).action));
+                    last_go = last_go.max(Some(self.modifier_origins(from, link).action));
                 }
             }
         }
@@ -124,7 +124,7 @@ impl Game {
     /// Where a fault is reported. For a number that leaves its range, this is the action that sets
     /// the number. For any other fault, it is the modifier's condition or its words.
     pub(crate) fn fault_origin(&self, vertex: VertexId, fault: FaultKind) -> Origin {
-        let origins = self.origins(vertex, fault.modifier);
+        let origins = self.modifier_origins(vertex, fault.modifier);
         let out_of_range = self.logic(vertex)[fault.modifier]
             .effects()
             .filter_map(Effect::number_at_risk)

@@ -6,7 +6,7 @@
 use super::Game;
 use crate::front::levels::language::places;
 use crate::front::syntax::Origin;
-use crate::model::program::{LevelId, VertexId, VertexName};
+use crate::model::program::{VertexId, VertexName, VertexPosition};
 
 impl Game {
     /// Whether the author wrote this vertex, as opposed to an instance that advgen made.
@@ -32,16 +32,16 @@ impl Game {
         self.id(self.logic(id).name.written()).unwrap_or(id)
     }
 
-    /// The level and the position at which a vertex was lowered. For a copy, these are those of the
-    /// vertex that it was copied from.
-    pub(super) fn source(&self, id: VertexId) -> (LevelId, usize) {
-        let (level, position) = self.program.logic.position(id);
+    /// The position at which a vertex was lowered. For a copy, this is the position of the vertex
+    /// that it was copied from.
+    pub(super) fn source(&self, id: VertexId) -> VertexPosition {
+        let position = self.program.logic.position(id);
         // In each level, the copies come after the vertexes that were lowered.
-        let lowered_count = self.levels[level.0].origins.len();
-        if position < lowered_count {
-            (level, position)
+        let lowered_count = self.levels[position.level.0].origins.len();
+        if position.index < lowered_count {
+            position
         } else {
-            self.linked.copies[level.0][position - lowered_count]
+            self.linked.copies[position.level.0][position.index - lowered_count]
         }
     }
 

@@ -139,7 +139,7 @@ impl Game {
         let (link, _, _) = links
             .find(|&(_, _, target)| target == Target(1 + fault.target))
             .expect("a target has a link");
-        error.on(self.locate(self.origins(vertex, link).action))
+        error.on(self.locate(self.modifier_origins(vertex, link).action))
     }
 
     fn describe_emptiness(&self) -> Diagnostic {
@@ -183,7 +183,7 @@ impl Game {
             first.source.name(),
             first.line()
         ));
-        if self.symbols.maps.0.contains_key(name) {
+        if self.symbols.maps.get(name).is_some() {
             return error
                 .hint("a map's start takes the map's name; give the map (id another-name)");
         }
@@ -244,8 +244,9 @@ fn prose_with_scene_copies(
     let mut all = Vec::new();
     for (level, copies) in levels.iter().zip(&linked.copies) {
         let mut prose = level.prose.clone();
-        for &(from, position) in copies {
-            Arc::make_mut(&mut prose).push(levels[from.0].prose[position].clone());
+        for original in copies {
+            let copy = levels[original.level.0].prose[original.index].clone();
+            Arc::make_mut(&mut prose).push(copy);
         }
         all.push(prose);
     }

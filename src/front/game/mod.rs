@@ -1,4 +1,4 @@
-//! A whole game: its program, and the way back from each part of that to the source.
+//! A whole game: its program, and where in the source each part of the program is written.
 
 mod copies;
 mod explain;
@@ -28,8 +28,10 @@ use crate::support::fingerprint::Shared;
 pub(crate) use faults::Arrival;
 pub(crate) use link_names::link_names;
 
+/// The levels of a game, linked into one program.
 pub(crate) struct Game {
     pub(crate) program: Arc<Program>,
+    /// These are sorted by vertex.
     pub(crate) unresolved: Vec<UnresolvedName>,
     /// The errors and warnings that need no exploring.
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -42,7 +44,7 @@ pub(crate) struct Game {
 /// A link or a `copy-from` that names no vertex. It is an error only if a player can meet it.
 pub(crate) struct UnresolvedName {
     pub(crate) vertex: VertexId,
-    /// The vertex's own description has no modifier.
+    /// This is `None` for a `copy-from` in the vertex's own description.
     pub(crate) modifier: Option<ModifierId>,
     pub(crate) is_link: bool,
     pub(crate) missing: VertexName,
@@ -58,6 +60,7 @@ impl Game {
         self.program.logic.id(name)
     }
 
+    /// The names of the vertexes that the author wrote.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         self.written().map(|id| self.logic(id).name.as_str())
     }
@@ -74,7 +77,7 @@ impl Game {
         self.program.prose(id)
     }
 
-    /// Finds an origin in the text of its file as that is now.
+    /// Finds an origin in the current text of its file.
     pub(crate) fn locate(&self, origin: Origin) -> SourceSpan<'_> {
         let index = self
             .levels
@@ -83,8 +86,8 @@ impl Game {
     }
 
     pub(super) fn vertex_origins(&self, id: VertexId) -> &VertexOrigins {
-        let (level, position) = self.source(id);
-        &self.levels[level.0].origins[position]
+        let position = self.source(id);
+        &self.levels[position.level.0].origins[position.index]
     }
 
     pub(crate) fn name_origin(&self, id: VertexId) -> Origin {
@@ -96,46 +99,53 @@ impl Game {
         self.vertex_origins(id).whole
     }
 
-    pub(crate) fn origins(&self, id: VertexId, modifier: ModifierId) -> &ModifierOrigins {
-        let VertexOrigins { name, groups, .. } = self.vertex_origins(id);
-        let at_name = |group: &Include| match self.symbols.core.status.get() {
-            Some(status) if status.logic == group.modifiers => status.origins.clone(),
-            _ => group
-                .modifiers
-                .iter()
-                .map(|_| ModifierOrigins::at(*name))
-                .collect(),
-        };
-        &groups.get_or_init(|| self.logic(id).groups.iter().map(at_name).collect())[modifier.group]
-            [modifier.index]
+    /// Where the parts of a modifier are written.
+    pub(crate) fn modifier_origins(&self, id: VertexId, modifier: ModifierId) -> &ModifierOrigins {
+        let vertex = self.vertex_origins(id);
+        let groups = vertex.groups.get_or_init(|| {
+            let includes = self.logic(id).groups.iter();
+            includes
+                .map(|group| self.default_origins(group, vertex.name))
+                .collect()
+        });
+        &groups[modifier.group][modifier.index]
+    }
+
+    /// The origins for a group of a vertex that was lowered without any, as a plain square of a
+    /// block map is. The status line has its own. Any other modifier points at the vertex's name.
+    fn default_origins(&self, group: &Include, name: Origin) -> Arc<[ModifierOrigins]> {
+        if let Some(status) = self.symbols.core.status.get()
+            && status.logic == group.modifiers
+        {
+            return status.origins.clone();
+        }
+        let modifiers = group.modifiers.iter();
+        modifiers.map(|_| ModifierOrigins::at(name)).collect()
     }
 
     /// The modifier for the `when`, the clause or the generated text that a modifier stands in.
     pub(crate) fn parent(&self, id: VertexId, modifier: ModifierId) -> Option<ModifierId> {
-        self.origins(id, modifier)
-            .parent
-            .map(|index| modifier.sibling(index))
+        let index = self.modifier_origins(id, modifier).parent?;
+        Some(modifier.sibling(index))
     }
 
     /// Each level's file, with its vertexes in the order written.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (&ParsedFile, Vec<VertexId>)> {
-        let own = |level: LevelId| {
-            self.program
-                .logic
-                .id_range(level)
-                .map(VertexId)
-                .filter(|&id| self.is_written(id))
-                .collect()
-        };
-        self.levels
-            .iter()
-            .zip(self.program.logic.levels())
-            .map(move |(level, id)| (&*level.file, own(id)))
+        let ids = self.program.logic.levels();
+        ids.map(|id| (&*self.levels[id.0].file, self.written_in(id)))
     }
 
+    /// The vertexes that the author wrote in one level.
+    fn written_in(&self, level: LevelId) -> Vec<VertexId> {
+        let ids = self.program.logic.id_range(level).map(VertexId);
+        ids.filter(|&id| self.is_written(id)).collect()
+    }
+
+    /// The links and `copy-from` forms of one vertex that name no vertex.
     pub(crate) fn unresolved_at(&self, id: VertexId) -> &[UnresolvedName] {
-        let rest = &self.unresolved[self.unresolved.partition_point(|name| name.vertex < id)..];
-        &rest[..rest.partition_point(|name| name.vertex == id)]
+        let start = self.unresolved.partition_point(|name| name.vertex < id);
+        let end = self.unresolved.partition_point(|name| name.vertex <= id);
+        &self.unresolved[start..end]
     }
 
     /// The vertexes that a `copy-from` names, with repeats.
@@ -147,11 +157,14 @@ impl Game {
 
     /// Whether exploring might find an expression that fails.
     pub(crate) fn may_fault(&self) -> bool {
-        let mut modifiers = VertexLogic::distinct_groups(self.program.logic.vertexes())
-            .flat_map(|group| group.iter());
-        modifiers.any(|modifier| modifier.may_fail() || modifier.effects().any(Effect::may_fail))
+        let groups = VertexLogic::distinct_groups(self.program.logic.vertexes());
+        groups
+            .flat_map(|group| group.iter())
+            .any(|modifier| modifier.may_fail() || modifier.effects().any(Effect::may_fail))
     }
 
+    /// Whether a variable is a number: an aspect of an item, a count of arrivals, or a number that
+    /// the author declared. Any other variable is a property.
     pub(crate) fn is_number(&self, name: &Name) -> bool {
         name.owner().is_some()
             || name.counted_vertex().is_some()
@@ -182,9 +195,8 @@ impl Game {
     /// What can be seen and done at a vertex, if it is a room.
     pub(crate) fn scope(&self, id: VertexId) -> Option<RoomScope<'_>> {
         let id = self.original(id);
-        let room = self.levels[self.program.logic.level(id).0]
-            .rooms
-            .get(&self.logic(id).name)?;
+        let level = &self.levels[self.program.logic.level(id).0];
+        let room = level.rooms.get(&self.logic(id).name)?;
         Some(RoomScope::new(self.world(), room))
     }
 
@@ -196,29 +208,28 @@ impl Game {
             .map(|map| (map, self.locate(map.origin)))
     }
 
-    /// False when an error hid part of a file, so that a vertex may exist though we know of none.
+    /// This is false when an error hid part of a file. A vertex that seems to be missing may then
+    /// be written in the hidden part.
     pub(crate) fn is_whole(&self) -> bool {
         self.symbols.core.is_whole
     }
 
+    /// Whether a `passage` form gives this vertex a link.
     pub(crate) fn has_passage(&self, name: &VertexName) -> bool {
         self.symbols.core.passages.contains_key(name)
     }
 
-    /// The error for a name that is no vertex's.
+    /// The error for a name that no vertex has. The caller adds the place where it is written.
     pub(crate) fn missing(&self, name: &VertexName) -> Diagnostic {
         if name.is_no_caller() {
-            return Diagnostic::error(Code::BadForm, "this `return` has no caller to go back to").hint(
-                "come to this scene with (call VERTEX) in place of (go VERTEX), or leave it with a `go`",
-            );
+            let message = "this `return` has no caller to go back to";
+            let hint = "come to this scene with (call VERTEX) in place of (go VERTEX), or leave it \
+                        with a `go`";
+            return Diagnostic::error(Code::BadForm, message).hint(hint);
         }
-        let error = Diagnostic::error(
-            Code::MissingVertex,
-            format!(
-                "there is no {} named `{name}`",
-                self.front_end.wording().place
-            ),
-        );
+        let place = self.front_end.wording().place;
+        let message = format!("there is no {place} named `{name}`");
+        let error = Diagnostic::error(Code::MissingVertex, message);
         match self.symbols.maps.why_no_vertex(name) {
             Some(why) => error.hint(why),
             None => error.suggest(name.as_str(), self.names()),

@@ -44,7 +44,7 @@ impl Game {
                     modifier: Some(modifier),
                     is_link: true,
                     missing: logic.name_of(target).clone(),
-                    origin: self.origins(vertex, modifier).action,
+                    origin: self.modifier_origins(vertex, modifier).action,
                 });
             }
         }

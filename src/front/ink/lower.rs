@@ -13,7 +13,7 @@ use super::names::Taken;
 use super::problems::Problems;
 use super::variables::Variables;
 use super::vertexes::{Arm, vertex};
-use crate::front::levels::core::Lowered;
+use crate::front::levels::core::LoweredVertex;
 use crate::front::syntax::Origin;
 use crate::model::program::{Content, Effect, Expr, Name, Piece, Seam, VertexKind, VertexName};
 use crate::support::diagnostic::{Code, with_commas};
@@ -67,7 +67,7 @@ pub(super) fn lower(
     graph: &Graph,
     variables: &Variables<'_>,
     problems: &Problems<'_>,
-) -> (Vec<Lowered>, SourceMap) {
+) -> (Vec<LoweredVertex>, SourceMap) {
     let predecessors = graph.predecessors();
     let (can_return, spots, names) = (
         graph.can_return(&predecessors),
@@ -135,7 +135,7 @@ pub(super) fn lower(
     vertexes
         .iter_mut()
         .zip(source_map.flows())
-        .for_each(|((.., origins), flow)| origins.always_passes = !with_pages.contains(&flow));
+        .for_each(|(vertex, flow)| vertex.origins.always_passes = !with_pages.contains(&flow));
     (vertexes, source_map)
 }
 

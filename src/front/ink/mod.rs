@@ -63,7 +63,7 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
         .unwrap_or_default();
     let mut vertexes = vertexes
         .into_iter()
-        .map(|(logic, prose, origins)| (logic, (prose, origins)));
+        .map(|vertex| (vertex.logic, (vertex.prose, vertex.origins)));
     let level = |(number, (source, tree)): (u32, (Source, &File))| {
         let (vertexes, (prose, origins)) = vertexes.by_ref().collect();
         let (markup, texts) = tree.prose(&source);
@@ -101,7 +101,7 @@ fn lower_trees(
     sources: &[Source],
     kept: &[Name],
     problems: &Problems<'_>,
-) -> Option<(Vec<crate::front::levels::core::Lowered>, Story)> {
+) -> Option<(Vec<crate::front::levels::core::LoweredVertex>, Story)> {
     let graph = problems
         .is_empty()
         .then(|| compile::compile(trees, sources, problems))?;

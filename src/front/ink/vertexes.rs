@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::graph::NodeId;
 use crate::front::levels::core::{
-    Action, Destination, Enclosing, Jump, LinkDraft, Lowered, Mention, Modifier, Use,
+    Action, Destination, Enclosing, Jump, LinkDraft, LoweredVertex, Mention, Modifier, Use,
     VertexBuilder, VertexOrigins,
 };
 use crate::front::syntax::Origin;
@@ -170,7 +170,7 @@ pub(super) fn vertex(
     is_transient: bool,
     arms: Vec<Arm>,
     origin: Origin,
-) -> Lowered {
+) -> LoweredVertex {
     let mut builder = VertexBuilder::new(name, VertexOrigins::new(origin.span, origin));
     builder.title = Some("".into());
     for (guard, link) in arms.into_iter().map(Arm::into_link) {
@@ -182,13 +182,7 @@ pub(super) fn vertex(
             },
         );
     }
-    let (logic, prose, origins) = builder.finish();
-    (
-        crate::model::program::VertexLogic {
-            is_transient,
-            ..logic
-        },
-        prose,
-        origins,
-    )
+    let mut vertex = builder.finish();
+    vertex.logic.is_transient = is_transient;
+    vertex
 }

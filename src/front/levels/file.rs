@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::blocks::{self, BlockMap, Outline};
+use super::blocks::{self, BlockMap, DeclaredMap, Outline};
 use super::core::{Declaration, Keyword, VertexStyle, is_description};
 use super::misplaced::misplaced;
+use super::world::DeclaredRoom;
 use super::{Markup, MarkupReader};
-use crate::front::syntax::{Form, Kind, Origin, parse};
+use crate::front::syntax::{Form, FormKind, Origin, parse};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, SourceSpan};
 
@@ -48,8 +49,8 @@ pub(in crate::front) struct ForeignProse {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Interface {
     pub(super) declarations: Vec<Arc<Declaration>>,
-    pub(super) rooms: Vec<(VertexName, Origin)>,
-    pub(super) maps: Vec<(Arc<Outline>, Origin)>,
+    pub(super) rooms: Vec<DeclaredRoom>,
+    pub(super) maps: Vec<DeclaredMap>,
     /// This is false when an error hid part of the file, and with it perhaps some names.
     pub(super) is_whole: bool,
 }
@@ -87,7 +88,7 @@ impl ParsedFile {
         );
         // Loose words in a row are one mistake, such as a comment without its semicolon.
         forms
-            .sound
+            .well_formed
             .dedup_by(|a, b| a.items().is_none() && b.items().is_none());
 
         let mut interface = Interface {
@@ -102,7 +103,7 @@ impl ParsedFile {
                     .push(Origin::new(number as usize, head));
             }
         }
-        for form in forms.sound {
+        for form in forms.well_formed {
             file.add(form, &mut interface, &mut errors);
         }
         file.interface = Arc::new(interface);
@@ -163,22 +164,24 @@ impl ParsedFile {
         // reserved.
         let call = form
             .call()
-            .filter(|(_, _, rest)| !rest.first().is_none_or(is_description));
-        let Some((head, word, rest)) = call else {
+            .filter(|call| !call.arguments.first().is_none_or(is_description));
+        let Some(call) = call else {
             self.vertexes.push(VertexForm {
                 form,
                 style: VertexStyle::Plain,
             });
             return;
         };
-        match Keyword::named(word) {
+        match Keyword::named(call.word) {
             Some(Keyword::Room) => {
-                if let Some(name) = rest[0].symbol() {
-                    interface
-                        .rooms
-                        .push((VertexName::new(name), self.anchor(rest[0].origin)));
+                let name_form = &call.arguments[0];
+                if let Some(name) = name_form.symbol() {
+                    interface.rooms.push(DeclaredRoom {
+                        name: VertexName::new(name),
+                        origin: self.anchor(name_form.origin),
+                    });
                 }
-                if let Kind::List(parts) = &mut form.kind {
+                if let FormKind::List(parts) = &mut form.kind {
                     parts.remove(0);
                 }
                 self.vertexes.push(VertexForm {
@@ -188,9 +191,10 @@ impl ParsedFile {
             }
             Some(Keyword::Map) => match blocks::read(&self.source, form, errors) {
                 Some(map) => {
-                    interface
-                        .maps
-                        .push((Arc::new(Outline::of(&map)), self.anchor(map.origin)));
+                    interface.maps.push(DeclaredMap {
+                        outline: Arc::new(Outline::of(&map)),
+                        origin: self.anchor(map.origin),
+                    });
                     self.maps.push(map);
                 }
                 None => interface.is_whole = false,
@@ -202,10 +206,10 @@ impl ParsedFile {
                     .declarations
                     .push(Arc::new(Declaration { keyword, form }));
             }
-            None => match misplaced(word, rest) {
+            None => match misplaced(call.word, call.arguments) {
                 Some(misplaced) => {
                     interface.is_whole &= !misplaced.hides_names;
-                    errors.add(|| misplaced.error.at(&self.source, head.span()));
+                    errors.add(|| misplaced.error.at(&self.source, call.head.span()));
                 }
                 None => self.vertexes.push(VertexForm {
                     form,
@@ -235,7 +239,7 @@ impl ParsedFile {
         }
         let mut markup = Vec::new();
         for VertexForm { form, .. } in &self.vertexes {
-            let name = form.call().map(|(_, name, _)| VertexName::new(name));
+            let name = form.call().map(|call| VertexName::new(call.word));
             markup.extend(self.markup_of(form, name));
         }
         for form in self.shared_forms() {

@@ -14,7 +14,8 @@ use crate::support::fingerprint::Shared;
 
 const WORDING: Wording = Wording {
     place: "vertex",
-    endless_loop_hint: r#"put a `go` in a link, as in ("Go on" (go …)), or in a `when` that comes to be false"#,
+    endless_loop_hint: "put a `go` in a link, as in (\"Go on\" (go …)), or in a `when` that comes \
+                        to be false",
     trap_hint: "give the link a condition, add a way back, or lead on to a `lose` ending",
     no_win: "the game cannot be won: no play reaches a win",
 };
@@ -24,8 +25,8 @@ pub(crate) struct LevelLanguage {
     pub(crate) symbols: Arc<SymbolTable>,
 }
 
-/// The vertexes at which a player has reached a written one: its pages or, if it always passes the
-/// player on, its steps.
+/// The instances at which a player counts as having reached a written vertex: those with pages or,
+/// if the vertex always passes the player on, its transient instances.
 pub(in crate::front) fn places(
     logic: &GameLogic,
     levels: &[Arc<Level>],
@@ -34,13 +35,24 @@ pub(in crate::front) fn places(
     let Some(written) = logic.id(name) else {
         return Vec::new();
     };
-    let (level, position) = logic.position(written);
-    let origins = levels[level.0].origins.get(position);
+    let position = logic.position(written);
+    let origins = levels[position.level.0].origins.get(position.index);
     let always_passes = origins.is_some_and(|origins| origins.always_passes);
     let is_place = |&id: &VertexId| {
         logic[id].name.written() == name && logic[id].is_transient == always_passes
     };
     logic.ids().filter(is_place).collect()
+}
+
+impl LevelLanguage {
+    /// The [`places`] of several vertexes, sorted and without repeats.
+    fn places_of_all(&self, logic: &GameLogic, names: &[&VertexName]) -> Vec<VertexId> {
+        let mut all = BTreeSet::new();
+        for name in names {
+            all.extend(places(logic, &self.levels, name));
+        }
+        all.into_iter().collect()
+    }
 }
 
 impl FrontEnd for LevelLanguage {
@@ -65,21 +77,16 @@ impl FrontEnd for LevelLanguage {
     }
 
     fn endings(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> Endings {
-        let places_of = |names: &[&VertexName]| {
-            let all = names
-                .iter()
-                .flat_map(|name| places(logic, &self.levels, name));
-            Vec::from_iter(BTreeSet::from_iter(all))
-        };
         Endings {
-            wins: places_of(&named.wins),
-            losses: places_of(&named.losses),
+            wins: self.places_of_all(logic, &named.wins),
+            losses: self.places_of_all(logic, &named.losses),
         }
     }
 
-    /// Until the settings name an ending, every vertex without a link counts as one.
+    /// Until the settings name an ending, every vertex without a link counts as an ending.
     fn stops(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> BTreeSet<VertexId> {
-        let names = BTreeSet::from_iter(named.wins.iter().chain(&named.losses).copied());
+        let names: BTreeSet<&VertexName> =
+            named.wins.iter().chain(&named.losses).copied().collect();
         if names.is_empty() {
             return logic.ids().filter(|&id| !logic[id].has_links()).collect();
         }
@@ -98,7 +105,9 @@ impl FrontEnd for LevelLanguage {
         let mut properties = Vec::new();
         for name in multipliers {
             match name.kind() {
-                Some(VariableKind::Aspect { owner, .. }) => _ = items.insert(owner.as_str()),
+                Some(VariableKind::Aspect { owner, .. }) => {
+                    items.insert(owner.as_str());
+                }
                 Some(VariableKind::Visits { vertex }) => counted_vertexes.push(vertex.as_str()),
                 _ if self.symbols.core.is_number(name) => numbers.push(name.as_str()),
                 _ => properties.push(name.as_str()),
@@ -141,18 +150,24 @@ impl FrontEnd for LevelLanguage {
     }
 }
 
+/// The error for an expression that failed, in the level language's terms.
 pub(in crate::front) fn describe_fault(fault: &Fault) -> Diagnostic {
-    let (error, function) = match fault {
-        Fault::OutOfRange(number, value) => return out_of_range(number, *value),
+    match fault {
+        Fault::OutOfRange(number, value) => out_of_range(number, *value),
         Fault::DivisionByZero(function) => {
             let message = "an expression here divides by zero";
-            (Diagnostic::error(Code::DivisionByZero, message), function)
+            arithmetic_error(Code::DivisionByZero, message, function.as_ref())
         }
         Fault::Overflow(function) => {
             let message = "an expression here grows past 18 digits";
-            (Diagnostic::error(Code::OutOfRange, message), function)
+            arithmetic_error(Code::OutOfRange, message, function.as_ref())
         }
-    };
+    }
+}
+
+/// `function` is the author's function in which the expression failed, if it failed in one.
+fn arithmetic_error(code: Code, message: &str, function: Option<&Name>) -> Diagnostic {
+    let error = Diagnostic::error(code, message);
     match function {
         Some(name) => error.hint(format!("it happens inside `{name}`")),
         None => error,
@@ -160,17 +175,17 @@ pub(in crate::front) fn describe_fault(fault: &Fault) -> Diagnostic {
 }
 
 fn out_of_range(number: &Number, value: i64) -> Diagnostic {
-    let Number {
-        name, low, high, ..
-    } = number;
-    let test = if value > *high {
+    let name = &number.name;
+    let low = number.low;
+    let high = number.high;
+    let test = if value > high {
         format!("(< {name} {high})")
     } else {
         format!("(> {name} {low})")
     };
     let message = format!("this makes `{name}` {value}, but its range is {low} to {high}");
     Diagnostic::error(Code::OutOfRange, message).hint(format!(
-        "put it in a condition such as (when {test} …), declare the number with (clamp), or widen \
-         its range"
+        "put it in a condition such as (when {test} …), declare the number with (clamp), or \
+         widen its range"
     ))
 }

@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::blocks::{Vertexes, lower_squares};
-use super::core::{Lowered, Lowerer, Notes, Problem, VertexBuilder, VertexOrigins, VertexStyle};
+use super::blocks::lower_squares;
+use super::core::{
+    LoweredVertex, LoweredVertexes, Lowerer, Notes, Problem, VertexBuilder, VertexOrigins,
+    VertexStyle,
+};
 use super::flow::UnlinkedLogic;
 use super::generated::KeyUses;
 use super::world::Room;
@@ -30,19 +33,21 @@ pub(crate) struct Level {
 impl Level {
     pub(crate) fn lower(file: Arc<ParsedFile>, symbols: &SymbolTable) -> Self {
         let lowering = symbols.lower(|cx, _, _| lower_vertexes(cx, &file, symbols));
-        let (vertexes, (prose, mut origins)) = lowering.result;
+        let mut lowered = lowering.result;
         let mut jumps = BTreeMap::new();
-        for (vertex, origins) in origins.iter_mut().enumerate() {
+        for (vertex, origins) in lowered.origins.iter_mut().enumerate() {
             for (target, jump) in std::mem::take(&mut origins.jumps) {
                 jumps.insert([vertex, target], jump);
             }
         }
-        let logic = Arc::new(LevelLogic { vertexes });
+        let logic = Arc::new(LevelLogic {
+            vertexes: lowered.logic,
+        });
         Self {
             file,
             logic: Arc::new(UnlinkedLogic { logic, jumps }),
-            prose: Arc::new(prose),
-            origins,
+            prose: Arc::new(lowered.prose),
+            origins: lowered.origins,
             rooms: lowering.rooms,
             keys: lowering.keys,
             notes: lowering.notes,
@@ -53,35 +58,36 @@ impl Level {
 
 /// The file's vertexes in the order written, with a map's squares where the map stands, and then
 /// the transient vertexes.
-fn lower_vertexes(cx: &mut Lowerer<'_>, file: &ParsedFile, symbols: &SymbolTable) -> Vertexes {
+fn lower_vertexes(
+    cx: &mut Lowerer<'_>,
+    file: &ParsedFile,
+    symbols: &SymbolTable,
+) -> LoweredVertexes {
     let mut written = lower_written(cx, file).into_iter().peekable();
     let style = if symbols.world.exists() {
         VertexStyle::Room
     } else {
         VertexStyle::Square
     };
-    let mut all = Vertexes::default();
-    for (map, (outline, origin)) in file.maps.iter().zip(&file.interface.maps) {
+    let mut all = LoweredVertexes::default();
+    for (map, declared) in file.maps.iter().zip(&file.interface.maps) {
         // Of two maps with one id, only the first has squares.
-        if symbols.maps.0[&map.id].1 != *origin {
+        let first = symbols.maps.get(&map.id).expect("every map is declared");
+        if first.origin != declared.origin {
             continue;
         }
-        while let Some(vertex) = written.next_if(|(_, _, origins)| origins.name < map.origin) {
-            push(&mut all, vertex);
+        while let Some(vertex) = written.next_if(|vertex| vertex.origins.name < map.origin) {
+            all.push(vertex);
         }
-        lower_squares(cx, map, outline, style, &mut all);
+        lower_squares(cx, map, &declared.outline, style, &mut all);
     }
     for vertex in written.chain(cx.transients.drain(..)) {
-        push(&mut all, vertex);
+        all.push(vertex);
     }
     all
 }
 
-fn push(all: &mut Vertexes, (logic, prose, origins): Lowered) {
-    all.extend([(logic, (prose, origins))]);
-}
-
-fn lower_written(cx: &mut Lowerer<'_>, file: &ParsedFile) -> Vec<Lowered> {
+fn lower_written(cx: &mut Lowerer<'_>, file: &ParsedFile) -> Vec<LoweredVertex> {
     let mut written = Vec::new();
     for vertex in &file.vertexes {
         if let Some(builder) = cx.vertex(&vertex.form, vertex.style) {
@@ -93,6 +99,6 @@ fn lower_written(cx: &mut Lowerer<'_>, file: &ParsedFile) -> Vec<Lowered> {
         let name = VertexName::new(&file.source.text()[origin.span.range()]);
         written.push(VertexBuilder::new(name, VertexOrigins::new(origin.span, origin)).finish());
     }
-    written.sort_by_key(|(_, _, origins)| origins.name);
+    written.sort_by_key(|vertex| vertex.origins.name);
     written
 }

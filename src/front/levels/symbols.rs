@@ -56,17 +56,17 @@ impl SymbolTable {
         let squares = files
             .iter()
             .flat_map(|file| &file.maps)
-            .flat_map(|(outline, _)| outline.names());
+            .flat_map(|map| map.outline.names());
         let extensions: [&dyn Extension; 1] = [&table.maps];
         let mut cx = Lowerer::new(&table.core, &extensions);
-        let (world, items) = world::declare_world(&mut cx, &declarations, (&rooms, squares), spin);
+        let declared = world::declare_world(&mut cx, &declarations, &rooms, squares, spin);
         table.problems.extend(cx.problems.finish());
-        table.world = world;
+        table.world = declared.world;
 
         let lowering = table.lower(|cx, text, world| {
             table.lower_definitions(cx, text);
             lower_status(cx, &declarations);
-            world.behaviours(cx, &items)
+            world.behaviours(cx, &declared.entities)
         });
         table.problems.extend(lowering.problems);
         table

@@ -19,11 +19,11 @@ pub(crate) struct Origin {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Form {
     pub(crate) origin: Origin,
-    pub(crate) kind: Kind,
+    pub(crate) kind: FormKind,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FormKind {
     Symbol {
         spelling: SmolStr,
         /// Whether the symbol follows a string with no space between. Such a word was most likely
@@ -35,6 +35,18 @@ pub(crate) enum Kind {
     /// A run of whole numbers. Only a list that the parser was given as its `Table` has these, in
     /// place of one symbol for each number.
     Numbers,
+}
+
+/// A list that starts with a symbol, such as `(go cellar)`. In an expression, the bare name of a
+/// `define` is a call too, which is its own head and has no arguments.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'f> {
+    /// The whole list.
+    pub(crate) form: &'f Form,
+    pub(crate) head: &'f Form,
+    /// The spelling of `head`.
+    pub(crate) word: &'f str,
+    pub(crate) arguments: &'f [Form],
 }
 
 impl Origin {
@@ -65,29 +77,34 @@ impl Form {
 
     pub(crate) fn symbol(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Symbol { spelling, .. } => Some(spelling),
+            FormKind::Symbol { spelling, .. } => Some(spelling),
             _ => None,
         }
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Text(text) => Some(text),
+            FormKind::Text(text) => Some(text),
             _ => None,
         }
     }
 
     pub(crate) fn items(&self) -> Option<&[Self]> {
         match &self.kind {
-            Kind::List(items) => Some(items),
+            FormKind::List(items) => Some(items),
             _ => None,
         }
     }
 
-    /// Splits a list that starts with a symbol into that symbol, its spelling, and the rest.
-    pub(crate) fn call(&self) -> Option<(&Self, &str, &[Self])> {
-        let (head, rest) = self.items()?.split_first()?;
-        Some((head, head.symbol()?, rest))
+    /// The parts of the form, if it is a list that starts with a symbol.
+    pub(crate) fn call(&self) -> Option<Call<'_>> {
+        let (head, arguments) = self.items()?.split_first()?;
+        Some(Call {
+            form: self,
+            head,
+            word: head.symbol()?,
+            arguments,
+        })
     }
 
     /// Whether the form is the symbol `word`, in any letter case.
@@ -98,23 +115,23 @@ impl Form {
 
     /// Whether the form is a list that starts with the symbol `word`.
     pub(crate) fn calls(&self, word: &str) -> bool {
-        self.call().is_some_and(|(head, ..)| head.is(word))
+        self.call().is_some_and(|call| call.head.is(word))
     }
 
     /// Counts all origins within the form from an anchor at `offset`.
     pub(crate) fn anchor(&mut self, anchor: usize, offset: usize) {
         self.origin = self.origin.anchored(anchor, offset);
-        if let Kind::List(items) = &mut self.kind {
+        if let FormKind::List(items) = &mut self.kind {
             for item in items {
                 item.anchor(anchor, offset);
             }
         }
     }
 
-    /// Appends the form's span to `spans`, or for [`Kind::Numbers`] the span of each number.
+    /// Appends the form's span to `spans`, or for [`FormKind::Numbers`] the span of each number.
     pub(crate) fn push_spans(&self, source: &Source, spans: &mut Vec<Span>) {
         match self.kind {
-            Kind::Numbers => for_each_word(source, self.span(), |word| spans.push(word)),
+            FormKind::Numbers => for_each_word(source, self.span(), |word| spans.push(word)),
             _ => spans.push(self.span()),
         }
     }
@@ -123,13 +140,13 @@ impl Form {
 impl fmt::Display for Form {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
-            Kind::Symbol { spelling, .. } => f.write_str(spelling),
-            Kind::Text(text) => write!(f, "{text:?}"),
-            Kind::List(items) => {
+            FormKind::Symbol { spelling, .. } => f.write_str(spelling),
+            FormKind::Text(text) => write!(f, "{text:?}"),
+            FormKind::List(items) => {
                 let items: Vec<String> = items.iter().map(Self::to_string).collect();
                 write!(f, "({})", items.join(" "))
             }
-            Kind::Numbers => f.write_str("…"),
+            FormKind::Numbers => f.write_str("…"),
         }
     }
 }

@@ -12,14 +12,14 @@ mod tokens;
 
 use crate::support::diagnostic::{Diagnostics, Source, Span};
 
-pub(crate) use form::{Form, Kind, Origin};
+pub(crate) use form::{Call, Form, FormKind, Origin};
 pub(crate) use read::Table;
 
 /// What could be read of one file.
 #[derive(Debug)]
 pub(crate) struct Forms {
     /// The top-level forms whose parentheses match.
-    pub(crate) sound: Vec<Form>,
+    pub(crate) well_formed: Vec<Form>,
     /// False when an error hid part of the file, so that a name may be defined in the unread part.
     pub(crate) is_whole: bool,
     /// The first symbol of each top-level form that was left out because of an error.
@@ -36,7 +36,7 @@ pub(crate) fn parse(
     let scan = tokens::scan(source, diagnostics);
     let balanced = balance::keep_balanced(source, &scan, diagnostics);
     Forms {
-        sound: read::read(source, file, &balanced.tokens, table, diagnostics),
+        well_formed: read::read(source, file, &balanced.tokens, table, diagnostics),
         is_whole: scan.is_whole,
         broken_heads: balanced.broken_heads,
     }

@@ -4,12 +4,12 @@
 use lexpr::Value;
 use lexpr::parse::{Brackets, Options, Parser};
 
-use super::form::{Form, Kind, Origin, for_each_word};
+use super::form::{Form, FormKind, Origin, for_each_word};
 use super::tokens::{Token, TokenKind};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
 /// Names a list that may hold very many numbers, by the first word of its top-level form and then
-/// its own first word. Its numbers are kept as [`Kind::Numbers`].
+/// its own first word. Its numbers are kept as [`FormKind::Numbers`].
 pub(crate) type Table = [&'static str; 2];
 
 pub(super) fn read(
@@ -92,7 +92,7 @@ impl Converter<'_> {
             forms.push(self.list(values, path_to_table)?);
         } else if let Some(text) = value.as_str() {
             let span = self.tokens.next()?.span;
-            forms.push(self.form(span, Kind::Text(text.into())));
+            forms.push(self.form(span, FormKind::Text(text.into())));
         } else {
             self.run_of_symbols(path_to_table, forms);
         }
@@ -115,7 +115,7 @@ impl Converter<'_> {
             self.convert(value, inner_path, &mut items)?;
         }
         let end = self.tokens.next()?.span.end();
-        Some(self.form((start..end).into(), Kind::List(items)))
+        Some(self.form((start..end).into(), FormKind::List(items)))
     }
 
     /// Appends all the symbols that one number of the masked text stands for.
@@ -126,7 +126,7 @@ impl Converter<'_> {
         {
             self.tokens.next();
             if is_in_table && token.kind == TokenKind::Numbers {
-                forms.push(self.form(token.span, Kind::Numbers));
+                forms.push(self.form(token.span, FormKind::Numbers));
             } else {
                 for_each_word(self.source, token.span, |span| {
                     forms.push(self.symbol(span))
@@ -141,14 +141,14 @@ impl Converter<'_> {
 
     fn symbol(&self, span: Span) -> Form {
         let text = self.source.text();
-        let kind = Kind::Symbol {
+        let kind = FormKind::Symbol {
             spelling: text[span.range()].into(),
             touches_string: text[..span.start()].ends_with('"'),
         };
         self.form(span, kind)
     }
 
-    fn form(&self, span: Span, kind: Kind) -> Form {
+    fn form(&self, span: Span, kind: FormKind) -> Form {
         Form {
             origin: Origin::new(self.file, span),
             kind,

@@ -27,7 +27,7 @@ pub(crate) struct GameLogic {
     levels: Vec<Arc<LevelLogic>>,
     /// Where each vertex is, in the order of the ids. Of two vertexes with one name, only the first
     /// is here.
-    locations: IndexMap<VertexName, Location, FxBuildHasher>,
+    positions: IndexMap<VertexName, VertexPosition, FxBuildHasher>,
     /// For each vertex, the vertex that each of its [`Target`]s names.
     targets: Vec<ResolvedTargets>,
     /// Pruning never forgets the variables that an author knows by these names.
@@ -35,10 +35,11 @@ pub(crate) struct GameLogic {
 }
 
 /// Where a vertex is among the levels.
-#[derive(Clone, Copy, Debug)]
-struct Location {
-    level: LevelId,
-    index: usize,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct VertexPosition {
+    pub(crate) level: LevelId,
+    /// The vertex's index among the vertexes of its level.
+    pub(crate) index: usize,
 }
 
 type ResolvedTargets = SmallVec<[Option<VertexId>; 5]>;
@@ -46,18 +47,18 @@ type ResolvedTargets = SmallVec<[Option<VertexId>; 5]>;
 impl GameLogic {
     pub(crate) fn new(levels: Vec<Arc<LevelLogic>>) -> Self {
         let vertex_count = levels.iter().map(|level| level.vertexes.len()).sum();
-        let mut locations = IndexMap::with_capacity_and_hasher(vertex_count, FxBuildHasher);
+        let mut positions = IndexMap::with_capacity_and_hasher(vertex_count, FxBuildHasher);
         for (level_index, level_logic) in levels.iter().enumerate() {
             let level = LevelId(level_index);
             for (index, vertex) in level_logic.vertexes.iter().enumerate() {
-                locations
+                positions
                     .entry(vertex.name.clone())
-                    .or_insert(Location { level, index });
+                    .or_insert(VertexPosition { level, index });
             }
         }
         let mut logic = Self {
             levels,
-            locations,
+            positions,
             targets: Vec::new(),
             kept: BTreeSet::new(),
         };
@@ -80,11 +81,11 @@ impl GameLogic {
     }
 
     pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {
-        (0..self.locations.len()).map(VertexId)
+        (0..self.positions.len()).map(VertexId)
     }
 
     pub(crate) fn par_ids(&self) -> impl IndexedParallelIterator<Item = VertexId> + use<> {
-        (0..self.locations.len()).into_par_iter().map(VertexId)
+        (0..self.positions.len()).into_par_iter().map(VertexId)
     }
 
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = &VertexLogic> {
@@ -101,9 +102,9 @@ impl GameLogic {
 
     /// The ids of a level's vertexes, which are consecutive.
     pub(crate) fn id_range(&self, level: LevelId) -> Range<usize> {
-        let locations = &self.locations;
-        let start = locations.partition_point(|_, location| location.level < level);
-        let end = locations.partition_point(|_, location| location.level <= level);
+        let positions = &self.positions;
+        let start = positions.partition_point(|_, position| position.level < level);
+        let end = positions.partition_point(|_, position| position.level <= level);
         start..end
     }
 
@@ -112,17 +113,15 @@ impl GameLogic {
     }
 
     pub(crate) fn id(&self, name: &VertexName) -> Option<VertexId> {
-        self.locations.get_index_of(name).map(VertexId)
+        self.positions.get_index_of(name).map(VertexId)
     }
 
-    /// A vertex's level, and its index among that level's vertexes.
-    pub(crate) fn position(&self, id: VertexId) -> (LevelId, usize) {
-        let location = self.locations[id.0];
-        (location.level, location.index)
+    pub(crate) fn position(&self, id: VertexId) -> VertexPosition {
+        self.positions[id.0]
     }
 
     pub(crate) fn level(&self, id: VertexId) -> LevelId {
-        self.locations[id.0].level
+        self.positions[id.0].level
     }
 
     /// The vertex that each [`Target`] of a vertex names, or `None` if the game lacks it.
@@ -164,8 +163,8 @@ impl std::ops::Index<VertexId> for GameLogic {
     type Output = VertexLogic;
 
     fn index(&self, id: VertexId) -> &VertexLogic {
-        let location = self.locations[id.0];
-        &self.levels[location.level.0].vertexes[location.index]
+        let position = self.positions[id.0];
+        &self.levels[position.level.0].vertexes[position.index]
     }
 }
 

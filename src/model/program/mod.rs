@@ -31,7 +31,7 @@ pub(crate) use direction::Direction;
 pub(crate) use edges::Edges;
 pub(crate) use effect::Effect;
 pub(crate) use expr::{Cost, Expr, Function, Operator};
-pub(crate) use game_logic::{GameLogic, LevelId, VertexId};
+pub(crate) use game_logic::{GameLogic, LevelId, VertexId, VertexPosition};
 pub(crate) use grammar::{ChoiceId, Grammar, Part, Pause, Style, Words};
 pub(crate) use logic::{
     GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic, Target, VertexLogic,
@@ -67,7 +67,7 @@ impl Program {
     }
 
     pub(crate) fn prose(&self, vertex: VertexId) -> &VertexProse {
-        let (level, position) = self.logic.position(vertex);
-        &self.prose[level.0][position]
+        let position = self.logic.position(vertex);
+        &self.prose[position.level.0][position.index]
     }
 }

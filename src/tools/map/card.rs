@@ -99,7 +99,9 @@ impl Card {
         let guard = &game.logic(instance)[link].guard;
         let condition = if guard.is_empty() {
             String::new()
-        } else if to.is_none() && game.origins(instance, link).authorship == Authorship::Implied {
+        } else if to.is_none()
+            && game.modifier_origins(instance, link).authorship == Authorship::Implied
+        {
             // Spelt out, the world's rules of reach would fill the card with conditions that the
             // author never wrote.
             "the world's rules allow it".to_owned()

@@ -152,7 +152,7 @@ impl SavedGame {
                     names.insert(bare_name);
                 }
             }
-            for (noun, _) in world.names_of(item) {
+            for noun in world.names_of(item).map(|name| name.noun) {
                 if names.contains(world.name(noun).spellings[0].as_str()) {
                     nouns.push(noun);
                 }

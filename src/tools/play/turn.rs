@@ -101,8 +101,8 @@ impl View<'_> {
         let variants = self.scope.as_ref()?.with_departures(action, action);
         variants
             .into_iter()
-            .filter(|(condition, _)| self.holds(condition))
-            .find_map(|(_, variant)| self.message_of(&variant, after))
+            .filter(|variant| self.holds(&variant.when))
+            .find_map(|variant| self.message_of(&variant.action, after))
     }
 
     /// Finds the state that has the values of `after` and is at the action's target, among the

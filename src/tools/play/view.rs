@@ -116,8 +116,8 @@ impl<'g> View<'g> {
         self.scope
             .iter()
             .flat_map(RoomScope::nouns)
-            .filter(|(_, condition)| self.holds(condition))
-            .map(|(noun, _)| noun)
+            .filter(|name| self.holds(&name.when))
+            .map(|name| name.noun)
             .collect()
     }
 

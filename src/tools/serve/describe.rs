@@ -43,7 +43,7 @@ fn message_source(walk: &Walk<'_>) -> Option<String> {
     let first_piece = prose.message.as_ref()?.0.first()?;
     let first_text = first_piece.fixed().unwrap_or_default();
 
-    let mut location = game.locate(game.origins(link.from.vertex, link.modifier).words);
+    let mut location = game.locate(game.modifier_origins(link.from.vertex, link.modifier).words);
     let link_end = location.span.end();
     if let Some(first_line) = first_text.lines().next()
         && let Some(distance) = location.source.text()[link_end..].find(&format!("\"{first_line}"))

@@ -25,7 +25,7 @@ fn item_of<'a>(game: &'a Game, fact: Fact<'_>) -> Option<&'a str> {
     let (Fact::Trap(vertex, modifier) | Fact::NeverTrue(vertex, modifier)) = fact else {
         return None;
     };
-    let item = game.item_declared_at(game.origins(vertex, modifier).condition)?;
+    let item = game.item_declared_at(game.modifier_origins(vertex, modifier).condition)?;
     Some(item.as_str())
 }
 

@@ -116,7 +116,7 @@ impl<'a> FactFinder<'a, '_> {
         }
 
         for (modifier, _) in game.logic(vertex).modifiers() {
-            if game.origins(vertex, modifier).authorship == Authorship::Echo {
+            if game.modifier_origins(vertex, modifier).authorship == Authorship::Echo {
                 let never_true = self.never_true_fact(vertex, modifier);
                 self.graph.explain(never_true, unreached);
             }
@@ -192,7 +192,7 @@ impl<'a> FactFinder<'a, '_> {
     /// The fact about a modifier that never applies. All the modifiers that come from one written
     /// line share the fact of the first.
     fn never_true_fact(&self, vertex: VertexId, modifier: ModifierId) -> Fact<'a> {
-        let origins = self.game.origins(vertex, modifier);
+        let origins = self.game.modifier_origins(vertex, modifier);
         let first_of_line = match origins.authorship {
             Authorship::Implied => None,
             Authorship::Echo => self.unused_echoed_lines.get(&origins.condition),

@@ -11,8 +11,9 @@ use super::lines::FindingKey;
 use super::report::{Reporter, SearchedPlays, not_proved};
 use super::unresolved::judge_unresolved;
 use super::usage::{Usage, find_usage};
-use super::{Coverage, Criteria, Cutoff, Engine, Event, Move, Replayer, Verdict};
+use super::{Coverage, Criteria, Cutoff, Engine, Event, Replayer, Verdict};
 use crate::front::Game;
+use crate::model::machine::Move;
 use crate::model::program::VertexId;
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics};
 
@@ -151,7 +152,7 @@ fn traps_and_dead_ends<'a>(
     let stops = criteria.stops_in(plays.game);
     let mut causes = Vec::new();
     if let TrapSearch::Complete(traps) = traps {
-        for &(vertex, link) in traps {
+        for &Move { vertex, link } in traps {
             if !stops.contains(&vertex) {
                 causes.push(Cause::without_consequences(Fact::Trap(vertex, link)));
             }

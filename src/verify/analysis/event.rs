@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::machine::{CompiledVertex, FaultKind, FaultSite, RuntimeFault};
-use crate::model::program::ModifierId;
+use crate::model::program::{ModifierId, VertexId};
 
 /// Something that is true or false in each state of a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -25,6 +25,19 @@ pub(crate) enum Event {
     /// The player is passed from one transient vertex to another for ever, and never comes to a
     /// page. A question about this event must include no other event.
     Endless,
+}
+
+/// What a route is to lead to: a state of `vertex` in which `event` happens.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Goal {
+    pub(crate) vertex: VertexId,
+    pub(crate) event: Event,
+}
+
+impl Goal {
+    pub(super) fn new(vertex: VertexId, event: Event) -> Self {
+        Self { vertex, event }
+    }
 }
 
 impl Event {

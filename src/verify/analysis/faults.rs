@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::fault_of_kind;
-use super::{Event, Replayer};
+use super::{Event, Goal, Replayer};
 use crate::front::syntax::Origin;
 use crate::model::machine::{FaultKind, FaultSite};
 use crate::model::program::{
@@ -52,7 +52,7 @@ pub(super) fn find_faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
 fn describe_with_route(replayer: &Replayer<'_>, faults: &[ReachedFault]) -> Option<Diagnostic> {
     let goals: Vec<_> = faults
         .iter()
-        .map(|fault| (fault.vertex, Event::Fault(fault.kind)))
+        .map(|fault| Goal::new(fault.vertex, Event::Fault(fault.kind)))
         .collect();
     let mut replay = replayer.play_to(&goals)?;
     let vertex = replay.end().vertex;

@@ -74,7 +74,7 @@ impl<'a> FindingKey<'a> {
             }),
             Fact::Trap(vertex, link) => Some(Self::of_link(game, vertex, link)),
             Fact::Hidden(vertex, link)
-                if game.origins(vertex, link).authorship == Authorship::Written =>
+                if game.modifier_origins(vertex, link).authorship == Authorship::Written =>
             {
                 Some(Self::of_link(game, vertex, link))
             }
@@ -83,7 +83,7 @@ impl<'a> FindingKey<'a> {
     }
 
     fn of_link(game: &'a Game, vertex: VertexId, link: ModifierId) -> Self {
-        let origins = game.origins(vertex, link);
+        let origins = game.modifier_origins(vertex, link);
         match origins.authorship {
             Authorship::Written => Self {
                 line: Line::of(game, vertex, link, origins.words),
@@ -109,7 +109,7 @@ pub(super) fn never_true_lines(game: &Game, coverage: &Coverage) -> BTreeMap<Lin
         if coverage.applies(vertex, modifier) {
             continue;
         }
-        let origins = game.origins(vertex, modifier);
+        let origins = game.modifier_origins(vertex, modifier);
         if origins.authorship == Authorship::Written {
             lines
                 .entry(Line::of(game, vertex, modifier, origins.condition))
@@ -126,7 +126,7 @@ pub(super) fn never_true_lines(game: &Game, coverage: &Coverage) -> BTreeMap<Lin
         if !coverage.applies(vertex, modifier) {
             continue;
         }
-        let origins = game.origins(vertex, modifier);
+        let origins = game.modifier_origins(vertex, modifier);
         if origins.authorship == Authorship::Written && suspects.contains(&origins.condition) {
             lines.remove(&Line::of(game, vertex, modifier, origins.condition));
         }
@@ -147,7 +147,7 @@ pub(super) fn unused_echoed_lines(
     }
     let mut used = BTreeSet::new();
     for VertexModifier { vertex, modifier } in reached_modifiers(game, coverage) {
-        let origins = game.origins(vertex, modifier);
+        let origins = game.modifier_origins(vertex, modifier);
         if origins.authorship != Authorship::Echo {
             continue;
         }

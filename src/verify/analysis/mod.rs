@@ -27,10 +27,10 @@ pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, SpannedName};
 pub(crate) use engine::{
-    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Move, Need, Obstacle, Outline, PageCost,
+    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Need, Obstacle, Outline, PageCost,
     Recorded, Search, property_costs,
 };
-pub(crate) use event::Event;
+pub(crate) use event::{Event, Goal};
 pub(crate) use explored::Explored;
 pub(crate) use replay::{Replay, Replayer};
 pub(crate) use report::not_proved;

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::{Engine, Event, Move};
+use super::{Engine, Event, Goal};
 use crate::front::{Game, link_names};
-use crate::model::machine::{Interpreter, State};
+use crate::model::machine::{Interpreter, Move, State};
 use crate::model::program::{ModifierId, VertexId};
 use crate::support::diagnostic::Route;
 
@@ -44,25 +44,25 @@ impl<'a> Replayer<'a> {
         self.machine.get_or_init(|| self.game.interpreter())
     }
 
-    /// Finds a play to a state in which one of these events happens.
-    pub(crate) fn play_to(&self, goals: &[(VertexId, Event)]) -> Option<Replay> {
-        let (moves, is_shortest) = self.engine.route(goals)?;
+    /// Finds a play to one of these goals.
+    pub(crate) fn play_to(&self, goals: &[Goal]) -> Option<Replay> {
+        let witness = self.engine.route(goals)?;
         let machine = self.machine();
         let mut replay = Replay {
             moves: Vec::new(),
             states: vec![machine.start()],
             route: Route {
-                is_shortest,
+                is_shortest: witness.is_shortest,
                 ..Route::default()
             },
         };
-        for (vertex, link) in moves {
-            self.add_link_to_route(&mut replay, link);
+        for next_move in witness.moves {
+            self.add_link_to_route(&mut replay, next_move.link);
             let next = machine
-                .follow(replay.end(), link)
+                .follow(replay.end(), next_move.link)
                 .expect("an engine's route can be played");
             replay.states.push(next);
-            replay.moves.push((vertex, link));
+            replay.moves.push(next_move);
         }
         Some(replay)
     }
@@ -78,13 +78,16 @@ impl<'a> Replayer<'a> {
         vertexes: &[VertexId],
         event: Event,
     ) -> Option<Replay> {
-        let goals: Vec<_> = vertexes.iter().map(|&vertex| (vertex, event)).collect();
+        let goals: Vec<_> = vertexes
+            .iter()
+            .map(|&vertex| Goal::new(vertex, event))
+            .collect();
         self.play_to(&goals)
     }
 
     /// The route to a state in which an event happens.
     pub(super) fn route_to(&self, vertex: VertexId, event: Event) -> Option<Route> {
-        let replay = self.play_to(&[(vertex, event)])?;
+        let replay = self.play_to(&[Goal::new(vertex, event)])?;
         Some(replay.route)
     }
 
@@ -95,7 +98,7 @@ impl<'a> Replayer<'a> {
         event: Event,
         link: ModifierId,
     ) -> Option<Route> {
-        let mut replay = self.play_to(&[(vertex, event)])?;
+        let mut replay = self.play_to(&[Goal::new(vertex, event)])?;
         self.add_link_to_route(&mut replay, link);
         Some(replay.route)
     }

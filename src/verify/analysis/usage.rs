@@ -19,7 +19,7 @@ pub(crate) struct Mention {
 
 impl Mention {
     pub(super) fn origin(self, game: &Game) -> Origin {
-        game.origins(self.vertex, self.modifier).mentions[self.index].origin
+        game.modifier_origins(self.vertex, self.modifier).mentions[self.index].origin
     }
 }
 
@@ -56,7 +56,12 @@ pub(super) fn find_usage(game: &Game) -> Usage<'_> {
     let mut usage = Usage::new();
     for vertex in game.ids() {
         for (modifier, _) in game.logic(vertex).modifiers() {
-            for (index, written) in game.origins(vertex, modifier).mentions.iter().enumerate() {
+            for (index, written) in game
+                .modifier_origins(vertex, modifier)
+                .mentions
+                .iter()
+                .enumerate()
+            {
                 let mention = Mention {
                     vertex,
                     modifier,

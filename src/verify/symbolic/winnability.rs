@@ -12,6 +12,7 @@ use super::operations::{difference, intersects};
 use super::reachability::Reachability;
 use super::relation::Relation;
 use super::schedule::Schedule;
+use crate::model::machine::Move;
 use crate::model::program::{ModifierId, VertexId};
 
 pub(crate) struct Winnability {
@@ -20,7 +21,7 @@ pub(crate) struct Winnability {
     /// The reached states from which the player can go on for ever, but can never win.
     pub(crate) stranded: Set,
     /// The links that lead from a winnable state to a stranded state.
-    pub(crate) traps: BTreeSet<(VertexId, ModifierId)>,
+    pub(crate) traps: BTreeSet<Move>,
 }
 
 impl Winnability {
@@ -101,11 +102,7 @@ fn winnable_states(search: &Reachability, wins: &[VertexId]) -> Bounded<Set> {
     Ok(winnable)
 }
 
-fn find_traps(
-    search: &Reachability,
-    winnable: &Set,
-    stranded: &Set,
-) -> Bounded<BTreeSet<(VertexId, ModifierId)>> {
+fn find_traps(search: &Reachability, winnable: &Set, stranded: &Set) -> Bounded<BTreeSet<Move>> {
     let model = &search.model;
     let mut traps = BTreeSet::new();
     if !stranded.satisfiable() {
@@ -128,7 +125,10 @@ fn find_traps(
                 .entry(pairs)
                 .or_insert_with_key(|pairs| intersects(pairs, &stranding_pairs));
             if is_trap {
-                traps.insert((link.from, link.modifier));
+                traps.insert(Move {
+                    vertex: link.from,
+                    link: link.modifier,
+                });
             }
         }
     }

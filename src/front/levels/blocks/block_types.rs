@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::map::{BlockDescription, BlockId, BlockMap, BlockType, Colour};
 use super::values::{Entry, Reader};
-use crate::front::syntax::{Form, Kind};
+use crate::front::syntax::{Form, FormKind};
 
 const BLOCK_KEYS: [&str; 4] = ["name", "color", "description", "stand"];
 
@@ -74,7 +74,7 @@ impl Reader<'_> {
     /// Reads the `block` form for the type `id`. A built-in type keeps whatever the form omits.
     pub(super) fn block_type(&mut self, map: &mut BlockMap, id: BlockId, form: Form) -> Option<()> {
         let whole = form.span();
-        let Kind::List(items) = form.kind else {
+        let FormKind::List(items) = form.kind else {
             return None;
         };
         let mut draft = match map.types.remove(&id) {

@@ -2,7 +2,7 @@
 
 use super::map::{BlockMap, Landmark, Square, WrittenPosition};
 use super::values::Reader;
-use crate::front::syntax::{Form, Kind};
+use crate::front::syntax::{Form, FormKind};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Span};
 
@@ -10,7 +10,7 @@ impl Reader<'_> {
     /// Reads a form such as `(square 4 7 ford …)`, in which the name is optional.
     pub(super) fn landmark(&mut self, map: &mut BlockMap, form: Form) -> Option<()> {
         let whole = form.span();
-        let Kind::List(mut items) = form.kind else {
+        let FormKind::List(mut items) = form.kind else {
             return None;
         };
         let [_, column, row, rest @ ..] = &items[..] else {

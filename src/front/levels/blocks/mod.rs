@@ -14,6 +14,6 @@ mod squares;
 mod values;
 
 pub(crate) use map::{BlockId, BlockMap, Colour};
-pub(crate) use outline::{Outline, Outlines};
+pub(crate) use outline::{DeclaredMap, Outline, Outlines};
 pub(crate) use read::{KEYS, read};
-pub(crate) use squares::{Vertexes, lower_squares};
+pub(crate) use squares::lower_squares;

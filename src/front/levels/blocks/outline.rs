@@ -104,29 +104,39 @@ impl Outline {
     }
 }
 
-/// Each of a game's maps by its id, with where the map is named.
+/// All that other files need to know of a map.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct DeclaredMap {
+    pub(crate) outline: Arc<Outline>,
+    /// Where the map is named.
+    pub(crate) origin: Origin,
+}
+
+/// The maps of a whole game.
 #[derive(Default)]
-pub(crate) struct Outlines(pub(crate) BTreeMap<VertexName, (Arc<Outline>, Origin)>);
+pub(crate) struct Outlines {
+    by_id: BTreeMap<VertexName, DeclaredMap>,
+}
 
 impl Outlines {
+    /// The first map that was declared with this id.
+    pub(crate) fn get(&self, id: &VertexName) -> Option<&DeclaredMap> {
+        self.by_id.get(id)
+    }
+
     /// Adds a map. If another map has the same id, this reports an error and gives `None`.
-    pub(crate) fn declare(
-        &mut self,
-        cx: &mut Lowerer<'_>,
-        map: &(Arc<Outline>, Origin),
-    ) -> Option<()> {
-        let (outline, origin) = map;
-        let entry = self.0.entry(outline.id.clone());
-        let (_, first_origin) = entry.or_insert_with(|| map.clone());
-        if first_origin == origin {
+    pub(crate) fn declare(&mut self, cx: &mut Lowerer<'_>, map: &DeclaredMap) -> Option<()> {
+        let id = &map.outline.id;
+        let first = self.by_id.entry(id.clone()).or_insert_with(|| map.clone());
+        if first.origin == map.origin {
             return Some(());
         }
-        let message = format!("there is already a map with the id `{}`", outline.id);
+        let message = format!("there is already a map with the id `{id}`");
         cx.problems.add(|| Problem {
             diagnostic: Diagnostic::error(Code::DuplicateName, message)
                 .hint("give one of them (id another-name)"),
-            origin: *origin,
-            first: Some(*first_origin),
+            origin: map.origin,
+            first: Some(first.origin),
         });
         None
     }
@@ -134,8 +144,8 @@ impl Outlines {
 
 impl Extension for Outlines {
     fn why_no_vertex(&self, name: &VertexName) -> Option<String> {
-        self.0
+        self.by_id
             .values()
-            .find_map(|(outline, _)| outline.why_no_vertex(name))
+            .find_map(|map| map.outline.why_no_vertex(name))
     }
 }

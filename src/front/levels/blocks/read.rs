@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::block_types::built_in_types;
 use super::map::{BlockId, BlockMap, Dimensions};
 use super::values::{Entry, Reader};
-use crate::front::syntax::{Form, Kind};
+use crate::front::syntax::{Form, FormKind};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Diagnostics, Source, Span};
 
@@ -48,7 +48,7 @@ struct MapDraft {
 
 /// Reads a `define-map` form. Gives `None` for a map that has an error.
 pub(crate) fn read(source: &Source, form: Form, diagnostics: &mut Diagnostics) -> Option<BlockMap> {
-    let Kind::List(items) = form.kind else {
+    let FormKind::List(items) = form.kind else {
         return None;
     };
     let mut items = items.into_iter();

@@ -6,15 +6,12 @@ use super::figure::Figures;
 use super::map::{BlockId, BlockMap, BlockType, COMPASS, Square};
 use super::outline::Outline;
 use crate::front::levels::core::{
-    Action, Description, Destination, LinkDraft, Lowered, Lowerer, Opening, VertexOrigins,
-    VertexStyle, is_description,
+    Action, Description, Destination, LinkDraft, LoweredVertex, LoweredVertexes, Lowerer, Opening,
+    VertexOrigins, VertexStyle, is_description,
 };
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Direction, Piece, VertexLogic, VertexName, VertexProse};
 use crate::support::diagnostic::Span;
-
-/// The three parts of [`Lowered`], for many vertexes.
-pub(crate) type Vertexes = (Vec<VertexLogic>, (Vec<VertexProse>, Vec<VertexOrigins>));
 
 /// Adds a vertex for each square that can be stood on, with the start first.
 pub(crate) fn lower_squares(
@@ -22,7 +19,7 @@ pub(crate) fn lower_squares(
     map: &BlockMap,
     outline: &Outline,
     style: VertexStyle,
-    vertexes: &mut Vertexes,
+    vertexes: &mut LoweredVertexes,
 ) {
     let mut descriptions = BTreeMap::new();
     for (&id, block) in &map.types {
@@ -37,13 +34,12 @@ pub(crate) fn lower_squares(
     };
 
     // A plain square shares the modifiers of the first plain square that has the same exits open.
-    let mut templates: BTreeMap<[bool; 4], Lowered> = BTreeMap::new();
-    let (all_logic, (all_prose, all_origins)) = vertexes;
+    let mut templates: BTreeMap<[bool; 4], LoweredVertex> = BTreeMap::new();
     for square in squares_with_start_first(map) {
         let Some(walkable) = lowerer.walkable(square) else {
             continue;
         };
-        let (logic, prose, origins) = if lowerer.is_plain(cx, &walkable) {
+        let vertex = if lowerer.is_plain(cx, &walkable) {
             let open_exits = walkable.exits.map(|exit| exit.is_some());
             let template = templates
                 .entry(open_exits)
@@ -52,9 +48,7 @@ pub(crate) fn lower_squares(
         } else {
             lowerer.lower(cx, &walkable)
         };
-        all_logic.push(logic);
-        all_prose.push(prose);
-        all_origins.push(origins);
+        vertexes.push(vertex);
     }
 }
 
@@ -134,26 +128,33 @@ impl SquareLowerer<'_> {
     }
 
     /// Makes the vertex of a plain square from `template`, which has the same exits open.
-    fn instantiate(&self, template: &Lowered, walkable: &WalkableSquare<'_>) -> Lowered {
-        let (template_logic, template_prose, _) = template;
+    fn instantiate(
+        &self,
+        template: &LoweredVertex,
+        walkable: &WalkableSquare<'_>,
+    ) -> LoweredVertex {
         let logic = VertexLogic {
             name: walkable.name.clone(),
             is_transient: false,
-            groups: template_logic.groups.clone(),
+            groups: template.logic.groups.clone(),
             targets: walkable.exits.into_iter().flatten().cloned().collect(),
         };
         let prose = VertexProse {
-            heading: template_prose.heading.clone(),
+            heading: template.prose.heading.clone(),
             description: walkable.ground.clone(),
             figure: self.figures.of(walkable.square, |_| false).map(Box::new),
-            groups: template_prose.groups.clone(),
+            groups: template.prose.groups.clone(),
         };
         let origins = VertexOrigins::new(walkable.block_origin.span, walkable.block_origin);
-        (logic, prose, origins)
+        LoweredVertex {
+            logic,
+            prose,
+            origins,
+        }
     }
 
     /// Lowers a square in full, with whatever forms the author has attached to it.
-    fn lower(&self, cx: &mut Lowerer<'_>, walkable: &WalkableSquare<'_>) -> Lowered {
+    fn lower(&self, cx: &mut Lowerer<'_>, walkable: &WalkableSquare<'_>) -> LoweredVertex {
         let landmark = self.map.landmarks.get(&walkable.square);
         let whole = landmark.map_or(walkable.block_origin.span, |landmark| landmark.whole);
         let head = landmark.map_or(walkable.block_origin, |landmark| {
@@ -181,13 +182,13 @@ impl SquareLowerer<'_> {
             vertex.title = Some(self.map.name.as_str().into());
         }
 
-        let (logic, mut prose, origins) = vertex.finish();
-        let leads_elsewhere = |direction| self.leads_elsewhere(walkable, &logic, direction);
+        let mut lowered = vertex.finish();
+        let leads_elsewhere = |direction| self.leads_elsewhere(walkable, &lowered.logic, direction);
         if let Some(mut figure) = self.figures.of(walkable.square, leads_elsewhere) {
-            figure.shown_with = origins.description;
-            prose.figure = Some(Box::new(figure));
+            figure.shown_with = lowered.origins.description;
+            lowered.prose.figure = Some(Box::new(figure));
         }
-        (logic, prose, origins)
+        lowered
     }
 
     /// Whether a link in `direction` leads to neither the square's neighbour nor the square itself.

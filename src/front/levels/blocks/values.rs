@@ -45,15 +45,17 @@ impl Reader<'_> {
         owner: &str,
     ) -> Option<Entry<'f>> {
         let keys_hint = || format!("the keys of {owner} are {}", keys.join(", "));
-        let Some((head, word, values)) = form.call() else {
+        let Some(call) = form.call() else {
             let message = "this should be a key and its values, in parentheses";
             return self.refuse(form.span(), message, &keys_hint());
         };
+        let word = call.word;
+        let values = call.arguments;
         let normalized = word.to_ascii_lowercase().replace("colour", "color");
         if let Some(&key) = keys.iter().find(|&&key| key == normalized) {
             return Some(Entry { key, values });
         }
-        self.report(head.span(), || {
+        self.report(call.head.span(), || {
             let error = Diagnostic::error(Code::UnknownForm, format!("unknown key `{word}`"));
             if Keyword::named(word).is_some() {
                 let hint = format!("`{word}` stands outside the map, after its last `)`");

@@ -18,6 +18,13 @@ pub(crate) struct Action {
     pub(crate) mentions: Vec<Mention>,
 }
 
+/// One of the ways in which a link can turn out.
+pub(crate) struct ActionVariant {
+    /// The condition under which the link turns out this way.
+    pub(crate) when: Expr,
+    pub(crate) action: Action,
+}
+
 impl Action {
     pub(crate) fn nothing(origin: Origin) -> Self {
         Self {

@@ -9,7 +9,27 @@ use crate::model::program::{Include, Piece, VertexLogic, VertexName, VertexProse
 use crate::support::diagnostic::capitalised;
 
 /// A vertex's logic, its prose and its source map, which line up by position.
-pub(crate) type Lowered = (VertexLogic, VertexProse, VertexOrigins);
+pub(crate) struct LoweredVertex {
+    pub(crate) logic: VertexLogic,
+    pub(crate) prose: VertexProse,
+    pub(crate) origins: VertexOrigins,
+}
+
+/// The three parts of many [`LoweredVertex`]es. Each list has an element for each vertex.
+#[derive(Default)]
+pub(crate) struct LoweredVertexes {
+    pub(crate) logic: Vec<VertexLogic>,
+    pub(crate) prose: Vec<VertexProse>,
+    pub(crate) origins: Vec<VertexOrigins>,
+}
+
+impl LoweredVertexes {
+    pub(crate) fn push(&mut self, vertex: LoweredVertex) {
+        self.logic.push(vertex.logic);
+        self.prose.push(vertex.prose);
+        self.origins.push(vertex.origins);
+    }
+}
 
 pub(crate) struct VertexBuilder {
     pub(crate) name: VertexName,
@@ -55,7 +75,7 @@ impl VertexBuilder {
         }
     }
 
-    pub(crate) fn finish(mut self) -> Lowered {
+    pub(crate) fn finish(mut self) -> LoweredVertex {
         let mut copies = std::mem::take(&mut self.own.copies);
         if let Some(copy) = self.description.copy_into(None) {
             copies.insert(0, copy);
@@ -98,7 +118,11 @@ impl VertexBuilder {
             name: self.name,
             is_transient: self.is_transient,
         };
-        (logic, prose, origins)
+        LoweredVertex {
+            logic,
+            prose,
+            origins,
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! How another front end adds forms to the core language.
 
 use super::{
-    Action, Call, Enclosing, LinkDraft, Lowerer, Opening, Position, TextRun, VertexBuilder,
+    Action, ActionVariant, Enclosing, LinkDraft, Lowerer, Opening, Position, TextRun, VertexBuilder,
 };
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Direction, Expr, Name, VertexName};
 
 /// A front end that adds forms. The lowerer calls it for those forms, and it calls the lowerer for
@@ -50,7 +50,7 @@ pub(crate) trait Extension {
 
     /// The ways in which a link of the current vertex can turn out, if their messages differ. In
     /// every state, the condition of exactly one of them holds.
-    fn outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
+    fn outcomes(&self, link: &LinkDraft) -> Option<Vec<ActionVariant>> {
         None
     }
 

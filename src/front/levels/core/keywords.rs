@@ -1,10 +1,5 @@
 //! The words that forms start with, and the tables in which those words are looked up.
 
-use crate::front::syntax::Form;
-
-/// A list that starts with a keyword: the whole form, the keyword as written, and the rest.
-pub(crate) type Call<'f> = (&'f Form, &'f str, &'f [Form]);
-
 /// The places in which a form can stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Position {

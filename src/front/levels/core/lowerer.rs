@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::limits::{MAX_COPIES, MAX_COST};
-use super::{Extension, Lowered, Mention, Notes, Opening, Position, Problem, Scope, Symbols, Use};
+use super::{
+    Extension, LoweredVertex, Mention, Notes, Opening, Position, Problem, Scope, Symbols, Use,
+};
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Cost, Name, Piece};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, with_commas};
@@ -18,7 +20,7 @@ pub(crate) struct Lowerer<'a> {
     pub(crate) scope: Scope,
     pub(crate) notes: Notes,
     /// The transient vertexes that the written vertexes so far have needed.
-    pub(crate) transients: Vec<Lowered>,
+    pub(crate) transients: Vec<LoweredVertex>,
     /// The places in snippets and `define`s that have a problem already. Those are lowered again
     /// for each use, and must not repeat their problems.
     reported: BTreeSet<Origin>,

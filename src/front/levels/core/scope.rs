@@ -8,7 +8,7 @@ use crate::model::program::{Name, VertexName};
 /// What holds inside one vertex or one declaration.
 #[derive(Default)]
 pub(crate) struct Scope {
-    pub(crate) vertex: Option<(VertexName, VertexStyle)>,
+    pub(crate) vertex: Option<CurrentVertex>,
     /// The name of the definition that is being lowered.
     pub(crate) definition: Option<Name>,
     /// Two counts, by which a front end can name things in the order that they are written here.
@@ -31,6 +31,15 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
+    /// The name of the vertex that is being lowered, if that vertex is a room.
+    pub(crate) fn room(&self) -> Option<&VertexName> {
+        let vertex = self.vertex.as_ref()?;
+        if vertex.style != VertexStyle::Room {
+            return None;
+        }
+        Some(&vertex.name)
+    }
+
     pub(super) fn has_local(&self, name: &Name) -> bool {
         self.locals.iter().any(|local| local.name == *name)
     }
@@ -38,6 +47,12 @@ impl Scope {
     pub(super) fn take_mentions(&mut self) -> Vec<Mention> {
         std::mem::take(&mut self.mentions)
     }
+}
+
+/// The vertex that is being lowered.
+pub(crate) struct CurrentVertex {
+    pub(crate) name: VertexName,
+    pub(crate) style: VertexStyle,
 }
 
 /// A parameter of a function, or a name that a `let` binds.

@@ -8,7 +8,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::scenes::{Edge, SceneCall, Scenes};
 use super::{CallFault, CallFaultKind, UnlinkedLogic};
-use crate::model::program::{LevelId, VertexId, VertexKind, VertexLogic, VertexName};
+use crate::model::program::{
+    LevelId, VertexId, VertexKind, VertexLogic, VertexName, VertexPosition,
+};
 
 /// The limit on the copies of vertexes in one game.
 pub(crate) const MAX_SCENE_COPIES: usize = 100_000;
@@ -17,8 +19,8 @@ pub(crate) const MAX_SCENE_COPIES: usize = 100_000;
 pub(super) struct CopiedLevels {
     /// Each level's written vertexes, followed by its copies.
     pub(super) vertexes: Vec<Vec<VertexLogic>>,
-    /// For each level and each of its copies, the level of the original and its index there.
-    pub(super) originals: Vec<Vec<(LevelId, usize)>>,
+    /// For each level and each of its copies, the position of the original.
+    pub(super) originals: Vec<Vec<VertexPosition>>,
     /// The first call that went past the limit on copies.
     pub(super) overflow: Option<CallFault>,
 }
@@ -70,13 +72,13 @@ pub(super) fn copy_scenes(scenes: &Scenes<'_>, levels: &[&UnlinkedLogic]) -> Cop
     let mut done = 0;
     while let Some(&instance) = copier.instances.get_index(done) {
         let vertex = copier.resolve_vertex(instance);
-        let (level, index) = scenes.logic.position(instance.vertex);
+        let position = scenes.logic.position(instance.vertex);
         if instance.frame.is_some() {
             let home = copier.level(instance);
             vertexes[home.0].push(vertex);
-            originals[home.0].push((level, index));
+            originals[home.0].push(position);
         } else {
-            vertexes[level.0][index] = vertex;
+            vertexes[position.level.0][position.index] = vertex;
         }
         done += 1;
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::copies::copy_scenes;
 use super::scenes::Scenes;
 use super::{CallFault, UnlinkedLogic};
-use crate::model::program::{GameLogic, LevelId, LevelLogic, Name};
+use crate::model::program::{GameLogic, LevelLogic, Name, VertexPosition};
 
 pub(crate) struct LinkedLogic {
     pub(crate) logic: Arc<GameLogic>,
     /// In each level, the copies follow the written vertexes. For each level and each of its
-    /// copies, this has the level of the original and its index there.
-    pub(in crate::front) copies: Vec<Vec<(LevelId, usize)>>,
+    /// copies, this has the position of the original.
+    pub(in crate::front) copies: Vec<Vec<VertexPosition>>,
     pub(in crate::front) faults: Vec<CallFault>,
 }
 

@@ -196,11 +196,11 @@ fn edges_from<'a>(
     levels: &[&'a UnlinkedLogic],
     from: VertexId,
 ) -> Vec<Edge<'a>> {
-    let (level, index) = logic.position(from);
-    let level = levels[level.0];
+    let position = logic.position(from);
+    let level = levels[position.level.0];
     let targets = logic[from].targets.iter().enumerate();
     targets
-        .map(|(target, name)| Edge::new(logic, from, name, level.jump(index, target)))
+        .map(|(target, name)| Edge::new(logic, from, name, level.jump(position.index, target)))
         .collect()
 }
 

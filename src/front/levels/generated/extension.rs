@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use super::keys::KeyUses;
 use super::lower::{PhraseLowerer, pause_marks};
 use super::rules::{Rule, Rules};
-use crate::front::levels::core::{Call, Definition, Extension, Lowerer, Position, TextRun};
-use crate::front::syntax::Form;
+use crate::front::levels::core::{Definition, Extension, Lowerer, Position, TextRun};
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{ChoiceId, Content, Edges, Expr, Grammar, Piece, Style};
 use crate::support::fingerprint::Shared;
 
@@ -48,20 +48,19 @@ impl Extension for GeneratedText<'_> {
     }
 
     fn text(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<TextRun> {
-        let (form, word, arguments) = call;
-        let style = if word.eq_ignore_ascii_case("generate") {
+        let style = if call.word.eq_ignore_ascii_case("generate") {
             Style::Sentences
         } else {
             Style::Phrase
         };
-        let Some((last, before_last)) = arguments.split_last() else {
-            return cx.misshapen(form, word, example_of(style));
+        let Some((last, before_last)) = call.arguments.split_last() else {
+            return cx.misshapen(call.form, call.word, example_of(style));
         };
-        let mut body = arguments;
+        let mut body = call.arguments;
         let mut seed_values = None;
         if last.calls("seed") {
             body = before_last;
-            seed_values = last.call().map(|(.., values)| values);
+            seed_values = last.call().map(|call| call.arguments);
         }
 
         // The seed is lowered even if the body has an error, so that one run finds all errors.
@@ -69,7 +68,7 @@ impl Extension for GeneratedText<'_> {
         let root = lowerer.sequence(cx, body);
         let seed = cx.seed(seed_values)?;
         let root = root?;
-        cx.check_cost(form, root.cost)?;
+        cx.check_cost(call.form, root.cost)?;
 
         let link_ids: Vec<ChoiceId> = lowerer.links.keys().copied().collect();
         let skeleton = Shared::new(Grammar {
@@ -92,7 +91,7 @@ impl Extension for GeneratedText<'_> {
         let guards = (0..).map(|index| Expr::HasLink(skeleton.clone(), seed.clone(), index));
         Some(TextRun {
             generated_links: guards.zip(lowerer.links.into_values()).collect(),
-            ..TextRun::new(piece, form.origin)
+            ..TextRun::new(piece, call.form.origin)
         })
     }
 }

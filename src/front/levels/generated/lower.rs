@@ -60,7 +60,7 @@ impl<'a> PhraseLowerer<'a> {
     ) -> Option<&'d Rule> {
         let recursion_hint =
             "for a part that may repeat, write it out with `maybe`, as often as it may come";
-        cx.resolve(definition, (mention, recursion_hint), |cx| {
+        cx.resolve(definition, mention, recursion_hint, |cx| {
             let form = &definition.declaration.form;
             let mut lowerer = self.nested();
             // The first two items are the word `text` and the rule's name.
@@ -99,22 +99,22 @@ impl<'a> PhraseLowerer<'a> {
     }
 
     fn list(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<Phrase> {
-        let Some((head, word, _)) = form.call() else {
+        let Some(call) = form.call() else {
             return refuse_bare_list(cx, form);
         };
-        if let Some(combinator) = look_up(&COMBINATORS, word) {
+        if let Some(combinator) = look_up(&COMBINATORS, call.word) {
             return cx.deeper(form, |cx| self.combination(cx, form, combinator));
         }
-        if head.is("seed") {
+        if call.head.is("seed") {
             let hint = "it comes last in a `generate` or a `phrase`";
             return cx.refuse(form, "a seed cannot stand here", hint);
         }
-        if is_finishing_word(word) || self.rules.contains_key(&Name::new(word)) {
+        if is_finishing_word(call.word) || self.rules.contains_key(&Name::new(call.word)) {
             return refuse_bare_list(cx, form);
         }
         let mut known = words_of(&COMBINATORS).to_vec();
         known.push("seed");
-        cx.unknown_form(head, &known, "in generated text")
+        cx.unknown_form(call.head, &known, "in generated text")
     }
 
     /// Lowers the symbol `form`, whose spelling `word` should be the name of a rule.
@@ -152,7 +152,8 @@ impl<'a> PhraseLowerer<'a> {
         form: &Form,
         combinator: Combinator,
     ) -> Option<Phrase> {
-        let (_, word, arguments) = form.call()?;
+        let call = form.call()?;
+        let arguments = call.arguments;
         match (combinator, arguments) {
             (Combinator::Seq, _) => self.sequence(cx, arguments),
             (Combinator::Join, _) => {
@@ -187,7 +188,7 @@ impl<'a> PhraseLowerer<'a> {
                 let action = cx.saying(form, words);
                 self.link(cx, label, action)
             }
-            _ => cx.misshapen(form, word, combinator.example()),
+            _ => cx.misshapen(form, call.word, combinator.example()),
         }
     }
 
@@ -201,10 +202,10 @@ impl<'a> PhraseLowerer<'a> {
 
     fn weighted(&mut self, cx: &mut Lowerer<'_>, form: &Form, clauses: &[Form]) -> Option<Phrase> {
         let options = cx.each(clauses, |cx, clause| {
-            let (weight, _, body) = clause.call()?;
+            let call = clause.call()?;
             let message = "a weight is a number from 0 to 1,000,000";
-            let weight = read_weight(cx, weight, MAX_WEIGHT, message);
-            let phrase = self.sequence(cx, body);
+            let weight = read_weight(cx, call.head, MAX_WEIGHT, message);
+            let phrase = self.sequence(cx, call.arguments);
             Some(WeightedPhrase {
                 weight: weight?,
                 phrase: phrase?,

@@ -28,5 +28,5 @@ pub(crate) fn declare_rule(
 ) -> Option<()> {
     let name = declaration.form.items()?.get(1)?;
     let hint = r#"write (text colour (one-of "red" "green"))"#;
-    cx.declare(rules, declaration, (name, hint), is_finishing_word)
+    cx.declare(rules, declaration, name, hint, is_finishing_word)
 }

@@ -1,7 +1,7 @@
 //! Commands, which are what a player can try, and the verbs and nouns that they are made of.
 
 use super::item::{ItemId, Relation};
-use crate::model::program::Direction;
+use crate::model::program::{Direction, Expr};
 
 /// An item as the player takes it to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -9,6 +9,12 @@ pub(crate) struct Noun {
     pub(crate) item: ItemId,
     /// An index into the item's names.
     pub(crate) alias: usize,
+}
+
+/// A noun that the player can use only in some states.
+pub(crate) struct GuardedNoun {
+    pub(crate) noun: Noun,
+    pub(crate) when: Expr,
 }
 
 /// A class of verbs. A reaction can name a whole class.

@@ -6,7 +6,7 @@
 use super::command::Noun;
 use super::item::ItemId;
 use super::scope::RoomScope;
-use crate::front::levels::core::Action;
+use crate::front::levels::core::{Action, ActionVariant};
 use crate::model::program::{Expr, Message};
 
 /// The most actors whose departures one room tells of. Each such actor doubles the room's links.
@@ -47,8 +47,11 @@ impl RoomScope<'_> {
 
     /// The variants of an action, each with a sentence for every actor who leaves, and with its
     /// condition. Exactly one condition holds. `turn` is the same action with the actors' steps.
-    pub(crate) fn with_departures(&self, action: &Action, turn: &Action) -> Vec<(Expr, Action)> {
-        let mut variants = vec![(Expr::TRUE, action.clone())];
+    pub(crate) fn with_departures(&self, action: &Action, turn: &Action) -> Vec<ActionVariant> {
+        let mut variants = vec![ActionVariant {
+            when: Expr::TRUE,
+            action: action.clone(),
+        }];
         let player_leaves = action.target_name().is_some_and(|to| to != self.name());
         if player_leaves {
             return variants;
@@ -58,14 +61,20 @@ impl RoomScope<'_> {
                 continue;
             };
             let mut forked = Vec::new();
-            for (when, action) in variants {
-                for (noun, is_believed) in self.world.names_of(leaver.actor) {
-                    let is_told = when.clone() & leaves.clone() & self.localise(&is_believed);
-                    forked.push((is_told, self.with_departure_of(noun, &action)));
+            for ActionVariant { when, action } in variants {
+                for name in self.world.names_of(leaver.actor) {
+                    let is_told = when.clone() & leaves.clone() & self.localise(&name.when);
+                    forked.push(ActionVariant {
+                        when: is_told,
+                        action: self.with_departure_of(name.noun, &action),
+                    });
                 }
-                forked.push((when & !leaves.clone(), action));
+                forked.push(ActionVariant {
+                    when: when & !leaves.clone(),
+                    action,
+                });
             }
-            forked.retain(|(when, _)| !when.is_never());
+            forked.retain(|variant| !variant.when.is_never());
             variants = forked;
         }
         variants

@@ -100,9 +100,8 @@ impl RoomScope<'_> {
 
         let mut lines = Vec::new();
         for sighting in self.sightings(id) {
-            for (noun, is_believed) in world.names_of(id) {
-                let is_there =
-                    self.noticed(id) & self.localise(&is_believed) & sighting.when.clone();
+            for name in world.names_of(id) {
+                let is_there = self.noticed(id) & self.localise(&name.when) & sighting.when.clone();
                 for latch in &latches {
                     for flame in &flames {
                         let when = is_there.clone() & latch.when.clone() & flame.when.clone();
@@ -114,7 +113,7 @@ impl RoomScope<'_> {
                             list: sighting.list,
                             list_heading: headings[usize::from(sighting.list.0)].clone(),
                             subject: item.id.clone(),
-                            html: self.line_html(noun, sighting.holder, &notes),
+                            html: self.line_html(name.noun, sighting.holder, &notes),
                         };
                         lines.push(Line {
                             when,
@@ -198,19 +197,19 @@ impl RoomScope<'_> {
             Relation::PartOf => "note-part-of",
         };
         let is_carried = world.is_within(holder, ItemId::PLAYER);
-        for (noun, is_believed) in world.names_of(holder) {
-            let when = is_there.clone() & self.localise(&is_believed);
+        for name in world.names_of(holder) {
+            let when = is_there.clone() & self.localise(&name.when);
             sightings.push(Sighting {
                 when: when.clone() & !is_carried.clone(),
                 list: SEEN,
                 note: Some(note),
-                holder: Some(noun),
+                holder: Some(name.noun),
             });
             sightings.push(Sighting {
                 when: when & is_carried.clone(),
                 list: CARRIED,
                 note: Some(note),
-                holder: Some(noun),
+                holder: Some(name.noun),
             });
         }
     }

@@ -94,7 +94,7 @@ impl RoomScope<'_> {
             return vec![None];
         };
         let names = self.world.names_of(item);
-        names.map(|(noun, _)| Some(noun)).collect()
+        names.map(|name| Some(name.noun)).collect()
     }
 
     /// Each name of each vessel from which a substance might be poured here.

@@ -107,16 +107,16 @@ impl RoomScope<'_> {
             (Expr::TRUE, "door-closed"),
         ];
         let mut failures = Vec::new();
-        for (noun, is_believed) in self.world.names_of(id) {
+        for name in self.world.names_of(id) {
             let about_door = Command {
-                noun: Some(noun),
+                noun: Some(name.noun),
                 ..*command
             };
             for (applies, key) in &reasons {
                 if applies.is_never() {
                     continue;
                 }
-                let when = is_known.clone() & self.localise(&is_believed) & applies.clone();
+                let when = is_known.clone() & self.localise(&name.when) & applies.clone();
                 let action = Action {
                     message: Some(self.world.report(key, &about_door, None)),
                     ..Action::nothing(door.origin)

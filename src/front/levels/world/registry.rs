@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::behaviour::Behaviour;
-use super::command::{Noun, OwnVerb, Synonym, Verb};
+use super::command::{GuardedNoun, Noun, OwnVerb, Synonym, Verb};
 use super::item::{Item, ItemId, ItemName, Place};
 use super::locality::Locality;
 use super::spin::Spin;
@@ -108,12 +108,15 @@ impl World {
 
     /// An item under each of its names, with the condition under which the player uses that name.
     /// The first false belief that holds decides, and the real name is used if none holds.
-    pub(crate) fn names_of(&self, item: ItemId) -> impl Iterator<Item = (Noun, Expr)> {
+    pub(crate) fn names_of(&self, item: ItemId) -> impl Iterator<Item = GuardedNoun> {
         let beliefs = &self.behaviour(item).beliefs;
         (0..=beliefs.len()).map(move |alias| {
             let no_earlier_holds = !Expr::any_of(beliefs[..alias].iter().cloned());
             let holds = beliefs.get(alias).cloned().unwrap_or(Expr::TRUE);
-            (Noun { item, alias }, no_earlier_holds & holds)
+            GuardedNoun {
+                noun: Noun { item, alias },
+                when: no_earlier_holds & holds,
+            }
         })
     }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use super::behaviour::Reaction;
-use super::command::{Command, Noun};
+use super::command::{Command, GuardedNoun, Noun};
 use super::item::{ItemId, ItemKind, Place};
 use super::player_room::{localise, localise_effect};
 use super::registry::World;
@@ -311,13 +311,13 @@ impl<'a> RoomScope<'a> {
     }
 
     /// All that a player can ever name here, each with the condition for being able to.
-    pub(crate) fn nouns(&self) -> impl Iterator<Item = (Noun, Expr)> {
+    pub(crate) fn nouns(&self) -> impl Iterator<Item = GuardedNoun> {
         self.candidates()
             .filter(|&item| self.can_be_noticed(item))
             .flat_map(|item| self.world.names_of(item))
-            .map(|(noun, is_believed)| {
-                let can_name = self.noticed(noun.item) & self.localise(&is_believed);
-                (noun, can_name)
+            .map(|name| GuardedNoun {
+                noun: name.noun,
+                when: self.noticed(name.noun.item) & self.localise(&name.when),
             })
     }
 
@@ -343,7 +343,7 @@ impl<'a> RoomScope<'a> {
     /// Whether the player knows an item by this name. The condition is not yet localised.
     fn is_believed(&self, noun: Noun) -> Expr {
         match self.world.names_of(noun.item).nth(noun.alias) {
-            Some((_, is_believed)) => is_believed,
+            Some(name) => name.when,
             None => Expr::FALSE,
         }
     }

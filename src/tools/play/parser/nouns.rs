@@ -107,7 +107,7 @@ impl Parser<'_> {
             .into_iter()
             .flatten()
             .flat_map(|item| self.scope.world.names_of(item))
-            .map(|(topic, _)| topic)
+            .map(|topic| topic.noun)
             .filter(|&topic| self.can_ask_about(asked, topic))
             .collect();
         let topic_parser = Parser {

@@ -5,11 +5,17 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Cutoff;
-use crate::model::program::{Expr, ModifierId, VertexId};
-use crate::verify::analysis::{Coverage, Event};
+use crate::model::machine::Move;
+use crate::model::program::{Expr, VertexId};
+use crate::verify::analysis::{Coverage, Event, Goal};
 
-/// One move of a play: a vertex, and the link by which the player leaves its page.
-pub(crate) type Move = (VertexId, ModifierId);
+/// A play from the start of the game to a [`Goal`].
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Witness {
+    pub(crate) moves: Vec<Move>,
+    /// Whether the play is known to be a shortest one.
+    pub(crate) is_shortest: bool,
+}
 
 /// Gives the events that are in question at a vertex.
 pub(crate) type Questions<'a> = &'a (dyn Fn(VertexId) -> Vec<Event> + Sync);
@@ -25,9 +31,8 @@ pub(crate) trait Engine {
     /// Every link that is a [trap](Event::Trap) in some state.
     fn traps(&self) -> Result<BTreeSet<Move>, Cutoff>;
 
-    /// Finds a play to a state in which one of the events happens. Also tells whether that play is
-    /// known to be a shortest one.
-    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)>;
+    /// Finds a play to one of the goals.
+    fn route(&self, goals: &[Goal]) -> Option<Witness>;
 
     /// How many of a play's moves are made while the game can still be won.
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize;

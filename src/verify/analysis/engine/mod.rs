@@ -13,7 +13,7 @@ mod symbolic;
 
 pub(crate) use cutoff::{Cutoff, Obstacle};
 pub(crate) use explicit::{Explicit, PageCost, property_costs};
-pub(crate) use interface::{Engine, EngineKind, Move, Questions};
+pub(crate) use interface::{Engine, EngineKind, Questions, Witness};
 pub(crate) use outline::Outline;
 pub(crate) use recorded::{Answers, Recorded};
 pub(crate) use search::{Extent, Search};

@@ -9,9 +9,8 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::Move;
 use crate::front::Game;
-use crate::model::machine::FaultKind;
+use crate::model::machine::{FaultKind, Move};
 use crate::model::program::{
     Condition, Content, GroupLogic, Message, ModifierId, ModifierLogic, VertexId, VertexLogic,
 };
@@ -146,16 +145,16 @@ impl<'a> Outline<'a> {
     /// Gives each move the outline's id for its link.
     pub(super) fn encode_moves<'m>(&self, moves: impl IntoIterator<Item = &'m Move>) -> Vec<Move> {
         let mut encoded = Vec::new();
-        for &(vertex, link) in moves {
+        for &Move { vertex, link } in moves {
             let link = self.encode_modifier(vertex, link).expect("a link is kept");
-            encoded.push((vertex, link));
+            encoded.push(Move { vertex, link });
         }
         encoded
     }
 
     /// The reverse of [`Self::encode_moves`].
     pub(super) fn decode_moves(&self, mut moves: Vec<Move>) -> Vec<Move> {
-        for (vertex, link) in &mut moves {
+        for Move { vertex, link } in &mut moves {
             link.index = self.group_of(*vertex, *link).kept[link.index];
         }
         moves

@@ -11,11 +11,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Cutoff, Engine, Move, Outline, Questions};
+use super::{Cutoff, Engine, Outline, Questions, Witness};
+use crate::model::machine::Move;
 use crate::model::program::{Expr, VertexId};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
-use crate::verify::analysis::{Coverage, Event};
+use crate::verify::analysis::{Coverage, Event, Goal};
 
 /// Serialized answers, each under the digest of its question.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -129,17 +130,20 @@ impl Engine for Recorded<'_> {
         }
     }
 
-    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        let question: Vec<(VertexId, Event)> = goals
+    fn route(&self, goals: &[Goal]) -> Option<Witness> {
+        let outline = self.outline;
+        let question: Vec<Goal> = goals
             .iter()
-            .map(|&(vertex, event)| (vertex, self.outline.encode_event(vertex, event)))
+            .map(|goal| Goal::new(goal.vertex, outline.encode_event(goal.vertex, goal.event)))
             .collect();
         let answer = self.answer(&("route", question), |engine| {
-            let (moves, is_shortest) = engine.route(goals)?;
-            Some((self.outline.encode_moves(&moves), is_shortest))
+            let mut witness = engine.route(goals)?;
+            witness.moves = outline.encode_moves(&witness.moves);
+            Some(witness)
         });
-        let (moves, is_shortest) = answer.flatten()?;
-        Some((self.outline.decode_moves(moves), is_shortest))
+        let mut witness = answer.flatten()?;
+        witness.moves = outline.decode_moves(witness.moves);
+        Some(witness)
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {

@@ -9,11 +9,11 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::shorten::Shortener;
-use super::{Cutoff, Engine, Move, Obstacle, Questions};
+use super::{Cutoff, Engine, Obstacle, Questions, Witness};
 use crate::front::{Quoting, variable_in_words};
-use crate::model::machine::{Edge, Interpreter, NodeId, SearchTree, State};
+use crate::model::machine::{Edge, Interpreter, Move, NodeId, SearchTree, State};
 use crate::model::program::{Expr, GameLogic, ModifierId, Name, VertexId};
-use crate::verify::analysis::{Coverage, Endings, Event};
+use crate::verify::analysis::{Coverage, Endings, Event, Goal};
 
 /// The search for a win stops once it has found this many states.
 const MAX_DIRECTED_STATES: usize = 100_000;
@@ -162,9 +162,9 @@ impl<'a> Sample<'a> {
         rows
     }
 
-    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
+    fn route(&self, goals: &[Goal]) -> Option<Witness> {
         let is_goal = |state: &State| {
-            goals.iter().any(|&(vertex, event)| {
+            goals.iter().any(|&Goal { vertex, event }| {
                 vertex == state.vertex && event.happens(self.machine.code(vertex), state.row())
             })
         };
@@ -233,7 +233,7 @@ impl Engine for PartialEngine<'_> {
         Err(self.cutoff.clone())
     }
 
-    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
+    fn route(&self, goals: &[Goal]) -> Option<Witness> {
         if let Some(route) = self.sample.route(goals) {
             return Some(route);
         }

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::sampling::Sample;
 use super::shorten::Shortener;
-use super::{Cutoff, Engine, Move, Questions};
-use crate::model::machine::State;
+use super::{Cutoff, Engine, Questions, Witness};
+use crate::model::machine::{Move, State};
 use crate::model::program::{Expr, ModifierId, VertexId};
-use crate::verify::analysis::{Coverage, Endings, Event};
+use crate::verify::analysis::{Coverage, Endings, Event, Goal};
 use crate::verify::symbolic::{Bounded, Halt, Reachability, Set, Winnability, intersects};
 
 /// Each part that is in a `OnceLock` is worked out when a question first needs it.
@@ -109,10 +109,10 @@ impl<'a> Symbolic<'a> {
         Ok(by_vertex.into_iter().collect())
     }
 
-    fn find_route(&self, goals: &[(VertexId, Event)]) -> Bounded<Option<(Vec<Move>, bool)>> {
+    fn find_route(&self, goals: &[Goal]) -> Bounded<Option<Witness>> {
         let model = &self.search.model;
         let mut goal_sets = Vec::new();
-        for &(vertex, event) in goals {
+        for &Goal { vertex, event } in goals {
             goal_sets.push((vertex, self.states_with(vertex, event)?));
         }
         let shortener = self
@@ -149,7 +149,7 @@ impl Engine for Symbolic<'_> {
         }
     }
 
-    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
+    fn route(&self, goals: &[Goal]) -> Option<Witness> {
         self.answer(|| self.find_route(goals))
     }
 
@@ -158,7 +158,7 @@ impl Engine for Symbolic<'_> {
             return 0;
         };
         let model = &self.search.model;
-        let links: Vec<ModifierId> = moves.iter().map(|&(_, link)| link).collect();
+        let links: Vec<ModifierId> = moves.iter().map(|&Move { link, .. }| link).collect();
         let states = model.machine.states_along(model.machine.start(), &links);
         states
             .iter()

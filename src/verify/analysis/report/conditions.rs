@@ -11,7 +11,7 @@ use crate::verify::analysis::causes::find_contradiction;
 
 impl Reporter<'_> {
     pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
-        let origins = self.game.origins(vertex, modifier);
+        let origins = self.game.modifier_origins(vertex, modifier);
         let guard = &self.game.logic(vertex)[modifier].guard;
         let mut hints = vec![self.why_never_true(vertex, guard)];
         if origins.inherits {
@@ -104,7 +104,7 @@ impl Reporter<'_> {
 
     /// Words a line about an item that applies in no room. The modifier is one of its echoes.
     pub(super) fn unused_line(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
-        let origin = self.game.origins(vertex, modifier).condition;
+        let origin = self.game.modifier_origins(vertex, modifier).condition;
         let Some(item) = self.game.item_listed_by(vertex, modifier) else {
             let hint = "its condition is never true, its items are never at hand, the action \
                         never succeeds, or an earlier reaction, `says` or `description` always \

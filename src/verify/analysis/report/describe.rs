@@ -68,7 +68,7 @@ impl Reporter<'_> {
 
     /// Whether the author wrote this condition, and not inside another that is never true.
     fn is_outermost(&self, vertex: VertexId, modifier: ModifierId) -> bool {
-        if self.game.origins(vertex, modifier).authorship != Authorship::Written {
+        if self.game.modifier_origins(vertex, modifier).authorship != Authorship::Written {
             return false;
         }
         let parent = self.game.parent(vertex, modifier);

@@ -4,20 +4,22 @@ use std::collections::BTreeSet;
 
 use super::reporter::{Finding, Reporter, numbers_read_by};
 use crate::front::Authorship;
-use crate::model::machine::{Env, State};
+use crate::model::machine::{Env, Move, State};
 use crate::model::program::{Condition, ModifierId, Name, Number, Variable, VertexId};
 use crate::support::diagnostic::{listed, plain_text};
-use crate::verify::analysis::{Event, Replay};
+use crate::verify::analysis::{Event, Goal, Replay};
 
 impl Reporter<'_> {
     pub(super) fn hidden(&self, vertex: VertexId, link: ModifierId) -> Finding {
         let game = self.game;
-        let replay = self.replayer.play_to(&[(vertex, Event::Hidden(link))]);
+        let replay = self
+            .replayer
+            .play_to(&[Goal::new(vertex, Event::Hidden(link))]);
         let mut hints = Vec::new();
         if let Some(replay) = &replay
             && let Some(shown) = self.link_shown_instead(replay.end(), link)
         {
-            let location = game.locate(game.origins(vertex, shown).words);
+            let location = game.locate(game.modifier_origins(vertex, shown).words);
             hints.push(format!(
                 "the one at {location} is shown; give them conditions that exclude each other"
             ));
@@ -28,7 +30,7 @@ impl Reporter<'_> {
             message: format!(
                 "two `{label}` links of `{name}` are true at once, and this one is hidden"
             ),
-            origin: game.origins(vertex, link).words,
+            origin: game.modifier_origins(vertex, link).words,
             hints,
             route: replay.map(|replay| replay.route),
         }
@@ -56,7 +58,7 @@ impl Reporter<'_> {
         let name = self.name(vertex);
         Finding {
             message: format!("after “{words}” in `{name}`, a player may be unable to win"),
-            origin: game.origins(vertex, link).words,
+            origin: game.modifier_origins(vertex, link).words,
             hints: vec![
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
                 game.front_end.wording().trap_hint.to_owned(),
@@ -67,7 +69,7 @@ impl Reporter<'_> {
 
     pub(super) fn dead_end(&self, vertex: VertexId) -> Finding {
         let name = self.name(vertex);
-        let replay = self.replayer.play_to(&[(vertex, Event::NoLink)]);
+        let replay = self.replayer.play_to(&[Goal::new(vertex, Event::NoLink)]);
         let mut hints = Vec::new();
         if let Some(replay) = &replay {
             hints.push(self.why_no_link(replay.end()));
@@ -135,7 +137,7 @@ impl Reporter<'_> {
         let logic = self.game.logic(vertex);
         let mut conditions = Vec::new();
         for (link, ..) in logic.links() {
-            if self.game.origins(vertex, link).authorship != Authorship::Implied {
+            if self.game.modifier_origins(vertex, link).authorship != Authorship::Implied {
                 conditions.extend(&logic[link].guard);
             }
         }
@@ -161,7 +163,7 @@ impl Reporter<'_> {
         if winnable_moves == 0 || winnable_moves >= replay.moves.len() {
             return None;
         }
-        let (vertex, link) = replay.moves[winnable_moves - 1];
+        let Move { vertex, link } = replay.moves[winnable_moves - 1];
         let link = self.cite_link(vertex, link);
         Some(format!(
             "on this route, the last chance to win goes with {link}"

@@ -73,7 +73,7 @@ impl Reporter<'_> {
 
     fn describe_blocking_condition(&self, vertex: VertexId, modifier: ModifierId) -> String {
         let game = self.game;
-        let location = game.locate(game.origins(vertex, modifier).condition);
+        let location = game.locate(game.modifier_origins(vertex, modifier).condition);
         if self.is_echo(vertex, modifier) {
             format!("needs what is written at {location}, which no player meets")
         } else if game.logic(vertex)[modifier].link.is_none() {

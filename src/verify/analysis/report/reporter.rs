@@ -38,7 +38,7 @@ impl Reporter<'_> {
 
     /// Whether a modifier is one of many that a front end has made of one written line.
     pub(super) fn is_echo(&self, vertex: VertexId, modifier: ModifierId) -> bool {
-        self.game.origins(vertex, modifier).authorship == Authorship::Echo
+        self.game.modifier_origins(vertex, modifier).authorship == Authorship::Echo
     }
 
     /// Whether some play reaches any instance of a written vertex.
@@ -52,7 +52,9 @@ impl Reporter<'_> {
     /// Gives the words and the location of a link, for a finding that points somewhere else.
     pub(super) fn cite_link(&self, vertex: VertexId, link: ModifierId) -> String {
         let label = plain_text(&self.game.prose(vertex).link(link).label);
-        let location = self.game.locate(self.game.origins(vertex, link).words);
+        let location = self
+            .game
+            .locate(self.game.modifier_origins(vertex, link).words);
         format!("“{label}” ({location})")
     }
 }

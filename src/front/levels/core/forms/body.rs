@@ -2,10 +2,10 @@
 
 use super::is_description;
 use crate::front::levels::core::{
-    Authorship, Call, Clause, Enclosing, Keyword, Lowerer, Position, Statement, TextRun,
-    VertexBuilder, VertexStyle, Words, look_up, words_of,
+    Authorship, Clause, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, VertexBuilder,
+    Words, look_up, words_of,
 };
-use crate::front::syntax::{Form, Origin};
+use crate::front::syntax::{Call, Form, Origin};
 use crate::model::program::{Piece, Region};
 use crate::support::diagnostic::{Code, Diagnostic, nearest, plain_text};
 
@@ -43,13 +43,13 @@ const EXITS_SHAPE: &str = "(exits (N hall) (D cellar))";
 impl Lowerer<'_> {
     /// Whether a form is one of a vertex's own, and so cannot be meant as a description.
     pub(crate) fn is_body_form(&self, form: &Form) -> bool {
-        let Some((_, word, _)) = form.call() else {
+        let Some(call) = form.call() else {
             return false;
         };
-        look_up(&BODY_FORMS, word).is_some()
-            || self.is_text_keyword(word)
-            || self.is_verb(word)
-            || self.extension(Position::Body, word).is_some()
+        look_up(&BODY_FORMS, call.word).is_some()
+            || self.is_text_keyword(call.word)
+            || self.is_verb(call.word)
+            || self.extension(Position::Body, call.word).is_some()
     }
 
     pub(crate) fn body(&mut self, vertex: &mut VertexBuilder, within: &Enclosing, forms: &[Form]) {
@@ -73,23 +73,24 @@ impl Lowerer<'_> {
             let links = self.link(form, std::slice::from_ref(label), actions)?;
             return self.add_words(&mut vertex.own, within, links, Region::Body);
         }
-        let Some((head, word, rest)) = form.call() else {
+        let Some(call) = form.call() else {
             if form.items().is_some() {
                 return self.body_modifier(vertex, within, form);
             }
             return self.body_text(vertex, within, form);
         };
+        let word = call.word;
         if self.is_text_keyword(word) {
             return self.body_text(vertex, within, form);
         }
         if let Some(kind) = look_up(&BODY_FORMS, word) {
-            return self.keyword_form(vertex, within, kind, (form, word, rest));
+            return self.keyword_form(vertex, within, kind, call);
         }
         if let Some(extension) = self.extension(Position::Body, word) {
             return extension.body_form(self, within, form);
         }
         if !self.is_verb(word) {
-            return self.unknown_body_form(head, word, rest);
+            return self.unknown_body_form(call.head, word, call.arguments);
         }
         let action = self.action(form)?;
         vertex.record(|| Statement::Action(action));
@@ -138,31 +139,30 @@ impl Lowerer<'_> {
         kind: BodyForm,
         call: Call<'_>,
     ) -> Option<()> {
-        let (form, _, rest) = call;
         let links = match kind {
             BodyForm::Conditional => return self.body_clauses(vertex, within, call),
             BodyForm::Title => return self.title(vertex, within, call),
             BodyForm::Use => {
-                return self.expand_snippet(form, |this, forms| {
+                return self.expand_snippet(call.form, |this, forms| {
                     this.body(vertex, within, forms);
                     Some(())
                 });
             }
             BodyForm::Class => {
                 self.require_words(call, CLASS_SHAPE)?;
-                let words = self.plain_words(form, "a class")?;
+                let words = self.plain_words(call.form, "a class")?;
                 return self.add_words(&mut vertex.own, within, words, Region::Class);
             }
             BodyForm::Exits => self.exits(within, call)?,
             BodyForm::Aside => self.aside(call)?,
             BodyForm::Once => {
                 self.require_words(call, ONCE_SHAPE)?;
-                self.once(within, form, &rest[0], &rest[1..])?
+                self.once(within, call.form, &call.arguments[0], &call.arguments[1..])?
             }
             BodyForm::Choice => {
                 self.require_words(call, CHOICE_SHAPE)?;
-                let (more_words, actions) = self.split_words(&rest[1..]);
-                self.link(form, &rest[..1 + more_words.len()], actions)?
+                let (more_words, actions) = self.split_words(&call.arguments[1..]);
+                self.link(call.form, &call.arguments[..1 + more_words.len()], actions)?
             }
         };
         self.add_words(&mut vertex.own, within, links, Region::Body)
@@ -170,19 +170,19 @@ impl Lowerer<'_> {
 
     /// Refuses a form unless text comes right after its keyword.
     fn require_words(&mut self, call: Call<'_>, example: &str) -> Option<()> {
-        let (form, word, rest) = call;
-        if !rest.first().is_some_and(|first| self.may_be_words(first)) {
-            return self.misshapen(form, word, example);
+        let first = call.arguments.first();
+        if !first.is_some_and(|first| self.may_be_words(first)) {
+            return self.misshapen(call.form, call.word, example);
         }
         Some(())
     }
 
     fn exits(&mut self, within: &Enclosing, call: Call<'_>) -> Option<Vec<Words>> {
-        let (form, word, exits) = call;
+        let exits = call.arguments;
         if exits.first().is_none_or(|first| first.text().is_some()) {
-            return self.misshapen(form, word, EXITS_SHAPE);
+            return self.misshapen(call.form, call.word, EXITS_SHAPE);
         }
-        self.spend(form.origin, within.copies * exits.len())?;
+        self.spend(call.form.origin, within.copies * exits.len())?;
         let links = self.each(exits, |this, exit| this.exit(exit, EXITS_SHAPE))?;
         Some(links.into_iter().flatten().collect())
     }
@@ -190,13 +190,12 @@ impl Lowerer<'_> {
     /// Lowers an `aside`, which is a link that only shows a message.
     fn aside(&mut self, call: Call<'_>) -> Option<Vec<Words>> {
         self.require_words(call, ASIDE_SHAPE)?;
-        let (form, word, rest) = call;
-        let (label, message) = rest.split_at(1);
+        let (label, message) = call.arguments.split_at(1);
         if message.is_empty() || label[0].text() == Some("") {
-            return self.misshapen(form, word, ASIDE_SHAPE);
+            return self.misshapen(call.form, call.word, ASIDE_SHAPE);
         }
-        let action = self.saying(form, message)?;
-        let link = self.labelled_link(form, label, action)?;
+        let action = self.saying(call.form, message)?;
+        let link = self.labelled_link(call.form, label, action)?;
         Some(vec![Words::offering(link)])
     }
 
@@ -207,21 +206,20 @@ impl Lowerer<'_> {
         call: Call<'_>,
     ) -> Option<()> {
         self.require_words(call, TITLE_SHAPE)?;
-        let (form, _, rest) = call;
         if within.parent.is_some() || vertex.has_title {
             let message = "a vertex has one title, whatever the player holds";
             let hint =
                 r#"for a heading that varies, write (title "The inn" (when night "by night"))"#;
-            return self.refuse(form, message, hint);
+            return self.refuse(call.form, message, hint);
         }
         vertex.has_title = true;
-        if let [only] = rest
+        if let [only] = call.arguments
             && let Some(title) = only.text()
         {
             vertex.title = Some(title.into());
             return Some(());
         }
-        let words = self.plain_words(form, "a title")?;
+        let words = self.plain_words(call.form, "a title")?;
         self.add_words(&mut vertex.own, within, words, Region::Heading)
     }
 
@@ -306,7 +304,7 @@ impl Lowerer<'_> {
     fn unknown_body_form(&mut self, head: &Form, word: &str, rest: &[Form]) -> Option<()> {
         let mut known = words_of(&BODY_FORMS).to_vec();
         known.extend(self.text_keywords());
-        if matches!(self.scope.vertex, Some((_, VertexStyle::Room))) {
+        if self.scope.room().is_some() {
             known.extend(self.keywords(Position::Body));
         }
         let hint = if Keyword::named(word).is_some() {

@@ -1,7 +1,7 @@
 //! The forms of the classic language: descriptions, and modifiers with four parts.
 
 use crate::front::levels::core::{Description, LinkDraft, Lowerer, Modifier, Opening};
-use crate::front::syntax::{Form, Kind};
+use crate::front::syntax::{Form, FormKind};
 use crate::model::program::{Direction, LinkText, VertexName};
 
 const MODIFIER_SHAPE: &str =
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
     /// meant as a quotation inside it.
     pub(crate) fn hint_for_loose_word(&self, word: &Form, otherwise: &'static str) -> &'static str {
         match word.kind {
-            Kind::Symbol { touches_string, .. } if touches_string => INNER_QUOTES,
+            FormKind::Symbol { touches_string, .. } if touches_string => INNER_QUOTES,
             _ => otherwise,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::operators::operator_words;
 use crate::front::levels::core::{Lowerer, Type};
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Condition, Name};
 use crate::support::diagnostic::{Code, Diagnostic, nearest};
 
@@ -58,9 +58,18 @@ impl Lowerer<'_> {
 
     /// Whether a list is one test, perhaps misspelt, and not a list of properties.
     fn is_single_test(&self, form: &Form) -> bool {
-        let Some((head, word, arguments @ [_, ..])) = form.call() else {
+        let Some(Call {
+            head,
+            word,
+            arguments,
+            ..
+        }) = form.call()
+        else {
             return false;
         };
+        if arguments.is_empty() {
+            return false;
+        }
         let is_known = self.symbols.has_parameters(&Name::new(word))
             || self.condition_extension(word).is_some()
             || operator_words().any(|operator| word.eq_ignore_ascii_case(operator));

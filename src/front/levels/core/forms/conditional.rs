@@ -1,7 +1,7 @@
 //! `when` and `cond`, which choose among the forms of a vertex, of a text or of a link alike.
 
-use crate::front::levels::core::{Authorship, Call, Clause, ClauseTest, Enclosing, Lowerer};
-use crate::front::syntax::Form;
+use crate::front::levels::core::{Authorship, Clause, ClauseTest, Enclosing, Lowerer};
+use crate::front::syntax::{Call, Form};
 use crate::model::program::Condition;
 
 const WHEN_SHAPE: &str = r#"(when (lamp) "Some text." ("A link" (go cellar)))"#;
@@ -19,12 +19,12 @@ pub(super) fn is_conditional(word: &str) -> bool {
 
 /// The forms in all the clauses of a `when` or a `cond`, without lowering it.
 pub(super) fn clause_forms(form: &Form) -> Option<Vec<&Form>> {
-    let (head, _, rest) = form.call()?;
-    if head.is("when") {
-        return Some(rest.iter().skip(1).collect());
+    let call = form.call()?;
+    if call.head.is("when") {
+        return Some(call.arguments.iter().skip(1).collect());
     }
-    if head.is("cond") {
-        let clauses = rest.iter().filter_map(Form::items);
+    if call.head.is("cond") {
+        let clauses = call.arguments.iter().filter_map(Form::items);
         return Some(clauses.flat_map(|clause| clause.iter().skip(1)).collect());
     }
     None
@@ -54,8 +54,7 @@ impl Lowerer<'_> {
 
     /// Lowers the conditions of a `when` or a `cond`, and gives each with its forms.
     pub(super) fn clauses<'f>(&mut self, call: Call<'f>) -> Option<Vec<Clause<&'f [Form]>>> {
-        let (form, word, rest) = call;
-        let is_when = word.eq_ignore_ascii_case("when");
+        let is_when = call.word.eq_ignore_ascii_case("when");
         let written = if is_when {
             vec![self.split_when(call)?]
         } else {
@@ -68,7 +67,7 @@ impl Lowerer<'_> {
         for (index, WrittenClause { condition, body }) in written.into_iter().enumerate() {
             let guard = if is_when || !condition.is("else") {
                 self.guard(condition)
-            } else if index + 1 < rest.len() {
+            } else if index + 1 < call.arguments.len() {
                 let hint = "no clause after it could ever show";
                 self.refuse(condition, "`else` comes last", hint)
             } else {
@@ -92,7 +91,7 @@ impl Lowerer<'_> {
             .is_some_and(|last| last.test.guard.is_empty());
         if !has_else {
             clauses.push(Clause {
-                test: ClauseTest::new(otherwise.guard, form.origin, Authorship::Implied),
+                test: ClauseTest::new(otherwise.guard, call.form.origin, Authorship::Implied),
                 body: &[],
             });
         }
@@ -100,28 +99,27 @@ impl Lowerer<'_> {
     }
 
     fn split_when<'f>(&mut self, call: Call<'f>) -> Option<WrittenClause<'f>> {
-        let (form, word, rest) = call;
-        if let [first, second, ..] = rest
+        if let [first, second, ..] = call.arguments
             && let Some(first) = first.symbol()
             && let Some(second) = second.symbol()
         {
             let message = "a condition of several words stands in parentheses";
             let hint = format!("write (when ({first} {second} …) …); text stands in double quotes");
-            return self.refuse(form, message, &hint);
+            return self.refuse(call.form, message, &hint);
         }
-        match rest {
+        match call.arguments {
             [condition, body @ ..] if condition.text().is_none() => {
                 Some(WrittenClause { condition, body })
             }
-            _ => self.misshapen(form, word, WHEN_SHAPE),
+            _ => self.misshapen(call.form, call.word, WHEN_SHAPE),
         }
     }
 
     /// The clauses of a `cond`, as far as the first that is wrongly written.
     fn split_cond<'f>(&mut self, call: Call<'f>) -> Option<Vec<WrittenClause<'f>>> {
-        let (form, word, rest) = call;
+        let rest = call.arguments;
         if rest.first().is_none_or(|first| first.text().is_some()) {
-            return self.misshapen(form, word, COND_SHAPE);
+            return self.misshapen(call.form, call.word, COND_SHAPE);
         }
         let mut clauses = Vec::new();
         for clause in rest {

@@ -35,7 +35,7 @@ impl<'a> Lowerer<'a> {
         let is_reserved = |name: &str| {
             name.parse::<i64>().is_ok() || (is_define && operator_words().any(|word| word == name))
         };
-        self.declare(values, declaration, (name, example), is_reserved)
+        self.declare(values, declaration, name, example, is_reserved)
     }
 
     /// Enters the name that `name_form` spells in a table. Gives `None` if there is no name that
@@ -44,7 +44,8 @@ impl<'a> Lowerer<'a> {
         &mut self,
         table: &mut Definitions<T>,
         declaration: &Arc<Declaration>,
-        (name_form, example): (&Form, &str),
+        name_form: &Form,
+        example: &str,
         is_reserved: impl Fn(&str) -> bool,
     ) -> Option<()> {
         let Some(name) = name_form.symbol().map(Name::new) else {
@@ -76,7 +77,7 @@ impl<'a> Lowerer<'a> {
         mention: Option<&Form>,
     ) -> Option<&'a Symbol> {
         let hint = "so that every build ends, nothing may be defined by means of itself";
-        self.resolve(definition, (mention, hint), |this| {
+        self.resolve(definition, mention, hint, |this| {
             let Declaration { keyword, form } = &*definition.declaration;
             let name = definition.name.clone();
             match (keyword, &form.items()?[1..]) {
@@ -92,7 +93,8 @@ impl<'a> Lowerer<'a> {
     pub(crate) fn resolve<'d, T>(
         &mut self,
         definition: &'d Definition<T>,
-        (mention, recursion_hint): (Option<&Form>, &str),
+        mention: Option<&Form>,
+        recursion_hint: &str,
         lower: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<&'d T> {
         if let Some(value) = definition.value.get() {

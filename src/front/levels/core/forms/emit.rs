@@ -1,10 +1,10 @@
 //! Puts lowered text and links on a page, as the modifiers of a group.
 
 use crate::front::levels::core::{
-    Action, Authorship, Description, Enclosing, GroupBuilder, LinkDraft, Lowerer, Modifier,
+    ActionVariant, Authorship, Description, Enclosing, GroupBuilder, LinkDraft, Lowerer, Modifier,
     TextRun, Words,
 };
-use crate::model::program::{Condition, Content, Expr, Piece, Region};
+use crate::model::program::{Condition, Content, Piece, Region};
 
 impl Lowerer<'_> {
     /// Adds a modifier for each run of `all`, and one for each test that runs stand under.
@@ -104,13 +104,13 @@ impl Lowerer<'_> {
             _ => Piece::default(),
         };
         let inside = group.nest(within, modifier);
-        for (test, action) in outcomes {
+        for ActionVariant { when, action } in outcomes {
             let link = LinkDraft {
                 action,
                 ..link.clone()
             };
             let outcome = Modifier {
-                guard: test.into_guard(),
+                guard: when.into_guard(),
                 description: Description::Own(piece.clone()),
                 authorship: Authorship::Implied,
                 ..Modifier::offering(link)
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn extension_outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
+    fn extension_outcomes(&self, link: &LinkDraft) -> Option<Vec<ActionVariant>> {
         self.extensions
             .iter()
             .find_map(|extension| extension.outcomes(link))

@@ -90,8 +90,9 @@ impl Lowerer<'_> {
 
     /// Lowers what an enum is set to, or compared with.
     pub(super) fn enum_value(&mut self, form: &Form, enumeration: &Number) -> Option<Expr> {
-        if let Some((head, _, [test, yes, no])) = form.call()
-            && head.is("if")
+        if let Some(call) = form.call()
+            && call.head.is("if")
+            && let [test, yes, no] = call.arguments
         {
             let test = self.expr_of_type(test, Type::Bool);
             let yes = self.enum_value(yes, enumeration);

@@ -2,8 +2,8 @@
 
 use super::condition::CONDITION_SHAPE;
 use super::operators::{OPERATORS, Operation, Parameters, Signature};
-use crate::front::levels::core::{Call, Extension, Local, Lowerer, Position, Type, Use, look_up};
-use crate::front::syntax::Form;
+use crate::front::levels::core::{Extension, Local, Lowerer, Position, Type, Use, look_up};
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Expr, Name, Operator};
 use crate::support::diagnostic::counted;
 
@@ -27,23 +27,6 @@ impl TypedExpr {
             expr,
             ty: Type::Bool,
         }
-    }
-}
-
-/// An operator or a function with its arguments. The bare name of a `define` is an application
-/// too, which is its own head and has no arguments.
-#[derive(Clone, Copy)]
-pub(super) struct Application<'f> {
-    pub(super) form: &'f Form,
-    pub(super) head: &'f Form,
-    /// The spelling of `head`.
-    pub(super) word: &'f str,
-    pub(super) arguments: &'f [Form],
-}
-
-impl<'f> Application<'f> {
-    pub(super) fn for_extension(self) -> Call<'f> {
-        (self.form, self.word, self.arguments)
     }
 }
 
@@ -78,14 +61,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn expr(&mut self, form: &Form, wanted: Option<Type>) -> Option<TypedExpr> {
         let lowered = if let Some(word) = form.symbol() {
             self.atom(form, word, wanted)?
-        } else if let Some((head, word, arguments)) = form.call() {
-            let call = Application {
-                form,
-                head,
-                word,
-                arguments,
-            };
-            self.deeper(form, |this| this.application(call, wanted))?
+        } else if let Some(call) = form.call() {
+            self.deeper(form, |this| this.call_expr(call, wanted))?
         } else if wanted == Some(Type::Bool) {
             let message = "a condition lists properties and tests, without quotes";
             return self.refuse(form, message, CONDITION_SHAPE);
@@ -132,13 +109,13 @@ impl<'a> Lowerer<'a> {
             }
             // A property may share its name with a function that needs arguments.
             if !(may_be_property && self.symbols.has_parameters(&name)) {
-                let call = Application {
+                let call = Call {
                     form,
                     head: form,
                     word,
                     arguments: &[],
                 };
-                return self.application(call, wanted);
+                return self.call_expr(call, wanted);
             }
         }
         if may_be_property {
@@ -169,10 +146,10 @@ impl<'a> Lowerer<'a> {
         Some(Expr::property(name))
     }
 
-    fn application(&mut self, call: Application<'_>, wanted: Option<Type>) -> Option<TypedExpr> {
+    fn call_expr(&mut self, call: Call<'_>, wanted: Option<Type>) -> Option<TypedExpr> {
         if let Some(extension) = self.condition_extension(call.word) {
             self.scope.reads_state = true;
-            let condition = extension.condition(self, call.for_extension())?;
+            let condition = extension.condition(self, call)?;
             return Some(TypedExpr::condition(condition));
         }
         // A bare name is never an operator.
@@ -187,7 +164,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn operator_expr(&mut self, operator: Operator, call: Application<'_>) -> Option<TypedExpr> {
+    fn operator_expr(&mut self, operator: Operator, call: Call<'_>) -> Option<TypedExpr> {
         let signature = Signature::of(operator);
         let arguments = call.arguments;
         // In a comparison with an enum, the other arguments may be the names of its values.
@@ -208,7 +185,7 @@ impl<'a> Lowerer<'a> {
     /// Lowers the arguments of a call, and refuses it if they do not fit the parameters.
     pub(super) fn arguments(
         &mut self,
-        call: Application<'_>,
+        call: Call<'_>,
         parameters: Parameters,
     ) -> Option<Vec<Expr>> {
         let Parameters { count, ty } = parameters;
@@ -234,7 +211,7 @@ impl<'a> Lowerer<'a> {
         self.refuse(call.form, &message, &hint)
     }
 
-    fn if_expr(&mut self, call: Application<'_>, wanted: Option<Type>) -> Option<TypedExpr> {
+    fn if_expr(&mut self, call: Call<'_>, wanted: Option<Type>) -> Option<TypedExpr> {
         let [test, yes, no] = call.arguments else {
             let hint = "write (if (> coins 9) 9 coins)";
             return self.refuse(call.form, "`if` takes a condition and two values", hint);
@@ -249,7 +226,7 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn let_expr(&mut self, call: Application<'_>, wanted: Option<Type>) -> Option<TypedExpr> {
+    fn let_expr(&mut self, call: Call<'_>, wanted: Option<Type>) -> Option<TypedExpr> {
         let message = "`let` takes a list of names with their values, and one expression";
         let [bindings, body] = call.arguments else {
             return self.refuse(call.form, message, LET_SHAPE);
@@ -274,7 +251,12 @@ impl<'a> Lowerer<'a> {
     /// Lowers the value of one binding, and makes its name known to the bindings after it. A value
     /// with an error still binds its name, so that uses of the name are no errors of their own.
     fn let_binding(&mut self, binding: &Form) -> Option<Expr> {
-        let Some((_, name, [value])) = binding.call() else {
+        let Some(Call {
+            word: name,
+            arguments: [value],
+            ..
+        }) = binding.call()
+        else {
             let message = "this should be a name and its value, in parentheses";
             return self.refuse(binding, message, LET_SHAPE);
         };

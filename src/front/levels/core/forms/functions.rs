@@ -1,9 +1,11 @@
 //! `define`, and the calls of what it defines.
 
-use super::expr::{Application, TypedExpr};
+use super::expr::TypedExpr;
 use super::operators::{Parameters, operator_words};
-use crate::front::levels::core::{Definition, Local, Lowerer, Position, Symbol, Type, VertexStyle};
-use crate::front::syntax::Form;
+use crate::front::levels::core::{
+    CurrentVertex, Definition, Local, Lowerer, Position, Symbol, Type, VertexStyle,
+};
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Cost, Expr, Function, Name, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 use crate::support::fingerprint::Shared;
@@ -29,7 +31,10 @@ impl Lowerer<'_> {
         self.scope.is_function = !parameters.is_empty();
         // A body that depends on where the player is gets lowered again at each use, so any vertex
         // will do here.
-        self.scope.vertex = Some((VertexName::default(), VertexStyle::Plain));
+        self.scope.vertex = Some(CurrentVertex {
+            name: VertexName::default(),
+            style: VertexStyle::Plain,
+        });
         self.bind_parameters(header, parameters)?;
 
         let TypedExpr { expr: body, ty } = self.function_body(body)?;
@@ -79,9 +84,9 @@ impl Lowerer<'_> {
         self.expr(body, None)
     }
 
-    /// Lowers an application whose first word is no operator.
-    pub(super) fn function_call(&mut self, call: Application<'_>) -> Option<TypedExpr> {
-        let Application { form, word, .. } = call;
+    /// Lowers a call whose first word is no operator.
+    pub(super) fn function_call(&mut self, call: Call<'_>) -> Option<TypedExpr> {
+        let Call { form, word, .. } = call;
         let name = Name::new(word);
         if self.symbols.is_number(&name)
             || word.parse::<i64>().is_ok()
@@ -115,7 +120,7 @@ impl Lowerer<'_> {
     }
 
     /// Lowers `visits`, `roll`, or a function of an extension. All of them give numbers.
-    fn built_in_call(&mut self, name: &Name, call: Application<'_>) -> Option<Expr> {
+    fn built_in_call(&mut self, name: &Name, call: Call<'_>) -> Option<Expr> {
         match name.as_str() {
             "visits" => self.visits(call.form, call.arguments),
             "roll" => self.roll(call.form, call.arguments),
@@ -124,7 +129,7 @@ impl Lowerer<'_> {
                     return self.unknown_function(call.head, call.word);
                 };
                 self.read_state(call.form, "see the world")?;
-                extension.number(self, call.for_extension())
+                extension.number(self, call)
             }
         }
     }

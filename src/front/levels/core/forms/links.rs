@@ -116,8 +116,9 @@ impl Lowerer<'_> {
             let html = self.typeset_text(only, html, Opening::Phrase);
             return Some(LinkDraft::new(&html, origin, action));
         }
-        let (words, mentions) = self.label(whole, label)?;
-        action.mentions.extend(mentions);
+        let lowered = self.label(whole, label)?;
+        action.mentions.extend(lowered.mentions);
+        let words = lowered.message;
         let mut link = LinkDraft::new(&label_text(&words, &Start), origin, action);
         if words.fixed().is_none() {
             link.direction = None;
@@ -138,10 +139,10 @@ impl Lowerer<'_> {
                         (go ferry)); for a message, (say …)";
             return self.refuse(form, "this is text, where an action belongs", hint);
         }
-        if let Some((_, word, rest)) = form.call()
-            && is_conditional(word)
+        if let Some(call) = form.call()
+            && is_conditional(call.word)
         {
-            let clauses = self.conditional((form, word, rest), |this, forms| {
+            let clauses = self.conditional(call, |this, forms| {
                 let actions = this.link_actions(forms)?;
                 // Merging serves only to refuse a clause whose actions disagree.
                 this.merge_actions(Action::nothing(form.origin), plain_actions(&actions))?;

@@ -9,6 +9,12 @@ use crate::front::levels::core::{Lowerer, Mention, Opening, Words, copy_weight};
 use crate::front::syntax::Form;
 use crate::model::program::{Expr, Message, Piece};
 
+pub(crate) struct LoweredMessage {
+    pub(crate) message: Message,
+    /// The mentions of variables in the message's words and conditions.
+    pub(crate) mentions: Vec<Mention>,
+}
+
 #[derive(Default)]
 struct MessageBuilder {
     pieces: Vec<Piece>,
@@ -17,11 +23,7 @@ struct MessageBuilder {
 
 impl Lowerer<'_> {
     /// Lowers the words of a message. `whole` is the form that the words are in.
-    pub(crate) fn message(
-        &mut self,
-        whole: &Form,
-        forms: &[Form],
-    ) -> Option<(Message, Vec<Mention>)> {
+    pub(crate) fn message(&mut self, whole: &Form, forms: &[Form]) -> Option<LoweredMessage> {
         let words = self.text_without_links(whole, forms, "a message")?;
         if words.is_empty() {
             let hint = r#"write (say "Some text.")"#;
@@ -31,11 +33,7 @@ impl Lowerer<'_> {
     }
 
     /// Lowers the words of a link. `whole` is the form that the words are in.
-    pub(super) fn label(
-        &mut self,
-        whole: &Form,
-        forms: &[Form],
-    ) -> Option<(Message, Vec<Mention>)> {
+    pub(super) fn label(&mut self, whole: &Form, forms: &[Form]) -> Option<LoweredMessage> {
         let outer = std::mem::replace(&mut self.scope.opening, Opening::Phrase);
         let words = self.text_without_links(whole, forms, "the words of a link");
         self.scope.opening = outer;
@@ -57,14 +55,17 @@ impl Lowerer<'_> {
         Some(words)
     }
 
-    fn message_of(&mut self, words: Vec<Words>) -> Option<(Message, Vec<Mention>)> {
+    fn message_of(&mut self, words: Vec<Words>) -> Option<LoweredMessage> {
         let mut builder = MessageBuilder::default();
         self.flatten(words, &Expr::TRUE, &mut builder)?;
         let mut message = Message(builder.pieces.into());
         if message.exprs().is_empty() {
             message = as_one_piece(&message);
         }
-        Some((message, builder.mentions))
+        Some(LoweredMessage {
+            message,
+            mentions: builder.mentions,
+        })
     }
 
     /// Adds a piece for each run of `all`. `condition` is what the clauses around them require.

@@ -25,15 +25,19 @@ impl Lowerer<'_> {
         let mut start = None;
         let mut is_clamped = false;
         for option in options {
-            match option.call() {
-                Some((head, _, [value])) if head.is("start") && start.is_none() => {
-                    start = Some(value);
-                }
-                Some((head, _, [])) if head.is("clamp") && !is_clamped => is_clamped = true,
-                _ => {
-                    let message = "only a `start` and a `clamp` may follow a number's range";
-                    return self.refuse(option, message, NUMBER_SHAPE);
-                }
+            if option.calls("start")
+                && start.is_none()
+                && let Some([_, value]) = option.items()
+            {
+                start = Some(value);
+            } else if option.calls("clamp")
+                && !is_clamped
+                && let Some([_]) = option.items()
+            {
+                is_clamped = true;
+            } else {
+                let message = "only a `start` and a `clamp` may follow a number's range";
+                return self.refuse(option, message, NUMBER_SHAPE);
             }
         }
 

@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 summary.add_outcome(&link.action);
             }
         });
-        let (vertex, _) = self.scope.vertex.clone()?;
+        let vertex = self.scope.vertex.as_ref()?.name.clone();
         let always_added = summary.always_added?;
 
         if let Some(property) = always_added.first() {

@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             return self.each(parts, Self::seed_part);
         }
         match &self.scope.vertex {
-            Some((vertex, _)) => Some(vec![seed_of_text(vertex.as_str())]),
+            Some(vertex) => Some(vec![seed_of_text(vertex.name.as_str())]),
             None => Some(Vec::new()),
         }
     }

@@ -20,7 +20,7 @@ impl<'a> Lowerer<'a> {
         declaration: &Arc<Declaration>,
     ) -> Option<()> {
         let name = declaration.form.items()?.get(1)?;
-        self.declare(snippets, declaration, (name, SNIPPET_SHAPE), |_| false)
+        self.declare(snippets, declaration, name, SNIPPET_SHAPE, |_| false)
     }
 
     /// The definition that a form names, if the form is a `use` of a known snippet.
@@ -41,7 +41,7 @@ impl<'a> Lowerer<'a> {
         mention: Option<&Form>,
     ) -> Option<&'a Snippet> {
         let hint = "to come back to the same text, make it a vertex and go there";
-        self.resolve(definition, (mention, hint), |this| {
+        self.resolve(definition, mention, hint, |this| {
             let forms = definition.declaration.body()?;
             this.resolve_snippets_in(forms)?;
             Some(Snippet {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::conditional::{clause_forms, is_conditional};
 use super::visits::Sequence;
 use crate::front::levels::core::{
-    Authorship, Call, ClauseTest, Lowerer, Position, TextRun, Words, copy_weight, look_up, words_of,
+    Authorship, ClauseTest, Lowerer, Position, TextRun, Words, copy_weight, look_up, words_of,
 };
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Content, Expr, Piece, Placement};
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
             return snippet.is_words;
         }
         match form.call() {
-            Some((_, word, _)) => self.is_text_keyword(word),
+            Some(call) => self.is_text_keyword(call.word),
             None => form.text().is_some(),
         }
     }
@@ -87,28 +87,27 @@ impl Lowerer<'_> {
             let run = self.string(form, html);
             return Some(self.with_mentions(run));
         }
-        let Some((head, word, rest)) = form.call() else {
+        let Some(call) = form.call() else {
             return self.not_text(form);
         };
-        let call = (form, word, rest);
-        if let Some(extension) = self.extension(Position::Text, word) {
+        if let Some(extension) = self.extension(Position::Text, call.word) {
             let run = extension.text(self, call)?;
             return Some(self.with_mentions(run));
         }
-        if is_conditional(word) {
+        if is_conditional(call.word) {
             return self.conditional_text(call);
         }
-        if head.is("use") {
+        if call.head.is("use") {
             return self.expand_snippet(form, Self::all_text);
         }
-        if let Some(kind) = look_up(&TEXT_FORMS, word) {
+        if let Some(kind) = look_up(&TEXT_FORMS, call.word) {
             return self.text_form(kind, call);
         }
-        if LINK_FORMS.iter().any(|keyword| head.is(keyword)) {
+        if LINK_FORMS.iter().any(|keyword| call.head.is(keyword)) {
             return self.misplaced_link(form);
         }
         let known = [&self.text_keywords()[..], &["when", "cond", "use"]].concat();
-        self.unknown_form(head, &known, "in running text")
+        self.unknown_form(call.head, &known, "in running text")
     }
 
     pub(super) fn string(&mut self, form: &Form, html: &str) -> TextRun {
@@ -132,15 +131,16 @@ impl Lowerer<'_> {
 
     /// Lowers one of the [`TEXT_FORMS`].
     fn text_form(&mut self, kind: TextForm, call: Call<'_>) -> Option<Vec<Words>> {
-        let (form, word, rest) = call;
-        match (kind, rest) {
-            (TextForm::Join, _) => self.join(rest),
-            (TextForm::Sequence(sequence), [_, ..]) => self.sequence(form, sequence, rest),
-            (TextForm::Show, [value]) => self.show(form, value),
-            (TextForm::Link, [label, actions @ ..]) if !actions.is_empty() => {
-                self.link_in_text(form, label, actions)
+        match (kind, call.arguments) {
+            (TextForm::Join, _) => self.join(call.arguments),
+            (TextForm::Sequence(sequence), [_, ..]) => {
+                self.sequence(call.form, sequence, call.arguments)
             }
-            _ => self.misshapen(form, word, kind.example()),
+            (TextForm::Show, [value]) => self.show(call.form, value),
+            (TextForm::Link, [label, actions @ ..]) if !actions.is_empty() => {
+                self.link_in_text(call.form, label, actions)
+            }
+            _ => self.misshapen(call.form, call.word, kind.example()),
         }
     }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::conditional::is_conditional;
+use super::message::LoweredMessage;
 use crate::front::levels::core::{
-    Action, Call, Destination, Jump, Lowerer, Opening, Position, Symbol, Type, Use, look_up,
-    words_of,
+    Action, Destination, Jump, Lowerer, Opening, Position, Symbol, Type, Use, look_up, words_of,
 };
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Effect, Expr, Message, Name, Operator, VertexKind, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
@@ -81,12 +81,12 @@ impl Lowerer<'_> {
 
     /// Whether a form is a list that starts with a verb.
     pub(super) fn is_action(&self, form: &Form) -> bool {
-        form.call().is_some_and(|(_, word, _)| self.is_verb(word))
+        form.call().is_some_and(|call| self.is_verb(call.word))
     }
 
     /// The action that shows a message. `whole` is the form that its words are in.
     pub(crate) fn saying(&mut self, whole: &Form, words: &[Form]) -> Option<Action> {
-        let (message, mentions) = self.message(whole, words)?;
+        let LoweredMessage { message, mentions } = self.message(whole, words)?;
         let effects = message
             .exprs()
             .into_iter()
@@ -101,7 +101,7 @@ impl Lowerer<'_> {
     }
 
     pub(crate) fn action(&mut self, form: &Form) -> Option<Action> {
-        let Some((head, word, rest)) = form.call() else {
+        let Some(call) = form.call() else {
             let hint = if form.text().is_some() {
                 "for a message, write (say \"Some text.\"); text for the page needs no parentheses"
             } else {
@@ -109,7 +109,8 @@ impl Lowerer<'_> {
             };
             return self.refuse(form, "this is not an action", hint);
         };
-        let call = (form, word, rest);
+        let word = call.word;
+        let rest = call.arguments;
         if let Some(extension) = self.extension(Position::Action, word) {
             return extension.action(self, call);
         }
@@ -117,10 +118,10 @@ impl Lowerer<'_> {
             let message = format!("`{word}` cannot stand among these actions");
             let hint =
                 "it can stand in a link of the usual kind; or go to a vertex, and put it there";
-            return self.refuse(head, &message, hint);
+            return self.refuse(call.head, &message, hint);
         }
         let Some(verb) = look_up(&VERBS, word) else {
-            return self.unknown_action(head, word);
+            return self.unknown_action(call.head, word);
         };
         if verb == Verb::Say {
             return self.saying(form, rest);
@@ -132,7 +133,7 @@ impl Lowerer<'_> {
             Some(_) => &rest[..rest.len() - 1],
             None => rest,
         };
-        let mut action = self.silent_action(verb, (form, word, arguments))?;
+        let mut action = self.silent_action(verb, Call { arguments, ..call })?;
         if let Some(html) = message {
             action.message = Some(Message::of(self.piece(form, html, Opening::Sentence)));
         }
@@ -142,11 +143,10 @@ impl Lowerer<'_> {
 
     /// The target and the effects of an action. The arguments in `call` leave out its message.
     fn silent_action(&mut self, verb: Verb, call: Call<'_>) -> Option<Action> {
-        let (form, word, arguments) = call;
-        if !verb.has_names(arguments) {
-            return self.wrong_arguments(form, word, verb);
+        if !verb.has_names(call.arguments) {
+            return self.wrong_arguments(call.form, call.word, verb);
         }
-        let mut action = match (verb, arguments) {
+        let mut action = match (verb, call.arguments) {
             (Verb::Go | Verb::GoCut | Verb::GoSel, [to, ..])
             | (Verb::AddGo | Verb::RemGo, [_, to]) => Action::going(to),
             (Verb::Call, [scene]) => Action {
@@ -158,7 +158,7 @@ impl Lowerer<'_> {
                 let next = Destination::go(VertexName::new(next.symbol()?));
                 Action {
                     target: Some(Destination::call(scene, Some(next))),
-                    ..Action::nothing(form.origin)
+                    ..Action::nothing(call.form.origin)
                 }
             }
             (Verb::Return, []) => Action {
@@ -166,9 +166,9 @@ impl Lowerer<'_> {
                     vertex: VertexName::made_up(VertexKind::NoCaller),
                     jump: Jump::Return,
                 }),
-                ..Action::nothing(form.origin)
+                ..Action::nothing(call.form.origin)
             },
-            _ => Action::nothing(form.origin),
+            _ => Action::nothing(call.form.origin),
         };
         action.effects = self.effects(verb, call)?;
         Some(action)
@@ -176,8 +176,7 @@ impl Lowerer<'_> {
 
     /// The effects of an action. This is also where a wrong number of arguments is refused.
     fn effects(&mut self, verb: Verb, call: Call<'_>) -> Option<Vec<Effect>> {
-        let (form, word, arguments) = call;
-        let effect = match (verb, arguments) {
+        let effect = match (verb, call.arguments) {
             (Verb::Nop, _) | (Verb::Go, [_]) | (Verb::Call, [_] | [_, _]) | (Verb::Return, []) => {
                 return Some(Vec::new());
             }
@@ -191,17 +190,17 @@ impl Lowerer<'_> {
             (Verb::GoSel, [_, names @ ..]) => self.keep_only(names)?,
             (Verb::Set, [name, value]) => self.assignment(name, None, Some(value))?,
             (Verb::Inc, [name] | [name, _]) => {
-                self.assignment(name, Some(Operator::Add), arguments.get(1))?
+                self.assignment(name, Some(Operator::Add), call.arguments.get(1))?
             }
             (Verb::Dec, [name] | [name, _]) => {
-                self.assignment(name, Some(Operator::Subtract), arguments.get(1))?
+                self.assignment(name, Some(Operator::Subtract), call.arguments.get(1))?
             }
             (Verb::Add | Verb::Rem, [name, _]) if self.is_number(name) => {
                 // `(add coins 2)` is meant as `inc`, which the error for a number explains.
                 self.property(name, Use::Add);
                 return None;
             }
-            _ => return self.wrong_arguments(form, word, verb),
+            _ => return self.wrong_arguments(call.form, call.word, verb),
         };
         Some(vec![effect])
     }

@@ -1,8 +1,8 @@
 //! Lowers a whole vertex: its name, its description, its forms and its passages.
 
 use crate::front::levels::core::{
-    Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, VertexBuilder, VertexOrigins,
-    VertexStyle,
+    CurrentVertex, Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, VertexBuilder,
+    VertexOrigins, VertexStyle,
 };
 use crate::front::syntax::Form;
 use crate::model::program::VertexName;
@@ -61,7 +61,10 @@ impl<'a> Lowerer<'a> {
         origins: VertexOrigins,
     ) -> VertexBuilder {
         self.scope = Scope {
-            vertex: Some((name.clone(), style)),
+            vertex: Some(CurrentVertex {
+                name: name.clone(),
+                style,
+            }),
             ..Scope::default()
         };
         VertexBuilder::new(name, origins)

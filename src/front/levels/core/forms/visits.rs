@@ -57,11 +57,11 @@ impl Lowerer<'_> {
         sequence: Sequence,
         texts: &[Form],
     ) -> Option<Vec<Words>> {
-        let Some((vertex, _)) = &self.scope.vertex else {
+        let Some(vertex) = &self.scope.vertex else {
             let message = "texts come in turn only within a vertex, whose arrivals they follow";
             return self.refuse(form, message, "write a `cond` that tests (visits VERTEX)");
         };
-        let count = self.arrival_count(vertex);
+        let count = self.arrival_count(&vertex.name);
         let mut lowered = self.each(texts, Self::running_text)?;
         if lowered.len() == 1 {
             return lowered.pop();

@@ -139,15 +139,15 @@ pub(super) fn valid_attributes<'f>(
 ) -> Vec<AttributeForm<'f>> {
     let mut attributes = Vec::new();
     for form in forms {
-        if let Some((_, word, arguments)) = form.call()
-            && let Some(attribute) = look_up(&ATTRIBUTES, word)
+        if let Some(call) = form.call()
+            && let Some(attribute) = look_up(&ATTRIBUTES, call.word)
             && attribute.applies_to(world, id)
-            && attribute.accepts_argument_count(arguments.len())
+            && attribute.accepts_argument_count(call.arguments.len())
         {
             attributes.push(AttributeForm {
                 attribute,
                 form,
-                arguments,
+                arguments: call.arguments,
             });
         }
     }

@@ -137,13 +137,14 @@ impl BehaviourBuilder<'_> {
         parent: Parent,
     ) -> Option<()> {
         let is_top_level = parent == Parent::Declaration;
-        let Some((head, word, arguments)) = form.call() else {
+        let Some(call) = form.call() else {
             if is_top_level {
                 return None;
             }
             let hint = r#"write (description "Some text.")"#;
             return cx.refuse(form, "this is not a reaction", hint);
         };
+        let word = call.word;
         if let Some(kind) = look_up(&REACTION_KINDS, word) {
             let reaction = lower_reaction(cx, self.forms.world, form, kind, Some(self.owner))?;
             return self.add_reaction(cx, form, reaction, when);
@@ -154,11 +155,11 @@ impl BehaviourBuilder<'_> {
         }
         match word.to_ascii_lowercase().as_str() {
             "when" => self.lower_when(cx, form, when),
-            "cond" => self.lower_cond(cx, arguments, when),
+            "cond" => self.lower_cond(cx, call.arguments, when),
             "seems" if is_top_level => self.lower_belief(cx, form),
             "known" if is_top_level => self.lower_known(cx, form),
             keyword @ ("route" | "script") if is_top_level => {
-                self.lower_steps(cx, arguments);
+                self.lower_steps(cx, call.arguments);
                 self.behaviour.is_cyclic = keyword == "route";
                 Some(())
             }
@@ -168,15 +169,16 @@ impl BehaviourBuilder<'_> {
                 let message = format!("`{word}` cannot depend on a condition");
                 let hint = "only descriptions and reactions can; to stop an action at times, \
                             write `prevent`";
-                cx.refuse(head, &message, hint)
+                cx.refuse(call.head, &message, hint)
             }
-            _ => cx.unknown_form(head, &conditional_forms(), "under an item's condition"),
+            _ => cx.unknown_form(call.head, &conditional_forms(), "under an item's condition"),
         }
     }
 
     fn lower_reply(&self, cx: &mut Lowerer<'_>, form: &Form, verb: Verb) -> Option<Reaction> {
-        let (_, word, body) = form.call()?;
-        if body.is_empty() {
+        let call = form.call()?;
+        let word = call.word;
+        if call.arguments.is_empty() {
             return cx.misshapen(form, word, &format!(r#"({word} "Some text.")"#));
         }
         let trigger = Trigger::Only(Pattern {
@@ -184,7 +186,7 @@ impl BehaviourBuilder<'_> {
             involving: Some(self.owner),
             ..Pattern::default()
         });
-        lower_reaction_body(cx, form, ReactionKind::Reply, Some(trigger), body)
+        lower_reaction_body(cx, form, ReactionKind::Reply, Some(trigger), call.arguments)
     }
 
     fn add_reaction(
@@ -195,11 +197,12 @@ impl BehaviourBuilder<'_> {
         when: &Expr,
     ) -> Option<()> {
         if self.forms.world[self.owner].kind == ItemKind::Topic {
-            let (head, word, _) = form.call()?;
+            let call = form.call()?;
+            let word = call.word;
             let message = format!("a topic is in no room, so it cannot have `{word}`");
             let hint =
                 r#"give it to whoever is asked, as in (instead (ask keeper storm) "She shrugs.")"#;
-            return cx.refuse(head, &message, hint);
+            return cx.refuse(call.head, &message, hint);
         }
         cx.check_cost(form, when.cost())?;
         // An item's true replies are hidden while the player has any false belief about it.
@@ -214,10 +217,10 @@ impl BehaviourBuilder<'_> {
     }
 
     fn lower_when(&mut self, cx: &mut Lowerer<'_>, form: &Form, outer: &Expr) -> Option<()> {
-        let (_, word, arguments) = form.call()?;
-        let Some((condition, body)) = split_condition(arguments) else {
+        let call = form.call()?;
+        let Some((condition, body)) = split_condition(call.arguments) else {
             let example = r#"(when (lit lamp) (description "It hisses."))"#;
-            return cx.misshapen(form, word, example);
+            return cx.misshapen(form, call.word, example);
         };
         let when = outer.clone() & self.lower_condition(cx, condition);
         self.lower_body(cx, body, &when, Parent::Condition);
@@ -246,14 +249,15 @@ impl BehaviourBuilder<'_> {
 
     /// Lowers a `seems`. Even a misshapen form adds a belief, since the item has a name for each.
     fn lower_belief(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<()> {
-        let (_, word, arguments) = form.call()?;
-        let (is_believed, body) = match split_condition(arguments) {
+        let call = form.call()?;
+        let (is_believed, body) = match split_condition(call.arguments) {
             Some((condition, body)) => (self.lower_condition(cx, condition), body),
             None => (Expr::FALSE, &[][..]),
         };
         self.behaviour.beliefs.push(is_believed.clone());
         if body.is_empty() {
-            return cx.misshapen(form, word, r#"(seems (not bitten) (name "gold coin"))"#);
+            let example = r#"(seems (not bitten) (name "gold coin"))"#;
+            return cx.misshapen(form, call.word, example);
         }
         self.is_in_belief = true;
         self.lower_body(cx, body, &is_believed, Parent::Belief);
@@ -262,9 +266,9 @@ impl BehaviourBuilder<'_> {
     }
 
     fn lower_known(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<()> {
-        let (_, word, arguments) = form.call()?;
-        let Some((condition, [])) = split_condition(arguments) else {
-            return cx.misshapen(form, word, "(known searched)");
+        let call = form.call()?;
+        let Some((condition, [])) = split_condition(call.arguments) else {
+            return cx.misshapen(form, call.word, "(known searched)");
         };
         let is_known = self.lower_condition(cx, condition);
         self.behaviour.known = self.behaviour.known.clone() & is_known;

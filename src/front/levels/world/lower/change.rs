@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::forms::WorldForms;
 use super::lookup::{resolve_item, resolve_place, resolve_substance};
-use crate::front::levels::core::{Action, Call, Lowerer, VertexStyle};
+use crate::front::levels::core::{Action, Lowerer};
 use crate::front::levels::world::item::Latch;
 use crate::front::levels::world::{Item, ItemId, ItemKind, Place, Relation, World};
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Effect, Expr, Name, VertexName};
 
 #[derive(Clone, Copy)]
@@ -78,9 +78,11 @@ impl WorldForms<'_> {
         call: Call<'_>,
         change: Change,
     ) -> Option<Action> {
-        let (form, word, parts) = call;
+        let form = call.form;
+        let word = call.word;
         let parameters = change.parameters();
-        let (arguments, words) = parts.split_at(parameters.len().min(parts.len()));
+        let argument_count = parameters.len().min(call.arguments.len());
+        let (arguments, words) = call.arguments.split_at(argument_count);
         let (_, after_words) = cx.split_words(words);
         if arguments.len() != parameters.len() || !after_words.is_empty() {
             let example = format!("({word} {})", parameters.join(" "));
@@ -132,7 +134,7 @@ impl WorldForms<'_> {
 
         let place = if !means_player_room(world, place_form) {
             resolve_place(cx, world, place_form)?
-        } else if let Some((room, VertexStyle::Room)) = &cx.scope.vertex {
+        } else if let Some(room) = cx.scope.room() {
             Place::Room(Relation::In, room.clone())
         } else if cx.scope.vertex.is_none() && self.is_in_behaviour.get() {
             return lower_move_to_player_room(cx, world, id, place_form);

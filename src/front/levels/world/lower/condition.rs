@@ -2,11 +2,11 @@
 
 use super::forms::WorldForms;
 use super::lookup::{resolve_item, resolve_related_place, resolve_room};
-use crate::front::levels::core::{Call, Lowerer, Mention};
+use crate::front::levels::core::{Lowerer, Mention};
 use crate::front::levels::world::item::Latch;
 use crate::front::levels::world::player_room::{localise, player_is_in, rooms_named};
 use crate::front::levels::world::{ItemId, ItemKind, Place, Relation, World};
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::Expr;
 
 #[derive(Clone, Copy)]
@@ -63,7 +63,8 @@ impl WorldForms<'_> {
         call: Call<'_>,
         test: ItemTest,
     ) -> Option<Expr> {
-        let (form, word, arguments) = call;
+        let form = call.form;
+        let word = call.word;
         let world = self.world;
         if cx.scope.is_function {
             let hint = "a function sees only the numbers that it is given";
@@ -72,14 +73,14 @@ impl WorldForms<'_> {
         let id;
         let lowered = match test {
             ItemTest::State(test) => {
-                let [item] = arguments else {
+                let [item] = call.arguments else {
                     return cx.misshapen(form, word, &format!("({word} lamp)"));
                 };
                 id = resolve_item(cx, world, item)?;
                 lower_state_test(world, id, test)
             }
             ItemTest::Place(test) => {
-                let [item, place] = arguments else {
+                let [item, place] = call.arguments else {
                     return cx.misshapen(form, word, &format!("({word} ITEM PLACE)"));
                 };
                 id = resolve_item(cx, world, item)?;
@@ -91,8 +92,8 @@ impl WorldForms<'_> {
             return cx.refuse(form, &message, lowered.hint);
         }
 
-        if let Some((vertex, _)) = &cx.scope.vertex {
-            return Some(localise(&lowered.expr, vertex));
+        if let Some(vertex) = &cx.scope.vertex {
+            return Some(localise(&lowered.expr, &vertex.name));
         }
         // Outside a vertex, only an item's own conditions are localised later.
         if !self.is_in_item_condition.get() && rooms_named(&lowered.expr).next().is_some() {

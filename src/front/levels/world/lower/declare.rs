@@ -16,34 +16,46 @@ use crate::model::program::{Name, VertexName};
 /// The words that mean something else where an item's name can stand.
 const RESERVED_NAMES: [&str; 3] = ["any", "anywhere", "nowhere"];
 
-/// Gives the world without its behaviours, and the declarations that the behaviours come from.
-/// `vertexes` has the declared rooms, and then the squares of block maps.
+/// A `room` form, as other files know it.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct DeclaredRoom {
+    pub(crate) name: VertexName,
+    /// Where the room is named.
+    pub(crate) origin: Origin,
+}
+
+/// A world that has no behaviours yet.
+#[derive(Default)]
+pub(crate) struct DeclaredWorld<'d> {
+    pub(crate) world: World,
+    /// The declarations that the behaviours come from.
+    pub(crate) entities: Vec<Declared<'d>>,
+}
+
+/// The `squares` of block maps become rooms too, after the declared `rooms`.
 pub(crate) fn declare_world<'d, 's>(
     cx: &mut Lowerer<'_>,
     declarations: &[&'d Declaration],
-    vertexes: (
-        &[&(VertexName, Origin)],
-        impl Iterator<Item = &'s VertexName>,
-    ),
+    rooms: &[&DeclaredRoom],
+    squares: impl Iterator<Item = &'s VertexName>,
     spin: &Spin,
-) -> (World, Vec<Declared<'d>>) {
-    let (rooms, squares) = vertexes;
+) -> DeclaredWorld<'d> {
     let declarations: Vec<&Declaration> = declarations
         .iter()
         .copied()
         .filter(|declaration| belongs_to_world(declaration.keyword))
         .collect();
     // Unless the player is declared, its origin is the first thing that gives the game a world.
-    let player_origin = if let Some((_, origin)) = rooms.first() {
-        *origin
+    let player_origin = if let Some(room) = rooms.first() {
+        room.origin
     } else if let Some(declaration) = declarations.first() {
         declaration.form.origin
     } else {
-        return (World::default(), Vec::new());
+        return DeclaredWorld::default();
     };
 
     let mut world = world_with_player(cx, spin, player_origin);
-    let room_names = rooms.iter().map(|(name, _)| name.clone());
+    let room_names = rooms.iter().map(|room| room.name.clone());
     world.rooms.extend(room_names);
     world.declared_rooms = world.rooms.len();
     world.rooms.extend(squares.cloned());
@@ -65,7 +77,10 @@ pub(crate) fn declare_world<'d, 's>(
         }
     }
     check_nesting(cx, &mut world);
-    (world, declared)
+    DeclaredWorld {
+        world,
+        entities: declared,
+    }
 }
 
 impl World {

@@ -5,11 +5,11 @@ use super::condition::TESTS;
 use super::forms::WorldForms;
 use super::room::ROOM_FORMS;
 use crate::front::levels::core::{
-    Action, Call, Enclosing, Extension, LinkDraft, Lowerer, Opening, Position, VertexBuilder,
-    VertexStyle, look_up, words_of,
+    Action, ActionVariant, Enclosing, Extension, LinkDraft, Lowerer, Opening, Position,
+    VertexBuilder, look_up, words_of,
 };
 use crate::front::levels::world::RoomScope;
-use crate::front::syntax::Form;
+use crate::front::syntax::{Call, Form};
 use crate::model::program::{Direction, Expr, Name, VertexName};
 
 impl Extension for WorldForms<'_> {
@@ -25,21 +25,18 @@ impl Extension for WorldForms<'_> {
     }
 
     fn condition(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<Expr> {
-        let (_, word, _) = call;
-        self.lower_test(cx, call, look_up(&TESTS, word)?)
+        self.lower_test(cx, call, look_up(&TESTS, call.word)?)
     }
 
     fn number(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<Expr> {
-        let (form, word, arguments) = call;
-        if !arguments.is_empty() {
-            return cx.misshapen(form, word, "(count-carried)");
+        if !call.arguments.is_empty() {
+            return cx.misshapen(call.form, call.word, "(count-carried)");
         }
         Some(self.world.count_carried())
     }
 
     fn action(&self, cx: &mut Lowerer<'_>, call: Call<'_>) -> Option<Action> {
-        let (_, word, _) = call;
-        self.lower_change(cx, call, look_up(&CHANGES, word)?)
+        self.lower_change(cx, call, look_up(&CHANGES, call.word)?)
     }
 
     fn body_form(&self, cx: &mut Lowerer<'_>, within: &Enclosing, form: &Form) -> Option<()> {
@@ -47,7 +44,7 @@ impl Extension for WorldForms<'_> {
     }
 
     fn begin_vertex(&self, cx: &mut Lowerer<'_>, vertex: &mut VertexBuilder, forms: &[Form]) {
-        if matches!(cx.scope.vertex, Some((_, VertexStyle::Room))) {
+        if cx.scope.room().is_some() {
             self.begin_room(cx, vertex, forms);
         }
     }
@@ -61,7 +58,7 @@ impl Extension for WorldForms<'_> {
 
     /// Splits an author's link during which an actor may leave the room. A link with a direction is
     /// left alone, since it either becomes a command or leaves the room.
-    fn outcomes(&self, link: &LinkDraft) -> Option<Vec<(Expr, Action)>> {
+    fn outcomes(&self, link: &LinkDraft) -> Option<Vec<ActionVariant>> {
         if !self.world.has_walkers() || link.direction.is_some() {
             return None;
         }

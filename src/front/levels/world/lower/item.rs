@@ -44,16 +44,17 @@ pub(super) fn describe_item(cx: &mut Lowerer<'_>, world: &mut World, id: ItemId,
 
 /// Reports a form that is unknown, or an attribute that is misshapen or does not suit the item.
 fn check_item_form(cx: &mut Lowerer<'_>, world: &World, id: ItemId, form: &Form) -> Option<()> {
-    let Some((head, word, arguments)) = form.call() else {
+    let Some(call) = form.call() else {
         let hint = r#"write (description "Some text."), or a form such as (in cellar)"#;
         return cx.refuse(form, "this is not one of an item's forms", hint);
     };
+    let word = call.word;
     let Some(attribute) = look_up(&ATTRIBUTES, word) else {
         let mut other_forms = NAME_FORMS.iter().chain(&BEHAVIOUR_FORMS);
         if other_forms.any(|known| word.eq_ignore_ascii_case(known)) {
             return Some(());
         }
-        return cx.unknown_form(head, &allowed_forms(world, id), "here");
+        return cx.unknown_form(call.head, &allowed_forms(world, id), "here");
     };
     if !attribute.applies_to(world, id) {
         let message = format!("`{word}` does not apply to `{}`", world[id].id);
@@ -63,9 +64,9 @@ fn check_item_form(cx: &mut Lowerer<'_>, world: &World, id: ItemId, form: &Form)
             "the manual's page on the world says which forms go with `item`, `actor`, `door`, \
              `substance` and `topic`"
         };
-        return cx.refuse(head, &message, hint);
+        return cx.refuse(call.head, &message, hint);
     }
-    if !attribute.accepts_argument_count(arguments.len()) {
+    if !attribute.accepts_argument_count(call.arguments.len()) {
         return cx.misshapen(form, word, attribute.example());
     }
     Some(())

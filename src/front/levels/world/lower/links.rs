@@ -45,10 +45,10 @@ pub(super) fn command_links(
             None if command.noun.is_some() => scope.origin(command),
             None => case.action.origin,
         };
-        for (applies, action) in scope.with_departures(&case.action, &case.action) {
+        for variant in scope.with_departures(&case.action, &case.action) {
             let mut link = match command.direction {
-                Some(direction) => LinkDraft::leading(direction, origin, action),
-                None => LinkDraft::new(&labels.long, origin, action),
+                Some(direction) => LinkDraft::leading(direction, origin, variant.action),
+                None => LinkDraft::new(&labels.long, origin, variant.action),
             };
             if stands_beside_noun {
                 link.text.placement = Placement::Beside(labels.short.clone());
@@ -56,7 +56,7 @@ pub(super) fn command_links(
             links.push(Modifier {
                 link: Some(link),
                 mentions: mentions.to_vec(),
-                ..Modifier::when(is_shown.clone() & applies, origin, authorship)
+                ..Modifier::when(is_shown.clone() & variant.when, origin, authorship)
             });
         }
     }

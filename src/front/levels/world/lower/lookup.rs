@@ -56,8 +56,9 @@ pub(super) fn resolve_room(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> 
 
 /// Resolves a room's name, an actor's name, `nowhere`, or a form such as `(in chest)`.
 pub(super) fn resolve_place(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<Place> {
-    if let Some((_, word, [holder])) = form.call()
-        && let Some(relation) = look_up(&Relation::ALL, word)
+    if let Some(call) = form.call()
+        && let [holder] = call.arguments
+        && let Some(relation) = look_up(&Relation::ALL, call.word)
     {
         return resolve_related_place(cx, world, relation, holder);
     }

@@ -20,6 +20,6 @@ mod room;
 mod step;
 mod verb;
 
-pub(crate) use declare::declare_world;
+pub(crate) use declare::{DeclaredRoom, declare_world};
 pub(crate) use forms::WorldForms;
 pub(crate) use room::ROOM_FORMS;

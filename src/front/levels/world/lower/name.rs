@@ -91,7 +91,9 @@ impl NameDraft {
     }
 
     fn read_form(&mut self, cx: &mut Lowerer<'_>, form: &Form) -> Option<()> {
-        let (_, word, arguments) = form.call()?;
+        let call = form.call()?;
+        let word = call.word;
+        let arguments = call.arguments;
         match (word.to_ascii_lowercase().as_str(), arguments) {
             ("name", _) => {
                 let spellings = phrases(cx, form, arguments, r#"(name "brass hook" "peg")"#)?;

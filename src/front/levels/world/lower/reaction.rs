@@ -17,8 +17,9 @@ pub(super) fn lower_reaction(
     kind: ReactionKind,
     owner: Option<ItemId>,
 ) -> Option<Reaction> {
-    let (_, word, arguments) = form.call()?;
-    match arguments {
+    let call = form.call()?;
+    let word = call.word;
+    match call.arguments {
         [trigger, body @ ..] if trigger.text().is_none() && !body.is_empty() => {
             let trigger = lower_trigger(cx, world, trigger, owner);
             lower_reaction_body(cx, form, kind, trigger, body)
@@ -75,10 +76,12 @@ fn lower_trigger(
     form: &Form,
     owner: Option<ItemId>,
 ) -> Option<Trigger> {
-    if let Some((head, _, exceptions)) = form.call()
-        && head.is("any-but")
+    if let Some(call) = form.call()
+        && call.head.is("any-but")
     {
-        let exceptions = cx.each(exceptions, |cx, form| lower_pattern(cx, world, form, None))?;
+        let exceptions = cx.each(call.arguments, |cx, form| {
+            lower_pattern(cx, world, form, None)
+        })?;
         return Some(Trigger::AllBut(exceptions));
     }
     // The player's reactions apply to commands about any item.

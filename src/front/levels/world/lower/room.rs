@@ -52,8 +52,8 @@ impl WorldForms<'_> {
         form: &Form,
     ) -> Option<()> {
         let world = self.world;
-        let (_, _, arguments) = form.call()?;
-        let (guard, words) = match arguments {
+        let call = form.call()?;
+        let (guard, words) = match call.arguments {
             [condition, words @ ..] if condition.text().is_none() => (cx.guard(condition)?, words),
             words => (Vec::new(), words),
         };
@@ -96,12 +96,13 @@ impl WorldForms<'_> {
         within: &Enclosing,
         form: &Form,
     ) -> Option<()> {
-        let (head, word, _) = form.call()?;
-        let (name, style) = cx.scope.vertex.as_ref()?;
-        if let Some(hint) = hint_if_not_room(name, *style) {
-            return cx.refuse(head, &format!("`{word}` belongs in a room"), &hint);
+        let call = form.call()?;
+        let word = call.word;
+        let vertex = cx.scope.vertex.as_ref()?;
+        if let Some(hint) = hint_if_not_room(&vertex.name, vertex.style) {
+            return cx.refuse(call.head, &format!("`{word}` belongs in a room"), &hint);
         }
-        if head.is("dark") {
+        if call.head.is("dark") {
             if within.parent.is_some() {
                 let hint = format!("write {DARK_EXAMPLE}");
                 return cx.refuse(form, "`dark` takes its own condition", &hint);
@@ -137,12 +138,12 @@ fn hint_if_not_room(name: &VertexName, style: VertexStyle) -> Option<String> {
 
 /// Lowers `(blocked DIRECTION WORDS…)`, which is a refusal to go in that direction.
 fn lower_blocked(cx: &mut Lowerer<'_>, form: &Form) -> Option<Reaction> {
-    let (_, word, arguments) = form.call()?;
-    let [direction, words @ ..] = arguments else {
-        return cx.misshapen(form, word, BLOCKED_EXAMPLE);
+    let call = form.call()?;
+    let [direction, words @ ..] = call.arguments else {
+        return cx.misshapen(form, call.word, BLOCKED_EXAMPLE);
     };
     if words.is_empty() {
-        return cx.misshapen(form, word, BLOCKED_EXAMPLE);
+        return cx.misshapen(form, call.word, BLOCKED_EXAMPLE);
     }
     let trigger = cx.direction(direction).map(|direction| {
         Trigger::Only(Pattern {

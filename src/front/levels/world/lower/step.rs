@@ -25,15 +25,18 @@ impl WorldForms<'_> {
         };
         let (words, parts) = cx.split_words(body);
         if !words.is_empty()
-            && let Some((message, in_words)) = cx.message(form, words)
+            && let Some(lowered) = cx.message(form, words)
         {
-            let origin = words[0].origin;
-            step.text = Some(StepText { message, origin });
-            mentions.extend(in_words);
+            step.text = Some(StepText {
+                message: lowered.message,
+                origin: words[0].origin,
+            });
+            mentions.extend(lowered.mentions);
         }
         for part in parts {
-            if let Some((head, _, [condition])) = part.call()
-                && head.is("until")
+            if let Some(call) = part.call()
+                && call.head.is("until")
+                && let [condition] = call.arguments
             {
                 step.until = step.until & self.lower_item_condition(cx, condition, mentions);
             } else if let Some(action) = self.lower_step_action(cx, part, mentions) {
@@ -50,8 +53,8 @@ impl WorldForms<'_> {
         form: &Form,
         mentions: &mut Vec<Mention>,
     ) -> Option<StepAction> {
-        let (when, actions) = match form.call() {
-            Some((head, _, [condition, actions @ ..])) if head.is("when") => {
+        let (when, actions) = match form.items() {
+            Some([head, condition, actions @ ..]) if head.is("when") => {
                 (self.lower_item_condition(cx, condition, mentions), actions)
             }
             _ => (Expr::TRUE, std::slice::from_ref(form)),

@@ -141,13 +141,14 @@ impl VerbDraft {
     }
 
     fn read_form(&mut self, cx: &mut Lowerer<'_>, world: &World, form: &Form) -> Option<()> {
-        let Some((head, word, arguments)) = form.call() else {
+        let Some(call) = form.call() else {
             let hint = r#"write (words "rub" "polish")"#;
             return cx.refuse(form, "this is not one of a verb's forms", hint);
         };
-        match (word.to_ascii_lowercase().as_str(), arguments) {
+        let word = call.word;
+        match (word.to_ascii_lowercase().as_str(), call.arguments) {
             ("words", _) => {
-                let words = phrases(cx, form, arguments, r#"(words "rub" "polish")"#)?;
+                let words = phrases(cx, form, call.arguments, r#"(words "rub" "polish")"#)?;
                 self.verb.words.extend(words);
             }
             ("means", [meant]) => self.means = Some(resolve_verb(cx, world, meant)?),
@@ -155,11 +156,11 @@ impl VerbDraft {
             ("alone", []) => self.verb.arity = Arity::NoNoun,
             ("alone", _) => return cx.misshapen(form, word, "(alone)"),
             ("joined-by", _) => {
-                self.verb.joiners = phrases(cx, form, arguments, r#"(joined-by "to")"#)?;
+                self.verb.joiners = phrases(cx, form, call.arguments, r#"(joined-by "to")"#)?;
                 self.verb.arity = Arity::TwoNouns;
             }
             ("kind", _) => {
-                let name = arguments.first().and_then(Form::symbol);
+                let name = call.arguments.first().and_then(Form::symbol);
                 let Some(kind) = name.and_then(|name| look_up(&VerbKind::ALL, name)) else {
                     let example = "(kind sense), or behave, configure or modify";
                     return cx.misshapen(form, word, example);
@@ -172,7 +173,7 @@ impl VerbDraft {
             _ if look_up(&REACTION_KINDS, word).is_some() => {}
             _ => {
                 let known = [&VERB_FORMS[..], &words_of(&REACTION_KINDS)].concat();
-                return cx.unknown_form(head, &known, "in a verb");
+                return cx.unknown_form(call.head, &known, "in a verb");
             }
         }
         Some(())

@@ -12,10 +12,10 @@ use super::outlook::Outlook;
 use super::routes::Routes;
 use super::winnability::Winnability;
 use crate::front::Endings;
-use crate::model::machine::evaluate;
+use crate::model::machine::{Move, evaluate};
 use crate::model::program::{Expr, ModifierId, VertexId};
-use crate::verify::analysis::engine::{Cutoff, Engine, Move, Questions};
-use crate::verify::analysis::{Coverage, Event, Explored};
+use crate::verify::analysis::engine::{Cutoff, Engine, Questions, Witness};
+use crate::verify::analysis::{Coverage, Event, Explored, Goal};
 
 /// Each part is made when it is first needed. A game with no finding never needs its routes.
 pub(crate) struct Explicit<'a> {
@@ -113,9 +113,8 @@ impl Engine for Explicit<'_> {
         Ok(self.winnability().traps.clone())
     }
 
-    fn route(&self, goals: &[(VertexId, Event)]) -> Option<(Vec<Move>, bool)> {
-        let is_reached =
-            |&(vertex, _): &(VertexId, Event)| self.explored.space.vertex(vertex).is_some();
+    fn route(&self, goals: &[Goal]) -> Option<Witness> {
+        let is_reached = |goal: &Goal| self.explored.space.vertex(goal.vertex).is_some();
         if !goals.iter().any(is_reached) {
             return None;
         }
@@ -123,18 +122,21 @@ impl Engine for Explicit<'_> {
         let routes = self.routes.get_or_init(|| Routes::new(graph));
         let nodes = goals
             .iter()
-            .filter_map(|&(vertex, event)| Some((graph.node(vertex)?, event)));
+            .filter_map(|goal| Some((graph.node(goal.vertex)?, goal.event)));
         let wanted = nodes.flat_map(|(node, event)| {
             node.states()
                 .filter(move |&state| self.happens(event, node, state))
         });
         let nearest = wanted.min_by_key(|&state| routes.rank(state))?;
-        Some((routes.moves(graph, nearest), true))
+        Some(Witness {
+            moves: routes.moves(graph, nearest),
+            is_shortest: true,
+        })
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
         let mut state = self.graph().start();
-        for (count, &(_, link)) in moves.iter().enumerate() {
+        for (count, &Move { link, .. }) in moves.iter().enumerate() {
             match state {
                 Some(from) if self.winnability().of(from) == Outlook::Winnable => {
                     state = self.follow(from, link);

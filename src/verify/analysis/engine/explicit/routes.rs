@@ -1,8 +1,8 @@
 //! Finds a shortest play to every state, by one breadth-first search of the whole game.
 
 use super::graph::{Graph, StateId};
+use crate::model::machine::Move;
 use crate::model::program::ModifierId;
-use crate::verify::analysis::Move;
 
 /// The rank of a state that the search has not come to.
 const UNVISITED: u32 = u32::MAX;
@@ -66,7 +66,8 @@ impl Routes {
         while self.rank(state) > 0 {
             let parent = self.parents[state.index()];
             let link = first_link_between(graph, parent, state).expect("the walk took this step");
-            moves.push((graph.node_of(parent).vertex.id, link));
+            let vertex = graph.node_of(parent).vertex.id;
+            moves.push(Move { vertex, link });
             state = parent;
         }
         moves.reverse();

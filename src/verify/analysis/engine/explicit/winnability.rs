@@ -12,14 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::graph::{Graph, Node, StateId, Subgraph};
 use super::outlook::{Outlook, solve};
 use crate::front::Endings;
-use crate::model::program::{ModifierId, VertexId};
+use crate::model::machine::Move;
+use crate::model::program::ModifierId;
 use crate::support::digest::Digest;
 
 pub(super) struct Winnability {
     /// This has an element for each state.
     outlooks: Vec<Outlook>,
     /// Every link that is a trap in some state.
-    pub(super) traps: BTreeSet<(VertexId, ModifierId)>,
+    pub(super) traps: BTreeSet<Move>,
 }
 
 /// One subgraph's part, in terms that stay the same when other levels or any words change.
@@ -167,8 +168,10 @@ impl Winnability {
             let link = vertex
                 .offered_links()
                 .find(|link| link.position == trap.link);
-            self.traps
-                .insert((vertex.id, link.expect("a trap is offered").modifier));
+            self.traps.insert(Move {
+                vertex: vertex.id,
+                link: link.expect("a trap is offered").modifier,
+            });
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Shortens a play by cutting out the stretches that come back to the vertex where they began.
 
-use crate::model::machine::{Interpreter, State};
+use crate::model::machine::{Interpreter, Move, State};
 use crate::model::program::ModifierId;
-use crate::verify::analysis::Move;
 
 /// Cuts out each loop without which the play still leads to a goal, and ends the play at the first
 /// goal on its way. It gives up looking for loops after `max_work`.
@@ -26,7 +25,10 @@ pub(super) fn cut_loops(
     while cutter.make_pass() {}
 
     let vertexes = cutter.states.iter().map(|state| state.vertex);
-    vertexes.zip(cutter.links).collect()
+    vertexes
+        .zip(cutter.links)
+        .map(|(vertex, link)| Move { vertex, link })
+        .collect()
 }
 
 struct LoopCutter<'a> {

@@ -10,10 +10,10 @@ mod planner;
 
 use std::collections::VecDeque;
 
-use super::Move;
-use crate::model::machine::{Interpreter, State};
-use crate::model::program::{ModifierId, VertexId};
-use crate::verify::analysis::Event;
+use super::Witness;
+use crate::model::machine::{Interpreter, Move, State};
+use crate::model::program::ModifierId;
+use crate::verify::analysis::Goal;
 use actions::ActionTable;
 use loops::cut_loops;
 use planner::improve_plan;
@@ -35,34 +35,33 @@ impl<'a> Shortener<'a> {
         }
     }
 
-    /// Shortens a play whose `links` lead from the start to a goal. The result is in the form that
-    /// [`Engine::route`](super::Engine::route) gives.
+    /// Shortens a play whose `links` lead from the start to a goal.
     pub(super) fn shorten(
         &self,
         links: &[ModifierId],
-        goals: &[(VertexId, Event)],
+        goals: &[Goal],
         is_goal: &dyn Fn(&State) -> bool,
-    ) -> (Vec<Move>, bool) {
+    ) -> Witness {
         let links = improve_plan(self.machine, &self.actions, links, is_goal, MAX_WORK);
         let moves = cut_loops(self.machine, links, is_goal, MAX_WORK);
         let logic = self.machine.logic();
         let clicks = moves
             .iter()
-            .filter(|&&(vertex, _)| !logic[vertex].is_transient)
+            .filter(|&&Move { vertex, .. }| !logic[vertex].is_transient)
             .count();
         let is_shortest = Some(clicks) == self.distance_ignoring_guards(goals);
-        (moves, is_shortest)
+        Witness { moves, is_shortest }
     }
 
     /// The number of clicks to the nearest goal if every link always showed. No play is shorter.
     ///
     /// This is a 0-1 breadth-first search, since the link of a transient vertex takes no click.
-    fn distance_ignoring_guards(&self, goals: &[(VertexId, Event)]) -> Option<usize> {
+    fn distance_ignoring_guards(&self, goals: &[Goal]) -> Option<usize> {
         let logic = self.machine.logic();
         let mut visited = vec![false; logic.ids().len()];
         let mut queue = VecDeque::from([(self.machine.start().vertex, 0)]);
         while let Some((vertex, distance)) = queue.pop_front() {
-            if goals.iter().any(|&(goal, _)| goal == vertex) {
+            if goals.iter().any(|goal| goal.vertex == vertex) {
                 return Some(distance);
             }
             if visited[vertex.0] {
