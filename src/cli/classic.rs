@@ -43,6 +43,7 @@ pub(super) fn run(args: &Classic, printer: &Printer) -> Outcome {
             Leftovers::Keep
         },
         cache: None,
+        known_texts: Default::default(),
     };
     let mut compiler = Compiler::default();
     let report = Bars::during(|progress| {

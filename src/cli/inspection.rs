@@ -78,7 +78,7 @@ impl Inspection {
             Some(cache) => cache.check(&self.checker, self.engine, Depth::Findings, &progress),
             None => self
                 .checker
-                .check(self.engine, Depth::Findings, None, &progress),
+                .prepare(self.engine, Depth::Findings).run(None, &progress),
         })
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod diagnostic;
 pub(crate) mod digest;
+pub(crate) mod file_memo;
 pub(crate) mod fingerprint;
 pub(crate) mod html;
 pub(crate) mod paths;

@@ -8,6 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Two paths that are equal in this form name one file on a disk that ignores letter case.
 pub(crate) fn folded(path: &str) -> String {
+    if path.is_ascii() {
+        return path.to_ascii_lowercase();
+    }
     path.to_lowercase().nfc().collect()
 }
 

@@ -139,7 +139,7 @@ impl Game {
         let mut diagnostics = match Checker::new(&mut Compiler::default(), Arc::new(inputs)) {
             Ok(checker) => {
                 checker
-                    .check(EngineKind::Auto, Depth::Findings, None, &silent)
+                    .prepare(EngineKind::Auto, Depth::Findings).run(None, &silent)
                     .diagnostics
             }
             Err(errors) => errors,

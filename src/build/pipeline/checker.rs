@@ -136,14 +136,54 @@ impl Checker {
         (result, diagnostics)
     }
 
-    /// Checks without a search, if the cache in `home` has the answers for this very logic.
-    pub(crate) fn recall(&self, engine: EngineKind, depth: Depth, home: &Path) -> Option<Checked> {
-        let file: AnswersFile = load_sealed(&home.join(ANSWERS_FILE))?;
+    pub(crate) fn prepare(&self, engine: EngineKind, depth: Depth) -> Check<'_> {
         let outline = Outline::new(&self.game);
-        if file.key != self.answers_key(&outline, engine) {
+        Check {
+            checker: self,
+            engine,
+            depth,
+            key: self.answers_key(&outline, engine),
+            outline,
+        }
+    }
+
+    fn answers_key(&self, outline: &Outline<'_>, engine: EngineKind) -> Digest {
+        let Inputs {
+            criteria,
+            setup,
+            naming,
+            ..
+        } = &*self.inputs;
+        let endings = criteria.endings_in(&self.game);
+        let settings = Digest::of_stored(&(engine, criteria.limits, endings.wins, endings.losses));
+        (
+            outline.digest(),
+            settings,
+            (setup.pruning, &setup.kept),
+            naming,
+        )
+            .fingerprint()
+    }
+}
+
+/// One check of a game, which the cache or a search may answer.
+pub(crate) struct Check<'c> {
+    checker: &'c Checker,
+    engine: EngineKind,
+    depth: Depth,
+    outline: Outline<'c>,
+    /// The digest of all that the answers depend on.
+    key: Digest,
+}
+
+impl Check<'_> {
+    /// Checks without a search, if the cache in `home` has the answers for this very logic.
+    pub(crate) fn recall(&self, home: &Path) -> Option<Checked> {
+        let file: AnswersFile = load_sealed(&home.join(ANSWERS_FILE))?;
+        if file.key != self.key {
             return None;
         }
-        let examination = self.examine(Recorded::new(&outline, file.answers, None), depth)?;
+        let examination = self.examine(Recorded::new(&self.outline, file.answers, None))?;
         Some(Checked {
             verdict: examination.verdict,
             diagnostics: examination.diagnostics,
@@ -154,23 +194,19 @@ impl Checker {
     }
 
     /// Searches and checks the game, and leaves the answers in `home` for [`Self::recall`].
-    pub(crate) fn check(
-        &self,
-        engine: EngineKind,
-        depth: Depth,
-        home: Option<&Path>,
-        progress: &Arc<dyn Progress>,
-    ) -> Checked {
-        let explorer = CheckExplorer::new(&self.explorations);
-        let search = self.search_with(&explorer, engine, Need::Findings, progress);
+    pub(crate) fn run(&self, home: Option<&Path>, progress: &Arc<dyn Progress>) -> Checked {
+        let explorer = CheckExplorer::new(&self.checker.explorations);
+        let search = self
+            .checker
+            .search_with(&explorer, self.engine, Need::Findings, progress);
         let searched = explorer.into_searched();
-        let outline = Outline::new(&self.game);
         let examination = search
             .ask(|engine| {
-                self.examine(
-                    Recorded::new(&outline, Answers::default(), Some(engine)),
-                    depth,
-                )
+                self.examine(Recorded::new(
+                    &self.outline,
+                    Answers::default(),
+                    Some(engine),
+                ))
             })
             .expect("an engine answers every question");
         let Examination {
@@ -179,12 +215,11 @@ impl Checker {
             answers,
         } = examination;
 
-        let extent = match self.inputs.extent(&search) {
+        let extent = match self.checker.inputs.extent(&search) {
             Ok(extent) => {
                 if let Some(home) = home {
-                    let key = self.answers_key(&outline, engine);
                     let file = AnswersFile {
-                        key,
+                        key: self.key,
                         extent: extent.clone(),
                         answers,
                     };
@@ -211,28 +246,15 @@ impl Checker {
         }
     }
 
-    fn answers_key(&self, outline: &Outline<'_>, engine: EngineKind) -> Digest {
-        let Inputs {
-            criteria,
-            setup,
-            naming,
-            ..
-        } = &*self.inputs;
-        let endings = criteria.endings_in(&self.game);
-        let settings = Digest::of_stored(&(engine, criteria.limits, endings.wins, endings.losses));
-        (
-            outline.digest(),
-            settings,
-            (setup.pruning, &setup.kept),
-            naming,
-        )
-            .fingerprint()
-    }
-
     /// Gives `None` if `engine` has left a question unanswered.
-    fn examine(&self, engine: Recorded<'_>, depth: Depth) -> Option<Examination> {
-        let (verdict, diagnostics) = self.unless_broken(&engine, |diagnostics| {
-            let mut verdict = analysis::check(&self.game, &engine, &self.inputs.criteria, depth);
+    fn examine(&self, engine: Recorded<'_>) -> Option<Examination> {
+        let (verdict, diagnostics) = self.checker.unless_broken(&engine, |diagnostics| {
+            let mut verdict = analysis::check(
+                &self.checker.game,
+                &engine,
+                &self.checker.inputs.criteria,
+                self.depth,
+            );
             diagnostics.append(&mut verdict.findings);
             Ok(verdict)
         });

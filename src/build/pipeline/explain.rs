@@ -62,10 +62,10 @@ pub(super) fn explain(
 
 fn renderings<'a>(plan: &Plan<'a>) -> BTreeMap<(LevelId, Staleness), Rendering<'a>> {
     let mut renderings = BTreeMap::<_, Rendering<'a>>::new();
-    for (group, staleness, pages) in plan.work() {
-        let (level, vertex) = group.origin;
-        let rendering = renderings.entry((level, staleness)).or_default();
-        rendering.pages += pages;
+    for job in plan.pending_jobs() {
+        let (level, vertex) = job.group.origin;
+        let rendering = renderings.entry((level, job.staleness)).or_default();
+        rendering.pages += job.render_count;
         rendering.vertexes.insert(vertex.as_written());
     }
     renderings

@@ -1,6 +1,7 @@
 //! What a build is given, and where its results go.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::SiteFormat;
 use crate::build::lint::LintSettings;
@@ -8,7 +9,7 @@ use crate::build::queries::{Setup, SourceFile};
 use crate::output::render::{
     Layout, NOT_FOUND_FILE, Naming, PageSet, PageSettings, Shape, THEME_FILE,
 };
-use crate::output::site::{Leftovers, SiteFile};
+use crate::output::site::{KnownTexts, Leftovers, SiteFile};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
@@ -138,4 +139,5 @@ pub(crate) struct Output {
     pub(crate) leftovers: Leftovers,
     /// The cache's folder. A build without one starts cold, and keeps nothing.
     pub(crate) cache: Option<PathBuf>,
+    pub(crate) known_texts: Arc<KnownTexts>,
 }

@@ -12,7 +12,7 @@ use super::updating::Build;
 use crate::build::queries::Compiler;
 use crate::front::Game;
 use crate::output::render::{Folder, INDEX_FILE};
-use crate::output::site::{self, Access, Cache, FolderTimes, PageWork, Plan, SiteFile};
+use crate::output::site::{self, Access, Cache, CacheFiles, FolderTimes, PageWork, Plan, SiteFile};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
 use crate::support::progress::Stage;
@@ -108,14 +108,20 @@ fn refresh_pages(
     last_build: Option<LastBuild>,
 ) -> Result<()> {
     build.progress.begin(Stage::Parsing, None);
-    let reading = read(compiler, build.inputs);
+    let home = build.output.cache.as_deref();
+    let (reading, cache_files) = rayon::join(
+        || read(compiler, build.inputs),
+        || home.map(CacheFiles::check),
+    );
     let logic = compiler.logic_digest();
     let mut cache = Cache::default();
-    if reading.is_worth_exploring() {
+    if reading.is_worth_exploring()
+        && let Some(cache_files) = cache_files
+    {
         let has_built = last_build
             .as_ref()
             .is_some_and(|last| last.receipt.summary.logic == logic);
-        cache = open_cache(build, &reading.game, has_built);
+        cache = cache_files.open(cache_access(build, &reading.game, has_built));
         compiler
             .explorations()
             .load_from(|at_hand| cache.explorations(at_hand));
@@ -154,7 +160,7 @@ fn refresh_pages(
         return Err(too_many_messages(&explored, build.inputs, pages));
     };
     build.report.pages = plan.page_count();
-    build.report.rendered = plan.work().map(|(_, _, pages)| pages).sum();
+    build.report.rendered = plan.pages_to_render();
     if build.options.explain {
         let earlier = compiler.explorations().get();
         build.report.explanation = explain(build.inputs, &explored, &searched, &earlier, &plan);
@@ -190,15 +196,12 @@ fn refresh_pages(
 
 /// A build with an error must change nothing, and even opening the cache changes its files. So the
 /// cache is opened in place only if exploring can find no error, as when this logic `has_built`.
-fn open_cache(build: &Build<'_>, game: &Game, has_built: bool) -> Cache {
-    let Some(home) = &build.output.cache else {
-        return Cache::default();
-    };
+fn cache_access(build: &Build<'_>, game: &Game, has_built: bool) -> Access {
     let may_fail = !game.unresolved.is_empty() || (!has_built && game.may_fault());
     if build.options.dry_run || may_fail {
-        return Cache::open(home, Access::Untouched);
+        return Access::Untouched;
     }
-    Cache::open(home, Access::InPlace)
+    Access::InPlace
 }
 
 /// How far the cache's record of the site can be believed.
@@ -227,7 +230,7 @@ impl Trust {
 /// All files of the site but its pages.
 fn other_files(build: &Build<'_>, index_page: &str, pictures: Vec<SiteFile>) -> Vec<SiteFile> {
     let mut files = with_companions(pictures, build.inputs, &build.output.assets);
-    files.push(SiteFile::text(INDEX_FILE, index_page.to_owned()));
+    files.push(SiteFile::text(INDEX_FILE, index_page));
     files
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::rendering::render;
 use super::{BuildOptions, Inputs, Output, Report};
-use crate::output::site::{self, Mode, PageWork, Site, SiteFile};
+use crate::output::site::{self, Mode, PageWork, Site, SiteFile, UpdateOptions};
 use crate::support::diagnostic::Result;
 use crate::support::digest::Digest;
 use crate::support::progress::Progress;
@@ -74,15 +74,15 @@ impl<'a> Build<'a> {
         } else {
             Mode::Write
         };
+        let options = UpdateOptions {
+            mode,
+            leftovers: self.output.leftovers,
+            known_texts: &self.output.known_texts,
+        };
         let progress = &**self.progress;
-        let counts = site::update(
-            &self.site,
-            pages,
-            files,
-            (mode, self.output.leftovers),
-            progress,
-            |pass, jobs| render(pass, jobs, progress),
-        )?;
+        let counts = site::update(&self.site, pages, files, options, progress, |pass, jobs| {
+            render(pass, jobs, progress)
+        })?;
         self.report.written = counts.pages_written;
         self.report.removed = counts.pages_removed;
         self.report.files_written = counts.files_written;

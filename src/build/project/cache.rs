@@ -3,6 +3,10 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use rayon::ThreadPoolBuilder;
 
 use super::config::CACHE_FOLDER;
 use super::lock::lock;
@@ -13,8 +17,11 @@ use crate::support::progress::Progress;
 use crate::verify::analysis::{Depth, EngineKind};
 use crate::verify::explore::TaskKey;
 
-/// The database admits one process, so it is opened only under the project's lock. A search may
-/// take a minute, and takes the lock only before and after, so that it holds up no build.
+/// A search may take a minute, and must not hold up a build. But to open the database twice would
+/// be much of the time of a short search, so it stays open for this long.
+const MAX_HOLD: Duration = Duration::from_millis(200);
+
+/// The database admits one process, so it is opened only under the project's lock.
 pub(crate) struct ProjectCache {
     root: PathBuf,
     /// A command that changes the site holds the lock from start to end.
@@ -50,11 +57,12 @@ impl ProjectCache {
         progress: &Arc<dyn Progress>,
     ) -> Checked {
         let folder = self.folder();
-        if let Some(checked) = checker.recall(engine, depth, &folder) {
+        let check = checker.prepare(engine, depth);
+        if let Some(checked) = check.recall(&folder) {
             return checked;
         }
         self.with_explorations(&checker.explorations, &**progress, || {
-            checker.check(engine, depth, Some(&folder), progress)
+            check.run(Some(&folder), progress)
         })
     }
 
@@ -65,26 +73,32 @@ impl ProjectCache {
         progress: &dyn Progress,
         search: impl FnOnce() -> T,
     ) -> T {
-        self.load(explorations, progress);
+        let open = self.load(explorations, progress);
         let keys_before = keys(explorations);
-        let result = search();
+        let (result, still_open) = open.hold_during(search);
         let latest = explorations.get();
-        if keys(explorations) != keys_before || latest.iter().any(|level| level.notes.is_unsaved())
-        {
-            let folder = self.folder();
-            let _lock = self.lock_unless_held(progress);
+        let has_new_notes = latest.iter().any(|level| level.notes.is_unsaved());
+        if has_new_notes || keys(explorations) != keys_before {
+            let open = still_open.unwrap_or_else(|| self.open(progress));
             // A cache that cannot be written costs only time.
-            Cache::open(&folder, Access::InPlace)
-                .save_explorations(&folder, &latest)
-                .ok();
+            open.cache.save_explorations(&self.folder(), &latest).ok();
         }
         result
     }
 
-    pub(super) fn load(&self, explorations: &Explorations, progress: &dyn Progress) {
-        let _lock = self.lock_unless_held(progress);
-        let cache = Cache::open(&self.folder(), Access::InPlace);
-        explorations.load_from(|at_hand| cache.explorations(at_hand));
+    /// Reads the cache's explorations into `explorations`.
+    pub(super) fn load(&self, explorations: &Explorations, progress: &dyn Progress) -> OpenCache {
+        let open = self.open(progress);
+        explorations.load_from(|at_hand| open.cache.explorations(at_hand));
+        open
+    }
+
+    fn open(&self, progress: &dyn Progress) -> OpenCache {
+        let lock = self.lock_unless_held(progress);
+        OpenCache {
+            cache: Cache::open(&self.folder(), Access::InPlace),
+            _lock: lock,
+        }
     }
 
     fn lock_unless_held(&self, progress: &dyn Progress) -> Option<File> {
@@ -92,6 +106,36 @@ impl ProjectCache {
             return None;
         }
         lock(&self.root, progress)
+    }
+}
+
+pub(super) struct OpenCache {
+    cache: Cache,
+    /// Fields are dropped in order, so the lock outlasts the closing of the database.
+    _lock: Option<File>,
+}
+
+impl OpenCache {
+    /// Runs `search`, and gives the cache back if that was quick. Otherwise the cache is closed
+    /// after [`MAX_HOLD`], so that other commands get their turn.
+    fn hold_during<T>(self, search: impl FnOnce() -> T) -> (T, Option<Self>) {
+        let (searching, search_ended) = channel::<()>();
+        std::thread::scope(|scope| {
+            let holder = scope.spawn(move || {
+                if search_ended.recv_timeout(MAX_HOLD) != Err(RecvTimeoutError::Timeout) {
+                    return Some(self);
+                }
+                // Closing needs a worker, and the search may occupy the global pool's only one.
+                let Ok(pool) = ThreadPoolBuilder::new().num_threads(1).build() else {
+                    return Some(self);
+                };
+                pool.install(|| drop(self));
+                None
+            });
+            let result = search();
+            drop(searching);
+            (result, holder.join().ok().flatten())
+        })
     }
 }
 

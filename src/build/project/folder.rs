@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::config::{self, CONFIG_FILE, Config};
 use super::gather::gather;
+use super::memory::Memory;
 use super::{LoadedProject, ProjectCache, Target, catalogue, guard, targets};
 use crate::build::pipeline::{BuildOptions, Report};
-use crate::build::queries::Compiler;
 use crate::output::site::{self, Counts, Site};
 use crate::support::diagnostic::{Code, Diagnostic};
 use crate::support::progress::Progress;
@@ -21,7 +21,7 @@ impl From<Diagnostic> for Vec<Diagnostic> {
 /// A folder with an `advgen.toml`. Keep it for further builds: it remembers their work.
 pub struct Project {
     root: PathBuf,
-    compiler: Compiler,
+    memory: Memory,
 }
 
 /// What `clean` has removed.
@@ -56,7 +56,7 @@ impl Project {
         };
         Ok(Self {
             root: root.to_owned(),
-            compiler: Compiler::default(),
+            memory: Memory::default(),
         })
     }
 
@@ -112,9 +112,12 @@ impl Project {
         options: &BuildOptions,
         cache: ProjectCache,
     ) -> Result<LoadedProject<'_>, Vec<Diagnostic>> {
-        let (inputs, output) = gather(&self.root, config, options, &mut self.compiler)?;
+        if options.verify {
+            self.memory.distrust_files();
+        }
+        let (inputs, output) = gather(&self.root, config, options, &mut self.memory)?;
         Ok(LoadedProject {
-            compiler: &mut self.compiler,
+            compiler: &mut self.memory.compiler,
             inputs: Arc::new(inputs),
             output,
             cache,

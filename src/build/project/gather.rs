@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::config::{CACHE_FOLDER, Config, ConfigPath};
 use super::files::{html_of, read_html};
 use super::levels::GameFiles;
+use super::memory::Memory;
 use super::{assets, catalogue, guard, levels, story};
 use crate::build::lint::{Exemptions, LintSettings, StylesheetSetting};
 use crate::build::pipeline::{BuildOptions, Inputs, Output};
@@ -22,14 +23,14 @@ pub(super) fn gather(
     root: &Path,
     mut config: Config,
     options: &BuildOptions,
-    compiler: &mut Compiler,
+    memory: &mut Memory,
 ) -> Result<(Inputs, Output), Vec<Diagnostic>> {
     config.format = options.format.unwrap_or(config.format);
     if options.no_prune {
         config.pruning = Pruning::Off;
     }
     let mut errors = Vec::new();
-    let language = read_language(root, &config, compiler, &mut errors);
+    let language = read_language(root, &config, &mut memory.compiler, &mut errors);
     if let Some(error) = config.spin.error_in(&language, &config.source) {
         return Err(vec![error]);
     }
@@ -37,7 +38,7 @@ pub(super) fn gather(
     let GameFiles {
         files,
         mut warnings,
-    } = read_game(root, &config, &out, &mut errors);
+    } = read_game(root, &config, &out, memory, &mut errors);
     warnings.extend(catalogue::warn_if_lacking(&config, &language));
     let assets = assets::find(root, &config, &out, &mut errors);
     let mut page_settings =
@@ -65,6 +66,7 @@ pub(super) fn gather(
         assets,
         leftovers: Leftovers::Remove,
         cache: Some(root.join(CACHE_FOLDER)),
+        known_texts: memory.site_texts.clone(),
     };
     Ok((inputs, output))
 }
@@ -86,9 +88,15 @@ fn read_language(
     }
 }
 
-fn read_game(root: &Path, config: &Config, out: &Path, errors: &mut Vec<Diagnostic>) -> GameFiles {
+fn read_game(
+    root: &Path,
+    config: &Config,
+    out: &Path,
+    memory: &Memory,
+    errors: &mut Vec<Diagnostic>,
+) -> GameFiles {
     let Some(main) = &config.ink else {
-        return levels::read(root, config, out, errors);
+        return levels::read(root, config, out, &memory.levels, errors);
     };
     match story::read(root, &main.path).files {
         Ok(files) => GameFiles {

@@ -1,6 +1,7 @@
 //! Reads a project's level files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -9,6 +10,7 @@ use super::files::{read_file, with_slashes};
 use super::walk::{self, SourceFolder};
 use crate::build::queries::SourceFile;
 use crate::support::diagnostic::{Code, Diagnostic, Result};
+use crate::support::file_memo::FileMemo;
 
 #[derive(Default)]
 pub(super) struct GameFiles {
@@ -23,6 +25,7 @@ pub(super) fn read(
     root: &Path,
     config: &Config,
     out: &Path,
+    memo: &FileMemo<Arc<[u8]>>,
     errors: &mut Vec<Diagnostic>,
 ) -> GameFiles {
     let folder = root.join(&config.levels.path);
@@ -45,12 +48,12 @@ pub(super) fn read(
 
     let read_one = |path: &PathBuf| {
         let name = with_slashes(&config.levels.path.join(path));
-        Ok(SourceFile {
-            name,
-            bytes: read_file(&folder.join(path))?.into(),
-        })
+        let path = folder.join(path);
+        let bytes = memo.get_or_read(&path, || read_file(&path).map(Arc::from))?;
+        Ok(SourceFile { name, bytes })
     };
     let results: Vec<Result<SourceFile>> = paths.par_iter().map(read_one).collect();
+    memo.forget_unused();
     let mut files = Vec::new();
     for result in results {
         match result {

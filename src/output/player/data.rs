@@ -15,7 +15,7 @@ const DATA_FORMAT: usize = 3;
 
 pub(crate) struct DataFile {
     pub(super) name: String,
-    pub(super) text: String,
+    pub(super) text: Arc<str>,
 }
 
 impl DataFile {
@@ -23,7 +23,7 @@ impl DataFile {
     fn named_after(text: String) -> Self {
         Self {
             name: format!("{}.js", Digest::of_bytes(text.as_bytes())),
-            text,
+            text: text.into(),
         }
     }
 
@@ -41,7 +41,7 @@ impl DataFile {
         let root = table.record(fields);
         Self {
             name: "latest.js".to_owned(),
-            text: table.into_script(root),
+            text: table.into_script(root).into(),
         }
     }
 

@@ -82,7 +82,7 @@ impl Player {
         let latest = DataFile::latest(&self.game, &self.levels);
         let mut files = vec![
             SiteFile::text(INDEX_FILE, self.front_page),
-            SiteFile::text(SCRIPT_FILE, SCRIPT.to_owned()),
+            SiteFile::text(SCRIPT_FILE, SCRIPT),
             site_file(&latest),
             site_file(&self.game),
         ];

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 use super::record::{IndexEntry, Record, RecordPlace};
 use super::sealed::{seal, unseal};
-use super::store::Store;
+use super::store::{Sealed, Store};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::explore::Exploration;
@@ -44,16 +44,37 @@ fn notes_key(exploration: Digest) -> Digest {
     ("notes", exploration).fingerprint()
 }
 
-impl Cache {
-    pub(crate) fn open(home: &Path, access: Access) -> Self {
-        let store = match access {
-            Access::InPlace => Store::open(home),
-            Access::Untouched => Store::open_copy(home),
-        };
+/// A cache's files, which have been compared with their seal. That takes a while, and unlike
+/// opening the database it changes nothing, so a build does it while it reads the game.
+pub(crate) struct CacheFiles<'a> {
+    home: &'a Path,
+    /// This is `None` unless the files are exactly as they were left.
+    sealed: Option<Sealed>,
+}
+
+impl<'a> CacheFiles<'a> {
+    pub(crate) fn check(home: &'a Path) -> Self {
+        Self {
+            home,
+            sealed: Sealed::check(home),
+        }
+    }
+
+    pub(crate) fn open(self, access: Access) -> Cache {
+        let store = self.sealed.and_then(|sealed| match access {
+            Access::InPlace => Store::open(self.home, sealed),
+            Access::Untouched => Store::open_copy(self.home, sealed),
+        });
         let groups = store
             .as_ref()
             .and_then(|store| postcard::from_bytes(&store.index.bytes).ok());
-        Self { store, groups }
+        Cache { store, groups }
+    }
+}
+
+impl Cache {
+    pub(crate) fn open(home: &Path, access: Access) -> Self {
+        CacheFiles::check(home).open(access)
     }
 
     /// Tells which build's pages the cache describes.
@@ -113,9 +134,9 @@ impl Cache {
     /// The store in `home` itself, which is made afresh if the cache was empty.
     pub(super) fn take_writable_store(&mut self, home: &Path) -> io::Result<Store> {
         match self.store.take() {
-            Some(copy) if copy.is_copy() => {
-                Store::open(home).ok_or_else(|| io::Error::other("it changed during the build"))
-            }
+            Some(copy) if copy.is_copy() => Sealed::check(home)
+                .and_then(|sealed| Store::open(home, sealed))
+                .ok_or_else(|| io::Error::other("it changed during the build")),
             Some(store) => Ok(store),
             None => Store::create(home),
         }

@@ -3,16 +3,21 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::disk;
 use crate::support::diagnostic::{Diagnostic, Result};
+use crate::support::file_memo::FileMemo;
 
 /// Files are compared in pieces of this many bytes.
 const CHUNK_SIZE: usize = 64 * 1024;
 
+/// The texts that earlier builds of this process have found in a site's files.
+pub(crate) type KnownTexts = FileMemo<Arc<str>>;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Body {
-    Text(String),
+    Text(Arc<str>),
     CopyOf(PathBuf),
 }
 
@@ -37,10 +42,10 @@ pub(super) struct ComparedFile<'a> {
 }
 
 impl SiteFile {
-    pub(crate) fn text(path: &str, text: String) -> Self {
+    pub(crate) fn text(path: &str, text: impl Into<Arc<str>>) -> Self {
         Self {
             path: path.to_owned(),
-            body: Body::Text(text),
+            body: Body::Text(text.into()),
         }
     }
 
@@ -54,15 +59,20 @@ impl SiteFile {
         }
     }
 
-    /// Compares this file with the site's copy byte for byte, since an edit may keep a file's size
-    /// and its time.
-    pub(super) fn compare(&self, root: &Path) -> Result<OnDisk> {
-        let wanted = self.open()?;
-        let present = File::open(root.join(&self.path));
-        match present.and_then(|present| have_same_bytes(wanted, present)) {
-            Ok(true) => Ok(OnDisk::Same),
-            Err(error) if disk::is_absent(&error) => Ok(OnDisk::Missing),
-            Ok(false) | Err(_) => Ok(OnDisk::Different),
+    /// Compares this file with the site's copy.
+    pub(super) fn compare(&self, root: &Path, known: &KnownTexts) -> Result<OnDisk> {
+        let path = root.join(&self.path);
+        let Body::Text(text) = &self.body else {
+            return Ok(compare_bytes(self.open()?, &path));
+        };
+        let found = known.get_or_read(&path, || match compare_bytes(text.as_bytes(), &path) {
+            OnDisk::Same => Ok(text.clone()),
+            other => Err(other),
+        });
+        match found {
+            Ok(found) if Arc::ptr_eq(&found, text) || found == *text => Ok(OnDisk::Same),
+            Ok(_) => Ok(OnDisk::Different),
+            Err(other) => Ok(other),
         }
     }
 
@@ -72,6 +82,15 @@ impl SiteFile {
             io::copy(&mut wanted, file)?;
             Ok(())
         })
+    }
+}
+
+/// Every byte is compared, since an edit may keep a file's size and its time of modification.
+fn compare_bytes(wanted: impl Read, path: &Path) -> OnDisk {
+    match File::open(path).and_then(|present| have_same_bytes(wanted, present)) {
+        Ok(true) => OnDisk::Same,
+        Err(error) if disk::is_absent(&error) => OnDisk::Missing,
+        Ok(false) | Err(_) => OnDisk::Different,
     }
 }
 

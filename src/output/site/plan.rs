@@ -50,9 +50,9 @@ pub(super) type PlannedPages = SmallVec<[PlannedPage; 1]>;
 
 /// A page group with pages to render.
 pub(crate) struct RenderJob<'a> {
-    pub(super) group: &'a PageGroup<'a>,
-    pub(super) staleness: Staleness,
-    pub(super) render_count: u64,
+    pub(crate) group: &'a PageGroup<'a>,
+    pub(crate) staleness: Staleness,
+    pub(crate) render_count: u64,
     pub(crate) source: Pages<'a>,
     pub(crate) pages: PlannedPages,
 }
@@ -79,12 +79,9 @@ impl<'a> Plan<'a> {
         fresh + in_jobs as u64
     }
 
-    /// Each page group with pages to render, why, and how many.
-    pub(crate) fn work(&self) -> impl Iterator<Item = (&'a PageGroup<'a>, Staleness, u64)> {
-        self.jobs
-            .iter()
-            .filter(|job| job.render_count > 0)
-            .map(|job| (job.group, job.staleness, job.render_count))
+    /// The jobs that have pages to render.
+    pub(crate) fn pending_jobs(&self) -> impl Iterator<Item = &RenderJob<'a>> {
+        self.jobs.iter().filter(|job| job.render_count > 0)
     }
 
     pub(crate) fn pages_to_render(&self) -> u64 {

@@ -58,13 +58,13 @@ impl Index {
 }
 
 /// A database that is exactly as it was closed.
-struct Sealed {
+pub(super) struct Sealed {
     packed_size: u64,
     index: Index,
 }
 
 impl Sealed {
-    fn check(home: &Path) -> Option<Self> {
+    pub(super) fn check(home: &Path) -> Option<Self> {
         let seal: Seal = unseal(&fs::read(home.join(SEAL_FILE)).ok()?)?;
         let mut index = Index::new(fs::read(home.join(INDEX_FILE)).ok()?);
         if index.digest != seal.index || survey(home).ok()?.digest != seal.files {
@@ -89,15 +89,12 @@ pub(super) struct Store {
 }
 
 impl Store {
-    /// Opens the database in `home`, if it is exactly as it was closed.
-    pub(super) fn open(home: &Path) -> Option<Self> {
-        let sealed = Sealed::check(home)?;
+    pub(super) fn open(home: &Path, sealed: Sealed) -> Option<Self> {
         Self::start(home, Some(sealed.packed_size), sealed.index).ok()
     }
 
     /// Even opening changes sled's files, so a reader that must change nothing works on a copy.
-    pub(super) fn open_copy(home: &Path) -> Option<Self> {
-        let sealed = Sealed::check(home)?;
+    pub(super) fn open_copy(home: &Path, sealed: Sealed) -> Option<Self> {
         let scratch = TempDir::new().ok()?;
         for path in database_files(home).ok()? {
             let copy = scratch.path().join(&path);
@@ -293,7 +290,7 @@ fn survey_file(home: &Path, path: &Path) -> io::Result<Survey> {
         Digest::of_bytes(&modified)
     } else {
         blake3::Hasher::new()
-            .update_reader(File::open(home.join(path))?)?
+            .update_mmap_rayon(home.join(path))?
             .finalize()
             .into()
     };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::claim::{claim, manifest_of};
-use super::files::{ComparedFile, OnDisk};
+use super::files::{ComparedFile, KnownTexts, OnDisk};
 use super::pass::PassKind;
 use super::updater::Updater;
 use super::{
@@ -42,18 +42,24 @@ impl<'a> PageWork<'_, 'a> {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct UpdateOptions<'a> {
+    pub(crate) mode: Mode,
+    pub(crate) leftovers: Leftovers,
+    pub(crate) known_texts: &'a KnownTexts,
+}
+
 /// Writes new files, then changed ones, then `index.html`, and removes last. `render` hands each
 /// page of a pass to a writer, and counts those written.
 pub(crate) fn update(
     site: &Site,
     mut pages: PageWork<'_, '_>,
     files: &[SiteFile],
-    options: (Mode, Leftovers),
+    options: UpdateOptions<'_>,
     progress: &dyn Progress,
     render: impl Fn(&Pass<'_>, &mut [RenderJob<'_>]) -> Result<u64>,
 ) -> Result<Counts> {
-    let (mode, leftovers) = options;
-    let mut update = SiteUpdate::prepare(site, mode, &pages, files)?;
+    let mut update = SiteUpdate::prepare(site, options, &pages, files)?;
     update.begin(pages.plan())?;
 
     if let Some(plan) = pages.plan() {
@@ -67,7 +73,7 @@ pub(crate) fn update(
 
     progress.begin(Stage::Finishing, None);
     update.remove_temporaries(&pages)?;
-    if leftovers == Leftovers::Remove {
+    if options.leftovers == Leftovers::Remove {
         update.remove_leftovers(pages.plan())?;
     }
     update.finish()
@@ -115,7 +121,7 @@ impl<'a> SiteUpdate<'a> {
     /// It changes nothing.
     fn prepare(
         site: &'a Site,
-        mode: Mode,
+        options: UpdateOptions<'_>,
         pages: &PageWork<'_, '_>,
         files: &'a [SiteFile],
     ) -> Result<Self> {
@@ -125,13 +131,14 @@ impl<'a> SiteUpdate<'a> {
         let dropped_files = old.files.difference(&new.files).cloned();
         let (obstacles, retired_files): (Vec<String>, Vec<String>) =
             dropped_files.partition(|file| is_obstacle(file));
-        let files = compare_files(&site.root, files, &new, &obstacles)?;
+        let files = compare_files(&site.root, files, &new, &obstacles, options.known_texts)?;
+        options.known_texts.forget_unused();
         claim(site, &old, &mut new, &files, pages.plan())?;
         if !matches!(pages, PageWork::NoPages) {
             new.pages.insert(site.shape);
         }
         Ok(Self {
-            updater: Updater::new(site, mode),
+            updater: Updater::new(site, options.mode),
             interim: old.union(&new),
             old,
             new,
@@ -242,6 +249,7 @@ fn compare_files<'a>(
     files: &'a [SiteFile],
     manifest: &Manifest,
     obstacles: &[String],
+    known_texts: &KnownTexts,
 ) -> Result<Vec<ComparedFile<'a>>> {
     let folded_obstacles: BTreeSet<String> = obstacles.iter().map(|file| folded(file)).collect();
     files
@@ -253,7 +261,7 @@ fn compare_files<'a>(
             let on_disk = if folded_obstacles.contains(&folded(&file.path)) {
                 OnDisk::Missing
             } else {
-                file.compare(root)?
+                file.compare(root, known_texts)?
             };
             Ok(ComparedFile { file, on_disk })
         })

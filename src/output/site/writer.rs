@@ -8,9 +8,9 @@ use super::{Checksum, Mode, Site};
 use crate::output::render::PageName;
 use crate::support::diagnostic::Result;
 
-/// New pages are gathered up to this many bytes. That is enough for each folder to get a few pages
-/// in a row, which the system writes faster.
-const BUFFER_SIZE: usize = 1 << 20;
+/// All threads together gather new pages up to this many bytes. Each folder then gets dozens of
+/// pages in a row, which the system writes faster.
+const TOTAL_BUFFER_SIZE: usize = 32 << 20;
 
 pub(crate) struct PageWriter<'a> {
     site: &'a Site,
@@ -54,7 +54,7 @@ impl<'a> PageWriter<'a> {
         if page.on_disk.is_some() {
             return disk::replace_page(&self.site.page_path(page.name), html);
         }
-        if self.buffer.len() + html.len() > BUFFER_SIZE {
+        if self.buffer.len() + html.len() > TOTAL_BUFFER_SIZE / rayon::current_num_threads() {
             self.flush()?;
         }
         let start = self.buffer.len();

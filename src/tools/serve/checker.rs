@@ -36,7 +36,9 @@ pub(super) fn start_checker(status: SharedStatus) -> Sender<Arc<BuiltGame>> {
 fn findings_of(build: &BuiltGame, progress: &Arc<dyn Progress>) -> Vec<Diagnostic> {
     let checker = &build.checker;
     let Some(explored) = &build.explored else {
-        let report = checker.check(EngineKind::Auto, Depth::Findings, None, progress);
+        let report = checker
+            .prepare(EngineKind::Auto, Depth::Findings)
+            .run(None, progress);
         return report.diagnostics;
     };
     let criteria = &checker.inputs.criteria;

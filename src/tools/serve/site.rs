@@ -124,8 +124,8 @@ fn find_in_player(status: &Status, path: &str) -> Option<Resource> {
     };
     match &file.body {
         Body::CopyOf(source) => resource_on_disk(status, source.clone()),
-        Body::Text(html) if name == INDEX_FILE => Some(Resource::Page(html.clone().into())),
-        Body::Text(text) => Some(Resource::Text(text.clone())),
+        Body::Text(html) if name == INDEX_FILE => Some(Resource::Page(html.to_string().into())),
+        Body::Text(text) => Some(Resource::Text(text.to_string())),
     }
 }
 

@@ -21,9 +21,9 @@ pub(crate) enum Method {
     Polling,
 }
 
-/// What [`Notifier::watch_folders`] had to do.
-pub(super) enum Watches {
-    Unchanged,
+/// Whether the folders have been watched all along.
+pub(super) enum Coverage {
+    Unbroken,
     /// New watches were set up, so something may have changed unnoticed just before.
     Renewed,
 }
@@ -53,13 +53,16 @@ impl Notifier {
     }
 
     /// Watches exactly `folders` from now on.
-    pub(super) fn watch_folders(&mut self, folders: &BTreeSet<PathBuf>) -> notify::Result<Watches> {
-        if self.method == Method::Polling {
-            return Ok(Watches::Unchanged);
+    pub(super) fn watch_folders(
+        &mut self,
+        folders: &BTreeSet<PathBuf>,
+    ) -> notify::Result<Coverage> {
+        if self.is_polling() {
+            return Ok(Coverage::Unbroken);
         }
         let was_stale = self.is_stale.swap(false, Ordering::SeqCst);
         if !was_stale && *self.folders == *folders {
-            return Ok(Watches::Unchanged);
+            return Ok(Coverage::Unbroken);
         }
 
         self.folders = Arc::new(folders.clone());
@@ -73,12 +76,16 @@ impl Notifier {
                 if folder.exists() {
                     return Err(error);
                 }
-                // A folder that has gone is for the build to report.
+                // The folder has just gone. Its parent is watched too, so its return is noticed.
                 self.is_stale.store(true, Ordering::SeqCst);
             }
         }
         self.watcher = Some(watcher);
-        Ok(Watches::Renewed)
+        Ok(Coverage::Renewed)
+    }
+
+    pub(super) fn is_polling(&self) -> bool {
+        self.method == Method::Polling
     }
 
     pub(super) fn fall_back_on_polling(&mut self) {
@@ -88,7 +95,7 @@ impl Notifier {
 
     /// Sleeps until it is worth looking at the folders again.
     pub(super) fn wait(&self) {
-        if self.method == Method::Polling {
+        if self.is_polling() {
             std::thread::sleep(POLL_INTERVAL);
             return;
         }
@@ -114,6 +121,7 @@ impl EventHandler for WakeOnEvent {
         let may_have_ended_a_watch = match event {
             Ok(event) if event.kind.is_access() => return,
             Ok(event) => {
+                // An event about a watched folder itself may mean that it was moved or replaced.
                 event.need_rescan() || event.paths.iter().any(|path| self.folders.contains(path))
             }
             Err(_) => true,

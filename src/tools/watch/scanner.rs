@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::notifier::{Method, Notifier, Watches};
+use super::notifier::{Coverage, Method, Notifier};
 use super::snapshot::Snapshot;
 use crate::build::project::Sources;
+use crate::support::digest::Digest;
+use crate::support::file_memo::FileMemo;
 
 /// An editor gets this long to put back a file that it has just emptied or removed.
 const GRACE_PERIOD: Duration = Duration::from_millis(100);
@@ -13,6 +15,7 @@ const GRACE_PERIOD: Duration = Duration::from_millis(100);
 pub(super) struct Scanner {
     root: PathBuf,
     notifier: Notifier,
+    digests: FileMemo<Digest>,
     warn: Box<dyn Fn(&str) + Send>,
 }
 
@@ -22,18 +25,23 @@ impl Scanner {
         Self {
             root: root.to_owned(),
             notifier: Notifier::new(method),
+            digests: FileMemo::default(),
             warn: Box::new(warn),
         }
     }
 
     /// Takes a snapshot while every folder that matters is being watched.
     pub(super) fn scan(&mut self) -> Snapshot {
+        // Polling is for network folders, where a file's times may lag until it is opened.
+        if self.notifier.is_polling() {
+            self.digests = FileMemo::default();
+        }
         loop {
             let sources = Sources::list(&self.root);
             match self.notifier.watch_folders(&sources.folders) {
-                Ok(Watches::Unchanged) => return Snapshot::take(&sources),
+                Ok(Coverage::Unbroken) => return Snapshot::take(&sources, &self.digests),
                 // A file may have come or gone between the listing and the new watches.
-                Ok(Watches::Renewed) => continue,
+                Ok(Coverage::Renewed) => continue,
                 Err(error) => {
                     (self.warn)(&format!(
                         "The system will not report changes ({error}), so advgen looks for them \

@@ -1,14 +1,18 @@
 //! The state of a project's sources at one moment, and the differences between two such states.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{File, Metadata};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::build::project::{Role, Sources, read_limited};
+use crate::support::diagnostic::Result;
 use crate::support::digest::Digest;
+use crate::support::file_memo::FileMemo;
 
 pub(super) struct Snapshot {
-    files: BTreeMap<PathBuf, FileState>,
+    /// The keys are paths, which compare much faster as plain strings.
+    files: BTreeMap<OsString, FileState>,
 }
 
 /// A file that was added, edited or removed.
@@ -18,12 +22,14 @@ pub(super) struct ChangedFile<'a> {
 }
 
 impl Snapshot {
-    pub(super) fn take(sources: &Sources) -> Self {
+    /// `digests` spares the reading of files that have not changed since the last snapshot.
+    pub(super) fn take(sources: &Sources, digests: &FileMemo<Digest>) -> Self {
         let files = sources
             .files
             .iter()
-            .map(|(path, role)| (path.clone(), FileState::read(path, *role)))
+            .map(|(path, role)| (path.into(), FileState::read(path, *role, digests)))
             .collect();
+        digests.forget_unused();
         Self { files }
     }
 
@@ -42,7 +48,7 @@ impl Snapshot {
         added_or_edited
             .chain(removed)
             .map(|(path, state)| ChangedFile {
-                path,
+                path: Path::new(path),
                 role: state.role,
             })
     }
@@ -65,7 +71,7 @@ struct FileState {
 }
 
 impl FileState {
-    fn read(path: &Path, role: Role) -> Self {
+    fn read(path: &Path, role: Role, digests: &FileMemo<Digest>) -> Self {
         let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) else {
             return Self {
                 role,
@@ -76,7 +82,7 @@ impl FileState {
         let version = match role {
             // An asset can be large, and a needless build for one is cheap, so it is not read.
             Role::Asset => Some(digest_of_metadata(&metadata)),
-            Role::Game | Role::Html => digest_of_contents(path),
+            Role::Game | Role::Html => digests.get_or_read(path, || digest_of_contents(path)).ok(),
         };
         Self {
             role,
@@ -86,9 +92,9 @@ impl FileState {
     }
 }
 
-fn digest_of_contents(path: &Path) -> Option<Digest> {
-    let bytes = read_limited(path, File::open(path)).ok()?;
-    Some(Digest::of_bytes(&bytes))
+fn digest_of_contents(path: &Path) -> Result<Digest> {
+    let bytes = read_limited(path, File::open(path))?;
+    Ok(Digest::of_bytes(&bytes))
 }
 
 fn digest_of_metadata(metadata: &Metadata) -> Digest {

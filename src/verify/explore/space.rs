@@ -34,6 +34,9 @@ pub(crate) struct ExploredLevel {
     results: Vec<Option<usize>>,
     /// This has an element for each of the exploration's sets.
     sets: Vec<UnpackedSet>,
+    /// For each vertex of the level, its [fingerprint](Reached::fingerprint) once that is needed.
+    /// An edit of prose keeps the explored levels, and so need not hash them again.
+    fingerprints: Vec<OnceLock<Digest>>,
 }
 
 /// What is made from a packed set of states when it is first needed.
@@ -68,6 +71,7 @@ impl ExploredLevel {
             .map(|_| UnpackedSet::default())
             .collect();
         Self {
+            fingerprints: results.iter().map(|_| OnceLock::new()).collect(),
             exploration,
             code,
             results,
@@ -247,6 +251,12 @@ impl<'a> Reached<'a> {
     /// Stands for the vertex's logic, its states and all that those lead to. It does not depend on
     /// the level's layout, so a new variable elsewhere in the level leaves it equal.
     pub(crate) fn fingerprint(self) -> Digest {
+        let position = self.level.code.position(self.id);
+        let position = position.expect("a vertex is in its level");
+        *self.level.fingerprints[position].get_or_init(|| self.compute_fingerprint())
+    }
+
+    fn compute_fingerprint(self) -> Digest {
         let set = self.packed();
         let layout = self.level.layout();
         let to_own_layout = self
