@@ -79,9 +79,22 @@ fn an_unfinished_tag_is_rebased_only_in_the_address_that_it_ends_in() {
 }
 
 #[test]
-fn ambiguous_markup_stays_as_it_was_written() {
-    let ambiguous = "<img src=a><select><style></style></select>";
-    assert_rebased(ambiguous, ambiguous);
+fn a_style_in_a_select_does_not_stop_the_rebasing() {
+    assert_rebased(
+        "<img src=a><select><style></style></select>",
+        "<img src=\"../a\"><select><style></style></select>",
+    );
+}
+
+#[test]
+fn the_first_of_two_equal_attributes_keeps_its_own_address() {
+    assert_rebased("<a href=a href=b>", "<a href=\"../a\" href=\"../b\">");
+}
+
+#[test]
+fn an_svg_that_closes_itself_leaves_the_rules_of_html_in_force() {
+    let inert = "<svg/><textarea><a href=a></textarea>";
+    assert_rebased(inert, inert);
 }
 
 #[test]

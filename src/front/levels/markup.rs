@@ -78,7 +78,7 @@ impl MarkupReader {
         for address in tokens.iter().flat_map(|token| token.addresses(&self.html)) {
             // An address with a gap in it is put together during play.
             if !address.url.contains(GAP) {
-                let span = self.locate(source, address.at, &address.url);
+                let span = self.locate(source, address.offset, &address.url);
                 remarks.push((Remark::Address(address.url), span));
             }
         }

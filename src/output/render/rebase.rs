@@ -76,16 +76,12 @@ impl<'a> OpenAddress<'a> {
     }
 }
 
-/// Rebases the addresses in attributes and in `<style>` elements. Markup whose meaning is ambiguous
-/// stays as it was written.
+/// Rebases the addresses in attributes and in `<style>` elements.
 fn rebase_tags<'a>(html: &'a str, to_root: &str) -> Cow<'a, str> {
-    let Some(events) = events(html) else {
-        return html.into();
-    };
     let mut rebased = String::with_capacity(html.len());
     let mut copied_up_to = 0;
     let mut open_styles = 0;
-    for event in events {
+    for event in events(html) {
         match event {
             Event::Open(element) => {
                 if element.name == "style" {
@@ -114,15 +110,10 @@ fn rebase_tags<'a>(html: &'a str, to_root: &str) -> Cow<'a, str> {
 /// before each attribute, and double quotes around each new value.
 fn rebase_start_tag(element: &Element<'_>, to_root: &str) -> Option<String> {
     let attributes = &element.attributes;
-    let mut new_values = vec![None; attributes.len()];
+    let mut new_values = Vec::new();
     for attribute in attributes {
         let name = attribute.name.to_ascii_lowercase();
-        if let Some(value) = rebase_attribute(&name, attribute.value, to_root) {
-            // A browser heeds only the first of several attributes with one name, so any new value
-            // for that name goes there.
-            let first = attributes.iter().position(|other| other.is_named(&name))?;
-            new_values[first] = Some(value);
-        }
+        new_values.push(rebase_attribute(&name, attribute.value, to_root));
     }
     if new_values.iter().all(Option::is_none) {
         return None;
@@ -166,8 +157,8 @@ fn prefix_relative(text: &str, addresses: Vec<Address>, prefix: &str) -> String 
     let mut copied_up_to = 0;
     for address in addresses {
         if is_relative(&address.url) {
-            prefixed.extend([&text[copied_up_to..address.at], prefix]);
-            copied_up_to = address.at;
+            prefixed.extend([&text[copied_up_to..address.offset], prefix]);
+            copied_up_to = address.offset;
         }
     }
     prefixed + &text[copied_up_to..]

@@ -17,13 +17,13 @@ pub(crate) fn plain_text(html: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Gives `None` for HTML that stays as it is, because it has no tag or its meaning is ambiguous.
+/// Gives `None` for HTML that has no tag.
 fn strip_tags(html: &str) -> Option<String> {
     if !html.contains('<') {
         return None;
     }
     let mut text = String::new();
-    for event in events(html)? {
+    for event in events(html) {
         match event {
             Event::Open(Element { name, .. }) | Event::Close(name) => {
                 if WORD_BREAKS.contains(&name.as_str()) {

@@ -22,8 +22,8 @@ const URL_FUNCTIONS: [&str; 4] = ["url", "src", "image-set", "-webkit-image-set"
 const MAX_CSS_DEPTH: usize = 32;
 
 pub(crate) struct Address {
-    /// The offset at which the address starts.
-    pub(crate) at: usize,
+    /// Where the address starts.
+    pub(crate) offset: usize,
     pub(crate) url: String,
 }
 
@@ -31,7 +31,7 @@ impl Address {
     /// `url` is written at `offset` in `text`, perhaps with white space before it.
     fn new(text: &str, offset: usize, url: &str) -> Self {
         Self {
-            at: text.len() - text[offset..].trim_ascii_start().len(),
+            offset: text.len() - text[offset..].trim_ascii_start().len(),
             url: url.trim_ascii().to_owned(),
         }
     }

@@ -71,6 +71,7 @@ impl Namespaces {
     /// Follows a start tag, and gives the state in which its content is read if that is raw text.
     pub(super) fn start_tag(&mut self, element: &Element<'_>) -> Option<State> {
         match element.name.as_str() {
+            "svg" | "math" if element.is_self_closing => {}
             "svg" => self.0.push(Namespace::Svg),
             "math" => self.0.push(Namespace::MathMl),
             name if !self.is_foreign() => return raw_text_state(name),
@@ -96,7 +97,7 @@ impl Namespaces {
 
     /// Whether the element whose start tag was just followed stays open until an end tag.
     pub(super) fn can_have_content(&self, element: &Element<'_>) -> bool {
-        if self.is_foreign() {
+        if self.is_foreign() || matches!(element.name.as_str(), "svg" | "math") {
             !element.is_self_closing
         } else {
             !VOID_ELEMENTS.contains(&element.name.as_str())
@@ -132,52 +133,4 @@ fn breaks_out(element: &Element<'_>) -> bool {
         });
     }
     BREAKOUT_ELEMENTS.contains(&element.name.as_str())
-}
-
-/// Notices markup that cannot be read without a tree.
-///
-/// In a `<select>` or after a `<frameset>`, a browser may ignore a tag such as `<style>`. It is
-/// then unknown whether what follows that tag is raw text or markup.
-#[derive(Default)]
-pub(super) struct AmbiguityGuard {
-    scope: GuardedScope,
-    pub(super) is_ambiguous: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-enum GuardedScope {
-    #[default]
-    Outside,
-    Select,
-    TemplateInSelect {
-        depth: usize,
-    },
-    Frameset,
-}
-
-impl AmbiguityGuard {
-    pub(super) fn start_tag(&mut self, name: &str) {
-        use GuardedScope::{Frameset, Outside, Select, TemplateInSelect};
-        match (self.scope, name) {
-            (Outside, "select") => self.scope = Select,
-            (Outside, "frameset") => self.scope = Frameset,
-            (Select, "select" | "textarea" | "input" | "keygen") => self.scope = Outside,
-            (Select, "template") => self.scope = TemplateInSelect { depth: 1 },
-            (TemplateInSelect { depth }, "template") => {
-                self.scope = TemplateInSelect { depth: depth + 1 };
-            }
-            (Outside, _) | (Select, "script") | (Frameset, "noframes") => {}
-            _ => self.is_ambiguous |= raw_text_state(name).is_some(),
-        }
-    }
-
-    pub(super) fn end_tag(&mut self, name: &str) {
-        use GuardedScope::{Outside, Select, TemplateInSelect};
-        self.scope = match (self.scope, name) {
-            (Select, "select") => Outside,
-            (TemplateInSelect { depth: 1 }, "template") => Select,
-            (TemplateInSelect { depth }, "template") => TemplateInSelect { depth: depth - 1 },
-            (scope, _) => scope,
-        };
-    }
 }

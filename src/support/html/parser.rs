@@ -8,23 +8,20 @@ use std::convert::Infallible;
 use html5gum::{Emitter, Error, State, Tokenizer};
 use rustc_hash::FxHashMap;
 
-use super::context::{AmbiguityGuard, Namespaces};
+use super::context::Namespaces;
 use super::event::{Attribute, Element, Event};
 
 const CDATA_END: &str = "]]>";
 
-/// Gives the elements and the text of `html`, or `None` if its meaning is ambiguous. Comments and
-/// an unfinished tag at the end give no event.
-pub(crate) fn events(html: &str) -> Option<Vec<Event<'_>>> {
+/// Gives the elements and the text of `html`. Comments and an unfinished tag at the end give no
+/// event.
+pub(crate) fn events(html: &str) -> Vec<Event<'_>> {
     let mut parser = Parser {
         html,
         ..Parser::default()
     };
     let Ok(()) = Tokenizer::new_with_emitter(html, &mut parser).finish();
-    if parser.guard.is_ambiguous {
-        return None;
-    }
-    Some(parser.events)
+    parser.events
 }
 
 #[derive(Default)]
@@ -32,7 +29,6 @@ struct Parser<'a> {
     html: &'a str,
     events: Vec<Event<'a>>,
     namespaces: Namespaces,
-    guard: AmbiguityGuard,
     open_elements: OpenElements,
     /// The offset of the next byte that the tokenizer reads.
     position: usize,
@@ -118,7 +114,6 @@ impl Parser<'_> {
             attributes: std::mem::take(&mut self.tag.attributes),
             is_self_closing: self.tag.is_self_closing,
         };
-        self.guard.start_tag(&element.name);
         let state = self.namespaces.start_tag(&element);
         if state.is_some() {
             self.raw_text_element = Some(element.name.clone());
@@ -135,19 +130,8 @@ impl Parser<'_> {
 
     fn end_tag(&mut self) {
         let name = String::from_utf8_lossy(&self.tag.name);
-        self.guard.end_tag(&name);
         self.namespaces.end_tag(&name);
         self.open_elements.close(&name, &mut self.events);
-    }
-
-    /// Follows a tag that the HTML ends in. Its name alone can make the markup ambiguous.
-    fn unfinished_tag(&mut self) {
-        self.is_in_markup = true;
-        let is_name_whole = self.tag.name_end < self.html.len();
-        if is_name_whole && !self.tag.is_end_tag {
-            let name = String::from_utf8_lossy(&self.tag.name);
-            self.guard.start_tag(&name);
-        }
     }
 
     /// Takes the value that starts here from the source, for the attribute that was named last.
@@ -287,7 +271,7 @@ impl Emitter for &mut Parser<'_> {
         match error {
             // This is `</>`, which means nothing.
             Error::MissingEndTagName => self.end_markup(),
-            Error::EofInTag => self.unfinished_tag(),
+            Error::EofInTag => self.is_in_markup = true,
             _ => {}
         }
     }

@@ -62,7 +62,7 @@ impl Token {
 
 fn shifted(mut addresses: Vec<Address>, offset: usize) -> Vec<Address> {
     for address in &mut addresses {
-        address.at += offset;
+        address.offset += offset;
     }
     addresses
 }
