@@ -162,6 +162,26 @@ fn a_language_with_no_catalogue_gets_english_and_one_warning_until_it_has_a_file
 }
 
 #[test]
+fn a_line_that_starts_with_an_equals_sign_counts_toward_its_message_s_brackets() {
+    let game = Game::in_language("fr", r#"(room cour ("Une cour."))"#);
+    let nested = "{ $a ->\n *[other] x\n = ".repeat(50_000);
+    game.write("languages/fr.ftl", format!("won = {nested}"));
+    let report = game.json(&["build"]);
+    assert_eq!(report["diagnostics"][0]["code"], "limit");
+}
+
+#[test]
+fn a_function_with_two_arguments_is_not_called_unknown() {
+    let game = Game::in_language("fr", r#"(room cour ("Une cour."))"#);
+    game.write("languages/fr.ftl", "done-take = { CAPITAL($noun, $noun) }");
+    let report = game.json(&["build"]);
+    assert_eq!(
+        report["diagnostics"][0]["message"],
+        "`CAPITAL` takes one piece of text, as in { CAPITAL($noun) }"
+    );
+}
+
+#[test]
 fn mistakes_in_a_catalogue_or_a_name_are_reported_at_their_lines() {
     let game = Game::in_language(
         "fr",

@@ -1,4 +1,7 @@
 //! Parses an author's catalogue, and finds the mistakes in it.
+//!
+//! A catalogue is a Fluent file of the sentences that advgen says to players. Here a *message* is
+//! one of its entries, and a *slot* is a variable in it, such as `$noun`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +22,7 @@ const MAX_BRACKETS: usize = 200;
 /// Parses an author's catalogue, or gives its syntax errors.
 pub(super) fn parse(file: &Source) -> Result<FluentResource, Vec<Diagnostic>> {
     check_bracket_counts(file)?;
-    // A resource's parser skips comments without reading them. So a file with a malformed comment
+    // `FluentResource` skips comments without reading them. So a file with a malformed comment
     // goes to Fluent's full parser instead, which reports the comment among the other errors.
     if file.text().lines().any(is_malformed_comment)
         && let Err((_, errors)) = parser::parse(file.text())
@@ -51,9 +54,10 @@ fn starts_message(line: &str) -> bool {
     let Some((key, _)) = line.split_once('=') else {
         return false;
     };
-    key.trim_end()
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+    let key = key.trim_end();
+    let is_key_character = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    // An indented line continues a message, even if it starts with `=`.
+    !key.is_empty() && key.chars().all(is_key_character)
 }
 
 /// A comment in Fluent starts with one to three `#`, and has a space before any text.
@@ -72,6 +76,7 @@ fn describe_syntax_errors(file: &Source, errors: Vec<ParserError>) -> Vec<Diagno
     let mut diagnostics = Diagnostics::default();
     for error in errors {
         // The parser often notices a mistake only on the next line, so point at the entry's start.
+        // A report underlines only the first line of a span.
         let start = error.slice.map_or(error.pos.start, |entry| entry.start);
         diagnostics.add(|| {
             Diagnostic::error(Code::Syntax, "this message cannot be read")
@@ -187,7 +192,8 @@ impl<'a> MessageChecker<'a> {
 
     /// All the slots that the message `key` may use, or `None` if there is no such key.
     fn slots_of(&self, key: &str) -> Option<Vec<&'a str>> {
-        // A catalogue may add forms of nouns, which all have the slots of `noun-the`.
+        // A catalogue may add forms of nouns, such as `noun-dative`, which all have the slots of
+        // `noun-the`.
         let english_key = if is_noun_form_key(key) {
             "noun-the"
         } else {
@@ -282,7 +288,11 @@ fn unknown_message<'s>(name: &'s str, slots: &[&str]) -> UnknownName<'s> {
 fn unknown_function(name: &str) -> UnknownName<'_> {
     let known = FUNCTIONS.map(|function| function.name);
     let hint = format!("the functions are {}", known.join(", "));
-    let message = format!("there is no function `{name}` of one piece of text");
+    let message = if known.contains(&name) {
+        format!("`{name}` takes one piece of text, as in {{ {name}($noun) }}")
+    } else {
+        format!("there is no function `{name}`")
+    };
     let error = Diagnostic::error(Code::UnknownName, message).hint(hint);
     UnknownName { name, error }
 }
