@@ -58,7 +58,10 @@ fn build_and_send(
     let options: BuildOptions = args.format.into();
     let (mut loaded, target) =
         project.load_for_deploy(args.target.as_deref(), &options, &**progress)?;
-    let checked = loaded.check_player(progress)?;
+    let checked = match loaded.output.format {
+        SiteFormat::Player => Some(loaded.find_errors(progress)?),
+        SiteFormat::Pages => None,
+    };
 
     // A page that was altered in the site's folder is never sent. A second build mends it.
     let mut warnings = Vec::new();

@@ -56,7 +56,7 @@ fn contents(export: &Export) -> String {
 fn export_block_map(name: &str, file: &Path, printer: &Printer) -> Outcome {
     let reading = current_project()?.load(&BuildOptions::default())?.read()?;
     let warnings = reading.diagnostics;
-    let (name, bytes) = export::export_block_map(&reading.game, name, file)
+    let export::ExportedMap { name, bytes } = export::export_block_map(&reading.game, name, file)
         .map_err(|error| after_warnings(&warnings, error))?;
     let size = counted(bytes, "byte");
     let text = format!("Wrote {} ({size}): the block map “{name}”.", file.display());

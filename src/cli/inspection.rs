@@ -78,7 +78,8 @@ impl Inspection {
             Some(cache) => cache.check(&self.checker, self.engine, Depth::Findings, &progress),
             None => self
                 .checker
-                .prepare(self.engine, Depth::Findings).run(None, &progress),
+                .prepare(self.engine, Depth::Findings)
+                .run(None, &progress),
         })
     }
 

@@ -12,6 +12,9 @@ pub(crate) enum Quoting {
 /// Gives "coins", "visits to inn" or "a choice in hall".
 pub(crate) fn variable_in_words(name: &Name, quoting: Quoting) -> String {
     let (lead, subject) = match name.kind() {
+        Some(VariableKind::Visits { vertex }) if matches!(quoting, Quoting::Backticks) => {
+            ("the visits to ", vertex.as_str())
+        }
         Some(VariableKind::Visits { vertex }) => ("visits to ", vertex.as_str()),
         Some(VariableKind::Once { home, .. }) => ("a choice in ", home.as_str()),
         _ => ("", name.as_written()),

@@ -139,7 +139,8 @@ impl Game {
         let mut diagnostics = match Checker::new(&mut Compiler::default(), Arc::new(inputs)) {
             Ok(checker) => {
                 checker
-                    .prepare(EngineKind::Auto, Depth::Findings).run(None, &silent)
+                    .prepare(EngineKind::Auto, Depth::Findings)
+                    .run(None, &silent)
                     .diagnostics
             }
             Err(errors) => errors,

@@ -126,7 +126,10 @@ fn describe(game: &Game, change: &Change<'_>, pruning: Pruning) -> Diagnostic {
     let warning = Diagnostic::error(Code::ChangedBookmarks, message)
         .into_warning()
         .on(game.locate(game.name_origin(first)))
-        .hint("those bookmarks still open, but as if it had never changed since the start of the game")
+        .hint(
+            "those bookmarks still open, but as if it had never changed since the start of \
+             the game",
+        )
         .hint("to retire every old bookmark instead, change `salt` under [build]");
     // `keep` takes only names that an author can write.
     let can_be_named = !matches!(

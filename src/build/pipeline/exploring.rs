@@ -99,7 +99,8 @@ fn describe_explosion(
         game,
         explosion,
         extent.as_ref(),
-        (inputs.setup.max_pages, inputs.setup.pruning),
+        inputs.setup.max_pages,
+        inputs.setup.pruning,
     )
 }
 

@@ -1,4 +1,4 @@
-//! One reading of a project's files, on which a whole command works.
+//! A project whose files are in memory. A command loads them once, and does all its work on those.
 
 use std::sync::Arc;
 
@@ -28,8 +28,14 @@ pub(crate) struct Prepared {
     pub(crate) companions: Vec<SiteFile>,
     /// The warnings that a build would give.
     pub(crate) warnings: Vec<Diagnostic>,
-    /// These tell of addresses that work only if the site is at its server's root.
+    /// A warning for each address such as `/cat.png`, which works only at a server's root.
     pub(crate) absolute_addresses: Vec<Diagnostic>,
+}
+
+/// A game in the player format, which a preview shows until the game's pages exist.
+pub(crate) struct Draft {
+    pub(crate) game: BuiltGame,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 pub(crate) enum Content {
@@ -75,9 +81,8 @@ impl LoadedProject<'_> {
         }
     }
 
-    /// A game that is meant for pages as the player would show it, with its warnings. A preview
-    /// shows this while there are no pages. Gives `None` if the game has an error.
-    pub(crate) fn draft(&mut self) -> Option<(BuiltGame, Vec<Diagnostic>)> {
+    /// Gives `None` if the game has an error, or if its site is in the player format anyway.
+    pub(crate) fn draft(&mut self) -> Option<Draft> {
         if self.output.format != SiteFormat::Pages {
             return None;
         }
@@ -85,19 +90,18 @@ impl LoadedProject<'_> {
             .unless_broken()
             .ok()?;
         let game = BuiltGame::new(self.checker().ok()?, None, self.output.assets.clone());
-        Some((game, reading.diagnostics))
+        Some(Draft {
+            game,
+            warnings: reading.diagnostics,
+        })
     }
 
-    /// A build of the player explores nothing, so this must come before it is published. It fails
-    /// if the game has an error, and otherwise gives the warnings that replace the build's. A site
-    /// of pages needs no such check, and gets `None`.
-    pub(crate) fn check_player(
+    /// Searches the game for errors, and gives its warnings if it has none. A build in the player
+    /// format explores nothing, so such a site needs this before it is published.
+    pub(crate) fn find_errors(
         &mut self,
         progress: &Arc<dyn Progress>,
-    ) -> Result<Option<Vec<Diagnostic>>, Vec<Diagnostic>> {
-        if self.output.format == SiteFormat::Pages {
-            return Ok(None);
-        }
+    ) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
         let checker = self.checker()?;
         let diagnostics = self
             .cache
@@ -106,10 +110,11 @@ impl LoadedProject<'_> {
         if diagnostics.iter().any(Diagnostic::is_error) {
             return Err(diagnostics);
         }
-        Ok(Some(diagnostics))
+        Ok(diagnostics)
     }
 
-    /// Compares the addresses of the build in `report` with those that a target has.
+    /// Finds out whether players' bookmarks would change their meaning if the build in `report`
+    /// were deployed. `old` describes the addresses of the last deploy.
     pub(crate) fn review_bookmarks(
         &mut self,
         report: &Report,
@@ -123,13 +128,14 @@ impl LoadedProject<'_> {
         &mut self,
         progress: &Arc<dyn Progress>,
     ) -> Result<Prepared, Vec<Diagnostic>> {
-        let (game, content, mut warnings) = match self.check_player(progress)? {
-            Some(warnings) => {
+        let (game, content, mut warnings) = match self.output.format {
+            SiteFormat::Player => {
+                let warnings = self.find_errors(progress)?;
                 let game = self.read()?.game;
                 let player = self.compiler.player(&self.inputs.page_settings);
                 (game, Content::Player(player.into_files()), warnings)
             }
-            None => {
+            SiteFormat::Pages => {
                 let (explored, warnings) =
                     pipeline::explore_for_export(self.compiler, &self.inputs, progress)?;
                 (explored.game.clone(), Content::Pages(explored), warnings)

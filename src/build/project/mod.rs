@@ -25,7 +25,7 @@ pub(crate) use folder::Cleaned;
 pub use folder::Project;
 pub(crate) use guard::{real_path, source_folder_of};
 pub(crate) use init::init;
-pub(crate) use loaded::{Content, LoadedProject, Prepared};
+pub(crate) use loaded::{Content, Draft, LoadedProject, Prepared};
 pub(crate) use sources::{Role, Sources};
 pub(crate) use story::inputs_of_story;
 pub(crate) use targets::{Address, Target};

@@ -1,12 +1,15 @@
 //! All that queries use without salsa's knowledge. None of it can change an answer, only its cost.
 //!
-//! | What | Why it goes round salsa | Why that is safe |
-//! |---|---|---|
-//! | The explorations of the last search | Memos die with the process, and a check has a database of its own | Each is found by a `TaskKey`, which covers all that it depends on |
-//! | The guess at a component's entries, which comes from those | salsa keeps no earlier answer | A guess is always checked |
-//! | The tasks of the current search | A memo that held its task would keep the whole game alive | Each is found by its `TaskKey` |
-//! | The progress of a search, and its cancelling | It is no function of the inputs | Cancelling unwinds, and so leaves no memo |
-//! | Which tasks were searched | The report of a build counts them | No query reads it |
+//! - **The explorations of the last search.** Memos die with the process, and a check has a
+//!   database of its own. Each exploration is found by a `TaskKey`, which covers all that it
+//!   depends on.
+//! - **The guess at a component's entries**, which comes from those explorations. salsa keeps no
+//!   earlier answer. A guess is always checked.
+//! - **The tasks of the current search.** A memo that held its task would keep the whole game
+//!   alive. Each task is found by its `TaskKey`.
+//! - **The progress of a search, and its cancelling**, which are no function of the inputs.
+//!   Cancelling unwinds, and so leaves no memo.
+//! - **Which tasks were searched.** The report of a build counts them, and no query reads that.
 //!
 //! A check also leaves notes on each exploration, as `verify/explore/notes.rs` explains. No query
 //! reads those.

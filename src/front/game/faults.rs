@@ -70,7 +70,7 @@ impl Game {
             .map_err(|(vertex, error)| self.describe_step_error(vertex, error))?;
         Ok(Arrival {
             state,
-            message: narration.0.map(Into::into),
+            message: narration.html.map(Into::into),
         })
     }
 

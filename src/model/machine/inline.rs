@@ -1,15 +1,15 @@
-//! The stretches that finished running text is made of, and the rule for spaces between them.
+//! The fragments of a paragraph once a state has decided its words, and the spaces between them.
 
 use std::borrow::Cow;
 
 use crate::model::program::Edges;
 
-/// A stretch of finished running text.
+/// A fragment of a paragraph. A link within the text is a start, any fragments, and an end.
 #[derive(Debug)]
 pub(crate) enum Inline<'a> {
     Html(Cow<'a, str>),
-    /// Holds the link's position among the links of its grammar. Once the text is on a
-    /// [`Page`](super::Page), it holds the position among the links of that page.
+    /// While a text is being generated, this holds the link's position among the links that the
+    /// text's rules can give. A [`Page`](super::Page) renumbers it among the links of that page.
     LinkStart(usize),
     LinkEnd,
 }
@@ -25,6 +25,7 @@ impl Inline<'_> {
 
 /// Whether a space stands between two texts.
 pub(super) fn is_spaced(previous: Edges, next: Edges) -> bool {
+    // "Wait" and "…and then" are joined as "Wait…and then".
     let continues_sentence = next.starts_with_ellipsis && !previous.ends_sentence;
     !previous.joins_next && !next.joins_previous && !continues_sentence
 }

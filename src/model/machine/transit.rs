@@ -11,24 +11,26 @@ use crate::model::program::{Content, Message, Piece, Seam, VertexProse};
 /// All that one click tells. The text of each transient vertex on the way is a paragraph, and so is
 /// each message that has no seams.
 #[derive(Default)]
-pub(crate) struct Narration<'a>(
+pub(crate) struct Narration<'a> {
     /// The HTML that has been told so far, if any has.
-    pub(crate) Option<Cow<'a, str>>,
+    pub(crate) html: Option<Cow<'a, str>>,
     /// How that HTML meets the next words of a message with seams.
-    Seam,
-);
+    seam: Seam,
+}
 
 impl<'a> Narration<'a> {
     /// A narration that starts with a paragraph, or with nothing.
     pub(crate) fn of(paragraph: Option<Cow<'a, str>>) -> Self {
-        Self(paragraph, Seam::Paragraph)
+        Self {
+            html: paragraph,
+            seam: Seam::Paragraph,
+        }
     }
 
     fn add_paragraph(&mut self, paragraph: Cow<'a, str>) {
-        let Self(told, _) = self;
-        match told {
+        match &mut self.html {
             Some(html) => html.to_mut().extend(["\n<p>", &paragraph]),
-            None => *told = Some(paragraph),
+            None => self.html = Some(paragraph),
         }
     }
 
@@ -58,8 +60,7 @@ impl<'a> Narration<'a> {
 
     /// Of several seams in a row, the greatest counts.
     fn add_seam(&mut self, new_seam: Seam) {
-        let Self(_, seam) = self;
-        *seam = new_seam.max(*seam);
+        self.seam = new_seam.max(self.seam);
     }
 
     /// Continues the last paragraph or starts a new one, as the seam says. Spaces alone start no
@@ -67,12 +68,11 @@ impl<'a> Narration<'a> {
     fn add_words(&mut self, words: &str) {
         let trimmed = words.trim_start_matches([' ', '\t']);
         let has_words = !trimmed.is_empty();
-        let Self(told, seam) = self;
-        let continues_paragraph = *seam != Seam::Paragraph;
+        let continues_paragraph = self.seam != Seam::Paragraph;
         if has_words {
-            *seam = Seam::Open;
+            self.seam = Seam::Open;
         }
-        if continues_paragraph && let Some(html) = told {
+        if continues_paragraph && let Some(html) = &mut self.html {
             html.to_mut().push_str(words);
         } else if has_words {
             self.add_paragraph(trimmed.to_owned().into());

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Name;
 use crate::support::fingerprint::{Shared, fingerprint};
 
-/// Variables sort as page names need them: all properties by name, and then all numbers by name.
+/// Variables sort as page names need them: all properties by name, and then all numbers by name. So
+/// the order of these variants must never change, and `name` must stay the first field of a number.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Variable {
     /// A property is 1 while the player holds it, and starts at 0.
@@ -91,8 +92,10 @@ impl Number {
         (self.low..=self.high).contains(&value)
     }
 
+    /// The word for a value of an enum. A plain number has none.
     pub(crate) fn label(&self, value: i64) -> Option<&str> {
-        self.labels.get(value as usize).map(String::as_str)
+        let index = usize::try_from(value).ok()?;
+        self.labels.get(index).map(String::as_str)
     }
 
     /// A value as an author reads it: its label, or else its digits.
@@ -104,7 +107,7 @@ impl Number {
     }
 
     /// The reverse of [`Self::spell`].
-    pub(crate) fn value_spelt(&self, spelling: &str) -> Option<i64> {
+    pub(crate) fn parse_value(&self, spelling: &str) -> Option<i64> {
         if self.labels.is_empty() {
             return spelling.parse().ok().filter(|&value| self.allows(value));
         }

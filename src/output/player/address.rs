@@ -50,14 +50,19 @@ pub(crate) fn address_of(
     format!("{START_ADDRESS}{}", BASE64_URL_SAFE_NO_PAD.encode(bytes))
 }
 
-/// The state of an address, which may be transient, and whether a message comes first.
-pub(crate) fn read_address(
-    game: &Game,
-    machine: &Interpreter,
-    address: &str,
-) -> Option<(State, bool)> {
+pub(crate) struct Addressed {
+    /// This state may be transient.
+    pub(crate) state: State,
+    /// Whether a link's message comes before the state's page.
+    pub(crate) has_message: bool,
+}
+
+pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) -> Option<Addressed> {
     if address == START_ADDRESS {
-        return Some((machine.start(), false));
+        return Some(Addressed {
+            state: machine.start(),
+            has_message: false,
+        });
     }
     let bytes = BASE64_URL_SAFE_NO_PAD
         .decode(address.strip_prefix(START_ADDRESS)?)
@@ -68,7 +73,8 @@ pub(crate) fn read_address(
     let vertex = game.id(&VertexName::new(lines.next()?))?;
     let state = machine.state_at(vertex, lines.filter_map(|line| read_value(game, line)));
     // Only a message's line starts with a space.
-    Some((state, spelling.contains("\0 ")))
+    let has_message = spelling.contains("\0 ");
+    Some(Addressed { state, has_message })
 }
 
 /// Gives `None` for a number or a value that the game lacks.
@@ -77,6 +83,6 @@ fn read_value(game: &Game, line: &str) -> Option<(Variable, i64)> {
         return Some((Variable::Property(Name::new(line)), 1));
     };
     let number = game.number(&Name::new(name))?;
-    let value = number.value_spelt(value)?;
+    let value = number.parse_value(value)?;
     Some((Variable::Number(number), value))
 }

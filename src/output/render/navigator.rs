@@ -91,7 +91,7 @@ impl<'a> Navigator<'a> {
         Some(Landing {
             vertex: next.vertex.id,
             state: self.successor_id(from, &next),
-            message: narration.0,
+            message: narration.html,
         })
     }
 
@@ -161,7 +161,7 @@ impl<'a> Navigator<'a> {
         Some(Landing {
             vertex,
             state: self.naming.state(name, end.code.layout().read(&row)),
-            message: narration.0,
+            message: narration.html,
         })
     }
 

@@ -23,7 +23,8 @@ pub(super) fn contents_of(folder: &Path) -> OsString {
 }
 
 /// The argument for the contents of a folder on a server. The folder is spelt so that it is one
-/// word to the server's shell, and no option to the server's rsync.
+/// word to the server's shell, and cannot be taken for an option. rsync's own quoting differs from
+/// version to version, so `runner.rs` turns it off.
 pub(super) fn remote_contents_of(login: &str, folder: &str) -> OsString {
     // A login starts in the home folder, so a path from there needs no `~`.
     let folder = match folder {
@@ -35,8 +36,8 @@ pub(super) fn remote_contents_of(login: &str, folder: &str) -> OsString {
     format!("{login}:{start}{quoted}/").into()
 }
 
-/// rrsync, which may stand in for the shell, knows backslashes but no quotes. So quotes are used
-/// only for a new line, which a backslash cannot escape.
+/// A server may run `rrsync`, the restricted rsync, in place of a shell, and that knows backslashes
+/// but no quotes. So quotes are used only for a new line, which a backslash cannot escape.
 fn quote_for_shell(path: &str) -> String {
     let mut quoted = String::new();
     for character in path.chars() {
@@ -62,6 +63,7 @@ pub(super) fn file_list(files: impl IntoIterator<Item: Display>) -> impl Iterato
 }
 
 /// Reads a name from rsync's output, where a control character is `\#` and three octal digits.
+/// With `--8-bit-output`, which every listing has, rsync escapes no other character.
 pub(super) fn unescape_name(printed: &str) -> String {
     const ESCAPE: &str = "\\#";
     let mut parts = printed.split(ESCAPE);

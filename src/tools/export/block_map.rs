@@ -11,13 +11,22 @@ use crate::output::render::{BLOCK_MAP_MARK, block_map_file};
 use crate::output::site::replace_file;
 use crate::support::diagnostic::{Code, Diagnostic, Result, listed};
 
-/// `name` is a map's id or its name. Returns the map's name, and the size of the file in bytes.
-pub(crate) fn export_block_map(game: &Game, name: &str, path: &Path) -> Result<(String, u64)> {
+pub(crate) struct ExportedMap {
+    pub(crate) name: String,
+    /// The size of the file.
+    pub(crate) bytes: u64,
+}
+
+/// `name` is a map's id or its name.
+pub(crate) fn export_block_map(game: &Game, name: &str, path: &Path) -> Result<ExportedMap> {
     let map = find_map(game, name)?;
     check_destination(path)?;
     let bytes = block_map_file(map);
     replace_file(path, |file| file.write_all(&bytes))?;
-    Ok((map.name.clone(), bytes.len() as u64))
+    Ok(ExportedMap {
+        name: map.name.clone(),
+        bytes: bytes.len() as u64,
+    })
 }
 
 /// Finds the map with `name` as its id, or else the only map with that as its name.

@@ -61,7 +61,8 @@ fn path_too_long(path: &str) -> Diagnostic {
 
 fn paths_collide(first: &str, second: &str) -> Diagnostic {
     let message = format!(
-        "`{first}` and `{second}` differ only in letter case, so one may replace the other"
+        "`{first}` and `{second}` differ only in letter case or in how an accent is stored, so one \
+         may replace the other"
     );
     warning(message).hint("rename one")
 }

@@ -8,6 +8,6 @@ mod limits;
 mod pages;
 mod summary;
 
-pub(crate) use block_map::export_block_map;
+pub(crate) use block_map::{ExportedMap, export_block_map};
 pub(crate) use game::export;
 pub(crate) use summary::Export;

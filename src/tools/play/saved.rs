@@ -126,7 +126,7 @@ impl SavedGame {
             };
             return Ok(step as i64);
         }
-        if let Some(value) = number.value_spelt(spelling) {
+        if let Some(value) = number.parse_value(spelling) {
             return Ok(value);
         }
         // An edit may have made the game count fewer arrivals at a vertex.

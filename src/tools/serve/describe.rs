@@ -142,7 +142,7 @@ fn step_in_words(game: &Game, step: &TrailStep) -> String {
 
 fn setting_in_words(game: &Game, name: &Name, spelling: &str) -> String {
     if let Some(number) = game.number(name)
-        && let Some(value) = number.value_spelt(spelling)
+        && let Some(value) = number.parse_value(spelling)
     {
         let title = game.title_of(&number);
         return format!("Set {title}: {}", game.describe_value(&number, value));

@@ -103,10 +103,12 @@ impl Visit<'_> {
 pub(super) fn position_in_player(build: &BuiltGame, address: &str) -> Option<Position> {
     let game = build.game();
     let machine = build.machine();
-    let (state, has_message) = read_address(game, machine, address)?;
-    let arrival = game.settle(machine, state, Narration::default()).ok()?;
+    let addressed = read_address(game, machine, address)?;
+    let arrival = game
+        .settle(machine, addressed.state, Narration::default())
+        .ok()?;
     let mut message = arrival.message;
-    if has_message && message.is_none() {
+    if addressed.has_message && message.is_none() {
         message = Some(String::new());
     }
     Some(Position {

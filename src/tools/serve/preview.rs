@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::checker::start_checker;
 use super::status::{SharedStatus, StandIn, Status, cancel_when_replaced};
 use crate::build::pipeline::{BuiltGame, Report, SiteFormat};
+use crate::build::project::Draft;
 use crate::output::render::Position;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::progress::Progress;
@@ -18,9 +19,6 @@ use crate::tools::watch::Watch;
 const STAND_IN_DELAY: Duration = Duration::from_secs(1);
 /// The positions of this many pages are kept, for tabs and histories that outlive their build.
 const MAX_VISITED_PAGES: usize = 2000;
-
-/// A game that has been read but not explored, with its warnings.
-type Draft = (BuiltGame, Vec<Diagnostic>);
 
 struct VisitedPage {
     path: String,
@@ -103,7 +101,7 @@ impl Preview {
 
     /// Ends a build that failed only because the game has too many pages, and shows its draft.
     pub(crate) fn end_oversized_build(&self, draft: Draft) {
-        let (build, _) = &draft;
+        let build = &draft.game;
         let is_on_show = self
             .status()
             .game
@@ -120,7 +118,7 @@ impl Preview {
 
     /// `is_wanted` is asked while the status is locked, so no build can end in between.
     fn show_draft_if(&self, draft: Draft, reason: StandIn, is_wanted: impl Fn(&Status) -> bool) {
-        let (game, warnings) = draft;
+        let Draft { game, warnings } = draft;
         let game = Arc::new(game);
         let was_shown = self.status.send_if_modified(|status| {
             if !is_wanted(status) {

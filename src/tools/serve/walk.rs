@@ -220,7 +220,7 @@ impl<'b> Walk<'b> {
                 }
             }
             Variable::Number(number) => {
-                let spelling = number.spell(number.value_spelt(value)?);
+                let spelling = number.spell(number.parse_value(value)?);
                 held.insert(prefix + &spelling);
             }
         }
@@ -316,7 +316,7 @@ fn value_in(held: &BTreeSet<String>, variable: &Variable) -> Option<i64> {
         Variable::Number(number) => {
             let prefix = format!("{}=", number.name);
             let word = held.range(prefix.clone()..).next()?;
-            number.value_spelt(word.strip_prefix(&prefix)?)
+            number.parse_value(word.strip_prefix(&prefix)?)
         }
     }
 }

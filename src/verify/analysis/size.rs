@@ -11,7 +11,8 @@ pub(crate) fn too_many_pages(
     game: &Game,
     explosion: &Explosion,
     extent: Option<&Extent>,
-    (limit, pruning): (u64, Pruning),
+    limit: u64,
+    pruning: Pruning,
 ) -> Diagnostic {
     let busiest = game
         .id(&explosion.busiest)

@@ -163,7 +163,7 @@ fn a_version_2_record_tells_that_bookmarks_lack_an_enum() {
 fn a_version_2_record_tells_that_bookmarks_lack_a_count_of_visits() {
     assert_bookmarks_change(
         r#"(when (> (visits pond) 0) "Your boots are wet.")"#,
-        "visits to `pond`, which the game now needs",
+        "at `loft`, `window` and `road` do not record the visits to `pond`",
     );
 }
 

@@ -8,7 +8,7 @@ use crate::support::diagnostic::{Code, Diagnostic, Span};
 
 impl Reader<'_> {
     /// Reads a form such as `(square 4 7 ford …)`, in which the name is optional.
-    pub(super) fn landmark(&mut self, map: &mut BlockMap, form: Form) -> Option<()> {
+    pub(super) fn described_square(&mut self, map: &mut BlockMap, form: Form) -> Option<()> {
         let whole = form.span();
         let FormKind::List(mut items) = form.kind else {
             return None;

@@ -46,7 +46,8 @@ struct MapDraft {
     start: Option<Form>,
 }
 
-/// Reads a `define-map` form. Gives `None` for a map that has an error.
+/// Reads a `define-map` form, which the caller knows to be a list that starts with that word.
+/// Throughout this file, `None` means that an error has been reported.
 pub(crate) fn read(source: &Source, form: Form, diagnostics: &mut Diagnostics) -> Option<BlockMap> {
     let FormKind::List(items) = form.kind else {
         return None;
@@ -55,6 +56,7 @@ pub(crate) fn read(source: &Source, form: Form, diagnostics: &mut Diagnostics) -
     let head = items.next()?;
     let mut draft = MapDraft {
         map: BlockMap {
+            // Unless the author says otherwise, white light falls at a slant.
             light_colour: [255; 3],
             light_direction: [-0.2, -0.8, 0.4],
             types: built_in_types(),
@@ -95,6 +97,7 @@ impl Reader<'_> {
         let Entry { key, values } = self.entry(&form, &KEYS, "a map")?;
         self.forbid_commas(values)?;
         if key == "block" {
+            // If the number is missing, the error points at the whole entry.
             let number = values.first().unwrap_or(&form);
             let id = BlockId(self.byte(number, 1..=255, "a block's number")?);
             if !draft.seen_blocks.insert(id) {
@@ -132,6 +135,7 @@ impl Reader<'_> {
     }
 
     fn id(&mut self, form: &Form, values: &[Form]) -> Option<VertexName> {
+        // An id is valid if it needs none of the cleaning that a map's name gets.
         if let [only] = values
             && let Some(id) = only.symbol().map(VertexName::new)
             && id_from_name(id.as_str()) == id
@@ -180,7 +184,7 @@ impl Reader<'_> {
 
         let mut has_error = false;
         for form in draft.squares {
-            has_error |= self.landmark(&mut map, form).is_none();
+            has_error |= self.described_square(&mut map, form).is_none();
         }
         if has_error {
             return None;

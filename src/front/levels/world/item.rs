@@ -166,7 +166,7 @@ impl Item {
     }
 
     /// The item that this item starts in or on.
-    pub(super) fn first_holder(&self) -> Option<ItemId> {
+    pub(super) fn starting_holder(&self) -> Option<ItemId> {
         self.places.first()?.holder()
     }
 

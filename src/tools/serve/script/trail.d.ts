@@ -1,4 +1,4 @@
-// What the server's answers hold. `panel.rs` writes them.
+// What the server's answers hold. The Rust files of `tools/serve` write them.
 
 declare const STYLE: string;
 

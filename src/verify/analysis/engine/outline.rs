@@ -12,14 +12,17 @@ use rustc_hash::FxHashMap;
 use crate::front::Game;
 use crate::model::machine::{FaultKind, Move};
 use crate::model::program::{
-    Condition, Content, GroupLogic, Message, ModifierId, ModifierLogic, VertexId, VertexLogic,
+    Content, GroupLogic, Message, ModifierId, ModifierLogic, VertexId, VertexLogic,
 };
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::analysis::Event;
 
-/// A game without the modifiers that only add fixed words, either always or under the same guard as
-/// an earlier modifier.
+/// A game without the modifiers that only add fixed words. Of `(when key "A." "B.")` it keeps just
+/// the first, because a check asks whether the condition ever holds, and one modifier can tell.
+///
+/// The game and its outline number their modifiers differently, though both use `ModifierId`. To
+/// *encode* is to go from the game's number to the outline's.
 pub(crate) struct Outline<'a> {
     pub(super) game: &'a Game,
     /// The outline of each group of modifiers, under the digest of the whole group.
@@ -40,20 +43,19 @@ impl GroupOutline {
     fn new(group: &GroupLogic) -> Self {
         let mut kept = Vec::new();
         let mut representatives = Vec::new();
-        let mut first_by_guard: FxHashMap<Digest, Option<usize>> = FxHashMap::default();
-        let empty_guard: Vec<Condition> = Vec::new();
-        first_by_guard.insert(empty_guard.fingerprint(), None);
-
+        // For each guard so far, the index in `kept` of the first modifier that has it.
+        let mut first_by_guard: FxHashMap<Digest, usize> = FxHashMap::default();
         for (index, modifier) in group.iter().enumerate() {
-            let itself = Some(kept.len());
-            let first_with_guard = *first_by_guard
-                .entry(modifier.guard.fingerprint())
-                .or_insert(itself);
-            let is_fixed_words = modifier.link.is_none() && modifier.shows.is_empty();
-            if is_fixed_words && first_with_guard != itself {
-                representatives.push(first_with_guard);
+            let guard = modifier.guard.fingerprint();
+            let prints_variable = !modifier.shows.is_empty();
+            let is_fixed_words = modifier.link.is_none() && !prints_variable;
+            if is_fixed_words && modifier.guard.is_empty() {
+                representatives.push(None);
+            } else if is_fixed_words && let Some(&first) = first_by_guard.get(&guard) {
+                representatives.push(Some(first));
             } else {
-                representatives.push(itself);
+                first_by_guard.entry(guard).or_insert(kept.len());
+                representatives.push(Some(kept.len()));
                 kept.push(index);
             }
         }
@@ -95,7 +97,8 @@ impl<'a> Outline<'a> {
             .iter()
             .map(|include| self.groups[&include.modifiers.digest()].digest)
             .collect();
-        // A link's message and the words of a transient vertex take pages, whatever they say.
+        // A link's message and the words of a transient vertex get pages of their own, whatever
+        // they say.
         let mut has_words: Vec<bool> = logic
             .links()
             .map(|(link, ..)| prose.link(link).message.is_some())
@@ -118,7 +121,7 @@ impl<'a> Outline<'a> {
         Some(modifier.sibling(index))
     }
 
-    /// Gives an event the outline's id for its modifier.
+    /// The same event, with the outline's id in place of the game's for its modifier.
     pub(super) fn encode_event(&self, vertex: VertexId, event: Event) -> Event {
         let encode = |modifier| self.encode_modifier(vertex, modifier);
         let encoded = match event {
@@ -142,7 +145,7 @@ impl<'a> Outline<'a> {
             .collect()
     }
 
-    /// Gives each move the outline's id for its link.
+    /// The same moves, with the outline's ids in place of the game's for their links.
     pub(super) fn encode_moves<'m>(&self, moves: impl IntoIterator<Item = &'m Move>) -> Vec<Move> {
         let mut encoded = Vec::new();
         for &Move { vertex, link } in moves {
@@ -193,6 +196,7 @@ fn page_sharing_digest(messages: &[&Message]) -> Digest {
             has_number |= matches!(piece.content, Content::Number(_));
         }
     }
+    // One message with numbers in it cannot match another if there is no other.
     let can_match_by_chance = has_generated_text || (has_number && texts.len() > 1);
     let words: Option<Vec<Digest>> = if can_match_by_chance {
         Some(texts.into_iter().collect())

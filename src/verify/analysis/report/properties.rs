@@ -6,12 +6,15 @@ use crate::model::program::Name;
 use crate::support::diagnostic::nearest;
 use crate::verify::analysis::usage::{Mention, Uses};
 
-/// An author who writes `(has key)` means a test for one property, and not a list of two.
+/// As a condition, `(has key)` needs two properties, `has` and `key`. An author who writes one of
+/// these verbs there has most likely meant it as a test for `key` alone.
 const POSSESSION_VERBS: [&str; 5] = ["has", "have", "holds", "holding", "carrying"];
 
 /// The words for what a game does with a variable, which differ for a property and a number.
 pub(super) struct Verbs {
+    /// The verb for an effect, as in "no link adds it".
     pub(super) add: &'static str,
+    /// The participle for a condition, as in "it is tested here".
     tested: &'static str,
 }
 
@@ -35,6 +38,7 @@ impl Reporter<'_> {
     pub(super) fn never_added(&self, mention: Mention, property: &Name) -> Finding {
         let Verbs { add, tested } = Verbs::of(self.game, property);
         let is_tested = self.usage[property].first_test.is_some();
+        // A variable that is only removed or kept has no test to point at.
         let used = if is_tested { tested } else { "named" };
         Finding {
             message: format!("`{property}` is {used} here, but no link {add}s it"),

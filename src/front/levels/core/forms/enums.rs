@@ -114,7 +114,7 @@ impl Lowerer<'_> {
         {
             return Some(self.expr(form, None)?.expr);
         }
-        if let Some(value) = enumeration.value_spelt(name.as_str()) {
+        if let Some(value) = enumeration.parse_value(name.as_str()) {
             return Some(Expr::Constant(value));
         }
         if let Some(other) = &named_enum

@@ -10,7 +10,8 @@ const MAX_CHAINS: usize = 200;
 /// The most items in one such chain.
 const MAX_DEPTH: usize = 12;
 
-/// An item with an error loses its places in other items, so that the rest can still be lowered.
+/// Reports each item that is nested wrongly. From then on that item counts as one that can never be
+/// in another, so that the rest of the game can still be lowered.
 pub(super) fn check_nesting(cx: &mut Lowerer<'_>, world: &mut World) {
     for id in world.ids() {
         let Some(error) = cycle_error(world, id).or_else(|| limit_error(world, id)) else {
@@ -26,17 +27,17 @@ pub(super) fn check_nesting(cx: &mut Lowerer<'_>, world: &mut World) {
 }
 
 /// The items that an item starts in or on, from the innermost outward, up to the limit on depth.
-fn first_holders(world: &World, id: ItemId) -> impl Iterator<Item = ItemId> {
-    let innermost = world[id].first_holder();
-    std::iter::successors(innermost, |&inner| world[inner].first_holder()).take(MAX_DEPTH)
+fn starting_holders(world: &World, id: ItemId) -> impl Iterator<Item = ItemId> {
+    let innermost = world[id].starting_holder();
+    std::iter::successors(innermost, |&inner| world[inner].starting_holder()).take(MAX_DEPTH)
 }
 
 fn cycle_error(world: &World, id: ItemId) -> Option<Diagnostic> {
-    let others_in_cycle = first_holders(world, id).position(|holder| holder == id)?;
+    let count_of_others = starting_holders(world, id).position(|holder| holder == id)?;
     let mut message = format!("`{}` starts inside itself", world[id].id);
-    if others_in_cycle > 0 {
-        let others = first_holders(world, id)
-            .take(others_in_cycle)
+    if count_of_others > 0 {
+        let others = starting_holders(world, id)
+            .take(count_of_others)
             .map(|holder| world[holder].id.as_str());
         message.push_str(", by way of ");
         message.push_str(&listed(others));
