@@ -200,23 +200,30 @@ impl Check<'_> {
             .checker
             .search_with(&explorer, self.engine, Need::Findings, progress);
         let searched = explorer.into_searched();
-        let examination = search
-            .ask(|engine| {
+        let inputs = &self.checker.inputs;
+        let explored = search.explored();
+        let mut pages = Ok(None);
+        // The examination mostly runs on one core, so another counts the pages meanwhile.
+        let examination = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| pages = inputs.page_count_if_known(explored));
+            search.ask(|engine| {
                 self.examine(Recorded::new(
                     &self.outline,
                     Answers::default(),
                     Some(engine),
                 ))
             })
-            .expect("an engine answers every question");
+        });
         let Examination {
             mut verdict,
             mut diagnostics,
             answers,
-        } = examination;
+        } = examination.expect("an engine answers every question");
 
-        let extent = match self.checker.inputs.extent(&search) {
-            Ok(extent) => {
+        let extent = match pages {
+            Ok(pages) => {
+                let mut extent = search.extent();
+                extent.pages = pages.or(extent.pages);
                 if let Some(home) = home {
                     let file = AnswersFile {
                         key: self.key,

@@ -86,7 +86,10 @@ fn measure(
         Need::Size(inputs.setup.max_pages),
         progress,
     );
-    inputs.extent(&search).ok()
+    let pages = inputs.page_count_if_known(search.explored()).ok()?;
+    let mut extent = search.extent();
+    extent.pages = pages.or(extent.pages);
+    Some(extent)
 }
 
 fn describe_explosion(

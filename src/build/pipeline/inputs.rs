@@ -13,7 +13,7 @@ use crate::output::site::{KnownTexts, Leftovers, SiteFile};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
-use crate::verify::analysis::{Criteria, Explored, Extent, Search};
+use crate::verify::analysis::{Criteria, Explored};
 use crate::verify::explore::Reached;
 
 /// All that decides a site's pages.
@@ -71,16 +71,15 @@ impl Inputs {
         Ok(self.page_set(explored)?.counts().into_iter().sum())
     }
 
-    /// What a search covered. If it listed the states of a game that can be rendered, this counts
-    /// their pages too.
-    pub(crate) fn extent(&self, search: &Search) -> Result<Extent> {
-        let mut extent = search.extent();
-        if let Some(explored) = search.explored()
-            && !explored.space.vertexes().any(Reached::has_fault)
-        {
-            extent.pages = Some(self.page_count(explored)?);
+    /// Counts the pages of a game whose states a search has listed, unless a fault keeps some page
+    /// from being rendered.
+    pub(super) fn page_count_if_known(&self, explored: Option<&Explored>) -> Result<Option<u64>> {
+        match explored {
+            Some(explored) if !explored.space.vertexes().any(Reached::has_fault) => {
+                self.page_count(explored).map(Some)
+            }
+            _ => Ok(None),
         }
-        Ok(extent)
     }
 
     /// The theme and `404.html`, unless the author has their own.

@@ -177,9 +177,11 @@ fn refresh_pages(
     let Some(home) = build.cache_to_write() else {
         return Ok(());
     };
-    let folders = build.site.stamp(&trust.folders);
     let explorations: Vec<_> = explored.space.explorations().cloned().collect();
-    let index = cache.save_build(home, &explorations, &plan);
+    let (index, folders) = rayon::join(
+        || cache.save_build(home, &explorations, &plan),
+        || build.site.stamp(&trust.folders),
+    );
     compiler.explorations().set(explorations);
     let summary = Summary {
         inputs,
