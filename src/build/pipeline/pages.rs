@@ -109,10 +109,13 @@ fn refresh_pages(
 ) -> Result<()> {
     build.progress.begin(Stage::Parsing, None);
     let home = build.output.cache.as_deref();
-    let (reading, cache_files) = rayon::join(
-        || read(compiler, build.inputs),
-        || home.map(CacheFiles::check),
-    );
+    // The queries stay on this thread. As a job for rayon, they could be picked up by a worker
+    // that is waiting inside another project's query, which salsa forbids.
+    let mut cache_files = None;
+    let reading = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| cache_files = home.map(CacheFiles::check));
+        read(compiler, build.inputs)
+    });
     let logic = compiler.logic_digest();
     let mut cache = Cache::default();
     if reading.is_worth_exploring()

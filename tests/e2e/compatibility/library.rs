@@ -164,3 +164,26 @@ fn a_cancelled_build_fails_before_it_makes_a_site() {
     assert!(!report.is_ok(), "{report:?}");
     assert!(!game.path("site").exists());
 }
+
+/// Reading a block map waits for rayon's workers inside a query, which is when a worker could pick
+/// up another project's query.
+#[test]
+fn several_projects_can_build_at_once_in_one_process() {
+    let squares = "2 ".repeat(64);
+    let level = format!("(define-map (name \"Field\") (dimensions 8 8) (layer {squares}))");
+    let build_again_and_again = || {
+        let game = Game::new("");
+        let mut project = Project::find(game.root()).unwrap();
+        for edit in 0..100 {
+            // A link with no vertex round it is an error, so nothing is explored or drawn.
+            game.write("levels/game.adv", format!("{level} (go hall{edit})"));
+            let report = project.build(&BuildOptions::default(), Arc::new(()));
+            assert!(!report.is_ok(), "{report:?}");
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(build_again_and_again);
+        }
+    });
+}
