@@ -26,14 +26,14 @@ const FORBIDDEN: [(&str, &str); 9] = [
     ("cli", "front::ink"),
 ];
 
-/// Each of these crates belongs to one part of the source.
-const CRATE_HOMES: [(&str, &str); 6] = [
-    ("clap", "cli"),
-    ("salsa", "build::queries"),
-    ("sled", "output::site"),
-    ("lexpr", "front::syntax"),
-    ("oxidd", "verify::symbolic"),
-    ("html5gum", "support::html"),
+/// Each of these crates belongs to a few parts of the source.
+const CRATE_HOMES: [(&str, &[&str]); 6] = [
+    ("clap", &["cli"]),
+    ("salsa", &["build::queries"]),
+    ("sled", &["output::site"]),
+    ("lexpr", &["front::syntax"]),
+    ("oxidd", &["verify::diagrams", "verify::symbolic", "verify::backward"]),
+    ("html5gum", &["support::html"]),
 ];
 
 /// The only modules that may use each other.
@@ -267,8 +267,8 @@ fn no_module_names_what_it_must_not_know() {
                     fault();
                 }
             }
-            for (dependency, home) in CRATE_HOMES {
-                if path[0] == dependency && !is_within(from, home) {
+            for (dependency, homes) in CRATE_HOMES {
+                if path[0] == dependency && !homes.iter().any(|home| is_within(from, home)) {
                     fault();
                 }
             }

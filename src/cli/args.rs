@@ -10,7 +10,7 @@ use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcom
 
 use crate::build::pipeline::{BuildOptions, SiteFormat};
 use crate::build::project::has_extension;
-use crate::support::diagnostic::nearest;
+use crate::support::diagnostic::{Code, nearest};
 use crate::tools::map::Format;
 use crate::verify::analysis::EngineKind;
 
@@ -150,7 +150,20 @@ fn engine_parser() -> impl TypedValueParser<Value = EngineKind> {
             EngineKind::Symbolic,
             "Work on whole sets of states, for games with too many to visit",
         ),
+        Choice::new(
+            "backward",
+            EngineKind::Backward,
+            "Take one question at a time, for stories with stats and many flags",
+        ),
     ])
+}
+
+fn finding_parser() -> impl TypedValueParser<Value = Code> {
+    one_of(Code::FINDINGS.map(|(value, word)| Choice {
+        word,
+        value,
+        help: None,
+    }))
 }
 
 fn map_format_parser() -> impl TypedValueParser<Value = Format> {
@@ -243,6 +256,10 @@ pub(super) struct Check {
     /// Fail if there is any warning
     #[arg(long)]
     pub(super) deny_warnings: bool,
+    /// Fail if there is a warning with one of these codes
+    #[arg(long, value_name = "CODE,…", value_delimiter = ',', ignore_case = true)]
+    #[arg(value_parser = finding_parser())]
+    pub(super) deny: Vec<Code>,
 }
 
 #[derive(Debug, clap::Args)]

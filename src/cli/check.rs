@@ -19,6 +19,7 @@ struct Summary {
     verdict: Option<Verdict>,
     /// A game that could not be read was never searched.
     extent: Option<Extent>,
+    is_proved: bool,
     has_searched: bool,
     levels_explored: u64,
 }
@@ -27,11 +28,11 @@ pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let began = Instant::now();
     let summary = Summary::of(args);
     let seconds = began.elapsed().as_secs_f64();
-    let is_denied = args.deny_warnings && summary.error_count() == 0 && summary.warning_count() > 0;
-    let is_ok = summary.error_count() == 0 && !is_denied;
+    let denial = summary.denial(args);
+    let is_ok = summary.error_count() == 0 && denial.is_none();
     let mut text = summary.to_text(seconds);
-    if is_denied {
-        text += " The check fails because of --deny-warnings.";
+    if let Some(flag) = denial {
+        text += &format!(" The check fails because of {flag}.");
     }
     printer.diagnostics(&summary.diagnostics);
     printer.result(&text, &summary.to_json(is_ok, seconds));
@@ -57,9 +58,23 @@ impl Summary {
             diagnostics: checked.diagnostics,
             verdict: checked.verdict,
             extent: Some(checked.extent),
+            is_proved: checked.is_proved,
             has_searched: checked.has_searched,
             levels_explored: checked.levels_explored,
         }
+    }
+
+    /// The flag that makes the warnings fail a check which has no error, if any does.
+    fn denial(&self, args: &args::Check) -> Option<String> {
+        if self.error_count() > 0 || self.warning_count() == 0 {
+            return None;
+        }
+        if args.deny_warnings {
+            return Some("--deny-warnings".to_owned());
+        }
+        let mut denied = self.diagnostics.iter();
+        let first = denied.find(|warning| args.deny.contains(&warning.code))?;
+        Some(format!("--deny {}", first.code()))
     }
 
     fn error_count(&self) -> u64 {
@@ -93,12 +108,14 @@ impl Summary {
         };
         let covered = if extent.is_complete {
             extent.states.with_noun("state")
+        } else if self.is_proved {
+            "every play".to_owned()
         } else {
             "some of the states".to_owned()
         };
         let mut text = format!(
             "Checked {covered} in {seconds:.2} s: {counts}. {}",
-            winnability(verdict)
+            winnability(verdict, self.is_proved)
         );
         if !extent.set_aside.is_empty() {
             let names = listed(extent.set_aside.iter().map(Name::as_written));
@@ -116,28 +133,25 @@ impl Summary {
             (Some(_), Some(extent)) => extent.pages,
             _ => Some(0),
         };
-        let is_proved = match &self.verdict {
-            Some(verdict) => verdict.is_proved,
-            // The errors are all that there are, if the search got through every state.
-            None => extent.is_some_and(|extent| extent.is_complete),
-        };
+        let undecided = self.verdict.as_ref().map(|verdict| &verdict.undecided[..]);
         let json = json!({
             "ok": is_ok,
             "states": states.to_json(),
             "pages": pages,
             "winnable": self.verdict.as_ref().and_then(|verdict| verdict.is_winnable),
             "allowed": self.allowed_count(),
+            "undecided": undecided.unwrap_or_default(),
             "searched": self.has_searched,
             "levels_explored": self.levels_explored,
             "seconds": seconds,
             "diagnostics": diagnostics_json(&self.diagnostics),
         });
-        with_extent(json, extent, is_proved)
+        with_extent(json, extent, self.is_proved)
     }
 }
 
-fn winnability(verdict: &Verdict) -> &'static str {
-    match (verdict.is_winnable, verdict.is_proved) {
+fn winnability(verdict: &Verdict, is_proved: bool) -> &'static str {
+    match (verdict.is_winnable, is_proved) {
         (Some(true), true) => "The game can be won.",
         (Some(true), false) => "The game can be won, but not all of it is proved.",
         (Some(false), _) => "The game cannot be won.",

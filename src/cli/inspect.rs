@@ -90,14 +90,11 @@ pub(super) fn stats(flags: &SearchFlags, printer: &Printer) -> Outcome {
             warnings,
             progress,
         } = searched;
-        if let Some(cutoff) = engine.cutoff() {
-            warnings.push(not_proved(
-                "how many states there are",
-                &cutoff,
-                &inputs.criteria,
-            ));
-        }
         let extent = search.extent();
+        if let Some(cutoff) = search.why_uncounted() {
+            let unknown = "how many states there are";
+            warnings.push(not_proved(unknown, &cutoff, &inputs.criteria));
+        }
         Ok((
             Stats::new(game, search, &extent, engine, inputs, progress)?,
             extent,

@@ -121,7 +121,7 @@ pub(super) fn with_extent(mut json: Value, extent: Option<&Extent>, is_proved: b
     json["proved"] = json!(is_proved);
     json["states_exact"] = json!(
         extent
-            .filter(|_| is_proved)
+            .filter(|extent| is_proved && extent.is_complete)
             .map(|extent| &extent.states.digits)
     );
     json["set_aside"] = json!(extent.map_or(&[][..], |extent| &extent.set_aside));

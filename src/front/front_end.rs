@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::syntax::Origin;
-use crate::model::machine::Fault;
+use crate::model::machine::{Fault, Move};
 use crate::model::program::{GameLogic, ModifierId, Name, Number, VertexId, VertexName};
 use crate::support::diagnostic::{Diagnostic, SourceSpan};
 use crate::support::fingerprint::Shared;
@@ -66,15 +66,11 @@ pub(crate) struct Endings {
 
 /// What a search has found out about the plays of a game.
 pub(crate) trait Plays {
-    /// Whether the search saw every state. If it did not, a play may reach more than the other
-    /// methods say.
-    fn is_complete(&self) -> bool;
-
-    /// Whether some player arrives at this vertex.
+    /// Whether some play is known to arrive at this vertex.
     fn reaches(&self, vertex: VertexId) -> bool;
 
-    /// Whether some player is offered this link.
-    fn offers(&self, vertex: VertexId, link: ModifierId) -> bool;
+    /// This is false only if it is proved that no player is offered the link.
+    fn may_offer(&self, vertex: VertexId, link: ModifierId) -> bool;
 
     /// Finds an origin in the current text of its file.
     fn locate(&self, origin: Origin) -> SourceSpan<'_>;
@@ -87,4 +83,6 @@ pub(crate) struct SourceFinding<'a> {
     pub(crate) names: Vec<&'a str>,
     /// A play to any of these vertexes shows the finding.
     pub(crate) vertexes: Vec<VertexId>,
+    /// The links that would show the text in question, but that no player is offered.
+    pub(crate) closed_links: Vec<Move>,
 }

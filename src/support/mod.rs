@@ -1,5 +1,6 @@
 //! Parts that every other group uses, and that know nothing of games.
 
+pub(crate) mod address_space;
 pub(crate) mod diagnostic;
 pub(crate) mod digest;
 pub(crate) mod file_memo;

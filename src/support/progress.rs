@@ -1,5 +1,6 @@
 //! How a build tells its caller what it is doing.
 
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -50,6 +51,9 @@ pub(crate) struct Deadline {
     inner: Arc<dyn Progress>,
     began: Instant,
     max_seconds: u64,
+    /// The work at hand is cancelled this many milliseconds after `began`.
+    end: AtomicU64,
+    has_cancelled: AtomicBool,
     /// The time that has been reported as progress. It is `None` in stages that count their work.
     reported_seconds: Mutex<Option<u64>>,
 }
@@ -60,8 +64,35 @@ impl Deadline {
             inner,
             began: Instant::now(),
             max_seconds,
+            end: AtomicU64::new(1000 * max_seconds),
+            has_cancelled: AtomicBool::new(false),
             reported_seconds: Mutex::default(),
         }
+    }
+
+    /// The time that the work at hand has left.
+    pub(crate) fn remaining(&self) -> Duration {
+        Duration::from_millis(self.end.load(Relaxed)).saturating_sub(self.began.elapsed())
+    }
+
+    /// Runs `work`, and cancels it once it has used this fraction of the remaining time. The rest
+    /// of the time is saved for what comes after it.
+    pub(crate) fn with_share<T>(&self, fraction: f64, work: impl FnOnce() -> T) -> T {
+        let saved = self.remaining().mul_f64(1.0 - fraction).as_millis() as u64;
+        self.end.fetch_sub(saved, Relaxed);
+        let result = work();
+        self.end.fetch_add(saved, Relaxed);
+        result
+    }
+
+    /// Allows a little more time.
+    pub(crate) fn extend(&self, more: Duration) {
+        self.end.fetch_add(more.as_millis() as u64, Relaxed);
+    }
+
+    /// Whether any work has been cancelled, so that a faster computer might have got further.
+    pub(crate) fn has_cancelled(&self) -> bool {
+        self.has_cancelled.load(Relaxed)
     }
 
     fn reported_seconds(&self) -> MutexGuard<'_, Option<u64>> {
@@ -94,6 +125,10 @@ impl Progress for Deadline {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.inner.is_cancelled() || self.began.elapsed() > Duration::from_secs(self.max_seconds)
+        let is_cancelled = self.inner.is_cancelled() || self.remaining().is_zero();
+        if is_cancelled {
+            self.has_cancelled.store(true, Relaxed);
+        }
+        is_cancelled
     }
 }

@@ -11,7 +11,7 @@ use crate::output::render::{PageGroup, PageSet, Renderer};
 use crate::support::diagnostic::{Result, plain_text};
 use crate::support::progress::{Progress, Stage};
 use crate::verify::analysis::{
-    Count, Engine, Explored, Extent, PageCost, Replay, Replayer, Search, property_costs,
+    Count, Engine, EngineKind, Explored, Extent, PageCost, Replay, Replayer, Search, property_costs,
 };
 
 /// A thread renders this many pages at a time.
@@ -138,7 +138,7 @@ fn total_size(game: &Game, extent: &Extent, levels: &[LevelStats]) -> Size {
     let pages: Option<u64> = levels.iter().map(|level| level.size.pages).sum();
     Size {
         vertexes: game.written().count() as u64,
-        states: Some(extent.states.clone()),
+        states: (extent.engine != EngineKind::Backward).then(|| extent.states.clone()),
         entry_sets: levels.iter().map(|level| level.size.entry_sets).sum(),
         pages: pages.or(extent.pages),
         bytes: levels.iter().map(|level| level.size.bytes).sum(),

@@ -14,13 +14,14 @@ use crate::output::site::{load_sealed, save_sealed};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
-use crate::support::progress::Progress;
+use crate::support::progress::{Deadline, Progress};
 use crate::verify::analysis::{
-    self, Answers, Depth, Engine, EngineKind, Extent, Need, Outline, Recorded, Search, Verdict,
+    self, Answers, Depth, Engine, EngineKind, Extent, Need, Outline, Problem, Recorded, Search, Verdict,
 };
 use crate::verify::explore::Liveness;
 
 const ANSWERS_FILE: &str = "answers";
+const ROUTES_FILE: &str = "routes";
 
 /// A game that has been read, and is worth searching. It can be sent to another thread.
 pub(crate) struct Checker {
@@ -38,6 +39,8 @@ pub(crate) struct Checked {
     pub(crate) verdict: Option<Verdict>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) extent: Extent,
+    /// Whether every question that was asked has been decided.
+    pub(crate) is_proved: bool,
     /// This is false if the cache had all the answers.
     pub(crate) has_searched: bool,
     /// The levels whose states were listed afresh.
@@ -57,6 +60,7 @@ struct AnswersFile {
 struct Examination {
     verdict: Option<Verdict>,
     diagnostics: Vec<Diagnostic>,
+    is_proved: bool,
     answers: Answers,
 }
 
@@ -84,31 +88,27 @@ impl Checker {
         need: Need,
         progress: &Arc<dyn Progress>,
     ) -> Search {
-        self.search_with(
-            &CheckExplorer::new(&self.explorations),
-            engine,
-            need,
-            progress,
-        )
+        let explorer = CheckExplorer::new(&self.explorations);
+        self.search_with(self.problem(&self.deadline(progress)), &explorer, engine, need)
+    }
+
+    fn deadline(&self, progress: &Arc<dyn Progress>) -> Arc<Deadline> {
+        let seconds = self.inputs.criteria.limits.seconds;
+        Arc::new(Deadline::new(progress.clone(), seconds))
+    }
+
+    fn problem(&self, deadline: &Arc<Deadline>) -> Problem {
+        Problem::new(&self.game, &self.inputs.criteria, &self.liveness, deadline)
     }
 
     fn search_with(
         &self,
+        problem: Problem,
         explorer: &CheckExplorer,
         engine: EngineKind,
         need: Need,
-        progress: &Arc<dyn Progress>,
     ) -> Search {
-        let criteria = &self.inputs.criteria;
-        let search = Search::run(
-            &self.game,
-            criteria,
-            &self.liveness,
-            explorer,
-            engine,
-            need,
-            progress,
-        );
+        let search = Search::run(problem, explorer, engine, need);
         if let Some(explored) = search.listed() {
             self.explorations
                 .set(explored.space.explorations().cloned().collect());
@@ -188,6 +188,7 @@ impl Check<'_> {
             verdict: examination.verdict,
             diagnostics: examination.diagnostics,
             extent: file.extent,
+            is_proved: examination.is_proved,
             has_searched: false,
             levels_explored: 0,
         })
@@ -196,9 +197,13 @@ impl Check<'_> {
     /// Searches and checks the game, and leaves the answers in `home` for [`Self::recall`].
     pub(crate) fn run(&self, home: Option<&Path>, progress: &Arc<dyn Progress>) -> Checked {
         let explorer = CheckExplorer::new(&self.checker.explorations);
+        let deadline = self.checker.deadline(progress);
+        let kept_routes = home.and_then(|home| load_sealed(&home.join(ROUTES_FILE)));
+        let problem = self.checker.problem(&deadline);
+        let problem = problem.with_kept_routes(kept_routes.unwrap_or_default());
         let search = self
             .checker
-            .search_with(&explorer, self.engine, Need::Findings, progress);
+            .search_with(problem, &explorer, self.engine, Need::Findings);
         let searched = explorer.into_searched();
         let inputs = &self.checker.inputs;
         let explored = search.explored();
@@ -217,14 +222,23 @@ impl Check<'_> {
         let Examination {
             mut verdict,
             mut diagnostics,
+            is_proved,
             answers,
         } = examination.expect("an engine answers every question");
+        if let Some(home) = home
+            && let Some(routes) = search.routes_to_keep()
+        {
+            save_sealed(&home.join(ROUTES_FILE), &routes).ok();
+        }
 
         let extent = match pages {
             Ok(pages) => {
                 let mut extent = search.extent();
                 extent.pages = pages.or(extent.pages);
-                if let Some(home) = home {
+                // With more time, or less to do besides, another search may get further.
+                if let Some(home) = home
+                    && !deadline.has_cancelled()
+                {
                     let file = AnswersFile {
                         key: self.key,
                         extent: extent.clone(),
@@ -248,6 +262,7 @@ impl Check<'_> {
             verdict,
             diagnostics,
             extent,
+            is_proved,
             has_searched: true,
             levels_explored,
         }
@@ -265,9 +280,14 @@ impl Check<'_> {
             diagnostics.append(&mut verdict.findings);
             Ok(verdict)
         });
+        let is_proved = match &verdict {
+            Some(verdict) => verdict.undecided.is_empty(),
+            None => engine.cutoff().is_none(),
+        };
         Some(Examination {
             verdict,
             diagnostics,
+            is_proved,
             answers: engine.finish()?,
         })
     }

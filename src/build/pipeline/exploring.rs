@@ -8,9 +8,9 @@ use super::{Inputs, Report};
 use crate::build::queries::{CheckExplorer, Compiler, Halt};
 use crate::front::{Endings, Game};
 use crate::support::diagnostic::{Code, Diagnostic};
-use crate::support::progress::{Progress, Stage};
+use crate::support::progress::{Deadline, Progress, Stage};
 use crate::verify::analysis::{
-    EngineKind, Explicit, Explored, Extent, Need, Search, errors, too_many_pages,
+    EngineKind, Explicit, Explored, Extent, Need, Problem, Search, errors, too_many_pages,
 };
 use crate::verify::explore::{Explosion, StateSpace, TaskKey};
 
@@ -77,14 +77,13 @@ fn measure(
     game: &Arc<Game>,
     progress: &Arc<dyn Progress>,
 ) -> Option<Extent> {
+    let criteria = &inputs.criteria;
+    let deadline = Arc::new(Deadline::new(progress.clone(), criteria.limits.seconds));
     let search = Search::run(
-        game,
-        &inputs.criteria,
-        &compiler.liveness(),
+        Problem::new(game, criteria, &compiler.liveness(), &deadline),
         &CheckExplorer::new(compiler.explorations()),
         EngineKind::Auto,
         Need::Size(inputs.setup.max_pages),
-        progress,
     );
     let pages = inputs.page_count_if_known(search.explored()).ok()?;
     let mut extent = search.extent();

@@ -8,7 +8,7 @@ use crate::front::front_end::{Endings, FrontEnd, NamedEndings, Plays, SourceFind
 use crate::front::levels::language::describe_fault;
 use crate::front::syntax::Origin;
 use crate::front::{Quoting, variable_in_words};
-use crate::model::machine::Fault;
+use crate::model::machine::{Fault, Move};
 use crate::model::program::{GameLogic, ModifierId, Name, Number, VertexId, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic, counted, listed};
 use crate::support::fingerprint::Shared;
@@ -118,9 +118,7 @@ impl FrontEnd for Story {
 
     fn findings(&self, plays: &dyn Plays) -> Option<Vec<SourceFinding<'_>>> {
         let mut findings = self.dead_ends(plays);
-        if plays.is_complete() {
-            findings.extend(self.unseen(plays));
-        }
+        findings.extend(self.unseen(plays));
         Some(findings)
     }
 
@@ -220,7 +218,25 @@ impl Story {
             warning: error.into_warning().on(plays.locate(node.origin)),
             names: self.names(node.flow),
             vertexes,
+            closed_links: Vec::new(),
         }
+    }
+
+    /// For each node, the links through it that no player is offered although their vertex is reached.
+    fn closed_links(&self, plays: &dyn Plays) -> BTreeMap<NodeId, Vec<Move>> {
+        let mut closed = BTreeMap::<NodeId, Vec<Move>>::new();
+        for (vertex, (_, links, _)) in self.vertexes() {
+            for (index, nodes) in links.iter().enumerate() {
+                let link = ModifierId { group: 0, index };
+                if !plays.reaches(vertex) || plays.may_offer(vertex, link) {
+                    continue;
+                }
+                for &node in nodes {
+                    closed.entry(node).or_default().push(Move { vertex, link });
+                }
+            }
+        }
+        closed
     }
 
     fn contents(&self) -> Vec<Option<Content>> {
@@ -253,7 +269,7 @@ impl Story {
             for (_, nodes) in links
                 .iter()
                 .enumerate()
-                .filter(|&(index, _)| plays.offers(vertex, ModifierId { group: 0, index }))
+                .filter(|&(index, _)| plays.may_offer(vertex, ModifierId { group: 0, index }))
             {
                 nodes
                     .iter()
@@ -305,6 +321,7 @@ impl Story {
         let mut findings = Vec::from_iter(
             unreached.map(|call| self.finding(plays, call, no_return(), Vec::new())),
         );
+        let mut closed_links = self.closed_links(plays);
         for (from, to) in Vec::from_iter(turnings.chain(strays.into_iter().map(|id| (None, id)))) {
             let (mut waiting, mut lost) = (vec![to], Vec::new());
             while let Some(id) = waiting.pop() {
@@ -333,12 +350,10 @@ impl Story {
                 ),
                 (None, []) => continue,
             };
-            findings.push(self.finding(
-                plays,
-                node,
-                error.hints(self.consequences(others)),
-                vertexes,
-            ));
+            let error = error.hints(self.consequences(others));
+            let mut finding = self.finding(plays, node, error, vertexes);
+            finding.closed_links = closed_links.remove(&to).unwrap_or_default();
+            findings.push(finding);
         }
         findings
     }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::smallvec;
-
 use super::effects::Effects;
 use super::eval::evaluate;
 use super::fault::{Fallible, RuntimeFault};
@@ -73,15 +71,10 @@ impl Interpreter {
         let mentioned = VertexLogic::distinct_modifiers(logic.vertexes()).flat_map(variables_of);
         let layout: Arc<StateLayout> = Arc::new(mentioned.chain(declared).collect());
 
-        // Nothing is pruned, so every target keeps every bit.
-        let all_bits: Row = smallvec![u64::MAX; layout.width()];
         let mut compiler = VertexCompiler::new(layout.clone());
         let vertexes = logic
             .vertexes()
-            .map(|vertex| {
-                let kept = std::iter::repeat_n(all_bits.clone(), 1 + vertex.targets.len());
-                compiler.compile(vertex, kept)
-            })
+            .map(|vertex| compiler.compile(vertex, std::iter::empty()))
             .collect();
         Self {
             vertexes,

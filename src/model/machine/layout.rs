@@ -170,7 +170,7 @@ pub(crate) fn encode(number: &Number, value: i64) -> u64 {
 }
 
 /// The reverse of [`encode`].
-pub(super) fn decode(number: &Number, code: u64) -> i64 {
+pub(crate) fn decode(number: &Number, code: u64) -> i64 {
     let value = number.start + code as i64;
     if value > number.high {
         value - number.value_count()

@@ -28,7 +28,7 @@ pub(crate) use eval::{Env, Start, evaluate};
 pub(crate) use fault::{Fault, FaultKind, FaultSite, RuntimeFault};
 pub(crate) use inline::Inline;
 pub(crate) use interpreter::{Interpreter, State, StepError};
-pub(crate) use layout::{StateLayout, Translation, Values, encode};
+pub(crate) use layout::{StateLayout, Translation, Values, decode, encode};
 pub(crate) use moves::Move;
 pub(crate) use page::{Page, PageLink};
 pub(crate) use row::{BitField, Row, set_bits};

@@ -45,7 +45,7 @@ impl BitField {
     }
 
     /// The position in the row of the field's lowest bit.
-    fn start(self) -> usize {
+    pub(crate) fn start(self) -> usize {
         self.word as usize * WORD_BITS + self.shift as usize
     }
 

@@ -17,6 +17,7 @@ pub(crate) struct CompiledVertex {
     layout: Arc<StateLayout>,
     includes: SmallVec<[CompiledInclude; 1]>,
     /// A row for each [`Target`], end to end, of the bits that a state keeps on arriving there.
+    /// This is empty if every state keeps all its bits.
     kept: SmallVec<[u64; 5]>,
 }
 
@@ -56,7 +57,8 @@ impl VertexCompiler {
         }
     }
 
-    /// `kept` has a row for each [`Target`]: the bits that a state keeps on arriving there.
+    /// `kept` has a row for each [`Target`]: the bits that a state keeps on arriving there. With no
+    /// rows at all, nothing is forgotten.
     pub(crate) fn compile(
         &mut self,
         vertex: &VertexLogic,
@@ -226,7 +228,12 @@ impl CompiledVertex {
         row: &[u64],
         next: &mut [u64],
     ) -> Result<(), RuntimeFault> {
-        let kept = self.kept(link.target, row.len());
+        // A row that is its own mask keeps all its bits.
+        let kept = if self.kept.is_empty() {
+            row
+        } else {
+            self.kept(link.target, row.len())
+        };
         let result = link.compiled.effects.apply(kept, row, next);
         result.map_err(|fault| RuntimeFault {
             modifier: link.modifier,

@@ -60,7 +60,7 @@ impl Condition {
             .chain(read_by_test.map(Variable::name))
     }
 
-    fn to_expr(&self) -> Expr {
+    pub(crate) fn to_expr(&self) -> Expr {
         match self {
             Self::Held(property) => Expr::property(property),
             Self::NotHeld(property) => !Expr::property(property),

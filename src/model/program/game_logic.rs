@@ -143,6 +143,10 @@ impl GameLogic {
             .filter(|&to| self[to].is_transient)
     }
 
+    pub(crate) fn has_chance(&self) -> bool {
+        self.vertexes().any(VertexLogic::is_chance)
+    }
+
     /// Each set of transient vertexes that lead round to each other.
     pub(crate) fn transient_cycles(&self) -> Vec<Vec<VertexId>> {
         let mut graph = DiGraphMap::<VertexId, ()>::new();

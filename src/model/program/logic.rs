@@ -16,8 +16,8 @@ pub(crate) struct LevelLogic {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct VertexLogic {
     pub(crate) name: VertexName,
-    /// A transient vertex has no page. Each of its states shows exactly one link, which is followed
-    /// with no click, and its text is told on the way.
+    /// A transient vertex has no page. One of its links is followed with no click, and its text is
+    /// told on the way. Each state shows exactly one link, except at a [chance step](Self::is_chance).
     pub(crate) is_transient: bool,
     pub(crate) groups: SmallVec<[Include; 1]>,
     /// Where the links of all its groups lead, in order. A link that stays in this vertex has no
@@ -129,6 +129,16 @@ impl VertexLogic {
 
     pub(crate) fn has_links(&self) -> bool {
         self.links().next().is_some()
+    }
+
+    /// Whether luck decides which link is followed. Such a vertex is transient, and has several
+    /// links with no guard.
+    pub(crate) fn is_chance(&self) -> bool {
+        if !self.is_transient {
+            return false;
+        }
+        let mut open_links = self.links().filter(|&(id, ..)| self[id].guard.is_empty());
+        open_links.nth(1).is_some()
     }
 
     /// The name of the vertex that one of this vertex's targets stands for.

@@ -47,11 +47,12 @@ pub(crate) enum Code {
     UnbalancedHtml,
     ChangedBookmarks,
     Unsupported,
+    Assertion,
 }
 
 impl Code {
     /// The warnings that an author can allow, with their spellings.
-    pub(crate) const FINDINGS: [(Self, &str); 10] = [
+    pub(crate) const FINDINGS: [(Self, &str); 11] = [
         (Self::Unwinnable, "unwinnable"),
         (Self::DeadEnd, "dead-end"),
         (Self::NeverTrue, "never-true"),
@@ -62,5 +63,6 @@ impl Code {
         (Self::DuplicateDirection, "duplicate-direction"),
         (Self::MissingAsset, "missing-asset"),
         (Self::UnbalancedHtml, "unbalanced-html"),
+        (Self::NotProved, "not-proved"),
     ];
 }

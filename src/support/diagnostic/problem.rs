@@ -185,6 +185,7 @@ impl Diagnostic {
     pub(crate) fn shown_code(&self) -> Option<&'static str> {
         match self.code {
             Code::NotProved => Some("not-proved"),
+            Code::Assertion => Some("assertion"),
             Code::Unsupported => Some("unsupported"),
             Code::ChangedBookmarks => Some("changed-bookmarks"),
             _ => self.allowable_as(),

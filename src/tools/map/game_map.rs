@@ -139,11 +139,7 @@ impl GraphBuilder {
 
     /// Adds an edge for each link that leads from one written vertex to another.
     fn add_links(&mut self, game: &Game, engine: &dyn Engine) {
-        // Only a search that got to its end can tell that a link is never followed.
-        let coverage = match engine.cutoff() {
-            None => Some(Coverage::new(game, engine)),
-            Some(_) => None,
-        };
+        let coverage = Coverage::new(game, engine).optimistic();
         let mut labelled = BTreeSet::new();
         for instance in game.ids() {
             let from = game.original(instance);
@@ -161,7 +157,7 @@ impl GraphBuilder {
                 if is_new_label || instance == from {
                     labels.push(plain_text(label));
                 }
-                let access = link_access(game, coverage.as_ref(), instance, modifier);
+                let access = link_access(game, &coverage, instance, modifier);
                 self.add_edge(
                     from,
                     to,
@@ -214,11 +210,11 @@ impl GraphBuilder {
 
 fn link_access(
     game: &Game,
-    coverage: Option<&Coverage>,
+    coverage: &Coverage,
     instance: VertexId,
     link: ModifierId,
 ) -> Access {
-    if coverage.is_some_and(|coverage| !coverage.offers(instance, link)) {
+    if !coverage.offers(instance, link) {
         return Access::Never;
     }
     let logic = game.logic(instance);

@@ -42,29 +42,20 @@ fn sizes_in_states(game: &Game, search: &Search, engine: &dyn Engine) -> Vec<Siz
     for vertex in game.ids() {
         instances[game.original(vertex).0].push(vertex);
     }
-    let transient_arrivals = engine.coverage(&|vertex| {
-        if game.logic(vertex).is_transient {
-            vec![Event::Arrival]
-        } else {
-            Vec::new()
+    let arrivals = engine.coverage(&|_| vec![Event::Arrival]).optimistic();
+    let counts = search.complete_state_counts(&instances);
+    let Some(counts) = counts else {
+        let is_reached = |instances: &Vec<VertexId>| instances.iter().any(|&id| arrivals.reaches(id));
+        let size_of = |instances| if is_reached(instances) { Size::Unknown } else { Size::States(0.0) };
+        return instances.iter().map(size_of).collect();
+    };
+    let mut sizes: Vec<Size> = counts.iter().map(|count| Size::States(count.to_f64())).collect();
+    for vertex in game.ids() {
+        if game.logic(vertex).is_transient && arrivals.reaches(vertex) {
+            mark_passed_through(game, &mut sizes, vertex);
         }
-    });
-    if engine.cutoff().is_none()
-        && let Some(counts) = search.state_counts(&instances, false)
-    {
-        let mut sizes: Vec<Size> = counts
-            .groups
-            .iter()
-            .map(|count| Size::States(count.to_f64()))
-            .collect();
-        for vertex in game.ids() {
-            if transient_arrivals.has(vertex, Event::Arrival) {
-                mark_passed_through(game, &mut sizes, vertex);
-            }
-        }
-        return sizes;
     }
-    vec![Size::Unknown; instances.len()]
+    sizes
 }
 
 /// Notes that players reach a transient instance. Its written vertex is then not unreached, even if

@@ -8,10 +8,11 @@ use super::causes::find_causes;
 use super::facts::{Cause, Fact};
 use super::faults::{find_endless_loops, find_faults};
 use super::lines::FindingKey;
-use super::report::{Reporter, SearchedPlays, not_proved};
+use super::report::{Reporter, SearchedPlays};
+use super::undecided::open_questions;
 use super::unresolved::judge_unresolved;
-use super::usage::{Usage, find_usage};
-use super::{Coverage, Criteria, Cutoff, Engine, Event, Replayer, Verdict};
+use super::usage::find_usage;
+use super::{Coverage, Criteria, Engine, Event, Replayer, Traps, Verdict};
 use crate::front::Game;
 use crate::model::machine::Move;
 use crate::model::program::VertexId;
@@ -24,14 +25,6 @@ pub(crate) enum Depth {
     Errors,
     /// The check also looks for everything that it can warn of.
     Findings,
-}
-
-/// The outcome of looking for the links that leave a player unable to win.
-enum TrapSearch {
-    /// No win was found, or the check does not go so deep.
-    Skipped,
-    Complete(BTreeSet<Move>),
-    CutShort(Cutoff),
 }
 
 /// Finds the mistakes that stop a build of pages: missing vertexes, expressions that fail, and
@@ -51,25 +44,27 @@ pub(crate) fn check(
     criteria: &Criteria,
     depth: Depth,
 ) -> Verdict {
-    let coverage = Coverage::new(game, engine);
+    let seen = Coverage::new(game, engine);
+    // Only text that even this lacks is reported as unseen.
+    let coverage = seen.optimistic();
     let usage = find_usage(game);
     let wins = criteria.endings_in(game).wins;
-    let cutoff = engine.cutoff();
-    let plays = SearchedPlays {
+    let stops = criteria.stops_in(game);
+    let is_winnable = judge_winnability(&seen, &coverage, &wins);
+    let source_findings = game.front_end.findings(&SearchedPlays {
         game,
-        coverage: &coverage,
-        is_complete: cutoff.is_none(),
-    };
-    let is_winnable = judge_winnability(&plays, &wins);
-    let source_findings = game.front_end.findings(&plays);
-    let traps = search_for_traps(engine, is_winnable, depth);
+        seen: &seen,
+        optimistic: &coverage,
+    });
+    let seeks_traps = is_winnable == Some(true) && depth == Depth::Findings;
+    let traps = if seeks_traps { engine.traps() } else { Traps::default() };
 
     // A front end that has findings of its own has already said what no play shows.
     let mut causes = match source_findings {
         Some(_) => Vec::new(),
-        None => causes_of_unseen_text(&plays, &usage),
+        None => find_causes(game, &coverage, &usage),
     };
-    causes.extend(traps_and_dead_ends(&plays, &traps, criteria));
+    causes.extend(traps_and_dead_ends(game, &seen, &traps, &stops));
     causes.sort_by_key(|cause| cause.fact);
 
     let reporter = Reporter {
@@ -78,16 +73,17 @@ pub(crate) fn check(
         coverage: &coverage,
         usage: &usage,
         criteria,
-        knows_traps: matches!(traps, TrapSearch::Complete(_)),
+        knows_traps: seeks_traps && traps.undecided.is_empty(),
     };
-    let unproved = warn_if_unproved(&reporter, cutoff.as_ref(), &traps, is_winnable);
     let mut verdict = Verdict {
         findings: warn_of_unknown_names(game, &usage, criteria),
-        allowed: 0,
         is_winnable,
-        is_proved: unproved.is_none(),
+        ..Verdict::default()
     };
-    verdict.findings.extend(unproved);
+    if let Some(cutoff) = engine.cutoff() {
+        let open = open_questions(game, engine, &seen, &traps.undecided, &stops);
+        reporter.add_open_questions(&open, &cutoff, &seen, &mut verdict);
+    }
 
     if is_winnable == Some(false) {
         let orphans = take_unreached_wins(game, &wins, &mut causes);
@@ -102,85 +98,36 @@ pub(crate) fn check(
     verdict
 }
 
-/// Gives `None` if no win is declared, or if an incomplete search found no win.
-fn judge_winnability(plays: &SearchedPlays<'_>, wins: &[VertexId]) -> Option<bool> {
-    if wins.iter().any(|&win| plays.coverage.reaches(win)) {
-        Some(true)
-    } else if plays.is_complete && !wins.is_empty() {
-        Some(false)
-    } else {
-        None
+/// Gives `None` if no win is declared, or if it is undecided whether any play wins.
+fn judge_winnability(seen: &Coverage, optimistic: &Coverage, wins: &[VertexId]) -> Option<bool> {
+    if wins.iter().any(|&win| seen.reaches(win)) {
+        return Some(true);
     }
+    if wins.is_empty() || wins.iter().any(|&win| optimistic.reaches(win)) {
+        return None;
+    }
+    Some(false)
 }
 
-fn search_for_traps(engine: &dyn Engine, is_winnable: Option<bool>, depth: Depth) -> TrapSearch {
-    if is_winnable != Some(true) || depth == Depth::Errors {
-        return TrapSearch::Skipped;
-    }
-    match engine.traps() {
-        Ok(traps) => TrapSearch::Complete(traps),
-        Err(cutoff) => TrapSearch::CutShort(cutoff),
-    }
-}
-
-/// Finds the causes of what no play shows, as far as the search can vouch for them.
-fn causes_of_unseen_text<'a>(plays: &SearchedPlays<'a>, usage: &Usage<'a>) -> Vec<Cause<'a>> {
-    let mut causes = find_causes(plays.game, plays.coverage, usage);
-    if plays.is_complete {
-        return causes;
-    }
-    // These three kinds of fact rest on the text alone, or on a state that was seen. Every other
-    // fact says that something never happens, which an incomplete search cannot show.
-    causes.retain(|cause| {
-        matches!(
-            cause.fact,
-            Fact::NeverAdded(..) | Fact::NeverTested(..) | Fact::Hidden(..)
-        )
-    });
-    for cause in &mut causes {
-        cause.consequences.clear();
-    }
-    causes
-}
-
-/// Lists the ways in which a player can get stuck, other than at the game's endings.
+/// Lists the ways in which a player can get stuck, other than at the game's `stops`.
 fn traps_and_dead_ends<'a>(
-    plays: &SearchedPlays<'_>,
-    traps: &TrapSearch,
-    criteria: &Criteria,
+    game: &Game,
+    seen: &Coverage,
+    traps: &Traps,
+    stops: &BTreeSet<VertexId>,
 ) -> Vec<Cause<'a>> {
-    let stops = criteria.stops_in(plays.game);
     let mut causes = Vec::new();
-    if let TrapSearch::Complete(traps) = traps {
-        for &Move { vertex, link } in traps {
-            if !stops.contains(&vertex) {
-                causes.push(Cause::without_consequences(Fact::Trap(vertex, link)));
-            }
+    for &Move { vertex, link } in &traps.found {
+        if !stops.contains(&vertex) {
+            causes.push(Cause::without_consequences(Fact::Trap(vertex, link)));
         }
     }
-    for vertex in plays.game.ids() {
-        if plays.coverage.has(vertex, Event::NoLink) && !stops.contains(&vertex) {
+    for vertex in game.ids() {
+        if seen.has(vertex, Event::NoLink) && !stops.contains(&vertex) {
             causes.push(Cause::without_consequences(Fact::DeadEnd(vertex)));
         }
     }
     causes
-}
-
-/// Says what is left unknown, if the search for states or the search for traps was cut short.
-fn warn_if_unproved(
-    reporter: &Reporter<'_>,
-    cutoff: Option<&Cutoff>,
-    traps: &TrapSearch,
-    is_winnable: Option<bool>,
-) -> Option<Diagnostic> {
-    if let Some(cutoff) = cutoff {
-        return Some(reporter.incomplete(cutoff, is_winnable));
-    }
-    let TrapSearch::CutShort(cutoff) = traps else {
-        return None;
-    };
-    let unknown = "whether a player can be left unable to win";
-    Some(not_proved(unknown, cutoff, reporter.criteria))
 }
 
 /// Removes the causes which say that a win is unreached, and returns those wins in order. The error

@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Event;
+use super::{Event, Goal};
 use crate::model::program::{ModifierId, VertexId};
 
 /// An engine's answer about some events. An event that was not asked about is never in it.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Coverage {
-    /// The events of each vertex, sorted and without repeats.
+    /// The events that happen at each vertex, sorted and without repeats.
     by_vertex: Vec<Vec<Event>>,
+    /// The events that were neither seen nor ruled out, sorted.
+    undecided: Vec<Goal>,
 }
 
 /// Collects one list of events for each vertex, in the order of the vertexes' ids.
@@ -20,11 +22,49 @@ impl FromIterator<Vec<Event>> for Coverage {
             events.sort_unstable();
             events.dedup();
         }
-        Self { by_vertex }
+        Self {
+            by_vertex,
+            undecided: Vec::new(),
+        }
     }
 }
 
 impl Coverage {
+    pub(super) fn with_undecided(mut self, mut undecided: Vec<Goal>) -> Self {
+        undecided.sort_unstable();
+        undecided.dedup();
+        self.undecided = undecided;
+        self
+    }
+
+    /// Adds the events that happen in another answer about the same game.
+    pub(super) fn with_events_of(self, other: &Self) -> Self {
+        let lists = self.by_vertex.iter().zip(&other.by_vertex);
+        let both: Self = lists.map(|(own, more)| [&own[..], more].concat()).collect();
+        both.with_undecided(self.undecided)
+    }
+
+    pub(super) fn undecided(&self) -> &[Goal] {
+        &self.undecided
+    }
+
+    pub(super) fn is_undecided(&self, vertex: VertexId, event: Event) -> bool {
+        let goal = Goal::new(vertex, event);
+        self.undecided.binary_search(&goal).is_ok()
+    }
+
+    /// The coverage if players could see all the text about which the engine is undecided. Text
+    /// that even this lacks is proved to be unseen.
+    pub(crate) fn optimistic(&self) -> Self {
+        let mut by_vertex = self.by_vertex.clone();
+        for &Goal { vertex, event } in &self.undecided {
+            if matches!(event, Event::Arrival | Event::Applies(_) | Event::Offered(_)) {
+                by_vertex[vertex.0].push(event);
+            }
+        }
+        by_vertex.into_iter().collect()
+    }
+
     /// The events that happen at a vertex, sorted.
     pub(super) fn events_at(&self, vertex: VertexId) -> &[Event] {
         match self.by_vertex.get(vertex.0) {
@@ -38,7 +78,7 @@ impl Coverage {
     }
 
     /// Whether some play arrives at this vertex.
-    pub(super) fn reaches(&self, vertex: VertexId) -> bool {
+    pub(crate) fn reaches(&self, vertex: VertexId) -> bool {
         self.has(vertex, Event::Arrival)
     }
 

@@ -28,7 +28,7 @@ pub(crate) enum Event {
 }
 
 /// What a route is to lead to: a state of `vertex` in which `event` happens.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Goal {
     pub(crate) vertex: VertexId,
     pub(crate) event: Event,

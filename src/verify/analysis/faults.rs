@@ -4,12 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::event::fault_of_kind;
-use super::{Event, Goal, Replayer};
+use super::possible::possible_faults;
+use super::{Coverage, Engine, Event, Goal, Replayer};
+use crate::front::Game;
 use crate::front::syntax::Origin;
 use crate::model::machine::{FaultKind, FaultSite};
-use crate::model::program::{
-    Condition, Effect, Expr, ModifierId, ModifierLogic, VertexId, VertexLogic,
-};
+use crate::model::program::VertexId;
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics};
 
 /// A kind of fault that some play meets at a vertex.
@@ -18,13 +18,33 @@ struct ReachedFault {
     kind: FaultKind,
 }
 
+/// Asks which expressions fail in some play.
+pub(super) fn ask_of_faults(game: &Game, engine: &dyn Engine) -> Coverage {
+    if !game.may_fault() {
+        return Coverage::default();
+    }
+    engine.coverage(&|vertex| possible_faults(game.logic(vertex)))
+}
+
+/// Asks at which vertexes of these cycles some play goes round for ever.
+pub(super) fn ask_of_loops(cycles: &[Vec<VertexId>], engine: &dyn Engine) -> Coverage {
+    if cycles.is_empty() {
+        return Coverage::default();
+    }
+    let members: BTreeSet<&VertexId> = cycles.iter().flatten().collect();
+    engine.coverage(&|vertex| {
+        if members.contains(&vertex) {
+            vec![Event::Endless]
+        } else {
+            Vec::new()
+        }
+    })
+}
+
 /// Gives an error for each expression in the text that fails, with a play in which it fails.
 pub(super) fn find_faults(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
     let Replayer { game, engine, .. } = *replayer;
-    if !game.may_fault() {
-        return Vec::new();
-    }
-    let coverage = engine.coverage(&|vertex| possible_faults(game.logic(vertex)));
+    let coverage = ask_of_faults(game, engine);
     let mut by_origin: BTreeMap<Origin, Vec<ReachedFault>> = BTreeMap::new();
     for vertex in game.ids() {
         for &event in coverage.events_at(vertex) {
@@ -68,57 +88,11 @@ fn describe_with_route(replayer: &Replayer<'_>, faults: &[ReachedFault]) -> Opti
     Some(error.with_route(Some(replay.route)))
 }
 
-/// Lists the faults of a vertex that the ranges of the numbers do not rule out.
-fn possible_faults(logic: &VertexLogic) -> Vec<Event> {
-    let mut events = Vec::new();
-    let mut add = |modifier, site, range| {
-        events.push(Event::Fault(FaultKind {
-            modifier,
-            site,
-            range,
-        }));
-    };
-
-    for (group, include) in logic.groups.iter().enumerate() {
-        for (index, modifier) in ModifierLogic::fallible(&include.modifiers) {
-            let id = ModifierId { group, index };
-            let mut tests = modifier.guard.iter().filter_map(Condition::test);
-            if tests.any(Expr::may_fail) {
-                add(id, FaultSite::Guard, None);
-            }
-            if modifier.shows.iter().any(Expr::may_fail) {
-                add(id, FaultSite::Text, None);
-            }
-        }
-    }
-
-    for (id, link, _) in logic.links() {
-        let mut values = link.effects.iter().filter_map(Effect::expr);
-        if values.any(Expr::may_fail) {
-            add(id, FaultSite::Link, None);
-        }
-        for number in link.effects.iter().filter_map(Effect::number_at_risk) {
-            add(id, FaultSite::Link, Some(number.digest()));
-        }
-    }
-    events
-}
-
 /// Gives an error for each cycle of transient vertexes that some play never leaves.
 pub(super) fn find_endless_loops(replayer: &Replayer<'_>) -> Vec<Diagnostic> {
     let Replayer { game, engine, .. } = *replayer;
     let cycles = game.program.logic.transient_cycles();
-    if cycles.is_empty() {
-        return Vec::new();
-    }
-    let members: BTreeSet<&VertexId> = cycles.iter().flatten().collect();
-    let coverage = engine.coverage(&|vertex| {
-        if members.contains(&vertex) {
-            vec![Event::Endless]
-        } else {
-            Vec::new()
-        }
-    });
+    let coverage = ask_of_loops(&cycles, engine);
 
     let mut findings = Diagnostics::default();
     let mut reported_locations = Vec::new();

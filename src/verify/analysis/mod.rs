@@ -13,12 +13,15 @@ mod explored;
 mod facts;
 mod faults;
 mod lines;
+mod possible;
 mod replay;
 mod report;
 mod size;
 mod survey;
+mod undecided;
 mod unresolved;
 mod usage;
+mod values;
 mod verdict;
 
 pub(crate) use crate::front::Endings;
@@ -27,8 +30,8 @@ pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
 pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, SpannedName};
 pub(crate) use engine::{
-    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Need, Obstacle, Outline, PageCost,
-    Recorded, Search, property_costs,
+    Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Highest, Need, Obstacle, Outline, PageCost,
+    Problem, Recorded, Search, Traps, property_costs,
 };
 pub(crate) use event::{Event, Goal};
 pub(crate) use explored::Explored;
@@ -36,4 +39,5 @@ pub(crate) use replay::{Replay, Replayer};
 pub(crate) use report::not_proved;
 pub(crate) use size::too_many_pages;
 pub(crate) use unresolved::warn_of_unresolved;
-pub(crate) use verdict::Verdict;
+pub(crate) use values::{Extremes, ever_holds};
+pub(crate) use verdict::{UndecidedLine, Verdict};

@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
+use super::engine::Witness;
 use super::{Engine, Event, Goal};
 use crate::front::{Game, link_names};
 use crate::model::machine::{Interpreter, Move, State};
-use crate::model::program::{ModifierId, VertexId};
+use crate::model::program::{Expr, ModifierId, VertexId};
 use crate::support::diagnostic::Route;
 
 /// A play from the start of the game, with the states that it passes through.
@@ -46,7 +47,15 @@ impl<'a> Replayer<'a> {
 
     /// Finds a play to one of these goals.
     pub(crate) fn play_to(&self, goals: &[Goal]) -> Option<Replay> {
-        let witness = self.engine.route(goals)?;
+        Some(self.replay(self.engine.route(goals)?))
+    }
+
+    /// Finds a play to a state of one of these vertexes in which a condition holds.
+    pub(crate) fn play_where(&self, vertexes: &[VertexId], condition: &Expr) -> Option<Replay> {
+        Some(self.replay(self.engine.route_where(vertexes, condition)?))
+    }
+
+    fn replay(&self, witness: Witness) -> Replay {
         let machine = self.machine();
         let mut replay = Replay {
             moves: Vec::new(),
@@ -64,7 +73,7 @@ impl<'a> Replayer<'a> {
             replay.states.push(next);
             replay.moves.push(next_move);
         }
-        Some(replay)
+        replay
     }
 
     /// Finds a play that arrives at one of these vertexes.

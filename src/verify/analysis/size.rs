@@ -51,6 +51,8 @@ fn describe_size(extent: Option<&Extent>, limit: u64) -> String {
     if extent.is_complete {
         let states = extent.states.with_noun("state");
         format!("the game has {states}, and each is a page, but the limit is {shown_limit}")
+    } else if extent.states.to_f64() <= limit as f64 + 1.0 {
+        format!("the game has more pages than the limit of {shown_limit}")
     } else {
         let at_least = roughly(extent.states.to_f64());
         format!("the game has {at_least} pages or more, and the limit is {shown_limit}")

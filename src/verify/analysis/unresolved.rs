@@ -2,20 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::{Criteria, Event, Replayer};
+use super::{Coverage, Criteria, Engine, Event, Replayer};
 use crate::front::syntax::Origin;
 use crate::front::{Game, UnresolvedName};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Route};
+
+/// Asks which unresolved names a play meets.
+pub(super) fn ask_of_unresolved(game: &Game, engine: &dyn Engine) -> Coverage {
+    if game.unresolved.is_empty() {
+        return Coverage::default();
+    }
+    engine.coverage(&|vertex| game.unresolved_at(vertex).iter().map(trigger).collect())
+}
 
 /// Gives an error with a route for each unresolved name that a play meets, and a warning for each
 /// of the other unresolved names.
 pub(super) fn judge_unresolved(replayer: &Replayer<'_>, criteria: &Criteria) -> Vec<Diagnostic> {
     let Replayer { game, engine, .. } = *replayer;
-    if game.unresolved.is_empty() {
-        return Vec::new();
-    }
-    let coverage =
-        engine.coverage(&|vertex| game.unresolved_at(vertex).iter().map(trigger).collect());
+    let coverage = ask_of_unresolved(game, engine);
     let (reached, unreached): (Vec<_>, Vec<_>) = game
         .unresolved
         .iter()
@@ -30,9 +34,10 @@ pub(super) fn judge_unresolved(replayer: &Replayer<'_>, criteria: &Criteria) -> 
     for name in reached {
         findings.add(|| missing_vertex(game, name).with_route(route_to(replayer, name)));
     }
-    let hint = match engine.cutoff() {
-        None => "no player can get here yet, so the game still builds",
-        Some(_) => "no play that gets here was found, but there may be one",
+    let hint = if coverage.undecided().is_empty() {
+        "no player can get here yet, so the game still builds"
+    } else {
+        "no play that gets here was found, but there may be one"
     };
     add_warnings(game, &unreached, criteria, hint, &mut findings);
     findings.finish()

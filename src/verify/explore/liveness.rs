@@ -9,9 +9,9 @@ use petgraph::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, EdgeRef};
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
-use crate::model::machine::{Row, StateLayout};
+use crate::model::machine::{BitField, Row, StateLayout, set_bits};
 use crate::model::program::{
     Effect, GameLogic, GroupLogic, ModifierLogic, Name, Variable, VertexId, VertexLogic,
 };
@@ -58,18 +58,16 @@ impl Liveness {
     /// Gives a function from a vertex to the bits of `layout` that can still be read from there on.
     pub(crate) fn live_in<'a>(&'a self, layout: &'a StateLayout) -> impl Fn(VertexId) -> Row + 'a {
         let sets = self.sets.get_or_init(|| LiveSets::new(&self.logic));
-        let mut fields = Vec::new();
+        let mut fields_by_bit = vec![SmallVec::<[BitField; 1]>::new(); sets.names.bit_count()];
         for (variable, field) in layout.fields() {
             if let Some(bit) = sets.names.property(variable.name()) {
-                fields.push((field, bit));
+                fields_by_bit[bit.start()].push(field);
             }
         }
         move |vertex| {
             let mut row = layout.empty_row();
-            for (field, bit) in &fields {
-                if bit.read(&sets.live[vertex.0]) == 1 {
-                    field.write(u64::MAX, &mut row);
-                }
+            for field in set_bits(&sets.live[vertex.0]).flat_map(|bit| &fields_by_bit[bit]) {
+                field.write(u64::MAX, &mut row);
             }
             row
         }

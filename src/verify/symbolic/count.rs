@@ -9,15 +9,14 @@ use oxidd::util::num::Natural;
 use oxidd::{BooleanFunction, BooleanFunctionQuant};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::diagrams::{Bounded, Set};
 use super::encoding::{FieldId, Time};
 use super::model::{LinkPairs, Model, ResolvedLink};
-use super::operations::intersects;
 use super::reachability::Reachability;
 use super::relation::{Fields, Relation};
 use crate::model::machine::Row;
 use crate::model::program::{ModifierId, Name, VertexId};
 use crate::support::digest::Digest;
+use crate::verify::diagrams::{Bounded, Set, intersects};
 
 /// The states of each vertex, as its pages have them.
 ///

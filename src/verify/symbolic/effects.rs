@@ -6,13 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{Evaluator, Outcome};
-use super::bit_vector::BitVector;
-use super::diagrams::{Bounded, Diagrams, Set};
 use super::encoding::{Encoding, FieldId};
-use super::operations::difference;
 use crate::model::program::{Effect, Expr, Name, Number};
 use crate::support::digest::Digest;
+use crate::verify::diagrams::{Evaluator, Outcome, BitVector, Bounded, Diagrams, Set, difference};
 
 pub(super) struct Effects {
     /// Each field that the link decides, with the pairs of states in which it gets its next code.
@@ -75,16 +72,17 @@ impl Effects {
 struct EffectsBuilder<'a> {
     encoding: &'a Encoding,
     evaluator: Evaluator<'a>,
-    /// The value that each written field has after the link.
-    new_values: FxHashMap<FieldId, BitVector>,
+    /// The value that each written variable has after the link.
+    new_values: FxHashMap<Name, BitVector>,
     effects: Effects,
 }
 
 impl EffectsBuilder<'_> {
-    fn write(&mut self, field: FieldId, code: &BitVector, value: BitVector) -> Bounded<()> {
+    fn write(&mut self, name: &Name, code: &BitVector, value: BitVector) -> Bounded<()> {
+        let field = self.encoding.field_named(name).expect("it has a field");
         let pairs = self.encoding.becomes(field, code)?;
         self.effects.writes.insert(field, pairs);
-        self.new_values.insert(field, value);
+        self.new_values.insert(name.clone(), value);
         Ok(())
     }
 
@@ -95,7 +93,7 @@ impl EffectsBuilder<'_> {
         for game in self.encoding.game_variables() {
             if !kept.contains(game.variable.name()) {
                 let start = BitVector::constant(store, game.variable.start());
-                self.write(game.field, &start_code, start)?;
+                self.write(game.variable.name(), &start_code, start)?;
             }
         }
         Ok(())
@@ -104,7 +102,7 @@ impl EffectsBuilder<'_> {
     /// Gives the subject of an effect its new value. An effect with no subject is ignored.
     fn assign(&mut self, effect: &Effect) -> Bounded<()> {
         let subject = effect.subject();
-        let Some(field) = subject.and_then(|name| self.encoding.field_named(name)) else {
+        let Some(name) = subject.filter(|name| self.encoding.field_named(name).is_some()) else {
             return Ok(());
         };
         let Some(expr) = effect.value() else {
@@ -120,7 +118,7 @@ impl EffectsBuilder<'_> {
         } else {
             value.clone()
         };
-        self.write(field, &code, value)
+        self.write(name, &code, value)
     }
 
     fn show(&mut self, expr: &Expr) -> Bounded<()> {

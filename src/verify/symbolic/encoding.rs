@@ -7,13 +7,11 @@
 use std::collections::BTreeSet;
 
 use oxidd::{BooleanFunction, VarNo};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::bit_vector::BitVector;
-use super::diagrams::{Bounded, Budget, Diagrams, Set};
-use super::operations::{difference, top_node};
-use crate::model::machine::{BitField, Row, StateLayout};
+use crate::model::machine::{BitField, Row, StateLayout, encode};
 use crate::model::program::{Name, Number, Variable};
+use crate::verify::diagrams::{EncodedVariables, accepts, tested_variables, BitVector, Bounded, Budget, Diagrams, Set, difference, top_node};
 
 /// Fields are numbered from the top of the diagrams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,7 +26,8 @@ pub(super) const REGION: FieldId = FieldId(0);
 pub(super) enum Time {
     /// The state before a link. A plain set of states uses only these variables.
     Now,
-    /// The state between two steps, which serves only to compose two relations.
+    /// The state between two steps, which serves to compose two relations. It also serves as a
+    /// [shadow](crate::verify::diagrams::Shadow).
     Between,
     /// The state after a link.
     Next,
@@ -77,7 +76,7 @@ pub(super) struct Encoding {
     variables: Vec<Set>,
     empty_row: Row,
     /// The states in which no number has a code beyond its range.
-    pub(super) in_range: Set,
+    in_range: Set,
 }
 
 /// The number of bits in a field with this many codes. Every field has at least one bit.
@@ -161,7 +160,7 @@ impl Encoding {
         let region_width = width_for(region_count as i64);
         let width_of = |variable: &Variable| width_for(variable.value_count());
         let bit_count = region_width + order.iter().map(width_of).sum::<VarNo>();
-        let store = Diagrams::new(VARIABLES_PER_BIT * bit_count, budget);
+        let store = Diagrams::new(VARIABLES_PER_BIT * bit_count, budget)?;
 
         let mut fields_by_name = FxHashMap::default();
         let mut builder = FieldsBuilder {
@@ -222,11 +221,6 @@ impl Encoding {
     pub(super) fn unused_variable_count(&self) -> VarNo {
         let now_count = self.variable_count() / VARIABLES_PER_BIT;
         self.variable_count() - now_count + self.fields[REGION.0].width
-    }
-
-    /// The value of a field at [`Time::Now`].
-    pub(super) fn value(&self, field: FieldId) -> &BitVector {
-        &self.fields[field.0].value
     }
 
     /// The numbers of a field's variables at one time, from its lowest bit.
@@ -338,21 +332,8 @@ impl Encoding {
 
     /// The fields that a set depends on.
     pub(super) fn support(&self, set: &Set) -> BTreeSet<FieldId> {
-        let mut fields = BTreeSet::new();
-        let mut visited = FxHashSet::default();
-        let mut stack = vec![set.clone()];
-        while let Some(diagram) = stack.pop() {
-            let Some(node) = top_node(&diagram) else {
-                continue;
-            };
-            fields.insert(self.field_of(node.variable));
-            for branch in [node.low, node.high] {
-                if visited.insert(branch.clone()) {
-                    stack.push(branch);
-                }
-            }
-        }
-        fields
+        let variables = tested_variables(set).into_iter();
+        variables.map(|variable| self.field_of(variable)).collect()
     }
 
     /// A member of a set that is not empty. From the top down, each bit is left at 0 if it can be,
@@ -377,16 +358,14 @@ impl Encoding {
     }
 
     pub(super) fn contains(&self, set: &Set, state: &RegionState) -> bool {
-        let mut rest = set.clone();
-        while let Some(node) = top_node(&rest) {
-            let bit = self.state_bit(node.variable);
+        accepts(set, |variable| {
+            let bit = self.state_bit(variable);
             let code = match bit.in_row {
                 Some(in_row) => in_row.read(&state.row),
                 None => state.region as u64,
             };
-            rest = node.into_branch(code & bit.mask != 0);
-        }
-        rest == self.store.all
+            code & bit.mask != 0
+        })
     }
 
     /// The part of a set that is in one region, as a set of the game's variables alone. The region
@@ -401,5 +380,26 @@ impl Encoding {
             rest = node.into_branch(region as u64 & bit.mask != 0);
         }
         rest
+    }
+}
+
+impl EncodedVariables for Encoding {
+    fn store(&self) -> &Diagrams {
+        &self.store
+    }
+
+    fn value_of(&self, name: &Name) -> Option<&BitVector> {
+        Some(&self.fields[self.field_named(name)?.0].value)
+    }
+
+    fn has_value(&self, number: &Number, value: i64) -> Bounded<Set> {
+        match self.field_named(&number.name) {
+            Some(field) if number.allows(value) => self.has_code(field, encode(number, value)),
+            _ => Ok(self.store.constant(value == number.start)),
+        }
+    }
+
+    fn in_range(&self) -> &Set {
+        &self.in_range
     }
 }

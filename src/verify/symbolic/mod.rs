@@ -4,16 +4,12 @@
 //! A [`Model`] turns the links of a program into relations between states. A [`Reachability`]
 //! applies them until nothing new is found, and a [`Winnability`] works back from the endings.
 
-mod arithmetic;
-mod bit_vector;
 mod count;
-mod diagrams;
 mod effects;
 mod encoding;
-mod endless;
+mod links;
 mod model;
 mod modifiers;
-mod operations;
 mod order;
 mod reachability;
 mod regions;
@@ -25,9 +21,7 @@ mod winnability;
 mod witness;
 
 pub(crate) use count::{Factor, StateSets};
-pub(crate) use diagrams::{Bounded, Budget, Halt, Set};
 pub(crate) use model::Model;
-pub(crate) use operations::intersects;
 pub(crate) use order::ambient_variables;
 pub(crate) use reachability::Reachability;
 pub(crate) use winnability::Winnability;

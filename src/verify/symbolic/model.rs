@@ -6,17 +6,15 @@ use std::sync::Arc;
 
 use oxidd::BooleanFunction;
 
-use super::arithmetic::{Evaluator, Outcome};
-use super::diagrams::{Bounded, Budget, Set};
 use super::encoding::{Encoding, RegionState, Time};
 use super::modifiers::{SymbolicGroups, SymbolicLink, SymbolicModifier};
-use super::operations::difference;
 use super::order::{VariableOrder, ambient_variables};
 use super::regions::Regions;
 use super::relation::{Fields, Relation};
 use crate::model::machine::{FaultKind, FaultSite, Interpreter, Row, State};
 use crate::model::program::{Expr, GameLogic, ModifierId, Name, VertexId};
 use crate::verify::explore::Liveness;
+use crate::verify::diagrams::{Evaluator, Outcome, Bounded, Budget, Set, difference};
 
 /// The model forgets a variable as soon as pruning allows. Pages keep some variables for one page
 /// longer, but that changes only the number of pages.
@@ -205,12 +203,16 @@ impl Model {
         Ok(self.nothing())
     }
 
-    /// The values that an expression has in some of `states`.
-    pub(crate) fn values(&self, expr: &Expr, states: &Set) -> Bounded<BTreeSet<i64>> {
+    /// The states in which a condition holds.
+    pub(crate) fn holds(&self, condition: &Expr) -> Bounded<Set> {
+        let Outcome { value, fault } = Evaluator::new(&self.encoding).evaluate(condition)?;
+        difference(value.is_true(), &fault)
+    }
+
+    /// The highest value that an expression has in any of `states`.
+    pub(crate) fn highest(&self, expr: &Expr, states: &Set) -> Bounded<Option<i64>> {
         let Outcome { value, fault } = Evaluator::new(&self.encoding).evaluate(expr)?;
-        let faultless = difference(states, &fault)?;
-        let cases = value.cases(&self.encoding.store, &faultless, usize::MAX)?;
-        Ok(cases.into_iter().flatten().map(|case| case.value).collect())
+        value.highest(&difference(states, &fault)?)
     }
 
     /// The part of a set of whole states that is at one vertex, as a set of the game's variables

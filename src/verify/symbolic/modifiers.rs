@@ -5,15 +5,13 @@ use std::sync::Arc;
 use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{Evaluator, Outcome};
-use super::diagrams::{Bounded, Set};
 use super::effects::Effects;
 use super::encoding::Encoding;
-use super::operations::difference;
 use crate::model::program::{
     Direction, GameLogic, ModifierId, ModifierLogic, VertexId, VertexLogic,
 };
 use crate::support::digest::Digest;
+use crate::verify::diagrams::{Evaluator, Outcome, Bounded, Set, difference};
 
 pub(super) struct SymbolicModifier {
     pub(super) guard: Outcome<Set>,

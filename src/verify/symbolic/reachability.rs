@@ -2,11 +2,11 @@
 
 use oxidd::BooleanFunction;
 
-use super::diagrams::{Bounded, Halt, Set};
 use super::model::Model;
 use super::schedule::Schedule;
 use super::transitions::Transitions;
 use crate::model::program::VertexId;
+use crate::verify::diagrams::{Bounded, Halt, Set};
 
 /// A search that can be paused. Every state that it has found so far can be reached.
 pub(crate) struct Reachability {

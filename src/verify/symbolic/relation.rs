@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use oxidd::{BooleanFunction, BooleanFunctionQuant, BooleanOperator, FunctionSubst, Subst};
 
-use super::diagrams::{Bounded, Set};
 use super::encoding::{Encoding, FieldId, Time};
+use crate::verify::diagrams::{Bounded, Set};
 
 pub(super) type Fields = BTreeSet<FieldId>;
 

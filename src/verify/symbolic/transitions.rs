@@ -7,13 +7,12 @@ use std::collections::BTreeMap;
 
 use oxidd::{BooleanFunction, Function};
 
-use super::diagrams::{Bounded, Set};
 use super::encoding::REGION;
 use super::model::{LinkPairs, Model};
-use super::operations::{difference, union};
 use super::relation::{Fields, Relation};
 use super::usual::UsualValues;
 use crate::model::program::{ModifierId, VertexId};
+use crate::verify::diagrams::{Bounded, Set, difference, union};
 
 /// Past this many nodes, the relation of all walks costs more than it saves.
 const MAX_WALK_NODES: usize = 200_000;

@@ -9,12 +9,11 @@ use std::collections::BTreeMap;
 
 use oxidd::{BooleanFunction, BooleanFunctionQuant, Function};
 
-use super::diagrams::{Bounded, Set};
 use super::encoding::{Encoding, FieldId, Time};
-use super::operations::union;
 use super::relation::Relation;
 use crate::model::machine::encode;
 use crate::model::program::{Condition, Expr, GameLogic, Operator, Variable, VertexLogic};
+use crate::verify::diagrams::{Bounded, Set, union};
 
 /// A number with at least this many values is **wide**. Any other costs too little to matter.
 const MIN_WIDE_VALUES: i64 = 16;

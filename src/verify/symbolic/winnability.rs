@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
-use super::diagrams::{Bounded, Set};
 use super::encoding::{REGION, Time};
+use super::links::ReachedLinks;
 use super::model::{Model, ResolvedLink};
-use super::operations::{difference, intersects};
 use super::reachability::Reachability;
 use super::relation::Relation;
 use super::schedule::Schedule;
 use crate::model::machine::Move;
 use crate::model::program::{ModifierId, VertexId};
+use crate::verify::diagrams::{keep_stranded, union, Bounded, Set, difference, intersects};
 
 pub(crate) struct Winnability {
     /// The reached states from which some play wins.
@@ -35,12 +35,18 @@ impl Winnability {
         let mut hopeless = difference(search.found(), &winnable)?;
         hopeless = difference(&hopeless, &at_any_of(&search.model, losses)?)?;
         let stranded = stranded_states(search, hopeless)?;
-        let traps = find_traps(search, &winnable, &stranded)?;
-        Ok(Self {
+        let mut winnability = Self {
             winnable,
-            stranded,
-            traps,
-        })
+            stranded: allow_for_transients(search, losses, stranded)?,
+            traps: BTreeSet::new(),
+        };
+        for suspect in suspected_traps(search, &winnability.winnable, &winnability.stranded)? {
+            let states = winnability.trap_states(&search.model, suspect.vertex, suspect.link)?;
+            if states.satisfiable() {
+                winnability.traps.insert(suspect);
+            }
+        }
+        Ok(winnability)
     }
 
     /// The winnable states of a vertex in which one of its links strands the player.
@@ -102,7 +108,9 @@ fn winnable_states(search: &Reachability, wins: &[VertexId]) -> Bounded<Set> {
     Ok(winnable)
 }
 
-fn find_traps(search: &Reachability, winnable: &Set, stranded: &Set) -> Bounded<BTreeSet<Move>> {
+/// The links that may be traps. This looks at whole transitions, and leaves out the fields that a
+/// transition's pairs do not depend on. So a link can be blamed for another in its transition.
+fn suspected_traps(search: &Reachability, winnable: &Set, stranded: &Set) -> Bounded<BTreeSet<Move>> {
     let model = &search.model;
     let mut traps = BTreeSet::new();
     if !stranded.satisfiable() {
@@ -172,6 +180,29 @@ fn stranded_states(search: &Reachability, mut hopeless: Set) -> Bounded<Set> {
         }
         hopeless = difference(&hopeless, &ending)?;
     }
+}
+
+/// [`stranded_states`] takes every step from one vertex to another for a change. This removes the
+/// states that go on for ever only by coming back through transient vertexes with nothing changed.
+fn allow_for_transients(search: &Reachability, losses: &[VertexId], stranded: Set) -> Bounded<Set> {
+    let model = &search.model;
+    let logic = &model.logic;
+    if !stranded.satisfiable() || !logic.vertexes().any(|vertex| vertex.is_transient) {
+        return Ok(stranded);
+    }
+    let store = &model.encoding.store;
+    let order: Vec<VertexId> = logic.ids().collect();
+    let mut sets: Vec<Set> = logic.ids().map(|id| model.at(&stranded, id)).collect();
+    let mut links = ReachedLinks(search);
+    keep_stranded(&mut links, store, logic, losses, &order, &mut sets)?;
+
+    // The vertexes of a region lead to each other freely, so they have the same stranded states.
+    let mut parts = Vec::new();
+    for (region, members) in model.regions.members.iter().enumerate() {
+        let states = sets[members[0].0].clone();
+        parts.push(model.encoding.with_region(Time::Now, region, states)?);
+    }
+    union(store, parts)
 }
 
 /// The steps of a game that change something which matters to later play.

@@ -6,12 +6,11 @@
 
 use oxidd::BooleanFunction;
 
-use super::diagrams::{Bounded, Set};
 use super::encoding::{RegionState, Time};
-use super::operations::intersects;
 use super::reachability::Reachability;
 use crate::model::machine::{Edge, NodeId, Row, SearchTree, State};
 use crate::model::program::{ModifierId, VertexId};
+use crate::verify::diagrams::{Bounded, Set, intersects};
 
 /// A goal that the search has reached.
 struct ReachedGoal {

@@ -5,13 +5,13 @@
 //! does not change.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Cutoff, Engine, Outline, Questions, Witness};
+use super::{Cutoff, Engine, Highest, Outline, Questions, Traps, Witness};
 use crate::model::machine::Move;
 use crate::model::program::{Expr, VertexId};
 use crate::support::digest::Digest;
@@ -87,10 +87,34 @@ impl<'a> Recorded<'a> {
         self.has_gap.set(true);
         None
     }
+
+    fn encode_goals(&self, goals: &[Goal]) -> Vec<Goal> {
+        let encode = |goal: &Goal| Goal::new(goal.vertex, self.outline.encode_event(goal.vertex, goal.event));
+        goals.iter().map(encode).collect()
+    }
+
+    fn answer_with_route(
+        &self,
+        question: &impl Serialize,
+        ask: impl FnOnce(&dyn Engine) -> Option<Witness>,
+    ) -> Option<Witness> {
+        let answer = self.answer(question, |engine| {
+            let mut witness = ask(engine)?;
+            witness.moves = self.outline.encode_moves(&witness.moves);
+            Some(witness)
+        });
+        let mut witness = answer.flatten()?;
+        witness.moves = self.outline.decode_moves(witness.moves);
+        Some(witness)
+    }
 }
 
 impl Engine for Recorded<'_> {
     fn cutoff(&self) -> Option<Cutoff> {
+        // An engine's answer changes as it gives questions up, and the latest one counts.
+        if self.engine.is_some() {
+            self.answers.borrow_mut().0.remove(&Digest::of_stored(&"cutoff"));
+        }
         self.answer(&"cutoff", |engine| engine.cutoff()).flatten()
     }
 
@@ -104,46 +128,47 @@ impl Engine for Recorded<'_> {
             .collect();
         let answer: Option<Coverage> = self.answer(&("coverage", question), |engine| {
             let coverage = engine.coverage(&|vertex| events_by_vertex[vertex.0].clone());
-            game.ids()
+            let encoded: Coverage = game
+                .ids()
                 .map(|vertex| outline.encode_events(vertex, coverage.events_at(vertex)))
-                .collect()
+                .collect();
+            encoded.with_undecided(self.encode_goals(coverage.undecided()))
         });
 
         // Many events can have one encoding, so the answer is decoded by looking up each event.
         let answer = answer.unwrap_or_default();
+        let mut undecided = Vec::new();
         for (vertex, events) in game.ids().zip(&mut events_by_vertex) {
-            events.retain(|&event| answer.has(vertex, outline.encode_event(vertex, event)));
+            events.retain(|&event| {
+                let encoded = outline.encode_event(vertex, event);
+                let happens = answer.has(vertex, encoded);
+                if !happens && answer.is_undecided(vertex, encoded) {
+                    undecided.push(Goal::new(vertex, event));
+                }
+                happens
+            });
         }
-        events_by_vertex.into_iter().collect()
+        Coverage::from_iter(events_by_vertex).with_undecided(undecided)
     }
 
-    fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
+    fn traps(&self) -> Traps {
         let answer = self.answer(&"traps", |engine| {
-            engine
-                .traps()
-                .map(|traps| self.outline.encode_moves(&traps))
+            let Traps { found, undecided } = engine.traps();
+            [found, undecided].map(|moves| self.outline.encode_moves(&moves))
         });
-        match answer {
-            Some(Ok(traps)) => Ok(self.outline.decode_moves(traps).into_iter().collect()),
-            Some(Err(cutoff)) => Err(cutoff),
-            None => Ok(BTreeSet::new()),
-        }
+        let decode = |moves| self.outline.decode_moves(moves).into_iter().collect();
+        let [found, undecided] = answer.unwrap_or_default().map(decode);
+        Traps { found, undecided }
     }
 
     fn route(&self, goals: &[Goal]) -> Option<Witness> {
-        let outline = self.outline;
-        let question: Vec<Goal> = goals
-            .iter()
-            .map(|goal| Goal::new(goal.vertex, outline.encode_event(goal.vertex, goal.event)))
-            .collect();
-        let answer = self.answer(&("route", question), |engine| {
-            let mut witness = engine.route(goals)?;
-            witness.moves = outline.encode_moves(&witness.moves);
-            Some(witness)
-        });
-        let mut witness = answer.flatten()?;
-        witness.moves = outline.decode_moves(witness.moves);
-        Some(witness)
+        let question = ("route", self.encode_goals(goals));
+        self.answer_with_route(&question, |engine| engine.route(goals))
+    }
+
+    fn route_where(&self, vertexes: &[VertexId], condition: &Expr) -> Option<Witness> {
+        let question = ("route where", vertexes, condition.fingerprint());
+        self.answer_with_route(&question, |engine| engine.route_where(vertexes, condition))
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
@@ -152,9 +177,9 @@ impl Engine for Recorded<'_> {
             .unwrap_or_default()
     }
 
-    fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
-        let question = ("values", vertex, expr.fingerprint());
-        self.answer(&question, |engine| engine.values(vertex, expr))
+    fn highest(&self, vertexes: &[VertexId], expr: &Expr) -> Highest {
+        let question = ("highest", vertexes, expr.fingerprint());
+        self.answer(&question, |engine| engine.highest(vertexes, expr))
             .unwrap_or_default()
     }
 }

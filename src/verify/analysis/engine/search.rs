@@ -1,42 +1,44 @@
 //! A search that has ended, with whichever engine, and the size of what it found.
 
-use std::sync::Arc;
+use std::cell::OnceCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::sampling::{PartialEngine, Sample};
+use super::backward::{Backward, Diligence};
+use super::combined::Combined;
+use super::forward::{AllStates, Failure, count_states};
 use super::symbolic::Symbolic;
-use super::{Engine, EngineKind, Explicit, Obstacle};
-use crate::front::{Endings, Game};
-use crate::model::machine::Interpreter;
+use super::{Cutoff, Engine, EngineKind, Explicit, Obstacle, Problem};
 use crate::model::program::{Name, VertexId};
 use crate::support::fingerprint::Fingerprint;
 use crate::verify::analysis::{Count, Explored};
+use crate::verify::backward::KeptRoutes;
 use crate::verify::symbolic::{Factor, Reachability, StateSets};
 
 /// No disk holds more pages than this, so they are not worth the time to count.
 const MAX_PAGES_COUNTED: f64 = 2e9;
 
 pub(crate) struct Search {
-    pub(super) game: Arc<Game>,
-    pub(super) endings: Endings,
-    pub(super) found: Found,
-    /// These variables decide nothing, and were left out.
-    pub(super) set_aside: Vec<Name>,
+    problem: Problem,
+    found: Found,
+    /// These variables decide nothing, and the forward engines left them out.
+    set_aside: Vec<Name>,
+    /// The game has more states than this.
+    exceeds: u64,
+    /// This takes over if the symbolic engine has found all states, but has no room for an answer.
+    fallback: OnceCell<Backward>,
 }
 
 pub(super) enum Found {
-    Explicit(Explored),
-    Symbolic(Box<Reachability>),
-    /// No engine got to the end.
-    PartialEngine {
-        machine: Arc<Interpreter>,
+    All(AllStates),
+    /// This engine searches when it is asked a question.
+    Backward(Box<Backward>),
+    /// No forward engine got to the end.
+    Unfinished {
         /// The states that the symbolic engine had found when it stopped, if it ran.
-        symbolic: Option<Box<Reachability>>,
-        engine: EngineKind,
-        obstacle: Obstacle,
-        /// The game has more states than this.
-        exceeds: u64,
+        sets: Option<Box<Reachability>>,
+        failure: Failure,
+        backward: Box<Backward>,
     },
 }
 
@@ -44,9 +46,10 @@ pub(super) enum Found {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Extent {
     pub(crate) engine: EngineKind,
+    /// Whether all states were counted. The backward engine can prove a game without that.
     pub(crate) is_complete: bool,
-    /// The states that were searched. The game has more if the search is incomplete, or has set
-    /// variables aside.
+    /// The states that were counted. The game has more if the count is incomplete, or if the search
+    /// has set variables aside.
     pub(crate) states: Count,
     pub(crate) pages: Option<u64>,
     pub(crate) set_aside: Vec<Name>,
@@ -59,89 +62,101 @@ pub(crate) struct StateCounts {
     pub(crate) factors: Vec<Factor>,
 }
 
-/// Gives `None` if counting runs out of room.
-pub(super) fn count_states(search: &Reachability) -> Option<Count> {
-    let all = search.model.machine.logic().ids();
-    search.model.enter(|| {
-        let digits = StateSets::new(search).ok()?.states(all);
-        Some(Count { digits })
-    })
-}
-
 impl Search {
-    /// The list of all the game's states, if the search made one and set no variable aside.
+    pub(super) fn new(problem: Problem, found: Found, mut set_aside: Vec<Name>, exceeds: u64) -> Self {
+        if matches!(found, Found::Backward(_)) {
+            set_aside.clear();
+        }
+        Self {
+            problem,
+            found,
+            set_aside,
+            exceeds,
+            fallback: OnceCell::new(),
+        }
+    }
+
+    /// The states that pages would show, if the search has listed them. A game with chance has no
+    /// pages.
     pub(crate) fn explored(&self) -> Option<&Explored> {
-        self.listed().filter(|_| self.set_aside.is_empty())
+        if !self.set_aside.is_empty() || self.problem.game.program.logic.has_chance() {
+            return None;
+        }
+        self.listed()
     }
 
     /// The states that the explicit engine listed, which may be those of a slice of the game.
     pub(crate) fn listed(&self) -> Option<&Explored> {
         match &self.found {
-            Found::Explicit(explored) => Some(explored),
+            Found::All(AllStates::Listed(explored)) => Some(explored),
             _ => None,
         }
     }
 
     fn sets(&self) -> Option<&Reachability> {
         match &self.found {
-            Found::Explicit(_) => None,
-            Found::Symbolic(search) => Some(search),
-            Found::PartialEngine { symbolic, .. } => symbolic.as_deref(),
+            Found::All(AllStates::InSets(sets)) => Some(sets),
+            Found::Unfinished { sets, .. } => sets.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The plays that have answered questions so far, if the backward engine has been asked any.
+    pub(crate) fn routes_to_keep(&self) -> Option<KeptRoutes> {
+        match &self.found {
+            Found::All(_) => None,
+            Found::Backward(backward) | Found::Unfinished { backward, .. } => {
+                Some(backward.routes_to_keep())
+            }
         }
     }
 
     /// Puts questions to the engine. If the symbolic engine runs out of room for an answer, `work`
-    /// runs again on a sample of states.
+    /// runs again without it.
     pub(crate) fn ask<T>(&self, work: impl Fn(&dyn Engine) -> T) -> T {
-        let symbolic = self
-            .sets()
-            .map(|search| Symbolic::new(search, &self.endings));
-        let symbolic_engine = symbolic.as_ref().map(|engine| engine as &dyn Engine);
-        let (answer, machine) = match &self.found {
-            Found::Explicit(explored) => {
-                return work(&Explicit::new(explored, self.endings.clone()));
+        let endings = &self.problem.endings;
+        match &self.found {
+            Found::All(AllStates::Listed(explored)) => work(&Explicit::new(explored, endings.clone())),
+            Found::All(AllStates::InSets(sets)) => {
+                let symbolic = Symbolic::new(sets, endings);
+                let answer = work(&symbolic);
+                let Some(&halt) = symbolic.failure.get() else {
+                    return answer;
+                };
+                let fallback = || Backward::after(&self.problem, Diligence::PLAYS_ONLY, halt.into());
+                work(self.fallback.get_or_init(fallback))
             }
-            Found::Symbolic(search) => {
-                let answer = work(symbolic_engine.expect("this search has sets"));
-                (answer, &search.model.machine)
-            }
-            Found::PartialEngine {
-                machine, obstacle, ..
+            Found::Unfinished {
+                sets: Some(sets),
+                backward,
+                ..
             } => {
-                let answer = self.ask_sample(machine, *obstacle, symbolic_engine, &work);
-                (answer, machine)
+                let symbolic = Symbolic::new(sets, endings);
+                let answer = work(&Combined {
+                    partial: &symbolic,
+                    backward: &**backward,
+                });
+                if symbolic.failure.get().is_none() {
+                    return answer;
+                }
+                work(&**backward)
             }
-        };
-        match symbolic.as_ref().and_then(|engine| engine.failure.get()) {
-            Some(&halt) => self.ask_sample(machine, halt.into(), None, &work),
-            None => answer,
+            Found::Backward(backward) | Found::Unfinished { backward, .. } => work(&**backward),
         }
-    }
-
-    fn ask_sample<T>(
-        &self,
-        machine: &Interpreter,
-        obstacle: Obstacle,
-        symbolic: Option<&dyn Engine>,
-        work: impl Fn(&dyn Engine) -> T,
-    ) -> T {
-        let sample = Sample::new(machine, &self.endings);
-        work(&PartialEngine {
-            sample: &sample,
-            symbolic,
-            cutoff: sample.describe_cutoff(obstacle),
-        })
     }
 
     /// After an explicit search this lacks the pages, which only rendering can count.
     pub(crate) fn extent(&self) -> Extent {
-        let (engine, complete_count) = match &self.found {
-            Found::Explicit(explored) => (
-                EngineKind::Explicit,
-                Some(explored.space.state_count().into()),
-            ),
-            Found::Symbolic(search) => (EngineKind::Symbolic, count_states(search)),
-            Found::PartialEngine { engine, .. } => (*engine, None),
+        let engine = match &self.found {
+            Found::All(AllStates::Listed(_)) => EngineKind::Explicit,
+            Found::All(AllStates::InSets(_)) => EngineKind::Symbolic,
+            Found::Backward(_) => EngineKind::Backward,
+            Found::Unfinished { failure, .. } => failure.engine,
+        };
+        let complete_count = match &self.found {
+            Found::All(AllStates::Listed(explored)) => Some(explored.space.state_count().into()),
+            Found::All(AllStates::InSets(sets)) => count_states(sets),
+            _ => None,
         };
         Extent {
             engine,
@@ -154,26 +169,34 @@ impl Search {
         }
     }
 
-    /// The number of states that an incomplete search knows the game to have at least.
-    fn least_state_count(&self) -> Count {
-        let exceeds = match self.found {
-            Found::PartialEngine { exceeds, .. } => exceeds,
-            _ => 0,
+    /// What stopped the forward engines, if they reached the limits. A search that was merely kept
+    /// short gives `None`.
+    pub(crate) fn why_uncounted(&self) -> Option<Cutoff> {
+        let Found::Unfinished { failure, backward, .. } = &self.found else {
+            return None;
         };
+        if failure.obstacle == Obstacle::Haste {
+            return None;
+        }
+        Some(backward.describe(failure.obstacle))
+    }
+
+    /// The number of states that the game is known to have at least.
+    fn least_state_count(&self) -> Count {
         if let Some(search) = self.sets()
             && let Some(count) = count_states(search)
-            && count.to_f64() >= exceeds as f64
+            && count.to_f64() >= self.exceeds as f64
         {
             return count;
         }
-        exceeds.saturating_add(1).into()
+        self.exceeds.saturating_add(1).into()
     }
 
     /// Counts pages from sets of states. This is an upper bound, since two messages that vary may
     /// come out alike and share a page.
     fn page_count(&self, states: &Count) -> Option<u64> {
         let search = self.sets()?;
-        let game = &self.game;
+        let game = &self.problem.game;
         if !self.set_aside.is_empty() || states.to_f64() > MAX_PAGES_COUNTED {
             return None;
         }
@@ -200,12 +223,30 @@ impl Search {
         Some((states.to_f64() + messages) as u64)
     }
 
+    /// Counts the states in each group of vertexes, if the search has found them all.
+    pub(crate) fn complete_state_counts(&self, groups: &[Vec<VertexId>]) -> Option<Vec<Count>> {
+        if !matches!(self.found, Found::All(_)) {
+            return None;
+        }
+        Some(self.state_counts(groups, false)?.groups)
+    }
+
     /// Counts the states in each group of vertexes. After an incomplete search, there may be more.
     pub(crate) fn state_counts(
         &self,
         groups: &[Vec<VertexId>],
         with_factors: bool,
     ) -> Option<StateCounts> {
+        if let Some(listed) = self.listed() {
+            let count = |group: &Vec<VertexId>| {
+                let reached = group.iter().filter_map(|&vertex| listed.space.vertex(vertex));
+                Count::from(reached.map(|vertex| vertex.state_count() as u64).sum::<u64>())
+            };
+            return Some(StateCounts {
+                groups: groups.iter().map(count).collect(),
+                factors: Vec::new(),
+            });
+        }
         let search = self.sets()?;
         search.model.enter(|| {
             let mut sets = StateSets::new(search).ok()?;

@@ -1,314 +1,238 @@
 //! Chooses an engine for a game, and searches with it within the limits.
 //!
-//! Each choice depends on counts of states and of work, and none on time, so every run makes the same ones.
+//! | Shape | First | Then | Last |
+//! |---|---|---|---|
+//! | Long story | List a handful of states | Backward | |
+//! | Story | List a few states | Backward | List as many as fit |
+//! | Puzzle | List a few states, and try sets briefly | Backward | List as many as fit |
+//! | World | List a few states, and try sets briefly | List as many as fit, and then sets | Backward |
+//! | Irregular | List many states, and try sets briefly | List as many as fit, and then sets | Backward |
+//!
+//! The first step is tried on the whole game, and again on its slice. It is limited by counts of
+//! states and of work, and not by time, so it ends in the same way on every run.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::time::Duration;
 
-use super::search::{Found, Search, count_states};
-use super::{EngineKind, Obstacle};
-use crate::front::Game;
-use crate::model::machine::{Interpreter, StateLayout};
-use crate::model::program::{
-    Condition, Effect, Expr, ModifierLogic, Program, VertexId, VertexLogic,
-};
-use crate::support::progress::{Deadline, Progress, Stage};
-use crate::verify::analysis::{Criteria, Endings, Explored, Limits};
-use crate::verify::explore::{Explorer, Liveness, slice};
-use crate::verify::symbolic::{Budget, Halt, Model, Reachability};
+use super::backward::{Backward, Diligence};
+use super::forward::{AllStates, Forward};
+use super::search::{Found, Search};
+use super::shape::{Shape, most_states};
+use super::{EngineKind, Need, Problem};
+use crate::model::program::VertexId;
+use crate::support::progress::{Progress, Stage};
+use crate::verify::explore::Explorer;
 
-/// Visiting this many states takes no time to speak of.
+/// Listing this many states costs less than reading a long story.
+const HANDFUL_OF_STATES: u64 = 2_000;
+/// Listing this many states takes no time to speak of.
 const FEW_STATES: u64 = 100_000;
 /// Up to here the explicit engine is quick enough, and is preferred for its shortest routes.
 const MANY_STATES: u64 = 2_000_000;
 /// Up to here the explicit engine takes a few seconds, and is tried before any long search.
 const COUNTED_STATES: u64 = 5_000_000;
-/// This is about two seconds of the symbolic engine's work.
-const FIRST_EFFORT: u64 = 10_000_000;
-/// Past this many mixtures of the numbers that are computed, the explicit engine goes first.
-const MOST_COMPUTED_VALUES: f64 = 1000.0;
 /// States are numbered in 32 bits.
-const MOST_STATES: u64 = 2_000_000_000;
+const MAX_STATES: u64 = 2_000_000_000;
+/// This is about two seconds of the symbolic engine's work.
+const BRIEF_EFFORT: u64 = 10_000_000;
 
-/// What a search is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Need {
-    Findings,
-    /// The search may stop once it has reached this vertex.
-    Route(VertexId),
-    /// No variable may be set aside. A game with up to so many states gets the explicit engine, for its pages.
-    Counts(u64),
-    /// Only the size of a game that is known to have more than so many states, and only if that is quick to find.
-    Size(u64),
-}
+/// The backward engine gets this share of the time if the explicit engine might still succeed.
+const BACKWARD_SHARE: f64 = 0.4;
+/// The forward engines get this share of the time if the backward engine comes after them.
+const FORWARD_SHARE: f64 = 0.85;
+/// After the forward engines have failed, plays may go on for this long past the limit.
+const OVERTIME: Duration = Duration::from_millis(700);
 
-/// The searches of one program, which is the game's own or a slice of it.
-struct Attempt<'a> {
-    game: &'a Arc<Game>,
-    endings: &'a Endings,
-    liveness: Arc<Liveness>,
-    explorer: &'a dyn Explorer,
-    progress: Arc<dyn Progress>,
-    bytes: u64,
-    symbolic: Option<Box<Reachability>>,
-    /// The game is known to have more states than this.
-    exceeds: u64,
-    /// The last engine that failed, and why.
-    failure: (EngineKind, Obstacle),
+struct Selection<'a> {
+    problem: &'a Problem,
+    need: Need,
+    forward: Forward<'a>,
 }
 
 impl Search {
     pub(crate) fn run(
-        game: &Arc<Game>,
-        criteria: &Criteria,
-        liveness: &Arc<Liveness>,
+        problem: Problem,
         explorer: &dyn Explorer,
-        engine: EngineKind,
+        mut engine: EngineKind,
         need: Need,
-        progress: &Arc<dyn Progress>,
     ) -> Self {
-        let Limits { seconds, megabytes } = criteria.limits;
-        let progress: Arc<dyn Progress> = Arc::new(Deadline::new(progress.clone(), seconds));
         // A game with no start has an error, and no states.
-        let (engine, endings) = (
-            if game.program.start.is_some() {
-                engine
-            } else {
-                EngineKind::Explicit
-            },
-            criteria.endings_in(game),
-        );
-        let attempt = |liveness: Arc<Liveness>| Attempt {
-            game,
-            endings: &endings,
-            liveness,
-            explorer,
-            progress: progress.clone(),
-            bytes: megabytes * 1_000_000,
-            symbolic: None,
-            exceeds: 0,
-            failure: (engine, Obstacle::Time),
+        if problem.game.program.start.is_none() {
+            engine = EngineKind::Explicit;
+        }
+        let mut selection = Selection {
+            problem: &problem,
+            need,
+            forward: Forward::new(problem.clone(), explorer),
         };
-        let (mut current, mut set_aside) = (attempt(liveness.clone()), Vec::new());
-        let sliced = matches!(need, Need::Findings | Need::Route(_))
-            .then(|| slice(&game.program.logic, liveness.pruning))
-            .flatten();
-        let mut found = current.briefly(engine, need, sliced.is_some());
-        if let Some(sliced) = sliced.filter(|_| found.is_none()) {
-            current = attempt(Arc::new(Liveness::new(
-                Arc::new(sliced.logic),
-                liveness.pruning,
-            )));
-            set_aside = sliced.set_aside;
-            found = current.briefly(engine, need, false);
+        if let Need::Size(max_pages) = need {
+            selection.forward.exceeds = max_pages;
         }
-        let found = found
-            .or_else(|| current.thoroughly(engine, need))
-            .unwrap_or_else(|| current.give_up());
-        progress.begin(Stage::Analysing, None);
-        Self {
-            game: game.clone(),
-            found,
-            set_aside,
-            endings,
-        }
+        let found = match engine {
+            EngineKind::Auto => selection.by_shape(Shape::of(&problem)),
+            EngineKind::Explicit => selection.only_explicit(),
+            EngineKind::Symbolic => selection.only_symbolic(),
+            EngineKind::Backward => Found::Backward(selection.backward()),
+        };
+        problem.deadline.begin(Stage::Analysing, None);
+        let Forward {
+            set_aside, exceeds, ..
+        } = selection.forward;
+        Self::new(problem, found, set_aside, exceeds)
     }
 }
 
-impl Attempt<'_> {
-    /// Gives up early if the game `can_be_sliced`, since that is likely to be quicker.
-    fn briefly(&mut self, engine: EngineKind, need: Need, can_be_sliced: bool) -> Option<Found> {
-        let (preferred, affordable) = match need {
-            Need::Findings | Need::Route(_) => (MANY_STATES, COUNTED_STATES),
-            Need::Counts(states) => (states.max(COUNTED_STATES), COUNTED_STATES),
-            Need::Size(states) => {
-                self.exceeds = states;
-                (FEW_STATES, 2 * states)
-            }
-        };
-        let first = match engine {
-            EngineKind::Explicit => return self.explicit(affordable),
-            EngineKind::Symbolic => 0,
-            EngineKind::Auto if self.suits_only_explicit() && can_be_sliced => {
-                return self.explicit(preferred);
-            }
-            EngineKind::Auto if self.suits_only_explicit() => preferred.max(affordable),
-            // The states are likely to be at hand. The engine that answers in the end is the same.
-            EngineKind::Auto
-                if self
-                    .explorer
-                    .earlier_state_count()
-                    .is_some_and(|states| states <= preferred) =>
-            {
-                preferred
-            }
-            EngineKind::Auto if self.bound() <= preferred as f64 => preferred,
-            EngineKind::Auto => FEW_STATES,
-        };
-        if let Some(found) = self.explicit(first) {
-            return Some(found);
+impl Selection<'_> {
+    fn by_shape(&mut self, shape: Shape) -> Found {
+        let mut states = self.try_briefly(shape);
+        if states.is_none() && !self.is_satisfied() && self.switch_to_slice() {
+            states = self.try_briefly(shape);
         }
-        let is_complete = self.search_sets(FIRST_EFFORT, None);
-        let explicit = (engine == EngineKind::Auto)
-            .then(|| self.explicit(if is_complete { preferred } else { affordable }));
-        let has_enough = match need {
-            Need::Route(goal) => self
-                .symbolic
-                .as_ref()
-                .is_some_and(|search| search.has_reached(goal)),
-            _ => matches!(need, Need::Size(_)),
-        };
-        explicit.flatten().or_else(|| match is_complete {
-            true => self.symbolic.take().map(Found::Symbolic),
-            false => has_enough.then(|| self.give_up()),
-        })
-    }
-
-    fn thoroughly(&mut self, engine: EngineKind, need: Need) -> Option<Found> {
-        let goal = if let Need::Route(goal) = need {
-            Some(goal)
-        } else {
-            None
-        };
-        let explicit = (engine != EngineKind::Symbolic)
-            .then(|| self.explicit(MOST_STATES))
-            .flatten();
-        let is_hopeless = engine == EngineKind::Explicit || self.progress.is_cancelled();
-        explicit.or_else(|| {
-            (!is_hopeless && self.search_sets(u64::MAX, goal))
-                .then(|| self.symbolic.take().map(Found::Symbolic))?
-        })
-    }
-
-    fn give_up(&mut self) -> Found {
-        let (symbolic, (engine, obstacle)) = (self.symbolic.take(), self.failure);
-        let machine = symbolic
-            .as_ref()
-            .map_or_else(|| self.machine(), |search| search.model.machine.clone());
-        Found::PartialEngine {
-            machine,
-            symbolic,
-            engine,
-            obstacle,
-            exceeds: self.exceeds,
+        if let Some(states) = states {
+            return Found::All(states);
+        }
+        match shape {
+            Shape::LongStory => Found::Backward(self.backward()),
+            Shape::Story | Shape::Puzzle => self.backward_then_explicit(),
+            Shape::World | Shape::Irregular => self.forward_then_backward(),
         }
     }
 
-    fn layout(&self) -> StateLayout {
-        StateLayout::covering(self.liveness.logic.vertexes(), [])
-    }
-
-    fn machine(&self) -> Arc<Interpreter> {
-        let Program { prose, start, .. } = &*self.game.program;
-        let program = Program {
-            logic: self.liveness.logic.clone(),
-            prose: prose.clone(),
-            start: *start,
+    fn try_briefly(&mut self, shape: Shape) -> Option<AllStates> {
+        let preferred = self.preferred_states();
+        let is_for_counts = matches!(self.need, Need::Counts(_));
+        let first_limit = match shape {
+            // Pages that have been built are quick to count, whatever the shape.
+            _ if is_for_counts && self.forward.has_list_at_hand(preferred) => preferred,
+            Shape::LongStory => return self.forward.list(HANDFUL_OF_STATES),
+            Shape::Story => return self.forward.list(self.story_states()),
+            Shape::Irregular => preferred.max(self.affordable_states()),
+            _ if self.forward.has_list_at_hand(preferred) => preferred,
+            _ if most_states(self.forward.liveness()) <= preferred as f64 => preferred,
+            _ => FEW_STATES,
         };
-        Arc::new(Interpreter::new(Arc::new(program), std::iter::empty()))
-    }
-
-    /// Sums of wide numbers, and the seeds of generated links, give sets of states with little pattern to them.
-    fn suits_only_explicit(&self) -> bool {
-        let modifiers = || {
-            VertexLogic::distinct_groups(self.liveness.logic.vertexes())
-                .flat_map(|group| group.iter())
-        };
-        let computed = modifiers()
-            .flat_map(ModifierLogic::effects)
-            .filter(|it| it.expr().is_some_and(Expr::computes));
-        let values = BTreeSet::from_iter(computed.filter_map(Effect::written))
-            .into_iter()
-            .map(|it| it.value_count() as f64);
-        let mut tests = modifiers()
-            .flat_map(|it| &it.guard)
-            .filter_map(Condition::test)
-            .flat_map(Expr::subexpressions);
-        values.product::<f64>() > MOST_COMPUTED_VALUES
-            || tests.any(|test| matches!(test, Expr::HasLink(..)))
-    }
-
-    /// The number of states if each vertex had every mixture of the values that it keeps.
-    fn bound(&self) -> f64 {
-        let layout = self.layout();
-        let of_vertex = |kept: crate::model::machine::Row| {
-            let sizes = layout.fields().filter(|(_, field)| field.read(&kept) != 0);
-            sizes
-                .map(|(variable, _)| variable.value_count() as f64)
-                .product::<f64>()
-        };
-        self.liveness
-            .logic
-            .ids()
-            .map(self.liveness.kept_in(&layout))
-            .map(of_vertex)
-            .sum()
-    }
-
-    /// Gives `None` at once if the game is known to have more states than `most`, or than the memory holds.
-    fn explicit(&mut self, most: u64) -> Option<Found> {
-        // A state's row is held three times over, beside its places in tables and its links.
-        let most = most.min(self.bytes / (24 * self.layout().width() as u64 + 76));
-        if most <= self.exceeds {
-            return None;
+        if let Some(states) = self.forward.list(first_limit) {
+            return Some(states);
         }
-        self.progress.begin(Stage::Exploring, None);
-        let space = self.explorer.explore(
-            &self.liveness,
-            self.game.program.start,
-            most,
-            &self.progress,
-        );
-        match space {
-            Some(_) => {}
-            None if self.progress.is_cancelled() => {
-                self.failure = (EngineKind::Explicit, Obstacle::Time)
-            }
-            None => (self.exceeds, self.failure) = (most, (EngineKind::Explicit, Obstacle::Memory)),
+        match self.forward.find_sets(BRIEF_EFFORT, None) {
+            // The sets have been counted, so this gives up at once if there are too many.
+            Some(sets) => self.forward.list(preferred).or(Some(sets)),
+            None if shape == Shape::Puzzle => self.forward.list(self.story_states()),
+            None => self.forward.list(self.affordable_states()),
         }
-        Some(Found::Explicit(Explored {
-            game: self.game.clone(),
-            space: Arc::new(space?),
-        }))
     }
 
-    /// Goes on with the symbolic search, and tells whether it is complete.
-    fn search_sets(&mut self, effort: u64, goal: Option<VertexId>) -> bool {
-        self.progress.begin(Stage::Proving, None);
-        let outcome = self.resume_sets(effort, goal);
-        outcome
-            .map_err(|halt| self.failure = (EngineKind::Symbolic, halt.into()))
-            .is_ok()
+    /// A game with up to so many states gets the explicit engine, even if its sets have been found.
+    fn preferred_states(&self) -> u64 {
+        match self.need {
+            Need::Counts(max_pages) => max_pages.max(COUNTED_STATES),
+            Need::Size(_) => FEW_STATES,
+            _ => MANY_STATES,
+        }
     }
 
-    fn resume_sets(&mut self, effort: u64, goal: Option<VertexId>) -> Result<(), Halt> {
-        let search = match self.symbolic.take() {
-            Some(search) => search,
-            None => {
-                let endings = self
-                    .endings
-                    .wins
-                    .iter()
-                    .chain(&self.endings.losses)
-                    .copied()
-                    .collect();
-                let budget = Budget {
-                    bytes: self.bytes,
-                    effort,
-                    progress: self.progress.clone(),
-                };
-                Box::new(Reachability::new(Model::new(
-                    self.machine(),
-                    &self.liveness,
-                    &endings,
-                    budget,
-                )?)?)
-            }
-        };
-        let search = self.symbolic.insert(search);
-        let outcome = search.run(effort, goal);
-        let states = count_states(search).map_or(0.0, |states| states.to_f64());
-        self.exceeds = self.exceeds.max((states as u64).saturating_sub(1));
-        outcome
+    /// So many states are listed before any long search.
+    fn affordable_states(&self) -> u64 {
+        match self.need {
+            Need::Size(max_pages) => 2 * max_pages,
+            _ => COUNTED_STATES,
+        }
+    }
+
+    /// So many states are listed before the backward engine is tried, which gives no counts.
+    fn story_states(&self) -> u64 {
+        match self.need {
+            Need::Counts(_) | Need::Size(_) => MANY_STATES,
+            _ => FEW_STATES,
+        }
+    }
+
+    fn switch_to_slice(&mut self) -> bool {
+        let wants_counts = matches!(self.need, Need::Counts(_) | Need::Size(_));
+        !wants_counts && self.forward.switch_to_slice()
+    }
+
+    fn goal(&self) -> Option<VertexId> {
+        match self.need {
+            Need::Route(goal) => Some(goal),
+            _ => None,
+        }
+    }
+
+    /// Whether an unfinished symbolic search has come as far as it needs to.
+    fn is_satisfied(&self) -> bool {
+        self.goal().is_some_and(|goal| self.forward.has_reached(goal))
+    }
+
+    fn backward(&self) -> Box<Backward> {
+        Box::new(Backward::new(self.problem, Diligence::for_need(self.need)))
+    }
+
+    fn backward_then_explicit(&mut self) -> Found {
+        // The diagrams' memory is freed for the other engines.
+        self.forward.paused = None;
+        let backward = self.backward();
+        if self.need != Need::Findings {
+            return Found::Backward(backward);
+        }
+        let deadline = &self.problem.deadline;
+        if deadline.with_share(BACKWARD_SHARE, || backward.decides_all_findings()) {
+            return Found::Backward(backward);
+        }
+        match deadline.with_share(FORWARD_SHARE, || self.forward.list(MAX_STATES)) {
+            Some(states) => Found::All(states),
+            None => Found::Backward(backward),
+        }
+    }
+
+    fn forward_then_backward(&mut self) -> Found {
+        let is_in_haste = matches!(self.need, Need::Counts(_) | Need::Size(_));
+        if is_in_haste || self.is_satisfied() {
+            return self.unfinished(Diligence::PLAYS_ONLY);
+        }
+        let goal = self.goal();
+        let states = self.problem.deadline.with_share(FORWARD_SHARE, || {
+            let listed = self.forward.list(MAX_STATES);
+            listed.or_else(|| self.forward.find_sets(u64::MAX, goal))
+        });
+        match states {
+            Some(states) => Found::All(states),
+            None if self.is_satisfied() => self.unfinished(Diligence::PLAYS_ONLY),
+            None => self.unfinished(Diligence::for_need(self.need)),
+        }
+    }
+
+    fn only_explicit(&mut self) -> Found {
+        let mut states = self.forward.list(COUNTED_STATES);
+        if states.is_none() {
+            self.switch_to_slice();
+            states = self.forward.list(MAX_STATES);
+        }
+        match states {
+            Some(states) => Found::All(states),
+            None => self.unfinished(Diligence::PLAYS_ONLY),
+        }
+    }
+
+    fn only_symbolic(&mut self) -> Found {
+        let mut states = self.forward.find_sets(BRIEF_EFFORT, None);
+        if states.is_none() && !self.is_satisfied() {
+            self.switch_to_slice();
+            states = self.forward.find_sets(u64::MAX, self.goal());
+        }
+        match states {
+            Some(states) => Found::All(states),
+            None => self.unfinished(Diligence::PLAYS_ONLY),
+        }
+    }
+
+    /// Leaves to the backward engine all that the forward engines have not found.
+    fn unfinished(&mut self, diligence: Diligence) -> Found {
+        self.problem.deadline.extend(OVERTIME);
+        let failure = self.forward.failure.expect("a forward engine has failed");
+        Found::Unfinished {
+            sets: self.forward.paused.take(),
+            failure,
+            backward: Box::new(Backward::after(self.problem, diligence, failure.obstacle)),
+        }
     }
 }

@@ -1,17 +1,18 @@
 //! The symbolic engine, which answers questions from sets of states.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::sampling::Sample;
 use super::shorten::Shortener;
-use super::{Cutoff, Engine, Questions, Witness};
+use super::{Cutoff, Engine, Highest, Questions, Traps, Witness};
 use crate::model::machine::{Move, State};
 use crate::model::program::{Expr, ModifierId, VertexId};
 use crate::verify::analysis::{Coverage, Endings, Event, Goal};
-use crate::verify::symbolic::{Bounded, Halt, Reachability, Set, Winnability, intersects};
+use crate::verify::backward::Sketch;
+use crate::verify::diagrams::{Bounded, Halt, Set, intersects};
+use crate::verify::symbolic::{Reachability, Winnability};
 
 /// Each part that is in a `OnceLock` is worked out when a question first needs it.
 pub(super) struct Symbolic<'a> {
@@ -109,48 +110,64 @@ impl<'a> Symbolic<'a> {
         Ok(by_vertex.into_iter().collect())
     }
 
-    fn find_route(&self, goals: &[Goal]) -> Bounded<Option<Witness>> {
+    /// Each goal is a vertex with some of its states.
+    fn find_route(&self, goals: &[(VertexId, Set)]) -> Bounded<Option<Witness>> {
         let model = &self.search.model;
-        let mut goal_sets = Vec::new();
-        for &Goal { vertex, event } in goals {
-            goal_sets.push((vertex, self.states_with(vertex, event)?));
-        }
-        let shortener = self
-            .shortener
-            .get_or_init(|| Shortener::new(&model.machine));
-        let Some(links) = self.search.witness(&goal_sets)? else {
+        let Some(links) = self.search.witness(goals)? else {
             return Ok(None);
         };
         let is_goal = |state: &State| {
-            goal_sets
+            goals
                 .iter()
                 .any(|(vertex, set)| *vertex == state.vertex && model.contains(set, state))
         };
-        Ok(Some(shortener.shorten(&links, goals, &is_goal)))
+        let vertexes: Vec<VertexId> = goals.iter().map(|&(vertex, _)| vertex).collect();
+        let shortener = self
+            .shortener
+            .get_or_init(|| Shortener::new(&model.machine));
+        Ok(Some(shortener.shorten(&links, &vertexes, &is_goal)))
+    }
+
+    fn sketch(&self) -> Sketch {
+        Sketch::new(self.search.model.machine.clone())
     }
 }
 
 impl Engine for Symbolic<'_> {
     fn cutoff(&self) -> Option<Cutoff> {
-        None
+        let &halt = self.winnability.get()?.as_ref().err()?;
+        Some(Cutoff::new(halt.into(), &self.sketch()))
     }
 
     fn coverage(&self, questions: Questions<'_>) -> Coverage {
         self.answer(|| self.find_coverage(questions))
     }
 
-    fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
+    fn traps(&self) -> Traps {
+        let mut traps = Traps::default();
         match self.winnability() {
-            Ok(winnability) => Ok(winnability.traps.clone()),
-            Err(halt) => {
-                let sample = Sample::new(&self.search.model.machine, self.endings);
-                Err(sample.describe_cutoff(halt.into()))
-            }
+            Ok(winnability) => traps.found = winnability.traps.clone(),
+            Err(_) => traps.undecided = self.sketch().possible_traps(),
         }
+        traps
     }
 
     fn route(&self, goals: &[Goal]) -> Option<Witness> {
-        self.answer(|| self.find_route(goals))
+        self.answer(|| {
+            let mut sets = Vec::new();
+            for &Goal { vertex, event } in goals {
+                sets.push((vertex, self.states_with(vertex, event)?));
+            }
+            self.find_route(&sets)
+        })
+    }
+
+    fn route_where(&self, vertexes: &[VertexId], condition: &Expr) -> Option<Witness> {
+        self.answer(|| {
+            let states = self.search.model.holds(condition)?;
+            let sets: Vec<_> = vertexes.iter().map(|&it| (it, states.clone())).collect();
+            self.find_route(&sets)
+        })
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
@@ -167,7 +184,14 @@ impl Engine for Symbolic<'_> {
             .count()
     }
 
-    fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
-        self.answer(|| self.search.model.values(expr, &self.reached_states(vertex)))
+    fn highest(&self, vertexes: &[VertexId], expr: &Expr) -> Highest {
+        self.answer(|| {
+            let mut highest = None;
+            for &vertex in vertexes {
+                let states = self.reached_states(vertex);
+                highest = highest.max(self.search.model.highest(expr, &states)?);
+            }
+            Ok(Highest::proved(highest))
+        })
     }
 }

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::reporter::{Finding, Reporter, numbers_read_by};
-use crate::model::program::{Condition, Expr, ModifierId, Name, Number, VertexId};
+use super::reporter::{Finding, Reporter};
+use crate::model::program::{Condition, Expr, ModifierId, Name, VertexId};
 use crate::support::diagnostic::listed;
-use crate::support::fingerprint::Shared;
 use crate::verify::analysis::Event;
 use crate::verify::analysis::causes::find_contradiction;
+use crate::verify::analysis::values::ever_holds;
 
 impl Reporter<'_> {
     pub(super) fn never_true(&self, vertex: VertexId, modifier: ModifierId) -> Finding {
         let origins = self.game.modifier_origins(vertex, modifier);
         let guard = &self.game.logic(vertex)[modifier].guard;
-        let mut hints = vec![self.why_never_true(vertex, guard)];
+        let mut hints = Vec::from_iter(self.why_never_true(vertex, guard));
         if origins.inherits {
             let hint =
                 "that counts the conditions around it, and those of a `cond` that come before it";
@@ -30,14 +30,19 @@ impl Reporter<'_> {
         }
     }
 
-    fn why_never_true(&self, vertex: VertexId, guard: &[Condition]) -> String {
-        let always_false = guard
-            .iter()
-            .find(|condition| !self.ever_holds(vertex, condition));
+    /// Gives `None` if the reason is not quick to find.
+    fn why_never_true(&self, vertex: VertexId, guard: &[Condition]) -> Option<String> {
         if let Some(property) = find_contradiction(guard) {
-            return format!("it both needs and forbids `{property}`");
+            return Some(format!("it both needs and forbids `{property}`"));
         }
-        match always_false {
+        let mut always_false = None;
+        for condition in guard {
+            if !ever_holds(self.replayer.engine, &[vertex], &condition.to_expr())? {
+                always_false = Some(condition);
+                break;
+            }
+        }
+        Some(match always_false {
             Some(Condition::NotHeld(property)) if property.is_once() => {
                 "every player who gets here has chosen it already".to_owned()
             }
@@ -47,13 +52,7 @@ impl Reporter<'_> {
             Some(Condition::Held(property)) => self.why_never_held(property),
             Some(Condition::Test(test)) => self.why_test_fails(vertex, test),
             None => "each part of it is true for some player, but never all at once".to_owned(),
-        }
-    }
-
-    /// Whether one condition, taken by itself, holds in some state of a vertex.
-    fn ever_holds(&self, vertex: VertexId, condition: &Condition) -> bool {
-        let test = Expr::of_guard(std::slice::from_ref(condition));
-        self.replayer.engine.values(vertex, &test).contains(&1)
+        })
     }
 
     /// Says that a property is never held here, and where it is added.
@@ -74,32 +73,9 @@ impl Reporter<'_> {
 
     /// Says that a test always fails, and gives the values of the numbers that it reads.
     fn why_test_fails(&self, vertex: VertexId, test: &Expr) -> String {
-        let mut reason = "one of its tests fails for every player who gets here".to_owned();
-        for number in numbers_read_by([test]) {
-            reason.push_str("; here ");
-            reason.push_str(&self.describe_values(vertex, number));
-        }
-        reason
-    }
-
-    /// Says which values a number has in the states of a vertex.
-    fn describe_values(&self, vertex: VertexId, number: &Shared<Number>) -> String {
-        let values = self.replayer.engine.values(vertex, &Expr::number(number));
-        let values: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
-        let name = &number.name;
-        if name.owner().is_some() {
-            let item = name.as_written();
-            format!("`{item}` is only ever {}", values.join(" or "))
-        } else if !number.labels.is_empty() {
-            format!("`{name}` is only ever {}", values.join(" or "))
-        } else if let Some(counted) = name.counted_vertex() {
-            let counts = values.join(" or ");
-            format!("the count of arrivals at `{counted}` is only ever {counts}")
-        } else if let [low, .., high] = values.as_slice() {
-            format!("`{name}` is from {low} to {high}")
-        } else {
-            format!("`{name}` is always {}", values.concat())
-        }
+        let mut clauses = vec!["one of its tests fails for every player who gets here".to_owned()];
+        clauses.extend(self.describe_numbers(&[vertex], test));
+        clauses.join("; ")
     }
 
     /// Words a line about an item that applies in no room. The modifier is one of its echoes.

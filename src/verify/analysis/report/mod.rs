@@ -9,7 +9,9 @@ mod reporter;
 mod source;
 mod unproved;
 mod unreached;
+mod values;
 
 pub(super) use reporter::Reporter;
 pub(super) use source::SearchedPlays;
 pub(crate) use unproved::not_proved;
+pub(super) use unproved::warn_of_open_questions;

@@ -11,21 +11,18 @@ use crate::verify::analysis::{Coverage, Verdict};
 /// A search's results, in the form in which a front end asks for them.
 pub(crate) struct SearchedPlays<'a> {
     pub(crate) game: &'a Game,
-    pub(crate) coverage: &'a Coverage,
-    pub(crate) is_complete: bool,
+    pub(crate) seen: &'a Coverage,
+    /// This also has all that is undecided.
+    pub(crate) optimistic: &'a Coverage,
 }
 
 impl Plays for SearchedPlays<'_> {
-    fn is_complete(&self) -> bool {
-        self.is_complete
-    }
-
     fn reaches(&self, vertex: VertexId) -> bool {
-        self.coverage.reaches(vertex)
+        self.seen.reaches(vertex)
     }
 
-    fn offers(&self, vertex: VertexId, link: ModifierId) -> bool {
-        self.coverage.offers(vertex, link)
+    fn may_offer(&self, vertex: VertexId, link: ModifierId) -> bool {
+        self.optimistic.offers(vertex, link)
     }
 
     fn locate(&self, origin: Origin) -> SourceSpan<'_> {
@@ -49,7 +46,8 @@ impl Reporter<'_> {
             }
             findings.add(|| {
                 let route = self.route_to_any(&finding.vertexes);
-                finding.warning.with_route(route)
+                let stats = self.stats_that_close(&finding.closed_links);
+                finding.warning.hints(stats).with_route(route)
             });
         }
         verdict.findings.extend(findings.finish());

@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
+
 use super::reporter::Reporter;
+use crate::front::Game;
 use crate::support::diagnostic::{Code, Diagnostic, counted, listed, with_commas};
-use crate::verify::analysis::{Criteria, Cutoff, Obstacle};
+use crate::verify::analysis::undecided::{Doubt, OpenQuestion};
+use crate::verify::analysis::{Coverage, Criteria, Cutoff, Obstacle, UndecidedLine, Verdict};
 
 /// Words the warning for a search that was cut short. `unknown` completes "it is not known …".
 pub(crate) fn not_proved(unknown: &str, cutoff: &Cutoff, criteria: &Criteria) -> Diagnostic {
@@ -12,19 +16,23 @@ pub(crate) fn not_proved(unknown: &str, cutoff: &Cutoff, criteria: &Criteria) ->
     let failure = match cutoff.obstacle {
         Obstacle::Time => format!("did not end within {}", counted(limits.seconds, "second")),
         Obstacle::Memory => format!("did not fit in {} MB", with_commas(limits.megabytes)),
+        Obstacle::AddressSpace => "could not set aside the memory that it needs".to_owned(),
         Obstacle::Seeds => {
             "met a generated link or a `roll` with too many seeds to list".to_owned()
         }
+        Obstacle::Haste => "was kept short".to_owned(),
     };
     let remedy = match cutoff.obstacle {
         Obstacle::Time => "raise `max-seconds` under [check] in advgen.toml",
         Obstacle::Memory => "raise `max-megabytes` under [check] in advgen.toml",
+        Obstacle::AddressSpace => "lift this system's limit on address space, as with `ulimit -v`",
         Obstacle::Seeds => "try `--engine explicit` with a higher `max-megabytes` under [check]",
+        Obstacle::Haste => "run `advgen check`",
     };
 
     let message = format!("the search {failure}, so it is not known {unknown}");
     let mut warning = Diagnostic::error(Code::NotProved, message).into_warning();
-    if !cutoff.blame.is_empty() {
+    if !cutoff.blame.is_empty() && matches!(cutoff.obstacle, Obstacle::Time | Obstacle::Memory) {
         let names = listed(cutoff.blame.iter().map(String::as_str));
         warning = warning.hint(format!(
             "these take the most values, so narrowing them helps most: {names}"
@@ -33,43 +41,94 @@ pub(crate) fn not_proved(unknown: &str, cutoff: &Cutoff, criteria: &Criteria) ->
     warning.hint(format!("to search further, {remedy}"))
 }
 
-impl Reporter<'_> {
-    /// Words the warning for a check that did not find all of the game's states. If the search
-    /// found a win, the warning has the route to that win.
-    pub(crate) fn incomplete(&self, cutoff: &Cutoff, is_winnable: Option<bool>) -> Diagnostic {
-        let wins = self.criteria.endings_in(self.game).wins;
-        let unknown = if is_winnable.is_none() && !wins.is_empty() {
-            "whether the game can be won, or whether a player can get stuck or meet a mistake"
-        } else {
-            "whether a player can get stuck or meet a mistake"
-        };
-        let mut warning = not_proved(unknown, cutoff, self.criteria);
-
-        let unreached = self.unreached_names();
-        if !unreached.is_empty() {
-            let names = listed(unreached);
-            warning = warning.hint(format!(
-                "no play was found that reaches {names}, but there may be one"
-            ));
+impl Doubt {
+    /// Completes "it is not known whether …".
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Mistake => "a player can meet a mistake",
+            Self::DeadEnd => "a player can get stuck",
+            Self::Trap => "a player can be left unable to win",
+            Self::Unseen => "all of the text can be seen",
+            Self::Assertion => "every assertion holds",
         }
+    }
+
+    /// Introduces a list of lines.
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Mistake => "these lines may fail",
+            Self::DeadEnd => "these may be dead ends",
+            Self::Trap => "these links may be fatal",
+            Self::Unseen => "no play was found that shows these lines, but there may be one",
+            Self::Assertion => "these assertions are undecided",
+        }
+    }
+}
+
+/// Records the open questions in a verdict. Gives one warning for those that the settings do not
+/// allow, if there are any.
+pub(in crate::verify::analysis) fn warn_of_open_questions(
+    game: &Game,
+    criteria: &Criteria,
+    open: &BTreeSet<OpenQuestion>,
+    cutoff: &Cutoff,
+    verdict: &mut Verdict,
+) -> Option<Diagnostic> {
+    let origins: BTreeSet<_> = open.iter().map(|question| question.origin).collect();
+    for place in origins.into_iter().map(|origin| game.locate(origin)) {
+        verdict.undecided.push(UndecidedLine {
+            file: place.source.name().to_owned(),
+            line: place.line(),
+        });
+    }
+    verdict.undecided.dedup();
+
+    let allows = criteria.allows(Code::NotProved);
+    let mut reported: Vec<&OpenQuestion> = open.iter().collect();
+    reported.retain(|question| !allows(game.name(question.vertex)));
+    if reported.is_empty() {
+        verdict.allowed += u64::from(!open.is_empty());
+        return None;
+    }
+
+    let mut doubts = Vec::new();
+    let mut hints = Vec::new();
+    for questions in reported.chunk_by(|a, b| a.doubt == b.doubt) {
+        let doubt = questions[0].doubt;
+        let locate = |question: &&OpenQuestion| game.locate(question.origin).to_string();
+        let lines: IndexSet<String> = questions.iter().map(locate).collect();
+        let lines = listed(lines.iter().map(String::as_str));
+        doubts.push(format!("whether {}", doubt.in_words()));
+        hints.push(format!("{}: {lines}", doubt.heading()));
+    }
+    let mut warning = not_proved(&doubts.join(", or "), cutoff, criteria);
+    warning.hints.splice(..0, hints);
+    Some(warning)
+}
+
+impl Reporter<'_> {
+    /// Warns of the open questions of a check. If a win was found, the warning has its route.
+    pub(in crate::verify::analysis) fn add_open_questions(
+        &self,
+        open: &BTreeSet<OpenQuestion>,
+        cutoff: &Cutoff,
+        seen: &Coverage,
+        verdict: &mut Verdict,
+    ) {
+        let Some(mut warning) = warn_of_open_questions(self.game, self.criteria, open, cutoff, verdict)
+        else {
+            return;
+        };
+        let mut wins = self.criteria.endings_in(self.game).wins;
+        if verdict.is_winnable.is_none() && !wins.is_empty() {
+            warning = warning.hint("no play that wins was found, but there may be one");
+        }
+        wins.retain(|&win| seen.reaches(win));
         if let Some(win) = self.replayer.play_to_any(&wins) {
             warning = warning
                 .hint("the game can be won, by this route")
                 .with_route(Some(win.route));
         }
-        warning
-    }
-
-    /// The names of the written vertexes of which the search reached no instance.
-    fn unreached_names(&self) -> Vec<&str> {
-        let game = self.game;
-        let reached: BTreeSet<&str> = game
-            .ids()
-            .filter(|&vertex| self.coverage.reaches(vertex))
-            .map(|vertex| game.name(vertex))
-            .collect();
-        game.names()
-            .filter(|name| !reached.contains(name))
-            .collect()
+        verdict.findings.push(warning);
     }
 }

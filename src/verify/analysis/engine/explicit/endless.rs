@@ -1,39 +1,40 @@
 //! Finds the transient states that pass a player round for ever.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::{Graph, StateId};
+use crate::model::program::VertexId;
 
-/// Gives the states that lie on a cycle of transient states. Each state is followed only once,
-/// however many paths run through it.
+/// Gives the states of each transient cycle from which no luck leads out of that cycle.
 pub(super) fn endless_states(graph: &Graph<'_>) -> BTreeSet<StateId> {
-    let mut visited = vec![false; graph.state_count()];
-    let mut endless = BTreeSet::new();
-    for node in &graph.nodes {
-        if node.vertex.is_transient() {
-            for state in node.states() {
-                endless.extend(find_new_cycle(graph, state, &mut visited));
+    let cycles = graph.explored.game.program.logic.transient_cycles();
+    cycles.iter().flat_map(|cycle| endless_in(graph, cycle)).collect()
+}
+
+fn endless_in(graph: &Graph<'_>, cycle: &[VertexId]) -> BTreeSet<StateId> {
+    let nodes = || cycle.iter().filter_map(|&vertex| graph.node(vertex));
+    let mut endless: BTreeSet<StateId> = nodes().flat_map(|node| node.states()).collect();
+
+    let mut sources: BTreeMap<StateId, Vec<StateId>> = BTreeMap::new();
+    let mut escaping = Vec::new();
+    for node in nodes() {
+        for state in node.states() {
+            let mut has_link = false;
+            let mut has_exit = false;
+            graph.steps(node, state, |successor| {
+                has_link = true;
+                has_exit |= !endless.contains(&successor.to);
+                sources.entry(successor.to).or_default().push(state);
+            });
+            if has_exit || !has_link {
+                escaping.push(state);
             }
         }
     }
-    endless
-}
-
-/// Follows transient states from `first` until they end or come to a visited state. If the path has
-/// run into itself, gives the states of that cycle, and otherwise gives no states.
-fn find_new_cycle(graph: &Graph<'_>, first: StateId, visited: &mut [bool]) -> Vec<StateId> {
-    let mut path = Vec::new();
-    let mut state = first;
-    while !visited[state.index()] {
-        visited[state.index()] = true;
-        path.push(state);
-        match graph.passed_on(state) {
-            Some(next) => state = next,
-            None => return Vec::new(),
+    while let Some(state) = escaping.pop() {
+        if endless.remove(&state) {
+            escaping.extend(sources.remove(&state).unwrap_or_default());
         }
     }
-    match path.iter().position(|&earlier| earlier == state) {
-        Some(cycle_start) => path.split_off(cycle_start),
-        None => Vec::new(),
-    }
+    endless
 }

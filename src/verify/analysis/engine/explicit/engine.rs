@@ -14,7 +14,7 @@ use super::winnability::Winnability;
 use crate::front::Endings;
 use crate::model::machine::{Move, evaluate};
 use crate::model::program::{Expr, ModifierId, VertexId};
-use crate::verify::analysis::engine::{Cutoff, Engine, Questions, Witness};
+use crate::verify::analysis::engine::{Cutoff, Engine, Highest, Questions, Traps, Witness};
 use crate::verify::analysis::{Coverage, Event, Explored, Goal};
 
 /// Each part is made when it is first needed. A game with no finding never needs its routes.
@@ -72,6 +72,29 @@ impl<'a> Explicit<'a> {
             .any(|state| self.happens(Event::Endless, node, state))
     }
 
+    fn routes(&self) -> &Routes {
+        self.routes.get_or_init(|| Routes::new(self.graph()))
+    }
+
+    /// The wanted state of a vertex to which the shortest play leads.
+    fn nearest(
+        &self,
+        vertex: VertexId,
+        is_wanted: impl Fn(&Node<'_>, StateId) -> bool,
+    ) -> Option<StateId> {
+        let node = self.graph().node(vertex)?;
+        let wanted = node.states().filter(|&state| is_wanted(node, state));
+        wanted.min_by_key(|&state| self.routes().rank(state))
+    }
+
+    fn route_to_nearest(&self, states: Vec<StateId>) -> Option<Witness> {
+        let nearest = states.into_iter().min_by_key(|&it| self.routes().rank(it))?;
+        Some(Witness {
+            moves: self.routes().moves(self.graph(), nearest),
+            is_shortest: true,
+        })
+    }
+
     fn follow(&self, from: StateId, link: ModifierId) -> Option<StateId> {
         let graph = self.graph();
         let mut next = None;
@@ -109,29 +132,28 @@ impl Engine for Explicit<'_> {
         all.into_iter().collect()
     }
 
-    fn traps(&self) -> Result<BTreeSet<Move>, Cutoff> {
-        Ok(self.winnability().traps.clone())
+    fn traps(&self) -> Traps {
+        Traps {
+            found: self.winnability().traps.clone(),
+            ..Traps::default()
+        }
     }
 
     fn route(&self, goals: &[Goal]) -> Option<Witness> {
-        let is_reached = |goal: &Goal| self.explored.space.vertex(goal.vertex).is_some();
-        if !goals.iter().any(is_reached) {
-            return None;
+        let mut wanted = Vec::new();
+        for &Goal { vertex, event } in goals {
+            wanted.extend(self.nearest(vertex, |node, state| self.happens(event, node, state)));
         }
-        let graph = self.graph();
-        let routes = self.routes.get_or_init(|| Routes::new(graph));
-        let nodes = goals
-            .iter()
-            .filter_map(|goal| Some((graph.node(goal.vertex)?, goal.event)));
-        let wanted = nodes.flat_map(|(node, event)| {
-            node.states()
-                .filter(move |&state| self.happens(event, node, state))
-        });
-        let nearest = wanted.min_by_key(|&state| routes.rank(state))?;
-        Some(Witness {
-            moves: routes.moves(graph, nearest),
-            is_shortest: true,
-        })
+        self.route_to_nearest(wanted)
+    }
+
+    fn route_where(&self, vertexes: &[VertexId], condition: &Expr) -> Option<Witness> {
+        let holds = |node: &Node<'_>, state| {
+            let values = node.vertex.code.layout().read(node.row(state));
+            evaluate(condition, &values).is_ok_and(|value| value != 0)
+        };
+        let wanted = vertexes.iter().filter_map(|&vertex| self.nearest(vertex, holds));
+        self.route_to_nearest(wanted.collect())
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
@@ -147,15 +169,14 @@ impl Engine for Explicit<'_> {
         moves.len()
     }
 
-    fn values(&self, vertex: VertexId, expr: &Expr) -> BTreeSet<i64> {
-        let Some(reached) = self.explored.space.vertex(vertex) else {
-            return BTreeSet::new();
-        };
-        let layout = reached.code.layout();
-        reached
-            .states()
-            .rows()
-            .filter_map(|row| evaluate(expr, &layout.read(row)).ok())
-            .collect()
+    fn highest(&self, vertexes: &[VertexId], expr: &Expr) -> Highest {
+        let mut highest = None;
+        for reached in vertexes.iter().filter_map(|&it| self.explored.space.vertex(it)) {
+            let layout = reached.code.layout();
+            for row in reached.states().rows() {
+                highest = highest.max(evaluate(expr, &layout.read(row)).ok());
+            }
+        }
+        Highest::proved(highest)
     }
 }

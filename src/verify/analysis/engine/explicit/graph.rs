@@ -25,6 +25,8 @@ impl StateId {
 pub(super) struct Successor {
     pub(super) modifier: ModifierId,
     pub(super) to: StateId,
+    /// Whether the state that the link leads to is transient.
+    pub(super) is_transient: bool,
 }
 
 /// The states of one vertex, which have consecutive numbers.
@@ -130,7 +132,8 @@ impl<'a> Graph<'a> {
             .partition_point(|node| node.range.end <= state.index())]
     }
 
-    /// The state that a transient one passes the player on to, unless its link leads nowhere.
+    /// The state that a transient one passes the player on to, unless its link leads nowhere. This is
+    /// for a game without chance.
     pub(super) fn passed_on(&self, state: StateId) -> Option<StateId> {
         let node = self.node_of(state);
         if !node.vertex.is_transient() {
@@ -167,6 +170,7 @@ impl<'a> Graph<'a> {
             visit(Successor {
                 modifier: link.modifier,
                 to: to.expect("exploring followed this link"),
+                is_transient: target.vertex.is_transient(),
             });
         }
     }

@@ -1,5 +1,6 @@
 //! The engine that answers from the list of all states.
 
+mod clicks;
 mod costs;
 mod endless;
 mod engine;

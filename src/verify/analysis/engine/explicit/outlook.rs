@@ -4,6 +4,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::clicks::Clicks;
 use super::graph::{Graph, Node, StateId, Subgraph};
 use crate::front::Endings;
 
@@ -25,9 +26,14 @@ pub(super) fn solve(
     outlooks: &mut [Outlook],
 ) {
     let nodes = &graph.nodes[subgraph.nodes.clone()];
+    let clicks = Clicks {
+        graph,
+        subgraph,
+        endings,
+    };
     let outgoing: Vec<Outgoing> = nodes
         .par_iter()
-        .map(|node| Outgoing::of(graph, subgraph, node, outlooks))
+        .map(|node| Outgoing::of(&clicks, node, outlooks))
         .collect();
 
     let mut winnable = Vec::new();
@@ -61,7 +67,8 @@ pub(super) fn solve(
     });
 }
 
-/// A vertex's links that change something, in the order of the states that show them.
+/// A vertex's links that change something, in the order of the states that show them. A page's link
+/// counts with all the transient states after it, since only the whole click can be idle.
 #[derive(Default)]
 struct Outgoing {
     /// This has an element for each state.
@@ -82,12 +89,8 @@ struct LinkCount {
 }
 
 impl Outgoing {
-    fn of(
-        graph: &Graph<'_>,
-        subgraph: &Subgraph<'_>,
-        node: &Node<'_>,
-        outlooks: &[Outlook],
-    ) -> Self {
+    fn of(clicks: &Clicks<'_>, node: &Node<'_>, outlooks: &[Outlook]) -> Self {
+        let Clicks { graph, subgraph, .. } = *clicks;
         let liveness = &graph.explored.space.liveness;
         let live = liveness.live_in(node.vertex.code.layout())(node.vertex.id);
         // An idle link leads to a state that plays just like its own, so it decides nothing.
@@ -99,25 +102,34 @@ impl Outgoing {
             words.all(|((old, new), live)| (old ^ new) & live == 0)
         };
 
+        // Following luck to its ends keeps a cycle of rolls from looking like endless play.
+        let logic = &liveness.logic[node.vertex.id];
+        let has_one_way = logic.is_transient && !logic.is_chance();
+
         let mut links = Self::default();
         for state in node.states() {
             let mut count = LinkCount::default();
             let mut has_link = false;
             let mut has_exit = false;
-            graph.steps(node, state, |successor| {
+            let mut add_link = |to: StateId| {
                 has_link = true;
-                if !subgraph.states.contains(&successor.to.index()) {
+                if !subgraph.states.contains(&to.index()) {
                     has_exit = true;
-                    match outlooks[successor.to.index()] {
+                    match outlooks[to.index()] {
                         Outlook::Winnable => links.winnable.push(state),
                         Outlook::Stranded => count.can_strand = true,
                         Outlook::Doomed => {}
                     }
-                } else if !is_idle(state, successor.to) {
-                    links.targets.push(successor.to);
+                } else if !is_idle(state, to) {
+                    links.targets.push(to);
                     count.inside += 1;
                 }
-            });
+            };
+            if has_one_way {
+                graph.steps(node, state, |successor| add_link(successor.to));
+            } else {
+                clicks.visit_ends(node, state, add_link);
+            }
             if !has_link || (has_exit && count.inside == 0 && !count.can_strand) {
                 links.doomed.push(state);
             }

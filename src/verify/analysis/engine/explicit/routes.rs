@@ -1,5 +1,7 @@
 //! Finds a shortest play to every state, by one breadth-first search of the whole game.
 
+use std::collections::VecDeque;
+
 use super::graph::{Graph, StateId};
 use crate::model::machine::Move;
 use crate::model::program::ModifierId;
@@ -25,37 +27,45 @@ impl Routes {
         // States stay in the queue after they are expanded, so its length is the next rank.
         let mut queue = Vec::new();
         if let Some(start) = graph.start() {
-            routes.visit(graph, &mut queue, StateId::default(), start);
+            routes.enqueue(&mut queue, StateId::default(), start);
+            if graph.node_of(start).vertex.is_transient() {
+                routes.enqueue_onward(graph, &mut queue, start);
+            }
         }
         let mut expanded = 0;
         while let Some(&state) = queue.get(expanded) {
             graph.steps(graph.node_of(state), state, |step| {
-                routes.visit(graph, &mut queue, state, step.to);
+                if routes.enqueue(&mut queue, state, step.to) && step.is_transient {
+                    routes.enqueue_onward(graph, &mut queue, step.to);
+                }
             });
             expanded += 1;
         }
         routes
     }
 
-    /// Queues a state if it is new. A transient state passes the player on without a click, so the
-    /// states that it leads to are just as near, and are queued with it.
+    /// Queues a state if it is new, and tells whether it was.
     #[inline]
-    fn visit(
-        &mut self,
-        graph: &Graph<'_>,
-        queue: &mut Vec<StateId>,
-        mut parent: StateId,
-        mut state: StateId,
-    ) {
-        while self.ranks[state.index()] == UNVISITED {
-            self.ranks[state.index()] = queue.len() as u32;
-            self.parents[state.index()] = parent;
-            queue.push(state);
-            let Some(next) = graph.passed_on(state) else {
-                break;
-            };
-            parent = state;
-            state = next;
+    fn enqueue(&mut self, queue: &mut Vec<StateId>, parent: StateId, state: StateId) -> bool {
+        if self.ranks[state.index()] != UNVISITED {
+            return false;
+        }
+        self.ranks[state.index()] = queue.len() as u32;
+        self.parents[state.index()] = parent;
+        queue.push(state);
+        true
+    }
+
+    /// A transient state passes the player on without a click, so the states that it leads to are
+    /// just as near, and are queued with it.
+    fn enqueue_onward(&mut self, graph: &Graph<'_>, queue: &mut Vec<StateId>, first: StateId) {
+        let mut transients = VecDeque::from([first]);
+        while let Some(state) = transients.pop_front() {
+            graph.steps(graph.node_of(state), state, |step| {
+                if self.enqueue(queue, state, step.to) && step.is_transient {
+                    transients.push_back(step.to);
+                }
+            });
         }
     }
 

@@ -1,5 +1,7 @@
 //! Shortens a play by cutting out the stretches that come back to the vertex where they began.
 
+use rustc_hash::FxHashMap;
+
 use crate::model::machine::{Interpreter, Move, State};
 use crate::model::program::ModifierId;
 
@@ -43,10 +45,16 @@ struct LoopCutter<'a> {
 impl LoopCutter<'_> {
     /// Goes through the play once, and tells whether it cut anything.
     fn make_pass(&mut self) -> bool {
+        // A cut only moves states forward, so no vertex comes later than this says.
+        let mut last_visits = FxHashMap::default();
+        for (index, state) in self.states.iter().enumerate() {
+            last_visits.insert(state.vertex, index);
+        }
         let mut has_cut = false;
         let mut start = 0;
         while start < self.links.len() && self.work_left > 0 {
-            if self.cut_longest_loop_from(start) {
+            let last_end = last_visits[&self.states[start].vertex].min(self.links.len());
+            if self.cut_longest_loop(start, last_end) {
                 has_cut = true;
             } else {
                 start += 1;
@@ -55,9 +63,10 @@ impl LoopCutter<'_> {
         has_cut
     }
 
-    /// Cuts the longest needless loop that begins at an index, and tells whether there was one.
-    fn cut_longest_loop_from(&mut self, start: usize) -> bool {
-        for end in (start + 1..=self.links.len()).rev() {
+    /// Cuts the longest needless loop from `start` to no further than `last_end`, and tells whether
+    /// there was one.
+    fn cut_longest_loop(&mut self, start: usize, last_end: usize) -> bool {
+        for end in (start + 1..=last_end).rev() {
             if self.states[end].vertex != self.states[start].vertex {
                 continue;
             }

@@ -12,19 +12,20 @@ use std::collections::VecDeque;
 
 use super::Witness;
 use crate::model::machine::{Interpreter, Move, State};
-use crate::model::program::ModifierId;
-use crate::verify::analysis::Goal;
+use crate::model::program::{ModifierId, VertexId};
 use actions::ActionTable;
 use loops::cut_loops;
 use planner::improve_plan;
 
-/// Each of the two phases stops improving a play after this much work, which keeps a very long play
-/// affordable. Looking at one state counts as one unit of work.
+/// Each phase stops improving a play after this much work, which keeps a very long play affordable.
+/// Looking at one state counts as one unit of work.
 const MAX_WORK: u64 = 10_000_000;
+const MAX_QUICK_WORK: u64 = 30_000;
 
 pub(super) struct Shortener<'a> {
     machine: &'a Interpreter,
     actions: ActionTable,
+    max_work: u64,
 }
 
 impl<'a> Shortener<'a> {
@@ -32,36 +33,51 @@ impl<'a> Shortener<'a> {
         Self {
             machine,
             actions: ActionTable::new(machine),
+            max_work: MAX_WORK,
         }
     }
 
-    /// Shortens a play whose `links` lead from the start to a goal.
+    pub(super) fn quick(machine: &'a Interpreter) -> Self {
+        Self {
+            max_work: MAX_QUICK_WORK,
+            ..Self::new(machine)
+        }
+    }
+
+    /// Shortens a play whose `links` lead from the start to a goal, which is at one of `vertexes`.
     pub(super) fn shorten(
         &self,
         links: &[ModifierId],
-        goals: &[Goal],
+        vertexes: &[VertexId],
         is_goal: &dyn Fn(&State) -> bool,
     ) -> Witness {
-        let links = improve_plan(self.machine, &self.actions, links, is_goal, MAX_WORK);
-        let moves = cut_loops(self.machine, links, is_goal, MAX_WORK);
-        let logic = self.machine.logic();
+        let Self { machine, max_work, .. } = *self;
+        let mut links = links.to_vec();
+        // A random play may wander so long that the planner would get nowhere.
+        if max_work == MAX_QUICK_WORK {
+            let moves = cut_loops(machine, links, is_goal, 10 * max_work);
+            links = moves.iter().map(|made| made.link).collect();
+        }
+        let links = improve_plan(machine, &self.actions, &links, is_goal, max_work);
+        let moves = cut_loops(machine, links, is_goal, max_work);
+        let logic = machine.logic();
         let clicks = moves
             .iter()
             .filter(|&&Move { vertex, .. }| !logic[vertex].is_transient)
             .count();
-        let is_shortest = Some(clicks) == self.distance_ignoring_guards(goals);
+        let is_shortest = Some(clicks) == self.distance_ignoring_guards(vertexes);
         Witness { moves, is_shortest }
     }
 
     /// The number of clicks to the nearest goal if every link always showed. No play is shorter.
     ///
     /// This is a 0-1 breadth-first search, since the link of a transient vertex takes no click.
-    fn distance_ignoring_guards(&self, goals: &[Goal]) -> Option<usize> {
+    fn distance_ignoring_guards(&self, goals: &[VertexId]) -> Option<usize> {
         let logic = self.machine.logic();
         let mut visited = vec![false; logic.ids().len()];
         let mut queue = VecDeque::from([(self.machine.start().vertex, 0)]);
         while let Some((vertex, distance)) = queue.pop_front() {
-            if goals.iter().any(|goal| goal.vertex == vertex) {
+            if goals.contains(&vertex) {
                 return Some(distance);
             }
             if visited[vertex.0] {

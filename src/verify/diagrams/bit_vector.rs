@@ -3,33 +3,33 @@
 
 use oxidd::BooleanFunction;
 
-use super::diagrams::{Bounded, Diagrams, Set};
+use super::store::{Bounded, Diagrams, Set};
 use super::operations::{difference, intersects};
 
 /// A number in two's complement. It grows as its value needs, so nothing here overflows.
 #[derive(Clone)]
-pub(super) struct BitVector {
+pub(crate) struct BitVector {
     /// The bits from the lowest to the sign. There is always at least one.
     bits: Vec<Set>,
 }
 
 /// The result of a Euclidean division, in which the remainder is never negative.
-pub(super) struct Division {
-    pub(super) quotient: BitVector,
-    pub(super) remainder: BitVector,
+pub(crate) struct Division {
+    pub(crate) quotient: BitVector,
+    pub(crate) remainder: BitVector,
 }
 
 /// A number that has been cut to 64 bits.
-pub(super) struct Truncated {
-    pub(super) value: BitVector,
+pub(crate) struct Truncated {
+    pub(crate) value: BitVector,
     /// The states in which the number did not fit.
-    pub(super) overflow: Set,
+    pub(crate) overflow: Set,
 }
 
 /// One value of a number, with the states in which the number has that value.
-pub(super) struct Case {
-    pub(super) value: i64,
-    pub(super) states: Set,
+pub(crate) struct Case {
+    pub(crate) value: i64,
+    pub(crate) states: Set,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl BitVector {
         Self { bits }
     }
 
-    pub(super) fn constant(store: &Diagrams, value: i64) -> Self {
+    pub(crate) fn constant(store: &Diagrams, value: i64) -> Self {
         let magnitude_bits = if value < 0 { !value } else { value };
         let width_with_sign = i64::BITS - magnitude_bits.leading_zeros() + 1;
         let bits = (0..width_with_sign).map(|index| store.constant((value >> index) & 1 == 1));
@@ -55,7 +55,7 @@ impl BitVector {
     }
 
     /// The number that has these bits, from the lowest, and is never negative.
-    pub(super) fn unsigned(store: &Diagrams, bits: impl IntoIterator<Item = Set>) -> Self {
+    pub(crate) fn unsigned(store: &Diagrams, bits: impl IntoIterator<Item = Set>) -> Self {
         let sign = store.none.clone();
         Self::new(bits.into_iter().chain([sign]).collect())
     }
@@ -65,22 +65,22 @@ impl BitVector {
     }
 
     /// Any bit beyond the number's width is a copy of its sign.
-    pub(super) fn bit(&self, index: usize) -> &Set {
+    pub(crate) fn bit(&self, index: usize) -> &Set {
         &self.bits[index.min(self.width() - 1)]
     }
 
     /// The states in which a condition, whose value is 1 or 0, holds.
-    pub(super) fn is_true(&self) -> &Set {
+    pub(crate) fn is_true(&self) -> &Set {
         self.bit(0)
     }
 
     /// The states in which the number is negative.
-    pub(super) fn is_negative(&self) -> &Set {
+    pub(crate) fn is_negative(&self) -> &Set {
         self.bit(self.width() - 1)
     }
 
     /// `yes` in the states of `test`, and `no` in all other states.
-    pub(super) fn select(test: &Set, yes: &Self, no: &Self) -> Bounded<Self> {
+    pub(crate) fn select(test: &Set, yes: &Self, no: &Self) -> Bounded<Self> {
         let width = yes.width().max(no.width());
         let bits = (0..width).map(|index| test.ite(yes.bit(index), no.bit(index)));
         Ok(Self::new(bits.collect::<Result<_, _>>()?))
@@ -103,31 +103,31 @@ impl BitVector {
         Ok(Self::new(bits))
     }
 
-    pub(super) fn plus(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
+    pub(crate) fn plus(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
         self.add_with_sign(store, Sign::Plus, other)
     }
 
-    pub(super) fn minus(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
+    pub(crate) fn minus(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
         self.add_with_sign(store, Sign::Minus, other)
     }
 
     /// Negates the number in the states of `test`.
-    pub(super) fn negated_in(&self, store: &Diagrams, test: &Set) -> Bounded<Self> {
+    pub(crate) fn negated_in(&self, store: &Diagrams, test: &Set) -> Bounded<Self> {
         let negated = Self::constant(store, 0).minus(store, self)?;
         Self::select(test, &negated, self)
     }
 
-    pub(super) fn abs(&self, store: &Diagrams) -> Bounded<Self> {
+    pub(crate) fn abs(&self, store: &Diagrams) -> Bounded<Self> {
         self.negated_in(store, self.is_negative())
     }
 
     /// The states in which this number is less than `other`.
-    pub(super) fn less(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
+    pub(crate) fn less(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
         Ok(self.minus(store, other)?.is_negative().clone())
     }
 
     /// The states in which this number equals `other`.
-    pub(super) fn equal(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
+    pub(crate) fn equal(&self, store: &Diagrams, other: &Self) -> Bounded<Set> {
         let mut all_equal = store.all.clone();
         for index in 0..self.width().max(other.width()) {
             let bits_equal = self.bit(index).equiv(other.bit(index))?;
@@ -137,7 +137,7 @@ impl BitVector {
     }
 
     /// Multiplies by shifting and adding.
-    pub(super) fn times(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
+    pub(crate) fn times(&self, store: &Diagrams, other: &Self) -> Bounded<Self> {
         let zero = Self::constant(store, 0);
         let mut shifted = self.clone();
         let mut product = zero.clone();
@@ -154,7 +154,7 @@ impl BitVector {
     }
 
     /// Euclidean division. The result means nothing in the states where `other` is 0.
-    pub(super) fn divided(&self, store: &Diagrams, other: &Self) -> Bounded<Division> {
+    pub(crate) fn divided(&self, store: &Diagrams, other: &Self) -> Bounded<Division> {
         let divisor = other.abs(store)?;
         let zero = Self::constant(store, 0);
 
@@ -183,7 +183,7 @@ impl BitVector {
     }
 
     /// Cuts the number to the 64 bits that the machine computes with.
-    pub(super) fn truncate(mut self, store: &Diagrams) -> Bounded<Truncated> {
+    pub(crate) fn truncate(mut self, store: &Diagrams) -> Bounded<Truncated> {
         let excess = self.bits.split_off(self.width().min(i64::BITS as usize));
         let mut overflow = store.none.clone();
         for bit in &excess {
@@ -195,9 +195,34 @@ impl BitVector {
         })
     }
 
+    /// The highest value that the number has in the states of `within`, unless that set is empty.
+    pub(crate) fn highest(&self, within: &Set) -> Bounded<Option<i64>> {
+        if !within.satisfiable() {
+            return Ok(None);
+        }
+        let mut candidates = within.clone();
+        let mut value = 0;
+        // Each bit, from the sign down, takes whichever value makes the number greater, if it can.
+        for (index, bit) in self.bits.iter().enumerate().rev() {
+            let is_sign_bit = index + 1 == self.width();
+            let preferred = if is_sign_bit {
+                difference(&candidates, bit)?
+            } else {
+                candidates.and(bit)?
+            };
+            if preferred.satisfiable() {
+                candidates = preferred;
+                value += if is_sign_bit { 0 } else { 1 << index };
+            } else if is_sign_bit {
+                value += -1 << index;
+            }
+        }
+        Ok(Some(value))
+    }
+
     /// Each value that the number has in some state of `within`. The states of a case are not
     /// narrowed to `within`. Gives `None` if there are more than `max_cases` values.
-    pub(super) fn cases(
+    pub(crate) fn cases(
         &self,
         store: &Diagrams,
         within: &Set,

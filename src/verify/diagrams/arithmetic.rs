@@ -7,28 +7,42 @@ use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
 use super::bit_vector::BitVector;
-use super::diagrams::{Bounded, Diagrams, Halt, Set};
-use super::encoding::{Encoding, FieldId};
+use super::store::{Bounded, Diagrams, Halt, Set};
 use super::operations::difference;
-use crate::model::machine::{Start, encode, evaluate};
-use crate::model::program::{Condition, Expr, Operator, Variable};
+use crate::model::machine::{Start, evaluate};
+use crate::model::program::{Condition, Expr, Name, Number, Operator, Variable};
 
 /// Each seed of a generated link or of a roll has to be tried in turn, so their number is limited.
 const MAX_SEEDS: usize = 20_000;
 
 /// The result of an evaluation in all states.
 #[derive(Clone)]
-pub(super) struct Outcome<T> {
-    pub(super) value: T,
+pub(crate) struct Outcome<T> {
+    pub(crate) value: T,
     /// The states in which the evaluation meets a fault.
-    pub(super) fault: Set,
+    pub(crate) fault: Set,
 }
 
-pub(super) struct Evaluator<'a> {
-    encoding: &'a Encoding,
+/// How an engine has laid out the variables of a game in its diagrams.
+pub(crate) trait EncodedVariables {
+    fn store(&self) -> &Diagrams;
+
+    /// The value of a variable, or `None` if it is always at its start.
+    fn value_of(&self, name: &Name) -> Option<&BitVector>;
+
+    /// The states in which a number has one value.
+    fn has_value(&self, number: &Number, value: i64) -> Bounded<Set>;
+
+    /// The states in which the bits of every number stand for one of its values.
+    fn in_range(&self) -> &Set;
+}
+
+pub(crate) struct Evaluator<'a> {
+    encoding: &'a dyn EncodedVariables,
     store: &'a Diagrams,
-    /// The values that a link has given to some fields, which are read in place of the old values.
-    pub(super) assigned: FxHashMap<FieldId, BitVector>,
+    /// The values that a link has given to some variables, which are read in place of the old
+    /// values.
+    pub(crate) assigned: FxHashMap<Name, BitVector>,
     /// The states in which the machine gets as far as the current subexpression. Only faults need
     /// this, so it is left empty for an expression that cannot fail.
     path_condition: Set,
@@ -43,8 +57,8 @@ struct SeedCase {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn new(encoding: &'a Encoding) -> Self {
-        let store = &encoding.store;
+    pub(crate) fn new(encoding: &'a dyn EncodedVariables) -> Self {
+        let store = encoding.store();
         Self {
             encoding,
             store,
@@ -54,7 +68,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn evaluate(&mut self, expr: &Expr) -> Bounded<Outcome<BitVector>> {
+    pub(crate) fn evaluate(&mut self, expr: &Expr) -> Bounded<Outcome<BitVector>> {
         self.path_condition = self.store.constant(expr.may_fail());
         self.fault = self.store.none.clone();
         let value = self.value_of(expr, &[])?;
@@ -66,7 +80,7 @@ impl<'a> Evaluator<'a> {
 
     /// The states in which a guard holds. As in the machine, plain properties are tried first, and
     /// a guard that meets a fault does not hold.
-    pub(super) fn guard(&mut self, guard: &[Condition]) -> Bounded<Outcome<Set>> {
+    pub(crate) fn guard(&mut self, guard: &[Condition]) -> Bounded<Outcome<Set>> {
         let Outcome { value, fault } = self.evaluate(&Expr::in_order_tried(guard))?;
         Ok(Outcome {
             value: difference(value.is_true(), &fault)?,
@@ -147,12 +161,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn read(&self, variable: &Variable) -> BitVector {
-        let Some(field) = self.encoding.field_named(variable.name()) else {
-            return self.constant(variable.start());
-        };
-        match self.assigned.get(&field) {
+        let name = variable.name();
+        let assigned = self.assigned.get(name);
+        match assigned.or_else(|| self.encoding.value_of(name)) {
             Some(value) => value.clone(),
-            None => self.encoding.value(field).clone(),
+            None => self.constant(variable.start()),
         }
     }
 
@@ -173,11 +186,9 @@ impl<'a> Evaluator<'a> {
             // Nearly all of a world's conditions ask where an item is, so those skip the arithmetic
             // and compare the number's code directly.
             (Operator::Equal, [Expr::Read(Variable::Number(number)), Expr::Constant(value)])
-                if let Some(field) = self.encoding.field_named(&number.name)
-                    && number.allows(*value)
-                    && self.assigned.is_empty() =>
+                if self.assigned.is_empty() =>
             {
-                let states = self.encoding.has_code(field, encode(number, *value))?;
+                let states = self.encoding.has_value(number, *value)?;
                 Ok(self.boolean(states))
             }
             (Operator::If, [test, yes, no]) => {
@@ -316,7 +327,7 @@ impl<'a> Evaluator<'a> {
             *states = states.or(&seed.states)?;
         }
 
-        // States with a code beyond a number's range are in none of the sets. The lowest result is
+        // States with a code beyond a number's range may be in none of the sets. The lowest result is
         // the default, so that even those states get a result that can really occur.
         let lowest = states_by_result.pop_first().map_or(0, |(result, _)| result);
         let mut value = self.constant(lowest);
@@ -330,12 +341,13 @@ impl<'a> Evaluator<'a> {
     fn possible_seeds(&self, parts: &[BitVector]) -> Bounded<Vec<SeedCase>> {
         let mut seeds = vec![SeedCase {
             parts: Vec::new(),
-            states: self.encoding.in_range.clone(),
+            states: self.store.all.clone(),
         }];
         for part in parts {
             for prefix in std::mem::take(&mut seeds) {
                 let max_cases = MAX_SEEDS - seeds.len();
-                let Some(cases) = part.cases(self.store, &prefix.states, max_cases)? else {
+                let possible = prefix.states.and(self.encoding.in_range())?;
+                let Some(cases) = part.cases(self.store, &possible, max_cases)? else {
                     return Err(Halt::TooManySeeds);
                 };
                 for case in cases {

@@ -7,6 +7,7 @@ use oxidd::bdd::{BDDFunction, BDDManagerRef};
 use oxidd::util::OutOfMemory;
 use oxidd::{BooleanFunction, HasWorkers, Manager, ManagerRef, VarNo, WorkerPool};
 
+use crate::support::address_space::largest_reservation;
 use crate::support::progress::Progress;
 
 /// A set of states, or of pairs of states.
@@ -16,6 +17,8 @@ pub(crate) type Set = BDDFunction;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Memory,
+    /// The system will not set aside as much memory as the diagrams need to start.
+    AddressSpace,
     Cancelled,
     /// The search has used up the effort that it was allowed for now.
     Effort,
@@ -49,13 +52,22 @@ const MIN_GARBAGE_NODES: u64 = 2_000_000;
 const EFFORT_PER_STEP: u64 = 100;
 const MAX_CACHE_ENTRIES: u64 = 1 << 22;
 const WORKER_THREADS: u32 = 1;
+/// OxiDD sets aside a stack of this size for its worker, and panics if it cannot.
+const WORKER_STACK_BYTES: u64 = 1 << 30;
+/// The rest of the program needs this much room while the diagrams exist.
+const SPARE_BYTES: u64 = 1 << 28;
+/// OxiDD numbers its nodes in 32 bits.
+const MAX_NODES: u64 = 1 << 31;
+/// Counting the nodes takes a look at every variable. So with more variables than this, only some
+/// checkpoints count them.
+const VARIABLES_PER_COUNT: u64 = 1000;
 
-pub(super) struct Diagrams {
+pub(crate) struct Diagrams {
     manager: BDDManagerRef,
     /// The set of all states.
-    pub(super) all: Set,
+    pub(crate) all: Set,
     /// The empty set.
-    pub(super) none: Set,
+    pub(crate) none: Set,
     progress: Arc<dyn Progress>,
     max_nodes: u64,
     /// The effort that the nodes now in the store do not account for: steps, and freed nodes.
@@ -63,11 +75,20 @@ pub(super) struct Diagrams {
     max_effort: AtomicU64,
     /// A checkpoint collects garbage once the store has more nodes than this.
     collection_threshold: AtomicU64,
+    checkpoint_count: AtomicU64,
+    checkpoints_per_count: u64,
+    /// The number of nodes when they were last counted.
+    node_count: AtomicU64,
 }
 
 impl Diagrams {
-    pub(super) fn new(variable_count: VarNo, budget: Budget) -> Self {
-        let max_nodes = budget.bytes / BYTES_PER_NODE;
+    pub(crate) fn new(variable_count: VarNo, budget: Budget) -> Bounded<Self> {
+        let overhead = WORKER_STACK_BYTES + SPARE_BYTES;
+        let bytes = largest_reservation(overhead + budget.bytes).saturating_sub(overhead);
+        if bytes == 0 {
+            return Err(Halt::AddressSpace);
+        }
+        let max_nodes = (bytes / BYTES_PER_NODE).min(MAX_NODES);
         // The whole cache is initialized at once, and a small game should not wait for a large one.
         let cache_entries = (u64::from(variable_count).pow(2) * 8)
             .min(max_nodes / 8)
@@ -78,7 +99,7 @@ impl Diagrams {
         manager.with_manager_exclusive(|manager| {
             manager.add_vars(variable_count);
         });
-        Self {
+        Ok(Self {
             all: manager.with_manager_shared(|manager| Set::t(manager)),
             none: manager.with_manager_shared(|manager| Set::f(manager)),
             manager,
@@ -87,23 +108,32 @@ impl Diagrams {
             past_effort: AtomicU64::new(0),
             max_effort: AtomicU64::new(budget.effort),
             collection_threshold: AtomicU64::new(MIN_GARBAGE_NODES.min(max_nodes / 2)),
-        }
+            checkpoint_count: AtomicU64::new(0),
+            checkpoints_per_count: 1 + u64::from(variable_count) / VARIABLES_PER_COUNT,
+            node_count: AtomicU64::new(0),
+        })
     }
 
     /// Sets the limit on the total effort since the store was made.
-    pub(super) fn allow_effort(&self, max_effort: u64) {
+    pub(crate) fn allow_effort(&self, max_effort: u64) {
         self.max_effort.store(max_effort, Relaxed);
+    }
+
+    /// Sets the limit on the effort from now on.
+    pub(crate) fn allow_more_effort(&self, more: u64) {
+        let spent = self.past_effort.load(Relaxed) + self.node_count.load(Relaxed);
+        self.allow_effort(spent.saturating_add(more));
     }
 
     /// Runs `work` on the store's own thread, where nodes are made fastest and the stack is deep
     /// enough.
-    pub(super) fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+    pub(crate) fn enter<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.manager
             .with_manager_shared(|manager| manager.workers().install(work))
     }
 
     /// The states in which one variable of the diagrams is 1.
-    pub(super) fn variable(&self, number: VarNo) -> Bounded<Set> {
+    pub(crate) fn variable(&self, number: VarNo) -> Bounded<Set> {
         let set = self
             .manager
             .with_manager_shared(|manager| Set::var(manager, number))?;
@@ -111,7 +141,7 @@ impl Diagrams {
     }
 
     /// All states for `true`, and the empty set for `false`.
-    pub(super) fn constant(&self, truth: bool) -> Set {
+    pub(crate) fn constant(&self, truth: bool) -> Set {
         if truth {
             self.all.clone()
         } else {
@@ -120,15 +150,20 @@ impl Diagrams {
     }
 
     /// Marks the end of a step of work, at which a search can stop and garbage can be collected.
-    pub(super) fn checkpoint(&self) -> Bounded<()> {
+    pub(crate) fn checkpoint(&self) -> Bounded<()> {
         if self.progress.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         self.progress.advance(1);
-        let node_count = self.node_count();
+        let earlier_checkpoints = self.checkpoint_count.fetch_add(1, Relaxed);
+        if earlier_checkpoints.is_multiple_of(self.checkpoints_per_count) {
+            self.count_nodes();
+        }
+        let node_count = self.node_count.load(Relaxed);
         let effort = self.past_effort.fetch_add(EFFORT_PER_STEP, Relaxed) + node_count;
         if node_count > self.collection_threshold.load(Relaxed) {
-            let live_count = node_count - self.collect_garbage();
+            self.collect_garbage();
+            let live_count = self.node_count.load(Relaxed);
             let halfway_to_full = live_count.midpoint(self.max_nodes);
             let threshold = (2 * live_count + MIN_GARBAGE_NODES).min(halfway_to_full);
             self.collection_threshold.store(threshold, Relaxed);
@@ -139,15 +174,17 @@ impl Diagrams {
         Ok(())
     }
 
-    fn node_count(&self) -> u64 {
-        self.manager
-            .with_manager_shared(|manager| manager.num_inner_nodes() as u64)
+    fn count_nodes(&self) {
+        let count = self
+            .manager
+            .with_manager_shared(|manager| manager.num_inner_nodes());
+        self.node_count.store(count as u64, Relaxed);
     }
 
-    /// Frees the nodes that no set refers to, and returns how many there were.
-    pub(super) fn collect_garbage(&self) -> u64 {
-        let freed = self.manager.with_manager_shared(|manager| manager.gc()) as u64;
-        self.past_effort.fetch_add(freed, Relaxed);
-        freed
+    /// Frees the nodes that no set refers to.
+    pub(crate) fn collect_garbage(&self) {
+        let freed = self.manager.with_manager_shared(|manager| manager.gc());
+        self.past_effort.fetch_add(freed as u64, Relaxed);
+        self.count_nodes();
     }
 }

@@ -1,28 +1,31 @@
 //! The few operations on sets that OxiDD lacks, or has only under an obscure name.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use oxidd::{BooleanFunction, Function, HasLevel, Manager, Node, VarNo};
 use rustc_hash::FxHashSet;
 
-use super::diagrams::{Bounded, Diagrams, Set};
+use super::store::{Bounded, Diagrams, Set};
 
 /// The node at the top of a diagram.
-pub(super) struct TopNode {
-    pub(super) variable: VarNo,
+pub(crate) struct TopNode {
+    pub(crate) variable: VarNo,
     /// The branch for the states in which the variable is 0.
-    pub(super) low: Set,
+    pub(crate) low: Set,
     /// The branch for the states in which the variable is 1.
-    pub(super) high: Set,
+    pub(crate) high: Set,
 }
 
 impl TopNode {
     /// The branch for the states in which the variable has this value.
-    pub(super) fn into_branch(self, variable_value: bool) -> Set {
+    pub(crate) fn into_branch(self, variable_value: bool) -> Set {
         if variable_value { self.high } else { self.low }
     }
 }
 
 /// Gives `None` for the empty set and for the set of all states, which test no variable.
-pub(super) fn top_node(set: &Set) -> Option<TopNode> {
+pub(crate) fn top_node(set: &Set) -> Option<TopNode> {
     set.with_manager_shared(|manager, edge| {
         let Node::Inner(node) = manager.get_node(edge) else {
             return None;
@@ -37,14 +40,62 @@ pub(super) fn top_node(set: &Set) -> Option<TopNode> {
     })
 }
 
+/// Whether a set has the state in which each variable has the value that `value_of` gives.
+pub(crate) fn accepts(set: &Set, value_of: impl Fn(VarNo) -> bool) -> bool {
+    set.with_manager_shared(|manager, top| {
+        let mut edge = top;
+        while let Some((high, low)) = Set::cofactors_edge(manager, edge) {
+            let variable = manager.get_node(edge).level();
+            edge = if value_of(variable) { high } else { low };
+        }
+        edge.node_id() == Set::t(manager).as_edge(manager).node_id()
+    })
+}
+
+/// The variables that a set depends on.
+pub(crate) fn tested_variables(set: &Set) -> BTreeSet<VarNo> {
+    let mut variables = BTreeSet::new();
+    find_node(set, TERMINAL_LEVEL, |variable| {
+        variables.insert(variable);
+        false
+    });
+    variables
+}
+
+/// Whether a set depends on any of these variables.
+pub(crate) fn depends_on(set: &Set, variables: Range<VarNo>) -> bool {
+    find_node(set, variables.end, |variable| variables.contains(&variable))
+}
+
+/// Shows `is_wanted` the variable of each node above the level `end`, until it accepts one.
+fn find_node(set: &Set, end: VarNo, mut is_wanted: impl FnMut(VarNo) -> bool) -> bool {
+    set.with_manager_shared(|manager, top| {
+        let mut visited = FxHashSet::default();
+        let mut stack = vec![top];
+        while let Some(edge) = stack.pop() {
+            let variable = manager.get_node(edge).level();
+            if variable >= end || !visited.insert(edge.node_id()) {
+                continue;
+            }
+            if is_wanted(variable) {
+                return true;
+            }
+            if let Some((high, low)) = Set::cofactors_edge(manager, edge) {
+                stack.extend([high, low]);
+            }
+        }
+        false
+    })
+}
+
 /// The members of `a` that are not in `b`.
-pub(super) fn difference(a: &Set, b: &Set) -> Bounded<Set> {
+pub(crate) fn difference(a: &Set, b: &Set) -> Bounded<Set> {
     Ok(b.imp_strict(a)?)
 }
 
 /// The union of many sets. They are merged as a balanced tree, because adding them one at a time
 /// would make each step cost as much as the whole result.
-pub(super) fn union(store: &Diagrams, mut sets: Vec<Set>) -> Bounded<Set> {
+pub(crate) fn union(store: &Diagrams, mut sets: Vec<Set>) -> Bounded<Set> {
     while sets.len() > 1 {
         sets = sets
             .chunks(2)

@@ -1,0 +1,89 @@
+//! Gathers the questions that an engine has left undecided, each with the line that it is about.
+
+use std::collections::BTreeSet;
+
+use super::faults::{ask_of_faults, ask_of_loops};
+use super::unresolved::ask_of_unresolved;
+use super::{Coverage, Engine, Event, Goal};
+use crate::front::syntax::Origin;
+use crate::front::{Authorship, Game};
+use crate::model::machine::Move;
+use crate::model::program::VertexId;
+
+/// What is not known about a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Doubt {
+    /// Whether it fails, or sends a player round for ever.
+    Mistake,
+    DeadEnd,
+    Trap,
+    /// Whether any player sees it.
+    Unseen,
+    Assertion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct OpenQuestion {
+    pub(super) doubt: Doubt,
+    pub(super) origin: Origin,
+    pub(super) vertex: VertexId,
+}
+
+/// `traps` are the links that may or may not be traps, and `stops` the vertexes at which that would
+/// be no finding.
+pub(super) fn open_questions(
+    game: &Game,
+    engine: &dyn Engine,
+    coverage: &Coverage,
+    traps: &BTreeSet<Move>,
+    stops: &BTreeSet<VertexId>,
+) -> BTreeSet<OpenQuestion> {
+    // The engine remembers its answers, so to ask again costs no search.
+    let errors = [
+        ask_of_unresolved(game, engine),
+        ask_of_faults(game, engine),
+        ask_of_loops(&game.program.logic.transient_cycles(), engine),
+    ];
+    let mut open = BTreeSet::new();
+    let mut add = |doubt, goal: Goal| {
+        let origin = origin_of(game, goal);
+        let vertex = goal.vertex;
+        open.insert(OpenQuestion { doubt, origin, vertex });
+    };
+
+    for &goal in errors.iter().flat_map(Coverage::undecided) {
+        add(Doubt::Mistake, goal);
+    }
+    for &goal in coverage.undecided() {
+        match goal.event {
+            Event::NoLink if stops.contains(&goal.vertex) => {}
+            Event::NoLink => add(Doubt::DeadEnd, goal),
+            Event::Arrival => add(Doubt::Unseen, goal),
+            // The vertex stands for all of its lines.
+            _ if !coverage.reaches(goal.vertex) => {}
+            Event::Applies(modifier)
+                if game.has_items()
+                    && game.modifier_origins(goal.vertex, modifier).authorship == Authorship::Implied => {}
+            _ => add(Doubt::Unseen, goal),
+        }
+    }
+    for &Move { vertex, link } in traps {
+        let logic = game.logic(vertex);
+        let has_one_way = logic.is_transient && !logic.is_chance();
+        if !has_one_way && !stops.contains(&vertex) {
+            add(Doubt::Trap, Goal::new(vertex, Event::Trap(link)));
+        }
+    }
+    open
+}
+
+fn origin_of(game: &Game, Goal { vertex, event }: Goal) -> Origin {
+    match event {
+        Event::Arrival | Event::NoLink | Event::Endless => game.name_origin(vertex),
+        Event::Applies(modifier) => game.modifier_origins(vertex, modifier).condition,
+        Event::Offered(link) | Event::Hidden(link) | Event::Trap(link) => {
+            game.modifier_origins(vertex, link).words
+        }
+        Event::Fault(kind) => game.fault_origin(vertex, kind),
+    }
+}
