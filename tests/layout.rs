@@ -32,7 +32,10 @@ const CRATE_HOMES: [(&str, &[&str]); 6] = [
     ("salsa", &["build::queries"]),
     ("sled", &["output::site"]),
     ("lexpr", &["front::syntax"]),
-    ("oxidd", &["verify::diagrams", "verify::symbolic", "verify::backward"]),
+    (
+        "oxidd",
+        &["verify::diagrams", "verify::symbolic", "verify::backward"],
+    ),
     ("html5gum", &["support::html"]),
 ];
 

@@ -10,6 +10,7 @@ use clap::{ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcom
 
 use crate::build::pipeline::{BuildOptions, SiteFormat};
 use crate::build::project::has_extension;
+use crate::model::machine::Chance;
 use crate::support::diagnostic::{Code, nearest};
 use crate::tools::map::Format;
 use crate::verify::analysis::EngineKind;
@@ -55,21 +56,15 @@ pub(super) enum Command {
     /// Build on every change, and show the game in a preview that reloads itself
     Serve(Serve),
     /// Play in the terminal, by typing; piped commands give a transcript
-    Play {
-        /// An Ink story to play, in place of a project
-        story: Option<PathBuf>,
-    },
+    Play(Play),
     /// Prove that the game can be finished, and find what no player can see
     Check(Check),
     /// Print a walkthrough, which `play` can follow
-    Path {
-        /// The vertex to reach
-        vertex: String,
-        #[command(flatten)]
-        search: SearchFlags,
-    },
+    Path(Walkthrough),
+    /// Find the lowest and the highest value of a number, each with a walkthrough
+    Range(Range),
     /// Count the game's vertexes, pages and words, and what each property costs
-    Stats(SearchFlags),
+    Stats(Stats),
     /// Draw the game's levels and vertexes
     Map(Map),
     /// Build, then send the target what it lacks
@@ -155,6 +150,13 @@ fn engine_parser() -> impl TypedValueParser<Value = EngineKind> {
             EngineKind::Backward,
             "Take one question at a time, for stories with stats and many flags",
         ),
+    ])
+}
+
+fn chance_parser() -> impl TypedValueParser<Value = Chance> {
+    one_of([
+        Choice::new("random", Chance::Seeded, "As luck has it"),
+        Choice::new("first", Chance::First, "Every die shows 1"),
     ])
 }
 
@@ -245,6 +247,52 @@ pub(super) struct SearchFlags {
     /// Keep every property in every state. There are more states, but the same findings and routes
     #[arg(long)]
     pub(super) no_prune: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Play {
+    /// An Ink story to play, in place of a project
+    pub(super) story: Option<PathBuf>,
+    /// Have the same luck each time
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    /// How chance falls
+    #[arg(long, ignore_case = true, default_value = "random", value_parser = chance_parser())]
+    pub(super) chance: Chance,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Walkthrough {
+    /// The vertex to reach
+    pub(super) vertex: String,
+    /// End with this true. It is written in the game's own language
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub(super) condition: Option<String>,
+    #[command(flatten)]
+    pub(super) search: SearchFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Range {
+    /// The name of the number
+    pub(super) number: String,
+    /// Count only the values that it has in this vertex
+    #[arg(long, value_name = "VERTEX")]
+    pub(super) at: Option<String>,
+    #[command(flatten)]
+    pub(super) search: SearchFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Stats {
+    #[command(flatten)]
+    pub(super) search: SearchFlags,
+    /// Tell instead how N players fare who choose at random
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub(super) plays: Option<u64>,
+    /// Another number gives other players
+    #[arg(long, value_name = "S", default_value_t = 1, requires = "plays")]
+    pub(super) seed: u64,
 }
 
 #[derive(Debug, clap::Args)]

@@ -15,14 +15,22 @@ pub(super) struct Bars {
 }
 
 impl Bars {
+    pub(super) fn new() -> Arc<Self> {
+        Arc::new(Self {
+            current: RwLock::new(ProgressBar::hidden()),
+        })
+    }
+
     /// Shows bars while `work` runs, and leaves the terminal clean.
     pub(super) fn during<T>(work: impl FnOnce(Arc<dyn Progress>) -> T) -> T {
-        let bars = Arc::new(Self {
-            current: RwLock::new(ProgressBar::hidden()),
-        });
+        let bars = Self::new();
         let result = work(bars.clone());
-        bars.current().finish_and_clear();
+        bars.clear();
         result
+    }
+
+    pub(super) fn clear(&self) {
+        self.current().finish_and_clear();
     }
 
     fn current(&self) -> RwLockReadGuard<'_, ProgressBar> {
@@ -32,7 +40,7 @@ impl Bars {
 
 impl Progress for Bars {
     fn begin(&self, stage: Stage, total: Option<u64>) {
-        self.current().finish_and_clear();
+        self.clear();
         if stage == Stage::Waiting {
             let note =
                 "Waiting for another advgen command to finish with this project or its target…";

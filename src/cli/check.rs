@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::inspection::{Inspection, with_extent};
 use super::printer::{Printer, diagnostics_json, nonzero_counts};
 use super::{Outcome, args, exit_status};
+use crate::build::pipeline::Checked;
 use crate::model::program::Name;
 use crate::support::diagnostic::{Diagnostic, listed};
 use crate::verify::analysis::{Count, Extent, Verdict};
@@ -26,34 +27,22 @@ struct Summary {
 
 pub(super) fn check(args: &args::Check, printer: &Printer) -> Outcome {
     let began = Instant::now();
-    let summary = Summary::of(args);
-    let seconds = began.elapsed().as_secs_f64();
-    let denial = summary.denial(args);
-    let is_ok = summary.error_count() == 0 && denial.is_none();
-    let mut text = summary.to_text(seconds);
-    if let Some(flag) = denial {
-        text += &format!(" The check fails because of {flag}.");
-    }
-    printer.diagnostics(&summary.diagnostics);
-    printer.result(&text, &summary.to_json(is_ok, seconds));
-    exit_status(is_ok)
+    let report = |summary: Summary| summary.report(args, began, printer);
+    let inspection = match &args.story {
+        Some(story) => Inspection::of_story(story, &args.search),
+        None => Inspection::of_project(&args.search),
+    };
+    let summary = match inspection {
+        Ok(inspection) => inspection
+            .check(|warning| report(Summary::only(vec![warning])))
+            .into(),
+        Err(diagnostics) => Summary::only(diagnostics),
+    };
+    exit_status(report(summary))
 }
 
-impl Summary {
-    fn of(args: &args::Check) -> Self {
-        let inspection = match &args.story {
-            Some(story) => Inspection::of_story(story, &args.search),
-            None => Inspection::of_project(&args.search),
-        };
-        let checked = match inspection {
-            Ok(inspection) => inspection.check(),
-            Err(diagnostics) => {
-                return Self {
-                    diagnostics,
-                    ..Self::default()
-                };
-            }
-        };
+impl From<Checked> for Summary {
+    fn from(checked: Checked) -> Self {
         Self {
             diagnostics: checked.diagnostics,
             verdict: checked.verdict,
@@ -62,6 +51,30 @@ impl Summary {
             has_searched: checked.has_searched,
             levels_explored: checked.levels_explored,
         }
+    }
+}
+
+impl Summary {
+    /// For a check that has nothing to tell but what stopped it.
+    fn only(diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            diagnostics,
+            ..Self::default()
+        }
+    }
+
+    /// Prints the result, and tells whether the check has passed.
+    fn report(&self, args: &args::Check, began: Instant, printer: &Printer) -> bool {
+        let seconds = began.elapsed().as_secs_f64();
+        let denial = self.denial(args);
+        let is_ok = self.error_count() == 0 && denial.is_none();
+        let mut text = self.to_text(seconds);
+        if let Some(flag) = denial {
+            text += &format!(" The check fails because of {flag}.");
+        }
+        printer.diagnostics(&self.diagnostics);
+        printer.result(&text, &self.to_json(is_ok, seconds));
+        is_ok
     }
 
     /// The flag that makes the warnings fail a check which has no error, if any does.

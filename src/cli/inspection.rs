@@ -1,4 +1,4 @@
-//! What the commands that search a game have in common: `check`, `path`, `stats` and `map`.
+//! What the commands that search a game have in common: `check`, `path`, `range`, `stats` and `map`.
 
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
@@ -7,14 +7,17 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::args::SearchFlags;
-use super::bars::Bars;
 use super::current_project;
+use super::printer::Printer;
+use super::watchdog::within_limit;
 use crate::build::pipeline::{BuildOptions, Checked, Checker};
 use crate::build::project::{ProjectCache, inputs_of_story};
 use crate::build::queries::Compiler;
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::progress::Progress;
-use crate::verify::analysis::{Depth, Engine, EngineKind, Extent, Need, Search};
+use crate::verify::analysis::{
+    Cutoff, Depth, Engine, EngineKind, Extent, Need, Search, not_proved,
+};
 use crate::verify::explore::Pruning;
 
 /// A game that has been read for a search.
@@ -73,23 +76,48 @@ impl Inspection {
         })
     }
 
-    pub(super) fn check(&self) -> Checked {
-        Bars::during(|progress| match &self.cache {
+    /// The same search on another version of the game, which has no use for the cache.
+    pub(super) fn of_version(&self, checker: Checker) -> Self {
+        Self {
+            checker: ManuallyDrop::new(checker),
+            engine: self.engine,
+            cache: None,
+            root: self.root.clone(),
+        }
+    }
+
+    /// The warning for a search that had to be broken off. `unknown` completes "it is not known …".
+    fn overrun(&self, unknown: &str) -> Diagnostic {
+        not_proved(unknown, &Cutoff::default(), &self.checker.inputs.criteria)
+    }
+
+    /// If the check has to be broken off, `give_up` reports its warning and says whether the
+    /// command succeeds all the same.
+    pub(super) fn check(&self, give_up: impl FnOnce(Diagnostic) -> bool + Send) -> Checked {
+        let warning = self.overrun("whether the game has any fault");
+        let check = |progress| match &self.cache {
             Some(cache) => cache.check(&self.checker, self.engine, Depth::Findings, &progress),
             None => self
                 .checker
                 .prepare(self.engine, Depth::Findings)
-                .run(None, &progress),
-        })
+                .run(&progress),
+        };
+        within_limit(self.checker.time_to_search(), check, || give_up(warning))
     }
 
     /// Searches the game, and runs `work` unless the game has an error. Also gives the warnings.
     pub(super) fn search<T>(
         &self,
         need: Need,
+        printer: &Printer,
         work: impl Fn(Searched<'_>) -> Result<T>,
     ) -> std::result::Result<(T, Vec<Diagnostic>), Vec<Diagnostic>> {
-        let (result, diagnostics) = Bars::during(|progress| {
+        let error = self.overrun("what the answer is").into_error();
+        let give_up = || {
+            printer.failure(&[error]);
+            false
+        };
+        let search = |progress: Arc<dyn Progress>| {
             let run = || {
                 let search = ManuallyDrop::new(self.checker.search(self.engine, need, &progress));
                 search.ask(|engine| {
@@ -107,7 +135,8 @@ impl Inspection {
                 Some(cache) => cache.with_explorations(&self.checker.explorations, &*progress, run),
                 None => run(),
             }
-        });
+        };
+        let (result, diagnostics) = within_limit(self.checker.time_to_search(), search, give_up);
         match result {
             Some(result) => Ok((result, diagnostics)),
             None => Err(diagnostics),

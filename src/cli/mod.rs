@@ -14,8 +14,10 @@ mod live;
 mod outcome;
 mod play;
 mod printer;
+mod questions;
 mod run;
 mod stats;
+mod watchdog;
 
 use outcome::{Outcome, current_project, exit_status};
 pub use run::run_command_line;

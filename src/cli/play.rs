@@ -1,6 +1,6 @@
 //! `advgen play`: reads lines from a terminal or a pipe, and prints the replies as wrapped text.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{BufRead, ErrorKind, IsTerminal, StdinLock};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,13 +12,14 @@ use rustyline::error::ReadlineError;
 use serde_json::json;
 
 use super::printer::{Printer, diagnostics_json};
-use super::{Outcome, current_project, exit_status};
+use super::{Outcome, args, current_project, exit_status};
 use crate::build::pipeline::{BuildOptions, Inputs, read};
 use crate::build::project::{inputs_of_story, real_path};
 use crate::build::queries::Compiler;
 use crate::front::Game;
+use crate::model::program::VertexId;
 use crate::support::diagnostic::{Diagnostic, plain_text};
-use crate::tools::play::{Reply, Session};
+use crate::tools::play::{Fortune, Reply, Session};
 
 const PROMPT: &str = "> ";
 
@@ -31,16 +32,21 @@ const MIN_WIDTH: usize = 20;
 const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// Plays an Ink story, or else the current project.
-pub(super) fn play(story: Option<&Path>, printer: &Printer) -> Outcome {
-    let loaded = load(story)?;
+pub(super) fn play(args: &args::Play, printer: &Printer) -> Outcome {
+    let loaded = load(args.story.as_deref())?;
     printer.diagnostics(&loaded.warnings);
     let machine = loaded.game.interpreter();
-    let (session, mut opening) = Session::begin(&loaded.game, &machine, &loaded.folder)?;
+    let fortune = Fortune {
+        chance: args.chance,
+        seed: args.seed,
+    };
+    let (session, mut opening) = Session::begin(&loaded.game, &machine, &loaded.folder, fortune)?;
 
     let settings = &loaded.inputs.page_settings;
     let title = encode_text(settings.title.as_deref().unwrap_or_default());
     opening.html = format!("<p>{title}<div>{}</div>{}", settings.intro, opening.html);
-    converse(session, opening, printer)
+    let endings = loaded.inputs.criteria.proper_ends_in(&loaded.game);
+    converse(session, opening, &endings, printer)
 }
 
 struct LoadedGame {
@@ -74,7 +80,12 @@ fn load(story: Option<&Path>) -> Result<LoadedGame, Vec<Diagnostic>> {
 }
 
 /// Shows a reply and reads a command in turn, until the player quits or the input ends.
-fn converse(mut session: Session<'_>, opening: Reply, printer: &Printer) -> Outcome {
+fn converse(
+    mut session: Session<'_>,
+    opening: Reply,
+    endings: &BTreeSet<VertexId>,
+    printer: &Printer,
+) -> Outcome {
     let mut input = Input::open(printer);
     let is_piped = matches!(input, Input::Piped(_));
     let mut reply = opening;
@@ -82,8 +93,12 @@ fn converse(mut session: Session<'_>, opening: Reply, printer: &Printer) -> Outc
     let mut is_ok = true;
     loop {
         let has_no_links = session.labels().next().is_none();
-        if !is_piped && has_no_links && !reply.is_rejected && !reply.wants_to_quit {
-            reply.html += &session.game_over_html();
+        if has_no_links && !reply.is_rejected && !reply.wants_to_quit {
+            if !endings.contains(&session.vertex_id()) {
+                reply.html += &session.dead_end_html();
+            } else if !is_piped {
+                reply.html += &session.game_over_html();
+            }
         }
         print_reply(
             printer,

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::args::{Args, Command};
 use super::printer::Printer;
-use super::{Outcome, check, classic, commands, deploy, export, inspect, live, play};
+use super::{Outcome, check, classic, commands, deploy, export, inspect, live, play, questions};
 use crate::support::diagnostic::Diagnostic;
 
 /// Runs the `advgen` command with this process's arguments.
@@ -24,10 +24,11 @@ fn run(args: Args, printer: &Printer) -> Outcome {
         Some(Command::Build(build)) => commands::build(&build.into(), printer),
         Some(Command::Watch(watch)) => live::watch(&watch, printer),
         Some(Command::Serve(serve)) => live::serve(&serve, printer),
-        Some(Command::Play { story }) => play::play(story.as_deref(), printer),
+        Some(Command::Play(args)) => play::play(&args, printer),
         Some(Command::Check(args)) => check::check(&args, printer),
-        Some(Command::Path { vertex, search }) => inspect::path(&vertex, &search, printer),
-        Some(Command::Stats(search)) => inspect::stats(&search, printer),
+        Some(Command::Path(args)) => questions::path(&args, printer),
+        Some(Command::Range(args)) => questions::range(&args, printer),
+        Some(Command::Stats(args)) => inspect::stats(&args, printer),
         Some(Command::Map(map)) => inspect::map(&map, printer),
         Some(Command::Deploy(args)) => deploy::deploy(&args, printer),
         Some(Command::Export(args)) => export::export(&args, printer),

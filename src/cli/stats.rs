@@ -4,10 +4,12 @@ use indicatif::DecimalBytes;
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::diagnostic::{counted, roughly, with_commas};
+use crate::tools::random_plays::{EndKind, EndingShare, MAX_CLICKS, PlaceShare, RandomPlays};
 use crate::tools::stats::{PropertyStats, Size, Stats};
 
 /// The table shows only this many properties. The JSON has them all.
 const MAX_PROPERTIES: usize = 10;
+const MAX_PLACES: usize = 10;
 
 /// `is_proved` tells whether the search got to its end.
 pub(super) fn stats_text(stats: &Stats, is_proved: bool) -> String {
@@ -94,6 +96,53 @@ fn words_and_win(stats: &Stats, is_proved: bool) -> String {
         }
         None => format!("The game has {written}."),
     }
+}
+
+/// `wanted` is the number of plays that was asked for.
+pub(super) fn plays_text(plays: &RandomPlays, wanted: u64) -> String {
+    let steps = &plays.steps;
+    let mut summary = format!(
+        "In {} with every link chosen at random, a play takes from {} to {}, and half of them at \
+         most {}.",
+        counted(plays.plays, "play"),
+        with_commas(steps.shortest),
+        counted(steps.longest, "step"),
+        with_commas(steps.median),
+    );
+    if plays.plays < wanted {
+        summary += " There was no time for more within `max-seconds`.";
+    }
+    let endings = table(
+        ["Ending", "Plays", "Share"],
+        plays.endings.iter().map(ending_row),
+    );
+    let least_seen = plays.places.iter().take(MAX_PLACES).map(place_row);
+    let places = table(["Least seen", "Plays", "Share"], least_seen);
+    [summary, endings, places].join("\n\n")
+}
+
+fn ending_row(ending: &EndingShare) -> [String; 3] {
+    let vertex = ending.vertex.as_deref().unwrap_or_default();
+    let name = match ending.kind {
+        EndKind::Win => format!("{vertex} (win)"),
+        EndKind::Lose => format!("{vertex} (lose)"),
+        EndKind::End => vertex.to_owned(),
+        EndKind::DeadEnd => format!("{vertex} (dead end)"),
+        EndKind::Unfinished => format!("None within {}", counted(MAX_CLICKS, "step")),
+    };
+    [name, with_commas(ending.plays), percentage(ending.share)]
+}
+
+fn place_row(place: &PlaceShare) -> [String; 3] {
+    [
+        place.vertex.clone(),
+        with_commas(place.plays),
+        percentage(place.share),
+    ]
+}
+
+fn percentage(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
 }
 
 /// Lines up rows under their headings. The first column has names, and is aligned to the left. The

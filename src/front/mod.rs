@@ -13,7 +13,9 @@ mod variable_words;
 
 pub(crate) use front_end::{Endings, FrontEnd, NamedEndings, Plays, SourceFinding};
 pub(crate) use game::{Arrival, Game, UnresolvedName, link_names};
-pub(crate) use levels::core::{Action, Authorship, Counters, Use};
+pub(crate) use levels::core::{
+    Action, Assertion, AssertionKind, AssertionMode, Authorship, Counters, Use,
+};
 pub(crate) use levels::flow::{LinkedLogic, UnlinkedLogic};
 pub(crate) use levels::{
     Interface, Level, LevelLanguage, Markup, MarkupReader, ParsedFile, Remark, SymbolTable,

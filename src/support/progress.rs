@@ -59,12 +59,12 @@ pub(crate) struct Deadline {
 }
 
 impl Deadline {
-    pub(crate) fn new(inner: Arc<dyn Progress>, max_seconds: u64) -> Self {
+    pub(crate) fn new(inner: Arc<dyn Progress>, limit: Duration) -> Self {
         Self {
             inner,
             began: Instant::now(),
-            max_seconds,
-            end: AtomicU64::new(1000 * max_seconds),
+            max_seconds: limit.as_secs_f64().ceil() as u64,
+            end: AtomicU64::new(limit.as_millis() as u64),
             has_cancelled: AtomicBool::new(false),
             reported_seconds: Mutex::default(),
         }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::build::pipeline::{self, Checker, Inputs};
 use crate::build::queries::{Compiler, SourceFile};
 use crate::front::{self, Arrival};
-use crate::model::machine::{self, Interpreter, Narration};
+use crate::model::machine::{self, Interpreter, Luck, Narration};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Source, counted};
 use crate::support::progress::Progress;
@@ -88,6 +88,15 @@ impl Game {
         }
     }
 
+    /// The same state with other luck. In a game with chance, each `seed` gives the dice from there
+    /// on their own run of faces. Without this, every play has the same run.
+    pub fn with_seed(&self, state: &State, seed: u64) -> State {
+        if state.game_id != self.id {
+            return state.clone();
+        }
+        self.own_state(self.machine.with_luck(state.inner.clone(), seed))
+    }
+
     /// What the player is told on the way to [`Game::start`], as HTML.
     pub fn opening(&self) -> Option<String> {
         self.arrive_at_start().ok()?.message
@@ -120,9 +129,9 @@ impl Game {
             let message = format!("there is no link {link}: the page has {count}");
             return Err(Diagnostic::error(Code::BadArgument, message));
         };
-        let arrival = self
-            .compiled
-            .step(&self.machine, &state.inner, chosen.link)?;
+        let arrival =
+            self.compiled
+                .step(&self.machine, &state.inner, chosen.link, Luck::default())?;
         Ok((self.own_state(arrival.state), arrival.message))
     }
 
@@ -140,7 +149,7 @@ impl Game {
             Ok(checker) => {
                 checker
                     .prepare(EngineKind::Auto, Depth::Findings)
-                    .run(None, &silent)
+                    .run(&silent)
                     .diagnostics
             }
             Err(errors) => errors,
@@ -155,8 +164,12 @@ impl Game {
 
     /// Runs from the first vertex through any transient vertexes, to the first page.
     fn arrive_at_start(&self) -> Result<Arrival, Diagnostic> {
-        self.compiled
-            .settle(&self.machine, self.machine.start(), Narration::default())
+        self.compiled.settle(
+            &self.machine,
+            self.machine.start(),
+            Luck::default(),
+            Narration::default(),
+        )
     }
 
     /// Marks one of the machine's states as belonging to this game.

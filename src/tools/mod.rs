@@ -8,6 +8,7 @@ pub(crate) mod export;
 pub(crate) mod library;
 pub(crate) mod map;
 pub(crate) mod play;
+pub(crate) mod random_plays;
 pub(crate) mod serve;
 pub(crate) mod stats;
 pub(crate) mod watch;

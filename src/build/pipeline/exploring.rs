@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::reading::{Reading, read};
 use super::{Inputs, Report};
@@ -34,6 +35,11 @@ pub(super) fn explore(
     if !is_worth_exploring {
         return None;
     }
+    if let Some(error) = refuse_chance(&reading.game) {
+        report.diagnostics.push(error);
+        inputs.sort(&mut report.diagnostics);
+        return None;
+    }
     progress.begin(Stage::Exploring, compiler.explorations().state_count());
     let (explored, searched) = match compiler.explore(progress) {
         Ok(found) => found,
@@ -62,6 +68,17 @@ pub(super) fn explore(
     report.is_ok().then_some(Compiled { explored, searched })
 }
 
+/// A link between pages leads to one page, so pages cannot show a game with chance.
+fn refuse_chance(game: &Game) -> Option<Diagnostic> {
+    let origin = game.first_chance()?;
+    let message = "pages cannot leave anything to chance, so this game needs the player format";
+    let error = Diagnostic::error(Code::Unsupported, message)
+        .on(game.locate(origin))
+        .hint("set format = \"player\" under [build] in advgen.toml")
+        .hint("or give the die a seed, as in (roll 6 (seed day)), so that it always falls alike");
+    Some(error)
+}
+
 /// Counts the levels of `space` whose tasks are among those `searched`.
 pub(super) fn count_searched(space: &StateSpace, searched: &BTreeSet<TaskKey>) -> u64 {
     space
@@ -78,7 +95,8 @@ fn measure(
     progress: &Arc<dyn Progress>,
 ) -> Option<Extent> {
     let criteria = &inputs.criteria;
-    let deadline = Arc::new(Deadline::new(progress.clone(), criteria.limits.seconds));
+    let limit = Duration::from_secs(criteria.limits.seconds);
+    let deadline = Arc::new(Deadline::new(progress.clone(), limit));
     let search = Search::run(
         Problem::new(game, criteria, &compiler.liveness(), &deadline),
         &CheckExplorer::new(compiler.explorations()),

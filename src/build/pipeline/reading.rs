@@ -14,6 +14,8 @@ use crate::verify::analysis::{Criteria, warn_of_unresolved};
 /// A game that has been read but not explored.
 pub(crate) struct Reading {
     pub(crate) game: Arc<Game>,
+    /// The version that has the game's assertions, if there are any and they have no error.
+    pub(super) asserting_game: Option<Arc<Game>>,
     /// Errors and warnings, in the order of the game's files.
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -52,8 +54,26 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs) -> Reading {
     if let Some(settings) = &inputs.lint_settings {
         diagnostics.extend(compiler.lints(settings));
     }
+    let mut asserting_game = None;
+    if game.has_omitted_assertions() && !game.diagnostics.iter().any(Diagnostic::is_error) {
+        let version = compiler.read_with_assertions(&inputs.levels, &inputs.setup);
+        match errors_of(&version) {
+            errors if errors.is_empty() => asserting_game = Some(version),
+            errors => diagnostics.extend(errors),
+        }
+    }
     inputs.sort(&mut diagnostics);
-    Reading { game, diagnostics }
+    Reading {
+        game,
+        asserting_game,
+        diagnostics,
+    }
+}
+
+/// The errors of a second version of a game, whose warnings repeat those of the first.
+pub(super) fn errors_of(version: &Game) -> Vec<Diagnostic> {
+    let diagnostics = version.diagnostics.iter();
+    diagnostics.filter(|it| it.is_error()).cloned().collect()
 }
 
 /// Nothing is explored for the player, so every link to a missing vertex gets a warning.

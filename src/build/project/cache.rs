@@ -1,5 +1,6 @@
 //! Lets a check use a project's cache, which builds use too.
 
+use std::cell::LazyCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,12 +59,15 @@ impl ProjectCache {
     ) -> Checked {
         let folder = self.folder();
         let check = checker.prepare(engine, depth);
-        if let Some(checked) = check.recall(&folder) {
-            return checked;
-        }
-        self.with_explorations(&checker.explorations, &**progress, || {
-            check.run(Some(&folder), progress)
-        })
+        let home = Some(folder.as_path());
+        // The time starts after any wait for the project's lock.
+        let deadline = LazyCell::new(|| checker.deadline(progress));
+        let checked = check.recall_game(&folder).unwrap_or_else(|| {
+            self.with_explorations(&checker.explorations, &**progress, || {
+                check.search_game(home, &deadline)
+            })
+        });
+        check.finish(checked, home, &deadline)
     }
 
     /// Runs `search` with the explorations that the cache holds, and then saves what it has added.

@@ -14,8 +14,8 @@ use super::inputs::{
 use super::untracked::{Explorations, Untracked};
 use super::{exploring, linting, player, reading};
 use crate::build::lint::{LintSettings, absolute_addresses};
-use crate::front::Game;
 use crate::front::language::Language;
+use crate::front::{AssertionMode, Game};
 use crate::output::player::Player;
 use crate::output::render::PageSettings;
 use crate::support::diagnostic::Diagnostic;
@@ -43,6 +43,8 @@ pub(crate) struct Compiler {
     /// salsa never frees an input, so a file that has gone waits here in case it comes back.
     files: BTreeMap<FileKey, GameFile>,
     sources: Option<Sources>,
+    /// The same files and settings, for the version of the game that has its assertions.
+    asserting_sources: Option<Sources>,
     language: Option<LanguageInput>,
     lint: Option<LintInput>,
     player: Option<PlayerInput>,
@@ -67,6 +69,7 @@ impl Compiler {
             db: Database::new(storage, Untracked::new(Explorations::default())),
             files: BTreeMap::new(),
             sources: None,
+            asserting_sources: None,
             language: None,
             lint: None,
             player: None,
@@ -92,8 +95,26 @@ impl Compiler {
 
     /// Reads the game. `files` are in the game's order.
     pub(crate) fn read(&mut self, files: &[SourceFile], setup: &Setup) -> Arc<Game> {
+        self.read_in_mode(files, setup, AssertionMode::Omit)
+    }
+
+    /// Reads the version of a game in which a check looks for its assertions.
+    pub(crate) fn read_with_assertions(
+        &mut self,
+        files: &[SourceFile],
+        setup: &Setup,
+    ) -> Arc<Game> {
+        self.read_in_mode(files, setup, AssertionMode::Keep)
+    }
+
+    fn read_in_mode(
+        &mut self,
+        files: &[SourceFile],
+        setup: &Setup,
+        mode: AssertionMode,
+    ) -> Arc<Game> {
         let files = self.update_files(files);
-        let sources = self.update_sources(&files, setup);
+        let sources = self.update_sources(&files, setup, mode);
         let db = &self.db;
         if setup.notation == Notation::Levels {
             // Between the parallel steps come the queries that need all files.
@@ -141,9 +162,18 @@ impl Compiler {
         files
     }
 
-    fn update_sources(&mut self, files: &Vec<GameFile>, setup: &Setup) -> Sources {
+    fn update_sources(
+        &mut self,
+        files: &Vec<GameFile>,
+        setup: &Setup,
+        mode: AssertionMode,
+    ) -> Sources {
         let db = &mut self.db;
-        let sources = *self.sources.get_or_insert_with(|| {
+        let slot = match mode {
+            AssertionMode::Omit => &mut self.sources,
+            AssertionMode::Keep => &mut self.asserting_sources,
+        };
+        let sources = *slot.get_or_insert_with(|| {
             let Setup {
                 notation,
                 start,
@@ -163,6 +193,7 @@ impl Compiler {
                 max_pages,
                 language,
                 spin,
+                mode,
             )
         });
         update!(db, sources, files, set_files, files);

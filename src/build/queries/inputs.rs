@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::build::lint::LintSettings;
+use crate::front::AssertionMode;
 use crate::front::language::Language;
 use crate::front::levels::world::Spin;
 use crate::model::program::{Name, VertexName};
@@ -91,6 +92,7 @@ pub(super) struct Sources {
     pub(super) max_pages: u64,
     pub(super) language: Language,
     pub(super) spin: Spin,
+    pub(super) assertion_mode: AssertionMode,
 }
 
 #[salsa::input]

@@ -81,6 +81,7 @@ fn symbol_table(
         sources.language(db),
         sources.spin(db),
         counters,
+        *sources.assertion_mode(db),
     ))
 }
 
@@ -151,7 +152,7 @@ fn story(db: &dyn Db, sources: Sources) -> ink::LoweredStory {
     for file in sources.files(db) {
         files.push((file.name(db).as_str(), &**file.bytes(db)));
     }
-    ink::lower(&files, sources.kept(db))
+    ink::lower(&files, sources.kept(db), *sources.assertion_mode(db))
 }
 
 /// A level without its words. An edit of prose leaves it equal, and so explores nothing.

@@ -9,7 +9,7 @@ use super::Game;
 use crate::front::levels::core::Use;
 use crate::front::syntax::Origin;
 use crate::model::machine::{
-    FaultKind, FaultSite, Interpreter, Link, Narration, Page, RuntimeFault, State, StepError,
+    FaultKind, FaultSite, Interpreter, Link, Luck, Narration, Page, RuntimeFault, State, StepError,
 };
 use crate::model::program::{Effect, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, listed};
@@ -49,12 +49,13 @@ impl Game {
         machine: &Interpreter,
         state: &State,
         link: Link<'_>,
+        luck: Luck<'_>,
     ) -> Result<Arrival, Diagnostic> {
         let mut narration = Narration::default();
         let next = machine
             .step_telling(state, link, &mut narration)
             .map_err(|error| self.describe_step_error(state.vertex, error))?;
-        self.settle(machine, next, narration)
+        self.settle(machine, next, luck, narration)
     }
 
     /// Runs from `state` through any transient vertexes to the next page. `narration` has the text
@@ -63,10 +64,11 @@ impl Game {
         &self,
         machine: &'m Interpreter,
         state: State,
+        luck: Luck<'_>,
         mut narration: Narration<'m>,
     ) -> Result<Arrival, Diagnostic> {
         let state = machine
-            .settle(state, &mut narration)
+            .settle(state, luck, &mut narration)
             .map_err(|(vertex, error)| self.describe_step_error(vertex, error))?;
         Ok(Arrival {
             state,
@@ -74,7 +76,7 @@ impl Game {
         })
     }
 
-    fn describe_step_error(&self, vertex: VertexId, error: StepError) -> Diagnostic {
+    pub(crate) fn describe_step_error(&self, vertex: VertexId, error: StepError) -> Diagnostic {
         match error {
             StepError::Fault(fault) => self.describe_fault(vertex, &fault),
             StepError::NoTarget(link, target) => {
@@ -84,8 +86,13 @@ impl Game {
             }
             StepError::Endless => {
                 let cycles = self.program.logic.transient_cycles();
-                let cycle = cycles.into_iter().find(|cycle| cycle.contains(&vertex));
-                self.describe_loop(&cycle.expect("an endless loop is in a cycle"))
+                // A player who is stopped for too many chance steps may have just left a cycle.
+                let cycle = cycles.iter().find(|cycle| cycle.contains(&vertex));
+                self.describe_loop(
+                    cycle
+                        .or(cycles.first())
+                        .expect("an endless loop is in a cycle"),
+                )
             }
         }
     }

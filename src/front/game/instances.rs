@@ -56,6 +56,13 @@ impl Game {
         places(&self.program.logic, &self.levels, name)
     }
 
+    /// The vertexes that are not transient.
+    pub(crate) fn pages(&self) -> Vec<VertexId> {
+        self.ids()
+            .filter(|&id| !self.logic(id).is_transient)
+            .collect()
+    }
+
     /// Whether an origin is in a snippet or the status line, and so stands for all their uses.
     pub(crate) fn is_reusable(&self, origin: Origin) -> bool {
         self.symbols.core.is_reusable(origin)

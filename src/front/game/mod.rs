@@ -1,5 +1,6 @@
 //! A whole game: its program, and where in the source each part of the program is written.
 
+mod assertions;
 mod copies;
 mod explain;
 mod faults;
@@ -163,12 +164,25 @@ impl Game {
             .any(|modifier| modifier.may_fail() || modifier.effects().any(Effect::may_fail))
     }
 
-    /// Whether a variable is a number: an aspect of an item, a count of arrivals, or a number that
-    /// the author declared. Any other variable is a property.
+    /// Whether a variable is a number: an aspect of an item, a count of arrivals, a die, or a
+    /// number that the author declared. Any other variable is a property.
     pub(crate) fn is_number(&self, name: &Name) -> bool {
         name.owner().is_some()
             || name.counted_vertex().is_some()
             || self.symbols.core.is_number(name)
+            || self
+                .notes()
+                .flat_map(|notes| &notes.dice)
+                .any(|die| die.name == *name)
+    }
+
+    /// Where the first thing is written that is left to chance, if the game has any.
+    pub(crate) fn first_chance(&self) -> Option<Origin> {
+        let steps = self.ids().filter(|&id| self.logic(id).is_chance());
+        let links = steps.filter_map(|id| Some((id, self.logic(id).links().next()?.0)));
+        links
+            .map(|(id, link)| self.modifier_origins(id, link).words)
+            .min()
     }
 
     /// Every number that a state can hold.

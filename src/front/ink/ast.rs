@@ -1,7 +1,7 @@
 //! The syntax tree of the part of Ink that is supported.
 
 use crate::front::syntax::Origin;
-use crate::front::{Markup, MarkupReader};
+use crate::front::{AssertionKind, Markup, MarkupReader};
 use crate::model::program::{Operator, VertexName};
 use crate::support::diagnostic::Source;
 
@@ -13,6 +13,15 @@ pub(super) struct File {
     pub(super) flows: Vec<Flow>,
     pub(super) globals: Vec<Global>,
     pub(super) externals: Vec<String>,
+    /// The assertions that stand above all text, choices and knots, and so are about every page.
+    pub(super) assertions: Vec<(Assertion, Origin)>,
+    /// Whether the file has assertions that were read as mere comments.
+    pub(super) has_omitted_assertions: bool,
+}
+
+pub(super) struct Assertion {
+    pub(super) kind: AssertionKind,
+    pub(super) condition: Expression,
 }
 
 /// A knot, a stitch or a function.
@@ -72,6 +81,7 @@ pub(super) enum Statement {
         label: Option<Identifier>,
     },
     Include(String),
+    Assert(Assertion),
 }
 
 /// What a sequence does after its last element.

@@ -101,6 +101,9 @@ pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_
         .flat_map(|file| &file.flows)
         .for_each(|flow| _ = compiler.declare_flow(Some(flow), FlowId(0)));
     compiler.declare_globals(files);
+    for (assertion, origin) in files.iter().flat_map(|file| &file.assertions) {
+        compiler.assertion_everywhere(assertion, *origin);
+    }
 
     let mut top = top_lines(files, sources, problems);
     let end = top.last().map_or(Origin::default(), |&(_, origin)| origin);
@@ -126,21 +129,19 @@ pub(super) fn compile(files: &[File], sources: &[Source], problems: &Problems<'_
             compiler.push(last, Operation::Done, end);
             continue;
         };
-        let first = tree.stitches.first().filter(|_| tree.body.is_empty());
-        match first.and_then(|first| {
+        compiler.block(&tree.body, start);
+        // A knot with nothing of its own goes on to its first stitch.
+        let is_assertion = |(line, _): &(Statement, Origin)| matches!(line, Statement::Assert(_));
+        let first = tree.stitches.first();
+        let first = first.filter(|_| tree.body.iter().all(is_assertion));
+        if let Some(node) = first.and_then(|first| {
             compiler.graph.flows[compiler.scopes[id.0].children[first.name.text.as_str()].0].entry
         }) {
-            Some(node) => {
-                _ = compiler.push(
-                    start,
-                    Operation::Divert(Place {
-                        node,
-                        also_counts: None,
-                    }),
-                    tree.name.origin,
-                )
-            }
-            None => compiler.block(&tree.body, start),
+            let place = Place {
+                node,
+                also_counts: None,
+            };
+            compiler.push(start, Operation::Divert(place), tree.name.origin);
         }
     }
     compiler.graph

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use crate::front::AssertionKind;
 use crate::front::syntax::Origin;
 use crate::model::program::{Name, Operator};
 
@@ -24,6 +25,14 @@ pub(super) struct Graph {
     pub(super) strings: IndexSet<String>,
     /// The numbers of the nodes of each shuffle, whose first is its branch.
     pub(super) shuffles: Vec<std::ops::Range<usize>>,
+    pub(super) assertions: Vec<CompiledAssertion>,
+}
+
+pub(super) struct CompiledAssertion {
+    pub(super) origin: Origin,
+    pub(super) kind: AssertionKind,
+    /// Only an assertion about every page has this. Any other is a branch in the graph.
+    pub(super) sought_everywhere: Option<Term>,
 }
 
 /// A knot, a stitch or a function.

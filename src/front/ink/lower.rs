@@ -309,7 +309,7 @@ impl<'a> Lowering<'a> {
                             node: *head,
                             ..point.clone()
                         },
-                        Arm::new(guard, point.node, node.origin),
+                        Arm::new(guard, point.node, self.graph[*head].origin),
                     ));
                 }
             }

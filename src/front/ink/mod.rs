@@ -4,8 +4,10 @@
 //! each function inlined. `variables` gives each variable a type and a range. `lower` walks the graph, and makes a
 //! page of each set of choices and a transient vertex of each branch between them. `findings` looks back from a search.
 
+mod assertions;
 mod ast;
 mod compile;
+mod directives;
 mod expressions;
 mod findings;
 mod graph;
@@ -23,7 +25,8 @@ mod vertexes;
 use std::sync::Arc;
 
 use super::levels::ForeignProse;
-use super::{FrontEnd, Level, ParsedFile};
+use super::levels::core::{LoweredVertex, Notes};
+use super::{Assertion, AssertionMode, FrontEnd, Level, ParsedFile};
 use crate::front::levels::flow::UnlinkedLogic;
 use crate::model::program::{LevelLogic, Name};
 use crate::support::diagnostic::Source;
@@ -40,7 +43,7 @@ pub(crate) struct LoweredStory {
 }
 
 /// `files` has the name and the bytes of the main file, and then those of all that it includes.
-pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
+pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name], mode: AssertionMode) -> LoweredStory {
     let mut unreadable = Vec::new();
     let decode = |&(name, bytes): &(&str, &[u8])| {
         Source::decode(name, bytes).map_err(|error| unreadable.push(error))
@@ -51,11 +54,15 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
         sources
             .iter()
             .enumerate()
-            .map(|(at, source)| read::read(at, source, &problems)),
+            .map(|(at, source)| read::read(at, source, mode, &problems)),
     );
+    let mut notes = Notes {
+        has_assertions: trees.iter().any(|tree| tree.has_omitted_assertions),
+        ..Notes::default()
+    };
     let lowered = unreadable
         .is_empty()
-        .then(|| lower_trees(&trees, &sources, kept, &problems))
+        .then(|| lower_trees(&trees, &sources, kept, &problems, &mut notes))
         .flatten();
     let (mut diagnostics, is_whole) = ([unreadable, problems.finish()].concat(), lowered.is_some());
     let (vertexes, front_end) = lowered
@@ -84,7 +91,7 @@ pub(crate) fn lower(files: &[(&str, &[u8])], kept: &[Name]) -> LoweredStory {
             logic,
             prose,
             origins,
-
+            notes: std::mem::take(&mut notes),
             ..Level::default()
         })
     };
@@ -101,7 +108,8 @@ fn lower_trees(
     sources: &[Source],
     kept: &[Name],
     problems: &Problems<'_>,
-) -> Option<(Vec<crate::front::levels::core::LoweredVertex>, Story)> {
+    notes: &mut Notes,
+) -> Option<(Vec<LoweredVertex>, Story)> {
     let graph = problems
         .is_empty()
         .then(|| compile::compile(trees, sources, problems))?;
@@ -111,6 +119,15 @@ fn lower_trees(
     let (vertexes, source_map) = problems
         .is_empty()
         .then(|| lower::lower(&graph, &variables, problems))?;
+    for compiled in &graph.assertions {
+        let term = compiled.sought_everywhere.as_ref();
+        let assertion = Assertion {
+            kind: compiled.kind,
+            reason: None,
+            sought_everywhere: term.map(|term| variables.truth(term, compiled.origin)),
+        };
+        notes.assertions.insert(compiled.origin, assertion);
+    }
     let numbers = variables.numbers();
     problems
         .is_empty()

@@ -1,14 +1,19 @@
 //! Turns the parser's concrete tree into a syntax tree, with white space and line ends as Ink's own compiler has them.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
 use brink_syntax::SyntaxKind as K;
 use brink_syntax::{SyntaxElement, SyntaxNode, SyntaxToken};
 
-use super::ast::{Block, Call, Choice, Expression, File, Flow, Global, Identifier, Statement};
+use super::ast::{
+    Assertion, Block, Call, Choice, Expression, File, Flow, Global, Identifier, Statement,
+};
+use super::directives::Directives;
 use super::parse::parse;
 use super::problems::{DEEPEST, Problems};
+use crate::front::AssertionMode;
 use crate::front::syntax::Origin;
 use crate::model::program::Operator;
 use crate::support::diagnostic::{Code, Diagnostic, Source};
@@ -47,27 +52,66 @@ pub(super) struct Reader<'a> {
     pub(super) problems: &'a Problems<'a>,
     /// Declarations may stand anywhere, and belong to the whole file.
     file: &'a RefCell<File>,
+    directives: &'a Directives,
 }
 
-pub(super) fn read(position: usize, source: &Source, problems: &Problems<'_>) -> File {
-    let (text, file) = (source.text(), RefCell::default());
+pub(super) fn read(
+    position: usize,
+    source: &Source,
+    mode: AssertionMode,
+    problems: &Problems<'_>,
+) -> File {
+    let directives = Directives::find(position, source.text(), problems);
+    let text = match mode {
+        AssertionMode::Omit => Cow::Borrowed(source.text()),
+        AssertionMode::Keep => Cow::Owned(directives.as_logic(source.text())),
+    };
+    let file = RefCell::default();
     let reader = Reader {
         position,
-        text,
+        text: &text,
         offset: 0,
         depth: 0,
         problems,
         file: &file,
+        directives: &directives,
     };
     let Some(root) = reader.tree(text.len()) else {
         return File::default();
     };
-    let (top, flows) = (reader.lines(&root), reader.flows(&root));
+    let mut top = reader.lines(&root);
+    let flows = reader.flows(&root);
     File {
+        assertions: take_leading_assertions(&mut top),
+        has_omitted_assertions: mode == AssertionMode::Omit && !directives.is_empty(),
         top,
         flows,
         ..file.take()
     }
+}
+
+/// Takes out of a file's first lines the assertions that come before anything is told or offered.
+fn take_leading_assertions(top: &mut Block) -> Vec<(Assertion, Origin)> {
+    let mut assertions = Vec::new();
+    let mut has_story_begun = false;
+    for (statement, origin) in std::mem::take(top) {
+        has_story_begun |= matches!(
+            statement,
+            Statement::Text(_)
+                | Statement::Print(_)
+                | Statement::Choice(_)
+                | Statement::Gather { .. }
+                | Statement::Conditional(..)
+                | Statement::Sequence { .. }
+        );
+        match statement {
+            Statement::Assert(assertion) if !has_story_begun => {
+                assertions.push((assertion, origin))
+            }
+            _ => top.push((statement, origin)),
+        }
+    }
+    assertions
 }
 
 /// A backslash makes the next character plain text.
@@ -458,6 +502,10 @@ impl Reader<'_> {
         let (Some(node), origin) = (line.first_child(), self.origin(line)) else {
             return Block::new();
         };
+        if let Some(kind) = self.directives.kind_at(origin.span.start()) {
+            let condition = self.last_expression(&node);
+            return vec![(Statement::Assert(Assertion { kind, condition }), origin)];
+        }
         let change = |operator: Operator, by: Expression| {
             let name = self.identifier(&node);
             Statement::Assign {

@@ -106,6 +106,7 @@ impl<'a> Compiler<'a> {
                     also_counts: None,
                 }))
             }
+            Statement::Assert(assertion) => return self.assertion(assertion, container, origin),
             Statement::Include(_) => {
                 return self
                     .problems

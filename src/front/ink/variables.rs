@@ -101,10 +101,13 @@ impl<'a> Variables<'a> {
             vec![false; count],
             Vec::from_iter((0..count).filter(is_kept).map(VariableId)),
         );
+        let asserted = graph.assertions.iter();
+        let asserted = asserted.filter_map(|it| Some((it.sought_everywhere.clone()?, true)));
         for (term, is_test) in graph
             .nodes
             .iter()
             .flat_map(|node| observed(&node.operation))
+            .chain(asserted)
         {
             this.note_counts(&term, is_test);
             term.visit_reads(&mut |variable| waiting.push(variable));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::blocks::{self, BlockMap, DeclaredMap, Outline};
-use super::core::{Declaration, Keyword, VertexStyle, is_description};
+use super::core::{Declaration, Keyword, VertexStyle, is_assertion, is_description};
 use super::misplaced::misplaced;
 use super::world::DeclaredRoom;
 use super::{Markup, MarkupReader};
@@ -261,8 +261,10 @@ impl ParsedFile {
         }
         reader.push_gap();
         let items = form.items().unwrap_or_default();
-        // A heading is plain text.
-        if matches!(items, [head, words] if head.is("title") && words.text().is_some()) {
+        // A heading is plain text, and so is the reason for an assertion.
+        if is_assertion(form)
+            || matches!(items, [head, words] if head.is("title") && words.text().is_some())
+        {
             return;
         }
         for item in items {
@@ -271,7 +273,7 @@ impl ParsedFile {
         reader.push_gap();
     }
 
-    /// All the text in quotes, in no particular order. Strings that stand side by side come as one,
+    /// All the prose in quotes, in no particular order. Strings that stand side by side come as one,
     /// since a tag may span them.
     pub(crate) fn strings(&self) -> Vec<String> {
         if let Some(prose) = &self.foreign_prose {
@@ -285,6 +287,9 @@ impl ParsedFile {
             .map(str::to_owned)
             .collect();
         while let Some(form) = stack.pop() {
+            if is_assertion(form) {
+                continue;
+            }
             let items = form.items().unwrap_or_default();
             for run in items.chunk_by(|a, b| a.text().is_some() && b.text().is_some()) {
                 if run[0].text().is_some() {

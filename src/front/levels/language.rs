@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::{Level, SymbolTable};
 use crate::front::front_end::{Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording};
-use crate::model::machine::Fault;
+use crate::model::machine::{Fault, seed_number};
 use crate::model::program::{GameLogic, Name, Number, VariableKind, VertexId, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic, listed};
 use crate::support::fingerprint::Shared;
@@ -60,7 +60,7 @@ impl FrontEnd for LevelLanguage {
         &WORDING
     }
 
-    /// The author's numbers, those of the world's items, and the counts of arrivals.
+    /// The author's numbers, those of the world's items, the counts of arrivals, and the dice.
     fn numbers(&self) -> Vec<Shared<Number>> {
         let core = &self.symbols.core;
         let mut numbers = Vec::new();
@@ -73,6 +73,15 @@ impl FrontEnd for LevelLanguage {
         for (vertex, counter) in &core.counters {
             numbers.push(counter.number(vertex));
         }
+        let dice: BTreeSet<_> = self
+            .levels
+            .iter()
+            .flat_map(|level| &level.notes.dice)
+            .collect();
+        if !dice.is_empty() {
+            numbers.push(seed_number());
+        }
+        numbers.extend(dice.into_iter().cloned());
         numbers
     }
 

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Interface;
 use super::blocks::Outlines;
 use super::core::{
-    Counters, Declaration, Extension, Keyword, Lowerer, Notes, Problem, Symbols, declared_twice,
+    AssertionMode, Counters, Declaration, Extension, Keyword, Lowerer, Notes, Problem, Symbols,
+    declared_twice,
 };
 use super::generated::{GeneratedText, KeyUses, Rules, declare_rule};
 use super::world::{self, Room, Spin, World, WorldForms};
@@ -42,6 +43,7 @@ impl SymbolTable {
         language: &Language,
         spin: &Spin,
         counters: Counters,
+        assertion_mode: AssertionMode,
     ) -> Self {
         let declarations: Vec<&Declaration> = files
             .iter()
@@ -50,6 +52,7 @@ impl SymbolTable {
             .collect();
         let mut table = Self::with_names(files);
         table.core.counters = counters;
+        table.core.assertion_mode = assertion_mode;
         table.core.language = language.clone();
 
         let rooms: Vec<_> = files.iter().flat_map(|file| &file.rooms).collect();
@@ -66,6 +69,11 @@ impl SymbolTable {
         let lowering = table.lower(|cx, text, world| {
             table.lower_definitions(cx, text);
             lower_status(cx, &declarations);
+            for declaration in &declarations {
+                if declaration.keyword == Keyword::Assertion {
+                    cx.assertion_everywhere(&declaration.form);
+                }
+            }
             world.behaviours(cx, &declared.entities)
         });
         table.problems.extend(lowering.problems);

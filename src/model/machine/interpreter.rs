@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::chance::{seed_from, seed_number};
 use super::effects::Effects;
 use super::eval::evaluate;
 use super::fault::{Fallible, RuntimeFault};
 use super::layout::{StateLayout, Values};
 use super::page::Page;
-use super::row::Row;
-use super::transit::{Narration, run_to_end};
+use super::row::{BitField, Row};
+use super::transit::Narration;
 use super::vertex::{CompiledVertex, Link, VertexCompiler};
 use crate::model::program::{
     Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable,
@@ -59,9 +60,11 @@ pub(crate) enum StepError {
 
 /// A whole program, compiled for one layout that has all its variables.
 pub(crate) struct Interpreter {
-    program: Arc<Program>,
+    pub(super) program: Arc<Program>,
     layout: Arc<StateLayout>,
     vertexes: Vec<CompiledVertex>,
+    /// Only a game with chance has a seed, and only if that is among the declared variables.
+    seed_field: Option<BitField>,
 }
 
 impl Interpreter {
@@ -78,6 +81,7 @@ impl Interpreter {
             .collect();
         Self {
             vertexes,
+            seed_field: layout.field(&Variable::Number(seed_number())),
             layout,
             program,
         }
@@ -98,6 +102,29 @@ impl Interpreter {
     pub(crate) fn start(&self) -> State {
         let vertex = self.program.start;
         self.state_at(vertex.expect("a game with no error has a start"), [])
+    }
+
+    /// The same state, with the luck that follows from `number`.
+    pub(crate) fn with_luck(&self, mut state: State, number: u64) -> State {
+        self.set_seed(&mut state, seed_from(number));
+        state
+    }
+
+    pub(super) fn seed(&self, state: &State) -> u64 {
+        self.seed_field.map_or(0, |field| field.read(&state.row))
+    }
+
+    pub(super) fn set_seed(&self, state: &mut State, seed: u64) {
+        if let Some(field) = self.seed_field {
+            field.write(seed, &mut state.row);
+        }
+    }
+
+    /// The state that follows `before`. The seed outlasts even a link that resets all variables.
+    fn state_after(&self, before: &State, vertex: VertexId, row: Row) -> State {
+        let mut state = State { vertex, row };
+        self.set_seed(&mut state, self.seed(before));
+        state
     }
 
     /// A state with these values, each within its range. All other variables are at their start.
@@ -145,7 +172,7 @@ impl Interpreter {
         self.code(state.vertex)
             .step(link, &state.row, &mut row)
             .map_err(StepError::Fault)?;
-        Ok(State { vertex, row })
+        Ok(self.state_after(state, vertex, row))
     }
 
     /// Follows a link and tells its message.
@@ -159,46 +186,6 @@ impl Interpreter {
         let prose = self.program.prose(state.vertex);
         self.code(state.vertex).tell(prose, link, &next.row, told);
         Ok(next)
-    }
-
-    /// Goes on through transient states to the first state that has a page. An error comes with the
-    /// vertex at which it happens.
-    pub(crate) fn settle<'a>(
-        &'a self,
-        state: State,
-        told: &mut Narration<'a>,
-    ) -> Result<State, (VertexId, StepError)> {
-        let mut failure = None;
-        let end = run_to_end(state, |state| {
-            if !self.logic()[state.vertex].is_transient {
-                return None;
-            }
-            match self.leave_transient(state, told) {
-                Ok(next) => Some(next),
-                Err(error) => {
-                    failure = Some((state.vertex, error));
-                    None
-                }
-            }
-        });
-        if let Some(failure) = failure {
-            return Err(failure);
-        }
-        end.map_err(|in_cycle| (in_cycle.vertex, StepError::Endless))
-    }
-
-    /// Tells the text of a transient state, and follows its only link.
-    fn leave_transient<'a>(
-        &'a self,
-        state: &State,
-        told: &mut Narration<'a>,
-    ) -> Result<State, StepError> {
-        let code = self.code(state.vertex);
-        if let Some(fault) = code.fault_on_page(&state.row) {
-            return Err(StepError::Fault(fault));
-        }
-        let link = code.pass(self.program.prose(state.vertex), &state.row, told);
-        self.step_telling(state, link, told)
     }
 
     /// Follows a modifier's link, if the state shows that link and it leads somewhere.
@@ -271,7 +258,7 @@ impl Interpreter {
         let kept = &state.row;
         let mut row = self.layout.empty_row();
         effects.apply(kept, &state.row, &mut row)?;
-        Ok(State { vertex, row })
+        Ok(self.state_after(state, vertex, row))
     }
 }
 

@@ -5,6 +5,7 @@
 //! rendering and checking compile one level at a time, and an [`Interpreter`] compiles a whole
 //! game. The machine knows nothing of searches, files, threads or salsa.
 
+mod chance;
 mod effects;
 mod eval;
 mod expand;
@@ -19,11 +20,13 @@ mod page;
 mod row;
 mod search_tree;
 mod sentences;
+mod settle;
 mod slot;
 mod text;
 mod transit;
 mod vertex;
 
+pub(crate) use chance::{Chance, Luck, seed_number};
 pub(crate) use eval::{Env, Start, evaluate};
 pub(crate) use fault::{Fault, FaultKind, FaultSite, RuntimeFault};
 pub(crate) use inline::Inline;

@@ -81,19 +81,15 @@ impl<Key: Hash + Eq> SearchTree<Key> {
         self.nodes.get_index(node.0).expect("no node is removed").0
     }
 
-    pub(crate) fn states(&self) -> impl Iterator<Item = &State> {
-        self.nodes.values().map(|node| &node.state)
-    }
-
-    /// The first node whose state is wanted.
-    pub(crate) fn find(&self, is_wanted: impl Fn(&State) -> bool) -> Option<NodeId> {
-        self.states().position(is_wanted).map(NodeId)
+    /// The link by which a node was first reached. The root has none.
+    pub(crate) fn parent(&self, node: NodeId) -> Option<Edge> {
+        self.nodes[node.0].parent
     }
 
     /// The links that lead from the root to a node.
     pub(crate) fn route_to(&self, mut node: NodeId) -> Vec<ModifierId> {
         let mut links = Vec::new();
-        while let Some(edge) = self.nodes[node.0].parent {
+        while let Some(edge) = self.parent(node) {
             links.push(edge.link);
             node = edge.from;
         }

@@ -81,7 +81,7 @@ impl<'a> Narration<'a> {
 }
 
 impl CompiledVertex {
-    /// Tells the text of a transient state that has no fault, and gives the state's only link.
+    /// Tells the text of a transient state that has no fault, and gives the state's first link.
     pub(crate) fn pass<'a>(
         &'a self,
         prose: &'a VertexProse,

@@ -11,7 +11,7 @@ use crate::support::digest::Digest;
 use crate::support::fingerprint::Shared;
 
 /// A script that is still open in a browser refuses data of any other version.
-const DATA_FORMAT: usize = 3;
+const DATA_FORMAT: usize = 4;
 
 pub(crate) struct DataFile {
     pub(super) name: String,

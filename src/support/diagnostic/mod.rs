@@ -16,7 +16,7 @@ pub(crate) use collector::Diagnostics;
 pub(crate) use plain::plain_text;
 pub(crate) use problem::Result;
 pub use problem::{Diagnostic, Severity};
-pub(crate) use route::Route;
+pub(crate) use route::{NamedStep, Route, RouteStep};
 pub(crate) use snippet::render;
 pub(crate) use source::{Source, SourceSpan, Span};
 pub(crate) use wording::{capitalised, counted, listed, nearest, roughly, with_commas};

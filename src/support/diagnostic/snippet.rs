@@ -31,7 +31,7 @@ pub(crate) fn render(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
         group = group.element(Level::HELP.with_name("hint").message(hint));
     }
     if let Some(route) = &diagnostic.route
-        && !route.names.is_empty()
+        && !route.steps().is_empty()
     {
         group = group.element(route_note(route));
     }
@@ -51,8 +51,9 @@ fn marked_line<'a>(file: &'a str, excerpt: &Excerpt) -> Snippet<'a, Annotation<'
 }
 
 fn route_note(route: &Route) -> Message<'static> {
-    let skipped = route.names.len().saturating_sub(MAX_ROUTE_STEPS_SHOWN);
-    let mut steps = route.names[skipped..].join(" → ");
+    let texts = route.step_texts();
+    let skipped = texts.len().saturating_sub(MAX_ROUTE_STEPS_SHOWN);
+    let mut steps = texts[skipped..].join(" → ");
     if skipped > 0 {
         steps = format!("({} earlier) → {steps}", counted(skipped as u64, "step"));
     }

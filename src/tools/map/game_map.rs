@@ -208,12 +208,7 @@ impl GraphBuilder {
     }
 }
 
-fn link_access(
-    game: &Game,
-    coverage: &Coverage,
-    instance: VertexId,
-    link: ModifierId,
-) -> Access {
+fn link_access(game: &Game, coverage: &Coverage, instance: VertexId, link: ModifierId) -> Access {
     if !coverage.offers(instance, link) {
         return Access::Never;
     }

@@ -45,11 +45,21 @@ fn sizes_in_states(game: &Game, search: &Search, engine: &dyn Engine) -> Vec<Siz
     let arrivals = engine.coverage(&|_| vec![Event::Arrival]).optimistic();
     let counts = search.complete_state_counts(&instances);
     let Some(counts) = counts else {
-        let is_reached = |instances: &Vec<VertexId>| instances.iter().any(|&id| arrivals.reaches(id));
-        let size_of = |instances| if is_reached(instances) { Size::Unknown } else { Size::States(0.0) };
+        let is_reached =
+            |instances: &Vec<VertexId>| instances.iter().any(|&id| arrivals.reaches(id));
+        let size_of = |instances| {
+            if is_reached(instances) {
+                Size::Unknown
+            } else {
+                Size::States(0.0)
+            }
+        };
         return instances.iter().map(size_of).collect();
     };
-    let mut sizes: Vec<Size> = counts.iter().map(|count| Size::States(count.to_f64())).collect();
+    let mut sizes: Vec<Size> = counts
+        .iter()
+        .map(|count| Size::States(count.to_f64()))
+        .collect();
     for vertex in game.ids() {
         if game.logic(vertex).is_transient && arrivals.reaches(vertex) {
             mark_passed_through(game, &mut sizes, vertex);

@@ -14,4 +14,4 @@ mod spelling;
 mod turn;
 mod view;
 
-pub(crate) use session::{Reply, Session};
+pub(crate) use session::{Fortune, Reply, Session};

@@ -3,7 +3,7 @@
 use super::view::{NumberedLink, View};
 use crate::front::Action;
 use crate::front::levels::world::{Case, Verdict};
-use crate::model::machine::{Narration, State, message_text};
+use crate::model::machine::{Luck, Narration, State, message_text};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 
@@ -17,8 +17,18 @@ pub(super) struct Turn {
 }
 
 impl View<'_> {
-    pub(super) fn follow(&self, link: &NumberedLink<'_>) -> Result<Turn> {
-        let arrival = self.game.step(self.machine, &self.state, link.link)?;
+    /// `script` has the outcomes that a route gives for the first chance steps.
+    pub(super) fn luck<'a>(&self, script: &'a [usize]) -> Luck<'a> {
+        Luck {
+            script,
+            otherwise: self.chance,
+        }
+    }
+
+    pub(super) fn follow(&self, link: &NumberedLink<'_>, script: &[usize]) -> Result<Turn> {
+        let arrival = self
+            .game
+            .step(self.machine, &self.state, link.link, self.luck(script))?;
         let is_blocked_exit = link.direction.is_some()
             && arrival.state.vertex == self.state.vertex
             && arrival.message.is_some();
@@ -50,7 +60,9 @@ impl View<'_> {
 
         if let Some(next) = self.state_offered_by_page(action, &after) {
             let narration = Narration::of(message.map(Into::into));
-            let arrival = self.game.settle(self.machine, next, narration)?;
+            let arrival = self
+                .game
+                .settle(self.machine, next, self.luck(&[]), narration)?;
             return Ok(Some(Turn {
                 next: arrival.state,
                 message: arrival.message,

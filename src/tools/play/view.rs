@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::front::Game;
 use crate::front::language::Vocabulary;
 use crate::front::levels::world::{Command, ItemId, Noun, Place, RoomScope, Verb};
-use crate::model::machine::{Interpreter, Link, Page, State};
+use crate::model::machine::{Chance, Interpreter, Link, Page, State};
 use crate::model::program::{Direction, Expr, LinkText, ListItem, Placement};
 use crate::support::diagnostic::Result;
 
@@ -15,6 +15,7 @@ pub(super) struct View<'g> {
     pub(super) machine: &'g Interpreter,
     /// The vocabulary in which the current line is typed.
     pub(super) vocabulary: Rc<Vocabulary>,
+    pub(super) chance: Chance,
     pub(super) state: State,
     pub(super) page: Page<'g>,
     /// The scope is `None` unless the state's vertex is a room.
@@ -63,6 +64,7 @@ impl<'g> View<'g> {
         game: &'g Game,
         machine: &'g Interpreter,
         vocabulary: Rc<Vocabulary>,
+        chance: Chance,
         state: State,
     ) -> Result<Self> {
         let page = game.view(machine, &state)?;
@@ -70,6 +72,7 @@ impl<'g> View<'g> {
             game,
             machine,
             vocabulary,
+            chance,
             scope: game.scope(state.vertex),
             links: number_links(&page),
             state,
@@ -79,7 +82,13 @@ impl<'g> View<'g> {
 
     /// The view of another state of the same game.
     pub(super) fn moved_to(&self, state: State) -> Result<Self> {
-        Self::new(self.game, self.machine, self.vocabulary.clone(), state)
+        Self::new(
+            self.game,
+            self.machine,
+            self.vocabulary.clone(),
+            self.chance,
+            state,
+        )
     }
 
     pub(super) fn holds(&self, condition: &Expr) -> bool {

@@ -38,12 +38,14 @@ fn findings_of(build: &BuiltGame, progress: &Arc<dyn Progress>) -> Vec<Diagnosti
     let Some(explored) = &build.explored else {
         let report = checker
             .prepare(EngineKind::Auto, Depth::Findings)
-            .run(None, progress);
+            .run(progress);
         return report.diagnostics;
     };
     let criteria = &checker.inputs.criteria;
     let engine = Explicit::new(explored, criteria.endings_in(&explored.game));
-    check(&explored.game, &engine, criteria, Depth::Findings).findings
+    let mut findings = check(&explored.game, &engine, criteria, Depth::Findings).findings;
+    findings.extend(checker.check_assertions(progress));
+    findings
 }
 
 /// Shows the findings that the build's own warnings do not repeat, unless a later build is on show

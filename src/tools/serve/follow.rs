@@ -5,7 +5,7 @@ use super::trail::Trail;
 use super::walk::{Walk, held_in, page_shows_state};
 use crate::build::pipeline::BuiltGame;
 use crate::front::link_names;
-use crate::model::machine::Narration;
+use crate::model::machine::{Link, Luck, Narration};
 use crate::output::player::read_address;
 use crate::output::render::{Messages, Position};
 
@@ -36,7 +36,7 @@ impl Visit<'_> {
         {
             return Some(walk.trail());
         }
-        if let Some(walk) = self.explain_from(Walk::begin(build)?) {
+        if let Some(walk) = Walk::beginnings(build).find_map(|start| self.explain_from(start)) {
             return Some(walk.trail());
         }
         Some(walk_to_page(build, &self.position)?.trail())
@@ -65,11 +65,11 @@ impl Visit<'_> {
         }
         let mut best = None;
         let mut best_evidence = None;
-        for (index, name) in link_names(&walk.page()?).iter().enumerate() {
-            let mut next = walk.clone();
-            if !next.try_click(index) || !self.is_end_of(&next) {
+        let page = walk.page()?;
+        for (index, name) in link_names(&page).iter().enumerate() {
+            let Some(next) = self.after_click(walk, index, page.links[index].link) else {
                 continue;
-            }
+            };
             let evidence = Some(Evidence {
                 has_clicked_words: self.clicked == Some(name.as_str()),
                 tells_same_message: next.message == self.position.message,
@@ -80,6 +80,20 @@ impl Visit<'_> {
             }
         }
         best
+    }
+
+    /// Follows the link at `index`, if with some luck it leads to the visited page.
+    fn after_click<'b>(&self, walk: &Walk<'b>, index: usize, link: Link<'_>) -> Option<Walk<'b>> {
+        let machine = walk.build.machine();
+        let mut outcomes = machine.outcomes(machine.step(&walk.state, link).ok()?);
+        outcomes.retain(|outcome| page_shows_state(walk.build, &self.position, &outcome.state));
+        outcomes.iter().find_map(|outcome| {
+            let mut next = walk.clone();
+            if !next.try_click(index, &outcome.script) || !self.is_end_of(&next) {
+                return None;
+            }
+            Some(next)
+        })
     }
 
     /// Whether the author had the links at the end of `walk` before them. The title page has none
@@ -105,7 +119,12 @@ pub(super) fn position_in_player(build: &BuiltGame, address: &str) -> Option<Pos
     let machine = build.machine();
     let addressed = read_address(game, machine, address)?;
     let arrival = game
-        .settle(machine, addressed.state, Narration::default())
+        .settle(
+            machine,
+            addressed.state,
+            Luck::default(),
+            Narration::default(),
+        )
         .ok()?;
     let mut message = arrival.message;
     if addressed.has_message && message.is_none() {

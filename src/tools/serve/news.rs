@@ -67,6 +67,6 @@ fn in_parts(diagnostic: &Diagnostic) -> Value {
         "place": location,
         "line": line,
         "hints": diagnostic.hints,
-        "route": diagnostic.route.as_ref().map(|route| &route.names),
+        "route": diagnostic.route.as_ref().map(|route| route.step_texts()),
     })
 }

@@ -243,16 +243,16 @@ fn destination_for(build: &BuiltGame, request: GoRequest) -> Option<Destination>
             Walk::along(build, &trail)?
         }
         Wish::Jump(words) => jump(Walk::along(build, &trail)?, &words)?,
-        Wish::Route(names) => walk_route(build, &names)?,
+        Wish::Route(steps) => walk_route(build, &steps)?,
     };
     Some(Destination::of(&walk))
 }
 
 /// Follows a route as far as it goes. The last link of a route to a fault cannot be followed.
-fn walk_route<'b>(build: &'b BuiltGame, link_names: &[String]) -> Option<Walk<'b>> {
+fn walk_route<'b>(build: &'b BuiltGame, steps: &[String]) -> Option<Walk<'b>> {
     let mut walk = Walk::begin(build)?;
-    for name in link_names {
-        if !walk.try_click_named(name) {
+    for step in steps {
+        if !walk.try_route_step(step) {
             break;
         }
     }

@@ -1,7 +1,7 @@
 //! Looks ahead from the end of a walk, breadth first.
 
 use super::walk::Walk;
-use crate::model::machine::{Edge, Narration, NodeId, SearchTree, State};
+use crate::model::machine::{Edge, NodeId, SearchTree, State};
 use crate::model::program::ModifierId;
 use crate::support::diagnostic::counted;
 
@@ -23,6 +23,23 @@ pub(super) struct Outlook {
     pub(super) can_look_further: bool,
 }
 
+/// A link to follow, and the state that it is to lead to.
+struct RouteClick {
+    link: ModifierId,
+    state: State,
+}
+
+fn clicks_to(tree: &SearchTree, mut node: NodeId) -> Vec<RouteClick> {
+    let mut clicks = Vec::new();
+    while let Some(Edge { from, link }) = tree.parent(node) {
+        let state = tree[node].clone();
+        clicks.push(RouteClick { link, state });
+        node = from;
+    }
+    clicks.reverse();
+    clicks
+}
+
 impl Walk<'_> {
     /// Returns this walk, continued by the fewest clicks to a state that `is_goal` accepts. The
     /// search gives up after `budget` states.
@@ -32,14 +49,25 @@ impl Walk<'_> {
         is_goal: impl Fn(&State) -> bool,
     ) -> Result<Self, SearchFailure> {
         let mut walk = self.clone();
-        for modifier in self.shortest_route(budget, is_goal)? {
-            let index = walk.index_of_link(modifier);
-            let index = index.ok_or(SearchFailure::Unreachable)?;
-            if !walk.try_click(index) {
+        for RouteClick { link, state } in self.shortest_route(budget, is_goal)? {
+            if !walk.try_click_toward(link, &state) {
                 return Err(SearchFailure::Unreachable);
             }
         }
         Ok(walk)
+    }
+
+    /// Follows a link with the luck that leads to `wanted`.
+    fn try_click_toward(&mut self, link: ModifierId, wanted: &State) -> bool {
+        let machine = self.build.machine();
+        let (Some(index), Some(next)) =
+            (self.index_of_link(link), machine.follow(&self.state, link))
+        else {
+            return false;
+        };
+        let mut outcomes = machine.outcomes(next).into_iter();
+        let outcome = outcomes.find(|outcome| outcome.state == *wanted);
+        outcome.is_some_and(|outcome| self.try_click(index, &outcome.script))
     }
 
     fn index_of_link(&self, modifier: ModifierId) -> Option<usize> {
@@ -53,7 +81,7 @@ impl Walk<'_> {
         &self,
         budget: usize,
         is_goal: impl Fn(&State) -> bool,
-    ) -> Result<Vec<ModifierId>, SearchFailure> {
+    ) -> Result<Vec<RouteClick>, SearchFailure> {
         if is_goal(&self.state) {
             return Ok(Vec::new());
         }
@@ -64,16 +92,15 @@ impl Walk<'_> {
         let mut from = NodeId::ROOT;
         while let Some(state) = tree.get(from) {
             for (link, next) in machine.successors(state) {
-                let Ok(next) = machine.settle(next, &mut Narration::default()) else {
-                    continue;
-                };
                 let link = link.modifier;
-                if is_goal(&next) {
-                    let mut route = tree.route_to(from);
-                    route.push(link);
-                    return Ok(route);
+                for state in machine.outcomes(next).into_iter().map(|it| it.state) {
+                    if is_goal(&state) {
+                        let mut route = clicks_to(&tree, from);
+                        route.push(RouteClick { link, state });
+                        return Ok(route);
+                    }
+                    tree.insert(self.build.pruned(&state), state, Edge { from, link });
                 }
-                tree.insert(self.build.pruned(&next), next, Edge { from, link });
             }
             if tree.len() > budget {
                 return Err(SearchFailure::OverBudget);

@@ -12,6 +12,9 @@ use crate::output::render::Position;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Trail {
+    /// The outcomes of the chance steps before the first page.
+    #[serde(default)]
+    pub(super) opening_luck: Vec<usize>,
     pub(super) steps: Vec<TrailStep>,
     /// Where the steps led when they were last played.
     pub(super) end: NamedState,
@@ -40,6 +43,9 @@ pub(super) struct Click {
     pub(super) position: [usize; 2],
     pub(super) from: VertexName,
     pub(super) to: VertexName,
+    /// The outcomes of the chance steps that followed.
+    #[serde(default)]
+    pub(super) luck: Vec<usize>,
 }
 
 /// A whole state, with nothing pruned from it, by the names of its vertex and its variables.

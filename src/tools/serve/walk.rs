@@ -2,13 +2,15 @@
 //! made.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use super::trail::{Click, NamedState, Trail, TrailStep};
 use crate::build::pipeline::BuiltGame;
 use crate::front::link_names;
-use crate::model::machine::{Narration, Page, State};
+use crate::model::machine::{Chance, Luck, Narration, Page, State, seed_number};
 use crate::model::program::{ModifierId, Name, Variable, VertexId, VertexName};
 use crate::output::render::Position;
+use crate::support::diagnostic::NamedStep;
 
 /// Two texts count as one link's old and new words if they are this alike, on a scale of 0 to 1.
 const MIN_SIMILARITY: f64 = 0.6;
@@ -23,6 +25,15 @@ pub(super) struct Walk<'b> {
     /// The link of the last step, if that step was a click.
     pub(super) last_link: Option<FollowedLink>,
     pub(super) steps: Vec<TrailStep>,
+    opening_luck: Vec<usize>,
+}
+
+/// A walk has no seed, so that its trail alone says where it leads.
+fn scripted(script: &[usize]) -> Luck<'_> {
+    Luck {
+        script,
+        otherwise: Chance::First,
+    }
 }
 
 #[derive(Clone)]
@@ -61,10 +72,26 @@ struct LinkFit {
 impl<'b> Walk<'b> {
     /// Starts a play. Returns `None` if the game has a fault before its first page.
     pub(super) fn begin(build: &'b BuiltGame) -> Option<Self> {
+        Self::beginnings(build).next()
+    }
+
+    /// A start for each way in which the chance steps before the first page can fall.
+    pub(super) fn beginnings(build: &'b BuiltGame) -> impl Iterator<Item = Self> {
+        let machine = build.machine();
+        let outcomes = machine.outcomes(machine.start()).into_iter();
+        outcomes.filter_map(|outcome| Self::begin_with(build, &outcome.script))
+    }
+
+    pub(super) fn begin_with(build: &'b BuiltGame, luck: &[usize]) -> Option<Self> {
         let game = build.game();
         let machine = build.machine();
         let arrival = game
-            .settle(machine, machine.start(), Narration::default())
+            .settle(
+                machine,
+                machine.start(),
+                scripted(luck),
+                Narration::default(),
+            )
             .ok()?;
         Some(Self {
             build,
@@ -72,12 +99,13 @@ impl<'b> Walk<'b> {
             message: arrival.message,
             last_link: None,
             steps: Vec::new(),
+            opening_luck: luck.to_vec(),
         })
     }
 
     /// Plays a trail from the start, and passes over the steps that cannot be played.
     pub(super) fn replay<'t>(build: &'b BuiltGame, trail: &'t Trail) -> Option<Replay<'b, 't>> {
-        let mut walk = Self::begin(build)?;
+        let mut walk = Self::begin_with(build, &trail.opening_luck)?;
         let mut first_failure = None;
         for step in &trail.steps {
             let was_played = walk.try_step(step);
@@ -123,6 +151,7 @@ impl<'b> Walk<'b> {
 
     pub(super) fn trail(&self) -> Trail {
         Trail {
+            opening_luck: self.opening_luck.clone(),
             steps: self.steps.clone(),
             end: NamedState {
                 vertex: self.vertex().clone(),
@@ -135,7 +164,7 @@ impl<'b> Walk<'b> {
     /// Follows the link at `index` on the page. Like the other `try_` methods, this returns `false`
     /// and leaves the walk as it was if that cannot be done.
     #[must_use]
-    pub(super) fn try_click(&mut self, index: usize) -> bool {
+    pub(super) fn try_click(&mut self, index: usize, luck: &[usize]) -> bool {
         let game = self.build.game();
         let Some(page) = self.page() else {
             return false;
@@ -143,7 +172,12 @@ impl<'b> Walk<'b> {
         let Some(shown) = page.links.get(index) else {
             return false;
         };
-        let Ok(arrival) = game.step(self.build.machine(), &self.state, shown.link) else {
+        let Ok(arrival) = game.step(
+            self.build.machine(),
+            &self.state,
+            shown.link,
+            scripted(luck),
+        ) else {
             return false;
         };
         self.steps.push(TrailStep::Click(Click {
@@ -151,6 +185,7 @@ impl<'b> Walk<'b> {
             position: [index, page.links.len()],
             from: self.vertex().clone(),
             to: game.logic(arrival.state.vertex).name.clone(),
+            luck: luck.to_vec(),
         }));
         self.last_link = Some(FollowedLink {
             from: std::mem::replace(&mut self.state, arrival.state),
@@ -160,14 +195,23 @@ impl<'b> Walk<'b> {
         true
     }
 
-    /// Follows the first link whose words are `name`.
+    /// Follows one step of a route, which has a link's name and perhaps its luck.
     #[must_use]
-    pub(super) fn try_click_named(&mut self, name: &str) -> bool {
+    pub(super) fn try_route_step(&mut self, text: &str) -> bool {
         let Some(page) = self.page() else {
             return false;
         };
-        match link_names(&page).iter().position(|words| words == name) {
-            Some(index) => self.try_click(index),
+        let names = link_names(&page);
+        let step = NamedStep::read(text, |text| names.iter().any(|name| name == text));
+        if step.name.is_empty() {
+            let Some(start) = Self::begin_with(self.build, &step.luck) else {
+                return false;
+            };
+            *self = start;
+            return true;
+        }
+        match names.iter().position(|name| name == step.name) {
+            Some(index) => self.try_click(index, &step.luck),
             None => false,
         }
     }
@@ -177,7 +221,7 @@ impl<'b> Walk<'b> {
         let new_state = match step {
             TrailStep::Click(click) => {
                 return match self.find_link(click) {
-                    Some(index) => self.try_click(index),
+                    Some(index) => self.try_click(index, &click.luck),
                     None => false,
                 };
             }
@@ -256,7 +300,14 @@ impl<'b> Walk<'b> {
     ) -> Option<LinkFit> {
         let game = self.build.game();
         let link = page.links[index].link;
-        let arrival = game.step(self.build.machine(), &self.state, link).ok()?;
+        let arrival = game
+            .step(
+                self.build.machine(),
+                &self.state,
+                link,
+                scripted(&click.luck),
+            )
+            .ok()?;
 
         let has_same_target = game.logic(arrival.state.vertex).name == click.to;
         let has_same_words = name == click.name;
@@ -285,9 +336,14 @@ impl<'b> Walk<'b> {
     }
 }
 
-/// Spells the variables of a state, as `NamedState::held` has them.
+/// Spells the variables of a state, as `NamedState::held` has them. A walk has no seed, so this
+/// leaves out that of a state which comes from the player.
 pub(super) fn held_in(build: &BuiltGame, state: &State) -> BTreeSet<String> {
-    build.machine().values(state).words().collect()
+    static SEED_PREFIX: LazyLock<String> = LazyLock::new(|| format!("{}=", seed_number().name));
+    let words = build.machine().values(state).words();
+    words
+        .filter(|word| !word.starts_with(&*SEED_PREFIX))
+        .collect()
 }
 
 /// Whether the page at `position` stands for `state`. A page may leave out of a state what pruning

@@ -68,6 +68,7 @@ impl<'a> FactFinder<'a, '_> {
         if let Some(&first_add) = uses.adds.first()
             && uses.first_test.is_none()
             && !self.game.program.logic.keeps(property)
+            && !self.game.is_asserted(property)
         {
             self.graph.add(Fact::NeverTested(first_add, property));
         }

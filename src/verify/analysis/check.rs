@@ -57,7 +57,11 @@ pub(crate) fn check(
         optimistic: &coverage,
     });
     let seeks_traps = is_winnable == Some(true) && depth == Depth::Findings;
-    let traps = if seeks_traps { engine.traps() } else { Traps::default() };
+    let traps = if seeks_traps {
+        engine.traps()
+    } else {
+        Traps::default()
+    };
 
     // A front end that has findings of its own has already said what no play shows.
     let mut causes = match source_findings {

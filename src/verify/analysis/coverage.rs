@@ -58,7 +58,10 @@ impl Coverage {
     pub(crate) fn optimistic(&self) -> Self {
         let mut by_vertex = self.by_vertex.clone();
         for &Goal { vertex, event } in &self.undecided {
-            if matches!(event, Event::Arrival | Event::Applies(_) | Event::Offered(_)) {
+            if matches!(
+                event,
+                Event::Arrival | Event::Applies(_) | Event::Offered(_)
+            ) {
                 by_vertex[vertex.0].push(event);
             }
         }

@@ -103,6 +103,16 @@ impl Criteria {
             .endings(&game.program.logic, &self.named_endings())
     }
 
+    /// The vertexes at which a player who finds no link has come to an ending. At any other, that
+    /// player is at a dead end.
+    pub(crate) fn proper_ends_in(&self, game: &Game) -> BTreeSet<VertexId> {
+        let Endings { wins, losses } = self.endings_in(game);
+        if wins.is_empty() && losses.is_empty() {
+            return self.stops_in(game);
+        }
+        wins.into_iter().chain(losses).collect()
+    }
+
     /// The vertexes at which neither a dead end nor a trap is a finding.
     pub(super) fn stops_in(&self, game: &Game) -> BTreeSet<VertexId> {
         game.front_end

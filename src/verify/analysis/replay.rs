@@ -113,10 +113,20 @@ impl<'a> Replayer<'a> {
     }
 
     /// Adds the words of a link on the play's last page to its route, without following the link.
-    /// The link of a transient vertex takes no click, so it adds nothing.
+    /// The link of a transient vertex takes no click, so it adds nothing but luck.
     pub(super) fn add_link_to_route(&self, replay: &mut Replay, link: ModifierId) {
-        let state = replay.end();
-        if self.game.logic(state.vertex).is_transient {
+        let state = &replay.states[replay.moves.len()];
+        let logic = self.game.logic(state.vertex);
+        if logic.is_chance() {
+            let outcome = logic.links().position(|(id, ..)| id == link);
+            let route = &mut replay.route;
+            route
+                .luck
+                .entry(route.names.len())
+                .or_default()
+                .extend(outcome);
+        }
+        if logic.is_transient {
             return;
         }
         let code = self.machine().code(state.vertex);

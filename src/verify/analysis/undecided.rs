@@ -48,7 +48,11 @@ pub(super) fn open_questions(
     let mut add = |doubt, goal: Goal| {
         let origin = origin_of(game, goal);
         let vertex = goal.vertex;
-        open.insert(OpenQuestion { doubt, origin, vertex });
+        open.insert(OpenQuestion {
+            doubt,
+            origin,
+            vertex,
+        });
     };
 
     for &goal in errors.iter().flat_map(Coverage::undecided) {
@@ -63,7 +67,8 @@ pub(super) fn open_questions(
             _ if !coverage.reaches(goal.vertex) => {}
             Event::Applies(modifier)
                 if game.has_items()
-                    && game.modifier_origins(goal.vertex, modifier).authorship == Authorship::Implied => {}
+                    && game.modifier_origins(goal.vertex, modifier).authorship
+                        == Authorship::Implied => {}
             _ => add(Doubt::Unseen, goal),
         }
     }

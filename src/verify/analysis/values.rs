@@ -33,7 +33,11 @@ pub(super) fn lowest(engine: &dyn Engine, vertexes: &[VertexId], expr: &Expr) ->
 }
 
 /// Whether a condition holds in some state of these vertexes. This is `None` if it is undecided.
-pub(crate) fn ever_holds(engine: &dyn Engine, vertexes: &[VertexId], condition: &Expr) -> Option<bool> {
+pub(crate) fn ever_holds(
+    engine: &dyn Engine,
+    vertexes: &[VertexId],
+    condition: &Expr,
+) -> Option<bool> {
     let highest = engine.highest(vertexes, condition);
     if highest.value == Some(1) {
         return Some(true);
@@ -42,8 +46,16 @@ pub(crate) fn ever_holds(engine: &dyn Engine, vertexes: &[VertexId], condition: 
 }
 
 /// All the values that an expression has, in order, if they are known. It suits one with few values.
-pub(super) fn all_values(engine: &dyn Engine, vertexes: &[VertexId], expr: &Expr) -> Option<Vec<i64>> {
-    let Extremes { lowest, highest, is_proved } = Extremes::find(engine, vertexes, expr);
+pub(super) fn all_values(
+    engine: &dyn Engine,
+    vertexes: &[VertexId],
+    expr: &Expr,
+) -> Option<Vec<i64>> {
+    let Extremes {
+        lowest,
+        highest,
+        is_proved,
+    } = Extremes::find(engine, vertexes, expr);
     if !is_proved {
         return None;
     }
@@ -53,7 +65,10 @@ pub(super) fn all_values(engine: &dyn Engine, vertexes: &[VertexId], expr: &Expr
         && last > lowest
     {
         let is_lower = Expr::Apply(Operator::Less, vec![expr.clone(), Expr::Constant(last)]);
-        let next = engine.highest(vertexes, &is_lower.choose(expr.clone(), Expr::Constant(lowest)));
+        let next = engine.highest(
+            vertexes,
+            &is_lower.choose(expr.clone(), Expr::Constant(lowest)),
+        );
         if !next.is_proved {
             return None;
         }

@@ -15,6 +15,15 @@ pub(crate) struct Verdict {
     pub(crate) undecided: Vec<UndecidedLine>,
 }
 
+impl Verdict {
+    /// Adds what the check of the game's assertions has found.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.allowed += other.allowed;
+        self.undecided.extend(other.undecided);
+    }
+}
+
 /// The field names are keys of `advgen check --json`.
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub(crate) struct UndecidedLine {

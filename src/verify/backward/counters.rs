@@ -30,7 +30,11 @@ pub(super) fn bound_counters(logic: &GameLogic, graph: &FlowGraph, domains: &mut
 
     let mut frequencies = Frequencies::new(logic, graph, domains);
     let mut bounds = Vec::new();
-    for id in domains.variables.ids().filter(|&id| domains[id].count() > 2) {
+    for id in domains
+        .variables
+        .ids()
+        .filter(|&id| domains[id].count() > 2)
+    {
         let mut furthest = |way: Way| {
             let limit = frequencies.furthest_value(id, way, &writes[id.0]);
             limit.unwrap_or(way.furthest(domains[id]))

@@ -24,7 +24,9 @@ impl Domains {
                 writes[id.0].extend(effect.value());
             }
         }
-        let starts = variables.ids().map(|id| Domain::only(variables[id].start()));
+        let starts = variables
+            .ids()
+            .map(|id| Domain::only(variables[id].start()));
         let mut domains = Self {
             domains: starts.collect(),
             variables,

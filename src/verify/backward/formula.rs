@@ -63,7 +63,9 @@ impl Formula {
     }
 
     pub(crate) fn has_no_link(vertex: &VertexLogic) -> Self {
-        let closed = vertex.links().map(|(link, ..)| !Self::applies(&vertex[link]));
+        let closed = vertex
+            .links()
+            .map(|(link, ..)| !Self::applies(&vertex[link]));
         Self::All(closed.collect())
     }
 
@@ -160,7 +162,8 @@ fn after_effects(modifier: &ModifierLogic, expr: &Expr) -> Expr {
     let new_value = |variable: &Variable| {
         let name = variable.name();
         let write = modifier.effects().filter(|it| it.subject() == Some(name));
-        let resets = |effect: &Effect| matches!(effect, Effect::KeepOnly(kept) if !kept.contains(name));
+        let resets =
+            |effect: &Effect| matches!(effect, Effect::KeepOnly(kept) if !kept.contains(name));
         let value = match write.last() {
             Some(effect) => effect.value()?,
             None if modifier.effects().any(resets) => Expr::Constant(variable.start()),

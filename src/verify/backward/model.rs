@@ -147,9 +147,14 @@ impl Model {
                 continue;
             }
             let required = self.required_states(index)?;
-            if !self.encoding.contains(&required, row) {
-                return self.fewest_to_exclude(required, hidden, row);
+            if self.encoding.contains(&required, row) {
+                continue;
             }
+            // No values meet such a requirement, which a search learns once it sees any variable.
+            if !required.satisfiable() {
+                return Ok(hidden);
+            }
+            return self.fewest_to_exclude(required, hidden, row);
         }
         // The link is open, so a hidden variable must have given a visible one the wrong value.
         let writes = self.writes_that_matter(&link, target, abstraction);

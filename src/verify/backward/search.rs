@@ -96,7 +96,9 @@ impl BackwardSearch {
         self.worklist.insert(encoding.sketch.position(vertex));
 
         let mut kept = plays.kept_at(vertex).iter();
-        Ok(kept.find(|it| encoding.contains(new, it.state.row())).cloned())
+        Ok(kept
+            .find(|it| encoding.contains(new, it.state.row()))
+            .cloned())
     }
 
     /// The states of a vertex whose ranks are lower than `rank`, if there are any.

@@ -153,7 +153,10 @@ impl Winnability {
         let first = component.positions.start;
         let members = &graph.order[component.positions.clone()];
         let is_win = |vertex: &VertexId| wins.binary_search(vertex).is_ok();
-        let mut sets: Vec<Set> = members.iter().map(|it| store.constant(is_win(it))).collect();
+        let mut sets: Vec<Set> = members
+            .iter()
+            .map(|it| store.constant(is_win(it)))
+            .collect();
 
         let mut worklist: BTreeSet<usize> = (0..members.len()).collect();
         while let Some(index) = worklist.pop_last() {

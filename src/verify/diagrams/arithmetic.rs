@@ -7,8 +7,8 @@ use oxidd::BooleanFunction;
 use rustc_hash::FxHashMap;
 
 use super::bit_vector::BitVector;
-use super::store::{Bounded, Diagrams, Halt, Set};
 use super::operations::difference;
+use super::store::{Bounded, Diagrams, Halt, Set};
 use crate::model::machine::{Start, evaluate};
 use crate::model::program::{Condition, Expr, Name, Number, Operator, Variable};
 

@@ -3,8 +3,8 @@
 
 use oxidd::BooleanFunction;
 
-use super::store::{Bounded, Diagrams, Set};
 use super::operations::{difference, intersects};
+use super::store::{Bounded, Diagrams, Set};
 
 /// A number in two's complement. It grows as its value needs, so nothing here overflows.
 #[derive(Clone)]

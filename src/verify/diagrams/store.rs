@@ -58,9 +58,6 @@ const WORKER_STACK_BYTES: u64 = 1 << 30;
 const SPARE_BYTES: u64 = 1 << 28;
 /// OxiDD numbers its nodes in 32 bits.
 const MAX_NODES: u64 = 1 << 31;
-/// Counting the nodes takes a look at every variable. So with more variables than this, only some
-/// checkpoints count them.
-const VARIABLES_PER_COUNT: u64 = 1000;
 
 pub(crate) struct Diagrams {
     manager: BDDManagerRef,
@@ -75,10 +72,6 @@ pub(crate) struct Diagrams {
     max_effort: AtomicU64,
     /// A checkpoint collects garbage once the store has more nodes than this.
     collection_threshold: AtomicU64,
-    checkpoint_count: AtomicU64,
-    checkpoints_per_count: u64,
-    /// The number of nodes when they were last counted.
-    node_count: AtomicU64,
 }
 
 impl Diagrams {
@@ -108,9 +101,6 @@ impl Diagrams {
             past_effort: AtomicU64::new(0),
             max_effort: AtomicU64::new(budget.effort),
             collection_threshold: AtomicU64::new(MIN_GARBAGE_NODES.min(max_nodes / 2)),
-            checkpoint_count: AtomicU64::new(0),
-            checkpoints_per_count: 1 + u64::from(variable_count) / VARIABLES_PER_COUNT,
-            node_count: AtomicU64::new(0),
         })
     }
 
@@ -121,7 +111,7 @@ impl Diagrams {
 
     /// Sets the limit on the effort from now on.
     pub(crate) fn allow_more_effort(&self, more: u64) {
-        let spent = self.past_effort.load(Relaxed) + self.node_count.load(Relaxed);
+        let spent = self.past_effort.load(Relaxed) + self.node_count();
         self.allow_effort(spent.saturating_add(more));
     }
 
@@ -155,15 +145,11 @@ impl Diagrams {
             return Err(Halt::Cancelled);
         }
         self.progress.advance(1);
-        let earlier_checkpoints = self.checkpoint_count.fetch_add(1, Relaxed);
-        if earlier_checkpoints.is_multiple_of(self.checkpoints_per_count) {
-            self.count_nodes();
-        }
-        let node_count = self.node_count.load(Relaxed);
+        let node_count = self.node_count();
         let effort = self.past_effort.fetch_add(EFFORT_PER_STEP, Relaxed) + node_count;
         if node_count > self.collection_threshold.load(Relaxed) {
             self.collect_garbage();
-            let live_count = self.node_count.load(Relaxed);
+            let live_count = self.node_count();
             let halfway_to_full = live_count.midpoint(self.max_nodes);
             let threshold = (2 * live_count + MIN_GARBAGE_NODES).min(halfway_to_full);
             self.collection_threshold.store(threshold, Relaxed);
@@ -174,17 +160,18 @@ impl Diagrams {
         Ok(())
     }
 
-    fn count_nodes(&self) {
+    /// OxiDD updates this figure once in 65,536 nodes. An exact count would take a look at every
+    /// variable, which costs far more than most steps do.
+    fn node_count(&self) -> u64 {
         let count = self
             .manager
-            .with_manager_shared(|manager| manager.num_inner_nodes());
-        self.node_count.store(count as u64, Relaxed);
+            .with_manager_shared(|manager| manager.approx_num_inner_nodes());
+        count as u64
     }
 
     /// Frees the nodes that no set refers to.
     pub(crate) fn collect_garbage(&self) {
         let freed = self.manager.with_manager_shared(|manager| manager.gc());
         self.past_effort.fetch_add(freed as u64, Relaxed);
-        self.count_nodes();
     }
 }

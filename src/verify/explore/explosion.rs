@@ -101,7 +101,10 @@ fn count_values_of_stats<'a>(
         }
         let mut most = 0;
         for of_one_vertex in sampled.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b)) {
-            let values: BTreeSet<u64> = of_one_vertex.iter().map(|(_, row)| field.read(row)).collect();
+            let values: BTreeSet<u64> = of_one_vertex
+                .iter()
+                .map(|(_, row)| field.read(row))
+                .collect();
             most = most.max(values.len());
         }
         if most >= MIN_STAT_VALUES {

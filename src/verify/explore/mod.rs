@@ -21,6 +21,7 @@ mod slice;
 mod space;
 mod state_set;
 mod task;
+mod watch;
 
 pub(crate) use component::{SolvedLevel, explore_together, is_settled};
 pub(crate) use crossings::Crossings;
@@ -36,3 +37,4 @@ pub(crate) use search::StateCounter;
 pub(crate) use slice::slice;
 pub(crate) use space::{ExploredLevel, Reached, StateSpace};
 pub(crate) use task::Task;
+pub(crate) use watch::watching;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::encoding::{Encoding, FieldId};
 use crate::model::program::{Effect, Expr, Name, Number};
 use crate::support::digest::Digest;
-use crate::verify::diagrams::{Evaluator, Outcome, BitVector, Bounded, Diagrams, Set, difference};
+use crate::verify::diagrams::{BitVector, Bounded, Diagrams, Evaluator, Outcome, Set, difference};
 
 pub(super) struct Effects {
     /// Each field that the link decides, with the pairs of states in which it gets its next code.

@@ -11,7 +11,10 @@ use rustc_hash::FxHashMap;
 
 use crate::model::machine::{BitField, Row, StateLayout, encode};
 use crate::model::program::{Name, Number, Variable};
-use crate::verify::diagrams::{EncodedVariables, accepts, tested_variables, BitVector, Bounded, Budget, Diagrams, Set, difference, top_node};
+use crate::verify::diagrams::{
+    BitVector, Bounded, Budget, Diagrams, EncodedVariables, Set, accepts, difference,
+    tested_variables, top_node,
+};
 
 /// Fields are numbered from the top of the diagrams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -13,8 +13,8 @@ use super::regions::Regions;
 use super::relation::{Fields, Relation};
 use crate::model::machine::{FaultKind, FaultSite, Interpreter, Row, State};
 use crate::model::program::{Expr, GameLogic, ModifierId, Name, VertexId};
+use crate::verify::diagrams::{Bounded, Budget, Evaluator, Outcome, Set, difference};
 use crate::verify::explore::Liveness;
-use crate::verify::diagrams::{Evaluator, Outcome, Bounded, Budget, Set, difference};
 
 /// The model forgets a variable as soon as pruning allows. Pages keep some variables for one page
 /// longer, but that changes only the number of pages.

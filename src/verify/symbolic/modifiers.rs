@@ -11,7 +11,7 @@ use crate::model::program::{
     Direction, GameLogic, ModifierId, ModifierLogic, VertexId, VertexLogic,
 };
 use crate::support::digest::Digest;
-use crate::verify::diagrams::{Evaluator, Outcome, Bounded, Set, difference};
+use crate::verify::diagrams::{Bounded, Evaluator, Outcome, Set, difference};
 
 pub(super) struct SymbolicModifier {
     pub(super) guard: Outcome<Set>,

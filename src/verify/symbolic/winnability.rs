@@ -13,7 +13,7 @@ use super::relation::Relation;
 use super::schedule::Schedule;
 use crate::model::machine::Move;
 use crate::model::program::{ModifierId, VertexId};
-use crate::verify::diagrams::{keep_stranded, union, Bounded, Set, difference, intersects};
+use crate::verify::diagrams::{Bounded, Set, difference, intersects, keep_stranded, union};
 
 pub(crate) struct Winnability {
     /// The reached states from which some play wins.
@@ -110,7 +110,11 @@ fn winnable_states(search: &Reachability, wins: &[VertexId]) -> Bounded<Set> {
 
 /// The links that may be traps. This looks at whole transitions, and leaves out the fields that a
 /// transition's pairs do not depend on. So a link can be blamed for another in its transition.
-fn suspected_traps(search: &Reachability, winnable: &Set, stranded: &Set) -> Bounded<BTreeSet<Move>> {
+fn suspected_traps(
+    search: &Reachability,
+    winnable: &Set,
+    stranded: &Set,
+) -> Bounded<BTreeSet<Move>> {
     let model = &search.model;
     let mut traps = BTreeSet::new();
     if !stranded.satisfiable() {

@@ -342,6 +342,7 @@ reason-already-there = { $noun-it } { $noun-is } schon dort
 
 play-exits = Ausgänge: { $options }.
 play-over = Das Spiel ist zu Ende. Tippe rückgängig, neustart, laden oder ende.
+play-dead-end = Von hier geht es nicht weiter, obwohl das Spiel nicht zu Ende ist. Tippe rückgängig, neustart, laden oder ende.
 play-help = Um einem Link zu folgen, tippe seine Nummer oder einige seiner Wörter. Richtungen lassen sich abkürzen: n, sw, h. Verbinde Befehle mit „dann“.
 play-help-orders = Das Spiel selbst versteht schau, auswahl, nochmal, rückgängig, neustart, speichern NAME, laden NAME und ende.
 play-help-verbs = Sage in einem Raum, was zu tun ist, etwa „leg den Schlüssel in die Kiste“. Die Verben sind: { $options }. u steht für untersuche, und i zeigt, was du hast.

@@ -296,6 +296,7 @@ reason-already-there = that { VERB("is") } where it { VERB("is") }
 
 play-exits = Exits: { $options }.
 play-over = The game is over. You can undo, restart, restore or quit.
+play-dead-end = There is no way on from here, although the game has not ended. You can undo, restart, restore or quit.
 play-help = To follow a link, type its number or some of its words. Directions may be short, as in n, sw or u. Join commands with “then”.
 play-help-orders = The game itself takes look, links, again, undo, restart, save NAME, restore NAME and quit.
 play-help-verbs = In a room, say what to do, as in “put the key in the box”. The verbs are: { $options }. x is short for examine, and i lists what you have.

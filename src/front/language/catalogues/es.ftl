@@ -328,6 +328,7 @@ reason-already-there = ya está{ $noun-n } ahí
 
 play-exits = Salidas: { $options }.
 play-over = La partida ha terminado. Escribe deshacer, reiniciar, cargar o terminar.
+play-dead-end = Desde aquí no hay salida, aunque la partida no ha terminado. Escribe deshacer, reiniciar, cargar o terminar.
 play-help = Para seguir un enlace, escribe su número o algunas de sus palabras. Las direcciones se abrevian: n, so, e. Une las órdenes con «luego».
 play-help-orders = El propio juego entiende mirar, enlaces, repetir, deshacer, reiniciar, guardar NOMBRE, cargar NOMBRE y terminar.
 play-help-verbs = En un lugar, di qué hacer, como «mete la llave en la caja». Los verbos son: { $options }. x abrevia examinar, e i muestra lo que llevas.

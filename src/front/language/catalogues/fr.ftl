@@ -347,6 +347,7 @@ reason-already-there = { $noun-it } s’y trouve{ $noun-nt } déjà
 
 play-exits = Sorties : { $options }.
 play-over = La partie est terminée. Tapez annuler, recommencer, charger ou quitter.
+play-dead-end = Il n’y a plus d’issue, bien que la partie ne soit pas terminée. Tapez annuler, recommencer, charger ou quitter.
 play-help = Pour suivre un lien, tapez son numéro ou quelques-uns de ses mots. Les directions s’abrègent : n, so, h. Enchaînez les commandes avec « puis ».
 play-help-orders = Le jeu lui-même comprend regarder, liens, encore, annuler, recommencer, sauver NOM, charger NOM et quitter.
 play-help-verbs = Dans un lieu, dites quoi faire, par exemple « mettre la clé dans la boîte ». Les verbes sont : { $options }. x abrège examiner, et i dresse votre inventaire.

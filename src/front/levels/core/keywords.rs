@@ -29,10 +29,11 @@ pub(crate) enum Keyword {
     Topic,
     Verb,
     Map,
+    Assertion,
 }
 
 impl Keyword {
-    pub(crate) const ALL: [(&str, Self); 15] = [
+    pub(crate) const ALL: [(&str, Self); 17] = [
         ("passage", Self::Passage),
         ("number", Self::Number),
         ("enum", Self::Enum),
@@ -48,6 +49,8 @@ impl Keyword {
         ("topic", Self::Topic),
         ("verb", Self::Verb),
         ("define-map", Self::Map),
+        ("assert", Self::Assertion),
+        ("assert-possible", Self::Assertion),
     ];
 
     pub(crate) fn named(word: &str) -> Option<Self> {

@@ -8,10 +8,12 @@
 //! lowerer.
 
 mod action;
+mod assertion;
 mod builder;
 mod clause;
 mod counter;
 mod destination;
+mod die;
 mod extension;
 mod forms;
 mod group;
@@ -29,12 +31,14 @@ mod symbols;
 mod words;
 
 pub(crate) use action::{Action, ActionVariant};
+pub(crate) use assertion::{Assertion, AssertionKind, AssertionMode};
 pub(crate) use builder::{LoweredVertex, LoweredVertexes, VertexBuilder};
 use clause::{Clause, ClauseTest};
 pub(crate) use counter::{Counter, Counters};
 pub(crate) use destination::{Destination, Jump};
+use die::{Die, Throw};
 pub(crate) use extension::Extension;
-pub(crate) use forms::{hash_of, is_description};
+pub(crate) use forms::{hash_of, is_assertion, is_description};
 pub(crate) use group::{Group, GroupBuilder};
 pub(crate) use keywords::{Keyword, Position, look_up, words_of};
 pub(crate) use limits::{MAX_COST, copy_weight};

@@ -1,10 +1,11 @@
 //! What lowering learns that can be judged only once all levels are known.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Counters, Once, counter};
+use super::{Assertion, Counters, Once, counter};
 use crate::front::syntax::Origin;
-use crate::model::program::{Expr, VertexName};
+use crate::model::program::{Expr, Name, Number, VertexName};
+use crate::support::fingerprint::Shared;
 
 #[derive(Default)]
 pub(crate) struct Notes {
@@ -17,6 +18,14 @@ pub(crate) struct Notes {
     /// The conditions in messages and in the words of links, and the texts under them. They have
     /// no modifier, so nothing tells whether they ever hold.
     pub(crate) unmarked_conditions: BTreeSet<Origin>,
+    /// The numbers that hold what each die has shown.
+    pub(crate) dice: BTreeSet<Shared<Number>>,
+    /// Whether this lowering has left out any assertion.
+    pub(crate) has_assertions: bool,
+    /// Every name that stands in those assertions, or in the conditions round them.
+    pub(crate) asserted_names: BTreeSet<Name>,
+    /// The assertions that this lowering has kept.
+    pub(crate) assertions: BTreeMap<Origin, Assertion>,
 }
 
 impl Notes {

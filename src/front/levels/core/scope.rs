@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Mention, Type};
+use super::{Die, Mention, Throw, Type};
 use crate::model::program::{Name, VertexName};
 
 /// What holds inside one vertex or one declaration.
@@ -26,6 +26,13 @@ pub(crate) struct Scope {
     pub(super) snippet: Option<Name>,
     /// How many `once` links of each kind the vertex or the snippet has had.
     pub(super) once_counts: BTreeMap<String, u64>,
+    pub(super) throw: Throw,
+    /// The dice that a player throws on arriving at the vertex.
+    pub(super) arrival_dice: Vec<Die>,
+    /// The dice of the link that is being lowered.
+    pub(super) link_dice: Vec<Die>,
+    /// How many transient vertexes the dice of the vertex's links have needed.
+    pub(super) throw_count: usize,
     /// The mentions of variables gather here until a modifier or an action takes them.
     pub(crate) mentions: Vec<Mention>,
 }

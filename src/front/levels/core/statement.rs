@@ -1,11 +1,12 @@
 //! The forms of a vertex, as far as they matter while a player arrives there.
 
-use super::{Action, Clause, Jump, Words};
+use super::{Action, Clause, Die, Jump, Words};
 
 pub(super) enum Statement {
     Text(Vec<Words>),
     /// An action that stands in the vertex by itself, in no link.
     Action(Action),
+    Throw(Die),
     Conditional(Vec<Clause<Vec<Statement>>>),
 }
 
@@ -13,7 +14,7 @@ impl Statement {
     /// Whether a player who comes to these statements never sees the vertex's page.
     pub(super) fn always_leave(statements: &[Self]) -> bool {
         statements.iter().any(|statement| match statement {
-            Self::Text(_) => false,
+            Self::Text(_) | Self::Throw(_) => false,
             Self::Action(action) => action.is_exit(),
             Self::Conditional(clauses) => clauses
                 .iter()
@@ -24,7 +25,7 @@ impl Statement {
     pub(super) fn any_action(statements: &[Self]) -> bool {
         statements.iter().any(|statement| match statement {
             Self::Text(_) => false,
-            Self::Action(_) => true,
+            Self::Action(_) | Self::Throw(_) => true,
             Self::Conditional(clauses) => {
                 clauses.iter().any(|clause| Self::any_action(&clause.body))
             }

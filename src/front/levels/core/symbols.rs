@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
-use super::{Counters, Group, Keyword, LinkDraft};
+use super::{AssertionMode, Counters, Group, Keyword, LinkDraft};
 use crate::front::language::Language;
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Function, Name, Number, VertexName};
@@ -87,6 +87,8 @@ pub(crate) struct Snippet {
     pub(super) is_words: bool,
     /// Whether the snippet holds an action that is in no link.
     pub(super) has_action: bool,
+    /// Whether the snippet holds assertions and nothing else.
+    pub(super) only_asserts: bool,
 }
 
 /// The core language's part of the symbol table.
@@ -99,6 +101,7 @@ pub(crate) struct Symbols {
     /// The file and the anchor of each snippet, `define` and status line.
     pub(crate) reusable: BTreeSet<(u32, u32)>,
     pub(crate) counters: Counters,
+    pub(crate) assertion_mode: AssertionMode,
     /// The links that passages give each vertex.
     pub(crate) passages: BTreeMap<VertexName, Vec<LinkDraft>>,
     /// This is false when an error hid part of a file. An unknown name is then not reported, since

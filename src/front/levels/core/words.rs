@@ -1,7 +1,7 @@
 //! Lowered text and links, with the conditions that they stand under, before they are put on a page
 //! or in a message.
 
-use super::{ClauseTest, Description, LinkDraft, Mention};
+use super::{ClauseTest, Description, Die, LinkDraft, Mention};
 use crate::front::syntax::Origin;
 use crate::model::program::{Condition, Content, Edges, Expr, LinkText, Piece, VertexName};
 
@@ -10,6 +10,8 @@ pub(super) enum Words {
     Run(Box<TextRun>),
     /// Words that show only while the test holds.
     When(ClauseTest, Vec<Words>),
+    /// One link that throws dice, with a link for each way in which it can then turn out.
+    Chance(Vec<Die>, Vec<Words>),
 }
 
 /// A piece of running text, with the links that are in it.
@@ -104,8 +106,15 @@ impl Words {
         for words in all {
             match words {
                 Self::Run(run) => visit(run),
-                Self::When(_, inner) => Self::for_each_run(inner, visit),
+                Self::When(_, inner) | Self::Chance(_, inner) => Self::for_each_run(inner, visit),
             }
+        }
+    }
+
+    fn first_run(all: &[Self]) -> Option<&TextRun> {
+        match all.first()? {
+            Self::Run(run) => Some(run),
+            Self::When(_, inner) | Self::Chance(_, inner) => Self::first_run(inner),
         }
     }
 
@@ -113,16 +122,21 @@ impl Words {
     pub(super) fn any_link(all: &[Self]) -> bool {
         all.iter().any(|words| match words {
             Self::Run(run) => run.link.is_some() || !run.generated_links.is_empty(),
-            Self::When(_, inner) => Self::any_link(inner),
+            Self::When(_, inner) | Self::Chance(_, inner) => Self::any_link(inner),
         })
     }
 
     /// The condition under which any of `all` shows.
     pub(super) fn presence(all: &[Self]) -> Expr {
-        Expr::any_of(all.iter().map(|words| match words {
-            Self::Run(run) => (!run.piece.is_blank()).into(),
-            Self::When(test, inner) => {
-                Expr::in_order_tried(&test.conditions()) & Self::presence(inner)
+        Expr::any_of(all.iter().map(|words| {
+            match words {
+                Self::Run(run) => (!run.piece.is_blank()).into(),
+                Self::When(test, inner) => {
+                    Expr::in_order_tried(&test.conditions()) & Self::presence(inner)
+                }
+                Self::Chance(_, outcomes) => Self::first_run(outcomes)
+                    .is_some_and(|run| !run.piece.is_blank())
+                    .into(),
             }
         }))
     }
@@ -135,6 +149,10 @@ impl Words {
                 let inner = inner.into_iter().flat_map(Self::without_links).collect();
                 vec![Self::When(test.without_mentions(), inner)]
             }
+            Self::Chance(_, outcomes) => match Self::first_run(&outcomes) {
+                Some(run) => run.clone().without_links(),
+                None => Vec::new(),
+            },
         }
     }
 }

@@ -30,6 +30,8 @@ pub(crate) enum VertexKind {
         scene: VertexName,
         number: usize,
     },
+    /// One of the steps in which the links of `vertex` throw their dice, and then act.
+    Throw { vertex: VertexName, number: usize },
     /// One of several vertexes that stand for `original`: a scene's copy for one caller, or a part
     /// of an Ink knot.
     Instance {
@@ -51,6 +53,7 @@ fn spell(kind: &VertexKind) -> String {
     match kind {
         VertexKind::Arrival { vertex } => format!("{vertex}(arrival)"),
         VertexKind::Step { vertex, number } => format!("{vertex}(step;{number})"),
+        VertexKind::Throw { vertex, number } => format!("{vertex}(roll;{number})"),
         VertexKind::AfterCall {
             vertex,
             scene,
@@ -94,6 +97,15 @@ impl VertexName {
         self.kind.is_none()
     }
 
+    /// Whether this is a step of a link that throws dice, or a copy of such a step.
+    pub(crate) fn is_throw(&self) -> bool {
+        match self.kind.as_deref() {
+            Some(VertexKind::Throw { .. }) => true,
+            Some(VertexKind::Instance { original, .. }) => original.is_throw(),
+            _ => false,
+        }
+    }
+
     pub(crate) fn is_no_caller(&self) -> bool {
         matches!(self.kind.as_deref(), Some(VertexKind::NoCaller))
     }
@@ -105,6 +117,7 @@ impl VertexName {
             Some(
                 VertexKind::Arrival { vertex }
                 | VertexKind::Step { vertex, .. }
+                | VertexKind::Throw { vertex, .. }
                 | VertexKind::AfterCall { vertex, .. },
             ) => vertex,
             Some(VertexKind::Instance { original, .. }) => original.written(),

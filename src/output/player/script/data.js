@@ -42,7 +42,7 @@
  *
  * @typedef {object} Vertex
  * @property {string} name
- * @property {boolean} [isTransient] It has no page: its text is told, and its one link is followed at once.
+ * @property {boolean} [isTransient] It has no page: its text is told, and one of its links is followed at once.
  * @property {string} heading
  * @property {Piece} [description]
  * @property {string[]} [figure] These are the parts of its HTML.
@@ -69,8 +69,8 @@
  * @typedef {{ format: number, game: string, levels: string[] }} Latest
  */
 
-/** The version of these shapes. `DATA_FORMAT` in `encode.rs` is the same. */
-const DATA_FORMAT = 3;
+/** The version of these shapes. `DATA_FORMAT` in `data.rs` is the same. */
+const DATA_FORMAT = 4;
 const DATA_FOLDER = "advgen-data/";
 
 /** Something that keeps a page from showing. The message names the template that tells the player. */

@@ -1,4 +1,5 @@
-// What a state shows, and where a link leads. This follows `page.rs`, `effects.rs` and `transit.rs` in `machine`.
+// What a state shows, and where a link leads. This follows `page.rs`, `effects.rs`, `settle.rs` and `transit.rs`
+// in `machine`.
 
 /**
  * @typedef {object} Choice This is a link that a page shows.
@@ -16,6 +17,33 @@
  * @property {{ item: Item, links: Choice[] }[]} items
  * @property {Choice[]} links
  */
+
+/** The number that decides the luck of a game with chance. These four follow `chance.rs` and `settle.rs`. */
+const SEED = "luck(seed)";
+const SEED_MODULUS = 999999937n;
+const SEED_MULTIPLIER = 48271n;
+const MAX_CHANCE_STEPS = 100000;
+
+/**
+ * Gives a state a seed if its game has chance and it has none yet. Tells whether it did.
+ * @type {(state: State) => boolean}
+ */
+function drawSeed(state) {
+  if (state.numbers.get(SEED) !== 0n) return false;
+  state.numbers.set(SEED, 1n + BigInt(Math.floor(Math.random() * Number(SEED_MODULUS - 1n))));
+  return true;
+}
+
+/**
+ * Moves a state's seed on, and gives the one of a chance step's links that the seed picks.
+ * @type {(state: State, links: Choice[]) => Choice}
+ */
+function pickByChance(state, links) {
+  const seed = ((state.numbers.get(SEED) || 1n) * SEED_MULTIPLIER) % SEED_MODULUS;
+  state.numbers.set(SEED, seed);
+  const count = BigInt(links.length);
+  return links[Number((mix(seed, count) * count) >> 64n)];
+}
 
 /** @type {(program: Program, vertex: string) => State} */
 function freshState(program, vertex) {
@@ -106,7 +134,7 @@ function view(vertex, state) {
 function step(program, state, { link, target }) {
   const next = { vertex: target, properties: new Set(state.properties), numbers: new Map(state.numbers) };
   if (link.keepOnly) {
-    const kept = new Set(link.keepOnly);
+    const kept = new Set([...link.keepOnly, SEED]);
     for (const name of state.properties) if (!kept.has(name)) next.properties.delete(name);
     for (const { name, start } of program.game.numbers) if (!kept.has(name)) next.numbers.set(name, start);
   }
@@ -148,6 +176,7 @@ function tell(message, state, told, seam) {
  * @type {(program: Program, state: State, told: string[]) => Promise<{ state: State, page: Page }>}
  */
 async function settle(program, state, told) {
+  let chanceSteps = 0;
   // This is Brent's way to find a cycle: each state is compared with the one at the last power of two.
   for (let steps = 1, mark = "", seam = PARAGRAPH_SEAM; ; steps += 1) {
     const vertex = await program.vertex(state.vertex);
@@ -158,7 +187,10 @@ async function settle(program, state, told) {
     if (address === mark) throw new Trouble("fault");
     if ((steps & (steps - 1)) === 0) mark = address;
     if (page.text.length) told.push(page.text.filter((inline) => typeof inline === "string").join(""));
-    state = step(program, state, page.links[0]);
-    seam = tell(page.links[0].link.message ?? [], state, told, seam);
+    const isChance = page.links.length > 1;
+    if (isChance && ++chanceSteps > MAX_CHANCE_STEPS) throw new Trouble("fault");
+    const choice = isChance ? pickByChance(state, page.links) : page.links[0];
+    state = step(program, state, choice);
+    seam = tell(choice.link.message ?? [], state, told, seam);
   }
 }

@@ -62,8 +62,8 @@ function display(address, title, nodes, classes = "") {
   scrollToStartOf(main);
 }
 
-/** @type {(address: string, page: Rendered) => void} */
-function displayPage(address, { title, classes, html, isEnding }) {
+/** @type {(page: Rendered) => void} */
+function displayPage({ address, title, classes, html, isEnding }) {
   // Unlike `innerHTML`, a fragment runs the scripts in an author's prose, as a page does.
   const range = document.createRange();
   range.selectNodeContents(main);
@@ -98,7 +98,9 @@ async function followAddress() {
   }
   try {
     const page = await renderLatest(address);
-    if (location.hash === address) displayPage(address, page);
+    if (location.hash !== address) return;
+    if (page.address !== address) history.replaceState(history.state, "", page.address);
+    displayPage(page);
   } catch (error) {
     const parts = [fromTemplate(kindOf(error)), fromTemplate("restart")].filter((part) => part !== undefined);
     if (location.hash === address) display(address, titlePage.title, parts);
@@ -114,8 +116,8 @@ async function followLink(address, isResuming) {
   try {
     const page = await renderLatest(address);
     if (move !== moveCount) return;
-    location.hash = address;
-    displayPage(address, page);
+    location.hash = page.address;
+    displayPage(page);
   } catch (error) {
     // If a link of the game itself leads nowhere, no bookmark is to blame.
     const kind = kindOf(error) === "outdated" && !isResuming ? "fault" : kindOf(error);

@@ -1,6 +1,13 @@
 // Turns an address into a finished page, with the address of each link worked out.
 
-/** @typedef {{ title: string, classes: string, html: string, isEnding?: boolean }} Rendered */
+/**
+ * @typedef {object} Rendered
+ * @property {string} address This differs from the address that was asked for if that had no seed yet.
+ * @property {string} title
+ * @property {string} classes
+ * @property {string} html
+ * @property {boolean} [isEnding]
+ */
 
 /** A link whose effects fail has this address. */
 const FAULT_ADDRESS = `${START_ADDRESS}fault`;
@@ -46,9 +53,11 @@ async function findMessage(program, { teller, checksum }, arrival) {
 async function render(program, address) {
   if (address === FAULT_ADDRESS) throw new Trouble("fault");
   const { game } = program;
-    const { state: first, message: mark } = readAddress(program, address);
+  const { state: first, message: mark } = readAddress(program, address);
   // A vertex may have lost its actions since the address was made.
   if (!(await program.vertex(first.vertex))) first.vertex = first.vertex.replace("(arrival)", "");
+  // The seed goes into the address, so that a reload does not throw the dice again.
+  if (drawSeed(first)) address = addressOf(program, first, mark);
   const text = mark && (await findMessage(program, mark, first));
   const told = text === undefined ? [] : [text];
   // Even on the way to it, a page is made first, so that a fault in it leaves the player where they were.
@@ -57,13 +66,14 @@ async function render(program, address) {
   /** @type {(heading: string) => string} */
   const titled = (heading) => [heading, game.title].filter((part) => part?.trim()).join(" · ") || "…";
   if (told.length && !game.hasInlineMessages) {
-    return { title: titled(""), classes: page.classes, html: lead + onwardMarkup(game, addressOf(program, state)) };
+    const html = lead + onwardMarkup(game, addressOf(program, state));
+    return { address, title: titled(""), classes: page.classes, html };
   }
   /** @type {OpenLink} */
   const open = (choice) => `<a href="${unlessFault(() => linkAddress(program, state, choice)) ?? FAULT_ADDRESS}"`;
   const ending = game.endings.find(([name]) => name === state.vertex.split("[")[0])?.[1] ?? "";
   const [title, classes] = [titled(page.heading), `${ending} ${page.classes}`];
-  return { title, classes, html: lead + pageMarkup(game, page, open), isEnding: page.links.length === 0 };
+  return { address, title, classes, html: lead + pageMarkup(game, page, open), isEnding: page.links.length === 0 };
 }
 
 /** @type {Program | undefined} */

@@ -7,7 +7,7 @@ use super::state::{Flow, Session};
 use crate::front::language::{WordClass, Words, words};
 use crate::front::levels::world::{Noun, Verb, Verdict};
 use crate::front::link_names;
-use crate::support::diagnostic::Result;
+use crate::support::diagnostic::{NamedStep, Result};
 use crate::tools::play::parser::CommandError;
 
 const MAX_LINE_CHARS: usize = 1000;
@@ -42,9 +42,8 @@ impl Session<'_> {
     }
 
     fn run_line(&mut self, line: &str) -> Result<()> {
-        if let Some(link) = self.advance_along_route(line) {
+        if self.follow_route(line)? {
             self.question = None;
-            self.follow_link(link)?;
             return Ok(());
         }
         if line.chars().count() > MAX_LINE_CHARS {
@@ -94,20 +93,34 @@ impl Session<'_> {
         self.run_commands(commands, Vec::new())
     }
 
-    /// If the line is the next line of a printed route, such as `12. Take the lamp`, counts the
-    /// step and gives the index of its link. Out of its turn, such a line is an ordinary one: the
-    /// link with that number, and then a command.
-    fn advance_along_route(&mut self, line: &str) -> Option<usize> {
-        let (number, name) = line.split_once(". ")?;
-        let number: usize = number.parse().ok()?;
-        if number != 1 && number != self.route_steps + 1 {
-            return None;
+    /// Follows the next line of a printed route, such as `12. Take the lamp`, and tells whether the
+    /// line is one. Out of its turn, such a line is an ordinary one: the link with that number, and
+    /// then a command.
+    fn follow_route(&mut self, line: &str) -> Result<bool> {
+        let Some((number, text)) = line.split_once(". ") else {
+            return Ok(false);
+        };
+        let names = link_names(&self.view.page);
+        let step = NamedStep::read(text, |text| names.iter().any(|name| name == text));
+        if number == "0" && step.name.is_empty() {
+            self.route_steps = 0;
+            self.restart(&step.luck)?;
+            return Ok(true);
         }
-        let page_position = link_names(&self.view.page)
-            .iter()
-            .position(|known| known == name)?;
+        let Ok(number) = number.parse::<usize>() else {
+            return Ok(false);
+        };
+        if number != 1 && number != self.route_steps + 1 {
+            return Ok(false);
+        }
+        let page_position = names.iter().position(|name| name == step.name);
+        let Some(index) = page_position.and_then(|position| self.view.link_index(position)) else {
+            return Ok(false);
+        };
         self.route_steps = number;
-        self.view.link_index(page_position)
+        let turn = self.view.follow(&self.view.links[index], &step.luck)?;
+        self.take_turn(turn)?;
+        Ok(true)
     }
 
     /// If the line starts with the word for "save" or "restore", whichever `class` is, gives the

@@ -21,12 +21,15 @@ impl Session<'_> {
         Ok(Flow::Continue)
     }
 
-    pub(super) fn restart(&mut self) -> Result<()> {
+    /// `script` has the outcomes that a route gives for the chance steps before the first page.
+    pub(super) fn restart(&mut self, script: &[usize]) -> Result<()> {
         let machine = self.view.machine;
+        let start = self.fortune.start(machine);
+        let luck = self.view.luck(script);
         let arrival = self
             .view
             .game
-            .settle(machine, machine.start(), Narration::default())?;
+            .settle(machine, start, luck, Narration::default())?;
         self.tell(arrival.message);
         self.jump_to(arrival.state, Vec::new())
     }

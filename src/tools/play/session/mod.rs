@@ -13,4 +13,4 @@ mod splitting;
 mod state;
 
 pub(crate) use reply::Reply;
-pub(crate) use state::Session;
+pub(crate) use state::{Fortune, Session};

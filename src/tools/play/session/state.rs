@@ -9,12 +9,30 @@ use super::reply::{Note, Reply};
 use crate::front::Game;
 use crate::front::language::{Language, Vocabulary, Words};
 use crate::front::levels::world::{Noun, Verdict};
-use crate::model::machine::{Interpreter, Narration, State};
+use crate::model::machine::{Chance, Interpreter, Luck, Narration, State};
+use crate::model::program::VertexId;
 use crate::support::diagnostic::Result;
 use crate::tools::play::turn::Turn;
 use crate::tools::play::view::View;
 
+/// How the dice of a session fall.
+#[derive(Clone, Copy)]
+pub(crate) struct Fortune {
+    pub(crate) chance: Chance,
+    /// Without this, each start of the game has new luck.
+    pub(crate) seed: Option<u64>,
+}
+
+impl Fortune {
+    /// The state in which the game starts, which may be transient.
+    pub(super) fn start(self, machine: &Interpreter) -> State {
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        machine.with_luck(machine.start(), seed)
+    }
+}
+
 pub(crate) struct Session<'g> {
+    pub(super) fortune: Fortune,
     /// The folder below which saved games go.
     pub(super) project: &'g Path,
     pub(super) view: View<'g>,
@@ -65,11 +83,23 @@ impl<'g> Session<'g> {
         game: &'g Game,
         machine: &'g Interpreter,
         project: &'g Path,
+        fortune: Fortune,
     ) -> Result<(Self, Reply)> {
-        let arrival = game.settle(machine, machine.start(), Narration::default())?;
+        let luck = Luck {
+            script: &[],
+            otherwise: fortune.chance,
+        };
+        let arrival = game.settle(machine, fortune.start(machine), luck, Narration::default())?;
         let game_vocabulary = Rc::new(Vocabulary::new(game.language()));
-        let view = View::new(game, machine, game_vocabulary.clone(), arrival.state)?;
+        let view = View::new(
+            game,
+            machine,
+            game_vocabulary.clone(),
+            fortune.chance,
+            arrival.state,
+        )?;
         let mut session = Self {
+            fortune,
             project,
             remembered: view.nouns(),
             view,
@@ -99,6 +129,15 @@ impl<'g> Session<'g> {
         self.view.links.iter().map(|link| link.label.as_str())
     }
 
+    pub(crate) fn vertex_id(&self) -> VertexId {
+        self.view.state.vertex
+    }
+
+    /// What a player is told where no link is left, although the game has not ended.
+    pub(crate) fn dead_end_html(&self) -> String {
+        format!("<p>[{}]", self.view.game.language().html("play-dead-end"))
+    }
+
     /// What a person at a terminal is told when no link is left.
     pub(crate) fn game_over_html(&self) -> String {
         format!("<p>[{}]", self.view.game.language().html("play-over"))
@@ -106,7 +145,7 @@ impl<'g> Session<'g> {
 
     /// Follows the link at an index in [`View::links`].
     pub(super) fn follow_link(&mut self, index: usize) -> Result<Flow> {
-        let turn = self.view.follow(&self.view.links[index])?;
+        let turn = self.view.follow(&self.view.links[index], &[])?;
         self.take_turn(turn)
     }
 

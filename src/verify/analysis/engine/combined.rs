@@ -61,7 +61,9 @@ impl Engine for Combined<'_> {
     fn highest(&self, vertexes: &[VertexId], expr: &Expr) -> Highest {
         let mut highest = self.backward.highest(vertexes, expr);
         if !highest.is_proved {
-            highest.value = highest.value.max(self.partial.highest(vertexes, expr).value);
+            highest.value = highest
+                .value
+                .max(self.partial.highest(vertexes, expr).value);
         }
         highest
     }

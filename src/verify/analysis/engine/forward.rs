@@ -83,7 +83,11 @@ impl<'a> Forward<'a> {
         let wanted = max_states;
         let max_states = self.states_with_room(wanted);
         let engine = EngineKind::Explicit;
-        let mut obstacle = if max_states < wanted { Obstacle::Memory } else { Obstacle::Haste };
+        let mut obstacle = if max_states < wanted {
+            Obstacle::Memory
+        } else {
+            Obstacle::Haste
+        };
         if max_states <= self.exceeds {
             if obstacle == Obstacle::Memory || self.failure.is_none() {
                 self.failure = Some(Failure { engine, obstacle });
@@ -94,7 +98,10 @@ impl<'a> Forward<'a> {
         let progress: Arc<dyn Progress> = self.problem.deadline.clone();
         progress.begin(Stage::Exploring, None);
         let start = game.program.start;
-        if let Some(space) = self.explorer.explore(liveness, start, max_states, &progress) {
+        if let Some(space) = self
+            .explorer
+            .explore(liveness, start, max_states, &progress)
+        {
             return Some(AllStates::Listed(Explored {
                 game: game.clone(),
                 space: Arc::new(space),
@@ -124,7 +131,11 @@ impl<'a> Forward<'a> {
     }
 
     /// Goes on with the symbolic search, until its total effort is `max_effort` or it reaches `goal`.
-    pub(super) fn find_sets(&mut self, max_effort: u64, goal: Option<VertexId>) -> Option<AllStates> {
+    pub(super) fn find_sets(
+        &mut self,
+        max_effort: u64,
+        goal: Option<VertexId>,
+    ) -> Option<AllStates> {
         self.problem.deadline.begin(Stage::Proving, None);
         let Err(halt) = self.resume_sets(max_effort, goal) else {
             return self.paused.take().map(AllStates::InSets);

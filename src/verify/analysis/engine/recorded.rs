@@ -89,7 +89,12 @@ impl<'a> Recorded<'a> {
     }
 
     fn encode_goals(&self, goals: &[Goal]) -> Vec<Goal> {
-        let encode = |goal: &Goal| Goal::new(goal.vertex, self.outline.encode_event(goal.vertex, goal.event));
+        let encode = |goal: &Goal| {
+            Goal::new(
+                goal.vertex,
+                self.outline.encode_event(goal.vertex, goal.event),
+            )
+        };
         goals.iter().map(encode).collect()
     }
 
@@ -113,7 +118,10 @@ impl Engine for Recorded<'_> {
     fn cutoff(&self) -> Option<Cutoff> {
         // An engine's answer changes as it gives questions up, and the latest one counts.
         if self.engine.is_some() {
-            self.answers.borrow_mut().0.remove(&Digest::of_stored(&"cutoff"));
+            self.answers
+                .borrow_mut()
+                .0
+                .remove(&Digest::of_stored(&"cutoff"));
         }
         self.answer(&"cutoff", |engine| engine.cutoff()).flatten()
     }

@@ -63,7 +63,12 @@ pub(crate) struct StateCounts {
 }
 
 impl Search {
-    pub(super) fn new(problem: Problem, found: Found, mut set_aside: Vec<Name>, exceeds: u64) -> Self {
+    pub(super) fn new(
+        problem: Problem,
+        found: Found,
+        mut set_aside: Vec<Name>,
+        exceeds: u64,
+    ) -> Self {
         if matches!(found, Found::Backward(_)) {
             set_aside.clear();
         }
@@ -116,14 +121,17 @@ impl Search {
     pub(crate) fn ask<T>(&self, work: impl Fn(&dyn Engine) -> T) -> T {
         let endings = &self.problem.endings;
         match &self.found {
-            Found::All(AllStates::Listed(explored)) => work(&Explicit::new(explored, endings.clone())),
+            Found::All(AllStates::Listed(explored)) => {
+                work(&Explicit::new(explored, endings.clone()))
+            }
             Found::All(AllStates::InSets(sets)) => {
                 let symbolic = Symbolic::new(sets, endings);
                 let answer = work(&symbolic);
                 let Some(&halt) = symbolic.failure.get() else {
                     return answer;
                 };
-                let fallback = || Backward::after(&self.problem, Diligence::PLAYS_ONLY, halt.into());
+                let fallback =
+                    || Backward::after(&self.problem, Diligence::PLAYS_ONLY, halt.into());
                 work(self.fallback.get_or_init(fallback))
             }
             Found::Unfinished {
@@ -172,7 +180,10 @@ impl Search {
     /// What stopped the forward engines, if they reached the limits. A search that was merely kept
     /// short gives `None`.
     pub(crate) fn why_uncounted(&self) -> Option<Cutoff> {
-        let Found::Unfinished { failure, backward, .. } = &self.found else {
+        let Found::Unfinished {
+            failure, backward, ..
+        } = &self.found
+        else {
             return None;
         };
         if failure.obstacle == Obstacle::Haste {
@@ -239,8 +250,14 @@ impl Search {
     ) -> Option<StateCounts> {
         if let Some(listed) = self.listed() {
             let count = |group: &Vec<VertexId>| {
-                let reached = group.iter().filter_map(|&vertex| listed.space.vertex(vertex));
-                Count::from(reached.map(|vertex| vertex.state_count() as u64).sum::<u64>())
+                let reached = group
+                    .iter()
+                    .filter_map(|&vertex| listed.space.vertex(vertex));
+                Count::from(
+                    reached
+                        .map(|vertex| vertex.state_count() as u64)
+                        .sum::<u64>(),
+                )
             };
             return Some(StateCounts {
                 groups: groups.iter().map(count).collect(),

@@ -22,8 +22,8 @@ use crate::model::program::VertexId;
 use crate::support::progress::{Progress, Stage};
 use crate::verify::explore::Explorer;
 
-/// Listing this many states costs less than reading a long story.
-const HANDFUL_OF_STATES: u64 = 2_000;
+/// Listing this many states costs about as much as reading a long story.
+const HANDFUL_OF_STATES: u64 = 15_000;
 /// Listing this many states takes no time to speak of.
 const FEW_STATES: u64 = 100_000;
 /// Up to here the explicit engine is quick enough, and is preferred for its shortest routes.
@@ -160,7 +160,8 @@ impl Selection<'_> {
 
     /// Whether an unfinished symbolic search has come as far as it needs to.
     fn is_satisfied(&self) -> bool {
-        self.goal().is_some_and(|goal| self.forward.has_reached(goal))
+        self.goal()
+            .is_some_and(|goal| self.forward.has_reached(goal))
     }
 
     fn backward(&self) -> Box<Backward> {

@@ -20,7 +20,7 @@ pub(super) struct Symbolic<'a> {
     endings: &'a Endings,
     winnability: OnceLock<Bounded<Winnability>>,
     endless: OnceLock<Bounded<BTreeMap<VertexId, Set>>>,
-    shortener: OnceLock<Shortener<'a>>,
+    shortener: OnceLock<Shortener>,
     /// Why a question could not be answered within the limits. Once this is set, the caller must
     /// discard all of the engine's answers.
     pub(super) failure: OnceLock<Halt>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::reporter::{Finding, Reporter};
+use super::values::describe_numbers;
 use crate::model::program::{Condition, Expr, ModifierId, Name, VertexId};
 use crate::support::diagnostic::listed;
 use crate::verify::analysis::Event;
@@ -74,7 +75,7 @@ impl Reporter<'_> {
     /// Says that a test always fails, and gives the values of the numbers that it reads.
     fn why_test_fails(&self, vertex: VertexId, test: &Expr) -> String {
         let mut clauses = vec!["one of its tests fails for every player who gets here".to_owned()];
-        clauses.extend(self.describe_numbers(&[vertex], test));
+        clauses.extend(describe_numbers(self.replayer.engine, &[vertex], test));
         clauses.join("; ")
     }
 

@@ -6,7 +6,7 @@ use super::reporter::{Finding, Reporter, numbers_read_by};
 use crate::front::Authorship;
 use crate::model::machine::{Env, Move, State};
 use crate::model::program::{Condition, ModifierId, Name, Number, Variable, VertexId};
-use crate::support::diagnostic::{listed, plain_text};
+use crate::support::diagnostic::{Route, listed, plain_text};
 use crate::verify::analysis::{Event, Goal, Replay};
 
 impl Reporter<'_> {
@@ -49,6 +49,9 @@ impl Reporter<'_> {
     pub(super) fn trap(&self, vertex: VertexId, link: ModifierId) -> Finding {
         let game = self.game;
         let route = self.replayer.route_through(vertex, Event::Trap(link), link);
+        if let Some(face) = self.face_of(vertex, link) {
+            return self.fatal_roll(vertex, link, face, route);
+        }
         // The route's last label is what the player clicks, with any values filled in.
         let label = match route.as_ref().and_then(|route| route.labels.last()) {
             Some(label) => label,
@@ -62,6 +65,27 @@ impl Reporter<'_> {
             hints: vec![
                 "at the end of this route the game goes on, but no win can be reached".to_owned(),
                 game.front_end.wording().trap_hint.to_owned(),
+            ],
+            route,
+        }
+    }
+
+    /// Bad luck is no excuse, so a roll that strands a player is reported as a link would be.
+    fn fatal_roll(
+        &self,
+        vertex: VertexId,
+        link: ModifierId,
+        face: usize,
+        route: Option<Route>,
+    ) -> Finding {
+        let name = self.name(vertex);
+        Finding {
+            message: format!("after a roll of {face} in `{name}`, a player may be unable to win"),
+            origin: self.game.modifier_origins(vertex, link).words,
+            hints: vec![
+                "at the end of this route the game goes on, but no win can be reached".to_owned(),
+                "let the player try again, add another way on, or lead on to a `lose` ending"
+                    .to_owned(),
             ],
             route,
         }
@@ -149,6 +173,7 @@ impl Reporter<'_> {
         self.game.ids().any(|vertex| {
             let logic = self.game.logic(vertex);
             logic.is_transient
+                && !logic.name.is_throw()
                 && self.name(vertex) == name
                 && logic.targets.iter().any(|to| to.as_written() != name)
         })
@@ -183,6 +208,8 @@ fn describe_value(number: &Number, value: i64) -> String {
         format!("finds `{item}` ({value})")
     } else if let Some(counted) = name.counted_vertex() {
         format!("has arrived at `{counted}` {value} times")
+    } else if name.is_scratch() {
+        format!("has rolled {value}")
     } else {
         format!("has `{name}` at {value}")
     }

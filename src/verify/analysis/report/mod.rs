@@ -15,3 +15,4 @@ pub(super) use reporter::Reporter;
 pub(super) use source::SearchedPlays;
 pub(crate) use unproved::not_proved;
 pub(super) use unproved::warn_of_open_questions;
+pub(crate) use values::describe_numbers;

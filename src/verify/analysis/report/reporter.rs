@@ -51,11 +51,23 @@ impl Reporter<'_> {
 
     /// Gives the words and the location of a link, for a finding that points somewhere else.
     pub(super) fn cite_link(&self, vertex: VertexId, link: ModifierId) -> String {
-        let label = plain_text(&self.game.prose(vertex).link(link).label);
         let location = self
             .game
             .locate(self.game.modifier_origins(vertex, link).words);
+        if let Some(face) = self.face_of(vertex, link) {
+            return format!("a roll of {face} ({location})");
+        }
+        let label = plain_text(&self.game.prose(vertex).link(link).label);
         format!("“{label}” ({location})")
+    }
+
+    /// The face that a die shows if a link of its chance step is taken.
+    pub(super) fn face_of(&self, vertex: VertexId, link: ModifierId) -> Option<usize> {
+        let logic = self.game.logic(vertex);
+        if !logic.is_chance() {
+            return None;
+        }
+        Some(1 + logic.links().position(|(id, ..)| id == link)?)
     }
 }
 

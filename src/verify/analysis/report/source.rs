@@ -59,7 +59,7 @@ impl Reporter<'_> {
         }
         let route = self.replayer.play_to_any(vertexes)?.route;
         // A finding on the first page needs no route.
-        if route.names.is_empty() {
+        if route.steps().is_empty() {
             return None;
         }
         Some(route)

@@ -115,7 +115,8 @@ impl Reporter<'_> {
         seen: &Coverage,
         verdict: &mut Verdict,
     ) {
-        let Some(mut warning) = warn_of_open_questions(self.game, self.criteria, open, cutoff, verdict)
+        let Some(mut warning) =
+            warn_of_open_questions(self.game, self.criteria, open, cutoff, verdict)
         else {
             return;
         };

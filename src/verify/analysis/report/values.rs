@@ -4,6 +4,7 @@ use super::reporter::{Reporter, numbers_read_by};
 use crate::model::machine::{Env, Move, evaluate};
 use crate::model::program::{Condition, Expr, Number, Variable, VertexId};
 use crate::support::fingerprint::Shared;
+use crate::verify::analysis::Engine;
 use crate::verify::analysis::values::{Extremes, all_values, ever_holds};
 
 /// Which way its numbers would have to go for a test to pass.
@@ -26,7 +27,10 @@ impl Env for AtEnd {
 impl Shortfall {
     fn of(test: &Expr) -> Self {
         let passes_at = |end| evaluate(test, &AtEnd(end)) == Ok(1);
-        match (passes_at(|number| number.low), passes_at(|number| number.high)) {
+        match (
+            passes_at(|number| number.low),
+            passes_at(|number| number.high),
+        ) {
             (false, true) => Self::TooLow,
             (true, false) => Self::TooHigh,
             _ => Self::Unclear,
@@ -34,50 +38,56 @@ impl Shortfall {
     }
 }
 
+/// Says which values each number of a failing test has at these vertexes, where that is known.
+pub(crate) fn describe_numbers(
+    engine: &dyn Engine,
+    vertexes: &[VertexId],
+    test: &Expr,
+) -> Vec<String> {
+    let shortfall = Shortfall::of(test);
+    let numbers = numbers_read_by([test]).into_iter();
+    numbers
+        .filter_map(|number| describe_number(engine, vertexes, number, shortfall))
+        .collect()
+}
+
+fn describe_number(
+    engine: &dyn Engine,
+    vertexes: &[VertexId],
+    number: &Shared<Number>,
+    shortfall: Shortfall,
+) -> Option<String> {
+    let expr = Expr::number(number);
+    let name = &number.name;
+    let written = name.as_written();
+    if name.owner().is_some() || !number.labels.is_empty() {
+        let values = all_values(engine, vertexes, &expr)?;
+        let values: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
+        return Some(format!(
+            "`{written}` is only ever {} here",
+            values.join(" or ")
+        ));
+    }
+
+    let subject = match name.counted_vertex() {
+        Some(counted) => format!("the count of arrivals at `{counted}`"),
+        None => format!("`{written}`"),
+    };
+    let extremes = Extremes::find(engine, vertexes, &expr);
+    if !extremes.is_proved {
+        return None;
+    }
+    let low = extremes.lowest?;
+    let high = extremes.highest?;
+    Some(match shortfall {
+        _ if low == high => format!("{subject} is always {low} here"),
+        Shortfall::TooLow => format!("{subject} is at most {high} here"),
+        Shortfall::TooHigh => format!("{subject} is at least {low} here"),
+        Shortfall::Unclear => format!("{subject} is from {low} to {high} here"),
+    })
+}
+
 impl Reporter<'_> {
-    /// Says which values each number of a failing test has at these vertexes, where that is known.
-    pub(super) fn describe_numbers(&self, vertexes: &[VertexId], test: &Expr) -> Vec<String> {
-        let shortfall = Shortfall::of(test);
-        let numbers = numbers_read_by([test]).into_iter();
-        numbers
-            .filter_map(|number| self.describe_number(vertexes, number, shortfall))
-            .collect()
-    }
-
-    fn describe_number(
-        &self,
-        vertexes: &[VertexId],
-        number: &Shared<Number>,
-        shortfall: Shortfall,
-    ) -> Option<String> {
-        let engine = self.replayer.engine;
-        let expr = Expr::number(number);
-        let name = &number.name;
-        let written = name.as_written();
-        if name.owner().is_some() || !number.labels.is_empty() {
-            let values = all_values(engine, vertexes, &expr)?;
-            let values: Vec<String> = values.iter().map(|&value| number.spell(value)).collect();
-            return Some(format!("`{written}` is only ever {} here", values.join(" or ")));
-        }
-
-        let subject = match name.counted_vertex() {
-            Some(counted) => format!("the count of arrivals at `{counted}`"),
-            None => format!("`{written}`"),
-        };
-        let extremes = Extremes::find(engine, vertexes, &expr);
-        if !extremes.is_proved {
-            return None;
-        }
-        let low = extremes.lowest?;
-        let high = extremes.highest?;
-        Some(match shortfall {
-            _ if low == high => format!("{subject} is always {low} here"),
-            Shortfall::TooLow => format!("{subject} is at most {high} here"),
-            Shortfall::TooHigh => format!("{subject} is at least {low} here"),
-            Shortfall::Unclear => format!("{subject} is from {low} to {high} here"),
-        })
-    }
-
     /// Names the number to blame, if one comparison with a constant keeps all these links closed.
     ///
     /// A front end may fold several steps into one link. Any other test might therefore read a
@@ -95,7 +105,7 @@ impl Reporter<'_> {
                 && links.iter().all(|link| guard_of(link).contains(condition))
                 && ever_holds(self.replayer.engine, &vertexes, test) == Some(false)
             {
-                return self.describe_numbers(&vertexes, test);
+                return describe_numbers(self.replayer.engine, &vertexes, test);
             }
         }
         Vec::new()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::front::levels::core::{Action, Lowerer};
+use crate::front::levels::core::{Action, Lowerer, Throw};
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Effect, Name};
 
@@ -14,9 +14,9 @@ pub(super) struct WrittenAction {
 }
 
 impl Lowerer<'_> {
-    /// Adds the actions of `forms` to `all`, in a place where no condition may stand among them.
+    /// Adds the actions of `forms` to `all`, in a place where no condition and no die may stand among them.
     pub(crate) fn actions(&mut self, all: Action, forms: &[Form]) -> Option<Action> {
-        let actions = self.each(forms, Self::written_action)?;
+        let actions = self.throwing(Throw::Never, |this| this.each(forms, Self::written_action))?;
         let all = self.merge_actions(all, actions)?;
         if let Some(last) = forms.last() {
             self.check_together(last, &all)?;

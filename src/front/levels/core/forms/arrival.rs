@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::front::levels::core::{Action, Clause, ClauseTest, Lowerer, Statement, Words};
+use crate::front::levels::core::{Action, Clause, ClauseTest, Die, Lowerer, Statement, Words};
 use crate::front::syntax::Origin;
 
 /// All that can happen while a player arrives at one vertex.
@@ -18,6 +18,7 @@ pub(super) struct Arrival {
 
 pub(super) enum Instruction {
     Do(Action),
+    Throw(Die),
     /// Tells the text that has been passed, so that it comes before a message or a scene.
     Tell {
         passed: Vec<PassedText>,
@@ -146,6 +147,7 @@ impl ArrivalCompiler<'_, '_> {
                     });
                 }
                 Statement::Action(action) => self.add_action(action)?,
+                Statement::Throw(die) => self.emit(Instruction::Throw(die)),
                 Statement::Conditional(clauses) => self.add_clauses(clauses)?,
             }
         }

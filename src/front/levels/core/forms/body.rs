@@ -2,8 +2,8 @@
 
 use super::is_description;
 use crate::front::levels::core::{
-    Authorship, Clause, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, VertexBuilder,
-    Words, look_up, words_of,
+    Authorship, Clause, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, Throw,
+    VertexBuilder, Words, look_up, words_of,
 };
 use crate::front::syntax::{Call, Form, Origin};
 use crate::model::program::{Piece, Region};
@@ -19,9 +19,10 @@ enum BodyForm {
     Title,
     Class,
     Exits,
+    Assertion,
 }
 
-const BODY_FORMS: [(&str, BodyForm); 9] = [
+const BODY_FORMS: [(&str, BodyForm); 11] = [
     ("when", BodyForm::Conditional),
     ("cond", BodyForm::Conditional),
     ("once", BodyForm::Once),
@@ -31,6 +32,8 @@ const BODY_FORMS: [(&str, BodyForm); 9] = [
     ("class", BodyForm::Class),
     ("exits", BodyForm::Exits),
     ("use", BodyForm::Use),
+    ("assert", BodyForm::Assertion),
+    ("assert-possible", BodyForm::Assertion),
 ];
 
 const ONCE_SHAPE: &str = r#"(once "Take the lamp" (add lamp))"#;
@@ -66,6 +69,9 @@ impl Lowerer<'_> {
         within: &Enclosing,
         form: &Form,
     ) -> Option<()> {
+        if self.omits(form) {
+            return Some(());
+        }
         self.spend(form.origin, within.copies)?;
         if let Some([label, actions @ ..]) = form.items()
             && label.text().is_some()
@@ -87,7 +93,7 @@ impl Lowerer<'_> {
             return self.keyword_form(vertex, within, kind, call);
         }
         if let Some(extension) = self.extension(Position::Body, word) {
-            return extension.body_form(self, within, form);
+            return self.throwing(Throw::Never, |this| extension.body_form(this, within, form));
         }
         if !self.is_verb(word) {
             return self.unknown_body_form(call.head, word, call.arguments);
@@ -104,7 +110,7 @@ impl Lowerer<'_> {
         within: &Enclosing,
         form: &Form,
     ) -> Option<()> {
-        let modifier = self.classic_modifier(form)?;
+        let modifier = self.throwing(Throw::Never, |this| this.classic_modifier(form))?;
         vertex.record(|| {
             let text = TextRun {
                 guard: modifier.guard.clone(),
@@ -141,6 +147,7 @@ impl Lowerer<'_> {
     ) -> Option<()> {
         let links = match kind {
             BodyForm::Conditional => return self.body_clauses(vertex, within, call),
+            BodyForm::Assertion => return self.assertion_in_vertex(vertex, within, call),
             BodyForm::Title => return self.title(vertex, within, call),
             BodyForm::Use => {
                 return self.expand_snippet(call.form, |this, forms| {
@@ -194,9 +201,13 @@ impl Lowerer<'_> {
         if message.is_empty() || label[0].text() == Some("") {
             return self.misshapen(call.form, call.word, ASIDE_SHAPE);
         }
-        let action = self.saying(call.form, message)?;
-        let link = self.labelled_link(call.form, label, action)?;
-        Some(vec![Words::offering(link)])
+        self.with_link_dice(|this| {
+            let action = this.saying(call.form, message)?;
+            let link = this.throwing(Throw::Never, |this| {
+                this.labelled_link(call.form, label, action)
+            })?;
+            Some(vec![Words::offering(link)])
+        })
     }
 
     fn title(
@@ -245,6 +256,7 @@ impl Lowerer<'_> {
         within: &Enclosing,
         call: Call<'_>,
     ) -> Option<()> {
+        let call = self.without_omitted_clauses(call);
         let mut recorded = Vec::new();
         for clause in self.clauses(call)? {
             let Some(outer) = vertex.statements.take() else {

@@ -18,6 +18,10 @@ impl Lowerer<'_> {
         for words in all {
             match words {
                 Words::Run(run) => self.add_run(group, within, *run, region)?,
+                Words::Chance(dice, outcomes) => {
+                    let link = self.chance_link(&dice, outcomes)?;
+                    self.add_run(group, within, link, region)?;
+                }
                 Words::When(test, inner) => {
                     self.spend(test.origin, 1 + within.copies)?;
                     let inside = test.nest(group, within);

@@ -54,8 +54,10 @@ impl Lowerer<'_> {
         };
         // The actions are lowered even if the label is wrong, so that all errors are reported.
         let link = self.labelled_link(form, label, Action::nothing(origin));
-        let lowered = self.link_actions(actions);
-        self.outcomes(link?, &lowered?, actions.last()?)
+        self.with_link_dice(|this| {
+            let lowered = this.link_actions(actions);
+            this.outcomes(link?, &lowered?, actions.last()?)
+        })
     }
 
     /// Lowers one entry of an `exits`: a direction, and then a vertex, actions or both.
@@ -71,8 +73,10 @@ impl Lowerer<'_> {
             link.action = Action::going(second);
             actions = &parts[2..];
         }
-        let lowered = self.link_actions(actions)?;
-        self.outcomes(link, &lowered, parts.last()?)
+        self.with_link_dice(|this| {
+            let lowered = this.link_actions(actions)?;
+            this.outcomes(link, &lowered, parts.last()?)
+        })
     }
 
     pub(crate) fn direction(&mut self, form: &Form) -> Option<Direction> {

@@ -91,6 +91,7 @@ impl Lowerer<'_> {
                     builder.pieces.push(piece);
                     builder.mentions.extend(run.mentions);
                 }
+                Words::Chance(..) => unreachable!("a message holds no link"),
                 Words::When(test, inner) => {
                     self.notes.unmarked_conditions.insert(test.origin);
                     let inside = condition.clone() & Expr::in_order_tried(&test.conditions());

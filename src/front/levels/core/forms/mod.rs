@@ -5,11 +5,13 @@
 
 mod actions;
 mod arrival;
+mod assertion;
 mod body;
 mod classic;
 mod condition;
 mod conditional;
 mod declaration;
+mod dice;
 mod emit;
 mod enums;
 mod expr;
@@ -28,5 +30,6 @@ mod verbs;
 mod vertex;
 mod visits;
 
+pub(crate) use assertion::is_assertion;
 pub(crate) use classic::is_description;
 pub(crate) use seed::hash_of;

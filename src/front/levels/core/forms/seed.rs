@@ -1,12 +1,14 @@
 //! Seeds, and the dice that follow from them.
 
+use super::dice::MAX_SIDES;
 use crate::front::levels::core::{Lowerer, Type};
 use crate::front::syntax::Form;
 use crate::model::machine::{Start, evaluate};
 use crate::model::program::{Expr, Number, Operator};
 use crate::support::digest::Digest;
 
-const ROLL_SHAPE: &str = r#"(roll 6 (seed "door" day)), with what the result should follow from"#;
+const ROLL_SHAPE: &str =
+    r#"(roll 6) for true chance, or (roll 6 (seed "door" day)) with what it should follow from"#;
 
 /// A number that stands for a text, and is the same in every release.
 pub(crate) fn hash_of(text: &str) -> u64 {
@@ -35,6 +37,15 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn roll(&mut self, form: &Form, parts: &[Form]) -> Option<Expr> {
+        if let [sides] = parts {
+            let side_count = self.expr_of_type(sides, Type::Number)?;
+            let Some(side_count @ 1..=MAX_SIDES) = constant_value(&side_count) else {
+                let message =
+                    "a die with no seed has a fixed number of sides, from 1 to a thousand";
+                return self.refuse(sides, message, &format!("write {ROLL_SHAPE}"));
+            };
+            return self.die(form, side_count);
+        }
         let [sides, seed] = parts else {
             return self.misshapen(form, "roll", ROLL_SHAPE);
         };

@@ -24,7 +24,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The definition that a form names, if the form is a `use` of a known snippet.
-    fn snippet_definition(&self, form: &Form) -> Option<&'a Definition<Snippet>> {
+    pub(super) fn snippet_definition(&self, form: &Form) -> Option<&'a Definition<Snippet>> {
         let name = used_name(form)?.symbol()?;
         self.symbols.snippets.get(&Name::new(name))
     }
@@ -46,6 +46,7 @@ impl<'a> Lowerer<'a> {
             this.resolve_snippets_in(forms)?;
             Some(Snippet {
                 is_words: forms.iter().all(|form| this.is_words(form)),
+                only_asserts: !forms.is_empty() && forms.iter().all(|form| this.only_asserts(form)),
                 has_action: forms.iter().any(|form| this.has_action(form)),
             })
         })

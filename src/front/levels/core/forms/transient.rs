@@ -131,6 +131,13 @@ impl<'a> TransientBuilder<'a> {
                     });
                 }
             }
+            (Some(Instruction::Throw(die)), _) => {
+                let next = self.vertex_at(self.skip_silent(cursor.next()));
+                for mut face in die.faces() {
+                    face.target = Some(Destination::resume(next.clone()));
+                    links.push(TransientLink::always(face));
+                }
+            }
             (Some(Instruction::Call(action)), _) => {
                 links.push(TransientLink::always(self.call(action.clone(), cursor)));
             }

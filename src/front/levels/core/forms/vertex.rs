@@ -1,7 +1,7 @@
 //! Lowers a whole vertex: its name, its description, its forms and its passages.
 
 use crate::front::levels::core::{
-    CurrentVertex, Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, VertexBuilder,
+    CurrentVertex, Enclosing, LinkDraft, Lowerer, Scope, Statement, TextRun, Throw, VertexBuilder,
     VertexOrigins, VertexStyle,
 };
 use crate::front::syntax::Form;
@@ -88,7 +88,9 @@ impl<'a> Lowerer<'a> {
             extension.begin_vertex(self, vertex, forms);
         }
         vertex.statements = statements;
-        self.body(vertex, &Enclosing::default(), forms);
+        self.throwing(Throw::OnArrival, |this| {
+            this.body(vertex, &Enclosing::default(), forms)
+        });
         self.finish_arrival(vertex);
         self.add_implied_exits(vertex, default_exits);
         for extension in self.extensions {
@@ -99,9 +101,10 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// Makes the transient vertexes that count the arrival and run the vertex's own actions.
+    /// Makes the transient vertexes that count the arrival, throw its dice and run the vertex's own actions.
     fn finish_arrival(&mut self, vertex: &mut VertexBuilder) {
         let mut statements = vertex.statements.take().unwrap_or_default();
+        statements.splice(..0, self.scope.arrival_dice.drain(..).map(Statement::Throw));
         if let Some(action) = self.count_arrival(&vertex.name, vertex.origins.name) {
             statements.insert(0, Statement::Action(action));
         }

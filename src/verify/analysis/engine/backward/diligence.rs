@@ -3,7 +3,7 @@
 use crate::verify::analysis::engine::Need;
 
 /// A question's first round may take this much effort, and so much more for each link of the game.
-const BASE_EFFORT: u64 = 30_000;
+const BASE_EFFORT: u64 = 100_000;
 const EFFORT_PER_LINK: u64 = 300;
 /// Each round allows this many times the effort of the one before.
 const EFFORT_GROWTH: u64 = 16;

@@ -1,6 +1,6 @@
 //! Puts the questions of findings to a [`Session`], and shortens the plays that it finds.
 
-use std::cell::{LazyCell, RefCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
 
 use super::diligence::Diligence;
 use super::ledger::{Answer, Wanted};
@@ -21,6 +21,7 @@ pub(crate) struct Backward {
     /// A command that only wants counts never asks a question, and so needs no session.
     session: LazyCell<RefCell<Session>, NewSession>,
     diligence: Diligence,
+    shortener: OnceCell<Shortener>,
 }
 
 impl Backward {
@@ -29,11 +30,7 @@ impl Backward {
     }
 
     /// An engine that takes over from the forward engines, which an obstacle has stopped.
-    pub(crate) fn after(
-        problem: &Problem,
-        diligence: Diligence,
-        obstacle: Obstacle,
-    ) -> Self {
+    pub(crate) fn after(problem: &Problem, diligence: Diligence, obstacle: Obstacle) -> Self {
         Self::with_session(problem.clone(), diligence, Some(obstacle))
     }
 
@@ -42,7 +39,20 @@ impl Backward {
         Self {
             session: LazyCell::new(Box::new(new_session)),
             diligence,
+            shortener: OnceCell::new(),
         }
+    }
+
+    /// A story's play has few detours, and is not worth long work. A world's is mostly detours.
+    fn shortener(&self, session: &Session) -> &Shortener {
+        let machine = &session.sketch.machine;
+        self.shortener.get_or_init(|| {
+            if session.problem.game.has_items() {
+                Shortener::new(machine)
+            } else {
+                Shortener::quick(machine)
+            }
+        })
     }
 
     pub(crate) fn routes_to_keep(&self) -> KeptRoutes {
@@ -64,7 +74,11 @@ impl Backward {
         if !coverage.undecided().is_empty() {
             return false;
         }
-        let is_winnable = problem.endings.wins.iter().any(|&win| coverage.reaches(win));
+        let is_winnable = problem
+            .endings
+            .wins
+            .iter()
+            .any(|&win| coverage.reaches(win));
         !is_winnable || self.traps().undecided.is_empty()
     }
 }
@@ -81,7 +95,11 @@ impl Engine for Backward {
         let mut happening = vec![Vec::new(); vertexes.len()];
         let mut goals = Vec::new();
         for vertex in vertexes {
-            goals.extend(questions(vertex).into_iter().map(|it| Goal::new(vertex, it)));
+            goals.extend(
+                questions(vertex)
+                    .into_iter()
+                    .map(|it| Goal::new(vertex, it)),
+            );
         }
         session.settle(&goals, Wanted::All, self.diligence.findings);
 
@@ -104,11 +122,18 @@ impl Engine for Backward {
     fn route(&self, goals: &[Goal]) -> Option<Witness> {
         let mut session = self.session.borrow_mut();
         session.settle(goals, Wanted::Any, self.diligence.requests);
-        let plays = goals.iter().filter_map(|&goal| session.ledger.play_to(goal));
-        let links = plays.map(|play| session.plays.links(play)).min_by_key(Vec::len)?;
+        let plays = goals
+            .iter()
+            .filter_map(|&goal| session.ledger.play_to(goal));
+        let links = plays
+            .map(|play| session.plays.links(play))
+            .min_by_key(Vec::len)?;
         let vertexes: Vec<VertexId> = goals.iter().map(|goal| goal.vertex).collect();
         let is_goal = |state: &State| goals.iter().any(|&goal| session.is_at_goal(goal, state));
-        Some(shortener(&session).shorten(&links, &vertexes, &is_goal))
+        Some(
+            self.shortener(&session)
+                .shorten(&links, &vertexes, &is_goal),
+        )
     }
 
     fn route_where(&self, vertexes: &[VertexId], condition: &Expr) -> Option<Witness> {
@@ -121,8 +146,12 @@ impl Engine for Backward {
             }
         };
         let machine = &session.sketch.machine;
-        let is_goal = |state: &State| vertexes.contains(&state.vertex) && machine.holds(condition, state);
-        Some(shortener(&session).shorten(&session.plays.links(play), vertexes, &is_goal))
+        let is_goal =
+            |state: &State| vertexes.contains(&state.vertex) && machine.holds(condition, state);
+        Some(
+            self.shortener(&session)
+                .shorten(&session.plays.links(play), vertexes, &is_goal),
+        )
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
@@ -138,15 +167,5 @@ impl Engine for Backward {
     fn highest(&self, vertexes: &[VertexId], expr: &Expr) -> Highest {
         let mut session = self.session.borrow_mut();
         session.highest(vertexes, expr, self.diligence.requests)
-    }
-}
-
-/// A story's play has few detours, and is not worth long work. A world's play is mostly detours.
-fn shortener(session: &Session) -> Shortener<'_> {
-    let machine = &session.sketch.machine;
-    if session.problem.game.has_items() {
-        Shortener::new(machine)
-    } else {
-        Shortener::quick(machine)
     }
 }

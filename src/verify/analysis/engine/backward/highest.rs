@@ -74,7 +74,8 @@ impl Session {
     fn highest_kept(&self, vertexes: &[VertexId], expr: &Expr) -> Option<i64> {
         let machine = &self.sketch.machine;
         let kept = vertexes.iter().flat_map(|&it| self.plays.states_at(it));
-        kept.filter_map(|(state, _)| evaluate(expr, &machine.values(state)).ok()).max()
+        kept.filter_map(|(state, _)| evaluate(expr, &machine.values(state)).ok())
+            .max()
     }
 
     /// Finds plays to ever higher values, until the kept states have the highest.
@@ -99,8 +100,14 @@ impl Session {
                 Some(best) => best + 1,
                 None => *bounds.start(),
             };
-            let condition = Expr::Apply(Operator::AtLeast, vec![expr.clone(), Expr::Constant(wanted)]);
-            if self.play_where(vertexes, &condition, persistence)?.is_none() {
+            let condition = Expr::Apply(
+                Operator::AtLeast,
+                vec![expr.clone(), Expr::Constant(wanted)],
+            );
+            if self
+                .play_where(vertexes, &condition, persistence)?
+                .is_none()
+            {
                 if best.is_none() {
                     return Ok(());
                 }

@@ -70,7 +70,10 @@ impl Ledger {
         }
         let formula = formula_of(&self.sketch.machine.logic()[vertex], event);
         let mut answer = Answer::Open;
-        if self.sketch.rules_out(vertex, formula.as_ref().unwrap_or(&Formula::ALWAYS)) {
+        if self
+            .sketch
+            .rules_out(vertex, formula.as_ref().unwrap_or(&Formula::ALWAYS))
+        {
             answer = Answer::Never;
         } else if formula.is_some() {
             self.unseen[vertex.0].push(event);

@@ -49,7 +49,10 @@ impl Round<'_> {
             let Some(question) = self.prepare(goal) else {
                 continue;
             };
-            if matches!(goal.event, Event::Fault(_) | Event::Trap(_) | Event::Endless) {
+            if matches!(
+                goal.event,
+                Event::Fault(_) | Event::Trap(_) | Event::Endless
+            ) {
                 let key = self.prover.variables_key(&question.states);
                 batches.entry(key).or_default().push(question);
             } else {
@@ -138,7 +141,9 @@ impl Round<'_> {
         self.ledger.record(goal, Answer::Never);
         match goal.event {
             Event::Arrival => self.prover.close_vertex(goal.vertex),
-            Event::Applies(link) | Event::Offered(link) => self.prover.close_link(goal.vertex, link),
+            Event::Applies(link) | Event::Offered(link) => {
+                self.prover.close_link(goal.vertex, link)
+            }
             _ => {}
         }
     }

@@ -54,7 +54,9 @@ impl Session {
             }
         }
         let mut plays = Plays::new(machine);
-        plays.replay(&problem.kept_routes, &mut |state, play| ledger.observe(state, play));
+        plays.replay(&problem.kept_routes, &mut |state, play| {
+            ledger.observe(state, play)
+        });
         Self {
             has_played: !problem.kept_routes.is_empty(),
             problem,
@@ -111,17 +113,23 @@ impl Session {
 
     fn play(&mut self, patience: u64) {
         let mut observer = |state: &State, play| self.ledger.observe(state, play);
-        self.plays.play(patience, &*self.problem.deadline, &mut observer);
+        self.plays
+            .play(patience, &*self.problem.deadline, &mut observer);
     }
 
     fn search_for_a_win(&mut self) {
         let wins = &self.problem.endings.wins;
-        let is_reached = |&win: &_| self.ledger.play_to(Goal::new(win, Event::Arrival)).is_some();
+        let is_reached = |&win: &_| {
+            self.ledger
+                .play_to(Goal::new(win, Event::Arrival))
+                .is_some()
+        };
         if wins.is_empty() || wins.iter().any(is_reached) {
             return;
         }
         let mut observer = |state: &State, play| self.ledger.observe(state, play);
-        self.plays.search_for_a_win(wins, &*self.problem.deadline, &mut observer);
+        self.plays
+            .search_for_a_win(wins, &*self.problem.deadline, &mut observer);
     }
 
     /// Gives what stopped the last search that failed.
@@ -173,7 +181,9 @@ impl Session {
         }
         let mut cycles = self.sketch.machine.logic().transient_cycles();
         cycles.retain(|cycle| {
-            let mut goals = cycle.iter().map(|&vertex| Goal::new(vertex, Event::Endless));
+            let mut goals = cycle
+                .iter()
+                .map(|&vertex| Goal::new(vertex, Event::Endless));
             goals.any(|goal| pending.contains(&goal) && !self.derived.contains_key(&goal))
         });
 
@@ -185,7 +195,8 @@ impl Session {
             match prover.enter(|prover| prover.with_effort(effort, derive)) {
                 Ok(sets) => {
                     let goal_of = |states: &GoalStates| Goal::new(states.vertex, Event::Endless);
-                    self.derived.extend(sets.into_iter().map(|it| (goal_of(&it), it)));
+                    self.derived
+                        .extend(sets.into_iter().map(|it| (goal_of(&it), it)));
                 }
                 Err(halt) => outcome = Err(halt),
             }

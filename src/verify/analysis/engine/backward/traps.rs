@@ -47,7 +47,9 @@ impl Session {
                 Answer::Open | Answer::GivenUp => traps.undecided.insert(suspect),
             };
         }
-        traps.undecided.retain(|link| !self.ledger.is_never_reached(link.vertex));
+        traps
+            .undecided
+            .retain(|link| !self.ledger.is_never_reached(link.vertex));
         traps
     }
 

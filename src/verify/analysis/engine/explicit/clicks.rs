@@ -17,7 +17,12 @@ pub(super) struct Clicks<'a> {
 impl Clicks<'_> {
     /// Visits the states in which the clicks from a state end: pages, endings, and the first states
     /// outside the subgraph. A state may be visited more than once.
-    pub(super) fn visit_ends(&self, node: &Node<'_>, state: StateId, mut visit: impl FnMut(StateId)) {
+    pub(super) fn visit_ends(
+        &self,
+        node: &Node<'_>,
+        state: StateId,
+        mut visit: impl FnMut(StateId),
+    ) {
         let mut waiting = Vec::new();
         self.graph.steps(node, state, |successor| {
             if successor.is_transient {
@@ -38,7 +43,8 @@ impl Clicks<'_> {
             if self.ends_at(node, state) {
                 visit(state);
             } else {
-                self.graph.steps(node, state, |successor| waiting.push(successor.to));
+                self.graph
+                    .steps(node, state, |successor| waiting.push(successor.to));
             }
         }
     }

@@ -8,7 +8,10 @@ use crate::model::program::VertexId;
 /// Gives the states of each transient cycle from which no luck leads out of that cycle.
 pub(super) fn endless_states(graph: &Graph<'_>) -> BTreeSet<StateId> {
     let cycles = graph.explored.game.program.logic.transient_cycles();
-    cycles.iter().flat_map(|cycle| endless_in(graph, cycle)).collect()
+    cycles
+        .iter()
+        .flat_map(|cycle| endless_in(graph, cycle))
+        .collect()
 }
 
 fn endless_in(graph: &Graph<'_>, cycle: &[VertexId]) -> BTreeSet<StateId> {

@@ -88,7 +88,9 @@ impl<'a> Explicit<'a> {
     }
 
     fn route_to_nearest(&self, states: Vec<StateId>) -> Option<Witness> {
-        let nearest = states.into_iter().min_by_key(|&it| self.routes().rank(it))?;
+        let nearest = states
+            .into_iter()
+            .min_by_key(|&it| self.routes().rank(it))?;
         Some(Witness {
             moves: self.routes().moves(self.graph(), nearest),
             is_shortest: true,
@@ -152,7 +154,9 @@ impl Engine for Explicit<'_> {
             let values = node.vertex.code.layout().read(node.row(state));
             evaluate(condition, &values).is_ok_and(|value| value != 0)
         };
-        let wanted = vertexes.iter().filter_map(|&vertex| self.nearest(vertex, holds));
+        let wanted = vertexes
+            .iter()
+            .filter_map(|&vertex| self.nearest(vertex, holds));
         self.route_to_nearest(wanted.collect())
     }
 
@@ -171,7 +175,10 @@ impl Engine for Explicit<'_> {
 
     fn highest(&self, vertexes: &[VertexId], expr: &Expr) -> Highest {
         let mut highest = None;
-        for reached in vertexes.iter().filter_map(|&it| self.explored.space.vertex(it)) {
+        for reached in vertexes
+            .iter()
+            .filter_map(|&it| self.explored.space.vertex(it))
+        {
             let layout = reached.code.layout();
             for row in reached.states().rows() {
                 highest = highest.max(evaluate(expr, &layout.read(row)).ok());

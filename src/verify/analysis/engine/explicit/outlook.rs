@@ -90,7 +90,9 @@ struct LinkCount {
 
 impl Outgoing {
     fn of(clicks: &Clicks<'_>, node: &Node<'_>, outlooks: &[Outlook]) -> Self {
-        let Clicks { graph, subgraph, .. } = *clicks;
+        let Clicks {
+            graph, subgraph, ..
+        } = *clicks;
         let liveness = &graph.explored.space.liveness;
         let live = liveness.live_in(node.vertex.code.layout())(node.vertex.id);
         // An idle link leads to a state that plays just like its own, so it decides nothing.

@@ -9,6 +9,7 @@ mod loops;
 mod planner;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Witness;
 use crate::model::machine::{Interpreter, Move, State};
@@ -22,22 +23,22 @@ use planner::improve_plan;
 const MAX_WORK: u64 = 10_000_000;
 const MAX_QUICK_WORK: u64 = 30_000;
 
-pub(super) struct Shortener<'a> {
-    machine: &'a Interpreter,
+pub(super) struct Shortener {
+    machine: Arc<Interpreter>,
     actions: ActionTable,
     max_work: u64,
 }
 
-impl<'a> Shortener<'a> {
-    pub(super) fn new(machine: &'a Interpreter) -> Self {
+impl Shortener {
+    pub(super) fn new(machine: &Arc<Interpreter>) -> Self {
         Self {
-            machine,
+            machine: machine.clone(),
             actions: ActionTable::new(machine),
             max_work: MAX_WORK,
         }
     }
 
-    pub(super) fn quick(machine: &'a Interpreter) -> Self {
+    pub(super) fn quick(machine: &Arc<Interpreter>) -> Self {
         Self {
             max_work: MAX_QUICK_WORK,
             ..Self::new(machine)
@@ -51,7 +52,8 @@ impl<'a> Shortener<'a> {
         vertexes: &[VertexId],
         is_goal: &dyn Fn(&State) -> bool,
     ) -> Witness {
-        let Self { machine, max_work, .. } = *self;
+        let machine = &*self.machine;
+        let max_work = self.max_work;
         let mut links = links.to_vec();
         // A random play may wander so long that the planner would get nowhere.
         if max_work == MAX_QUICK_WORK {
