@@ -101,11 +101,12 @@ impl Preview {
 
     /// Ends a build that failed only because the game has too many pages, and shows its draft.
     pub(crate) fn end_oversized_build(&self, draft: Draft) {
-        let build = &draft.game;
-        let is_on_show = self
-            .status()
+        let status = self.status();
+        // A new `max-pages` leaves the game as it was, so its pages may be on show in place of a draft.
+        let is_same_game = status
             .game
-            .is_some_and(|shown| Arc::ptr_eq(&shown.checker.game, &build.checker.game));
+            .is_some_and(|shown| Arc::ptr_eq(&shown.checker.game, &draft.game.checker.game));
+        let is_on_show = is_same_game && status.stand_in.is_some();
         if !is_on_show {
             self.show_draft_if(draft, StandIn::TooLarge, |_| true);
         }
