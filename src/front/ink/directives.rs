@@ -31,12 +31,12 @@ impl Directives {
     pub(super) fn find(file: usize, text: &str, problems: &Problems<'_>) -> Self {
         let mut directives = Self::default();
         for (start, _) in text.match_indices("//") {
-            let comment = text[start + 2..].trim_start_matches([' ', '\t']);
+            let comment = text[start + 2..].trim_start_matches(is_space);
             let prefix = comment.get(..PREFIX.len());
             if !prefix.is_some_and(|prefix| prefix.eq_ignore_ascii_case(PREFIX)) {
                 continue;
             }
-            let rest = comment[PREFIX.len()..].trim_start_matches([' ', '\t']);
+            let rest = comment[PREFIX.len()..].trim_start_matches(is_space);
             let after_word = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '-');
             let word = &rest[..rest.len() - after_word.len()];
             let head = start..text.len() - after_word.len();
@@ -86,9 +86,34 @@ impl Directives {
                 ASSIGNMENT_OF_TRUE
             };
             text.replace_range(head.clone(), &format!("{logic:0$}", head.len()));
+
+            let start = text[..head.start].rfind('\n').map_or(0, |end| end + 1);
+            let line = text[start..].lines().next().unwrap_or_default();
+            let line = with_plain_spaces(line);
+            text.replace_range(start..start + line.len(), &line);
         }
         text
     }
+}
+
+/// A line that is pasted from a web page may have no-break spaces.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
+}
+
+/// Ink's logic allows only plain spaces. Strings stay as they are, and no byte moves.
+fn with_plain_spaces(line: &str) -> String {
+    let mut plain = String::new();
+    let mut is_in_string = false;
+    for c in line.chars() {
+        is_in_string ^= c == '"';
+        if is_space(c) && !is_in_string {
+            plain.push_str(&" ".repeat(c.len_utf8()));
+        } else {
+            plain.push(c);
+        }
+    }
+    plain
 }
 
 /// Gives `None` for a comment that is not meant as an assertion. `before` is what comes before the
