@@ -10,7 +10,7 @@ use crate::front::Game;
 use crate::model::program::{Expr, Name, VertexId, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
-/// Errors in a condition give this as the name of its file.
+/// The name of the made-up file that holds a condition.
 const CONDITION_FILE: &str = "--where";
 
 /// An expression, with a checker that can be asked about it at some vertexes.
@@ -44,7 +44,8 @@ impl Question {
         let game = Compiler::default().read_with_assertions(&files, setup);
         let errors = errors_of(&game);
         if !errors.is_empty() {
-            return Err(errors);
+            let placed = |error| as_error_in(&condition, error);
+            return Err(errors.into_iter().map(placed).collect());
         }
         let Some(expr) = game.sought_by_last_file().cloned() else {
             let message = format!("`{condition}` is not a condition");
@@ -94,6 +95,15 @@ impl Question {
             expr,
         })
     }
+}
+
+/// The author never wrote the file that holds a condition, so an error there must not show it.
+fn as_error_in(condition: &str, mut error: Diagnostic) -> Diagnostic {
+    if error.file() == Some(CONDITION_FILE) {
+        error.place = None;
+        error.message = format!("in the condition `{condition}`: {}", error.message);
+    }
+    error
 }
 
 fn unknown_number(game: &Game, name: &Name) -> Diagnostic {

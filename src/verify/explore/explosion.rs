@@ -8,7 +8,7 @@ use crate::model::machine::{BitField, Row, StateLayout, set_bits};
 use crate::model::program::{Name, VertexName};
 
 /// About how many states are examined.
-const SAMPLE_SIZE: usize = 20_000;
+const SAMPLE_SIZE: usize = 2_000;
 /// A number with fewer values than this costs no more than a property.
 const MIN_STAT_VALUES: usize = 3;
 
@@ -93,14 +93,20 @@ fn count_values_of_stats<'a>(
     vertexes: &[VertexStates<'_>],
     states: usize,
 ) -> BTreeMap<&'a Name, usize> {
-    let mut counts = BTreeMap::new();
     let sampled: Vec<_> = sample(vertexes, states).collect();
+    let mut by_vertex: Vec<_> = sampled
+        .chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b))
+        .collect();
+    by_vertex.retain(|of_one_vertex| of_one_vertex.len() >= MIN_STAT_VALUES);
+
+    let mut counts = BTreeMap::new();
     for (variable, field) in layout.fields() {
-        if variable.number().is_none() || variable.name().owner().is_some() {
+        let can_be_stat = variable.value_count() >= MIN_STAT_VALUES as i64;
+        if !can_be_stat || variable.name().owner().is_some() {
             continue;
         }
         let mut most = 0;
-        for of_one_vertex in sampled.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b)) {
+        for of_one_vertex in &by_vertex {
             let values: BTreeSet<u64> = of_one_vertex
                 .iter()
                 .map(|(_, row)| field.read(row))

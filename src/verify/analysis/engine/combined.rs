@@ -4,12 +4,17 @@
 use super::{Cutoff, Engine, Highest, Questions, Traps, Witness};
 use crate::model::machine::Move;
 use crate::model::program::{Expr, VertexId};
+use crate::support::progress::{Deadline, Progress};
 use crate::verify::analysis::{Coverage, Event, Goal};
+
+/// The sets of an unfinished search are large, so they get only this share of the remaining time.
+const PARTIAL_SHARE: f64 = 0.3;
 
 pub(super) struct Combined<'a> {
     /// What this engine finds does happen, but it cannot rule anything out.
     pub(super) partial: &'a dyn Engine,
     pub(super) backward: &'a dyn Engine,
+    pub(super) deadline: &'a Deadline,
 }
 
 /// Whether one state shows an event, whatever states follow it.
@@ -23,11 +28,17 @@ impl Engine for Combined<'_> {
     }
 
     fn coverage(&self, questions: Questions<'_>) -> Coverage {
-        let seen = self.partial.coverage(&|vertex| {
+        let while_time_lasts = |vertex| {
+            if self.deadline.is_cancelled() {
+                return Vec::new();
+            }
             let mut events = questions(vertex);
             events.retain(|&event| shows_in_one_state(event));
             events
-        });
+        };
+        let seen = self
+            .deadline
+            .with_share(PARTIAL_SHARE, || self.partial.coverage(&while_time_lasts));
         let rest = self.backward.coverage(&|vertex| {
             let mut events = questions(vertex);
             events.retain(|&event| !seen.has(vertex, event));

@@ -143,6 +143,7 @@ impl Search {
                 let answer = work(&Combined {
                     partial: &symbolic,
                     backward: &**backward,
+                    deadline: &self.problem.deadline,
                 });
                 if symbolic.failure.get().is_none() {
                     return answer;
@@ -194,13 +195,17 @@ impl Search {
 
     /// The number of states that the game is known to have at least.
     fn least_state_count(&self) -> Count {
+        // A listing counts transient states, which the game's count leaves out.
+        let mut vertexes = self.problem.game.program.logic.vertexes();
+        let has_transients = vertexes.any(|vertex| vertex.is_transient);
+        let exceeds = if has_transients { 0 } else { self.exceeds };
         if let Some(search) = self.sets()
             && let Some(count) = count_states(search)
-            && count.to_f64() >= self.exceeds as f64
+            && count.to_f64() >= exceeds as f64
         {
             return count;
         }
-        self.exceeds.saturating_add(1).into()
+        exceeds.saturating_add(1).into()
     }
 
     /// Counts pages from sets of states. This is an upper bound, since two messages that vary may
@@ -265,13 +270,15 @@ impl Search {
             });
         }
         let search = self.sets()?;
+        let is_complete = matches!(self.found, Found::All(_));
         search.model.enter(|| {
             let mut sets = StateSets::new(search).ok()?;
             let count = |group: &Vec<VertexId>| Count {
                 digits: sets.states(group.iter().copied()),
             };
             let groups = groups.iter().map(count).collect();
-            let factors = if with_factors {
+            // Among only some of the states, a variable may seem to cost far less than it does.
+            let factors = if with_factors && is_complete {
                 sets.factors().ok()?
             } else {
                 Vec::new()

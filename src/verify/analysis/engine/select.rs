@@ -16,14 +16,12 @@ use std::time::Duration;
 use super::backward::{Backward, Diligence};
 use super::forward::{AllStates, Forward};
 use super::search::{Found, Search};
-use super::shape::{Shape, most_states};
+use super::shape::{Shape, handful_of_states, most_states};
 use super::{EngineKind, Need, Problem};
 use crate::model::program::VertexId;
 use crate::support::progress::{Progress, Stage};
 use crate::verify::explore::Explorer;
 
-/// Listing this many states costs about as much as reading a long story.
-const HANDFUL_OF_STATES: u64 = 15_000;
 /// Listing this many states takes no time to speak of.
 const FEW_STATES: u64 = 100_000;
 /// Up to here the explicit engine is quick enough, and is preferred for its shortest routes.
@@ -103,7 +101,10 @@ impl Selection<'_> {
         let first_limit = match shape {
             // Pages that have been built are quick to count, whatever the shape.
             _ if is_for_counts && self.forward.has_list_at_hand(preferred) => preferred,
-            Shape::LongStory => return self.forward.list(HANDFUL_OF_STATES),
+            Shape::LongStory => {
+                let handful = handful_of_states(&self.forward.liveness().logic)?;
+                return self.forward.list(handful);
+            }
             Shape::Story => return self.forward.list(self.story_states()),
             Shape::Irregular => preferred.max(self.affordable_states()),
             _ if self.forward.has_list_at_hand(preferred) => preferred,

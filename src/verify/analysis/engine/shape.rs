@@ -12,6 +12,11 @@ use crate::verify::explore::Liveness;
 const MAX_REGULAR_MIXTURES: f64 = 1000.0;
 /// A game that remembers more bits than this at some vertex is seldom small enough to list.
 const MAX_LISTABLE_BITS: u32 = 64;
+/// A handful is this many states, or more if most are transient, which a listing counts too.
+const HANDFUL: u64 = 15_000;
+const HANDFUL_IF_TRANSIENT: u64 = 100_000;
+/// The rows of a handful of states have at most this many words in all.
+const HANDFUL_WORDS: u64 = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -41,7 +46,7 @@ impl Shape {
         if problem.game.has_items() {
             return Self::World;
         }
-        if mixtures > 1.0 && bits_kept(&problem.liveness).any(|bits| bits > MAX_LISTABLE_BITS) {
+        if mixtures > 1.0 && remembers_much(&problem.liveness) {
             return Self::LongStory;
         }
         if has_many_stats {
@@ -70,18 +75,41 @@ fn has_generated_links(logic: &GameLogic) -> bool {
 }
 
 /// For each vertex, how many bits a state keeps there.
-fn bits_kept(liveness: &Liveness) -> impl Iterator<Item = u32> {
-    let layout = StateLayout::covering(liveness.logic.vertexes(), []);
-    let kept_at = liveness.kept_in(&layout);
-    let count = |vertex| {
+fn bits_kept<'a>(liveness: &'a Liveness, layout: &'a StateLayout) -> impl Iterator<Item = u32> {
+    let kept_at = liveness.kept_in(layout);
+    liveness.logic.ids().map(move |vertex| {
         let bits: u32 = kept_at(vertex).iter().map(|word| word.count_ones()).sum();
         bits.min(layout.bit_count() as u32)
-    };
-    let counts: Vec<u32> = liveness.logic.ids().map(count).collect();
-    counts.into_iter()
+    })
+}
+
+fn remembers_much(liveness: &Liveness) -> bool {
+    let layout = StateLayout::covering(liveness.logic.vertexes(), []);
+    bits_kept(liveness, &layout).any(|bits| bits > MAX_LISTABLE_BITS)
 }
 
 /// The number of states if each vertex had every mixture of the bits that it keeps.
 pub(super) fn most_states(liveness: &Liveness) -> f64 {
-    bits_kept(liveness).map(|bits| f64::from(bits).exp2()).sum()
+    let layout = StateLayout::covering(liveness.logic.vertexes(), []);
+    let mixtures = bits_kept(liveness, &layout).map(|bits| f64::from(bits).exp2());
+    mixtures.sum()
+}
+
+/// How many states of a long story can be listed in about the time that it takes to read the story.
+/// Gives `None` if that is not even one for each vertex.
+pub(super) fn handful_of_states(logic: &GameLogic) -> Option<u64> {
+    let vertex_count = logic.vertexes().count() as u64;
+    let transients = logic.vertexes().filter(|vertex| vertex.is_transient);
+    let is_mostly_transient = 2 * transients.count() as u64 > vertex_count;
+    let wanted = if is_mostly_transient {
+        HANDFUL_IF_TRANSIENT
+    } else {
+        HANDFUL
+    };
+    let width = StateLayout::covering(logic.vertexes(), []).width() as u64;
+    let states = wanted.min(HANDFUL_WORDS / width);
+    if states < vertex_count {
+        return None;
+    }
+    Some(states)
 }
