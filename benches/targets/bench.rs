@@ -57,13 +57,22 @@ impl Workload {
         })
     }
 
-    /// The median time that the released program takes for a command, or why there is none.
+    pub(crate) fn in_ink(story: &str) -> Self {
+        let workload = Self::new(Vec::new());
+        workload.write("advgen.toml", "game.ink = 'story.ink'");
+        workload.write("story.ink", story);
+        workload
+    }
+
+    /// The median time that the released program takes for a command with no cache, or why there is
+    /// none.
     pub(crate) fn release(&self, args: &[&str]) -> Result<f64, &'static str> {
         let release = std::env::var("ADVGEN_RELEASE")
             .or(Err("ADVGEN_RELEASE does not name the release's binary"))?;
         // The program runs in the workload's folder, where a relative path would mean something else.
         let release = fs::canonicalize(&release).map_or(release, |path| path.display().to_string());
         let once = |_| {
+            self.remove(".advgen");
             let run = run(self.root(), &[&[&release, "--json"], args].concat());
             run.filter(|run| run.succeeded)
                 .map(|run| run.seconds)

@@ -22,7 +22,7 @@ mod workloads;
 
 use running::{Running, eventually};
 
-const GROUPS: [(&str, fn()); 17] = [
+const GROUPS: [(&str, fn()); 18] = [
     ("campaign", builds::campaign),
     ("watch", watching::all),
     ("recheck", checking::after_edits),
@@ -38,6 +38,7 @@ const GROUPS: [(&str, fn()); 17] = [
     ("hugo", peers::hugo),
     ("check", checking::hub),
     ("proofs", proofs::all),
+    ("stories", proofs::stories),
     ("stages", stages::table),
     ("shape", checking::shape),
 ];

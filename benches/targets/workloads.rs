@@ -238,3 +238,124 @@ pub(crate) fn endless_cave() -> Levels {
         .map(|(name, text)| (name.to_owned(), text.to_owned()))
         .into()
 }
+
+pub(crate) const SAGA_SETTINGS: &str = "endings = { win = ['crowned', 'sage'], lose = ['exiled'] }";
+
+/// A choice game with six stats and 18 scenes a chapter. It has a dead end at `gate`, a fatal sale
+/// in `market`, and an ending that asks for more `lore` than there is.
+pub(crate) fn saga(chapters: usize) -> Levels {
+    const STATS: [&str; 5] = ["might", "charm", "wits", "nerve", "honour"];
+    const SCENES: usize = 18;
+    let mut levels = Levels::new();
+    for chapter in 1..=chapters {
+        let mut text = String::new();
+        for scene in 0..SCENES {
+            let next = match (scene + 1 < SCENES, chapter < chapters) {
+                (true, _) => format!("scene-{chapter}:{}", scene + 1),
+                (false, true) => format!("scene-{}:0", chapter + 1),
+                (false, false) => "market".to_owned(),
+            };
+            let stat =
+                |offset: usize| STATS[(chapter + scene * (1 + chapter % 3) + offset) % STATS.len()];
+            let [gained, lost, tested] = [0, 1, 3].map(stat);
+            let mut forms = format!(
+                "\n  (\"Press on\" (inc {gained} 5) (dec {lost} 5) (go {next}))\
+                 \n  (\"Hold back\" (inc {lost} 5) (dec {gained} 5) (go {next}))\
+                 \n  (\"Risk it\" (cond ((>= {tested} 50) (go {next})) (else (dec nerve 5) (go {next}))))"
+            );
+            if scene == 3 {
+                forms += &format!("\n  (\"Study\" (inc lore 10) (add read-{chapter}) (go {next}))");
+            }
+            if scene == 9 {
+                forms += &format!(
+                    "\n  (when read-{} \"You have read of this.\")",
+                    chapter.div_ceil(2)
+                );
+            }
+            if scene == 12 {
+                forms += &format!("\n  (when read-{chapter} \"The book was right.\")");
+            }
+            text += &vertex(&format!("scene-{chapter}:{scene}"), &forms);
+        }
+        levels.push((format!("chapter-{chapter}.adv"), text));
+    }
+    let mut end = String::new();
+    for stat in STATS {
+        end += &format!("(number {stat} 0 100 (start 50) (clamp))\n");
+    }
+    end += &format!(
+        r#"(number lore 0 100 (clamp))
+(market () (once "Sell the seal" (add sold)) ("Stroll" (go quay)) (when (not sold) ("Go up" (go gate))))
+(quay () ("Go back" (go market)))
+(gate () (when (>= might 40) ("Force it" (go throne))) (when (>= nerve 10) ("Bluff" (go throne))))
+(throne () ("Kneel" (go exiled)) ("Claim it" (go crowned)) (when (>= lore {}) ("Retire" (go sage))))
+(crowned ()) (sage ()) (exiled ())"#,
+        10 * chapters + 5
+    );
+    levels.push(("end.adv".to_owned(), end));
+    levels
+}
+
+/// A story in Ink whose knots follow each other, and each remember a few choices.
+pub(crate) fn novel(knots: usize) -> String {
+    let mut story = "VAR warmth = 0\n-> inn0\n== nap\nYou doze.\n+ [Wake]\n- ->->\n".to_owned();
+    for knot in 0..knots {
+        let next = if knot + 1 < knots {
+            format!("inn{}", knot + 1)
+        } else {
+            "END".to_owned()
+        };
+        let after_toast = if knot % 10 == 0 {
+            "-> nap ->"
+        } else {
+            "Glasses ring."
+        };
+        story += &format!(
+            "== inn{knot}\nInn number {knot} has a fire.\n{{warmth > 1: The host beams.|The host frowns.}}\n\
+             - (bar)\n* (chat) [Chat]\n  ~ warmth = MIN(warmth + 1, 3)\n  -> bar\n\
+             * [Grumble]\n  ~ warmth = MAX(warmth - 1, 0)\n\
+             * {{chat}} [Raise a toast]\n  {after_toast}\n  * * [Drink] It is sour.\n  * * [Abstain] Wise.\n\
+             + [Pay]\n- It is {{&raining|dry}} outside.\n-> {next}\n"
+        );
+    }
+    story
+}
+
+/// A story in Ink with eight once-only topics for each of some people, who can be asked in any
+/// order. The last verdict needs a clue too many, and the last person can hold a player for ever.
+pub(crate) fn gossip(people: usize) -> String {
+    let clues = 2 * people;
+    let mut story = "VAR clues = 0\nVAR favour = 0\nVAR alarm = 0\n-> green\n== green\n".to_owned();
+    for person in 0..people {
+        story += &format!("+ [Door {person}] -> house{person}\n");
+    }
+    story += &format!(
+        "+ [Accuse] -> trial\n== trial\n{{alarm > 9: Word has spread.}}\n\
+         * {{clues >= {clues}}} [Name one] -> END\n* {{clues > {clues}}} [Name two] -> END\n\
+         * [Withdraw] -> END\n"
+    );
+    for person in 0..people {
+        story += &format!("== house{person}\n{{Who is it?|You once more.}}\n- (talk)\n");
+        for topic in 0..8 {
+            let mut condition = String::new();
+            if person > 0 && topic % 3 == 2 {
+                let source = (7 * person + topic) % person;
+                condition = format!("{{house{source}.q{}}} ", (person + topic) % 8);
+            }
+            let change = match topic % 4 {
+                0 => "clues++",
+                _ => ["favour++", "favour--", "alarm++"][(person * person + topic) % 3],
+            };
+            story += &format!(
+                "* (q{topic}) {condition}[Ask {topic}] A reply.\n  ~ {change}\n  -> talk\n"
+            );
+        }
+        let condition = if person + 1 < people {
+            ""
+        } else {
+            "{favour > 0} "
+        };
+        story += &format!("+ {condition}[Leave] -> green\n");
+    }
+    story
+}

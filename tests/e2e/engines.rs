@@ -1,63 +1,114 @@
-//! The two engines agree on random games, and every route can be played.
+//! The three engines agree on random games, and every route leads to its finding.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::support::Game;
 use crate::support::model::Model;
 use crate::support::random_games::{random_games, scenes_game};
+use crate::support::stat_stories::stat_story;
+use crate::support::{Game, assert_mentions, codes};
+
+const ENGINES: [&str; 3] = ["explicit", "symbolic", "backward"];
+
+/// Whether a finding is about something that happens to a player.
+fn is_met_in_play(finding: &Value) -> bool {
+    let is_error = finding["severity"] == "error";
+    match finding["code"].as_str().unwrap() {
+        "dead-end" | "duplicate-direction" | "out-of-range" | "division-by-zero" => true,
+        "recursion" => finding["message"].as_str().unwrap().contains("for ever"),
+        "missing-vertex" => is_error,
+        "unwinnable" => !is_error,
+        "assertion" => finding["message"].as_str().unwrap().contains("is false"),
+        _ => false,
+    }
+}
+
+fn place_of(diagnostic: &Value) -> Value {
+    json!([
+        diagnostic["code"],
+        diagnostic["file"],
+        diagnostic["line"],
+        diagnostic["column"]
+    ])
+}
+
+/// Checks that a play has met an error. A search goes on past a page that cannot be shown, and
+/// `play` does not, so a route may stop early at such a page if the report has that error too.
+fn assert_meets_error(replies: &[Value], finding: &Value, report: &[Value]) {
+    // The luck before the first page is tried again by the route's first line.
+    let first_line = finding["commands"][0].as_str().unwrap_or_default();
+    let is_restarted = first_line.starts_with("0. ") && replies.len() > 1;
+    let mut replies = replies.iter().skip(usize::from(is_restarted));
+    let failed = replies.find(|reply| reply["ok"] == false);
+    let failed = failed.unwrap_or_else(|| panic!("no error on the route of {finding}"));
+    let diagnostics = failed["diagnostics"].as_array().unwrap();
+    let met = diagnostics
+        .iter()
+        .find(|it| it["severity"] == "error")
+        .unwrap();
+    if place_of(met) == place_of(finding) {
+        return;
+    }
+    let is_page_error = met["code"] == "division-by-zero" || met["code"] == "missing-vertex";
+    let is_reported = report.iter().any(|other| place_of(other) == place_of(met));
+    assert!(is_page_error && is_reported, "{finding} leads to {met}");
+}
 
 /// Plays a finding's route, and checks that it ends as the finding says.
-fn assert_replays(game: &Game, finding: &Value) {
-    let Some(commands) = finding["commands"].as_array() else {
-        return;
-    };
-    let lines = Vec::from_iter(commands.iter().map(|line| line.as_str().unwrap()));
-    let output = game.run_with_input(&["play", "--json"], lines.join("\n"));
-    let replies: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout)
-        .into_iter()
-        .flatten()
-        .collect();
-    let (last, earlier) = replies.split_last().unwrap();
-    if finding["severity"] == "error" {
-        // `play` stops at the first mistake on the way, which may be another.
-        return assert!(
-            replies.iter().any(|reply| reply["ok"] == false),
-            "{finding}: {replies:#?}"
-        );
+fn assert_replays(game: &Game, finding: &Value, report: &[Value]) {
+    let replies = game.follow(finding);
+    let code = finding["code"].as_str().unwrap();
+    if finding["severity"] == "error" && code != "assertion" {
+        return assert_meets_error(&replies, finding, report);
     }
-    assert_eq!(earlier.len(), lines.len(), "{finding}");
-    for (before, label) in earlier.iter().zip(finding["route"].as_array().unwrap()) {
+    let line_count = finding["commands"].as_array().unwrap().len();
+    assert_eq!(replies.len(), line_count + 1, "{finding}");
+    let is_fine = |reply: &Value| reply["ok"] == true && reply["understood"] == true;
+    assert!(replies.iter().all(is_fine), "{finding}: {replies:#?}");
+    let labels = finding["route"].as_array().unwrap();
+    let pages = &replies[line_count - labels.len()..];
+    for (before, label) in pages.iter().zip(labels) {
         assert!(
             before["links"].as_array().unwrap().contains(label),
             "{finding}: {replies:#?}"
         );
     }
-    assert!(
-        replies
-            .iter()
-            .all(|reply| reply["ok"] == true && reply["understood"] != false),
-        "{finding}: {replies:#?}"
-    );
-    match finding["code"].as_str().unwrap() {
-        "dead-end" => assert_eq!(last["links"], json!([]), "{finding}"),
-        "unwinnable" => assert_ne!(last["links"], json!([]), "{finding}"),
-        _ => {}
+
+    let last = &replies[line_count];
+    let message = finding["message"].as_str().unwrap();
+    let names =
+        |reply: &Value| message.contains(&format!("`{}`", reply["vertex"].as_str().unwrap()));
+    match code {
+        "dead-end" => assert!(
+            last["links"] == json!([]) && names(last),
+            "{finding}: {last}"
+        ),
+        "duplicate-direction" => assert!(names(last), "{finding}: {last}"),
+        "unwinnable" => {
+            assert_ne!(last["links"], json!([]), "{finding}");
+            // A die may be thrown on the way through a vertex.
+            let is_roll = message.starts_with("after a roll");
+            assert!(
+                is_roll || names(&replies[line_count - 1]),
+                "{finding}: {replies:#?}"
+            );
+        }
+        "assertion" => match message.split_once(": ") {
+            Some((_, reason)) => {
+                let texts = replies.iter().map(|reply| reply["text"].as_str().unwrap());
+                assert_mentions(texts.collect::<String>(), reason);
+            }
+            None => assert_mentions(&finding["hints"], last["vertex"].as_str().unwrap()),
+        },
+        // A route to a condition among a vertex's own actions may pass through that vertex.
+        _ => assert!(names(last) || has_arrivals(game), "{finding}: {last}"),
     }
-    let place = if finding["code"] == "unwinnable" {
-        earlier.last().unwrap()
-    } else {
-        last
-    };
-    let vertex = format!("`{}`", place["vertex"].as_str().unwrap());
-    // A route to a condition among a vertex's own actions may pass through that vertex.
-    let may_pass = finding["code"] == "never-true" && game.path("levels/3.adv").exists();
-    assert!(
-        may_pass || finding["message"].as_str().unwrap().contains(&vertex),
-        "{finding} ends in {vertex}"
-    );
+}
+
+fn has_arrivals(game: &Game) -> bool {
+    game.path("levels/3.adv").exists() || game.read("advgen.toml").contains("'lost'")
 }
 
 /// All of a finding that does not depend on which route was found.
@@ -75,46 +126,63 @@ fn essence(finding: &Value) -> Value {
     ])
 }
 
-/// Gives the codes of the findings.
+/// Gives the severity and the code of each finding.
 fn compare(game: &Game, flags: &[&str], context: &str) -> Vec<String> {
-    let check = |engine: &str| game.json(&[&["check", "--engine", engine], flags].concat());
-    let (explicit, symbolic) = (check("explicit"), check("symbolic"));
+    let reports =
+        ENGINES.map(|engine| game.json(&[&["check", "--engine", engine], flags].concat()));
+    let [explicit, symbolic, _] = &reports;
+    assert_eq!(explicit["proved"], true, "{context}");
     assert_eq!(
-        [&explicit["engine"], &symbolic["engine"]],
-        ["explicit", "symbolic"],
-        "{context}: {symbolic}"
+        symbolic["states_exact"], explicit["states_exact"],
+        "{context}"
     );
-    for key in ["ok", "proved", "states_exact", "winnable", "allowed"] {
-        assert_eq!(symbolic[key], explicit[key], "{key} of {context}");
-    }
     assert!(
-        (symbolic["pages"].is_null() || symbolic["pages"].as_u64() >= explicit["pages"].as_u64())
-            && explicit["proved"] == true,
+        symbolic["pages"].is_null() || symbolic["pages"].as_u64() >= explicit["pages"].as_u64(),
         "{context}"
     );
-    let [wanted, found] =
-        [&explicit, &symbolic].map(|report| report["diagnostics"].as_array().unwrap());
-    assert_eq!(
-        Vec::from_iter(found.iter().map(essence)),
-        Vec::from_iter(wanted.iter().map(essence)),
-        "{context}"
-    );
-    for (ours, shortest) in found.iter().zip(wanted) {
-        let [length, least] = [ours, shortest].map(|it| it["route"].as_array().map(Vec::len));
-        assert!(
-            length.is_some() == least.is_some() && length >= least,
-            "{context}: {ours} {shortest}"
+
+    let wanted = explicit["diagnostics"].as_array().unwrap();
+    let mut replayed = BTreeSet::new();
+    for (engine, report) in ENGINES.iter().zip(&reports) {
+        let context = format!("{engine} on {context}");
+        assert_eq!(report["engine"], *engine, "{context}: {report}");
+        for key in ["ok", "proved", "winnable", "allowed"] {
+            assert_eq!(report[key], explicit[key], "{key} of {context}");
+        }
+        let found = report["diagnostics"].as_array().unwrap();
+        assert_eq!(
+            Vec::from_iter(found.iter().map(essence)),
+            Vec::from_iter(wanted.iter().map(essence)),
+            "{context}"
         );
-        assert!(
-            ours["shortest"] != true || length == least,
-            "{context}: {ours} {shortest}"
-        );
+        for (ours, shortest) in found.iter().zip(wanted) {
+            let [length, least] = [ours, shortest].map(|it| it["route"].as_array().map(Vec::len));
+            assert!(
+                length.is_some() == least.is_some() && length >= least,
+                "{context}: {ours} {shortest}"
+            );
+            assert!(
+                ours["shortest"] != true || length == least,
+                "{context}: {ours} {shortest}"
+            );
+            if !is_met_in_play(ours) {
+                continue;
+            }
+            assert!(length.is_some(), "{context}: {ours} has no route");
+            if replayed.insert(json!([place_of(ours), ours["commands"]]).to_string()) {
+                assert_replays(game, ours, found);
+            }
+        }
+        let never_true = found
+            .iter()
+            .find(|it| it["code"] == "never-true" && !it["route"].is_null());
+        if let Some(finding) = never_true
+            && replayed.insert(finding["commands"].to_string())
+        {
+            assert_replays(game, finding, found);
+        }
     }
-    found
-        .iter()
-        .take(3)
-        .for_each(|finding| assert_replays(game, finding));
-    found
+    wanted
         .iter()
         .map(|it| format!("{} {}", it["severity"], it["code"]))
         .collect()
@@ -274,6 +342,77 @@ fn on_arithmetic_at_the_ends_of_64_bits() {
             codes.iter().any(|code| code.contains("out-of-range")),
             fails,
             "{value}: {codes:?}"
+        );
+    }
+}
+
+#[test]
+fn on_stories_with_stats_chance_and_assertions() {
+    let mut seen = BTreeMap::<String, usize>::new();
+    for seed in 0..game_count(300) {
+        let game = stat_story(seed);
+        let context = format!("seed {seed}: {}", game.read("levels/game.adv"));
+        for code in compare(&game, pruning(seed), &context) {
+            *seen.entry(code).or_default() += 1;
+        }
+    }
+    for code in [
+        "assertion",
+        "dead-end",
+        "never-true",
+        "out-of-range",
+        "recursion",
+        "unwinnable",
+    ] {
+        let counts = seen.iter().filter(|(found, _)| found.contains(code));
+        assert!(
+            counts.map(|(_, count)| count).sum::<usize>() >= 5,
+            "{seen:#?}"
+        );
+    }
+}
+
+#[test]
+fn a_link_that_is_never_offered_is_no_trap() {
+    let game = Game::new(
+        r#"(number tries 0 2 (clamp))
+        (ledge () (when (not wings) ("Drop" (dec tries) (go gorge)))
+                  (when wings ("Glide" (dec tries) (go gorge)))
+                  (when (not lame) ("Go home" (go home))))
+        (gorge () (when (not wings) (add lame)) (when (not tired) ("Climb" (go ledge))))
+        (home ())"#,
+    )
+    .with_setting("endings.win = ['home']");
+    let findings = compare(&game, &[], "the gorge");
+    assert_eq!(
+        findings
+            .iter()
+            .filter(|it| it.contains("unwinnable"))
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_last_look_that_passes_through_text_leaves_a_loss_fair() {
+    let game = Game::in_ink(
+        "* [Stay] -> safe\n* [Jump] -> falling\n== falling\n+ [Look down] Rocks. -> falling\n\
+         + [Land] -> END\n== safe\nPhew. -> END\n",
+    )
+    .with_setting("endings.win = ['safe']");
+    for engine in ENGINES {
+        assert_eq!(
+            codes(&game.json(&["check", "--engine", engine])),
+            [""; 0],
+            "{engine}"
+        );
+    }
+    game.replace("story.ink", "+ [Land] -> END\n", "");
+    for engine in ENGINES {
+        assert_eq!(
+            codes(&game.json(&["check", "--engine", engine])),
+            ["unwinnable"],
+            "{engine}"
         );
     }
 }

@@ -67,7 +67,7 @@ fn german_has_its_cases() {
 
 #[test]
 fn spanish_has_its_contractions() {
-    let level = r#"(room patio ()) (substance agua (name "el agua") (gender feminine))
+    let level = r#"(room patio () (exits (N patio))) (substance agua (name "el agua") (gender feminine))
         (item pozo (name "un pozo") (part-of patio) (source agua))
         (item jarra (name "una jarra") (in patio) (vessel agua) (rests (of perro)))
         (actor perro (name "un perro") (in patio))"#;

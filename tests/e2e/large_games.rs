@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Diagnostics, Game, assert_mentions, text};
+use crate::support::{Diagnostics, Game, assert_mentions, codes, text};
 use crate::workloads::explosion;
 
 /// Thirty coins are to be carried from the mine to the bank. A troll on the way takes the first if it is offered.
@@ -36,15 +36,6 @@ fn dice() -> Game {
         "endings.win = ['street']\ncheck.max-megabytes = 1",
     );
     game
-}
-
-fn codes(report: &Value) -> Vec<&str> {
-    report["diagnostics"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["code"].as_str().unwrap())
-        .collect()
 }
 
 /// Pipes what `path` prints into `play`, and gives the vertex at which that ends.
@@ -187,7 +178,7 @@ fn numbers_that_are_only_shown_are_set_aside() {
 
 #[test]
 fn a_check_searches_again_only_after_a_change_of_logic() {
-    for engine in ["explicit", "symbolic"] {
+    for engine in ["explicit", "symbolic", "backward"] {
         let game = Game::new(
             r#"(room hall ("Bare.") (when (lamp (not lamp)) "Never.") (once "Take it" (add lamp) (say "Yours."))
                  ("Jump" (go pit)) ("Leave" (go out)))

@@ -1,7 +1,9 @@
 //! Tests through the command line and the library's public surface, on real files.
 
+mod assertions;
 mod block_maps;
 mod browsers;
+mod chance;
 mod checking;
 mod classic;
 mod commands;
@@ -23,6 +25,7 @@ mod language;
 mod languages;
 mod large_games;
 mod library;
+mod long_stories;
 mod manual;
 mod markup;
 mod numbers;
@@ -32,6 +35,7 @@ mod player;
 mod playing;
 mod preview;
 mod preview_in_browser;
+mod questions;
 mod random_checks;
 mod random_edits;
 mod random_plays;

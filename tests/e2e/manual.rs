@@ -32,6 +32,10 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 fn every_game_in_the_manual_builds_without_a_warning() {
     let mut built = 0;
     for (name, page) in pages() {
+        // That page's examples have mistakes on purpose, and a test of their own.
+        if name == "checking.md" {
+            continue;
+        }
         let project = Game::with_levels(Vec::new());
         for (_, block) in
             blocks(&page).filter(|(language, _)| ["lisp", "toml", "html"].contains(language))
@@ -133,4 +137,27 @@ fn the_manual_names_every_command_and_flag() {
         top_flags.len() >= 17 && command_flags >= 17,
         "{top_flags:?} and {command_flags} more were found"
     );
+}
+
+/// In `checking.md`, a level is followed by some of the lines that `check` prints for it.
+#[test]
+fn each_finding_in_the_manual_is_what_its_example_gets() {
+    let (_, page) = pages()
+        .into_iter()
+        .find(|(name, _)| name == "checking.md")
+        .unwrap();
+    let blocks: Vec<_> = blocks(&page).collect();
+    let mut examples = 0;
+    for pair in blocks.windows(2) {
+        let [("lisp", level), ("text", wanted)] = pair else {
+            continue;
+        };
+        let game = Game::new(*level).with_setting("endings.win = ['home']");
+        let printed = text(&game.run(&["check"]).stderr);
+        for line in wanted.lines() {
+            assert!(printed.contains(line), "{line} is not in:\n{printed}");
+        }
+        examples += 1;
+    }
+    assert_eq!(examples, 9);
 }

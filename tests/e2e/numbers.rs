@@ -224,7 +224,7 @@ fn a_check_speaks_of_numbers_as_numbers() {
     let report = text(&game.run(&["check"]).stderr);
     for words in [
         "has `coins` at 2",
-        "here `coins` is from 0 to 2",
+        "`coins` is at most 2 here",
         "`score` is set here, but nothing",
         "`luck` is read here, but no link sets it",
     ] {

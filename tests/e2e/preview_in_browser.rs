@@ -263,6 +263,8 @@ fn the_place_outlasts_a_stopped_server_and_a_clean() {
         .browser
         .open(&author.served.url("/00/00000000000000.html"));
     author.sees("#vertex", "the-well");
+    // An open page reloads itself after the build, which could cancel the visit below.
+    author.browser.open("about:blank");
     author
         .game()
         .write("assets/credits/index.html", "<p>Thanks.");
@@ -372,4 +374,27 @@ fn a_game_that_outgrows_its_pages_keeps_its_place() {
     author.game().write("advgen.toml", "");
     author.browser.wait_for("location.pathname", ".html");
     author.sees("#held", &held);
+}
+
+#[test]
+#[ignore = "needs chromium and chromedriver"]
+fn the_preview_keeps_the_luck_of_a_route_and_of_a_click() {
+    let game = Game::new(
+        r#"(number face 0 50)
+           (ford ("A river.") ("Wade" (set face (roll 50)) (go bank)))
+           (bank () "Face" (join (show face) ".") (when (< face 50) ("Go home" (go home))))
+           (home ())"#,
+    );
+    let game = game.with_setting("endings.win = ['home']");
+    let author = Author::on_first_page(game, &["--format", "player"]);
+    author.click("Wade");
+    let page = author.browser.eval(PAGE_TEXT);
+    let (_, rest) = page.as_str().unwrap().split_once("Face ").unwrap();
+    let (face, _) = rest.split_once('.').unwrap();
+    author.replace_all("levels/game.adv", "\"Face\"", "\"Number\"");
+    author.reads(&format!("Number {face}."));
+
+    author.sees("#panel", "dead-end");
+    author.play_route_of("dead-end");
+    author.reads("Number 50.");
 }

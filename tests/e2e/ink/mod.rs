@@ -7,10 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{Game, assert_mentions, counts, on_one_line, text};
 
 fn story(text: &str) -> Game {
-    let game = Game::blank();
-    game.write("advgen.toml", "game.ink = 'story.ink'");
-    game.write("story.ink", text);
-    game
+    Game::in_ink(text)
 }
 
 fn ferry() -> Game {

@@ -15,6 +15,7 @@ pub(crate) mod scenes;
 mod served;
 #[cfg(unix)]
 pub(crate) mod sshd;
+pub(crate) mod stat_stories;
 pub(crate) mod story;
 pub(crate) mod worlds;
 
@@ -52,6 +53,22 @@ impl Game {
         let game = Self::with_levels(Vec::new());
         game.write("levels/game.adv", level);
         game
+    }
+
+    pub(crate) fn in_ink(story: &str) -> Self {
+        let game = Self::blank();
+        game.write("advgen.toml", "game.ink = 'story.ink'\n");
+        game.write("story.ink", story);
+        game
+    }
+
+    /// Adds a line to the settings.
+    pub(crate) fn with_setting(self, line: &str) -> Self {
+        self.write(
+            "advgen.toml",
+            format!("{line}\n{}", self.read("advgen.toml")),
+        );
+        self
     }
 
     pub(crate) fn in_language(tag: &str, level: &str) -> Self {
@@ -113,6 +130,17 @@ impl Game {
             .collect();
         assert_eq!(replies.len(), lines.len() + 1, "{replies:#?} {output:?}");
         replies
+    }
+
+    /// What `play` answers at the start, and to each of the `commands` of a route in JSON.
+    #[track_caller]
+    pub(crate) fn follow(&self, route: &Value) -> Vec<Value> {
+        let commands = route["commands"].as_array();
+        let commands = commands.unwrap_or_else(|| panic!("no route in {route}"));
+        let lines: Vec<&str> = commands.iter().map(|line| line.as_str().unwrap()).collect();
+        let output = self.run_with_input(&["play", "--json"], lines.join("\n"));
+        let replies = serde_json::Deserializer::from_slice(&output.stdout);
+        replies.into_iter().flatten().collect()
     }
 
     /// Each line of `script` is `COMMAND | REPLY`. A reply that starts with `~` need only be part of
@@ -320,6 +348,15 @@ pub(crate) fn touched(root: &Path) -> Vec<String> {
         .into_keys()
         .filter(|path| !path.ends_with('/'))
         .filter(is_new)
+        .collect()
+}
+
+/// The code of each diagnostic in a report.
+pub(crate) fn codes(report: &Value) -> Vec<&str> {
+    let diagnostics = report["diagnostics"].as_array().unwrap();
+    diagnostics
+        .iter()
+        .map(|it| it["code"].as_str().unwrap())
         .collect()
 }
 
