@@ -85,6 +85,13 @@ impl Deadline {
         result
     }
 
+    /// Runs `work`, and cancels it when only `reserve` is left. It gets at least half of the
+    /// remaining time.
+    pub(crate) fn with_reserve<T>(&self, reserve: Duration, work: impl FnOnce() -> T) -> T {
+        let reserved_share = reserve.div_duration_f64(self.remaining());
+        self.with_share(1.0 - reserved_share.min(0.5), work)
+    }
+
     /// Allows a little more time.
     pub(crate) fn extend(&self, more: Duration) {
         self.end.fetch_add(more.as_millis() as u64, Relaxed);

@@ -8,7 +8,7 @@ use crate::support::progress::{Deadline, Progress};
 use crate::verify::analysis::{Coverage, Event, Goal};
 
 /// The sets of an unfinished search are large, so they get only this share of the remaining time.
-const PARTIAL_SHARE: f64 = 0.3;
+const PARTIAL_SHARE: f64 = 0.1;
 
 pub(super) struct Combined<'a> {
     /// What this engine finds does happen, but it cannot rule anything out.
@@ -29,11 +29,12 @@ impl Engine for Combined<'_> {
 
     fn coverage(&self, questions: Questions<'_>) -> Coverage {
         let while_time_lasts = |vertex| {
-            if self.deadline.is_cancelled() {
-                return Vec::new();
-            }
             let mut events = questions(vertex);
             events.retain(|&event| shows_in_one_state(event));
+            // An arrival costs next to nothing, and may be that at a win.
+            if self.deadline.is_cancelled() {
+                events.retain(|&event| event == Event::Arrival);
+            }
             events
         };
         let seen = self

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::backward::{Backward, Diligence};
 use super::combined::Combined;
 use super::forward::{AllStates, Failure, count_states};
-use super::symbolic::Symbolic;
+use super::symbolic::{ROUTE_TIME, Symbolic};
 use super::{Cutoff, Engine, EngineKind, Explicit, Obstacle, Problem};
 use crate::model::program::{Name, VertexId};
 use crate::support::fingerprint::Fingerprint;
@@ -125,7 +125,7 @@ impl Search {
                 work(&Explicit::new(explored, endings.clone()))
             }
             Found::All(AllStates::InSets(sets)) => {
-                let symbolic = Symbolic::new(sets, endings);
+                let symbolic = Symbolic::new(sets, endings, &self.problem.deadline);
                 let answer = work(&symbolic);
                 let Some(&halt) = symbolic.failure.get() else {
                     return answer;
@@ -139,12 +139,14 @@ impl Search {
                 backward,
                 ..
             } => {
-                let symbolic = Symbolic::new(sets, endings);
-                let answer = work(&Combined {
+                let symbolic = Symbolic::new(sets, endings, &self.problem.deadline);
+                let deadline = &self.problem.deadline;
+                let combined = Combined {
                     partial: &symbolic,
                     backward: &**backward,
-                    deadline: &self.problem.deadline,
-                });
+                    deadline,
+                };
+                let answer = deadline.with_reserve(ROUTE_TIME, || work(&combined));
                 if symbolic.failure.get().is_none() {
                     return answer;
                 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
@@ -9,15 +10,20 @@ use super::shorten::Shortener;
 use super::{Cutoff, Engine, Highest, Questions, Traps, Witness};
 use crate::model::machine::{Move, State};
 use crate::model::program::{Expr, ModifierId, VertexId};
+use crate::support::progress::Deadline;
 use crate::verify::analysis::{Coverage, Endings, Event, Goal};
 use crate::verify::backward::Sketch;
 use crate::verify::diagrams::{Bounded, Halt, Set, intersects};
 use crate::verify::symbolic::{Reachability, Winnability};
 
+/// Reading a route from large sets cannot be interrupted, so searches leave this much time for it.
+pub(super) const ROUTE_TIME: Duration = Duration::from_secs(4);
+
 /// Each part that is in a `OnceLock` is worked out when a question first needs it.
 pub(super) struct Symbolic<'a> {
     search: &'a Reachability,
     endings: &'a Endings,
+    deadline: &'a Deadline,
     winnability: OnceLock<Bounded<Winnability>>,
     endless: OnceLock<Bounded<BTreeMap<VertexId, Set>>>,
     shortener: OnceLock<Shortener>,
@@ -27,10 +33,15 @@ pub(super) struct Symbolic<'a> {
 }
 
 impl<'a> Symbolic<'a> {
-    pub(super) fn new(search: &'a Reachability, endings: &'a Endings) -> Self {
+    pub(super) fn new(
+        search: &'a Reachability,
+        endings: &'a Endings,
+        deadline: &'a Deadline,
+    ) -> Self {
         Self {
             search,
             endings,
+            deadline,
             winnability: OnceLock::new(),
             endless: OnceLock::new(),
             shortener: OnceLock::new(),
@@ -57,7 +68,8 @@ impl<'a> Symbolic<'a> {
     fn find_winnability(&self) -> Bounded<Winnability> {
         let model = &self.search.model;
         let Endings { wins, losses } = self.endings;
-        let result = model.enter(|| Winnability::new(self.search, wins, losses));
+        let find = || model.enter(|| Winnability::new(self.search, wins, losses));
+        let result = self.deadline.with_reserve(ROUTE_TIME, find);
         // The other questions can still be answered, once the failed attempt's memory is free.
         if result.is_err() {
             model.collect_garbage();
@@ -122,10 +134,17 @@ impl<'a> Symbolic<'a> {
                 .any(|(vertex, set)| *vertex == state.vertex && model.contains(set, state))
         };
         let vertexes: Vec<VertexId> = goals.iter().map(|&(vertex, _)| vertex).collect();
-        let shortener = self
-            .shortener
-            .get_or_init(|| Shortener::new(&model.machine));
+        let shortener = self.shortener.get_or_init(|| self.new_shortener());
         Ok(Some(shortener.shorten(&links, &vertexes, &is_goal)))
+    }
+
+    /// Shortening a long route well takes seconds, which a search that ran out of time cannot spare.
+    fn new_shortener(&self) -> Shortener {
+        let machine = &self.search.model.machine;
+        if self.deadline.has_cancelled() {
+            return Shortener::quick(machine);
+        }
+        Shortener::new(machine)
     }
 
     fn sketch(&self) -> Sketch {
