@@ -40,9 +40,7 @@ const CRATE_HOMES: [(&str, &[&str]); 6] = [
 ];
 
 /// The only modules that may use each other.
-const ALLOWED_CIRCLES: [&str; 2] = [
-    // Resolving a name in a story is a part of compiling it, and both work on one compiler.
-    "front::ink::compile, front::ink::names",
+const ALLOWED_CIRCLES: [&str; 1] = [
     // Forms nest: the lowerer calls an extension, which lowers its own parts with the lowerer.
     "front::levels::core::extension, front::levels::core::lowerer",
 ];

@@ -43,7 +43,12 @@ pub(super) fn play(args: &args::Play, printer: &Printer) -> Outcome {
     let (session, mut opening) = Session::begin(&loaded.game, &machine, &loaded.folder, fortune)?;
 
     let settings = &loaded.inputs.page_settings;
-    let title = encode_text(settings.title.as_deref().unwrap_or_default());
+    let is_implied = settings
+        .story
+        .as_ref()
+        .is_some_and(|story| story.is_title_implied);
+    let title = settings.title.as_deref().filter(|_| !is_implied);
+    let title = encode_text(title.unwrap_or_default());
     opening.html = format!("<p>{title}<div>{}</div>{}", settings.intro, opening.html);
     let endings = loaded.inputs.criteria.proper_ends_in(&loaded.game);
     converse(session, opening, &endings, printer)
@@ -148,6 +153,8 @@ fn print_reply(
         "text": text,
         "vertex": session.vertex(),
         "links": links,
+        "tags": reply.tags,
+        "link_tags": Vec::from_iter(session.link_tags()),
         "diagnostics": diagnostics_json(errors),
     });
     if printer.is_json || !text.is_empty() {

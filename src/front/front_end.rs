@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 
 use super::syntax::Origin;
 use crate::model::machine::{Fault, Move};
-use crate::model::program::{GameLogic, ModifierId, Name, Number, VertexId, VertexName};
+use crate::model::program::{
+    GameLogic, ModifierId, Name, Number, OpenDeclarations, VertexId, VertexName,
+};
 use crate::support::diagnostic::{Diagnostic, SourceSpan};
 use crate::support::fingerprint::Shared;
 
@@ -17,6 +19,9 @@ pub(crate) trait FrontEnd: Send + Sync {
 
     /// Every number that a state can hold, even one that no link changes.
     fn numbers(&self) -> Vec<Shared<Number>>;
+
+    /// The variables that the provers leave out, and all that their values are made of.
+    fn open_declarations(&self) -> OpenDeclarations;
 
     /// The vertexes at which the game is won and lost.
     fn endings(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> Endings;
@@ -30,6 +35,9 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// Hints for a game with too many states. `multipliers` are the variables to blame, the worst
     /// first.
     fn size_hints(&self, multipliers: &[Name]) -> Vec<String>;
+
+    /// Warnings that need no search, but that the settings can allow as they do a finding.
+    fn cautions(&self) -> Vec<Caution<'_>>;
 
     /// Warnings about the text that no play shows and the places where a play cannot go on, in the
     /// language's own terms.
@@ -85,4 +93,12 @@ pub(crate) struct SourceFinding<'a> {
     pub(crate) vertexes: Vec<VertexId>,
     /// The links that would show the text in question, but that no player is offered.
     pub(crate) closed_links: Vec<Move>,
+}
+
+/// A warning that a front end gives from the text alone.
+pub(crate) struct Caution<'a> {
+    pub(crate) warning: Diagnostic,
+    pub(crate) origin: Origin,
+    /// The settings can allow the warning under any of these names.
+    pub(crate) names: Vec<&'a str>,
 }

@@ -11,6 +11,11 @@ pub(crate) enum Quoting {
 
 /// Gives "coins", "visits to inn" or "a choice in hall".
 pub(crate) fn variable_in_words(name: &Name, quoting: Quoting) -> String {
+    if name.is_scratch()
+        && let Some(words) = purpose_in_words(name.as_written())
+    {
+        return words.to_owned();
+    }
     let (lead, subject) = match name.kind() {
         Some(VariableKind::Visits { vertex }) if matches!(quoting, Quoting::Backticks) => {
             ("the visits to ", vertex.as_str())
@@ -23,4 +28,19 @@ pub(crate) fn variable_in_words(name: &Name, quoting: Quoting) -> String {
         Quoting::Plain => format!("{lead}{subject}"),
         Quoting::Backticks => format!("{lead}`{subject}`"),
     }
+}
+
+/// Words for the variables that the front end for Ink makes up.
+fn purpose_in_words(purpose: &str) -> Option<&'static str> {
+    Some(match purpose {
+        "alternatives" => "sequences",
+        "shuffle" | "card" => "shuffles",
+        "chance" => "random numbers",
+        "waiting" | "offered" | "choices" => "the choices on offer",
+        "wording" | "tagging" => "the words of choices",
+        "turns" => "counts of turns",
+        "calls" | "caller" => "tunnels that call themselves",
+        "value" | "operand" | "result" | "test" | "string" => "parts of expressions",
+        _ => return None,
+    })
 }

@@ -8,3 +8,4 @@ pub(crate) mod fingerprint;
 pub(crate) mod html;
 pub(crate) mod paths;
 pub(crate) mod progress;
+pub(crate) mod tags;

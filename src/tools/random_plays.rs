@@ -197,6 +197,23 @@ impl<'a> Players<'a> {
     /// Follows any one of a state's links, which is also how a chance step falls.
     fn step(&mut self, state: &State) -> Result<Option<State>> {
         let describe = |error| self.game.describe_step_error(state.vertex, error);
+        if self.game.logic(state.vertex).decision.is_some() {
+            let count = self
+                .machine
+                .gamble(state)
+                .map_or(1, |gamble| gamble.outcome_count);
+            let mut decided = state.clone();
+            let outcome = self.rng.u64(..count as u64) as usize;
+            let link = self
+                .machine
+                .way_on(&mut decided, outcome)
+                .map_err(describe)?;
+            return self
+                .machine
+                .step(&decided, link)
+                .map(Some)
+                .map_err(describe);
+        }
         let code = self.machine.code(state.vertex);
         if let Some(fault) = code.fault_on_page(state.row()) {
             return Err(describe(StepError::Fault(fault)));

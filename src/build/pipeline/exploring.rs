@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::reading::{Reading, read};
 use super::{Inputs, Report};
-use crate::build::queries::{CheckExplorer, Compiler, Halt};
+use crate::build::queries::{CheckExplorer, Compiler, Halt, Notation};
 use crate::front::{Endings, Game};
+use crate::model::program::Rule;
 use crate::support::diagnostic::{Code, Diagnostic};
 use crate::support::progress::{Deadline, Progress, Stage};
 use crate::verify::analysis::{
@@ -35,7 +36,7 @@ pub(super) fn explore(
     if !is_worth_exploring {
         return None;
     }
-    if let Some(error) = refuse_chance(&reading.game) {
+    if let Some(error) = refuse_pages(&reading.game, inputs.setup.notation) {
         report.diagnostics.push(error);
         inputs.sort(&mut report.diagnostics);
         return None;
@@ -68,15 +69,35 @@ pub(super) fn explore(
     report.is_ok().then_some(Compiled { explored, searched })
 }
 
-/// A link between pages leads to one page, so pages cannot show a game with chance.
-fn refuse_chance(game: &Game) -> Option<Diagnostic> {
-    let origin = game.first_chance()?;
-    let message = "pages cannot leave anything to chance, so this game needs the player format";
-    let error = Diagnostic::error(Code::Unsupported, message)
-        .on(game.locate(origin))
-        .hint("set format = \"player\" under [build] in advgen.toml")
-        .hint("or give the die a seed, as in (roll 6 (seed day)), so that it always falls alike");
-    Some(error)
+/// A link between pages leads to one page, and pages list every state. So they can have no chance
+/// and no open value.
+fn refuse_pages(game: &Game, notation: Notation) -> Option<Diagnostic> {
+    let step = game.first_for_player()?;
+    let logic = game.logic(step);
+    let is_draw = logic
+        .decision
+        .as_ref()
+        .is_some_and(|it| !matches!(it.rule, Rule::Test(_)));
+    let reason = if logic.is_chance() || is_draw {
+        "pages cannot leave anything to chance"
+    } else {
+        "pages cannot hold a value with no limit, such as a string that is built, a fraction or a \
+         counter that keeps growing"
+    };
+    let error = Diagnostic::error(
+        Code::Unsupported,
+        format!("{reason}, so this game needs the player format"),
+    )
+    .on(game.locate(game.origin_of_step(step)))
+    .hint("set format = \"player\" under [build] in advgen.toml");
+    if notation == Notation::Ink {
+        return Some(error);
+    }
+    Some(
+        error.hint(
+            "or give the die a seed, as in (roll 6 (seed day)), so that it always falls alike",
+        ),
+    )
 }
 
 /// Counts the levels of `space` whose tasks are among those `searched`.

@@ -122,7 +122,10 @@ impl Inputs {
         let pages = (
             page_settings,
             &page_settings.intro,
-            &page_settings.begin_text,
+            (
+                &page_settings.begin_text,
+                page_settings.story.as_ref().map(|story| &story.author),
+            ),
             naming,
         );
         (levels, Digest::of_stored(warnings), settings, pages).fingerprint()

@@ -198,6 +198,9 @@ impl<'c> Inquiry<'c> {
         let (verdict, diagnostics) = match self.topic {
             Topic::Game(depth) => self.checker.unless_broken(&engine, |diagnostics| {
                 let mut verdict = analysis::check(game, &engine, criteria, depth);
+                // A finding has a route, and so says more than a warning from the text alone.
+                diagnostics
+                    .retain(|warning| !verdict.findings.iter().any(|it| it.repeats(warning)));
                 diagnostics.append(&mut verdict.findings);
                 Ok(verdict)
             }),

@@ -8,7 +8,7 @@ use crate::build::queries::Compiler;
 use crate::front::Game;
 use crate::front::levels::world::ItemKind;
 use crate::model::machine::StateLayout;
-use crate::support::diagnostic::{Code, Diagnostic};
+use crate::support::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::verify::analysis::{Criteria, warn_of_unresolved};
 
 /// A game that has been read but not explored.
@@ -50,6 +50,7 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs) -> Reading {
         diagnostics.extend(unknown_vertexes(&game, &inputs.criteria));
         diagnostics.extend(unknown_focus(&game, &inputs.criteria));
     }
+    diagnostics.extend(cautions(&game, &inputs.criteria));
     diagnostics.extend(unknown_kept(&game, &inputs.criteria));
     if let Some(settings) = &inputs.lint_settings {
         diagnostics.extend(compiler.lints(settings));
@@ -84,6 +85,18 @@ pub(crate) fn read_for_player(compiler: &mut Compiler, inputs: &Inputs) -> Readi
         .extend(warn_of_unresolved(&reading.game, &inputs.criteria));
     inputs.sort(&mut reading.diagnostics);
     reading
+}
+
+/// The front end's warnings that the settings do not allow.
+fn cautions(game: &Game, criteria: &Criteria) -> Vec<Diagnostic> {
+    let mut warnings = Diagnostics::default();
+    for caution in game.front_end.cautions() {
+        let allows = criteria.allows(caution.warning.code);
+        if !caution.names.iter().any(|name| allows(name)) {
+            warnings.add(|| caution.warning.on(game.locate(caution.origin)));
+        }
+    }
+    warnings.finish()
 }
 
 fn unknown_vertexes(game: &Game, criteria: &Criteria) -> Vec<Diagnostic> {

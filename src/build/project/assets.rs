@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::config::Config;
 use super::files::with_slashes;
+use super::media;
+use super::story::StoryFiles;
 use super::walk::{self, SourceFolder};
 use crate::build::pipeline::SiteFormat;
 use crate::output::player::{DATA_FOLDER, SCRIPT_FILE};
@@ -58,6 +60,24 @@ pub(super) fn find(
         }
     }
     assets
+}
+
+/// Adds the files beside a story that its tags name. An asset of the same name comes first.
+pub(super) fn add_media(
+    story: &StoryFiles,
+    config: &Config,
+    out: &Path,
+    assets: &mut Vec<SiteFile>,
+) {
+    let mut taken: BTreeSet<String> = assets.iter().map(|asset| asset.path.clone()).collect();
+    for (path, file) in media::find(story, out) {
+        if file.is_file() && why_reserved(&path, config).is_none() && taken.insert(path.clone()) {
+            assets.push(SiteFile {
+                path,
+                body: Body::CopyOf(file),
+            });
+        }
+    }
 }
 
 /// Gives a hint if advgen needs this path for a file of its own.

@@ -7,10 +7,12 @@ use super::config::{CACHE_FOLDER, Config, ConfigPath};
 use super::files::{html_of, read_html};
 use super::levels::GameFiles;
 use super::memory::Memory;
+use super::story::StoryFiles;
 use super::{assets, catalogue, guard, levels, story};
 use crate::build::lint::{Exemptions, LintSettings, StylesheetSetting};
-use crate::build::pipeline::{BuildOptions, Inputs, Output};
+use crate::build::pipeline::{BuildOptions, Inputs, Output, SiteFormat};
 use crate::build::queries::{Compiler, Setup};
+use crate::front::ink::Shuffling;
 use crate::front::language::Language;
 use crate::model::program::Name;
 use crate::output::render::{Naming, PageSettings};
@@ -35,16 +37,27 @@ pub(super) fn gather(
         return Err(vec![error]);
     }
     let out = guard::safe_output(root, &config, options.out.as_deref())?;
+    let story = config
+        .ink
+        .as_ref()
+        .map(|main| (main, story::read(root, &main.path)));
     let GameFiles {
         files,
         mut warnings,
-    } = read_game(root, &config, &out, memory, &mut errors);
+    } = match &story {
+        Some((main, story)) => files_of_story(story, main, &config, &mut errors),
+        None => levels::read(root, &config, &out, &memory.levels, &mut errors),
+    };
     warnings.extend(catalogue::warn_if_lacking(&config, &language));
-    let assets = assets::find(root, &config, &out, &mut errors);
+    let mut assets = assets::find(root, &config, &out, &mut errors);
     let mut page_settings =
         config
             .page
             .with_defaults(language.clone(), config.notation(), &config.criteria);
+    if let Some((main, story)) = &story {
+        assets::add_media(story, &config, &out, &mut assets);
+        story.dress(&main.path, &mut page_settings);
+    }
     let html_files = read_html_files(root, &config, &mut page_settings, &mut errors);
     errors.extend(assets::misplaced_stylesheet(&config, &assets));
     if !errors.is_empty() {
@@ -88,17 +101,13 @@ fn read_language(
     }
 }
 
-fn read_game(
-    root: &Path,
+fn files_of_story(
+    story: &StoryFiles,
+    main: &ConfigPath,
     config: &Config,
-    out: &Path,
-    memory: &Memory,
     errors: &mut Vec<Diagnostic>,
 ) -> GameFiles {
-    let Some(main) = &config.ink else {
-        return levels::read(root, config, out, &memory.levels, errors);
-    };
-    match story::read(root, &main.path).files {
+    match story.files.clone() {
         Ok(files) => GameFiles {
             files,
             warnings: Vec::new(),
@@ -163,6 +172,11 @@ fn setup(config: &Config, language: Language) -> Setup {
         max_pages: config.max_pages,
         language,
         spin: config.spin.spin.clone(),
+        host: config.host.clone(),
+        shuffling: match config.format {
+            SiteFormat::Pages => Shuffling::InOrder,
+            SiteFormat::Player => Shuffling::ByChance,
+        },
     }
 }
 

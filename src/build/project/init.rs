@@ -1,20 +1,26 @@
 //! Starts a project in a folder, with a small game or with the game that is already there.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use super::config::{self, CONFIG_FILE};
 use super::guard::source_folder_of;
 use super::story;
 use super::walk::{self, SourceFolder, real_path};
+use crate::build::queries::{Compiler, Notation, Setup, SourceFile};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 use crate::support::paths::make_folder_for;
+use crate::support::progress::Progress;
 
 const GITIGNORE: &str = "/site\n/.advgen\n/map.html\n";
 const STARTER_LEVEL: &str = include_str!("starter/house.adv");
 const STARTER_SETTINGS: &str = include_str!("starter/settings.toml");
 const SETTINGS_FOR_EXISTING_LEVELS: &str =
     "[game]\ntitle = \"My Adventure\"\n\n[page]\nmessages = \"inline\"\n";
+
+/// A story with more states than this starts out in the player format.
+const MAX_STATES_FOR_PAGES: u64 = 1_000_000;
 
 /// A file that a new project should have.
 struct NewFile {
@@ -78,7 +84,10 @@ fn files_for(folder: &Path) -> Result<Vec<NewFile>> {
     if has_levels {
         files.push(NewFile::new(CONFIG_FILE, SETTINGS_FOR_EXISTING_LEVELS));
     } else if let Some(main_file) = main_story_file {
-        files.push(NewFile::new(CONFIG_FILE, settings_for_story(&main_file)));
+        files.push(NewFile::new(
+            CONFIG_FILE,
+            settings_for_story(folder, &main_file),
+        ));
     } else {
         files.push(NewFile::new("levels/house.adv", STARTER_LEVEL));
         files.push(NewFile::new(CONFIG_FILE, STARTER_SETTINGS));
@@ -93,12 +102,35 @@ fn has_levels(folder: &Path) -> bool {
     !walk::find(&levels, SourceFolder::Levels, &site, &mut ignored_errors).is_empty()
 }
 
-/// The settings for a story in Ink, which takes its title from the name of its main file.
-fn settings_for_story(main_file: &str) -> String {
-    let stem = main_file.rsplit_once('.').map_or("", |(stem, _)| stem);
-    let title = toml::Value::from(stem);
-    let main_file = toml::Value::from(main_file);
-    format!("[game]\ntitle = {title}\nink = {main_file}\n")
+/// A story with no `title` tag takes its title from the name of its main file.
+fn settings_for_story(folder: &Path, main_file: &str) -> String {
+    let story = story::read(folder, Path::new(main_file));
+    let mut settings = String::from("[game]\n");
+    if story.tag("title").is_none() {
+        let stem = main_file.rsplit_once('.').map_or("", |(stem, _)| stem);
+        settings += &format!("title = {}\n", toml::Value::from(stem));
+    }
+    settings += &format!("ink = {}\n", toml::Value::from(main_file));
+    if story.files.is_ok_and(needs_player) {
+        settings += "\n[build]\nformat = \"player\"\n";
+    }
+    settings
+}
+
+/// Whether a story has chance or open values, or else more states than are quick to list.
+fn needs_player(files: Vec<SourceFile>) -> bool {
+    let setup = Setup {
+        notation: Notation::Ink,
+        max_pages: MAX_STATES_FOR_PAGES,
+        ..Setup::default()
+    };
+    let mut compiler = Compiler::default();
+    let game = compiler.read(&files, &setup);
+    if game.diagnostics.iter().any(Diagnostic::is_error) {
+        return false;
+    }
+    let progress: Arc<dyn Progress> = Arc::new(());
+    game.program.logic.needs_player() || compiler.explore(&progress).is_err()
 }
 
 fn write_file(path: &Path, text: &str) -> io::Result<()> {

@@ -12,6 +12,7 @@ mod init;
 mod levels;
 mod loaded;
 mod lock;
+mod media;
 mod memory;
 mod settings;
 mod sources;

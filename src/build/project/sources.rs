@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::config::{self, CONFIG_FILE, Config};
 use super::guard::real_path;
 use super::walk::{SourceFolder, has_extension};
-use super::{catalogue, story};
+use super::{catalogue, media, story};
 
 /// No system follows more links in a row than this.
 const MAX_LINK_CHAIN: usize = 64;
@@ -70,7 +70,11 @@ impl Lister<'_> {
         }
         let out = real_path(&root.join(&config.out.path));
         if let Some(main) = &config.ink {
-            for path in story::read(root, &main.path).paths {
+            let story = story::read(root, &main.path);
+            for file in media::find(&story, &out).into_values() {
+                self.add_file(file, Role::Asset);
+            }
+            for path in story.paths {
                 self.add_file(path, Role::Game);
             }
         } else {

@@ -7,7 +7,8 @@ use super::files::{in_any_case, read_file, with_slashes};
 use super::walk::has_extension;
 use crate::build::pipeline::Inputs;
 use crate::build::queries::{Notation, SourceFile};
-use crate::front::ink::includes;
+use crate::front::ink::needs_of;
+use crate::output::render::{PageSettings, StoryLook};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 use crate::support::paths::folded;
 
@@ -17,6 +18,10 @@ pub(super) struct StoryFiles {
     pub(super) files: Result<Vec<SourceFile>>,
     /// The paths of all that the story asks for, whether or not they exist.
     pub(super) paths: Vec<PathBuf>,
+    /// The values of the story's tags for pictures and sounds.
+    pub(super) media: BTreeSet<String>,
+    /// The tags at the top of the main file, each as its key and its value.
+    pub(super) leading_tags: Vec<(String, String)>,
 }
 
 /// `main` is a path from `root`.
@@ -25,36 +30,65 @@ pub(super) fn read(root: &Path, main: &Path) -> StoryFiles {
     let mut queue = VecDeque::from([main.clone()]);
     let mut known = BTreeSet::from([main.clone()]);
     let mut files = Vec::new();
-    let mut paths = Vec::new();
+    let mut story = StoryFiles {
+        files: Ok(Vec::new()),
+        paths: Vec::new(),
+        media: BTreeSet::new(),
+        leading_tags: Vec::new(),
+    };
     while let Some(name) = queue.pop_front() {
         let written = root.join(&name);
         let path = in_any_case(&written).unwrap_or(written);
-        paths.push(path.clone());
+        story.paths.push(path.clone());
         if name != main && !path.exists() {
             continue;
         }
         let bytes = match read_file(&path) {
             Ok(bytes) => bytes,
             Err(error) => {
-                return StoryFiles {
-                    files: Err(error),
-                    paths,
-                };
+                story.files = Err(error);
+                return story;
             }
         };
-        for included in includes(&main, &bytes) {
-            if known.insert(included.clone()) {
-                queue.push_back(included);
-            }
+        let needs = needs_of(&main, &bytes);
+        let included = needs.includes.into_iter();
+        queue.extend(included.filter(|included| known.insert(included.clone())));
+        story.media.extend(needs.media);
+        if name == main {
+            story.leading_tags = needs.leading_tags;
         }
         files.push(SourceFile {
             name,
             bytes: bytes.into(),
         });
     }
-    StoryFiles {
-        files: Ok(files),
-        paths,
+    story.files = Ok(files);
+    story
+}
+
+impl StoryFiles {
+    /// The value of the first tag with this key at the top of the story.
+    pub(super) fn tag(&self, key: &str) -> Option<String> {
+        let found = self
+            .leading_tags
+            .iter()
+            .find(|(own, value)| own == key && !value.is_empty());
+        found.map(|(_, value)| value.clone())
+    }
+
+    /// A story with no title in its settings takes that of its tag, or else its file's name.
+    pub(super) fn dress(&self, main: &Path, settings: &mut PageSettings) {
+        settings.story = Some(StoryLook {
+            author: self.tag("author"),
+            theme: self.tag("theme").map(|theme| theme.to_lowercase()),
+            is_title_implied: settings.title.is_none(),
+        });
+        if settings.title.is_none() {
+            let stem = main
+                .file_stem()
+                .map(|stem| stem.to_string_lossy().into_owned());
+            settings.title = self.tag("title").or(stem);
+        }
     }
 }
 
@@ -87,7 +121,8 @@ pub(super) fn find_main(folder: &Path) -> Result<Option<String>> {
     }
     for name in names.clone() {
         let bytes = read_file(&folder.join(&name))?;
-        let included: BTreeSet<String> = includes(&name, &bytes)
+        let included: BTreeSet<String> = needs_of(&name, &bytes)
+            .includes
             .iter()
             .map(|path| folded(path))
             .collect();

@@ -12,7 +12,7 @@ use super::inputs::{
     GameFile, LanguageInput, LintInput, Notation, PlayerInput, Setup, SourceFile, Sources,
 };
 use super::untracked::{Explorations, Untracked};
-use super::{exploring, linting, player, reading};
+use super::{exploring, linting, player, reading, story};
 use crate::build::lint::{LintSettings, absolute_addresses};
 use crate::front::language::Language;
 use crate::front::{AssertionMode, Game};
@@ -126,10 +126,15 @@ impl Compiler {
                 reading::draft(db, sources, file);
             });
             reading::symbols(db, sources);
+        } else {
             run_ahead(db, &files, |db, file| {
-                reading::logic(db, sources, file);
+                story::parse(db, sources, file);
             });
+            story::story(db, sources);
         }
+        run_ahead(db, &files, |db, file| {
+            reading::logic(db, sources, file);
+        });
         reading::game(db, sources).clone()
     }
 
@@ -182,6 +187,8 @@ impl Compiler {
                 max_pages,
                 language,
                 spin,
+                host,
+                shuffling,
             } = setup.clone();
             Sources::new(
                 db,
@@ -193,6 +200,8 @@ impl Compiler {
                 max_pages,
                 language,
                 spin,
+                host,
+                shuffling,
                 mode,
             )
         });
@@ -204,6 +213,8 @@ impl Compiler {
         update!(db, sources, max_pages, set_max_pages, &setup.max_pages);
         update!(db, sources, language, set_language, &setup.language);
         update!(db, sources, spin, set_spin, &setup.spin);
+        update!(db, sources, host, set_host, &setup.host);
+        update!(db, sources, shuffling, set_shuffling, &setup.shuffling);
         sources
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::build::lint::LintSettings;
 use crate::front::AssertionMode;
+use crate::front::ink::{Host, Shuffling};
 use crate::front::language::Language;
 use crate::front::levels::world::Spin;
 use crate::model::program::{Name, VertexName};
@@ -41,6 +42,8 @@ pub(crate) struct Setup {
     pub(crate) max_pages: u64,
     pub(crate) language: Language,
     pub(crate) spin: Spin,
+    pub(crate) host: Host,
+    pub(crate) shuffling: Shuffling,
 }
 
 fingerprint!(Setup {
@@ -50,7 +53,9 @@ fingerprint!(Setup {
     kept,
     max_pages,
     language,
-    spin
+    spin,
+    host,
+    shuffling
 });
 
 impl Setup {
@@ -67,6 +72,8 @@ impl Default for Setup {
             max_pages: Self::DEFAULT_MAX_PAGES,
             language: Language::default(),
             spin: Spin::default(),
+            host: Host::default(),
+            shuffling: Shuffling::InOrder,
         }
     }
 }
@@ -92,6 +99,8 @@ pub(super) struct Sources {
     pub(super) max_pages: u64,
     pub(super) language: Language,
     pub(super) spin: Spin,
+    pub(super) host: Host,
+    pub(super) shuffling: Shuffling,
     pub(super) assertion_mode: AssertionMode,
 }
 

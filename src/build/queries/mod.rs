@@ -10,6 +10,7 @@ mod inputs;
 mod linting;
 mod player;
 mod reading;
+mod story;
 #[cfg(test)]
 mod tests;
 mod untracked;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::database::Db;
 use super::inputs::{GameFile, PlayerInput, Sources};
 use super::reading;
-use crate::model::program::{LevelId, Number};
+use crate::model::program::{LevelId, Number, OpenDeclarations};
 use crate::output::player::{DataFile, LevelProgram};
 use crate::support::fingerprint::Shared;
 
@@ -29,6 +29,11 @@ fn numbers(db: &dyn Db, sources: Sources) -> Vec<Shared<Number>> {
     reading::game(db, sources).numbers().collect()
 }
 
+#[salsa::tracked]
+fn open_declarations(db: &dyn Db, sources: Sources) -> OpenDeclarations {
+    reading::game(db, sources).front_end.open_declarations()
+}
+
 /// The data that belongs to no one level.
 #[salsa::tracked(no_eq)]
 pub(super) fn game_data(db: &dyn Db, sources: Sources, input: PlayerInput) -> Arc<DataFile> {
@@ -38,6 +43,7 @@ pub(super) fn game_data(db: &dyn Db, sources: Sources, input: PlayerInput) -> Ar
         logic,
         start,
         numbers(db, sources),
+        open_declarations(db, sources),
         input.settings(db),
     ))
 }

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::database::Db;
 use super::inputs::{GameFile, LanguageInput, Notation, Sources};
+use super::story;
 use crate::front::language::Language;
 use crate::front::{
     Counters, FrontEnd, Game, Interface, Level, LevelLanguage, LinkedLogic, ParsedFile,
-    SymbolTable, UnlinkedLogic, ink,
+    SymbolTable, UnlinkedLogic,
 };
 use crate::model::program::{Program, VertexId};
 use crate::support::diagnostic::{Diagnostic, Source};
@@ -118,7 +119,7 @@ fn counters(db: &dyn Db, sources: Sources) -> Counters {
 #[salsa::tracked(no_eq)]
 pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
     if *sources.notation(db) == Notation::Ink {
-        let main = story(db, sources).levels[0].file.interface.clone();
+        let main = interface_of_story(db, sources).clone();
         return symbol_table(db, sources, &[main], Counters::new());
     }
     let counters = counters(db, sources);
@@ -131,7 +132,7 @@ pub(super) fn symbols(db: &dyn Db, sources: Sources) -> Arc<SymbolTable> {
 #[salsa::tracked(no_eq)]
 pub(super) fn lower(db: &dyn Db, sources: Sources, file: GameFile) -> Arc<Level> {
     if *sources.notation(db) == Notation::Ink {
-        return story(db, sources).levels[level_index(db, sources, file)].clone();
+        return Arc::new(story::level(db, sources, file));
     }
     if counters(db, sources).is_empty() {
         return draft(db, sources, file).clone();
@@ -145,14 +146,13 @@ pub(super) fn level_index(db: &dyn Db, sources: Sources, file: GameFile) -> usiz
     files.partition_point(|other| other.number(db) < file.number(db))
 }
 
-/// A story in Ink is lowered as a whole.
-#[salsa::tracked(no_eq)]
-fn story(db: &dyn Db, sources: Sources) -> ink::LoweredStory {
-    let mut files = Vec::new();
-    for file in sources.files(db) {
-        files.push((file.name(db).as_str(), &**file.bytes(db)));
-    }
-    ink::lower(&files, sources.kept(db), *sources.assertion_mode(db))
+/// A story declares nothing, so this says only whether an error has hidden its knots.
+#[salsa::tracked]
+fn interface_of_story(db: &dyn Db, sources: Sources) -> Arc<Interface> {
+    lower(db, sources, sources.files(db)[0])
+        .file
+        .interface
+        .clone()
 }
 
 /// A level without its words. An edit of prose leaves it equal, and so explores nothing.
@@ -176,7 +176,7 @@ pub(super) fn game(db: &dyn Db, sources: Sources) -> Arc<Game> {
         .collect();
     let symbols = symbols(db, sources).clone();
     let of_story = match sources.notation(db) {
-        Notation::Ink => story(db, sources).front_end.clone(),
+        Notation::Ink => story::story(db, sources).front_end.clone(),
         Notation::Levels => None,
     };
     let front_end: Arc<dyn FrontEnd> = of_story.unwrap_or_else(|| {

@@ -20,6 +20,7 @@ pub(crate) struct Arrival {
     pub(crate) state: State,
     /// The text that was told on the way to the state.
     pub(crate) message: Option<String>,
+    pub(crate) tags: Vec<String>,
 }
 
 impl Game {
@@ -73,6 +74,7 @@ impl Game {
         Ok(Arrival {
             state,
             message: narration.html.map(Into::into),
+            tags: narration.tags.into_iter().map(|tag| tag.text).collect(),
         })
     }
 

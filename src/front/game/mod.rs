@@ -176,13 +176,18 @@ impl Game {
                 .any(|die| die.name == *name)
     }
 
-    /// Where the first thing is written that is left to chance, if the game has any.
-    pub(crate) fn first_chance(&self) -> Option<Origin> {
-        let steps = self.ids().filter(|&id| self.logic(id).is_chance());
-        let links = steps.filter_map(|id| Some((id, self.logic(id).links().next()?.0)));
-        links
-            .map(|(id, link)| self.modifier_origins(id, link).words)
-            .min()
+    /// The first vertex in the text that only the player can run, if the game has any.
+    pub(crate) fn first_for_player(&self) -> Option<VertexId> {
+        let steps = self.ids().filter(|&id| self.logic(id).needs_player());
+        steps.min_by_key(|&id| self.origin_of_step(id))
+    }
+
+    /// Where a transient vertex's first link is written.
+    pub(crate) fn origin_of_step(&self, id: VertexId) -> Origin {
+        let link = self.logic(id).links().next();
+        link.map_or(self.name_origin(id), |(link, ..)| {
+            self.modifier_origins(id, link).words
+        })
     }
 
     /// Every number that a state can hold.

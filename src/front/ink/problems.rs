@@ -1,65 +1,60 @@
-//! Gathers the errors in a story.
+//! Gathers the errors and warnings that come of compiling a story.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use crate::front::levels::core::Problem;
 use crate::front::syntax::Origin;
-use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source};
+use crate::support::diagnostic::{Code, Diagnostic};
 
-/// A story that uses lists uses them everywhere, and must still be told of its threads.
-const MOST_ALIKE: usize = 3;
-/// Blocks, expressions and calls may nest this deep.
-pub(super) const DEEPEST: usize = 64;
+/// A misspelt name may be used everywhere, and must not crowd out the other errors.
+const MAX_ALIKE: usize = 3;
+const MAX_PROBLEMS: usize = 100;
 
-pub(super) struct Problems<'a> {
-    sources: &'a [Source],
+#[derive(Default)]
+pub(crate) struct Problems {
+    pub(super) in_story: Vec<Problem>,
+    /// These point into the settings already.
+    pub(super) in_settings: Vec<Diagnostic>,
     /// The places that have been reported under each message.
-    found: RefCell<(Diagnostics, BTreeMap<String, Vec<Origin>>)>,
+    places: BTreeMap<String, Vec<Origin>>,
+    /// This counts the errors that were left out, too.
+    pub(super) error_count: usize,
 }
 
-impl<'a> Problems<'a> {
-    pub(super) fn new(sources: &'a [Source]) -> Self {
-        Self {
-            sources,
-            found: RefCell::default(),
+impl Problems {
+    pub(super) fn add(&mut self, origin: Origin, diagnostic: Diagnostic) {
+        let is_first_error = diagnostic.is_error() && !self.has_error();
+        self.error_count += usize::from(diagnostic.is_error());
+        if self.in_story.len() >= MAX_PROBLEMS && !is_first_error {
+            return;
         }
-    }
-
-    pub(super) fn add(&self, origin: Origin, error: Diagnostic) {
-        let (all, places) = &mut *self.found.borrow_mut();
-        let places = places.entry(error.message.clone()).or_default();
-        if places.len() < MOST_ALIKE && !places.contains(&origin) {
+        let places = self.places.entry(diagnostic.message.clone()).or_default();
+        if places.len() < MAX_ALIKE && !places.contains(&origin) {
             places.push(origin);
-            all.add(|| error.at(&self.sources[origin.file as usize], origin.span));
+            self.in_story.push(Problem {
+                diagnostic,
+                origin,
+                first: None,
+            });
         }
     }
 
-    pub(super) fn error(&self, origin: Origin, code: Code, message: impl Into<String>) {
+    pub(super) fn error(&mut self, origin: Origin, code: Code, message: impl Into<String>) {
         self.add(origin, Diagnostic::error(code, message));
     }
 
-    /// `what` completes "advgen does not support …".
-    pub(super) fn unsupported(&self, origin: Origin, what: &str) {
-        let error = Diagnostic::error(Code::Unsupported, format!("advgen does not support {what}"));
-        self.add(
-            origin,
-            error.hint("the manual's page on Ink lists what a story can use"),
-        );
+    pub(super) fn add_in_settings(&mut self, error: Diagnostic) {
+        self.error_count += 1;
+        if !self
+            .in_settings
+            .iter()
+            .any(|it| it.message == error.message)
+        {
+            self.in_settings.push(error);
+        }
     }
 
-    pub(super) fn too_deep(&self, origin: Origin) {
-        self.error(
-            origin,
-            Code::Limit,
-            format!("this is nested more than {DEEPEST} deep"),
-        );
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.found.borrow().1.is_empty()
-    }
-
-    pub(super) fn finish(self) -> Vec<Diagnostic> {
-        self.found.into_inner().0.finish()
+    pub(super) fn has_error(&self) -> bool {
+        self.error_count > 0
     }
 }

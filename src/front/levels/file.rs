@@ -9,7 +9,7 @@ use super::world::DeclaredRoom;
 use super::{Markup, MarkupReader};
 use crate::front::syntax::{Form, FormKind, Origin, parse};
 use crate::model::program::VertexName;
-use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, SourceSpan};
+use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, SourceSpan, Span};
 
 #[derive(Debug, Default)]
 pub(crate) struct ParsedFile {
@@ -25,8 +25,8 @@ pub(crate) struct ParsedFile {
     pub(in crate::front) diagnostics: Vec<Diagnostic>,
     /// The offset of each anchor but the first, which is the start of the file.
     anchors: Vec<usize>,
-    /// A file in another language has no forms, so its front end supplies its prose.
-    foreign_prose: Option<ForeignProse>,
+    /// A file in another language has no forms, so its front end supplies all that they would.
+    foreign: Option<ForeignFile>,
 }
 
 #[derive(Debug)]
@@ -36,10 +36,17 @@ pub(super) struct VertexForm {
     pub(super) style: VertexStyle,
 }
 
+/// A file that another language's parser has read.
 #[derive(Debug)]
-pub(in crate::front) struct ForeignProse {
+pub(in crate::front) struct ForeignFile {
+    pub(in crate::front) number: u32,
+    pub(in crate::front) source: Arc<Source>,
+    pub(in crate::front) is_whole: bool,
+    pub(in crate::front) diagnostics: Vec<Diagnostic>,
+    /// Each origin in the file is an anchor of its own. This has the span of each but the first.
+    pub(in crate::front) spans: Vec<Span>,
     pub(in crate::front) markup: Vec<Markup>,
-    pub(in crate::front) texts: Vec<String>,
+    pub(in crate::front) texts: Arc<Vec<Arc<str>>>,
 }
 
 /// All of a file that the meaning of other files can depend on.
@@ -111,33 +118,29 @@ impl ParsedFile {
         file
     }
 
-    /// A file that another language's parser has read.
-    pub(in crate::front) fn foreign(
-        number: u32,
-        source: Source,
-        is_whole: bool,
-        diagnostics: Vec<Diagnostic>,
-        prose: ForeignProse,
-    ) -> Self {
+    pub(in crate::front) fn foreign(mut foreign: ForeignFile) -> Self {
         Self {
-            number,
-            source: Arc::new(source),
+            number: foreign.number,
+            source: foreign.source.clone(),
             interface: Arc::new(Interface {
-                is_whole,
+                is_whole: foreign.is_whole,
                 ..Interface::default()
             }),
-            diagnostics,
-            foreign_prose: Some(prose),
+            diagnostics: std::mem::take(&mut foreign.diagnostics),
+            foreign: Some(foreign),
             ..Self::default()
         }
     }
 
     pub(in crate::front) fn locate(&self, origin: Origin) -> SourceSpan<'_> {
-        let offset = match origin.anchor {
-            0 => 0,
-            anchor => self.anchors[anchor as usize - 1],
+        let span = match (origin.anchor as usize, &self.foreign) {
+            (0, _) => origin.span,
+            (anchor, Some(foreign)) => foreign.spans[anchor - 1],
+            (anchor, None) => {
+                let offset = self.anchors[anchor - 1];
+                (offset + origin.span.start()..offset + origin.span.end()).into()
+            }
         };
-        let span = (offset + origin.span.start()..offset + origin.span.end()).into();
         SourceSpan {
             source: &self.source,
             span,
@@ -231,8 +234,8 @@ impl ParsedFile {
 
     /// The remarks on the HTML of each vertex and declaration that has any.
     pub(crate) fn markup(&self) -> Vec<Markup> {
-        if let Some(prose) = &self.foreign_prose {
-            return prose.markup.clone();
+        if let Some(foreign) = &self.foreign {
+            return foreign.markup.clone();
         }
         if !self.source.text().contains('<') {
             return Vec::new();
@@ -276,8 +279,8 @@ impl ParsedFile {
     /// All the prose in quotes, in no particular order. Strings that stand side by side come as one,
     /// since a tag may span them.
     pub(crate) fn strings(&self) -> Vec<String> {
-        if let Some(prose) = &self.foreign_prose {
-            return prose.texts.clone();
+        if let Some(foreign) = &self.foreign {
+            return foreign.texts.iter().map(ToString::to_string).collect();
         }
         let vertexes = self.vertexes.iter().map(|vertex| &vertex.form);
         let mut stack: Vec<&Form> = vertexes.chain(self.shared_forms()).collect();

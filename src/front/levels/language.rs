@@ -6,9 +6,13 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::{Level, SymbolTable};
-use crate::front::front_end::{Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording};
+use crate::front::front_end::{
+    Caution, Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording,
+};
 use crate::model::machine::{Fault, seed_number};
-use crate::model::program::{GameLogic, Name, Number, VariableKind, VertexId, VertexName};
+use crate::model::program::{
+    GameLogic, Name, Number, OpenDeclarations, VariableKind, VertexId, VertexName,
+};
 use crate::support::diagnostic::{Code, Diagnostic, listed};
 use crate::support::fingerprint::Shared;
 
@@ -85,6 +89,10 @@ impl FrontEnd for LevelLanguage {
         numbers
     }
 
+    fn open_declarations(&self) -> OpenDeclarations {
+        OpenDeclarations::default()
+    }
+
     fn endings(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> Endings {
         Endings {
             wins: self.places_of_all(logic, &named.wins),
@@ -154,6 +162,10 @@ impl FrontEnd for LevelLanguage {
         hints
     }
 
+    fn cautions(&self) -> Vec<Caution<'_>> {
+        Vec::new()
+    }
+
     fn findings(&self, _: &dyn Plays) -> Option<Vec<SourceFinding<'_>>> {
         None
     }
@@ -170,6 +182,14 @@ pub(in crate::front) fn describe_fault(fault: &Fault) -> Diagnostic {
         Fault::Overflow(function) => {
             let message = "an expression here grows past 18 digits";
             arithmetic_error(Code::OutOfRange, message, function.as_ref())
+        }
+        Fault::WrongKind => Diagnostic::error(
+            Code::BadValue,
+            "an operation here cannot take the values that it is given",
+        ),
+        Fault::TooDeep => {
+            let message = "this call leads to itself thousands of times over, and never returns";
+            Diagnostic::error(Code::Recursion, message)
         }
     }
 }

@@ -17,7 +17,7 @@ mod misplaced;
 mod symbols;
 pub(crate) mod world;
 
-pub(in crate::front) use file::ForeignProse;
+pub(in crate::front) use file::ForeignFile;
 pub(crate) use file::{Interface, ParsedFile};
 pub(crate) use language::LevelLanguage;
 pub(crate) use level::Level;

@@ -5,7 +5,7 @@
 //! take every link.
 
 use super::expand;
-use crate::model::program::{Name, Number};
+use crate::model::program::{Limit, Name, Number};
 use crate::support::fingerprint::Shared;
 
 /// Seeds go round the numbers below this prime, by Lehmer's method. Saved games and addresses hold
@@ -20,6 +20,9 @@ pub(crate) struct Luck<'a> {
     pub(crate) script: &'a [usize],
     /// This decides each step that the script has no outcome for.
     pub(crate) otherwise: Chance,
+    /// A route says nothing of the luck that changes only what is told. So while a route is being
+    /// followed, all such luck takes its first outcome.
+    pub(crate) follows_route: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +41,7 @@ pub(crate) fn seed_number() -> Shared<Number> {
         high: SEED_MODULUS as i64 - 1,
         start: 0,
         labels: Box::default(),
+        limit: Limit::Strict,
     })
 }
 

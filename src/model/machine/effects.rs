@@ -87,6 +87,8 @@ impl Effects {
                 value: compile_expr(value, layout),
                 read_mask: layout.mask_of(value.reads().map(Variable::name)),
             }),
+            // A row has no open variable. The interpreter sets those.
+            Effect::Assign(..) => {}
         }
     }
 
@@ -156,7 +158,9 @@ impl ComplexEffects {
         }
         for write in &self.number_writes {
             let value = evaluate(&write.value, row)?;
-            if !write.number.allows(value) {
+            let is_wide = write.field.is_some_and(BitField::is_whole_word);
+            let fits = write.number.allows(value) || (is_wide && write.number.admits(value));
+            if !fits {
                 return Err(Fault::OutOfRange(write.number.clone(), value).into());
             }
             if let Some(field) = write.field {

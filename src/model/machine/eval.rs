@@ -4,11 +4,16 @@ use smallvec::SmallVec;
 
 use super::expand;
 use super::fault::{Fallible, Fault};
-use crate::model::program::{Expr, Function, Operator, Variable};
+use crate::model::program::{Expr, Function, Name, Operator, Value, Variable};
 
 /// Gives the values of variables that are referred to by a `V`.
 pub(crate) trait Env<V = Variable> {
     fn read(&self, variable: &V) -> i64;
+
+    /// Gives `None` for an open variable that is at its start.
+    fn open(&self, _name: &Name) -> Option<&Value> {
+        None
+    }
 }
 
 /// The state in which a game starts.

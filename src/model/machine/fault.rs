@@ -14,6 +14,10 @@ pub(crate) enum Fault {
     DivisionByZero(Option<Name>),
     /// Holds the name of the function in which the overflow happens, if it is in a function.
     Overflow(Option<Name>),
+    /// An operation was given an open value of a kind that it cannot take.
+    WrongKind,
+    /// Recursive calls have filled their stack.
+    TooDeep,
 }
 
 /// The fault is boxed, so that a value comes back in registers.
@@ -48,7 +52,7 @@ impl RuntimeFault {
     pub(crate) fn kind(&self) -> FaultKind {
         let range = match &*self.fault {
             Fault::OutOfRange(number, _) => Some(number.digest()),
-            Fault::DivisionByZero(_) | Fault::Overflow(_) => None,
+            _ => None,
         };
         FaultKind {
             modifier: self.modifier,

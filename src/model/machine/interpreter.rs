@@ -5,15 +5,16 @@ use std::sync::Arc;
 use super::chance::{seed_from, seed_number};
 use super::effects::Effects;
 use super::eval::evaluate;
-use super::fault::{Fallible, RuntimeFault};
+use super::fault::{Fallible, FaultSite, RuntimeFault};
 use super::layout::{StateLayout, Values};
+use super::narration::Narration;
+use super::open::{OpenValues, compute};
 use super::page::Page;
 use super::row::{BitField, Row};
-use super::transit::Narration;
 use super::vertex::{CompiledVertex, Link, VertexCompiler};
 use crate::model::program::{
-    Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, Program, Target, Variable,
-    VertexId, VertexLogic,
+    Condition, Effect, Expr, GameLogic, ModifierId, ModifierLogic, OpenVariable, Program, Target,
+    Value, Variable, VertexId, VertexLogic,
 };
 
 /// A vertex, with a value for every variable of the game.
@@ -21,9 +22,14 @@ use crate::model::program::{
 pub(crate) struct State {
     pub(crate) vertex: VertexId,
     row: Row,
+    pub(super) open: OpenValues,
 }
 
 impl State {
+    pub(crate) fn set_open(&mut self, variable: &OpenVariable, value: Value) {
+        self.open.set(variable, value);
+    }
+
     pub(crate) fn row(&self) -> &[u64] {
         &self.row
     }
@@ -34,6 +40,7 @@ impl State {
         Self {
             vertex: self.vertex,
             row: words.map(|(word, mask)| word & mask).collect(),
+            open: self.open.clone(),
         }
     }
 
@@ -45,6 +52,7 @@ impl State {
             row: words
                 .map(|((own, base), mask)| (own & mask) | (base & !mask))
                 .collect(),
+            open: self.open.clone(),
         }
     }
 }
@@ -65,15 +73,40 @@ pub(crate) struct Interpreter {
     vertexes: Vec<CompiledVertex>,
     /// Only a game with chance has a seed, and only if that is among the declared variables.
     seed_field: Option<BitField>,
+    /// Whether links set open variables. They do not for a prover, nor in a game that has none.
+    sets_open: bool,
+}
+
+/// The variables that a program reads or writes, with repeats.
+fn variables_in(program: &Program) -> impl Iterator<Item = Variable> {
+    VertexLogic::distinct_modifiers(program.logic.vertexes()).flat_map(variables_of)
 }
 
 impl Interpreter {
-    /// `declared` are variables that a state should hold even if no modifier mentions them.
+    /// Plays the game exactly. `declared` are variables that a state should hold even if no
+    /// modifier mentions them.
     pub(crate) fn new(program: Arc<Program>, declared: impl Iterator<Item = Variable>) -> Self {
-        let logic = &program.logic;
-        let mentioned = VertexLogic::distinct_modifiers(logic.vertexes()).flat_map(variables_of);
-        let layout: Arc<StateLayout> = Arc::new(mentioned.chain(declared).collect());
+        let layout = StateLayout::wide(variables_in(&program).chain(declared));
+        let sets_open = program.logic.needs_player();
+        Self::with_layout(program, layout, sets_open)
+    }
 
+    /// Plays the game as the provers see it: with no open values, and with every number kept to
+    /// its range.
+    pub(crate) fn for_prover(program: Arc<Program>) -> Self {
+        let layout = variables_in(&program).collect();
+        Self::with_layout(program, layout, false)
+    }
+
+    /// Plays the game with no open values, but lets a number leave a range that is a guess.
+    pub(crate) fn without_open_values(program: Arc<Program>) -> Self {
+        let layout = StateLayout::wide(variables_in(&program));
+        Self::with_layout(program, layout, false)
+    }
+
+    fn with_layout(program: Arc<Program>, layout: StateLayout, sets_open: bool) -> Self {
+        let logic = &program.logic;
+        let layout = Arc::new(layout);
         let mut compiler = VertexCompiler::new(layout.clone());
         let vertexes = logic
             .vertexes()
@@ -82,6 +115,7 @@ impl Interpreter {
         Self {
             vertexes,
             seed_field: layout.field(&Variable::Number(seed_number())),
+            sets_open,
             layout,
             program,
         }
@@ -122,7 +156,8 @@ impl Interpreter {
 
     /// The state that follows `before`. The seed outlasts even a link that resets all variables.
     fn state_after(&self, before: &State, vertex: VertexId, row: Row) -> State {
-        let mut state = State { vertex, row };
+        let open = before.open.clone();
+        let mut state = State { vertex, row, open };
         self.set_seed(&mut state, self.seed(before));
         state
     }
@@ -137,11 +172,14 @@ impl Interpreter {
         for (variable, value) in values {
             self.layout.write(&variable, value, &mut row);
         }
-        State { vertex, row }
+        let open = OpenValues::default();
+        State { vertex, row, open }
     }
 
     pub(crate) fn values<'a>(&'a self, state: &'a State) -> Values<'a> {
-        self.layout.read(&state.row)
+        let mut values = self.layout.read(&state.row);
+        values.open = &state.open;
+        values
     }
 
     /// A condition that meets a fault does not hold.
@@ -155,7 +193,13 @@ impl Interpreter {
         if let Some(fault) = code.fault_on_page(&state.row) {
             return Err(fault);
         }
-        Ok(code.view(self.program.prose(state.vertex), &state.row))
+        Ok(self.page_of(state))
+    }
+
+    /// The page of a state, without the words that meet a fault.
+    pub(crate) fn page_of(&self, state: &State) -> Page<'_> {
+        let prose = self.program.prose(state.vertex);
+        self.code(state.vertex).view_of(prose, self.values(state))
     }
 
     /// Whether the guard of a modifier of the state's vertex holds.
@@ -172,7 +216,36 @@ impl Interpreter {
         self.code(state.vertex)
             .step(link, &state.row, &mut row)
             .map_err(StepError::Fault)?;
-        Ok(self.state_after(state, vertex, row))
+        let mut next = self.state_after(state, vertex, row);
+        if self.sets_open {
+            self.assign_open(state, link.modifier, &mut next)
+                .map_err(StepError::Fault)?;
+        }
+        Ok(next)
+    }
+
+    /// Gives `next` the open values that a link computes from `state`.
+    fn assign_open(
+        &self,
+        state: &State,
+        modifier: ModifierId,
+        next: &mut State,
+    ) -> Result<(), RuntimeFault> {
+        for effect in self.logic()[state.vertex][modifier].effects() {
+            let Effect::Assign(variable, formula) = effect else {
+                continue;
+            };
+            let value = compute(formula, &self.values(state)).map_err(|fault| RuntimeFault {
+                modifier,
+                site: FaultSite::Link,
+                fault,
+            })?;
+            next.open.set(variable, value);
+        }
+        if !self.logic()[next.vertex].is_transient {
+            next.open.forget_fleeting();
+        }
+        Ok(())
     }
 
     /// Follows a link and tells its message.
@@ -184,7 +257,9 @@ impl Interpreter {
     ) -> Result<State, StepError> {
         let next = self.step(state, link)?;
         let prose = self.program.prose(state.vertex);
-        self.code(state.vertex).tell(prose, link, &next.row, told);
+        if let Some(message) = &prose.link(link.modifier).message {
+            told.add_message(message, &self.values(&next));
+        }
         Ok(next)
     }
 

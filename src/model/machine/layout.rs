@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::smallvec;
 
 use super::eval::Env;
+use super::open::OpenValues;
 use super::row::{BitField, Row, WORD_BITS, set_bits};
 use crate::model::program::{
-    Effect, ModifierLogic, Name, Number, Variable, VertexLogic, VertexName,
+    Effect, Limit, ModifierLogic, Name, Number, Value, Variable, VertexLogic, VertexName,
 };
 use crate::support::fingerprint::fingerprint;
 
@@ -31,14 +32,35 @@ fingerprint!(StateLayout => |layout| layout.variables);
 
 impl FromIterator<Variable> for StateLayout {
     fn from_iter<I: IntoIterator<Item = Variable>>(variables: I) -> Self {
+        Self::with_widths(variables, width_of)
+    }
+}
+
+/// Even a number with only one value gets a bit.
+fn width_of(variable: &Variable) -> usize {
+    let highest_code = (variable.value_count() - 1).max(1);
+    highest_code.ilog2() as usize + 1
+}
+
+impl StateLayout {
+    /// A layout in which each number whose range is a guess has room to leave that range.
+    pub(super) fn wide(variables: impl IntoIterator<Item = Variable>) -> Self {
+        Self::with_widths(variables, |variable| match variable.number() {
+            Some(number) if number.limit == Limit::Guessed => WORD_BITS,
+            _ => width_of(variable),
+        })
+    }
+
+    fn with_widths(
+        variables: impl IntoIterator<Item = Variable>,
+        width: impl Fn(&Variable) -> usize,
+    ) -> Self {
         let sorted: BTreeSet<Variable> = variables.into_iter().collect();
         let variables: Box<[Variable]> = sorted.into_iter().collect();
         let mut fields = Vec::with_capacity(variables.len());
         let mut next_bit = 0;
         for variable in &variables {
-            // Even a number with only one value gets a bit.
-            let highest_code = (variable.value_count() - 1).max(1);
-            let field = BitField::new(next_bit, highest_code.ilog2() as usize + 1);
+            let field = BitField::new(next_bit, width(variable));
             next_bit = field.end();
             fields.push(field);
         }
@@ -49,9 +71,7 @@ impl FromIterator<Variable> for StateLayout {
             property_count,
         }
     }
-}
 
-impl StateLayout {
     /// The layout of the variables that `vertexes` write, and of the variables that `others` have.
     pub(crate) fn covering<'a>(
         vertexes: impl IntoIterator<Item = &'a VertexLogic>,
@@ -122,7 +142,11 @@ impl StateLayout {
     }
 
     pub(crate) fn read<'a>(&'a self, row: &'a [u64]) -> Values<'a> {
-        Values { layout: self, row }
+        Values {
+            layout: self,
+            row,
+            open: &OpenValues::NONE,
+        }
     }
 
     /// Writes a value that is within the variable's range. A variable that the layout lacks is
@@ -159,9 +183,16 @@ impl StateLayout {
     }
 }
 
-/// The code of a value that is within range. Codes count up from the number's start, and wrap round
-/// from its highest value to its lowest.
+/// The code of a value. Codes count up from the number's start, and wrap round from its highest
+/// value to its lowest. In a [wide](StateLayout::wide) layout, the values above and below the range
+/// take turns at the codes that follow.
 pub(crate) fn encode(number: &Number, value: i64) -> u64 {
+    if value > number.high {
+        return (number.value_count() + 2 * (value - number.high - 1)) as u64;
+    }
+    if value < number.low {
+        return (number.value_count() + 2 * (number.low - value - 1) + 1) as u64;
+    }
     let mut code = value - number.start;
     if value < number.start {
         code += number.value_count();
@@ -171,6 +202,13 @@ pub(crate) fn encode(number: &Number, value: i64) -> u64 {
 
 /// The reverse of [`encode`].
 pub(crate) fn decode(number: &Number, code: u64) -> i64 {
+    let excess = code as i64 - number.value_count();
+    if excess >= 0 && excess % 2 == 0 {
+        return number.high + 1 + excess / 2;
+    }
+    if excess >= 0 {
+        return number.low - 1 - excess / 2;
+    }
     let value = number.start + code as i64;
     if value > number.high {
         value - number.value_count()
@@ -219,10 +257,23 @@ impl Translation {
 #[derive(Clone, Copy)]
 pub(crate) struct Values<'a> {
     layout: &'a StateLayout,
-    row: &'a [u64],
+    pub(super) row: &'a [u64],
+    pub(super) open: &'a OpenValues,
 }
 
 impl<'a> Values<'a> {
+    /// Each number and each open variable that is not at its start, with its value spelt out.
+    ///
+    /// A capped number may have an open variable of the same name, which holds its exact value.
+    /// Then only that is given, since it tells the value of both.
+    pub(crate) fn spellings(self) -> impl Iterator<Item = (&'a Name, String)> {
+        let numbers = self
+            .changed_numbers()
+            .filter(move |(number, _)| self.open.get(&number.name).is_none())
+            .map(|(number, value)| (&number.name, number.spell(value)));
+        numbers.chain(self.open.iter().map(|(name, value)| (name, value.spell())))
+    }
+
     /// The properties that are held, in the order of their names.
     pub(crate) fn held(self) -> impl Iterator<Item = &'a Name> {
         let properties = &self.layout.variables[..self.layout.property_count];
@@ -271,5 +322,9 @@ impl Env for Values<'_> {
             Variable::Property(_) => code as i64,
             Variable::Number(number) => decode(number, code),
         }
+    }
+
+    fn open(&self, name: &Name) -> Option<&Value> {
+        self.open.get(name)
     }
 }

@@ -5,6 +5,7 @@
 //! rendering and checking compile one level at a time, and an [`Interpreter`] compiles a whole
 //! game. The machine knows nothing of searches, files, threads or salsa.
 
+mod builtins;
 mod chance;
 mod effects;
 mod eval;
@@ -15,7 +16,10 @@ mod guard;
 mod inline;
 mod interpreter;
 mod layout;
+mod lists;
 mod moves;
+mod narration;
+mod open;
 mod page;
 mod row;
 mod search_tree;
@@ -26,6 +30,7 @@ mod text;
 mod transit;
 mod vertex;
 
+pub(crate) use builtins::{GLUE, apply as apply_builtin, is_true};
 pub(crate) use chance::{Chance, Luck, seed_number};
 pub(crate) use eval::{Env, Start, evaluate};
 pub(crate) use fault::{Fault, FaultKind, FaultSite, RuntimeFault};
@@ -33,9 +38,10 @@ pub(crate) use inline::Inline;
 pub(crate) use interpreter::{Interpreter, State, StepError};
 pub(crate) use layout::{StateLayout, Translation, Values, decode, encode};
 pub(crate) use moves::Move;
+pub(crate) use narration::{Narration, Tag};
 pub(crate) use page::{Page, PageLink};
 pub(crate) use row::{BitField, Row, set_bits};
 pub(crate) use search_tree::{Edge, NodeId, SearchTree};
 pub(crate) use text::{label_text, message_text, plain_run};
-pub(crate) use transit::{Narration, run_to_end};
+pub(crate) use transit::run_to_end;
 pub(crate) use vertex::{CompiledVertex, Link, VertexCompiler};

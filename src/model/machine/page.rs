@@ -23,6 +23,8 @@ pub(crate) struct Page<'a> {
     pub(crate) items: Vec<(ModifierId, &'a ListItem)>,
     /// All the page's links in the order written, wherever they stand.
     pub(crate) links: Vec<PageLink<'a>>,
+    /// The choices that are shown but are no links, with their words.
+    pub(crate) unavailable: Vec<(ModifierId, Cow<'a, str>)>,
     runs: Vec<TextRun<'a>>,
     /// The running text of all the runs, end to end.
     inlines: Vec<Inline<'a>>,
@@ -35,6 +37,7 @@ pub(crate) struct PageLink<'a> {
     pub(crate) label: Cow<'a, str>,
     /// The list item that the link stands beside.
     pub(crate) beside: Option<ModifierId>,
+    pub(crate) tags: Vec<String>,
 }
 
 /// The part of the running text that one piece gives.
@@ -49,7 +52,11 @@ struct TextRun<'a> {
 impl CompiledVertex {
     /// The page of a state in which [no fault](Self::fault_on_page) happens.
     pub(crate) fn view<'a>(&'a self, prose: &'a VertexProse, row: &[u64]) -> Page<'a> {
-        let values = self.layout().read(row);
+        self.view_of(prose, self.layout().read(row))
+    }
+
+    pub(super) fn view_of<'a>(&'a self, prose: &'a VertexProse, values: Values<'_>) -> Page<'a> {
+        let row = values.row;
         let mut page = Page {
             heading: prose.heading.as_str().into(),
             classes: String::new(),
@@ -61,6 +68,7 @@ impl CompiledVertex {
                 .iter()
                 .map(|&link| PageLink::new(link, prose, &values))
                 .collect(),
+            unavailable: Vec::new(),
             runs: Vec::with_capacity(4),
             inlines: Vec::with_capacity(8),
         };
@@ -105,8 +113,17 @@ impl<'a> PageLink<'a> {
             Some(computed) => label_text(computed, values),
             None => Cow::from(&text.label),
         };
+        let mut tags = Vec::new();
+        for tag in &text.tags {
+            let written = plain_run(&*tag.0, values).unwrap_or_default();
+            let words: Vec<&str> = written.split_ascii_whitespace().collect();
+            if !words.is_empty() {
+                tags.push(words.join(" "));
+            }
+        }
         Self {
             link,
+            tags,
             text,
             label,
             beside: None,
@@ -119,6 +136,9 @@ impl<'a> Page<'a> {
     fn add_to_body(&mut self, modifier: ModifierId, piece: &'a Piece, values: &Values<'_>) {
         match &piece.content {
             Content::Item(item) => self.items.push((modifier, item)),
+            Content::Unavailable(words) => {
+                self.unavailable.push((modifier, label_text(words, values)));
+            }
             Content::Link => self.add_link_in_text(modifier, piece),
             _ => self.add_text(Some(modifier), piece, values),
         }

@@ -55,6 +55,10 @@ impl BitField {
         end_of_word - self.mask.leading_zeros() as usize
     }
 
+    pub(super) fn is_whole_word(self) -> bool {
+        self.mask == u64::MAX
+    }
+
     pub(crate) fn read(self, row: &[u64]) -> u64 {
         (row[self.word as usize] & self.mask) >> self.shift
     }

@@ -5,21 +5,37 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::chance::{self, Chance, Luck};
+use super::fault::{Fault, FaultSite, RuntimeFault};
 use super::interpreter::{Interpreter, State, StepError};
-use super::transit::{Narration, run_to_end};
-use crate::model::program::VertexId;
+use super::narration::Narration;
+use super::open::{compute, holds};
+use super::transit::run_to_end;
+use super::vertex::Link;
+use crate::model::program::{Formula, ModifierId, Rule, Value, VertexId};
 
 /// The seed keeps a loop with chance from ever repeating a state. So a click that has taken this
 /// many chance steps, and one more for each vertex, counts as endless.
 const MAX_CHANCE_STEPS: usize = 100_000;
+/// Nor does a loop repeat a state if it counts its rounds, so a click has this many steps at most.
+const MAX_STEPS: usize = 5_000_000;
 /// The search for all outcomes of one click looks at no more states than this.
 const MAX_OUTCOME_STATES: usize = 100_000;
+/// That search tries only the first few outcomes of a draw.
+const MAX_DRAWS_TRIED: usize = 20;
 
 /// One of the ways in which the chance steps of a click can fall.
 pub(crate) struct Outcome {
     pub(crate) script: Vec<usize>,
     /// The state with a page to which the script leads.
     pub(crate) state: State,
+}
+
+/// What luck decides in one transient state.
+#[derive(Clone, Copy)]
+pub(crate) struct Gamble {
+    pub(crate) outcome_count: usize,
+    /// If this is false, the outcome changes only what is told, and no script has it.
+    pub(crate) is_decisive: bool,
 }
 
 /// A player who is on the way to a page.
@@ -40,7 +56,9 @@ impl Interpreter {
         told: &mut Narration<'a>,
     ) -> Result<State, (VertexId, StepError)> {
         let mut failure = None;
-        let mut chance_steps_left = MAX_CHANCE_STEPS + self.logic().ids().len();
+        let max_chance_steps = MAX_CHANCE_STEPS + self.logic().ids().len();
+        let mut chance_steps = 0;
+        let mut steps = 0;
         let script = luck.script;
         let end = run_to_end(Passage { state, script }, |passage| {
             let vertex = passage.state.vertex;
@@ -48,11 +66,17 @@ impl Interpreter {
                 return None;
             }
             let mut passage = passage.clone();
-            let mut choose = |passage: &mut Passage<'_>, count| {
-                chance_steps_left = chance_steps_left.checked_sub(1)?;
-                Some(self.choose(passage, luck.otherwise, count))
-            };
-            if let Err(error) = self.leave_transient(&mut passage, &mut choose, told) {
+            let mut outcome = 0;
+            if let Some(gamble) = self.gamble(&passage.state) {
+                chance_steps += 1;
+                outcome = self.choose(&mut passage, luck, gamble);
+            }
+            steps += 1;
+            if chance_steps > max_chance_steps || steps > MAX_STEPS {
+                failure = Some((vertex, StepError::Endless));
+                return None;
+            }
+            if let Err(error) = self.leave_transient(&mut passage.state, outcome, told) {
                 failure = Some((vertex, error));
                 return None;
             }
@@ -67,40 +91,94 @@ impl Interpreter {
         }
     }
 
-    /// Tells the text of a transient state, and follows one of its links. At a chance step, `choose`
-    /// picks among so many links, or gives up.
+    /// Tells the text of a transient state, and follows its link.
     fn leave_transient<'a>(
         &'a self,
-        passage: &mut Passage<'_>,
-        choose: &mut dyn FnMut(&mut Passage<'_>, usize) -> Option<usize>,
+        state: &mut State,
+        outcome: usize,
         told: &mut Narration<'a>,
     ) -> Result<(), StepError> {
-        let vertex = passage.state.vertex;
-        let code = self.code(vertex);
-        if let Some(fault) = code.fault_on_page(passage.state.row()) {
-            return Err(StepError::Fault(fault));
-        }
-        let mut link = code.pass(self.program.prose(vertex), passage.state.row(), told);
-        if self.logic()[vertex].is_chance() {
-            let links = code.links(passage.state.row());
-            link = links[choose(passage, links.len()).ok_or(StepError::Endless)?];
-        }
-        passage.state = self.step_telling(&passage.state, link, told)?;
+        let link = self.way_on(state, outcome)?;
+        let prose = self.program.prose(state.vertex);
+        self.code(state.vertex)
+            .tell_own_text(prose, self.values(state), told);
+        *state = self.step_telling(state, link, told)?;
         Ok(())
     }
 
-    fn choose(&self, passage: &mut Passage<'_>, otherwise: Chance, count: usize) -> usize {
-        // A script may come from a route that was printed before the die lost some sides.
-        if let Some((&outcome, rest)) = passage.script.split_first() {
-            passage.script = rest;
-            return outcome.min(count - 1);
+    /// Gives `None` for a state that leaves nothing to chance.
+    pub(crate) fn gamble(&self, state: &State) -> Option<Gamble> {
+        let logic = &self.logic()[state.vertex];
+        if logic.is_chance() {
+            return Some(Gamble {
+                outcome_count: self.code(state.vertex).links(state.row()).len(),
+                is_decisive: true,
+            });
         }
-        if otherwise == Chance::First {
+        let decision = logic.decision.as_ref()?;
+        let Rule::Draw(_, count) = &decision.rule else {
+            return None;
+        };
+        Some(Gamble {
+            outcome_count: self.integer(count, state).max(1) as usize,
+            is_decisive: decision.is_decisive,
+        })
+    }
+
+    fn integer(&self, formula: &Formula, state: &State) -> i64 {
+        match compute(formula, &self.values(state)) {
+            Ok(Value::Integer(number)) => number,
+            _ => 0,
+        }
+    }
+
+    /// The link by which a player leaves a transient state, with this outcome of its
+    /// [gamble](Self::gamble). A draw and a new seed are put into `state`.
+    pub(crate) fn way_on(&self, state: &mut State, outcome: usize) -> Result<Link<'_>, StepError> {
+        let code = self.code(state.vertex);
+        if let Some(fault) = code.fault_on_page(state.row()) {
+            return Err(StepError::Fault(fault));
+        }
+        let mut index = 0;
+        match self.logic()[state.vertex]
+            .decision
+            .as_ref()
+            .map(|it| &it.rule)
+        {
+            None => index = outcome,
+            Some(Rule::Test(test)) => index = usize::from(!holds(test, &self.values(state))),
+            Some(Rule::Draw(variable, _)) => {
+                state.set_open(variable, Value::Integer(outcome as i64));
+            }
+            Some(Rule::Reseed(seed)) => {
+                let seed = chance::seed_from(self.integer(seed, state) as u64);
+                self.set_seed(state, seed);
+            }
+        }
+        // Only a number that has left its guessed range can make every guard fail.
+        let overflow = || RuntimeFault {
+            modifier: ModifierId { group: 0, index: 0 },
+            site: FaultSite::Guard,
+            fault: Fault::Overflow(None).into(),
+        };
+        let link = code.links(state.row()).get(index).copied();
+        link.ok_or_else(|| StepError::Fault(overflow()))
+    }
+
+    fn choose(&self, passage: &mut Passage<'_>, luck: Luck<'_>, gamble: Gamble) -> usize {
+        // A script may come from a route that was printed before the die lost some sides.
+        if gamble.is_decisive
+            && let Some((&outcome, rest)) = passage.script.split_first()
+        {
+            passage.script = rest;
+            return outcome.min(gamble.outcome_count - 1);
+        }
+        if luck.otherwise == Chance::First || (luck.follows_route && !gamble.is_decisive) {
             return 0;
         }
         let seed = chance::next_seed(self.seed(&passage.state));
         self.set_seed(&mut passage.state, seed);
-        chance::outcome(seed, count)
+        chance::outcome(seed, gamble.outcome_count)
     }
 
     /// Each state with a page that can come next, with a script that leads to it. Where no chance
@@ -115,21 +193,23 @@ impl Interpreter {
                 outcomes.push(Outcome { script, state });
                 continue;
             }
-            let code = self.code(state.vertex);
-            if visited.len() > MAX_OUTCOME_STATES
-                || code.fault_on_page(state.row()).is_some()
-                || !visited.insert(state.clone())
-            {
+            if visited.len() > MAX_OUTCOME_STATES || !visited.insert(state.clone()) {
                 continue;
             }
-            let is_chance = logic.is_chance();
-            for (index, link) in code.links(state.row()).into_iter().enumerate() {
-                let Ok(next) = self.step(&state, link) else {
+            let gamble = self.gamble(&state).filter(|gamble| gamble.is_decisive);
+            let mut count = gamble.map_or(1, |gamble| gamble.outcome_count);
+            if logic.decision.is_some() {
+                count = count.min(MAX_DRAWS_TRIED);
+            }
+            for outcome in 0..count {
+                let mut from = state.clone();
+                let link = self.way_on(&mut from, outcome);
+                let Ok(next) = link.and_then(|link| self.step(&from, link)) else {
                     continue;
                 };
                 let mut script = script.clone();
-                if is_chance {
-                    script.push(index);
+                if gamble.is_some() {
+                    script.push(outcome);
                 }
                 queue.push_back((next, script));
             }

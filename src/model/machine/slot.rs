@@ -37,7 +37,8 @@ pub(super) fn compile_expr(expr: &Expr, layout: &StateLayout) -> Expr<Slot> {
         // Comparing a number with a constant needs only a mask, and no decoding.
         Expr::Apply(Operator::Equal, operands)
             if let [Expr::Read(variable), Expr::Constant(value)] = &operands[..]
-                && let Some(number) = variable.number() =>
+                && let Some(number) = variable.number()
+                && (number.allows(*value) || !number.admits(*value)) =>
         {
             match layout.field(variable) {
                 Some(field) if number.allows(*value) => {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::builtins::show;
 use super::eval::{Env, evaluate, evaluate_seed};
 use super::expand::expand;
 use super::inline::{Inline, is_spaced};
+use super::open::compute;
 use super::sentences;
 use crate::model::program::{Content, Message, Piece};
 
@@ -24,7 +26,16 @@ pub(super) fn append_piece<'a>(piece: &'a Piece, state: &impl Env, text: &mut Ve
                 sentences::write(grammar, &tokens, text);
             }
         }
-        Content::Link | Content::Item(_) | Content::Seam(_) => {}
+        Content::Value(formula, _) => {
+            if let Ok(value) = compute(formula, state) {
+                text.push(Inline::Html(show(&value).into()));
+            }
+        }
+        Content::Link
+        | Content::Item(_)
+        | Content::Seam(_)
+        | Content::Mark(_)
+        | Content::Unavailable(_) => {}
     }
 }
 

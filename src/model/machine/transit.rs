@@ -1,84 +1,9 @@
-//! Carries a player through transient vertexes, and gathers what is told on the way.
+//! Carries a player through transient vertexes.
 
-use std::borrow::Cow;
-
-use super::eval::Env;
-use super::inline::Inline;
-use super::text::{append_piece, is_shown, message_text};
+use super::layout::Values;
+use super::narration::Narration;
 use super::vertex::{CompiledVertex, Link};
-use crate::model::program::{Content, Message, Piece, Seam, VertexProse};
-
-/// All that one click tells. The text of each transient vertex on the way is a paragraph, and so is
-/// each message that has no seams.
-#[derive(Default)]
-pub(crate) struct Narration<'a> {
-    /// The HTML that has been told so far, if any has.
-    pub(crate) html: Option<Cow<'a, str>>,
-    /// How that HTML meets the next words of a message with seams.
-    seam: Seam,
-}
-
-impl<'a> Narration<'a> {
-    /// A narration that starts with a paragraph, or with nothing.
-    pub(crate) fn of(paragraph: Option<Cow<'a, str>>) -> Self {
-        Self {
-            html: paragraph,
-            seam: Seam::Paragraph,
-        }
-    }
-
-    fn add_paragraph(&mut self, paragraph: Cow<'a, str>) {
-        match &mut self.html {
-            Some(html) => html.to_mut().extend(["\n<p>", &paragraph]),
-            None => self.html = Some(paragraph),
-        }
-    }
-
-    fn add_message(&mut self, message: &'a Message, state: &impl Env) {
-        let Message(pieces) = message;
-        let is_seam = |piece: &Piece| matches!(piece.content, Content::Seam(_));
-        if pieces.iter().any(is_seam) {
-            self.add_pieces_with_seams(pieces, state);
-        } else if let Some(paragraph) = message_text(message, state) {
-            self.add_paragraph(paragraph);
-        }
-    }
-
-    fn add_pieces_with_seams(&mut self, pieces: &'a [Piece], state: &impl Env) {
-        let mut inlines = Vec::new();
-        for piece in pieces.iter().filter(|piece| is_shown(piece, state)) {
-            if let Content::Seam(seam) = piece.content {
-                self.add_seam(seam);
-            }
-            append_piece(piece, state, &mut inlines);
-            for words in inlines.iter().filter_map(Inline::html) {
-                self.add_words(words);
-            }
-            inlines.clear();
-        }
-    }
-
-    /// Of several seams in a row, the greatest counts.
-    fn add_seam(&mut self, new_seam: Seam) {
-        self.seam = new_seam.max(self.seam);
-    }
-
-    /// Continues the last paragraph or starts a new one, as the seam says. Spaces alone start no
-    /// paragraph, and leave the seam as it is.
-    fn add_words(&mut self, words: &str) {
-        let trimmed = words.trim_start_matches([' ', '\t']);
-        let has_words = !trimmed.is_empty();
-        let continues_paragraph = self.seam != Seam::Paragraph;
-        if has_words {
-            self.seam = Seam::Open;
-        }
-        if continues_paragraph && let Some(html) = &mut self.html {
-            html.to_mut().push_str(words);
-        } else if has_words {
-            self.add_paragraph(trimmed.to_owned().into());
-        }
-    }
-}
+use crate::model::program::VertexProse;
 
 impl CompiledVertex {
     /// Tells the text of a transient state that has no fault, and gives the state's first link.
@@ -88,12 +13,25 @@ impl CompiledVertex {
         row: &[u64],
         told: &mut Narration<'a>,
     ) -> Link<'a> {
-        let page = self.view(prose, row);
-        let has_text = page.text_sources().next().is_some();
-        if has_text {
+        self.tell_own_text(prose, self.layout().read(row), told);
+        self.links(row)[0]
+    }
+
+    /// Tells the text of a transient state that has no fault.
+    pub(super) fn tell_own_text<'a>(
+        &'a self,
+        prose: &'a VertexProse,
+        values: Values<'_>,
+        told: &mut Narration<'a>,
+    ) {
+        let mut modifiers = prose.groups.iter().flat_map(|group| group.iter());
+        if prose.description.is_blank() && modifiers.all(|modifier| modifier.text.is_blank()) {
+            return;
+        }
+        let page = self.view_of(prose, values);
+        if page.text_sources().next().is_some() {
             told.add_paragraph(page.text().into());
         }
-        page.links[0].link
     }
 
     /// Tells a link's message. `next` is the state after the link.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expr, Name, Number, Variable};
+use super::{Expr, Formula, Name, Number, OpenVariable, Variable};
 use crate::support::fingerprint::{Shared, fingerprint};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,10 +18,12 @@ pub(crate) enum Effect {
     AddIf(Name, Arc<Expr>),
     /// The link's message needs this value in the state after the link.
     Show(Arc<Expr>),
+    /// Sets an open variable. To the provers and to pages, this does nothing.
+    Assign(Shared<OpenVariable>, Arc<Formula>),
 }
 
 fingerprint!(Effect: Add(name) | Remove(name) | KeepOnly(names) | Set(number, value)
-    | AddIf(name, test) | Show(value));
+    | AddIf(name, test) | Show(value) | Assign(variable, value));
 
 impl Effect {
     /// The name of the one variable whose value the effect decides.
@@ -29,7 +31,7 @@ impl Effect {
         match self {
             Self::Add(name) | Self::Remove(name) | Self::AddIf(name, _) => Some(name),
             Self::Set(number, _) => Some(&number.name),
-            Self::KeepOnly(_) | Self::Show(_) => None,
+            Self::KeepOnly(_) | Self::Show(_) | Self::Assign(..) => None,
         }
     }
 
@@ -38,7 +40,7 @@ impl Effect {
         match self {
             Self::Add(name) | Self::AddIf(name, _) => Some(Variable::Property(name.clone())),
             Self::Set(number, _) => Some(Variable::Number(number.clone())),
-            Self::Remove(_) | Self::KeepOnly(_) | Self::Show(_) => None,
+            Self::Remove(_) | Self::KeepOnly(_) | Self::Show(_) | Self::Assign(..) => None,
         }
     }
 
@@ -46,7 +48,7 @@ impl Effect {
     pub(crate) fn expr(&self) -> Option<&Expr> {
         match self {
             Self::Set(_, expr) | Self::AddIf(_, expr) | Self::Show(expr) => Some(expr),
-            Self::Add(_) | Self::Remove(_) | Self::KeepOnly(_) => None,
+            Self::Add(_) | Self::Remove(_) | Self::KeepOnly(_) | Self::Assign(..) => None,
         }
     }
 
@@ -56,7 +58,7 @@ impl Effect {
             Self::Add(_) => Some(Expr::TRUE),
             Self::Remove(_) => Some(Expr::FALSE),
             Self::Set(_, value) | Self::AddIf(_, value) => Some(Expr::clone(value)),
-            Self::KeepOnly(_) | Self::Show(_) => None,
+            Self::KeepOnly(_) | Self::Show(_) | Self::Assign(..) => None,
         }
     }
 

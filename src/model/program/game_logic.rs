@@ -143,8 +143,12 @@ impl GameLogic {
             .filter(|&to| self[to].is_transient)
     }
 
-    pub(crate) fn has_chance(&self) -> bool {
-        self.vertexes().any(VertexLogic::is_chance)
+    pub(crate) fn has_decisions(&self) -> bool {
+        self.vertexes().any(|vertex| vertex.decision.is_some())
+    }
+
+    pub(crate) fn needs_player(&self) -> bool {
+        self.vertexes().any(VertexLogic::needs_player)
     }
 
     /// Each set of transient vertexes that lead round to each other.

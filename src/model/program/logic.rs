@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Condition, Direction, Effect, Expr, Name, Variable, VertexName};
+use super::{Condition, Decision, Direction, Effect, Expr, Name, Rule, Variable, VertexName};
 use crate::support::fingerprint::{Shared, fingerprint};
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,8 +17,10 @@ pub(crate) struct LevelLogic {
 pub(crate) struct VertexLogic {
     pub(crate) name: VertexName,
     /// A transient vertex has no page. One of its links is followed with no click, and its text is
-    /// told on the way. Each state shows exactly one link, except at a [chance step](Self::is_chance).
+    /// told on the way. Each state shows exactly one link, unless the vertex [forks](Self::forks).
     pub(crate) is_transient: bool,
+    #[serde(default)]
+    pub(crate) decision: Option<Shared<Decision>>,
     pub(crate) groups: SmallVec<[Include; 1]>,
     /// Where the links of all its groups lead, in order. A link that stays in this vertex has no
     /// element here.
@@ -71,6 +73,7 @@ pub(crate) struct LinkLogic<T = usize> {
 fingerprint!(VertexLogic {
     name,
     is_transient,
+    decision,
     groups,
     targets
 });
@@ -131,9 +134,32 @@ impl VertexLogic {
         self.links().next().is_some()
     }
 
-    /// Whether luck decides which link is followed. Such a vertex is transient, and has several
-    /// links with no guard.
+    /// Whether luck decides which link is followed.
     pub(crate) fn is_chance(&self) -> bool {
+        self.decision.is_none() && self.forks()
+    }
+
+    /// Whether the vertex has a test that the provers cannot follow, and that changes more than
+    /// what is told.
+    pub(crate) fn has_decisive_test(&self) -> bool {
+        let Some(decision) = &self.decision else {
+            return false;
+        };
+        decision.is_decisive && matches!(decision.rule, Rule::Test(_))
+    }
+
+    /// Whether the vertex uses luck or open values, neither of which a site of pages has.
+    pub(crate) fn needs_player(&self) -> bool {
+        let mut effects = self.links().flat_map(|(_, link, _)| &link.effects);
+        self.is_transient
+            && (self.decision.is_some()
+                || self.forks()
+                || effects.any(|effect| matches!(effect, Effect::Assign(..))))
+    }
+
+    /// Whether the provers follow several links with no click. Such a vertex is transient, and has
+    /// several links with no guard.
+    pub(crate) fn forks(&self) -> bool {
         if !self.is_transient {
             return false;
         }

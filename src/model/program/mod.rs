@@ -11,11 +11,14 @@ mod direction;
 mod edges;
 mod effect;
 mod expr;
+mod formula;
 mod game_logic;
 mod grammar;
 mod logic;
 mod name;
 mod prose;
+mod value;
+mod value_spelling;
 mod variable;
 
 use std::sync::Arc;
@@ -31,6 +34,7 @@ pub(crate) use direction::Direction;
 pub(crate) use edges::Edges;
 pub(crate) use effect::Effect;
 pub(crate) use expr::{Cost, Expr, Function, Operator};
+pub(crate) use formula::{Builtin, Decision, Formula, Rule};
 pub(crate) use game_logic::{GameLogic, LevelId, VertexId, VertexPosition};
 pub(crate) use grammar::{ChoiceId, Grammar, Part, Pause, Style, Words};
 pub(crate) use logic::{
@@ -38,10 +42,11 @@ pub(crate) use logic::{
 };
 pub(crate) use name::{Key, Name, VariableKind, VertexKind, VertexName};
 pub(crate) use prose::{
-    Content, Figure, GroupProse, LinkText, ListId, ListItem, Message, ModifierProse, Picture,
-    Piece, Placement, Region, Seam, VertexProse,
+    Content, ENDING_CLASS, Figure, GroupProse, LinkText, ListId, ListItem, Mark, Message,
+    ModifierProse, Picture, Piece, Placement, Region, Seam, VertexProse,
 };
-pub(crate) use variable::{Number, Variable};
+pub(crate) use value::{Item, List, ListType, OpenDeclarations, OpenVariable, Value};
+pub(crate) use variable::{Limit, Number, Variable};
 
 /// A whole game.
 #[derive(Debug, Serialize, Deserialize)]

@@ -7,8 +7,11 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Edges, Expr, Grammar, ModifierId, Name};
+use super::{Edges, Expr, Formula, Grammar, ModifierId, Name};
 use crate::support::fingerprint::{Shared, fingerprint};
+
+/// The class of a page on which a story ends.
+pub(crate) const ENDING_CLASS: &str = "ending";
 
 /// The words of a vertex. Its groups and their modifiers line up with those of the vertex's logic.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,6 +53,9 @@ pub(crate) struct LinkText {
     pub(crate) suffix: String,
     pub(crate) placement: Placement,
     pub(crate) message: Option<Message>,
+    /// Notes for the page's markup, which a player does not read.
+    #[serde(default)]
+    pub(crate) tags: Vec<Message>,
 }
 
 /// Where a link stands on its page.
@@ -89,6 +95,26 @@ pub(crate) enum Content {
     /// A message that has any seam is not a paragraph by itself. It continues the text that was
     /// told before it.
     Seam(Seam),
+    /// Only a message with seams has marks.
+    Mark(Mark),
+    /// A value of any kind, with the formula's inputs.
+    Value(Arc<Formula>, Arc<[Expr]>),
+    /// The words of a choice that is shown, but is no link.
+    Unavailable(Message),
+}
+
+/// Where a stretch of told text starts or ends that has rules of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Mark {
+    /// These two enclose an **insert**, which loses the line breaks at both of its ends and the
+    /// spaces at its end.
+    InsertStart,
+    InsertEnd,
+    /// These two enclose the words of a tag, which a player does not read.
+    TagStart,
+    TagEnd,
+    /// A space that shows only if more words follow in the paragraph.
+    Space,
 }
 
 /// How the text told so far meets the text that is told next. Of several seams in a row, the
@@ -158,7 +184,8 @@ fingerprint!(LinkText {
     computed_label,
     suffix,
     placement,
-    message
+    message,
+    tags
 });
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
 fingerprint!(Piece {
@@ -167,7 +194,8 @@ fingerprint!(Piece {
     condition
 });
 fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item)
-    | Seam(seam));
+    | Seam(seam) | Mark(mark) | Value(formula, inputs) | Unavailable(words));
+fingerprint!(Mark => |mark| *mark as u8);
 fingerprint!(Seam => |seam| *seam as u8);
 fingerprint!(ListItem {
     list,
@@ -198,6 +226,15 @@ impl VertexProse {
     pub(crate) fn has_words(&self) -> bool {
         let mut modifiers = self.groups.iter().flat_map(|group| group.iter());
         !self.description.is_blank() || modifiers.any(ModifierProse::has_words)
+    }
+
+    /// Whether a link of the vertex tells a tag.
+    pub(crate) fn tells_tags(&self) -> bool {
+        let modifiers = self.groups.iter().flat_map(|group| group.iter());
+        modifiers
+            .filter_map(|modifier| modifier.link.as_ref()?.message.as_ref())
+            .flat_map(|message| message.0.iter())
+            .any(|piece| matches!(piece.content, Content::Mark(Mark::TagStart)))
     }
 
     /// The words of a modifier's link. The modifier must have a link.
@@ -268,8 +305,8 @@ impl Piece {
     pub(crate) fn exprs(&self) -> &[Expr] {
         match &self.content {
             Content::Number(expr) => std::slice::from_ref(expr),
-            Content::Generated(_, seed) => seed,
-            Content::Html(_) | Content::Link | Content::Item(_) | Content::Seam(_) => &[],
+            Content::Generated(_, exprs) | Content::Value(_, exprs) => exprs,
+            _ => &[],
         }
     }
 }

@@ -24,6 +24,18 @@ pub(crate) struct Number {
     /// A word for each value from 0, or empty for a number that is shown in digits. Page names and
     /// saved games use the words, so they stay valid when the values are reordered.
     pub(crate) labels: Box<[String]>,
+    pub(crate) limit: Limit,
+}
+
+/// What the ends of a number's range stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Limit {
+    /// To leave the range is a fault.
+    Strict,
+    /// The highest value stands for all higher ones, which the game does not tell apart.
+    Capped,
+    /// The range is a front end's guess. A player may leave it, but a search cannot follow.
+    Guessed,
 }
 
 fingerprint!(Variable: Property(name) | Number(number));
@@ -32,8 +44,10 @@ fingerprint!(Number {
     low,
     high,
     start,
-    labels
+    labels,
+    limit
 });
+fingerprint!(Limit => |limit| *limit as u8);
 
 impl Variable {
     pub(crate) fn name(&self) -> &Name {
@@ -70,6 +84,8 @@ impl Variable {
 impl Number {
     /// How far from zero a range may reach.
     pub(crate) const LIMIT: i64 = 1_000_000_000;
+    /// How far from zero a number may go whose range is a guess. A float holds all of those.
+    pub(crate) const WIDE_LIMIT: i64 = 1 << 53;
 
     /// A number with one value for each label.
     pub(crate) fn labelled(name: Name, labels: &[impl ToString], start: usize) -> Shared<Self> {
@@ -79,6 +95,7 @@ impl Number {
             high: labels.len() as i64 - 1,
             start: start as i64,
             labels: labels.iter().map(ToString::to_string).collect(),
+            limit: Limit::Strict,
         })
     }
 
@@ -90,6 +107,14 @@ impl Number {
     /// Whether a value is within the range.
     pub(crate) fn allows(&self, value: i64) -> bool {
         (self.low..=self.high).contains(&value)
+    }
+
+    /// Whether a player can have this value, even if a search cannot.
+    pub(crate) fn admits(&self, value: i64) -> bool {
+        if self.limit == Limit::Guessed {
+            return (-Self::WIDE_LIMIT..=Self::WIDE_LIMIT).contains(&value);
+        }
+        self.allows(value)
     }
 
     /// The word for a value of an enum. A plain number has none.
@@ -109,7 +134,11 @@ impl Number {
     /// The reverse of [`Self::spell`].
     pub(crate) fn parse_value(&self, spelling: &str) -> Option<i64> {
         if self.labels.is_empty() {
-            return spelling.parse().ok().filter(|&value| self.allows(value));
+            let mut value: i64 = spelling.parse().ok()?;
+            if self.limit == Limit::Capped {
+                value = value.min(self.high);
+            }
+            return Some(value).filter(|&value| self.admits(value));
         }
         let index = self.labels.iter().position(|label| label == spelling)?;
         Some(index as i64)

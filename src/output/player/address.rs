@@ -1,11 +1,14 @@
 //! Reads and writes the player's addresses for the preview. This follows `script/address.js`, which
 //! gives the spelling.
 
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 
 use crate::front::Game;
 use crate::model::machine::{Interpreter, State};
-use crate::model::program::{Name, Variable, VertexName};
+use crate::model::program::{Name, Number, Variable, VertexName};
+use crate::support::fingerprint::Shared;
 
 pub(crate) const START_ADDRESS: &str = "#1.";
 
@@ -37,8 +40,8 @@ pub(crate) fn address_of(
     let values = machine.values(state);
     let mut lines = vec![machine.logic()[state.vertex].name.to_string()];
     lines.extend(values.held().map(Name::to_string));
-    for (number, value) in values.changed_numbers() {
-        lines.push(format!("{} {}", number.name, number.spell(value)));
+    for (name, spelling) in values.spellings() {
+        lines.push(format!("{name} {spelling}"));
     }
     if let Some((teller, text)) = message {
         lines.push(format!(" {teller} {}", checksum(text.as_bytes())));
@@ -71,18 +74,27 @@ pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) ->
     let spelling = String::from_utf8(scramble(scrambled, u32::from_be_bytes(*sum))).ok()?;
     let mut lines = spelling.split('\0');
     let vertex = game.id(&VertexName::new(lines.next()?))?;
-    let state = machine.state_at(vertex, lines.filter_map(|line| read_value(game, line)));
+    let numbers: BTreeMap<Name, Shared<Number>> =
+        game.numbers().map(|it| (it.name.clone(), it)).collect();
+    let values = lines.clone().filter_map(|line| read_value(&numbers, line));
+    let mut state = machine.state_at(vertex, values);
+    let open = game.front_end.open_declarations();
+    for (name, spelling) in lines.filter_map(|line| line.split_once(' ')) {
+        if let Some(variable) = open.variable(&Name::new(name)) {
+            state.set_open(variable, open.parse_value(spelling)?);
+        }
+    }
     // Only a message's line starts with a space.
     let has_message = spelling.contains("\0 ");
     Some(Addressed { state, has_message })
 }
 
 /// Gives `None` for a number or a value that the game lacks.
-fn read_value(game: &Game, line: &str) -> Option<(Variable, i64)> {
+fn read_value(numbers: &BTreeMap<Name, Shared<Number>>, line: &str) -> Option<(Variable, i64)> {
     let Some((name, value)) = line.split_once(' ') else {
         return Some((Variable::Property(Name::new(line)), 1));
     };
-    let number = game.number(&Name::new(name))?;
+    let number = numbers.get(&Name::new(name))?.clone();
     let value = number.parse_value(value)?;
     Some((Variable::Number(number), value))
 }

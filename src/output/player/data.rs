@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::LevelProgram;
 use super::encode::Encoder;
 use super::table::{Node, Table};
-use crate::model::program::{Direction, GameLogic, Number, VertexId};
+use crate::model::program::{Direction, GameLogic, Number, OpenDeclarations, VertexId, VertexName};
 use crate::output::render::{COMPASS, Messages, PageSettings};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Shared;
 
 /// A script that is still open in a browser refuses data of any other version.
-const DATA_FORMAT: usize = 4;
+const DATA_FORMAT: usize = 5;
 
 pub(crate) struct DataFile {
     pub(super) name: String,
@@ -61,6 +61,7 @@ impl DataFile {
         logic: &GameLogic,
         start: VertexId,
         numbers: &[Shared<Number>],
+        open: &OpenDeclarations,
         settings: &PageSettings,
     ) -> Self {
         let mut encoder = Encoder::default();
@@ -68,15 +69,24 @@ impl DataFile {
         numbers.sort();
         let numbers = encoder.list_of(&numbers, |encoder, number| encoder.number(number));
 
-        // The vertexes of the largest level are not listed, and a name that is in no list is taken
-        // to be among them. A block map has up to 65,025, which every player would have to load
-        // first.
+        // A vertex that is in no list is taken to be in the level of the vertex that its name
+        // starts with, as all those of a knot are, or else in the largest level. A block map has up
+        // to 65,025, which every player would have to load first.
         let levels = logic.levels();
         let largest = levels
             .max_by_key(|&level| logic.id_range(level).len())
             .expect("a game has a level");
+        let usual_level = |name: &VertexName| {
+            let stem = name
+                .as_str()
+                .split_once('[')
+                .and_then(|(stem, _)| logic.id(&VertexName::new(stem)));
+            stem.map_or(largest, |stem| logic.level(stem))
+        };
         let vertexes = encoder.list_of(logic.levels(), |encoder, level| {
-            let listed = logic.vertexes_in(level).filter(|_| level != largest);
+            let listed = logic
+                .vertexes_in(level)
+                .filter(|vertex| usual_level(&vertex.name) != level);
             encoder
                 .table
                 .texts(listed.map(|vertex| vertex.name.as_str()))
@@ -96,10 +106,19 @@ impl DataFile {
             },
         );
 
+        let open = encoder.declarations(open);
         let mut table = encoder.table;
         let fields = [
             ("start", Some(table.text(logic[start].name.as_str()))),
             ("numbers", Some(numbers)),
+            ("open", Some(open)),
+            (
+                "endOfStory",
+                settings
+                    .story
+                    .as_ref()
+                    .map(|_| table.text(&settings.end_of_story())),
+            ),
             ("vertexes", Some(vertexes)),
             ("largestLevel", Some(table.index(largest.0))),
             ("compass", Some(compass)),

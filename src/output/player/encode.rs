@@ -9,8 +9,9 @@ use super::LevelProgram;
 use super::table::{Node, Table};
 use crate::model::program::{
     Condition, Content, Direction, Edges, Effect, Expr, Figure, Grammar, GroupLogic, GroupProse,
-    LinkLogic, LinkText, Message, ModifierId, ModifierLogic, ModifierProse, Name, Number, Operator,
-    Part, Piece, Placement, Region, Style, Variable, VertexLogic, VertexName, VertexProse, Words,
+    Limit, LinkLogic, LinkText, Message, ModifierId, ModifierLogic, ModifierProse, Name, Number,
+    Operator, Part, Piece, Placement, Region, Style, Variable, VertexLogic, VertexName,
+    VertexProse, Words,
 };
 use crate::output::render::figure_parts;
 use crate::support::digest::Digest;
@@ -76,6 +77,8 @@ impl Encoder {
                 "labels",
                 (!number.labels.is_empty()).then(|| table.texts(labels)),
             ),
+            ("isCapped", table.flag(number.limit == Limit::Capped)),
+            ("isGuessed", table.flag(number.limit == Limit::Guessed)),
         ];
         table.record(fields)
     }
@@ -96,6 +99,10 @@ impl Encoder {
         let fields = [
             ("name", Some(self.table.text(logic.name.as_str()))),
             ("isTransient", self.table.flag(logic.is_transient)),
+            (
+                "decision",
+                logic.decision.as_ref().map(|it| self.rule(&it.rule)),
+            ),
             ("heading", Some(self.table.text(&prose.heading))),
             ("description", self.text(&prose.description)),
             ("figure", figure),
@@ -199,6 +206,7 @@ impl Encoder {
             .computed_label
             .as_ref()
             .map(|label| self.message(label));
+        let tags = (!text.tags.is_empty()).then(|| self.list_of(&text.tags, Self::message));
         let is_in_text = matches!(text.placement, Placement::InText | Placement::Generated);
         let beside = match &text.placement {
             Placement::Beside(words) => Some(words),
@@ -228,12 +236,20 @@ impl Encoder {
             ("isInText", table.flag(is_in_text)),
             ("beside", beside.map(|words| table.text(words))),
             ("message", message),
+            ("tags", tags),
         ];
         table.record(fields)
     }
 
     /// Gives `None` for an effect that sets no variable.
     fn assignment(&mut self, effect: &Effect) -> Option<Node> {
+        if let Effect::Assign(variable, formula) = effect {
+            let parts = [
+                self.table.text(variable.name.as_str()),
+                self.formula(formula),
+            ];
+            return Some(self.table.tagged("Open", parts));
+        }
         let name = effect.subject()?;
         let value = effect.value()?;
         let parts = [self.table.text(name.as_str()), self.expr(&value)];
@@ -278,6 +294,9 @@ impl Encoder {
             }
             Content::Link => ("Link", Vec::new()),
             Content::Seam(seam) => ("Seam", vec![self.table.index(*seam as usize)]),
+            Content::Mark(mark) => ("Mark", vec![self.table.text(&format!("{mark:?}"))]),
+            Content::Value(formula, _) => ("Value", vec![self.formula(formula)]),
+            Content::Unavailable(words) => ("Unavailable", vec![self.message(words)]),
             Content::Item(item) => {
                 let fields = [
                     ("list", Some(self.table.index(item.list.0.into()))),
@@ -305,7 +324,7 @@ impl Encoder {
         self.list_of(exprs, Self::expr)
     }
 
-    fn expr(&mut self, expr: &Expr) -> Node {
+    pub(super) fn expr(&mut self, expr: &Expr) -> Node {
         let (tag, parts) = match expr {
             Expr::Constant(value) => return self.table.integer(*value),
             Expr::Read(Variable::Property(name)) => {

@@ -7,6 +7,7 @@
 mod address;
 mod data;
 mod encode;
+mod formulas;
 mod front_page;
 mod level;
 mod site;

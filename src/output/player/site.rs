@@ -22,9 +22,13 @@ const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
     include_str!("script/evaluate.js"),
     include_str!("script/generate.js"),
+    include_str!("script/values.js"),
+    include_str!("script/lists.js"),
+    include_str!("script/narration.js"),
     include_str!("script/machine.js"),
     include_str!("script/address.js"),
     include_str!("script/markup.js"),
+    include_str!("script/story.js"),
     include_str!("script/render.js"),
     include_str!("script/main.js"),
     "})();\n",
@@ -67,7 +71,13 @@ impl Player {
             .into_par_iter()
             .map(|id| Arc::new(DataFile::of_level(&LevelProgram::of(game, id))));
         Self::new(
-            Arc::new(DataFile::of_game(logic, start, &numbers, settings)),
+            Arc::new(DataFile::of_game(
+                logic,
+                start,
+                &numbers,
+                &game.front_end.open_declarations(),
+                settings,
+            )),
             levels.collect(),
             settings,
         )

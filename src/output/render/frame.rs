@@ -1,7 +1,7 @@
 //! The HTML that stands around a page's own markup, and the two pages that show no state:
 //! `index.html` and `404.html`.
 
-use html_escape::encode_double_quoted_attribute;
+use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::rebase::{rebase_html, rebase_url};
 use super::{PageSettings, Stylesheet, THEME_FILE};
@@ -15,6 +15,8 @@ pub(super) struct Frame {
     pub(super) before_title: String,
     /// This part ends inside the start tag of the body, where the body's classes go.
     pub(super) after_title: String,
+    /// The classes that the body of every page has.
+    pub(super) classes: String,
     pub(super) before_content: String,
     pub(super) after_content: String,
 }
@@ -30,6 +32,7 @@ impl Frame {
             return Self {
                 before_title: String::new(),
                 after_title: String::new(),
+                classes: String::new(),
                 before_content,
                 after_content,
             };
@@ -37,6 +40,7 @@ impl Frame {
         Self {
             before_title: before_title(settings, in_head),
             after_title: after_title(settings, to_root),
+            classes: settings.site_classes(),
             before_content: format!(">\n{before_content}"),
             after_content: after_content + "</body>\n</html>\n",
         }
@@ -47,11 +51,20 @@ impl Frame {
             &self.before_title,
             title,
             &self.after_title,
+            &class_attribute(&self.classes),
             &self.before_content,
             content,
             &self.after_content,
         ]
         .concat()
+    }
+}
+
+/// Gives nothing for no classes.
+pub(super) fn class_attribute(classes: &str) -> String {
+    match classes.trim() {
+        "" => String::new(),
+        classes => format!(" class=\"{}\"", encode_double_quoted_attribute(classes)),
     }
 }
 
@@ -88,7 +101,16 @@ pub(crate) fn title_page(settings: &PageSettings, in_head: &str, after_intro: &s
     let frame = Frame::new(settings, "", &format!("{GENERATOR_TAG}\n{in_head}"), "");
     let title = settings.title_html();
     let title_in_head = if settings.markup.is_bare { "" } else { &title };
-    let content = format!("<h1>{title}</h1>\n{}{after_intro}", settings.intro);
+    let author = settings
+        .story
+        .as_ref()
+        .and_then(|story| story.author.as_deref());
+    let byline = author.map(|name| format!("<p class=\"byline\">{}</p>\n", encode_text(name)));
+    let content = format!(
+        "<h1>{title}</h1>\n{}{}{after_intro}",
+        byline.unwrap_or_default(),
+        settings.intro
+    );
     let page = frame.whole_page(title_in_head, &content);
     if settings.markup.is_squeezed {
         return page.replace('\n', " ");

@@ -50,7 +50,7 @@ impl<'a> PageSet<'a> {
         Some(Position {
             vertex: self.navigator.program.logic[landing.vertex].name.clone(),
             held: state.held,
-            message: landing.message.map(String::from),
+            message: landing.message.map(|told| told.html.into()),
         })
     }
 
@@ -96,7 +96,7 @@ impl<'a> PageSet<'a> {
     }
 
     /// The state and the message of the page with this name, if that page is in `group`.
-    fn find_in_group(&self, group: &PageGroup<'a>, name: PageName) -> Option<Landing<'static>> {
+    fn find_in_group(&self, group: &PageGroup<'a>, name: PageName) -> Option<Landing<'a>> {
         let pages = self.open(group);
         let index = (0..pages.len()).find(|&index| self.name(&pages, index) == name)?;
         Some(match pages {
@@ -108,7 +108,7 @@ impl<'a> PageSet<'a> {
             Pages::Messages(messages) => Landing {
                 vertex: messages.target,
                 state: messages.onward(index),
-                message: Some(messages.text(index).to_owned().into()),
+                message: Some(messages.told(index).clone()),
             },
         })
     }
@@ -165,7 +165,7 @@ impl<'a> PageSet<'a> {
             (0..messages.len()).map(move |index| NamedMessage {
                 name: naming.name(messages.id(naming, index)),
                 onward: messages.onward(index),
-                text: messages.text(index).to_owned(),
+                text: messages.told(index).html.to_string(),
             })
         })
     }

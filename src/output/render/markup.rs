@@ -1,5 +1,6 @@
 //! Writes the machine's model of a page as the HTML inside `<main>`.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use html_escape::encode_text;
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::figure_parts;
 use super::rebase::{may_have_url, rebase_html};
 use super::settings::CompassWords;
+use super::story::attributes_of;
 use super::template::Template;
 use crate::model::machine::{Inline, Page, PageLink};
 use crate::model::program::{Direction, ListItem, ModifierId, Placement};
@@ -198,8 +200,17 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
             return;
         }
         self.html.push_str("<ul class=\"choices\">\n");
+        let mut unavailable = &self.page.unavailable[..];
         for link in choices {
-            self.html.push_str("<li>");
+            let earlier =
+                unavailable.partition_point(|(modifier, _)| *modifier < link.link.modifier);
+            self.push_unavailable(&unavailable[..earlier]);
+            unavailable = &unavailable[earlier..];
+            self.html.extend([
+                "<li",
+                &attributes_of(link.tags.iter().map(String::as_str)),
+                ">",
+            ]);
             self.prose.push(&link.text.prefix, self.html);
             (self.open_link)(link, self.html);
             self.html.push('>');
@@ -208,7 +219,16 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
             self.prose.push(&link.text.suffix, self.html);
             self.html.push_str("</li>\n");
         }
+        self.push_unavailable(unavailable);
         self.html.push_str("</ul>\n");
+    }
+
+    fn push_unavailable(&mut self, choices: &[(ModifierId, Cow<'_, str>)]) {
+        for (_, words) in choices {
+            self.html.push_str("<li class=\"unclickable\">");
+            self.prose.push(words, self.html);
+            self.html.push_str("</li>\n");
+        }
     }
 
     fn push_compass(&mut self) {

@@ -1,16 +1,15 @@
 //! The pages that show a message on the way to a state.
 
-use std::borrow::Cow;
-
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::Naming;
 use super::group::MessageSource;
-use super::naming::PageId;
-use super::navigator::{Landing, Navigator};
+use super::naming::{PageId, digest_of_tags};
+use super::navigator::{Landing, Navigator, Told};
 use crate::model::program::{Region, VertexId};
+use crate::support::digest::Digest;
 
 /// The fewest states that are worth handing to another thread.
 const MIN_STATES_PER_THREAD: usize = 512;
@@ -25,7 +24,7 @@ pub(crate) struct MessagePages<'a> {
 }
 
 struct HashedText<'a> {
-    text: Cow<'a, str>,
+    text: Told<'a>,
     hash: blake3::Hash,
 }
 
@@ -39,7 +38,7 @@ struct MessagePage {
 /// A message, and the state that it leads to.
 struct Arrival<'a> {
     onward: PageId,
-    text: Cow<'a, str>,
+    text: Told<'a>,
 }
 
 impl<'a> Arrival<'a> {
@@ -61,7 +60,7 @@ impl<'a> MessagePages<'a> {
         target: VertexId,
         sources: &[MessageSource<'a>],
     ) -> Self {
-        let mut texts = IndexSet::<Cow<'a, str>, FxBuildHasher>::default();
+        let mut texts = IndexSet::<Told<'a>, FxBuildHasher>::default();
         let mut pages = Vec::new();
         for &source in sources {
             let arrivals = arrivals(navigator, source, target);
@@ -75,7 +74,7 @@ impl<'a> MessagePages<'a> {
         pages.dedup();
 
         let texts = texts.into_iter().map(|text| HashedText {
-            hash: blake3::hash(text.as_bytes()),
+            hash: blake3::hash(text.html.as_bytes()),
             text,
         });
         let groups = &navigator.program.prose(target).groups;
@@ -97,10 +96,28 @@ impl<'a> MessagePages<'a> {
 
     pub(super) fn id(&self, naming: &Naming, index: usize) -> PageId {
         let page = self.pages[index];
-        naming.message(&self.texts[page.text_index].hash, page.onward)
+        let HashedText { text, hash } = &self.texts[page.text_index];
+        naming.message(hash, &text.tags, page.onward)
     }
 
-    pub(super) fn text(&self, index: usize) -> &str {
+    /// Each id that pages with different tags would share, with the tags of the first of those.
+    pub(super) fn shared_ids(&self, naming: &Naming) -> Vec<(PageId, Digest)> {
+        let mut shared = Vec::new();
+        for index in 1..self.len() {
+            let is_alike = self.onward(index) == self.onward(index - 1)
+                && self.told(index).html == self.told(index - 1).html;
+            if is_alike {
+                shared.push((
+                    self.id(naming, index),
+                    digest_of_tags(&self.told(index - 1).tags),
+                ));
+            }
+        }
+        shared.dedup_by_key(|(id, _)| *id);
+        shared
+    }
+
+    pub(super) fn told(&self, index: usize) -> &Told<'a> {
         &self.texts[self.pages[index].text_index].text
     }
 

@@ -17,6 +17,7 @@ mod rebase;
 mod renderer;
 mod settings;
 mod shape;
+mod story;
 mod template;
 mod transit;
 
@@ -30,6 +31,7 @@ pub(crate) use packing::Packing;
 pub(crate) use page_set::{PageSet, Pages};
 pub(crate) use renderer::Renderer;
 pub(crate) use settings::{
-    INDEX_FILE, Markup, Messages, NOT_FOUND_FILE, PageSettings, Stylesheet, THEME_FILE,
+    INDEX_FILE, Markup, Messages, NOT_FOUND_FILE, PageSettings, StoryLook, Stylesheet, THEME_FILE,
 };
 pub(crate) use shape::{Folder, Layout, PageName, Shape};
+pub(crate) use story::UNSAFE_IN_URL;

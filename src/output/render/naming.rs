@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{PageName, Shape};
-use crate::model::machine::Values;
+use crate::model::machine::{Tag, Values};
 use crate::model::program::VertexName;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::fingerprint;
@@ -18,11 +18,25 @@ pub(crate) struct Naming {
     key: [u8; 32],
     /// The pages that had to give way to another with the same short name, and their names.
     pub(super) displaced: BTreeMap<PageId, u128>,
+    /// Where one text leads to one state with several sets of tags, this has the set that keeps
+    /// the plain id.
+    pub(super) first_tags: BTreeMap<PageId, Digest>,
 }
 
 fingerprint!(PageId => |id| id.0);
 fingerprint!(Shape => |shape| (shape.layout as u8, shape.name_length));
-fingerprint!(Naming => |naming| (naming.shape, naming.key, Vec::from_iter(&naming.displaced)));
+fingerprint!(Naming => |naming| {
+    let exceptions = (Vec::from_iter(&naming.displaced), Vec::from_iter(&naming.first_tags));
+    (naming.shape, naming.key, exceptions)
+});
+
+pub(super) fn digest_of_tags(tags: &[Tag]) -> Digest {
+    let lines: String = tags
+        .iter()
+        .map(|tag| format!("{} {}\n", tag.paragraph, tag.text))
+        .collect();
+    Digest::of_bytes(lines.as_bytes())
+}
 
 impl Naming {
     pub(crate) fn new(shape: Shape, salt: &str) -> Self {
@@ -31,6 +45,7 @@ impl Naming {
             shape,
             key,
             displaced: BTreeMap::new(),
+            first_tags: BTreeMap::new(),
         }
     }
 
@@ -63,11 +78,19 @@ impl Naming {
 
     /// The id of a message's page, from the hash of its text and the state that it leads to. Its
     /// spelling starts with a zero byte, as no state's does.
-    pub(super) fn message(&self, text_hash: &blake3::Hash, onward: PageId) -> PageId {
+    pub(super) fn message(&self, text_hash: &blake3::Hash, tags: &[Tag], onward: PageId) -> PageId {
         let mut spelling = [0; 49];
         spelling[1..33].copy_from_slice(text_hash.as_bytes());
         spelling[33..].copy_from_slice(&onward.0.to_be_bytes());
-        self.id(&spelling)
+        let plain = self.id(&spelling);
+        if self
+            .first_tags
+            .get(&plain)
+            .is_none_or(|&first| first == digest_of_tags(tags))
+        {
+            return plain;
+        }
+        self.id(&[&spelling[..], digest_of_tags(tags).to_string().as_bytes()].concat())
     }
 
     fn id(&self, spelling: &[u8]) -> PageId {

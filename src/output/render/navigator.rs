@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::naming::PageId;
 use super::{Naming, PageName};
-use crate::model::machine::{Link, Narration, Row, run_to_end};
+use crate::model::machine::{Link, Narration, Row, Tag, run_to_end};
 use crate::model::program::{Program, VertexId};
 use crate::verify::explore::{Reached, StateSpace};
 
@@ -17,7 +17,25 @@ use crate::verify::explore::{Reached, StateSpace};
 pub(super) struct Landing<'a> {
     pub(super) vertex: VertexId,
     pub(super) state: PageId,
-    pub(super) message: Option<Cow<'a, str>>,
+    pub(super) message: Option<Told<'a>>,
+}
+
+/// All that one click tells.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Told<'a> {
+    /// This is empty if only tags are told.
+    pub(super) html: Cow<'a, str>,
+    pub(super) tags: Vec<Tag>,
+}
+
+impl<'a> Told<'a> {
+    fn of(narration: Narration<'a>) -> Option<Self> {
+        let is_silent = narration.html.is_none() && narration.tags.is_empty();
+        (!is_silent).then(|| Self {
+            html: narration.html.unwrap_or_default(),
+            tags: narration.tags,
+        })
+    }
 }
 
 pub(super) struct Navigator<'a> {
@@ -91,7 +109,7 @@ impl<'a> Navigator<'a> {
         Some(Landing {
             vertex: next.vertex.id,
             state: self.successor_id(from, &next),
-            message: narration.html,
+            message: Told::of(narration),
         })
     }
 
@@ -99,9 +117,9 @@ impl<'a> Navigator<'a> {
     pub(super) fn first_page(&self, landing: Option<Landing<'_>>) -> PageName {
         let landing = landing.expect("a game with an error is not rendered");
         let id = match landing.message {
-            Some(text) => {
-                let text_hash = blake3::hash(text.as_bytes());
-                self.naming.message(&text_hash, landing.state)
+            Some(told) => {
+                let text_hash = blake3::hash(told.html.as_bytes());
+                self.naming.message(&text_hash, &told.tags, landing.state)
             }
             None => landing.state,
         };
@@ -161,7 +179,7 @@ impl<'a> Navigator<'a> {
         Some(Landing {
             vertex,
             state: self.naming.state(name, end.code.layout().read(&row)),
-            message: narration.html,
+            message: Told::of(narration),
         })
     }
 

@@ -1,5 +1,7 @@
 //! All the pages of a game, in groups that are rendered or skipped as one.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::group::{Fingerprints, GroupKind};
@@ -11,7 +13,7 @@ use super::packing::SECTION_STYLE;
 use super::template::Template;
 use super::transit::{Transits, find_transits, link_targets};
 use super::{GroupVersion, Naming, Packing, PageGroup, PageName, PageSettings, Shape};
-use crate::model::program::Program;
+use crate::model::program::{Program, VertexProse};
 use crate::support::diagnostic::Result;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
@@ -66,6 +68,13 @@ impl<'a> PageSet<'a> {
     ) -> Result<Self> {
         let groups = page_groups(program, space, settings);
         let mut navigator = Navigator::new(program, space, naming.clone());
+        if program
+            .prose
+            .iter()
+            .any(|level| level.iter().any(VertexProse::tells_tags))
+        {
+            navigator.naming.first_tags = shared_ids(&groups, &navigator);
+        }
         if naming.shape.can_collide() {
             let ids = all_page_ids(&groups, &navigator);
             navigator.naming.resolve_collisions(ids)?;
@@ -186,4 +195,13 @@ fn all_page_ids<'a>(groups: &[PageGroup<'a>], navigator: &Navigator<'a>) -> Vec<
             (0..pages.len()).map(move |index| pages.id(navigator, index))
         })
         .collect()
+}
+
+/// The id of a message's page comes of its words alone, unless only tags tell it from another.
+fn shared_ids<'a>(groups: &[PageGroup<'a>], navigator: &Navigator<'a>) -> BTreeMap<PageId, Digest> {
+    let of_group = |group: &PageGroup<'a>| match Pages::of(group, navigator) {
+        Pages::Messages(messages) => messages.shared_ids(&navigator.naming),
+        Pages::States(_) => Vec::new(),
+    };
+    groups.par_iter().flat_map_iter(of_group).collect()
 }

@@ -6,10 +6,12 @@ use html_escape::encode_text;
 
 use super::markup::{PageMarkup, ProseWriter};
 use super::messages::MessagePages;
-use super::navigator::Navigator;
+use super::navigator::{Navigator, Told};
+use super::story::{has_restart, story_text};
 use super::template::Template;
 use super::{Messages, PageSet, Pages};
 use crate::model::machine::PageLink;
+use crate::model::program::ENDING_CLASS;
 use crate::verify::explore::Reached;
 
 /// Each thread that renders has a renderer of its own.
@@ -41,7 +43,7 @@ impl<'a> Renderer<'a> {
     fn render_message(&mut self, messages: &MessagePages<'a>, index: usize, html: &mut String) {
         let navigator = self.navigator;
         let template = self.template;
-        let text = messages.text(index);
+        let told = messages.told(index);
         let onward = messages.onward(index);
         let target = navigator
             .space
@@ -49,7 +51,7 @@ impl<'a> Renderer<'a> {
             .expect("a message leads to a state");
         if template.settings.messages == Messages::Inline {
             let row = navigator.state_with_id(target, onward);
-            self.render_state(target, row, Some(text), html);
+            self.render_state(target, row, Some(told), html);
             return;
         }
 
@@ -58,11 +60,14 @@ impl<'a> Renderer<'a> {
         if messages.has_surroundings {
             let row = navigator.state_with_id(target, onward);
             let page = target.code.view(navigator.program.prose(target.id), row);
-            classes = page.classes;
+            // A story ends on the page after its last text.
+            if template.settings.story.is_none() {
+                classes = page.classes;
+            }
             status = page.status;
         }
         template.begin("", &classes, html);
-        self.prose.push_lead(status.as_deref(), Some(text), html);
+        self.push_lead(status.as_deref(), Some(told), html);
         let onward_page = navigator.naming.name(onward);
         template.push_onward(onward_page, &template.settings.continue_text, html);
         template.end(&classes, html);
@@ -72,19 +77,27 @@ impl<'a> Renderer<'a> {
         &mut self,
         vertex: Reached<'a>,
         row: &[u64],
-        message: Option<&str>,
+        message: Option<&Told<'_>>,
         html: &mut String,
     ) {
         let navigator = self.navigator;
         let template = self.template;
         let page = vertex.code.view(navigator.program.prose(vertex.id), row);
         let name = &navigator.program.logic[vertex.id].name;
-        let classes = match template.settings.ending_classes(name) {
+        let settings = template.settings;
+        // A knot that is named as an ending may go on for many pages.
+        let is_story = settings.story.is_some();
+        let has_ended = page.classes == ENDING_CLASS;
+        let classes = match settings.ending_classes(name) {
+            Some(ending) if is_story => Cow::from(if has_ended { ending } else { "" }),
             Some(ending) => Cow::Owned(format!("{ending} {}", page.classes)),
             None => Cow::from(&page.classes),
         };
         template.begin(&page.heading, &classes, html);
-        self.prose.push_lead(page.status.as_deref(), message, html);
+        self.push_lead(page.status.as_deref(), message, html);
+        if is_story && has_ended {
+            html.push_str(&settings.end_of_story());
+        }
         let markup = PageMarkup {
             page: &page,
             template,
@@ -96,8 +109,24 @@ impl<'a> Renderer<'a> {
             html,
         };
         markup.write();
+        if !page.links.is_empty() && message.is_some_and(|told| has_restart(&told.tags)) {
+            template.push_restart(html);
+        }
         self.push_state_notes(vertex, row, html);
         template.end(&classes, html);
+    }
+
+    fn push_lead(&mut self, status: Option<&str>, message: Option<&Told<'_>>, html: &mut String) {
+        match message {
+            Some(told) if self.template.settings.story.is_some() => {
+                let has_own_file = self.template.packing.is_none();
+                self.prose
+                    .push(&story_text(&told.html, &told.tags, has_own_file), html);
+            }
+            _ => self
+                .prose
+                .push_lead(status, message.map(|told| &*told.html), html),
+        }
     }
 
     /// Spells out the state in a comment and in a line of text, as far as the settings ask for it.

@@ -43,6 +43,15 @@ pub(crate) struct Markup {
     pub(crate) has_state_line: bool,
 }
 
+/// What the tags at the top of a story say about all of its pages.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct StoryLook {
+    pub(crate) author: Option<String>,
+    pub(crate) theme: Option<String>,
+    /// Whether the title comes from the story, and not from the settings.
+    pub(crate) is_title_implied: bool,
+}
+
 /// All that pages depend on besides the game and their names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PageSettings {
@@ -58,6 +67,8 @@ pub(crate) struct PageSettings {
     pub(crate) continue_text: String,
     pub(crate) restart_text: String,
     pub(crate) markup: Markup,
+    /// Only a story in Ink has this.
+    pub(crate) story: Option<StoryLook>,
 
     // The remaining fields show only on `index.html` or `404.html`, and so are left out of the
     // fingerprint that the other pages depend on.
@@ -68,6 +79,7 @@ pub(crate) struct PageSettings {
 }
 
 fingerprint!(Stylesheet: Theme | Url(url));
+fingerprint!(StoryLook { theme } ignoring author, is_title_implied);
 fingerprint!(Messages: OwnPage | Inline);
 fingerprint!(Markup {
     is_bare,
@@ -77,7 +89,7 @@ fingerprint!(Markup {
 });
 fingerprint!(PageSettings {
     title, language, stylesheet, messages, wins, losses, head, prologue, epilogue, continue_text,
-    restart_text, markup
+    restart_text, markup, story
 } ignoring intro, begin_text, url);
 
 impl Default for PageSettings {
@@ -108,6 +120,7 @@ impl PageSettings {
             continue_text: language.text("continue"),
             restart_text: language.text("restart"),
             markup: Markup::default(),
+            story: None,
             intro: String::new(),
             begin_text: language.text("begin"),
             url: None,
@@ -137,6 +150,21 @@ impl PageSettings {
         } else {
             None
         }
+    }
+
+    /// The classes that every page has.
+    pub(super) fn site_classes(&self) -> String {
+        match &self.story {
+            Some(story) => format!("story {}", story.theme.as_deref().unwrap_or_default())
+                .trim()
+                .to_owned(),
+            None => String::new(),
+        }
+    }
+
+    /// The words that close a story.
+    pub(crate) fn end_of_story(&self) -> String {
+        format!("<p class=\"the-end\">{}</p>\n", self.language.html("lost"))
     }
 
     pub(crate) fn compass_words(&self, direction: Direction) -> CompassWords {

@@ -1,8 +1,8 @@
 //! Writes the parts that all pages of a site share: their start, their end and their links.
 
-use html_escape::{encode_double_quoted_attribute, encode_text};
+use html_escape::encode_text;
 
-use super::frame::Frame;
+use super::frame::{Frame, class_attribute};
 use super::settings::CompassWords;
 use super::{Packing, PageName, PageSettings, Shape, title_page};
 use crate::model::program::Direction;
@@ -38,7 +38,7 @@ impl<'a> Template<'a> {
         let mut html = self.frame.before_title.clone();
         self.push_title("", &mut html);
         html.push_str(&self.frame.after_title.replacen("</head>", &head_end, 1));
-        html + &self.frame.before_content
+        html + &class_attribute(&self.frame.classes) + &self.frame.before_content
     }
 
     /// What comes after the sections of a packed file, for an address that names none of them.
@@ -77,9 +77,7 @@ impl<'a> Template<'a> {
         let classes = classes.trim();
         if self.packing.is_some() {
             if !classes.is_empty() {
-                page.push_str("<div");
-                push_class_attribute(classes, page);
-                page.push_str(">\n");
+                page.extend(["<div", &class_attribute(classes), ">\n"]);
             }
             return;
         }
@@ -87,8 +85,11 @@ impl<'a> Template<'a> {
             page.push_str(&self.frame.before_title);
             self.push_title(heading, page);
             page.push_str(&self.frame.after_title);
-            if !classes.is_empty() {
-                push_class_attribute(classes, page);
+            if !classes.is_empty() || !self.frame.classes.is_empty() {
+                page.push_str(&class_attribute(&format!(
+                    "{} {classes}",
+                    self.frame.classes
+                )));
             }
         }
         page.push_str(&self.frame.before_content);
@@ -130,8 +131,4 @@ impl<'a> Template<'a> {
 
 fn non_blank(text: &str) -> Option<&str> {
     (!text.trim().is_empty()).then_some(text)
-}
-
-fn push_class_attribute(classes: &str, page: &mut String) {
-    page.extend([" class=\"", &encode_double_quoted_attribute(classes), "\""]);
 }

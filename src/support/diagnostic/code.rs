@@ -48,6 +48,7 @@ pub(crate) enum Code {
     ChangedBookmarks,
     Unsupported,
     Assertion,
+    BadValue,
 }
 
 impl Code {

@@ -176,6 +176,15 @@ impl Diagnostic {
         self.hints(nearest(written, known).map(|name| format!("did you mean `{name}`?")))
     }
 
+    /// Whether two diagnostics are of one kind and about one line.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        let line = |diagnostic: &Self| diagnostic.excerpt().map(|excerpt| excerpt.line);
+        self.code == other.code
+            && self.file() == other.file()
+            && line(self).is_some()
+            && line(self) == line(other)
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -28,7 +28,14 @@ impl View<'_> {
         // them.
         html +=
             &self.menu_html(|link| !(link.is_in_text() || (self.is_room() && link.is_command())));
+        for (_, words) in &self.page.unavailable {
+            html += &format!("<div>({})</div>", words.trim());
+        }
         html
+    }
+
+    pub(super) fn has_only_choices(&self) -> bool {
+        !self.is_room() && self.page.heading.is_empty() && self.page.text_sources().next().is_none()
     }
 
     /// Gives what a player who has just seen the view `before` needs to be told.

@@ -28,7 +28,7 @@ struct SavedGame {
     advgen_save: u32,
     vertex: String,
     properties: BTreeSet<String>,
-    /// Only the numbers that are not at their start are saved.
+    /// Only the numbers that are not at their start are saved. Open values are among them.
     numbers: BTreeMap<String, String>,
     /// The items that the player has seen, each with the names that it went by.
     seen: BTreeMap<String, BTreeSet<String>>,
@@ -58,8 +58,8 @@ impl SavedGame {
             vertex: view.game.logic(view.state.vertex).name.to_string(),
             properties: values.held().map(Name::to_string).collect(),
             numbers: values
-                .changed_numbers()
-                .map(|(number, value)| (number.name.to_string(), number.spell(value)))
+                .spellings()
+                .map(|(name, spelling)| (name.to_string(), spelling))
                 .collect(),
             seen,
             steps,
@@ -82,8 +82,22 @@ impl SavedGame {
             let value = self.find_value(game, &number, spelling)?;
             values.push((Variable::Number(number), value));
         }
+        let mut state = view.machine.state_at(vertex, values);
+        let open = game.front_end.open_declarations();
+        for (name, spelling) in &self.numbers {
+            let Some(variable) = open.variable(&Name::new(name)) else {
+                continue;
+            };
+            let Some(value) = open.parse_value(spelling) else {
+                return Err(Mismatch(format!(
+                    "`{}` cannot be {spelling}",
+                    variable.name.as_written()
+                )));
+            };
+            state.set_open(variable, value);
+        }
         Ok(Restored {
-            state: view.machine.state_at(vertex, values),
+            state,
             seen: self.find_seen_nouns(game),
         })
     }

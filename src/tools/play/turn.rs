@@ -11,24 +11,26 @@ use crate::support::diagnostic::{Code, Diagnostic, Result};
 pub(super) struct Turn {
     pub(super) next: State,
     pub(super) message: Option<String>,
+    pub(super) tags: Vec<String>,
     pub(super) verdict: Verdict,
     /// Whether the command would have changed something that no link of the page can change.
     pub(super) was_held_back: bool,
 }
 
 impl View<'_> {
-    /// `script` has the outcomes that a route gives for the first chance steps.
-    pub(super) fn luck<'a>(&self, script: &'a [usize]) -> Luck<'a> {
+    /// `route` has the outcomes of the first chance steps, if a route is being followed.
+    pub(super) fn luck<'a>(&self, route: Option<&'a [usize]>) -> Luck<'a> {
         Luck {
-            script,
+            script: route.unwrap_or_default(),
             otherwise: self.chance,
+            follows_route: route.is_some(),
         }
     }
 
-    pub(super) fn follow(&self, link: &NumberedLink<'_>, script: &[usize]) -> Result<Turn> {
+    pub(super) fn follow(&self, link: &NumberedLink<'_>, route: Option<&[usize]>) -> Result<Turn> {
         let arrival = self
             .game
-            .step(self.machine, &self.state, link.link, self.luck(script))?;
+            .step(self.machine, &self.state, link.link, self.luck(route))?;
         let is_blocked_exit = link.direction.is_some()
             && arrival.state.vertex == self.state.vertex
             && arrival.message.is_some();
@@ -40,6 +42,7 @@ impl View<'_> {
         Ok(Turn {
             next: arrival.state,
             message: arrival.message,
+            tags: arrival.tags,
             verdict,
             was_held_back: false,
         })
@@ -62,10 +65,11 @@ impl View<'_> {
             let narration = Narration::of(message.map(Into::into));
             let arrival = self
                 .game
-                .settle(self.machine, next, self.luck(&[]), narration)?;
+                .settle(self.machine, next, self.luck(None), narration)?;
             return Ok(Some(Turn {
                 next: arrival.state,
                 message: arrival.message,
+                tags: arrival.tags,
                 verdict: case.verdict,
                 was_held_back: false,
             }));
@@ -82,6 +86,7 @@ impl View<'_> {
         Ok(Some(Turn {
             next: self.state.clone(),
             message: self.message_of(action, &after),
+            tags: Vec::new(),
             verdict: case.verdict,
             was_held_back: true,
         }))

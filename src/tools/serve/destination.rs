@@ -76,7 +76,7 @@ fn player_path(walk: &Walk<'_>) -> String {
         && let Some(fragment) = message_fragment(walk, link)
     {
         fragment
-    } else if build.game().program.logic.has_chance() {
+    } else if build.game().program.logic.needs_player() {
         let start = with_luck_of(walk, build.machine().start());
         address_of(build.machine(), &start, None)
     } else {

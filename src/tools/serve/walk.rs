@@ -33,6 +33,7 @@ fn scripted(script: &[usize]) -> Luck<'_> {
     Luck {
         script,
         otherwise: Chance::First,
+        follows_route: true,
     }
 }
 

@@ -85,7 +85,7 @@ pub(crate) fn check(
         ..Verdict::default()
     };
     if let Some(cutoff) = engine.cutoff() {
-        let open = open_questions(game, engine, &seen, &traps.undecided, &stops);
+        let open = open_questions(game, engine, &seen, &traps.undecided, criteria);
         reporter.add_open_questions(&open, &cutoff, &seen, &mut verdict);
     }
 

@@ -65,10 +65,28 @@ impl<'a> Replayer<'a> {
                 ..Route::default()
             },
         };
+        let mut draws = witness.draws.into_iter();
         for next_move in witness.moves {
             self.add_link_to_route(&mut replay, next_move.link);
+            let mut state = replay.end().clone();
+            if self.game.logic(state.vertex).decision.is_some() {
+                let mut outcome = 0;
+                if machine
+                    .gamble(&state)
+                    .is_some_and(|gamble| gamble.is_decisive)
+                {
+                    outcome = draws.next().expect("a route has all of its draws");
+                    let route = &mut replay.route;
+                    route
+                        .luck
+                        .entry(route.names.len())
+                        .or_default()
+                        .push(outcome);
+                }
+                machine.way_on(&mut state, outcome).ok();
+            }
             let next = machine
-                .follow(replay.end(), next_move.link)
+                .follow(&state, next_move.link)
                 .expect("an engine's route can be played");
             replay.states.push(next);
             replay.moves.push(next_move);
@@ -129,8 +147,7 @@ impl<'a> Replayer<'a> {
         if logic.is_transient {
             return;
         }
-        let code = self.machine().code(state.vertex);
-        let page = code.view(self.game.prose(state.vertex), state.row());
+        let page = self.machine().page_of(state);
         let Some(position) = page
             .links
             .iter()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::faults::{ask_of_faults, ask_of_loops};
 use super::unresolved::ask_of_unresolved;
-use super::{Coverage, Engine, Event, Goal};
+use super::{Coverage, Criteria, Engine, Event, Goal, Obstacle};
 use crate::front::syntax::Origin;
 use crate::front::{Authorship, Game};
 use crate::model::machine::Move;
@@ -29,15 +29,16 @@ pub(super) struct OpenQuestion {
     pub(super) vertex: VertexId,
 }
 
-/// `traps` are the links that may or may not be traps, and `stops` the vertexes at which that would
-/// be no finding.
+/// `traps` are the links that may or may not be traps.
 pub(super) fn open_questions(
     game: &Game,
     engine: &dyn Engine,
     coverage: &Coverage,
     traps: &BTreeSet<Move>,
-    stops: &BTreeSet<VertexId>,
+    criteria: &Criteria,
 ) -> BTreeSet<OpenQuestion> {
+    let stops = criteria.stops_in(game);
+    let proper_ends = criteria.proper_ends_in(game);
     // The engine remembers its answers, so to ask again costs no search.
     let errors = [
         ask_of_unresolved(game, engine),
@@ -55,6 +56,10 @@ pub(super) fn open_questions(
         });
     };
 
+    // A front end reports these stops by itself.
+    let is_stuck = |vertex| {
+        stops.contains(&vertex) && !proper_ends.contains(&vertex) && !game.logic(vertex).has_links()
+    };
     for &goal in errors.iter().flat_map(Coverage::undecided) {
         add(Doubt::Mistake, goal);
     }
@@ -62,6 +67,7 @@ pub(super) fn open_questions(
         match goal.event {
             Event::NoLink if stops.contains(&goal.vertex) => {}
             Event::NoLink => add(Doubt::DeadEnd, goal),
+            Event::Arrival if is_stuck(goal.vertex) => add(Doubt::DeadEnd, goal),
             Event::Arrival => add(Doubt::Unseen, goal),
             // The vertex stands for all of its lines.
             _ if !coverage.reaches(goal.vertex) => {}
@@ -74,10 +80,17 @@ pub(super) fn open_questions(
     }
     for &Move { vertex, link } in traps {
         let logic = game.logic(vertex);
-        let has_one_way = logic.is_transient && !logic.is_chance();
+        let has_one_way = logic.is_transient && !logic.forks();
         if !has_one_way && !stops.contains(&vertex) {
             add(Doubt::Trap, Goal::new(vertex, Event::Trap(link)));
         }
+    }
+    // Text behind an open test is not checked, since that test counts as able to go either way.
+    let is_open = engine
+        .cutoff()
+        .is_some_and(|it| it.obstacle == Obstacle::OpenValues);
+    if is_open && proper_ends.iter().any(|&end| coverage.reaches(end)) {
+        open.retain(|question| question.doubt != Doubt::Unseen);
     }
     open
 }

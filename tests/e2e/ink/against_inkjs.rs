@@ -1,19 +1,32 @@
-//! Plays stories in advgen and in inkjs, and compares their text and their choices.
+//! Plays stories in advgen and in inkjs, and compares their text, their choices and their faults.
 
 use std::process::Command;
 
-use fastrand::Rng;
-use serde_json::json;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
+use super::language::OPENINGS;
+use super::writer::{Palette, Writer};
 use super::{ferry, story, turns};
 use crate::support::browser::Browser;
-use crate::support::{Game, Page, on_one_line, text};
+use crate::support::{Game, Page, eventually, on_one_line, text};
 
-/// Random plays by inkjs, each as its choices and its turns.
-fn plays(game: &Game, count: usize) -> Vec<(Vec<usize>, Vec<String>)> {
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Play {
+    choices: Vec<usize>,
+    /// These are in the form of [`turns`].
+    turns: Vec<String>,
+    is_aground: bool,
+}
+
+fn inkjs<T: DeserializeOwned>(game: &Game, arguments: &[&str]) -> T {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/ink/inkjs.mjs");
-    let output = Command::new("node")
-        .args([script, &count.to_string()])
+    let mut node = Command::new("node");
+    let output = node
+        .arg(script)
+        .args(arguments)
         .current_dir(game.root())
         .output()
         .unwrap();
@@ -26,203 +39,197 @@ fn plays(game: &Game, count: usize) -> Vec<(Vec<usize>, Vec<String>)> {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
+fn plays(game: &Game, count: usize) -> Vec<Play> {
+    inkjs(game, &["first", &count.to_string()])
+}
+
 /// A page in the form of [`turns`].
 fn turn_on(html: &str) -> String {
-    let main = html
-        .split("<main>")
-        .nth(1)
-        .unwrap_or(html)
-        .split("<nav class=\"onward\"")
+    let main = html.split("<main>").last().unwrap();
+    let main = main
+        .split("<p class=\"the-end\"")
+        .next()
+        .unwrap()
+        .split("<nav")
         .next()
         .unwrap();
-    let marked = main.replace("<p", "\n<p").replace("<li>", "\n*");
-    let plain = |line: &str| {
-        on_one_line(&String::from_iter(
-            line.split('<')
-                .map(|part| part.split_once('>').map_or(part, |(_, rest)| rest)),
-        ))
+    let without_markup = |part: &str| {
+        let words: String = part
+            .split('<')
+            .map(|it| it.split_once('>').map_or(it, |(_, rest)| rest))
+            .collect();
+        on_one_line(&words)
     };
-    Vec::from_iter(marked.lines().map(plain).filter(|line| !line.is_empty())).join("|")
+    let (prose, choices) = main.split_once("<ul").unwrap_or((main, ""));
+    let mut parts: Vec<String> = prose
+        .split("<p")
+        .map(without_markup)
+        .filter(|it| !it.is_empty())
+        .collect();
+    for rest in prose.split("data-tags=\"").skip(1) {
+        let tags = rest.split('"').next().unwrap().split(" # ");
+        parts.extend(tags.map(|tag| format!("#{tag}")));
+    }
+    parts.extend(
+        choices
+            .split("<li")
+            .skip(1)
+            .map(|choice| format!("*{}", without_markup(choice))),
+    );
+    parts.join("|")
 }
 
-fn assert_agrees(game: &Game, count: usize) {
-    let start = game.play();
-    for (choices, wanted) in plays(game, count) {
-        let numbers = Vec::from_iter(choices.iter().map(|choice| (choice + 1).to_string()));
-        let context = format!("after {numbers:?} in\n{}", game.read("story.ink"));
+fn assert_agrees_in_play(game: &Game, play: &Play) {
+    let numbers: Vec<String> = play
+        .choices
+        .iter()
+        .map(|choice| (choice + 1).to_string())
+        .collect();
+    assert_eq!(
+        turns(game, &numbers),
+        play.turns,
+        "after {numbers:?} in\n{}",
+        game.read("story.ink")
+    );
+}
+
+fn assert_agrees_on_pages(game: &Game, start: &Page, play: &Play) {
+    let mut page = Page::open(&start.path);
+    for (step, wanted) in play.turns.iter().enumerate() {
         assert_eq!(
-            turns(game, &Vec::from_iter(numbers.iter().map(String::as_str))),
+            &turn_on(&page.html),
             wanted,
-            "play, {context}"
+            "after {:?} in\n{}",
+            play.choices,
+            game.read("story.ink")
         );
-        let mut page = Page::open(&start.path);
-        for (at, wanted) in wanted.iter().enumerate() {
-            assert_eq!(&turn_on(&page.html), wanted, "pages, {context}");
-            if let Some(&choice) = choices.get(at) {
-                page = Page::open(&page.links()[choice].1);
-            }
+        if let Some(&choice) = play.choices.get(step) {
+            page = Page::open(&page.links()[choice].1);
         }
     }
 }
 
-/// Writes stories at random. Each knot leads only to later ones, or back under a limit.
-struct Writer {
-    rng: Rng,
-    words: usize,
-    /// The knots and the labels whose read counts may be tested.
-    counted: Vec<String>,
+/// `STORIES` in the environment asks for a longer run.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("STORIES").map_or(usual, |count| count.parse().unwrap())
 }
 
-impl Writer {
-    fn pick(&mut self, options: &[&str]) -> String {
-        options[self.rng.usize(..options.len())].to_owned()
-    }
-
-    fn test(&mut self) -> String {
-        let (place, number) = (
-            self.counted[self.rng.usize(..self.counted.len())].clone(),
-            self.rng.u8(..3),
-        );
-        match self.rng.u8(..6) {
-            0 => place,
-            1 => format!("not {place}"),
-            2 => format!("{place} > {number} or flag"),
-            3 => format!("n * 3 / 2 == {number}"),
-            4 => "toggle(flag)".to_owned(),
-            _ => "hue != \"red\" and n < 1".to_owned(),
-        }
-    }
-
-    fn text(&mut self, depth: u8) -> String {
-        let part = |writer: &mut Self| match writer.rng.u8(..if depth < 2 { 12 } else { 7 }) {
-            0 => writer.pick(&["{n}", "{flag}", "{hue}", "{say(n)}", "{(n - 2) % 2}"]),
-            1 => ",<>".to_owned(),
-            2 => writer.pick(&["{n} ", ",<> "]),
-            7 | 8 => format!(
-                "{{{}:{}|{}}}",
-                writer.test(),
-                writer.text(depth + 1),
-                writer.text(depth + 1)
-            ),
-            9 => format!(
-                "{{{}x{}|{}|}}",
-                writer.pick(&["", "&", "!"]),
-                writer.text(depth + 1),
-                writer.text(depth + 1)
-            ),
-            _ => {
-                writer.words += 1;
-                format!(
-                    "{}w{}{}",
-                    writer.pick(&["", "", "\""]),
-                    { writer.words },
-                    writer.pick(&["", " ", ". "])
-                )
-            }
-        };
-        (0..self.rng.u8(1..4)).map(|_| part(self)).collect()
-    }
-
-    fn lines(&mut self, in_tunnel: bool) -> String {
-        let line = |writer: &mut Self| match writer.rng.u8(..9) {
-            0 => writer.pick(&[
-                "~ n = MIN(n + 1, 2)",
-                "~ n = MAX(n - 1, -1)",
-                "~ toggle(flag)",
-                "~ hue = \"blue\"",
-                "~ say(n)",
-            ]),
-            1 => format!(
-                "{{{}:\nt{}\n- else:\n{}e\n}}",
-                writer.test(),
-                writer.text(1),
-                writer.pick(&["", "<>", "~ flag = true\n"])
-            ),
-            2 if !in_tunnel => {
-                format!("{}-> aside(n) ->", writer.pick(&["", "so ", "{n} ", "<> "]))
-            }
-            _ => format!("{}{}", writer.pick(&["a", "a", "<> "]), writer.text(0)),
-        };
-        (0..self.rng.u8(..3)).map(|_| line(self) + "\n").collect()
-    }
-
-    fn weave(&mut self, flow: &str, depth: usize) -> String {
-        let (mut ink, in_tunnel) = (self.lines(flow == "aside"), flow == "aside");
-        self.words += 1;
-        let label = format!("g{}", self.words);
-        let dashes = "- ".repeat(depth);
-        ink += &format!("{dashes}({label})\n{}", self.lines(in_tunnel));
-        self.counted.push(format!("{flow}.{label}"));
-        for _ in 0..self.rng.u8(1..4) {
-            let is_sticky = self.rng.u8(..4) == 0;
-            let condition = if self.rng.bool() {
-                format!("{{{}}} ", self.test())
-            } else {
-                String::new()
-            };
-            let words = format!("c{}", self.text(1).replace("<>", "g"));
-            let rest = self.pick(&["", "[.] on", "[]<>", "[!]"]);
-            ink += &format!(
-                "{}{condition}{words}{rest}\n",
-                if is_sticky { "+ " } else { "* " }.repeat(depth)
-            );
-            ink += &if depth < 2 && self.rng.u8(..5) == 0 {
-                self.weave(flow, depth + 1)
-            } else {
-                self.lines(in_tunnel)
-            };
-            ink.extend((!is_sticky && self.rng.u8(..3) == 0).then(|| format!("-> {label}\n")));
-        }
-        ink + &format!("{}->\n{dashes}\n", "+ ".repeat(depth))
-    }
-
-    fn story(seed: u64) -> String {
-        let counted = ["one", "two", "two.more", "aside"]
-            .map(str::to_owned)
-            .into();
-        let mut writer = Self {
-            rng: Rng::with_seed(seed),
-            words: 0,
-            counted,
-        };
-        let [one, more, aside] = ["one", "two.more", "aside"].map(|flow| writer.weave(flow, 1));
-        format!(
-            "VAR n = 0\nVAR flag = false\nVAR hue = \"red\"\n-> one\n== one\n{one}-> two\n== two\n= more\n{more}{{one < 2: -> one}}\n-> END\n\
-             == aside(k)\n{{k}}\n{aside}->->\n== function toggle(ref it)\n~ it = not it\n~ return it\n\
-             == function say(k)\n{{k > 0:\nbig\n}}\n{{k < 2: small}}\n"
-        )
+#[test]
+#[ignore = "needs node, and inkjs from `npm ci --prefix .ci`"]
+fn the_expected_openings_are_those_of_inkjs() {
+    for (ink, wanted) in OPENINGS {
+        assert_eq!(plays(&story(ink), 1)[0].turns[0], wanted, "{ink}");
     }
 }
 
 #[test]
 #[ignore = "needs node, and inkjs from `npm ci --prefix .ci`"]
-fn stories_give_the_text_and_the_choices_of_inkjs_in_play_and_on_pages() {
-    assert_agrees(&ferry(), 30);
-    (0..12).for_each(|seed| assert_agrees(&story(&Writer::story(seed)), 5));
+fn stories_give_the_text_and_the_choices_of_inkjs_on_pages() {
+    let written = seeds(6).map(|seed| story(&Writer::story(seed, Palette::ForPages)));
+    for game in written.chain([ferry()]) {
+        let build = game.json(&["build"]);
+        assert_eq!(build["ok"], true, "{build}\n{}", game.read("story.ink"));
+        let start = game.play();
+        for play in plays(&game, 10) {
+            assert_agrees_on_pages(&game, &start, &play);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs node, and inkjs from `npm ci --prefix .ci`"]
+fn stories_give_the_text_the_tags_and_the_choices_of_inkjs_in_play() {
+    for seed in seeds(16) {
+        let game = story(&Writer::story(seed, Palette::Whole));
+        for play in plays(&game, 3) {
+            assert_agrees_in_play(&game, &play);
+        }
+    }
+}
+
+/// Whether a diagnostic says that some play runs aground.
+fn is_aground(diagnostic: &Value) -> bool {
+    let message = diagnostic["message"].as_str().unwrap();
+    diagnostic["code"] == "bad-value"
+        || message.contains("runs out of content")
+        || message.contains("outside any tunnel")
+}
+
+#[test]
+#[ignore = "needs node, and inkjs from `npm ci --prefix .ci`"]
+fn a_check_finds_where_inkjs_runs_aground_and_its_routes_do_so_too() {
+    let mut route_count = 0;
+    for seed in seeds(30) {
+        let game = story(&Writer::story(seed, Palette::Faulty));
+        let ink = game.read("story.ink");
+        let check = game.json(&["check"]);
+        let diagnostics = check["diagnostics"].as_array().unwrap();
+        let findings: Vec<&Value> = diagnostics.iter().filter(|it| is_aground(it)).collect();
+        let lucky: Vec<Play> = inkjs(&game, &["lucky", "100"]);
+        if lucky.iter().any(|play| play.is_aground) {
+            assert!(!findings.is_empty(), "{check}\n{ink}");
+        }
+        for finding in findings.into_iter().take(3) {
+            let steps = finding["route"].as_array().into_iter().flatten();
+            let starts = steps.filter_map(|step| step.as_str()?.split_inclusive(['_', ' ']).next());
+            let arguments: Vec<&str> = starts
+                .map(str::trim)
+                .filter(|start| !start.starts_with('['))
+                .collect();
+            assert!(
+                inkjs::<bool>(&game, &[&["route"], &arguments[..]].concat()),
+                "{finding}\n{ink}"
+            );
+            route_count += 1;
+        }
+    }
+    assert!(route_count > 5, "{route_count}");
 }
 
 #[test]
 #[ignore = "needs chromium, chromedriver, node, and inkjs from `npm ci --prefix .ci`"]
-fn the_player_gives_the_text_and_the_choices_of_inkjs() {
+fn the_player_gives_the_text_the_tags_and_the_choices_of_inkjs() {
     let browser = Browser::start(&[], json!({}));
-    for game in [ferry(), story(&Writer::story(1))] {
+    let written = seeds(4).map(|seed| story(&Writer::story(seed, Palette::Whole)));
+    for game in written
+        .chain(OPENINGS.map(|(ink, _)| story(ink)))
+        .chain([ferry()])
+    {
         game.build_with(&["--format", "player"]);
-        for (choices, wanted) in plays(&game, 3) {
+        let start_of_chance = "function pickByChance(state, outcomeCount) {";
+        game.replace(
+            "site/advgen-player.js",
+            start_of_chance,
+            &format!("{start_of_chance} return 0;"),
+        );
+        let opening = OPENINGS
+            .iter()
+            .find(|(ink, _)| *ink == game.read("story.ink"));
+        let all = match opening {
+            Some((_, wanted)) => vec![(Vec::new(), vec![(*wanted).to_owned()])],
+            None => plays(&game, 2)
+                .into_iter()
+                .map(|play| (play.choices, play.turns))
+                .collect(),
+        };
+        for (choices, turns) in all {
             browser.open(&format!(
                 "file://{}",
                 game.path("site/index.html").display()
             ));
-            for (choice, wanted) in [0].into_iter().chain(choices).zip(wanted) {
-                browser.eval(&format!("(document.querySelector('#advgen-begin a') ?? document.querySelectorAll('main a')[{choice}]).click()"));
-                let shown = || {
-                    turn_on(
-                        browser
-                            .eval("document.querySelector('main').innerHTML")
-                            .as_str()
-                            .unwrap(),
-                    )
-                };
-                crate::support::eventually(&wanted, || shown() == wanted);
+            for (choice, wanted) in [0].into_iter().chain(choices).zip(turns) {
+                let link = format!(
+                    "document.querySelector('#advgen-begin a') ?? document.querySelectorAll('main a')[{choice}]"
+                );
+                browser.eval(&format!(
+                    "(() => {{ const it = {link}; it.id = 'old'; it.click(); }})()"
+                ));
+                eventually(&wanted, || {
+                    browser.eval("document.getElementById('old') === null") == true
+                });
+                let html = browser.eval("document.querySelector('main').innerHTML");
+                let shown = turn_on(html.as_str().unwrap()).replace("&lt;", "<");
+                assert_eq!(shown, wanted, "{}", game.read("story.ink"));
             }
         }
     }

@@ -1,6 +1,13 @@
 //! Stories in Ink.
 
 mod against_inkjs;
+mod errors;
+mod host;
+mod incremental;
+mod language;
+mod open_values;
+mod tags;
+mod writer;
 
 use serde_json::{Value, json};
 
@@ -16,40 +23,40 @@ fn ferry() -> Game {
     game
 }
 
-/// Each turn as its paragraphs and then its choices, with `|` between them.
-fn turns(game: &Game, choices: &[&str]) -> Vec<String> {
-    let turn = |reply: &Value| {
-        let (mut parts, links) = (
-            Vec::from_iter(
-                reply["text"]
-                    .as_str()
-                    .unwrap()
-                    .split("\n\n")
-                    .map(on_one_line),
-            ),
-            reply["links"].as_array().unwrap(),
-        );
-        parts.pop_if(|last| !links.is_empty() && last.starts_with("1. "));
-        parts.retain(|part| !part.is_empty());
-        parts.extend(
-            links
-                .iter()
-                .map(|link| format!("*{}", on_one_line(link.as_str().unwrap()))),
-        );
-        parts.join("|")
+/// A reply as its paragraphs, its tags and its choices, with `|` between them.
+fn turn_of(reply: &Value) -> String {
+    let words = |key: &str, mark: &str| -> Vec<String> {
+        let all = reply[key].as_array().unwrap().iter();
+        all.map(|it| format!("{mark}{}", on_one_line(it.as_str().unwrap())))
+            .collect()
     };
-    let output = game.run_with_input(&["play", "--json", "story.ink"], choices.join("\n"));
-    let replies = Vec::from_iter(
-        text(&output.stdout)
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap()),
-    );
+    let choices = words("links", "*");
+    let paragraphs = reply["text"].as_str().unwrap().split("\n\n");
+    let mut parts: Vec<String> = paragraphs.map(on_one_line).collect();
+    parts.pop_if(|last| !choices.is_empty() && last.starts_with("1. "));
+    parts.retain(|part| !part.is_empty());
+    [parts, words("tags", "#"), choices].concat().join("|")
+}
+
+/// Plays with every chance at its first outcome.
+fn turns(game: &Game, choices: &[impl AsRef<str>]) -> Vec<String> {
+    let lines: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
+    let output = game.run_with_input(&["play", "--json", "--chance", "first"], lines.join("\n"));
+    let printed = text(&output.stdout);
     assert!(
         output.status.success(),
-        "{replies:?}\n{}",
+        "{printed}\n{}",
         game.read("story.ink")
     );
-    replies.iter().map(turn).collect()
+    printed
+        .lines()
+        .map(|line| turn_of(&serde_json::from_str(line).unwrap()))
+        .collect()
+}
+
+/// All that a story tells before its first choice.
+fn opening(ink: &str) -> String {
+    turns(&story(ink), &[""; 0]).remove(0)
 }
 
 /// Each diagnostic as its code, its line and its message.
@@ -75,7 +82,7 @@ fn a_story_plays_with_its_weave_glue_functions_and_tunnels() {
     assert_eq!(
         turns(&ferry(), &["1", "2", "2", "1", "1", "1", "2"]),
         [
-            "The last ferry is late, and a bell rings twice.|*Buy chestnuts|*Join the queue",
+            "The last ferry is late, and a bell rings twice.|#title: The Night Ferry|#weather: fog|*Buy chestnuts|*Join the queue",
             "They burn your fingers.|*Give one to the dog|*Join the queue",
             "\"All aboard, if you can pay.\"|Gulls murmur. You count 2 coins.|*Pay the fare|*Wait a while",
             "Wait. You are calm.|Ropes mutter. You count again.|*Pay the fare|*Wait some more",
@@ -89,10 +96,8 @@ fn a_story_plays_with_its_weave_glue_functions_and_tunnels() {
 
 #[test]
 fn a_quotation_mark_in_prose_hides_nothing_after_it() {
-    let game = story(
-        "VAR s = \"x\"\n\"Wait <>\n{\"a|b\"} \"{s == \"x\":yes}\" \"so # tag\n\"Go // note\n\"On -> k(\"v\")\n== k(p)\n{p}\"\n->END//done",
-    );
-    assert_eq!(turns(&game, &[]), ["\"Wait \"a \"yes\" \"so|\"Go|\"On v\""]);
+    let ink = "VAR s = \"x\"\n\"Wait <>\n{\"a|b\"} \"{s == \"x\":yes}\" \"so # tag\n\"Go // note\n\"On -> k(\"v\")\n== k(p)\n{p}\"\n->END//done";
+    assert_eq!(opening(ink), "\"Wait \"a \"yes\" \"so|\"Go|\"On v\"|#tag");
 }
 
 #[test]
@@ -108,9 +113,12 @@ fn lines_mean_what_they_do_to_inks_own_compiler() {
             "a b1 c e fg",
         ),
         ("a /* one\ntwo */ b", "a|b"),
-        ("a\n# tag\n<> b # tag -> k\n== k\nc\n-> END", "a|b c"),
+        (
+            "a\n# tag\n<> b # tag -> k\n== k\nc\n-> END",
+            "a|b c|#tag|#tag",
+        ),
     ] {
-        assert_eq!(turns(&story(lines), &[]), [wanted]);
+        assert_eq!(opening(lines), wanted);
     }
 }
 
@@ -138,7 +146,7 @@ fn a_story_is_proved_and_rewording_it_keeps_its_addresses_and_explores_nothing()
     let bare = Vec::from_iter(
         game.site()
             .into_iter()
-            .filter(|(_, page)| !text(page).contains("class=\"message\"")),
+            .filter(|(_, page)| !text(page).contains("class=\"text\"")),
     );
     game.replace("quay.ink", "They burn your fingers.", "Hot!\nVery <> hot.");
     game.replace("quay.ink", "Buy chestnuts", "Buy nuts");
@@ -195,67 +203,6 @@ fn findings_are_in_inks_terms_at_their_lines() {
 }
 
 #[test]
-fn what_is_not_supported_is_refused_by_name_at_its_line() {
-    for (lines, name) in [
-        ("LIST a = b, c", "lists"),
-        ("<- a\n== a\n-> END", "threads"),
-        ("{1.5}", "floats"),
-        ("{RANDOM(1, 6)}", "`RANDOM`"),
-        ("{TURNS()}", "turn counts"),
-        ("== function f\n{f()}", "recursion"),
-        ("{~-> END|b}", "a shuffle that decides the story"),
-        ("VAR a = -> b\n== b\n-> END", "a divert as a value"),
-        ("{f()}\nEXTERNAL f()", "no fallback"),
-        ("{a + a}\nVAR a = \"a\"", "joining strings"),
-        ("- (a) {a}\n+ [Again] -> a", "the read count of `a`"),
-    ] {
-        let before = if name == "recursion" { "{f()}\n" } else { "\n" };
-        let check = story(&format!("{before}{lines}")).json(&["check"]);
-        let (found, line) = (
-            &check["diagnostics"][0],
-            if name == "recursion" { 3 } else { 2 },
-        );
-        assert!(
-            found["line"] == line && found["code"] == "unsupported",
-            "{check}"
-        );
-        assert_mentions(&found["message"], name);
-    }
-    let endless = story("VAR n = 0\n- (again) {n}\n~ n++\n+ [More] -> again\n+ [Stop] -> END")
-        .json(&["build"]);
-    assert_mentions(
-        &findings(&endless)[0],
-        "unsupported 3 advgen does not support a counter that grows without end: `n`",
-    );
-}
-
-#[test]
-fn bad_stories_get_errors_and_no_panic() {
-    let calls = String::from_iter(
-        (0..40).map(|n| format!("== function f{n}\n{{f{0}()}}{{f{0}()}}\n", n + 1)),
-    );
-    for (text, code) in [
-        ("-> nowhere".to_owned(), "missing-vertex"),
-        ("{gold}".to_owned(), "unknown-name"),
-        ("{true: a".to_owned(), "syntax"),
-        ("INCLUDE lost.ink".to_owned(), "io"),
-        ("INCLUDE story.ink".to_owned(), "duplicate-name"),
-        ("-> a\n== a\n-> a".to_owned(), "recursion"),
-        ("-> a(1)\n== a\n-> END".to_owned(), "bad-form"),
-        ("CONST a = a\n{a}".to_owned(), "limit"),
-        (format!("{{1{}}}", "+1".repeat(300)), "limit"),
-        (
-            String::from_iter((1..200).map(|depth| format!("{}a\n", "* ".repeat(depth)))),
-            "limit",
-        ),
-        (format!("{{f0()}}\n{calls}== function f40\nx"), "limit"),
-    ] {
-        let check = story(&text).json(&["check"]);
-        assert_eq!(check["diagnostics"][0]["code"], code, "{check}");
-    }
-}
-
-#[test]
 fn init_adopts_a_story_however_it_was_saved() {
     let game = Game::blank();
     game.write(
@@ -278,6 +225,32 @@ fn init_adopts_a_story_however_it_was_saved() {
         &["build", "--format", "player"],
     ] {
         assert_eq!(game.json(command)["ok"], true, "{command:?}");
+    }
+}
+
+#[test]
+fn init_picks_the_player_for_a_story_that_needs_it() {
+    for (ink, needs_player) in [
+        ("{~Rain|Sun}.\n* [Go] -> END", false),
+        (
+            "LIST bag = cup, key\n~ bag += key\n* {bag ? key} [Go] -> END",
+            false,
+        ),
+        ("You throw {RANDOM(1, 6)}.", true),
+        (
+            "VAR n = 0\n- (again) {n}\n~ n++\n+ [More] -> again\n+ [Stop] -> END",
+            true,
+        ),
+    ] {
+        let game = Game::blank();
+        game.write("story.ink", ink);
+        game.json(&["init"]);
+        assert_eq!(
+            game.read("advgen.toml").contains("format = \"player\""),
+            needs_player,
+            "{ink}"
+        );
+        game.build();
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod criteria;
 mod deploy;
+mod host;
 mod pages;
 mod spin;
 
@@ -12,6 +13,7 @@ use super::files::{in_any_case, read_file};
 use super::settings::{Setting, Settings};
 use crate::build::pipeline::SiteFormat;
 use crate::build::queries::{Notation, Setup};
+use crate::front::ink::Host;
 use crate::output::render::Shape;
 use crate::support::diagnostic::{Diagnostic, Source, Span};
 use crate::verify::analysis::Criteria;
@@ -42,6 +44,7 @@ pub(super) struct Config {
     pub(super) pruning: Pruning,
     pub(super) max_pages: u64,
     pub(super) spin: SpinSettings,
+    pub(super) host: Host,
     pub(super) targets: Vec<TargetSettings>,
     pub(super) page: PageOptions,
     pub(super) format: SiteFormat,
@@ -113,6 +116,7 @@ impl Config {
         Self {
             source: source.clone(),
             language,
+            host: host::read(source, settings, ink.is_some()),
             ink,
             levels,
             assets: read_folder(settings, "build", "assets", "assets"),

@@ -1,24 +1,14 @@
 //! The settings that decide what a site's pages say, and what they are called.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 
 use crate::build::project::settings::{Setting, Settings};
 use crate::build::queries::Notation;
 use crate::front::language::Language;
-use crate::output::render::{INDEX_FILE, Layout, Messages, PageSettings, Shape, Stylesheet};
+use crate::output::render::{
+    INDEX_FILE, Layout, Messages, PageSettings, Shape, Stylesheet, UNSAFE_IN_URL,
+};
 use crate::verify::analysis::{Criteria, SpannedName};
-
-/// These characters would end an attribute, or an address in CSS.
-const UNSAFE_IN_URL: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'\'')
-    .add(b'<')
-    .add(b'>')
-    .add(b'(')
-    .add(b')')
-    .add(b'\\')
-    .add(b'&');
 
 /// What the author has set. The defaults depend on the game's language, which is read later.
 pub(crate) struct PageOptions {

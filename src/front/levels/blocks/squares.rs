@@ -136,6 +136,7 @@ impl SquareLowerer<'_> {
         let logic = VertexLogic {
             name: walkable.name.clone(),
             is_transient: false,
+            decision: None,
             groups: template.logic.groups.clone(),
             targets: walkable.exits.into_iter().flatten().cloned().collect(),
         };

@@ -38,6 +38,7 @@ impl AssertionKind {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Assertion {
     pub(crate) kind: AssertionKind,
     /// The author's own words for the rule.

@@ -117,6 +117,7 @@ impl VertexBuilder {
             targets: targets.into(),
             name: self.name,
             is_transient: self.is_transient,
+            decision: None,
         };
         LoweredVertex {
             logic,

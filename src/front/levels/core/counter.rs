@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::model::program::{Expr, Name, Number, Operator, VertexName};
+use crate::model::program::{Expr, Limit, Name, Number, Operator, VertexName};
 use crate::support::fingerprint::Shared;
 
 /// Which values of a count the game can tell apart. From `threshold` on, it cannot tell apart two
@@ -59,6 +59,7 @@ impl Counter {
             high: threshold + period - 1,
             start: 0,
             labels: Box::default(),
+            limit: Limit::Strict,
         })
     }
 

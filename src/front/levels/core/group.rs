@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Authorship, CopyFrom, Destination, Enclosing, LinkDraft, Modifier, ModifierOrigins};
 use crate::model::program::{
-    Condition, Direction, Expr, GroupLogic, GroupProse, LinkLogic, LinkText, ModifierId,
+    Condition, Content, Direction, Expr, GroupLogic, GroupProse, LinkLogic, LinkText, ModifierId,
     ModifierLogic, ModifierProse, Piece, Region,
 };
 use crate::support::fingerprint::Shared;
@@ -47,6 +47,9 @@ impl GroupBuilder {
         }
 
         let mut shows = text.exprs().to_vec();
+        if let Content::Unavailable(words) = &text.content {
+            shows = words.exprs();
+        }
         let mut origins = ModifierOrigins {
             authorship: modifier.authorship,
             parent: within.parent,
@@ -57,8 +60,8 @@ impl GroupBuilder {
         let mut link_logic = None;
         let mut link_prose = None;
         if let Some(link) = modifier.link {
-            if let Some(label) = &link.text.computed_label {
-                shows.extend(label.exprs());
+            for words in link.text.computed_label.iter().chain(&link.text.tags) {
+                shows.extend(words.exprs());
             }
             origins.words = link.label;
             origins.action = link.action.origin;

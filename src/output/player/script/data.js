@@ -20,14 +20,15 @@
  * @typedef {{ root: Part, pauses: string[], links: bigint[], isSentence?: boolean }} Grammar
  *
  * @typedef {{ list: number, heading: string, html: string }} Item
- * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]]} Prose
- * @typedef {Prose | ["Link"] | ["Item", Item] | ["Seam", number]} Content
+ * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]] | ["Value", Formula]} Prose
+ * @typedef {"InsertStart" | "InsertEnd" | "TagStart" | "TagEnd" | "Space"} Mark
+ * @typedef {Prose | ["Link"] | ["Item", Item] | ["Seam", number] | ["Mark", Mark] | Unavailable} Content
  * @typedef {{ content: Content, edges: Edges, condition?: Expr }} Piece
  *
  * @typedef {object} Link
  * @property {number} [target] This is a position among its group's targets. Without it, the link stays.
  * @property {string[]} [keepOnly] All other variables go back to their start.
- * @property {["Property" | "Number", string, Expr][]} [sets]
+ * @property {(["Property" | "Number", string, Expr] | ["Open", string, Formula])[]} [sets]
  * @property {string} [direction]
  * @property {string} label
  * @property {Piece[]} [computedLabel]
@@ -36,6 +37,7 @@
  * @property {boolean} [isInText]
  * @property {string} [beside] The link stands beside a list item, with these shorter words.
  * @property {Piece[]} [message]
+ * @property {Piece[][]} [tags]
  *
  * @typedef {"Heading" | "Status" | "Class"} Region
  * @typedef {{ guard?: Expr, text?: Piece, region?: Region, link?: Link }} Modifier
@@ -43,6 +45,7 @@
  * @typedef {object} Vertex
  * @property {string} name
  * @property {boolean} [isTransient] It has no page: its text is told, and one of its links is followed at once.
+ * @property {["Test" | "Reseed", Formula] | ["Draw", Formula, string]} [decision] A draw names its variable.
  * @property {string} heading
  * @property {Piece} [description]
  * @property {string[]} [figure] These are the parts of its HTML.
@@ -50,13 +53,23 @@
  * @property {Expr} [isBroken] This holds where the page would copy a description that does not exist.
  * @property {[Modifier[], string[]][][]} groups These come in runs, and each has its modifiers and its targets.
  *
- * @typedef {{ name: string, low: bigint, high: bigint, start: bigint, labels?: string[] }} Counter
+ * @typedef {object} Counter
+ * @property {string} name
+ * @property {bigint} low
+ * @property {bigint} high
+ * @property {bigint} start
+ * @property {string[]} [labels]
+ * @property {boolean} [isCapped] Its highest value stands for all higher ones.
+ * @property {boolean} [isGuessed] A player may take it out of its range.
+ *
  * @typedef {{ direction?: string, label?: string, spoken?: string }} CompassCell
  *
  * @typedef {object} GameFile
  * @property {string} start
  * @property {Counter[]} numbers
- * @property {string[][]} vertexes Each level has the names of its vertexes here, except for the largest.
+ * @property {OpenDeclarations} open
+ * @property {string} [endOfStory] Only a story in Ink has this, which is HTML.
+ * @property {string[][]} vertexes Each level lists the vertexes that would not be looked for there otherwise.
  * @property {number} largestLevel
  * @property {CompassCell[][]} compass Its last column is left out unless it has a link.
  * @property {string} compassStart
@@ -70,7 +83,7 @@
  */
 
 /** The version of these shapes. `DATA_FORMAT` in `data.rs` is the same. */
-const DATA_FORMAT = 4;
+const DATA_FORMAT = 5;
 const DATA_FOLDER = "advgen-data/";
 
 /** Something that keeps a page from showing. The message names the template that tells the player. */
@@ -79,6 +92,21 @@ class Trouble extends Error {
   constructor(kind) {
     super(kind);
     this.kind = kind;
+  }
+}
+
+/**
+ * Gives nothing if the work meets a fault of the game.
+ * @template T
+ * @param {() => T} work
+ * @returns {T | undefined}
+ */
+function unlessFault(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Trouble) return undefined;
+    throw error;
   }
 }
 
@@ -133,6 +161,8 @@ class Program {
     this.files = files;
     this.game = game;
     this.numbers = new Map(game.numbers.map((number) => [number.name, number]));
+    this.openVariables = new Map(game.open.variables.map((variable) => [variable.name, variable]));
+    this.lists = new Lists(game.open.listTypes);
     this.homes = new Map(game.vertexes.flatMap((names, level) => names.map((name) => [name, level])));
     /** @type {Map<number, Map<string, Vertex>>} */
     this.levels = new Map();
@@ -154,7 +184,7 @@ class Program {
    * @returns {Promise<Vertex | undefined>}
    */
   async vertex(name) {
-    const home = this.homes.get(name) ?? this.game.largestLevel;
+    const home = this.homes.get(name) ?? this.homes.get(name.split("[")[0]) ?? this.game.largestLevel;
     if (!this.levels.has(home)) {
       const vertexes = /** @type {Vertex[]} */ (await loadFile(this.files.levels[home]));
       this.levels.set(home, new Map(vertexes.map((vertex) => [vertex.name, vertex])));

@@ -1,6 +1,13 @@
 // Expressions, in 64-bit arithmetic that fails rather than wraps. This follows `machine/eval.rs`.
 
-/** @typedef {{ vertex: string, properties: Set<string>, numbers: Map<string, bigint> }} State */
+/**
+ * @typedef {object} State
+ * @property {string} vertex
+ * @property {Set<string>} properties
+ * @property {Map<string, bigint>} numbers
+ * @property {Map<string, Value>} open
+ * @property {Lists} lists These give the items among the open values their meaning.
+ */
 
 /** @type {Partial<Record<Operator, (left: bigint, right: bigint) => boolean>>} */
 const COMPARISONS = {

@@ -1,10 +1,10 @@
-// What a state shows, and where a link leads. This follows `page.rs`, `effects.rs`, `settle.rs` and `transit.rs`
-// in `machine`.
+// What a state shows, and where a link leads. This follows `page.rs`, `effects.rs` and `settle.rs` in `machine`.
 
 /**
  * @typedef {object} Choice This is a link that a page shows.
  * @property {Link} link
  * @property {string} label
+ * @property {string[]} tags
  * @property {string} target
  * @property {number} modifier This is the position of its modifier among all those of the vertex.
  *
@@ -16,13 +16,15 @@
  * @property {string} figure
  * @property {{ item: Item, links: Choice[] }[]} items
  * @property {Choice[]} links
+ * @property {{ label: string, modifier: number }[]} unavailable These choices are shown, but are no links.
  */
 
-/** The number that decides the luck of a game with chance. These four follow `chance.rs` and `settle.rs`. */
+/** The number that decides the luck of a game with chance. These five follow `chance.rs` and `settle.rs`. */
 const SEED = "luck(seed)";
 const SEED_MODULUS = 999999937n;
 const SEED_MULTIPLIER = 48271n;
 const MAX_CHANCE_STEPS = 100000;
+const MAX_STEPS = 5000000;
 
 /**
  * Gives a state a seed if its game has chance and it has none yet. Tells whether it did.
@@ -35,19 +37,31 @@ function drawSeed(state) {
 }
 
 /**
- * Moves a state's seed on, and gives the one of a chance step's links that the seed picks.
- * @type {(state: State, links: Choice[]) => Choice}
+ * Moves a state's seed on, and gives the index of the outcome that the seed picks.
+ * @type {(state: State, outcomeCount: number) => number}
  */
-function pickByChance(state, links) {
+function pickByChance(state, outcomeCount) {
   const seed = ((state.numbers.get(SEED) || 1n) * SEED_MULTIPLIER) % SEED_MODULUS;
   state.numbers.set(SEED, seed);
-  const count = BigInt(links.length);
-  return links[Number((mix(seed, count) * count) >> 64n)];
+  const count = BigInt(outcomeCount);
+  return Number((mix(seed, count) * count) >> 64n);
 }
 
 /** @type {(program: Program, vertex: string) => State} */
-function freshState(program, vertex) {
-  return { vertex, properties: new Set(), numbers: new Map(program.game.numbers.map((it) => [it.name, it.start])) };
+function freshState({ game, lists }, vertex) {
+  const numbers = new Map(game.numbers.map(({ name, start }) => [name, start]));
+  const open = new Map(game.open.variables.map(({ name, start }) => [name, JSON.parse(start)]));
+  return { vertex, properties: new Set(), numbers, open, lists };
+}
+
+/** @type {(state: State) => State} */
+function copyOf(state) {
+  return { ...state, properties: new Set(state.properties), numbers: new Map(state.numbers), open: new Map(state.open) };
+}
+
+/** @type {(number: Counter, value: bigint) => boolean} */
+function admits({ low, high, isGuessed }, value) {
+  return isGuessed ? -WIDE_LIMIT <= value && value <= WIDE_LIMIT : low <= value && value <= high;
 }
 
 /** @type {(previous: Piece | undefined, piece: Piece) => string} */
@@ -59,6 +73,7 @@ function separator(previous, piece) {
 function assemble({ content }, state) {
   if (content[0] === "Html") return [content[1]];
   if (content[0] === "Number") return [String(evaluate(content[1], state))];
+  if (content[0] === "Value") return [unlessFault(() => show(compute(content[1], state), state.lists)) ?? ""];
   if (content[0] === "Generated") return sentences(content[1], expand(content[1].root, seedOf(content[2], state)));
   return [];
 }
@@ -73,7 +88,7 @@ function plainRun(pieces, state) {
   return shown.length ? parts.join("") : undefined;
 }
 
-/** @type {(link: Link, state: State) => string} */
+/** @type {(link: Pick<Link, "label" | "computedLabel">, state: State) => string} */
 function labelOf({ label, computedLabel }, state) {
   const words = plainRun(computedLabel, state);
   return !computedLabel ? label : words?.trim() ? words : "…";
@@ -84,7 +99,7 @@ function view(vertex, state) {
   if (holds(vertex.isBroken ?? 0n, state)) throw new Trouble("fault");
   const figure = holds(vertex.figureGuard, state) ? (vertex.figure ?? []).join("") : "";
   /** @type {Page} */
-  const page = { heading: vertex.heading, classes: "", text: [], figure, items: [], links: [] };
+  const page = { heading: vertex.heading, classes: "", text: [], figure, items: [], links: [], unavailable: [] };
   /** @type {Record<Region, Piece[]>} */
   const regions = { Heading: [], Status: [], Class: [] };
   /** @type {Piece | undefined} */
@@ -101,7 +116,8 @@ function view(vertex, state) {
     if (!holds(guard, state)) return;
     if (link) {
       const target = link.target === undefined ? vertex.name : targets[link.target];
-      const choice = { link, label: labelOf(link, state), modifier, target };
+      const tags = (link.tags ?? []).map((tag) => tagText(plainRun(tag, state) ?? "")).filter(Boolean);
+      const choice = { link, label: labelOf(link, state), tags, modifier, target };
       // Of the links with one direction, only the last shows.
       if (link.direction) page.links = page.links.filter((earlier) => earlier.link.direction !== link.direction);
       if (link.beside !== undefined) page.items[page.items.length - 1]?.links.push(choice);
@@ -111,6 +127,8 @@ function view(vertex, state) {
       regions[region].push(text);
     } else if (text?.content[0] === "Item") {
       page.items.push({ item: text.content[1], links: [] });
+    } else if (text?.content[0] === "Unavailable") {
+      page.unavailable.push({ label: labelOf({ label: "", computedLabel: text.content[1] }, state), modifier });
     } else if (text?.content[0] === "Link") {
       addText(text, [{ start: modifier }, page.links[page.links.length - 1].label, { isEnd: true }]);
     } else if (text) {
@@ -128,69 +146,79 @@ function view(vertex, state) {
 }
 
 /**
- * All of a link's effects work from the state before it.
- * @type {(program: Program, state: State, choice: Choice) => State}
+ * Moves a state along a link. All of the link's effects work from the state before it.
+ * @type {(program: Program, state: State, choice: Choice) => void}
  */
 function step(program, state, { link, target }) {
-  const next = { vertex: target, properties: new Set(state.properties), numbers: new Map(state.numbers) };
+  const writes = (link.sets ?? []).map((set) => writeOf(program, state, set));
   if (link.keepOnly) {
     const kept = new Set([...link.keepOnly, SEED]);
-    for (const name of state.properties) if (!kept.has(name)) next.properties.delete(name);
-    for (const { name, start } of program.game.numbers) if (!kept.has(name)) next.numbers.set(name, start);
+    for (const name of state.properties) if (!kept.has(name)) state.properties.delete(name);
+    for (const { name, start } of program.game.numbers) if (!kept.has(name)) state.numbers.set(name, start);
   }
-  for (const [kind, name, expr] of link.sets ?? []) {
-    const [value, number] = [evaluate(expr, state), program.numbers.get(name)];
-    if (kind === "Property") next.properties[value ? "add" : "delete"](name);
-    else if (number && number.low <= value && value <= number.high) next.numbers.set(name, value);
-    else throw new Trouble("fault");
-  }
-  return next;
+  for (const write of writes) write();
+  state.vertex = target;
 }
 
-/** These are the first two values of `Seam` in `prose.rs`. */
-const [OPEN_SEAM, PARAGRAPH_SEAM] = [0, 1];
-
 /**
- * Adds a message to the paragraphs told so far, which end in `seam`. Gives the seam that they then end in.
- * @type {(message: Piece[], state: State, told: string[], seam: number) => number}
+ * Works out one new value, and gives the work of putting it in place.
+ * @type {(program: Program, state: State, set: NonNullable<Link["sets"]>[number]) => () => unknown}
  */
-function tell(message, state, told, seam) {
-  if (!message.some(({ content }) => content[0] === "Seam")) {
-    const paragraph = plainRun(message, state);
-    if (paragraph !== undefined) told.push(paragraph);
-    return seam;
+function writeOf(program, state, set) {
+  const name = set[1];
+  if (set[0] === "Open") {
+    const computed = compute(set[2], state);
+    return () => state.open.set(name, computed);
   }
-  for (const piece of message.filter(({ condition }) => holds(condition, state))) {
-    if (piece.content[0] === "Seam") seam = Math.max(seam, piece.content[1]);
-    const words = assemble(piece, state).join("");
-    const trimmed = words.replace(/^[ \t]+/, "");
-    if (told.length && seam !== PARAGRAPH_SEAM) told[told.length - 1] += words;
-    else if (trimmed) told.push(trimmed);
-    if (trimmed) seam = OPEN_SEAM;
-  }
-  return seam;
+  const value = evaluate(set[2], state);
+  if (set[0] === "Property") return () => state.properties[value ? "add" : "delete"](name);
+  const number = program.numbers.get(name);
+  return number && admits(number, value) ? () => state.numbers.set(name, value) : fail();
 }
 
 /**
- * Goes on from a state to the first one that has a page, and adds each paragraph that is told on the way to `told`.
- * @type {(program: Program, state: State, told: string[]) => Promise<{ state: State, page: Page }>}
+ * The index of the link by which a player leaves a transient state. A draw and a new seed are put into the state.
+ * @type {(vertex: Vertex, state: State, linkCount: number) => number}
+ */
+function wayOn({ decision }, state, linkCount) {
+  if (!decision) return linkCount > 1 ? pickByChance(state, linkCount) : 0;
+  if (decision[0] === "Test") return unlessFault(() => isTrue(compute(decision[1], state))) ? 0 : 1;
+  const value = unlessFault(() => compute(decision[1], state));
+  const number = typeof value === "number" ? value : 0;
+  if (decision[0] === "Draw") {
+    state.open.set(decision[2], pickByChance(state, Math.max(number, 1)));
+  } else if (state.numbers.has(SEED)) {
+    state.numbers.set(SEED, 1n + (mix(BigInt.asUintN(64, BigInt(number)), 0n) % (SEED_MODULUS - 1n)));
+  }
+  return 0;
+}
+
+/**
+ * Moves a state on to the first one that has a page, and gives that page.
+ * @type {(program: Program, state: State, told: Narration) => Promise<Page>}
  */
 async function settle(program, state, told) {
   let chanceSteps = 0;
   // This is Brent's way to find a cycle: each state is compared with the one at the last power of two.
-  for (let steps = 1, mark = "", seam = PARAGRAPH_SEAM; ; steps += 1) {
+  let mark = { vertex: "", address: "" };
+  for (let steps = 1; steps <= MAX_STEPS && chanceSteps <= MAX_CHANCE_STEPS; steps += 1) {
     const vertex = await program.vertex(state.vertex);
     if (!vertex) throw new Trouble("outdated");
+    if (!vertex.isTransient) {
+      for (const { name, start, isFleeting } of program.game.open.variables) {
+        if (isFleeting) state.open.set(name, JSON.parse(start));
+      }
+      return view(vertex, state);
+    }
     const page = view(vertex, state);
-    if (!vertex.isTransient) return { state, page };
-    const address = addressOf(program, state);
-    if (address === mark) throw new Trouble("fault");
-    if ((steps & (steps - 1)) === 0) mark = address;
-    if (page.text.length) told.push(page.text.filter((inline) => typeof inline === "string").join(""));
-    const isChance = page.links.length > 1;
-    if (isChance && ++chanceSteps > MAX_CHANCE_STEPS) throw new Trouble("fault");
-    const choice = isChance ? pickByChance(state, page.links) : page.links[0];
-    state = step(program, state, choice);
-    seam = tell(choice.link.message ?? [], state, told, seam);
+    if (state.vertex === mark.vertex && addressOf(program, state) === mark.address) break;
+    if ((steps & (steps - 1)) === 0) mark = { vertex: state.vertex, address: addressOf(program, state) };
+    if (page.text.length) told.paragraphs.push(page.text.filter((inline) => typeof inline === "string").join(""));
+    const seed = state.numbers.get(SEED);
+    const choice = page.links[wayOn(vertex, state, page.links.length)] ?? fail();
+    if (state.numbers.get(SEED) !== seed) chanceSteps += 1;
+    step(program, state, choice);
+    told.addMessage(choice.link.message ?? [], state);
   }
+  return fail();
 }

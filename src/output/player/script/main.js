@@ -63,11 +63,14 @@ function display(address, title, nodes, classes = "") {
 }
 
 /** @type {(page: Rendered) => void} */
-function displayPage({ address, title, classes, html, isEnding }) {
+function displayPage({ address, title, classes, html, isEnding, isRestart }) {
   // Unlike `innerHTML`, a fragment runs the scripts in an author's prose, as a page does.
   const range = document.createRange();
   range.selectNodeContents(main);
-  display(address, title, [range.createContextualFragment(html)], classes);
+  const content = range.createContextualFragment(html);
+  if (isRestart) dropLasting();
+  keepLasting(content);
+  display(address, title, [content], classes);
   withStorage((storage) => STORAGE_KEYS.forEach((key) => storage.setItem(key, isEnding ? "" : address)));
 }
 
@@ -93,6 +96,7 @@ async function followAddress() {
   moveCount += 1;
   const isOnTitlePage = () => titlePage.nodes.some((node) => node instanceof Element && anchorIn(node, address));
   if (!address || isOnTitlePage()) {
+    dropLasting();
     if (shownAddress) display("", titlePage.title, titlePage.nodes);
     return offerToResume();
   }

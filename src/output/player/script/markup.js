@@ -59,10 +59,13 @@ function listMarkup({ items }, open) {
 }
 
 /** @type {(page: Page, open: OpenLink) => string} */
-function choiceMarkup({ links }, open) {
-  const lines = links
-    .filter(({ link }) => !link.direction && !link.isInText && link.beside === undefined)
-    .map((it) => `<li>${it.link.prefix ?? ""}${open(it)}>${it.label}</a>${it.link.suffix ?? ""}</li>\n`);
+function choiceMarkup({ links, unavailable }, open) {
+  const choices = links.filter(({ link }) => !link.direction && !link.isInText && link.beside === undefined);
+  /** @type {(choice: Choice) => string} */
+  const lineOf = (it) => `<li${attributesOf(it.tags)}>${it.link.prefix ?? ""}${open(it)}>${it.label}</a>${it.link.suffix ?? ""}`;
+  const offered = choices.map((it) => ({ modifier: it.modifier, line: lineOf(it) }));
+  const others = unavailable.map((it) => ({ modifier: it.modifier, line: `<li class="unclickable">${it.label}` }));
+  const lines = [...offered, ...others].sort((a, b) => a.modifier - b.modifier).map(({ line }) => `${line}</li>\n`);
   return lines.length ? `<ul class="choices">\n${lines.join("")}</ul>\n` : "";
 }
 

@@ -7,32 +7,19 @@
  * @property {string} classes
  * @property {string} html
  * @property {boolean} [isEnding]
+ * @property {boolean} [isRestart]
  */
 
 /** A link whose effects fail has this address. */
 const FAULT_ADDRESS = `${START_ADDRESS}fault`;
 
 /**
- * Gives nothing if the work meets a fault of the game.
- * @template T
- * @param {() => T} work
- * @returns {T | undefined}
- */
-function unlessFault(work) {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Trouble) return undefined;
-    throw error;
-  }
-}
-
-/**
  * A link may lead to a transient state. The rest of the way is gone when it is followed, since that may need other levels.
  * @type {(program: Program, state: State, choice: Choice) => string}
  */
 function linkAddress(program, state, choice) {
-  const next = step(program, state, choice);
+  const next = copyOf(state);
+  step(program, next, choice);
   const text = plainRun(choice.link.message, next);
   return addressOf(program, next, text === undefined ? undefined : { teller: state.vertex, checksum: checksumOf(text) });
 }
@@ -53,27 +40,35 @@ async function findMessage(program, { teller, checksum }, arrival) {
 async function render(program, address) {
   if (address === FAULT_ADDRESS) throw new Trouble("fault");
   const { game } = program;
-  const { state: first, message: mark } = readAddress(program, address);
+  const { state, message: mark } = readAddress(program, address);
   // A vertex may have lost its actions since the address was made.
-  if (!(await program.vertex(first.vertex))) first.vertex = first.vertex.replace("(arrival)", "");
+  if (!(await program.vertex(state.vertex))) state.vertex = state.vertex.replace("(arrival)", "");
+  const isStart = state.vertex === game.start;
   // The seed goes into the address, so that a reload does not throw the dice again.
-  if (drawSeed(first)) address = addressOf(program, first, mark);
-  const text = mark && (await findMessage(program, mark, first));
-  const told = text === undefined ? [] : [text];
+  if (drawSeed(state)) address = addressOf(program, state, mark);
+  const told = new Narration();
+  const text = mark && (await findMessage(program, mark, state));
+  if (text !== undefined) told.paragraphs.push(text);
   // Even on the way to it, a page is made first, so that a fault in it leaves the player where they were.
-  const { state, page } = await settle(program, first, told);
-  const lead = leadMarkup(page.status, told.length ? told.join("\n<p>") : undefined);
+  const page = await settle(program, state, told);
+  if (!isStart && lastTagWith(told.tags, ["restart"])) return { ...(await render(program, START_ADDRESS)), isRestart: true };
+
+  const message = told.paragraphs.length ? told.paragraphs.join("\n<p>") : undefined;
+  const lead = game.endOfStory === undefined ? leadMarkup(page.status, message) : storyText(told);
   /** @type {(heading: string) => string} */
   const titled = (heading) => [heading, game.title].filter((part) => part?.trim()).join(" · ") || "…";
-  if (told.length && !game.hasInlineMessages) {
+  if (message !== undefined && !game.hasInlineMessages) {
     const html = lead + onwardMarkup(game, addressOf(program, state));
-    return { address, title: titled(""), classes: page.classes, html };
+    return { address, title: titled(""), classes: game.endOfStory === undefined ? page.classes : "", html };
   }
   /** @type {OpenLink} */
   const open = (choice) => `<a href="${unlessFault(() => linkAddress(program, state, choice)) ?? FAULT_ADDRESS}"`;
-  const ending = game.endings.find(([name]) => name === state.vertex.split("[")[0])?.[1] ?? "";
+  // A knot that is named as an ending may go on for many pages.
+  const end = game.endOfStory === undefined || page.classes === "ending" ? (game.endOfStory ?? "") : undefined;
+  const ending = end === undefined ? "" : (game.endings.find(([name]) => name === state.vertex.split("[")[0])?.[1] ?? "");
   const [title, classes] = [titled(page.heading), `${ending} ${page.classes}`];
-  return { address, title, classes, html: lead + pageMarkup(game, page, open), isEnding: page.links.length === 0 };
+  const html = lead + (end ?? "") + pageMarkup(game, page, open);
+  return { address, title, classes, html, isEnding: page.links.length === 0 };
 }
 
 /** @type {Program | undefined} */

@@ -1,4 +1,4 @@
-// The two shapes of data that contain themselves, which JSDoc cannot say of a tuple. The rest are in data.js.
+// The shapes of data that contain themselves, which JSDoc cannot say of a tuple. The rest are in data.js.
 
 type Expr =
   | bigint
@@ -19,3 +19,15 @@ type Part =
   | ["SetKey", string, string]
   | ["Switch", string, string[], Part[]]
   | ["Link", bigint, Part, Words];
+
+type Value = null | boolean | number | string | { float: number } | { place: string } | List | Value[];
+
+type Formula =
+  | ["Constant", string]
+  | ["Read", string]
+  | ["Integer", Expr]
+  | ["Cases", [Expr, Formula][]]
+  | ["Members", [Expr, string][], [Expr, string][]]
+  | ["Apply", string, Formula[]];
+
+type Unavailable = ["Unavailable", Piece[]];

@@ -65,7 +65,7 @@ impl Session<'_> {
         let flow = if vocabulary.is(WordClass::Undo, typed) {
             self.undo()?
         } else if vocabulary.is(WordClass::Restart, typed) {
-            self.restart(&[])?;
+            self.restart(None)?;
             Flow::Continue
         } else if vocabulary.is(WordClass::Quit, typed) {
             self.reply.wants_to_quit = true;

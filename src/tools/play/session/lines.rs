@@ -100,11 +100,15 @@ impl Session<'_> {
         let Some((number, text)) = line.split_once(". ") else {
             return Ok(false);
         };
+        // The words of a route's links may depend on luck that the route does not give.
+        if number == "1" && self.history.is_empty() && self.view.machine.logic().has_decisions() {
+            self.view = self.view.moved_to(self.opening(Some(&[]))?.state)?;
+        }
         let names = link_names(&self.view.page);
         let step = NamedStep::read(text, |text| names.iter().any(|name| name == text));
         if number == "0" && step.name.is_empty() {
             self.route_steps = 0;
-            self.restart(&step.luck)?;
+            self.restart(Some(&step.luck))?;
             return Ok(true);
         }
         let Ok(number) = number.parse::<usize>() else {
@@ -118,7 +122,9 @@ impl Session<'_> {
             return Ok(false);
         };
         self.route_steps = number;
-        let turn = self.view.follow(&self.view.links[index], &step.luck)?;
+        let turn = self
+            .view
+            .follow(&self.view.links[index], Some(&step.luck))?;
         self.take_turn(turn)?;
         Ok(true)
     }

@@ -5,6 +5,7 @@ use html_escape::encode_text;
 
 use super::reply::Note;
 use super::state::{Flow, Session};
+use crate::front::Arrival;
 use crate::front::language::Slots;
 use crate::model::machine::Narration;
 use crate::support::diagnostic::Result;
@@ -21,17 +22,20 @@ impl Session<'_> {
         Ok(Flow::Continue)
     }
 
-    /// `script` has the outcomes that a route gives for the chance steps before the first page.
-    pub(super) fn restart(&mut self, script: &[usize]) -> Result<()> {
+    /// `route` has the outcomes that a route gives for the chance steps before the first page.
+    pub(super) fn restart(&mut self, route: Option<&[usize]>) -> Result<()> {
+        let arrival = self.opening(route)?;
+        self.tell(arrival.message, arrival.tags);
+        self.jump_to(arrival.state, Vec::new())
+    }
+
+    pub(super) fn opening(&self, route: Option<&[usize]>) -> Result<Arrival> {
         let machine = self.view.machine;
         let start = self.fortune.start(machine);
-        let luck = self.view.luck(script);
-        let arrival = self
-            .view
+        let luck = self.view.luck(route);
+        self.view
             .game
-            .settle(machine, start, luck, Narration::default())?;
-        self.tell(arrival.message);
-        self.jump_to(arrival.state, Vec::new())
+            .settle(machine, start, luck, Narration::default())
     }
 
     pub(super) fn save(&mut self, name: &str) -> Result<()> {

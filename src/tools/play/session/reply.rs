@@ -6,6 +6,8 @@ use crate::support::diagnostic::Diagnostic;
 #[derive(Default)]
 pub(crate) struct Reply {
     pub(crate) html: String,
+    /// The tags that the story has told along with its text.
+    pub(crate) tags: Vec<String>,
     /// Whether some part of the line was not understood.
     pub(crate) is_rejected: bool,
     pub(crate) wants_to_quit: bool,

@@ -86,8 +86,8 @@ impl<'g> Session<'g> {
         fortune: Fortune,
     ) -> Result<(Self, Reply)> {
         let luck = Luck {
-            script: &[],
             otherwise: fortune.chance,
+            ..Luck::default()
         };
         let arrival = game.settle(machine, fortune.start(machine), luck, Narration::default())?;
         let game_vocabulary = Rc::new(Vocabulary::new(game.language()));
@@ -113,7 +113,7 @@ impl<'g> Session<'g> {
             route_steps: 0,
             reply: Reply::default(),
         };
-        session.tell(arrival.message);
+        session.tell(arrival.message, arrival.tags);
         session.print(&session.view.page_html());
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))
@@ -127,6 +127,12 @@ impl<'g> Session<'g> {
     /// The labels of the links, in the order of their numbers.
     pub(crate) fn labels(&self) -> impl Iterator<Item = &str> {
         self.view.links.iter().map(|link| link.label.as_str())
+    }
+
+    /// The tags of each link, in the order of their numbers.
+    pub(crate) fn link_tags(&self) -> impl Iterator<Item = &[String]> {
+        let links = self.view.links.iter();
+        links.map(|link| &self.view.page.links[link.page_position].tags[..])
     }
 
     pub(crate) fn vertex_id(&self) -> VertexId {
@@ -145,7 +151,7 @@ impl<'g> Session<'g> {
 
     /// Follows the link at an index in [`View::links`].
     pub(super) fn follow_link(&mut self, index: usize) -> Result<Flow> {
-        let turn = self.view.follow(&self.view.links[index], &[])?;
+        let turn = self.view.follow(&self.view.links[index], None)?;
         self.take_turn(turn)
     }
 
@@ -154,8 +160,14 @@ impl<'g> Session<'g> {
         let next_view = self.view.moved_to(turn.next)?;
         let before = std::mem::replace(&mut self.view, next_view);
         self.remember_nouns_in_view();
-        self.tell(turn.message);
-        self.print(&self.view.changes_since(&before));
+        // Where a page is nothing but its choices, the text of a turn has pushed those out of sight.
+        let repeats_page = turn.message.is_some() && self.view.has_only_choices();
+        self.tell(turn.message, turn.tags);
+        if repeats_page {
+            self.print(&self.view.page_html());
+        } else {
+            self.print(&self.view.changes_since(&before));
+        }
         if turn.was_held_back {
             self.note(Note::plain("play-held-back"));
         }
@@ -186,7 +198,8 @@ impl<'g> Session<'g> {
     }
 
     /// Adds a message of the story to the reply, if there is one.
-    pub(super) fn tell(&mut self, message: Option<String>) {
+    pub(super) fn tell(&mut self, message: Option<String>, tags: Vec<String>) {
+        self.reply.tags.extend(tags);
         if let Some(message) = message {
             self.print(&format!("<p>{message}"));
         }

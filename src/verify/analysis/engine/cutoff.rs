@@ -13,7 +13,8 @@ use crate::verify::diagrams::Halt;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cutoff {
     pub(crate) obstacle: Obstacle,
-    /// The numbers, items and properties that take the most values, the worst first.
+    /// The numbers, items and properties that take the most values, the worst first. For open
+    /// values, these are the knots that test them.
     pub(crate) blame: Vec<String>,
 }
 
@@ -28,6 +29,10 @@ pub(crate) enum Obstacle {
     Seeds,
     /// The command does not wait for an answer that is slow to find.
     Haste,
+    /// The course of some plays depends on values that the provers leave out.
+    OpenValues,
+    /// A number can leave the range that was guessed for it.
+    Counter,
 }
 
 impl From<Halt> for Obstacle {

@@ -13,6 +13,8 @@ use crate::verify::analysis::{Coverage, Event, Goal};
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Witness {
     pub(crate) moves: Vec<Move>,
+    /// The outcome of each draw that the provers leave open, and that can change the play's course.
+    pub(crate) draws: Vec<usize>,
     /// Whether the play is known to be a shortest one.
     pub(crate) is_shortest: bool,
 }

@@ -2,6 +2,7 @@
 
 mod backward;
 mod combined;
+mod confirmed;
 mod cutoff;
 mod explicit;
 mod forward;

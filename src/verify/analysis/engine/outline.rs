@@ -106,7 +106,13 @@ impl<'a> Outline<'a> {
         if logic.is_transient {
             has_words.push(prose.has_words());
         }
-        (&logic.name, &logic.targets, groups, has_words).fingerprint()
+        (
+            &logic.name,
+            &logic.targets,
+            (groups, &logic.decision),
+            has_words,
+        )
+            .fingerprint()
     }
 
     fn group_of(&self, vertex: VertexId, modifier: ModifierId) -> &GroupOutline {

@@ -51,6 +51,6 @@ impl Problem {
             prose: self.game.program.prose.clone(),
             start: self.game.program.start,
         };
-        Arc::new(Interpreter::new(Arc::new(program), std::iter::empty()))
+        Arc::new(Interpreter::for_prover(Arc::new(program)))
     }
 }

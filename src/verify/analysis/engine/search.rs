@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::backward::{Backward, Diligence};
 use super::combined::Combined;
+use super::confirmed::Confirmed;
 use super::forward::{AllStates, Failure, count_states};
 use super::symbolic::{ROUTE_TIME, Symbolic};
 use super::{Cutoff, Engine, EngineKind, Explicit, Obstacle, Problem};
@@ -81,10 +82,10 @@ impl Search {
         }
     }
 
-    /// The states that pages would show, if the search has listed them. A game with chance has no
-    /// pages.
+    /// The states that pages would show, if the search has listed them. A game that needs the
+    /// player has no pages.
     pub(crate) fn explored(&self) -> Option<&Explored> {
-        if !self.set_aside.is_empty() || self.problem.game.program.logic.has_chance() {
+        if !self.set_aside.is_empty() || self.problem.game.program.logic.needs_player() {
             return None;
         }
         self.listed()
@@ -116,9 +117,17 @@ impl Search {
         }
     }
 
-    /// Puts questions to the engine. If the symbolic engine runs out of room for an answer, `work`
-    /// runs again without it.
+    /// Puts questions to the engine. `work` may run more than once.
     pub(crate) fn ask<T>(&self, work: impl Fn(&dyn Engine) -> T) -> T {
+        let game = &self.problem.game;
+        if !Confirmed::is_needed(game) {
+            return self.ask_prover(work);
+        }
+        self.ask_prover(|prover| work(&Confirmed::new(game, prover)))
+    }
+
+    /// If the symbolic engine runs out of room for an answer, `work` runs again without it.
+    fn ask_prover<T>(&self, work: impl Fn(&dyn Engine) -> T) -> T {
         let endings = &self.problem.endings;
         match &self.found {
             Found::All(AllStates::Listed(explored)) => {

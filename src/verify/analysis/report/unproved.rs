@@ -21,6 +21,8 @@ pub(crate) fn not_proved(unknown: &str, cutoff: &Cutoff, criteria: &Criteria) ->
             "met a generated link or a `roll` with too many seeds to list".to_owned()
         }
         Obstacle::Haste => "was kept short".to_owned(),
+        Obstacle::OpenValues => "cannot follow every test in the story".to_owned(),
+        Obstacle::Counter => "met a counter that keeps growing".to_owned(),
     };
     let remedy = match cutoff.obstacle {
         Obstacle::Time => "raise `max-seconds` under [check] in advgen.toml",
@@ -28,15 +30,25 @@ pub(crate) fn not_proved(unknown: &str, cutoff: &Cutoff, criteria: &Criteria) ->
         Obstacle::AddressSpace => "lift this system's limit on address space, as with `ulimit -v`",
         Obstacle::Seeds => "try `--engine explicit` with a higher `max-megabytes` under [check]",
         Obstacle::Haste => "run `advgen check`",
+        Obstacle::OpenValues => {
+            "let those tests use only lists, fixed strings and whole numbers with a limit"
+        }
+        Obstacle::Counter => "stop the counter somewhere, as in `~ turns = MIN(turns + 1, 10)`",
     };
 
     let message = format!("the search {failure}, so it is not known {unknown}");
     let mut warning = Diagnostic::error(Code::NotProved, message).into_warning();
-    if !cutoff.blame.is_empty() && matches!(cutoff.obstacle, Obstacle::Time | Obstacle::Memory) {
+    let blame = match cutoff.obstacle {
+        Obstacle::Time | Obstacle::Memory => {
+            Some("these take the most values, so narrowing them helps most")
+        }
+        Obstacle::OpenValues => Some("it takes some tests in these knots to go either way"),
+        Obstacle::Counter => Some("these grow past all that the story compares them with"),
+        Obstacle::AddressSpace | Obstacle::Seeds | Obstacle::Haste => None,
+    };
+    if let Some(lead) = blame.filter(|_| !cutoff.blame.is_empty()) {
         let names = listed(cutoff.blame.iter().map(String::as_str));
-        warning = warning.hint(format!(
-            "these take the most values, so narrowing them helps most: {names}"
-        ));
+        warning = warning.hint(format!("{lead}: {names}"));
     }
     warning.hint(format!("to search further, {remedy}"))
 }

@@ -102,6 +102,7 @@ impl Reporter<'_> {
         for condition in guard_of(first) {
             if let Condition::Test(test) = condition
                 && compares_with_constant(test)
+                && !test.reads().any(|variable| variable.name().is_scratch())
                 && links.iter().all(|link| guard_of(link).contains(condition))
                 && ever_holds(self.replayer.engine, &vertexes, test) == Some(false)
             {

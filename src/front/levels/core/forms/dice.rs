@@ -8,7 +8,7 @@ use crate::front::levels::core::{
     Modifier, TextRun, Throw, VertexBuilder, VertexOrigins, Words,
 };
 use crate::front::syntax::{Form, Origin};
-use crate::model::program::{Effect, Expr, Name, Number, VertexKind, VertexName};
+use crate::model::program::{Effect, Expr, Limit, Name, Number, VertexKind, VertexName};
 use crate::support::fingerprint::Shared;
 
 /// A check tries every side of a die that has no seed.
@@ -46,6 +46,7 @@ impl Lowerer<'_> {
             high: sides,
             start: 1,
             labels: Box::default(),
+            limit: Limit::Strict,
         });
         dice.push(Die {
             number: number.clone(),

@@ -3,7 +3,7 @@
 use crate::front::levels::core::{Lowerer, Symbol, Use};
 use crate::front::syntax::Form;
 use crate::model::machine::{Start, evaluate};
-use crate::model::program::{Name, Number};
+use crate::model::program::{Limit, Name, Number};
 use crate::support::diagnostic::{Code, Diagnostic, with_commas};
 use crate::support::fingerprint::Shared;
 
@@ -55,6 +55,7 @@ impl Lowerer<'_> {
             high,
             start,
             labels: Box::default(),
+            limit: Limit::Strict,
         });
         if is_clamped {
             Some(Symbol::Clamped(number))

@@ -92,6 +92,7 @@ impl<'a> Explicit<'a> {
             .into_iter()
             .min_by_key(|&it| self.routes().rank(it))?;
         Some(Witness {
+            draws: Vec::new(),
             moves: self.routes().moves(self.graph(), nearest),
             is_shortest: true,
         })

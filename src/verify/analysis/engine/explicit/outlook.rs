@@ -106,7 +106,7 @@ impl Outgoing {
 
         // Following luck to its ends keeps a cycle of rolls from looking like endless play.
         let logic = &liveness.logic[node.vertex.id];
-        let has_one_way = logic.is_transient && !logic.is_chance();
+        let has_one_way = logic.is_transient && !logic.forks();
 
         let mut links = Self::default();
         for state in node.states() {

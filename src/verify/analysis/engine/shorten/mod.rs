@@ -68,7 +68,11 @@ impl Shortener {
             .filter(|&&Move { vertex, .. }| !logic[vertex].is_transient)
             .count();
         let is_shortest = Some(clicks) == self.distance_ignoring_guards(vertexes);
-        Witness { moves, is_shortest }
+        Witness {
+            draws: Vec::new(),
+            moves,
+            is_shortest,
+        }
     }
 
     /// The number of clicks to the nearest goal if every link always showed. No play is shorter.

@@ -1,0 +1,181 @@
+//! Plays a game with its open values, along a prover's route or at random.
+
+use std::collections::BTreeMap;
+
+use crate::front::Game;
+use crate::model::machine::{Interpreter, Move, State};
+use crate::model::program::{ModifierId, VertexId};
+use crate::verify::analysis::Goal;
+use crate::verify::analysis::engine::Witness;
+
+/// A route does not say how the open draws fall, so it is tried with this many sets of them.
+const DRAWS_TRIED: u64 = 50;
+/// The most steps that a play may take beyond those of the route that it follows.
+const MAX_EXTRA_STEPS: usize = 200_000;
+/// The number of steps in all the random plays, and the most in one.
+const RANDOM_STEPS: usize = 500_000;
+const MAX_STEPS_OF_PLAY: usize = 20_000;
+
+pub(super) struct Plays<'a> {
+    game: &'a Game,
+    pub(super) machine: Interpreter,
+}
+
+/// A play under way.
+struct Play<'m> {
+    machine: &'m Interpreter,
+    state: State,
+    moves: Vec<Move>,
+    draws: Vec<usize>,
+    random: fastrand::Rng,
+}
+
+impl<'m> Play<'m> {
+    fn new(machine: &'m Interpreter, seed: u64) -> Self {
+        Self {
+            machine,
+            state: machine.start(),
+            moves: Vec::new(),
+            draws: Vec::new(),
+            random: fastrand::Rng::with_seed(seed),
+        }
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        self.random.u64(..count.max(1) as u64) as usize
+    }
+
+    /// Takes the wanted link if the state shows it and the player or luck has a say, and otherwise
+    /// any. Luck that changes only what is told takes its first outcome, as it does on a route.
+    fn step(&mut self, wanted: Option<ModifierId>) -> Option<ModifierId> {
+        let machine = self.machine;
+        let vertex = self.state.vertex;
+        let link = if machine.logic()[vertex].decision.is_some() {
+            let mut outcome = 0;
+            if let Some(gamble) = machine.gamble(&self.state).filter(|it| it.is_decisive) {
+                outcome = self.below(gamble.outcome_count);
+                self.draws.push(outcome);
+            }
+            machine.way_on(&mut self.state, outcome).ok()?
+        } else {
+            let links = machine.code(vertex).links(self.state.row());
+            let position = links.iter().position(|link| Some(link.modifier) == wanted);
+            *links.get(position.unwrap_or_else(|| self.below(links.len())))?
+        };
+        self.state = machine.step(&self.state, link).ok()?;
+        self.moves.push(Move {
+            vertex,
+            link: link.modifier,
+        });
+        Some(link.modifier)
+    }
+
+    fn into_witness(self, is_shortest: bool) -> Witness {
+        Witness {
+            moves: self.moves,
+            draws: self.draws,
+            is_shortest,
+        }
+    }
+}
+
+impl<'a> Plays<'a> {
+    pub(super) fn new(game: &'a Game) -> Self {
+        Self {
+            game,
+            machine: game.interpreter(),
+        }
+    }
+
+    /// A real play that makes the same choices as a prover's route, and ends in a goal.
+    pub(super) fn along(
+        &self,
+        route: &Witness,
+        is_goal: &dyn Fn(&State) -> bool,
+    ) -> Option<Witness> {
+        for seed in 0..DRAWS_TRIED {
+            let mut play = Play::new(&self.machine, seed);
+            if self.follow(&route.moves, &mut play, is_goal).is_some() {
+                return Some(play.into_witness(route.is_shortest));
+            }
+            if play.draws.is_empty() {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Between two moves that matter, the real play may take another way than the route does.
+    fn follow(
+        &self,
+        route: &[Move],
+        play: &mut Play<'_>,
+        is_goal: &dyn Fn(&State) -> bool,
+    ) -> Option<()> {
+        let matters = |vertex: VertexId| {
+            let logic = self.game.logic(vertex);
+            !logic.is_transient || logic.has_decisive_test()
+        };
+        let mut rest = route;
+        for _ in 0..route.len() + MAX_EXTRA_STEPS {
+            let vertex = play.state.vertex;
+            let next_that_matters = rest.iter().position(|step| matters(step.vertex));
+            let within_reach = next_that_matters.map_or(rest.len(), |position| position + 1);
+            let position = rest[..within_reach]
+                .iter()
+                .position(|step| step.vertex == vertex);
+            if next_that_matters.is_none() && position.is_none() && is_goal(&play.state) {
+                return Some(());
+            }
+            let wanted = position.map(|position| rest[position].link);
+            let taken = play.step(wanted)?;
+            if matters(vertex) && Some(taken) != wanted {
+                return None;
+            }
+            rest = &rest[position.map_or(0, |position| position + 1)..];
+        }
+        None
+    }
+
+    /// Shows `is_done` each state of the same random plays every time, until it says so.
+    fn wander(&self, mut is_done: impl FnMut(&State) -> bool) -> Option<Play<'_>> {
+        let mut steps = 0;
+        let mut seed = 0;
+        while steps < RANDOM_STEPS {
+            let mut play = Play::new(&self.machine, seed);
+            loop {
+                if is_done(&play.state) {
+                    return Some(play);
+                }
+                if play.moves.len() == MAX_STEPS_OF_PLAY || play.step(None).is_none() {
+                    break;
+                }
+            }
+            steps += play.moves.len() + 1;
+            seed += 1;
+        }
+        None
+    }
+
+    pub(super) fn at_random(&self, is_goal: &dyn Fn(&State) -> bool) -> Option<Witness> {
+        Some(self.wander(is_goal)?.into_witness(false))
+    }
+
+    /// Those of some goals that the random plays come to, in order.
+    pub(super) fn seen_at_random(&self, goals: &[Goal]) -> Vec<Goal> {
+        let mut pending = BTreeMap::<VertexId, Vec<Goal>>::new();
+        for &goal in goals {
+            pending.entry(goal.vertex).or_default().push(goal);
+        }
+        let mut seen = Vec::new();
+        self.wander(|state| {
+            if let Some(own) = pending.get_mut(&state.vertex) {
+                let code = self.machine.code(state.vertex);
+                seen.extend(own.extract_if(.., |goal| goal.event.happens(code, state.row())));
+            }
+            seen.len() == goals.len()
+        });
+        seen.sort_unstable();
+        seen
+    }
+}
