@@ -8,6 +8,7 @@ mod bench;
 mod browser;
 mod builds;
 mod checking;
+mod ink;
 mod measure;
 mod peers;
 mod player;
@@ -22,7 +23,7 @@ mod workloads;
 
 use running::{Running, eventually};
 
-const GROUPS: [(&str, fn()); 18] = [
+const GROUPS: [(&str, fn()); 19] = [
     ("campaign", builds::campaign),
     ("watch", watching::all),
     ("recheck", checking::after_edits),
@@ -39,6 +40,7 @@ const GROUPS: [(&str, fn()); 18] = [
     ("check", checking::hub),
     ("proofs", proofs::all),
     ("stories", proofs::stories),
+    ("ink", ink::novel),
     ("stages", stages::table),
     ("shape", checking::shape),
 ];

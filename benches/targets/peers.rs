@@ -10,7 +10,7 @@ use crate::measure::{median, run};
 use crate::workloads;
 
 /// The median time of a peer that writes into `out`, or why there is none.
-fn time_peer(workload: &Workload, out: &str, command: &[&str]) -> Result<f64, String> {
+pub(crate) fn time_peer(workload: &Workload, out: &str, command: &[&str]) -> Result<f64, String> {
     let once = |_| {
         workload.remove(out);
         match run(workload.root(), command) {

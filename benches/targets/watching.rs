@@ -15,17 +15,17 @@ use crate::workloads;
 
 const PAGES_OF_A_ROOM: usize = 512;
 /// An author's saves never come closer than this, so the watcher has time to tidy up after a build.
-const PAUSE: Duration = Duration::from_millis(200);
+pub(crate) const PAUSE: Duration = Duration::from_millis(200);
 
 /// A running `advgen watch`.
-struct Watching {
+pub(crate) struct Watching {
     process: Child,
     reports: Lines<BufReader<ChildStdout>>,
 }
 
 impl Watching {
     /// Returns once the first build has ended.
-    fn start(workload: &Workload) -> Self {
+    pub(crate) fn start(workload: &Workload) -> Self {
         let mut process = Command::new(ADVGEN)
             .args(["watch", "--json"])
             .current_dir(workload.root())
@@ -39,7 +39,7 @@ impl Watching {
         watching
     }
 
-    fn await_build(&mut self) {
+    pub(crate) fn await_build(&mut self) {
         let line = self.reports.next().and_then(Result::ok).unwrap_or_default();
         assert!(line.contains("\"ok\":true"), "{line}");
     }
@@ -117,7 +117,7 @@ fn mixed_edit(workload: &Workload, number: usize) {
     }
 }
 
-fn cold_seconds(workload: &Workload) -> f64 {
+pub(crate) fn cold_seconds(workload: &Workload) -> f64 {
     median((0..RUNS).map(|_| workload.build_cold().seconds))
 }
 
