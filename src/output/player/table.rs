@@ -2,6 +2,8 @@
 //!
 //! A program shares most of its parts, so written out as a tree it would be many times as large.
 
+use std::fmt::Write;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -87,46 +89,68 @@ impl Table {
 
     /// A script that leaves the table on its own element, with `root` as the last entry.
     pub(super) fn into_script(self, root: Node) -> String {
-        let entries = self.entries.into_iter().enumerate().take(root.0 + 1);
-        let entries: Vec<String> = entries
-            .map(|(index, entry)| entry.into_script(index))
-            .collect();
-        let entries = entries.join(",");
         let keys = serde_json::Value::from_iter(self.keys);
-        format!("document.currentScript.table={{keys:{keys},entries:[{entries}]}}\n")
+        let mut script = format!("document.currentScript.table={{keys:{keys},entries:[");
+        let entries = self.entries.iter().enumerate().take(root.0 + 1);
+        write_list(&mut script, entries, |script, (index, entry)| {
+            entry.write(index, script)
+        });
+        script + "]}\n"
     }
+}
+
+/// Puts commas between the elements.
+fn write_list<T>(
+    script: &mut String,
+    elements: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut String, T),
+) {
+    for (position, element) in elements.into_iter().enumerate() {
+        if position > 0 {
+            script.push(',');
+        }
+        write(script, element);
+    }
+}
+
+fn write_number(script: &mut String, number: usize) {
+    write!(script, "{number}").expect("a string takes any text");
 }
 
 impl Entry {
     /// `index` is the entry's own place in the table.
-    fn into_script(self, index: usize) -> String {
+    fn write(&self, index: usize, script: &mut String) {
         match self {
-            Self::Literal(literal) => literal,
+            Self::Literal(literal) => script.push_str(literal),
             Self::List(elements) => {
-                let elements: Vec<String> = elements
-                    .iter()
-                    .map(|node| node.reference_from(index))
-                    .collect();
-                format!("[{}]", elements.join(","))
+                script.push('[');
+                write_list(script, elements, |script, node| {
+                    node.write_reference(index, script)
+                });
+                script.push(']');
             }
             Self::Record(fields) => {
-                let write =
-                    |field: &Field| format!("{}:{}", field.key, field.value.reference_from(index));
-                let fields: Vec<String> = fields.iter().map(write).collect();
-                format!("{{{}}}", fields.join(","))
+                script.push('{');
+                write_list(script, fields, |script, field| {
+                    write_number(script, field.key);
+                    script.push(':');
+                    field.value.write_reference(index, script);
+                });
+                script.push('}');
             }
         }
     }
 }
 
 impl Node {
-    /// Most references are to an entry just before, so counting back takes fewer digits.
-    fn reference_from(self, index: usize) -> String {
-        let distance = index - self.0;
+    /// Most references are to an entry just before `from`, so counting back takes fewer digits.
+    fn write_reference(self, from: usize, script: &mut String) {
+        let distance = from - self.0;
         if distance * 10 < self.0 {
-            format!("-{distance}")
+            script.push('-');
+            write_number(script, distance);
         } else {
-            self.0.to_string()
+            write_number(script, self.0);
         }
     }
 }
