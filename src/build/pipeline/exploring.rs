@@ -81,8 +81,8 @@ fn refuse_pages(game: &Game, notation: Notation) -> Option<Diagnostic> {
     let reason = if logic.is_chance() || is_draw {
         "pages cannot leave anything to chance"
     } else {
-        "pages cannot hold a value with no limit, such as a string that is built, a fraction or a \
-         counter that keeps growing"
+        "pages cannot hold a value with no limit, such as a string that is built, a fraction, a \
+         counter that keeps growing or the depth of a call that may call itself"
     };
     let error = Diagnostic::error(
         Code::Unsupported,

@@ -30,6 +30,11 @@ impl State {
         self.open.set(variable, value);
     }
 
+    /// About how many bytes the state takes.
+    pub(crate) fn size(&self) -> usize {
+        size_of::<Self>() + size_of_val(self.row()) + self.open.size()
+    }
+
     pub(crate) fn row(&self) -> &[u64] {
         &self.row
     }

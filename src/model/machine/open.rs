@@ -18,6 +18,17 @@ struct Held {
     is_fleeting: bool,
 }
 
+/// About how many bytes a value takes.
+fn size_of_value(value: &Value) -> usize {
+    let contents = match value {
+        Value::Text(text) => text.len(),
+        Value::List(list) => size_of_val(&list.items[..]),
+        Value::Stack(values) => values.iter().map(size_of_value).sum(),
+        _ => 0,
+    };
+    size_of::<Value>() + contents
+}
+
 impl OpenValues {
     pub(super) const NONE: Self = Self(None);
 
@@ -29,6 +40,13 @@ impl OpenValues {
     pub(super) fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
         let all = self.0.iter().flat_map(|values| values.iter());
         all.map(|(name, held)| (name, &held.value))
+    }
+
+    /// About how many bytes the values take, if no other state shares them.
+    pub(super) fn size(&self) -> usize {
+        self.iter()
+            .map(|(_, value)| size_of::<Name>() + size_of_value(value))
+            .sum()
     }
 
     pub(super) fn set(&mut self, variable: &OpenVariable, value: Value) {

@@ -89,7 +89,11 @@ pub(super) fn open_questions(
     let is_open = engine
         .cutoff()
         .is_some_and(|it| it.obstacle == Obstacle::OpenValues);
-    if is_open && proper_ends.iter().any(|&end| coverage.reaches(end)) {
+    // But a doubt about whether the game can be won must stay.
+    let wins = criteria.endings_in(game).wins;
+    let is_won = wins.iter().any(|&win| coverage.reaches(win));
+    let has_ended = proper_ends.iter().any(|&end| coverage.reaches(end));
+    if is_open && (is_won || (wins.is_empty() && has_ended)) {
         open.retain(|question| question.doubt != Doubt::Unseen);
     }
     open

@@ -249,3 +249,19 @@ fn a_counter_that_stops_by_itself_is_proved_on_pages() {
     );
     game.build();
 }
+
+#[test]
+fn a_tunnel_that_returns_to_another_place_is_no_dead_end() {
+    let ink = "VAR hp = 1\n-> hurt ->\nYou go on. -> END\n== hurt\n~ hp--\n{hp <= 0: ->-> dead}\n->->\n== dead\nDead. -> END";
+    let check = story(ink).json(&["check"]);
+    assert_eq!(findings(&check), ["never-true 3 this text is never shown"]);
+}
+
+#[test]
+fn a_temporary_does_not_reach_into_a_stitch() {
+    let check = story("-> k\n== k\n~ temp n = 3\n-> s\n= s\n{n} -> END").json(&["check"]);
+    assert_mentions(
+        &check["diagnostics"][0]["hints"],
+        "only in its own knot or stitch",
+    );
+}

@@ -59,22 +59,63 @@ fn what_lies_behind_an_open_test_is_a_finding_only_if_a_real_play_gets_there() {
     );
 
     let imagined = check(&ink("1.3"));
-    assert_eq!(codes(&imagined), ["not-proved"], "{imagined}");
-    assert_mentions(
-        &imagined["diagnostics"][0]["message"],
-        "whether a player can get stuck",
+    assert_eq!(imagined["proved"], true, "{imagined}");
+    assert_eq!(codes(&imagined), ["unreachable-vertex"], "{imagined}");
+}
+
+#[test]
+fn a_story_with_few_states_is_proved_with_its_open_values() {
+    for ink in [
+        "VAR name = \"Al\"\n~ name = \"Sir \" + name\n* {name == \"Sir Al\"} [Bow]\n- -> END",
+        "VAR price = 10\n~ price = INT(price * 1.5)\n* {price > 12} [Dear]\n- -> END",
+        "VAR heat = 0.25\n- (top)\n+ [Fan]\n~ heat = heat * 2\n{heat > 1: -> END}\n-> top",
+    ] {
+        let report = check(ink);
+        assert!(
+            report["proved"] == true && codes(&report).is_empty(),
+            "{report}"
+        );
+    }
+}
+
+/// The story has no end of states, and `way_out` is its last choice.
+fn market(way_out: &str) -> String {
+    format!(
+        "VAR g = 0\n- (t)\n+ [Work]\n~ g += 5\n-> t\n+ {{g >= 10}} [Buy]\n~ g -= 10\n-> t\n{way_out}"
+    )
+}
+
+#[test]
+fn an_open_test_in_a_loop_is_harmless_if_a_player_can_always_leave() {
+    let report = check(&market("+ [Quit] -> END"));
+    assert!(
+        report["proved"] == true && codes(&report).is_empty(),
+        "{report}"
     );
 }
 
 #[test]
 fn an_open_test_in_a_loop_may_hold_a_player_for_ever() {
-    let report = check(
-        "VAR heat = 0.5\n- (top)\n+ [Fan]\n~ heat = heat / 2\n{heat > 1: -> END}\n-> top\n* [Go] -> END",
+    let report = check(&market("+ {g % 5 == 0} [Quit] -> END"));
+    assert_eq!(codes(&report), ["not-proved"], "{report}");
+    let warning = &report["diagnostics"][0];
+    assert_mentions(
+        &warning["message"],
+        "whether a player can be left unable to win",
     );
+    assert_mentions(&warning["hints"], "go either way: `story.ink:6`");
+}
+
+#[test]
+fn a_win_that_no_real_play_was_seen_to_reach_is_not_proved() {
+    let ink = market("+ {g % 5 == 1} [Retire] -> rich\n+ [Quit] -> END\n== rich\nRich. -> END");
+    let report = story(&ink)
+        .with_setting("endings.win = ['rich']")
+        .json(&["check"]);
     assert_eq!(report["proved"], false, "{report}");
     assert_mentions(
-        &findings(&report)[0],
-        "whether a player can be left unable to win",
+        &report["diagnostics"][0]["hints"],
+        "no play that wins was found",
     );
 }
 

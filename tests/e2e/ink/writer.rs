@@ -239,7 +239,9 @@ impl Writer {
         let mut ink = self.lines(flow == "aside");
         ink += &format!("{dashes}({label})\n{}", self.lines(flow == "aside"));
         self.counted.push(format!("{flow}.{label}"));
-        if self.one_in(4) {
+        // A thread that a tunnel shares with its caller looks like recursion, which pages refuse.
+        let may_thread = flow != "aside" || self.palette > Palette::ForPages;
+        if self.one_in(4) && may_thread {
             ink += &format!("<- extra(n, -> {label})\n");
         }
         for _ in 0..self.random.u8(1..4) {

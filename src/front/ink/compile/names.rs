@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compiler::{Compiler, Label};
+use super::compiler::{Compiler, Label, Scope};
 use crate::front::ink::graph::{Destination, FlowId, Mention, Place, VariableId};
 use crate::front::ink::syntax::ast::Identifier;
 use crate::front::syntax::Origin;
@@ -145,13 +145,18 @@ impl Compiler<'_> {
             let scope = &self.scopes[flow.0];
             known.extend(scope.children.keys());
             known.extend(scope.labels.keys());
-            known.extend(scope.locals.keys());
         }
+        known.extend(self.scopes[self.flow.0].locals.keys());
         known.extend(self.globals.variables.keys());
         known.extend(self.globals.constants.keys());
         known.extend(self.globals.items.keys().map(String::as_str));
         let error = Diagnostic::error(code, format!("there is no {kind} named `{}`", name.text));
-        let error = error.suggest(&name.text, known);
+        let is_local = |scope: &Scope<'_>| scope.locals.contains_key(name.text.as_str());
+        let error = if self.scopes.iter().any(is_local) {
+            error.hint("a temporary or a parameter is known only in its own knot or stitch, so pass it on, or make it a `VAR`")
+        } else {
+            error.suggest(&name.text, known)
+        };
         self.problems.add(name.origin, error);
     }
 

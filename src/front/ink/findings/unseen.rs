@@ -20,6 +20,8 @@ struct Survey {
     closed_links: BTreeMap<NodeId, Vec<Move>>,
     /// Whether each node is passed, or is covered by a finding.
     is_done: Vec<bool>,
+    /// Whether a `->->` can follow each node, as far as the text shows.
+    can_return: Vec<bool>,
     /// The contents that are shown or reported. A function's text is in the graph for each call.
     told: BTreeSet<(Content, Origin)>,
 }
@@ -87,6 +89,7 @@ impl Story {
             passed_from,
             closed_links,
             is_done,
+            can_return: graph.code.can_return(&graph.code.predecessors()),
             told,
         }
     }
@@ -110,9 +113,11 @@ impl Story {
         lost
     }
 
-    fn tunnel_at(&self, id: NodeId) -> Option<NodeId> {
-        let jump = self.graph.code[id].operation.jump()?;
-        matches!(jump.kind, JumpKind::Tunnel(_)).then_some(jump.place.node)
+    /// Whether a node calls a tunnel that has no `->->`.
+    fn is_one_way_call(&self, id: NodeId, survey: &Survey) -> bool {
+        self.graph.code[id].operation.jump().is_some_and(|jump| {
+            matches!(jump.kind, JumpKind::Tunnel(_)) && !survey.can_return[jump.place.node.0]
+        })
     }
 
     pub(super) fn unseen(&self, plays: &dyn Plays) -> Vec<SourceFinding<'_>> {
@@ -120,12 +125,8 @@ impl Story {
         let mut survey = self.survey(plays);
         let mut findings = Vec::new();
         // That a tunnel has no `->->` shows in the text, and so is told even where no player comes.
-        let can_return = code.can_return(&code.predecessors());
         for call in code.ids().filter(|id| survey.passed_from[id.0].is_empty()) {
-            if self
-                .tunnel_at(call)
-                .is_some_and(|start| !can_return[start.0])
-            {
+            if self.is_one_way_call(call, &survey) {
                 findings.push(self.finding(plays, call, no_return()));
             }
         }
@@ -156,8 +157,8 @@ impl Story {
         survey: &mut Survey,
     ) -> Option<SourceFinding<'_>> {
         let lost = self.lose(to, survey);
-        let call =
-            from.filter(|&it| self.tunnel_at(it).is_some() && survey.passed_from[to.0].is_empty());
+        let call = from
+            .filter(|&it| self.is_one_way_call(it, survey) && survey.passed_from[to.0].is_empty());
         let mut finding = match call {
             Some(call) => self.finding(plays, call, no_return().hints(self.consequences(&lost))),
             None => {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::front::{Quoting, variable_in_words};
-use crate::model::program::Name;
+use crate::model::program::{Name, VertexId};
 use crate::verify::backward::Sketch;
 use crate::verify::diagrams::Halt;
 
@@ -13,9 +14,10 @@ use crate::verify::diagrams::Halt;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cutoff {
     pub(crate) obstacle: Obstacle,
-    /// The numbers, items and properties that take the most values, the worst first. For open
-    /// values, these are the knots that test them.
+    /// The numbers, items and properties that take the most values, the worst first.
     pub(crate) blame: Vec<String>,
+    /// The tests of open values that the search has taken to go either way.
+    pub(crate) open_tests: Vec<VertexId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,11 +62,15 @@ impl Cutoff {
 
         // Beside a number with a thousand values, a property is not worth naming.
         let min_size = sizes.first().map_or(0.0, |&(_, largest)| largest.sqrt());
-        let blame = sizes
+        let blame: IndexSet<String> = sizes
             .into_iter()
             .take_while(|&(_, size)| size >= min_size)
             .map(|(name, _)| variable_in_words(name, Quoting::Plain))
             .collect();
-        Self { obstacle, blame }
+        Self {
+            obstacle,
+            blame: blame.into_iter().collect(),
+            open_tests: Vec::new(),
+        }
     }
 }

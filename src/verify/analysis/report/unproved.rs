@@ -42,9 +42,8 @@ pub(crate) fn not_proved(unknown: &str, cutoff: &Cutoff, criteria: &Criteria) ->
         Obstacle::Time | Obstacle::Memory => {
             Some("these take the most values, so narrowing them helps most")
         }
-        Obstacle::OpenValues => Some("it takes some tests in these knots to go either way"),
         Obstacle::Counter => Some("these grow past all that the story compares them with"),
-        Obstacle::AddressSpace | Obstacle::Seeds | Obstacle::Haste => None,
+        Obstacle::AddressSpace | Obstacle::Seeds | Obstacle::Haste | Obstacle::OpenValues => None,
     };
     if let Some(lead) = blame.filter(|_| !cutoff.blame.is_empty()) {
         let names = listed(cutoff.blame.iter().map(String::as_str));
@@ -114,6 +113,19 @@ pub(in crate::verify::analysis) fn warn_of_open_questions(
         hints.push(format!("{}: {lines}", doubt.heading()));
     }
     let mut warning = not_proved(&doubts.join(", or "), cutoff, criteria);
+    let tests = cutoff.open_tests.iter();
+    let tests: BTreeSet<_> = tests.map(|&test| game.origin_of_step(test)).collect();
+    if let Some(&first) = tests.first() {
+        let lines: IndexSet<String> = tests
+            .iter()
+            .map(|&it| game.locate(it).to_string())
+            .collect();
+        let lines = listed(lines.iter().map(String::as_str));
+        hints.push(format!(
+            "it takes the tests on these lines to go either way: {lines}"
+        ));
+        warning = warning.on(game.locate(first));
+    }
     warning.hints.splice(..0, hints);
     Some(warning)
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use petgraph::Direction;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::front::Game;
+use crate::front::{Endings, Game};
 use crate::model::machine::FaultKind;
 use crate::model::program::{Condition, Effect, Limit, Name, Number, VertexId};
 use crate::support::fingerprint::Shared;
@@ -15,7 +16,7 @@ use crate::verify::analysis::{Engine, Event, Goal};
 pub(super) struct Doubts {
     /// The open tests that can change a play's course, and that a play may come to.
     pub(super) tests: Vec<VertexId>,
-    /// Those of them that one play may come to any number of times.
+    /// Those of them that may keep a player in a loop.
     pub(super) tests_in_loops: Vec<VertexId>,
     /// The numbers that can leave their guessed ranges.
     pub(super) overflows: BTreeSet<Name>,
@@ -61,17 +62,65 @@ fn repeatable_links(game: &Game) -> DiGraph<(), ()> {
     graph
 }
 
-fn in_loops(game: &Game, tests: &[VertexId]) -> Vec<VertexId> {
+/// Whether a loss may follow each vertex.
+fn may_lose(game: &Game, endings: &Endings) -> Vec<bool> {
+    let mut sources = vec![Vec::new(); game.ids().len()];
+    for from in game.ids() {
+        for to in game.program.logic.targets(from).iter().flatten() {
+            sources[to.0].push(from);
+        }
+    }
+    let mut may_lose = vec![false; sources.len()];
+    let mut waiting = endings.losses.clone();
+    while let Some(vertex) = waiting.pop() {
+        if !std::mem::replace(&mut may_lose[vertex.0], true) {
+            waiting.extend(&sources[vertex.0]);
+        }
+    }
+    may_lose
+}
+
+/// Whether a player can make sure of going from a vertex to a good one, in any state.
+fn is_sure_of(game: &Game, from: VertexId, is_good: impl Fn(VertexId) -> bool) -> bool {
+    let logic = game.logic(from);
+    let leads_well = |target| game.target(from, target).is_some_and(&is_good);
+    if logic.is_transient {
+        return logic.links().all(|(_, _, target)| leads_well(target));
+    }
+    logic
+        .links()
+        .any(|(link, _, target)| logic[link].guard.is_empty() && leads_well(target))
+}
+
+/// The tests that lie in a loop, unless a player can leave that loop whichever way they go, and by
+/// a way that no loss can follow.
+fn in_loops(game: &Game, endings: &Endings, tests: &[VertexId]) -> Vec<VertexId> {
     if tests.is_empty() {
         return Vec::new();
     }
-    let loops = kosaraju_scc(&repeatable_links(game))
-        .into_iter()
-        .filter(|members| members.len() > 1);
-    let members = loops.flatten().map(|node| VertexId(node.index()));
-    members
-        .filter(|vertex| tests.binary_search(vertex).is_ok())
-        .collect()
+    let graph = repeatable_links(game);
+    let may_lose = may_lose(game, endings);
+    let mut holding = Vec::new();
+    for members in kosaraju_scc(&graph).into_iter().filter(|it| it.len() > 1) {
+        let mut waiting: Vec<VertexId> = members.iter().map(|it| VertexId(it.index())).collect();
+        let whole: BTreeSet<VertexId> = waiting.iter().copied().collect();
+        let mut held = whole.clone();
+        while let Some(vertex) = waiting.pop() {
+            let is_free =
+                |to: VertexId| !held.contains(&to) && (whole.contains(&to) || !may_lose[to.0]);
+            if held.contains(&vertex) && is_sure_of(game, vertex, is_free) {
+                held.remove(&vertex);
+                let sources =
+                    graph.neighbors_directed(NodeIndex::new(vertex.0), Direction::Incoming);
+                waiting.extend(sources.map(|it| VertexId(it.index())));
+            }
+        }
+        holding.extend(
+            held.into_iter()
+                .filter(|vertex| tests.binary_search(vertex).is_ok()),
+        );
+    }
+    holding
 }
 
 fn behind(game: &Game, tests: &[VertexId]) -> Vec<bool> {
@@ -86,7 +135,7 @@ fn behind(game: &Game, tests: &[VertexId]) -> Vec<bool> {
 }
 
 impl Doubts {
-    pub(super) fn find(game: &Game, prover: &dyn Engine) -> Self {
+    pub(super) fn find(game: &Game, endings: &Endings, prover: &dyn Engine) -> Self {
         let risks = |vertex: VertexId| {
             let mut events = possible_faults(game.logic(vertex));
             events.retain(|&event| is_overflow(game, Goal::new(vertex, event)));
@@ -116,7 +165,7 @@ impl Doubts {
             );
         }
         Self {
-            tests_in_loops: in_loops(game, &tests),
+            tests_in_loops: in_loops(game, endings, &tests),
             is_behind_test: behind(game, &tests),
             tests,
             overflows,

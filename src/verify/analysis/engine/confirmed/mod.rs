@@ -4,18 +4,18 @@
 //! but what it finds behind such a test counts only once the machine has played it. Nor can a prover
 //! follow a number out of a range that is only a guess, and it then rules nothing out.
 
+mod census;
 mod doubts;
 mod plays;
 
 use std::cell::{Cell, OnceCell};
 
-use indexmap::IndexSet;
-
 use super::{Cutoff, Engine, Highest, Obstacle, Questions, Traps, Witness};
-use crate::front::{Game, Quoting, variable_in_words};
-use crate::model::machine::{Move, State};
+use crate::front::{Endings, Game, Quoting, variable_in_words};
+use crate::model::machine::{Move, State, evaluate};
 use crate::model::program::{Expr, Limit, Operator, VertexId};
 use crate::verify::analysis::{Coverage, Event, Goal};
+use census::Census;
 use doubts::{Doubts, is_overflow};
 use plays::Plays;
 
@@ -24,11 +24,18 @@ const MAX_ROUTES_TRIED: usize = 64;
 
 pub(super) struct Confirmed<'a> {
     game: &'a Game,
+    endings: &'a Endings,
     prover: &'a dyn Engine,
     doubts: Doubts,
     plays: OnceCell<Plays<'a>>,
+    census: OnceCell<Option<Census>>,
     /// Whether any answer has been weakened.
     has_doubted: Cell<bool>,
+}
+
+/// Whether a goal depends on later states, and so does not show in one.
+fn needs_prover(goal: &Goal) -> bool {
+    matches!(goal.event, Event::Trap(_) | Event::Endless)
 }
 
 impl<'a> Confirmed<'a> {
@@ -36,12 +43,14 @@ impl<'a> Confirmed<'a> {
         game.program.logic.has_decisions() || game.numbers().any(|it| it.limit == Limit::Guessed)
     }
 
-    pub(super) fn new(game: &'a Game, prover: &'a dyn Engine) -> Self {
+    pub(super) fn new(game: &'a Game, endings: &'a Endings, prover: &'a dyn Engine) -> Self {
         Self {
             game,
+            endings,
             prover,
-            doubts: Doubts::find(game, prover),
+            doubts: Doubts::find(game, endings, prover),
             plays: OnceCell::new(),
+            census: OnceCell::new(),
             has_doubted: Cell::new(false),
         }
     }
@@ -50,12 +59,41 @@ impl<'a> Confirmed<'a> {
         self.plays.get_or_init(|| Plays::new(self.game))
     }
 
+    /// All the real states, if there are few.
+    fn census(&self) -> Option<&Census> {
+        if !self.doubts.overflows.is_empty() {
+            return None;
+        }
+        self.census
+            .get_or_init(|| Census::take(&self.plays().machine))
+            .as_ref()
+    }
+
+    /// Seeks a real play with no help from the prover.
+    fn unguided_route(&self, is_goal: &dyn Fn(&State) -> bool) -> Option<Witness> {
+        match self.census() {
+            Some(census) => census.route(is_goal),
+            None => self.plays().at_random(is_goal),
+        }
+    }
+
     /// Plays a prover's route with the real values.
     fn realise(&self, witness: Witness, is_goal: &dyn Fn(&State) -> bool) -> Option<Witness> {
         if !self.game.program.logic.has_decisions() {
             return Some(witness);
         }
         self.plays().along(&witness, is_goal)
+    }
+
+    /// Exactly those of some goals that real plays come to, if that can be known.
+    fn settle(&self, goals: &[Goal]) -> Option<Vec<Goal>> {
+        if goals.is_empty() {
+            return Some(Vec::new());
+        }
+        if goals.iter().any(needs_prover) {
+            return None;
+        }
+        Some(self.plays().seen_in(self.census()?.states(), goals))
     }
 
     /// Those of some goals that a real play is found for.
@@ -92,7 +130,6 @@ impl<'a> Confirmed<'a> {
 
 impl Engine for Confirmed<'_> {
     fn cutoff(&self) -> Option<Cutoff> {
-        let game = self.game;
         if let Some(cutoff) = self.prover.cutoff() {
             return Some(cutoff);
         }
@@ -103,13 +140,13 @@ impl Engine for Confirmed<'_> {
                 blame: names
                     .map(|name| variable_in_words(name, Quoting::Plain))
                     .collect(),
+                ..Cutoff::default()
             });
         }
-        let tests = self.doubts.tests.iter();
-        let places: IndexSet<String> = tests.map(|&it| game.name(it).to_owned()).collect();
         self.has_doubted.get().then(|| Cutoff {
             obstacle: Obstacle::OpenValues,
-            blame: places.into_iter().collect(),
+            open_tests: self.doubts.tests.clone(),
+            ..Cutoff::default()
         })
     }
 
@@ -133,7 +170,11 @@ impl Engine for Confirmed<'_> {
                 }
             }
         }
-        if !doubted.is_empty() {
+        if let Some(confirmed) = self.settle(&doubted) {
+            for goal in confirmed {
+                seen[goal.vertex.0].push(goal.event);
+            }
+        } else {
             let confirmed = self.confirm(doubted.clone());
             for goal in doubted {
                 if confirmed.binary_search(&goal).is_ok() {
@@ -151,6 +192,15 @@ impl Engine for Confirmed<'_> {
     /// finds no trap. But a test in a loop may keep the player there for ever.
     fn traps(&self) -> Traps {
         let mut traps = self.prover.traps();
+        let has_doubt = !traps.found.is_empty() || !self.doubts.tests_in_loops.is_empty();
+        if has_doubt
+            && !self.doubts.tests.is_empty()
+            && self
+                .census()
+                .is_some_and(|it| !it.has_vain_loop(&self.endings.wins))
+        {
+            return Traps::default();
+        }
         for (index, trap) in std::mem::take(&mut traps.found).into_iter().enumerate() {
             let goal = Goal::new(trap.vertex, Event::Trap(trap.link));
             let is_real = !self.doubts.is_behind_test(trap.vertex)
@@ -172,9 +222,7 @@ impl Engine for Confirmed<'_> {
     fn route(&self, goals: &[Goal]) -> Option<Witness> {
         let witness = self.prover.route(goals)?;
         // Only the prover can tell these events, so the play must end where the prover's does.
-        let needs_prover = goals
-            .iter()
-            .any(|goal| matches!(goal.event, Event::Trap(_) | Event::Endless));
+        let needs_prover = goals.iter().any(needs_prover);
         let is_goal = |state: &State| {
             let code = self.plays().machine.code(state.vertex);
             let mut own = goals.iter().filter(|goal| goal.vertex == state.vertex);
@@ -184,7 +232,7 @@ impl Engine for Confirmed<'_> {
         if needs_prover {
             return real;
         }
-        real.or_else(|| self.plays().at_random(&is_goal))
+        real.or_else(|| self.unguided_route(&is_goal))
     }
 
     fn route_where(&self, vertexes: &[VertexId], condition: &Expr) -> Option<Witness> {
@@ -193,7 +241,7 @@ impl Engine for Confirmed<'_> {
             self.plays().machine.holds(condition, state) && vertexes.contains(&state.vertex)
         };
         self.realise(witness, &is_goal)
-            .or_else(|| self.plays().at_random(&is_goal))
+            .or_else(|| self.unguided_route(&is_goal))
     }
 
     fn winnable_prefix_len(&self, moves: &[Move]) -> usize {
@@ -217,6 +265,14 @@ impl Engine for Confirmed<'_> {
         let is_reached = Expr::Apply(Operator::Equal, vec![expr.clone(), Expr::Constant(value)]);
         if is_least || self.route_where(vertexes, &is_reached).is_some() {
             return highest;
+        }
+        if let Some(census) = self.census() {
+            let machine = &self.plays().machine;
+            let states = census
+                .states()
+                .filter(|state| vertexes.contains(&state.vertex));
+            let values = states.filter_map(|state| evaluate(expr, &machine.values(state)).ok());
+            return Highest::proved(values.max());
         }
         self.has_doubted.set(true);
         Highest::default()

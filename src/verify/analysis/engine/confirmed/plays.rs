@@ -163,19 +163,58 @@ impl<'a> Plays<'a> {
 
     /// Those of some goals that the random plays come to, in order.
     pub(super) fn seen_at_random(&self, goals: &[Goal]) -> Vec<Goal> {
+        let mut checklist = Checklist::new(&self.machine, goals);
+        self.wander(|state| {
+            checklist.tick(state);
+            checklist.seen.len() == goals.len()
+        });
+        checklist.into_seen()
+    }
+
+    /// Those of some goals that are met in some of these states, in order.
+    pub(super) fn seen_in<'s>(
+        &self,
+        states: impl Iterator<Item = &'s State>,
+        goals: &[Goal],
+    ) -> Vec<Goal> {
+        let mut checklist = Checklist::new(&self.machine, goals);
+        for state in states {
+            checklist.tick(state);
+        }
+        checklist.into_seen()
+    }
+}
+
+/// Some goals, which are ticked off as states are met.
+struct Checklist<'m> {
+    machine: &'m Interpreter,
+    pending: BTreeMap<VertexId, Vec<Goal>>,
+    seen: Vec<Goal>,
+}
+
+impl<'m> Checklist<'m> {
+    fn new(machine: &'m Interpreter, goals: &[Goal]) -> Self {
         let mut pending = BTreeMap::<VertexId, Vec<Goal>>::new();
         for &goal in goals {
             pending.entry(goal.vertex).or_default().push(goal);
         }
-        let mut seen = Vec::new();
-        self.wander(|state| {
-            if let Some(own) = pending.get_mut(&state.vertex) {
-                let code = self.machine.code(state.vertex);
-                seen.extend(own.extract_if(.., |goal| goal.event.happens(code, state.row())));
-            }
-            seen.len() == goals.len()
-        });
-        seen.sort_unstable();
-        seen
+        Self {
+            machine,
+            pending,
+            seen: Vec::new(),
+        }
+    }
+
+    fn tick(&mut self, state: &State) {
+        if let Some(own) = self.pending.get_mut(&state.vertex) {
+            let code = self.machine.code(state.vertex);
+            self.seen
+                .extend(own.extract_if(.., |goal| goal.event.happens(code, state.row())));
+        }
+    }
+
+    fn into_seen(mut self) -> Vec<Goal> {
+        self.seen.sort_unstable();
+        self.seen
     }
 }
