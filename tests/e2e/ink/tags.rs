@@ -68,10 +68,7 @@ fn pages_honour_the_tags_of_inkys_export() {
             .all(|file| site.contains_key(*file))
     );
     assert!(!site.contains_key("unused.png"));
-    assert_eq!(
-        findings(&game.json(&["check"])),
-        ["never-true 5 this choice is never offered"]
-    );
+    assert_eq!(findings(&game.json(&["check"])), [""; 0]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Story;
 use super::wording::{Content, no_return};
 use crate::front::front_end::{Plays, SourceFinding};
-use crate::front::ink::graph::{FlowId, JumpKind, NodeId, Operation, Word};
+use crate::front::ink::graph::{FlowId, JumpKind, NodeId, Operation, Term, Word};
 use crate::front::syntax::Origin;
 use crate::model::machine::Move;
 use crate::model::program::{ModifierId, VertexId};
@@ -128,6 +128,12 @@ impl Story {
         for call in code.ids().filter(|id| survey.passed_from[id.0].is_empty()) {
             if self.is_one_way_call(call, &survey) {
                 findings.push(self.finding(plays, call, no_return()));
+            }
+        }
+        // A choice that is always unclickable is there only to be seen.
+        for offer in &code.offers {
+            if offer.unclickable_tests().any(|test| *test == Term::TRUE) {
+                self.lose(offer.body, &mut survey);
             }
         }
         let passed: Vec<NodeId> = code.ids().filter(|id| survey.is_done[id.0]).collect();

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::front::{Quoting, variable_in_words};
@@ -54,6 +53,10 @@ impl Cutoff {
         // An item has several numbers, and takes as many values as all of them together.
         let mut sizes: BTreeMap<&Name, f64> = BTreeMap::new();
         for (name, count) in sketch.value_counts() {
+            // An author cannot narrow what a front end has made up for its own use.
+            if name.is_scratch() {
+                continue;
+            }
             *sizes.entry(name.written()).or_insert(1.0) *= count as f64;
         }
         let mut sizes: Vec<(&Name, f64)> = sizes.into_iter().collect();
@@ -62,14 +65,14 @@ impl Cutoff {
 
         // Beside a number with a thousand values, a property is not worth naming.
         let min_size = sizes.first().map_or(0.0, |&(_, largest)| largest.sqrt());
-        let blame: IndexSet<String> = sizes
+        let blame = sizes
             .into_iter()
             .take_while(|&(_, size)| size >= min_size)
             .map(|(name, _)| variable_in_words(name, Quoting::Plain))
             .collect();
         Self {
             obstacle,
-            blame: blame.into_iter().collect(),
+            blame,
             open_tests: Vec::new(),
         }
     }

@@ -123,7 +123,7 @@ impl Search {
         if !Confirmed::is_needed(game) {
             return self.ask_prover(work);
         }
-        self.ask_prover(|prover| work(&Confirmed::new(game, &self.problem.endings, prover)))
+        self.ask_prover(|prover| work(&Confirmed::new(&self.problem, prover)))
     }
 
     /// If the symbolic engine runs out of room for an answer, `work` runs again without it.

@@ -10,10 +10,12 @@ mod plays;
 
 use std::cell::{Cell, OnceCell};
 
+use super::problem::Problem;
 use super::{Cutoff, Engine, Highest, Obstacle, Questions, Traps, Witness};
 use crate::front::{Endings, Game, Quoting, variable_in_words};
 use crate::model::machine::{Move, State, evaluate};
 use crate::model::program::{Expr, Limit, Operator, VertexId};
+use crate::support::progress::{Deadline, Progress};
 use crate::verify::analysis::{Coverage, Event, Goal};
 use census::Census;
 use doubts::{Doubts, is_overflow};
@@ -25,6 +27,7 @@ const MAX_ROUTES_TRIED: usize = 64;
 pub(super) struct Confirmed<'a> {
     game: &'a Game,
     endings: &'a Endings,
+    deadline: &'a Deadline,
     prover: &'a dyn Engine,
     doubts: Doubts,
     plays: OnceCell<Plays<'a>>,
@@ -43,10 +46,17 @@ impl<'a> Confirmed<'a> {
         game.program.logic.has_decisions() || game.numbers().any(|it| it.limit == Limit::Guessed)
     }
 
-    pub(super) fn new(game: &'a Game, endings: &'a Endings, prover: &'a dyn Engine) -> Self {
+    pub(super) fn new(problem: &'a Problem, prover: &'a dyn Engine) -> Self {
+        let Problem {
+            game,
+            endings,
+            deadline,
+            ..
+        } = problem;
         Self {
             game,
             endings,
+            deadline,
             prover,
             doubts: Doubts::find(game, endings, prover),
             plays: OnceCell::new(),
@@ -56,7 +66,8 @@ impl<'a> Confirmed<'a> {
     }
 
     fn plays(&self) -> &Plays<'a> {
-        self.plays.get_or_init(|| Plays::new(self.game))
+        self.plays
+            .get_or_init(|| Plays::new(self.game, self.deadline))
     }
 
     /// All the real states, if there are few.
@@ -112,10 +123,11 @@ impl<'a> Confirmed<'a> {
             .copied()
             .take(MAX_ROUTES_TRIED)
             .collect();
-        confirmed.extend(
-            left.into_iter()
-                .filter(|&goal| self.route(&[goal]).is_some()),
-        );
+        for goal in left {
+            if !self.deadline.is_cancelled() && self.route(&[goal]).is_some() {
+                confirmed.push(goal);
+            }
+        }
         confirmed.sort_unstable();
         confirmed
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::front::Game;
 use crate::model::machine::{Interpreter, Move, State};
 use crate::model::program::{ModifierId, VertexId};
+use crate::support::progress::{Deadline, Progress};
 use crate::verify::analysis::Goal;
 use crate::verify::analysis::engine::Witness;
 
@@ -18,6 +19,7 @@ const MAX_STEPS_OF_PLAY: usize = 20_000;
 
 pub(super) struct Plays<'a> {
     game: &'a Game,
+    deadline: &'a Deadline,
     pub(super) machine: Interpreter,
 }
 
@@ -80,9 +82,10 @@ impl<'m> Play<'m> {
 }
 
 impl<'a> Plays<'a> {
-    pub(super) fn new(game: &'a Game) -> Self {
+    pub(super) fn new(game: &'a Game, deadline: &'a Deadline) -> Self {
         Self {
             game,
+            deadline,
             machine: game.interpreter(),
         }
     }
@@ -98,7 +101,7 @@ impl<'a> Plays<'a> {
             if self.follow(&route.moves, &mut play, is_goal).is_some() {
                 return Some(play.into_witness(route.is_shortest));
             }
-            if play.draws.is_empty() {
+            if play.draws.is_empty() || self.deadline.is_cancelled() {
                 break;
             }
         }
@@ -141,7 +144,7 @@ impl<'a> Plays<'a> {
     fn wander(&self, mut is_done: impl FnMut(&State) -> bool) -> Option<Play<'_>> {
         let mut steps = 0;
         let mut seed = 0;
-        while steps < RANDOM_STEPS {
+        while steps < RANDOM_STEPS && !self.deadline.is_cancelled() {
             let mut play = Play::new(&self.machine, seed);
             loop {
                 if is_done(&play.state) {
