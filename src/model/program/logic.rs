@@ -139,13 +139,16 @@ impl VertexLogic {
         self.decision.is_none() && self.forks()
     }
 
-    /// Whether the vertex has a test that the provers cannot follow, and that changes more than
-    /// what is told.
+    /// Whether the vertex has a test that the provers cannot follow.
+    pub(crate) fn has_open_test(&self) -> bool {
+        self.decision
+            .as_ref()
+            .is_some_and(|it| matches!(it.rule, Rule::Test(_)))
+    }
+
+    /// Whether the vertex has an open test that changes more than what is told.
     pub(crate) fn has_decisive_test(&self) -> bool {
-        let Some(decision) = &self.decision else {
-            return false;
-        };
-        decision.is_decisive && matches!(decision.rule, Rule::Test(_))
+        self.has_open_test() && self.decision.as_ref().is_some_and(|it| it.is_decisive)
     }
 
     /// Whether the vertex uses luck or open values, neither of which a site of pages has.

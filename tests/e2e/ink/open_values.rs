@@ -120,6 +120,50 @@ fn a_win_that_no_real_play_was_seen_to_reach_is_not_proved() {
 }
 
 #[test]
+fn a_loop_or_a_recursion_that_an_open_test_never_ends_is_not_proved() {
+    for ink in [
+        "VAR x = 0.5\n+ [Wait] -> spin\n+ [Go] -> END\n== spin\n~ x = x * 0.5\n{x < 1: -> spin}\n-> END",
+        "+ [Sum] {f(0.5)}\n+ [Go]\n- -> END\n== function f(x)\n{x > 0: {f(x + 1)}}",
+    ] {
+        let report = check(ink);
+        assert_eq!(report["proved"], false, "{report}");
+    }
+}
+
+#[test]
+fn an_open_test_that_keeps_a_player_from_the_win_is_not_passed_over() {
+    let won = |ink: &str| {
+        story(ink)
+            .with_setting("endings.win = ['glory']")
+            .json(&["check"])
+    };
+    let after_loop = won(
+        "VAR x = 0.5\n* [Train]\n~ x += 2\n* [Rest]\n- (hall)\n+ [Yard] -> yard\n\
+         + [Fight]\n{x > 1.5: -> glory}\n-> END\n== yard\n+ [Back] -> hall\n== glory\nWon. -> END",
+    );
+    assert_eq!(after_loop["proved"], false, "{after_loop}");
+    let rejoining = won(
+        "VAR x = 0.5\n~ x = x * 0.5\n{x > 1: -> glory}\n-> last\n== glory\nWon. -> last\n== last\n-> END",
+    );
+    assert_eq!(rejoining["winnable"], false, "{rejoining}");
+}
+
+#[test]
+fn the_side_of_an_open_test_that_no_play_takes_is_no_trap() {
+    let report = check(
+        "VAR x = 0.5\n~ x = x * 0.5\n+ [Jump] -> pit\n+ [Walk]\n{x > 1: -> pit}\n-> END\n== pit\n+ [Wait] -> pit",
+    );
+    let traps = findings(&report)
+        .into_iter()
+        .filter(|it| it.starts_with("unwinnable"));
+    assert_eq!(
+        traps.map(|it| it.contains("Jump")).collect::<Vec<_>>(),
+        [true],
+        "{report}"
+    );
+}
+
+#[test]
 fn a_route_through_a_draw_with_very_many_outcomes_can_be_played() {
     let game = story("* [Draw] {RANDOM(1, 1000000) % 2 == 0: -> pit}\n- -> END\n== pit\nStuck.");
     let report = game.json(&["check"]);

@@ -92,7 +92,7 @@ fn is_sure_of(game: &Game, from: VertexId, is_good: impl Fn(VertexId) -> bool) -
         .any(|(link, _, target)| logic[link].guard.is_empty() && leads_well(target))
 }
 
-/// The tests that lie in a loop, unless a player can leave that loop whichever way they go, and by
+/// The tests that lie in a loop, unless a player can be sure to win there, or to leave the loop by
 /// a way that no loss can follow.
 fn in_loops(game: &Game, endings: &Endings, tests: &[VertexId]) -> Vec<VertexId> {
     if tests.is_empty() {
@@ -100,11 +100,14 @@ fn in_loops(game: &Game, endings: &Endings, tests: &[VertexId]) -> Vec<VertexId>
     }
     let graph = repeatable_links(game);
     let may_lose = may_lose(game, endings);
+    let wins: BTreeSet<VertexId> = endings.wins.iter().copied().collect();
     let mut holding = Vec::new();
+    let mut in_any_loop = Vec::new();
     for members in kosaraju_scc(&graph).into_iter().filter(|it| it.len() > 1) {
         let mut waiting: Vec<VertexId> = members.iter().map(|it| VertexId(it.index())).collect();
         let whole: BTreeSet<VertexId> = waiting.iter().copied().collect();
-        let mut held = whole.clone();
+        in_any_loop.extend(&whole);
+        let mut held = &whole - &wins;
         while let Some(vertex) = waiting.pop() {
             let is_free =
                 |to: VertexId| !held.contains(&to) && (whole.contains(&to) || !may_lose[to.0]);
@@ -120,12 +123,19 @@ fn in_loops(game: &Game, endings: &Endings, tests: &[VertexId]) -> Vec<VertexId>
                 .filter(|vertex| tests.binary_search(vertex).is_ok()),
         );
     }
+    // A player may also go round in vain before a test that only ever leads to a loss.
+    let follows_loop = behind(game, &in_any_loop);
+    holding.extend(
+        tests
+            .iter()
+            .filter(|test| may_lose[test.0] && follows_loop[test.0]),
+    );
     holding
 }
 
-fn behind(game: &Game, tests: &[VertexId]) -> Vec<bool> {
+fn behind(game: &Game, starts: &[VertexId]) -> Vec<bool> {
     let mut is_behind = vec![false; game.ids().len()];
-    let mut waiting = tests.to_vec();
+    let mut waiting = starts.to_vec();
     while let Some(vertex) = waiting.pop() {
         if !std::mem::replace(&mut is_behind[vertex.0], true) {
             waiting.extend(game.program.logic.targets(vertex).iter().flatten());
@@ -136,14 +146,17 @@ fn behind(game: &Game, tests: &[VertexId]) -> Vec<bool> {
 
 impl Doubts {
     pub(super) fn find(game: &Game, endings: &Endings, prover: &dyn Engine) -> Self {
+        // Where to pass through a knot is to win or to lose, any test may decide that.
+        let mut ends = endings.wins.iter().chain(&endings.losses);
+        let has_passing_end = ends.any(|&end| game.logic(end).is_transient);
+        let is_test = |vertex: VertexId| {
+            let logic = game.logic(vertex);
+            logic.has_decisive_test() || (has_passing_end && logic.has_open_test())
+        };
         let risks = |vertex: VertexId| {
             let mut events = possible_faults(game.logic(vertex));
             events.retain(|&event| is_overflow(game, Goal::new(vertex, event)));
-            events.extend(
-                game.logic(vertex)
-                    .has_decisive_test()
-                    .then_some(Event::Arrival),
-            );
+            events.extend(is_test(vertex).then_some(Event::Arrival));
             events
         };
         let found = prover.coverage(&risks);

@@ -9,6 +9,7 @@ mod doubts;
 mod plays;
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 
 use super::problem::Problem;
 use super::{Cutoff, Engine, Highest, Obstacle, Questions, Traps, Witness};
@@ -32,6 +33,7 @@ pub(super) struct Confirmed<'a> {
     doubts: Doubts,
     plays: OnceCell<Plays<'a>>,
     census: OnceCell<Option<Census>>,
+    spinning: OnceCell<BTreeSet<VertexId>>,
     /// Whether any answer has been weakened.
     has_doubted: Cell<bool>,
 }
@@ -61,6 +63,7 @@ impl<'a> Confirmed<'a> {
             doubts: Doubts::find(game, endings, prover),
             plays: OnceCell::new(),
             census: OnceCell::new(),
+            spinning: OnceCell::new(),
             has_doubted: Cell::new(false),
         }
     }
@@ -94,6 +97,32 @@ impl<'a> Confirmed<'a> {
             return Some(witness);
         }
         self.plays().along(&witness, is_goal)
+    }
+
+    /// A prover leaves a loop by either side of an open test, so only real plays can show that such
+    /// a loop may have no end.
+    fn with_suspect_loops(&self, found: Coverage, questions: Questions<'_>) -> Coverage {
+        if !self.game.program.logic.has_decisions() {
+            return found;
+        }
+        let is_cleared = |&vertex: &VertexId| {
+            self.game.logic(vertex).is_transient
+                && questions(vertex).contains(&Event::Endless)
+                && !found.has(vertex, Event::Endless)
+        };
+        let mut suspects: Vec<VertexId> = self.game.ids().filter(is_cleared).collect();
+        suspects.retain(|vertex| {
+            self.spinning
+                .get_or_init(|| self.plays().spinning())
+                .contains(vertex)
+        });
+        if suspects.is_empty() {
+            return found;
+        }
+        self.has_doubted.set(true);
+        let mut undecided = found.undecided().to_vec();
+        undecided.extend(suspects.into_iter().map(|it| Goal::new(it, Event::Endless)));
+        found.with_undecided(undecided)
     }
 
     /// Exactly those of some goals that real plays come to, if that can be known.
@@ -163,7 +192,7 @@ impl Engine for Confirmed<'_> {
     }
 
     fn coverage(&self, questions: Questions<'_>) -> Coverage {
-        let found = self.prover.coverage(questions);
+        let found = self.with_suspect_loops(self.prover.coverage(questions), questions);
         if self.doubts.tests.is_empty() && self.doubts.overflows.is_empty() {
             return found;
         }
@@ -238,7 +267,10 @@ impl Engine for Confirmed<'_> {
         let is_goal = |state: &State| {
             let code = self.plays().machine.code(state.vertex);
             let mut own = goals.iter().filter(|goal| goal.vertex == state.vertex);
-            own.any(|goal| needs_prover || goal.event.happens(code, state.row()))
+            own.any(|goal| match goal.event {
+                Event::Trap(link) => self.plays().may_take(state, link),
+                event => needs_prover || event.happens(code, state.row()),
+            })
         };
         let real = self.realise(witness, &is_goal);
         if needs_prover {

@@ -1,6 +1,6 @@
 //! Plays a game with its open values, along a prover's route or at random.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::front::Game;
 use crate::model::machine::{Interpreter, Move, State};
@@ -16,6 +16,8 @@ const MAX_EXTRA_STEPS: usize = 200_000;
 /// The number of steps in all the random plays, and the most in one.
 const RANDOM_STEPS: usize = 500_000;
 const MAX_STEPS_OF_PLAY: usize = 20_000;
+/// A play that breaks off after this many steps without a page may never have come to one.
+const SUSPECT_STEPS: usize = 5_000;
 
 pub(super) struct Plays<'a> {
     game: &'a Game,
@@ -140,37 +142,74 @@ impl<'a> Plays<'a> {
         None
     }
 
-    /// Shows `is_done` each state of the same random plays every time, until it says so.
-    fn wander(&self, mut is_done: impl FnMut(&State) -> bool) -> Option<Play<'_>> {
+    /// Plays at random until `is_done` accepts a state. Tells whether it has.
+    fn play_on(play: &mut Play<'_>, is_done: &mut impl FnMut(&State) -> bool) -> bool {
+        while !is_done(&play.state) {
+            if play.moves.len() == MAX_STEPS_OF_PLAY || play.step(None).is_none() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Shows `is_done` each state of the same random plays every time, until it says so. `ended`
+    /// sees each play that has not got that far.
+    fn wander(
+        &self,
+        mut is_done: impl FnMut(&State) -> bool,
+        mut ended: impl FnMut(&Play<'_>),
+    ) -> Option<Play<'_>> {
         let mut steps = 0;
         let mut seed = 0;
         while steps < RANDOM_STEPS && !self.deadline.is_cancelled() {
             let mut play = Play::new(&self.machine, seed);
-            loop {
-                if is_done(&play.state) {
-                    return Some(play);
-                }
-                if play.moves.len() == MAX_STEPS_OF_PLAY || play.step(None).is_none() {
-                    break;
-                }
+            if Self::play_on(&mut play, &mut is_done) {
+                return Some(play);
             }
+            ended(&play);
             steps += play.moves.len() + 1;
             seed += 1;
         }
         None
     }
 
+    /// The vertexes among which some random play has gone round without coming to a page.
+    pub(super) fn spinning(&self) -> BTreeSet<VertexId> {
+        let mut spinning = BTreeSet::new();
+        let is_transient = |step: &Move| self.game.logic(step.vertex).is_transient;
+        let note = |play: &Play<'_>| {
+            if let Some(last) = play.moves.last_chunk::<SUSPECT_STEPS>()
+                && last.iter().all(is_transient)
+                && self.game.logic(play.state.vertex).is_transient
+            {
+                spinning.extend(last.iter().map(|step| step.vertex));
+            }
+        };
+        self.wander(|_| false, note);
+        spinning
+    }
+
+    /// Whether a real play leaves a state by this link, if an open test decides that.
+    pub(super) fn may_take(&self, state: &State, link: ModifierId) -> bool {
+        if !self.game.logic(state.vertex).has_open_test() {
+            return true;
+        }
+        let taken = self.machine.way_on(&mut state.clone(), 0);
+        taken.is_ok_and(|it| it.modifier == link)
+    }
+
     pub(super) fn at_random(&self, is_goal: &dyn Fn(&State) -> bool) -> Option<Witness> {
-        Some(self.wander(is_goal)?.into_witness(false))
+        Some(self.wander(is_goal, |_| {})?.into_witness(false))
     }
 
     /// Those of some goals that the random plays come to, in order.
     pub(super) fn seen_at_random(&self, goals: &[Goal]) -> Vec<Goal> {
         let mut checklist = Checklist::new(&self.machine, goals);
-        self.wander(|state| {
+        let is_done = |state: &State| {
             checklist.tick(state);
             checklist.seen.len() == goals.len()
-        });
+        };
+        self.wander(is_done, |_| {});
         checklist.into_seen()
     }
 
