@@ -42,7 +42,8 @@ pub(super) fn find(story: &StoryFiles, out: &Path) -> BTreeMap<String, PathBuf> 
             .decode_utf8_lossy()
             .nfc()
             .collect();
-        if let (Some((before, _)), Some((_, after))) = (path.split_once('{'), path.rsplit_once('}'))
+        if let Some((before, _)) = path.split_once('{')
+            && let Some((_, after)) = path.rsplit_once('}')
         {
             patterns.push([before.to_owned(), after.to_owned()]);
         } else if is_publishable(&path) {

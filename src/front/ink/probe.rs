@@ -8,11 +8,9 @@ use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::graph::{Code, Operation, Term, VariableId};
+use super::graph::{NodeId, Operation, Term, VariableId};
 use super::lower::Draft;
 use super::typing::Typed;
 use crate::model::machine::{Interpreter, State, evaluate};
@@ -37,30 +35,17 @@ pub(super) fn is_needed(typed: &Typed) -> bool {
             && !facts.openness.is_open(variable)
     };
     let code = &typed.subject.flat.code;
-    let is_change = |index: NodeIndex| {
-        code.nodes[index.index()]
-            .operation
-            .writes()
-            .into_iter()
-            .any(is_guessed)
-    };
+    let is_change = |id: NodeId| code[id].operation.writes().into_iter().any(is_guessed);
     if !typed.subject.variables.ids().any(is_guessed) {
         return false;
     }
-    let loops = kosaraju_scc(&repeatable_ways(typed, code));
-    loops
-        .into_iter()
-        .filter(|members| members.len() > 1)
-        .flatten()
-        .any(is_change)
+    let loops = code.loops(|from| repeatable_ways(typed, from));
+    loops.into_iter().flatten().any(is_change)
 }
 
-/// The graph of a story, without the choices that can be taken only once.
-fn repeatable_ways(typed: &Typed, code: &Code) -> DiGraph<(), ()> {
-    let mut graph = DiGraph::with_capacity(code.nodes.len(), code.nodes.len());
-    for _ in code.ids() {
-        graph.add_node(());
-    }
+/// The ways on from a node, without a choice that can be taken only once.
+fn repeatable_ways(typed: &Typed, from: NodeId) -> impl IntoIterator<Item = NodeId> {
+    let code = &typed.subject.flat.code;
     let is_once = |test: &Term| {
         let mut is_once = false;
         test.visit_reads(&mut |variable| {
@@ -68,22 +53,17 @@ fn repeatable_ways(typed: &Typed, code: &Code) -> DiGraph<(), ()> {
         });
         is_once
     };
-    for from in code.ids() {
-        let mut ways = code.successors(from);
-        if code
-            .offer_at(from)
-            .is_some_and(|offer| is_once(&offer.guard))
-        {
-            ways = code.within_turn(from);
-        }
-        if matches!(code[from].operation, Operation::End | Operation::Done) {
-            ways.extend(typed.subject.flat.host);
-        }
-        for to in ways {
-            graph.add_edge(NodeIndex::new(from.0), NodeIndex::new(to.0), ());
-        }
+    let mut ways = code.successors(from);
+    if code
+        .offer_at(from)
+        .is_some_and(|offer| is_once(&offer.guard))
+    {
+        ways = code.within_turn(from);
     }
-    graph
+    if matches!(code[from].operation, Operation::End | Operation::Done) {
+        ways.extend(typed.subject.flat.host);
+    }
+    ways
 }
 
 /// One play that goes on until the story stops, and then starts again.

@@ -46,8 +46,10 @@ impl Referents {
 
     /// The variables that a binding may share with its parameter.
     fn shared_by(&self, binding: &Assignment) -> Vec<VariableId> {
-        let (true, &Term::Read(given)) = (self.0.contains_key(&binding.variable), &binding.value)
-        else {
+        if !self.0.contains_key(&binding.variable) {
+            return Vec::new();
+        }
+        let Term::Read(given) = binding.value else {
             return Vec::new();
         };
         match self.0.get(&given) {

@@ -60,14 +60,14 @@ impl<'a> Compiler<'a> {
 
     fn in_order(
         &mut self,
-        Sequence {
-            ending, elements, ..
-        }: &'a Sequence,
+        sequence: &'a Sequence,
         position: VariableId,
         container: Container,
         origin: Origin,
     ) {
-        let last = elements.len() - usize::from(*ending != Ending::Nothing);
+        let ending = sequence.ending;
+        let elements = &sequence.elements;
+        let last = elements.len() - usize::from(ending != Ending::Nothing);
         let is_at = |index| {
             Term::apply(
                 Builtin::Equal,
@@ -82,7 +82,7 @@ impl<'a> Compiler<'a> {
                 let Some(element) = elements.get(index) else {
                     return;
                 };
-                if index < last || *ending == Ending::Cycle {
+                if index < last || ending == Ending::Cycle {
                     let next = Term::integer(((index + 1) % (last + 1)) as i64);
                     this.set(arm, vec![Assignment::new(position, next)], origin);
                 }
@@ -94,19 +94,19 @@ impl<'a> Compiler<'a> {
     /// A shuffle that does not start again counts in `position` how many elements it has shown.
     fn shuffle(
         &mut self,
-        Sequence {
-            ending, elements, ..
-        }: &'a Sequence,
+        sequence: &'a Sequence,
         position: VariableId,
         container: Container,
         origin: Origin,
     ) {
-        if *ending == Ending::Cycle {
+        let ending = sequence.ending;
+        let elements = &sequence.elements;
+        if ending == Ending::Cycle {
             self.deal(elements, container, origin);
             return;
         }
         let (shuffled, last) =
-            elements.split_at(elements.len() - usize::from(*ending == Ending::Stop));
+            elements.split_at(elements.len() - usize::from(ending == Ending::Stop));
         let count = Term::integer(shuffled.len() as i64);
         let has_more = Term::apply(Builtin::Less, [Term::Read(position), count.clone()]);
         self.branch(vec![has_more], container, origin, |this, index, arm| {

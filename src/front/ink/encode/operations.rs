@@ -24,8 +24,8 @@ fn combinations(operands: Vec<Encoded>) -> Vec<Combination> {
         if operand.0.is_empty() {
             operand = Plain::Integer(Expr::Constant(0)).into();
         }
-        if let ([only], 1) = (&mut all[..], operand.0.len()) {
-            only.plains.push(operand.0.remove(0).plain);
+        if all.len() == 1 && operand.0.len() == 1 {
+            all[0].plains.push(operand.0.remove(0).plain);
             continue;
         }
         let extend = |earlier: &Combination, case: &Case| Combination {

@@ -1,8 +1,6 @@
 //! Writes out the loops that offer choices, as a story does to make a choice of each item of a list.
 //! Afterwards no node offers its choice twice in one turn.
 
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::waiting::rank_nodes;
@@ -20,24 +18,14 @@ struct Round {
 }
 
 pub(super) fn unroll(code: &mut Code, max_rounds: usize) {
-    let mut graph = DiGraph::<(), ()>::with_capacity(code.nodes.len(), code.nodes.len());
-    for _ in code.ids() {
-        graph.add_node(());
-    }
-    for from in code.ids() {
-        for to in code.within_turn(from) {
-            graph.add_edge(NodeIndex::new(from.0), NodeIndex::new(to.0), ());
-        }
-    }
     let ranks = rank_nodes(code, code.offers.iter().map(|offer| offer.body));
-    for component in kosaraju_scc(&graph) {
-        let members: Vec<NodeId> = component.iter().map(|it| NodeId(it.index())).collect();
+    for members in code.loops(|from| code.within_turn(from)) {
         let offer_count = members
             .iter()
             .filter(|&&id| code.offer_at(id).is_some())
             .count();
-        if members.len() > 1 && offer_count > 0 {
-            let affordable = (MAX_OFFERS / offer_count).min(MAX_NODES / members.len());
+        if let Some(by_offers) = MAX_OFFERS.checked_div(offer_count) {
+            let affordable = by_offers.min(MAX_NODES / members.len());
             unroll_loop(code, &members, &ranks, affordable.clamp(2, max_rounds));
         }
     }

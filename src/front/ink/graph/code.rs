@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Assignment, Term, VariableId};
@@ -462,6 +464,26 @@ impl Code {
             }
         }
         all
+    }
+
+    /// The groups of several nodes in which each leads to all others by these ways.
+    pub(crate) fn loops<I: IntoIterator<Item = NodeId>>(
+        &self,
+        ways_from: impl Fn(NodeId) -> I,
+    ) -> Vec<Vec<NodeId>> {
+        let mut graph = DiGraph::<NodeId, ()>::with_capacity(self.nodes.len(), self.nodes.len());
+        for id in self.ids() {
+            graph.add_node(id);
+        }
+        for from in self.ids() {
+            for to in ways_from(from) {
+                graph.add_edge(NodeIndex::new(from.0), NodeIndex::new(to.0), ());
+            }
+        }
+        let mut components = kosaraju_scc(&graph);
+        components.retain(|members| members.len() > 1);
+        let ids_of = |members: &Vec<NodeIndex>| members.iter().map(|&it| graph[it]).collect();
+        components.iter().map(ids_of).collect()
     }
 
     /// Whether a `->->` can follow each node, other than one that ends a tunnel which starts later.

@@ -70,14 +70,7 @@ fn may_lose(game: &Game, endings: &Endings) -> Vec<bool> {
             sources[to.0].push(from);
         }
     }
-    let mut may_lose = vec![false; sources.len()];
-    let mut waiting = endings.losses.clone();
-    while let Some(vertex) = waiting.pop() {
-        if !std::mem::replace(&mut may_lose[vertex.0], true) {
-            waiting.extend(&sources[vertex.0]);
-        }
-    }
-    may_lose
+    spread(game, &endings.losses, |vertex| sources[vertex.0].iter())
 }
 
 /// Whether a player can make sure of going from a vertex to a good one, in any state.
@@ -133,15 +126,27 @@ fn in_loops(game: &Game, endings: &Endings, tests: &[VertexId]) -> Vec<VertexId>
     holding
 }
 
+/// Whether each vertex may follow one of `starts`.
 fn behind(game: &Game, starts: &[VertexId]) -> Vec<bool> {
-    let mut is_behind = vec![false; game.ids().len()];
+    spread(game, starts, |vertex| {
+        game.program.logic.targets(vertex).iter().flatten()
+    })
+}
+
+/// Marks `starts`, and all that `neighbours` leads to from there.
+fn spread<'a, I: Iterator<Item = &'a VertexId>>(
+    game: &Game,
+    starts: &[VertexId],
+    neighbours: impl Fn(VertexId) -> I,
+) -> Vec<bool> {
+    let mut is_marked = vec![false; game.ids().len()];
     let mut waiting = starts.to_vec();
     while let Some(vertex) = waiting.pop() {
-        if !std::mem::replace(&mut is_behind[vertex.0], true) {
-            waiting.extend(game.program.logic.targets(vertex).iter().flatten());
+        if !std::mem::replace(&mut is_marked[vertex.0], true) {
+            waiting.extend(neighbours(vertex));
         }
     }
-    is_behind
+    is_marked
 }
 
 impl Doubts {

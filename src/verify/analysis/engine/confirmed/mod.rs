@@ -137,8 +137,8 @@ impl<'a> Confirmed<'a> {
     }
 
     /// Those of some goals that a real play is found for.
-    fn confirm(&self, goals: Vec<Goal>) -> Vec<Goal> {
-        let mut confirmed = self.plays().seen_at_random(&goals);
+    fn confirm(&self, goals: &[Goal]) -> Vec<Goal> {
+        let mut confirmed = self.plays().seen_at_random(goals);
         // To see text is no finding, so only the other goals are worth a search.
         let is_worth_route = |goal: &&Goal| {
             let is_text = matches!(goal.event, Event::Arrival | Event::Applies(_))
@@ -211,19 +211,15 @@ impl Engine for Confirmed<'_> {
                 }
             }
         }
-        if let Some(confirmed) = self.settle(&doubted) {
-            for goal in confirmed {
+        let settled = self.settle(&doubted);
+        let is_settled = settled.is_some();
+        let confirmed = settled.unwrap_or_else(|| self.confirm(&doubted));
+        for goal in doubted {
+            if confirmed.binary_search(&goal).is_ok() {
                 seen[goal.vertex.0].push(goal.event);
-            }
-        } else {
-            let confirmed = self.confirm(doubted.clone());
-            for goal in doubted {
-                if confirmed.binary_search(&goal).is_ok() {
-                    seen[goal.vertex.0].push(goal.event);
-                } else {
-                    self.has_doubted.set(true);
-                    undecided.push(goal);
-                }
+            } else if !is_settled {
+                self.has_doubted.set(true);
+                undecided.push(goal);
             }
         }
         Coverage::from_iter(seen).with_undecided(undecided)
