@@ -354,6 +354,9 @@ pub(super) struct Deploy {
     /// Compare every file on the target by checksum
     #[arg(long)]
     pub(super) full: bool,
+    /// Go ahead even if players' bookmarks would change their meaning
+    #[arg(long)]
+    pub(super) break_bookmarks: bool,
 }
 
 #[derive(Debug, clap::Args)]

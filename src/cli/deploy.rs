@@ -22,7 +22,15 @@ struct Deployed {
     target: Target,
     format: SiteFormat,
     deployment: Deployment,
-    warnings: Vec<Diagnostic>,
+    findings: Findings,
+}
+
+/// What an author is told of their game on the way.
+#[derive(Default)]
+struct Findings {
+    diagnostics: Vec<Diagnostic>,
+    /// Whether too little is known of the target's pages to tell what their addresses meant.
+    are_bookmarks_unchecked: bool,
 }
 
 pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
@@ -43,7 +51,7 @@ pub(super) fn deploy(args: &args::Deploy, printer: &Printer) -> Outcome {
     lines.extend(deployed.notes());
     lines.push(deployed.last_line(args, began.elapsed().as_secs_f64()));
     printer.success(
-        &deployed.warnings,
+        &deployed.findings.diagnostics,
         &lines.join("\n"),
         deployed.to_json(args),
     )
@@ -64,7 +72,7 @@ fn build_and_send(
     };
 
     // A page that was altered in the site's folder is never sent. A second build mends it.
-    let mut warnings = Vec::new();
+    let mut findings = Findings::default();
     for verify in [false, true] {
         let report = loaded.build(
             &BuildOptions {
@@ -76,7 +84,7 @@ fn build_and_send(
         if !report.is_ok() {
             return Err(report.diagnostics);
         }
-        warnings = checked
+        findings.diagnostics = checked
             .clone()
             .unwrap_or_else(|| report.diagnostics.clone());
         match send(
@@ -85,36 +93,36 @@ fn build_and_send(
             &target,
             args,
             &**progress,
-            &mut warnings,
+            &mut findings,
         ) {
             Ok(Some(deployment)) => {
                 return Ok(Deployed {
                     target,
                     format: report.format,
                     deployment,
-                    warnings,
+                    findings,
                 });
             }
             Ok(None) => {}
-            Err(error) => return Err(after_warnings(&warnings, error)),
+            Err(error) => return Err(after_warnings(&findings.diagnostics, error)),
         }
     }
     let message = "another program keeps changing the pages in the site's folder";
     Err(after_warnings(
-        &warnings,
+        &findings.diagnostics,
         Diagnostic::error(Code::Deploy, message),
     ))
 }
 
 /// Sends the site that the build in `report` has made. Gives `None` if a page has been altered
-/// since. Warnings about old bookmarks go into `warnings`.
+/// since. What is found about old bookmarks goes into `findings`.
 fn send(
     loaded: &mut LoadedProject<'_>,
     report: &Report,
     target: &Target,
     args: &args::Deploy,
     progress: &dyn Progress,
-    warnings: &mut Vec<Diagnostic>,
+    findings: &mut Findings,
 ) -> Result<Option<Deployment>, Diagnostic> {
     let deploy = Deploy {
         site: &Site {
@@ -135,10 +143,23 @@ fn send(
         },
         progress,
     };
-    deploy.run(|old| {
-        let review = loaded.review_bookmarks(report, old)?;
-        warnings.extend(review.warnings);
-        Some(review.addresses)
+    deploy.run(|published| {
+        let Some(review) = loaded.review_bookmarks(report, published.addresses) else {
+            return Ok(None);
+        };
+        findings.are_bookmarks_unchecked = published.is_unknown || !review.is_complete;
+        let mut errors = review.errors;
+        if args.break_bookmarks {
+            let warnings = errors.drain(..).map(Diagnostic::into_warning);
+            findings.diagnostics.extend(warnings);
+        }
+        let Some(last) = errors.pop() else {
+            return Ok(Some(review.addresses));
+        };
+        findings.diagnostics.extend(errors);
+        Err(last
+            .hint("or change `salt` under [build], which retires every old bookmark, so that none misleads")
+            .hint("nothing was sent; `--break-bookmarks` deploys the game as it is"))
     })
 }
 
@@ -158,6 +179,7 @@ impl Deployed {
             "retired": pages_retired,
             "full": why_full.is_some(),
             "why_full": why_full,
+            "bookmarks_checked": !self.findings.are_bookmarks_unchecked,
         });
         if args.dry_run {
             json["uploads"] = json!(changes.uploads.concat());
@@ -176,6 +198,13 @@ impl Deployed {
         let mut notes = Vec::new();
         if let Some(why) = why_full {
             notes.push(format!("Compared every file by checksum, because {why}."));
+        }
+        if self.findings.are_bookmarks_unchecked {
+            notes.push(
+                "Old bookmarks could not be fully checked, because .advgen/deploy has no full \
+                 record of the pages that the target had."
+                    .to_owned(),
+            );
         }
         if *pages_retired > 0 {
             let fate = if self.target.keeps_retired {

@@ -40,9 +40,15 @@ pub(super) fn play(args: &args::Play, printer: &Printer) -> Outcome {
         chance: args.chance,
         seed: args.seed,
     };
-    let (session, mut opening) = Session::begin(&loaded.game, &machine, &loaded.folder, fortune)?;
-
     let settings = &loaded.inputs.page_settings;
+    let (session, mut opening) = Session::begin(
+        &loaded.game,
+        &machine,
+        &settings.renames,
+        &loaded.folder,
+        fortune,
+    )?;
+
     let is_implied = settings
         .story
         .as_ref()

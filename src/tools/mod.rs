@@ -5,6 +5,7 @@
 
 pub(crate) mod deploy;
 pub(crate) mod export;
+pub(crate) mod history;
 pub(crate) mod library;
 pub(crate) mod map;
 pub(crate) mod play;

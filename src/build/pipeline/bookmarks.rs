@@ -1,145 +1,173 @@
-//! Finds the addresses of pages that outlive an edit, and yet change their meaning.
+//! Finds out whether an edit gives the addresses of published pages another meaning.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::exploring::recall;
+use super::exploring::{explore_for_export, recall};
+use super::forgotten::needed_again;
+use super::shifts::describe_shift;
 use super::{Inputs, Report};
-use crate::build::queries::Compiler;
-use crate::front::{Game, Quoting, variable_in_words};
-use crate::model::program::{Name, VariableKind, VertexId};
-use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, listed};
+use crate::build::queries::{Compiler, SourceFile};
+use crate::output::render::shifted_addresses;
+use crate::support::diagnostic::Diagnostic;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
+use crate::support::progress::Progress;
 use crate::verify::analysis::Explored;
-use crate::verify::explore::{Forgotten, Pruning, Reached, Remembered};
+use crate::verify::explore::Forgotten;
 
-/// What the addresses of a site's pages mean. Deploy records hold this, so its fields and their
-/// order must stay.
+/// What the addresses of a site's pages mean. Deploy records hold this and its parts, so their
+/// fields and the order of those must stay.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Addresses {
+    outline: AddressOutline,
+    /// Version 2 of the record has none.
+    sources: Option<PublishedSources>,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct AddressOutline {
     /// A digest of the logic that `forgotten` was worked out from.
     logic: Digest,
     naming: Digest,
     forgotten: Forgotten,
 }
 
+/// The game as its author wrote it, which every later advgen can read again.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PublishedSources {
+    pub(crate) settings: String,
+    files: Vec<PublishedFile>,
+    link_words: Digest,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+struct PublishedFile {
+    name: String,
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+}
+
+impl From<AddressOutline> for Addresses {
+    fn from(outline: AddressOutline) -> Self {
+        let sources = None;
+        Self { outline, sources }
+    }
+}
+
+impl PublishedSources {
+    pub(crate) fn files(&self) -> Vec<SourceFile> {
+        let file = |file: &PublishedFile| SourceFile {
+            name: file.name.clone(),
+            bytes: file.bytes.clone().into(),
+        };
+        self.files.iter().map(file).collect()
+    }
+
+    /// The game is read only if its files differ from the `old` ones.
+    fn of(compiler: &mut Compiler, inputs: &Inputs, old: Option<&Self>) -> Self {
+        let settings = inputs.criteria.source.text().to_owned();
+        let file = |file: &SourceFile| PublishedFile {
+            name: file.name.clone(),
+            bytes: file.bytes.to_vec(),
+        };
+        let files: Vec<PublishedFile> = inputs.levels.iter().map(file).collect();
+        let link_words = match old {
+            Some(old) if old.settings == settings && old.files == files => old.link_words,
+            _ => {
+                let game = compiler.read(&inputs.levels, &inputs.setup);
+                game.program.link_words_digest()
+            }
+        };
+        Self {
+            settings,
+            files,
+            link_words,
+        }
+    }
+}
+
 pub(crate) struct Review {
     pub(crate) addresses: Addresses,
-    /// These tell of the old addresses that now mean something else.
-    pub(crate) warnings: Vec<Diagnostic>,
+    /// These errors tell of the old addresses that would mean something else.
+    pub(crate) errors: Vec<Diagnostic>,
+    /// This is false if too little is known of the old site to find every such address.
+    pub(crate) is_complete: bool,
 }
 
 /// Compares the addresses of the build in `report` with `old` ones. Only pages have addresses, so
-/// this gives `None` for the player format.
+/// this gives `None` for the player format. `read_old` gives the inputs of a published game.
 pub(crate) fn review_bookmarks(
     compiler: &mut Compiler,
     inputs: &Inputs,
     report: &Report,
     old: Option<&Addresses>,
+    read_old: impl FnOnce(&PublishedSources) -> Option<Inputs>,
 ) -> Option<Review> {
     let pruning = inputs.setup.pruning;
     let logic = (report.logic?, pruning).fingerprint();
     let naming = inputs.naming.identity();
     // Under another naming every old address is retired, so none can mislead.
-    let old = old.filter(|old| old.naming == naming);
-    if let Some(old) = old
-        && old.logic == logic
-    {
-        return Some(Review {
-            addresses: old.clone(),
-            warnings: Vec::new(),
-        });
-    }
+    let old = old.filter(|old| old.outline.naming == naming);
+    let old_sources = old.and_then(|old| old.sources.as_ref());
+    let sources = PublishedSources::of(compiler, inputs, old_sources);
+    // Choices that act alike can change places and leave the logic as it was.
+    let has_same_links = old_sources.is_none_or(|old| old.link_words == sources.link_words);
 
-    let game = compiler.read(&inputs.levels, &inputs.setup);
-    let forgotten = Forgotten::new(&compiler.liveness(), game.program.start?);
-    let suspects = old
-        .map(|old| old.forgotten.remembered_in(&forgotten))
-        .unwrap_or_default();
-    let mut warnings = Diagnostics::default();
-    if !suspects.is_empty() {
+    let outline = match old {
+        Some(old) if old.outline.logic == logic => old.outline.clone(),
+        _ => {
+            let game = compiler.read(&inputs.levels, &inputs.setup);
+            let forgotten = Forgotten::new(&compiler.liveness(), game.program.start?);
+            AddressOutline {
+                logic,
+                naming,
+                forgotten,
+            }
+        }
+    };
+    let mut errors = Vec::new();
+    let mut is_complete = true;
+    if let Some(old) = old
+        && (old.outline.logic != logic || !has_same_links)
+    {
         let explored = recall(compiler, inputs)?;
-        for change in changes(&explored, &suspects).values() {
-            warnings.add(|| describe(&game, change, pruning));
+        let suspects = old.outline.forgotten.remembered_in(&outline.forgotten);
+        errors = needed_again(&explored, &suspects, pruning);
+        if errors.is_empty() {
+            let old_inputs = old_sources.and_then(read_old);
+            let shifts = old_inputs.and_then(|old| compare_sites(&old, inputs, &explored));
+            is_complete = shifts.is_some();
+            errors = shifts.unwrap_or_default();
         }
     }
+    let sources = Some(sources);
     Some(Review {
-        addresses: Addresses {
-            logic,
-            naming,
-            forgotten,
-        },
-        warnings: warnings.finish(),
+        addresses: Addresses { outline, sources },
+        errors,
+        is_complete,
     })
 }
 
-/// A variable that old addresses do not record, and the written vertexes at which that misleads.
-struct Change<'a> {
-    variable: &'a Name,
-    vertexes: BTreeSet<VertexId>,
-}
-
-/// The aspects of one item make one change, so the changes are keyed by the written name.
-fn changes<'a>(
-    explored: &'a Explored,
-    suspects: &[Remembered<'_>],
-) -> BTreeMap<&'a Name, Change<'a>> {
-    let mut changes = BTreeMap::new();
-    for suspect in suspects {
-        if let Some(id) = explored.game.id(suspect.vertex)
-            && let Some(vertex) = explored.space.vertex(id)
-            && let Some(variable) = variable_if_misleading(vertex, suspect.variable)
-        {
-            let change = changes.entry(variable.written()).or_insert(Change {
-                variable,
-                vertexes: BTreeSet::new(),
-            });
-            change.vertexes.insert(explored.game.original(id));
+/// Gives `None` if the old game can no longer be built.
+fn compare_sites(
+    old_inputs: &Inputs,
+    inputs: &Inputs,
+    explored: &Explored,
+) -> Option<Vec<Diagnostic>> {
+    let mut old_compiler = Compiler::default();
+    let silent: Arc<dyn Progress> = Arc::new(());
+    let (old_explored, _) = explore_for_export(&mut old_compiler, old_inputs, &silent).ok()?;
+    let old_pages = old_inputs.page_set(&old_explored).ok()?;
+    let new_pages = inputs.page_set(explored).ok()?;
+    let shifts = shifted_addresses(&old_pages, &new_pages);
+    let mut errors: Vec<Diagnostic> = Vec::new();
+    for shift in &shifts {
+        let error = describe_shift(&explored.game, shift);
+        if errors.iter().all(|known| known.message != error.message) {
+            errors.push(error);
         }
     }
-    changes
-}
-
-/// An old address lives on as that of a state with the variable at its start. That misleads if the
-/// vertex also has states in which the variable has changed.
-fn variable_if_misleading<'a>(vertex: Reached<'a>, spelling: &str) -> Option<&'a Name> {
-    let mut fields = vertex.code.layout().fields();
-    let (variable, field) = fields.find(|(variable, _)| variable.name().as_str() == spelling)?;
-    let is_at_start = |row: &[u64]| field.read(row) == 0;
-    let states = vertex.states();
-    let misleads = states.rows().any(is_at_start) && !states.rows().all(is_at_start);
-    misleads.then(|| variable.name())
-}
-
-fn describe(game: &Game, change: &Change<'_>, pruning: Pruning) -> Diagnostic {
-    let what = variable_in_words(change.variable, Quoting::Backticks);
-    let places = listed(change.vertexes.iter().map(|&vertex| game.name(vertex)));
-    let first = *change
-        .vertexes
-        .first()
-        .expect("a change is found at a vertex");
-    let message = format!(
-        "players' bookmarks at {places} do not record {what}, which the game now needs there"
-    );
-    let warning = Diagnostic::error(Code::ChangedBookmarks, message)
-        .into_warning()
-        .on(game.locate(game.name_origin(first)))
-        .hint(
-            "those bookmarks still open, but as if it had never changed since the start of \
-             the game",
-        )
-        .hint("to retire every old bookmark instead, change `salt` under [build]");
-    // `keep` takes only names that an author can write.
-    let can_be_named = !matches!(
-        change.variable.kind(),
-        Some(VariableKind::Once { .. } | VariableKind::Visits { .. })
-    );
-    if pruning == Pruning::On && can_be_named {
-        return warning.hint(
-            "`keep` under [build] makes bookmarks record something before the game needs it",
-        );
-    }
-    warning
+    Some(errors)
 }

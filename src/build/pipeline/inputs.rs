@@ -7,7 +7,7 @@ use super::SiteFormat;
 use crate::build::lint::LintSettings;
 use crate::build::queries::{Setup, SourceFile};
 use crate::output::render::{
-    Layout, NOT_FOUND_FILE, Naming, PageSet, PageSettings, Shape, THEME_FILE,
+    Layout, NOT_FOUND_FILE, Naming, PageSet, PageSettings, Shape, THEME, THEME_FILE,
 };
 use crate::output::site::{KnownTexts, Leftovers, SiteFile};
 use crate::support::diagnostic::{Diagnostic, Result};
@@ -87,7 +87,7 @@ impl Inputs {
         let settings = &self.page_settings;
         let mut files = Vec::new();
         if settings.uses_theme() {
-            files.push(SiteFile::text(THEME_FILE, settings.theme()));
+            files.push(SiteFile::text(THEME_FILE, THEME));
         }
         let has_own = assets
             .iter()

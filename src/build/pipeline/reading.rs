@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Inputs;
+use super::renamed::check_renamed;
 use crate::build::queries::Compiler;
 use crate::front::Game;
 use crate::front::levels::world::ItemKind;
@@ -52,6 +53,9 @@ pub(crate) fn read(compiler: &mut Compiler, inputs: &Inputs) -> Reading {
     }
     diagnostics.extend(cautions(&game, &inputs.criteria));
     diagnostics.extend(unknown_kept(&game, &inputs.criteria));
+    if !game.diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.extend(check_renamed(&game, inputs));
+    }
     if let Some(settings) = &inputs.lint_settings {
         diagnostics.extend(compiler.lints(settings));
     }

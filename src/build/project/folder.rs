@@ -117,6 +117,7 @@ impl Project {
         }
         let (inputs, output) = gather(&self.root, config, options, &mut self.memory)?;
         Ok(LoadedProject {
+            root: &self.root,
             compiler: &mut self.memory.compiler,
             inputs: Arc::new(inputs),
             output,

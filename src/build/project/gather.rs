@@ -10,7 +10,7 @@ use super::memory::Memory;
 use super::story::StoryFiles;
 use super::{assets, catalogue, guard, levels, story};
 use crate::build::lint::{Exemptions, LintSettings, StylesheetSetting};
-use crate::build::pipeline::{BuildOptions, Inputs, Output, SiteFormat};
+use crate::build::pipeline::{BuildOptions, Inputs, Output, PublishedSources, SiteFormat};
 use crate::build::queries::{Compiler, Setup};
 use crate::front::ink::Shuffling;
 use crate::front::language::Language;
@@ -82,6 +82,27 @@ pub(super) fn gather(
         known_texts: memory.site_texts.clone(),
     };
     Ok((inputs, output))
+}
+
+/// The inputs of a game as it was once published, as far as its pages' names depend on them. Only
+/// the catalogue is today's.
+pub(super) fn gather_published(root: &Path, sources: &PublishedSources) -> Option<Inputs> {
+    let mut config = Config::parse(sources.settings.as_bytes()).ok()?;
+    config.format = SiteFormat::Pages;
+    let language = read_language(root, &config, &mut Compiler::default(), &mut Vec::new());
+    let page_settings =
+        config
+            .page
+            .with_defaults(language.clone(), config.notation(), &config.criteria);
+    Some(Inputs {
+        levels: sources.files(),
+        warnings: Vec::new(),
+        setup: setup(&config, language),
+        page_settings,
+        naming: Naming::new(config.shape, &config.salt),
+        lint_settings: None,
+        criteria: config.criteria,
+    })
 }
 
 /// English stands in for a catalogue with mistakes, so that other errors are found in the same run.

@@ -82,17 +82,20 @@ fn files_for(folder: &Path) -> Result<Vec<NewFile>> {
     let main_story_file = story::find_main(folder)?;
     let mut files = vec![NewFile::new(".gitignore", GITIGNORE)];
     if has_levels {
-        files.push(NewFile::new(CONFIG_FILE, SETTINGS_FOR_EXISTING_LEVELS));
+        files.push(settings_file(SETTINGS_FOR_EXISTING_LEVELS));
     } else if let Some(main_file) = main_story_file {
-        files.push(NewFile::new(
-            CONFIG_FILE,
-            settings_for_story(folder, &main_file),
-        ));
+        files.push(settings_file(&settings_for_story(folder, &main_file)));
     } else {
         files.push(NewFile::new("levels/house.adv", STARTER_LEVEL));
-        files.push(NewFile::new(CONFIG_FILE, STARTER_SETTINGS));
+        files.push(settings_file(STARTER_SETTINGS));
     }
     Ok(files)
+}
+
+/// Gives the game an id that no other has, so that no two games share a save in a browser.
+fn settings_file(settings: &str) -> NewFile {
+    let id = format!("[game]\nid = \"{:016x}\"\n", fastrand::u64(..));
+    NewFile::new(CONFIG_FILE, settings.replacen("[game]\n", &id, 1))
 }
 
 fn has_levels(folder: &Path) -> bool {

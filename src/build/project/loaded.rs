@@ -1,8 +1,10 @@
 //! A project whose files are in memory. A command loads them once, and does all its work on those.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::ProjectCache;
+use super::gather::gather_published;
 use crate::build::pipeline::{
     self, Addresses, BuildOptions, BuiltGame, Checker, Inputs, Output, Reading, Report, Review,
     SiteFormat,
@@ -14,6 +16,7 @@ use crate::support::progress::Progress;
 use crate::verify::analysis::{Depth, EngineKind, Explored};
 
 pub(crate) struct LoadedProject<'p> {
+    pub(super) root: &'p Path,
     pub(super) compiler: &'p mut Compiler,
     pub(crate) inputs: Arc<Inputs>,
     pub(crate) output: Output,
@@ -120,7 +123,8 @@ impl LoadedProject<'_> {
         report: &Report,
         old: Option<&Addresses>,
     ) -> Option<Review> {
-        pipeline::review_bookmarks(self.compiler, &self.inputs, report, old)
+        let read_old = |sources: &_| gather_published(self.root, sources);
+        pipeline::review_bookmarks(self.compiler, &self.inputs, report, old, read_old)
     }
 
     /// Compiles the game as far as its format needs, without writing it anywhere.

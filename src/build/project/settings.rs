@@ -18,6 +18,9 @@ pub(super) struct Setting<T> {
 /// The parts of a table's dotted name, and then a key of that table, as in `(&["game"], "title")`.
 type KeyPath<'t> = (&'t [&'t str], &'static str);
 
+/// A key and its value.
+type TextPair = (Setting<String>, Setting<String>);
+
 /// A key that was asked for, and so is valid in the settings.
 struct KnownKey {
     /// The first part of the name of the key's table.
@@ -31,6 +34,8 @@ pub(super) struct Settings<'a> {
     source: &'a Source,
     root: DeTable<'a>,
     known: Vec<KnownKey>,
+    /// The tables that may have any key.
+    free_tables: Vec<&'static str>,
     errors: Vec<Diagnostic>,
 }
 
@@ -41,6 +46,7 @@ impl<'a> Settings<'a> {
             source,
             root: root.into_inner(),
             known: Vec::new(),
+            free_tables: Vec::new(),
             errors: Vec::new(),
         })
     }
@@ -113,6 +119,48 @@ impl<'a> Settings<'a> {
         })
     }
 
+    /// Reads a text, of which a blank one counts as none.
+    pub(super) fn words(&mut self, path: KeyPath<'_>) -> Option<Setting<String>> {
+        self.text(path).filter(|text| !text.value.trim().is_empty())
+    }
+
+    /// Reads a table whose keys are the author's own, and whose values are texts. A key with dots
+    /// is one key. `expected` completes the error "`key` must be …".
+    pub(super) fn text_pairs(&mut self, name: &'static str, expected: &str) -> Vec<TextPair> {
+        self.free_tables.push(name);
+        let Some(written) = look_up(&self.root, name) else {
+            return Vec::new();
+        };
+        let Some(table) = written.get_ref().as_table() else {
+            let message = format!("settings of this kind go under a heading: [{name}]");
+            self.refuse(written.span().into(), message);
+            return Vec::new();
+        };
+        let mut pairs = Vec::new();
+        let mut errors = Vec::new();
+        let mut waiting = vec![(String::new(), table)];
+        while let Some((prefix, table)) = waiting.pop() {
+            for (key, value) in table {
+                let key = Setting {
+                    value: format!("{prefix}{}", key.get_ref()),
+                    span: key.span().into(),
+                };
+                let span = value.span().into();
+                if let Some(inner) = value.get_ref().as_table() {
+                    waiting.push((key.value + ".", inner));
+                } else if let Some(text) = value.get_ref().as_str() {
+                    let value = text.to_owned();
+                    pairs.push((key, Setting { value, span }));
+                } else {
+                    errors.push(self.error_at(span, format!("`{}` must be {expected}", key.value)));
+                }
+            }
+        }
+        self.errors.extend(errors);
+        pairs.sort_by_key(|(key, _)| key.span.start());
+        pairs
+    }
+
     /// Reads a list of texts. An absent list is empty.
     pub(super) fn texts(&mut self, path: KeyPath<'_>) -> Vec<Setting<String>> {
         match self.get(path, r#"a list like ["one", "two"]"#, texts_in) {
@@ -165,7 +213,8 @@ impl<'a> Settings<'a> {
     pub(super) fn finish(mut self) -> Vec<Diagnostic> {
         let mut errors = std::mem::take(&mut self.errors);
         let tables: Vec<&str> = self.known.iter().map(|key| key.table.as_str()).collect();
-        self.check_keys(&self.root, &tables, &mut errors);
+        let allowed = [&tables[..], &self.free_tables].concat();
+        self.check_keys(&self.root, &allowed, &mut errors);
         let distinct_tables: BTreeSet<&str> = tables.into_iter().collect();
         for table in distinct_tables {
             self.check_top_level_table(table, &mut errors);

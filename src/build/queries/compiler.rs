@@ -255,6 +255,8 @@ impl Compiler {
             .iter()
             .map(|&file| player::level_data(db, sources, file).clone());
         Player::new(
+            reading::game(db, sources),
+            player::logic_stamp(db, sources).clone(),
             player::game_data(db, sources, input).clone(),
             levels.collect(),
             settings,

@@ -34,6 +34,12 @@ fn open_declarations(db: &dyn Db, sources: Sources) -> OpenDeclarations {
     reading::game(db, sources).front_end.open_declarations()
 }
 
+#[salsa::tracked]
+pub(super) fn logic_stamp(db: &dyn Db, sources: Sources) -> String {
+    let start = reading::start(db, sources).expect("a game with no error has a start");
+    reading::game_logic(db, sources).logic.stamp(start)
+}
+
 /// The data that belongs to no one level.
 #[salsa::tracked(no_eq)]
 pub(super) fn game_data(db: &dyn Db, sources: Sources, input: PlayerInput) -> Arc<DataFile> {

@@ -9,18 +9,33 @@ use super::Game;
 use crate::front::levels::core::Use;
 use crate::front::syntax::Origin;
 use crate::model::machine::{
-    FaultKind, FaultSite, Interpreter, Link, Luck, Narration, Page, RuntimeFault, State, StepError,
+    FaultKind, FaultSite, Interpreter, Link, Luck, Narration, Page, Roll, RuntimeFault, State,
+    StepError,
 };
 use crate::model::program::{Effect, VertexId};
 use crate::support::diagnostic::{Code, Diagnostic, listed};
 
 /// Where a click has led.
+#[derive(Clone)]
 pub(crate) struct Arrival {
     /// The next state that has a page.
     pub(crate) state: State,
     /// The text that was told on the way to the state.
     pub(crate) message: Option<String>,
     pub(crate) tags: Vec<String>,
+    pub(crate) rolls: Vec<Roll>,
+}
+
+impl Arrival {
+    /// An arrival on the way to which nothing has happened.
+    pub(crate) fn at(state: State) -> Self {
+        Self {
+            state,
+            message: None,
+            tags: Vec::new(),
+            rolls: Vec::new(),
+        }
+    }
 }
 
 impl Game {
@@ -75,6 +90,7 @@ impl Game {
             state,
             message: narration.html.map(Into::into),
             tags: narration.tags.into_iter().map(|tag| tag.text).collect(),
+            rolls: narration.rolls,
         })
     }
 

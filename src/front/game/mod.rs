@@ -10,6 +10,7 @@ mod link_names;
 mod readable;
 mod unresolved;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::front::language::Language;
@@ -18,7 +19,7 @@ use crate::front::levels::core::{Extension, ModifierOrigins, VertexOrigins};
 use crate::front::levels::world::{RoomScope, World};
 use crate::front::syntax::Origin;
 use crate::front::{FrontEnd, Level, LinkedLogic, ParsedFile, SymbolTable};
-use crate::model::machine::Interpreter;
+use crate::model::machine::{Interpreter, StateLayout};
 use crate::model::program::{
     Effect, Include, LevelId, ModifierId, Name, Number, Program, Target, Variable, VertexId,
     VertexLogic, VertexName, VertexProse,
@@ -195,12 +196,35 @@ impl Game {
         self.front_end.numbers().into_iter()
     }
 
+    /// The name of every vertex, written or made up.
+    pub(crate) fn vertex_spellings(&self) -> Vec<String> {
+        let vertexes = self.program.logic.vertexes();
+        vertexes.map(|vertex| vertex.name.to_string()).collect()
+    }
+
+    /// The name of every variable that a state can hold, written or made up, with no repeats.
+    pub(crate) fn variable_spellings(&self) -> Vec<String> {
+        let numbers: StateLayout = self.numbers().map(Variable::Number).collect();
+        let layout = StateLayout::covering(self.program.logic.vertexes(), [&numbers]);
+        let mut names: BTreeSet<&Name> = layout.fields().map(|(it, _)| it.name()).collect();
+        let open = self.front_end.open_declarations();
+        names.extend(open.variables.iter().map(|variable| &variable.name));
+        names.into_iter().map(Name::to_string).collect()
+    }
+
     pub(crate) fn number(&self, name: &Name) -> Option<Shared<Number>> {
         self.numbers().find(|number| number.name == *name)
     }
 
     pub(crate) fn interpreter(&self) -> Interpreter {
         Interpreter::new(self.program.clone(), self.numbers().map(Variable::Number))
+    }
+
+    /// See [`GameLogic::stamp`](crate::model::program::GameLogic::stamp). The game must have no error.
+    pub(crate) fn logic_stamp(&self) -> String {
+        let start = self.program.start;
+        let start = start.expect("a game with no error has a start");
+        self.program.logic.stamp(start)
     }
 
     pub(crate) fn language(&self) -> &Language {

@@ -11,6 +11,9 @@ use crate::front::syntax::{Form, FormKind, Origin, parse};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, SourceSpan, Span};
 
+/// The actions whose string is the name of a file.
+const SOUND_FORMS: [&str; 2] = ["music", "sound"];
+
 #[derive(Debug, Default)]
 pub(crate) struct ParsedFile {
     /// The number by which origins refer to this file. Numbers rise in the game's order.
@@ -237,7 +240,8 @@ impl ParsedFile {
         if let Some(foreign) = &self.foreign {
             return foreign.markup.clone();
         }
-        if !self.source.text().contains('<') {
+        let text = self.source.text();
+        if !text.contains('<') && !SOUND_FORMS.iter().any(|word| text.contains(word)) {
             return Vec::new();
         }
         let mut markup = Vec::new();
@@ -268,6 +272,17 @@ impl ParsedFile {
         if is_assertion(form)
             || matches!(items, [head, words] if head.is("title") && words.text().is_some())
         {
+            return;
+        }
+        if let [head, file] = items
+            && SOUND_FORMS.iter().any(|word| head.is(word))
+            && let Some(address) = file.text()
+        {
+            // As an element, the file is looked for among the assets like any other.
+            let source = html_escape::encode_double_quoted_attribute(address);
+            let element = format!("<audio src=\"{source}\"></audio>");
+            reader.push(&element, self.locate(file.origin).span);
+            reader.push_gap();
             return;
         }
         for item in items {

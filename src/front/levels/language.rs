@@ -89,8 +89,17 @@ impl FrontEnd for LevelLanguage {
         numbers
     }
 
+    /// The only open values in a level are those that a player types.
     fn open_declarations(&self) -> OpenDeclarations {
-        OpenDeclarations::default()
+        let mut typed = self.symbols.notes.typed.clone();
+        for level in &self.levels {
+            typed.extend(level.notes.typed.clone());
+        }
+        OpenDeclarations {
+            typed: typed.keys().cloned().collect(),
+            variables: typed.into_values().collect(),
+            ..OpenDeclarations::default()
+        }
     }
 
     fn endings(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> Endings {

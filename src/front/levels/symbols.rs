@@ -14,7 +14,8 @@ use super::core::{
 use super::generated::{GeneratedText, KeyUses, Rules, declare_rule};
 use super::world::{self, Room, Spin, World, WorldForms};
 use crate::front::language::Language;
-use crate::model::program::{Name, VertexName};
+use crate::model::program::{Name, OpenVariable, Value, VertexName};
+use crate::support::fingerprint::Shared;
 
 #[derive(Default)]
 pub(crate) struct SymbolTable {
@@ -116,7 +117,13 @@ impl SymbolTable {
             Keyword::Number | Keyword::Enum | Keyword::Define => {
                 cx.declare_value(&mut self.core.values, declaration)
             }
-            Keyword::Text => declare_rule(cx, &mut self.rules, declaration),
+            Keyword::Text => {
+                if let Some(variable) = plain_text_variable(declaration) {
+                    let name = variable.name.clone();
+                    self.core.plain_texts.insert(name, Shared::new(variable));
+                }
+                declare_rule(cx, &mut self.rules, declaration)
+            }
             Keyword::Passage => {
                 for (from, link) in cx.passage(&declaration.form).into_iter().flatten() {
                     self.core.passages.entry(from).or_default().push(link);
@@ -158,6 +165,18 @@ impl SymbolTable {
             problems: cx.problems.finish(),
         }
     }
+}
+
+/// The variable that a `text` declares if it is just one string.
+fn plain_text_variable(declaration: &Declaration) -> Option<OpenVariable> {
+    let [_, name, default] = declaration.form.items()? else {
+        return None;
+    };
+    Some(OpenVariable {
+        name: Name::new(name.symbol()?),
+        start: Value::text(default.text()?),
+        is_fleeting: false,
+    })
 }
 
 /// A game has at most one status line.

@@ -4,13 +4,15 @@
 //! address or a saved game, always leads to the same pages. The provers leave the seed out, and
 //! take every link.
 
+use serde::{Deserialize, Serialize};
+
 use super::expand;
 use crate::model::program::{Limit, Name, Number};
 use crate::support::fingerprint::Shared;
 
 /// Seeds go round the numbers below this prime, by Lehmer's method. Saved games and addresses hold
 /// seeds, and `script/machine.js` has these numbers too.
-const SEED_MODULUS: u64 = 999_999_937;
+pub(super) const SEED_MODULUS: u64 = 999_999_937;
 const SEED_MULTIPLIER: u64 = 48_271;
 
 /// How the chance steps of one click fall.
@@ -23,6 +25,15 @@ pub(crate) struct Luck<'a> {
     /// A route says nothing of the luck that changes only what is told. So while a route is being
     /// followed, all such luck takes its first outcome.
     pub(crate) follows_route: bool,
+}
+
+/// How one chance step fell. Saved games hold these fields by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Roll {
+    /// An index, from 0.
+    pub(crate) outcome: usize,
+    /// How many outcomes there were to choose from.
+    pub(crate) sides: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chance::{seed_from, seed_number};
+use super::chance::{SEED_MODULUS, seed_from, seed_number};
 use super::effects::Effects;
 use super::eval::evaluate;
 use super::fault::{Fallible, FaultSite, RuntimeFault};
@@ -149,13 +149,13 @@ impl Interpreter {
         state
     }
 
-    pub(super) fn seed(&self, state: &State) -> u64 {
+    pub(crate) fn seed(&self, state: &State) -> u64 {
         self.seed_field.map_or(0, |field| field.read(&state.row))
     }
 
-    pub(super) fn set_seed(&self, state: &mut State, seed: u64) {
+    pub(crate) fn set_seed(&self, state: &mut State, seed: u64) {
         if let Some(field) = self.seed_field {
-            field.write(seed, &mut state.row);
+            field.write(seed % SEED_MODULUS, &mut state.row);
         }
     }
 

@@ -10,9 +10,10 @@ use super::eval::Env;
 use super::open::OpenValues;
 use super::row::{BitField, Row, WORD_BITS, set_bits};
 use crate::model::program::{
-    Effect, Limit, ModifierLogic, Name, Number, Value, Variable, VertexLogic, VertexName,
+    Effect, Limit, ModifierLogic, Name, Number, OpenVariable, Value, Variable, VertexLogic,
+    VertexName,
 };
-use crate::support::fingerprint::fingerprint;
+use crate::support::fingerprint::{Shared, fingerprint};
 
 /// Says which field of a row holds each variable.
 ///
@@ -272,6 +273,19 @@ impl<'a> Values<'a> {
             .filter(move |(number, _)| self.open.get(&number.name).is_none())
             .map(|(number, value)| (&number.name, number.spell(value)));
         numbers.chain(self.open.iter().map(|(name, value)| (name, value.spell())))
+    }
+
+    /// A number's value as [`Self::spellings`] gives it, even if it is at its start.
+    pub(crate) fn spelling_of(self, number: &Shared<Number>) -> String {
+        match self.open.get(&number.name) {
+            Some(exact) => exact.spell(),
+            None => number.spell(self.read(&Variable::Number(number.clone()))),
+        }
+    }
+
+    /// An open variable's value.
+    pub(crate) fn value_of(self, variable: &'a OpenVariable) -> &'a Value {
+        self.open.get(&variable.name).unwrap_or(&variable.start)
     }
 
     /// The properties that are held, in the order of their names.

@@ -31,7 +31,7 @@ mod transit;
 mod vertex;
 
 pub(crate) use builtins::{GLUE, apply as apply_builtin, is_true};
-pub(crate) use chance::{Chance, Luck, seed_number};
+pub(crate) use chance::{Chance, Luck, Roll, seed_number};
 pub(crate) use eval::{Env, Start, evaluate};
 pub(crate) use fault::{Fault, FaultKind, FaultSite, RuntimeFault};
 pub(crate) use inline::Inline;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::chance::Roll;
 use super::eval::Env;
 use super::inline::Inline;
 use super::text::{append_piece, is_shown, message_text};
@@ -16,6 +17,8 @@ pub(crate) struct Narration<'a> {
     /// The HTML that has been told so far, if any has.
     pub(crate) html: Option<Cow<'a, str>>,
     pub(crate) tags: Vec<Tag>,
+    /// How the luck fell that can change the course of the game.
+    pub(crate) rolls: Vec<Roll>,
     /// How that HTML meets the next words of a message with seams.
     seam: Seam,
     paragraph_count: usize,
@@ -73,6 +76,14 @@ impl<'a> Narration<'a> {
 
     pub(super) fn add_message(&mut self, message: &'a Message, state: &impl Env) {
         let Message(pieces) = message;
+        for piece in pieces.iter() {
+            if let Content::Tag(text) = &piece.content {
+                self.tags.push(Tag {
+                    paragraph: self.paragraph_count,
+                    text: text.to_string(),
+                });
+            }
+        }
         let is_seam = |piece: &Piece| matches!(piece.content, Content::Seam(_));
         if pieces.iter().any(is_seam) {
             self.add_pieces_with_seams(pieces, state);

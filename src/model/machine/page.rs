@@ -8,8 +8,8 @@ use super::layout::Values;
 use super::text::{append_piece, label_text, plain_run, separator};
 use super::vertex::{CompiledVertex, Link};
 use crate::model::program::{
-    Content, Figure, LinkText, ListItem, ModifierId, ModifierProse, Piece, Placement, Region,
-    VertexProse,
+    Content, Figure, LinkText, ListItem, ModifierId, ModifierProse, Piece, Placement, Question,
+    Region, VertexProse,
 };
 
 /// What one state shows. The heading and the classes are plain text, and all other words are HTML.
@@ -25,6 +25,7 @@ pub(crate) struct Page<'a> {
     pub(crate) links: Vec<PageLink<'a>>,
     /// The choices that are shown but are no links, with their words.
     pub(crate) unavailable: Vec<(ModifierId, Cow<'a, str>)>,
+    pub(crate) questions: Vec<&'a Question>,
     runs: Vec<TextRun<'a>>,
     /// The running text of all the runs, end to end.
     inlines: Vec<Inline<'a>>,
@@ -69,6 +70,7 @@ impl CompiledVertex {
                 .map(|&link| PageLink::new(link, prose, &values))
                 .collect(),
             unavailable: Vec::new(),
+            questions: Vec::new(),
             runs: Vec::with_capacity(4),
             inlines: Vec::with_capacity(8),
         };
@@ -139,6 +141,7 @@ impl<'a> Page<'a> {
             Content::Unavailable(words) => {
                 self.unavailable.push((modifier, label_text(words, values)));
             }
+            Content::Question(question) => self.questions.push(question),
             Content::Link => self.add_link_in_text(modifier, piece),
             _ => self.add_text(Some(modifier), piece, values),
         }

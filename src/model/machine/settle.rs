@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::chance::{self, Chance, Luck};
+use super::chance::{self, Chance, Luck, Roll};
 use super::fault::{Fault, FaultSite, RuntimeFault};
 use super::interpreter::{Interpreter, State, StepError};
 use super::narration::Narration;
@@ -70,6 +70,10 @@ impl Interpreter {
             if let Some(gamble) = self.gamble(&passage.state) {
                 chance_steps += 1;
                 outcome = self.choose(&mut passage, luck, gamble);
+                if gamble.is_decisive {
+                    let sides = gamble.outcome_count;
+                    told.rolls.push(Roll { outcome, sides });
+                }
             }
             steps += 1;
             if chance_steps > max_chance_steps || steps > MAX_STEPS {
@@ -166,18 +170,26 @@ impl Interpreter {
     }
 
     fn choose(&self, passage: &mut Passage<'_>, luck: Luck<'_>, gamble: Gamble) -> usize {
-        // A script may come from a route that was printed before the die lost some sides.
-        if gamble.is_decisive
-            && let Some((&outcome, rest)) = passage.script.split_first()
-        {
-            passage.script = rest;
-            return outcome.min(gamble.outcome_count - 1);
+        let by_seed = self.choose_by_seed(&mut passage.state, luck, gamble);
+        if !gamble.is_decisive {
+            return by_seed;
         }
+        let Some((&outcome, rest)) = passage.script.split_first() else {
+            return by_seed;
+        };
+        passage.script = rest;
+        // A script may come from a route that was printed before the die lost some sides.
+        outcome.min(gamble.outcome_count - 1)
+    }
+
+    /// The seed moves on even where a script overrules it, so that a play which is repeated from
+    /// its own rolls has the same later luck.
+    fn choose_by_seed(&self, state: &mut State, luck: Luck<'_>, gamble: Gamble) -> usize {
         if luck.otherwise == Chance::First || (luck.follows_route && !gamble.is_decisive) {
             return 0;
         }
-        let seed = chance::next_seed(self.seed(&passage.state));
-        self.set_seed(&mut passage.state, seed);
+        let seed = chance::next_seed(self.seed(state));
+        self.set_seed(state, seed);
         chance::outcome(seed, gamble.outcome_count)
     }
 

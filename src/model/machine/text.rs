@@ -31,7 +31,14 @@ pub(super) fn append_piece<'a>(piece: &'a Piece, state: &impl Env, text: &mut Ve
                 text.push(Inline::Html(show(&value).into()));
             }
         }
+        Content::Typed(variable) => {
+            let typed = show(state.open(&variable.name).unwrap_or(&variable.start));
+            let html = html_escape::encode_quoted_attribute(&typed).into_owned();
+            text.push(Inline::Html(html.into()));
+        }
         Content::Link
+        | Content::Tag(_)
+        | Content::Question(_)
         | Content::Item(_)
         | Content::Seam(_)
         | Content::Mark(_)
@@ -63,7 +70,7 @@ pub(crate) fn plain_run<'a>(
     let mut text = Vec::new();
     let mut previous = None;
     for piece in pieces {
-        if is_shown(piece, state) {
+        if is_shown(piece, state) && !matches!(piece.content, Content::Tag(_)) {
             text.push(Inline::Html(separator(previous, piece).into()));
             append_piece(piece, state, &mut text);
             previous = Some(piece);

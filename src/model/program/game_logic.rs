@@ -13,6 +13,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::{LevelLogic, Name, Target, VertexLogic, VertexName};
+use crate::support::digest::Digest;
+use crate::support::fingerprint::Fingerprint;
+
+/// In hexadecimal digits.
+const STAMP_LENGTH: usize = 12;
 
 /// A vertex's number in its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -141,6 +146,14 @@ impl GameLogic {
             .flatten()
             .copied()
             .filter(|&to| self[to].is_transient)
+    }
+
+    /// A short digest by which an address or a saved game tells whether the logic has changed. It
+    /// does not depend on the order of the vertexes, nor on their files.
+    pub(crate) fn stamp(&self, start: VertexId) -> String {
+        let vertexes: Digest = self.vertexes().map(Fingerprint::fingerprint).sum();
+        let digest = (vertexes, &self[start].name).fingerprint();
+        digest.to_string()[..STAMP_LENGTH].to_owned()
     }
 
     pub(crate) fn has_decisions(&self) -> bool {

@@ -40,10 +40,10 @@ pub(crate) use grammar::{ChoiceId, Grammar, Part, Pause, Style, Words};
 pub(crate) use logic::{
     GroupLogic, Include, LevelLogic, LinkLogic, ModifierId, ModifierLogic, Target, VertexLogic,
 };
-pub(crate) use name::{Key, Name, VariableKind, VertexKind, VertexName};
+pub(crate) use name::{Key, Name, Rename, Renames, VariableKind, VertexKind, VertexName};
 pub(crate) use prose::{
     Content, ENDING_CLASS, Figure, GroupProse, LinkText, ListId, ListItem, Mark, Message,
-    ModifierProse, Picture, Piece, Placement, Region, Seam, VertexProse,
+    ModifierProse, Picture, Piece, Placement, Question, Region, Seam, VertexProse,
 };
 pub(crate) use value::{Item, List, ListType, OpenDeclarations, OpenVariable, Value};
 pub(crate) use variable::{Limit, Number, Variable};
@@ -69,6 +69,17 @@ impl Program {
         let start = self.start.map(|start| start.0);
         let kept: Vec<&Name> = self.logic.kept.iter().collect();
         (vertexes, start, kept).fingerprint()
+    }
+
+    /// A digest of the words of all links that a player can click.
+    pub(crate) fn link_words_digest(&self) -> Digest {
+        let of_vertex = |id: VertexId| {
+            let modifiers = self.prose(id).groups.iter().flat_map(|group| group.iter());
+            let links = modifiers.filter_map(|modifier| modifier.link.as_ref());
+            let labels: Vec<&String> = links.map(|link| &link.label).collect();
+            (&self.logic[id].name, labels).fingerprint()
+        };
+        self.logic.par_ids().map(of_vertex).sum()
     }
 
     pub(crate) fn prose(&self, vertex: VertexId) -> &VertexProse {

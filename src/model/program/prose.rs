@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::{Edges, Expr, Formula, Grammar, ModifierId, Name};
+use super::{Edges, Expr, Formula, Grammar, ModifierId, Name, OpenVariable};
 use crate::support::fingerprint::{Shared, fingerprint};
 
 /// The class of a page on which a story ends.
@@ -56,6 +56,9 @@ pub(crate) struct LinkText {
     /// Notes for the page's markup, which a player does not read.
     #[serde(default)]
     pub(crate) tags: Vec<Message>,
+    /// The name that the author has given the link, by which it is known through any rewording.
+    #[serde(default)]
+    pub(crate) name: Option<Name>,
 }
 
 /// Where a link stands on its page.
@@ -101,6 +104,24 @@ pub(crate) enum Content {
     Value(Arc<Formula>, Arc<[Expr]>),
     /// The words of a choice that is shown, but is no link.
     Unavailable(Message),
+    /// A whole tag. Only a message has these, and they are no part of its words.
+    Tag(Arc<str>),
+    /// What the player has typed into a variable. It is shown as text, and never as HTML.
+    Typed(Shared<OpenVariable>),
+    /// A field that stands below the running text.
+    Question(Arc<Question>),
+}
+
+/// Asks the player to type the value of a variable.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Question {
+    pub(crate) variable: Shared<OpenVariable>,
+    pub(crate) prompt: Arc<str>,
+}
+
+impl Question {
+    /// A longer answer is cut. `script/markup.js` has this number too.
+    pub(crate) const MAX_ANSWER_CHARS: usize = 100;
 }
 
 /// Where a stretch of told text starts or ends that has rules of its own.
@@ -185,7 +206,8 @@ fingerprint!(LinkText {
     suffix,
     placement,
     message,
-    tags
+    tags,
+    name
 });
 fingerprint!(Placement: Apart | InText | Generated | Beside(words));
 fingerprint!(Piece {
@@ -194,7 +216,9 @@ fingerprint!(Piece {
     condition
 });
 fingerprint!(Content: Html(html) | Number(value) | Generated(grammar, seed) | Link | Item(item)
-    | Seam(seam) | Mark(mark) | Value(formula, inputs) | Unavailable(words));
+    | Seam(seam) | Mark(mark) | Value(formula, inputs) | Unavailable(words) | Tag(text)
+    | Typed(variable) | Question(question));
+fingerprint!(Question { variable, prompt });
 fingerprint!(Mark => |mark| *mark as u8);
 fingerprint!(Seam => |seam| *seam as u8);
 fingerprint!(ListItem {
@@ -234,7 +258,12 @@ impl VertexProse {
         modifiers
             .filter_map(|modifier| modifier.link.as_ref()?.message.as_ref())
             .flat_map(|message| message.0.iter())
-            .any(|piece| matches!(piece.content, Content::Mark(Mark::TagStart)))
+            .any(|piece| {
+                matches!(
+                    piece.content,
+                    Content::Mark(Mark::TagStart) | Content::Tag(_)
+                )
+            })
     }
 
     /// The words of a modifier's link. The modifier must have a link.

@@ -69,6 +69,8 @@ pub(crate) struct OpenDeclarations {
     /// The author's texts from which the game builds others. Built text is HTML, so the player
     /// takes none from an address that is not made of these.
     pub(crate) fragments: Vec<Arc<str>>,
+    /// The variables that hold what a player types. Any text may stand in these.
+    pub(crate) typed: Vec<Name>,
 }
 
 fingerprint!(Value: Void | Boolean(truth) | Integer(number) | Float(bits) | Text(text)

@@ -104,6 +104,12 @@ impl Number {
         self.high - self.low + 1
     }
 
+    /// Whether this is a made-up number that counts from 0, as no edit can change. An address or a
+    /// saved game leaves out only such a number while it is at its start.
+    pub(crate) fn is_plain_counter(&self) -> bool {
+        !self.name.is_written() && self.labels.is_empty() && self.start == 0
+    }
+
     /// Whether a value is within the range.
     pub(crate) fn allows(&self, value: i64) -> bool {
         (self.low..=self.high).contains(&value)

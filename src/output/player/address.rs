@@ -11,6 +11,7 @@ use crate::model::program::{Name, Number, Variable, VertexName};
 use crate::support::fingerprint::Shared;
 
 pub(crate) const START_ADDRESS: &str = "#1.";
+const LUCK_LINE: &str = "(luck) ";
 
 /// The 32-bit FNV-1a hash.
 fn checksum(bytes: &[u8]) -> u32 {
@@ -31,11 +32,15 @@ fn scramble(bytes: &[u8], mut key: u32) -> Vec<u8> {
     scrambled
 }
 
-/// `message` is the text that a link of the named vertex tells on the way.
+/// `message` is the text that a link of the named vertex tells on the way, and `script` has the
+/// outcomes of the chance steps that follow.
+///
+/// The address has no stamp of the logic, since the preview itself sees to what an edit does.
 pub(crate) fn address_of(
     machine: &Interpreter,
     state: &State,
     message: Option<(&VertexName, &str)>,
+    script: &[usize],
 ) -> String {
     let values = machine.values(state);
     let mut lines = vec![machine.logic()[state.vertex].name.to_string()];
@@ -45,6 +50,10 @@ pub(crate) fn address_of(
     }
     if let Some((teller, text)) = message {
         lines.push(format!(" {teller} {}", checksum(text.as_bytes())));
+    }
+    if !script.is_empty() {
+        let outcomes: Vec<String> = script.iter().map(usize::to_string).collect();
+        lines.push(format!("{LUCK_LINE}{}", outcomes.join(",")));
     }
     let spelling = lines.join("\0").into_bytes();
     let sum = checksum(&spelling);
@@ -58,6 +67,8 @@ pub(crate) struct Addressed {
     pub(crate) state: State,
     /// Whether a link's message comes before the state's page.
     pub(crate) has_message: bool,
+    /// The outcomes of the first chance steps on the way to the page.
+    pub(crate) script: Vec<usize>,
 }
 
 pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) -> Option<Addressed> {
@@ -65,6 +76,7 @@ pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) ->
         return Some(Addressed {
             state: machine.start(),
             has_message: false,
+            script: Vec::new(),
         });
     }
     let bytes = BASE64_URL_SAFE_NO_PAD
@@ -78,6 +90,9 @@ pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) ->
         game.numbers().map(|it| (it.name.clone(), it)).collect();
     let values = lines.clone().filter_map(|line| read_value(&numbers, line));
     let mut state = machine.state_at(vertex, values);
+    let luck = lines.clone().find_map(|line| line.strip_prefix(LUCK_LINE));
+    let outcomes = luck.into_iter().flat_map(|luck| luck.split(','));
+    let script = outcomes.filter_map(|it| it.parse().ok()).collect();
     let open = game.front_end.open_declarations();
     for (name, spelling) in lines.filter_map(|line| line.split_once(' ')) {
         if let Some(variable) = open.variable(&Name::new(name)) {
@@ -86,7 +101,11 @@ pub(crate) fn read_address(game: &Game, machine: &Interpreter, address: &str) ->
     }
     // Only a message's line starts with a space.
     let has_message = spelling.contains("\0 ");
-    Some(Addressed { state, has_message })
+    Some(Addressed {
+        state,
+        has_message,
+        script,
+    })
 }
 
 /// Gives `None` for a number or a value that the game lacks.

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use super::LevelProgram;
 use super::encode::Encoder;
 use super::table::{Node, Table};
-use crate::model::program::{Direction, GameLogic, Number, OpenDeclarations, VertexId, VertexName};
+use crate::model::machine::StateLayout;
+use crate::model::program::{
+    Direction, GameLogic, Number, OpenDeclarations, Renames, VertexId, VertexName,
+};
 use crate::output::render::{COMPASS, Messages, PageSettings};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Shared;
 
 /// A script that is still open in a browser refuses data of any other version.
-const DATA_FORMAT: usize = 5;
+const DATA_FORMAT: usize = 6;
 
 pub(crate) struct DataFile {
     pub(super) name: String,
@@ -28,10 +31,11 @@ impl DataFile {
     }
 
     /// The one file with a fixed name, which lists the others.
-    pub(super) fn latest(game: &Self, levels: &[Arc<Self>]) -> Self {
+    pub(super) fn latest(game: &Self, levels: &[Arc<Self>], logic_stamp: &str) -> Self {
         let mut table = Table::default();
         let fields = [
             ("format", Some(table.index(DATA_FORMAT))),
+            ("logic", Some(table.text(logic_stamp))),
             ("game", Some(table.text(&game.name))),
             (
                 "levels",
@@ -99,25 +103,26 @@ impl DataFile {
         let endings = encoder.list_of(
             settings.wins.iter().chain(&settings.losses),
             |encoder, name| {
-                let classes = settings.ending_classes(name);
-                encoder
-                    .table
-                    .texts([name.as_str()].into_iter().chain(classes))
+                let classes = settings.ending_classes(name).unwrap_or_default();
+                let mark = settings.ending_mark_at(name).unwrap_or_default();
+                encoder.table.texts([name.as_str(), classes, &mark])
             },
         );
 
+        let renamed = renamed(&mut encoder, logic, &settings.renames);
         let open = encoder.declarations(open);
         let mut table = encoder.table;
         let fields = [
             ("start", Some(table.text(logic[start].name.as_str()))),
             ("numbers", Some(numbers)),
             ("open", Some(open)),
+            ("renamed", Some(renamed)),
             (
                 "endOfStory",
                 settings
                     .story
                     .as_ref()
-                    .map(|_| table.text(&settings.end_of_story())),
+                    .map(|_| table.text(&settings.ending_mark(false))),
             ),
             ("vertexes", Some(vertexes)),
             ("largestLevel", Some(table.index(largest.0))),
@@ -138,6 +143,38 @@ impl DataFile {
         let root = table.record(fields);
         Self::named_after(table.into_script(root))
     }
+}
+
+/// The renames, and the present spellings of the vertexes and the properties that they touch. The
+/// script has no other list of those.
+fn renamed(encoder: &mut Encoder, logic: &GameLogic, renames: &Renames) -> Node {
+    let pairs = encoder.list_of(renames.entries(), |encoder, entry| {
+        encoder.table.texts([&*entry.old, &*entry.new])
+    });
+    let mut vertexes = Vec::new();
+    let mut layout = StateLayout::from_iter([]);
+    if !renames.is_empty() {
+        vertexes.extend(logic.vertexes().map(|vertex| vertex.name.as_str()));
+        layout = StateLayout::covering(logic.vertexes(), []);
+    }
+    let variables = layout.fields().map(|(variable, _)| variable);
+    let properties = variables.filter(|variable| variable.number().is_none());
+    let properties = properties.map(|property| property.name().as_str());
+    let is_renamed = |spelling: &&str| renames.first_spelling(spelling) != *spelling;
+    let table = &mut encoder.table;
+    let fields = [
+        ("pairs", Some(pairs)),
+        ("separators", Some(table.text(renames.separators()))),
+        (
+            "vertexes",
+            Some(table.texts(vertexes.into_iter().filter(is_renamed))),
+        ),
+        (
+            "properties",
+            Some(table.texts(properties.filter(is_renamed))),
+        ),
+    ];
+    table.record(fields)
 }
 
 fn compass_cell(table: &mut Table, direction: Option<Direction>, settings: &PageSettings) -> Node {

@@ -103,6 +103,11 @@ impl Encoder {
                 "decision",
                 logic.decision.as_ref().map(|it| self.rule(&it.rule)),
             ),
+            (
+                "isDecisive",
+                self.table
+                    .flag(logic.decision.as_ref().is_some_and(|it| it.is_decisive)),
+            ),
             ("heading", Some(self.table.text(&prose.heading))),
             ("description", self.text(&prose.description)),
             ("figure", figure),
@@ -237,6 +242,7 @@ impl Encoder {
             ("beside", beside.map(|words| table.text(words))),
             ("message", message),
             ("tags", tags),
+            ("name", text.name.as_ref().map(|it| table.text(it.as_str()))),
         ];
         table.record(fields)
     }
@@ -297,6 +303,12 @@ impl Encoder {
             Content::Mark(mark) => ("Mark", vec![self.table.text(&format!("{mark:?}"))]),
             Content::Value(formula, _) => ("Value", vec![self.formula(formula)]),
             Content::Unavailable(words) => ("Unavailable", vec![self.message(words)]),
+            Content::Tag(text) => ("Tag", vec![self.table.text(text)]),
+            Content::Typed(variable) => ("Typed", vec![self.table.text(variable.name.as_str())]),
+            Content::Question(question) => {
+                let name = self.table.text(question.variable.name.as_str());
+                ("Question", vec![name, self.table.text(&question.prompt)])
+            }
             Content::Item(item) => {
                 let fields = [
                     ("list", Some(self.table.index(item.list.0.into()))),

@@ -2,7 +2,7 @@
 
 use super::encode::Encoder;
 use super::table::Node;
-use crate::model::program::{Expr, Formula, ListType, OpenDeclarations, OpenVariable, Rule};
+use crate::model::program::{Expr, Formula, ListType, Name, OpenDeclarations, OpenVariable, Rule};
 
 impl Encoder {
     pub(super) fn rule(&mut self, rule: &Rule) -> Node {
@@ -67,6 +67,10 @@ impl Encoder {
             (
                 "fragments",
                 Some(self.table.texts(open.fragments.iter().map(|it| &**it))),
+            ),
+            (
+                "typed",
+                Some(self.table.texts(open.typed.iter().map(Name::as_str))),
             ),
         ];
         self.table.record(fields)

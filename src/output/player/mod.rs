@@ -10,6 +10,7 @@ mod encode;
 mod formulas;
 mod front_page;
 mod level;
+mod menu;
 mod site;
 mod table;
 

@@ -20,6 +20,7 @@ pub(crate) const DATA_FOLDER: &str = "advgen-data";
 const SCRIPT: &str = concat!(
     "(() => {\n\"use strict\";\n\n",
     include_str!("script/data.js"),
+    include_str!("script/renames.js"),
     include_str!("script/evaluate.js"),
     include_str!("script/generate.js"),
     include_str!("script/values.js"),
@@ -30,6 +31,15 @@ const SCRIPT: &str = concat!(
     include_str!("script/markup.js"),
     include_str!("script/story.js"),
     include_str!("script/render.js"),
+    include_str!("script/history.js"),
+    include_str!("script/moments.js"),
+    include_str!("script/saves.js"),
+    include_str!("script/page.js"),
+    include_str!("script/storage.js"),
+    include_str!("script/sound.js"),
+    include_str!("script/display.js"),
+    include_str!("script/navigation.js"),
+    include_str!("script/menu.js"),
     include_str!("script/main.js"),
     "})();\n",
 );
@@ -37,13 +47,17 @@ const SCRIPT: &str = concat!(
 /// The files that play a game, but for the theme, the assets and the pictures of maps.
 pub(crate) struct Player {
     front_page: String,
+    logic_stamp: String,
     game: Arc<DataFile>,
     /// Each level has a file here, in the game's order.
     levels: Vec<Arc<DataFile>>,
 }
 
 impl Player {
+    /// `source` is the game that the data files were made from, and `logic_stamp` is that of its logic.
     pub(crate) fn new(
+        source: &Game,
+        logic_stamp: String,
         game: Arc<DataFile>,
         levels: Vec<Arc<DataFile>>,
         settings: &PageSettings,
@@ -52,7 +66,8 @@ impl Player {
         // kept.
         let script = format!("{SCRIPT_FILE}?{}", Digest::of_bytes(SCRIPT.as_bytes()));
         Self {
-            front_page: front_page(settings, &script),
+            front_page: front_page(source, settings, &script),
+            logic_stamp,
             game,
             levels,
         }
@@ -71,6 +86,8 @@ impl Player {
             .into_par_iter()
             .map(|id| Arc::new(DataFile::of_level(&LevelProgram::of(game, id))));
         Self::new(
+            game,
+            game.logic_stamp(),
             Arc::new(DataFile::of_game(
                 logic,
                 start,
@@ -89,7 +106,7 @@ impl Player {
     }
 
     pub(crate) fn into_files(self) -> Vec<SiteFile> {
-        let latest = DataFile::latest(&self.game, &self.levels);
+        let latest = DataFile::latest(&self.game, &self.levels, &self.logic_stamp);
         let mut files = vec![
             SiteFile::text(INDEX_FILE, self.front_page),
             SiteFile::text(SCRIPT_FILE, SCRIPT),

@@ -47,10 +47,11 @@ impl<'a> PageSet<'a> {
         let state = self
             .states(landing.vertex)?
             .find(|state| state.id == landing.state)?;
+        let words: Option<String> = landing.message.map(|told| told.html.into());
         Some(Position {
             vertex: self.navigator.program.logic[landing.vertex].name.clone(),
             held: state.held,
-            message: landing.message.map(|told| told.html.into()),
+            message: words.filter(|html| !html.is_empty()),
         })
     }
 

@@ -131,9 +131,6 @@ impl<F: Fn(&PageLink<'_>, &mut String)> PageMarkup<'_, F> {
         self.push_item_lists();
         self.push_choices();
         self.push_compass();
-        if self.page.links.is_empty() {
-            self.template.push_restart(self.html);
-        }
     }
 
     /// The paragraph gets no end tag. HTML allows that, and it lets the prose hold a `<pre>` or a

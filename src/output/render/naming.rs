@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{PageName, Shape};
 use crate::model::machine::{Tag, Values};
-use crate::model::program::VertexName;
+use crate::model::program::{Name, VertexName};
 use crate::support::digest::Digest;
 use crate::support::fingerprint::fingerprint;
 
@@ -21,13 +21,15 @@ pub(crate) struct Naming {
     /// Where one text leads to one state with several sets of tags, this has the set that keeps
     /// the plain id.
     pub(super) first_tags: BTreeMap<PageId, Digest>,
+    /// The first spelling of each vertex, variable and value that has been renamed since.
+    pub(super) first_spellings: BTreeMap<String, String>,
 }
 
 fingerprint!(PageId => |id| id.0);
 fingerprint!(Shape => |shape| (shape.layout as u8, shape.name_length));
 fingerprint!(Naming => |naming| {
     let exceptions = (Vec::from_iter(&naming.displaced), Vec::from_iter(&naming.first_tags));
-    (naming.shape, naming.key, exceptions)
+    (naming.shape, naming.key, exceptions, Vec::from_iter(&naming.first_spellings))
 });
 
 pub(super) fn digest_of_tags(tags: &[Tag]) -> Digest {
@@ -46,6 +48,7 @@ impl Naming {
             key,
             displaced: BTreeMap::new(),
             first_tags: BTreeMap::new(),
+            first_spellings: BTreeMap::new(),
         }
     }
 
@@ -58,19 +61,50 @@ impl Naming {
     /// The id of a state's page. No name has a zero byte or a space, so no two states are spelt
     /// alike.
     pub(super) fn state(&self, vertex: &VertexName, state: Values<'_>) -> PageId {
-        let mut spelling = Vec::with_capacity(256);
-        spelling.extend_from_slice(vertex.as_str().as_bytes());
-        for property in state.held() {
-            spelling.push(0);
-            spelling.extend_from_slice(property.as_str().as_bytes());
+        if self.first_spellings.is_empty() {
+            let properties = state.held().map(Name::as_str);
+            let numbers = state
+                .changed_numbers()
+                .map(|(number, value)| (number.name.as_str(), number.label(value).ok_or(value)));
+            return self.id_of(vertex.as_str(), properties, numbers);
         }
+        let mut properties: Vec<&str> = state.held().map(|it| self.first(it.as_str())).collect();
+        properties.sort_unstable();
+        let mut numbers = Vec::new();
         for (number, value) in state.changed_numbers() {
+            let label = number.label(value).map(|label| self.first(label));
+            numbers.push((self.first(number.name.as_str()), label.ok_or(value)));
+        }
+        numbers.sort_unstable();
+        self.id_of(self.first(vertex.as_str()), properties, numbers)
+    }
+
+    pub(super) fn first<'a>(&'a self, spelling: &'a str) -> &'a str {
+        self.first_spellings
+            .get(spelling)
+            .map_or(spelling, String::as_str)
+    }
+
+    /// Each number comes with its value's label, or else with the value itself.
+    fn id_of<'a>(
+        &self,
+        vertex: &str,
+        properties: impl IntoIterator<Item = &'a str>,
+        numbers: impl IntoIterator<Item = (&'a str, Result<&'a str, i64>)>,
+    ) -> PageId {
+        let mut spelling = Vec::with_capacity(256);
+        spelling.extend_from_slice(vertex.as_bytes());
+        for property in properties {
             spelling.push(0);
-            spelling.extend_from_slice(number.name.as_str().as_bytes());
+            spelling.extend_from_slice(property.as_bytes());
+        }
+        for (name, value) in numbers {
+            spelling.push(0);
+            spelling.extend_from_slice(name.as_bytes());
             spelling.push(b' ');
-            match number.label(value) {
-                Some(label) => spelling.extend_from_slice(label.as_bytes()),
-                None => spelling.extend_from_slice(&value.to_be_bytes()),
+            match value {
+                Ok(label) => spelling.extend_from_slice(label.as_bytes()),
+                Err(value) => spelling.extend_from_slice(&value.to_be_bytes()),
             }
         }
         self.id(&spelling)

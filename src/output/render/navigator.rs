@@ -116,14 +116,17 @@ impl<'a> Navigator<'a> {
     /// The page that a click opens, which is that of its message if it has one.
     pub(super) fn first_page(&self, landing: Option<Landing<'_>>) -> PageName {
         let landing = landing.expect("a game with an error is not rendered");
-        let id = match landing.message {
+        self.naming.name(self.first_page_id(&landing))
+    }
+
+    pub(super) fn first_page_id(&self, landing: &Landing<'_>) -> PageId {
+        match &landing.message {
             Some(told) => {
                 let text_hash = blake3::hash(told.html.as_bytes());
                 self.naming.message(&text_hash, &told.tags, landing.state)
             }
             None => landing.state,
-        };
-        self.naming.name(id)
+        }
     }
 
     #[inline]

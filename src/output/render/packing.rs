@@ -13,7 +13,7 @@ use crate::support::html::{Imbalance, StartTag, Token, balance, tokens};
 /// that frames the game. The last rule hides the notice and the way back to the start, which are
 /// for a reader with an outdated address.
 pub(super) const SECTION_STYLE: &str = "main>section{display:none}\
-                                        main>section:target{display:contents}\
+                                        main>section:target,[data-page]{display:contents!important}\
                                         main>section:target~:not(section){display:none}";
 
 /// Spreads pages over files by the first bits of their names. So a bookmark outlasts any edit, as

@@ -1,6 +1,6 @@
 //! All the pages of a game, in groups that are rendered or skipped as one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -12,8 +12,10 @@ use super::navigator::Navigator;
 use super::packing::SECTION_STYLE;
 use super::template::Template;
 use super::transit::{Transits, find_transits, link_targets};
-use super::{GroupVersion, Naming, Packing, PageGroup, PageName, PageSettings, Shape};
-use crate::model::program::{Program, VertexProse};
+use super::{
+    GroupVersion, Messages, Naming, PackedStyles, Packing, PageGroup, PageName, PageSettings, Shape,
+};
+use crate::model::program::{Program, Region, Renames, VertexProse};
 use crate::support::diagnostic::Result;
 use crate::support::digest::Digest;
 use crate::support::fingerprint::Fingerprint;
@@ -66,13 +68,18 @@ impl<'a> PageSet<'a> {
         settings: &'a PageSettings,
         naming: &Naming,
     ) -> Result<Self> {
-        let groups = page_groups(program, space, settings);
+        let mut all_prose = program.prose.iter().flat_map(|level| level.iter());
+        let has_tags = all_prose.any(VertexProse::tells_tags);
+        // A sound with no words has no page of its own, whatever the settings say of messages.
+        let placement = if has_tags {
+            Messages::Inline
+        } else {
+            settings.messages
+        };
+        let groups = page_groups(program, space, placement);
         let mut navigator = Navigator::new(program, space, naming.clone());
-        if program
-            .prose
-            .iter()
-            .any(|level| level.iter().any(VertexProse::tells_tags))
-        {
+        navigator.naming.first_spellings = first_spellings(space, &settings.renames);
+        if has_tags {
             navigator.naming.first_tags = shared_ids(&groups, &navigator);
         }
         if naming.shape.can_collide() {
@@ -100,6 +107,29 @@ impl<'a> PageSet<'a> {
             self.template.before_sections(SECTION_STYLE),
             self.template.after_sections(),
         ]
+    }
+
+    pub(crate) fn packed_styles(&self) -> PackedStyles {
+        let program = self.navigator.program;
+        let mut page_classes = BTreeSet::new();
+        let mut add =
+            |classes: &str| page_classes.extend(classes.split_whitespace().map(str::to_owned));
+        for vertex in self.navigator.space.vertexes() {
+            let name = &program.logic[vertex.id].name;
+            add(self
+                .template
+                .settings
+                .ending_classes(name)
+                .unwrap_or_default());
+            let prose = program.prose(vertex.id);
+            let mut modifiers = prose.groups.iter().flat_map(|group| group.iter());
+            if modifiers.any(|modifier| modifier.region == Region::Class) {
+                for row in vertex.states().rows() {
+                    add(&vertex.code.view(prose, row).classes);
+                }
+            }
+        }
+        PackedStyles { page_classes }
     }
 
     pub(crate) fn shape(&self) -> Shape {
@@ -141,7 +171,7 @@ impl<'a> PageSet<'a> {
 fn page_groups<'a>(
     program: &'a Program,
     space: &'a StateSpace,
-    settings: &PageSettings,
+    placement: Messages,
 ) -> Vec<PageGroup<'a>> {
     let vertexes: Vec<Reached<'a>> = space
         .vertexes()
@@ -154,7 +184,7 @@ fn page_groups<'a>(
         .collect();
     let grouper = MessageGrouper {
         program,
-        placement: settings.messages,
+        placement,
         vertexes: &vertexes,
         state_groups: &groups,
         transits: &transits,
@@ -187,7 +217,36 @@ fn state_group<'a>(
     }
 }
 
-fn all_page_ids<'a>(groups: &[PageGroup<'a>], navigator: &Navigator<'a>) -> Vec<PageId> {
+/// The first spelling of each name in the states of `space` that has been renamed.
+fn first_spellings(space: &StateSpace, renames: &Renames) -> BTreeMap<String, String> {
+    let mut changed = BTreeMap::new();
+    if renames.is_empty() {
+        return changed;
+    }
+    let mut add = |spelling: &str| {
+        let first = renames.first_spelling(spelling);
+        if first != spelling {
+            changed.insert(spelling.to_owned(), first.into_owned());
+        }
+    };
+    for vertex in space.vertexes() {
+        let name = &space.liveness.logic[vertex.id].name;
+        add(name.as_str());
+        add(name.as_written());
+    }
+    for (variable, _) in space
+        .entered()
+        .flat_map(|(_, level)| level.layout().fields())
+    {
+        add(variable.name().as_str());
+        for label in variable.number().iter().flat_map(|number| &number.labels) {
+            add(label);
+        }
+    }
+    changed
+}
+
+pub(super) fn all_page_ids<'a>(groups: &[PageGroup<'a>], navigator: &Navigator<'a>) -> Vec<PageId> {
     groups
         .par_iter()
         .flat_map_iter(|group| {

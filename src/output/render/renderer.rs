@@ -7,7 +7,7 @@ use html_escape::encode_text;
 use super::markup::{PageMarkup, ProseWriter};
 use super::messages::MessagePages;
 use super::navigator::{Navigator, Told};
-use super::story::{has_restart, story_text};
+use super::story::{has_restart, sounds, story_text};
 use super::template::Template;
 use super::{Messages, PageSet, Pages};
 use crate::model::machine::PageLink;
@@ -49,7 +49,8 @@ impl<'a> Renderer<'a> {
             .space
             .vertex(messages.target)
             .expect("a message leads to a state");
-        if template.settings.messages == Messages::Inline {
+        let is_only_sound = told.html.is_empty() && template.settings.story.is_none();
+        if template.settings.messages == Messages::Inline || is_only_sound {
             let row = navigator.state_with_id(target, onward);
             self.render_state(target, row, Some(told), html);
             return;
@@ -96,7 +97,7 @@ impl<'a> Renderer<'a> {
         template.begin(&page.heading, &classes, html);
         self.push_lead(page.status.as_deref(), message, html);
         if is_story && has_ended {
-            html.push_str(&settings.end_of_story());
+            html.push_str(&settings.ending_mark(false));
         }
         let markup = PageMarkup {
             page: &page,
@@ -109,7 +110,10 @@ impl<'a> Renderer<'a> {
             html,
         };
         markup.write();
-        if !page.links.is_empty() && message.is_some_and(|told| has_restart(&told.tags)) {
+        if !is_story && let Some(mark) = settings.ending_mark_at(name) {
+            html.push_str(&mark);
+        }
+        if page.links.is_empty() || message.is_some_and(|told| has_restart(&told.tags)) {
             template.push_restart(html);
         }
         self.push_state_notes(vertex, row, html);
@@ -117,16 +121,17 @@ impl<'a> Renderer<'a> {
     }
 
     fn push_lead(&mut self, status: Option<&str>, message: Option<&Told<'_>>, html: &mut String) {
-        match message {
-            Some(told) if self.template.settings.story.is_some() => {
-                let has_own_file = self.template.packing.is_none();
-                self.prose
-                    .push(&story_text(&told.html, &told.tags, has_own_file), html);
-            }
-            _ => self
-                .prose
-                .push_lead(status, message.map(|told| &*told.html), html),
+        let Some(told) = message else {
+            return self.prose.push_lead(status, None, html);
+        };
+        let has_own_file = self.template.packing.is_none();
+        if self.template.settings.story.is_some() {
+            let text = story_text(&told.html, &told.tags, has_own_file);
+            return self.prose.push(&text, html);
         }
+        let words = Some(&*told.html).filter(|html| !html.is_empty() || told.tags.is_empty());
+        self.prose.push_lead(status, words, html);
+        self.prose.push(&sounds(&told.tags, has_own_file), html);
     }
 
     /// Spells out the state in a comment and in a line of text, as far as the settings ask for it.

@@ -2,18 +2,18 @@
 
 use std::borrow::Cow;
 
-use cssparser::{ToCss, Token};
 use html_escape::encode_text;
 
 use crate::front::language::Language;
-use crate::model::program::{Direction, VertexName};
+use crate::model::program::{Direction, Renames, VertexName};
 use crate::support::diagnostic::capitalised;
 use crate::support::fingerprint::fingerprint;
 
 pub(crate) const INDEX_FILE: &str = "index.html";
 pub(crate) const NOT_FOUND_FILE: &str = "404.html";
 pub(crate) const THEME_FILE: &str = "advgen.css";
-const THEME: &str = include_str!("theme.css");
+pub(crate) const THEME: &str = include_str!("theme.css");
+const WIN_CLASSES: &str = "ending win";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stylesheet {
@@ -52,6 +52,20 @@ pub(crate) struct StoryLook {
     pub(crate) is_title_implied: bool,
 }
 
+/// The settings of the player format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PlayerSettings {
+    /// Tells this game from others in a browser's storage.
+    pub(crate) id: Option<String>,
+    pub(crate) slot_count: u64,
+    /// Whether earlier text stays above the new.
+    pub(crate) scrolls: bool,
+    pub(crate) has_menu: bool,
+    /// The vertexes that the menu shows at any time.
+    pub(crate) screens: Vec<VertexName>,
+    pub(crate) resume_text: String,
+}
+
 /// All that pages depend on besides the game and their names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PageSettings {
@@ -69,9 +83,11 @@ pub(crate) struct PageSettings {
     pub(crate) markup: Markup,
     /// Only a story in Ink has this.
     pub(crate) story: Option<StoryLook>,
+    pub(crate) renames: Renames,
 
     // The remaining fields show only on `index.html` or `404.html`, and so are left out of the
     // fingerprint that the other pages depend on.
+    pub(crate) player: PlayerSettings,
     pub(crate) intro: String,
     pub(crate) begin_text: String,
     /// The site's address. It ends in a slash, and is fit to stand in an attribute.
@@ -89,8 +105,8 @@ fingerprint!(Markup {
 });
 fingerprint!(PageSettings {
     title, language, stylesheet, messages, wins, losses, head, prologue, epilogue, continue_text,
-    restart_text, markup, story
-} ignoring intro, begin_text, url);
+    restart_text, markup, story, renames
+} ignoring player, intro, begin_text, url);
 
 impl Default for PageSettings {
     fn default() -> Self {
@@ -121,6 +137,15 @@ impl PageSettings {
             restart_text: language.text("restart"),
             markup: Markup::default(),
             story: None,
+            renames: Renames::default(),
+            player: PlayerSettings {
+                id: None,
+                slot_count: 6,
+                scrolls: false,
+                has_menu: true,
+                screens: Vec::new(),
+                resume_text: language.text("resume"),
+            },
             intro: String::new(),
             begin_text: language.text("begin"),
             url: None,
@@ -132,19 +157,11 @@ impl PageSettings {
         self.stylesheet == Stylesheet::Theme && !self.markup.is_bare
     }
 
-    /// The theme's stylesheet, which has the words that mark an ending.
-    pub(crate) fn theme(&self) -> String {
-        let css_string = |key| Token::QuotedString(self.language.text(key).into()).to_css_string();
-        let won = css_string("won");
-        let lost = css_string("lost");
-        format!(":root {{ --won: {won}; --lost: {lost}; }}\n\n{THEME}")
-    }
-
     /// The classes of a vertex's pages, if the vertex is an ending.
     pub(crate) fn ending_classes(&self, vertex: &VertexName) -> Option<&'static str> {
         let is_this_vertex = |name: &VertexName| name.as_str() == vertex.as_written();
         if self.wins.iter().any(is_this_vertex) {
-            Some("ending win")
+            Some(WIN_CLASSES)
         } else if self.losses.iter().any(is_this_vertex) {
             Some("ending lose")
         } else {
@@ -162,9 +179,16 @@ impl PageSettings {
         }
     }
 
-    /// The words that close a story.
-    pub(crate) fn end_of_story(&self) -> String {
-        format!("<p class=\"the-end\">{}</p>\n", self.language.html("lost"))
+    /// The words that tell a player that the game is over.
+    pub(crate) fn ending_mark(&self, is_won: bool) -> String {
+        let words = self.language.html(if is_won { "won" } else { "lost" });
+        format!("<p class=\"the-end\">{words}</p>\n")
+    }
+
+    /// The mark on a vertex's pages, if the vertex is an ending.
+    pub(crate) fn ending_mark_at(&self, vertex: &VertexName) -> Option<String> {
+        let classes = self.ending_classes(vertex)?;
+        Some(self.ending_mark(classes == WIN_CLASSES))
     }
 
     pub(crate) fn compass_words(&self, direction: Direction) -> CompassWords {

@@ -82,6 +82,13 @@ fn element_of(tag: &str, hidden: &str, autoplay: &str) -> Option<String> {
     })
 }
 
+/// The controls for the sounds of a level, whose only tags those are.
+pub(super) fn sounds(tags: &[Tag], has_own_file: bool) -> String {
+    let autoplay = if has_own_file { " autoplay" } else { "" };
+    let elements = tags.iter().map(|tag| element_of(&tag.text, "", autoplay));
+    elements.flatten().collect()
+}
+
 pub(super) fn has_restart(tags: &[Tag]) -> bool {
     tags.iter().any(|tag| split_tag(&tag.text).0 == "restart")
 }

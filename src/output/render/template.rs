@@ -3,6 +3,7 @@
 use html_escape::encode_text;
 
 use super::frame::{Frame, class_attribute};
+use super::packed_styles::WRAPPER_ATTRIBUTE;
 use super::settings::CompassWords;
 use super::{Packing, PageName, PageSettings, Shape, title_page};
 use crate::model::program::Direction;
@@ -77,7 +78,7 @@ impl<'a> Template<'a> {
         let classes = classes.trim();
         if self.packing.is_some() {
             if !classes.is_empty() {
-                page.extend(["<div", &class_attribute(classes), ">\n"]);
+                page.extend(["<div ", WRAPPER_ATTRIBUTE, &class_attribute(classes), ">\n"]);
             }
             return;
         }

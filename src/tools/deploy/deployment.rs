@@ -34,6 +34,14 @@ pub(crate) struct Deployment {
     pub(crate) why_full: Option<&'static str>,
 }
 
+/// What is known of the pages that a target has.
+pub(crate) struct Published<'a> {
+    /// What they meant after the last deploy from this copy of the project.
+    pub(crate) addresses: Option<&'a Addresses>,
+    /// Whether the target has pages that this copy has no record of.
+    pub(crate) is_unknown: bool,
+}
+
 /// A request to deploy a site that was just built.
 pub(crate) struct Deploy<'a> {
     pub(crate) site: &'a Site,
@@ -59,10 +67,11 @@ struct Plan {
 impl Deploy<'_> {
     /// Returns `None`, and sends nothing, if a page in the site's folder is not as it was built.
     ///
-    /// `review` is shown what the target's addresses mean, and returns what the site's mean.
+    /// `review` is shown what the target's addresses mean, and returns what the site's mean. An
+    /// error from it stops the deploy before anything is sent.
     pub(crate) fn run(
         &self,
-        review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
+        review: impl FnOnce(Published<'_>) -> Result<Option<Addresses>>,
     ) -> Result<Option<Deployment>> {
         self.progress.begin(Stage::Uploading, None);
         let rsync = Rsync::new(self.target);
@@ -94,7 +103,7 @@ impl Deploy<'_> {
         lock: Option<&Lock<'_>>,
         remote: &Remote,
         site_manifest: &Manifest,
-        review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
+        review: impl FnOnce(Published<'_>) -> Result<Option<Addresses>>,
     ) -> Result<Option<Deployment>> {
         let (record, cache) = rayon::join(
             || DeployRecord::load(&self.record_path()),
@@ -137,11 +146,12 @@ impl Deploy<'_> {
         mut manifest: Manifest,
         last_record: Option<DeployRecord>,
         cache: Option<&Cache>,
-        review: impl FnOnce(Option<&Addresses>) -> Option<Addresses>,
+        review: impl FnOnce(Published<'_>) -> Result<Option<Addresses>>,
     ) -> Result<Option<Plan>> {
         let root = &self.site.root;
         let why_full = why_compare_by_checksum(self.trust, remote, last_record.as_ref());
         let mut record = last_record.unwrap_or_default();
+        let is_own_deploy = remote.is_unfinished() || remote.stamp == Some(record.stamp());
         if why_full.is_some() {
             record.page_groups.clear();
         }
@@ -164,8 +174,11 @@ impl Deploy<'_> {
         let changes = self.changes(rsync, remote, &manifest, &comparison, &record.kept)?;
 
         // A target with no stamp is new or was wiped, so the recorded addresses are not there.
-        let old_addresses = record.addresses.as_ref().filter(|_| remote.stamp.is_some());
-        let addresses = review(old_addresses);
+        let has_pages = remote.stamp.is_some() && !remote.manifest.pages.is_empty();
+        let addresses = review(Published {
+            addresses: record.addresses.as_ref().filter(|_| has_pages),
+            is_unknown: has_pages && (!is_own_deploy || record.addresses.is_none()),
+        })?;
         let has_same_addresses = addresses == record.addresses;
         record.update(listing, changes.kept.clone(), addresses);
         let has_same_files = why_full.is_none() && remote.stamp == Some(record.stamp());

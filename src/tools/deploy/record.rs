@@ -6,14 +6,15 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::build::pipeline::Addresses;
+use crate::build::pipeline::{AddressOutline, Addresses};
 use crate::output::site::{Checksum, Listing, Record};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
 use crate::support::paths::make_folder_for;
 
-// One of these lines starts a record's file. Later releases must go on reading both versions.
-const HEADER: &[u8] = b"advgen deploy record 2\n";
+// One of these lines starts a record's file. Later releases must go on reading every version.
+const HEADER: &[u8] = b"advgen deploy record 3\n";
+const VERSION_2_HEADER: &[u8] = b"advgen deploy record 2\n";
 const VERSION_1_HEADER: &[u8] = b"advgen deploy record 1\n";
 
 /// The checksum of each file, by its path from the site's root.
@@ -32,7 +33,7 @@ pub(super) struct DeployRecord {
     pub(super) addresses: Option<Addresses>,
 }
 
-/// Version 1 of the record lacks the addresses.
+/// Version 1 of the record lacks the addresses. Version 2 adds an outline of them at its end.
 #[derive(Deserialize)]
 struct Version1Record {
     page_groups: BTreeMap<Digest, Record>,
@@ -51,13 +52,19 @@ impl DeployRecord {
         if let Some(body) = bytes.strip_prefix(HEADER) {
             return postcard::from_bytes(body).ok();
         }
-        let body = bytes.strip_prefix(VERSION_1_HEADER)?;
-        let old: Version1Record = postcard::from_bytes(body).ok()?;
+        let (old, outline): (Version1Record, Option<AddressOutline>) =
+            match bytes.strip_prefix(VERSION_2_HEADER) {
+                Some(body) => postcard::from_bytes(body).ok()?,
+                None => {
+                    let body = bytes.strip_prefix(VERSION_1_HEADER)?;
+                    (postcard::from_bytes(body).ok()?, None)
+                }
+            };
         Some(Self {
             page_groups: old.page_groups,
             files: old.files,
             kept: old.kept,
-            addresses: None,
+            addresses: outline.map(Addresses::from),
         })
     }
 

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 use super::archive::Archive;
 use super::summary::{Export, cannot_fit};
 use crate::build::pipeline::{Inputs, SiteFormat};
-use crate::build::project::Prepared;
-use crate::output::render::{INDEX_FILE, Layout, Packing, PageName, PageSet, Pages, Renderer};
+use crate::build::project::{Prepared, has_extension};
+use crate::output::render::{
+    INDEX_FILE, Layout, PackedStyles, Packing, PageName, PageSet, Pages, Renderer,
+};
+use crate::output::site::SiteFile;
 use crate::support::diagnostic::{Diagnostic, Result, counted, with_commas};
 use crate::support::progress::{Progress, Stage};
 use crate::verify::analysis::Explored;
@@ -56,13 +59,22 @@ pub(super) fn export_pages(
 
     let mut archive = Archive::create(path)?;
     archive.add_text(INDEX_FILE, &page_set.index_page())?;
-    for file in &game.companions {
-        archive.add(file)?;
-    }
     progress.begin(Stage::Writing, Some(budget.pages));
     match packing {
-        Some(packing) => add_packed(&mut archive, &page_set, packing, &budget, progress)?,
-        None => add_one_by_one(&mut archive, &page_set, progress)?,
+        Some(packing) => {
+            let styles = page_set.packed_styles();
+            for file in &game.companions {
+                archive.add(&restyled(file, &styles)?)?;
+            }
+            let around = page_set.around_sections().map(|html| styles.html(&html));
+            add_packed(&mut archive, &page_set, packing, around, &budget, progress)?;
+        }
+        None => {
+            for file in &game.companions {
+                archive.add(file)?;
+            }
+            add_one_by_one(&mut archive, &page_set, progress)?;
+        }
     }
     let export = Export::finish(archive, SiteFormat::Pages)?;
     Ok(Export {
@@ -119,6 +131,16 @@ fn packed_page_set<'a>(
     Ok(page_set.packed(packing))
 }
 
+/// A stylesheet as packed pages need it. Any other file, or one that is not UTF-8, stays as it is.
+fn restyled(file: &SiteFile, styles: &PackedStyles) -> Result<SiteFile> {
+    if has_extension(Path::new(&file.path), &["css"])
+        && let Ok(css) = std::io::read_to_string(file.open()?)
+    {
+        return Ok(SiteFile::text(&file.path, styles.stylesheet(&css)));
+    }
+    Ok(file.clone())
+}
+
 fn open_groups<'a>(page_set: &PageSet<'a>) -> Vec<Pages<'a>> {
     page_set
         .groups
@@ -164,12 +186,12 @@ fn add_packed(
     archive: &mut Archive<'_>,
     page_set: &PageSet<'_>,
     packing: Packing,
+    [head, tail]: [String; 2],
     budget: &FileBudget,
     progress: &dyn Progress,
 ) -> Result<()> {
     let groups = open_groups(page_set);
     let pages = sorted_pages(page_set, &groups);
-    let [head, tail] = page_set.around_sections();
     let mut renderer = Renderer::new(page_set);
     let mut html = String::new();
     for in_file in pages.chunk_by(|a, b| packing.file_of(a.name) == packing.file_of(b.name)) {

@@ -6,8 +6,10 @@
 
 mod display;
 mod item_tree;
+mod journal;
 mod links;
 mod parser;
+mod save_file;
 mod saved;
 mod session;
 mod spelling;

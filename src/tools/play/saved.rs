@@ -1,114 +1,143 @@
-//! Writes and reads saved games. A saved game refers to everything by name, so it outlasts most
-//! edits of the game.
+//! What a saved game holds, and where it puts a player in a game that may have been edited since.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::view::View;
-use crate::build::project::read_limited;
-use crate::front::Game;
-use crate::front::levels::world::{Item, Noun, Place};
+use crate::front::Arrival;
+use crate::front::levels::world::{Item, Noun, Place, World};
 use crate::model::machine::State;
-use crate::model::program::{Name, Number, Variable, VertexId, VertexName};
-use crate::output::site::replace_file;
-use crate::support::diagnostic::{Code, Diagnostic, Result, Source, listed};
-use crate::support::fingerprint::Shared;
+use crate::model::program::{VertexId, VertexName};
+use crate::tools::history::{Referee, Replay, Scene, SpeltValues, Step, spell_values};
 
-const FORMAT_VERSION: u32 = 1;
-const FOLDER: &str = "saves";
-const MAX_NAME_BYTES: usize = 60;
+pub(super) const FORMAT_VERSION: u32 = 2;
 
 /// The contents of a saved game's file. The names of these fields are the keys of its JSON.
 #[derive(Serialize, Deserialize)]
-struct SavedGame {
+pub(super) struct SavedGame {
     /// The version of the format.
     advgen_save: u32,
+    /// The stamp of the game's logic. Version 1 has none.
+    #[serde(default)]
+    logic: Option<String>,
     vertex: String,
-    properties: BTreeSet<String>,
-    /// Only the numbers that are not at their start are saved. Open values are among them.
-    numbers: BTreeMap<String, String>,
+    #[serde(flatten)]
+    values: SpeltValues,
     /// The items that the player has seen, each with the names that it went by.
     seen: BTreeMap<String, BTreeSet<String>>,
     /// The room of each step of each actor's route, since an edit may renumber the steps. Older
     /// files lack this key.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     steps: BTreeMap<String, Vec<String>>,
+    /// This is empty in version 1, and in a game that has gone on from such a file.
+    #[serde(default)]
+    history: Vec<Step>,
+}
+
+/// Why a saved game no longer fits the game, in words for the player.
+pub(super) struct Mismatch(pub(super) String);
+
+/// What a saved game gives back.
+pub(super) struct Restored {
+    pub(super) scene: Scene,
+    pub(super) history: Vec<Step>,
+    /// The items that the player had seen.
+    pub(super) seen: Vec<Noun>,
+    pub(super) change: Option<Change>,
+}
+
+/// What a player must be told of an edit.
+pub(super) enum Change {
+    /// The choice with these words cannot be made again, and the player is just before it.
+    LostChoice(String),
+    /// The state may not be one that the player's choices would now give.
+    Untrusted,
 }
 
 impl SavedGame {
-    fn new(view: &View<'_>, seen_nouns: &[Noun]) -> Self {
-        let world = view.game.world();
+    pub(super) fn new(
+        referee: &Referee<'_>,
+        state: &State,
+        history: Vec<Step>,
+        seen_nouns: &[Noun],
+    ) -> Self {
+        let game = referee.game;
+        let world = game.world();
         let mut seen: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for &noun in seen_nouns {
             let names = seen.entry(world[noun.item].id.to_string()).or_default();
             names.insert(world.name(noun).spellings[0].clone());
         }
-        let steps = world
-            .ids()
-            .map(|id| &world[id])
-            .filter(|item| item.is_walker)
-            .map(|actor| (actor.id.to_string(), route_of(actor)))
-            .collect();
-        let values = view.machine.values(&view.state);
         Self {
             advgen_save: FORMAT_VERSION,
-            vertex: view.game.logic(view.state.vertex).name.to_string(),
-            properties: values.held().map(Name::to_string).collect(),
-            numbers: values
-                .spellings()
-                .map(|(name, spelling)| (name.to_string(), spelling))
-                .collect(),
+            logic: Some(game.logic_stamp()),
+            vertex: game.logic(state.vertex).name.to_string(),
+            values: spell_values(game, referee.machine, state),
             seen,
-            steps,
+            steps: walkers(world)
+                .map(|actor| (actor.id.to_string(), route_of(actor)))
+                .collect(),
+            history,
         }
     }
 
-    /// Finds the saved position in a game that may have been edited since.
-    fn restore(&self, view: &View<'_>) -> std::result::Result<Restored, Mismatch> {
-        let game = view.game;
-        let vertex = self.find_vertex(game)?;
-        let mut values = Vec::new();
-        for name in &self.properties {
-            values.push((Variable::Property(Name::new(name)), 1));
+    pub(super) fn restore(&self, referee: &Referee<'_>) -> Result<Restored, Mismatch> {
+        let stamp = referee.game.logic_stamp();
+        let is_same_logic = self.logic.as_ref().is_none_or(|logic| *logic == stamp);
+        let Some(mut replay) = referee.replay(&self.history, is_same_logic) else {
+            return Ok(Restored {
+                scene: referee.scene_of(&Arrival::at(self.find_state(referee)?)),
+                history: Vec::new(),
+                seen: self.find_seen_nouns(referee),
+                change: (!is_same_logic).then_some(Change::Untrusted),
+            });
+        };
+        // Two choices that act alike can change places, and leave the logic as it was.
+        if is_same_logic && !replay.has_moved_link {
+            replay.scene.state = self.find_state(referee)?;
+            replay.lost = None;
         }
-        for (name, spelling) in &self.numbers {
-            // A number that the game no longer has can affect nothing.
-            let Some(number) = game.number(&Name::new(name)) else {
-                continue;
-            };
-            let value = self.find_value(game, &number, spelling)?;
-            values.push((Variable::Number(number), value));
-        }
-        let mut state = view.machine.state_at(vertex, values);
-        let open = game.front_end.open_declarations();
-        for (name, spelling) in &self.numbers {
-            let Some(variable) = open.variable(&Name::new(name)) else {
-                continue;
-            };
-            let Some(value) = open.parse_value(spelling) else {
-                return Err(Mismatch(format!(
-                    "`{}` cannot be {spelling}",
-                    variable.name.as_written()
-                )));
-            };
-            state.set_open(variable, value);
-        }
-        Ok(Restored {
-            state,
-            seen: self.find_seen_nouns(game),
-        })
+        Ok(self.after_replay(referee, replay, is_same_logic))
     }
 
-    fn find_vertex(&self, game: &Game) -> std::result::Result<VertexId, Mismatch> {
-        let name = VertexName::from_stored(&self.vertex);
-        if let Some(vertex) = game.id(&name)
-            && !game.logic(vertex).is_transient
-        {
+    fn after_replay(&self, referee: &Referee<'_>, replay: Replay, is_same_logic: bool) -> Restored {
+        let mut restored = Restored {
+            scene: replay.scene,
+            history: replay.steps,
+            seen: Vec::new(),
+            change: None,
+        };
+        if let Some(click) = replay.lost {
+            restored.change = Some(Change::LostChoice(click.words));
+            return restored;
+        }
+        restored.seen = self.find_seen_nouns(referee);
+        if replay.has_old_starts && !is_same_logic {
+            restored.change = Some(Change::Untrusted);
+        }
+        restored
+    }
+
+    /// Finds the saved state by its names alone.
+    fn find_state(&self, referee: &Referee<'_>) -> Result<State, Mismatch> {
+        let vertex = self.find_vertex(referee)?;
+        let assembled = referee.state_with(vertex, &self.with_present_steps(referee)?);
+        match assembled.misfit {
+            Some(reason) => Err(Mismatch(reason)),
+            None => Ok(assembled.state),
+        }
+    }
+
+    fn find_vertex(&self, referee: &Referee<'_>) -> Result<VertexId, Mismatch> {
+        let game = referee.game;
+        let is_saved = |&id: &VertexId| {
+            let logic = game.logic(id);
+            !logic.is_transient && referee.renames.are_same(logic.name.as_str(), &self.vertex)
+        };
+        if let Some(vertex) = game.ids().find(is_saved) {
             return Ok(vertex);
         }
+        let name = VertexName::from_stored(&self.vertex);
         let written = name.as_written();
         let reason = if game.id(name.written()).is_some() {
             format!("`{written}` is no longer called from the same place")
@@ -118,43 +147,49 @@ impl SavedGame {
         Err(Mismatch(reason))
     }
 
-    /// Finds the value of `number` that was saved as `spelling`.
-    fn find_value(
-        &self,
-        game: &Game,
-        number: &Shared<Number>,
-        spelling: &str,
-    ) -> std::result::Result<i64, Mismatch> {
-        let world = game.world();
-        let name = number.name.as_written();
-        // The first number of an actor who walks is the step that the actor has reached.
-        if let Some(actor) = world.id(&Name::new(name)).map(|id| &world[id])
-            && let Some(saved_route) = self.steps.get(name)
-            && actor.is_walker
-            && actor.numbers().next() == Some(number)
-        {
-            let Some(step) = find_step(spelling, saved_route, &route_of(actor)) else {
+    /// The saved values, with the step of each actor who walks renumbered for the present route.
+    fn with_present_steps(&self, referee: &Referee<'_>) -> Result<SpeltValues, Mismatch> {
+        let renames = referee.renames;
+        let first_spellings = |route: &[String]| -> Vec<String> {
+            let rooms = route.iter();
+            rooms
+                .map(|room| renames.first_spelling(room).into())
+                .collect()
+        };
+        let mut values = self.values.clone();
+        for actor in walkers(referee.game.world()) {
+            let is_actor = |name: &str| renames.are_same(name, actor.id.as_str());
+            // The first number of such an actor is the step that the actor has reached.
+            let Some(number) = actor.numbers().next() else {
+                continue;
+            };
+            let is_step = |name: &str| renames.are_same(name, number.name.as_str());
+            let saved_route = self.steps.iter().find(|(name, _)| is_actor(name));
+            let saved_step = values.numbers.iter_mut().find(|(name, _)| is_step(name));
+            let (Some((_, saved_route)), Some((_, spelling))) = (saved_route, saved_step) else {
+                continue;
+            };
+            let old_route = first_spellings(saved_route);
+            let new_route = first_spellings(&route_of(actor));
+            let Some(step) = find_step(spelling, &old_route, &new_route) else {
                 return Err(Mismatch(format!(
-                    "the steps of `{name}` have changed, and it is not clear which one was reached"
+                    "the steps of `{}` have changed, and it is not clear which one was reached",
+                    actor.id
                 )));
             };
-            return Ok(step as i64);
+            *spelling = number.spell(step as i64);
         }
-        if let Some(value) = number.parse_value(spelling) {
-            return Ok(value);
-        }
-        // An edit may have made the game count fewer arrivals at a vertex.
-        if number.name.counted_vertex().is_some() {
-            return Ok(number.high);
-        }
-        Err(Mismatch(format!("`{name}` cannot be {spelling}")))
+        Ok(values)
     }
 
-    fn find_seen_nouns(&self, game: &Game) -> Vec<Noun> {
+    fn find_seen_nouns(&self, referee: &Referee<'_>) -> Vec<Noun> {
+        let game = referee.game;
         let world = game.world();
         let mut nouns = Vec::new();
         for (id, saved_names) in &self.seen {
-            let Some(item) = world.id(&Name::new(id)) else {
+            let mut items = world.ids();
+            let Some(item) = items.find(|&it| referee.renames.are_same(world[it].id.as_str(), id))
+            else {
                 continue;
             };
             let mut names = BTreeSet::new();
@@ -176,114 +211,9 @@ impl SavedGame {
     }
 }
 
-/// Why a saved game no longer fits the game, in words for the player.
-struct Mismatch(String);
-
-/// What a saved game gives back.
-pub(super) struct Restored {
-    pub(super) state: State,
-    /// The items that the player had seen.
-    pub(super) seen: Vec<Noun>,
-}
-
-/// The file of one saved game, which need not exist yet.
-pub(super) struct SaveFile {
-    folder: PathBuf,
-    path: PathBuf,
-    /// The path from the project's folder, by which messages name the file.
-    pub(super) shown_path: String,
-}
-
-impl SaveFile {
-    /// `name` is what the player typed after "save" or "restore", and may be empty.
-    pub(super) fn new(project: &Path, name: &str) -> Result<Self> {
-        let name = name.trim().trim_end_matches(".json");
-        let name = Name::new(if name.is_empty() { "game" } else { name });
-        let is_plain = name
-            .as_str()
-            .chars()
-            .all(|c| c.is_alphanumeric() || " -_".contains(c));
-        if name.as_str().len() > MAX_NAME_BYTES || !is_plain {
-            let message = format!("a saved game cannot be called `{name}`");
-            return Err(Diagnostic::error(Code::SavedGame, message)
-                .hint("use a short name of letters, digits, spaces and hyphens"));
-        }
-        let shown_path = format!("{FOLDER}/{name}.json");
-        Ok(Self {
-            folder: project.join(FOLDER),
-            path: project.join(&shown_path),
-            shown_path,
-        })
-    }
-
-    /// Refuses to write over a file that is not a saved game.
-    pub(super) fn save(&self, view: &View<'_>, seen: &[Noun]) -> Result<()> {
-        if self.path.exists()
-            && let Err(error) = self.read()
-        {
-            return Err(error.hint("saving would lose that file; choose another name"));
-        }
-        let saved = SavedGame::new(view, seen);
-        std::fs::create_dir_all(&self.folder)
-            .map_err(|error| Diagnostic::io("make", &self.folder, &error))?;
-        replace_file(&self.path, |file| {
-            writeln!(file, "{}", serde_json::to_string_pretty(&saved)?)
-        })
-    }
-
-    pub(super) fn restore(&self, view: &View<'_>) -> Result<Restored> {
-        if !self.path.exists() {
-            return Err(self.missing_error());
-        }
-        let saved = self.read()?;
-        saved
-            .restore(view)
-            .map_err(|Mismatch(reason)| self.error("no longer fits the game").hint(reason))
-    }
-
-    fn read(&self) -> Result<SavedGame> {
-        let bytes = read_limited(Path::new(&self.shown_path), std::fs::File::open(&self.path))?;
-        let source = Source::decode(&self.shown_path, &bytes)?;
-        let json: serde_json::Value = serde_json::from_str(source.text()).unwrap_or_default();
-        if let Some(version) = json["advgen_save"].as_u64()
-            && version > FORMAT_VERSION.into()
-        {
-            return Err(self.error("was saved by a newer advgen"));
-        }
-        serde_json::from_value(json).map_err(|_| self.error("is damaged, or is not a saved game"))
-    }
-
-    fn error(&self, problem: &str) -> Diagnostic {
-        Diagnostic::error(Code::SavedGame, format!("{} {problem}", self.shown_path))
-    }
-
-    /// The error for a file that does not exist, which lists the saved games that do.
-    fn missing_error(&self) -> Diagnostic {
-        let error = self.error("does not exist");
-        let names = saved_game_names(&self.folder);
-        if names.is_empty() {
-            return error;
-        }
-        error.hint(format!(
-            "you can restore {}",
-            listed(names.iter().map(String::as_str))
-        ))
-    }
-}
-
-fn saved_game_names(folder: &Path) -> BTreeSet<String> {
-    let Ok(entries) = folder.read_dir() else {
-        return BTreeSet::new();
-    };
-    let mut names = BTreeSet::new();
-    for entry in entries.flatten() {
-        if let Some(file_name) = entry.file_name().to_str()
-            && let Some(name) = file_name.strip_suffix(".json")
-        {
-            names.insert(name.to_owned());
-        }
-    }
-    names
+fn walkers(world: &World) -> impl Iterator<Item = &Item> {
+    let items = world.ids().map(|id| &world[id]);
+    items.filter(|item| item.is_walker)
 }
 
 /// The name of the room at each step of an actor's route.

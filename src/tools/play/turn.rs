@@ -1,20 +1,27 @@
 //! Works out what a link or a typed command leads to, without moving the player there.
 
 use super::view::{NumberedLink, View};
-use crate::front::Action;
 use crate::front::levels::world::{Case, Verdict};
+use crate::front::{Action, Arrival};
 use crate::model::machine::{Luck, Narration, State, message_text};
 use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic, Result};
 
 /// The outcome of one link or command.
 pub(super) struct Turn {
-    pub(super) next: State,
-    pub(super) message: Option<String>,
-    pub(super) tags: Vec<String>,
+    pub(super) arrival: Arrival,
+    /// The position on the page of the link that does the same. A command that changes nothing may
+    /// have none.
+    pub(super) link: Option<usize>,
     pub(super) verdict: Verdict,
     /// Whether the command would have changed something that no link of the page can change.
     pub(super) was_held_back: bool,
+}
+
+/// A state that a page leads to, and the position of the link that leads there.
+struct Offered {
+    next: State,
+    link: Option<usize>,
 }
 
 impl View<'_> {
@@ -40,9 +47,8 @@ impl View<'_> {
             Verdict::Done
         };
         Ok(Turn {
-            next: arrival.state,
-            message: arrival.message,
-            tags: arrival.tags,
+            arrival,
+            link: Some(link.page_position),
             verdict,
             was_held_back: false,
         })
@@ -61,15 +67,14 @@ impl View<'_> {
         let after = self.apply_effects(action)?;
         let message = self.message_with_departures(action, &after);
 
-        if let Some(next) = self.state_offered_by_page(action, &after) {
+        if let Some(Offered { next, link }) = self.offered_by_page(action, &after, &message) {
             let narration = Narration::of(message.map(Into::into));
             let arrival = self
                 .game
                 .settle(self.machine, next, self.luck(None), narration)?;
             return Ok(Some(Turn {
-                next: arrival.state,
-                message: arrival.message,
-                tags: arrival.tags,
+                arrival,
+                link,
                 verdict: case.verdict,
                 was_held_back: false,
             }));
@@ -84,9 +89,11 @@ impl View<'_> {
                 .hint(hint));
         }
         Ok(Some(Turn {
-            next: self.state.clone(),
-            message: self.message_of(action, &after),
-            tags: Vec::new(),
+            arrival: Arrival {
+                message: self.message_of(action, &after),
+                ..Arrival::at(self.state.clone())
+            },
+            link: None,
             verdict: case.verdict,
             was_held_back: true,
         }))
@@ -127,12 +134,34 @@ impl View<'_> {
     ///
     /// The action alone cannot give this state, because only a link knows which instance of a
     /// vertex it leads to, and where a `return` leads.
-    fn state_offered_by_page(&self, action: &Action, after: &State) -> Option<State> {
-        self.links
-            .iter()
-            .filter_map(|link| self.machine.step(&self.state, link.link).ok())
-            .chain([self.state.clone()])
-            .find(|next| next.row() == after.row() && self.is_at_target(action, next))
+    fn offered_by_page(
+        &self,
+        action: &Action,
+        after: &State,
+        message: &Option<String>,
+    ) -> Option<Offered> {
+        let fits = |next: &State| next.row() == after.row() && self.is_at_target(action, next);
+        let mut best = fits(&self.state).then(|| Offered {
+            next: self.state.clone(),
+            link: None,
+        });
+        for link in &self.links {
+            let mut told = Narration::default();
+            let next = self.machine.step_telling(&self.state, link.link, &mut told);
+            let Some(next) = next.ok().filter(fits) else {
+                continue;
+            };
+            let offered = Offered {
+                next,
+                link: Some(link.page_position),
+            };
+            // Many links may lead to one state, and only its words tell the command's own.
+            if told.html.as_deref() == message.as_deref() {
+                return Some(offered);
+            }
+            best.get_or_insert(offered);
+        }
+        best
     }
 
     fn is_at_target(&self, action: &Action, next: &State) -> bool {

@@ -4,14 +4,11 @@ use serde::Serialize;
 
 use super::trail::Trail;
 use super::walk::{FollowedLink, Walk, held_in};
-use crate::model::machine::{Luck, Narration, State, message_text};
+use crate::model::machine::message_text;
 use crate::output::player::{START_ADDRESS, address_of};
 
 /// Below this path the game is served in the player format, whatever the format of its site.
 pub(super) const PLAYER_ROOT: &str = "/.advgen/player/";
-
-/// This is enough for nearly any throw of four dice.
-const MAX_SEEDS_TRIED: u64 = 10_000;
 
 const NO_PAGE_NOTE: &str =
     "No play reaches this state, so it has no page. The player format shows it.";
@@ -71,14 +68,14 @@ fn player_path(walk: &Walk<'_>) -> String {
         "/"
     };
     let fragment = if walk.message.is_none() {
-        address_of(build.machine(), &walk.state, None)
+        address_of(build.machine(), &walk.state, None, &[])
     } else if let Some(link) = &walk.last_link
         && let Some(fragment) = message_fragment(walk, link)
     {
         fragment
     } else if build.game().program.logic.needs_player() {
-        let start = with_luck_of(walk, build.machine().start());
-        address_of(build.machine(), &start, None)
+        let machine = build.machine();
+        address_of(machine, &machine.start(), None, &walk.opening_luck)
     } else {
         // A message that no link told is the one at the start of the game.
         START_ADDRESS.to_owned()
@@ -91,7 +88,7 @@ fn player_path(walk: &Walk<'_>) -> String {
 fn message_fragment(walk: &Walk<'_>, link: &FollowedLink) -> Option<String> {
     let game = walk.build.game();
     let machine = walk.build.machine();
-    let next = with_luck_of(walk, machine.follow(&link.from, link.modifier)?);
+    let next = machine.follow(&link.from, link.modifier)?;
     let prose = game.prose(link.from.vertex).link(link.modifier);
     let text = prose
         .message
@@ -99,17 +96,5 @@ fn message_fragment(walk: &Walk<'_>, link: &FollowedLink) -> Option<String> {
         .and_then(|message| message_text(message, &machine.values(&next)));
     let teller = &game.logic(link.from.vertex).name;
     let message = text.as_deref().map(|text| (teller, text));
-    Some(address_of(machine, &next, message))
-}
-
-/// Gives a transient state a seed with which it leads to the end of a walk, if one is quick to find.
-fn with_luck_of(walk: &Walk<'_>, state: State) -> State {
-    let machine = walk.build.machine();
-    let held = walk.held();
-    let leads_to_end = |start: &State| {
-        let end = machine.settle(start.clone(), Luck::default(), &mut Narration::default());
-        end.is_ok_and(|end| end.vertex == walk.state.vertex && held_in(walk.build, &end) == held)
-    };
-    let mut candidates = (0..MAX_SEEDS_TRIED).map(|seed| machine.with_luck(state.clone(), seed));
-    candidates.find(leads_to_end).unwrap_or(state)
+    Some(address_of(machine, &next, message, &link.luck))
 }

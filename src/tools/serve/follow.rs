@@ -122,7 +122,10 @@ pub(super) fn position_in_player(build: &BuiltGame, address: &str) -> Option<Pos
         .settle(
             machine,
             addressed.state,
-            Luck::default(),
+            Luck {
+                script: &addressed.script,
+                ..Luck::default()
+            },
             Narration::default(),
         )
         .ok()?;

@@ -25,7 +25,7 @@ pub(super) struct Walk<'b> {
     /// The link of the last step, if that step was a click.
     pub(super) last_link: Option<FollowedLink>,
     pub(super) steps: Vec<TrailStep>,
-    opening_luck: Vec<usize>,
+    pub(super) opening_luck: Vec<usize>,
 }
 
 /// A walk has no seed, so that its trail alone says where it leads.
@@ -42,6 +42,7 @@ pub(super) struct FollowedLink {
     /// The state in which the link was clicked.
     pub(super) from: State,
     pub(super) modifier: ModifierId,
+    pub(super) luck: Vec<usize>,
 }
 
 /// The outcome of playing a trail.
@@ -191,6 +192,7 @@ impl<'b> Walk<'b> {
         self.last_link = Some(FollowedLink {
             from: std::mem::replace(&mut self.state, arrival.state),
             modifier: shown.link.modifier,
+            luck: luck.to_vec(),
         });
         self.message = arrival.message;
         true

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::front::{Endings, Game, NamedEndings};
-use crate::model::program::{VertexId, VertexName};
+use crate::model::program::{Rename, VertexId, VertexName};
 use crate::support::diagnostic::{Code, Source, Span};
 use crate::support::digest::Digest;
 
@@ -14,6 +14,18 @@ pub(crate) struct SpannedName {
     /// This may also name a property, since vertexes and properties are spelt by the same rules.
     pub(crate) name: VertexName,
     pub(crate) span: Span,
+}
+
+/// A line of `[renamed]`.
+pub(crate) struct Renaming {
+    pub(crate) old: SpannedName,
+    pub(crate) new: SpannedName,
+}
+
+impl Renaming {
+    pub(crate) fn to_rename(&self) -> Rename {
+        Rename::new(self.old.name.as_str(), self.new.name.as_str())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +67,9 @@ pub(crate) struct Criteria {
     pub(crate) lose: Vec<SpannedName>,
     /// The variables that pruning must never forget.
     pub(crate) kept: Vec<SpannedName>,
+    /// The vertexes that the player's menu shows, to which no link need lead.
+    pub(crate) screens: Vec<SpannedName>,
+    pub(crate) renamed: Vec<Renaming>,
     pub(crate) allowances: Vec<(Code, Allowance)>,
     pub(crate) limits: Limits,
 }
@@ -62,7 +77,8 @@ pub(crate) struct Criteria {
 impl Criteria {
     /// The names that must belong to vertexes.
     pub(crate) fn vertexes(&self) -> impl Iterator<Item = &SpannedName> {
-        self.start.iter().chain(&self.win).chain(&self.lose)
+        let endings = self.win.iter().chain(&self.lose);
+        self.start.iter().chain(endings).chain(&self.screens)
     }
 
     /// A digest of the criteria on which a build's errors and warnings depend.
@@ -123,10 +139,13 @@ impl Criteria {
     pub(crate) fn allows(&self, code: Code) -> impl Fn(&str) -> bool + use<'_> {
         let allowance = self.allowance_for(code);
         let is_allowed_everywhere = matches!(allowance, Some(Allowance::Everywhere));
-        let names: BTreeSet<&str> = match allowance {
+        let mut names: BTreeSet<&str> = match allowance {
             Some(Allowance::For(names)) => names.iter().map(|named| named.name.as_str()).collect(),
             _ => BTreeSet::new(),
         };
+        if code == Code::UnreachableVertex {
+            names.extend(self.screens.iter().map(|screen| screen.name.as_str()));
+        }
         move |name| is_allowed_everywhere || names.contains(name)
     }
 

@@ -30,7 +30,7 @@ pub(crate) use assertions::check_assertions;
 pub(crate) use check::{Depth, check, errors};
 pub(crate) use count::Count;
 pub(crate) use coverage::Coverage;
-pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, SpannedName};
+pub(crate) use criteria::{Allowance, Criteria, Ending, Limits, Renaming, SpannedName};
 pub(crate) use engine::{
     Answers, Cutoff, Engine, EngineKind, Explicit, Extent, Highest, Need, Obstacle, Outline,
     PageCost, Problem, Recorded, Search, Traps, property_costs,

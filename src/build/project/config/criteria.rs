@@ -24,6 +24,8 @@ pub(super) fn read(source: &Arc<Source>, settings: &mut Settings<'_>) -> Criteri
         start: settings.text((&["game"], "start")).map(named),
         focus: settings.text((&["spin"], "focus")).map(named),
         kept: all_named(settings.texts((&["build"], "keep"))),
+        screens: all_named(settings.texts((&["player"], "screens"))),
+        renamed: super::renamed::read(settings),
         win,
         lose,
         limits: read_limits(settings),

@@ -4,6 +4,8 @@ mod criteria;
 mod deploy;
 mod host;
 mod pages;
+mod player;
+mod renamed;
 mod spin;
 
 use std::path::{Path, PathBuf};
@@ -88,7 +90,11 @@ pub(super) fn find_root(path: &Path) -> Option<&Path> {
 impl Config {
     pub(super) fn load(root: &Path) -> Result<Self, Vec<Diagnostic>> {
         let path = find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
-        let source = Arc::new(Source::decode(CONFIG_FILE, &read_file(&path)?)?);
+        Self::parse(&read_file(&path)?)
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, Vec<Diagnostic>> {
+        let source = Arc::new(Source::decode(CONFIG_FILE, bytes)?);
         let mut settings = Settings::parse(&source)?;
         let config = Self::read(&source, &mut settings);
         let errors = settings.finish();

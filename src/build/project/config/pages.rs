@@ -2,13 +2,15 @@
 
 use percent_encoding::utf8_percent_encode;
 
+use super::player::PlayerOptions;
 use crate::build::project::settings::{Setting, Settings};
 use crate::build::queries::Notation;
 use crate::front::language::Language;
+use crate::model::program::Renames;
 use crate::output::render::{
     INDEX_FILE, Layout, Messages, PageSettings, Shape, Stylesheet, UNSAFE_IN_URL,
 };
-use crate::verify::analysis::{Criteria, SpannedName};
+use crate::verify::analysis::{Criteria, Renaming, SpannedName};
 
 /// What the author has set. The defaults depend on the game's language, which is read later.
 pub(crate) struct PageOptions {
@@ -19,6 +21,7 @@ pub(crate) struct PageOptions {
     begin_text: Option<Setting<String>>,
     continue_text: Option<Setting<String>>,
     restart_text: Option<Setting<String>>,
+    player: PlayerOptions,
 }
 
 impl PageOptions {
@@ -30,11 +33,12 @@ impl PageOptions {
         Self {
             messages: settings.choice((&["page"], "messages"), &ways),
             url: read_url(settings),
-            title: read_words(settings, "game", "title"),
-            stylesheet: read_words(settings, "page", "stylesheet"),
-            begin_text: read_words(settings, "page", "begin-text"),
-            continue_text: read_words(settings, "page", "continue-text"),
-            restart_text: read_words(settings, "page", "restart-text"),
+            title: settings.words((&["game"], "title")),
+            stylesheet: settings.words((&["page"], "stylesheet")),
+            begin_text: settings.words((&["page"], "begin-text")),
+            continue_text: settings.words((&["page"], "continue-text")),
+            restart_text: settings.words((&["page"], "restart-text")),
+            player: PlayerOptions::read(settings),
         }
     }
 
@@ -52,6 +56,7 @@ impl PageOptions {
             Notation::Ink => Messages::Inline,
             Notation::Levels => Messages::OwnPage,
         };
+        let renames = criteria.renamed.iter().map(Renaming::to_rename);
         let default = PageSettings::new(language);
         PageSettings {
             messages: self.messages.unwrap_or(usual_messages),
@@ -63,24 +68,17 @@ impl PageOptions {
             begin_text: value(&self.begin_text).unwrap_or(default.begin_text),
             continue_text: value(&self.continue_text).unwrap_or(default.continue_text),
             restart_text: value(&self.restart_text).unwrap_or(default.restart_text),
+            renames: Renames::new(renames.collect(), notation == Notation::Ink),
+            player: self
+                .player
+                .with_defaults(default.player, notation, criteria),
             ..default
         }
     }
 }
 
-/// A blank text counts as none.
-fn read_words(
-    settings: &mut Settings<'_>,
-    table: &'static str,
-    key: &'static str,
-) -> Option<Setting<String>> {
-    settings
-        .text((&[table], key))
-        .filter(|text| !text.value.trim().is_empty())
-}
-
 fn read_url(settings: &mut Settings<'_>) -> Option<String> {
-    let setting = read_words(settings, "build", "url")?;
+    let setting = settings.words((&["build"], "url"))?;
     let url = setting.value.trim().trim_end_matches(INDEX_FILE);
     let lower_case = url.to_ascii_lowercase();
     let is_absolute = ["http://", "https://", "/"]

@@ -269,6 +269,7 @@ impl<'a> Compiler<'a> {
             guard: Term::joined(Builtin::And, tests).unwrap_or(Term::TRUE),
             label: words.label,
             tags: words.tags,
+            is_labelled: choice.label.is_some(),
             is_fallback: choice.is_fallback,
             ..Offer::next_in(&self.graph.code, self.flow, key, set_key, body)
         };

@@ -99,6 +99,7 @@ impl Encoder<'_> {
             list_types: list_types.to_vec(),
             places: self.words.places.iter().skip(1).cloned().collect(),
             fragments: self.words.texts.iter().skip(1).cloned().collect(),
+            typed: Vec::new(),
         }
     }
 }

@@ -134,6 +134,8 @@ pub(crate) struct Offer {
     /// These name the choice and its set, in ways that rewording leaves alone.
     pub(crate) key: String,
     pub(crate) set_key: String,
+    /// Whether the key comes of a label, and not of the choice's position.
+    pub(crate) is_labelled: bool,
     /// The node of the story's own graph that makes the offer.
     pub(crate) source: NodeId,
     /// The flow that the page belongs to, if this is its first choice.
@@ -297,6 +299,7 @@ impl Offer {
         Self {
             key,
             set_key,
+            is_labelled: false,
             source: NodeId(code.nodes.len()),
             home: flow,
             tunnels: Vec::new(),

@@ -9,7 +9,7 @@ use crate::front::levels::core::{
 };
 use crate::front::syntax::Origin;
 use crate::model::program::{
-    Content, Decision, ENDING_CLASS, Effect, Expr, LinkText, Message, Piece, Region, Seam,
+    Content, Decision, ENDING_CLASS, Effect, Expr, LinkText, Message, Name, Piece, Region, Seam,
     VertexName,
 };
 use crate::support::fingerprint::Shared;
@@ -34,6 +34,8 @@ pub(super) struct ModifierDraft {
     pub(super) guard: Expr,
     pub(super) origin: Origin,
     pub(super) label: Vec<Told>,
+    /// The path of a choice's label.
+    pub(super) name: Option<Name>,
     pub(super) tags: Vec<Vec<Told>>,
     pub(super) told: Vec<Told>,
     /// Each has the place at which it is written.
@@ -84,6 +86,7 @@ impl ModifierDraft {
             guard,
             origin,
             label: Vec::new(),
+            name: None,
             tags: Vec::new(),
             told: Vec::new(),
             effects: Vec::new(),
@@ -123,6 +126,7 @@ impl ModifierDraft {
         LinkText {
             computed_label: (varies || label.is_empty()).then_some(words),
             label,
+            name: self.name.clone(),
             tags: self.tags.iter().map(|tag| message_of(tag, prose)).collect(),
             ..LinkText::default()
         }

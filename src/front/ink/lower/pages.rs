@@ -109,6 +109,7 @@ impl<'a> Lowering<'a> {
         };
         let mut link = arm(!unclickable.clone());
         let bare = (!unclickable.is_never()).then(|| arm(unclickable));
+        link.modifier.name = offer.is_labelled.then(|| Name::new(&offer.key));
         link.modifier.tags = offer.tags.iter().map(|tag| self.words_of(tag)).collect();
         let link = link.leading_to(self.name(Spot::at(offer.body)));
         std::iter::once(link).chain(bare).collect()

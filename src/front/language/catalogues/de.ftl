@@ -13,6 +13,34 @@ notice-damaged = Diese Adresse führt an keine Stelle des Spiels. Vielleicht gin
 notice-outdated = Das Spiel hat sich geändert, seit diese Adresse gespeichert wurde, und diese Stelle gibt es nicht mehr.
 notice-offline = Dieser Teil des Spiels konnte nicht geladen werden. Prüfe deine Verbindung, und lade die Seite neu.
 notice-no-script = Dieses Spiel braucht JavaScript. Schalte es für diese Seite ein, und lade sie neu.
+notice-changed = Das Spiel hat sich seit dem Speichern geändert. Vielleicht ist nicht mehr alles so, wie du es verlassen hast.
+notice-rewound = Das Spiel hat sich seit dem Speichern geändert, und eine deiner Entscheidungen gibt es nicht mehr. Du bist wieder an der letzten Stelle, die noch gilt.
+notice-storage = Dieser Browser kann dein Spiel nicht aufbewahren, weil sein Speicher voll oder abgeschaltet ist.
+notice-not-a-save = Diese Datei ist kein Spielstand.
+notice-other-game = Diese Datei stammt aus einem anderen Spiel.
+
+## The player's menu
+
+resume = Dein Spiel fortsetzen
+resume-earlier = Oder zu einem früheren Spiel zurückkehren:
+loading = Wird geladen …
+menu = Menü
+menu-undo = Zurück
+menu-saves = Spielstände
+menu-mute = Stumm
+menu-restart = Neustart
+menu-close = Schließen
+menu-cancel = Abbrechen
+menu-ok = OK
+menu-slot = Platz { $number }
+menu-empty = Leer
+menu-save = Speichern
+menu-load = Laden
+menu-saved = Gespeichert.
+menu-save-file = In eine Datei speichern
+menu-load-file = Aus einer Datei laden
+menu-ask-restart = Das Spiel von vorn beginnen?
+menu-ask-replace = Den Spielstand auf diesem Platz ersetzen?
 
 ## Directions
 
@@ -369,6 +397,7 @@ play-nothing-to-repeat = Es gibt nichts zu wiederholen.
 play-nothing-to-undo = Es gibt nichts zurückzunehmen.
 play-undone = Zurückgenommen.
 play-saved = In { $file } gespeichert.
+play-lost-choice = Das Spiel hat sich seit dem Speichern geändert, und deine Entscheidung „{ $words }“ ist nicht mehr möglich. Du bist wieder an der Stelle davor.
 
 ## What players type: verbs
 

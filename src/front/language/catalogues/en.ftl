@@ -15,6 +15,35 @@ notice-damaged = This address is not a place in the game. Part of it may have be
 notice-outdated = The game has changed since this address was saved, and it no longer has that place.
 notice-offline = This part of the game could not be loaded. Check your connection, and then reload the page.
 notice-no-script = This game needs JavaScript. Turn it on for this page, and then reload.
+notice-changed = The game has changed since this was saved, so some things may not be as you left them.
+notice-rewound = The game has changed since this was saved, and one of your choices is no longer in it. You are back at the last point that still holds.
+notice-storage = This browser will not keep your game, because its storage is full or turned off.
+notice-not-a-save = That file is not a saved game.
+notice-other-game = That file was saved from another game.
+
+## The player's menu
+## Slots: $number
+
+resume = Continue your game
+resume-earlier = Or go back to an earlier game:
+loading = Loading…
+menu = Menu
+menu-undo = Undo
+menu-saves = Saves
+menu-mute = Mute
+menu-restart = Restart
+menu-close = Close
+menu-cancel = Cancel
+menu-ok = OK
+menu-slot = Slot { $number }
+menu-empty = Empty
+menu-save = Save
+menu-load = Load
+menu-saved = Saved.
+menu-save-file = Save to a file
+menu-load-file = Load from a file
+menu-ask-restart = Start the game again from the beginning?
+menu-ask-replace = Replace the game that is saved in this slot?
 
 ## Directions
 ## Each has its label on the compass, its name, and the words that follow "go".
@@ -323,6 +352,7 @@ play-nothing-to-repeat = There is nothing to repeat.
 play-nothing-to-undo = There is nothing to undo.
 play-undone = Undone.
 play-saved = Saved in { $file }.
+play-lost-choice = The game has changed since this was saved, and your choice “{ $words }” cannot be made now. You are back at the point just before it.
 
 ## What players type: verbs
 ## These are lists, in which letter case and accents do not count. `help` shows the first of each.

@@ -13,6 +13,34 @@ notice-damaged = Esta dirección no lleva a ningún lugar del juego. Puede que s
 notice-outdated = El juego ha cambiado desde que se guardó esta dirección, y ese lugar ya no existe.
 notice-offline = No se ha podido cargar esta parte del juego. Comprueba la conexión y recarga la página.
 notice-no-script = Este juego necesita JavaScript. Actívalo para esta página y recárgala.
+notice-changed = El juego ha cambiado desde que se guardó esta partida, así que puede que no todo esté como lo dejaste.
+notice-rewound = El juego ha cambiado desde que se guardó esta partida, y una de tus elecciones ya no existe. Has vuelto al último punto que sigue siendo válido.
+notice-storage = Este navegador no conservará tu partida, porque su almacenamiento está lleno o desactivado.
+notice-not-a-save = Ese archivo no es una partida guardada.
+notice-other-game = Ese archivo es de otro juego.
+
+## The player's menu
+
+resume = Continuar tu partida
+resume-earlier = O volver a una partida anterior:
+loading = Cargando…
+menu = Menú
+menu-undo = Deshacer
+menu-saves = Partidas
+menu-mute = Silencio
+menu-restart = Reiniciar
+menu-close = Cerrar
+menu-cancel = Cancelar
+menu-ok = Aceptar
+menu-slot = Ranura { $number }
+menu-empty = Vacía
+menu-save = Guardar
+menu-load = Cargar
+menu-saved = Partida guardada.
+menu-save-file = Guardar en un archivo
+menu-load-file = Cargar un archivo
+menu-ask-restart = ¿Empezar el juego desde el principio?
+menu-ask-replace = ¿Sustituir la partida guardada en esta ranura?
 
 ## Directions
 
@@ -355,6 +383,7 @@ play-nothing-to-repeat = No hay nada que repetir.
 play-nothing-to-undo = No hay nada que deshacer.
 play-undone = Deshecho.
 play-saved = Partida guardada en { $file }.
+play-lost-choice = El juego ha cambiado desde que se guardó esta partida, y tu elección «{ $words }» ya no es posible. Has vuelto al punto anterior a ella.
 
 ## What players type: verbs
 

@@ -13,6 +13,34 @@ notice-damaged = Cette adresse ne mène à aucun endroit du jeu. Elle a peut-êt
 notice-outdated = Le jeu a changé depuis que cette adresse a été enregistrée, et cet endroit n’existe plus.
 notice-offline = Cette partie du jeu n’a pas pu être chargée. Vérifiez votre connexion, puis rechargez la page.
 notice-no-script = Ce jeu a besoin de JavaScript. Activez-le pour cette page, puis rechargez-la.
+notice-changed = Le jeu a changé depuis cet enregistrement : tout n’est peut-être plus comme vous l’aviez laissé.
+notice-rewound = Le jeu a changé depuis cet enregistrement, et l’un de vos choix n’y figure plus. Vous reprenez au dernier point encore valable.
+notice-storage = Ce navigateur ne gardera pas votre partie, car son stockage est plein ou désactivé.
+notice-not-a-save = Ce fichier n’est pas une partie enregistrée.
+notice-other-game = Ce fichier vient d’un autre jeu.
+
+## The player's menu
+
+resume = Reprendre votre partie
+resume-earlier = Ou revenir à une partie précédente :
+loading = Chargement…
+menu = Menu
+menu-undo = Retour
+menu-saves = Parties
+menu-mute = Muet
+menu-restart = Recommencer
+menu-close = Fermer
+menu-cancel = Annuler
+menu-ok = OK
+menu-slot = Emplacement { $number }
+menu-empty = Vide
+menu-save = Enregistrer
+menu-load = Charger
+menu-saved = Partie enregistrée.
+menu-save-file = Enregistrer dans un fichier
+menu-load-file = Charger un fichier
+menu-ask-restart = Recommencer le jeu depuis le début ?
+menu-ask-replace = Remplacer la partie enregistrée à cet emplacement ?
 
 ## Directions
 
@@ -374,6 +402,7 @@ play-nothing-to-repeat = Il n’y a rien à répéter.
 play-nothing-to-undo = Il n’y a rien à annuler.
 play-undone = Annulé.
 play-saved = Partie enregistrée dans { $file }.
+play-lost-choice = Le jeu a changé depuis cet enregistrement, et votre choix « { $words } » n’est plus possible. Vous reprenez juste avant.
 
 ## What players type: verbs
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Destination, Mention};
 use crate::front::syntax::{Form, Origin};
 use crate::model::machine::{Start, plain_run};
-use crate::model::program::{Edges, Effect, Expr, Message, Piece, Variable, VertexName};
+use crate::model::program::{Content, Edges, Effect, Expr, Message, Piece, Variable, VertexName};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Action {
@@ -13,6 +13,8 @@ pub(crate) struct Action {
     pub(crate) target: Option<Destination>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) message: Option<Message>,
+    /// The tags that start or stop a sound.
+    pub(crate) sounds: Vec<Arc<str>>,
     /// Where the target is written or, if there is none, where the action is.
     pub(crate) origin: Origin,
     pub(crate) mentions: Vec<Mention>,
@@ -31,6 +33,7 @@ impl Action {
             target: None,
             effects: Vec::new(),
             message: None,
+            sounds: Vec::new(),
             origin,
             mentions: Vec::new(),
         }
@@ -76,8 +79,21 @@ impl Action {
                 None => second.clone(),
             });
         }
+        self.sounds.extend_from_slice(&other.sounds);
         self.mentions.extend_from_slice(&other.mentions);
         self
+    }
+
+    /// All that the action tells: its sounds, and then its message.
+    pub(super) fn message_with_sounds(&self) -> Option<Message> {
+        if self.sounds.is_empty() {
+            return self.message.clone();
+        }
+        let tags = self.sounds.iter().cloned().map(Content::Tag);
+        let words = self.message.iter().flat_map(|message| message.0.iter());
+        Some(Message(
+            tags.map(Piece::new).chain(words.cloned()).collect(),
+        ))
     }
 
     /// An expression that gives, in the state before this action, what `expr` would give after it.

@@ -63,6 +63,7 @@ impl GroupBuilder {
             for words in link.text.computed_label.iter().chain(&link.text.tags) {
                 shows.extend(words.exprs());
             }
+            let message = link.action.message_with_sounds();
             origins.words = link.label;
             origins.action = link.action.origin;
             origins.mentions.extend(link.action.mentions);
@@ -72,7 +73,7 @@ impl GroupBuilder {
                 direction: link.direction,
             });
             link_prose = Some(Arc::new(LinkText {
-                message: link.action.message,
+                message,
                 ..link.text
             }));
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Assertion, Counters, Once, counter};
 use crate::front::syntax::Origin;
-use crate::model::program::{Expr, Name, Number, VertexName};
+use crate::model::program::{Expr, Name, Number, OpenVariable, VertexName};
 use crate::support::fingerprint::Shared;
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Notes {
     pub(crate) unmarked_conditions: BTreeSet<Origin>,
     /// The numbers that hold what each die has shown.
     pub(crate) dice: BTreeSet<Shared<Number>>,
+    /// The variables for typed text that are asked for or shown.
+    pub(crate) typed: BTreeMap<Name, Shared<OpenVariable>>,
     /// Whether this lowering has left out any assertion.
     pub(crate) has_assertions: bool,
     /// Every name that stands in those assertions, or in the conditions round them.

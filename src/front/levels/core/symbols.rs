@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::{AssertionMode, Counters, Group, Keyword, LinkDraft};
 use crate::front::language::Language;
 use crate::front::syntax::{Form, Origin};
-use crate::model::program::{Function, Name, Number, VertexName};
+use crate::model::program::{Function, Name, Number, OpenVariable, VertexName};
 use crate::support::fingerprint::Shared;
 
 /// A form that stands outside any vertex.
@@ -97,6 +97,8 @@ pub(crate) struct Symbols {
     pub(crate) language: Language,
     pub(crate) values: Definitions<Symbol>,
     pub(crate) snippets: Definitions<Snippet>,
+    /// The `text` rules that are one string, each of which a player can be asked to type.
+    pub(crate) plain_texts: BTreeMap<Name, Shared<OpenVariable>>,
     pub(crate) status: OnceLock<Arc<Group>>,
     /// The file and the anchor of each snippet, `define` and status line.
     pub(crate) reusable: BTreeSet<(u32, u32)>,

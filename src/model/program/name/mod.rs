@@ -4,10 +4,12 @@
 //! says what it is for. Code asks for the kind, and never looks at the spelling to find it out.
 
 mod key;
+mod renames;
 mod spelling;
 mod variable;
 mod vertex;
 
 pub(crate) use key::Key;
+pub(crate) use renames::{Rename, Renames};
 pub(crate) use variable::{Name, VariableKind};
 pub(crate) use vertex::{VertexKind, VertexName};

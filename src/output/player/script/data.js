@@ -22,7 +22,8 @@
  * @typedef {{ list: number, heading: string, html: string }} Item
  * @typedef {["Html", string] | ["Number", Expr] | ["Generated", Grammar, Expr[]] | ["Value", Formula]} Prose
  * @typedef {"InsertStart" | "InsertEnd" | "TagStart" | "TagEnd" | "Space"} Mark
- * @typedef {Prose | ["Link"] | ["Item", Item] | ["Seam", number] | ["Mark", Mark] | Unavailable} Content
+ * @typedef {["Tag", string] | ["Typed", string] | ["Question", string, string]} Aside A question has its prompt last.
+ * @typedef {Prose | Aside | ["Link"] | ["Item", Item] | ["Seam", number] | ["Mark", Mark] | Unavailable} Content
  * @typedef {{ content: Content, edges: Edges, condition?: Expr }} Piece
  *
  * @typedef {object} Link
@@ -38,6 +39,7 @@
  * @property {string} [beside] The link stands beside a list item, with these shorter words.
  * @property {Piece[]} [message]
  * @property {Piece[][]} [tags]
+ * @property {string} [name] The author has given the link this label.
  *
  * @typedef {"Heading" | "Status" | "Class"} Region
  * @typedef {{ guard?: Expr, text?: Piece, region?: Region, link?: Link }} Modifier
@@ -46,6 +48,7 @@
  * @property {string} name
  * @property {boolean} [isTransient] It has no page: its text is told, and one of its links is followed at once.
  * @property {["Test" | "Reseed", Formula] | ["Draw", Formula, string]} [decision] A draw names its variable.
+ * @property {boolean} [isDecisive] The decision changes more than what is told.
  * @property {string} heading
  * @property {Piece} [description]
  * @property {string[]} [figure] These are the parts of its HTML.
@@ -68,22 +71,23 @@
  * @property {string} start
  * @property {Counter[]} numbers
  * @property {OpenDeclarations} open
+ * @property {Renamed} renamed
  * @property {string} [endOfStory] Only a story in Ink has this, which is HTML.
  * @property {string[][]} vertexes Each level lists the vertexes that would not be looked for there otherwise.
  * @property {number} largestLevel
  * @property {CompassCell[][]} compass Its last column is left out unless it has a link.
  * @property {string} compassStart
- * @property {[string, string][]} endings Each has the name of its vertex, and its classes.
+ * @property {[string, string, string][]} endings Each has the name of its vertex, its classes and the HTML of its mark.
  * @property {boolean} [hasInlineMessages]
  * @property {string} [title]
  * @property {string} continueText
  * @property {string} restart This is the HTML for a page that has no link.
  *
- * @typedef {{ format: number, game: string, levels: string[] }} Latest
+ * @typedef {{ format: number, logic: string, game: string, levels: string[] }} Latest `logic` is a stamp of that.
  */
 
 /** The version of these shapes. `DATA_FORMAT` in `data.rs` is the same. */
-const DATA_FORMAT = 5;
+const DATA_FORMAT = 6;
 const DATA_FOLDER = "advgen-data/";
 
 /** Something that keeps a page from showing. The message names the template that tells the player. */
@@ -162,8 +166,11 @@ class Program {
     this.game = game;
     this.numbers = new Map(game.numbers.map((number) => [number.name, number]));
     this.openVariables = new Map(game.open.variables.map((variable) => [variable.name, variable]));
+    this.renames = new Renames(game);
     this.lists = new Lists(game.open.listTypes);
     this.homes = new Map(game.vertexes.flatMap((names, level) => names.map((name) => [name, level])));
+    /** Any edit of the game changes this. */
+    this.build = checksumOf(JSON.stringify(files));
     /** @type {Map<number, Map<string, Vertex>>} */
     this.levels = new Map();
   }

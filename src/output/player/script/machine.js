@@ -17,6 +17,10 @@
  * @property {{ item: Item, links: Choice[] }[]} items
  * @property {Choice[]} links
  * @property {{ label: string, modifier: number }[]} unavailable These choices are shown, but are no links.
+ * @property {{ name: string, prompt: string, answer: string }[]} questions
+ *
+ * @typedef {{ outcome: number, sides: number }} Roll This is how one chance step fell.
+ * @typedef {{ script: number[], rolls: Roll[] }} Luck The script has the outcomes of the first decisive steps.
  */
 
 /** The number that decides the luck of a game with chance. These five follow `chance.rs` and `settle.rs`. */
@@ -37,14 +41,18 @@ function drawSeed(state) {
 }
 
 /**
- * Moves a state's seed on, and gives the index of the outcome that the seed picks.
- * @type {(state: State, outcomeCount: number) => number}
+ * Moves a state's seed on, and gives the index of the outcome that the seed picks. With `luck`, the step can change the
+ * course of the game: the luck's script then comes before the seed, and the roll is recorded.
+ * @type {(state: State, sides: number, luck?: Luck) => number}
  */
-function pickByChance(state, outcomeCount) {
+function pickByChance(state, sides, luck) {
   const seed = ((state.numbers.get(SEED) || 1n) * SEED_MULTIPLIER) % SEED_MODULUS;
   state.numbers.set(SEED, seed);
-  const count = BigInt(outcomeCount);
-  return Number((mix(seed, count) * count) >> 64n);
+  const scripted = luck?.script[luck.rolls.length];
+  const isScripted = scripted !== undefined && Number.isInteger(scripted) && scripted >= 0;
+  const outcome = isScripted ? Math.min(scripted, sides - 1) : Number((mix(seed, BigInt(sides)) * BigInt(sides)) >> 64n);
+  luck?.rolls.push({ outcome, sides });
+  return outcome;
 }
 
 /** @type {(program: Program, vertex: string) => State} */
@@ -57,6 +65,17 @@ function freshState({ game, lists }, vertex) {
 /** @type {(state: State) => State} */
 function copyOf(state) {
   return { ...state, properties: new Set(state.properties), numbers: new Map(state.numbers), open: new Map(state.open) };
+}
+
+/** @type {(left: State, right: State) => boolean} */
+function areSameState(left, right) {
+  return (
+    left.vertex === right.vertex &&
+    left.properties.size === right.properties.size &&
+    [...left.properties].every((name) => right.properties.has(name)) &&
+    [...left.numbers].every(([name, value]) => right.numbers.get(name) === value) &&
+    [...left.open].every(([name, value]) => JSON.stringify(right.open.get(name)) === JSON.stringify(value))
+  );
 }
 
 /** @type {(number: Counter, value: bigint) => boolean} */
@@ -75,6 +94,7 @@ function assemble({ content }, state) {
   if (content[0] === "Number") return [String(evaluate(content[1], state))];
   if (content[0] === "Value") return [unlessFault(() => show(compute(content[1], state), state.lists)) ?? ""];
   if (content[0] === "Generated") return sentences(content[1], expand(content[1].root, seedOf(content[2], state)));
+  if (content[0] === "Typed") return [escapeAttribute(String(state.open.get(content[1]))).replace(/'/g, "&#x27;")];
   return [];
 }
 
@@ -83,7 +103,7 @@ function assemble({ content }, state) {
  * @type {(pieces: Piece[] | undefined, state: State) => string | undefined}
  */
 function plainRun(pieces, state) {
-  const shown = pieces?.filter((piece) => holds(piece.condition, state)) ?? [];
+  const shown = pieces?.filter((piece) => piece.content[0] !== "Tag" && holds(piece.condition, state)) ?? [];
   const parts = shown.flatMap((piece, at) => [separator(shown[at - 1], piece), ...assemble(piece, state)]);
   return shown.length ? parts.join("") : undefined;
 }
@@ -99,7 +119,7 @@ function view(vertex, state) {
   if (holds(vertex.isBroken ?? 0n, state)) throw new Trouble("fault");
   const figure = holds(vertex.figureGuard, state) ? (vertex.figure ?? []).join("") : "";
   /** @type {Page} */
-  const page = { heading: vertex.heading, classes: "", text: [], figure, items: [], links: [], unavailable: [] };
+  const page = { heading: vertex.heading, classes: "", text: [], figure, items: [], links: [], unavailable: [], questions: [] };
   /** @type {Record<Region, Piece[]>} */
   const regions = { Heading: [], Status: [], Class: [] };
   /** @type {Piece | undefined} */
@@ -129,6 +149,9 @@ function view(vertex, state) {
       page.items.push({ item: text.content[1], links: [] });
     } else if (text?.content[0] === "Unavailable") {
       page.unavailable.push({ label: labelOf({ label: "", computedLabel: text.content[1] }, state), modifier });
+    } else if (text?.content[0] === "Question") {
+      const [, name, prompt] = text.content;
+      page.questions.push({ name, prompt, answer: String(state.open.get(name)) });
     } else if (text?.content[0] === "Link") {
       addText(text, [{ start: modifier }, page.links[page.links.length - 1].label, { isEnd: true }]);
     } else if (text) {
@@ -178,15 +201,15 @@ function writeOf(program, state, set) {
 
 /**
  * The index of the link by which a player leaves a transient state. A draw and a new seed are put into the state.
- * @type {(vertex: Vertex, state: State, linkCount: number) => number}
+ * @type {(vertex: Vertex, state: State, linkCount: number, luck: Luck) => number}
  */
-function wayOn({ decision }, state, linkCount) {
-  if (!decision) return linkCount > 1 ? pickByChance(state, linkCount) : 0;
+function wayOn({ decision, isDecisive }, state, linkCount, luck) {
+  if (!decision) return linkCount > 1 ? pickByChance(state, linkCount, luck) : 0;
   if (decision[0] === "Test") return unlessFault(() => isTrue(compute(decision[1], state))) ? 0 : 1;
   const value = unlessFault(() => compute(decision[1], state));
   const number = typeof value === "number" ? value : 0;
   if (decision[0] === "Draw") {
-    state.open.set(decision[2], pickByChance(state, Math.max(number, 1)));
+    state.open.set(decision[2], pickByChance(state, Math.max(number, 1), isDecisive ? luck : undefined));
   } else if (state.numbers.has(SEED)) {
     state.numbers.set(SEED, 1n + (mix(BigInt.asUintN(64, BigInt(number)), 0n) % (SEED_MODULUS - 1n)));
   }
@@ -195,12 +218,13 @@ function wayOn({ decision }, state, linkCount) {
 
 /**
  * Moves a state on to the first one that has a page, and gives that page.
- * @type {(program: Program, state: State, told: Narration) => Promise<Page>}
+ * @type {(program: Program, state: State, told: Narration, luck: Luck) => Promise<Page>}
  */
-async function settle(program, state, told) {
+async function settle(program, state, told, luck) {
   let chanceSteps = 0;
   // This is Brent's way to find a cycle: each state is compared with the one at the last power of two.
-  let mark = { vertex: "", address: "" };
+  /** @type {State | undefined} */
+  let mark;
   for (let steps = 1; steps <= MAX_STEPS && chanceSteps <= MAX_CHANCE_STEPS; steps += 1) {
     const vertex = await program.vertex(state.vertex);
     if (!vertex) throw new Trouble("outdated");
@@ -211,11 +235,11 @@ async function settle(program, state, told) {
       return view(vertex, state);
     }
     const page = view(vertex, state);
-    if (state.vertex === mark.vertex && addressOf(program, state) === mark.address) break;
-    if ((steps & (steps - 1)) === 0) mark = { vertex: state.vertex, address: addressOf(program, state) };
+    if (mark && areSameState(state, mark)) break;
+    if ((steps & (steps - 1)) === 0) mark = copyOf(state);
     if (page.text.length) told.paragraphs.push(page.text.filter((inline) => typeof inline === "string").join(""));
     const seed = state.numbers.get(SEED);
-    const choice = page.links[wayOn(vertex, state, page.links.length)] ?? fail();
+    const choice = page.links[wayOn(vertex, state, page.links.length, luck)] ?? fail();
     if (state.numbers.get(SEED) !== seed) chanceSteps += 1;
     step(program, state, choice);
     told.addMessage(choice.link.message ?? [], state);

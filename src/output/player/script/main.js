@@ -1,135 +1,51 @@
-// Keeps the document in step with its address. All of the player's own words are templates in index.html.
+// The title page, and what each click and key does.
 
-const main = /** @type {HTMLElement} */ (document.getElementById("advgen-begin")?.closest("main"));
-const titlePage = { title: document.title, nodes: [...main.childNodes] };
-const banner = fromTemplate("banner");
-const resume = fromTemplate("resume");
+/** In milliseconds. A second click within this time is the other half of a double click. */
+const DOUBLE_CLICK_TIME = 500;
 
-/** A host such as itch.io gives each upload a new folder, so the title is a second way to find a place. */
-const STORAGE_KEYS = [`advgen at ${new URL(".", location.href).pathname}`];
-if (banner) STORAGE_KEYS.push(`advgen of ${titlePage.title}`);
-
-/** The address whose page shows, which is empty for the title page. */
-let shownAddress = "";
-/** @type {string[]} */
-let shownClasses = [];
-/** Each move takes a number, so that a slow one cannot overwrite a later one. */
-let moveCount = 0;
-/** @type {Element | undefined} */
-let notice;
-
-/** @type {(name: string) => Element | undefined} */
-function fromTemplate(name) {
-  const template = /** @type {HTMLTemplateElement} */ (document.getElementById(`advgen-${name}`));
-  const element = template.content.firstElementChild;
-  return element ? document.importNode(element, true) : undefined;
-}
+const resumeLink = fromTemplate("resume");
+const earlierPlays = fromTemplate("plays");
+/**
+ * The play that each link of the title page goes on with.
+ * @type {WeakMap<Element, StoredPlay>}
+ */
+const linkedPlays = new WeakMap();
+let lastClickTime = -Infinity;
 
 /**
- * Gives nothing where storage is forbidden or full.
- * @template T
- * @param {(storage: Storage) => T} use
- * @returns {T | undefined}
+ * Two games with one title are the same if they begin with the same text.
+ * @type {(save: Save) => Promise<boolean>}
  */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
+async function beginsAsThisGame({ steps = [] }) {
+  const firstClick = steps.find(({ click }) => click)?.click;
+  const opening = await withProgram((program) => begin(program, steps[0])).catch(() => undefined);
+  return opening !== undefined && opening.text === firstClick?.before;
 }
 
-/**
- * Scrolls only this window: `scrollIntoView`, or a plain `focus`, would also scroll a page that frames it.
- * @type {(element: Element) => void}
- */
-function scrollToStartOf(element) {
-  const top = element.getBoundingClientRect().top + scrollY;
-  scrollTo({ top: top < innerHeight / 2 ? 0 : top, left: 0, behavior: "instant" });
+/** @type {(link: HTMLAnchorElement, play: StoredPlay) => HTMLAnchorElement} */
+function linkToPlay(link, play) {
+  link.setAttribute("href", play.save.address);
+  linkedPlays.set(link, play);
+  return link;
 }
 
-/** @type {(address: string, title: string, nodes: Node[], classes?: string) => void} */
-function display(address, title, nodes, classes = "") {
-  [shownAddress, document.title] = [address, title];
-  // An author's script may have given the body classes of its own.
-  document.body.classList.remove(...shownClasses);
-  shownClasses = classes.split(/\s+/).filter(Boolean);
-  document.body.classList.add(...shownClasses);
-  if (banner && address) main.before(banner);
-  else banner?.remove();
-  main.replaceChildren(...nodes);
-  main.focus({ preventScroll: true });
-  scrollToStartOf(main);
-}
-
-/** @type {(page: Rendered) => void} */
-function displayPage({ address, title, classes, html, isEnding, isRestart }) {
-  // Unlike `innerHTML`, a fragment runs the scripts in an author's prose, as a page does.
-  const range = document.createRange();
-  range.selectNodeContents(main);
-  const content = range.createContextualFragment(html);
-  if (isRestart) dropLasting();
-  keepLasting(content);
-  display(address, title, [content], classes);
-  withStorage((storage) => STORAGE_KEYS.forEach((key) => storage.setItem(key, isEnding ? "" : address)));
-}
-
-/** Adds a link to the title page, if the player has a game under way. */
+/** Adds a link to the title page for each play that is under way. */
 function offerToResume() {
-  const saved = withStorage((storage) => STORAGE_KEYS.map((key) => storage.getItem(key)).find((it) => it !== null));
-  resume?.remove();
-  if (!resume || !saved?.startsWith(START_ADDRESS)) return;
-  resume.querySelector("a")?.setAttribute("href", saved);
-  document.getElementById("advgen-begin")?.before(resume);
-}
-
-/** @type {(error: unknown) => Trouble["kind"]} */
-function kindOf(error) {
-  if (error instanceof Trouble) return error.kind;
-  console.error(error);
-  return "fault";
-}
-
-/** Shows what the address bar says, after Back, Forward, a reload or a bookmark. */
-async function followAddress() {
-  const address = location.hash;
-  moveCount += 1;
-  const isOnTitlePage = () => titlePage.nodes.some((node) => node instanceof Element && anchorIn(node, address));
-  if (!address || isOnTitlePage()) {
-    dropLasting();
-    if (shownAddress) display("", titlePage.title, titlePage.nodes);
-    return offerToResume();
-  }
-  try {
-    const page = await renderLatest(address);
-    if (location.hash !== address) return;
-    if (page.address !== address) history.replaceState(history.state, "", page.address);
-    displayPage(page);
-  } catch (error) {
-    const parts = [fromTemplate(kindOf(error)), fromTemplate("restart")].filter((part) => part !== undefined);
-    if (location.hash === address) display(address, titlePage.title, parts);
-  }
-}
-
-/**
- * The address changes only once its page is ready, so any trouble leaves the player in place.
- * @type {(address: string, isResuming: boolean) => Promise<void>}
- */
-async function followLink(address, isResuming) {
-  const move = ++moveCount;
-  try {
-    const page = await renderLatest(address);
-    if (move !== moveCount) return;
-    location.hash = page.address;
-    displayPage(page);
-  } catch (error) {
-    // If a link of the game itself leads nowhere, no bookmark is to blame.
-    const kind = kindOf(error) === "outdated" && !isResuming ? "fault" : kindOf(error);
-    notice?.remove();
-    notice = fromTemplate(kind);
-    if (notice) main.prepend(notice);
-    scrollToStartOf(main);
-  }
+  const [latest, ...earlier] = storedPlays();
+  const begin = document.getElementById("advgen-begin");
+  resumeLink?.remove();
+  earlierPlays?.remove();
+  if (!latest || !resumeLink || !earlierPlays) return;
+  linkToPlay(resumeLink.getElementsByTagName("a")[0], latest);
+  begin?.before(resumeLink);
+  const lines = earlier.map((play) => {
+    const line = document.createElement("li");
+    const textContent = describeSave(play.save) || resumeLink.textContent;
+    line.append(linkToPlay(Object.assign(document.createElement("a"), { textContent }), play));
+    return line;
+  });
+  earlierPlays.querySelector("ul")?.replaceChildren(...lines);
+  if (lines.length) begin?.after(earlierPlays);
 }
 
 /**
@@ -142,25 +58,85 @@ function anchorIn(within, fragment) {
   return [within, ...within.querySelectorAll("[id], a[name]")].find((it) => isIt(it.id) || isIt(it.getAttribute("name")));
 }
 
+/** Shows what the address bar says. */
+function showAddress() {
+  const address = location.hash;
+  clearTimeout(scrollTimer);
+  const isOnTitlePage = () => titlePage.nodes.some((node) => node instanceof Element && anchorIn(node, address));
+  if (address && !isOnTitlePage()) return void followAddress(address);
+  moveCount += 1;
+  showLoading(false);
+  if (!main.contains(titlePage.nodes[0])) displayWithoutGame(titlePage.nodes);
+  setCurrent(undefined);
+  offerToResume();
+}
+
+/** @type {(link: Element, address: string) => Promise<void>} */
+function followLink(link, address) {
+  const position = linkPositions.get(link);
+  const play = linkedPlays.get(link);
+  if (current && position !== undefined) return followChoice(current.turn, position);
+  if (current?.turn.isMessage && link.closest(".onward")) return move(fromCurrent(async (from) => ({ moment: pastMessage(from) })));
+  if (address === START_ADDRESS && !play) return beginAgain();
+  return resumePlay(play ?? { save: saveForAddress(address) });
+}
+
 /** @type {(event: MouseEvent) => void} */
 function onClick(event) {
-  const link = event.target instanceof Element ? event.target.closest("a[href^='#']") : null;
-  const address = link?.getAttribute("href");
+  playMusic();
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-  if (!link || !address || opensElsewhere || event.defaultPrevented) return;
+  if (!link || opensElsewhere || event.defaultPrevented) return;
+  if (event.detail > 1 && event.timeStamp - lastClickTime < DOUBLE_CLICK_TIME) return event.preventDefault();
+  lastClickTime = event.timeStamp;
+  const address = link.getAttribute("href");
+  if (!address?.startsWith("#")) return;
   // The fragment is the saved game, so even a link to a footnote must leave it alone.
   event.preventDefault();
   const anchor = anchorIn(document.body, address);
-  if (!anchor && address.startsWith(START_ADDRESS)) void followLink(address, Boolean(resume?.contains(link)));
+  if (!anchor && address.startsWith(START_ADDRESS)) void followLink(link, address);
   else scrollToStartOf(anchor ?? document.body);
 }
 
+/**
+ * Enter in a field goes to the next field. In the last, it takes the page's only link, or else just gives the answers.
+ * @type {(field: Element) => void}
+ */
+function onEnterIn(field) {
+  const fields = [...main.querySelectorAll(".ask input")];
+  const next = fields[fields.indexOf(field) + 1];
+  if (next instanceof HTMLElement) next.focus();
+  else if (current?.turn.page.links.length === 1) void followChoice(current.turn, 0);
+  else void move(fromCurrent(async (from) => ({ moment: await withAnswers(from) })));
+}
+
+/** @type {(event: KeyboardEvent) => void} */
+function onKey(event) {
+  playMusic();
+  const target = event.composedPath()[0];
+  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.isComposing || event.defaultPrevented);
+  if (!isPlain || !(target instanceof HTMLElement) || document.querySelector("dialog[open]")) return;
+  if (event.key === "Enter" && target.matches(".ask input")) return onEnterIn(target);
+  if (!/^[1-9]$/.test(event.key) || target.isContentEditable || target.matches("input, textarea, select")) return;
+  const link = main.querySelectorAll(".choices li > a[href^='#1.'], .onward a")[Number(event.key) - 1];
+  if (!(link instanceof HTMLElement)) return;
+  event.preventDefault();
+  link.click();
+}
+
+document.documentElement.classList.add("player");
 main.tabIndex = -1;
 main.style.outline = "none";
 main.setAttribute("aria-live", "polite");
 history.scrollRestoration = "manual";
+setUpMenu();
 document.addEventListener("click", onClick);
-addEventListener("hashchange", () => location.hash !== shownAddress && followAddress());
-// A browser may bring the title page back from memory, when the player has moved on since.
+document.addEventListener("keydown", onKey);
+addEventListener("scroll", keepScrollSoon, { passive: true });
+addEventListener("beforeunload", keepScroll);
+addEventListener("hashchange", () => location.hash !== shownAddress && showAddress());
+// The player may have moved on in another tab, or since a browser put the title page aside.
+addEventListener("storage", () => shownAddress || offerToResume());
 addEventListener("pageshow", (event) => event.persisted && !shownAddress && offerToResume());
-void followAddress();
+void adoptSaves(beginsAsThisGame).then(() => shownAddress || offerToResume());
+showAddress();

@@ -7,6 +7,11 @@ function escapeText(text) {
   return text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
 }
 
+/** @type {(text: string) => string} */
+function escapeAttribute(text) {
+  return escapeText(text).replace(/"/g, "&quot;");
+}
+
 /** @type {(game: GameFile, page: Page, open: OpenLink) => string} */
 function pageMarkup(game, page, open) {
   return [
@@ -14,9 +19,9 @@ function pageMarkup(game, page, open) {
     textMarkup(page, open),
     page.figure,
     listMarkup(page, open),
+    questionMarkup(page),
     choiceMarkup(page, open),
     compassMarkup(game, page, open),
-    page.links.length ? "" : game.restart,
   ].join("");
 }
 
@@ -56,6 +61,18 @@ function listMarkup({ items }, open) {
     return `${start}<li><span>${item.html}</span>${buttons.join("")}</li>\n${isLast ? "</ul>\n" : ""}`;
   });
   return lines.join("");
+}
+
+/**
+ * Only the player asks, so pages have no such markup.
+ * @type {(page: Page) => string}
+ */
+function questionMarkup({ questions }) {
+  const fields = questions.map(({ name, prompt, answer }) => {
+    const attributes = `name="${escapeAttribute(name)}" value="${escapeAttribute(answer)}" maxlength="${MAX_ANSWER_CHARS}"`;
+    return `<label>${prompt} <input type="text" ${attributes} autocomplete="off" spellcheck="false"></label>\n`;
+  });
+  return fields.length ? `<div class="ask">\n${fields.join("")}</div>\n` : "";
 }
 
 /** @type {(page: Page, open: OpenLink) => string} */

@@ -29,6 +29,7 @@ class Narration {
    * @param {State} state
    */
   addMessage(message, state) {
+    this.addTagsOf(message);
     if (!message.some(({ content }) => content[0] === "Seam")) {
       const paragraph = plainRun(message, state);
       if (paragraph !== undefined) this.paragraphs.push(paragraph);
@@ -39,6 +40,13 @@ class Narration {
       if (content[0] === "Seam") this.addSeam(content[1]);
       else if (content[0] === "Mark") this.addMark(content[1]);
       else this.addLines(assemble(piece, state).join(""));
+    }
+  }
+
+  /** @param {Piece[]} message */
+  addTagsOf(message) {
+    for (const { content } of message) {
+      if (content[0] === "Tag") this.tags.push({ paragraph: this.paragraphs.length, text: content[1] });
     }
   }
 

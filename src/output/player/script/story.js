@@ -1,10 +1,5 @@
 // The text of one turn of a story, dressed by its tags. This follows `render/story.rs`.
 
-/** @type {(text: string) => string} */
-function escapeAttribute(text) {
-  return escapeText(text).replace(/"/g, "&quot;");
-}
-
 /**
  * Gives a tag's key in lower case, and its value.
  * @type {(tag: string) => [string, string]}
@@ -36,23 +31,17 @@ function attributesOf(tags) {
 }
 
 /**
- * The element that a tag stands for, or nothing. `hidden` is the attribute, or nothing.
+ * The element that a tag stands for within the page, or nothing. `hidden` is the attribute, or nothing.
  * @type {(tag: string, hidden: string) => string}
  */
 function elementOf(tag, hidden) {
   const [key, value] = splitTag(tag);
-  const address = value.replace(/\\/g, "/");
-  const source = escapeAttribute(address);
+  const source = escapeAttribute(mediaAddress(value));
   /** @type {(more: string) => string} */
   const link = (more) => `<p class="link"${hidden}><a href="${source}"${more}>${escapeText(value)}</a></p>\n`;
-  /** @type {(character: string) => string} */
-  const encoded = (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
-  const url = address.replace(/[^!-~\u0080-\uffff]|["'<>()&]/g, encoded);
   const elements = new Map([
     ["image", `<img src="${source}" alt=""${hidden}>\n`],
     ["audio", `<audio src="${source}" controls autoplay></audio>\n`],
-    ["audioloop", `<audio src="${source}" controls autoplay loop></audio>\n`],
-    ["background", `<div class="backdrop" style="background-image:url(${url})"></div>\n`],
     ["link", link("")],
     ["linkopen", link(' target="_blank" rel="noopener"')],
   ]);
@@ -73,29 +62,30 @@ function storyText({ paragraphs, tags }) {
 }
 
 /**
- * The background and the sound that loops. They outlast the page that asks for them.
- * @type {Map<string, Element>}
+ * The sounds of a level, whose only tags those are. They play with no control.
+ * @type {(tags: Tag[]) => string}
  */
-const lasting = new Map();
-
-/**
- * Moves those two out of a page that is about to show, in place of the earlier ones.
- * @type {(content: DocumentFragment) => void}
- */
-function keepLasting(content) {
-  for (const selector of [".text > .backdrop", ".text > audio[loop][controls]"]) {
-    for (const element of content.querySelectorAll(selector)) {
-      element.remove();
-      // To ask for the same sound again must not start it afresh.
-      if (lasting.get(selector)?.outerHTML === element.outerHTML) continue;
-      lasting.get(selector)?.remove();
-      lasting.set(selector, element);
-      document.querySelector("main")?.after(element);
-    }
-  }
+function soundsMarkup(tags) {
+  const sounds = tags.map(({ text }) => splitTag(text)).filter(([key]) => key === "audio");
+  return sounds.map(([, value]) => `<audio src="${escapeAttribute(mediaAddress(value))}" autoplay></audio>\n`).join("");
 }
 
-function dropLasting() {
-  lasting.forEach((element) => element.remove());
-  lasting.clear();
+/** @type {(value: string) => string} */
+function mediaAddress(value) {
+  return value.replace(/\\/g, "/");
+}
+
+/**
+ * The addresses of the music and of the background, which outlast the page that asks for them.
+ * @typedef {{ music: string, backdrop: string }} Lasting
+ */
+
+/** @type {(before: Lasting | undefined, tags: Tag[]) => Lasting} */
+function lastingAfter(before, tags) {
+  /** @type {(key: string) => string | undefined} */
+  const latest = (key) => {
+    const tag = lastTagWith(tags, [key]);
+    return tag && mediaAddress(splitTag(tag.text)[1]);
+  };
+  return { music: latest("audioloop") ?? before?.music ?? "", backdrop: latest("background") ?? before?.backdrop ?? "" };
 }

@@ -5,7 +5,13 @@
  * @typedef {{ items: string[] } | { types: string[] }} List An empty list has the types of the items that it last had.
  * @typedef {{ name: string, names: string[], numbers: bigint[] }} ListType
  * @typedef {{ name: string, start: string, isFleeting?: boolean }} OpenVariable Its start is JSON.
- * @typedef {{ variables: OpenVariable[], listTypes: ListType[], places: string[], fragments: string[] }} OpenDeclarations
+ *
+ * @typedef {object} OpenDeclarations
+ * @property {OpenVariable[]} variables
+ * @property {ListType[]} listTypes
+ * @property {string[]} places
+ * @property {string[]} fragments
+ * @property {string[]} typed These variables hold what a player types.
  */
 
 /** Stands for glue in a text that is still being built. */

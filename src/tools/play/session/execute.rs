@@ -180,7 +180,7 @@ impl Session<'_> {
         let Some(turn) = self.view.attempt(scope.cases(&command))? else {
             return Ok(Flow::Stop);
         };
-        let is_silent = turn.message.is_none() && turn.next == self.view.state;
+        let is_silent = turn.arrival.message.is_none() && turn.arrival.state == self.view.state;
         let is_done = turn.verdict == Verdict::Done;
         let flow = self.take_turn(turn)?;
 

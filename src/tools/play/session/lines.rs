@@ -25,12 +25,15 @@ struct SingleCommand {
 impl Session<'_> {
     /// Carries out a line, and gives the reply.
     pub(crate) fn enter(&mut self, line: &str) -> Reply {
-        let state_before = self.view.state.clone();
-        let history_before = self.history.len();
+        let before = self.position.clone();
+        let undo_count = self.earlier.len();
         self.reply.error = self.run_line(line.trim()).err();
-        // A line with an undo has shortened the history, and must not add to it.
-        if self.view.state != state_before && self.history.len() == history_before {
-            self.history.push(state_before);
+        // A line with an undo has taken a position back, and must not add one.
+        if self.view.state != before.scene.state && self.earlier.len() == undo_count {
+            self.earlier.push(before);
+        }
+        if !self.reply.wants_to_quit {
+            self.prompt();
         }
         std::mem::take(&mut self.reply)
     }
@@ -86,11 +89,32 @@ impl Session<'_> {
         if let Some(name) = self.saved_game_name(line, WordClass::Restore) {
             return self.restore(name);
         }
+        if let Some(question) = self.open_question()
+            && self.is_answer(line, &typed)
+        {
+            return self.answer_page(question, line);
+        }
         let commands = self.split_into_commands(line);
         if commands.is_empty() {
             self.reject(Note::plain("play-empty"));
         }
         self.run_commands(commands, Vec::new())
+    }
+
+    /// While a question is open, any line answers it but a link's number and an order to the game.
+    fn is_answer(&self, line: &str, typed: &[String]) -> bool {
+        let link_numbers = 1..=self.view.links.len();
+        let is_link = line.parse().is_ok_and(|it| link_numbers.contains(&it));
+        let orders = [
+            WordClass::Undo,
+            WordClass::Restart,
+            WordClass::Quit,
+            WordClass::Help,
+        ];
+        let is_order = orders
+            .into_iter()
+            .any(|it| self.view.vocabulary.is(it, typed));
+        !line.is_empty() && !is_link && !is_order
     }
 
     /// Follows the next line of a printed route, such as `12. Take the lamp`, and tells whether the
@@ -101,8 +125,10 @@ impl Session<'_> {
             return Ok(false);
         };
         // The words of a route's links may depend on luck that the route does not give.
-        if number == "1" && self.history.is_empty() && self.view.machine.logic().has_decisions() {
-            self.view = self.view.moved_to(self.opening(Some(&[]))?.state)?;
+        if number == "1" && self.earlier.is_empty() && self.view.machine.logic().has_decisions() {
+            let (position, arrival) = self.opening(Some(&[]))?;
+            self.view = self.view.moved_to(arrival.state)?;
+            self.position = position;
         }
         let names = link_names(&self.view.page);
         let step = NamedStep::read(text, |text| names.iter().any(|name| name == text));

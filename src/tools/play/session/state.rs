@@ -10,8 +10,10 @@ use crate::front::Game;
 use crate::front::language::{Language, Vocabulary, Words};
 use crate::front::levels::world::{Noun, Verdict};
 use crate::model::machine::{Chance, Interpreter, Luck, Narration, State};
-use crate::model::program::VertexId;
+use crate::model::program::{self, Renames, Value, VertexId};
 use crate::support::diagnostic::Result;
+use crate::tools::history::{Referee, Scene, Step};
+use crate::tools::play::journal::{EntryId, Journal};
 use crate::tools::play::turn::Turn;
 use crate::tools::play::view::View;
 
@@ -41,8 +43,14 @@ pub(crate) struct Session<'g> {
     /// English is understood too, since transcripts from before a game's translation are in
     /// English.
     pub(super) english_vocabulary: Rc<Vocabulary>,
-    /// The state before each line that changed something, for undo.
-    pub(super) history: Vec<State>,
+    pub(super) referee: Referee<'g>,
+    pub(super) journal: Journal,
+    /// The state of the view, with the way there.
+    pub(super) position: Position,
+    /// The position before each line that changed something, for undo.
+    pub(super) earlier: Vec<Position>,
+    /// How many of the page's questions the player has answered.
+    pub(super) answer_count: usize,
     /// The nouns that the player has seen so far, the latest last.
     pub(super) remembered: Vec<Noun>,
     /// The nouns of earlier commands, the latest last.
@@ -57,6 +65,13 @@ pub(crate) struct Session<'g> {
     pub(super) route_steps: usize,
     /// The reply to the current line, so far.
     pub(super) reply: Reply,
+}
+
+#[derive(Clone)]
+pub(super) struct Position {
+    pub(super) scene: Scene,
+    /// A game that has gone on from a save with no history has no steps.
+    pub(super) last_step: Option<EntryId>,
 }
 
 /// A command that waits for the player's answer to a question.
@@ -82,6 +97,7 @@ impl<'g> Session<'g> {
     pub(crate) fn begin(
         game: &'g Game,
         machine: &'g Interpreter,
+        renames: &'g Renames,
         project: &'g Path,
         fortune: Fortune,
     ) -> Result<(Self, Reply)> {
@@ -89,7 +105,19 @@ impl<'g> Session<'g> {
             otherwise: fortune.chance,
             ..Luck::default()
         };
-        let arrival = game.settle(machine, fortune.start(machine), luck, Narration::default())?;
+        let referee = Referee {
+            game,
+            machine,
+            renames,
+            luck,
+        };
+        let start = fortune.start(machine);
+        let arrival = game.settle(machine, start.clone(), luck, Narration::default())?;
+        let mut journal = Journal::default();
+        let position = Position {
+            scene: referee.scene_of(&arrival),
+            last_step: Some(journal.add(None, referee.opening(&start, arrival.rolls))),
+        };
         let game_vocabulary = Rc::new(Vocabulary::new(game.language()));
         let view = View::new(
             game,
@@ -105,7 +133,11 @@ impl<'g> Session<'g> {
             view,
             game_vocabulary,
             english_vocabulary: Rc::new(Vocabulary::new(&Language::default())),
-            history: Vec::new(),
+            referee,
+            journal,
+            position,
+            earlier: Vec::new(),
+            answer_count: 0,
             spoken_of: Vec::new(),
             last_group: Vec::new(),
             last_command: Words::new(),
@@ -115,6 +147,7 @@ impl<'g> Session<'g> {
         };
         session.tell(arrival.message, arrival.tags);
         session.print(&session.view.page_html());
+        session.prompt();
         let reply = std::mem::take(&mut session.reply);
         Ok((session, reply))
     }
@@ -157,12 +190,22 @@ impl<'g> Session<'g> {
 
     /// Moves the player to where a turn leads, and tells them what has changed.
     pub(super) fn take_turn(&mut self, turn: Turn) -> Result<Flow> {
-        let next_view = self.view.moved_to(turn.next)?;
+        let arrival = turn.arrival;
+        let next_view = self.view.moved_to(arrival.state.clone())?;
         let before = std::mem::replace(&mut self.view, next_view);
+        if let Some(link) = turn.link {
+            let click = self.referee.record(&self.position.scene, link, &arrival);
+            self.position.scene.text = click.after;
+            self.add_step(Step::Click(click));
+        }
+        self.position.scene.state = arrival.state;
+        if before.state.vertex != self.view.state.vertex {
+            self.answer_count = 0;
+        }
         self.remember_nouns_in_view();
         // Where a page is nothing but its choices, the text of a turn has pushed those out of sight.
-        let repeats_page = turn.message.is_some() && self.view.has_only_choices();
-        self.tell(turn.message, turn.tags);
+        let repeats_page = arrival.message.is_some() && self.view.has_only_choices();
+        self.tell(arrival.message, arrival.tags);
         if repeats_page {
             self.print(&self.view.page_html());
         } else {
@@ -177,9 +220,35 @@ impl<'g> Session<'g> {
         }
     }
 
-    /// Puts the player in a state without taking a turn, and shows the state's whole page.
-    pub(super) fn jump_to(&mut self, state: State, remembered: Vec<Noun>) -> Result<()> {
-        self.view = self.view.moved_to(state)?;
+    pub(super) fn add_step(&mut self, step: Step) {
+        if let Some(last) = self.position.last_step {
+            self.position.last_step = Some(self.journal.add(Some(last), step));
+        }
+    }
+
+    /// The first question of the page that the player has not answered yet.
+    pub(super) fn open_question(&self) -> Option<&'g program::Question> {
+        self.view.page.questions.get(self.answer_count).copied()
+    }
+
+    /// Asks the open question, with the answer that stands unless the player types another.
+    pub(super) fn prompt(&mut self) {
+        let Some(question) = self.open_question() else {
+            return;
+        };
+        let values = self.view.machine.values(&self.view.state);
+        let mut html = format!("<p>{}", question.prompt);
+        if let Value::Text(text) = values.value_of(&question.variable) {
+            html += &format!(" ({})", html_escape::encode_text(text));
+        }
+        self.print(&html);
+    }
+
+    /// Puts the player somewhere without taking a turn, and shows the whole page.
+    pub(super) fn jump_to(&mut self, position: Position, remembered: Vec<Noun>) -> Result<()> {
+        self.view = self.view.moved_to(position.scene.state.clone())?;
+        self.position = position;
+        self.answer_count = 0;
         self.remembered = remembered;
         self.remember_nouns_in_view();
         self.print(&self.view.page_html());

@@ -77,7 +77,7 @@ async function arrive() {
     place = trail ? { trail, note: redirect } : undefined;
   }
   if (place && (redirect || address === location.pathname + location.hash)) {
-    history.replaceState({ advgen: { ...place, build: builtBy } }, "");
+    history.replaceState({ ...history.state, advgen: { ...place, build: builtBy } }, "");
   }
   if (place || /\/(index\.html)?$/.test(pathname)) keep("place", place);
   say("#notice", place?.note ?? redirect);

@@ -65,6 +65,7 @@ impl Lowerer<'_> {
                 all.origin = action.origin;
             }
             all.message = all.message.or(action.message);
+            all.sounds.extend(action.sounds);
             all.effects.extend(action.effects);
             all.mentions.extend(action.mentions);
         }

@@ -1,12 +1,14 @@
 //! Lowers the forms that follow a vertex's description.
 
+use std::sync::Arc;
+
 use super::is_description;
 use crate::front::levels::core::{
     Authorship, Clause, Enclosing, Keyword, Lowerer, Position, Statement, TextRun, Throw,
     VertexBuilder, Words, look_up, words_of,
 };
 use crate::front::syntax::{Call, Form, Origin};
-use crate::model::program::{Piece, Region};
+use crate::model::program::{Content, Formula, Piece, Region};
 use crate::support::diagnostic::{Code, Diagnostic, nearest, plain_text};
 
 #[derive(Clone, Copy)]
@@ -20,9 +22,10 @@ enum BodyForm {
     Class,
     Exits,
     Assertion,
+    Question,
 }
 
-const BODY_FORMS: [(&str, BodyForm); 11] = [
+const BODY_FORMS: [(&str, BodyForm); 12] = [
     ("when", BodyForm::Conditional),
     ("cond", BodyForm::Conditional),
     ("once", BodyForm::Once),
@@ -31,6 +34,7 @@ const BODY_FORMS: [(&str, BodyForm); 11] = [
     ("title", BodyForm::Title),
     ("class", BodyForm::Class),
     ("exits", BodyForm::Exits),
+    ("ask", BodyForm::Question),
     ("use", BodyForm::Use),
     ("assert", BodyForm::Assertion),
     ("assert-possible", BodyForm::Assertion),
@@ -161,6 +165,7 @@ impl Lowerer<'_> {
                 return self.add_words(&mut vertex.own, within, words, Region::Class);
             }
             BodyForm::Exits => self.exits(within, call)?,
+            BodyForm::Question => self.question(call)?,
             BodyForm::Aside => self.aside(call)?,
             BodyForm::Once => {
                 self.require_words(call, ONCE_SHAPE)?;
@@ -239,6 +244,11 @@ impl Lowerer<'_> {
     fn plain_words(&mut self, form: &Form, place: &str) -> Option<Vec<Words>> {
         let mut words = self.text_without_links(form, &form.items()?[1..], place)?;
         Words::for_each_run(&mut words, &mut |run| {
+            // The page escapes all of such text, and must not do so twice.
+            if let Content::Typed(variable) = &run.piece.content {
+                let formula = Arc::new(Formula::Read(variable.clone()));
+                run.piece.content = Content::Value(formula, Arc::default());
+            }
             if !is_written_in(run.origin, form)
                 && let Some(html) = run.piece.fixed()
                 && html.contains(['<', '&'])
@@ -295,10 +305,21 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Warns if a link is among the modifiers from `first` on, which stand beside a `go` that
+    /// Warns if a link or a question is among the modifiers from `first` on, which stand beside a `go` that
     /// passes the player on.
     pub(super) fn warn_of_unseen_links(&mut self, vertex: &VertexBuilder, first: usize) {
         let group = &vertex.own;
+        let is_question =
+            |&index: &usize| matches!(group.prose[index].text.content, Content::Question(_));
+        if let Some(index) = (first..group.prose.len()).find(is_question) {
+            let message = "no player is asked this, since an action beside it passes them on";
+            let hint = r#"put that `go` in a link, as in ("Go on" (go hall))"#;
+            self.report_at(group.origins[index].words, || {
+                Diagnostic::error(Code::BadForm, message)
+                    .into_warning()
+                    .hint(hint)
+            });
+        }
         let mut indexes = first..group.logic.len();
         let Some(index) = indexes.find(|&index| group.logic[index].link.is_some()) else {
             return;

@@ -26,6 +26,7 @@ mod seed;
 mod snippet;
 mod text;
 mod transient;
+mod typed;
 mod verbs;
 mod vertex;
 mod visits;

@@ -148,7 +148,10 @@ impl Lowerer<'_> {
         if self.enumeration(value).is_some() {
             return self.enum_words(value);
         }
-        let content = Content::Number(Arc::new(self.number_expr(value)?));
+        let content = match self.typed_variable(value) {
+            Some(variable) => Content::Typed(variable),
+            None => Content::Number(Arc::new(self.number_expr(value)?)),
+        };
         Some(self.with_mentions(TextRun::new(Piece::new(content), form.origin)))
     }
 

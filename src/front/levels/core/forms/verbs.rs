@@ -28,9 +28,11 @@ enum Verb {
     Call,
     Return,
     Nop,
+    Music,
+    Sound,
 }
 
-const VERBS: [(&str, Verb); 14] = [
+const VERBS: [(&str, Verb); 16] = [
     ("go", Verb::Go),
     ("add", Verb::Add),
     ("rem", Verb::Rem),
@@ -45,6 +47,8 @@ const VERBS: [(&str, Verb); 14] = [
     ("call", Verb::Call),
     ("return", Verb::Return),
     ("nop", Verb::Nop),
+    ("music", Verb::Music),
+    ("sound", Verb::Sound),
 ];
 
 impl Verb {
@@ -58,6 +62,7 @@ impl Verb {
             Self::Inc | Self::Dec => "NUMBER AMOUNT",
             Self::AddGo | Self::RemGo => "PROPERTY VERTEX",
             Self::GoCut | Self::GoSel => "VERTEX PROPERTY…",
+            Self::Music | Self::Sound => r#""storm.ogg""#,
             Self::Return | Self::Nop => "",
         }
     }
@@ -120,11 +125,22 @@ impl Lowerer<'_> {
                 "it can stand in a link of the usual kind; or go to a vertex, and put it there";
             return self.refuse(call.head, &message, hint);
         }
+        if word.eq_ignore_ascii_case("ask") {
+            let hint = "put it among the forms of the vertex, beside this link";
+            return self.refuse(
+                call.head,
+                "a question is part of a page, and is no action",
+                hint,
+            );
+        }
         let Some(verb) = look_up(&VERBS, word) else {
             return self.unknown_action(call.head, word);
         };
         if verb == Verb::Say {
             return self.saying(form, rest);
+        }
+        if matches!(verb, Verb::Music | Verb::Sound) {
+            return self.sounding(verb, call);
         }
 
         // Any other verb may end with a string, which is its message.
@@ -139,6 +155,29 @@ impl Lowerer<'_> {
         }
         action.mentions = self.scope.take_mentions();
         Some(action)
+    }
+
+    /// Lowers a `music` or a `sound` to the tag that does the same in Ink.
+    fn sounding(&mut self, verb: Verb, call: Call<'_>) -> Option<Action> {
+        let file = match call.arguments {
+            [] if verb == Verb::Music => Some(""),
+            [only] => only.text().filter(|file| !file.trim().is_empty()),
+            _ => None,
+        };
+        let Some(file) = file else {
+            let word = call.word.to_lowercase();
+            let example = format!("({word} {}), with a file among the assets", verb.usage());
+            return self.misshapen(call.form, call.word, &example);
+        };
+        let key = if verb == Verb::Music {
+            "AUDIOLOOP"
+        } else {
+            "AUDIO"
+        };
+        Some(Action {
+            sounds: vec![format!("{key}: {file}").into()],
+            ..Action::nothing(call.form.origin)
+        })
     }
 
     /// The target and the effects of an action. The arguments in `call` leave out its message.

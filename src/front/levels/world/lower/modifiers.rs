@@ -132,6 +132,7 @@ fn take_exits(
         let text = own.prose[index].link.take();
         let origins = &mut own.origins[index];
         let action = Action {
+            sounds: Vec::new(),
             target: link.target.filter(|target| Some(target) != staying),
             effects: link.effects,
             message: text.and_then(|text| text.message.clone()),
