@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::bench::Target::AtMost;
 use crate::bench::{RUNS, Workload, missing_row, over, row};
-use crate::browser::{Browser, SCRIPTED};
+use crate::browser::Browser;
 use crate::measure::{median, run};
 use crate::workloads;
 
@@ -97,7 +97,7 @@ fn moves() {
     cave.build();
     build(&cave);
     cave.write("frame.html", "<!DOCTYPE html>");
-    let browser = Browser::start(&SCRIPTED, json!({}));
+    let browser = Browser::scripted();
     browser.open(&format!(
         "file://{}",
         cave.root().join("frame.html").display()

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::browser::Browser;
+use crate::support::browser::{Browser, Options};
 use crate::support::{Game, assert_mentions, crawl, text};
 
 fn file_url(path: &Path) -> String {
@@ -13,7 +13,7 @@ fn file_url(path: &Path) -> String {
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs a browser"]
 fn a_page_finds_its_pictures_and_theme_and_lays_out_its_compass() {
     let game = Game::new(
         r#"(a ("<img src='dot.svg' alt=''>") (() () "N" (nop)) (() () "S" (nop)) (() () "W" (nop)))"#,
@@ -22,11 +22,11 @@ fn a_page_finds_its_pictures_and_theme_and_lays_out_its_compass() {
         "assets/dot.svg",
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>"#,
     );
-    for (scheme, paper) in [(1, "rgb(248, 244, 234)"), (0, "rgb(23, 27, 33)")] {
-        let browser = Browser::start(
-            &[&format!("--blink-settings=preferredColorScheme={scheme}")],
-            json!({}),
-        );
+    for (is_dark, paper) in [(false, "rgb(248, 244, 234)"), (true, "rgb(23, 27, 33)")] {
+        let browser = Browser::with(Options {
+            is_dark,
+            ..Options::default()
+        });
         browser.open(&file_url(&game.play().path));
         assert_eq!(
             browser.eval(
@@ -79,13 +79,13 @@ fn every_page_of_the_sample_and_the_small_examples_is_valid_html() {
 }
 
 #[test]
-#[ignore = "needs chromium"]
+#[ignore = "needs a browser"]
 fn the_pin_stands_on_the_top_of_the_players_block() {
     let game = Game::new(
         r##"(define-map (name "M") (dimensions 3 2) (light-direction 0 0 0) (block 9 (name "gold") (color "#ffff00"))
              (layer 5 5 5 5 5 5) (layer 0 0 9 0 0 0) (start 3 1))"##,
     );
-    let (page, browser) = (game.play(), Browser::start(&[], json!({})));
+    let (page, browser) = (game.play(), Browser::start());
     browser.open(&file_url(&page.path));
     let picture =
         browser.eval("new URL(document.querySelector('image').href.baseVal, location).href");

@@ -187,11 +187,11 @@ fn face_on_show(browser: &Browser) -> u32 {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_player_draws_a_seed_and_then_throws_as_play_does() {
     let game = Game::new(TABLE).with_setting("build.format = 'player'\npage.messages = 'inline'");
     game.build();
-    let browser = Browser::start(&[], json!({}));
+    let browser = Browser::start();
     let front_page = format!("file://{}", game.path("site/index.html").display());
     let mut seeds = BTreeSet::new();
     for _ in 0..3 {

@@ -146,7 +146,7 @@ fn a_page_that_was_altered_in_the_site_is_mended_and_not_sent() {
 
 #[test]
 #[ignore = "needs rsync"]
-fn bookmarks_that_would_change_their_meaning_are_warned_of_unless_they_kept_it() {
+fn a_new_test_of_something_forgotten_stops_a_deploy_unless_bookmarks_kept_it() {
     const DOG: &str = r#"(lane () ("Save" (add saved) (go road)) ("Walk" (go road))) (road () ("On" (add weary) (go home)))
         (home () ("Sleep" (go end))) (end ())"#;
     let sequel = DOG.replace(
@@ -169,8 +169,10 @@ fn bookmarks_that_would_change_their_meaning_are_warned_of_unless_they_kept_it()
             format!("{after}{}", host.settings("web", None)),
         );
         game.write("levels/game.adv", &sequel);
-        for flags in [&["--dry-run"][..], &[]] {
-            let found = deploy(&game, flags)["diagnostics"].clone();
+        for flags in [&["--dry-run"][..], &[], &["--break-bookmarks"]] {
+            let report = game.json(&[&["deploy"], flags].concat());
+            assert_eq!(report["ok"], !is_harmed || flags == ["--break-bookmarks"]);
+            let found = &report["diagnostics"];
             assert_eq!(
                 found.as_array().unwrap().len(),
                 usize::from(is_harmed),

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::browser::Browser;
+use crate::support::browser::{Browser, Options};
 use crate::support::{Game, TWO_ROOMS, assert_mentions, assert_same, counts, text, tree};
 use crate::workloads::{explosion, hub};
 
@@ -116,7 +116,7 @@ fn an_export_that_cannot_fit_or_would_lose_a_file_changes_nothing() {
 }
 
 #[test]
-#[ignore = "needs unzip, chromium and chromedriver"]
+#[ignore = "needs unzip and a browser"]
 fn a_packed_game_plays_to_its_end_without_javascript() {
     let game = Game::sample();
     game.write(
@@ -132,10 +132,10 @@ fn a_packed_game_plays_to_its_end_without_javascript() {
             .unwrap()
             .success()
     );
-    let browser = Browser::start(
-        &[],
-        json!({ "profile.managed_default_content_settings.javascript": 2 }),
-    );
+    let browser = Browser::with(Options {
+        lacks_javascript: true,
+        ..Options::default()
+    });
     browser.open(&format!("file://{}", game.path("out/index.html").display()));
     assert_eq!(browser.eval("document.title"), "Overdue");
     let play = "Let the journey begin!|Look in the glovebox|N|W|Take the crank|E|D|E|Pull down the planks|W|\
@@ -218,7 +218,7 @@ fn an_export_that_is_killed_leaves_nothing_and_names_alike_but_for_case_are_warn
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_packed_page_keeps_its_markup_and_its_pictures_to_itself_and_leaves_its_frame_still() {
     let game = Game::new(
         r#"(number step 0 9) (yard ("Sun.<p style='height:900px'>") (when (< step 9) ("Pace" (inc step))) ("In" (go cellar)) ("Up" (go loft)))
@@ -230,10 +230,7 @@ fn a_packed_page_keeps_its_markup_and_its_pictures_to_itself_and_leaves_its_fram
         "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>",
     );
     game.json(&["export", "game.zip", "--max-files", "4"]);
-    let (site, browser) = (
-        unpack(&game),
-        Browser::start(&["--allow-file-access-from-files"], json!({})),
-    );
+    let (site, browser) = (unpack(&game), Browser::scripted());
     site.write("host.html", "<p style='height:900px'></p><iframe src='index.html' height='300'></iframe><p style='height:3000px'>");
     browser.open(&format!("file://{}", site.path("host.html").display()));
     let inside = |expression: &str| {
@@ -277,4 +274,41 @@ fn a_packed_page_keeps_its_markup_and_its_pictures_to_itself_and_leaves_its_fram
         site.path("part-0.html").display()
     ));
     browser.wait_for("document.body.innerText", "The game has changed");
+}
+
+#[test]
+#[ignore = "needs unzip and a browser"]
+fn a_packed_page_is_styled_by_its_own_classes_and_by_no_other_pages() {
+    let game = Game::new(
+        r#"(day ("Sun.") ("Wait" (go night))) (night ("Moon.") (class "dim") ("Sleep" (go dawn)))
+           (dawn ("Lark.") ("Rise" (go day)))"#,
+    )
+    .with_setting("page.head = 'head.html'");
+    game.write(
+        "head.html",
+        "<link rel=stylesheet href=own.css><style>html:has(body.dim) { top: 1px } html:has(.dim) { left: 2px }</style>",
+    );
+    game.write(
+        "assets/own.css",
+        "@media all { body.dim { right: 3px } } .dim main { bottom: 4px }",
+    );
+    game.json(&["export", "game.zip", "--max-files", "4"]);
+    let mut unzip = Command::new("unzip");
+    unzip
+        .args(["-q", "game.zip", "-d", "out"])
+        .current_dir(game.root());
+    assert!(unzip.status().unwrap().success());
+    let browser = Browser::start();
+    browser.open(&format!("file://{}", game.path("out/index.html").display()));
+    let styles = "[['html', 'top'], ['html', 'left'], ['body', 'right'], ['main', 'bottom']]\
+                  .map(([tag, side]) => getComputedStyle(document.querySelector(tag))[side]).join()";
+    for (link, wanted) in [
+        ("Let the journey begin!", "auto,auto,auto,auto"),
+        ("Wait", "1px,2px,3px,4px"),
+        ("Sleep", "auto,auto,auto,auto"),
+    ] {
+        browser.click(link);
+        assert_mentions(browser.eval("location.pathname"), "part-0");
+        assert_eq!(browser.eval(styles), wanted);
+    }
 }

@@ -223,7 +223,8 @@ fn maps_endings_and_the_player_are_translated() {
         game.play().html,
         "Spalte 1, Reihe 1: Gras. Norden: nichts. Osten: Erde, eine Stufe höher.",
     );
-    assert_mentions(game.read("site/advgen.css"), r#"--won: "Du hast gewonnen""#);
+    let game = game.with_setting("endings.win = ['hang']");
+    assert_mentions(game.play().html, "Du hast gewonnen");
     game.build_with(&["--format", "player"]);
     let index = game.read("site/index.html");
     assert!(

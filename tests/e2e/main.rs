@@ -39,6 +39,7 @@ mod questions;
 mod random_checks;
 mod random_edits;
 mod random_plays;
+mod saves;
 mod settings;
 mod shape;
 mod sharing;

@@ -165,7 +165,11 @@ fn a_saved_game_outlasts_the_process_a_clean_and_an_edit() {
     let game = Game::new(KEYS);
     game.assert_transcript("take iron key, put it in box, take box, greet cafe, n\nsave Before Tea | [Saved in saves/before tea.json.]");
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    assert_eq!(json(&game.read("saves/before tea.json")), json(SAVED));
+    let saved = json(&game.read("saves/before tea.json"));
+    for key in ["vertex", "properties", "seen"] {
+        assert_eq!(saved[key], json(SAVED)[key]);
+    }
+    assert_eq!(saved["history"][1]["click"]["words"], "Take the iron key");
     game.json(&["clean"]);
     game.replace(
         "levels/game.adv",
@@ -184,7 +188,7 @@ fn a_saved_game_outlasts_the_process_a_clean_and_an_edit() {
 fn a_bad_save_is_refused_and_nothing_is_lost() {
     let game = Game::new(KEYS);
     game.write("saves/notes.json", "my notes");
-    game.write("saves/later.json", SAVED.replace("save\": 1", "save\": 2"));
+    game.write("saves/later.json", SAVED.replace("save\": 1", "save\": 3"));
     game.write("saves/moved.json", SAVED.replace("in box", "on box"));
     game.write("saves/razed.json", SAVED.replace("attic", "loft"));
     let before = tree(game.root());

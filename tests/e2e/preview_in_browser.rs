@@ -36,7 +36,7 @@ struct Author {
 impl Author {
     fn on_title_page(game: Game, flags: &[&str]) -> Self {
         let served = Served::start(game, &[&["--port", "0"], flags].concat());
-        let browser = Browser::start(&[], json!({}));
+        let browser = Browser::start();
         browser.open(&served.url("/"));
         Self { served, browser }
     }
@@ -160,7 +160,7 @@ impl Author {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn an_author_edits_breaks_and_mends_the_page_that_is_open() {
     const LEVEL: &str = "levels/game.adv";
     const BEGIN: &str = "Let the journey begin!";
@@ -191,7 +191,7 @@ fn an_author_edits_breaks_and_mends_the_page_that_is_open() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_slip_that_is_undone_and_a_renamed_property_both_keep_the_place() {
     for flags in FORMAT_FLAGS {
         let author = Author::in_sample_at("the-well", &flags);
@@ -210,7 +210,7 @@ fn a_slip_that_is_undone_and_a_renamed_property_both_keep_the_place() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_rename_in_two_saves_comes_back_to_the_place() {
     let author = Author::in_sample_at("fiction", &[]);
     author.replace_all(SHORE, "crank", "winch");
@@ -221,7 +221,7 @@ fn a_rename_in_two_saves_comes_back_to_the_place() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_message_is_followed_through_its_rewriting_and_open_markup_does_not_stop_reloading() {
     for flags in FORMAT_FLAGS {
         let author = Author::in_sample_at("chimney-breast", &flags);
@@ -246,7 +246,7 @@ fn a_message_is_followed_through_its_rewriting_and_open_markup_does_not_stop_rel
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_place_outlasts_a_stopped_server_and_a_clean() {
     let mut author = Author::in_sample_at("the-well", &[]);
     author.served.server.child.kill().unwrap();
@@ -285,7 +285,7 @@ const FARM: &str = r#"(passage yard E lane) (number coins 0 5)
 (actor goat (in lane) (rests yard))"#;
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_panel_tells_sets_goes_back_jumps_and_plays_routes_in_both_formats() {
     for flags in FORMAT_FLAGS {
         let game = Game::new(FARM);
@@ -336,7 +336,7 @@ const TAB: &str = "\u{e004}";
 const ESCAPE: &str = "\u{e00c}";
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_panel_covers_no_link_and_the_errors_hold_the_focus() {
     let author = Author::on_first_page(Game::example("skerry-light"), &[]);
     let browser = &author.browser;
@@ -358,7 +358,7 @@ fn the_panel_covers_no_link_and_the_errors_hold_the_focus() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_game_that_outgrows_its_pages_keeps_its_place() {
     let author = Author::on_first_page(Game::with_levels(explosion(6)), &[]);
     let label = author.browser.eval("document.querySelector('main a').text");
@@ -377,7 +377,7 @@ fn a_game_that_outgrows_its_pages_keeps_its_place() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_preview_keeps_the_luck_of_a_route_and_of_a_click() {
     let game = Game::new(
         r#"(number face 0 50)

@@ -301,10 +301,10 @@ fn graphviz_reads_every_name_as_it_is() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
     let game = Game::sample();
-    let browser = Browser::start(&[], json!({}));
+    let browser = Browser::start();
     game.write(
         "levels/6-more.adv",
         "(a-name-that-goes-on-for-much-longer-than-any-box:2 ())",
@@ -348,9 +348,9 @@ fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn in_a_browser_a_map_fits_no_line_runs_under_a_box_and_a_key_opens_a_card() {
-    let browser = Browser::start(&[], json!({}));
+    let browser = Browser::start();
     let hidden_lines = "[...document.querySelectorAll('.sheet svg')].flatMap(chart => {
         const boxes = [...chart.querySelectorAll('.spot')].map(spot =>
             [spot.transform.baseVal[0].matrix, spot.querySelector('rect').getBBox()]);

@@ -148,9 +148,12 @@ fn pages_and_typing_both_tell_once_that_an_actor_leaves() {
 }
 
 #[test]
-fn a_saved_game_follows_an_actors_step_or_says_that_it_cannot() {
+fn a_save_with_no_history_follows_an_actors_step_or_says_that_it_cannot() {
     let game = Game::new(BUTLER);
     game.assert_transcript("z\nz\nsave");
+    let mut older: serde_json::Value = serde_json::from_str(&game.read("saves/game.json")).unwrap();
+    older.as_object_mut().unwrap().remove("history").unwrap();
+    game.write("saves/game.json", older.to_string());
     let restored = |steps: &str| {
         game.write("levels/game.adv", BUTLER.replace("hall pantry yard", steps));
         game.replies(&["restore", "world tree"])
@@ -165,7 +168,6 @@ fn a_saved_game_follows_an_actors_step_or_says_that_it_cannot() {
         &restored("yard hall pantry yard")[1]["diagnostics"],
         "the steps of `butler` have changed",
     );
-    let mut older: serde_json::Value = serde_json::from_str(&game.read("saves/game.json")).unwrap();
     older.as_object_mut().unwrap().remove("steps").unwrap();
     game.write("saves/game.json", older.to_string());
     assert_mentions(

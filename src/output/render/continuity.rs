@@ -78,6 +78,8 @@ struct Comparison<'a> {
     taken: FxHashMap<PageId, Pair>,
     /// The old pages that a play has come to which cannot be made again.
     lost: VecDeque<Landing<'a>>,
+    /// The lost states whose addresses have shifted. Several messages may lead to each.
+    doubted: FxHashMap<PageId, Cause>,
     shifts: BTreeMap<Cause, Shift>,
 }
 
@@ -161,6 +163,7 @@ impl<'a> Comparison<'a> {
             seen_old: FxHashSet::default(),
             taken: FxHashMap::default(),
             lost: VecDeque::new(),
+            doubted: FxHashMap::default(),
             shifts: BTreeMap::new(),
             old,
             new,
@@ -222,7 +225,7 @@ impl<'a> Comparison<'a> {
     fn arrive(&mut self, landing: Landing<'a>, new: Option<Place>, parting: Option<Move>) {
         let old = Place::from(&landing);
         let Some(new) = new.filter(|new| self.likeness.is_same_page(old.vertex, new.vertex)) else {
-            if !self.seen_old.contains(&old.state) {
+            if !self.seen_old.contains(&old.state) || self.doubted.contains_key(&old.state) {
                 self.lost.push_back(landing);
             }
             return;
@@ -251,21 +254,23 @@ impl<'a> Comparison<'a> {
     /// Goes on from an old page to which no play can be made again.
     fn pick_up(&mut self, landing: &Landing<'a>) {
         let old = Place::from(landing);
-        if !self.seen_old.insert(old.state) {
-            return;
-        }
+        let is_new = self.seen_old.insert(old.state);
         if let Some(new) = self.at_address_of(old) {
-            let mut cause = self.difference(old, new, new);
-            if let Some(rival) = self.taken.get(&new.state) {
-                cause = cause.or(self.changed_variable(*rival).map(Cause::Value));
+            if is_new {
+                let Some(cause) = self.reason_to_doubt(old, new) else {
+                    let parting = None;
+                    return self.add(Pair { old, new, parting });
+                };
+                self.doubted.insert(old.state, cause);
             }
-            let Some(cause) = cause else {
-                let parting = None;
-                return self.add(Pair { old, new, parting });
-            };
-            if self.is_still_there(landing) {
-                self.report(new.vertex, cause, None);
+            if let Some(cause) = self.doubted.get(&old.state)
+                && self.is_still_there(landing)
+            {
+                self.report(new.vertex, cause.clone(), None);
             }
+        }
+        if !is_new {
+            return;
         }
         let page = self.old.page_at(old);
         for position in 0..page.links.len() {
@@ -273,6 +278,14 @@ impl<'a> Comparison<'a> {
                 self.arrive(next, None, None);
             }
         }
+    }
+
+    /// Why the page `new`, which has the address of `old`, cannot be taken for it.
+    fn reason_to_doubt(&mut self, old: Place, new: Place) -> Option<Cause> {
+        let rival = self.taken.get(&new.state);
+        let variable = rival.and_then(|&rival| self.changed_variable(rival));
+        self.difference(old, new, new)
+            .or(variable.map(Cause::Value))
     }
 
     /// The state of the new site that has the same name as an old one.

@@ -139,7 +139,7 @@ fn diagnostics_after_adding(form: &str) -> Vec<Value> {
     const ROAD: &str = r#"("The road home.")"#;
     let game = RELEASE_5E28E1E.deployed_game();
     game.replace("levels/2-loft.adv", ROAD, &format!("{ROAD} {form}"));
-    let report = deploy_by_record(&game, &["--dry-run"]);
+    let report = deploy_by_record(&game, &["--dry-run", "--break-bookmarks"]);
     report["diagnostics"].as_array().unwrap().clone()
 }
 

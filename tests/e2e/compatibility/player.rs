@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::json;
 
 use super::fixtures::RELEASE_5E28E1E;
 use crate::support::browser::Browser;
+use crate::support::player::RESUME;
 use crate::support::{Game, eventually};
 
 const TEXT: &str = "document.querySelector('main').innerText";
@@ -48,7 +48,7 @@ impl Player {
         let game = RELEASE_5E28E1E.project(project);
         game.build_with(&["--format", "player"]);
         Self {
-            browser: Browser::start(&[], json!({})),
+            browser: Browser::start(),
             game,
         }
     }
@@ -85,8 +85,8 @@ fn released_plays(project: &str) -> Vec<ReleasedPlay> {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
-fn the_same_clicks_give_the_same_addresses_and_each_opens_the_page_that_they_led_to() {
+#[ignore = "needs a browser"]
+fn each_address_opens_the_page_that_its_clicks_lead_to() {
     for project in PROJECTS {
         let player = Player::start(project);
         for play in released_plays(project) {
@@ -96,7 +96,6 @@ fn the_same_clicks_give_the_same_addresses_and_each_opens_the_page_that_they_led
                 let Some(bookmark) = &step.bookmark else {
                     continue;
                 };
-                assert_eq!(player.address(), bookmark.address, "{}", step.click);
                 let text_after_click = player.eval_string(TEXT);
                 player.open(&bookmark.address);
                 player.browser.wait_for(TEXT, &bookmark.words);
@@ -107,7 +106,7 @@ fn the_same_clicks_give_the_same_addresses_and_each_opens_the_page_that_they_led
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn either_stored_key_alone_lets_the_title_page_continue_the_game() {
     for project in PROJECTS {
         let player = Player::start(project);
@@ -122,10 +121,24 @@ fn either_stored_key_alone_lets_the_title_page_continue_the_game() {
                 let store = format!("localStorage.setItem({key:?}, {value:?})");
                 player.browser.eval(&store);
                 player.open("");
-                player.click("Continue");
+                player.click(RESUME);
                 player.browser.wait_for(TEXT, &last_place.words);
                 assert_eq!(player.address(), last_place.address, "{key}");
             }
         }
     }
+}
+
+/// Addresses and saves hold these stamps. If one changes, players of an unchanged game are told
+/// that it has changed, so mend the code if you can and not the test.
+#[test]
+fn the_stamp_of_an_unchanged_game_stays() {
+    let stamps = PROJECTS.map(|project| {
+        let game = RELEASE_5E28E1E.project(project);
+        game.replies(&["save stamped"]);
+        let save: serde_json::Value =
+            serde_json::from_str(&game.read("saves/stamped.json")).unwrap();
+        save["logic"].clone()
+    });
+    assert_eq!(stamps, ["1d7943f3a1f4", "f8315046453f"]);
 }

@@ -187,7 +187,7 @@ const PROBES: [&str; 5] = [
 #[derive(Debug, PartialEq)]
 struct Probed {
     replies: Vec<Value>,
-    saved_file: String,
+    saved_state: Value,
 }
 
 /// Types `lines`, which must end at `vertex`, and probes the state that they lead to.
@@ -198,9 +198,12 @@ fn probe_after(game: &Game, lines: &[&str], vertex: &str) -> Probed {
     let arrival = replies.last().unwrap();
     assert_eq!(arrival["ok"], true, "{arrival}");
     assert_eq!(arrival["vertex"], vertex, "{arrival}");
+    let mut saved_state: Value = serde_json::from_str(&game.read("saves/again.json")).unwrap();
+    // A game that goes on from an old save has no history.
+    saved_state["history"].take();
     Probed {
         replies: probe_replies,
-        saved_file: game.read("saves/again.json"),
+        saved_state,
     }
 }
 

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::language::OPENINGS;
 use super::writer::{Palette, Writer};
@@ -187,16 +187,16 @@ fn a_check_finds_where_inkjs_runs_aground_and_its_routes_do_so_too() {
 }
 
 #[test]
-#[ignore = "needs chromium, chromedriver, node, and inkjs from `npm ci --prefix .ci`"]
+#[ignore = "needs a browser, node, and inkjs from `npm ci --prefix .ci`"]
 fn the_player_gives_the_text_the_tags_and_the_choices_of_inkjs() {
-    let browser = Browser::start(&[], json!({}));
+    let browser = Browser::start();
     let written = seeds(4).map(|seed| story(&Writer::story(seed, Palette::Whole)));
     for game in written
         .chain(OPENINGS.map(|(ink, _)| story(ink)))
         .chain([ferry()])
     {
         game.build_with(&["--format", "player"]);
-        let start_of_chance = "function pickByChance(state, outcomeCount) {";
+        let start_of_chance = "function pickByChance(state, sides, luck) {";
         game.replace(
             "site/advgen-player.js",
             start_of_chance,

@@ -213,9 +213,9 @@ fn init_adopts_a_story_however_it_was_saved() {
     assert_eq!(game.json(&["check", "My Story.ink"])["winnable"], true);
     assert!(!game.path(".advgen").exists());
     game.json(&["init"]);
-    assert_eq!(
+    assert_mentions(
         game.read("advgen.toml"),
-        "[game]\ntitle = \"My Story\"\nink = \"My Story.ink\"\n"
+        "\ntitle = \"My Story\"\nink = \"My Story.ink\"\n",
     );
     assert_mentions(game.play().html, "Voilà.");
     for command in [

@@ -182,11 +182,11 @@ const FORGE: &str = "(lines) => {
 }";
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn an_address_holds_built_text_but_no_html_of_a_strangers() {
     let game: Game = story(TALLY).with_setting("build.format = 'player'");
     game.build();
-    let browser = Browser::start(&[], json!({}));
+    let browser = Browser::start();
     browser.open(&format!(
         "file://{}",
         game.path("site/index.html").display()

@@ -157,11 +157,11 @@ fn init_leaves_the_title_to_the_storys_tag() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_player_keeps_the_background_and_the_loop_until_the_story_restarts() {
     let game = cove().with_setting("build.format = 'player'");
     game.build();
-    let browser = Browser::start(&[], json!({}));
+    let browser = Browser::start();
     browser.open(&format!(
         "file://{}",
         game.path("site/index.html").display()

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::support::browser::{Browser, SCRIPTED};
+use crate::support::browser::Browser;
 use crate::support::random_games::{random_games, scenes_game};
 use crate::support::{Game, assert_mentions};
 
@@ -31,9 +31,9 @@ fn walk(browser: &Browser, game: &Game, seed: u64, steps: usize) -> Vec<String> 
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn random_games_show_the_same_in_both_formats() {
-    let (browser, mut seen) = (Browser::start(&SCRIPTED, json!({})), Vec::new());
+    let (browser, mut seen) = (Browser::scripted(), Vec::new());
     for seed in 0..std::env::var("ADVGEN_RANDOM_GAMES").map_or(5, |count| count.parse().unwrap()) {
         seen.extend(
             random_games(seed)
@@ -60,9 +60,9 @@ fn random_games_show_the_same_in_both_formats() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_examples_show_the_same_in_both_formats() {
-    let browser = Browser::start(&SCRIPTED, json!({}));
+    let browser = Browser::scripted();
     for name in [
         "..",
         "blocky-river",
@@ -77,9 +77,9 @@ fn the_examples_show_the_same_in_both_formats() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn each_language_and_the_staples_of_a_world_show_the_same_in_both_formats() {
-    let browser = Browser::start(&SCRIPTED, json!({}));
+    let browser = Browser::scripted();
     let joins = crate::typography::JOINS
         .map(|(tag, forms, _)| (tag, format!("(here () {forms} (exits (W here)))"), 3));
     let worlds = [crate::world_staples::CAVE, crate::world_staples::BUTLER]

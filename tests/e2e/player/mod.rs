@@ -2,6 +2,8 @@
 
 mod agreement;
 mod building;
+mod comforts;
+mod menu;
 mod playing;
 
 use crate::support::Game;

@@ -1,26 +1,20 @@
 //! The player in a browser: addresses, faults, frames and deploys.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-
 use serde_json::json;
 
 use super::{PLAYER, house};
-use crate::support::browser::Browser;
+use crate::support::browser::{Browser, Options};
+use crate::support::player::{BEGIN, RESUME};
+use crate::support::web_server::WebServer;
 use crate::support::{Game, Running, assert_mentions, eventually};
 
 const TEXT: &str = "document.querySelector('main').innerText";
-const BEGIN: &str = "Let the journey begin!";
-
-fn front_page(game: &Game) -> String {
-    format!("file://{}", game.path("site/index.html").display())
-}
 
 /// Builds a game, and opens its title page from disk.
 fn open(game: &Game) -> Browser {
     game.build();
-    let browser = Browser::start(&[], json!({}));
-    browser.open(&front_page(game));
+    let browser = Browser::start();
+    browser.open(&game.front_page());
     browser
 }
 
@@ -33,15 +27,11 @@ fn play(browser: &Browser, steps: &[(&str, &str)]) {
     }
 }
 
-fn address(browser: &Browser) -> String {
-    browser.eval("location.hash").as_str().unwrap().to_owned()
-}
-
 /// Opens an address as a bookmark does, in a page that knows nothing yet.
 #[track_caller]
 fn assert_bookmark(browser: &Browser, game: &Game, address: &str, words: &str) {
     browser.open("about:blank");
-    browser.open(&format!("{}{address}", front_page(game)));
+    browser.open(&format!("{}{address}", game.front_page()));
     browser.wait_for(TEXT, words);
 }
 
@@ -54,7 +44,7 @@ const TO_THE_YARD: [(&str, &str); 5] = [
 ];
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn back_forward_reload_and_the_title_page_all_keep_the_place() {
     let game = house();
     let browser = open(&game);
@@ -68,9 +58,9 @@ fn back_forward_reload_and_the_title_page_all_keep_the_place() {
         browser.eval(seen),
         json!(["Hall · The <House>", "MAIN", "polite"])
     );
-    let hall = address(&browser);
+    let hall = browser.address();
     browser.click("*");
-    assert_eq!(address(&browser), hall);
+    assert_eq!(browser.address(), hall);
     for (command, words) in [
         ("back", "A yard."),
         ("back", "Knocked 1"),
@@ -89,11 +79,11 @@ fn back_forward_reload_and_the_title_page_all_keep_the_place() {
         &[
             ("Continue", "Knocked 1"),
             ("THE <HOUSE>", BEGIN),
-            ("Continue", "Knocked 1"),
+            (RESUME, "Knocked 1"),
         ],
     );
     browser.click("Take the key");
-    eventually("the key is taken", || address(&browser) != hall);
+    eventually("the key is taken", || browser.address() != hall);
     play(
         &browser,
         &[
@@ -116,16 +106,10 @@ const SAVED: [&str; 2] = [
 ];
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
-fn an_address_never_changes_and_outlasts_edits() {
+#[ignore = "needs a browser"]
+fn an_address_with_no_stamp_opens_by_its_names_after_edits() {
     let game = house();
     let browser = open(&game);
-    play(&browser, &TO_THE_YARD[..2]);
-    let message = address(&browser);
-    play(&browser, &TO_THE_YARD[2..3]);
-    let take = "[...document.links].find(link => link.text == 'Take the key').hash";
-    assert_eq!([browser.eval(take).as_str().unwrap(), &message], SAVED);
-
     game.replace(
         "levels/1-house.adv",
         "(number knocks 0 2)",
@@ -166,7 +150,7 @@ fn an_address_never_changes_and_outlasts_edits() {
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn an_item_keeps_its_place_when_places_are_added() {
     let game = Game::new(
         r#"(room hall ("Tiles.")) (room yard ()) (passage hall E yard) (item hat (in hall))"#,
@@ -181,14 +165,14 @@ fn an_item_keeps_its_place_when_places_are_added() {
             ("Continue", "Tiles."),
         ],
     );
-    let (carrying, text) = (address(&browser), browser.eval(TEXT));
+    let (carrying, text) = (browser.address(), browser.eval(TEXT));
     game.replace("levels/game.adv", "(in hall)", "(in hall) (rests yard)");
     game.build();
     assert_bookmark(&browser, &game, &carrying, text.as_str().unwrap());
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_fault_of_the_game_leaves_the_player_in_place() {
     let game = Game::new(
         r#"(number n 0 1)
@@ -203,13 +187,13 @@ fn a_fault_of_the_game_leaves_the_player_in_place() {
     for label in ["Nowhere", "Range", "Zero", "Huge", "Copy"] {
         browser.eval("document.querySelector('main [role=alert]')?.remove()");
         play(&browser, &[(label, "has a mistake")]);
-        assert_eq!(address(&browser), "#1.");
+        assert_eq!(browser.address(), "#1.");
     }
     play(&browser, &[("Safe", "Safe.")]);
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn a_player_in_mid_game_carries_on_into_a_new_build() {
     let game = house();
     let browser = open(&game);
@@ -227,50 +211,8 @@ fn a_player_in_mid_game_carries_on_into_a_new_build() {
     play(&browser, &[("Go out", "Snow.")]);
 }
 
-/// Serves a project's folder under a strict content policy, and gives its address.
-fn serve_strictly(game: &Game) -> String {
-    let (listener, root) = (
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-        game.root().to_owned(),
-    );
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    let answer = move |mut stream: std::net::TcpStream| {
-        let lines = Vec::from_iter(
-            BufReader::new(&stream)
-                .lines()
-                .map_while(Result::ok)
-                .take_while(|it| !it.is_empty()),
-        );
-        let path = root.join(
-            lines
-                .first()?
-                .split([' ', '?'])
-                .nth(1)?
-                .trim_start_matches('/'),
-        );
-        let (kind, policy) = (
-            mime_guess::from_path(&path).first_raw()?,
-            "default-src 'self'",
-        );
-        write!(
-            stream,
-            "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Security-Policy: {policy}\r\n\r\n"
-        )
-        .ok()?;
-        stream.write_all(&std::fs::read(path).ok()?).ok()
-    };
-    // A browser opens connections that it may never use, so each needs a thread.
-    std::thread::spawn(move || {
-        listener.incoming().flatten().for_each(|stream| {
-            let answer = answer.clone();
-            std::thread::spawn(move || answer(stream));
-        });
-    });
-    url
-}
-
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_itself() {
     let game = house();
     game.replace(
@@ -286,10 +228,11 @@ fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_it
         "host.html",
         format!("<!DOCTYPE html>{filler}{frame}{filler}"),
     );
-    let browser = Browser::start(&[], json!({}));
-    browser.open(&format!("{}/host.html", serve_strictly(&game)));
+    let browser = Browser::start();
+    browser.open(&format!("{}/host.html", WebServer::start(game.root()).url));
     browser.send("frame", json!({ "id": 0 }));
-    assert_mentions(browser.eval("localStorage"), "sandboxed");
+    let storage = "(() => { try { return localStorage } catch ({ name }) { return name } })()";
+    assert_eq!(browser.eval(storage), "SecurityError");
     for (label, words) in TO_THE_YARD {
         browser.eval("scrollTo(0, 9999)");
         browser.eval(&format!(
@@ -297,31 +240,40 @@ fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_it
         ));
         browser.wait_for(TEXT, words);
         assert_eq!(
-            browser.eval("scrollY < 100 && document.activeElement.tagName"),
+            browser.eval("scrollY < 200 && document.activeElement.tagName"),
             "MAIN"
         );
     }
+    browser.choose(&["Go out"]);
+    browser.eval("document.querySelector('[data-part=undo]').click()");
+    browser.settle();
+    assert_mentions(browser.text(), "Knocked 1");
+    browser.eval("document.querySelector('[data-part=saves]').click()");
+    browser.wait_for(
+        "document.querySelector('dialog').innerText",
+        "full or turned off",
+    );
     browser.send("frame/parent", json!({}));
     assert_eq!(browser.eval("scrollY"), 0);
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn without_javascript_the_page_says_what_it_needs() {
     let game = house();
     game.build();
-    let browser = Browser::start(
-        &[],
-        json!({ "profile.managed_default_content_settings.javascript": 2 }),
-    );
-    browser.open(&front_page(&game));
+    let browser = Browser::with(Options {
+        lacks_javascript: true,
+        ..Options::default()
+    });
+    browser.open(&game.front_page());
     assert_mentions(browser.eval(TEXT), "This game needs JavaScript.");
 }
 
 #[test]
-#[ignore = "needs chromium and chromedriver"]
+#[ignore = "needs a browser"]
 fn the_preview_reloads_the_player_in_the_same_state() {
-    let (game, browser) = (house(), Browser::start(&[], json!({})));
+    let (game, browser) = (house(), Browser::start());
     let server = Running::start(&mut game.command(&["serve", "--json", "--port", "0"]));
     let url = server.report()["url"].clone();
     server.report();

@@ -9,6 +9,7 @@ pub(crate) mod model;
 pub(crate) mod modifier;
 pub(crate) mod naive;
 mod page;
+pub(crate) mod player;
 pub(crate) mod random_games;
 mod running;
 pub(crate) mod scenes;
@@ -17,6 +18,7 @@ mod served;
 pub(crate) mod sshd;
 pub(crate) mod stat_stories;
 pub(crate) mod story;
+pub(crate) mod web_server;
 pub(crate) mod worlds;
 
 use std::collections::BTreeMap;

@@ -76,11 +76,18 @@ impl Page {
     pub(crate) fn prose(&self) -> String {
         let main = self.html.split_once("<main>").unwrap().1;
         let text = main.split_once("</h1>").map_or(main, |(_, rest)| rest);
-        let end = ["<figure", "<h2 class", "<ul class", "<nav", "</main>"]
-            .iter()
-            .filter_map(|tag| text.find(tag))
-            .min()
-            .unwrap();
+        let end = [
+            "<p class=\"the-end",
+            "<figure",
+            "<h2 class",
+            "<ul class",
+            "<nav",
+            "</main>",
+        ]
+        .iter()
+        .filter_map(|tag| text.find(tag))
+        .min()
+        .unwrap();
         let mut parts = text[..end]
             .split_once('>')
             .map_or("", |(_, rest)| rest)

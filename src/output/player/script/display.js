@@ -23,6 +23,8 @@ const elementsAbove = new WeakMap();
 let shownClasses = [];
 /** @type {Element | undefined} */
 let shownNotice;
+/** @type {Element | undefined} */
+let storageWarning;
 /** @type {number | undefined} */
 let loadingTimer;
 
@@ -52,6 +54,7 @@ function display(title, nodes, classes = "") {
   document.body.classList.remove(...shownClasses);
   shownClasses = classes.split(/\s+/).filter((name) => name && !document.body.classList.contains(name));
   document.body.classList.add(...shownClasses);
+  storageWarning?.remove();
   main.replaceChildren(...nodes);
   main.focus({ preventScroll: true });
   scrollToStartOf(main);
@@ -125,17 +128,12 @@ function showNotice(kind) {
   scrollToStartOf(main);
 }
 
-/** @type {HTMLElement | undefined} */
-let storageWarning;
-
-/**
- * The warning shows on the page where it first applies, and then leaves the player in peace.
- * @type {(hasFailed: boolean) => void}
- */
-function warnOfStorage(hasFailed) {
-  if (storageWarning || !hasFailed) return storageWarning?.remove();
+/** The warning shows on the page where it first applies, and then leaves the player in peace. */
+function warnOfStorage() {
+  if (storageWarning) return;
   storageWarning = fromTemplate("storage");
   if (!storageWarning) return;
   storageWarning.className = "warning";
   main.before(storageWarning);
+  scrollToStartOf(storageWarning);
 }

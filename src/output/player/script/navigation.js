@@ -107,15 +107,15 @@ function setCurrent(restored) {
 }
 
 /**
- * Stores a play that has begun and is not over.
- * @type {(moment: Moment, save: Save) => void}
+ * Stores a play that has begun and is not over. Gives false if the browser refuses.
+ * @type {(moment: Moment, save: Save) => boolean}
  */
 function autosave(moment, save) {
-  if (isEnding(moment.turn)) return endPlay(playKey);
-  if (moment.steps && !clickCount(moment.steps)) return warnOfStorage(false);
+  if (isEnding(moment.turn)) endPlay(playKey);
+  if (isEnding(moment.turn) || (moment.steps && !clickCount(moment.steps))) return true;
   const key = storePlay(playKey, save);
   playKey = key ?? playKey;
-  warnOfStorage(key === undefined);
+  return key !== undefined;
 }
 
 /**
@@ -133,16 +133,17 @@ async function move(work, play) {
     const hasRestarted = !clickCount(moment.steps) && moment.before !== undefined;
     if (hasRestarted) endPlay(playKey);
     if (play || hasRestarted) playKey = play?.key;
-    if (play?.key) knownTimes.set(play.key, play.save?.time);
+    if (play?.key && play.save) claimPlay(play.key, play.save);
     // A save that no longer fits is left as it is, since a later edit may make it fit again.
     if (notice) playKey = undefined;
 
     const save = saveOf(moment);
-    if (!notice) autosave(moment, save);
+    const hasFailedToStore = !notice && !autosave(moment, save);
     keepScroll();
     location.hash = moment.turn.address;
     keepEntry({ save, playKey });
     setCurrent(restored);
+    if (hasFailedToStore) warnOfStorage();
   } catch (error) {
     // If a link of the game itself leads nowhere, no save is to blame.
     if (number === moveCount) showNotice(kindOf(error) === "outdated" && !play ? "fault" : kindOf(error));
@@ -203,11 +204,7 @@ async function followAddress(address) {
     const restored = address === START_ADDRESS ? { moment: await withProgram(begin) } : await restoreLatest(save);
     if (number !== moveCount) return;
     playKey = restored.notice ? undefined : entry?.playKey;
-    if (playKey && !knownTimes.has(playKey)) knownTimes.set(playKey, entry?.save.time);
-    if (!restored.notice) {
-      const present = { ...saveOf(restored.moment), time: save.time };
-      keepEntry({ ...entry, save: present }, present.address);
-    }
+    if (!restored.notice) keepEntry({ ...entry, save: saveOf(restored.moment) }, restored.moment.turn.address);
     setCurrent(restored);
     if (entry?.scroll !== undefined && !restored.notice) scrollTo({ top: entry.scroll, behavior: "instant" });
   } catch (error) {

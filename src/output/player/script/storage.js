@@ -15,12 +15,6 @@ const KEY_PREFIX = gameId === undefined ? PREFIX_IN_FOLDER : `advgen game ${JSON
 const USED_KEY = `${KEY_PREFIX}used`;
 
 /**
- * The time of the save that this tab last knew under each play's key.
- * @type {Map<string, number | undefined>}
- */
-const knownTimes = new Map();
-
-/**
  * Gives nothing where storage is forbidden or full.
  * @template T
  * @param {(storage: Storage) => T} use
@@ -82,14 +76,22 @@ function storedPlays() {
 function storePlay(key, save) {
   const own = key !== undefined && isOwn(key) ? key : newPlayKey();
   if (!store(own, JSON.stringify(save))) return undefined;
-  knownTimes.set(own, save.time);
+  claimPlay(own, save);
   return own;
+}
+
+/**
+ * Notes, for this tab alone, which save it last knew under a play's key.
+ * @type {(key: string, save: Save) => void}
+ */
+function claimPlay(key, { time }) {
+  withStorage(() => sessionStorage.setItem(key, String(time)));
 }
 
 /** @type {(key: string) => boolean} */
 function isOwn(key) {
   const stored = readSave(key);
-  return !stored || stored.time === knownTimes.get(key);
+  return !stored || String(stored.time) === withStorage(() => sessionStorage.getItem(key));
 }
 
 /** Makes room for another play. The shortest one goes, since it costs a player the least. */

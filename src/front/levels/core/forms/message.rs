@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::front::levels::core::action::as_one_piece;
 use crate::front::levels::core::{Lowerer, Mention, Opening, Words, copy_weight};
 use crate::front::syntax::Form;
-use crate::model::program::{Expr, Message, Piece};
+use crate::model::program::{Content, Expr, Message, Piece};
 
 pub(crate) struct LoweredMessage {
     pub(crate) message: Message,
@@ -59,7 +59,8 @@ impl Lowerer<'_> {
         let mut builder = MessageBuilder::default();
         self.flatten(words, &Expr::TRUE, &mut builder)?;
         let mut message = Message(builder.pieces.into());
-        if message.exprs().is_empty() {
+        let is_typed = |piece: &Piece| matches!(piece.content, Content::Typed(_));
+        if message.exprs().is_empty() && !message.0.iter().any(is_typed) {
             message = as_one_piece(&message);
         }
         Some(LoweredMessage {
