@@ -244,6 +244,9 @@ fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_it
             "MAIN"
         );
     }
+    browser.send("frame/parent", json!({}));
+    assert_eq!(browser.eval("scrollY"), 0);
+    browser.send("frame", json!({ "id": 0 }));
     browser.choose(&["Go out"]);
     browser.eval("document.querySelector('[data-part=undo]').click()");
     browser.settle();
@@ -253,8 +256,6 @@ fn it_plays_in_a_frame_without_storage_under_a_strict_policy_and_scrolls_only_it
         "document.querySelector('dialog').innerText",
         "full or turned off",
     );
-    browser.send("frame/parent", json!({}));
-    assert_eq!(browser.eval("scrollY"), 0);
 }
 
 #[test]

@@ -176,7 +176,7 @@ pub(super) const CASES: &[Case] = &[
         shows: "Call the warder", hides: "Call the priest", ..USUAL },
     Case { name: "a question with the same answers comes before", source: QUIZ, clicks: &["No", "Yes"],
         edits: &[("- Will you fight?", "- Will you die?\n* [Yes]\n  ~ oaths = 9\n* [No]\n- Will you fight?")],
-        is_told: true, shows: "Yes", hides: "Sworn", stop: Some("`oaths`"), ..USUAL },
+        is_told: true, shows: "Yes", hides: "Sworn", ..USUAL },
     Case { name: "a question with the same answers is removed", source: QUIZ, clicks: &["Yes"],
         edits: &[("Will you serve?\n* [Yes]\n  ~ oaths = 1\n* [No]\n- ", "")],
         is_told: true, shows: "Yes", hides: "Sworn", ..USUAL },

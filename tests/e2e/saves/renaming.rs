@@ -13,7 +13,7 @@ const LEVEL: &str = r#"(number alms 0 2) (enum mood calm cross)
 
 const STORY: &str = "VAR alms = 0\nLIST gifts = bead, hymn\n-> abbey\n=== abbey\n{Bells.|Hush.} {gifts} {alms}
 * [Give]\n  ~ alms++\n* (vow) [Vow]\n+ [Pray] -> chapel ->\n+ [Walk] -> garth\n- -> abbey
-= garth\n+ {vow} [Back] -> abbey\n+ [Stay] -> garth\n=== chapel\n* [Sing]\n  ~ gifts += hymn\n+ [Go]\n- ->->\n";
+= garth\n+ {vow} [Back] -> abbey\n+ [Stay] -> garth\n=== chapel\n* [Sing]\n  ~ gifts += (hymn, bead)\n+ [Go]\n- ->->\n";
 
 /// The new names sort the other way round.
 const NAMES: [(&str, &str); 8] = [
