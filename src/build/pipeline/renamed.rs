@@ -40,8 +40,9 @@ pub(super) fn check_renamed(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
             diagnostics.push(still_in_use(line).at(&criteria.source, line.old.span));
         } else if !is_renamed_again && !kinds.iter().flatten().any(|it| renames.is_part_of(new, it))
         {
-            let message =
-                format!("nothing that a bookmark can hold is named `{new}`, so this line does nothing");
+            let message = format!(
+                "nothing that a bookmark can hold is named `{new}`, so this line does nothing"
+            );
             let known = kinds.iter().flatten().map(String::as_str);
             let warning = Diagnostic::error(Code::Config, message)
                 .into_warning()

@@ -207,7 +207,11 @@ impl<'a> Comparison<'a> {
             let Some(old) = self.old.follow_from(pair.old, &old_page, position) else {
                 continue;
             };
-            let Some(position) = same_link(&old_words, position, &new_words) else {
+            let is_reworded = !new_words.contains(&old_words[position]);
+            let by_message = is_reworded.then(|| self.link_telling(pair.new, &new_page, &old));
+            let by_words = same_link(&old_words, position, &new_words);
+            let is_new = |at: &usize| !old_words.contains(&new_words[*at]);
+            let Some(position) = by_message.flatten().filter(is_new).or(by_words) else {
                 self.arrive(old, None, None);
                 continue;
             };
@@ -219,6 +223,18 @@ impl<'a> Comparison<'a> {
             let parting = pair.parting.or(Some(own_move));
             self.arrive(old, new.as_ref().map(Place::from), parting);
         }
+    }
+
+    /// The position of the one link of a new page that tells what an old link told.
+    fn link_telling(&self, place: Place, page: &Page<'a>, old: &Landing<'a>) -> Option<usize> {
+        let message = old.message.as_ref()?;
+        let tells_it = |&position: &usize| {
+            let landing = self.new.follow_from(place, page, position);
+            landing.is_some_and(|it| it.message.as_ref() == Some(message))
+        };
+        let mut positions = (0..page.links.len()).filter(tells_it);
+        let first = positions.next()?;
+        positions.next().is_none().then_some(first)
     }
 
     /// Notes that some choices lead to `landing` on the old site, and to `new` on the new one.

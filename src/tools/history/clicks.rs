@@ -1,7 +1,7 @@
 //! Records a click, and finds its link again in a game that may have been edited.
 //!
-//! A link is found by its label or by its words, at the place where it was. Its position counts only
-//! if nothing else about the click has changed. No other link ever stands in for it.
+//! A link is found by its label or by its words, at the place where it was. A link with new words
+//! counts only if nothing else about the click has changed. No other link ever stands in for it.
 
 use std::collections::BTreeSet;
 
@@ -77,11 +77,10 @@ impl Referee<'_> {
         let text_after = self.text_of(arrival);
         // Ink repeats a choice's words at the start of what follows.
         let sequel = text_after.strip_prefix(&words).unwrap_or(&text_after);
-        let context = format!(
-            "{position}\0{}\0{page_text}\0{sequel}\0{}",
-            others.join("\0"),
-            self.changes(&from.state, &arrival.state).join("\0"),
-        );
+        let changes = self.changes(&from.state, &arrival.state).join("\0");
+        let outcome = format!("{sequel}\0{changes}");
+        others.sort();
+        let context = format!("{}\0{page_text}\0{outcome}", others.join("\0"));
         Click {
             place: self.game.name(from.state.vertex).to_owned(),
             label: link.name.as_ref().map(ToString::to_string),
@@ -90,6 +89,7 @@ impl Referee<'_> {
             is_idle: arrival.state == from.state,
             before: from.text,
             after: Checksum::of(&text_after),
+            outcome: Checksum::of(&outcome),
             context: Checksum::of(&context),
             rolls: arrival.rolls.clone(),
             words,
@@ -131,6 +131,14 @@ impl Referee<'_> {
         })
     }
 
+    /// Follows each link of the page in turn.
+    pub(super) fn each_click(&self, from: &Scene, script: &[usize]) -> Vec<Made> {
+        let positions = 0..self.machine.page_of(&from.state).links.len();
+        positions
+            .filter_map(|position| self.click(from, position, script))
+            .collect()
+    }
+
     /// Makes an old click again. Gives `None` unless its own link is on the page.
     pub(crate) fn repeat(&self, from: &Scene, old: &Click) -> Option<Made> {
         let place = self.game.name(from.state.vertex);
@@ -140,8 +148,13 @@ impl Referee<'_> {
         let page = self.game.view(self.machine, &from.state).ok()?;
         let script = script_of(&old.rolls);
         let Some(position) = self.find_by_name(&page, old) else {
-            let made = self.click(from, old.position, &script)?;
-            return (made.click.context == old.context).then_some(made);
+            let mut alike = self.each_click(from, &script);
+            alike.retain(|made| made.click.context == old.context);
+            // Only twins can be alike, and they are told apart by their positions.
+            if alike.len() > 1 {
+                alike.retain(|made| made.click.position == old.position);
+            }
+            return alike.pop();
         };
         let made = self.click(from, position, &script)?;
         let holds =

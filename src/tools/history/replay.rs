@@ -12,13 +12,15 @@ use crate::model::program::{Question, Value};
 /// Where a history leads in the present game.
 pub(crate) struct Replay {
     pub(crate) scene: Scene,
+    /// What the last click has told.
+    pub(crate) message: Option<String>,
     /// The steps that hold, as they are now.
     pub(crate) steps: Vec<Step>,
     /// The first click that cannot be made again.
     pub(crate) lost: Option<Click>,
     /// Whether the game now starts with other values. The play keeps those that it began with.
     pub(crate) has_old_starts: bool,
-    /// Whether any click was found at another position than it had.
+    /// Whether any click's link is no longer at the position that it had.
     pub(crate) has_moved_link: bool,
 }
 
@@ -72,11 +74,13 @@ impl Referee<'_> {
                     Some(made) => {
                         replay.has_moved_link |= made.click.position != old.position;
                         replay.scene = made.scene();
+                        replay.message = made.arrival.message;
                         replay.steps.push(Step::Click(made.click));
                     }
                     // A click that changed nothing is not missed.
                     None if old.is_idle => {}
                     None => {
+                        replay.has_moved_link |= self.is_displaced(&replay.scene, old);
                         replay.lost = Some(old.clone());
                         break;
                     }
@@ -88,10 +92,18 @@ impl Referee<'_> {
 
     fn click_again(&self, from: &Scene, old: &Click, is_same_logic: bool) -> Option<Made> {
         let made = self.repeat(from, old);
-        if made.is_none() && is_same_logic {
+        if made.is_none() && is_same_logic && !self.is_displaced(from, old) {
             return self.click(from, old.position, &script_of(&old.rolls));
         }
         made
+    }
+
+    /// Whether what a click led to now follows only links at other positions. Two choices that act
+    /// alike can change places, and leave the logic as it was.
+    fn is_displaced(&self, from: &Scene, old: &Click) -> bool {
+        let mut alike = self.each_click(from, &script_of(&old.rolls));
+        alike.retain(|made| made.click.outcome == old.outcome);
+        !alike.is_empty() && alike.iter().all(|it| it.click.position != old.position)
     }
 
     fn reopen(&self, opening: &Opening) -> Option<Replay> {
@@ -110,6 +122,7 @@ impl Referee<'_> {
         }
         Some(Replay {
             scene: self.scene_of(&arrival),
+            message: arrival.message,
             steps: vec![self.opening(&start, arrival.rolls)],
             lost: None,
             has_old_starts,

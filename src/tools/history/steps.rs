@@ -45,8 +45,9 @@ pub(crate) struct Click {
     /// Stands for all that the player read before the click, and after it.
     pub(crate) before: Checksum,
     pub(crate) after: Checksum,
-    /// Stands for all of the click but the link's own words: the rest of its page, the text that
-    /// followed, and the variables that changed.
+    /// Stands for the text that followed the click, and the variables that it changed.
+    pub(crate) outcome: Checksum,
+    /// Stands for the outcome, and for all of the page but the link's own words.
     pub(crate) context: Checksum,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) rolls: Vec<Roll>,

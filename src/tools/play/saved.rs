@@ -40,6 +40,8 @@ pub(super) struct Mismatch(pub(super) String);
 /// What a saved game gives back.
 pub(super) struct Restored {
     pub(super) scene: Scene,
+    /// What the last choice has told.
+    pub(super) message: Option<String>,
     pub(super) history: Vec<Step>,
     /// The items that the player had seen.
     pub(super) seen: Vec<Noun>,
@@ -87,12 +89,12 @@ impl SavedGame {
         let Some(mut replay) = referee.replay(&self.history, is_same_logic) else {
             return Ok(Restored {
                 scene: referee.scene_of(&Arrival::at(self.find_state(referee)?)),
+                message: None,
                 history: Vec::new(),
                 seen: self.find_seen_nouns(referee),
                 change: (!is_same_logic).then_some(Change::Untrusted),
             });
         };
-        // Two choices that act alike can change places, and leave the logic as it was.
         if is_same_logic && !replay.has_moved_link {
             replay.scene.state = self.find_state(referee)?;
             replay.lost = None;
@@ -103,6 +105,7 @@ impl SavedGame {
     fn after_replay(&self, referee: &Referee<'_>, replay: Replay, is_same_logic: bool) -> Restored {
         let mut restored = Restored {
             scene: replay.scene,
+            message: replay.message,
             history: replay.steps,
             seen: Vec::new(),
             change: None,

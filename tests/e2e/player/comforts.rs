@@ -241,6 +241,32 @@ fn a_double_click_makes_one_move_in_both_formats() {
 
 #[test]
 #[ignore = "needs a browser"]
+fn a_double_click_on_a_dialogs_button_takes_no_choice_beneath_it() {
+    let game =
+        Game::new(r#"(a ("One.") ("Next" (go b))) (b ("Two.") ("Jump" (go c))) (c ("Dead."))"#);
+    let style = "<style>main .choices a { position: fixed; inset: 100px 0 0 }</style>";
+    game.write("head.html", style);
+    game.write("advgen.toml", "page.head = 'head.html'");
+    game.build_with(&["--format", "player"]);
+    let browser = Browser::scripted();
+    browser.visit(&game.front_page());
+    browser.choose(&[BEGIN, "Next"]);
+    browser.push("Restart");
+    let button = browser.eval(
+        "[...document.querySelectorAll('dialog button')].find(it => it.textContent === 'Cancel')",
+    );
+    let [down, up] = ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
+    let to_button = json!({ "type": "pointerMove", "origin": button, "x": 0, "y": 0 });
+    let wait = |duration: u32| json!({ "type": "pause", "duration": duration });
+    let steps = json!([to_button, wait(600), down, up, wait(60), down, up]);
+    let actions = json!([{ "type": "pointer", "id": "mouse", "actions": steps }]);
+    browser.send("actions", json!({ "actions": actions }));
+    browser.settle();
+    assert_mentions(browser.text(), "Two.");
+}
+
+#[test]
+#[ignore = "needs a browser"]
 fn on_a_phone_the_compass_stays_in_place_and_shows_that_there_is_more() {
     let choices = r#"("Wait" (go hall))"#.repeat(14);
     let game = Game::new(format!(

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::cases::CASES;
-use super::{HAS_CHANGED, game_of};
+use super::{HAS_CHANGED, game_of, write_source};
 use crate::support::browser::{Browser, Options};
 use crate::support::player::{BEGIN, RESUME};
 use crate::support::web_server::WebServer;
@@ -182,6 +182,56 @@ fn beginning_again_and_a_second_tab_never_cost_the_saved_place() {
     }
     assert_mentions(places.concat(), "Mile 6");
     assert_mentions(places.concat(), "Camp at 3");
+}
+
+const CELLAR: &str = r#"(hall ("A hall.") (when ill "You reel.") ("Go down" (go cellar)) ("Leave" (go street)) (once "Sing" (add ill)))
+(cellar ("Casks.") ("Drink" (go hall)))
+(street ("Rain.") ("Sleep" (go bed)))
+(bed ("Dreams."))"#;
+
+#[test]
+#[ignore = "needs a browser"]
+fn a_bookmark_has_the_choices_before_it_even_after_the_play_has_ended() {
+    let browser = Browser::scripted();
+    let game = game_of(&format!(r#"(porch () ("Enter" (go hall))) {CELLAR}"#));
+    play(&browser, &game, &["Enter"]);
+    let bookmark = game.front_page() + &browser.address();
+    browser.choose(&["Go down", "Drink", "Leave", "Sleep"]);
+    let edited = CELLAR.replace(r#""Drink""#, r#""Drink" (add ill)"#);
+    write_source(
+        &game,
+        &format!(r#"(porch () ("Enter" (go hall))) {edited}"#),
+    );
+    build(&game);
+
+    browser.visit(&game.front_page());
+    assert!(!browser.text().contains(RESUME));
+    browser.visit(&bookmark);
+    let text = browser.text();
+    assert_mentions(&text, "A hall.");
+    assert!(
+        !text.contains("You reel.") && !text.contains(HAS_CHANGED),
+        "{text}"
+    );
+}
+
+#[test]
+#[ignore = "needs a browser"]
+fn plays_from_another_players_address_never_push_out_ones_own() {
+    let browser = Browser::scripted();
+    let game = game_of(ROAD);
+    play(&browser, &game, &["Walk"]);
+    let foreign = game.front_page() + &browser.address();
+    browser.eval("localStorage.clear()");
+    browser.visit(&game.front_page());
+    browser.choose(&[BEGIN, "Rest"]);
+    for _ in 0..6 {
+        browser.visit(&game.front_page());
+        browser.visit(&foreign);
+        browser.choose(&["Walk", "Walk"]);
+    }
+    let stored = browser.string("Object.values(localStorage).join()");
+    assert_mentions(stored, "Rest");
 }
 
 #[test]

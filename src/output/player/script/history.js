@@ -14,6 +14,7 @@
  * @property {true} [isIdle]
  * @property {number} before
  * @property {number} after
+ * @property {number} outcome
  * @property {number} context
  * @property {Roll[]} [rolls]
  *
@@ -80,7 +81,8 @@ function recordClick({ turn, text }, position, to) {
   const pageText = plainText(wordsIn(turn.page.text));
   const textAfter = textOf(to);
   const sequel = textAfter.startsWith(words) ? textAfter.slice(words.length) : textAfter;
-  const context = [position, ...others, link.isInText ? pageText.replace(words, "") : pageText, sequel, ...changesBetween(turn, to)];
+  const outcome = [sequel, ...changesBetween(turn, to)];
+  const context = [...others.sort(), link.isInText ? pageText.replace(words, "") : pageText, ...outcome];
   return {
     place: writtenName(turn.state.vertex),
     words,
@@ -90,6 +92,7 @@ function recordClick({ turn, text }, position, to) {
     isIdle: areSameState(turn.state, to.state) || undefined,
     before: text,
     after: checksumOf(textAfter),
+    outcome: checksumOf(outcome.join("\0")),
     context: checksumOf(context.join("\0")),
     rolls: to.rolls.length ? to.rolls : undefined,
   };
@@ -133,6 +136,24 @@ async function tryClick(from, position, rolls) {
 }
 
 /**
+ * Follows each link of the page in turn.
+ * @type {(from: Scene, rolls?: Roll[]) => Promise<Made[]>}
+ */
+async function eachClick(from, rolls) {
+  const all = await Promise.all(from.turn.page.links.map((_, position) => tryClick(from, position, rolls)));
+  return all.filter((made) => made !== undefined);
+}
+
+/**
+ * Whether what a click led to now follows only links at other positions.
+ * @type {(from: Scene, old: Click) => Promise<boolean>}
+ */
+async function isDisplaced(from, old) {
+  const alike = (await eachClick(from, old.rolls)).filter(({ click }) => click.outcome === old.outcome);
+  return alike.length > 0 && alike.every(({ click }) => click.position !== old.position);
+}
+
+/**
  * The position of the one link that has a click's label or its words.
  * @type {(turn: Turn, old: Pick<Click, "words" | "label" | "hasTwin">) => number | undefined}
  */
@@ -159,8 +180,11 @@ async function repeatClick(from, old) {
   const { program, state } = from.turn;
   if (!program.renames.areSame(writtenName(state.vertex), old.place)) return undefined;
   const position = findByName(from.turn, old);
-  const made = await tryClick(from, position ?? old.position, old.rolls);
+  if (position === undefined) {
+    const alike = (await eachClick(from, old.rolls)).filter(({ click }) => click.context === old.context);
+    return alike.length > 1 ? alike.find(({ click }) => click.position === old.position) : alike[0];
+  }
+  const made = await tryClick(from, position, old.rolls);
   if (!made) return undefined;
-  if (position === undefined) return made.click.context === old.context ? made : undefined;
   return areSameDice(old.rolls ?? [], made.turn.rolls) && !isOutOfStep(old, made.click) ? made : undefined;
 }

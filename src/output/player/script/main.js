@@ -86,9 +86,11 @@ function onClick(event) {
   playMusic();
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  // The first click may have been on a button, whose dialog covered the link.
+  const isSecondClick = event.detail > 1 && event.timeStamp - lastClickTime < DOUBLE_CLICK_TIME;
+  if (!isSecondClick) lastClickTime = event.timeStamp;
   if (!link || opensElsewhere || event.defaultPrevented) return;
-  if (event.detail > 1 && event.timeStamp - lastClickTime < DOUBLE_CLICK_TIME) return event.preventDefault();
-  lastClickTime = event.timeStamp;
+  if (isSecondClick) return event.preventDefault();
   const address = link.getAttribute("href");
   if (!address?.startsWith("#")) return;
   // The fragment is the saved game, so even a link to a footnote must leave it alone.

@@ -117,7 +117,7 @@ async function replay(program, [first, ...later], isSameLogic) {
     if (answer) moment = await afterAnswer(from, answer, marks);
     if (!click) continue;
     let made = await repeatClick(from, click);
-    if (!made && isSameLogic) made = await tryClick(from, click.position, click.rolls);
+    if (!made && isSameLogic && !(await isDisplaced(from, click))) made = await tryClick(from, click.position, click.rolls);
     if (made) moment = afterClick(from, made, marks);
     // A click that changed nothing is not missed.
     else if (!click.isIdle) return { moment: from, isWhole: false };

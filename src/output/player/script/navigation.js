@@ -111,7 +111,7 @@ function setCurrent(restored) {
  * @type {(moment: Moment, save: Save) => boolean}
  */
 function autosave(moment, save) {
-  if (isEnding(moment.turn)) endPlay(playKey);
+  if (isEnding(moment.turn)) endPlay(playKey, save);
   if (isEnding(moment.turn) || (moment.steps && !clickCount(moment.steps))) return true;
   const key = storePlay(playKey, save);
   playKey = key ?? playKey;
@@ -130,7 +130,7 @@ async function move(work, play) {
     const restored = await work();
     if (number !== moveCount) return;
     const { moment, notice } = restored;
-    const hasRestarted = !clickCount(moment.steps) && moment.before !== undefined;
+    const hasRestarted = moment.steps !== undefined && !clickCount(moment.steps) && moment.before !== undefined;
     if (hasRestarted) endPlay(playKey);
     if (play || hasRestarted) playKey = play?.key;
     if (play?.key && play.save) claimPlay(play.key, play.save);

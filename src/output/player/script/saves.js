@@ -59,12 +59,12 @@ function isSave(json) {
 }
 
 /**
- * The part of a save's history that led to an address, if the play came by there.
+ * The part of a save's history that first led to an address, if the play came by there. A bookmark may be older than any later visit.
  * @type {(save: Save, address: string) => Save | undefined}
  */
 function saveUpTo({ steps = [] }, address) {
   const mark = checksumOf(address);
-  const last = steps.map(({ marks }) => marks.includes(mark)).lastIndexOf(true);
+  const last = steps.findIndex(({ marks }) => marks.includes(mark));
   if (last < 0) return undefined;
   const isReading = steps[last].marks.lastIndexOf(mark) % 2 === 0;
   return { advgenSave: SAVE_FORMAT, address, steps: steps.slice(0, last + 1), isReading };

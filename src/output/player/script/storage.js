@@ -6,6 +6,7 @@
 /** @typedef {{ key?: string, save: Save }} StoredPlay A save from a slot, a file or an address has no key. */
 
 const MAX_PLAYS = 5;
+const MAX_ENDED_PLAYS = 5;
 const FOLDER = new URL(".", location.href).pathname;
 /** A game with no id is known by its title and its folder. */
 const TITLE_PART = ` of ${JSON.stringify(titlePage.title)} `;
@@ -59,10 +60,10 @@ function slotKey(number) {
 
 /**
  * The latest comes first.
- * @type {() => StoredPlay[]}
+ * @type {(kind?: "play" | "ended" | "slot") => StoredPlay[]}
  */
-function storedPlays() {
-  const plays = keysWith(`${KEY_PREFIX}play `).flatMap((key) => {
+function storedPlays(kind = "play") {
+  const plays = keysWith(`${KEY_PREFIX}${kind} `).flatMap((key) => {
     const save = readSave(key);
     return save ? [{ key, save }] : [];
   });
@@ -74,7 +75,7 @@ function storedPlays() {
  * @type {(key: string | undefined, save: Save) => string | undefined}
  */
 function storePlay(key, save) {
-  const own = key !== undefined && isOwn(key) ? key : newPlayKey();
+  const own = key !== undefined && isOwn(key) ? key : newKey("play", MAX_PLAYS);
   if (!store(own, JSON.stringify(save))) return undefined;
   claimPlay(own, save);
   return own;
@@ -94,19 +95,37 @@ function isOwn(key) {
   return !stored || String(stored.time) === withStorage(() => sessionStorage.getItem(key));
 }
 
-/** Makes room for another play. The shortest one goes, since it costs a player the least. */
-function newPlayKey() {
-  const [, ...older] = storedPlays();
+/**
+ * Removes all but `count` of some plays. The shortest go, since they cost a player the least.
+ * @type {(plays: StoredPlay[], count: number) => void}
+ */
+function keepLongest(plays, count) {
+  // A play with no history may be of any length, so the oldest such play is taken to be the longest of all.
+  const oldestWithoutSteps = plays.filter(({ save }) => !save.steps).at(-1);
   /** @type {(play: StoredPlay) => number} */
-  const lengthOf = ({ save }) => save.steps?.length ?? Number.MAX_SAFE_INTEGER;
-  const surplus = older.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(MAX_PLAYS - 2);
+  const lengthOf = (play) => (play === oldestWithoutSteps ? Number.MAX_SAFE_INTEGER : (play.save.steps?.length ?? 0));
+  const surplus = plays.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(count);
   for (const { key = "" } of surplus) withStorage((storage) => storage.removeItem(key));
-  return `${KEY_PREFIX}play ${Math.random().toString(36).slice(2)}`;
 }
 
-/** @type {(key: string | undefined) => void} */
-function endPlay(key) {
-  if (key !== undefined && isOwn(key)) withStorage((storage) => storage.removeItem(key));
+/**
+ * Makes room for another play of a kind. The latest one stays in any case.
+ * @type {(kind: "play" | "ended", limit: number) => string}
+ */
+function newKey(kind, limit) {
+  keepLongest(storedPlays(kind).slice(1), limit - 2);
+  return `${KEY_PREFIX}${kind} ${Math.random().toString(36).slice(2)}`;
+}
+
+/**
+ * The title page no longer offers a play that has ended, but its bookmarks still need its history.
+ * @type {(key: string | undefined, last?: Save) => void}
+ */
+function endPlay(key, last) {
+  const isStored = key !== undefined && isOwn(key);
+  const save = last ?? (isStored ? readSave(key) : undefined);
+  if (isStored) withStorage((storage) => storage.removeItem(key));
+  if (clickCount(save?.steps)) store(newKey("ended", MAX_ENDED_PLAYS), JSON.stringify(save));
 }
 
 /**
@@ -114,9 +133,8 @@ function endPlay(key) {
  * @type {(address: string) => Save}
  */
 function saveForAddress(address) {
-  for (const key of [...storedPlays().map((play) => play.key ?? ""), ...keysWith(`${KEY_PREFIX}slot `)]) {
-    const save = readSave(key);
-    const part = save && saveUpTo(save, address);
+  for (const { save } of [...storedPlays(), ...storedPlays("slot"), ...storedPlays("ended")]) {
+    const part = saveUpTo(save, address);
     if (part) return part;
   }
   return { advgenSave: SAVE_FORMAT, address };
@@ -139,8 +157,10 @@ async function adoptSaves(isThisGame) {
     const save = readSave(key);
     if (save && (await isThisGame(save))) return copySavesFrom(key.slice(0, key.indexOf(TITLE_PART) + TITLE_PART.length));
   }
-  // The first version of the stored place is a bare address, under the folder and under the title.
-  const [address] = [`advgen at ${FOLDER}`, `advgen of ${titlePage.title}`].flatMap((key) => {
+  // The first version of the stored place is a bare address, under the folder and under the title. Any game may have
+  // that title, so one with an id goes by its folder alone.
+  const titleKeys = gameId === undefined ? [`advgen of ${titlePage.title}`] : [];
+  const [address] = [`advgen at ${FOLDER}`, ...titleKeys].flatMap((key) => {
     return withStorage((storage) => storage.getItem(key)) ?? [];
   });
   if (address?.startsWith(START_ADDRESS)) storePlay(undefined, { advgenSave: SAVE_FORMAT, address });

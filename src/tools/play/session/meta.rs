@@ -73,6 +73,11 @@ impl Session<'_> {
             Some(Change::Untrusted) => self.note(Note::plain("notice-changed")),
             None => {}
         }
+        // A page of a story has no text but what was told on the way to it.
+        let page = self.referee.machine.page_of(&restored.scene.state);
+        if page.text().trim().is_empty() {
+            self.tell(restored.message, Vec::new());
+        }
         let position = Position {
             scene: restored.scene,
             last_step: self.journal.add_history(restored.history),
