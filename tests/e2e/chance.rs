@@ -230,9 +230,7 @@ fn seed_in(address: &str) -> String {
         key = key.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         spelling.push(byte ^ (key >> 24) as u8);
     }
-    text(&spelling)
-        .split_once("luck(seed) ")
-        .unwrap()
-        .1
-        .to_owned()
+    let spelling = text(&spelling);
+    let (_, rest) = spelling.split_once("luck(seed) ").unwrap();
+    rest.chars().take_while(char::is_ascii_digit).collect()
 }

@@ -223,7 +223,7 @@ fn random_edits_and_cut_off_transfers_end_with_the_site_on_each_target() {
             edit(&mut author, &line);
             let run = author
                 .game
-                .command(&["deploy", "far"])
+                .command(&["deploy", "far", "--break-bookmarks"])
                 .env("BYTES", rng.u32(300..4000).to_string())
                 .output();
             cut_off += usize::from(!run.unwrap().status.success());
@@ -234,7 +234,7 @@ fn random_edits_and_cut_off_transfers_end_with_the_site_on_each_target() {
             .into_iter()
             .take(1 + round % 2)
         {
-            deploy(&author.game, &[name]);
+            deploy(&author.game, &[name, "--break-bookmarks"]);
             host.assert_holds(&author.game, &format!("{name}, round {round}"));
         }
     }

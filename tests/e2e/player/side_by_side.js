@@ -23,15 +23,16 @@ async (folder, choices) => {
 
   const seen = [];
   for (const choice of choices) {
-    // The title pages differ, and the last link of each begins the game.
+    // The title pages differ, since the player's may offer a game that is under way.
     const isTitlePage = frames[0].contentWindow.location.pathname.endsWith("index.html");
     if (!isTitlePage) {
       const [pages, player] = frames.map(shown);
       if (pages !== player) return { seen, pages, player };
       seen.push(pages);
     }
-    const at = isTitlePage ? -1 : choice % links(frames[0]).length;
-    await Promise.all(frames.map((frame) => click(frame, links(frame).at(at))));
+    const at = choice % links(frames[0]).length;
+    const linkIn = (frame) => (isTitlePage ? links(frame).findLast((link) => !link.closest(".plays")) : links(frame)[at]);
+    await Promise.all(frames.map((frame) => click(frame, linkIn(frame))));
   }
   return { seen };
 };

@@ -14,6 +14,8 @@ pub(super) struct Case {
     setting: &'static str,
     /// Whether the player is told that the game has changed.
     pub(super) is_told: bool,
+    /// Whether the play came by its last address before, in what is now another state.
+    pub(super) has_ambiguous_bookmark: bool,
     /// Words that the restored page has, and words that it has not.
     shows: &'static str,
     hides: &'static str,
@@ -104,6 +106,7 @@ const USUAL: Case = Case {
     edits: &[],
     setting: "",
     is_told: false,
+    has_ambiguous_bookmark: false,
     shows: "",
     hides: "no such words",
     stop: None,
@@ -149,7 +152,7 @@ pub(super) const CASES: &[Case] = &[
         shows: "Thief!", stop: Some("do not record `cloak`"), ..USUAL },
     Case { name: "visits are counted for the first time", clicks: &["Leave", "Walk on", "Knock", "Wait", "Wait"],
         edits: &[("(\"A gate.\")", "(\"A gate.\") (when (> (visits gate) 2) \"At last.\")")],
-        shows: "At last.", ..USUAL },
+        shows: "At last.", has_ambiguous_bookmark: true, ..USUAL },
     Case { name: "a place comes between", clicks: &["Wash up", "Leave", "Walk on", "Knock"],
         edits: &[("(\"Walk on\" (go town)))", "(\"Walk on\" (go ford))) (ford (\"Water.\") (\"Knock\" (go town)))")],
         is_told: true, shows: "Water.", ..USUAL },

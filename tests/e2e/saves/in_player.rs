@@ -37,7 +37,11 @@ fn each_edit_of_the_table_ends_where_the_choices_lead_or_is_told() {
         browser.settle();
         case.assert_restored(&browser.text());
         browser.visit(&bookmark);
-        case.assert_restored(&browser.text());
+        if case.has_ambiguous_bookmark {
+            assert_mentions(browser.text(), HAS_CHANGED);
+        } else {
+            case.assert_restored(&browser.text());
+        }
         browser.visit(&game.front_page());
         browser.choose(&[RESUME]);
         case.assert_restored(&browser.text());
@@ -184,35 +188,26 @@ fn beginning_again_and_a_second_tab_never_cost_the_saved_place() {
     assert_mentions(places.concat(), "Camp at 3");
 }
 
-const CELLAR: &str = r#"(hall ("A hall.") (when ill "You reel.") ("Go down" (go cellar)) ("Leave" (go street)) (once "Sing" (add ill)))
-(cellar ("Casks.") ("Drink" (go hall)))
-(street ("Rain.") ("Sleep" (go bed)))
+const CELLAR: &str = r#"(cellar ("Casks.") ("Drink" (go street)))
+(street ("Rain.") (when ill "You reel.") (once "Sing" (add ill)) ("Sleep" (go bed)))
 (bed ("Dreams."))"#;
 
 #[test]
 #[ignore = "needs a browser"]
-fn a_bookmark_has_the_choices_before_it_even_after_the_play_has_ended() {
+fn a_bookmark_has_its_history_even_after_the_play_has_ended() {
     let browser = Browser::scripted();
-    let game = game_of(&format!(r#"(porch () ("Enter" (go hall))) {CELLAR}"#));
-    play(&browser, &game, &["Enter"]);
+    let game = game_of(CELLAR);
+    play(&browser, &game, &["Drink"]);
     let bookmark = game.front_page() + &browser.address();
-    browser.choose(&["Go down", "Drink", "Leave", "Sleep"]);
-    let edited = CELLAR.replace(r#""Drink""#, r#""Drink" (add ill)"#);
-    write_source(
-        &game,
-        &format!(r#"(porch () ("Enter" (go hall))) {edited}"#),
-    );
+    browser.choose(&["Sleep"]);
+    write_source(&game, &CELLAR.replace(r#""Drink""#, r#""Drink" (add ill)"#));
     build(&game);
 
     browser.visit(&game.front_page());
     assert!(!browser.text().contains(RESUME));
     browser.visit(&bookmark);
-    let text = browser.text();
-    assert_mentions(&text, "A hall.");
-    assert!(
-        !text.contains("You reel.") && !text.contains(HAS_CHANGED),
-        "{text}"
-    );
+    assert_mentions(browser.text(), "You reel.");
+    assert!(!browser.text().contains(HAS_CHANGED));
 }
 
 #[test]

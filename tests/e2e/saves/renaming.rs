@@ -11,7 +11,7 @@ const LEVEL: &str = r#"(number alms 0 2) (enum mood calm cross)
 (chapel () ("Sing" (add hymn) (return)) ("Count" (add bead) (return)))
 (item psalter (name "book") (in abbey) (rests garth))"#;
 
-const STORY: &str = "VAR alms = 0\nLIST gifts = bead, hymn\n-> abbey\n=== abbey\n{Bells.|Hush.} {gifts} {alms}
+const STORY: &str = "VAR alms = 0\nLIST gifts = bead, hymn\n-> abbey\n=== abbey\n{Bells.|Hush.} {gifts - bead} {gifts ? bead:Beads.} {alms}
 * [Give]\n  ~ alms++\n* (vow) [Vow]\n+ [Pray] -> chapel ->\n+ [Walk] -> garth\n- -> abbey
 = garth\n+ {vow} [Back] -> abbey\n+ [Stay] -> garth\n=== chapel\n* [Sing]\n  ~ gifts += (hymn, bead)\n+ [Go]\n- ->->\n";
 

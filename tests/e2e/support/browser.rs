@@ -191,17 +191,21 @@ impl Browser {
     /// Clicks the link that a player sees with this text.
     #[track_caller]
     pub(crate) fn click(&self, label: &str) {
-        self.click_on(&self.find("link text", label));
+        // The page may be loading again, or still waiting for its stylesheet.
+        eventually(&format!("{label:?} takes a click"), || {
+            self.try_click_on(&self.find("link text", label)) == Value::Null
+        });
+    }
+
+    #[track_caller]
+    pub(crate) fn click_on(&self, element: &str) {
+        assert_eq!(self.try_click_on(element), Value::Null);
     }
 
     /// The links of a new page take no click for a moment, so this ends that moment first.
-    #[track_caller]
-    pub(crate) fn click_on(&self, element: &str) {
+    fn try_click_on(&self, element: &str) -> Value {
         self.eval("document.getAnimations().forEach(animation => animation.finish())");
-        assert_eq!(
-            self.send(&format!("{element}/click"), json!({})),
-            Value::Null
-        );
+        self.send(&format!("{element}/click"), json!({}))
     }
 
     /// Presses keys, one after the other, wherever the focus is.

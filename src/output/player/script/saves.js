@@ -8,6 +8,7 @@
  * @property {number} [build] A save from the present build needs no replay.
  * @property {Step[]} [steps]
  * @property {boolean} [isReading] The page of the last step's message is on show.
+ * @property {number} [firstVisit] A bookmark may have been made as early as this step. This field is never stored.
  * @property {number} [text]
  * @property {Lasting} [lasting]
  * @property {string} [summary] These few words tell a player where the save is.
@@ -59,15 +60,16 @@ function isSave(json) {
 }
 
 /**
- * The part of a save's history that first led to an address, if the play came by there. A bookmark may be older than any later visit.
+ * The part of a save's history that last led to an address, if the play came by there.
  * @type {(save: Save, address: string) => Save | undefined}
  */
 function saveUpTo({ steps = [] }, address) {
   const mark = checksumOf(address);
-  const last = steps.findIndex(({ marks }) => marks.includes(mark));
+  const visits = steps.map(({ marks }) => marks.includes(mark));
+  const last = visits.lastIndexOf(true);
   if (last < 0) return undefined;
   const isReading = steps[last].marks.lastIndexOf(mark) % 2 === 0;
-  return { advgenSave: SAVE_FORMAT, address, steps: steps.slice(0, last + 1), isReading };
+  return { advgenSave: SAVE_FORMAT, address, steps: steps.slice(0, last + 1), isReading, firstVisit: visits.indexOf(true) };
 }
 
 /**
@@ -88,5 +90,16 @@ async function restore(program, save, needsPast) {
   // A play keeps the first values that it began with, though the proof no longer covers them.
   const opening = save.steps[0].opening;
   const hasOldStarts = opening && !areSameState(startOf(program, opening), startOf(program, { ...opening, starts: [] }));
-  return { moment: save.isReading ? moment : pastMessage(moment), notice: hasOldStarts && !isSameLogic ? "changed" : undefined };
+  const isInDoubt = !isSameLogic && (hasOldStarts || (await haveVisitsParted(save, moment)));
+  return { moment: save.isReading ? moment : pastMessage(moment), notice: isInDoubt ? "changed" : undefined };
+}
+
+/**
+ * Whether the first and the last visit to a bookmark's address now lead to different states.
+ * @type {(save: Save, last: Moment) => Promise<boolean>}
+ */
+async function haveVisitsParted({ steps = [], firstVisit = steps.length }, last) {
+  if (firstVisit + 1 >= steps.length) return false;
+  const first = await replay(last.turn.program, steps.slice(0, firstVisit + 1), false);
+  return !areSameState(first.moment.turn.state, last.turn.state);
 }
