@@ -21,7 +21,8 @@ async function findStartProblem(program, cwd) {
   try {
     const options = { cwd, timeout: TIMEOUT_MS, windowsHide: true };
     const help = await promisify(execFile)(program, ["help", "lsp"], options);
-    return /advgen.* lsp/.test(help.stdout) ? undefined : wrongProgram;
+    // The usage line has the name of the file, which need not be "advgen".
+    return /Usage:.* lsp/.test(help.stdout) ? undefined : wrongProgram;
   } catch (error) {
     const { code } = /** @type {import("node:child_process").ExecFileException} */ (error);
     if (code === "ENOENT") {

@@ -40,7 +40,7 @@ function serve() {
 }
 
 if (process.argv[2] === "help") {
-  console.log("Usage: advgen lsp");
+  console.log("Usage: renamed lsp [OPTIONS]");
 } else {
   serve();
 }
