@@ -21,7 +21,7 @@ const INKJS: &str = concat!(
     "/.ci/node_modules/.bin/inkjs-compiler"
 );
 
-fn novel_in_files() -> Workload {
+pub(crate) fn novel_in_files() -> Workload {
     let story = workloads::novel(KNOTS);
     let parts: Vec<&str> = story.split("== inn").collect();
     let workload = Workload::new(Vec::new());

@@ -8,6 +8,10 @@ mod bench;
 mod browser;
 mod builds;
 mod checking;
+mod editing;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/e2e/support/editor.rs"]
+mod editor;
 mod ink;
 mod measure;
 mod peers;
@@ -23,7 +27,7 @@ mod workloads;
 
 use running::{Running, eventually};
 
-const GROUPS: [(&str, fn()); 19] = [
+const GROUPS: [(&str, fn()); 20] = [
     ("campaign", builds::campaign),
     ("watch", watching::all),
     ("recheck", checking::after_edits),
@@ -41,6 +45,7 @@ const GROUPS: [(&str, fn()); 19] = [
     ("proofs", proofs::all),
     ("stories", proofs::stories),
     ("ink", ink::novel),
+    ("editor", editing::all),
     ("stages", stages::table),
     ("shape", checking::shape),
 ];

@@ -74,7 +74,7 @@ struct Targets {
 }
 
 /// One version of The Salt Crown, or else a generated story of its size. Also gives its name.
-fn choice_game(version: &str) -> (String, Workload) {
+pub(crate) fn choice_game(version: &str) -> (String, Workload) {
     let name = format!("salt-crown/{version}");
     if let Some(game) = shared_game(&name) {
         return (name, game);

@@ -67,6 +67,14 @@ pub(super) enum Command {
     Stats(Stats),
     /// Draw the game's levels and vertexes
     Map(Map),
+    /// Change a name in all files and in advgen.toml, and keep players' saves working
+    Rename(Rename),
+    /// Tell an editor of errors and findings as you type; the editor runs this itself
+    Lsp {
+        /// Editors pass this, and it is the only way that advgen talks to them
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Build, then send the target what it lacks
     Deploy(Deploy),
     /// Pack the game into a zip file, for hosts that take only so many files
@@ -281,6 +289,17 @@ pub(super) struct Range {
     pub(super) at: Option<String>,
     #[command(flatten)]
     pub(super) search: SearchFlags,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Rename {
+    /// The name as it is; for a stitch or a label, write its knot too, as in inn.bar
+    pub(super) old: String,
+    /// The name that it is to have
+    pub(super) new: String,
+    /// What to rename, such as vertex or property, if several things have the name
+    #[arg(long, value_name = "KIND")]
+    pub(super) kind: Option<String>,
 }
 
 #[derive(Debug, clap::Args)]

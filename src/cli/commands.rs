@@ -1,5 +1,5 @@
-//! The commands that need only a few lines each: `init`, `build`, `catalogue`, `clean` and
-//! `completions`.
+//! The commands that need only a few lines each: `init`, `build`, `catalogue`, `clean`, `lsp`
+//! and `completions`.
 
 use std::path::Path;
 use std::time::Instant;
@@ -10,10 +10,11 @@ use serde_json::json;
 use super::args::Args;
 use super::bars::Bars;
 use super::printer::{Printer, display_path};
-use super::{Outcome, current_project};
+use super::{Outcome, current_project, exit_status};
 use crate::build::pipeline::{BuildOptions, Report};
 use crate::build::project::{self, Cleaned};
 use crate::support::diagnostic::counted;
+use crate::tools::lsp::serve_editor;
 
 pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
     let mut names = Vec::new();
@@ -70,6 +71,10 @@ pub(super) fn clean(out: Option<&Path>, printer: &Printer) -> Outcome {
     );
     let json = json!({ "removed": counts.pages_removed, "files_removed": counts.files_removed });
     printer.success(&[], &text, json)
+}
+
+pub(super) fn lsp() -> Outcome {
+    exit_status(serve_editor()?)
 }
 
 pub(super) fn completions(shell: clap_complete::Shell, printer: &Printer) -> Outcome {

@@ -16,12 +16,19 @@ use crate::support::progress::Progress;
 use crate::tools::serve::{self, Preview};
 use crate::tools::watch::{Method, Watch};
 
+struct Rebuild {
+    report: Report,
+    /// The game has too many pages, and the preview does without them.
+    is_shown_as_player: bool,
+}
+
 pub(super) fn watch(args: &args::Watch, printer: &Printer) -> Outcome {
     let options = args.format.into();
     let mut project = current_project()?;
     let watch = start_watching(&project, args, printer);
-    keep_building(&watch, printer, |progress| {
-        project.build(&options, progress)
+    keep_building(&watch, printer, |progress| Rebuild {
+        report: project.build(&options, progress),
+        is_shown_as_player: false,
     })
 }
 
@@ -36,7 +43,7 @@ pub(super) fn serve(args: &args::Serve, printer: &Printer) -> Outcome {
         printer.note("No browser could be started. Open that address yourself.");
     }
     keep_building(&watch, printer, |progress| {
-        build_for_preview(&mut project, &options, &preview, &progress, printer)
+        build_for_preview(&mut project, &options, &preview, &progress)
     })
 }
 
@@ -45,15 +52,17 @@ fn build_for_preview(
     options: &BuildOptions,
     preview: &Arc<Preview>,
     progress: &Arc<dyn Progress>,
-    printer: &Printer,
-) -> Report {
+) -> Rebuild {
     preview.begin_build();
     let mut loaded = match project.load_locked(options, &**progress) {
         Ok(loaded) => loaded,
         Err(errors) => {
             let report = Report::failure(errors);
             preview.end_build(&report, None);
-            return report;
+            return Rebuild {
+                report,
+                is_shown_as_player: false,
+            };
         }
     };
     if preview.lacks_pages()
@@ -62,18 +71,21 @@ fn build_for_preview(
         preview.show_while_building(draft);
     }
     let report = loaded.build(options, progress);
+    let mut is_shown_as_player = false;
     if report.is_ok() {
         preview.end_build(&report, loaded.built_game(&**progress));
     } else if is_only_too_large(&report)
         && let Some(draft) = loaded.draft()
     {
-        printer
-            .note("The game is too large for pages, so the preview shows it in the player format.");
+        is_shown_as_player = true;
         preview.end_oversized_build(draft);
     } else if !report.was_cancelled() {
         preview.end_build(&report, None);
     }
-    report
+    Rebuild {
+        report,
+        is_shown_as_player,
+    }
 }
 
 fn is_only_too_large(report: &Report) -> bool {
@@ -98,17 +110,24 @@ fn start_watching(project: &Project, args: &args::Watch, &printer: &Printer) -> 
 fn keep_building(
     watch: &Watch,
     printer: &Printer,
-    mut build: impl FnMut(Arc<dyn Progress>) -> Report,
+    mut build: impl FnMut(Arc<dyn Progress>) -> Rebuild,
 ) -> ! {
     printer.note("Watching for changes. Press Ctrl-C to stop.");
     // The files of a cancelled build stay here, and are named with those of the next.
     let mut changed = BTreeSet::new();
     loop {
         let began = Instant::now();
-        let report = Bars::during(|bars| build(watch.cancelling(bars)));
+        let Rebuild {
+            report,
+            is_shown_as_player,
+        } = Bars::during(|bars| build(watch.cancelling(bars)));
         if !report.was_cancelled() {
             let files: Vec<String> = std::mem::take(&mut changed).into_iter().collect();
-            printer.rebuild(&report, &files, began.elapsed());
+            if is_shown_as_player {
+                printer.oversized_rebuild(&report, &files, began.elapsed());
+            } else {
+                printer.rebuild(&report, &files, began.elapsed());
+            }
         }
         // Packing the cache needs twice the memory of a build, and an idle watcher should not keep
         // it.

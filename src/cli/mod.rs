@@ -15,6 +15,7 @@ mod outcome;
 mod play;
 mod printer;
 mod questions;
+mod rename;
 mod run;
 mod stats;
 mod watchdog;

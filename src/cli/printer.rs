@@ -75,20 +75,33 @@ impl Printer {
 
     /// Prints a build that a watcher ran, with the files whose change caused it.
     pub(super) fn rebuild(&self, report: &Report, changed: &[String], took: Duration) {
-        let options = BuildOptions::default();
         self.diagnostics(&report.diagnostics);
+        let summary = if report.is_ok() {
+            built_line(report, &BuildOptions::default(), took)
+        } else {
+            format!("{} Still watching.", stopped_line(report))
+        };
+        self.sum_up_rebuild(&summary, report, changed, took);
+    }
+
+    /// The same for a game whose only error is its number of pages, which a preview can do without.
+    pub(super) fn oversized_rebuild(&self, report: &Report, changed: &[String], took: Duration) {
+        let mut warnings = report.diagnostics.clone();
+        warnings.retain(|diagnostic| !diagnostic.is_error());
+        self.diagnostics(&warnings);
+        let summary =
+            "The game is too large for pages, so the preview shows it in the player format.";
+        self.sum_up_rebuild(summary, report, changed, took);
+    }
+
+    fn sum_up_rebuild(&self, summary: &str, report: &Report, changed: &[String], took: Duration) {
         let mut text = String::new();
         if !changed.is_empty() {
             text += &format!("{} changed. ", listed(changed.iter().map(String::as_str)));
         }
-        if report.is_ok() {
-            text += &built_line(report, &options, took);
-        } else {
-            text += &format!("{} Still watching.", stopped_line(report));
-        }
-        let mut json = build_json(report, &options, took);
+        let mut json = build_json(report, &BuildOptions::default(), took);
         json["changed"] = json!(changed);
-        self.result(&text, &json);
+        self.result(&(text + summary), &json);
     }
 
     /// Prints the report of a build, and gives the build's exit status.

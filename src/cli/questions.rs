@@ -5,12 +5,10 @@ use serde_json::{Value, json};
 use super::inspection::{Inspection, with_extent};
 use super::printer::Printer;
 use super::{Outcome, args};
-use crate::build::pipeline::{Checker, Question};
-use crate::model::program::{Expr, Name, Operator, Variable, VertexId, VertexName};
+use crate::build::pipeline::{Checker, NumberRange, Question, route_to};
+use crate::model::program::{Name, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic, Result, Route, RouteStep};
-use crate::verify::analysis::{
-    Engine, Extent, Extremes, Need, Replayer, describe_numbers, not_proved,
-};
+use crate::verify::analysis::{Engine, Extent, Need, Replayer, describe_numbers, not_proved};
 
 struct Walkthrough {
     route: Route,
@@ -63,14 +61,8 @@ fn walk_to(inspection: &Inspection, name: &VertexName, printer: &Printer) -> Fou
 fn find_route(checker: &Checker, engine: &dyn Engine, name: &VertexName) -> Result<Route> {
     let game = &*checker.game;
     let goal = game.id(name).ok_or_else(|| game.missing(name))?;
-    let replayer = Replayer::new(game, engine);
-    if let Some(replay) = replayer.play_to_any(&game.places(name)) {
-        return Ok(replay.route);
-    }
-    // No play stops at the vertex, but one may pass through it.
-    let instances: Vec<VertexId> = game.ids().filter(|&id| game.original(id) == goal).collect();
-    if let Some(replay) = replayer.play_to_any(&instances) {
-        return Ok(replay.route);
+    if let Some(route) = route_to(game, engine, name) {
+        return Ok(route);
     }
     require_proof(
         checker,
@@ -124,76 +116,55 @@ fn walk_where(
     })
 }
 
-/// One end of a number's range.
-struct Extreme {
-    value: i64,
-    route: Option<Route>,
-}
-
 pub(super) fn range(args: &args::Range, printer: &Printer) -> Outcome {
     let name = Name::new(&args.number);
     let at = args.at.as_deref().map(VertexName::new);
     let inspection = Inspection::of_project(&args.search)?;
-    let Question {
-        checker,
-        vertexes,
-        expr,
-    } = Question::of_number(&inspection.checker, &name, at.as_ref())?;
-    let inspection = inspection.of_version(checker);
+    let question = Question::of_number(&inspection.checker, &name, at.as_ref())?;
+    let inspection = inspection.of_version(question.checker.clone());
     let checker = &*inspection.checker;
     let place = at
         .as_ref()
         .map(|vertex| format!(" in `{vertex}`"))
         .unwrap_or_default();
 
-    let (([lowest, highest], is_proved), warnings) =
-        inspection.search(Need::Answers, printer, |searched| {
-            let engine = searched.engine;
-            let extremes = Extremes::find(engine, &vertexes, &expr);
-            let (Some(lowest), Some(highest)) = (extremes.lowest, extremes.highest) else {
-                require_proof(
-                    checker,
-                    engine,
-                    &format!("which values `{name}` has{place}"),
-                )?;
-                let message = format!("`{name}` has no value{place}, since no play leads there");
-                return Err(Diagnostic::error(Code::UnreachableVertex, message));
-            };
-            if !extremes.is_proved {
-                let unknown = format!("whether `{name}` can be lower or higher");
-                let cutoff = engine.cutoff().unwrap_or_default();
-                searched
-                    .warnings
-                    .push(not_proved(&unknown, &cutoff, &checker.inputs.criteria));
-            }
-            let replayer = Replayer::new(&checker.game, engine);
-            let with_route = |value| {
-                let has_value =
-                    Expr::Apply(Operator::Equal, vec![expr.clone(), Expr::Constant(value)]);
-                let route = replayer
-                    .play_where(&vertexes, &has_value)
-                    .map(|replay| replay.route);
-                Extreme { value, route }
-            };
-            Ok(([lowest, highest].map(with_route), extremes.is_proved))
-        })?;
+    let (range, warnings) = inspection.search(Need::Answers, printer, |searched| {
+        let engine = searched.engine;
+        let Some(range) = question.range(engine) else {
+            require_proof(
+                checker,
+                engine,
+                &format!("which values `{name}` has{place}"),
+            )?;
+            let message = format!("`{name}` has no value{place}, since no play leads there");
+            return Err(Diagnostic::error(Code::UnreachableVertex, message));
+        };
+        if !range.is_proved {
+            let unknown = format!("whether `{name}` can be lower or higher");
+            let cutoff = engine.cutoff().unwrap_or_default();
+            searched
+                .warnings
+                .push(not_proved(&unknown, &cutoff, &checker.inputs.criteria));
+        }
+        Ok(range)
+    })?;
 
-    let number = expr
-        .reads()
-        .find_map(Variable::number)
-        .expect("it reads the number");
+    let NumberRange {
+        lowest,
+        highest,
+        is_proved,
+    } = range;
     let verb = if is_proved { "is" } else { "was seen to be" };
     let mut text = format!(
         "`{name}` {verb} from {} to {}{place}.",
-        number.spell(lowest.value),
-        number.spell(highest.value)
+        lowest.spelling, highest.spelling
     );
     for (heading, extreme) in [("Lowest", &lowest), ("Highest", &highest)] {
         let Some(route) = &extreme.route else {
             continue;
         };
         let steps = route_text(route).unwrap_or_else(|| "The game starts so.".to_owned());
-        text += &format!("\n\n{heading}, {}:\n{steps}", number.spell(extreme.value));
+        text += &format!("\n\n{heading}, {}:\n{steps}", extreme.spelling);
     }
     let json = json!({
         "number": name,

@@ -4,7 +4,9 @@ use std::process::ExitCode;
 
 use super::args::{Args, Command};
 use super::printer::Printer;
-use super::{Outcome, check, classic, commands, deploy, export, inspect, live, play, questions};
+use super::{
+    Outcome, check, classic, commands, deploy, export, inspect, live, play, questions, rename,
+};
 use crate::support::diagnostic::Diagnostic;
 
 /// Runs the `advgen` command with this process's arguments.
@@ -30,6 +32,8 @@ fn run(args: Args, printer: &Printer) -> Outcome {
         Some(Command::Range(args)) => questions::range(&args, printer),
         Some(Command::Stats(args)) => inspect::stats(&args, printer),
         Some(Command::Map(map)) => inspect::map(&map, printer),
+        Some(Command::Rename(args)) => rename::rename(&args, printer),
+        Some(Command::Lsp { .. }) => commands::lsp(),
         Some(Command::Deploy(args)) => deploy::deploy(&args, printer),
         Some(Command::Export(args)) => export::export(&args, printer),
         Some(Command::Catalogue) => commands::catalogue(printer),

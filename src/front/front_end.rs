@@ -23,6 +23,9 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// The variables that the provers leave out, and all that their values are made of.
     fn open_declarations(&self) -> OpenDeclarations;
 
+    /// Where each of the author's own variables is written, perhaps more than once.
+    fn variable_origins(&self) -> Vec<Origin>;
+
     /// The vertexes at which the game is won and lost.
     fn endings(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> Endings;
 

@@ -8,6 +8,7 @@ mod game;
 pub(crate) mod ink;
 pub(crate) mod language;
 pub(crate) mod levels;
+pub(crate) mod names;
 pub(crate) mod syntax;
 mod variable_words;
 
@@ -20,4 +21,4 @@ pub(crate) use levels::flow::{LinkedLogic, UnlinkedLogic};
 pub(crate) use levels::{
     Interface, Level, LevelLanguage, Markup, MarkupReader, ParsedFile, Remark, SymbolTable,
 };
-pub(crate) use variable_words::{Quoting, variable_in_words};
+pub(crate) use variable_words::{Quoting, list_item_of, variable_in_words};

@@ -30,6 +30,14 @@ pub(crate) fn variable_in_words(name: &Name, quoting: Quoting) -> String {
     }
 }
 
+/// The item, if a variable tells whether a list in Ink holds one. The list is the variable's owner.
+pub(crate) fn list_item_of(name: &Name) -> Option<&str> {
+    let Some(VariableKind::Aspect { aspect, .. }) = name.kind() else {
+        return None;
+    };
+    aspect.strip_prefix("has;")?.rsplit('.').next()
+}
+
 /// Words for the variables that the front end for Ink makes up.
 fn purpose_in_words(purpose: &str) -> Option<&'static str> {
     Some(match purpose {

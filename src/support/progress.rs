@@ -44,6 +44,31 @@ pub trait Progress: Send + Sync {
 
 impl Progress for () {}
 
+/// Cancels some work when it is dropped.
+#[must_use]
+pub(crate) struct CancelGuard(Arc<CancelFlag>);
+
+#[derive(Default)]
+struct CancelFlag(AtomicBool);
+
+/// Gives a guard, and the progress of work that goes on only while that guard is kept.
+pub(crate) fn cancel_on_drop() -> (CancelGuard, Arc<dyn Progress>) {
+    let flag = Arc::new(CancelFlag::default());
+    (CancelGuard(flag.clone()), flag)
+}
+
+impl Drop for CancelGuard {
+    fn drop(&mut self) {
+        self.0.0.store(true, Relaxed);
+    }
+}
+
+impl Progress for CancelFlag {
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
 /// Passes progress on, and cancels the work when the time is up.
 ///
 /// Nothing tells how far a proof has to go, so the progress of [`Stage::Proving`] is the time used.

@@ -7,6 +7,7 @@ pub(crate) mod deploy;
 pub(crate) mod export;
 pub(crate) mod history;
 pub(crate) mod library;
+pub(crate) mod lsp;
 pub(crate) mod map;
 pub(crate) mod play;
 pub(crate) mod random_plays;

@@ -13,6 +13,7 @@ mod crashes;
 mod deploying;
 #[cfg(unix)]
 mod deploying_safely;
+mod editing;
 mod engines;
 mod errors;
 mod everyday;

@@ -119,8 +119,13 @@ fn a_page_is_described_by_its_vertex_its_source_and_what_the_player_holds() {
         let description = served.post("describe", &trail_to(&served, &page));
         assert_eq!(description["vertex"], "cave");
         assert_eq!(description["source"], "levels/game.adv:4");
-        assert_eq!(description["facts"], json!(["Holding: lamp, wet."]));
-        assert_eq!(description["steps"], json!(["Take the lamp", "Go in"]));
+        assert_eq!(
+            description["values"],
+            json!([["lamp", "true"], ["wet", "true"]])
+        );
+        let steps =
+            ["Take the lamp", "Go in"].map(|words| json!({ "words": words, "place": "mouth" }));
+        assert_eq!(description["steps"], json!(steps));
         assert_eq!(description["isMessage"], page.is_message());
     }
 }

@@ -1,17 +1,19 @@
 //! A game as one build read it, kept so that a preview can play it and find its pages again.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::Checker;
 use super::pictures::{companions, with_companions};
 use crate::front::Game;
 use crate::model::machine::{Interpreter, Row, State, StateLayout};
+use crate::model::program::{Name, VertexId};
 use crate::output::player::Player;
 use crate::output::render::PageSet;
 use crate::output::site::SiteFile;
 use crate::verify::analysis::Explored;
 
-/// The last three fields are made when they are first needed, so that they cost a build nothing.
+/// The fields with a `OnceLock` are made when they are first needed, so that they cost a build nothing.
 pub(crate) struct BuiltGame {
     pub(crate) checker: Checker,
     /// Only a site of pages has been explored.
@@ -21,6 +23,9 @@ pub(crate) struct BuiltGame {
     /// For each vertex, the bits of the machine's states that matter there.
     live_masks: OnceLock<Vec<Row>>,
     player_files: OnceLock<Vec<SiteFile>>,
+    logic_stamp: OnceLock<String>,
+    wins: OnceLock<Vec<VertexId>>,
+    spellings: OnceLock<BTreeMap<Name, String>>,
 }
 
 impl BuiltGame {
@@ -32,6 +37,9 @@ impl BuiltGame {
             machine: OnceLock::new(),
             live_masks: OnceLock::new(),
             player_files: OnceLock::new(),
+            logic_stamp: OnceLock::new(),
+            wins: OnceLock::new(),
+            spellings: OnceLock::new(),
         }
     }
 
@@ -41,6 +49,25 @@ impl BuiltGame {
 
     pub(crate) fn machine(&self) -> &Interpreter {
         self.machine.get_or_init(|| self.game().interpreter())
+    }
+
+    pub(crate) fn logic_stamp(&self) -> &str {
+        self.logic_stamp.get_or_init(|| self.game().logic_stamp())
+    }
+
+    /// These are sorted.
+    pub(crate) fn wins(&self) -> &[VertexId] {
+        let criteria = &self.checker.inputs.criteria;
+        self.wins
+            .get_or_init(|| criteria.endings_in(self.game()).wins)
+    }
+
+    /// A variable's name as the author spells it.
+    pub(crate) fn spelling_of<'a>(&'a self, name: &'a Name) -> &'a str {
+        let spellings = self
+            .spellings
+            .get_or_init(|| self.game().written_spellings());
+        spellings.get(name).map_or(name.as_str(), String::as_str)
     }
 
     pub(crate) fn page_set(&self) -> Option<PageSet<'_>> {

@@ -14,6 +14,7 @@ use crate::verify::analysis::{self, Engine, EngineKind, Need, Problem, Search};
 use crate::verify::explore::{Liveness, watching};
 
 /// A game that has been read, and is worth searching. It can be sent to another thread.
+#[derive(Clone)]
 pub(crate) struct Checker {
     pub(crate) game: Arc<Game>,
     pub(crate) inputs: Arc<Inputs>,

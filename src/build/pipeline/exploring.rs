@@ -71,7 +71,7 @@ pub(super) fn explore(
 
 /// A link between pages leads to one page, and pages list every state. So they can have no chance
 /// and no open value.
-fn refuse_pages(game: &Game, notation: Notation) -> Option<Diagnostic> {
+pub(crate) fn refuse_pages(game: &Game, notation: Notation) -> Option<Diagnostic> {
     let step = game.first_for_player()?;
     let logic = game.logic(step);
     let is_draw = logic

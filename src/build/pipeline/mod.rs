@@ -1,5 +1,6 @@
 //! The one build that every command runs, from the text of a game to an up-to-date site.
 
+mod answers;
 mod bookmarks;
 mod built;
 mod check;
@@ -9,6 +10,7 @@ mod exploring;
 mod forgotten;
 mod inputs;
 mod inquiry;
+mod names;
 mod options;
 mod pages;
 mod pictures;
@@ -22,15 +24,18 @@ mod run;
 mod shifts;
 mod updating;
 
+pub(crate) use answers::{Extreme, NumberRange, route_to};
 pub(crate) use bookmarks::{AddressOutline, Addresses, PublishedSources, Review, review_bookmarks};
 pub(crate) use built::BuiltGame;
 pub(crate) use checker::Checker;
-pub(crate) use exploring::{explore_for_export, recall};
+pub(crate) use exploring::{explore_for_export, recall, refuse_pages};
 pub(crate) use inputs::{Inputs, Output};
 pub(crate) use inquiry::Checked;
+pub(crate) use names::index_names;
 pub use options::{BuildOptions, SiteFormat};
 pub(crate) use pictures::companions;
 pub(crate) use question::Question;
 pub(crate) use reading::{Reading, read, read_for_player};
+pub(crate) use renamed::is_in_bookmarks;
 pub use report::Report;
 pub(crate) use run::build;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Inputs;
 use crate::front::Game;
+use crate::model::program::VertexName;
 use crate::support::diagnostic::{Code, Diagnostic};
 use crate::verify::analysis::Renaming;
 
@@ -14,8 +15,7 @@ pub(super) fn check_renamed(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let renames = &inputs.page_settings.renames;
-    let mut kinds = vec![game.vertex_spellings(), game.variable_spellings()];
-    kinds.extend(game.numbers().map(|number| number.labels.to_vec()));
+    let kinds = spellings_by_kind(game);
 
     // Two things of one kind with the same first spelling would share their pages' names.
     let mut clashing = BTreeSet::new();
@@ -32,10 +32,9 @@ pub(super) fn check_renamed(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
     for line in &criteria.renamed {
         let old = line.old.name.as_str();
         let new = line.new.name.as_str();
-        let is_renamed_again = criteria
-            .renamed
-            .iter()
-            .any(|it| it.old.name == line.new.name);
+        // A stitch gets a new name too when its knot does.
+        let mut lines = criteria.renamed.iter();
+        let is_renamed_again = lines.any(|it| renames.is_part_of(it.old.name.as_str(), new));
         if clashing.iter().any(|it| renames.is_part_of(old, it)) {
             diagnostics.push(still_in_use(line).at(&criteria.source, line.old.span));
         } else if !is_renamed_again && !kinds.iter().flatten().any(|it| renames.is_part_of(new, it))
@@ -53,6 +52,20 @@ pub(super) fn check_renamed(game: &Game, inputs: &Inputs) -> Vec<Diagnostic> {
         }
     }
     diagnostics
+}
+
+/// All spellings that a bookmark or a saved game can hold.
+fn spellings_by_kind(game: &Game) -> Vec<Vec<String>> {
+    let mut kinds = vec![game.vertex_spellings(), game.variable_spellings()];
+    kinds.extend(game.numbers().map(|number| number.labels.to_vec()));
+    kinds
+}
+
+/// Whether a change of this name needs a line under `[renamed]`.
+pub(crate) fn is_in_bookmarks(game: &Game, inputs: &Inputs, name: &VertexName) -> bool {
+    let renames = &inputs.page_settings.renames;
+    let mut spellings = spellings_by_kind(game).into_iter().flatten();
+    spellings.any(|spelling| renames.is_part_of(name.as_str(), &spelling))
 }
 
 fn still_in_use(line: &Renaming) -> Diagnostic {

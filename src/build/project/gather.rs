@@ -40,13 +40,13 @@ pub(super) fn gather(
     let story = config
         .ink
         .as_ref()
-        .map(|main| (main, story::read(root, &main.path)));
+        .map(|main| (main, story::read(root, &main.path, &memory.unsaved)));
     let GameFiles {
         files,
         mut warnings,
     } = match &story {
         Some((main, story)) => files_of_story(story, main, &config, &mut errors),
-        None => levels::read(root, &config, &out, &memory.levels, &mut errors),
+        None => levels::read(root, &config, &out, memory, &mut errors),
     };
     warnings.extend(catalogue::warn_if_lacking(&config, &language));
     let mut assets = assets::find(root, &config, &out, &mut errors);

@@ -7,6 +7,7 @@ use std::{fs, io};
 use super::config::{self, CONFIG_FILE};
 use super::guard::source_folder_of;
 use super::story;
+use super::unsaved::Unsaved;
 use super::walk::{self, SourceFolder, real_path};
 use crate::build::queries::{Compiler, Notation, Setup, SourceFile};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
@@ -107,7 +108,7 @@ fn has_levels(folder: &Path) -> bool {
 
 /// A story with no `title` tag takes its title from the name of its main file.
 fn settings_for_story(folder: &Path, main_file: &str) -> String {
-    let story = story::read(folder, Path::new(main_file));
+    let story = story::read(folder, Path::new(main_file), &Unsaved::default());
     let mut settings = String::from("[game]\n");
     if story.tag("title").is_none() {
         let stem = main_file.rsplit_once('.').map_or("", |(stem, _)| stem);

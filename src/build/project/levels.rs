@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::config::Config;
 use super::files::{read_file, with_slashes};
-use super::walk::{self, SourceFolder};
+use super::memory::Memory;
+use super::walk::{self, SourceFolder, has_extension};
 use crate::build::queries::SourceFile;
 use crate::support::diagnostic::{Code, Diagnostic, Result};
-use crate::support::file_memo::FileMemo;
 
 #[derive(Default)]
 pub(super) struct GameFiles {
@@ -25,7 +25,7 @@ pub(super) fn read(
     root: &Path,
     config: &Config,
     out: &Path,
-    memo: &FileMemo<Arc<[u8]>>,
+    memory: &Memory,
     errors: &mut Vec<Diagnostic>,
 ) -> GameFiles {
     let folder = root.join(&config.levels.path);
@@ -35,7 +35,18 @@ pub(super) fn read(
         return GameFiles::default();
     }
     let errors_before = errors.len();
-    let found = walk::find(&folder, SourceFolder::Levels, out, errors);
+    let Memory {
+        levels: memo,
+        unsaved,
+        ..
+    } = memory;
+    let mut found = walk::find(&folder, SourceFolder::Levels, out, errors);
+    for path in unsaved.new_files_in(&folder) {
+        if has_extension(&path, &["adv"]) {
+            let position = found.partition_point(|it| walk::natural_order(it, &path).is_lt());
+            found.insert(position, path);
+        }
+    }
     let (misnamed, paths): (Vec<PathBuf>, Vec<PathBuf>) = found
         .into_iter()
         .partition(|path| walk::is_misnamed_level(path));
@@ -49,7 +60,10 @@ pub(super) fn read(
     let read_one = |path: &PathBuf| {
         let name = with_slashes(&config.levels.path.join(path));
         let path = folder.join(path);
-        let bytes = memo.get_or_read(&path, || read_file(&path).map(Arc::from))?;
+        let bytes = match unsaved.get(&path) {
+            Some(bytes) => bytes,
+            None => memo.get_or_read(&path, || read_file(&path).map(Arc::from))?,
+        };
         Ok(SourceFile { name, bytes })
     };
     let results: Vec<Result<SourceFile>> = paths.par_iter().map(read_one).collect();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::unsaved::Unsaved;
 use crate::build::queries::Compiler;
 use crate::output::site::KnownTexts;
 use crate::support::file_memo::FileMemo;
@@ -11,6 +12,7 @@ pub(super) struct Memory {
     pub(super) compiler: Compiler,
     /// The bytes of each level file.
     pub(super) levels: FileMemo<Arc<[u8]>>,
+    pub(super) unsaved: Unsaved,
     pub(super) site_texts: Arc<KnownTexts>,
 }
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::config::{self, CONFIG_FILE, Config};
+use super::config::{self, Config};
 use super::guard::real_path;
+use super::unsaved::Unsaved;
 use super::walk::{SourceFolder, has_extension};
 use super::{catalogue, media, story};
 
@@ -36,8 +37,7 @@ impl Sources {
             root,
             sources: Self::default(),
         };
-        let settings = config::find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
-        lister.add_file(settings, Role::Game);
+        lister.add_file(config::file_in(root), Role::Game);
         lister.add_catalogues();
         if let Ok(config) = Config::load(root) {
             lister.add_files_named_in(&config);
@@ -70,7 +70,7 @@ impl Lister<'_> {
         }
         let out = real_path(&root.join(&config.out.path));
         if let Some(main) = &config.ink {
-            let story = story::read(root, &main.path);
+            let story = story::read(root, &main.path, &Unsaved::default());
             for file in media::find(&story, &out).into_values() {
                 self.add_file(file, Role::Asset);
             }

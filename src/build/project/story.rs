@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use super::files::{in_any_case, read_file, with_slashes};
+use super::unsaved::Unsaved;
 use super::walk::has_extension;
 use crate::build::pipeline::Inputs;
 use crate::build::queries::{Notation, SourceFile};
@@ -25,7 +26,7 @@ pub(super) struct StoryFiles {
 }
 
 /// `main` is a path from `root`.
-pub(super) fn read(root: &Path, main: &Path) -> StoryFiles {
+pub(super) fn read(root: &Path, main: &Path, unsaved: &Unsaved) -> StoryFiles {
     let main = with_slashes(main);
     let mut queue = VecDeque::from([main.clone()]);
     let mut known = BTreeSet::from([main.clone()]);
@@ -40,10 +41,10 @@ pub(super) fn read(root: &Path, main: &Path) -> StoryFiles {
         let written = root.join(&name);
         let path = in_any_case(&written).unwrap_or(written);
         story.paths.push(path.clone());
-        if name != main && !path.exists() {
+        if name != main && !path.exists() && unsaved.get(&path).is_none() {
             continue;
         }
-        let bytes = match read_file(&path) {
+        let bytes = match unsaved.read(&path) {
             Ok(bytes) => bytes,
             Err(error) => {
                 story.files = Err(error);
@@ -57,10 +58,7 @@ pub(super) fn read(root: &Path, main: &Path) -> StoryFiles {
         if name == main {
             story.leading_tags = needs.leading_tags;
         }
-        files.push(SourceFile {
-            name,
-            bytes: bytes.into(),
-        });
+        files.push(SourceFile { name, bytes });
     }
     story.files = Ok(files);
     story
@@ -103,7 +101,7 @@ pub(crate) fn inputs_of_story(main: &Path) -> Result<Inputs> {
             Diagnostic::error(Code::Config, message).hint("for a project, name its folder with -C")
         );
     }
-    let mut inputs = Inputs::plain(read(Path::new("."), main).files?);
+    let mut inputs = Inputs::plain(read(Path::new("."), main, &Unsaved::default()).files?);
     inputs.setup.notation = Notation::Ink;
     Ok(inputs)
 }

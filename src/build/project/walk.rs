@@ -195,7 +195,7 @@ fn broken_link_error(link: &Path, problem: &str) -> Diagnostic {
 
 /// Compares runs of digits as numbers, so that `level-9` comes before `level-10`. Paths that differ
 /// only in leading zeros keep their plain order.
-fn natural_order(left: &Path, right: &Path) -> Ordering {
+pub(super) fn natural_order(left: &Path, right: &Path) -> Ordering {
     let left_text = left.to_string_lossy();
     let right_text = right.to_string_lossy();
     runs(&left_text)

@@ -14,7 +14,9 @@ use super::inputs::{
 use super::untracked::{Explorations, Untracked};
 use super::{exploring, linting, player, reading, story};
 use crate::build::lint::{LintSettings, absolute_addresses};
+use crate::front::ink::{InkFile, index_story};
 use crate::front::language::Language;
+use crate::front::names::NameIndex;
 use crate::front::{AssertionMode, Game};
 use crate::output::player::Player;
 use crate::output::render::PageSettings;
@@ -105,6 +107,23 @@ impl Compiler {
         setup: &Setup,
     ) -> Arc<Game> {
         self.read_in_mode(files, setup, AssertionMode::Keep)
+    }
+
+    /// Reads the game, and finds all names in it, even those in its assertions.
+    pub(crate) fn names(&mut self, files: &[SourceFile], setup: &Setup) -> NameIndex {
+        let mut game = self.read(files, setup);
+        let mut sources = self.sources();
+        if game.has_omitted_assertions() {
+            game = self.read_with_assertions(files, setup);
+            sources = self.asserting_sources.expect("that version has been read");
+        }
+        if setup.notation == Notation::Levels {
+            return game.index_levels();
+        }
+        let db = &self.db;
+        let parse = |&file| story::parse(db, sources, file);
+        let files: Vec<&InkFile> = sources.files(db).iter().map(parse).collect();
+        index_story(&files)
     }
 
     fn read_in_mode(

@@ -7,7 +7,9 @@ mod faults;
 mod instances;
 mod link;
 mod link_names;
+mod names;
 mod readable;
+mod resumed;
 mod unresolved;
 
 use std::collections::BTreeSet;

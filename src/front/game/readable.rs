@@ -1,13 +1,15 @@
 //! Puts variables and conditions into an author's words, with none of the names that lowering makes
 //! up.
 
+use std::collections::BTreeMap;
+
 use html_escape::decode_html_entities;
 
 use super::Game;
 use crate::front::levels::world::{ItemId, Place, Relation};
 use crate::front::{Quoting, variable_in_words};
 use crate::model::program::{Expr, Name, Number, Operator, Variable};
-use crate::support::diagnostic::capitalised;
+use crate::support::diagnostic::{SourceSpan, capitalised};
 
 /// A condition's words are cut off after at most this many bytes.
 const MAX_CONDITION_BYTES: usize = 200;
@@ -20,13 +22,26 @@ enum Nesting {
 }
 
 impl Game {
+    /// How the author spells each variable, whose name has lost its capitals.
+    pub(crate) fn written_spellings(&self) -> BTreeMap<Name, String> {
+        let mut spellings = BTreeMap::new();
+        for origin in self.front_end.variable_origins() {
+            let SourceSpan { source, span } = self.locate(origin);
+            let text = &source.text()[span.range()];
+            spellings
+                .entry(Name::new(text))
+                .or_insert_with(|| text.to_owned());
+        }
+        spellings
+    }
+
     /// The item that a number belongs to.
     pub(crate) fn owner(&self, number: &Number) -> Option<ItemId> {
         self.world().id(number.name.owner()?)
     }
 
     /// A number's name as a label shows it. An item's number takes the item's noun, such as "Goat".
-    pub(crate) fn title_of(&self, number: &Number) -> String {
+    fn title_of(&self, number: &Number) -> String {
         let Some(item) = self.owner(number) else {
             return variable_in_words(&number.name, Quoting::Plain);
         };
@@ -35,7 +50,7 @@ impl Game {
     }
 
     /// The place that `value` stands for, if `number` is the one that holds an item's place.
-    pub(crate) fn place_of_value(&self, number: &Number, value: i64) -> Option<&Place> {
+    fn place_of_value(&self, number: &Number, value: i64) -> Option<&Place> {
         let item = &self.world()[self.owner(number)?];
         if number.name != Name::of_aspect(&item.id, "place") {
             return None;

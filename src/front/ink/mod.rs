@@ -16,6 +16,7 @@ mod kinds;
 mod level;
 mod lower;
 mod markup;
+mod names;
 mod probe;
 mod problems;
 mod story;
@@ -24,5 +25,6 @@ mod typing;
 
 pub(crate) use compile::Shuffling;
 pub(crate) use host::{Host, HostName, Supplied, Supply};
+pub(crate) use names::index_story;
 pub(crate) use story::{LoweredStory, StorySettings};
 pub(crate) use syntax::{InkFile, Tree, needs_of};

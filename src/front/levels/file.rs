@@ -58,7 +58,7 @@ pub(in crate::front) struct ForeignFile {
 /// interface equal, even where it moves the declarations that follow.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Interface {
-    pub(super) declarations: Vec<Arc<Declaration>>,
+    pub(in crate::front) declarations: Vec<Arc<Declaration>>,
     pub(super) rooms: Vec<DeclaredRoom>,
     pub(super) maps: Vec<DeclaredMap>,
     /// This is false when an error hid part of the file, and with it perhaps some names.

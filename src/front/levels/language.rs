@@ -9,6 +9,8 @@ use super::{Level, SymbolTable};
 use crate::front::front_end::{
     Caution, Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording,
 };
+use crate::front::names::NameKind;
+use crate::front::syntax::Origin;
 use crate::model::machine::{Fault, seed_number};
 use crate::model::program::{
     GameLogic, Name, Number, OpenDeclarations, VariableKind, VertexId, VertexName,
@@ -169,6 +171,16 @@ impl FrontEnd for LevelLanguage {
             ));
         }
         hints
+    }
+
+    fn variable_origins(&self) -> Vec<Origin> {
+        let declared = self.symbols.core.values.values().map(|it| it.origin);
+        let notes = self.levels.iter().map(|level| &level.notes);
+        let references = notes
+            .chain([&self.symbols.notes])
+            .flat_map(|notes| &notes.references);
+        let properties = references.filter(|it| it.adds_property || it.kind == NameKind::Text);
+        declared.chain(properties.map(|it| it.origin)).collect()
     }
 
     fn cautions(&self) -> Vec<Caution<'_>> {

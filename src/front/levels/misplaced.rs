@@ -33,7 +33,7 @@ pub(super) fn misplaced(word: &str, rest: &[Form]) -> Option<Misplaced> {
     }
     let meant = keyword_meant(word, rest)?;
     let error = Diagnostic::error(Code::UnknownForm, format!("unknown form `{word}`"))
-        .hint(format!("did you mean `{meant}`?"));
+        .did_you_mean(word, meant);
     Some(Misplaced {
         error,
         hides_names: true,

@@ -6,6 +6,7 @@
 //! the calls between levels.
 
 pub(crate) mod blocks;
+mod completion;
 pub(in crate::front) mod core;
 mod file;
 pub(in crate::front) mod flow;
@@ -15,11 +16,14 @@ mod level;
 mod markup;
 mod misplaced;
 mod symbols;
+mod unseen;
 pub(crate) mod world;
 
+pub(in crate::front) use completion::LevelNames;
 pub(in crate::front) use file::ForeignFile;
 pub(crate) use file::{Interface, ParsedFile};
 pub(crate) use language::LevelLanguage;
 pub(crate) use level::Level;
 pub(crate) use markup::{Markup, MarkupReader, Remark};
 pub(crate) use symbols::SymbolTable;
+pub(crate) use unseen::unseen_forms;

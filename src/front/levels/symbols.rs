@@ -65,6 +65,7 @@ impl SymbolTable {
         let mut cx = Lowerer::new(&table.core, &extensions);
         let declared = world::declare_world(&mut cx, &declarations, &rooms, squares, spin);
         table.problems.extend(cx.problems.finish());
+        table.notes.references.extend(cx.notes.references);
         table.world = declared.world;
 
         let lowering = table.lower(|cx, text, world| {
@@ -82,7 +83,8 @@ impl SymbolTable {
             .problems
             .extend(table.world.set_behaviours(lowering.result));
         table.keys = lowering.keys;
-        table.notes = lowering.notes;
+        let earlier = std::mem::replace(&mut table.notes, lowering.notes);
+        table.notes.references.extend(earlier.references);
         table
     }
 
@@ -100,6 +102,7 @@ impl SymbolTable {
         }
         table.core.is_whole = is_whole;
         table.problems = cx.problems.finish();
+        table.notes.references = cx.notes.references;
         table
     }
 

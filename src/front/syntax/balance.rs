@@ -30,7 +30,7 @@ pub(super) fn keep_balanced<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Balanced<'a> {
     let text = source.text().as_bytes();
-    if first_imbalance(text, &scan.tokens).is_none() {
+    if scan.is_whole && first_imbalance(text, &scan.tokens).is_none() {
         return Balanced {
             tokens: Cow::Borrowed(&scan.tokens),
             broken_heads: Vec::new(),
@@ -45,7 +45,7 @@ pub(super) fn keep_balanced<'a>(
         .peekable();
     while let Some(chunk) = chunks.next() {
         let Some(imbalance) = first_imbalance(text, chunk) else {
-            tokens.extend_from_slice(chunk);
+            tokens.extend(chunk.iter().filter(|it| it.kind != TokenKind::UnclosedText));
             continue;
         };
         if let Some(head) = chunk.get(1)
@@ -55,7 +55,7 @@ pub(super) fn keep_balanced<'a>(
         }
         // A faulty string or comment, which is already reported, may have hidden the closing mark.
         let was_cut_short = !scan.is_whole && chunks.peek().is_none();
-        let has_bad_text = chunk.iter().any(|token| token.kind == TokenKind::BadText);
+        let has_bad_text = chunk.iter().any(|token| token.kind.is_faulty());
         if matches!(imbalance, Imbalance::Unclosed(_)) && (was_cut_short || has_bad_text) {
             continue;
         }
@@ -69,7 +69,7 @@ pub(super) fn keep_balanced<'a>(
 
 /// Guesses from the layout whether a token opens a top-level form. Authors start a vertex at the
 /// margin, which tells where the effect of an earlier error ends. `token` must not be the first.
-fn starts_top_level_form(text: &[u8], token: &Token) -> bool {
+pub(super) fn starts_top_level_form(text: &[u8], token: &Token) -> bool {
     token.kind == TokenKind::Open
         && text[token.span.start() - 1] == b'\n'
         && !matches!(text.get(token.span.end()), Some(b'(' | b'[' | b'"' | b')'))

@@ -7,13 +7,16 @@
 
 mod balance;
 mod form;
+mod nesting;
 mod read;
 mod tokens;
 
 use crate::support::diagnostic::{Diagnostics, Source, Span};
 
 pub(crate) use form::{Call, Form, FormKind, Origin};
+pub(crate) use nesting::{Nesting, OpenList};
 pub(crate) use read::Table;
+pub(crate) use tokens::is_symbol;
 
 /// What could be read of one file.
 #[derive(Debug)]

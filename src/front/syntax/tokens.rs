@@ -3,6 +3,8 @@
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, Source, Span};
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
+/// Each string that is never closed costs one more pass over the rest of the file.
+const MAX_RECOVERIES: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -15,12 +17,18 @@ pub(super) enum TokenKind {
     Text,
     /// A string with an error in it, which has been reported.
     BadText,
+    /// A string with no closing mark, which has been reported.
+    UnclosedText,
 }
 
 impl TokenKind {
     /// Whether the token holds one symbol or several.
     pub(super) fn is_symbolic(self) -> bool {
         matches!(self, Self::Symbol | Self::Numbers)
+    }
+
+    pub(super) fn is_faulty(self) -> bool {
+        matches!(self, Self::BadText | Self::UnclosedText)
     }
 }
 
@@ -32,7 +40,7 @@ pub(super) struct Token {
 
 pub(super) struct Scan {
     pub(super) tokens: Vec<Token>,
-    /// False when the tokens stop short, at a string or a comment that never ends.
+    /// False when some text has no tokens, because of a string or a comment that never ends.
     pub(super) is_whole: bool,
 }
 
@@ -46,11 +54,27 @@ enum Unclosed {
 pub(super) fn scan(source: &Source, diagnostics: &mut Diagnostics) -> Scan {
     let text = source.text();
     let mut tokens = Vec::new();
-    let mut unclosed = tokenize(text, &mut tokens).err();
-    if let Some(index) = find_runaway_string(text, &tokens, unclosed) {
-        unclosed = Some(Unclosed::Text(tokens[index].span.start()));
-        tokens.truncate(index);
+    let mut unclosed = Vec::new();
+    let mut offset = 0;
+    while unclosed.len() < MAX_RECOVERIES
+        && let Some(fault) = tokenize_until_unclosed(text, offset, &mut tokens)
+    {
+        unclosed.push(fault);
+        // An author who is typing a string has not closed it yet. The next form at the margin is
+        // most likely outside it.
+        let Unclosed::Text(start) = fault else {
+            break;
+        };
+        let Some(length) = text[start..].find("\n(") else {
+            break;
+        };
+        offset = start + length;
+        tokens.push(Token {
+            kind: TokenKind::UnclosedText,
+            span: (start..offset).into(),
+        });
     }
+
     for token in &mut tokens {
         match token.kind {
             TokenKind::BadText => diagnostics.add(|| describe_curly_quote(source, token.span)),
@@ -58,13 +82,31 @@ pub(super) fn scan(source: &Source, diagnostics: &mut Diagnostics) -> Scan {
             _ => {}
         }
     }
-    if let Some(unclosed) = unclosed {
-        diagnostics.add(|| describe_unclosed(source, unclosed));
+    for &fault in &unclosed {
+        diagnostics.add(|| describe_unclosed(source, fault));
     }
     Scan {
         tokens,
-        is_whole: unclosed.is_none(),
+        is_whole: unclosed.is_empty(),
     }
+}
+
+/// Appends the tokens from `offset` on that come before anything that is never closed.
+fn tokenize_until_unclosed(text: &str, offset: usize, tokens: &mut Vec<Token>) -> Option<Unclosed> {
+    let first = tokens.len();
+    let unclosed = tokenize(text, offset, tokens).err();
+    let Some(index) = find_runaway_string(text, &tokens[first..], unclosed) else {
+        return unclosed;
+    };
+    let start = tokens[first + index].span.start();
+    tokens.truncate(first + index);
+    Some(Unclosed::Text(start))
+}
+
+/// Whether a text is one symbol and nothing else.
+pub(crate) fn is_symbol(text: &str) -> bool {
+    let is_other_token = text.starts_with("#|") || text.starts_with(CURLY_QUOTES);
+    !text.is_empty() && !is_other_token && !text.contains(ends_symbol)
 }
 
 /// A byte order mark counts as a blank, because joining two files leaves one in the middle.
@@ -77,8 +119,7 @@ fn ends_symbol(c: char) -> bool {
 }
 
 /// Appends the tokens of `text`, as far as the first string or comment that never ends.
-fn tokenize(text: &str, tokens: &mut Vec<Token>) -> Result<(), Unclosed> {
-    let mut offset = 0;
+fn tokenize(text: &str, mut offset: usize, tokens: &mut Vec<Token>) -> Result<(), Unclosed> {
     while let Some(first) = text[offset..].chars().next() {
         let rest = &text[offset..];
         // Comments and blanks have a length but no kind.

@@ -49,6 +49,14 @@ impl State {
         }
     }
 
+    /// This state's vertex and its open values, with all other values taken from `other`.
+    pub(crate) fn with_row_of(&self, other: &Self) -> Self {
+        Self {
+            row: other.row.clone(),
+            ..self.clone()
+        }
+    }
+
     /// This state's vertex and its bits within `mask`, with all other bits taken from `base`.
     pub(crate) fn overlaid(&self, mask: &[u64], base: &Self) -> Self {
         let words = self.row.iter().zip(&base.row).zip(mask);

@@ -30,7 +30,7 @@ mod text;
 mod transit;
 mod vertex;
 
-pub(crate) use builtins::{GLUE, apply as apply_builtin, is_true};
+pub(crate) use builtins::{GLUE, apply as apply_builtin, is_true, show};
 pub(crate) use chance::{Chance, Luck, Roll, seed_number};
 pub(crate) use eval::{Env, Start, evaluate};
 pub(crate) use fault::{Fault, FaultKind, FaultSite, RuntimeFault};

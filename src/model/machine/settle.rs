@@ -196,12 +196,17 @@ impl Interpreter {
     /// Each state with a page that can come next, with a script that leads to it. Where no chance
     /// step is on the way there is one, or none if the way has an error.
     pub(crate) fn outcomes(&self, state: State) -> Vec<Outcome> {
+        self.outcomes_until(state, &[])
+    }
+
+    /// As [`Self::outcomes`], but a way also ends at any of `stops`, which are sorted.
+    pub(crate) fn outcomes_until(&self, state: State, stops: &[VertexId]) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         let mut visited = FxHashSet::default();
         let mut queue = VecDeque::from([(state, Vec::new())]);
         while let Some((state, script)) = queue.pop_front() {
             let logic = &self.logic()[state.vertex];
-            if !logic.is_transient {
+            if !logic.is_transient || stops.binary_search(&state.vertex).is_ok() {
                 outcomes.push(Outcome { script, state });
                 continue;
             }

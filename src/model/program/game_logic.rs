@@ -74,6 +74,15 @@ impl GameLogic {
         logic
     }
 
+    /// The same logic with one more level at its end.
+    pub(crate) fn with_level(&self, level: LevelLogic) -> Self {
+        let levels = self.levels.iter().cloned().chain([Arc::new(level)]);
+        Self {
+            kept: self.kept.clone(),
+            ..Self::new(levels.collect())
+        }
+    }
+
     /// Looks up the names of a vertex's targets. Target 0 is the vertex itself.
     fn resolve_targets(&self, id: VertexId) -> ResolvedTargets {
         let named = self[id].targets.iter().map(|name| self.id(name));

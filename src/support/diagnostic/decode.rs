@@ -27,7 +27,7 @@ impl Source {
 }
 
 /// Ends every line in `\n`, and composes accents.
-fn normalize(text: &str) -> String {
+pub(super) fn normalize(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.is_ascii() || is_nfc(&text) {
         return text;

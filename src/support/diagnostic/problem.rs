@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::aids::{Aids, Cure, Passage};
 use super::source::{Excerpt, Location};
 use super::{Code, Route, Source, SourceSpan, Span, invisible, nearest};
 
@@ -31,6 +32,7 @@ pub struct Diagnostic {
     pub(crate) place: Option<Box<Location>>,
     pub(crate) hints: Vec<String>,
     pub(crate) route: Option<Box<Route>>,
+    pub(crate) aids: Option<Box<Aids>>,
 }
 
 impl Diagnostic {
@@ -88,6 +90,7 @@ impl Diagnostic {
             place: None,
             hints: Vec::new(),
             route: None,
+            aids: None,
         };
         if let Some(character) = invisible {
             diagnostic.explain_invisible(character);
@@ -173,7 +176,50 @@ impl Diagnostic {
         written: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        self.hints(nearest(written, known).map(|name| format!("did you mean `{name}`?")))
+        match nearest(written, known) {
+            Some(meant) => self.did_you_mean(written, meant),
+            None => self,
+        }
+    }
+
+    pub(crate) fn did_you_mean(self, written: &str, meant: &str) -> Self {
+        let cure = Cure::Respell {
+            written: written.to_owned(),
+            meant: meant.to_owned(),
+        };
+        self.hint(format!("did you mean `{meant}`?"))
+            .with_cure(Some(cure))
+    }
+
+    /// Hints at a declaration that is missing. `advice` stands before it.
+    pub(crate) fn declare(self, advice: &str, declaration: String) -> Self {
+        self.hint(format!("{advice}: {declaration}"))
+            .with_cure(Some(Cure::Declare(declaration)))
+    }
+
+    /// Of several cures, the first stands.
+    pub(crate) fn with_cure(mut self, cure: Option<Cure>) -> Self {
+        if let Some(cure) = cure {
+            self.aids.get_or_insert_default().cure.get_or_insert(cure);
+        }
+        self
+    }
+
+    pub(crate) fn cure(&self) -> Option<&Cure> {
+        self.aids.as_ref()?.cure.as_ref()
+    }
+
+    pub(crate) fn with_unseen<'a>(mut self, places: impl Iterator<Item = SourceSpan<'a>>) -> Self {
+        let passages = places.map(|place| Passage {
+            file: place.source.name().to_owned(),
+            range: place.span.range(),
+        });
+        self.aids.get_or_insert_default().unseen.extend(passages);
+        self
+    }
+
+    pub(crate) fn unseen(&self) -> &[Passage] {
+        self.aids.as_ref().map_or(&[], |aids| &aids.unseen)
     }
 
     /// Whether two diagnostics are of one kind and about one line.

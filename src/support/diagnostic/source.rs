@@ -29,6 +29,11 @@ impl Span {
     pub(crate) fn range(self) -> Range<usize> {
         self.start()..self.end()
     }
+
+    /// Whether a caret at `offset` stands in the span, or at either of its ends.
+    pub(crate) fn touches(self, offset: usize) -> bool {
+        (self.start()..=self.end()).contains(&offset)
+    }
 }
 
 impl From<Range<usize>> for Span {
@@ -110,6 +115,11 @@ impl Source {
     pub(crate) fn line_of(&self, span: Span) -> usize {
         self.line_starts
             .partition_point(|&start| start <= span.start())
+    }
+
+    /// The offset at which a line starts. Here the first line has index 0.
+    pub(super) fn line_start(&self, index: usize) -> usize {
+        self.line_starts[index]
     }
 
     pub(super) fn locate(&self, span: Span) -> Location {

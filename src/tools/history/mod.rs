@@ -10,7 +10,7 @@ mod replay;
 mod steps;
 mod values;
 
-pub(crate) use clicks::{Referee, Scene};
+pub(crate) use clicks::{Made, Referee, Scene};
 pub(crate) use replay::Replay;
-pub(crate) use steps::{Answer, Step};
+pub(crate) use steps::{Answer, Checksum, Click, Step, script_of};
 pub(crate) use values::{SpeltValues, spell_values};

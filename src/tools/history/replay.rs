@@ -90,7 +90,12 @@ impl Referee<'_> {
         Some(replay)
     }
 
-    fn click_again(&self, from: &Scene, old: &Click, is_same_logic: bool) -> Option<Made> {
+    pub(crate) fn click_again(
+        &self,
+        from: &Scene,
+        old: &Click,
+        is_same_logic: bool,
+    ) -> Option<Made> {
         let made = self.repeat(from, old);
         if made.is_none() && is_same_logic && !self.is_displaced(from, old) {
             return self.click(from, old.position, &script_of(&old.rolls));

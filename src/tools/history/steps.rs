@@ -72,7 +72,7 @@ impl Checksum {
 }
 
 /// The outcomes of some rolls, as the script that makes them fall again.
-pub(super) fn script_of(rolls: &[Roll]) -> Vec<usize> {
+pub(crate) fn script_of(rolls: &[Roll]) -> Vec<usize> {
     rolls.iter().map(|roll| roll.outcome).collect()
 }
 

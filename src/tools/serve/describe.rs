@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 
 use super::trail::TrailStep;
+use super::values::{title_of, value_rows};
 use super::walk::Walk;
-use crate::front::Game;
-use crate::front::levels::world::{ItemId, ItemKind, Place};
+use crate::build::pipeline::BuiltGame;
+use crate::front::list_item_of;
 use crate::model::machine::Env;
-use crate::model::program::{Name, Number, Variable};
+use crate::model::program::{Name, Number};
+use crate::output::render::Messages;
 
 /// A message is looked for in the source within this many bytes after its link's words.
 const MAX_MESSAGE_DISTANCE: usize = 2000;
@@ -15,18 +17,27 @@ const MAX_MESSAGE_DISTANCE: usize = 2000;
 pub(super) fn describe(walk: &Walk<'_>) -> Value {
     let game = walk.build.game();
     let vertex = walk.state.vertex;
-    let steps: Vec<String> = walk
+    let steps: Vec<Value> = walk
         .steps
         .iter()
-        .map(|step| step_in_words(game, step))
+        .map(|it| describe_step(walk.build, it))
         .collect();
+    let page = walk.page();
+    // A page of a story has no text but what was told on the way to it.
+    let has_own_text = page
+        .as_ref()
+        .is_some_and(|page| !page.text().trim().is_empty());
+    let messages = walk.build.checker.inputs.page_settings.messages;
+    let is_story = walk.build.checker.inputs.page_settings.story.is_some();
+    let lacks_text = messages == Messages::Inline && walk.message.is_none() && !has_own_text;
     json!({
         "vertex": game.name(vertex),
-        "heading": walk.page().map(|page| page.heading),
-        "isMessage": walk.message.is_some(),
+        "heading": page.map(|page| page.heading),
+        "isMessage": walk.message.is_some() && messages != Messages::Inline && !is_story,
+        "told": walk.last_told.as_ref().filter(|_| lacks_text),
         "source": game.locate(game.name_origin(vertex)).to_string(),
         "messageSource": message_source(walk),
-        "facts": facts(walk),
+        "values": value_rows(walk),
         "steps": steps,
         "controls": controls(walk),
     })
@@ -55,103 +66,26 @@ fn message_source(walk: &Walk<'_>) -> Option<String> {
     Some(location.to_string())
 }
 
-/// A title with a list of words, which the panel shows as one sentence.
-struct Fact {
-    title: String,
-    words: Vec<String>,
-}
-
-impl Fact {
-    fn new(title: &str, words: Vec<String>) -> Self {
-        Self {
-            title: title.to_owned(),
-            words,
-        }
-    }
-}
-
-/// Sentences such as "Carrying: ginger biscuit." and "Goat: in the lane."
-fn facts(walk: &Walk<'_>) -> Vec<String> {
-    let game = walk.build.game();
-    let values = walk.build.machine().values(&walk.state);
-    let (item_numbers, plain_numbers): (Vec<_>, Vec<_>) = game
-        .numbers()
-        .filter(|number| !number.name.is_scratch())
-        .partition(|number| number.name.owner().is_some());
-
-    let mut carried = Vec::new();
-    let mut number_facts = Vec::new();
-    for number in item_numbers.into_iter().chain(plain_numbers) {
-        let value = values.read(&Variable::Number(number.clone()));
-        if let Some(Place::Item(_, ItemId::PLAYER)) = game.place_of_value(&number, value)
-            && let Some(item) = game.owner(&number)
-        {
-            if let Some(name) = game.world()[item].names.last() {
-                carried.push(name.spellings[0].clone());
-            }
-        } else if is_worth_showing(game, &number, value) {
-            let words = game.describe_value(&number, value);
-            add_to_facts(&mut number_facts, game.title_of(&number), words);
-        }
-    }
-    let properties = values
-        .held()
-        .filter(|name| name.is_written())
-        .map(Name::to_string)
-        .collect();
-
-    let carrying = Fact::new("Carrying", carried);
-    let holding = Fact::new("Holding", properties);
-    [carrying, holding]
-        .into_iter()
-        .chain(number_facts)
-        .filter(|fact| !fact.words.is_empty())
-        .map(|fact| format!("{}: {}.", fact.title, fact.words.join(", ")))
-        .collect()
-}
-
-/// A number at its start is shown only if the author declared it, or if it belongs to an actor.
-fn is_worth_showing(game: &Game, number: &Number, value: i64) -> bool {
-    if value != number.start {
-        return true;
-    }
-    match game.owner(number) {
-        Some(item) => game.world()[item].kind == ItemKind::Actor,
-        None => number.name.is_written(),
-    }
-}
-
-/// The numbers of one item follow each other and have one title, so they share a fact.
-fn add_to_facts(facts: &mut Vec<Fact>, title: String, words: String) {
-    match facts.last_mut() {
-        Some(last) if last.title == title => last.words.push(words),
-        _ => facts.push(Fact {
-            title,
-            words: vec![words],
-        }),
-    }
-}
-
-fn step_in_words(game: &Game, step: &TrailStep) -> String {
-    match step {
-        TrailStep::Click(click) => click.name.clone(),
+/// A click has its words and its place. Any other step has only words.
+fn describe_step(build: &BuiltGame, step: &TrailStep) -> Value {
+    let words = match step {
+        TrailStep::Click(click) => return json!({ "words": click.words, "place": click.place }),
         TrailStep::Jump(target) => format!("Jump to {}", target.vertex.as_written()),
-        TrailStep::Set { name, value } => setting_in_words(game, name, value),
-    }
+        TrailStep::Set { name, value } => setting_in_words(build, name, value),
+    };
+    json!({ "words": words })
 }
 
-fn setting_in_words(game: &Game, name: &Name, spelling: &str) -> String {
+fn setting_in_words(build: &BuiltGame, name: &Name, spelling: &str) -> String {
+    let game = build.game();
     if let Some(number) = game.number(name)
         && let Some(value) = number.parse_value(spelling)
     {
-        let title = game.title_of(&number);
+        let title = title_of(build, name);
         return format!("Set {title}: {}", game.describe_value(&number, value));
     }
-    if spelling == "true" {
-        format!("Add {name}")
-    } else {
-        format!("Remove {name}")
-    }
+    let verb = if spelling == "true" { "Add" } else { "Remove" };
+    format!("{verb} {}", title_of(build, name))
 }
 
 /// A control for each variable that the author can set.
@@ -166,9 +100,10 @@ fn controls(walk: &Walk<'_>) -> Vec<Value> {
         }
         let value = values.read(variable);
         if let Some(number) = variable.number() {
-            controls.push(number_control(walk.build.game(), number, value));
-        } else if name.is_written() {
-            controls.push(json!({ "name": name, "title": name, "value": value == 1 }));
+            controls.push(number_control(walk.build, number, value));
+        } else if name.is_written() || list_item_of(name).is_some() {
+            let title = title_of(walk.build, name);
+            controls.push(json!({ "name": name, "title": title, "value": value == 1 }));
         }
     }
     controls
@@ -176,7 +111,8 @@ fn controls(walk: &Walk<'_>) -> Vec<Value> {
 
 /// The control of a plain number has only a range. If the values have labels, as those of an enum
 /// or an item do, it also has options: each value's spelling, with the words to show for it.
-fn number_control(game: &Game, number: &Number, value: i64) -> Value {
+fn number_control(build: &BuiltGame, number: &Number, value: i64) -> Value {
+    let game = build.game();
     let options: Option<Vec<[String; 2]>> = if number.labels.is_empty() {
         None
     } else {
@@ -185,7 +121,7 @@ fn number_control(game: &Game, number: &Number, value: i64) -> Value {
     };
     json!({
         "name": number.name,
-        "title": game.title_of(number),
+        "title": title_of(build, &number.name),
         "value": number.spell(value),
         "low": number.low,
         "high": number.high,

@@ -18,6 +18,7 @@ mod server;
 mod site;
 mod status;
 mod trail;
+mod values;
 mod walk;
 
 pub(crate) use preview::Preview;

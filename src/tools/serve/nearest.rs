@@ -1,6 +1,5 @@
 //! Finds a walk to a page or a vertex that the author's own clicks do not lead to.
 
-use super::search::SMALL_BUDGET;
 use super::trail::TrailStep;
 use super::walk::{Walk, page_shows_state};
 use crate::build::pipeline::BuiltGame;
@@ -13,7 +12,7 @@ use crate::output::render::Position;
 pub(super) fn walk_to_page<'b>(build: &'b BuiltGame, position: &Position) -> Option<Walk<'b>> {
     let start = Walk::begin(build)?;
     let is_goal = |state: &State| page_shows_state(build, position, state);
-    let mut walk = match start.search(SMALL_BUDGET, is_goal) {
+    let mut walk = match start.search(is_goal) {
         Ok(walk) => walk,
         Err(_) => jump_straight_to(start, position.clone())?,
     };
@@ -41,10 +40,10 @@ pub(super) fn walk_to_nearest<'b>(from: &Walk<'b>, wanted: &Position) -> Option<
 fn search_for_vertex<'b>(from: &Walk<'b>, vertex: &VertexName) -> Option<Walk<'b>> {
     let game = from.build.game();
     let is_goal = |state: &State| game.name(state.vertex) == vertex.as_written();
-    if let Ok(walk) = from.search(SMALL_BUDGET, is_goal) {
+    if let Ok(walk) = from.search(is_goal) {
         return Some(walk);
     }
-    Walk::begin(from.build)?.search(SMALL_BUDGET, is_goal).ok()
+    Walk::begin(from.build)?.search(is_goal).ok()
 }
 
 /// Takes the author to the vertex with `words` as its name or its heading, holding as nearly as
@@ -63,7 +62,7 @@ pub(super) fn jump<'b>(from: Walk<'b>, words: &str) -> Option<Walk<'b>> {
 
 /// Ends a walk at a position, with a step that is no click.
 fn jump_straight_to(mut walk: Walk<'_>, position: Position) -> Option<Walk<'_>> {
-    if !walk.try_step(&TrailStep::Jump(position.into())) {
+    if !walk.try_change(&TrailStep::Jump(position.into())) {
         return None;
     }
     Some(walk)

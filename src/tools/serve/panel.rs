@@ -17,12 +17,12 @@ use super::nearest::{jump, jump_targets};
 use super::news::news_of;
 use super::preview::{Preview, run_blocking};
 use super::recover::recover;
-use super::search::{LARGE_BUDGET, SMALL_BUDGET};
 use super::status::Revision;
 use super::trail::{Trail, TrailStep};
 use super::walk::Walk;
 use crate::build::pipeline::BuiltGame;
 use crate::model::program::{Name, VertexName};
+use crate::support::progress::cancel_on_drop;
 use crate::tools::map::Map;
 use crate::verify::analysis::{EngineKind, Need};
 
@@ -170,27 +170,15 @@ async fn post_describe(
     .await
 }
 
-#[derive(Deserialize)]
-struct OutlookRequest {
-    trail: Trail,
-    /// Whether the author has asked for the longer search.
-    is_far: bool,
-}
-
-/// Answers with a sentence on whether the game can be won from the end of a trail, and with whether
-/// a longer search could tell more.
+/// Answers with a sentence on whether the game can be won from the end of a trail.
 async fn post_outlook(
     State(preview): SharedPreview,
-    Json(request): Json<OutlookRequest>,
-) -> Json<Option<Value>> {
-    let budget = if request.is_far {
-        LARGE_BUDGET
-    } else {
-        SMALL_BUDGET
-    };
+    Json(trail): Json<Trail>,
+) -> Json<Option<String>> {
+    // The server drops a request that the browser gives up, as it does when the author moves on.
+    let (_search, progress) = cancel_on_drop();
     answer(&preview, move |build| {
-        let outlook = Walk::along(build, &request.trail)?.outlook(budget);
-        Some(json!([outlook.sentence, outlook.can_look_further]))
+        Some(Walk::along(build, &trail)?.outlook(&progress))
     })
     .await
 }

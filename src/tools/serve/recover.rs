@@ -6,27 +6,25 @@ use std::collections::BTreeSet;
 use super::destination::Destination;
 use super::nearest::walk_to_nearest;
 use super::trail::{NamedState, Trail, TrailStep};
-use super::walk::{FailedStep, Replay, Walk};
+use super::walk::{Replay, Walk};
 use crate::build::pipeline::BuiltGame;
 use crate::support::diagnostic::listed;
+use crate::tools::history::Click;
 
 /// Plays `trail` on a new build. If it no longer leads where it did, the destination is
 /// provisional.
 pub(super) fn recover(build: &BuiltGame, trail: &Trail) -> Option<Destination> {
-    let Replay {
-        walk,
-        first_failure,
-    } = Walk::replay(build, trail)?;
+    let Replay { walk, failed_step } = Walk::replay(build, trail)?;
     let old_end = &trail.end;
-    let is_at_old_vertex = walk.vertex().as_written() == old_end.vertex.as_written();
-    // If every step still works and the old vertex is gone, it has most likely been renamed.
-    let is_old_vertex_gone = build.game().id(old_end.vertex.written()).is_none();
-    if first_failure.is_none() && (is_at_old_vertex || is_old_vertex_gone) {
+    let old_place = old_end.vertex.as_written();
+    let renames = &build.checker.inputs.page_settings.renames;
+    let is_at_old_vertex = renames.are_same(walk.vertex().as_written(), old_place);
+    if failed_step.is_none() && (is_at_old_vertex || walk.is_renamed(old_place, trail.text)) {
         return Some(Destination::of(&walk));
     }
 
-    let cause = match &first_failure {
-        Some(failure) => failure_in_words(failure),
+    let cause = match failed_step {
+        Some(step) => failure_in_words(step),
         None => format!("Your clicks now lead to `{}`.", walk.vertex().as_written()),
     };
     let nearest = if is_at_old_vertex {
@@ -36,20 +34,13 @@ pub(super) fn recover(build: &BuiltGame, trail: &Trail) -> Option<Destination> {
     };
     let outcome = outcome_in_words(old_end, nearest.as_ref());
     let note = format!("{cause} {outcome} You will be taken back when a save allows it.");
-
-    let before_failure = first_failure.map(|failure| failure.before);
-    let shown = nearest.or(before_failure).unwrap_or(walk);
-    Some(Destination::provisional(&shown, note))
+    Some(Destination::provisional(&nearest.unwrap_or(walk), note))
 }
 
-fn failure_in_words(failure: &FailedStep<'_, '_>) -> String {
-    match failure.step {
-        TrailStep::Click(click) => {
-            let vertex = failure.before.vertex().as_written();
-            format!(
-                "Your click on “{}” no longer works at `{vertex}`.",
-                click.name
-            )
+fn failure_in_words(step: &TrailStep) -> String {
+    match step {
+        TrailStep::Click(Click { words, place, .. }) => {
+            format!("Your click on “{words}” no longer works at `{place}`.")
         }
         TrailStep::Set { .. } | TrailStep::Jump(_) => {
             "Something that you set or jumped to is no longer in the game.".to_owned()

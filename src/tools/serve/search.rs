@@ -1,26 +1,19 @@
 //! Looks ahead from the end of a walk, breadth first.
 
+use std::sync::Arc;
+
 use super::walk::Walk;
 use crate::model::machine::{Edge, NodeId, SearchTree, State};
-use crate::model::program::ModifierId;
+use crate::model::program::{ModifierId, VertexId};
 use crate::support::diagnostic::counted;
+use crate::support::progress::Progress;
 
 /// A search of this many states keeps nobody waiting.
-pub(super) const SMALL_BUDGET: usize = 100_000;
-/// A search of this many states takes some seconds.
-pub(super) const LARGE_BUDGET: usize = 3_000_000;
-
+const BUDGET: usize = 100_000;
 pub(super) enum SearchFailure {
     /// Every state that lies ahead was tried.
     Unreachable,
     OverBudget,
-}
-
-/// Whether the game can still be won from the author's place.
-pub(super) struct Outlook {
-    pub(super) sentence: String,
-    /// Whether a search with a larger budget could tell more.
-    pub(super) can_look_further: bool,
 }
 
 /// A link to follow, and the state that it is to lead to.
@@ -42,14 +35,10 @@ fn clicks_to(tree: &SearchTree, mut node: NodeId) -> Vec<RouteClick> {
 
 impl Walk<'_> {
     /// Returns this walk, continued by the fewest clicks to a state that `is_goal` accepts. The
-    /// search gives up after `budget` states.
-    pub(super) fn search(
-        &self,
-        budget: usize,
-        is_goal: impl Fn(&State) -> bool,
-    ) -> Result<Self, SearchFailure> {
+    /// search gives up after a while.
+    pub(super) fn search(&self, is_goal: impl Fn(&State) -> bool) -> Result<Self, SearchFailure> {
         let mut walk = self.clone();
-        for RouteClick { link, state } in self.shortest_route(budget, is_goal)? {
+        for RouteClick { link, state } in self.shortest_route(&[], is_goal)? {
             if !walk.try_click_toward(link, &state) {
                 return Err(SearchFailure::Unreachable);
             }
@@ -77,9 +66,10 @@ impl Walk<'_> {
             .position(|shown| shown.link.modifier == modifier)
     }
 
+    /// A goal may be on the way to a page, if it is at one of `stops`.
     fn shortest_route(
         &self,
-        budget: usize,
+        stops: &[VertexId],
         is_goal: impl Fn(&State) -> bool,
     ) -> Result<Vec<RouteClick>, SearchFailure> {
         if is_goal(&self.state) {
@@ -93,7 +83,11 @@ impl Walk<'_> {
         while let Some(state) = tree.get(from) {
             for (link, next) in machine.successors(state) {
                 let link = link.modifier;
-                for state in machine.outcomes(next).into_iter().map(|it| it.state) {
+                for state in machine
+                    .outcomes_until(next, stops)
+                    .into_iter()
+                    .map(|it| it.state)
+                {
                     if is_goal(&state) {
                         let mut route = clicks_to(&tree, from);
                         route.push(RouteClick { link, state });
@@ -102,7 +96,7 @@ impl Walk<'_> {
                     tree.insert(self.build.pruned(&state), state, Edge { from, link });
                 }
             }
-            if tree.len() > budget {
+            if tree.len() > BUDGET {
                 return Err(SearchFailure::OverBudget);
             }
             from = from.next();
@@ -110,32 +104,34 @@ impl Walk<'_> {
         Err(SearchFailure::Unreachable)
     }
 
-    /// Looks for a win among the nearest `budget` states.
-    pub(super) fn outlook(&self, budget: usize) -> Outlook {
-        let criteria = &self.build.checker.inputs.criteria;
-        let wins = criteria.endings_in(self.build.game()).wins;
+    /// Says whether the game can still be won. The prover is asked if no win is near.
+    pub(super) fn outlook(&self, progress: &Arc<dyn Progress>) -> String {
+        let build = self.build;
+        let wins = build.wins();
         if wins.is_empty() {
-            let advice =
-                "To learn whether the game can be won from here, name a `win` under [endings].";
-            return Outlook {
-                sentence: advice.to_owned(),
-                can_look_further: false,
-            };
+            return "To learn whether the game can be won from here, name a `win` under [endings]."
+                .to_owned();
         }
-        let outcome = self.search(budget, |state| wins.contains(&state.vertex));
-        let sentence = match &outcome {
-            Ok(won) => win_in_words(won.steps.len() - self.steps.len()),
-            Err(SearchFailure::Unreachable) => "The game cannot be won from here.".to_owned(),
-            Err(SearchFailure::OverBudget) => {
-                let states = counted(budget as u64, "state");
-                format!("No win is among the nearest {states}.")
+        if self.has_passed_win {
+            return win_in_words(0);
+        }
+        let is_win = |state: &State| wins.binary_search(&state.vertex).is_ok();
+        let can_win = match self.shortest_route(wins, is_win) {
+            Ok(clicks) => return win_in_words(clicks.len()),
+            Err(SearchFailure::Unreachable) if !build.game().program.logic.has_decisions() => {
+                Some(false)
             }
+            // The search tries only some outcomes of a draw, so it cannot rule a win out.
+            Err(_) => build
+                .checker
+                .can_win_from(build.machine(), &self.state, progress),
         };
-        let is_over_budget = matches!(outcome, Err(SearchFailure::OverBudget));
-        Outlook {
-            sentence,
-            can_look_further: is_over_budget && budget < LARGE_BUDGET,
-        }
+        let sentence = match can_win {
+            Some(true) => "The game can be won from here.",
+            Some(false) => "The game cannot be won from here.",
+            None => "The proof could not tell whether the game can be won from here.",
+        };
+        sentence.to_owned()
     }
 }
 

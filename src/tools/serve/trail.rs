@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::program::{Name, VertexName};
 use crate::output::render::Position;
+use crate::tools::history::{Checksum, Click};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Trail {
@@ -16,6 +17,10 @@ pub(super) struct Trail {
     #[serde(default)]
     pub(super) opening_luck: Vec<usize>,
     pub(super) steps: Vec<TrailStep>,
+    /// The stamp of the logic on which the steps were last played.
+    pub(super) logic: String,
+    /// Stands for the text that the author then read.
+    pub(super) text: Checksum,
     /// Where the steps led when they were last played.
     pub(super) end: NamedState,
     /// Whether the message of the last step is on show.
@@ -33,19 +38,6 @@ pub(super) enum TrailStep {
     },
     /// The author went to a state to which no clicks were found.
     Jump(NamedState),
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Click {
-    /// The link's words.
-    pub(super) name: String,
-    /// The link's index on its page, and the number of links there.
-    pub(super) position: [usize; 2],
-    pub(super) from: VertexName,
-    pub(super) to: VertexName,
-    /// The outcomes of the chance steps that followed.
-    #[serde(default)]
-    pub(super) luck: Vec<usize>,
 }
 
 /// A whole state, with nothing pruned from it, by the names of its vertex and its variables.

@@ -1,19 +1,17 @@
 //! Plays an author's clicks on one build of the game, which may have been edited since they were
-//! made.
+//! made. A click is found again by the rule of saved games, so no other link ever stands in for it.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::trail::{Click, NamedState, Trail, TrailStep};
+use super::trail::{NamedState, Trail, TrailStep};
 use crate::build::pipeline::BuiltGame;
-use crate::front::link_names;
+use crate::front::{Arrival, link_names};
 use crate::model::machine::{Chance, Luck, Narration, Page, State, seed_number};
 use crate::model::program::{ModifierId, Name, Variable, VertexId, VertexName};
 use crate::output::render::Position;
 use crate::support::diagnostic::NamedStep;
-
-/// Two texts count as one link's old and new words if they are this alike, on a scale of 0 to 1.
-const MIN_SIMILARITY: f64 = 0.6;
+use crate::tools::history::{Checksum, Click, Made, Referee, Scene, script_of};
 
 /// A play of one build. Nothing is pruned from its state.
 #[derive(Clone)]
@@ -22,6 +20,12 @@ pub(super) struct Walk<'b> {
     pub(super) state: State,
     /// What the last step told, while that is on show.
     pub(super) message: Option<String>,
+    /// What the last click told. This outlasts its own page, and a change of a variable.
+    pub(super) last_told: Option<String>,
+    /// Stands for all that the author has just read.
+    pub(super) text: Checksum,
+    /// Whether a click has passed through a win that has no page.
+    pub(super) has_passed_win: bool,
     /// The link of the last step, if that step was a click.
     pub(super) last_link: Option<FollowedLink>,
     pub(super) steps: Vec<TrailStep>,
@@ -37,6 +41,22 @@ fn scripted(script: &[usize]) -> Luck<'_> {
     }
 }
 
+fn referee_of(build: &BuiltGame) -> Referee<'_> {
+    Referee {
+        game: build.game(),
+        machine: build.machine(),
+        renames: &build.checker.inputs.page_settings.renames,
+        luck: scripted(&[]),
+    }
+}
+
+/// Whether the way from `state` to the next page, with this luck, comes to a win.
+fn passes_win(build: &BuiltGame, state: State, luck: &[usize]) -> bool {
+    let wins = build.wins();
+    let mut outcomes = build.machine().outcomes_until(state, wins).into_iter();
+    outcomes.any(|it| luck.starts_with(&it.script) && wins.binary_search(&it.state.vertex).is_ok())
+}
+
 #[derive(Clone)]
 pub(super) struct FollowedLink {
     /// The state in which the link was clicked.
@@ -47,28 +67,10 @@ pub(super) struct FollowedLink {
 
 /// The outcome of playing a trail.
 pub(super) struct Replay<'b, 't> {
-    /// The walk after all the steps that could be played.
+    /// The walk as far as the steps can be played.
     pub(super) walk: Walk<'b>,
-    pub(super) first_failure: Option<FailedStep<'b, 't>>,
-}
-
-/// A step of a trail that cannot be played on this build.
-pub(super) struct FailedStep<'b, 't> {
-    pub(super) step: &'t TrailStep,
-    /// The walk as far as that step.
-    pub(super) before: Walk<'b>,
-}
-
-/// How well a link fits a recorded click. Of two fits the greater is better, so the fields are in
-/// the order of their weight.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct LinkFit {
-    has_same_target: bool,
-    has_same_words: bool,
-    has_same_position: bool,
-    similarity_percent: u8,
-    /// The link's index on its page.
-    index: usize,
+    /// The first step that cannot be played on this build.
+    pub(super) failed_step: Option<&'t TrailStep>,
 }
 
 impl<'b> Walk<'b> {
@@ -97,6 +99,9 @@ impl<'b> Walk<'b> {
             .ok()?;
         Some(Self {
             build,
+            text: referee_of(build).scene_of(&arrival).text,
+            has_passed_win: passes_win(build, machine.start(), luck),
+            last_told: arrival.message.clone(),
             state: arrival.state,
             message: arrival.message,
             last_link: None,
@@ -105,27 +110,21 @@ impl<'b> Walk<'b> {
         })
     }
 
-    /// Plays a trail from the start, and passes over the steps that cannot be played.
+    /// Plays a trail from the start, as far as it holds.
     pub(super) fn replay<'t>(build: &'b BuiltGame, trail: &'t Trail) -> Option<Replay<'b, 't>> {
         let mut walk = Self::begin_with(build, &trail.opening_luck)?;
-        let mut first_failure = None;
-        for step in &trail.steps {
-            let was_played = walk.try_step(step);
-            if !was_played && first_failure.is_none() {
-                let before = walk.clone();
-                first_failure = Some(FailedStep { step, before });
-            }
-        }
-        if !trail.is_reading {
+        let is_same_logic = trail.logic == build.logic_stamp();
+        let failed_step = trail.steps.iter().find(|step| match step {
+            TrailStep::Click(click) => !walk.try_click_again(click, is_same_logic),
+            _ => !walk.try_change(step),
+        });
+        if !trail.is_reading || failed_step.is_some() {
             walk.message = None;
         }
-        Some(Replay {
-            walk,
-            first_failure,
-        })
+        Some(Replay { walk, failed_step })
     }
 
-    /// As `replay`, for a caller that does not care which steps were passed over.
+    /// As `replay`, for a caller that does not care whether all steps hold.
     pub(super) fn along(build: &'b BuiltGame, trail: &Trail) -> Option<Self> {
         Some(Self::replay(build, trail)?.walk)
     }
@@ -155,6 +154,8 @@ impl<'b> Walk<'b> {
         Trail {
             opening_luck: self.opening_luck.clone(),
             steps: self.steps.clone(),
+            logic: self.build.logic_stamp().to_owned(),
+            text: self.text,
             end: NamedState {
                 vertex: self.vertex().clone(),
                 held: self.held(),
@@ -167,35 +168,55 @@ impl<'b> Walk<'b> {
     /// and leaves the walk as it was if that cannot be done.
     #[must_use]
     pub(super) fn try_click(&mut self, index: usize, luck: &[usize]) -> bool {
-        let game = self.build.game();
-        let Some(page) = self.page() else {
-            return false;
-        };
-        let Some(shown) = page.links.get(index) else {
-            return false;
-        };
-        let Ok(arrival) = game.step(
-            self.build.machine(),
-            &self.state,
-            shown.link,
-            scripted(luck),
-        ) else {
-            return false;
-        };
-        self.steps.push(TrailStep::Click(Click {
-            name: link_names(&page).swap_remove(index),
-            position: [index, page.links.len()],
-            from: self.vertex().clone(),
-            to: game.logic(arrival.state.vertex).name.clone(),
-            luck: luck.to_vec(),
-        }));
+        let made = referee_of(self.build).click(&self.scene(), index, luck);
+        made.and_then(|made| self.take(made)).is_some()
+    }
+
+    fn scene(&self) -> Scene {
+        Scene {
+            state: self.state.clone(),
+            text: self.text,
+        }
+    }
+
+    fn take(&mut self, Made { click, arrival }: Made) -> Option<()> {
+        let link = self.page()?.links.get(click.position)?.link;
+        let luck = script_of(&click.rolls);
+        let next = self.build.machine().step(&self.state, link).ok()?;
+        self.has_passed_win |= passes_win(self.build, next, &luck);
         self.last_link = Some(FollowedLink {
             from: std::mem::replace(&mut self.state, arrival.state),
-            modifier: shown.link.modifier,
-            luck: luck.to_vec(),
+            modifier: link.modifier,
+            luck,
         });
+        self.text = click.after;
+        self.last_told.clone_from(&arrival.message);
         self.message = arrival.message;
-        true
+        self.steps.push(TrailStep::Click(click));
+        Some(())
+    }
+
+    #[must_use]
+    fn try_click_again(&mut self, old: &Click, is_same_logic: bool) -> bool {
+        let mut sought = old.clone();
+        if self.is_renamed(&old.place, old.before) {
+            sought.place = self.vertex().as_written().to_owned();
+        }
+        let made = referee_of(self.build).click_again(&self.scene(), &sought, is_same_logic);
+        if made.and_then(|made| self.take(made)).is_some() {
+            return true;
+        }
+        // A click that changed nothing is not missed. It stays in the trail, as its link may return.
+        if old.is_idle {
+            self.steps.push(TrailStep::Click(old.clone()));
+        }
+        old.is_idle
+    }
+
+    /// Whether the walk is at a place that once had another name. Before a game is published, its
+    /// author has no reason to list that under `[renamed]`, so the same text is proof enough.
+    pub(super) fn is_renamed(&self, old_place: &str, old_text: Checksum) -> bool {
+        self.text == old_text && self.build.game().id(&VertexName::new(old_place)).is_none()
     }
 
     /// Follows one step of a route, which has a link's name and perhaps its luck.
@@ -219,21 +240,24 @@ impl<'b> Walk<'b> {
         }
     }
 
+    /// Makes a step that is no click.
     #[must_use]
-    pub(super) fn try_step(&mut self, step: &TrailStep) -> bool {
+    pub(super) fn try_change(&mut self, step: &TrailStep) -> bool {
         let new_state = match step {
-            TrailStep::Click(click) => {
-                return match self.find_link(click) {
-                    Some(index) => self.try_click(index, &click.luck),
-                    None => false,
-                };
-            }
+            TrailStep::Click(_) => None,
             TrailStep::Jump(target) => self.state_after_jump(target),
             TrailStep::Set { name, value } => self.state_after_setting(name, value),
         };
         let Some(state) = new_state else {
             return false;
         };
+        if matches!(step, TrailStep::Jump(_)) {
+            self.last_told = None;
+            self.has_passed_win = false;
+        }
+        self.text = referee_of(self.build)
+            .scene_of(&Arrival::at(state.clone()))
+            .text;
         self.state = state;
         self.message = None;
         self.last_link = None;
@@ -271,71 +295,8 @@ impl<'b> Walk<'b> {
                 held.insert(prefix + &spelling);
             }
         }
-        Some(state_holding(self.build, self.state.vertex, &held))
-    }
-
-    /// Finds the index of the link that a click meant. Since the click, the link may have been
-    /// reworded or moved, or its target may have been renamed.
-    fn find_link(&self, click: &Click) -> Option<usize> {
-        let page = self.page()?;
-        // After a click that failed, the walk may be on a page that has nothing to do with this
-        // click, and yet has a link with the same words.
-        if *self.vertex() != click.from && self.has_vertex(&click.from) {
-            return None;
-        }
-        let names = link_names(&page);
-        let best = names
-            .iter()
-            .enumerate()
-            .filter_map(|(index, name)| self.link_fit(click, &page, index, name))
-            .max()?;
-        Some(best.index)
-    }
-
-    /// Rates the link at `index`, whose words are `name`. Returns `None` if the link cannot be the
-    /// one that `click` meant.
-    fn link_fit(
-        &self,
-        click: &Click,
-        page: &Page<'_>,
-        index: usize,
-        name: &str,
-    ) -> Option<LinkFit> {
-        let game = self.build.game();
-        let link = page.links[index].link;
-        let arrival = game
-            .step(
-                self.build.machine(),
-                &self.state,
-                link,
-                scripted(&click.luck),
-            )
-            .ok()?;
-
-        let has_same_target = game.logic(arrival.state.vertex).name == click.to;
-        let has_same_words = name == click.name;
-        let has_same_position = click.position == [index, page.links.len()];
-        let similarity = strsim::normalized_levenshtein(name, &click.name);
-        // Many links may stay at a vertex, and several directions may lead to one neighbour. Any
-        // other link is likely to be the only way to its target.
-        let target_tells_link = click.from != click.to && link.direction().is_none();
-        let is_reworded = has_same_target
-            && (has_same_position || target_tells_link || similarity >= MIN_SIMILARITY);
-        let is_target_renamed = has_same_position && !self.has_vertex(&click.to);
-        if !(has_same_words || is_reworded || is_target_renamed) {
-            return None;
-        }
-        Some(LinkFit {
-            has_same_target,
-            has_same_words,
-            has_same_position,
-            similarity_percent: (similarity * 100.0) as u8,
-            index,
-        })
-    }
-
-    fn has_vertex(&self, name: &VertexName) -> bool {
-        self.build.game().id(name).is_some()
+        let changed = state_holding(self.build, self.state.vertex, &held);
+        Some(self.state.with_row_of(&changed))
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
-    pub(super) fn new(vertex: VertexId, event: Event) -> Self {
+    pub(crate) fn new(vertex: VertexId, event: Event) -> Self {
         Self { vertex, event }
     }
 }

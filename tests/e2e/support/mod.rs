@@ -2,6 +2,7 @@
 
 pub(crate) mod browser;
 mod diagnostics;
+pub(crate) mod editor;
 pub(crate) mod expression;
 #[cfg(unix)]
 pub(crate) mod host;

@@ -82,6 +82,11 @@ pub(super) fn find_file(folder: &Path) -> Option<PathBuf> {
     in_any_case(&folder.join(CONFIG_FILE))
 }
 
+/// Where a project's settings are, or would be.
+pub(super) fn file_in(root: &Path) -> PathBuf {
+    find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE))
+}
+
 /// Finds the nearest project at or above a real path.
 pub(super) fn find_root(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| find_file(folder).is_some())
@@ -89,8 +94,7 @@ pub(super) fn find_root(path: &Path) -> Option<&Path> {
 
 impl Config {
     pub(super) fn load(root: &Path) -> Result<Self, Vec<Diagnostic>> {
-        let path = find_file(root).unwrap_or_else(|| root.join(CONFIG_FILE));
-        Self::parse(&read_file(&path)?)
+        Self::parse(&read_file(&file_in(root))?)
     }
 
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, Vec<Diagnostic>> {

@@ -49,6 +49,10 @@ fn function_named(name: &str) -> Option<(usize, Function)> {
     found.map(|&(_, arity, function)| (arity, function))
 }
 
+pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|(name, ..)| *name)
+}
+
 /// How the function for a builtin is written, for a message.
 pub(crate) fn name_of(builtin: Builtin) -> Option<&'static str> {
     let found = FUNCTIONS

@@ -21,7 +21,7 @@ mod weave;
 use super::graph::{FlowId, Graph, Operation};
 use super::problems::Problems;
 use super::syntax::ast::{Gather, Line, Statement, Tree};
-pub(super) use builtins::name_of;
+pub(super) use builtins::{builtin_names, name_of};
 use compiler::Compiler;
 pub(crate) use compiler::Shuffling;
 pub(super) use compiler::{Context, IndirectJump};

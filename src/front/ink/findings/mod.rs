@@ -9,11 +9,12 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::graph::{FlowId, Graph, NodeId};
+use super::graph::{FlowId, Graph, NodeId, Role};
 use super::lower::{Stop, VertexSource};
 use crate::front::front_end::{
     Caution, Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording,
 };
+use crate::front::syntax::Origin;
 use crate::front::{Quoting, variable_in_words};
 use crate::model::machine::Fault;
 use crate::model::program::{GameLogic, Name, Number, OpenDeclarations, VertexId, VertexName};
@@ -71,6 +72,13 @@ impl FrontEnd for Story {
 
     fn open_declarations(&self) -> OpenDeclarations {
         self.open.clone()
+    }
+
+    fn variable_origins(&self) -> Vec<Origin> {
+        let variables = &self.graph.variables;
+        let all = variables.ids().map(|id| &variables[id]);
+        let named = all.filter(|it| matches!(it.role, Role::Global(_) | Role::Local));
+        named.map(|variable| variable.origin).collect()
     }
 
     /// Coming to a named knot wins or loses. Any other end wins if no knot is named to, and

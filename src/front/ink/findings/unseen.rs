@@ -173,6 +173,10 @@ impl Story {
                 self.finding(plays, first, error.hints(self.consequences(others)))
             }
         };
+        let places = lost.iter().map(|&(node, _)| self.graph.code[node].origin);
+        finding.warning = finding
+            .warning
+            .with_unseen(places.map(|it| plays.locate(it)));
         finding.vertexes = from.map_or(Vec::new(), |from| survey.passed_from[from.0].clone());
         finding.closed_links = survey.closed_links.remove(&to).unwrap_or_default();
         Some(finding)

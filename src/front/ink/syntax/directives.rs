@@ -52,11 +52,8 @@ pub(super) fn read(
             return Ok(None);
         };
         let message = format!("unknown assertion `{word}`");
-        return refuse(
-            Code::UnknownForm,
-            &message,
-            &format!("did you mean `{meant}`?"),
-        );
+        let error = Diagnostic::error(Code::UnknownForm, message).did_you_mean(word, meant);
+        return Err(error.at(source, (comment.start..head_end).into()));
     };
     let before = text[..comment.start]
         .rsplit('\n')

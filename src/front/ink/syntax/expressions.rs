@@ -8,7 +8,7 @@ use crate::model::program::{Builtin, Number, Value};
 /// An expression may be this many operators deep, as a long row of `or`s is.
 const MAX_HEIGHT: usize = 200;
 
-const RESERVED_WORDS: [&str; 10] = [
+pub(crate) const RESERVED_WORDS: [&str; 10] = [
     "true", "false", "not", "return", "else", "VAR", "CONST", "temp", "LIST", "function",
 ];
 

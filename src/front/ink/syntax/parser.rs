@@ -57,7 +57,7 @@ const NAME_LETTERS: [std::ops::RangeInclusive<char>; 5] = [
     '\u{ac00}'..='\u{d7af}',
 ];
 
-pub(super) fn is_name_character(character: char) -> bool {
+pub(crate) fn is_name_character(character: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || character == '_';
     }

@@ -143,6 +143,8 @@ pub(crate) struct BlockMap {
     pub(super) tops: Vec<Option<TopBlock>>,
     /// The square at which players arrive. A map on which nobody can stand has none.
     pub(super) start: Option<Square>,
+    /// Where `start` names that square, if it gives a name.
+    pub(crate) start_name: Option<Origin>,
     pub(super) landmarks: BTreeMap<Square, Landmark>,
     /// Where the map's name is written.
     pub(crate) origin: Origin,

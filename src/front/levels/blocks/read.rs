@@ -190,6 +190,9 @@ impl Reader<'_> {
             return None;
         }
 
+        if let Some([_, name]) = draft.start.as_ref().and_then(|form| form.items()) {
+            map.start_name = Some(name.origin);
+        }
         map.start = match &draft.start {
             Some(form) => Some(self.start(&map, form)?),
             None => map.squares().find(|&square| map.can_stand(square)),

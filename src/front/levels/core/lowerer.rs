@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 
 use super::limits::{MAX_COPIES, MAX_COST};
 use super::{
-    Extension, LoweredVertex, Mention, Notes, Opening, Position, Problem, Scope, Symbols, Use,
+    Extension, LoweredVertex, Mention, Notes, Opening, Position, Problem, Reference, Scope,
+    Symbols, Use,
 };
+use crate::front::names::NameKind;
 use crate::front::syntax::{Form, Origin};
 use crate::model::program::{Cost, Name, Piece};
 use crate::support::diagnostic::{Code, Diagnostic, Diagnostics, with_commas};
@@ -115,8 +117,26 @@ impl<'a> Lowerer<'a> {
         lowered
     }
 
+    /// Notes that a symbol is the name of something, so that editors can find and change it.
+    pub(crate) fn refer(&mut self, kind: NameKind, form: &Form) {
+        self.notes.references.push(Reference {
+            origin: form.origin,
+            kind,
+            adds_property: false,
+        });
+    }
+
     /// Notes that `form` names a variable.
     pub(super) fn mention(&mut self, name: &Name, usage: Use, form: &Form) {
+        if self.symbols.is_number(name) {
+            self.refer(NameKind::Number, form);
+        } else {
+            self.notes.references.push(Reference {
+                origin: form.origin,
+                kind: NameKind::Property,
+                adds_property: usage == Use::Add,
+            });
+        }
         self.scope.reads_state = true;
         self.scope.mentions.push(Mention {
             name: name.clone(),

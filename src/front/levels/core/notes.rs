@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Assertion, Counters, Once, counter};
+use crate::front::names::NameKind;
 use crate::front::syntax::Origin;
 use crate::model::program::{Expr, Name, Number, OpenVariable, VertexName};
 use crate::support::fingerprint::Shared;
@@ -28,6 +29,15 @@ pub(crate) struct Notes {
     pub(crate) asserted_names: BTreeSet<Name>,
     /// The assertions that this lowering has kept.
     pub(crate) assertions: BTreeMap<Origin, Assertion>,
+    pub(crate) references: Vec<Reference>,
+}
+
+/// A symbol that lowering has taken for the name of something.
+pub(crate) struct Reference {
+    pub(crate) origin: Origin,
+    /// `Number` stands for an enum and a `define` too, since they share one table of names.
+    pub(crate) kind: NameKind,
+    pub(crate) adds_property: bool,
 }
 
 impl Notes {

@@ -12,6 +12,7 @@ use super::syntax::{COMBINATORS, Combinator, FINISHING_WORDS, FinishingWord, is_
 use crate::front::levels::core::{
     Action, Definition, LinkDraft, Lowerer, Opening, hash_of, look_up, words_of,
 };
+use crate::front::names::NameKind;
 use crate::front::syntax::Form;
 use crate::model::machine::{Start, plain_run};
 use crate::model::program::{ChoiceId, Content, Grammar, Key, Name, Part, Piece, Placement, Style};
@@ -122,6 +123,7 @@ impl<'a> PhraseLowerer<'a> {
         let Some(definition) = self.rules.get(&Name::new(word)) else {
             return self.unknown_rule(cx, form, word);
         };
+        cx.refer(NameKind::Text, form);
         let rule = self.resolve_rule(cx, definition, Some(form))?;
         cx.spend(form.origin, rule.links.len())?;
         let links = rule.links.iter().map(|(&id, link)| (id, link.clone()));

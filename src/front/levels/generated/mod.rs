@@ -13,3 +13,4 @@ mod syntax;
 pub(crate) use extension::GeneratedText;
 pub(crate) use keys::{KeyUses, check_keys};
 pub(crate) use rules::{Rules, declare_rule};
+pub(crate) use syntax::form_words;

@@ -1,6 +1,6 @@
 //! The words that have a meaning of their own in generated text.
 
-use crate::front::levels::core::look_up;
+use crate::front::levels::core::{look_up, words_of};
 use crate::model::program::Pause;
 
 /// A bare word for text that is only settled once the words around it are known.
@@ -71,4 +71,9 @@ impl Combinator {
             Self::Aside => r#"(aside "moss" "It is only moss.")"#,
         }
     }
+}
+
+/// The words that the forms of generated text start with, for an editor to offer.
+pub(crate) fn form_words() -> Vec<&'static str> {
+    [&["generate", "phrase"], &words_of(&COMBINATORS)[..]].concat()
 }

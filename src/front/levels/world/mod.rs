@@ -35,7 +35,10 @@ pub(crate) use case::{Case, Verdict};
 pub(crate) use command::{Arity, Command, Noun, Verb};
 pub(crate) use item::{Item, ItemId, ItemKind, ItemName, Place, Relation};
 pub(crate) use listing::{CARRIED, SEEN};
-pub(crate) use lower::{DeclaredRoom, ROOM_FORMS, WorldForms, declare_world};
+pub(crate) use lower::{
+    DeclaredRoom, ROOM_FORMS, WorldForms, declare_world, form_words, item_words,
+};
 pub(crate) use registry::World;
 pub(crate) use scope::{Room, RoomScope};
+pub(crate) use slot::names_in_slots;
 pub(crate) use spin::{Person, Spin};

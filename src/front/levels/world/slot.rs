@@ -1,5 +1,7 @@
 //! Finds the slots of a text, such as `{actor}` and `{keep}`, and says what each stands for.
 
+use std::ops::Range;
+
 use super::command::{Command, Noun};
 use super::item::ItemId;
 use super::registry::World;
@@ -158,5 +160,19 @@ fn parse_verb_slot<'t>(inside: &'t str, name: &str) -> Result<Slot<'t>, Diagnost
             present: inside,
             past: None,
         },
+    })
+}
+
+/// Where the name stands in each slot of a text that is like `{the cat}` or `{the cat's}`.
+pub(crate) fn names_in_slots(text: &str) -> impl Iterator<Item = Range<usize>> {
+    text.match_indices('{').filter_map(|(offset, _)| {
+        let inside = leading_slot(&text[offset..])?.inside;
+        let (article, rest) = inside.split_once(' ')?;
+        let name = rest.trim_start();
+        let start = offset + 1 + inside.len() - name.len();
+        let without_owner = ["'s", "’s", "'S", "’S"].map(|it| name.strip_suffix(it));
+        let name = without_owner.into_iter().flatten().next().unwrap_or(name);
+        let is_noun = article.eq_ignore_ascii_case("the");
+        is_noun.then(|| start..start + name.trim_end().len())
     })
 }

@@ -1,4 +1,4 @@
-// The author's panel. All that comes from the game is set as text, never as HTML.
+// The author's panel. All that comes from the game is set as text, but for the author's own prose.
 
 // A shadow root keeps the game's styles and ours apart.
 const host = document.createElement("advgen-preview");
@@ -11,13 +11,14 @@ root.innerHTML = `
     <summary><b id="vertex">Preview</b> <span id="count"></span></summary>
     <div id="body">
       <p><span id="source"></span> <a id="map" href="/.advgen/map" target="advgen-map">Map</a></p>
-      <p id="held"></p>
-      <p><span id="outlook"></span> <button id="further" hidden>Look further</button></p>
+      <p id="outlook"></p>
+      <p><button id="return" hidden>Back to your own clicks</button></p>
       <form>
         <label>Jump to <input name="vertex" list="vertexes" required autocomplete="off"></label>
         <datalist id="vertexes"></datalist>
         <button>Go</button>
       </form>
+      <details id="state" open><summary>State</summary><table><tbody id="held"></tbody></table></details>
       <details id="clicks"><summary>Your clicks</summary><ol start="0"></ol></details>
       <details id="setting"><summary>Set something</summary><div id="controls"></div></details>
       <details id="findings" open><summary>Findings</summary><div id="warnings"></div></details>
@@ -47,9 +48,18 @@ function make(tag, properties, ...children) {
   return element;
 }
 
+/**
+ * advgen's messages put names between backticks.
+ * @type {(words: string) => (Node | string)[]}
+ */
+function withCode(words) {
+  return words.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
+}
+
 /** @type {(selector: string, words: string | null | undefined) => void} */
 function say(selector, words) {
-  Object.assign(part(selector), { textContent: words ?? "", hidden: !words });
+  part(selector).replaceChildren(...withCode(words ?? ""));
+  part(selector).hidden = !words;
 }
 
 /** @type {(words: string, wish: Wish) => HTMLElement} */
@@ -60,10 +70,10 @@ function wishButton(words, wish) {
 /** @type {(problem: Problem, canPlay: boolean) => HTMLElement} */
 function problemElement({ isError, code, message, place, line, hints, route }, canPlay) {
   const kind = isError ? "error" : code ? `warning[${code}]` : "warning";
-  const article = make("article", {}, make("p", {}, make("b", {}, `${kind}: `), message));
+  const article = make("article", {}, make("p", {}, make("b", {}, `${kind}: `), ...withCode(message)));
   if (place) article.append(make("small", {}, place));
   if (line) article.append(make("pre", {}, line[0].trimStart(), make("mark", {}, line[1]), line[2]));
-  article.append(...hints.map((hint) => make("p", {}, make("small", {}, `hint: ${hint}`))));
+  article.append(...hints.map((hint) => make("p", {}, make("small", {}, ...withCode(`hint: ${hint}`)))));
   if (route && canPlay) article.append(wishButton("Play its route", { Route: route }));
   else if (route?.length) article.append(make("small", {}, `route: ${route.join(" → ")}`));
   return article;
@@ -105,16 +115,46 @@ function controlElement({ name, title, value, low, high, options }) {
 
 /** @type {(place: Description | null) => void} */
 function showPlace(place) {
-  part("#clicks").hidden = part("#setting").hidden = !place;
+  part("#state").hidden = part("#clicks").hidden = part("#setting").hidden = !place;
   part("#vertex").textContent = place ? (place.isMessage ? "On the way to " : "") + place.vertex : "Preview";
-  part("#held").textContent = place ? place.facts.join(" ") || "Holding nothing." : "";
+  const rows = place?.values.map(([name, value]) => make("tr", {}, make("th", { scope: "row" }, name), make("td", {}, value))) ?? [];
+  part("#held").replaceChildren(...(rows.length ? rows : [make("tr", {}, make("td", {}, "Nothing is held yet."))]));
   const message = place?.messageSource ? `The message is at ${place.messageSource}. ` : "";
   part("#source").textContent = place ? `${message}${place.heading?.trim() || place.vertex} is at ${place.source}.` : "";
   part("#map").setAttribute("href", place ? `/.advgen/map?${new URLSearchParams({ at: place.vertex })}#you` : "/.advgen/map");
-  const steps = ["The start", ...(place?.steps ?? [])];
-  part("ol").replaceChildren(...steps.map((words, count) => make("li", {}, wishButton(words, { Back: count }))));
+  const steps = [{ words: "The start" }, ...(place?.steps ?? [])];
+  part("ol").replaceChildren(...steps.map(stepElement));
   part("#controls").replaceChildren(...(place?.controls ?? []).map(controlElement));
+  showTold(place?.told);
 }
+
+/** @type {(step: Description["steps"][number], count: number) => HTMLElement} */
+function stepElement({ words, place }, count) {
+  return make("li", {}, wishButton(words, { Back: count }), place ? make("small", {}, ` at ${place}`) : "");
+}
+
+/** After a jump or a change of a variable, a page of a story would have only its choices. This is the text that goes with them. */
+const told = make("div", { className: "text" });
+const toldKeeper = new MutationObserver(placeTold);
+
+/** The player may draw its page after the panel has heard of the place. */
+function placeTold() {
+  const choices = document.querySelector("main > :is(.choices, .the-end, .onward)");
+  if (!told.isConnected) choices?.before(told);
+}
+
+/** @type {(html: string | null | undefined) => void} */
+function showTold(html) {
+  toldKeeper.disconnect();
+  told.remove();
+  if (!html) return;
+  told.innerHTML = `<p>${html}`;
+  placeTold();
+  toldKeeper.observe(document.body, { childList: true, subtree: true });
+}
+
+/** The panel scrolls on a wide screen, and its body on a narrow one. */
+const scrollers = [panel, part("#body")];
 
 /** On a wide screen the open panel is a column, for which the page makes room. */
 function setUpPanel() {

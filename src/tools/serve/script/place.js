@@ -15,9 +15,9 @@ let place;
 /** Each piece of work on the place waits for the one before, so that quick clicks keep their order. */
 let queue = Promise.resolve();
 
-/** @type {(route: string, question: object) => Promise<any>} */
-async function ask(route, question) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question) };
+/** @type {(route: string, question: object, signal?: AbortSignal) => Promise<any>} */
+async function ask(route, question, signal) {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(question), signal };
   const answer = await fetch(`/.advgen/${route}`, request);
   return answer.ok ? answer.json() : null;
 }
@@ -40,17 +40,22 @@ function recallOnce(key) {
 }
 
 /**
- * Gives false if there is no such place.
- * @type {(wish: Wish, from?: Trail, note?: string) => Promise<boolean>}
+ * Gives false if there is no such place. A move gets an entry of its own in the browser's history.
+ * @type {(wish: Wish, from?: Trail, options?: { note?: string, isMove?: boolean }) => Promise<boolean>}
  */
-async function go(wish, from = place?.trail, note = undefined) {
+async function go(wish, from = place?.trail, { note, isMove = wish !== "Stay" } = {}) {
   /** @type {Destination | null} */
   const to = await ask("go", { trail: from, wish });
   if (!to) return false;
   const wanted = to.is_provisional ? from : undefined;
-  keep("next", { address: to.address, build: latestBuild, trail: to.trail, wanted, note: to.note ?? note });
-  if (wish === "Stay") history.replaceState(null, "", to.address);
-  else history.pushState(null, "", to.address);
+  const leavesOwnClicks = typeof wish === "object" && ("Jump" in wish || "Route" in wish);
+  if (leavesOwnClicks && place && !place.isBorrowed) keep("own", place.wanted ?? place.trail);
+  const isBorrowed = leavesOwnClicks || (!isMove && place?.isBorrowed);
+  keep("next", { address: to.address, build: latestBuild, trail: to.trail, wanted, isBorrowed, note: to.note ?? note });
+  const offsets = scrollers.map((scroller) => scroller.scrollTop);
+  keep("scroll", offsets);
+  if (isMove) history.pushState(null, "", to.address);
+  else history.replaceState(null, "", to.address);
   location.reload();
   return true;
 }
@@ -63,11 +68,12 @@ async function arrive() {
   if (redirect) history.replaceState(null, "", pathname);
   if (next?.address === address) {
     // Another build may have ended on the way here, and given the place another address.
-    if (next.build !== builtBy && (await go("Stay", next.wanted ?? next.trail, next.note))) return false;
+    if (next.build !== builtBy && (await go("Stay", next.wanted ?? next.trail, { note: next.note }))) return false;
     place = next;
   } else if (isMissing && /[0-9a-f]{2,}\.html$/.test(pathname)) {
     const known = entry ?? last;
-    return !(await go("Stay", known?.wanted ?? known?.trail, known ? undefined : "That page is gone, so this is the start."));
+    const note = known ? undefined : "That page is gone, so this is the start.";
+    return !(await go("Stay", known?.wanted ?? known?.trail, { note }));
   } else if (entry?.build === builtBy) {
     place = entry;
   } else if (entry && (await go("Stay", entry.wanted ?? entry.trail))) {
@@ -82,25 +88,50 @@ async function arrive() {
   if (place || /\/(index\.html)?$/.test(pathname)) keep("place", place);
   say("#notice", place?.note ?? redirect);
   showPlace(place ? await ask("describe", place.trail) : null);
-  void lookAhead(false);
+  part("#return").hidden = !recall("own");
+  pendingScroll = recallOnce("scroll");
+  restoreScroll();
+  void lookAhead();
   return true;
 }
 
-/** @type {(isFar: boolean) => Promise<void>} */
-async function lookAhead(isFar) {
-  const asked = place;
-  part("#further").hidden = true;
-  part("#outlook").textContent = asked && panel.open ? "Looking for a win…" : "";
-  if (!asked || !panel.open) return;
-  const [words, canLookFurther] = (await ask("outlook", { trail: asked.trail, is_far: isFar })) ?? ["", false];
-  if (asked !== place) return;
-  part("#outlook").textContent = words;
-  part("#further").hidden = !canLookFurther;
+/**
+ * How far the panel was scrolled before the page was loaded again.
+ * @type {number[] | null}
+ */
+let pendingScroll = null;
+
+/** The findings may come after the place, and only then is the panel as long as it was. */
+function restoreScroll() {
+  for (const [index, top] of (pendingScroll ?? []).entries()) scrollers[index].scrollTop = top;
+}
+
+/** To give up a request is what stops its search. */
+let lookingAhead = new AbortController();
+
+async function lookAhead() {
+  lookingAhead.abort();
+  const { signal } = (lookingAhead = new AbortController());
+  say("#outlook", place && panel.open ? "Looking for a win…" : null);
+  if (!place || !panel.open) return;
+  const sentence = await ask("outlook", place.trail, signal).catch(() => null);
+  if (!signal.aborted) say("#outlook", sentence);
 }
 
 let isLeaving = false;
 
+/** The address that the panel is about. */
+let { pathname: shownPath, hash: shownHash } = location;
+
+/** A move of the panel's shares its document with the entry before it, so Back alone would leave the page as it is. */
+function onTraversal() {
+  if (location.pathname !== shownPath) location.reload();
+  else if (location.hash === shownHash && history.state?.advgen) onArrival();
+}
+
 function onArrival() {
+  ({ pathname: shownPath, hash: shownHash } = location);
+  showTold(null);
   queue = queue.then(arrive).then((stays) => void (isLeaving ||= !stays), showStopped);
 }
 
@@ -123,6 +154,7 @@ async function listen() {
       }
       if (part("#notice").classList.contains("stopped")) say("#notice", null);
       showNews(news);
+      if (!query) restoreScroll();
       query = `?after=${news.id}`;
     } catch {
       // Leaving the page ends a request too, so the server gets a moment to prove that it is gone.
@@ -137,13 +169,15 @@ async function listen() {
 function noteClick({ target }) {
   const link = target instanceof Element ? target.closest("a") : null;
   if (!link) return;
+  toldKeeper.disconnect();
   const words = link.closest(".compass") ? link.textContent : (link.getAttribute("aria-label") ?? link.textContent);
   keep("clicked", words?.trim().replace(/\s+/g, " "));
 }
 
 setUpPanel();
-panel.addEventListener("toggle", () => void queue.then(() => lookAhead(false)));
-part("#further").onclick = () => void lookAhead(true);
+panel.addEventListener("toggle", () => void queue.then(() => lookAhead()));
+part("#return").onclick = () => void go("Stay", recallOnce("own"), { isMove: true });
+addEventListener("popstate", onTraversal);
 document.addEventListener("click", noteClick, true);
 document.addEventListener("visibilitychange", listen);
 addEventListener("hashchange", () => /^(#1\.|$)/.test(location.hash) && onArrival());

@@ -40,8 +40,10 @@ interface Description {
   isMessage: boolean;
   source: string;
   messageSource: string | null;
-  facts: string[];
-  steps: string[];
+  /** The HTML that was last told, if the page on show has nothing but choices. */
+  told: string | null;
+  values: [name: string, value: string][];
+  steps: { words: string; place?: string }[];
   controls: Control[];
 }
 
@@ -60,4 +62,6 @@ interface Place {
   wanted?: Trail;
   note?: string | null;
   build?: number;
+  /** A jump or a route has led here, and the author has not clicked since. */
+  isBorrowed?: boolean;
 }

@@ -22,6 +22,7 @@ impl Reporter<'_> {
         }
         let name = self.name(vertex);
         Finding {
+            cure: None,
             message: format!(
                 "this condition is never true, so no player sees this part of `{name}`"
             ),
@@ -87,6 +88,7 @@ impl Reporter<'_> {
                         never succeeds, or an earlier reaction, `says` or `description` always \
                         applies instead";
             return Finding {
+                cure: None,
                 message: "this never happens, in any room".to_owned(),
                 origin,
                 hints: vec![hint.to_owned()],
@@ -100,6 +102,7 @@ impl Reporter<'_> {
             _ => "it is always shut away, in the dark, not `known`, or nowhere".to_owned(),
         };
         Finding {
+            cure: None,
             message: format!("no player ever sees `{item}`"),
             origin,
             hints: vec![hint],

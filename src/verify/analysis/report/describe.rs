@@ -15,6 +15,7 @@ impl Reporter<'_> {
             .hints(finding.hints)
             .hints(self.sum_up_consequences(cause))
             .with_route(finding.route)
+            .with_cure(finding.cure)
     }
 
     fn word(&self, fact: Fact<'_>) -> Finding {

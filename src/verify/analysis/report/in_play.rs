@@ -27,6 +27,7 @@ impl Reporter<'_> {
         let label = &game.prose(vertex).link(link).label;
         let name = self.name(vertex);
         Finding {
+            cure: None,
             message: format!(
                 "two `{label}` links of `{name}` are true at once, and this one is hidden"
             ),
@@ -60,6 +61,7 @@ impl Reporter<'_> {
         let words = plain_text(label);
         let name = self.name(vertex);
         Finding {
+            cure: None,
             message: format!("after “{words}” in `{name}`, a player may be unable to win"),
             origin: game.modifier_origins(vertex, link).words,
             hints: vec![
@@ -80,6 +82,7 @@ impl Reporter<'_> {
     ) -> Finding {
         let name = self.name(vertex);
         Finding {
+            cure: None,
             message: format!("after a roll of {face} in `{name}`, a player may be unable to win"),
             origin: self.game.modifier_origins(vertex, link).words,
             hints: vec![
@@ -106,6 +109,7 @@ impl Reporter<'_> {
             hints.extend(self.last_chance_to_win(replay));
         }
         Finding {
+            cure: None,
             message: format!("a player can be left in `{name}` with no link to follow"),
             origin: self.game.name_origin(vertex),
             hints,

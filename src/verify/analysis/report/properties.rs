@@ -3,7 +3,7 @@
 use super::reporter::{Finding, Reporter};
 use crate::front::Game;
 use crate::model::program::Name;
-use crate::support::diagnostic::nearest;
+use crate::support::diagnostic::{Cure, nearest};
 use crate::verify::analysis::usage::{Mention, Uses};
 
 /// As a condition, `(has key)` needs two properties, `has` and `key`. An author who writes one of
@@ -40,23 +40,27 @@ impl Reporter<'_> {
         let is_tested = self.usage[property].first_test.is_some();
         // A variable that is only removed or kept has no test to point at.
         let used = if is_tested { tested } else { "named" };
+        let meant = self
+            .nearest_spelling(property, |uses| !uses.adds.is_empty())
+            .filter(|_| !POSSESSION_VERBS.contains(&property.as_str()));
         Finding {
             message: format!("`{property}` is {used} here, but no link {add}s it"),
             origin: mention.origin(self.game),
-            hints: vec![self.how_to_add(property)],
+            hints: vec![self.how_to_add(property, meant)],
             route: None,
+            cure: respelling(property, meant),
         }
     }
 
-    fn how_to_add(&self, property: &Name) -> String {
+    fn how_to_add(&self, property: &Name, meant: Option<&str>) -> String {
         if POSSESSION_VERBS.contains(&property.as_str()) {
             return format!(
                 "({property} key) needs two properties, `{property}` and `key`; to test for one, \
                  write (when key …)"
             );
         }
-        if let Some(suggestion) = self.suggest_spelling(property, |uses| !uses.adds.is_empty()) {
-            return suggestion;
+        if let Some(meant) = meant {
+            return format!("did you mean `{meant}`?");
         }
         if self.game.is_number(property) {
             format!("give some link the action (set {property} …)")
@@ -71,8 +75,9 @@ impl Reporter<'_> {
         } else {
             format!("`{property}` is added here, but no condition tests it")
         };
-        let hint = match self.suggest_spelling(property, |uses| uses.first_test.is_some()) {
-            Some(suggestion) => suggestion,
+        let meant = self.nearest_spelling(property, |uses| uses.first_test.is_some());
+        let hint = match meant {
+            Some(meant) => format!("did you mean `{meant}`?"),
             None => format!(
                 "if it is a decoy, put never-tested = [{:?}] under [allow]",
                 property.as_str()
@@ -83,17 +88,24 @@ impl Reporter<'_> {
             origin: mention.origin(self.game),
             hints: vec![hint],
             route: None,
+            cure: respelling(property, meant),
         }
     }
 
-    /// Suggests the candidate property whose spelling is nearest, if any is near enough.
-    fn suggest_spelling(&self, property: &Name, is_candidate: fn(&Uses) -> bool) -> Option<String> {
+    /// The candidate property whose spelling is nearest, if any is near enough.
+    fn nearest_spelling(&self, property: &Name, is_candidate: fn(&Uses) -> bool) -> Option<&str> {
         let candidates = self
             .usage
             .iter()
             .filter(|(_, uses)| is_candidate(uses))
             .map(|(name, _)| name.as_str());
-        let name = nearest(property.as_str(), candidates)?;
-        Some(format!("did you mean `{name}`?"))
+        nearest(property.as_str(), candidates)
     }
+}
+
+fn respelling(property: &Name, meant: Option<&str>) -> Option<Cure> {
+    Some(Cure::Respell {
+        written: property.to_string(),
+        meant: meant?.to_owned(),
+    })
 }

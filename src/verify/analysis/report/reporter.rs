@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::front::syntax::Origin;
 use crate::front::{Authorship, Game};
 use crate::model::program::{Expr, ModifierId, Number, Variable, VertexId, VertexName};
-use crate::support::diagnostic::{Route, plain_text};
+use crate::support::diagnostic::{Cure, Route, plain_text};
 use crate::support::fingerprint::Shared;
 use crate::verify::analysis::usage::Usage;
 use crate::verify::analysis::{Coverage, Criteria, Replayer};
@@ -28,6 +28,7 @@ pub(super) struct Finding {
     pub(super) origin: Origin,
     pub(super) hints: Vec<String>,
     pub(super) route: Option<Route>,
+    pub(super) cure: Option<Cure>,
 }
 
 impl Reporter<'_> {

@@ -14,6 +14,7 @@ impl Reporter<'_> {
             None => vec![self.why_unreached(vertex)],
         };
         Finding {
+            cure: None,
             message: format!("no play reaches `{}`", self.name(vertex)),
             origin: game.name_origin(vertex),
             hints,

@@ -12,7 +12,7 @@ use crate::model::program::{Content, Formula, Piece, Region};
 use crate::support::diagnostic::{Code, Diagnostic, nearest, plain_text};
 
 #[derive(Clone, Copy)]
-enum BodyForm {
+pub(super) enum BodyForm {
     Conditional,
     Use,
     Once,
@@ -25,7 +25,7 @@ enum BodyForm {
     Question,
 }
 
-const BODY_FORMS: [(&str, BodyForm); 12] = [
+pub(super) const BODY_FORMS: [(&str, BodyForm); 12] = [
     ("when", BodyForm::Conditional),
     ("cond", BodyForm::Conditional),
     ("once", BodyForm::Once),

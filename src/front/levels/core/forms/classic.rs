@@ -2,7 +2,7 @@
 
 use crate::front::levels::core::{Description, LinkDraft, Lowerer, Modifier, Opening};
 use crate::front::syntax::{Form, FormKind};
-use crate::model::program::{Direction, LinkText, VertexName};
+use crate::model::program::{Direction, LinkText};
 
 const MODIFIER_SHAPE: &str =
     r#"a modifier looks like ((lamp) ("More text.") "Link text" (go cellar))"#;
@@ -61,9 +61,9 @@ impl Lowerer<'_> {
         };
         if form.calls("copy-from") {
             if let [_, source] = lines
-                && let Some(name) = source.symbol()
+                && let Some(name) = self.vertex_name(source)
             {
-                return Some(Description::CopyFrom(VertexName::new(name), source.origin));
+                return Some(Description::CopyFrom(name, source.origin));
             }
             let message = "`copy-from` takes the name of one vertex";
             return self.refuse(form, message, DESCRIPTION_SHAPE);

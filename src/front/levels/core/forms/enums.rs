@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use crate::front::levels::core::{
     Authorship, ClauseTest, Keyword, Lowerer, Symbol, Type, Use, Words, declared_twice,
 };
+use crate::front::names::NameKind;
 use crate::front::syntax::Form;
 use crate::model::program::{Condition, Expr, Name, Number, Operator};
 use crate::support::diagnostic::{Code, Diagnostic, listed};
@@ -45,6 +46,11 @@ impl<'f> Variant<'f> {
             None => encode_text(self.spelling),
         }
     }
+}
+
+/// The form that names each value of an enum. `values` are the forms after the enum's own name.
+pub(crate) fn value_names(values: &[Form]) -> impl Iterator<Item = &Form> {
+    values.iter().filter_map(Variant::parse).map(|it| it.name)
 }
 
 impl Lowerer<'_> {
@@ -115,6 +121,7 @@ impl Lowerer<'_> {
             return Some(self.expr(form, None)?.expr);
         }
         if let Some(value) = enumeration.parse_value(name.as_str()) {
+            self.refer(NameKind::Value, form);
             return Some(Expr::Constant(value));
         }
         if let Some(other) = &named_enum

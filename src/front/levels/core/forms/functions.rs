@@ -5,6 +5,7 @@ use super::operators::{Parameters, operator_words};
 use crate::front::levels::core::{
     CurrentVertex, Definition, Local, Lowerer, Position, Symbol, Type, VertexStyle,
 };
+use crate::front::names::NameKind;
 use crate::front::syntax::{Call, Form};
 use crate::model::program::{Cost, Expr, Function, Name, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
@@ -100,6 +101,7 @@ impl Lowerer<'_> {
         let Some(definition) = self.symbols.values.get(&name) else {
             return self.built_in_call(&name, call).map(TypedExpr::number);
         };
+        self.refer(NameKind::Number, call.head);
         match self.symbol(definition, Some(call.head))? {
             Symbol::Function {
                 function,

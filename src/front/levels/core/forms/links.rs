@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         let direction = self.direction(way)?;
         let mut link = LinkDraft::leading(direction, way.origin, Action::nothing(form.origin));
         let mut actions = &parts[1..];
-        if second.symbol().is_some() {
+        if self.vertex_name(second).is_some() {
             link.action = Action::going(second);
             actions = &parts[2..];
         }

@@ -30,7 +30,10 @@ mod typed;
 mod verbs;
 mod vertex;
 mod visits;
+mod vocabulary;
 
 pub(crate) use assertion::is_assertion;
 pub(crate) use classic::is_description;
+pub(crate) use enums::value_names;
 pub(crate) use seed::hash_of;
+pub(crate) use vocabulary::form_words;

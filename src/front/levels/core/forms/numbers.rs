@@ -127,9 +127,8 @@ impl Lowerer<'_> {
             if !error.hints.is_empty() {
                 return error;
             }
-            error.hint(format!(
-                "declare it outside any vertex, with its range: (number {word} 0 9)"
-            ))
+            let advice = "declare it outside any vertex, with its range";
+            error.declare(advice, format!("(number {word} 0 9)"))
         })
     }
 }

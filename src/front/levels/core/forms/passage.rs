@@ -27,8 +27,8 @@ impl Lowerer<'_> {
     }
 
     fn passage_end(&mut self, form: &Form) -> Option<VertexName> {
-        match form.symbol() {
-            Some(name) => Some(VertexName::new(name)),
+        match self.vertex_name(form) {
+            Some(name) => Some(name),
             None => self.refuse(form, "a vertex's name has no quotes", PASSAGE_SHAPE),
         }
     }

@@ -7,6 +7,7 @@ use super::conditional::clause_forms;
 use crate::front::levels::core::{
     Declaration, Definition, Definitions, Enclosing, GroupBuilder, Lowerer, Scope, Snippet,
 };
+use crate::front::names::NameKind;
 use crate::front::syntax::Form;
 use crate::model::program::{Name, Region};
 use crate::support::diagnostic::{Code, Diagnostic};
@@ -85,6 +86,7 @@ impl<'a> Lowerer<'a> {
         let Some(definition) = self.snippet_definition(form) else {
             return self.unknown_snippet(form);
         };
+        self.refer(NameKind::Snippet, used_name(form)?);
         self.snippet(definition, Some(form))?;
         let forms = definition.declaration.body()?;
         self.spend(form.origin, definition.declaration.weight())?;
@@ -113,9 +115,8 @@ impl<'a> Lowerer<'a> {
             if !error.hints.is_empty() {
                 return error;
             }
-            error.hint(format!(
-                r#"declare it outside any vertex: (snippet {name} "Some text.")"#
-            ))
+            let declaration = format!(r#"(snippet {name} "Some text.")"#);
+            error.declare("declare it outside any vertex", declaration)
         })
     }
 

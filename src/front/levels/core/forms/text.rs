@@ -11,14 +11,14 @@ use crate::front::syntax::{Call, Form};
 use crate::model::program::{Content, Expr, Piece, Placement};
 
 #[derive(Clone, Copy)]
-enum TextForm {
+pub(super) enum TextForm {
     Link,
     Show,
     Join,
     Sequence(Sequence),
 }
 
-const TEXT_FORMS: [(&str, TextForm); 5] = [
+pub(super) const TEXT_FORMS: [(&str, TextForm); 5] = [
     ("link", TextForm::Link),
     ("show", TextForm::Show),
     ("join", TextForm::Join),

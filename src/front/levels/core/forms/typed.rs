@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use crate::front::levels::core::{Lowerer, Opening, TextRun, Words};
+use crate::front::names::NameKind;
 use crate::front::syntax::{Call, Form};
 use crate::model::program::{Content, Name, OpenVariable, Piece, Question};
 use crate::support::diagnostic::{Code, Diagnostic};
@@ -44,6 +45,7 @@ impl Lowerer<'_> {
             return None;
         }
         let variable = self.symbols.plain_texts.get(&name)?.clone();
+        self.refer(NameKind::Text, form);
         self.notes.typed.insert(name, variable.clone());
         Some(variable)
     }
@@ -57,9 +59,10 @@ impl Lowerer<'_> {
             let message = format!("there is no text named `{word}` for a player to type");
             Diagnostic::error(Code::UnknownName, message)
                 .suggest(word, symbols.plain_texts.keys().map(Name::as_str))
-                .hint(format!(
-                    r#"declare it outside any vertex, with one string as its default: (text {word} "Ada")"#
-                ))
+                .declare(
+                    "declare it outside any vertex, with one string as its default",
+                    format!(r#"(text {word} "Ada")"#),
+                )
         })
     }
 }

@@ -7,13 +7,14 @@ use super::message::LoweredMessage;
 use crate::front::levels::core::{
     Action, Destination, Jump, Lowerer, Opening, Position, Symbol, Type, Use, look_up, words_of,
 };
+use crate::front::names::NameKind;
 use crate::front::syntax::{Call, Form};
 use crate::model::program::{Effect, Expr, Message, Name, Operator, VertexKind, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
 
 /// The first word of an action.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Verb {
+pub(super) enum Verb {
     Go,
     Add,
     Rem,
@@ -32,7 +33,7 @@ enum Verb {
     Sound,
 }
 
-const VERBS: [(&str, Verb); 16] = [
+pub(super) const VERBS: [(&str, Verb); 16] = [
     ("go", Verb::Go),
     ("add", Verb::Add),
     ("rem", Verb::Rem),
@@ -187,14 +188,17 @@ impl Lowerer<'_> {
         }
         let mut action = match (verb, call.arguments) {
             (Verb::Go | Verb::GoCut | Verb::GoSel, [to, ..])
-            | (Verb::AddGo | Verb::RemGo, [_, to]) => Action::going(to),
+            | (Verb::AddGo | Verb::RemGo, [_, to]) => {
+                self.refer(NameKind::Vertex, to);
+                Action::going(to)
+            }
             (Verb::Call, [scene]) => Action {
-                target: Some(Destination::call(VertexName::new(scene.symbol()?), None)),
+                target: Some(Destination::call(self.vertex_name(scene)?, None)),
                 ..Action::nothing(scene.origin)
             },
             (Verb::Call, [scene, next]) => {
-                let scene = VertexName::new(scene.symbol()?);
-                let next = Destination::go(VertexName::new(next.symbol()?));
+                let scene = self.vertex_name(scene)?;
+                let next = Destination::go(self.vertex_name(next)?);
                 Action {
                     target: Some(Destination::call(scene, Some(next))),
                     ..Action::nothing(call.form.origin)
@@ -271,6 +275,13 @@ impl Lowerer<'_> {
             example.trim_end()
         );
         self.refuse(form, &message, &hint)
+    }
+
+    /// The vertex that a form names, if the form is a symbol.
+    pub(crate) fn vertex_name(&mut self, form: &Form) -> Option<VertexName> {
+        let name = VertexName::new(form.symbol()?);
+        self.refer(NameKind::Vertex, form);
+        Some(name)
     }
 
     /// The name of a property or of a number.

@@ -45,7 +45,7 @@ impl Lowerer<'_> {
             }
         };
         self.read_state(form, "count visits")?;
-        let vertex = VertexName::new(name.symbol()?);
+        let vertex = self.vertex_name(name)?;
         self.notes.visited.insert((name.origin, vertex.clone()));
         Some(self.arrival_count(&vertex))
     }

@@ -5,6 +5,7 @@
 
 use crate::front::levels::core::{Lowerer, look_up};
 use crate::front::levels::world::{Item, ItemId, ItemKind, Place, Relation, World};
+use crate::front::names::NameKind;
 use crate::front::syntax::Form;
 use crate::model::program::{Name, VertexName};
 use crate::support::diagnostic::{Code, Diagnostic};
@@ -23,6 +24,7 @@ pub(super) fn resolve_item(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> 
         let hint = "use the name that follows `item`";
         return cx.refuse(form, "an item's name belongs here, without quotes", hint);
     };
+    cx.refer(NameKind::Item, form);
     let id = world.id(&Name::new(word));
     if id.is_none() && cx.symbols.is_whole {
         cx.report_at(form.origin, || world.no_such_item(word));
@@ -48,6 +50,7 @@ pub(super) fn resolve_room(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> 
         let hint = "use the name that follows `room`";
         return cx.refuse(form, "a room's name belongs here, without quotes", hint);
     };
+    cx.refer(NameKind::Vertex, form);
     match world.rooms.get(&VertexName::new(word)) {
         Some(room) => Some(room.clone()),
         None => report_unknown_place(cx, world, form, Expected::Room),
@@ -78,6 +81,7 @@ pub(super) fn resolve_place(cx: &mut Lowerer<'_>, world: &World, form: &Form) ->
         let hint = format!("write (in {word}) or (on {word})");
         return cx.refuse(form, &format!("`{word}` is not a room"), &hint);
     }
+    cx.refer(NameKind::Item, form);
     Some(Place::Item(Relation::Of, id))
 }
 
@@ -96,6 +100,7 @@ pub(super) fn resolve_related_place(
             let message = format!("nothing can be `{}` `{word}`", relation.word());
             return cx.refuse(holder, &message, &hint);
         }
+        cx.refer(NameKind::Item, holder);
         return Some(Place::Item(relation, id));
     }
     let Some(room) = world.rooms.get(&VertexName::new(word)) else {
@@ -105,6 +110,7 @@ pub(super) fn resolve_related_place(
         let hint = format!("write (in {word})");
         return cx.refuse(holder, &format!("`{word}` is a room"), &hint);
     }
+    cx.refer(NameKind::Vertex, holder);
     Some(Place::Room(relation, room.clone()))
 }
 

@@ -19,7 +19,9 @@ mod reaction;
 mod room;
 mod step;
 mod verb;
+mod vocabulary;
 
 pub(crate) use declare::{DeclaredRoom, declare_world};
 pub(crate) use forms::WorldForms;
 pub(crate) use room::ROOM_FORMS;
+pub(crate) use vocabulary::{form_words, item_words};

@@ -7,12 +7,13 @@ use crate::front::levels::core::{Lowerer, look_up, words_of};
 use crate::front::levels::world::behaviour::REACTION_KINDS;
 use crate::front::levels::world::command::{OwnVerb, Synonym, VerbKind};
 use crate::front::levels::world::{Arity, Verb, World};
+use crate::front::names::NameKind;
 use crate::front::syntax::Form;
 use crate::model::program::Name;
 use crate::support::diagnostic::{Code, Diagnostic};
 
 /// The first words of a verb's forms, other than reactions.
-const VERB_FORMS: [&str; 7] = [
+pub(super) const VERB_FORMS: [&str; 7] = [
     "words",
     "means",
     "alone",
@@ -34,6 +35,7 @@ pub(super) fn resolve_verb(cx: &mut Lowerer<'_>, world: &World, form: &Form) -> 
         let hint = "write take, or (put coin slot)";
         return cx.refuse(form, "a verb belongs here, without quotes", hint);
     };
+    cx.refer(NameKind::Verb, form);
     let name = Name::new(word);
     if let Some((_, verb)) = world.verbs().find(|(known, _)| *known == name.as_str()) {
         return Some(verb);
