@@ -61,7 +61,7 @@ impl Home {
             let main = PathBuf::from(story::find_main(folder).ok()??);
             is_in_story(folder, &main, &path, unsaved).then(|| folder.join(main))
         });
-        Some(Self::Loose(including.unwrap_or(path)))
+        Some(Self::Loose(including.unwrap_or_else(|| path.clone())))
     }
 
     /// The folder that the names of the game's files start from.

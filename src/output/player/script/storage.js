@@ -101,7 +101,7 @@ function isOwn(key) {
  */
 function keepLongest(plays, count) {
   // A play with no history may be of any length, so the oldest such play is taken to be the longest of all.
-  const oldestWithoutSteps = plays.filter(({ save }) => !save.steps).at(-1);
+  const oldestWithoutSteps = plays.filter(({ save }) => !save.steps).pop();
   /** @type {(play: StoredPlay) => number} */
   const lengthOf = (play) => (play === oldestWithoutSteps ? Number.MAX_SAFE_INTEGER : (play.save.steps?.length ?? 0));
   const surplus = plays.sort((a, b) => lengthOf(b) - lengthOf(a)).slice(count);
