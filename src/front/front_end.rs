@@ -23,7 +23,7 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// The variables that the provers leave out, and all that their values are made of.
     fn open_declarations(&self) -> OpenDeclarations;
 
-    /// Where each of the author's own variables is written, perhaps more than once.
+    /// Where each of the author's own variables is written. Other names may be among these.
     fn variable_origins(&self) -> Vec<Origin>;
 
     /// The vertexes at which the game is won and lost.

@@ -242,9 +242,9 @@ fn a_slip_that_is_undone_and_a_renamed_property_both_keep_the_place() {
 #[ignore = "needs a browser"]
 fn a_rename_in_two_saves_comes_back_to_the_place() {
     let author = Author::in_sample_at("fiction", &[]);
-    author.replace_all(SHORE, "crank", "winch");
+    author.replace_all(SHORE, "(add crank)", "(add winch)");
     author.sees("#notice", "fiction is out of reach");
-    author.replace_all(VILLAGE, "crank", "winch");
+    author.replace_all(VILLAGE, "(crank", "(winch");
     author.sees("#vertex", "fiction");
     author.sees("#notice", "hidden");
 }

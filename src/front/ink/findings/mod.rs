@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::graph::{FlowId, Graph, NodeId, Role};
+use super::graph::{FlowId, Graph, NodeId};
 use super::lower::{Stop, VertexSource};
 use crate::front::front_end::{
     Caution, Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording,
@@ -75,10 +75,8 @@ impl FrontEnd for Story {
     }
 
     fn variable_origins(&self) -> Vec<Origin> {
-        let variables = &self.graph.variables;
-        let all = variables.ids().map(|id| &variables[id]);
-        let named = all.filter(|it| matches!(it.role, Role::Global(_) | Role::Local));
-        named.map(|variable| variable.origin).collect()
+        let mentions = self.graph.mentions.iter();
+        mentions.map(|mention| mention.definition).collect()
     }
 
     /// Coming to a named knot wins or loses. Any other end wins if no knot is named to, and
