@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::time::Instant;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request};
 use lsp_types::notification::{
@@ -27,9 +27,6 @@ use crate::build::pipeline::Checked;
 use crate::build::project::Home;
 use crate::support::diagnostic::{Code, Diagnostic, Result, counted};
 use crate::support::progress::CancelGuard;
-
-/// A proof starts once the author has typed nothing for this long.
-const PAUSE: Duration = Duration::from_millis(100);
 
 enum Event {
     Message(Message),
@@ -126,8 +123,10 @@ impl Server {
         if let Ok(event) = queue.try_recv() {
             return Some(event);
         }
+        // A proof of a large game is dear to start, so it waits as long as the reading has taken.
+        let began = Instant::now();
         self.refresh();
-        match queue.recv_timeout(PAUSE) {
+        match queue.recv_timeout(began.elapsed()) {
             Err(RecvTimeoutError::Timeout) => self.start_proofs(),
             event => return event.ok(),
         }
@@ -165,7 +164,7 @@ impl Server {
             0 if checked.is_proved => "Proved, with no findings".to_owned(),
             count => counted(count as u64, "finding"),
         };
-        workspace.accept(checked.diagnostics, &self.documents, &self.client);
+        workspace.accept(*checked, &self.documents, &self.client);
         self.client.end_proof(number, Some(verdict));
     }
 

@@ -38,6 +38,8 @@ pub(super) struct Workspace {
     /// Each proof leaves its answers and its routes here for the next. The project's own cache is
     /// for the files as they are saved.
     cache: Option<Arc<TempDir>>,
+    /// Once only the backward engine has proved the game, the others are not tried first again.
+    engine: EngineKind,
 }
 
 pub(super) enum Phase {
@@ -63,6 +65,7 @@ impl Workspace {
             findings: BTreeMap::new(),
             published: BTreeMap::new(),
             cache: TempDir::new().ok().map(Arc::new),
+            engine: EngineKind::Auto,
         }
     }
 
@@ -116,12 +119,13 @@ impl Workspace {
             return;
         };
         let cache = self.cache.clone();
+        let engine = self.engine;
         let search = worker.run(move |progress| {
             if progress.is_cancelled() {
                 return report(None);
             }
             let home = cache.as_deref().map(TempDir::path);
-            let check = checker.prepare(EngineKind::Auto, Depth::Findings);
+            let check = checker.prepare(engine, Depth::Findings);
             let deadline = checker.deadline(&progress);
             let recalled = home.and_then(|home| check.recall_game(home));
             let checked = recalled.unwrap_or_else(|| check.search_game(home, &deadline));
@@ -138,12 +142,20 @@ impl Workspace {
         matches!(self.phase, Phase::Proving { number, .. } if number == proof)
     }
 
-    pub(super) fn accept(
-        &mut self,
-        mut found: Vec<Diagnostic>,
-        documents: &Documents,
-        client: &Client,
-    ) {
+    pub(super) fn accept(&mut self, checked: Checked, documents: &Documents, client: &Client) {
+        let was_forced = self.engine == EngineKind::Backward;
+        let is_backward = checked.is_proved && checked.extent.engine == EngineKind::Backward;
+        self.engine = if is_backward {
+            EngineKind::Backward
+        } else {
+            EngineKind::Auto
+        };
+        if was_forced && !checked.is_proved {
+            self.phase = Phase::Read;
+            return;
+        }
+
+        let mut found = checked.diagnostics;
         if let Some(snapshot) = &self.snapshot {
             found.retain(|it| !snapshot.reading.diagnostics.contains(it));
         }
