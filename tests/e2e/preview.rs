@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Game, Page, Served, TWO_ROOMS, assert_mentions, eventually};
+use crate::support::{Running, Game, Page, Served, TWO_ROOMS, assert_mentions, eventually};
 use crate::workloads::{explosion, hub};
 
 pub(crate) const CAVE: &str = r#"(mouth ("Daylight.")
@@ -217,6 +217,16 @@ fn a_game_past_its_limit_is_served_as_the_player_and_nothing_is_written() {
     assert_mentions(&news, r#""errors":[]"#);
     assert_mentions(&news, "more pages than max-pages");
     assert!(!served.game.path("site").exists());
+}
+
+#[test]
+fn a_game_that_is_served_as_the_player_is_not_said_to_have_stopped() {
+    let game = Game::with_levels(explosion(12));
+    game.write("advgen.toml", "build.max-pages = 100");
+    let server = Running::start(&mut game.command(&["serve", "--port", "0"]));
+    assert_mentions(server.line(), "The game is at");
+    let summary = "The game is too large for pages, so the preview shows it in the player format.";
+    assert_eq!(server.line(), summary);
 }
 
 /// The attributes, other than the id, of the `div` with this id. They hold its position on the map.
