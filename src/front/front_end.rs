@@ -29,6 +29,10 @@ pub(crate) trait FrontEnd: Send + Sync {
     /// The vertexes at which the checker reports no dead end and no trap.
     fn stops(&self, logic: &GameLogic, named: &NamedEndings<'_>) -> BTreeSet<VertexId>;
 
+    /// The parts of the text, if each runs on until the next one starts. This is empty if each
+    /// vertex is written as one form, with an end of its own.
+    fn sections(&self) -> Vec<Section>;
+
     /// The error for an expression that failed. The caller adds the place where it is written.
     fn describe_fault(&self, fault: &Fault) -> Diagnostic;
 
@@ -70,6 +74,13 @@ pub(crate) struct NamedEndings<'a> {
 pub(crate) struct Endings {
     pub(crate) wins: Vec<VertexId>,
     pub(crate) losses: Vec<VertexId>,
+}
+
+/// A part of the text that runs from its heading to the next heading, as a knot does.
+pub(crate) struct Section {
+    pub(crate) heading: Origin,
+    /// The written vertex that the text belongs to. A function has none.
+    pub(crate) vertex: Option<VertexName>,
 }
 
 /// What a search has found out about the plays of a game.

@@ -1,5 +1,8 @@
 //! `advgen stats` and `advgen map`.
 
+mod map_in_browser;
+mod map_words;
+
 use std::collections::BTreeMap;
 use std::process::Command;
 
@@ -176,15 +179,16 @@ fn every_vertex_has_a_box_of_its_own_in_the_same_place_each_time() {
         let game = model.project();
         let files: Vec<_> = model.files().into_keys().collect();
         let drawn = charts(&game);
+        let level_charts = &drawn[drawn.len() - files.len()..];
         for (index, room) in model.rooms.iter().enumerate() {
-            let chart = &drawn[1 + files.binary_search(&room.file).unwrap()];
+            let chart = &level_charts[files.binary_search(&room.file).unwrap()];
             assert!(chart.contains_key(&format!("room-{index}")));
         }
         assert_eq!(drawn, charts(&game), "seed {seed}");
     }
     let (_, east) = shuttle(300).remove(0);
     let (_, west) = shuttle(300).remove(1);
-    let corridor = &charts(&Game::new(east + &west))[1];
+    let corridor = &charts(&Game::new(east + &west))[0];
     assert!(
         corridor.len() == 601 && corridor.values().all(|[x, y]| *x < 1700 && *y < 6000),
         "{corridor:?}"
@@ -229,10 +233,11 @@ fn a_map_marks_endings_and_findings_and_keeps_names_as_text() {
         assert_mentions(&page, part);
     }
     assert!(
-        ["<b>", "<i>", "</title> ", "<script", "src=", "http"]
+        ["<b>", "<i>", "</title> ", "src=", "http"]
             .iter()
             .all(|part| !page.contains(part))
     );
+    assert_eq!(page.matches("<script").count(), 1);
 }
 
 #[test]
@@ -326,7 +331,7 @@ fn in_a_browser_every_name_fits_its_box_and_every_link_has_a_target() {
 }
 
 #[test]
-fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
+fn long_names_are_wrapped_and_stairs_say_which_way_is_up() {
     let first = "the-long-gallery-north-of-the-great-hall";
     let second = "the-long-gallery-south-of-the-great-hall";
     let game = Game::new(format!(
@@ -334,11 +339,12 @@ fn boxes_have_short_names_that_differ_and_stairs_say_which_way_is_up() {
     ));
     let page = map_page(&game);
     for part in [
-        format!(">{first}</text>"),
-        format!(">{second}</text>"),
-        "rotate(270)\"/><text x=\"20\" y=\"3\">up<".to_owned(),
+        ">the-long-gallery-</text>",
+        ">north-of-the-great-</text>",
+        ">south-of-the-great-</text>",
+        "rotate(270)\"/><text x=\"20\" y=\"3\">up<",
     ] {
-        assert_mentions(&page, &part);
+        assert_mentions(&page, part);
     }
     assert_mentions(
         &page,

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::{Level, SymbolTable};
 use crate::front::front_end::{
-    Caution, Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording,
+    Caution, Endings, FrontEnd, NamedEndings, Plays, Section, SourceFinding, Wording,
 };
 use crate::model::machine::{Fault, seed_number};
 use crate::model::program::{
@@ -118,6 +118,10 @@ impl FrontEnd for LevelLanguage {
         }
         let is_named = |&id: &VertexId| names.contains(logic[id].name.written());
         logic.ids().filter(is_named).collect()
+    }
+
+    fn sections(&self) -> Vec<Section> {
+        Vec::new()
     }
 
     fn describe_fault(&self, fault: &Fault) -> Diagnostic {

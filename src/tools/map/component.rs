@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::compass::Patch;
 use super::geometry::Vec2;
-use super::graph::{Graph, NodeId};
+use super::graph::{Access, Endpoints, Graph, NodeId};
 
 /// The edges of a graph, as lists for each node by its id.
 pub(super) struct Adjacency {
@@ -52,7 +52,7 @@ struct Visit {
 
 /// Gives the components of a graph. The first starts at the graph's entrance.
 pub(super) fn components<'a>(
-    graph: &Graph,
+    graph: &'a Graph,
     patches: &'a [Patch],
     adjacency: &Adjacency,
 ) -> Vec<Vec<Member<'a>>> {
@@ -63,6 +63,7 @@ pub(super) fn components<'a>(
         }
     }
     let mut search = ComponentSearch {
+        graph,
         patches,
         patch_of_node,
         is_visited: vec![false; patches.len()],
@@ -79,6 +80,7 @@ pub(super) fn components<'a>(
 }
 
 struct ComponentSearch<'a> {
+    graph: &'a Graph,
     patches: &'a [Patch],
     /// The index of each node's patch, by the node's id.
     patch_of_node: Vec<usize>,
@@ -88,18 +90,16 @@ struct ComponentSearch<'a> {
 
 impl<'a> ComponentSearch<'a> {
     /// Finds the patches joined to `root` that are in no component yet. Links are followed backward
-    /// only when none is left to follow forward, so that a story runs down the page.
+    /// only when none is left to follow forward, so that a story runs down the page. A link that no
+    /// player follows is put off in the same way.
     fn visit_from(&mut self, root: NodeId, adjacency: &Adjacency) -> Vec<Member<'a>> {
         let mut members: Vec<Member<'a>> = Vec::new();
         let mut forward_queue = VecDeque::from([Visit {
             node: root,
             parent: 0,
         }]);
-        let mut backward_queue = VecDeque::new();
-        while let Some(visit) = forward_queue
-            .pop_front()
-            .or_else(|| backward_queue.pop_front())
-        {
+        let mut late_queue = VecDeque::new();
+        while let Some(visit) = forward_queue.pop_front().or_else(|| late_queue.pop_front()) {
             let patch_index = self.patch_of_node[visit.node.0];
             if self.is_visited[patch_index] {
                 continue;
@@ -110,10 +110,18 @@ impl<'a> ComponentSearch<'a> {
             let parent = members.len();
             for own in patch.values() {
                 for &node in &adjacency.successors[own.0] {
-                    forward_queue.push_back(Visit { node, parent });
+                    let edge = &self.graph.edges[&Endpoints {
+                        from: *own,
+                        to: node,
+                    }];
+                    if edge.access == Access::Never {
+                        late_queue.push_back(Visit { node, parent });
+                    } else {
+                        forward_queue.push_back(Visit { node, parent });
+                    }
                 }
                 for &node in &adjacency.predecessors[own.0] {
-                    backward_queue.push_back(Visit { node, parent });
+                    late_queue.push_back(Visit { node, parent });
                 }
             }
             let depth = members

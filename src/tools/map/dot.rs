@@ -2,9 +2,8 @@
 
 use super::file::SIGNATURE;
 use super::game_map::Map;
-use super::graph::{Access, Edge, Node, Subject};
+use super::graph::{Access, Edge, EndingKind, Node, Subject};
 use crate::support::diagnostic::counted;
-use crate::verify::analysis::Ending;
 
 pub(super) fn digraph(map: &Map) -> String {
     let title = quoted(&map.title);
@@ -39,8 +38,9 @@ fn is_in_own_level(node: &Node) -> bool {
 
 fn node_statement(node: &Node) -> String {
     let fill = match node.endings.first() {
-        Some(Ending::Win) => ", fillcolor=palegreen",
-        Some(Ending::Lose) => ", fillcolor=mistyrose",
+        Some(EndingKind::Win) => ", fillcolor=palegreen",
+        Some(EndingKind::Lose) => ", fillcolor=mistyrose",
+        Some(EndingKind::Plain) => ", fillcolor=thistle",
         None if node.is_start => ", fillcolor=lightblue",
         None if node.size.is_unreached() => ", fillcolor=gray90",
         None => "",
@@ -63,7 +63,7 @@ fn edge_statement(from: &Node, to: &Node, edge: &Edge) -> String {
     };
     let from = quoted(&from.name);
     let to = quoted(&to.name);
-    let label = quoted(&edge.labels.join("\n"));
+    let label = quoted(&edge.names().join("\n"));
     format!("  {from} -> {to} [label={label}{style}]\n")
 }
 

@@ -1,16 +1,19 @@
 //! Gathers everything that the map of a game shows: a graph of its levels, a graph of each level's
 //! vertexes, and its findings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::card::{Card, cards, link_label};
+use super::card::{Card, cards};
+use super::choices::{Choices, Link};
+use super::endings::vertex_endings;
 use super::graph::{Access, Edge, Graph, Node, NodeFinding, NodeId, Size, Subject};
+use super::owners::Owners;
 use super::sizes::vertex_sizes;
 use crate::build::pipeline::Inputs;
 use crate::front::Game;
 use crate::model::program::{ModifierId, VertexId};
-use crate::support::diagnostic::{Diagnostic, Result, counted, plain_text};
-use crate::verify::analysis::{Coverage, Ending, Engine, Search};
+use crate::support::diagnostic::{Diagnostic, Result, counted};
+use crate::verify::analysis::{Coverage, Engine, Search};
 
 pub(crate) struct Map {
     pub(super) title: String,
@@ -47,7 +50,9 @@ impl Map {
         findings: Vec<Diagnostic>,
     ) -> Result<Self> {
         let sizes = vertex_sizes(game, search, engine, inputs)?;
-        let nodes = vertex_nodes(game, inputs, sizes);
+        let coverage = Coverage::new(game, engine).optimistic();
+        let choices = Choices::new(game);
+        let nodes = vertex_nodes(game, inputs, &coverage, sizes);
         let sources: Vec<LevelSource<'_>> = game
             .levels()
             .map(|(file, vertexes)| LevelSource {
@@ -58,16 +63,20 @@ impl Map {
         let summary = summary(game, sources.len(), &nodes, findings.len());
 
         let mut graphs = GraphBuilder::new(&sources, &nodes);
+        let mut cards = cards(game, &choices);
+        let owners = Owners::new(game);
         let mut general_findings = Vec::new();
         for finding in findings {
-            match vertex_of_finding(game, &sources, &finding) {
-                Some(vertex) => graphs.add_finding(vertex, finding),
-                None => general_findings.push(finding),
-            }
+            let Some(vertex) = owners.owner_of(&finding) else {
+                general_findings.push(finding);
+                continue;
+            };
+            cards[vertex.0].add_finding(&finding);
+            graphs.add_finding(vertex, finding);
         }
         // A level's node sums up its own vertexes, so it is made before links bring in neighbours.
         graphs.add_level_nodes(&sources);
-        graphs.add_links(game, engine);
+        graphs.add_links(game, &coverage, &choices);
 
         let title = inputs.page_settings.title.as_deref().unwrap_or("The game");
         Ok(Self {
@@ -75,7 +84,7 @@ impl Map {
             summary,
             overview: graphs.overview,
             levels: graphs.levels,
-            cards: cards(game),
+            cards,
             general_findings,
         })
     }
@@ -138,9 +147,7 @@ impl GraphBuilder {
     }
 
     /// Adds an edge for each link that leads from one written vertex to another.
-    fn add_links(&mut self, game: &Game, engine: &dyn Engine) {
-        let coverage = Coverage::new(game, engine).optimistic();
-        let mut labelled = BTreeSet::new();
+    fn add_links(&mut self, game: &Game, coverage: &Coverage, choices: &Choices<'_>) {
         for instance in game.ids() {
             let from = game.original(instance);
             for (modifier, link, target) in game.logic(instance).links() {
@@ -150,23 +157,14 @@ impl GraphBuilder {
                 if to == from {
                     continue;
                 }
-                // The copies of a scene all have the same links, whose labels are listed once.
-                let label = link_label(game, instance, modifier);
-                let is_new_label = labelled.insert((from, to, label));
-                let mut labels = Vec::new();
-                if is_new_label || instance == from {
-                    labels.push(plain_text(label));
-                }
-                let access = link_access(game, &coverage, instance, modifier);
-                self.add_edge(
-                    from,
-                    to,
-                    Edge {
-                        labels,
-                        direction: link.direction,
-                        access,
-                    },
-                );
+                let exit = Link { instance, modifier };
+                let edge = Edge {
+                    labels: choices.own_labels(exit),
+                    earlier_labels: choices.earlier_labels(exit),
+                    direction: link.direction,
+                    access: link_access(game, coverage, instance, modifier),
+                };
+                self.add_edge(from, to, edge);
             }
         }
     }
@@ -233,23 +231,9 @@ fn summary(game: &Game, level_count: usize, nodes: &[Node], finding_count: usize
     parts.join(" · ")
 }
 
-/// Finds the written vertex whose source a finding points into.
-fn vertex_of_finding(
-    game: &Game,
-    sources: &[LevelSource<'_>],
-    finding: &Diagnostic,
-) -> Option<VertexId> {
-    let file = finding.file()?;
-    let offset = finding.excerpt()?.offset;
-    let vertexes = &sources.iter().find(|source| source.file == file)?.vertexes;
-    let begun = vertexes.partition_point(|&vertex| game.whole_span(vertex).start() <= offset);
-    let last_begun = vertexes[..begun].last().copied();
-    last_begun.filter(|&vertex| offset < game.whole_span(vertex).end())
-}
-
 /// Makes a node for each vertex, by its id.
-fn vertex_nodes(game: &Game, inputs: &Inputs, sizes: Vec<Size>) -> Vec<Node> {
-    let endings = inputs.criteria.endings();
+fn vertex_nodes(game: &Game, inputs: &Inputs, coverage: &Coverage, sizes: Vec<Size>) -> Vec<Node> {
+    let endings = vertex_endings(game, inputs, coverage);
     let start = game.program.start.map(|start| game.original(start));
     let mut nodes = Vec::with_capacity(sizes.len());
     for (vertex, size) in game.ids().zip(sizes) {
@@ -262,7 +246,7 @@ fn vertex_nodes(game: &Game, inputs: &Inputs, sizes: Vec<Size>) -> Vec<Node> {
             is_start: start == Some(vertex),
             // A square that the author has not named is named by its coordinates.
             is_plain_square: game.prose(vertex).figure.is_some() && name.contains(','),
-            endings: endings.get(name).into_iter().copied().collect(),
+            endings: endings[vertex.0].clone(),
             finding_count: 0,
         });
     }
@@ -277,14 +261,7 @@ fn level_node(level: usize, file: &str, vertexes: &[Node]) -> Node {
     } else {
         Size::total(vertexes)
     };
-    let endings = [Ending::Win, Ending::Lose]
-        .into_iter()
-        .filter(|ending| {
-            vertexes
-                .iter()
-                .any(|vertex| vertex.endings.contains(ending))
-        })
-        .collect();
+    let endings = vertexes.iter().flat_map(|vertex| &vertex.endings);
     Node {
         subject: Subject::Level(level),
         name: file.to_owned(),
@@ -292,7 +269,7 @@ fn level_node(level: usize, file: &str, vertexes: &[Node]) -> Node {
         size,
         is_start: vertexes.iter().any(|vertex| vertex.is_start),
         is_plain_square: false,
-        endings,
+        endings: endings.copied().collect(),
         finding_count: vertexes.iter().map(|vertex| vertex.finding_count).sum(),
     }
 }

@@ -69,6 +69,20 @@ impl BoundingBox {
         }
     }
 
+    pub(super) fn around(centre: Vec2, half_size: Vec2) -> Self {
+        Self {
+            top_left: centre - half_size,
+            bottom_right: centre + half_size,
+        }
+    }
+
+    pub(super) fn overlaps(self, other: Self) -> bool {
+        self.top_left.x < other.bottom_right.x
+            && other.top_left.x < self.bottom_right.x
+            && self.top_left.y < other.bottom_right.y
+            && other.top_left.y < self.bottom_right.y
+    }
+
     pub(super) fn size(self) -> Vec2 {
         self.bottom_right - self.top_left
     }

@@ -1,10 +1,12 @@
 //! The graphs that a map shows, before they are laid out.
 
-use indexmap::IndexMap;
+use std::collections::BTreeSet;
 
+use indexmap::{IndexMap, IndexSet};
+
+use super::choices::passing_label;
 use crate::model::program::{Direction, VertexId};
 use crate::support::diagnostic::{Diagnostic, counted, roughly};
-use crate::verify::analysis::Ending;
 
 /// A graph of a game's levels, or of one level's vertexes.
 #[derive(Default)]
@@ -30,11 +32,15 @@ impl Graph {
     /// Adds an edge, or merges it into the edge that already joins the same nodes.
     pub(super) fn add_edge(&mut self, from: NodeId, to: NodeId, edge: &Edge) {
         let merged = self.edges.entry(Endpoints { from, to }).or_insert(Edge {
-            labels: Vec::new(),
+            labels: IndexSet::new(),
+            earlier_labels: IndexSet::new(),
             direction: None,
             access: Access::Never,
         });
-        merged.labels.extend_from_slice(&edge.labels);
+        merged.labels.extend(edge.labels.iter().cloned());
+        merged
+            .earlier_labels
+            .extend(edge.earlier_labels.iter().cloned());
         merged.direction = merged.direction.or(edge.direction);
         merged.access = merged.access.max(edge.access);
     }
@@ -60,7 +66,7 @@ pub(super) struct Node {
     pub(super) is_start: bool,
     /// Whether the node is a square of a block map that the author has not named.
     pub(super) is_plain_square: bool,
-    pub(super) endings: Vec<Ending>,
+    pub(super) endings: BTreeSet<EndingKind>,
     pub(super) finding_count: usize,
 }
 
@@ -78,12 +84,28 @@ impl Node {
             parts.push("start");
         }
         for ending in &self.endings {
-            parts.push(match ending {
-                Ending::Win => "win",
-                Ending::Lose => "lose",
-            });
+            parts.push(ending.word());
         }
         parts.join(" · ")
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum EndingKind {
+    Win,
+    Lose,
+    /// An ending of a game that has neither wins nor losses.
+    Plain,
+}
+
+impl EndingKind {
+    /// The word in a caption, which is also the CSS class of the box.
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Lose => "lose",
+            Self::Plain => "end",
+        }
     }
 }
 
@@ -172,10 +194,23 @@ impl Endpoints {
 /// All the links from one node to another.
 #[derive(Clone)]
 pub(super) struct Edge {
-    pub(super) labels: Vec<String>,
+    /// The words of the choices that lead along the edge.
+    pub(super) labels: IndexSet<String>,
+    /// The words of choices in other vertexes, after which a player is passed along the edge.
+    pub(super) earlier_labels: IndexSet<String>,
     pub(super) direction: Option<Direction>,
     /// The access of the freest of the links.
     pub(super) access: Access,
+}
+
+impl Edge {
+    /// The edge's own choices or, if it has none, one name that tells how a player comes to it.
+    pub(super) fn names(&self) -> Vec<String> {
+        if self.labels.is_empty() {
+            return vec![passing_label(&self.earlier_labels)];
+        }
+        self.labels.iter().cloned().collect()
+    }
 }
 
 /// How freely players can follow a link.

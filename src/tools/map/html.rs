@@ -1,4 +1,4 @@
-//! Writes the map as one HTML page that needs no other file and no script.
+//! Writes the map as one HTML page that needs no other file. Its script only adds comforts.
 
 use std::collections::BTreeMap;
 
@@ -13,6 +13,7 @@ use crate::model::program::VertexId;
 use crate::support::diagnostic::Diagnostic;
 
 const STYLESHEET: &str = include_str!("map.css");
+const SCRIPT: &str = include_str!("map.js");
 
 /// The arrowhead that the lines of all charts share.
 const ARROWHEAD: &str = "\
@@ -23,7 +24,7 @@ const ARROWHEAD: &str = "\
 
 /// The part of the key that explains the colours of boxes.
 const BOX_KEY: &str = "\
-    <li class=\"start\">Start<li class=\"win\">Win<li class=\"lose\">Lose\
+    <li class=\"start\">Start<li class=\"win\">Win<li class=\"lose\">Lose<li class=\"end\">End\
     <li class=\"flawed\">Has findings\n\
     <li class=\"unreached\">Unreached<li class=\"neighbour\">In another level\n";
 
@@ -35,10 +36,10 @@ const LINE_KINDS: [(&str, &str); 4] = [
     ("never", "Never followed"),
 ];
 
-/// The stylesheet sizes every chart by which of these buttons is checked.
+/// Every chart is sized by which of these buttons is checked.
 const ZOOM_BUTTONS: &str = "\
-    <form class=\"zoom\" aria-label=\"Zoom\">\
-    <label><input type=\"radio\" name=\"zoom\" checked> Fit</label>\n\
+    <form class=\"zoom\" aria-label=\"Zoom\" autocomplete=\"off\">\
+    <label><input type=\"radio\" name=\"zoom\" id=\"fit\" checked> Fit</label>\n\
     <label><input type=\"radio\" name=\"zoom\" id=\"half\"> 50%</label> \
     <label><input type=\"radio\" name=\"zoom\" id=\"full\"> 100%</label>\n\
     <label><input type=\"radio\" name=\"zoom\" id=\"large\"> 150%</label> \
@@ -50,7 +51,7 @@ pub(super) fn page(map: &Map, current_vertex: Option<VertexId>) -> String {
     let summary = &map.summary;
     let key = key();
     let findings = general_findings(map);
-    let overview = chart(&map.overview, &[], None);
+    let overview = overview_section(map);
     let levels: String = (0..map.levels.len())
         .into_par_iter()
         .map(|level| level_section(map, level, current_vertex))
@@ -62,34 +63,49 @@ pub(super) fn page(map: &Map, current_vertex: Option<VertexId>) -> String {
          <meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n\
          <title>Map · {title}</title>\n<style>\n{STYLESHEET}</style>\n</head>\n<body>\n\
          {ZOOM_BUTTONS}\n<h1>{title} <small>{summary}</small></h1>\n\
-         {ARROWHEAD}\n{key}\n{findings}\
-         <section id=\"levels\"><h2>Levels</h2>\n<div class=\"chart\">{overview}</div></section>\n\
-         {levels}{index}</body>\n</html>\n"
+         {ARROWHEAD}\n{key}\n{overview}{levels}{findings}{index}\
+         <script>\n{SCRIPT}</script>\n</body>\n</html>\n"
     )
 }
 
-/// The key to the colours of boxes and the kinds of lines.
+/// A game with one level needs no chart of how its levels join.
+fn has_overview(map: &Map) -> bool {
+    map.levels.len() > 1
+}
+
+fn overview_section(map: &Map) -> String {
+    if !has_overview(map) {
+        return String::new();
+    }
+    let chart = chart(&map.overview, &[], None);
+    format!(
+        "<section id=\"levels\"><h2>Levels</h2>\n<div class=\"chart\">{chart}</div></section>\n"
+    )
+}
+
+/// The key to the colours of boxes and the kinds of lines. It is folded, to leave the first screen
+/// of a phone to the chart.
 fn key() -> String {
-    let mut html = format!("<ul class=\"key\">\n{BOX_KEY}");
+    let mut html = format!("<details><summary>Key</summary><ul class=\"key\">\n{BOX_KEY}");
     for (class, meaning) in LINE_KINDS {
         html += &format!(
             "<li class=\"line\"><svg viewBox=\"0 0 30 10\">\
              <path class=\"way {class}\" d=\"M0 5H30\"/></svg> {meaning}\n"
         );
     }
-    html + "</ul>"
+    html + "</ul></details>"
 }
 
 /// A level's heading, chart and findings.
 fn level_section(map: &Map, level: usize, current_vertex: Option<VertexId>) -> String {
     let level_node = &map.overview.nodes[level];
     let graph = &map.levels[level];
-    let mut about = String::new();
-    for part in [&level_node.detail, &level_node.caption()] {
-        if !part.is_empty() {
-            about += &format!("{part} · ");
-        }
+    let mut about = vec![level_node.detail.clone(), level_node.caption()];
+    about.retain(|part| !part.is_empty());
+    if has_overview(map) {
+        about.push("<a href=\"#levels\">all levels</a>".to_owned());
     }
+    let about = about.join(" · ");
     let chart = if graph.nodes.is_empty() {
         String::new()
     } else {
@@ -107,7 +123,7 @@ fn level_section(map: &Map, level: usize, current_vertex: Option<VertexId>) -> S
     let file = encode_text(&level_node.name);
     format!(
         "<section id=\"{anchor}\"><h2>{file} \
-         <small>{about}<a href=\"#levels\">all levels</a></small></h2>\n\
+         <small>{about}</small></h2>\n\
          <div class=\"chart\">{chart}</div>\n{findings}</section>\n"
     )
 }
@@ -134,6 +150,9 @@ fn index_section(map: &Map) -> String {
 
 /// Lists the findings that point outside any vertex.
 fn general_findings(map: &Map) -> String {
+    if map.general_findings.is_empty() {
+        return String::new();
+    }
     let mut items = String::new();
     for finding in &map.general_findings {
         let location = match finding.file() {
@@ -146,7 +165,8 @@ fn general_findings(map: &Map) -> String {
         };
         items += &finding_item(&location, finding);
     }
-    findings_list(&items)
+    let list = findings_list(&items);
+    format!("<section id=\"findings\"><h2>Other findings</h2>\n{list}</section>\n")
 }
 
 fn findings_list(items: &str) -> String {

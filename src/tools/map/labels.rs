@@ -1,4 +1,4 @@
-//! Chooses the two lines of text in each box of a chart, and keeps them short.
+//! Chooses the text in each box of a chart, and wraps it so that the boxes stay narrow.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +6,20 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::graph::{Graph, Node, Subject};
 
-/// A name in a box is at most this many letters wide.
-const MAX_NAME_WIDTH: usize = 24;
+/// A name is wrapped if it is more than this many letters wide.
+const LINE_WIDTH: usize = 20;
 
 /// The same limit on a board, which is a chart that is mostly squares of block maps.
-const MAX_NAME_WIDTH_ON_BOARD: usize = 11;
+const LINE_WIDTH_ON_BOARD: usize = 11;
 
-/// The text in a node's box.
+/// All the boxes of a chart have one height. So a name that would fill more lines than this makes
+/// the lines longer instead.
+const MAX_FULL_LINES: usize = 3;
+
+/// The lines of text in a node's box.
 pub(super) struct BoxLabel {
-    pub(super) name: String,
-    pub(super) caption: String,
+    pub(super) name: Vec<String>,
+    pub(super) caption: Vec<String>,
 }
 
 /// Gives the label of each node, by its id. No two vertexes get the same name.
@@ -26,54 +30,63 @@ pub(super) fn box_labels(graph: &Graph) -> Vec<BoxLabel> {
         .filter(|node| node.is_plain_square)
         .count();
     let is_board = 2 * square_count > graph.nodes.len();
-    let max_width = if is_board {
-        MAX_NAME_WIDTH_ON_BOARD
+    let names = box_names(graph, is_board);
+    let usual_width = if is_board {
+        LINE_WIDTH_ON_BOARD
     } else {
-        MAX_NAME_WIDTH
+        LINE_WIDTH
     };
+    let longest = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let line_width = usual_width.max(longest.div_ceil(MAX_FULL_LINES));
 
-    let mut labels = Vec::with_capacity(graph.nodes.len());
-    let mut name_counts: BTreeMap<String, usize> = BTreeMap::new();
-    for node in &graph.nodes {
-        let mut label = match node.subject {
-            Subject::Level(_) => BoxLabel {
-                name: file_stem(&node.name).to_owned(),
-                caption: node.caption(),
-            },
-            Subject::Neighbour(_) => BoxLabel {
-                name: node.name.clone(),
-                caption: shortened(&format!("in {}", file_stem(&node.detail)), max_width + 3),
-            },
-            Subject::Vertex(_) if is_board => board_label(node),
-            Subject::Vertex(_) => BoxLabel {
-                name: node.name.clone(),
-                caption: node.caption(),
-            },
-        };
-        label.name = shortened(&label.name, max_width);
-        *name_counts.entry(label.name.clone()).or_default() += 1;
-        labels.push(label);
-    }
-    // Names that shortening has made equal are shown in full.
-    for (label, node) in labels.iter_mut().zip(&graph.nodes) {
-        if name_counts[&label.name] > 1 {
-            label.name.clone_from(&node.name);
-        }
+    let mut labels = Vec::with_capacity(names.len());
+    for (node, name) in graph.nodes.iter().zip(names) {
+        labels.push(BoxLabel {
+            name: wrapped(name, line_width),
+            caption: caption_lines(node, is_board, line_width),
+        });
     }
     labels
 }
 
-/// On a board, a plain square shows only its coordinates. Every caption shows only its first part,
-/// since the colour of the box says as much as the rest.
-fn board_label(node: &Node) -> BoxLabel {
-    let name = match node.name.rsplit_once(':') {
-        Some((_, coordinates)) if node.is_plain_square => coordinates,
+fn box_names(graph: &Graph, is_board: bool) -> Vec<&str> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for node in &graph.nodes {
+        *counts.entry(brief_name(node, is_board)).or_default() += 1;
+    }
+    let mut names = Vec::with_capacity(graph.nodes.len());
+    for node in &graph.nodes {
+        let brief = brief_name(node, is_board);
+        names.push(if counts[brief] == 1 {
+            brief
+        } else {
+            &node.name
+        });
+    }
+    names
+}
+
+/// A level needs only the stem of its file's name, and a plain square only its coordinates.
+fn brief_name(node: &Node, is_board: bool) -> &str {
+    match node.subject {
+        Subject::Level(_) => file_stem(&node.name),
+        Subject::Vertex(_) if is_board && node.is_plain_square => {
+            node.name.rsplit(':').next().unwrap_or(&node.name)
+        }
         _ => &node.name,
-    };
+    }
+}
+
+fn caption_lines(node: &Node, is_board: bool, line_width: usize) -> Vec<String> {
+    if matches!(node.subject, Subject::Neighbour(_)) {
+        // A caption's letters are smaller, so a few more of them fit.
+        return wrapped(&format!("in {}", file_stem(&node.detail)), line_width + 3);
+    }
     let caption = node.caption();
-    BoxLabel {
-        name: name.to_owned(),
-        caption: caption.split(" · ").next().unwrap_or_default().to_owned(),
+    // On a board, the colour of a box has to say all that follows the size.
+    match caption.split_once(" · ") {
+        Some((size, _)) if is_board => vec![size.to_owned()],
+        _ => vec![caption],
     }
 }
 
@@ -83,31 +96,42 @@ fn file_stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// Drops the middle of a name that is too wide, since the names of a level tend to differ at their
-/// ends.
-fn shortened(name: &str, max_width: usize) -> String {
-    if name.width() <= max_width {
-        return name.to_owned();
+/// Splits text into lines, and drops none of its letters.
+fn wrapped(text: &str, line_width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut rest = text;
+    while rest.width() > line_width {
+        let (line, after) = rest.split_at(end_of_line(rest, line_width));
+        lines.push(line.to_owned());
+        rest = after;
     }
-    let start = letters_within_half(name.chars(), max_width);
-    let end = letters_within_half(name.chars().rev(), max_width);
-    start
-        .into_iter()
-        .chain(['…'])
-        .chain(end.into_iter().rev())
-        .collect()
+    lines.push(rest.to_owned());
+    lines
 }
 
-/// Takes letters for as long as they are together narrower than half of `max_width`.
-fn letters_within_half(letters: impl Iterator<Item = char>, max_width: usize) -> Vec<char> {
-    let mut taken = Vec::new();
-    let mut width = 0;
-    for letter in letters {
-        width += letter.width().unwrap_or(0);
-        if 2 * width >= max_width {
-            break;
-        }
-        taken.push(letter);
+/// The offset at which the first line ends. That is after a knot's name if it can be, or else after
+/// a word, or else where the line is full.
+fn end_of_line(text: &str, line_width: usize) -> usize {
+    let fitting = start_within(text, line_width);
+    if let Some(dot) = fitting.rfind('.')
+        && text[dot + 1..].width() <= line_width
+    {
+        return dot + 1;
     }
-    taken
+    match fitting.rfind(['.', '_', '-', ':', '/', ' ']) {
+        Some(separator) => separator + 1,
+        None => fitting.len(),
+    }
+}
+
+/// The longest start of a text that is no more than `max_width` letters wide.
+pub(super) fn start_within(text: &str, max_width: usize) -> &str {
+    let mut width = 0;
+    for (offset, letter) in text.char_indices() {
+        width += letter.width().unwrap_or(0);
+        if width > max_width {
+            return &text[..offset];
+        }
+    }
+    text
 }

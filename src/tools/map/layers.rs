@@ -33,17 +33,20 @@ pub(super) fn arrange(
         .flat_map(|member| member.patch.values())
         .copied()
         .collect();
-    let row_count = members.iter().map(|member| member.depth + 1).max()?;
-    let is_chain = members.len() == row_count;
+    let mut rows: Vec<usize> = members.iter().map(|member| member.depth).collect();
+    let is_chain = members.len() == rows.iter().max()? + 1;
     let xs = if is_chain {
         vec![0.0; members.len()]
     } else if members.len() <= MAX_NODES_TO_UNTANGLE {
         let mut xs = reduce_crossings(members, &nodes, adjacency);
-        separate_within_rows(members, &mut xs);
+        rows = split_full_rows(&rows, &xs, max_width as usize);
+        separate_within_rows(&rows, &mut xs);
+        squeeze(&rows, &mut xs, max_width);
         xs
     } else {
         return None;
     };
+    let row_count = rows.iter().max()? + 1;
     let width = BoundingBox::of(xs.iter().map(|&x| Vec2::new(x, 0.0)))
         .size()
         .x
@@ -60,9 +63,9 @@ pub(super) fn arrange(
     };
     let column_rows = row_count.div_ceil(column_count.max(1)).max(MIN_COLUMN_ROWS);
     let mut placed = Vec::with_capacity(members.len());
-    for (index, member) in members.iter().enumerate() {
-        let column = member.depth / column_rows;
-        let step = member.depth % column_rows;
+    for (index, unfolded_row) in rows.into_iter().enumerate() {
+        let column = unfolded_row / column_rows;
+        let step = unfolded_row % column_rows;
         let runs_down = column.is_multiple_of(2);
         let row = if runs_down {
             step
@@ -121,20 +124,56 @@ fn downward_edges(
     edges.into_iter().collect()
 }
 
+/// The indexes of the members, row by row and from left to right.
+fn reading_order(rows: &[usize], xs: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..rows.len()).collect();
+    order.sort_by(|&a, &b| rows[a].cmp(&rows[b]).then(xs[a].total_cmp(&xs[b])));
+    order
+}
+
+/// Gives each member a new row, such that a row of more than `capacity` members becomes two.
+fn split_full_rows(rows: &[usize], xs: &[f64], capacity: usize) -> Vec<usize> {
+    let mut new_rows = vec![0; rows.len()];
+    let mut next_row = 0;
+    for row in reading_order(rows, xs).chunk_by(|&a, &b| rows[a] == rows[b]) {
+        let height = if row.len() > capacity { 2 } else { 1 };
+        for (position, &member) in row.iter().enumerate() {
+            new_rows[member] = next_row + position % height;
+        }
+        next_row += height;
+    }
+    new_rows
+}
+
 /// Pushes members to the right until those of each row are at least one cell apart.
-fn separate_within_rows(members: &[Member<'_>], xs: &mut [f64]) {
-    let mut order: Vec<usize> = (0..members.len()).collect();
-    order.sort_by(|&a, &b| {
-        members[a]
-            .depth
-            .cmp(&members[b].depth)
-            .then(xs[a].total_cmp(&xs[b]))
-    });
-    for pair in order.windows(2) {
+fn separate_within_rows(rows: &[usize], xs: &mut [f64]) {
+    for pair in reading_order(rows, xs).windows(2) {
         let left = pair[0];
         let right = pair[1];
-        if members[left].depth == members[right].depth {
+        if rows[left] == rows[right] {
             xs[right] = xs[right].max(xs[left] + 1.0);
         }
+    }
+}
+
+/// Draws the members together if they spread over more than `max_width`. They keep their order, and
+/// stay at least one cell apart.
+fn squeeze(rows: &[usize], xs: &mut [f64], max_width: f64) {
+    let bounds = BoundingBox::of(xs.iter().map(|&x| Vec2::new(x, 0.0)));
+    let last_column = max_width.floor() - 1.0;
+    if bounds.size().x <= last_column.max(0.0) {
+        return;
+    }
+    for x in xs.iter_mut() {
+        *x = (*x - bounds.top_left.x) * last_column / bounds.size().x;
+    }
+    separate_within_rows(rows, xs);
+
+    // Separating pushes to the right, so each row is then pushed back from the right edge.
+    let mut limits = BTreeMap::new();
+    for index in reading_order(rows, xs).into_iter().rev() {
+        let limit = limits.entry(rows[index]).or_insert(last_column);
+        xs[index] = xs[index].min(*limit);
+        *limit = xs[index] - 1.0;
     }
 }

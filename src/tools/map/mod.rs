@@ -1,12 +1,16 @@
 //! Draws a picture of a game: how its levels join, and the vertexes of each level.
 //!
 //! `game_map` gathers what to draw as a `graph` for each level, `layout` places a graph's nodes,
-//! `routing` keeps its lines clear of its boxes, and `svg`, `card`, `html` and `dot` write it.
+//! `routing` and `line_marks` keep its lines and their words clear of its boxes, and `svg`, `card`,
+//! `html` and `dot` write it.
 
 mod card;
+mod choices;
 mod compass;
 mod component;
+mod connection;
 mod dot;
+mod endings;
 mod file;
 mod game_map;
 mod geometry;
@@ -15,6 +19,8 @@ mod html;
 mod labels;
 mod layers;
 mod layout;
+mod line_marks;
+mod owners;
 mod packing;
 mod routing;
 mod sizes;

@@ -32,11 +32,11 @@ pub(super) enum Line {
     Polyline(Vec<Vec2>),
 }
 
-/// A point about halfway along a line.
-pub(super) struct Midpoint {
+/// A point on a line.
+pub(super) struct LinePoint {
     pub(super) position: Vec2,
-    /// A point a little further on, which shows the line's heading.
-    pub(super) ahead: Vec2,
+    /// A vector of any length that points along the line.
+    pub(super) heading: Vec2,
 }
 
 impl Line {
@@ -52,38 +52,44 @@ impl Line {
         }
     }
 
-    pub(super) fn midpoint(&self) -> Midpoint {
+    /// The point that lies about `share` of the way from the line's start to its end.
+    pub(super) fn point_at(&self, share: f64) -> LinePoint {
         match self {
-            Self::Curve(curve) => Midpoint {
-                position: curve.point_at(0.5),
-                ahead: curve.point_at(0.51),
-            },
-            Self::Polyline(points) => {
-                // A curve whose control point is its start is straight, and is halfway at about
-                // 0.7.
-                let start = points[points.len() / 2 - 1];
-                let segment = Curve {
-                    start,
-                    control: start,
-                    end: points[points.len() / 2],
-                };
-                Midpoint {
-                    position: segment.point_at(0.7),
-                    ahead: segment.point_at(0.71),
-                }
+            Self::Curve(curve) => {
+                let position = curve.point_at(share);
+                let heading = curve.point_at(share + 0.01) - position;
+                LinePoint { position, heading }
             }
+            Self::Polyline(points) => point_on_polyline(points, share),
         }
     }
 
     /// Points that a picture must hold to show the whole line.
     pub(super) fn extremes(&self) -> Vec<Vec2> {
         match self {
-            Self::Curve(_) => {
-                let midpoint = self.midpoint();
-                vec![midpoint.position, midpoint.ahead]
-            }
+            Self::Curve(curve) => vec![curve.point_at(0.5)],
             Self::Polyline(points) => points.clone(),
         }
+    }
+}
+
+fn point_on_polyline(points: &[Vec2], share: f64) -> LinePoint {
+    let length: f64 = points
+        .windows(2)
+        .map(|pair| (pair[1] - pair[0]).length())
+        .sum();
+    let mut remaining = share * length;
+    for pair in points.windows(2) {
+        let heading = pair[1] - pair[0];
+        if remaining < heading.length() {
+            let position = pair[0] + heading * (remaining / heading.length());
+            return LinePoint { position, heading };
+        }
+        remaining -= heading.length();
+    }
+    LinePoint {
+        position: points[points.len() - 1],
+        heading: points[points.len() - 1] - points[0],
     }
 }
 

@@ -5,47 +5,42 @@ use html_escape::encode_text;
 use unicode_width::UnicodeWidthStr;
 
 use super::card::Card;
+use super::connection::{Connection, connections};
 use super::geometry::{BoundingBox, Vec2};
-use super::graph::{Access, Edge, Endpoints, Graph, Node, Subject};
+use super::graph::{Endpoints, Graph, Node, Subject};
 use super::labels::{BoxLabel, box_labels};
 use super::layout::lay_out;
-use super::routing::{Line, Midpoint, Router};
-use crate::model::program::{Direction, VertexId};
-use crate::verify::analysis::Ending;
+use super::line_marks::{LineMarks, SMALL_LETTER_WIDTH};
+use super::routing::{Line, Router};
+use crate::model::program::VertexId;
 
 /// The width of a laptop's window.
 const WINDOW_WIDTH: f64 = 1240.0;
 /// A layout tries to fit that window when it is shrunk to no less than this scale.
 const MIN_SCALE: f64 = 0.75;
-const BOX_HEIGHT: f64 = 38.0;
-/// A box is this much wider than the widest text in its chart.
-const BOX_PADDING: f64 = 14.0;
+/// The height of a line of text in a box.
+const LINE_HEIGHT: f64 = 14.0;
+/// A box is this much larger than the largest text in its chart.
+const BOX_PADDING: Vec2 = Vec2 { x: 14.0, y: 10.0 };
+/// The radius of the circle that counts a box's findings.
+const BADGE_RADIUS: f64 = 9.0;
 /// The space between neighbouring boxes.
 const GAP: f64 = 34.0;
 /// The picture leaves this much space round each line.
 const LINE_MARGIN: f64 = 12.0;
 /// The width of a letter in the fixed-width type that the stylesheet sets for a name.
 const NAME_LETTER_WIDTH: f64 = 7.25;
-/// The same width for a caption.
-const CAPTION_LETTER_WIDTH: f64 = 6.05;
-/// The tooltip of a line shows at most this many labels for each direction.
-const MAX_TOOLTIP_LABELS: usize = 8;
 
 /// Gives a graph's chart as HTML. `current_vertex` is where the author is in the preview.
 pub(super) fn chart(graph: &Graph, cards: &[Card], current_vertex: Option<VertexId>) -> String {
     let labels = box_labels(graph);
     let mut canvas = Canvas::new(graph, cell_size(&labels));
-    for (&endpoints, edge) in &graph.edges {
-        // An edge and its reverse share one line, which is drawn from the earlier node.
-        let reverse = graph.edges.get(&endpoints.reversed());
-        if reverse.is_none() || endpoints.from < endpoints.to {
-            canvas.draw_connection(&Connection {
-                endpoints,
-                edge,
-                reverse,
-            });
-        }
+    let connections = connections(graph);
+    let mut lines = Vec::new();
+    for connection in &connections {
+        lines.push(canvas.draw_line(connection));
     }
+    canvas.draw_marks(&connections, &lines);
     for (index, label) in labels.iter().enumerate() {
         canvas.draw_box(index, label);
     }
@@ -54,12 +49,41 @@ pub(super) fn chart(graph: &Graph, cards: &[Card], current_vertex: Option<Vertex
 
 /// The size of a cell that holds any of the labels in a box, with the gap round the box.
 fn cell_size(labels: &[BoxLabel]) -> Vec2 {
-    let mut text_width: f64 = 0.0;
+    let mut width: f64 = 0.0;
+    let mut height: f64 = 0.0;
     for label in labels {
-        text_width = text_width.max(label.name.width() as f64 * NAME_LETTER_WIDTH);
-        text_width = text_width.max(label.caption.width() as f64 * CAPTION_LETTER_WIDTH);
+        for line in &label.name {
+            width = width.max(line.width() as f64 * NAME_LETTER_WIDTH);
+        }
+        for line in &label.caption {
+            width = width.max(line.width() as f64 * SMALL_LETTER_WIDTH);
+        }
+        height = height.max(text_height(label));
     }
-    Vec2::new((text_width + BOX_PADDING).ceil() + GAP, BOX_HEIGHT + GAP)
+    // An even width puts the centre of each cell on a whole pixel.
+    let width = 2.0 * (width / 2.0).ceil();
+    Vec2::new(width, height) + BOX_PADDING + Vec2::new(GAP, GAP)
+}
+
+fn text_height(label: &BoxLabel) -> f64 {
+    (label.name.len() + label.caption.len()) as f64 * LINE_HEIGHT
+}
+
+/// A label as SVG, centred on the origin.
+fn box_text(label: &BoxLabel) -> String {
+    let mut svg = String::new();
+    // A baseline lies a little above the bottom of its line.
+    let mut y = -text_height(label) / 2.0 - 3.0;
+    for (class, lines) in [("name", &label.name), ("caption", &label.caption)] {
+        for line in lines {
+            y += LINE_HEIGHT;
+            svg += &format!(
+                "<text y=\"{y}\" class=\"{class}\">{}</text>",
+                encode_text(line)
+            );
+        }
+    }
+    svg
 }
 
 struct Canvas<'a> {
@@ -90,7 +114,7 @@ impl<'a> Canvas<'a> {
             extremes.push(centre - cell_size * 0.5);
             extremes.push(centre + cell_size * 0.5);
         }
-        let half_box = Vec2::new(cell_size.x - GAP, BOX_HEIGHT) * 0.5;
+        let half_box = (cell_size - Vec2::new(GAP, GAP)) * 0.5;
         Self {
             graph,
             router: Router::new(&centres, cell_size, half_box),
@@ -111,30 +135,29 @@ impl<'a> Canvas<'a> {
             "<a href=\"#{anchor}\" class=\"spot {classes}\" \
              transform=\"translate({x:.0} {y:.0})\"><title>{full_name}\n{detail}</title>\
              <rect x=\"-{half_width}\" y=\"-{half_height}\" width=\"{width}\" \
-             height=\"{BOX_HEIGHT}\" rx=\"6\"/>\
-             <text y=\"-2\">{name}</text><text y=\"12\" class=\"caption\">{caption}</text>",
+             height=\"{height}\" rx=\"6\"/>{text}",
             anchor = node.subject.anchor(),
             classes = box_classes(node),
             full_name = encode_text(&node.name),
             detail = encode_text(&node.detail),
             width = 2.0 * half_width,
-            name = encode_text(&label.name),
-            caption = encode_text(&label.caption),
+            height = 2.0 * half_height,
+            text = box_text(label),
         );
-        if node.finding_count > 0 && !matches!(node.subject, Subject::Neighbour(_)) {
+        if has_badge(node) {
             let count = match node.finding_count {
                 ..=9 => node.finding_count.to_string(),
                 _ => "9+".to_owned(),
             };
             self.elements += &format!(
                 "<g class=\"badge\" transform=\"translate({half_width} -{half_height})\">\
-                 <circle r=\"9\"/><text y=\"4\">{count}</text></g>"
+                 <circle r=\"{BADGE_RADIUS}\"/><text y=\"4\">{count}</text></g>"
             );
         }
         self.elements += "</a>\n";
     }
 
-    fn draw_connection(&mut self, connection: &Connection<'_>) {
+    fn draw_line(&mut self, connection: &Connection<'_>) -> Line {
         let Endpoints { from, to } = connection.endpoints;
         let line = self.router.route(self.centres[from.0], self.centres[to.0]);
         let margin = Vec2::new(LINE_MARGIN, LINE_MARGIN);
@@ -143,52 +166,46 @@ impl<'a> Canvas<'a> {
             self.extremes.push(point + margin);
         }
 
-        let mut tooltip = tooltip_line(self.graph, connection.endpoints, connection.edge);
-        if let Some(reverse) = connection.reverse {
-            tooltip.push('\n');
-            tooltip += &tooltip_line(self.graph, connection.endpoints.reversed(), reverse);
-        }
         self.elements += &format!(
-            "<path class=\"way {}\" d=\"{}\"><title>{}</title></path>\n",
+            "<path class=\"way {}\" {} d=\"{}\"><title>{}</title></path>\n",
             connection.classes(),
+            connection.ends_attribute(self.graph),
             line.path_data(),
-            encode_text(&tooltip),
+            encode_text(&connection.tooltip(self.graph)),
         );
-        self.draw_stairs(connection, &line);
+        line
     }
 
-    /// Marks a line that leads up, down, in or out with an arrow and that word, since a flat map
-    /// cannot always put the upper room above the lower one.
-    fn draw_stairs(&mut self, connection: &Connection<'_>, line: &Line) {
-        let Some(mut direction) = connection.direction() else {
-            return;
-        };
-        if !direction.is_vertical() && !direction.is_in_or_out() {
-            return;
+    /// Draws the arrows and words on the lines. `lines` has the line of each connection.
+    fn draw_marks(&mut self, connections: &[Connection<'_>], lines: &[Line]) {
+        let mut marks = LineMarks::default();
+        for (node, &centre) in self.graph.nodes.iter().zip(&self.centres) {
+            marks.reserve(BoundingBox::around(
+                centre,
+                self.half_box + Vec2::new(1.0, 1.0),
+            ));
+            if has_badge(node) {
+                let corner = centre + Vec2::new(self.half_box.x, -self.half_box.y);
+                marks.reserve(BoundingBox::around(
+                    corner,
+                    Vec2::new(BADGE_RADIUS, BADGE_RADIUS),
+                ));
+            }
         }
-        let Midpoint { position, ahead } = line.midpoint();
-        let heading = ahead - position;
-        // On a line that goes both ways, the arrow always points up or in.
-        let mut turn = 0.0;
-        if connection.reverse.is_some() && matches!(direction, Direction::Down | Direction::Out) {
-            direction = direction.opposite();
-            turn = 180.0;
+        // A short line has the fewest places for its mark, so it chooses first.
+        let mut pairs: Vec<_> = connections.iter().zip(lines).collect();
+        pairs.sort_by_key(|(connection, _)| {
+            let Endpoints { from, to } = connection.endpoints;
+            (self.centres[to.0] - self.centres[from.0]).length() as i64
+        });
+        for (connection, line) in pairs {
+            let stairs = marks.stairs(connection, line);
+            if let Some(mark) = stairs.or_else(|| marks.choice(connection, line)) {
+                let ends = connection.ends_attribute(self.graph);
+                self.elements += &format!("<g class=\"mark\" {ends}>{mark}</g>\n");
+            }
         }
-        let angle = heading.y.atan2(heading.x).to_degrees() + turn;
-        // The word stands beside a steep line, and above a flat one.
-        let is_steep = heading.y.abs() > heading.x.abs();
-        let word_position = if is_steep {
-            r#"x="20" y="3""#
-        } else {
-            r#"x="0" y="-8""#
-        };
-        let Vec2 { x, y } = position;
-        let word = direction.name();
-        self.elements += &format!(
-            "<g class=\"stairs\" transform=\"translate({x:.0} {y:.0})\">\
-             <path d=\"M-5-5 6 0-5 5z\" transform=\"rotate({angle:.0})\"/>\
-             <text {word_position}>{word}</text></g>\n"
-        );
+        self.extremes.extend(marks.extremes);
     }
 
     fn finish(self, cards: &[Card], current_vertex: Option<VertexId>) -> String {
@@ -240,6 +257,10 @@ impl<'a> Canvas<'a> {
     }
 }
 
+fn has_badge(node: &Node) -> bool {
+    node.finding_count > 0 && !matches!(node.subject, Subject::Neighbour(_))
+}
+
 /// The CSS classes that colour a node's box.
 fn box_classes(node: &Node) -> String {
     if matches!(node.subject, Subject::Neighbour(_)) {
@@ -252,68 +273,9 @@ fn box_classes(node: &Node) -> String {
     if node.is_start {
         classes.push("start");
     }
-    if node.endings.contains(&Ending::Lose) {
-        classes.push("lose");
-    }
-    if node.endings.contains(&Ending::Win) {
-        classes.push("win");
-    }
+    classes.extend(node.endings.iter().map(|ending| ending.word()));
     if node.finding_count > 0 {
         classes.push("flawed");
     }
     classes.join(" ")
-}
-
-/// What one line of the chart stands for: an edge, and the edge in the other direction if the graph
-/// has one.
-struct Connection<'a> {
-    endpoints: Endpoints,
-    edge: &'a Edge,
-    reverse: Option<&'a Edge>,
-}
-
-impl Connection<'_> {
-    /// The direction in which the line leads from its start, if either edge has a direction.
-    fn direction(&self) -> Option<Direction> {
-        if self.edge.direction.is_some() {
-            return self.edge.direction;
-        }
-        Some(self.reverse?.direction?.opposite())
-    }
-
-    /// The CSS classes that give the line its dashes, its arrow and its colour.
-    fn classes(&self) -> String {
-        let forward = self.edge.access;
-        let backward = self.reverse.map_or(Access::Never, |reverse| reverse.access);
-        // Of the directions that players do follow, the less free one sets the dashes.
-        let mut classes = match (forward, backward) {
-            (Access::Never, Access::Never) => vec!["never"],
-            (Access::Sometimes, _) | (_, Access::Sometimes) => vec!["sometimes"],
-            _ => vec!["always"],
-        };
-        // A line that is followed both ways, or neither way, has no arrow.
-        let goes_forward = forward != Access::Never;
-        let goes_backward = backward != Access::Never;
-        if self.reverse.is_none() || (goes_forward && !goes_backward) {
-            classes.push("forward");
-        } else if goes_backward && !goes_forward {
-            classes.push("backward");
-        }
-        if self.direction().is_some() {
-            classes.push("compass");
-        }
-        classes.join(" ")
-    }
-}
-
-/// Gives a line such as "cellar → garden: Climb out / Dig".
-fn tooltip_line(graph: &Graph, endpoints: Endpoints, edge: &Edge) -> String {
-    let from = &graph.nodes[endpoints.from.0].name;
-    let to = &graph.nodes[endpoints.to.0].name;
-    let shown_count = edge.labels.len().min(MAX_TOOLTIP_LABELS);
-    let mut line = format!("{from} → {to}: {}", edge.labels[..shown_count].join(" / "));
-    if edge.labels.len() > shown_count {
-        line += " / …";
-    }
-    line
 }

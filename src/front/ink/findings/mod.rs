@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 use super::graph::{FlowId, Graph, NodeId};
 use super::lower::{Stop, VertexSource};
 use crate::front::front_end::{
-    Caution, Endings, FrontEnd, NamedEndings, Plays, SourceFinding, Wording,
+    Caution, Endings, FrontEnd, NamedEndings, Plays, Section, SourceFinding, Wording,
 };
 use crate::front::{Quoting, variable_in_words};
 use crate::model::machine::Fault;
@@ -100,6 +100,17 @@ impl FrontEnd for Story {
         let Endings { wins, losses } = self.endings(logic, named);
         let without_links = logic.ids().filter(|&id| !logic[id].has_links());
         without_links.chain(wins).chain(losses).collect()
+    }
+
+    fn sections(&self) -> Vec<Section> {
+        let mut sections = Vec::new();
+        for flow in &self.graph.flows {
+            sections.push(Section {
+                heading: flow.origin,
+                vertex: flow.entry.map(|_| VertexName::new(&flow.key)),
+            });
+        }
+        sections
     }
 
     fn describe_fault(&self, fault: &Fault) -> Diagnostic {

@@ -55,6 +55,7 @@ impl GroupBuilder {
             parent: within.parent,
             inherits: !within.guard.is_empty(),
             mentions: modifier.mentions,
+            item: modifier.item,
             ..ModifierOrigins::at(modifier.condition)
         };
         let mut link_logic = None;

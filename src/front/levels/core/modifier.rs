@@ -3,7 +3,7 @@
 use super::{Action, Authorship, CopyFrom, Mention, copy_weight};
 use crate::front::syntax::Origin;
 use crate::model::program::{
-    Condition, Direction, Expr, LinkText, ModifierId, Piece, Region, VertexName,
+    Condition, Direction, Expr, LinkText, ModifierId, Name, Piece, Region, VertexName,
 };
 
 /// A modifier that is not yet in a group.
@@ -17,6 +17,8 @@ pub(crate) struct Modifier {
     pub(crate) link: Option<LinkDraft>,
     /// The mentions outside the link, whose action holds its own.
     pub(crate) mentions: Vec<Mention>,
+    /// See [`ModifierOrigins::item`](super::ModifierOrigins::item).
+    pub(crate) item: Option<Name>,
 }
 
 impl Modifier {
@@ -30,6 +32,7 @@ impl Modifier {
             region: Region::default(),
             link: None,
             mentions: Vec::new(),
+            item: None,
         }
     }
 

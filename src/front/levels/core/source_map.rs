@@ -79,6 +79,8 @@ pub(crate) struct ModifierOrigins {
     /// The vertex that the link's actions name, or else the first action.
     pub(crate) action: Origin,
     pub(crate) mentions: Vec<Mention>,
+    /// The item that the link acts on, if the world made the link for a command with a noun.
+    pub(crate) item: Option<Name>,
 }
 
 impl ModifierOrigins {

@@ -62,6 +62,19 @@ impl World {
         self.items.get_index_of(name).map(ItemId)
     }
 
+    /// Whether an item belongs to a room, as opposed to being brought there by the player. An item
+    /// that the player cannot carry belongs to every room that it may be in.
+    pub(crate) fn belongs_to(&self, item: ItemId, room: &VertexName) -> bool {
+        let is_room = |place: &Place| matches!(place, Place::Room(_, there) if there == room);
+        let holders = std::iter::successors(Some(item), |&held| self[held].starting_holder());
+        let outermost = holders.take(self.ids().count()).last().unwrap_or(item);
+        let places = &self[outermost].places;
+        if places.contains(&Place::HELD) {
+            return places.first().is_some_and(is_room);
+        }
+        places.iter().any(is_room)
+    }
+
     pub(super) fn item_mut(&mut self, id: ItemId) -> &mut Item {
         &mut self.items[id.0]
     }

@@ -67,6 +67,7 @@ impl Lowerer<'_> {
             region,
             link: run.link,
             mentions: run.mentions,
+            item: None,
         };
         if run.generated_links.is_empty() {
             self.add_modifier(group, within, text);

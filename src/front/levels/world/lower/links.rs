@@ -23,7 +23,7 @@ pub(super) fn command_links(
     }
     let can_name = scope.can_name(command);
     let labels = LazyCell::new(|| scope.world.link_labels(command));
-    let stands_beside_noun = command.noun.is_some_and(|noun| noun.item != ItemId::PLAYER);
+    let noun = command.noun.filter(|noun| noun.item != ItemId::PLAYER);
     // A topic is on no page, so a check learns only from these links of what its conditions test.
     let mentions = match command.topic() {
         Some(topic) => &scope.world.behaviour(topic.item).mentions[..],
@@ -50,12 +50,13 @@ pub(super) fn command_links(
                 Some(direction) => LinkDraft::leading(direction, origin, variant.action),
                 None => LinkDraft::new(&labels.long, origin, variant.action),
             };
-            if stands_beside_noun {
+            if noun.is_some() {
                 link.text.placement = Placement::Beside(labels.short.clone());
             }
             links.push(Modifier {
                 link: Some(link),
                 mentions: mentions.to_vec(),
+                item: noun.map(|noun| scope.world[noun.item].id.clone()),
                 ..Modifier::when(is_shown.clone() & variant.when, origin, authorship)
             });
         }
