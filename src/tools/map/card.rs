@@ -195,6 +195,6 @@ impl CardLink {
 }
 
 /// Text as HTML that may wrap after the dot in a name such as `knot.stitch`.
-fn breakable(text: &str) -> String {
+pub(super) fn breakable(text: &str) -> String {
     encode_text(text).replace('.', ".<wbr>")
 }

@@ -1,6 +1,6 @@
 //! Pairs the edges of a graph into the lines of a chart, and says what each line means.
 
-use super::graph::{Access, Edge, Endpoints, Graph};
+use super::graph::{Access, Edge, Endpoints, Graph, Subject};
 use crate::model::program::Direction;
 
 /// The tooltip of a line shows at most this many labels for each direction.
@@ -36,6 +36,13 @@ impl Connection<'_> {
         let from = graph.nodes[self.endpoints.from.0].subject.anchor();
         let to = graph.nodes[self.endpoints.to.0].subject.anchor();
         format!("data-ends=\"{from} {to}\"")
+    }
+
+    pub(super) fn joins_levels(&self, graph: &Graph) -> bool {
+        matches!(
+            graph.nodes[self.endpoints.from.0].subject,
+            Subject::Level(_)
+        )
     }
 
     pub(super) fn tooltip(&self, graph: &Graph) -> String {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use html_escape::encode_text;
 use rayon::prelude::*;
 
+use super::card::breakable;
 use super::file::SIGNATURE;
 use super::game_map::Map;
 use super::graph::Subject;
@@ -139,7 +140,7 @@ fn index_section(map: &Map) -> String {
             continue;
         }
         let anchor = node.subject.anchor();
-        let name = encode_text(&node.name);
+        let name = breakable(&node.name);
         let heading = encode_text(&map.cards[vertex.0].heading);
         let entry = format!("<li><a href=\"#{anchor}\">{name}</a> <small>{heading}</small>\n");
         entries_by_name.insert(&node.name, entry);

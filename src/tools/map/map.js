@@ -98,7 +98,9 @@ function showChosenPlace() {
  */
 function scrollToTopBox(sheet) {
   const centres = [...sheet.querySelectorAll(".spot > rect")].map(centreOf);
-  centreSideways(centres.reduce((top, other) => (other.down < top.down ? other : top)));
+  // Of the boxes in the top row, the one nearest the middle shows most of the chart round it.
+  centres.sort((a, b) => a.down - b.down || Math.abs(a.across - 0.5) - Math.abs(b.across - 0.5));
+  centreSideways(centres[0]);
 }
 
 /** @param {Event} event */

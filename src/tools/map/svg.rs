@@ -199,6 +199,10 @@ impl<'a> Canvas<'a> {
             (self.centres[to.0] - self.centres[from.0]).length() as i64
         });
         for (connection, line) in pairs {
+            // A link's words, such as "N", mean nothing without the place that they are in.
+            if connection.joins_levels(self.graph) {
+                continue;
+            }
             let stairs = marks.stairs(connection, line);
             if let Some(mark) = stairs.or_else(|| marks.choice(connection, line)) {
                 let ends = connection.ends_attribute(self.graph);

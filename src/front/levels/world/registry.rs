@@ -67,7 +67,7 @@ impl World {
     pub(crate) fn belongs_to(&self, item: ItemId, room: &VertexName) -> bool {
         let is_room = |place: &Place| matches!(place, Place::Room(_, there) if there == room);
         let holders = std::iter::successors(Some(item), |&held| self[held].starting_holder());
-        let outermost = holders.take(self.ids().count()).last().unwrap_or(item);
+        let outermost = holders.take(self.items.len()).last().unwrap_or(item);
         let places = &self[outermost].places;
         if places.contains(&Place::HELD) {
             return places.first().is_some_and(is_room);
