@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, Game, Page, Served, TWO_ROOMS, assert_mentions, eventually};
+use crate::support::{Game, Page, Running, Served, TWO_ROOMS, assert_mentions, eventually};
 use crate::workloads::{explosion, hub};
 
 pub(crate) const CAVE: &str = r#"(mouth ("Daylight.")

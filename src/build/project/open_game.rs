@@ -35,6 +35,16 @@ pub(crate) struct OpenGame {
 pub(crate) struct Snapshot {
     pub(crate) inputs: Arc<Inputs>,
     pub(crate) reading: Reading,
+    /// Says so if the game cannot be built as pages. It can be proved and renamed all the same.
+    format_error: Option<Diagnostic>,
+}
+
+impl Snapshot {
+    /// All that is wrong and needs no search.
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
+        let all = self.reading.diagnostics.iter().chain(&self.format_error);
+        all.cloned().collect()
+    }
 }
 
 impl Home {
@@ -127,14 +137,15 @@ impl OpenGame {
             }
             Home::Loose(file) => (self.loose_inputs(file)?, SiteFormat::Player),
         };
-        let mut reading = read_for_player(&mut self.memory.compiler, &inputs);
+        let reading = read_for_player(&mut self.memory.compiler, &inputs);
+        let mut format_error = None;
         if format == SiteFormat::Pages && reading.is_ok() {
-            let refusal = refuse_pages(&reading.game, inputs.setup.notation);
-            reading.diagnostics.extend(refusal);
+            format_error = refuse_pages(&reading.game, inputs.setup.notation);
         }
         Ok(Snapshot {
             inputs: Arc::new(inputs),
             reading,
+            format_error,
         })
     }
 

@@ -95,7 +95,7 @@ impl Workspace {
         }
         self.index = None;
         let diagnostics = match self.game.read(&documents.unsaved) {
-            Ok(snapshot) => self.snapshot.insert(snapshot).reading.diagnostics.clone(),
+            Ok(snapshot) => self.snapshot.insert(snapshot).diagnostics(),
             Err(errors) => {
                 self.snapshot = None;
                 errors

@@ -9,7 +9,8 @@ use crate::front::{Game, Quoting, list_item_of, variable_in_words};
 use crate::model::machine::{Env, show};
 use crate::model::program::{Name, Number, Variable};
 
-/// Each row has a name and its value in words. Items come first, since most turns change one.
+/// Each row has a name and its value in words. Items come first, since most turns change one, and
+/// counts of visits come last.
 pub(super) fn value_rows(walk: &Walk<'_>) -> Vec<[String; 2]> {
     let build = walk.build;
     let game = build.game();
@@ -19,6 +20,7 @@ pub(super) fn value_rows(walk: &Walk<'_>) -> Vec<[String; 2]> {
     numbers.sort_by_key(|number| game.owner(number).is_none());
 
     let mut rows: Vec<[String; 2]> = Vec::new();
+    let mut counts = Vec::new();
     for number in numbers {
         let value = values.read(&Variable::Number(number.clone()));
         if !is_worth_showing(game, &number, value) {
@@ -26,6 +28,10 @@ pub(super) fn value_rows(walk: &Walk<'_>) -> Vec<[String; 2]> {
         }
         let title = title_of(build, &number.name);
         let words = game.describe_value(&number, value);
+        if number.name.counted_vertex().is_some() {
+            counts.push([title, words]);
+            continue;
+        }
         // The numbers of one item follow each other, and share a row.
         match rows.last_mut() {
             Some([last_title, last_words]) if *last_title == title => {
@@ -44,6 +50,7 @@ pub(super) fn value_rows(walk: &Walk<'_>) -> Vec<[String; 2]> {
     for name in values.held().filter(|name| name.is_written()) {
         rows.push([build.spelling_of(name).to_owned(), "true".to_owned()]);
     }
+    rows.extend(counts);
     rows
 }
 

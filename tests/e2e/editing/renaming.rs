@@ -145,3 +145,12 @@ fn every_name_in_the_examples_can_be_changed() {
         assert!(count > 3, "{example}");
     }
 }
+
+#[test]
+fn a_game_that_pages_cannot_hold_is_told_so_and_can_still_be_renamed() {
+    let game =
+        Game::new(r#"(number face 0 6) (table () (show face) ("Throw" (set face (roll 6))))"#);
+    let editor = editing(&game, "levels/game.adv");
+    assert_mentions(editor.marks("levels/game.adv").concat(), "unsupported");
+    assert_eq!(game.json(&["rename", "face", "pips"])["places"], 3);
+}
