@@ -376,6 +376,9 @@ pub(super) struct Deploy {
     /// Go ahead even if players' bookmarks would change their meaning
     #[arg(long)]
     pub(super) break_bookmarks: bool,
+    /// Go ahead even if that destroys another game on the target, or a file that is not advgen's
+    #[arg(long)]
+    pub(super) replace: bool,
 }
 
 #[derive(Debug, clap::Args)]

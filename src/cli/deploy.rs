@@ -15,7 +15,7 @@ use crate::build::project::{LoadedProject, Target};
 use crate::output::site::{Mode, Site};
 use crate::support::diagnostic::{Code, Diagnostic, counted, listed};
 use crate::support::progress::Progress;
-use crate::tools::deploy::{Deploy, Deployment, Trust};
+use crate::tools::deploy::{Deploy, Deployment, Identity, Trust};
 
 /// A deploy that has run to its end.
 struct Deployed {
@@ -124,7 +124,10 @@ fn send(
     progress: &dyn Progress,
     findings: &mut Findings,
 ) -> Result<Option<Deployment>, Diagnostic> {
+    let identity = Identity::of(&loaded.game(), &loaded.inputs);
     let deploy = Deploy {
+        identity: &identity,
+        may_replace: args.replace,
         site: &Site {
             root: loaded.output.root.clone(),
             shape: loaded.inputs.naming.shape,

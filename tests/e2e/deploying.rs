@@ -333,11 +333,21 @@ fn a_refused_login_and_a_full_disk_are_named() {
 fn what_cannot_be_deployed_is_explained_before_anything_is_sent() {
     let (game, host) = (Game::new(TWO_ROOMS), Host::new("www", &[]));
     let two = host.settings("web", None) + &host.settings("test", None);
-    let cases: [(&str, &[&str], &str); 10] = [
+    let cases: [(&str, &[&str], &str); 12] = [
         ("", &[], "nowhere to deploy to"),
         (&two, &[], "`test` and `web`"),
         (&two, &["wbe"], "did you mean `web`"),
-        (&two, &["web"], "rsync is not installed"),
+        (
+            "deploy.web.to = 'me@example.org:game'",
+            &[],
+            "rsync is not installed",
+        ),
+        (
+            "deploy.web.to = 'me@example.org:~ada/www'",
+            &[],
+            "which folder `~ada` is",
+        ),
+        ("deploy.web.to = '~ada'", &[], "which folder `~ada` is"),
         ("[deploy.web]", &[], "does not say where"),
         (
             "deploy.web.to = '-oProxyCommand=x:y'",
@@ -371,4 +381,29 @@ fn what_cannot_be_deployed_is_explained_before_anything_is_sent() {
             && !refusal(&["web"]).contains("rsync")
             && !host.root().exists()
     );
+}
+
+#[test]
+fn without_rsync_a_folder_gets_the_same_files_and_keeps_those_of_others() {
+    let (game, host) = (Game::with_levels(hub(2)), Host::new("www", &FOREIGN));
+    game.write("advgen.toml", host.settings("web", None));
+    let deploy_bare = |flags: &[&str]| {
+        let mut command = game.command(&[&["deploy", "--json"], flags].concat());
+        let output = command.env("PATH", game.root()).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        host.assert_holds(&game, "without rsync");
+        counts(&serde_json::from_slice(&output.stdout).unwrap(), SENT)
+    };
+    game.write("assets/maps/isle", "A file.");
+    assert_eq!(deploy_bare(&[]), [79, 0]);
+    assert_eq!(deploy_bare(&["--full"]), [0, 0]);
+
+    fs::remove_file(game.path("assets/maps/isle")).unwrap();
+    game.write("assets/maps/isle/north.txt", "Now a folder.");
+    rename_a_property(&game);
+    let [uploaded, removed] = deploy_bare(&[]);
+    assert!(uploaded > 1 && removed > 1, "{uploaded} {removed}");
+    fs::remove_dir_all(game.path("assets")).unwrap();
+    fs::remove_dir_all(game.path(".advgen")).unwrap();
+    assert_eq!(deploy_bare(&[]), [0, 1]);
 }

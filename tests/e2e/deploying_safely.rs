@@ -213,10 +213,12 @@ fn a_targets_own_404_page_stays_and_a_changed_stylesheet_is_pointed_out() {
             ([0, 0], b"Theirs.".to_vec())
         );
     }
-    game.write("advgen.toml", format!("page.language = 'fr'{settings}"));
+    game.write("assets/look.css", "p { color: red }");
+    deploy(&game, &[]);
+    game.write("assets/look.css", "p { color: blue }");
     assert_mentions(
         text(&game.run(&["deploy"]).stdout),
-        "old `advgen.css`, unless the server sends the header `Cache-Control",
+        "old `look.css`, unless the server sends the header `Cache-Control",
     );
 }
 
@@ -307,4 +309,91 @@ fn a_silent_server_is_given_up_on() {
         "did not answer in time",
     );
     assert!(tree(&host.root()).is_empty());
+}
+
+#[test]
+#[ignore = "needs rsync and sshd"]
+fn a_file_that_is_not_advgens_stops_a_deploy_unless_it_is_to_be_replaced() {
+    let sshd = Sshd::start();
+    for ssh in [None, Some(sshd.login("author"))] {
+        let mut host = Host::new("www", &["index.html", "logo.png"]);
+        let game = aimed_at(&host, Game::new(TWO_ROOMS), ssh.as_deref());
+        for flags in [&["deploy"][..], &["deploy", "--dry-run"]] {
+            assert_mentions(game.json(flags), "did not write `index.html`");
+            assert_eq!(tree(&host.root()), host.foreign);
+        }
+        deploy(&game, &["--replace"]);
+        host.foreign.remove("index.html");
+        host.assert_holds(&game, "replaced");
+
+        game.write("assets/logo.png", "Ours.");
+        assert_mentions(game.json(&["deploy"]), "did not write `logo.png`");
+        game.write("assets/logo.png", "Theirs.");
+        deploy(&game, &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs rsync"]
+fn another_game_stops_a_deploy_but_the_same_game_from_another_computer_does_not() {
+    let mill = r#"(mill ("Flour.") ("Wait" (go mill)))"#;
+    let cases = [
+        ["", "", ""],
+        [
+            "game.title = 'Hall'",
+            "game.title = 'Hall'",
+            "game.title = 'Mill'",
+        ],
+        [
+            "game = { id = '1', title = 'A' }",
+            "game = { id = '1', title = 'B' }",
+            "game = { id = '2', title = 'B' }",
+        ],
+    ];
+    for [first, again, other] in cases {
+        let host = Host::new("www", &[]);
+        let copy =
+            |level: &str, setting| aimed_at(&host, Game::new(level), None).with_setting(setting);
+        deploy(&copy(TWO_ROOMS, first), &[]);
+        deploy(
+            &copy(&format!("{TWO_ROOMS} (attic ())"), again),
+            &["--format", "player"],
+        );
+
+        let before = tree(&host.root());
+        let second_game = copy(mill, other);
+        assert_mentions(second_game.json(&["deploy"]), "holds another game");
+        assert_eq!(tree(&host.root()), before);
+        deploy(&second_game, &["--replace"]);
+        second_game.replace("advgen.toml", other, "game.title = 'A new title'\n");
+        deploy(&second_game, &[]);
+        host.assert_holds(&second_game, other);
+    }
+}
+
+#[test]
+#[ignore = "needs rsync and sshd"]
+fn a_deploy_logs_in_once_and_does_not_ask_for_folders_that_it_knows() {
+    let notes = Game::blank();
+    let log = notes.path("connections");
+    let body = format!(
+        "echo \"$SSH_CONNECTION\" >> {log:?}\necho \"$SSH_ORIGINAL_COMMAND\" >> {log:?}-commands\nexec sh -c \"$SSH_ORIGINAL_COMMAND\""
+    );
+    let sshd = Sshd::forcing(&script(&notes, "login", &body));
+    let host = Host::new("www", &[]);
+    let game = aimed_at(&host, Game::new(TWO_ROOMS), Some(&sshd.login("author")));
+    deploy(&game, &[]);
+    host.assert_holds(&game, "through one connection");
+    let text = notes.read("connections");
+    let connections: std::collections::BTreeSet<&str> = text.lines().collect();
+    assert!(text.lines().count() > 5);
+    assert_eq!(connections.len(), 1, "{text}");
+
+    game.write("assets/art/one.txt", "One.");
+    deploy(&game, &[]);
+    assert_mentions(notes.read("connections-commands"), "--list-only");
+    notes.write("connections-commands", "");
+    game.write("assets/art/two.txt", "Two.");
+    deploy(&game, &[]);
+    assert!(!notes.read("connections-commands").contains("--list-only"));
 }

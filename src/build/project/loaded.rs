@@ -10,6 +10,7 @@ use crate::build::pipeline::{
     SiteFormat,
 };
 use crate::build::queries::Compiler;
+use crate::front::Game;
 use crate::output::site::SiteFile;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::progress::Progress;
@@ -55,6 +56,11 @@ impl LoadedProject<'_> {
     /// Reads the game without exploring it.
     pub(crate) fn read(&mut self) -> Result<Reading, Vec<Diagnostic>> {
         pipeline::read(self.compiler, &self.inputs).unless_broken()
+    }
+
+    /// The game, whether or not it has errors.
+    pub(crate) fn game(&mut self) -> Arc<Game> {
+        self.compiler.read(&self.inputs.levels, &self.inputs.setup)
     }
 
     pub(crate) fn checker(&mut self) -> Result<Checker, Vec<Diagnostic>> {

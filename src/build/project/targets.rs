@@ -87,10 +87,27 @@ fn config_error(message: &str) -> Diagnostic {
 
 fn read_address(root: &Path, config: &Config, to: &Setting<String>) -> Result<Address> {
     let text = &to.value;
-    match find_colon_after_host(text) {
+    let colon = find_colon_after_host(text);
+    refuse_other_home(&text[colon.map_or(0, |colon| colon + 1)..])?;
+    match colon {
         Some(colon) => remote_address(&text[..colon], &text[colon + 1..]),
         None => local_address(root, config, to),
     }
+}
+
+/// Only a shell knows `~user`, and a server may have none, or no such user. It would then take the
+/// word for the name of a new folder.
+fn refuse_other_home(folder: &str) -> Result<()> {
+    let first = folder.split(['/', '\\']).next().unwrap_or_default();
+    if first == "~" || !first.starts_with('~') {
+        return Ok(());
+    }
+    let message = format!("advgen cannot tell which folder `{first}` is");
+    Err(Diagnostic::error(Code::Config, message)
+        .hint("write the folder's whole path; for the home folder of the login itself, write ~/")
+        .hint(format!(
+            "for a folder that really has that name, write ./{first}"
+        )))
 }
 
 /// Finds the colon that ends a host's name. As for rsync, it must come before the first slash.

@@ -7,10 +7,10 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::filter::Filter;
+use super::modes::Mismatch;
 use super::record::{DeployRecord, Files};
 use super::remote::Remote;
-use super::rsync::{Mismatch, Rsync};
+use super::rsync::Rsync;
 use super::scratch::scratch_folder;
 use crate::output::render::INDEX_FILE;
 use crate::output::site::{Checksum, Listing, Manifest, reachable};
@@ -73,17 +73,7 @@ impl Comparison {
         site_manifest: &Manifest,
     ) -> Result<()> {
         let owned = target_manifest.union(site_manifest);
-        let mut filter = Filter::sparing(&BTreeSet::new());
-        for &shape in &owned.pages {
-            for folder in shape.folders() {
-                filter.add_pages(shape, folder);
-            }
-        }
-        rsync.list(&filter, |entry| {
-            if !entry.is_file() {
-                return;
-            }
-            let file = entry.path;
+        rsync.list_pages(&owned, |file| {
             let is_ours = self.wanted.contains_key(&file)
                 || (target_manifest.page(&file).is_some() && !self.foreign.contains(&file));
             if is_ours {

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::changes::Changes;
+use super::claim::{refuse_foreign_files, refuse_other_game};
 use super::comparison::Comparison;
+use super::identity::Identity;
 use super::lock::Lock;
 use super::record::DeployRecord;
 use super::remote::Remote;
@@ -48,6 +50,9 @@ pub(crate) struct Deploy<'a> {
     /// The folder of the site's cache, which also holds the records of deploys.
     pub(crate) home: &'a Path,
     pub(crate) target: &'a Target,
+    pub(crate) identity: &'a Identity,
+    /// Whether the deploy may destroy another game on the target, and files that are not advgen's.
+    pub(crate) may_replace: bool,
     pub(crate) mode: Mode,
     pub(crate) trust: Trust,
     pub(crate) progress: &'a dyn Progress,
@@ -56,6 +61,8 @@ pub(crate) struct Deploy<'a> {
 /// All that a deploy has worked out before it changes the target.
 struct Plan {
     deployment: Deployment,
+    /// The folders of new files that the target is not known to have.
+    doubtful_folders: BTreeSet<String>,
     /// The record to keep once the changes have been made.
     record: DeployRecord,
     /// The manifest that the target is to have then.
@@ -122,6 +129,8 @@ impl Deploy<'_> {
                 site_root: &self.site.root,
                 remote,
                 final_manifest: &plan.manifest,
+                identity: self.identity,
+                doubtful_folders: &plan.doubtful_folders,
             };
             // Closing the cache takes a while, and so is done while rsync runs.
             let (sent, ()) = rayon::join(|| self.send(&transfer, &plan), || drop(cache));
@@ -152,6 +161,10 @@ impl Deploy<'_> {
         let why_full = why_compare_by_checksum(self.trust, remote, last_record.as_ref());
         let mut record = last_record.unwrap_or_default();
         let is_own_deploy = remote.is_unfinished() || remote.stamp == Some(record.stamp());
+        // The last deploy from here was of this game, whatever it has been renamed to since.
+        if !self.may_replace && remote.stamp != Some(record.stamp()) {
+            refuse_other_game(remote, self.identity, root)?;
+        }
         if why_full.is_some() {
             record.page_groups.clear();
         }
@@ -173,12 +186,20 @@ impl Deploy<'_> {
         }
         let changes = self.changes(rsync, remote, &manifest, &comparison, &record.kept)?;
 
+        if !self.may_replace {
+            refuse_foreign_files(rsync, remote, &changes, (root, &manifest))?;
+        }
+
         // A target with no stamp is new or was wiped, so the recorded addresses are not there.
         let has_pages = remote.stamp.is_some() && !remote.manifest.pages.is_empty();
         let addresses = review(Published {
             addresses: record.addresses.as_ref().filter(|_| has_pages),
             is_unknown: has_pages && (!is_own_deploy || record.addresses.is_none()),
         })?;
+        let recorded_pages = record.page_groups.values().flat_map(|group| group.files());
+        let held = comparison.held.keys().cloned();
+        let recorded = held.chain(recorded_pages.map(|(file, _)| file));
+        let doubtful_folders = folders_without(changes.new_files(), recorded);
         let has_same_addresses = addresses == record.addresses;
         record.update(listing, changes.kept.clone(), addresses);
         let has_same_files = why_full.is_none() && remote.stamp == Some(record.stamp());
@@ -191,9 +212,12 @@ impl Deploy<'_> {
                 changes,
                 why_full,
             },
+            doubtful_folders,
             record,
             manifest,
-            is_up_to_date: has_same_files && has_same_addresses,
+            is_up_to_date: has_same_files
+                && has_same_addresses
+                && remote.identity.as_ref() == Some(self.identity),
         }))
     }
 
@@ -290,6 +314,26 @@ fn add_kept_files(manifest: &mut Manifest, kept: &BTreeSet<String>, target_manif
             manifest.files.insert(file.clone());
         }
     }
+}
+
+/// The folders on the way to `files` that hold none of `others`. To ask the target about a folder
+/// would cost one more listing of it.
+fn folders_without(files: &[String], mut others: impl Iterator<Item = String>) -> BTreeSet<String> {
+    let folders = files.iter().flat_map(|file| folders_of(file));
+    let mut folders: BTreeSet<String> = folders.map(str::to_owned).collect();
+    while !folders.is_empty()
+        && let Some(other) = others.next()
+    {
+        for folder in folders_of(&other) {
+            folders.remove(folder);
+        }
+    }
+    folders
+}
+
+/// The folders on the way to a file: `a` and `a/b` for `a/b/c.png`.
+fn folders_of(file: &str) -> impl Iterator<Item = &str> {
+    file.match_indices('/').map(|(slash, _)| &file[..slash])
 }
 
 fn count_pages(files: &BTreeSet<String>, manifest: &Manifest) -> u64 {

@@ -10,6 +10,15 @@ const MAX_LINES_QUOTED: usize = 3;
 /// rrsync lets one transfer at a time into its folder, and says this to the others.
 const RRSYNC_BUSY: &str = "Another instance of rrsync";
 
+const HOW_TO_GET_RSYNC: &str = if cfg!(windows) {
+    "install MSYS2, run `pacman -S rsync openssh` in it, and add its usr\\bin folder to your PATH; \
+     or deploy to a folder, and upload that with any program"
+} else if cfg!(target_os = "macos") {
+    "install it with Homebrew: `brew install rsync`"
+} else {
+    "install it with your system's package manager, as in `sudo apt install rsync`"
+};
+
 /// A reason for which rsync may fail.
 struct Cause {
     /// rsync or ssh prints one of these phrases.
@@ -179,8 +188,7 @@ impl Failure {
     pub(super) fn describe(&self, target: &Target) -> Diagnostic {
         match self {
             Self::NotStarted(error) if error.kind() == io::ErrorKind::NotFound => {
-                cannot_deploy(target, "rsync is not installed")
-                    .hint("install it with your system's package manager")
+                cannot_deploy(target, "rsync is not installed").hint(HOW_TO_GET_RSYNC)
             }
             Self::NotStarted(error) | Self::Io(error) => {
                 cannot_deploy(target, &format!("rsync cannot be run: {error}"))

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::output::render::{Folder, NOT_FOUND_FILE, Shape};
+use crate::output::site::Manifest;
 
 const HEX_DIGIT: &str = "[0-9a-f]";
 
@@ -19,7 +20,7 @@ pub(super) struct Filter {
 
 impl Filter {
     /// Starts a filter that does not take `files` for pages, whatever the shape of their names.
-    pub(super) fn sparing(files: &BTreeSet<String>) -> Self {
+    fn sparing(files: &BTreeSet<String>) -> Self {
         let mut spared: BTreeSet<String> = files.iter().map(|file| literal(file)).collect();
         // No page is named `404.html`, but the pattern for names of three digits matches it.
         spared.insert(literal(NOT_FOUND_FILE));
@@ -27,6 +28,47 @@ impl Filter {
             spared,
             included: BTreeSet::new(),
         }
+    }
+
+    pub(super) fn of_all_pages(owned: &Manifest) -> Self {
+        let mut filter = Self::sparing(&BTreeSet::new());
+        for &shape in &owned.pages {
+            for folder in shape.folders() {
+                filter.add_pages(shape, folder);
+            }
+        }
+        filter
+    }
+
+    /// Lets through `files`, and all pages of ours that share a folder with a page among them.
+    pub(super) fn of_removals(owned: &Manifest, files: &[&String]) -> Self {
+        let mut filter = Self::sparing(&owned.foreign);
+        for file in files {
+            match owned.page(file) {
+                Some((shape, name)) => filter.add_pages(shape, shape.folder_of(name)),
+                None => filter.add_file(file),
+            }
+        }
+        filter
+    }
+
+    /// Lets through the half-written files and marks that a deploy which was cut off may have left.
+    pub(super) fn of_partial_files(owned: &Manifest, marks: &[&str]) -> Self {
+        let mut filter = Self::default();
+        for &shape in &owned.pages {
+            for folder in shape.folders() {
+                filter.add_partial_pages(shape, folder);
+            }
+        }
+        for file in owned
+            .files
+            .iter()
+            .map(String::as_str)
+            .chain(marks.iter().copied())
+        {
+            filter.add_partial_file(file);
+        }
+        filter
     }
 
     pub(super) fn add_file(&mut self, file: &str) {
@@ -42,18 +84,18 @@ impl Filter {
 
     /// Matches the pages in a folder. They are matched by shape and not by name, because rsync
     /// tries every rule on every file, and pages come by the thousand.
-    pub(super) fn add_pages(&mut self, shape: Shape, folder: Folder) {
+    fn add_pages(&mut self, shape: Shape, folder: Folder) {
         self.add_in_page_folder(shape, folder, "", "");
     }
 
     /// Matches what an rsync that was killed while writing a page leaves behind.
-    pub(super) fn add_partial_pages(&mut self, shape: Shape, folder: Folder) {
+    fn add_partial_pages(&mut self, shape: Shape, folder: Folder) {
         let suffix = format!(".{}", "?".repeat(PARTIAL_SUFFIX_LENGTH));
         self.add_in_page_folder(shape, folder, ".", &suffix);
     }
 
     /// Matches what an rsync that was killed while writing `file` leaves behind.
-    pub(super) fn add_partial_file(&mut self, file: &str) {
+    fn add_partial_file(&mut self, file: &str) {
         self.add_folders_of(file);
         let name_start = file.rfind('/').map_or(0, |slash| slash + 1);
         let folder = escape(&file[..name_start]);

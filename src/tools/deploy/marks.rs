@@ -9,6 +9,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::filter::Filter;
+use super::identity::Identity;
 use super::rsync::Rsync;
 use super::scratch::scratch_folder;
 use crate::output::site::{MANIFEST_FILE, Manifest, replace_file};
@@ -27,7 +28,23 @@ pub(super) struct LockFile {
 
 /// Reads the stamp in a folder that is the target, or has a copy of its marks.
 pub(super) fn read_stamp(folder: &Path) -> Option<String> {
-    std::fs::read_to_string(folder.join(STAMP_FILE)).ok()
+    let text = std::fs::read_to_string(folder.join(STAMP_FILE)).ok()?;
+    Some(
+        text.split_inclusive('\n')
+            .next()
+            .unwrap_or_default()
+            .to_owned(),
+    )
+}
+
+/// The stamp's second line says whose it is. Earlier releases wrote no such line.
+pub(super) fn read_identity(folder: &Path) -> Option<Identity> {
+    let text = std::fs::read_to_string(folder.join(STAMP_FILE)).ok()?;
+    serde_json::from_str(text.lines().nth(1)?).ok()
+}
+
+pub(super) fn with_identity(stamp: &str, identity: &Identity) -> String {
+    format!("{stamp}{}\n", serde_json::json!(identity))
 }
 
 /// Reads the lock files in a folder that is the target, or has a copy of its marks. They come in

@@ -4,12 +4,17 @@
 //! with the site, works out the `changes`, and hands them to a `transfer`.
 
 mod changes;
+mod claim;
 mod comparison;
+mod connection;
+mod copier;
 mod deployment;
 mod failure;
 mod filter;
+mod identity;
 mod lock;
 mod marks;
+mod modes;
 mod quoting;
 mod record;
 mod remote;
@@ -21,3 +26,4 @@ mod tests;
 mod transfer;
 
 pub(crate) use deployment::{Deploy, Deployment, Trust};
+pub(crate) use identity::Identity;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::filter::Filter;
+use super::identity::{Identity, front_page_title};
 use super::marks::{self, LOCK_PREFIX, LockFile, STAMP_FILE, UNFINISHED};
 use super::rsync::Rsync;
 use super::scratch::scratch_folder;
@@ -14,6 +15,11 @@ pub(super) struct Remote {
     /// Whether the target's folder exists.
     pub(super) exists: bool,
     pub(super) stamp: Option<String>,
+    pub(super) identity: Option<Identity>,
+    /// The title of the target's front page, if that is a game's.
+    pub(super) title: Option<String>,
+    /// Whether the target has a game but no manifest, as a site that was copied by hand may.
+    pub(super) is_bare_copy: bool,
     /// The manifest says which of the target's files are ours.
     pub(super) manifest: Manifest,
     pub(super) locks: Vec<LockFile>,
@@ -44,8 +50,9 @@ impl Remote {
     /// `folder` is the target itself, or has copies of the files that `fetch` asks for.
     fn read(folder: &Path, site_manifest: &Manifest) -> Result<Self> {
         let mut manifest = Manifest::load(folder)?;
-        // A site that was copied to the target by hand may have come without its hidden manifest.
-        if manifest == Manifest::default() && has_our_front_page(folder) {
+        let has_game = has_our_front_page(folder);
+        let is_bare_copy = has_game && manifest == Manifest::default();
+        if is_bare_copy {
             manifest.pages.clone_from(&site_manifest.pages);
         }
         let has_foreign_not_found_page = !manifest.lists(NOT_FOUND_FILE)
@@ -54,6 +61,9 @@ impl Remote {
         Ok(Self {
             exists: true,
             stamp: marks::read_stamp(folder),
+            identity: marks::read_identity(folder),
+            title: front_page_title(folder).filter(|_| has_game),
+            is_bare_copy,
             locks: marks::read_locks(folder),
             manifest,
             has_foreign_not_found_page,

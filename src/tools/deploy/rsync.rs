@@ -1,5 +1,7 @@
 //! The things that a deploy does to a target through rsync: listing, comparing, copying, removing.
 //!
+//! For a target on this computer, a [`Copier`] does them if rsync is missing.
+//!
 //! Every flag here is one that rsync 2.6.9, which macOS long shipped, has too.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,14 +10,16 @@ use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
+use super::copier::Copier;
 use super::failure::Failure;
 use super::filter::Filter;
+use super::modes::{FOLDER_MODE, GROUP_WRITE, Mismatch, SET_GROUP_ID, make_folder};
 use super::quoting::{contents_of, file_list, remote_contents_of, unescape_name};
-use super::runner::{KEEP_LINKS, Runner};
+use super::runner::{KEEP_LINKS, Runner, is_installed};
 use super::scratch::scratch_folder;
 use crate::build::project::{Address, Target};
-use crate::support::diagnostic::{Diagnostic, Result};
-use crate::support::paths::make_folder_for;
+use crate::output::site::Manifest;
+use crate::support::diagnostic::Result;
 
 /// These flags give files the modes that a web server needs. They leave the folders on the way as
 /// they are, even those that are links.
@@ -31,23 +35,12 @@ const UPLOAD_FOLDERS: &[&str] = &["--perms", "--chmod=Du+rwx,Dgo+rx"];
 const LIST_ON_INPUT: &[&str] = &["--from0", "--files-from=-"];
 const FILTER_ON_INPUT: &[&str] = &["--recursive", "--from0", "--exclude-from=-"];
 
-const FOLDER_MODE: u32 = 0o755;
-const GROUP_WRITE: u32 = 0o020;
-const SET_GROUP_ID: u32 = 0o2000;
-
-/// How a file on the target differs from ours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mismatch {
-    Missing,
-    Different,
-}
-
 /// One line of a listing of the target.
-pub(super) struct ListEntry<'a> {
+struct ListEntry<'a> {
     /// The kind and the mode as `ls -l` writes them, such as `drwxr-xr-x`.
     mode: &'a str,
     /// The path from the target's root. That of a link may go on with ` -> ` and where it leads.
-    pub(super) path: String,
+    path: String,
 }
 
 impl<'a> ListEntry<'a> {
@@ -62,7 +55,7 @@ impl<'a> ListEntry<'a> {
         })
     }
 
-    pub(super) fn is_file(&self) -> bool {
+    fn is_file(&self) -> bool {
         self.mode.starts_with('-')
     }
 
@@ -92,6 +85,7 @@ pub(super) struct Rsync<'a> {
     /// The argument that names the contents of the target's folder.
     target_contents: OsString,
     runner: Runner<'a>,
+    copier: Option<Copier<'a>>,
 }
 
 impl<'a> Rsync<'a> {
@@ -100,9 +94,14 @@ impl<'a> Rsync<'a> {
             Address::Local(folder) => contents_of(folder),
             Address::Remote { login, folder } => remote_contents_of(login, folder),
         };
+        let copier = match &target.address {
+            Address::Local(root) if !is_installed() => Some(Copier { root }),
+            _ => None,
+        };
         Self {
             target,
             target_contents,
+            copier,
             runner: Runner::new(target),
         }
     }
@@ -156,6 +155,9 @@ impl<'a> Rsync<'a> {
         input: impl Iterator<Item = String>,
         into: &Path,
     ) -> Result<bool> {
+        if matches!(&self.target.address, Address::Local(folder) if !folder.is_dir()) {
+            return Ok(false);
+        }
         let paths = self.download_paths(into);
         match self.runner.run(flags, &paths, input, |_| {}) {
             Ok(()) | Err(Failure::Vanished(_)) => Ok(true),
@@ -164,12 +166,28 @@ impl<'a> Rsync<'a> {
         }
     }
 
-    /// Shows `on_entry` each file and folder on the target that `filter` lets through.
-    pub(super) fn list(
+    /// Shows `on_file` each file on the target that is named as one of the manifest's pages.
+    pub(super) fn list_pages(
         &self,
-        filter: &Filter,
-        mut on_entry: impl FnMut(ListEntry<'_>),
+        owned: &Manifest,
+        mut on_file: impl FnMut(String),
     ) -> Result<()> {
+        if let Some(copier) = &self.copier {
+            return copier.list(|file| {
+                if owned.page(&file).is_some() {
+                    on_file(file);
+                }
+            });
+        }
+        self.list(&Filter::of_all_pages(owned), |entry| {
+            if entry.is_file() {
+                on_file(entry.path);
+            }
+        })
+    }
+
+    /// Shows `on_entry` each file and folder on the target that `filter` lets through.
+    fn list(&self, filter: &Filter, mut on_entry: impl FnMut(ListEntry<'_>)) -> Result<()> {
         let flags = [FILTER_ON_INPUT, &["--list-only", "--8-bit-output"]].concat();
         let paths = std::slice::from_ref(&self.target_contents);
         self.run(&flags, paths, filter.rules(), |line| {
@@ -185,6 +203,9 @@ impl<'a> Rsync<'a> {
         from: &Path,
         files: impl Iterator<Item = &'f String>,
     ) -> Result<BTreeMap<String, Mismatch>> {
+        if let Some(copier) = &self.copier {
+            return Ok(copier.compare(from, files));
+        }
         let itemize = [
             "--dry-run",
             "--checksum",
@@ -206,7 +227,7 @@ impl<'a> Rsync<'a> {
     /// Makes the target's folder, by sending it an empty one.
     pub(super) fn create_target(&self) -> Result<()> {
         if let Address::Local(folder) = &self.target.address {
-            make_folder_for(folder).map_err(|error| Diagnostic::io("make", folder, &error))?;
+            return make_folder(folder, FOLDER_MODE);
         }
         let empty = scratch_folder()?;
         make_folder(empty.path(), FOLDER_MODE)?;
@@ -215,14 +236,14 @@ impl<'a> Rsync<'a> {
         self.run(&flags, &paths, std::iter::empty(), |_| {})
     }
 
-    /// Makes the folders of `files` that the target lacks. They are readable by all, and as open
+    /// Makes those of `folders` that the target lacks. They are readable by all, and as open
     /// to the group as the target's own folder is.
-    pub(super) fn make_folders_of(&self, files: &[String]) -> Result<()> {
-        let mut missing: BTreeSet<&str> = files.iter().flat_map(|file| folders_of(file)).collect();
+    pub(super) fn make_folders(&self, folders: &BTreeSet<String>) -> Result<()> {
+        let mut missing: BTreeSet<&str> = folders.iter().map(String::as_str).collect();
         if let Some(root) = self.local_folder() {
             missing.retain(|folder| !root.join(folder).is_dir());
         }
-        if missing.is_empty() {
+        if missing.is_empty() || self.copier.is_some() {
             return Ok(());
         }
 
@@ -269,6 +290,13 @@ impl<'a> Rsync<'a> {
         if files.is_empty() {
             return Ok(());
         }
+        if let Some(copier) = &self.copier {
+            for file in files {
+                copier.upload(from, &file.to_string())?;
+                on_sent();
+            }
+            return Ok(());
+        }
         let send_all = ["--ignore-times", "--whole-file", "--out-format=%n"];
         let flags = [UPLOAD_FILES, LIST_ON_INPUT, &send_all].concat();
         self.run(&flags, &self.upload_paths(from), file_list(files), |line| {
@@ -277,6 +305,32 @@ impl<'a> Rsync<'a> {
                 on_sent();
             }
         })
+    }
+
+    /// Removes some of the manifest's files, which the folder `from` must lack.
+    pub(super) fn remove_files(
+        &self,
+        from: &Path,
+        owned: &Manifest,
+        files: &[&String],
+    ) -> Result<()> {
+        match &self.copier {
+            Some(copier) => files.iter().try_for_each(|file| copier.remove(file)),
+            None => self.remove(from, &Filter::of_removals(owned, files)),
+        }
+    }
+
+    /// Removes what an rsync that was killed has left behind.
+    pub(super) fn remove_partial_files(
+        &self,
+        from: &Path,
+        owned: &Manifest,
+        marks: &[&str],
+    ) -> Result<()> {
+        if self.copier.is_some() {
+            return Ok(());
+        }
+        self.remove(from, &Filter::of_partial_files(owned, marks))
     }
 
     /// Removes from the target what `filter` lets through and the folder `from` lacks. Sends
@@ -313,36 +367,16 @@ impl<'a> Rsync<'a> {
 }
 
 /// Reads rsync's summary of a change, such as `>f+++++++++`. Its second letter is `f` for a file,
-/// and plus signs mean that the file is new. Returns `None` for anything but a file.
+/// plus signs mean that the file is new, and a dot at the start that its bytes are right. Returns `None` for anything but a file.
 fn mismatch_in(summary: &str) -> Option<Mismatch> {
     if summary.get(1..2) != Some("f") {
         return None;
     }
     if summary.contains('+') {
         Some(Mismatch::Missing)
+    } else if summary.starts_with('.') {
+        Some(Mismatch::Mode)
     } else {
-        Some(Mismatch::Different)
+        Some(Mismatch::Bytes)
     }
-}
-
-/// The folders on the way to a file: `a` and `a/b` for `a/b/c.png`.
-fn folders_of(file: &str) -> impl Iterator<Item = &str> {
-    file.match_indices('/').map(|(slash, _)| &file[..slash])
-}
-
-fn make_folder(path: &Path, mode: u32) -> Result<()> {
-    std::fs::create_dir_all(path)
-        .and_then(|()| set_mode(path, mode))
-        .map_err(|error| Diagnostic::io("make", path, &error))
-}
-
-#[cfg(unix)]
-fn set_mode(path: &Path, mode: u32) -> std::io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    std::fs::set_permissions(path, PermissionsExt::from_mode(mode))
-}
-
-#[cfg(not(unix))]
-fn set_mode(_: &Path, _: u32) -> std::io::Result<()> {
-    Ok(())
 }

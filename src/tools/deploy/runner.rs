@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::connection::SharedConnection;
 use super::failure::Failure;
 use crate::build::project::{Address, Target};
 
@@ -25,12 +26,21 @@ pub(super) struct Runner<'a> {
     target: &'a Target,
     /// Whether the server has refused `KEEP_LINKS`.
     is_restricted: AtomicBool,
+    connection: Option<SharedConnection>,
 }
 
 impl<'a> Runner<'a> {
     pub(super) fn new(target: &'a Target) -> Self {
+        let usual_ssh = std::env::var("RSYNC_RSH").unwrap_or_else(|_| "ssh".to_owned());
+        let connection = match target.address {
+            Address::Remote { .. } => {
+                SharedConnection::of(target.ssh.as_ref().unwrap_or(&usual_ssh))
+            }
+            Address::Local(_) => None,
+        };
         Self {
             target,
+            connection,
             is_restricted: AtomicBool::new(false),
         }
     }
@@ -74,7 +84,8 @@ impl<'a> Runner<'a> {
         if let Address::Remote { .. } = self.target.address {
             command.arg(format!("--timeout={}", self.target.timeout.as_secs()));
         }
-        if let Some(ssh) = &self.target.ssh {
+        let shared = self.connection.as_ref().map(|it| &it.command);
+        if let Some(ssh) = shared.or(self.target.ssh.as_ref()) {
             command.arg(format!("--rsh={ssh}"));
         }
         command.arg("--").args(paths);
@@ -85,6 +96,11 @@ impl<'a> Runner<'a> {
         command.env("LC_ALL", "C");
         command
     }
+}
+
+pub(super) fn is_installed() -> bool {
+    let outcome = Command::new("rsync").arg("--version").output();
+    !outcome.is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
 }
 
 /// Writes entries to a temporary file, each with a zero byte after it, as `--from0` expects.

@@ -1,9 +1,10 @@
 //! Carries changes out on a target, in an order that keeps the game playable.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::changes::Changes;
-use super::filter::Filter;
+use super::identity::Identity;
 use super::lock::Lock;
 use super::marks::{self, STAMP_FILE, UNFINISHED};
 use super::remote::Remote;
@@ -21,6 +22,9 @@ pub(super) struct Transfer<'a> {
     pub(super) remote: &'a Remote,
     /// The manifest that the target is to have once all is done.
     pub(super) final_manifest: &'a Manifest,
+    pub(super) identity: &'a Identity,
+    /// The folders of new files that the target may lack.
+    pub(super) doubtful_folders: &'a BTreeSet<String>,
 }
 
 impl Transfer<'_> {
@@ -36,16 +40,21 @@ impl Transfer<'_> {
         let owned = self.remote.manifest.union(self.final_manifest);
         let working_stamp = format!("{UNFINISHED} {}\n", self.lock.name);
         self.confirm_stamp(self.remote.stamp.as_deref(), &owned)?;
-        marks::write_manifest_and_stamp(self.rsync, &owned, &working_stamp)?;
+        let signed = |stamp: &str| marks::with_identity(stamp, self.identity);
+        marks::write_manifest_and_stamp(self.rsync, &owned, &signed(&working_stamp))?;
 
         self.change_files(changes, &owned, progress)?;
 
         self.confirm_stamp(Some(&working_stamp), &owned)?;
         // The manifest goes before the final stamp, so that no stamp vouches for an older manifest.
         if owned != *self.final_manifest {
-            marks::write_manifest_and_stamp(self.rsync, self.final_manifest, &working_stamp)?;
+            marks::write_manifest_and_stamp(
+                self.rsync,
+                self.final_manifest,
+                &signed(&working_stamp),
+            )?;
         }
-        marks::write_stamp(self.rsync, final_stamp)
+        marks::write_stamp(self.rsync, &signed(final_stamp))
     }
 
     /// Uploads and removes files. Removals come last, but for the old files that stand in the way
@@ -61,10 +70,9 @@ impl Transfer<'_> {
             changes.removals.iter().partition(|file| is_obstacle(file));
         // The site has something by the name of each obstacle, so an empty folder stands in for it.
         let empty = scratch_folder()?;
-        self.rsync
-            .remove(empty.path(), &removal_filter(owned, &obstacles))?;
+        self.rsync.remove_files(empty.path(), owned, &obstacles)?;
 
-        self.rsync.make_folders_of(changes.new_files())?;
+        self.rsync.make_folders(self.doubtful_folders)?;
         progress.begin(Stage::Uploading, Some(changes.upload_count()));
         for phase in &changes.uploads {
             self.rsync
@@ -73,10 +81,10 @@ impl Transfer<'_> {
 
         progress.begin(Stage::Uploading, None);
         self.rsync
-            .remove(self.site_root, &removal_filter(owned, &other_removals))?;
+            .remove_files(self.site_root, owned, &other_removals)?;
         if self.remote.is_unfinished() {
             self.rsync
-                .remove(self.site_root, &partial_files_filter(owned))?;
+                .remove_partial_files(self.site_root, owned, &[STAMP_FILE, MANIFEST_FILE])?;
         }
         Ok(())
     }
@@ -97,32 +105,4 @@ impl Transfer<'_> {
         Err(Diagnostic::error(Code::Deploy, message)
             .hint("deploy again, which will compare every file"))
     }
-}
-
-/// Lets through `files`, and all pages of ours that share a folder with a page among them.
-fn removal_filter(owned: &Manifest, files: &[&String]) -> Filter {
-    let mut filter = Filter::sparing(&owned.foreign);
-    for file in files {
-        match owned.page(file) {
-            Some((shape, name)) => filter.add_pages(shape, shape.folder_of(name)),
-            None => filter.add_file(file),
-        }
-    }
-    filter
-}
-
-/// Lets through the half-written files that a deploy which was cut off may have left.
-fn partial_files_filter(owned: &Manifest) -> Filter {
-    let mut filter = Filter::default();
-    for &shape in &owned.pages {
-        for folder in shape.folders() {
-            filter.add_partial_pages(shape, folder);
-        }
-    }
-    for file in &owned.files {
-        filter.add_partial_file(file);
-    }
-    filter.add_partial_file(STAMP_FILE);
-    filter.add_partial_file(MANIFEST_FILE);
-    filter
 }
