@@ -232,3 +232,71 @@ fn maps_endings_and_the_player_are_translated() {
         "{index}"
     );
 }
+
+#[test]
+fn a_mark_that_makes_another_letter_counts_in_typing_and_an_accent_does_not() {
+    let names = [
+        "かぎ",
+        "かき",
+        "तेल",
+        "ताला",
+        "ข้าว",
+        "ขาว",
+        "край",
+        "краи",
+        "épée",
+        "ёж",
+    ];
+    let items = names.iter().enumerate();
+    let items: String = items
+        .map(|(n, name)| format!(r#"(item i{n} (name "{name}") (in hall))"#))
+        .collect();
+    let game = Game::new(format!("(room hall ()) {items}"));
+    let typed = [&names[..8], &["epee", "еж"]].concat();
+    let script: Vec<String> = typed
+        .iter()
+        .zip(names)
+        .map(|(typed, name)| format!("take {typed} | You take the {name}."))
+        .collect();
+    game.assert_transcript(&script.join("\n"));
+}
+
+#[test]
+fn a_tag_finds_its_nearest_catalogue_its_direction_and_its_standard_spelling() {
+    for (tag, start, words) in [
+        ("zh-Hant-TW", r#"<html lang="zh-Hant-TW">"#, "zh-Hant"),
+        ("zh_tw", r#"<html lang="zh-TW">"#, "zh-Hant"),
+        ("zh-CN", r#"<html lang="zh-CN">"#, "zh"),
+        ("pt_BR", r#"<html lang="pt-BR">"#, "pt"),
+        ("yi", r#"<html lang="yi" dir="rtl">"#, "yi"),
+        ("dv", r#"<html lang="dv" dir="rtl">"#, "dv"),
+    ] {
+        let game = Game::in_language(tag, "(hall ())");
+        for name in ["zh", "zh-Hant", "pt", "yi", "dv"] {
+            game.write(
+                &format!("languages/{name}.ftl"),
+                format!("begin = ({name})"),
+            );
+        }
+        game.build();
+        assert_mentions(game.read("site/index.html"), start);
+        assert_mentions(game.read("site/index.html"), &format!("({words})"));
+    }
+}
+
+#[test]
+fn a_message_can_choose_by_a_number_and_a_string_in_braces_stays_text() {
+    let game = Game::in_language(
+        "pl",
+        r#"(room hall ()) (item lamp (name "R&D lamp") (in hall))"#,
+    );
+    game.write(
+        "languages/pl.ftl",
+        "play-no-such-link = { $number ->\n  [7] seven\n  [few] a few\n *[other] many\n  }\n\
+         done-take = { \"<b>\\u0026\" } { $noun }\n",
+    );
+    game.assert_transcript("7 | [seven]\n23 | [a few]\n25 | [many]");
+    game.build();
+    let page = game.play().click("Take the R&amp;D lamp");
+    assert_eq!(page.message(), Some("&lt;b&gt;&amp; the R&amp;D lamp"));
+}

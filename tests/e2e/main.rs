@@ -29,6 +29,8 @@ mod library;
 mod long_stories;
 mod manual;
 mod markup;
+#[cfg(target_os = "linux")]
+mod network_disks;
 mod numbers;
 mod own_files;
 mod pages;

@@ -11,16 +11,15 @@ use crate::support::paths::make_folder_for;
 
 pub(super) const FOLDER: &str = "languages";
 
-/// The file for the language's whole tag, or else for the language alone, as a path from the
-/// project's folder.
+/// The file whose name is nearest to the language's tag, as a path from the project's folder.
 fn find(root: &Path, language: &Language) -> Option<PathBuf> {
     let entries = root.join(FOLDER).read_dir().ok()?.flatten();
     let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
     names.sort();
     // Authors write `pt_BR` as well as `pt-br`.
     let normalize = |name: &str| name.replace('_', "-").to_lowercase();
-    for stem in [language.tag(), language.primary()] {
-        let wanted = normalize(stem) + ".ftl";
+    for stem in language.fallback_tags() {
+        let wanted = normalize(&stem) + ".ftl";
         if let Some(name) = names
             .iter()
             .find(|name| normalize(&name.to_string_lossy()) == wanted)

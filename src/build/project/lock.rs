@@ -9,27 +9,36 @@ use crate::support::progress::{Progress, Stage};
 /// Waits until no other command is at work on the project, and locks it until the returned file is
 /// dropped.
 ///
-/// The system releases the lock when a process dies, so the lock is never stale. On a file system
-/// that has no locks, the command goes on without a lock.
+/// The system releases the lock when a process dies, so the lock is never stale.
 pub(super) fn lock(root: &Path, progress: &dyn Progress) -> Option<File> {
-    let file = open_lock_file(root).ok()?;
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        progress.begin(Stage::Waiting, None);
-        file.lock().ok();
+    // To lock the folder itself writes nothing, and leaves no file for `clean` to remove. But
+    // Windows cannot open a folder so, and NFS locks only what is open for writing.
+    let of_folder = File::open(root).and_then(|folder| wait_for(folder, progress));
+    of_folder
+        .or_else(|_| wait_for(open_stand_in(root)?, progress))
+        .ok()
+}
+
+fn wait_for(file: File, progress: &dyn Progress) -> io::Result<File> {
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => {
+            progress.begin(Stage::Waiting, None);
+            file.lock()?;
+        }
+        Err(TryLockError::Error(error)) => return Err(error),
     }
-    Some(file)
+    Ok(file)
 }
 
-/// On Unix the project's folder itself is locked. That writes nothing, and leaves no lock file for
-/// `clean` to remove.
-#[cfg(unix)]
-fn open_lock_file(root: &Path) -> io::Result<File> {
-    File::open(root)
-}
-
-/// Elsewhere a temporary file is locked, which is named after the project's path.
-#[cfg(not(unix))]
-fn open_lock_file(root: &Path) -> io::Result<File> {
+/// A temporary file that is named after the project's path. It holds off only the commands on this
+/// computer.
+fn open_stand_in(root: &Path) -> io::Result<File> {
     let name = blake3::hash(root.as_os_str().as_encoded_bytes());
-    File::create(std::env::temp_dir().join(format!("advgen-{name}.lock")))
+    let path = std::env::temp_dir().join(format!("advgen-{name}.lock"));
+    File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
 }

@@ -335,16 +335,27 @@ fn syntax_error(source: &Source, error: &toml::de::Error) -> Diagnostic {
     let span = error.span().unwrap_or_default().into();
     let diagnostic = Diagnostic::error(Code::Config, message).at(source, span);
     let line = diagnostic.excerpt().map_or("", |excerpt| &excerpt.text);
+    if let Some(space) = special_space(line) {
+        let code = u32::from(space);
+        let message = format!("this line has a no-break or other special space, U+{code:04X}");
+        return Diagnostic::error(Code::Config, message)
+            .at(source, span)
+            .hint("it looks like a plain space, and often comes with pasted text; type the line again");
+    }
     let hint = syntax_hint(line, error.message());
     diagnostic.hint(hint)
+}
+
+/// The first space outside quotes that TOML does not take for one.
+fn special_space(line: &str) -> Option<char> {
+    let mut unquoted = line.split(['"', '\'']).step_by(2).flat_map(str::chars);
+    unquoted.find(|c| c.is_whitespace() && !c.is_ascii())
 }
 
 /// Guesses the author's mistake from the line that TOML's parser refused, and from its message.
 fn syntax_hint(line: &str, parser_message: &str) -> &'static str {
     if line.contains(['“', '”', '‘', '’']) {
         r#"put straight quotes (") around text, not curly ones"#
-    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-        "this line has a no-break or other special space; type it again with plain spaces"
     } else if parser_message.contains("duplicate") {
         "it is given twice; keep one, with all its settings together"
     } else if has_comma_after_digit(line) {

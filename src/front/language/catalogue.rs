@@ -32,6 +32,10 @@ pub(super) fn shipped(language: &str) -> Option<&'static str> {
 pub(crate) const SPIN_START: char = '\u{fdd0}';
 pub(crate) const SPIN_END: char = '\u{fdd1}';
 
+/// A message is text, and is escaped whole, since Fluent has no hook for a string in braces. Its
+/// slots are HTML, so their own marks pass through that as these noncharacters.
+const STAND_INS: [(&str, &str); 3] = [("&", "\u{fdd2}"), ("<", "\u{fdd3}"), (">", "\u{fdd4}")];
+
 /// A function that a message may call, on one piece of text and any named options.
 pub(super) struct MessageFunction {
     pub(super) name: &'static str,
@@ -59,7 +63,19 @@ pub(crate) struct Slots<'a>(FluentArgs<'a>);
 
 impl<'a> Slots<'a> {
     pub(crate) fn with(mut self, name: &'a str, html: impl Into<Cow<'a, str>>) -> Self {
-        self.0.set(name, FluentValue::String(html.into()));
+        let mut html = html.into();
+        for (mark, stand_in) in STAND_INS {
+            if html.contains(mark) {
+                html = html.replace(mark, stand_in).into();
+            }
+        }
+        self.0.set(name, FluentValue::String(html));
+        self
+    }
+
+    /// A message can choose its words by the number, or by its plural category.
+    pub(crate) fn with_number(mut self, name: &'a str, number: i64) -> Self {
+        self.0.set(name, number);
         self
     }
 }
@@ -124,9 +140,14 @@ impl Catalogue {
         let Some(pattern) = message.and_then(|message| message.value()) else {
             panic!("the English catalogue lacks `{key}`");
         };
-        self.bundle
-            .format_pattern(pattern, Some(&slots.0), errors)
-            .into_owned()
+        let text = self.bundle.format_pattern(pattern, Some(&slots.0), errors);
+        let mut html = encode_text(&text).into_owned();
+        for (mark, stand_in) in STAND_INS {
+            if html.contains(stand_in) {
+                html = html.replace(stand_in, mark);
+            }
+        }
+        html
     }
 
     /// The items of a message that is a list, as plain text. Each script's comma separates items.
@@ -141,16 +162,16 @@ impl Catalogue {
     }
 }
 
-/// A bundle that has the [`FUNCTIONS`] and gives HTML, but has no messages yet.
+/// A bundle that has the [`FUNCTIONS`], but has no messages yet.
 fn empty_bundle(language: &str) -> FluentBundle<Arc<FluentResource>> {
     let mut bundle = FluentBundle::new_concurrent(vec![language.parse().unwrap_or_default()]);
     // Fluent would put bidirectional isolation marks around each slot. A message's page is named by
     // its text, so those marks would become part of page names.
     bundle.set_use_isolating(false);
-    bundle.set_transform(Some(encode_text));
     for MessageFunction { name, apply } in FUNCTIONS {
         let added = bundle.add_function(name, move |values, options| match values {
             [FluentValue::String(text)] => apply(text, options).into(),
+            [number @ FluentValue::Number(_)] => number.clone(),
             _ => FluentValue::Error,
         });
         added.expect("the functions have different names");

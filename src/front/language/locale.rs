@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use fluent_bundle::FluentResource;
 use html_escape::decode_html_entities;
-use icu_locale::{LanguageIdentifier, Locale};
+use icu_locale::{LanguageIdentifier, Locale, LocaleExpander};
 
 use super::catalogue::{self, Catalogue, Slots};
 use super::nouns::NounGrammar;
@@ -32,12 +32,8 @@ struct LanguageData {
     digest: Digest,
 }
 
-/// Reads a language tag. A malformed tag gives the unknown language.
-fn parse_tag(tag: &str) -> LanguageIdentifier {
-    match Locale::try_from_str(&tag.trim().replace('_', "-")) {
-        Ok(locale) => locale.id,
-        Err(_) => LanguageIdentifier::UNKNOWN,
-    }
+fn parse_locale(tag: &str) -> Option<Locale> {
+    Locale::try_from_str(&tag.trim().replace('_', "-")).ok()
 }
 
 impl Language {
@@ -55,7 +51,8 @@ impl Language {
     }
 
     fn new(tag: &str, authored: Option<&Arc<FluentResource>>) -> Self {
-        let id = parse_tag(tag);
+        // A malformed tag gives the unknown language.
+        let id = parse_locale(tag).map_or(LanguageIdentifier::UNKNOWN, |locale| locale.id);
         let primary = id.language.as_str();
         let catalogue = Catalogue::new(primary, authored.cloned());
         let authored_text = authored.map(|resource| resource.source());
@@ -72,6 +69,29 @@ impl Language {
 
     pub(crate) fn tag(&self) -> &str {
         &self.0.tag
+    }
+
+    /// The tag as HTML needs it, which is `pt-BR` for `pt_br`.
+    pub(crate) fn standard_tag(&self) -> String {
+        parse_locale(self.tag()).map_or(self.tag().to_owned(), |locale| locale.to_string())
+    }
+
+    /// The tags whose catalogues would do for this language, with the nearest first. For `zh-TW`
+    /// they include `zh-Hant`, since that is the script of Taiwan.
+    pub(crate) fn fallback_tags(&self) -> Vec<String> {
+        let mut maximized = self.0.id.clone();
+        LocaleExpander::new_extended().maximize(&mut maximized);
+        let mut tags = Vec::new();
+        let mut tag = self.standard_tag();
+        while let Some(dash) = tag.rfind('-') {
+            tags.push(tag.clone());
+            tag.truncate(dash);
+        }
+        if let Some(script) = maximized.script.filter(|_| !tags.is_empty()) {
+            tags.push(format!("{tag}-{script}"));
+        }
+        tags.push(tag);
+        tags
     }
 
     /// The language without its region or script, as `fr` for `fr-CA`.

@@ -51,7 +51,7 @@ impl Typography {
     pub(super) fn of(id: &LanguageIdentifier) -> Self {
         // Most tags name no script, so take the likeliest one.
         let mut maximized = id.clone();
-        LocaleExpander::new_common().maximize(&mut maximized);
+        LocaleExpander::new_extended().maximize(&mut maximized);
         let script = maximized.script.as_ref();
         let script = script.map_or("", |script| script.as_str());
         let language = id.language.as_str();
@@ -73,7 +73,7 @@ impl Typography {
             _ => [",", ";", "."],
         };
         Self {
-            is_right_to_left: LocaleDirectionality::new_common().is_right_to_left(id),
+            is_right_to_left: LocaleDirectionality::new_extended().is_right_to_left(id),
             is_unspaced: UNSPACED_SCRIPTS.contains(&script),
             pauses,
             has_low_quotes: LOW_QUOTE_LANGUAGES.contains(&language),

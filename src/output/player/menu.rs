@@ -61,7 +61,7 @@ pub(super) fn saves_dialog(settings: &PageSettings) -> String {
         language.html("menu-empty"),
     );
     for number in 1..=settings.player.slot_count {
-        let slots = Slots::default().with("number", number.to_string());
+        let slots = Slots::default().with_number("number", number as i64);
         let name = language.format("menu-slot", &slots);
         html += &format!(
             "<li><span id=\"advgen-slot-{number}\">{name} <small></small></span>{}{}</li>",

@@ -69,7 +69,8 @@ pub(super) fn class_attribute(classes: &str) -> String {
 }
 
 fn before_title(settings: &PageSettings, in_head: &str) -> String {
-    let language = encode_double_quoted_attribute(settings.language.tag());
+    let tag = settings.language.standard_tag();
+    let language = encode_double_quoted_attribute(&tag);
     let direction = if settings.language.typography().is_right_to_left {
         " dir=\"rtl\""
     } else {

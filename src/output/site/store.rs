@@ -213,7 +213,10 @@ fn open_database(home: &Path) -> io::Result<sled::Db> {
 /// This waits for them.
 fn close_database(db: sled::Db, home: &Path) -> io::Result<()> {
     drop(db);
-    let file = File::open(home.join(DATABASE_FOLDER).join("db"))?;
+    // NFS gives an exclusive lock only to a file that is open for writing.
+    let file = File::options()
+        .write(true)
+        .open(home.join(DATABASE_FOLDER).join("db"))?;
     let began = Instant::now();
     while let Err(error) = file.try_lock() {
         if began.elapsed() > Duration::from_secs(5) {

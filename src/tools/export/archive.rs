@@ -5,7 +5,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
-use zip::{DateTime, ZipArchive, ZipWriter};
+use zip::{DateTime, System, ZipArchive, ZipWriter};
 
 use crate::output::site::{Body, SiteFile, replace_file};
 use crate::support::diagnostic::{Diagnostic, Result};
@@ -70,6 +70,7 @@ impl<'a> Archive<'a> {
     fn write_entry(&mut self, name: &str, mut contents: impl Read, size: u64) -> io::Result<()> {
         let options = SimpleFileOptions::default()
             .last_modified_time(DateTime::default())
+            .system(System::Unix)
             .unix_permissions(0o644)
             .large_file(size > MAX_PLAIN_ENTRY_BYTES);
         self.zip.start_file(name, options)?;

@@ -25,10 +25,9 @@ impl Session<'_> {
             // A number that is no link's number may still be a link's label.
             if named_links.is_empty() {
                 self.last_command = typed;
-                self.reject(Note::with_slot(
+                self.reject(Note::with_number(
                     "play-no-such-link",
-                    "number",
-                    number.to_string(),
+                    number.try_into().unwrap_or(i64::MAX),
                 ));
                 return Ok(Flow::Stop);
             }

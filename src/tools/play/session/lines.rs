@@ -50,20 +50,14 @@ impl Session<'_> {
             return Ok(());
         }
         if line.chars().count() > MAX_LINE_CHARS {
-            self.reject(Note::with_slot(
-                "play-too-long",
-                "number",
-                MAX_LINE_CHARS.to_string(),
-            ));
+            self.reject(Note::with_number("play-too-long", MAX_LINE_CHARS as i64));
             return Ok(());
         }
         // Splitting a line into words drops a minus sign, which would turn -1 into link 1.
-        if line.starts_with('-') && line.parse::<i64>().is_ok() {
-            self.reject(Note::with_slot(
-                "play-no-such-link",
-                "number",
-                line.to_owned(),
-            ));
+        if line.starts_with('-')
+            && let Ok(number) = line.parse()
+        {
+            self.reject(Note::with_number("play-no-such-link", number));
             return Ok(());
         }
 

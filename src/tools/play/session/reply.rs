@@ -42,6 +42,13 @@ impl Note {
         }
     }
 
+    pub(super) fn with_number(key: &'static str, number: i64) -> Self {
+        Self::Catalogue {
+            key,
+            slots: Slots::default().with_number("number", number),
+        }
+    }
+
     pub(super) fn into_html(self, language: &Language) -> String {
         match self {
             Self::Catalogue { key, slots } => language.format(key, &slots),
