@@ -141,6 +141,21 @@ fn the_manual_names_every_command_and_flag() {
 
 /// In `checking.md`, a level is followed by some of the lines that `check` prints for it.
 #[test]
+fn the_story_in_the_readme_gets_the_finding_that_is_shown() {
+    let readme = include_str!("../../README.md");
+    let blocks: Vec<_> = blocks(readme).collect();
+    let [("ink", story), ("text", wanted), ..] = blocks[..] else {
+        panic!("the README starts with a story and its finding");
+    };
+    let folder = Game::blank();
+    folder.write("ferry.ink", story);
+    let printed = text(&folder.run(&["check", "ferry.ink"]).stderr);
+    for line in wanted.lines() {
+        assert!(printed.contains(line), "{line} is not in:\n{printed}");
+    }
+}
+
+#[test]
 fn each_finding_in_the_manual_is_what_its_example_gets() {
     let (_, page) = pages()
         .into_iter()
