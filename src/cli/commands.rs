@@ -1,7 +1,7 @@
 //! The commands that need only a few lines each: `init`, `build`, `catalogue`, `clean`, `lsp`
 //! and `completions`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::CommandFactory;
@@ -19,7 +19,8 @@ use crate::tools::lsp::serve_editor;
 pub(super) fn init(folder: &Path, printer: &Printer) -> Outcome {
     let mut names = Vec::new();
     for file in project::init(folder)? {
-        let path = folder.join(file);
+        // This gives the whole path one kind of slash.
+        let path: PathBuf = folder.join(file).components().collect();
         names.push(
             path.strip_prefix(".")
                 .unwrap_or(&path)

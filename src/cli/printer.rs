@@ -22,7 +22,7 @@ impl Printer {
     /// any other loss of output ends the command.
     pub(super) fn line(&self, text: &str) {
         if let Err(error) = writeln!(std::io::stdout(), "{text}")
-            && error.kind() != ErrorKind::BrokenPipe
+            && !has_reader_gone(&error)
         {
             print_diagnostic(&Diagnostic::io("write", Path::new("the output"), &error));
             std::process::exit(1);
@@ -119,6 +119,13 @@ impl Printer {
         }
         exit_status(report.is_ok())
     }
+}
+
+fn has_reader_gone(error: &std::io::Error) -> bool {
+    // Windows has this code too, which Rust does not count as a broken pipe.
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    let is_disconnected = cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED);
+    is_disconnected || error.kind() == ErrorKind::BrokenPipe
 }
 
 fn print_diagnostic(diagnostic: &Diagnostic) {

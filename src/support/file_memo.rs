@@ -68,7 +68,6 @@ impl<T: Clone> FileMemo<T> {
 
 /// What the system says of a file. Any later change to the file gives it another stamp.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(unix), expect(dead_code))]
 struct Stamp {
     device: u64,
     inode: u64,

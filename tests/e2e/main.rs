@@ -1,5 +1,8 @@
 //! Tests through the command line and the library's public surface, on real files.
 
+// Some helpers serve only the tests that need Unix.
+#![cfg_attr(not(unix), allow(dead_code, unused_imports))]
+
 mod assertions;
 mod block_maps;
 mod browsers;

@@ -27,6 +27,7 @@ pub(super) fn create(path: &Path, bytes: &[u8]) -> Result<()> {
 /// A folder held open, so that the system need not walk its path again for each of a million files.
 pub(super) struct OpenFolder<'a> {
     path: &'a Path,
+    #[cfg(unix)]
     handle: Option<File>,
 }
 
@@ -34,6 +35,7 @@ impl<'a> OpenFolder<'a> {
     pub(super) fn new(path: &'a Path) -> Self {
         Self {
             path,
+            #[cfg(unix)]
             handle: File::open(path).ok(),
         }
     }
