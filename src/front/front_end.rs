@@ -17,6 +17,9 @@ use crate::support::fingerprint::Shared;
 pub(crate) trait FrontEnd: Send + Sync {
     fn wording(&self) -> &'static Wording;
 
+    /// Whether all text is told on the way to a page, which then has only links.
+    fn has_bare_pages(&self) -> bool;
+
     /// Every number that a state can hold, even one that no link changes.
     fn numbers(&self) -> Vec<Shared<Number>>;
 

@@ -67,6 +67,10 @@ impl FrontEnd for LevelLanguage {
     }
 
     /// The author's numbers, those of the world's items, the counts of arrivals, and the dice.
+    fn has_bare_pages(&self) -> bool {
+        false
+    }
+
     fn numbers(&self) -> Vec<Shared<Number>> {
         let core = &self.symbols.core;
         let mut numbers = Vec::new();

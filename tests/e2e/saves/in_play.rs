@@ -113,3 +113,9 @@ fn a_typed_name_stays_text_and_outlasts_an_edit() {
     assert_eq!(hall.heading(), "For Ada");
     assert!(!game.play().html.contains("Your name?"));
 }
+
+#[test]
+fn a_restored_story_tells_its_last_text_again() {
+    let game = game_of("Dusk.\n* [Knock]\n  Nobody comes.\n  * * [Leave] -> END\n");
+    assert!(last_reply(&game, &["Knock", "save", "restart", "restore"]).contains("Nobody comes."));
+}

@@ -66,6 +66,10 @@ impl FrontEnd for Story {
         &WORDING
     }
 
+    fn has_bare_pages(&self) -> bool {
+        true
+    }
+
     fn numbers(&self) -> Vec<Shared<Number>> {
         self.numbers.clone()
     }

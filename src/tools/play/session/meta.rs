@@ -73,9 +73,7 @@ impl Session<'_> {
             Some(Change::Untrusted) => self.note(Note::plain("notice-changed")),
             None => {}
         }
-        // A page of a story has no text but what was told on the way to it.
-        let page = self.referee.machine.page_of(&restored.scene.state);
-        if page.text().trim().is_empty() {
+        if self.referee.game.front_end.has_bare_pages() {
             self.tell(restored.message, Vec::new());
         }
         let position = Position {
