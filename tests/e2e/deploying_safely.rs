@@ -397,3 +397,21 @@ fn a_deploy_logs_in_once_and_does_not_ask_for_folders_that_it_knows() {
     deploy(&game, &[]);
     assert!(!notes.read("connections-commands").contains("--list-only"));
 }
+
+#[test]
+#[ignore = "needs rsync"]
+fn a_link_on_the_target_and_another_story_in_a_file_of_the_same_name_stop_a_deploy() {
+    let host = Host::new("www", &["home.html"]);
+    let story = |knot: &str| {
+        let game = Game::in_ink(&format!("-> {knot}\n=== {knot}\nHello.\n-> END"));
+        game.with_setting(&format!("deploy.web.to = {:?}", host.root()))
+    };
+    std::os::unix::fs::symlink("home.html", host.root().join("index.html")).unwrap();
+    assert_mentions(
+        story("mill").json(&["deploy"]),
+        "did not write `index.html`",
+    );
+    deploy(&story("mill"), &["--replace"]);
+    deploy(&story("mill"), &[]);
+    assert_mentions(story("mine").json(&["deploy"]), "holds another game");
+}

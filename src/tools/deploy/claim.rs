@@ -13,7 +13,10 @@ use crate::support::diagnostic::{Code, Diagnostic, Result, listed};
 pub(super) fn refuse_other_game(remote: &Remote, own: &Identity, site_root: &Path) -> Result<()> {
     let is_same_game = match (&remote.identity, &remote.title) {
         (Some(identity), _) => identity.is_same_game(own),
-        (None, Some(title)) => front_page_title(site_root).as_ref() == Some(title),
+        (None, Some(title)) => {
+            front_page_title(site_root).as_ref() == Some(title)
+                || own.plain_title.as_ref() == Some(title)
+        }
         (None, None) => true,
     };
     if is_same_game {
@@ -53,7 +56,16 @@ pub(super) fn refuse_foreign_files(
     if unclaimed.is_empty() {
         return Ok(());
     }
-    let mut mismatches = rsync.compare(site_root, unclaimed.into_iter())?;
+    let mut mismatches = rsync.compare(site_root, unclaimed.iter().copied())?;
+    // rsync tells of a link as if nothing were there.
+    for &file in &unclaimed {
+        if rsync
+            .local_folder()
+            .is_some_and(|root| root.join(file).is_symlink())
+        {
+            mismatches.insert(file.clone(), Mismatch::Bytes);
+        }
+    }
     mismatches.retain(|_, mismatch| *mismatch == Mismatch::Bytes);
     if mismatches.is_empty() {
         return Ok(());

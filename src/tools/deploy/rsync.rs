@@ -291,11 +291,13 @@ impl<'a> Rsync<'a> {
             return Ok(());
         }
         if let Some(copier) = &self.copier {
+            // As rsync does, this sends all that it can. The manifest claims each file already.
+            let mut outcome = Ok(());
             for file in files {
-                copier.upload(from, &file.to_string())?;
+                outcome = outcome.and(copier.upload(from, &file.to_string()));
                 on_sent();
             }
-            return Ok(());
+            return outcome;
         }
         let send_all = ["--ignore-times", "--whole-file", "--out-format=%n"];
         let flags = [UPLOAD_FILES, LIST_ON_INPUT, &send_all].concat();
