@@ -19,7 +19,7 @@ pub(super) fn rename(args: &args::Rename, printer: &Printer) -> Outcome {
     let id = find_symbol(&index, args)?;
 
     // The new name of a stitch may be given with its knot, as the old one is.
-    let old = index.path(id);
+    let old = index.full_path(id);
     let prefix = &old[..old.len() - index[id].name.len()];
     let name = args.new.strip_prefix(prefix).unwrap_or(&args.new);
     let edits = project::rename(&mut game, &unsaved, (&snapshot, &index), id, name)?;
@@ -40,7 +40,11 @@ pub(super) fn rename(args: &args::Rename, printer: &Printer) -> Outcome {
 fn find_symbol(index: &NameIndex, args: &args::Rename) -> Result<SymbolId> {
     let old = &args.old;
     let key = index.rules.key(old);
-    let has_name = |&id: &SymbolId| index.rules.key(&index.path(id)) == key;
+    let has_name = |&id: &SymbolId| {
+        [index.path(id), index.full_path(id)]
+            .iter()
+            .any(|path| index.rules.key(path) == key)
+    };
     let named: Vec<SymbolId> = index.ids().filter(has_name).collect();
     let kinds = listed(named.iter().map(|&id| index[id].kind.word()));
     let has_kind = |&&id: &&SymbolId| {
@@ -53,12 +57,18 @@ fn find_symbol(index: &NameIndex, args: &args::Rename) -> Result<SymbolId> {
     }
     if !named.is_empty() {
         let message = format!("it is not clear which `{old}` is meant");
-        let hint = format!("choose one with --kind; the game has {kinds}");
+        let paths: Vec<String> = named.iter().map(|&id| index.full_path(id)).collect();
+        let hint = if paths.iter().any(|path| index.rules.key(path) != key) {
+            format!("the game has {}", listed(paths.iter().map(String::as_str)))
+        } else {
+            format!("choose one with --kind; the game has {kinds}")
+        };
         return Err(Diagnostic::error(Code::BadArgument, message).hint(hint));
     }
 
     let error = Diagnostic::error(Code::UnknownName, format!("nothing is named `{old}`"));
-    if let Some(inner) = index.ids().find(|&id| index[id].name == *old) {
+    let last_name = old.rsplit('.').next().unwrap_or(old);
+    if let Some(inner) = index.ids().find(|&id| index[id].name == last_name) {
         return Err(error.did_you_mean(old, &index.path(inner)));
     }
     let paths: Vec<String> = index.ids().map(|id| index.path(id)).collect();

@@ -210,6 +210,13 @@ impl NameIndex {
         }
     }
 
+    /// As [`Self::path`], but an item has its list in front.
+    pub(crate) fn full_path(&self, id: SymbolId) -> String {
+        let mut names: Vec<&str> = self.lineage(id).map(|it| self[it].name.as_str()).collect();
+        names.reverse();
+        names.join(".")
+    }
+
     /// The places at which a symbol is written, in order. A snippet's names are lowered for each
     /// use of it, but come here once.
     pub(crate) fn occurrences_of(&self, id: SymbolId) -> Vec<Occurrence> {

@@ -1,6 +1,7 @@
 //! Works out the edits that give something a new name, and makes sure that they do nothing else.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::path::PathBuf;
 
 use toml_edit::{DocumentMut, Item, Table};
@@ -42,6 +43,9 @@ pub(crate) fn rename(
         let reason = format!("the game has an error, which may hide some of its uses: {error}");
         return Err(refuse(&reason).into());
     }
+    if let Some(reason) = snapshot.reading.game.why_name_seeds(&index[id]) {
+        return Err(refuse(&reason).into());
+    }
     if let Some(other) = rival(index, id, name, snapshot.inputs.setup.notation) {
         let kind = index[other].kind.word();
         let mut error = refuse(&format!("the {kind} `{}` has that name", index.path(other)));
@@ -68,6 +72,14 @@ pub(crate) fn rename(
     if game.has_settings()
         && let Some([old, new]) = line_for(snapshot, index, id, name)
     {
+        let mut lines = snapshot.inputs.criteria.renamed.iter();
+        if let Some(line) = lines.find(|it| are_same(it.old.name.as_str(), &old)) {
+            let reason = format!(
+                "[renamed] says already that `{old}` has become `{}`, and it can say only one thing of a name",
+                line.new.name
+            );
+            return Err(refuse(&reason).into());
+        }
         let settings = index.sources.len() - 1;
         let own = replacements.entry(settings).or_default();
         own.extend(record(index.sources[settings].text(), &old, &new));
@@ -83,13 +95,31 @@ pub(crate) fn rename(
             replacements,
         });
     }
-    match new_problem(game, unsaved, snapshot, &edits) {
-        Some(problem) => {
-            let reason = format!("that would cause a new problem: {}", problem.message());
-            Err(refuse(&reason).into())
-        }
-        None => Ok(edits),
+    let mut edited = unsaved.clone();
+    for edit in &edits {
+        edited.insert(&edit.path, edit.text.edited(&edit.replacements).into());
     }
+    let after = game
+        .read(&edited)
+        .map_err(|errors| refuse(errors[0].message()))?;
+    if let Some(problem) = new_problem(snapshot, &after) {
+        let reason = format!("that would cause a new problem: {}", problem.message());
+        return Err(refuse(&reason).into());
+    }
+    // Where the new name is taken for a word of the language, such as `not`, it is no use of a name.
+    let renamed = game.names(&after);
+    let parents = index[id].parent.map(|parent| index.full_path(parent) + ".");
+    let new_path = parents.unwrap_or_default() + name;
+    let is_it =
+        |&it: &SymbolId| renamed[it].kind == index[id].kind && renamed.full_path(it) == new_path;
+    let count = renamed
+        .ids()
+        .find(is_it)
+        .map(|it| renamed.occurrences_of(it).len());
+    if count != Some(index.occurrences_of(id).len()) {
+        return Err(refuse("that word has a meaning of its own where the name stands").into());
+    }
+    Ok(edits)
 }
 
 /// Finds something else that has the name, and that could be taken for the symbol. A line under
@@ -143,7 +173,7 @@ fn are_same(left: &str, right: &str) -> bool {
     VertexName::new(left) == VertexName::new(right)
 }
 
-/// The edit of the settings that records a new name. A name that is changed back loses its line.
+/// The edit of the settings that records a new name. A name that is changed back loses its lines.
 fn record(settings: &str, old: &str, new: &str) -> Option<Replacement> {
     let mut document: DocumentMut = settings.parse().ok()?;
     let keys = document.iter().map(|(key, _)| key);
@@ -152,13 +182,20 @@ fn record(settings: &str, old: &str, new: &str) -> Option<Replacement> {
     let table = document.entry(&key).or_insert(Item::Table(Table::new()));
     let table = table.as_table_like_mut()?;
 
-    let undone = table.iter().find(|(earlier, later)| {
-        are_same(earlier, new) && later.as_str().is_some_and(|later| are_same(later, old))
-    });
-    match undone.map(|(earlier, _)| earlier.to_owned()) {
-        Some(earlier) => table.remove(&earlier),
-        None => table.insert(old, toml_edit::value(new)),
+    let earlier_name = |name: &String| {
+        let is_it = |later: &Item| later.as_str().is_some_and(|later| are_same(later, name));
+        let (earlier, _) = table.iter().find(|(_, later)| is_it(later))?;
+        Some(earlier.to_owned())
     };
+    let earlier_names: Vec<String> =
+        successors(earlier_name(&old.to_owned()), earlier_name).collect();
+    if let Some(position) = earlier_names.iter().position(|it| are_same(it, new)) {
+        for undone in &earlier_names[..=position] {
+            table.remove(undone);
+        }
+    } else {
+        table.insert(old, toml_edit::value(new));
+    }
     Some(difference(settings, &document.to_string()))
 }
 
@@ -177,25 +214,13 @@ fn difference(old: &str, new: &str) -> Replacement {
     }
 }
 
-/// Reads the game as the edits would leave it, and gives an error or a warning that it had not.
-fn new_problem(
-    game: &mut OpenGame,
-    unsaved: &Unsaved,
-    before: &Snapshot,
-    edits: &[FileEdit],
-) -> Option<Diagnostic> {
-    let mut edited = unsaved.clone();
-    for edit in edits {
-        edited.insert(&edit.path, edit.text.edited(&edit.replacements).into());
-    }
-    let after = match game.read(&edited) {
-        Ok(snapshot) => snapshot.reading.diagnostics,
-        Err(errors) => errors,
-    };
+/// An error or a warning that the game had not.
+fn new_problem<'a>(before: &Snapshot, after: &'a Snapshot) -> Option<&'a Diagnostic> {
+    let after = &after.reading.diagnostics;
     let count = |all: &[Diagnostic], sample: &Diagnostic| {
         let is_alike = |it: &&Diagnostic| it.code == sample.code && it.file() == sample.file();
         all.iter().filter(is_alike).count()
     };
-    let is_new = |it: &&Diagnostic| count(&after, it) > count(&before.reading.diagnostics, it);
-    after.iter().find(is_new).cloned()
+    let is_new = |it: &&Diagnostic| count(after, it) > count(&before.reading.diagnostics, it);
+    after.iter().find(is_new)
 }

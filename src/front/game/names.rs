@@ -6,6 +6,7 @@ use crate::front::levels::core::{Declaration, Keyword, value_names};
 use crate::front::levels::world::names_in_slots;
 use crate::front::names::{NameIndex, NameKind, Spot, Symbol, SymbolId};
 use crate::front::syntax::Origin;
+use crate::model::program::{Name, VertexName};
 
 /// These kinds share one table of names.
 const VALUES: [NameKind; 3] = [NameKind::Number, NameKind::Enum, NameKind::Definition];
@@ -34,6 +35,21 @@ impl Game {
             indexer.add_slots();
         }
         indexer.index
+    }
+
+    /// Says so if generated text would come out differently were this name another.
+    pub(crate) fn why_name_seeds(&self, Symbol { kind, name, .. }: &Symbol) -> Option<String> {
+        let vertex = VertexName::new(name);
+        let is_seed = self.notes().any(|it| it.seeding_vertexes.contains(&vertex));
+        if *kind == NameKind::Vertex && is_seed {
+            return Some(format!(
+                "its name is the seed of its generated text, so first end that text with (seed \"{vertex}\")"
+            ));
+        }
+        let is_one_string = self.symbols.core.plain_texts.contains_key(&Name::new(name));
+        let reason = "a rule's choices follow from its name, so its words and links would change \
+                      everywhere; if you want that, change the name by hand";
+        (*kind == NameKind::Text && !is_one_string).then(|| reason.to_owned())
     }
 }
 

@@ -158,7 +158,8 @@ fn fix_of(cure: &Cure, text: &SavedText, marked: Span) -> Option<Fix> {
                 let word = source.get(*start..start + written.len());
                 word.is_some_and(|word| word.to_lowercase() == written.to_lowercase())
             };
-            let start = marked.range().find(is_written)?;
+            // In a path, it is the last name that is unknown.
+            let start = marked.range().rfind(is_written)?;
             let replacement = Replacement {
                 span: (start..start + written.len()).into(),
                 text: meant.clone(),

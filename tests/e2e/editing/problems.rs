@@ -176,6 +176,8 @@ fn a_hint_that_names_a_cure_is_a_quick_fix() {
     let sound = editor.text(STORY);
     editor.replace(STORY, "-> road", "-> raod");
     assert_eq!(fix(&mut editor, STORY, "^raod"), sound);
+    editor.replace(STORY, "-> bar", "-> inn.barr");
+    assert_mentions(fix(&mut editor, STORY, "^inn.barr"), "-> inn.bar\n");
 }
 
 #[test]

@@ -138,7 +138,8 @@ fn every_name_in_the_examples_can_be_changed() {
                 let result = editor.request("textDocument/rename", params);
                 // The player has a name of the language's own, and a map's start may have none written.
                 let is_fixed = name == "player" || !text.contains(&format!("{name} "));
-                assert!(result.is_ok() || is_fixed, "{example}: {result:?}");
+                let seeds = result.as_ref().is_err_and(|it| it.contains("its name"));
+                assert!(result.is_ok() || is_fixed || seeds, "{example}: {result:?}");
                 count += 1;
             }
         }
@@ -153,4 +154,51 @@ fn a_game_that_pages_cannot_hold_is_told_so_and_can_still_be_renamed() {
     let editor = editing(&game, "levels/game.adv");
     assert_mentions(editor.marks("levels/game.adv").concat(), "unsupported");
     assert_eq!(game.json(&["rename", "face", "pips"])["places"], 3);
+}
+
+#[test]
+fn a_name_that_would_change_the_game_or_its_bookmarks_is_refused() {
+    let game = Game::new(
+        r#"(text way (one-of (link "left" (go key)) "nothing"))
+           (road () (generate way) (once "Take" (add key)) (once "Swim" (add wet)) (when (key wet) "Both."))
+           (key ())"#,
+    );
+    assert_mentions(
+        game.json(&["rename", "way", "path"]),
+        "choices follow from its name",
+    );
+    assert_mentions(
+        game.json(&["rename", "road", "street"]),
+        "(seed \\\"road\\\")",
+    );
+    assert_mentions(
+        game.json(&["rename", "key", "not", "--kind", "property"]),
+        "a meaning of its own",
+    );
+    assert_eq!(
+        game.json(&["rename", "key", "brass", "--kind", "property"])["ok"],
+        true
+    );
+    assert_mentions(game.json(&["rename", "key", "door"]), "has become `brass`");
+
+    for (old, new) in [("wet", "damp"), ("damp", "sodden"), ("sodden", "wet")] {
+        assert_eq!(game.json(&["rename", old, new])["ok"], true);
+    }
+    assert!(
+        game.read("advgen.toml")
+            .ends_with("[renamed]\nkey = \"brass\"\n")
+    );
+}
+
+#[test]
+fn an_item_of_two_lists_is_named_with_its_list() {
+    let game = Game::in_ink(
+        "LIST door = (open), shut\nLIST box = open, (locked)\n{door ? door.open:Ajar.} {box}\n-> END",
+    );
+    assert_mentions(
+        game.json(&["rename", "open", "ajar"]),
+        "`door.open` and `box.open`",
+    );
+    assert_eq!(game.json(&["rename", "door.open", "ajar"])["places"], 2);
+    assert_mentions(game.read(STORY), "LIST box = open,");
 }

@@ -152,7 +152,18 @@ impl Compiler<'_> {
         known.extend(self.globals.items.keys().map(String::as_str));
         let error = Diagnostic::error(code, format!("there is no {kind} named `{}`", name.text));
         let is_local = |scope: &Scope<'_>| scope.locals.contains_key(name.text.as_str());
-        let error = if self.scopes.iter().any(is_local) {
+        let inner = name.text.rsplit_once('.').and_then(|(outer, last)| {
+            let Meaning::Flow(flow) = self.meaning_from(self.home(), outer)? else {
+                return None;
+            };
+            Some((&self.scopes[flow.0], last))
+        });
+        let error = if let Some((scope, last)) = inner {
+            error.suggest(
+                last,
+                scope.children.keys().chain(scope.labels.keys()).copied(),
+            )
+        } else if self.scopes.iter().any(is_local) {
             error.hint("a temporary or a parameter is known only in its own knot or stitch, so pass it on, or make it a `VAR`")
         } else {
             error.suggest(&name.text, known)

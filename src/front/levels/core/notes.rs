@@ -30,6 +30,8 @@ pub(crate) struct Notes {
     /// The assertions that this lowering has kept.
     pub(crate) assertions: BTreeMap<Origin, Assertion>,
     pub(crate) references: Vec<Reference>,
+    /// The vertexes whose names are the seed of some generated text.
+    pub(crate) seeding_vertexes: BTreeSet<VertexName>,
 }
 
 /// A symbol that lowering has taken for the name of something.

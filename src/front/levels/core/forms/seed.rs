@@ -23,10 +23,11 @@ impl Lowerer<'_> {
         if let Some(parts) = written {
             return self.each(parts, Self::seed_part);
         }
-        match &self.scope.vertex {
-            Some(vertex) => Some(vec![seed_of_text(vertex.name.as_str())]),
-            None => Some(Vec::new()),
-        }
+        let Some(vertex) = &self.scope.vertex else {
+            return Some(Vec::new());
+        };
+        self.notes.seeding_vertexes.insert(vertex.name.clone());
+        Some(vec![seed_of_text(vertex.name.as_str())])
     }
 
     fn seed_part(&mut self, form: &Form) -> Option<Expr> {
