@@ -91,8 +91,12 @@ impl Author {
     fn click(&self, label: &str) {
         let before = self.listed_steps().unwrap();
         let has_label = format!("link => link.text == {label:?} || link.ariaLabel == {label:?}");
-        self.browser
-            .eval(&format!("[...document.links].find({has_label}).click()"));
+        let link = format!("[...document.links].find({has_label})");
+        // The player may draw its page after the panel has heard of the place.
+        eventually(&format!("the link {label} is there"), || {
+            self.browser.eval(&format!("Boolean({link})")) == true
+        });
+        assert_eq!(self.browser.eval(&format!("{link}.click()")), Value::Null);
         eventually(&format!("the click on {label} is listed"), || {
             self.listed_steps() == Some(before + 1)
         });
