@@ -21,3 +21,8 @@ pub(crate) fn make_folder_for(file: &Path) -> io::Result<()> {
         None => Ok(()),
     }
 }
+
+/// The folders on the way to a file: `a` and `a/b` for `a/b/c.png`.
+pub(crate) fn folders_of(file: &str) -> impl DoubleEndedIterator<Item = &str> {
+    file.match_indices('/').map(|(slash, _)| &file[..slash])
+}

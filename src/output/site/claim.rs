@@ -7,6 +7,7 @@ use super::files::{ComparedFile, OnDisk};
 use super::{Body, Checksum, Manifest, Plan, Site, SiteFile};
 use crate::output::render::{GENERATOR_TAG, INDEX_FILE, NOT_FOUND_FILE};
 use crate::support::diagnostic::{Code, Diagnostic, Result};
+use crate::support::paths::folders_of;
 
 /// The link on the original compiler's `index.html`.
 const ORIGINAL_LINK: &str = "Let the journey begin!";
@@ -108,8 +109,8 @@ fn refuse_linked_folder(root: &Path, file: &str) -> Result<()> {
 
 /// A folder on the way from `root` to `file` that is a link, and so may lead anywhere.
 pub(super) fn linked_folder(root: &Path, file: &str) -> Option<PathBuf> {
-    file.match_indices('/')
-        .map(|(slash, _)| root.join(&file[..slash]))
+    folders_of(file)
+        .map(|folder| root.join(folder))
         .find(|folder| folder.is_symlink())
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Checksum, disk};
 use crate::output::render::{NOT_FOUND_FILE, PageName, Shape};
 use crate::support::diagnostic::{Diagnostic, Result};
-use crate::support::paths::folded;
+use crate::support::paths::{folded, folders_of};
 
 pub(crate) const MANIFEST_FILE: &str = ".advgen-site";
 
@@ -116,7 +116,5 @@ fn is_obstacle(old_file: &str, new_files: &BTreeSet<String>) -> bool {
     if next_file.is_some_and(|file| file.starts_with(&as_folder)) {
         return true;
     }
-    as_folder
-        .match_indices('/')
-        .any(|(slash, _)| new_files.contains(&old_file[..slash]))
+    folders_of(&as_folder).any(|folder| new_files.contains(folder))
 }

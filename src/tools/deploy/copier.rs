@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 use super::modes::{FILE_MODE, Mismatch, make_folder, mode_for_folder_in, set_mode};
 use crate::output::site::{Checksum, replace_file};
 use crate::support::diagnostic::{Diagnostic, Result};
+use crate::support::paths::folders_of;
 
 /// Pages lie in the target's own folder, or in those directly within it.
 const PAGE_DEPTH: usize = 2;
@@ -61,8 +62,8 @@ impl Copier<'_> {
 
     /// Each file is replaced at one stroke, so that a player never gets half of it.
     pub(super) fn upload(&self, from: &Path, file: &str) -> Result<()> {
-        for (slash, _) in file.match_indices('/') {
-            let folder = self.root.join(&file[..slash]);
+        for name in folders_of(file) {
+            let folder = self.root.join(name);
             if !folder.is_dir() {
                 make_folder(&folder, mode_for_folder_in(self.root))?;
             }
@@ -83,8 +84,8 @@ impl Copier<'_> {
         if path.is_file() {
             fs::remove_file(&path).map_err(|error| Diagnostic::io("remove", &path, &error))?;
         }
-        for (slash, _) in file.rmatch_indices('/') {
-            let folder = self.root.join(&file[..slash]);
+        for name in folders_of(file).rev() {
+            let folder = self.root.join(name);
             if folder.is_symlink() || fs::remove_dir(folder).is_err() {
                 break;
             }

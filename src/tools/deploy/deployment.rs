@@ -19,6 +19,7 @@ use crate::output::render::NOT_FOUND_FILE;
 use crate::output::site::{Cache, Listing, Manifest, Mode, Site};
 use crate::support::diagnostic::{Diagnostic, Result};
 use crate::support::digest::Digest;
+use crate::support::paths::folders_of;
 use crate::support::progress::{Progress, Stage};
 
 /// Whether to believe the record of the last deploy, when the target's stamp agrees with it.
@@ -329,11 +330,6 @@ fn folders_without(files: &[String], mut others: impl Iterator<Item = String>) -
         }
     }
     folders
-}
-
-/// The folders on the way to a file: `a` and `a/b` for `a/b/c.png`.
-fn folders_of(file: &str) -> impl Iterator<Item = &str> {
-    file.match_indices('/').map(|(slash, _)| &file[..slash])
 }
 
 fn count_pages(files: &BTreeSet<String>, manifest: &Manifest) -> u64 {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::output::render::{Folder, NOT_FOUND_FILE, Shape};
 use crate::output::site::Manifest;
+use crate::support::paths::folders_of;
 
 const HEX_DIGIT: &str = "[0-9a-f]";
 
@@ -124,8 +125,8 @@ impl Filter {
 
     /// rsync reaches a file only if the filter lets through every folder on the way.
     fn add_folders_of(&mut self, file: &str) {
-        for (slash, _) in file.match_indices('/') {
-            self.included.insert(literal(&file[..=slash]));
+        for folder in folders_of(file) {
+            self.included.insert(literal(&format!("{folder}/")));
         }
     }
 
