@@ -206,7 +206,8 @@ fn difference(old: &str, new: &str) -> Replacement {
         same.map(|(character, _)| character.len_utf8()).sum()
     };
     let start = common_length(&mut old.chars().zip(new.chars()));
-    let (old_rest, new_rest) = (&old[start..], &new[start..]);
+    let old_rest = &old[start..];
+    let new_rest = &new[start..];
     let suffix = common_length(&mut old_rest.chars().rev().zip(new_rest.chars().rev()));
     Replacement {
         span: (start..old.len() - suffix).into(),

@@ -73,7 +73,8 @@ impl Topic {
             Some(place) => format!("In `{place}`"),
             None => "In the whole game".to_owned(),
         };
-        let (lowest, highest) = (&range.lowest.spelling, &range.highest.spelling);
+        let lowest = &range.lowest.spelling;
+        let highest = &range.highest.spelling;
         if range.is_proved && lowest == highest {
             return Some(format!("{place} it is always {lowest}."));
         }

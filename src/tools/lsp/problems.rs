@@ -32,7 +32,8 @@ pub(super) type Problems = BTreeMap<Option<String>, Vec<Problem>>;
 impl Problem {
     /// Whether two problems are of one kind and about one line.
     pub(super) fn repeats(&self, other: &Self) -> bool {
-        let (own, other) = (&self.shown, &other.shown);
+        let own = &self.shown;
+        let other = &other.shown;
         own.code == other.code && own.range.start.line == other.range.start.line
     }
 

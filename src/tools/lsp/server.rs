@@ -58,7 +58,8 @@ pub(crate) fn serve_editor() -> Result<bool> {
     let client = Client::new(connection, &capabilities);
 
     let (events, queue) = channel();
-    let (connection, forwarder) = (client.connection.clone(), events.clone());
+    let connection = client.connection.clone();
+    let forwarder = events.clone();
     std::thread::spawn(move || {
         for message in &connection.receiver {
             forwarder.send(Event::Message(message)).ok();
@@ -143,7 +144,8 @@ impl Server {
         let workspaces = self.workspaces.values_mut();
         for workspace in workspaces.filter(|it| matches!(it.phase, Phase::Read)) {
             self.proof_count += 1;
-            let (number, events) = (self.proof_count, self.events.clone());
+            let number = self.proof_count;
+            let events = self.events.clone();
             workspace.prove(number, &self.prover, move |checked| {
                 events
                     .send(Event::ProofEnded(number, checked.map(Box::new)))

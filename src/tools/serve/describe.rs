@@ -46,9 +46,8 @@ pub(super) fn describe(walk: &Walk<'_>) -> Value {
 /// The file and the line of the message on show. Only the location of its link is known, so the
 /// message's first words are sought from there. If they are not found, the link's line serves.
 fn message_source(walk: &Walk<'_>) -> Option<String> {
-    let (Some(_), Some(link)) = (&walk.message, &walk.last_link) else {
-        return None;
-    };
+    walk.message.as_ref()?;
+    let link = walk.last_link.as_ref()?;
     let game = walk.build.game();
     let prose = game.prose(link.from.vertex).link(link.modifier);
     let first_piece = prose.message.as_ref()?.0.first()?;
